@@ -7,10 +7,12 @@ import shlex
 import subprocess
 import threading
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 REPOSITORY = Path(__file__).resolve().parent.parent
+SAMPLES = REPOSITORY / "testdata" / "samples"
 REFERENCE = ["tmxrasterizer"]
 HEADLESS = {**os.environ, "QT_QPA_PLATFORM": "offscreen"}
 
@@ -62,14 +64,17 @@ def command_line(renderer: list[str], case: Case, out: Path) -> list[str]:
     return [*renderer, *case.flags, str(case.input), str(out)]
 
 
-def render(renderer: list[str], case: Case, out: Path, timeout: int = 60) -> float:
-    """Render to `out`, which is removed first, and return the wall time in seconds."""
+def render(renderer: list[str], case: Case, out: Path, timeout: int = 60, under: Sequence[str] = ()) -> float:
+    """Render to `out`, which is removed first, and return the wall time in seconds.
+
+    `under` is a command that starts the renderer, such as GNU time.
+    """
     name = Path(renderer[0]).name
     out.unlink(missing_ok=True)
     # A timeout given to subprocess polls with growing sleeps, which would distort short times.
     start = time.perf_counter()
-    with subprocess.Popen(command_line(renderer, case, out), env=HEADLESS, stdout=subprocess.DEVNULL,
-                          stderr=subprocess.PIPE, text=True, errors="replace") as process:
+    with subprocess.Popen([*under, *command_line(renderer, case, out)], env=HEADLESS,
+                          stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, errors="replace") as process:
         watchdog = threading.Timer(timeout, process.kill)
         watchdog.start()
         _, messages = process.communicate()

@@ -1,0 +1,1 @@
+"""The sample maps and their pixel art."""
