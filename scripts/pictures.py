@@ -6,7 +6,9 @@ Rules, on premultiplied pixels:
   resampled  every pixel lies within the colour range of the other image's pixels
   outline    at most 1 away, bar a few strays in each 16x16 block
   text       the same, at most 5 away
+  coarse     the means of blocks of about 16x16 pixels are within 24
 """
+import functools
 from collections.abc import Callable
 from pathlib import Path
 
@@ -19,6 +21,7 @@ REACH = {"resampled": 1, "outline": 1, "text": 5}
 RANGE_SLACK = 40
 BLOCK = 16
 STRAYS_PER_BLOCK = 12
+COARSE_SLACK = 24
 
 
 def load(path: Path) -> np.ndarray:
@@ -43,14 +46,35 @@ def strays(a: np.ndarray, b: np.ndarray, reach: int) -> np.ndarray:
     return (too_low | too_high).any(axis=2)
 
 
+def distance(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """Each pixel's largest difference in any channel."""
+    # Many times faster than max(axis=2), which loops over four values at a time.
+    return functools.reduce(np.maximum, np.moveaxis(np.maximum(a, b) - np.minimum(a, b), 2, 0))
+
+
+def coarse_mismatch(got: np.ndarray, want: np.ndarray) -> str | None:
+    """Why two shrunken pictures show different things, or None.
+
+    An area mean and a point sample of the same art share no pixels, only the mean colours of large blocks.
+    """
+    height, width = got.shape[:2]
+    blocks = max(width // BLOCK, 1), max(height // BLOCK, 1)
+    got_means, want_means = (np.asarray(Image.fromarray(pixels, "RGBa").resize(blocks, Image.Resampling.BOX))
+                             for pixels in (got, want))
+    error = distance(got_means, want_means).max()
+    return f"block means differ by up to {error}" if error > COARSE_SLACK else None
+
+
 def mismatch(got: np.ndarray, want: np.ndarray, rule: str) -> str | None:
     """Why `got` breaks the rule, or None."""
     if got.shape != want.shape:
         return f"size {got.shape[1]}x{got.shape[0]}, expected {want.shape[1]}x{want.shape[0]}"
     if np.array_equal(got, want):
         return None
+    if rule == "coarse":
+        return coarse_mismatch(got, want)
     if rule in CHANNEL_SLACK:
-        error = (np.maximum(got, want) - np.minimum(got, want)).max(axis=2)
+        error = distance(got, want)
         ys, xs = np.nonzero(error > CHANNEL_SLACK[rule])
         if not len(ys):
             return None
