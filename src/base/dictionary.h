@@ -1,0 +1,12 @@
+/* dictionary.h: a map from byte strings to pointers, for caches. It lives and dies with an arena.
+ */
+#pragma once
+
+#include "base/memory.h"
+
+struct dictionary;
+
+struct dictionary *dictionary_new(struct arena *arena);
+/* Where the value of `key` is kept: NULL at first, and at a stable address. The key is copied.
+ * A struct used as a key must have no padding. */
+void **dictionary_slot(struct dictionary *dictionary, const void *key, size_t key_size);

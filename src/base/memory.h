@@ -1,0 +1,61 @@
+/* memory.h: allocation that cannot fail, growing lists, and arenas.
+ * Sizes that come from a file are checked against the limits before they get here, so running
+ * out of memory is the machine's failure and ends the process. */
+#pragma once
+
+#include <stddef.h>
+
+#define RETURNS_BLOCK __attribute__((returns_nonnull))
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* `handler` is called, on any thread, when memory runs out, and must not return. */
+void memory_on_exhaustion(void (*handler)(void));
+/* For allocations that a library makes. */
+_Noreturn void memory_exhausted(void);
+
+/* A zeroed array, to be released with free(). */
+RETURNS_BLOCK void *allocate(size_t count, size_t size);
+/* Resizes an array; added items are not zeroed. */
+RETURNS_BLOCK void *reallocate(void *block, size_t count, size_t size);
+
+/* A growing array. It starts zeroed, and its owner frees `items`. */
+#define LIST(type)                                                                                 \
+    struct {                                                                                       \
+        type *items; /* NOLINT(bugprone-macro-parentheses): a type cannot be parenthesised */      \
+        size_t count, capacity;                                                                    \
+    }
+#define LIST_RESERVE(list, extra)                                                                  \
+    ((list).items = list_grow((list).items, (list).count + (extra), &(list).capacity,              \
+                              sizeof(__typeof__((list).items[0]))))
+#define LIST_APPEND(list, ...) (LIST_RESERVE(list, 1), (list).items[(list).count++] = (__VA_ARGS__))
+
+RETURNS_BLOCK void *list_grow(void *items, size_t needed, size_t *capacity, size_t size);
+
+struct bytes {
+    unsigned char *items;
+    size_t count, capacity;
+};
+
+void bytes_append(struct bytes *bytes, const void *data, size_t count);
+
+/* Many allocations with one lifetime. It starts zeroed and belongs to one thread. */
+struct arena {
+    unsigned char *free_space;
+    size_t free_size, block_size;
+    struct arena_cleanup *cleanups;
+};
+
+/* A zeroed array, aligned for any type that we use. */
+RETURNS_BLOCK void *arena_allocate(struct arena *arena, size_t count, size_t size);
+RETURNS_BLOCK void *arena_copy(struct arena *arena, const void *items, size_t count, size_t size);
+/* A NUL-terminated copy of `length` bytes. */
+RETURNS_BLOCK char *arena_substring(struct arena *arena, const char *text, size_t length);
+RETURNS_BLOCK char *arena_string(struct arena *arena, const char *text);
+RETURNS_BLOCK char *arena_format(struct arena *arena, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+/* Has arena_free() call `release(data)`, latest first and while earlier allocations are valid. */
+void arena_defer(struct arena *arena, void (*release)(void *), void *data);
+/* Leaves the arena empty and usable. */
+void arena_free(struct arena *arena);
+
+#define ARENA_NEW(arena, type) ((type *)arena_allocate((arena), 1, sizeof(type)))

@@ -1,0 +1,17 @@
+/* names.h: comparing the names of layers, files and options. */
+#pragma once
+
+#include "base/memory.h"
+
+/* UTF-8 `text` in lower case, whatever the user's locale. Other bytes are kept. */
+char *name_fold_case(struct arena *arena, const char *text);
+
+/* The place of `name` in a NULL-terminated list, or -1. */
+int name_find(const char *const *names, const char *name);
+/* "a, b or c" from a NULL-terminated list. */
+char *name_alternatives(struct arena *arena, const char *const *names);
+/* The candidate that `typed` is most likely a slip for, or NULL if none is close. */
+const char *name_nearest(const char *typed, const char *const *candidates, size_t count);
+
+/* Makes the C library read multibyte text as UTF-8. Call it before starting threads. */
+void names_use_utf8(void);

@@ -1,0 +1,177 @@
+#include "base/output_file.h"
+
+#include "base/path.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { MOST_SYMLINKS = 40, PERMISSION_BITS = 0777, NEW_FILE_PERMISSIONS = 0666 };
+
+struct output_file {
+    struct arena arena;
+    const char *name;   /* for messages */
+    const char *target; /* where the temporary file goes; NULL if there is none */
+    int descriptor;
+};
+
+static _Atomic(const char *) temporary_path;
+
+static bool fail_with_errno(const struct output_file *file, struct error *err)
+{
+    return FAIL(err, "%s: cannot write: %s", file->name, strerror(errno));
+}
+
+/* "new/../a.png" is "a.png", once the folder is made. */
+static const char *skip_missing_detours(struct arena *arena, const char *path)
+{
+    char *result = arena_allocate(arena, strlen(path) + 2, 1), *end = result;
+    for (int missing_depth = 0; *path;) {
+        size_t length = strcspn(path, "/"), size = length + (path[length] == '/');
+        bool is_dots = length <= 2 && strspn(path, ".") == length;
+        if (!missing_depth || !is_dots) {
+            end = mempcpy(end, path, size);
+            *end = 0;
+            missing_depth += missing_depth || (access(result, F_OK) && errno == ENOENT);
+        } else if (length == 2) {
+            end[-1] = 0;
+            end = result + (path_name(result) - result);
+            *end = 0;
+            missing_depth--;
+        }
+        path += size;
+    }
+    return result;
+}
+
+/* Unlike realpath(), this also follows a link to a file that is yet to be made. */
+const char *output_file_destination(struct arena *arena, const char *path)
+{
+    for (int i = 0; i < MOST_SYMLINKS; i++) {
+        char link[PATH_MAX];
+        path = skip_missing_detours(arena, path);
+        ssize_t length = readlink(path, link, sizeof link);
+        if (length < 0)
+            break;
+        path = path_beside(arena, path, arena_substring(arena, link, (size_t)length));
+    }
+    return path;
+}
+
+static bool make_folders(struct arena *arena, const char *path)
+{
+    for (const char *slash = path; *slash && (slash = strchr(slash + 1, '/'));) {
+        const char *folder = arena_substring(arena, path, (size_t)(slash - path));
+        if (access(folder, F_OK) && mkdir(folder, PERMISSION_BITS) && errno != EEXIST)
+            return false;
+    }
+    return true;
+}
+
+/* `old` describes the file to be replaced, if there is one. */
+static bool open_temporary(struct output_file *file, const char *path, const struct stat *old)
+{
+    const char *target = output_file_destination(&file->arena, path);
+    if (old ? access(target, W_OK) != 0 : !make_folders(&file->arena, target))
+        return false;
+    char *temporary = path_beside(&file->arena, target, ".tmrender-XXXXXX");
+
+    /* No signal may come between making the file and noting its name. */
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    file->descriptor = mkstemp(temporary);
+    if (file->descriptor >= 0) {
+        temporary_path = temporary;
+        file->target = target;
+    }
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (file->descriptor < 0)
+        return false;
+
+    /* Some file systems have no owners or permissions, and only root may give a file away. */
+    mode_t mask = umask(0);
+    umask(mask);
+    if (old && fchown(file->descriptor, old->st_uid, old->st_gid))
+        (void)!fchown(file->descriptor, (uid_t)-1, old->st_gid);
+    fchmod(file->descriptor, old ? old->st_mode & PERMISSION_BITS : NEW_FILE_PERMISSIONS & ~mask);
+    return true;
+}
+
+static bool open_destination(struct output_file *file, const char *path)
+{
+    struct stat old;
+    if (!strcmp(path, "-")) {
+        file->name = "standard output";
+        file->descriptor = dup(STDOUT_FILENO);
+    } else if (stat(skip_missing_detours(&file->arena, path), &old)) {
+        return errno == ENOENT && open_temporary(file, path, NULL);
+    } else if (S_ISREG(old.st_mode) && old.st_nlink) {
+        return open_temporary(file, path, &old);
+    } else {
+        /* A file with no links is one that /dev/stdout leads to and that has no name to replace. */
+        file->descriptor = open(path, O_WRONLY | O_CLOEXEC);
+    }
+    return file->descriptor >= 0;
+}
+
+struct output_file *output_file_open(const char *path, struct error *err)
+{
+    struct output_file *file = allocate(1, sizeof *file);
+    file->name = arena_string(&file->arena, path);
+    file->descriptor = -1;
+    if (open_destination(file, path))
+        return file;
+    fail_with_errno(file, err);
+    output_file_discard(file);
+    return NULL;
+}
+
+bool output_file_write(struct output_file *file, const void *data, size_t size, struct error *err)
+{
+    for (const char *rest = data; size;) {
+        ssize_t written = write(file->descriptor, rest, size);
+        if (written < 0)
+            return fail_with_errno(file, err);
+        rest += written;
+        size -= (size_t)written;
+    }
+    return true;
+}
+
+bool output_file_commit(struct output_file *file, struct error *err)
+{
+    bool done =
+        !close(file->descriptor) && (!file->target || !rename(temporary_path, file->target));
+    file->descriptor = -1;
+    if (done)
+        temporary_path = NULL;
+    else
+        fail_with_errno(file, err);
+    output_file_discard(file);
+    return done;
+}
+
+void output_file_discard(struct output_file *file)
+{
+    if (file->descriptor >= 0)
+        close(file->descriptor);
+    output_file_abandon();
+    arena_free(&file->arena);
+    free(file);
+}
+
+void output_file_abandon(void)
+{
+    const char *path = temporary_path;
+    if (path)
+        unlink(path);
+    temporary_path = NULL;
+}

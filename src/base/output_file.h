@@ -1,0 +1,22 @@
+/* output_file.h: writes a file that appears whole or not at all.
+ * The bytes go to a temporary file beside the target, which is renamed over it at the end. A
+ * symlink is followed; a device or pipe is written to directly. One may be open at a time. */
+#pragma once
+
+#include "base/error.h"
+#include "base/memory.h"
+
+struct output_file;
+
+/* The file that writing to `path` would make or replace, past symlinks and missing folders. */
+const char *output_file_destination(struct arena *arena, const char *path);
+
+/* "-" is standard output. Makes missing folders. NULL on failure. */
+struct output_file *output_file_open(const char *path, struct error *err);
+bool output_file_write(struct output_file *file, const void *data, size_t size, struct error *err);
+/* Both free `file`. After a failed commit, as after a discard, the old file is as it was. */
+bool output_file_commit(struct output_file *file, struct error *err);
+void output_file_discard(struct output_file *file);
+
+/* Removes the temporary file, if any. Safe in a signal handler, for a process about to end. */
+void output_file_abandon(void);

@@ -1,0 +1,178 @@
+#include "base/path.h"
+
+#include "base/names.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+const char *path_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *path_extension(const char *path)
+{
+    const char *dot = strrchr(path_name(path), '.');
+    return dot ? dot + 1 : "";
+}
+
+char *path_folder(struct arena *arena, const char *path)
+{
+    size_t length = (size_t)(path_name(path) - path);
+    return length ? arena_substring(arena, path, length) : arena_string(arena, ".");
+}
+
+char *path_beside(struct arena *arena, const char *owner, const char *reference)
+{
+    int folder_length = reference[0] == '/' ? 0 : (int)(path_name(owner) - owner);
+    return arena_format(arena, "%.*s%s", folder_length, owner, reference);
+}
+
+struct folder_entry {
+    const char *name, *folded;
+};
+
+static int compare_entries(const void *left, const void *right)
+{
+    const struct folder_entry *a = left, *b = right;
+    int order = strcmp(a->folded, b->folded);
+    return order ? order : strcmp(a->name, b->name);
+}
+
+const char **path_list_folder(struct arena *arena, const char *folder)
+{
+    LIST(struct folder_entry) entries = {0};
+    DIR *stream = opendir(folder);
+    for (const struct dirent *entry; stream && (entry = readdir(stream));)
+        LIST_APPEND(entries, (struct folder_entry){arena_string(arena, entry->d_name),
+                                                   name_fold_case(arena, entry->d_name)});
+    if (stream)
+        closedir(stream);
+    if (entries.count)
+        qsort(entries.items, entries.count, sizeof *entries.items, compare_entries);
+    const char **names = arena_allocate(arena, entries.count + 1, sizeof *names);
+    for (size_t i = 0; i < entries.count; i++)
+        names[i] = entries.items[i].name;
+    free(entries.items);
+    return names;
+}
+
+static bool exists(const char *path)
+{
+    return !access(path, F_OK);
+}
+
+/* `folder` is empty or ends in a slash. NULL if nothing there matches `rest`. */
+static const char *find_ignoring_case(struct arena *arena, const char *folder, const char *rest)
+{
+    size_t length = strcspn(rest, "/");
+    const char *part = arena_substring(arena, rest, length);
+    const char *folded = name_fold_case(arena, part);
+    const char *as_written[] = {part, NULL};
+    const char **names = exists(arena_format(arena, "%s%s%s", folder, part, length ? "" : "/"))
+                             ? as_written
+                             : path_list_folder(arena, folder[0] ? folder : ".");
+    for (; *names; names++) {
+        if (strcmp(name_fold_case(arena, *names), folded) != 0)
+            continue;
+        if (!rest[length])
+            return arena_format(arena, "%s%s", folder, *names);
+        return find_ignoring_case(arena, arena_format(arena, "%s%s/", folder, *names),
+                                  rest + length + 1);
+    }
+    return NULL;
+}
+
+/* Tiled drops "folder/.." from a path without looking for the folder. */
+static void drop_detours(char *path)
+{
+    for (char *detour = path; (detour = strstr(detour, "/../"));) {
+        char *start = detour;
+        while (start > path && start[-1] != '/')
+            start--;
+        if (strspn(start, ".") >= (size_t)(detour - start)) {
+            detour++;
+            continue;
+        }
+        memmove(start, detour + 4, strlen(detour + 4) + 1);
+        detour = path;
+    }
+}
+
+const char *path_locate(struct arena *arena, const char *path)
+{
+    if (exists(path) || errno == ENAMETOOLONG)
+        return path;
+    struct arena scratch = {0};
+    char *slashed = arena_string(&scratch, path);
+    for (char *backslash = slashed; (backslash = strchr(backslash, '\\'));)
+        *backslash = '/';
+    const char *found = find_ignoring_case(&scratch, "", slashed);
+    if (!found) {
+        drop_detours(slashed);
+        found = find_ignoring_case(&scratch, "", slashed);
+    }
+    if (found)
+        path = arena_string(arena, found);
+    arena_free(&scratch);
+    return path;
+}
+
+bool path_identify(const char *path, struct file_identity *identity)
+{
+    struct stat status;
+    if (stat(path, &status))
+        return false;
+    *identity = (struct file_identity){status.st_dev, status.st_ino};
+    return true;
+}
+
+bool paths_coincide(const char *a, const char *b)
+{
+    struct file_identity first, second;
+    bool a_exists = path_identify(a, &first), b_exists = path_identify(b, &second);
+    if (a_exists || b_exists)
+        return a_exists && b_exists && !memcmp(&first, &second, sizeof first);
+    if (!path_name(a)[0] || strcmp(path_name(a), path_name(b)) != 0)
+        return false;
+    struct arena scratch = {0};
+    bool same_folder = paths_coincide(path_folder(&scratch, a), path_folder(&scratch, b));
+    arena_free(&scratch);
+    return same_folder;
+}
+
+int file_open_regular(const char *path, struct error *err)
+{
+    /* Looked at first, because merely opening a device can do something. */
+    struct stat status;
+    if (!stat(path, &status) && !S_ISREG(status.st_mode)) {
+        error_set(err, "%s: not a regular file", path);
+        return -1;
+    }
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        error_set(err, "%s: %s", path, strerror(errno));
+    return descriptor;
+}
+
+bool file_read_more(int descriptor, size_t count, struct bytes *bytes, bool *ended,
+                    struct error *err)
+{
+    LIST_RESERVE(*bytes, count);
+    *ended = false;
+    while (count && !*ended) {
+        ssize_t got = read(descriptor, bytes->items + bytes->count, count);
+        if (got < 0)
+            return FAIL(err, "%s", strerror(errno));
+        bytes->count += (size_t)got;
+        count -= (size_t)got;
+        *ended = !got;
+    }
+    return true;
+}

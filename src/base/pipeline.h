@@ -1,0 +1,30 @@
+/* pipeline.h: runs numbered jobs on several threads and takes their results in order. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Each worker holds buffers of its own, so their number is part of the bound on memory. */
+enum { MOST_WORKERS = 16, MOST_SLOTS = MOST_WORKERS + 2 };
+
+struct job {
+    size_t index;
+    int worker; /* below MOST_WORKERS; no other job is being produced with it */
+    int slot;   /* below MOST_SLOTS; this job's own from its production to its consumption */
+};
+
+struct pipeline {
+    size_t job_count;
+    int threads; /* at most this many, the caller's included */
+    void *context;
+    void (*produce)(void *context, struct job job);
+    /* Optional. Called for one job at a time, in order, on any of the threads. Returning false
+     * stops the pipeline. */
+    bool (*consume)(void *context, struct job job);
+};
+
+/* False if `consume` stopped it. */
+bool pipeline_run(const struct pipeline *pipeline);
+
+/* How many processors this process may use. */
+int available_processors(void);

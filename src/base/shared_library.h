@@ -1,0 +1,17 @@
+/* shared_library.h: loads a library on first use. Fonts and SVG pull in dozens of shared objects,
+ * which would otherwise slow the start of every run. */
+#pragma once
+
+#include "base/error.h"
+
+#include <stddef.h>
+
+struct library_symbol {
+    const char *name; /* NULL ends a list */
+    void *address;    /* of the function pointer to fill */
+};
+
+/* Finds `symbols` in the library or in those it depends on. It stays loaded. The error names the
+ * Debian `package` that provides it. */
+bool shared_library_load(const char *soname, const char *package,
+                         const struct library_symbol *symbols, struct error *err);

@@ -1,0 +1,21 @@
+/* base64.h: decodes base64 that arrives in pieces, split anywhere. White space is ignored. */
+#pragma once
+
+#include "base/error.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+struct base64 { /* starts zeroed */
+    uint32_t bits;
+    int bit_count;
+};
+
+/* The most bytes that `length` characters can add. */
+static inline size_t base64_room(size_t length)
+{
+    return length / 4 * 3 + 3;
+}
+
+bool base64_decode(struct base64 *state, const char *text, size_t length, unsigned char *out,
+                   size_t *size, struct error *err);

@@ -1,0 +1,287 @@
+#include "load/cell_decoder.h"
+
+#include "base/stated_limits.h"
+#include "load/base64.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#define ZLIB_CONST
+#include <zlib.h>
+#include <zstd.h>
+
+enum { BUFFER_LENGTH = 4096, BASE64_BATCH = 4096, ZLIB_OR_GZIP = 32 + MAX_WBITS };
+enum encoding { PLAIN_GIDS, CSV, BASE64 };
+enum compression { UNCOMPRESSED, ZLIB, GZIP, ZSTD };
+enum csv_place { BEFORE_NUMBER, IN_NUMBER, AFTER_NUMBER };
+
+static const char *const encoding_names[] = {"xml", "csv", "base64", NULL};
+static const char *const compression_names[] = {"none", "zlib", "gzip", "zstd", NULL};
+
+struct cell_decoder {
+    struct document *document;
+    z_stream zlib;
+    ZSTD_DStream *zstd;
+    uint32_t gids[BUFFER_LENGTH];
+    struct run_state {
+        struct node *layer, *node;
+        enum encoding encoding;
+        enum compression compression;
+        int64_t most_cells;
+        bool declared;      /* whether `most_cells` comes from the file rather than our limit */
+        size_t filled;      /* bytes of `gids` */
+        bool within_stream; /* compressed data has begun and not ended */
+        struct base64 base64;
+        enum csv_place place;
+        uint64_t number;
+    } run;
+};
+
+void fail_in_layer(struct document *document, const struct node *layer, int line,
+                   const char *format, ...)
+{
+    struct error fault;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(fault.message, sizeof fault.message, format, arguments);
+    va_end(arguments);
+    /* In JSON the name may come after the data. */
+    if (node_has(layer, "name"))
+        error_prefix(&fault, "layer '%s'", node_string(layer, "name", ""));
+    document_fail(document, line, "%s", fault.message);
+}
+
+#define FAIL_RUN(decoder, ...)                                                                     \
+    fail_in_layer((decoder)->document, (decoder)->run.layer, (decoder)->run.node->line, __VA_ARGS__)
+
+static void release(void *data)
+{
+    struct cell_decoder *decoder = data;
+    inflateEnd(&decoder->zlib);
+    ZSTD_freeDStream(decoder->zstd);
+}
+
+struct cell_decoder *cell_decoder_new(struct document *document)
+{
+    struct cell_decoder *decoder = ARENA_NEW(&document->arena, struct cell_decoder);
+    decoder->document = document;
+    arena_defer(&document->arena, release, decoder);
+    return decoder;
+}
+
+static void fail_past_limit(struct cell_decoder *decoder)
+{
+    FAIL_RUN(decoder, "the map passes the limit of %" PRId64 " stored cells", MOST_CELLS);
+}
+
+static void reset_decompressor(struct cell_decoder *decoder)
+{
+    if (decoder->run.compression == ZSTD) {
+        if (!decoder->zstd && !(decoder->zstd = ZSTD_createDStream()))
+            memory_exhausted();
+        ZSTD_initDStream(decoder->zstd);
+    } else if (decoder->run.compression != UNCOMPRESSED) {
+        if (!decoder->zlib.state && inflateInit2(&decoder->zlib, ZLIB_OR_GZIP) != Z_OK)
+            memory_exhausted();
+        inflateReset2(&decoder->zlib, ZLIB_OR_GZIP);
+    }
+}
+
+void cell_decoder_begin(struct cell_decoder *decoder, struct node *layer, struct node *run,
+                        const struct node *sized, const struct node *format)
+{
+    struct document *document = decoder->document;
+    if (!layer->cells)
+        layer->cells = cells_new(document->model);
+    run->first_cell = layer->cells->codes.count;
+    decoder->run = (struct run_state){
+        .layer = layer, .node = run, .most_cells = MOST_CELLS - document->cell_total};
+    if (format)
+        decoder->run.encoding =
+            (enum encoding)node_strict_choice(document, format, "encoding", encoding_names);
+    if (decoder->run.encoding == BASE64)
+        decoder->run.compression = (enum compression)node_strict_choice(
+            document, format, "compression", compression_names);
+    reset_decompressor(decoder);
+
+    if (sized && node_has(sized, "width") && node_has(sized, "height")) {
+        int64_t declared = node_integer_in(document, sized, "width", 0, 0, INT32_MAX) *
+                           node_integer_in(document, sized, "height", 0, 0, INT32_MAX);
+        decoder->run.declared = declared <= decoder->run.most_cells;
+        if (decoder->run.declared)
+            decoder->run.most_cells = declared;
+        else if (sized != layer || !node_flag(document->root, "infinite", false))
+            fail_past_limit(decoder);
+    }
+}
+
+/* Moves the whole gids that are buffered to the layer. */
+static void flush(struct cell_decoder *decoder)
+{
+    struct run_state *run = &decoder->run;
+    size_t count = run->filled / sizeof(uint32_t);
+    run->node->cell_count += count;
+    decoder->document->cell_total += (int64_t)count;
+    if ((int64_t)run->node->cell_count <= run->most_cells)
+        cells_append(run->layer->cells, decoder->gids, count);
+    else if (run->declared)
+        FAIL_RUN(decoder,
+                 "there are more than the %" PRId64 " cells that width and height call for",
+                 run->most_cells);
+    else
+        fail_past_limit(decoder);
+    run->filled %= sizeof(uint32_t);
+    memmove(decoder->gids, decoder->gids + count, run->filled);
+}
+
+static void note_filled(struct cell_decoder *decoder, size_t size)
+{
+    decoder->run.filled += size;
+    if (decoder->run.filled == sizeof decoder->gids)
+        flush(decoder);
+}
+
+static void push_gid(struct cell_decoder *decoder, uint32_t gid)
+{
+    decoder->gids[decoder->run.filled / sizeof gid] = gid;
+    note_filled(decoder, sizeof gid);
+}
+
+static size_t next_cell_number(const struct cell_decoder *decoder)
+{
+    return decoder->run.node->cell_count + decoder->run.filled / sizeof(uint32_t) + 1;
+}
+
+void cell_decoder_add_gid(struct cell_decoder *decoder, const char *digits, size_t length)
+{
+    uint64_t gid = 0;
+    size_t i = 0;
+    for (; i < length && digits[i] >= '0' && digits[i] <= '9' && gid <= UINT32_MAX; i++)
+        gid = gid * 10 + (uint64_t)(digits[i] - '0');
+    /* Programs that keep numbers as floating point write "7.0". */
+    if (i && i < length && digits[i] == '.')
+        for (i++; i < length && digits[i] == '0';)
+            i++;
+    if (i == length && gid <= UINT32_MAX)
+        push_gid(decoder, (uint32_t)gid);
+    else
+        FAIL_RUN(decoder, "cell %zu is '%.*s', but must be a whole number from 0 to %" PRIu32,
+                 next_cell_number(decoder), (int)min64((int64_t)length, 40), digits, UINT32_MAX);
+}
+
+/* White space ends a number as a comma does, since hand-typed rows often lack their last comma. */
+static void add_csv(struct cell_decoder *decoder, const char *text, size_t length)
+{
+    enum csv_place place = decoder->run.place;
+    uint64_t number = decoder->run.number;
+    for (size_t i = 0; i < length; i++) {
+        char c = text[i];
+        if (c >= '0' && c <= '9') {
+            place = IN_NUMBER;
+            number = number * 10 + (uint64_t)(c - '0');
+            if (number <= UINT32_MAX)
+                continue;
+            FAIL_RUN(decoder, "cell %zu is above %" PRIu32, next_cell_number(decoder), UINT32_MAX);
+            return;
+        }
+        if (c == ',' ? place == BEFORE_NUMBER : c != '\n' && c != ' ' && c != '\r' && c != '\t') {
+            FAIL_RUN(decoder, "unexpected '%c' in the CSV data, at cell %zu", c,
+                     next_cell_number(decoder));
+            return;
+        }
+        if (place == IN_NUMBER)
+            push_gid(decoder, (uint32_t)number);
+        number = 0;
+        place = c == ',' || place == BEFORE_NUMBER ? BEFORE_NUMBER : AFTER_NUMBER;
+    }
+    decoder->run.place = place;
+    decoder->run.number = number;
+}
+
+/* Each of these moves what it can from `in` to `out`. */
+static void copy_step(ZSTD_inBuffer *in, ZSTD_outBuffer *out)
+{
+    out->pos = (size_t)min64((int64_t)(in->size - in->pos), (int64_t)out->size);
+    memcpy(out->dst, (const char *)in->src + in->pos, out->pos);
+    in->pos += out->pos;
+}
+
+static void zstd_step(struct cell_decoder *decoder, ZSTD_inBuffer *in, ZSTD_outBuffer *out)
+{
+    size_t result = ZSTD_decompressStream(decoder->zstd, out, in);
+    decoder->run.within_stream = result;
+    if (ZSTD_isError(result))
+        FAIL_RUN(decoder, "the zstd data is damaged: %s", ZSTD_getErrorName(result));
+}
+
+static void zlib_step(struct cell_decoder *decoder, ZSTD_inBuffer *in, ZSTD_outBuffer *out)
+{
+    z_stream *stream = &decoder->zlib;
+    uInt offered = (uInt)min64((int64_t)(in->size - in->pos), INT32_MAX);
+    stream->next_in = (const Bytef *)in->src + in->pos;
+    stream->avail_in = offered;
+    stream->next_out = out->dst;
+    stream->avail_out = (uInt)out->size;
+    int result = inflate(stream, Z_NO_FLUSH);
+    in->pos += offered - stream->avail_in;
+    out->pos = out->size - stream->avail_out;
+    decoder->run.within_stream = result != Z_STREAM_END;
+    if (result == Z_STREAM_END ? stream->avail_in > 0 : result != Z_OK && result != Z_BUF_ERROR)
+        FAIL_RUN(decoder, "the %s data is damaged: %s", compression_names[decoder->run.compression],
+                 stream->msg ? stream->msg : "there is more after its end");
+}
+
+void cell_decoder_add_bytes(struct cell_decoder *decoder, const unsigned char *bytes, size_t size)
+{
+    ZSTD_inBuffer in = {bytes, size, 0};
+    for (bool more = size; more && !decoder->document->failed;) {
+        size_t filled = decoder->run.filled;
+        ZSTD_outBuffer out = {(char *)decoder->gids + filled, sizeof decoder->gids - filled, 0};
+        if (decoder->run.compression == UNCOMPRESSED)
+            copy_step(&in, &out);
+        else if (decoder->run.compression == ZSTD)
+            zstd_step(decoder, &in, &out);
+        else
+            zlib_step(decoder, &in, &out);
+        note_filled(decoder, out.pos);
+        more = in.pos < in.size || (out.pos == out.size && decoder->run.within_stream);
+    }
+}
+
+static void add_base64(struct cell_decoder *decoder, const char *text, size_t length)
+{
+    for (size_t done = 0; done < length && !decoder->document->failed; done += BASE64_BATCH) {
+        unsigned char bytes[BASE64_BATCH];
+        size_t size, part = length - done < BASE64_BATCH ? length - done : BASE64_BATCH;
+        struct error fault;
+        if (base64_decode(&decoder->run.base64, text + done, part, bytes, &size, &fault))
+            cell_decoder_add_bytes(decoder, bytes, size);
+        else
+            FAIL_RUN(decoder, "%s", fault.message);
+    }
+}
+
+void cell_decoder_add_text(struct cell_decoder *decoder, const char *text, size_t length)
+{
+    if (decoder->run.encoding == CSV) {
+        add_csv(decoder, text, length);
+    } else if (decoder->run.encoding == BASE64) {
+        add_base64(decoder, text, length);
+    } else {
+        for (size_t i = 0; i < length; i++)
+            if (!strchr(" \t\r\n", text[i]))
+                FAIL_RUN(decoder, "the data is text but has no encoding; expected csv or base64");
+    }
+}
+
+void cell_decoder_end(struct cell_decoder *decoder)
+{
+    if (decoder->run.place == IN_NUMBER)
+        push_gid(decoder, (uint32_t)decoder->run.number);
+    flush(decoder);
+    if (decoder->run.within_stream)
+        FAIL_RUN(decoder, "the %s data is truncated", compression_names[decoder->run.compression]);
+    else if (decoder->run.filled)
+        FAIL_RUN(decoder, "the base64 data ends in the middle of a cell");
+}

@@ -1,0 +1,158 @@
+#include "base/dictionary.h"
+#include "base/names.h"
+#include "base/path.h"
+#include "load/parse.h"
+#include "load/readers.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char *const tiled_kinds[] = {"map", "tileset", "template", "world", NULL};
+
+struct loader *loader_new(bool allow_missing, warning_sink warnings)
+{
+    struct loader *loader = allocate(1, sizeof *loader);
+    loader->files = dictionary_new(&loader->model);
+    loader->allow_missing = allow_missing;
+    loader->warnings = warnings;
+    return loader;
+}
+
+void loader_free(struct loader *loader)
+{
+    arena_free(&loader->model);
+    free(loader->known_paths.items);
+    free(loader);
+}
+
+const char *loader_resolve(struct loader *loader, const struct document *document,
+                           const char *reference)
+{
+    const char *path = path_beside(&loader->model, document->path, reference);
+    LIST_APPEND(loader->known_paths, path);
+    return path;
+}
+
+static void require_kind(struct document *document, const char *kind)
+{
+    const char *found = document->root->name;
+    if (name_find(tiled_kinds, found) < 0)
+        document_fail(document, 0, "not a Tiled %s", kind);
+    else if (strcmp(found, kind) != 0)
+        document_fail(document, 0, "this is a %s, not a %s", found, kind);
+}
+
+/* Closes `descriptor`. A NULL `kind` leaves the check to the reader. */
+static const void *read_descriptor(struct loader *loader, const char *path, int descriptor,
+                                   const char *kind, document_reader read, struct error *err)
+{
+    struct document document = {
+        .path = arena_string(&loader->model, path), .model = &loader->model, .err = err};
+    LIST_APPEND(loader->known_paths, document.path);
+    bool parsed = document_parse(&document, descriptor);
+    close(descriptor);
+    if (parsed && kind)
+        require_kind(&document, kind);
+    const void *result = document.failed ? NULL : read(loader, &document);
+    arena_free(&document.arena);
+    return document.failed ? NULL : result;
+}
+
+const void *loader_read_file(struct loader *loader, const char *path, const char *kind,
+                             document_reader read, struct error *err)
+{
+    struct outcome {
+        const void *result;
+        const char *failure;
+    };
+    /* The folder counts because a file's own paths start from there, even if it is a link. */
+    struct {
+        struct file_identity file, folder;
+        int64_t kind;
+    } key = {.kind = name_find(tiled_kinds, kind)};
+    struct arena scratch = {0};
+    path = path_locate(&scratch, path);
+    struct outcome **known = NULL;
+    if (path_identify(path, &key.file) && path_identify(path_folder(&scratch, path), &key.folder))
+        known = (struct outcome **)dictionary_slot(loader->files, &key, sizeof key);
+    else
+        error_set(err, "%s: %s", path, strerror(errno));
+    if (known && !*known) {
+        int descriptor = file_open_regular(path, err);
+        const void *result =
+            descriptor < 0 ? NULL : read_descriptor(loader, path, descriptor, kind, read, err);
+        *known = ARENA_NEW(&loader->model, struct outcome);
+        **known =
+            (struct outcome){result, result ? NULL : arena_string(&loader->model, err->message)};
+    }
+    arena_free(&scratch);
+    if (known && (*known)->failure)
+        error_set(err, "%s", (*known)->failure);
+    return known ? (*known)->result : NULL;
+}
+
+const struct map *loader_read_map(struct loader *loader, const char *path, struct error *err)
+{
+    return loader_read_file(loader, path, "map", read_map, err);
+}
+
+static const void *read_map_or_world(struct loader *loader, struct document *document)
+{
+    if (document->is_json && node_is(document->root, "world"))
+        return read_world(loader, document);
+    require_kind(document, "map");
+    if (document->failed)
+        return NULL;
+    struct placed_map only = {.map = read_map(loader, document)};
+    struct world world = {document->path, arena_copy(&loader->model, &only, 1, sizeof only), 1};
+    return arena_copy(&loader->model, &world, 1, sizeof world);
+}
+
+const struct world *loader_read_input(struct loader *loader, const char *path, struct error *err)
+{
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor >= 0)
+        return read_descriptor(loader, path, descriptor, NULL, read_map_or_world, err);
+    error_set(err, "%s: %s", path, strerror(errno));
+    return NULL;
+}
+
+bool loader_knows_file(const struct loader *loader, const char *path)
+{
+    bool known = false;
+    for (size_t i = 0; i < loader->known_paths.count && !known; i++) {
+        struct arena scratch = {0};
+        known = paths_coincide(path_locate(&scratch, loader->known_paths.items[i]), path);
+        arena_free(&scratch);
+    }
+    return known;
+}
+
+size_t loader_known_file_count(const struct loader *loader)
+{
+    return loader->known_paths.count;
+}
+
+bool is_tiled_file(const char *path)
+{
+    static const char *const own_extensions[] = {"tmx", "tsx", "tx",    "tmj",
+                                                 "tsj", "tj",  "world", NULL};
+    struct arena scratch = {0};
+    bool is_tiled = name_find(own_extensions, name_fold_case(&scratch, path_extension(path))) >= 0;
+    if (!is_tiled && file_looks_like_document(path)) {
+        /* A damaged map is still someone's work, so the root alone decides. */
+        struct error ignored;
+        struct document document = {.path = path, .model = &scratch, .err = &ignored};
+        int descriptor = file_open_regular(path, &ignored);
+        bool whole = document_parse(&document, descriptor);
+        is_tiled = document.root && ((document.is_json && !whole) ||
+                                     name_find(tiled_kinds, document.root->name) >= 0);
+        arena_free(&document.arena);
+        close(descriptor);
+    }
+    arena_free(&scratch);
+    return is_tiled;
+}

@@ -1,0 +1,126 @@
+#include "load/parse.h"
+
+#include "base/path.h"
+
+#include <iconv.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { READ_SIZE = 64 * 1024 };
+
+bool input_read_more(struct input *input, struct document *document)
+{
+    struct error cause;
+    if (!file_read_more(input->descriptor, READ_SIZE, &input->buffer, &input->ended, &cause))
+        document_fail(document, 0, "%s", cause.message);
+    return !document->failed;
+}
+
+int count_lines(const unsigned char *text, size_t length)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < length; i++)
+        count += text[i] == '\n';
+    return (int)min64((int64_t)count, INT32_MAX);
+}
+
+void input_drop(struct input *input, size_t count)
+{
+    input->line =
+        (int)min64((int64_t)input->line + count_lines(input->buffer.items, count), INT32_MAX);
+    input->buffer.count -= count;
+    memmove(input->buffer.items, input->buffer.items + count, input->buffer.count);
+}
+
+/* Where the first character is, past any byte-order mark, white space and zero halves of UTF-16. */
+static size_t find_first_character(const struct bytes *start)
+{
+    static const char skipped[] = "\xef\xbb\xbf\xfe\xff \t\r\n";
+    size_t i = 0;
+    while (i < start->count && memchr(skipped, start->items[i], sizeof skipped))
+        i++;
+    return i;
+}
+
+static int first_character(const struct bytes *start)
+{
+    size_t place = find_first_character(start);
+    return place < start->count ? start->items[place] : 0;
+}
+
+static bool starts_document(int character)
+{
+    return character == '<' || character == '{' || character == '(';
+}
+
+static bool is_utf16(const struct bytes *start)
+{
+    return start->count > 1 && (start->items[0] >= 0xfe || !start->items[0] || !start->items[1]);
+}
+
+/* libxml2 reads UTF-16 by itself, but yajl takes only UTF-8. */
+static void convert_from_utf16(struct document *document, struct input *input)
+{
+    while (!input->ended)
+        if (!input_read_more(input, document))
+            return;
+    struct bytes utf8 = {0};
+    LIST_RESERVE(utf8, 2 * input->buffer.count);
+    char *from = (char *)input->buffer.items, *to = (char *)utf8.items;
+    size_t room = utf8.capacity;
+    iconv_t converter = iconv_open("UTF-8", "UTF-16");
+    if (iconv(converter, &from, &input->buffer.count, &to, &room) == (size_t)-1)
+        document_fail(document, 0, "cannot be read as UTF-16; save it as UTF-8");
+    iconv_close(converter);
+    utf8.count = utf8.capacity - room;
+    free(input->buffer.items);
+    input->buffer = utf8;
+}
+
+static void parse_input(struct document *document, struct input *input)
+{
+    int first = first_character(&input->buffer);
+    if (!starts_document(first)) {
+        document_fail(document, 0,
+                      first ? "not a file of Tiled's: it is neither XML nor JSON"
+                            : "the file is empty");
+        return;
+    }
+    document->is_json = first != '<';
+    if (document->is_json && is_utf16(&input->buffer))
+        convert_from_utf16(document, input);
+    if (!is_utf16(&input->buffer))
+        input_drop(input, find_first_character(&input->buffer));
+    if (document->is_json)
+        parse_json(document, input);
+    else
+        parse_xml(document, input);
+    if (!document->root)
+        document_fail(document, 0, "the file has no content");
+    if (document->is_json && !document->failed)
+        reshape_json(document);
+}
+
+bool document_parse(struct document *document, int descriptor)
+{
+    struct input input = {.descriptor = descriptor, .line = 1};
+    if (input_read_more(&input, document))
+        parse_input(document, &input);
+    free(input.buffer.items);
+    return !document->failed;
+}
+
+bool file_looks_like_document(const char *path)
+{
+    struct error ignored;
+    int descriptor = file_open_regular(path, &ignored);
+    if (descriptor < 0)
+        return false;
+    struct bytes start = {0};
+    bool ended, looks = file_read_more(descriptor, 4096, &start, &ended, &ignored) &&
+                        starts_document(first_character(&start));
+    free(start.items);
+    close(descriptor);
+    return looks;
+}

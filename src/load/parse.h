@@ -1,0 +1,33 @@
+/* parse.h: reads an XML or JSON file into a document, telling which it is by its content. */
+#pragma once
+
+#include "base/stated_limits.h"
+#include "load/document.h"
+
+/* `document` has its path, model and err set. Its arena is to be freed whatever the result. */
+bool document_parse(struct document *document, int descriptor);
+/* Whether the regular file at `path` starts as XML, JSON or Tiled's JavaScript export does. */
+bool file_looks_like_document(const char *path);
+
+/* The rest is for the parsers. */
+
+/* Room for the deepest groups and for what lies inside them. */
+enum { DEEPEST_NODE = DEEPEST_NESTING + 8 };
+
+struct input {
+    int descriptor;
+    struct bytes buffer; /* read, and not yet taken by the parser */
+    bool ended;
+    int line; /* of the start of the buffer */
+};
+
+/* Adds to the buffer. False, with the document failed, if the file cannot be read. */
+bool input_read_more(struct input *input, struct document *document);
+/* Takes `count` bytes from the front of the buffer. */
+void input_drop(struct input *input, size_t count);
+int count_lines(const unsigned char *text, size_t length);
+
+void parse_xml(struct document *document, struct input *input);
+void parse_json(struct document *document, struct input *input);
+/* Rewrites the tree of a JSON file with the names and nesting of TMX. */
+void reshape_json(struct document *document);

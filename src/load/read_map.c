@@ -1,0 +1,142 @@
+/* A map and its layers. */
+#include "base/color.h"
+#include "base/names.h"
+#include "base/stated_limits.h"
+#include "load/readers.h"
+
+#include <string.h>
+
+#define DEFAULT_OBJECT_COLOR rgba(0xa0, 0xa0, 0xa4, 0xff)
+
+/* Each in the order of its enum. */
+static const char *const layer_kinds[] = {"layer", "objectgroup", "imagelayer", "group", NULL};
+static const char *const blend_modes[] = {
+    "normal",      "add",        "multiply",   "screen",     "overlay",    "darken",    "lighten",
+    "color-dodge", "color-burn", "hard-light", "soft-light", "difference", "exclusion", NULL};
+
+struct map_reader {
+    struct loader *loader;
+    struct document *document;
+    struct map *map;
+    const struct layer **tail; /* where the next layer is linked */
+};
+
+static struct grid read_grid(struct document *document, const struct node *node)
+{
+    static const char *const required[] = {"orientation", "tilewidth", "tileheight"};
+    for (size_t i = 0; i < COUNT_OF(required); i++)
+        if (!node_has(node, required[i]))
+            document_fail(document, node->line, "the map has no %s", required[i]);
+
+    const int64_t longest = LONGEST_CELL_SIDE;
+    const char *order = node_string(node, "renderorder", "");
+    struct grid grid = {
+        .leftwards = !strcmp(order, "left-down") || !strcmp(order, "left-up"),
+        .upwards = !strcmp(order, "right-up") || !strcmp(order, "left-up"),
+        .stagger_x = !strcmp(node_string(node, "staggeraxis", ""), "x"),
+        .stagger_even = !strcmp(node_string(node, "staggerindex", ""), "even"),
+    };
+    grid.orientation =
+        (enum orientation)node_strict_choice(document, node, "orientation", orientation_names);
+    grid.columns = node_integer_in(document, node, "width", 0, 0, INT32_MAX);
+    grid.rows = node_integer_in(document, node, "height", 0, 0, INT32_MAX);
+    grid.tile_width = node_integer_in(document, node, "tilewidth", 1, 1, longest);
+    grid.tile_height = node_integer_in(document, node, "tileheight", 1, 1, longest);
+    grid.hex_side = node_integer_in(document, node, "hexsidelength", 0, 0, longest);
+    grid.skew_x = node_integer_in(document, node, "skewx", 0, -longest, longest);
+    grid.skew_y = node_integer_in(document, node, "skewy", 0, -longest, longest);
+    return grid;
+}
+
+static double clamp_fraction(double value)
+{
+    return value < 0 ? 0 : value > 1 ? 1 : value;
+}
+
+static void read_appearance(struct document *document, const struct node *node, struct layer *layer)
+{
+    static const struct layer no_group = {.visible = true, .opacity = 1, .tint = {1, 1, 1, 1}};
+    const struct layer *group = layer->group ? layer->group : &no_group;
+
+    bool old_offset = layer->kind == IMAGE_LAYER && !document->is_json &&
+                      !node_has(node, "offsetx") && !node_has(node, "offsety");
+    layer->offset.x = group->offset.x + node_real(document, node, old_offset ? "x" : "offsetx", 0);
+    layer->offset.y = group->offset.y + node_real(document, node, old_offset ? "y" : "offsety", 0);
+    layer->mode = (enum blend_mode)node_choice(node, "mode", blend_modes);
+    layer->visible = group->visible && node_flag(node, "visible", true);
+    layer->opacity = group->opacity * clamp_fraction(node_real(document, node, "opacity", 1));
+    uint32_t tint = node_color(node, "tintcolor", COLOR_WHITE);
+    for (int channel = 0; channel < 4; channel++)
+        layer->tint[channel] = group->tint[channel] * channel_of(tint, channel) / 255;
+}
+
+static void read_objects(struct map_reader *reader, const struct node *node, struct layer *layer)
+{
+    static const char *const draw_orders[] = {"topdown", "index", NULL};
+    struct document *document = reader->document;
+    layer->color = node_color(node, "color", DEFAULT_OBJECT_COLOR);
+    layer->sorted_by_y = !node_strict_choice(document, node, "draworder", draw_orders);
+    struct object *objects =
+        arena_allocate(document->model, node_count_children(node, "object"), sizeof *objects);
+    FOR_EACH_CHILD (child, node, "object")
+        objects[layer->object_count++] =
+            read_object(reader->loader, document, child, &reader->map->tilesets);
+    layer->objects = objects;
+}
+
+static void read_layers(struct map_reader *reader, const struct node *parent,
+                        const struct layer *group, int depth)
+{
+    struct document *document = reader->document;
+    if (depth > DEEPEST_NESTING)
+        document_fail(document, parent->line, "groups pass the limit of %d levels",
+                      DEEPEST_NESTING);
+    for (const struct node *node = parent->first_child; node && !document->failed;
+         node = node->next) {
+        int kind = name_find(layer_kinds, node->name);
+        if (kind < 0)
+            continue;
+        struct layer *layer = ARENA_NEW(document->model, struct layer);
+        *reader->tail = layer;
+        reader->tail = &layer->next;
+        layer->kind = (enum layer_kind)kind;
+        layer->name = arena_string(document->model, node_string(node, "name", ""));
+        layer->line = node->line;
+        layer->group = group;
+        read_appearance(document, node, layer);
+        switch (layer->kind) {
+        case TILE_LAYER:
+            layer->cell_shift.x = node_integer(document, node, "x", 0);
+            layer->cell_shift.y = node_integer(document, node, "y", 0);
+            layer->cells = read_cells(document, node, reader->map);
+            break;
+        case OBJECT_LAYER:
+            read_objects(reader, node, layer);
+            break;
+        case IMAGE_LAYER:
+            layer->image = read_image(reader->loader, document, node);
+            layer->repeat_x = node_flag(node, "repeatx", false);
+            layer->repeat_y = node_flag(node, "repeaty", false);
+            break;
+        case GROUP_LAYER:
+            read_layers(reader, node, layer, depth + 1);
+            break;
+        }
+    }
+}
+
+const void *read_map(struct loader *loader, struct document *document)
+{
+    const struct node *root = document->root;
+    struct map *map = ARENA_NEW(document->model, struct map);
+    map->path = document->path;
+    map->grid = read_grid(document, root);
+    map->infinite = node_flag(root, "infinite", false);
+    if (!map->infinite && !(map->grid.columns && map->grid.rows))
+        document_fail(document, root->line, "the map needs a width and a height above 0");
+    map->unowned_gids_are_empty = document->is_json;
+    map->background = node_color(root, "backgroundcolor", 0);
+    map->tilesets = read_tilesets(loader, document, root);
+    read_layers(&(struct map_reader){loader, document, map, &map->layers}, root, NULL, 0);
+    return map;
+}

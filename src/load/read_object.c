@@ -1,0 +1,127 @@
+/* Objects and their templates. */
+#include "base/color.h"
+#include "base/names.h"
+#include "load/readers.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { DEFAULT_PIXEL_SIZE = 16, LARGEST_PIXEL_SIZE = 1 << 16 };
+
+/* Each in the order of its enum. */
+static const char *const shape_names[] = {"rectangle", "ellipse",  "capsule", "point",
+                                          "polygon",   "polyline", "text",    NULL};
+static const char *const horizontal_alignments[] = {"left", "center", "right", "justify", NULL};
+static const char *const vertical_alignments[] = {"top", "center", "bottom", NULL};
+
+static const struct object plain_object = {.name = "", .visible = true, .opacity = 1};
+
+static const struct text *read_text(struct document *document, const struct node *node)
+{
+    struct text text = {
+        .content = arena_string(document->model, node->text ? node->text : ""),
+        .family = arena_string(document->model, node_string(node, "fontfamily", "")),
+        .pixel_size =
+            node_integer_in(document, node, "pixelsize", 0, INT32_MIN, LARGEST_PIXEL_SIZE),
+        .color = node_color(node, "color", COLOR_OPAQUE),
+        .wrap = node_flag(node, "wrap", false),
+        .bold = node_flag(node, "bold", false),
+        .italic = node_flag(node, "italic", false),
+        .underline = node_flag(node, "underline", false),
+        .strikeout = node_flag(node, "strikeout", false),
+        .kerning = node_flag(node, "kerning", true),
+        .horizontal = (enum text_alignment)node_choice(node, "halign", horizontal_alignments),
+        .vertical = (enum text_alignment)node_choice(node, "valign", vertical_alignments),
+    };
+    if (text.pixel_size <= 0)
+        text.pixel_size = DEFAULT_PIXEL_SIZE;
+    return arena_copy(document->model, &text, 1, sizeof text);
+}
+
+static void read_points(struct document *document, const struct node *node, struct object *object)
+{
+    LIST(struct point) points = {0};
+    for (const char *rest = node_string(node, "points", ""); *(rest += strspn(rest, " \t\r\n"));) {
+        struct point point;
+        const char *start = rest;
+        rest = parse_real(rest, &point.x);
+        if (!rest || *rest != ',' || !(rest = parse_real(rest + 1, &point.y))) {
+            document_fail(document, node->line,
+                          "%s points must be pairs such as 1.5,2 but have '%.20s'", node->name,
+                          start);
+            break;
+        }
+        LIST_APPEND(points, point);
+    }
+    object->points = arena_copy(document->model, points.items, points.count, sizeof *points.items);
+    object->point_count = points.count;
+    free(points.items);
+}
+
+/* `object` with all that `node` says of it. */
+static struct object apply_attributes(struct document *document, const struct node *node,
+                                      const struct tileset_list *tilesets, struct object object,
+                                      bool has_template)
+{
+    object.line = node->line;
+    object.id = strtoll(node_string(node, "id", "0"), NULL, 10);
+    if (node_has(node, "name"))
+        object.name = arena_string(document->model, node_string(node, "name", ""));
+    object.x = node_real(document, node, "x", 0);
+    object.y = node_real(document, node, "y", 0);
+    double width = node_real(document, node, "width", 0);
+    double height = node_real(document, node, "height", 0);
+    if (!has_template || (width > 0 && height > 0)) {
+        object.width = width;
+        object.height = height;
+    }
+    object.rotation = node_real(document, node, "rotation", object.rotation);
+    object.opacity = node_real(document, node, "opacity", object.opacity);
+    object.visible = node_flag(node, "visible", object.visible);
+    uint32_t gid = (uint32_t)node_integer_in(document, node, "gid", 0, 0, UINT32_MAX);
+    if (gid & ~GID_FLAGS) {
+        object.gid = gid;
+        object.tilesets = tilesets;
+    }
+    for (const struct node *child = node->first_child; child; child = child->next) {
+        int shape = name_find(shape_names, child->name);
+        if (shape < 0)
+            continue;
+        object.shape = (enum shape)shape;
+        if (shape == SHAPE_POLYGON || shape == SHAPE_POLYLINE)
+            read_points(document, child, &object);
+        else if (shape == SHAPE_TEXT)
+            object.text = read_text(document, child);
+    }
+    return object;
+}
+
+static const void *read_template(struct loader *loader, struct document *document)
+{
+    const struct node *node = node_child(document->root, "object");
+    if (!node) {
+        document_fail(document, document->root->line, "the template has no object");
+        return NULL;
+    }
+    struct tileset_list *tilesets = ARENA_NEW(document->model, struct tileset_list);
+    *tilesets = read_tilesets(loader, document, document->root);
+    struct object object = apply_attributes(document, node, tilesets, plain_object, false);
+    return arena_copy(document->model, &object, 1, sizeof object);
+}
+
+struct object read_object(struct loader *loader, struct document *document, const struct node *node,
+                          const struct tileset_list *tilesets)
+{
+    struct object base = plain_object;
+    const struct object *template = NULL;
+    if (node_has(node, "template")) {
+        struct error cause;
+        const char *path = loader_resolve(loader, document, node_string(node, "template", ""));
+        template = loader_read_file(loader, path, "template", read_template, &cause);
+        if (template)
+            base = *template;
+        else
+            base.failure = arena_format(document->model, "template %s", cause.message);
+    }
+    return apply_attributes(document, node, tilesets, base, template);
+}

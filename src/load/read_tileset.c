@@ -1,0 +1,206 @@
+/* Tilesets, their tiles, and references to images. */
+#include "base/color.h"
+#include "base/path.h"
+#include "load/base64.h"
+#include "load/readers.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+enum { OLD_DELAY_UNIT_MS = 10 };
+
+/* After the first, three rows of three. */
+static const char *const alignments[] = {"unspecified", "topleft",     "top",   "topright",
+                                         "left",        "center",      "right", "bottomleft",
+                                         "bottom",      "bottomright", NULL};
+
+const struct image_reference *read_image(struct loader *loader, struct document *document,
+                                         const struct node *owner)
+{
+    const struct node *node = node_child(owner, "image");
+    const struct node *data = node ? node_child(node, "data") : NULL;
+    struct image_reference image = {0};
+    if (node && node_has(node, "source")) {
+        image.path = loader_resolve(loader, document, node_string(node, "source", ""));
+    } else if (data && data->text) {
+        struct error fault;
+        size_t length = strlen(data->text);
+        unsigned char *bytes = arena_allocate(document->model, base64_room(length), 1);
+        if (!base64_decode(&(struct base64){0}, data->text, length, bytes, &image.size, &fault))
+            document_fail(document, data->line, "embedded image: %s", fault.message);
+        image.data = bytes;
+        image.path = arena_format(document->model, "embedded at %s:%d", document->path, node->line);
+    } else {
+        return NULL;
+    }
+    if (color_parse_loosely(node_string(node, "trans", ""), &image.color_key))
+        image.color_key |= COLOR_OPAQUE;
+    return arena_copy(document->model, &image, 1, sizeof image);
+}
+
+static const struct node *find_numbered_property(const struct node *properties, const char *prefix,
+                                                 size_t number)
+{
+    char name[64];
+    snprintf(name, sizeof name, "%s%zu", prefix, number);
+    FOR_EACH_CHILD (property, properties, "property")
+        if (!strcmp(node_string(property, "name", ""), name))
+            return property;
+    return NULL;
+}
+
+static void read_frames(struct document *document, const struct node *node, struct tile *tile)
+{
+    LIST(struct frame) frames = {0};
+    FOR_EACH_CHILD (animation, node, "animation")
+        FOR_EACH_CHILD (frame, animation, "frame")
+            LIST_APPEND(frames, (struct frame){node_integer(document, frame, "tileid", 0),
+                                               node_integer(document, frame, "duration", 0)});
+    /* The Mana World's convention, which Tiled follows. */
+    const struct node *properties = frames.count ? NULL : node_child(node, "properties");
+    while (properties) {
+        const struct node *id = find_numbered_property(properties, "animation-frame", frames.count);
+        const struct node *delay =
+            id ? find_numbered_property(properties, "animation-delay", frames.count) : NULL;
+        if (!delay)
+            break;
+        LIST_APPEND(frames,
+                    (struct frame){node_integer(document, id, "value", 0),
+                                   node_integer(document, delay, "value", 0) * OLD_DELAY_UNIT_MS});
+    }
+    tile->frames = arena_copy(document->model, frames.items, frames.count, sizeof *frames.items);
+    tile->frame_count = frames.count;
+    free(frames.items);
+}
+
+static int compare_tiles(const void *left, const void *right)
+{
+    const struct tile *a = left, *b = right;
+    return (a->id > b->id) - (a->id < b->id);
+}
+
+static void read_tiles(struct loader *loader, struct document *document, const struct node *node,
+                       struct tileset *tileset)
+{
+    struct tile *tiles =
+        arena_allocate(document->model, node_count_children(node, "tile"), sizeof *tiles);
+    FOR_EACH_CHILD (child, node, "tile") {
+        struct tile tile = {.image = read_image(loader, document, child)};
+        read_frames(document, child, &tile);
+        if (!tile.image && !tile.frame_count)
+            continue;
+        tile.id = node_integer(document, child, "id", 0);
+        tile.part = rect_at(
+            node_integer(document, child, "x", 0), node_integer(document, child, "y", 0),
+            node_integer(document, child, "width", 0), node_integer(document, child, "height", 0));
+        tiles[tileset->tile_count++] = tile;
+    }
+    qsort(tiles, tileset->tile_count, sizeof *tiles, compare_tiles);
+    tileset->tiles = tiles;
+}
+
+static const struct tileset *read_tileset(struct loader *loader, struct document *document,
+                                          const struct node *node)
+{
+    struct tileset *tileset = ARENA_NEW(document->model, struct tileset);
+    tileset->name = arena_string(document->model, node_string(node, "name", ""));
+    tileset->tile_width = node_integer_in(document, node, "tilewidth", 0, 0, INT32_MAX);
+    tileset->tile_height = node_integer_in(document, node, "tileheight", 0, 0, INT32_MAX);
+    tileset->margin = node_integer_in(document, node, "margin", 0, 0, INT32_MAX);
+    tileset->spacing = node_integer_in(document, node, "spacing", 0, 0, INT32_MAX);
+    tileset->atlas = read_image(loader, document, node);
+    if (tileset->atlas && !(tileset->tile_width && tileset->tile_height))
+        tileset->failure = arena_format(
+            document->model, "tileset %s:%d: it needs a tilewidth and a tileheight above 0",
+            document->path, node->line);
+    FOR_EACH_CHILD (offset, node, "tileoffset")
+        tileset->tile_offset = (struct position){llround(node_real(document, offset, "x", 0)),
+                                                 llround(node_real(document, offset, "y", 0))};
+    int alignment = node_choice(node, "objectalignment", alignments);
+    div_t row_and_column = div(alignment - 1, 3);
+    tileset->aligned = alignment;
+    tileset->alignment = (struct point){row_and_column.rem / 2.0, row_and_column.quot / 2.0};
+    tileset->fit_to_grid = !strcmp(node_string(node, "tilerendersize", ""), "grid");
+    tileset->keep_aspect = !strcmp(node_string(node, "fillmode", ""), "preserve-aspect-fit");
+    read_tiles(loader, document, node, tileset);
+    return tileset;
+}
+
+static const void *read_tileset_file(struct loader *loader, struct document *document)
+{
+    return read_tileset(loader, document, document->root);
+}
+
+static bool can_locate(struct arena *arena, const char *path)
+{
+    return !access(path_locate(arena, path), F_OK);
+}
+
+/* Maps exported to JSON often still name the TSX of a tileset that was exported too. */
+static const char *find_exported_twin(struct loader *loader, struct document *document,
+                                      const char *path)
+{
+    static const char *const extensions[] = {"tsj", "json"};
+    const char *extension = path_extension(path);
+    if (strcasecmp(extension, "tsx") != 0 || can_locate(&document->arena, path))
+        return path;
+    for (size_t i = 0; i < COUNT_OF(extensions); i++) {
+        const char *twin =
+            arena_format(&document->arena, "%.*s%s", (int)(extension - path), path, extensions[i]);
+        if (can_locate(&document->arena, twin) && !paths_coincide(twin, document->path)) {
+            warn(loader->warnings, "%s: tileset %s is missing; using %s", document->path, path,
+                 twin);
+            return twin;
+        }
+    }
+    return path;
+}
+
+static const struct tileset *read_external_tileset(struct loader *loader, struct document *document,
+                                                   const char *source)
+{
+    struct error cause;
+    const struct tileset *tileset = NULL;
+    if (!strncmp(source, ":/", 2) || !strncmp(source, "qrc:/", 5)) {
+        error_set(&cause,
+                  "%s is built into the Tiled editor, where it marks AutoMapping rules, and is not "
+                  "a file; hide the layers that use it, or refer to a copy of it",
+                  source);
+    } else {
+        const char *path =
+            find_exported_twin(loader, document, loader_resolve(loader, document, source));
+        tileset = loader_read_file(loader, path, "tileset", read_tileset_file, &cause);
+    }
+    if (tileset)
+        return tileset;
+    struct tileset unread = {.name = "",
+                             .failure = arena_format(document->model, "tileset %s", cause.message)};
+    return arena_copy(document->model, &unread, 1, sizeof unread);
+}
+
+struct tileset_list read_tilesets(struct loader *loader, struct document *document,
+                                  const struct node *owner)
+{
+    struct tileset_list list = {0};
+    list.entries = arena_allocate(document->model, node_count_children(owner, "tileset"),
+                                  sizeof *list.entries);
+    FOR_EACH_CHILD (node, owner, "tileset") {
+        const char *source = node_string(node, "source", NULL);
+        if (list.count && !node_has(node, "firstgid"))
+            document_fail(document, node->line, "the tileset has no firstgid");
+        struct tileset_entry entry = {
+            (uint32_t)node_integer_in(document, node, "firstgid", 1, 0, UINT32_MAX),
+            source ? read_external_tileset(loader, document, source)
+                   : read_tileset(loader, document, node),
+        };
+        size_t place = list.count++;
+        for (; place && list.entries[place - 1].first_gid > entry.first_gid; place--)
+            list.entries[place] = list.entries[place - 1];
+        list.entries[place] = entry;
+    }
+    return list;
+}

@@ -1,0 +1,166 @@
+/* Worlds: maps that are listed, and maps that patterns find. */
+#include "base/path.h"
+#include "load/parse.h"
+#include "load/readers.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
+
+/* Ample for a file name, and small enough that a runaway expression fails at once. */
+enum { MATCH_LIMIT = 100000, CAPTURE_COUNT = 2 };
+
+struct world_reader {
+    struct loader *loader;
+    struct document *document;
+    LIST(struct placed_map) maps;
+};
+
+struct pattern {
+    const struct node *node;
+    pcre2_code *code;
+    struct position multiplier, offset;
+};
+
+static void add_map(struct world_reader *reader, const struct node *node, const char *file,
+                    struct position position)
+{
+    struct loader *loader = reader->loader;
+    struct error cause;
+    const struct map *map =
+        loader_read_map(loader, loader_resolve(loader, reader->document, file), &cause);
+    if (map)
+        LIST_APPEND(reader->maps, (struct placed_map){map, position});
+    else if (loader->allow_missing)
+        warn(loader->warnings, "%s:%d: map %s", reader->document->path, node->line, cause.message);
+    else
+        document_fail(reader->document, node->line, "map %s (--allow-missing leaves it out)",
+                      cause.message);
+}
+
+/* A pattern is unanchored, so it also finds such things as the pictures of its maps. */
+static bool could_be_map(struct document *document, const char *name)
+{
+    const char *extension = path_extension(name);
+    return !strcasecmp(extension, "tmx") || !strcasecmp(extension, "tmj") ||
+           file_looks_like_document(path_beside(&document->arena, document->path, name));
+}
+
+static int64_t place_on_axis(struct document *document, const char *name, const PCRE2_SIZE *capture,
+                             int64_t multiplier, int64_t offset)
+{
+    int64_t index = 0;
+    if (capture[0] != PCRE2_UNSET && capture[1] > capture[0])
+        index =
+            strtoll(arena_substring(&document->arena, name + capture[0], capture[1] - capture[0]),
+                    NULL, 10);
+    double place = (double)index * (double)multiplier + (double)offset;
+    if (place >= -FARTHEST_COORDINATE && place <= FARTHEST_COORDINATE)
+        return (int64_t)place;
+    document_fail(document, 0, "'%s' is placed past the limit of %g pixels", name,
+                  FARTHEST_COORDINATE);
+    return 0;
+}
+
+static void add_matching_maps(struct world_reader *reader, struct pattern pattern)
+{
+    struct document *document = reader->document;
+    pcre2_match_data *match = pcre2_match_data_create_from_pattern(pattern.code, NULL);
+    pcre2_match_context *limits = pcre2_match_context_create(NULL);
+    if (!match || !limits)
+        memory_exhausted();
+    pcre2_set_match_limit(limits, MATCH_LIMIT);
+    const char **names =
+        path_list_folder(&document->arena, path_folder(&document->arena, document->path));
+    for (; *names && !document->failed; names++) {
+        int result = pcre2_match(pattern.code, (PCRE2_SPTR)*names, PCRE2_ZERO_TERMINATED, 0, 0,
+                                 match, limits);
+        if (result < 0 && result != PCRE2_ERROR_NOMATCH)
+            document_fail(document, pattern.node->line,
+                          "the pattern passes the match limit on '%s'; simplify its regexp",
+                          *names);
+        if (result < 0 || !could_be_map(document, *names))
+            continue;
+        const PCRE2_SIZE *captures = pcre2_get_ovector_pointer(match);
+        struct position position = {
+            place_on_axis(document, *names, captures + 2, pattern.multiplier.x, pattern.offset.x),
+            place_on_axis(document, *names, captures + 4, pattern.multiplier.y, pattern.offset.y),
+        };
+        add_map(reader, pattern.node, *names, position);
+    }
+    pcre2_match_context_free(limits);
+    pcre2_match_data_free(match);
+}
+
+/* Why Tiled drops the pattern, or NULL. */
+static const char *pattern_flaw(struct document *document, struct pattern pattern)
+{
+    uint32_t capture_count;
+    pcre2_pattern_info(pattern.code, PCRE2_INFO_CAPTURECOUNT, &capture_count);
+    if (capture_count != CAPTURE_COUNT)
+        return "its regexp needs exactly two captures";
+    if (!pattern.multiplier.x || !pattern.multiplier.y)
+        return "a multiplier is 0";
+    if (node_integer(document, pattern.node, "mapWidth", 1) <= 0 ||
+        node_integer(document, pattern.node, "mapHeight", 1) <= 0)
+        return "mapWidth and mapHeight must be above 0";
+    return NULL;
+}
+
+static void read_pattern(struct world_reader *reader, const struct node *node)
+{
+    struct document *document = reader->document;
+    const char *expression = node_string(node, "regexp", "");
+    int fault;
+    PCRE2_SIZE fault_offset;
+    struct pattern pattern = {
+        node,
+        pcre2_compile((PCRE2_SPTR)expression, PCRE2_ZERO_TERMINATED,
+                      PCRE2_UTF | PCRE2_MATCH_INVALID_UTF, &fault, &fault_offset, NULL),
+        {node_integer(document, node, "multiplierX", 1),
+         node_integer(document, node, "multiplierY", 1)},
+        {node_integer(document, node, "offsetX", 0), node_integer(document, node, "offsetY", 0)},
+    };
+    if (!pattern.code) {
+        PCRE2_UCHAR reason[256];
+        pcre2_get_error_message(fault, reason, sizeof reason);
+        document_fail(document, node->line, "bad regexp '%s': %s", expression,
+                      (const char *)reason);
+        return;
+    }
+    const char *flaw = pattern_flaw(document, pattern);
+    if (flaw)
+        warn(reader->loader->warnings, "%s:%d: the pattern is ignored: %s", document->path,
+             node->line, flaw);
+    else
+        add_matching_maps(reader, pattern);
+    pcre2_code_free(pattern.code);
+}
+
+const void *read_world(struct loader *loader, struct document *document)
+{
+    struct world_reader reader = {.loader = loader, .document = document};
+    FOR_EACH_CHILD (node, document->root, "maps") {
+        struct position position = {node_integer(document, node, "x", 0),
+                                    node_integer(document, node, "y", 0)};
+        if (!node_has(node, "fileName"))
+            document_fail(document, node->line, "a map of the world has no fileName");
+        if (!document->failed)
+            add_map(&reader, node, node_string(node, "fileName", ""), position);
+    }
+    FOR_EACH_CHILD (node, document->root, "patterns")
+        read_pattern(&reader, node);
+    if (!reader.maps.count)
+        document_fail(document, 0, "the world has no maps");
+    struct world world = {
+        document->path,
+        arena_copy(document->model, reader.maps.items, reader.maps.count,
+                   sizeof *reader.maps.items),
+        reader.maps.count,
+    };
+    free(reader.maps.items);
+    return arena_copy(document->model, &world, 1, sizeof world);
+}

@@ -1,0 +1,38 @@
+/* readers.h: what the parts of the loader share. The readers turn a tree into the model, and
+ * report faults through the document. */
+#pragma once
+
+#include "load/document.h"
+#include "load/loader.h"
+
+struct loader {
+    struct arena model;
+    struct dictionary *files;
+    LIST(const char *) known_paths;
+    bool allow_missing;
+    warning_sink warnings;
+};
+
+typedef const void *(*document_reader)(struct loader *loader, struct document *document);
+
+/* What `read` makes of the file at `path`, whose root must be `kind`. NULL on failure.
+ * The result, or the failure, is remembered. */
+const void *loader_read_file(struct loader *loader, const char *path, const char *kind,
+                             document_reader read, struct error *err);
+/* The path of the file that `document` refers to, which becomes a known file. */
+const char *loader_resolve(struct loader *loader, const struct document *document,
+                           const char *reference);
+
+/* Each of these is a document_reader. */
+const void *read_map(struct loader *loader, struct document *document);
+const void *read_world(struct loader *loader, struct document *document);
+
+struct tileset_list read_tilesets(struct loader *loader, struct document *document,
+                                  const struct node *owner);
+/* The <image> of `owner`, or NULL. */
+const struct image_reference *read_image(struct loader *loader, struct document *document,
+                                         const struct node *owner);
+struct object read_object(struct loader *loader, struct document *document, const struct node *node,
+                          const struct tileset_list *tilesets);
+const struct cells *read_cells(struct document *document, const struct node *layer,
+                               const struct map *map);

@@ -1,0 +1,217 @@
+#include "map/cells.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { BLOCK_SIDE = 16, BLOCK_LENGTH = BLOCK_SIDE * BLOCK_SIDE, BATCH_LENGTH = 256 };
+
+static const struct position block_size = {BLOCK_SIDE, BLOCK_SIDE};
+
+static void release(void *data)
+{
+    struct cells *cells = data;
+    numbering_free(&cells->gids);
+    packed_array_free(&cells->codes);
+    free(cells->blocks.items);
+}
+
+struct cells *cells_new(struct arena *arena)
+{
+    struct cells *cells = ARENA_NEW(arena, struct cells);
+    numbering_add(&cells->gids, 0);
+    arena_defer(arena, release, cells);
+    return cells;
+}
+
+void cells_append(struct cells *cells, const uint32_t *gids, size_t count)
+{
+    uint32_t codes[BATCH_LENGTH];
+    for (size_t done = 0; done < count; done += BATCH_LENGTH) {
+        size_t part = count - done < BATCH_LENGTH ? count - done : BATCH_LENGTH;
+        for (size_t i = 0; i < part; i++) {
+            uint32_t gid = gids[done + i];
+            codes[i] = numbering_get(&cells->gids, gid & ~GID_FLAGS ? gid : 0);
+        }
+        packed_array_append(&cells->codes, codes, part);
+    }
+}
+
+void cells_arrange_densely(struct cells *cells, struct rect area)
+{
+    packed_array_seal(&cells->codes);
+    cells->bounds = area;
+}
+
+static struct rect block_area(struct position block)
+{
+    return rect_magnified(rect_at(block.x, block.y, 1, 1), block_size);
+}
+
+static int compare_positions(struct position a, struct position b)
+{
+    return a.y != b.y ? (a.y > b.y) - (a.y < b.y) : (a.x > b.x) - (a.x < b.x);
+}
+
+/* The part of a chunk that lies in one block. */
+struct fragment {
+    struct position block;
+    const struct chunk *chunk;
+};
+
+static int compare_fragments(const void *left, const void *right)
+{
+    const struct fragment *a = left, *b = right;
+    int order = compare_positions(a->block, b->block);
+    return order ? order : (a->chunk > b->chunk) - (a->chunk < b->chunk);
+}
+
+static size_t offset_in(struct rect area, int64_t x, int64_t y)
+{
+    return (size_t)((y - area.top) * rect_width(area) + x - area.left);
+}
+
+static void copy_fragment(const struct packed_array *from, struct fragment fragment,
+                          uint32_t *block_codes)
+{
+    struct rect block = block_area(fragment.block), chunk = fragment.chunk->area;
+    struct rect part = rect_intersection(block, chunk);
+    for (int64_t y = part.top; y < part.bottom; y++)
+        packed_array_read(from, fragment.chunk->start + offset_in(chunk, part.left, y),
+                          (size_t)rect_width(part), block_codes + offset_in(block, part.left, y));
+}
+
+static bool any_tile(const uint32_t *codes, size_t count)
+{
+    uint32_t bits = 0;
+    for (size_t i = 0; i < count; i++)
+        bits |= codes[i];
+    return bits;
+}
+
+void cells_arrange_chunks(struct cells *cells, const struct chunk *chunks, size_t count)
+{
+    LIST(struct fragment) fragments = {0};
+    for (size_t i = 0; i < count; i++) {
+        struct rect blocks = rect_in_steps(chunks[i].area, block_size);
+        for (int64_t y = blocks.top; y < blocks.bottom && !rect_is_empty(chunks[i].area); y++)
+            for (int64_t x = blocks.left; x < blocks.right; x++)
+                LIST_APPEND(fragments, (struct fragment){{x, y}, &chunks[i]});
+    }
+    if (fragments.count)
+        qsort(fragments.items, fragments.count, sizeof *fragments.items, compare_fragments);
+
+    packed_array_seal(&cells->codes);
+    struct packed_array appended = cells->codes;
+    cells->codes = (struct packed_array){0};
+    cells->sparse = true;
+    for (size_t i = 0; i < fragments.count;) {
+        struct position block = fragments.items[i].block;
+        uint32_t codes[BLOCK_LENGTH] = {0};
+        for (; i < fragments.count && !compare_positions(fragments.items[i].block, block); i++)
+            copy_fragment(&appended, fragments.items[i], codes);
+        if (any_tile(codes, BLOCK_LENGTH)) {
+            packed_array_append(&cells->codes, codes, BLOCK_LENGTH);
+            LIST_APPEND(cells->blocks, block);
+            cells->bounds = rect_union(cells->bounds, block_area(block));
+        }
+    }
+    packed_array_seal(&cells->codes);
+    packed_array_free(&appended);
+    free(fragments.items);
+}
+
+static size_t first_block_from(const struct cells *cells, struct position block)
+{
+    size_t low = 0, high = cells->blocks.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (compare_positions(cells->blocks.items[middle], block) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+void cells_read_row(const struct cells *cells, int64_t x, int64_t y, size_t count, uint32_t *codes)
+{
+    if (!cells->sparse) {
+        packed_array_read(&cells->codes, offset_in(cells->bounds, x, y), count, codes);
+        return;
+    }
+    memset(codes, 0, count * sizeof *codes);
+    struct position first = {floor_divide(x, BLOCK_SIDE), floor_divide(y, BLOCK_SIDE)};
+    for (size_t i = first_block_from(cells, first); i < cells->blocks.count; i++) {
+        struct rect block = block_area(cells->blocks.items[i]);
+        struct rect part = rect_intersection(block, rect_at(x, y, (int64_t)count, 1));
+        if (rect_is_empty(part))
+            break;
+        packed_array_read(&cells->codes, i * BLOCK_LENGTH + offset_in(block, part.left, y),
+                          (size_t)rect_width(part), codes + (part.left - x));
+    }
+}
+
+bool cells_may_occupy(const struct cells *cells, struct rect area)
+{
+    if (!rects_overlap(area, cells->bounds))
+        return false;
+    if (!cells->sparse)
+        return true;
+    struct rect blocks = rect_in_steps(area, block_size);
+    for (int64_t y = blocks.top;;) {
+        size_t i = first_block_from(cells, (struct position){blocks.left, y});
+        if (i == cells->blocks.count || cells->blocks.items[i].y >= blocks.bottom)
+            return false;
+        struct position next = cells->blocks.items[i];
+        if (next.y == y && next.x < blocks.right)
+            return true;
+        y = max64(y + 1, next.y);
+    }
+}
+
+static struct position cell_at_offset(const struct cells *cells, size_t offset)
+{
+    struct rect area = cells->bounds;
+    if (cells->sparse) {
+        area = block_area(cells->blocks.items[offset / BLOCK_LENGTH]);
+        offset %= BLOCK_LENGTH;
+    }
+    return (struct position){area.left + (int64_t)offset % rect_width(area),
+                             area.top + (int64_t)offset / rect_width(area)};
+}
+
+struct rect cells_block_bounds(const struct cells *cells)
+{
+    if (cells->sparse)
+        return cells->bounds;
+    struct rect bounds = {0}, all = cells->bounds;
+    for (int64_t y = all.top; y < all.bottom; y++) {
+        for (int64_t x = all.left; x < all.right;) {
+            struct rect block = block_area(
+                (struct position){floor_divide(x, BLOCK_SIDE), floor_divide(y, BLOCK_SIDE)});
+            size_t count = (size_t)(min64(block.right, all.right) - x);
+            uint32_t codes[BLOCK_SIDE];
+            cells_read_row(cells, x, y, count, codes);
+            if (any_tile(codes, count))
+                bounds = rect_union(bounds, block);
+            x = block.right;
+        }
+    }
+    return bounds;
+}
+
+bool cells_find(const struct cells *cells, uint32_t code, struct position *cell)
+{
+    uint32_t codes[BATCH_LENGTH];
+    for (size_t start = 0; start < cells->codes.count; start += BATCH_LENGTH) {
+        size_t count = (size_t)min64(BATCH_LENGTH, (int64_t)(cells->codes.count - start));
+        packed_array_read(&cells->codes, start, count, codes);
+        for (size_t i = 0; i < count; i++) {
+            if (codes[i] == code) {
+                *cell = cell_at_offset(cells, start + i);
+                return true;
+            }
+        }
+    }
+    return false;
+}

@@ -1,0 +1,45 @@
+#include "map/map.h"
+
+#include <stdlib.h>
+
+const char *const orientation_names[] = {"orthogonal", "isometric", "staggered",
+                                         "hexagonal",  "oblique",   NULL};
+
+const struct tileset_entry *tileset_list_find(const struct tileset_list *list, uint32_t gid)
+{
+    for (size_t i = list->count; i--;)
+        if (list->entries[i].first_gid <= (gid & ~GID_FLAGS))
+            return &list->entries[i];
+    return NULL;
+}
+
+static int compare_id_with_tile(const void *id, const void *tile)
+{
+    int64_t a = *(const int64_t *)id, b = ((const struct tile *)tile)->id;
+    return (a > b) - (a < b);
+}
+
+const struct tile *tileset_find_tile(const struct tileset *tileset, int64_t id)
+{
+    if (!tileset->tile_count)
+        return NULL;
+    return bsearch(&id, tileset->tiles, tileset->tile_count, sizeof *tileset->tiles,
+                   compare_id_with_tile);
+}
+
+int64_t tileset_frame_at(const struct tileset *tileset, int64_t id, int64_t time)
+{
+    const struct tile *tile = tileset_find_tile(tileset, id);
+    if (!tile || !tile->frame_count)
+        return id;
+    /* A frame that takes no time stops the animation; on a boundary the earlier frame stays. */
+    for (;;) {
+        int64_t end = 0;
+        for (size_t i = 0; i < tile->frame_count; i++) {
+            end += tile->frames[i].duration;
+            if (tile->frames[i].duration <= 0 || time <= end)
+                return tile->frames[i].tile_id;
+        }
+        time = (time - 1) % end + 1;
+    }
+}

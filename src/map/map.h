@@ -1,0 +1,173 @@
+/* map.h: the model of a map, in Tiled's words. Plain data, read-only once loaded.
+ * A tileset or template that could not be read is still here, holding its `failure`: whether
+ * that matters depends on what is drawn. */
+#pragma once
+
+#include "map/cells.h"
+
+enum orientation { ORTHOGONAL, ISOMETRIC, STAGGERED, HEXAGONAL, OBLIQUE };
+/* In the order of the enum, NULL-terminated. */
+extern const char *const orientation_names[];
+
+enum blend_mode {
+    BLEND_NORMAL,
+    BLEND_ADD,
+    BLEND_MULTIPLY,
+    BLEND_SCREEN,
+    BLEND_OVERLAY,
+    BLEND_DARKEN,
+    BLEND_LIGHTEN,
+    BLEND_COLOR_DODGE,
+    BLEND_COLOR_BURN,
+    BLEND_HARD_LIGHT,
+    BLEND_SOFT_LIGHT,
+    BLEND_DIFFERENCE,
+    BLEND_EXCLUSION,
+};
+
+/* How cells are laid out. */
+struct grid {
+    enum orientation orientation;
+    int64_t columns, rows;
+    int64_t tile_width, tile_height;
+    bool leftwards, upwards; /* the render order */
+    bool stagger_x, stagger_even;
+    int64_t hex_side;
+    int64_t skew_x, skew_y;
+};
+
+struct image_reference {
+    const char *path;          /* for an embedded image, where it is written */
+    const unsigned char *data; /* an embedded file, or NULL */
+    size_t size;
+    uint32_t color_key; /* 0 if none */
+};
+
+struct frame {
+    int64_t tile_id, duration;
+};
+
+/* A tile that has an entry of its own in its tileset. */
+struct tile {
+    int64_t id;
+    const struct image_reference *image; /* collections only */
+    struct rect part;                    /* of `image`; empty for all of it */
+    const struct frame *frames;
+    size_t frame_count;
+};
+
+struct tileset {
+    const char *name;
+    const char *failure;
+    int64_t tile_width, tile_height, margin, spacing;
+    const struct image_reference *atlas; /* NULL for a collection */
+    struct position tile_offset;
+    bool aligned;           /* whether `alignment` is specified */
+    struct point alignment; /* a tile object's origin, as fractions of its box */
+    bool fit_to_grid, keep_aspect;
+    const struct tile *tiles; /* by rising id */
+    size_t tile_count;
+};
+
+/* The tilesets that give gids their meaning, in a map or a template. */
+struct tileset_list {
+    struct tileset_entry {
+        uint32_t first_gid;
+        const struct tileset *tileset;
+    } * entries; /* by rising first gid */
+    size_t count;
+};
+
+enum text_alignment { ALIGN_START, ALIGN_CENTER, ALIGN_END, ALIGN_JUSTIFY };
+
+struct text {
+    const char *content;
+    const char *family; /* "" for the default */
+    int64_t pixel_size;
+    uint32_t color;
+    bool wrap, bold, italic, underline, strikeout, kerning;
+    enum text_alignment horizontal, vertical;
+};
+
+enum shape {
+    SHAPE_RECTANGLE,
+    SHAPE_ELLIPSE,
+    SHAPE_CAPSULE,
+    SHAPE_POINT,
+    SHAPE_POLYGON,
+    SHAPE_POLYLINE,
+    SHAPE_TEXT,
+};
+
+/* Its template, if any, is already applied. */
+struct object {
+    const char *name;
+    const char *failure; /* of its template */
+    int64_t id;
+    int line;
+    bool visible;
+    enum shape shape; /* counts only if there is no gid */
+    uint32_t gid;
+    const struct tileset_list *tilesets; /* for `gid` */
+    double x, y, width, height, rotation, opacity;
+    const struct point *points;
+    size_t point_count;
+    const struct text *text;
+};
+
+enum layer_kind { TILE_LAYER, OBJECT_LAYER, IMAGE_LAYER, GROUP_LAYER };
+
+struct layer {
+    enum layer_kind kind;
+    const char *name;
+    int line;
+    const struct layer *group; /* NULL at the top */
+    const struct layer *next;  /* depth first, which is the drawing order */
+    enum blend_mode mode;
+    /* These four are combined with those of all enclosing groups. */
+    bool visible;
+    double opacity;
+    double tint[4]; /* R, G, B and A, as fractions */
+    struct point offset;
+
+    /* Tile layers */
+    const struct cells *cells;
+    struct position cell_shift;
+
+    /* Object layers */
+    const struct object *objects;
+    size_t object_count;
+    uint32_t color;
+    bool sorted_by_y;
+
+    /* Image layers */
+    const struct image_reference *image; /* may be NULL */
+    bool repeat_x, repeat_y;
+};
+
+struct map {
+    const char *path;
+    struct grid grid;
+    bool infinite;
+    bool unowned_gids_are_empty; /* Tiled's reading of JSON */
+    uint32_t background;         /* 0 if none */
+    struct tileset_list tilesets;
+    const struct layer *layers; /* the first */
+};
+
+/* What one picture shows. A lone map is a world of one. */
+struct world {
+    const char *path;
+    const struct placed_map {
+        const struct map *map;
+        struct position position;
+    } * maps;
+    size_t map_count; /* at least 1 */
+};
+
+/* The entry that `gid` belongs to, or NULL if it is below them all. */
+const struct tileset_entry *tileset_list_find(const struct tileset_list *list, uint32_t gid);
+/* NULL if the tile has no entry of its own. */
+const struct tile *tileset_find_tile(const struct tileset *tileset, int64_t id);
+/* The id of the tile shown in place of `id` after `time` ms. */
+int64_t tileset_frame_at(const struct tileset *tileset, int64_t id, int64_t time);
