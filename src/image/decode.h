@@ -1,0 +1,28 @@
+/* decode.h: source images, recognised by content. Safe on several threads at once. */
+#pragma once
+
+#include "base/error.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+struct bitmap {
+    int64_t width, height;
+    uint32_t *pixels; /* premultiplied, row after row; the caller frees them */
+};
+
+struct encoded_image {
+    const unsigned char *data;
+    size_t size;    /* below 2 GiB */
+    bool size_only; /* the pixels are not wanted, and stay NULL */
+};
+
+/* Reads PNG, JPEG, BMP, GIF, TGA, WebP and SVG. */
+bool image_decode(struct encoded_image image, struct bitmap *bitmap, struct error *err);
+bool image_is_svg(struct encoded_image image);
+/* Sets the size, unless it passes the limit on a source image. */
+bool bitmap_set_size(struct bitmap *bitmap, int64_t width, int64_t height, struct error *err);
+
+/* The decoders behind image_decode(). The first gives straight alpha. */
+bool decode_with_stb(struct encoded_image image, struct bitmap *bitmap, struct error *err);
+bool decode_svg(struct encoded_image image, struct bitmap *bitmap, struct error *err);

@@ -1,0 +1,47 @@
+/* encode.h: writes a picture as an image file, asking for its pixels band by band. */
+#pragma once
+
+#include "base/geometry.h"
+#include "base/output_file.h"
+
+/* Each is its number of bytes a pixel. Alpha is straight. */
+enum pixel_layout { LAYOUT_INDEXED = 1, LAYOUT_RGB = 3, LAYOUT_RGBA = 4 };
+
+enum { PALETTE_CAPACITY = 256 };
+
+struct pixel_source {
+    int64_t width, height;
+    enum pixel_layout layout;
+    uint32_t palette[PALETTE_CAPACITY]; /* colours; those that are not opaque come first */
+    size_t palette_size;
+    int64_t best_band_rows; /* 0 leaves the choice to the writer */
+    void *context;
+    /* Fills `area`, in rows `stride` bytes apart. Called by several workers at once. */
+    void (*fill)(void *context, int worker, struct rect area, unsigned char *out, size_t stride);
+};
+
+enum image_format { FORMAT_PNG, FORMAT_JPEG, FORMAT_BMP, FORMAT_TGA, FORMAT_WEBP };
+
+struct encode_options {
+    enum image_format format;
+    bool small;  /* spend time on a smaller file */
+    int quality; /* 1 to 100, or 0 for the format's default */
+    int threads;
+    void (*progress)(double fraction); /* optional; called on any thread, one call at a time */
+};
+
+/* By name or extension, in any case. False if we do not write it. */
+bool image_format_find(const char *name, enum image_format *format);
+/* Whether this is the extension of an image format that we do not write. */
+bool image_format_is_foreign(const char *extension);
+/* Fails, naming the limit, if the format cannot hold the picture. */
+bool image_format_check_size(enum image_format format, int64_t width, int64_t height,
+                             struct error *err);
+/* Whether the file starts as images do. */
+bool file_looks_like_image(const char *path);
+
+/* Only PNG takes an indexed source, and only PNG is written in bounded memory. */
+bool image_encode(const struct pixel_source *source, const struct encode_options *options,
+                  struct output_file *file, struct error *err);
+bool encode_png(const struct pixel_source *source, const struct encode_options *options,
+                struct output_file *file, struct error *err);

@@ -1,0 +1,249 @@
+/* Streams a PNG. Workers each fill a piece small enough to stay in cache and deflate it alone;
+ * the pieces are written in order, one IDAT chunk each. Where they are cut depends only on the
+ * picture, so the bytes are the same on any number of threads. */
+#include "base/color.h"
+#include "base/memory.h"
+#include "base/pipeline.h"
+#include "image/deflate.h"
+#include "image/encode.h"
+
+#include <isa-l/crc.h>
+#include <isa-l/igzip_lib.h>
+#include <stdlib.h>
+#include <string.h>
+#include <zlib.h>
+
+enum {
+    USUAL_PIECE_SIZE = 512 * 1024,
+    LARGEST_PIECE_SIZE = 2 * 1024 * 1024,
+    MEMORY_FOR_PIECES = 16 * 1024 * 1024,
+    CHUNK_HEAD_SIZE = 8,
+    CHUNK_FRAME_SIZE = 12,
+    ZLIB_HEADER_SIZE = 2,
+};
+enum row_filter { FILTER_NONE = 0, FILTER_SUB = 1, FILTER_UP = 2, FILTER_PAETH = 4 };
+
+struct png_writer {
+    const struct pixel_source *source;
+    const struct encode_options *options;
+    struct output_file *file;
+    struct error *err;
+    struct position piece_size; /* narrower than the picture only if one row high */
+    size_t pieces_across, piece_count, piece_bytes;
+    uLong checksum;
+    struct png_worker {
+        struct deflater *deflater;
+        unsigned char *rows, *filtered_rows, *other_chunk;
+    } workers[MOST_WORKERS];
+    struct deflated_piece {
+        unsigned char *chunk;
+        size_t data_size, raw_size;
+        uint32_t checksum;
+    } slots[MOST_SLOTS];
+};
+
+static void put_big_endian(unsigned char *out, uint32_t value)
+{
+    value = __builtin_bswap32(value);
+    memcpy(out, &value, sizeof value);
+}
+
+/* Adds the length, type and CRC round data that is already in place. */
+static void frame_chunk(unsigned char *chunk, const char type[4], size_t size)
+{
+    put_big_endian(chunk, (uint32_t)size);
+    memcpy(chunk + 4, type, 4);
+    put_big_endian(chunk + CHUNK_HEAD_SIZE + size, crc32_gzip_refl(0, chunk + 4, size + 4));
+}
+
+static void append_chunk(struct bytes *out, const char type[4], const void *data, size_t size)
+{
+    LIST_RESERVE(*out, size + CHUNK_FRAME_SIZE);
+    memcpy(out->items + out->count + CHUNK_HEAD_SIZE, data, size);
+    frame_chunk(out->items + out->count, type, size);
+    out->count += size + CHUNK_FRAME_SIZE;
+}
+
+static bool write_and_free(struct png_writer *writer, struct bytes bytes)
+{
+    bool written = output_file_write(writer->file, bytes.items, bytes.count, writer->err);
+    free(bytes.items);
+    return written;
+}
+
+static bool write_header(struct png_writer *writer)
+{
+    static const unsigned char color_types[] = {
+        [LAYOUT_INDEXED] = 3, [LAYOUT_RGB] = 2, [LAYOUT_RGBA] = 6};
+    const struct pixel_source *source = writer->source;
+    struct bytes out = {0};
+    bytes_append(&out, "\x89PNG\r\n\x1a\n", 8);
+    unsigned char header[13] = {[8] = 8, [9] = color_types[source->layout]};
+    put_big_endian(header, (uint32_t)source->width);
+    put_big_endian(header + 4, (uint32_t)source->height);
+    append_chunk(&out, "IHDR", header, sizeof header);
+    if (source->layout == LAYOUT_INDEXED) {
+        unsigned char colors[3 * PALETTE_CAPACITY], alphas[PALETTE_CAPACITY];
+        size_t alpha_count = 0;
+        for (size_t i = 0; i < source->palette_size; i++) {
+            memcpy(colors + 3 * i, &source->palette[i], 3);
+            if (alpha_of(source->palette[i]) < 255)
+                alphas[alpha_count++] = (unsigned char)alpha_of(source->palette[i]);
+        }
+        append_chunk(&out, "PLTE", colors, 3 * source->palette_size);
+        if (alpha_count)
+            append_chunk(&out, "tRNS", alphas, alpha_count);
+    }
+    return write_and_free(writer, out);
+}
+
+static bool write_trailer(struct png_writer *writer)
+{
+    struct bytes out = {0};
+    unsigned char checksum[4];
+    put_big_endian(checksum, (uint32_t)writer->checksum);
+    append_chunk(&out, "IDAT", checksum, sizeof checksum);
+    append_chunk(&out, "IEND", "", 0);
+    return write_and_free(writer, out);
+}
+
+/* Tile rows repeat exactly, which filtering would hide from deflate. The exception is a row that
+ * repeats the one above, as in an enlargement: that may be farther back than deflate can see. */
+static void filter_repeated_rows(unsigned char *rows, size_t stride, size_t row_count)
+{
+    for (size_t y = row_count; y--;) {
+        unsigned char *row = rows + y * stride;
+        bool repeats = y && !memcmp(row + 1, row + 1 - stride, stride - 1);
+        row[0] = repeats ? FILTER_UP : FILTER_NONE;
+        if (repeats)
+            memset(row + 1, 0, stride - 1);
+    }
+}
+
+static int paeth_prediction(int left, int above, int corner)
+{
+    int to_left = abs(above - corner), to_above = abs(left - corner);
+    int to_corner = abs(left + above - 2 * corner);
+    return to_left <= to_above && to_left <= to_corner ? left
+           : to_above <= to_corner                     ? above
+                                                       : corner;
+}
+
+/* For painted or resampled art. A piece's first row has nothing above it, so it gets Sub. */
+static void filter_for_gradients(const unsigned char *restrict rows, size_t stride,
+                                 size_t row_count, size_t pixel_size, unsigned char *restrict out)
+{
+    for (size_t y = 0; y < row_count; y++, rows += stride, out += stride) {
+        const unsigned char *above = y ? rows - stride : NULL;
+        out[0] = above ? FILTER_PAETH : FILTER_SUB;
+        for (size_t i = 1; i <= pixel_size; i++)
+            out[i] = (unsigned char)(rows[i] - (above ? above[i] : 0));
+        for (size_t i = pixel_size + 1; i < stride; i++) {
+            int left = rows[i - pixel_size];
+            int guess = above ? paeth_prediction(left, above[i], above[i - pixel_size]) : left;
+            out[i] = (unsigned char)(rows[i] - guess);
+        }
+    }
+}
+
+static unsigned char *ensure_buffer(unsigned char **buffer, size_t size)
+{
+    if (!*buffer)
+        *buffer = allocate(size, 1);
+    return *buffer;
+}
+
+static struct deflated_piece deflate_into(struct png_writer *writer, struct job job,
+                                          unsigned char *raw, size_t size, unsigned char **chunk)
+{
+    ensure_buffer(chunk, CHUNK_FRAME_SIZE + ZLIB_HEADER_SIZE + deflate_room(writer->piece_bytes));
+    unsigned char *data = *chunk + CHUNK_HEAD_SIZE;
+    size_t data_size = 0;
+    if (!job.index) {
+        data[data_size++] = 0x78; /* deflate with a 32 KiB window */
+        data[data_size++] = 0x9c;
+    }
+    data_size += deflate_piece(writer->workers[job.worker].deflater, raw, size,
+                               job.index + 1 == writer->piece_count, data + data_size);
+    frame_chunk(*chunk, "IDAT", data_size);
+    return (struct deflated_piece){*chunk, data_size, size, isal_adler32(1, raw, size)};
+}
+
+static void make_piece(void *context, struct job job)
+{
+    struct png_writer *writer = context;
+    const struct pixel_source *source = writer->source;
+    struct rect place = rect_at((int64_t)(job.index % writer->pieces_across),
+                                (int64_t)(job.index / writer->pieces_across), 1, 1);
+    struct rect area = rect_intersection(rect_magnified(place, writer->piece_size),
+                                         rect_at(0, 0, source->width, source->height));
+    size_t stride = 1 + (size_t)rect_width(area) * source->layout;
+    size_t row_count = (size_t)rect_height(area), size = stride * row_count;
+    struct png_worker *worker = &writer->workers[job.worker];
+    if (!worker->deflater)
+        worker->deflater = deflater_new(writer->options->small);
+    unsigned char *rows = ensure_buffer(&worker->rows, writer->piece_bytes);
+    source->fill(source->context, job.worker, area, rows + 1, stride);
+
+    struct deflated_piece other = {0}, *piece = &writer->slots[job.slot];
+    if (writer->options->small && source->layout != LAYOUT_INDEXED && writer->pieces_across == 1) {
+        unsigned char *filtered = ensure_buffer(&worker->filtered_rows, writer->piece_bytes);
+        filter_for_gradients(rows, stride, row_count, source->layout, filtered);
+        other = deflate_into(writer, job, filtered, size, &worker->other_chunk);
+    }
+    filter_repeated_rows(rows, stride, row_count);
+    size_t skipped = area.left > 0; /* the rest of a row has no filter byte */
+    *piece = deflate_into(writer, job, rows + skipped, size - skipped, &piece->chunk);
+    if (other.chunk && other.data_size < piece->data_size) {
+        worker->other_chunk = piece->chunk;
+        *piece = other;
+    }
+}
+
+static bool write_piece(void *context, struct job job)
+{
+    struct png_writer *writer = context;
+    const struct deflated_piece *piece = &writer->slots[job.slot];
+    writer->checksum = adler32_combine(writer->checksum, piece->checksum, (z_off_t)piece->raw_size);
+    if (writer->options->progress)
+        writer->options->progress((double)(job.index + 1) / (double)writer->piece_count);
+    return output_file_write(writer->file, piece->chunk, piece->data_size + CHUNK_FRAME_SIZE,
+                             writer->err);
+}
+
+static void plan_pieces(struct png_writer *writer)
+{
+    const struct pixel_source *source = writer->source;
+    int64_t width = min64(source->width, USUAL_PIECE_SIZE / source->layout);
+    int64_t row_size = 1 + width * source->layout;
+    int64_t rows = source->best_band_rows
+                       ? min64(source->best_band_rows, LARGEST_PIECE_SIZE / row_size)
+                       : USUAL_PIECE_SIZE / row_size;
+    rows = width < source->width ? 1 : clamp64(rows, 1, source->height);
+    writer->piece_size = (struct position){width, rows};
+    writer->piece_bytes = (size_t)(rows * row_size);
+    writer->pieces_across = (size_t)ceil_divide(source->width, width);
+    writer->piece_count = writer->pieces_across * (size_t)ceil_divide(source->height, rows);
+}
+
+bool encode_png(const struct pixel_source *source, const struct encode_options *options,
+                struct output_file *file, struct error *err)
+{
+    struct png_writer writer = {
+        .source = source, .options = options, .file = file, .err = err, .checksum = 1};
+    plan_pieces(&writer);
+    int64_t buffers_each = options->small ? 4 : 2;
+    int64_t affordable = MEMORY_FOR_PIECES / (buffers_each * (int64_t)writer.piece_bytes);
+    struct pipeline pipeline = {writer.piece_count, (int)min64(options->threads, affordable),
+                                &writer, make_piece, write_piece};
+    bool written = write_header(&writer) && pipeline_run(&pipeline) && write_trailer(&writer);
+    for (int i = 0; i < MOST_WORKERS; i++) {
+        deflater_free(writer.workers[i].deflater);
+        free(writer.workers[i].rows);
+        free(writer.workers[i].filtered_rows);
+        free(writer.workers[i].other_chunk);
+    }
+    for (int i = 0; i < MOST_SLOTS; i++)
+        free(writer.slots[i].chunk);
+    return written;
+}

@@ -1,0 +1,65 @@
+#include "raster/brush.h"
+
+#include "raster/blend.h"
+
+void brush_apply_row(struct brush *brush, const struct stamp *stamp, uint32_t *out, int64_t count)
+{
+    if (stamp->mode == BLEND_NORMAL)
+        brush->kernels->over(out, brush->row, (size_t)count);
+    else
+        blend_row(out, brush->row, (size_t)count, stamp->mode, stamp->opacity);
+}
+
+/* Each pixel of `source` becomes `zoom` of `out`, whose first is zoomed pixel `start`. */
+static void enlarge_row(uint32_t *out, const uint32_t *source, int64_t start, int64_t count,
+                        int64_t zoom)
+{
+    source += start / zoom;
+    for (int64_t x = 0, phase = start % zoom; x < count; x++) {
+        out[x] = *source;
+        if (++phase == zoom) {
+            phase = 0;
+            source++;
+        }
+    }
+}
+
+static void copy_sprite(struct brush *brush, const struct stamp *stamp, struct position zoom,
+                        const struct surface *patch)
+{
+    const struct sprite *sprite = stamp->sprite;
+    struct rect part = rect_moved(patch->area, -stamp->corner.x, -stamp->corner.y);
+    if (stamp->mode == BLEND_NORMAL && zoom.x * zoom.y == 1) {
+        brush->kernels->blit(patch->pixels, patch->stride, sprite, part);
+        return;
+    }
+    for (int64_t y = part.top; y < part.bottom; y++) {
+        if (y == part.top || y % zoom.y == 0)
+            enlarge_row(brush->row, sprite->pixels + y / zoom.y * sprite->width, part.left,
+                        rect_width(part), zoom.x);
+        brush_apply_row(brush, stamp, patch->pixels + (y - part.top) * patch->stride,
+                        rect_width(part));
+    }
+}
+
+void brush_draw(struct brush *brush, const struct stamp *stamp, struct position zoom,
+                const struct surface *patch)
+{
+    switch (stamp->kind) {
+    case STAMP_COPY:
+        copy_sprite(brush, stamp, zoom, patch);
+        break;
+    case STAMP_WARP:
+        brush_warp(brush, stamp, patch);
+        break;
+    case STAMP_FILL_EVEN_ODD:
+    case STAMP_FILL_NONZERO:
+        brush_fill(brush, stamp, patch);
+        break;
+    case STAMP_STROKE:
+        brush_stroke(brush, stamp, patch);
+        break;
+    case STAMP_NOTHING:
+        break;
+    }
+}

@@ -1,0 +1,30 @@
+/* brush.h: draws one stamp on a patch. A pixel's value depends only on where it lies relative to
+ * the stamp, never on where the patch ends. A brush belongs to one thread. */
+#pragma once
+
+#include "raster/kernels.h"
+#include "raster/surface.h"
+#include "scene/stamp.h"
+
+/* It starts zeroed but for its first three members. */
+struct brush {
+    const struct kernels *kernels;
+    bool interpolate; /* warped sprites */
+    bool soft_edges;
+    uint32_t row[LONGEST_PATCH_ROW];
+    /* For outlines; `cover` is all zero between stamps. */
+    int32_t cover[2 * PATCH_PIXELS];
+    uint16_t covered[PATCH_PIXELS];
+};
+
+/* `patch` is in the stamp's own coordinates, and lies within its box. */
+void brush_draw(struct brush *brush, const struct stamp *stamp, struct position zoom,
+                const struct surface *patch);
+
+/* The rest is for brush_draw(). */
+
+/* Blends `row` into `count` pixels as the stamp says. */
+void brush_apply_row(struct brush *brush, const struct stamp *stamp, uint32_t *out, int64_t count);
+void brush_warp(struct brush *brush, const struct stamp *stamp, const struct surface *patch);
+void brush_fill(struct brush *brush, const struct stamp *stamp, const struct surface *patch);
+void brush_stroke(struct brush *brush, const struct stamp *stamp, const struct surface *patch);

@@ -1,0 +1,154 @@
+#include "raster/kernels.h"
+
+#ifdef __x86_64__
+
+#include "base/color.h"
+
+#include <immintrin.h>
+
+#define AVX2 __attribute__((target("avx2")))
+
+enum { LANES = 8 };
+
+static inline AVX2 __m256i load(const void *from)
+{
+    return _mm256_loadu_si256(from);
+}
+
+static inline AVX2 void store(void *to, __m256i value)
+{
+    _mm256_storeu_si256(to, value);
+}
+
+/* A mask of the first `count` lanes. */
+static inline AVX2 __m256i first_lanes(size_t count)
+{
+    return _mm256_cmpgt_epi32(_mm256_set1_epi32((int)count),
+                              _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
+}
+
+/* a*b/255, rounded to nearest, in 16-bit lanes. */
+static inline AVX2 __m256i scale_words(__m256i a, __m256i b)
+{
+    __m256i product = _mm256_add_epi16(_mm256_mullo_epi16(a, b), _mm256_set1_epi16(128));
+    return _mm256_mulhi_epu16(product, _mm256_set1_epi16(257));
+}
+
+static inline AVX2 __m256i blend(__m256i source, __m256i below)
+{
+    __m256i alpha_in_words = _mm256_broadcastsi128_si256(
+        _mm_setr_epi8(3, -1, 3, -1, 7, -1, 7, -1, 11, -1, 11, -1, 15, -1, 15, -1));
+    __m256i low_bytes = _mm256_set1_epi16(0xff);
+    __m256i rest = _mm256_xor_si256(_mm256_shuffle_epi8(source, alpha_in_words), low_bytes);
+    __m256i even = scale_words(_mm256_and_si256(below, low_bytes), rest);
+    __m256i odd = scale_words(_mm256_srli_epi16(below, 8), rest);
+    return _mm256_add_epi32(source, _mm256_or_si256(even, _mm256_slli_epi16(odd, 8)));
+}
+
+/* In both of these a long row ends with a vector that overlaps the one before. */
+static inline AVX2 void copy(uint32_t *out, const uint32_t *source, size_t count)
+{
+    if (count < LANES) {
+        __m256i mask = first_lanes(count);
+        _mm256_maskstore_epi32((int *)out, mask, _mm256_maskload_epi32((const int *)source, mask));
+        return;
+    }
+    for (size_t i = 0; i + LANES < count; i += LANES) {
+        __m256i pixels = load(source + i);
+        __asm__("" : "+x"(pixels)); /* keeps the compiler from calling memcpy for so short a row */
+        store(out + i, pixels);
+    }
+    store(out + count - LANES, load(source + count - LANES));
+}
+
+static inline AVX2 void over(uint32_t *out, const uint32_t *source, size_t count)
+{
+    if (count < LANES) {
+        __m256i mask = first_lanes(count);
+        _mm256_maskstore_epi32((int *)out, mask,
+                               blend(_mm256_maskload_epi32((const int *)source, mask),
+                                     _mm256_maskload_epi32((const int *)out, mask)));
+        return;
+    }
+    __m256i last = blend(load(source + count - LANES), load(out + count - LANES));
+    for (size_t i = 0; i + LANES < count; i += LANES)
+        store(out + i, blend(load(source + i), load(out + i)));
+    store(out + count - LANES, last);
+}
+
+static AVX2 void blit(uint32_t *out, ptrdiff_t stride, const struct sprite *sprite,
+                      struct rect part)
+{
+    blit_rows(out, stride, sprite, part, copy, over);
+}
+
+static AVX2 void accumulate(uint32_t *sums, const uint32_t *pixels, size_t count, uint32_t weight)
+{
+    __m256i weights = _mm256_set1_epi32((int)weight);
+    size_t i = 0;
+    for (; i + 2 <= count; i += 2) {
+        __m256i channels = _mm256_cvtepu8_epi32(_mm_loadu_si64(pixels + i));
+        store(sums + 4 * i,
+              _mm256_add_epi32(load(sums + 4 * i), _mm256_mullo_epi32(channels, weights)));
+    }
+    if (i < count)
+        portable_kernels.accumulate(sums + 4 * i, pixels + i, count - i, weight);
+}
+
+static AVX2 void pack_rgb(unsigned char *out, const uint32_t *pixels, size_t count)
+{
+    __m256i drop_alpha = _mm256_broadcastsi128_si256(
+        _mm_setr_epi8(0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, -1, -1, -1, -1));
+    __m256i close_gap = _mm256_setr_epi32(0, 1, 2, 4, 5, 6, 3, 7);
+    size_t i = 0;
+    /* Each store spills eight bytes into the next three pixels. */
+    for (; i + LANES + 3 <= count; i += LANES)
+        store(out + 3 * i, _mm256_permutevar8x32_epi32(
+                               _mm256_shuffle_epi8(load(pixels + i), drop_alpha), close_gap));
+    portable_kernels.pack_rgb(out + 3 * i, pixels + i, count - i);
+}
+
+/* The quotients are below 2^16 and correctly rounded, so truncating them is exact. */
+static inline AVX2 __m256i straighten(__m256i pixels)
+{
+    __m256i alpha = _mm256_srli_epi32(pixels, 24), half = _mm256_srli_epi32(alpha, 1);
+    __m256 divisor = _mm256_cvtepi32_ps(_mm256_max_epi32(alpha, _mm256_set1_epi32(1)));
+    __m256i colors = _mm256_slli_epi32(alpha, 24);
+    for (int shift = 0; shift < 24; shift += 8) {
+        __m256i channel =
+            _mm256_and_si256(_mm256_srli_epi32(pixels, shift), _mm256_set1_epi32(0xff));
+        __m256i dividend =
+            _mm256_add_epi32(_mm256_mullo_epi16(channel, _mm256_set1_epi32(255)), half);
+        __m256i quotient =
+            _mm256_cvttps_epi32(_mm256_div_ps(_mm256_cvtepi32_ps(dividend), divisor));
+        colors = _mm256_or_si256(colors, _mm256_slli_epi32(quotient, shift));
+    }
+    return colors;
+}
+
+static AVX2 void pack_rgba(unsigned char *out, const uint32_t *pixels, size_t count)
+{
+    __m256i alpha_bits = _mm256_set1_epi32((int)COLOR_OPAQUE);
+    size_t i = 0;
+    for (; i + LANES <= count; i += LANES) {
+        __m256i some = load(pixels + i);
+        bool translucent = _mm256_testnzc_si256(some, alpha_bits);
+        store(out + 4 * i, translucent ? straighten(some) : some);
+    }
+    portable_kernels.pack_rgba(out + 4 * i, pixels + i, count - i);
+}
+
+const struct kernels *avx2_kernels(void)
+{
+    static const struct kernels kernels = {over, blit, accumulate, pack_rgb, pack_rgba};
+    return __builtin_cpu_supports("avx2") ? &kernels : NULL;
+}
+
+#else
+
+const struct kernels *avx2_kernels(void)
+{
+    return NULL;
+}
+
+#endif

@@ -1,0 +1,116 @@
+/* A PNG's header must say how its pixels are stored before any is written. Drawing one block of
+ * each stack shows every colour that the picture has. */
+#include "base/color.h"
+#include "raster/picture.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+enum { STACKS_IN_JOB = 64 };
+
+struct census {
+    struct picture *picture;
+    atomic_bool too_many_colors, translucent;
+    struct numbering pixels[MOST_WORKERS];
+};
+
+static void count_pixels(struct census *census, int worker, const uint32_t *pixels, int64_t count)
+{
+    uint32_t common = COLOR_OPAQUE;
+    for (int64_t i = 0; i < count; i++)
+        common &= pixels[i];
+    if (common != COLOR_OPAQUE)
+        census->translucent = true;
+    if (census->too_many_colors)
+        return;
+    struct numbering *seen = &census->pixels[worker];
+    for (int64_t i = 0; i < count; i++) {
+        if (numbering_get(seen, pixels[i]) >= PALETTE_CAPACITY) {
+            census->too_many_colors = true;
+            return;
+        }
+    }
+}
+
+/* Where blocks do not scale to whole pixels, their working pixels are looked at instead. */
+static void examine_block(struct census *census, int worker, struct position block)
+{
+    struct picture *picture = census->picture;
+    const struct scene *scene = picture->scene;
+    struct picture_worker *state = picture_worker(picture, worker);
+    struct rect area = picture_block_area(picture, block);
+    if (!picture->block_size.x) {
+        area = rect_magnified(rect_at(block.x, block.y, 1, 1), picture->survey.block_size);
+        area = rect_magnified(
+            rect_intersection(area, rect_at(0, 0, scene->flat_size.x, scene->flat_size.y)),
+            scene->zoom);
+    }
+    if (rect_is_empty(area))
+        return;
+    int64_t rows = PATCH_PIXELS / rect_width(area);
+    for (int64_t top = area.top; top < area.bottom; top += rows) {
+        struct surface part =
+            surface_of(state->patch,
+                       (struct rect){area.left, top, area.right, min64(top + rows, area.bottom)});
+        (picture->block_size.x ? painter_draw : painter_composite)(state->painter, &part);
+        count_pixels(census, worker, part.pixels, rect_area(part.area));
+    }
+}
+
+static void examine_stacks(void *context, struct job job)
+{
+    struct census *census = context;
+    const struct survey *survey = &census->picture->survey;
+    for (size_t i = job.index * STACKS_IN_JOB;
+         i < (job.index + 1) * STACKS_IN_JOB && i < survey->stacks.count; i++) {
+        struct stack stack = survey->stacks.items[i];
+        bool tells_nothing =
+            census->too_many_colors && (census->translucent || stack.surely_opaque);
+        if (i && !tells_nothing)
+            examine_block(census, job.worker, stack.block);
+    }
+}
+
+static int compare_pixels(const void *left, const void *right)
+{
+    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
+    return (a > b) - (a < b);
+}
+
+/* Sorted, so that it does not depend on which thread saw what, and opaque colours come last. */
+static void set_palette(struct picture *picture, struct census *census)
+{
+    struct numbering *all = &census->pixels[0];
+    for (int worker = 1; worker < MOST_WORKERS; worker++)
+        for (size_t i = 0; i < census->pixels[worker].keys.count; i++)
+            numbering_get(all, census->pixels[worker].keys.items[i]);
+    if (!all->keys.count || all->keys.count > PALETTE_CAPACITY)
+        return;
+    qsort(all->keys.items, all->keys.count, sizeof *all->keys.items, compare_pixels);
+    for (size_t i = 0; i < all->keys.count; i++) {
+        numbering_add(&picture->palette, all->keys.items[i]);
+        picture->source.palette[i] = unpremultiply((uint32_t)all->keys.items[i]);
+    }
+    picture->source.palette_size = all->keys.count;
+    picture->source.layout = LAYOUT_INDEXED;
+}
+
+void choose_layout(struct picture *picture, bool may_index)
+{
+    const struct survey *survey = &picture->survey;
+    struct stack unlisted = survey->stacks.items[0];
+    bool sees_every_color =
+        !unlisted.uses && (picture->block_size.x || scene_keeps_colors(picture->scene));
+    struct census census = {
+        .picture = picture,
+        .too_many_colors = !may_index || !sees_every_color,
+        .translucent = !unlisted.surely_opaque,
+    };
+    pipeline_run(&(struct pipeline){(survey->stacks.count + STACKS_IN_JOB - 1) / STACKS_IN_JOB,
+                                    picture->threads, &census, examine_stacks, NULL});
+    picture->source.layout = census.translucent ? LAYOUT_RGBA : LAYOUT_RGB;
+    if (!census.too_many_colors)
+        set_palette(picture, &census);
+    for (int worker = 0; worker < MOST_WORKERS; worker++)
+        numbering_free(&census.pixels[worker]);
+}

@@ -1,0 +1,20 @@
+/* painter.h: the one drawing function. It fills any rectangle of a scene, and gives the same
+ * pixels however the picture is cut. Each thread needs a painter of its own. */
+#pragma once
+
+#include "raster/kernels.h"
+#include "raster/surface.h"
+#include "scene/scene.h"
+
+struct painter;
+
+struct painter *painter_new(const struct scene *scene, const struct kernels *kernels);
+void painter_free(struct painter *painter); /* accepts NULL */
+
+/* `out` is in output pixels, within the scene's size. */
+void painter_draw(struct painter *painter, const struct surface *out);
+/* The same before the final filter: `out` is in working pixels. */
+void painter_composite(struct painter *painter, const struct surface *out);
+
+/* Whether the final filter only repeats or drops pixels, and so makes no new colours. */
+bool scene_keeps_colors(const struct scene *scene);

@@ -1,0 +1,122 @@
+#include "raster/picture.h"
+
+#include "base/color.h"
+
+#include <stdlib.h>
+
+enum {
+    PATCH_ROWS = 64,
+    PROJECTED_BAND_ROWS = 32,
+    HEAVY_SHRINK = 16,              /* canvas pixels to an output pixel */
+    WORK_IN_BAND = 4 * 1024 * 1024, /* canvas pixels */
+};
+
+struct picture_worker *picture_worker(struct picture *picture, int worker)
+{
+    struct picture_worker *state = &picture->workers[worker];
+    if (!state->painter)
+        *state = (struct picture_worker){painter_new(picture->scene, picture->kernels),
+                                         allocate(PATCH_PIXELS, sizeof *state->patch)};
+    return state;
+}
+
+static void pack_row(const struct picture *picture, const uint32_t *pixels, size_t count,
+                     unsigned char *restrict out)
+{
+    if (picture->source.layout == LAYOUT_RGBA)
+        picture->kernels->pack_rgba(out, pixels, count);
+    else if (picture->source.layout == LAYOUT_RGB)
+        picture->kernels->pack_rgb(out, pixels, count);
+    else
+        for (size_t i = 0; i < count; i++)
+            out[i] = (unsigned char)numbering_find(&picture->palette, pixels[i]);
+}
+
+void picture_draw_packed(struct picture *picture, int worker, struct rect area, unsigned char *out,
+                         size_t stride)
+{
+    struct picture_worker *state = picture_worker(picture, worker);
+    int64_t rows = clamp64(rect_height(area), 1, PATCH_ROWS);
+    int64_t columns = min64(PATCH_PIXELS / rows, LONGEST_PATCH_ROW);
+    for (int64_t top = area.top; top < area.bottom; top += rows) {
+        for (int64_t left = area.left; left < area.right; left += columns) {
+            struct surface patch = surface_of(
+                state->patch, rect_intersection(rect_at(left, top, columns, rows), area));
+            painter_draw(state->painter, &patch);
+            for (int64_t y = top; y < patch.area.bottom; y++)
+                pack_row(picture, surface_at(&patch, left, y), (size_t)patch.stride,
+                         out + (size_t)(y - area.top) * stride +
+                             (size_t)(left - area.left) * picture->source.layout);
+        }
+    }
+}
+
+struct rect picture_block_area(const struct picture *picture, struct position block)
+{
+    return rect_intersection(rect_magnified(rect_at(block.x, block.y, 1, 1), picture->block_size),
+                             rect_at(0, 0, picture->source.width, picture->source.height));
+}
+
+static void fill(void *context, int worker, struct rect area, unsigned char *out, size_t stride)
+{
+    struct picture *picture = context;
+    (picture->table ? stack_table_fill : picture_draw_packed)(picture, worker, area, out, stride);
+}
+
+/* 0 unless the output of each block is whole pixels that depend on that block alone. */
+static int64_t scaled_block_side(int64_t side, struct ratio scale, enum filter filter)
+{
+    bool interpolates = filter == FILTER_SMOOTH && scale.numerator > scale.denominator;
+    return interpolates || side % scale.denominator ? 0
+                                                    : side / scale.denominator * scale.numerator;
+}
+
+/* Bands are the unit of work, so a costly picture needs more of them than its bytes suggest. */
+static int64_t best_band_rows(const struct picture *picture)
+{
+    const struct scene *scene = picture->scene;
+    int64_t work_in_row = scene->view_size.x * scene->view_size.y / scene->size.y;
+    if (!picture->table && work_in_row >= HEAVY_SHRINK * scene->size.x)
+        return max64(WORK_IN_BAND / work_in_row, 4);
+    return scene->projected ? PROJECTED_BAND_ROWS : 0;
+}
+
+struct picture *picture_new(const struct scene *scene, bool may_index, int threads)
+{
+    struct picture *picture = allocate(1, sizeof *picture);
+    picture->scene = scene;
+    picture->kernels = chosen_kernels();
+    picture->threads = threads;
+    picture->source = (struct pixel_source){
+        .width = scene->size.x,
+        .height = scene->size.y,
+        .layout = alpha_of(scene->background) == 255 ? LAYOUT_RGB : LAYOUT_RGBA,
+        .context = picture,
+        .fill = fill,
+    };
+    if (survey_scene(&picture->survey, scene, threads)) {
+        struct position size = {
+            scaled_block_side(picture->survey.block_size.x, scene->scale_x, scene->filter),
+            scaled_block_side(picture->survey.block_size.y, scene->scale_y, scene->filter)};
+        if (size.x && size.y && size.x * size.y <= 4 * (int64_t)PATCH_PIXELS)
+            picture->block_size = size;
+        choose_layout(picture, may_index);
+        if (picture->block_size.x)
+            stack_table_build(picture);
+    }
+    picture->source.best_band_rows = best_band_rows(picture);
+    return picture;
+}
+
+void picture_free(struct picture *picture)
+{
+    for (int i = 0; i < MOST_WORKERS; i++) {
+        painter_free(picture->workers[i].painter);
+        free(picture->workers[i].patch);
+    }
+    numbering_free(&picture->palette);
+    survey_free(&picture->survey);
+    free(picture->stack_bytes);
+    free(picture->table);
+    free(picture);
+}

@@ -1,0 +1,118 @@
+#include "raster/projector.h"
+
+#include <math.h>
+
+enum { FRACTION_BITS = 32, NARROWEST_PIECE = 32 };
+
+static struct position to_fixed(double x, double y)
+{
+    return (struct position){llround(ldexp(x, FRACTION_BITS)), llround(ldexp(y, FRACTION_BITS))};
+}
+
+void projector_start(struct projector *projector, const struct scene *scene,
+                     const struct kernels *kernels)
+{
+    struct affine to_flat;
+    affine_invert(scene->projection, &to_flat);
+    to_flat =
+        affine_then(affine_scale(1 / (double)scene->zoom.x, 1 / (double)scene->zoom.y), to_flat);
+    to_flat =
+        affine_then(to_flat, affine_scale((double)scene->flat_zoom.x, (double)scene->flat_zoom.y));
+    projector->kernels = kernels;
+    projector->flat_area =
+        rect_magnified(rect_at(0, 0, scene->flat_size.x, scene->flat_size.y), scene->flat_zoom);
+    projector->origin = to_fixed(to_flat.dx, to_flat.dy);
+    projector->step_right = to_fixed(to_flat.xx, to_flat.yx);
+    projector->step_down = to_fixed(to_flat.xy, to_flat.yy);
+    /* For square cells, 2x2 samples give exactly the area mean. */
+    projector->samples_a_side = scene->filter == FILTER_NEAREST ? 1 : 2;
+}
+
+/* Where a pixel's top-left corner lands. */
+static struct position corner_of(const struct projector *projector, int64_t x, int64_t y)
+{
+    return (struct position){
+        projector->origin.x + x * projector->step_right.x + y * projector->step_down.x,
+        projector->origin.y + x * projector->step_right.y + y * projector->step_down.y};
+}
+
+struct rect projector_footprint(const struct projector *projector, struct rect area)
+{
+    /* Going right in the view goes right and up in the flat picture; going down, right and down. */
+    struct rect flat = {(corner_of(projector, area.left, area.top).x >> FRACTION_BITS),
+                        (corner_of(projector, area.right, area.top).y >> FRACTION_BITS),
+                        (corner_of(projector, area.right, area.bottom).x >> FRACTION_BITS) + 1,
+                        (corner_of(projector, area.left, area.bottom).y >> FRACTION_BITS) + 1};
+    return rect_intersection(flat, projector->flat_area);
+}
+
+/* A place within a pixel, in quarters, from its corner. */
+static struct position sample_offset(const struct projector *projector, int across, int down)
+{
+    return (struct position){(across * projector->step_right.x + down * projector->step_down.x) / 4,
+                             (across * projector->step_right.y + down * projector->step_down.y) /
+                                 4};
+}
+
+/* `at` is relative to the surface's corner. */
+static inline uint32_t sample(const struct surface *flat, struct position at,
+                              struct position offset)
+{
+    uint64_t x = (uint64_t)((at.x + offset.x) >> FRACTION_BITS),
+             y = (uint64_t)((at.y + offset.y) >> FRACTION_BITS);
+    uint64_t width = (uint64_t)flat->stride;
+    return x < width && y < (uint64_t)rect_height(flat->area) ? flat->pixels[y * width + x] : 0;
+}
+
+static void sample_row(struct projector *projector, struct surface flat, struct position at,
+                       int64_t count)
+{
+    const uint32_t lanes = 0x00ff00ff, half = 0x00020002;
+    struct position step = projector->step_right, center = sample_offset(projector, 2, 2);
+    struct position quarters[] = {sample_offset(projector, 1, 1), sample_offset(projector, 3, 1),
+                                  sample_offset(projector, 1, 3), sample_offset(projector, 3, 3)};
+    bool nearest = projector->samples_a_side == 1;
+    for (int64_t x = 0; x < count; x++, at.x += step.x, at.y += step.y) {
+        if (nearest) {
+            projector->row[x] = sample(&flat, at, center);
+            continue;
+        }
+        uint32_t even = half, odd = half;
+        for (int i = 0; i < 4; i++) {
+            uint32_t pixel = sample(&flat, at, quarters[i]);
+            even += pixel & lanes;
+            odd += pixel >> 8 & lanes;
+        }
+        projector->row[x] = (even >> 2 & lanes) | (odd >> 2 & lanes) << 8;
+    }
+}
+
+void projector_draw(struct projector *projector, void (*draw_flat)(void *, const struct surface *),
+                    void *context, const struct surface *patch)
+{
+    struct rect area = patch->area, needed = projector_footprint(projector, area);
+    if (rect_is_empty(needed))
+        return;
+    /* A long thin piece lies across the flat picture, whose box round it would be mostly waste. */
+    bool is_long = rect_width(area) > max64(2 * rect_height(area), NARROWEST_PIECE);
+    if (is_long || !is_patch(needed)) {
+        struct rect halves[2];
+        rect_halve(area, rect_width(area) > rect_height(area), halves);
+        for (int i = 0; i < 2; i++) {
+            struct surface half = surface_part(patch, halves[i]);
+            projector_draw(projector, draw_flat, context, &half);
+        }
+        return;
+    }
+    struct surface flat = surface_of(projector->flat_patch, needed);
+    draw_flat(context, &flat);
+    for (int64_t y = area.top; y < area.bottom; y++) {
+        struct position at = corner_of(projector, area.left, y);
+        sample_row(projector, flat,
+                   (struct position){at.x - (needed.left << FRACTION_BITS),
+                                     at.y - (needed.top << FRACTION_BITS)},
+                   rect_width(area));
+        projector->kernels->over(surface_at(patch, area.left, y), projector->row,
+                                 (size_t)rect_width(area));
+    }
+}

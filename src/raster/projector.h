@@ -1,0 +1,25 @@
+/* projector.h: the isometric view of a flat picture. Sampling the finished picture, rather than
+ * each tile, is what leaves no seams. A projector belongs to one thread. */
+#pragma once
+
+#include "raster/kernels.h"
+#include "raster/surface.h"
+#include "scene/scene.h"
+
+struct projector {
+    const struct kernels *kernels;
+    struct rect flat_area;
+    /* From working pixels of the view to those of the flat picture, in fixed point. */
+    struct position origin, step_right, step_down;
+    int samples_a_side;
+    uint32_t row[LONGEST_PATCH_ROW];
+    uint32_t flat_patch[PATCH_PIXELS];
+};
+
+void projector_start(struct projector *projector, const struct scene *scene,
+                     const struct kernels *kernels);
+/* The part of the flat picture that shows in `area`. */
+struct rect projector_footprint(const struct projector *projector, struct rect area);
+/* Draws the view over `patch`, asking `draw_flat` for the patches that it needs. */
+void projector_draw(struct projector *projector, void (*draw_flat)(void *, const struct surface *),
+                    void *context, const struct surface *patch);

@@ -1,0 +1,43 @@
+/* resample.h: scales a picture that is drawn on demand, one patch at a time.
+ * Weights are integers and there is one rounding, at the end. Users' goldens freeze this
+ * arithmetic, and it makes the result the same however the output is cut. */
+#pragma once
+
+#include "raster/kernels.h"
+#include "raster/surface.h"
+#include "scene/scene.h"
+
+struct resample_axis {
+    enum axis_filter { AXIS_NEAREST, AXIS_AREA, AXIS_BILINEAR } filter;
+    struct ratio scale;
+    int64_t source_length;
+};
+
+struct resample_source {
+    void *context;
+    void (*draw)(void *context, const struct surface *patch);
+    /* Optional. True only if all of `area` is `background`. */
+    bool (*is_blank)(void *context, struct rect area);
+    uint32_t background;
+};
+
+/* The source pixels that make one output pixel, along one axis. */
+struct taps {
+    int64_t first, last;
+    uint32_t first_weight, last_weight; /* those between weigh the scale's numerator */
+};
+
+/* The first three members are the caller's to set. It belongs to one thread. */
+struct resampler {
+    const struct kernels *kernels;
+    struct resample_axis x, y;
+    uint32_t patch[PATCH_PIXELS];
+    uint32_t column_sums[4 * LONGEST_PATCH_ROW];
+    struct taps columns[LONGEST_PATCH_ROW];
+};
+
+struct resample_axis resample_axis_for(enum filter filter, struct ratio scale,
+                                       int64_t source_length);
+/* `out` may be of any size. */
+void resample(struct resampler *resampler, const struct resample_source *source,
+              const struct surface *out);

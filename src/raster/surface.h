@@ -1,0 +1,42 @@
+/* surface.h: borrowed premultiplied pixels that show one rectangle of a larger picture. */
+#pragma once
+
+#include "base/geometry.h"
+
+/* Drawing goes patch by patch, so that its buffers have a fixed size and stay in cache. */
+enum { PATCH_PIXELS = 32768, LONGEST_PATCH_ROW = 2048 };
+
+struct surface {
+    uint32_t *pixels; /* the top-left of `area` */
+    ptrdiff_t stride; /* pixels */
+    struct rect area;
+};
+
+static inline bool is_patch(struct rect area)
+{
+    return rect_width(area) <= LONGEST_PATCH_ROW && rect_area(area) <= PATCH_PIXELS;
+}
+
+static inline struct surface surface_of(uint32_t *pixels, struct rect area)
+{
+    return (struct surface){pixels, rect_width(area), area};
+}
+
+static inline uint32_t *surface_at(const struct surface *surface, int64_t x, int64_t y)
+{
+    return surface->pixels + (y - surface->area.top) * surface->stride + (x - surface->area.left);
+}
+
+static inline struct surface surface_part(const struct surface *surface, struct rect area)
+{
+    return (struct surface){surface_at(surface, area.left, area.top), surface->stride, area};
+}
+
+static inline void surface_fill(const struct surface *surface, uint32_t pixel)
+{
+    for (int64_t y = surface->area.top; y < surface->area.bottom; y++) {
+        uint32_t *row = surface_at(surface, surface->area.left, y);
+        for (int64_t x = 0, width = rect_width(surface->area); x < width; x++)
+            row[x] = pixel;
+    }
+}

@@ -1,0 +1,183 @@
+/* A stack is known by a 64-bit hash, which threads can work out with no shared table. With at
+ * most 2^16 stacks, two share a hash in fewer than one render in a billion. */
+#include "raster/survey.h"
+
+#include "base/color.h"
+#include "base/pipeline.h"
+
+#include <stdlib.h>
+
+enum {
+    MOST_STACKS = 1 << 16,
+    MOST_COLUMNS = 1 << 16,
+    BLOCKS_IN_STRIP = 1 << 13,
+    SHORTEST_BLOCK_SIDE = 8,
+    USUAL_BLOCK_SIDE = 128,
+    LONGEST_BLOCK_SIDE = 256, /* in working pixels */
+    BLOCKS_PER_CELL = 16,     /* with more than this, the canvas is mostly empty */
+    OPAQUE_BIT = 1,
+};
+
+struct surveyor {
+    struct survey *survey;
+    const struct scene *scene;
+    int64_t strip_rows;
+    struct numbering hashes;
+    uint32_t *row_of_stacks;
+    uint32_t *found[MOST_WORKERS];
+    uint64_t *strips[MOST_SLOTS];
+};
+
+/* Some rows of blocks, in the pixels of the pass that is being visited. */
+struct strip {
+    uint64_t *hashes;
+    struct rect area;
+    uint32_t block_width, block_height, columns;
+};
+
+static void add_stamp(void *context, const struct stamp *stamp, int64_t x, int64_t y)
+{
+    const struct strip *strip = context;
+    struct rect box = rect_moved(stamp->box, x - strip->area.left, y - strip->area.top);
+    struct rect all = rect_at(0, 0, rect_width(strip->area), rect_height(strip->area));
+    struct rect part = rect_intersection(box, all);
+    if (rect_is_empty(part))
+        return;
+    uint32_t width = strip->block_width, height = strip->block_height;
+    uint32_t first_column = (uint32_t)part.left / width;
+    for (int64_t row = (uint32_t)part.top / height; row * height < part.bottom; row++) {
+        for (int64_t column = first_column; column * width < part.right; column++) {
+            struct rect block =
+                rect_intersection(rect_at(column * width, row * height, width, height), all);
+            uint64_t *hash = &strip->hashes[row * strip->columns + column];
+            /* What lies under an opaque stamp makes no difference. */
+            uint64_t below = stamp->opaque && rect_contains(box, block) ? OPAQUE_BIT : *hash;
+            uint64_t place =
+                ((uint64_t)(box.left - block.left) << 32) + (uint64_t)(box.top - block.top);
+            *hash = (hash_mix(below * 0xff51afd7ed558ccdU + place, stamp->look) &
+                     ~(uint64_t)OPAQUE_BIT) |
+                    (below & OPAQUE_BIT);
+        }
+    }
+}
+
+static struct rect blocks_of_strip(const struct surveyor *surveyor, struct job job)
+{
+    struct position count = surveyor->survey->block_count;
+    int64_t top = (int64_t)job.index * surveyor->strip_rows;
+    return (struct rect){0, top, count.x, min64(top + surveyor->strip_rows, count.y)};
+}
+
+static void hash_strip(void *context, struct job job)
+{
+    struct surveyor *surveyor = context;
+    const struct scene *scene = surveyor->scene;
+    struct position size = surveyor->survey->block_size;
+    struct rect blocks = blocks_of_strip(surveyor, job);
+    if (!surveyor->strips[job.slot])
+        surveyor->strips[job.slot] =
+            allocate((size_t)(blocks.right * surveyor->strip_rows), sizeof(uint64_t));
+    if (!surveyor->found[job.worker])
+        surveyor->found[job.worker] = allocate(scene->most_items, sizeof(uint32_t));
+    uint64_t *hashes = surveyor->strips[job.slot];
+    for (int64_t i = 0; i < rect_area(blocks); i++)
+        hashes[i] = alpha_of(scene->background) == 255 ? OPAQUE_BIT : 0;
+
+    struct rect whole = rect_magnified(blocks, size);
+    struct rect area =
+        rect_intersection(whole, rect_at(0, 0, scene->flat_size.x, scene->flat_size.y));
+    for (const struct pass *pass = scene->passes; pass < scene->passes + scene->pass_count;
+         pass++) {
+        struct strip strip = {hashes, rect_magnified(area, pass->zoom),
+                              (uint32_t)(size.x * pass->zoom.x), (uint32_t)(size.y * pass->zoom.y),
+                              (uint32_t)blocks.right};
+        pass_visit(pass, strip.area,
+                   &(struct stamp_visitor){add_stamp, &strip, surveyor->found[job.worker]});
+    }
+    /* A block that the canvas cuts short is never the same as a whole one. */
+    for (int64_t row = 1; area.right < whole.right && row <= rect_height(blocks); row++)
+        hashes[row * blocks.right - 1] ^= 0x5555555555555554U;
+    for (int64_t i = 1; area.bottom < whole.bottom && i <= blocks.right; i++)
+        hashes[rect_area(blocks) - i] ^= 0x3333333333333332U;
+}
+
+static uint32_t find_stack(struct surveyor *surveyor, uint64_t hash, struct position block)
+{
+    struct survey *survey = surveyor->survey;
+    uint32_t number = numbering_find(&surveyor->hashes, hash);
+    if (number != NOT_NUMBERED)
+        return number + 1;
+    if (survey->stacks.count == MOST_STACKS) {
+        survey->stacks.items[0].surely_opaque &= hash & OPAQUE_BIT;
+        return 0;
+    }
+    LIST_APPEND(survey->stacks, (struct stack){block, 0, hash & OPAQUE_BIT});
+    return numbering_add(&surveyor->hashes, hash) + 1;
+}
+
+static bool number_strip(void *context, struct job job)
+{
+    struct surveyor *surveyor = context;
+    struct survey *survey = surveyor->survey;
+    struct rect blocks = blocks_of_strip(surveyor, job);
+    const uint64_t *hashes = surveyor->strips[job.slot];
+    for (int64_t y = blocks.top; y < blocks.bottom; y++) {
+        for (int64_t x = 0; x < blocks.right; x++) {
+            uint32_t stack = find_stack(surveyor, *hashes++, (struct position){x, y});
+            survey->stacks.items[stack].uses++;
+            surveyor->row_of_stacks[x] = stack;
+        }
+        packed_array_append(&survey->stack_of_block, surveyor->row_of_stacks, (size_t)blocks.right);
+    }
+    return true;
+}
+
+/* Any size gives the right picture; one that keeps step with the grid gives few stacks. */
+static int64_t block_side(int64_t period)
+{
+    int64_t side = period * ceil_divide(SHORTEST_BLOCK_SIDE, period);
+    while (side > USUAL_BLOCK_SIDE && side % 2 == 0)
+        side /= 2;
+    return side <= LONGEST_BLOCK_SIDE ? side : USUAL_BLOCK_SIDE;
+}
+
+bool survey_scene(struct survey *survey, const struct scene *scene, int threads)
+{
+    struct position size = {block_side(scene->period.x), block_side(scene->period.y)};
+    struct position count = {ceil_divide(scene->flat_size.x, size.x),
+                             ceil_divide(scene->flat_size.y, size.y)};
+    /* In these a pixel depends on more than its own block. */
+    bool blocks_mingle =
+        scene->projected || (scene->filter == FILTER_SMOOTH && scene->zoom.x * scene->zoom.y > 1);
+    if (blocks_mingle ||
+        max64(size.x * scene->zoom.x, size.y * scene->zoom.y) > LONGEST_BLOCK_SIDE ||
+        count.x > MOST_COLUMNS ||
+        count.x * count.y > BLOCKS_PER_CELL * scene->cell_count + MOST_STACKS)
+        return false;
+
+    survey->block_size = size;
+    survey->block_count = count;
+    LIST_APPEND(survey->stacks, (struct stack){.surely_opaque = true});
+    struct surveyor surveyor = {
+        .survey = survey,
+        .scene = scene,
+        .strip_rows = clamp64(BLOCKS_IN_STRIP / count.x, 1, count.y),
+        .row_of_stacks = allocate((size_t)count.x, sizeof(uint32_t)),
+    };
+    pipeline_run(&(struct pipeline){(size_t)ceil_divide(count.y, surveyor.strip_rows), threads,
+                                    &surveyor, hash_strip, number_strip});
+    packed_array_seal(&survey->stack_of_block);
+    for (int i = 0; i < MOST_WORKERS; i++)
+        free(surveyor.found[i]);
+    for (int i = 0; i < MOST_SLOTS; i++)
+        free(surveyor.strips[i]);
+    free(surveyor.row_of_stacks);
+    numbering_free(&surveyor.hashes);
+    return true;
+}
+
+void survey_free(struct survey *survey)
+{
+    free(survey->stacks.items);
+    packed_array_free(&survey->stack_of_block);
+}

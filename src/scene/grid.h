@@ -1,0 +1,84 @@
+/* grid.h: where cells lie on each kind of grid, in map pixels.
+ * A cell's anchor is where the bottom-left corner of its tile goes. */
+#pragma once
+
+#include "map/map.h"
+
+/* The steps of a staggered or hexagonal grid. */
+struct hex_metrics {
+    struct position corner; /* the part of a cell that is slanted */
+    struct position pitch;
+};
+
+static inline struct hex_metrics grid_hex_metrics(const struct grid *grid)
+{
+    int64_t side = grid->orientation == HEXAGONAL ? grid->hex_side : 0;
+    struct position sides = {grid->stagger_x ? side : 0, grid->stagger_x ? 0 : side};
+    struct position corner = {(grid->tile_width - sides.x) / 2, (grid->tile_height - sides.y) / 2};
+    return (struct hex_metrics){corner, {corner.x + sides.x, corner.y + sides.y}};
+}
+
+static inline bool grid_is_staggered(const struct grid *grid)
+{
+    return grid->orientation == STAGGERED || grid->orientation == HEXAGONAL;
+}
+
+/* 1 if this row or column of a staggered grid is the shifted kind, else 0. */
+static inline int64_t grid_stagger(const struct grid *grid, int64_t index)
+{
+    return (index & 1) ^ grid->stagger_even;
+}
+
+/* The x of an isometric map's top corner. */
+static inline int64_t grid_apex(const struct grid *grid)
+{
+    return grid->rows * grid->tile_width / 2;
+}
+
+/* In half pixels, which isometric grids need. */
+static inline struct position grid_anchor(const struct grid *grid, int64_t x, int64_t y)
+{
+    int64_t width = grid->tile_width, height = grid->tile_height;
+    if (grid->orientation == ORTHOGONAL)
+        return (struct position){2 * x * width, 2 * (y + 1) * height};
+    if (grid->orientation == ISOMETRIC)
+        return (struct position){2 * grid_apex(grid) + (x - y - 1) * width, (x + y + 2) * height};
+    if (grid->orientation == OBLIQUE)
+        return (struct position){2 * (x * width + (y + 1) * grid->skew_x),
+                                 2 * ((y + 1) * height + x * grid->skew_y)};
+    struct hex_metrics hex = grid_hex_metrics(grid);
+    int64_t across = grid->stagger_x ? x : 2 * x + grid_stagger(grid, y);
+    int64_t down = grid->stagger_x ? 2 * y + grid_stagger(grid, x) : y;
+    return (struct position){2 * across * hex.pitch.x,
+                             2 * ((down + 1) * hex.pitch.y + hex.corner.y)};
+}
+
+/* The pixels of a block of cells. */
+struct rect grid_pixel_rect(const struct grid *grid, struct rect cells);
+/* A block that holds every cell whose anchor is in `anchors`. */
+struct rect grid_cells_anchored_in(const struct grid *grid, struct rect anchors);
+/* The same for an isometric grid, with x - y across and x + y down. */
+struct rect grid_diagonals_anchored_in(const struct grid *grid, struct rect anchors);
+/* From the coordinates of objects to map pixels. */
+struct affine grid_projection(const struct grid *grid);
+/* The size of a rectangle by which the grid repeats. */
+struct position grid_period(const struct grid *grid);
+
+/* With an odd tile size, Tiled's isometric anchors stray by up to a pixel, depending on the cell
+ * from which it starts to draw the layer. Real maps' pixels depend on that. */
+struct wobble {
+    struct position start; /* half pixels */
+    int64_t start_sum, start_difference;
+    int64_t first_step, odd_row_step;
+};
+
+static inline bool grid_wobbles(const struct grid *grid)
+{
+    return grid->orientation == ISOMETRIC && (grid->tile_width | grid->tile_height) & 1;
+}
+
+/* `corner` is the top-left of the layer's pixels, less the overhang of its tiles. */
+struct wobble wobble_from(const struct grid *grid, struct position corner);
+/* Replaces grid_anchor(). */
+struct position wobble_anchor(const struct grid *grid, const struct wobble *wobble, int64_t x,
+                              int64_t y);

@@ -1,0 +1,238 @@
+#include "scene/image_store.h"
+
+#include "base/color.h"
+#include "base/dictionary.h"
+#include "base/path.h"
+#include "base/pipeline.h"
+#include "base/stated_limits.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum image_state { IMAGE_IDLE, IMAGE_REQUESTED, IMAGE_IS_MAP, IMAGE_BEING_PAINTED };
+
+struct stored_image {
+    struct bitmap bitmap; /* first, so that it leads back here */
+    struct image_reference source;
+    enum image_state state;
+    bool pinned;
+    struct error *failure;
+};
+
+struct image_store {
+    struct arena arena;
+    struct dictionary *by_reference, *by_file, *markers;
+    LIST(struct stored_image *) all, requested;
+    int threads, map_depth;
+    struct map_painter map_painter;
+};
+
+struct image_store *image_store_new(int threads, struct map_painter map_painter)
+{
+    struct image_store *store = allocate(1, sizeof *store);
+    store->by_reference = dictionary_new(&store->arena);
+    store->by_file = dictionary_new(&store->arena);
+    store->markers = dictionary_new(&store->arena);
+    store->threads = threads;
+    store->map_painter = map_painter;
+    return store;
+}
+
+void image_store_free(struct image_store *store)
+{
+    for (size_t i = 0; i < store->all.count; i++) {
+        free(store->all.items[i]->bitmap.pixels);
+        free(store->all.items[i]->failure);
+    }
+    free(store->all.items);
+    free(store->requested.items);
+    arena_free(&store->arena);
+    free(store);
+}
+
+static struct stored_image *add_image(struct image_store *store)
+{
+    return LIST_APPEND(store->all, ARENA_NEW(&store->arena, struct stored_image));
+}
+
+static struct stored_image *find_image(struct image_store *store,
+                                       const struct image_reference *reference)
+{
+    uintptr_t address = (uintptr_t)reference;
+    void **known = dictionary_slot(store->by_reference, &address, sizeof address);
+    if (*known)
+        return *known;
+    struct image_reference source = *reference;
+    struct file_identity identity;
+    void **same_file = known;
+    if (!source.data) {
+        source.path = path_locate(&store->arena, source.path);
+        if (path_identify(source.path, &identity))
+            same_file = dictionary_slot(store->by_file, &identity, sizeof identity);
+    }
+    if (!*same_file) {
+        struct stored_image *image = add_image(store);
+        image->source = source;
+        *same_file = image;
+    }
+    return *known = *same_file;
+}
+
+static bool read_whole_file(const char *path, struct bytes *bytes, struct error *err)
+{
+    int descriptor = file_open_regular(path, err);
+    if (descriptor < 0)
+        return false;
+    struct stat status = {0};
+    fstat(descriptor, &status);
+    bool ended, done = status.st_size < INT32_MAX
+                           ? file_read_more(descriptor, (size_t)status.st_size, bytes, &ended, err)
+                           : FAIL(err, "the file passes the limit of 2 GiB");
+    close(descriptor);
+    return done || FAIL_IN(err, "%s", path);
+}
+
+static void keep_failure(struct stored_image *image, const struct error *cause)
+{
+    image->failure = allocate(1, sizeof *image->failure);
+    error_set(image->failure, "image %s", cause->message);
+}
+
+/* Touches only `image`, so that many can be decoded at once. */
+static void decode(const struct image_store *store, struct stored_image *image, bool size_only)
+{
+    struct error cause;
+    struct bytes file = {0};
+    struct encoded_image encoded = {image->source.data, image->source.size, size_only};
+    image->state = IMAGE_IDLE;
+    if (!encoded.data && !read_whole_file(image->source.path, &file, &cause)) {
+        keep_failure(image, &cause);
+    } else {
+        if (!encoded.data)
+            encoded = (struct encoded_image){file.items, file.count, size_only};
+        if (image_decode(encoded, &image->bitmap, &cause)) {
+            /* Done. */
+        } else if (file.count && !image_is_svg(encoded) &&
+                   store->map_painter.applies_to(image->source.path)) {
+            image->state = IMAGE_IS_MAP;
+        } else {
+            error_prefix(&cause, "%s", image->source.path);
+            keep_failure(image, &cause);
+        }
+    }
+    free(file.items);
+}
+
+static void decode_requested(void *context, struct job job)
+{
+    const struct image_store *store = context;
+    decode(store, store->requested.items[job.index], false);
+}
+
+static void paint_map(struct image_store *store, struct stored_image *image)
+{
+    struct error cause;
+    image->state = IMAGE_BEING_PAINTED;
+    if (++store->map_depth > DEEPEST_NESTING) {
+        error_set(&cause, "%s: maps used as images pass the limit of %d levels", image->source.path,
+                  DEEPEST_NESTING);
+        keep_failure(image, &cause);
+    } else if (!store->map_painter.paint(store->map_painter.context, image->source.path,
+                                         &image->bitmap, &cause)) {
+        keep_failure(image, &cause);
+    }
+    store->map_depth--;
+    image->state = IMAGE_IDLE;
+}
+
+static const struct bitmap *finish(struct image_store *store, struct stored_image *image,
+                                   struct error *err)
+{
+    if (image->state == IMAGE_BEING_PAINTED) {
+        error_set(err, "image %s: the map uses itself as an image, in a cycle", image->source.path);
+        return NULL;
+    }
+    if (image->state == IMAGE_IS_MAP)
+        paint_map(store, image);
+    if (image->failure)
+        *err = *image->failure;
+    return image->failure ? NULL : &image->bitmap;
+}
+
+void image_store_request(struct image_store *store, const struct image_reference *reference)
+{
+    struct stored_image *image = find_image(store, reference);
+    if (image->state == IMAGE_IDLE && !image->bitmap.pixels && !image->failure) {
+        image->state = IMAGE_REQUESTED;
+        LIST_APPEND(store->requested, image);
+    }
+}
+
+const struct bitmap *image_store_get(struct image_store *store,
+                                     const struct image_reference *reference, struct error *err)
+{
+    image_store_request(store, reference);
+    if (store->requested.count)
+        pipeline_run(&(struct pipeline){store->requested.count, store->threads, store,
+                                        decode_requested, NULL});
+    store->requested.count = 0;
+    return finish(store, find_image(store, reference), err);
+}
+
+const struct bitmap *image_store_measure(struct image_store *store,
+                                         const struct image_reference *reference, struct error *err)
+{
+    struct stored_image *image = find_image(store, reference);
+    if (image->state == IMAGE_REQUESTED)
+        return image_store_get(store, reference, err);
+    if (image->state == IMAGE_IDLE && !image->bitmap.width && !image->failure)
+        decode(store, image, true);
+    return finish(store, image, err);
+}
+
+void image_store_pin(const struct bitmap *bitmap)
+{
+    ((struct stored_image *)bitmap)->pinned = true;
+}
+
+void image_store_trim(struct image_store *store)
+{
+    for (size_t i = 0; i < store->all.count; i++) {
+        struct stored_image *image = store->all.items[i];
+        if (!image->pinned) {
+            free(image->bitmap.pixels);
+            image->bitmap.pixels = NULL;
+        }
+    }
+}
+
+/* Translucent black, with a red border and red diagonals. */
+static uint32_t marker_pixel(struct position size, int64_t x, int64_t y)
+{
+    const uint32_t red = rgba(255, 0, 0, 255), shade = rgba(0, 0, 0, 128);
+    if (!x || !y || x == size.x - 1 || y == size.y - 1)
+        return red;
+    double width = (double)size.x, height = (double)size.y;
+    double across = fabs((double)x + 0.5 - width / 2), down = fabs((double)y + 0.5 - height / 2);
+    double distance = fabs(across * height - down * width) / sqrt(width * width + height * height);
+    return pixel_over(pixel_scale(red, (uint32_t)(255 * fmax(0, 1 - distance))), shade);
+}
+
+const struct bitmap *image_store_marker(struct image_store *store, struct position size)
+{
+    struct stored_image **known =
+        (struct stored_image **)dictionary_slot(store->markers, &size, sizeof size);
+    if (!*known) {
+        uint32_t *pixels = allocate((size_t)(size.x * size.y), sizeof *pixels);
+        for (int64_t y = 0; y < size.y; y++)
+            for (int64_t x = 0; x < size.x; x++)
+                pixels[y * size.x + x] = marker_pixel(size, x, y);
+        *known = add_image(store);
+        (*known)->bitmap = (struct bitmap){size.x, size.y, pixels};
+        (*known)->pinned = true;
+    }
+    return &(*known)->bitmap;
+}

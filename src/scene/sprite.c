@@ -1,0 +1,145 @@
+#include "scene/sprite.h"
+
+#include "base/color.h"
+#include "base/dictionary.h"
+#include "scene/image_store.h"
+
+#include <string.h>
+
+struct sprite_cache {
+    struct arena *arena;
+    struct dictionary *sprites;
+    uint64_t count;
+};
+
+struct sprite_cache *sprite_cache_new(struct arena *arena)
+{
+    struct sprite_cache *cache = ARENA_NEW(arena, struct sprite_cache);
+    cache->arena = arena;
+    cache->sprites = dictionary_new(arena);
+    return cache;
+}
+
+static bool is_tinted(const struct sprite_recipe *recipe)
+{
+    return recipe->tint[0] + recipe->tint[1] + recipe->tint[2] + recipe->tint[3] != 4 * TINT_ONE;
+}
+
+static uint32_t tint_pixel(uint32_t pixel, const uint32_t tint[4])
+{
+    uint32_t tinted = 0;
+    for (int channel = 0; channel < 4; channel++) {
+        uint32_t value = channel_of(pixel, channel);
+        if (channel < 3)
+            value = (value * tint[channel] + TINT_ONE / 2) / TINT_ONE;
+        tinted |= (value * tint[3] + TINT_ONE / 2) / TINT_ONE << 8 * channel;
+    }
+    return tinted;
+}
+
+static void recolor(uint32_t *pixels, size_t count, const struct sprite_recipe *recipe)
+{
+    if (recipe->color_key)
+        for (size_t i = 0; i < count; i++)
+            pixels[i] = pixels[i] == recipe->color_key ? 0 : pixels[i];
+    if (is_tinted(recipe))
+        for (size_t i = 0; i < count; i++)
+            pixels[i] = tint_pixel(pixels[i], recipe->tint);
+    if (recipe->opacity < 255)
+        for (size_t i = 0; i < count; i++)
+            pixels[i] = pixel_scale(pixels[i], recipe->opacity);
+}
+
+/* Puts one copy, of `size`, at the start of `out`. */
+static void cut_out(const struct sprite_recipe *recipe, struct position size, int64_t stride,
+                    uint32_t *out)
+{
+    struct position step = {1, stride};
+    if (recipe->flips & SPRITE_MIRROR_X) {
+        out += size.x - 1;
+        step.x = -1;
+    }
+    if (recipe->flips & SPRITE_MIRROR_Y) {
+        out += (size.y - 1) * stride;
+        step.y = -stride;
+    }
+    if (recipe->flips & SPRITE_TRANSPOSE)
+        step = (struct position){step.y, step.x};
+    const struct bitmap *bitmap = recipe->bitmap;
+    struct rect part = recipe->part;
+    struct rect present = rect_intersection(part, rect_at(0, 0, bitmap->width, bitmap->height));
+    for (int64_t y = present.top; y < present.bottom; y++)
+        for (int64_t x = present.left; x < present.right; x++)
+            out[(x - part.left) * step.x + (y - part.top) * step.y] =
+                bitmap->pixels[y * bitmap->width + x];
+}
+
+static void repeat_first_copy(uint32_t *pixels, struct position size, const struct sprite *sprite)
+{
+    for (int64_t y = 0; y < sprite->height; y++)
+        for (int64_t x = y < size.y ? size.x : 0; x < sprite->width; x += size.x)
+            memcpy(pixels + y * sprite->width + x, pixels + y % size.y * sprite->width,
+                   (size_t)size.x * sizeof *pixels);
+}
+
+static struct sprite_row survey_row(const uint32_t *pixels, int64_t width)
+{
+    int32_t start = 0, end = (int32_t)width;
+    while (end && !pixels[end - 1])
+        end--;
+    while (start < end && !pixels[start])
+        start++;
+    uint32_t common = COLOR_OPAQUE;
+    for (int32_t x = start; x < end; x++)
+        common &= pixels[x];
+    return (struct sprite_row){start, end, common == COLOR_OPAQUE};
+}
+
+static void survey(struct arena *arena, struct sprite *sprite)
+{
+    struct sprite_row *rows = arena_allocate(arena, (size_t)sprite->height, sizeof *rows);
+    int64_t opaque_count = 0;
+    for (int64_t y = 0; y < sprite->height; y++) {
+        rows[y] = survey_row(sprite->pixels + y * sprite->width, sprite->width);
+        sprite->content =
+            rect_union(sprite->content, (struct rect){rows[y].start, y, rows[y].end, y + 1});
+        opaque_count += rows[y].opaque ? rows[y].end - rows[y].start : 0;
+    }
+    sprite->rows = rows;
+    sprite->opaque = opaque_count == rect_area(sprite->content);
+}
+
+static bool is_whole_bitmap(const struct sprite_recipe *recipe)
+{
+    struct rect all = rect_at(0, 0, recipe->bitmap->width, recipe->bitmap->height);
+    return !memcmp(&recipe->part, &all, sizeof all) && recipe->copies.x * recipe->copies.y == 1 &&
+           !recipe->flips && !recipe->color_key && !is_tinted(recipe) && recipe->opacity == 255;
+}
+
+const struct sprite *sprite_cache_get(struct sprite_cache *cache,
+                                      const struct sprite_recipe *recipe)
+{
+    void **known = dictionary_slot(cache->sprites, recipe, sizeof *recipe);
+    if (*known)
+        return *known;
+    struct position size = {rect_width(recipe->part), rect_height(recipe->part)};
+    if (recipe->flips & SPRITE_TRANSPOSE)
+        size = (struct position){size.y, size.x};
+    struct sprite *sprite = ARENA_NEW(cache->arena, struct sprite);
+    sprite->width = size.x * recipe->copies.x;
+    sprite->height = size.y * recipe->copies.y;
+    sprite->serial = ++cache->count;
+    if (is_whole_bitmap(recipe)) {
+        image_store_pin(recipe->bitmap);
+        sprite->pixels = recipe->bitmap->pixels;
+    } else {
+        size_t count = (size_t)(sprite->width * sprite->height);
+        uint32_t *pixels = arena_allocate(cache->arena, count, sizeof *pixels);
+        cut_out(recipe, size, sprite->width, pixels);
+        repeat_first_copy(pixels, size, sprite);
+        recolor(pixels, count, recipe);
+        sprite->pixels = pixels;
+    }
+    survey(cache->arena, sprite);
+    return *known = sprite;
+}

@@ -1,0 +1,96 @@
+#include "scene/stamp.h"
+
+#include "base/numbering.h"
+
+#include <math.h>
+
+uint8_t opacity_factor(double opacity)
+{
+    return (uint8_t)(255 * clamp64(floor64(256 * opacity), 0, 256) >> 8);
+}
+
+static bool is_near(double value, double wanted)
+{
+    return fabs(value - wanted) < 1e-9;
+}
+
+/* Whether `m` only moves whole pixels about, and if so how. */
+static bool find_flips(struct affine m, uint16_t *flips)
+{
+    bool transposes = is_near(m.xx, 0) && is_near(m.yy, 0);
+    double x = transposes ? m.xy : m.xx, y = transposes ? m.yx : m.yy;
+    if (!(transposes || (is_near(m.xy, 0) && is_near(m.yx, 0))) || !is_near(fabs(x), 1) ||
+        !is_near(fabs(y), 1))
+        return false;
+    *flips = (uint16_t)((transposes ? SPRITE_TRANSPOSE : 0) | (x < 0 ? SPRITE_MIRROR_X : 0) |
+                        (y < 0 ? SPRITE_MIRROR_Y : 0));
+    return true;
+}
+
+struct stamp stamp_of_image(struct sprite_cache *sprites, struct sprite_recipe recipe,
+                            struct affine transform, enum blend_mode mode)
+{
+    struct stamp stamp = {.kind = STAMP_WARP, .mode = mode, .opacity = 255, .transform = transform};
+    if (mode != BLEND_NORMAL) {
+        stamp.opacity = (uint8_t)recipe.opacity;
+        recipe.opacity = 255;
+    }
+    if (find_flips(transform, &recipe.flips)) {
+        struct point far =
+            affine_apply(transform, (struct point){(double)rect_width(recipe.part),
+                                                   (double)rect_height(recipe.part)});
+        stamp.kind = STAMP_COPY;
+        stamp.transform = affine_shift(fmin(transform.dx, far.x), fmin(transform.dy, far.y));
+    }
+    stamp.sprite = sprite_cache_get(sprites, &recipe);
+    struct affine inverse;
+    if (rect_is_empty(stamp.sprite->content) || !affine_invert(transform, &inverse))
+        stamp.kind = STAMP_NOTHING;
+    return stamp;
+}
+
+enum pixel_fit stamp_fit(const struct stamp *stamp)
+{
+    if (stamp->kind != STAMP_COPY)
+        return stamp->kind == STAMP_NOTHING ? FIT_WHOLE : FIT_FREE;
+    double x = stamp->transform.dx, y = stamp->transform.dy;
+    return x == floor(x) && y == floor(y) ? FIT_WHOLE : FIT_SHIFTED;
+}
+
+static void settle_copy(struct stamp *stamp, struct position zoom)
+{
+    double x = stamp->transform.dx, y = stamp->transform.dy;
+    stamp->corner = (struct position){floor64(x + 0.5), floor64(y + 0.5)};
+    stamp->half_step =
+        (struct position){floor64(x + 1) - stamp->corner.x, floor64(y + 1) - stamp->corner.y};
+    stamp->box =
+        rect_moved(rect_magnified(stamp->sprite->content, zoom), stamp->corner.x, stamp->corner.y);
+    stamp->opaque = stamp->sprite->opaque && stamp->mode == BLEND_NORMAL;
+    uint64_t manner = (uint64_t)zoom.x << 40 | (uint64_t)zoom.y << 16 | (uint64_t)stamp->mode << 8 |
+                      stamp->opacity;
+    stamp->look = hash_mix(hash_mix(1, stamp->sprite->serial), manner);
+}
+
+void stamp_settle(struct stamp *stamp, const struct settling *settling, uint64_t serial)
+{
+    struct position zoom = settling->zoom;
+    stamp->transform = affine_then(stamp->transform, affine_scale((double)zoom.x, (double)zoom.y));
+    stamp->look = hash_mix(0, serial);
+    if (stamp->kind == STAMP_COPY && settling->smooth && zoom.x * zoom.y > 1)
+        stamp->kind = STAMP_WARP;
+
+    if (stamp->kind == STAMP_COPY) {
+        settle_copy(stamp, zoom);
+    } else if (stamp->kind == STAMP_WARP) {
+        /* The margin is for soft edges. */
+        struct rect all = rect_at(0, 0, stamp->sprite->width, stamp->sprite->height);
+        stamp->box = rect_grown(rect_transformed(all, stamp->transform), 2, 2);
+    } else if (stamp->kind != STAMP_NOTHING) {
+        struct point low = stamp->outline->low, high = stamp->outline->high;
+        struct point corners[] = {low, {high.x, low.y}, high, {low.x, high.y}};
+        stamp->radius.x *= settling->output_pixel.x;
+        stamp->radius.y *= settling->output_pixel.y;
+        stamp->box = rect_grown(rect_around(corners, COUNT_OF(corners), stamp->transform),
+                                ceil64(stamp->radius.x) + 1, ceil64(stamp->radius.y) + 1);
+    }
+}

@@ -1,0 +1,169 @@
+#include "scene/tile_art.h"
+
+#include "base/stated_limits.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+enum { LARGEST_MARKER_SIDE = 512 };
+
+static int64_t tile_id(const struct tileset_entry *entry, uint32_t gid)
+{
+    return (gid & ~GID_FLAGS) - entry->first_gid;
+}
+
+void tile_art_request(struct builder *builder, const struct tileset_list *tilesets, uint32_t gid)
+{
+    const struct tileset_entry *entry = tileset_list_find(tilesets, gid);
+    if (!entry || entry->tileset->failure)
+        return;
+    const struct tileset *tileset = entry->tileset;
+    int64_t shown = tileset_frame_at(tileset, tile_id(entry, gid), builder->options->time);
+    const struct tile *tile = tileset->atlas ? NULL : tileset_find_tile(tileset, shown);
+    const struct image_reference *image = tile ? tile->image : tileset->atlas;
+    if (image)
+        image_store_request(builder->images, image);
+}
+
+static bool cut_from_atlas(struct builder *builder, int64_t id, struct tile_art *art,
+                           struct error *cause)
+{
+    const struct tileset *tileset = art->tileset;
+    const struct bitmap *atlas = image_store_get(builder->images, tileset->atlas, cause);
+    if (!atlas)
+        return false;
+    struct position step = {tileset->tile_width + tileset->spacing,
+                            tileset->tile_height + tileset->spacing};
+    int64_t columns = max64(0, (atlas->width - tileset->margin + tileset->spacing) / step.x);
+    int64_t rows = max64(0, (atlas->height - tileset->margin + tileset->spacing) / step.y);
+    if (id < 0 || id >= columns * rows)
+        return FAIL(cause,
+                    "gid %" PRIu32 " needs tile %" PRId64
+                    " of tileset '%s', whose image %s holds %" PRId64 " tiles",
+                    art->gid & ~GID_FLAGS, id, tileset->name, tileset->atlas->path, columns * rows);
+    art->bitmap = atlas;
+    art->color_key = tileset->atlas->color_key;
+    art->part =
+        rect_at(tileset->margin + id % columns * step.x, tileset->margin + id / columns * step.y,
+                tileset->tile_width, tileset->tile_height);
+    return true;
+}
+
+static struct rect part_of(const struct tile *tile, const struct bitmap *bitmap)
+{
+    return rect_is_empty(tile->part) ? rect_at(0, 0, bitmap->width, bitmap->height) : tile->part;
+}
+
+static bool take_from_collection(struct builder *builder, int64_t id, struct tile_art *art,
+                                 struct error *cause)
+{
+    const struct tile *tile = tileset_find_tile(art->tileset, id);
+    if (!tile || !tile->image)
+        return FAIL(cause,
+                    "gid %" PRIu32 " needs tile %" PRId64
+                    " of tileset '%s', which has no such image",
+                    art->gid & ~GID_FLAGS, id, art->tileset->name);
+    if (rect_area(tile->part) > MOST_IMAGE_PIXELS)
+        return FAIL(cause,
+                    "tile %" PRId64 " of tileset '%s' passes the limit of %" PRId64 " pixels", id,
+                    art->tileset->name, MOST_IMAGE_PIXELS);
+    art->bitmap = image_store_get(builder->images, tile->image, cause);
+    if (art->bitmap)
+        art->part = part_of(tile, art->bitmap);
+    return art->bitmap;
+}
+
+static struct point size_of(struct rect r)
+{
+    return (struct point){(double)rect_width(r), (double)rect_height(r)};
+}
+
+bool tile_art_find(struct builder *builder, const struct tileset_list *tilesets, uint32_t gid,
+                   struct tile_art *art, struct error *cause)
+{
+    const struct tileset_entry *entry = tileset_list_find(tilesets, gid);
+    *art = (struct tile_art){.gid = gid, .tileset = entry ? entry->tileset : NULL};
+    if (!entry)
+        return FAIL(cause, "gid %" PRIu32 " belongs to no tileset", gid & ~GID_FLAGS);
+    const struct tileset *tileset = entry->tileset;
+    if (tileset->failure)
+        return FAIL(cause, "%s", tileset->failure);
+    int64_t id = tile_id(entry, gid), shown = tileset_frame_at(tileset, id, builder->options->time);
+    if (!(tileset->atlas ? cut_from_atlas : take_from_collection)(builder, shown, art, cause))
+        return false;
+    art->size = size_of(art->part);
+
+    const struct tile *own = tileset->atlas || shown == id ? NULL : tileset_find_tile(tileset, id);
+    if (!own || !own->image)
+        return true;
+    const struct bitmap *measured = image_store_measure(builder->images, own->image, cause);
+    if (measured)
+        art->size = size_of(part_of(own, measured));
+    else
+        art->bitmap = NULL;
+    return measured;
+}
+
+bool gid_counts_as_empty(struct builder *builder, const struct layer_site *site,
+                         const struct tileset_list *tilesets, uint32_t gid)
+{
+    if (!site->map->unowned_gids_are_empty || tileset_list_find(tilesets, gid))
+        return false;
+    warn(builder->options->warnings,
+         "%s:%d: layer '%s': gids that belong to no tileset count as empty", site->map->path,
+         site->layer->line, site->layer->name);
+    return true;
+}
+
+/* What the gid's flags do, about the tile's centre. */
+static struct affine orient(uint32_t gid, bool hexagonal)
+{
+    struct affine mirror = affine_scale(gid & GID_MIRROR_X ? -1 : 1, gid & GID_MIRROR_Y ? -1 : 1);
+    if (hexagonal)
+        return affine_then(
+            mirror, affine_turn((gid & GID_TRANSPOSE ? 60 : 0) + (gid & GID_TURN_120 ? 120 : 0)));
+    return gid & GID_TRANSPOSE ? affine_then((struct affine){0, 1, 1, 0, 0, 0}, mirror) : mirror;
+}
+
+static struct stamp marker_stamp(struct builder *builder, const struct layer_site *site,
+                                 struct point size, struct affine placement, double opacity)
+{
+    struct position pixels = {clamp64(ceil64(fabs(size.x)), 1, LARGEST_MARKER_SIDE),
+                              clamp64(ceil64(fabs(size.y)), 1, LARGEST_MARKER_SIDE)};
+    struct layer untinted = {.opacity = site->layer->opacity, .tint = {1, 1, 1, 1}};
+    struct affine stretch = affine_scale(size.x / (double)pixels.x, size.y / (double)pixels.y);
+    return stamp_of_image(
+        builder->sprites,
+        layer_recipe(&untinted, image_store_marker(builder->images, pixels), opacity),
+        affine_then(stretch, placement), BLEND_NORMAL);
+}
+
+struct stamp tile_art_stamp(struct builder *builder, const struct layer_site *site,
+                            const struct tile_art *art, struct point size, struct affine placement,
+                            double opacity)
+{
+    if (!art->bitmap)
+        return marker_stamp(builder, site, size, placement, opacity);
+    struct point image = size_of(art->part), stretch = {size.x / image.x, size.y / image.y};
+    if (art->tileset->keep_aspect) {
+        double smaller = fmin(fabs(stretch.x), fabs(stretch.y));
+        stretch = (struct point){copysign(smaller, stretch.x), copysign(smaller, stretch.y)};
+    }
+    /* The flags keep the meaning they were saved with, even on another grid. */
+    bool hexagonal = site->map->grid.orientation == HEXAGONAL;
+    /* A transposed box keeps its bottom-left corner. */
+    double slide = art->gid & GID_TRANSPOSE && !hexagonal ? (size.y - size.x) / 2 : 0;
+    struct position offset = art->tileset->tile_offset;
+
+    struct affine transform = affine_shift(-image.x / 2, -image.y / 2);
+    transform = affine_then(transform, affine_scale(stretch.x, stretch.y));
+    transform = affine_then(transform, orient(art->gid, hexagonal));
+    transform =
+        affine_then(transform, affine_shift(size.x / 2 + (double)offset.x * stretch.x + slide,
+                                            size.y / 2 + (double)offset.y * stretch.y + slide));
+    struct sprite_recipe recipe = layer_recipe(site->layer, art->bitmap, opacity);
+    recipe.part = art->part;
+    recipe.color_key = art->color_key;
+    return stamp_of_image(builder->sprites, recipe, affine_then(transform, placement),
+                          site->layer->mode);
+}

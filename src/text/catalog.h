@@ -1,0 +1,28 @@
+/* catalog.h: the installed fonts. The choice among them depends on the fonts alone, and not on
+ * fontconfig's aliases or the locale. */
+#pragma once
+
+#include "base/error.h"
+#include "base/memory.h"
+
+#include <stdint.h>
+
+struct catalog;
+
+struct font_query {
+    const char *family; /* NULL for any */
+    uint32_t character; /* that it must have; 0 for any */
+    bool bold, italic;
+};
+
+struct installed_font {
+    const char *path; /* valid as long as the catalog */
+    int index;
+};
+
+/* The fonts in `folder` and below, or if that is NULL the system's. It lives as long as `arena`.
+ * NULL on failure. */
+struct catalog *catalog_new(struct arena *arena, const char *folder, struct error *err);
+/* The outline font that answers the query and is nearest in style. */
+bool catalog_find(const struct catalog *catalog, struct font_query query,
+                  struct installed_font *font);
