@@ -1,0 +1,76 @@
+#include "base/names.h"
+#include "cli/render_command.h"
+#include "cli/report.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+#define VERSION "0.1.0"
+
+enum { STATUS_SUCCESS = 0, STATUS_ERROR = 2 };
+
+static void exit_for_lack_of_memory(void)
+{
+    output_file_abandon();
+    report_error("out of memory");
+    _exit(STATUS_ERROR);
+}
+
+static void clean_up_and_die(int number)
+{
+    output_file_abandon();
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void handle_signals(void)
+{
+    static const int fatal[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM, SIGALRM,
+                                SIGUSR1, SIGUSR2, SIGXCPU, SIGABRT};
+    for (size_t i = 0; i < COUNT_OF(fatal); i++) {
+        struct sigaction action;
+        /* One that is ignored, as under nohup, stays so. */
+        if (!sigaction(fatal[i], NULL, &action) && action.sa_handler != SIG_IGN) {
+            action = (struct sigaction){.sa_handler = clean_up_and_die};
+            sigfillset(&action.sa_mask);
+            sigaction(fatal[i], &action, NULL);
+        }
+    }
+    /* These become failed writes, which are reported. */
+    signal(SIGXFSZ, SIG_IGN);
+    signal(SIGPIPE, SIG_IGN);
+}
+
+static bool run(const struct options *options, struct error *err)
+{
+    if (options->wants_help)
+        options_print_help(stdout);
+    else if (options->wants_version)
+        puts("tmrender " VERSION);
+    else
+        return render_command(options, err);
+    return !fflush(stdout) || FAIL(err, "standard output: cannot write: %s", strerror(errno));
+}
+
+int main(int argc, char **argv)
+{
+    /* Whole lines, so that the messages of parallel runs do not mix. */
+    setvbuf(stderr, NULL, _IOLBF, 0);
+    names_use_utf8();
+    memory_on_exhaustion(exit_for_lack_of_memory);
+    handle_signals();
+
+    struct error err;
+    struct options options = {0};
+    bool done = options_parse(&options, argc, argv, &err);
+    if (done && !options.quiet)
+        report_start();
+    done = done && run(&options, &err);
+    if (!done)
+        report_error(err.message);
+    report_end();
+    options_free(&options);
+    return done ? STATUS_SUCCESS : STATUS_ERROR;
+}

@@ -1,0 +1,62 @@
+#include "cli/outputs.h"
+
+#include "base/path.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+const char *output_name(struct arena *arena, const struct options *options, int64_t frame)
+{
+    const char *path = options->output, *dot = strrchr(path_name(path), '.');
+    if (!options->frame_count)
+        return path;
+    int stem_length = (int)(dot ? (size_t)(dot - path) : strlen(path));
+    return arena_format(arena, "%.*s%" PRId64 "%s", stem_length, path, frame, path + stem_length);
+}
+
+static bool check_standard_output(const struct options *options, struct error *err)
+{
+    if (options->frame_count)
+        return FAIL(err, "--frames writes one file for each frame, so -o must name a file");
+    return !isatty(STDOUT_FILENO) ||
+           FAIL(err, "standard output is a terminal; redirect it, or name a file with -o");
+}
+
+static bool check_file(const struct options *options, const struct loader *loader, const char *path,
+                       struct error *err)
+{
+    struct stat status;
+    bool exists = !stat(path, &status);
+    if (!path_name(options->output)[0] || (exists && S_ISDIR(status.st_mode)))
+        return FAIL(err, "%s: this is a folder; name the image to write", path);
+    if (exists && !S_ISREG(status.st_mode))
+        return true;
+    if (loader_knows_file(loader, path))
+        return FAIL(err,
+                    "%s: refusing to overwrite an input: %s uses this file; choose another output",
+                    path, options->input);
+    if (is_tiled_file(path))
+        return FAIL(
+            err, "%s: refusing to overwrite a map, tileset, template or world with an image", path);
+    if (options->output_is_operand && exists && status.st_size && !file_looks_like_image(path))
+        return FAIL(err,
+                    "%s: refusing to overwrite a file that is not an image; use -o if you mean to",
+                    path);
+    return true;
+}
+
+bool outputs_check(const struct options *options, const struct loader *loader, struct error *err)
+{
+    if (!strcmp(options->output, "-"))
+        return check_standard_output(options, err);
+    bool allowed = true;
+    for (int64_t frame = 0; allowed && frame < max64(options->frame_count, 1); frame++) {
+        struct arena scratch = {0};
+        const char *name = output_name(&scratch, options, frame);
+        allowed = check_file(options, loader, output_file_destination(&scratch, name), err);
+        arena_free(&scratch);
+    }
+    return allowed;
+}
