@@ -10,6 +10,9 @@
 
 enum { SUBUNITS = 64, LINE_SEPARATOR = 0x2028, PARAGRAPH_SEPARATOR = 0x2029 };
 
+/* Tiled rounds kerning by itself, so a line that just fits there can be a hair longer here. */
+#define KERNING_SLACK 0.05
+
 struct span {
     size_t start, end; /* characters */
 };
@@ -164,12 +167,13 @@ static bool shape(struct layout *layout, struct span span)
     for (size_t i = 0; glyphs && i < count; i++) {
         raqm_glyph_t glyph = glyphs[i];
         double scale = unit_size(layout, glyph.ftface) / SUBUNITS;
+        /* Tiled cuts each advance to 1/64 pixel, and sizes a new text's box to their sum. */
         LIST_APPEND(layout->glyphs,
                     (struct glyph){glyph.ftface,
                                    glyph.index,
                                    span.start + glyph.cluster,
                                    {glyph.x_offset * scale, -glyph.y_offset * scale},
-                                   glyph.x_advance * scale});
+                                   floor(glyph.x_advance * scale * SUBUNITS) / SUBUNITS});
     }
     font_api.raqm_destroy(shaper);
     return shaped || FAIL(layout->err, "the text cannot be shaped");
@@ -194,7 +198,7 @@ static size_t find_line_end(const struct layout *layout, struct span rest, const
             word_start = i;
         width += advance;
         /* Spaces may hang over, and what has no width belongs to the character before. */
-        if (width > layout->request->box.x && characters[i] != ' ' && advance > 0)
+        if (width > layout->request->box.x + KERNING_SLACK && characters[i] != ' ' && advance > 0)
             return word_start ? word_start : i;
     }
     return rest.end;
@@ -292,12 +296,12 @@ static bool place_lines(struct layout *layout)
     double ascent = face->ascender * unit_size(layout, face);
     double height = ascent - face->descender * unit_size(layout, face);
     double pitch = ceil(fmax(height, face->height * unit_size(layout, face)));
-    double spare = layout->request->box.y - (pitch * (double)(layout->lines.count - 1) + height);
-    double first_baseline = round(aligned_start(layout->request->text->vertical, spare) + ascent);
-    for (size_t i = 0; i < layout->lines.count; i++) {
-        double baseline = first_baseline + pitch * (double)i;
-        if (baseline + pitch < 0 || baseline - 2 * pitch > layout->request->box.y)
-            continue;
+    /* Lines that would start below the box are dropped before the block is aligned. */
+    double box_height = layout->request->box.y;
+    size_t count = (size_t)min64((int64_t)layout->lines.count, ceil64(box_height / pitch));
+    double top = aligned_start(layout->request->text->vertical, box_height - pitch * (double)count);
+    for (size_t i = 0; i < count; i++) {
+        double baseline = round(top + ascent) + pitch * (double)i;
         if (!shape(layout, layout->lines.items[i].span))
             return false;
         place_glyphs(layout, layout->lines.items[i], baseline);
