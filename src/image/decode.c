@@ -52,7 +52,8 @@ static bool decode_webp(struct encoded_image image, struct bitmap *bitmap, struc
 static void premultiply_all(uint32_t *pixels, int64_t count)
 {
     for (int64_t i = 0; i < count; i++)
-        pixels[i] = premultiply(pixels[i]);
+        if (alpha_of(pixels[i]) < 255)
+            pixels[i] = alpha_of(pixels[i]) ? premultiply(pixels[i]) : 0;
 }
 
 bool image_decode(struct encoded_image image, struct bitmap *bitmap, struct error *err)

@@ -14,7 +14,7 @@ struct brush {
     uint32_t row[LONGEST_PATCH_ROW];
     /* For outlines; `cover` is all zero between stamps. */
     int32_t cover[2 * PATCH_PIXELS];
-    uint16_t covered[PATCH_PIXELS];
+    uint16_t covered[PATCH_PIXELS + 1];
 };
 
 /* `patch` is in the stamp's own coordinates, and lies within its box. */

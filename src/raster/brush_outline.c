@@ -29,7 +29,9 @@ static void add_edge(int32_t *cover, struct rect area, struct segment edge)
         return;
     double slope = (bottom.x - top.x) / (bottom.y - top.y);
     int64_t width = rect_width(area);
-    for (int64_t line = first; line < end; line++) {
+    for (int64_t line = first, lines; line < end; line += lines) {
+        /* An upright edge crosses all the sublines of a pixel at one place. */
+        lines = slope == 0 ? min64(end, (line | (SUBLINES - 1)) + 1) - line : 1;
         double x = top.x + (((double)line + 0.5) / SUBLINES - top.y) * slope;
         int64_t step = max64(floor64(x * SUBSTEPS + 0.5) - area.left * SUBSTEPS, 0);
         if (step >= width * SUBSTEPS)
@@ -37,8 +39,8 @@ static void add_edge(int32_t *cover, struct rect area, struct segment edge)
         int32_t *cell =
             cover + (line - area.top * SUBLINES) / SUBLINES * (width + 1) + step / SUBSTEPS;
         int32_t past = (int32_t)(step % SUBSTEPS);
-        cell[0] += direction * (SUBSTEPS - past);
-        cell[1] += direction * past;
+        cell[0] += direction * (int32_t)lines * (SUBSTEPS - past);
+        cell[1] += direction * (int32_t)lines * past;
     }
 }
 
@@ -86,7 +88,8 @@ struct stroke {
 
 static double clamp_unit(double value)
 {
-    return value < 0 ? 0 : value > 1 ? 1 : value;
+    value = value > 0 ? value : 0;
+    return value < 1 ? value : 1;
 }
 
 static void cover_segment(struct stroke *stroke, struct segment segment)
@@ -104,11 +107,12 @@ static void cover_segment(struct stroke *stroke, struct segment segment)
     double length_squared = step.x * step.x + step.y * step.y;
     double per_length = length_squared > 1e-18 ? 1 / length_squared : 0;
     bool level = fabs(step.y) < 1e-9;
+    double per_rise = level ? 0 : 1 / step.y;
     for (int64_t y = top; y < bottom; y++) {
         /* Only the part of the segment within reach of this row matters. */
         double down = ((double)y + 0.5) * stroke->stretch - from.y;
-        double a = level ? 0 : step.x * clamp_unit((down - reach) / step.y);
-        double b = level ? step.x : step.x * clamp_unit((down + reach) / step.y);
+        double a = level ? 0 : step.x * clamp_unit((down - reach) * per_rise);
+        double b = level ? step.x : step.x * clamp_unit((down + reach) * per_rise);
         int64_t left = max64(ceil64(from.x + (a < b ? a : b) - reach - 0.5), area.left);
         int64_t right = min64(ceil64(from.x + (a < b ? b : a) + reach - 0.5), area.right);
         for (int64_t x = left; x < right; x++) {
@@ -118,11 +122,9 @@ static void cover_segment(struct stroke *stroke, struct segment segment)
             int32_t cover = (int32_t)(255 * clamp_unit(reach - sqrt(dx * dx + dy * dy)) + 0.5);
             int64_t offset = (y - area.top) * rect_width(area) + x - area.left;
             int32_t before = stroke->brush->cover[offset];
-            if (cover <= before)
-                continue;
-            if (!before)
-                stroke->brush->covered[stroke->covered_count++] = (uint16_t)offset;
-            stroke->brush->cover[offset] = cover;
+            stroke->brush->covered[stroke->covered_count] = (uint16_t)offset;
+            stroke->covered_count += !before & (cover > 0);
+            stroke->brush->cover[offset] = cover > before ? cover : before;
         }
     }
 }

@@ -8,7 +8,7 @@
 enum {
     TABLE_SIZE = 12 * 1024 * 1024,
     STACKS_IN_JOB = 64,
-    COLUMN_BATCH = 512,
+    COLUMN_BATCH = 128,
     /* Fewer kept blocks than this, between two that are not, are drawn along with them. */
     SHORTEST_COPIED_RUN = 3,
 };
@@ -72,55 +72,90 @@ void stack_table_build(struct picture *picture)
                                     picture->threads, picture, draw_stacks, NULL});
 }
 
+/* Parts of blocks, all of one size, that go side by side. */
+struct block_run {
+    const unsigned char *const *blocks;
+    size_t count;
+    size_t offset, size; /* bytes: where the part starts in its block, and one row of it */
+    size_t stride;       /* of a block */
+    int64_t rows;
+};
+
 /* Rows are short, so they are copied in steps of a constant size, the last one overlapping. */
 static inline __attribute__((always_inline)) void
-copy_in_steps(unsigned char *out, size_t out_stride, const unsigned char *from, size_t from_stride,
-              size_t size, int64_t rows, size_t step)
+copy_in_steps(struct block_run run, size_t size, size_t step, unsigned char *out, size_t stride)
 {
-    for (int64_t y = 0; y < rows; y++, out += out_stride, from += from_stride) {
-        for (size_t i = 0; i + step < size; i += step)
-            memcpy(out + i, from + i, step);
-        memcpy(out + size - step, from + size - step, step);
+    for (int64_t y = 0; y < run.rows; y++, run.offset += run.stride) {
+        unsigned char *to = out + (size_t)y * stride;
+        for (size_t block = 0; block < run.count; block++, to += size) {
+            const unsigned char *from = run.blocks[block] + run.offset;
+            for (size_t i = 0; i + step < size; i += step)
+                memcpy(to + i, from + i, step);
+            memcpy(to + size - step, from + size - step, step);
+        }
     }
 }
 
-static void copy_rows(unsigned char *out, size_t out_stride, const unsigned char *from,
-                      size_t from_stride, size_t size, int64_t rows)
+static void copy_run(struct block_run run, unsigned char *out, size_t stride)
 {
-    if (size >= 32)
-        copy_in_steps(out, out_stride, from, from_stride, size, rows, 32);
-    else if (size >= 16)
-        copy_in_steps(out, out_stride, from, from_stride, size, rows, 16);
-    else if (size >= 4)
-        copy_in_steps(out, out_stride, from, from_stride, size, rows, 4);
+    if (run.size == 16)
+        copy_in_steps(run, 16, 16, out, stride);
+    else if (run.size >= 32)
+        copy_in_steps(run, run.size, 32, out, stride);
+    else if (run.size >= 16)
+        copy_in_steps(run, run.size, 16, out, stride);
+    else if (run.size >= 4)
+        copy_in_steps(run, run.size, 4, out, stride);
     else
-        copy_in_steps(out, out_stride, from, from_stride, size, rows, 1);
+        copy_in_steps(run, run.size, 1, out, stride);
 }
 
-/* `area` lies in one row of blocks, and spans `count` of them, from `first`. */
-static void fill_blocks(struct picture *picture, int worker, struct rect area,
-                        struct position first, int64_t count, unsigned char *out, size_t stride)
+/* Where the run of blocks that starts at `first` ends. They are all copied, or all drawn. */
+static int64_t find_run_end(const unsigned char *const *kept, int64_t first, int64_t count)
 {
-    uint32_t stacks[COLUMN_BATCH];
-    packed_array_read(&picture->survey.stack_of_block,
-                      (size_t)(first.y * picture->survey.block_count.x + first.x), (size_t)count,
-                      stacks);
+    int64_t end = first + 1;
+    if (kept[first]) {
+        while (end < count && kept[end])
+            end++;
+        return end;
+    }
+    for (int64_t i = end; i < min64(count, end + SHORTEST_COPIED_RUN); i++)
+        if (!kept[i])
+            end = i + 1;
+    return end;
+}
+
+/* `area` lies in one row of blocks, and spans either part of one or up to COLUMN_BATCH whole. */
+static void fill_blocks(struct picture *picture, int worker, struct rect area, unsigned char *out,
+                        size_t stride)
+{
     struct position size = picture->block_size;
-    size_t pixel_size = picture->source.layout, from_stride = block_stride(picture);
-    size_t skipped_rows = (size_t)(area.top - first.y * size.y) * from_stride;
-    for (int64_t i = 0, end = 1; i < count; i = end++) {
-        const unsigned char *kept = picture->stack_bytes[stacks[i]];
-        for (int64_t k = end; !kept && k < min64(count, end + SHORTEST_COPIED_RUN); k++)
-            if (!picture->stack_bytes[stacks[k]])
-                end = k + 1;
-        int64_t block_left = (first.x + i) * size.x;
-        struct rect part = {max64(block_left, area.left), area.top,
-                            min64((first.x + end) * size.x, area.right), area.bottom};
-        unsigned char *to = out + (size_t)(part.left - area.left) * pixel_size;
-        if (kept)
-            copy_rows(to, stride,
-                      kept + skipped_rows + (size_t)(part.left - block_left) * pixel_size,
-                      from_stride, (size_t)rect_width(part) * pixel_size, rect_height(part));
+    struct rect blocks = rect_in_steps(area, size);
+    int64_t count = rect_width(blocks), width = rect_width(area) / count;
+    uint32_t stacks[COLUMN_BATCH];
+    const unsigned char *kept[COLUMN_BATCH];
+    packed_array_read(&picture->survey.stack_of_block,
+                      (size_t)(blocks.top * picture->survey.block_count.x + blocks.left),
+                      (size_t)count, stacks);
+    for (int64_t i = 0; i < count; i++)
+        kept[i] = picture->stack_bytes[stacks[i]];
+
+    size_t pixel_size = picture->source.layout;
+    struct block_run run = {
+        .offset = (size_t)(area.top % size.y * size.x + area.left % size.x) * pixel_size,
+        .size = (size_t)width * pixel_size,
+        .stride = block_stride(picture),
+        .rows = rect_height(area),
+    };
+    for (int64_t first = 0, end; first < count; first = end) {
+        end = find_run_end(kept, first, count);
+        run.blocks = kept + first;
+        run.count = (size_t)(end - first);
+        struct rect part = {area.left + first * width, area.top, area.left + end * width,
+                            area.bottom};
+        unsigned char *to = out + (size_t)first * run.size;
+        if (kept[first])
+            copy_run(run, to, stride);
         else
             picture_draw_packed(picture, worker, part, to, stride);
     }
@@ -129,16 +164,16 @@ static void fill_blocks(struct picture *picture, int worker, struct rect area,
 void stack_table_fill(struct picture *picture, int worker, struct rect area, unsigned char *out,
                       size_t stride)
 {
-    struct rect blocks = rect_in_steps(area, picture->block_size);
-    for (int64_t y = blocks.top; y < blocks.bottom; y++) {
-        for (int64_t x = blocks.left; x < blocks.right; x += COLUMN_BATCH) {
-            int64_t count = min64(COLUMN_BATCH, blocks.right - x);
-            struct rect part = rect_intersection(
-                rect_magnified(rect_at(x, y, count, 1), picture->block_size), area);
-            fill_blocks(picture, worker, part, (struct position){x, y}, count,
-                        out + (size_t)(part.top - area.top) * stride +
-                            (size_t)(part.left - area.left) * picture->source.layout,
-                        stride);
+    struct position size = picture->block_size;
+    for (struct rect part = area; part.top < area.bottom; part.top = part.bottom) {
+        part.bottom = min64((part.top / size.y + 1) * size.y, area.bottom);
+        for (part.left = area.left; part.left < area.right; part.left = part.right) {
+            int64_t whole = part.left % size.x ? 0 : (area.right - part.left) / size.x;
+            part.right =
+                min64((part.left / size.x + clamp64(whole, 1, COLUMN_BATCH)) * size.x, area.right);
+            size_t offset = (size_t)(part.top - area.top) * stride +
+                            (size_t)(part.left - area.left) * picture->source.layout;
+            fill_blocks(picture, worker, part, out + offset, stride);
         }
     }
 }
