@@ -4,6 +4,7 @@
 #include "text/layout.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -85,6 +86,9 @@ static bool add_text_object(struct object_site at)
     mark_list marks = {0};
     bool done = text_lay_out(builder->fonts, &scene->arena, &request, &marks, builder->err);
     stand_up(&at, size);
+    /* Level text sits on whole pixels, which keeps it sharp. */
+    if (object->rotation == 0)
+        at.placement.dy = floor(at.placement.dy + 0.5);
     uint32_t pixel = pixel_scale(premultiply(object->text->color),
                                  opacity_factor(at.site->layer->opacity * object->opacity));
     for (size_t i = 0; i < marks.count; i++)

@@ -278,7 +278,7 @@ static void place_glyphs(struct layout *layout, struct line line, double baselin
         struct glyph glyph = glyphs[i];
         add_mark(layout, fonts_glyph(layout->fonts, layout->request, glyph.face, glyph.index),
                  unit_size(layout, glyph.face),
-                 (struct point){x + glyph.offset.x, baseline + glyph.offset.y});
+                 (struct point){x + glyph.offset.x, round(baseline) + glyph.offset.y});
         x += glyph.advance +
              (justified && layout->characters[glyph.character] == ' ' ? spare / spaces : 0);
     }
@@ -301,7 +301,7 @@ static bool place_lines(struct layout *layout)
     size_t count = (size_t)min64((int64_t)layout->lines.count, ceil64(box_height / pitch));
     double top = aligned_start(layout->request->text->vertical, box_height - pitch * (double)count);
     for (size_t i = 0; i < count; i++) {
-        double baseline = round(top + ascent) + pitch * (double)i;
+        double baseline = top + round(ascent) + pitch * (double)i;
         if (!shape(layout, layout->lines.items[i].span))
             return false;
         place_glyphs(layout, layout->lines.items[i], baseline);
