@@ -38,6 +38,7 @@ class RandomMap:
         self.grid = random_grid(recipe)
         self.cell = self.grid["tilewidth"], self.grid["tileheight"]
         self.encodings = ["csv", *tiledfile.COMPRESSORS] + ([] if is_json else ["xml"])
+        self.is_json = is_json
         self.layer_names: list[str] = []
         self.tile_offsets: list[Offset] = [(0, 0)]
         self.tilesets: list[Tileset] = []
@@ -70,9 +71,11 @@ class RandomMap:
     def layer(self, kind: str, members: list[str], inherited: Offset) -> Document:
         recipe = self.recipe
         layer = new_layer(kind, recipe.name(kind))
-        self.layer_names.append(layer["name"])
-        if len(self.layer_names) > 1:
+        if self.layer_names:
             layer["visible"] = not recipe.uses("invisible", 0.3)
+        # In 1.8.2, --show-layer and --hide-layer do not match a group's name.
+        if kind != "group":
+            self.layer_names.append(layer["name"])
         if recipe.uses("opacity", 0.5):
             layer["opacity"] = recipe.randint(20, 99) / 100
         if recipe.uses("tint", 0.5):
@@ -135,7 +138,9 @@ class RandomMap:
         """It stays inside the grid: in 1.8.2 an image never widens the canvas."""
         width, height = (self.recipe.randint(6, extent - start)
                          for extent, start in zip(self.sure_extent(), offset))
-        repeats = {key: True for key in ("repeatx", "repeaty") if self.recipe.uses("repeat", 0.6)}
+        # 1.8.2 reads repeats only from TMX.
+        axes = () if self.is_json else ("repeatx", "repeaty")
+        repeats = {key: True for key in axes if self.recipe.uses("repeat", 0.6)}
         return sheet(self.recipe, (width, height)) | repeats
 
     def position(self) -> Document:

@@ -36,11 +36,13 @@ def shape(recipe: Recipe) -> Document:
 def text(recipe: Recipe) -> Document:
     """In tmrender's built-in font, and short of wrapping, since glyph widths differ a little."""
     lines = [" ".join(recipe.sample(WORDS, 2)) for _ in range(recipe.randint(1, 2))]
+    valign = recipe.choice(("top", "center", "bottom"))
+    # 1.8.2 rounds line heights otherwise, so a centred block can land on a half pixel and blur its rule.
+    underline = valign != "center" and recipe.random() < 0.3
     return {"width": 130, "height": 50, "text": {
         "text": "\n".join(lines), "fontfamily": "DejaVu Sans", "pixelsize": recipe.randint(11, 18),
-        "color": recipe.color(), "bold": recipe.random() < 0.3, "underline": recipe.random() < 0.2,
-        "halign": recipe.choice(("left", "center", "right")),
-        "valign": recipe.choice(("top", "center", "bottom")),
+        "color": recipe.color(), "bold": recipe.random() < 0.3, "underline": underline,
+        "halign": recipe.choice(("left", "center", "right")), "valign": valign,
     }}
 
 
