@@ -1,0 +1,131 @@
+#include "base/color.h"
+#include "raster/blend.h"
+#include "raster/kernels.h"
+#include "support.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Buffers are compared whole, so that a kernel that writes past its count is caught. */
+enum { LONGEST = 70, ROOM = 4 * LONGEST + 16 };
+
+static const struct kernels *vector_kernels_or_skip(void)
+{
+    const struct kernels *kernels = avx2_kernels();
+    if (!kernels)
+        skip();
+    return kernels ? kernels : &portable_kernels;
+}
+
+static void scaling_rounds_to_nearest_and_straightening_undoes_it(void **state)
+{
+    (void)state;
+    for (uint32_t alpha = 0; alpha < 256; alpha++) {
+        for (uint32_t value = 0; value < 256; value++) {
+            uint32_t pixel = premultiply(rgba(value, value, value, alpha));
+            uint32_t expected = (uint32_t)lround(value * alpha / 255.0);
+            assert_int_equal(pixel, rgba(expected, expected, expected, alpha));
+            assert_int_equal(premultiply(unpremultiply(pixel)), pixel);
+        }
+    }
+    assert_int_equal(unpremultiply(premultiply(rgba(200, 100, 0, 128))), rgba(199, 100, 0, 128));
+}
+
+static void vector_rows_equal_portable_ones(void **state)
+{
+    (void)state;
+    const struct kernels *both[] = {&portable_kernels, vector_kernels_or_skip()};
+    struct random random = {6};
+    for (int round = 0; round < 3000; round++) {
+        size_t count = (size_t)random_between(&random, 0, LONGEST);
+        uint32_t weight = random_word(&random) >> 10, source[ROOM];
+        struct {
+            uint32_t over[ROOM], sums[ROOM];
+            unsigned char rgb[ROOM], rgba[ROOM];
+        } out[2] = {0};
+        for (size_t i = 0; i < ROOM; i++) {
+            source[i] = random_pixel(&random) | (round % 5 ? 0 : COLOR_OPAQUE);
+            out[0].over[i] = out[0].sums[i] = random_pixel(&random);
+        }
+        out[1] = out[0];
+        for (int k = 0; k < 2; k++) {
+            both[k]->over(out[k].over + 1, source, count);
+            both[k]->accumulate(out[k].sums, source, count, weight);
+            both[k]->pack_rgb(out[k].rgb + 1, source, count);
+            both[k]->pack_rgba(out[k].rgba + 1, source, count);
+        }
+        assert_memory_equal(&out[0], &out[1], sizeof out[0]);
+    }
+}
+
+static void vector_straightening_is_exact_for_every_pixel(void **state)
+{
+    (void)state;
+    const struct kernels *vector = vector_kernels_or_skip();
+    for (uint32_t alpha = 0; alpha < 256; alpha++) {
+        uint32_t pixels[256], colors[256];
+        for (uint32_t value = 0; value < 256; value++)
+            pixels[value] = rgba(value % (alpha + 1), alpha, 0, alpha);
+        vector->pack_rgba((unsigned char *)colors, pixels, 256);
+        for (int i = 0; i < 256; i++)
+            assert_int_equal(colors[i], unpremultiply(pixels[i]));
+    }
+}
+
+static void blits_equal_blending_every_pixel(void **state)
+{
+    (void)state;
+    enum { WIDTH = 41, HEIGHT = 9 };
+    struct random random = {7};
+    for (int round = 0; round < 500; round++) {
+        uint32_t art[HEIGHT][WIDTH] = {{0}}, out[2][HEIGHT][WIDTH], expected[HEIGHT][WIDTH];
+        struct sprite_row rows[HEIGHT];
+        struct rect part = random_rect(&random, rect_at(0, 0, WIDTH, HEIGHT));
+        for (int y = 0; y < HEIGHT; y++) {
+            struct rect span = random_rect(&random, rect_at(0, 0, WIDTH, 1));
+            rows[y] = (struct sprite_row){(int32_t)span.left, (int32_t)span.right, y % 2};
+            for (int x = 0; x < WIDTH; x++) {
+                if (x >= span.left && x < span.right)
+                    art[y][x] = random_pixel(&random) | (rows[y].opaque ? COLOR_OPAQUE : 0);
+                out[0][y][x] = out[1][y][x] = random_pixel(&random);
+                expected[y][x] = pixel_over(
+                    rect_contains(part, rect_at(x, y, 1, 1)) ? art[y][x] : 0, out[0][y][x]);
+            }
+        }
+        struct sprite sprite = {
+            .width = WIDTH, .height = HEIGHT, .pixels = (uint32_t *)art, .rows = rows};
+        for (int k = 0; k < 2; k++) {
+            (k ? chosen_kernels() : &portable_kernels)
+                ->blit((uint32_t *)out[k] + part.top * WIDTH + part.left, WIDTH, &sprite, part);
+            assert_memory_equal(out[k], expected, sizeof expected);
+        }
+    }
+}
+
+/* The choice of RGB for a whole picture rests on the first of these. */
+static void blend_modes_keep_pixels_opaque_and_premultiplied(void **state)
+{
+    (void)state;
+    struct random random = {8};
+    for (int round = 0; round < 100000; round++) {
+        uint32_t source = random_pixel(&random), below = random_pixel(&random), out = below;
+        blend_row(&out, &source, 1,
+                  (enum blend_mode)random_between(&random, BLEND_ADD, BLEND_EXCLUSION),
+                  (uint32_t)round % 256);
+        assert_in_range(alpha_of(out), alpha_of(below), 255);
+        for (int channel = 0; channel < 3; channel++)
+            assert_in_range(channel_of(out, channel), 0, alpha_of(out));
+    }
+}
+
+int run_kernel_tests(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(scaling_rounds_to_nearest_and_straightening_undoes_it),
+        cmocka_unit_test(vector_rows_equal_portable_ones),
+        cmocka_unit_test(vector_straightening_is_exact_for_every_pixel),
+        cmocka_unit_test(blits_equal_blending_every_pixel),
+        cmocka_unit_test(blend_modes_keep_pixels_opaque_and_premultiplied),
+    };
+    return cmocka_run_group_tests_name("kernels", tests, NULL, NULL);
+}

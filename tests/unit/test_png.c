@@ -1,0 +1,75 @@
+#include "base/color.h"
+#include "base/numbering.h"
+#include "image/encode.h"
+#include "support.h"
+
+#include <string.h>
+
+/* Stripes of noise, gradient and repeated rows, which take different filters. */
+static uint32_t pattern(int64_t x, int64_t y)
+{
+    if (y / 7 % 3 == 0)
+        return (uint32_t)hash_mix((uint64_t)x << 32, (uint64_t)y);
+    return (uint32_t)(y / 7 % 3 == 1 ? (x * x / 64 + y * y) * 0x01010101 : x * 0x00030507);
+}
+
+static void fill_with_pattern(void *context, int worker, struct rect area, unsigned char *out,
+                              size_t stride)
+{
+    (void)worker;
+    size_t pixel_size = ((const struct pixel_source *)context)->layout;
+    for (int64_t y = area.top; y < area.bottom; y++, out += stride) {
+        for (int64_t x = area.left; x < area.right; x++) {
+            uint32_t value = pattern(x, y);
+            memcpy(out + (size_t)(x - area.left) * pixel_size, &value, pixel_size);
+        }
+    }
+}
+
+static void assert_round_trip(struct position size, enum pixel_layout layout, bool small)
+{
+    struct pixel_source source = {.width = size.x,
+                                  .height = size.y,
+                                  .layout = layout,
+                                  .palette_size = PALETTE_CAPACITY,
+                                  .context = &source,
+                                  .fill = fill_with_pattern};
+    for (uint32_t i = 0; i < PALETTE_CAPACITY; i++)
+        source.palette[i] = rgba(i, 255 - i, 7, i < 20 ? i : 255);
+    struct error err;
+    struct arena arena = {0};
+    const char *path = scratch_file(&arena);
+    struct output_file *file = output_file_open(path, &err);
+    assert_true(
+        image_encode(&source, &(struct encode_options){.small = small, .threads = 3}, file, &err));
+    assert_true(output_file_commit(file, &err));
+
+    const uint32_t *colors = read_png(&arena, path, size);
+    int64_t wrong = 0;
+    for (int64_t i = 0; i < size.x * size.y; i++) {
+        uint32_t value = pattern(i % size.x, i / size.x);
+        wrong += colors[i] != (layout == LAYOUT_INDEXED ? source.palette[value & 0xff]
+                               : layout == LAYOUT_RGB   ? value | COLOR_OPAQUE
+                                                        : value);
+    }
+    assert_int_equal(wrong, 0);
+    arena_free(&arena);
+}
+
+static void libpng_reads_back_every_layout_and_shape(void **state)
+{
+    (void)state;
+    static const enum pixel_layout layouts[] = {LAYOUT_INDEXED, LAYOUT_RGB, LAYOUT_RGBA};
+    /* The last is wider than a piece, so its rows are cut. */
+    static const struct position sizes[] = {{1, 1}, {1, 300}, {900, 700}, {530000, 2}};
+    for (size_t i = 0; i < COUNT_OF(layouts); i++)
+        for (size_t k = 0; k < COUNT_OF(sizes); k++)
+            for (int small = 0; small < 2; small++)
+                assert_round_trip(sizes[k], layouts[i], small);
+}
+
+int run_png_tests(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(libpng_reads_back_every_layout_and_shape)};
+    return cmocka_run_group_tests_name("png", tests, NULL, NULL);
+}
