@@ -71,7 +71,7 @@ static inline uint32_t blend_pixel(uint32_t source, uint32_t below, enum blend_m
                 (s * (255 - below_alpha) + d * (255 - source_alpha) + both * mixed) * (1.0F / 255);
         }
         /* Rounding must not leave a colour above its alpha. */
-        uint32_t value = (uint32_t)min64((int32_t)(d + (blended - d) * fade + 0.5F), alpha);
+        uint32_t value = (uint32_t)min64(lrintf(d + (blended - d) * fade), alpha);
         if (channel == 3)
             alpha = value;
         result |= value << 8 * channel;

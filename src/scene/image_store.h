@@ -18,13 +18,14 @@ struct image_store *image_store_new(int threads, struct map_painter map_painter)
 void image_store_free(struct image_store *store);
 
 /* Says that an image will be wanted, so that it can be decoded alongside others. */
-void image_store_request(struct image_store *store, const struct image_reference *image);
+void image_store_request(struct image_store *store, const struct image_reference *reference);
 /* Valid until the store is trimmed or freed. NULL on failure. */
-const struct bitmap *image_store_get(struct image_store *store, const struct image_reference *image,
-                                     struct error *err);
+const struct bitmap *image_store_get(struct image_store *store,
+                                     const struct image_reference *reference, struct error *err);
 /* The same, but the pixels may be absent. */
 const struct bitmap *image_store_measure(struct image_store *store,
-                                         const struct image_reference *image, struct error *err);
+                                         const struct image_reference *reference,
+                                         struct error *err);
 
 /* Keeps a bitmap of this store through image_store_trim(). */
 void image_store_pin(const struct bitmap *bitmap);

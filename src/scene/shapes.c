@@ -168,11 +168,12 @@ void add_shape(struct builder *builder, const struct layer_site *site, const str
     struct affine shadow =
         affine_then(slanted ? affine_shift(0, 2) : affine_shift(1, 1), placement);
     uint8_t opacity = opacity_factor(site->layer->opacity * object->opacity);
-    const struct figure *end = shape.figures + shape.figure_count;
-    for (const struct figure *figure = shape.figures; figure < end; figure++)
-        if (figure->casts_shadow)
-            LIST_APPEND(*stamps, figure_stamp(figure, STAMP_STROKE, COLOR_OPAQUE, opacity, shadow));
-    for (const struct figure *figure = shape.figures; figure < end; figure++) {
+    for (size_t i = 0; i < shape.figure_count; i++)
+        if (shape.figures[i].casts_shadow)
+            LIST_APPEND(*stamps, figure_stamp(&shape.figures[i], STAMP_STROKE, COLOR_OPAQUE,
+                                              opacity, shadow));
+    for (size_t i = 0; i < shape.figure_count; i++) {
+        const struct figure *figure = &shape.figures[i];
         if (figure->fill)
             LIST_APPEND(*stamps, figure_stamp(figure, STAMP_FILL_EVEN_ODD, figure->fill, opacity,
                                               placement));

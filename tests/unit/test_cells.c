@@ -5,6 +5,19 @@
 
 enum { SIDE = 80, CHUNK_COUNT = 5 };
 
+static void assert_cells_equal(const struct cells *cells, struct rect field,
+                               uint32_t expected[SIDE][SIDE])
+{
+    for (int64_t y = field.top; y < field.bottom; y++) {
+        for (int64_t x = field.left; x < field.right; x++) {
+            uint32_t code = 0;
+            if (cells_may_occupy(cells, rect_at(x, y, 1, 1)))
+                cells_read_row(cells, x, y, 1, &code);
+            assert_int_equal(cells_gid(cells, code), expected[y - field.top][x - field.left]);
+        }
+    }
+}
+
 static void later_chunks_overwrite_earlier_ones_wherever_they_lie(void **state)
 {
     (void)state;
@@ -26,14 +39,7 @@ static void later_chunks_overwrite_earlier_ones_wherever_they_lie(void **state)
             }
         }
         cells_arrange_chunks(cells, chunks, CHUNK_COUNT);
-        for (int64_t y = field.top; y < field.bottom; y++) {
-            for (int64_t x = field.left; x < field.right; x++) {
-                uint32_t code = 0;
-                if (cells_may_occupy(cells, rect_at(x, y, 1, 1)))
-                    cells_read_row(cells, x, y, 1, &code);
-                assert_int_equal(cells_gid(cells, code), expected[y - field.top][x - field.left]);
-            }
-        }
+        assert_cells_equal(cells, field, expected);
         arena_free(&arena);
     }
 }
