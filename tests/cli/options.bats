@@ -1,0 +1,117 @@
+#!/usr/bin/env bats
+# The call forms, the options' values, and the manual.
+
+load helpers
+
+@test "every call form gives the same file" {
+    renders_like expected.png render map.tmx
+    renders -o first.png map.tmx
+    renders map.tmx second.png
+    renders render map.tmx third.png
+    renders map.tmx --output=fourth.png
+    for name in first second third fourth; do cmp "$name.png" expected.png; done
+}
+
+@test "options may follow the map, even under POSIXLY_CORRECT" {
+    POSIXLY_CORRECT=1 renders map.tmx out.png --scale 2
+    images 'shows out.png 8 rg/by'
+}
+
+@test "-- ends the options, and a map may be called render" {
+    cp map.tmx ./-dash.tmx
+    cp map.tmx render
+    renders -- -dash.tmx out.png
+    cmp out.png expected.png
+    renders_like expected.png render
+}
+
+@test "Qt's -platform is accepted and ignored" {
+    renders_like expected.png -platform offscreen map.tmx
+    renders_like expected.png --platform offscreen map.tmx
+}
+
+@test "--help opens with examples, on standard output" {
+    help=$("$TMRENDER" --help)
+    assert_like "$help" 'Render a Tiled map*Examples:*tmrender map.tmx -o out.png*Usage:*--scale FACTOR*'
+    [[ $("$TMRENDER" -h) == "$help" ]]
+    [[ $("$TMRENDER" --help-all) == "$help" ]]
+    [[ $("$TMRENDER" render --help) == "$help" ]]
+    [[ $(wc -L <<<"$help") -le 80 ]]
+}
+
+@test "--version gives the name and three numbers" {
+    [[ $("$TMRENDER" --version) =~ ^tmrender\ [0-9]+\.[0-9]+\.[0-9]+$ ]]
+    [[ $("$TMRENDER" -v) == "$("$TMRENDER" --version)" ]]
+}
+
+@test "too few or too many files are named as such" {
+    refuses 'no map was given*--help*'
+    refuses 'no map was given*' -o out.png
+    refuses 'no output was given*-o*' map.tmx
+    refuses "--output is '', but must be a file name" map.tmx -o ''
+    refuses "'b.png' is one file too many*" map.tmx a.png b.png
+}
+
+@test "a mistyped option gets the nearest one suggested" {
+    cannot_render "unknown option '--scael'; did you mean '--scale'?" map.tmx --scael 2
+    cannot_render "unknown option '--hide-layers'; did you mean '--hide-layer'?" map.tmx --hide-layers=a
+    cannot_render "unknown option '--antialiasing'; did you mean '--anti-aliasing'?" map.tmx --antialiasing
+    cannot_render "unknown option '--iso'; did you mean '--isometric'?" map.tmx --iso
+    cannot_render "unknown option '--xylophone'; see 'tmrender --help'" map.tmx --xylophone
+    cannot_render "unknown option '-Z'*" map.tmx -Z
+}
+
+@test "a long option with one dash is not read as a letter and its value" {
+    cannot_render "*did you mean '--scale'?" map.tmx -scale 2
+    cannot_render "*did you mean '--size'?" map.tmx -size 2
+    refuses "*did you mean '--output'?" map.tmx -output out.png
+    renders_like expected.png map.tmx -qa -s1
+}
+
+@test "a missing or unwanted value is refused" {
+    refuses '--scale needs a value*' map.tmx out.png --scale
+    refuses '--output needs a value*' map.tmx -o
+    cannot_render '--quiet takes no value' map.tmx --quiet=yes
+}
+
+@test "a bad value is quoted, with what would be right" {
+    while read -r option value expected; do
+        cannot_render "$option is '$value', but must be *$expected*" map.tmx "$option" "$value"
+    done <<'END'
+--scale 0 number*from*to 4096
+--scale -1 number
+--scale 1,5 number
+--scale 2x number
+--scale nan number
+--scale inf number
+--tilesize 0 whole number
+--tilesize 1.5 whole number
+--size 64x64 whole number
+--size 99999999999999999999 whole number
+--jobs 0 whole number
+--quality 101 100
+--frames -1 whole number
+--frame-duration soon whole number
+--filter cubic area*nearest*smooth
+--compression best fast*small
+--format tiff png
+--orientation round orthogonal*isometric
+--background #12345 #RRGGBB
+END
+}
+
+@test "a --font-dir that is no folder is refused" {
+    text_map Hello >text.tmx
+    cannot_render '*nowhere*' text.tmx --font-dir nowhere
+}
+
+# Prints each -x and --name on the lines of standard input, once.
+option_names() {
+    grep -oE -- '(^|[ "])(-[a-zA-Z]\b|--[a-z][a-z-]*)' | tr -d ' "' | sort -u
+}
+
+@test "the manual has an entry for every option and letter, and for no other" {
+    listed=$("$TMRENDER" --help | grep -oE -- '^  (-., )?--[a-z-]+')
+    entries=$(grep -A1 '^\.TP' "$REPO/man/tmrender.1" | sed 's/\\f[BIRP]/ /g; s/\\-/-/g')
+    diff <(option_names <<<"$listed --help-all --platform") <(option_names <<<"$entries")
+}
