@@ -68,6 +68,45 @@ static bool check_png_chunks(struct encoded_image image, struct error *err)
     return FAIL(err, "the PNG is truncated");
 }
 
+/* Each table is a byte that names it, the number of codes of each length, and their symbols. */
+static bool huffman_tables_fit(const unsigned char *tables, size_t size)
+{
+    enum { HEAD_SIZE = 17, MOST_CODES = 256 };
+    while (size >= HEAD_SIZE) {
+        size_t count = 0;
+        for (int i = 1; i < HEAD_SIZE; i++)
+            count += tables[i];
+        if (count > MOST_CODES || count > size - HEAD_SIZE)
+            return false;
+        tables += HEAD_SIZE + count;
+        size -= HEAD_SIZE + count;
+    }
+    return !size;
+}
+
+/* Before version 2.28, stb writes past its arrays if a Huffman table has too many codes. */
+static bool check_jpeg_segments(struct encoded_image image, struct error *err)
+{
+    enum { HUFFMAN_TABLES = 0xc4, FIRST_RESTART = 0xd0, END_OF_IMAGE = 0xd9, MARKER = 0xff };
+    for (size_t i = 0; i + 4 <= image.size; i++) {
+        unsigned char kind = image.data[i + 1];
+        if (image.data[i] != MARKER || kind == MARKER || !kind)
+            continue;
+        if (kind == END_OF_IMAGE)
+            break;
+        if (kind >= FIRST_RESTART && kind < END_OF_IMAGE)
+            continue;
+        size_t length = big_endian_at(image.data + i) & UINT16_MAX;
+        if (length > image.size - i - 2)
+            return FAIL(err, "the JPEG is truncated");
+        if (length < 2 ||
+            (kind == HUFFMAN_TABLES && !huffman_tables_fit(image.data + i + 4, length - 2)))
+            return FAIL(err, "the JPEG is damaged at byte %zu", i);
+        i += length + 1;
+    }
+    return true;
+}
+
 /* stb's own conversion truncates where Tiled rounds. Works in place. */
 static void *narrow_to_8_bits(uint16_t *samples, size_t count)
 {
@@ -95,7 +134,9 @@ static bool read_size(struct encoded_image image, bool is_png, struct bitmap *bi
 bool decode_with_stb(struct encoded_image image, struct bitmap *bitmap, struct error *err)
 {
     bool is_png = image.size >= PNG_SIGNATURE_SIZE && !memcmp(image.data, "\x89PNG", 4);
-    if ((is_png && !check_png_chunks(image, err)) || !read_size(image, is_png, bitmap, err))
+    bool is_jpeg = image.data[0] == 0xff;
+    if ((is_png && !check_png_chunks(image, err)) ||
+        (is_jpeg && !check_jpeg_segments(image, err)) || !read_size(image, is_png, bitmap, err))
         return false;
     if (image.size_only)
         return true;
