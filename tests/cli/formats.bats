@@ -51,6 +51,13 @@ island.tmx --isometric --background #80336699
 END
 }
 
+@test "the bytes do not depend on where the program's memory lies" {
+    skip_if_sanitized 'sanitized runs are slow to start'
+    # Used plainly, ISA-L 2.30 compresses this picture differently at about one address in a hundred.
+    seq 400 | xargs -P 4 -I {} "$TMRENDER" map.tmx -o runs/{}.png
+    assert_like "$(cksum runs/* | cut -d ' ' -f 1 | sort -u | wc -l) kind of file" '1 kind of file'
+}
+
 @test "the extension chooses the format, in any letter case" {
     tile_map 1,0/3,4 >holed.tmx
     for name in out.bmp out.TGA out.webp out.unknown plain; do renders holed.tmx -o "$name"; done

@@ -19,6 +19,11 @@ images() {
         PYTHONPATH=$REPO/scripts OPENBLAS_NUM_THREADS=1 /usr/bin/python3 -B "$REPO/tests/cli/images.py"
 }
 
+# skip_if_sanitized REASON
+skip_if_sanitized() {
+    [[ ${TMRENDER_SANITIZED:-} != 1 ]] || skip "$1"
+}
+
 ## Running the program
 
 # assert_like TEXT GLOB

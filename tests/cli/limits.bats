@@ -3,10 +3,6 @@
 
 load helpers
 
-skip_if_sanitized() {
-    [[ ${TMRENDER_SANITIZED:-} != 1 ]] || skip 'sanitizers take memory of their own'
-}
-
 # in_64_megabytes ARGUMENT...: has the program's status, or 1 if it took more.
 in_64_megabytes() {
     local status=0 peak=$BATS_TEST_TMPDIR/peak
@@ -67,7 +63,7 @@ in_64_megabytes() {
 }
 
 @test "a picture of 38,400 x 38,400 takes under 64 MB" {
-    skip_if_sanitized
+    skip_if_sanitized 'sanitizers take memory of their own'
     row=$(repeated 59 1,2,3,4,5,)1,2,3,4,5
     data="<data encoding=\"csv\">$(repeated 300 "$row,")</data>"
     map width=300 height=300 "$TILES" "$(bare_layer width=300 height=300 "$data")" >large.tmx
@@ -76,7 +72,7 @@ in_64_megabytes() {
 }
 
 @test "compressed cells are not inflated past their declared size" {
-    skip_if_sanitized
+    skip_if_sanitized 'sanitizers take memory of their own'
     head -c 200M /dev/zero | zstd | packed_map zstd >bomb.tmx
     fails_cleanly "bomb.tmx:4: layer 'Ground': *more than*" in_64_megabytes bomb.tmx -o old.png
 }
