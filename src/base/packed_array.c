@@ -3,7 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PAGE_LENGTH = 1024 };
+enum { PAGE_LENGTH = 1024, WORD_BITS = 64, PAGE_WORDS = PAGE_LENGTH / WORD_BITS };
+
+/* Which values of a page are not zero, and how many such come before each word. */
+struct packed_presence {
+    uint64_t words[PAGE_WORDS];
+    uint16_t before[PAGE_WORDS];
+};
 
 static size_t part_in_page(size_t start, size_t count)
 {
@@ -11,12 +17,38 @@ static size_t part_in_page(size_t start, size_t count)
     return count < room ? count : room;
 }
 
+/* Moves the values that are not zero to the front of the unfinished page. */
+static const struct packed_presence *drop_zeros(struct packed_array *array)
+{
+    struct packed_presence *presence = ARENA_NEW(&array->arena, struct packed_presence);
+    uint32_t *values = array->unfinished_page;
+    size_t kept = 0;
+    for (size_t word = 0; word < PAGE_WORDS; word++) {
+        uint64_t bits = 0;
+        presence->before[word] = (uint16_t)kept;
+        for (size_t bit = 0; bit < WORD_BITS; bit++) {
+            uint32_t value = values[kept] = values[word * WORD_BITS + bit];
+            bits |= (uint64_t)(value != 0) << bit;
+            kept += value != 0;
+        }
+        presence->words[word] = bits;
+    }
+    return presence;
+}
+
 static void finish_page(struct packed_array *array, size_t count)
 {
-    const uint32_t *restrict values = array->unfinished_page;
-    uint32_t bits = 0;
-    for (size_t i = 0; i < count; i++)
+    const uint32_t *values = array->unfinished_page;
+    uint32_t bits = 0, not_zero = 0;
+    for (size_t i = 0; i < count; i++) {
         bits |= values[i];
+        not_zero += values[i] != 0;
+    }
+    const struct packed_presence *presence = NULL;
+    if (count == PAGE_LENGTH && not_zero && not_zero <= PAGE_LENGTH / 2) {
+        presence = drop_zeros(array);
+        count = not_zero;
+    }
     size_t size = bits > UINT16_MAX ? 4 : bits > UINT8_MAX ? 2 : bits > 0;
     void *packed = size ? arena_allocate(&array->arena, count, size) : NULL;
     if (size == 1)
@@ -27,7 +59,7 @@ static void finish_page(struct packed_array *array, size_t count)
             ((uint16_t *)packed)[i] = (uint16_t)values[i];
     else if (size == 4)
         memcpy(packed, values, count * size);
-    LIST_APPEND(array->pages, (struct packed_page){packed, size});
+    LIST_APPEND(array->pages, (struct packed_page){packed, size, presence});
 }
 
 void packed_array_append(struct packed_array *array, const uint32_t *values, size_t count)
@@ -53,22 +85,46 @@ void packed_array_seal(struct packed_array *array)
     array->unfinished_page = NULL;
 }
 
-void packed_array_read(const struct packed_array *array, size_t start, size_t count,
-                       uint32_t *restrict out)
+static inline void read_stored(struct packed_page page, size_t offset, size_t count,
+                               uint32_t *restrict out)
+{
+    if (page.value_size == 1)
+        for (size_t i = 0; i < count; i++)
+            out[i] = ((const uint8_t *)page.values)[offset + i];
+    else if (page.value_size == 2)
+        for (size_t i = 0; i < count; i++)
+            out[i] = ((const uint16_t *)page.values)[offset + i];
+    else if (page.value_size == 4)
+        memcpy(out, (const uint32_t *)page.values + offset, count * sizeof *out);
+    else
+        memset(out, 0, count * sizeof *out);
+}
+
+static void read_among_zeros(struct packed_page page, size_t offset, size_t count, uint32_t *out)
+{
+    memset(out, 0, count * sizeof *out);
+    size_t word = offset / WORD_BITS, end = offset + count;
+    uint64_t skipped = page.presence->words[word] & ((UINT64_C(1) << offset % WORD_BITS) - 1);
+    size_t stored = page.presence->before[word] + (size_t)__builtin_popcountll(skipped);
+    for (; word * WORD_BITS < end; word++, skipped = 0) {
+        for (uint64_t bits = page.presence->words[word] ^ skipped; bits; bits &= bits - 1) {
+            size_t place = word * WORD_BITS + (size_t)__builtin_ctzll(bits);
+            if (place >= end)
+                return;
+            read_stored(page, stored++, 1, out + (place - offset));
+        }
+    }
+}
+
+void packed_array_read(const struct packed_array *array, size_t start, size_t count, uint32_t *out)
 {
     while (count) {
         struct packed_page page = array->pages.items[start / PAGE_LENGTH];
-        size_t offset = start % PAGE_LENGTH, part = part_in_page(start, count);
-        if (page.value_size == 1)
-            for (size_t i = 0; i < part; i++)
-                out[i] = ((const uint8_t *)page.values)[offset + i];
-        else if (page.value_size == 2)
-            for (size_t i = 0; i < part; i++)
-                out[i] = ((const uint16_t *)page.values)[offset + i];
-        else if (page.value_size == 4)
-            memcpy(out, (const uint32_t *)page.values + offset, part * sizeof *out);
+        size_t part = part_in_page(start, count);
+        if (page.presence)
+            read_among_zeros(page, start % PAGE_LENGTH, part, out);
         else
-            memset(out, 0, part * sizeof *out);
+            read_stored(page, start % PAGE_LENGTH, part, out);
         start += part;
         out += part;
         count -= part;

@@ -1,5 +1,6 @@
 /* packed_array.h: a long array of small numbers, written once and then read from any thread.
- * Each page takes 0, 1, 2 or 4 bytes a value, as its largest value needs. It starts zeroed. */
+ * Each page takes 0, 1, 2 or 4 bytes a value, as its largest value needs, and a page that is
+ * mostly zeros keeps only the rest. It starts zeroed. */
 #pragma once
 
 #include "base/memory.h"
@@ -9,6 +10,7 @@
 struct packed_page {
     const void *values;
     size_t value_size;
+    const struct packed_presence *presence; /* NULL if zeros are stored too */
 };
 
 struct packed_array {

@@ -54,12 +54,13 @@ static void names_fold_in_any_script_and_slips_are_found(void **state)
 static void packed_arrays_give_back_values_of_every_width(void **state)
 {
     (void)state;
-    enum { LENGTH = 20000, STRETCH = 2500 };
+    enum { LENGTH = 20500, STRETCH = 2500 };
     static const uint32_t masks[] = {0, 0xff, 0xffff, 0xffffffff};
     static uint32_t values[LENGTH], read[LENGTH];
     struct random random = {1};
     for (size_t i = 0; i < LENGTH; i++)
-        values[i] = random_word(&random) & masks[i / STRETCH % COUNT_OF(masks)];
+        if (i < LENGTH / 2 || random_word(&random) % 5 == 0)
+            values[i] = random_word(&random) & masks[i / STRETCH % COUNT_OF(masks)];
     struct packed_array array = {0};
     while (array.count < LENGTH)
         packed_array_append(
