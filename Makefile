@@ -52,6 +52,9 @@ $(BUILD)/%.o: %.c Makefile | check-packages
 	@echo "$(CC) $<"
 	@$(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
+# stb lets signed arithmetic wrap.
+$(BUILD)/src/image/stb.o: PROJECT_CFLAGS += -fwrapv
+
 check-packages:
 	@missing=; \
 	command -v $(PKG_CONFIG) >/dev/null || missing=" pkg-config"; \

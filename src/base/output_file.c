@@ -51,6 +51,14 @@ static const char *skip_missing_detours(struct arena *arena, const char *path)
     return result;
 }
 
+/* Whether `path` is a link such as /dev/fd/1, which stands for an open file and not for a name. */
+static bool is_descriptor_link(const char *path)
+{
+    struct stat link, descriptors;
+    return !lstat(path, &link) && S_ISLNK(link.st_mode) && !stat("/dev/fd/", &descriptors) &&
+           link.st_dev == descriptors.st_dev;
+}
+
 /* Unlike realpath(), this also follows a link to a file that is yet to be made. */
 const char *output_file_destination(struct arena *arena, const char *path)
 {
@@ -58,7 +66,7 @@ const char *output_file_destination(struct arena *arena, const char *path)
         char link[PATH_MAX];
         path = skip_missing_detours(arena, path);
         ssize_t length = readlink(path, link, sizeof link);
-        if (length < 0)
+        if (length < 0 || is_descriptor_link(path))
             break;
         path = path_beside(arena, path, arena_substring(arena, link, (size_t)length));
     }
@@ -76,9 +84,8 @@ static bool make_folders(struct arena *arena, const char *path)
 }
 
 /* `old` describes the file to be replaced, if there is one. */
-static bool open_temporary(struct output_file *file, const char *path, const struct stat *old)
+static bool open_temporary(struct output_file *file, const char *target, const struct stat *old)
 {
-    const char *target = output_file_destination(&file->arena, path);
     if (old ? access(target, W_OK) != 0 : !make_folders(&file->arena, target))
         return false;
     char *temporary = path_beside(&file->arena, target, ".tmrender-XXXXXX");
@@ -108,16 +115,17 @@ static bool open_temporary(struct output_file *file, const char *path, const str
 static bool open_destination(struct output_file *file, const char *path)
 {
     struct stat old;
+    const char *target = output_file_destination(&file->arena, path);
     if (!strcmp(path, "-")) {
         file->name = "standard output";
         file->descriptor = dup(STDOUT_FILENO);
-    } else if (stat(skip_missing_detours(&file->arena, path), &old)) {
-        return errno == ENOENT && open_temporary(file, path, NULL);
-    } else if (S_ISREG(old.st_mode) && old.st_nlink) {
-        return open_temporary(file, path, &old);
+    } else if (stat(target, &old)) {
+        return errno == ENOENT && open_temporary(file, target, NULL);
+    } else if (S_ISREG(old.st_mode) && !is_descriptor_link(target)) {
+        return open_temporary(file, target, &old);
     } else {
-        /* A file with no links is one that /dev/stdout leads to and that has no name to replace. */
-        file->descriptor = open(path, O_WRONLY | O_CLOEXEC);
+        file->descriptor =
+            open(target, O_WRONLY | O_NOCTTY | (S_ISREG(old.st_mode) ? O_APPEND : 0));
     }
     return file->descriptor >= 0;
 }
@@ -127,9 +135,12 @@ struct output_file *output_file_open(const char *path, struct error *err)
     struct output_file *file = allocate(1, sizeof *file);
     file->name = arena_string(&file->arena, path);
     file->descriptor = -1;
-    if (open_destination(file, path))
+    if (!open_destination(file, path))
+        fail_with_errno(file, err);
+    else if (isatty(file->descriptor))
+        error_set(err, "%s is a terminal; redirect it, or name a file with -o", file->name);
+    else
         return file;
-    fail_with_errno(file, err);
     output_file_discard(file);
     return NULL;
 }

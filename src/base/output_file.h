@@ -11,7 +11,7 @@ struct output_file;
 /* The file that writing to `path` would make or replace, past symlinks and missing folders. */
 const char *output_file_destination(struct arena *arena, const char *path);
 
-/* "-" is standard output. Makes missing folders. NULL on failure. */
+/* "-" is standard output. Makes missing folders, and refuses a terminal. NULL on failure. */
 struct output_file *output_file_open(const char *path, struct error *err);
 bool output_file_write(struct output_file *file, const void *data, size_t size, struct error *err);
 /* Both free `file`. After a failed commit, as after a discard, the old file is as it was. */

@@ -40,6 +40,14 @@ static const struct option_spec *find_spec(int code)
     return NULL;
 }
 
+static bool is_long_name(const char *name)
+{
+    for (const struct option_spec *spec = option_specs; spec->name; spec++)
+        if (!strcmp(spec->name, name))
+            return true;
+    return false;
+}
+
 /* The name in "--name=value" or "-name". */
 static const char *typed_name(struct arena *arena, const char *word)
 {
@@ -82,8 +90,10 @@ static bool take_option(struct options *options, struct arena *arena, int code, 
                         struct error *err)
 {
     const struct option_spec *spec = find_spec(code == ':' || code == '?' ? optopt : code);
-    /* Abbreviations are refused, since a new option could later make a script's ambiguous. */
-    if (!spec || (word[1] == '-' && strcmp(typed_name(arena, word), spec->name) != 0))
+    /* Abbreviations are refused, since a new option could later make a script's ambiguous.
+     * "-output" is a slip, and not -o with a value. */
+    const char *typed = typed_name(arena, word);
+    if (!spec || (word[1] == '-' ? strcmp(typed, spec->name) != 0 : is_long_name(typed)))
         return fail_unknown(arena, word, err);
     if (code == ':')
         return FAIL(err, "--%s needs a value: %s", spec->name, spec->value_name);

@@ -5,7 +5,6 @@
 #include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 const char *output_name(struct arena *arena, const struct options *options, int64_t frame)
 {
@@ -16,12 +15,12 @@ const char *output_name(struct arena *arena, const struct options *options, int6
     return arena_format(arena, "%.*s%" PRId64 "%s", stem_length, path, frame, path + stem_length);
 }
 
-static bool check_standard_output(const struct options *options, struct error *err)
+/* Whether `path` is written to rather than replaced. */
+static bool is_stream(const char *path)
 {
-    if (options->frame_count)
-        return FAIL(err, "--frames writes one file for each frame, so -o must name a file");
-    return !isatty(STDOUT_FILENO) ||
-           FAIL(err, "standard output is a terminal; redirect it, or name a file with -o");
+    struct stat status;
+    return !strcmp(path, "-") ||
+           (!stat(path, &status) && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
 }
 
 static bool check_file(const struct options *options, const struct loader *loader, const char *path,
@@ -31,15 +30,14 @@ static bool check_file(const struct options *options, const struct loader *loade
     bool exists = !stat(path, &status);
     if (!path_name(options->output)[0] || (exists && S_ISDIR(status.st_mode)))
         return FAIL(err, "%s: this is a folder; name the image to write", path);
-    if (exists && !S_ISREG(status.st_mode))
-        return true;
+
     if (loader_knows_file(loader, path))
         return FAIL(err,
                     "%s: refusing to overwrite an input: %s uses this file; choose another output",
                     path, options->input);
     if (is_tiled_file(path))
-        return FAIL(
-            err, "%s: refusing to overwrite a map, tileset, template or world with an image", path);
+        return FAIL(err, "%s: refusing to %s a map, tileset, template or world", path,
+                    exists ? "overwrite" : "give an image the name of");
     if (options->output_is_operand && exists && status.st_size && !file_looks_like_image(path))
         return FAIL(err,
                     "%s: refusing to overwrite a file that is not an image; use -o if you mean to",
@@ -49,8 +47,9 @@ static bool check_file(const struct options *options, const struct loader *loade
 
 bool outputs_check(const struct options *options, const struct loader *loader, struct error *err)
 {
-    if (!strcmp(options->output, "-"))
-        return check_standard_output(options, err);
+    if (is_stream(options->output))
+        return !options->frame_count ||
+               FAIL(err, "--frames writes one file for each frame, so -o must name a file");
     bool allowed = true;
     for (int64_t frame = 0; allowed && frame < max64(options->frame_count, 1); frame++) {
         struct arena scratch = {0};

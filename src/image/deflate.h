@@ -13,6 +13,6 @@ void deflater_free(struct deflater *deflater); /* accepts NULL */
 
 /* The room that a piece of `size` bytes may need. */
 size_t deflate_room(size_t size);
-/* Returns the compressed size. `last` ends the stream. */
+/* Returns the compressed size of a piece, which is not empty. `last` ends the stream. */
 size_t deflate_piece(struct deflater *deflater, unsigned char *piece, size_t size, bool last,
                      unsigned char *out);

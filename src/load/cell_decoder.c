@@ -14,7 +14,6 @@
 enum { BUFFER_LENGTH = 4096, BASE64_BATCH = 4096, ZLIB_OR_GZIP = 32 + MAX_WBITS };
 enum encoding { PLAIN_GIDS, CSV, BASE64 };
 enum compression { UNCOMPRESSED, ZLIB, GZIP, ZSTD };
-enum csv_place { BEFORE_NUMBER, IN_NUMBER, AFTER_NUMBER };
 
 static const char *const encoding_names[] = {"xml", "csv", "base64", NULL};
 static const char *const compression_names[] = {"none", "zlib", "gzip", "zstd", NULL};
@@ -33,7 +32,7 @@ struct cell_decoder {
         size_t filled;      /* bytes of `gids` */
         bool within_stream; /* compressed data has begun and not ended */
         struct base64 base64;
-        enum csv_place place;
+        bool has_digits; /* of a CSV `number` */
         uint64_t number;
     } run;
 };
@@ -170,32 +169,32 @@ void cell_decoder_add_gid(struct cell_decoder *decoder, const char *digits, size
                  next_cell_number(decoder), (int)min64((int64_t)length, 40), digits, UINT32_MAX);
 }
 
-/* White space ends a number as a comma does, since hand-typed rows often lack their last comma. */
+/* As in Tiled, white space means nothing, even inside a number. */
 static void add_csv(struct cell_decoder *decoder, const char *text, size_t length)
 {
-    enum csv_place place = decoder->run.place;
+    bool has_digits = decoder->run.has_digits;
     uint64_t number = decoder->run.number;
     for (size_t i = 0; i < length; i++) {
         char c = text[i];
         if (c >= '0' && c <= '9') {
-            place = IN_NUMBER;
+            has_digits = true;
             number = number * 10 + (uint64_t)(c - '0');
-            if (number <= UINT32_MAX)
-                continue;
-            FAIL_RUN(decoder, "cell %zu is above %" PRIu32, next_cell_number(decoder), UINT32_MAX);
-            return;
-        }
-        if (c == ',' ? place == BEFORE_NUMBER : c != '\n' && c != ' ' && c != '\r' && c != '\t') {
+            if (number > UINT32_MAX) {
+                FAIL_RUN(decoder, "cell %zu is above %" PRIu32, next_cell_number(decoder),
+                         UINT32_MAX);
+                return;
+            }
+        } else if (c == ',' && has_digits) {
+            push_gid(decoder, (uint32_t)number);
+            has_digits = false;
+            number = 0;
+        } else if (c != '\n' && c != ' ' && c != '\r' && c != '\t') {
             FAIL_RUN(decoder, "unexpected '%c' in the CSV data, at cell %zu", c,
                      next_cell_number(decoder));
             return;
         }
-        if (place == IN_NUMBER)
-            push_gid(decoder, (uint32_t)number);
-        number = 0;
-        place = c == ',' || place == BEFORE_NUMBER ? BEFORE_NUMBER : AFTER_NUMBER;
     }
-    decoder->run.place = place;
+    decoder->run.has_digits = has_digits;
     decoder->run.number = number;
 }
 
@@ -277,7 +276,7 @@ void cell_decoder_add_text(struct cell_decoder *decoder, const char *text, size_
 
 void cell_decoder_end(struct cell_decoder *decoder)
 {
-    if (decoder->run.place == IN_NUMBER)
+    if (decoder->run.has_digits)
         push_gid(decoder, (uint32_t)decoder->run.number);
     flush(decoder);
     if (decoder->run.within_stream)

@@ -121,9 +121,10 @@ double node_real(struct document *document, const struct node *node, const char 
     const char *text = node_string(node, name, NULL);
     if (!text || parse_whole_text(text, &value))
         return value;
-    document_fail(document, node->line,
-                  "%s %s is '%s', but must be a number, such as 1.5, within %g", node->name, name,
-                  text, FARTHEST_COORDINATE);
+    document_fail(
+        document, node->line,
+        "%s %s is '%s', but must be a number such as 0.5, of at most 12 digits before the point",
+        node->name, name, text);
     return fallback;
 }
 

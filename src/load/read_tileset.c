@@ -115,8 +115,8 @@ static const struct tileset *read_tileset(struct loader *loader, struct document
     tileset->atlas = read_image(loader, document, node);
     if (tileset->atlas && !(tileset->tile_width && tileset->tile_height))
         tileset->failure = arena_format(
-            document->model, "tileset %s:%d: it needs a tilewidth and a tileheight above 0",
-            document->path, node->line);
+            document->model, "tileset '%s' (%s:%d) needs a tilewidth and a tileheight above 0",
+            tileset->name, document->path, node->line);
     FOR_EACH_CHILD (offset, node, "tileoffset")
         tileset->tile_offset = (struct position){llround(node_real(document, offset, "x", 0)),
                                                  llround(node_real(document, offset, "y", 0))};
@@ -141,23 +141,31 @@ static bool can_locate(struct arena *arena, const char *path)
 }
 
 /* Maps exported to JSON often still name the TSX of a tileset that was exported too. */
-static const char *find_exported_twin(struct loader *loader, struct document *document,
-                                      const char *path)
+static const struct tileset *read_exported_twin(struct loader *loader, struct document *document,
+                                                const char *path, struct error *cause)
 {
     static const char *const extensions[] = {"tsj", "json"};
     const char *extension = path_extension(path);
     if (strcasecmp(extension, "tsx") != 0 || can_locate(&document->arena, path))
-        return path;
+        return NULL;
     for (size_t i = 0; i < COUNT_OF(extensions); i++) {
         const char *twin =
             arena_format(&document->arena, "%.*s%s", (int)(extension - path), path, extensions[i]);
-        if (can_locate(&document->arena, twin) && !paths_coincide(twin, document->path)) {
+        if (!can_locate(&document->arena, twin))
+            continue;
+        struct error fault;
+        const struct tileset *tileset =
+            loader_read_file(loader, twin, "tileset", read_tileset_file, &fault);
+        if (tileset) {
             warn(loader->warnings, "%s: tileset %s is missing; using %s", document->path, path,
                  twin);
-            return twin;
+            return tileset;
         }
+        /* A .json of that name may well be something else, such as the map's own export. */
+        if (!strcmp(extensions[i], "tsj"))
+            error_append(cause, "; nor can its twin be read: %s", fault.message);
     }
-    return path;
+    return NULL;
 }
 
 static const struct tileset *read_external_tileset(struct loader *loader, struct document *document,
@@ -171,9 +179,10 @@ static const struct tileset *read_external_tileset(struct loader *loader, struct
                   "a file; hide the layers that use it, or refer to a copy of it",
                   source);
     } else {
-        const char *path =
-            find_exported_twin(loader, document, loader_resolve(loader, document, source));
+        const char *path = loader_resolve(loader, document, source);
         tileset = loader_read_file(loader, path, "tileset", read_tileset_file, &cause);
+        if (!tileset)
+            tileset = read_exported_twin(loader, document, path, &cause);
     }
     if (tileset)
         return tileset;

@@ -154,7 +154,10 @@ const void *read_world(struct loader *loader, struct document *document)
     FOR_EACH_CHILD (node, document->root, "patterns")
         read_pattern(&reader, node);
     if (!reader.maps.count)
-        document_fail(document, 0, "the world has no maps");
+        document_fail(document, 0, "the world has no maps%s",
+                      node_child(document->root, "patterns")
+                          ? ": no map in its folder matches a pattern"
+                          : "");
     struct world world = {
         document->path,
         arena_copy(document->model, reader.maps.items, reader.maps.count,

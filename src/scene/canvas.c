@@ -60,13 +60,34 @@ static struct rect map_canvas(struct builder *builder, const struct map *map)
                          canvas.right + margins.right, canvas.bottom + margins.bottom};
 }
 
+/* How far the layer lies from its map's origin, in pixels. */
+static int64_t remoteness(const struct map *map, const struct layer *layer)
+{
+    struct rect cells = {0};
+    if (map->infinite && layer->cells)
+        cells = rect_moved(layer->cells->bounds, layer->cell_shift.x, layer->cell_shift.y);
+    struct rect r = rect_moved(grid_pixel_rect(&map->grid, cells), floor64(layer->offset.x),
+                               floor64(layer->offset.y));
+    return max64(max64(-r.left, r.right), max64(-r.top, r.bottom));
+}
+
 static bool check_canvas_size(struct builder *builder, struct position size)
 {
-    return max64(size.x, size.y) <= LONGEST_CANVAS_SIDE ||
-           FAIL(builder->err,
-                "%s: the canvas is %" PRId64 " x %" PRId64 ", past the limit of %" PRId64
-                " pixels a side; look for a far-off chunk or layer offset",
-                builder->world->path, size.x, size.y, LONGEST_CANVAS_SIDE);
+    const struct world *world = builder->world;
+    if (max64(size.x, size.y) <= LONGEST_CANVAS_SIDE)
+        return true;
+    error_set(builder->err,
+              "%s: the canvas is %" PRId64 " x %" PRId64 ", past the limit of %" PRId64
+              " pixels a side",
+              world->path, size.x, size.y, LONGEST_CANVAS_SIDE);
+    for (const struct placed_map *placed = world->maps; placed < world->maps + world->map_count;
+         placed++)
+        for (const struct layer *layer = placed->map->layers; layer; layer = layer->next)
+            if ((layer->kind == TILE_LAYER || layer->kind == IMAGE_LAYER) &&
+                remoteness(placed->map, layer) > LONGEST_CANVAS_SIDE / 4)
+                error_append(builder->err, "; layer '%s' (%s:%d) has a far-off chunk or offset",
+                             layer->name, placed->map->path, layer->line);
+    return false;
 }
 
 /* A cell of the first map becomes a diamond twice as wide and as high as it was. */

@@ -44,7 +44,8 @@ static bool report_missing_object(const struct object_site *at, const struct err
     char place[64] = "";
     if (at->builder->options->allow_missing)
         return builder_report_missing(at->builder, at->site, at->site->layer->line, place, cause);
-    snprintf(place, sizeof place, ", object %" PRId64, at->object->id);
+    if (at->object->id)
+        snprintf(place, sizeof place, ", object %" PRId64, at->object->id);
     return builder_report_missing(at->builder, at->site, at->object->line, place, cause);
 }
 

@@ -39,8 +39,10 @@ static bool cut_from_atlas(struct builder *builder, int64_t id, struct tile_art 
     if (id < 0 || id >= columns * rows)
         return FAIL(cause,
                     "gid %" PRIu32 " needs tile %" PRId64
-                    " of tileset '%s', whose image %s holds %" PRId64 " tiles",
-                    art->gid & ~GID_FLAGS, id, tileset->name, tileset->atlas->path, columns * rows);
+                    " of tileset '%s', whose image %s holds %" PRId64 " tiles of %" PRId64
+                    " x %" PRId64,
+                    art->gid & ~GID_FLAGS, id, tileset->name, tileset->atlas->path, columns * rows,
+                    tileset->tile_width, tileset->tile_height);
     art->bitmap = atlas;
     art->color_key = tileset->atlas->color_key;
     art->part =
@@ -90,7 +92,7 @@ bool tile_art_find(struct builder *builder, const struct tileset_list *tilesets,
         return FAIL(cause, "%s", tileset->failure);
     int64_t id = tile_id(entry, gid), shown = tileset_frame_at(tileset, id, builder->options->time);
     if (!(tileset->atlas ? cut_from_atlas : take_from_collection)(builder, shown, art, cause))
-        return false;
+        return shown != id && FAIL_IN(cause, "a frame of an animation");
     art->size = size_of(art->part);
 
     const struct tile *own = tileset->atlas || shown == id ? NULL : tileset_find_tile(tileset, id);

@@ -20,6 +20,7 @@ struct fonts {
     FT_Face builtin[2][2];
     struct catalog *catalog; /* NULL until a font is not built in */
     struct dictionary *installed_faces, *glyphs;
+    const struct text *incomplete_text; /* the last one warned of: once each is enough */
 };
 
 struct fonts *fonts_new(struct arena *arena, const char *folder, warning_sink warnings)
@@ -112,9 +113,11 @@ FT_Face fonts_fallback_face(struct fonts *fonts, const struct text_request *requ
     if (!find_installed_face(fonts, (struct font_query){NULL, character, text->bold, text->italic},
                              &face, err))
         return NULL;
-    if (!face)
+    if (!face && fonts->incomplete_text != text) {
+        fonts->incomplete_text = text;
         warn(fonts->warnings, "%s: no font has the character U+%04" PRIX32, request->source,
              character);
+    }
     return face ? face : main_face;
 }
 

@@ -90,7 +90,7 @@ load helpers
     cannot_render '*lost.tsx*' user.json
     warns '*lost.tsx*' lost.tmx --allow-missing -o order.png
     warns '*lost.tsx*' user.json --allow-missing -o json.png
-    warns '*gid 9*holds 5 tiles' past.tmx --allow-missing -o past.png
+    warns '*gid 9*holds 5 tiles of 4 x 4' past.tmx --allow-missing -o past.png
     warns '*lost.png*' collection.tmx --allow-missing -o collection.png
     images 'at order.png 0,0=r 4,0=g 5,1=g' 'at json.png 0,0=r 3,3=r 4,4=.' \
         'at past.png 0,0=r 15,8=r 8,2=00000080 16,16=.' 'same collection.png past.png'

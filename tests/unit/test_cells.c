@@ -76,7 +76,7 @@ static void cell_text_may_be_split_anywhere(void **state)
 {
     (void)state;
     for (size_t piece = 1; piece < 50; piece++) {
-        assert_decodes("csv", "", "\n1,0 ,\r\n2147483651,300,\n", piece);
+        assert_decodes("csv", "", "\n1,0 ,\r\n21474\n83651,300,\n", piece);
         assert_decodes("base64", "", " AQAAAAAAAAADAACALAEAAA==\n", piece);
         assert_decodes("base64", "zlib", "eJxjZIAAZgaGBh1GBgYAA2sAsg==", piece);
         assert_decodes("base64", "gzip", "H4sIAAAAAAACA2NkgABmBoYGHUYGBgAEF5yWEAAAAA==", piece);

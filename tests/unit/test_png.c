@@ -1,5 +1,6 @@
 #include "base/color.h"
 #include "base/numbering.h"
+#include "image/deflate.h"
 #include "image/encode.h"
 #include "support.h"
 
@@ -61,15 +62,47 @@ static void libpng_reads_back_every_layout_and_shape(void **state)
     (void)state;
     static const enum pixel_layout layouts[] = {LAYOUT_INDEXED, LAYOUT_RGB, LAYOUT_RGBA};
     /* The last is wider than a piece, so its rows are cut. */
-    static const struct position sizes[] = {{1, 1}, {1, 300}, {900, 700}, {530000, 2}};
+    static const struct position sizes[] = {{1, 1}, {1, 300}, {900, 700}, {524289, 2}};
     for (size_t i = 0; i < COUNT_OF(layouts); i++)
         for (size_t k = 0; k < COUNT_OF(sizes); k++)
             for (int small = 0; small < 2; small++)
                 assert_round_trip(sizes[k], layouts[i], small);
 }
 
+static void deflated_bytes_depend_on_the_piece_alone(void **state)
+{
+    (void)state;
+    enum { SIZE = 100000, DEFLATER_COUNT = 400 };
+    struct arena arena = {0};
+    unsigned char *piece = arena_allocate(&arena, SIZE, 1),
+                  *other = arena_allocate(&arena, SIZE, 1);
+    unsigned char *first = arena_allocate(&arena, deflate_room(SIZE), 1);
+    unsigned char *again = arena_allocate(&arena, deflate_room(SIZE), 1);
+    struct random random = {11};
+    for (size_t i = 0; i < SIZE; i++) {
+        piece[i] = (unsigned char)(random_word(&random) % 3);
+        other[i] = (unsigned char)random_word(&random);
+    }
+    /* All are alive at once, so each has another address; and each has another past. */
+    struct deflater *deflaters[DEFLATER_COUNT];
+    for (size_t i = 0; i < DEFLATER_COUNT; i++) {
+        deflaters[i] = deflater_new(false);
+        deflate_piece(deflaters[i], other, (size_t)random_between(&random, 1, SIZE), false, again);
+        size_t length = i % 2 ? 300 : SIZE;
+        size_t size = deflate_piece(deflaters[0], piece, length, false, first);
+        assert_int_equal(deflate_piece(deflaters[i], piece, length, false, again), size);
+        assert_memory_equal(again, first, size);
+    }
+    for (size_t i = 0; i < DEFLATER_COUNT; i++)
+        deflater_free(deflaters[i]);
+    arena_free(&arena);
+}
+
 int run_png_tests(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(libpng_reads_back_every_layout_and_shape)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(libpng_reads_back_every_layout_and_shape),
+        cmocka_unit_test(deflated_bytes_depend_on_the_piece_alone),
+    };
     return cmocka_run_group_tests_name("png", tests, NULL, NULL);
 }
