@@ -62,7 +62,7 @@ static int write_for_webp(const uint8_t *data, size_t size, const WebPPicture *w
 
 static void write_webp(const struct whole_picture *picture, struct buffered_output *out)
 {
-    enum { FAST_EFFORT = 1, SMALL_EFFORT = 6 };
+    enum { FAST_EFFORT = 0, SMALL_EFFORT = 6 };
     const struct encode_options *options = picture->options;
     WebPConfig config;
     WebPPicture webp;

@@ -21,12 +21,41 @@ static void blit(uint32_t *out, ptrdiff_t stride, const struct sprite *sprite, s
     blit_rows(out, stride, sprite, part, copy, over);
 }
 
-static void accumulate(uint32_t *restrict sums, const uint32_t *restrict pixels, size_t count,
-                       uint32_t weight)
+static void accumulate(uint32_t *restrict sums, const struct surface *pixels, uint32_t weight)
 {
-    const unsigned char *channels = (const unsigned char *)pixels;
-    for (size_t i = 0; i < 4 * count; i++)
-        sums[i] += channels[i] * weight;
+    for (int64_t y = 0; y < rect_height(pixels->area); y++) {
+        const unsigned char *channels =
+            (const unsigned char *)(pixels->pixels + y * pixels->stride);
+        for (int64_t i = 0, count = 4 * rect_width(pixels->area); i < count; i++)
+            sums[i] += channels[i] * weight;
+    }
+}
+
+void add_taps(struct weighted_row row, struct taps taps, int64_t first, int64_t last,
+              uint64_t sums[4])
+{
+    for (int64_t x = first; x <= last; x++) {
+        uint64_t weight = tap_weight(taps, x, row.between);
+        for (int channel = 0; channel < 4; channel++)
+            sums[channel] += weight * row.sums[4 * (x - row.left) + channel];
+    }
+}
+
+uint32_t mean_pixel(const uint64_t sums[4], uint64_t total)
+{
+    uint32_t pixel = 0;
+    for (int channel = 0; channel < 4; channel++)
+        pixel |= (uint32_t)((sums[channel] + total / 2) / total) << 8 * channel;
+    return pixel;
+}
+
+static void average(uint32_t *out, struct weighted_row row, const struct taps *taps, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        uint64_t sums[4] = {0};
+        add_taps(row, taps[i], taps[i].first, taps[i].last, sums);
+        out[i] = mean_pixel(sums, row.total);
+    }
 }
 
 static void pack_rgb(unsigned char *restrict out, const uint32_t *restrict pixels, size_t count)
@@ -43,7 +72,7 @@ static void pack_rgba(unsigned char *restrict out, const uint32_t *restrict pixe
     }
 }
 
-const struct kernels portable_kernels = {over, blit, accumulate, pack_rgb, pack_rgba};
+const struct kernels portable_kernels = {over, blit, accumulate, average, pack_rgb, pack_rgba};
 
 const struct kernels *chosen_kernels(void)
 {

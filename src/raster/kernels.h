@@ -2,14 +2,44 @@
  * for bit. Pixels are premultiplied, and no two arrays overlap. */
 #pragma once
 
+#include "raster/surface.h"
 #include "scene/sprite.h"
+
+/* The source pixels that make one output pixel, along one axis. */
+struct taps {
+    int64_t first, last;
+    uint32_t first_weight, last_weight; /* if there is one pixel, both are its weight */
+};
+
+/* A row of sums of source columns, four channels to each, and how to weigh them. */
+struct weighted_row {
+    const uint32_t *sums;
+    int64_t left;     /* the column that `sums` starts with */
+    uint32_t between; /* the weight of a column that is neither first nor last */
+    uint64_t total;   /* of all the weights in one output pixel, across and down */
+};
+
+static inline uint32_t tap_weight(struct taps taps, int64_t place, uint32_t between)
+{
+    return place == taps.first  ? taps.first_weight
+           : place == taps.last ? taps.last_weight
+                                : between;
+}
+
+/* Adds the tapped columns from `first` to `last` to `sums`. */
+void add_taps(struct weighted_row row, struct taps taps, int64_t first, int64_t last,
+              uint64_t sums[4]);
+/* Each of `sums` over `total`, rounded to nearest. */
+uint32_t mean_pixel(const uint64_t sums[4], uint64_t total);
 
 struct kernels {
     void (*over)(uint32_t *out, const uint32_t *source, size_t count);
     /* Draws `part` of the sprite over `out`, which is at that part's top-left. */
     void (*blit)(uint32_t *out, ptrdiff_t stride, const struct sprite *sprite, struct rect part);
-    /* Adds `weight` times each channel to its own sum, four to a pixel. */
-    void (*accumulate)(uint32_t *sums, const uint32_t *pixels, size_t count, uint32_t weight);
+    /* Adds `weight` times each channel of each column to its own sum, four to a column. */
+    void (*accumulate)(uint32_t *sums, const struct surface *pixels, uint32_t weight);
+    /* Makes one pixel from each of `taps`. */
+    void (*average)(uint32_t *out, struct weighted_row row, const struct taps *taps, size_t count);
     /* Opaque pixels to three bytes each. */
     void (*pack_rgb)(unsigned char *out, const uint32_t *pixels, size_t count);
     /* To four bytes each, with straight alpha. */

@@ -82,17 +82,65 @@ static AVX2 void blit(uint32_t *out, ptrdiff_t stride, const struct sprite *spri
     blit_rows(out, stride, sprite, part, copy, over);
 }
 
-static AVX2 void accumulate(uint32_t *sums, const uint32_t *pixels, size_t count, uint32_t weight)
+static inline AVX2 void add_weighted(uint32_t *sums, __m128i words, __m256i weights)
+{
+    store(sums,
+          _mm256_add_epi32(load(sums), _mm256_mullo_epi32(_mm256_cvtepu16_epi32(words), weights)));
+}
+
+/* Four columns at a time are added up in 16 bits, which hold 256 rows, and weighted once. */
+static AVX2 void accumulate(uint32_t *sums, const struct surface *pixels, uint32_t weight)
 {
     __m256i weights = _mm256_set1_epi32((int)weight);
-    size_t i = 0;
-    for (; i + 2 <= count; i += 2) {
-        __m256i channels = _mm256_cvtepu8_epi32(_mm_loadu_si64(pixels + i));
-        store(sums + 4 * i,
-              _mm256_add_epi32(load(sums + 4 * i), _mm256_mullo_epi32(channels, weights)));
+    int64_t width = rect_width(pixels->area) / 4 * 4, height = rect_height(pixels->area);
+    const uint32_t *corner = pixels->pixels;
+    ptrdiff_t stride = pixels->stride;
+    for (int64_t top = 0; top < height; top += 256) {
+        for (int64_t x = 0, bottom = min64(top + 256, height); x < width; x += 4) {
+            __m256i words = _mm256_setzero_si256();
+            for (int64_t y = top; y < bottom; y++)
+                words = _mm256_add_epi16(words, _mm256_cvtepu8_epi16(_mm_loadu_si128(
+                                                    (const void *)(corner + y * stride + x))));
+            add_weighted(sums + 4 * x, _mm256_castsi256_si128(words), weights);
+            add_weighted(sums + 4 * x + 8, _mm256_extracti128_si256(words, 1), weights);
+        }
     }
-    if (i < count)
-        portable_kernels.accumulate(sums + 4 * i, pixels + i, count - i, weight);
+    struct surface rest = {pixels->pixels + width, stride, pixels->area};
+    rest.area.left += width;
+    portable_kernels.accumulate(sums + 4 * width, &rest, weight);
+}
+
+static inline AVX2 __m256d weigh(struct weighted_row row, int64_t column, uint32_t weight)
+{
+    __m128i sums = _mm_loadu_si128((const void *)(row.sums + 4 * (column - row.left)));
+    return _mm256_mul_pd(_mm256_cvtepi32_pd(sums), _mm256_set1_pd(weight));
+}
+
+/* Up to this total, doubles hold every sum exactly, and the half that is added before truncating
+ * outweighs the error of the reciprocal. */
+#define HEAVIEST_IN_DOUBLES (UINT64_C(1) << 40)
+
+static AVX2 void average(uint32_t *out, struct weighted_row row, const struct taps *taps,
+                         size_t count)
+{
+    if (row.total > HEAVIEST_IN_DOUBLES) {
+        portable_kernels.average(out, row, taps, count);
+        return;
+    }
+    __m256d rounding = _mm256_set1_pd((double)(row.total >> 1) + 0.5);
+    __m256d reciprocal = _mm256_set1_pd(1 / (double)row.total);
+    for (size_t i = 0; i < count; i++) {
+        struct taps tap = taps[i];
+        __m256d sums =
+            _mm256_add_pd(weigh(row, tap.first, tap.first_weight),
+                          weigh(row, tap.last, tap.last_weight * (tap.last > tap.first)));
+        for (int64_t x = tap.first + 1; x < tap.last; x++)
+            sums = _mm256_add_pd(sums, weigh(row, x, row.between));
+        __m128i means =
+            _mm256_cvttpd_epi32(_mm256_mul_pd(_mm256_add_pd(sums, rounding), reciprocal));
+        means = _mm_packus_epi32(means, means);
+        out[i] = (uint32_t)_mm_cvtsi128_si32(_mm_packus_epi16(means, means));
+    }
 }
 
 static AVX2 void pack_rgb(unsigned char *out, const uint32_t *pixels, size_t count)
@@ -140,7 +188,7 @@ static AVX2 void pack_rgba(unsigned char *out, const uint32_t *pixels, size_t co
 
 const struct kernels *avx2_kernels(void)
 {
-    static const struct kernels kernels = {over, blit, accumulate, pack_rgb, pack_rgba};
+    static const struct kernels kernels = {over, blit, accumulate, average, pack_rgb, pack_rgba};
     return __builtin_cpu_supports("avx2") ? &kernels : NULL;
 }
 

@@ -2,11 +2,9 @@
 
 #include <string.h>
 
-/* A column's sum is 32 bits wide, so the weights in one patch add up to at most this. */
-#define HEAVIEST_COLUMN (INT64_C(1) << 24)
-/* Up to this total weight, a multiplication and a shift divide exactly. */
-#define HEAVIEST_FOR_RECIPROCAL (UINT64_C(1) << 23)
-enum { RECIPROCAL_BITS = 55, SPARSE_ROW_STEP = 4 };
+/* A column's sum must fit 31 bits, so its weights in one patch add up to at most this. */
+#define HEAVIEST_COLUMN (INT64_C(1) << 23)
+enum { SPARSE_ROW_STEP = 4 };
 
 struct resample_axis resample_axis_for(enum filter filter, struct ratio scale,
                                        int64_t source_length)
@@ -51,13 +49,6 @@ static struct taps taps_for(struct resample_axis axis, int64_t place)
     return (struct taps){first, last, (uint32_t)first_weight, (uint32_t)last_weight};
 }
 
-static inline uint32_t weight_of(struct taps taps, int64_t place, uint32_t between)
-{
-    return place == taps.first  ? taps.first_weight
-           : place == taps.last ? taps.last_weight
-                                : between;
-}
-
 static struct rect footprint(const struct resampler *resampler, struct rect out)
 {
     return (struct rect){taps_for(resampler->x, out.left).first,
@@ -73,52 +64,28 @@ static bool fits_patch(const struct resampler *resampler, struct rect area)
                HEAVIEST_COLUMN;
 }
 
+static uint64_t pixel_weight(const struct resampler *resampler)
+{
+    return (uint64_t)(total_weight(resampler->x) * total_weight(resampler->y));
+}
+
 /* Sums each column of the patch over those of its rows that `rows` taps. */
-static void sum_columns(struct resampler *resampler, const struct surface *patch, struct taps rows)
+static struct weighted_row sum_columns(struct resampler *resampler, const struct surface *patch,
+                                       struct taps rows)
 {
-    size_t width = (size_t)rect_width(patch->area);
-    memset(resampler->column_sums, 0, 4 * width * sizeof *resampler->column_sums);
-    for (int64_t y = max64(rows.first, patch->area.top);
-         y <= min64(rows.last, patch->area.bottom - 1); y++)
-        resampler->kernels->accumulate(resampler->column_sums,
-                                       surface_at(patch, patch->area.left, y), width,
-                                       weight_of(rows, y, (uint32_t)resampler->y.scale.numerator));
-}
-
-/* Adds those columns of `area` that `columns` taps to `sums`. */
-static inline void sum_across(const struct resampler *resampler, struct rect area,
-                              struct taps columns, uint64_t sums[4])
-{
-    for (int64_t x = max64(columns.first, area.left); x <= min64(columns.last, area.right - 1);
-         x++) {
-        uint64_t weight = weight_of(columns, x, (uint32_t)resampler->x.scale.numerator);
-        for (int channel = 0; channel < 4; channel++)
-            sums[channel] += weight * resampler->column_sums[4 * (x - area.left) + channel];
+    struct rect run = patch->area;
+    uint32_t *sums = resampler->column_sums;
+    memset(sums, 0, 4 * (size_t)rect_width(run) * sizeof *sums);
+    int64_t end = min64(rows.last + 1, run.bottom);
+    for (run.top = max64(rows.first, run.top); run.top < end; run.top = run.bottom) {
+        bool between = run.top > rows.first && run.top < rows.last;
+        run.bottom = between ? min64(rows.last, end) : run.top + 1;
+        struct surface part = surface_part(patch, run);
+        resampler->kernels->accumulate(
+            sums, &part, tap_weight(rows, run.top, (uint32_t)resampler->y.scale.numerator));
     }
-}
-
-struct divisor {
-    uint64_t value, reciprocal; /* 0 if the value is too large to have one */
-};
-
-static struct divisor divisor_for(const struct resampler *resampler)
-{
-    uint64_t total = (uint64_t)(total_weight(resampler->x) * total_weight(resampler->y));
-    return (struct divisor){total, total <= HEAVIEST_FOR_RECIPROCAL
-                                       ? ((UINT64_C(1) << RECIPROCAL_BITS) + total - 1) / total
-                                       : 0};
-}
-
-static inline uint32_t mean_pixel(const uint64_t sums[4], struct divisor divisor)
-{
-    uint32_t pixel = 0;
-    for (int channel = 0; channel < 4; channel++) {
-        uint64_t sum = sums[channel] + divisor.value / 2;
-        uint64_t mean =
-            divisor.reciprocal ? sum * divisor.reciprocal >> RECIPROCAL_BITS : sum / divisor.value;
-        pixel |= (uint32_t)mean << 8 * channel;
-    }
-    return pixel;
+    return (struct weighted_row){sums, run.left, (uint32_t)resampler->x.scale.numerator,
+                                 pixel_weight(resampler)};
 }
 
 static void resample_row(struct resampler *resampler, const struct surface *patch, struct taps rows,
@@ -130,14 +97,8 @@ static void resample_row(struct resampler *resampler, const struct surface *patc
             out[x] = source[resampler->columns[x].first - left];
         return;
     }
-    struct divisor divisor = divisor_for(resampler);
-    struct rect area = patch->area;
-    sum_columns(resampler, patch, rows);
-    for (int64_t x = 0; x < count; x++) {
-        uint64_t sums[4] = {0};
-        sum_across(resampler, area, resampler->columns[x], sums);
-        out[x] = mean_pixel(sums, divisor);
-    }
+    resampler->kernels->average(out, sum_columns(resampler, patch, rows), resampler->columns,
+                                (size_t)count);
 }
 
 static void resample_patch(struct resampler *resampler, const struct surface *patch,
@@ -167,9 +128,9 @@ static uint64_t weight_between(struct taps taps, int64_t start, int64_t end,
                                struct resample_axis axis)
 {
     uint32_t between = (uint32_t)axis.scale.numerator;
-    uint64_t weight = weight_of(taps, start, between);
+    uint64_t weight = tap_weight(taps, start, between);
     if (end - start > 1)
-        weight += (uint64_t)(end - start - 2) * between + weight_of(taps, end - 1, between);
+        weight += (uint64_t)(end - start - 2) * between + tap_weight(taps, end - 1, between);
     return weight;
 }
 
@@ -186,8 +147,7 @@ static void sum_large_pixel(struct resampler *resampler, const struct resample_s
     } else if (fits_patch(resampler, area)) {
         struct surface patch = surface_of(resampler->patch, area);
         source->draw(source->context, &patch);
-        sum_columns(resampler, &patch, rows);
-        sum_across(resampler, area, columns, sums);
+        add_taps(sum_columns(resampler, &patch, rows), columns, area.left, area.right - 1, sums);
     } else {
         struct rect halves[2];
         rect_halve(area, rect_width(area) > rect_height(area), halves);
@@ -214,7 +174,7 @@ void resample(struct resampler *resampler, const struct resample_source *source,
         uint64_t sums[4] = {0};
         sum_large_pixel(resampler, source, (struct position){out->area.left, out->area.top}, area,
                         sums);
-        *out->pixels = mean_pixel(sums, divisor_for(resampler));
+        *out->pixels = mean_pixel(sums, pixel_weight(resampler));
     } else {
         struct rect halves[2];
         rect_halve(out->area, !skips_rows && rect_width(area) >= rect_height(area), halves);

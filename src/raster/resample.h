@@ -21,12 +21,6 @@ struct resample_source {
     uint32_t background;
 };
 
-/* The source pixels that make one output pixel, along one axis. */
-struct taps {
-    int64_t first, last;
-    uint32_t first_weight, last_weight; /* those between weigh the scale's numerator */
-};
-
 /* The first three members are the caller's to set. It belongs to one thread. */
 struct resampler {
     const struct kernels *kernels;

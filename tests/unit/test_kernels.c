@@ -50,11 +50,35 @@ static void vector_rows_equal_portable_ones(void **state)
         out[1] = out[0];
         for (int k = 0; k < 2; k++) {
             both[k]->over(out[k].over + 1, source, count);
-            both[k]->accumulate(out[k].sums, source, count, weight);
+            both[k]->accumulate(
+                out[k].sums,
+                &(struct surface){source, round % 2,
+                                  rect_at(5, 5, (int64_t)count, round % 2 ? 3 : round % 600)},
+                weight);
             both[k]->pack_rgb(out[k].rgb + 1, source, count);
             both[k]->pack_rgba(out[k].rgba + 1, source, count);
         }
         assert_memory_equal(&out[0], &out[1], sizeof out[0]);
+    }
+}
+
+static void vector_averages_equal_portable_ones_even_on_a_tie(void **state)
+{
+    (void)state;
+    const struct kernels *vector = vector_kernels_or_skip();
+    struct random random = {12};
+    for (int round = 0; round < 100000; round++) {
+        int64_t unit = random_between(&random, 1, 1 << round % 21);
+        uint32_t down = (uint32_t)random_between(&random, 1, 1 << round % 23), sums[4 * 4];
+        struct taps taps = {7, 7 + round % 4, (uint32_t)unit, (uint32_t)unit};
+        for (size_t i = 0; i < COUNT_OF(sums); i++)
+            sums[i] = down * (random_word(&random) % 255) + (round % 3 ? down / 2 : 0);
+        struct weighted_row row = {sums, 7, (uint32_t)unit,
+                                   (uint64_t)(unit * (round % 4 + 1) * down)};
+        uint32_t expected, got;
+        portable_kernels.average(&expected, row, &taps, 1);
+        vector->average(&got, row, &taps, 1);
+        assert_int_equal(got, expected);
     }
 }
 
@@ -123,6 +147,7 @@ int run_kernel_tests(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scaling_rounds_to_nearest_and_straightening_undoes_it),
         cmocka_unit_test(vector_rows_equal_portable_ones),
+        cmocka_unit_test(vector_averages_equal_portable_ones_even_on_a_tie),
         cmocka_unit_test(vector_straightening_is_exact_for_every_pixel),
         cmocka_unit_test(blits_equal_blending_every_pixel),
         cmocka_unit_test(blend_modes_keep_pixels_opaque_and_premultiplied),

@@ -72,7 +72,7 @@ static void filters_equal_their_definitions(void **state)
 {
     (void)state;
     enum { SOURCE_SIDE = 700, OUT_SIDE = 24 };
-    /* The last three need the general division, more than a patch a pixel, and short patches. */
+    /* The last three need large weights, more than a patch a pixel, and short patches. */
     static const struct ratio scales[] = {{1, 1},    {2, 1},
                                           {3, 2},    {13, 10},
                                           {1, 2},    {1, 16},
