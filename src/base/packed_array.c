@@ -100,15 +100,34 @@ static inline void read_stored(struct packed_page page, size_t offset, size_t co
         memset(out, 0, count * sizeof *out);
 }
 
+/* How many values the page stores before `offset`. */
+static size_t stored_before(const struct packed_presence *presence, size_t offset)
+{
+    uint64_t earlier =
+        presence->words[offset / WORD_BITS] & ((UINT64_C(1) << offset % WORD_BITS) - 1);
+    return presence->before[offset / WORD_BITS] + (size_t)__builtin_popcountll(earlier);
+}
+
+uint32_t packed_array_at(const struct packed_array *array, size_t index)
+{
+    struct packed_page page = array->pages.items[index / PAGE_LENGTH];
+    size_t offset = index % PAGE_LENGTH;
+    uint32_t value = 0;
+    if (!page.presence)
+        read_stored(page, offset, 1, &value);
+    else if (page.presence->words[offset / WORD_BITS] >> offset % WORD_BITS & 1)
+        read_stored(page, stored_before(page.presence, offset), 1, &value);
+    return value;
+}
+
 static void read_among_zeros(struct packed_page page, size_t offset, size_t count, uint32_t *out)
 {
     memset(out, 0, count * sizeof *out);
-    size_t word = offset / WORD_BITS, end = offset + count;
-    uint64_t skipped = page.presence->words[word] & ((UINT64_C(1) << offset % WORD_BITS) - 1);
-    size_t stored = page.presence->before[word] + (size_t)__builtin_popcountll(skipped);
-    for (; word * WORD_BITS < end; word++, skipped = 0) {
-        for (uint64_t bits = page.presence->words[word] ^ skipped; bits; bits &= bits - 1) {
-            size_t place = word * WORD_BITS + (size_t)__builtin_ctzll(bits);
+    size_t end = offset + count, stored = stored_before(page.presence, offset);
+    for (size_t start = offset; start < end; start = (start | (WORD_BITS - 1)) + 1) {
+        uint64_t bits = page.presence->words[start / WORD_BITS] >> start % WORD_BITS;
+        for (; bits; bits &= bits - 1) {
+            size_t place = start + (size_t)__builtin_ctzll(bits);
             if (place >= end)
                 return;
             read_stored(page, stored++, 1, out + (place - offset));

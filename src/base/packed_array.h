@@ -24,4 +24,5 @@ void packed_array_append(struct packed_array *array, const uint32_t *values, siz
 /* Ends the writing; call it once, before reading. */
 void packed_array_seal(struct packed_array *array);
 void packed_array_read(const struct packed_array *array, size_t start, size_t count, uint32_t *out);
+uint32_t packed_array_at(const struct packed_array *array, size_t index);
 void packed_array_free(struct packed_array *array);

@@ -151,6 +151,15 @@ void cells_read_row(const struct cells *cells, int64_t x, int64_t y, size_t coun
     }
 }
 
+uint32_t cells_at(const struct cells *cells, int64_t x, int64_t y)
+{
+    if (!cells->sparse)
+        return packed_array_at(&cells->codes, offset_in(cells->bounds, x, y));
+    uint32_t code;
+    cells_read_row(cells, x, y, 1, &code);
+    return code;
+}
+
 bool cells_may_occupy(const struct cells *cells, struct rect area)
 {
     if (!rects_overlap(area, cells->bounds))

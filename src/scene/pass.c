@@ -111,24 +111,19 @@ static inline void visit_cell(const struct walk *walk, uint32_t code, struct pos
         walk->visitor.visit(walk->visitor.context, stamp, x, y);
 }
 
-static void read_codes(const struct pass *pass, int64_t x, int64_t y, int64_t count,
-                       uint32_t *codes)
-{
-    cells_read_row(pass->cells, x - pass->cell_shift.x, y - pass->cell_shift.y, (size_t)count,
-                   codes);
-}
-
 /* Visits the cells of row `y` from `first` up to `end`, `step` apart: -1, 1 or 2. */
 static void walk_row(const struct walk *walk, int64_t y, int64_t first, int64_t end, int64_t step)
 {
     const struct grid *grid = &walk->pass->grid;
     struct position anchor = grid_anchor(grid, first, y), next = grid_anchor(grid, first + step, y);
     struct position advance = {next.x - anchor.x, next.y - anchor.y};
+    struct position shift = walk->pass->cell_shift;
     uint32_t codes[ROW_BATCH];
     for (int64_t x = first, left = (end - first) * (step < 0 ? -1 : 1); left > 0;
          left -= ROW_BATCH) {
         int64_t count = min64(left, ROW_BATCH);
-        read_codes(walk->pass, step < 0 ? x - count + 1 : x, y, count, codes);
+        cells_read_row(walk->pass->cells, (step < 0 ? x - count + 1 : x) - shift.x, y - shift.y,
+                       (size_t)count, codes);
         for (int64_t i = step < 0 ? count - 1 : 0; i >= 0 && i < count; i += step, x += step) {
             if (codes[i])
                 visit_cell(walk, codes[i], anchor);
@@ -169,8 +164,8 @@ static void walk_diagonals(const struct walk *walk, struct rect anchors)
         int64_t end =
             min64(ceil_divide(sum + diagonals.right, 2), min64(cells.right, sum - cells.top + 1));
         for (int64_t x = first; x < end; x++) {
-            uint32_t code;
-            read_codes(pass, x, sum - x, 1, &code);
+            uint32_t code =
+                cells_at(pass->cells, x - pass->cell_shift.x, sum - x - pass->cell_shift.y);
             if (code)
                 visit_cell(walk, code,
                            grid_wobbles(grid) ? wobble_anchor(grid, &pass->wobble, x, sum - x)

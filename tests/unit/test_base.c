@@ -71,6 +71,7 @@ static void packed_arrays_give_back_values_of_every_width(void **state)
         struct rect span = random_rect(&random, rect_at(0, 0, LENGTH, 1));
         packed_array_read(&array, (size_t)span.left, (size_t)rect_width(span), read);
         assert_memory_equal(read, values + span.left, (size_t)rect_width(span) * sizeof *read);
+        assert_int_equal(packed_array_at(&array, (size_t)span.left), values[span.left]);
     }
     packed_array_free(&array);
 }

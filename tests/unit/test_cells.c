@@ -12,7 +12,7 @@ static void assert_cells_equal(const struct cells *cells, struct rect field,
         for (int64_t x = field.left; x < field.right; x++) {
             uint32_t code = 0;
             if (cells_may_occupy(cells, rect_at(x, y, 1, 1)))
-                cells_read_row(cells, x, y, 1, &code);
+                code = cells_at(cells, x, y);
             assert_int_equal(cells_gid(cells, code), expected[y - field.top][x - field.left]);
         }
     }
