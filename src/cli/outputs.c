@@ -35,7 +35,7 @@ static bool check_file(const struct options *options, const struct loader *loade
         return FAIL(err,
                     "%s: refusing to overwrite an input: %s uses this file; choose another output",
                     path, options->input);
-    if (is_tiled_file(path))
+    if (tiled_file_kind(path))
         return FAIL(err, "%s: refusing to %s a map, tileset, template or world", path,
                     exists ? "overwrite" : "give an image the name of");
     if (options->output_is_operand && exists && status.st_size && !file_looks_like_image(path))

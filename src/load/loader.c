@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 static const char *const tiled_kinds[] = {"map", "tileset", "template", "world", NULL};
@@ -136,23 +137,28 @@ size_t loader_known_file_count(const struct loader *loader)
     return loader->known_paths.count;
 }
 
-bool is_tiled_file(const char *path)
+static const char *kind_by_content(const char *path)
 {
-    static const char *const own_extensions[] = {"tmx", "tsx", "tx",    "tmj",
-                                                 "tsj", "tj",  "world", NULL};
-    struct arena scratch = {0};
-    bool is_tiled = name_find(own_extensions, name_fold_case(&scratch, path_extension(path))) >= 0;
-    if (!is_tiled && file_looks_like_document(path)) {
-        /* A damaged map is still someone's work, so the root alone decides. */
-        struct error ignored;
-        struct document document = {.path = path, .model = &scratch, .err = &ignored};
-        int descriptor = file_open_regular(path, &ignored);
-        bool whole = document_parse(&document, descriptor);
-        is_tiled = document.root && ((document.is_json && !whole) ||
-                                     name_find(tiled_kinds, document.root->name) >= 0);
-        arena_free(&document.arena);
-        close(descriptor);
-    }
-    arena_free(&scratch);
-    return is_tiled;
+    struct error ignored;
+    struct arena model = {0};
+    struct document document = {.path = path, .model = &model, .err = &ignored};
+    int descriptor = file_open_regular(path, &ignored);
+    bool whole = document_parse(&document, descriptor);
+    int kind = document.root ? name_find(tiled_kinds, document.root->name) : -1;
+    arena_free(&document.arena);
+    arena_free(&model);
+    close(descriptor);
+    /* A damaged map is still someone's work. XML tells what it is by its root, but JSON cannot. */
+    return kind >= 0 ? tiled_kinds[kind] : document.is_json && !whole ? "map" : NULL;
+}
+
+const char *tiled_file_kind(const char *path)
+{
+    static const char *const by_extension[][2] = {
+        {"tmx", "map"},     {"tmj", "map"},     {"tsx", "tileset"}, {"tsj", "tileset"},
+        {"tx", "template"}, {"tj", "template"}, {"world", "world"}};
+    for (size_t i = 0; i < COUNT_OF(by_extension); i++)
+        if (!strcasecmp(path_extension(path), by_extension[i][0]))
+            return by_extension[i][1];
+    return file_looks_like_document(path) ? kind_by_content(path) : NULL;
 }

@@ -20,5 +20,5 @@ const struct map *loader_read_map(struct loader *loader, const char *path, struc
 /* Whether `path` is a file that was read, or one that such a file names, even if it is missing. */
 bool loader_knows_file(const struct loader *loader, const char *path);
 size_t loader_known_file_count(const struct loader *loader);
-/* Whether `path` is a map, tileset, template or world, by its name or its content. */
-bool is_tiled_file(const char *path);
+/* "map", "tileset", "template" or "world", by the file's name or else its content; or NULL. */
+const char *tiled_file_kind(const char *path);

@@ -1,11 +1,10 @@
 /* Worlds: maps that are listed, and maps that patterns find. */
 #include "base/path.h"
-#include "load/parse.h"
+#include "base/stated_limits.h"
 #include "load/readers.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
@@ -41,12 +40,11 @@ static void add_map(struct world_reader *reader, const struct node *node, const 
                       cause.message);
 }
 
-/* A pattern is unanchored, so it also finds such things as the pictures of its maps. */
+/* A pattern is unanchored, so it also finds such things as its maps' pictures and tilesets. */
 static bool could_be_map(struct document *document, const char *name)
 {
-    const char *extension = path_extension(name);
-    return !strcasecmp(extension, "tmx") || !strcasecmp(extension, "tmj") ||
-           file_looks_like_document(path_beside(&document->arena, document->path, name));
+    const char *kind = tiled_file_kind(path_beside(&document->arena, document->path, name));
+    return kind && !strcmp(kind, "map");
 }
 
 static int64_t place_on_axis(struct document *document, const char *name, const PCRE2_SIZE *capture,

@@ -179,3 +179,8 @@ into_closed_pipe() {
     atlas_map out2.png >user.tmx
     refuses 'out2.png: refusing to overwrite an input*' user.tmx --frames 3 -o out.png
 }
+
+@test "--frames makes no numbered files beside a pipe" {
+    mkfifo pipe
+    fails_cleanly '--frames writes one file for each frame*' map.tmx --frames 2 -o pipe
+}

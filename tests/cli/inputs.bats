@@ -75,6 +75,26 @@ END
     images 'shows out.png 8 rg./..b'
 }
 
+@test "a pattern passes over files that are not maps, but not over a damaged map" {
+    tile_map 2,2/2,2 >area_0_0.tmx
+    cp tiles.png area_0_0.png
+    echo '<tileset/>' >area_1_0.tsx
+    echo '{"monsters": 3}' >area_0_1.json
+    pattern_world 'area_(\d+)_(\d+)' >areas.world
+    renders areas.world -o out.png
+    images 'shows out.png 8 g'
+    echo '{"layers": [' >area_1_1.json
+    cannot_render '*area_1_1.json*truncated*' areas.world
+}
+
+@test "a JPEG whose Huffman table has too many codes is refused" {
+    images 'paint atlas.jpg 4 rgby RGB'
+    table=$(LC_ALL=C grep -obUaP '\xff\xc4' atlas.jpg | head -n 1 | cut -d : -f 1)
+    printf '\xff\xff' | dd of=atlas.jpg bs=1 seek=$((table + 19)) conv=notrunc status=none
+    atlas_map atlas.jpg >user.tmx
+    cannot_render '*atlas.jpg: the JPEG is damaged*' user.tmx
+}
+
 @test "a malformed or runaway pattern is refused" {
     cp map.tmx "$(repeated 60 a)-1-1.tmx"
     pattern_world '(\d+' >malformed.world
