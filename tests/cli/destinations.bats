@@ -182,5 +182,5 @@ into_closed_pipe() {
 
 @test "--frames makes no numbered files beside a pipe" {
     mkfifo pipe
-    fails_cleanly '--frames writes one file for each frame*' map.tmx --frames 2 -o pipe
+    refuses '--frames writes one file for each frame*' map.tmx --frames 2 -o pipe
 }
