@@ -6,8 +6,6 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { STACKS_IN_JOB = 64 };
-
 struct census {
     struct picture *picture;
     atomic_bool too_many_colors, translucent;
@@ -57,18 +55,13 @@ static void examine_block(struct census *census, int worker, struct position blo
     }
 }
 
-static void examine_stacks(void *context, struct job job)
+static void examine_stack(void *context, int worker, size_t number)
 {
     struct census *census = context;
-    const struct survey *survey = &census->picture->survey;
-    for (size_t i = job.index * STACKS_IN_JOB;
-         i < (job.index + 1) * STACKS_IN_JOB && i < survey->stacks.count; i++) {
-        struct stack stack = survey->stacks.items[i];
-        bool tells_nothing =
-            census->too_many_colors && (census->translucent || stack.surely_opaque);
-        if (i && !tells_nothing)
-            examine_block(census, job.worker, stack.block);
-    }
+    struct stack stack = census->picture->survey.stacks.items[number];
+    bool tells_nothing = census->too_many_colors && (census->translucent || stack.surely_opaque);
+    if (!tells_nothing)
+        examine_block(census, worker, stack.block);
 }
 
 static int compare_pixels(const void *left, const void *right)
@@ -106,8 +99,7 @@ void choose_layout(struct picture *picture, bool may_index)
         .too_many_colors = !may_index || !sees_every_color,
         .translucent = !unlisted.surely_opaque,
     };
-    pipeline_run(&(struct pipeline){(survey->stacks.count + STACKS_IN_JOB - 1) / STACKS_IN_JOB,
-                                    picture->threads, &census, examine_stacks, NULL});
+    survey_visit_stacks(survey, picture->threads, examine_stack, &census);
     picture->source.layout = census.translucent ? LAYOUT_RGBA : LAYOUT_RGB;
     if (!census.too_many_colors)
         set_palette(picture, &census);

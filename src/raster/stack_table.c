@@ -7,7 +7,6 @@
 
 enum {
     TABLE_SIZE = 12 * 1024 * 1024,
-    STACKS_IN_JOB = 64,
     COLUMN_BATCH = 128,
     /* Fewer kept blocks than this, between two that are not, are drawn along with them. */
     SHORTEST_COPIED_RUN = 3,
@@ -18,16 +17,13 @@ static size_t block_stride(const struct picture *picture)
     return (size_t)picture->block_size.x * picture->source.layout;
 }
 
-static void draw_stacks(void *context, struct job job)
+static void draw_stack(void *context, int worker, size_t stack)
 {
     struct picture *picture = context;
-    const struct survey *survey = &picture->survey;
-    for (size_t i = job.index * STACKS_IN_JOB;
-         i < (job.index + 1) * STACKS_IN_JOB && i < survey->stacks.count; i++)
-        if (picture->stack_bytes[i])
-            picture_draw_packed(picture, job.worker,
-                                picture_block_area(picture, survey->stacks.items[i].block),
-                                picture->stack_bytes[i], block_stride(picture));
+    if (picture->stack_bytes[stack])
+        picture_draw_packed(picture, worker,
+                            picture_block_area(picture, picture->survey.stacks.items[stack].block),
+                            picture->stack_bytes[stack], block_stride(picture));
 }
 
 struct coverage {
@@ -68,8 +64,7 @@ void stack_table_build(struct picture *picture)
             next += block_bytes;
         }
     }
-    pipeline_run(&(struct pipeline){(survey->stacks.count + STACKS_IN_JOB - 1) / STACKS_IN_JOB,
-                                    picture->threads, picture, draw_stacks, NULL});
+    survey_visit_stacks(survey, picture->threads, draw_stack, picture);
 }
 
 /* Parts of blocks, all of one size, that go side by side. */

@@ -15,6 +15,7 @@ enum {
     USUAL_BLOCK_SIDE = 128,
     LONGEST_BLOCK_SIDE = 256, /* in working pixels */
     BLOCKS_PER_CELL = 16,     /* with more than this, the canvas is mostly empty */
+    STACKS_IN_JOB = 64,
     OPAQUE_BIT = 1,
 };
 
@@ -180,4 +181,26 @@ void survey_free(struct survey *survey)
 {
     free(survey->stacks.items);
     packed_array_free(&survey->stack_of_block);
+}
+
+struct stack_visit {
+    size_t stack_count;
+    void (*visit)(void *context, int worker, size_t stack);
+    void *context;
+};
+
+static void visit_some_stacks(void *context, struct job job)
+{
+    const struct stack_visit *all = context;
+    size_t first = 1 + job.index * STACKS_IN_JOB;
+    for (size_t stack = first; stack < first + STACKS_IN_JOB && stack < all->stack_count; stack++)
+        all->visit(all->context, job.worker, stack);
+}
+
+void survey_visit_stacks(const struct survey *survey, int threads,
+                         void (*visit)(void *context, int worker, size_t stack), void *context)
+{
+    struct stack_visit all = {survey->stacks.count, visit, context};
+    size_t job_count = (size_t)ceil_divide((int64_t)all.stack_count - 1, STACKS_IN_JOB);
+    pipeline_run(&(struct pipeline){job_count, threads, &all, visit_some_stacks, NULL});
 }

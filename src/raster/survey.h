@@ -24,3 +24,7 @@ struct survey {
  * The survey starts zeroed, and is to be freed either way. */
 bool survey_scene(struct survey *survey, const struct scene *scene, int threads);
 void survey_free(struct survey *survey);
+
+/* Calls `visit` for every stack but the first, on several threads. */
+void survey_visit_stacks(const struct survey *survey, int threads,
+                         void (*visit)(void *context, int worker, size_t stack), void *context);

@@ -101,28 +101,34 @@ static void keep_failure(struct stored_image *image, const struct error *cause)
     error_set(image->failure, "image %s", cause->message);
 }
 
+static void decode_bytes(const struct image_store *store, struct stored_image *image,
+                         struct encoded_image encoded)
+{
+    struct error cause;
+    if (image_decode(encoded, &image->bitmap, &cause))
+        return;
+    if (!image->source.data && !image_is_svg(encoded) &&
+        store->map_painter.applies_to(image->source.path)) {
+        image->state = IMAGE_IS_MAP;
+        return;
+    }
+    error_prefix(&cause, "%s", image->source.path);
+    keep_failure(image, &cause);
+}
+
 /* Touches only `image`, so that many can be decoded at once. */
 static void decode(const struct image_store *store, struct stored_image *image, bool size_only)
 {
     struct error cause;
     struct bytes file = {0};
-    struct encoded_image encoded = {image->source.data, image->source.size, size_only};
     image->state = IMAGE_IDLE;
-    if (!encoded.data && !read_whole_file(image->source.path, &file, &cause)) {
+    if (image->source.data)
+        decode_bytes(store, image,
+                     (struct encoded_image){image->source.data, image->source.size, size_only});
+    else if (read_whole_file(image->source.path, &file, &cause))
+        decode_bytes(store, image, (struct encoded_image){file.items, file.count, size_only});
+    else
         keep_failure(image, &cause);
-    } else {
-        if (!encoded.data)
-            encoded = (struct encoded_image){file.items, file.count, size_only};
-        if (image_decode(encoded, &image->bitmap, &cause)) {
-            /* Done. */
-        } else if (file.count && !image_is_svg(encoded) &&
-                   store->map_painter.applies_to(image->source.path)) {
-            image->state = IMAGE_IS_MAP;
-        } else {
-            error_prefix(&cause, "%s", image->source.path);
-            keep_failure(image, &cause);
-        }
-    }
     free(file.items);
 }
 

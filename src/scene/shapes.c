@@ -126,9 +126,9 @@ static void make_boxed(struct shape_builder *shape, bool isometric)
     if (object->shape == SHAPE_RECTANGLE || isometric)
         add_figure(shape, shared_outline(shape->builder, UNIT_SQUARE, 0), box,
                    object->shape == SHAPE_RECTANGLE);
-    if (object->shape == SHAPE_CAPSULE)
+    if (object->shape == SHAPE_CAPSULE) {
         add_figure(shape, trace_capsule(shape, size), corner, true);
-    if (object->shape == SHAPE_ELLIPSE) {
+    } else if (object->shape == SHAPE_ELLIPSE) {
         int steps = quarter_steps(shape, fmax(size.x, size.y) / 2);
         add_figure(shape, shared_outline(shape->builder, UNIT_CIRCLE, steps), box, true);
     }
