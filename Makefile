@@ -9,7 +9,7 @@ DEJAVU_DIR ?= /usr/share/fonts/truetype/dejavu
 
 # Each library as its pkg-config name and its Debian package.
 LINKED := libxml-2.0:libxml2-dev yajl:libyajl-dev libpcre2-8:libpcre2-dev libisal:libisal-dev \
-	zlib:zlib1g-dev libzstd:libzstd-dev libwebp:libwebp-dev
+	libdeflate:libdeflate-dev zlib:zlib1g-dev libzstd:libzstd-dev libwebp:libwebp-dev
 # Only their headers are used here: stb is compiled in, and the others are loaded on demand.
 UNLINKED := stb:libstb-dev freetype2:libfreetype-dev raqm:libraqm-dev fontconfig:libfontconfig-dev
 FONTS := DejaVuSans.ttf:fonts-dejavu-core DejaVuSans-Bold.ttf:fonts-dejavu-core \

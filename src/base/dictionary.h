@@ -1,5 +1,4 @@
-/* dictionary.h: a map from byte strings to pointers, for caches. It lives and dies with an arena.
- */
+/* dictionary.h: a map from byte strings to pointers, for caches. It lives as long as an arena. */
 #pragma once
 
 #include "base/memory.h"

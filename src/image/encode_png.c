@@ -8,7 +8,7 @@
 #include "image/encode.h"
 
 #include <isa-l/crc.h>
-#include <isa-l/igzip_lib.h>
+#include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
@@ -166,7 +166,8 @@ static struct deflated_piece deflate_into(struct png_writer *writer, struct job 
     data_size += deflate_piece(writer->workers[job.worker].deflater, raw, size,
                                job.index + 1 == writer->piece_count, data + data_size);
     frame_chunk(*chunk, "IDAT", data_size);
-    return (struct deflated_piece){*chunk, data_size, size, isal_adler32(1, raw, size)};
+    /* Every byte is summed, and libdeflate does that about twice as fast as ISA-L. */
+    return (struct deflated_piece){*chunk, data_size, size, libdeflate_adler32(1, raw, size)};
 }
 
 static void make_piece(void *context, struct job job)
