@@ -11,6 +11,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+const char *const document_kinds[] = {"map", "tileset", "template", "world", NULL};
+
 void document_fail(struct document *document, int line, const char *format, ...)
 {
     if (document->failed)

@@ -24,12 +24,15 @@ struct node {
     size_t first_cell, cell_count; /* of <data> and <chunk>, within their layer's cells */
 };
 
+/* The names that the root of a file of Tiled's can have; NULL-terminated. */
+extern const char *const document_kinds[];
+
 struct document {
     const char *path;
     struct arena *model; /* receives what outlives the tree */
     struct error *err;
     struct arena arena; /* holds the tree */
-    struct node *root;  /* "map", "tileset", "template" or "world", if it is a file of Tiled's */
+    struct node *root;
     bool is_json, failed;
     int64_t cell_total;
 };

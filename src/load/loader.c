@@ -11,12 +11,12 @@
 #include <strings.h>
 #include <unistd.h>
 
-static const char *const tiled_kinds[] = {"map", "tileset", "template", "world", NULL};
-
 struct loader *loader_new(bool allow_missing, warning_sink warnings)
 {
     struct loader *loader = allocate(1, sizeof *loader);
-    loader->files = dictionary_new(&loader->model);
+    loader->paths = dictionary_new(&loader->model);
+    loader->outcomes_by_path = dictionary_new(&loader->model);
+    loader->outcomes_by_file = dictionary_new(&loader->model);
     loader->allow_missing = allow_missing;
     loader->warnings = warnings;
     return loader;
@@ -29,18 +29,24 @@ void loader_free(struct loader *loader)
     free(loader);
 }
 
-const char *loader_resolve(struct loader *loader, const struct document *document,
-                           const char *reference)
+/* The loader's one copy of `path`, which becomes a known file. */
+static const char *remember_path(struct loader *loader, const char *path)
 {
-    const char *path = path_beside(&loader->model, document->path, reference);
-    LIST_APPEND(loader->known_paths, path);
-    return path;
+    const char **copy = (const char **)dictionary_slot(loader->paths, path, strlen(path));
+    if (!*copy)
+        *copy = LIST_APPEND(loader->known_paths, arena_string(&loader->model, path));
+    return *copy;
+}
+
+const char *loader_resolve(struct loader *loader, struct document *document, const char *reference)
+{
+    return remember_path(loader, path_beside(&document->arena, document->path, reference));
 }
 
 static void require_kind(struct document *document, const char *kind)
 {
     const char *found = document->root->name;
-    if (name_find(tiled_kinds, found) < 0)
+    if (name_find(document_kinds, found) < 0)
         document_fail(document, 0, "not a Tiled %s", kind);
     else if (strcmp(found, kind) != 0)
         document_fail(document, 0, "this is a %s, not a %s", found, kind);
@@ -51,8 +57,7 @@ static const void *read_descriptor(struct loader *loader, const char *path, int 
                                    const char *kind, document_reader read, struct error *err)
 {
     struct document document = {
-        .path = arena_string(&loader->model, path), .model = &loader->model, .err = err};
-    LIST_APPEND(loader->known_paths, document.path);
+        .path = remember_path(loader, path), .model = &loader->model, .err = err};
     bool parsed = document_parse(&document, descriptor);
     close(descriptor);
     if (parsed && kind)
@@ -62,37 +67,58 @@ static const void *read_descriptor(struct loader *loader, const char *path, int 
     return document.failed ? NULL : result;
 }
 
-const void *loader_read_file(struct loader *loader, const char *path, const char *kind,
-                             document_reader read, struct error *err)
+/* One of the two is NULL. */
+struct outcome {
+    const void *result;
+    const char *failure;
+};
+
+static struct outcome *keep_outcome(struct loader *loader, const void *result,
+                                    const struct error *err)
 {
-    struct outcome {
-        const void *result;
-        const char *failure;
-    };
+    struct outcome outcome = {result, result ? NULL : arena_string(&loader->model, err->message)};
+    return arena_copy(&loader->model, &outcome, 1, sizeof outcome);
+}
+
+/* Reads the file unless it has been read under another name. */
+static struct outcome *find_and_read(struct loader *loader, const char *path, const char *kind,
+                                     document_reader read)
+{
     /* The folder counts because a file's own paths start from there, even if it is a link. */
     struct {
         struct file_identity file, folder;
         int64_t kind;
-    } key = {.kind = name_find(tiled_kinds, kind)};
-    struct arena scratch = {0};
-    path = path_locate(&scratch, path);
-    struct outcome **known = NULL;
-    if (path_identify(path, &key.file) && path_identify(path_folder(&scratch, path), &key.folder))
-        known = (struct outcome **)dictionary_slot(loader->files, &key, sizeof key);
-    else
-        error_set(err, "%s: %s", path, strerror(errno));
-    if (known && !*known) {
-        int descriptor = file_open_regular(path, err);
-        const void *result =
-            descriptor < 0 ? NULL : read_descriptor(loader, path, descriptor, kind, read, err);
-        *known = ARENA_NEW(&loader->model, struct outcome);
-        **known =
-            (struct outcome){result, result ? NULL : arena_string(&loader->model, err->message)};
+    } key = {.kind = name_find(document_kinds, kind)};
+    struct error err;
+    path = path_locate(&loader->model, path);
+    if (!path_identify(path, &key.file) ||
+        !path_identify(path_folder(&loader->model, path), &key.folder)) {
+        error_set(&err, "%s: %s", path, strerror(errno));
+        return keep_outcome(loader, NULL, &err);
     }
-    arena_free(&scratch);
-    if (known && (*known)->failure)
+    void **known = dictionary_slot(loader->outcomes_by_file, &key, sizeof key);
+    if (!*known) {
+        int descriptor = file_open_regular(path, &err);
+        const void *result =
+            descriptor < 0 ? NULL : read_descriptor(loader, path, descriptor, kind, read, &err);
+        *known = keep_outcome(loader, result, &err);
+    }
+    return *known;
+}
+
+const void *loader_read_file(struct loader *loader, const char *path, const char *kind,
+                             document_reader read, struct error *err)
+{
+    /* Thousands of objects may name one template, so a name is looked for on disk only once. */
+    path = remember_path(loader, path);
+    uintptr_t key[] = {(uintptr_t)path, (uintptr_t)name_find(document_kinds, kind)};
+    struct outcome **known =
+        (struct outcome **)dictionary_slot(loader->outcomes_by_path, key, sizeof key);
+    if (!*known)
+        *known = find_and_read(loader, path, kind, read);
+    if ((*known)->failure)
         error_set(err, "%s", (*known)->failure);
-    return known ? (*known)->result : NULL;
+    return (*known)->result;
 }
 
 const struct map *loader_read_map(struct loader *loader, const char *path, struct error *err)
@@ -144,12 +170,12 @@ static const char *kind_by_content(const char *path)
     struct document document = {.path = path, .model = &model, .err = &ignored};
     int descriptor = file_open_regular(path, &ignored);
     bool whole = document_parse(&document, descriptor);
-    int kind = document.root ? name_find(tiled_kinds, document.root->name) : -1;
+    int kind = document.root ? name_find(document_kinds, document.root->name) : -1;
     arena_free(&document.arena);
     arena_free(&model);
     close(descriptor);
     /* A damaged map is still someone's work. XML tells what it is by its root, but JSON cannot. */
-    return kind >= 0 ? tiled_kinds[kind] : document.is_json && !whole ? "map" : NULL;
+    return kind >= 0 ? document_kinds[kind] : document.is_json && !whole ? "map" : NULL;
 }
 
 const char *tiled_file_kind(const char *path)

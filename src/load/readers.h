@@ -7,7 +7,8 @@
 
 struct loader {
     struct arena model;
-    struct dictionary *files;
+    struct dictionary *outcomes_by_path, *outcomes_by_file;
+    struct dictionary *paths; /* finds each of `known_paths` */
     LIST(const char *) known_paths;
     bool allow_missing;
     warning_sink warnings;
@@ -20,8 +21,7 @@ typedef const void *(*document_reader)(struct loader *loader, struct document *d
 const void *loader_read_file(struct loader *loader, const char *path, const char *kind,
                              document_reader read, struct error *err);
 /* The path of the file that `document` refers to, which becomes a known file. */
-const char *loader_resolve(struct loader *loader, const struct document *document,
-                           const char *reference);
+const char *loader_resolve(struct loader *loader, struct document *document, const char *reference);
 
 /* Each of these is a document_reader. */
 const void *read_map(struct loader *loader, struct document *document);

@@ -130,10 +130,9 @@ static void reshape_layers(struct document *document, struct node *parent)
 /* Old files have no "type". */
 static const char *kind_of_file(const struct document *document)
 {
-    static const char *const kinds[] = {"map", "tileset", "template", "world", NULL};
     const struct node *root = document->root;
     const char *type = node_string(root, "type", "");
-    if (name_find(kinds, type) >= 0)
+    if (name_find(document_kinds, type) >= 0)
         return type;
     if (node_has(root, "maps") || node_has(root, "patterns") ||
         !strcasecmp(path_extension(document->path), "world"))
