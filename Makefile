@@ -6,15 +6,20 @@ CFLAGS ?= -O3 -g
 PKG_CONFIG ?= pkg-config
 # Where DejaVuSans.ttf and its three other styles are. They are built into the program.
 DEJAVU_DIR ?= /usr/share/fonts/truetype/dejavu
+# Where leaflet.min.js and leaflet.css are. They are built in too, for the viewer of pyramids.
+LEAFLET_DIR ?= /usr/share/javascript/leaflet
 
 # Each library as its pkg-config name and its Debian package.
 LINKED := libxml-2.0:libxml2-dev yajl:libyajl-dev libpcre2-8:libpcre2-dev libisal:libisal-dev \
-	libdeflate:libdeflate-dev zlib:zlib1g-dev libzstd:libzstd-dev libwebp:libwebp-dev
+	libdeflate:libdeflate-dev zlib:zlib1g-dev libzstd:libzstd-dev libwebp:libwebp-dev \
+	libpng:libpng-dev cgif:libcgif-dev
 # Only their headers are used here: stb is compiled in, and the others are loaded on demand.
 UNLINKED := stb:libstb-dev freetype2:libfreetype-dev raqm:libraqm-dev fontconfig:libfontconfig-dev
-FONTS := DejaVuSans.ttf:fonts-dejavu-core DejaVuSans-Bold.ttf:fonts-dejavu-core \
-	DejaVuSans-Oblique.ttf:fonts-dejavu-extra DejaVuSans-BoldOblique.ttf:fonts-dejavu-extra
-TEST_LIBRARIES := cmocka libpng
+EMBEDDED := $(addprefix $(DEJAVU_DIR)/,\
+	DejaVuSans.ttf:fonts-dejavu-core DejaVuSans-Bold.ttf:fonts-dejavu-core \
+	DejaVuSans-Oblique.ttf:fonts-dejavu-extra DejaVuSans-BoldOblique.ttf:fonts-dejavu-extra) \
+	$(addprefix $(LEAFLET_DIR)/,leaflet.min.js:libjs-leaflet leaflet.css:libjs-leaflet)
+TEST_LIBRARIES := cmocka
 
 names = $(foreach pair,$(1),$(firstword $(subst :, ,$(pair))))
 packages = $(foreach pair,$(1),$(lastword $(subst :, ,$(pair))))
@@ -26,8 +31,8 @@ LIBRARIES := $(shell $(PKG_CONFIG) --libs $(call names,$(LINKED)) 2>/dev/null) -
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
 	-Wmissing-prototypes -Wformat=2 -Wvla
 # Pixels must not depend on the processor, so no multiplication is fused with an addition.
-PROJECT_CFLAGS := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DDEJAVU_DIR='"$(DEJAVU_DIR)"' -Isrc \
-	$(LIBRARY_CFLAGS) -pthread -ffp-contract=off -fno-math-errno $(WARNINGS)
+PROJECT_CFLAGS := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DDEJAVU_DIR='"$(DEJAVU_DIR)"' \
+	-DLEAFLET_DIR='"$(LEAFLET_DIR)"' -Isrc $(LIBRARY_CFLAGS) -pthread -ffp-contract=off -fno-math-errno $(WARNINGS)
 
 SOURCES := $(wildcard src/*/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
@@ -52,6 +57,9 @@ $(BUILD)/%.o: %.c Makefile | check-packages
 	@echo "$(CC) $<"
 	@$(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
+# The pages' own parts, which EMBED() builds in.
+$(filter $(BUILD)/src/pages/%,$(OBJECTS)): $(wildcard $(addprefix src/pages/*.,html css js))
+
 # stb lets signed arithmetic wrap.
 $(BUILD)/src/image/stb.o: PROJECT_CFLAGS += -fwrapv
 
@@ -61,8 +69,8 @@ check-packages:
 	for pair in $(LINKED) $(UNLINKED); do \
 		$(PKG_CONFIG) --exists "$${pair%:*}" 2>/dev/null || missing="$$missing $${pair#*:}"; \
 	done; \
-	for pair in $(FONTS); do \
-		test -f "$(DEJAVU_DIR)/$${pair%:*}" || missing="$${missing% $${pair#*:}} $${pair#*:}"; \
+	for pair in $(EMBEDDED); do \
+		test -f "$${pair%:*}" || missing="$${missing% $${pair#*:}} $${pair#*:}"; \
 	done; \
 	test -z "$$missing" || { \
 		echo "Missing packages (by their Debian names):$$missing" >&2; \
@@ -71,7 +79,7 @@ check-packages:
 	}
 
 print-packages:
-	@echo pkg-config $(sort $(call packages,$(LINKED) $(UNLINKED) $(FONTS)))
+	@echo pkg-config $(sort $(call packages,$(LINKED) $(UNLINKED) $(EMBEDDED)))
 
 print-cflags:
 	@printf '%s\n' $(PROJECT_CFLAGS)

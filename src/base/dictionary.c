@@ -52,3 +52,10 @@ void **dictionary_slot(struct dictionary *dictionary, const void *key, size_t ke
         memory_exhausted();
     return &pair->value;
 }
+
+void *dictionary_find(const struct dictionary *dictionary, const void *key, size_t key_size)
+{
+    struct pair **found =
+        tfind(&(struct pair){key, key_size, NULL}, &dictionary->root, compare_keys);
+    return found ? (*found)->value : NULL;
+}

@@ -9,3 +9,5 @@ struct dictionary *dictionary_new(struct arena *arena);
 /* Where the value of `key` is kept: NULL at first, and at a stable address. The key is copied.
  * A struct used as a key must have no padding. */
 void **dictionary_slot(struct dictionary *dictionary, const void *key, size_t key_size);
+/* The value of `key`, or NULL. Any number of threads may look while none adds. */
+void *dictionary_find(const struct dictionary *dictionary, const void *key, size_t key_size);

@@ -73,6 +73,7 @@ static void *arena_add_block(struct arena *arena, size_t size)
     struct arena_cleanup *block = allocate(1, sizeof *block + size);
     *block = (struct arena_cleanup){free, block, arena->cleanups};
     arena->cleanups = block;
+    arena->total_size += size;
     return block + 1;
 }
 
@@ -99,6 +100,15 @@ void *arena_copy(struct arena *arena, const void *items, size_t count, size_t si
     if (count)
         memcpy(copy, items, count * size);
     return copy;
+}
+
+void *arena_grow_list(struct arena *arena, void *items, size_t count, size_t *capacity, size_t size)
+{
+    if (count < *capacity)
+        return items;
+    *capacity = 2 * count + 4;
+    void *grown = arena_allocate(arena, *capacity, size);
+    return count ? memcpy(grown, items, count * size) : grown;
 }
 
 char *arena_substring(struct arena *arena, const char *text, size_t length)

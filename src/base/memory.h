@@ -42,6 +42,7 @@ void bytes_append(struct bytes *bytes, const void *data, size_t count);
 struct arena {
     unsigned char *free_space;
     size_t free_size, block_size;
+    size_t total_size; /* of its blocks */
     struct arena_cleanup *cleanups;
 };
 
@@ -57,5 +58,14 @@ RETURNS_BLOCK char *arena_format(struct arena *arena, const char *format, ...)
 void arena_defer(struct arena *arena, void (*release)(void *), void *data);
 /* Leaves the arena empty and usable. */
 void arena_free(struct arena *arena);
+
+/* LIST_APPEND() for a short list whose items belong to an arena. */
+#define ARENA_APPEND(arena, list, ...)                                                             \
+    ((list).items = arena_grow_list((arena), (list).items, (list).count, &(list).capacity,         \
+                                    sizeof(__typeof__((list).items[0]))),                          \
+     (list).items[(list).count++] = (__VA_ARGS__))
+
+RETURNS_BLOCK void *arena_grow_list(struct arena *arena, void *items, size_t count,
+                                    size_t *capacity, size_t size);
 
 #define ARENA_NEW(arena, type) ((type *)arena_allocate((arena), 1, sizeof(type)))

@@ -1,10 +1,12 @@
 #include "base/output_file.h"
 
 #include "base/path.h"
+#include "base/pipeline.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -14,15 +16,21 @@
 #include <unistd.h>
 
 enum { MOST_SYMLINKS = 40, PERMISSION_BITS = 0777, NEW_FILE_PERMISSIONS = 0666 };
+enum { MOST_OPEN = 2 * MOST_WORKERS };
 
 struct output_file {
     struct arena arena;
-    const char *name;   /* for messages */
-    const char *target; /* where the temporary file goes; NULL if there is none */
+    const char *name;                 /* for messages */
+    const char *target;               /* where the temporary file goes; NULL if there is none */
+    _Atomic(const char *) *temporary; /* its place in `temporary_paths` */
     int descriptor;
 };
 
-static _Atomic(const char *) temporary_path;
+/* What a signal handler must remove, which may run on any thread while the others go on. It waits
+ * for files that are being made to be listed. */
+static _Atomic(const char *) temporary_paths[MOST_OPEN];
+static atomic_int files_being_made;
+static atomic_bool abandoned;
 
 static bool fail_with_errno(const struct output_file *file, struct error *err)
 {
@@ -73,6 +81,30 @@ const char *output_file_destination(struct arena *arena, const char *path)
     return path;
 }
 
+/* The nearest folder that exists, and the names that lead on from it. */
+static const char *place_of(struct arena *arena, const char *path)
+{
+    char *folder = path_folder(arena, path);
+    const char *key = path_identity_key(arena, folder);
+    for (size_t length = strlen(folder); length && folder[length - 1] == '/';)
+        folder[--length] = 0;
+    if (!key)
+        key = path_name(path) == path ? "" : place_of(arena, folder);
+    return arena_format(arena, "%s/%s", key, path_name(path));
+}
+
+const char *output_file_place(struct arena *arena, const char *path)
+{
+    return strlen(path) < PATH_MAX ? place_of(arena, output_file_destination(arena, path)) : path;
+}
+
+bool output_file_is_stream(const char *path)
+{
+    struct stat status;
+    return !strcmp(path, "-") ||
+           (!stat(path, &status) && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
+}
+
 static bool make_folders(struct arena *arena, const char *path)
 {
     for (const char *slash = path; *slash && (slash = strchr(slash + 1, '/'));) {
@@ -83,32 +115,60 @@ static bool make_folders(struct arena *arena, const char *path)
     return true;
 }
 
-/* `old` describes the file to be replaced, if there is one. */
-static bool open_temporary(struct output_file *file, const char *target, const struct stat *old)
+/* The process is ending on another thread, which may be reading any listed name. */
+static void stop_if_abandoned(void)
 {
-    if (old ? access(target, W_OK) != 0 : !make_folders(&file->arena, target))
-        return false;
-    char *temporary = path_beside(&file->arena, target, ".tmrender-XXXXXX");
+    while (abandoned)
+        pause();
+}
 
-    /* No signal may come between making the file and noting its name. */
+static void unlist_temporary(struct output_file *file)
+{
+    *file->temporary = NULL;
+    file->temporary = NULL;
+    stop_if_abandoned();
+}
+
+static void create_listed(struct output_file *file, const char *path, mode_t permissions)
+{
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before);
-    file->descriptor = mkstemp(temporary);
-    if (file->descriptor >= 0) {
-        temporary_path = temporary;
-        file->target = target;
+    files_being_made++;
+    if (!abandoned)
+        file->descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, permissions);
+    for (size_t i = 0; file->descriptor >= 0 && !file->temporary; i = (i + 1) % MOST_OPEN) {
+        const char *none = NULL;
+        if (atomic_compare_exchange_strong(&temporary_paths[i], &none, path))
+            file->temporary = &temporary_paths[i];
     }
+    files_being_made--;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
+    stop_if_abandoned();
+}
+
+/* `old` describes the file to be replaced, if there is one. */
+static bool open_temporary(struct output_file *file, const char *target, const struct stat *old)
+{
+    static atomic_uint serial;
+    if (old ? access(target, W_OK) != 0
+            : access(path_folder(&file->arena, target), F_OK) &&
+                  !make_folders(&file->arena, target))
+        return false;
+    mode_t permissions = old ? old->st_mode & PERMISSION_BITS : NEW_FILE_PERMISSIONS;
+    do {
+        const char *name = arena_format(&file->arena, ".tmrender-%d-%u", (int)getpid(), serial++);
+        create_listed(file, path_beside(&file->arena, target, name), permissions);
+    } while (file->descriptor < 0 && errno == EEXIST);
     if (file->descriptor < 0)
         return false;
+    file->target = target;
 
     /* Some file systems have no owners or permissions, and only root may give a file away. */
-    mode_t mask = umask(0);
-    umask(mask);
     if (old && fchown(file->descriptor, old->st_uid, old->st_gid))
         (void)!fchown(file->descriptor, (uid_t)-1, old->st_gid);
-    fchmod(file->descriptor, old ? old->st_mode & PERMISSION_BITS : NEW_FILE_PERMISSIONS & ~mask);
+    if (old)
+        fchmod(file->descriptor, permissions);
     return true;
 }
 
@@ -160,12 +220,12 @@ bool output_file_write(struct output_file *file, const void *data, size_t size, 
 bool output_file_commit(struct output_file *file, struct error *err)
 {
     bool done =
-        !close(file->descriptor) && (!file->target || !rename(temporary_path, file->target));
+        !close(file->descriptor) && (!file->target || !rename(*file->temporary, file->target));
     file->descriptor = -1;
-    if (done)
-        temporary_path = NULL;
-    else
+    if (!done)
         fail_with_errno(file, err);
+    else if (file->target)
+        unlist_temporary(file);
     output_file_discard(file);
     return done;
 }
@@ -174,15 +234,32 @@ void output_file_discard(struct output_file *file)
 {
     if (file->descriptor >= 0)
         close(file->descriptor);
-    output_file_abandon();
+    if (file->temporary) {
+        unlink(*file->temporary);
+        unlist_temporary(file);
+    }
     arena_free(&file->arena);
     free(file);
 }
 
+bool output_file_save(const char *path, const void *data, size_t size, struct error *err)
+{
+    struct output_file *file = output_file_open(path, err);
+    if (file && output_file_write(file, data, size, err))
+        return output_file_commit(file, err);
+    if (file)
+        output_file_discard(file);
+    return false;
+}
+
 void output_file_abandon(void)
 {
-    const char *path = temporary_path;
-    if (path)
-        unlink(path);
-    temporary_path = NULL;
+    abandoned = true;
+    while (files_being_made)
+        sched_yield();
+    for (size_t i = 0; i < MOST_OPEN; i++) {
+        const char *path = temporary_paths[i];
+        if (path)
+            unlink(path);
+    }
 }

@@ -5,6 +5,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -133,18 +134,12 @@ bool path_identify(const char *path, struct file_identity *identity)
     return true;
 }
 
-bool paths_coincide(const char *a, const char *b)
+const char *path_identity_key(struct arena *arena, const char *path)
 {
-    struct file_identity first, second;
-    bool a_exists = path_identify(a, &first), b_exists = path_identify(b, &second);
-    if (a_exists || b_exists)
-        return a_exists && b_exists && !memcmp(&first, &second, sizeof first);
-    if (!path_name(a)[0] || strcmp(path_name(a), path_name(b)) != 0)
-        return false;
-    struct arena scratch = {0};
-    bool same_folder = paths_coincide(path_folder(&scratch, a), path_folder(&scratch, b));
-    arena_free(&scratch);
-    return same_folder;
+    struct file_identity identity;
+    if (!path_identify(path, &identity))
+        return NULL;
+    return arena_format(arena, "%" PRIx64 ":%" PRIx64, identity.device, identity.inode);
 }
 
 int file_open_regular(const char *path, struct error *err)

@@ -27,8 +27,8 @@ struct file_identity {
 
 /* False, with errno set, if there is no such file. */
 bool path_identify(const char *path, struct file_identity *identity);
-/* Whether both name one file, or would if it were made. */
-bool paths_coincide(const char *a, const char *b);
+/* That identity as text, or NULL. */
+const char *path_identity_key(struct arena *arena, const char *path);
 
 /* A descriptor for reading, or -1. Refuses devices and pipes, which a map could use to hang us.
  * The error names the path. */

@@ -1,5 +1,5 @@
 #include "base/names.h"
-#include "cli/render_command.h"
+#include "cli/command.h"
 #include "cli/report.h"
 
 #include <errno.h>
@@ -9,13 +9,11 @@
 
 #define VERSION "0.1.0"
 
-enum { STATUS_SUCCESS = 0, STATUS_ERROR = 2 };
-
 static void exit_for_lack_of_memory(void)
 {
     output_file_abandon();
     report_error("out of memory");
-    _exit(STATUS_ERROR);
+    _exit(OUTCOME_REPORTED_ERRORS);
 }
 
 static void clean_up_and_die(int number)
@@ -43,15 +41,21 @@ static void handle_signals(void)
     signal(SIGPIPE, SIG_IGN);
 }
 
-static bool run(const struct options *options, struct error *err)
+static enum outcome run(const struct options *options, struct error *err)
 {
+    enum outcome outcome = OUTCOME_SUCCESS;
+    if (!options->quiet)
+        report_start();
     if (options->wants_help)
-        options_print_help(stdout);
+        command_print_help(options->command, stdout);
     else if (options->wants_version)
         puts("tmrender " VERSION);
     else
-        return render_command(options, err);
-    return !fflush(stdout) || FAIL(err, "standard output: cannot write: %s", strerror(errno));
+        outcome = options->command->run(options, err);
+    if (outcome == OUTCOME_ERROR || (!fflush(stdout) && !ferror(stdout)))
+        return outcome;
+    error_set(err, "standard output: cannot write: %s", strerror(errno));
+    return OUTCOME_ERROR;
 }
 
 int main(int argc, char **argv)
@@ -64,13 +68,13 @@ int main(int argc, char **argv)
 
     struct error err;
     struct options options = {0};
-    bool done = options_parse(&options, argc, argv, &err);
-    if (done && !options.quiet)
-        report_start();
-    done = done && run(&options, &err);
-    if (!done)
+    enum outcome outcome =
+        options_parse(&options, argc, argv, &err) ? run(&options, &err) : OUTCOME_ERROR;
+    if (outcome == OUTCOME_ERROR) {
         report_error(err.message);
+        outcome = OUTCOME_REPORTED_ERRORS;
+    }
     report_end();
     options_free(&options);
-    return done ? STATUS_SUCCESS : STATUS_ERROR;
+    return (int)outcome;
 }

@@ -1,23 +1,62 @@
-/* options.h: the command line. One table serves parsing and --help, and a test holds the man page
- * to it. */
+/* options.h: all that the command line can ask for, and the parser. */
 #pragma once
 
+#include "cli/check_options.h"
+#include "cli/generate_options.h"
+#include "cli/pyramid_options.h"
 #include "image/encode.h"
-#include "scene/scene.h"
+#include "render/session.h"
 
-#include <stdio.h>
+struct command;
+
+typedef LIST(const char *) string_list;
+
+/* The `number`th of `count` parts of the work, from 1. All zero is the whole. */
+struct shard {
+    int64_t number, count;
+};
 
 /* It starts zeroed. Strings are borrowed from argv. */
 struct options {
-    const char *input, *output;
-    bool output_is_operand; /* tmxrasterizer's form */
+    struct arena arena; /* holds the lists, and whatever else an option needs to keep */
+    const struct command *command;
+    string_list operands;
+    bool quiet, wants_help, wants_version;
+
+    struct load_options load;
     struct scene_options scene;
+    const char *root;
+    string_list named_files; /* that options name and every picture depends on */
+
+    const char *output;
     struct encode_options encoding;
     bool format_is_given;
+
+    const char *input_list, *depfile;
+    bool list_has_nuls;
+    struct shard shard;
     int64_t frame_count, frame_duration;
-    bool quiet, wants_help, wants_version;
+    bool animates;
+    int64_t loop_duration; /* ms; 0 for the animations' own */
+
+    bool json;
+    bool picks;
+    struct position picked_pixel;
+    struct check_options check;
+    struct pyramid_options pyramid;
+    struct generate_options generate;
 };
 
 bool options_parse(struct options *options, int argc, char **argv, struct error *err);
 void options_free(struct options *options);
-void options_print_help(FILE *out);
+
+/* How to write the image called `path`: by --format, else by its extension. */
+bool options_encoding_for(const struct options *options, const char *path,
+                          struct encode_options *encoding, struct error *err);
+/* A session that has loaded nothing yet. `cache` may be NULL. */
+struct session *options_new_session(const struct options *options, struct shared_cache *cache);
+/* For a command that takes no batch: warns of selectors that match in none of its worlds. */
+void options_audit_selectors(const struct options *options, const struct world *const *worlds,
+                             size_t count);
+/* Whether this run's shard has the piece of work that `key` stands for. */
+bool options_shard_takes(const struct options *options, uint64_t key);

@@ -2,8 +2,8 @@
 
 #include "base/dictionary.h"
 
+#include <pthread.h>
 #include <stdbool.h>
-#include <stdio.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
@@ -13,12 +13,12 @@
 enum { BAR_WIDTH = 30 };
 #define PATIENCE_SECONDS 1.0
 
+static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP; /* of `state` */
 static struct {
     struct arena arena;
     struct dictionary *warnings_shown; /* NULL when quiet */
     bool on_terminal;
     double start_time;
-    int64_t picture, picture_count;
     int bar_length, percent_shown; /* both 0 while there is no bar */
 } state;
 
@@ -29,11 +29,15 @@ static double seconds_now(void)
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-static void clear_bar(void)
+void report_clear_bar(void)
 {
-    if (state.bar_length)
+    pthread_mutex_lock(&lock);
+    if (state.bar_length) {
         fprintf(stderr, "\r%*s\r", state.bar_length, "");
+        fflush(stderr);
+    }
     state.bar_length = state.percent_shown = 0;
+    pthread_mutex_unlock(&lock);
 }
 
 void report_start(void)
@@ -45,8 +49,7 @@ void report_start(void)
 
 void report_end(void)
 {
-    clear_bar();
-    fflush(stderr);
+    report_clear_bar();
     arena_free(&state.arena);
     state.warnings_shown = NULL;
 }
@@ -58,23 +61,30 @@ static bool is_control(wchar_t character)
            (character >= 0x2066 && character <= 0x2069);
 }
 
-static void print_line(const char *label, const char *message)
+void print_escaped(FILE *out, const char *text)
 {
-    clear_bar();
-    fprintf(stderr, "tmrender: %s", label);
-    for (size_t left = strlen(message); left;) {
+    for (size_t left = strlen(text); left;) {
         wchar_t character;
-        size_t size = mbrtowc(&character, message, left, &(mbstate_t){0});
+        size_t size = mbrtowc(&character, text, left, &(mbstate_t){0});
         if (size > left || is_control(character)) {
             size = 1;
-            fprintf(stderr, "\\x%02x", (unsigned char)*message);
+            fprintf(out, "\\x%02x", (unsigned char)*text);
         } else {
-            fwrite(message, 1, size, stderr);
+            fwrite(text, 1, size, out);
         }
-        message += size;
+        text += size;
         left -= size;
     }
+}
+
+static void print_line(const char *label, const char *message)
+{
+    pthread_mutex_lock(&lock);
+    report_clear_bar();
+    fprintf(stderr, "tmrender: %s", label);
+    print_escaped(stderr, message);
     fputc('\n', stderr);
+    pthread_mutex_unlock(&lock);
 }
 
 void report_error(const char *message)
@@ -86,27 +96,29 @@ void report_warning(const char *message)
 {
     if (!state.warnings_shown)
         return;
+    pthread_mutex_lock(&lock);
     void **shown = dictionary_slot(state.warnings_shown, message, strlen(message));
     if (!*shown)
         print_line("warning: ", message);
     *shown = &state;
+    pthread_mutex_unlock(&lock);
 }
 
-void report_picture(int64_t index, int64_t count)
-{
-    state.picture = index;
-    state.picture_count = count;
-}
-
-void report_progress(double fraction)
+static void show_bar(void *context, double fraction)
 {
     static const char filled[BAR_WIDTH + 1] = "##############################";
-    int percent = (int)(100 * ((double)state.picture + fraction) / (double)state.picture_count);
-    if (!state.on_terminal || (state.bar_length && percent == state.percent_shown) ||
-        seconds_now() - state.start_time < PATIENCE_SECONDS)
+    (void)context;
+    if (!state.on_terminal || seconds_now() - state.start_time < PATIENCE_SECONDS)
         return;
-    state.percent_shown = percent;
-    state.bar_length = fprintf(stderr, "\rtmrender: [%-*.*s] %3d%%", BAR_WIDTH,
-                               percent * BAR_WIDTH / 100, filled, percent);
-    fflush(stderr);
+    int percent = (int)(100 * fraction);
+    pthread_mutex_lock(&lock);
+    if (!state.bar_length || percent != state.percent_shown) {
+        state.percent_shown = percent;
+        state.bar_length = fprintf(stderr, "\rtmrender: [%-*.*s] %3d%%", BAR_WIDTH,
+                                   percent * BAR_WIDTH / 100, filled, percent);
+        fflush(stderr);
+    }
+    pthread_mutex_unlock(&lock);
 }
+
+const struct progress progress_bar = {show_bar, NULL};

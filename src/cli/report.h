@@ -1,7 +1,10 @@
-/* report.h: all that goes to standard error: errors, warnings and the progress bar. */
+/* report.h: errors, warnings and the progress bar on standard error, and text that is safe on a
+ * terminal. Any thread may report. */
 #pragma once
 
-#include <stdint.h>
+#include "base/progress.h"
+
+#include <stdio.h>
 
 /* Starts the progress clock. Warnings and progress are silent until this is called. */
 void report_start(void);
@@ -13,7 +16,10 @@ void report_error(const char *message);
 /* The same, and each is shown only once. */
 void report_warning(const char *message);
 
-/* Says that coming fractions are of picture `index` out of `count`. */
-void report_picture(int64_t index, int64_t count);
-/* Shows a bar once the work has taken a second, on a terminal only. */
-void report_progress(double fraction);
+/* For a whole run. It shows a bar once the work has taken a second, on a terminal only. */
+extern const struct progress progress_bar;
+/* Takes the bar away, until the next progress, so that standard output can use the line. */
+void report_clear_bar(void);
+
+/* Writes text from a file or a file's name, escaped as messages are. */
+void print_escaped(FILE *out, const char *text);

@@ -106,7 +106,8 @@ static bool report_band(void *context, struct job job)
 {
     const struct whole_picture *picture = context;
     /* Encoding, which reports nothing, counts as the second half. */
-    picture->options->progress(0.5 * (double)(job.index + 1) / (double)picture->band_count);
+    progress_note(picture->options->progress,
+                  0.5 * (double)(job.index + 1) / (double)picture->band_count);
     return true;
 }
 
@@ -122,8 +123,8 @@ bool image_encode(const struct pixel_source *source, const struct encode_options
         .band_count = (size_t)ceil_divide(source->height, BAND_ROWS),
     };
     picture.pixels = allocate((size_t)source->height, picture.stride);
-    pipeline_run(&(struct pipeline){picture.band_count, options->threads, &picture, fill_band,
-                                    options->progress ? report_band : NULL});
+    pipeline_run(
+        &(struct pipeline){picture.band_count, options->threads, &picture, fill_band, report_band});
     struct buffered_output out = {.file = file, .err = err};
     (options->format == FORMAT_WEBP ? write_webp : write_with_stb)(&picture, &out);
     flush(&out);

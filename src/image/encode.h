@@ -3,6 +3,7 @@
 
 #include "base/geometry.h"
 #include "base/output_file.h"
+#include "base/progress.h"
 
 /* Each is its number of bytes a pixel. Alpha is straight. */
 enum pixel_layout { LAYOUT_INDEXED = 1, LAYOUT_RGB = 3, LAYOUT_RGBA = 4 };
@@ -27,7 +28,8 @@ struct encode_options {
     bool small;  /* spend time on a smaller file */
     int quality; /* 1 to 100, or 0 for the format's default */
     int threads;
-    void (*progress)(double fraction); /* optional; called on any thread, one call at a time */
+    int64_t most_pixels; /* 0 for the stated limit */
+    struct progress progress;
 };
 
 /* By name or extension, in any case. False if we do not write it. */
@@ -35,7 +37,7 @@ bool image_format_find(const char *name, enum image_format *format);
 /* Whether this is the extension of an image format that we do not write. */
 bool image_format_is_foreign(const char *extension);
 /* Fails, naming the limit, if the format cannot hold the picture. */
-bool image_format_check_size(enum image_format format, int64_t width, int64_t height,
+bool image_format_check_size(const struct encode_options *options, int64_t width, int64_t height,
                              struct error *err);
 /* Whether the file starts as images do. */
 bool file_looks_like_image(const char *path);

@@ -206,8 +206,7 @@ static bool write_piece(void *context, struct job job)
     struct png_writer *writer = context;
     const struct deflated_piece *piece = &writer->slots[job.slot];
     writer->checksum = adler32_combine(writer->checksum, piece->checksum, (z_off_t)piece->raw_size);
-    if (writer->options->progress)
-        writer->options->progress((double)(job.index + 1) / (double)writer->piece_count);
+    progress_note(writer->options->progress, (double)(job.index + 1) / (double)writer->piece_count);
     return output_file_write(writer->file, piece->chunk, piece->data_size + CHUNK_FRAME_SIZE,
                              writer->err);
 }

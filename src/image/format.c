@@ -16,7 +16,7 @@ static const struct {
     const char *name, *other_name;
     int64_t longest_side, most_pixels;
 } formats[] = {
-    [FORMAT_PNG] = {"PNG", "PNG", LONGEST_OUTPUT_SIDE, MOST_OUTPUT_PIXELS},
+    [FORMAT_PNG] = {"PNG", "APNG", LONGEST_OUTPUT_SIDE, INT64_MAX},
     [FORMAT_JPEG] = {"JPEG", "JPG", 65500, MOST_STB_PIXELS},
     [FORMAT_BMP] = {"BMP", "BMP", LONGEST_OUTPUT_SIDE, MOST_STB_PIXELS},
     [FORMAT_TGA] = {"TGA", "TGA", 65535, MOST_STB_PIXELS},
@@ -46,18 +46,26 @@ bool image_format_is_foreign(const char *extension)
     return false;
 }
 
-bool image_format_check_size(enum image_format format, int64_t width, int64_t height,
+bool image_format_check_size(const struct encode_options *options, int64_t width, int64_t height,
                              struct error *err)
 {
+    enum image_format format = options->format;
+    int64_t allowed = options->most_pixels ? options->most_pixels : MOST_OUTPUT_PIXELS;
     bool too_long = max64(width, height) > formats[format].longest_side;
-    if (!too_long && width * height <= formats[format].most_pixels)
+    if (!too_long && width * height <= min64(allowed, formats[format].most_pixels))
         return true;
-    return FAIL(err,
-                "the picture would be %" PRId64 " x %" PRId64 ", past the %s limit of %" PRId64
-                " pixels%s; shrink it with --scale or --size%s",
-                width, height, formats[format].name,
-                too_long ? formats[format].longest_side : formats[format].most_pixels,
-                too_long ? " a side" : "", format == FORMAT_PNG ? "" : ", or write a PNG");
+    error_set(err, "the picture would be %" PRId64 " x %" PRId64 ", past the ", width, height);
+    if (!too_long && allowed <= formats[format].most_pixels)
+        error_append(err,
+                     "limit of %" PRId64
+                     " pixels; shrink it with --scale or --size, or raise --max-pixels",
+                     allowed);
+    else
+        error_append(err, "%s limit of %" PRId64 " pixels%s; shrink it with --scale or --size%s",
+                     formats[format].name,
+                     too_long ? formats[format].longest_side : formats[format].most_pixels,
+                     too_long ? " a side" : "", format == FORMAT_PNG ? "" : ", or write a PNG");
+    return false;
 }
 
 /* TGA has no signature, so this looks for a plausible header. */

@@ -11,14 +11,14 @@
 #include <strings.h>
 #include <unistd.h>
 
-struct loader *loader_new(bool allow_missing, warning_sink warnings)
+struct loader *loader_new(const struct load_options *options, struct shared_cache *cache)
 {
     struct loader *loader = allocate(1, sizeof *loader);
     loader->paths = dictionary_new(&loader->model);
     loader->outcomes_by_path = dictionary_new(&loader->model);
     loader->outcomes_by_file = dictionary_new(&loader->model);
-    loader->allow_missing = allow_missing;
-    loader->warnings = warnings;
+    loader->options = *options;
+    loader->cache = cache;
     return loader;
 }
 
@@ -29,8 +29,7 @@ void loader_free(struct loader *loader)
     free(loader);
 }
 
-/* The loader's one copy of `path`, which becomes a known file. */
-static const char *remember_path(struct loader *loader, const char *path)
+const char *loader_remember(struct loader *loader, const char *path)
 {
     const char **copy = (const char **)dictionary_slot(loader->paths, path, strlen(path));
     if (!*copy)
@@ -40,7 +39,7 @@ static const char *remember_path(struct loader *loader, const char *path)
 
 const char *loader_resolve(struct loader *loader, struct document *document, const char *reference)
 {
-    return remember_path(loader, path_beside(&document->arena, document->path, reference));
+    return loader_remember(loader, path_beside(&document->arena, document->path, reference));
 }
 
 static void require_kind(struct document *document, const char *kind)
@@ -57,7 +56,7 @@ static const void *read_descriptor(struct loader *loader, const char *path, int 
                                    const char *kind, document_reader read, struct error *err)
 {
     struct document document = {
-        .path = remember_path(loader, path), .model = &loader->model, .err = err};
+        .path = loader_remember(loader, path), .model = &loader->model, .err = err};
     bool parsed = document_parse(&document, descriptor);
     close(descriptor);
     if (parsed && kind)
@@ -110,7 +109,7 @@ const void *loader_read_file(struct loader *loader, const char *path, const char
                              document_reader read, struct error *err)
 {
     /* Thousands of objects may name one template, so a name is looked for on disk only once. */
-    path = remember_path(loader, path);
+    path = loader_remember(loader, path);
     uintptr_t key[] = {(uintptr_t)path, (uintptr_t)name_find(document_kinds, kind)};
     struct outcome **known =
         (struct outcome **)dictionary_slot(loader->outcomes_by_path, key, sizeof key);
@@ -126,41 +125,39 @@ const struct map *loader_read_map(struct loader *loader, const char *path, struc
     return loader_read_file(loader, path, "map", read_map, err);
 }
 
+static const struct world *world_of_one(struct loader *loader, const struct map *map)
+{
+    struct placed_map only = {.map = map};
+    struct world world = {map->path, arena_copy(&loader->model, &only, 1, sizeof only), 1, false};
+    return arena_copy(&loader->model, &world, 1, sizeof world);
+}
+
 static const void *read_map_or_world(struct loader *loader, struct document *document)
 {
     if (document->is_json && node_is(document->root, "world"))
         return read_world(loader, document);
     require_kind(document, "map");
-    if (document->failed)
-        return NULL;
-    struct placed_map only = {.map = read_map(loader, document)};
-    struct world world = {document->path, arena_copy(&loader->model, &only, 1, sizeof only), 1};
-    return arena_copy(&loader->model, &world, 1, sizeof world);
+    return document->failed ? NULL : world_of_one(loader, read_map(loader, document));
 }
 
 const struct world *loader_read_input(struct loader *loader, const char *path, struct error *err)
 {
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor >= 0)
-        return read_descriptor(loader, path, descriptor, NULL, read_map_or_world, err);
-    error_set(err, "%s: %s", path, strerror(errno));
-    return NULL;
-}
-
-bool loader_knows_file(const struct loader *loader, const char *path)
-{
-    bool known = false;
-    for (size_t i = 0; i < loader->known_paths.count && !known; i++) {
-        struct arena scratch = {0};
-        known = paths_coincide(path_locate(&scratch, loader->known_paths.items[i]), path);
-        arena_free(&scratch);
+    int descriptor = strcmp(path, "-") ? open(path, O_RDONLY | O_CLOEXEC) : dup(0);
+    if (descriptor < 0) {
+        error_set(err, "%s: %s", path, strerror(errno));
+        return NULL;
     }
-    return known;
+    if (!is_bare_grid(loader, path))
+        return read_descriptor(loader, path, descriptor, NULL, read_map_or_world, err);
+    const struct map *map = read_bare_grid(loader, loader_remember(loader, path), descriptor, err);
+    close(descriptor);
+    return map ? world_of_one(loader, map) : NULL;
 }
 
-size_t loader_known_file_count(const struct loader *loader)
+const char *const *loader_known_files(const struct loader *loader, size_t *count)
 {
-    return loader->known_paths.count;
+    *count = loader->known_paths.count;
+    return loader->known_paths.items;
 }
 
 static const char *kind_by_content(const char *path)

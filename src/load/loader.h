@@ -3,12 +3,22 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/shared_cache.h"
+#include "load/grid_options.h"
 #include "map/map.h"
 
 struct loader;
 
-/* With `allow_missing`, a world's unreadable maps are left out with a warning. */
-struct loader *loader_new(bool allow_missing, warning_sink warnings);
+/* All zero is the default. */
+struct load_options {
+    bool allow_missing; /* a world's unreadable maps are left out with a warning */
+    warning_sink warnings;
+    const char *base_folder; /* where the input's own paths start, if not from its folder */
+    struct grid_options grid;
+};
+
+/* Loaders with the same `cache` share tilesets. It may be NULL. */
+struct loader *loader_new(const struct load_options *options, struct shared_cache *cache);
 /* Frees all that was loaded. */
 void loader_free(struct loader *loader);
 
@@ -17,8 +27,9 @@ const struct world *loader_read_input(struct loader *loader, const char *path, s
 /* A map that another file names. NULL on failure. */
 const struct map *loader_read_map(struct loader *loader, const char *path, struct error *err);
 
-/* Whether `path` is a file that was read, or one that such a file names, even if it is missing. */
-bool loader_knows_file(const struct loader *loader, const char *path);
-size_t loader_known_file_count(const struct loader *loader);
+/* Makes `path` a known file, and returns a copy that lasts as long as the loader. */
+const char *loader_remember(struct loader *loader, const char *path);
+/* The files that were read, and those that they name, even if missing. */
+const char *const *loader_known_files(const struct loader *loader, size_t *count);
 /* "map", "tileset", "template" or "world", by the file's name or else its content; or NULL. */
 const char *tiled_file_kind(const char *path);

@@ -157,8 +157,8 @@ static const struct tileset *read_exported_twin(struct loader *loader, struct do
         const struct tileset *tileset =
             loader_read_file(loader, twin, "tileset", read_tileset_file, &fault);
         if (tileset) {
-            warn(loader->warnings, "%s: tileset %s is missing; using %s", document->path, path,
-                 twin);
+            warn(loader->options.warnings, "%s: tileset %s is missing; using %s", document->path,
+                 path, twin);
             return tileset;
         }
         /* A .json of that name may well be something else, such as the map's own export. */

@@ -33,8 +33,9 @@ static void add_map(struct world_reader *reader, const struct node *node, const 
         loader_read_map(loader, loader_resolve(loader, reader->document, file), &cause);
     if (map)
         LIST_APPEND(reader->maps, (struct placed_map){map, position});
-    else if (loader->allow_missing)
-        warn(loader->warnings, "%s:%d: map %s", reader->document->path, node->line, cause.message);
+    else if (loader->options.allow_missing)
+        warn(loader->options.warnings, "%s:%d: map %s", reader->document->path, node->line,
+             cause.message);
     else
         document_fail(reader->document, node->line, "map %s (--allow-missing leaves it out)",
                       cause.message);
@@ -131,7 +132,7 @@ static void read_pattern(struct world_reader *reader, const struct node *node)
     }
     const char *flaw = pattern_flaw(document, pattern);
     if (flaw)
-        warn(reader->loader->warnings, "%s:%d: the pattern is ignored: %s", document->path,
+        warn(reader->loader->options.warnings, "%s:%d: the pattern is ignored: %s", document->path,
              node->line, flaw);
     else
         add_matching_maps(reader, pattern);
@@ -161,6 +162,7 @@ const void *read_world(struct loader *loader, struct document *document)
         arena_copy(document->model, reader.maps.items, reader.maps.count,
                    sizeof *reader.maps.items),
         reader.maps.count,
+        false,
     };
     free(reader.maps.items);
     return arena_copy(document->model, &world, 1, sizeof world);

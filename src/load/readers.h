@@ -10,8 +10,8 @@ struct loader {
     struct dictionary *outcomes_by_path, *outcomes_by_file;
     struct dictionary *paths; /* finds each of `known_paths` */
     LIST(const char *) known_paths;
-    bool allow_missing;
-    warning_sink warnings;
+    struct load_options options;
+    struct shared_cache *cache;
 };
 
 typedef const void *(*document_reader)(struct loader *loader, struct document *document);
@@ -36,3 +36,9 @@ struct object read_object(struct loader *loader, struct document *document, cons
                           const struct tileset_list *tilesets);
 const struct cells *read_cells(struct document *document, const struct node *layer,
                                const struct map *map);
+
+/* read_grid.c. `path` is an input that the user named, which may be a pipe or "-". */
+bool is_bare_grid(const struct loader *loader, const char *path);
+/* NULL on failure. The caller closes `descriptor`. */
+const struct map *read_bare_grid(struct loader *loader, const char *path, int descriptor,
+                                 struct error *err);

@@ -163,6 +163,7 @@ struct world {
         struct position position;
     } * maps;
     size_t map_count; /* at least 1 */
+    bool is_part;     /* of a larger one, which is the input */
 };
 
 /* The entry that `gid` belongs to, or NULL if it is below them all. */

@@ -81,7 +81,7 @@ static int64_t best_band_rows(const struct picture *picture)
     return scene->projected ? PROJECTED_BAND_ROWS : 0;
 }
 
-struct picture *picture_new(const struct scene *scene, bool may_index, int threads)
+struct picture *picture_new(const struct scene *scene, enum pixel_layout narrowest, int threads)
 {
     struct picture *picture = allocate(1, sizeof *picture);
     picture->scene = scene;
@@ -90,7 +90,8 @@ struct picture *picture_new(const struct scene *scene, bool may_index, int threa
     picture->source = (struct pixel_source){
         .width = scene->size.x,
         .height = scene->size.y,
-        .layout = alpha_of(scene->background) == 255 ? LAYOUT_RGB : LAYOUT_RGBA,
+        .layout = alpha_of(scene->background) == 255 && narrowest != LAYOUT_RGBA ? LAYOUT_RGB
+                                                                                 : LAYOUT_RGBA,
         .context = picture,
         .fill = fill,
     };
@@ -100,7 +101,8 @@ struct picture *picture_new(const struct scene *scene, bool may_index, int threa
             scaled_block_side(picture->survey.block_size.y, scene->scale_y, scene->filter)};
         if (size.x && size.y && size.x * size.y <= 4 * (int64_t)PATCH_PIXELS)
             picture->block_size = size;
-        choose_layout(picture, may_index);
+        if (narrowest != LAYOUT_RGBA)
+            choose_layout(picture, narrowest == LAYOUT_INDEXED);
         if (picture->block_size.x)
             stack_table_build(picture);
     }

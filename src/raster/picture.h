@@ -23,8 +23,8 @@ struct picture {
     unsigned char *table;
 };
 
-/* Borrows the scene. The palette is only tried if `may_index`. */
-struct picture *picture_new(const struct scene *scene, bool may_index, int threads);
+/* Borrows the scene. The layout has no fewer bytes a pixel than `narrowest`. */
+struct picture *picture_new(const struct scene *scene, enum pixel_layout narrowest, int threads);
 void picture_free(struct picture *picture);
 
 /* The rest is for the parts of a picture. */

@@ -21,7 +21,7 @@ static bool paint_map_as_image(void *context, const char *path, struct bitmap *b
         .warnings = session->options.warnings,
     };
     struct scene *scene =
-        scene_new(&(struct world){path, &placed, 1}, &options, session->images, err);
+        scene_new(&(struct world){path, &placed, 1, false}, &options, session->images, err);
     bool fits = scene && (bitmap_set_size(bitmap, scene->size.x, scene->size.y, err) ||
                           FAIL_IN(err, "%s", path));
     if (fits) {
@@ -36,39 +36,87 @@ static bool paint_map_as_image(void *context, const char *path, struct bitmap *b
     return fits;
 }
 
-struct session *session_new(const struct scene_options *options, int threads)
+struct session *session_new(const struct load_options *load, const struct scene_options *scene,
+                            struct shared_cache *cache, int threads)
 {
     struct session *session = allocate(1, sizeof *session);
+    struct map_painter painter = {file_looks_like_document, paint_map_as_image, session};
     *session = (struct session){
-        loader_new(options->allow_missing, options->warnings),
-        image_store_new(
-            threads, (struct map_painter){file_looks_like_document, paint_map_as_image, session}),
-        *options,
-        threads,
+        .loader = loader_new(load, cache),
+        .images = image_store_new(threads, painter),
+        .options = *scene,
+        .threads = threads,
     };
     return session;
 }
 
 void session_free(struct session *session)
 {
+    if (!session)
+        return;
     image_store_free(session->images);
     loader_free(session->loader);
     free(session);
 }
 
-bool write_scene(const struct scene *scene, const struct encode_options *options, const char *path,
-                 struct error *err)
+bool session_load(struct session *session, const char *path, struct error *err)
 {
-    if (!image_format_check_size(options->format, scene->size.x, scene->size.y, err))
-        return FAIL_IN(err, "%s", path);
-    struct output_file *file = output_file_open(path, err);
-    if (!file)
-        return false;
-    struct picture *picture = picture_new(scene, options->format == FORMAT_PNG, options->threads);
-    bool encoded = image_encode(&picture->source, options, file, err);
-    picture_free(picture);
-    if (encoded)
+    session->world = loader_read_input(session->loader, path, err);
+    return session->world;
+}
+
+struct scene *session_scene(struct session *session, struct error *err)
+{
+    return scene_new(session->world, &session->options, session->images, err);
+}
+
+/* NULL if the file cannot be made, or cannot hold a picture of this size. */
+static struct output_file *open_image(const struct encode_options *options, int64_t width,
+                                      int64_t height, const char *path, struct error *err)
+{
+    if (image_format_check_size(options, width, height, err))
+        return output_file_open(path, err);
+    error_prefix(err, "%s", path);
+    return NULL;
+}
+
+static bool finish_image(const struct pixel_source *source, const struct encode_options *options,
+                         struct output_file *file, struct error *err)
+{
+    if (image_encode(source, options, file, err))
         return output_file_commit(file, err);
     output_file_discard(file);
     return false;
+}
+
+bool write_pixels(const struct pixel_source *source, const struct encode_options *options,
+                  const char *path, struct error *err)
+{
+    struct output_file *file = open_image(options, source->width, source->height, path, err);
+    return file && finish_image(source, options, file, err);
+}
+
+bool write_scene(const struct scene *scene, const struct encode_options *options, const char *path,
+                 struct error *err)
+{
+    struct output_file *file = open_image(options, scene->size.x, scene->size.y, path, err);
+    if (!file)
+        return false;
+    struct picture *picture = picture_new(
+        scene, options->format == FORMAT_PNG ? LAYOUT_INDEXED : LAYOUT_RGB, options->threads);
+    bool written = finish_image(&picture->source, options, file, err);
+    picture_free(picture);
+    return written;
+}
+
+bool session_write(struct session *session, const struct encode_options *options, const char *path,
+                   bool more_follow, struct error *err)
+{
+    session->options.flatten = options->format == FORMAT_JPEG;
+    struct scene *scene = session_scene(session, err);
+    if (!more_follow)
+        image_store_trim(session->images);
+    bool written = scene && write_scene(scene, options, path, err);
+    scene_free(scene);
+    return written;
 }

@@ -163,8 +163,7 @@ struct scene *scene_new(const struct world *world, const struct scene_options *o
         .sprites = sprite_cache_new(&scene->arena),
         .shared_outlines = dictionary_new(&scene->arena),
     };
-    builder.chooser =
-        chooser_new(&scene->arena, &options->selection, world, options->warnings, err);
+    builder.chooser = chooser_new(&scene->arena, &options->selection, world, err);
     bool built = builder.chooser && for_each_drawn_layer(&builder, request_images) &&
                  measure_canvas(&builder) && for_each_drawn_layer(&builder, add_layer);
     if (built) {

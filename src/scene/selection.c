@@ -70,60 +70,81 @@ static bool any_selects_layer(struct selectors selectors, const struct layer *la
     return false;
 }
 
-struct fitting {
-    struct arena *arena;
-    const struct world *world;
-    const named_list *things;
-    const char *noun;
-    warning_sink warnings;
+struct world_names {
+    named_list layers, objects;
 };
 
-static void describe_miss(struct fitting fitting, const char *verb, const char *typed,
-                          struct error *miss)
+static struct world_names list_names(struct arena *arena, const struct selection *selection,
+                                     const struct world *world)
 {
-    const char **names = allocate(fitting.things->count, sizeof *names);
-    for (size_t i = 0; i < fitting.things->count; i++)
-        names[i] = fitting.things->items[i].name;
-    const char *nearest = name_nearest(typed, names, fitting.things->count);
-    free(names);
-    error_set(miss, "%s: --%s-%s '%s' matches no %s", fitting.world->path, verb, fitting.noun,
-              typed, fitting.noun);
-    if (nearest && nearest[0])
-        error_append(miss, " (did you mean '%s'?)", nearest);
+    struct world_names names = {0};
+    bool selects_objects = selection->show_objects.count || selection->hide_objects.count;
+    for (size_t i = 0; i < world->map_count; i++) {
+        for (const struct layer *layer = world->maps[i].map->layers; layer; layer = layer->next) {
+            ARENA_APPEND(arena, names.layers, (struct named){layer->name, layer->group});
+            for (size_t k = 0; selects_objects && k < layer->object_count; k++)
+                ARENA_APPEND(arena, names.objects, (struct named){layer->objects[k].name, NULL});
+        }
+    }
+    return names;
 }
 
 /* A selector that is something's whole name is not a glob, so "Roof [old]" means what it says. */
-static struct selectors fit(struct fitting fitting, const char *verb, const selector_list *typed)
+static struct selector fit_one(struct arena *arena, const char *typed, const named_list *things)
 {
-    struct selectors selectors = {
-        arena_allocate(fitting.arena, typed->count, sizeof(struct selector)), typed->count};
-    for (size_t i = 0; i < typed->count; i++) {
-        struct selector *selector = &selectors.items[i];
-        selector->folded = name_fold_case(fitting.arena, typed->items[i]);
-        if (matches_some(*selector, fitting.things))
-            continue;
-        selector->is_glob = true;
-        if (fitting.warnings && !matches_some(*selector, fitting.things)) {
-            struct error miss;
-            describe_miss(fitting, verb, typed->items[i], &miss);
-            warn(fitting.warnings, "%s", miss.message);
-        }
-    }
+    struct selector selector = {name_fold_case(arena, typed), false};
+    selector.is_glob = !matches_some(selector, things);
+    return selector;
+}
+
+static struct selectors fit(struct arena *arena, const selector_list *typed,
+                            const named_list *things)
+{
+    struct selectors selectors = {arena_allocate(arena, typed->count, sizeof(struct selector)),
+                                  typed->count};
+    for (size_t i = 0; i < typed->count; i++)
+        selectors.items[i] = fit_one(arena, typed->items[i], things);
     return selectors;
 }
 
-static bool check_something_shows(struct fitting fitting, const selector_list *typed,
-                                  struct error *err)
+/* NULL if none is close. */
+static const char *nearest_name(const char *typed, const named_list *things)
 {
-    const named_list *layers = fitting.things;
-    fitting.warnings = NULL;
-    struct selectors selectors = fit(fitting, "show", typed);
-    for (size_t i = 0; i < selectors.count; i++)
-        if (matches_some(selectors.items[i], layers))
+    const char **names = allocate(things->count, sizeof *names);
+    for (size_t i = 0; i < things->count; i++)
+        names[i] = things->items[i].name;
+    const char *nearest = name_nearest(typed, names, things->count);
+    free(names);
+    return nearest && nearest[0] ? nearest : NULL;
+}
+
+/* One selector, as the user gave it. */
+struct audited {
+    const char *option, *typed;
+    bool for_objects, matched;
+    const char *nearest;
+};
+
+static void describe_miss(struct audited selector, struct error *miss)
+{
+    error_set(miss, "--%s '%s' matches no %s", selector.option, selector.typed,
+              selector.for_objects ? "object" : "layer");
+    if (selector.nearest)
+        error_append(miss, " (did you mean '%s'?)", selector.nearest);
+}
+
+static bool shows_something(struct selectors show, const named_list *layers)
+{
+    for (size_t i = 0; i < show.count; i++)
+        if (matches_some(show.items[i], layers))
             return true;
-    if (!selectors.count)
-        return true;
-    describe_miss(fitting, "show", typed->items[0], err);
+    return !show.count;
+}
+
+static void describe_nothing_shown(const char *typed, const named_list *layers, struct error *err)
+{
+    describe_miss((struct audited){"show-layer", typed, .nearest = nearest_name(typed, layers)},
+                  err);
     error_append(err, layers->count ? "; the layers are" : "; there are no layers");
     size_t listed = 0;
     for (size_t i = 0; i < layers->count && listed < MOST_NAMES_LISTED; i++) {
@@ -135,34 +156,25 @@ static bool check_something_shows(struct fitting fitting, const selector_list *t
     }
     if (listed == MOST_NAMES_LISTED)
         error_append(err, "...");
-    return false;
 }
 
 struct chooser *chooser_new(struct arena *arena, const struct selection *selection,
-                            const struct world *world, warning_sink warnings, struct error *err)
+                            const struct world *world, struct error *err)
 {
-    named_list layers = {0}, objects = {0};
-    bool selects_objects = selection->show_objects.count || selection->hide_objects.count;
-    for (size_t i = 0; i < world->map_count; i++) {
-        for (const struct layer *layer = world->maps[i].map->layers; layer; layer = layer->next) {
-            LIST_APPEND(layers, (struct named){layer->name, layer->group});
-            for (size_t k = 0; selects_objects && k < layer->object_count; k++)
-                LIST_APPEND(objects, (struct named){layer->objects[k].name, NULL});
-        }
+    struct arena scratch = {0};
+    struct world_names names = list_names(&scratch, selection, world);
+    struct chooser *chooser = ARENA_NEW(arena, struct chooser);
+    chooser->selection = selection;
+    chooser->show_layers = fit(arena, &selection->show_layers, &names.layers);
+    chooser->hide_layers = fit(arena, &selection->hide_layers, &names.layers);
+    chooser->show_objects = fit(arena, &selection->show_objects, &names.objects);
+    chooser->hide_objects = fit(arena, &selection->hide_objects, &names.objects);
+    if (!world->is_part && !shows_something(chooser->show_layers, &names.layers)) {
+        describe_nothing_shown(selection->show_layers.items[0], &names.layers, err);
+        error_prefix(err, "%s", world->path);
+        chooser = NULL;
     }
-    struct fitting to_layers = {arena, world, &layers, "layer", warnings};
-    struct fitting to_objects = {arena, world, &objects, "object", warnings};
-    struct chooser *chooser = NULL;
-    if (check_something_shows(to_layers, &selection->show_layers, err)) {
-        chooser = ARENA_NEW(arena, struct chooser);
-        chooser->selection = selection;
-        chooser->show_layers = fit(to_layers, "show", &selection->show_layers);
-        chooser->hide_layers = fit(to_layers, "hide", &selection->hide_layers);
-        chooser->show_objects = fit(to_objects, "show", &selection->show_objects);
-        chooser->hide_objects = fit(to_objects, "hide", &selection->hide_objects);
-    }
-    free(layers.items);
-    free(objects.items);
+    arena_free(&scratch);
     return chooser;
 }
 
@@ -175,7 +187,8 @@ bool chooser_takes_layer(const struct chooser *chooser, const struct layer *laye
         [IMAGE_LAYER] = selection->hide_image_layers,
         [GROUP_LAYER] = true,
     };
-    return !kind_is_hidden[layer->kind] && layer->opacity > 0 &&
+    return (!selection->only_layer || selection->only_layer == layer) &&
+           !kind_is_hidden[layer->kind] && layer->opacity > 0 &&
            (layer->visible || selection->ignore_visibility) &&
            !any_selects_layer(chooser->hide_layers, layer) &&
            (!chooser->show_layers.count || any_selects_layer(chooser->show_layers, layer));
@@ -186,4 +199,67 @@ bool chooser_takes_object(const struct chooser *chooser, const struct object *ob
     struct named thing = {object->name, NULL};
     return object->visible && !any_selects(chooser->hide_objects, thing) &&
            (!chooser->show_objects.count || any_selects(chooser->show_objects, thing));
+}
+
+struct selector_audit {
+    struct arena *arena;
+    const struct selection *selection;
+    LIST(struct audited) selectors;
+    const char *first_input;
+    size_t input_count;
+};
+
+static void audit_all(struct selector_audit *audit, const char *option, const selector_list *typed,
+                      bool for_objects)
+{
+    for (size_t i = 0; i < typed->count; i++)
+        ARENA_APPEND(audit->arena, audit->selectors,
+                     (struct audited){option, typed->items[i], for_objects, false, NULL});
+}
+
+struct selector_audit *selector_audit_new(struct arena *arena, const struct selection *selection)
+{
+    struct selector_audit *audit = ARENA_NEW(arena, struct selector_audit);
+    *audit = (struct selector_audit){.arena = arena, .selection = selection};
+    audit_all(audit, "show-layer", &selection->show_layers, false);
+    audit_all(audit, "hide-layer", &selection->hide_layers, false);
+    audit_all(audit, "show-object", &selection->show_objects, true);
+    audit_all(audit, "hide-object", &selection->hide_objects, true);
+    return audit;
+}
+
+void selector_audit_add(struct selector_audit *audit, const struct world *world)
+{
+    struct arena scratch = {0};
+    struct world_names names = list_names(&scratch, audit->selection, world);
+    /* An input that shows nothing fails, and its own message says why. */
+    bool counts = shows_something(fit(&scratch, &audit->selection->show_layers, &names.layers),
+                                  &names.layers);
+    if (counts && !audit->input_count++)
+        audit->first_input = arena_string(audit->arena, world->path);
+    for (size_t i = 0; counts && i < audit->selectors.count; i++) {
+        struct audited *selector = &audit->selectors.items[i];
+        const named_list *things = selector->for_objects ? &names.objects : &names.layers;
+        selector->matched =
+            selector->matched || matches_some(fit_one(&scratch, selector->typed, things), things);
+        const char *nearest =
+            selector->matched || selector->nearest ? NULL : nearest_name(selector->typed, things);
+        if (nearest)
+            selector->nearest = arena_string(audit->arena, nearest);
+    }
+    arena_free(&scratch);
+}
+
+void selector_audit_report(const struct selector_audit *audit, warning_sink warnings)
+{
+    for (size_t i = 0; audit->input_count && i < audit->selectors.count; i++) {
+        struct error miss;
+        if (audit->selectors.items[i].matched)
+            continue;
+        describe_miss(audit->selectors.items[i], &miss);
+        if (audit->input_count == 1)
+            warn(warnings, "%s: %s", audit->first_input, miss.message);
+        else
+            warn(warnings, "%s in any input", miss.message);
+    }
 }

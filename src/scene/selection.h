@@ -11,13 +11,22 @@ struct selection {
     selector_list show_layers, hide_layers, show_objects, hide_objects;
     bool ignore_visibility;
     bool hide_tile_layers, hide_object_layers, hide_image_layers, hide_shapes;
+    const struct layer *only_layer; /* if not NULL, no other is drawn */
 };
 
 /* A selection, fitted to the names that one world has. */
 struct chooser;
 
-/* Warns of selectors that match nothing. Fails if layers are to be shown and none matches. */
+/* Fails if layers are to be shown and none matches. */
 struct chooser *chooser_new(struct arena *arena, const struct selection *selection,
-                            const struct world *world, warning_sink warnings, struct error *err);
+                            const struct world *world, struct error *err);
 bool chooser_takes_layer(const struct chooser *chooser, const struct layer *layer);
 bool chooser_takes_object(const struct chooser *chooser, const struct object *object);
+
+/* Finds the selectors that match in no input of a run. */
+struct selector_audit;
+
+struct selector_audit *selector_audit_new(struct arena *arena, const struct selection *selection);
+/* From one thread at a time. */
+void selector_audit_add(struct selector_audit *audit, const struct world *world);
+void selector_audit_report(const struct selector_audit *audit, warning_sink warnings);

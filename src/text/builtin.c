@@ -1,17 +1,12 @@
 #include "text/builtin.h"
 
-/* The Makefile defines DEJAVU_DIR. */
-#define EMBED(name, file)                                                                          \
-    __asm__(".pushsection .rodata\n"                                                               \
-            ".balign 16\n" #name "_start:\n"                                                       \
-            ".incbin \"" DEJAVU_DIR "/" file "\"\n" #name "_end:\n"                                \
-            ".popsection");                                                                        \
-    extern const unsigned char name##_start[], name##_end[]
+#include "base/embed.h"
 
-EMBED(regular, "DejaVuSans.ttf");
-EMBED(bold, "DejaVuSans-Bold.ttf");
-EMBED(oblique, "DejaVuSans-Oblique.ttf");
-EMBED(bold_oblique, "DejaVuSans-BoldOblique.ttf");
+/* The Makefile defines DEJAVU_DIR. */
+EMBED(regular, DEJAVU_DIR "/DejaVuSans.ttf");
+EMBED(bold, DEJAVU_DIR "/DejaVuSans-Bold.ttf");
+EMBED(oblique, DEJAVU_DIR "/DejaVuSans-Oblique.ttf");
+EMBED(bold_oblique, DEJAVU_DIR "/DejaVuSans-BoldOblique.ttf");
 
 struct font_file builtin_font(bool bold, bool oblique)
 {

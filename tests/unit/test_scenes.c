@@ -37,7 +37,8 @@ static void run_trial(const char *path, struct random *random, void (*check)(str
 {
     struct error err;
     struct arena arena = {0};
-    struct session *session = session_new(&(struct scene_options){0}, 2);
+    struct session *session =
+        session_new(&(struct load_options){0}, &(struct scene_options){0}, NULL, 2);
     const struct world *world = loader_read_input(session->loader, path, &err);
     struct scene_options options = world ? random_options(random, world) : session->options;
     struct scene *scene = world ? scene_new(world, &options, session->images, &err) : NULL;

@@ -1,0 +1,27 @@
+/* shared_cache.h: values that are costly to make, shared among threads. Each is made once, however
+ * many ask at the same time. Those that nobody holds are kept, the most recent first, up to a
+ * bound on their bytes. */
+#pragma once
+
+#include <stddef.h>
+
+struct shared_cache;
+struct cache_entry;
+
+struct cached {
+    void *value; /* NULL for a failure, which is not kept */
+    size_t size; /* bytes */
+    void (*release)(void *value);
+};
+
+struct shared_cache *shared_cache_new(size_t idle_bytes);
+/* All entries must have been dropped. Accepts NULL. */
+void shared_cache_free(struct shared_cache *cache);
+
+/* Holds the value of `key`, calling `make` if there is none. NULL if that fails. `make` must not
+ * use the cache. With no `cache`, the entry is the caller's alone. */
+struct cache_entry *shared_cache_hold(struct shared_cache *cache, const char *key,
+                                      struct cached (*make)(void *context), void *context);
+void *cache_entry_value(const struct cache_entry *entry);
+/* `entry` is a struct cache_entry, or NULL. */
+void cache_entry_drop(void *entry);

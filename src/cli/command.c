@@ -1,0 +1,63 @@
+#include "cli/command.h"
+
+#include "cli/option_groups.h"
+
+#include <string.h>
+
+enum { HELP_COLUMN = 29 };
+
+const struct command *const commands[] = {
+    &render_command,  &check_command,    &diff_command, &info_command,
+    &pyramid_command, &generate_command, NULL};
+
+size_t command_groups(const struct command *command, const struct option_group *groups[MOST_GROUPS])
+{
+    static const struct option_group *const common[MOST_GROUPS - MOST_OWN_GROUPS] = {
+        &size_options,    &selection_options, &framing_options, &projection_options,
+        &overlay_options, &grid_options,      &input_options,   &general_options};
+    size_t count = 0;
+    for (; count < MOST_OWN_GROUPS && command->groups[count]; count++)
+        groups[count] = command->groups[count];
+    for (size_t i = 0; i < COUNT_OF(common); i++)
+        groups[count++] = common[i];
+    return count;
+}
+
+const struct option_spec *command_find_option(const struct command *command, const char *name)
+{
+    const struct option_group *groups[MOST_GROUPS];
+    for (size_t i = 0, count = command_groups(command, groups); i < count; i++)
+        for (const struct option_spec *spec = groups[i]->specs; spec->name; spec++)
+            if (!strcmp(spec->name, name))
+                return spec;
+    return NULL;
+}
+
+static void print_group(const struct option_group *group, FILE *out)
+{
+    fprintf(out, "\n%s:\n", group->heading);
+    for (const struct option_spec *spec = group->specs; spec->name; spec++) {
+        if (!spec->help)
+            continue;
+        int width = spec->letter ? fprintf(out, "  -%c, ", spec->letter) : fprintf(out, "  ");
+        width += fprintf(out, "--%s %s", spec->name, spec->value_name ? spec->value_name : "");
+        fprintf(out, "%*s%s\n", (int)max64(HELP_COLUMN - width, 1), "", spec->help);
+    }
+}
+
+void command_print_help(const struct command *command, FILE *out)
+{
+    fprintf(out, "%s\n\nExamples:\n%s\nUsage:\n%s", command->summary, command->examples,
+            command->usage);
+    if (command == commands[0]) {
+        fputs("\nOther commands, each with its own --help:\n", out);
+        for (size_t i = 1; commands[i]; i++)
+            fprintf(out, "  %-10s%s\n", commands[i]->name, commands[i]->summary);
+    }
+    const struct option_group *groups[MOST_GROUPS];
+    for (size_t i = 0, count = command_groups(command, groups); i < count; i++)
+        print_group(groups[i], out);
+    fputs("\nThe exit status is 0 for success, 1 if pictures differ, and 2 for any error.\n"
+          "'man tmrender' has the details.\n",
+          out);
+}
