@@ -96,3 +96,4 @@ clean:
 	rm -rf $(BUILD)
 
 -include $(OBJECTS:.o=.d) $(TEST_OBJECTS:.o=.d)
+-include tests/fuzz/fuzz.mk
