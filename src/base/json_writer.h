@@ -1,0 +1,31 @@
+/* json_writer.h: streams one JSON value. Bytes that are not UTF-8 become U+FFFD, and control
+ * characters and '<' are escaped, so the text is safe on a terminal and in an HTML script element.
+ * Each `key` names a member of the open object, and is NULL in an array and at the top.
+ * A failed write shows in the stream's error flag. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+struct json_writer;
+
+/* Borrows `out`. Without `indented`, all is on one line. Either way a newline ends it. */
+struct json_writer *json_writer_new(FILE *out, bool indented);
+void json_writer_free(struct json_writer *json);
+
+/* These nest up to 127 deep. */
+void json_begin_object(struct json_writer *json, const char *key);
+void json_end_object(struct json_writer *json);
+void json_begin_array(struct json_writer *json, const char *key);
+void json_end_array(struct json_writer *json);
+
+/* NULL is written as null. */
+void json_string(struct json_writer *json, const char *key, const char *text);
+void json_integer(struct json_writer *json, const char *key, int64_t value);
+/* To 15 digits. What is not finite is written as null. */
+void json_real(struct json_writer *json, const char *key, double value);
+void json_bool(struct json_writer *json, const char *key, bool value);
+void json_null(struct json_writer *json, const char *key);
+/* An array, such as [x, y, width, height]. */
+void json_integers(struct json_writer *json, const char *key, const int64_t *values, size_t count);
