@@ -1,6 +1,9 @@
 # `make` builds build/tmrender and installs nothing. `scripts/test` runs the tests.
 
+VERSION := 0.1.0
+
 PREFIX ?= /usr/local
+ZSH_COMPLETION_DIR ?= $(PREFIX)/share/zsh/site-functions
 BUILD ?= build
 CFLAGS ?= -O3 -g
 PKG_CONFIG ?= pkg-config
@@ -8,6 +11,9 @@ PKG_CONFIG ?= pkg-config
 DEJAVU_DIR ?= /usr/share/fonts/truetype/dejavu
 # Where leaflet.min.js and leaflet.css are. They are built in too, for the viewer of pyramids.
 LEAFLET_DIR ?= /usr/share/javascript/leaflet
+# Their licences, which are installed with the program.
+DEJAVU_LICENSE ?= /usr/share/doc/fonts-dejavu-core/copyright
+LEAFLET_LICENSE ?= /usr/share/doc/libjs-leaflet/copyright
 
 # Each library as its pkg-config name and its Debian package.
 LINKED := libxml-2.0:libxml2-dev yajl:libyajl-dev libpcre2-8:libpcre2-dev libisal:libisal-dev \
@@ -32,30 +38,48 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
 	-Wmissing-prototypes -Wformat=2 -Wvla
 # Pixels must not depend on the processor, so no multiplication is fused with an addition.
 PROJECT_CFLAGS := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DDEJAVU_DIR='"$(DEJAVU_DIR)"' \
-	-DLEAFLET_DIR='"$(LEAFLET_DIR)"' -Isrc $(LIBRARY_CFLAGS) -pthread -ffp-contract=off -fno-math-errno $(WARNINGS)
+	-DLEAFLET_DIR='"$(LEAFLET_DIR)"' -DTMRENDER_VERSION='"$(VERSION)"' -Isrc $(LIBRARY_CFLAGS) \
+	-pthread -ffp-contract=off -fno-math-errno $(WARNINGS)
+
+# These come before the caller's flags, which can therefore undo them.
+HARDENING_CFLAGS := -fPIE -fstack-protector-strong -fstack-clash-protection
+HARDENING_LDFLAGS := -pie -Wl,-z,relro,-z,now,-z,noexecstack
+# Fortifying needs the optimiser and hides calls from the sanitizers. A level that the caller or
+# the compiler has chosen stands.
+MACROS := $(shell $(CC) $(CPPFLAGS) $(CFLAGS) -dM -E - </dev/null 2>/dev/null)
+ifeq ($(filter __OPTIMIZE__ _FORTIFY_SOURCE -fsanitize=%,$(MACROS) $(CFLAGS)),__OPTIMIZE__)
+HARDENING_CFLAGS += -D_FORTIFY_SOURCE=2
+endif
 
 SOURCES := $(wildcard src/*/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 CORE_OBJECTS := $(filter-out $(BUILD)/src/cli/%,$(OBJECTS))
 TEST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/unit/*.c))
 
-.PHONY: all unit-tests install uninstall clean check-packages print-packages print-cflags
+.PHONY: all unit-tests fault-libraries install uninstall dist deb clean check-packages \
+	print-packages print-cflags
 .DELETE_ON_ERROR:
 
-all: $(BUILD)/tmrender
+all: $(BUILD)/tmrender $(BUILD)/tmrender.1
 unit-tests: $(BUILD)/unit-tests
+fault-libraries: $(BUILD)/fail_allocations.so $(BUILD)/fail_calls.so
 
 $(BUILD)/tmrender: $(OBJECTS)
-	$(CC) $(CFLAGS) -pthread $(LDFLAGS) -o $@ $^ $(LIBRARIES) $(LDLIBS)
+	$(CC) $(CFLAGS) -pthread $(HARDENING_LDFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) $(LDLIBS)
 
 $(BUILD)/unit-tests: $(TEST_OBJECTS) $(CORE_OBJECTS)
-	$(CC) $(CFLAGS) -pthread $(LDFLAGS) -o $@ $^ $(LIBRARIES) \
+	$(CC) $(CFLAGS) -pthread $(HARDENING_LDFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) \
 		$(shell $(PKG_CONFIG) --libs $(TEST_LIBRARIES)) $(LDLIBS)
 
 $(BUILD)/%.o: %.c Makefile | check-packages
 	@mkdir -p $(@D)
 	@echo "$(CC) $<"
-	@$(CC) $(PROJECT_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+	@$(CC) $(PROJECT_CFLAGS) $(HARDENING_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+# Preloaded by tests, so the program's flags, with their sanitizers, do not apply.
+$(BUILD)/fail_%.so: tests/faults/fail_%.c tests/faults/countdown.h Makefile
+	@mkdir -p $(@D)
+	$(CC) $(PROJECT_CFLAGS) -shared -fPIC -o $@ $< -ldl
 
 # The pages' own parts, which EMBED() builds in.
 $(filter $(BUILD)/src/pages/%,$(OBJECTS)): $(wildcard $(addprefix src/pages/*.,html css js))
@@ -84,13 +108,43 @@ print-packages:
 print-cflags:
 	@printf '%s\n' $(PROJECT_CFLAGS)
 
-install: $(BUILD)/tmrender
-	install -d "$(DESTDIR)$(PREFIX)/bin" "$(DESTDIR)$(PREFIX)/share/man/man1"
-	install -m 755 $(BUILD)/tmrender "$(DESTDIR)$(PREFIX)/bin/tmrender"
-	install -m 644 man/tmrender.1 "$(DESTDIR)$(PREFIX)/share/man/man1/tmrender.1"
+# $(call each_installed,FUNCTION) calls it with each file's mode, source and destination.
+define each_installed
+$(call $(1),755,$(BUILD)/tmrender,$(PREFIX)/bin/tmrender)
+$(call $(1),644,$(BUILD)/tmrender.1,$(PREFIX)/share/man/man1/tmrender.1)
+$(call $(1),644,completions/tmrender.bash,$(PREFIX)/share/bash-completion/completions/tmrender)
+$(call $(1),644,completions/tmrender.zsh,$(ZSH_COMPLETION_DIR)/_tmrender)
+$(call $(1),644,completions/tmrender.fish,$(PREFIX)/share/fish/vendor_completions.d/tmrender.fish)
+$(call $(1),644,LICENSE,$(PREFIX)/share/doc/tmrender/copyright)
+$(call $(1),644,$(DEJAVU_LICENSE),$(PREFIX)/share/doc/tmrender/copyright.DejaVu)
+$(call $(1),644,$(LEAFLET_LICENSE),$(PREFIX)/share/doc/tmrender/copyright.Leaflet)
+endef
+install_file = install -D -m $(1) "$(2)" "$(DESTDIR)$(3)"
+remove_file = rm -f "$(DESTDIR)$(3)"
+
+$(BUILD)/tmrender.1: man/tmrender.1 Makefile
+	@mkdir -p $(@D)
+	sed '/^\.TH /s/"tmrender[^"]*"/"tmrender $(VERSION)"/' $< >$@
+
+install: all
+	$(call each_installed,install_file)
 
 uninstall:
-	rm -f "$(DESTDIR)$(PREFIX)/bin/tmrender" "$(DESTDIR)$(PREFIX)/share/man/man1/tmrender.1"
+	$(call each_installed,remove_file)
+	rmdir "$(DESTDIR)$(PREFIX)/share/doc/tmrender" 2>/dev/null || true
+
+# The last commit, and the same bytes each time.
+dist:
+	@test -e .git || { echo "make dist needs a git checkout." >&2; exit 1; }
+	@mkdir -p $(BUILD)
+	git -c tar.umask=022 archive --prefix=tmrender-$(VERSION)/ \
+		--output=$(BUILD)/tmrender-$(VERSION).tar.gz HEAD
+
+deb: all
+	rm -rf $(BUILD)/deb
+	$(MAKE) install DESTDIR=$(BUILD)/deb/debian/tmrender PREFIX=/usr \
+		ZSH_COMPLETION_DIR=/usr/share/zsh/vendor-completions
+	packaging/make-deb $(VERSION) $(BUILD)/deb $(BUILD)
 
 clean:
 	rm -rf $(BUILD)

@@ -1,0 +1,70 @@
+#include "cli/completion.h"
+
+#include "cli/command.h"
+
+#include <string.h>
+
+/* The option that `word` names, if the next word is its value. */
+static const struct option_spec *awaiting_value(const struct command *command, const char *word)
+{
+    if (word[0] != '-' || !word[1])
+        return NULL;
+    const struct option_group *groups[MOST_GROUPS];
+    for (size_t i = 0, count = command_groups(command, groups); i < count; i++)
+        for (const struct option_spec *spec = groups[i]->specs; spec->name; spec++)
+            if (word[1] == '-' ? !strcmp(word + 2, spec->name)
+                               : word[1] == spec->letter && !word[2])
+                return spec->value_name ? spec : NULL;
+    return NULL;
+}
+
+static void print_values(const struct option_spec *spec, FILE *out)
+{
+    static const char *const file_values[] = {"FILE", "IMAGE", "OUTPUT", "PATH"};
+    const char *names = !strcmp(spec->value_name, "DIR") ? "folders" : "none";
+    for (size_t i = 0; i < COUNT_OF(file_values); i++)
+        if (!strcmp(spec->value_name, file_values[i]))
+            names = "files";
+    fprintf(out, "%s\n", names);
+    for (const char *const *choice = spec->choices; choice && *choice; choice++)
+        fprintf(out, "%s\t\n", *choice);
+}
+
+static void print_options(const struct command *command, FILE *out)
+{
+    fputs("none\n", out);
+    const struct option_group *groups[MOST_GROUPS];
+    for (size_t i = 0, count = command_groups(command, groups); i < count; i++) {
+        for (const struct option_spec *spec = groups[i]->specs; spec->name; spec++) {
+            if (spec->help)
+                fprintf(out, "--%s\t%s\n", spec->name, spec->help);
+            if (spec->help && spec->letter)
+                fprintf(out, "-%c\t%s\n", spec->letter, spec->help);
+        }
+    }
+}
+
+void completion_print(char *const *words, size_t count, FILE *out)
+{
+    const struct command *command = commands[0];
+    for (size_t i = 0; count > 1 && commands[i]; i++)
+        if (!strcmp(words[0], commands[i]->name))
+            command = commands[i];
+
+    const struct option_spec *awaiting = NULL;
+    bool options_ended = false;
+    for (size_t i = 0; i + 1 < count && !options_ended; i++) {
+        options_ended = !awaiting && !strcmp(words[i], "--");
+        awaiting = awaiting ? NULL : awaiting_value(command, words[i]);
+    }
+
+    if (awaiting) {
+        print_values(awaiting, out);
+    } else if (count && !options_ended && words[count - 1][0] == '-') {
+        print_options(command, out);
+    } else {
+        fputs("files\n", out);
+        for (size_t i = 0; count <= 1 && commands[i]; i++)
+            fprintf(out, "%s\t%s\n", commands[i]->name, commands[i]->summary);
+    }
+}

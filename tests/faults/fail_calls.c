@@ -1,0 +1,69 @@
+/* Preloaded to fail the calls that make outputs or threads, or to send a signal before one. */
+#include "countdown.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#define REAL(function) (__extension__(__typeof__(&(function))) dlsym(RTLD_NEXT, #function))
+
+static bool output_fails(void)
+{
+    if (fault_is_due("SIGINT"))
+        kill(getpid(), SIGINT);
+    if (fault_is_due("SIGTERM"))
+        kill(getpid(), SIGTERM);
+    if (!fault_is_due("output"))
+        return false;
+    errno = ENOSPC;
+    return true;
+}
+
+static bool is_output(int descriptor)
+{
+    return descriptor > STDERR_FILENO && (fcntl(descriptor, F_GETFL) & O_ACCMODE) == O_WRONLY;
+}
+
+/* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): glibc's are reserved */
+int open64(const char *path, int flags, ...)
+{
+    va_list arguments;
+    va_start(arguments, flags);
+    mode_t mode = flags & O_CREAT ? va_arg(arguments, mode_t) : 0;
+    va_end(arguments);
+    return (flags & O_ACCMODE) == O_WRONLY && output_fails() ? -1 : REAL(open64)(path, flags, mode);
+}
+
+ssize_t write(int descriptor, const void *data, size_t size)
+{
+    return is_output(descriptor) && output_fails() ? -1 : REAL(write)(descriptor, data, size);
+}
+
+/* As in Linux, the descriptor is gone even if the call fails. */
+int close(int descriptor)
+{
+    bool fails = is_output(descriptor) && output_fails();
+    return REAL(close)(descriptor) || fails ? -1 : 0;
+}
+
+int mkdir(const char *path, mode_t mode)
+{
+    return output_fails() ? -1 : REAL(mkdir)(path, mode);
+}
+
+int rename(const char *from, const char *to)
+{
+    return output_fails() ? -1 : REAL(rename)(from, to);
+}
+
+int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*start)(void *),
+                   void *argument)
+{
+    return fault_is_due("thread") ? EAGAIN
+                                  : REAL(pthread_create)(thread, attributes, start, argument);
+}
+/* NOLINTEND(readability-inconsistent-declaration-parameter-name) */

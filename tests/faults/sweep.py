@@ -1,0 +1,98 @@
+"""Run a command again and again, with each call of one kind failing in turn.
+
+    sweep.py LIBRARY_FOLDER KIND COMMAND...
+
+The command writes into the folder `out`, which holds old outputs. Each call fails once alone, and
+once with all the later ones. A run must either give the same files as a run with no fault, or end
+as its kind of fault demands and leave each file wholly old or wholly new.
+"""
+import itertools
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+OUT = Path("out")
+MARK = Path("fault-was-reached")
+Files = dict[Path, bytes]
+
+
+@dataclass(frozen=True)
+class Kind:
+    library: str
+    statuses: tuple[int, ...]
+    message: str = ""  # a pattern for all that a failing run prints
+
+
+KINDS = {
+    "allocation": Kind("fail_allocations.so", (0, 2), r"(tmrender: .*\n)+"),
+    "output": Kind("fail_calls.so", (2,), r"tmrender: out.*: No space left on device\n(tmrender: .*\n)*"),
+    "thread": Kind("fail_calls.so", (0,)),
+    "SIGINT": Kind("fail_calls.so", (-signal.SIGINT,)),
+    "SIGTERM": Kind("fail_calls.so", (-signal.SIGTERM,)),
+}
+
+
+def read_outputs() -> Files:
+    return {path: path.read_bytes() for path in OUT.rglob("*") if path.is_file()}
+
+
+def restore_outputs(files: Files) -> None:
+    shutil.rmtree(OUT)
+    OUT.mkdir()
+    for path, content in files.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
+
+
+def complaint(kind: Kind, run: subprocess.CompletedProcess, old: Files, new: Files, now: Files) -> str | None:
+    if run.returncode not in kind.statuses or not re.fullmatch(kind.message if run.returncode else "", run.stderr):
+        return f"status {run.returncode}: {run.stderr!r}"
+    for path in sorted({*old, *new, *now}):
+        if now.get(path) != new.get(path) and (run.returncode == 0 or now.get(path) != old.get(path)):
+            return f"status {run.returncode}, and {path} is wrong"
+    return None
+
+
+def main() -> int:
+    libraries, kind_name, *command = sys.argv[1:]
+    kind = KINDS[kind_name]
+    # A shell's background jobs ignore SIGINT, and the command would inherit that.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    environment = {
+        **os.environ,
+        "LD_PRELOAD": f"{libraries}/{kind.library}",
+        "ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":verify_asan_link_order=0",
+        "FAULT_KIND": kind_name,
+        "FAULT_MARK": str(MARK),
+    }
+    old = read_outputs()
+    subprocess.run(command, check=True)
+    now = new = read_outputs()
+    assert new != old, "the command must change its outputs"
+
+    failures = 0
+    for first in itertools.count(1):
+        for last in [first] if kind_name.startswith("SIG") else [first, sys.maxsize]:
+            if now != old or kind_name != "allocation":  # folders are outputs too
+                restore_outputs(old)
+            run = subprocess.run(command, env={**environment, "FAULT_FIRST": str(first), "FAULT_LAST": str(last)},
+                                 stderr=subprocess.PIPE, errors="replace", timeout=60)
+            if not MARK.exists():
+                restore_outputs(old)
+                print(f"{kind_name}: {first - 1} calls, {failures} bad runs")
+                return 1 if failures or first == 1 or run.returncode else 0
+            MARK.rmdir()
+            now = read_outputs()
+            if why := complaint(kind, run, old, new, now):
+                print(f"{kind_name} {first}{'' if last == first else ' onwards'}: {why}")
+                failures += 1
+    return 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
