@@ -2,6 +2,7 @@
 #include "base/color.h"
 #include "base/names.h"
 #include "base/stated_limits.h"
+#include "load/read_properties.h"
 #include "load/readers.h"
 
 #include <string.h>
@@ -64,7 +65,12 @@ static void read_appearance(struct document *document, const struct node *node, 
     layer->offset.y = group->offset.y + node_real(document, node, old_offset ? "y" : "offsety", 0);
     layer->mode = (enum blend_mode)node_choice(node, "mode", blend_modes);
     layer->visible = group->visible && node_flag(node, "visible", true);
-    layer->opacity = group->opacity * clamp_fraction(node_real(document, node, "opacity", 1));
+    layer->own_opacity = clamp_fraction(node_real(document, node, "opacity", 1));
+    layer->opacity = group->opacity * layer->own_opacity;
+    layer->parallax_lag =
+        (struct point){1 - (1 - group->parallax_lag.x) * read_real_loosely(node, "parallaxx", 1),
+                       1 - (1 - group->parallax_lag.y) * read_real_loosely(node, "parallaxy", 1)};
+    layer->level = read_level(node, group->level);
     uint32_t tint = node_color(node, "tintcolor", COLOR_WHITE);
     for (int channel = 0; channel < 4; channel++)
         layer->tint[channel] = group->tint[channel] * channel_of(tint, channel) / 255;
@@ -101,6 +107,8 @@ static void read_layers(struct map_reader *reader, const struct node *parent,
         reader->tail = &layer->next;
         layer->kind = (enum layer_kind)kind;
         layer->name = arena_string(document->model, node_string(node, "name", ""));
+        layer->class_name = read_class_name(document, node, NULL);
+        layer->id = (int64_t)read_real_loosely(node, "id", 0);
         layer->line = node->line;
         layer->group = group;
         read_appearance(document, node, layer);
@@ -136,6 +144,8 @@ const void *read_map(struct loader *loader, struct document *document)
         document_fail(document, root->line, "the map needs a width and a height above 0");
     map->unowned_gids_are_empty = document->is_json;
     map->background = node_color(root, "backgroundcolor", 0);
+    map->parallax_origin = (struct point){read_real_loosely(root, "parallaxoriginx", 0),
+                                          read_real_loosely(root, "parallaxoriginy", 0)};
     map->tilesets = read_tilesets(loader, document, root);
     read_layers(&(struct map_reader){loader, document, map, &map->layers}, root, NULL, 0);
     return map;

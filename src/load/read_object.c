@@ -1,6 +1,7 @@
 /* Objects and their templates. */
 #include "base/color.h"
 #include "base/names.h"
+#include "load/read_properties.h"
 #include "load/readers.h"
 
 #include <stdlib.h>
@@ -67,6 +68,8 @@ static struct object apply_attributes(struct document *document, const struct no
     object.id = strtoll(node_string(node, "id", "0"), NULL, 10);
     if (node_has(node, "name"))
         object.name = arena_string(document->model, node_string(node, "name", ""));
+    object.class_name = read_class_name(document, node, object.class_name);
+    object.level = read_level(node, object.level);
     object.x = node_real(document, node, "x", 0);
     object.y = node_real(document, node, "y", 0);
     double width = node_real(document, node, "width", 0);
@@ -94,6 +97,31 @@ static struct object apply_attributes(struct document *document, const struct no
             object.text = read_text(document, child);
     }
     return object;
+}
+
+/* Its template is not followed, since that could lead back to the tileset that is being read. */
+static struct object read_collision_shape(struct document *document, const struct node *node)
+{
+    struct object shape = apply_attributes(document, node, NULL, plain_object, false);
+    if (node_has(node, "template"))
+        document_fail(document, node->line, "the shape comes from a template");
+    if (document->failed)
+        shape.failure = arena_string(document->model, document->err->message);
+    document->failed = false;
+    shape.gid = 0;
+    return shape;
+}
+
+void read_collision_shapes(struct document *document, const struct node *node, struct tile *tile)
+{
+    const struct node *group = node_child(node, "objectgroup");
+    if (!group || document->failed)
+        return;
+    struct object *shapes =
+        arena_allocate(document->model, node_count_children(group, "object"), sizeof *shapes);
+    FOR_EACH_CHILD (child, group, "object")
+        shapes[tile->collision_shape_count++] = read_collision_shape(document, child);
+    tile->collision_shapes = shapes;
 }
 
 static const void *read_template(struct loader *loader, struct document *document)

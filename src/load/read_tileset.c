@@ -2,6 +2,7 @@
 #include "base/color.h"
 #include "base/path.h"
 #include "load/base64.h"
+#include "load/read_properties.h"
 #include "load/readers.h"
 
 #include <math.h>
@@ -42,15 +43,12 @@ const struct image_reference *read_image(struct loader *loader, struct document 
     return arena_copy(document->model, &image, 1, sizeof image);
 }
 
-static const struct node *find_numbered_property(const struct node *properties, const char *prefix,
+static const struct node *find_numbered_property(const struct node *owner, const char *prefix,
                                                  size_t number)
 {
     char name[64];
     snprintf(name, sizeof name, "%s%zu", prefix, number);
-    FOR_EACH_CHILD (property, properties, "property")
-        if (!strcmp(node_string(property, "name", ""), name))
-            return property;
-    return NULL;
+    return find_property(owner, name);
 }
 
 static void read_frames(struct document *document, const struct node *node, struct tile *tile)
@@ -61,11 +59,11 @@ static void read_frames(struct document *document, const struct node *node, stru
             LIST_APPEND(frames, (struct frame){node_integer(document, frame, "tileid", 0),
                                                node_integer(document, frame, "duration", 0)});
     /* The Mana World's convention, which Tiled follows. */
-    const struct node *properties = frames.count ? NULL : node_child(node, "properties");
-    while (properties) {
-        const struct node *id = find_numbered_property(properties, "animation-frame", frames.count);
+    bool by_properties = !frames.count && !document->is_json;
+    while (by_properties) {
+        const struct node *id = find_numbered_property(node, "animation-frame", frames.count);
         const struct node *delay =
-            id ? find_numbered_property(properties, "animation-delay", frames.count) : NULL;
+            id ? find_numbered_property(node, "animation-delay", frames.count) : NULL;
         if (!delay)
             break;
         LIST_APPEND(frames,
@@ -91,7 +89,11 @@ static void read_tiles(struct loader *loader, struct document *document, const s
     FOR_EACH_CHILD (child, node, "tile") {
         struct tile tile = {.image = read_image(loader, document, child)};
         read_frames(document, child, &tile);
-        if (!tile.image && !tile.frame_count)
+        read_collision_shapes(document, child, &tile);
+        tile.class_name = read_class_name(document, child, NULL);
+        tile.level = read_level(child, tile.level);
+        if (!tile.image && !tile.frame_count && !tile.collision_shape_count && !tile.class_name &&
+            !tile.level.given)
             continue;
         tile.id = node_integer(document, child, "id", 0);
         tile.part = rect_at(
@@ -108,6 +110,7 @@ static const struct tileset *read_tileset(struct loader *loader, struct document
 {
     struct tileset *tileset = ARENA_NEW(document->model, struct tileset);
     tileset->name = arena_string(document->model, node_string(node, "name", ""));
+    tileset->path = node == document->root ? arena_string(document->model, document->path) : NULL;
     tileset->tile_width = node_integer_in(document, node, "tilewidth", 0, 0, INT32_MAX);
     tileset->tile_height = node_integer_in(document, node, "tileheight", 0, 0, INT32_MAX);
     tileset->margin = node_integer_in(document, node, "margin", 0, 0, INT32_MAX);
@@ -173,13 +176,14 @@ static const struct tileset *read_external_tileset(struct loader *loader, struct
 {
     struct error cause;
     const struct tileset *tileset = NULL;
+    const char *path = source;
     if (!strncmp(source, ":/", 2) || !strncmp(source, "qrc:/", 5)) {
         error_set(&cause,
                   "%s is built into the Tiled editor, where it marks AutoMapping rules, and is not "
                   "a file; hide the layers that use it, or refer to a copy of it",
                   source);
     } else {
-        const char *path = loader_resolve(loader, document, source);
+        path = loader_resolve(loader, document, source);
         tileset = loader_read_file(loader, path, "tileset", read_tileset_file, &cause);
         if (!tileset)
             tileset = read_exported_twin(loader, document, path, &cause);
@@ -187,6 +191,7 @@ static const struct tileset *read_external_tileset(struct loader *loader, struct
     if (tileset)
         return tileset;
     struct tileset unread = {.name = "",
+                             .path = arena_string(document->model, path),
                              .failure = arena_format(document->model, "tileset %s", cause.message)};
     return arena_copy(document->model, &unread, 1, sizeof unread);
 }

@@ -40,6 +40,29 @@ static void reshape_image(struct document *document, struct node *owner)
     node_set(document, image, "trans", node_string(owner, "transparentcolor", ""));
 }
 
+/* Before Tiled 1.2, properties were the members of one object. */
+static void adopt_old_properties(struct document *document, const struct node *members,
+                                 struct node *owner)
+{
+    struct node *list = node_new(document, owner, "properties", members->line);
+    for (const struct attribute *member = members->attributes; member; member = member->next) {
+        struct node *property = node_new(document, list, "property", members->line);
+        node_set(document, property, "name", member->name);
+        node_set(document, property, "value", member->value);
+    }
+}
+
+static void reshape_properties(struct document *document, struct node *owner)
+{
+    const struct node *first = node_child(owner, "properties");
+    if (first && first->in_array)
+        wrap_children(document, owner, "properties", "properties", "property");
+    else if (first)
+        adopt_old_properties(document, first, owner);
+}
+
+static void reshape_object(struct document *document, struct node *object);
+
 static void reshape_tileset(struct document *document, struct node *tileset)
 {
     tileset->name = "tileset";
@@ -58,6 +81,10 @@ static void reshape_tileset(struct document *document, struct node *tileset)
     FOR_EACH_CHILD (tile, tileset, "tile") {
         reshape_image(document, tile);
         wrap_children(document, tile, "animation", "animation", "frame");
+        reshape_properties(document, tile);
+        FOR_EACH_CHILD (group, tile, "objectgroup")
+            FOR_EACH_CHILD (object, group, "objects")
+                reshape_object(document, object);
     }
 }
 
@@ -82,6 +109,7 @@ static void reshape_object(struct document *document, struct node *object)
 {
     static const char *const flagged_shapes[] = {"ellipse", "capsule", "point"};
     object->name = "object";
+    reshape_properties(document, object);
     for (size_t i = 0; i < COUNT_OF(flagged_shapes); i++)
         if (node_flag(object, flagged_shapes[i], false))
             node_new(document, object, flagged_shapes[i], object->line);
@@ -110,6 +138,7 @@ static void reshape_layers(struct document *document, struct node *parent)
 {
     FOR_EACH_CHILD (layer, parent, "layers") {
         const char *type = node_string(layer, "type", layer->cells ? "tilelayer" : "");
+        reshape_properties(document, layer);
         if (!strcmp(type, "tilelayer")) {
             layer->name = "layer";
             reshape_chunks(document, layer);

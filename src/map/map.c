@@ -27,6 +27,12 @@ const struct tile *tileset_find_tile(const struct tileset *tileset, int64_t id)
                    compare_id_with_tile);
 }
 
+const struct tile *tileset_list_find_tile(const struct tileset_list *list, uint32_t gid)
+{
+    const struct tileset_entry *entry = tileset_list_find(list, gid);
+    return entry ? tileset_find_tile(entry->tileset, (gid & ~GID_FLAGS) - entry->first_gid) : NULL;
+}
+
 int64_t tileset_frame_at(const struct tileset *tileset, int64_t id, int64_t time)
 {
     const struct tile *tile = tileset_find_tile(tileset, id);

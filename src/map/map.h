@@ -34,6 +34,7 @@ struct grid {
     bool stagger_x, stagger_even;
     int64_t hex_side;
     int64_t skew_x, skew_y;
+    bool origin_left; /* isometric: cell 0,0 is the left corner, and y runs to the upper right */
 };
 
 struct image_reference {
@@ -47,6 +48,12 @@ struct frame {
     int64_t tile_id, duration;
 };
 
+/* The property "z" or "zIndex". */
+struct z_level {
+    bool given;
+    int32_t value;
+};
+
 /* A tile that has an entry of its own in its tileset. */
 struct tile {
     int64_t id;
@@ -54,10 +61,15 @@ struct tile {
     struct rect part;                    /* of `image`; empty for all of it */
     const struct frame *frames;
     size_t frame_count;
+    const char *class_name; /* NULL if none */
+    struct z_level level;
+    const struct object *collision_shapes; /* in the pixels of its image */
+    size_t collision_shape_count;
 };
 
 struct tileset {
     const char *name;
+    const char *path; /* the file that it is or should be in; NULL if it is in its owner's */
     const char *failure;
     int64_t tile_width, tile_height, margin, spacing;
     const struct image_reference *atlas; /* NULL for a collection */
@@ -102,7 +114,9 @@ enum shape {
 /* Its template, if any, is already applied. */
 struct object {
     const char *name;
-    const char *failure; /* of its template */
+    const char *class_name; /* NULL if it has none of its own */
+    const char *failure;    /* of its template, or of a collision shape */
+    struct z_level level;
     int64_t id;
     int line;
     bool visible;
@@ -120,15 +134,20 @@ enum layer_kind { TILE_LAYER, OBJECT_LAYER, IMAGE_LAYER, GROUP_LAYER };
 struct layer {
     enum layer_kind kind;
     const char *name;
+    const char *class_name; /* NULL if none */
+    int64_t id;             /* 0 if none */
     int line;
     const struct layer *group; /* NULL at the top */
     const struct layer *next;  /* depth first, which is the drawing order */
     enum blend_mode mode;
-    /* These four are combined with those of all enclosing groups. */
+    double own_opacity; /* counts only in a group, or for one */
+    /* These six are combined with those of all enclosing groups. */
     bool visible;
     double opacity;
     double tint[4]; /* R, G, B and A, as fractions */
     struct point offset;
+    struct point parallax_lag; /* 1 less the factors: how much of a camera's motion it follows */
+    struct z_level level;
 
     /* Tile layers */
     const struct cells *cells;
@@ -151,6 +170,7 @@ struct map {
     bool infinite;
     bool unowned_gids_are_empty; /* Tiled's reading of JSON */
     uint32_t background;         /* 0 if none */
+    struct point parallax_origin;
     struct tileset_list tilesets;
     const struct layer *layers; /* the first */
 };
@@ -166,9 +186,20 @@ struct world {
     bool is_part;     /* of a larger one, which is the input */
 };
 
+/* What a project says of its classes. */
+struct class_colors {
+    const struct class_color {
+        const char *name;
+        uint32_t color;
+    } * items;
+    size_t count;
+};
+
 /* The entry that `gid` belongs to, or NULL if it is below them all. */
 const struct tileset_entry *tileset_list_find(const struct tileset_list *list, uint32_t gid);
 /* NULL if the tile has no entry of its own. */
 const struct tile *tileset_find_tile(const struct tileset *tileset, int64_t id);
+/* The same by gid. */
+const struct tile *tileset_list_find_tile(const struct tileset_list *list, uint32_t gid);
 /* The id of the tile shown in place of `id` after `time` ms. */
 int64_t tileset_frame_at(const struct tileset *tileset, int64_t id, int64_t time);

@@ -1,0 +1,17 @@
+/* read_properties.h: what layers, tiles and objects say of themselves for a game's use.
+ * An ordinary picture does not depend on it, so none of it can fail a document. */
+#pragma once
+
+#include "load/document.h"
+#include "map/map.h"
+
+/* The <property> of `owner` that has this name, or NULL. */
+const struct node *find_property(const struct node *owner, const char *name);
+const char *read_class_name(struct document *document, const struct node *owner,
+                            const char *fallback);
+struct z_level read_level(const struct node *owner, struct z_level fallback);
+/* The attribute as a number, or `fallback` if it is not one. */
+double read_real_loosely(const struct node *node, const char *name, double fallback);
+
+/* read_object.c */
+void read_collision_shapes(struct document *document, const struct node *node, struct tile *tile);
