@@ -1,7 +1,7 @@
 /* output_file.h: writes a file that appears whole or not at all.
  * The bytes go to a temporary file beside the target, which is renamed over it at the end. A
  * symlink is followed; a device or pipe is written to directly. Each belongs to one thread,
- * which may have one open at a time. */
+ * which may have two open at a time. */
 #pragma once
 
 #include "base/error.h"

@@ -1,5 +1,6 @@
 #include "base/path.h"
 
+#include "base/confinement.h"
 #include "base/names.h"
 
 #include <dirent.h>
@@ -21,6 +22,60 @@ const char *path_extension(const char *path)
 {
     const char *dot = strrchr(path_name(path), '.');
     return dot ? dot + 1 : "";
+}
+
+const char *path_stem(struct arena *arena, const char *path)
+{
+    const char *name = path_name(path), *dot = strrchr(name + strspn(name, "."), '.');
+    return dot ? arena_substring(arena, path, (size_t)(dot - path)) : path;
+}
+
+char *path_join(struct arena *arena, const char *folder, const char *name)
+{
+    return arena_format(arena, "%s%s%s", folder, path_name(folder)[0] ? "/" : "", name);
+}
+
+/* Whether `path`, which ends in a slash, is a folder whose ".." leads back the way it came. */
+static bool can_step_back(char *path, size_t length)
+{
+    struct stat status;
+    path[length - 1] = 0;
+    const char *name = path_name(path);
+    bool can =
+        name[0] && strcmp(name, "..") != 0 && !lstat(path, &status) && S_ISDIR(status.st_mode);
+    path[length - 1] = '/';
+    return can;
+}
+
+const char *path_tidy(struct arena *arena, const char *path)
+{
+    char *tidy = arena_allocate(arena, strlen(path) + 1, 1), *end = tidy;
+    for (size_t size; *path; path += size) {
+        size = (size_t)(strchrnul(path, '/') - path);
+        size += path[size] == '/';
+        bool more_follows = path[size] && path[size] != '/';
+        if (more_follows && !strncmp(path, "../", 3) && end > tidy &&
+            can_step_back(tidy, (size_t)(end - tidy))) {
+            end[-1] = 0;
+            end = tidy + (path_name(tidy) - tidy);
+        } else if (!more_follows || strncmp(path, "./", 2) != 0) {
+            end = mempcpy(end, path, size);
+        }
+        *end = 0;
+    }
+    return tidy;
+}
+
+bool path_is_folder(const char *path)
+{
+    struct stat status;
+    return !stat(path, &status) && S_ISDIR(status.st_mode);
+}
+
+int64_t file_size(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) ? 0 : status.st_size;
 }
 
 char *path_folder(struct arena *arena, const char *path)
@@ -119,7 +174,8 @@ const char *path_locate(struct arena *arena, const char *path)
         drop_detours(slashed);
         found = find_ignoring_case(&scratch, "", slashed);
     }
-    if (found)
+    struct error ignored;
+    if (found && confinement_allows(found, &ignored))
         path = arena_string(arena, found);
     arena_free(&scratch);
     return path;
@@ -142,7 +198,7 @@ const char *path_identity_key(struct arena *arena, const char *path)
     return arena_format(arena, "%" PRIx64 ":%" PRIx64, identity.device, identity.inode);
 }
 
-int file_open_regular(const char *path, struct error *err)
+int file_open_unconfined(const char *path, struct error *err)
 {
     /* Looked at first, because merely opening a device can do something. */
     struct stat status;
@@ -154,6 +210,21 @@ int file_open_regular(const char *path, struct error *err)
     if (descriptor < 0)
         error_set(err, "%s: %s", path, strerror(errno));
     return descriptor;
+}
+
+int file_open_regular(const char *path, struct error *err)
+{
+    return confinement_allows(path, err) ? file_open_unconfined(path, err) : -1;
+}
+
+const char *file_locate_readable(struct arena *arena, const char *path)
+{
+    struct error ignored;
+    struct stat status;
+    path = path_locate(arena, path);
+    return !stat(path, &status) && S_ISREG(status.st_mode) && confinement_allows(path, &ignored)
+               ? path
+               : NULL;
 }
 
 bool file_read_more(int descriptor, size_t count, struct bytes *bytes, bool *ended,
@@ -170,4 +241,18 @@ bool file_read_more(int descriptor, size_t count, struct bytes *bytes, bool *end
         *ended = !got;
     }
     return true;
+}
+
+bool file_read_whole(const char *path, struct bytes *bytes, struct error *err)
+{
+    int descriptor = file_open_regular(path, err);
+    if (descriptor < 0)
+        return false;
+    struct stat status = {0};
+    fstat(descriptor, &status);
+    bool ended, done = status.st_size < INT32_MAX
+                           ? file_read_more(descriptor, (size_t)status.st_size, bytes, &ended, err)
+                           : FAIL(err, "the file passes the limit of 2 GiB");
+    close(descriptor);
+    return done || FAIL_IN(err, "%s", path);
 }

@@ -1,3 +1,5 @@
+/* One pool of threads serves every pipeline. A thread stays with a pipeline while it has a job to
+ * start, and then looks for another. */
 #include "base/pipeline.h"
 
 #include "base/geometry.h"
@@ -7,14 +9,34 @@
 
 struct run {
     const struct pipeline *pipeline;
-    size_t slot_count;
-    pthread_mutex_t lock; /* guards all that follows */
-    pthread_cond_t slot_freed;
-    size_t started, consumed;
+    const struct run *parent; /* the run whose job started this one */
+    struct run *next;
+    int most_workers;
+    unsigned workers; /* a bit for each that is in use */
+    size_t slot_count, started, consumed;
     bool ready[MOST_SLOTS];
     bool consuming, stopped;
-    int worker_count;
 };
+
+static struct {
+    pthread_mutex_t lock; /* guards all that follows, and the runs */
+    pthread_cond_t changed;
+    struct run *runs; /* oldest first */
+    int helper_count;
+} pool = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, NULL, 0};
+
+static _Thread_local const struct run *served_run;
+
+static bool is_spent(const struct run *run)
+{
+    return run->stopped || run->started == run->pipeline->job_count;
+}
+
+static bool can_start_job(const struct run *run)
+{
+    return !is_spent(run) &&
+           (!run->pipeline->consume || run->started - run->consumed < run->slot_count);
+}
 
 /* Whoever finds the next result ready consumes it, so no thread waits for its own turn. */
 static void consume_ready_jobs(struct run *run, int worker)
@@ -24,59 +46,100 @@ static void consume_ready_jobs(struct run *run, int worker)
     run->consuming = true;
     while (!run->stopped && run->ready[run->consumed % run->slot_count]) {
         struct job job = {run->consumed, worker, (int)(run->consumed % run->slot_count)};
-        pthread_mutex_unlock(&run->lock);
+        pthread_mutex_unlock(&pool.lock);
         bool go_on = run->pipeline->consume(run->pipeline->context, job);
-        pthread_mutex_lock(&run->lock);
+        pthread_mutex_lock(&pool.lock);
         run->stopped = !go_on;
         run->ready[job.slot] = false;
-        run->consumed++;
-        pthread_cond_broadcast(&run->slot_freed);
+        if (run->started - run->consumed++ == run->slot_count)
+            pthread_cond_broadcast(&pool.changed);
     }
     run->consuming = false;
 }
 
-static void *work(void *argument)
+static void serve(struct run *run)
 {
-    struct run *run = argument;
     const struct pipeline *pipeline = run->pipeline;
-    pthread_mutex_lock(&run->lock);
-    int worker = run->worker_count++;
-    while (!run->stopped && run->started < pipeline->job_count) {
-        if (pipeline->consume && run->started - run->consumed == run->slot_count) {
-            pthread_cond_wait(&run->slot_freed, &run->lock);
-            continue;
-        }
+    const struct run *outer = served_run;
+    int worker = __builtin_ctz(~run->workers);
+    run->workers |= 1U << worker;
+    served_run = run;
+    while (can_start_job(run)) {
         struct job job = {run->started, worker, (int)(run->started % run->slot_count)};
         run->started++;
-        pthread_mutex_unlock(&run->lock);
+        pthread_mutex_unlock(&pool.lock);
         pipeline->produce(pipeline->context, job);
-        pthread_mutex_lock(&run->lock);
+        pthread_mutex_lock(&pool.lock);
         if (pipeline->consume) {
             run->ready[job.slot] = true;
             consume_ready_jobs(run, worker);
         }
     }
-    pthread_mutex_unlock(&run->lock);
-    return NULL;
+    served_run = outer;
+    run->workers &= ~(1U << worker);
+    if (!run->workers)
+        pthread_cond_broadcast(&pool.changed);
+}
+
+static bool is_part_of(const struct run *run, const struct run *whole)
+{
+    while (run && run != whole)
+        run = run->parent;
+    return run == whole;
+}
+
+/* Serves a run that is part of `whole`, which may be NULL for any, or else waits for a change.
+ * A thread that waits for its own run takes nothing else, which could keep it far longer. */
+static void serve_or_wait(const struct run *whole)
+{
+    struct run *run = pool.runs;
+    while (run && !(can_start_job(run) && __builtin_popcount(run->workers) < run->most_workers &&
+                    is_part_of(run, whole)))
+        run = run->next;
+    if (run)
+        serve(run);
+    else
+        pthread_cond_wait(&pool.changed, &pool.lock);
+}
+
+static _Noreturn void *help(void *unused)
+{
+    (void)unused;
+    pthread_mutex_lock(&pool.lock);
+    for (;;)
+        serve_or_wait(NULL);
+}
+
+static struct run **link_to(const struct run *run)
+{
+    struct run **link = &pool.runs;
+    while (*link != run)
+        link = &(*link)->next;
+    return link;
 }
 
 bool pipeline_run(const struct pipeline *pipeline)
 {
-    int64_t workers = min64(min64(pipeline->threads, MOST_WORKERS), (int64_t)pipeline->job_count);
+    int workers =
+        (int)clamp64(min64(pipeline->threads, (int64_t)pipeline->job_count), 1, MOST_WORKERS);
     struct run run = {
         .pipeline = pipeline,
+        .parent = served_run,
+        .most_workers = workers,
         .slot_count = workers > 1 ? (size_t)workers + MOST_SLOTS - MOST_WORKERS : 1,
-        .lock = PTHREAD_MUTEX_INITIALIZER,
-        .slot_freed = PTHREAD_COND_INITIALIZER,
     };
+    pthread_mutex_lock(&pool.lock);
+    *link_to(NULL) = &run;
     /* A thread that cannot be had only makes the work slower. */
-    pthread_t helpers[MOST_WORKERS];
-    int helper_count = 0;
-    while (helper_count < workers - 1 && !pthread_create(&helpers[helper_count], NULL, work, &run))
-        helper_count++;
-    work(&run);
-    while (helper_count)
-        pthread_join(helpers[--helper_count], NULL);
+    for (pthread_t helper;
+         pool.helper_count < workers - 1 && !pthread_create(&helper, NULL, help, NULL);)
+        pool.helper_count++;
+    if (workers > 1)
+        pthread_cond_broadcast(&pool.changed);
+    while (run.workers || !is_spent(&run))
+        serve_or_wait(&run);
+    *link_to(&run) = run.next;
+    pthread_mutex_unlock(&pool.lock);
     return !run.stopped;
 }
 

@@ -23,7 +23,8 @@ struct pipeline {
     bool (*consume)(void *context, struct job job);
 };
 
-/* False if `consume` stopped it. */
+/* A job may run a pipeline of its own, which gets the threads that have nothing else to do.
+ * False if `consume` stopped it. */
 bool pipeline_run(const struct pipeline *pipeline);
 
 /* How many processors this process may use. */

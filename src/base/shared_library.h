@@ -12,6 +12,6 @@ struct library_symbol {
 };
 
 /* Finds `symbols` in the library or in those it depends on. It stays loaded. The error names the
- * Debian `package` that provides it. */
+ * Debian `package` that provides it. Any thread may call this, any number of times. */
 bool shared_library_load(const char *soname, const char *package,
                          const struct library_symbol *symbols, struct error *err);

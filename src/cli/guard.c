@@ -3,6 +3,7 @@
 #include "base/dictionary.h"
 #include "base/output_file.h"
 #include "base/path.h"
+#include "load/file_kind.h"
 
 #include <fcntl.h>
 #include <string.h>
@@ -14,11 +15,12 @@ enum { SIGNATURE_REACH = 1024 };
 struct guard {
     struct arena *arena;
     struct dictionary *users; /* by file_key() */
+    struct dictionary *paths_added;
 };
 
 struct guard *guard_new(struct arena *arena)
 {
-    struct guard guard = {arena, dictionary_new(arena)};
+    struct guard guard = {arena, dictionary_new(arena), dictionary_new(arena)};
     return arena_copy(arena, &guard, 1, sizeof guard);
 }
 
@@ -31,6 +33,10 @@ static const char *file_key(struct arena *arena, const char *path)
 
 void guard_add_file(struct guard *guard, const char *path, const char *user)
 {
+    void **added = dictionary_slot(guard->paths_added, path, strlen(path));
+    if (*added)
+        return;
+    *added = guard;
     struct arena scratch = {0};
     const char *key = file_key(&scratch, path_locate(&scratch, path));
     void **known = dictionary_slot(guard->users, key, strlen(key));

@@ -1,13 +1,13 @@
+#include "base/confinement.h"
 #include "base/names.h"
 #include "cli/command.h"
+#include "cli/completion.h"
 #include "cli/report.h"
 
 #include <errno.h>
 #include <signal.h>
 #include <string.h>
 #include <unistd.h>
-
-#define VERSION "0.1.0"
 
 static void exit_for_lack_of_memory(void)
 {
@@ -49,7 +49,9 @@ static enum outcome run(const struct options *options, struct error *err)
     if (options->wants_help)
         command_print_help(options->command, stdout);
     else if (options->wants_version)
-        puts("tmrender " VERSION);
+        puts("tmrender " TMRENDER_VERSION);
+    else if (options->root && !confine_to_folder(options->root, err))
+        outcome = OUTCOME_ERROR;
     else
         outcome = options->command->run(options, err);
     if (outcome == OUTCOME_ERROR || (!fflush(stdout) && !ferror(stdout)))
@@ -66,6 +68,10 @@ int main(int argc, char **argv)
     memory_on_exhaustion(exit_for_lack_of_memory);
     handle_signals();
 
+    if (argc > 1 && !strcmp(argv[1], "--complete")) {
+        completion_print(argv + 2, (size_t)argc - 2, stdout);
+        return OUTCOME_SUCCESS;
+    }
     struct error err;
     struct options options = {0};
     enum outcome outcome =

@@ -129,6 +129,7 @@ bool options_parse(struct options *options, int argc, char **argv, struct error 
     }
     for (int64_t i = max64(optind, 1); i < argc; i++)
         ARENA_APPEND(&options->arena, options->operands, argv[i]);
+    options->load.grid.orientation = options->scene.orientation;
     options->load.allow_missing = options->scene.allow_missing;
     options->load.warnings = options->scene.warnings = report_warning;
     return true;

@@ -31,6 +31,7 @@ struct options {
     const char *output;
     struct encode_options encoding;
     bool format_is_given;
+    const char *format_extension; /* that goes with it */
 
     const char *input_list, *depfile;
     bool list_has_nuls;

@@ -15,20 +15,24 @@ struct shot {
     int64_t member;      /* the one map of a world that it shows, or -1 */
     int64_t layer;       /* the one layer that it shows, counted through the world, or -1 */
     int64_t frame;
+    const struct claim *claim; /* private to the plan */
 };
 
 struct plan {
     struct arena arena;
     const struct options *options;
+    const char *target;             /* as a template */
+    struct encode_options encoding; /* for all its images */
     struct guard *guard;
     LIST(struct shot) shots; /* this shard's */
     bool searched_folder;    /* whether a folder was among the inputs */
 
-    /* The rest is for batch.c. */
+    /* The rest is for batches and depfiles. */
     struct planned_input {
         const char *path;
         size_t first_shot, shot_count;
         struct session *session; /* if it is loaded already; the batch takes it over */
+        string_list sources;     /* only if there is to be a depfile */
     } * inputs;
     size_t input_count;
     struct shared_cache *cache;

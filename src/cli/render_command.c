@@ -1,27 +1,100 @@
+#include "base/stated_limits.h"
+#include "cli/batch.h"
 #include "cli/command.h"
-#include "cli/guard.h"
+#include "cli/depfile.h"
 #include "cli/option_groups.h"
+
+#include <string.h>
+
+struct renderer {
+    const struct plan *plan;
+    bool wrote_any;
+};
+
+static bool render_shot(void *context, const struct shot *shot, struct session *session,
+                        struct progress progress, struct error *err)
+{
+    const struct plan *plan = ((const struct renderer *)context)->plan;
+    struct encode_options encoding = plan->encoding;
+    encoding.progress = progress;
+    bool more_follow = shot->number + 1 < plan->shots.count && shot[1].input == shot->input;
+    return session_write(session, &encoding, shot->path, more_follow, err);
+}
+
+static void note_shot(void *context, const struct shot *shot, const char *failure)
+{
+    (void)shot;
+    ((struct renderer *)context)->wrote_any |= !failure;
+}
+
+static bool read_operands(const struct options *options, struct plan_request *request,
+                          struct error *err)
+{
+    const char *const *operands = options->operands.items;
+    size_t count = options->operands.count;
+    if (!count && !options->input_list)
+        return FAIL(
+            err, "no map was given; try 'tmrender map.tmx -o map.png', or see 'tmrender --help'");
+    if (options->animates && options->frame_count)
+        return FAIL(err, "--animate writes one file and --frames many; choose one of them");
+    if (options->loop_duration && !options->animates)
+        return FAIL(err, "--duration is the length of an animation, and needs --animate");
+    if (options->output) {
+        *request = (struct plan_request){operands, count, options->output, false};
+        return true;
+    }
+    if (count < 2 || !operands[1][0] || options->input_list)
+        return FAIL(err, "no output was given; name the image with -o FILE");
+    *request = (struct plan_request){operands, 1, operands[1], true};
+    return count == 2 ||
+           FAIL(err, "'%s' is one file too many: give one map and one image, or use -o DIR/",
+                operands[2]);
+}
 
 static enum outcome run(const struct options *options, struct error *err)
 {
-    const char *output = options->output ? options->output : options->operands.items[1];
-    struct encode_options encoding;
-    struct session *session = options_new_session(options, NULL);
-    bool done = options_encoding_for(options, output, &encoding, err) &&
-                session_load(session, options->operands.items[0], err) &&
-                session_write(session, &encoding, output, false, err);
-    session_free(session);
-    return done ? OUTCOME_SUCCESS : OUTCOME_ERROR;
+    struct plan_request request;
+    struct plan *plan =
+        read_operands(options, &request, err) ? plan_new(options, request, err) : NULL;
+    enum outcome outcome = OUTCOME_ERROR;
+    if (plan && (!options->depfile || depfile_check(plan, options->depfile, err))) {
+        struct renderer renderer = {plan, false};
+        bool succeeded = batch_run(plan, &(struct batch_work){&renderer, render_shot, note_shot});
+        outcome = succeeded ? OUTCOME_SUCCESS : OUTCOME_REPORTED_ERRORS;
+        if (options->depfile && (succeeded || renderer.wrote_any) &&
+            !depfile_write(plan, options->depfile, err))
+            outcome = OUTCOME_ERROR;
+    }
+    plan_free(plan);
+    return outcome;
 }
 
 static const struct option_group output_options = {
     "Output",
     (const struct option_spec[]){
-        {"output", 'o',
-         TEXT("FILE", output, "the image, folder or template; - is standard output")},
+        {"output", 'o', TEXT("FILE", output, "an image, DIR/, a template, or - for stdout")},
+        {"depfile", 0, TEXT("FILE", depfile, "write make rules that name each image's sources")},
+        {"animate", 0, FLAG(animates, "write one looping APNG or GIF")},
+        {"duration", 0,
+         INTEGER("MS", loop_duration, 1, LONGEST_TIME, "its length (default: one whole cycle)")},
         {0},
     },
 };
 
 const struct command render_command = {
-    "render", "Render.", "", "", {&output_options, &encoding_options, &batch_options}, run};
+    "render",
+    "Render Tiled maps and worlds as images.",
+    "  tmrender map.tmx -o out.png\n"
+    "  tmrender map.tmx --size 256 --hide-object-layers -o minimap.png\n"
+    "  tmrender map.tmx --scale 3 --hide-layer Collision -o preview.png\n"
+    "  tmrender maps/ -o previews/\n"
+    "  tmrender map.tmx -o 'layers/{name}-{layer}.png'\n"
+    "  tmrender map.tmx --animate -o water.gif\n",
+    "  tmrender [render] [OPTIONS] INPUT... -o OUTPUT\n"
+    "  tmrender [OPTIONS] MAP IMAGE            (tmxrasterizer's form)\n"
+    "\n"
+    "An input is a map, a world, a bare grid, a folder of maps, or - for stdin.\n"
+    "A template may hold {name}, {dir}, {path}, {layer}, {frame} and {map}.\n",
+    {&output_options, &encoding_options, &batch_options},
+    run,
+};

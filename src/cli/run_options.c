@@ -1,6 +1,9 @@
 /* The options that say how a run goes and how its images are stored. */
+#include "base/names.h"
 #include "base/stated_limits.h"
 #include "cli/option_groups.h"
+
+#include <string.h>
 
 enum { MOST_FRAMES = 1000000 };
 
@@ -9,7 +12,9 @@ static const char *const format_names[] = {"png", "jpeg", "bmp", "tga", "webp", 
 
 static OPTION_SETTER(set_format)
 {
+    const char *name = name_fold_case(&options->arena, value);
     options->format_is_given = true;
+    options->format_extension = strcmp(name, "jpeg") ? name : "jpg";
     return image_format_find(value, &options->encoding.format) ||
            parse_choice(value, spec->choices, err) >= 0;
 }

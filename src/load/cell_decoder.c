@@ -154,6 +154,8 @@ static size_t next_cell_number(const struct cell_decoder *decoder)
 
 void cell_decoder_add_gid(struct cell_decoder *decoder, const char *digits, size_t length)
 {
+    if (decoder->document->skips_cells)
+        return;
     uint64_t gid = 0;
     size_t i = 0;
     for (; i < length && digits[i] >= '0' && digits[i] <= '9' && gid <= UINT32_MAX; i++)
@@ -263,6 +265,8 @@ static void add_base64(struct cell_decoder *decoder, const char *text, size_t le
 
 void cell_decoder_add_text(struct cell_decoder *decoder, const char *text, size_t length)
 {
+    if (decoder->document->skips_cells)
+        return;
     if (decoder->run.encoding == CSV) {
         add_csv(decoder, text, length);
     } else if (decoder->run.encoding == BASE64) {

@@ -29,11 +29,12 @@ extern const char *const document_kinds[];
 
 struct document {
     const char *path;
+    const char *base;    /* a file beside which its own paths start */
     struct arena *model; /* receives what outlives the tree */
     struct error *err;
     struct arena arena; /* holds the tree */
     struct node *root;
-    bool is_json, failed;
+    bool skips_cells, is_json, failed;
     int64_t cell_total;
 };
 

@@ -1,6 +1,8 @@
+#include "base/confinement.h"
 #include "base/dictionary.h"
 #include "base/names.h"
 #include "base/path.h"
+#include "load/file_kind.h"
 #include "load/parse.h"
 #include "load/readers.h"
 
@@ -8,13 +10,13 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <unistd.h>
 
 struct loader *loader_new(const struct load_options *options, struct shared_cache *cache)
 {
     struct loader *loader = allocate(1, sizeof *loader);
     loader->paths = dictionary_new(&loader->model);
+    loader->documents = dictionary_new(&loader->model);
     loader->outcomes_by_path = dictionary_new(&loader->model);
     loader->outcomes_by_file = dictionary_new(&loader->model);
     loader->options = *options;
@@ -39,7 +41,13 @@ const char *loader_remember(struct loader *loader, const char *path)
 
 const char *loader_resolve(struct loader *loader, struct document *document, const char *reference)
 {
-    return loader_remember(loader, path_beside(&document->arena, document->path, reference));
+    const char *path = path_beside(&document->arena, document->base, reference);
+    const char *known = dictionary_find(loader->paths, path, strlen(path));
+    if (!known) {
+        known = loader_remember(loader, path_tidy(&document->arena, path));
+        *(const char **)dictionary_slot(loader->paths, path, strlen(path)) = known;
+    }
+    return known;
 }
 
 static void require_kind(struct document *document, const char *kind)
@@ -51,17 +59,52 @@ static void require_kind(struct document *document, const char *kind)
         document_fail(document, 0, "this is a %s, not a %s", found, kind);
 }
 
-/* Closes `descriptor`. A NULL `kind` leaves the check to the reader. */
-static const void *read_descriptor(struct loader *loader, const char *path, int descriptor,
+/* The files that a broken document names are still someone's, and must not be overwritten. */
+static void salvage_references(struct loader *loader, struct document *document,
+                               const struct node *node)
+{
+    static const char *const references[] = {"source", "image", "template", "fileName"};
+    for (size_t i = 0; i < COUNT_OF(references); i++)
+        if (node_has(node, references[i]))
+            loader_resolve(loader, document, node_string(node, references[i], ""));
+    for (const struct node *child = node->first_child; child; child = child->next)
+        salvage_references(loader, document, child);
+}
+
+/* Other programs' files have <map> and "layers" too, and a damaged JSON map has only its start. */
+static bool is_meant_as_map(const struct document *document)
+{
+    const struct node *root = document->root;
+    bool has_size = node_has(root, "height") || node_has(root, "tilewidth");
+    if (!document->is_json)
+        return node_is(root, "map") && has_size;
+    if (node_has(root, "type"))
+        return !strcmp(node_string(root, "type", ""), "map");
+    return node_has(root, "compressionlevel") || (node_has(root, "layers") && has_size);
+}
+
+static void note_document(struct loader *loader, const char *path)
+{
+    *dictionary_slot(loader->documents, path, strlen(path)) = loader;
+}
+
+/* Closes `descriptor`. `document` has its path and base. A NULL `kind` is for the input, and leaves
+ * the check to the reader. */
+static const void *read_descriptor(struct loader *loader, struct document document, int descriptor,
                                    const char *kind, document_reader read, struct error *err)
 {
-    struct document document = {
-        .path = loader_remember(loader, path), .model = &loader->model, .err = err};
+    document.model = &loader->model;
+    document.err = err;
+    document.skips_cells = loader->options.skips_cells;
     bool parsed = document_parse(&document, descriptor);
     close(descriptor);
     if (parsed && kind)
         require_kind(&document, kind);
     const void *result = document.failed ? NULL : read(loader, &document);
+    if (document.root && !kind)
+        loader->input_is_map = is_meant_as_map(&document);
+    if (document.root && document.failed)
+        salvage_references(loader, &document, document.root);
     arena_free(&document.arena);
     return document.failed ? NULL : result;
 }
@@ -79,6 +122,54 @@ static struct outcome *keep_outcome(struct loader *loader, const void *result,
     return arena_copy(&loader->model, &outcome, 1, sizeof outcome);
 }
 
+static struct outcome *open_and_read(struct loader *loader, const char *path, const char *kind,
+                                     document_reader read)
+{
+    struct error err;
+    struct document document = {.path = loader_remember(loader, path)};
+    document.base = document.path;
+    int descriptor = file_open_regular(path, &err);
+    return keep_outcome(
+        loader,
+        descriptor < 0 ? NULL : read_descriptor(loader, document, descriptor, kind, read, &err),
+        &err);
+}
+
+/* A tileset that loaders share has a loader of its own. */
+struct shared_tileset {
+    const char *path; /* this and `read` serve only while it is being made */
+    document_reader read;
+    struct loader *loader;
+    struct outcome *outcome;
+};
+
+static void free_shared_tileset(void *tileset)
+{
+    loader_free(((struct shared_tileset *)tileset)->loader);
+}
+
+static struct cached make_shared_tileset(void *request)
+{
+    struct loader *loader = loader_new(&(struct load_options){0}, NULL);
+    struct shared_tileset *tileset = arena_copy(&loader->model, request, 1, sizeof *tileset);
+    tileset->loader = loader;
+    tileset->outcome = open_and_read(loader, tileset->path, "tileset", tileset->read);
+    return (struct cached){tileset, sizeof *loader + loader->model.total_size, free_shared_tileset};
+}
+
+static struct outcome *read_shared_tileset(struct loader *loader, const char *path,
+                                           document_reader read)
+{
+    struct cache_entry *entry = shared_cache_hold(
+        loader->cache, arena_format(&loader->model, "tileset %s", path), make_shared_tileset,
+        &(struct shared_tileset){.path = path, .read = read});
+    arena_defer(&loader->model, cache_entry_drop, entry);
+    const struct shared_tileset *tileset = cache_entry_value(entry);
+    for (size_t i = 0; i < tileset->loader->known_paths.count; i++)
+        loader_remember(loader, tileset->loader->known_paths.items[i]);
+    return tileset->outcome;
+}
+
 /* Reads the file unless it has been read under another name. */
 static struct outcome *find_and_read(struct loader *loader, const char *path, const char *kind,
                                      document_reader read)
@@ -89,19 +180,21 @@ static struct outcome *find_and_read(struct loader *loader, const char *path, co
         int64_t kind;
     } key = {.kind = name_find(document_kinds, kind)};
     struct error err;
+    note_document(loader, path);
     path = path_locate(&loader->model, path);
+    note_document(loader, path);
+    if (!confinement_allows(path, &err))
+        return keep_outcome(loader, NULL, &err);
     if (!path_identify(path, &key.file) ||
         !path_identify(path_folder(&loader->model, path), &key.folder)) {
         error_set(&err, "%s: %s", path, strerror(errno));
         return keep_outcome(loader, NULL, &err);
     }
     void **known = dictionary_slot(loader->outcomes_by_file, &key, sizeof key);
-    if (!*known) {
-        int descriptor = file_open_regular(path, &err);
-        const void *result =
-            descriptor < 0 ? NULL : read_descriptor(loader, path, descriptor, kind, read, &err);
-        *known = keep_outcome(loader, result, &err);
-    }
+    if (!*known)
+        *known = loader->cache && !strcmp(kind, "tileset")
+                     ? read_shared_tileset(loader, path, read)
+                     : open_and_read(loader, path, kind, read);
     return *known;
 }
 
@@ -140,48 +233,53 @@ static const void *read_map_or_world(struct loader *loader, struct document *doc
     return document->failed ? NULL : world_of_one(loader, read_map(loader, document));
 }
 
-const struct world *loader_read_input(struct loader *loader, const char *path, struct error *err)
+static const struct world *read_named_file(struct loader *loader, const char *path,
+                                           struct error *err)
 {
-    int descriptor = strcmp(path, "-") ? open(path, O_RDONLY | O_CLOEXEC) : dup(0);
+    bool is_piped = !strcmp(path, "-");
+    const char *name = is_piped ? "standard input" : loader_remember(loader, path);
+    note_document(loader, name);
+    if (!is_piped && !confinement_allows(path, err))
+        return NULL;
+    int descriptor = is_piped ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) {
-        error_set(err, "%s: %s", path, strerror(errno));
+        error_set(err, "%s: %s", name, strerror(errno));
         return NULL;
     }
-    if (!is_bare_grid(loader, path))
-        return read_descriptor(loader, path, descriptor, NULL, read_map_or_world, err);
-    const struct map *map = read_bare_grid(loader, loader_remember(loader, path), descriptor, err);
-    close(descriptor);
-    return map ? world_of_one(loader, map) : NULL;
+    if (is_bare_grid(loader, path)) {
+        const struct map *map = read_bare_grid(loader, name, descriptor, err);
+        close(descriptor);
+        return map ? world_of_one(loader, map) : NULL;
+    }
+    const char *folder = loader->options.base_folder;
+    struct document document = {.path = name,
+                                .base = folder ? path_join(&loader->model, folder, "map") : name};
+    return read_descriptor(loader, document, descriptor, NULL, read_map_or_world, err);
+}
+
+const struct world *loader_read_input(struct loader *loader, const char *path, struct error *err)
+{
+    const struct world *world = read_named_file(loader, path, err);
+    /* What turns out not to be a map is salvaged, so the list grows until it is whole. */
+    for (size_t i = 0; i < loader->known_paths.count; i++) {
+        struct error ignored;
+        struct arena scratch = {0};
+        const char *named = loader->known_paths.items[i];
+        if (!dictionary_find(loader->documents, named, strlen(named)) &&
+            !has_image_extension(named) && may_be_map_as_image(path_locate(&scratch, named)))
+            loader_read_map(loader, named, &ignored);
+        arena_free(&scratch);
+    }
+    return world;
+}
+
+bool loader_input_is_map(const struct loader *loader)
+{
+    return loader->input_is_map;
 }
 
 const char *const *loader_known_files(const struct loader *loader, size_t *count)
 {
     *count = loader->known_paths.count;
     return loader->known_paths.items;
-}
-
-static const char *kind_by_content(const char *path)
-{
-    struct error ignored;
-    struct arena model = {0};
-    struct document document = {.path = path, .model = &model, .err = &ignored};
-    int descriptor = file_open_regular(path, &ignored);
-    bool whole = document_parse(&document, descriptor);
-    int kind = document.root ? name_find(document_kinds, document.root->name) : -1;
-    arena_free(&document.arena);
-    arena_free(&model);
-    close(descriptor);
-    /* A damaged map is still someone's work. XML tells what it is by its root, but JSON cannot. */
-    return kind >= 0 ? document_kinds[kind] : document.is_json && !whole ? "map" : NULL;
-}
-
-const char *tiled_file_kind(const char *path)
-{
-    static const char *const by_extension[][2] = {
-        {"tmx", "map"},     {"tmj", "map"},     {"tsx", "tileset"}, {"tsj", "tileset"},
-        {"tx", "template"}, {"tj", "template"}, {"world", "world"}};
-    for (size_t i = 0; i < COUNT_OF(by_extension); i++)
-        if (!strcasecmp(path_extension(path), by_extension[i][0]))
-            return by_extension[i][1];
-    return file_looks_like_document(path) ? kind_by_content(path) : NULL;
 }

@@ -14,6 +14,7 @@ struct load_options {
     bool allow_missing; /* a world's unreadable maps are left out with a warning */
     warning_sink warnings;
     const char *base_folder; /* where the input's own paths start, if not from its folder */
+    bool skips_cells;        /* tile layers are left empty, and their data is not checked */
     struct grid_options grid;
 };
 
@@ -22,8 +23,11 @@ struct loader *loader_new(const struct load_options *options, struct shared_cach
 /* Frees all that was loaded. */
 void loader_free(struct loader *loader);
 
-/* The map or world that the user named, which may be a pipe. NULL on failure. */
+/* The map or world that the user named, which may be a pipe, or "-" for standard input. NULL on
+ * failure. Either way, all that it names becomes known, even through maps that serve as images. */
 const struct world *loader_read_input(struct loader *loader, const char *path, struct error *err);
+/* Whether that input was meant as a map of Tiled's, even if it is damaged. */
+bool loader_input_is_map(const struct loader *loader);
 /* A map that another file names. NULL on failure. */
 const struct map *loader_read_map(struct loader *loader, const char *path, struct error *err);
 
@@ -31,5 +35,6 @@ const struct map *loader_read_map(struct loader *loader, const char *path, struc
 const char *loader_remember(struct loader *loader, const char *path);
 /* The files that were read, and those that they name, even if missing. */
 const char *const *loader_known_files(const struct loader *loader, size_t *count);
-/* "map", "tileset", "template" or "world", by the file's name or else its content; or NULL. */
-const char *tiled_file_kind(const char *path);
+
+/* One map of a world, by itself. */
+struct world world_member(const struct world *world, size_t index);

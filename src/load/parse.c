@@ -78,6 +78,13 @@ static void convert_from_utf16(struct document *document, struct input *input)
     input->buffer = utf8;
 }
 
+void input_begin_text(struct input *input, struct document *document)
+{
+    if (is_utf16(&input->buffer))
+        convert_from_utf16(document, input);
+    input_drop(input, find_first_character(&input->buffer));
+}
+
 static void parse_input(struct document *document, struct input *input)
 {
     int first = first_character(&input->buffer);
@@ -88,10 +95,8 @@ static void parse_input(struct document *document, struct input *input)
         return;
     }
     document->is_json = first != '<';
-    if (document->is_json && is_utf16(&input->buffer))
-        convert_from_utf16(document, input);
-    if (!is_utf16(&input->buffer))
-        input_drop(input, find_first_character(&input->buffer));
+    if (document->is_json || !is_utf16(&input->buffer))
+        input_begin_text(input, document);
     if (document->is_json)
         parse_json(document, input);
     else
@@ -111,16 +116,21 @@ bool document_parse(struct document *document, int descriptor)
     return !document->failed;
 }
 
-bool file_looks_like_document(const char *path)
+int file_first_character(const char *path)
 {
     struct error ignored;
-    int descriptor = file_open_regular(path, &ignored);
+    int descriptor = file_open_unconfined(path, &ignored);
     if (descriptor < 0)
-        return false;
+        return -1;
     struct bytes start = {0};
-    bool ended, looks = file_read_more(descriptor, 4096, &start, &ended, &ignored) &&
-                        starts_document(first_character(&start));
+    bool ended, is_read = file_read_more(descriptor, 4096, &start, &ended, &ignored);
+    int first = is_read ? first_character(&start) : -1;
     free(start.items);
     close(descriptor);
-    return looks;
+    return first;
+}
+
+bool file_looks_like_document(const char *path)
+{
+    return starts_document(file_first_character(path));
 }

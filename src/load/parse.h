@@ -6,6 +6,9 @@
 
 /* `document` has its path, model and err set. Its arena is to be freed whatever the result. */
 bool document_parse(struct document *document, int descriptor);
+/* The first character of a regular file, past a byte-order mark and white space. 0 if there is
+ * none, and -1 if it cannot be read. */
+int file_first_character(const char *path);
 /* Whether the regular file at `path` starts as XML, JSON or Tiled's JavaScript export does. */
 bool file_looks_like_document(const char *path);
 
@@ -23,6 +26,8 @@ struct input {
 
 /* Adds to the buffer. False, with the document failed, if the file cannot be read. */
 bool input_read_more(struct input *input, struct document *document);
+/* Converts UTF-16, and drops a byte-order mark and white space from the front of the buffer. */
+void input_begin_text(struct input *input, struct document *document);
 /* Takes `count` bytes from the front of the buffer. */
 void input_drop(struct input *input, size_t count);
 int count_lines(const unsigned char *text, size_t length);

@@ -112,7 +112,8 @@ static int on_string(void *data, const unsigned char *text, size_t length)
     struct node *layer = owner_of_coming_cells(parser);
     if (!layer)
         return on_scalar(parser, (const char *)text, length);
-    hold_base64(parser, layer, (const char *)text, length);
+    if (!parser->document->skips_cells)
+        hold_base64(parser, layer, (const char *)text, length);
     return !parser->document->failed;
 }
 

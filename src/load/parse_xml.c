@@ -5,6 +5,7 @@
 #include <libxml/SAX2.h>
 #include <libxml/parser.h>
 #include <libxml/xmlerror.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -208,7 +209,8 @@ void parse_xml(struct document *document, struct input *input)
         .decoder = cell_decoder_new(document),
         .skipped_lines = input->line - 1,
     };
-    xmlInitParser();
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, xmlInitParser);
     parser.context = xmlCreatePushParserCtxt(&handler, &parser, NULL, 0, NULL);
     if (!parser.context)
         memory_exhausted();

@@ -47,6 +47,8 @@ const struct cells *read_cells(struct document *document, const struct node *lay
     struct cells *cells = layer->cells ? layer->cells : cells_new(document->model);
     chunk_list chunks = {0};
     FOR_EACH_CHILD (data, layer, "data") {
+        if (document->skips_cells)
+            break;
         struct cell_source source = {document, layer,
                                      !document->is_json && !node_has(data, "encoding")};
         if (data->cell_count || !(map->infinite || node_child(data, "chunk"))) {

@@ -1,6 +1,7 @@
 /* Worlds: maps that are listed, and maps that patterns find. */
 #include "base/path.h"
 #include "base/stated_limits.h"
+#include "load/file_kind.h"
 #include "load/readers.h"
 
 #include <stdlib.h>
@@ -44,7 +45,7 @@ static void add_map(struct world_reader *reader, const struct node *node, const 
 /* A pattern is unanchored, so it also finds such things as its maps' pictures and tilesets. */
 static bool could_be_map(struct document *document, const char *name)
 {
-    const char *kind = tiled_file_kind(path_beside(&document->arena, document->path, name));
+    const char *kind = tiled_file_kind(path_beside(&document->arena, document->base, name));
     return kind && !strcmp(kind, "map");
 }
 
@@ -73,7 +74,7 @@ static void add_matching_maps(struct world_reader *reader, struct pattern patter
         memory_exhausted();
     pcre2_set_match_limit(limits, MATCH_LIMIT);
     const char **names =
-        path_list_folder(&document->arena, path_folder(&document->arena, document->path));
+        path_list_folder(&document->arena, path_folder(&document->arena, document->base));
     for (; *names && !document->failed; names++) {
         int result = pcre2_match(pattern.code, (PCRE2_SPTR)*names, PCRE2_ZERO_TERMINATED, 0, 0,
                                  match, limits);
@@ -166,4 +167,9 @@ const void *read_world(struct loader *loader, struct document *document)
     };
     free(reader.maps.items);
     return arena_copy(document->model, &world, 1, sizeof world);
+}
+
+struct world world_member(const struct world *world, size_t index)
+{
+    return (struct world){world->maps[index].map->path, &world->maps[index], 1, true};
 }

@@ -8,7 +8,9 @@
 struct loader {
     struct arena model;
     struct dictionary *outcomes_by_path, *outcomes_by_file;
-    struct dictionary *paths; /* finds each of `known_paths` */
+    struct dictionary *paths;     /* finds each of `known_paths`, also by its untidy forms */
+    struct dictionary *documents; /* the paths that were tried as files of Tiled's */
+    bool input_is_map;
     LIST(const char *) known_paths;
     struct load_options options;
     struct shared_cache *cache;

@@ -1,6 +1,6 @@
 #include "render/session.h"
 
-#include "load/parse.h"
+#include "load/file_kind.h"
 #include "raster/picture.h"
 
 #include <stdlib.h>
@@ -40,10 +40,10 @@ struct session *session_new(const struct load_options *load, const struct scene_
                             struct shared_cache *cache, int threads)
 {
     struct session *session = allocate(1, sizeof *session);
-    struct map_painter painter = {file_looks_like_document, paint_map_as_image, session};
+    struct map_painter painter = {may_be_map_as_image, paint_map_as_image, session};
     *session = (struct session){
         .loader = loader_new(load, cache),
-        .images = image_store_new(threads, painter),
+        .images = image_store_new(threads, painter, cache),
         .options = *scene,
         .threads = threads,
     };

@@ -9,14 +9,14 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum image_state { IMAGE_IDLE, IMAGE_REQUESTED, IMAGE_IS_MAP, IMAGE_BEING_PAINTED };
 
 struct stored_image {
     struct bitmap bitmap; /* first, so that it leads back here */
     struct image_reference source;
+    const char *identity;      /* of the file, if there is one */
+    struct cache_entry *entry; /* that holds the pixels; if NULL, they are its own */
     enum image_state state;
     bool pinned;
     struct error *failure;
@@ -28,9 +28,11 @@ struct image_store {
     LIST(struct stored_image *) all, requested;
     int threads, map_depth;
     struct map_painter map_painter;
+    struct shared_cache *cache;
 };
 
-struct image_store *image_store_new(int threads, struct map_painter map_painter)
+struct image_store *image_store_new(int threads, struct map_painter map_painter,
+                                    struct shared_cache *cache)
 {
     struct image_store *store = allocate(1, sizeof *store);
     store->by_reference = dictionary_new(&store->arena);
@@ -38,13 +40,24 @@ struct image_store *image_store_new(int threads, struct map_painter map_painter)
     store->markers = dictionary_new(&store->arena);
     store->threads = threads;
     store->map_painter = map_painter;
+    store->cache = cache;
     return store;
+}
+
+static void release_pixels(struct stored_image *image)
+{
+    if (image->entry)
+        cache_entry_drop(image->entry);
+    else
+        free(image->bitmap.pixels);
+    image->entry = NULL;
+    image->bitmap.pixels = NULL;
 }
 
 void image_store_free(struct image_store *store)
 {
     for (size_t i = 0; i < store->all.count; i++) {
-        free(store->all.items[i]->bitmap.pixels);
+        release_pixels(store->all.items[i]);
         free(store->all.items[i]->failure);
     }
     free(store->all.items);
@@ -66,33 +79,21 @@ static struct stored_image *find_image(struct image_store *store,
     if (*known)
         return *known;
     struct image_reference source = *reference;
-    struct file_identity identity;
+    const char *identity = NULL;
     void **same_file = known;
     if (!source.data) {
         source.path = path_locate(&store->arena, source.path);
-        if (path_identify(source.path, &identity))
-            same_file = dictionary_slot(store->by_file, &identity, sizeof identity);
+        identity = path_identity_key(&store->arena, source.path);
+        if (identity)
+            same_file = dictionary_slot(store->by_file, identity, strlen(identity));
     }
     if (!*same_file) {
         struct stored_image *image = add_image(store);
         image->source = source;
+        image->identity = identity;
         *same_file = image;
     }
     return *known = *same_file;
-}
-
-static bool read_whole_file(const char *path, struct bytes *bytes, struct error *err)
-{
-    int descriptor = file_open_regular(path, err);
-    if (descriptor < 0)
-        return false;
-    struct stat status = {0};
-    fstat(descriptor, &status);
-    bool ended, done = status.st_size < INT32_MAX
-                           ? file_read_more(descriptor, (size_t)status.st_size, bytes, &ended, err)
-                           : FAIL(err, "the file passes the limit of 2 GiB");
-    close(descriptor);
-    return done || FAIL_IN(err, "%s", path);
 }
 
 static void keep_failure(struct stored_image *image, const struct error *cause)
@@ -121,21 +122,50 @@ static void decode(const struct image_store *store, struct stored_image *image, 
 {
     struct error cause;
     struct bytes file = {0};
-    image->state = IMAGE_IDLE;
     if (image->source.data)
         decode_bytes(store, image,
                      (struct encoded_image){image->source.data, image->source.size, size_only});
-    else if (read_whole_file(image->source.path, &file, &cause))
+    else if (file_read_whole(image->source.path, &file, &cause))
         decode_bytes(store, image, (struct encoded_image){file.items, file.count, size_only});
     else
         keep_failure(image, &cause);
     free(file.items);
 }
 
+struct decoding {
+    const struct image_store *store;
+    struct stored_image *image;
+};
+
+static void free_bitmap(void *bitmap)
+{
+    free(((struct bitmap *)bitmap)->pixels);
+    free(bitmap);
+}
+
+static struct cached decode_for_cache(void *context)
+{
+    const struct decoding *decoding = context;
+    decode(decoding->store, decoding->image, false);
+    struct bitmap decoded = decoding->image->bitmap;
+    if (!decoded.pixels)
+        return (struct cached){0};
+    struct bitmap *bitmap = allocate(1, sizeof *bitmap);
+    *bitmap = decoded;
+    return (struct cached){
+        bitmap, (size_t)(decoded.width * decoded.height) * sizeof *decoded.pixels, free_bitmap};
+}
+
 static void decode_requested(void *context, struct job job)
 {
     const struct image_store *store = context;
-    decode(store, store->requested.items[job.index], false);
+    struct stored_image *image = store->requested.items[job.index];
+    image->state = IMAGE_IDLE;
+    image->entry = shared_cache_hold(image->identity ? store->cache : NULL,
+                                     image->identity ? image->identity : "", decode_for_cache,
+                                     &(struct decoding){store, image});
+    if (image->entry)
+        image->bitmap = *(const struct bitmap *)cache_entry_value(image->entry);
 }
 
 static void paint_map(struct image_store *store, struct stored_image *image)
@@ -206,13 +236,9 @@ void image_store_pin(const struct bitmap *bitmap)
 
 void image_store_trim(struct image_store *store)
 {
-    for (size_t i = 0; i < store->all.count; i++) {
-        struct stored_image *image = store->all.items[i];
-        if (!image->pinned) {
-            free(image->bitmap.pixels);
-            image->bitmap.pixels = NULL;
-        }
-    }
+    for (size_t i = 0; i < store->all.count; i++)
+        if (!store->all.items[i]->pinned)
+            release_pixels(store->all.items[i]);
 }
 
 /* Translucent black, with a red border and red diagonals. */

@@ -1,7 +1,8 @@
-/* image_store.h: the decoded source images of a run. Each file is decoded once, and only if it is
- * asked for. The store belongs to one thread, and starts others itself. */
+/* image_store.h: the decoded source images of one input. Each file is decoded once, and only if it
+ * is asked for. The store belongs to one thread, and starts others itself. */
 #pragma once
 
+#include "base/shared_cache.h"
 #include "image/decode.h"
 #include "map/map.h"
 
@@ -14,7 +15,9 @@ struct map_painter {
     void *context;
 };
 
-struct image_store *image_store_new(int threads, struct map_painter map_painter);
+/* Stores with the same `cache` share decoded files. It may be NULL. */
+struct image_store *image_store_new(int threads, struct map_painter map_painter,
+                                    struct shared_cache *cache);
 void image_store_free(struct image_store *store);
 
 /* Says that an image will be wanted, so that it can be decoded alongside others. */

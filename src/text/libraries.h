@@ -57,6 +57,6 @@ extern struct font_api {
     CATALOG_FUNCTIONS(DECLARE_POINTER)
 } font_api;
 
-/* Each may be called again, from one thread. */
+/* Each may be called again, from any thread. */
 bool load_shaping_libraries(struct error *err);
 bool load_catalog_library(struct error *err);

@@ -1,0 +1,33 @@
+/* path_template.h: output names such as out/{dir}/{name}-{layer}.png. */
+#pragma once
+
+#include "base/error.h"
+#include "base/memory.h"
+
+enum placeholder {
+    PLACEHOLDER_NAME,
+    PLACEHOLDER_DIR,
+    PLACEHOLDER_PATH,
+    PLACEHOLDER_LAYER,
+    PLACEHOLDER_FRAME,
+    PLACEHOLDER_MAP,
+    PLACEHOLDER_COUNT,
+};
+
+struct path_template {
+    const char *text;
+    bool uses[PLACEHOLDER_COUNT];
+    bool is_plain; /* it uses none */
+};
+
+/* "{{" stands for a brace, as does one that starts no word. An unknown word is an error. */
+bool path_template_parse(const char *text, struct path_template *template, struct error *err);
+/* Text that a template gives back as it is. */
+const char *path_template_quote(struct arena *arena, const char *text);
+const char *path_template_fill(struct arena *arena, const struct path_template *template,
+                               const char *const values[PLACEHOLDER_COUNT]);
+
+/* A name from a map as part of a file's name: short, and with no way out of its folder. */
+const char *name_for_path(struct arena *arena, const char *name);
+/* `path` with no leading slash and no "." or "..". */
+const char *path_kept_inside(struct arena *arena, const char *path);

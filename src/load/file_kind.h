@@ -1,0 +1,11 @@
+/* file_kind.h: what a file is, without loading it. */
+#pragma once
+
+#include <stdbool.h>
+
+/* "map", "tileset", "template" or "world", by the file's name or else its content; or NULL. */
+const char *tiled_file_kind(const char *path);
+/* Of a format that can be read. */
+bool has_image_extension(const char *path);
+/* Whether a file that is named as an image may really be a map. */
+bool may_be_map_as_image(const char *path);
