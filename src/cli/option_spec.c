@@ -94,7 +94,7 @@ OPTION_SETTER(option_set_flag)
 OPTION_SETTER(option_set_text)
 {
     *(const char **)field_of(options, spec) = value;
-    return value[0] || FAIL(err, "a name");
+    return value[0] || FAIL(err, "a file name");
 }
 
 OPTION_SETTER(option_add_text)

@@ -1,5 +1,6 @@
 #include "cli/report.h"
 
+#include "base/character.h"
 #include "base/dictionary.h"
 
 #include <pthread.h>
@@ -7,8 +8,6 @@
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
-#include <wchar.h>
-#include <wctype.h>
 
 enum { BAR_WIDTH = 30 };
 #define PATIENCE_SECONDS 1.0
@@ -54,26 +53,15 @@ void report_end(void)
     state.warnings_shown = NULL;
 }
 
-/* Direction overrides count, since they can make a line read as another. */
-static bool is_control(wchar_t character)
-{
-    return iswcntrl((wint_t)character) || (character >= 0x202a && character <= 0x202e) ||
-           (character >= 0x2066 && character <= 0x2069);
-}
-
 void print_escaped(FILE *out, const char *text)
 {
-    for (size_t left = strlen(text); left;) {
-        wchar_t character;
-        size_t size = mbrtowc(&character, text, left, &(mbstate_t){0});
-        if (size > left || is_control(character)) {
-            size = 1;
-            fprintf(out, "\\x%02x", (unsigned char)*text);
-        } else {
+    for (size_t left = strlen(text), size; left; text += size, left -= size) {
+        struct character character = character_at(text, left);
+        size = character.is_valid && !character.is_control ? character.size : 1;
+        if (character.is_valid && !character.is_control)
             fwrite(text, 1, size, out);
-        }
-        text += size;
-        left -= size;
+        else
+            fprintf(out, "\\x%02x", (unsigned char)*text);
     }
 }
 

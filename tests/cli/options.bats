@@ -22,7 +22,7 @@ load helpers
     cp map.tmx render
     renders -- -dash.tmx out.png
     cmp out.png expected.png
-    renders_like expected.png render
+    renders_like expected.png ./render
 }
 
 @test "Qt's -platform is accepted and ignored" {
@@ -32,11 +32,20 @@ load helpers
 
 @test "--help opens with examples, on standard output" {
     help=$("$TMRENDER" --help)
-    assert_like "$help" 'Render a Tiled map*Examples:*tmrender map.tmx -o out.png*Usage:*--scale FACTOR*'
+    assert_like "$help" 'Render Tiled maps*Examples:*tmrender map.tmx -o out.png*Usage:*--scale FACTOR*'
     [[ $("$TMRENDER" -h) == "$help" ]]
     [[ $("$TMRENDER" --help-all) == "$help" ]]
     [[ $("$TMRENDER" render --help) == "$help" ]]
     [[ $(wc -L <<<"$help") -le 80 ]]
+}
+
+@test "each command has its own help, which fits 80 columns" {
+    for command in check diff info pyramid generate; do
+        help=$("$TMRENDER" "$command" --help)
+        assert_like "$help" "*Examples:*tmrender $command *Usage:*--scale FACTOR*"
+        [[ $(wc -L <<<"$help") -le 80 ]]
+    done
+    cannot_render "--golden is an option of 'tmrender check', not of 'tmrender render'" map.tmx --golden x
 }
 
 @test "--version gives the name and three numbers" {
@@ -107,11 +116,12 @@ END
 
 # Prints each -x and --name on the lines of standard input, once.
 option_names() {
-    grep -oE -- '(^|[ "])(-[a-zA-Z]\b|--[a-z][a-z-]*)' | tr -d ' "' | sort -u
+    grep -oE -- '(^|[ "])(-[a-zA-Z0]\b|--[a-z][a-z-]*)' | tr -d ' "' | sort -u
 }
 
 @test "the manual has an entry for every option and letter, and for no other" {
-    listed=$("$TMRENDER" --help | grep -oE -- '^  (-., )?--[a-z-]+')
+    listed=$(for command in render check diff info pyramid generate; do "$TMRENDER" "$command" --help; done |
+        grep -oE -- '^  (-., )?--[a-z-]+')
     entries=$(grep -A1 '^\.TP' "$REPO/man/tmrender.1" | sed 's/\\f[BIRP]/ /g; s/\\-/-/g')
     diff <(option_names <<<"$listed --help-all --platform") <(option_names <<<"$entries")
 }
