@@ -19,9 +19,8 @@ bool depfile_check(const struct plan *plan, const char *path, struct error *err)
 /* Make has no quoting for these, so they become its wildcard, which finds the same file. */
 static bool needs_wildcard(const char *path, const char *c)
 {
-    bool is_archive_member = *c == ')' && !c[1];
-    return (unsigned char)*c < ' ' || strchr("\x7f;=|\\*?[", *c) || is_archive_member ||
-           (*c == '~' && c == path) || (!c[1] && strchr("& ", *c));
+    return (unsigned char)*c < ' ' || strchr("\x7f;=|\\*?[", *c) || (*c == '~' && c == path) ||
+           (!c[1] && strchr("& ", *c));
 }
 
 static void append_name(struct bytes *out, const char *path, bool is_target)
@@ -50,14 +49,22 @@ static bool is_special_target(const char *path)
     return path[0] == '.' && isupper((unsigned char)path[1]);
 }
 
-/* A name right after the colon could be taken for a directive, such as "export". */
+/* Make takes "a(b)" for a member of an archive, however it is written. */
+static bool make_can_name(const char *path)
+{
+    return path[strlen(path) - 1] != ')';
+}
+
 static void append_rule(struct bytes *out, const char *target, string_list sources)
 {
-    if (is_special_target(target))
+    if (is_special_target(target) || !make_can_name(target))
         return;
     append_name(out, target, true);
     append_text(out, ":");
     for (size_t i = 0; i < sources.count; i++) {
+        if (!make_can_name(sources.items[i]))
+            continue;
+        /* A bare word could be taken for a directive, such as "export". */
         bool is_bare_word = !sources.items[i][strcspn(sources.items[i], "./")];
         append_text(out, i ? " \\\n  " : " ");
         append_text(out, is_bare_word ? "./" : "");

@@ -34,7 +34,7 @@ END
 @test "make follows a source of any name, and goes on when it is gone" {
     # shellcheck disable=SC2016,SC2088 # These are names.
     for name in 'a b.png' '$(error x).png' 'a#b.png' 'a:b.png' '100%.png' 'a;b.png' 'a=b.png' 'a|b.png' \
-        $'a\nb.png' $'a\tb.png' "'\"<script>.png" 'a[1].png' 'a*.png' 'lib(a)' '~root' export .IGNORE 'a&'; do
+        $'a\nb.png' $'a\tb.png' "'\"<script>.png" 'a[1].png' 'a*.png' 'a (1).png' '~root' export .IGNORE 'a&'; do
         cp tiles.png "$name"
         quoted=$(printf %s "$name" | sed -z 's/&/\&amp;/g; s/</\&lt;/g; s/"/\&quot;/g; s/\n/\&#10;/g; s/\t/\&#9;/g')
         atlas_map "$quoted" >named.tmx

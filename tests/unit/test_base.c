@@ -3,6 +3,7 @@
 #include "base/packed_array.h"
 #include "base/pipeline.h"
 #include "base/rect_index.h"
+#include "base/shared_cache.h"
 #include "support.h"
 
 static void scales_become_the_fractions_they_stand_for(void **state)
@@ -132,6 +133,50 @@ static void pipelines_keep_order_and_stop_when_told(void **state)
     }
 }
 
+static void run_inner_pipeline(void *context, struct job job)
+{
+    struct relay *relay = &((struct relay *)context)[job.index];
+    relay->stop_at = SIZE_MAX;
+    pipeline_run(&(struct pipeline){job.index * job.index, 6, relay, put_square, take_square});
+}
+
+static void a_job_may_run_a_pipeline(void **state)
+{
+    (void)state;
+    struct relay relays[40] = {0};
+    pipeline_run(&(struct pipeline){COUNT_OF(relays), 6, relays, run_inner_pipeline, NULL});
+    for (size_t i = 0; i < COUNT_OF(relays); i++)
+        assert_int_equal(relays[i].in_order, i * i);
+}
+
+static void count_release(void *counts)
+{
+    ((int *)counts)[1]++;
+}
+
+static struct cached make_counted(void *counts)
+{
+    ((int *)counts)[0]++;
+    return (struct cached){counts, 10, count_release};
+}
+
+static void the_cache_keeps_what_is_held_and_the_latest_of_the_rest(void **state)
+{
+    (void)state;
+    static const char *const keys[] = {"a", "b", "a", "c", "a", "b"};
+    int held[2] = {0}, others[3][2] = {0}; /* times made and released */
+    struct shared_cache *cache = shared_cache_new(20);
+    struct cache_entry *entry = shared_cache_hold(cache, "held", make_counted, held);
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        cache_entry_drop(shared_cache_hold(cache, keys[i], make_counted, others[keys[i][0] - 'a']));
+    assert_memory_equal(others, ((int[3][2]){{1, 0}, {2, 1}, {1, 1}}), sizeof others);
+    assert_ptr_equal(cache_entry_value(entry), held);
+    assert_int_equal(held[1], 0);
+    cache_entry_drop(entry);
+    shared_cache_free(cache);
+    assert_int_equal(held[1], 1);
+}
+
 int run_base_tests(void)
 {
     const struct CMUnitTest tests[] = {
@@ -141,6 +186,8 @@ int run_base_tests(void)
         cmocka_unit_test(packed_arrays_give_back_values_of_every_width),
         cmocka_unit_test(the_index_finds_what_a_full_search_finds),
         cmocka_unit_test(pipelines_keep_order_and_stop_when_told),
+        cmocka_unit_test(a_job_may_run_a_pipeline),
+        cmocka_unit_test(the_cache_keeps_what_is_held_and_the_latest_of_the_rest),
     };
     return cmocka_run_group_tests_name("base", tests, NULL, NULL);
 }
