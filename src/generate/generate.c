@@ -1,0 +1,153 @@
+#include "generate/generate.h"
+
+#include "base/pipeline.h"
+#include "generate/noise.h"
+
+#include <stdlib.h>
+
+enum { JOB_CELLS = 1 << 16, MOST_SAMPLES_A_SIDE = 96, WHOLE = 1 << 16 };
+
+enum terrain { DEEP_SEA, SEA, SHALLOWS, SAND, GRASS, WOODS, HILLS, ROCK, SNOW, TERRAIN_COUNT };
+
+#define RGB(hex) (0xff000000U | (hex) >> 16 | ((hex)&0xff00) | ((hex)&0xff) << 16)
+static struct palette_entry terrain_colors[TERRAIN_COUNT] = {
+    {DEEP_SEA, RGB(0x1d4a86)}, {SEA, RGB(0x2868ac)},   {SHALLOWS, RGB(0x4aa3cf)},
+    {SAND, RGB(0xe6d198)},     {GRASS, RGB(0x7cb854)}, {WOODS, RGB(0x35793f)},
+    {HILLS, RGB(0x8d9560)},    {ROCK, RGB(0x807c7a)},  {SNOW, RGB(0xf2f4f5)},
+};
+
+/* The percentage of the map that is no higher than each terrain. Woods are the wetter grass. */
+static const int64_t terrain_tops[TERRAIN_COUNT] = {24, 42, 50, 54, 86, 86, 94, 98, 100};
+enum { DRY_PERCENT = 58 };
+
+struct generator {
+    const struct map_recipe *recipe;
+    uint64_t seed;
+    size_t color_count;
+    struct noise height, wetness;
+    uint32_t gid_by_height[NOISE_LEVELS];
+    int32_t wet_level; /* NOISE_LEVELS if there are no woods */
+    uint32_t *slots[MOST_SLOTS];
+    gid_sink sink;
+    void *context;
+};
+
+struct palette recipe_palette(const struct map_recipe *recipe)
+{
+    return recipe->palette.count ? recipe->palette
+                                 : (struct palette){terrain_colors, TERRAIN_COUNT, TERRAIN_COUNT};
+}
+
+/* For each level, how much of the map lies lower, out of WHOLE. Cutting the levels by these gives
+ * every map both land and sea, whatever its size and seed. */
+static void measure_shares(const struct noise *noise, const struct grid *grid, int64_t *shares)
+{
+    int64_t counts[NOISE_LEVELS] = {0};
+    int64_t columns = min64(grid->columns, MOST_SAMPLES_A_SIDE);
+    int64_t rows = min64(grid->rows, MOST_SAMPLES_A_SIDE);
+    for (int64_t i = 0; i < columns * rows; i++) {
+        int32_t level;
+        noise_run(noise, i % columns * grid->columns / columns, i / columns * grid->rows / rows, 1,
+                  &level);
+        counts[level]++;
+    }
+    for (int64_t level = 0, lower = 0; level < NOISE_LEVELS; lower += counts[level++])
+        shares[level] = (2 * lower + counts[level]) * (WHOLE - 1) / (2 * columns * rows);
+}
+
+static uint32_t terrain_at_share(int64_t share)
+{
+    uint32_t terrain = 0;
+    while (share * 100 >= terrain_tops[terrain] * WHOLE)
+        terrain++;
+    return terrain;
+}
+
+static void prepare_terrain(struct generator *generator)
+{
+    const struct grid *grid = &generator->recipe->grid;
+    bool natural = !generator->recipe->palette.count;
+    /* A small map is an island or a bay, and a large one has several continents. */
+    int64_t side = min64(max64(grid->columns, grid->rows), 3 * min64(grid->columns, grid->rows));
+    int32_t wavelength = (int32_t)min64(8 + side * 3 / 10, 2048);
+    generator->height = noise_new(noise_hash(generator->seed, 1, 0), wavelength);
+    generator->wetness = noise_new(noise_hash(generator->seed, 2, 0), wavelength / 2);
+
+    int64_t shares[NOISE_LEVELS];
+    measure_shares(&generator->height, grid, shares);
+    for (size_t level = 0; level < NOISE_LEVELS; level++)
+        generator->gid_by_height[level] =
+            1 + (natural ? terrain_at_share(shares[level])
+                         : (uint32_t)((size_t)shares[level] * generator->color_count / WHOLE));
+    generator->wet_level = NOISE_LEVELS;
+    measure_shares(&generator->wetness, grid, shares);
+    while (natural && generator->wet_level &&
+           shares[generator->wet_level - 1] * 100 >= DRY_PERCENT * WHOLE)
+        generator->wet_level--;
+}
+
+static void fill_terrain(const struct generator *generator, int64_t x, int64_t y, size_t count,
+                         uint32_t *gids)
+{
+    int32_t heights[LONGEST_NOISE_RUN], wetness[LONGEST_NOISE_RUN];
+    noise_run(&generator->height, x, y, count, heights);
+    noise_run(&generator->wetness, x, y, count, wetness);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t gid = generator->gid_by_height[heights[i]];
+        gids[i] = gid == 1 + GRASS && wetness[i] >= generator->wet_level ? 1 + WOODS : gid;
+    }
+}
+
+static void fill_random(const struct generator *generator, int64_t x, int64_t y, size_t count,
+                        uint32_t *gids)
+{
+    for (size_t i = 0; i < count; i++) {
+        uint64_t fraction = noise_hash(generator->seed, (uint64_t)x + i, (uint64_t)y) >> 32;
+        gids[i] = 1 + (uint32_t)(fraction * generator->color_count >> 32);
+    }
+}
+
+static int64_t job_length(const struct generator *generator, struct job job)
+{
+    const struct grid *grid = &generator->recipe->grid;
+    return min64(grid->columns * grid->rows - (int64_t)job.index * JOB_CELLS, JOB_CELLS);
+}
+
+static void produce(void *context, struct job job)
+{
+    struct generator *generator = context;
+    int64_t columns = generator->recipe->grid.columns, length = job_length(generator, job);
+    if (!generator->slots[job.slot])
+        generator->slots[job.slot] = allocate(JOB_CELLS, sizeof(uint32_t));
+    for (int64_t done = 0; done < length;) {
+        int64_t cell = (int64_t)job.index * JOB_CELLS + done, x = cell % columns;
+        int64_t count = min64(min64(columns - x, length - done), LONGEST_NOISE_RUN);
+        (generator->recipe->style == STYLE_TERRAIN ? fill_terrain : fill_random)(
+            generator, x, cell / columns, (size_t)count, generator->slots[job.slot] + done);
+        done += count;
+    }
+}
+
+static bool consume(void *context, struct job job)
+{
+    const struct generator *generator = context;
+    return generator->sink(generator->context, generator->slots[job.slot],
+                           (size_t)job_length(generator, job));
+}
+
+bool generate_gids(const struct map_recipe *recipe, gid_sink sink, void *context)
+{
+    struct generator generator = {.recipe = recipe,
+                                  .seed = noise_hash(recipe->seed, 1, 1),
+                                  .color_count = recipe_palette(recipe).count,
+                                  .sink = sink,
+                                  .context = context};
+    if (recipe->style == STYLE_TERRAIN)
+        prepare_terrain(&generator);
+    size_t job_count = (size_t)ceil_divide(recipe->grid.columns * recipe->grid.rows, JOB_CELLS);
+    bool done =
+        pipeline_run(&(struct pipeline){job_count, recipe->threads, &generator, produce, consume});
+    for (size_t i = 0; i < MOST_SLOTS; i++)
+        free(generator.slots[i]);
+    return done;
+}

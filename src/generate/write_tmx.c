@@ -1,0 +1,151 @@
+/* A generated map as TMX. The cells are CSV, so the bytes are the same on every machine. */
+#include "base/character.h"
+#include "base/output_file.h"
+#include "base/path.h"
+#include "generate/generate.h"
+#include "load/grid_map.h"
+#include "pages/markup.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { LONGEST_CELL_TEXT = sizeof "4294967295,\n" };
+
+struct tmx_writer {
+    const struct map_recipe *recipe;
+    struct output_file *file;
+    struct error *err;
+    struct bytes text;
+    int64_t x, y; /* of the next cell */
+};
+
+static void print_head(FILE *out, const struct map_recipe *recipe, const char *atlas_name)
+{
+    const struct grid *grid = &recipe->grid;
+    struct palette palette = recipe_palette(recipe);
+    struct position shape = palette_atlas_shape(&palette);
+    fprintf(out,
+            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+            "<map version=\"1.8\" orientation=\"%s\" renderorder=\"right-down\" width=\"%" PRId64
+            "\" height=\"%" PRId64 "\" tilewidth=\"%" PRId64 "\" tileheight=\"%" PRId64 "\"",
+            orientation_names[grid->orientation], grid->columns, grid->rows, grid->tile_width,
+            grid->tile_height);
+    if (grid->orientation == HEXAGONAL)
+        fprintf(out, " hexsidelength=\"%" PRId64 "\"", grid->hex_side);
+    if (grid->orientation == HEXAGONAL || grid->orientation == STAGGERED)
+        fputs(" staggeraxis=\"y\" staggerindex=\"odd\"", out);
+    /* Tiled takes a name with a colon for a URL, unless it starts as a path. */
+    fprintf(out,
+            " infinite=\"0\" nextlayerid=\"2\" nextobjectid=\"1\">\n"
+            " <tileset firstgid=\"1\" name=\"palette\" tilewidth=\"%" PRId64
+            "\" tileheight=\"%" PRId64 "\" tilecount=\"%" PRId64 "\" columns=\"%" PRId64 "\">\n"
+            "  <image source=\"%s",
+            grid->tile_width, grid->tile_height, shape.x * shape.y, shape.x,
+            strchr(atlas_name, ':') ? "./" : "");
+    markup_print_text(out, atlas_name);
+    fprintf(out,
+            "\" width=\"%" PRId64 "\" height=\"%" PRId64 "\"/>\n"
+            " </tileset>\n"
+            " <layer id=\"1\" name=\"" GENERATED_LAYER_NAME "\" width=\"%" PRId64
+            "\" height=\"%" PRId64 "\">\n"
+            "  <data encoding=\"csv\">\n",
+            shape.x * grid->tile_width, shape.y * grid->tile_height, grid->columns, grid->rows);
+}
+
+static bool write_head(struct tmx_writer *writer, const char *atlas_name)
+{
+    char *head;
+    size_t size;
+    FILE *out = open_memstream(&head, &size);
+    if (!out)
+        memory_exhausted();
+    print_head(out, writer->recipe, atlas_name);
+    if (ferror(out) || fclose(out) || !head)
+        memory_exhausted();
+    bool name_is_lost =
+        strstr(head, REPLACEMENT_CHARACTER) && !strstr(atlas_name, REPLACEMENT_CHARACTER);
+    bool done = name_is_lost
+                    ? FAIL(writer->err, "%s: a map cannot hold this name; choose one in plain text",
+                           atlas_name)
+                    : output_file_write(writer->file, head, size, writer->err);
+    free(head);
+    return done;
+}
+
+static unsigned char *put_decimal(unsigned char *out, uint32_t number)
+{
+    if (number >= 10)
+        out = put_decimal(out, number / 10);
+    *out = (unsigned char)('0' + number % 10);
+    return out + 1;
+}
+
+static bool write_gids(void *context, const uint32_t *gids, size_t count)
+{
+    struct tmx_writer *writer = context;
+    const struct grid grid = writer->recipe->grid;
+    unsigned char *start = LIST_RESERVE(writer->text, count * LONGEST_CELL_TEXT), *out = start;
+    int64_t x = writer->x;
+    for (size_t i = 0; i < count; i++) {
+        out = put_decimal(out, gids[i]);
+        *out++ = ',';
+        if (++x == grid.columns) {
+            x = 0;
+            out -= ++writer->y == grid.rows;
+            *out++ = '\n';
+        }
+    }
+    writer->x = x;
+    return output_file_write(writer->file, start, (size_t)(out - start), writer->err);
+}
+
+static bool write_map(struct tmx_writer *writer, const char *atlas_name)
+{
+    static const char tail[] = "</data>\n </layer>\n</map>\n";
+    return write_head(writer, atlas_name) && generate_gids(writer->recipe, write_gids, writer) &&
+           output_file_write(writer->file, tail, strlen(tail), writer->err);
+}
+
+static bool is_new(struct arena *arena, const char *path, struct error *err)
+{
+    struct stat status;
+    return (lstat(path, &status) && lstat(output_file_destination(arena, path), &status)) ||
+           FAIL(err, "%s exists, and generate replaces no map or atlas; choose another name", path);
+}
+
+static bool save_both(struct arena *arena, const struct map_recipe *recipe, const char *path,
+                      const char *atlas_path, struct error *err)
+{
+    struct palette palette = recipe_palette(recipe);
+    const struct tileset *tileset = palette_tileset(arena, &palette, &recipe->grid, err);
+    struct tmx_writer writer = {
+        .recipe = recipe, .file = tileset ? output_file_open(path, err) : NULL, .err = err};
+    if (!writer.file)
+        return false;
+    /* A large map takes a while, in which either name may have been taken. */
+    bool ready = write_map(&writer, path_name(atlas_path)) && is_new(arena, path, err) &&
+                 is_new(arena, atlas_path, err) &&
+                 output_file_save(atlas_path, tileset->atlas->data, tileset->atlas->size, err);
+    free(writer.text.items);
+    if (!ready) {
+        output_file_discard(writer.file);
+        return false;
+    }
+    if (output_file_commit(writer.file, err))
+        return true;
+    unlink(output_file_destination(arena, atlas_path));
+    return false;
+}
+
+bool generate_tmx(const struct map_recipe *recipe, const char *path, struct error *err)
+{
+    struct arena arena = {0};
+    const char *atlas_path = arena_format(&arena, "%s-tiles.png", path_stem(&arena, path));
+    bool done = is_new(&arena, path, err) && is_new(&arena, atlas_path, err) &&
+                save_both(&arena, recipe, path, atlas_path, err);
+    arena_free(&arena);
+    return done;
+}
