@@ -56,7 +56,14 @@ static void premultiply_all(uint32_t *pixels, int64_t count)
             pixels[i] = alpha_of(pixels[i]) ? premultiply(pixels[i]) : 0;
 }
 
-bool image_decode(struct encoded_image image, struct bitmap *bitmap, struct error *err)
+static void unpremultiply_all(uint32_t *pixels, int64_t count)
+{
+    for (int64_t i = 0; i < count; i++)
+        pixels[i] = unpremultiply(pixels[i]);
+}
+
+static bool decode(struct encoded_image image, bool straight, struct bitmap *bitmap,
+                   struct error *err)
 {
     *bitmap = (struct bitmap){0};
     if (!image.size)
@@ -70,7 +77,17 @@ bool image_decode(struct encoded_image image, struct bitmap *bitmap, struct erro
         *bitmap = (struct bitmap){0};
         return false;
     }
-    if (bitmap->pixels && !is_svg)
-        premultiply_all(bitmap->pixels, bitmap->width * bitmap->height);
+    if (bitmap->pixels && is_svg == straight)
+        (straight ? unpremultiply_all : premultiply_all)(bitmap->pixels, bitmap->width * bitmap->height);
     return true;
+}
+
+bool image_decode(struct encoded_image image, struct bitmap *bitmap, struct error *err)
+{
+    return decode(image, false, bitmap, err);
+}
+
+bool image_decode_straight(struct encoded_image image, struct bitmap *bitmap, struct error *err)
+{
+    return decode(image, true, bitmap, err);
 }

@@ -19,6 +19,8 @@ struct encoded_image {
 
 /* Reads PNG, JPEG, BMP, GIF, TGA, WebP and SVG. */
 bool image_decode(struct encoded_image image, struct bitmap *bitmap, struct error *err);
+/* The same, but gives colours in place of premultiplied pixels. */
+bool image_decode_straight(struct encoded_image image, struct bitmap *bitmap, struct error *err);
 bool image_is_svg(struct encoded_image image);
 /* Sets the size, unless it passes the limit on a source image. */
 bool bitmap_set_size(struct bitmap *bitmap, int64_t width, int64_t height, struct error *err);

@@ -1,0 +1,28 @@
+/* side.h: one of two pictures to compare, read as rows of colours. A scene or a PNG takes bounded
+ * memory; other images are decoded whole. A side belongs to one thread. */
+#pragma once
+
+#include "image/encode.h"
+#include "scene/scene.h"
+
+struct side;
+
+/* Borrows the scene, and draws it on up to `threads` threads. */
+struct side *side_of_scene(const struct scene *scene, int threads);
+/* Borrows `path`. NULL on failure. */
+struct side *side_of_image(const char *path, struct error *err);
+/* A picture of no pixels. */
+struct side *side_of_nothing(void);
+void side_free(struct side *side); /* accepts NULL */
+
+struct position side_size(const struct side *side);
+
+/* It is valid until the next call. */
+struct row {
+    const uint32_t *colors;
+    int64_t width; /* 0 below the picture */
+};
+
+/* Reading is quick from top to bottom. Damage to a file is certain to show only once the last row
+ * has been read; after a failure, only side_free() is valid. */
+bool side_read_row(struct side *side, int64_t y, struct row *row, struct error *err);
