@@ -1,6 +1,14 @@
-/* check_options.h: what only `tmrender check` asks for. All zero is the default. */
+/* check_options.h: what `tmrender check` asks for, and the part of it that `tmrender diff` shares.
+ * All zero is the default. */
 #pragma once
 
+#include "compare/tolerance.h"
+
 struct check_options {
-    char unused;
+    struct tolerance tolerance;
+    const char *golden, *report_folder, *junit;
+    bool updates;
 };
+
+/* The options that set the tolerance. */
+extern const struct option_group comparison_options;

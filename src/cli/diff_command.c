@@ -1,10 +1,177 @@
+#include "base/path.h"
 #include "cli/command.h"
+#include "cli/diff_output.h"
+#include "cli/guard.h"
+#include "cli/option_groups.h"
+#include "cli/report.h"
+#include "compare/diff_picture.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* What git names in place of a file that was added or deleted. */
+#define NO_FILE "/dev/null"
+
+struct diff {
+    struct arena arena;
+    const struct options *options;
+    struct shared_cache *cache;
+    struct guard *guard;
+    struct encode_options encoding;
+    struct operand {
+        const char *path;
+        bool is_image;
+        struct session *session; /* a map's */
+        struct scene *scene;
+        struct side *side;
+    } operands[VERSION_COUNT];
+    const struct world *worlds[VERSION_COUNT];
+    cluster_list clusters;
+};
+
+/* The extension counts too, so that a damaged image is not reported as a bad map. */
+static bool names_image(const char *path)
+{
+    enum image_format format;
+    return image_format_find(path_extension(path), &format) ||
+           image_format_is_foreign(path_extension(path)) ||
+           (strcmp(path, "-") != 0 && file_looks_like_image(path));
+}
+
+static bool load_operand(struct diff *diff, enum version version, struct error *err)
+{
+    struct operand *operand = &diff->operands[version];
+    const char *path = operand->path = diff->options->operands.items[version];
+    if (!strcmp(path, NO_FILE)) {
+        operand->side = side_of_nothing();
+        return true;
+    }
+    operand->is_image = names_image(path);
+    if (operand->is_image) {
+        guard_add_file(diff->guard, path, path);
+        operand->side = side_of_image(path, err);
+        return operand->side;
+    }
+    operand->session = options_new_session(diff->options, diff->cache);
+    if (!session_load(operand->session, path, err))
+        return false;
+    diff->worlds[version] = operand->session->world;
+    guard_add_loaded(diff->guard, operand->session->loader, path);
+    return true;
+}
+
+static void audit_selectors(const struct diff *diff)
+{
+    size_t count = (size_t)(diff->worlds[BEFORE] != NULL) + (diff->worlds[AFTER] != NULL);
+    if (count)
+        options_audit_selectors(diff->options, diff->worlds + !diff->worlds[BEFORE], count);
+}
+
+static bool prepare_picture(const struct diff *diff, struct operand *operand, struct error *err)
+{
+    if (!operand->session)
+        return true;
+    struct encode_options limits = diff->options->encoding;
+    limits.format = FORMAT_PNG;
+    operand->scene = session_scene(operand->session, err);
+    if (!operand->scene)
+        return false;
+    if (!image_format_check_size(&limits, operand->scene->size.x, operand->scene->size.y, err))
+        return FAIL_IN(err, "%s", operand->path);
+    operand->side = side_of_scene(operand->scene, operand->session->threads);
+    return true;
+}
+
+static bool prepare_output(struct diff *diff, struct error *err)
+{
+    const struct options *options = diff->options;
+    for (size_t i = 0; i < options->named_files.count; i++)
+        guard_add_file(diff->guard, options->named_files.items[i], "an option");
+    return !options->output || (options_encoding_for(options, options->output, &diff->encoding, err) &&
+                                guard_allows(diff->guard, options->output, err));
+}
+
+static bool writes_to_standard_output(const struct options *options)
+{
+    return options->output && !strcmp(options->output, "-");
+}
+
+static void print_changes(struct diff *diff, const struct pixel_changes *pixels)
+{
+    struct map_changes maps = {0};
+    if (!diff->operands[BEFORE].is_image && !diff->operands[AFTER].is_image)
+        maps = map_changes_find(&diff->arena, diff->worlds);
+    report_clear_bar();
+    (diff->options->json ? diff_print_json : diff_print_text)(
+        pixels, &maps, writes_to_standard_output(diff->options) ? stderr : stdout);
+}
+
+static enum outcome compare(struct diff *diff, struct error *err)
+{
+    const char *output = diff->options->output;
+    if (!load_operand(diff, BEFORE, err) || !load_operand(diff, AFTER, err) ||
+        !prepare_output(diff, err))
+        return OUTCOME_ERROR;
+    audit_selectors(diff);
+    if (!prepare_picture(diff, &diff->operands[BEFORE], err) ||
+        !prepare_picture(diff, &diff->operands[AFTER], err))
+        return OUTCOME_ERROR;
+    struct comparison comparison = {diff->operands[BEFORE].side, diff->operands[AFTER].side,
+                                    &diff->options->check.tolerance};
+    struct pixel_changes pixels;
+    diff->encoding.progress = progress_bar;
+    if (!pixel_changes_find(comparison, progress_bar, &pixels, output ? &diff->clusters : NULL, err) ||
+        (output && !write_diff_picture(comparison, &diff->clusters, &diff->encoding, output, err)))
+        return OUTCOME_ERROR;
+    print_changes(diff, &pixels);
+    return pixels.differ ? OUTCOME_DIFFERENT : OUTCOME_SUCCESS;
+}
+
+static bool check_usage(const struct options *options, struct error *err)
+{
+    const string_list *operands = &options->operands;
+    if (operands->count != VERSION_COUNT)
+        return FAIL(err, "diff takes two maps or images; see 'tmrender diff --help'");
+    if (!strcmp(operands->items[BEFORE], "-") && !strcmp(operands->items[AFTER], "-"))
+        return FAIL(err, "only one side can come from standard input");
+    return !options->json || !writes_to_standard_output(options) ||
+           FAIL(err, "--json and '-o -' cannot share standard output");
+}
 
 static enum outcome run(const struct options *options, struct error *err)
 {
-    (void)options;
-    error_set(err, "diff is not built yet");
-    return OUTCOME_ERROR;
+    if (!check_usage(options, err))
+        return OUTCOME_ERROR;
+    struct diff diff = {.options = options, .cache = shared_cache_new(0)};
+    diff.guard = guard_new(&diff.arena);
+    enum outcome outcome = compare(&diff, err);
+    for (size_t i = 0; i < VERSION_COUNT; i++) {
+        side_free(diff.operands[i].side);
+        scene_free(diff.operands[i].scene);
+        session_free(diff.operands[i].session);
+    }
+    shared_cache_free(diff.cache);
+    free(diff.clusters.items);
+    arena_free(&diff.arena);
+    return outcome;
 }
 
-const struct command diff_command = {"diff", "Not built yet.", "", "", {NULL}, run};
+static const struct option_group output_options = {
+    "Output",
+    (const struct option_spec[]){
+        {"output", 'o', TEXT("IMAGE", output, "draw the changes in red on a faded copy of B")},
+        {"json", 0, FLAG(json, "print JSON, with every changed cell")},
+        {0},
+    },
+};
+
+const struct command diff_command = {
+    .name = "diff",
+    .summary = "Show what changed between two maps or images.",
+    .examples = "  tmrender diff old.tmx new.tmx -o changes.png\n"
+                "  tmrender diff level.tmx screenshot.png --tolerance 2\n"
+                "  git show HEAD:maps/a.tmx | tmrender diff - maps/a.tmx --base-dir maps\n",
+    .usage = "  tmrender diff [OPTIONS] A B\n",
+    .groups = {&output_options, &comparison_options, &encoding_options},
+    .run = run,
+};

@@ -126,3 +126,15 @@ char *pixel_changes_describe(struct arena *arena, const struct pixel_changes *ch
                             changes->size_after.y, text);
     return text;
 }
+
+void pixel_changes_write_json(const struct pixel_changes *changes, struct json_writer *json)
+{
+    struct rect box = changes->box;
+    json_integer(json, "pixels", changes->count);
+    if (changes->count)
+        json_integers(json, "box", (int64_t[]){box.left, box.top, rect_width(box), rect_height(box)}, 4);
+    else
+        json_null(json, "box");
+    json_integers(json, "size_before", (int64_t[]){changes->size_before.x, changes->size_before.y}, 2);
+    json_integers(json, "size_after", (int64_t[]){changes->size_after.x, changes->size_after.y}, 2);
+}

@@ -2,14 +2,9 @@
  * A pixel that only one of them has is changed. */
 #pragma once
 
+#include "base/json_writer.h"
 #include "compare/side.h"
-
-/* All zero is exact. */
-struct tolerance {
-    int64_t levels; /* in each channel */
-    int64_t pixels; /* that may change */
-    LIST(struct rect) ignored;
-};
+#include "compare/tolerance.h"
 
 struct comparison {
     struct side *before, *after;
@@ -31,8 +26,11 @@ typedef LIST(struct rect) cluster_list;
 /* Reads both sides to the end. `clusters` may be NULL. */
 bool pixel_changes_find(struct comparison comparison, struct progress progress,
                         struct pixel_changes *changes, cluster_list *clusters, struct error *err);
-/* As in "3 pixels differ, by up to 12 levels, within 4,0,2,2". */
+/* As in "3 pixels differ by up to 12 levels, within 4,0,2,2". */
 char *pixel_changes_describe(struct arena *arena, const struct pixel_changes *changes);
+
+/* Adds the count, the box and the sizes to the open object. */
+void pixel_changes_write_json(const struct pixel_changes *changes, struct json_writer *json);
 
 /* The size that holds both sides. */
 struct position comparison_size(struct comparison comparison);
