@@ -1,10 +1,209 @@
+#include "base/path.h"
+#include "cli/batch.h"
+#include "cli/check_goldens.h"
+#include "cli/check_outputs.h"
 #include "cli/command.h"
+#include "cli/option_groups.h"
+#include "cli/report.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+struct check {
+    struct arena arena;
+    const struct plan *plan;
+    struct verdicts verdicts; /* by shot */
+    FILE *out;
+};
+
+/* The work on one shot. */
+struct trial {
+    const struct check *check;
+    size_t index;
+    struct verdict *verdict;
+    struct comparison comparison;
+    cluster_list clusters;
+};
+
+static bool is_absent(const char *path)
+{
+    return access(path, F_OK) && errno == ENOENT;
+}
+
+/* A damaged image may be mended, but a file that is something else is not ours to replace. */
+static bool may_replace_unreadable(const struct check *check, const char *golden)
+{
+    return check->plan->options->check.updates && !access(golden, R_OK) &&
+           (!file_size(golden) || file_looks_like_image(golden));
+}
+
+static bool judge(struct trial *trial, struct progress progress, struct error *err)
+{
+    struct verdict *verdict = trial->verdict;
+    const struct check_options *options = &trial->check->plan->options->check;
+    if (!is_absent(verdict->golden)) {
+        trial->comparison.before = side_of_image(verdict->golden, err);
+        if (trial->comparison.before &&
+            pixel_changes_find(trial->comparison, progress, &verdict->pixels,
+                               options->report_folder ? &trial->clusters : NULL, err)) {
+            verdict->kind = verdict->pixels.differ ? VERDICT_DIFFERENT : VERDICT_PASSED;
+            return true;
+        }
+        if (!may_replace_unreadable(trial->check, verdict->golden))
+            return false;
+    }
+    verdict->kind = VERDICT_MISSING;
+    verdict->pixels = (struct pixel_changes){.size_after = side_size(trial->comparison.after)};
+    return true;
+}
+
+static bool check_scene(struct trial *trial, const struct scene *scene, struct progress progress,
+                        struct error *err)
+{
+    const struct plan *plan = trial->check->plan;
+    struct verdict *verdict = trial->verdict;
+    trial->comparison.after = side_of_scene(scene, &plan->encoding, err);
+    if (!trial->comparison.after)
+        return FAIL_IN(err, "%s", verdict->input);
+    if (!judge(trial, progress, err) ||
+        !check_outputs_add_images(plan, &trial->check->verdicts, trial->index, trial->comparison,
+                                  &trial->clusters, err))
+        return false;
+    if (verdict->kind == VERDICT_PASSED || !plan->options->check.updates)
+        return true;
+    verdict->kind = VERDICT_UPDATED;
+    return write_scene(scene, &plan->encoding, verdict->golden, err);
+}
+
+static bool check_shot(void *context, const struct shot *shot, struct session *session,
+                       struct progress progress, struct error *err)
+{
+    const struct check *check = context;
+    struct trial trial = {check, shot->number, &check->verdicts.items[shot->number],
+                          .comparison.tolerance = &check->plan->options->check.tolerance};
+    session->options.flatten = check->plan->encoding.format == FORMAT_JPEG;
+    struct scene *scene = session_scene(session, err);
+    bool checked = scene && check_scene(&trial, scene, progress, err);
+    side_free(trial.comparison.before);
+    side_free(trial.comparison.after);
+    free(trial.clusters.items);
+    scene_free(scene);
+    return checked;
+}
+
+static void print_line(const struct check *check, const char *label, const char *text)
+{
+    report_clear_bar();
+    fprintf(check->out, "%s ", label);
+    print_escaped(check->out, text);
+    fputc('\n', check->out);
+    fflush(check->out);
+}
+
+static const char *describe(struct arena *arena, const struct verdict *verdict)
+{
+    const char *finding = verdict->pixels.differ ? pixel_changes_describe(arena, &verdict->pixels)
+                          : verdict->kind == VERDICT_MISSING ? "the golden is missing; --update writes it"
+                                                             : "written";
+    return arena_format(arena, "%s: %s", verdict->golden, finding);
+}
+
+static void note_verdict(void *context, const struct shot *shot, const char *failure)
+{
+    struct check *check = context;
+    struct verdict *verdict = &check->verdicts.items[shot->number];
+    if (failure) {
+        verdict->kind = VERDICT_ERROR;
+        verdict->message = arena_string(&check->arena, failure);
+        print_line(check, "ERROR", verdict->input);
+    } else if (verdict->kind != VERDICT_PASSED) {
+        verdict->message = describe(&check->arena, verdict);
+        print_line(check, verdict_is_failure(verdict) ? "FAIL" : "UPDATED",
+                   arena_format(&check->arena, "%s: %s", verdict->input, verdict->message));
+    }
+    check->verdicts.count_of[verdict->kind]++;
+}
+
+/* Returns how many failed. */
+static size_t print_summary(const struct check *check)
+{
+    const struct verdicts *verdicts = &check->verdicts;
+    for (size_t i = 0; i < verdicts->unclaimed.count; i++)
+        print_line(check, "no map claims", verdicts->unclaimed.items[i]);
+    size_t passed = verdicts->count_of[VERDICT_PASSED], updated = verdicts->count_of[VERDICT_UPDATED];
+    size_t failed = verdicts->count - passed - updated;
+    report_clear_bar();
+    fprintf(check->out, "%zu passed, %zu failed", passed, failed);
+    if (updated)
+        fprintf(check->out, ", %zu updated", updated);
+    fputc('\n', check->out);
+    return failed;
+}
+
+static enum outcome check_plan(struct check *check, struct plan *plan, struct error *err)
+{
+    struct verdicts *verdicts = &check->verdicts;
+    check->plan = plan;
+    verdicts->count = plan->shots.count;
+    verdicts->items = arena_allocate(&check->arena, verdicts->count, sizeof *verdicts->items);
+    for (size_t i = 0; i < verdicts->count; i++) {
+        verdicts->items[i].input = plan->shots.items[i].input;
+        verdicts->items[i].golden = plan->shots.items[i].path;
+    }
+    bool had_no_error = batch_run(plan, &(struct batch_work){check, check_shot, note_verdict});
+    if (plan->searched_folder)
+        goldens_find_unclaimed(&check->arena, plan, verdicts);
+    size_t failed = print_summary(check);
+    if (!check_outputs_finish(plan, verdicts, err))
+        return OUTCOME_ERROR;
+    return !had_no_error ? OUTCOME_REPORTED_ERRORS : failed ? OUTCOME_DIFFERENT : OUTCOME_SUCCESS;
+}
+
+static bool check_usage(const struct options *options, struct error *err)
+{
+    if (!options->operands.count && !options->input_list)
+        return FAIL(err, "no map was given; try 'tmrender check maps/ --golden goldens/'");
+    return options->check.golden ||
+           FAIL(err, "no goldens were given; name their folder with --golden DIR");
+}
 
 static enum outcome run(const struct options *options, struct error *err)
 {
-    (void)options;
-    error_set(err, "check is not built yet");
-    return OUTCOME_ERROR;
+    if (!check_usage(options, err))
+        return OUTCOME_ERROR;
+    const char *junit = options->check.junit;
+    struct check check = {.out = junit && !strcmp(junit, "-") ? stderr : stdout};
+    struct plan_request request = {.inputs = options->operands.items,
+                                   .input_count = options->operands.count,
+                                   .target = goldens_target(&check.arena, options->check.golden)};
+    struct plan *plan = plan_new(options, request, err);
+    enum outcome outcome =
+        plan && check_outputs_prepare(plan, err) ? check_plan(&check, plan, err) : OUTCOME_ERROR;
+    plan_free(plan);
+    arena_free(&check.arena);
+    return outcome;
 }
 
-const struct command check_command = {"check", "Not built yet.", "", "", {NULL}, run};
+static const struct option_group golden_options = {
+    "Goldens",
+    (const struct option_spec[]){
+        {"golden", 0, TEXT("DIR", check.golden, "their folder, a template, or one image")},
+        {"update", 'u', FLAG(check.updates, "write those that are missing or differ")},
+        {"report", 0, TEXT("DIR", check.report_folder, "show the failures in DIR/index.html")},
+        {"junit", 0, TEXT("FILE", check.junit, "write the results as JUnit XML")},
+        {0},
+    },
+};
+
+const struct command check_command = {
+    .name = "check",
+    .summary = "Test that maps still look like their golden images.",
+    .examples = "  tmrender check maps/ --golden goldens/ --update\n"
+                "  tmrender check maps/ --golden goldens/ --report report/ --junit results.xml\n"
+                "  tmrender check map.tmx --golden 'goldens/{name}-{layer}.png'\n",
+    .usage = "  tmrender check [OPTIONS] INPUT... --golden DIR\n",
+    .groups = {&golden_options, &comparison_options, &encoding_options, &batch_options},
+    .run = run,
+};

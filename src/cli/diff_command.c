@@ -1,4 +1,3 @@
-#include "base/path.h"
 #include "cli/command.h"
 #include "cli/diff_output.h"
 #include "cli/guard.h"
@@ -29,15 +28,6 @@ struct diff {
     cluster_list clusters;
 };
 
-/* The extension counts too, so that a damaged image is not reported as a bad map. */
-static bool names_image(const char *path)
-{
-    enum image_format format;
-    return image_format_find(path_extension(path), &format) ||
-           image_format_is_foreign(path_extension(path)) ||
-           (strcmp(path, "-") != 0 && file_looks_like_image(path));
-}
-
 static bool load_operand(struct diff *diff, enum version version, struct error *err)
 {
     struct operand *operand = &diff->operands[version];
@@ -46,7 +36,7 @@ static bool load_operand(struct diff *diff, enum version version, struct error *
         operand->side = side_of_nothing();
         return true;
     }
-    operand->is_image = names_image(path);
+    operand->is_image = strcmp(path, "-") != 0 && path_names_image(path);
     if (operand->is_image) {
         guard_add_file(diff->guard, path, path);
         operand->side = side_of_image(path, err);
@@ -71,15 +61,11 @@ static bool prepare_picture(const struct diff *diff, struct operand *operand, st
 {
     if (!operand->session)
         return true;
-    struct encode_options limits = diff->options->encoding;
-    limits.format = FORMAT_PNG;
     operand->scene = session_scene(operand->session, err);
     if (!operand->scene)
         return false;
-    if (!image_format_check_size(&limits, operand->scene->size.x, operand->scene->size.y, err))
-        return FAIL_IN(err, "%s", operand->path);
-    operand->side = side_of_scene(operand->scene, operand->session->threads);
-    return true;
+    operand->side = side_of_scene(operand->scene, &diff->options->encoding, err);
+    return operand->side || FAIL_IN(err, "%s", operand->path);
 }
 
 static bool prepare_output(struct diff *diff, struct error *err)

@@ -4,6 +4,8 @@
 
 enum { BATCH_LENGTH = 1024 };
 
+static const struct position block_size = {16, 16}; /* as cells.h states */
+
 /* Goes through the cells that one layer stores, in reading order. They lie in areas: the blocks of
  * a sparse layer, or the whole of a dense one. */
 struct cursor {
@@ -16,7 +18,9 @@ struct cursor {
 static struct rect area_at(const struct cursor *cursor, size_t index)
 {
     const struct cells *cells = cursor->layer->cells;
-    struct rect area = cells->sparse ? cells_block_area(cells->blocks.items[index]) : cells->bounds;
+    struct rect area = cells->bounds;
+    if (cells->sparse)
+        area = rect_magnified(rect_at(cells->blocks.items[index].x, cells->blocks.items[index].y, 1, 1), block_size);
     return rect_moved(area, cursor->layer->cell_shift.x, cursor->layer->cell_shift.y);
 }
 

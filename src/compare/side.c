@@ -10,7 +10,6 @@
 
 /* In pixels. A thread draws a piece at a time, and a band is a piece for each. */
 enum { USUAL_PIECE = 128 * 1024, LARGEST_PIECE = 512 * 1024, LARGEST_BAND = 4 * 1024 * 1024 };
-enum { READ_SIZE = 1024 * 1024 };
 
 struct side {
     struct position size;
@@ -25,6 +24,13 @@ struct side {
     struct png_rows *png;
 };
 
+bool path_names_image(const char *path)
+{
+    enum image_format format;
+    return image_format_find(path_extension(path), &format) ||
+           image_format_is_foreign(path_extension(path)) || file_looks_like_image(path);
+}
+
 struct side *side_of_nothing(void)
 {
     struct side *side = allocate(1, sizeof *side);
@@ -32,8 +38,12 @@ struct side *side_of_nothing(void)
     return side;
 }
 
-struct side *side_of_scene(const struct scene *scene, int threads)
+struct side *side_of_scene(const struct scene *scene, const struct encode_options *options, struct error *err)
 {
+    int threads = options->threads;
+    struct encode_options limits = {.format = FORMAT_PNG, .most_pixels = options->most_pixels};
+    if (!image_format_check_size(&limits, scene->size.x, scene->size.y, err))
+        return NULL;
     struct side *side = side_of_nothing();
     struct position size = side->size = scene->size;
     side->picture = picture_new(scene, LAYOUT_RGBA, threads);
@@ -51,12 +61,8 @@ static bool decode_whole(struct side *side, struct error *err)
 {
     struct bytes file = {0};
     struct bitmap bitmap = {0};
-    bool sound = true;
-    for (bool ended = false; sound && !ended;)
-        sound = (file.count < INT32_MAX - READ_SIZE || FAIL(err, "the file is too large")) &&
-                file_read_more(side->descriptor, READ_SIZE, &file, &ended, err);
-    sound = sound && image_decode_straight(
-                         (struct encoded_image){.data = file.items, .size = file.count}, &bitmap, err);
+    bool sound = file_read_whole(side->path, &file, err) &&
+        (image_decode_straight((struct encoded_image){.data = file.items, .size = file.count}, &bitmap, err) || FAIL_IN(err, "%s", side->path));
     free(file.items);
     side->size = (struct position){bitmap.width, bitmap.height};
     side->band = bitmap.pixels;
@@ -71,10 +77,10 @@ static bool start_png(struct side *side, struct error *err)
     struct position size;
     side->png = png_rows_new(side->descriptor, &size, err);
     if (!side->png)
-        return false;
+        return FAIL_IN(err, "%s", side->path);
     if (side->band)
         return (size.x == side->size.x && size.y == side->size.y) ||
-               FAIL(err, "the file changed while it was read");
+               FAIL(err, "%s: the file changed while it was read", side->path);
     side->size = size;
     side->band = allocate((size_t)size.x, sizeof *side->band);
     return true;
@@ -86,8 +92,7 @@ struct side *side_of_image(const char *path, struct error *err)
     side->path = path;
     side->descriptor = file_open_regular(path, err);
     if (side->descriptor >= 0 &&
-        ((file_starts_as_png(side->descriptor) ? start_png : decode_whole)(side, err) ||
-         FAIL_IN(err, "%s", path)))
+        (file_starts_as_png(side->descriptor) ? start_png : decode_whole)(side, err))
         return side;
     side_free(side);
     return NULL;
@@ -140,12 +145,14 @@ static void draw_band(struct side *side, int64_t top)
 
 static bool read_png_up_to(struct side *side, int64_t y, struct error *err)
 {
-    bool sound = y >= side->top || start_png(side, err);
-    while (sound && side->bottom <= y) {
+    if (y < side->top && !start_png(side, err))
+        return false;
+    while (side->bottom <= y) {
         side->top = side->bottom++;
-        sound = png_rows_next(side->png, side->band, err);
+        if (!png_rows_next(side->png, side->band, err))
+            return FAIL_IN(err, "%s", side->path);
     }
-    return sound || FAIL_IN(err, "%s", side->path);
+    return true;
 }
 
 bool side_read_row(struct side *side, int64_t y, struct row *row, struct error *err)

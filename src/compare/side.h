@@ -7,8 +7,11 @@
 
 struct side;
 
-/* Borrows the scene, and draws it on up to `threads` threads. */
-struct side *side_of_scene(const struct scene *scene, int threads);
+/* By its content or its extension, so that a damaged image is not taken for something else. */
+bool path_names_image(const char *path);
+
+/* Borrows the scene. The options give the threads and the limit on pixels; past that, NULL. */
+struct side *side_of_scene(const struct scene *scene, const struct encode_options *options, struct error *err);
 /* Borrows `path`. NULL on failure. */
 struct side *side_of_image(const char *path, struct error *err);
 /* A picture of no pixels. */

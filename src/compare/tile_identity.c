@@ -73,7 +73,7 @@ static void add_tilesets(struct tile_identities *identities, enum version versio
         for (size_t i = 0; i < layer->object_count; i++) {
             const struct object *object = &layer->objects[i];
             const struct tileset_entry *entry =
-                object->gid & ~GID_FLAGS ? tileset_list_find(object->tilesets, object->gid & ~GID_FLAGS) : NULL;
+                object->gid & ~GID_FLAGS ? tileset_list_find(object->tilesets, object->gid) : NULL;
             if (entry)
                 add_tileset(identities, version, entry->tileset);
         }
@@ -106,7 +106,7 @@ uint64_t tile_identity(const struct tile_identities *identities, enum version ve
     if (!(gid & ~GID_FLAGS))
         return 0;
     const struct known_tilesets *known = &identities->known[version];
-    const struct tileset_entry *entry = tileset_list_find(tilesets, gid & ~GID_FLAGS);
+    const struct tileset_entry *entry = tileset_list_find(tilesets, gid);
     if (!entry)
         return known->map->unowned_gids_are_empty ? 0 : gid;
     uintptr_t address = (uintptr_t)entry->tileset;
