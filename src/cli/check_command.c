@@ -105,8 +105,9 @@ static void print_line(const struct check *check, const char *label, const char 
 static const char *describe(struct arena *arena, const struct verdict *verdict)
 {
     const char *finding = verdict->pixels.differ ? pixel_changes_describe(arena, &verdict->pixels)
-                          : verdict->kind == VERDICT_MISSING ? "the golden is missing; --update writes it"
-                                                             : "written";
+                          : verdict->kind == VERDICT_MISSING
+                              ? "the golden is missing; --update writes it"
+                              : "written";
     return arena_format(arena, "%s: %s", verdict->golden, finding);
 }
 
@@ -132,7 +133,8 @@ static size_t print_summary(const struct check *check)
     const struct verdicts *verdicts = &check->verdicts;
     for (size_t i = 0; i < verdicts->unclaimed.count; i++)
         print_line(check, "no map claims", verdicts->unclaimed.items[i]);
-    size_t passed = verdicts->count_of[VERDICT_PASSED], updated = verdicts->count_of[VERDICT_UPDATED];
+    size_t passed = verdicts->count_of[VERDICT_PASSED],
+           updated = verdicts->count_of[VERDICT_UPDATED];
     size_t failed = verdicts->count - passed - updated;
     report_clear_bar();
     fprintf(check->out, "%zu passed, %zu failed", passed, failed);

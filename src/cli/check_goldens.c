@@ -8,7 +8,9 @@
 
 const char *goldens_target(struct arena *arena, const char *golden)
 {
-    return path_names_image(golden) || strchr(golden, '{') || !path_name(golden)[0] ? golden : arena_format(arena, "%s/", golden);
+    return path_names_image(golden) || strchr(golden, '{') || !path_name(golden)[0]
+               ? golden
+               : arena_format(arena, "%s/", golden);
 }
 
 struct search {
@@ -23,7 +25,8 @@ static bool is_unclaimed(const struct search *search, const char *path)
     size_t length = strlen(path), end_length = strlen(search->end);
     struct error spared;
     return length >= end_length && !strcmp(path + length - end_length, search->end) &&
-           !plan_claims(search->plan, path) && guard_spares_inputs(search->plan->guard, path, &spared);
+           !plan_claims(search->plan, path) &&
+           guard_spares_inputs(search->plan->guard, path, &spared);
 }
 
 /* Hidden files, links to folders and the images of reports are passed over. */
@@ -39,7 +42,8 @@ static void search_folder(const struct search *search, const char *folder)
         if (S_ISDIR(status.st_mode))
             search_folder(search, path);
         else if (is_unclaimed(search, path))
-            ARENA_APPEND(search->arena, search->verdicts->unclaimed, arena_string(search->arena, path));
+            ARENA_APPEND(search->arena, search->verdicts->unclaimed,
+                         arena_string(search->arena, path));
     }
     arena_free(&scratch);
 }

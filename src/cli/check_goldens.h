@@ -8,4 +8,5 @@
  * unless it is a template or an image. */
 const char *goldens_target(struct arena *arena, const char *golden);
 /* Lists the images that the plan's target could have named, but does not. */
-void goldens_find_unclaimed(struct arena *arena, const struct plan *plan, struct verdicts *verdicts);
+void goldens_find_unclaimed(struct arena *arena, const struct plan *plan,
+                            struct verdicts *verdicts);

@@ -45,7 +45,8 @@ static bool claim_report_folder(struct arena *arena, const struct plan *plan, st
         return true;
     for (const char **name = path_list_folder(arena, images); *name; name++)
         if (check_report_names_image(*name))
-            return FAIL(err, "%s/%s: refusing to replace a file that tmrender did not write", images, *name);
+            return FAIL(err, "%s/%s: refusing to replace a file that tmrender did not write",
+                        images, *name);
     return output_file_save(note_path, note, strlen(note), err);
 }
 
@@ -68,9 +69,9 @@ static const char *image_path(struct arena *arena, const struct plan *plan, cons
     return path_join(arena, in_report(arena, plan, CHECK_REPORT_IMAGES), name);
 }
 
-bool check_outputs_add_images(const struct plan *plan, const struct verdicts *verdicts, size_t index,
-                              struct comparison comparison, const cluster_list *clusters,
-                              struct error *err)
+bool check_outputs_add_images(const struct plan *plan, const struct verdicts *verdicts,
+                              size_t index, struct comparison comparison,
+                              const cluster_list *clusters, struct error *err)
 {
     if (!plan->options->check.report_folder)
         return true;
@@ -81,11 +82,13 @@ bool check_outputs_add_images(const struct plan *plan, const struct verdicts *ve
     for (enum report_image image = IMAGE_ACTUAL; written && image < REPORT_IMAGE_COUNT; image++) {
         if (!check_report_shows(&verdicts->items[index], image))
             continue;
-        const char *path = image_path(&scratch, plan, check_report_image_name(&scratch, verdicts, index, image));
+        const char *path =
+            image_path(&scratch, plan, check_report_image_name(&scratch, verdicts, index, image));
         struct side *side = image == IMAGE_GOLDEN ? comparison.before : comparison.after;
-        written = may_write(plan, path, err) &&
-                  (image == IMAGE_DIFF ? write_diff_picture(comparison, clusters, &encoding, path, err)
-                                       : write_side(side, &encoding, path, err));
+        written =
+            may_write(plan, path, err) &&
+            (image == IMAGE_DIFF ? write_diff_picture(comparison, clusters, &encoding, path, err)
+                                 : write_side(side, &encoding, path, err));
     }
     arena_free(&scratch);
     return written;
@@ -130,14 +133,15 @@ static bool save_printed(void (*print)(const struct verdicts *, FILE *),
     return saved;
 }
 
-bool check_outputs_finish(const struct plan *plan, const struct verdicts *verdicts, struct error *err)
+bool check_outputs_finish(const struct plan *plan, const struct verdicts *verdicts,
+                          struct error *err)
 {
     const struct check_options *options = &plan->options->check;
     struct arena scratch = {0};
     bool done = (!options->junit || save_printed(junit_print, verdicts, options->junit, err)) &&
-                (!options->report_folder ||
-                 (save_printed(check_report_print, verdicts, in_report(&scratch, plan, PAGE), err) &&
-                  remove_stale_images(&scratch, plan, verdicts, err)));
+                (!options->report_folder || (save_printed(check_report_print, verdicts,
+                                                          in_report(&scratch, plan, PAGE), err) &&
+                                             remove_stale_images(&scratch, plan, verdicts, err)));
     arena_free(&scratch);
     return done;
 }

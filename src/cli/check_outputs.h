@@ -11,8 +11,9 @@
 /* Before the work: fails if either would destroy something. */
 bool check_outputs_prepare(const struct plan *plan, struct error *err);
 /* The report's images of one verdict. The comparison has no side before if there is no golden. */
-bool check_outputs_add_images(const struct plan *plan, const struct verdicts *verdicts, size_t index,
-                              struct comparison comparison, const cluster_list *clusters,
-                              struct error *err);
+bool check_outputs_add_images(const struct plan *plan, const struct verdicts *verdicts,
+                              size_t index, struct comparison comparison,
+                              const cluster_list *clusters, struct error *err);
 /* Writes both, and removes the images of earlier reports. */
-bool check_outputs_finish(const struct plan *plan, const struct verdicts *verdicts, struct error *err);
+bool check_outputs_finish(const struct plan *plan, const struct verdicts *verdicts,
+                          struct error *err);

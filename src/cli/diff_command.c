@@ -71,10 +71,9 @@ static bool prepare_picture(const struct diff *diff, struct operand *operand, st
 static bool prepare_output(struct diff *diff, struct error *err)
 {
     const struct options *options = diff->options;
-    for (size_t i = 0; i < options->named_files.count; i++)
-        guard_add_file(diff->guard, options->named_files.items[i], "an option");
-    return !options->output || (options_encoding_for(options, options->output, &diff->encoding, err) &&
-                                guard_allows(diff->guard, options->output, err));
+    return !options->output ||
+           (options_encoding_for(options, options->output, &diff->encoding, err) &&
+            guard_allows(diff->guard, options->output, err));
 }
 
 static bool writes_to_standard_output(const struct options *options)
@@ -106,7 +105,8 @@ static enum outcome compare(struct diff *diff, struct error *err)
                                     &diff->options->check.tolerance};
     struct pixel_changes pixels;
     diff->encoding.progress = progress_bar;
-    if (!pixel_changes_find(comparison, progress_bar, &pixels, output ? &diff->clusters : NULL, err) ||
+    if (!pixel_changes_find(comparison, progress_bar, &pixels, output ? &diff->clusters : NULL,
+                            err) ||
         (output && !write_diff_picture(comparison, &diff->clusters, &diff->encoding, output, err)))
         return OUTCOME_ERROR;
     print_changes(diff, &pixels);

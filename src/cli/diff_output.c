@@ -142,7 +142,8 @@ void diff_print_json(const struct pixel_changes *pixels, const struct map_change
     json_begin_array(json, "cells");
     for (size_t i = 0; i < maps->tile_layers.count; i++) {
         const struct tile_layer_pair *layer = &maps->tile_layers.items[i];
-        visit_changed_cells(&layer->versions, write_cell, &(struct cell_output){json, layer->place});
+        visit_changed_cells(&layer->versions, write_cell,
+                            &(struct cell_output){json, layer->place});
     }
     json_end_array(json);
     write_changes(json, "objects", &maps->objects);

@@ -20,7 +20,8 @@ static struct rect area_at(const struct cursor *cursor, size_t index)
     const struct cells *cells = cursor->layer->cells;
     struct rect area = cells->bounds;
     if (cells->sparse)
-        area = rect_magnified(rect_at(cells->blocks.items[index].x, cells->blocks.items[index].y, 1, 1), block_size);
+        area = rect_magnified(
+            rect_at(cells->blocks.items[index].x, cells->blocks.items[index].y, 1, 1), block_size);
     return rect_moved(area, cursor->layer->cell_shift.x, cursor->layer->cell_shift.y);
 }
 
@@ -40,9 +41,9 @@ static struct cursor cursor_new(const struct layer_versions *versions, enum vers
         cursor.area_count = cells->sparse ? cells->blocks.count : 1;
         cursor.identities = allocate(cells_code_count(cells), sizeof *cursor.identities);
         for (size_t code = 0; code < cells_code_count(cells); code++)
-            cursor.identities[code] = tile_identity(versions->identities, version,
-                                                    &versions->maps[version]->tilesets,
-                                                    cells_gid(cells, code));
+            cursor.identities[code] =
+                tile_identity(versions->identities, version, &versions->maps[version]->tilesets,
+                              cells_gid(cells, code));
     }
     start_row_of_areas(&cursor, 0);
     return cursor;
@@ -79,7 +80,8 @@ static void read_stretch(struct cursor *cursor, struct position start, int64_t c
     uint32_t codes[BATCH_LENGTH];
     if (is_stored) {
         struct position shift = cursor->layer->cell_shift;
-        cells_read_row(cursor->layer->cells, start.x - shift.x, start.y - shift.y, (size_t)count, codes);
+        cells_read_row(cursor->layer->cells, start.x - shift.x, start.y - shift.y, (size_t)count,
+                       codes);
         advance(cursor, count);
     }
     for (int64_t i = 0; i < count; i++)
@@ -93,7 +95,8 @@ void visit_changed_cells(const struct layer_versions *versions,
     while (min64(a.at.y, b.at.y) < INT64_MAX) {
         bool a_is_first = a.at.y != b.at.y ? a.at.y < b.at.y : a.at.x < b.at.x;
         struct position start = a_is_first ? a.at : b.at;
-        int64_t count = min64(min64(even_stretch(&a, start), even_stretch(&b, start)), BATCH_LENGTH);
+        int64_t count =
+            min64(min64(even_stretch(&a, start), even_stretch(&b, start)), BATCH_LENGTH);
         uint64_t before[BATCH_LENGTH], after[BATCH_LENGTH];
         read_stretch(&a, start, count, before);
         read_stretch(&b, start, count, after);

@@ -15,8 +15,9 @@ void cluster_grid_add(struct cluster_grid *grid, struct rect area)
 {
     if (!grid->boxes) {
         struct position size = grid->picture_size;
-        grid->square = (struct position){max64(ceil_divide(size.x, MOST_SQUARES_A_SIDE), SMALLEST_SQUARE),
-                                         max64(ceil_divide(size.y, MOST_SQUARES_A_SIDE), SMALLEST_SQUARE)};
+        grid->square =
+            (struct position){max64(ceil_divide(size.x, MOST_SQUARES_A_SIDE), SMALLEST_SQUARE),
+                              max64(ceil_divide(size.y, MOST_SQUARES_A_SIDE), SMALLEST_SQUARE)};
         grid->count = (struct position){ceil_divide(size.x, grid->square.x),
                                         ceil_divide(size.y, grid->square.y)};
         grid->boxes = allocate((size_t)(grid->count.x * grid->count.y), sizeof *grid->boxes);
@@ -24,7 +25,8 @@ void cluster_grid_add(struct cluster_grid *grid, struct rect area)
     struct rect squares = rect_in_steps(area, grid->square);
     for (int64_t y = squares.top; y < squares.bottom; y++) {
         for (int64_t x = squares.left; x < squares.right; x++) {
-            struct rect part = rect_intersection(area, rect_magnified(rect_at(x, y, 1, 1), grid->square));
+            struct rect part =
+                rect_intersection(area, rect_magnified(rect_at(x, y, 1, 1), grid->square));
             *box_at(grid, x, y) = rect_union(*box_at(grid, x, y), part);
         }
     }

@@ -39,7 +39,8 @@ static void paint_faded_copy(struct strip strip, const struct row_pair *rows)
 {
     for (int64_t x = strip.area.left; x < strip.area.right; x++) {
         uint32_t color = x < rows->after.width ? rows->after.colors[x] : 0;
-        uint32_t grey = (2 * channel_of(color, 0) + 5 * channel_of(color, 1) + channel_of(color, 2)) / 8;
+        uint32_t grey =
+            (2 * channel_of(color, 0) + 5 * channel_of(color, 1) + channel_of(color, 2)) / 8;
         uint32_t shade = (255 - grey) * alpha_of(color) * FADED_CONTRAST / (255 * 255);
         memset(strip.bytes + (x - strip.area.left) * LAYOUT_RGB, (int)(255 - shade), LAYOUT_RGB);
     }
@@ -57,7 +58,8 @@ static void paint_box(struct strip strip, struct rect cluster, int64_t thickness
     }
 }
 
-static void fill_diff(void *context, int worker, struct rect area, unsigned char *out, size_t stride)
+static void fill_diff(void *context, int worker, struct rect area, unsigned char *out,
+                      size_t stride)
 {
     (void)worker;
     struct drawing *drawing = context;
@@ -68,12 +70,14 @@ static void fill_diff(void *context, int worker, struct rect area, unsigned char
         paint_faded_copy(strip, &rows);
         for (size_t i = 0; i < drawing->clusters->count; i++)
             paint_box(strip, drawing->clusters->items[i], drawing->thickness);
-        for (struct changed_run run = {.right = area.left}; row_pair_next_run(&rows, area.right, &run);)
+        for (struct changed_run run = {.right = area.left};
+             row_pair_next_run(&rows, area.right, &run);)
             paint(strip, (struct rect){run.left, y, run.right, y + 1}, CHANGE_COLOR);
     }
 }
 
-static void fill_copy(void *context, int worker, struct rect area, unsigned char *out, size_t stride)
+static void fill_copy(void *context, int worker, struct rect area, unsigned char *out,
+                      size_t stride)
 {
     (void)worker;
     struct drawing *drawing = context;
@@ -108,8 +112,10 @@ bool write_diff_picture(struct comparison comparison, const cluster_list *cluste
                         const struct encode_options *options, const char *path, struct error *err)
 {
     struct position size = comparison_size(comparison);
-    struct drawing drawing = {comparison, clusters, 1 + min64(size.x, size.y) / SIDE_FOR_THICKER_BOX, .err = err};
-    struct pixel_source source = {size.x, size.y, LAYOUT_RGB, .context = &drawing, .fill = fill_diff};
+    struct drawing drawing = {comparison, clusters,
+                              1 + min64(size.x, size.y) / SIDE_FOR_THICKER_BOX, .err = err};
+    struct pixel_source source = {size.x, size.y, LAYOUT_RGB, .context = &drawing,
+                                  .fill = fill_diff};
     return write_drawing(&source, *options, path, err);
 }
 
@@ -118,6 +124,7 @@ bool write_side(struct side *side, const struct encode_options *options, const c
 {
     struct position size = side_size(side);
     struct drawing drawing = {.comparison.after = side, .err = err};
-    struct pixel_source source = {size.x, size.y, LAYOUT_RGBA, .context = &drawing, .fill = fill_copy};
+    struct pixel_source source = {size.x, size.y, LAYOUT_RGBA, .context = &drawing,
+                                  .fill = fill_copy};
     return write_drawing(&source, *options, path, err);
 }

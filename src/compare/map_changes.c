@@ -39,7 +39,9 @@ static const struct candidate *latest_of(const struct pair *pair)
 static struct change change_of(const struct search *search, const struct pair *pair)
 {
     return (struct change){
-        .kind = !pair->of[BEFORE] ? CHANGE_ADDED : !pair->of[AFTER] ? CHANGE_REMOVED : CHANGE_EDITED,
+        .kind = !pair->of[BEFORE]  ? CHANGE_ADDED
+                : !pair->of[AFTER] ? CHANGE_REMOVED
+                                   : CHANGE_EDITED,
         .place = {search->map_name, latest_of(pair)->label},
     };
 }
@@ -140,14 +142,14 @@ static void list_objects(struct search *search, const struct pair *layers, size_
     for (size_t i = 0; layer && i < layer->object_count; i++) {
         const struct object *object = &layer->objects[i];
         struct held_object held = {object, layers};
-        struct candidate candidate = {arena_copy(arena, &held, 1, sizeof held),
-                                      latest_of(layers)->label, {NULL}};
+        struct candidate candidate = {
+            arena_copy(arena, &held, 1, sizeof held), latest_of(layers)->label, {NULL}};
         if (object->id) {
             candidate.keys[0] = arena_format(arena, "%zu %" PRId64, layer_number, object->id);
             candidate.keys[1] = strchr(candidate.keys[0], ' ');
         }
-        candidate.keys[2] = arena_format(arena, "%a %a %zu %s", object->x, object->y, layer_number,
-                                         object->name);
+        candidate.keys[2] =
+            arena_format(arena, "%a %a %zu %s", object->x, object->y, layer_number, object->name);
         if (!object->id)
             candidate.keys[3] = arena_format(arena, "%zu %s", layer_number, object->name);
         ARENA_APPEND(arena, search->objects[version], candidate);
@@ -203,7 +205,8 @@ static candidate_list list_layers(struct arena *arena, const struct map *map)
     for (const struct layer *layer = map ? map->layers : NULL; layer; layer = layer->next) {
         const char *path = layer_path(arena, layer);
         const char *id = arena_format(arena, "%d %" PRId64, (int)layer->kind, layer->id);
-        struct candidate candidate = {layer, path,
+        struct candidate candidate = {layer,
+                                      path,
                                       {arena_format(arena, "%s %s", id, path),
                                        arena_format(arena, "%d %s", (int)layer->kind, path),
                                        layer->id ? id : NULL}};
@@ -251,11 +254,12 @@ static candidate_list list_maps(struct arena *arena, const struct world *world)
     for (size_t i = 0; world && i < world->map_count; i++) {
         const struct placed_map *placed = &world->maps[i];
         const char *name = path_as_written(world->path, placed->map->path);
-        const char *position = arena_format(arena, "%" PRId64 ",%" PRId64, placed->position.x,
-                                            placed->position.y);
-        struct candidate candidate = {placed->map, name,
-                                      {arena_format(arena, "%s %s", position, name), name,
-                                       path_name(name), position}};
+        const char *position =
+            arena_format(arena, "%" PRId64 ",%" PRId64, placed->position.x, placed->position.y);
+        struct candidate candidate = {
+            placed->map,
+            name,
+            {arena_format(arena, "%s %s", position, name), name, path_name(name), position}};
         ARENA_APPEND(arena, list, candidate);
     }
     return list;

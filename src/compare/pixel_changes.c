@@ -86,7 +86,8 @@ bool pixel_changes_find(struct comparison comparison, struct progress progress,
 {
     struct position before = side_size(comparison.before), after = side_size(comparison.after);
     struct position size = comparison_size(comparison);
-    *changes = (struct pixel_changes){before, after, .resized = before.x != after.x || before.y != after.y};
+    *changes = (struct pixel_changes){before, after,
+                                      .resized = before.x != after.x || before.y != after.y};
     struct cluster_grid grid = {.picture_size = size};
     bool sound = true;
     for (int64_t y = 0; sound && y < size.y; y++) {
@@ -121,9 +122,10 @@ char *pixel_changes_describe(struct arena *arena, const struct pixel_changes *ch
                             changes->box.left, changes->box.top, rect_width(changes->box),
                             rect_height(changes->box));
     if (changes->resized)
-        text = arena_format(arena, "the size changed from %" PRId64 "x%" PRId64 " to %" PRId64 "x%" PRId64 "; %s",
-                            changes->size_before.x, changes->size_before.y, changes->size_after.x,
-                            changes->size_after.y, text);
+        text = arena_format(
+            arena, "the size changed from %" PRId64 "x%" PRId64 " to %" PRId64 "x%" PRId64 "; %s",
+            changes->size_before.x, changes->size_before.y, changes->size_after.x,
+            changes->size_after.y, text);
     return text;
 }
 
@@ -132,9 +134,11 @@ void pixel_changes_write_json(const struct pixel_changes *changes, struct json_w
     struct rect box = changes->box;
     json_integer(json, "pixels", changes->count);
     if (changes->count)
-        json_integers(json, "box", (int64_t[]){box.left, box.top, rect_width(box), rect_height(box)}, 4);
+        json_integers(json, "box",
+                      (int64_t[]){box.left, box.top, rect_width(box), rect_height(box)}, 4);
     else
         json_null(json, "box");
-    json_integers(json, "size_before", (int64_t[]){changes->size_before.x, changes->size_before.y}, 2);
+    json_integers(json, "size_before", (int64_t[]){changes->size_before.x, changes->size_before.y},
+                  2);
     json_integers(json, "size_after", (int64_t[]){changes->size_after.x, changes->size_after.y}, 2);
 }

@@ -38,7 +38,8 @@ struct side *side_of_nothing(void)
     return side;
 }
 
-struct side *side_of_scene(const struct scene *scene, const struct encode_options *options, struct error *err)
+struct side *side_of_scene(const struct scene *scene, const struct encode_options *options,
+                           struct error *err)
 {
     int threads = options->threads;
     struct encode_options limits = {.format = FORMAT_PNG, .most_pixels = options->most_pixels};
@@ -52,8 +53,9 @@ struct side *side_of_scene(const struct scene *scene, const struct encode_option
         clamp64(best ? min64(best, LARGEST_PIECE / size.x) : USUAL_PIECE / size.x, 1, size.y);
     side->piece_count =
         clamp64(LARGEST_BAND / (side->piece_rows * size.x), 1, min64(threads, MOST_WORKERS));
-    side->band = reallocate(NULL, (size_t)(min64(side->piece_rows * side->piece_count, size.y) * size.x),
-                            sizeof *side->band);
+    side->band =
+        reallocate(NULL, (size_t)(min64(side->piece_rows * side->piece_count, size.y) * size.x),
+                   sizeof *side->band);
     return side;
 }
 
@@ -61,8 +63,11 @@ static bool decode_whole(struct side *side, struct error *err)
 {
     struct bytes file = {0};
     struct bitmap bitmap = {0};
-    bool sound = file_read_whole(side->path, &file, err) &&
-        (image_decode_straight((struct encoded_image){.data = file.items, .size = file.count}, &bitmap, err) || FAIL_IN(err, "%s", side->path));
+    bool sound =
+        file_read_whole(side->path, &file, err) &&
+        (image_decode_straight((struct encoded_image){.data = file.items, .size = file.count},
+                               &bitmap, err) ||
+         FAIL_IN(err, "%s", side->path));
     free(file.items);
     side->size = (struct position){bitmap.width, bitmap.height};
     side->band = bitmap.pixels;

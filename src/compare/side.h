@@ -11,7 +11,8 @@ struct side;
 bool path_names_image(const char *path);
 
 /* Borrows the scene. The options give the threads and the limit on pixels; past that, NULL. */
-struct side *side_of_scene(const struct scene *scene, const struct encode_options *options, struct error *err);
+struct side *side_of_scene(const struct scene *scene, const struct encode_options *options,
+                           struct error *err);
 /* Borrows `path`. NULL on failure. */
 struct side *side_of_image(const char *path, struct error *err);
 /* A picture of no pixels. */

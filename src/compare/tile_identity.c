@@ -45,9 +45,8 @@ static void add_tileset(struct tile_identities *identities, enum version version
     const char *file = path_identity_key(arena, emblem);
     const char *shape = arena_format(arena, "%" PRId64 "x%" PRId64 " %s", tileset->tile_width,
                                      tileset->tile_height, tileset->name);
-    const char *description =
-        file ? arena_format(arena, "%s\n%s", shape, file)
-             : arena_format(arena, "%s\n%p", shape, (const void *)tileset);
+    const char *description = file ? arena_format(arena, "%s\n%s", shape, file)
+                                   : arena_format(arena, "%s\n%p", shape, (const void *)tileset);
     void **described = dictionary_slot(known->by_description, description, strlen(description));
     if (!*described) {
         *described = ARENA_NEW(arena, uint64_t);

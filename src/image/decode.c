@@ -78,7 +78,8 @@ static bool decode(struct encoded_image image, bool straight, struct bitmap *bit
         return false;
     }
     if (bitmap->pixels && is_svg == straight)
-        (straight ? unpremultiply_all : premultiply_all)(bitmap->pixels, bitmap->width * bitmap->height);
+        (straight ? unpremultiply_all : premultiply_all)(bitmap->pixels,
+                                                         bitmap->width * bitmap->height);
     return true;
 }
 

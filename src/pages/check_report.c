@@ -13,9 +13,11 @@ EMBED(check_script, "src/pages/check_report.js");
 
 static const char *const image_names[] = {
     [IMAGE_ACTUAL] = "actual", [IMAGE_GOLDEN] = "golden", [IMAGE_DIFF] = "diff"};
-static const char *const verdict_names[] = {
-    [VERDICT_PASSED] = "passed",   [VERDICT_UPDATED] = "updated", [VERDICT_DIFFERENT] = "changed",
-    [VERDICT_MISSING] = "missing", [VERDICT_ERROR] = "error"};
+static const char *const verdict_names[] = {[VERDICT_PASSED] = "passed",
+                                            [VERDICT_UPDATED] = "updated",
+                                            [VERDICT_DIFFERENT] = "changed",
+                                            [VERDICT_MISSING] = "missing",
+                                            [VERDICT_ERROR] = "error"};
 
 bool check_report_shows(const struct verdict *verdict, enum report_image image)
 {
@@ -28,7 +30,8 @@ bool check_report_shows(const struct verdict *verdict, enum report_image image)
 char *check_report_image_name(struct arena *arena, const struct verdicts *verdicts, size_t index,
                               enum report_image image)
 {
-    char *stem = arena_format(arena, "%.80s", path_stem(arena, path_name(verdicts->items[index].golden)));
+    char *stem =
+        arena_format(arena, "%.80s", path_stem(arena, path_name(verdicts->items[index].golden)));
     for (char *c = stem; *c; c++)
         if (!isalnum((unsigned char)*c) && *c != '-')
             *c = '_';
