@@ -17,6 +17,8 @@ static bool output_fails(void)
         kill(getpid(), SIGINT);
     if (fault_is_due("SIGTERM"))
         kill(getpid(), SIGTERM);
+    if (fault_is_due("SIGSTOP"))
+        raise(SIGSTOP);
     if (!fault_is_due("output"))
         return false;
     errno = ENOSPC;
