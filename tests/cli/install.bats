@@ -68,7 +68,7 @@ symbols_with() {
 
 @test "fortifying gives way to -O0, sanitizers and a packager's own choice" {
     ends_with 0 '*printf_chk*' symbols_with CFLAGS='-O2 -Werror'
-    ends_with 0 '*printf_chk*' symbols_with CFLAGS='-O2 -Werror' CPPFLAGS='-U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=1'
+    ends_with 0 '*printf_chk*' symbols_with CFLAGS='-O2 -Werror' CPPFLAGS='-U_FORTIFY_SOURCE -D_FORTIFY_SOURCE=3'
     ends_with 0 '* vsnprintf*' symbols_with CFLAGS='-O2 -Werror' CPPFLAGS=-U_FORTIFY_SOURCE
     ends_with 0 '* vsnprintf*' symbols_with CFLAGS='-O2 -O0 -Werror'
     [[ $(project_make --dry-run BUILD="$PWD/none" CFLAGS='-O1 -fsanitize=address') != *FORTIFY* ]]
