@@ -49,6 +49,14 @@ needs_plain_malloc() {
     on_render sweep allocation
 }
 
+@test "each allocation of the text libraries fails in turn" {
+    needs_plain_malloc
+    old_outputs text.png
+    install -D "$DEJAVU/DejaVuSerif.ttf" fonts/serif.ttf
+    text_map 'AVATAR fi' 'fontfamily="DejaVu Serif"' >text.tmx
+    sweep allocation text.tmx --font-dir fonts -o out/text.png
+}
+
 @test "each allocation of a batch fails in turn" {
     needs_plain_malloc
     on_batch sweep allocation

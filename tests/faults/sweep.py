@@ -2,9 +2,9 @@
 
     sweep.py LIBRARY_FOLDER KIND COMMAND...
 
-The command writes into the folder `out`, which holds old outputs. Each call fails once alone, and
-once with all the later ones. A run must either give the same files as a run with no fault, or end
-as its kind of fault demands and leave each file wholly old or wholly new.
+The command writes into the folder `out`, which holds old outputs. Each run must end as its kind of
+fault demands. With status 0 it must give the files of a run with no fault, and otherwise leave
+each file wholly old or wholly new, and no other.
 """
 import itertools
 import os
@@ -24,16 +24,17 @@ Files = dict[Path, bytes]
 @dataclass(frozen=True)
 class Kind:
     library: str
-    statuses: tuple[int, ...]
-    message: str = ""  # a pattern for all that a failing run prints
+    status: int
+    message: str = ""  # a pattern for all that the run prints
+    may_last: bool = False  # the run goes on, so each call also fails together with all later ones
 
 
 KINDS = {
-    "allocation": Kind("fail_allocations.so", (0, 2), r"(tmrender: .*\n)+"),
-    "output": Kind("fail_calls.so", (2,), r"tmrender: out.*: No space left on device\n(tmrender: .*\n)*"),
-    "thread": Kind("fail_calls.so", (0,)),
-    "SIGINT": Kind("fail_calls.so", (-signal.SIGINT,)),
-    "SIGTERM": Kind("fail_calls.so", (-signal.SIGTERM,)),
+    "allocation": Kind("fail_allocations.so", 2, r"(tmrender: out of memory\n)+"),
+    "output": Kind("fail_calls.so", 2, r"tmrender: .*out/.*: No space left on device\n(tmrender: .*\n)*", True),
+    "thread": Kind("fail_calls.so", 0, may_last=True),
+    "SIGINT": Kind("fail_calls.so", -signal.SIGINT),
+    "SIGTERM": Kind("fail_calls.so", -signal.SIGTERM),
 }
 
 
@@ -50,7 +51,7 @@ def restore_outputs(files: Files) -> None:
 
 
 def complaint(kind: Kind, run: subprocess.CompletedProcess, old: Files, new: Files, now: Files) -> str | None:
-    if run.returncode not in kind.statuses or not re.fullmatch(kind.message if run.returncode else "", run.stderr):
+    if run.returncode != kind.status or not re.fullmatch(kind.message, run.stderr):
         return f"status {run.returncode}: {run.stderr!r}"
     for path in sorted({*old, *new, *now}):
         if now.get(path) != new.get(path) and (run.returncode == 0 or now.get(path) != old.get(path)):
@@ -71,24 +72,22 @@ def main() -> int:
         "FAULT_MARK": str(MARK),
     }
     old = read_outputs()
-    subprocess.run(command, check=True)
-    now = new = read_outputs()
+    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    new = read_outputs()
     assert new != old, "the command must change its outputs"
 
     failures = 0
     for first in itertools.count(1):
-        for last in [first] if kind_name.startswith("SIG") else [first, sys.maxsize]:
-            if now != old or kind_name != "allocation":  # folders are outputs too
-                restore_outputs(old)
+        for last in [first, sys.maxsize] if kind.may_last else [first]:
+            restore_outputs(old)
             run = subprocess.run(command, env={**environment, "FAULT_FIRST": str(first), "FAULT_LAST": str(last)},
-                                 stderr=subprocess.PIPE, errors="replace", timeout=60)
+                                 capture_output=True, errors="replace", timeout=60)
             if not MARK.exists():
                 restore_outputs(old)
                 print(f"{kind_name}: {first - 1} calls, {failures} bad runs")
                 return 1 if failures or first == 1 or run.returncode else 0
             MARK.rmdir()
-            now = read_outputs()
-            if why := complaint(kind, run, old, new, now):
+            if why := complaint(kind, run, old, new, read_outputs()):
                 print(f"{kind_name} {first}{'' if last == first else ' onwards'}: {why}")
                 failures += 1
     return 1
