@@ -43,20 +43,24 @@ def piece_together(stack: np.ndarray, side: int, rng: random.Random) -> np.ndarr
     return np.block([[patch() for _ in range(side // PATCH)] for _ in range(side // PATCH)])
 
 
-def write(quilt: Quilt, folder: Path, seed: int) -> Case:
-    """Write the map into `folder`. It refers to the sample's own tilesets."""
-    sample = ET.parse(SAMPLES / f"{quilt.sample}.tmx").getroot()
+def quilted_map(name: str, side: int, rng: random.Random, encoding: str) -> tiledfile.Document:
+    """It refers to the sample's own tilesets."""
+    sample = ET.parse(SAMPLES / f"{name}.tmx").getroot()
     layers = sample.findall("layer")
     stack = np.array([layer.findtext("data", "").split(",") for layer in layers], np.uint32)
     stack = stack.reshape(len(layers), int(sample.attrib["height"]), -1)
-    pieced = piece_together(stack, quilt.side, random.Random(f"{seed} {quilt.id}"))
-    path = folder / (quilt.id + quilt.extension)
-    tiledfile.write(path, tiledfile.new_map(
-        sample.attrib["orientation"], (quilt.side, quilt.side),
+    return tiledfile.new_map(
+        sample.attrib["orientation"], (side, side),
         (int(sample.attrib["tilewidth"]), int(sample.attrib["tileheight"])),
         tilesets=[{"firstgid": int(entry.attrib["firstgid"]), "source": str(SAMPLES / entry.attrib["source"])}
                   for entry in sample.findall("tileset")],
-        layers=[{**tiledfile.tile_layer(layer.attrib["name"], cells, quilt.encoding),
+        layers=[{**tiledfile.tile_layer(layer.attrib["name"], cells, encoding),
                  **{key: int(layer.attrib[key]) for key in ("offsetx", "offsety") if key in layer.attrib}}
-                for layer, cells in zip(layers, pieced)]))
+                for layer, cells in zip(layers, piece_together(stack, side, rng))])
+
+
+def write(quilt: Quilt, folder: Path, seed: int) -> Case:
+    path = folder / (quilt.id + quilt.extension)
+    rng = random.Random(f"{seed} {quilt.id}")
+    tiledfile.write(path, quilted_map(quilt.sample, quilt.side, rng, quilt.encoding))
     return Case(quilt.id, quilt.group, path, quilt.flags.split())
