@@ -1,0 +1,126 @@
+"""Fill a folder with one fuzz target's scratch files, seeds and dictionary: prepare.py TARGET FOLDER.
+
+Seeds come from testdata/ and words from the sources, so neither goes out of date.
+"""
+import itertools
+import re
+import shutil
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+REPOSITORY = Path(__file__).resolve().parents[2]
+TESTDATA = REPOSITORY / "testdata"
+LARGEST_SEED = 16384
+
+PICTURE_OPTIONS = [
+    "--allow-missing",
+    "--scale 1.5 --background map --allow-missing",
+    "--scale 0.3 --filter nearest --ignore-visibility --compression small",
+    "--tilesize 24 --filter smooth --anti-aliasing --advance-animations 350",
+    "--isometric --size 200 --allow-missing",
+    "--orientation hexagonal --hide-layer *1 --hide-object a* --format jpeg --quality 50",
+    "--bounds content --overlay grid,coords,collision,names --highlight 1,1 --opacity *=0.5",
+    "--viewport 90x60 --center 1.5,2 --origin left --orientation isometric",
+    "--depth-sort --sprite files/atlas.png@1,1,2 --reveal 1,1 --crop 3,3,50,40",
+    "--crop-cells 0,0,2,2 --scale 2 --hide-shapes --format tga",
+    "--crop-object a --bounds map --orientation staggered",
+]
+GRID_OPTIONS = [
+    "--atlas files/atlas.png --atlas-tile 32 --allow-missing",
+    "--atlas files/atlas.png --atlas-tile 8x4 --atlas-margin 1 --atlas-spacing 2 --first-id 1 --columns 2",
+    "--palette 0=red,1=#8000ff00,0x2=blue,-1=gold --cell 6x4 --orientation hexagonal --allow-missing",
+    "--palette 1=red --cell 2 --columns 25 --add-layer files/scenery.json --allow-missing",
+]
+GRIDS = ['sep=;\r\nTitle\r\n"0";1.0\r\n0x2;-1\r\n', "map = [[1, 2], // top\n [2, 1]];", "0\t1\n2\t1e0\n"]
+COMMANDS = [
+    "render -o out/{name}.png --shard 1/2 --frames 2 --frame-duration 50 --animate --duration 100",
+    "check --golden g --tolerance 2 --max-diff-pixels 3 --ignore 0,0,4,4",
+    "diff --json",
+    "info --at 3,4",
+    "pyramid --zoom 0-2 --piece-size 64",
+    "generate --cells 9x9 --seed 3 --style random",
+]
+VALUES = ["0", "-1", "0.5", "1e-9", "1e12", "-1e12", "nan", "inf", "65536", "4194304", "268435455",
+          "2147483647", "-2147483648", "4294967295", "3758096385", "#80ff0000", "fuzzed", "\\xff\\xfe"]
+
+
+def files(*suffixes: str) -> list[Path]:
+    return [path for path in sorted(TESTDATA.rglob("*"))
+            if path.suffix in suffixes and path.stat().st_size <= LARGEST_SEED]
+
+
+def with_options(lines: list[str], contents: list[bytes], each: int) -> Iterator[bytes]:
+    turns = itertools.cycle(lines)
+    for content in contents:
+        for line in itertools.islice(turns, each):
+            yield f"{line}\n".encode() + content
+
+
+def cell_seeds() -> Iterator[bytes]:
+    pattern = rb'<data encoding="(\w+)"(?: compression="(\w+)")?>\s*(?:<chunk[^>]*>)?([^<]+)<'
+    for path in files(".tmx"):
+        for encoding, compression, text in re.findall(pattern, path.read_bytes()):
+            yield b"%s %s\n%s" % (encoding, compression or b"none", text)
+
+
+def option_seeds() -> Iterator[bytes]:
+    inputs = itertools.cycle(path.name for path in files(".tmx")[::7] if " " not in path.name)
+    for command, options in itertools.product(COMMANDS, PICTURE_OPTIONS):
+        yield f"{command} {options} files/{next(inputs)}".encode()
+    for options in GRID_OPTIONS:
+        yield f"{options} files/export.csv".encode()
+
+
+def seeds(target: str) -> Iterator[bytes]:
+    def read(*suffixes: str) -> list[bytes]:
+        return [path.read_bytes() for path in files(*suffixes)]
+
+    grids = read(".csv") + [text for text in read(".json") if text.startswith(b"[")]
+    grids += [text.encode(encoding) for text in GRIDS for encoding in ("utf-8", "utf-16")]
+    return {
+        "map": with_options(PICTURE_OPTIONS, read(".tmx", ".tmj", ".json", ".js"), 2),
+        "world": with_options(PICTURE_OPTIONS, read(".world"), 4),
+        "grid": with_options(GRID_OPTIONS, grids, len(GRID_OPTIONS)),
+        "cells": cell_seeds(),
+        "options": option_seeds(),
+    }[target]
+
+
+def dictionary(target: str) -> Iterator[str]:
+    sources, forms = {
+        "map": ("load/*.c", ['{}', ' {}=\\"1\\"', '\\"{}\\":1,', "<{}/>"]),
+        "world": ("load/read_world.c", ['\\"{}\\":1,']),
+        "grid": ("cli/grid_options.c", [" --{} "]),
+        "cells": ("load/cell_decoder.c", ["{}"]),
+        "options": ("cli/*.c", ["{}", " --{} "]),
+    }[target]
+    words = {word for path in (REPOSITORY / "src").glob(sources)
+             for word in re.findall(r'"([a-z][A-Za-z0-9-]+)"', path.read_text())}
+    for entry in VALUES + [form.format(word) for word in sorted(words) for form in forms]:
+        yield f'"{entry}"\n'
+
+
+def fill_scratch(scratch: Path) -> None:
+    """files/ holds what lies beside any map, and worlds/all/ any world, so seeds find what they name."""
+    shutil.copytree(TESTDATA / "conformance", scratch, ignore=shutil.ignore_patterns("expected"))
+    worlds = {path.parent for path in files(".world")}
+    for folder in sorted({path.parent for path in files(".tmx", ".tmj", ".json")}):
+        shutil.copytree(folder, scratch / ("worlds/all" if folder in worlds else "files"), dirs_exist_ok=True)
+    shutil.copy(TESTDATA / "recipes" / "grid" / "atlas.png", scratch / "files")
+    (scratch / "no-fonts").mkdir()
+
+
+def main() -> None:
+    target, folder = sys.argv[1], Path(sys.argv[2])
+    for name in "scratch", "seeds":
+        shutil.rmtree(folder / name, ignore_errors=True)
+    fill_scratch(folder / "scratch")
+    (folder / "seeds").mkdir()
+    for number, seed in enumerate(seeds(target)):
+        (folder / "seeds" / str(number)).write_bytes(seed)
+    (folder / "dictionary").write_text("".join(dictionary(target)))
+
+
+if __name__ == "__main__":
+    main()
