@@ -12,7 +12,7 @@
 static void exit_for_lack_of_memory(void)
 {
     output_file_abandon();
-    report_error("out of memory");
+    report_lack_of_memory();
     _exit(OUTCOME_REPORTED_ERRORS);
 }
 
@@ -62,10 +62,10 @@ static enum outcome run(const struct options *options, struct error *err)
 
 int main(int argc, char **argv)
 {
+    memory_on_exhaustion(exit_for_lack_of_memory);
     /* Whole lines, so that the messages of parallel runs do not mix. */
     setvbuf(stderr, NULL, _IOLBF, 0);
     names_use_utf8();
-    memory_on_exhaustion(exit_for_lack_of_memory);
     handle_signals();
 
     if (argc > 1 && !strcmp(argv[1], "--complete")) {

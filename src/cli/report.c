@@ -80,6 +80,13 @@ void report_error(const char *message)
     print_line("", message);
 }
 
+void report_lack_of_memory(void)
+{
+    static const char text[] = "\ntmrender: out of memory\n";
+    const char *start = state.bar_length ? text : text + 1;
+    (void)!write(STDERR_FILENO, start, strlen(start));
+}
+
 void report_warning(const char *message)
 {
     if (!state.warnings_shown)

@@ -13,6 +13,8 @@ void report_end(void);
 
 /* Control characters and bytes that are not UTF-8 are escaped. */
 void report_error(const char *message);
+/* Takes no lock and no memory, so it is safe inside any library call. */
+void report_lack_of_memory(void);
 /* The same, and each is shown only once. */
 void report_warning(const char *message);
 
