@@ -160,6 +160,14 @@ uint32_t cells_at(const struct cells *cells, int64_t x, int64_t y)
     return code;
 }
 
+size_t cells_offset(const struct cells *cells, int64_t x, int64_t y)
+{
+    if (!cells->sparse)
+        return offset_in(cells->bounds, x, y);
+    struct position block = {floor_divide(x, BLOCK_SIDE), floor_divide(y, BLOCK_SIDE)};
+    return first_block_from(cells, block) * BLOCK_LENGTH + offset_in(block_area(block), x, y);
+}
+
 bool cells_may_occupy(const struct cells *cells, struct rect area)
 {
     if (!rects_overlap(area, cells->bounds))

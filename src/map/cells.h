@@ -51,6 +51,8 @@ static inline uint32_t cells_gid(const struct cells *cells, size_t code)
 void cells_read_row(const struct cells *cells, int64_t x, int64_t y, size_t count, uint32_t *codes);
 /* The code of one cell within the bounds. */
 uint32_t cells_at(const struct cells *cells, int64_t x, int64_t y);
+/* Where in `codes` a cell that is not empty is kept. */
+size_t cells_offset(const struct cells *cells, int64_t x, int64_t y);
 /* False only if `area` is certainly empty. */
 bool cells_may_occupy(const struct cells *cells, struct rect area);
 /* The box round the aligned 16x16 blocks that hold a tile: Tiled's bounds of a layer. */

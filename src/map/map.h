@@ -140,7 +140,7 @@ struct layer {
     const struct layer *group; /* NULL at the top */
     const struct layer *next;  /* depth first, which is the drawing order */
     enum blend_mode mode;
-    double own_opacity; /* counts only in a group, or for one */
+    double own_opacity; /* counts only in a group */
     /* These six are combined with those of all enclosing groups. */
     bool visible;
     double opacity;

@@ -42,8 +42,8 @@ static void copy_sprite(struct brush *brush, const struct stamp *stamp, struct p
     }
 }
 
-void brush_draw(struct brush *brush, const struct stamp *stamp, struct position zoom,
-                const struct surface *patch)
+static void draw_part(struct brush *brush, const struct stamp *stamp, struct position zoom,
+                      const struct surface *patch)
 {
     switch (stamp->kind) {
     case STAMP_COPY:
@@ -59,7 +59,22 @@ void brush_draw(struct brush *brush, const struct stamp *stamp, struct position 
     case STAMP_STROKE:
         brush_stroke(brush, stamp, patch);
         break;
+    case STAMP_GROUP:
+        for (size_t i = 0; i < stamp->part_count; i++)
+            brush_draw(brush, &stamp->parts[i], (struct position){0, 0}, zoom, patch);
+        break;
     case STAMP_NOTHING:
         break;
     }
+}
+
+void brush_draw(struct brush *brush, const struct stamp *stamp, struct position shift,
+                struct position zoom, const struct surface *patch)
+{
+    struct rect area = rect_intersection(rect_moved(stamp->box, shift.x, shift.y), patch->area);
+    if (rect_is_empty(area))
+        return;
+    struct surface part = surface_part(patch, area);
+    part.area = rect_moved(area, -shift.x, -shift.y);
+    draw_part(brush, stamp, zoom, &part);
 }

@@ -17,11 +17,11 @@ struct brush {
     uint16_t covered[PATCH_PIXELS + 1];
 };
 
-/* `patch` is in the stamp's own coordinates, and lies within its box. */
-void brush_draw(struct brush *brush, const struct stamp *stamp, struct position zoom,
-                const struct surface *patch);
+/* Draws whatever of the stamp, moved by `shift`, falls on `patch`. */
+void brush_draw(struct brush *brush, const struct stamp *stamp, struct position shift,
+                struct position zoom, const struct surface *patch);
 
-/* The rest is for brush_draw(). */
+/* The rest is for brush_draw(). A patch is in the stamp's own coordinates, and within its box. */
 
 /* Blends `row` into `count` pixels as the stamp says. */
 void brush_apply_row(struct brush *brush, const struct stamp *stamp, uint32_t *out, int64_t count);

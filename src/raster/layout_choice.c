@@ -39,9 +39,9 @@ static void examine_block(struct census *census, int worker, struct position blo
     struct rect area = picture_block_area(picture, block);
     if (!picture->block_size.x) {
         area = rect_magnified(rect_at(block.x, block.y, 1, 1), picture->survey.block_size);
-        area = rect_magnified(
-            rect_intersection(area, rect_at(0, 0, scene->flat_size.x, scene->flat_size.y)),
-            scene->zoom);
+        struct rect all = picture->survey.area;
+        area = rect_magnified(rect_intersection(rect_moved(area, all.left, all.top), all),
+                              scene->zoom);
     }
     if (rect_is_empty(area))
         return;

@@ -9,6 +9,7 @@
 /* Most of this is never touched for a given scene, and so takes no memory. */
 struct painter {
     const struct scene *scene;
+    struct rect shown; /* the view, in working pixels */
     uint32_t *found;
     struct brush brush;
     struct resampler to_output, to_zoom;
@@ -34,15 +35,12 @@ static bool is_unzoomed(struct position zoom)
     return zoom.x * zoom.y == 1;
 }
 
-static void draw_stamp(void *context, const struct stamp *stamp, int64_t x, int64_t y)
+static void draw_stamp(void *context, const struct stamp *stamp, struct position shift,
+                       struct position cell)
 {
+    (void)cell;
     const struct stamp_target *target = context;
-    struct rect area = rect_intersection(rect_moved(stamp->box, x, y), target->patch->area);
-    if (rect_is_empty(area))
-        return;
-    struct surface part = surface_part(target->patch, area);
-    part.area = rect_moved(area, -x, -y);
-    brush_draw(target->brush, stamp, target->zoom, &part);
+    brush_draw(target->brush, stamp, shift, target->zoom, target->patch);
 }
 
 static void draw_pass(struct painter *painter, const struct pass *pass, const struct surface *patch)
@@ -98,7 +96,14 @@ static void composite(void *context, const struct surface *out)
 {
     struct painter *painter = context;
     const struct scene *scene = painter->scene;
-    if (!is_patch(out->area)) {
+    if (!rect_contains(painter->shown, out->area)) {
+        surface_fill(out, scene->background);
+        struct rect inside = rect_intersection(painter->shown, out->area);
+        if (rect_is_empty(inside))
+            return;
+        struct surface part = surface_part(out, inside);
+        composite(painter, &part);
+    } else if (!is_patch(out->area)) {
         struct rect halves[2];
         rect_halve(out->area, rect_width(out->area) > rect_height(out->area), halves);
         for (int i = 0; i < 2; i++) {
@@ -108,7 +113,8 @@ static void composite(void *context, const struct surface *out)
     } else if (scene->projected) {
         surface_fill(out, scene->background);
         projector_draw(&painter->projector, draw_flat, painter, out);
-        draw_pass(painter, &scene->upright, out);
+        for (size_t i = 0; i < scene->view_pass_count; i++)
+            draw_pass(painter, &scene->view_passes[i], out);
     } else {
         draw_flat(painter, out);
     }
@@ -118,11 +124,14 @@ static bool is_blank(void *context, struct rect area)
 {
     struct painter *painter = context;
     const struct scene *scene = painter->scene;
-    if (scene->projected) {
-        if (pass_may_touch(&scene->upright, area, painter->found))
+    area = rect_intersection(area, painter->shown);
+    if (rect_is_empty(area))
+        return true;
+    for (size_t i = 0; i < scene->view_pass_count; i++)
+        if (pass_may_touch(&scene->view_passes[i], area, painter->found))
             return false;
+    if (scene->projected)
         area = projector_footprint(&painter->projector, area);
-    }
     /* Interpolation lets an unzoomed pass reach one pixel farther. */
     struct rect unzoomed = rect_grown(rect_in_steps(area, scene->flat_zoom), 1, 1);
     for (const struct pass *pass = scene->passes; pass < scene->passes + scene->pass_count; pass++)
@@ -131,17 +140,39 @@ static bool is_blank(void *context, struct rect area)
     return true;
 }
 
-static struct resample_axis output_axis(enum filter filter, struct ratio scale, int64_t zoom,
-                                        int64_t length)
+static struct resample_axis output_axis(enum filter filter, struct ratio scale, int64_t zoom)
 {
-    return resample_axis_for(filter, ratio_of(scale.numerator, scale.denominator * zoom),
-                             length * zoom);
+    return resample_axis_for(filter, ratio_of(scale.numerator, scale.denominator * zoom), 0);
 }
 
 bool scene_keeps_colors(const struct scene *scene)
 {
-    return output_axis(scene->filter, scene->scale_x, scene->zoom.x, 1).filter == AXIS_NEAREST &&
-           output_axis(scene->filter, scene->scale_y, scene->zoom.y, 1).filter == AXIS_NEAREST;
+    return output_axis(scene->filter, scene->scale_x, scene->zoom.x).filter == AXIS_NEAREST &&
+           output_axis(scene->filter, scene->scale_y, scene->zoom.y).filter == AXIS_NEAREST;
+}
+
+static void set_source_area(struct resampler *resampler, struct rect area)
+{
+    resampler->x.first = area.left;
+    resampler->x.end = area.right;
+    resampler->y.first = area.top;
+    resampler->y.end = area.bottom;
+}
+
+static void start_resamplers(struct painter *painter)
+{
+    const struct scene *scene = painter->scene;
+    struct resampler *to_output = &painter->to_output, *to_zoom = &painter->to_zoom;
+    to_output->x = output_axis(scene->filter, scene->scale_x, scene->zoom.x);
+    to_output->y = output_axis(scene->filter, scene->scale_y, scene->zoom.y);
+    set_source_area(to_output, painter->shown);
+    to_output->x.anchor = scene->anchor.x * scene->zoom.x;
+    to_output->y.anchor = scene->anchor.y * scene->zoom.y;
+    to_output->x.skipped = scene->skipped.x;
+    to_output->y.skipped = scene->skipped.y;
+    to_zoom->x = resample_axis_for(scene->filter, (struct ratio){scene->flat_zoom.x, 1}, 0);
+    to_zoom->y = resample_axis_for(scene->filter, (struct ratio){scene->flat_zoom.y, 1}, 0);
+    set_source_area(to_zoom, scene->flat_area);
 }
 
 struct painter *painter_new(const struct scene *scene, const struct kernels *kernels)
@@ -152,14 +183,8 @@ struct painter *painter_new(const struct scene *scene, const struct kernels *ker
     painter->brush.kernels = painter->to_output.kernels = painter->to_zoom.kernels = kernels;
     painter->brush.interpolate = scene->filter != FILTER_NEAREST;
     painter->brush.soft_edges = scene->soft_edges;
-    painter->to_output.x =
-        output_axis(scene->filter, scene->scale_x, scene->zoom.x, scene->view_size.x);
-    painter->to_output.y =
-        output_axis(scene->filter, scene->scale_y, scene->zoom.y, scene->view_size.y);
-    painter->to_zoom.x =
-        resample_axis_for(scene->filter, (struct ratio){scene->flat_zoom.x, 1}, scene->flat_size.x);
-    painter->to_zoom.y =
-        resample_axis_for(scene->filter, (struct ratio){scene->flat_zoom.y, 1}, scene->flat_size.y);
+    painter->shown = rect_magnified(scene->view_area, scene->zoom);
+    start_resamplers(painter);
     if (scene->projected)
         projector_start(&painter->projector, scene, kernels);
     return painter;
@@ -177,11 +202,17 @@ void painter_composite(struct painter *painter, const struct surface *out)
     composite(painter, out);
 }
 
+bool painter_is_blank(struct painter *painter, struct rect area)
+{
+    return is_blank(painter, resample_footprint(&painter->to_output, area));
+}
+
 void painter_draw(struct painter *painter, const struct surface *out)
 {
-    struct ratio x = painter->to_output.x.scale, y = painter->to_output.y.scale;
-    if (x.numerator == x.denominator && y.numerator == y.denominator)
-        composite(painter, out);
+    const struct resample_axis *x = &painter->to_output.x, *y = &painter->to_output.y;
+    struct rect unscaled = rect_moved(out->area, x->anchor + x->skipped, y->anchor + y->skipped);
+    if (x->scale.numerator == x->scale.denominator && y->scale.numerator == y->scale.denominator)
+        composite(painter, &(struct surface){out->pixels, out->stride, unscaled});
     else
         resample(
             &painter->to_output,

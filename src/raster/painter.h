@@ -11,10 +11,12 @@ struct painter;
 struct painter *painter_new(const struct scene *scene, const struct kernels *kernels);
 void painter_free(struct painter *painter); /* accepts NULL */
 
-/* `out` is in output pixels, within the scene's size. */
+/* `out` is in output pixels. Outside the scene's size it gets what a wider frame would show. */
 void painter_draw(struct painter *painter, const struct surface *out);
 /* The same before the final filter: `out` is in working pixels. */
 void painter_composite(struct painter *painter, const struct surface *out);
+/* True only if all of `area`, in output pixels, is background. Quick, however large that is. */
+bool painter_is_blank(struct painter *painter, struct rect area);
 
 /* Whether the final filter only repeats or drops pixels, and so makes no new colours. */
 bool scene_keeps_colors(const struct scene *scene);

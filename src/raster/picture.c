@@ -53,8 +53,9 @@ void picture_draw_packed(struct picture *picture, int worker, struct rect area, 
 
 struct rect picture_block_area(const struct picture *picture, struct position block)
 {
-    return rect_intersection(rect_magnified(rect_at(block.x, block.y, 1, 1), picture->block_size),
-                             rect_at(0, 0, picture->source.width, picture->source.height));
+    struct rect all = picture->blocks;
+    struct rect area = rect_magnified(rect_at(block.x, block.y, 1, 1), picture->block_size);
+    return rect_intersection(rect_moved(area, all.left, all.top), all);
 }
 
 static void fill(void *context, int worker, struct rect area, unsigned char *out, size_t stride)
@@ -71,11 +72,21 @@ static int64_t scaled_block_side(int64_t side, struct ratio scale, enum filter f
                                                     : side / scale.denominator * scale.numerator;
 }
 
+static struct rect scaled_survey_area(const struct scene *scene, struct rect area)
+{
+    struct ratio x = scene->scale_x, y = scene->scale_y;
+    area = rect_magnified(rect_moved(area, -scene->anchor.x, -scene->anchor.y),
+                          (struct position){x.numerator, y.numerator});
+    area = (struct rect){area.left / x.denominator, area.top / y.denominator,
+                         area.right / x.denominator, area.bottom / y.denominator};
+    return rect_moved(area, -scene->skipped.x, -scene->skipped.y);
+}
+
 /* Bands are the unit of work, so a costly picture needs more of them than its bytes suggest. */
 static int64_t best_band_rows(const struct picture *picture)
 {
     const struct scene *scene = picture->scene;
-    int64_t work_in_row = scene->view_size.x * scene->view_size.y / scene->size.y;
+    int64_t work_in_row = rect_area(scene->window) / scene->size.y;
     if (!picture->table && work_in_row >= HEAVY_SHRINK * scene->size.x)
         return max64(WORK_IN_BAND / work_in_row, 4);
     return scene->projected ? PROJECTED_BAND_ROWS : 0;
@@ -101,6 +112,7 @@ struct picture *picture_new(const struct scene *scene, enum pixel_layout narrowe
             scaled_block_side(picture->survey.block_size.y, scene->scale_y, scene->filter)};
         if (size.x && size.y && size.x * size.y <= 4 * (int64_t)PATCH_PIXELS)
             picture->block_size = size;
+        picture->blocks = scaled_survey_area(scene, picture->survey.area);
         if (narrowest != LAYOUT_RGBA)
             choose_layout(picture, narrowest == LAYOUT_INDEXED);
         if (picture->block_size.x)

@@ -18,6 +18,7 @@ struct picture {
     struct numbering palette; /* pixels, by index */
     struct survey survey;
     struct position block_size; /* output pixels; 0 unless blocks scale to whole ones */
+    struct rect blocks;         /* the survey's area, in output pixels, if they do */
     /* The table: the finished bytes of the stacks that are worth keeping. NULL if there is none. */
     unsigned char **stack_bytes;
     unsigned char *table;
@@ -33,7 +34,7 @@ struct picture_worker *picture_worker(struct picture *picture, int worker);
 /* Draws `area` by the general path, and packs it in the source's layout. */
 void picture_draw_packed(struct picture *picture, int worker, struct rect area, unsigned char *out,
                          size_t stride);
-/* The output pixels of a block, which the picture's edge may cut short. */
+/* The output pixels of a block, which may be cut short, or start before the picture. */
 struct rect picture_block_area(const struct picture *picture, struct position block);
 
 /* layout_choice.c: looks at each stack to set the layout and the palette. */

@@ -4,6 +4,8 @@
 
 enum { FRACTION_BITS = 32, NARROWEST_PIECE = 32 };
 
+#define FIXED_ONE (INT64_C(1) << FRACTION_BITS)
+
 static struct position to_fixed(double x, double y)
 {
     return (struct position){llround(ldexp(x, FRACTION_BITS)), llround(ldexp(y, FRACTION_BITS))};
@@ -19,8 +21,7 @@ void projector_start(struct projector *projector, const struct scene *scene,
     to_flat =
         affine_then(to_flat, affine_scale((double)scene->flat_zoom.x, (double)scene->flat_zoom.y));
     projector->kernels = kernels;
-    projector->flat_area =
-        rect_magnified(rect_at(0, 0, scene->flat_size.x, scene->flat_size.y), scene->flat_zoom);
+    projector->flat_area = rect_magnified(scene->flat_area, scene->flat_zoom);
     projector->origin = to_fixed(to_flat.dx, to_flat.dy);
     projector->step_right = to_fixed(to_flat.xx, to_flat.yx);
     projector->step_down = to_fixed(to_flat.xy, to_flat.yy);
@@ -38,11 +39,14 @@ static struct position corner_of(const struct projector *projector, int64_t x, i
 
 struct rect projector_footprint(const struct projector *projector, struct rect area)
 {
-    /* Going right in the view goes right and up in the flat picture; going down, right and down. */
-    struct rect flat = {(corner_of(projector, area.left, area.top).x >> FRACTION_BITS),
-                        (corner_of(projector, area.right, area.top).y >> FRACTION_BITS),
-                        (corner_of(projector, area.right, area.bottom).x >> FRACTION_BITS) + 1,
-                        (corner_of(projector, area.left, area.bottom).y >> FRACTION_BITS) + 1};
+    struct position corners[] = {corner_of(projector, area.left, area.top),
+                                 corner_of(projector, area.right, area.top),
+                                 corner_of(projector, area.left, area.bottom),
+                                 corner_of(projector, area.right, area.bottom)};
+    struct rect flat = {0};
+    for (size_t i = 0; i < COUNT_OF(corners); i++)
+        flat = rect_union(
+            flat, rect_at(corners[i].x >> FRACTION_BITS, corners[i].y >> FRACTION_BITS, 1, 1));
     return rect_intersection(flat, projector->flat_area);
 }
 
@@ -109,8 +113,7 @@ void projector_draw(struct projector *projector, void (*draw_flat)(void *, const
     for (int64_t y = area.top; y < area.bottom; y++) {
         struct position at = corner_of(projector, area.left, y);
         sample_row(projector, flat,
-                   (struct position){at.x - (needed.left << FRACTION_BITS),
-                                     at.y - (needed.top << FRACTION_BITS)},
+                   (struct position){at.x - needed.left * FIXED_ONE, at.y - needed.top * FIXED_ONE},
                    rect_width(area));
         projector->kernels->over(surface_at(patch, area.left, y), projector->row,
                                  (size_t)rect_width(area));

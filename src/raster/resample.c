@@ -9,7 +9,7 @@ enum { SPARSE_ROW_STEP = 4 };
 struct resample_axis resample_axis_for(enum filter filter, struct ratio scale,
                                        int64_t source_length)
 {
-    struct resample_axis axis = {AXIS_AREA, scale, source_length};
+    struct resample_axis axis = {.filter = AXIS_AREA, .scale = scale, .end = source_length};
     if (filter == FILTER_SMOOTH && scale.numerator > scale.denominator)
         axis.filter = AXIS_BILINEAR;
     else if (filter == FILTER_NEAREST || scale.denominator == 1)
@@ -28,28 +28,34 @@ static int64_t total_weight(struct resample_axis axis)
 static struct taps taps_for(struct resample_axis axis, int64_t place)
 {
     int64_t wide = axis.scale.numerator, narrow = axis.scale.denominator;
+    place += axis.skipped;
     int64_t twice_center = (2 * place + 1) * narrow, first, last, first_weight = 0, last_weight = 0;
     if (axis.filter == AXIS_NEAREST) {
-        first = last = (twice_center - 1) / (2 * wide);
+        first = last = floor_divide(twice_center - 1, 2 * wide);
     } else if (axis.filter == AXIS_AREA) {
         int64_t start = place * narrow, end = start + narrow;
-        first = start / wide;
-        last = (end - 1) / wide;
+        first = floor_divide(start, wide);
+        last = floor_divide(end - 1, wide);
         first_weight = (first + 1) * wide - start;
         last_weight = end - last * wide;
     } else {
         int64_t before = floor_divide(twice_center - wide, 2 * wide);
         last_weight = twice_center - wide - before * 2 * wide;
         first_weight = 2 * wide - last_weight;
-        first = max64(before, 0);
-        last = min64(before + 1, axis.source_length - 1);
+        int64_t low = axis.first - axis.anchor, high = axis.end - 1 - axis.anchor;
+        int64_t under_center = floor_divide(twice_center, 2 * wide);
+        if (under_center < low || under_center > high)
+            low = high = under_center;
+        first = max64(before, low);
+        last = min64(before + 1, high);
     }
     if (first == last)
         first_weight = last_weight = total_weight(axis);
-    return (struct taps){first, last, (uint32_t)first_weight, (uint32_t)last_weight};
+    return (struct taps){first + axis.anchor, last + axis.anchor, (uint32_t)first_weight,
+                         (uint32_t)last_weight};
 }
 
-static struct rect footprint(const struct resampler *resampler, struct rect out)
+struct rect resample_footprint(const struct resampler *resampler, struct rect out)
 {
     return (struct rect){taps_for(resampler->x, out.left).first,
                          taps_for(resampler->y, out.top).first,
@@ -107,7 +113,7 @@ static void resample_patch(struct resampler *resampler, const struct surface *pa
     int64_t width = rect_width(out->area);
     for (int64_t x = 0; x < width; x++)
         resampler->columns[x] = taps_for(resampler->x, out->area.left + x);
-    struct taps previous = {.first = -1};
+    struct taps previous = {0};
     for (int64_t y = out->area.top; y < out->area.bottom; y++) {
         struct taps rows = taps_for(resampler->y, y);
         uint32_t *row = surface_at(out, out->area.left, y);
@@ -159,7 +165,7 @@ static void sum_large_pixel(struct resampler *resampler, const struct resample_s
 void resample(struct resampler *resampler, const struct resample_source *source,
               const struct surface *out)
 {
-    struct rect area = footprint(resampler, out->area);
+    struct rect area = resample_footprint(resampler, out->area);
     /* Rows that nothing taps are not worth drawing. */
     bool skips_rows = resampler->y.filter == AXIS_NEAREST &&
                       rect_height(area) > (SPARSE_ROW_STEP - 1) * rect_height(out->area);

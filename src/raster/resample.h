@@ -10,7 +10,9 @@
 struct resample_axis {
     enum axis_filter { AXIS_NEAREST, AXIS_AREA, AXIS_BILINEAR } filter;
     struct ratio scale;
-    int64_t source_length;
+    int64_t first, end; /* the source's own pixels; interpolation does not cross these edges */
+    /* Output pixels are laid out from the source's pixel `anchor`, and the first are `skipped`. */
+    int64_t anchor, skipped;
 };
 
 struct resample_source {
@@ -32,6 +34,8 @@ struct resampler {
 
 struct resample_axis resample_axis_for(enum filter filter, struct ratio scale,
                                        int64_t source_length);
+/* The source pixels that make `out`. */
+struct rect resample_footprint(const struct resampler *resampler, struct rect out);
 /* `out` may be of any size. */
 void resample(struct resampler *resampler, const struct resample_source *source,
               const struct surface *out);

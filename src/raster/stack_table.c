@@ -120,7 +120,8 @@ static int64_t find_run_end(const unsigned char *const *kept, int64_t first, int
     return end;
 }
 
-/* `area` lies in one row of blocks, and spans either part of one or up to COLUMN_BATCH whole. */
+/* `area` is counted from the first block. It lies in one row of blocks, and spans either part of
+ * one or up to COLUMN_BATCH whole. */
 static void fill_blocks(struct picture *picture, int worker, struct rect area, unsigned char *out,
                         size_t stride)
 {
@@ -152,7 +153,9 @@ static void fill_blocks(struct picture *picture, int worker, struct rect area, u
         if (kept[first])
             copy_run(run, to, stride);
         else
-            picture_draw_packed(picture, worker, part, to, stride);
+            picture_draw_packed(picture, worker,
+                                rect_moved(part, picture->blocks.left, picture->blocks.top), to,
+                                stride);
     }
 }
 
@@ -160,6 +163,7 @@ void stack_table_fill(struct picture *picture, int worker, struct rect area, uns
                       size_t stride)
 {
     struct position size = picture->block_size;
+    area = rect_moved(area, -picture->blocks.left, -picture->blocks.top);
     for (struct rect part = area; part.top < area.bottom; part.top = part.bottom) {
         part.bottom = min64((part.top / size.y + 1) * size.y, area.bottom);
         for (part.left = area.left; part.left < area.right; part.left = part.right) {

@@ -36,10 +36,12 @@ struct strip {
     uint32_t block_width, block_height, columns;
 };
 
-static void add_stamp(void *context, const struct stamp *stamp, int64_t x, int64_t y)
+static void add_stamp(void *context, const struct stamp *stamp, struct position shift,
+                      struct position cell)
 {
+    (void)cell;
     const struct strip *strip = context;
-    struct rect box = rect_moved(stamp->box, x - strip->area.left, y - strip->area.top);
+    struct rect box = rect_moved(stamp->box, shift.x - strip->area.left, shift.y - strip->area.top);
     struct rect all = rect_at(0, 0, rect_width(strip->area), rect_height(strip->area));
     struct rect part = rect_intersection(box, all);
     if (rect_is_empty(part))
@@ -69,6 +71,38 @@ static struct rect blocks_of_strip(const struct surveyor *surveyor, struct job j
     return (struct rect){0, top, count.x, min64(top + surveyor->strip_rows, count.y)};
 }
 
+/* A block that is cut short, or is partly outside the picture, is never the same as a whole one. */
+static void mark_edges(const struct surveyor *surveyor, struct rect blocks, uint64_t *hashes)
+{
+    const struct survey *survey = surveyor->survey;
+    uint64_t opaque = alpha_of(surveyor->scene->background) == 255 ? OPAQUE_BIT : 0;
+    struct position size = survey->block_size;
+    struct rect area = rect_moved(survey->area, -survey->area.left, -survey->area.top);
+    struct rect picture =
+        rect_moved(surveyor->scene->flat_area, -survey->area.left, -survey->area.top);
+    struct rect inside = rect_intersection(area, picture);
+    if (rect_contains(inside, rect_magnified(blocks, size)))
+        return;
+    for (int64_t y = blocks.top; y < blocks.bottom; y++) {
+        for (int64_t x = 0; x < blocks.right; x++, hashes++) {
+            struct rect block = rect_magnified(rect_at(x, y, 1, 1), size);
+            if (rect_contains(inside, block))
+                continue;
+            struct rect kept = rect_intersection(block, area),
+                        drawn = rect_intersection(block, inside);
+            drawn = rect_is_empty(drawn) ? (struct rect){0}
+                                         : rect_moved(drawn, -block.left, -block.top);
+            const int64_t sides[] = {rect_width(kept), rect_height(kept), drawn.left,
+                                     drawn.top,        drawn.right,       drawn.bottom};
+            uint64_t hash = rect_is_empty(drawn) ? 0 : *hashes;
+            for (size_t i = 0; i < COUNT_OF(sides); i++)
+                hash = hash_mix(hash, (uint64_t)sides[i]);
+            *hashes = (hash & ~(uint64_t)OPAQUE_BIT) |
+                      (rect_contains(picture, kept) ? *hashes & OPAQUE_BIT : opaque);
+        }
+    }
+}
+
 static void hash_strip(void *context, struct job job)
 {
     struct surveyor *surveyor = context;
@@ -84,22 +118,19 @@ static void hash_strip(void *context, struct job job)
     for (int64_t i = 0; i < rect_area(blocks); i++)
         hashes[i] = alpha_of(scene->background) == 255 ? OPAQUE_BIT : 0;
 
-    struct rect whole = rect_magnified(blocks, size);
+    struct rect all = surveyor->survey->area;
     struct rect area =
-        rect_intersection(whole, rect_at(0, 0, scene->flat_size.x, scene->flat_size.y));
+        rect_intersection(rect_moved(rect_magnified(blocks, size), all.left, all.top), all);
     for (const struct pass *pass = scene->passes; pass < scene->passes + scene->pass_count;
          pass++) {
         struct strip strip = {hashes, rect_magnified(area, pass->zoom),
                               (uint32_t)(size.x * pass->zoom.x), (uint32_t)(size.y * pass->zoom.y),
                               (uint32_t)blocks.right};
-        pass_visit(pass, strip.area,
+        pass_visit(pass,
+                   rect_intersection(strip.area, rect_magnified(scene->flat_area, pass->zoom)),
                    &(struct stamp_visitor){add_stamp, &strip, surveyor->found[job.worker]});
     }
-    /* A block that the canvas cuts short is never the same as a whole one. */
-    for (int64_t row = 1; area.right < whole.right && row <= rect_height(blocks); row++)
-        hashes[row * blocks.right - 1] ^= 0x5555555555555554U;
-    for (int64_t i = 1; area.bottom < whole.bottom && i <= blocks.right; i++)
-        hashes[rect_area(blocks) - i] ^= 0x3333333333333332U;
+    mark_edges(surveyor, blocks, hashes);
 }
 
 static uint32_t find_stack(struct surveyor *surveyor, uint64_t hash, struct position block)
@@ -142,11 +173,22 @@ static int64_t block_side(int64_t period)
     return side <= LONGEST_BLOCK_SIDE ? side : USUAL_BLOCK_SIDE;
 }
 
+/* Blocks keep step with the grid, unless their edges would then fall inside output pixels. */
+static int64_t first_block_start(int64_t window_start, int64_t anchor, int64_t side,
+                                 struct ratio scale)
+{
+    int64_t from = anchor % scale.denominator ? anchor : 0;
+    return from + floor_divide(window_start - from, side) * side;
+}
+
 bool survey_scene(struct survey *survey, const struct scene *scene, int threads)
 {
     struct position size = {block_side(scene->period.x), block_side(scene->period.y)};
-    struct position count = {ceil_divide(scene->flat_size.x, size.x),
-                             ceil_divide(scene->flat_size.y, size.y)};
+    struct rect area = scene->window;
+    area.left = first_block_start(area.left, scene->anchor.x, size.x, scene->scale_x);
+    area.top = first_block_start(area.top, scene->anchor.y, size.y, scene->scale_y);
+    struct position count = {ceil_divide(rect_width(area), size.x),
+                             ceil_divide(rect_height(area), size.y)};
     /* In these a pixel depends on more than its own block. */
     bool blocks_mingle =
         scene->projected || (scene->filter == FILTER_SMOOTH && scene->zoom.x * scene->zoom.y > 1);
@@ -156,6 +198,7 @@ bool survey_scene(struct survey *survey, const struct scene *scene, int threads)
         count.x * count.y > BLOCKS_PER_CELL * scene->cell_count + MOST_STACKS)
         return false;
 
+    survey->area = area;
     survey->block_size = size;
     survey->block_count = count;
     LIST_APPEND(survey->stacks, (struct stack){.surely_opaque = true});

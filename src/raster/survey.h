@@ -13,6 +13,7 @@ struct stack {
 };
 
 struct survey {
+    struct rect area;           /* of the canvas: the window, from the corner of its first block */
     struct position block_size; /* canvas pixels */
     struct position block_count;
     /* Stack 0 stands for all those that came after the list was full, and has no block. */

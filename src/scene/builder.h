@@ -3,9 +3,8 @@
 
 #include "scene/scene.h"
 
-/* A tile object or glyph that stands on the isometric view. */
+/* A tile object, glyph or sprite that stands on the isometric view. */
 struct upright_stamp {
-    double depth;
     size_t order;
     struct stamp stamp;
 };
@@ -18,39 +17,121 @@ struct builder {
     struct error *err;
     const struct chooser *chooser;
     struct sprite_cache *sprites;
-    struct dictionary *shared_outlines;
+    struct dictionary *shared_outlines, *listed_animations;
     struct fonts *fonts;           /* NULL until there is text */
     struct position canvas_corner; /* in the world's pixels */
-    LIST(struct pass) passes;
+    bool has_camera, has_roof;
+    struct point camera; /* on the flat canvas */
+    pass_list passes, view_passes;
     LIST(struct upright_stamp) upright;
+    /* Overlays wait here to go on top: those of cells lie flat, and the others are in the view. */
+    pass_list cell_overlays;
+    stamp_list item_overlays;
 };
 
-/* A layer that is drawn, and where. */
+/* A layer, and where it is drawn. */
 struct layer_site {
     const struct map *map;
     const struct layer *layer;
     struct grid grid;
-    struct position origin; /* of the map, on the canvas */
+    struct position map_origin; /* on the canvas */
+    struct position origin;     /* the same, as parallax moves it for this layer */
+    double opacity;
 };
 
-/* The map's grid as the options have it. */
-struct grid builder_grid(const struct builder *builder, const struct map *map);
+/* builder.c */
+
+/* The site of the world's `number`th map itself, with no layer. */
+struct layer_site builder_map_site(const struct builder *builder, size_t number);
+/* Stops at the first false. */
+bool for_each_drawn_layer(struct builder *builder,
+                          bool (*act)(struct builder *, const struct layer_site *));
 /* Reports that the picture needs something that cannot be had. With `allow_missing` that is a
  * warning and the result is true. `place` is where in the layer, or "". */
 bool builder_report_missing(struct builder *builder, const struct layer_site *site, int line,
                             const char *place, const struct error *cause);
-/* The whole bitmap in the layer's tint, at its opacity times `opacity`. */
+/* The whole bitmap at `opacity`, in the tint of `layer` unless that is NULL. */
 struct sprite_recipe layer_recipe(const struct layer *layer, const struct bitmap *bitmap,
                                   double opacity);
+/* Of the site's layer, or of an object or a gid there. The caller sets its feet. */
+struct stamp_source *builder_new_source(struct builder *builder, const struct layer_site *site,
+                                        const struct object *object, uint32_t gid);
+/* Takes over the list. */
+struct pass builder_item_pass(struct builder *builder, stamp_list stamps);
+/* Puts a pass that is in the view's coordinates over all that is there so far. */
+void builder_add_view_pass(struct builder *builder, struct pass pass);
+/* In the isometric view a box keeps its shape, and only its feet are projected. */
+struct affine builder_stand_up(const struct builder *builder, struct affine placement,
+                               struct point size);
+/* Adds a stamp that was stood up: to `stamps`, or else to the isometric view. */
+void builder_add_standing(struct builder *builder, struct stamp stamp, stamp_list *stamps);
+struct fonts *builder_fonts(struct builder *builder);
 
-/* canvas.c: sets the canvas, the projection, the scale and the output size. */
+/* canvas.c */
+
+/* The cells that Tiled's canvas holds. */
+struct rect cells_on_canvas(const struct map *map);
+/* Sets the canvas, the projection and the bounds, but for those of the content. */
 bool measure_canvas(struct builder *builder);
+bool check_canvas_size(struct builder *builder, struct rect canvas);
+
+/* content.c: the tightest box round what a finished scene draws, flat or in its view. */
+struct rect scene_content(const struct scene *scene, bool in_view);
+
+/* framing.c: sets the window, the scale, the output size and the camera. */
+bool frame_view(struct builder *builder);
+
+/* named_cells.c: the cells that options name. */
+
+/* Fails, naming the option, unless the cell is on some map. */
+bool check_named_cell(struct builder *builder, const char *option, struct point cell);
+/* Ends the builder's error, which names some cells, by saying where the map's are. */
+bool fail_outside_map(struct builder *builder);
+/* The middle of the cell, on the flat canvas. */
+struct point named_cell_middle(const struct builder *builder, struct point cell);
+/* The cell of the site's map that lies there. */
+struct position named_cell_in(const struct builder *builder, const struct layer_site *site,
+                              struct position cell);
 
 /* Each adds the layer's pass. */
 bool add_tile_layer(struct builder *builder, const struct layer_site *site);
 bool add_image_layer(struct builder *builder, const struct layer_site *site);
 bool add_object_layer(struct builder *builder, const struct layer_site *site);
 
-/* shapes.c: `placement` takes pixels round the object's origin, unturned, to the canvas. */
-void add_shape(struct builder *builder, const struct layer_site *site, const struct object *object,
+/* object_layer.c: the object's box in the view, without the width of any line. */
+struct rect object_view_box(struct builder *builder, const struct layer_site *site,
+                            const struct object *object);
+
+/* reveal.c: the `left_out` of a tile layer's pass. */
+const unsigned char *find_revealed_cells(struct builder *builder, const struct layer_site *site);
+
+/* added_sprites.c */
+bool add_sprites(struct builder *builder);
+
+/* depth.c: puts the passes, and what stands in the isometric view, in their drawing order. */
+void order_by_depth(struct builder *builder);
+
+/* overlays.c */
+bool add_overlays(struct builder *builder);
+
+/* cell_marks.c: the grid and the coordinates of the site's map, and the outline of a named cell. */
+bool add_cell_marks(struct builder *builder, const struct layer_site *site);
+bool add_highlight(struct builder *builder, struct position cell);
+
+/* shapes.c */
+
+enum { PIN_TOP = 30 }; /* how far a point's marker rises above it */
+
+struct shape_style {
+    const struct grid *grid;
+    uint32_t color;
+    double opacity;
+    bool casts_shadow;
+};
+
+/* The colour that the project gives the class of the object or of its tile, else `fallback`. */
+uint32_t object_color(const struct builder *builder, const struct object *object,
+                      uint32_t fallback);
+/* `placement` takes pixels round the object's origin, unturned, to the canvas. */
+void add_shape(struct builder *builder, struct shape_style style, const struct object *object,
                struct affine placement, stamp_list *stamps);

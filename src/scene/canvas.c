@@ -1,10 +1,10 @@
-/* How large the picture is, before and after scaling. */
+/* How large the whole picture is, and how it is projected. */
 #include "base/stated_limits.h"
 #include "scene/builder.h"
 
 #include <inttypes.h>
 
-static struct rect cells_on_canvas(const struct map *map)
+struct rect cells_on_canvas(const struct map *map)
 {
     if (!map->infinite)
         return rect_at(0, 0, map->grid.columns, map->grid.rows);
@@ -43,10 +43,12 @@ static void include_image_layer(struct builder *builder, const struct map *map,
 }
 
 /* As in Tiled, layers count even if they are not drawn, and objects never do. */
-static struct rect map_canvas(struct builder *builder, const struct map *map)
+static struct rect map_canvas(struct builder *builder, const struct map *map, enum bounds bounds)
 {
-    struct grid grid = builder_grid(builder, map);
+    struct grid grid = scene_grid(builder->options, map);
     struct rect canvas = grid_pixel_rect(&grid, cells_on_canvas(map)), margins = {0};
+    if (bounds == BOUNDS_MAP)
+        return canvas;
     for (const struct layer *layer = map->layers; layer; layer = layer->next) {
         struct point offset = layer->offset;
         if (layer->kind == IMAGE_LAYER)
@@ -71,8 +73,9 @@ static int64_t remoteness(const struct map *map, const struct layer *layer)
     return max64(max64(-r.left, r.right), max64(-r.top, r.bottom));
 }
 
-static bool check_canvas_size(struct builder *builder, struct position size)
+bool check_canvas_size(struct builder *builder, struct rect canvas)
 {
+    struct position size = {rect_width(canvas), rect_height(canvas)};
     const struct world *world = builder->world;
     if (max64(size.x, size.y) <= LONGEST_CANVAS_SIDE)
         return true;
@@ -94,9 +97,9 @@ static bool check_canvas_size(struct builder *builder, struct position size)
 static bool set_isometric_view(struct builder *builder)
 {
     const struct world *world = builder->world;
-    struct grid first = builder_grid(builder, world->maps[0].map);
+    struct grid first = scene_grid(builder->options, world->maps[0].map);
     for (size_t i = 0; i < world->map_count; i++) {
-        enum orientation orientation = builder_grid(builder, world->maps[i].map).orientation;
+        enum orientation orientation = scene_grid(builder->options, world->maps[i].map).orientation;
         if (orientation != ORTHOGONAL && orientation != ISOMETRIC)
             return FAIL(builder->err, "%s: --isometric needs an orthogonal map, and this one is %s",
                         world->maps[i].map->path, orientation_names[orientation]);
@@ -108,59 +111,50 @@ static bool set_isometric_view(struct builder *builder)
     if (first.orientation == ISOMETRIC)
         return true;
     struct scene *scene = builder->scene;
-    struct position flat = scene->flat_size, cell = {first.tile_width, first.tile_height};
+    struct position flat = {scene->flat_area.right, scene->flat_area.bottom},
+                    cell = {first.tile_width, first.tile_height};
     if (max64(cell.x, cell.y) > MOST_ISOMETRIC_ASPECT * min64(cell.x, cell.y))
         return FAIL(builder->err, "%s: --isometric has a limit of %d to 1 on the shape of a cell",
                     world->path, MOST_ISOMETRIC_ASPECT);
     double aspect = (double)cell.x / (double)cell.y;
     scene->projected = true;
     scene->projection = (struct affine){1, -aspect, 0.5 / aspect, 0.5, (double)flat.y * aspect, 0};
+    if (builder->options->origin == ORIGIN_LEFT)
+        scene->projection =
+            affine_then((struct affine){1, 0, 0, -1, 0, (double)flat.y}, scene->projection);
     int64_t span = flat.x * cell.y + flat.y * cell.x;
-    scene->view_size = (struct position){span / cell.y, span / (2 * cell.x)};
-    return check_canvas_size(builder, scene->view_size);
+    scene->view_area = rect_at(0, 0, span / cell.y, span / (2 * cell.x));
+    return check_canvas_size(builder, scene->view_area);
 }
 
-static bool set_scale(struct builder *builder)
+static bool check_origin(struct builder *builder)
 {
     const struct scene_options *options = builder->options;
-    const struct grid *grid = &builder->world->maps[0].map->grid;
-    struct scene *scene = builder->scene;
-    struct position view = scene->view_size;
-    struct ratio x = options->scale.numerator ? options->scale : (struct ratio){1, 1}, y = x;
-    if (options->fit_size) {
-        x = y = ratio_of(options->fit_size, max64(options->fit_size, max64(view.x, view.y)));
-    } else if (options->tile_size) {
-        x = ratio_of(options->tile_size, grid->tile_width);
-        y = ratio_of(options->tile_size, grid->tile_height);
+    for (size_t i = 0; options->origin == ORIGIN_LEFT && i < builder->world->map_count; i++) {
+        struct layer_site site = builder_map_site(builder, i);
+        if (!site.grid.origin_left && !builder->scene->projected)
+            return FAIL(
+                builder->err,
+                "%s: --origin left needs an isometric map or --isometric, and this map is %s",
+                site.map->path, orientation_names[site.grid.orientation]);
     }
-    scene->scale_x = x;
-    scene->scale_y = y;
-    scene->zoom = (struct position){ceil_divide(x.numerator, x.denominator),
-                                    ceil_divide(y.numerator, y.denominator)};
-    scene->size = (struct position){view.x * x.numerator / x.denominator,
-                                    view.y * y.numerator / y.denominator};
-    if (max64(scene->zoom.x, scene->zoom.y) > LARGEST_SCALE)
-        return FAIL(builder->err, "%s: the scale passes the limit of %" PRId64,
-                    builder->world->path, LARGEST_SCALE);
-    return (scene->size.x > 0 && scene->size.y > 0) ||
-           FAIL(builder->err,
-                "%s: the picture would be empty: its %" PRId64 " x %" PRId64
-                " pixels scale to %" PRId64 " x %" PRId64,
-                builder->world->path, view.x, view.y, scene->size.x, scene->size.y);
+    return true;
 }
 
 bool measure_canvas(struct builder *builder)
 {
+    const struct scene_options *options = builder->options;
     struct rect canvas = {0};
     for (size_t i = 0; i < builder->world->map_count; i++) {
         struct placed_map placed = builder->world->maps[i];
-        canvas = rect_union(canvas, rect_moved(map_canvas(builder, placed.map), placed.position.x,
-                                               placed.position.y));
+        canvas =
+            rect_union(canvas, rect_moved(map_canvas(builder, placed.map, options->framing.bounds),
+                                          placed.position.x, placed.position.y));
     }
     struct scene *scene = builder->scene;
     builder->canvas_corner = (struct position){canvas.left, canvas.top};
-    scene->flat_size = scene->view_size =
-        (struct position){rect_width(canvas), rect_height(canvas)};
-    return check_canvas_size(builder, scene->flat_size) &&
-           (!builder->options->isometric || set_isometric_view(builder)) && set_scale(builder);
+    scene->flat_area = scene->view_area = rect_moved(canvas, -canvas.left, -canvas.top);
+    scene->projection = affine_shift(0, 0);
+    return check_canvas_size(builder, canvas) &&
+           (!options->isometric || set_isometric_view(builder)) && check_origin(builder);
 }

@@ -35,6 +35,7 @@ struct rect grid_pixel_rect(const struct grid *grid, struct rect cells)
         return rect_transformed(cells, oblique_lattice(grid));
     if (grid->orientation == ORTHOGONAL)
         return rect_magnified(cells, (struct position){width, height});
+    cells = grid_cells_from_top(grid, cells);
     int64_t span = rect_width(cells) + rect_height(cells);
     return rect_at(grid_apex(grid) + (cells.left - cells.bottom) * width / 2,
                    (cells.left + cells.top) * height / 2, span * width / 2, span * height / 2);
@@ -62,9 +63,9 @@ struct rect grid_cells_anchored_in(const struct grid *grid, struct rect anchors)
         return rect_moved(multiples_in(anchors, grid->tile_width, grid->tile_height), 0, -1);
     if (grid->orientation == ISOMETRIC) {
         struct rect d = grid_diagonals_anchored_in(grid, anchors);
-        return rect_in_steps((struct rect){d.top + d.left, d.top - d.right, d.bottom + d.right,
-                                           d.bottom - d.left + 1},
-                             (struct position){2, 2});
+        struct rect doubled = {d.top + d.left, d.top - d.right, d.bottom + d.right,
+                               d.bottom - d.left + 1};
+        return grid_cells_from_top(grid, rect_in_steps(doubled, (struct position){2, 2}));
     }
     if (grid->orientation == OBLIQUE) {
         struct affine to_cells;
@@ -84,9 +85,12 @@ struct rect grid_cells_anchored_in(const struct grid *grid, struct rect anchors)
 struct affine grid_projection(const struct grid *grid)
 {
     double width = (double)grid->tile_width, height = (double)grid->tile_height;
-    if (grid->orientation == ISOMETRIC)
-        return (struct affine){
+    if (grid->orientation == ISOMETRIC) {
+        struct affine from_top = {
             width / (2 * height), -width / (2 * height), 0.5, 0.5, (double)grid_apex(grid), 0};
+        struct affine reverse_rows = {1, 0, 0, -1, 0, (double)grid->rows * height};
+        return grid->origin_left ? affine_then(reverse_rows, from_top) : from_top;
+    }
     if (grid->orientation == OBLIQUE)
         return (struct affine){1, (double)grid->skew_x / height, (double)grid->skew_y / width, 1, 0,
                                0};

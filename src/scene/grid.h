@@ -35,14 +35,29 @@ static inline int64_t grid_apex(const struct grid *grid)
     return grid->rows * grid->tile_width / 2;
 }
 
+/* With the origin on the left, rows lie in reverse order. Each of these undoes itself. */
+static inline int64_t grid_row_from_top(const struct grid *grid, int64_t y)
+{
+    return grid->origin_left ? grid->rows - 1 - y : y;
+}
+
+static inline struct rect grid_cells_from_top(const struct grid *grid, struct rect cells)
+{
+    return grid->origin_left ? (struct rect){cells.left, grid->rows - cells.bottom, cells.right,
+                                             grid->rows - cells.top}
+                             : cells;
+}
+
 /* In half pixels, which isometric grids need. */
 static inline struct position grid_anchor(const struct grid *grid, int64_t x, int64_t y)
 {
     int64_t width = grid->tile_width, height = grid->tile_height;
     if (grid->orientation == ORTHOGONAL)
         return (struct position){2 * x * width, 2 * (y + 1) * height};
-    if (grid->orientation == ISOMETRIC)
+    if (grid->orientation == ISOMETRIC) {
+        y = grid_row_from_top(grid, y);
         return (struct position){2 * grid_apex(grid) + (x - y - 1) * width, (x + y + 2) * height};
+    }
     if (grid->orientation == OBLIQUE)
         return (struct position){2 * (x * width + (y + 1) * grid->skew_x),
                                  2 * ((y + 1) * height + x * grid->skew_y)};
@@ -53,11 +68,27 @@ static inline struct position grid_anchor(const struct grid *grid, int64_t x, in
                              2 * ((down + 1) * hex.pitch.y + hex.corner.y)};
 }
 
+static inline struct point cell_as_point(struct position cell)
+{
+    return (struct point){(double)cell.x, (double)cell.y};
+}
+
+enum { MOST_CELL_CORNERS = 8, MOST_CELL_NEIGHBORS = 6 };
+
+/* The corners of any cell, clockwise, from its anchor. Returns how many; some may coincide. */
+size_t grid_cell_corners(const struct grid *grid, struct point corners[MOST_CELL_CORNERS]);
+/* The middle of a cell. Fractions lie between the middles of the cells round them. */
+struct point grid_cell_middle(const struct grid *grid, struct point cell);
+struct position grid_cell_at(const struct grid *grid, struct point pixel);
+/* The cells that share an edge with `cell`. Returns how many. */
+size_t grid_neighbors(const struct grid *grid, struct position cell,
+                      struct position neighbors[MOST_CELL_NEIGHBORS]);
+
 /* The pixels of a block of cells. */
 struct rect grid_pixel_rect(const struct grid *grid, struct rect cells);
 /* A block that holds every cell whose anchor is in `anchors`. */
 struct rect grid_cells_anchored_in(const struct grid *grid, struct rect anchors);
-/* The same for an isometric grid, with x - y across and x + y down. */
+/* The same for an isometric grid, with x - y across and x + y down, y being from the top. */
 struct rect grid_diagonals_anchored_in(const struct grid *grid, struct rect anchors);
 /* From the coordinates of objects to map pixels. */
 struct affine grid_projection(const struct grid *grid);
@@ -79,6 +110,6 @@ static inline bool grid_wobbles(const struct grid *grid)
 
 /* `corner` is the top-left of the layer's pixels, less the overhang of its tiles. */
 struct wobble wobble_from(const struct grid *grid, struct position corner);
-/* Replaces grid_anchor(). */
+/* Replaces grid_anchor(), with `y` from the top. */
 struct position wobble_anchor(const struct grid *grid, const struct wobble *wobble, int64_t x,
                               int64_t y);

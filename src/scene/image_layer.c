@@ -14,7 +14,7 @@ bool add_image_layer(struct builder *builder, const struct layer_site *site)
     if (!bitmap)
         return builder_report_missing(builder, site, layer->line, "", &cause);
 
-    struct sprite_recipe recipe = layer_recipe(layer, bitmap, 1);
+    struct sprite_recipe recipe = layer_recipe(layer, bitmap, site->opacity);
     recipe.color_key = layer->image->color_key;
     if (bitmap->width * bitmap->height < (int64_t)SMALLEST_REPEAT * SMALLEST_REPEAT) {
         recipe.copies.x = layer->repeat_x ? ceil_divide(SMALLEST_REPEAT, bitmap->width) : 1;
@@ -23,6 +23,9 @@ bool add_image_layer(struct builder *builder, const struct layer_site *site)
     struct affine placement = affine_shift((double)site->origin.x + layer->offset.x,
                                            (double)site->origin.y + layer->offset.y);
     struct stamp stamp = stamp_of_image(builder->sprites, recipe, placement, layer->mode);
+    struct stamp_source *source = builder_new_source(builder, site, NULL, 0);
+    source->feet = placement.dy + (double)bitmap->height;
+    stamp.source = source;
     LIST_APPEND(builder->passes,
                 (struct pass){
                     .kind = PASS_IMAGE,

@@ -12,31 +12,103 @@ struct object_site {
     struct builder *builder;
     const struct layer_site *site;
     const struct object *object;
-    struct affine placement; /* from pixels round the object's origin to the canvas */
-    double depth;            /* in the isometric view */
-    stamp_list *stamps;
+    /* To the canvas: from pixels round a shape's origin, or from the corner of a box that stands.
+     */
+    struct affine placement;
+    bool stands; /* as tiles and text do; the placement is then in the view */
+    struct point size;
 };
 
-/* In the isometric view a box keeps its shape, and only its feet are projected. */
-static void stand_up(struct object_site *at, struct point size)
+static struct object_site place_object(struct builder *builder, const struct layer_site *site,
+                                       const struct object *object)
 {
-    const struct scene *scene = at->builder->scene;
-    if (!scene->projected)
-        return;
-    struct point feet = affine_apply(at->placement, (struct point){size.x / 2, size.y});
-    struct point seen = affine_apply(scene->projection, feet);
-    at->placement = affine_then(at->placement, affine_shift(seen.x - feet.x, seen.y - feet.y));
-    at->depth = seen.y;
+    struct point origin =
+        affine_apply(grid_projection(&site->grid), (struct point){object->x, object->y});
+    struct affine shift = affine_shift(origin.x + site->layer->offset.x + (double)site->origin.x,
+                                       origin.y + site->layer->offset.y + (double)site->origin.y);
+    return (struct object_site){builder, site,
+                                object,  affine_then(affine_turn(object->rotation), shift),
+                                false,   {object->width, object->height}};
 }
 
-static void add_standing_stamp(const struct object_site *at, struct stamp stamp)
+static void stand_up(struct object_site *at)
 {
-    struct builder *builder = at->builder;
-    struct upright_stamp upright = {at->depth, builder->upright.count, stamp};
-    if (builder->scene->projected)
-        LIST_APPEND(builder->upright, upright);
-    else
-        LIST_APPEND(*at->stamps, stamp);
+    at->placement = builder_stand_up(at->builder, at->placement, at->size);
+    at->stands = true;
+}
+
+static void stand_tile_up(struct object_site *at, const struct tile_art *art)
+{
+    const struct grid *grid = &at->site->grid;
+    if (at->size.x == 0)
+        at->size.x = art->bitmap ? art->size.x : (double)grid->tile_width;
+    if (at->size.y == 0)
+        at->size.y = art->bitmap ? art->size.y : (double)grid->tile_height;
+    struct point alignment = {grid->orientation == ISOMETRIC ? 0.5 : 0, 1};
+    if (art->tileset && art->tileset->aligned)
+        alignment = art->tileset->alignment;
+    at->placement = affine_then(affine_shift(-alignment.x * at->size.x, -alignment.y * at->size.y),
+                                at->placement);
+    stand_up(at);
+}
+
+/* The corners of an object's polygon, or else of its box. */
+struct corners {
+    const struct point *points;
+    size_t count;
+    struct affine to_canvas;
+};
+
+static struct corners corners_of(const struct object_site *at, struct point box[4])
+{
+    const struct object *object = at->object;
+    box[0] = (struct point){0, 0};
+    box[1] = (struct point){at->size.x, 0};
+    box[2] = at->size;
+    box[3] = (struct point){0, at->size.y};
+    if (at->stands)
+        return (struct corners){box, 4, at->placement};
+    struct affine slant = grid_projection(&at->site->grid);
+    slant.dx = slant.dy = 0;
+    slant = affine_then(slant, at->placement);
+    if (object->point_count && (object->shape == SHAPE_POLYGON || object->shape == SHAPE_POLYLINE))
+        return (struct corners){object->points, object->point_count, slant};
+    return (struct corners){box, object->shape == SHAPE_POINT ? 1 : 4, slant};
+}
+
+struct rect object_view_box(struct builder *builder, const struct layer_site *site,
+                            const struct object *object)
+{
+    struct object_site at = place_object(builder, site, object);
+    if (object->gid) {
+        struct tile_art art;
+        struct error ignored;
+        tile_art_find(builder, object->tilesets, object->gid, &art, &ignored);
+        stand_tile_up(&at, &art);
+    } else if (object->shape == SHAPE_TEXT) {
+        stand_up(&at);
+    }
+    struct point box[4];
+    struct corners corners = corners_of(&at, box);
+    if (!at.stands)
+        corners.to_canvas = affine_then(corners.to_canvas, builder->scene->projection);
+    return rect_around(corners.points, corners.count, corners.to_canvas);
+}
+
+/* Its feet are its lowest corner, but in the isometric view the point that it stands on. */
+static const struct stamp_source *new_source(const struct object_site *at, uint32_t gid)
+{
+    struct stamp_source *source = builder_new_source(at->builder, at->site, at->object, gid);
+    struct point box[4];
+    struct corners corners = corners_of(at, box);
+    if (at->stands && at->builder->scene->projected) {
+        box[0] = (struct point){at->size.x / 2, at->size.y};
+        corners.count = 1;
+    }
+    source->feet = -INFINITY;
+    for (size_t i = 0; i < corners.count; i++)
+        source->feet = fmax(source->feet, affine_apply(corners.to_canvas, corners.points[i]).y);
+    return source;
 }
 
 static bool report_missing_object(const struct object_site *at, const struct error *cause)
@@ -49,70 +121,74 @@ static bool report_missing_object(const struct object_site *at, const struct err
     return builder_report_missing(at->builder, at->site, at->object->line, place, cause);
 }
 
-static bool add_tile_object(struct object_site at)
+static bool add_tile_object(struct object_site at, stamp_list *stamps)
 {
+    struct builder *builder = at.builder;
     const struct object *object = at.object;
-    const struct grid *grid = &at.site->grid;
     struct tile_art art;
     struct error cause;
-    if (!tile_art_find(at.builder, object->tilesets, object->gid, &art, &cause)) {
-        if (!report_missing_object(&at, &cause))
-            return false;
-        art.size = (struct point){(double)grid->tile_width, (double)grid->tile_height};
+    if (!tile_art_find(builder, object->tilesets, object->gid, &art, &cause) &&
+        !report_missing_object(&at, &cause))
+        return false;
+    stand_tile_up(&at, &art);
+    struct stamp stamp =
+        tile_art_stamp(builder, at.site, &art, at.size, at.placement, object->opacity);
+    stamp.source = new_source(&at, object->gid);
+    builder_add_standing(builder, stamp, stamps);
+    if (builder->options->overlays.collision) {
+        struct stamp shapes = tile_art_collision(builder, at.site, &art, at.size, at.placement);
+        LIST_APPEND(builder->item_overlays, shapes);
     }
-    struct point size = {object->width != 0 ? object->width : art.size.x,
-                         object->height != 0 ? object->height : art.size.y};
-    struct point alignment = {grid->orientation == ISOMETRIC ? 0.5 : 0, 1};
-    if (art.tileset && art.tileset->aligned)
-        alignment = art.tileset->alignment;
-    at.placement =
-        affine_then(affine_shift(-alignment.x * size.x, -alignment.y * size.y), at.placement);
-    stand_up(&at, size);
-    add_standing_stamp(
-        &at, tile_art_stamp(at.builder, at.site, &art, size, at.placement, object->opacity));
     return true;
 }
 
-static bool add_text_object(struct object_site at)
+static bool add_text_object(struct object_site at, stamp_list *stamps)
 {
     struct builder *builder = at.builder;
     const struct object *object = at.object;
     struct scene *scene = builder->scene;
-    if (!builder->fonts)
-        builder->fonts =
-            fonts_new(&scene->arena, builder->options->font_folder, builder->options->warnings);
-    struct point size = {object->width, object->height};
-    struct text_request request = {object->text, size, (double)max64(scene->zoom.x, scene->zoom.y),
-                                   at.site->map->path};
+    struct text_request request = {object->text, at.size,
+                                   (double)max64(scene->zoom.x, scene->zoom.y), at.site->map->path};
     mark_list marks = {0};
-    bool done = text_lay_out(builder->fonts, &scene->arena, &request, &marks, builder->err);
-    stand_up(&at, size);
+    bool done = text_lay_out(builder_fonts(builder), &scene->arena, &request, &marks, builder->err);
+    stand_up(&at);
+    const struct stamp_source *source = new_source(&at, 0);
     /* Level text sits on whole pixels, which keeps it sharp. */
     if (object->rotation == 0)
         at.placement.dy = floor(at.placement.dy + 0.5);
     uint32_t pixel = pixel_scale(premultiply(object->text->color),
-                                 opacity_factor(at.site->layer->opacity * object->opacity));
+                                 opacity_factor(at.site->opacity * object->opacity));
     for (size_t i = 0; i < marks.count; i++)
-        add_standing_stamp(&at,
-                           (struct stamp){
-                               .kind = STAMP_FILL_NONZERO,
-                               .pixel = pixel,
-                               .outline = marks.items[i].outline,
-                               .transform = affine_then(marks.items[i].transform, at.placement),
-                           });
+        builder_add_standing(builder,
+                             (struct stamp){
+                                 .kind = STAMP_FILL_NONZERO,
+                                 .pixel = pixel,
+                                 .outline = marks.items[i].outline,
+                                 .transform = affine_then(marks.items[i].transform, at.placement),
+                                 .source = source,
+                             },
+                             stamps);
     free(marks.items);
     return done || FAIL_IN(builder->err, "%s:%d", at.site->map->path, object->line);
+}
+
+static void add_shape_object(struct object_site at, stamp_list *stamps)
+{
+    const struct layer_site *site = at.site;
+    struct shape_style style = {&site->grid,
+                                object_color(at.builder, at.object, site->layer->color),
+                                site->opacity * at.object->opacity, true};
+    size_t first = stamps->count;
+    add_shape(at.builder, style, at.object, at.placement, stamps);
+    const struct stamp_source *source = new_source(&at, 0);
+    for (size_t i = first; i < stamps->count; i++)
+        stamps->items[i].source = source;
 }
 
 static bool add_object(struct builder *builder, const struct layer_site *site,
                        const struct object *object, stamp_list *stamps)
 {
-    struct point origin =
-        affine_apply(grid_projection(&site->grid), (struct point){object->x, object->y});
-    struct affine shift = affine_shift(origin.x + site->layer->offset.x + (double)site->origin.x,
-                                       origin.y + site->layer->offset.y + (double)site->origin.y);
-    struct object_site at = {
-        builder, site, object, affine_then(affine_turn(object->rotation), shift), 0, stamps};
+    struct object_site at = place_object(builder, site, object);
     if (object->failure) {
         struct error cause;
         error_set(&cause, "%s", object->failure);
@@ -120,11 +196,11 @@ static bool add_object(struct builder *builder, const struct layer_site *site,
             return false;
     }
     if (object->gid && !gid_counts_as_empty(builder, site, object->tilesets, object->gid))
-        return add_tile_object(at);
+        return add_tile_object(at, stamps);
     if (object->shape == SHAPE_TEXT)
-        return add_text_object(at);
+        return add_text_object(at, stamps);
     if (!builder->options->selection.hide_shapes)
-        add_shape(builder, site, object, at.placement, stamps);
+        add_shape_object(at, stamps);
     return true;
 }
 
@@ -145,8 +221,9 @@ bool add_object_layer(struct builder *builder, const struct layer_site *site)
 {
     const struct layer *layer = site->layer;
     struct sorted_object *order = allocate(layer->object_count, sizeof *order);
+    double downwards = site->grid.origin_left ? -1 : 1;
     for (size_t i = 0; i < layer->object_count; i++)
-        order[i] = (struct sorted_object){layer->objects[i].y, &layer->objects[i]};
+        order[i] = (struct sorted_object){downwards * layer->objects[i].y, &layer->objects[i]};
     if (layer->sorted_by_y)
         qsort(order, layer->object_count, sizeof *order, compare_by_y);
 
@@ -156,9 +233,6 @@ bool add_object_layer(struct builder *builder, const struct layer_site *site)
         if (chooser_takes_object(builder->chooser, order[i].object))
             done = add_object(builder, site, order[i].object, &stamps);
     free(order);
-    arena_defer(&builder->scene->arena, free, stamps.items);
-    LIST_APPEND(
-        builder->passes,
-        (struct pass){.kind = PASS_ITEMS, .stamps = stamps.items, .stamp_count = stamps.count});
+    LIST_APPEND(builder->passes, builder_item_pass(builder, stamps));
     return done;
 }

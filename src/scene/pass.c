@@ -1,5 +1,6 @@
 #include "scene/pass.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
 enum { ROW_BATCH = 256, WOBBLE_MARGIN = 3 };
@@ -15,6 +16,10 @@ enum pixel_fit pass_fit(const struct pass *pass)
     for (size_t i = 0; i < pass->stamp_count; i++)
         if (stamp_fit(&pass->stamps[i]) > worst)
             worst = stamp_fit(&pass->stamps[i]);
+    for (size_t i = 0; i < pass->member_count; i++) {
+        enum pixel_fit fit = pass_fit(&pass->members[i]);
+        worst = fit > worst ? fit : worst;
+    }
     return worst;
 }
 
@@ -22,6 +27,9 @@ bool pass_blends(const struct pass *pass)
 {
     for (size_t i = 0; i < pass->stamp_count; i++)
         if (pass->stamps[i].mode != BLEND_NORMAL)
+            return true;
+    for (size_t i = 0; i < pass->member_count; i++)
+        if (pass_blends(&pass->members[i]))
             return true;
     return false;
 }
@@ -49,7 +57,7 @@ static const struct rect_index *index_stamps(const struct pass *pass, struct are
 {
     struct rect *boxes = allocate(pass->stamp_count, sizeof *boxes);
     for (size_t i = 0; i < pass->stamp_count; i++)
-        boxes[i] = pass->stamps[i].box;
+        boxes[i] = pass->stamps[i].reach;
     const struct rect_index *index = rect_index_new(arena, boxes, pass->stamp_count);
     free(boxes);
     return index;
@@ -61,13 +69,20 @@ void pass_settle(struct pass *pass, const struct settling *settling, struct aren
     pass->zoom = settling->zoom;
     for (size_t i = 0; i < pass->stamp_count; i++) {
         stamp_settle(&pass->stamps[i], settling, ++*serial);
-        pass->reach = rect_union(pass->reach, pass->stamps[i].box);
+        pass->reach = rect_union(pass->reach, pass->stamps[i].reach);
+        pass->animated |= pass->stamps[i].source && pass->stamps[i].source->animated;
+    }
+    for (size_t i = 0; i < pass->member_count; i++) {
+        pass_settle(&pass->members[i], settling, arena, serial);
+        pass->bounds = rect_union(pass->bounds, pass->members[i].bounds);
     }
     if (rect_is_empty(pass->reach))
         return;
     pass->bounds = pass->kind == PASS_CELLS ? bounds_of_cells(pass) : pass->reach;
     if (pass->kind == PASS_ITEMS)
         pass->index = index_stamps(pass, arena);
+    if (pass->kind == PASS_LATTICE)
+        pass_settle_lattice(pass);
     if (pass->repeat_x)
         pass->bounds = (struct rect){-FAR, pass->bounds.top, FAR, pass->bounds.bottom};
     if (pass->repeat_y)
@@ -98,8 +113,16 @@ struct walk {
     struct stamp_visitor visitor;
 };
 
+static bool is_left_out(const struct pass *pass, struct position cell)
+{
+    size_t offset =
+        cells_offset(pass->cells, cell.x - pass->cell_shift.x, cell.y - pass->cell_shift.y);
+    return pass->left_out[offset / CHAR_BIT] >> offset % CHAR_BIT & 1;
+}
+
 /* `anchor` is in half pixels of the map. */
-static inline void visit_cell(const struct walk *walk, uint32_t code, struct position anchor)
+static inline void visit_cell(const struct walk *walk, uint32_t code, struct position cell,
+                              struct position anchor)
 {
     const struct pass *pass = walk->pass;
     const struct stamp *stamp = &pass->stamps[code];
@@ -107,8 +130,9 @@ static inline void visit_cell(const struct walk *walk, uint32_t code, struct pos
     int64_t y = (anchor.y + 2 * pass->origin.y) * pass->zoom.y;
     x = (x >> 1) + (x & stamp->half_step.x);
     y = (y >> 1) + (y & stamp->half_step.y);
-    if (rects_overlap(rect_moved(stamp->box, x, y), walk->area))
-        walk->visitor.visit(walk->visitor.context, stamp, x, y);
+    if (rects_overlap(rect_moved(stamp->reach, x, y), walk->area) &&
+        !(pass->left_out && is_left_out(pass, cell)))
+        walk->visitor.visit(walk->visitor.context, stamp, (struct position){x, y}, cell);
 }
 
 /* Visits the cells of row `y` from `first` up to `end`, `step` apart: -1, 1 or 2. */
@@ -126,7 +150,7 @@ static void walk_row(const struct walk *walk, int64_t y, int64_t first, int64_t 
                        (size_t)count, codes);
         for (int64_t i = step < 0 ? count - 1 : 0; i >= 0 && i < count; i += step, x += step) {
             if (codes[i])
-                visit_cell(walk, codes[i], anchor);
+                visit_cell(walk, codes[i], (struct position){x, y}, anchor);
             anchor = (struct position){anchor.x + advance.x, anchor.y + advance.y};
         }
     }
@@ -156,7 +180,8 @@ static void walk_diagonals(const struct walk *walk, struct rect anchors)
 {
     const struct pass *pass = walk->pass;
     const struct grid *grid = &pass->grid;
-    struct rect cells = cell_bounds(pass), diagonals = grid_diagonals_anchored_in(grid, anchors);
+    struct rect cells = grid_cells_from_top(grid, cell_bounds(pass));
+    struct rect diagonals = grid_diagonals_anchored_in(grid, anchors);
     int64_t end_sum = min64(diagonals.bottom, cells.right + cells.bottom - 1);
     for (int64_t sum = max64(diagonals.top, cells.left + cells.top); sum < end_sum; sum++) {
         int64_t first =
@@ -164,12 +189,12 @@ static void walk_diagonals(const struct walk *walk, struct rect anchors)
         int64_t end =
             min64(ceil_divide(sum + diagonals.right, 2), min64(cells.right, sum - cells.top + 1));
         for (int64_t x = first; x < end; x++) {
-            uint32_t code =
-                cells_at(pass->cells, x - pass->cell_shift.x, sum - x - pass->cell_shift.y);
+            int64_t y = grid_row_from_top(grid, sum - x);
+            uint32_t code = cells_at(pass->cells, x - pass->cell_shift.x, y - pass->cell_shift.y);
             if (code)
-                visit_cell(walk, code,
+                visit_cell(walk, code, (struct position){x, y},
                            grid_wobbles(grid) ? wobble_anchor(grid, &pass->wobble, x, sum - x)
-                                              : grid_anchor(grid, x, sum - x));
+                                              : grid_anchor(grid, x, y));
         }
     }
 }
@@ -185,7 +210,8 @@ static void visit_image(const struct pass *pass, struct rect area,
                           pass->repeat_x ? steps.right : 1, pass->repeat_y ? steps.bottom : 1};
     for (int64_t y = copies.top; y < copies.bottom; y++)
         for (int64_t x = copies.left; x < copies.right; x++)
-            visitor->visit(visitor->context, stamp, x * period.x, y * period.y);
+            visitor->visit(visitor->context, stamp, (struct position){x * period.x, y * period.y},
+                           (struct position){0, 0});
 }
 
 void pass_visit(const struct pass *pass, struct rect area, const struct stamp_visitor *visitor)
@@ -197,19 +223,35 @@ void pass_visit(const struct pass *pass, struct rect area, const struct stamp_vi
     } else if (pass->kind == PASS_ITEMS) {
         size_t count = rect_index_search(pass->index, area, visitor->found);
         for (size_t i = 0; i < count; i++)
-            visitor->visit(visitor->context, &pass->stamps[visitor->found[i]], 0, 0);
+            visitor->visit(visitor->context, &pass->stamps[visitor->found[i]],
+                           (struct position){0, 0}, (struct position){0, 0});
+    } else if (pass->kind == PASS_SORTED) {
+        pass_visit_sorted(pass, area, visitor);
+    } else if (pass->kind == PASS_LATTICE) {
+        pass_visit_lattice(pass, area, visitor);
     } else {
         (pass->grid.orientation == ISOMETRIC ? walk_diagonals : walk_rows)(
             &(struct walk){pass, area, *visitor}, anchors_that_reach(pass, area));
     }
 }
 
+const struct pass *pass_parts(const struct pass *pass, size_t *count)
+{
+    *count = pass->kind == PASS_SORTED ? pass->member_count : 1;
+    return pass->kind == PASS_SORTED ? pass->members : pass;
+}
+
 bool pass_may_touch(const struct pass *pass, struct rect area, uint32_t *found)
 {
     if (!rects_overlap(pass->bounds, area))
         return false;
+    for (size_t i = 0; i < pass->member_count; i++)
+        if (pass_may_touch(&pass->members[i], area, found))
+            return true;
+    if (pass->kind == PASS_ITEMS)
+        return rect_index_search(pass->index, area, found);
     if (pass->kind != PASS_CELLS)
-        return pass->kind == PASS_IMAGE || rect_index_search(pass->index, area, found);
+        return pass->kind != PASS_SORTED;
     struct rect cells = grid_cells_anchored_in(&pass->grid, anchors_that_reach(pass, area));
     return cells_may_occupy(pass->cells,
                             rect_moved(cells, -pass->cell_shift.x, -pass->cell_shift.y));

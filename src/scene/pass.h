@@ -6,7 +6,25 @@
 #include "scene/grid.h"
 #include "scene/stamp.h"
 
-enum pass_kind { PASS_CELLS, PASS_ITEMS, PASS_IMAGE };
+enum pass_kind {
+    PASS_CELLS,
+    PASS_ITEMS,
+    PASS_IMAGE,
+    PASS_SORTED,  /* other passes, mingled by level and feet */
+    PASS_LATTICE, /* a mark on the cells of a grid, whatever they hold */
+};
+
+/* A lattice that writes coordinates has a stamp for each of these. */
+#define COORDINATE_CHARACTERS "0123456789-,"
+
+struct lattice {
+    struct rect cells;
+    struct position stride;  /* only cells at multiples of this are marked */
+    struct affine placement; /* from map pixels to the pass's canvas */
+    /* The width of each character, in the pass's pixels. NULL if the mark is the first stamp. */
+    const int64_t *advances;
+    int64_t longest_label;
+};
 
 struct pass {
     enum pass_kind kind;
@@ -15,6 +33,7 @@ struct pass {
     struct stamp *stamps; /* one for each code of the cells, each item, or the image */
     size_t stamp_count;
     struct rect reach; /* the box round all the stamps */
+    bool animated;     /* any of them */
 
     /* Cells */
     struct grid grid;
@@ -22,17 +41,27 @@ struct pass {
     struct position cell_shift;
     struct position origin; /* of the map, on the canvas */
     struct wobble wobble;
+    const unsigned char *left_out; /* a bit for each of the cells' offsets; may be NULL */
 
     /* Items */
     const struct rect_index *index;
 
     /* An image */
     bool repeat_x, repeat_y;
+
+    /* Sorted passes. They have this one's zoom, and are not sorted ones themselves. */
+    struct pass *members;
+    size_t member_count;
+
+    struct lattice lattice; /* on `grid` */
 };
 
+typedef LIST(struct pass) pass_list;
+
 struct stamp_visitor {
-    /* `stamp` is to be drawn moved by `x`,`y`. */
-    void (*visit)(void *context, const struct stamp *stamp, int64_t x, int64_t y);
+    /* `stamp` is to be drawn moved by `shift`. `cell` counts only in a tile layer. */
+    void (*visit)(void *context, const struct stamp *stamp, struct position shift,
+                  struct position cell);
     void *context;
     uint32_t *found; /* scratch space, as long as the longest list of items */
 };
@@ -47,3 +76,14 @@ void pass_settle(struct pass *pass, const struct settling *settling, struct aren
 void pass_visit(const struct pass *pass, struct rect area, const struct stamp_visitor *visitor);
 /* False only if nothing touches `area`. Quick, however large that is. */
 bool pass_may_touch(const struct pass *pass, struct rect area, uint32_t *found);
+/* The members of a sorted pass, or else the pass itself: for those who need no order. */
+const struct pass *pass_parts(const struct pass *pass, size_t *count);
+
+/* The rest is for the functions above. */
+
+void pass_visit_sorted(const struct pass *pass, struct rect area,
+                       const struct stamp_visitor *visitor);
+void pass_visit_lattice(const struct pass *pass, struct rect area,
+                        const struct stamp_visitor *visitor);
+/* Sets the reach and the bounds, once the stamps are settled. */
+void pass_settle_lattice(struct pass *pass);

@@ -2,72 +2,53 @@
 #include "base/dictionary.h"
 #include "scene/tile_art.h"
 
-#include <math.h>
 #include <stdlib.h>
 
-struct grid builder_grid(const struct builder *builder, const struct map *map)
+struct grid scene_grid(const struct scene_options *options, const struct map *map)
 {
     struct grid grid = map->grid;
-    if (builder->options->overrides_orientation)
-        grid.orientation = builder->options->orientation;
+    if (options->overrides_orientation)
+        grid.orientation = options->orientation;
+    grid.origin_left = options->origin == ORIGIN_LEFT && grid.orientation == ISOMETRIC;
     return grid;
 }
 
-bool builder_report_missing(struct builder *builder, const struct layer_site *site, int line,
-                            const char *place, const struct error *cause)
+static void for_each_gid(struct builder *builder, const struct layer_site *site,
+                         void (*act)(struct builder *, const struct tileset_list *, uint32_t gid))
 {
-    *builder->err = *cause;
-    error_prefix(builder->err, "%s:%d: layer '%s'%s", site->map->path, line, site->layer->name,
-                 place);
-    if (builder->options->allow_missing)
-        warn(builder->options->warnings, "%s", builder->err->message);
-    else if (!builder->options->is_nested)
-        error_append(builder->err, " (--allow-missing renders the map regardless)");
-    return builder->options->allow_missing;
+    const struct layer *layer = site->layer;
+    for (size_t code = 1; layer->cells && code < cells_code_count(layer->cells); code++)
+        act(builder, &site->map->tilesets, cells_gid(layer->cells, code));
+    for (size_t i = 0; i < layer->object_count; i++)
+        if (layer->objects[i].gid && chooser_takes_object(builder->chooser, &layer->objects[i]))
+            act(builder, layer->objects[i].tilesets, layer->objects[i].gid);
 }
 
-struct sprite_recipe layer_recipe(const struct layer *layer, const struct bitmap *bitmap,
-                                  double opacity)
+static void list_if_animated(struct builder *builder, const struct tileset_list *tilesets,
+                             uint32_t gid)
 {
-    struct sprite_recipe recipe = {
-        .bitmap = bitmap,
-        .part = rect_at(0, 0, bitmap->width, bitmap->height),
-        .copies = {1, 1},
-        .opacity = opacity_factor(layer->opacity * opacity),
-    };
-    for (int channel = 0; channel < 4; channel++)
-        recipe.tint[channel] = (uint32_t)lround(layer->tint[channel] * TINT_ONE);
-    return recipe;
+    const struct tile *tile = tileset_list_find_tile(tilesets, gid);
+    if (!tile || !tile->frame_count)
+        return;
+    uintptr_t key = (uintptr_t)tile;
+    void **listed = dictionary_slot(builder->listed_animations, &key, sizeof key);
+    if (!*listed)
+        ARENA_APPEND(&builder->scene->arena, builder->scene->animations,
+                     (struct animated_tile){tileset_list_find(tilesets, gid)->tileset, tile});
+    *listed = builder;
 }
 
-/* Stops at the first false. */
-static bool for_each_drawn_layer(struct builder *builder,
-                                 bool (*act)(struct builder *, const struct layer_site *))
+static bool list_animations(struct builder *builder, const struct layer_site *site)
 {
-    for (size_t i = 0; i < builder->world->map_count; i++) {
-        struct placed_map placed = builder->world->maps[i];
-        struct layer_site site = {placed.map,
-                                  placed.map->layers,
-                                  builder_grid(builder, placed.map),
-                                  {placed.position.x - builder->canvas_corner.x,
-                                   placed.position.y - builder->canvas_corner.y}};
-        for (; site.layer; site.layer = site.layer->next)
-            if (chooser_takes_layer(builder->chooser, site.layer) && !act(builder, &site))
-                return false;
-    }
+    for_each_gid(builder, site, list_if_animated);
     return true;
 }
 
 static bool request_images(struct builder *builder, const struct layer_site *site)
 {
-    const struct layer *layer = site->layer;
-    if (layer->image)
-        image_store_request(builder->images, layer->image);
-    for (size_t code = 1; layer->cells && code < cells_code_count(layer->cells); code++)
-        tile_art_request(builder, &site->map->tilesets, cells_gid(layer->cells, code));
-    for (size_t i = 0; i < layer->object_count; i++)
-        if (layer->objects[i].gid && chooser_takes_object(builder->chooser, &layer->objects[i]))
-            tile_art_request(builder, layer->objects[i].tilesets, layer->objects[i].gid);
+    if (site->layer->image)
+        image_store_request(builder->images, site->layer->image);
+    for_each_gid(builder, site, tile_art_request);
     return true;
 }
 
@@ -87,28 +68,23 @@ static uint32_t choose_background(const struct builder *builder)
     return options->flatten ? pixel_over(chosen ? chosen : own, COLOR_WHITE) : chosen;
 }
 
-static int compare_by_depth(const void *left, const void *right)
-{
-    const struct upright_stamp *a = left, *b = right;
-    if (a->depth != b->depth)
-        return a->depth < b->depth ? -1 : 1;
-    return (a->order > b->order) - (a->order < b->order);
-}
-
-static struct pass make_upright_pass(struct builder *builder)
-{
-    size_t count = builder->upright.count;
-    struct stamp *stamps = arena_allocate(&builder->scene->arena, count, sizeof *stamps);
-    if (count)
-        qsort(builder->upright.items, count, sizeof *builder->upright.items, compare_by_depth);
-    for (size_t i = 0; i < count; i++)
-        stamps[i] = builder->upright.items[i].stamp;
-    return (struct pass){.kind = PASS_ITEMS, .stamps = stamps, .stamp_count = count};
-}
-
 static double output_pixel_size(int64_t zoom, struct ratio scale)
 {
     return (double)(zoom * scale.denominator) / (double)scale.numerator;
+}
+
+/* Adds the pass to the first `*count`, if it draws anything. */
+static bool keep_pass(struct scene *scene, struct pass pass, struct pass *kept, size_t *count)
+{
+    if (rect_is_empty(pass.bounds))
+        return false;
+    kept[(*count)++] = pass;
+    size_t part_count;
+    const struct pass *parts = pass_parts(&pass, &part_count);
+    for (size_t i = 0; i < part_count; i++)
+        if (parts[i].kind == PASS_ITEMS && parts[i].stamp_count > scene->most_items)
+            scene->most_items = parts[i].stamp_count;
+    return true;
 }
 
 /* Gives each pass its zoom. The bottom layers that fit whole pixels are composited at 1:1, which
@@ -131,27 +107,94 @@ static void settle_passes(struct builder *builder)
         bool stays_small = smooth ? fit <= FIT_SHIFTED && (all_unzoomed || !pass_blends(&pass))
                                   : fit == FIT_WHOLE && all_unzoomed;
         pass_settle(&pass, stays_small ? &unzoomed : &zoomed, &scene->arena, &serial);
-        if (rect_is_empty(pass.bounds))
-            continue;
-        all_unzoomed &= stays_small;
-        passes[scene->pass_count++] = pass;
-        if (pass.kind == PASS_ITEMS && pass.stamp_count > scene->most_items)
-            scene->most_items = pass.stamp_count;
+        if (keep_pass(scene, pass, passes, &scene->pass_count))
+            all_unzoomed &= stays_small;
     }
     scene->passes = arena_copy(&scene->arena, passes, scene->pass_count, sizeof *passes);
     scene->flat_zoom = all_unzoomed && !(smooth && scene->projected) ? unzoomed.zoom : scene->zoom;
-    if (!scene->projected) {
+    if (!scene->projected)
         scene->zoom = scene->flat_zoom;
-        return;
+
+    passes = builder->view_passes.items;
+    for (size_t i = 0; i < builder->view_passes.count; i++) {
+        pass_settle(&passes[i], &zoomed, &scene->arena, &serial);
+        keep_pass(scene, passes[i], passes, &scene->view_pass_count);
     }
-    scene->upright = make_upright_pass(builder);
-    pass_settle(&scene->upright, &zoomed, &scene->arena, &serial);
-    if (scene->upright.stamp_count > scene->most_items)
-        scene->most_items = scene->upright.stamp_count;
+    scene->view_passes = arena_copy(&scene->arena, passes, scene->view_pass_count, sizeof *passes);
 }
 
-struct scene *scene_new(const struct world *world, const struct scene_options *options,
-                        struct image_store *images, struct error *err)
+/* Stamps depend on the scale, which may depend on the bounds, so the content is measured on a
+ * scene of its own. Parts and overlays of one picture all get the same bounds. */
+static bool fit_to_content(struct builder *builder)
+{
+    struct scene_options plain = *builder->options;
+    plain.framing = (struct framing){0};
+    plain.overlays = (struct overlays){0};
+    plain.selection.only_layer = NULL;
+    plain.warnings = NULL;
+    if (plain.fit_size) {
+        plain.fit_size = plain.tile_size = 0;
+        plain.scale = (struct ratio){1, 1};
+    }
+    struct scene *whole = scene_new(builder->world, &plain, builder->images, builder->err);
+    if (!whole)
+        return false;
+    struct scene *scene = builder->scene;
+    struct rect canvas = rect_union(scene->flat_area, scene->view_area);
+    scene->flat_area = scene_content(whole, false);
+    scene->view_area = scene->projected ? scene_content(whole, true) : scene->flat_area;
+    scene_free(whole);
+    if (rect_is_empty(scene->view_area))
+        return FAIL(builder->err, "%s: nothing is drawn, so --bounds content gives no picture",
+                    builder->world->path);
+    return check_canvas_size(builder,
+                             rect_union(canvas, rect_union(scene->flat_area, scene->view_area)));
+}
+
+static bool measure(struct builder *builder)
+{
+    return measure_canvas(builder) &&
+           (builder->options->framing.bounds != BOUNDS_CONTENT || fit_to_content(builder)) &&
+           frame_view(builder) && for_each_drawn_layer(builder, list_animations);
+}
+
+static bool add_layers(struct builder *builder)
+{
+    const cell_list *revealed = &builder->options->revealed_cells;
+    for (size_t i = 0; i < revealed->count; i++)
+        if (!check_named_cell(builder, "--reveal", cell_as_point(revealed->items[i])))
+            return false;
+    if (!for_each_drawn_layer(builder, add_layer))
+        return false;
+    if (revealed->count && !builder->has_roof && !builder->world->is_part &&
+        !builder->options->selection.only_layer)
+        warn(builder->options->warnings,
+             "%s: --reveal has no effect: no drawn tile layer has the class or name 'roof'",
+             builder->world->path);
+    return true;
+}
+
+static bool build_whole(struct builder *builder)
+{
+    if (!for_each_drawn_layer(builder, request_images) || !measure(builder) ||
+        !add_layers(builder) || !add_sprites(builder))
+        return false;
+    order_by_depth(builder);
+    if (!add_overlays(builder))
+        return false;
+    struct scene *scene = builder->scene;
+    struct grid grid = builder_map_site(builder, 0).grid;
+    scene->filter = builder->options->filter;
+    scene->soft_edges = builder->options->soft_edges;
+    scene->background = choose_background(builder);
+    scene->period = grid_period(&grid);
+    settle_passes(builder);
+    return true;
+}
+
+static struct scene *make_scene(const struct world *world, const struct scene_options *options,
+                                struct image_store *images, bool (*build)(struct builder *),
+                                struct error *err)
 {
     struct scene *scene = allocate(1, sizeof *scene);
     struct builder builder = {
@@ -162,23 +205,30 @@ struct scene *scene_new(const struct world *world, const struct scene_options *o
         .err = err,
         .sprites = sprite_cache_new(&scene->arena),
         .shared_outlines = dictionary_new(&scene->arena),
+        .listed_animations = dictionary_new(&scene->arena),
     };
     builder.chooser = chooser_new(&scene->arena, &options->selection, world, err);
-    bool built = builder.chooser && for_each_drawn_layer(&builder, request_images) &&
-                 measure_canvas(&builder) && for_each_drawn_layer(&builder, add_layer);
-    if (built) {
-        struct grid grid = builder_grid(&builder, world->maps[0].map);
-        scene->filter = options->filter;
-        scene->soft_edges = options->soft_edges;
-        scene->background = choose_background(&builder);
-        scene->period = grid_period(&grid);
-        settle_passes(&builder);
-    }
+    bool built = builder.chooser && build(&builder);
     free(builder.passes.items);
+    free(builder.view_passes.items);
     free(builder.upright.items);
+    free(builder.cell_overlays.items);
+    free(builder.item_overlays.items);
     if (!built)
         scene_free(scene);
     return built ? scene : NULL;
+}
+
+struct scene *scene_new(const struct world *world, const struct scene_options *options,
+                        struct image_store *images, struct error *err)
+{
+    return make_scene(world, options, images, build_whole, err);
+}
+
+struct scene *scene_measure(const struct world *world, const struct scene_options *options,
+                            struct image_store *images, struct error *err)
+{
+    return make_scene(world, options, images, measure, err);
 }
 
 void scene_free(struct scene *scene)

@@ -2,34 +2,19 @@
  * threads can draw. Building it does all that can fail; drawing it cannot.
  *
  * Three kinds of pixel meet here. The canvas is the picture at scale 1. Things are composited in
- * working pixels, a whole number (the zoom) to each of those. One filter then gives the output. */
+ * working pixels, a whole number (the zoom) to each of those. One filter then gives the output.
+ *
+ * Canvas coordinates start at the corner of the maps' canvas, whatever part is shown, so a crop
+ * has exactly the pixels of the whole. */
 #pragma once
 
 #include "scene/image_store.h"
 #include "scene/pass.h"
-#include "scene/selection.h"
+#include "scene/scene_options.h"
 
-enum filter { FILTER_AREA, FILTER_NEAREST, FILTER_SMOOTH };
-
-/* All zero is the default. */
-struct scene_options {
-    struct selection selection;
-    struct ratio scale;
-    int64_t tile_size; /* beats `scale` */
-    int64_t fit_size;  /* beats both */
-    enum filter filter;
-    bool soft_edges;
-    bool isometric;
-    bool overrides_orientation;
-    enum orientation orientation;
-    bool map_background; /* the map's own colour beats `background` */
-    uint32_t background;
-    bool flatten; /* the picture must be opaque: fall back to the map's colour, over white */
-    int64_t time; /* ms */
-    bool allow_missing;
-    bool is_nested; /* the map is another's image, whose message gives the way out */
-    const char *font_folder;
-    warning_sink warnings;
+struct animated_tile {
+    const struct tileset *tileset;
+    const struct tile *tile;
 };
 
 struct scene {
@@ -42,7 +27,7 @@ struct scene {
     uint32_t background; /* a pixel */
 
     /* The flat picture. Passes that need no more have a zoom of 1, and are enlarged together. */
-    struct position flat_size; /* its canvas */
+    struct rect flat_area; /* nothing outside is drawn */
     struct position flat_zoom;
     const struct pass *passes;
     size_t pass_count;
@@ -50,15 +35,30 @@ struct scene {
 
     /* The isometric view of it, if there is one; else the view is the flat picture. */
     bool projected;
-    struct position view_size; /* its canvas */
-    struct affine projection;  /* from one canvas to the other */
-    struct pass upright;
+    struct rect view_area;          /* all outside is background */
+    struct affine projection;       /* from one canvas to the other */
+    const struct pass *view_passes; /* drawn over the projected picture */
+    size_t view_pass_count;
 
-    size_t most_items;  /* in one pass */
-    int64_t cell_count; /* that the drawn layers store */
+    /* The part of the view that is shown. */
+    struct rect window;
+    /* Output pixels are laid out from the view's pixel `anchor`, and the first are `skipped`. */
+    struct position anchor, skipped;
+    struct affine view_to_output, world_to_output;
+
+    LIST(struct animated_tile) animations; /* that the drawn layers use, each once */
+    size_t most_items;                     /* in one pass */
+    int64_t cell_count;                    /* that the drawn layers store */
 };
 
 /* The world and the images must outlive the scene. NULL on failure. */
 struct scene *scene_new(const struct world *world, const struct scene_options *options,
                         struct image_store *images, struct error *err);
+/* Only the sizes, the transforms and the animations: it cannot be drawn. It needs no tile's art,
+ * unless the framing depends on that. */
+struct scene *scene_measure(const struct world *world, const struct scene_options *options,
+                            struct image_store *images, struct error *err);
 void scene_free(struct scene *scene); /* accepts NULL */
+
+/* The map's grid as the options have it. */
+struct grid scene_grid(const struct scene_options *options, const struct map *map);

@@ -19,6 +19,7 @@ struct selectors {
 struct chooser {
     const struct selection *selection;
     struct selectors show_layers, hide_layers, show_objects, hide_objects;
+    struct selector *opacities; /* one for each rule */
 };
 
 /* A layer or an object. */
@@ -169,6 +170,10 @@ struct chooser *chooser_new(struct arena *arena, const struct selection *selecti
     chooser->hide_layers = fit(arena, &selection->hide_layers, &names.layers);
     chooser->show_objects = fit(arena, &selection->show_objects, &names.objects);
     chooser->hide_objects = fit(arena, &selection->hide_objects, &names.objects);
+    chooser->opacities = arena_allocate(arena, selection->opacities.count, sizeof(struct selector));
+    for (size_t i = 0; i < selection->opacities.count; i++)
+        chooser->opacities[i] =
+            fit_one(arena, selection->opacities.items[i].selector, &names.layers);
     if (!world->is_part && !shows_something(chooser->show_layers, &names.layers)) {
         describe_nothing_shown(selection->show_layers.items[0], &names.layers, err);
         error_prefix(err, "%s", world->path);
@@ -176,6 +181,26 @@ struct chooser *chooser_new(struct arena *arena, const struct selection *selecti
     }
     arena_free(&scratch);
     return chooser;
+}
+
+/* NULL if none applies. */
+static const struct opacity_rule *find_opacity_rule(const struct chooser *chooser,
+                                                    const struct layer *layer)
+{
+    for (size_t i = chooser->selection->opacities.count; i--;)
+        if (matches(chooser->opacities[i], (struct named){layer->name, layer->group}))
+            return &chooser->selection->opacities.items[i];
+    return NULL;
+}
+
+double chooser_opacity(const struct chooser *chooser, const struct layer *layer)
+{
+    if (!chooser->selection->opacities.count)
+        return layer->opacity;
+    const struct opacity_rule *rule = find_opacity_rule(chooser, layer);
+    if (!layer->group)
+        return rule ? rule->opacity : layer->opacity;
+    return chooser_opacity(chooser, layer->group) * (rule ? rule->opacity : layer->own_opacity);
 }
 
 bool chooser_takes_layer(const struct chooser *chooser, const struct layer *layer)
@@ -188,7 +213,7 @@ bool chooser_takes_layer(const struct chooser *chooser, const struct layer *laye
         [GROUP_LAYER] = true,
     };
     return (!selection->only_layer || selection->only_layer == layer) &&
-           !kind_is_hidden[layer->kind] && layer->opacity > 0 &&
+           !kind_is_hidden[layer->kind] && chooser_opacity(chooser, layer) > 0 &&
            (layer->visible || selection->ignore_visibility) &&
            !any_selects_layer(chooser->hide_layers, layer) &&
            (!chooser->show_layers.count || any_selects_layer(chooser->show_layers, layer));
@@ -225,6 +250,10 @@ struct selector_audit *selector_audit_new(struct arena *arena, const struct sele
     audit_all(audit, "hide-layer", &selection->hide_layers, false);
     audit_all(audit, "show-object", &selection->show_objects, true);
     audit_all(audit, "hide-object", &selection->hide_objects, true);
+    for (size_t i = 0; i < selection->opacities.count; i++)
+        ARENA_APPEND(
+            arena, audit->selectors,
+            (struct audited){.option = "opacity", .typed = selection->opacities.items[i].selector});
     return audit;
 }
 

@@ -7,8 +7,14 @@
 /* Each is a whole name in any case, a glob, or for layers a Group/Layer path. */
 typedef LIST(const char *) selector_list;
 
+struct opacity_rule {
+    const char *selector;
+    double opacity; /* in place of the layer's or group's own */
+};
+
 struct selection {
     selector_list show_layers, hide_layers, show_objects, hide_objects;
+    LIST(struct opacity_rule) opacities; /* a later one wins */
     bool ignore_visibility;
     bool hide_tile_layers, hide_object_layers, hide_image_layers, hide_shapes;
     const struct layer *only_layer; /* if not NULL, no other is drawn */
@@ -21,6 +27,8 @@ struct chooser;
 struct chooser *chooser_new(struct arena *arena, const struct selection *selection,
                             const struct world *world, struct error *err);
 bool chooser_takes_layer(const struct chooser *chooser, const struct layer *layer);
+/* Combined with that of its groups. */
+double chooser_opacity(const struct chooser *chooser, const struct layer *layer);
 bool chooser_takes_object(const struct chooser *chooser, const struct object *object);
 
 /* Finds the selectors that match in no input of a run. */

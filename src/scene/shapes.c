@@ -4,13 +4,14 @@
 #include "scene/builder.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { FILL_ALPHA = 50, DEFAULT_SIDE = 20, MOST_QUARTER_STEPS = 256 };
 enum { LINE_RADIUS = 1, DOT_RADIUS = 4 }; /* output pixels */
 enum shared_figure { UNIT_SQUARE, UNIT_CIRCLE, DOT, PIN };
 
 #define PIN_RADIUS 10.0
-#define PIN_HEIGHT 20.0 /* of its head's centre */
+#define PIN_HEIGHT (PIN_TOP - PIN_RADIUS) /* of its head's centre */
 
 /* Part of a shape, in pixels round the object's origin. */
 struct figure {
@@ -147,15 +148,29 @@ static struct stamp figure_stamp(const struct figure *figure, enum stamp_kind ki
     };
 }
 
-void add_shape(struct builder *builder, const struct layer_site *site, const struct object *object,
+uint32_t object_color(const struct builder *builder, const struct object *object, uint32_t fallback)
+{
+    const struct class_colors *colors = &builder->options->class_colors;
+    const char *name = object->class_name;
+    if (!name && object->gid) {
+        const struct tile *tile = tileset_list_find_tile(object->tilesets, object->gid);
+        name = tile ? tile->class_name : NULL;
+    }
+    for (size_t i = 0; name && i < colors->count; i++)
+        if (!strcmp(colors->items[i].name, name))
+            return colors->items[i].color;
+    return fallback;
+}
+
+void add_shape(struct builder *builder, struct shape_style style, const struct object *object,
                struct affine placement, stamp_list *stamps)
 {
-    enum orientation orientation = site->grid.orientation;
+    enum orientation orientation = style.grid->orientation;
     struct shape_builder shape = {.builder = builder,
                                   .object = object,
-                                  .color = site->layer->color,
-                                  .projection = grid_projection(&site->grid)};
-    shape.projection.dx = 0;
+                                  .color = style.color,
+                                  .projection = grid_projection(style.grid)};
+    shape.projection.dx = shape.projection.dy = 0;
     if (object->shape == SHAPE_POINT)
         make_pin(&shape);
     else if (object->shape == SHAPE_POLYGON || object->shape == SHAPE_POLYLINE)
@@ -167,9 +182,9 @@ void add_shape(struct builder *builder, const struct layer_site *site, const str
         (orientation == ISOMETRIC || orientation == OBLIQUE) && object->shape != SHAPE_POINT;
     struct affine shadow =
         affine_then(slanted ? affine_shift(0, 2) : affine_shift(1, 1), placement);
-    uint8_t opacity = opacity_factor(site->layer->opacity * object->opacity);
+    uint8_t opacity = opacity_factor(style.opacity);
     for (size_t i = 0; i < shape.figure_count; i++)
-        if (shape.figures[i].casts_shadow)
+        if (style.casts_shadow && shape.figures[i].casts_shadow)
             LIST_APPEND(*stamps, figure_stamp(&shape.figures[i], STAMP_STROKE, COLOR_OPAQUE,
                                               opacity, shadow));
     for (size_t i = 0; i < shape.figure_count; i++) {

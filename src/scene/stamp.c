@@ -3,6 +3,7 @@
 #include "base/numbering.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 uint8_t opacity_factor(double opacity)
 {
@@ -49,6 +50,17 @@ struct stamp stamp_of_image(struct sprite_cache *sprites, struct sprite_recipe r
     return stamp;
 }
 
+struct stamp stamp_of_group(struct arena *arena, stamp_list parts)
+{
+    struct stamp group = {
+        .kind = parts.count ? STAMP_GROUP : STAMP_NOTHING,
+        .parts = arena_copy(arena, parts.items, parts.count, sizeof *parts.items),
+        .part_count = parts.count,
+    };
+    free(parts.items);
+    return group;
+}
+
 enum pixel_fit stamp_fit(const struct stamp *stamp)
 {
     if (stamp->kind != STAMP_COPY)
@@ -85,6 +97,11 @@ void stamp_settle(struct stamp *stamp, const struct settling *settling, uint64_t
         /* The margin is for soft edges. */
         struct rect all = rect_at(0, 0, stamp->sprite->width, stamp->sprite->height);
         stamp->box = rect_grown(rect_transformed(all, stamp->transform), 2, 2);
+    } else if (stamp->kind == STAMP_GROUP) {
+        for (size_t i = 0; i < stamp->part_count; i++) {
+            stamp_settle(&stamp->parts[i], settling, serial);
+            stamp->box = rect_union(stamp->box, stamp->parts[i].box);
+        }
     } else if (stamp->kind != STAMP_NOTHING) {
         struct point low = stamp->outline->low, high = stamp->outline->high;
         struct point corners[] = {low, {high.x, low.y}, high, {low.x, high.y}};
@@ -93,4 +110,5 @@ void stamp_settle(struct stamp *stamp, const struct settling *settling, uint64_t
         stamp->box = rect_grown(rect_around(corners, COUNT_OF(corners), stamp->transform),
                                 ceil64(stamp->radius.x) + 1, ceil64(stamp->radius.y) + 1);
     }
+    stamp->reach = rect_union(rect_magnified(stamp->reach, zoom), stamp->box);
 }

@@ -14,10 +14,26 @@ enum stamp_kind {
     STAMP_FILL_EVEN_ODD,
     STAMP_FILL_NONZERO,
     STAMP_STROKE,
+    STAMP_GROUP, /* several others, in order */
+};
+
+/* What a stamp shows. Members that do not apply are zero. */
+struct stamp_source {
+    const struct map *map;
+    const struct layer *layer;
+    const struct object *object;
+    uint32_t gid; /* with its flags */
+    const struct tileset *tileset;
+    const struct tile *animated; /* the tile, if it has frames */
+    const char *sprite;          /* the path of an image that the options add */
+    int32_t level;
+    double feet; /* the y of its base, in canvas pixels from where the stamp is placed */
 };
 
 struct stamp {
     struct rect box; /* all that it touches */
+    /* The same, in any frame of its animation. Only an animated tile's is set before settling. */
+    struct rect reach;
     enum stamp_kind kind;
     enum blend_mode mode;
     const struct sprite *sprite;
@@ -30,6 +46,9 @@ struct stamp {
     const struct outline *outline;
     struct point radius;     /* of a stroke: output pixels until settled */
     struct affine transform; /* from the sprite's or outline's own coordinates */
+    struct stamp *parts;     /* of a group */
+    size_t part_count;
+    const struct stamp_source *source; /* NULL for an overlay */
 };
 
 typedef LIST(struct stamp) stamp_list;
@@ -49,6 +68,8 @@ uint8_t opacity_factor(double opacity);
 /* The recipe's part under `transform`. Right-angle turns and mirrors go into the sprite. */
 struct stamp stamp_of_image(struct sprite_cache *sprites, struct sprite_recipe recipe,
                             struct affine transform, enum blend_mode mode);
+/* One stamp for all of `parts`, which are outlines. It frees the list. */
+struct stamp stamp_of_group(struct arena *arena, stamp_list parts);
 enum pixel_fit stamp_fit(const struct stamp *stamp);
 /* `serial` differs for each stamp of a scene. */
 void stamp_settle(struct stamp *stamp, const struct settling *settling, uint64_t serial);

@@ -1,11 +1,14 @@
 #include "scene/tile_art.h"
 
+#include "base/color.h"
 #include "base/stated_limits.h"
 
 #include <inttypes.h>
 #include <math.h>
 
-enum { LARGEST_MARKER_SIDE = 512 };
+enum { LARGEST_MARKER_SIDE = 512, SOFT_EDGE_MARGIN = 2 };
+
+#define COLLISION_COLOR rgba(0xff, 0x30, 0x50, 0xff)
 
 static int64_t tile_id(const struct tileset_entry *entry, uint32_t gid)
 {
@@ -91,11 +94,12 @@ bool tile_art_find(struct builder *builder, const struct tileset_list *tilesets,
     if (tileset->failure)
         return FAIL(cause, "%s", tileset->failure);
     int64_t id = tile_id(entry, gid), shown = tileset_frame_at(tileset, id, builder->options->time);
+    art->tile = tileset_find_tile(tileset, id);
     if (!(tileset->atlas ? cut_from_atlas : take_from_collection)(builder, shown, art, cause))
         return shown != id && FAIL_IN(cause, "a frame of an animation");
     art->size = size_of(art->part);
 
-    const struct tile *own = tileset->atlas || shown == id ? NULL : tileset_find_tile(tileset, id);
+    const struct tile *own = tileset->atlas || shown == id ? NULL : art->tile;
     if (!own || !own->image)
         return true;
     const struct bitmap *measured = image_store_measure(builder->images, own->image, cause);
@@ -132,21 +136,18 @@ static struct stamp marker_stamp(struct builder *builder, const struct layer_sit
 {
     struct position pixels = {clamp64(ceil64(fabs(size.x)), 1, LARGEST_MARKER_SIDE),
                               clamp64(ceil64(fabs(size.y)), 1, LARGEST_MARKER_SIDE)};
-    struct layer untinted = {.opacity = site->layer->opacity, .tint = {1, 1, 1, 1}};
     struct affine stretch = affine_scale(size.x / (double)pixels.x, size.y / (double)pixels.y);
     return stamp_of_image(
         builder->sprites,
-        layer_recipe(&untinted, image_store_marker(builder->images, pixels), opacity),
+        layer_recipe(NULL, image_store_marker(builder->images, pixels), site->opacity * opacity),
         affine_then(stretch, placement), BLEND_NORMAL);
 }
 
-struct stamp tile_art_stamp(struct builder *builder, const struct layer_site *site,
-                            const struct tile_art *art, struct point size, struct affine placement,
-                            double opacity)
+/* From the pixels of an image of the art's tileset to a box of `size`. */
+static struct affine fit_image(const struct layer_site *site, const struct tile_art *art,
+                               struct point image, struct point size)
 {
-    if (!art->bitmap)
-        return marker_stamp(builder, site, size, placement, opacity);
-    struct point image = size_of(art->part), stretch = {size.x / image.x, size.y / image.y};
+    struct point stretch = {size.x / image.x, size.y / image.y};
     if (art->tileset->keep_aspect) {
         double smaller = fmin(fabs(stretch.x), fabs(stretch.y));
         stretch = (struct point){copysign(smaller, stretch.x), copysign(smaller, stretch.y)};
@@ -160,12 +161,81 @@ struct stamp tile_art_stamp(struct builder *builder, const struct layer_site *si
     struct affine transform = affine_shift(-image.x / 2, -image.y / 2);
     transform = affine_then(transform, affine_scale(stretch.x, stretch.y));
     transform = affine_then(transform, orient(art->gid, hexagonal));
-    transform =
-        affine_then(transform, affine_shift(size.x / 2 + (double)offset.x * stretch.x + slide,
-                                            size.y / 2 + (double)offset.y * stretch.y + slide));
-    struct sprite_recipe recipe = layer_recipe(site->layer, art->bitmap, opacity);
-    recipe.part = art->part;
-    recipe.color_key = art->color_key;
-    return stamp_of_image(builder->sprites, recipe, affine_then(transform, placement),
-                          site->layer->mode);
+    return affine_then(transform, affine_shift(size.x / 2 + (double)offset.x * stretch.x + slide,
+                                               size.y / 2 + (double)offset.y * stretch.y + slide));
+}
+
+/* Empty if the frame's image cannot be had. */
+static struct rect frame_part(struct builder *builder, const struct tile_art *art,
+                              struct frame frame)
+{
+    if (art->tileset->atlas)
+        return rect_at(0, 0, art->tileset->tile_width, art->tileset->tile_height);
+    struct error ignored;
+    const struct tile *tile = tileset_find_tile(art->tileset, frame.tile_id);
+    const struct bitmap *bitmap =
+        tile && tile->image ? image_store_measure(builder->images, tile->image, &ignored) : NULL;
+    return bitmap ? part_of(tile, bitmap) : (struct rect){0};
+}
+
+/* The canvas pixels that any frame can touch. */
+static struct rect animation_reach(struct builder *builder, const struct layer_site *site,
+                                   const struct tile_art *art, struct point size,
+                                   struct affine placement)
+{
+    struct rect reach = {0};
+    for (size_t i = 0; i < (art->tileset->atlas ? 1 : art->tile->frame_count); i++) {
+        struct rect part = frame_part(builder, art, art->tile->frames[i]);
+        if (rect_is_empty(part))
+            continue;
+        struct affine transform = affine_then(fit_image(site, art, size_of(part), size), placement);
+        int64_t margin = builder->options->soft_edges ? SOFT_EDGE_MARGIN : 0;
+        struct rect box = rect_transformed(rect_moved(part, -part.left, -part.top), transform);
+        reach = rect_union(reach, rect_grown(box, margin, margin));
+    }
+    return reach;
+}
+
+struct stamp tile_art_stamp(struct builder *builder, const struct layer_site *site,
+                            const struct tile_art *art, struct point size, struct affine placement,
+                            double opacity)
+{
+    struct stamp stamp;
+    if (art->bitmap) {
+        struct sprite_recipe recipe =
+            layer_recipe(site->layer, art->bitmap, site->opacity * opacity);
+        recipe.part = art->part;
+        recipe.color_key = art->color_key;
+        struct affine transform = fit_image(site, art, size_of(art->part), size);
+        stamp = stamp_of_image(builder->sprites, recipe, affine_then(transform, placement),
+                               site->layer->mode);
+    } else {
+        stamp = marker_stamp(builder, site, size, placement, opacity);
+    }
+    if (art->tile && art->tile->frame_count)
+        stamp.reach = animation_reach(builder, site, art, size, placement);
+    return stamp;
+}
+
+struct stamp tile_art_collision(struct builder *builder, const struct layer_site *site,
+                                const struct tile_art *art, struct point size,
+                                struct affine placement)
+{
+    static const struct grid plain = {.orientation = ORTHOGONAL, .tile_width = 1, .tile_height = 1};
+    stamp_list parts = {0};
+    for (size_t i = 0; art->bitmap && art->tile && i < art->tile->collision_shape_count; i++) {
+        const struct object *shape = &art->tile->collision_shapes[i];
+        if (shape->failure) {
+            warn(builder->options->warnings, "%s; this collision shape is left out",
+                 shape->failure);
+            continue;
+        }
+        struct affine to_image =
+            affine_then(affine_turn(shape->rotation), affine_shift(shape->x, shape->y));
+        struct affine to_box = affine_then(to_image, fit_image(site, art, art->size, size));
+        struct shape_style style = {&plain, object_color(builder, shape, COLLISION_COLOR), 1,
+                                    false};
+        add_shape(builder, style, shape, affine_then(to_box, placement), &parts);
+    }
+    return stamp_of_group(&builder->scene->arena, parts);
 }

@@ -6,6 +6,7 @@
 struct tile_art {
     uint32_t gid;
     const struct tileset *tileset; /* NULL if the gid has none */
+    const struct tile *tile;       /* NULL if it has no entry of its own */
     const struct bitmap *bitmap;   /* NULL if the art is missing */
     uint32_t color_key;
     struct rect part;  /* what shows now */
@@ -24,3 +25,7 @@ bool gid_counts_as_empty(struct builder *builder, const struct layer_site *site,
 struct stamp tile_art_stamp(struct builder *builder, const struct layer_site *site,
                             const struct tile_art *art, struct point size, struct affine placement,
                             double opacity);
+/* The collision shapes of the art's tile, placed likewise. */
+struct stamp tile_art_collision(struct builder *builder, const struct layer_site *site,
+                                const struct tile_art *art, struct point size,
+                                struct affine placement);

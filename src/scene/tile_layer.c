@@ -50,6 +50,20 @@ static bool report_missing_cell(struct builder *builder, const struct layer_site
     return builder_report_missing(builder, site, layer->line, place, cause);
 }
 
+static struct stamp cell_stamp(struct builder *builder, const struct layer_site *site,
+                               const struct tile_art *art, struct point size,
+                               struct affine placement)
+{
+    struct stamp stamp = tile_art_stamp(builder, site, art, size, placement, 1);
+    struct stamp_source *source = builder_new_source(builder, site, NULL, art->gid);
+    source->feet = site->layer->offset.y;
+    stamp.source = source;
+    /* Frames may round an anchor that lies between pixels differently. */
+    if (grid_wobbles(&site->grid) && !rect_is_empty(stamp.reach))
+        stamp.reach = rect_grown(stamp.reach, 1, 1);
+    return stamp;
+}
+
 bool add_tile_layer(struct builder *builder, const struct layer_site *site)
 {
     const struct layer *layer = site->layer;
@@ -61,8 +75,13 @@ bool add_tile_layer(struct builder *builder, const struct layer_site *site)
         .cells = layer->cells,
         .cell_shift = layer->cell_shift,
         .origin = site->origin,
+        .left_out = find_revealed_cells(builder, site),
     };
     pass.stamps = arena_allocate(&builder->scene->arena, pass.stamp_count, sizeof *pass.stamps);
+    struct stamp *collisions =
+        builder->options->overlays.collision
+            ? arena_allocate(&builder->scene->arena, pass.stamp_count, sizeof *collisions)
+            : NULL;
     struct overhang overhang = {0};
     for (uint32_t code = 1; code < pass.stamp_count; code++) {
         uint32_t gid = cells_gid(layer->cells, code);
@@ -77,12 +96,17 @@ bool add_tile_layer(struct builder *builder, const struct layer_site *site)
         struct point size = art.size;
         if (!art.bitmap || art.tileset->fit_to_grid)
             size = (struct point){(double)site->grid.tile_width, (double)site->grid.tile_height};
-        pass.stamps[code] = tile_art_stamp(
-            builder, site, &art, size, affine_shift(layer->offset.x, layer->offset.y - size.y), 1);
+        struct affine placement = affine_shift(layer->offset.x, layer->offset.y - size.y);
+        pass.stamps[code] = cell_stamp(builder, site, &art, size, placement);
+        if (collisions)
+            collisions[code] = tile_art_collision(builder, site, &art, size, placement);
     }
     if (grid_wobbles(&site->grid))
         pass.wobble = find_wobble(site, overhang);
     builder->scene->cell_count += (int64_t)layer->cells->codes.count;
     LIST_APPEND(builder->passes, pass);
+    pass.stamps = collisions;
+    if (collisions)
+        LIST_APPEND(builder->cell_overlays, pass);
     return true;
 }

@@ -1,0 +1,43 @@
+#include "load/read_project.h"
+
+#include "base/path.h"
+#include "load/parse.h"
+
+#include <unistd.h>
+
+static bool is_project(const struct document *document)
+{
+    const struct node *root = document->root;
+    return document->is_json && (node_has(root, "propertyTypes") || node_has(root, "folders"));
+}
+
+static struct class_colors read_colors(struct document *document)
+{
+    const struct node *root = document->root;
+    struct class_color *items =
+        arena_allocate(document->model, node_count_children(root, "propertyTypes"), sizeof *items);
+    size_t count = 0;
+    FOR_EACH_CHILD (type, root, "propertyTypes") {
+        uint32_t color = node_color(type, "color", 0);
+        if (color)
+            items[count++] = (struct class_color){
+                arena_string(document->model, node_string(type, "name", "")), color};
+    }
+    return (struct class_colors){items, count};
+}
+
+bool read_project(struct arena *arena, const char *path, struct class_colors *colors,
+                  struct error *err)
+{
+    int descriptor = file_open_regular(path, err);
+    if (descriptor < 0)
+        return false;
+    struct document document = {.path = path, .model = arena, .err = err};
+    if (document_parse(&document, descriptor) && !is_project(&document))
+        document_fail(&document, 0, "not a Tiled project");
+    close(descriptor);
+    if (!document.failed)
+        *colors = read_colors(&document);
+    arena_free(&document.arena);
+    return !document.failed;
+}

@@ -1,0 +1,73 @@
+/* Each stamp that touches the place is drawn by itself on one transparent pixel. */
+#include "raster/pick.h"
+
+#include "raster/brush.h"
+
+#include <stdlib.h>
+
+struct picker {
+    struct brush brush;
+    uint32_t *found;
+    struct position zoom;
+    struct rect place;
+    struct pick topmost;
+};
+
+static void try_stamp(void *context, const struct stamp *stamp, struct position shift,
+                      struct position cell)
+{
+    struct picker *picker = context;
+    if (!stamp->source)
+        return;
+    uint32_t pixel = 0;
+    struct surface patch = surface_of(&pixel, picker->place);
+    brush_draw(&picker->brush, stamp, shift, picker->zoom, &patch);
+    if (pixel)
+        picker->topmost = (struct pick){stamp->source, cell};
+}
+
+/* Exactly on a boundary it is the lower pixel, as for the nearest filter. */
+static struct rect pixel_under(struct point at, struct position zoom)
+{
+    const double slack = 1e-6;
+    return rect_at(floor64(at.x * (double)zoom.x - slack), floor64(at.y * (double)zoom.y - slack),
+                   1, 1);
+}
+
+static void try_passes(struct picker *picker, const struct pass *passes, size_t count,
+                       struct point at, struct rect canvas)
+{
+    if (!rect_contains(canvas, pixel_under(at, (struct position){1, 1})))
+        return;
+    for (size_t i = 0; i < count; i++) {
+        picker->zoom = passes[i].zoom;
+        picker->place = pixel_under(at, picker->zoom);
+        pass_visit(&passes[i], picker->place,
+                   &(struct stamp_visitor){try_stamp, picker, picker->found});
+    }
+}
+
+struct pick scene_pick(const struct scene *scene, struct position pixel)
+{
+    struct affine to_view, to_flat;
+    affine_invert(scene->view_to_output, &to_view);
+    affine_invert(scene->projection, &to_flat);
+    struct point at =
+        affine_apply(to_view, (struct point){(double)pixel.x + 0.5, (double)pixel.y + 0.5});
+    if (!rect_contains(rect_at(0, 0, scene->size.x, scene->size.y),
+                       rect_at(pixel.x, pixel.y, 1, 1)))
+        return (struct pick){0};
+
+    struct picker *picker = allocate(1, sizeof *picker);
+    picker->brush.kernels = &portable_kernels;
+    picker->brush.interpolate = scene->filter != FILTER_NEAREST;
+    picker->brush.soft_edges = scene->soft_edges;
+    picker->found = allocate(scene->most_items, sizeof *picker->found);
+    try_passes(picker, scene->passes, scene->pass_count, affine_apply(to_flat, at),
+               scene->flat_area);
+    try_passes(picker, scene->view_passes, scene->view_pass_count, at, scene->view_area);
+    struct pick topmost = picker->topmost;
+    free(picker->found);
+    free(picker);
+    return topmost;
+}

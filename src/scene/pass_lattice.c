@@ -1,0 +1,76 @@
+/* A border or its own coordinates on each cell of a grid, placed by arithmetic. */
+#include "scene/pass.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+static struct affine zoomed_placement(const struct pass *pass)
+{
+    return affine_then(pass->lattice.placement,
+                       affine_scale((double)pass->zoom.x, (double)pass->zoom.y));
+}
+
+void pass_settle_lattice(struct pass *pass)
+{
+    const struct grid *grid = &pass->grid;
+    pass->reach = rect_grown(pass->reach, pass->lattice.longest_label / 2 + 1, 1);
+    struct rect anchors = rect_transformed(
+        rect_grown(grid_pixel_rect(grid, pass->lattice.cells), 1, 1), zoomed_placement(pass));
+    pass->bounds =
+        (struct rect){anchors.left + pass->reach.left, anchors.top + pass->reach.top,
+                      anchors.right + pass->reach.right, anchors.bottom + pass->reach.bottom};
+}
+
+static size_t stamp_number(char character)
+{
+    static const char characters[] = COORDINATE_CHARACTERS;
+    return (size_t)(strchr(characters, character) - characters);
+}
+
+static void write_coordinates(const struct pass *pass, struct position cell, struct position at,
+                              const struct stamp_visitor *visitor)
+{
+    char label[48];
+    snprintf(label, sizeof label, "%" PRId64 ",%" PRId64, cell.x, cell.y);
+    int64_t width = 0;
+    for (const char *character = label; *character; character++)
+        width += pass->lattice.advances[stamp_number(*character)];
+    at.x -= width / 2;
+    for (const char *character = label; *character; character++) {
+        size_t number = stamp_number(*character);
+        visitor->visit(visitor->context, &pass->stamps[number], at, cell);
+        at.x += pass->lattice.advances[number];
+    }
+}
+
+void pass_visit_lattice(const struct pass *pass, struct rect area,
+                        const struct stamp_visitor *visitor)
+{
+    const struct lattice *lattice = &pass->lattice;
+    struct affine to_pass = zoomed_placement(pass), to_map;
+    affine_invert(to_pass, &to_map);
+    struct rect reach = pass->reach;
+    struct rect anchors = {area.left - reach.right, area.top - reach.bottom,
+                           area.right - reach.left, area.bottom - reach.top};
+    struct rect cells = rect_intersection(
+        grid_cells_anchored_in(&pass->grid, rect_grown(rect_transformed(anchors, to_map), 1, 1)),
+        lattice->cells);
+    struct position stride = lattice->stride;
+    for (int64_t y = ceil_divide(cells.top, stride.y) * stride.y; y < cells.bottom; y += stride.y) {
+        for (int64_t x = ceil_divide(cells.left, stride.x) * stride.x; x < cells.right;
+             x += stride.x) {
+            struct position cell = {x, y}, halves = grid_anchor(&pass->grid, x, y);
+            struct point anchor =
+                affine_apply(to_pass, (struct point){(double)halves.x / 2, (double)halves.y / 2});
+            /* Anchors fall on whole or half pixels; this keeps rounding errors from deciding. */
+            struct position at = {floor64(anchor.x + 0.25), floor64(anchor.y + 0.25)};
+            if (!rects_overlap(rect_moved(reach, at.x, at.y), area))
+                continue;
+            if (lattice->advances)
+                write_coordinates(pass, cell, at, visitor);
+            else
+                visitor->visit(visitor->context, pass->stamps, at, cell);
+        }
+    }
+}

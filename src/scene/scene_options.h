@@ -1,0 +1,60 @@
+/* scene_options.h: all that shapes a picture, besides the world. All zero is the default.
+ * Cells are counted on the grid of the world's first map, which runs on over the others. */
+#pragma once
+
+#include "scene/selection.h"
+
+enum filter { FILTER_AREA, FILTER_NEAREST, FILTER_SMOOTH };
+enum bounds { BOUNDS_TILED, BOUNDS_MAP, BOUNDS_CONTENT };
+enum origin { ORIGIN_TOP, ORIGIN_LEFT };
+
+typedef LIST(struct position) cell_list;
+
+/* The bounds give a picture, and at most one of the rest chooses the part that is shown. */
+struct framing {
+    enum bounds bounds;
+    struct rect crop, crop_cells;
+    const char *crop_object;
+    struct position viewport; /* output pixels */
+    bool has_center;
+    struct point center; /* a cell */
+};
+
+struct overlays {
+    bool grid, coordinates, collision, names;
+    cell_list highlights;
+};
+
+/* An image that stands on a cell. */
+struct added_sprite {
+    struct image_reference image;
+    struct point cell;
+    int32_t level;
+};
+
+struct scene_options {
+    struct selection selection;
+    struct ratio scale;
+    int64_t tile_size; /* beats `scale` */
+    int64_t fit_size;  /* beats both */
+    enum filter filter;
+    bool soft_edges;
+    bool isometric;
+    bool overrides_orientation;
+    enum orientation orientation;
+    enum origin origin;
+    struct framing framing;
+    bool sorts_by_depth;
+    LIST(struct added_sprite) sprites;
+    cell_list revealed_cells;
+    struct overlays overlays;
+    struct class_colors class_colors;
+    bool map_background; /* the map's own colour beats `background` */
+    uint32_t background;
+    bool flatten; /* the picture must be opaque: fall back to the map's colour, over white */
+    int64_t time; /* ms */
+    bool allow_missing;
+    bool is_nested; /* the map is another's image, whose message gives the way out */
+    const char *font_folder;
+    warning_sink warnings;
+};

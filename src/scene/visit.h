@@ -1,0 +1,20 @@
+/* visit.h: what a scene shows in a part of the output, found without drawing it. */
+#pragma once
+
+#include "scene/scene.h"
+
+struct sighting {
+    const struct stamp_source *source;
+    struct position cell; /* counts only in a tile layer */
+    /* Holds every output pixel that the stamp can influence, in any frame of its animation. */
+    struct rect box;
+};
+
+/* Calls `visit` for each stamp whose box touches `area`, in no set order. That includes animated
+ * tiles that are blank at the moment, and no overlays. Any number of threads may visit. */
+void scene_visit(const struct scene *scene, struct rect area,
+                 void (*visit)(void *context, const struct sighting *sighting), void *context);
+/* The same for animated tiles alone. Layers that have none cost nothing. */
+void scene_visit_animated(const struct scene *scene, struct rect area,
+                          void (*visit)(void *context, const struct sighting *sighting),
+                          void *context);
