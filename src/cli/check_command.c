@@ -154,9 +154,10 @@ static enum outcome check_plan(struct check *check, struct plan *plan, struct er
         verdicts->items[i].input = plan->shots.items[i].input;
         verdicts->items[i].golden = plan->shots.items[i].path;
     }
-    bool had_no_error = batch_run(plan, &(struct batch_work){check, check_shot, note_verdict});
+    /* First, since the plan's claims hold only for the folders that it saw. */
     if (plan->searched_folder)
         goldens_find_unclaimed(&check->arena, plan, verdicts);
+    bool had_no_error = batch_run(plan, &(struct batch_work){check, check_shot, note_verdict});
     size_t failed = print_summary(check);
     if (!check_outputs_finish(plan, verdicts, err))
         return OUTCOME_ERROR;

@@ -1,0 +1,33 @@
+# shellcheck shell=bash
+# Shared by the tests of check and diff, which load helpers.bash first.
+
+# python_script NAME ARGUMENT...: one of those beside this file.
+python_script() {
+    OPENBLAS_NUM_THREADS=1 /usr/bin/python3 -B "$REPO/tests/cli/$1.py" "${@:2}"
+}
+
+# diffs STATUS GLOB ARGUMENT...
+diffs() {
+    ends_with "$1" "$2" "$TMRENDER" diff "${@:3}"
+}
+
+# checks STATUS GLOB ARGUMENT...
+checks() {
+    ends_with "$1" "$2" "$TMRENDER" check "${@:3}"
+}
+
+# flip_byte FILE OFFSET: a negative offset counts from the end.
+flip_byte() {
+    local offset=$(($2 < 0 ? $(stat -c %s "$1") + $2 : $2)) byte
+    byte=$(od -An -tu1 -j "$offset" -N 1 "$1")
+    printf '%b' "\\x$(printf %02x $((byte ^ 1)))" | dd of="$1" bs=1 seek="$offset" conv=notrunc status=none
+}
+
+# peak_is_below MEGABYTES COMMAND...: has the command's status, or 99 if it took more.
+peak_is_below() {
+    local status=0 peak=$BATS_TEST_TMPDIR/peak
+    /usr/bin/time --quiet -f %M -o "$peak" "${@:2}" || status=$?
+    (($(<"$peak") < $1 * 1024)) && return "$status"
+    echo "the peak was $(<"$peak") kB"
+    return 99
+}
