@@ -146,9 +146,9 @@ for name, color in ("clear.png", (0, 0, 0, 0)), ("hidden.png", (9, 8, 7, 0)), ("
 }
 
 @test "hidden and sparse layers count, in reading order, however far apart" {
-    infinite_map "$(chunk -16 0 1)" "$(chunk 16000000 -32 1)" "$(chunk 32 16000000 2)" >a.tmx
-    infinite_map "$(chunk -16 0 1)" "$(chunk 5 3 1)" "$(chunk 32 16000000 3)" >b.tmx
-    cells_are 'Ground@16000000,-32 Ground@5,3 Ground@32,16000000' a.tmx b.tmx --size 8
+    infinite_map "$(chunk -16 0 1)" "$(chunk 16000000 -32 1)" "$(chunk 16000000 16000000 2)" >a.tmx
+    infinite_map "$(chunk -16 0 1)" "$(chunk 5 3 1)" "$(chunk 16000000 16000000 3)" >b.tmx
+    cells_are 'Ground@16000000,-32 Ground@5,3 Ground@16000000,16000000' a.tmx b.tmx --size 8
     infinite_map "$(chunk 0 0 1)" >a.tmx
     map "$TILES" "$(layer 1,2/3,4 name=Shown)" "$(layer 1,0/0,4 visible=0)" >b.tmx
     cells_are 'Ground@1,1' a.tmx b.tmx
