@@ -15,12 +15,29 @@ static const unsigned char meanings[256] = {
     ['\r'] = SKIPPED,         ['\n'] = SKIPPED,
 };
 
+/* False unless all four characters are digits. */
+static bool decode_group(const char *text, unsigned char *out)
+{
+    uint32_t bits = 0, faults = 0;
+    for (int i = 0; i < 4; i++) {
+        uint32_t digit = meanings[(unsigned char)text[i]] - (uint32_t)FIRST_DIGIT;
+        faults |= digit;
+        bits = bits << 6 | digit;
+    }
+    for (int i = 0; i < 3; i++)
+        out[i] = (unsigned char)(bits >> (16 - 8 * i));
+    return faults < 64;
+}
+
 bool base64_decode(struct base64 *state, const char *text, size_t length, unsigned char *out,
                    size_t *size, struct error *err)
 {
     struct base64 pending = *state;
     size_t count = 0;
     for (size_t i = 0; i < length; i++) {
+        /* Whole groups are the usual thing, and go much faster. */
+        for (; !pending.bit_count && i + 4 < length && decode_group(text + i, out + count); i += 4)
+            count += 3;
         uint32_t meaning = meanings[(unsigned char)text[i]];
         if (meaning == INVALID)
             return FAIL(err, "'%c' is not a base64 character", text[i]);

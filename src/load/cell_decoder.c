@@ -4,14 +4,13 @@
 #include "load/base64.h"
 
 #include <inttypes.h>
+#include <isa-l/igzip_lib.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-#define ZLIB_CONST
-#include <zlib.h>
 #include <zstd.h>
 
-enum { BUFFER_LENGTH = 4096, BASE64_BATCH = 4096, ZLIB_OR_GZIP = 32 + MAX_WBITS };
+enum { BUFFER_LENGTH = 32768, BASE64_BATCH = 4096, GZIP_FIRST_BYTE = 0x1f };
 enum encoding { PLAIN_GIDS, CSV, BASE64 };
 enum compression { UNCOMPRESSED, ZLIB, GZIP, ZSTD };
 
@@ -20,7 +19,7 @@ static const char *const compression_names[] = {"none", "zlib", "gzip", "zstd", 
 
 struct cell_decoder {
     struct document *document;
-    z_stream zlib;
+    struct inflate_state *inflater;
     ZSTD_DStream *zstd;
     uint32_t gids[BUFFER_LENGTH];
     struct run_state {
@@ -57,7 +56,6 @@ void fail_in_layer(struct document *document, const struct node *layer, int line
 static void release(void *data)
 {
     struct cell_decoder *decoder = data;
-    inflateEnd(&decoder->zlib);
     ZSTD_freeDStream(decoder->zstd);
 }
 
@@ -81,9 +79,9 @@ static void reset_decompressor(struct cell_decoder *decoder)
             memory_exhausted();
         ZSTD_initDStream(decoder->zstd);
     } else if (decoder->run.compression != UNCOMPRESSED) {
-        if (!decoder->zlib.state && inflateInit2(&decoder->zlib, ZLIB_OR_GZIP) != Z_OK)
-            memory_exhausted();
-        inflateReset2(&decoder->zlib, ZLIB_OR_GZIP);
+        if (!decoder->inflater)
+            decoder->inflater = ARENA_NEW(&decoder->document->arena, struct inflate_state);
+        isal_inflate_init(decoder->inflater);
     }
 }
 
@@ -216,21 +214,35 @@ static void zstd_step(struct cell_decoder *decoder, ZSTD_inBuffer *in, ZSTD_outB
         FAIL_RUN(decoder, "the zstd data is damaged: %s", ZSTD_getErrorName(result));
 }
 
-static void zlib_step(struct cell_decoder *decoder, ZSTD_inBuffer *in, ZSTD_outBuffer *out)
+static const char *describe_inflate_fault(int result)
 {
-    z_stream *stream = &decoder->zlib;
-    uInt offered = (uInt)min64((int64_t)(in->size - in->pos), INT32_MAX);
-    stream->next_in = (const Bytef *)in->src + in->pos;
+    if (result == ISAL_DECOMP_OK)
+        return "there is more after its end";
+    if (result == ISAL_INCORRECT_CHECKSUM)
+        return "its checksum is wrong";
+    bool in_header = result == ISAL_INVALID_WRAPPER || result == ISAL_UNSUPPORTED_METHOD ||
+                     result == ISAL_NEED_DICT;
+    return in_header ? "its header is wrong" : "it cannot be inflated";
+}
+
+/* As in Tiled, either name of the compression takes either header. */
+static void inflate_step(struct cell_decoder *decoder, ZSTD_inBuffer *in, ZSTD_outBuffer *out)
+{
+    struct inflate_state *stream = decoder->inflater;
+    uint32_t offered = (uint32_t)min64((int64_t)(in->size - in->pos), INT32_MAX);
+    stream->next_in = (uint8_t *)in->src + in->pos;
     stream->avail_in = offered;
     stream->next_out = out->dst;
-    stream->avail_out = (uInt)out->size;
-    int result = inflate(stream, Z_NO_FLUSH);
+    stream->avail_out = (uint32_t)out->size;
+    if (stream->crc_flag == ISAL_DEFLATE)
+        stream->crc_flag = stream->next_in[0] == GZIP_FIRST_BYTE ? ISAL_GZIP : ISAL_ZLIB;
+    int result = isal_inflate(stream);
     in->pos += offered - stream->avail_in;
     out->pos = out->size - stream->avail_out;
-    decoder->run.within_stream = result != Z_STREAM_END;
-    if (result == Z_STREAM_END ? stream->avail_in > 0 : result != Z_OK && result != Z_BUF_ERROR)
+    decoder->run.within_stream = stream->block_state != ISAL_BLOCK_FINISH;
+    if (result != ISAL_DECOMP_OK || (!decoder->run.within_stream && stream->avail_in))
         FAIL_RUN(decoder, "the %s data is damaged: %s", compression_names[decoder->run.compression],
-                 stream->msg ? stream->msg : "there is more after its end");
+                 describe_inflate_fault(result));
 }
 
 void cell_decoder_add_bytes(struct cell_decoder *decoder, const unsigned char *bytes, size_t size)
@@ -244,7 +256,7 @@ void cell_decoder_add_bytes(struct cell_decoder *decoder, const unsigned char *b
         else if (decoder->run.compression == ZSTD)
             zstd_step(decoder, &in, &out);
         else
-            zlib_step(decoder, &in, &out);
+            inflate_step(decoder, &in, &out);
         note_filled(decoder, out.pos);
         more = in.pos < in.size || (out.pos == out.size && decoder->run.within_stream);
     }
