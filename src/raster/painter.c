@@ -153,10 +153,10 @@ bool scene_keeps_colors(const struct scene *scene)
 
 static void set_source_area(struct resampler *resampler, struct rect area)
 {
-    resampler->x.first = area.left;
-    resampler->x.end = area.right;
-    resampler->y.first = area.top;
-    resampler->y.end = area.bottom;
+    resampler->x.source_start = area.left;
+    resampler->x.source_length = rect_width(area);
+    resampler->y.source_start = area.top;
+    resampler->y.source_length = rect_height(area);
 }
 
 static void start_resamplers(struct painter *painter)

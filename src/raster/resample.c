@@ -9,7 +9,8 @@ enum { SPARSE_ROW_STEP = 4 };
 struct resample_axis resample_axis_for(enum filter filter, struct ratio scale,
                                        int64_t source_length)
 {
-    struct resample_axis axis = {.filter = AXIS_AREA, .scale = scale, .end = source_length};
+    struct resample_axis axis = {
+        .filter = AXIS_AREA, .scale = scale, .source_length = source_length};
     if (filter == FILTER_SMOOTH && scale.numerator > scale.denominator)
         axis.filter = AXIS_BILINEAR;
     else if (filter == FILTER_NEAREST || scale.denominator == 1)
@@ -42,7 +43,7 @@ static struct taps taps_for(struct resample_axis axis, int64_t place)
         int64_t before = floor_divide(twice_center - wide, 2 * wide);
         last_weight = twice_center - wide - before * 2 * wide;
         first_weight = 2 * wide - last_weight;
-        int64_t low = axis.first - axis.anchor, high = axis.end - 1 - axis.anchor;
+        int64_t low = axis.source_start - axis.anchor, high = low + axis.source_length - 1;
         int64_t under_center = floor_divide(twice_center, 2 * wide);
         if (under_center < low || under_center > high)
             low = high = under_center;

@@ -10,7 +10,7 @@
 struct resample_axis {
     enum axis_filter { AXIS_NEAREST, AXIS_AREA, AXIS_BILINEAR } filter;
     struct ratio scale;
-    int64_t first, end; /* the source's own pixels; interpolation does not cross these edges */
+    int64_t source_start, source_length; /* interpolation does not cross the source's edges */
     /* Output pixels are laid out from the source's pixel `anchor`, and the first are `skipped`. */
     int64_t anchor, skipped;
 };

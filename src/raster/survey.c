@@ -185,6 +185,9 @@ bool survey_scene(struct survey *survey, const struct scene *scene, int threads)
 {
     struct position size = {block_side(scene->period.x), block_side(scene->period.y)};
     struct rect area = scene->window;
+    /* Interpolation looks one pixel past the window. */
+    if (scene->filter == FILTER_SMOOTH)
+        area = rect_union(area, rect_intersection(rect_grown(area, 1, 1), scene->flat_area));
     area.left = first_block_start(area.left, scene->anchor.x, size.x, scene->scale_x);
     area.top = first_block_start(area.top, scene->anchor.y, size.y, scene->scale_y);
     struct position count = {ceil_divide(rect_width(area), size.x),
