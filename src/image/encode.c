@@ -1,8 +1,10 @@
 /* The formats whose libraries want the whole picture at once. */
 #include "image/encode.h"
 
+#include "base/color.h"
 #include "base/memory.h"
 #include "base/pipeline.h"
+#include "image/gif.h"
 #include "image/stb.h"
 
 #include <stdlib.h>
@@ -92,6 +94,40 @@ static void write_webp(const struct whole_picture *picture, struct buffered_outp
     WebPPictureFree(&webp);
 }
 
+/* The row as GIF can show it. */
+static void read_gif_row(const struct whole_picture *picture, int64_t y, uint32_t *colors)
+{
+    const unsigned char *row = picture->pixels + (size_t)y * picture->stride;
+    size_t width = (size_t)picture->source->width, size = picture->source->layout;
+    for (size_t x = 0; x < width; x++, row += size)
+        colors[x] = rgba(row[0], row[1], row[2], size == LAYOUT_RGBA ? row[3] : 255);
+    gif_round_alpha(colors, width);
+}
+
+static void write_gif(const struct whole_picture *picture, struct buffered_output *out)
+{
+    struct gif_image image = {.area =
+                                  rect_at(0, 0, picture->source->width, picture->source->height)};
+    size_t width = (size_t)picture->source->width;
+    uint32_t *colors = allocate(width, sizeof *colors);
+    struct tally *tally = tally_new(true);
+    for (int64_t y = 0; y < image.area.bottom; y++) {
+        read_gif_row(picture, y, colors);
+        tally_add(tally, colors, width);
+    }
+    struct color_table *palette = color_table_new(tally);
+    /* Indexes are smaller than the pixels that they replace. */
+    image.indexes = picture->pixels;
+    for (int64_t y = 0; y < image.area.bottom; y++) {
+        read_gif_row(picture, y, colors);
+        color_table_index(palette, colors, width, image.indexes + (size_t)y * width);
+    }
+    gif_encode_still(palette, image, &out->waiting);
+    color_table_free(palette);
+    tally_free(tally);
+    free(colors);
+}
+
 static void fill_band(void *context, struct job job)
 {
     const struct whole_picture *picture = context;
@@ -126,7 +162,12 @@ bool image_encode(const struct pixel_source *source, const struct encode_options
     pipeline_run(
         &(struct pipeline){picture.band_count, options->threads, &picture, fill_band, report_band});
     struct buffered_output out = {.file = file, .err = err};
-    (options->format == FORMAT_WEBP ? write_webp : write_with_stb)(&picture, &out);
+    if (options->format == FORMAT_WEBP)
+        write_webp(&picture, &out);
+    else if (options->format == FORMAT_GIF)
+        write_gif(&picture, &out);
+    else
+        write_with_stb(&picture, &out);
     flush(&out);
     free(out.waiting.items);
     free(picture.pixels);

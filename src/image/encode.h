@@ -13,7 +13,7 @@ enum { PALETTE_CAPACITY = 256 };
 struct pixel_source {
     int64_t width, height;
     enum pixel_layout layout;
-    uint32_t palette[PALETTE_CAPACITY]; /* colours; those that are not opaque come first */
+    uint32_t palette[PALETTE_CAPACITY]; /* colours; best with the opaque ones last */
     size_t palette_size;
     int64_t best_band_rows; /* 0 leaves the choice to the writer */
     void *context;
@@ -21,7 +21,7 @@ struct pixel_source {
     void (*fill)(void *context, int worker, struct rect area, unsigned char *out, size_t stride);
 };
 
-enum image_format { FORMAT_PNG, FORMAT_JPEG, FORMAT_BMP, FORMAT_TGA, FORMAT_WEBP };
+enum image_format { FORMAT_PNG, FORMAT_JPEG, FORMAT_BMP, FORMAT_TGA, FORMAT_WEBP, FORMAT_GIF };
 
 struct encode_options {
     enum image_format format;

@@ -9,18 +9,19 @@
 #include <strings.h>
 #include <unistd.h>
 
-/* stb_image_write computes sizes in `int`. */
-#define MOST_STB_PIXELS INT64_C(500000000)
+/* For formats whose libraries hold the whole picture, and compute its sizes in 32 bits. */
+#define MOST_HELD_PIXELS INT64_C(500000000)
 
 static const struct {
     const char *name, *other_name;
     int64_t longest_side, most_pixels;
 } formats[] = {
     [FORMAT_PNG] = {"PNG", "APNG", LONGEST_OUTPUT_SIDE, INT64_MAX},
-    [FORMAT_JPEG] = {"JPEG", "JPG", 65500, MOST_STB_PIXELS},
-    [FORMAT_BMP] = {"BMP", "BMP", LONGEST_OUTPUT_SIDE, MOST_STB_PIXELS},
-    [FORMAT_TGA] = {"TGA", "TGA", 65535, MOST_STB_PIXELS},
-    [FORMAT_WEBP] = {"WebP", "WebP", 16383, MOST_STB_PIXELS},
+    [FORMAT_JPEG] = {"JPEG", "JPG", 65500, MOST_HELD_PIXELS},
+    [FORMAT_BMP] = {"BMP", "BMP", LONGEST_OUTPUT_SIDE, MOST_HELD_PIXELS},
+    [FORMAT_TGA] = {"TGA", "TGA", 65535, MOST_HELD_PIXELS},
+    [FORMAT_WEBP] = {"WebP", "WebP", 16383, MOST_HELD_PIXELS},
+    [FORMAT_GIF] = {"GIF", "GIF", 65535, MOST_HELD_PIXELS},
 };
 
 bool image_format_find(const char *name, enum image_format *format)
@@ -37,9 +38,9 @@ bool image_format_find(const char *name, enum image_format *format)
 bool image_format_is_foreign(const char *extension)
 {
     static const char *const foreign[] = {
-        "avif", "cur", "dds", "exr",  "gif", "hdr",  "heic", "heif", "icns", "ico",
-        "jp2",  "jxl", "ktx", "ktx2", "pam", "pbm",  "pcx",  "pdf",  "pgm",  "pnm",
-        "ppm",  "psd", "qoi", "svg",  "tif", "tiff", "wbmp", "xbm",  "xcf",  "xpm"};
+        "avif", "cur", "dds",  "exr", "hdr",  "heic", "heif", "icns", "ico", "jp2",
+        "jxl",  "ktx", "ktx2", "pam", "pbm",  "pcx",  "pdf",  "pgm",  "pnm", "ppm",
+        "psd",  "qoi", "svg",  "tif", "tiff", "wbmp", "xbm",  "xcf",  "xpm"};
     for (size_t i = 0; i < COUNT_OF(foreign); i++)
         if (!strcasecmp(extension, foreign[i]))
             return true;
@@ -87,7 +88,7 @@ bool file_looks_like_image(const char *path)
 {
     struct error ignored;
     unsigned char start[18] = {0};
-    int descriptor = file_open_regular(path, &ignored);
+    int descriptor = file_open_unconfined(path, &ignored);
     if (descriptor < 0)
         return false;
     bool looks = read(descriptor, start, sizeof start) > 0 && starts_like_image(start);

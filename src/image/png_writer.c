@@ -1,11 +1,12 @@
 /* Streams a PNG. Workers each fill a piece small enough to stay in cache and deflate it alone;
- * the pieces are written in order, one IDAT chunk each. Where they are cut depends only on the
+ * the pieces are written in order, one chunk each. Where they are cut depends only on the
  * picture, so the bytes are the same on any number of threads. */
+#include "image/png_writer.h"
+
 #include "base/color.h"
 #include "base/memory.h"
 #include "base/pipeline.h"
 #include "image/deflate.h"
-#include "image/encode.h"
 
 #include <isa-l/crc.h>
 #include <libdeflate.h>
@@ -18,19 +19,27 @@ enum {
     LARGEST_PIECE_SIZE = 2 * 1024 * 1024,
     MEMORY_FOR_PIECES = 16 * 1024 * 1024,
     CHUNK_HEAD_SIZE = 8,
-    CHUNK_FRAME_SIZE = 12,
+    SEQUENCE_NUMBER_SIZE = 4,
+    MS_IN_SECOND = 1000,
     ZLIB_HEADER_SIZE = 2,
 };
 enum row_filter { FILTER_NONE = 0, FILTER_SUB = 1, FILTER_UP = 2, FILTER_PAETH = 4 };
 
 struct png_writer {
-    const struct pixel_source *source;
     const struct encode_options *options;
     struct output_file *file;
     struct error *err;
+    struct bytes waiting;
+    uint32_t sequence_number; /* of an animation's next chunk */
+
+    /* The image or frame that is being written. */
+    const struct pixel_source *source;
+    bool is_later_frame;        /* whose chunks are fdAT, and numbered */
     struct position piece_size; /* narrower than the picture only if one row high */
-    size_t pieces_across, piece_count, piece_bytes;
+    size_t pieces_across, piece_count;
     uLong checksum;
+
+    size_t piece_bytes; /* that the buffers have room for */
     struct png_worker {
         struct deflater *deflater;
         unsigned char *rows, *filtered_rows, *other_chunk;
@@ -56,55 +65,78 @@ static void frame_chunk(unsigned char *chunk, const char type[4], size_t size)
     put_big_endian(chunk + CHUNK_HEAD_SIZE + size, crc32_gzip_refl(0, chunk + 4, size + 4));
 }
 
-static void append_chunk(struct bytes *out, const char type[4], const void *data, size_t size)
+void png_write_chunk(struct png_writer *writer, const char type[4], const void *data, size_t size)
 {
-    LIST_RESERVE(*out, size + CHUNK_FRAME_SIZE);
+    struct bytes *out = &writer->waiting;
+    LIST_RESERVE(*out, size + PNG_CHUNK_FRAME_SIZE);
     memcpy(out->items + out->count + CHUNK_HEAD_SIZE, data, size);
     frame_chunk(out->items + out->count, type, size);
-    out->count += size + CHUNK_FRAME_SIZE;
+    out->count += size + PNG_CHUNK_FRAME_SIZE;
 }
 
-static bool write_and_free(struct png_writer *writer, struct bytes bytes)
+static bool flush(struct png_writer *writer)
 {
-    bool written = output_file_write(writer->file, bytes.items, bytes.count, writer->err);
-    free(bytes.items);
-    return written;
+    size_t count = writer->waiting.count;
+    if (!writer->file)
+        return true;
+    writer->waiting.count = 0;
+    return output_file_write(writer->file, writer->waiting.items, count, writer->err);
 }
 
-static bool write_header(struct png_writer *writer)
+static void write_palette(struct png_writer *writer, const struct pixel_source *source)
+{
+    unsigned char colors[3 * PALETTE_CAPACITY] = {0}, alphas[PALETTE_CAPACITY];
+    size_t alpha_count = 0;
+    for (size_t i = 0; i < source->palette_size; i++) {
+        memcpy(colors + 3 * i, &source->palette[i], 3);
+        alphas[i] = (unsigned char)alpha_of(source->palette[i]);
+        if (alphas[i] < 255)
+            alpha_count = i + 1;
+    }
+    png_write_chunk(writer, "PLTE", colors, 3 * source->palette_size);
+    if (alpha_count)
+        png_write_chunk(writer, "tRNS", alphas, alpha_count);
+}
+
+void png_write_header(struct png_writer *writer, const struct pixel_source *source,
+                      size_t frame_count)
 {
     static const unsigned char color_types[] = {
         [LAYOUT_INDEXED] = 3, [LAYOUT_RGB] = 2, [LAYOUT_RGBA] = 6};
-    const struct pixel_source *source = writer->source;
-    struct bytes out = {0};
-    bytes_append(&out, "\x89PNG\r\n\x1a\n", 8);
+    writer->waiting.count = writer->sequence_number = 0;
+    writer->is_later_frame = false;
+    bytes_append(&writer->waiting, "\x89PNG\r\n\x1a\n", 8);
     unsigned char header[13] = {[8] = 8, [9] = color_types[source->layout]};
     put_big_endian(header, (uint32_t)source->width);
     put_big_endian(header + 4, (uint32_t)source->height);
-    append_chunk(&out, "IHDR", header, sizeof header);
-    if (source->layout == LAYOUT_INDEXED) {
-        unsigned char colors[3 * PALETTE_CAPACITY], alphas[PALETTE_CAPACITY];
-        size_t alpha_count = 0;
-        for (size_t i = 0; i < source->palette_size; i++) {
-            memcpy(colors + 3 * i, &source->palette[i], 3);
-            if (alpha_of(source->palette[i]) < 255)
-                alphas[alpha_count++] = (unsigned char)alpha_of(source->palette[i]);
-        }
-        append_chunk(&out, "PLTE", colors, 3 * source->palette_size);
-        if (alpha_count)
-            append_chunk(&out, "tRNS", alphas, alpha_count);
+    png_write_chunk(writer, "IHDR", header, sizeof header);
+    if (frame_count) {
+        unsigned char control[8] = {0}; /* 0 plays is for ever */
+        put_big_endian(control, (uint32_t)frame_count);
+        png_write_chunk(writer, "acTL", control, sizeof control);
     }
-    return write_and_free(writer, out);
+    if (source->layout == LAYOUT_INDEXED)
+        write_palette(writer, source);
 }
 
-static bool write_trailer(struct png_writer *writer)
+bool png_write_end(struct png_writer *writer)
 {
-    struct bytes out = {0};
-    unsigned char checksum[4];
-    put_big_endian(checksum, (uint32_t)writer->checksum);
-    append_chunk(&out, "IDAT", checksum, sizeof checksum);
-    append_chunk(&out, "IEND", "", 0);
-    return write_and_free(writer, out);
+    png_write_chunk(writer, "IEND", "", 0);
+    return flush(writer);
+}
+
+/* Starts the data of the image's `index`th chunk of pixels, and returns the bytes that took. */
+static size_t number_chunk(const struct png_writer *writer, size_t index, unsigned char *data)
+{
+    if (!writer->is_later_frame)
+        return 0;
+    put_big_endian(data, writer->sequence_number + (uint32_t)index);
+    return SEQUENCE_NUMBER_SIZE;
+}
+
+static const char *pixel_chunk_type(const struct png_writer *writer)
+{
+    return writer->is_later_frame ? "fdAT" : "IDAT";
 }
 
 /* Tile rows repeat exactly, which filtering would hide from deflate. The exception is a row that
@@ -156,16 +188,17 @@ static unsigned char *ensure_buffer(unsigned char **buffer, size_t size)
 static struct deflated_piece deflate_into(struct png_writer *writer, struct job job,
                                           unsigned char *raw, size_t size, unsigned char **chunk)
 {
-    ensure_buffer(chunk, CHUNK_FRAME_SIZE + ZLIB_HEADER_SIZE + deflate_room(writer->piece_bytes));
+    ensure_buffer(chunk, PNG_CHUNK_FRAME_SIZE + SEQUENCE_NUMBER_SIZE + ZLIB_HEADER_SIZE +
+                             deflate_room(writer->piece_bytes));
     unsigned char *data = *chunk + CHUNK_HEAD_SIZE;
-    size_t data_size = 0;
+    size_t data_size = number_chunk(writer, job.index, data);
     if (!job.index) {
         data[data_size++] = 0x78; /* deflate with a 32 KiB window */
         data[data_size++] = 0x9c;
     }
     data_size += deflate_piece(writer->workers[job.worker].deflater, raw, size,
                                job.index + 1 == writer->piece_count, data + data_size);
-    frame_chunk(*chunk, "IDAT", data_size);
+    frame_chunk(*chunk, pixel_chunk_type(writer), data_size);
     /* Every byte is summed, and libdeflate does that about twice as fast as ISA-L. */
     return (struct deflated_piece){*chunk, data_size, size, libdeflate_adler32(1, raw, size)};
 }
@@ -207,8 +240,26 @@ static bool write_piece(void *context, struct job job)
     const struct deflated_piece *piece = &writer->slots[job.slot];
     writer->checksum = adler32_combine(writer->checksum, piece->checksum, (z_off_t)piece->raw_size);
     progress_note(writer->options->progress, (double)(job.index + 1) / (double)writer->piece_count);
-    return output_file_write(writer->file, piece->chunk, piece->data_size + CHUNK_FRAME_SIZE,
-                             writer->err);
+    size_t size = piece->data_size + PNG_CHUNK_FRAME_SIZE;
+    if (writer->file)
+        return output_file_write(writer->file, piece->chunk, size, writer->err);
+    bytes_append(&writer->waiting, piece->chunk, size);
+    return true;
+}
+
+static void free_buffers(struct png_writer *writer)
+{
+    for (struct png_worker *worker = writer->workers; worker < writer->workers + MOST_WORKERS;
+         worker++) {
+        free(worker->rows);
+        free(worker->filtered_rows);
+        free(worker->other_chunk);
+        *worker = (struct png_worker){.deflater = worker->deflater};
+    }
+    for (int i = 0; i < MOST_SLOTS; i++) {
+        free(writer->slots[i].chunk);
+        writer->slots[i].chunk = NULL;
+    }
 }
 
 static void plan_pieces(struct png_writer *writer)
@@ -221,29 +272,96 @@ static void plan_pieces(struct png_writer *writer)
                        : USUAL_PIECE_SIZE / row_size;
     rows = width < source->width ? 1 : clamp64(rows, 1, source->height);
     writer->piece_size = (struct position){width, rows};
-    writer->piece_bytes = (size_t)(rows * row_size);
+    if ((size_t)(rows * row_size) > writer->piece_bytes) {
+        free_buffers(writer);
+        writer->piece_bytes = (size_t)(rows * row_size);
+    }
     writer->pieces_across = (size_t)ceil_divide(source->width, width);
     writer->piece_count = writer->pieces_across * (size_t)ceil_divide(source->height, rows);
+}
+
+bool png_write_pixels(struct png_writer *writer, const struct pixel_source *source)
+{
+    const struct encode_options *options = writer->options;
+    writer->source = source;
+    writer->checksum = 1;
+    plan_pieces(writer);
+    int64_t buffers_each = options->small ? 4 : 2;
+    int64_t affordable = MEMORY_FOR_PIECES / (buffers_each * (int64_t)writer->piece_bytes);
+    struct pipeline pipeline = {writer->piece_count, (int)min64(options->threads, affordable),
+                                writer, make_piece, write_piece};
+    if (!flush(writer) || !pipeline_run(&pipeline))
+        return false;
+
+    unsigned char ending[SEQUENCE_NUMBER_SIZE + sizeof(uint32_t)];
+    size_t start = number_chunk(writer, writer->piece_count, ending);
+    put_big_endian(ending + start, (uint32_t)writer->checksum);
+    png_write_chunk(writer, pixel_chunk_type(writer), ending, start + sizeof(uint32_t));
+    if (writer->is_later_frame)
+        writer->sequence_number += (uint32_t)writer->piece_count + 1;
+    return true;
+}
+
+/* In seconds. A file has 16 bits for each term, so long ones are reduced. */
+static struct ratio delay_of(int64_t duration)
+{
+    return duration <= UINT16_MAX ? (struct ratio){duration, MS_IN_SECOND}
+                                  : ratio_of(duration, MS_IN_SECOND);
+}
+
+bool png_holds_duration(int64_t duration)
+{
+    return delay_of(duration).numerator <= UINT16_MAX;
+}
+
+bool png_write_frame(struct png_writer *writer, const struct pixel_source *source,
+                     struct png_frame frame)
+{
+    struct ratio delay = delay_of(frame.duration);
+    writer->is_later_frame = writer->sequence_number > 0;
+    int64_t words[] = {writer->sequence_number++,
+                       source->width,
+                       source->height,
+                       frame.corner.x,
+                       frame.corner.y,
+                       delay.numerator << 16 | delay.denominator};
+    unsigned char control[26] = {[25] = frame.blends}; /* nothing is disposed of */
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        put_big_endian(control + 4 * i, (uint32_t)words[i]);
+    png_write_chunk(writer, "fcTL", control, sizeof control);
+    return png_write_pixels(writer, source);
+}
+
+struct png_writer *png_writer_new(const struct encode_options *options, struct output_file *file,
+                                  struct error *err)
+{
+    struct png_writer *writer = allocate(1, sizeof *writer);
+    *writer = (struct png_writer){.options = options, .file = file, .err = err};
+    return writer;
+}
+
+void png_writer_free(struct png_writer *writer)
+{
+    if (!writer)
+        return;
+    free_buffers(writer);
+    for (int i = 0; i < MOST_WORKERS; i++)
+        deflater_free(writer->workers[i].deflater);
+    free(writer->waiting.items);
+    free(writer);
+}
+
+const struct bytes *png_writer_bytes(const struct png_writer *writer)
+{
+    return &writer->waiting;
 }
 
 bool encode_png(const struct pixel_source *source, const struct encode_options *options,
                 struct output_file *file, struct error *err)
 {
-    struct png_writer writer = {
-        .source = source, .options = options, .file = file, .err = err, .checksum = 1};
-    plan_pieces(&writer);
-    int64_t buffers_each = options->small ? 4 : 2;
-    int64_t affordable = MEMORY_FOR_PIECES / (buffers_each * (int64_t)writer.piece_bytes);
-    struct pipeline pipeline = {writer.piece_count, (int)min64(options->threads, affordable),
-                                &writer, make_piece, write_piece};
-    bool written = write_header(&writer) && pipeline_run(&pipeline) && write_trailer(&writer);
-    for (int i = 0; i < MOST_WORKERS; i++) {
-        deflater_free(writer.workers[i].deflater);
-        free(writer.workers[i].rows);
-        free(writer.workers[i].filtered_rows);
-        free(writer.workers[i].other_chunk);
-    }
-    for (int i = 0; i < MOST_SLOTS; i++)
-        free(writer.slots[i].chunk);
+    struct png_writer *writer = png_writer_new(options, file, err);
+    png_write_header(writer, source, 0);
+    bool written = png_write_pixels(writer, source) && png_write_end(writer);
+    png_writer_free(writer);
     return written;
 }
