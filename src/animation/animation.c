@@ -1,0 +1,193 @@
+#include "animation/animation.h"
+
+#include "animation/storyboard.h"
+#include "image/gif.h"
+#include "image/png_writer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MEMORY_FOR_GIF_FRAMES = 192 * 1024 * 1024,
+    GIF_BYTES_A_PIXEL = 4, /* our indexes, and libcgif's copy and codes */
+};
+
+struct film {
+    const struct encode_options *options;
+    struct reel reel;
+    struct storyboard board;
+    struct output_file *file;
+    struct error *err;
+    const struct story_frame *frames; /* the first of those being written */
+    struct png_writer *png;
+    struct bytes gif_frames[MOST_SLOTS];
+};
+
+static void note_written(const struct film *film, const struct story_frame *frame)
+{
+    double share =
+        (double)(frame + 1 - film->board.frames.items) / (double)film->board.frames.count;
+    progress_note(film->options->progress, STORYBOARD_SHARE + (1 - STORYBOARD_SHARE) * share);
+}
+
+static void fill_png_frame(void *context, int worker, struct rect area, unsigned char *out,
+                           size_t stride)
+{
+    struct film *film = context;
+    const struct story_frame *frame = film->frames;
+    storyboard_fill(&film->board, &film->reel, worker, frame,
+                    rect_moved(area, frame->area.left, frame->area.top), out, stride);
+}
+
+/* One frame at a time, each on all the threads and in bounded memory. */
+static bool write_png_frames(struct film *film, size_t count)
+{
+    const struct color_table *palette = film->board.palette;
+    struct pixel_source source = {
+        .layout = palette ? LAYOUT_INDEXED : LAYOUT_RGBA, .context = film, .fill = fill_png_frame};
+    if (palette) {
+        source.palette_size = palette->set.count;
+        memcpy(source.palette, palette->set.colors, sizeof source.palette);
+    }
+    for (; count--; film->frames++) {
+        const struct story_frame *frame = film->frames;
+        source.width = rect_width(frame->area);
+        source.height = rect_height(frame->area);
+        if (frame == film->board.frames.items)
+            png_write_header(film->png, &source, film->board.frames.count);
+        if (!png_write_frame(film->png, &source,
+                             (struct png_frame){{frame->area.left, frame->area.top},
+                                                frame->duration,
+                                                !frame->is_whole}))
+            return false;
+        note_written(film, frame);
+    }
+    return true;
+}
+
+static void encode_gif_frame(void *context, struct job job)
+{
+    struct film *film = context;
+    const struct story_frame *frame = &film->frames[job.index];
+    size_t number = (size_t)(frame - film->board.frames.items);
+    struct gif_image image = {frame->area, allocate((size_t)rect_area(frame->area), 1)};
+    storyboard_fill(&film->board, &film->reel, job.worker, frame, frame->area, image.indexes,
+                    (size_t)rect_width(frame->area));
+    gif_encode_frame(film->board.palette,
+                     (struct gif_frame){image, frame->duration, !number,
+                                        number + 1 == film->board.frames.count, frame->is_erased},
+                     &film->gif_frames[job.slot]);
+    free(image.indexes);
+}
+
+static bool write_gif_frame(void *context, struct job job)
+{
+    struct film *film = context;
+    const struct bytes *bytes = &film->gif_frames[job.slot];
+    note_written(film, &film->frames[job.index]);
+    return output_file_write(film->file, bytes->items, bytes->count, film->err);
+}
+
+/* A frame's compression cannot be shared out, so each thread takes a frame. */
+static bool write_gif_frames(struct film *film, size_t count)
+{
+    int64_t affordable =
+        MEMORY_FOR_GIF_FRAMES / (GIF_BYTES_A_PIXEL * film->reel.size.x * film->reel.size.y);
+    int threads = (int)min64(max64(affordable, 2), film->options->threads);
+    return pipeline_run(
+        &(struct pipeline){count, threads, film, encode_gif_frame, write_gif_frame});
+}
+
+static bool write_frames(struct film *film)
+{
+    const struct story_frame *next = film->board.frames.items,
+                             *end = next + film->board.frames.count;
+    while (next < end) {
+        if (!reel_load(&film->reel, next->moment, film->err))
+            return false;
+        film->frames = next;
+        while (next < end && next->moment < film->reel.end_loaded)
+            next++;
+        if (!(film->png ? write_png_frames : write_gif_frames)(film, (size_t)(next - film->frames)))
+            return false;
+    }
+    return !film->png || png_write_end(film->png);
+}
+
+static bool write_film(struct film *film, const char *path)
+{
+    film->file = output_file_open(path, film->err);
+    if (!film->file)
+        return false;
+    struct encode_options quiet = *film->options;
+    quiet.progress = (struct progress){0};
+    if (quiet.format == FORMAT_PNG)
+        film->png = png_writer_new(&quiet, film->file, film->err);
+    bool written =
+        storyboard_draft(&film->board, &film->reel, film->options, film->err) && write_frames(film);
+    png_writer_free(film->png);
+    for (int i = 0; i < MOST_SLOTS; i++)
+        free(film->gif_frames[i].items);
+    storyboard_free(&film->board);
+    if (written)
+        return output_file_commit(film->file, film->err);
+    output_file_discard(film->file);
+    return false;
+}
+
+static int64_t own_loop_length(const struct session *session, const struct cast *cast)
+{
+    int64_t length = timeline_loop_length(cast, session->options.time);
+    if (length > LONGEST_OWN_LOOP)
+        warn(session->options.warnings,
+             "%s: the animations take over %d s to repeat, so the loop is cut there; --duration "
+             "sets its length",
+             session->world->path, LONGEST_OWN_LOOP / 1000);
+    return min64(length, LONGEST_OWN_LOOP);
+}
+
+static bool cut_into_moments(struct film *film, int64_t duration)
+{
+    struct reel *reel = &film->reel;
+    const struct session *session = reel->session;
+    return timeline_cut(&reel->cast, session->options.time,
+                        duration ? duration : own_loop_length(session, &reel->cast),
+                        film->options->format == FORMAT_GIF ? GIF_TIME_STEP : 1, &reel->moments) ||
+           fail_with_too_many_frames(session->world, film->err);
+}
+
+static bool plan_reel(struct film *film, int64_t duration, const char *path)
+{
+    struct scene *scene = session_scene(film->reel.session, film->err);
+    bool fits =
+        scene && (image_format_check_size(film->options, scene->size.x, scene->size.y, film->err) ||
+                  FAIL_IN(film->err, "%s", path));
+    if (fits)
+        cast_find(&film->reel.cast, scene);
+    bool planned = fits && cut_into_moments(film, duration);
+    if (planned)
+        reel_start(&film->reel, scene);
+    scene_free(scene);
+    return planned;
+}
+
+bool write_animation(struct session *session, const struct encode_options *options,
+                     int64_t duration_ms, const char *path, struct error *err)
+{
+    if (options->format != FORMAT_PNG && options->format != FORMAT_GIF)
+        return FAIL(
+            err,
+            "%s: --animate writes APNG or GIF; name a .png, .apng or .gif file, or use --frames",
+            path);
+    struct film film = {.options = options,
+                        .reel = {.session = session, .rounds_alpha = options->format == FORMAT_GIF},
+                        .err = err};
+    bool written = plan_reel(&film, duration_ms, path);
+    if (written && film.reel.moments.count == 1)
+        written =
+            reel_load(&film.reel, 0, err) && write_scene(film.reel.scenes[0], options, path, err);
+    else if (written)
+        written = write_film(&film, path);
+    reel_free(&film.reel);
+    return written;
+}
