@@ -1,6 +1,11 @@
 /* pyramid_options.h: what only `tmrender pyramid` asks for. All zero is the default. */
 #pragma once
 
+#include <stdbool.h>
+#include <stdint.h>
+
 struct pyramid_options {
-    char unused;
+    int64_t piece_side;
+    bool limits_zoom;
+    int first_zoom, last_zoom;
 };

@@ -1,0 +1,180 @@
+#!/usr/bin/env bats
+# tmrender pyramid, and its viewer.
+
+load helpers
+
+pyramids() {
+    printf '%s\n' "$@" | PYTHONPATH=$REPO/scripts /usr/bin/python3 -B "$REPO/tests/cli/pyramids.py"
+}
+
+# cuts_like_render PIECE_SIZE ARGUMENT...
+cuts_like_render() {
+    renders pyramid "${@:2}" --piece-size "$1" -o web && renders "${@:2}" -o whole.png &&
+        pyramids "pyramid_of web whole.png $1"
+}
+
+# strip FOLDER CELLS ARGUMENT...: the pyramid of a map in which each cell is one piece.
+strip() {
+    tile_map "$2" >strip.tmx
+    renders pyramid strip.tmx --scale 4 --piece-size 16 -o "$1" "${@:3}"
+}
+
+files_in() {
+    find "$1" -type f -printf '%P\n' | sort | paste -sd ' '
+}
+
+@test "the top zoom equals the render, and each level is the area mean of the next" {
+    cuts_like_render 256 "$SAMPLES/island.tmx"
+    cuts_like_render 30 "$SAMPLES/village.tmx" --scale 0.7
+    cuts_like_render 64 "$SAMPLES/island.tmx" --isometric --crop 101,51,333,129 --background '#80402010' --compression small
+    cuts_like_render 256 map.tmx
+    pngcheck -q web/0/0/0.png
+}
+
+@test "a sparse world costs what its content does" {
+    world map.tmx@0,0 map.tmx@200000000,100000000 >far.world
+    renders pyramid far.world -o web
+    images 'at web/20/781250/390625.png 0,0=r 7,7=y 8,8=.'
+    assert_like "$(find web/20 -type f | wc -l)" 2
+}
+
+@test "--zoom limits the levels" {
+    strip all 1,2,3,4
+    strip some 1,2,3,4 --zoom 1
+    assert_like "$(files_in some)" '1/0/0.png 1/1/0.png index.html'
+    diff -r all/1 some/1
+    strip some 1,2,3,4 --zoom 2-9
+    assert_like "$(echo some/*)" 'some/2 some/index.html'
+    refuses 'map.tmx: --zoom starts at 1, but*levels 0 to 0*' pyramid map.tmx --zoom 1-2 -o web
+}
+
+@test "a second run rewrites only what changed, and removes its own stale pieces" {
+    strip web 1,2,3,4
+    before=$(find web -type f -printf '%P %i %T@\n' | sort)
+    strip web 1,2,3,4
+    diff <(echo "$before") <(find web -type f -printf '%P %i %T@\n' | sort)
+    strip web 1,2,0,4
+    assert_like "$(comm -23 <(echo "$before") <(find web -type f -printf '%P %i %T@\n' | sort) | cut -d ' ' -f 1 | xargs)" \
+        '0/0/0.png 1/1/0.png 2/2/0.png index.html'
+    strip fresh 1,2,0,4
+    diff -r web fresh
+    strip web 1,2 --compression small
+    strip small 1,2 --compression small
+    diff -r web small
+}
+
+@test "a second run mends missing and damaged pieces" {
+    strip web 1,2,3,4
+    cp -r web fresh
+    rm web/index.html web/0/0/0.png
+    truncate -s 60 web/2/0/0.png
+    printf x | dd of=web/2/1/0.png bs=1 seek=50 conv=notrunc status=none
+    cp web/2/2/0.png web/2/3/0.png
+    strip web 1,2,3,4
+    diff -r web fresh
+}
+
+@test "an interrupted run leaves only whole pieces, and the next finishes the job" {
+    renders pyramid "$SAMPLES/island.tmx" --piece-size 64 -o fresh
+    mkdir -p web/3/2
+    mkfifo web/3/2/1.png
+    "$TMRENDER" pyramid "$SAMPLES/island.tmx" --piece-size 64 -o web &
+    until [[ -e web/4/5/3.png ]]; do sleep 0.02; done
+    kill $!
+    wait $! || true
+    rm web/3/2/1.png
+    assert_like "$(diff -r web fresh | grep -vc '^Only in fresh')" 0
+    renders pyramid "$SAMPLES/island.tmx" --piece-size 64 -o web
+    diff -r web fresh
+}
+
+@test "it removes no file that it did not write, or that the map uses" {
+    strip web 1,2,3,4
+    strip elsewhere 1,2,3,4
+    cp old.png web/2/0/0.png
+    echo edited >>web/2/1/0.png
+    cp web/2/3/0.png web/2/3/00.png
+    echo mine >web/2/notes.txt
+    ln -s ../elsewhere/2 web/7
+    tile_map 1 "$(image_layer web/2/2/0.png visible=0)" >user.tmx
+    renders pyramid user.tmx -o web
+    assert_like "$(files_in web)" '0/0/0.png 2/0/0.png 2/1/0.png 2/2/0.png 2/3/00.png 2/notes.txt index.html'
+    assert_like "$(find elsewhere/2 -type f | wc -l)" 4
+}
+
+@test "it replaces neither an atlas, nor another program's pieces or page" {
+    mkdir -p web/0/0 site
+    cp tiles.png web/0/0/0.png
+    refuses 'web/0/0/0.png: refusing to replace a file that tmrender did not write*' pyramid map.tmx -o web
+    echo '<p>Mine</p>' >site/index.html
+    refuses 'site/index.html: refusing to replace*' pyramid map.tmx -o site/
+    renders pyramid map.tmx -o ours
+    atlas_map ours/0/0/0.png >user.tmx
+    refuses 'ours/0/0/0.png: refusing to overwrite an input*' pyramid user.tmx -o ours
+}
+
+@test "shards and threads give the same files as one run" {
+    local map=("$SAMPLES/village.tmx" --piece-size 32) runs=()
+    renders pyramid "${map[@]}" -j 1 -o one
+    renders pyramid "$SAMPLES/island.tmx" --piece-size 16 -o together
+    for shard in 1 2 3; do
+        renders pyramid "${map[@]}" --shard "$shard/3" -j 5 -o "apart$shard"
+        renders pyramid "${map[@]}" --shard "$shard/3" -o together &
+        runs+=($!)
+    done
+    for run in "${runs[@]}"; do wait "$run"; done
+    find together -type d -empty -delete
+    diff -r one together
+    diff <(find one -type f -printf '%P\n' | sort) <(find apart{1,2,3} -type f -printf '%P\n' | sort)
+}
+
+@test "wrong requests are refused" {
+    refuses 'no map was given*' pyramid -o web
+    refuses 'no output was given*' pyramid map.tmx
+    refuses "'map.json' is one file too many*" pyramid map.tmx map.json -o web
+    refuses 'old.png: *must name a folder' pyramid map.tmx -o old.png
+    refuses '-: *must name a folder' pyramid map.tmx -o -
+    refuses "--piece-size is '33', but must be an even number*" pyramid map.tmx --piece-size 33 -o web
+    refuses "--zoom is '3-1', but must be*" pyramid map.tmx --zoom 3-1 -o web
+    refuses '*limit of 63 pixels*' pyramid map.tmx --max-pixels 63 -o web
+    world map.tmx@0,0 map.tmx@200000000,100000000 >far.world
+    refuses 'web: *limit of 16777216 pieces*' pyramid far.world --background red -o web
+    warns "*'Nowhere'*" pyramid map.tmx --hide-layer Nowhere -o web
+}
+
+@test "the viewer pans and zooms, with no error and no request outside its folder" {
+    skip_if_sanitized 'the page is the same'
+    renders pyramid "$SAMPLES/village.tmx" --piece-size 64 -o web
+    renders "$SAMPLES/village.tmx" -o whole.png
+    pyramids 'browses web whole.png 4'
+    grep -q 'Copyright (c) .* Vladimir Agafonkin' web/index.html
+}
+
+@test "the viewer names the cell under the pointer on every grid" {
+    skip_if_sanitized 'the page is the same'
+    pyramids 'cell_art diamonds.png 16,0,32,8,16,16,0,8' 'cell_art hexagons.png 8,0,24,0,32,8,24,16,8,16,0,8' \
+        'cell_art boxes.png 0,0,32,0,32,16,0,16' 'cell_art slants.png 0,0,24,0,32,16,8,16'
+    view() {
+        local words
+        read -ra words <<<"$3"
+        map tilewidth=32 tileheight=16 "$(tileset "$2.png" tilewidth=32 tileheight=16 "${OFFSET:-}")" "$(layer 1,2/3,4)" "${@:4}" >"$1.tmx"
+        renders pyramid "$1.tmx" "${words[@]}" -o "$1" && renders "$1.tmx" "${words[@]}" -o "$1.png"
+    }
+    view cropped boxes '--crop 10,5,50,25 --scale 2'
+    view projected boxes --isometric
+    view isometric diamonds '' orientation=isometric
+    view turned diamonds '--origin left' orientation=isometric
+    view staggered diamonds '' orientation=staggered staggeraxis=y staggerindex=even
+    view hexagonal hexagons '' orientation=hexagonal staggeraxis=x staggerindex=odd hexsidelength=16
+    OFFSET='<tileoffset x="-8" y="0"/>' view oblique slants '' orientation=oblique tilewidth=24 skewx=8
+    pyramids 'names_cells cropped projected isometric turned staggered hexagonal oblique'
+}
+
+@test "the viewer names a world's maps, and names stay text" {
+    skip_if_sanitized 'the page is the same'
+    local name='<img src=x onerror=alert(1)><!--{{title}}&amp;'
+    cp map.tmx "$name.tmx"
+    world map.tmx@-8,0 "$name.tmx@40,4" >"$name.world"
+    renders pyramid "$name.world" --piece-size 16 --zoom 0-1 -o web
+    pyramids "labels web '$name.world' '5,1=map.tmx: cell 1,0' 30,5= '49,9=$name.tmx: cell 0,1'"
+}
