@@ -20,12 +20,10 @@ static const struct option_spec *awaiting_value(const struct command *command, c
 
 static void print_values(const struct option_spec *spec, FILE *out)
 {
-    static const char *const file_values[] = {"FILE", "IMAGE", "OUTPUT", "PATH"};
-    const char *names = !strcmp(spec->value_name, "DIR") ? "folders" : "none";
-    for (size_t i = 0; i < COUNT_OF(file_values); i++)
-        if (!strcmp(spec->value_name, file_values[i]))
-            names = "files";
-    fprintf(out, "%s\n", names);
+    if (!strcmp(spec->value_name, "FILE") || !strcmp(spec->value_name, "IMAGE"))
+        fputs("files\n", out);
+    else
+        fputs(!strcmp(spec->value_name, "DIR") ? "folders\n" : "none\n", out);
     for (const char *const *choice = spec->choices; choice && *choice; choice++)
         fprintf(out, "%s\t\n", *choice);
 }

@@ -82,6 +82,17 @@ needs_plain_malloc() {
     on_pyramid sweep output
 }
 
+@test "each step of writing any other output fails in turn" {
+    old_outputs map.png changes.png golden/map.png
+    sweep output map.tmx -o out/map.png --depfile out/map.d
+    sweep output map.tmx --frames 2 -o out/frame.png
+    sweep output generate --cells 4x4 -o out/new.tmx
+    sweep output diff map.tmx old.png -o out/changes.png
+    sweep output check map.tmx --golden out/golden --update
+    sweep output check map.tmx --golden out/golden --report out/report
+    sweep output check map.tmx --golden out/golden --junit out/junit.xml
+}
+
 @test "a signal comes before each step of writing a render" {
     on_render sweep SIGINT
     on_render sweep SIGTERM

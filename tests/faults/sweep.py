@@ -31,7 +31,8 @@ class Kind:
 
 KINDS = {
     "allocation": Kind("fail_allocations.so", 2, r"(tmrender: out of memory\n)+"),
-    "output": Kind("fail_calls.so", 2, r"tmrender: .*out/.*: No space left on device\n(tmrender: .*\n)*", True),
+    "output": Kind("fail_calls.so", 2, r"tmrender: .*out/.*: No space left on device\n(tmrender: .*\n)*",
+                   may_last=True),
     "thread": Kind("fail_calls.so", 0, may_last=True),
     "SIGINT": Kind("fail_calls.so", -signal.SIGINT),
     "SIGTERM": Kind("fail_calls.so", -signal.SIGTERM),
@@ -72,20 +73,20 @@ def main() -> int:
         "FAULT_MARK": str(MARK),
     }
     old = read_outputs()
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    usual_status = subprocess.run(command, stdout=subprocess.DEVNULL).returncode
     new = read_outputs()
-    assert new != old, "the command must change its outputs"
+    assert usual_status in (0, 1) and new != old, "the command must work, and change its outputs"
 
     failures = 0
     for first in itertools.count(1):
         for last in [first, sys.maxsize] if kind.may_last else [first]:
             restore_outputs(old)
-            run = subprocess.run(command, env={**environment, "FAULT_FIRST": str(first), "FAULT_LAST": str(last)},
-                                 capture_output=True, errors="replace", timeout=60)
+            environment.update(FAULT_FIRST=str(first), FAULT_LAST=str(last))
+            run = subprocess.run(command, env=environment, capture_output=True, errors="replace", timeout=60)
             if not MARK.exists():
                 restore_outputs(old)
                 print(f"{kind_name}: {first - 1} calls, {failures} bad runs")
-                return 1 if failures or first == 1 or run.returncode else 0
+                return 1 if failures or first == 1 or run.returncode != usual_status else 0
             MARK.rmdir()
             if why := complaint(kind, run, old, new, read_outputs()):
                 print(f"{kind_name} {first}{'' if last == first else ' onwards'}: {why}")
