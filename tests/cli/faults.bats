@@ -89,8 +89,7 @@ needs_plain_malloc() {
     sweep output generate --cells 4x4 -o out/new.tmx
     sweep output diff map.tmx old.png -o out/changes.png
     sweep output check map.tmx --golden out/golden --update
-    sweep output check map.tmx --golden out/golden --report out/report
-    sweep output check map.tmx --golden out/golden --junit out/junit.xml
+    sweep output check map.tmx --golden out/golden --report out/report --junit out/junit.xml
 }
 
 @test "a signal comes before each step of writing a render" {

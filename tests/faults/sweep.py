@@ -51,10 +51,17 @@ def restore_outputs(files: Files) -> None:
         path.write_bytes(content)
 
 
+def reports_the_fault(content: bytes) -> bool:
+    """Whether this is a whole report of `check`, which lists a failed write among its results."""
+    return b"No space left on device" in content and content.rstrip().endswith((b"</html>", b"</testsuites>"))
+
+
 def complaint(kind: Kind, run: subprocess.CompletedProcess, old: Files, new: Files, now: Files) -> str | None:
     if run.returncode != kind.status or not re.fullmatch(kind.message, run.stderr):
         return f"status {run.returncode}: {run.stderr!r}"
     for path in sorted({*old, *new, *now}):
+        if path in new and reports_the_fault(now.get(path, b"")):
+            continue
         if now.get(path) != new.get(path) and (run.returncode == 0 or now.get(path) != old.get(path)):
             return f"status {run.returncode}, and {path} is wrong"
     return None
