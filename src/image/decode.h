@@ -25,6 +25,12 @@ bool image_is_svg(struct encoded_image image);
 /* Sets the size, unless it passes the limit on a source image. */
 bool bitmap_set_size(struct bitmap *bitmap, int64_t width, int64_t height, struct error *err);
 
-/* The decoders behind image_decode(). The first gives straight alpha. */
+/* The decoders behind image_decode(). All but the last give straight alpha. */
+bool decode_png(struct encoded_image image, struct bitmap *bitmap, struct error *err);
 bool decode_with_stb(struct encoded_image image, struct bitmap *bitmap, struct error *err);
 bool decode_svg(struct encoded_image image, struct bitmap *bitmap, struct error *err);
+
+static inline uint32_t big_endian_at(const unsigned char *bytes)
+{
+    return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
+}

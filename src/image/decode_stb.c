@@ -3,11 +3,8 @@
 #include "image/decode.h"
 #include "image/stb.h"
 
-#include <isa-l/crc.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { PNG_SIGNATURE_SIZE = 8, PNG_CHUNK_FRAME_SIZE = 12, PNG_ANCILLARY_BIT = 0x20 };
 
 /* Feeds stb, and notices when it wants bytes that the file does not have. */
 struct reader {
@@ -34,6 +31,7 @@ static void skip_bytes(void *data, int count)
 {
     struct reader *reader = data;
     size_t left = reader->image.size - reader->position;
+    reader->overrun |= left < (size_t)count;
     reader->position += left < (size_t)count ? left : (size_t)count;
 }
 
@@ -41,31 +39,6 @@ static int at_end(void *data)
 {
     const struct reader *reader = data;
     return reader->position == reader->image.size;
-}
-
-static uint32_t big_endian_at(const unsigned char *bytes)
-{
-    uint32_t value;
-    memcpy(&value, bytes, sizeof value);
-    return __builtin_bswap32(value);
-}
-
-static bool check_png_chunks(struct encoded_image image, struct error *err)
-{
-    for (size_t start = PNG_SIGNATURE_SIZE; image.size - start >= PNG_CHUNK_FRAME_SIZE;) {
-        size_t length = big_endian_at(image.data + start);
-        const unsigned char *type = image.data + start + 4;
-        if (length > image.size - start - PNG_CHUNK_FRAME_SIZE)
-            break;
-        if (!memcmp(type, "IEND", 4))
-            return true;
-        bool shapes_pixels = !(type[0] & PNG_ANCILLARY_BIT) || !memcmp(type, "tRNS", 4);
-        if (shapes_pixels &&
-            crc32_gzip_refl(0, type, length + 4) != big_endian_at(type + 4 + length))
-            return FAIL(err, "the PNG is damaged: a checksum is wrong at byte %zu", start);
-        start += PNG_CHUNK_FRAME_SIZE + length;
-    }
-    return FAIL(err, "the PNG is truncated");
 }
 
 /* Each table is a byte that names it, the number of codes of each length, and their symbols. */
@@ -84,10 +57,18 @@ static bool huffman_tables_fit(const unsigned char *tables, size_t size)
     return !size;
 }
 
-/* Before version 2.28, stb writes past its arrays if a Huffman table has too many codes. */
+/* Before version 2.28, stb writes past its arrays if a Huffman table has too many codes. It
+ * also makes a picture of a file that has no scan. */
 static bool check_jpeg_segments(struct encoded_image image, struct error *err)
 {
-    enum { HUFFMAN_TABLES = 0xc4, FIRST_RESTART = 0xd0, END_OF_IMAGE = 0xd9, MARKER = 0xff };
+    enum {
+        HUFFMAN_TABLES = 0xc4,
+        FIRST_RESTART = 0xd0,
+        END_OF_IMAGE = 0xd9,
+        SCAN = 0xda,
+        MARKER = 0xff
+    };
+    bool has_scan = false;
     for (size_t i = 0; i + 4 <= image.size; i++) {
         unsigned char kind = image.data[i + 1];
         if (image.data[i] != MARKER || kind == MARKER || !kind)
@@ -102,9 +83,10 @@ static bool check_jpeg_segments(struct encoded_image image, struct error *err)
         if (length < 2 ||
             (kind == HUFFMAN_TABLES && !huffman_tables_fit(image.data + i + 4, length - 2)))
             return FAIL(err, "the JPEG is damaged at byte %zu", i);
+        has_scan |= kind == SCAN;
         i += length + 1;
     }
-    return true;
+    return has_scan || FAIL(err, "the JPEG is truncated or damaged: it has no pixel data");
 }
 
 /* stb's own conversion truncates where Tiled rounds. Works in place. */
@@ -116,14 +98,42 @@ static void *narrow_to_8_bits(uint16_t *samples, size_t count)
     return reallocate(samples, count, 1);
 }
 
-static bool read_size(struct encoded_image image, bool is_png, struct bitmap *bitmap,
-                      struct error *err)
+static size_t color_table_size(unsigned char flags)
 {
-    /* stb hides why it refuses a header, and being too large is one reason. */
-    if (is_png && image.size >= PNG_SIGNATURE_SIZE + 16 &&
-        !bitmap_set_size(bitmap, big_endian_at(image.data + 16), big_endian_at(image.data + 20),
-                         err))
-        return false;
+    return flags & 0x80 ? (size_t)3 << ((flags & 7) + 1) : 0;
+}
+
+/* stb stops at the end of the first frame. */
+static bool check_gif_blocks(struct encoded_image image, struct error *err)
+{
+    enum {
+        HEADER_SIZE = 13,
+        AT_FLAGS = 10,
+        FRAME = ',',
+        FRAME_HEAD_SIZE = 10,
+        EXTENSION = '!',
+        TRAILER = ';'
+    };
+    size_t i = HEADER_SIZE + (image.size > AT_FLAGS ? color_table_size(image.data[AT_FLAGS]) : 0);
+    while (i < image.size) {
+        if (image.data[i] == TRAILER)
+            return true;
+        if (image.data[i] == EXTENSION)
+            i += 2;
+        else if (image.data[i] != FRAME)
+            return FAIL(err, "the GIF is damaged at byte %zu", i);
+        else if ((i += FRAME_HEAD_SIZE) < image.size)
+            i += color_table_size(image.data[i - 1]) + 1;
+        /* Either goes on as pieces that each start with their size, up to an empty one. */
+        while (i < image.size && image.data[i])
+            i += 1 + (size_t)image.data[i];
+        i++;
+    }
+    return FAIL(err, "the GIF is truncated");
+}
+
+static bool read_size(struct encoded_image image, struct bitmap *bitmap, struct error *err)
+{
     int width, height;
     if (!stbi_info_from_memory(image.data, (int)image.size, &width, &height, NULL))
         return FAIL(err, "it is damaged, or not a PNG, JPEG, BMP, GIF, TGA, WebP or SVG image");
@@ -133,10 +143,10 @@ static bool read_size(struct encoded_image image, bool is_png, struct bitmap *bi
 
 bool decode_with_stb(struct encoded_image image, struct bitmap *bitmap, struct error *err)
 {
-    bool is_png = image.size >= PNG_SIGNATURE_SIZE && !memcmp(image.data, "\x89PNG", 4);
-    bool is_jpeg = image.data[0] == 0xff;
-    if ((is_png && !check_png_chunks(image, err)) ||
-        (is_jpeg && !check_jpeg_segments(image, err)) || !read_size(image, is_png, bitmap, err))
+    bool is_jpeg = image.data[0] == 0xff,
+         is_gif = image.size >= 4 && !memcmp(image.data, "GIF8", 4);
+    if ((is_jpeg && !check_jpeg_segments(image, err)) ||
+        (is_gif && !check_gif_blocks(image, err)) || !read_size(image, bitmap, err))
         return false;
     if (image.size_only)
         return true;

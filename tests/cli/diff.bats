@@ -82,18 +82,18 @@ for name, color in ("clear.png", (0, 0, 0, 0)), ("hidden.png", (9, 8, 7, 0)), ("
 }
 
 @test "every kind of PNG is read as its colours, also as an atlas" {
-    python_script png_kinds 13x11 1x1 3x2
+    python_script png_kinds 37x21 1x1 3x2
     local plain
-    for plain in *.rgba.png; do
-        diffs 0 '' "${plain%.rgba.png}.png" "$plain"
+    for plain in *.tga; do
+        diffs 0 '' "${plain%.tga}.png" "$plain"
     done
-    for plain in 13x11-*.rgba.png; do
+    for plain in 37x21-*.tga; do
         map "$(image_layer "$plain")" >plain.tmx
-        map "$(image_layer "${plain%.rgba.png}.png")" >kind.tmx
+        map "$(image_layer "${plain%.tga}.png")" >kind.tmx
         diffs 0 "layer 'Picture': changed: image" plain.tmx kind.tmx
     done
-    diffs 1 '*' 13x11-type6-depth8-interlaced.png 13x11-type6-depth16-interlaced.png -o out.png
-    diffs 1 '*' 13x11-type6-depth8-plain.rgba.png 13x11-type6-depth16-plain.rgba.png -o want.png
+    diffs 1 '*' 37x21-type6-depth8-interlaced.png 37x21-type6-depth16-interlaced.png -o out.png
+    diffs 1 '*' 37x21-type6-depth8-plain.tga 37x21-type6-depth16-plain.tga -o want.png
     cmp out.png want.png
 }
 

@@ -1,6 +1,6 @@
-"""Write one picture as every kind of PNG, each beside a plain RGBA one that has the same colours.
+"""Write one picture as every kind of PNG, each beside a TGA that has the same colours.
 
-The files are KIND.png and KIND.rgba.png in the current folder. The arguments are sizes, as WxH.
+The files are KIND.png and KIND.tga in the current folder. The arguments are sizes, as WxH.
 """
 import itertools
 import struct
@@ -26,10 +26,23 @@ def packed(row: np.ndarray, depth: int) -> bytes:
     return np.packbits(row.reshape(-1, 1) >> np.arange(depth)[::-1] & 1).tobytes()
 
 
+def filtered(rows: list[bytes], pixel_size: int) -> bytes:
+    """The rows take the five filters in turn."""
+    raw = np.array([list(row) for row in rows])
+    padded = np.pad(raw, ((1, 0), (pixel_size, 0)))
+    left, above, corner = padded[1:, :-pixel_size], padded[:-1, pixel_size:], padded[:-1, :-pixel_size]
+    near = np.array([left, above, corner])
+    paeth = np.choose(np.abs(left + above - corner - near).argmin(axis=0), near)
+    guesses = [0 * raw, left, above, (left + above) // 2, paeth]
+    kinds = (np.arange(len(rows)) + raw.shape[1]) % len(guesses)
+    return b"".join(bytes([kind, *(raw[y] - guesses[kind][y]) % 256]) for y, kind in enumerate(kinds))
+
+
 def encoded(samples: np.ndarray, color_type: int, depth: int, interlaced: bool, extras: bytes) -> bytes:
     height, width = samples.shape[:2]
+    pixel_size = max(samples.shape[2] * depth // 8, 1)
     passes = [samples[y::down, x::across] for x, y, across, down in ADAM7] if interlaced else [samples]
-    rows = b"".join(b"\0" + packed(row, depth) for part in passes if part.size for row in part)
+    rows = b"".join(filtered([packed(row, depth) for row in part], pixel_size) for part in passes if part.size)
     header = struct.pack(">IIBBBBB", width, height, depth, color_type, 0, 0, interlaced)
     gamma = chunk(b"gAMA", struct.pack(">I", 100000))
     return (b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + gamma + extras
@@ -54,7 +67,7 @@ def write_kind(size: str, color_type: int, depth: int, interlaced: bool) -> None
         levels = levels[..., [0, 0, 0, 1]]
     name = f"{size}-type{color_type}-depth{depth}-{'interlaced' if interlaced else 'plain'}"
     Path(f"{name}.png").write_bytes(encoded(samples, color_type, depth, interlaced, extras))
-    Image.fromarray(levels.astype(np.uint8)).save(f"{name}.rgba.png")
+    Image.fromarray(levels.astype(np.uint8)).save(f"{name}.tga")
 
 
 def main() -> None:
