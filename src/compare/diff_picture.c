@@ -64,7 +64,8 @@ static void fill_diff(void *context, int worker, struct rect area, unsigned char
     (void)worker;
     struct drawing *drawing = context;
     for (int64_t y = area.top; y < area.bottom && !drawing->failed; y++, out += stride) {
-        struct strip strip = {{area.left, y, area.right, y + 1}, out};
+        struct strip strip = {.area = {area.left, y, area.right, y + 1}};
+        strip.bytes = out;
         struct row_pair rows;
         drawing->failed = !comparison_read_rows(drawing->comparison, y, &rows, drawing->err);
         paint_faded_copy(strip, &rows);

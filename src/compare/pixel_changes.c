@@ -105,7 +105,7 @@ bool pixel_changes_find(struct comparison comparison, struct progress progress,
             progress_note(progress, (double)y / (double)size.y);
     }
     changes->differ = changes->resized || changes->count > comparison.tolerance->pixels;
-    for (struct rect box; cluster_grid_take(&grid, &box);)
+    for (struct rect box; clusters && cluster_grid_take(&grid, &box);)
         LIST_APPEND(*clusters, box);
     return sound;
 }

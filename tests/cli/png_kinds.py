@@ -42,7 +42,8 @@ def encoded(samples: np.ndarray, color_type: int, depth: int, interlaced: bool, 
     height, width = samples.shape[:2]
     pixel_size = max(samples.shape[2] * depth // 8, 1)
     passes = [samples[y::down, x::across] for x, y, across, down in ADAM7] if interlaced else [samples]
-    rows = b"".join(filtered([packed(row, depth) for row in part], pixel_size) for part in passes if part.size)
+    rows = b"".join(filtered([packed(row, depth) for row in part], pixel_size)
+                    for part in passes if part.size)
     header = struct.pack(">IIBBBBB", width, height, depth, color_type, 0, 0, interlaced)
     gamma = chunk(b"gAMA", struct.pack(">I", 100000))
     return (b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + gamma + extras
