@@ -2,10 +2,10 @@
 
 #include "base/embed.h"
 #include "base/path.h"
+#include "pages/markup.h"
 
 #include <ctype.h>
 #include <fnmatch.h>
-#include <string.h>
 
 EMBED(check_page, "src/pages/check_report.html");
 EMBED(check_style, "src/pages/check_report.css");
@@ -84,21 +84,13 @@ static void print_data(const struct verdicts *verdicts, FILE *out)
     json_writer_free(json);
 }
 
-/* Returns what follows the mark. */
-static const char *print_up_to(const char *mark, const char *page, FILE *out)
-{
-    const char *place = strstr(page, mark);
-    fwrite(page, 1, (size_t)(place - page), out);
-    return place + strlen(mark);
-}
-
 void check_report_print(const struct verdicts *verdicts, FILE *out)
 {
-    const char *rest = print_up_to("{style}", (const char *)check_page_start, out);
+    const char *rest = markup_print_up_to(out, (const char *)check_page_start, "{style}");
     fputs((const char *)check_style_start, out);
-    rest = print_up_to("{data}", rest, out);
+    rest = markup_print_up_to(out, rest, "{data}");
     print_data(verdicts, out);
-    rest = print_up_to("{script}", rest, out);
+    rest = markup_print_up_to(out, rest, "{script}");
     fputs((const char *)check_script_start, out);
     fputs(rest, out);
 }

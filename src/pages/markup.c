@@ -18,3 +18,10 @@ void markup_print_text(FILE *out, const char *text)
         text += character.size;
     }
 }
+
+const char *markup_print_up_to(FILE *out, const char *page, const char *gap)
+{
+    const char *place = strstr(page, gap);
+    fwrite(page, 1, (size_t)(place - page), out);
+    return place + strlen(gap);
+}
