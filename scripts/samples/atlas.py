@@ -35,7 +35,7 @@ class Atlas:
         return self.first_gid + ids[0]
 
     def write(self, map_path: Path, cell: Size) -> Document:
-        """Write the PNG and the tileset beside the map and in its format, and return its reference to them."""
+        """Write the PNG and the tileset beside the map, in its format, and return the map's entry."""
         folder, source = map_path.parent, self.name + map_path.suffix.replace("m", "s")
         width, height = self.size
         rows = -(-len(self.images) // self.columns)

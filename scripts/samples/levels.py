@@ -113,7 +113,8 @@ def write(folder: Path) -> None:
               box("In front of it", 8 * CELL, 10 * CELL + 5, TALL, gid=person),
               box("Under the tree", 12 * CELL + 9, 11 * CELL + 8, TALL, gid=person)]
     write_map(folder / "hamlet.tmj", new_map("orthogonal", (WIDTH, HEIGHT), TILE), [ground, things, trees], [
-        tile_layer("Water", water, "csv"), tile_layer("Grass", grass, "csv"), tile_layer("Floor", floor, "csv"),
-        tile_layer("Roof", roofs, "csv") | level(2), tile_layer("Tree tops", tops, "csv"),
+        tile_layer("Water", water, "csv"), tile_layer("Grass", grass, "csv"),
+        tile_layer("Floor", floor, "csv"), tile_layer("Roof", roofs, "csv") | level(2),
+        tile_layer("Tree tops", tops, "csv"),
         tile_layer("Walls", walls, "csv") | level(1), tile_layer("Fences", fences, "csv") | level(1),
         tile_layer("Trunks", trunks, "csv") | level(1), object_layer("People", people) | level(1)])

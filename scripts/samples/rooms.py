@@ -85,8 +85,8 @@ def write(folder: Path) -> None:
     things = Atlas("trail-things", 201, (16, 20), (8, 10), 2)
     buried, grassy = (blocks.add(earth(surface), **solid(box("", 0, 0, TILE))) for surface in (None, 0))
     slope = blocks.add(earth(CELL - 1, -1), **solid(wedge([(0, CELL), (CELL, 0), (CELL, CELL)])))
-    planks = blocks.add(shade(blank(TILE), lambda x, y: tone(WOOD, 4 - y * 0.7 - (x % 8 == 7)) if y < 5 else None),
-                        **solid(box("", 0, 0, (CELL, 5), type="Platform")))
+    boards = shade(blank(TILE), lambda x, y: tone(WOOD, 4 - y * 0.7 - (x % 8 == 7)) if y < 5 else None)
+    planks = blocks.add(boards, **solid(box("", 0, 0, (CELL, 5), type="Platform")))
     size, foot = trees.size, (20, 47)
     marks = {"/": [slope], "\\": [slope | FLIP_X], "=": [planks]}
     scenery_marks = {mark: [trees.add(image.crop((0, 0, *size)))] for mark, image in {
@@ -106,10 +106,12 @@ def write(folder: Path) -> None:
     rooms = [box(name, number * ROOM * CELL, 0, (ROOM * CELL, rows * CELL))
              for number, name in enumerate(("Meadow", "Crossing", "Cliff"))]
     write_map(folder / "trail.tmj", new_map("orthogonal", (columns, rows), TILE), [blocks, trees, things], [
-        *backdrops(folder, rows * CELL), tile_layer("Scenery", scenery, "csv"), tile_layer("Ground", ground, "csv"),
+        *backdrops(folder, rows * CELL),
+        tile_layer("Scenery", scenery, "csv"), tile_layer("Ground", ground, "csv"),
         object_layer("Actors", actors), object_layer("Triggers", triggers, 11),
         object_layer("Rooms", rooms, 21) | {"visible": False}])
     colors = {"Player": "#ff3080ff", "Loot": "#ffffb000", "Hazard": "#ffff40ff", "Platform": "#ff00ffff"}
     tiledfile.write(folder / "trail.tiled-project", {"folders": ["."], "propertyTypes": [
-        {"id": number, "type": "class", "name": name, "color": color, "members": [], "useAs": ["object", "tile"]}
+        {"id": number, "type": "class", "name": name, "color": color, "members": [],
+         "useAs": ["object", "tile"]}
         for number, (name, color) in enumerate(colors.items(), 1)]})

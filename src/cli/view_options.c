@@ -1,4 +1,6 @@
 /* The options that frame and project a picture, and add to it. */
+#include "cli/view_options.h"
+
 #include "base/stated_limits.h"
 #include "cli/option_groups.h"
 #include "load/read_project.h"
@@ -114,8 +116,15 @@ static OPTION_SETTER(add_overlays)
 static OPTION_SETTER(set_project)
 {
     ARENA_APPEND(&options->arena, options->named_files, value);
-    return read_project(&options->arena, value, &options->scene.class_colors, err) ||
-           FAIL_IN(err, "a .tiled-project file");
+    options->scene.class_colors.project = value;
+    return value[0] || FAIL(err, "a name");
+}
+
+bool view_options_read_files(struct options *options, struct error *err)
+{
+    struct class_colors *colors = &options->scene.class_colors;
+    return !colors->project || read_project(&options->arena, colors->project, colors, err) ||
+           FAIL_IN(err, "--project");
 }
 
 const struct option_group framing_options = {

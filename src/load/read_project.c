@@ -23,7 +23,7 @@ static struct class_colors read_colors(struct document *document)
             items[count++] = (struct class_color){
                 arena_string(document->model, node_string(type, "name", "")), color};
     }
-    return (struct class_colors){items, count};
+    return (struct class_colors){document->path, items, count};
 }
 
 bool read_project(struct arena *arena, const char *path, struct class_colors *colors,

@@ -188,6 +188,7 @@ struct world {
 
 /* What a project says of its classes. */
 struct class_colors {
+    const char *project; /* its path; NULL if there is none */
     const struct class_color {
         const char *name;
         uint32_t color;

@@ -28,11 +28,23 @@ static bool check_framing(const struct framing *framing, struct error *err)
            FAIL(err, "--center needs --viewport WxH");
 }
 
+static bool check_window_size(struct builder *builder)
+{
+    struct rect window = builder->scene->window;
+    return max64(rect_width(window), rect_height(window)) <= LONGEST_CANVAS_SIDE ||
+           FAIL(builder->err,
+                "%s: the part to show is %" PRId64 " x %" PRId64
+                " before scaling, past the limit of %" PRId64 " pixels a side",
+                builder->world->path, rect_width(window), rect_height(window), LONGEST_CANVAS_SIDE);
+}
+
 static bool crop_to_pixels(struct builder *builder, struct rect crop)
 {
     struct scene *scene = builder->scene;
     struct rect picture = scene->view_area;
     scene->window = rect_moved(crop, picture.left, picture.top);
+    if (!check_window_size(builder))
+        return false;
     if (rect_contains(picture, scene->window))
         return true;
     bool overlaps = rects_overlap(picture, scene->window);
@@ -53,6 +65,8 @@ static bool crop_to_cells(struct builder *builder, struct rect cells)
     struct rect flat =
         rect_moved(grid_pixel_rect(&first.grid, cells), first.origin.x, first.origin.y);
     scene->window = rect_transformed(flat, scene->projection);
+    if (!check_window_size(builder))
+        return false;
     bool is_lone = builder->world->map_count == 1;
     struct rect wanted = is_lone ? cells : flat;
     struct rect present = is_lone ? cells_on_canvas(first.map) : scene->flat_area;
@@ -126,6 +140,8 @@ static bool crop_to_object(struct builder *builder, const char *name)
     scene->window = object_view_box(builder, &search.site, search.first);
     if (rect_is_empty(scene->window))
         return FAIL(builder->err, "%s:%d: object '%s' has no area to crop to", path, line, name);
+    if (!check_window_size(builder))
+        return false;
     return rects_overlap(scene->window, scene->view_area) ||
            FAIL(builder->err,
                 "%s:%d: object '%s' is outside the picture (--bounds content takes in all that is "
@@ -142,16 +158,6 @@ static bool crop(struct builder *builder)
     if (!rect_is_empty(framing->crop_cells))
         return crop_to_cells(builder, framing->crop_cells);
     return !framing->crop_object || crop_to_object(builder, framing->crop_object);
-}
-
-static bool check_window_size(struct builder *builder)
-{
-    struct rect window = builder->scene->window;
-    return max64(rect_width(window), rect_height(window)) <= LONGEST_CANVAS_SIDE ||
-           FAIL(builder->err,
-                "%s: the part to show is %" PRId64 " x %" PRId64
-                " before scaling, past the limit of %" PRId64 " pixels a side",
-                builder->world->path, rect_width(window), rect_height(window), LONGEST_CANVAS_SIDE);
 }
 
 static bool set_scale(struct builder *builder)
@@ -253,8 +259,8 @@ static void set_transforms(struct builder *builder)
 bool frame_view(struct builder *builder)
 {
     const struct framing *framing = &builder->options->framing;
-    if (!check_framing(framing, builder->err) || !crop(builder) || !check_window_size(builder) ||
-        !set_scale(builder) || (framing->viewport.x && !aim_camera(builder)))
+    if (!check_framing(framing, builder->err) || !crop(builder) || !set_scale(builder) ||
+        (framing->viewport.x && !aim_camera(builder)))
         return false;
     set_transforms(builder);
     return true;
