@@ -86,6 +86,8 @@ needs_plain_malloc() {
     old_outputs map.png changes.png golden/map.png
     sweep output map.tmx -o out/map.png --depfile out/map.d
     sweep output map.tmx --frames 2 -o out/frame.png
+    sweep output "$SAMPLES/island.tmx" --size 32 --animate -o out/loop.png
+    sweep output "$SAMPLES/island.tmx" --size 32 --animate -o out/loop.gif
     sweep output generate --cells 4x4 -o out/new.tmx
     sweep output diff map.tmx old.png -o out/changes.png
     sweep output check map.tmx --golden out/golden --update
