@@ -37,9 +37,10 @@ LIBRARIES := $(shell $(PKG_CONFIG) --libs $(call names,$(LINKED)) 2>/dev/null) -
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
 	-Wmissing-prototypes -Wformat=2 -Wvla
 # Pixels must not depend on the processor, so no multiplication is fused with an addition.
+# Symbols are hidden so that none takes the place of a library's own of the same name.
 PROJECT_CFLAGS := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DDEJAVU_DIR='"$(DEJAVU_DIR)"' \
 	-DLEAFLET_DIR='"$(LEAFLET_DIR)"' -DTMRENDER_VERSION='"$(VERSION)"' -Isrc $(LIBRARY_CFLAGS) \
-	-pthread -ffp-contract=off -fno-math-errno $(WARNINGS)
+	-pthread -ffp-contract=off -fno-math-errno -fvisibility=hidden $(WARNINGS)
 
 # These come before the caller's flags, which can therefore undo them.
 HARDENING_CFLAGS := -fPIE -fstack-protector-strong -fstack-clash-protection
@@ -79,7 +80,7 @@ $(BUILD)/%.o: %.c Makefile | check-packages
 # Preloaded by tests, so the program's flags, with their sanitizers, do not apply.
 $(BUILD)/fail_%.so: tests/faults/fail_%.c tests/faults/countdown.h Makefile
 	@mkdir -p $(@D)
-	$(CC) $(PROJECT_CFLAGS) -shared -fPIC -o $@ $< -ldl
+	$(CC) $(PROJECT_CFLAGS) -fvisibility=default -shared -fPIC -o $@ $< -ldl
 
 # The pages' own parts, which EMBED() builds in.
 $(filter $(BUILD)/src/pages/%,$(OBJECTS)): $(wildcard $(addprefix src/pages/*.,html css js))

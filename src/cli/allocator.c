@@ -22,6 +22,7 @@
 
 #ifndef SANITIZED
 
+#define EXPORTED __attribute__((visibility("default")))
 #define NEXT(function) (__extension__(__typeof__(&(function))) dlsym(RTLD_NEXT, #function))
 
 static void *(*next_malloc)(size_t), *(*next_calloc)(size_t, size_t),
@@ -49,17 +50,17 @@ static void *checked(void *block, bool may_be_null)
 }
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): glibc's are reserved */
-void *malloc(size_t size)
+EXPORTED void *malloc(size_t size)
 {
     return find_next() ? checked(next_malloc(size), !size) : NULL;
 }
 
-void *calloc(size_t count, size_t size)
+EXPORTED void *calloc(size_t count, size_t size)
 {
     return find_next() ? checked(next_calloc(count, size), !count || !size) : NULL;
 }
 
-void *realloc(void *block, size_t size)
+EXPORTED void *realloc(void *block, size_t size)
 {
     return find_next() ? checked(next_realloc(block, size), !size) : NULL;
 }

@@ -59,6 +59,12 @@ END
     [[ ${TMRENDER_SANITIZED:-} == 1 ]] || grep -q 'printf_chk' <<<"$elf"
 }
 
+@test "the program replaces no function of a library but the allocator's" {
+    skip_if_sanitized 'sanitizers replace many'
+    assert_like "$(nm --dynamic --defined-only "$TMRENDER" | awk '$2 == "T" { print $3 }' | xargs)" \
+        'calloc malloc realloc'
+}
+
 # symbols_with MAKE_SETTING...: compiles one file and lists the functions that it calls.
 symbols_with() {
     rm -rf scratch
