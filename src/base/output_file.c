@@ -242,14 +242,18 @@ void output_file_discard(struct output_file *file)
     free(file);
 }
 
+bool output_file_finish(struct output_file *file, bool is_whole, struct error *err)
+{
+    if (is_whole)
+        return output_file_commit(file, err);
+    output_file_discard(file);
+    return false;
+}
+
 bool output_file_save(const char *path, const void *data, size_t size, struct error *err)
 {
     struct output_file *file = output_file_open(path, err);
-    if (file && output_file_write(file, data, size, err))
-        return output_file_commit(file, err);
-    if (file)
-        output_file_discard(file);
-    return false;
+    return file && output_file_finish(file, output_file_write(file, data, size, err), err);
 }
 
 void output_file_abandon(void)

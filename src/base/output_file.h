@@ -22,6 +22,8 @@ bool output_file_write(struct output_file *file, const void *data, size_t size, 
 /* Both free `file`. After a failed commit, as after a discard, the old file is as it was. */
 bool output_file_commit(struct output_file *file, struct error *err);
 void output_file_discard(struct output_file *file);
+/* Commits if the file `is_whole`, and else discards it and fails. */
+bool output_file_finish(struct output_file *file, bool is_whole, struct error *err);
 /* Opens, writes and commits. */
 bool output_file_save(const char *path, const void *data, size_t size, struct error *err);
 

@@ -1,24 +1,38 @@
+#include "animation/animation.h"
+#include "animation/frame_series.h"
 #include "base/stated_limits.h"
 #include "cli/batch.h"
 #include "cli/command.h"
 #include "cli/depfile.h"
 #include "cli/option_groups.h"
 
-#include <string.h>
+#include <stdlib.h>
 
 struct renderer {
     const struct plan *plan;
+    struct frame_series *series; /* with --frames, one for each picture */
     bool wrote_any;
 };
 
 static bool render_shot(void *context, const struct shot *shot, struct session *session,
                         struct progress progress, struct error *err)
 {
-    const struct plan *plan = ((const struct renderer *)context)->plan;
+    const struct renderer *renderer = context;
+    const struct plan *plan = renderer->plan;
+    const struct options *options = plan->options;
     struct encode_options encoding = plan->encoding;
     encoding.progress = progress;
-    bool more_follow = shot->number + 1 < plan->shots.count && shot[1].input == shot->input;
-    return session_write(session, &encoding, shot->path, more_follow, err);
+    if (options->animates)
+        return write_animation(session, &encoding, options->loop_duration, shot->path, err);
+    if (!renderer->series) {
+        bool more_follow = shot->number + 1 < plan->shots.count && shot[1].input == shot->input;
+        return session_write(session, &encoding, shot->path, more_follow, err);
+    }
+    struct frame_series *series = &renderer->series[shot->number / (size_t)options->frame_count];
+    bool written = frame_series_write(series, session, &encoding, shot->path, err);
+    if (!written || shot->frame + 1 == options->frame_count)
+        frame_series_free(series);
+    return written;
 }
 
 static void note_shot(void *context, const struct shot *shot, const char *failure)
@@ -58,8 +72,12 @@ static enum outcome run(const struct options *options, struct error *err)
         read_operands(options, &request, err) ? plan_new(options, request, err) : NULL;
     enum outcome outcome = OUTCOME_ERROR;
     if (plan && (!options->depfile || depfile_check(plan, options->depfile, err))) {
-        struct renderer renderer = {plan, false};
+        struct renderer renderer = {.plan = plan};
+        if (options->frame_count > 1)
+            renderer.series =
+                allocate(plan->shots.count / (size_t)options->frame_count, sizeof *renderer.series);
         bool succeeded = batch_run(plan, &(struct batch_work){&renderer, render_shot, note_shot});
+        free(renderer.series);
         outcome = succeeded ? OUTCOME_SUCCESS : OUTCOME_REPORTED_ERRORS;
         if (options->depfile && (succeeded || renderer.wrote_any) &&
             !depfile_write(plan, options->depfile, err))

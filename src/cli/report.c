@@ -65,6 +65,13 @@ void print_escaped(FILE *out, const char *text)
     }
 }
 
+void print_quoted(FILE *out, const char *prefix, const char *text)
+{
+    fprintf(out, "%s'", prefix);
+    print_escaped(out, text);
+    fputc('\'', out);
+}
+
 static void print_line(const char *label, const char *message)
 {
     pthread_mutex_lock(&lock);

@@ -278,6 +278,11 @@ bool loader_input_is_map(const struct loader *loader)
     return loader->input_is_map;
 }
 
+bool loader_knows(const struct loader *loader, const char *path)
+{
+    return dictionary_find(loader->paths, path, strlen(path));
+}
+
 const char *const *loader_known_files(const struct loader *loader, size_t *count)
 {
     *count = loader->known_paths.count;

@@ -33,6 +33,7 @@ const struct map *loader_read_map(struct loader *loader, const char *path, struc
 
 /* Makes `path` a known file, and returns a copy that lasts as long as the loader. */
 const char *loader_remember(struct loader *loader, const char *path);
+bool loader_knows(const struct loader *loader, const char *path);
 /* The files that were read, and those that they name, even if missing. */
 const char *const *loader_known_files(const struct loader *loader, size_t *count);
 

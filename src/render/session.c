@@ -70,6 +70,13 @@ struct scene *session_scene(struct session *session, struct error *err)
     return scene_new(session->world, &session->options, session->images, err);
 }
 
+struct scene *session_scene_for(struct session *session, const struct encode_options *options,
+                                struct error *err)
+{
+    session->options.flatten = options->format == FORMAT_JPEG;
+    return session_scene(session, err);
+}
+
 /* NULL if the file cannot be made, or cannot hold a picture of this size. */
 static struct output_file *open_image(const struct encode_options *options, int64_t width,
                                       int64_t height, const char *path, struct error *err)
@@ -80,20 +87,11 @@ static struct output_file *open_image(const struct encode_options *options, int6
     return NULL;
 }
 
-static bool finish_image(const struct pixel_source *source, const struct encode_options *options,
-                         struct output_file *file, struct error *err)
-{
-    if (image_encode(source, options, file, err))
-        return output_file_commit(file, err);
-    output_file_discard(file);
-    return false;
-}
-
 bool write_pixels(const struct pixel_source *source, const struct encode_options *options,
                   const char *path, struct error *err)
 {
     struct output_file *file = open_image(options, source->width, source->height, path, err);
-    return file && finish_image(source, options, file, err);
+    return file && output_file_finish(file, image_encode(source, options, file, err), err);
 }
 
 bool write_scene(const struct scene *scene, const struct encode_options *options, const char *path,
@@ -104,7 +102,8 @@ bool write_scene(const struct scene *scene, const struct encode_options *options
         return false;
     struct picture *picture = picture_new(
         scene, options->format == FORMAT_PNG ? LAYOUT_INDEXED : LAYOUT_RGB, options->threads);
-    bool written = finish_image(&picture->source, options, file, err);
+    bool written =
+        output_file_finish(file, image_encode(&picture->source, options, file, err), err);
     picture_free(picture);
     return written;
 }
@@ -112,8 +111,7 @@ bool write_scene(const struct scene *scene, const struct encode_options *options
 bool session_write(struct session *session, const struct encode_options *options, const char *path,
                    bool more_follow, struct error *err)
 {
-    session->options.flatten = options->format == FORMAT_JPEG;
-    struct scene *scene = session_scene(session, err);
+    struct scene *scene = session_scene_for(session, options, err);
     if (!more_follow)
         image_store_trim(session->images);
     bool written = scene && write_scene(scene, options, path, err);

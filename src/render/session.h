@@ -23,6 +23,9 @@ void session_free(struct session *session); /* accepts NULL */
 bool session_load(struct session *session, const char *path, struct error *err);
 /* To be freed before the session. NULL on failure. */
 struct scene *session_scene(struct session *session, struct error *err);
+/* The same, on a background if the format has no transparency. */
+struct scene *session_scene_for(struct session *session, const struct encode_options *options,
+                                struct error *err);
 
 /* Writes the scene to `path`, whole or not at all. */
 bool write_scene(const struct scene *scene, const struct encode_options *options, const char *path,
@@ -30,7 +33,7 @@ bool write_scene(const struct scene *scene, const struct encode_options *options
 /* The same for any source of pixels. */
 bool write_pixels(const struct pixel_source *source, const struct encode_options *options,
                   const char *path, struct error *err);
-/* Writes the session's picture, on a background if the format has no transparency. It frees the
- * images that only another scene would need, unless `more_follow`. */
+/* Writes the session's picture. It frees the images that only another scene would need, unless
+ * `more_follow`. */
 bool session_write(struct session *session, const struct encode_options *options, const char *path,
                    bool more_follow, struct error *err);

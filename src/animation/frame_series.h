@@ -1,0 +1,20 @@
+/* frame_series.h: writes one picture at many times, each to a file of its own. A time that looks
+ * like an earlier one gets a copy of that file. */
+#pragma once
+
+#include "animation/cast.h"
+#include "render/session.h"
+
+/* It starts zeroed. */
+struct frame_series {
+    struct cast cast;
+    LIST(struct written_frame {
+        int64_t time;
+        const char *path;
+    }) distinct;
+};
+
+/* Writes the picture at the session's time. Borrows `path`. */
+bool frame_series_write(struct frame_series *series, struct session *session,
+                        const struct encode_options *options, const char *path, struct error *err);
+void frame_series_free(struct frame_series *series);

@@ -1,0 +1,15 @@
+/* summary.h: facts about a map's parts that take some working out. */
+#pragma once
+
+#include "map/map.h"
+
+/* With its groups, as in "Group/Layer". */
+const char *layer_path(struct arena *arena, const struct layer *layer);
+
+struct cell_summary {
+    int64_t tile_count;
+    /* Changes with the cells, and not with their encoding or the numbering of the tilesets. */
+    uint32_t checksum;
+};
+
+struct cell_summary summarize_cells(const struct cells *cells, const struct tileset_list *tilesets);
