@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "cli/completion.h"
 #include "cli/report.h"
+#include "cli/view_options.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -41,7 +42,7 @@ static void handle_signals(void)
     signal(SIGPIPE, SIG_IGN);
 }
 
-static enum outcome run(const struct options *options, struct error *err)
+static enum outcome run(struct options *options, struct error *err)
 {
     enum outcome outcome = OUTCOME_SUCCESS;
     if (!options->quiet)
@@ -50,7 +51,8 @@ static enum outcome run(const struct options *options, struct error *err)
         command_print_help(options->command, stdout);
     else if (options->wants_version)
         puts("tmrender " TMRENDER_VERSION);
-    else if (options->root && !confine_to_folder(options->root, err))
+    else if ((options->root && !confine_to_folder(options->root, err)) ||
+             !view_options_read_files(options, err))
         outcome = OUTCOME_ERROR;
     else
         outcome = options->command->run(options, err);

@@ -145,7 +145,7 @@ bool options_encoding_for(const struct options *options, const char *path,
 {
     const char *extension = path_extension(path);
     *encoding = options->encoding;
-    return options->format_is_given || image_format_find(extension, &encoding->format) ||
+    return options->format_extension || image_format_find(extension, &encoding->format) ||
            !image_format_is_foreign(extension) ||
            FAIL(err, "%s: .%s images cannot be written; use png, jpg, bmp, tga, webp or gif", path,
                 extension);

@@ -21,7 +21,6 @@ struct options {
     struct arena arena; /* holds the lists, and whatever else an option needs to keep */
     const struct command *command;
     string_list operands;
-    bool quiet, wants_help, wants_version;
 
     struct load_options load;
     struct scene_options scene;
@@ -30,19 +29,15 @@ struct options {
 
     const char *output;
     struct encode_options encoding;
-    bool format_is_given;
-    const char *format_extension; /* that goes with it */
+    const char *format_extension; /* that goes with --format; NULL if that is not given */
 
     const char *input_list, *depfile;
-    bool list_has_nuls;
     struct shard shard;
     int64_t frame_count, frame_duration;
-    bool animates;
     int64_t loop_duration; /* ms; 0 for the animations' own */
-
-    bool json;
-    bool picks;
     struct position picked_pixel;
+    bool quiet, wants_help, wants_version, list_has_nuls, animates, json, picks;
+
     struct check_options check;
     struct pyramid_options pyramid;
     struct generate_options generate;

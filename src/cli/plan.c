@@ -181,7 +181,7 @@ static bool choose_template(struct planner *planner, struct plan_request request
         text =
             path_join(&plan->arena, text,
                       arena_format(&plan->arena, "{dir}/{name}.%s",
-                                   options->format_is_given ? options->format_extension : "png"));
+                                   options->format_extension ? options->format_extension : "png"));
     plan->target = text;
     if (!path_template_parse(text, &planner->template, err))
         return false;

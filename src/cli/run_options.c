@@ -13,7 +13,6 @@ static const char *const format_names[] = {"png", "jpeg", "bmp", "tga", "webp", 
 static OPTION_SETTER(set_format)
 {
     const char *name = name_fold_case(&options->arena, value);
-    options->format_is_given = true;
     options->format_extension = strcmp(name, "jpeg") ? name : "jpg";
     return image_format_find(value, &options->encoding.format) ||
            parse_choice(value, spec->choices, err) >= 0;
