@@ -9,14 +9,16 @@ const char *const layer_type_names[] = {"tilelayer", "objectgroup", "imagelayer"
 
 const char *object_type_name(const struct object *object)
 {
-    return object->gid ? "tile" : shape_names[object->shape];
+    static const char *const shapes[] = {"rectangle", "ellipse",  "capsule", "point",
+                                         "polygon",   "polyline", "text"};
+    return object->gid ? "tile" : shapes[object->shape];
 }
 
 static void print_object(FILE *out, const struct object *object, int indent)
 {
     fprintf(out, "%*s%s %" PRId64, indent, "", object_type_name(object), object->id);
     if (object->name[0])
-        print_quoted(out, " ", object->name);
+        print_name(out, " ", object->name);
     fprintf(out, " at %.12g,%.12g", object->x, object->y);
     if (object->width != 0 || object->height != 0)
         fprintf(out, ", %.12g x %.12g", object->width, object->height);
@@ -25,7 +27,7 @@ static void print_object(FILE *out, const struct object *object, int indent)
     if (object->gid)
         fprintf(out, ", gid %" PRIu32, object->gid);
     if (object->shape == SHAPE_TEXT)
-        print_quoted(out, ", ", object->text->content);
+        print_name(out, ", ", object->text->content);
     fputs(object->visible ? "\n" : ", hidden\n", out);
 }
 
@@ -35,14 +37,14 @@ static void print_layer(FILE *out, const struct map *map, const struct layer *la
     for (const struct layer *group = layer->group; group; group = group->group)
         indent += 2;
     fprintf(out, "%*s%s", indent, "", layer_type_names[layer->kind]);
-    print_quoted(out, " ", layer->name);
+    print_name(out, " ", layer->name);
     if (layer->cells) {
         struct cell_summary cells = summarize_cells(layer->cells, &map->tilesets);
         fprintf(out, ", %" PRId64 " tile%s, checksum %08" PRIx32, cells.tile_count,
                 cells.tile_count == 1 ? "" : "s", cells.checksum);
     }
     if (layer->image)
-        print_quoted(out, ", ", layer->image->path);
+        print_name(out, ", ", layer->image->path);
     if (layer->opacity < 1)
         fprintf(out, ", opacity %.4g", layer->opacity);
     if (layer->offset.x != 0 || layer->offset.y != 0)
@@ -60,10 +62,10 @@ static void print_tileset(FILE *out, struct tileset_entry entry)
         fputs(": ", out);
         print_escaped(out, tileset->failure);
     } else {
-        print_quoted(out, ": ", tileset->name);
+        print_name(out, ": ", tileset->name);
         fprintf(out, ", %" PRId64 " x %" PRId64, tileset->tile_width, tileset->tile_height);
         if (tileset->atlas)
-            print_quoted(out, ", ", tileset->atlas->path);
+            print_name(out, ", ", tileset->atlas->path);
         else
             fputs(", a collection of images", out);
     }
@@ -74,7 +76,7 @@ static void print_map(FILE *out, const struct info *info, struct placed_map plac
 {
     const struct map *map = placed.map;
     struct grid grid = scene_grid(info->options, map);
-    print_quoted(out, "\nMap ", map->path);
+    print_name(out, "\nMap ", map->path);
     if (map->path != info->world->path)
         fprintf(out, " at %" PRId64 ",%" PRId64, placed.position.x, placed.position.y);
     fprintf(out, "\nGrid: %s, ", orientation_names[grid.orientation]);
@@ -123,19 +125,19 @@ void pick_print_text(struct pick pick, FILE *out)
     }
     struct arena scratch = {0};
     if (hit->layer)
-        print_quoted(out, "layer ", layer_path(&scratch, hit->layer));
+        print_name(out, "layer ", layer_path(&scratch, hit->layer));
     else
-        print_quoted(out, "sprite ", hit->sprite);
+        print_name(out, "sprite ", hit->sprite);
     arena_free(&scratch);
     if (hit->layer && hit->layer->cells)
         fprintf(out, ", cell %" PRId64 ",%" PRId64, pick.cell.x, pick.cell.y);
     if (hit->object)
         fprintf(out, ", object %" PRId64, hit->object->id);
     if (hit->object && hit->object->name[0])
-        print_quoted(out, " ", hit->object->name);
+        print_name(out, " ", hit->object->name);
     if (hit->gid)
         fprintf(out, ", gid %" PRIu32, hit->gid & ~GID_FLAGS);
     if (hit->map)
-        print_quoted(out, ", in ", hit->map->path);
+        print_name(out, ", in ", hit->map->path);
     fputc('\n', out);
 }

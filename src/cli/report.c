@@ -65,7 +65,7 @@ void print_escaped(FILE *out, const char *text)
     }
 }
 
-void print_quoted(FILE *out, const char *prefix, const char *text)
+void print_name(FILE *out, const char *prefix, const char *text)
 {
     fprintf(out, "%s'", prefix);
     print_escaped(out, text);

@@ -26,4 +26,4 @@ void report_clear_bar(void);
 /* Writes text from a file or a file's name, escaped as messages are. */
 void print_escaped(FILE *out, const char *text);
 /* `prefix` as it is, then `text` escaped and in quotes. */
-void print_quoted(FILE *out, const char *prefix, const char *text);
+void print_name(FILE *out, const char *prefix, const char *text);
