@@ -10,8 +10,6 @@
 enum { DEFAULT_PIXEL_SIZE = 16, LARGEST_PIXEL_SIZE = 1 << 16 };
 
 /* Each in the order of its enum. */
-static const char *const shape_names[] = {"rectangle", "ellipse",  "capsule", "point",
-                                          "polygon",   "polyline", "text",    NULL};
 static const char *const horizontal_alignments[] = {"left", "center", "right", "justify", NULL};
 static const char *const vertical_alignments[] = {"top", "center", "bottom", NULL};
 

@@ -5,6 +5,9 @@
 const char *const orientation_names[] = {"orthogonal", "isometric", "staggered",
                                          "hexagonal",  "oblique",   NULL};
 
+const char *const shape_names[] = {"rectangle", "ellipse",  "capsule", "point",
+                                   "polygon",   "polyline", "text",    NULL};
+
 const struct tileset_entry *tileset_list_find(const struct tileset_list *list, uint32_t gid)
 {
     for (size_t i = list->count; i--;)

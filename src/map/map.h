@@ -110,6 +110,8 @@ enum shape {
     SHAPE_POLYLINE,
     SHAPE_TEXT,
 };
+/* In the order of the enum, NULL-terminated. */
+extern const char *const shape_names[];
 
 /* Its template, if any, is already applied. */
 struct object {
