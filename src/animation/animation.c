@@ -20,7 +20,7 @@ struct film {
     struct error *err;
     const struct story_frame *frames; /* the first of those being written */
     struct png_writer *png;
-    struct bytes gif_frames[MOST_SLOTS];
+    struct bytes gif_indexes[MOST_WORKERS], gif_frames[MOST_SLOTS];
 };
 
 static void note_written(const struct film *film, const struct story_frame *frame)
@@ -54,11 +54,11 @@ static bool write_png_frames(struct film *film, size_t count)
         source.width = rect_width(frame->area);
         source.height = rect_height(frame->area);
         if (frame == film->board.frames.items)
-            png_write_header(film->png, &source, film->board.frames.count);
-        if (!png_write_frame(film->png, &source,
-                             (struct png_frame){{frame->area.left, frame->area.top},
-                                                frame->duration,
-                                                !frame->is_whole}))
+            png_writer_put_header(film->png, &source, film->board.frames.count);
+        if (!png_writer_put_frame(film->png, &source,
+                                  (struct png_frame){{frame->area.left, frame->area.top},
+                                                     frame->duration,
+                                                     !frame->is_whole}))
             return false;
         note_written(film, frame);
     }
@@ -70,14 +70,14 @@ static void encode_gif_frame(void *context, struct job job)
     struct film *film = context;
     const struct story_frame *frame = &film->frames[job.index];
     size_t number = (size_t)(frame - film->board.frames.items);
-    struct gif_image image = {frame->area, allocate((size_t)rect_area(frame->area), 1)};
+    LIST_RESERVE(film->gif_indexes[job.worker], (size_t)rect_area(frame->area));
+    struct gif_image image = {frame->area, film->gif_indexes[job.worker].items};
     storyboard_fill(&film->board, &film->reel, job.worker, frame, frame->area, image.indexes,
                     (size_t)rect_width(frame->area));
     gif_encode_frame(film->board.palette,
                      (struct gif_frame){image, frame->duration, !number,
                                         number + 1 == film->board.frames.count, frame->is_erased},
                      &film->gif_frames[job.slot]);
-    free(image.indexes);
 }
 
 static bool write_gif_frame(void *context, struct job job)
@@ -111,7 +111,7 @@ static bool write_frames(struct film *film)
         if (!(film->png ? write_png_frames : write_gif_frames)(film, (size_t)(next - film->frames)))
             return false;
     }
-    return !film->png || png_write_end(film->png);
+    return !film->png || png_writer_put_end(film->png);
 }
 
 static bool write_film(struct film *film, const char *path)
@@ -126,6 +126,8 @@ static bool write_film(struct film *film, const char *path)
     bool written =
         storyboard_draft(&film->board, &film->reel, film->options, film->err) && write_frames(film);
     png_writer_free(film->png);
+    for (int i = 0; i < MOST_WORKERS; i++)
+        free(film->gif_indexes[i].items);
     for (int i = 0; i < MOST_SLOTS; i++)
         free(film->gif_frames[i].items);
     storyboard_free(&film->board);

@@ -14,6 +14,7 @@ enum { BAND_ROWS = 128 };
 struct change {
     struct rect area;
     struct rect uncovered; /* round the changed pixels that are not opaque now */
+    int64_t redrawn;       /* pixels, which include all that changed */
 };
 
 struct drafter {
@@ -59,6 +60,7 @@ static void examine_patch(void *context, const struct patch *patch)
     if (!patch->moment)
         return;
     struct change *change = &band->change;
+    change->redrawn += (int64_t)count;
     bool may_grow = !rect_contains(change->area, patch->area);
     bool may_uncover = !rect_contains(change->uncovered, patch->area) &&
                        coverage_of(patch->colors, count) != COVERS_ALL;
@@ -91,7 +93,7 @@ static bool take_band(void *context, struct job job)
     struct change *all = &drafter->changes[done / drafter->band_count],
                   part = drafter->slots[job.slot].change;
     *all = (struct change){rect_union(all->area, part.area),
-                           rect_union(all->uncovered, part.uncovered)};
+                           rect_union(all->uncovered, part.uncovered), all->redrawn + part.redrawn};
     progress_note(drafter->options->progress,
                   STORYBOARD_SHARE * (double)(done + 1) /
                       (double)(drafter->reel->moments.count * drafter->band_count));
@@ -116,7 +118,8 @@ static int64_t longest_part(enum image_format format, int64_t duration)
 {
     if (format == FORMAT_GIF)
         return min64(duration, GIF_LONGEST_DURATION);
-    return png_holds_duration(duration) ? duration : min64(duration / 1000, UINT16_MAX) * 1000;
+    return png_writer_holds_duration(duration) ? duration
+                                               : min64(duration / 1000, UINT16_MAX) * 1000;
 }
 
 /* In an APNG a whole frame replaces its area. In a GIF nothing can make a pixel transparent but
@@ -137,7 +140,7 @@ static bool list_frames(struct storyboard *board, const struct drafter *drafter)
 {
     const moment_list *moments = &drafter->reel->moments;
     enum image_format format = drafter->options->format;
-    bool can_mask = !board->palette || color_table_has_clear(board->palette);
+    bool can_mask = format == FORMAT_GIF ? color_table_has_clear(board->palette) : !board->palette;
     for (size_t i = 0; i < moments->count;) {
         struct change change = drafter->changes[i];
         struct story_frame frame = {.moment = i, .area = change.area, .is_whole = !i || !can_mask};
@@ -158,6 +161,21 @@ static bool list_frames(struct storyboard *board, const struct drafter *drafter)
     return true;
 }
 
+/* Pillow misreads an indexed APNG whose frames blend. So the choice is between whole indexed
+ * frames and RGBA ones that leave out what has not changed. Deflated, RGBA is about twice the size.
+ */
+static bool indexes_pay(const struct drafter *drafter)
+{
+    int64_t indexed = rect_area(drafter->changes[0].area), rgba = indexed;
+    for (size_t i = 1; i < drafter->reel->moments.count; i++) {
+        struct change change = drafter->changes[i];
+        indexed += rect_area(change.area);
+        rgba += rect_is_empty(change.uncovered) ? min64(change.redrawn, rect_area(change.area))
+                                                : rect_area(change.area);
+    }
+    return indexed <= 2 * rgba;
+}
+
 bool storyboard_draft(struct storyboard *board, struct reel *reel,
                       const struct encode_options *options, struct error *err)
 {
@@ -173,7 +191,8 @@ bool storyboard_draft(struct storyboard *board, struct reel *reel,
     for (int i = 1; i < MOST_WORKERS; i++)
         tally_absorb(drafter.tallies[0], drafter.tallies[i]);
     if (drafted) {
-        board->palette = color_table_new(drafter.tallies[0]);
+        if (options->format == FORMAT_GIF || indexes_pay(&drafter))
+            board->palette = color_table_new(drafter.tallies[0]);
         drafted =
             list_frames(board, &drafter) || fail_with_too_many_frames(reel->session->world, err);
     }

@@ -9,19 +9,20 @@
 #include <strings.h>
 #include <unistd.h>
 
-/* For formats whose libraries hold the whole picture, and compute its sizes in 32 bits. */
-#define MOST_HELD_PIXELS INT64_C(500000000)
+/* stb_image_write computes sizes in `int`, and libcgif counts the bits that it writes in 32. */
+#define MOST_STB_PIXELS INT64_C(500000000)
+#define MOST_GIF_PIXELS (INT64_C(1) << 28)
 
 static const struct {
     const char *name, *other_name;
     int64_t longest_side, most_pixels;
 } formats[] = {
     [FORMAT_PNG] = {"PNG", "APNG", LONGEST_OUTPUT_SIDE, INT64_MAX},
-    [FORMAT_JPEG] = {"JPEG", "JPG", 65500, MOST_HELD_PIXELS},
-    [FORMAT_BMP] = {"BMP", "BMP", LONGEST_OUTPUT_SIDE, MOST_HELD_PIXELS},
-    [FORMAT_TGA] = {"TGA", "TGA", 65535, MOST_HELD_PIXELS},
-    [FORMAT_WEBP] = {"WebP", "WebP", 16383, MOST_HELD_PIXELS},
-    [FORMAT_GIF] = {"GIF", "GIF", 65535, MOST_HELD_PIXELS},
+    [FORMAT_JPEG] = {"JPEG", "JPG", 65500, MOST_STB_PIXELS},
+    [FORMAT_BMP] = {"BMP", "BMP", LONGEST_OUTPUT_SIDE, MOST_STB_PIXELS},
+    [FORMAT_TGA] = {"TGA", "TGA", 65535, MOST_STB_PIXELS},
+    [FORMAT_WEBP] = {"WebP", "WebP", 16383, MOST_STB_PIXELS},
+    [FORMAT_GIF] = {"GIF", "GIF", 65535, MOST_GIF_PIXELS},
 };
 
 bool image_format_find(const char *name, enum image_format *format)

@@ -65,7 +65,8 @@ static void frame_chunk(unsigned char *chunk, const char type[4], size_t size)
     put_big_endian(chunk + CHUNK_HEAD_SIZE + size, crc32_gzip_refl(0, chunk + 4, size + 4));
 }
 
-void png_write_chunk(struct png_writer *writer, const char type[4], const void *data, size_t size)
+void png_writer_put_chunk(struct png_writer *writer, const char type[4], const void *data,
+                          size_t size)
 {
     struct bytes *out = &writer->waiting;
     LIST_RESERVE(*out, size + PNG_CHUNK_FRAME_SIZE);
@@ -93,13 +94,13 @@ static void write_palette(struct png_writer *writer, const struct pixel_source *
         if (alphas[i] < 255)
             alpha_count = i + 1;
     }
-    png_write_chunk(writer, "PLTE", colors, 3 * source->palette_size);
+    png_writer_put_chunk(writer, "PLTE", colors, 3 * source->palette_size);
     if (alpha_count)
-        png_write_chunk(writer, "tRNS", alphas, alpha_count);
+        png_writer_put_chunk(writer, "tRNS", alphas, alpha_count);
 }
 
-void png_write_header(struct png_writer *writer, const struct pixel_source *source,
-                      size_t frame_count)
+void png_writer_put_header(struct png_writer *writer, const struct pixel_source *source,
+                           size_t frame_count)
 {
     static const unsigned char color_types[] = {
         [LAYOUT_INDEXED] = 3, [LAYOUT_RGB] = 2, [LAYOUT_RGBA] = 6};
@@ -109,19 +110,19 @@ void png_write_header(struct png_writer *writer, const struct pixel_source *sour
     unsigned char header[13] = {[8] = 8, [9] = color_types[source->layout]};
     put_big_endian(header, (uint32_t)source->width);
     put_big_endian(header + 4, (uint32_t)source->height);
-    png_write_chunk(writer, "IHDR", header, sizeof header);
+    png_writer_put_chunk(writer, "IHDR", header, sizeof header);
     if (frame_count) {
         unsigned char control[8] = {0}; /* 0 plays is for ever */
         put_big_endian(control, (uint32_t)frame_count);
-        png_write_chunk(writer, "acTL", control, sizeof control);
+        png_writer_put_chunk(writer, "acTL", control, sizeof control);
     }
     if (source->layout == LAYOUT_INDEXED)
         write_palette(writer, source);
 }
 
-bool png_write_end(struct png_writer *writer)
+bool png_writer_put_end(struct png_writer *writer)
 {
-    png_write_chunk(writer, "IEND", "", 0);
+    png_writer_put_chunk(writer, "IEND", "", 0);
     return flush(writer);
 }
 
@@ -280,7 +281,7 @@ static void plan_pieces(struct png_writer *writer)
     writer->piece_count = writer->pieces_across * (size_t)ceil_divide(source->height, rows);
 }
 
-bool png_write_pixels(struct png_writer *writer, const struct pixel_source *source)
+bool png_writer_put_pixels(struct png_writer *writer, const struct pixel_source *source)
 {
     const struct encode_options *options = writer->options;
     writer->source = source;
@@ -296,7 +297,7 @@ bool png_write_pixels(struct png_writer *writer, const struct pixel_source *sour
     unsigned char ending[SEQUENCE_NUMBER_SIZE + sizeof(uint32_t)];
     size_t start = number_chunk(writer, writer->piece_count, ending);
     put_big_endian(ending + start, (uint32_t)writer->checksum);
-    png_write_chunk(writer, pixel_chunk_type(writer), ending, start + sizeof(uint32_t));
+    png_writer_put_chunk(writer, pixel_chunk_type(writer), ending, start + sizeof(uint32_t));
     if (writer->is_later_frame)
         writer->sequence_number += (uint32_t)writer->piece_count + 1;
     return true;
@@ -309,13 +310,13 @@ static struct ratio delay_of(int64_t duration)
                                   : ratio_of(duration, MS_IN_SECOND);
 }
 
-bool png_holds_duration(int64_t duration)
+bool png_writer_holds_duration(int64_t duration)
 {
     return delay_of(duration).numerator <= UINT16_MAX;
 }
 
-bool png_write_frame(struct png_writer *writer, const struct pixel_source *source,
-                     struct png_frame frame)
+bool png_writer_put_frame(struct png_writer *writer, const struct pixel_source *source,
+                          struct png_frame frame)
 {
     struct ratio delay = delay_of(frame.duration);
     writer->is_later_frame = writer->sequence_number > 0;
@@ -328,8 +329,8 @@ bool png_write_frame(struct png_writer *writer, const struct pixel_source *sourc
     unsigned char control[26] = {[25] = frame.blends}; /* nothing is disposed of */
     for (size_t i = 0; i < COUNT_OF(words); i++)
         put_big_endian(control + 4 * i, (uint32_t)words[i]);
-    png_write_chunk(writer, "fcTL", control, sizeof control);
-    return png_write_pixels(writer, source);
+    png_writer_put_chunk(writer, "fcTL", control, sizeof control);
+    return png_writer_put_pixels(writer, source);
 }
 
 struct png_writer *png_writer_new(const struct encode_options *options, struct output_file *file,
@@ -360,8 +361,8 @@ bool encode_png(const struct pixel_source *source, const struct encode_options *
                 struct output_file *file, struct error *err)
 {
     struct png_writer *writer = png_writer_new(options, file, err);
-    png_write_header(writer, source, 0);
-    bool written = png_write_pixels(writer, source) && png_write_end(writer);
+    png_writer_put_header(writer, source, 0);
+    bool written = png_writer_put_pixels(writer, source) && png_writer_put_end(writer);
     png_writer_free(writer);
     return written;
 }

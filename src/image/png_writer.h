@@ -10,7 +10,7 @@ struct png_writer;
 
 struct png_frame {
     struct position corner; /* of its source, on the canvas */
-    int64_t duration;       /* ms; png_holds_duration() */
+    int64_t duration;       /* ms; png_writer_holds_duration() */
     bool blends;            /* its transparent pixels leave the canvas as it is */
 };
 
@@ -22,15 +22,16 @@ void png_writer_free(struct png_writer *writer); /* accepts NULL */
 const struct bytes *png_writer_bytes(const struct png_writer *writer);
 
 /* Starts an image, which is a looping animation unless `frame_count` is 0. */
-void png_write_header(struct png_writer *writer, const struct pixel_source *source,
-                      size_t frame_count);
+void png_writer_put_header(struct png_writer *writer, const struct pixel_source *source,
+                           size_t frame_count);
 /* A still image's pixels. */
-bool png_write_pixels(struct png_writer *writer, const struct pixel_source *source);
+bool png_writer_put_pixels(struct png_writer *writer, const struct pixel_source *source);
 /* All frames have the header's layout, and the first has its size. */
-bool png_write_frame(struct png_writer *writer, const struct pixel_source *source,
-                     struct png_frame frame);
-void png_write_chunk(struct png_writer *writer, const char type[4], const void *data, size_t size);
-bool png_write_end(struct png_writer *writer);
+bool png_writer_put_frame(struct png_writer *writer, const struct pixel_source *source,
+                          struct png_frame frame);
+void png_writer_put_chunk(struct png_writer *writer, const char type[4], const void *data,
+                          size_t size);
+bool png_writer_put_end(struct png_writer *writer);
 
 /* Whether one frame can last exactly so many ms. */
-bool png_holds_duration(int64_t duration);
+bool png_writer_holds_duration(int64_t duration);

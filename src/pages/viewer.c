@@ -106,33 +106,25 @@ static void write_asset(FILE *out, const unsigned char *asset)
     fwrite(text, 1, end ? (size_t)(end - text) - strlen("//") : strlen(text), out);
 }
 
-static void fill_gap(FILE *out, const struct viewer *viewer, const char *name)
-{
-    if (!strcmp(name, "signature")) {
-        fputs(VIEWER_SIGNATURE, out);
-    } else if (!strcmp(name, "title")) {
-        markup_print_text(out, path_name(viewer->session->world->path));
-    } else if (!strcmp(name, "facts")) {
-        write_facts(out, viewer);
-    } else if (!strcmp(name, "styles")) {
-        write_asset(out, leaflet_css_start);
-        write_asset(out, viewer_css_start);
-    } else {
-        write_asset(out, strcmp(name, "leaflet") ? viewer_js_start : leaflet_js_start);
-    }
-}
-
-/* The gaps in the page are written {{name}}. */
 static void write_page(FILE *out, const struct viewer *viewer)
 {
-    struct arena scratch = {0};
-    const char *rest = (const char *)viewer_html_start;
-    for (const char *gap; (gap = strstr(rest, "{{")); rest = strstr(gap, "}}") + 2) {
-        fwrite(rest, 1, (size_t)(gap - rest), out);
-        fill_gap(out, viewer, arena_substring(&scratch, gap + 2, strcspn(gap + 2, "}")));
-    }
+    const char *title = path_name(viewer->session->world->path);
+    const char *rest = markup_print_up_to(out, (const char *)viewer_html_start, "{signature}");
+    fputs(VIEWER_SIGNATURE, out);
+    rest = markup_print_up_to(out, rest, "{title}");
+    markup_print_text(out, title);
+    rest = markup_print_up_to(out, rest, "{styles}");
+    write_asset(out, leaflet_css_start);
+    write_asset(out, viewer_css_start);
+    rest = markup_print_up_to(out, rest, "{title}");
+    markup_print_text(out, title);
+    rest = markup_print_up_to(out, rest, "{facts}");
+    write_facts(out, viewer);
+    rest = markup_print_up_to(out, rest, "{leaflet}");
+    write_asset(out, leaflet_js_start);
+    rest = markup_print_up_to(out, rest, "{viewer}");
+    write_asset(out, viewer_js_start);
     fputs(rest, out);
-    arena_free(&scratch);
 }
 
 static bool file_holds(const char *path, const char *text, size_t size)

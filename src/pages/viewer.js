@@ -25,9 +25,14 @@
   }
   const exists = ({ z, x, y }) => (columns.get(`${z}/${x}`) || []).some(([first, end]) => y >= first && y < end);
   const Pieces = L.TileLayer.extend({
-    getTileUrl: (piece) => (exists(piece) ? `${piece.z}/${piece.x}/${piece.y}.png` : L.Util.emptyImageUrl),
+    createTile(piece, done) {
+      if (exists(piece)) return L.TileLayer.prototype.createTile.call(this, piece, done);
+      const blank = document.createElement("div");
+      setTimeout(done, 0, null, blank);
+      return blank;
+    },
   });
-  new Pieces("", {
+  new Pieces("{z}/{x}/{y}.png", {
     tileSize: facts.pieceSize,
     maxNativeZoom: facts.lastZoom,
     maxZoom: map.getMaxZoom(),

@@ -81,8 +81,8 @@ uint64_t piece_fingerprint(const struct piece_encoder *encoder, const uint32_t *
 
 static void write_ending(struct png_writer *writer, struct mark mark)
 {
-    png_write_chunk(writer, MARK_TYPE, &mark, sizeof mark);
-    png_write_end(writer);
+    png_writer_put_chunk(writer, MARK_TYPE, &mark, sizeof mark);
+    png_writer_put_end(writer);
 }
 
 const struct bytes *piece_encode(struct piece_encoder *encoder, const uint32_t *colors, bool opaque,
@@ -98,8 +98,8 @@ const struct bytes *piece_encode(struct piece_encoder *encoder, const uint32_t *
     memcpy(source->palette, encoder->palette.colors, sizeof source->palette);
 
     const struct bytes *file = png_writer_bytes(encoder->writer);
-    png_write_header(encoder->writer, source, 0);
-    png_write_pixels(encoder->writer, source);
+    png_writer_put_header(encoder->writer, source, 0);
+    png_writer_put_pixels(encoder->writer, source);
     write_ending(encoder->writer,
                  (struct mark){fingerprint, crc64_ecma_refl(0, file->items, file->count)});
     return file;

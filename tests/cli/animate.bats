@@ -138,6 +138,13 @@ animates_like_stills() {
     animations 'equals_stills a.png 0 a.tmx' 'nears_stills a.gif 1 a.tmx'
 }
 
+@test "a GIF holds pixels that cannot be compressed" {
+    animations 'unmatched greys.png'
+    map width=64 height=32 "$(image_layer greys.png)" >a.tmx
+    renders a.tmx -o a.gif
+    images 'same a.gif greys.png'
+}
+
 @test "the samples' frames equal their stills" {
     for sample in island village; do
         both "$SAMPLES/$sample.tmx" --scale 0.75

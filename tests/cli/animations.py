@@ -17,8 +17,9 @@ def frames_of(path: str) -> list[tuple[int, np.ndarray]]:
     """Each frame's duration, and the whole picture then."""
     with Image.open(path) as image:
         assert image.info["loop"] == 0, "it does not loop for ever"
-        return [(round(frame.info["duration"]), visible(np.asarray(frame.convert("RGBA")).astype(int)))
-                for frame in ImageSequence.Iterator(image)]
+        frames = [frame.copy() for frame in ImageSequence.Iterator(image)]
+    return [(round(frame.info["duration"]), visible(np.asarray(frame.convert("RGBA")).astype(int)))
+            for frame in frames]
 
 
 def with_stills(path: str, start: str, arguments: tuple[str, ...]) -> Iterator[tuple[np.ndarray, np.ndarray]]:
@@ -82,6 +83,13 @@ def spectrum(path: str, count: str) -> None:
     """Two tiles of 16 x 16, side by side, with this many opaque colours between them."""
     shades = np.random.default_rng(1).permutation(512).reshape(16, 32) % int(count)
     Image.fromarray(np.stack([shades % 256, shades // 256, shades % 3], axis=2).astype(np.uint8)).save(path)
+
+
+@command
+def unmatched(path: str) -> None:
+    """256 x 128 pixels in 256 greys, with no two in a row that come again. LZW cannot shorten them."""
+    greys = np.arange(256) * np.arange(1, 256, 2)[:, None] % 256
+    Image.fromarray(greys.astype(np.uint8)).save(path)
 
 
 if __name__ == "__main__":

@@ -172,7 +172,7 @@ files_in() {
 
 @test "the viewer names a world's maps, and names stay text" {
     skip_if_sanitized 'the page is the same'
-    local name='<img src=x onerror=alert(1)><!--{{title}}&amp;'
+    local name='<img src=x onerror=alert(1)><!--{title}&amp;'
     cp map.tmx "$name.tmx"
     world map.tmx@-8,0 "$name.tmx@40,4" >"$name.world"
     renders pyramid "$name.world" --piece-size 16 --zoom 0-1 -o web

@@ -54,7 +54,7 @@ def place(page: browser.Page) -> list[int]:
 def settle(page: browser.Page, zoom: int) -> None:
     page.wait_until(lambda: place(page)[0] == zoom and page.run("""
         return !document.querySelector('.leaflet-zoom-anim, .leaflet-pan-anim')
-            && [...document.images].every(image => image.classList.contains('leaflet-tile-loaded'))"""))
+            && !document.querySelector('.leaflet-tile:not(.leaflet-tile-loaded)')"""))
 
 
 def go_to(page: browser.Page, zoom: int, x: int, y: int) -> None:
@@ -86,9 +86,11 @@ def browses(folder: str, render: str, top_zoom: str) -> None:
             page.find(".leaflet-control-zoom-in").click()
             settle(page, step + 1)
         _, x, y = place(page)
+        # Leaflet takes the first movement only as the start of a drag.
         drag = ActionChains(page.driver).click_and_hold(page.find("#map")).move_by_offset(-20, 8)
-        drag.move_by_offset(-60, 32).pause(0.2).release().perform()
-        page.wait_until(lambda: place(page) == [zoom, x + 20, y - 10])
+        drag.move_by_offset(-80, 40).pause(0.2).release().perform()
+        page.wait_until(lambda: place(page) != [zoom, x, y])
+        assert_near(place(page), [zoom, x + 20, y - 10])
         page.driver.refresh()
         settle(page, zoom)
         assert place(page) == [zoom, x + 20, y - 10] and page.find("#scale").text == "4:1"
