@@ -3,6 +3,8 @@
 #include "base/path.h"
 
 #include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* The work on one pair of maps. */
@@ -66,9 +68,22 @@ static bool strings_differ(const char *a, const char *b)
     return strcmp(a ? a : "", b ? b : "") != 0;
 }
 
+/* Tiled writes six digits in TMX, and many more in JSON. */
+static double as_in_tmx(double value)
+{
+    char digits[32];
+    snprintf(digits, sizeof digits, "%.6g", value);
+    return strtod(digits, NULL);
+}
+
+static bool numbers_differ(double a, double b)
+{
+    return a != b && a != as_in_tmx(b) && as_in_tmx(a) != b;
+}
+
 static bool points_differ(struct point a, struct point b)
 {
-    return a.x != b.x || a.y != b.y;
+    return numbers_differ(a.x, b.x) || numbers_differ(a.y, b.y);
 }
 
 static bool levels_differ(struct z_level a, struct z_level b)
@@ -101,13 +116,13 @@ static void note_object_fields(const struct search *search, struct change *chang
         {"name", strings_differ(a->name, b->name)},
         {"class", strings_differ(a->class_name, b->class_name)},
         {"layer", before->layers != after->layers},
-        {"x", a->x != b->x},
-        {"y", a->y != b->y},
-        {"width", a->width != b->width},
-        {"height", a->height != b->height},
-        {"rotation", a->rotation != b->rotation},
+        {"x", numbers_differ(a->x, b->x)},
+        {"y", numbers_differ(a->y, b->y)},
+        {"width", numbers_differ(a->width, b->width)},
+        {"height", numbers_differ(a->height, b->height)},
+        {"rotation", numbers_differ(a->rotation, b->rotation)},
         {"visible", a->visible != b->visible},
-        {"opacity", a->opacity != b->opacity},
+        {"opacity", numbers_differ(a->opacity, b->opacity)},
         {"z", levels_differ(a->level, b->level)},
         {"tile", tile_identity(search->identities, BEFORE, a->tilesets, a->gid) !=
                      tile_identity(search->identities, AFTER, b->tilesets, b->gid)},
@@ -173,7 +188,7 @@ static void note_layer_fields(struct arena *arena, struct change *change, const 
         {"name", strings_differ(pair->of[BEFORE]->label, pair->of[AFTER]->label)},
         {"class", strings_differ(a->class_name, b->class_name)},
         {"visible", a->visible != b->visible},
-        {"opacity", a->opacity != b->opacity},
+        {"opacity", numbers_differ(a->opacity, b->opacity)},
         {"z", levels_differ(a->level, b->level)},
         {"offset", points_differ(a->offset, b->offset)},
         {"parallax", points_differ(a->parallax_lag, b->parallax_lag)},
@@ -199,6 +214,7 @@ static const char *layer_path(struct arena *arena, const struct layer *layer)
     return path;
 }
 
+/* Layers without ids, as in old maps and bare grids, are at last paired in order. */
 static candidate_list list_layers(struct arena *arena, const struct map *map)
 {
     candidate_list list = {0};
@@ -208,8 +224,7 @@ static candidate_list list_layers(struct arena *arena, const struct map *map)
         struct candidate candidate = {layer,
                                       path,
                                       {arena_format(arena, "%s %s", id, path),
-                                       arena_format(arena, "%d %s", (int)layer->kind, path),
-                                       layer->id ? id : NULL}};
+                                       arena_format(arena, "%d %s", (int)layer->kind, path), id}};
         ARENA_APPEND(arena, list, candidate);
     }
     return list;

@@ -50,7 +50,6 @@ static bool check_chunks(struct encoded_image image, struct error *err)
     return FAIL(err, "the PNG is truncated");
 }
 
-#ifdef STBI_NO_ZLIB
 /* The channels of one pixel. Those of an RGB pixel are followed by one that is not used. */
 typedef uint8_t samples __attribute__((vector_size(4)));
 typedef int16_t lanes __attribute__((vector_size(8)));
@@ -147,7 +146,6 @@ char *stbi_zlib_decode_malloc_guesssize_headerflag(const char *buffer, int len, 
     *outlen = (int)size;
     return (char *)rows;
 }
-#endif
 
 bool decode_png(struct encoded_image image, struct bitmap *bitmap, struct error *err)
 {

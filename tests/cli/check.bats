@@ -84,16 +84,20 @@ FAIL maps/deep/c.tmx: goldens/deep/c.png: the golden is missing; --update writes
 }
 
 @test "a golden that is cut or damaged anywhere is an error, never a pass" {
-    local size length
-    size=$(stat -c %s expected.png)
-    for ((length = 0; length < size; length++)); do
-        head -c "$length" expected.png >bad.png
-        checks 2 $'tmrender: bad.png: *\nERROR map.tmx\n0 passed, 1 failed' map.tmx --golden bad.png
-        cp expected.png bad.png
-        flip_byte bad.png "$length"
-        checks 2 'tmrender: bad.png: *' map.tmx --golden bad.png
-    done
-    checks 2 'tmrender: bad.png: *' map.tmx --golden bad.png --scale 0.5
+    local count
+    count=$(/usr/bin/python3 -c 'import os, shutil
+png = open("expected.png", "rb").read()
+cut = [png[:i] for i in range(len(png))]
+flipped = [png[:i] + bytes([png[i] ^ 1]) + png[i + 1:] for i in range(len(png))]
+os.mkdir("goldens")
+for i, data in enumerate(cut + flipped):
+    shutil.copy("map.tmx", f"bad{i}.tmx")
+    open(f"goldens/bad{i}.png", "wb").write(data)
+print(i + 1)')
+    checks 2 "tmrender: goldens/bad*0 passed, $count failed" bad*.tmx --golden goldens --junit same.xml
+    checks 2 "*0 passed, $count failed" bad*.tmx --golden goldens --scale 0.5 --junit smaller.xml
+    junit_is same.xml "$count 0 $count"$'\n*'
+    cmp same.xml smaller.xml
 }
 
 @test "--update mends a damaged golden, but replaces nothing else" {

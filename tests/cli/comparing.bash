@@ -16,13 +16,6 @@ checks() {
     ends_with "$1" "$2" "$TMRENDER" check "${@:3}"
 }
 
-# flip_byte FILE OFFSET: a negative offset counts from the end.
-flip_byte() {
-    local offset=$(($2 < 0 ? $(stat -c %s "$1") + $2 : $2)) byte
-    byte=$(od -An -tu1 -j "$offset" -N 1 "$1")
-    printf '%b' "\\x$(printf %02x $((byte ^ 1)))" | dd of="$1" bs=1 seek="$offset" conv=notrunc status=none
-}
-
 # peak_is_below MEGABYTES COMMAND...: has the command's status, or 99 if it took more.
 peak_is_below() {
     local status=0 peak=$BATS_TEST_TMPDIR/peak

@@ -177,6 +177,19 @@ layer 'Other': object 5 changed: layer, text" a.tmx b.tmx --hide-object-layers
         '{"layer": "Things", "id": 1, "name": "door", "change": "changed", "fields": ["class", "x"]}' a.tmx b.tmx
 }
 
+@test "the six digits of TMX equal the fifteen of JSON" {
+    map "$(objects '<object id="1" x="46.3333" y="1.5"/>')" >a.tmx
+    json_map '{"type": "objectgroup", "name": "Things", "color": "#ff0000",
+        "objects": [{"id": 1, "x": 46.3333333333333, "y": 1.5001}]}' >b.json
+    diffs 0 "layer 'Things': object 1 changed: y" a.tmx b.json --hide-shapes
+}
+
+@test "bare grids pair their layers whatever the files are called" {
+    echo 0,1 >a.csv
+    echo 0,2 >b.csv
+    cells_are 'b@1,0' a.csv b.csv --atlas tiles.png --atlas-tile 4
+}
+
 @test "worlds pair their maps" {
     mkdir new
     cp map.* tiles.* new
@@ -221,5 +234,5 @@ layer 'Other': object 5 changed: layer, text" a.tmx b.tmx --hide-object-layers
     refuses 'map.json: refusing to overwrite a map*' diff old.png old.png -o map.json
     refuses '*--tolerance*' diff map.tmx map.tmx --tolerance 256
     map width=40000 height=40000 >vast.tmx
-    refuses 'vast.tmx: *limit of 1600000000 pixels*' diff map.tmx vast.tmx
+    refuses 'vast.tmx: *limit of 16000000000 pixels*' diff map.tmx vast.tmx
 }
