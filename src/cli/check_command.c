@@ -83,8 +83,7 @@ static bool check_shot(void *context, const struct shot *shot, struct session *s
     const struct check *check = context;
     struct trial trial = {check, shot->number, &check->verdicts.items[shot->number],
                           .comparison.tolerance = &check->plan->options->check.tolerance};
-    session->options.flatten = check->plan->encoding.format == FORMAT_JPEG;
-    struct scene *scene = session_scene(session, err);
+    struct scene *scene = session_scene_for(session, &check->plan->encoding, err);
     bool checked = scene && check_scene(&trial, scene, progress, err);
     side_free(trial.comparison.before);
     side_free(trial.comparison.after);

@@ -24,21 +24,13 @@ static void tally_cell(void *context, struct position cell)
     tally->box = rect_union(tally->box, rect_at(cell.x, cell.y, 1, 1));
 }
 
-static void print_quoted(FILE *out, const char *name)
-{
-    fputs(" '", out);
-    print_escaped(out, name);
-    fputc('\'', out);
-}
-
 static void print_place(FILE *out, struct place place)
 {
     if (place.map) {
         print_escaped(out, place.map);
         fputs(": ", out);
     }
-    fputs("layer", out);
-    print_quoted(out, place.layer);
+    print_name(out, "layer ", place.layer);
     fputs(": ", out);
 }
 
@@ -68,7 +60,7 @@ static void print_changes(FILE *out, const change_list *changes)
             if (change->object->id)
                 fprintf(out, " %" PRId64, change->object->id);
             if (change->object->name[0])
-                print_quoted(out, change->object->name);
+                print_name(out, " ", change->object->name);
             fputc(' ', out);
         }
         fputs(change_names[change->kind], out);

@@ -101,12 +101,8 @@ static bool write_drawing(const struct pixel_source *source, struct encode_optio
     if (!image_format_check_size(&options, source->width, source->height, err))
         return FAIL_IN(err, "%s", path);
     struct output_file *file = output_file_open(path, err);
-    if (!file)
-        return false;
-    if (image_encode(source, &options, file, err) && !drawing->failed)
-        return output_file_commit(file, err);
-    output_file_discard(file);
-    return false;
+    return file && output_file_finish(
+                       file, image_encode(source, &options, file, err) && !drawing->failed, err);
 }
 
 bool write_diff_picture(struct comparison comparison, const cluster_list *clusters,

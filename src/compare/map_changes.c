@@ -1,6 +1,7 @@
 #include "compare/map_changes.h"
 
 #include "base/path.h"
+#include "map/summary.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -200,18 +201,6 @@ static void note_layer_fields(struct arena *arena, struct change *change, const 
         {"repeat", a->repeat_x != b->repeat_x || a->repeat_y != b->repeat_y},
     };
     note_fields(arena, change, fields, COUNT_OF(fields));
-}
-
-static const char *layer_path(struct arena *arena, const struct layer *layer)
-{
-    if (!layer->group)
-        return layer->name;
-    struct arena scratch = {0};
-    const char *path = layer->name;
-    for (const struct layer *group = layer->group; group; group = group->group)
-        path = arena_format(group->group ? &scratch : arena, "%s/%s", group->name, path);
-    arena_free(&scratch);
-    return path;
 }
 
 /* Layers without ids, as in old maps and bare grids, are at last paired in order. */
