@@ -1,6 +1,7 @@
 /* Tilesets, their tiles, and references to images. */
 #include "base/color.h"
 #include "base/path.h"
+#include "base/stated_limits.h"
 #include "load/base64.h"
 #include "load/read_properties.h"
 #include "load/readers.h"
@@ -105,6 +106,15 @@ static void read_tiles(struct loader *loader, struct document *document, const s
     tileset->tiles = tiles;
 }
 
+static struct position read_isometric_cell(const struct node *grid)
+{
+    if (!grid || node_choice(grid, "orientation", orientation_names) != ISOMETRIC)
+        return (struct position){0, 0};
+    return (struct position){
+        clamp64(floor64(read_real_loosely(grid, "width", 1)), 1, LONGEST_CELL_SIDE),
+        clamp64(floor64(read_real_loosely(grid, "height", 1)), 1, LONGEST_CELL_SIDE)};
+}
+
 static const struct tileset *read_tileset(struct loader *loader, struct document *document,
                                           const struct node *node)
 {
@@ -129,6 +139,7 @@ static const struct tileset *read_tileset(struct loader *loader, struct document
     tileset->alignment = (struct point){row_and_column.rem / 2.0, row_and_column.quot / 2.0};
     tileset->fit_to_grid = !strcmp(node_string(node, "tilerendersize", ""), "grid");
     tileset->keep_aspect = !strcmp(node_string(node, "fillmode", ""), "preserve-aspect-fit");
+    tileset->isometric_cell = read_isometric_cell(node_child(node, "grid"));
     read_tiles(loader, document, node, tileset);
     return tileset;
 }

@@ -63,7 +63,7 @@ struct tile {
     size_t frame_count;
     const char *class_name; /* NULL if none */
     struct z_level level;
-    const struct object *collision_shapes; /* in the pixels of its image */
+    const struct object *collision_shapes; /* placed on its image */
     size_t collision_shape_count;
 };
 
@@ -77,6 +77,7 @@ struct tileset {
     bool aligned;           /* whether `alignment` is specified */
     struct point alignment; /* a tile object's origin, as fractions of its box */
     bool fit_to_grid, keep_aspect;
+    struct position isometric_cell; /* that collision shapes are laid out on; 0 if they are not */
     const struct tile *tiles; /* by rising id */
     size_t tile_count;
 };

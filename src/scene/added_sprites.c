@@ -3,11 +3,11 @@
 
 #include <math.h>
 
-/* The middle of the bottom of the cell's box, which is where a tile's own is. */
+/* In the view: the middle of the bottom of the cell's box, which is where a tile's own is. */
 static struct point feet_on_cell(const struct builder *builder, struct point cell)
 {
     struct grid grid = builder_map_site(builder, 0).grid;
-    struct point middle = named_cell_middle(builder, cell);
+    struct point middle = affine_apply(builder->scene->projection, named_cell_middle(builder, cell));
     int64_t height = grid.tile_height;
     if (grid_is_staggered(&grid))
         height = grid_hex_metrics(&grid).pitch.y + grid_hex_metrics(&grid).corner.y;
@@ -24,12 +24,11 @@ static bool add_sprite(struct builder *builder, const struct added_sprite *sprit
         return FAIL_IN(builder->err, "--sprite");
     struct point size = {(double)bitmap->width, (double)bitmap->height};
     struct point feet = feet_on_cell(builder, sprite->cell);
-    struct affine placement =
-        builder_stand_up(builder, affine_shift(feet.x - size.x / 2, feet.y - size.y), size);
+    struct affine placement = affine_shift(feet.x - size.x / 2, feet.y - size.y);
     struct stamp_source source = {.sprite = sprite->image.path, .feet = INFINITY};
     if (builder->options->sorts_by_depth)
         source = (struct stamp_source){
-            .sprite = sprite->image.path, .level = sprite->level, .feet = placement.dy + size.y};
+            .sprite = sprite->image.path, .level = sprite->level, .feet = feet.y};
     struct stamp stamp =
         stamp_of_image(builder->sprites, layer_recipe(NULL, bitmap, 1), placement, BLEND_NORMAL);
     stamp.source = arena_copy(&builder->scene->arena, &source, 1, sizeof source);

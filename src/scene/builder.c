@@ -113,16 +113,6 @@ void builder_add_view_pass(struct builder *builder, struct pass pass)
     LIST_APPEND(*passes, pass);
 }
 
-struct affine builder_stand_up(const struct builder *builder, struct affine placement,
-                               struct point size)
-{
-    if (!builder->scene->projected)
-        return placement;
-    struct point feet = affine_apply(placement, (struct point){size.x / 2, size.y});
-    struct point seen = affine_apply(builder->scene->projection, feet);
-    return affine_then(placement, affine_shift(seen.x - feet.x, seen.y - feet.y));
-}
-
 void builder_add_standing(struct builder *builder, struct stamp stamp, stamp_list *stamps)
 {
     struct upright_stamp upright = {builder->upright.count, stamp};

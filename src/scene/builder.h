@@ -60,10 +60,7 @@ struct stamp_source *builder_new_source(struct builder *builder, const struct la
 struct pass builder_item_pass(struct builder *builder, stamp_list stamps);
 /* Puts a pass that is in the view's coordinates over all that is there so far. */
 void builder_add_view_pass(struct builder *builder, struct pass pass);
-/* In the isometric view a box keeps its shape, and only its feet are projected. */
-struct affine builder_stand_up(const struct builder *builder, struct affine placement,
-                               struct point size);
-/* Adds a stamp that was stood up: to `stamps`, or else to the isometric view. */
+/* Adds a stamp that is placed in the view: to `stamps`, or else to the isometric view. */
 void builder_add_standing(struct builder *builder, struct stamp stamp, stamp_list *stamps);
 struct fonts *builder_fonts(struct builder *builder);
 

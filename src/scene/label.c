@@ -5,8 +5,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { LONGEST_LABEL = 1000 }; /* pixels */
-
 #define LINE_HEIGHT 1.25
 #define PLATE_COLOR rgba(0x10, 0x10, 0x18, 0xa0)
 

@@ -5,6 +5,8 @@
 #include "scene/builder.h"
 #include "text/layout.h"
 
+enum { LONGEST_LABEL = 1000 }; /* its text is cut off there */
+
 struct label {
     mark_list marks;
     struct point size; /* of the plate, whose corner is the marks' origin */

@@ -31,9 +31,12 @@ static struct object_site place_object(struct builder *builder, const struct lay
                                 false,   {object->width, object->height}};
 }
 
+/* In the isometric view a box keeps its shape, and only its feet are projected. */
 static void stand_up(struct object_site *at)
 {
-    at->placement = builder_stand_up(at->builder, at->placement, at->size);
+    struct point feet = affine_apply(at->placement, (struct point){at->size.x / 2, at->size.y});
+    struct point seen = affine_apply(at->builder->scene->projection, feet);
+    at->placement = affine_then(at->placement, affine_shift(seen.x - feet.x, seen.y - feet.y));
     at->stands = true;
 }
 

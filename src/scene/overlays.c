@@ -24,13 +24,15 @@ static bool add_name(struct builder *builder, const struct layer_site *site,
                      const struct object *object)
 {
     struct rect box = object_view_box(builder, site, object), picture = builder->scene->view_area;
-    if (!rects_overlap(rect_grown(box, 1, 1), picture))
+    struct affine unscaling = builder_unscaling(builder);
+    int64_t reach = PIN_TOP + ceil64(2 * LONGEST_LABEL * fmax(unscaling.xx, unscaling.yy));
+    if (!rects_overlap(rect_grown(box, 1, 1), picture) ||
+        !rects_overlap(rect_grown(box, reach, reach), builder->scene->window))
         return true;
     struct label label;
     if (!label_lay_out(builder, object->name, NAME_SIZE, NAME_PADDING, site->map->path, &label))
         return FAIL_IN(builder->err, "%s:%d", site->map->path, object->line);
     label.plate_color = plate_color(object_color(builder, object, site->layer->color));
-    struct affine unscaling = builder_unscaling(builder);
     struct point size = affine_apply(unscaling, label.size);
     bool has_pin = !object->gid && object->shape == SHAPE_POINT &&
                    !builder->options->selection.hide_shapes && !builder->scene->projected;

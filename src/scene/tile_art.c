@@ -217,25 +217,33 @@ struct stamp tile_art_stamp(struct builder *builder, const struct layer_site *si
     return stamp;
 }
 
+static void add_collision_shape(struct builder *builder, const struct tile_art *art,
+                                const struct object *shape, struct affine from_image,
+                                stamp_list *parts)
+{
+    /* On an isometric tileset, shapes lie on one cell in the image's bottom-left corner. */
+    struct position cell = art->tileset->isometric_cell;
+    struct grid grid = {cell.y ? ISOMETRIC : ORTHOGONAL, 1, 1, .tile_width = cell.x, .tile_height = cell.y};
+    struct point origin = affine_apply(grid_projection(&grid), (struct point){shape->x, shape->y});
+    origin.y += cell.y ? art->size.y - (double)cell.y : 0;
+    struct affine to_image =
+        affine_then(affine_turn(shape->rotation), affine_shift(origin.x, origin.y));
+    struct shape_style style = {&grid, object_color(builder, shape, COLLISION_COLOR), 1, false};
+    add_shape(builder, style, shape, affine_then(to_image, from_image), parts);
+}
+
 struct stamp tile_art_collision(struct builder *builder, const struct layer_site *site,
                                 const struct tile_art *art, struct point size,
                                 struct affine placement)
 {
-    static const struct grid plain = {.orientation = ORTHOGONAL, .tile_width = 1, .tile_height = 1};
     stamp_list parts = {0};
     for (size_t i = 0; art->bitmap && art->tile && i < art->tile->collision_shape_count; i++) {
         const struct object *shape = &art->tile->collision_shapes[i];
-        if (shape->failure) {
-            warn(builder->options->warnings, "%s; this collision shape is left out",
-                 shape->failure);
-            continue;
-        }
-        struct affine to_image =
-            affine_then(affine_turn(shape->rotation), affine_shift(shape->x, shape->y));
-        struct affine to_box = affine_then(to_image, fit_image(site, art, art->size, size));
-        struct shape_style style = {&plain, object_color(builder, shape, COLLISION_COLOR), 1,
-                                    false};
-        add_shape(builder, style, shape, affine_then(to_box, placement), &parts);
+        if (shape->failure)
+            warn(builder->options->warnings, "%s; this collision shape is left out", shape->failure);
+        else
+            add_collision_shape(builder, art, shape,
+                                affine_then(fit_image(site, art, art->size, size), placement), &parts);
     }
     return stamp_of_group(&builder->scene->arena, parts);
 }

@@ -56,7 +56,7 @@ crate() {
     renders map.tmx --orientation isometric --sprite hero@2x.png@1,1 -o isometric.png
     renders map.tmx --isometric --sprite hero@2x.png@1,1 -o view.png
     images 'shows out.png 1x2 rrrrkkgg/rwwrkkgg/bkkbyyyy/bkkbyyyy' 'at isometric.png 3,2=w 4,3=w 3,4=k 4,7=k' \
-        'at view.png 5,1=w 6,2=w 5,3=k 6,6=k'
+        'at view.png 7,2=w 8,3=w 7,4=k 8,7=k'
 }
 
 @test "with --depth-sort a sprite is on level 1, or the one given" {

@@ -83,6 +83,15 @@ project() {
         'ink out.png 4,9,76,71' 'colors plain.png .' 'ink json.png 4,9,16,31'
 }
 
+@test "the collision shapes of an isometric tileset lie on its grid" {
+    images 'paint clear.png 40 .'
+    large_map "$(tileset clear.png tilewidth=40 tileheight=40 '<grid orientation="isometric" width="40" height="20"/>' \
+        '<tile id="0"><objectgroup><object width="20" height="20"/></objectgroup></tile>')" \
+        "$(layer 0,1,0/0,0,0)" >slanted.tmx
+    renders slanted.tmx --overlay collision -o out.png
+    images 'ink out.png 39,19,81,41 1' 'at out.png 60,30=ff305032~4 42,22=.'
+}
+
 @test "a collision shape that cannot be read matters only to its overlay" {
     map "$(tileset tiles.png '<tile id="0"><objectgroup><object x="left"/></objectgroup></tile>')" \
         "$(layer 1,2/3,4)" >odd.tmx
