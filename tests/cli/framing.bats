@@ -155,3 +155,11 @@ chunk_map() {
     renders left.tmx --origin left -o left.png
     images 'same left.png top.png'
 }
+
+@test "a bare grid gives the same isometric viewport as a map" {
+    local view=(--origin left --viewport 12x8 --center "1,0" --highlight "1,0" --background black)
+    tile_map 1,2/3,4 orientation=isometric tilewidth=6 tileheight=2 >meadow.tmx
+    printf '0,1\n2,3\n' >meadow.csv
+    renders meadow.tmx "${view[@]}" -o map.png
+    renders_like map.png meadow.csv --atlas tiles.png --atlas-tile 4 --orientation isometric --cell 6x2 "${view[@]}"
+}
