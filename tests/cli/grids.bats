@@ -238,3 +238,23 @@ rejects() {
     renders a.csv b.csv "${both[@]}" -o out/ --depfile rules.d
     assert_like "$(tr -d '\\\n' <rules.d)" 'out/a.png:*a.csv*tiles.png*top.csv*out/b.png:*b.csv*tiles.png*top.csv*'
 }
+
+@test "tiles larger than the cells overlap as they do in a map" {
+    printf '%s\n' 4,1,2 3,4,0 >a.csv
+    tile_map 5,2,3/4,5,1 orientation=isometric tilewidth=4 tileheight=2 >a.tmx
+    renders a.tmx --bounds content --origin left -o want.png
+    renders_like want.png a.csv "${ATLAS[@]}" --orientation isometric --cell 4x2 --bounds content --origin left
+}
+
+@test "the other commands take grids" {
+    printf '%s\n' 0,1 2,3 >a.csv
+    mkdir changed goldens
+    printf '%s\n' 0,1 0,3 >changed/a.csv
+    renders map.tmx -o goldens/a.png
+    ends_with 0 '1 passed, 0 failed' "$TMRENDER" check a.csv "${ATLAS[@]}" --golden goldens
+    renders diff a.csv goldens/a.png "${PALETTE[@]}"
+    ends_with 1 "16 pixels differ*layer 'a': 1 cell changed: 0,1" \
+        "$TMRENDER" diff a.csv changed/a.csv "${ATLAS[@]}"
+    renders pyramid a.csv "${ATLAS[@]}" -o pieces
+    images 'at pieces/0/0/0.png 0,0=r 7,7=y'
+}
