@@ -27,9 +27,11 @@ static bool check_size(struct session *session, const struct encode_options *enc
     return fits;
 }
 
-static bool draw(struct session *session, struct arena *arena, const struct map_recipe *recipe,
-                 const struct encode_options *encoding, const char *path, struct error *err)
+static bool draw(const struct options *options, struct session *session, struct arena *arena,
+                 const struct map_recipe *recipe, const struct encode_options *encoding,
+                 struct error *err)
 {
+    const char *path = options->output;
     struct palette palette = recipe_palette(recipe);
     struct tileset_entry tiles = {1, palette_tileset(arena, &palette, &recipe->grid, err)};
     if (!tiles.tileset)
@@ -40,6 +42,7 @@ static bool draw(struct session *session, struct arena *arena, const struct map_
     struct map map = {.path = path, .grid = recipe->grid, .tilesets = {&tiles, 1}, .layers = layer};
     struct world world = {.path = path, .maps = &(struct placed_map){.map = &map}, .map_count = 1};
     session->world = &world;
+    options_audit_selectors(options, &session->world, 1);
     bool done = check_size(session, encoding, err) || FAIL_IN(err, "%s", path);
     if (done) {
         generate_gids(recipe, append_gids, cells);
@@ -62,7 +65,7 @@ static bool generate_image(const struct options *options, const struct map_recip
     bool done = options_encoding_for(options, options->output, &encoding, err) &&
                 guard_allows(guard, options->output, err);
     encoding.progress = progress_bar;
-    done = done && draw(session, &arena, recipe, &encoding, options->output, err);
+    done = done && draw(options, session, &arena, recipe, &encoding, err);
     session_free(session);
     arena_free(&arena);
     return done;

@@ -70,6 +70,7 @@ cells_of() {
     renders made.tmx "${options[@]}" -o want.png
     renders_like want.png generate --cells 9x7 --cell 4 "${options[@]}"
     "$TMRENDER" generate --cells 9x7 --cell 4 "${options[@]}" -o - | cmp - want.png
+    warns "*'Grund'*" generate --cells 2 --hide-layer Grund -o out.png
 }
 
 @test "neither the map nor its atlas replaces a file" {

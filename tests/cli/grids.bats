@@ -255,6 +255,7 @@ rejects() {
     renders diff a.csv goldens/a.png "${PALETTE[@]}"
     ends_with 1 "16 pixels differ*layer 'a': 1 cell changed: 0,1" \
         "$TMRENDER" diff a.csv changed/a.csv "${ATLAS[@]}"
+    ends_with 0 '*"layer":*"a"*' "$TMRENDER" info a.csv "${ATLAS[@]}" --at 5,5 --json
     renders pyramid a.csv "${ATLAS[@]}" -o pieces
     images 'at pieces/0/0/0.png 0,0=r 7,7=y'
 }
