@@ -54,7 +54,9 @@ static struct pass lattice_pass(struct builder *builder, const struct layer_site
         .stamps = arena_allocate(&builder->scene->arena, stamp_count, sizeof(struct stamp)),
         .stamp_count = stamp_count,
         .grid = site->grid,
-        .lattice = {cells_on_canvas(site->map), {1, 1}, map_to_view(builder, site)},
+        .lattice = {.cells = cells_on_canvas(site->map),
+                    .stride = {1, 1},
+                    .placement = map_to_view(builder, site)},
     };
 }
 
