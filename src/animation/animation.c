@@ -168,7 +168,7 @@ static bool plan_reel(struct film *film, int64_t duration, const char *path)
         cast_find(&film->reel.cast, scene);
     bool planned = fits && cut_into_moments(film, duration);
     if (planned)
-        reel_start(&film->reel, scene);
+        reel_start(&film->reel, scene->size);
     scene_free(scene);
     return planned;
 }

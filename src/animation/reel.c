@@ -1,8 +1,10 @@
 #include "animation/reel.h"
 
+#include "image/coverage.h"
 #include "image/gif.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     MEMORY_FOR_SCENES = 48 * 1024 * 1024,
@@ -19,11 +21,10 @@ struct reel_worker {
     uint32_t pixels[PATCH_PIXELS], colors[PATCH_PIXELS], earlier_colors[PATCH_PIXELS];
 };
 
-void reel_start(struct reel *reel, const struct scene *scene)
+void reel_start(struct reel *reel, struct position size)
 {
     reel->kernels = chosen_kernels();
-    reel->size = scene->size;
-    reel->world_to_output = scene->world_to_output;
+    reel->size = size;
     reel->scenes = allocate(reel->moments.count, sizeof(struct scene *));
     reel->changes = allocate(reel->moments.count, sizeof *reel->changes);
 }
@@ -58,20 +59,12 @@ static bool load_moment(struct reel *reel, size_t moment, struct error *err)
 {
     int64_t time = reel->moments.items[moment].end, own_time = reel->session->options.time;
     reel->session->options.time = time;
-    const struct scene *scene = reel->scenes[moment] = session_scene(reel->session, err);
+    reel->scenes[moment] = session_scene(reel->session, err);
     reel->session->options.time = own_time;
-    if (!scene)
-        return false;
     if (moment)
         reel->changes[moment] =
             cast_changes(&reel->cast, time, reel->moments.items[moment - 1].end);
-    return (scene->size.x == reel->size.x && scene->size.y == reel->size.y &&
-            scene->world_to_output.dx == reel->world_to_output.dx &&
-            scene->world_to_output.dy == reel->world_to_output.dy) ||
-           FAIL(err,
-                "%s: the picture's bounds change as its tiles animate; fix them with --bounds map "
-                "or --crop",
-                reel->session->world->path);
+    return reel->scenes[moment];
 }
 
 bool reel_load(struct reel *reel, size_t first, struct error *err)
@@ -107,11 +100,15 @@ static void draw(const struct reel *reel, struct reel_worker *worker, size_t mom
         painter_free(slot->painter);
         *slot = (struct moment_painter){moment, painter_new(reel->scenes[moment], reel->kernels)};
     }
-    struct surface surface = surface_of(worker->pixels, area);
+    struct surface surface = surface_of(colors, area);
+    size_t count = (size_t)rect_area(area);
     painter_draw(slot->painter, &surface);
-    reel->kernels->pack_rgba((unsigned char *)colors, worker->pixels, (size_t)rect_area(area));
+    if (coverage_of(colors, count) != COVERS_SOME)
+        return;
+    memcpy(worker->pixels, colors, count * sizeof *colors);
+    reel->kernels->pack_rgba((unsigned char *)colors, worker->pixels, count);
     if (reel->rounds_alpha)
-        gif_round_alpha(colors, (size_t)rect_area(area));
+        gif_round_alpha(colors, count);
 }
 
 const uint32_t *reel_draw_earlier(struct reel *reel, const struct patch *patch)

@@ -16,7 +16,6 @@ struct reel {
 
     const struct kernels *kernels;
     struct position size;
-    struct affine world_to_output;
     struct scene **scenes; /* by moment; NULL unless loaded */
     rhythm_set *changes;   /* by moment, since the one before; set as they load */
     size_t first_loaded, end_loaded;
@@ -36,8 +35,8 @@ struct patch_visitor {
     void *context;
 };
 
-/* Any one of the scenes sets the canvas, which all must share. */
-void reel_start(struct reel *reel, const struct scene *scene);
+/* A scene's size does not depend on the time. */
+void reel_start(struct reel *reel, struct position size);
 void reel_free(struct reel *reel);
 /* Makes moments ready to draw, from `first` up to `end_loaded`: as many as fit a bound on memory.
  * On the session's thread. The rest may be called by several workers at once. */

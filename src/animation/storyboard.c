@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BAND_ROWS = 128 };
+enum { BAND_ROWS = 256, LAST_ROWS = 16 };
 
 /* How a moment differs from the one before. */
 struct change {
@@ -81,9 +81,13 @@ static void examine_band(void *context, struct job job)
     int64_t top = (int64_t)(job.index % drafter->band_count) * BAND_ROWS;
     struct band *band = &drafter->slots[job.slot];
     *band = (struct band){.drafter = drafter};
-    reel_draw_changes(reel, job.worker, drafter->first_moment + job.index / drafter->band_count,
-                      (struct rect){0, top, reel->size.x, min64(top + BAND_ROWS, reel->size.y)},
-                      (struct patch_visitor){examine_patch, band});
+    size_t moment = drafter->first_moment + job.index / drafter->band_count;
+    struct rect rest = {0, top, reel->size.x, min64(top + BAND_ROWS, reel->size.y)}, last = rest;
+    /* With the last rows first, the box of changes soon holds the others, which need no comparing.
+     */
+    last.top = rest.bottom = (rest.bottom - 1) / LAST_ROWS * LAST_ROWS;
+    reel_draw_changes(reel, job.worker, moment, last, (struct patch_visitor){examine_patch, band});
+    reel_draw_changes(reel, job.worker, moment, rest, (struct patch_visitor){examine_patch, band});
 }
 
 static bool take_band(void *context, struct job job)

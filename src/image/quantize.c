@@ -39,7 +39,8 @@ static uint32_t mean_color(struct sums sums)
 static struct cluster cluster_of(struct color_sample *first, struct color_sample *end)
 {
     struct cluster cluster = {.first = first, .end = end};
-    for (const struct color_sample *sample = first; sample < end; sample++)
+    add_sample(&cluster.sums, first);
+    for (const struct color_sample *sample = first + 1; sample < end; sample++)
         add_sample(&cluster.sums, sample);
     uint32_t mean = mean_color(cluster.sums);
     int64_t errors[3] = {0};

@@ -1,7 +1,7 @@
 // Points are [x, y] in pixels of the top zoom. The address holds #ZOOM/X/Y, the view's middle.
 (() => {
   "use strict";
-  const ZOOMS_PAST_THE_TOP = 5;
+  const ZOOMS_PAST_THE_LAST = 5;
   const facts = JSON.parse(document.getElementById("facts").textContent);
 
   const unit = 2 ** -facts.topZoom;
@@ -11,7 +11,7 @@
   const map = L.map("map", {
     crs,
     minZoom: facts.firstZoom,
-    maxZoom: facts.topZoom + ZOOMS_PAST_THE_TOP,
+    maxZoom: facts.lastZoom + ZOOMS_PAST_THE_LAST,
     attributionControl: false,
     fadeAnimation: false,
   });

@@ -166,6 +166,27 @@ animates_like_stills() {
     done
 }
 
+@test "frames may be images of other sizes than their tile" {
+    images 'paint small.png 2 rg/by' 'paint large.png 3 y.r/gbw'
+    local tiles='<tile id="1"><image source="large.png"/></tile><tile id="2"><image source="tiles.png"/></tile>
+        <tile id="0"><image source="small.png"/><animation>
+        <frame tileid="0" duration="100"/><frame tileid="1" duration="100"/></animation></tile>'
+    sized map 1,0,0,0,0,0,0,0,3 "$(element tileset firstgid=1 name=art tilewidth=4 tileheight=4 "$tiles")" \
+        "$(layer 1,0,0,0,0,0,0,0,3)" >a.tmx
+    animates_like_stills a.tmx --scale 3 --filter smooth --bounds content
+}
+
+@test "changes far apart are stored without what lies between them" {
+    local row
+    row=$(repeated 38 3,)
+    write_map "1,${row}3/$(repeated 18 "3,${row}3/")3,${row}1" "$(animated 0 0:100 1:100 3:100)"
+    animates_like_stills a.tmx
+    images 'stored a.png PNG RGBA'
+    write_map 1,3 "$(animated 0 0:100 1:100)"
+    both a.tmx
+    images 'stored a.png PNG P'
+}
+
 @test "a long animation is made a part at a time" {
     write_map 1,2 "$(animated 0 0:10 1:10 2:10)$(animated 1 2:70 3:40)"
     both a.tmx --duration 6000

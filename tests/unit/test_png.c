@@ -1,9 +1,11 @@
 #include "base/color.h"
 #include "base/numbering.h"
+#include "image/color_table.h"
 #include "image/deflate.h"
 #include "image/encode.h"
 #include "support.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* Stripes of noise, gradient and repeated rows, which take different filters. */
@@ -98,10 +100,54 @@ static void deflated_bytes_depend_on_the_piece_alone(void **state)
     arena_free(&arena);
 }
 
+static struct color_table *table_from_two_tallies(const uint32_t *colors, size_t count, size_t cut)
+{
+    struct tally *tally = tally_new(true), *other = tally_new(true);
+    tally_add(tally, colors + cut, count - cut);
+    tally_add(other, colors, cut);
+    tally_absorb(tally, other);
+    struct color_table *table = color_table_new(tally);
+    tally_free(tally);
+    return table;
+}
+
+static void color_tables_are_exact_or_near_however_the_counting_is_shared(void **state)
+{
+    (void)state;
+    enum { COUNT = 20000 };
+    /* Spread evenly over a plane of 128 x 128, each of 255 colours would stand for 8 x 8. */
+    static const struct {
+        uint32_t distinct;
+        int slack;
+    } cases[] = {{1, 0}, {255, 0}, {256, 0}, {257, 3}, {128 * 128, 10}};
+    static uint32_t colors[COUNT];
+    static unsigned char indexes[COUNT];
+    struct random random = {5};
+    for (size_t k = 0; k < COUNT_OF(cases); k++) {
+        for (size_t i = 0; i < COUNT; i++) {
+            uint32_t number = (uint32_t)random_between(&random, 0, cases[k].distinct - 1);
+            colors[i] = rgba(number % 128, 90, number / 128, 255);
+        }
+        struct color_table *table = table_from_two_tallies(colors, COUNT, 0);
+        struct color_table *shared =
+            table_from_two_tallies(colors, COUNT, (size_t)random_between(&random, 1, COUNT));
+        assert_memory_equal(table->set.colors, shared->set.colors, sizeof table->set.colors);
+        color_table_index(table, colors, COUNT, indexes);
+        for (size_t i = 0; i < COUNT; i++)
+            for (int channel = 0; channel < 4; channel++)
+                assert_in_range(abs((int)channel_of(table->set.colors[indexes[i]], channel) -
+                                    (int)channel_of(colors[i], channel)),
+                                0, cases[k].slack);
+        color_table_free(table);
+        color_table_free(shared);
+    }
+}
+
 int run_png_tests(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(libpng_reads_back_every_layout_and_shape),
+        cmocka_unit_test(color_tables_are_exact_or_near_however_the_counting_is_shared),
         cmocka_unit_test(deflated_bytes_depend_on_the_piece_alone),
     };
     return cmocka_run_group_tests_name("png", tests, NULL, NULL);
