@@ -29,8 +29,8 @@ def with_stills(path: str, start: str, arguments: tuple[str, ...]) -> Iterator[t
     assert len(frames) > 1, "nothing moves"
     for duration, frame in frames:
         time += duration
-        subprocess.run([os.environ["TMRENDER"], *arguments, f"--advance-animations={time}", "-o", "still.png"],
-                       check=True)
+        subprocess.run([os.environ["TMRENDER"], *arguments, f"--advance-animations={time}",
+                        "-o", "still.png"], check=True)
         still = straight("still.png")
         if path.endswith(".gif"):
             still[..., 3] = 255 * (still[..., 3] >= 128)

@@ -125,7 +125,7 @@ def names_cells(*folders: str) -> None:
             page.driver.get(Path(folder, "index.html").resolve().as_uri())
             pixels = straight(f"{folder}.png")
             for color, cell in zip("rgby", ["0,0", "1,0", "0,1", "1,1"]):
-                solid = -pictures.spread(-(pixels == rgba(color)).all(2, keepdims=True).astype(int), 1, np.maximum)
+                solid = pictures.spread((pixels == rgba(color)).all(2, keepdims=True), 1, np.minimum)
                 ys, xs, _ = np.nonzero(solid)
                 for i in (np.argmin(xs + ys), np.argmax(xs + ys)):
                     label = pointed_at(page, 2, xs[i], ys[i])
