@@ -70,8 +70,10 @@ static struct rect stamp_extent(const struct search *search, const struct stamp 
 {
     struct position zoom = search->pass->zoom;
     /* All the frames of an animation get the same bounds. */
+    struct rect reach = stamp->reach;
     if (stamp->source->animated)
-        return rect_transformed(stamp->reach, to_canvas);
+        return add_box(reach, (struct point){(double)reach.left, (double)reach.top},
+                       (struct point){(double)reach.right, (double)reach.bottom}, to_canvas, true);
     if (stamp->kind == STAMP_COPY) {
         struct affine place = {
             (double)zoom.x, 0, 0, (double)zoom.y, (double)stamp->corner.x, (double)stamp->corner.y};

@@ -124,13 +124,14 @@ static void settle_passes(struct builder *builder)
 }
 
 /* Stamps depend on the scale, which may depend on the bounds, so the content is measured on a
- * scene of its own. Parts and overlays of one picture all get the same bounds. */
+ * scene of its own. The layers, frames and overlays of one map all get the same bounds. */
 static bool fit_to_content(struct builder *builder)
 {
     struct scene_options plain = *builder->options;
     plain.framing = (struct framing){0};
     plain.overlays = (struct overlays){0};
     plain.selection.only_layer = NULL;
+    plain.time = 0;
     plain.warnings = NULL;
     if (plain.fit_size) {
         plain.fit_size = plain.tile_size = 0;

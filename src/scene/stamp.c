@@ -110,5 +110,7 @@ void stamp_settle(struct stamp *stamp, const struct settling *settling, uint64_t
         stamp->box = rect_grown(rect_around(corners, COUNT_OF(corners), stamp->transform),
                                 ceil64(stamp->radius.x) + 1, ceil64(stamp->radius.y) + 1);
     }
-    stamp->reach = rect_union(rect_magnified(stamp->reach, zoom), stamp->box);
+    /* An animation's reach must not depend on its frame, whose box may have room to spare. */
+    stamp->reach = rect_is_empty(stamp->reach) ? stamp->box : rect_magnified(stamp->reach, zoom);
+    stamp->box = rect_intersection(stamp->box, stamp->reach);
 }

@@ -212,8 +212,14 @@ struct stamp tile_art_stamp(struct builder *builder, const struct layer_site *si
     } else {
         stamp = marker_stamp(builder, site, size, placement, opacity);
     }
-    if (art->tile && art->tile->frame_count)
-        stamp.reach = animation_reach(builder, site, art, size, placement);
+    if (!art->tile || !art->tile->frame_count)
+        return stamp;
+    stamp.reach = animation_reach(builder, site, art, size, placement);
+    if (!art->bitmap) {
+        struct rect marker = rect_transformed(stamp.sprite->content, stamp.transform);
+        stamp.reach =
+            rect_union(stamp.reach, rect_grown(marker, SOFT_EDGE_MARGIN, SOFT_EDGE_MARGIN));
+    }
     return stamp;
 }
 
@@ -223,7 +229,8 @@ static void add_collision_shape(struct builder *builder, const struct tile_art *
 {
     /* On an isometric tileset, shapes lie on one cell in the image's bottom-left corner. */
     struct position cell = art->tileset->isometric_cell;
-    struct grid grid = {cell.y ? ISOMETRIC : ORTHOGONAL, 1, 1, .tile_width = cell.x, .tile_height = cell.y};
+    struct grid grid = {cell.y ? ISOMETRIC : ORTHOGONAL, 1, 1, .tile_width = cell.x,
+                        .tile_height = cell.y};
     struct point origin = affine_apply(grid_projection(&grid), (struct point){shape->x, shape->y});
     origin.y += cell.y ? art->size.y - (double)cell.y : 0;
     struct affine to_image =
@@ -240,10 +247,12 @@ struct stamp tile_art_collision(struct builder *builder, const struct layer_site
     for (size_t i = 0; art->bitmap && art->tile && i < art->tile->collision_shape_count; i++) {
         const struct object *shape = &art->tile->collision_shapes[i];
         if (shape->failure)
-            warn(builder->options->warnings, "%s; this collision shape is left out", shape->failure);
+            warn(builder->options->warnings, "%s; this collision shape is left out",
+                 shape->failure);
         else
             add_collision_shape(builder, art, shape,
-                                affine_then(fit_image(site, art, art->size, size), placement), &parts);
+                                affine_then(fit_image(site, art, art->size, size), placement),
+                                &parts);
     }
     return stamp_of_group(&builder->scene->arena, parts);
 }
