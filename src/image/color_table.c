@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { RECENT_BITS = 13, BIN_BITS = 6, BIN_COUNT = 1 << 3 * BIN_BITS };
+enum { RECENT_BITS = 13, BIN_BITS = 6, CLEAR_BIN = 1 << 3 * BIN_BITS, BINS_AT_ONCE = 256 };
 
 /* The colours that share their top bits. */
 struct bin {
@@ -62,6 +62,9 @@ struct tally *tally_new(bool quantizes)
 {
     struct tally *tally = allocate(1, sizeof *tally);
     tally->quantizes = quantizes;
+    /* Each place starts with a colour that does not belong there, so no colour is taken as known.
+     */
+    tally->recent[color_hash(0, RECENT_BITS)].color = 1;
     return tally;
 }
 
@@ -77,7 +80,7 @@ void tally_add(struct tally *tally, const uint32_t *colors, size_t count)
         return;
     for (size_t i = 0; i < count; i++) {
         struct recent_color *recent = &tally->recent[color_hash(colors[i], RECENT_BITS)];
-        if (__builtin_expect(recent->color != colors[i] || !recent->count, false)) {
+        if (__builtin_expect(recent->color != colors[i], false)) {
             retire(tally, recent);
             recent->color = colors[i];
             note_color(tally, colors[i]);
@@ -149,7 +152,7 @@ static void take_quantized_colors(struct color_table *palette, struct tally *tal
     }
     palette->set.count =
         1 + quantize(samples, count, palette->set.colors + 1, PALETTE_CAPACITY - 1);
-    palette->nearest = allocate(BIN_COUNT, 1);
+    palette->nearest = allocate(CLEAR_BIN + 1, 1);
     for (size_t i = 0; i < count; i++)
         palette->nearest[samples[i].key] = (unsigned char)(1 + samples[i].choice);
     free(samples);
@@ -178,9 +181,18 @@ void color_table_free(struct color_table *palette)
 void color_table_index(struct color_table *palette, const uint32_t *colors, size_t count,
                        unsigned char *indexes)
 {
-    const unsigned char *nearest = palette->nearest;
-    if (!nearest)
+    if (!palette->nearest) {
         color_set_index(&palette->set, colors, count, indexes);
-    for (size_t i = 0; nearest && i < count; i++)
-        indexes[i] = (unsigned char)(nearest[bin_key(colors[i])] & alpha_of(colors[i]));
+        return;
+    }
+    /* Apart from the look-ups, finding the bins vectorises. */
+    for (size_t done = 0; done < count; done += BINS_AT_ONCE) {
+        uint32_t bins[BINS_AT_ONCE];
+        size_t some = count - done < BINS_AT_ONCE ? count - done : BINS_AT_ONCE;
+        for (size_t i = 0; i < some; i++)
+            bins[i] = colors[done + i] ? bin_key(colors[done + i]) : CLEAR_BIN;
+        const unsigned char *nearest = palette->nearest;
+        for (size_t i = 0; i < some; i++)
+            indexes[done + i] = nearest[bins[i]];
+    }
 }
