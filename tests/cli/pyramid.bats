@@ -79,7 +79,7 @@ files_in() {
     mkdir -p web/3/2
     mkfifo web/3/2/1.png
     "$TMRENDER" pyramid "$SAMPLES/island.tmx" --piece-size 64 -o web &
-    until [[ -e web/4/5/3.png ]]; do sleep 0.02; done
+    while [[ ! -e web/4/5/3.png ]] && kill -0 $!; do sleep 0.02; done
     kill $!
     wait $! || true
     rm web/3/2/1.png
