@@ -17,6 +17,7 @@ struct cluster {
     struct color_sample *first, *end;
     struct sums sums;
     int64_t error;
+    uint32_t mean;
     int widest_channel;
 };
 
@@ -42,11 +43,12 @@ static struct cluster cluster_of(struct color_sample *first, struct color_sample
     add_sample(&cluster.sums, first);
     for (const struct color_sample *sample = first + 1; sample < end; sample++)
         add_sample(&cluster.sums, sample);
-    uint32_t mean = mean_color(cluster.sums);
+    cluster.mean = mean_color(cluster.sums);
     int64_t errors[3] = {0};
     for (int channel = 0; channel < 3; channel++) {
         for (const struct color_sample *sample = first; sample < end; sample++) {
-            int64_t distance = sample->channels[channel] - (int64_t)channel_of(mean, channel);
+            int64_t distance =
+                sample->channels[channel] - (int64_t)channel_of(cluster.mean, channel);
             errors[channel] += importance[channel] * distance * distance * sample->weight;
         }
         cluster.error += errors[channel];
@@ -119,7 +121,7 @@ size_t quantize(struct color_sample *samples, size_t count, uint32_t *colors, si
         split(worst, &clusters[color_count]);
     }
     for (size_t i = 0; i < color_count; i++)
-        colors[i] = mean_color(clusters[i].sums);
+        colors[i] = clusters[i].mean;
     choose_nearest(samples, count, colors, color_count);
     for (int round = 0; round < SETTLING_ROUNDS; round++) {
         move_to_means(samples, count, colors);
