@@ -2,7 +2,7 @@
 
 FUZZ_SECONDS ?= 60
 FUZZ_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/fuzz/*.c))
-FUZZ_HARNESS := $(BUILD)/tests/fuzz/harness.o
+FUZZ_HARNESS := $(BUILD)/tests/fuzz/harness.o $(BUILD)/tests/fuzz/mutator.o
 FUZZ_PROGRAMS := $(patsubst $(BUILD)/tests/fuzz/%.o,$(BUILD)/fuzz-%,\
 	$(filter-out $(FUZZ_HARNESS),$(FUZZ_OBJECTS)))
 

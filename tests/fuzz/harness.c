@@ -1,8 +1,10 @@
 #include "harness.h"
 
+#include "animation/timeline.h"
 #include "base/confinement.h"
 #include "base/names.h"
 #include "raster/painter.h"
+#include "raster/pick.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -95,6 +97,16 @@ static double value_of(struct ratio ratio)
     return (double)ratio.numerator / (double)ratio.denominator;
 }
 
+/* What `info --at` and --animate ask of a scene. */
+static void question(const struct scene *scene)
+{
+    scene_pick(scene, (struct position){scene->size.x / 2, scene->size.y / 2});
+    struct cast cast = {0};
+    cast_find(&cast, scene);
+    timeline_loop_length(&cast, 0);
+    cast_free(&cast);
+}
+
 void trial_draw(const struct trial *trial, struct session *session)
 {
     struct error err;
@@ -104,9 +116,11 @@ void trial_draw(const struct trial *trial, struct session *session)
         return;
     double output = (double)scene->size.x * (double)scene->size.y;
     double canvas = output / value_of(scene->scale_x) / value_of(scene->scale_y);
-    if (output <= MOST_OUTPUT && canvas <= MOST_CANVAS)
+    if (output <= MOST_OUTPUT && canvas <= MOST_CANVAS) {
         write_scene(scene, &trial->options.encoding, "picture", &err);
-    else if (canvas <= output * MOST_SHRINKING * MOST_SHRINKING)
+        question(scene);
+    } else if (canvas <= output * MOST_SHRINKING * MOST_SHRINKING) {
         draw_patches(scene);
+    }
     scene_free(scene);
 }

@@ -24,6 +24,8 @@ PICTURE_OPTIONS = [
     "--viewport 90x60 --center 1.5,2 --origin left --orientation isometric",
     "--depth-sort --sprite files/atlas.png@1,1,2 --reveal 1,1 --crop 3,3,50,40",
     "--crop-cells 0,0,2,2 --scale 2 --hide-shapes --format tga",
+    "--depth-sort --filter smooth --scale 3 --bounds content --allow-missing",
+    "--isometric --bounds content --overlay collision,names,grid --viewport 64x48 --allow-missing",
     "--crop-object a --bounds map --orientation staggered",
 ]
 GRID_OPTIONS = [
