@@ -15,3 +15,28 @@
 #define MOST_ISOMETRIC_ASPECT 32
 #define LONGEST_TIME (INT64_C(1) << 40) /* ms */
 #define DEEPEST_NESTING 200
+#define MOST_ATTRIBUTES 4096  /* of an XML element or a JSON object */
+#define LONGEST_TAG (1 << 24) /* bytes of XML, attributes included */
+#define LONGEST_TEXT 32768    /* bytes */
+#define LARGEST_FONT_SIZE 65536
+#define LARGEST_ZSTD_WINDOW_LOG 27
+#define LARGEST_INFLATED_SVG (1 << 26) /* bytes */
+#define MOST_WORLD_MAPS (1 << 18)
+#define MOST_PATTERN_STEPS 50000000 /* for all of a world's patterns */
+
+/* For one picture; scene/census.c says what counts. */
+#define MOST_THINGS (INT64_C(1) << 22)
+#define MOST_POINTS_AND_FRAMES (INT64_C(1) << 25)
+#define MOST_SOURCE_PIXELS (INT64_C(1) << 30) /* of all its images together */
+
+/* Sprites and glyphs may take this much, and a multiple of the images that they come from. */
+#define FREE_ART_BYTES (INT64_C(1) << 29)
+#define MOST_ART_COPIES 8
+
+/* Drawing may take this many steps, and more for a larger output and for more cells. A step is
+ * about the work of copying a pixel; scene/workload.c counts them. */
+#define FREE_STEPS 0x1p35
+#define STEPS_PER_OUTPUT_PIXEL 256
+#define STEPS_PER_CELL_PIXEL 64
+#define MOST_STEPS_PER_CELL 0x1p18
+#define MOST_SORTED_CELLS (1 << 24) /* that reach one place */

@@ -4,9 +4,12 @@
 #include "base/color.h"
 #include "base/memory.h"
 #include "base/shared_library.h"
+#include "base/stated_limits.h"
 #include "image/decode.h"
 
+#include <libdeflate.h>
 #include <pthread.h>
+#include <stdlib.h>
 
 enum { CAIRO_FORMAT_ARGB32 = 0, QT_DOTS_PER_INCH = 90 };
 
@@ -83,7 +86,7 @@ static bool render(void *svg, struct bitmap *bitmap, struct error *err)
     return drawn || fail_with(cause, err);
 }
 
-bool decode_svg(struct encoded_image image, struct bitmap *bitmap, struct error *err)
+static bool decode_markup(struct encoded_image image, struct bitmap *bitmap, struct error *err)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load_library);
@@ -100,4 +103,36 @@ bool decode_svg(struct encoded_image image, struct bitmap *bitmap, struct error 
                 (image.size_only || render(svg, bitmap, err));
     rsvg.free_svg(svg);
     return done;
+}
+
+static bool is_gzip(struct encoded_image image)
+{
+    return image.size > 1 && image.data[0] == 0x1f && image.data[1] == 0x8b;
+}
+
+/* librsvg would inflate it without limit. */
+static bool decode_gzipped(struct encoded_image image, struct bitmap *bitmap, struct error *err)
+{
+    unsigned char *markup = reallocate(NULL, LARGEST_INFLATED_SVG, 1);
+    struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
+    if (!inflater)
+        memory_exhausted();
+    struct encoded_image inflated = {markup, 0, image.size_only};
+    enum libdeflate_result result = libdeflate_gzip_decompress(
+        inflater, image.data, image.size, markup, LARGEST_INFLATED_SVG, &inflated.size);
+    libdeflate_free_decompressor(inflater);
+    bool done = false;
+    if (result == LIBDEFLATE_INSUFFICIENT_SPACE)
+        error_set(err, "inflated, it passes the limit of %d MiB", LARGEST_INFLATED_SVG >> 20);
+    else if (result != LIBDEFLATE_SUCCESS || is_gzip(inflated))
+        error_set(err, "bad SVG: its gzip data is damaged or truncated");
+    else
+        done = decode_markup(inflated, bitmap, err);
+    free(markup);
+    return done;
+}
+
+bool decode_svg(struct encoded_image image, struct bitmap *bitmap, struct error *err)
+{
+    return (is_gzip(image) ? decode_gzipped : decode_markup)(image, bitmap, err);
 }

@@ -5,10 +5,12 @@
 
 #include <inttypes.h>
 #include <isa-l/igzip_lib.h>
+#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 enum { BUFFER_LENGTH = 32768, BASE64_BATCH = 4096, GZIP_FIRST_BYTE = 0x1f };
 enum encoding { PLAIN_GIDS, CSV, BASE64 };
@@ -78,6 +80,7 @@ static void reset_decompressor(struct cell_decoder *decoder)
         if (!decoder->zstd && !(decoder->zstd = ZSTD_createDStream()))
             memory_exhausted();
         ZSTD_initDStream(decoder->zstd);
+        ZSTD_DCtx_setParameter(decoder->zstd, ZSTD_d_windowLogMax, LARGEST_ZSTD_WINDOW_LOG);
     } else if (decoder->run.compression != UNCOMPRESSED) {
         if (!decoder->inflater)
             decoder->inflater = ARENA_NEW(&decoder->document->arena, struct inflate_state);
@@ -210,7 +213,10 @@ static void zstd_step(struct cell_decoder *decoder, ZSTD_inBuffer *in, ZSTD_outB
 {
     size_t result = ZSTD_decompressStream(decoder->zstd, out, in);
     decoder->run.within_stream = result;
-    if (ZSTD_isError(result))
+    if (ZSTD_getErrorCode(result) == ZSTD_error_frameParameter_windowTooLarge)
+        FAIL_RUN(decoder, "the zstd data's window passes the limit of %d MiB",
+                 1 << (LARGEST_ZSTD_WINDOW_LOG - 20));
+    else if (ZSTD_isError(result))
         FAIL_RUN(decoder, "the zstd data is damaged: %s", ZSTD_getErrorName(result));
 }
 
@@ -240,7 +246,9 @@ static void inflate_step(struct cell_decoder *decoder, ZSTD_inBuffer *in, ZSTD_o
     in->pos += offered - stream->avail_in;
     out->pos = out->size - stream->avail_out;
     decoder->run.within_stream = stream->block_state != ISAL_BLOCK_FINISH;
-    if (result != ISAL_DECOMP_OK || (!decoder->run.within_stream && stream->avail_in))
+    /* ISA-L may have taken a few bytes past the end into its own buffer. */
+    bool has_more = stream->avail_in || stream->read_in_length >= CHAR_BIT;
+    if (result != ISAL_DECOMP_OK || (!decoder->run.within_stream && has_more))
         FAIL_RUN(decoder, "the %s data is damaged: %s", compression_names[decoder->run.compression],
                  describe_inflate_fault(result));
 }

@@ -17,6 +17,13 @@ bool input_read_more(struct input *input, struct document *document)
     return !document->failed;
 }
 
+void check_attribute_count(struct document *document, int line, int count)
+{
+    if (count > MOST_ATTRIBUTES)
+        document_fail(document, line, "an element passes the limit of %d attributes",
+                      MOST_ATTRIBUTES);
+}
+
 int count_lines(const unsigned char *text, size_t length)
 {
     size_t count = 0;

@@ -17,6 +17,9 @@ bool file_looks_like_document(const char *path);
 /* Room for the deepest groups and for what lies inside them. */
 enum { DEEPEST_NODE = DEEPEST_NESTING + 8 };
 
+/* Attributes are searched one by one, so their number has a limit. */
+void check_attribute_count(struct document *document, int line, int count);
+
 struct input {
     int descriptor;
     struct bytes buffer; /* read, and not yet taken by the parser */

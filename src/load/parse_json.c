@@ -18,9 +18,11 @@ struct json_parser {
         struct node *node; /* for an array, the node that holds it */
         const char *key;   /* the current one, or the array's */
         bool is_array;
+        int attribute_count;
     } levels[2 * DEEPEST_NODE];
     int depth;
     bool in_cells, finished;
+    size_t fed_since_value; /* bytes */
     /* Base64 cells wait here until their layer ends, since the compression may come last. */
     struct arena waiting;
     size_t waiting_count;
@@ -83,7 +85,8 @@ static void decode_held_base64(struct json_parser *parser, struct node *layer, s
             continue;
         size_t size = data->cell_count;
         data->cell_count = 0;
-        node_set(parser->document, layer, "encoding", "base64");
+        if (strcmp(node_string(layer, "encoding", ""), "base64") != 0)
+            node_set(parser->document, layer, "encoding", "base64");
         cell_decoder_begin(parser->decoder, layer, data, holder, layer);
         cell_decoder_add_bytes(parser->decoder, (const unsigned char *)data->text, size);
         cell_decoder_end(parser->decoder);
@@ -93,16 +96,23 @@ static void decode_held_base64(struct json_parser *parser, struct node *layer, s
     }
 }
 
+static void add_attribute(struct json_parser *parser, const char *value)
+{
+    struct level *level = innermost(parser);
+    node_set(parser->document, level->node, level->key, value);
+    check_attribute_count(parser->document, level->node->line, ++level->attribute_count);
+}
+
 static int on_scalar(void *data, const char *text, size_t length)
 {
     struct json_parser *parser = data;
     struct document *document = parser->document;
     struct level *level = innermost(parser);
+    parser->fed_since_value = 0;
     if (parser->in_cells)
         cell_decoder_add_gid(parser->decoder, text, length);
     else if (!level->is_array)
-        node_set(document, level->node, level->key,
-                 arena_substring(&document->arena, text, length));
+        add_attribute(parser, arena_substring(&document->arena, text, length));
     return !document->failed;
 }
 
@@ -112,6 +122,7 @@ static int on_string(void *data, const unsigned char *text, size_t length)
     struct node *layer = owner_of_coming_cells(parser);
     if (!layer)
         return on_scalar(parser, (const char *)text, length);
+    parser->fed_since_value = 0;
     if (!parser->document->skips_cells)
         hold_base64(parser, layer, (const char *)text, length);
     return !parser->document->failed;
@@ -157,7 +168,7 @@ static int on_object_start(void *data)
     node->in_array = outer.is_array;
     if (!parser->depth)
         parser->document->root = node;
-    return enter(parser, (struct level){node, "", false});
+    return enter(parser, (struct level){node, "", false, 0});
 }
 
 static int on_object_end(void *data)
@@ -181,8 +192,8 @@ static int on_array_start(void *data)
     if (layer)
         cell_decoder_begin(parser->decoder, layer, add_data_node(parser), NULL, NULL);
     else if (!outer.is_array)
-        node_set(parser->document, outer.node, outer.key, "[]"); /* shows even an empty array */
-    int go_on = enter(parser, (struct level){outer.node, outer.key, true});
+        add_attribute(parser, "[]"); /* shows even an empty array */
+    int go_on = enter(parser, (struct level){outer.node, outer.key, true, 0});
     parser->in_cells = layer;
     return go_on;
 }
@@ -221,9 +232,13 @@ static size_t unescape_slashes(unsigned char *text, size_t length)
 }
 
 /* yajl rescans an unfinished string at every feed, so feeds end at commas, of which base64 has
- * none. Returns how much of the buffer to feed. */
-static size_t read_to_comma(struct input *input, struct document *document)
+ * none. For a string that has commas, they are at least `least` bytes, which doubles.
+ * Returns how much of the buffer to feed. */
+static size_t read_to_comma(struct input *input, struct document *document, size_t least)
 {
+    while (!input->ended && input->buffer.count < least)
+        if (!input_read_more(input, document))
+            return 0;
     for (size_t searched = 0; !input->ended;) {
         const unsigned char *start = input->buffer.items;
         const unsigned char *comma = memrchr(start + searched, ',', input->buffer.count - searched);
@@ -242,6 +257,7 @@ static void feed(struct json_parser *parser, size_t size)
     size_t length = unescape_slashes(buffer->items, size);
     memmove(buffer->items + length, buffer->items + size, buffer->count - size);
     buffer->count -= size - length;
+    parser->fed_since_value += length;
     if (yajl_parse(parser->handle, buffer->items, length) != yajl_status_ok)
         fail_with_syntax_error(parser);
     input_drop(parser->input, length);
@@ -287,7 +303,7 @@ void parse_json(struct document *document, struct input *input)
         yajl_config(parser.handle, yajl_allow_trailing_garbage, 1);
     }
     while (!document->failed && (input->buffer.count || !input->ended))
-        feed(&parser, read_to_comma(input, document));
+        feed(&parser, read_to_comma(input, document, parser.fed_since_value));
     if (!parser.finished)
         document_fail(document, input->line, "the file is truncated: its JSON does not end");
     if (!document->failed && yajl_complete_parse(parser.handle) != yajl_status_ok)

@@ -29,6 +29,11 @@ struct xml_parser {
     struct node *run;     /* the <data> or <chunk> being decoded */
     struct bytes text;
     bool at_end;
+    struct unfinished_tag {
+        size_t scanned; /* bytes */
+        xmlChar open_quote;
+        int attribute_count;
+    } unfinished;
 };
 
 static int current_line(const struct xml_parser *parser)
@@ -63,6 +68,51 @@ static void on_entity_declaration(void *data, const xmlChar *name, int type,
                   "entity declarations are not allowed; write out '%s' where it is used",
                   (const char *)name);
     xmlStopParser(parser->context);
+}
+
+/* A default value would be copied into every element, however long it is. */
+static void on_attribute_declaration(void *data, const xmlChar *element, const xmlChar *name,
+                                     int type, int need, const xmlChar *default_value,
+                                     xmlEnumeration *choices)
+{
+    (void)element, (void)type, (void)need;
+    struct xml_parser *parser = data;
+    xmlFreeEnumeration(choices);
+    if (default_value)
+        document_fail(parser->document, current_line(parser),
+                      "default attributes are not allowed; write out '%s' where it is used",
+                      (const char *)name);
+}
+
+/* How many bytes libxml2 holds back until their tag or comment ends. */
+static size_t unfinished_size(const struct xml_parser *parser)
+{
+    const xmlParserInput *input = parser->context->input;
+    return parser->document->failed || !input ? 0 : (size_t)(input->end - input->cur);
+}
+
+/* libxml2 compares each attribute of a tag with all the others before it reports any. So they are
+ * counted while it waits for the tag's end, for which it searches the whole tag again and again. */
+static void check_unfinished_tag(struct xml_parser *parser)
+{
+    size_t size = unfinished_size(parser);
+    const xmlChar *start = size ? parser->context->input->cur : NULL;
+    if (size > LONGEST_TAG)
+        document_fail(parser->document, current_line(parser),
+                      "a tag or comment passes the limit of %d MiB", LONGEST_TAG >> 20);
+    if (size < 2 || start[0] != '<' || start[1] == '!' || start[1] == '?')
+        return;
+    struct unfinished_tag *tag = &parser->unfinished;
+    for (; tag->scanned < size; tag->scanned++) {
+        xmlChar c = start[tag->scanned];
+        if (tag->open_quote && c == tag->open_quote) {
+            tag->open_quote = 0;
+        } else if (!tag->open_quote && (c == '"' || c == '\'')) {
+            tag->open_quote = c;
+            tag->attribute_count++;
+        }
+    }
+    check_attribute_count(parser->document, current_line(parser), tag->attribute_count);
 }
 
 /* With entities left unexpanded, libxml2 passes '&' as "&#38;". */
@@ -127,13 +177,15 @@ static void on_start(void *data, const xmlChar *xml_name, const xmlChar *prefix,
                      int namespace_count, const xmlChar **namespaces, int attribute_count,
                      int defaulted_count, const xmlChar **attributes)
 {
-    (void)prefix, (void)uri, (void)namespace_count, (void)namespaces, (void)defaulted_count;
+    (void)prefix, (void)uri, (void)namespaces, (void)defaulted_count;
     struct xml_parser *parser = data;
     struct document *document = parser->document;
     const char *name = (const char *)xml_name;
     if (++parser->depth > DEEPEST_NODE)
         document_fail(document, current_line(parser), "nesting passes the limit of %d levels",
                       DEEPEST_NESTING);
+    parser->unfinished = (struct unfinished_tag){0};
+    check_attribute_count(document, current_line(parser), attribute_count + namespace_count);
     if (document->failed) {
         xmlStopParser(parser->context);
         return;
@@ -159,6 +211,7 @@ static void on_end(void *data, const xmlChar *name, const xmlChar *prefix, const
     (void)name, (void)prefix, (void)uri;
     struct xml_parser *parser = data;
     parser->depth--;
+    parser->unfinished = (struct unfinished_tag){0};
     if (parser->document->failed)
         return;
     if (parser->unrecorded_depth) {
@@ -202,6 +255,7 @@ void parse_xml(struct document *document, struct input *input)
         .ignorableWhitespace = on_text,
         .cdataBlock = on_text,
         .entityDecl = on_entity_declaration,
+        .attributeDecl = on_attribute_declaration,
         .serror = on_error,
     };
     struct xml_parser parser = {
@@ -223,9 +277,10 @@ void parse_xml(struct document *document, struct input *input)
         xmlParseChunk(parser.context, (const char *)input->buffer.items, (int)input->buffer.count,
                       0);
         input->buffer.count = 0;
+        check_unfinished_tag(&parser);
     } while (!input->ended && input_read_more(input, document));
     parser.at_end = true;
-    if (xmlParseChunk(parser.context, NULL, 0, 1) || parser.open)
+    if (!document->failed && (xmlParseChunk(parser.context, NULL, 0, 1) || parser.open))
         document_fail(document, current_line(&parser), "malformed XML");
 
     xmlSetStructuredErrorFunc(NULL, NULL);

@@ -1,4 +1,5 @@
 /* Checks a layer's cells against its declared size, and gives them their places. */
+#include "base/stated_limits.h"
 #include "load/cell_decoder.h"
 #include "load/readers.h"
 
@@ -41,6 +42,21 @@ static struct rect read_area(struct document *document, const struct node *node,
                    node_integer_in(document, node, "height", fallback_size.y, 0, INT32_MAX));
 }
 
+/* Counts the blocks that the chunks need in place of the cells that were read. */
+static bool make_room(struct document *document, const struct node *layer,
+                      const struct cells *cells, const chunk_list *chunks)
+{
+    document->cell_total -= (int64_t)cells->codes.count;
+    for (size_t i = 0; i < chunks->count; i++)
+        document->cell_total += cells_room_for_chunk(chunks->items[i].area);
+    if (document->cell_total > MOST_CELLS)
+        fail_in_layer(document, layer, layer->line,
+                      "its chunks, as blocks of 16 x 16, pass the limit of %" PRId64
+                      " stored cells",
+                      MOST_CELLS);
+    return !document->failed;
+}
+
 const struct cells *read_cells(struct document *document, const struct node *layer,
                                const struct map *map)
 {
@@ -61,7 +77,7 @@ const struct cells *read_cells(struct document *document, const struct node *lay
     }
     if (chunks.count == 1 && (size_t)rect_area(chunks.items[0].area) == cells->codes.count)
         cells_arrange_densely(cells, chunks.items[0].area);
-    else
+    else if (make_room(document, layer, cells, &chunks))
         cells_arrange_chunks(cells, chunks.items, chunks.count);
     free(chunks.items);
     return cells;

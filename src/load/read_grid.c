@@ -167,10 +167,9 @@ static int64_t count_tiles(const struct tileset *tileset)
     if (!measured)
         return MOST_TILES;
     free(atlas.pixels);
-    int64_t spacing = tileset->spacing, unused = tileset->margin - spacing;
-    int64_t columns = max64(0, atlas.width - unused) / (tileset->tile_width + spacing);
-    int64_t rows = max64(0, atlas.height - unused) / (tileset->tile_height + spacing);
-    return min64(columns * rows, MOST_TILES);
+    struct position layout =
+        tileset_atlas_layout(tileset, (struct position){atlas.width, atlas.height});
+    return min64(layout.x * layout.y, MOST_TILES);
 }
 
 static const struct tileset *atlas_tileset(struct arena *model, const struct grid_options *options)

@@ -148,5 +148,6 @@ const void *read_map(struct loader *loader, struct document *document)
                                           read_real_loosely(root, "parallaxoriginy", 0)};
     map->tilesets = read_tilesets(loader, document, root);
     read_layers(&(struct map_reader){loader, document, map, &map->layers}, root, NULL, 0);
+    map->cell_count = document->cell_total;
     return map;
 }

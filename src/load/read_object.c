@@ -1,13 +1,14 @@
 /* Objects and their templates. */
 #include "base/color.h"
 #include "base/names.h"
+#include "base/stated_limits.h"
 #include "load/read_properties.h"
 #include "load/readers.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEFAULT_PIXEL_SIZE = 16, LARGEST_PIXEL_SIZE = 1 << 16 };
+enum { DEFAULT_PIXEL_SIZE = 16 };
 
 /* Each in the order of its enum. */
 static const char *const horizontal_alignments[] = {"left", "center", "right", "justify", NULL};
@@ -20,8 +21,7 @@ static const struct text *read_text(struct document *document, const struct node
     struct text text = {
         .content = arena_string(document->model, node->text ? node->text : ""),
         .family = arena_string(document->model, node_string(node, "fontfamily", "")),
-        .pixel_size =
-            node_integer_in(document, node, "pixelsize", 0, INT32_MIN, LARGEST_PIXEL_SIZE),
+        .pixel_size = node_integer_in(document, node, "pixelsize", 0, INT32_MIN, LARGEST_FONT_SIZE),
         .color = node_color(node, "color", COLOR_OPAQUE),
         .wrap = node_flag(node, "wrap", false),
         .bold = node_flag(node, "bold", false),

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-const struct node *find_property(const struct node *owner, const char *name)
+static const struct node *find_property(const struct node *owner, const char *name)
 {
     FOR_EACH_CHILD (properties, owner, "properties")
         FOR_EACH_CHILD (property, properties, "property")

@@ -5,8 +5,6 @@
 #include "load/document.h"
 #include "map/map.h"
 
-/* The <property> of `owner` that has this name, or NULL. */
-const struct node *find_property(const struct node *owner, const char *name);
 const char *read_class_name(struct document *document, const struct node *owner,
                             const char *fallback);
 struct z_level read_level(const struct node *owner, struct z_level fallback);

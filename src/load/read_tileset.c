@@ -1,5 +1,7 @@
 /* Tilesets, their tiles, and references to images. */
 #include "base/color.h"
+#include "base/confinement.h"
+#include "base/dictionary.h"
 #include "base/path.h"
 #include "base/stated_limits.h"
 #include "load/base64.h"
@@ -44,12 +46,33 @@ const struct image_reference *read_image(struct loader *loader, struct document 
     return arena_copy(document->model, &image, 1, sizeof image);
 }
 
-static const struct node *find_numbered_property(const struct node *owner, const char *prefix,
-                                                 size_t number)
+/* The tile's properties whose names start with "animation-", by name. NULL if there are none. */
+static struct dictionary *find_animation_properties(struct document *document,
+                                                    const struct node *tile)
+{
+    static const char prefix[] = "animation-";
+    struct dictionary *found = NULL;
+    FOR_EACH_CHILD (properties, tile, "properties") {
+        FOR_EACH_CHILD (property, properties, "property") {
+            const char *name = node_string(property, "name", "");
+            if (strncmp(name, prefix, sizeof prefix - 1) != 0)
+                continue;
+            if (!found)
+                found = dictionary_new(&document->arena);
+            void **first = dictionary_slot(found, name, strlen(name));
+            if (!*first)
+                *first = property;
+        }
+    }
+    return found;
+}
+
+static const struct node *find_numbered_property(const struct dictionary *properties,
+                                                 const char *prefix, size_t number)
 {
     char name[64];
     snprintf(name, sizeof name, "%s%zu", prefix, number);
-    return find_property(owner, name);
+    return dictionary_find(properties, name, strlen(name));
 }
 
 static void read_frames(struct document *document, const struct node *node, struct tile *tile)
@@ -60,11 +83,12 @@ static void read_frames(struct document *document, const struct node *node, stru
             LIST_APPEND(frames, (struct frame){node_integer(document, frame, "tileid", 0),
                                                node_integer(document, frame, "duration", 0)});
     /* The Mana World's convention, which Tiled follows. */
-    bool by_properties = !frames.count && !document->is_json;
-    while (by_properties) {
-        const struct node *id = find_numbered_property(node, "animation-frame", frames.count);
+    const struct dictionary *properties =
+        frames.count || document->is_json ? NULL : find_animation_properties(document, node);
+    while (properties) {
+        const struct node *id = find_numbered_property(properties, "animation-frame", frames.count);
         const struct node *delay =
-            id ? find_numbered_property(node, "animation-delay", frames.count) : NULL;
+            id ? find_numbered_property(properties, "animation-delay", frames.count) : NULL;
         if (!delay)
             break;
         LIST_APPEND(frames,
@@ -151,7 +175,9 @@ static const void *read_tileset_file(struct loader *loader, struct document *doc
 
 static bool can_locate(struct arena *arena, const char *path)
 {
-    return !access(path_locate(arena, path), F_OK);
+    struct error ignored;
+    path = path_locate(arena, path);
+    return confinement_allows(path, &ignored) && !access(path, F_OK);
 }
 
 /* Maps exported to JSON often still name the TSX of a tileset that was exported too. */
@@ -207,12 +233,25 @@ static const struct tileset *read_external_tileset(struct loader *loader, struct
     return arena_copy(document->model, &unread, 1, sizeof unread);
 }
 
+struct listed_tileset {
+    struct tileset_entry entry;
+    size_t order;
+};
+
+static int compare_listed_tilesets(const void *left, const void *right)
+{
+    const struct listed_tileset *a = left, *b = right;
+    if (a->entry.first_gid != b->entry.first_gid)
+        return a->entry.first_gid < b->entry.first_gid ? -1 : 1;
+    return (a->order > b->order) - (a->order < b->order);
+}
+
 struct tileset_list read_tilesets(struct loader *loader, struct document *document,
                                   const struct node *owner)
 {
     struct tileset_list list = {0};
-    list.entries = arena_allocate(document->model, node_count_children(owner, "tileset"),
-                                  sizeof *list.entries);
+    struct listed_tileset *listed =
+        arena_allocate(&document->arena, node_count_children(owner, "tileset"), sizeof *listed);
     FOR_EACH_CHILD (node, owner, "tileset") {
         const char *source = node_string(node, "source", NULL);
         if (list.count && !node_has(node, "firstgid"))
@@ -222,10 +261,12 @@ struct tileset_list read_tilesets(struct loader *loader, struct document *docume
             source ? read_external_tileset(loader, document, source)
                    : read_tileset(loader, document, node),
         };
-        size_t place = list.count++;
-        for (; place && list.entries[place - 1].first_gid > entry.first_gid; place--)
-            list.entries[place] = list.entries[place - 1];
-        list.entries[place] = entry;
+        listed[list.count] = (struct listed_tileset){entry, list.count};
+        list.count++;
     }
+    qsort(listed, list.count, sizeof *listed, compare_listed_tilesets);
+    list.entries = arena_allocate(document->model, list.count, sizeof *list.entries);
+    for (size_t i = 0; i < list.count; i++)
+        list.entries[i] = listed[i].entry;
     return list;
 }

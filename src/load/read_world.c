@@ -1,9 +1,12 @@
 /* Worlds: maps that are listed, and maps that patterns find. */
+#include "base/confinement.h"
+#include "base/dictionary.h"
 #include "base/path.h"
 #include "base/stated_limits.h"
 #include "load/file_kind.h"
 #include "load/readers.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,12 +14,15 @@
 #include <pcre2.h>
 
 /* Ample for a file name, and small enough that a runaway expression fails at once. */
-enum { MATCH_LIMIT = 100000, CAPTURE_COUNT = 2 };
+enum { MATCH_LIMIT = 100000, HEAP_LIMIT_KIB = 16384, CAPTURE_COUNT = 2 };
 
 struct world_reader {
     struct loader *loader;
     struct document *document;
     LIST(struct placed_map) maps;
+    int64_t named_count, cell_count, pattern_steps;
+    const char **names;       /* in its folder; NULL until a pattern needs them */
+    struct dictionary *kinds; /* of those files */
 };
 
 struct pattern {
@@ -25,13 +31,29 @@ struct pattern {
     struct position multiplier, offset;
 };
 
+static void count_cells(struct world_reader *reader, const struct node *node, const struct map *map)
+{
+    reader->cell_count += map->cell_count;
+    if (reader->cell_count > MOST_CELLS)
+        document_fail(reader->document, node->line,
+                      "with %s the world passes the limit of %" PRId64 " stored cells", map->path,
+                      MOST_CELLS);
+}
+
 static void add_map(struct world_reader *reader, const struct node *node, const char *file,
                     struct position position)
 {
     struct loader *loader = reader->loader;
+    if (++reader->named_count > MOST_WORLD_MAPS) {
+        document_fail(reader->document, node->line, "the world passes the limit of %d maps",
+                      MOST_WORLD_MAPS);
+        return;
+    }
     struct error cause;
     const struct map *map =
         loader_read_map(loader, loader_resolve(loader, reader->document, file), &cause);
+    if (map)
+        count_cells(reader, node, map);
     if (map)
         LIST_APPEND(reader->maps, (struct placed_map){map, position});
     else if (loader->options.allow_missing)
@@ -43,10 +65,28 @@ static void add_map(struct world_reader *reader, const struct node *node, const 
 }
 
 /* A pattern is unanchored, so it also finds such things as its maps' pictures and tilesets. */
-static bool could_be_map(struct document *document, const char *name)
+static bool could_be_map(struct world_reader *reader, const char *name)
 {
-    const char *kind = tiled_file_kind(path_beside(&document->arena, document->base, name));
-    return kind && !strcmp(kind, "map");
+    const char **kind = (const char **)dictionary_slot(reader->kinds, name, strlen(name));
+    if (!*kind) {
+        struct error ignored;
+        const char *path = path_beside(&reader->document->arena, reader->document->base, name);
+        /* What a file outside the root holds must make no difference. */
+        *kind = confinement_allows(path, &ignored) ? tiled_file_kind(path)
+                : has_image_extension(path)        ? NULL
+                                                   : "map";
+        *kind = *kind ? *kind : "other";
+    }
+    return !strcmp(*kind, "map");
+}
+
+/* PCRE2's own limit starts afresh at each place in each name. */
+static int count_step(pcre2_callout_block *block, void *reader)
+{
+    (void)block;
+    return ++((struct world_reader *)reader)->pattern_steps > MOST_PATTERN_STEPS
+               ? PCRE2_ERROR_MATCHLIMIT
+               : 0;
 }
 
 static int64_t place_on_axis(struct document *document, const char *name, const PCRE2_SIZE *capture,
@@ -73,16 +113,23 @@ static void add_matching_maps(struct world_reader *reader, struct pattern patter
     if (!match || !limits)
         memory_exhausted();
     pcre2_set_match_limit(limits, MATCH_LIMIT);
-    const char **names =
-        path_list_folder(&document->arena, path_folder(&document->arena, document->base));
-    for (; *names && !document->failed; names++) {
-        int result = pcre2_match(pattern.code, (PCRE2_SPTR)*names, PCRE2_ZERO_TERMINATED, 0, 0,
+    pcre2_set_heap_limit(limits, HEAP_LIMIT_KIB);
+    pcre2_set_callout(limits, count_step, reader);
+    if (!reader->names) {
+        reader->names =
+            path_list_folder(&document->arena, path_folder(&document->arena, document->base));
+        reader->kinds = dictionary_new(&document->arena);
+    }
+    for (const char **names = reader->names; *names && !document->failed; names++) {
+        int result = count_step(NULL, reader);
+        if (!result)
+            result = pcre2_match(pattern.code, (PCRE2_SPTR)*names, PCRE2_ZERO_TERMINATED, 0, 0,
                                  match, limits);
         if (result < 0 && result != PCRE2_ERROR_NOMATCH)
             document_fail(document, pattern.node->line,
                           "the pattern passes the match limit on '%s'; simplify its regexp",
                           *names);
-        if (result < 0 || !could_be_map(document, *names))
+        if (result < 0 || !could_be_map(reader, *names))
             continue;
         const PCRE2_SIZE *captures = pcre2_get_ovector_pointer(match);
         struct position position = {
@@ -119,7 +166,8 @@ static void read_pattern(struct world_reader *reader, const struct node *node)
     struct pattern pattern = {
         node,
         pcre2_compile((PCRE2_SPTR)expression, PCRE2_ZERO_TERMINATED,
-                      PCRE2_UTF | PCRE2_MATCH_INVALID_UTF, &fault, &fault_offset, NULL),
+                      PCRE2_UTF | PCRE2_MATCH_INVALID_UTF | PCRE2_AUTO_CALLOUT, &fault,
+                      &fault_offset, NULL),
         {node_integer(document, node, "multiplierX", 1),
          node_integer(document, node, "multiplierY", 1)},
         {node_integer(document, node, "offsetX", 0), node_integer(document, node, "offsetY", 0)},

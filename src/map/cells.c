@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BLOCK_SIDE = 16, BLOCK_LENGTH = BLOCK_SIDE * BLOCK_SIDE, BATCH_LENGTH = 256 };
+enum { BLOCK_LENGTH = CELL_BLOCK_SIDE * CELL_BLOCK_SIDE, BATCH_LENGTH = 256 };
 
-static const struct position block_size = {BLOCK_SIDE, BLOCK_SIDE};
+static const struct position block_size = {CELL_BLOCK_SIDE, CELL_BLOCK_SIDE};
 
 static void release(void *data)
 {
@@ -88,6 +88,11 @@ static bool any_tile(const uint32_t *codes, size_t count)
     return bits;
 }
 
+int64_t cells_room_for_chunk(struct rect area)
+{
+    return rect_is_empty(area) ? 0 : rect_area(rect_in_steps(area, block_size)) * BLOCK_LENGTH;
+}
+
 void cells_arrange_chunks(struct cells *cells, const struct chunk *chunks, size_t count)
 {
     LIST(struct fragment) fragments = {0};
@@ -140,7 +145,7 @@ void cells_read_row(const struct cells *cells, int64_t x, int64_t y, size_t coun
         return;
     }
     memset(codes, 0, count * sizeof *codes);
-    struct position first = {floor_divide(x, BLOCK_SIDE), floor_divide(y, BLOCK_SIDE)};
+    struct position first = {floor_divide(x, CELL_BLOCK_SIDE), floor_divide(y, CELL_BLOCK_SIDE)};
     for (size_t i = first_block_from(cells, first); i < cells->blocks.count; i++) {
         struct rect block = block_area(cells->blocks.items[i]);
         struct rect part = rect_intersection(block, rect_at(x, y, (int64_t)count, 1));
@@ -164,7 +169,7 @@ size_t cells_offset(const struct cells *cells, int64_t x, int64_t y)
 {
     if (!cells->sparse)
         return offset_in(cells->bounds, x, y);
-    struct position block = {floor_divide(x, BLOCK_SIDE), floor_divide(y, BLOCK_SIDE)};
+    struct position block = {floor_divide(x, CELL_BLOCK_SIDE), floor_divide(y, CELL_BLOCK_SIDE)};
     return first_block_from(cells, block) * BLOCK_LENGTH + offset_in(block_area(block), x, y);
 }
 
@@ -204,10 +209,10 @@ struct rect cells_block_bounds(const struct cells *cells)
     struct rect bounds = {0}, all = cells->bounds;
     for (int64_t y = all.top; y < all.bottom; y++) {
         for (int64_t x = all.left; x < all.right;) {
-            struct rect block = block_area(
-                (struct position){floor_divide(x, BLOCK_SIDE), floor_divide(y, BLOCK_SIDE)});
+            struct rect block = block_area((struct position){floor_divide(x, CELL_BLOCK_SIDE),
+                                                             floor_divide(y, CELL_BLOCK_SIDE)});
             size_t count = (size_t)(min64(block.right, all.right) - x);
-            uint32_t codes[BLOCK_SIDE];
+            uint32_t codes[CELL_BLOCK_SIDE];
             cells_read_row(cells, x, y, count, codes);
             if (any_tile(codes, count))
                 bounds = rect_union(bounds, block);
@@ -217,12 +222,18 @@ struct rect cells_block_bounds(const struct cells *cells)
     return bounds;
 }
 
+static size_t read_batch(const struct cells *cells, size_t start, uint32_t codes[BATCH_LENGTH])
+{
+    size_t count = (size_t)min64(BATCH_LENGTH, (int64_t)(cells->codes.count - start));
+    packed_array_read(&cells->codes, start, count, codes);
+    return count;
+}
+
 bool cells_find(const struct cells *cells, uint32_t code, struct position *cell)
 {
     uint32_t codes[BATCH_LENGTH];
     for (size_t start = 0; start < cells->codes.count; start += BATCH_LENGTH) {
-        size_t count = (size_t)min64(BATCH_LENGTH, (int64_t)(cells->codes.count - start));
-        packed_array_read(&cells->codes, start, count, codes);
+        size_t count = read_batch(cells, start, codes);
         for (size_t i = 0; i < count; i++) {
             if (codes[i] == code) {
                 *cell = cell_at_offset(cells, start + i);
@@ -231,4 +242,16 @@ bool cells_find(const struct cells *cells, uint32_t code, struct position *cell)
         }
     }
     return false;
+}
+
+size_t *cells_count_uses(const struct cells *cells)
+{
+    size_t *uses = allocate(cells_code_count(cells), sizeof *uses);
+    uint32_t codes[BATCH_LENGTH];
+    for (size_t start = 0; start < cells->codes.count; start += BATCH_LENGTH) {
+        size_t count = read_batch(cells, start, codes);
+        for (size_t i = 0; i < count; i++)
+            uses[codes[i]]++;
+    }
+    return uses;
 }

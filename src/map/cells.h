@@ -13,6 +13,8 @@
 #define GID_TURN_120 0x10000000U  /* hexagonal maps only */
 #define GID_FLAGS 0xf0000000U
 
+enum { CELL_BLOCK_SIDE = 16 };
+
 /* Built with cells_append() and one cells_arrange call; read-only after that. */
 struct cells {
     struct numbering gids; /* by code; code 0 is the empty cell */
@@ -36,6 +38,8 @@ void cells_append(struct cells *cells, const uint32_t *gids, size_t count);
 void cells_arrange_densely(struct cells *cells, struct rect area);
 /* A later chunk overwrites an earlier one. Memory follows the cells, wherever they lie. */
 void cells_arrange_chunks(struct cells *cells, const struct chunk *chunks, size_t count);
+/* The most cells that such a chunk makes it store, which is more than its area if it is thin. */
+int64_t cells_room_for_chunk(struct rect area);
 
 static inline size_t cells_code_count(const struct cells *cells)
 {
@@ -59,3 +63,5 @@ bool cells_may_occupy(const struct cells *cells, struct rect area);
 struct rect cells_block_bounds(const struct cells *cells);
 /* Finds a cell that holds `code`. There is none if later chunks overwrote them all. */
 bool cells_find(const struct cells *cells, uint32_t code, struct position *cell);
+/* How many cells hold each code. The caller frees the list. */
+size_t *cells_count_uses(const struct cells *cells);

@@ -10,16 +10,28 @@ const char *const shape_names[] = {"rectangle", "ellipse",  "capsule", "point",
 
 const struct tileset_entry *tileset_list_find(const struct tileset_list *list, uint32_t gid)
 {
-    for (size_t i = list->count; i--;)
-        if (list->entries[i].first_gid <= (gid & ~GID_FLAGS))
-            return &list->entries[i];
-    return NULL;
+    size_t low = 0, high = list->count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (list->entries[middle].first_gid <= (gid & ~GID_FLAGS))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? &list->entries[low - 1] : NULL;
 }
 
 static int compare_id_with_tile(const void *id, const void *tile)
 {
     int64_t a = *(const int64_t *)id, b = ((const struct tile *)tile)->id;
     return (a > b) - (a < b);
+}
+
+struct position tileset_atlas_layout(const struct tileset *tileset, struct position image_size)
+{
+    int64_t spacing = tileset->spacing, unused = tileset->margin - spacing;
+    return (struct position){max64(0, image_size.x - unused) / (tileset->tile_width + spacing),
+                             max64(0, image_size.y - unused) / (tileset->tile_height + spacing)};
 }
 
 const struct tile *tileset_find_tile(const struct tileset *tileset, int64_t id)

@@ -78,7 +78,7 @@ struct tileset {
     struct point alignment; /* a tile object's origin, as fractions of its box */
     bool fit_to_grid, keep_aspect;
     struct position isometric_cell; /* that collision shapes are laid out on; 0 if they are not */
-    const struct tile *tiles; /* by rising id */
+    const struct tile *tiles;       /* by rising id */
     size_t tile_count;
 };
 
@@ -176,6 +176,7 @@ struct map {
     struct point parallax_origin;
     struct tileset_list tilesets;
     const struct layer *layers; /* the first */
+    int64_t cell_count;         /* that count against the limit; 0 for a bare grid */
 };
 
 /* What one picture shows. A lone map is a world of one. */
@@ -201,6 +202,8 @@ struct class_colors {
 
 /* The entry that `gid` belongs to, or NULL if it is below them all. */
 const struct tileset_entry *tileset_list_find(const struct tileset_list *list, uint32_t gid);
+/* How many columns and rows of tiles an atlas of that size holds. */
+struct position tileset_atlas_layout(const struct tileset *tileset, struct position image_size);
 /* NULL if the tile has no entry of its own. */
 const struct tile *tileset_find_tile(const struct tileset *tileset, int64_t id);
 /* The same by gid. */

@@ -43,7 +43,7 @@ bool for_each_drawn_layer(struct builder *builder,
                 continue;
             site.origin = layer_origin(builder, &site);
             site.opacity = chooser_opacity(builder->chooser, site.layer);
-            if (!act(builder, &site))
+            if (!act(builder, &site) || !check_art(builder, &site))
                 return false;
         }
     }

@@ -27,6 +27,10 @@ struct builder {
     /* Overlays wait here to go on top: those of cells lie flat, and the others are in the view. */
     pass_list cell_overlays;
     stamp_list item_overlays;
+    /* Against the limit on sprites and glyphs. */
+    struct dictionary *counted_bitmaps; /* NULL at first */
+    int64_t art_bytes, source_bytes;
+    bool has_too_much_art;
 };
 
 /* A layer, and where it is drawn. */
@@ -43,7 +47,7 @@ struct layer_site {
 
 /* The site of the world's `number`th map itself, with no layer. */
 struct layer_site builder_map_site(const struct builder *builder, size_t number);
-/* Stops at the first false. */
+/* Stops at the first false, and fails at a layer that has too much art. */
 bool for_each_drawn_layer(struct builder *builder,
                           bool (*act)(struct builder *, const struct layer_site *));
 /* Reports that the picture needs something that cannot be had. With `allow_missing` that is a
@@ -63,6 +67,24 @@ void builder_add_view_pass(struct builder *builder, struct pass pass);
 /* Adds a stamp that is placed in the view: to `stamps`, or else to the isometric view. */
 void builder_add_standing(struct builder *builder, struct stamp stamp, stamp_list *stamps);
 struct fonts *builder_fonts(struct builder *builder);
+
+/* art_budget.c: past the limit on sprites and glyphs, these set `has_too_much_art`. */
+
+/* As stamp_of_image(), but then draws nothing. */
+struct stamp budgeted_image_stamp(struct builder *builder, struct sprite_recipe recipe,
+                                  struct affine transform, enum blend_mode mode);
+/* Tiled's picture of a missing tile, at `opacity`. Likewise. */
+struct stamp budgeted_marker_stamp(struct builder *builder, struct position size, double opacity,
+                                   struct affine transform);
+/* Counts what the scene's arena has gained since it had that size. */
+void count_art_since(struct builder *builder, size_t arena_size);
+bool check_art(struct builder *builder, const struct layer_site *site);
+
+/* census.c: fails if there are too many things to make stamps of. It takes no art. */
+bool check_census(struct builder *builder);
+
+/* workload.c: fails if the settled scene is too much work to draw. */
+bool check_workload(struct builder *builder);
 
 /* canvas.c */
 

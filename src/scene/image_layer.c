@@ -22,7 +22,7 @@ bool add_image_layer(struct builder *builder, const struct layer_site *site)
     }
     struct affine placement = affine_shift((double)site->origin.x + layer->offset.x,
                                            (double)site->origin.y + layer->offset.y);
-    struct stamp stamp = stamp_of_image(builder->sprites, recipe, placement, layer->mode);
+    struct stamp stamp = budgeted_image_stamp(builder, recipe, placement, layer->mode);
     struct stamp_source *source = builder_new_source(builder, site, NULL, 0);
     source->feet = placement.dy + (double)bitmap->height;
     stamp.source = source;

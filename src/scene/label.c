@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define LINE_HEIGHT 1.25
 #define PLATE_COLOR rgba(0x10, 0x10, 0x18, 0xa0)
@@ -18,8 +19,13 @@ struct affine builder_unscaling(const struct builder *builder)
 bool label_lay_out(struct builder *builder, const char *content, int64_t pixel_size, double padding,
                    const char *source, struct label *label)
 {
-    struct text text = {
-        .content = content, .family = "", .pixel_size = pixel_size, .kerning = true};
+    char start[LONGEST_LABEL_TEXT + 1];
+    size_t length = strnlen(content, LONGEST_LABEL_TEXT);
+    while (length && (content[length] & 0xc0) == 0x80) /* the middle of a character */
+        length--;
+    memcpy(start, content, length);
+    start[length] = 0;
+    struct text text = {.content = start, .family = "", .pixel_size = pixel_size, .kerning = true};
     /* So low a box holds only the first line. */
     double height = floor(LINE_HEIGHT * (double)pixel_size);
     struct text_request request = {&text, {LONGEST_LABEL, height}, 2, source};

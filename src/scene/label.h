@@ -5,7 +5,8 @@
 #include "scene/builder.h"
 #include "text/layout.h"
 
-enum { LONGEST_LABEL = 1000 }; /* its text is cut off there */
+/* Its text is cut off at that many pixels, or bytes. */
+enum { LONGEST_LABEL = 1000, LONGEST_LABEL_TEXT = 1024 };
 
 struct label {
     mark_list marks;

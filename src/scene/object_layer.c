@@ -153,7 +153,9 @@ static bool add_text_object(struct object_site at, stamp_list *stamps)
     struct text_request request = {object->text, at.size,
                                    (double)max64(scene->zoom.x, scene->zoom.y), at.site->map->path};
     mark_list marks = {0};
+    size_t arena_size = scene->arena.total_size;
     bool done = text_lay_out(builder_fonts(builder), &scene->arena, &request, &marks, builder->err);
+    count_art_since(builder, arena_size);
     stand_up(&at);
     const struct stamp_source *source = new_source(&at, 0);
     /* Level text sits on whole pixels, which keeps it sharp. */
@@ -232,7 +234,7 @@ bool add_object_layer(struct builder *builder, const struct layer_site *site)
 
     stamp_list stamps = {0};
     bool done = true;
-    for (size_t i = 0; i < layer->object_count && done; i++)
+    for (size_t i = 0; i < layer->object_count && done && !builder->has_too_much_art; i++)
         if (chooser_takes_object(builder->chooser, order[i].object))
             done = add_object(builder, site, order[i].object, &stamps);
     free(order);

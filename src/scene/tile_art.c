@@ -37,8 +37,9 @@ static bool cut_from_atlas(struct builder *builder, int64_t id, struct tile_art 
         return false;
     struct position step = {tileset->tile_width + tileset->spacing,
                             tileset->tile_height + tileset->spacing};
-    int64_t columns = max64(0, (atlas->width - tileset->margin + tileset->spacing) / step.x);
-    int64_t rows = max64(0, (atlas->height - tileset->margin + tileset->spacing) / step.y);
+    struct position layout =
+        tileset_atlas_layout(tileset, (struct position){atlas->width, atlas->height});
+    int64_t columns = layout.x, rows = layout.y;
     if (id < 0 || id >= columns * rows)
         return FAIL(cause,
                     "gid %" PRIu32 " needs tile %" PRId64
@@ -137,10 +138,8 @@ static struct stamp marker_stamp(struct builder *builder, const struct layer_sit
     struct position pixels = {clamp64(ceil64(fabs(size.x)), 1, LARGEST_MARKER_SIDE),
                               clamp64(ceil64(fabs(size.y)), 1, LARGEST_MARKER_SIDE)};
     struct affine stretch = affine_scale(size.x / (double)pixels.x, size.y / (double)pixels.y);
-    return stamp_of_image(
-        builder->sprites,
-        layer_recipe(NULL, image_store_marker(builder->images, pixels), site->opacity * opacity),
-        affine_then(stretch, placement), BLEND_NORMAL);
+    return budgeted_marker_stamp(builder, pixels, site->opacity * opacity,
+                                 affine_then(stretch, placement));
 }
 
 /* From the pixels of an image of the art's tileset to a box of `size`. */
@@ -207,15 +206,15 @@ struct stamp tile_art_stamp(struct builder *builder, const struct layer_site *si
         recipe.part = art->part;
         recipe.color_key = art->color_key;
         struct affine transform = fit_image(site, art, size_of(art->part), size);
-        stamp = stamp_of_image(builder->sprites, recipe, affine_then(transform, placement),
-                               site->layer->mode);
+        stamp = budgeted_image_stamp(builder, recipe, affine_then(transform, placement),
+                                     site->layer->mode);
     } else {
         stamp = marker_stamp(builder, site, size, placement, opacity);
     }
     if (!art->tile || !art->tile->frame_count)
         return stamp;
     stamp.reach = animation_reach(builder, site, art, size, placement);
-    if (!art->bitmap) {
+    if (!art->bitmap && stamp.sprite) {
         struct rect marker = rect_transformed(stamp.sprite->content, stamp.transform);
         stamp.reach =
             rect_union(stamp.reach, rect_grown(marker, SOFT_EDGE_MARGIN, SOFT_EDGE_MARGIN));

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 /* Tiled's measure of how far a layer's tiles may stick out of their cells. */
 struct overhang {
@@ -34,15 +35,20 @@ static struct wobble find_wobble(const struct layer_site *site, struct overhang 
                        (struct position){pixels.left - sideways, pixels.top - overhang.offset.y});
 }
 
+/* `uses` is made at the first call, so that gids which chunks overwrote cost no search each. */
 static bool report_missing_cell(struct builder *builder, const struct layer_site *site,
-                                uint32_t code, const struct error *cause)
+                                uint32_t code, size_t **uses, const struct error *cause)
 {
     const struct layer *layer = site->layer;
     char place[64] = "";
     /* A warning names no cell, so that a missing file gives one for the layer and no more. */
     if (!builder->options->allow_missing) {
         struct position cell;
-        if (!cells_find(layer->cells, code, &cell))
+        if (!*uses) {
+            *uses = cells_count_uses(layer->cells);
+            arena_defer(&builder->scene->arena, free, *uses);
+        }
+        if (!(*uses)[code] || !cells_find(layer->cells, code, &cell))
             return true;
         snprintf(place, sizeof place, ", cell %" PRId64 ",%" PRId64, cell.x + layer->cell_shift.x,
                  cell.y + layer->cell_shift.y);
@@ -83,6 +89,7 @@ bool add_tile_layer(struct builder *builder, const struct layer_site *site)
             ? arena_allocate(&builder->scene->arena, pass.stamp_count, sizeof *collisions)
             : NULL;
     struct overhang overhang = {0};
+    size_t *uses = NULL;
     for (uint32_t code = 1; code < pass.stamp_count; code++) {
         uint32_t gid = cells_gid(layer->cells, code);
         if (gid_counts_as_empty(builder, site, tilesets, gid))
@@ -90,7 +97,7 @@ bool add_tile_layer(struct builder *builder, const struct layer_site *site)
         struct tile_art art;
         struct error cause;
         if (!tile_art_find(builder, tilesets, gid, &art, &cause) &&
-            !report_missing_cell(builder, site, code, &cause))
+            !report_missing_cell(builder, site, code, &uses, &cause))
             return false;
         widen_overhang(&overhang, &art);
         struct point size = art.size;

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+enum { CELLS_A_SIDE = 512 }; /* of what is visited in one go, in a sparse layer */
+
 struct tour {
     const struct scene *scene;
     struct rect area;
@@ -67,6 +69,28 @@ static void report(void *context, const struct stamp *stamp, struct position shi
         tour->visit(tour->context, &(struct sighting){stamp->source, cell, box});
 }
 
+/* Halves a large area, so that the gaps between far-apart chunks cost nothing. */
+static void visit_part(struct tour *tour, const struct pass *pass, struct rect area)
+{
+    if (pass->cells && pass->cells->sparse) {
+        area = rect_intersection(area, pass->bounds);
+        if (!pass_may_touch(pass, area, tour->found))
+            return;
+        struct rect cell = rect_magnified(
+            rect_at(0, 0, pass->grid.tile_width, pass->grid.tile_height), pass->zoom);
+        bool wide = rect_width(area) > CELLS_A_SIDE * rect_width(cell) + rect_width(pass->reach);
+        bool tall = rect_height(area) > CELLS_A_SIDE * rect_height(cell) + rect_height(pass->reach);
+        if (wide || tall) {
+            struct rect halves[2];
+            rect_halve(area, wide && (!tall || rect_width(area) > rect_height(area)), halves);
+            visit_part(tour, pass, halves[0]);
+            visit_part(tour, pass, halves[1]);
+            return;
+        }
+    }
+    pass_visit(pass, area, &(struct stamp_visitor){report, tour, tour->found});
+}
+
 static void visit_passes(struct tour *tour, const struct pass *passes, size_t count,
                          struct rect canvas)
 {
@@ -76,8 +100,7 @@ static void visit_passes(struct tour *tour, const struct pass *passes, size_t co
         tour->zoom = pass->zoom;
         for (size_t i = 0; i < part_count && pass->kind != PASS_LATTICE; i++)
             if (parts[i].animated || !tour->only_animated)
-                pass_visit(&parts[i], rect_magnified(canvas, pass->zoom),
-                           &(struct stamp_visitor){report, tour, tour->found});
+                visit_part(tour, &parts[i], rect_magnified(canvas, pass->zoom));
     }
 }
 

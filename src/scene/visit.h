@@ -10,8 +10,9 @@ struct sighting {
     struct rect box;
 };
 
-/* Calls `visit` for each stamp whose box touches `area`, in no set order. That includes animated
- * tiles that are blank at the moment, and no overlays. Any number of threads may visit. */
+/* Calls `visit` for each stamp whose box touches `area`, in no set order and perhaps more than
+ * once. That includes animated tiles that are blank at the moment, and no overlays. Any number of
+ * threads may visit. */
 void scene_visit(const struct scene *scene, struct rect area,
                  void (*visit)(void *context, const struct sighting *sighting), void *context);
 /* The same for animated tiles alone. Layers that have none cost nothing. */

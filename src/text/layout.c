@@ -1,6 +1,7 @@
 /* Shaping is raqm's; breaking and placing lines is ours, after Qt's manner. */
 #include "text/layout.h"
 
+#include "base/stated_limits.h"
 #include "text/fonts.h"
 
 #include <math.h>
@@ -95,6 +96,8 @@ static bool read_characters(struct layout *layout)
 {
     const char *content = layout->request->text->content;
     size_t room = strlen(content) + 1;
+    if (room - 1 > LONGEST_TEXT)
+        return FAIL(layout->err, "the text passes the limit of %d bytes", LONGEST_TEXT);
     layout->characters = allocate(room, sizeof *layout->characters);
     _Static_assert(sizeof(wchar_t) == sizeof(uint32_t), "wide characters are UTF-32");
     size_t count = mbstowcs((wchar_t *)layout->characters, content, room);

@@ -60,3 +60,58 @@ make_root() {
     renders_like out.png upload/gone.tmx -q --allow-missing
     [[ $(<out.d) != *tiles.png* ]]
 }
+
+@test "no option reads a file outside" {
+    make_root
+    echo 0,1 | tee grid.csv >upload/grid.csv
+    echo '{}' >game.tiled-project
+    local grid=(upload/grid.csv --atlas-tile 4 --root upload)
+    cannot_render "*$OUTSIDE*" upload/map.tmx --root upload --sprite tiles.png@0,0
+    cannot_render "*$OUTSIDE*" upload/map.tmx --root upload --project game.tiled-project
+    cannot_render "*$OUTSIDE*" "${grid[@]}" --atlas tiles.png
+    cannot_render "*$OUTSIDE*" "${grid[@]}" --atlas upload/tiles.png --add-layer grid.csv
+    cannot_render "*$OUTSIDE*" grid.csv --root upload --palette 0=red,1=blue
+    cannot_render "*$OUTSIDE*" - --base-dir . --root upload <map.tmx
+}
+
+@test "no command reads a file outside" {
+    make_root
+    ln -s ../expected.png upload/link.png
+    for side in map.tmx expected.png upload/link.png; do
+        refuses "*$OUTSIDE*" diff upload/map.tmx "$side" --root upload
+        refuses "*$OUTSIDE*" diff "$side" upload/map.tmx --root upload
+    done
+    mkdir upload/golden
+    ln -s ../../expected.png upload/golden/map.png
+    ends_with 2 "*$OUTSIDE*" "$TMRENDER" check upload/map.tmx --golden upload/golden --root upload
+    refuses "*$OUTSIDE*" info map.tmx --root upload
+    refuses "*$OUTSIDE*" pyramid map.tmx --root upload -o web
+}
+
+@test "a pattern or a tileset's twin tells nothing of a file outside" {
+    make_root
+    ln -s ../secret upload/0_0.json
+    pattern_world '(\d+)_(\d+)' >upload/a.world
+    sed 's|tiles.tsx|../secret.tsx|' map.tmx >upload/a.tmx
+    for input in upload/a.world upload/a.tmx; do
+        rm -f secret secret.tsj
+        absent=$("$TMRENDER" "$input" --root upload -o out.png 2>&1) && false
+        cp map.json secret
+        cp map.json secret.tsj
+        present=$("$TMRENDER" "$input" --root upload -o out.png 2>&1) && false
+        [[ $present == "$absent" ]]
+    done
+}
+
+@test "neither an SVG nor a font's name leads to a file" {
+    make_root
+    for address in tiles.png ../tiles.png "file://$PWD/tiles.png"; do
+        echo "<svg xmlns='http://www.w3.org/2000/svg' width='8' height='8'>
+            <image href='$address' width='8' height='8'/></svg>" >upload/art.svg
+        map "$(image_layer art.svg)" >upload/a.tmx
+        renders upload/a.tmx --root upload -o out.png
+        images 'shows out.png 8 .'
+    done
+    text_map a "fontfamily=\":file=$DEJAVU/DejaVuSerif.ttf\"" >upload/a.tmx
+    warns '*is not installed*' upload/a.tmx --root upload -o out.png
+}
