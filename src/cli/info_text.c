@@ -9,9 +9,7 @@ const char *const layer_type_names[] = {"tilelayer", "objectgroup", "imagelayer"
 
 const char *object_type_name(const struct object *object)
 {
-    static const char *const shapes[] = {"rectangle", "ellipse",  "capsule", "point",
-                                         "polygon",   "polyline", "text"};
-    return object->gid ? "tile" : shapes[object->shape];
+    return object->gid ? "tile" : shape_names[object->shape];
 }
 
 static void print_object(FILE *out, const struct object *object, int indent)

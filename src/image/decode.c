@@ -1,6 +1,7 @@
 #include "image/decode.h"
 
 #include "base/color.h"
+#include "base/geometry.h"
 #include "base/memory.h"
 #include "base/stated_limits.h"
 
@@ -49,11 +50,22 @@ static bool decode_webp(struct encoded_image image, struct bitmap *bitmap, struc
            FAIL(err, "the WebP data is damaged, truncated or animated");
 }
 
+/* Most runs of pixels are all opaque or all clear. */
 static void premultiply_all(uint32_t *pixels, int64_t count)
 {
-    for (int64_t i = 0; i < count; i++)
-        if (alpha_of(pixels[i]) < 255)
-            pixels[i] = alpha_of(pixels[i]) ? premultiply(pixels[i]) : 0;
+    enum { RUN = 16 };
+    for (int64_t start = 0; start < count; start += RUN) {
+        uint32_t *run = pixels + start, in_all = COLOR_OPAQUE, in_any = 0;
+        for (int i = 0; start + RUN <= count && i < RUN; i++) {
+            in_all &= run[i];
+            in_any |= run[i];
+        }
+        if (start + RUN > count || (in_all != COLOR_OPAQUE && alpha_of(in_any)))
+            for (int64_t i = 0; i < min64(RUN, count - start); i++)
+                run[i] = premultiply(run[i]);
+        else if (!alpha_of(in_any))
+            memset(run, 0, RUN * sizeof *run);
+    }
 }
 
 static void unpremultiply_all(uint32_t *pixels, int64_t count)

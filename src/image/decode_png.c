@@ -1,6 +1,7 @@
-/* stb_image reads PNG, with its two slow steps done here. It is built without its own inflate,
- * which also checks no sum and lets a small file take any amount of memory, and calls ours instead.
- */
+/* PNG source images. Nearly all large atlases are plain 8-bit RGB or RGBA, and those are unpacked
+ * here, within the memory of the bitmap. stb_image reads the other kinds. It is built without its
+ * own inflate, which is slow, checks no sum and lets a small file take any amount of memory. */
+#include "base/color.h"
 #include "base/geometry.h"
 #include "base/memory.h"
 #include "image/decode.h"
@@ -20,19 +21,23 @@ enum {
     AT_HEIGHT = 20,
     AT_DEPTH = 24,
     AT_COLOR_TYPE = 25,
-    AT_INTERLACE = 28
+    AT_METHODS = 26, /* of compression, filtering and interlacing */
+    HEADER_END = 29,
 };
 enum { COLOR_TYPE_RGB = 2, COLOR_TYPE_RGBA = 6 };
 enum row_filter { FILTER_NONE, FILTER_SUB, FILTER_UP, FILTER_AVERAGE, FILTER_PAETH };
 
-/* stb passes no context to inflate. */
-static _Thread_local struct {
-    size_t width, height;
-    size_t pixel_size; /* 0 leaves the filters to stb */
-    bool is_damaged;
-} current;
+/* Some programs leave a little spare data after the pixels. */
+enum { MOST_SPARE_BYTES = 1024 * 1024 };
 
-static bool check_chunks(struct encoded_image image, struct error *err)
+static _Thread_local bool stb_met_bad_pixels; /* stb passes no context to inflate */
+
+struct chunks {
+    struct bytes packed_rows;
+    bool is_plain; /* no chunk but the header bears on how to read them */
+};
+
+static bool read_chunks(struct encoded_image image, struct chunks *chunks, struct error *err)
 {
     for (size_t start = SIGNATURE_SIZE; start + CHUNK_FRAME_SIZE <= image.size;) {
         size_t length = big_endian_at(image.data + start);
@@ -45,6 +50,10 @@ static bool check_chunks(struct encoded_image image, struct error *err)
         if (shapes_pixels &&
             crc32_gzip_refl(0, type, length + 4) != big_endian_at(type + 4 + length))
             return FAIL(err, "the PNG is damaged: a checksum is wrong at byte %zu", start);
+        if (!memcmp(type, "IDAT", 4) && chunks->is_plain)
+            bytes_append(&chunks->packed_rows, type + 4, length);
+        else if (shapes_pixels && start > SIGNATURE_SIZE)
+            chunks->is_plain = false;
         start += CHUNK_FRAME_SIZE + length;
     }
     return FAIL(err, "the PNG is truncated");
@@ -54,7 +63,7 @@ static bool check_chunks(struct encoded_image image, struct error *err)
 typedef uint8_t samples __attribute__((vector_size(4)));
 typedef int16_t lanes __attribute__((vector_size(8)));
 
-static inline lanes load(const unsigned char *bytes)
+static inline lanes load(const void *bytes)
 {
     samples pixel;
     memcpy(&pixel, bytes, sizeof pixel);
@@ -80,94 +89,142 @@ static inline lanes paeth_prediction(lanes left, lanes above, lanes corner)
                   choose(to_above > to_corner, corner, above), left);
 }
 
-static inline __attribute__((always_inline)) void unfilter_row(enum row_filter filter,
-                                                               unsigned char *row,
-                                                               const unsigned char *row_above,
-                                                               size_t size, size_t pixel_size)
+/* Whether Paeth's filter only repeats the pixel to the left for the next BLANK_RUN pixels, as it
+ * does in the blank parts of an atlas. */
+enum { BLANK_RUN = 8 };
+static inline bool starts_blank_run(const unsigned char *filtered, const uint32_t *above,
+                                    size_t pixel_size)
+{
+    static const unsigned char zeros[4 * BLANK_RUN];
+    return !memcmp(filtered, zeros, pixel_size * BLANK_RUN) &&
+           !memcmp(above - 1, above, sizeof *above * BLANK_RUN);
+}
+
+/* `out` may overlap `filtered`, if it starts far enough before. */
+static inline __attribute__((always_inline)) void
+unfilter_with(enum row_filter filter, const unsigned char *filtered, const uint32_t *row_above,
+              size_t width, size_t pixel_size, uint32_t *out)
 {
     lanes left = {0}, corner = {0};
-    for (size_t i = 0; i < size; i += pixel_size) {
-        lanes above = load(row_above + i);
-        lanes guess = filter == FILTER_SUB       ? left
+    for (size_t x = 0; x < width; x++, filtered += pixel_size) {
+        while (filter == FILTER_PAETH && x % BLANK_RUN == 1 && x + BLANK_RUN < width &&
+               starts_blank_run(filtered, row_above + x, pixel_size)) {
+            for (size_t i = 0, color = out[x - 1]; i < BLANK_RUN; i++)
+                out[x + i] = (uint32_t)color;
+            x += BLANK_RUN;
+            filtered += pixel_size * BLANK_RUN;
+        }
+        lanes above = load(row_above + x);
+        lanes guess = filter == FILTER_NONE      ? (lanes){0}
+                      : filter == FILTER_SUB     ? left
                       : filter == FILTER_UP      ? above
                       : filter == FILTER_AVERAGE ? (left + above) >> 1
                                                  : paeth_prediction(left, above, corner);
-        left = (load(row + i) + guess) & UINT8_MAX;
+        left = (load(filtered) + guess) & UINT8_MAX;
         corner = above;
-        samples pixel = __builtin_convertvector(left, samples);
-        memcpy(row + i, &pixel, pixel_size);
+        out[x] = (uint32_t) __builtin_convertvector(left, samples) |
+                 (pixel_size == 3 ? COLOR_OPAQUE : 0);
     }
 }
 
-/* Leaves each row marked as not filtered. stb refuses a filter that is not known. */
-static void unfilter(unsigned char *rows)
+/* Gives each filter a loop of its own. False if the row's filter is not known. */
+static inline __attribute__((always_inline)) bool unfilter_row(const unsigned char *row,
+                                                               const uint32_t *above, size_t width,
+                                                               size_t pixel_size, uint32_t *out)
 {
-    size_t size = current.width * current.pixel_size;
-    unsigned char *zeros = allocate(size + 1, 1);
-    const unsigned char *above = zeros;
-    for (size_t y = 0; y < current.height && rows[0] <= FILTER_PAETH; y++, rows += 1 + size) {
-        if (rows[0] != FILTER_NONE && current.pixel_size == 4)
-            unfilter_row(rows[0], rows + 1, above, size, 4);
-        else if (rows[0] != FILTER_NONE)
-            unfilter_row(rows[0], rows + 1, above, size, 3);
-        rows[0] = FILTER_NONE;
-        above = rows + 1;
-    }
-    free(zeros);
+    enum row_filter filter = row[0];
+    if (filter == FILTER_NONE && pixel_size == 4)
+        memmove(out, row + 1, width * pixel_size);
+    else if (filter == FILTER_NONE)
+        unfilter_with(FILTER_NONE, row + 1, above, width, pixel_size, out);
+    else if (filter == FILTER_SUB)
+        unfilter_with(FILTER_SUB, row + 1, above, width, pixel_size, out);
+    else if (filter == FILTER_UP)
+        unfilter_with(FILTER_UP, row + 1, above, width, pixel_size, out);
+    else if (filter == FILTER_AVERAGE)
+        unfilter_with(FILTER_AVERAGE, row + 1, above, width, pixel_size, out);
+    else if (filter == FILTER_PAETH)
+        unfilter_with(FILTER_PAETH, row + 1, above, width, pixel_size, out);
+    return filter <= FILTER_PAETH;
 }
 
-/* `initial_size` is that of a plain image. Interlacing takes less than three times as much, and
- * some programs leave a little spare data at the end. */
-char *stbi_zlib_decode_malloc_guesssize_headerflag(const char *buffer, int len, int initial_size,
-                                                   int *outlen, int parse_header)
+/* The size of the rows, or 0 if they are damaged or need more room. */
+static size_t inflate_rows(const void *packed, size_t packed_size, bool has_header, void *rows,
+                           size_t room)
 {
-    enum { MOST_SPARE_BYTES = 1024 * 1024 };
     struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
     if (!inflater)
         memory_exhausted();
-    const int64_t rooms[] = {initial_size, 3 * (int64_t)initial_size + MOST_SPARE_BYTES};
-    enum libdeflate_result result = LIBDEFLATE_INSUFFICIENT_SPACE;
-    unsigned char *rows = NULL;
     size_t size = 0;
-    for (size_t i = 0; i < COUNT_OF(rooms) && result == LIBDEFLATE_INSUFFICIENT_SPACE; i++) {
-        size_t room = (size_t)clamp64(rooms[i], 0, INT_MAX);
-        rows = reallocate(rows, room + 1, 1); /* load() reads past the last RGB pixel */
-        result = (parse_header ? libdeflate_zlib_decompress : libdeflate_deflate_decompress)(
-            inflater, buffer, (size_t)len, rows, room, &size);
-    }
+    enum libdeflate_result result =
+        (has_header ? libdeflate_zlib_decompress : libdeflate_deflate_decompress)(
+            inflater, packed, packed_size, rows, room, &size);
     libdeflate_free_decompressor(inflater);
-    current.is_damaged = result != LIBDEFLATE_SUCCESS;
-    if (current.is_damaged) {
-        free(rows);
-        return NULL;
+    return result == LIBDEFLATE_SUCCESS ? size : 0;
+}
+
+/* The rows are inflated towards the end of the bitmap's memory, where its pixels, which are no
+ * smaller, never catch up with them. False if they are not exactly what the header calls for. */
+static bool unpack_plain(struct bytes packed, size_t pixel_size, struct bitmap *bitmap)
+{
+    size_t width = (size_t)bitmap->width, height = (size_t)bitmap->height;
+    size_t stride = 1 + width * pixel_size, lead = (4 - pixel_size) * width * height;
+    /* load() reads past the last RGB pixel. */
+    bitmap->pixels = reallocate(NULL, lead + stride * height + 1, 1);
+    unsigned char *rows = (unsigned char *)bitmap->pixels + lead;
+    bool sound =
+        inflate_rows(packed.items, packed.count, true, rows, stride * height) == stride * height;
+    rows[stride * height] = 0;
+    uint32_t *zeros = allocate(width, sizeof *zeros), *out = bitmap->pixels;
+    for (size_t y = 0; sound && y < height; y++, rows += stride, out += width)
+        sound = pixel_size == 4 ? unfilter_row(rows, y ? out - width : zeros, width, 4, out)
+                                : unfilter_row(rows, y ? out - width : zeros, width, 3, out);
+    free(zeros);
+    if (!sound) {
+        free(bitmap->pixels);
+        bitmap->pixels = NULL;
     }
-    if (current.pixel_size && size >= (1 + current.width * current.pixel_size) * current.height)
-        unfilter(rows);
-    *outlen = (int)size;
-    return (char *)rows;
+    return sound;
+}
+
+/* `initial_size` is that of a plain image. Interlacing takes less than three times as much. */
+char *stbi_zlib_decode_malloc_guesssize_headerflag(const char *buffer, int len, int initial_size,
+                                                   int *outlen, int parse_header)
+{
+    const int64_t rooms[] = {initial_size, 3 * (int64_t)initial_size + MOST_SPARE_BYTES};
+    for (size_t i = 0; i < COUNT_OF(rooms); i++) {
+        size_t room = (size_t)clamp64(rooms[i], 0, INT_MAX);
+        char *rows = reallocate(NULL, room, 1);
+        *outlen = (int)inflate_rows(buffer, (size_t)len, parse_header, rows, room);
+        if (*outlen)
+            return rows;
+        free(rows);
+    }
+    stb_met_bad_pixels = true;
+    return NULL;
 }
 
 bool decode_png(struct encoded_image image, struct bitmap *bitmap, struct error *err)
 {
     const unsigned char *file = image.data;
-    if (!check_chunks(image, err))
-        return false;
-    current.pixel_size = 0;
-    current.is_damaged = false;
-    if (image.size > AT_INTERLACE && !memcmp(file + AT_HEADER, "IHDR", 4)) {
-        current.width = big_endian_at(file + AT_WIDTH);
-        current.height = big_endian_at(file + AT_HEIGHT);
-        /* stb hides why it refuses a header, and being too large is one reason. */
-        if (!bitmap_set_size(bitmap, (int64_t)current.width, (int64_t)current.height, err))
-            return false;
-        if (file[AT_DEPTH] == 8 && !file[AT_INTERLACE])
-            current.pixel_size = file[AT_COLOR_TYPE] == COLOR_TYPE_RGBA  ? 4
-                                 : file[AT_COLOR_TYPE] == COLOR_TYPE_RGB ? 3
-                                                                         : 0;
-    }
-    if (decode_with_stb(image, bitmap, err))
-        return true;
-    if (current.is_damaged)
-        error_set(err, "the PNG is damaged: its pixels do not unpack");
-    return false;
+    bool has_header = image.size > HEADER_END && !memcmp(file + AT_HEADER, "IHDR", 4);
+    struct chunks chunks = {
+        .is_plain =
+            has_header && !image.size_only && file[AT_DEPTH] == 8 &&
+            (file[AT_COLOR_TYPE] == COLOR_TYPE_RGB || file[AT_COLOR_TYPE] == COLOR_TYPE_RGBA) &&
+            !memcmp(file + AT_METHODS, "\0\0\0", 3),
+    };
+    /* stb hides why it refuses a header, and being too large is one reason. */
+    bool sound = read_chunks(image, &chunks, err) &&
+                 (!has_header || bitmap_set_size(bitmap, big_endian_at(file + AT_WIDTH),
+                                                 big_endian_at(file + AT_HEIGHT), err));
+    bool unpacked =
+        sound && chunks.is_plain && chunks.packed_rows.count &&
+        unpack_plain(chunks.packed_rows, file[AT_COLOR_TYPE] == COLOR_TYPE_RGB ? 3 : 4, bitmap);
+    free(chunks.packed_rows.items);
+    if (unpacked || !sound)
+        return unpacked;
+    stb_met_bad_pixels = false;
+    return decode_with_stb(image, bitmap, err) ||
+           (stb_met_bad_pixels && FAIL(err, "the PNG is damaged: its pixels do not unpack"));
 }

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <webp/encode.h>
 
-enum { BAND_ROWS = 32, DEFAULT_JPEG_QUALITY = 90, WRITE_SIZE = 256 * 1024 };
+enum { BAND_ROWS = 32, WRITE_SIZE = 256 * 1024 };
 
 struct whole_picture {
     const struct pixel_source *source;
@@ -45,11 +45,8 @@ static void write_for_stb(void *context, void *data, int size)
 static void write_with_stb(const struct whole_picture *picture, struct buffered_output *out)
 {
     int width = (int)picture->source->width, height = (int)picture->source->height;
-    int channels = (int)picture->source->layout, quality = picture->options->quality;
-    if (picture->options->format == FORMAT_JPEG)
-        stbi_write_jpg_to_func(write_for_stb, out, width, height, channels, picture->pixels,
-                               quality ? quality : DEFAULT_JPEG_QUALITY);
-    else if (picture->options->format == FORMAT_BMP)
+    int channels = (int)picture->source->layout;
+    if (picture->options->format == FORMAT_BMP)
         stbi_write_bmp_to_func(write_for_stb, out, width, height, channels, picture->pixels);
     else
         stbi_write_tga_to_func(write_for_stb, out, width, height, channels, picture->pixels);
@@ -152,6 +149,8 @@ bool image_encode(const struct pixel_source *source, const struct encode_options
 {
     if (options->format == FORMAT_PNG)
         return encode_png(source, options, file, err);
+    if (options->format == FORMAT_JPEG)
+        return encode_jpeg(source, options, file, err);
     struct whole_picture picture = {
         .source = source,
         .options = options,

@@ -42,8 +42,10 @@ bool image_format_check_size(const struct encode_options *options, int64_t width
 /* Whether the file starts as images do. */
 bool file_looks_like_image(const char *path);
 
-/* Only PNG takes an indexed source, and only PNG is written in bounded memory. */
+/* Only PNG takes an indexed source, and only PNG and JPEG are written in bounded memory. */
 bool image_encode(const struct pixel_source *source, const struct encode_options *options,
                   struct output_file *file, struct error *err);
 bool encode_png(const struct pixel_source *source, const struct encode_options *options,
                 struct output_file *file, struct error *err);
+bool encode_jpeg(const struct pixel_source *source, const struct encode_options *options,
+                 struct output_file *file, struct error *err);

@@ -18,7 +18,7 @@ static const struct {
     int64_t longest_side, most_pixels;
 } formats[] = {
     [FORMAT_PNG] = {"PNG", "APNG", LONGEST_OUTPUT_SIDE, INT64_MAX},
-    [FORMAT_JPEG] = {"JPEG", "JPG", 65500, MOST_STB_PIXELS},
+    [FORMAT_JPEG] = {"JPEG", "JPG", 65500, INT64_MAX},
     [FORMAT_BMP] = {"BMP", "BMP", LONGEST_OUTPUT_SIDE, MOST_STB_PIXELS},
     [FORMAT_TGA] = {"TGA", "TGA", 65535, MOST_STB_PIXELS},
     [FORMAT_WEBP] = {"WebP", "WebP", 16383, MOST_STB_PIXELS},

@@ -8,35 +8,10 @@
  * neighbours that share an edge neither overlap nor part. */
 #define CENTER (0.5 - 0x1p-20)
 
-/* Channels in 16-bit lanes. */
-static inline uint64_t widen(uint32_t pixel)
-{
-    return (pixel | (uint64_t)pixel << 24) & 0x00ff00ff00ff00ffU;
-}
-
-/* `share` of `b`, out of 256. */
-static inline uint64_t mix_wide(uint64_t a, uint64_t b, uint64_t share)
-{
-    return (a * (256 - share) + b * share + 0x0080008000800080U) >> 8 & 0x00ff00ff00ff00ffU;
-}
-
-/* `at` is within the sprite. */
-static inline uint32_t interpolate(const struct sprite *sprite, struct point at)
-{
-    int64_t x = clamp64((int64_t)(at.x * 256 + 0.5) - 128, 0, (sprite->width - 1) * 256);
-    int64_t y = clamp64((int64_t)(at.y * 256 + 0.5) - 128, 0, (sprite->height - 1) * 256);
-    uint64_t across = (uint64_t)x & 255, down = (uint64_t)y & 255;
-    const uint32_t *upper = sprite->pixels + (y >> 8) * sprite->width + (x >> 8);
-    const uint32_t *lower = upper + (down ? sprite->width : 0);
-    uint64_t mixed = mix_wide(mix_wide(widen(upper[0]), widen(upper[across > 0]), across),
-                              mix_wide(widen(lower[0]), widen(lower[across > 0]), across), down);
-    return (uint32_t)(mixed | mixed >> 24);
-}
-
 static inline uint32_t sample(const struct brush *brush, const struct sprite *sprite,
                               struct point at)
 {
-    return brush->interpolate ? interpolate(sprite, at)
+    return brush->interpolate ? interpolate_pixel(sprite, at)
                               : sprite->pixels[(int64_t)at.y * sprite->width + (int64_t)at.x];
 }
 
@@ -54,26 +29,42 @@ static uint32_t sample_fringe(const struct brush *brush, const struct sprite *sp
                         : 0;
 }
 
+static bool is_inside(struct sprite_line line, int64_t x)
+{
+    struct point at = sprite_line_at(line, x);
+    return at.x >= 0 && at.y >= 0 && at.x < (double)line.sprite->width &&
+           at.y < (double)line.sprite->height;
+}
+
 void brush_warp(struct brush *brush, const struct stamp *stamp, const struct surface *patch)
 {
-    const struct sprite *sprite = stamp->sprite;
-    struct point size = {(double)sprite->width, (double)sprite->height};
     struct rect area = patch->area;
     struct affine inverse;
     if (!affine_invert(stamp->transform, &inverse))
         return;
     for (int64_t y = area.top; y < area.bottom; y++) {
-        struct point row_start = affine_apply(inverse, (struct point){CENTER, (double)y + CENTER});
-        for (int64_t x = area.left; x < area.right; x++) {
-            struct point at = {row_start.x + (double)x * inverse.xx,
-                               row_start.y + (double)x * inverse.yx};
-            uint32_t pixel = 0;
-            if (at.x >= 0 && at.y >= 0 && at.x < size.x && at.y < size.y)
-                pixel = sample(brush, sprite, at);
-            else if (brush->soft_edges)
-                pixel = sample_fringe(brush, sprite, inverse, at);
-            brush->row[x - area.left] = pixel;
-        }
-        brush_apply_row(brush, stamp, surface_at(patch, area.left, y), rect_width(area));
+        struct sprite_line line = {
+            stamp->sprite,
+            affine_apply(inverse, (struct point){CENTER, (double)y + CENTER}),
+            {inverse.xx, inverse.yx}};
+        /* A line enters and leaves the sprite once. */
+        int64_t first = area.left, end = area.right;
+        while (first < end && !is_inside(line, first))
+            first++;
+        while (first < end && !is_inside(line, end - 1))
+            end--;
+        int64_t left = brush->soft_edges ? area.left : first;
+        int64_t right = brush->soft_edges ? area.right : end;
+        if (brush->interpolate)
+            brush->kernels->interpolate(brush->row + (first - left), line, first,
+                                        (size_t)(end - first));
+        for (int64_t x = first; !brush->interpolate && x < end; x++)
+            brush->row[x - left] = sample(brush, line.sprite, sprite_line_at(line, x));
+        for (int64_t x = left; brush->soft_edges && x < right; x++)
+            if (x < first || x >= end)
+                brush->row[x - left] =
+                    sample_fringe(brush, line.sprite, inverse, sprite_line_at(line, x));
+        if (left < right)
+            brush_apply_row(brush, stamp, surface_at(patch, left, y), right - left);
     }
 }

@@ -58,6 +58,36 @@ static void average(uint32_t *out, struct weighted_row row, const struct taps *t
     }
 }
 
+/* Channels in 16-bit lanes. */
+static inline uint64_t widen(uint32_t pixel)
+{
+    return (pixel | (uint64_t)pixel << 24) & 0x00ff00ff00ff00ffU;
+}
+
+/* `share` of `b`, out of 256. */
+static inline uint64_t mix_wide(uint64_t a, uint64_t b, uint64_t share)
+{
+    return (a * (256 - share) + b * share + 0x0080008000800080U) >> 8 & 0x00ff00ff00ff00ffU;
+}
+
+uint32_t interpolate_pixel(const struct sprite *sprite, struct point at)
+{
+    int64_t x = clamp64((int64_t)(at.x * 256 + 0.5) - 128, 0, (sprite->width - 1) * 256);
+    int64_t y = clamp64((int64_t)(at.y * 256 + 0.5) - 128, 0, (sprite->height - 1) * 256);
+    uint64_t across = (uint64_t)x & 255, down = (uint64_t)y & 255;
+    const uint32_t *upper = sprite->pixels + (y >> 8) * sprite->width + (x >> 8);
+    const uint32_t *lower = upper + (down ? sprite->width : 0);
+    uint64_t mixed = mix_wide(mix_wide(widen(upper[0]), widen(upper[across > 0]), across),
+                              mix_wide(widen(lower[0]), widen(lower[across > 0]), across), down);
+    return (uint32_t)(mixed | mixed >> 24);
+}
+
+static void interpolate(uint32_t *out, struct sprite_line line, int64_t first, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        out[i] = interpolate_pixel(line.sprite, sprite_line_at(line, first + (int64_t)i));
+}
+
 static void pack_rgb(unsigned char *restrict out, const uint32_t *restrict pixels, size_t count)
 {
     for (size_t i = 0; i < count; i++)
@@ -72,7 +102,8 @@ static void pack_rgba(unsigned char *restrict out, const uint32_t *restrict pixe
     }
 }
 
-const struct kernels portable_kernels = {over, blit, accumulate, average, pack_rgb, pack_rgba};
+const struct kernels portable_kernels = {over,        blit,     accumulate, average,
+                                         interpolate, pack_rgb, pack_rgba};
 
 const struct kernels *chosen_kernels(void)
 {

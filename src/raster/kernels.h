@@ -32,6 +32,21 @@ void add_taps(struct weighted_row row, struct taps taps, int64_t first, int64_t 
 /* Each of `sums` over `total`, rounded to nearest. */
 uint32_t mean_pixel(const uint64_t sums[4], uint64_t total);
 
+/* A line through a sprite, whose place `x` is at start + x * step. */
+struct sprite_line {
+    const struct sprite *sprite;
+    struct point start, step;
+};
+
+static inline struct point sprite_line_at(struct sprite_line line, int64_t x)
+{
+    return (struct point){line.start.x + (double)x * line.step.x,
+                          line.start.y + (double)x * line.step.y};
+}
+
+/* The bilinear mix of the pixels round `at`, which is within the sprite, in steps of 1/256. */
+uint32_t interpolate_pixel(const struct sprite *sprite, struct point at);
+
 struct kernels {
     void (*over)(uint32_t *out, const uint32_t *source, size_t count);
     /* Draws `part` of the sprite over `out`, which is at that part's top-left. */
@@ -40,6 +55,8 @@ struct kernels {
     void (*accumulate)(uint32_t *sums, const struct surface *pixels, uint32_t weight);
     /* Makes one pixel from each of `taps`. */
     void (*average)(uint32_t *out, struct weighted_row row, const struct taps *taps, size_t count);
+    /* interpolate_pixel() at `count` places from `first` on. */
+    void (*interpolate)(uint32_t *out, struct sprite_line line, int64_t first, size_t count);
     /* Opaque pixels to three bytes each. */
     void (*pack_rgb)(unsigned char *out, const uint32_t *pixels, size_t count);
     /* To four bytes each, with straight alpha. */

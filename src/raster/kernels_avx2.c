@@ -143,6 +143,79 @@ static AVX2 void average(uint32_t *out, struct weighted_row row, const struct ta
     }
 }
 
+/* One coordinate of eight places, in 256ths of a pixel from the first centre. */
+static inline AVX2 __m256i locate(const __m256d places[2], double start, double step,
+                                  int64_t length)
+{
+    __m128i halves[2];
+    for (int i = 0; i < 2; i++) {
+        __m256d at =
+            _mm256_add_pd(_mm256_set1_pd(start), _mm256_mul_pd(places[i], _mm256_set1_pd(step)));
+        halves[i] = _mm256_cvttpd_epi32(
+            _mm256_add_pd(_mm256_mul_pd(at, _mm256_set1_pd(256)), _mm256_set1_pd(0.5)));
+    }
+    __m256i fine = _mm256_sub_epi32(_mm256_set_m128i(halves[1], halves[0]), _mm256_set1_epi32(128));
+    return _mm256_min_epi32(_mm256_max_epi32(fine, _mm256_setzero_si256()),
+                            _mm256_set1_epi32((int)(length - 1) * 256));
+}
+
+/* `share` of `b`, out of 256, in 16-bit lanes. */
+static inline AVX2 __m256i mix_words(__m256i a, __m256i b, __m256i share)
+{
+    __m256i sum = _mm256_add_epi16(_mm256_slli_epi16(a, 8),
+                                   _mm256_mullo_epi16(_mm256_sub_epi16(b, a), share));
+    return _mm256_srli_epi16(_mm256_add_epi16(sum, _mm256_set1_epi16(128)), 8);
+}
+
+/* The same for whole pixels, with a share for each. */
+static inline AVX2 __m256i mix(__m256i a, __m256i b, __m256i share)
+{
+    __m256i low = _mm256_set1_epi16(0xff);
+    share = _mm256_or_si256(share, _mm256_slli_epi32(share, 16));
+    __m256i even = mix_words(_mm256_and_si256(a, low), _mm256_and_si256(b, low), share);
+    __m256i odd = mix_words(_mm256_srli_epi16(a, 8), _mm256_srli_epi16(b, 8), share);
+    return _mm256_or_si256(even, _mm256_slli_epi16(odd, 8));
+}
+
+static inline AVX2 __m256i mix_with_next(const struct sprite *sprite, __m256i offsets,
+                                         __m256i share)
+{
+    const int *pixels = (const int *)sprite->pixels;
+    __m256i next = _mm256_sub_epi32(offsets, _mm256_cmpgt_epi32(share, _mm256_setzero_si256()));
+    return mix(_mm256_i32gather_epi32(pixels, offsets, 4), _mm256_i32gather_epi32(pixels, next, 4),
+               share);
+}
+
+static AVX2 void interpolate(uint32_t *out, struct sprite_line line, int64_t first, size_t count)
+{
+    const struct sprite *sprite = line.sprite;
+    if (max64(sprite->width, sprite->height) >= INT32_MAX / 256 ||
+        sprite->width * sprite->height > INT32_MAX) {
+        portable_kernels.interpolate(out, line, first, count);
+        return;
+    }
+    __m256i width = _mm256_set1_epi32((int)sprite->width), fraction = _mm256_set1_epi32(255);
+    for (size_t i = 0; i < count; i += LANES) {
+        /* Places past the end are clamped into the sprite like any other, and are not stored. */
+        __m256d base = _mm256_set1_pd((double)(first + (int64_t)i));
+        __m256d places[] = {_mm256_add_pd(base, _mm256_setr_pd(0, 1, 2, 3)),
+                            _mm256_add_pd(base, _mm256_setr_pd(4, 5, 6, 7))};
+        __m256i x = locate(places, line.start.x, line.step.x, sprite->width);
+        __m256i y = locate(places, line.start.y, line.step.y, sprite->height);
+        __m256i across = _mm256_and_si256(x, fraction), down = _mm256_and_si256(y, fraction);
+        __m256i upper = _mm256_add_epi32(_mm256_mullo_epi32(_mm256_srli_epi32(y, 8), width),
+                                         _mm256_srli_epi32(x, 8));
+        __m256i lower = _mm256_add_epi32(
+            upper, _mm256_and_si256(width, _mm256_cmpgt_epi32(down, _mm256_setzero_si256())));
+        __m256i mixed =
+            mix(mix_with_next(sprite, upper, across), mix_with_next(sprite, lower, across), down);
+        if (i + LANES <= count)
+            store(out + i, mixed);
+        else
+            _mm256_maskstore_epi32((int *)out + i, first_lanes(count - i), mixed);
+    }
+}
+
 static AVX2 void pack_rgb(unsigned char *out, const uint32_t *pixels, size_t count)
 {
     __m256i drop_alpha = _mm256_broadcastsi128_si256(
@@ -188,7 +261,8 @@ static AVX2 void pack_rgba(unsigned char *out, const uint32_t *pixels, size_t co
 
 const struct kernels *avx2_kernels(void)
 {
-    static const struct kernels kernels = {over, blit, accumulate, average, pack_rgb, pack_rgba};
+    static const struct kernels kernels = {over,        blit,     accumulate, average,
+                                           interpolate, pack_rgb, pack_rgba};
     return __builtin_cpu_supports("avx2") ? &kernels : NULL;
 }
 

@@ -10,7 +10,9 @@
 struct painter {
     const struct scene *scene;
     struct rect shown; /* the view, in working pixels */
-    uint32_t *found;
+    uint32_t *found, *found_passes;
+    /* For each pass, how many zoomed ones lie below. Unzoomed ones with none between form a run. */
+    uint32_t *zoomed_below;
     struct brush brush;
     struct resampler to_output, to_zoom;
     struct projector projector;
@@ -20,7 +22,7 @@ struct painter {
 /* Passes drawn together on one background. */
 struct pass_run {
     struct painter *painter;
-    const struct pass *first, *end;
+    const uint32_t *first, *end; /* among the found passes */
     uint32_t background;
 };
 
@@ -53,17 +55,20 @@ static void draw_run(void *context, const struct surface *patch)
 {
     const struct pass_run *run = context;
     surface_fill(patch, run->background);
-    for (const struct pass *pass = run->first; pass < run->end; pass++)
-        draw_pass(run->painter, pass, patch);
+    for (const uint32_t *pass = run->first; pass < run->end; pass++)
+        draw_pass(run->painter, &run->painter->scene->passes[*pass], patch);
 }
 
-/* Draws the unzoomed passes from `first` on at 1:1, and enlarges them. Returns the next pass. */
-static const struct pass *enlarge_run(struct painter *painter, const struct pass *first,
-                                      uint32_t background, const struct surface *out)
+/* Draws the run of passes that starts at `run.first` at 1:1, and enlarges it. It lies over
+ * `zoomed_below` others, and may be empty. Returns the next pass. */
+static const uint32_t *enlarge_run(struct pass_run run, uint32_t zoomed_below,
+                                   const struct surface *out)
 {
-    const struct scene *scene = painter->scene;
-    struct pass_run run = {painter, first, first, background};
-    while (run.end < scene->passes + scene->pass_count && is_unzoomed(run.end->zoom))
+    struct painter *painter = run.painter;
+    const uint32_t *end = run.end;
+    run.end = run.first;
+    while (run.end < end && is_unzoomed(painter->scene->passes[*run.end].zoom) &&
+           painter->zoomed_below[*run.end] == zoomed_below)
         run.end++;
     resample(&painter->to_zoom, &(struct resample_source){.context = &run, .draw = draw_run}, out);
     return run.end;
@@ -73,19 +78,22 @@ static void draw_flat(void *context, const struct surface *patch)
 {
     struct painter *painter = context;
     const struct scene *scene = painter->scene;
-    const struct pass *pass = scene->passes, *end = pass + scene->pass_count;
-    uint32_t background = scene->projected ? 0 : scene->background;
+    struct pass_run rest = {painter, painter->found_passes, painter->found_passes,
+                            scene->projected ? 0 : scene->background};
+    rest.end += scene_find_passes(scene, rect_in_steps(patch->area, scene->flat_zoom),
+                                  painter->found_passes);
     if (is_unzoomed(scene->flat_zoom)) {
-        draw_run(&(struct pass_run){painter, pass, end, background}, patch);
+        draw_run(&rest, patch);
         return;
     }
-    for (pass = enlarge_run(painter, pass, background, patch); pass < end;) {
-        if (!is_unzoomed(pass->zoom)) {
-            draw_pass(painter, pass++, patch);
+    rest.first = enlarge_run(rest, 0, patch);
+    for (rest.background = 0; rest.first < rest.end;) {
+        if (!is_unzoomed(scene->passes[*rest.first].zoom)) {
+            draw_pass(painter, &scene->passes[*rest.first++], patch);
             continue;
         }
         struct surface layers = surface_of(painter->enlarged_layers, patch->area);
-        pass = enlarge_run(painter, pass, 0, &layers);
+        rest.first = enlarge_run(rest, painter->zoomed_below[*rest.first], &layers);
         for (int64_t y = patch->area.top, x = patch->area.left; y < patch->area.bottom; y++)
             painter->brush.kernels->over(surface_at(patch, x, y), surface_at(&layers, x, y),
                                          (size_t)rect_width(patch->area));
@@ -134,9 +142,11 @@ static bool is_blank(void *context, struct rect area)
         area = projector_footprint(&painter->projector, area);
     /* Interpolation lets an unzoomed pass reach one pixel farther. */
     struct rect unzoomed = rect_grown(rect_in_steps(area, scene->flat_zoom), 1, 1);
-    for (const struct pass *pass = scene->passes; pass < scene->passes + scene->pass_count; pass++)
+    for (size_t i = scene_find_passes(scene, unzoomed, painter->found_passes); i--;) {
+        const struct pass *pass = &scene->passes[painter->found_passes[i]];
         if (pass_may_touch(pass, is_unzoomed(pass->zoom) ? unzoomed : area, painter->found))
             return false;
+    }
     return true;
 }
 
@@ -180,6 +190,11 @@ struct painter *painter_new(const struct scene *scene, const struct kernels *ker
     struct painter *painter = allocate(1, sizeof *painter);
     painter->scene = scene;
     painter->found = allocate(scene->most_items, sizeof *painter->found);
+    painter->found_passes = allocate(scene->pass_count, sizeof *painter->found_passes);
+    painter->zoomed_below = allocate(scene->pass_count, sizeof *painter->zoomed_below);
+    for (size_t i = 1; i < scene->pass_count; i++)
+        painter->zoomed_below[i] =
+            painter->zoomed_below[i - 1] + !is_unzoomed(scene->passes[i - 1].zoom);
     painter->brush.kernels = painter->to_output.kernels = painter->to_zoom.kernels = kernels;
     painter->brush.interpolate = scene->filter != FILTER_NEAREST;
     painter->brush.soft_edges = scene->soft_edges;
@@ -192,8 +207,11 @@ struct painter *painter_new(const struct scene *scene, const struct kernels *ker
 
 void painter_free(struct painter *painter)
 {
-    if (painter)
-        free(painter->found);
+    if (!painter)
+        return;
+    free(painter->found);
+    free(painter->found_passes);
+    free(painter->zoomed_below);
     free(painter);
 }
 

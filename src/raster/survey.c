@@ -25,7 +25,7 @@ struct surveyor {
     int64_t strip_rows;
     struct numbering hashes;
     uint32_t *row_of_stacks;
-    uint32_t *found[MOST_WORKERS];
+    uint32_t *found[MOST_WORKERS]; /* room for items, then for passes */
     uint64_t *strips[MOST_SLOTS];
 };
 
@@ -36,6 +36,17 @@ struct strip {
     uint32_t block_width, block_height, columns;
 };
 
+/* `place` is the corner of the stamp's box, from that of the block. */
+static inline void stack_up(uint64_t *hash, const struct stamp *stamp, struct position place,
+                            bool covers)
+{
+    /* What lies under an opaque stamp makes no difference. */
+    uint64_t below = stamp->opaque & covers ? OPAQUE_BIT : *hash;
+    uint64_t where = ((uint64_t)place.x << 32) + (uint64_t)place.y;
+    *hash = (hash_mix(below * 0xff51afd7ed558ccdU + where, stamp->look) & ~(uint64_t)OPAQUE_BIT) |
+            (below & OPAQUE_BIT);
+}
+
 static void add_stamp(void *context, const struct stamp *stamp, struct position shift,
                       struct position cell)
 {
@@ -43,23 +54,28 @@ static void add_stamp(void *context, const struct stamp *stamp, struct position 
     const struct strip *strip = context;
     struct rect box = rect_moved(stamp->box, shift.x - strip->area.left, shift.y - strip->area.top);
     struct rect all = rect_at(0, 0, rect_width(strip->area), rect_height(strip->area));
+    uint32_t width = strip->block_width, height = strip->block_height;
+    /* Most tiles lie within one block. */
+    if (rect_contains(all, box) && !rect_is_empty(box)) {
+        struct position place = {(uint32_t)box.left % width, (uint32_t)box.top % height};
+        if (place.x + rect_width(box) <= width && place.y + rect_height(box) <= height) {
+            stack_up(&strip->hashes[(uint32_t)box.top / height * strip->columns +
+                                    (uint32_t)box.left / width],
+                     stamp, place, rect_area(box) == (int64_t)width * height);
+            return;
+        }
+    }
     struct rect part = rect_intersection(box, all);
     if (rect_is_empty(part))
         return;
-    uint32_t width = strip->block_width, height = strip->block_height;
     uint32_t first_column = (uint32_t)part.left / width;
     for (int64_t row = (uint32_t)part.top / height; row * height < part.bottom; row++) {
         for (int64_t column = first_column; column * width < part.right; column++) {
             struct rect block =
                 rect_intersection(rect_at(column * width, row * height, width, height), all);
-            uint64_t *hash = &strip->hashes[row * strip->columns + column];
-            /* What lies under an opaque stamp makes no difference. */
-            uint64_t below = stamp->opaque && rect_contains(box, block) ? OPAQUE_BIT : *hash;
-            uint64_t place =
-                ((uint64_t)(box.left - block.left) << 32) + (uint64_t)(box.top - block.top);
-            *hash = (hash_mix(below * 0xff51afd7ed558ccdU + place, stamp->look) &
-                     ~(uint64_t)OPAQUE_BIT) |
-                    (below & OPAQUE_BIT);
+            stack_up(&strip->hashes[row * strip->columns + column], stamp,
+                     (struct position){box.left - block.left, box.top - block.top},
+                     rect_contains(box, block));
         }
     }
 }
@@ -113,7 +129,8 @@ static void hash_strip(void *context, struct job job)
         surveyor->strips[job.slot] =
             allocate((size_t)(blocks.right * surveyor->strip_rows), sizeof(uint64_t));
     if (!surveyor->found[job.worker])
-        surveyor->found[job.worker] = allocate(scene->most_items, sizeof(uint32_t));
+        surveyor->found[job.worker] =
+            allocate(scene->most_items + scene->pass_count, sizeof(uint32_t));
     uint64_t *hashes = surveyor->strips[job.slot];
     for (int64_t i = 0; i < rect_area(blocks); i++)
         hashes[i] = alpha_of(scene->background) == 255 ? OPAQUE_BIT : 0;
@@ -121,8 +138,9 @@ static void hash_strip(void *context, struct job job)
     struct rect all = surveyor->survey->area;
     struct rect area =
         rect_intersection(rect_moved(rect_magnified(blocks, size), all.left, all.top), all);
-    for (const struct pass *pass = scene->passes; pass < scene->passes + scene->pass_count;
-         pass++) {
+    uint32_t *passes = surveyor->found[job.worker] + scene->most_items;
+    for (size_t i = 0, count = scene_find_passes(scene, area, passes); i < count; i++) {
+        const struct pass *pass = &scene->passes[passes[i]];
         struct strip strip = {hashes, rect_magnified(area, pass->zoom),
                               (uint32_t)(size.x * pass->zoom.x), (uint32_t)(size.y * pass->zoom.y),
                               (uint32_t)blocks.right};

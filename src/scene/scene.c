@@ -87,6 +87,29 @@ static bool keep_pass(struct scene *scene, struct pass pass, struct pass *kept, 
     return true;
 }
 
+/* A world has a pass for each layer of each map, and only a few touch any one place. */
+static void index_passes(struct scene *scene)
+{
+    enum { FEWEST_INDEXED = 32 };
+    if (scene->pass_count < FEWEST_INDEXED)
+        return;
+    struct rect *boxes = allocate(scene->pass_count, sizeof *boxes);
+    /* Interpolation lets an unzoomed pass reach one pixel farther. */
+    for (size_t i = 0; i < scene->pass_count; i++)
+        boxes[i] = rect_grown(rect_in_steps(scene->passes[i].bounds, scene->passes[i].zoom), 1, 1);
+    scene->pass_index = rect_index_new(&scene->arena, boxes, scene->pass_count);
+    free(boxes);
+}
+
+size_t scene_find_passes(const struct scene *scene, struct rect area, uint32_t *found)
+{
+    if (scene->pass_index)
+        return rect_index_search(scene->pass_index, area, found);
+    for (uint32_t i = 0; i < scene->pass_count; i++)
+        found[i] = i;
+    return scene->pass_count;
+}
+
 /* Gives each pass its zoom. The bottom layers that fit whole pixels are composited at 1:1, which
  * gives the same picture for less work. The smooth filter treats every layer of copied tiles so,
  * because interpolating each tile by itself would show seams. */
@@ -111,6 +134,7 @@ static void settle_passes(struct builder *builder)
             all_unzoomed &= stays_small;
     }
     scene->passes = arena_copy(&scene->arena, passes, scene->pass_count, sizeof *passes);
+    index_passes(scene);
     scene->flat_zoom = all_unzoomed && !(smooth && scene->projected) ? unzoomed.zoom : scene->zoom;
     if (!scene->projected)
         scene->zoom = scene->flat_zoom;

@@ -31,7 +31,8 @@ struct scene {
     struct position flat_zoom;
     const struct pass *passes;
     size_t pass_count;
-    struct position period; /* of the grid, in canvas pixels */
+    const struct rect_index *pass_index; /* NULL if they are few */
+    struct position period;              /* of the grid, in canvas pixels */
 
     /* The isometric view of it, if there is one; else the view is the flat picture. */
     bool projected;
@@ -59,6 +60,10 @@ struct scene *scene_new(const struct world *world, const struct scene_options *o
 struct scene *scene_measure(const struct world *world, const struct scene_options *options,
                             struct image_store *images, struct error *err);
 void scene_free(struct scene *scene); /* accepts NULL */
+
+/* Fills `found`, which has room for all the passes, with those that may touch a part of the flat
+ * canvas, in order. Returns how many. */
+size_t scene_find_passes(const struct scene *scene, struct rect area, uint32_t *found);
 
 /* The map's grid as the options have it. */
 struct grid scene_grid(const struct scene_options *options, const struct map *map);

@@ -82,6 +82,36 @@ static void vector_averages_equal_portable_ones_even_on_a_tie(void **state)
     }
 }
 
+static void vector_interpolation_equals_the_portable_one(void **state)
+{
+    (void)state;
+    const struct kernels *both[] = {&portable_kernels, vector_kernels_or_skip()};
+    struct random random = {9};
+    for (int round = 0; round < 3000; round++) {
+        uint32_t pixels[ROOM], out[2][ROOM] = {0};
+        for (size_t i = 0; i < ROOM; i++)
+            pixels[i] = random_pixel(&random);
+        struct sprite sprite = {random_between(&random, 1, 16), random_between(&random, 1, 16),
+                                .pixels = pixels};
+        struct point ends[2];
+        for (int i = 0; i < 2; i++)
+            ends[i] =
+                (struct point){(double)random_between(&random, 1, 997 * sprite.width - 1) / 997,
+                               (double)random_between(&random, 1, 997 * sprite.height - 1) / 997};
+        int64_t first = random_between(&random, -5000, 5000),
+                count = random_between(&random, 1, LONGEST);
+        struct point step = {(ends[1].x - ends[0].x) / (double)count,
+                             (ends[1].y - ends[0].y) / (double)count};
+        struct sprite_line line = {
+            &sprite,
+            {ends[0].x - (double)first * step.x, ends[0].y - (double)first * step.y},
+            step};
+        for (int i = 0; i < 2; i++)
+            both[i]->interpolate(out[i], line, first, (size_t)count);
+        assert_memory_equal(out[0], out[1], sizeof out[0]);
+    }
+}
+
 static void vector_straightening_is_exact_for_every_pixel(void **state)
 {
     (void)state;
@@ -148,6 +178,7 @@ int run_kernel_tests(void)
         cmocka_unit_test(scaling_rounds_to_nearest_and_straightening_undoes_it),
         cmocka_unit_test(vector_rows_equal_portable_ones),
         cmocka_unit_test(vector_averages_equal_portable_ones_even_on_a_tie),
+        cmocka_unit_test(vector_interpolation_equals_the_portable_one),
         cmocka_unit_test(vector_straightening_is_exact_for_every_pixel),
         cmocka_unit_test(blits_equal_blending_every_pixel),
         cmocka_unit_test(blend_modes_keep_pixels_opaque_and_premultiplied),
