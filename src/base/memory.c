@@ -52,6 +52,11 @@ void *reallocate(void *block, size_t count, size_t size)
     return moved;
 }
 
+void *allocate_unset(size_t count, size_t size)
+{
+    return reallocate(NULL, count, size);
+}
+
 void *list_grow(void *items, size_t needed, size_t *capacity, size_t size)
 {
     if (items && needed <= *capacity)

@@ -15,6 +15,8 @@ _Noreturn void memory_exhausted(void);
 
 /* A zeroed array, to be released with free(). */
 RETURNS_BLOCK void *allocate(size_t count, size_t size);
+/* The same, not zeroed: for large buffers, whose unused part then costs nothing. */
+RETURNS_BLOCK void *allocate_unset(size_t count, size_t size);
 /* Resizes an array; added items are not zeroed. */
 RETURNS_BLOCK void *reallocate(void *block, size_t count, size_t size);
 

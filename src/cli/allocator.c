@@ -5,9 +5,11 @@
  * program's own malloc(), calloc() and realloc() stand in front of the usual ones. The handler
  * of exhaustion thus runs inside any library call, and must neither allocate nor take a lock. */
 #include "base/memory.h"
+#include "cli/heap.h"
 
 #include <dlfcn.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <stdlib.h>
 
 /* Sanitizers must come first, and they end the process themselves. */
@@ -42,27 +44,30 @@ static bool find_next(void)
     return next_realloc;
 }
 
-static void *checked(void *block, bool may_be_null)
+static void *checked(void *block, size_t size)
 {
-    if (!block && !may_be_null)
+    if (!block && size)
         memory_exhausted();
+    heap_note_block(block, size);
     return block;
 }
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): glibc's are reserved */
 EXPORTED void *malloc(size_t size)
 {
-    return find_next() ? checked(next_malloc(size), !size) : NULL;
+    return find_next() ? checked(next_malloc(size), size) : NULL;
 }
 
 EXPORTED void *calloc(size_t count, size_t size)
 {
-    return find_next() ? checked(next_calloc(count, size), !count || !size) : NULL;
+    return find_next() ? checked(next_calloc(count, size),
+                                 size && count > SIZE_MAX / size ? SIZE_MAX : count * size)
+                       : NULL;
 }
 
 EXPORTED void *realloc(void *block, size_t size)
 {
-    return find_next() ? checked(next_realloc(block, size), !size) : NULL;
+    return find_next() ? checked(next_realloc(block, size), size) : NULL;
 }
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
 

@@ -2,6 +2,7 @@
 #include "base/names.h"
 #include "cli/command.h"
 #include "cli/completion.h"
+#include "cli/heap.h"
 #include "cli/report.h"
 #include "cli/view_options.h"
 
@@ -65,6 +66,7 @@ static enum outcome run(struct options *options, struct error *err)
 int main(int argc, char **argv)
 {
     memory_on_exhaustion(exit_for_lack_of_memory);
+    heap_prepare();
     /* Whole lines, so that the messages of parallel runs do not mix. */
     setvbuf(stderr, NULL, _IOLBF, 0);
     names_use_utf8();

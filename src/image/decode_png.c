@@ -170,7 +170,7 @@ static bool unpack_plain(struct bytes packed, size_t pixel_size, struct bitmap *
     size_t width = (size_t)bitmap->width, height = (size_t)bitmap->height;
     size_t stride = 1 + width * pixel_size, lead = (4 - pixel_size) * width * height;
     /* load() reads past the last RGB pixel. */
-    bitmap->pixels = reallocate(NULL, lead + stride * height + 1, 1);
+    bitmap->pixels = allocate_unset(lead + stride * height + 1, 1);
     unsigned char *rows = (unsigned char *)bitmap->pixels + lead;
     bool sound =
         inflate_rows(packed.items, packed.count, true, rows, stride * height) == stride * height;
@@ -194,7 +194,7 @@ char *stbi_zlib_decode_malloc_guesssize_headerflag(const char *buffer, int len, 
     const int64_t rooms[] = {initial_size, 3 * (int64_t)initial_size + MOST_SPARE_BYTES};
     for (size_t i = 0; i < COUNT_OF(rooms); i++) {
         size_t room = (size_t)clamp64(rooms[i], 0, INT_MAX);
-        char *rows = reallocate(NULL, room, 1);
+        char *rows = allocate_unset(room, 1);
         *outlen = (int)inflate_rows(buffer, (size_t)len, parse_header, rows, room);
         if (*outlen)
             return rows;

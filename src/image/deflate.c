@@ -3,34 +3,38 @@
 #include "base/memory.h"
 
 #include <isa-l/igzip_lib.h>
+#include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
 
-/* ISA-L's level 3 is several times slower and no smaller; zlib's 9 likewise gains little. */
-enum { ISAL_LEVEL = 2, ZLIB_LEVEL = 7, RAW_DEFLATE = -MAX_WBITS };
+/* ISA-L's level 3 is several times slower and no smaller; libdeflate's above 6 likewise gain
+ * little. */
+enum { ISAL_LEVEL = 2, LIBDEFLATE_LEVEL = 6, RAW_DEFLATE = -MAX_WBITS };
 
 struct deflater {
-    bool small;
-    z_stream zlib;
+    struct libdeflate_compressor *thorough; /* NULL unless small */
+    z_stream reader;                        /* of what that gives */
     struct isal_zstream isal;
     _Alignas(16) unsigned char isal_tables[ISAL_DEF_LVL2_DEFAULT];
 };
 
 struct deflater *deflater_new(bool small)
 {
-    struct deflater *deflater = allocate(1, sizeof *deflater);
-    deflater->small = small;
-    if (small && deflateInit2(&deflater->zlib, ZLIB_LEVEL, Z_DEFLATED, RAW_DEFLATE, MAX_MEM_LEVEL,
-                              Z_DEFAULT_STRATEGY) != Z_OK)
+    struct deflater *deflater = allocate_unset(1, sizeof *deflater);
+    deflater->thorough = small ? libdeflate_alloc_compressor(LIBDEFLATE_LEVEL) : NULL;
+    deflater->reader = (z_stream){0};
+    if (small && (!deflater->thorough || inflateInit2(&deflater->reader, RAW_DEFLATE) != Z_OK))
         memory_exhausted();
     return deflater;
 }
 
 void deflater_free(struct deflater *deflater)
 {
-    if (deflater && deflater->small)
-        deflateEnd(&deflater->zlib);
+    if (deflater && deflater->thorough) {
+        libdeflate_free_compressor(deflater->thorough);
+        inflateEnd(&deflater->reader);
+    }
     free(deflater);
 }
 
@@ -39,18 +43,41 @@ size_t deflate_room(size_t size)
     return size + size / 8 + 1024;
 }
 
-/* With deflate_room() to write in, neither library can fail. */
-static size_t deflate_with_zlib(z_stream *stream, unsigned char *piece, size_t size, bool last,
-                                unsigned char *out)
+/* libdeflate can only end a stream. This takes the mark of the end off the last block, and adds an
+ * empty block to reach a whole byte. Only inflating finds the blocks, for which `piece` is room. */
+static size_t reopen_stream(z_stream *reader, unsigned char *stream, size_t size,
+                            unsigned char *piece, size_t piece_size)
 {
-    deflateReset(stream);
-    stream->next_in = piece;
-    stream->avail_in = (uInt)size;
-    stream->next_out = out;
-    stream->avail_out = (uInt)deflate_room(size);
-    if (deflate(stream, last ? Z_FINISH : Z_SYNC_FLUSH) < 0 || !stream->avail_out)
-        abort();
-    return stream->total_out;
+    enum { UNUSED_BITS = 63, IN_LAST_BLOCK = 64, BETWEEN_BLOCKS = 128, BLOCK_HEAD_BITS = 3 };
+    inflateReset(reader);
+    reader->next_in = stream;
+    reader->avail_in = (uInt)size;
+    reader->next_out = piece;
+    reader->avail_out = (uInt)piece_size;
+    size_t last_start = 0, end = 0; /* bits */
+    do {
+        last_start = end;
+        if (inflate(reader, Z_BLOCK) != Z_OK || !(reader->data_type & BETWEEN_BLOCKS))
+            abort();
+        end = 8 * reader->total_in - (size_t)(reader->data_type & UNUSED_BITS);
+    } while (!(reader->data_type & IN_LAST_BLOCK));
+    stream[last_start / 8] &= (unsigned char)~(1U << last_start % 8);
+
+    static const unsigned char no_length[] = {0, 0, 0xff, 0xff};
+    size_t padded = (end + BLOCK_HEAD_BITS + 7) / 8;
+    stream[end / 8] &= (unsigned char)((1U << end % 8) - 1);
+    stream[end / 8 + 1] = 0;
+    memcpy(stream + padded, no_length, sizeof no_length);
+    return padded + sizeof no_length;
+}
+
+/* With deflate_room() to write in, neither library can fail. */
+static size_t deflate_thoroughly(struct deflater *deflater, unsigned char *piece, size_t size,
+                                 bool last, unsigned char *out)
+{
+    size_t packed =
+        libdeflate_deflate_compress(deflater->thorough, piece, size, out, deflate_room(size));
+    return last ? packed : reopen_stream(&deflater->reader, out, packed, piece, size);
 }
 
 /* When ISA-L 2.30 starts with no history, the address of its own state leaks into its hash table,
@@ -80,6 +107,12 @@ static size_t deflate_with_isal(struct deflater *deflater, unsigned char *piece,
 size_t deflate_piece(struct deflater *deflater, unsigned char *piece, size_t size, bool last,
                      unsigned char *out)
 {
-    return deflater->small ? deflate_with_zlib(&deflater->zlib, piece, size, last, out)
-                           : deflate_with_isal(deflater, piece, size, last, out);
+    return deflater->thorough ? deflate_thoroughly(deflater, piece, size, last, out)
+                              : deflate_with_isal(deflater, piece, size, last, out);
+}
+
+size_t deflate_estimate(struct deflater *deflater, unsigned char *piece, size_t size,
+                        unsigned char *scratch)
+{
+    return deflate_with_isal(deflater, piece, size, false, scratch);
 }

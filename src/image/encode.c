@@ -157,7 +157,7 @@ bool image_encode(const struct pixel_source *source, const struct encode_options
         .stride = (size_t)source->width * source->layout,
         .band_count = (size_t)ceil_divide(source->height, BAND_ROWS),
     };
-    picture.pixels = allocate((size_t)source->height, picture.stride);
+    picture.pixels = allocate_unset((size_t)source->height, picture.stride);
     pipeline_run(
         &(struct pipeline){picture.band_count, options->threads, &picture, fill_band, report_band});
     struct buffered_output out = {.file = file, .err = err};

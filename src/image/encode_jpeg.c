@@ -59,7 +59,7 @@ static void encode_band(void *context, struct job job)
     int64_t top = (int64_t)job.index * writer->band_rows;
     struct rect band = {0, top, source->width, min64(top + writer->band_rows, source->height)};
     if (!writer->rows[job.worker])
-        writer->rows[job.worker] = allocate((size_t)writer->band_rows, writer->stride);
+        writer->rows[job.worker] = allocate_unset((size_t)writer->band_rows, writer->stride);
     source->fill(source->context, job.worker, band, writer->rows[job.worker], writer->stride);
 
     struct jpeg_error_mgr errors;

@@ -42,7 +42,7 @@ struct png_writer {
     size_t piece_bytes; /* that the buffers have room for */
     struct png_worker {
         struct deflater *deflater;
-        unsigned char *rows, *filtered_rows, *other_chunk;
+        unsigned char *rows, *filtered_rows;
     } workers[MOST_WORKERS];
     struct deflated_piece {
         unsigned char *chunk;
@@ -182,16 +182,14 @@ static void filter_for_gradients(const unsigned char *restrict rows, size_t stri
 static unsigned char *ensure_buffer(unsigned char **buffer, size_t size)
 {
     if (!*buffer)
-        *buffer = allocate(size, 1);
+        *buffer = allocate_unset(size, 1);
     return *buffer;
 }
 
-static struct deflated_piece deflate_into(struct png_writer *writer, struct job job,
-                                          unsigned char *raw, size_t size, unsigned char **chunk)
+static void deflate_into(struct png_writer *writer, struct job job, unsigned char *raw, size_t size)
 {
-    ensure_buffer(chunk, PNG_CHUNK_FRAME_SIZE + SEQUENCE_NUMBER_SIZE + ZLIB_HEADER_SIZE +
-                             deflate_room(writer->piece_bytes));
-    unsigned char *data = *chunk + CHUNK_HEAD_SIZE;
+    unsigned char *chunk = writer->slots[job.slot].chunk;
+    unsigned char *data = chunk + CHUNK_HEAD_SIZE;
     size_t data_size = number_chunk(writer, job.index, data);
     if (!job.index) {
         data[data_size++] = 0x78; /* deflate with a 32 KiB window */
@@ -199,9 +197,10 @@ static struct deflated_piece deflate_into(struct png_writer *writer, struct job 
     }
     data_size += deflate_piece(writer->workers[job.worker].deflater, raw, size,
                                job.index + 1 == writer->piece_count, data + data_size);
-    frame_chunk(*chunk, pixel_chunk_type(writer), data_size);
+    frame_chunk(chunk, pixel_chunk_type(writer), data_size);
     /* Every byte is summed, and libdeflate does that about twice as fast as ISA-L. */
-    return (struct deflated_piece){*chunk, data_size, size, libdeflate_adler32(1, raw, size)};
+    writer->slots[job.slot] =
+        (struct deflated_piece){chunk, data_size, size, libdeflate_adler32(1, raw, size)};
 }
 
 static void make_piece(void *context, struct job job)
@@ -220,19 +219,21 @@ static void make_piece(void *context, struct job job)
     unsigned char *rows = ensure_buffer(&worker->rows, writer->piece_bytes);
     source->fill(source->context, job.worker, area, rows + 1, stride);
 
-    struct deflated_piece other = {0}, *piece = &writer->slots[job.slot];
+    unsigned char *chunk = ensure_buffer(&writer->slots[job.slot].chunk,
+                                         PNG_CHUNK_FRAME_SIZE + SEQUENCE_NUMBER_SIZE +
+                                             ZLIB_HEADER_SIZE + deflate_room(writer->piece_bytes));
+    unsigned char *filtered = NULL;
     if (writer->options->small && source->layout != LAYOUT_INDEXED && writer->pieces_across == 1) {
-        unsigned char *filtered = ensure_buffer(&worker->filtered_rows, writer->piece_bytes);
+        filtered = ensure_buffer(&worker->filtered_rows, writer->piece_bytes);
         filter_for_gradients(rows, stride, row_count, source->layout, filtered);
-        other = deflate_into(writer, job, filtered, size, &worker->other_chunk);
     }
     filter_repeated_rows(rows, stride, row_count);
+    /* The estimate misses many of the far repeats that only unfiltered rows have. */
+    if (filtered && 6 * deflate_estimate(worker->deflater, filtered, size, chunk) <
+                        5 * deflate_estimate(worker->deflater, rows, size, chunk))
+        rows = filtered;
     size_t skipped = area.left > 0; /* the rest of a row has no filter byte */
-    *piece = deflate_into(writer, job, rows + skipped, size - skipped, &piece->chunk);
-    if (other.chunk && other.data_size < piece->data_size) {
-        worker->other_chunk = piece->chunk;
-        *piece = other;
-    }
+    deflate_into(writer, job, rows + skipped, size - skipped);
 }
 
 static bool write_piece(void *context, struct job job)
@@ -254,7 +255,6 @@ static void free_buffers(struct png_writer *writer)
          worker++) {
         free(worker->rows);
         free(worker->filtered_rows);
-        free(worker->other_chunk);
         *worker = (struct png_worker){.deflater = worker->deflater};
     }
     for (int i = 0; i < MOST_SLOTS; i++) {
@@ -287,7 +287,7 @@ bool png_writer_put_pixels(struct png_writer *writer, const struct pixel_source 
     writer->source = source;
     writer->checksum = 1;
     plan_pieces(writer);
-    int64_t buffers_each = options->small ? 4 : 2;
+    int64_t buffers_each = options->small ? 3 : 2;
     int64_t affordable = MEMORY_FOR_PIECES / (buffers_each * (int64_t)writer->piece_bytes);
     struct pipeline pipeline = {writer->piece_count, (int)min64(options->threads, affordable),
                                 writer, make_piece, write_piece};

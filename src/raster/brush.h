@@ -6,11 +6,12 @@
 #include "raster/surface.h"
 #include "scene/stamp.h"
 
-/* It starts zeroed but for its first three members. */
+/* Its owner sets the first four members. */
 struct brush {
     const struct kernels *kernels;
     bool interpolate; /* warped sprites */
     bool soft_edges;
+    bool cover_is_clear; /* false at first */
     uint32_t row[LONGEST_PATCH_ROW];
     /* For outlines; `cover` is all zero between stamps. */
     int32_t cover[2 * PATCH_PIXELS];

@@ -5,11 +5,20 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* A fill is sampled on this many lines a pixel, and to this many steps along each. */
 enum { SUBLINES = 16, SUBSTEPS = 256, FULL_COVER = SUBLINES * SUBSTEPS };
 
 _Static_assert(PATCH_PIXELS <= UINT16_MAX + 1, "`covered` holds offsets in a patch");
+
+/* Only a scene with outlines pays for this. */
+static void clear_cover(struct brush *brush)
+{
+    if (!brush->cover_is_clear)
+        memset(brush->cover, 0, sizeof brush->cover);
+    brush->cover_is_clear = true;
+}
 
 static struct segment place_segment(struct segment segment, struct affine transform)
 {
@@ -56,6 +65,7 @@ static uint32_t pixel_for_winding(const struct stamp *stamp, int64_t winding)
 void brush_fill(struct brush *brush, const struct stamp *stamp, const struct surface *patch)
 {
     struct rect area = patch->area;
+    clear_cover(brush);
     for (size_t i = 0; i < stamp->outline->count; i++)
         add_edge(brush->cover, area, place_segment(stamp->outline->segments[i], stamp->transform));
     int64_t width = rect_width(area);
@@ -133,6 +143,7 @@ void brush_stroke(struct brush *brush, const struct stamp *stamp, const struct s
 {
     struct stroke stroke = {brush, patch->area, stamp->radius.x + 0.5,
                             stamp->radius.x / stamp->radius.y, 0};
+    clear_cover(brush);
     for (size_t i = 0; i < stamp->outline->count; i++)
         cover_segment(&stroke, place_segment(stamp->outline->segments[i], stamp->transform));
     uint32_t width = (uint32_t)rect_width(patch->area);

@@ -187,7 +187,7 @@ static void start_resamplers(struct painter *painter)
 
 struct painter *painter_new(const struct scene *scene, const struct kernels *kernels)
 {
-    struct painter *painter = allocate(1, sizeof *painter);
+    struct painter *painter = allocate_unset(1, sizeof *painter);
     painter->scene = scene;
     painter->found = allocate(scene->most_items, sizeof *painter->found);
     painter->found_passes = allocate(scene->pass_count, sizeof *painter->found_passes);
@@ -197,6 +197,7 @@ struct painter *painter_new(const struct scene *scene, const struct kernels *ker
             painter->zoomed_below[i - 1] + !is_unzoomed(scene->passes[i - 1].zoom);
     painter->brush.kernels = painter->to_output.kernels = painter->to_zoom.kernels = kernels;
     painter->brush.interpolate = scene->filter != FILTER_NEAREST;
+    painter->brush.cover_is_clear = false;
     painter->brush.soft_edges = scene->soft_edges;
     painter->shown = rect_magnified(scene->view_area, scene->zoom);
     start_resamplers(painter);

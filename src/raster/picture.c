@@ -16,7 +16,7 @@ struct picture_worker *picture_worker(struct picture *picture, int worker)
     struct picture_worker *state = &picture->workers[worker];
     if (!state->painter)
         *state = (struct picture_worker){painter_new(picture->scene, picture->kernels),
-                                         allocate(PATCH_PIXELS, sizeof *state->patch)};
+                                         allocate_unset(PATCH_PIXELS, sizeof *state->patch)};
     return state;
 }
 

@@ -56,7 +56,7 @@ void stack_table_build(struct picture *picture)
     if (2 * (kept.blocks - kept.stacks) < survey->block_count.x * survey->block_count.y)
         return;
 
-    unsigned char *next = picture->table = allocate((size_t)kept.stacks, block_bytes);
+    unsigned char *next = picture->table = allocate_unset((size_t)kept.stacks, block_bytes);
     picture->stack_bytes = allocate(survey->stacks.count, sizeof *picture->stack_bytes);
     for (size_t i = 1; i < survey->stacks.count; i++) {
         if (survey->stacks.items[i].uses >= fewest_uses) {

@@ -1,0 +1,102 @@
+#!/usr/bin/env bats
+# Every block of docs/recipes.md, run as it is written.
+
+load helpers
+
+RECIPES=$REPO/docs/recipes.md
+
+# follow HEADING: runs that recipe's blocks, and checks the pictures that it shows.
+follow() {
+    local text picture
+    text=$(awk -v heading="### $1" '/^##/ { inside = $0 == heading } inside' "$RECIPES")
+    [[ $text == *'```sh'* ]]
+    # shellcheck disable=SC2016 # These are Markdown's backquotes.
+    sed -n '/^```sh$/,/^```$/{//!p}' <<<"$text" >recipe.sh
+    mkdir -p bin
+    ln -sf "$TMRENDER" bin/tmrender
+    ln -sfn "$REPO/testdata" testdata
+    PATH=$PWD/bin:$PATH MAKEFLAGS='' bash -e recipe.sh >printed 2>complaints || {
+        cat complaints
+        return 1
+    }
+    diff /dev/null complaints
+    for picture in $(grep -oP '\]\(pictures/\K[^)]+' <<<"$text"); do
+        images "same $picture $REPO/docs/pictures/$picture"
+    done
+}
+
+make_repository() {
+    export HOME=$PWD GIT_CONFIG_NOSYSTEM=1
+    cp -r "$SAMPLES" maps
+    git init --quiet --initial-branch main
+    git add maps
+    git -c user.name=test -c user.email=test@example.invalid commit --quiet --message 'Add maps'
+}
+
+@test "each recipe has a test here" {
+    diff <(sed -n 's/^### //p' "$RECIPES" | sort) \
+        <(sed -n 's/^    follow "\(.*\)"$/\1/p' "$BATS_TEST_FILENAME" | sort)
+}
+
+@test "make renders again only the maps whose files changed" {
+    make_repository
+    follow "Keep previews up to date with make"
+    images 'size previews/island.png 512x332'
+    touch -d '2 seconds ago' maps/*
+    touch -d '1 second ago' previews/*
+    touch maps/village-ground.png
+    MAKEFLAGS='' ends_with 0 'tmrender maps/village.tmx*village.png.d' make --no-print-directory -nf previews.mk
+}
+
+@test "shards under GNU parallel make the whole batch" {
+    make_repository
+    follow "Split a batch with GNU parallel"
+    ends_with 0 '2 passed, 0 failed' "$TMRENDER" check maps --golden rendered
+}
+
+@test "the golden job passes, and fails once a map changes" {
+    make_repository
+    follow "Guard maps with goldens in CI"
+    assert_like "$(<printed)" '*2 passed, 0 failed'
+    grep -q 'tests="2"' results.xml
+    sed -i 's/opacity="1"/opacity="0.9"/' maps/island.tmx
+    PATH=$PWD/bin:$PATH ends_with 1 '*island*1 passed, 1 failed*' bash -c "$(tail -n 1 recipe.sh)"
+}
+
+@test "git difftool describes and draws a change" {
+    make_repository
+    follow "Review a map change with git difftool"
+    assert_like "$(<printed)" "maps/island.tmx*pixels differ*'Scenery'*opacity*"
+    images 'size changes/maps/island.tmx.png 640x416'
+}
+
+@test "git diff shows only the layer that changed" {
+    make_repository
+    follow "Read a map change in git diff"
+    assert_like "$(grep '^[-+] ' printed | paste -s)" "-  tilelayer 'Sea', *+  tilelayer 'Sea', 1040 tiles, checksum ????????"
+    [[ $(grep -c '^[-+] ' printed) == 2 ]]
+}
+
+@test "the cameras give their pictures" {
+    follow "Look through an isometric camera"
+    follow "Draw by level, and take a roof off"
+    follow "Cut out one room"
+    follow "Follow a side-scroller's camera"
+    follow "Keep what hangs over the edge"
+    follow "Make a picture for a bug report"
+}
+
+@test "bare grids and generated maps give their pictures" {
+    follow "An array and an atlas"
+    follow "Tiled's CSV export"
+    follow "A generated world"
+}
+
+@test "the animations and the web map are made" {
+    follow "An animated map"
+    images 'stored river.gif GIF' 'size river.gif 560x400'
+    grep -q acTL island.apng
+    follow "A zoomable web map"
+    images 'size web/0/0/0.png 256x256'
+    [[ -s web/index.html ]]
+}
