@@ -6,7 +6,9 @@
 #include "base/pipeline.h"
 #include "base/stated_limits.h"
 
+#include <inttypes.h>
 #include <math.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,7 +20,7 @@ struct stored_image {
     const char *identity;      /* of the file, if there is one */
     struct cache_entry *entry; /* that holds the pixels; if NULL, they are its own */
     enum image_state state;
-    bool pinned;
+    bool pinned, counted;
     struct error *failure;
 };
 
@@ -29,6 +31,7 @@ struct image_store {
     int threads, map_depth;
     struct map_painter map_painter;
     struct shared_cache *cache;
+    _Atomic int64_t pixel_count; /* of all that were ever to be decoded or painted */
 };
 
 struct image_store *image_store_new(int threads, struct map_painter map_painter,
@@ -102,10 +105,36 @@ static void keep_failure(struct stored_image *image, const struct error *cause)
     error_set(image->failure, "image %s", cause->message);
 }
 
-static void decode_bytes(const struct image_store *store, struct stored_image *image,
+/* False once the images pass their limit together. */
+static bool count_pixels(struct image_store *store, struct stored_image *image, struct bitmap size)
+{
+    if (!image->counted)
+        store->pixel_count += size.width * size.height;
+    image->counted = true;
+    return store->pixel_count <= MOST_SOURCE_PIXELS;
+}
+
+static void fail_past_limit(struct stored_image *image)
+{
+    struct error cause;
+    error_set(&cause, "%s: the images together pass the limit of %" PRId64 " pixels",
+              image->source.path, MOST_SOURCE_PIXELS);
+    release_pixels(image);
+    free(image->failure);
+    keep_failure(image, &cause);
+}
+
+static void decode_bytes(struct image_store *store, struct stored_image *image,
                          struct encoded_image encoded)
 {
     struct error cause;
+    struct bitmap size;
+    if (!encoded.size_only &&
+        image_decode((struct encoded_image){encoded.data, encoded.size, true}, &size, &cause)) {
+        free(size.pixels);
+        if (!count_pixels(store, image, size))
+            return;
+    }
     if (image_decode(encoded, &image->bitmap, &cause))
         return;
     if (!image->source.data && !image_is_svg(encoded) &&
@@ -118,7 +147,7 @@ static void decode_bytes(const struct image_store *store, struct stored_image *i
 }
 
 /* Touches only `image`, so that many can be decoded at once. */
-static void decode(const struct image_store *store, struct stored_image *image, bool size_only)
+static void decode(struct image_store *store, struct stored_image *image, bool size_only)
 {
     struct error cause;
     struct bytes file = {0};
@@ -133,7 +162,7 @@ static void decode(const struct image_store *store, struct stored_image *image, 
 }
 
 struct decoding {
-    const struct image_store *store;
+    struct image_store *store;
     struct stored_image *image;
 };
 
@@ -158,14 +187,29 @@ static struct cached decode_for_cache(void *context)
 
 static void decode_requested(void *context, struct job job)
 {
-    const struct image_store *store = context;
+    struct image_store *store = context;
     struct stored_image *image = store->requested.items[job.index];
     image->state = IMAGE_IDLE;
     image->entry = shared_cache_hold(image->identity ? store->cache : NULL,
                                      image->identity ? image->identity : "", decode_for_cache,
                                      &(struct decoding){store, image});
-    if (image->entry)
+    if (image->entry) {
         image->bitmap = *(const struct bitmap *)cache_entry_value(image->entry);
+        count_pixels(store, image, image->bitmap);
+    }
+}
+
+/* Each map of a chain adds its name, which must not crowd out the fault at the end. */
+static void shorten_chain(struct error *cause, const char *path)
+{
+    size_t length = strlen(cause->message), room = sizeof cause->message / 2;
+    const char *last =
+        length > room ? strstr(cause->message + length - room / 2, ": image ") : NULL;
+    if (last) {
+        struct error shorter;
+        error_set(&shorter, "%s: ...%s", path, last);
+        *cause = shorter;
+    }
 }
 
 static void paint_map(struct image_store *store, struct stored_image *image)
@@ -176,9 +220,13 @@ static void paint_map(struct image_store *store, struct stored_image *image)
         error_set(&cause, "%s: maps used as images pass the limit of %d levels", image->source.path,
                   DEEPEST_NESTING);
         keep_failure(image, &cause);
-    } else if (!store->map_painter.paint(store->map_painter.context, image->source.path,
+    } else if (store->pixel_count <= MOST_SOURCE_PIXELS &&
+               !store->map_painter.paint(store->map_painter.context, image->source.path,
                                          &image->bitmap, &cause)) {
+        shorten_chain(&cause, image->source.path);
         keep_failure(image, &cause);
+    } else if (!count_pixels(store, image, image->bitmap)) {
+        fail_past_limit(image);
     }
     store->map_depth--;
     image->state = IMAGE_IDLE;
@@ -214,6 +262,11 @@ const struct bitmap *image_store_get(struct image_store *store,
     if (store->requested.count)
         pipeline_run(&(struct pipeline){store->requested.count, store->threads, store,
                                         decode_requested, NULL});
+    /* All fail alike, since which of them were decoded in time depends on the threads. */
+    for (size_t i = 0; store->pixel_count > MOST_SOURCE_PIXELS && i < store->requested.count; i++) {
+        store->requested.items[i]->state = IMAGE_IDLE;
+        fail_past_limit(store->requested.items[i]);
+    }
     store->requested.count = 0;
     return finish(store, find_image(store, reference), err);
 }

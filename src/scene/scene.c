@@ -214,7 +214,7 @@ static bool build_whole(struct builder *builder)
     scene->background = choose_background(builder);
     scene->period = grid_period(&grid);
     settle_passes(builder);
-    return true;
+    return check_workload(builder);
 }
 
 static struct scene *make_scene(const struct world *world, const struct scene_options *options,
@@ -233,7 +233,7 @@ static struct scene *make_scene(const struct world *world, const struct scene_op
         .listed_animations = dictionary_new(&scene->arena),
     };
     builder.chooser = chooser_new(&scene->arena, &options->selection, world, err);
-    bool built = builder.chooser && build(&builder);
+    bool built = builder.chooser && check_census(&builder) && build(&builder);
     free(builder.passes.items);
     free(builder.view_passes.items);
     free(builder.upright.items);

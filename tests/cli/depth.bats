@@ -100,3 +100,12 @@ crate() {
     cannot_render 'map.tmx: --reveal: cell 0,2 is outside the map*' map.tmx --reveal 0,2
     warns "map.tmx: --reveal has no effect*'roof'" map.tmx --reveal 0,0 -o out.png
 }
+
+@test "the smooth filter joins a level's tiles though shapes lie on other levels" {
+    local z='<properties><property name="z" value="Z"/></properties>'
+    local shape='<object x="1" y="1" width="3" height="3"/>'
+    map "$TILES" "$(objects "$shape" "${z/Z/1}")" "$(layer 1,2/3,0 "${z/Z/2}")" \
+        "$(objects "$shape" "${z/Z/3}")" >levels.tmx
+    renders levels.tmx --filter smooth --scale 3 -o unsorted.png
+    renders_like unsorted.png levels.tmx --filter smooth --scale 3 --depth-sort
+}
