@@ -137,7 +137,7 @@ const struct command generate_command = {
     "Make up a map of land and sea, or of random tiles.",
     "  tmrender generate --cells 200x120 --seed 7 -o world.tmx\n"
     "  tmrender generate --cells 200x120 --seed 7 --cell 4 -o world.png\n"
-    "  tmrender generate --cells 16x16 --style random --palette 0=navy,1=gold -o noise.png\n",
+    "  tmrender generate --cells 16 --style random --palette 0=navy,1=gold -o a.png\n",
     "  tmrender generate [OPTIONS] --cells WxH -o OUTPUT\n",
     {&own_options, &encoding_options},
     run,

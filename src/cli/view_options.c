@@ -132,7 +132,7 @@ const struct option_group framing_options = {
     (const struct option_spec[]){
         {"bounds", 0,
          CHOICE("WHICH", scene.framing.bounds, bounds_names,
-                "tiled (default), map for the grid, or content for all that is drawn")},
+                "tiled (default), map, or content: all that is drawn")},
         {"crop", 0, OPTION("X,Y,W,H", set_crop, "show that rectangle of the unscaled picture")},
         {"crop-cells", 0, OPTION("X,Y,W,H", set_crop_cells, "show the box round those cells")},
         {"crop-object", 0,
