@@ -131,10 +131,7 @@ static bool write_film(struct film *film, const char *path)
     for (int i = 0; i < MOST_SLOTS; i++)
         free(film->gif_frames[i].items);
     storyboard_free(&film->board);
-    if (written)
-        return output_file_commit(film->file, film->err);
-    output_file_discard(film->file);
-    return false;
+    return output_file_finish(film->file, written, film->err);
 }
 
 static int64_t own_loop_length(const struct session *session, const struct cast *cast)

@@ -53,9 +53,8 @@ struct side *side_of_scene(const struct scene *scene, const struct encode_option
         clamp64(best ? min64(best, LARGEST_PIECE / size.x) : USUAL_PIECE / size.x, 1, size.y);
     side->piece_count =
         clamp64(LARGEST_BAND / (side->piece_rows * size.x), 1, min64(threads, MOST_WORKERS));
-    side->band =
-        reallocate(NULL, (size_t)(min64(side->piece_rows * side->piece_count, size.y) * size.x),
-                   sizeof *side->band);
+    side->band = allocate_unset(
+        (size_t)(min64(side->piece_rows * side->piece_count, size.y) * size.x), sizeof *side->band);
     return side;
 }
 

@@ -87,7 +87,7 @@ static struct cached encode(void *context)
     const struct encoding *encoding = context;
     const struct bytes *bytes = piece_encode(encoding->bench->encoder, encoding->bench->colors,
                                              encoding->opaque, encoding->fingerprint);
-    struct encoded_file *file = reallocate(NULL, sizeof *file + bytes->count, 1);
+    struct encoded_file *file = allocate_unset(sizeof *file + bytes->count, 1);
     file->size = bytes->count;
     memcpy(file->data, bytes->items, bytes->count);
     return (struct cached){file, bytes->count, free};

@@ -114,3 +114,13 @@ END
     done
     images 'same 95.jpg exact.png resampled' 'same 95.webp exact.png resampled' 'same 10.jpg exact.png coarse'
 }
+
+@test "a JPEG of many bands is one picture, with the same bytes on any number of threads" {
+    for quality in 90 95; do
+        renders "$SAMPLES/island.tmx" --scale 4.3 --quality "$quality" -j 1 -o one.jpg
+        renders "$SAMPLES/island.tmx" --scale 4.3 --quality "$quality" -j 5 -o five.jpg
+        cmp one.jpg five.jpg
+        renders "$SAMPLES/island.tmx" --scale 4.3 -o whole.png
+        images "recompressed one.jpg whole.png $quality"
+    done
+}

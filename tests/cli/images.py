@@ -3,6 +3,7 @@
 Each line of standard input is a command: the name of a function below and its arguments, in shell quoting.
 A colour is a letter of COLORS or RRGGBBAA in hex. Art is rows of letters with slashes between: rg/by.
 """
+import io
 import shlex
 import sys
 from collections.abc import Callable
@@ -86,6 +87,15 @@ def shows(path: str, block: str, art: str, rule: str = "exact") -> None:
 @command
 def same(path: str, other: str, rule: str = "exact") -> None:
     assert_agree(path, pictures.load(Path(other)), rule)
+
+
+@command
+def recompressed(path: str, original: str, quality: str) -> None:
+    """The JPEG has the pixels that Pillow's own JPEG of the original does."""
+    file = io.BytesIO()
+    subsampling = "4:2:0" if int(quality) <= 90 else "4:4:4"
+    Image.open(original).convert("RGB").save(file, "JPEG", quality=int(quality), subsampling=subsampling)
+    assert_near(np.asarray(Image.open(path)), np.asarray(Image.open(file)))
 
 
 @command

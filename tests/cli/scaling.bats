@@ -119,3 +119,17 @@ red_cells() {
     renders shrunk.tmx --scale 4 -o out.png
     images 'shows out.png 2 rg/by'
 }
+
+@test "a world of many maps equals the one map that has their cells, at any scale" {
+    members=()
+    for place in {0,8,16,24,32,40,48},{0,8,16,24,32,40}; do members+=("map.tmx@$place"); done
+    world "${members[@]}" >many.world
+    rows="$(repeated 6 1,2,)1,2/$(repeated 6 3,4,)3,4"
+    tile_map "$(repeated 5 "$rows/")$rows" >one.tmx
+    for options in '--scale 1' '--scale 0.3' '--scale 40.5 --filter smooth' '--isometric --scale 3'; do
+        read -ra words <<<"$options"
+        renders many.world "${words[@]}" -o many.png
+        renders one.tmx "${words[@]}" -o one.png
+        images 'same many.png one.png'
+    done
+}

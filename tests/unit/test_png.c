@@ -1,10 +1,12 @@
 #include "base/color.h"
 #include "base/numbering.h"
 #include "image/color_table.h"
+#include "image/decode.h"
 #include "image/deflate.h"
 #include "image/encode.h"
 #include "support.h"
 
+#include <png.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -143,9 +145,69 @@ static void color_tables_are_exact_or_near_however_the_counting_is_shared(void *
     }
 }
 
+static void append_for_libpng(png_structp png, png_bytep data, size_t size)
+{
+    bytes_append(png_get_io_ptr(png), data, size);
+}
+
+static struct bytes write_with_libpng(const uint32_t *colors, struct position size, bool has_alpha,
+                                      int filters)
+{
+    struct bytes file = {0};
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
+    png_infop info = png_create_info_struct(png);
+    png_set_write_fn(png, &file, append_for_libpng, NULL);
+    png_set_filter(png, 0, filters);
+    png_set_IHDR(png, info, (png_uint_32)size.x, (png_uint_32)size.y, 8,
+                 has_alpha ? PNG_COLOR_TYPE_RGBA : PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE,
+                 PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    png_write_info(png, info);
+    if (!has_alpha)
+        png_set_filler(png, 0, PNG_FILLER_AFTER);
+    for (int64_t y = 0; y < size.y; y++)
+        png_write_row(png, (png_const_bytep)(colors + y * size.x));
+    png_write_end(png, NULL);
+    png_destroy_write_struct(&png, &info);
+    return file;
+}
+
+static void atlases_decode_to_what_libpng_wrote_under_every_filter(void **state)
+{
+    (void)state;
+    static const int filters[] = {PNG_FILTER_NONE, PNG_FILTER_SUB,   PNG_FILTER_UP,
+                                  PNG_FILTER_AVG,  PNG_FILTER_PAETH, PNG_ALL_FILTERS};
+    struct random random = {21};
+    for (size_t round = 0; round < 600; round++) {
+        struct position size = {random_between(&random, 1, 70), random_between(&random, 1, 9)};
+        bool has_alpha = random_word(&random) % 2;
+        uint32_t colors[70 * 9], color = 0;
+        /* Long runs of one colour, as in the blank parts of an atlas, or noise. */
+        for (int64_t i = 0, run = round % 5 ? 40 : 1; i < size.x * size.y; i++) {
+            if (random_word(&random) % run == 0)
+                color = random_word(&random) % 3 ? random_word(&random) : 0;
+            colors[i] = has_alpha ? color : color | COLOR_OPAQUE;
+        }
+        struct bytes file =
+            write_with_libpng(colors, size, has_alpha, filters[round % COUNT_OF(filters)]);
+        struct error err;
+        struct bitmap straight, premultiplied;
+        struct encoded_image image = {file.items, file.count, false};
+        assert_true(image_decode_straight(image, &straight, &err));
+        assert_true(image_decode(image, &premultiplied, &err));
+        for (int64_t i = 0; i < size.x * size.y; i++) {
+            assert_int_equal(straight.pixels[i], colors[i]);
+            assert_int_equal(premultiplied.pixels[i], premultiply(colors[i]));
+        }
+        free(straight.pixels);
+        free(premultiplied.pixels);
+        free(file.items);
+    }
+}
+
 int run_png_tests(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(atlases_decode_to_what_libpng_wrote_under_every_filter),
         cmocka_unit_test(libpng_reads_back_every_layout_and_shape),
         cmocka_unit_test(color_tables_are_exact_or_near_however_the_counting_is_shared),
         cmocka_unit_test(deflated_bytes_depend_on_the_piece_alone),
