@@ -26,8 +26,23 @@ PICTURE_OPTIONS = [
     "--crop-cells 0,0,2,2 --scale 2 --hide-shapes --format tga",
     "--depth-sort --filter smooth --scale 3 --bounds content --allow-missing",
     "--isometric --bounds content --overlay collision,names,grid --viewport 64x48 --allow-missing",
+    "--size 1 --reveal 0,0 --allow-missing",
     "--crop-object a --bounds map --orientation staggered",
 ]
+# What the test data has little of: roofs, levels, missing fonts, a map as an image, a DTD.
+RARE_MAP = """<!DOCTYPE map [<!ATTLIST map width CDATA #IMPLIED>]>
+<map orientation="{}" width="3" height="2" tilewidth="32" tileheight="16" hexsidelength="8" skewx="3">
+<tileset firstgid="1" tilewidth="32" tileheight="32"><tileoffset x="1" y="2"/><image source="atlas.png"/>
+<tile id="0"><objectgroup><object x="1" y="1" width="9" height="9"/></objectgroup>
+<animation><frame tileid="0" duration="50"/><frame tileid="1" duration="70"/></animation></tile></tileset>
+<layer name="roof" width="3" height="2" offsetx="0" offsety="0" parallaxx="1">
+<properties><property name="z" value="1"/></properties><data encoding="csv">1,1,0,2,1,2</data></layer>
+<imagelayer repeatx="1" offsetx="2" opacity="0.5"><image source="{}"/></imagelayer>
+<objectgroup><properties><property name="z" value="1"/></properties>
+<object name="a" gid="1" x="9" y="30" width="20" height="9" rotation="10"/>
+<object x="2" y="2" width="80" height="40"><text fontfamily="X" pixelsize="9" wrap="1">a \u4e2d \u05d0</text>
+</object></objectgroup></map>"""
+ORIENTATIONS = ["orthogonal", "isometric", "staggered", "hexagonal", "oblique"]
 GRID_OPTIONS = [
     "--atlas files/atlas.png --atlas-tile 32 --allow-missing",
     "--atlas files/atlas.png --atlas-tile 8x4 --atlas-margin 1 --atlas-spacing 2 --first-id 1 --columns 2",
@@ -80,8 +95,10 @@ def seeds(target: str) -> Iterator[bytes]:
 
     grids = read(".csv") + [text for text in read(".json") if text.startswith(b"[")]
     grids += [text.encode(encoding) for text in GRIDS for encoding in ("utf-8", "utf-16")]
+    rare = [RARE_MAP.format(orientation, files(".tmx")[0].name).encode() for orientation in ORIENTATIONS]
     return {
-        "map": with_options(PICTURE_OPTIONS, read(".tmx", ".tmj", ".json", ".js"), 2),
+        "map": itertools.chain(with_options(PICTURE_OPTIONS, read(".tmx", ".tmj", ".json", ".js"), 2),
+                               with_options(PICTURE_OPTIONS, rare, len(PICTURE_OPTIONS))),
         "world": with_options(PICTURE_OPTIONS, read(".world"), 4),
         "grid": with_options(GRID_OPTIONS, grids, len(GRID_OPTIONS)),
         "cells": cell_seeds(),
