@@ -41,7 +41,7 @@ static inline void stack_up(uint64_t *hash, const struct stamp *stamp, struct po
                             bool covers)
 {
     /* What lies under an opaque stamp makes no difference. */
-    uint64_t below = stamp->opaque & covers ? OPAQUE_BIT : *hash;
+    uint64_t below = stamp->opaque && covers ? OPAQUE_BIT : *hash;
     uint64_t where = ((uint64_t)place.x << 32) + (uint64_t)place.y;
     *hash = (hash_mix(below * 0xff51afd7ed558ccdU + where, stamp->look) & ~(uint64_t)OPAQUE_BIT) |
             (below & OPAQUE_BIT);
