@@ -113,7 +113,7 @@ static bool is_gzip(struct encoded_image image)
 /* librsvg would inflate it without limit. */
 static bool decode_gzipped(struct encoded_image image, struct bitmap *bitmap, struct error *err)
 {
-    unsigned char *markup = reallocate(NULL, LARGEST_INFLATED_SVG, 1);
+    unsigned char *markup = allocate_unset(LARGEST_INFLATED_SVG, 1);
     struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
     if (!inflater)
         memory_exhausted();

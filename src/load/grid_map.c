@@ -76,7 +76,7 @@ static bool embed_png(struct arena *arena, const struct bitmap *atlas,
                        .height = (png_uint_32)atlas->height,
                        .format = PNG_FORMAT_RGBA};
     png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
-    void *file = reallocate(NULL, size, 1);
+    void *file = allocate_unset(size, 1);
     bool written = png_image_write_to_memory(&image, file, &size, 0, atlas->pixels, 0, NULL);
     if (written) {
         reference->data = arena_copy(arena, file, size, 1);

@@ -36,35 +36,38 @@ static bool is_inside(struct sprite_line line, int64_t x)
            at.y < (double)line.sprite->height;
 }
 
+static void warp_row(struct brush *brush, const struct stamp *stamp, struct affine inverse,
+                     const struct surface *patch, int64_t y)
+{
+    struct sprite_line line = {stamp->sprite,
+                               affine_apply(inverse, (struct point){CENTER, (double)y + CENTER}),
+                               {inverse.xx, inverse.yx}};
+    /* A line enters and leaves the sprite once. */
+    int64_t first = patch->area.left, end = patch->area.right;
+    while (first < end && !is_inside(line, first))
+        first++;
+    while (first < end && !is_inside(line, end - 1))
+        end--;
+    int64_t left = brush->soft_edges ? patch->area.left : first;
+    int64_t right = brush->soft_edges ? patch->area.right : end;
+    if (brush->interpolate)
+        brush->kernels->interpolate(brush->row + (first - left), line, first,
+                                    (size_t)(end - first));
+    else
+        for (int64_t x = first; x < end; x++)
+            brush->row[x - left] = sample(brush, line.sprite, sprite_line_at(line, x));
+    for (int64_t x = left; brush->soft_edges && x < right; x++)
+        if (x < first || x >= end)
+            brush->row[x - left] =
+                sample_fringe(brush, line.sprite, inverse, sprite_line_at(line, x));
+    if (left < right)
+        brush_apply_row(brush, stamp, surface_at(patch, left, y), right - left);
+}
+
 void brush_warp(struct brush *brush, const struct stamp *stamp, const struct surface *patch)
 {
-    struct rect area = patch->area;
     struct affine inverse;
-    if (!affine_invert(stamp->transform, &inverse))
-        return;
-    for (int64_t y = area.top; y < area.bottom; y++) {
-        struct sprite_line line = {
-            stamp->sprite,
-            affine_apply(inverse, (struct point){CENTER, (double)y + CENTER}),
-            {inverse.xx, inverse.yx}};
-        /* A line enters and leaves the sprite once. */
-        int64_t first = area.left, end = area.right;
-        while (first < end && !is_inside(line, first))
-            first++;
-        while (first < end && !is_inside(line, end - 1))
-            end--;
-        int64_t left = brush->soft_edges ? area.left : first;
-        int64_t right = brush->soft_edges ? area.right : end;
-        if (brush->interpolate)
-            brush->kernels->interpolate(brush->row + (first - left), line, first,
-                                        (size_t)(end - first));
-        for (int64_t x = first; !brush->interpolate && x < end; x++)
-            brush->row[x - left] = sample(brush, line.sprite, sprite_line_at(line, x));
-        for (int64_t x = left; brush->soft_edges && x < right; x++)
-            if (x < first || x >= end)
-                brush->row[x - left] =
-                    sample_fringe(brush, line.sprite, inverse, sprite_line_at(line, x));
-        if (left < right)
-            brush_apply_row(brush, stamp, surface_at(patch, left, y), right - left);
-    }
+    if (affine_invert(stamp->transform, &inverse))
+        for (int64_t y = patch->area.top; y < patch->area.bottom; y++)
+            warp_row(brush, stamp, inverse, patch, y);
 }

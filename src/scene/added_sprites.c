@@ -7,7 +7,8 @@
 static struct point feet_on_cell(const struct builder *builder, struct point cell)
 {
     struct grid grid = builder_map_site(builder, 0).grid;
-    struct point middle = affine_apply(builder->scene->projection, named_cell_middle(builder, cell));
+    struct point middle =
+        affine_apply(builder->scene->projection, named_cell_middle(builder, cell));
     int64_t height = grid.tile_height;
     if (grid_is_staggered(&grid))
         height = grid_hex_metrics(&grid).pitch.y + grid_hex_metrics(&grid).corner.y;

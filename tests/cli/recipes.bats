@@ -20,9 +20,9 @@ follow() {
         return 1
     }
     diff /dev/null complaints
-    for picture in $(grep -oP '\]\(pictures/\K[^)]+' <<<"$text"); do
+    while read -r picture; do
         images "same $picture $REPO/docs/pictures/$picture"
-    done
+    done < <(grep -oP '\]\(pictures/\K[^)]+' <<<"$text")
 }
 
 make_repository() {

@@ -180,7 +180,7 @@ static void atlases_decode_to_what_libpng_wrote_under_every_filter(void **state)
     for (size_t round = 0; round < 600; round++) {
         struct position size = {random_between(&random, 1, 70), random_between(&random, 1, 9)};
         bool has_alpha = random_word(&random) % 2;
-        uint32_t colors[70 * 9], color = 0;
+        uint32_t colors[70 * 9] = {0}, color = 0;
         /* Long runs of one colour, as in the blank parts of an atlas, or noise. */
         for (int64_t i = 0, run = round % 5 ? 40 : 1; i < size.x * size.y; i++) {
             if (random_word(&random) % run == 0)
