@@ -23,7 +23,8 @@ static struct {
     pthread_cond_t changed;
     struct run *runs; /* oldest first */
     int helper_count;
-} pool = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, NULL, 0};
+    cpu_set_t processors; /* that the process may use; none if that is not known */
+} pool = {.lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
 
 static _Thread_local const struct run *served_run;
 
@@ -106,8 +107,28 @@ static _Noreturn void *help(void *unused)
 {
     (void)unused;
     pthread_mutex_lock(&pool.lock);
+    sched_setaffinity(0, sizeof pool.processors, &pool.processors);
     for (;;)
         serve_or_wait(NULL);
+}
+
+/* A scheduler may leave a new thread queued behind its creator for longer than a short run lasts.
+ * So a helper starts on another processor, and is then free to go anywhere. */
+static bool start_helper(void)
+{
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    int own = sched_getcpu();
+    if (!sched_getaffinity(0, sizeof pool.processors, &pool.processors) && own >= 0 &&
+        CPU_COUNT(&pool.processors) > 1) {
+        cpu_set_t others = pool.processors;
+        CPU_CLR((size_t)own, &others);
+        pthread_attr_setaffinity_np(&attributes, sizeof others, &others);
+    }
+    pthread_t helper;
+    bool started = !pthread_create(&helper, &attributes, help, NULL);
+    pthread_attr_destroy(&attributes);
+    return started;
 }
 
 static struct run **link_to(const struct run *run)
@@ -131,8 +152,7 @@ bool pipeline_run(const struct pipeline *pipeline)
     pthread_mutex_lock(&pool.lock);
     *link_to(NULL) = &run;
     /* A thread that cannot be had only makes the work slower. */
-    for (pthread_t helper;
-         pool.helper_count < workers - 1 && !pthread_create(&helper, NULL, help, NULL);)
+    while (pool.helper_count < workers - 1 && start_helper())
         pool.helper_count++;
     if (workers > 1)
         pthread_cond_broadcast(&pool.changed);
