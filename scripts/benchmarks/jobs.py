@@ -76,7 +76,8 @@ JOBS = [
     render_job("isometric-view", "medium.tmx", "--isometric"),
     render_job("depth-sort", "levels.tmj", "--depth-sort"),
     render_job("grid-overlay", "medium.tmx", "--overlay grid"),
-    render_job("coords-overlay", "pond.tmx", "--overlay coords --scale 3"),
+    Job("coords-overlay", "pond.tmx --overlay coords --scale 3 -o out/a.png",
+        "tmxrasterizer --scale 3 pond.tmx out/a.png"),
     render_job("crop", "large.tmx", "--crop 3000,3000,1024,1024"),
     *(render_job(name, "medium.tmx", extension=name) for name in ("png", "jpg", "bmp")),
     *(Job(name, f"medium.tmx -o out/a.{name}", f"tmxrasterizer medium.tmx out/a.png; "

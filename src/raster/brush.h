@@ -15,7 +15,7 @@ struct brush {
     uint32_t row[LONGEST_PATCH_ROW];
     /* For outlines; `cover` is all zero between stamps. */
     int32_t cover[2 * PATCH_PIXELS];
-    uint16_t covered[PATCH_PIXELS + 1];
+    uint32_t covered[PATCH_PIXELS + 1];
 };
 
 /* Draws whatever of the stamp, moved by `shift`, falls on `patch`. */

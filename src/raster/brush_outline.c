@@ -10,7 +10,7 @@
 /* A fill is sampled on this many lines a pixel, and to this many steps along each. */
 enum { SUBLINES = 16, SUBSTEPS = 256, FULL_COVER = SUBLINES * SUBSTEPS };
 
-_Static_assert(PATCH_PIXELS <= UINT16_MAX + 1, "`covered` holds offsets in a patch");
+_Static_assert(PATCH_PIXELS <= UINT16_MAX + 1, "`covered` holds places in a patch");
 
 /* Only a scene with outlines pays for this. */
 static void clear_cover(struct brush *brush)
@@ -89,69 +89,89 @@ void brush_fill(struct brush *brush, const struct stamp *stamp, const struct sur
 /* A stroke covers the pixels near any of its segments, which gives round caps and joins. Distances
  * are taken with y stretched, so that the pen is round even if the axes are scaled apart. */
 struct stroke {
-    struct brush *brush;
+    int32_t *cover;
+    uint32_t *covered; /* the end of the list */
     struct rect area;
     double reach; /* the distance at which cover ends */
     double stretch;
-    size_t covered_count;
 };
 
-static double clamp_unit(double value)
+/* A pixel's place in a patch, as it is listed. */
+enum { PLACE_BITS = 16 };
+
+static inline double larger(double a, double b)
 {
-    value = value > 0 ? value : 0;
-    return value < 1 ? value : 1;
+    return a > b ? a : b;
 }
 
-static void cover_segment(struct stroke *stroke, struct segment segment)
+static inline double smaller(double a, double b)
 {
-    struct rect area = stroke->area;
-    struct point from = {segment.from.x, segment.from.y * stroke->stretch};
-    struct point step = {segment.to.x - from.x, segment.to.y * stroke->stretch - from.y};
+    return a < b ? a : b;
+}
+
+/* For a pixel that is `aside` from a segment's line and `along` it from its start. */
+static inline void cover_pixel(struct stroke *stroke, int64_t x, int64_t y, double aside,
+                               double along, double length)
+{
+    double beyond = larger(-along, along - length);
+    double distance = beyond > 0 ? sqrt(aside * aside + beyond * beyond) : fabs(aside);
+    int32_t cover = (int32_t)(255 * smaller(larger(stroke->reach - distance, 0), 1) + 0.5);
+    x -= stroke->area.left;
+    y -= stroke->area.top;
+    int32_t *cell = stroke->cover + y * rect_width(stroke->area) + x, before = *cell;
+    *stroke->covered = (uint32_t)(y << PLACE_BITS | x);
+    stroke->covered += !before & (cover > 0);
+    *cell = (int32_t)max64(cover, before);
+}
+
+static inline void cover_segment(struct stroke *stroke, struct segment segment)
+{
     double reach = stroke->reach, reach_y = reach / stroke->stretch;
-    bool descends = step.y > 0;
-    int64_t top = max64(ceil64((descends ? segment.from : segment.to).y - reach_y - 0.5), area.top);
-    int64_t bottom =
-        min64(ceil64((descends ? segment.to : segment.from).y + reach_y - 0.5), area.bottom);
-    if (top >= bottom)
+    struct point from = segment.from, to = segment.to;
+    struct rect near = rect_intersection(
+        stroke->area, (struct rect){ceil64(smaller(from.x, to.x) - reach - 0.5),
+                                    ceil64(smaller(from.y, to.y) - reach_y - 0.5),
+                                    ceil64(larger(from.x, to.x) + reach - 0.5),
+                                    ceil64(larger(from.y, to.y) + reach_y - 0.5)});
+    if (rect_is_empty(near))
         return;
-    double length_squared = step.x * step.x + step.y * step.y;
-    double per_length = length_squared > 1e-18 ? 1 / length_squared : 0;
-    bool level = fabs(step.y) < 1e-9;
-    double per_rise = level ? 0 : 1 / step.y;
-    for (int64_t y = top; y < bottom; y++) {
-        /* Only the part of the segment within reach of this row matters. */
+    from.y *= stroke->stretch;
+    struct point step = {to.x - from.x, to.y * stroke->stretch - from.y};
+    double length = sqrt(step.x * step.x + step.y * step.y);
+    struct point unit =
+        length > 1e-9 ? (struct point){step.x / length, step.y / length} : (struct point){1, 0};
+    /* A slanted segment comes within reach of only a part of each row of its box. */
+    bool is_slanted = fabs(step.x) > 2 * reach && fabs(unit.y) > 1e-6;
+    double run = is_slanted ? unit.x / unit.y : 0, spread = is_slanted ? reach / fabs(unit.y) : 0;
+    for (int64_t y = near.top; y < near.bottom; y++) {
         double down = ((double)y + 0.5) * stroke->stretch - from.y;
-        double a = level ? 0 : step.x * clamp_unit((down - reach) * per_rise);
-        double b = level ? step.x : step.x * clamp_unit((down + reach) * per_rise);
-        int64_t left = max64(ceil64(from.x + (a < b ? a : b) - reach - 0.5), area.left);
-        int64_t right = min64(ceil64(from.x + (a < b ? b : a) + reach - 0.5), area.right);
+        int64_t left = near.left, right = near.right;
+        if (is_slanted) {
+            left = max64(left, floor64(from.x + down * run - spread));
+            right = min64(right, ceil64(from.x + down * run + spread));
+        }
         for (int64_t x = left; x < right; x++) {
             double across = (double)x + 0.5 - from.x;
-            double along = clamp_unit((across * step.x + down * step.y) * per_length);
-            double dx = across - along * step.x, dy = down - along * step.y;
-            int32_t cover = (int32_t)(255 * clamp_unit(reach - sqrt(dx * dx + dy * dy)) + 0.5);
-            int64_t offset = (y - area.top) * rect_width(area) + x - area.left;
-            int32_t before = stroke->brush->cover[offset];
-            stroke->brush->covered[stroke->covered_count] = (uint16_t)offset;
-            stroke->covered_count += !before & (cover > 0);
-            stroke->brush->cover[offset] = cover > before ? cover : before;
+            cover_pixel(stroke, x, y, down * unit.x - across * unit.y,
+                        across * unit.x + down * unit.y, length);
         }
     }
 }
 
 void brush_stroke(struct brush *brush, const struct stamp *stamp, const struct surface *patch)
 {
-    struct stroke stroke = {brush, patch->area, stamp->radius.x + 0.5,
-                            stamp->radius.x / stamp->radius.y, 0};
+    struct stroke stroke = {brush->cover, brush->covered, patch->area, stamp->radius.x + 0.5,
+                            stamp->radius.x / stamp->radius.y};
     clear_cover(brush);
     for (size_t i = 0; i < stamp->outline->count; i++)
         cover_segment(&stroke, place_segment(stamp->outline->segments[i], stamp->transform));
-    uint32_t width = (uint32_t)rect_width(patch->area);
-    for (size_t i = 0; i < stroke.covered_count; i++) {
-        uint32_t offset = brush->covered[i];
-        uint32_t *out =
-            patch->pixels + (ptrdiff_t)(offset / width) * patch->stride + offset % width;
-        *out = pixel_over(pixel_scale(stamp->pixel, (uint32_t)brush->cover[offset]), *out);
-        brush->cover[offset] = 0;
+    uint32_t pixel = stamp->pixel;
+    for (const uint32_t *place = brush->covered; place < stroke.covered; place++) {
+        int64_t x = *place & UINT16_MAX, y = *place >> PLACE_BITS;
+        int32_t *cover = brush->cover + y * rect_width(stroke.area) + x;
+        uint32_t *out = patch->pixels + y * patch->stride + x;
+        bool hides = *cover == 255 && alpha_of(pixel) == 255;
+        *out = hides ? pixel : pixel_over(pixel_scale(pixel, (uint32_t)*cover), *out);
+        *cover = 0;
     }
 }

@@ -43,7 +43,8 @@ struct layout {
     size_t length;
     bool right_to_left;
     LIST(struct line) lines;
-    LIST(struct glyph) glyphs; /* of what was shaped last, from left to right */
+    struct span shaped;        /* last */
+    LIST(struct glyph) glyphs; /* of that, from left to right */
 };
 
 static bool is_among(uint32_t character, const uint32_t (*ranges)[2], size_t count)
@@ -160,6 +161,10 @@ static bool describe_to_raqm(const struct layout *layout, struct span span, raqm
 
 static bool shape(struct layout *layout, struct span span)
 {
+    /* A paragraph that fits on one line was shaped to find that out. */
+    if (span.start == layout->shaped.start && span.end == layout->shaped.end)
+        return true;
+    layout->shaped = span;
     layout->glyphs.count = 0;
     if (span.start == span.end)
         return true;
