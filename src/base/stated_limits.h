@@ -40,3 +40,4 @@
 #define STEPS_PER_CELL_PIXEL 64
 #define MOST_STEPS_PER_CELL 0x1p18
 #define MOST_SORTED_CELLS (1 << 24) /* that reach one place */
+#define MOST_JPEG_SCANS 500         /* each is a pass over the image; real files have about ten */

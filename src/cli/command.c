@@ -6,7 +6,7 @@
 
 enum { HELP_COLUMN = 29 };
 
-const struct command *const commands[] = {
+const struct command *const commands[MOST_COMMANDS] = {
     &render_command,  &check_command,    &diff_command, &info_command,
     &pyramid_command, &generate_command, NULL};
 

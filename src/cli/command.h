@@ -13,7 +13,7 @@ enum outcome {
     OUTCOME_ERROR, /* described in `err` */
 };
 
-enum { MOST_OWN_GROUPS = 4, MOST_GROUPS = MOST_OWN_GROUPS + 8 };
+enum { MOST_COMMANDS = 8, MOST_OWN_GROUPS = 4, MOST_GROUPS = MOST_OWN_GROUPS + 8 };
 
 struct command {
     const char *name;
@@ -28,7 +28,7 @@ struct command {
 extern const struct command render_command, check_command, diff_command, info_command,
     pyramid_command, generate_command;
 /* NULL-terminated. The first is the default. */
-extern const struct command *const commands[];
+extern const struct command *const commands[MOST_COMMANDS];
 
 /* All the groups that the command takes, in the order of --help. Returns how many. */
 size_t command_groups(const struct command *command,

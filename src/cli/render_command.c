@@ -1,5 +1,6 @@
 #include "animation/animation.h"
 #include "animation/frame_series.h"
+#include "base/names.h"
 #include "base/stated_limits.h"
 #include "cli/batch.h"
 #include "cli/command.h"
@@ -7,6 +8,8 @@
 #include "cli/option_groups.h"
 
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 struct renderer {
     const struct plan *plan;
@@ -41,6 +44,19 @@ static void note_shot(void *context, const struct shot *shot, const char *failur
     ((struct renderer *)context)->wrote_any |= !failure;
 }
 
+/* False if `word` is no file, and looks meant as a command. */
+static bool check_first_operand(const char *word, struct error *err)
+{
+    const char *names[MOST_COMMANDS];
+    size_t count = 0;
+    for (; commands[count]; count++)
+        names[count] = commands[count]->name;
+    const char *nearest = access(word, F_OK) ? name_nearest(word, names, count) : NULL;
+    return !nearest || strpbrk(word, "./") ||
+           FAIL(err, "there is no file '%s'; for the command, start with 'tmrender %s'", word,
+                nearest);
+}
+
 static bool read_operands(const struct options *options, struct plan_request *request,
                           struct error *err)
 {
@@ -49,6 +65,8 @@ static bool read_operands(const struct options *options, struct plan_request *re
     if (!count && !options->input_list)
         return FAIL(
             err, "no map was given; try 'tmrender map.tmx -o map.png', or see 'tmrender --help'");
+    if (count && !check_first_operand(operands[0], err))
+        return false;
     if (options->animates && options->frame_count)
         return FAIL(err, "--animate writes one file and --frames many; choose one of them");
     if (options->loop_duration && !options->animates)

@@ -84,10 +84,11 @@ static bool decode(struct encoded_image image, bool straight, struct bitmap *bit
         return FAIL(err, "it is a Git LFS pointer; run 'git lfs pull' to get the image");
     bool is_svg = image_is_svg(image);
     bool is_webp = has_at(image, 0, "RIFF") && has_at(image, 8, "WEBP");
-    if (!(is_svg                        ? decode_svg
-          : is_webp                     ? decode_webp
-          : has_at(image, 0, "\x89PNG") ? decode_png
-                                        : decode_with_stb)(image, bitmap, err)) {
+    if (!(is_svg                         ? decode_svg
+          : is_webp                      ? decode_webp
+          : has_at(image, 0, "\x89PNG")  ? decode_png
+          : has_at(image, 0, "\xff\xd8") ? decode_jpeg
+                                         : decode_with_stb)(image, bitmap, err)) {
         free(bitmap->pixels);
         *bitmap = (struct bitmap){0};
         return false;

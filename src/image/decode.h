@@ -27,10 +27,8 @@ bool bitmap_set_size(struct bitmap *bitmap, int64_t width, int64_t height, struc
 
 /* The decoders behind image_decode(). All but the last give straight alpha. */
 bool decode_png(struct encoded_image image, struct bitmap *bitmap, struct error *err);
+bool decode_jpeg(struct encoded_image image, struct bitmap *bitmap, struct error *err);
 bool decode_with_stb(struct encoded_image image, struct bitmap *bitmap, struct error *err);
 bool decode_svg(struct encoded_image image, struct bitmap *bitmap, struct error *err);
-
-static inline uint32_t big_endian_at(const unsigned char *bytes)
-{
-    return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
-}
+/* Fails if the file is cut short, or its first frame lacks pixels. */
+bool check_gif(struct encoded_image image, struct error *err);

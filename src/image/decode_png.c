@@ -37,6 +37,11 @@ struct chunks {
     bool is_plain; /* no chunk but the header bears on how to read them */
 };
 
+static uint32_t big_endian_at(const unsigned char *bytes)
+{
+    return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
+}
+
 static bool read_chunks(struct encoded_image image, struct chunks *chunks, struct error *err)
 {
     for (size_t start = SIGNATURE_SIZE; start + CHUNK_FRAME_SIZE <= image.size;) {

@@ -1,9 +1,8 @@
 /* stb.h: stb_image and stb_image_write, configured alike for their users and for stb.c. */
 #pragma once
 
-/* The formats left out have known faults, and no tileset uses them. */
+/* The formats left out have known faults. */
 #define STBI_ONLY_PNG
-#define STBI_ONLY_JPEG
 #define STBI_ONLY_BMP
 #define STBI_ONLY_GIF
 #define STBI_ONLY_TGA

@@ -23,4 +23,16 @@ all_fail() {
     python_script damaged_images
     all_fail damaged
     grep -q 'adler.png: the PNG is damaged: its pixels do not unpack' said
+    grep -q 'scans.jpg: the JPEG passes the limit of 500 scans' said
+    grep -q 'rows.gif: the GIF is damaged: it lacks some of its pixels' said
+}
+
+@test "whole images give the pixels that Pillow reads" {
+    python_script damaged_images
+    images 'noise whole/large.gif 300x200 P' 'noise whole/bits.gif 300x200 1'
+    for name in baseline.jpg grey.jpg progressive.jpg inks.jpg large.gif bits.gif; do
+        map width=1 height=1 tilewidth=1 tileheight=1 "$(image_layer "whole/$name")" >shown.tmx
+        renders shown.tmx -o out.png
+        images "same out.png whole/$name rounding"
+    done
 }

@@ -20,6 +20,7 @@ TGA_FOOTER_SIZE = 26
 KINDS: dict[str, tuple[str, dict[str, Any]]] = {
     "rgba.png": ("RGBA", {}), "indexed.png": ("P", {}),
     "baseline.jpg": ("RGB", {}), "grey.jpg": ("L", {}), "progressive.jpg": ("RGB", {"progressive": True}),
+    "inks.jpg": ("CMYK", {}),
     "rgb.bmp": ("RGB", {}), "rgba.bmp": ("RGBA", {}), "indexed.bmp": ("P", {}), "bits.bmp": ("1", {}),
     "interlaced.gif": ("P", {}), "plain.gif": ("P", {"interlace": False}),
     "rgba.tga": ("RGBA", {}), "indexed.tga": ("P", {}), "runs.tga": ("RGB", {"compression": "tga_rle"}),
@@ -47,6 +48,14 @@ def with_png_data(png: bytes, data: bytes) -> bytes:
     return png[:png.index(b"IDAT") - 4] + chunk(b"IDAT", data) + chunk(b"IEND", b"")
 
 
+def with_first_scan_repeated(jpeg: bytes, count: int) -> bytes:
+    """A scan that gives all the bits of its coefficients may legally come again."""
+    start = jpeg.index(b"\xff\xda")
+    scan = bytearray(jpeg[start:jpeg.index(b"\xff\xc4", start)])
+    scan[1 + scan[3]] = 0
+    return jpeg[:start] + scan * count + b"\xff\xd9"
+
+
 def damaged_images(images: dict[str, bytes]) -> Iterator[tuple[str, bytes]]:
     """These end as they should, but lack part of their pixels, fail a sum or break the format."""
     png = images["rgba.png"]
@@ -59,7 +68,11 @@ def damaged_images(images: dict[str, bytes]) -> Iterator[tuple[str, bytes]]:
     for name in "baseline.jpg", "progressive.jpg":
         jpeg = images[name]
         yield f"no-scan-{name}", jpeg[:jpeg.index(b"\xff\xda")] + b"\xff\xd9"
-    yield "block.gif", images["plain.gif"][:-1] + b"?;"
+        yield f"short-scan-{name}", jpeg[:-40] + b"\xff\xd9"
+    yield "scans.jpg", with_first_scan_repeated(images["progressive.jpg"], 501)
+    gif = images["plain.gif"]
+    yield "block.gif", gif[:-1] + b"?;"
+    yield "rows.gif", gif.replace(b"\x15\0\x12\0", b"\x15\0\x13\0")
 
 
 def write(folder: str, name: str, data: bytes) -> None:

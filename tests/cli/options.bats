@@ -61,6 +61,11 @@ load helpers
     refuses "'b.png' is one file too many*" map.tmx a.png b.png
 }
 
+@test "a mistyped or misplaced command is pointed out" {
+    refuses "there is no file 'chek'; for the command, start with 'tmrender check'" chek map.tmx
+    refuses "there is no file 'info'*'tmrender info'" -q info map.tmx
+}
+
 @test "a mistyped option gets the nearest one suggested" {
     cannot_render "unknown option '--scael'; did you mean '--scale'?" map.tmx --scael 2
     cannot_render "unknown option '--hide-layers'; did you mean '--hide-layer'?" map.tmx --hide-layers=a
