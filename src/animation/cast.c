@@ -26,8 +26,6 @@ static void note_sighting(void *context, const struct sighting *sighting)
     struct search *search = context;
     struct cast *cast = search->cast;
     const struct tile *tile = sighting->source->animated;
-    if (!tile)
-        return;
     uint32_t number = numbering_get(&search->tiles, (uintptr_t)tile);
     if (number == cast->actors.count)
         LIST_APPEND(cast->actors,
@@ -52,7 +50,8 @@ void cast_find(struct cast *cast, const struct scene *scene)
     } while (cast->block_count.x * cast->block_count.y > MOST_BLOCKS);
     cast->blocks =
         allocate((size_t)(cast->block_count.x * cast->block_count.y), sizeof *cast->blocks);
-    scene_visit(scene, rect_at(0, 0, scene->size.x, scene->size.y), note_sighting, &search);
+    scene_visit(scene, rect_at(0, 0, scene->size.x, scene->size.y), ANIMATED_SIGHTS, note_sighting,
+                &search);
     numbering_free(&search.tiles);
     numbering_free(&search.rhythms);
 }

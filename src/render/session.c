@@ -77,27 +77,12 @@ struct scene *session_scene_for(struct session *session, const struct encode_opt
     return session_scene(session, err);
 }
 
-/* NULL if the file cannot be made, or cannot hold a picture of this size. */
-static struct output_file *open_image(const struct encode_options *options, int64_t width,
-                                      int64_t height, const char *path, struct error *err)
-{
-    if (image_format_check_size(options, width, height, err))
-        return output_file_open(path, err);
-    error_prefix(err, "%s", path);
-    return NULL;
-}
-
-bool write_pixels(const struct pixel_source *source, const struct encode_options *options,
-                  const char *path, struct error *err)
-{
-    struct output_file *file = open_image(options, source->width, source->height, path, err);
-    return file && output_file_finish(file, image_encode(source, options, file, err), err);
-}
-
 bool write_scene(const struct scene *scene, const struct encode_options *options, const char *path,
                  struct error *err)
 {
-    struct output_file *file = open_image(options, scene->size.x, scene->size.y, path, err);
+    if (!image_format_check_size(options, scene->size.x, scene->size.y, err))
+        return FAIL_IN(err, "%s", path);
+    struct output_file *file = output_file_open(path, err);
     if (!file)
         return false;
     struct picture *picture = picture_new(

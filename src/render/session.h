@@ -30,9 +30,6 @@ struct scene *session_scene_for(struct session *session, const struct encode_opt
 /* Writes the scene to `path`, whole or not at all. */
 bool write_scene(const struct scene *scene, const struct encode_options *options, const char *path,
                  struct error *err);
-/* The same for any source of pixels. */
-bool write_pixels(const struct pixel_source *source, const struct encode_options *options,
-                  const char *path, struct error *err);
 /* Writes the session's picture. It frees the images that only another scene would need, unless
  * `more_follow`. */
 bool session_write(struct session *session, const struct encode_options *options, const char *path,

@@ -104,9 +104,10 @@ static void visit_passes(struct tour *tour, const struct pass *passes, size_t co
     }
 }
 
-static void take_tour(struct tour tour)
+void scene_visit(const struct scene *scene, struct rect area, enum sights sights,
+                 void (*visit)(void *context, const struct sighting *sighting), void *context)
 {
-    const struct scene *scene = tour.scene;
+    struct tour tour = {scene, area, visit, context, .only_animated = sights == ANIMATED_SIGHTS};
     tour.area = rect_intersection(tour.area, rect_at(0, 0, scene->size.x, scene->size.y));
     if (rect_is_empty(tour.area))
         return;
@@ -122,17 +123,4 @@ static void take_tour(struct tour tour)
     visit_passes(&tour, scene->passes, scene->pass_count,
                  rect_intersection(canvas, scene->flat_area));
     free(tour.found);
-}
-
-void scene_visit(const struct scene *scene, struct rect area,
-                 void (*visit)(void *context, const struct sighting *sighting), void *context)
-{
-    take_tour((struct tour){scene, area, visit, context, .only_animated = false});
-}
-
-void scene_visit_animated(const struct scene *scene, struct rect area,
-                          void (*visit)(void *context, const struct sighting *sighting),
-                          void *context)
-{
-    take_tour((struct tour){scene, area, visit, context, .only_animated = true});
 }

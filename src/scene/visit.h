@@ -10,12 +10,11 @@ struct sighting {
     struct rect box;
 };
 
+/* With only animated tiles, layers that have none cost nothing. */
+enum sights { ALL_SIGHTS, ANIMATED_SIGHTS };
+
 /* Calls `visit` for each stamp whose box touches `area`, in no set order and perhaps more than
  * once. That includes animated tiles that are blank at the moment, and no overlays. Any number of
  * threads may visit. */
-void scene_visit(const struct scene *scene, struct rect area,
+void scene_visit(const struct scene *scene, struct rect area, enum sights sights,
                  void (*visit)(void *context, const struct sighting *sighting), void *context);
-/* The same for animated tiles alone. Layers that have none cost nothing. */
-void scene_visit_animated(const struct scene *scene, struct rect area,
-                          void (*visit)(void *context, const struct sighting *sighting),
-                          void *context);

@@ -262,7 +262,7 @@ static void check_sightings(struct trial trial)
     struct coverage coverage = {
         arena_allocate(trial.arena, (size_t)(size.x * size.y), sizeof(bool)), size.x};
     struct rect area = random_rect(trial.random, rect_at(0, 0, size.x, size.y));
-    scene_visit(trial.scene, area, cover, &coverage);
+    scene_visit(trial.scene, area, ALL_SIGHTS, cover, &coverage);
     for (int64_t y = area.top; y < area.bottom; y++)
         for (int64_t x = area.left; x < area.right; x++)
             if (trial.expected[y * size.x + x] != trial.scene->background &&
