@@ -171,6 +171,18 @@ static bool check_usage(const struct options *options, struct error *err)
            FAIL(err, "no goldens were given; name their folder with --golden DIR");
 }
 
+/* A golden that a lossy format has spoiled could never pass. */
+static bool check_format(const struct plan *plan, struct error *err)
+{
+    const struct check_options *options = &plan->options->check;
+    enum image_format format = plan->encoding.format;
+    bool is_lossy = format == FORMAT_JPEG || format == FORMAT_GIF ||
+                    (format == FORMAT_WEBP && plan->encoding.quality);
+    return !is_lossy || !options->updates || options->tolerance.levels ||
+           FAIL(err, "%s: goldens in this format lose detail; use PNG, or give a --tolerance",
+                options->golden);
+}
+
 static enum outcome run(const struct options *options, struct error *err)
 {
     if (!check_usage(options, err))
@@ -181,8 +193,9 @@ static enum outcome run(const struct options *options, struct error *err)
                                    .input_count = options->operands.count,
                                    .target = goldens_target(&check.arena, options->check.golden)};
     struct plan *plan = plan_new(options, request, err);
-    enum outcome outcome =
-        plan && check_outputs_prepare(plan, err) ? check_plan(&check, plan, err) : OUTCOME_ERROR;
+    enum outcome outcome = plan && check_format(plan, err) && check_outputs_prepare(plan, err)
+                               ? check_plan(&check, plan, err)
+                               : OUTCOME_ERROR;
     plan_free(plan);
     arena_free(&check.arena);
     return outcome;

@@ -22,24 +22,20 @@ static const char *in_report(struct arena *arena, const struct plan *plan, const
     return path_join(arena, plan->options->check.report_folder, name);
 }
 
-static bool may_write(const struct plan *plan, const char *path, struct error *err)
+static bool may_write(const struct plan *plan, const char *path, const char *signature,
+                      struct error *err)
 {
     return guard_allows(plan->guard, path, err) &&
-           (!plan_claims(plan, path) || FAIL(err, "%s: refusing to overwrite a golden", path));
-}
-
-static bool may_write_signed(const struct plan *plan, const char *path, struct error *err)
-{
-    return may_write(plan, path, err) &&
-           guard_allows_side_file(plan->guard, path, CHECK_REPORT_SIGNATURE, err);
+           (!plan_claims(plan, path) || FAIL(err, "%s: refusing to overwrite a golden", path)) &&
+           (!signature || guard_allows_side_file(plan->guard, path, signature, err));
 }
 
 static bool claim_report_folder(struct arena *arena, const struct plan *plan, struct error *err)
 {
     const char *images = in_report(arena, plan, CHECK_REPORT_IMAGES);
     const char *note_path = in_report(arena, plan, NOTE);
-    if (!may_write_signed(plan, in_report(arena, plan, PAGE), err) ||
-        !may_write_signed(plan, note_path, err))
+    if (!may_write(plan, in_report(arena, plan, PAGE), CHECK_REPORT_SIGNATURE, err) ||
+        !may_write(plan, note_path, CHECK_REPORT_SIGNATURE, err))
         return false;
     if (file_size(note_path))
         return true;
@@ -54,7 +50,7 @@ bool check_outputs_prepare(const struct plan *plan, struct error *err)
 {
     const struct check_options *options = &plan->options->check;
     struct arena scratch = {0};
-    bool ready = !options->junit || may_write(plan, options->junit, err);
+    bool ready = !options->junit || may_write(plan, options->junit, JUNIT_SIGNATURE, err);
     if (ready && options->junit && options->report_folder &&
         !strcmp(output_file_place(&scratch, options->junit),
                 output_file_place(&scratch, in_report(&scratch, plan, PAGE))))
@@ -86,7 +82,7 @@ bool check_outputs_add_images(const struct plan *plan, const struct verdicts *ve
             image_path(&scratch, plan, check_report_image_name(&scratch, verdicts, index, image));
         struct side *side = image == IMAGE_GOLDEN ? comparison.before : comparison.after;
         written =
-            may_write(plan, path, err) &&
+            may_write(plan, path, NULL, err) &&
             (image == IMAGE_DIFF ? write_diff_picture(comparison, clusters, &encoding, path, err)
                                  : write_side(side, &encoding, path, err));
     }
@@ -111,7 +107,7 @@ static bool remove_stale_images(struct arena *arena, const struct plan *plan,
         const char *path = image_path(arena, plan, *names);
         struct error spared;
         if (check_report_names_image(*names) && !dictionary_find(shown, *names, strlen(*names)) &&
-            may_write(plan, path, &spared) && unlink(path) && errno != ENOENT)
+            may_write(plan, path, NULL, &spared) && unlink(path) && errno != ENOENT)
             return FAIL(err, "%s: cannot remove it: %s", path, strerror(errno));
     }
     return true;

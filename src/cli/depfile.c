@@ -2,10 +2,36 @@
 
 #include "base/dictionary.h"
 #include "base/output_file.h"
+#include "base/path.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
+
+enum { READ_SIZE = 64 * 1024 };
+
+/* A depfile can carry no signature, since Ninja reads no comments. Ours have no recipes and no
+ * variables, and end with an empty rule. */
+static bool holds_only_rules(const char *path)
+{
+    struct error ignored;
+    struct bytes text = {0};
+    bool ended = false;
+    int descriptor = file_open_unconfined(path, &ignored);
+    bool only_rules = descriptor >= 0;
+    while (only_rules && !ended) {
+        size_t start = text.count;
+        only_rules = file_read_more(descriptor, READ_SIZE, &text, &ended, &ignored) &&
+                     !memchr(text.items + start, '\t', text.count - start) &&
+                     !memchr(text.items + start, '=', text.count - start);
+    }
+    only_rules = only_rules && text.count >= 2 && !memcmp(text.items + text.count - 2, ":\n", 2);
+    free(text.items);
+    if (descriptor >= 0)
+        close(descriptor);
+    return only_rules;
+}
 
 bool depfile_check(const struct plan *plan, const char *path, struct error *err)
 {
@@ -13,7 +39,13 @@ bool depfile_check(const struct plan *plan, const char *path, struct error *err)
         return FAIL(err, "--depfile needs -o to name a file, which its rules can be for");
     if (plan_claims(plan, path))
         return FAIL(err, "%s: the depfile and an image would be the same file", path);
-    return guard_allows(plan->guard, path, err);
+    struct arena scratch = {0};
+    const char *old = output_file_destination(&scratch, path);
+    bool is_ours = output_file_is_stream(path) || !file_size(old) || holds_only_rules(old);
+    arena_free(&scratch);
+    return guard_allows(plan->guard, path, err) &&
+           (is_ours ||
+            FAIL(err, "%s: refusing to replace a file that tmrender did not write", path));
 }
 
 /* Make has no quoting for these, so they become its wildcard, which finds the same file. */

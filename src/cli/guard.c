@@ -7,6 +7,7 @@
 
 #include <fcntl.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -21,6 +22,7 @@ struct guard {
 struct guard *guard_new(struct arena *arena)
 {
     struct guard guard = {arena, dictionary_new(arena), dictionary_new(arena)};
+    guard_add_file(&guard, "/dev/stdin", "standard input");
     return arena_copy(arena, &guard, 1, sizeof guard);
 }
 
@@ -36,7 +38,7 @@ void guard_add_file(struct guard *guard, const char *path, const char *user)
     void **added = dictionary_slot(guard->paths_added, path, strlen(path));
     if (*added)
         return;
-    *added = guard;
+    *added = guard->arena;
     struct arena scratch = {0};
     const char *key = file_key(&scratch, path_locate(&scratch, path));
     void **known = dictionary_slot(guard->users, key, strlen(key));
@@ -64,12 +66,24 @@ bool guard_spares_inputs(const struct guard *guard, const char *path, struct err
                 path, user);
 }
 
+/* Which fonts a run reads is known only once its text is laid out. */
+static bool has_font_extension(const char *path)
+{
+    static const char *const extensions[] = {"ttf", "otf", "ttc", "otc", "woff", "woff2", "pfb"};
+    for (size_t i = 0; i < COUNT_OF(extensions); i++)
+        if (!strcasecmp(path_extension(path), extensions[i]))
+            return true;
+    return false;
+}
+
 static bool check_destination(const struct guard *guard, const char *path, struct error *err)
 {
     struct stat status;
     bool exists = !stat(path, &status);
     if (!path_name(path)[0] || (exists && S_ISDIR(status.st_mode)))
         return FAIL(err, "%s: this is a folder; name the file to write", path);
+    if (exists && has_font_extension(path))
+        return FAIL(err, "%s: refusing to overwrite a font", path);
     return guard_spares_inputs(guard, path, err) &&
            (!tiled_file_kind(path) ||
             FAIL(err, "%s: refusing to %s a map, tileset, template or world", path,

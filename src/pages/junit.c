@@ -37,8 +37,8 @@ static void print_fault(FILE *out, const struct verdict *verdict)
 static void open_suite(FILE *out, const char *start, const struct verdicts *verdicts)
 {
     const size_t *count_of = verdicts->count_of;
-    fprintf(out, "%s name=\"tmrender check\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\">\n",
-            start, verdicts->count, count_of[VERDICT_DIFFERENT] + count_of[VERDICT_MISSING],
+    fprintf(out, "%s " JUNIT_SIGNATURE " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\">\n", start,
+            verdicts->count, count_of[VERDICT_DIFFERENT] + count_of[VERDICT_MISSING],
             count_of[VERDICT_ERROR]);
 }
 

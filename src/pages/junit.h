@@ -5,4 +5,7 @@
 
 #include <stdio.h>
 
+/* Every such file has this near its start. */
+#define JUNIT_SIGNATURE "name=\"tmrender check\""
+
 void junit_print(const struct verdicts *verdicts, FILE *out);

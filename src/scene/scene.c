@@ -176,11 +176,30 @@ static bool fit_to_content(struct builder *builder)
                              rect_union(canvas, rect_union(scene->flat_area, scene->view_area)));
 }
 
+static bool has_parallax(const struct world *world)
+{
+    for (size_t i = 0; i < world->map_count; i++)
+        for (const struct layer *layer = world->maps[i].map->layers; layer; layer = layer->next)
+            if (layer->parallax_lag.x != 0 || layer->parallax_lag.y != 0)
+                return true;
+    return false;
+}
+
 static bool measure(struct builder *builder)
 {
-    return measure_canvas(builder) &&
-           (builder->options->framing.bounds != BOUNDS_CONTENT || fit_to_content(builder)) &&
-           frame_view(builder) && for_each_drawn_layer(builder, list_animations);
+    struct scene *scene = builder->scene;
+    if (!measure_canvas(builder))
+        return false;
+    struct rect flat = scene->flat_area, view = scene->view_area;
+    if ((builder->options->framing.bounds == BOUNDS_CONTENT && !fit_to_content(builder)) ||
+        !frame_view(builder))
+        return false;
+    /* Parallax moves layers away from where the content was measured. */
+    if (builder->has_camera && has_parallax(builder->world)) {
+        scene->flat_area = rect_union(scene->flat_area, flat);
+        scene->view_area = rect_union(scene->view_area, view);
+    }
+    return for_each_drawn_layer(builder, list_animations);
 }
 
 static bool add_layers(struct builder *builder)

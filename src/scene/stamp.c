@@ -15,8 +15,7 @@ static bool is_near(double value, double wanted)
     return fabs(value - wanted) < 1e-9;
 }
 
-/* Whether `m` only moves whole pixels about, and if so how. */
-static bool find_flips(struct affine m, uint16_t *flips)
+bool find_flips(struct affine m, uint16_t *flips)
 {
     bool transposes = is_near(m.xx, 0) && is_near(m.yy, 0);
     double x = transposes ? m.xy : m.xx, y = transposes ? m.yx : m.yy;

@@ -65,6 +65,8 @@ struct settling {
 /* Tiled's opacity factor, out of 255. */
 uint8_t opacity_factor(double opacity);
 
+/* Whether `m` only moves whole pixels about, and if so how. */
+bool find_flips(struct affine m, uint16_t *flips);
 /* The recipe's part under `transform`. Right-angle turns and mirrors go into the sprite. */
 struct stamp stamp_of_image(struct sprite_cache *sprites, struct sprite_recipe recipe,
                             struct affine transform, enum blend_mode mode);

@@ -188,7 +188,9 @@ static struct rect animation_reach(struct builder *builder, const struct layer_s
         if (rect_is_empty(part))
             continue;
         struct affine transform = affine_then(fit_image(site, art, size_of(part), size), placement);
-        int64_t margin = builder->options->soft_edges ? SOFT_EDGE_MARGIN : 0;
+        uint16_t flips;
+        int64_t margin =
+            builder->options->soft_edges && !find_flips(transform, &flips) ? SOFT_EDGE_MARGIN : 0;
         struct rect box = rect_transformed(rect_moved(part, -part.left, -part.top), transform);
         reach = rect_union(reach, rect_grown(box, margin, margin));
     }

@@ -52,6 +52,10 @@ END
 @test "a depfile replaces no input or image, and a failed run leaves the old one" {
     refuses 'tiles.tsx: refusing to overwrite an input*' map.tmx -o out.png --depfile tiles.tsx
     refuses '*the depfile and an image*' map.tmx -o out.png --depfile ./out.png
+    printf 'all:\n\ttrue\nclean:\n' >Makefile
+    for file in Makefile old.png; do
+        refuses "$file: refusing to replace a file that tmrender did not write" map.tmx -o out.png --depfile "$file"
+    done
     refuses '--depfile needs -o to name a file*' map.tmx -o - --depfile out.d
     renders map.tmx -o out.png --depfile out.d
     rm tiles.png

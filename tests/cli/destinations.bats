@@ -184,3 +184,11 @@ into_closed_pipe() {
     mkfifo pipe
     refuses '--frames writes one file for each frame*' map.tmx --frames 2 -o pipe
 }
+
+@test "neither the file on standard input nor a font is replaced" {
+    echo 0,1 >grid.csv
+    # shellcheck disable=SC2094 # That slip is what is tested.
+    refuses 'grid.csv: refusing to overwrite an input: standard input*' - --palette 0=red,1=blue -o grid.csv <grid.csv
+    cp "$DEJAVU/DejaVuSans.ttf" own.ttf
+    refuses 'own.ttf: refusing to overwrite a font' map.tmx --font-dir . -o own.ttf
+}

@@ -126,6 +126,19 @@ chunk_map() {
     images 'shows moved.png 4 rg' 'shows '{still,crop}'.png 4 yr'
 }
 
+@test "--bounds content cuts off no layer that parallax has moved" {
+    map width=8 height=1 "$TILES" "$(layer 1,2 parallaxx=0)" >sky.tmx
+    renders sky.tmx --viewport 8x4 --center 4.5,0 --bounds content -o out.png
+    images 'shows out.png 4 .r'
+}
+
+@test "--bounds content leaves no room for soft edges that an animated tile does not have" {
+    frames='<tile id="0"><animation><frame tileid="1" duration="9"/></animation></tile>'
+    map "$(tileset tiles.png "$frames")" "$(layer 0,0/0,1)" >moving.tmx
+    renders moving.tmx --bounds content -a -o out.png
+    images 'shows out.png 4 g'
+}
+
 @test "framing options that make no sense are errors" {
     cannot_render '*--center needs --viewport*' map.tmx --center 1,1
     cannot_render '*--crop and --viewport *only one' map.tmx --crop 0,0,1,1 --viewport 4
