@@ -211,7 +211,12 @@ static void copy_step(ZSTD_inBuffer *in, ZSTD_outBuffer *out)
 
 static void zstd_step(struct cell_decoder *decoder, ZSTD_inBuffer *in, ZSTD_outBuffer *out)
 {
-    size_t result = ZSTD_decompressStream(decoder->zstd, out, in);
+    /* Given a whole frame at once, zstd takes a path that judges damage differently. */
+    ZSTD_inBuffer offered = *in;
+    if (!decoder->run.within_stream)
+        offered.size = in->pos + 1;
+    size_t result = ZSTD_decompressStream(decoder->zstd, out, &offered);
+    in->pos = offered.pos;
     decoder->run.within_stream = result;
     if (ZSTD_getErrorCode(result) == ZSTD_error_frameParameter_windowTooLarge)
         FAIL_RUN(decoder, "the zstd data's window passes the limit of %d MiB",
