@@ -23,5 +23,5 @@ void shared_cache_free(struct shared_cache *cache);
 struct cache_entry *shared_cache_hold(struct shared_cache *cache, const char *key,
                                       struct cached (*make)(void *context), void *context);
 void *cache_entry_value(const struct cache_entry *entry);
-/* `entry` is a struct cache_entry, or NULL. */
-void cache_entry_drop(void *entry);
+/* `data` is a struct cache_entry, or NULL. */
+void cache_entry_drop(void *data);
