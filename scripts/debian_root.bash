@@ -10,6 +10,7 @@ make_root() {
     debootstrap --variant=minbase "${SUITE:-bookworm}" "$1" ${MIRROR:+"$MIRROR"} >/dev/null
     # The way that this machine reaches its mirrors, such as a proxy.
     apt-config dump Acquire >"$1/etc/apt/apt.conf.d/50host"
+    echo "127.0.0.1 localhost" >"$1/etc/hosts" # an installer would write this
     echo force-unsafe-io >"$1/etc/dpkg/dpkg.cfg.d/throwaway"
 }
 
@@ -25,5 +26,6 @@ copy_checkout() {
 in_root() {
     unshare --mount --pid --fork --kill-child --mount-proc=/proc --root="$1" --wd=/tmrender \
         env -i HOME=/root PATH=/usr/sbin:/usr/bin:/sbin:/bin \
-        bash -euc "mount -t devpts -o newinstance,ptmxmode=666 devpts /dev/pts; $2"
+        bash -euc "mount -t devpts -o newinstance,ptmxmode=666 devpts /dev/pts
+            mount -t sysfs -o ro sysfs /sys; $2"
 }
