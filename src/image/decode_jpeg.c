@@ -15,6 +15,8 @@ struct jpeg_reader {
     struct jpeg_decompress_struct jpeg; /* first, so that it leads back here */
     struct jpeg_error_mgr errors;
     struct jpeg_progress_mgr progress;
+    struct encoded_image image;
+    struct bitmap *bitmap;
     struct error *err;
     jmp_buf way_out;
 };
@@ -57,11 +59,12 @@ static void convert_inks(uint32_t *pixels, int64_t count)
         pixels[i] = premultiply(pixels[i]) | COLOR_OPAQUE;
 }
 
-static bool read_jpeg(struct jpeg_reader *reader, struct encoded_image image, struct bitmap *bitmap)
+/* Its variables must stay out of the function that longjmp() returns to. */
+static __attribute__((noinline)) bool read_jpeg(struct jpeg_reader *reader)
 {
     struct jpeg_decompress_struct *jpeg = &reader->jpeg;
-    if (setjmp(reader->way_out))
-        return false;
+    struct encoded_image image = reader->image;
+    struct bitmap *bitmap = reader->bitmap;
     jpeg_create_decompress(jpeg);
     jpeg->progress = &reader->progress;
     jpeg_mem_src(jpeg, image.data, image.size);
@@ -83,13 +86,21 @@ static bool read_jpeg(struct jpeg_reader *reader, struct encoded_image image, st
     return jpeg_finish_decompress(jpeg);
 }
 
+static bool try_to_read(struct jpeg_reader *reader)
+{
+    if (setjmp(reader->way_out))
+        return false;
+    return read_jpeg(reader);
+}
+
 bool decode_jpeg(struct encoded_image image, struct bitmap *bitmap, struct error *err)
 {
-    struct jpeg_reader reader = {.progress.progress_monitor = count_scans, .err = err};
+    struct jpeg_reader reader = {
+        .progress.progress_monitor = count_scans, .image = image, .bitmap = bitmap, .err = err};
     reader.jpeg.err = jpeg_std_error(&reader.errors);
     reader.errors.error_exit = on_failure;
     reader.errors.emit_message = on_message;
-    bool sound = read_jpeg(&reader, image, bitmap);
+    bool sound = try_to_read(&reader);
     jpeg_destroy_decompress(&reader.jpeg);
     return sound;
 }
