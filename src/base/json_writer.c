@@ -127,3 +127,11 @@ void json_integers(struct json_writer *json, const char *key, const int64_t *val
         json_integer(json, NULL, values[i]);
     json_end_array(json);
 }
+
+void json_strings(struct json_writer *json, const char *key, const char *const *texts, size_t count)
+{
+    json_begin_array(json, key);
+    for (size_t i = 0; i < count; i++)
+        json_string(json, NULL, texts[i]);
+    json_end_array(json);
+}

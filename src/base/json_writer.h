@@ -29,3 +29,5 @@ void json_bool(struct json_writer *json, const char *key, bool value);
 void json_null(struct json_writer *json, const char *key);
 /* An array, such as [x, y, width, height]. */
 void json_integers(struct json_writer *json, const char *key, const int64_t *values, size_t count);
+void json_strings(struct json_writer *json, const char *key, const char *const *texts,
+                  size_t count);

@@ -47,6 +47,14 @@ int name_find(const char *const *names, const char *name)
     return -1;
 }
 
+bool name_is_among(const char *name, const char *const *names, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!strcasecmp(name, names[i]))
+            return true;
+    return false;
+}
+
 char *name_alternatives(struct arena *arena, const char *const *names)
 {
     char *list = arena_string(arena, names[0]);

@@ -116,10 +116,7 @@ static void write_changes(struct json_writer *json, const char *key, const chang
             json_string(json, "name", change->object->name);
         }
         json_string(json, "change", change_names[change->kind]);
-        json_begin_array(json, "fields");
-        for (size_t j = 0; j < change->fields.count; j++)
-            json_string(json, NULL, change->fields.items[j]);
-        json_end_array(json);
+        json_strings(json, "fields", change->fields.items, change->fields.count);
         json_end_object(json);
     }
     json_end_array(json);

@@ -1,4 +1,5 @@
 /* tmrender generate: a made-up map, saved as TMX or drawn at once. */
+#include "base/names.h"
 #include "base/path.h"
 #include "base/stated_limits.h"
 #include "cli/command.h"
@@ -85,9 +86,8 @@ static bool check_request(const struct options *options, struct error *err)
     if (grid->atlas || grid->added_layers.count)
         return FAIL(err, "generate makes one layer of solid colours, and takes no --%s",
                     grid->atlas ? "atlas" : "add-layer");
-    for (size_t i = 0; i < COUNT_OF(other_map_kinds); i++)
-        if (!strcasecmp(path_extension(options->output), other_map_kinds[i]))
-            return FAIL(err, "%s: generate writes a .tmx map or an image", options->output);
+    if (name_is_among(path_extension(options->output), other_map_kinds, COUNT_OF(other_map_kinds)))
+        return FAIL(err, "%s: generate writes a .tmx map or an image", options->output);
     return true;
 }
 

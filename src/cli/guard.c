@@ -1,13 +1,13 @@
 #include "cli/guard.h"
 
 #include "base/dictionary.h"
+#include "base/names.h"
 #include "base/output_file.h"
 #include "base/path.h"
 #include "load/file_kind.h"
 
 #include <fcntl.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -70,10 +70,7 @@ bool guard_spares_inputs(const struct guard *guard, const char *path, struct err
 static bool has_font_extension(const char *path)
 {
     static const char *const extensions[] = {"ttf", "otf", "ttc", "otc", "woff", "woff2", "pfb"};
-    for (size_t i = 0; i < COUNT_OF(extensions); i++)
-        if (!strcasecmp(path_extension(path), extensions[i]))
-            return true;
-    return false;
+    return name_is_among(path_extension(path), extensions, COUNT_OF(extensions));
 }
 
 static bool check_destination(const struct guard *guard, const char *path, struct error *err)

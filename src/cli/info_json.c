@@ -102,14 +102,6 @@ static void write_for_each_map(struct json_writer *json, const char *key, const 
     json_end_array(json);
 }
 
-static void write_strings(struct json_writer *json, const char *key, string_list strings)
-{
-    json_begin_array(json, key);
-    for (size_t i = 0; i < strings.count; i++)
-        json_string(json, NULL, strings.items[i]);
-    json_end_array(json);
-}
-
 void info_print_json(const struct info *info, FILE *out)
 {
     struct json_writer *json = json_writer_new(out, true);
@@ -125,8 +117,8 @@ void info_print_json(const struct info *info, FILE *out)
     write_for_each_map(json, "maps", info, write_placement);
     write_for_each_map(json, "layers", info, write_layers);
     write_for_each_map(json, "tilesets", info, write_tilesets);
-    write_strings(json, "files", info->files);
-    write_strings(json, "missing", info->missing_files);
+    json_strings(json, "files", info->files.items, info->files.count);
+    json_strings(json, "missing", info->missing_files.items, info->missing_files.count);
     json_end_object(json);
     json_writer_free(json);
 }

@@ -1,4 +1,5 @@
 /* What is known of image formats without writing one. */
+#include "base/names.h"
 #include "base/path.h"
 #include "base/stated_limits.h"
 #include "image/encode.h"
@@ -42,10 +43,7 @@ bool image_format_is_foreign(const char *extension)
         "avif", "cur", "dds",  "exr", "hdr",  "heic", "heif", "icns", "ico", "jp2",
         "jxl",  "ktx", "ktx2", "pam", "pbm",  "pcx",  "pdf",  "pgm",  "pnm", "ppm",
         "psd",  "qoi", "svg",  "tif", "tiff", "wbmp", "xbm",  "xcf",  "xpm"};
-    for (size_t i = 0; i < COUNT_OF(foreign); i++)
-        if (!strcasecmp(extension, foreign[i]))
-            return true;
-    return false;
+    return name_is_among(extension, foreign, COUNT_OF(foreign));
 }
 
 bool image_format_check_size(const struct encode_options *options, int64_t width, int64_t height,

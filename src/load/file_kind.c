@@ -38,10 +38,7 @@ bool has_image_extension(const char *path)
 {
     static const char *const extensions[] = {"png", "jpg", "jpeg", "bmp",
                                              "gif", "tga", "webp", "svg"};
-    for (size_t i = 0; i < COUNT_OF(extensions); i++)
-        if (!strcasecmp(path_extension(path), extensions[i]))
-            return true;
-    return false;
+    return name_is_among(path_extension(path), extensions, COUNT_OF(extensions));
 }
 
 bool may_be_map_as_image(const char *path)

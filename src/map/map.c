@@ -64,3 +64,12 @@ int64_t tileset_frame_at(const struct tileset *tileset, int64_t id, int64_t time
         time = (time - 1) % end + 1;
     }
 }
+
+bool world_has_parallax(const struct world *world)
+{
+    for (size_t i = 0; i < world->map_count; i++)
+        for (const struct layer *layer = world->maps[i].map->layers; layer; layer = layer->next)
+            if (layer->parallax_lag.x != 0 || layer->parallax_lag.y != 0)
+                return true;
+    return false;
+}

@@ -210,3 +210,5 @@ const struct tile *tileset_find_tile(const struct tileset *tileset, int64_t id);
 const struct tile *tileset_list_find_tile(const struct tileset_list *list, uint32_t gid);
 /* The id of the tile shown in place of `id` after `time` ms. */
 int64_t tileset_frame_at(const struct tileset *tileset, int64_t id, int64_t time);
+/* Whether any layer, shown or not, moves with the camera. */
+bool world_has_parallax(const struct world *world);

@@ -76,10 +76,7 @@ static void print_data(const struct verdicts *verdicts, FILE *out)
     for (size_t i = 0; i < verdicts->count; i++)
         write_verdict(json, verdicts, i);
     json_end_array(json);
-    json_begin_array(json, "unclaimed");
-    for (size_t i = 0; i < verdicts->unclaimed.count; i++)
-        json_string(json, NULL, verdicts->unclaimed.items[i]);
-    json_end_array(json);
+    json_strings(json, "unclaimed", verdicts->unclaimed.items, verdicts->unclaimed.count);
     json_end_object(json);
     json_writer_free(json);
 }

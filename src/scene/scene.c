@@ -176,15 +176,6 @@ static bool fit_to_content(struct builder *builder)
                              rect_union(canvas, rect_union(scene->flat_area, scene->view_area)));
 }
 
-static bool has_parallax(const struct world *world)
-{
-    for (size_t i = 0; i < world->map_count; i++)
-        for (const struct layer *layer = world->maps[i].map->layers; layer; layer = layer->next)
-            if (layer->parallax_lag.x != 0 || layer->parallax_lag.y != 0)
-                return true;
-    return false;
-}
-
 static bool measure(struct builder *builder)
 {
     struct scene *scene = builder->scene;
@@ -195,7 +186,7 @@ static bool measure(struct builder *builder)
         !frame_view(builder))
         return false;
     /* Parallax moves layers away from where the content was measured. */
-    if (builder->has_camera && has_parallax(builder->world)) {
+    if (builder->has_camera && world_has_parallax(builder->world)) {
         scene->flat_area = rect_union(scene->flat_area, flat);
         scene->view_area = rect_union(scene->view_area, view);
     }

@@ -217,18 +217,9 @@ static void check_crop(struct trial trial)
     scene_free(part);
 }
 
-static bool has_parallax(const struct world *world)
-{
-    for (size_t i = 0; i < world->map_count; i++)
-        for (const struct layer *layer = world->maps[i].map->layers; layer; layer = layer->next)
-            if (layer->parallax_lag.x != 0 || layer->parallax_lag.y != 0)
-                return true;
-    return false;
-}
-
 static void check_viewport(struct trial trial)
 {
-    if (has_parallax(trial.session->world))
+    if (world_has_parallax(trial.session->world))
         return;
     struct position size = {random_between(trial.random, 1, trial.scene->size.x + 40),
                             random_between(trial.random, 1, trial.scene->size.y + 40)};
