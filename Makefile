@@ -1,6 +1,6 @@
 # `make` builds build/tmrender and installs nothing. `scripts/test` runs the tests.
 
-VERSION := 0.1.0
+VERSION := 0.2.0
 
 PREFIX ?= /usr/local
 ZSH_COMPLETION_DIR ?= $(PREFIX)/share/zsh/site-functions
