@@ -1,0 +1,6 @@
+previews/field.png: maps/field.tmx \
+  maps/tiles.tsx \
+  maps/tiles.png
+maps/field.tmx:
+maps/tiles.tsx:
+maps/tiles.png:
