@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/pipeline.h"
+#include "platform/descriptor.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -207,14 +208,7 @@ struct output_file *output_file_open(const char *path, struct error *err)
 
 bool output_file_write(struct output_file *file, const void *data, size_t size, struct error *err)
 {
-    for (const char *rest = data; size;) {
-        ssize_t written = write(file->descriptor, rest, size);
-        if (written < 0)
-            return fail_with_errno(file, err);
-        rest += written;
-        size -= (size_t)written;
-    }
-    return true;
+    return descriptor_write(file->descriptor, data, size) || fail_with_errno(file, err);
 }
 
 bool output_file_commit(struct output_file *file, struct error *err)

@@ -2,6 +2,7 @@
 
 #include "base/confinement.h"
 #include "base/names.h"
+#include "platform/descriptor.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -233,7 +234,7 @@ bool file_read_more(int descriptor, size_t count, struct bytes *bytes, bool *end
     LIST_RESERVE(*bytes, count);
     *ended = false;
     while (count && !*ended) {
-        ssize_t got = read(descriptor, bytes->items + bytes->count, count);
+        ptrdiff_t got = descriptor_read(descriptor, bytes->items + bytes->count, count);
         if (got < 0)
             return FAIL(err, "%s", strerror(errno));
         bytes->count += (size_t)got;

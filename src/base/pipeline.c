@@ -162,11 +162,3 @@ bool pipeline_run(const struct pipeline *pipeline)
     pthread_mutex_unlock(&pool.lock);
     return !run.stopped;
 }
-
-int available_processors(void)
-{
-    cpu_set_t processors;
-    /* The call fails on machines with more processors than the set can hold. */
-    return sched_getaffinity(0, sizeof processors, &processors) ? MOST_WORKERS
-                                                                : CPU_COUNT(&processors);
-}

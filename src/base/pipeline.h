@@ -26,6 +26,3 @@ struct pipeline {
 /* A job may run a pipeline of its own, which gets the threads that have nothing else to do.
  * False if `consume` stopped it. */
 bool pipeline_run(const struct pipeline *pipeline);
-
-/* How many processors this process may use. */
-int available_processors(void);

@@ -1,7 +1,7 @@
 #include "cli/heap.h"
 
 #include "base/memory.h"
-#include "base/pipeline.h"
+#include "platform/processors.h"
 
 #include <malloc.h>
 #include <stdint.h>

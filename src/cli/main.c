@@ -5,6 +5,7 @@
 #include "cli/heap.h"
 #include "cli/report.h"
 #include "cli/view_options.h"
+#include "platform/descriptor.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -22,7 +23,13 @@ static void clean_up_and_die(int number)
 {
     output_file_abandon();
     signal(number, SIG_DFL);
+    sigset_t only;
+    sigemptyset(&only);
+    sigaddset(&only, number);
+    pthread_sigmask(SIG_UNBLOCK, &only, NULL);
     raise(number);
+    /* The first process of a container cannot be ended by its own signal. */
+    _exit(128 + number);
 }
 
 static void handle_signals(void)
@@ -41,6 +48,22 @@ static void handle_signals(void)
     /* These become failed writes, which are reported. */
     signal(SIGXFSZ, SIG_IGN);
     signal(SIGPIPE, SIG_IGN);
+}
+
+/* A reader that has seen enough, such as head, changes neither the work nor its status. */
+static ssize_t write_text(void *descriptor, const char *text, size_t size)
+{
+    bool written = descriptor_write(*(int *)descriptor, text, size);
+    return written || errno == EPIPE ? (ssize_t)size : 0;
+}
+
+/* The C library's own streams give up on a full pipe that is non-blocking. */
+static void open_text_streams(void)
+{
+    static int descriptors[] = {STDOUT_FILENO, STDERR_FILENO};
+    cookie_io_functions_t functions = {.write = write_text};
+    stdout = fopencookie(&descriptors[0], "w", functions);
+    stderr = fopencookie(&descriptors[1], "w", functions);
 }
 
 static enum outcome run(struct options *options, struct error *err)
@@ -67,6 +90,7 @@ int main(int argc, char **argv)
 {
     memory_on_exhaustion(exit_for_lack_of_memory);
     heap_prepare();
+    open_text_streams();
     /* Whole lines, so that the messages of parallel runs do not mix. */
     setvbuf(stderr, NULL, _IOLBF, 0);
     names_use_utf8();

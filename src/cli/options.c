@@ -1,8 +1,8 @@
 #include "base/names.h"
 #include "base/path.h"
-#include "base/pipeline.h"
 #include "cli/command.h"
 #include "cli/report.h"
+#include "platform/processors.h"
 
 #include <getopt.h>
 #include <string.h>

@@ -149,12 +149,14 @@ os.close(reader)
 sys.exit(subprocess.call(sys.argv[1:], stdout=writer))' "$TMRENDER" "$@"
 }
 
-@test "a closed pipe is an error for all that goes to standard output" {
+@test "a closed pipe is an error for an image, and ends text quietly with the same status" {
     for format in png jpeg bmp tga webp; do
         fails_cleanly 'standard output: *Broken pipe' into_closed_pipe map.tmx --format "$format" -o -
     done
-    fails_cleanly 'standard output: *Broken pipe' into_closed_pipe info map.tmx
-    fails_cleanly 'standard output: *Broken pipe' into_closed_pipe --help
+    ends_with 0 '' into_closed_pipe info map.tmx
+    ends_with 0 '' into_closed_pipe --help
+    ends_with 1 '' into_closed_pipe diff map.tmx old.png
+    ends_with 1 '' into_closed_pipe check map.tmx --golden old.png
 }
 
 @test "of two runs that write one file at once, the later to finish wins whole" {
