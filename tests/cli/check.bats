@@ -166,5 +166,6 @@ print(i + 1)')
     junit_is results.xml "4 2 1?maps/$(printf %q "${name%%$'\n'*}")?{data}*.tmx failure*</script><img src=x>*"
     mv report 'moved #1'
     rm -r goldens maps
+    needs_full_suite Chromium
     python_script check_report 'moved #1/index.html'
 }

@@ -45,6 +45,7 @@ completes() {
 }
 
 @test "zsh completes them" {
+    needs_full_suite zsh
     mkdir functions
     cp "$REPO/completions/tmrender.zsh" functions/_tmrender
     # shellcheck disable=SC2016 # zsh expands it.
@@ -52,6 +53,7 @@ completes() {
 }
 
 @test "fish completes them" {
+    needs_full_suite fish
     completes "source '$REPO/completions/tmrender.fish'" fish --no-config
 }
 

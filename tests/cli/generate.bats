@@ -59,6 +59,9 @@ cells_of() {
         renders "${recipe[@]}" -o "maps/$name: <R&D>.tmx"
         [[ -f "maps/$name: <R&D>-tiles.png" ]]
         renders_like "$name.png" "maps/$name: <R&D>.tmx"
+    done
+    needs_full_suite tmxrasterizer
+    for name in orthogonal isometric staggered hexagonal; do
         QT_QPA_PLATFORM=offscreen tmxrasterizer "./maps/$name: <R&D>.tmx" "tiled-$name.png"
         images "same tiled-$name.png $name.png"
     done

@@ -208,6 +208,7 @@ rejects() {
 }
 
 @test "a palette's tiles take the shape of the cells, and leave no gaps" {
+    needs_full_suite ImageMagick
     for _ in {1..12}; do repeated 12 0, && echo; done >a.csv
     local name cell
     for cell in 16x8 15x7 14x9 9x10; do

@@ -24,6 +24,11 @@ skip_if_sanitized() {
     [[ ${TMRENDER_SANITIZED:-} != 1 ]] || skip "$1"
 }
 
+# needs_full_suite WHAT: for a test that is slow, or uses a package that only the full suite installs.
+needs_full_suite() {
+    [[ ${TMRENDER_QUICK:-} != 1 ]] || skip "needs $1; scripts/test --all runs it"
+}
+
 ## Running the program
 
 # assert_like TEXT GLOB

@@ -143,6 +143,7 @@ files_in() {
 }
 
 @test "the viewer pans and zooms, with no error and no request outside its folder" {
+    needs_full_suite Chromium
     skip_if_sanitized 'the page is the same'
     renders pyramid "$SAMPLES/village.tmx" --piece-size 64 -o web
     renders "$SAMPLES/village.tmx" -o whole.png
@@ -151,6 +152,7 @@ files_in() {
 }
 
 @test "the viewer names the cell under the pointer on every grid" {
+    needs_full_suite Chromium
     skip_if_sanitized 'the page is the same'
     pyramids 'cell_art diamonds.png 16,0,32,8,16,16,0,8' 'cell_art hexagons.png 8,0,24,0,32,8,24,16,8,16,0,8' \
         'cell_art boxes.png 0,0,32,0,32,16,0,16' 'cell_art slants.png 0,0,24,0,32,16,8,16'
@@ -171,6 +173,7 @@ files_in() {
 }
 
 @test "the viewer names a world's maps, and names stay text" {
+    needs_full_suite Chromium
     skip_if_sanitized 'the page is the same'
     local name='<img src=x onerror=alert(1)><!--{title}&amp;'
     cp map.tmx "$name.tmx"
