@@ -52,7 +52,7 @@ ifeq ($(filter __OPTIMIZE__ _FORTIFY_SOURCE -fsanitize=%,$(MACROS) $(CFLAGS)),__
 HARDENING_CFLAGS += -D_FORTIFY_SOURCE=2
 endif
 
-SOURCES := $(wildcard src/*/*.c)
+SOURCES := $(wildcard src/*/*.c src/*/*/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 CORE_OBJECTS := $(filter-out $(BUILD)/src/cli/%,$(OBJECTS))
 TEST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/unit/*.c))

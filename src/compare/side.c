@@ -1,6 +1,7 @@
 #include "compare/side.h"
 
 #include "base/path.h"
+#include "base/pipeline.h"
 #include "image/decode.h"
 #include "image/png_rows.h"
 #include "raster/picture.h"
@@ -48,7 +49,7 @@ struct side *side_of_scene(const struct scene *scene, const struct encode_option
     struct side *side = side_of_nothing();
     struct position size = side->size = scene->size;
     side->picture = picture_new(scene, LAYOUT_RGBA, threads);
-    int64_t best = side->picture->source.best_band_rows;
+    int64_t best = picture_source(side->picture)->best_band_rows;
     side->piece_rows =
         clamp64(best ? min64(best, LARGEST_PIECE / size.x) : USUAL_PIECE / size.x, 1, size.y);
     side->piece_count =
@@ -128,7 +129,7 @@ static uint32_t *row_in_band(const struct side *side, int64_t y)
 static void draw_piece(void *context, struct job job)
 {
     const struct side *side = context;
-    const struct pixel_source *source = &side->picture->source;
+    const struct pixel_source *source = picture_source(side->picture);
     int64_t top = side->top + (int64_t)job.index * side->piece_rows;
     struct rect area = {0, top, side->size.x, min64(top + side->piece_rows, side->bottom)};
     source->fill(source->context, job.worker, area, (unsigned char *)row_in_band(side, top),

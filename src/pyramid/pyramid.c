@@ -4,9 +4,11 @@
 #include "pyramid/pyramid.h"
 
 #include "base/color.h"
+#include "base/pipeline.h"
 #include "base/shared_cache.h"
 #include "image/coverage.h"
 #include "pyramid/piece_file.h"
+#include "raster/kernels.h"
 #include "raster/picture.h"
 
 #include <inttypes.h>
@@ -179,8 +181,7 @@ static const uint32_t *finish_parent(struct builder *builder, struct bench *benc
     for (int quarter = 0; quarter < 4; quarter++)
         for (size_t y = 0; !(filled >> quarter & 1) && y < side / 2; y++)
             memset(quarter_of(pixels, side, quarter) + y * side, 0, side / 2 * sizeof *pixels);
-    builder->picture->kernels->pack_rgba((unsigned char *)bench->colors, pixels,
-                                         builder->piece_pixels);
+    chosen_kernels()->pack_rgba((unsigned char *)bench->colors, pixels, builder->piece_pixels);
     return publish(builder, bench, piece, harvest) == COVERS_NOTHING ? NULL : pixels;
 }
 
@@ -189,7 +190,7 @@ static const uint32_t *draw_piece(struct builder *builder, int worker, struct pi
                                   struct harvest *harvest)
 {
     struct bench *bench = &builder->workers[worker];
-    const struct pixel_source *source = &builder->picture->source;
+    const struct pixel_source *source = picture_source(builder->picture);
     struct rect area = piece_area(builder->layout, piece);
     size_t count = builder->piece_pixels;
     uint32_t *colors = bench->colors;
@@ -208,9 +209,7 @@ static const uint32_t *draw_piece(struct builder *builder, int worker, struct pi
 static bool may_show_something(struct builder *builder, int worker, struct piece piece)
 {
     struct rect area = piece_area(builder->layout, piece);
-    return !rect_is_empty(area) &&
-           (builder->picture->scene->background ||
-            !painter_is_blank(picture_worker(builder->picture, worker)->painter, area));
+    return !rect_is_empty(area) && !picture_is_clear(builder->picture, worker, area);
 }
 
 /* Makes a piece and all above it. Returns its pixels, or NULL if it is empty. */

@@ -1,4 +1,4 @@
-#include "raster/picture.h"
+#include "raster/picture_private.h"
 
 #include "base/color.h"
 
@@ -72,7 +72,7 @@ static int64_t scaled_block_side(int64_t side, struct ratio scale, enum filter f
                                                     : side / scale.denominator * scale.numerator;
 }
 
-static struct rect scaled_survey_area(const struct scene *scene, struct rect area)
+static struct rect scaled_index_area(const struct scene *scene, struct rect area)
 {
     struct ratio x = scene->scale_x, y = scene->scale_y;
     area = rect_magnified(rect_moved(area, -scene->anchor.x, -scene->anchor.y),
@@ -106,13 +106,13 @@ struct picture *picture_new(const struct scene *scene, enum pixel_layout narrowe
         .context = picture,
         .fill = fill,
     };
-    if (survey_scene(&picture->survey, scene, threads)) {
+    if (block_index_build(&picture->index, scene, threads)) {
         struct position size = {
-            scaled_block_side(picture->survey.block_size.x, scene->scale_x, scene->filter),
-            scaled_block_side(picture->survey.block_size.y, scene->scale_y, scene->filter)};
+            scaled_block_side(picture->index.block_size.x, scene->scale_x, scene->filter),
+            scaled_block_side(picture->index.block_size.y, scene->scale_y, scene->filter)};
         if (size.x && size.y && size.x * size.y <= 4 * (int64_t)PATCH_PIXELS)
             picture->block_size = size;
-        picture->blocks = scaled_survey_area(scene, picture->survey.area);
+        picture->blocks = scaled_index_area(scene, picture->index.area);
         if (narrowest != LAYOUT_RGBA)
             choose_layout(picture, narrowest == LAYOUT_INDEXED);
         if (picture->block_size.x)
@@ -129,8 +129,20 @@ void picture_free(struct picture *picture)
         free(picture->workers[i].patch);
     }
     numbering_free(&picture->palette);
-    survey_free(&picture->survey);
+    block_index_free(&picture->index);
     free(picture->stack_bytes);
     free(picture->table);
     free(picture);
+}
+
+const struct pixel_source *picture_source(const struct picture *picture)
+{
+    return &picture->source;
+}
+
+bool picture_is_clear(struct picture *picture, int worker, struct rect area)
+{
+    if (picture->scene->background)
+        return false;
+    return painter_is_blank(picture_worker(picture, worker)->painter, area);
 }

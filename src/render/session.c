@@ -1,6 +1,7 @@
 #include "render/session.h"
 
 #include "load/file_kind.h"
+#include "raster/painter.h"
 #include "raster/picture.h"
 
 #include <stdlib.h>
@@ -88,7 +89,7 @@ bool write_scene(const struct scene *scene, const struct encode_options *options
     struct picture *picture = picture_new(
         scene, options->format == FORMAT_PNG ? LAYOUT_INDEXED : LAYOUT_RGB, options->threads);
     bool written =
-        output_file_finish(file, image_encode(&picture->source, options, file, err), err);
+        output_file_finish(file, image_encode(picture_source(picture), options, file, err), err);
     picture_free(picture);
     return written;
 }

@@ -82,7 +82,7 @@ static void repeat_first_copy(uint32_t *pixels, struct position size, const stru
                    (size_t)size.x * sizeof *pixels);
 }
 
-static struct sprite_row survey_row(const uint32_t *pixels, int64_t width)
+static struct sprite_row measure_row(const uint32_t *pixels, int64_t width)
 {
     int32_t start = 0, end = (int32_t)width;
     while (end && !pixels[end - 1])
@@ -95,12 +95,12 @@ static struct sprite_row survey_row(const uint32_t *pixels, int64_t width)
     return (struct sprite_row){start, end, common == COLOR_OPAQUE};
 }
 
-static void survey(struct arena *arena, struct sprite *sprite)
+static void measure_rows(struct arena *arena, struct sprite *sprite)
 {
     struct sprite_row *rows = arena_allocate(arena, (size_t)sprite->height, sizeof *rows);
     int64_t opaque_count = 0;
     for (int64_t y = 0; y < sprite->height; y++) {
-        rows[y] = survey_row(sprite->pixels + y * sprite->width, sprite->width);
+        rows[y] = measure_row(sprite->pixels + y * sprite->width, sprite->width);
         sprite->content =
             rect_union(sprite->content, (struct rect){rows[y].start, y, rows[y].end, y + 1});
         opaque_count += rows[y].opaque ? rows[y].end - rows[y].start : 0;
@@ -140,6 +140,6 @@ const struct sprite *sprite_cache_get(struct sprite_cache *cache,
         recolor(pixels, count, recipe);
         sprite->pixels = pixels;
     }
-    survey(cache->arena, sprite);
+    measure_rows(cache->arena, sprite);
     return *known = sprite;
 }

@@ -79,14 +79,14 @@ static void settle_copy(struct stamp *stamp, struct position zoom)
     stamp->opaque = stamp->sprite->opaque && stamp->mode == BLEND_NORMAL;
     uint64_t manner = (uint64_t)zoom.x << 40 | (uint64_t)zoom.y << 16 | (uint64_t)stamp->mode << 8 |
                       stamp->opacity;
-    stamp->look = hash_mix(hash_mix(1, stamp->sprite->serial), manner);
+    stamp->content_hash = hash_mix(hash_mix(1, stamp->sprite->serial), manner);
 }
 
 void stamp_settle(struct stamp *stamp, const struct settling *settling, uint64_t serial)
 {
     struct position zoom = settling->zoom;
     stamp->transform = affine_then(stamp->transform, affine_scale((double)zoom.x, (double)zoom.y));
-    stamp->look = hash_mix(0, serial);
+    stamp->content_hash = hash_mix(0, serial);
     if (stamp->kind == STAMP_COPY && settling->smooth && zoom.x * zoom.y > 1)
         stamp->kind = STAMP_WARP;
 

@@ -39,7 +39,7 @@ struct stamp {
     const struct sprite *sprite;
     struct position corner;    /* of a copied sprite */
     struct position half_step; /* what half a pixel more adds to `corner`: 0 or 1 */
-    uint64_t look;             /* equal only for stamps that draw the same in their boxes */
+    uint64_t content_hash;     /* equal only for stamps that draw the same in their boxes */
     bool opaque;               /* all of `box` becomes opaque, whatever was there */
     uint8_t opacity;           /* that is not already in the sprite */
     uint32_t pixel;            /* of an outline */

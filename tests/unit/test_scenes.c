@@ -1,8 +1,8 @@
 /* Whole scenes, from every conformance map under random options. The general path with portable
  * kernels, drawn in one piece, defines the picture; every other way must give the same. */
 #include "base/color.h"
+#include "raster/painter.h"
 #include "raster/pick.h"
-#include "raster/picture.h"
 #include "render/session.h"
 #include "scene/visit.h"
 #include "support.h"

@@ -1,4 +1,4 @@
-/* survey.h: finds which blocks of a scene look the same, without drawing any.
+/* block_index.h: finds which blocks of a scene look the same, without drawing any.
  * The canvas is cut into blocks that follow the grid. A block's stack is the stamps that show in
  * it, in order, and where each lies. On a typical map thousands of blocks share each stack. */
 #pragma once
@@ -12,7 +12,7 @@ struct stack {
     bool surely_opaque;
 };
 
-struct survey {
+struct block_index {
     struct rect area;           /* of the canvas: the window, from the corner of its first block */
     struct position block_size; /* canvas pixels */
     struct position block_count;
@@ -22,10 +22,11 @@ struct survey {
 };
 
 /* False if the scene is not of a kind that blocks can describe, or would not repay the work.
- * The survey starts zeroed, and is to be freed either way. */
-bool survey_scene(struct survey *survey, const struct scene *scene, int threads);
-void survey_free(struct survey *survey);
+ * The index starts zeroed, and is to be freed either way. */
+bool block_index_build(struct block_index *index, const struct scene *scene, int threads);
+void block_index_free(struct block_index *index);
 
 /* Calls `visit` for every stack but the first, on several threads. */
-void survey_visit_stacks(const struct survey *survey, int threads,
-                         void (*visit)(void *context, int worker, size_t stack), void *context);
+void block_index_visit_stacks(const struct block_index *index, int threads,
+                              void (*visit)(void *context, int worker, size_t stack),
+                              void *context);

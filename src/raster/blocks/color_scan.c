@@ -1,45 +1,45 @@
 /* A PNG's header must say how its pixels are stored before any is written. Drawing one block of
  * each stack shows every colour that the picture has. */
 #include "base/color.h"
-#include "raster/picture.h"
+#include "raster/picture_private.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
 
-struct census {
+struct color_scan {
     struct picture *picture;
     atomic_bool too_many_colors, translucent;
     struct numbering pixels[MOST_WORKERS];
 };
 
-static void count_pixels(struct census *census, int worker, const uint32_t *pixels, int64_t count)
+static void count_pixels(struct color_scan *scan, int worker, const uint32_t *pixels, int64_t count)
 {
     uint32_t common = COLOR_OPAQUE;
     for (int64_t i = 0; i < count; i++)
         common &= pixels[i];
     if (common != COLOR_OPAQUE)
-        census->translucent = true;
-    if (census->too_many_colors)
+        scan->translucent = true;
+    if (scan->too_many_colors)
         return;
-    struct numbering *seen = &census->pixels[worker];
+    struct numbering *seen = &scan->pixels[worker];
     for (int64_t i = 0; i < count; i++) {
         if (numbering_get(seen, pixels[i]) >= PALETTE_CAPACITY) {
-            census->too_many_colors = true;
+            scan->too_many_colors = true;
             return;
         }
     }
 }
 
 /* Where blocks do not scale to whole pixels, their working pixels are looked at instead. */
-static void examine_block(struct census *census, int worker, struct position block)
+static void examine_block(struct color_scan *scan, int worker, struct position block)
 {
-    struct picture *picture = census->picture;
+    struct picture *picture = scan->picture;
     const struct scene *scene = picture->scene;
     struct picture_worker *state = picture_worker(picture, worker);
     struct rect area = picture_block_area(picture, block);
     if (!picture->block_size.x) {
-        area = rect_magnified(rect_at(block.x, block.y, 1, 1), picture->survey.block_size);
-        struct rect all = picture->survey.area;
+        area = rect_magnified(rect_at(block.x, block.y, 1, 1), picture->index.block_size);
+        struct rect all = picture->index.area;
         area = rect_magnified(rect_intersection(rect_moved(area, all.left, all.top), all),
                               scene->zoom);
     }
@@ -51,17 +51,17 @@ static void examine_block(struct census *census, int worker, struct position blo
             surface_of(state->patch,
                        (struct rect){area.left, top, area.right, min64(top + rows, area.bottom)});
         (picture->block_size.x ? painter_draw : painter_composite)(state->painter, &part);
-        count_pixels(census, worker, part.pixels, rect_area(part.area));
+        count_pixels(scan, worker, part.pixels, rect_area(part.area));
     }
 }
 
 static void examine_stack(void *context, int worker, size_t number)
 {
-    struct census *census = context;
-    struct stack stack = census->picture->survey.stacks.items[number];
-    bool tells_nothing = census->too_many_colors && (census->translucent || stack.surely_opaque);
+    struct color_scan *scan = context;
+    struct stack stack = scan->picture->index.stacks.items[number];
+    bool tells_nothing = scan->too_many_colors && (scan->translucent || stack.surely_opaque);
     if (!tells_nothing)
-        examine_block(census, worker, stack.block);
+        examine_block(scan, worker, stack.block);
 }
 
 static int compare_pixels(const void *left, const void *right)
@@ -71,12 +71,12 @@ static int compare_pixels(const void *left, const void *right)
 }
 
 /* Sorted, so that it does not depend on which thread saw what, and opaque colours come last. */
-static void set_palette(struct picture *picture, struct census *census)
+static void set_palette(struct picture *picture, struct color_scan *scan)
 {
-    struct numbering *all = &census->pixels[0];
+    struct numbering *all = &scan->pixels[0];
     for (int worker = 1; worker < MOST_WORKERS; worker++)
-        for (size_t i = 0; i < census->pixels[worker].keys.count; i++)
-            numbering_get(all, census->pixels[worker].keys.items[i]);
+        for (size_t i = 0; i < scan->pixels[worker].keys.count; i++)
+            numbering_get(all, scan->pixels[worker].keys.items[i]);
     if (!all->keys.count || all->keys.count > PALETTE_CAPACITY)
         return;
     qsort(all->keys.items, all->keys.count, sizeof *all->keys.items, compare_pixels);
@@ -90,19 +90,19 @@ static void set_palette(struct picture *picture, struct census *census)
 
 void choose_layout(struct picture *picture, bool may_index)
 {
-    const struct survey *survey = &picture->survey;
-    struct stack unlisted = survey->stacks.items[0];
+    const struct block_index *index = &picture->index;
+    struct stack unlisted = index->stacks.items[0];
     bool sees_every_color =
         !unlisted.uses && (picture->block_size.x || scene_keeps_colors(picture->scene));
-    struct census census = {
+    struct color_scan scan = {
         .picture = picture,
         .too_many_colors = !may_index || !sees_every_color,
         .translucent = !unlisted.surely_opaque,
     };
-    survey_visit_stacks(survey, picture->threads, examine_stack, &census);
-    picture->source.layout = census.translucent ? LAYOUT_RGBA : LAYOUT_RGB;
-    if (!census.too_many_colors)
-        set_palette(picture, &census);
+    block_index_visit_stacks(index, picture->threads, examine_stack, &scan);
+    picture->source.layout = scan.translucent ? LAYOUT_RGBA : LAYOUT_RGB;
+    if (!scan.too_many_colors)
+        set_palette(picture, &scan);
     for (int worker = 0; worker < MOST_WORKERS; worker++)
-        numbering_free(&census.pixels[worker]);
+        numbering_free(&scan.pixels[worker]);
 }

@@ -1,6 +1,6 @@
 /* The table of stacks: each is drawn, scaled and packed once, by the general path, and bands are
  * then put together by copying. So many layers cost as one. */
-#include "raster/picture.h"
+#include "raster/picture_private.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,7 +9,7 @@ enum {
     TABLE_SIZE = 12 * 1024 * 1024,
     COLUMN_BATCH = 128,
     /* Fewer kept blocks than this, between two that are not, are drawn along with them. */
-    SHORTEST_COPIED_RUN = 3,
+    MIN_COPIED_RUN = 3,
 };
 
 static size_t block_stride(const struct picture *picture)
@@ -22,7 +22,7 @@ static void draw_stack(void *context, int worker, size_t stack)
     struct picture *picture = context;
     if (picture->stack_bytes[stack])
         picture_draw_packed(picture, worker,
-                            picture_block_area(picture, picture->survey.stacks.items[stack].block),
+                            picture_block_area(picture, picture->index.stacks.items[stack].block),
                             picture->stack_bytes[stack], block_stride(picture));
 }
 
@@ -30,13 +30,13 @@ struct coverage {
     int64_t stacks, blocks;
 };
 
-static struct coverage coverage_from(const struct survey *survey, int64_t fewest_uses)
+static struct coverage coverage_from(const struct block_index *index, int64_t fewest_uses)
 {
     struct coverage coverage = {0};
-    for (size_t i = 1; i < survey->stacks.count; i++) {
-        if (survey->stacks.items[i].uses >= fewest_uses) {
+    for (size_t i = 1; i < index->stacks.count; i++) {
+        if (index->stacks.items[i].uses >= fewest_uses) {
             coverage.stacks++;
-            coverage.blocks += survey->stacks.items[i].uses;
+            coverage.blocks += index->stacks.items[i].uses;
         }
     }
     return coverage;
@@ -44,27 +44,27 @@ static struct coverage coverage_from(const struct survey *survey, int64_t fewest
 
 void stack_table_build(struct picture *picture)
 {
-    const struct survey *survey = &picture->survey;
+    const struct block_index *index = &picture->index;
     size_t block_bytes = block_stride(picture) * (size_t)picture->block_size.y;
     int64_t fewest_uses = 1;
-    struct coverage kept = coverage_from(survey, fewest_uses);
+    struct coverage kept = coverage_from(index, fewest_uses);
     while ((size_t)kept.stacks * block_bytes > TABLE_SIZE) {
         fewest_uses += fewest_uses / 2 + 1;
-        kept = coverage_from(survey, fewest_uses);
+        kept = coverage_from(index, fewest_uses);
     }
     /* Drawing block by block is slower than drawing bands, so half must be saved. */
-    if (2 * (kept.blocks - kept.stacks) < survey->block_count.x * survey->block_count.y)
+    if (2 * (kept.blocks - kept.stacks) < index->block_count.x * index->block_count.y)
         return;
 
     unsigned char *next = picture->table = allocate_unset((size_t)kept.stacks, block_bytes);
-    picture->stack_bytes = allocate(survey->stacks.count, sizeof *picture->stack_bytes);
-    for (size_t i = 1; i < survey->stacks.count; i++) {
-        if (survey->stacks.items[i].uses >= fewest_uses) {
+    picture->stack_bytes = allocate(index->stacks.count, sizeof *picture->stack_bytes);
+    for (size_t i = 1; i < index->stacks.count; i++) {
+        if (index->stacks.items[i].uses >= fewest_uses) {
             picture->stack_bytes[i] = next;
             next += block_bytes;
         }
     }
-    survey_visit_stacks(survey, picture->threads, draw_stack, picture);
+    block_index_visit_stacks(index, picture->threads, draw_stack, picture);
 }
 
 /* Parts of blocks, all of one size, that go side by side. */
@@ -114,7 +114,7 @@ static int64_t find_run_end(const unsigned char *const *kept, int64_t first, int
             end++;
         return end;
     }
-    for (int64_t i = end; i < min64(count, end + SHORTEST_COPIED_RUN); i++)
+    for (int64_t i = end; i < min64(count, end + MIN_COPIED_RUN); i++)
         if (!kept[i])
             end = i + 1;
     return end;
@@ -130,8 +130,8 @@ static void fill_blocks(struct picture *picture, int worker, struct rect area, u
     int64_t count = rect_width(blocks), width = rect_width(area) / count;
     uint32_t stacks[COLUMN_BATCH];
     const unsigned char *kept[COLUMN_BATCH];
-    packed_array_read(&picture->survey.stack_of_block,
-                      (size_t)(blocks.top * picture->survey.block_count.x + blocks.left),
+    packed_array_read(&picture->index.stack_of_block,
+                      (size_t)(blocks.top * picture->index.block_count.x + blocks.left),
                       (size_t)count, stacks);
     for (int64_t i = 0; i < count; i++)
         kept[i] = picture->stack_bytes[stacks[i]];

@@ -1,6 +1,6 @@
 /* A stack is known by a 64-bit hash, which threads can work out with no shared table. With at
  * most 2^16 stacks, two share a hash in fewer than one render in a billion. */
-#include "raster/survey.h"
+#include "raster/blocks/block_index.h"
 
 #include "base/color.h"
 #include "base/pipeline.h"
@@ -8,19 +8,19 @@
 #include <stdlib.h>
 
 enum {
-    MOST_STACKS = 1 << 16,
-    MOST_COLUMNS = 1 << 16,
+    MAX_STACKS = 1 << 16,
+    MAX_COLUMNS = 1 << 16,
     BLOCKS_IN_STRIP = 1 << 13,
-    SHORTEST_BLOCK_SIDE = 8,
+    MIN_BLOCK_SIDE = 8,
     USUAL_BLOCK_SIDE = 128,
-    LONGEST_BLOCK_SIDE = 256, /* in working pixels */
-    BLOCKS_PER_CELL = 16,     /* with more than this, the canvas is mostly empty */
+    MAX_BLOCK_SIDE = 256, /* in working pixels */
+    BLOCKS_PER_CELL = 16, /* with more than this, the canvas is mostly empty */
     STACKS_IN_JOB = 64,
     OPAQUE_BIT = 1,
 };
 
-struct surveyor {
-    struct survey *survey;
+struct indexer {
+    struct block_index *index;
     const struct scene *scene;
     int64_t strip_rows;
     struct numbering hashes;
@@ -43,7 +43,8 @@ static inline void stack_up(uint64_t *hash, const struct stamp *stamp, struct po
     /* What lies under an opaque stamp makes no difference. */
     uint64_t below = stamp->opaque && covers ? OPAQUE_BIT : *hash;
     uint64_t where = ((uint64_t)place.x << 32) + (uint64_t)place.y;
-    *hash = (hash_mix(below * 0xff51afd7ed558ccdU + where, stamp->look) & ~(uint64_t)OPAQUE_BIT) |
+    *hash = (hash_mix(below * 0xff51afd7ed558ccdU + where, stamp->content_hash) &
+             ~(uint64_t)OPAQUE_BIT) |
             (below & OPAQUE_BIT);
 }
 
@@ -80,22 +81,22 @@ static void add_stamp(void *context, const struct stamp *stamp, struct position 
     }
 }
 
-static struct rect blocks_of_strip(const struct surveyor *surveyor, struct job job)
+static struct rect blocks_of_strip(const struct indexer *indexer, struct job job)
 {
-    struct position count = surveyor->survey->block_count;
-    int64_t top = (int64_t)job.index * surveyor->strip_rows;
-    return (struct rect){0, top, count.x, min64(top + surveyor->strip_rows, count.y)};
+    struct position count = indexer->index->block_count;
+    int64_t top = (int64_t)job.index * indexer->strip_rows;
+    return (struct rect){0, top, count.x, min64(top + indexer->strip_rows, count.y)};
 }
 
 /* A block that is cut short, or is partly outside the picture, is never the same as a whole one. */
-static void mark_edges(const struct surveyor *surveyor, struct rect blocks, uint64_t *hashes)
+static void mark_edges(const struct indexer *indexer, struct rect blocks, uint64_t *hashes)
 {
-    const struct survey *survey = surveyor->survey;
-    uint64_t opaque = alpha_of(surveyor->scene->background) == 255 ? OPAQUE_BIT : 0;
-    struct position size = survey->block_size;
-    struct rect area = rect_moved(survey->area, -survey->area.left, -survey->area.top);
+    const struct block_index *index = indexer->index;
+    uint64_t opaque = alpha_of(indexer->scene->background) == 255 ? OPAQUE_BIT : 0;
+    struct position size = index->block_size;
+    struct rect area = rect_moved(index->area, -index->area.left, -index->area.top);
     struct rect picture =
-        rect_moved(surveyor->scene->flat_area, -survey->area.left, -survey->area.top);
+        rect_moved(indexer->scene->flat_area, -index->area.left, -index->area.top);
     struct rect inside = rect_intersection(area, picture);
     if (rect_contains(inside, rect_magnified(blocks, size)))
         return;
@@ -121,24 +122,24 @@ static void mark_edges(const struct surveyor *surveyor, struct rect blocks, uint
 
 static void hash_strip(void *context, struct job job)
 {
-    struct surveyor *surveyor = context;
-    const struct scene *scene = surveyor->scene;
-    struct position size = surveyor->survey->block_size;
-    struct rect blocks = blocks_of_strip(surveyor, job);
-    if (!surveyor->strips[job.slot])
-        surveyor->strips[job.slot] =
-            allocate((size_t)(blocks.right * surveyor->strip_rows), sizeof(uint64_t));
-    if (!surveyor->found[job.worker])
-        surveyor->found[job.worker] =
+    struct indexer *indexer = context;
+    const struct scene *scene = indexer->scene;
+    struct position size = indexer->index->block_size;
+    struct rect blocks = blocks_of_strip(indexer, job);
+    if (!indexer->strips[job.slot])
+        indexer->strips[job.slot] =
+            allocate((size_t)(blocks.right * indexer->strip_rows), sizeof(uint64_t));
+    if (!indexer->found[job.worker])
+        indexer->found[job.worker] =
             allocate(scene->most_items + scene->pass_count, sizeof(uint32_t));
-    uint64_t *hashes = surveyor->strips[job.slot];
+    uint64_t *hashes = indexer->strips[job.slot];
     for (int64_t i = 0; i < rect_area(blocks); i++)
         hashes[i] = alpha_of(scene->background) == 255 ? OPAQUE_BIT : 0;
 
-    struct rect all = surveyor->survey->area;
+    struct rect all = indexer->index->area;
     struct rect area =
         rect_intersection(rect_moved(rect_magnified(blocks, size), all.left, all.top), all);
-    uint32_t *passes = surveyor->found[job.worker] + scene->most_items;
+    uint32_t *passes = indexer->found[job.worker] + scene->most_items;
     for (size_t i = 0, count = scene_find_passes(scene, area, passes); i < count; i++) {
         const struct pass *pass = &scene->passes[passes[i]];
         struct strip strip = {hashes, rect_magnified(area, pass->zoom),
@@ -146,38 +147,38 @@ static void hash_strip(void *context, struct job job)
                               (uint32_t)blocks.right};
         pass_visit(pass,
                    rect_intersection(strip.area, rect_magnified(scene->flat_area, pass->zoom)),
-                   &(struct stamp_visitor){add_stamp, &strip, surveyor->found[job.worker]});
+                   &(struct stamp_visitor){add_stamp, &strip, indexer->found[job.worker]});
     }
-    mark_edges(surveyor, blocks, hashes);
+    mark_edges(indexer, blocks, hashes);
 }
 
-static uint32_t find_stack(struct surveyor *surveyor, uint64_t hash, struct position block)
+static uint32_t find_stack(struct indexer *indexer, uint64_t hash, struct position block)
 {
-    struct survey *survey = surveyor->survey;
-    uint32_t number = numbering_find(&surveyor->hashes, hash);
+    struct block_index *index = indexer->index;
+    uint32_t number = numbering_find(&indexer->hashes, hash);
     if (number != NOT_NUMBERED)
         return number + 1;
-    if (survey->stacks.count == MOST_STACKS) {
-        survey->stacks.items[0].surely_opaque &= hash & OPAQUE_BIT;
+    if (index->stacks.count == MAX_STACKS) {
+        index->stacks.items[0].surely_opaque &= hash & OPAQUE_BIT;
         return 0;
     }
-    LIST_APPEND(survey->stacks, (struct stack){block, 0, hash & OPAQUE_BIT});
-    return numbering_add(&surveyor->hashes, hash) + 1;
+    LIST_APPEND(index->stacks, (struct stack){block, 0, hash & OPAQUE_BIT});
+    return numbering_add(&indexer->hashes, hash) + 1;
 }
 
 static bool number_strip(void *context, struct job job)
 {
-    struct surveyor *surveyor = context;
-    struct survey *survey = surveyor->survey;
-    struct rect blocks = blocks_of_strip(surveyor, job);
-    const uint64_t *hashes = surveyor->strips[job.slot];
+    struct indexer *indexer = context;
+    struct block_index *index = indexer->index;
+    struct rect blocks = blocks_of_strip(indexer, job);
+    const uint64_t *hashes = indexer->strips[job.slot];
     for (int64_t y = blocks.top; y < blocks.bottom; y++) {
         for (int64_t x = 0; x < blocks.right; x++) {
-            uint32_t stack = find_stack(surveyor, *hashes++, (struct position){x, y});
-            survey->stacks.items[stack].uses++;
-            surveyor->row_of_stacks[x] = stack;
+            uint32_t stack = find_stack(indexer, *hashes++, (struct position){x, y});
+            index->stacks.items[stack].uses++;
+            indexer->row_of_stacks[x] = stack;
         }
-        packed_array_append(&survey->stack_of_block, surveyor->row_of_stacks, (size_t)blocks.right);
+        packed_array_append(&index->stack_of_block, indexer->row_of_stacks, (size_t)blocks.right);
     }
     return true;
 }
@@ -185,10 +186,10 @@ static bool number_strip(void *context, struct job job)
 /* Any size gives the right picture; one that keeps step with the grid gives few stacks. */
 static int64_t block_side(int64_t period)
 {
-    int64_t side = period * ceil_divide(SHORTEST_BLOCK_SIDE, period);
+    int64_t side = period * ceil_divide(MIN_BLOCK_SIDE, period);
     while (side > USUAL_BLOCK_SIDE && side % 2 == 0)
         side /= 2;
-    return side <= LONGEST_BLOCK_SIDE ? side : USUAL_BLOCK_SIDE;
+    return side <= MAX_BLOCK_SIDE ? side : USUAL_BLOCK_SIDE;
 }
 
 /* Blocks keep step with the grid, unless their edges would then fall inside output pixels. */
@@ -199,7 +200,7 @@ static int64_t first_block_start(int64_t window_start, int64_t anchor, int64_t s
     return from + floor_divide(window_start - from, side) * side;
 }
 
-bool survey_scene(struct survey *survey, const struct scene *scene, int threads)
+bool block_index_build(struct block_index *index, const struct scene *scene, int threads)
 {
     struct position size = {block_side(scene->period.x), block_side(scene->period.y)};
     struct rect area = scene->window;
@@ -213,38 +214,37 @@ bool survey_scene(struct survey *survey, const struct scene *scene, int threads)
     /* In these a pixel depends on more than its own block. */
     bool blocks_mingle =
         scene->projected || (scene->filter == FILTER_SMOOTH && scene->zoom.x * scene->zoom.y > 1);
-    if (blocks_mingle ||
-        max64(size.x * scene->zoom.x, size.y * scene->zoom.y) > LONGEST_BLOCK_SIDE ||
-        count.x > MOST_COLUMNS ||
-        count.x * count.y > BLOCKS_PER_CELL * scene->cell_count + MOST_STACKS)
+    if (blocks_mingle || max64(size.x * scene->zoom.x, size.y * scene->zoom.y) > MAX_BLOCK_SIDE ||
+        count.x > MAX_COLUMNS ||
+        count.x * count.y > BLOCKS_PER_CELL * scene->cell_count + MAX_STACKS)
         return false;
 
-    survey->area = area;
-    survey->block_size = size;
-    survey->block_count = count;
-    LIST_APPEND(survey->stacks, (struct stack){.surely_opaque = true});
-    struct surveyor surveyor = {
-        .survey = survey,
+    index->area = area;
+    index->block_size = size;
+    index->block_count = count;
+    LIST_APPEND(index->stacks, (struct stack){.surely_opaque = true});
+    struct indexer indexer = {
+        .index = index,
         .scene = scene,
         .strip_rows = clamp64(BLOCKS_IN_STRIP / count.x, 1, count.y),
         .row_of_stacks = allocate((size_t)count.x, sizeof(uint32_t)),
     };
-    pipeline_run(&(struct pipeline){(size_t)ceil_divide(count.y, surveyor.strip_rows), threads,
-                                    &surveyor, hash_strip, number_strip});
-    packed_array_seal(&survey->stack_of_block);
+    pipeline_run(&(struct pipeline){(size_t)ceil_divide(count.y, indexer.strip_rows), threads,
+                                    &indexer, hash_strip, number_strip});
+    packed_array_seal(&index->stack_of_block);
     for (int i = 0; i < MOST_WORKERS; i++)
-        free(surveyor.found[i]);
+        free(indexer.found[i]);
     for (int i = 0; i < MOST_SLOTS; i++)
-        free(surveyor.strips[i]);
-    free(surveyor.row_of_stacks);
-    numbering_free(&surveyor.hashes);
+        free(indexer.strips[i]);
+    free(indexer.row_of_stacks);
+    numbering_free(&indexer.hashes);
     return true;
 }
 
-void survey_free(struct survey *survey)
+void block_index_free(struct block_index *index)
 {
-    free(survey->stacks.items);
-    packed_array_free(&survey->stack_of_block);
+    free(index->stacks.items);
+    packed_array_free(&index->stack_of_block);
 }
 
 struct stack_visit {
@@ -261,10 +261,10 @@ static void visit_some_stacks(void *context, struct job job)
         all->visit(all->context, job.worker, stack);
 }
 
-void survey_visit_stacks(const struct survey *survey, int threads,
-                         void (*visit)(void *context, int worker, size_t stack), void *context)
+void block_index_visit_stacks(const struct block_index *index, int threads,
+                              void (*visit)(void *context, int worker, size_t stack), void *context)
 {
-    struct stack_visit all = {survey->stacks.count, visit, context};
+    struct stack_visit all = {index->stacks.count, visit, context};
     size_t job_count = (size_t)ceil_divide((int64_t)all.stack_count - 1, STACKS_IN_JOB);
     pipeline_run(&(struct pipeline){job_count, threads, &all, visit_some_stacks, NULL});
 }

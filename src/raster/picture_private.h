@@ -1,0 +1,39 @@
+/* picture_private.h: what picture.c shares with the fast paths in blocks/. */
+#pragma once
+
+#include "base/pipeline.h"
+#include "raster/blocks/block_index.h"
+#include "raster/painter.h"
+#include "raster/picture.h"
+
+struct picture {
+    struct pixel_source source;
+    const struct scene *scene;
+    const struct kernels *kernels;
+    int threads;
+    struct picture_worker {
+        struct painter *painter;
+        uint32_t *patch;
+    } workers[MOST_WORKERS];
+    struct numbering palette; /* pixels, by index */
+    struct block_index index;
+    struct position block_size; /* output pixels; 0 unless blocks scale to whole ones */
+    struct rect blocks;         /* the index's area, in output pixels, if they do */
+    /* The table: the finished bytes of the stacks that are worth keeping. NULL if there is none. */
+    unsigned char **stack_bytes;
+    unsigned char *table;
+};
+
+struct picture_worker *picture_worker(struct picture *picture, int worker);
+/* Draws `area` by the general path, and packs it in the source's layout. */
+void picture_draw_packed(struct picture *picture, int worker, struct rect area, unsigned char *out,
+                         size_t stride);
+/* The output pixels of a block, which may be cut short, or start before the picture. */
+struct rect picture_block_area(const struct picture *picture, struct position block);
+
+/* color_scan.c: looks at each stack to set the layout and the palette. */
+void choose_layout(struct picture *picture, bool may_index);
+/* stack_table.c: builds the table, if it would pay, and fills an area with its help. */
+void stack_table_build(struct picture *picture);
+void stack_table_fill(struct picture *picture, int worker, struct rect area, unsigned char *out,
+                      size_t stride);
