@@ -1,4 +1,4 @@
-# `make` builds build/tmrender and installs nothing. `scripts/test` runs the tests.
+# `make` builds build/tmrender and `make check` tests it. Neither installs anything.
 
 VERSION := 0.2.0
 
@@ -57,7 +57,7 @@ OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 CORE_OBJECTS := $(filter-out $(BUILD)/src/cli/%,$(OBJECTS))
 TEST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/unit/*.c))
 
-.PHONY: all unit-tests fault-libraries install uninstall dist deb clean check-packages \
+.PHONY: all check unit-tests fault-libraries install uninstall dist deb clean check-packages \
 	print-packages print-cflags
 .DELETE_ON_ERROR:
 
@@ -87,6 +87,14 @@ $(filter $(BUILD)/src/pages/%,$(OBJECTS)): $(wildcard $(addprefix src/pages/*.,h
 
 # stb lets signed arithmetic wrap.
 $(BUILD)/src/image/stb.o: PROJECT_CFLAGS += -fwrapv
+
+# With QUICK=0, the tests that need browsers and other large programs are not skipped.
+QUICK ?= 1
+check: all unit-tests
+	$(BUILD)/unit-tests
+	scripts/conform $(BUILD)/tmrender $(wildcard testdata/*/cases.tsv)
+	MAKEFLAGS= TMRENDER=$(BUILD)/tmrender TMRENDER_QUICK=$(QUICK) \
+		bats --jobs "$$(getconf _NPROCESSORS_ONLN)" --no-parallelize-within-files tests/cli
 
 check-packages:
 	@missing=; \
