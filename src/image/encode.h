@@ -28,7 +28,8 @@ struct encode_options {
     bool small;  /* spend time on a smaller file */
     int quality; /* 1 to 100, or 0 for the format's default */
     int threads;
-    int64_t most_pixels; /* 0 for the stated limit */
+    int64_t most_pixels;     /* 0 for the stated limit */
+    const char *fingerprint; /* goes into the mark (see mark.h); may be NULL */
     struct progress progress;
 };
 

@@ -2,6 +2,7 @@
  * band is one restart interval, so the bands' scans join, with a marker between, into one scan. */
 #include "base/pipeline.h"
 #include "image/encode.h"
+#include "image/mark.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -72,6 +73,10 @@ static void encode_band(void *context, struct job job)
     jpeg_mem_dest(&jpeg, &encoded->bytes, &encoded->size);
     configure(&jpeg, writer, rect_height(band));
     jpeg_start_compress(&jpeg, TRUE);
+    if (!job.index) {
+        struct image_mark mark = image_mark_make(writer->options->fingerprint);
+        jpeg_write_marker(&jpeg, JPEG_COM, (const JOCTET *)mark.text, (unsigned)mark.length);
+    }
     for (JSAMPROW row = writer->rows[job.worker]; jpeg.next_scanline < jpeg.image_height;
          row += writer->stride)
         jpeg_write_scanlines(&jpeg, &row, 1);

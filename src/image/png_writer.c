@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/pipeline.h"
 #include "image/deflate.h"
+#include "image/mark.h"
 
 #include <isa-l/crc.h>
 #include <libdeflate.h>
@@ -99,6 +100,14 @@ static void write_palette(struct png_writer *writer, const struct pixel_source *
         png_writer_put_chunk(writer, "tRNS", alphas, alpha_count);
 }
 
+static void write_mark(struct png_writer *writer)
+{
+    struct image_mark mark = image_mark_make(writer->options->fingerprint);
+    char text[sizeof PNG_MARK_KEYWORD + IMAGE_MARK_CAPACITY] = PNG_MARK_KEYWORD;
+    memcpy(text + sizeof PNG_MARK_KEYWORD, mark.text, mark.length);
+    png_writer_put_chunk(writer, "tEXt", text, sizeof PNG_MARK_KEYWORD + mark.length);
+}
+
 void png_writer_put_header(struct png_writer *writer, const struct pixel_source *source,
                            size_t frame_count)
 {
@@ -111,6 +120,9 @@ void png_writer_put_header(struct png_writer *writer, const struct pixel_source 
     put_big_endian(header, (uint32_t)source->width);
     put_big_endian(header + 4, (uint32_t)source->height);
     png_writer_put_chunk(writer, "IHDR", header, sizeof header);
+    /* What stays in memory is a piece of a pyramid, which ends in a mark of its own. */
+    if (writer->file)
+        write_mark(writer);
     if (frame_count) {
         unsigned char control[8] = {0}; /* 0 plays is for ever */
         put_big_endian(control, (uint32_t)frame_count);

@@ -23,7 +23,7 @@ END
 }
 
 @test "a PNG has no chunk that could vary, such as a time stamp" {
-    assert_like "$(pngcheck -v expected.png | grep -oP '^  chunk \K\w+' | uniq | xargs)" 'IHDR PLTE IDAT IEND'
+    assert_like "$(pngcheck -v expected.png | grep -oP '^  chunk \K\w+' | uniq | xargs)" 'IHDR tEXt PLTE IDAT IEND'
 }
 
 @test "--compression small keeps the pixels in fewer bytes" {

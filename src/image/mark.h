@@ -1,0 +1,40 @@
+/* mark.h: the text that tells an image of ours from any other.
+ *
+ * The text is "tmrender", with no time or version, so equal pictures stay equal files. A
+ * fingerprint may follow it, after a space. Users keep marked files, so the places are fixed:
+ *
+ *   PNG   a tEXt chunk named Software, straight after IHDR
+ *   JPEG  a comment, straight after the JFIF segment
+ *   GIF   a comment, after the global palette and the extension that makes an animation loop
+ *   WebP  a chunk named ISFT, straight after VP8X
+ *   TGA   the image id
+ *   BMP   the file's last bytes, then one byte that counts them. The headers have no room that
+ *         every reader passes over.
+ *
+ * A text that another program has moved elsewhere is no mark. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum {
+    IMAGE_MARK_CAPACITY = 64,    /* of the text, with its NUL */
+    IMAGE_MARK_HEAD_SIZE = 1024, /* the mark lies within so many bytes, except in a BMP */
+};
+
+#define PNG_MARK_KEYWORD "Software"
+#define WEBP_MARK_CHUNK "ISFT"
+
+struct image_mark {
+    char text[IMAGE_MARK_CAPACITY]; /* ends in a NUL, which is not written to files */
+    size_t length;
+};
+
+/* `fingerprint` is up to 54 characters of printable ASCII, or NULL for none. */
+struct image_mark image_mark_make(const char *fingerprint);
+
+/* Whether the image has our mark. `data` is the whole file or at least its head; a BMP is
+ * recognised only when whole. Any bytes are safe to pass. */
+bool image_is_ours(const unsigned char *data, size_t size);
+/* The same, and gives the mark. */
+bool image_mark_read(const unsigned char *data, size_t size, struct image_mark *mark);
