@@ -73,6 +73,8 @@ static bool check_scene(struct trial *trial, const struct scene *scene, struct p
         return false;
     if (verdict->kind == VERDICT_PASSED || !plan->options->check.updates)
         return true;
+    if (!guard_allows(plan->guard, verdict->golden, err))
+        return false;
     verdict->kind = VERDICT_UPDATED;
     return write_scene(scene, &plan->encoding, verdict->golden, err);
 }
@@ -191,7 +193,8 @@ static enum outcome run(const struct options *options, struct error *err)
     struct check check = {.out = junit && !strcmp(junit, "-") ? stderr : stdout};
     struct plan_request request = {.inputs = options->operands.items,
                                    .input_count = options->operands.count,
-                                   .target = goldens_target(&check.arena, options->check.golden)};
+                                   .target = goldens_target(&check.arena, options->check.golden),
+                                   .compares_first = true};
     struct plan *plan = plan_new(options, request, err);
     enum outcome outcome = plan && check_format(plan, err) && check_outputs_prepare(plan, err)
                                ? check_plan(&check, plan, err)

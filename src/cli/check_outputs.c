@@ -14,6 +14,7 @@
 #define PAGE "index.html"
 #define NOTE CHECK_REPORT_IMAGES "/README.txt"
 
+static const char page_signature[] = "<meta name=\"generator\" content=\"" CHECK_REPORT_SIGNATURE;
 static const char note[] = "These images belong to a " CHECK_REPORT_SIGNATURE ", ../" PAGE ".\n"
                            "The next report in this place replaces or removes them.\n";
 
@@ -25,16 +26,18 @@ static const char *in_report(struct arena *arena, const struct plan *plan, const
 static bool may_write(const struct plan *plan, const char *path, const char *signature,
                       struct error *err)
 {
-    return guard_allows(plan->guard, path, err) &&
-           (!plan_claims(plan, path) || FAIL(err, "%s: refusing to overwrite a golden", path)) &&
-           (!signature || guard_allows_side_file(plan->guard, path, signature, err));
+    if (plan_claims(plan, path))
+        return FAIL(err, "%s: refusing to overwrite a golden", path);
+    if (signature)
+        return guard_allows_side_file(plan->guard, path, signature, err);
+    return guard_allows(plan->guard, path, err);
 }
 
 static bool claim_report_folder(struct arena *arena, const struct plan *plan, struct error *err)
 {
     const char *images = in_report(arena, plan, CHECK_REPORT_IMAGES);
     const char *note_path = in_report(arena, plan, NOTE);
-    if (!may_write(plan, in_report(arena, plan, PAGE), CHECK_REPORT_SIGNATURE, err) ||
+    if (!may_write(plan, in_report(arena, plan, PAGE), page_signature, err) ||
         !may_write(plan, note_path, CHECK_REPORT_SIGNATURE, err))
         return false;
     if (file_size(note_path))

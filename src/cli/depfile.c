@@ -33,19 +33,19 @@ static bool holds_only_rules(const char *path)
     return only_rules;
 }
 
+static enum authorship judge_depfile(const void *context, const char *path)
+{
+    (void)context;
+    return holds_only_rules(path) ? AUTHORSHIP_OURS : AUTHORSHIP_FOREIGN;
+}
+
 bool depfile_check(const struct plan *plan, const char *path, struct error *err)
 {
     if (output_file_is_stream(plan->target))
         return FAIL(err, "--depfile needs -o to name a file, which its rules can be for");
     if (plan_claims(plan, path))
         return FAIL(err, "%s: the depfile and an image would be the same file", path);
-    struct arena scratch = {0};
-    const char *old = output_file_destination(&scratch, path);
-    bool is_ours = output_file_is_stream(path) || !file_size(old) || holds_only_rules(old);
-    arena_free(&scratch);
-    return guard_allows(plan->guard, path, err) &&
-           (is_ours ||
-            FAIL(err, "%s: refusing to replace a file that tmrender did not write", path));
+    return guard_allows_kind(plan->guard, path, (struct output_kind){judge_depfile, NULL}, err);
 }
 
 /* Make has no quoting for these, so they become its wildcard, which finds the same file. */
@@ -108,6 +108,17 @@ static void append_rule(struct bytes *out, const char *target, string_list sourc
 bool depfile_write(const struct plan *plan, const char *path, struct error *err)
 {
     struct bytes out = {0};
+    for (size_t i = 0; i < plan->input_count; i++) {
+        string_list *sources = &plan->inputs[i].sources;
+        size_t count = 0;
+        for (size_t j = 0; j < sources->count; j++) {
+            const char *found =
+                file_locate_readable((struct arena *)&plan->arena, sources->items[j]);
+            if (found)
+                sources->items[count++] = found;
+        }
+        sources->count = count;
+    }
     for (const struct planned_input *input = plan->inputs; input < plan->inputs + plan->input_count;
          input++)
         for (size_t i = input->first_shot; i < input->first_shot + input->shot_count; i++)

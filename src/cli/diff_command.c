@@ -46,7 +46,7 @@ static bool load_operand(struct diff *diff, enum version version, struct error *
     if (!session_load(operand->session, path, err))
         return false;
     diff->worlds[version] = operand->session->world;
-    guard_add_loaded(diff->guard, operand->session->loader, path);
+    guard_add_session(diff->guard, operand->session, path);
     return true;
 }
 

@@ -61,7 +61,7 @@ static bool generate_image(const struct options *options, const struct map_recip
     struct arena arena = {0};
     struct session *session = options_new_session(options, NULL);
     struct guard *guard = guard_new(&arena);
-    guard_add_loaded(guard, session->loader, "an option");
+    guard_add_session(guard, session, "an option");
     struct encode_options encoding;
     bool done = options_encoding_for(options, options->output, &encoding, err) &&
                 guard_allows(guard, options->output, err);
@@ -105,7 +105,7 @@ static enum outcome run(const struct options *options, struct error *err)
     recipe.grid.columns = options->generate.cells.x;
     recipe.grid.rows = options->generate.cells.y;
     bool done = strcasecmp(path_extension(options->output), "tmx") == 0
-                    ? generate_tmx(&recipe, options->output, err)
+                    ? generate_tmx(&recipe, options->output, guard_allows_new_source, err)
                     : generate_image(options, &recipe, err);
     return done ? OUTCOME_SUCCESS : OUTCOME_ERROR;
 }

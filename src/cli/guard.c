@@ -1,30 +1,26 @@
 #include "cli/guard.h"
 
 #include "base/dictionary.h"
-#include "base/names.h"
 #include "base/output_file.h"
 #include "base/path.h"
-#include "load/file_kind.h"
+#include "cli/neighbors.h"
+#include "cli/references.h"
+#include "image/encode.h"
 
-#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum { SIGNATURE_REACH = 1024 };
 
+#define TILED_FILE "a map, tileset, template or world"
+
 struct guard {
     struct arena *arena;
     struct dictionary *users; /* by file_key() */
     struct dictionary *paths_added;
+    struct neighbors *neighbors;
 };
-
-struct guard *guard_new(struct arena *arena)
-{
-    struct guard guard = {arena, dictionary_new(arena), dictionary_new(arena)};
-    guard_add_file(&guard, "/dev/stdin", "standard input");
-    return arena_copy(arena, &guard, 1, sizeof guard);
-}
 
 /* The same for all names of one file, even if it is yet to be made. */
 static const char *file_key(struct arena *arena, const char *path)
@@ -33,26 +29,33 @@ static const char *file_key(struct arena *arena, const char *path)
     return key ? key : output_file_place(arena, path);
 }
 
-void guard_add_file(struct guard *guard, const char *path, const char *user)
+static void add_user(struct guard *guard, const char *path, const char *user)
 {
-    void **added = dictionary_slot(guard->paths_added, path, strlen(path));
-    if (*added)
-        return;
-    *added = guard->arena;
     struct arena scratch = {0};
-    const char *key = file_key(&scratch, path_locate(&scratch, path));
+    const char *key = file_key(&scratch, path);
     void **known = dictionary_slot(guard->users, key, strlen(key));
     if (!*known)
         *known = arena_string(guard->arena, user);
     arena_free(&scratch);
 }
 
-void guard_add_loaded(struct guard *guard, const struct loader *loader, const char *user)
+struct guard *guard_new(struct arena *arena)
 {
-    size_t count;
-    const char *const *paths = loader_known_files(loader, &count);
-    for (size_t i = 0; i < count; i++)
-        guard_add_file(guard, paths[i], user);
+    struct guard guard = {arena, dictionary_new(arena), dictionary_new(arena),
+                          neighbors_new(arena)};
+    add_user(&guard, "/dev/stdin", "standard input");
+    return arena_copy(arena, &guard, 1, sizeof guard);
+}
+
+void guard_add_file(struct guard *guard, const char *path, const char *user)
+{
+    void **added = dictionary_slot(guard->paths_added, path, strlen(path));
+    if (*added)
+        return;
+    *added = guard->arena;
+    const char *found = path_locate(guard->arena, arena_string(guard->arena, path));
+    add_user(guard, found, user);
+    neighbors_add_input(guard->neighbors, found);
 }
 
 bool guard_spares_inputs(const struct guard *guard, const char *path, struct error *err)
@@ -66,51 +69,105 @@ bool guard_spares_inputs(const struct guard *guard, const char *path, struct err
                 path, user);
 }
 
-/* Which fonts a run reads is known only once its text is laid out. */
-static bool has_font_extension(const char *path)
+static bool check_name(const struct guard *guard, const char *destination, struct error *err)
 {
-    static const char *const extensions[] = {"ttf", "otf", "ttc", "otc", "woff", "woff2", "pfb"};
-    return name_is_among(path_extension(path), extensions, COUNT_OF(extensions));
+    if (!path_name(destination)[0] || path_is_folder(destination))
+        return FAIL(err, "%s: this is a folder; name the file to write", destination);
+    if (!guard_spares_inputs(guard, destination, err))
+        return false;
+    if (has_tiled_extension(destination))
+        return FAIL(err, "%s: refusing to %s " TILED_FILE, destination,
+                    access(destination, F_OK) ? "give an output the name of" : "overwrite");
+    return true;
 }
 
-static bool check_destination(const struct guard *guard, const char *path, struct error *err)
+bool guard_allows_name(const struct guard *guard, const char *path, struct error *err)
+{
+    if (output_file_is_stream(path))
+        return true;
+    struct arena scratch = {0};
+    bool allowed = check_name(guard, output_file_destination(&scratch, path), err);
+    arena_free(&scratch);
+    return allowed;
+}
+
+/* The only link that is a destination is one such as /dev/stdout, which is appended to. */
+static bool has_content_to_lose(const char *destination)
 {
     struct stat status;
-    bool exists = !stat(path, &status);
-    if (!path_name(path)[0] || (exists && S_ISDIR(status.st_mode)))
-        return FAIL(err, "%s: this is a folder; name the file to write", path);
-    if (exists && has_font_extension(path))
-        return FAIL(err, "%s: refusing to overwrite a font", path);
-    return guard_spares_inputs(guard, path, err) &&
-           (!tiled_file_kind(path) ||
-            FAIL(err, "%s: refusing to %s a map, tileset, template or world", path,
-                 exists ? "overwrite" : "give an output the name of"));
+    return !lstat(destination, &status) && S_ISREG(status.st_mode) && status.st_size > 0;
+}
+
+static bool check_content(const struct guard *guard, struct arena *scratch, const char *path,
+                          struct output_kind kind, struct error *err)
+{
+    const char *destination = output_file_destination(scratch, path);
+    if (!has_content_to_lose(destination))
+        return true;
+    enum authorship authorship = kind.judge(kind.context, destination);
+    /* Another shard may have removed a file of ours while it was being judged. */
+    if (authorship == AUTHORSHIP_OURS || !has_content_to_lose(destination))
+        return true;
+    if (authorship == AUTHORSHIP_UNMARKED) {
+        const char *user = neighbors_find_user(guard->neighbors, path);
+        return !user ||
+               FAIL(err, "%s: refusing to overwrite an image that %s uses; choose another output",
+                    path, user);
+    }
+    if (references_read(scratch, destination).is_tiled_file)
+        return FAIL(err, "%s: refusing to overwrite " TILED_FILE, path);
+    return FAIL(err, "%s: refusing to replace a file that tmrender did not write", path);
+}
+
+bool guard_allows_kind(const struct guard *guard, const char *path, struct output_kind kind,
+                       struct error *err)
+{
+    if (output_file_is_stream(path))
+        return true;
+    if (!guard_allows_name(guard, path, err))
+        return false;
+    struct arena scratch = {0};
+    bool allowed = check_content(guard, &scratch, path, kind, err);
+    arena_free(&scratch);
+    return allowed;
+}
+
+static enum authorship judge_image(const void *context, const char *path)
+{
+    (void)context;
+    return file_looks_like_image(path) ? AUTHORSHIP_UNMARKED : AUTHORSHIP_FOREIGN;
 }
 
 bool guard_allows(const struct guard *guard, const char *path, struct error *err)
 {
-    struct arena scratch = {0};
-    bool allowed = output_file_is_stream(path) ||
-                   check_destination(guard, output_file_destination(&scratch, path), err);
-    arena_free(&scratch);
-    return allowed;
+    return guard_allows_kind(guard, path, (struct output_kind){judge_image, NULL}, err);
+}
+
+static enum authorship judge_by_signature(const void *signature, const char *path)
+{
+    struct error ignored;
+    int descriptor = file_open_unconfined(path, &ignored);
+    if (descriptor < 0)
+        return AUTHORSHIP_FOREIGN;
+    char start[SIGNATURE_REACH];
+    ssize_t size = read(descriptor, start, sizeof start);
+    close(descriptor);
+    bool is_signed = size > 0 && memmem(start, (size_t)size, signature, strlen(signature));
+    return is_signed ? AUTHORSHIP_OURS : AUTHORSHIP_FOREIGN;
 }
 
 bool guard_allows_side_file(const struct guard *guard, const char *path, const char *signature,
                             struct error *err)
 {
-    if (!guard_allows(guard, path, err))
-        return false;
+    return guard_allows_kind(guard, path, (struct output_kind){judge_by_signature, signature}, err);
+}
+
+bool guard_allows_new_source(const char *path, struct error *err)
+{
     struct arena scratch = {0};
-    const char *destination = output_file_destination(&scratch, path);
-    bool ours = output_file_is_stream(path) || access(destination, F_OK);
-    int descriptor = ours ? -1 : open(destination, O_RDONLY | O_CLOEXEC);
-    if (descriptor >= 0) {
-        char start[SIGNATURE_REACH];
-        ssize_t size = read(descriptor, start, sizeof start);
-        ours = !size || (size > 0 && memmem(start, (size_t)size, signature, strlen(signature)));
-        close(descriptor);
-    }
+    struct stat status;
+    bool exists = !lstat(path, &status) || !lstat(output_file_destination(&scratch, path), &status);
     arena_free(&scratch);
-    return ours || FAIL(err, "%s: refusing to replace a file that tmrender did not write", path);
+    return !exists ||
+           FAIL(err, "%s exists, and generate replaces no map or atlas; choose another name", path);
 }

@@ -1,22 +1,44 @@
-/* guard.h: the files that a run must not write: those that it reads or that its inputs name, and
- * any of Tiled's own. One thread adds; after that any number may ask. */
+/* guard.h: the one rule on which files an output may replace: an empty file, a file that tmrender
+ * wrote, or an image that no Tiled file uses. Whatever the inputs of the run name is spared too,
+ * even if it is ours or missing. One thread adds; after that any number may ask. */
 #pragma once
 
-#include "load/loader.h"
+#include "base/error.h"
+#include "base/memory.h"
 
 struct guard;
 
 struct guard *guard_new(struct arena *arena);
-/* `user` is the input to name in a refusal. */
+/* For a file that the run reads, or that an input names. `user` is the input to name in a
+ * refusal. */
 void guard_add_file(struct guard *guard, const char *path, const char *user);
-/* All the loader's known files. */
-void guard_add_loaded(struct guard *guard, const struct loader *loader, const char *user);
 
-/* Fails if writing `path` would destroy something, or if it is a folder. A stream is allowed. */
+/* What the content of an existing file says of its author. */
+enum authorship {
+    AUTHORSHIP_FOREIGN,
+    AUTHORSHIP_UNMARKED, /* an image that may be an earlier output, or may be someone's art */
+    AUTHORSHIP_OURS,
+};
+
+/* Each kind of output knows its own files. `judge` gets a regular file that is not empty. */
+struct output_kind {
+    enum authorship (*judge)(const void *context, const char *path);
+    const void *context;
+};
+
+/* Fails if writing or removing `path` would break the rule, or if it is a folder. A stream is
+ * allowed. */
+bool guard_allows_kind(const struct guard *guard, const char *path, struct output_kind kind,
+                       struct error *err);
+/* The same for an image. */
 bool guard_allows(const struct guard *guard, const char *path, struct error *err);
-/* The same for a file that is meant to be one of Tiled's, such as a generated map. */
-bool guard_spares_inputs(const struct guard *guard, const char *path, struct error *err);
-/* The same as guard_allows() for a side output such as index.html, which may only replace one that
- * is empty or has `signature` in its first kilobyte. */
+/* The same for a file that is ours if it has `signature` in its first kilobyte. */
 bool guard_allows_side_file(const struct guard *guard, const char *path, const char *signature,
                             struct error *err);
+/* Only the part of the rule that needs no look at the content: fails if `path` is an input, a
+ * folder, or named as Tiled's files are. */
+bool guard_allows_name(const struct guard *guard, const char *path, struct error *err);
+/* Fails only if `path` is an input. */
+bool guard_spares_inputs(const struct guard *guard, const char *path, struct error *err);
+/* For a new map or atlas, which becomes the user's own work: fails if anything is at `path`. */
+bool guard_allows_new_source(const char *path, struct error *err);

@@ -160,6 +160,14 @@ struct session *options_new_session(const struct options *options, struct shared
     return session;
 }
 
+void guard_add_session(struct guard *guard, const struct session *session, const char *user)
+{
+    size_t count;
+    const char *const *paths = loader_known_files(session->loader, &count);
+    for (size_t i = 0; i < count; i++)
+        guard_add_file(guard, paths[i], user);
+}
+
 void options_audit_selectors(const struct options *options, const struct world *const *worlds,
                              size_t count)
 {

@@ -134,26 +134,19 @@ static void add_input(struct planner *planner, const struct scanned_input *scann
     plan->inputs[plan->input_count++] = input;
 }
 
-static bool check_shot(const struct plan *plan, const struct shot *shot, bool is_literal,
+static bool check_shot(const struct plan *plan, const struct shot *shot, bool compares_first,
                        struct error *err)
 {
-    struct arena scratch = {0};
-    const char *destination = output_file_destination(&scratch, shot->path);
-    bool spares_others = !is_literal || output_file_is_stream(shot->path) ||
-                         !file_size(destination) || file_looks_like_image(destination);
-    arena_free(&scratch);
     if (shot->claim->rival)
         return FAIL(err, "%s: both %s and %s would be written here; put {path} in the name",
                     shot->path, shot->claim->input, shot->claim->rival);
-    return guard_allows(plan->guard, shot->path, err) &&
-           (spares_others ||
-            FAIL(err,
-                 "%s: refusing to overwrite a file that is not an image; use -o if you mean to",
-                 shot->path));
+    if (compares_first)
+        return guard_allows_name(plan->guard, shot->path, err);
+    return guard_allows(plan->guard, shot->path, err);
 }
 
 /* The frames of one picture stand or fall together. */
-static void check_shots(struct plan *plan, bool is_literal)
+static void check_shots(struct plan *plan, bool compares_first)
 {
     size_t frame_count = (size_t)max64(plan->options->frame_count, 1);
     for (size_t first = 0; first < plan->shots.count; first += frame_count) {
@@ -161,7 +154,7 @@ static void check_shots(struct plan *plan, bool is_literal)
         const char *failure = frames[0].failure;
         struct error cause;
         for (size_t i = 0; i < frame_count && !failure; i++)
-            if (!check_shot(plan, &frames[i], is_literal, &cause))
+            if (!check_shot(plan, &frames[i], compares_first, &cause))
                 failure = arena_string(&plan->arena, cause.message);
         for (size_t i = 0; i < frame_count; i++)
             frames[i].failure = failure;
@@ -218,7 +211,7 @@ static bool fill_plan(struct planner *planner, struct plan_request request, stru
     plan->inputs = arena_allocate(&plan->arena, inputs.count, sizeof *plan->inputs);
     for (size_t i = 0; i < inputs.count; i++)
         add_input(planner, &inputs.items[i]);
-    check_shots(plan, request.is_literal);
+    check_shots(plan, request.compares_first);
     return true;
 }
 

@@ -44,6 +44,8 @@ struct plan_request {
     size_t input_count;
     const char *target; /* a file, a folder or a template */
     bool is_literal;    /* `target` is one file, whatever it looks like */
+    /* The targets are read, and the command asks guard_allows() before it writes one. */
+    bool compares_first;
 };
 
 /* NULL if the run as a whole makes no sense. A fault of one input goes in its shots. */

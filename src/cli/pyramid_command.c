@@ -28,7 +28,7 @@ static bool takes_part(const void *context, uint64_t key)
 
 static bool may_change(const void *context, const char *path, struct error *err)
 {
-    return guard_allows(((const struct pyramid_run *)context)->guard, path, err);
+    return guard_allows_name(((const struct pyramid_run *)context)->guard, path, err);
 }
 
 static bool check_operands(const struct options *options, struct error *err)
@@ -56,7 +56,7 @@ static bool load(struct pyramid_run *run, struct error *err)
     run->scene = session_scene(run->session, err);
     image_store_trim(run->session->images);
     run->guard = guard_new(&run->arena);
-    guard_add_loaded(run->guard, run->session->loader, input);
+    guard_add_session(run->guard, run->session, input);
     return run->scene;
 }
 

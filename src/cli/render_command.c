@@ -72,12 +72,14 @@ static bool read_operands(const struct options *options, struct plan_request *re
     if (options->loop_duration && !options->animates)
         return FAIL(err, "--duration is the length of an animation, and needs --animate");
     if (options->output) {
-        *request = (struct plan_request){operands, count, options->output, false};
+        *request = (struct plan_request){
+            .inputs = operands, .input_count = count, .target = options->output};
         return true;
     }
     if (count < 2 || !operands[1][0] || options->input_list)
         return FAIL(err, "no output was given; name the image with -o FILE");
-    *request = (struct plan_request){operands, 1, operands[1], true};
+    *request = (struct plan_request){
+        .inputs = operands, .input_count = 1, .target = operands[1], .is_literal = true};
     return count == 2 ||
            FAIL(err, "'%s' is one file too many: give one map and one image, or use -o DIR/",
                 operands[2]);

@@ -122,20 +122,17 @@ static bool list_subjects(struct scanner *scanner, struct scanned_input *input,
 static void list_sources(struct scanner *scanner, struct scanned_input *input,
                          const struct loader *loader)
 {
-    struct arena *arena = &scanner->plan->arena, scratch = {0};
+    struct arena *arena = &scanner->plan->arena;
     size_t count;
     const char *const *paths = loader_known_files(loader, &count);
     for (size_t i = 0; i < count; i++) {
-        const char *path = file_locate_readable(&scratch, paths[i]);
-        if (!path)
-            continue;
+        const char *path = paths[i];
         const char **name =
             (const char **)dictionary_slot(scanner->source_names, path, strlen(path));
         if (!*name)
             *name = arena_string(arena, path);
         ARENA_APPEND(arena, input->sources, *name);
     }
-    arena_free(&scratch);
 }
 
 static void note_loaded(struct scanner *scanner, struct scanned_input *input, struct scan *scan)
@@ -161,7 +158,7 @@ static bool note_input(void *context, struct job job)
     struct scan *scan = &scanner->slots[job.slot];
     bool is_wanted = true;
     if (scan->session) {
-        guard_add_loaded(scanner->plan->guard, scan->session->loader, input.file.path);
+        guard_add_session(scanner->plan->guard, scan->session, input.file.path);
         is_wanted = !input.file.may_be_foreign || loader_input_is_map(scan->session->loader);
         if (is_wanted)
             note_loaded(scanner, &input, scan);

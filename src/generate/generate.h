@@ -26,5 +26,9 @@ typedef bool (*gid_sink)(void *context, const uint32_t *gids, size_t count);
 /* False if the sink stopped it. */
 bool generate_gids(const struct map_recipe *recipe, gid_sink sink, void *context);
 
-/* Saves the map as TMX, with its atlas beside it. Replaces no file, and makes both or neither. */
-bool generate_tmx(const struct map_recipe *recipe, const char *path, struct error *err);
+typedef bool (*path_check)(const char *path, struct error *err);
+
+/* Saves the map as TMX, with its atlas beside it, if `may_write` allows both paths. It makes both
+ * or neither. */
+bool generate_tmx(const struct map_recipe *recipe, const char *path, path_check may_write,
+                  struct error *err);

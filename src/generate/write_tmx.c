@@ -9,7 +9,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum { LONGEST_CELL_TEXT = sizeof "4294967295,\n" };
@@ -109,15 +108,8 @@ static bool write_map(struct tmx_writer *writer, const char *atlas_name)
            output_file_write(writer->file, tail, strlen(tail), writer->err);
 }
 
-static bool is_new(struct arena *arena, const char *path, struct error *err)
-{
-    struct stat status;
-    return (lstat(path, &status) && lstat(output_file_destination(arena, path), &status)) ||
-           FAIL(err, "%s exists, and generate replaces no map or atlas; choose another name", path);
-}
-
 static bool save_both(struct arena *arena, const struct map_recipe *recipe, const char *path,
-                      const char *atlas_path, struct error *err)
+                      const char *atlas_path, path_check may_write, struct error *err)
 {
     struct palette palette = recipe_palette(recipe);
     const struct tileset *tileset = palette_tileset(arena, &palette, &recipe->grid, err);
@@ -126,8 +118,8 @@ static bool save_both(struct arena *arena, const struct map_recipe *recipe, cons
     if (!writer.file)
         return false;
     /* A large map takes a while, in which either name may have been taken. */
-    bool ready = write_map(&writer, path_name(atlas_path)) && is_new(arena, path, err) &&
-                 is_new(arena, atlas_path, err) &&
+    bool ready = write_map(&writer, path_name(atlas_path)) && may_write(path, err) &&
+                 may_write(atlas_path, err) &&
                  output_file_save(atlas_path, tileset->atlas->data, tileset->atlas->size, err);
     free(writer.text.items);
     if (!ready) {
@@ -140,12 +132,13 @@ static bool save_both(struct arena *arena, const struct map_recipe *recipe, cons
     return false;
 }
 
-bool generate_tmx(const struct map_recipe *recipe, const char *path, struct error *err)
+bool generate_tmx(const struct map_recipe *recipe, const char *path, path_check may_write,
+                  struct error *err)
 {
     struct arena arena = {0};
     const char *atlas_path = arena_format(&arena, "%s-tiles.png", path_stem(&arena, path));
-    bool done = is_new(&arena, path, err) && is_new(&arena, atlas_path, err) &&
-                save_both(&arena, recipe, path, atlas_path, err);
+    bool done = may_write(path, err) && may_write(atlas_path, err) &&
+                save_both(&arena, recipe, path, atlas_path, may_write, err);
     arena_free(&arena);
     return done;
 }

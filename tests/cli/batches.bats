@@ -187,7 +187,11 @@ make_maps() {
             ends_with 2 "*art.png: refusing to overwrite an input: $user uses*" "$TMRENDER" $order -o ./
         done
     done
-    for shard in 1 2 3; do "$TMRENDER" art.tmx direct.tmx --shard "$shard/3" -o ./ || true; done
+    # One shard has art.tmx, and refuses it. The others succeed in silence.
+    outcomes=$(for shard in 1 2 3; do
+        "$TMRENDER" art.tmx direct.tmx --shard "$shard/3" -o ./ 2>&1 && echo 0 || echo $?
+    done | sort | paste -sd ' ')
+    assert_like "$outcomes" '0 0 2 tmrender: ./art.png: refusing to overwrite an input: direct.tmx uses*output'
     cmp art.png tiles.png
     rm art.png
     ends_with 2 '*refusing to overwrite an input*' "$TMRENDER" art.tmx direct.tmx -o ./

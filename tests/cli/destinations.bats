@@ -63,12 +63,20 @@ load helpers
     cmp old.png expected.png
 }
 
+# Root may write anywhere, unless it gives up that capability.
+unprivileged() {
+    if ((EUID)); then
+        "$TMRENDER" "$@"
+    else
+        setpriv --bounding-set -dac_override --inh-caps -dac_override "$TMRENDER" "$@"
+    fi
+}
+
 @test "a read-only file or folder is not written" {
-    ((EUID)) || skip 'root may write anywhere'
     mkdir -m 555 locked
     chmod 444 old.png
-    cannot_render 'old.png: cannot write: Permission denied' map.tmx
-    refuses 'locked/out.png: cannot write: Permission denied' map.tmx -o locked/out.png
+    fails_cleanly 'old.png: cannot write: Permission denied' unprivileged map.tmx -o old.png
+    fails_cleanly 'locked/out.png: cannot write: Permission denied' unprivileged map.tmx -o locked/out.png
 }
 
 @test "a full disk is an error in every format" {
@@ -160,14 +168,14 @@ into_closed_pipe() {
     refuses 'other.tmx: refusing to overwrite*' map.tmx other.tmx
 }
 
-@test "the MAP IMAGE form replaces only images and empty files" {
+@test "only images and empty files are replaced" {
     echo 'Things to do' >notes.txt
     : >empty
-    refuses 'notes.txt: refusing to overwrite a file that is not an image; use -o*' map.tmx notes.txt
-    renders map.tmx -o notes.txt
+    refuses 'notes.txt: refusing to replace a file that tmrender did not write' map.tmx notes.txt
+    refuses 'notes.txt: refusing to replace a file that tmrender did not write' map.tmx -o notes.txt
     renders map.tmx empty
     renders map.tmx old.png
-    for name in notes.txt empty old.png; do cmp "$name" expected.png; done
+    for name in empty old.png; do cmp "$name" expected.png; done
     for format in jpg bmp tga webp; do
         renders map.tmx "twice.$format"
         renders map.tmx "twice.$format"
@@ -190,5 +198,5 @@ into_closed_pipe() {
     # shellcheck disable=SC2094 # That slip is what is tested.
     refuses 'grid.csv: refusing to overwrite an input: standard input*' - --palette 0=red,1=blue -o grid.csv <grid.csv
     cp "$DEJAVU/DejaVuSans.ttf" own.ttf
-    refuses 'own.ttf: refusing to overwrite a font' map.tmx --font-dir . -o own.ttf
+    refuses 'own.ttf: refusing to replace*' map.tmx --font-dir . -o own.ttf
 }

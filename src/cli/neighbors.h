@@ -1,0 +1,15 @@
+/* neighbors.h: which files are named by the Tiled files of some folders, or by the tilesets,
+ * templates and maps that those lead to. Nothing is read until the first question, and then each
+ * file is read once. One thread adds; after that any number may ask. */
+#pragma once
+
+#include "base/memory.h"
+
+struct neighbors;
+
+/* It lives as long as `arena`. */
+struct neighbors *neighbors_new(struct arena *arena);
+/* The Tiled files beside `path` count for every question. It is borrowed. */
+void neighbors_add_input(struct neighbors *neighbors, const char *path);
+/* A Tiled file that names the existing file at `path`, or NULL. Those beside it count too. */
+const char *neighbors_find_user(struct neighbors *neighbors, const char *path);
