@@ -6,12 +6,13 @@
 #include "cli/neighbors.h"
 #include "cli/references.h"
 #include "image/encode.h"
+#include "image/mark.h"
 
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { SIGNATURE_REACH = 1024 };
+enum { HEAD_SIZE = IMAGE_MARK_HEAD_SIZE };
 
 #define TILED_FILE "a map, tileset, template or world"
 
@@ -132,9 +133,25 @@ bool guard_allows_kind(const struct guard *guard, const char *path, struct outpu
     return allowed;
 }
 
+/* Returns how many bytes there are: none if the file cannot be read. */
+static size_t read_head(const char *path, unsigned char head[HEAD_SIZE])
+{
+    struct error ignored;
+    int descriptor = file_open_unconfined(path, &ignored);
+    if (descriptor < 0)
+        return 0;
+    ssize_t size = read(descriptor, head, HEAD_SIZE);
+    close(descriptor);
+    return size < 0 ? 0 : (size_t)size;
+}
+
 static enum authorship judge_image(const void *context, const char *path)
 {
     (void)context;
+    unsigned char head[HEAD_SIZE];
+    size_t size = read_head(path, head);
+    if (image_is_ours(head, size))
+        return AUTHORSHIP_OURS;
     return file_looks_like_image(path) ? AUTHORSHIP_UNMARKED : AUTHORSHIP_FOREIGN;
 }
 
@@ -145,14 +162,9 @@ bool guard_allows(const struct guard *guard, const char *path, struct error *err
 
 static enum authorship judge_by_signature(const void *signature, const char *path)
 {
-    struct error ignored;
-    int descriptor = file_open_unconfined(path, &ignored);
-    if (descriptor < 0)
-        return AUTHORSHIP_FOREIGN;
-    char start[SIGNATURE_REACH];
-    ssize_t size = read(descriptor, start, sizeof start);
-    close(descriptor);
-    bool is_signed = size > 0 && memmem(start, (size_t)size, signature, strlen(signature));
+    unsigned char head[HEAD_SIZE];
+    size_t size = read_head(path, head);
+    bool is_signed = memmem(head, size, signature, strlen(signature));
     return is_signed ? AUTHORSHIP_OURS : AUTHORSHIP_FOREIGN;
 }
 
