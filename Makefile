@@ -18,7 +18,9 @@ LEAFLET_LICENSE ?= /usr/share/doc/libjs-leaflet/copyright
 # Each library as its pkg-config name and its Debian package.
 LINKED := libxml-2.0:libxml2-dev yajl:libyajl-dev libpcre2-8:libpcre2-dev libisal:libisal-dev \
 	libdeflate:libdeflate-dev zlib:zlib1g-dev libzstd:libzstd-dev libwebp:libwebp-dev \
-	libpng:libpng-dev libjpeg:libjpeg-dev cgif:libcgif-dev
+	libpng:libpng-dev libjpeg:libjpeg-dev
+# giflib has no pkg-config file on Debian 12, so it is found by its header.
+GIFLIB := gif_lib.h:libgif-dev
 # Only their headers are used here: stb is compiled in, and the others are loaded on demand.
 UNLINKED := stb:libstb-dev freetype2:libfreetype-dev raqm:libraqm-dev fontconfig:libfontconfig-dev
 EMBEDDED := $(addprefix $(DEJAVU_DIR)/,\
@@ -32,7 +34,7 @@ packages = $(foreach pair,$(1),$(lastword $(subst :, ,$(pair))))
 
 LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,\
 	$(shell $(PKG_CONFIG) --cflags $(call names,$(LINKED) $(UNLINKED)) 2>/dev/null))
-LIBRARIES := $(shell $(PKG_CONFIG) --libs $(call names,$(LINKED)) 2>/dev/null) -ldl -lm
+LIBRARIES := $(shell $(PKG_CONFIG) --libs $(call names,$(LINKED)) 2>/dev/null) -lgif -ldl -lm
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
 	-Wmissing-prototypes -Wformat=2 -Wvla
@@ -102,6 +104,8 @@ check-packages:
 	for pair in $(LINKED) $(UNLINKED); do \
 		$(PKG_CONFIG) --exists "$${pair%:*}" 2>/dev/null || missing="$$missing $${pair#*:}"; \
 	done; \
+	$(CC) $(LIBRARY_CFLAGS) $(CPPFLAGS) -E -include $(call names,$(GIFLIB)) - </dev/null \
+		>/dev/null 2>&1 || missing="$$missing $(call packages,$(GIFLIB))"; \
 	for pair in $(EMBEDDED); do \
 		test -f "$${pair%:*}" || missing="$${missing% $${pair#*:}} $${pair#*:}"; \
 	done; \
@@ -112,7 +116,7 @@ check-packages:
 	}
 
 print-packages:
-	@echo pkg-config $(sort $(call packages,$(LINKED) $(UNLINKED) $(EMBEDDED)))
+	@echo pkg-config $(sort $(call packages,$(LINKED) $(GIFLIB) $(UNLINKED) $(EMBEDDED)))
 
 print-cflags:
 	@printf '%s\n' $(PROJECT_CFLAGS)

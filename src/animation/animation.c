@@ -9,7 +9,7 @@
 
 enum {
     MEMORY_FOR_GIF_FRAMES = 192 * 1024 * 1024,
-    GIF_BYTES_A_PIXEL = 4, /* our indexes, and libcgif's copy and codes */
+    GIF_BYTES_A_PIXEL = 4, /* an index, and at worst 12 bits of code in each of two slots */
 };
 
 struct film {
@@ -71,13 +71,19 @@ static void encode_gif_frame(void *context, struct job job)
     const struct story_frame *frame = &film->frames[job.index];
     size_t number = (size_t)(frame - film->board.frames.items);
     LIST_RESERVE(film->gif_indexes[job.worker], (size_t)rect_area(frame->area));
-    struct gif_image image = {frame->area, film->gif_indexes[job.worker].items};
-    storyboard_fill(&film->board, &film->reel, job.worker, frame, frame->area, image.indexes,
+    struct gif_frame gif_frame = {
+        .area = frame->area,
+        .indexes = film->gif_indexes[job.worker].items,
+        .duration = frame->duration,
+        .is_first = number == 0,
+        .is_last = number + 1 == film->board.frames.count,
+        .is_erased = frame->is_erased,
+    };
+    storyboard_fill(&film->board, &film->reel, job.worker, frame, frame->area, gif_frame.indexes,
                     (size_t)rect_width(frame->area));
-    gif_encode_frame(film->board.palette,
-                     (struct gif_frame){image, frame->duration, !number,
-                                        number + 1 == film->board.frames.count, frame->is_erased},
-                     &film->gif_frames[job.slot]);
+    struct gif_header header = {film->board.palette, image_mark_make(film->options->fingerprint),
+                                .loops = true};
+    gif_encode_frame(&header, gif_frame, &film->gif_frames[job.slot]);
 }
 
 static bool write_gif_frame(void *context, struct job job)

@@ -50,3 +50,11 @@ bool encode_png(const struct pixel_source *source, const struct encode_options *
                 struct output_file *file, struct error *err);
 bool encode_jpeg(const struct pixel_source *source, const struct encode_options *options,
                  struct output_file *file, struct error *err);
+bool encode_bmp(const struct pixel_source *source, const struct encode_options *options,
+                struct output_file *file, struct error *err);
+bool encode_tga(const struct pixel_source *source, const struct encode_options *options,
+                struct output_file *file, struct error *err);
+bool encode_webp(const struct pixel_source *source, const struct encode_options *options,
+                 struct output_file *file, struct error *err);
+bool encode_gif(const struct pixel_source *source, const struct encode_options *options,
+                struct output_file *file, struct error *err);
