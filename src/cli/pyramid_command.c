@@ -4,11 +4,15 @@
 #include "cli/option_groups.h"
 #include "cli/report.h"
 #include "pages/viewer.h"
+#include "pages/viewer_seal.h"
 #include "pyramid/folder.h"
+#include "pyramid/piece_file.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 struct pyramid_run {
@@ -18,7 +22,10 @@ struct pyramid_run {
     struct scene *scene;
     struct guard *guard;
     struct pyramid_request request;
-    piece_keys found, present;
+    struct folder_listing found;
+    struct found_viewer old_viewer;
+    bool folder_is_ours; /* it has our viewer, or a piece of ours */
+    piece_keys present;
 };
 
 static bool takes_part(const void *context, uint64_t key)
@@ -86,18 +93,70 @@ static bool make_request(struct pyramid_run *run, struct error *err)
            FAIL_IN(err, "%s", run->session->world->path);
 }
 
+static enum authorship judge_page(const void *context, const char *path)
+{
+    (void)context;
+    return viewer_examine(path).is_intact ? AUTHORSHIP_OURS : AUTHORSHIP_FOREIGN;
+}
+
+/* An optimiser strips a piece's mark, but keeps its size and leaves it in our folder. */
+static enum authorship judge_piece(const void *context, const char *path)
+{
+    const struct pyramid_run *run = context;
+    uint64_t fingerprint;
+    if (piece_file_read_mark(path, &fingerprint))
+        return AUTHORSHIP_OURS;
+    bool fits = piece_file_has_side(path, run->request.layout.piece_side) ||
+                piece_file_has_side(path, run->old_viewer.piece_side);
+    return fits && run->folder_is_ours ? AUTHORSHIP_UNMARKED : AUTHORSHIP_FOREIGN;
+}
+
+/* Every shard checks every file, so all refuse or none does. */
+static bool check_folder(struct pyramid_run *run, const char *page, struct error *err)
+{
+    const struct pyramid_request *request = &run->request;
+    run->old_viewer = viewer_examine(page);
+    bool allowed = guard_allows_kind(run->guard, page, (struct output_kind){judge_page, NULL}, err);
+    if (!allowed || !folder_list(request, &run->found, err))
+        return false;
+    run->folder_is_ours =
+        run->old_viewer.is_intact || folder_has_own_piece(request->folder, &run->found);
+    for (size_t i = 0; allowed && i < run->found.pieces.count; i++) {
+        struct piece piece = piece_of_key(run->found.pieces.items[i]);
+        if (!piece_is_wanted(&request->layout, piece))
+            continue;
+        struct arena scratch = {0};
+        allowed = guard_allows_kind(run->guard, piece_path(&scratch, request->folder, piece),
+                                    (struct output_kind){judge_piece, run}, err);
+        arena_free(&scratch);
+    }
+    return allowed;
+}
+
+/* A link is replaced, not followed, so that nothing outside the folder is written. */
+static bool write_page(const struct pyramid_run *run, const char *page, struct error *err)
+{
+    struct stat status;
+    bool is_link = !lstat(page, &status) && S_ISLNK(status.st_mode);
+    if (is_link && unlink(page))
+        return FAIL(err, "%s: cannot replace this link: %s", page, strerror(errno));
+    struct viewer viewer = {run->session, run->scene, &run->request.layout, &run->present};
+    return viewer_write(&viewer, page, err);
+}
+
 static bool write_folder(struct pyramid_run *run, struct error *err)
 {
     const struct pyramid_request *request = &run->request;
     const char *page = path_join(&run->arena, request->folder, "index.html");
-    if (!guard_allows_side_file(run->guard, page, VIEWER_SIGNATURE, err))
+    if (!check_folder(run, page, err))
         return false;
-    run->found = folder_list_pieces(request->folder);
-    struct viewer viewer = {run->session, run->scene, &request->layout, &run->present};
-    return folder_check(request, &run->found, file_size(page) > 0, err) &&
-           pyramid_write(run->scene, request, &run->present, err) &&
-           (!request->takes_overview || viewer_write(&viewer, page, err)) &&
-           folder_remove_stale(request, &run->found, &run->present, err);
+    if (!folder_remove_links(request, &run->found, err))
+        return false;
+    if (!pyramid_write(run->scene, request, &run->present, err))
+        return false;
+    if (request->takes_overview && !write_page(run, page, err))
+        return false;
+    return folder_remove_stale(request, &run->found, &run->present, report_warning, err);
 }
 
 static enum outcome run_pyramid(const struct options *options, struct error *err)
@@ -105,7 +164,8 @@ static enum outcome run_pyramid(const struct options *options, struct error *err
     struct pyramid_run run = {.options = options};
     bool done = check_operands(options, err) && load(&run, err) && make_request(&run, err) &&
                 write_folder(&run, err);
-    free(run.found.items);
+    free(run.found.pieces.items);
+    free(run.found.links.items);
     free(run.present.items);
     scene_free(run.scene);
     session_free(run.session);

@@ -4,6 +4,7 @@
 #include "base/json_writer.h"
 #include "base/path.h"
 #include "pages/markup.h"
+#include "pages/viewer_seal.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -148,6 +149,9 @@ bool viewer_write(const struct viewer *viewer, const char *path, struct error *e
     if (!out)
         memory_exhausted();
     write_page(out, viewer);
+    if (fflush(out))
+        memory_exhausted();
+    viewer_seal_print(out, text, size);
     if (fclose(out))
         memory_exhausted();
     bool written = file_holds(path, text, size) || output_file_save(path, text, size, err);

@@ -23,30 +23,44 @@ static int64_t number_in(struct arena *arena, const char *name, const char *suff
 }
 
 /* `numbers` has those of the folders that lead here. */
-static void list_below(const char *folder, int depth, int64_t numbers[3], piece_keys *found)
+static bool list_below(const struct pyramid_layout *layout, const char *folder, int depth,
+                       int64_t numbers[3], struct folder_listing *found, struct error *err)
 {
     struct arena arena = {0};
-    for (const char **name = path_list_folder(&arena, folder); *name; name++) {
+    bool sound = true;
+    for (const char **name = path_list_folder(&arena, folder); sound && *name; name++) {
         numbers[depth] = number_in(&arena, *name, depth == FILE_DEPTH ? ".png" : "",
                                    depth == ZOOM_DEPTH ? HIGHEST_ZOOM + 1 : 1 << HIGHEST_ZOOM);
-        const char *path = arena_format(&arena, "%s/%s", folder, *name);
+        const char *path = path_join(&arena, folder, *name);
         struct stat status;
         if (numbers[depth] < 0 || lstat(path, &status))
             continue;
-        if (depth < FILE_DEPTH && S_ISDIR(status.st_mode))
-            list_below(path, depth + 1, numbers, found);
-        else if (depth == FILE_DEPTH && S_ISREG(status.st_mode))
-            LIST_APPEND(*found, piece_key((struct piece){(int)numbers[0], numbers[1], numbers[2]}));
+        struct piece first = {(int)numbers[0], numbers[1], numbers[2]};
+        bool is_link = S_ISLNK(status.st_mode);
+        if (depth == FILE_DEPTH) {
+            if (is_link || S_ISREG(status.st_mode))
+                LIST_APPEND(found->pieces, piece_key(first));
+            if (is_link)
+                LIST_APPEND(found->links, piece_key(first));
+        } else if (S_ISDIR(status.st_mode)) {
+            sound = list_below(layout, path, depth + 1, numbers, found, err);
+        } else if (is_link && piece_is_wanted(layout, first)) {
+            sound = FAIL(err, "%s: refusing to write pieces through a symlink; remove it", path);
+        }
     }
+    numbers[depth] = 0;
     arena_free(&arena);
+    return sound;
 }
 
-piece_keys folder_list_pieces(const char *folder)
+bool folder_list(const struct pyramid_request *request, struct folder_listing *found,
+                 struct error *err)
 {
-    piece_keys found = {0};
-    list_below(folder, ZOOM_DEPTH, (int64_t[3]){0}, &found);
-    piece_keys_sort(&found);
-    return found;
+    bool sound =
+        list_below(&request->layout, request->folder, ZOOM_DEPTH, (int64_t[3]){0}, found, err);
+    piece_keys_sort(&found->pieces);
+    piece_keys_sort(&found->links);
+    return sound;
 }
 
 static bool is_ours(const char *folder, struct piece piece)
@@ -58,28 +72,12 @@ static bool is_ours(const char *folder, struct piece piece)
     return ours;
 }
 
-bool folder_check(const struct pyramid_request *request, const piece_keys *found, bool has_viewer,
-                  struct error *err)
+bool folder_has_own_piece(const char *folder, const struct folder_listing *found)
 {
-    bool folder_is_ours = has_viewer, allowed = true;
-    for (size_t i = 0; !folder_is_ours && i < found->count; i++)
-        folder_is_ours = is_ours(request->folder, piece_of_key(found->items[i]));
-    for (size_t i = 0; allowed && i < found->count; i++) {
-        struct piece piece = piece_of_key(found->items[i]);
-        if (!piece_is_wanted(&request->layout, piece))
-            continue;
-        struct arena scratch = {0};
-        const char *path = piece_path(&scratch, request->folder, piece);
-        /* A file that has gone since was a stale piece of ours, which another shard removed. */
-        allowed = request->may_change(request->context, path, err) &&
-                  (folder_is_ours || access(path, F_OK) ||
-                   FAIL(err,
-                        "%s: refusing to replace a file that tmrender did not write; choose "
-                        "another folder",
-                        path));
-        arena_free(&scratch);
-    }
-    return allowed;
+    for (size_t i = 0; i < found->pieces.count; i++)
+        if (is_ours(folder, piece_of_key(found->pieces.items[i])))
+            return true;
+    return false;
 }
 
 static bool remove_piece(const struct pyramid_request *request, struct piece piece,
@@ -90,7 +88,7 @@ static bool remove_piece(const struct pyramid_request *request, struct piece pie
     const char *path = piece_path(&scratch, request->folder, piece);
     bool done = !request->may_change(request->context, path, &refusal) || !unlink(path) ||
                 errno == ENOENT ||
-                FAIL(err, "%s: cannot remove this stale piece: %s", path, strerror(errno));
+                FAIL(err, "%s: cannot remove this old piece: %s", path, strerror(errno));
     /* Folders go once they are empty, unless another shard might be about to write there. */
     const char *column = path_folder(&scratch, path);
     if (!request->takes_part ||
@@ -103,14 +101,53 @@ static bool remove_piece(const struct pyramid_request *request, struct piece pie
     return done;
 }
 
-bool folder_remove_stale(const struct pyramid_request *request, const piece_keys *found,
-                         const piece_keys *present, struct error *err)
+static bool piece_exists(const char *folder, struct piece piece)
 {
-    for (size_t i = 0; i < found->count; i++) {
-        struct piece piece = piece_of_key(found->items[i]);
-        if (pyramid_takes(request, piece) && !piece_keys_have(present, piece) &&
-            is_ours(request->folder, piece) && !remove_piece(request, piece, err))
+    struct arena scratch = {0};
+    bool exists = !access(piece_path(&scratch, folder, piece), F_OK);
+    arena_free(&scratch);
+    return exists;
+}
+
+bool folder_remove_links(const struct pyramid_request *request, const struct folder_listing *found,
+                         struct error *err)
+{
+    for (size_t i = 0; i < found->links.count; i++) {
+        struct piece piece = piece_of_key(found->links.items[i]);
+        if (!pyramid_takes(request, piece))
+            continue;
+        bool goes = piece_is_wanted(&request->layout, piece) || is_ours(request->folder, piece) ||
+                    !piece_exists(request->folder, piece);
+        if (goes && !remove_piece(request, piece, err))
             return false;
+    }
+    return true;
+}
+
+static void warn_of_stale(const struct pyramid_request *request, struct piece piece,
+                          warning_sink warnings)
+{
+    struct arena scratch = {0};
+    warn(warnings,
+         "%s: this is no longer part of the map, but stays, since it is not as tmrender wrote it; "
+         "delete it if another viewer shows this folder",
+         piece_path(&scratch, request->folder, piece));
+    arena_free(&scratch);
+}
+
+bool folder_remove_stale(const struct pyramid_request *request, const struct folder_listing *found,
+                         const piece_keys *present, warning_sink warnings, struct error *err)
+{
+    for (size_t i = 0; i < found->pieces.count; i++) {
+        struct piece piece = piece_of_key(found->pieces.items[i]);
+        if (!pyramid_takes(request, piece) || piece_keys_have(present, piece))
+            continue;
+        if (is_ours(request->folder, piece)) {
+            if (!remove_piece(request, piece, err))
+                return false;
+        } else if (piece_exists(request->folder, piece)) {
+            warn_of_stale(request, piece, warnings);
+        }
     }
     return true;
 }

@@ -6,6 +6,7 @@
 #include "pyramid/layout.h"
 #include "raster/kernels.h"
 
+#include <arpa/inet.h>
 #include <isa-l/crc64.h>
 #include <stdlib.h>
 #include <string.h>
@@ -138,4 +139,20 @@ bool piece_file_read_mark(const char *path, uint64_t *fingerprint)
     bool found = ended && find_mark(&file, fingerprint);
     free(file.items);
     return found;
+}
+
+bool piece_file_has_side(const char *path, int64_t side)
+{
+    struct {
+        char start[16];
+        uint32_t width, height;
+    } wanted = {.width = htonl((uint32_t)side), .height = htonl((uint32_t)side)}, found;
+    memcpy(wanted.start, "\x89PNG\r\n\x1a\n\0\0\0\rIHDR", sizeof wanted.start);
+    struct error ignored;
+    int descriptor = file_open_unconfined(path, &ignored);
+    if (descriptor < 0)
+        return false;
+    ssize_t size = read(descriptor, &found, sizeof found);
+    close(descriptor);
+    return size > 0 && !memcmp(&found, &wanted, (size_t)size);
 }

@@ -19,3 +19,6 @@ const struct bytes *piece_encode(struct piece_encoder *encoder, const uint32_t *
 
 /* False unless the file is one of our pieces, exactly as it was written. */
 bool piece_file_read_mark(const char *path, uint64_t *fingerprint);
+/* Whether the file may be a piece of that side which an optimiser has re-encoded, or which is
+ * damaged: it starts as such a PNG does. */
+bool piece_file_has_side(const char *path, int64_t side);

@@ -97,7 +97,7 @@ files_in() {
     echo mine >web/2/notes.txt
     ln -s ../elsewhere/2 web/7
     tile_map 1 "$(image_layer web/2/2/0.png visible=0)" >user.tmx
-    renders pyramid user.tmx -o web
+    ends_with 0 'tmrender: warning: web/2/0/0.png: *tmrender: warning: web/2/1/0.png: *folder' "$TMRENDER" pyramid user.tmx -o web
     assert_like "$(files_in web)" '0/0/0.png 2/0/0.png 2/1/0.png 2/2/0.png 2/3/00.png 2/notes.txt index.html'
     assert_like "$(find elsewhere/2 -type f | wc -l)" 4
 }
@@ -111,6 +111,87 @@ files_in() {
     renders pyramid map.tmx -o ours
     atlas_map ours/0/0/0.png >user.tmx
     refuses 'ours/0/0/0.png: refusing to overwrite an input*' pyramid user.tmx -o ours
+}
+
+# Saves each file again with the same pixels and no marks, as an optimiser does.
+reencode() {
+    /usr/bin/python3 -c 'import sys; from PIL import Image
+for path in sys.argv[1:]: Image.open(path).convert("RGBA").save(path)' "$@"
+}
+
+# refuses_strip GLOB
+refuses_strip() {
+    tile_map 4,3,2,1 >strip.tmx
+    refuses "$1" pyramid strip.tmx --scale 4 --piece-size 16 -o web
+}
+
+@test "a foreign file among our pieces is refused, and named" {
+    strip web 1,2,3,4
+    echo mine >web/2/1/0.png
+    refuses_strip 'web/2/1/0.png: refusing to replace a file that tmrender did not write'
+    for picture in tiles.png expected.png; do
+        cp "$picture" web/2/1/0.png
+        refuses_strip 'web/2/1/0.png: refusing to replace a file that tmrender did not write'
+    done
+}
+
+@test "an edited page is refused, be it of this release or of 0.1.0" {
+    strip web 1,2,3,4
+    cp web/index.html new.html
+    gunzip <"$REPO/testdata/release-0.1.0/pyramid/index.html.gz" >old.html
+    for page in new.html old.html; do
+        # shellcheck disable=SC2016 # It is for sed.
+        for edit in '$a <!-- mine -->' 's|<title>[^<]*|<title>Mine|' 's|</body>|<p>Mine</p>&|' 's|#23262b|#000000|'; do
+            sed "$edit" "$page" >web/index.html
+            refuses_strip 'web/index.html: refusing to replace*'
+        done
+        sed 's/$/\r/' "$page" >web/index.html
+        strip web 1,2,3,4
+        cmp web/index.html new.html
+    done
+}
+
+@test "re-encoded pieces are replaced, and one whose area is now empty is named and not shown" {
+    strip web 1,2,3,4
+    reencode web/*/*/*.png
+    tile_map 4,2,0,4 >strip.tmx
+    warns 'web/2/2/0.png: this is no longer part of the map*' pyramid strip.tmx --scale 4 --piece-size 16 -o web
+    strip fresh 4,2,0,4
+    assert_like "$(diff -r web fresh)" 'Only in web/2: 2'
+    rm -r web/2/2
+    reencode web/[01]/*/*.png
+    renders pyramid strip.tmx --scale 8 --piece-size 32 -o web
+}
+
+@test "nothing outside the folder is written through a symlink" {
+    strip web 1,2,3,4
+    strip elsewhere 1,2,3,4
+    cp -r elsewhere kept
+    for folder in 2/1 2; do
+        rm -r "web/$folder"
+        ln -s "$PWD/elsewhere/$folder" "web/$folder"
+        refuses_strip "web/$folder: refusing to write pieces through a symlink*"
+        rm "web/$folder"
+    done
+    ln -sf ../elsewhere/index.html web/index.html
+    ln -sf ../../../elsewhere/1/0/0.png web/1/0/0.png
+    ln -sf ../../../elsewhere/new.png web/1/1/0.png
+    strip web 4,3,0,1
+    strip fresh 4,3,0,1
+    diff -r --no-dereference web fresh
+    diff -r elsewhere kept
+}
+
+@test "equal pieces that were made into links change one by one" {
+    for cells in 2,1,1,1 1,2,1,1 0,1,1,1 1,0,1,1 1; do
+        strip web 1,1,1,1
+        ln -sf ../0/0.png web/2/1/0.png
+        ln -sf ../1/0.png web/2/2/0.png
+        ln -f web/2/0/0.png web/2/3/0.png
+        strip web "$cells"
+        strip "fresh$cells" "$cells"
+        diff -r --no-dereference web "fresh$cells"
+    done
 }
 
 @test "shards and threads give the same files as one run" {

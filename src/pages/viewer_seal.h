@@ -1,0 +1,17 @@
+/* viewer_seal.h: the checksum that ends a viewer, by which a later run tells a page as it was
+ * written from one that someone has edited. Line endings do not count, as git may change them. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+/* Prints the line that follows `page`. */
+void viewer_seal_print(FILE *out, const char *page, size_t size);
+
+struct found_viewer {
+    bool is_intact;     /* it is a viewer, exactly as some release wrote it */
+    int64_t piece_side; /* 0 unless it is intact */
+};
+
+struct found_viewer viewer_examine(const char *path);
