@@ -14,7 +14,7 @@
 struct check {
     struct arena arena;
     const struct plan *plan;
-    struct verdicts verdicts; /* by shot */
+    struct verdicts verdicts; /* by shot, and then the unclaimed goldens */
     FILE *out;
 };
 
@@ -128,19 +128,43 @@ static void note_verdict(void *context, const struct shot *shot, const char *fai
     check->verdicts.count_of[verdict->kind]++;
 }
 
+static void judge_unclaimed(struct check *check, const char *golden, struct verdict *verdict)
+{
+    *verdict =
+        (struct verdict){.kind = VERDICT_UNCLAIMED,
+                         .input = golden,
+                         .golden = golden,
+                         .message = "no map claims this golden; --update --prune deletes it"};
+    if (!check->plan->options->check.prunes) {
+        print_line(check, "FAIL", arena_format(&check->arena, "%s: %s", golden, verdict->message));
+    } else if (unlink(golden)) {
+        verdict->kind = VERDICT_ERROR;
+        verdict->message =
+            arena_format(&check->arena, "%s: cannot remove it: %s", golden, strerror(errno));
+        report_error(verdict->message);
+        print_line(check, "ERROR", golden);
+    } else {
+        verdict->kind = VERDICT_PRUNED;
+        verdict->message = "no map claimed this golden, so it was deleted";
+        print_line(check, "PRUNED", golden);
+    }
+    check->verdicts.count_of[verdict->kind]++;
+}
+
 /* Returns how many failed. */
 static size_t print_summary(const struct check *check)
 {
     const struct verdicts *verdicts = &check->verdicts;
-    for (size_t i = 0; i < verdicts->unclaimed.count; i++)
-        print_line(check, "no map claims", verdicts->unclaimed.items[i]);
-    size_t passed = verdicts->count_of[VERDICT_PASSED],
-           updated = verdicts->count_of[VERDICT_UPDATED];
-    size_t failed = verdicts->count - passed - updated;
+    size_t passed = verdicts->count_of[VERDICT_PASSED];
+    size_t updated = verdicts->count_of[VERDICT_UPDATED];
+    size_t pruned = verdicts->count_of[VERDICT_PRUNED];
+    size_t failed = verdicts->count - passed - updated - pruned;
     report_clear_bar();
     fprintf(check->out, "%zu passed, %zu failed", passed, failed);
     if (updated)
         fprintf(check->out, ", %zu updated", updated);
+    if (pruned)
+        fprintf(check->out, ", %zu pruned", pruned);
     fputc('\n', check->out);
     return failed;
 }
@@ -149,26 +173,33 @@ static enum outcome check_plan(struct check *check, struct plan *plan, struct er
 {
     struct verdicts *verdicts = &check->verdicts;
     check->plan = plan;
-    verdicts->count = plan->shots.count;
+    if (plan->options->check.prunes && !goldens_can_be_unclaimed(plan))
+        report_warning("--prune deletes nothing when single maps are named; name their folder");
+    string_list unclaimed = goldens_find_unclaimed(&check->arena, plan);
+    verdicts->count = plan->shots.count + unclaimed.count;
     verdicts->items = arena_allocate(&check->arena, verdicts->count, sizeof *verdicts->items);
-    for (size_t i = 0; i < verdicts->count; i++) {
+    for (size_t i = 0; i < plan->shots.count; i++) {
         verdicts->items[i].input = plan->shots.items[i].input;
         verdicts->items[i].golden = plan->shots.items[i].path;
     }
-    /* First, since the plan's claims hold only for the folders that it saw. */
-    if (plan->searched_folder)
-        goldens_find_unclaimed(&check->arena, plan, verdicts);
-    bool had_no_error = batch_run(plan, &(struct batch_work){check, check_shot, note_verdict});
+    /* Pruning comes first. Where names ignore case, a renamed map's golden is then written anew. */
+    for (size_t i = 0; i < unclaimed.count; i++)
+        judge_unclaimed(check, unclaimed.items[i], &verdicts->items[plan->shots.count + i]);
+    batch_run(plan, &(struct batch_work){check, check_shot, note_verdict});
     size_t failed = print_summary(check);
     if (!check_outputs_finish(plan, verdicts, err))
         return OUTCOME_ERROR;
-    return !had_no_error ? OUTCOME_REPORTED_ERRORS : failed ? OUTCOME_DIFFERENT : OUTCOME_SUCCESS;
+    if (verdicts->count_of[VERDICT_ERROR])
+        return OUTCOME_REPORTED_ERRORS;
+    return failed ? OUTCOME_DIFFERENT : OUTCOME_SUCCESS;
 }
 
 static bool check_usage(const struct options *options, struct error *err)
 {
     if (!options->operands.count && !options->input_list)
         return FAIL(err, "no map was given; try 'tmrender check maps/ --golden goldens/'");
+    if (options->check.prunes && !options->check.updates)
+        return FAIL(err, "--prune deletes goldens, and needs --update");
     return options->check.golden ||
            FAIL(err, "no goldens were given; name their folder with --golden DIR");
 }
@@ -209,6 +240,7 @@ static const struct option_group golden_options = {
     (const struct option_spec[]){
         {"golden", 0, TEXT("DIR", check.golden, "their folder, a template, or one image")},
         {"update", 'u', FLAG(check.updates, "write those that are missing or differ")},
+        {"prune", 0, FLAG(check.prunes, "with --update, delete those that no map claims")},
         {"report", 0, TEXT("DIR", check.report_folder, "show the failures in DIR/index.html")},
         {"junit", 0, TEXT("FILE", check.junit, "write the results as JUnit XML")},
         {0},

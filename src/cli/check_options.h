@@ -7,7 +7,7 @@
 struct check_options {
     struct tolerance tolerance;
     const char *golden, *report_folder, *junit;
-    bool updates;
+    bool updates, prunes;
 };
 
 /* The options that set the tolerance. */

@@ -64,6 +64,10 @@ static void search_folder(struct gatherer *gatherer, const char *path, const cha
             continue;
         if (!lstat(member, &status) && S_ISDIR(status.st_mode))
             search_folder(gatherer, member, path_join(gatherer->arena, below, *name));
+        else if (!strcmp(extension, "world"))
+            ARENA_APPEND(gatherer->arena, gatherer->inputs->worlds,
+                         (struct input_file){.path = arena_string(gatherer->arena, member),
+                                             .folder = below});
         else if ((is_common || name_find(own, extension) >= 0) &&
                  (stat(member, &status) || S_ISREG(status.st_mode)))
             add_input(gatherer, (struct input_file){member, below, NULL, is_common});
@@ -74,7 +78,8 @@ static void search_folder(struct gatherer *gatherer, const char *path, const cha
 static void add_named(struct gatherer *gatherer, const char *path)
 {
     if (strcmp(path, "-") != 0 && path_is_folder(path)) {
-        gatherer->inputs->searched_folder = true;
+        ARENA_APPEND(gatherer->arena, gatherer->inputs->searched_folders,
+                     arena_string(gatherer->arena, path));
         search_folder(gatherer, path, "");
     } else {
         add_input(gatherer, (struct input_file){path, "", NULL, false});

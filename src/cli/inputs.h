@@ -12,7 +12,8 @@ struct input_file {
 
 struct input_files {
     LIST(struct input_file) list;
-    bool searched_folder;
+    string_list searched_folders;
+    LIST(struct input_file) worlds; /* that a search saw; it does not take them as inputs */
 };
 
 /* Everything is allocated in `arena`. A file that is named twice is listed once. */

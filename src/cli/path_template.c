@@ -1,6 +1,7 @@
 #include "cli/path_template.h"
 
 #include "base/names.h"
+#include "base/path.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -80,6 +81,82 @@ const char *path_template_fill(struct arena *arena, const struct path_template *
     const char *filled = arena_substring(arena, (const char *)path.items, path.count);
     free(path.items);
     return template->is_plain || strcmp(filled, "-") != 0 ? filled : "./-";
+}
+
+const char *path_template_folder(struct arena *arena, const struct path_template *template)
+{
+    char *start = arena_allocate(arena, strlen(template->text) + 1, 1), *end = start;
+    for (const char *rest = template->text; *rest && placeholder_at(rest) == PLACEHOLDER_COUNT;
+         rest += strncmp(rest, "{{", 2) ? 1 : 2)
+        *end++ = *rest;
+    return arena_substring(arena, start, (size_t)(path_name(start) - start));
+}
+
+struct matcher {
+    const struct path_pattern *pattern;
+    const char *path;
+    bool is_partial; /* the path may end before the template does */
+};
+
+static bool match_rest(const struct matcher *matcher, const char *template, const char *path);
+
+/* Leaves out a folder with no name, as path_template_fill() does. */
+static bool match_after_value(const struct matcher *matcher, const char *template, const char *path)
+{
+    if (path == matcher->path || path[-1] == '/')
+        template += strspn(template, "/");
+    return match_rest(matcher, template, path);
+}
+
+/* How much of the start of `path` could be a value of the placeholder. */
+static size_t longest_value(enum placeholder placeholder, const char *path)
+{
+    if (placeholder == PLACEHOLDER_DIR || placeholder == PLACEHOLDER_PATH)
+        return strlen(path);
+    return placeholder == PLACEHOLDER_FRAME ? strspn(path, "0123456789") : strcspn(path, "/");
+}
+
+/* `template` is what follows the placeholder. */
+static bool match_value(const struct matcher *matcher, enum placeholder placeholder,
+                        const char *template, const char *path)
+{
+    const struct path_pattern *pattern = matcher->pattern;
+    const char *value = pattern->values[placeholder], *known = value;
+    if (!known)
+        known = placeholder == PLACEHOLDER_PATH && pattern->path_start ? pattern->path_start : "";
+    for (; *known; known++, path++)
+        if (*known != *path)
+            return !*path && matcher->is_partial;
+    if (value)
+        return match_after_value(matcher, template, path);
+    size_t longest = longest_value(placeholder, path);
+    for (size_t length = placeholder == PLACEHOLDER_DIR ? 0 : 1; length <= longest; length++)
+        if (match_after_value(matcher, template, path + length))
+            return true;
+    return !*path && matcher->is_partial;
+}
+
+static bool match_rest(const struct matcher *matcher, const char *template, const char *path)
+{
+    for (; *template; path++) {
+        enum placeholder found = *template == '{' ? placeholder_at(template) : PLACEHOLDER_COUNT;
+        if (found != PLACEHOLDER_COUNT)
+            return match_value(matcher, found, template + strlen(placeholders[found]), path);
+        if (*template != *path)
+            return !*path && matcher->is_partial;
+        template += strncmp(template, "{{", 2) ? 1 : 2;
+    }
+    return !*path;
+}
+
+bool path_pattern_matches(const struct path_pattern *pattern, const char *path)
+{
+    return match_rest(&(struct matcher){pattern, path, false}, pattern->template->text, path);
+}
+
+bool path_pattern_enters(const struct path_pattern *pattern, const char *folder)
+{
+    return match_rest(&(struct matcher){pattern, folder, true}, pattern->template->text, folder);
 }
 
 const char *name_for_path(struct arena *arena, const char *name)

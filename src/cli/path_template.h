@@ -26,6 +26,19 @@ bool path_template_parse(const char *text, struct path_template *template, struc
 const char *path_template_quote(struct arena *arena, const char *text);
 const char *path_template_fill(struct arena *arena, const struct path_template *template,
                                const char *const values[PLACEHOLDER_COUNT]);
+/* The folder that all the template's paths lie in: "", or a name that ends in a slash. */
+const char *path_template_folder(struct arena *arena, const struct path_template *template);
+
+/* The paths that a template gives for some of its values. */
+struct path_pattern {
+    const struct path_template *template;
+    const char *values[PLACEHOLDER_COUNT]; /* NULL stands for any that the placeholder can have */
+    const char *path_start;                /* NULL, or what any {path} must start with */
+};
+
+bool path_pattern_matches(const struct path_pattern *pattern, const char *path);
+/* Whether a path that matches can lie below `folder`, which ends in a slash. */
+bool path_pattern_enters(const struct path_pattern *pattern, const char *folder);
 
 /* A name from a map as part of a file's name: short, and with no way out of its folder. */
 const char *name_for_path(struct arena *arena, const char *name);

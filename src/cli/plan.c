@@ -26,15 +26,19 @@ struct planner {
 
 static const char several_extensions[] = "";
 
+static const char *input_stem(struct arena *arena, struct input_file file, bool keeps_extension)
+{
+    const char *path = strcmp(file.path, "-") ? path_kept_inside(arena, file.path) : "stdin";
+    return keeps_extension ? path : path_stem(arena, path);
+}
+
 static const char *name_shot(struct arena *arena, const struct planner *planner,
                              struct input_file file, bool keeps_extension, struct subject subject,
                              int64_t frame)
 {
     int64_t frame_count = planner->plan->options->frame_count;
     int digits = snprintf(NULL, 0, "%" PRId64, max64(frame_count - 1, 0));
-    const char *path = strcmp(file.path, "-") ? path_kept_inside(arena, file.path) : "stdin";
-    if (!keeps_extension)
-        path = path_stem(arena, path);
+    const char *path = input_stem(arena, file, keeps_extension);
     const char *const values[] = {
         [PLACEHOLDER_NAME] = path_name(path),
         [PLACEHOLDER_DIR] = file.folder,
@@ -122,8 +126,13 @@ static void add_shots(struct planner *planner, struct input_file file, struct su
 static void add_input(struct planner *planner, const struct scanned_input *scanned)
 {
     struct plan *plan = planner->plan;
-    struct planned_input input = {scanned->file.path, plan->shots.count, 0, scanned->session,
-                                  scanned->sources};
+    bool is_twin = *extension_slot(planner, scanned->file) == several_extensions;
+    struct planned_input input = {.path = scanned->file.path,
+                                  .first_shot = plan->shots.count,
+                                  .session = scanned->session,
+                                  .sources = scanned->sources,
+                                  .scanned = scanned,
+                                  .stem = input_stem(&plan->arena, scanned->file, is_twin)};
     const bool *uses = planner->template.uses;
     if (scanned->file.failure)
         add_shots(planner, scanned->file, whole_input,
@@ -178,7 +187,7 @@ static bool choose_template(struct planner *planner, struct plan_request request
     plan->target = text;
     if (!path_template_parse(text, &planner->template, err))
         return false;
-    if (planner->template.is_plain && (inputs->searched_folder || inputs->list.count > 1))
+    if (planner->template.is_plain && (inputs->searched_folders.count || inputs->list.count > 1))
         return FAIL(err,
                     "%s: one file cannot hold the pictures of many maps; name a folder, as in "
                     "out/, or a template, as in 'out/{name}.png'",
@@ -198,13 +207,13 @@ static bool fill_plan(struct planner *planner, struct plan_request request, stru
         !options_encoding_for(options, plan->target, &encoding, err))
         return false;
     plan->encoding = encoding;
-    plan->searched_folder = files.searched_folder;
+    plan->files = files;
     plan->cache = files.list.count > 1 ? shared_cache_new(IDLE_CACHE_BYTES) : NULL;
     if (options->input_list)
         guard_add_file(plan->guard, options->input_list, "--files-from");
 
     scanned_list inputs = scan_inputs(plan, &files, &planner->template);
-    if (!inputs.count && files.searched_folder)
+    if (!inputs.count && files.searched_folders.count)
         return FAIL(err, "%s: no map was found in the folder",
                     request.input_count ? request.inputs[0] : options->input_list);
     find_twins(planner, inputs);

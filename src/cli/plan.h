@@ -4,6 +4,7 @@
 #pragma once
 
 #include "cli/guard.h"
+#include "cli/inputs.h"
 #include "cli/options.h"
 
 /* One picture. */
@@ -24,15 +25,17 @@ struct plan {
     const char *target;             /* as a template */
     struct encode_options encoding; /* for all its images */
     struct guard *guard;
-    LIST(struct shot) shots; /* this shard's */
-    bool searched_folder;    /* whether a folder was among the inputs */
+    LIST(struct shot) shots;  /* this shard's */
+    struct input_files files; /* as they were named and found, maps or not */
 
-    /* The rest is for batches and depfiles. */
+    /* The rest is for batches, depfiles and goldens. */
     struct planned_input {
         const char *path;
         size_t first_shot, shot_count;
         struct session *session; /* if it is loaded already; the batch takes it over */
         string_list sources;     /* only if there is to be a depfile */
+        const struct scanned_input *scanned;
+        const char *stem; /* its {path} */
     } * inputs;
     size_t input_count;
     struct shared_cache *cache;

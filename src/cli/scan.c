@@ -5,9 +5,11 @@
 #include "base/path.h"
 #include "base/pipeline.h"
 #include "cli/report.h"
+#include "load/syntax.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 struct scanner {
     struct plan *plan;
@@ -70,6 +72,29 @@ const struct layer *world_layer_at(const struct world *world, int64_t number)
     return NULL;
 }
 
+/* Whether a layer would be drawn but for the options that select among layers. */
+static bool is_drawable(const struct layer *layer, const struct selection *selection)
+{
+    return layer->kind != GROUP_LAYER && layer->opacity > 0 &&
+           (layer->visible || selection->ignore_visibility);
+}
+
+static void add_unselected_layers(struct arena *arena, struct scanned_input *input,
+                                  struct subject subject, const struct world *world,
+                                  const struct chooser *chooser, const struct selection *selection)
+{
+    struct namer namer = {arena, dictionary_new(arena)};
+    for (size_t i = 0; i < world->map_count; i++) {
+        for (const struct layer *layer = world->maps[i].map->layers; layer; layer = layer->next) {
+            if (!is_drawable(layer, selection))
+                continue;
+            subject.layer_name = unique_name(namer, layer->name);
+            if (!chooser_takes_layer(chooser, layer))
+                ARENA_APPEND(arena, input->unselected, subject);
+        }
+    }
+}
+
 /* `subject` shows all of `world`. */
 static void add_layer_subjects(struct arena *arena, struct scanned_input *input,
                                struct subject subject, const struct world *world,
@@ -99,8 +124,9 @@ static bool list_subjects(struct scanner *scanner, struct scanned_input *input,
         input->subjects.count = 1;
         return true;
     }
-    const struct chooser *chooser =
-        chooser_new(arena, &scanner->plan->options->scene.selection, world, err);
+    input->is_world = strcmp(world->path, world->maps[0].map->path) != 0;
+    const struct selection *selection = &scanner->plan->options->scene.selection;
+    const struct chooser *chooser = chooser_new(arena, selection, world, err);
     if (!chooser)
         return false;
     struct namer namer = {arena, dictionary_new(arena)};
@@ -110,10 +136,12 @@ static bool list_subjects(struct scanner *scanner, struct scanned_input *input,
             subject.member = (int64_t)i;
             subject.map_name = unique_name(namer, path_stem(arena, path_name(part.path)));
         }
-        if (by_layer)
+        if (by_layer) {
             add_layer_subjects(arena, input, subject, &part, chooser);
-        else
+            add_unselected_layers(arena, input, subject, &part, chooser, selection);
+        } else {
             ARENA_APPEND(arena, input->subjects, subject);
+        }
     }
     return input->subjects.count ||
            FAIL(err, "%s: no layer is drawn, so {layer} gives no image", world->path);
@@ -151,6 +179,16 @@ static void note_loaded(struct scanner *scanner, struct scanned_input *input, st
     }
 }
 
+/* A file that is not even well-formed may have been a map. Scripts are not meant to be JSON. */
+static void warn_if_broken(const char *path, const struct scan *scan)
+{
+    if (scan->session->world || !strcasecmp(path_extension(path), "js"))
+        return;
+    if (!file_is_well_formed(path))
+        warn(report_warning, "%s; it is passed over, though it may be a map",
+             scan->failure.message);
+}
+
 static bool note_input(void *context, struct job job)
 {
     struct scanner *scanner = context;
@@ -162,6 +200,8 @@ static bool note_input(void *context, struct job job)
         is_wanted = !input.file.may_be_foreign || loader_input_is_map(scan->session->loader);
         if (is_wanted)
             note_loaded(scanner, &input, scan);
+        else
+            warn_if_broken(input.file.path, scan);
     }
     if (is_wanted)
         scanner->scanned.items[scanner->scanned.count++] = input;

@@ -14,15 +14,18 @@ struct subject {
 
 struct scanned_input {
     struct input_file file;
-    LIST(struct subject) subjects; /* none after a failure, which is in `file` */
-    string_list sources;           /* only if there is to be a depfile */
-    struct session *session;       /* kept if it cannot be read again, or is the only input */
+    LIST(struct subject) subjects;   /* none after a failure, which is in `file` */
+    LIST(struct subject) unselected; /* layers that only the options leave out */
+    bool is_world;
+    string_list sources;     /* only if there is to be a depfile */
+    struct session *session; /* kept if it cannot be read again, or is the only input */
 };
 
 typedef LIST(struct scanned_input) scanned_list;
 
 /* Fills the plan's guard, and warns of selectors that match nothing. Files that a search found and
- * that are not maps are left out. The list is in the plan's arena. */
+ * that are not maps are left out, with a warning if they are broken. The list is in the plan's
+ * arena. */
 scanned_list scan_inputs(struct plan *plan, const struct input_files *inputs,
                          const struct path_template *template);
 

@@ -13,17 +13,18 @@ EMBED(check_script, "src/pages/check_report.js");
 
 static const char *const image_names[] = {
     [IMAGE_ACTUAL] = "actual", [IMAGE_GOLDEN] = "golden", [IMAGE_DIFF] = "diff"};
-static const char *const verdict_names[] = {[VERDICT_PASSED] = "passed",
-                                            [VERDICT_UPDATED] = "updated",
-                                            [VERDICT_DIFFERENT] = "changed",
-                                            [VERDICT_MISSING] = "missing",
-                                            [VERDICT_ERROR] = "error"};
+static const char *const verdict_names[] = {
+    [VERDICT_PASSED] = "passed",     [VERDICT_UPDATED] = "updated",
+    [VERDICT_PRUNED] = "pruned",     [VERDICT_UNCLAIMED] = "unclaimed",
+    [VERDICT_DIFFERENT] = "changed", [VERDICT_MISSING] = "missing",
+    [VERDICT_ERROR] = "error"};
 
 bool check_report_shows(const struct verdict *verdict, enum report_image image)
 {
     bool was_compared = verdict->pixels.differ;
-    return verdict->kind != VERDICT_PASSED && verdict->kind != VERDICT_ERROR &&
-           (was_compared || image == IMAGE_ACTUAL);
+    bool was_drawn = verdict->kind == VERDICT_UPDATED || verdict->kind == VERDICT_DIFFERENT ||
+                     verdict->kind == VERDICT_MISSING;
+    return was_drawn && (was_compared || image == IMAGE_ACTUAL);
 }
 
 /* The number makes it unique, and what is left of the golden's name needs no escaping in a URL. */
@@ -76,7 +77,6 @@ static void print_data(const struct verdicts *verdicts, FILE *out)
     for (size_t i = 0; i < verdicts->count; i++)
         write_verdict(json, verdicts, i);
     json_end_array(json);
-    json_strings(json, "unclaimed", verdicts->unclaimed.items, verdicts->unclaimed.count);
     json_end_object(json);
     json_writer_free(json);
 }

@@ -5,7 +5,7 @@ const LARGEST_FITTED_SCALE = 16;
 const MARGIN_ROUND_CHANGES = 16; // pixels of the picture
 const TALLEST_WINDOW = 0.65; // of the browser's, as in the style sheet
 
-const { results, unclaimed } = JSON.parse(document.getElementById("data").textContent);
+const { results } = JSON.parse(document.getElementById("data").textContent);
 
 // The panes of one result, which zoom and scroll together.
 class Viewer {
@@ -123,10 +123,11 @@ function fillList(id, title, lines) {
 
 function showSummary() {
   const count = (verdict) => results.filter((result) => result.verdict === verdict).length;
-  const [passed, updated] = [count("passed"), count("updated")];
-  const failed = results.length - passed - updated;
+  const [passed, updated, pruned] = ["passed", "updated", "pruned"].map(count);
+  const failed = results.length - passed - updated - pruned;
   const summary = document.getElementById("summary");
   summary.textContent = `${passed} passed, ${failed} failed${updated ? `, ${updated} updated` : ""}`;
+  if (pruned) summary.textContent += `, ${pruned} pruned`;
   summary.classList.toggle("failing", failed > 0);
   document.title += `: ${summary.textContent}`;
 }
@@ -148,7 +149,6 @@ for (const result of results.filter(({ verdict }) => verdict !== "passed")) {
     viewer.setSizes(sizesOf(result));
   }
 }
-fillList("unclaimed", "Goldens that no map claims", unclaimed);
 fillList("passed", "Passed",
   results.filter(({ verdict }) => verdict === "passed").map(({ input, message }) => `${input}: ${message}`));
 document.getElementById("views").hidden = !results.some((result) => result.diff);

@@ -38,7 +38,8 @@ static void open_suite(FILE *out, const char *start, const struct verdicts *verd
 {
     const size_t *count_of = verdicts->count_of;
     fprintf(out, "%s " JUNIT_SIGNATURE " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\">\n", start,
-            verdicts->count, count_of[VERDICT_DIFFERENT] + count_of[VERDICT_MISSING],
+            verdicts->count,
+            count_of[VERDICT_DIFFERENT] + count_of[VERDICT_MISSING] + count_of[VERDICT_UNCLAIMED],
             count_of[VERDICT_ERROR]);
 }
 

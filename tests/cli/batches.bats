@@ -42,11 +42,10 @@ make_maps() {
     cp tiles.tsx maps/tiles.xml
     world a.tmx@0,0 | tee maps/all.world >maps/world.json
     echo '{"name": "game", "layers": ["ui"]}' >maps/package.json
-    echo '{"strict": true,}' >maps/tsconfig.json
+    echo '{"strict": true /* always */}' >maps/tsconfig.json
     echo '[1, 2]' >maps/list.json
     echo '<map><topicref/></map>' >maps/dita.xml
     echo '(function () { go(1, {a: 2}) })()' >maps/main.js
-    touch maps/empty.json
     mkfifo maps/pipe.tmx
     ln -s .. maps/deep/up
     renders maps -o out/

@@ -55,16 +55,6 @@ FAIL maps/deep/c.tmx: goldens/deep/c.png: the golden is missing; --update writes
     cmp goldens/b.png kept.png
 }
 
-@test "goldens that no map claims are listed, and kept" {
-    project
-    rm maps/deep/c.tmx
-    touch goldens/notes.txt
-    checks 0 $'no map claims goldens/deep/c.png\n2 passed, 0 failed' maps --golden goldens -u
-    checks 0 $'no map claims goldens/deep/c.png\n2 passed, 0 failed' maps --golden 'goldens/{name}.png'
-    checks 0 '1 passed, 0 failed' maps/a.tmx --golden goldens
-    [[ -f goldens/deep/c.png ]]
-}
-
 @test "a golden may be one image, a template or another format" {
     map "$TILES" "$(layer 1,2/3,4)" "$(layer 0,0/0,1 name=../Top)" >two.tmx
     checks 0 '1 passed, 0 failed' map.tmx --golden expected.png
@@ -162,8 +152,8 @@ print(i + 1)')
     tile_map 1,2/3,1 >"maps/$name.tmx"
     map "$TILES" "$(layer 9 'name=&lt;/script&gt;&lt;img src=x&gt;')" "$(image_layer gone.png)" >maps/b.tmx
     mv goldens/deep/c.png 'goldens/<b>.png'
-    checks 2 '*1 passed, 3 failed' maps --golden goldens --report report --junit results.xml
-    junit_is results.xml "4 2 1?maps/$(printf %q "${name%%$'\n'*}")?{data}*.tmx failure*</script><img src=x>*"
+    checks 2 '*1 passed, 4 failed' maps --golden goldens --report report --junit results.xml
+    junit_is results.xml "5 3 1?maps/$(printf %q "${name%%$'\n'*}")?{data}*.tmx failure*</script><img src=x>*"
     mv report 'moved #1'
     rm -r goldens maps
     needs_full_suite Chromium

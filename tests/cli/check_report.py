@@ -30,11 +30,10 @@ def changed_cell(element: Any) -> tuple[int, ...]:
 
 
 def check_text(page: browser.Page) -> None:
-    assert texts(page, "#summary") == ["1 passed, 3 failed"]
-    assert texts(page, ".verdict") == ["changed", "error", "missing"]
-    assert texts(page, ".input") == [NAME, "maps/b.tmx", "maps/deep/c.tmx"]
+    assert texts(page, "#summary") == ["1 passed, 4 failed"]
+    assert texts(page, ".verdict") == ["changed", "error", "missing", "unclaimed"]
+    assert texts(page, ".input") == [NAME, "maps/b.tmx", "maps/deep/c.tmx", "goldens/<b>.png"]
     assert "</script><img src=x>" in texts(page, ".message")[1]
-    assert texts(page, "#unclaimed li") == ["goldens/<b>.png"]
 
 
 def check_side_by_side(page: browser.Page, golden: Any, actual: Any) -> None:
