@@ -77,6 +77,20 @@ make_repository() {
     [[ $(grep -c '^[-+] ' printed) == 2 ]]
 }
 
+@test "git diff shows a map with a merge conflict, and the files after it" {
+    make_repository
+    follow "Read a map change in git diff"
+    git config user.name test
+    git config user.email test@example.invalid
+    git commit --quiet --all --message Ours
+    git switch --quiet --create theirs HEAD~
+    sed -i '0,/^2,12,4,/s//4,12,4,/' maps/island.tmx
+    git commit --quiet --all --message Theirs
+    ends_with 1 '*CONFLICT*' git merge main
+    echo >>maps/village-ground.tsx
+    PATH=$PWD/bin:$PATH ends_with 0 '*maps/island.tmx*<<<<<<< HEAD*4,12,4,*3,12,4,*village-ground.tsx*' git diff
+}
+
 @test "the cameras give their pictures" {
     follow "Look through an isometric camera"
     follow "Draw by level, and take a roof off"
