@@ -19,6 +19,7 @@ static bool paint_map_as_image(void *context, const char *path, struct bitmap *b
         .allow_missing = session->options.allow_missing,
         .is_nested = true,
         .font_folder = session->options.font_folder,
+        .font_observer = session->options.font_observer,
         .warnings = session->options.warnings,
     };
     struct scene *scene =

@@ -126,6 +126,6 @@ struct fonts *builder_fonts(struct builder *builder)
 {
     if (!builder->fonts)
         builder->fonts = fonts_new(&builder->scene->arena, builder->options->font_folder,
-                                   builder->options->warnings);
+                                   builder->options->font_observer, builder->options->warnings);
     return builder->fonts;
 }

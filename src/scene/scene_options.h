@@ -3,6 +3,7 @@
 #pragma once
 
 #include "scene/selection.h"
+#include "text/layout.h"
 
 enum filter { FILTER_AREA, FILTER_NEAREST, FILTER_SMOOTH };
 enum bounds { BOUNDS_TILED, BOUNDS_MAP, BOUNDS_CONTENT };
@@ -56,5 +57,6 @@ struct scene_options {
     bool allow_missing;
     bool is_nested; /* the map is another's image, whose message gives the way out */
     const char *font_folder;
+    struct path_observer font_observer;
     warning_sink warnings;
 };

@@ -15,6 +15,7 @@ enum { SUBUNITS = 64, EMS_PER_THICKENING = 24, MOST_CURVE_STEPS = 64 };
 struct fonts {
     struct arena *arena;
     const char *folder;
+    struct path_observer observer;
     warning_sink warnings;
     FT_Library library;
     FT_Face builtin[2][2];
@@ -23,10 +24,12 @@ struct fonts {
     const struct text *incomplete_text; /* the last one warned of: once each is enough */
 };
 
-struct fonts *fonts_new(struct arena *arena, const char *folder, warning_sink warnings)
+struct fonts *fonts_new(struct arena *arena, const char *folder, struct path_observer observer,
+                        warning_sink warnings)
 {
     struct fonts *fonts = ARENA_NEW(arena, struct fonts);
-    *fonts = (struct fonts){.arena = arena, .folder = folder, .warnings = warnings};
+    *fonts = (struct fonts){
+        .arena = arena, .folder = folder, .observer = observer, .warnings = warnings};
     fonts->installed_faces = dictionary_new(arena);
     fonts->glyphs = dictionary_new(arena);
     return fonts;
@@ -60,18 +63,30 @@ static FT_Face builtin_face(struct fonts *fonts, bool bold, bool oblique)
     return *face;
 }
 
+static void tell_observer(const struct fonts *fonts, const char *path)
+{
+    if (path && fonts->observer.note)
+        fonts->observer.note(fonts->observer.context, path);
+}
+
 /* Leaves `face` NULL if nothing answers the query. */
 static bool find_installed_face(struct fonts *fonts, struct font_query query, FT_Face *face,
                                 struct error *err)
 {
     *face = NULL;
-    if (!fonts->catalog && !(fonts->catalog = catalog_new(fonts->arena, fonts->folder, err)))
+    if (!fonts->catalog) {
+        tell_observer(fonts, fonts->folder);
+        fonts->catalog = catalog_new(fonts->arena, fonts->folder, err);
+    }
+    if (!fonts->catalog)
         return FAIL_IN(err, "to look for a font");
     struct installed_font font;
     if (!catalog_find(fonts->catalog, query, &font))
         return true;
     const char *key = arena_format(fonts->arena, "%d:%s", font.index, font.path);
     FT_Face *known = (FT_Face *)dictionary_slot(fonts->installed_faces, key, strlen(key));
+    if (!*known)
+        tell_observer(fonts, font.path);
     if (!*known && (font_api.FT_New_Face(fonts->library, font.path, font.index, known) ||
                     font_api.FT_Set_Pixel_Sizes(*known, 0, (*known)->units_per_EM)))
         return FAIL(err, "font %s cannot be read", font.path);

@@ -7,9 +7,16 @@
 
 struct fonts;
 
+/* Is told of each font file that is opened, and of the folder if fonts are looked for in one. */
+struct path_observer {
+    void (*note)(void *context, const char *path); /* may be NULL */
+    void *context;
+};
+
 /* Loads nothing yet, and lives as long as `arena`. With a `folder`, only the fonts there count as
  * installed. */
-struct fonts *fonts_new(struct arena *arena, const char *folder, warning_sink warnings);
+struct fonts *fonts_new(struct arena *arena, const char *folder, struct path_observer observer,
+                        warning_sink warnings);
 
 struct text_request {
     const struct text *text;
