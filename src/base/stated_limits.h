@@ -21,6 +21,8 @@
 #define LARGEST_FONT_SIZE 65536
 #define LARGEST_ZSTD_WINDOW_LOG 27
 #define LARGEST_INFLATED_SVG (1 << 26) /* bytes */
+/* Of the images that one SVG links. A file counts a pixel for each byte, if that is more. */
+#define MAX_LINKED_PIXELS (INT64_C(1) << 26)
 #define MOST_WORLD_MAPS (1 << 18)
 #define MOST_PATTERN_STEPS 50000000 /* for all of a world's patterns */
 

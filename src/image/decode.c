@@ -2,26 +2,13 @@
 
 #include "base/color.h"
 #include "base/geometry.h"
-#include "base/memory.h"
+#include "base/git_marks.h"
 #include "base/stated_limits.h"
+#include "image/format.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <webp/decode.h>
-
-static bool has_at(struct encoded_image image, size_t offset, const char *text)
-{
-    return image.size >= offset + strlen(text) && !memcmp(image.data + offset, text, strlen(text));
-}
-
-bool image_is_svg(struct encoded_image image)
-{
-    bool is_markup = has_at(image, 0, "\xef\xbb\xbf") ||
-                     (image.size && image.data[0] && strchr("< \t\r\n", image.data[0]));
-    bool is_gzip = has_at(image, 0, "\x1f\x8b");
-    return is_gzip || (is_markup && memmem(image.data, image.size, "<svg", 4));
-}
 
 bool bitmap_set_size(struct bitmap *bitmap, int64_t width, int64_t height, struct error *err)
 {
@@ -34,20 +21,17 @@ bool bitmap_set_size(struct bitmap *bitmap, int64_t width, int64_t height, struc
     return true;
 }
 
-static bool decode_webp(struct encoded_image image, struct bitmap *bitmap, struct error *err)
+void look_up_indexes(const unsigned char *indexes, int depth, const uint32_t *palette, size_t count,
+                     uint32_t *colors)
 {
-    int width, height;
-    if (!WebPGetInfo(image.data, image.size, &width, &height))
-        return FAIL(err, "the WebP header is damaged");
-    if (!bitmap_set_size(bitmap, width, height, err))
-        return false;
-    if (image.size_only)
-        return true;
-    size_t count = (size_t)width * (size_t)height;
-    bitmap->pixels = allocate(count, sizeof *bitmap->pixels);
-    return WebPDecodeRGBAInto(image.data, image.size, (uint8_t *)bitmap->pixels, count * 4,
-                              width * 4) ||
-           FAIL(err, "the WebP data is damaged, truncated or animated");
+    if (depth == 8) {
+        for (size_t i = 0; i < count; i++)
+            colors[i] = palette[indexes[i]];
+        return;
+    }
+    unsigned mask = (1U << depth) - 1;
+    for (size_t i = 0, bit = 0; i < count; i++, bit += (size_t)depth)
+        colors[i] = palette[indexes[bit / 8] >> (8 - depth - (int)(bit % 8)) & mask];
 }
 
 /* Most runs of pixels are all opaque or all clear. */
@@ -74,28 +58,44 @@ static void unpremultiply_all(uint32_t *pixels, int64_t count)
         pixels[i] = unpremultiply(pixels[i]);
 }
 
+static void describe_unreadable(const struct format_spec *format, struct error *err)
+{
+    if (format)
+        error_set(err, "%s images cannot be read; save it as ", format->name);
+    else
+        error_set(err, "it is damaged, or not a ");
+    image_format_list_readable(err);
+    if (!format)
+        error_append(err, " image");
+}
+
 static bool decode(struct encoded_image image, bool straight, struct bitmap *bitmap,
                    struct error *err)
 {
     *bitmap = (struct bitmap){0};
     if (!image.size)
         return FAIL(err, "the file is empty");
-    if (has_at(image, 0, "version https://git-lfs"))
-        return FAIL(err, "it is a Git LFS pointer; run 'git lfs pull' to get the image");
-    bool is_svg = image_is_svg(image);
-    bool is_webp = has_at(image, 0, "RIFF") && has_at(image, 8, "WEBP");
-    if (!(is_svg                         ? decode_svg
-          : is_webp                      ? decode_webp
-          : has_at(image, 0, "\x89PNG")  ? decode_png
-          : has_at(image, 0, "\xff\xd8") ? decode_jpeg
-                                         : decode_with_stb)(image, bitmap, err)) {
+    const struct format_spec *format = image_format_recognise(image.data, image.size);
+    bool sound = false;
+    if (format && format->decode)
+        sound = format->decode(image, bitmap, err);
+    else
+        describe_unreadable(format, err);
+    if (!sound) {
+        /* Git marks only text, and pixels may spell anything. */
+        if (!memchr(image.data, 0, image.size))
+            find_git_marks(image.data, image.size, err);
         free(bitmap->pixels);
         *bitmap = (struct bitmap){0};
         return false;
     }
-    if (bitmap->pixels && is_svg == straight)
-        (straight ? unpremultiply_all : premultiply_all)(bitmap->pixels,
-                                                         bitmap->width * bitmap->height);
+    if (image.size_only)
+        return true;
+    int64_t count = bitmap->width * bitmap->height;
+    if (straight && format->decodes_premultiplied)
+        unpremultiply_all(bitmap->pixels, count);
+    else if (!straight && !format->decodes_premultiplied)
+        premultiply_all(bitmap->pixels, count);
     return true;
 }
 

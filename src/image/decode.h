@@ -14,21 +14,26 @@ struct bitmap {
 struct encoded_image {
     const unsigned char *data;
     size_t size;    /* below 2 GiB */
-    bool size_only; /* the pixels are not wanted, and stay NULL */
+    bool size_only; /* only the header is read, and the pixels stay NULL */
 };
 
-/* Reads PNG, JPEG, BMP, GIF, TGA, WebP and SVG. */
+/* Reads any format of format.h that has a reader. Of an animation, it gives the first frame. */
 bool image_decode(struct encoded_image image, struct bitmap *bitmap, struct error *err);
 /* The same, but gives colours in place of premultiplied pixels. */
 bool image_decode_straight(struct encoded_image image, struct bitmap *bitmap, struct error *err);
-bool image_is_svg(struct encoded_image image);
-/* Sets the size, unless it passes the limit on a source image. */
-bool bitmap_set_size(struct bitmap *bitmap, int64_t width, int64_t height, struct error *err);
 
-/* The decoders behind image_decode(). All but the last give straight alpha. */
+/* The readers behind image_decode(). They give straight alpha, unless their row of the table of
+ * formats says otherwise. If one fails, its caller frees the pixels. */
 bool decode_png(struct encoded_image image, struct bitmap *bitmap, struct error *err);
 bool decode_jpeg(struct encoded_image image, struct bitmap *bitmap, struct error *err);
-bool decode_with_stb(struct encoded_image image, struct bitmap *bitmap, struct error *err);
+bool decode_bmp(struct encoded_image image, struct bitmap *bitmap, struct error *err);
+bool decode_tga(struct encoded_image image, struct bitmap *bitmap, struct error *err);
+bool decode_webp(struct encoded_image image, struct bitmap *bitmap, struct error *err);
+bool decode_gif(struct encoded_image image, struct bitmap *bitmap, struct error *err);
 bool decode_svg(struct encoded_image image, struct bitmap *bitmap, struct error *err);
-/* Fails if the file is cut short, or its first frame lacks pixels. */
-bool check_gif(struct encoded_image image, struct error *err);
+
+/* Sets the size, unless it passes the limit on a source image. */
+bool bitmap_set_size(struct bitmap *bitmap, int64_t width, int64_t height, struct error *err);
+/* Gives the colours of `count` indexes of 1, 2, 4 or 8 bits, packed from the top of each byte. */
+void look_up_indexes(const unsigned char *indexes, int depth, const uint32_t *palette, size_t count,
+                     uint32_t *colors);

@@ -18,6 +18,7 @@ struct jpeg_reader {
     struct encoded_image image;
     struct bitmap *bitmap;
     struct error *err;
+    bool reached_end; /* of the file, where libjpeg supplies the end mark that it lacks */
     jmp_buf way_out;
 };
 
@@ -26,7 +27,7 @@ static void on_failure(j_common_ptr jpeg)
     struct jpeg_reader *reader = (struct jpeg_reader *)jpeg;
     char reason[JMSG_LENGTH_MAX];
     jpeg->err->format_message(jpeg, reason);
-    if (jpeg->err->msg_code == JWRN_JPEG_EOF)
+    if (reader->reached_end)
         error_set(reader->err, "the JPEG is truncated");
     else
         error_set(reader->err, "the JPEG is damaged, or of a kind that cannot be read (%s)",
@@ -38,8 +39,10 @@ static void on_failure(j_common_ptr jpeg)
 static void on_message(j_common_ptr jpeg, int level)
 {
     int code = jpeg->err->msg_code;
-    if (level < 0 && code != JWRN_EXTRANEOUS_DATA && code != JWRN_JFIF_MAJOR &&
-        code != JWRN_ADOBE_XFORM && code != JWRN_NOT_SEQUENTIAL)
+    if (code == JWRN_JPEG_EOF)
+        ((struct jpeg_reader *)jpeg)->reached_end = true;
+    else if (level < 0 && code != JWRN_EXTRANEOUS_DATA && code != JWRN_JFIF_MAJOR &&
+             code != JWRN_ADOBE_XFORM && code != JWRN_NOT_SEQUENTIAL)
         on_failure(jpeg);
 }
 
@@ -59,6 +62,21 @@ static void convert_inks(uint32_t *pixels, int64_t count)
         pixels[i] = premultiply(pixels[i]) | COLOR_OPAQUE;
 }
 
+/* Whether a file with no end mark has all its scans. libjpeg itself reports a scan that is cut
+ * short, unless it is coded arithmetically. */
+static bool has_all_scans(const struct jpeg_decompress_struct *jpeg)
+{
+    for (int i = 0; i < jpeg->num_components; i++) {
+        /* A component is given its table by its first scan. */
+        if (!jpeg->comp_info[i].quant_table)
+            return false;
+        for (int k = 0; jpeg->progressive_mode && k < DCTSIZE2; k++)
+            if (jpeg->coef_bits[i][k])
+                return false;
+    }
+    return !jpeg->arith_code;
+}
+
 /* Its variables must stay out of the function that longjmp() returns to. */
 static __attribute__((noinline)) bool read_jpeg(struct jpeg_reader *reader)
 {
@@ -69,6 +87,8 @@ static __attribute__((noinline)) bool read_jpeg(struct jpeg_reader *reader)
     jpeg->progress = &reader->progress;
     jpeg_mem_src(jpeg, image.data, image.size);
     jpeg_read_header(jpeg, TRUE);
+    if (reader->reached_end)
+        return FAIL(reader->err, "the JPEG is truncated");
     if (!bitmap_set_size(bitmap, jpeg->image_width, jpeg->image_height, reader->err))
         return false;
     if (image.size_only)
@@ -83,6 +103,8 @@ static __attribute__((noinline)) bool read_jpeg(struct jpeg_reader *reader)
     }
     if (jpeg->out_color_space == JCS_CMYK)
         convert_inks(bitmap->pixels, bitmap->width * bitmap->height);
+    if (reader->reached_end && !has_all_scans(jpeg))
+        return FAIL(reader->err, "the JPEG is truncated");
     return jpeg_finish_decompress(jpeg);
 }
 

@@ -1,235 +1,252 @@
-/* PNG source images. Nearly all large atlases are plain 8-bit RGB or RGBA, and those are unpacked
- * here, within the memory of the bitmap. stb_image reads the other kinds. It is built without its
- * own inflate, which is slow, checks no sum and lets a small file take any amount of memory. */
+/* PNG source images. Nearly all atlases are flawless 8-bit RGB, RGBA or indexed files, and those
+ * are unpacked here, within the memory of the bitmap. Any other file goes to libpng, which alone
+ * decides what is damage. */
 #include "base/color.h"
 #include "base/geometry.h"
 #include "base/memory.h"
 #include "image/decode.h"
-#include "image/stb.h"
+#include "image/png_filters.h"
+#include "image/png_rows.h"
 
-#include <isa-l/crc.h>
+#include <ctype.h>
 #include <libdeflate.h>
-#include <limits.h>
+#include <png.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { SIGNATURE_SIZE = 8, CHUNK_FRAME_SIZE = 12, ANCILLARY_BIT = 0x20 };
+enum { CHUNK_FRAME_SIZE = 12, ANCILLARY_BIT = 0x20 };
 /* Places in the file. */
 enum {
-    AT_HEADER = 12,
+    AT_HEADER = 8,
     AT_WIDTH = 16,
     AT_HEIGHT = 20,
     AT_DEPTH = 24,
     AT_COLOR_TYPE = 25,
     AT_METHODS = 26, /* of compression, filtering and interlacing */
-    HEADER_END = 29,
+    HEADER_END = 33,
 };
-enum { COLOR_TYPE_RGB = 2, COLOR_TYPE_RGBA = 6 };
-enum row_filter { FILTER_NONE, FILTER_SUB, FILTER_UP, FILTER_AVERAGE, FILTER_PAETH };
 
-/* Some programs leave a little spare data after the pixels. */
-enum { MOST_SPARE_BYTES = 1024 * 1024 };
+struct chunk {
+    const unsigned char *type, *data;
+    size_t size;
+};
 
-static _Thread_local bool stb_met_bad_pixels; /* stb passes no context to inflate */
+/* The chunks that shape the pixels, in the order that they must have. */
+enum stage { AFTER_HEADER, AFTER_PALETTE, AFTER_ALPHAS, IN_PIXELS, AFTER_PIXELS };
 
-struct chunks {
+struct plain_png {
+    int depth, color_type;
+    enum stage stage;
+    uint32_t palette[PNG_MAX_PALETTE_LENGTH];
+    size_t color_count;
     struct bytes packed_rows;
-    bool is_plain; /* no chunk but the header bears on how to read them */
 };
 
-static uint32_t big_endian_at(const unsigned char *bytes)
+static bool is_named(struct chunk chunk, const char *name)
 {
-    return (uint32_t)bytes[0] << 24 | (uint32_t)bytes[1] << 16 | (uint32_t)bytes[2] << 8 | bytes[3];
+    return !memcmp(chunk.type, name, 4);
 }
 
-static bool read_chunks(struct encoded_image image, struct chunks *chunks, struct error *err)
+static bool has_right_sum(struct chunk chunk)
 {
-    for (size_t start = SIGNATURE_SIZE; start + CHUNK_FRAME_SIZE <= image.size;) {
-        size_t length = big_endian_at(image.data + start);
-        const unsigned char *type = image.data + start + 4;
-        if (length > image.size - start - CHUNK_FRAME_SIZE)
-            break;
-        if (!memcmp(type, "IEND", 4))
-            return true;
-        bool shapes_pixels = !(type[0] & ANCILLARY_BIT) || !memcmp(type, "tRNS", 4);
-        if (shapes_pixels &&
-            crc32_gzip_refl(0, type, length + 4) != big_endian_at(type + 4 + length))
-            return FAIL(err, "the PNG is damaged: a checksum is wrong at byte %zu", start);
-        if (!memcmp(type, "IDAT", 4) && chunks->is_plain)
-            bytes_append(&chunks->packed_rows, type + 4, length);
-        else if (shapes_pixels && start > SIGNATURE_SIZE)
-            chunks->is_plain = false;
-        start += CHUNK_FRAME_SIZE + length;
+    return libdeflate_crc32(0, chunk.type, 4 + chunk.size) ==
+           png_get_uint_32(chunk.data + chunk.size);
+}
+
+/* False if there is no whole chunk at `start`. */
+static bool find_chunk(struct encoded_image image, size_t start, struct chunk *chunk)
+{
+    if (start + CHUNK_FRAME_SIZE > image.size)
+        return false;
+    const unsigned char *bytes = image.data + start;
+    *chunk = (struct chunk){bytes + 4, bytes + 8, png_get_uint_32(bytes)};
+    for (int i = 0; i < 4; i++)
+        if (chunk->type[i] > 'z' || !isalpha(chunk->type[i]))
+            return false;
+    return chunk->size <= image.size - start - CHUNK_FRAME_SIZE;
+}
+
+static bool has_sound_header(struct encoded_image image)
+{
+    struct chunk header;
+    return find_chunk(image, AT_HEADER, &header) && !png_sig_cmp(image.data, 0, AT_HEADER) &&
+           is_named(header, "IHDR") && AT_HEADER + CHUNK_FRAME_SIZE + header.size == HEADER_END &&
+           has_right_sum(header);
+}
+
+static bool take_palette(struct plain_png *png, struct chunk chunk)
+{
+    png->color_count = chunk.size / 3;
+    if (png->stage != AFTER_HEADER || chunk.size % 3 || !png->color_count ||
+        png->color_count > 1U << png->depth)
+        return false;
+    for (size_t i = 0; i < PNG_MAX_PALETTE_LENGTH; i++)
+        png->palette[i] = COLOR_OPAQUE;
+    for (size_t i = 0; i < png->color_count; i++)
+        png->palette[i] =
+            rgba(chunk.data[3 * i], chunk.data[3 * i + 1], chunk.data[3 * i + 2], 255);
+    png->stage = AFTER_PALETTE;
+    return true;
+}
+
+static bool take_alphas(struct plain_png *png, struct chunk chunk)
+{
+    if (png->stage != AFTER_PALETTE || png->color_type != PNG_COLOR_TYPE_PALETTE ||
+        chunk.size > png->color_count)
+        return false;
+    for (size_t i = 0; i < chunk.size; i++)
+        png->palette[i] = with_alpha(png->palette[i], chunk.data[i]);
+    png->stage = AFTER_ALPHAS;
+    return true;
+}
+
+static bool take_pixels(struct plain_png *png, struct chunk chunk)
+{
+    bool lacks_palette = png->color_type == PNG_COLOR_TYPE_PALETTE && !png->color_count;
+    if (png->stage == AFTER_PIXELS || lacks_palette)
+        return false;
+    bytes_append(&png->packed_rows, chunk.data, chunk.size);
+    png->stage = IN_PIXELS;
+    return true;
+}
+
+static bool take_chunk(struct plain_png *png, struct chunk chunk)
+{
+    if (is_named(chunk, "IDAT"))
+        return has_right_sum(chunk) && take_pixels(png, chunk);
+    if (is_named(chunk, "PLTE"))
+        return has_right_sum(chunk) && take_palette(png, chunk);
+    if (is_named(chunk, "tRNS"))
+        return has_right_sum(chunk) && take_alphas(png, chunk);
+    if (png->stage == IN_PIXELS)
+        png->stage = AFTER_PIXELS;
+    return chunk.type[0] & ANCILLARY_BIT;
+}
+
+/* False if anything about the file is out of the ordinary. */
+static bool read_chunks(struct encoded_image image, struct plain_png *png)
+{
+    png->depth = image.data[AT_DEPTH];
+    png->color_type = image.data[AT_COLOR_TYPE];
+    bool is_indexed =
+        png->color_type == PNG_COLOR_TYPE_PALETTE && png->depth && 8 % png->depth == 0;
+    bool is_direct = png->depth == 8 && (png->color_type == PNG_COLOR_TYPE_RGB ||
+                                         png->color_type == PNG_COLOR_TYPE_RGBA);
+    if (!(is_indexed || is_direct) || memcmp(image.data + AT_METHODS, "\0\0\0", 3) != 0)
+        return false;
+    struct chunk chunk;
+    for (size_t start = HEADER_END; find_chunk(image, start, &chunk);
+         start += CHUNK_FRAME_SIZE + chunk.size) {
+        if (is_named(chunk, "IEND"))
+            return png->packed_rows.count > 0;
+        if (!take_chunk(png, chunk))
+            return false;
     }
-    return FAIL(err, "the PNG is truncated");
+    return false;
 }
 
-/* The channels of one pixel. Those of an RGB pixel are followed by one that is not used. */
-typedef uint8_t samples __attribute__((vector_size(4)));
-typedef int16_t lanes __attribute__((vector_size(8)));
-
-static inline lanes load(const void *bytes)
-{
-    samples pixel;
-    memcpy(&pixel, bytes, sizeof pixel);
-    return __builtin_convertvector(pixel, lanes);
-}
-
-static inline lanes choose(lanes mask, lanes if_set, lanes if_clear)
-{
-    return (if_set & mask) | (if_clear & ~mask);
-}
-
-static inline lanes magnitude(lanes value)
-{
-    lanes sign = value >> 15;
-    return (value ^ sign) - sign;
-}
-
-static inline lanes paeth_prediction(lanes left, lanes above, lanes corner)
-{
-    lanes to_left = magnitude(above - corner), to_above = magnitude(left - corner);
-    lanes to_corner = magnitude(left + above - corner - corner);
-    return choose((to_left > to_above) | (to_left > to_corner),
-                  choose(to_above > to_corner, corner, above), left);
-}
-
-/* Whether Paeth's filter only repeats the pixel to the left for the next BLANK_RUN pixels, as it
- * does in the blank parts of an atlas. */
-enum { BLANK_RUN = 8 };
-static inline bool starts_blank_run(const unsigned char *filtered, const uint32_t *above,
-                                    size_t pixel_size)
-{
-    static const unsigned char zeros[4 * BLANK_RUN];
-    return !memcmp(filtered, zeros, pixel_size * BLANK_RUN) &&
-           !memcmp(above - 1, above, sizeof *above * BLANK_RUN);
-}
-
-/* `out` may overlap `filtered`, if it starts far enough before. */
-static inline __attribute__((always_inline)) void
-unfilter_with(enum row_filter filter, const unsigned char *filtered, const uint32_t *row_above,
-              size_t width, size_t pixel_size, uint32_t *out)
-{
-    lanes left = {0}, corner = {0};
-    for (size_t x = 0; x < width; x++, filtered += pixel_size) {
-        while (filter == FILTER_PAETH && x % BLANK_RUN == 1 && x + BLANK_RUN < width &&
-               starts_blank_run(filtered, row_above + x, pixel_size)) {
-            for (size_t i = 0, color = out[x - 1]; i < BLANK_RUN; i++)
-                out[x + i] = (uint32_t)color;
-            x += BLANK_RUN;
-            filtered += pixel_size * BLANK_RUN;
-        }
-        lanes above = load(row_above + x);
-        lanes guess = filter == FILTER_NONE      ? (lanes){0}
-                      : filter == FILTER_SUB     ? left
-                      : filter == FILTER_UP      ? above
-                      : filter == FILTER_AVERAGE ? (left + above) >> 1
-                                                 : paeth_prediction(left, above, corner);
-        left = (load(filtered) + guess) & UINT8_MAX;
-        corner = above;
-        out[x] = (uint32_t) __builtin_convertvector(left, samples) |
-                 (pixel_size == 3 ? COLOR_OPAQUE : 0);
-    }
-}
-
-/* Gives each filter a loop of its own. False if the row's filter is not known. */
-static inline __attribute__((always_inline)) bool unfilter_row(const unsigned char *row,
-                                                               const uint32_t *above, size_t width,
-                                                               size_t pixel_size, uint32_t *out)
-{
-    enum row_filter filter = row[0];
-    if (filter == FILTER_NONE && pixel_size == 4)
-        memmove(out, row + 1, width * pixel_size);
-    else if (filter == FILTER_NONE)
-        unfilter_with(FILTER_NONE, row + 1, above, width, pixel_size, out);
-    else if (filter == FILTER_SUB)
-        unfilter_with(FILTER_SUB, row + 1, above, width, pixel_size, out);
-    else if (filter == FILTER_UP)
-        unfilter_with(FILTER_UP, row + 1, above, width, pixel_size, out);
-    else if (filter == FILTER_AVERAGE)
-        unfilter_with(FILTER_AVERAGE, row + 1, above, width, pixel_size, out);
-    else if (filter == FILTER_PAETH)
-        unfilter_with(FILTER_PAETH, row + 1, above, width, pixel_size, out);
-    return filter <= FILTER_PAETH;
-}
-
-/* The size of the rows, or 0 if they are damaged or need more room. */
-static size_t inflate_rows(const void *packed, size_t packed_size, bool has_header, void *rows,
-                           size_t room)
+/* False unless they have exactly that size. */
+static bool inflate_rows(struct bytes packed, unsigned char *rows, size_t size)
 {
     struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
     if (!inflater)
         memory_exhausted();
-    size_t size = 0;
     enum libdeflate_result result =
-        (has_header ? libdeflate_zlib_decompress : libdeflate_deflate_decompress)(
-            inflater, packed, packed_size, rows, room, &size);
+        libdeflate_zlib_decompress(inflater, packed.items, packed.count, rows, size, NULL);
     libdeflate_free_decompressor(inflater);
-    return result == LIBDEFLATE_SUCCESS ? size : 0;
+    return result == LIBDEFLATE_SUCCESS;
 }
 
-/* The rows are inflated towards the end of the bitmap's memory, where its pixels, which are no
- * smaller, never catch up with them. False if they are not exactly what the header calls for. */
-static bool unpack_plain(struct bytes packed, size_t pixel_size, struct bitmap *bitmap)
+static bool unfilter_direct(const unsigned char *rows, size_t pixel_size, struct bitmap *bitmap)
 {
-    size_t width = (size_t)bitmap->width, height = (size_t)bitmap->height;
-    size_t stride = 1 + width * pixel_size, lead = (4 - pixel_size) * width * height;
-    /* load() reads past the last RGB pixel. */
-    bitmap->pixels = allocate_unset(lead + stride * height + 1, 1);
-    unsigned char *rows = (unsigned char *)bitmap->pixels + lead;
-    bool sound =
-        inflate_rows(packed.items, packed.count, true, rows, stride * height) == stride * height;
-    rows[stride * height] = 0;
+    size_t width = (size_t)bitmap->width;
     uint32_t *zeros = allocate(width, sizeof *zeros), *out = bitmap->pixels;
-    for (size_t y = 0; sound && y < height; y++, rows += stride, out += width)
-        sound = pixel_size == 4 ? unfilter_row(rows, y ? out - width : zeros, width, 4, out)
-                                : unfilter_row(rows, y ? out - width : zeros, width, 3, out);
-    free(zeros);
-    if (!sound) {
-        free(bitmap->pixels);
-        bitmap->pixels = NULL;
+    bool sound = true;
+    for (int64_t y = 0; sound && y < bitmap->height; y++) {
+        sound = png_unfilter_colors(rows, y ? out - width : zeros, width, pixel_size, out);
+        rows += 1 + width * pixel_size;
+        out += width;
     }
+    free(zeros);
     return sound;
 }
 
-/* `initial_size` is that of a plain image. Interlacing takes less than three times as much. */
-char *stbi_zlib_decode_malloc_guesssize_headerflag(const char *buffer, int len, int initial_size,
-                                                   int *outlen, int parse_header)
+static bool unfilter_indexed(const struct plain_png *png, const unsigned char *rows,
+                             size_t row_size, struct bitmap *bitmap)
 {
-    const int64_t rooms[] = {initial_size, 3 * (int64_t)initial_size + MOST_SPARE_BYTES};
-    for (size_t i = 0; i < COUNT_OF(rooms); i++) {
-        size_t room = (size_t)clamp64(rooms[i], 0, INT_MAX);
-        char *rows = allocate_unset(room, 1);
-        *outlen = (int)inflate_rows(buffer, (size_t)len, parse_header, rows, room);
-        if (*outlen)
-            return rows;
-        free(rows);
+    unsigned char *two_rows = allocate(2, row_size);
+    bool sound = true;
+    for (int64_t y = 0; sound && y < bitmap->height; y++) {
+        unsigned char *indexes = two_rows + (y % 2 ? row_size : 0);
+        const unsigned char *above = two_rows + (y % 2 ? 0 : row_size);
+        sound = png_unfilter_bytes(rows, above, row_size, indexes);
+        look_up_indexes(indexes, png->depth, png->palette, (size_t)bitmap->width,
+                        bitmap->pixels + y * bitmap->width);
+        rows += 1 + row_size;
     }
-    stb_met_bad_pixels = true;
-    return NULL;
+    free(two_rows);
+    return sound;
+}
+
+/* The rows are inflated towards the end of the bitmap's memory, where its pixels, which are no
+ * smaller, never catch up with them. */
+static bool unpack_plain(const struct plain_png *png, struct bitmap *bitmap)
+{
+    size_t width = (size_t)bitmap->width, height = (size_t)bitmap->height;
+    bool is_indexed = png->color_type == PNG_COLOR_TYPE_PALETTE;
+    size_t pixel_size = png->color_type == PNG_COLOR_TYPE_RGB ? 3 : 4;
+    size_t row_size = is_indexed ? (width * (size_t)png->depth + 7) / 8 : width * pixel_size;
+    size_t rows_size = (1 + row_size) * height;
+    size_t lead = (width * sizeof *bitmap->pixels - row_size) * height;
+    /* One more byte is read after the last RGB pixel. */
+    bitmap->pixels = allocate_unset(lead + rows_size + 1, 1);
+    unsigned char *rows = (unsigned char *)bitmap->pixels + lead;
+    if (!inflate_rows(png->packed_rows, rows, rows_size))
+        return false;
+    rows[rows_size] = 0;
+    if (is_indexed)
+        return unfilter_indexed(png, rows, row_size, bitmap);
+    return unfilter_direct(rows, pixel_size, bitmap);
+}
+
+static bool decode_plain(struct encoded_image image, struct bitmap *bitmap)
+{
+    struct plain_png png = {0};
+    bool done = read_chunks(image, &png);
+    if (done)
+        done = unpack_plain(&png, bitmap);
+    free(png.packed_rows.items);
+    if (!done) {
+        free(bitmap->pixels);
+        bitmap->pixels = NULL;
+    }
+    return done;
+}
+
+static bool decode_with_libpng(struct encoded_image image, struct bitmap *bitmap, struct error *err)
+{
+    struct position size;
+    struct png_rows *rows = png_rows_from_memory(image.data, image.size, &size, err);
+    if (!rows)
+        return false;
+    bool sound = bitmap_set_size(bitmap, size.x, size.y, err);
+    if (sound && !image.size_only) {
+        bitmap->pixels = allocate_unset((size_t)(size.x * size.y), sizeof *bitmap->pixels);
+        for (int64_t y = 0; sound && y < size.y; y++)
+            sound = png_rows_next(rows, bitmap->pixels + y * size.x, err);
+    }
+    png_rows_free(rows);
+    return sound;
 }
 
 bool decode_png(struct encoded_image image, struct bitmap *bitmap, struct error *err)
 {
-    const unsigned char *file = image.data;
-    bool has_header = image.size > HEADER_END && !memcmp(file + AT_HEADER, "IHDR", 4);
-    struct chunks chunks = {
-        .is_plain =
-            has_header && !image.size_only && file[AT_DEPTH] == 8 &&
-            (file[AT_COLOR_TYPE] == COLOR_TYPE_RGB || file[AT_COLOR_TYPE] == COLOR_TYPE_RGBA) &&
-            !memcmp(file + AT_METHODS, "\0\0\0", 3),
-    };
-    /* stb hides why it refuses a header, and being too large is one reason. */
-    bool sound = read_chunks(image, &chunks, err) &&
-                 (!has_header || bitmap_set_size(bitmap, big_endian_at(file + AT_WIDTH),
-                                                 big_endian_at(file + AT_HEIGHT), err));
-    bool unpacked =
-        sound && chunks.is_plain && chunks.packed_rows.count &&
-        unpack_plain(chunks.packed_rows, file[AT_COLOR_TYPE] == COLOR_TYPE_RGB ? 3 : 4, bitmap);
-    free(chunks.packed_rows.items);
-    if (unpacked || !sound)
-        return unpacked;
-    stb_met_bad_pixels = false;
-    return decode_with_stb(image, bitmap, err) ||
-           (stb_met_bad_pixels && FAIL(err, "the PNG is damaged: its pixels do not unpack"));
+    if (has_sound_header(image)) {
+        if (!bitmap_set_size(bitmap, png_get_uint_32(image.data + AT_WIDTH),
+                             png_get_uint_32(image.data + AT_HEIGHT), err))
+            return false;
+        if (image.size_only || decode_plain(image, bitmap))
+            return true;
+    }
+    return decode_with_libpng(image, bitmap, err);
 }

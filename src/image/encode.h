@@ -4,6 +4,7 @@
 #include "base/geometry.h"
 #include "base/output_file.h"
 #include "base/progress.h"
+#include "image/format.h"
 
 /* Each is its number of bytes a pixel. Alpha is straight. */
 enum pixel_layout { LAYOUT_INDEXED = 1, LAYOUT_RGB = 3, LAYOUT_RGBA = 4 };
@@ -21,8 +22,6 @@ struct pixel_source {
     void (*fill)(void *context, int worker, struct rect area, unsigned char *out, size_t stride);
 };
 
-enum image_format { FORMAT_PNG, FORMAT_JPEG, FORMAT_BMP, FORMAT_TGA, FORMAT_WEBP, FORMAT_GIF };
-
 struct encode_options {
     enum image_format format;
     bool small;  /* spend time on a smaller file */
@@ -32,16 +31,6 @@ struct encode_options {
     const char *fingerprint; /* goes into the mark (see mark.h); may be NULL */
     struct progress progress;
 };
-
-/* By name or extension, in any case. False if we do not write it. */
-bool image_format_find(const char *name, enum image_format *format);
-/* Whether this is the extension of an image format that we do not write. */
-bool image_format_is_foreign(const char *extension);
-/* Fails, naming the limit, if the format cannot hold the picture. */
-bool image_format_check_size(const struct encode_options *options, int64_t width, int64_t height,
-                             struct error *err);
-/* Whether the file starts as images do. */
-bool file_looks_like_image(const char *path);
 
 /* Only PNG takes an indexed source, and only PNG and JPEG are written in bounded memory. */
 bool image_encode(const struct pixel_source *source, const struct encode_options *options,

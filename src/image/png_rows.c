@@ -13,7 +13,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { SIGNATURE_SIZE = 8, READ_SIZE = 64 * 1024 };
+enum { SIGNATURE_SIZE = 8, READ_SIZE = 64 * 1024, END_CHUNK = 0x49454e44 /* "IEND" */ };
 
 /* Where the pixels of one pass lie in the whole image. */
 struct lattice {
@@ -29,6 +29,8 @@ struct pass_reader {
 
 struct png_rows {
     int descriptor;
+    const unsigned char *data; /* the whole file, if there is no descriptor */
+    size_t data_size;
     struct error *err; /* of the call in progress */
     struct position size;
     int64_t next_row;
@@ -52,21 +54,34 @@ static void fail(png_structp png, const char *message)
     png_longjmp(png, 1);
 }
 
-static void ignore_warning(png_structp png, const char *message)
+/* libpng goes on after these flaws. Those that may have changed a pixel are made errors. */
+static void on_warning(png_structp png, const char *message)
 {
-    (void)png;
-    (void)message;
+    bool is_about_pixels = !strncmp(message, "IDAT", 4) && !strstr(message, "Too m") &&
+                           !strstr(message, "Extra compressed data");
+    if (is_about_pixels || !strcmp(message, "tRNS: CRC error"))
+        fail(png, message);
 }
 
 static void read_bytes(png_structp png, unsigned char *out, size_t count)
 {
     struct pass_reader *pass = png_get_io_ptr(png);
-    ssize_t got = pread(pass->rows->descriptor, out, count, pass->offset);
+    const struct png_rows *rows = pass->rows;
+    ssize_t got = 0;
+    if (!rows->data) {
+        got = pread(rows->descriptor, out, count, pass->offset);
+    } else if (count <= rows->data_size - (size_t)pass->offset) {
+        memcpy(out, rows->data + pass->offset, count);
+        got = (ssize_t)count;
+    }
     if (got != (ssize_t)count) {
-        error_set(pass->rows->err, "%s", got < 0 ? strerror(errno) : "the PNG is truncated");
+        error_set(rows->err, "%s", got < 0 ? strerror(errno) : "the PNG is truncated");
         png_longjmp(png, 1);
     }
     pass->offset += got;
+    /* The last chunk holds nothing for its checksum to guard. */
+    if (rows->data && png_get_io_chunk_type(png) == END_CHUNK)
+        png_set_crc_action(png, PNG_CRC_QUIET_USE, PNG_CRC_NO_CHANGE);
 }
 
 static void read_header(struct pass_reader *pass)
@@ -75,11 +90,13 @@ static void read_header(struct pass_reader *pass)
     png_set_read_fn(png, pass, read_bytes);
     png_set_compression_buffer_size(png, READ_SIZE);
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
-    /* Chunks that do not shape the pixels are only summed. Any fault that is left is an error. */
+    /* Chunks that do not shape the pixels are only summed. */
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
     png_set_chunk_malloc_max(png, 0);
-    png_set_crc_action(png, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);
-    png_set_benign_errors(png, 0);
+    png_set_crc_action(png, PNG_CRC_ERROR_QUIT,
+                       pass->rows->data ? PNG_CRC_WARN_DISCARD : PNG_CRC_ERROR_QUIT);
+    png_set_benign_errors(png, 1);
+    png_set_option(png, PNG_MAXIMUM_INFLATE_WINDOW, PNG_OPTION_ON);
     png_set_check_for_invalid_index(png, 0);
     png_read_info(png, pass->info);
     if (max64(png_get_image_width(png, pass->info), png_get_image_height(png, pass->info)) >
@@ -138,7 +155,7 @@ static bool start_pass(struct png_rows *rows, int number)
 {
     struct pass_reader *pass = &rows->passes[number];
     pass->rows = rows;
-    pass->png = png_create_read_struct(PNG_LIBPNG_VER_STRING, rows, fail, ignore_warning);
+    pass->png = png_create_read_struct(PNG_LIBPNG_VER_STRING, rows, fail, on_warning);
     pass->info = png_create_info_struct(pass->png);
     if (!pass->info)
         memory_exhausted();
@@ -166,10 +183,12 @@ static void read_palette(struct png_rows *rows, png_structp png, png_infop info)
                                            : COLOR_OPAQUE;
 }
 
-struct png_rows *png_rows_new(int descriptor, struct position *size, struct error *err)
+/* `source` has only the members that say where the file is. */
+static struct png_rows *start(const struct png_rows *source, struct position *size,
+                              struct error *err)
 {
     struct png_rows *rows = allocate(1, sizeof *rows);
-    rows->descriptor = descriptor;
+    *rows = *source;
     rows->err = err;
     if (!start_pass(rows, 0)) {
         png_rows_free(rows);
@@ -186,6 +205,17 @@ struct png_rows *png_rows_new(int descriptor, struct position *size, struct erro
     if (rows->channels == 1)
         read_palette(rows, png, info);
     return rows;
+}
+
+struct png_rows *png_rows_new(int descriptor, struct position *size, struct error *err)
+{
+    return start(&(struct png_rows){.descriptor = descriptor}, size, err);
+}
+
+struct png_rows *png_rows_from_memory(const unsigned char *data, size_t data_size,
+                                      struct position *size, struct error *err)
+{
+    return start(&(struct png_rows){.data = data, .data_size = data_size}, size, err);
 }
 
 void png_rows_free(struct png_rows *rows)

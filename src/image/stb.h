@@ -1,12 +1,8 @@
 /* stb.h: stb_image and stb_image_write, configured alike for their users and for stb.c. */
 #pragma once
 
-/* The formats left out have known faults. */
-#define STBI_ONLY_PNG
-#define STBI_ONLY_BMP
-#define STBI_ONLY_GIF
+/* Its readers of other formats refuse or misread ordinary files. */
 #define STBI_ONLY_TGA
-#define STBI_NO_ZLIB /* decode_png.c inflates instead */
 #define STBI_NO_LINEAR
 #define STBI_NO_STDIO
 #define STBI_MAX_DIMENSIONS (1 << 28)

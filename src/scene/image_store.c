@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/pipeline.h"
 #include "base/stated_limits.h"
+#include "image/format.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -129,15 +130,16 @@ static void decode_bytes(struct image_store *store, struct stored_image *image,
 {
     struct error cause;
     struct bitmap size;
-    if (!encoded.size_only &&
-        image_decode((struct encoded_image){encoded.data, encoded.size, true}, &size, &cause)) {
-        free(size.pixels);
+    struct encoded_image header = encoded;
+    header.size_only = true;
+    /* The limit is on work, so it is checked before decoding. Headers cost next to nothing. */
+    if (!encoded.size_only && image_decode(header, &size, &cause)) {
         if (!count_pixels(store, image, size))
             return;
     }
     if (image_decode(encoded, &image->bitmap, &cause))
         return;
-    if (!image->source.data && !image_is_svg(encoded) &&
+    if (!image->source.data && !image_format_recognise(encoded.data, encoded.size) &&
         store->map_painter.applies_to(image->source.path)) {
         image->state = IMAGE_IS_MAP;
         return;

@@ -95,7 +95,7 @@ print(i + 1)')
     checks 0 '*1 updated' map.tmx --golden bad.png -u
     cmp bad.png expected.png
     echo 'version https://git-lfs.github.com/spec/v1' >bad.png
-    fails_cleanly "bad.png: it is a Git LFS pointer*" "$TMRENDER" check map.tmx --golden bad.png -u
+    fails_cleanly "bad.png: this is a Git LFS pointer*" "$TMRENDER" check map.tmx --golden bad.png -u
     fails_cleanly 'tiles.png: refusing to overwrite an input*' "$TMRENDER" check map.tmx --golden tiles.png -u
 }
 

@@ -22,7 +22,7 @@ all_fail() {
 @test "an image that is damaged within is an error" {
     python_script damaged_images
     all_fail damaged
-    grep -q 'adler.png: the PNG is damaged: its pixels do not unpack' said
+    grep -q 'adler.png: the PNG is damaged: IDAT: incorrect data check' said
     grep -q 'scans.jpg: the JPEG passes the limit of 500 scans' said
     grep -q 'rows.gif: the GIF is damaged: it lacks some of its pixels' said
 }

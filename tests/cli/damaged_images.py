@@ -17,6 +17,8 @@ MAP = ('<map orientation="orthogonal" width="1" height="1" tilewidth="32" tilehe
        '<imagelayer name="Picture"><image source="{}"/></imagelayer></map>')
 SVG = b'<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><rect width="5" height="5"/></svg>'
 TGA_FOOTER_SIZE = 26
+# A file that lacks no more than these has all its pixels.
+END_MARK_SIZES = {".jpg": 2, ".gif": 2}
 KINDS: dict[str, tuple[str, dict[str, Any]]] = {
     "rgba.png": ("RGBA", {}), "indexed.png": ("P", {}),
     "baseline.jpg": ("RGB", {}), "grey.jpg": ("L", {}), "progressive.jpg": ("RGB", {"progressive": True}),
@@ -40,7 +42,8 @@ def whole_images() -> dict[str, bytes]:
     return images
 
 
-def cut_lengths(size: int) -> set[int]:
+def cut_lengths(name: str, data: bytes) -> set[int]:
+    size = len(data) - END_MARK_SIZES.get(Path(name).suffix, 0)
     return {*range(min(size, 24)), *range(0, size, size // 40 + 1), *range(size - 12, size)}
 
 
@@ -64,14 +67,19 @@ def damaged_images(images: dict[str, bytes]) -> Iterator[tuple[str, bytes]]:
     yield "stream.png", with_png_data(png, data[:-20])
     yield "rows.png", with_png_data(png, zlib.compress(zlib.decompress(data)[:-1]))
     yield "filter.png", with_png_data(png, zlib.compress(b"\5" + zlib.decompress(data)[1:]))
-    yield "bomb.png", with_png_data(png, zlib.compress(bytes(1 << 23)))
+    indexed = images["indexed.png"]
+    alphas = chunk(b"tRNS", b"\0")[:-1] + b"?"
+    yield "alphas.png", indexed[:indexed.index(b"IDAT") - 4] + alphas + indexed[indexed.index(b"IDAT") - 4:]
+    yield "split.png", (png[:png.index(b"IDAT") - 4] + chunk(b"IDAT", data[:50]) + chunk(b"tEXt", b"a\0b")
+                        + chunk(b"IDAT", data[50:]) + chunk(b"IEND", b""))
     for name in "baseline.jpg", "progressive.jpg":
         jpeg = images[name]
         yield f"no-scan-{name}", jpeg[:jpeg.index(b"\xff\xda")] + b"\xff\xd9"
         yield f"short-scan-{name}", jpeg[:-40] + b"\xff\xd9"
+    yield "lost-scan.jpg", images["progressive.jpg"][:images["progressive.jpg"].rindex(b"\xff\xc4")]
     yield "scans.jpg", with_first_scan_repeated(images["progressive.jpg"], 501)
     gif = images["plain.gif"]
-    yield "block.gif", gif[:-1] + b"?;"
+    yield "block.gif", gif.replace(b",\0\0\0\0", b"?\0\0\0\0")
     yield "rows.gif", gif.replace(b"\x15\0\x12\0", b"\x15\0\x13\0")
 
 
@@ -85,7 +93,7 @@ def main() -> None:
     images = whole_images()
     for name, data in images.items():
         write("whole", name, data)
-        for length in cut_lengths(len(data)):
+        for length in cut_lengths(name, data):
             write("cut", f"{len(data) - length}-less-{name}", data[:length])
     for name, data in damaged_images(images):
         write("damaged", name, data)

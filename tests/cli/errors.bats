@@ -74,9 +74,9 @@ damage_cases() {
 
 @test "an atlas with one wrong byte, or a Git LFS pointer in its place" {
     printf '?' | dd of=tiles.png bs=1 seek=50 conv=notrunc status=none
-    cannot_render '*tiles.png: the PNG is damaged: a checksum is wrong*' map.tmx
+    cannot_render '*tiles.png: the PNG is damaged: IDAT*' map.tmx
     echo 'version https://git-lfs.github.com/spec/v1' >tiles.png
-    cannot_render '*tiles.png: it is a Git LFS pointer*git lfs pull*' map.tmx
+    cannot_render '*tiles.png: this is a Git LFS pointer*git lfs pull*' map.tmx
 }
 
 @test "only regular files are read through a map" {

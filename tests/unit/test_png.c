@@ -191,7 +191,7 @@ static void atlases_decode_to_what_libpng_wrote_under_every_filter(void **state)
             write_with_libpng(colors, size, has_alpha, filters[round % COUNT_OF(filters)]);
         struct error err;
         struct bitmap straight, premultiplied;
-        struct encoded_image image = {file.items, file.count, false};
+        struct encoded_image image = {.data = file.items, .size = file.count};
         assert_true(image_decode_straight(image, &straight, &err));
         assert_true(image_decode(image, &premultiplied, &err));
         for (int64_t i = 0; i < size.x * size.y; i++) {

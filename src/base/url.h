@@ -1,0 +1,13 @@
+/* url.h: tells URLs from paths, where a file names another. No URL is ever opened. */
+#pragma once
+
+#include "base/memory.h"
+
+#include <stdbool.h>
+
+#define URL_REFUSAL "it is a URL, and only files are read; give the path of a file"
+
+/* Whether it starts with "data:", "file:" or any "SCHEME://". A drive's letter is no scheme. */
+bool reference_is_url(const char *reference);
+/* As much of it as a message should show. */
+const char *url_shortened(struct arena *arena, const char *url);

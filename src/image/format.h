@@ -1,0 +1,67 @@
+/* format.h: the one table of image formats: what each is called, how its files start, what reads
+ * and writes it, and how large a picture it holds. */
+#pragma once
+
+#include "base/error.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+/* Those that have a writer come first. */
+enum image_format {
+    FORMAT_PNG,
+    FORMAT_JPEG,
+    FORMAT_BMP,
+    FORMAT_TGA,
+    FORMAT_WEBP,
+    FORMAT_GIF,
+    FORMAT_SVG,
+    FORMAT_ASEPRITE,
+};
+
+struct bitmap;
+struct encoded_image;
+struct encode_options;
+struct output_file;
+struct pixel_source;
+
+/* The first bytes of a file. A '?' stands for any byte. */
+struct signature {
+    const char *bytes;
+    size_t size;
+};
+
+struct format_spec {
+    const char *name;
+    const char *extensions[4]; /* the usual one first; unused places are NULL */
+    struct signature signatures[3];
+    /* For a format that no signature is enough to tell. It is asked only if none matches. */
+    bool (*is_plausible)(const unsigned char *data, size_t size);
+
+    /* NULL for a format that is known only so that it can be refused by name. */
+    bool (*decode)(struct encoded_image image, struct bitmap *bitmap, struct error *err);
+    bool decodes_premultiplied;
+
+    /* NULL if we do not write it. The limits are the writer's. */
+    bool (*encode)(const struct pixel_source *source, const struct encode_options *options,
+                   struct output_file *file, struct error *err);
+    int64_t max_side, max_pixels;
+};
+
+const struct format_spec *image_format_get(enum image_format format);
+/* By the content of a file. NULL if it is no known image. */
+const struct format_spec *image_format_recognise(const unsigned char *data, size_t size);
+/* By extension, in any case. NULL if it is no known image's. */
+const struct format_spec *image_format_of_extension(const char *extension);
+/* Adds "PNG, JPEG, ... or SVG" to the message: the formats that can be read. */
+void image_format_list_readable(struct error *err);
+
+/* By name or extension, in any case. False if we do not write it. */
+bool image_format_find(const char *name, enum image_format *format);
+/* Whether this is the extension of an image format that we do not write. */
+bool image_format_is_foreign(const char *extension);
+/* Fails, naming the limit, if the format cannot hold the picture. */
+bool image_format_check_size(const struct encode_options *options, int64_t width, int64_t height,
+                             struct error *err);
+/* Whether the file starts as an image of a format that we write. */
+bool file_looks_like_image(const char *path);
