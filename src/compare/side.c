@@ -44,8 +44,10 @@ struct side *side_of_scene(const struct scene *scene, const struct encode_option
 {
     int threads = options->threads;
     struct encode_options limits = {.format = FORMAT_PNG, .most_pixels = options->most_pixels};
-    if (!image_format_check_size(&limits, scene->size.x, scene->size.y, err))
+    if (!image_format_check_size(&limits, scene->size.x, scene->size.y, err)) {
+        scene_explain_size(scene, err);
         return NULL;
+    }
     struct side *side = side_of_nothing();
     struct position size = side->size = scene->size;
     side->picture = picture_new(scene, LAYOUT_RGBA, threads);

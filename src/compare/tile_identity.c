@@ -107,7 +107,7 @@ uint64_t tile_identity(const struct tile_identities *identities, enum version ve
     const struct known_tilesets *known = &identities->known[version];
     const struct tileset_entry *entry = tileset_list_find(tilesets, gid);
     if (!entry)
-        return known->map->unowned_gids_are_empty ? 0 : gid;
+        return gid;
     uintptr_t address = (uintptr_t)entry->tileset;
     const uint64_t *number = dictionary_find(known->by_address, &address, sizeof address);
     return *number << 32 | (gid - entry->first_gid);

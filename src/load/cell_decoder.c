@@ -33,7 +33,7 @@ struct cell_decoder {
         size_t filled;      /* bytes of `gids` */
         bool within_stream; /* compressed data has begun and not ended */
         struct base64 base64;
-        bool has_digits; /* of a CSV `number` */
+        bool has_digits, is_negative; /* of a CSV `number` */
         uint64_t number;
     } run;
 };
@@ -111,7 +111,7 @@ void cell_decoder_begin(struct cell_decoder *decoder, struct node *layer, struct
         decoder->run.declared = declared <= decoder->run.most_cells;
         if (decoder->run.declared)
             decoder->run.most_cells = declared;
-        else if (sized != layer || !node_flag(document->root, "infinite", false))
+        else if (sized != layer || !node_strict_flag(document, document->root, "infinite"))
             fail_past_limit(decoder);
     }
 }
@@ -157,19 +157,38 @@ void cell_decoder_add_gid(struct cell_decoder *decoder, const char *digits, size
 {
     if (decoder->document->skips_cells)
         return;
-    uint64_t gid = 0;
-    size_t i = 0;
+    int64_t gid = 0;
+    bool is_negative = length > 1 && digits[0] == '-';
+    size_t i = is_negative;
     for (; i < length && digits[i] >= '0' && digits[i] <= '9' && gid <= UINT32_MAX; i++)
-        gid = gid * 10 + (uint64_t)(digits[i] - '0');
+        gid = gid * 10 + (digits[i] - '0');
+    if (is_negative)
+        gid = -gid;
     /* Programs that keep numbers as floating point write "7.0". */
-    if (i && i < length && digits[i] == '.')
+    if (i > is_negative && i < length && digits[i] == '.')
         for (i++; i < length && digits[i] == '0';)
             i++;
-    if (i == length && gid <= UINT32_MAX)
+    if (i == length && is_gid(gid))
         push_gid(decoder, (uint32_t)gid);
     else
         FAIL_RUN(decoder, "cell %zu is '%.*s', but must be a whole number from 0 to %" PRIu32,
                  next_cell_number(decoder), (int)min64((int64_t)length, 40), digits, UINT32_MAX);
+}
+
+static void push_negative_gid(struct cell_decoder *decoder, uint64_t magnitude)
+{
+    char digits[32];
+    cell_decoder_add_gid(decoder, digits,
+                         (size_t)snprintf(digits, sizeof digits, "-%" PRIu64, magnitude));
+    decoder->run.is_negative = false;
+}
+
+static inline void push_csv_number(struct cell_decoder *decoder, uint64_t number)
+{
+    if (decoder->run.is_negative)
+        push_negative_gid(decoder, number);
+    else
+        push_gid(decoder, (uint32_t)number);
 }
 
 /* As in Tiled, white space means nothing, even inside a number. */
@@ -188,9 +207,11 @@ static void add_csv(struct cell_decoder *decoder, const char *text, size_t lengt
                 return;
             }
         } else if (c == ',' && has_digits) {
-            push_gid(decoder, (uint32_t)number);
+            push_csv_number(decoder, number);
             has_digits = false;
             number = 0;
+        } else if (c == '-' && !has_digits && !decoder->run.is_negative) {
+            decoder->run.is_negative = true;
         } else if (c != '\n' && c != ' ' && c != '\r' && c != '\t') {
             FAIL_RUN(decoder, "unexpected '%c' in the CSV data, at cell %zu", c,
                      next_cell_number(decoder));
@@ -306,7 +327,9 @@ void cell_decoder_add_text(struct cell_decoder *decoder, const char *text, size_
 void cell_decoder_end(struct cell_decoder *decoder)
 {
     if (decoder->run.has_digits)
-        push_gid(decoder, (uint32_t)decoder->run.number);
+        push_csv_number(decoder, decoder->run.number);
+    else if (decoder->run.is_negative)
+        FAIL_RUN(decoder, "the CSV data ends with '-'");
     flush(decoder);
     if (decoder->run.within_stream)
         FAIL_RUN(decoder, "the %s data is truncated", compression_names[decoder->run.compression]);

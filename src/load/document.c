@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 const char *const document_kinds[] = {"map", "tileset", "template", "world", NULL};
 
@@ -101,21 +102,6 @@ static bool parse_whole_text(const char *text, double *value)
     return rest && !rest[strspn(rest, " \t\r\n")];
 }
 
-bool node_flag(const struct node *node, const char *name, bool fallback)
-{
-    double value;
-    const char *text = node_string(node, name, NULL);
-    return text && parse_whole_text(text, &value) ? value != 0 : fallback;
-}
-
-uint32_t node_color(const struct node *node, const char *name, uint32_t fallback)
-{
-    const char *text = node_string(node, name, NULL);
-    if (text)
-        color_parse(text, &fallback);
-    return fallback;
-}
-
 double node_real(struct document *document, const struct node *node, const char *name,
                  double fallback)
 {
@@ -152,18 +138,87 @@ int64_t node_integer(struct document *document, const struct node *node, const c
     return node_integer_in(document, node, name, fallback, INT32_MIN, INT32_MAX);
 }
 
-int node_choice(const struct node *node, const char *name, const char *const *choices)
-{
-    int choice = name_find(choices, node_string(node, name, ""));
-    return choice < 0 ? 0 : choice;
-}
-
 int node_strict_choice(struct document *document, const struct node *node, const char *name,
                        const char *const *choices)
 {
     const char *text = node_string(node, name, choices[0]);
-    if (name_find(choices, text) < 0)
-        document_fail(document, node->line, "unknown %s '%s'; expected %s", name, text,
-                      name_alternatives(&document->arena, choices));
-    return node_choice(node, name, choices);
+    int choice = name_find(choices, text);
+    if (choice >= 0)
+        return choice;
+    document_fail(document, node->line, "unknown %s '%s'; expected %s", name, text,
+                  name_alternatives(&document->arena, choices));
+    return 0;
+}
+
+const char *describe_unreadable(struct document *document, const struct node *node,
+                                const char *name, const char *expected)
+{
+    return arena_format(document->model, "%s:%d: %s %s is '%.40s', but must be %s", document->path,
+                        node->line, node->name, name, node_string(node, name, ""), expected);
+}
+
+bool node_flag(struct document *document, const struct node *node, const char *name, bool fallback,
+               const char **unreadable)
+{
+    double value;
+    const char *text = node_string(node, name, NULL);
+    if (!text)
+        return fallback;
+    if (parse_whole_text(text, &value))
+        return value != 0;
+    /* Tiled ignores the words, which does no harm where they say what it assumes. */
+    if (strcasecmp(text, fallback ? "true" : "false") != 0)
+        *unreadable = describe_unreadable(
+            document, node, name, document->is_json ? "true or false, without quotes" : "0 or 1");
+    return fallback;
+}
+
+bool node_strict_flag(struct document *document, const struct node *node, const char *name)
+{
+    const char *unreadable = NULL;
+    bool flag = node_flag(document, node, name, false, &unreadable);
+    if (unreadable && !document->failed) {
+        document->failed = true;
+        error_set(document->err, "%s", unreadable);
+    }
+    return flag;
+}
+
+uint32_t node_color(struct document *document, const struct node *node, const char *name,
+                    uint32_t fallback, const char **unreadable)
+{
+    const char *text = node_string(node, name, NULL);
+    if (text && !color_parse(text, &fallback))
+        *unreadable = describe_unreadable(document, node, name, "a colour such as #80c040");
+    return fallback;
+}
+
+double node_lenient_real(struct document *document, const struct node *node, const char *name,
+                         double fallback, const char **unreadable)
+{
+    double value = fallback;
+    const char *text = node_string(node, name, NULL);
+    if (!text || parse_whole_text(text, &value))
+        return value;
+    *unreadable = describe_unreadable(document, node, name, "a number such as 0.5");
+    return fallback;
+}
+
+int node_choice(struct document *document, const struct node *node, const char *name,
+                const char *const *choices, const char **unreadable)
+{
+    int choice = name_find(choices, node_string(node, name, choices[0]));
+    if (choice >= 0)
+        return choice;
+    *unreadable =
+        describe_unreadable(document, node, name, name_alternatives(&document->arena, choices));
+    return 0;
+}
+
+void check_letter_case(struct document *document, int line, const char *name,
+                       const char *const *names)
+{
+    for (; *names; names++)
+        if (!strcasecmp(name, *names) && strcmp(name, *names) != 0)
+            document_fail(document, line, "'%s' must be written '%s'", name, *names);
 }

@@ -19,7 +19,7 @@ struct node {
     struct node *parent, *first_child, *last_child, *next;
     int line;
     bool in_array;                 /* JSON only */
-    const char *text;              /* of <text> and of an image's <data>; else NULL */
+    const char *text;              /* of <text>, an image's <data> and a class's useAs */
     struct cells *cells;           /* of a layer */
     size_t first_cell, cell_count; /* of <data> and <chunk>, within their layer's cells */
 };
@@ -35,6 +35,9 @@ struct document {
     struct arena arena; /* holds the tree */
     struct node *root;
     bool skips_cells, is_json, failed;
+    /* Two causes of failure. */
+    bool is_placeholder; /* the file is empty, an LFS pointer, or in a merge conflict */
+    bool is_foreign;     /* it is another editor's */
     int64_t cell_total;
 };
 
@@ -57,9 +60,6 @@ size_t node_count_children(const struct node *node, const char *name);
 /* An attribute that is absent or empty gives `fallback`. */
 const char *node_string(const struct node *node, const char *name, const char *fallback);
 bool node_has(const struct node *node, const char *name);
-/* As in Tiled, what is not an integer gives `fallback` too. */
-bool node_flag(const struct node *node, const char *name, bool fallback);
-uint32_t node_color(const struct node *node, const char *name, uint32_t fallback);
 /* These fail on a value that is not a number of their kind and range. */
 double node_real(struct document *document, const struct node *node, const char *name,
                  double fallback);
@@ -68,11 +68,40 @@ int64_t node_integer_in(struct document *document, const struct node *node, cons
 /* Any 32-bit signed value. */
 int64_t node_integer(struct document *document, const struct node *node, const char *name,
                      int64_t fallback);
-/* The value's place in NULL-terminated `choices`; 0 if it is absent or unknown. */
-int node_choice(const struct node *node, const char *name, const char *const *choices);
-/* The same, but an unknown value fails. */
+/* The value's place in NULL-terminated `choices`, or 0 if it is absent. An unknown one fails. */
 int node_strict_choice(struct document *document, const struct node *node, const char *name,
                        const char *const *choices);
+
+/* These are for values that only some pictures depend on. One that cannot be read gives the
+ * fallback, as in Tiled, and sets `*unreadable` to a message that lasts as long as the model. */
+bool node_flag(struct document *document, const struct node *node, const char *name, bool fallback,
+               const char **unreadable);
+uint32_t node_color(struct document *document, const struct node *node, const char *name,
+                    uint32_t fallback, const char **unreadable);
+double node_lenient_real(struct document *document, const struct node *node, const char *name,
+                         double fallback, const char **unreadable);
+/* The fallback is 0. */
+int node_choice(struct document *document, const struct node *node, const char *name,
+                const char *const *choices, const char **unreadable);
+/* Such a message. `expected` says what the value must be. */
+const char *describe_unreadable(struct document *document, const struct node *node,
+                                const char *name, const char *expected);
+/* A flag that decides how the file is read, so that an unreadable one fails. */
+bool node_strict_flag(struct document *document, const struct node *node, const char *name);
+
+/* Fails if `name` is one of the format's `names` in another letter case, since all that it holds
+ * would be passed over as unknown. */
+void check_letter_case(struct document *document, int line, const char *name,
+                       const char *const *names);
+
+/* Programs that have only signed integers write a flipped tile's gid as a negative number. Those
+ * from this one to -1 would be tiles of no real tileset. */
+#define LOWEST_PLAIN_NUMBER (-(INT64_C(1) << 27))
+
+static inline bool is_gid(int64_t number)
+{
+    return number < 0 ? number >= INT32_MIN && number < LOWEST_PLAIN_NUMBER : number <= UINT32_MAX;
+}
 
 /* Reads a number within the limit on coordinates from the start of `text`; NULL if there is
  * none, else the rest. */

@@ -7,20 +7,35 @@
 #include <strings.h>
 #include <unistd.h>
 
-static const char *kind_by_content(const char *path)
+struct content {
+    const char *kind; /* NULL if it is not Tiled's */
+    bool is_placeholder;
+};
+
+static struct content read_content(const char *path)
 {
     struct error ignored;
     struct arena model = {0};
     struct document document = {
         .path = path, .model = &model, .err = &ignored, .skips_cells = true};
     int descriptor = file_open_unconfined(path, &ignored);
+    if (descriptor < 0)
+        return (struct content){NULL, access(path, F_OK) != 0};
     bool whole = document_parse(&document, descriptor);
     int kind = document.root ? name_find(document_kinds, document.root->name) : -1;
     arena_free(&document.arena);
     arena_free(&model);
     close(descriptor);
+    struct content content = {kind >= 0 ? document_kinds[kind] : NULL, document.is_placeholder};
     /* A damaged map is still someone's work. XML tells what it is by its root, but JSON cannot. */
-    return kind >= 0 ? document_kinds[kind] : document.is_json && !whole ? "map" : NULL;
+    if (!content.kind && document.is_json && !whole && !document.is_foreign)
+        content.kind = "map";
+    return content;
+}
+
+bool file_is_placeholder(const char *path)
+{
+    return read_content(path).is_placeholder;
 }
 
 const char *tiled_file_kind(const char *path)
@@ -31,7 +46,7 @@ const char *tiled_file_kind(const char *path)
     for (size_t i = 0; i < COUNT_OF(by_extension); i++)
         if (!strcasecmp(path_extension(path), by_extension[i][0]))
             return by_extension[i][1];
-    return file_looks_like_document(path) ? kind_by_content(path) : NULL;
+    return file_looks_like_document(path) ? read_content(path).kind : NULL;
 }
 
 bool has_image_extension(const char *path)

@@ -5,6 +5,9 @@
 
 /* "map", "tileset", "template" or "world", by the file's name or else its content; or NULL. */
 const char *tiled_file_kind(const char *path);
+/* Whether it is empty, an LFS pointer, in a merge conflict or a dangling link, so that its content
+ * does not tell what it was. */
+bool file_is_placeholder(const char *path);
 /* Of a format that can be read. */
 bool has_image_extension(const char *path);
 /* Whether a file that is named as an image may really be a map. */

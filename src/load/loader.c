@@ -76,6 +76,8 @@ static bool is_meant_as_map(const struct document *document)
 {
     const struct node *root = document->root;
     bool has_size = node_has(root, "height") || node_has(root, "tilewidth");
+    if (document->is_foreign)
+        return false;
     if (!document->is_json)
         return node_is(root, "map") && has_size;
     if (node_has(root, "type"))

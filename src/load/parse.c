@@ -1,10 +1,13 @@
 #include "load/parse.h"
 
+#include "base/git_marks.h"
 #include "base/path.h"
 
+#include <ctype.h>
 #include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 enum { READ_SIZE = 64 * 1024 };
@@ -52,8 +55,16 @@ static size_t find_first_character(const struct bytes *start)
 
 static int first_character(const struct bytes *start)
 {
-    size_t place = find_first_character(start);
-    return place < start->count ? start->items[place] : 0;
+    static const char before_number[] = "{ \t\r\n";
+    size_t place = find_first_character(start), next = place;
+    if (place == start->count)
+        return 0;
+    while (next < start->count && memchr(before_number, start->items[next], sizeof before_number))
+        next++;
+    /* No JSON object starts with a number, so such braces are those of an array in C or Lua. */
+    bool is_array = next > place && next < start->count &&
+                    (isdigit(start->items[next]) || start->items[next] == '-');
+    return is_array ? '[' : start->items[place];
 }
 
 static bool starts_document(int character)
@@ -92,10 +103,57 @@ void input_begin_text(struct input *input, struct document *document)
     input_drop(input, find_first_character(&input->buffer));
 }
 
+/* Replaces a failure that is only the symptom of `cause`. */
+static void fail_instead(struct document *document, const char *cause)
+{
+    document->failed = false;
+    document_fail(document, 0, "%s", cause);
+}
+
+/* Each is known by a member of its JSON, or of its XML root, that no file of Tiled's has. */
+static void refuse_other_editors(struct document *document)
+{
+    static const char ldtk[] =
+        "this is a file of LDtk's, not of Tiled's; LDtk can export TMX files";
+    static const char ogmo[] = "this is a file of Ogmo Editor's, not of Tiled's";
+    static const char *const marks[][2] = {{"__header__", ldtk},     {"jsonVersion", ldtk},
+                                           {"layerInstances", ldtk}, {"uniqueIdentifer", ldtk},
+                                           {"ogmoVersion", ogmo},    {"OgmoVersion", ogmo}};
+    const struct node *root = document->root;
+    if (node_has(root, "orientation"))
+        return;
+    const char *cause = strcasecmp(path_extension(document->path), "oel") ? NULL : ogmo;
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        if (node_has(root, marks[i][0]) || node_child(root, marks[i][0]))
+            cause = marks[i][1];
+    document->is_foreign = cause;
+    if (cause)
+        fail_instead(document, cause);
+}
+
+void input_blame_git(struct input *input, struct document *document)
+{
+    enum { OVERLAP = 16 }; /* more than the mark of a conflict */
+    struct error cause;
+    bool found = find_git_marks(input->buffer.items, input->buffer.count, &cause);
+    /* The parser may be past the mark, so a file is read again as far as it had got. */
+    off_t end = lseek(input->descriptor, 0, SEEK_CUR);
+    unsigned char *piece = allocate_unset(READ_SIZE + OVERLAP, 1);
+    for (off_t start = 0; !found && start < end; start += READ_SIZE) {
+        ssize_t size = pread(input->descriptor, piece, READ_SIZE + OVERLAP, start);
+        found = size > 0 && find_git_marks(piece, (size_t)size, &cause);
+    }
+    free(piece);
+    document->is_placeholder |= found;
+    if (found)
+        fail_instead(document, cause.message);
+}
+
 static void parse_input(struct document *document, struct input *input)
 {
     int first = first_character(&input->buffer);
     if (!starts_document(first)) {
+        document->is_placeholder = !first;
         document_fail(document, 0,
                       first ? "not a file of Tiled's: it is neither XML nor JSON"
                             : "the file is empty");
@@ -110,6 +168,8 @@ static void parse_input(struct document *document, struct input *input)
         parse_xml(document, input);
     if (!document->root)
         document_fail(document, 0, "the file has no content");
+    else
+        refuse_other_editors(document);
     if (document->is_json && !document->failed)
         reshape_json(document);
 }
@@ -119,6 +179,8 @@ bool document_parse(struct document *document, int descriptor)
     struct input input = {.descriptor = descriptor, .line = 1};
     if (input_read_more(&input, document))
         parse_input(document, &input);
+    if (document->failed)
+        input_blame_git(&input, document);
     free(input.buffer.items);
     return !document->failed;
 }

@@ -7,7 +7,7 @@
 /* `document` has its path, model and err set. Its arena is to be freed whatever the result. */
 bool document_parse(struct document *document, int descriptor);
 /* The first character of a regular file, past a byte-order mark and white space. 0 if there is
- * none, and -1 if it cannot be read. */
+ * none, -1 if it cannot be read, and '[' for braces that open an array of numbers. */
 int file_first_character(const char *path);
 /* Whether the regular file at `path` starts as XML, JSON or Tiled's JavaScript export does. */
 bool file_looks_like_document(const char *path);
@@ -31,6 +31,8 @@ struct input {
 bool input_read_more(struct input *input, struct document *document);
 /* Converts UTF-16, and drops a byte-order mark and white space from the front of the buffer. */
 void input_begin_text(struct input *input, struct document *document);
+/* If an LFS pointer or a merge conflict is why the document has failed, says that instead. */
+void input_blame_git(struct input *input, struct document *document);
 /* Takes `count` bytes from the front of the buffer. */
 void input_drop(struct input *input, size_t count);
 int count_lines(const unsigned char *text, size_t length);

@@ -2,6 +2,7 @@
  * such node for each, and other members become attributes. */
 #include "load/base64.h"
 #include "load/cell_decoder.h"
+#include "load/json_text.h"
 #include "load/parse.h"
 
 #include <string.h>
@@ -11,6 +12,7 @@ struct json_parser {
     struct document *document;
     struct input *input;
     yajl_handle handle;
+    enum json_context context;
     struct cell_decoder *decoder;
     size_t counted_bytes; /* of the current feed, for line numbers */
     int counted_lines;
@@ -103,6 +105,13 @@ static void add_attribute(struct json_parser *parser, const char *value)
     check_attribute_count(parser->document, level->node->line, ++level->attribute_count);
 }
 
+/* Only a project's classes have a list of strings that matters. Each becomes a node with text. */
+static void add_list_item(struct json_parser *parser, const char *text)
+{
+    struct level *level = innermost(parser);
+    node_new(parser->document, level->node, level->key, level->node->line)->text = text;
+}
+
 static int on_scalar(void *data, const char *text, size_t length)
 {
     struct json_parser *parser = data;
@@ -113,6 +122,8 @@ static int on_scalar(void *data, const char *text, size_t length)
         cell_decoder_add_gid(parser->decoder, text, length);
     else if (!level->is_array)
         add_attribute(parser, arena_substring(&document->arena, text, length));
+    else if (!strcmp(level->key, "useAs"))
+        add_list_item(parser, arena_substring(&document->arena, text, length));
     return !document->failed;
 }
 
@@ -123,7 +134,9 @@ static int on_string(void *data, const unsigned char *text, size_t length)
     if (!layer)
         return on_scalar(parser, (const char *)text, length);
     parser->fed_since_value = 0;
-    if (!parser->document->skips_cells)
+    if (parser->document->skips_cells)
+        add_data_node(parser);
+    else
         hold_base64(parser, layer, (const char *)text, length);
     return !parser->document->failed;
 }
@@ -216,21 +229,6 @@ static void fail_with_syntax_error(struct json_parser *parser)
     yajl_free_error(parser->handle, (unsigned char *)message);
 }
 
-/* Turns "\/" into "/" and returns the new length. Tiled escapes the slashes of base64, and yajl
- * would hold a second copy of a layer's data to undo that. */
-static size_t unescape_slashes(unsigned char *text, size_t length)
-{
-    unsigned char *out = memchr(text, '\\', length);
-    if (!out)
-        return length;
-    for (const unsigned char *in = out, *end = text + length; in < end; in++) {
-        if (*in == '\\' && in + 1 < end && *++in != '/')
-            *out++ = '\\';
-        *out++ = *in;
-    }
-    return (size_t)(out - text);
-}
-
 /* yajl rescans an unfinished string at every feed, so feeds end at commas, of which base64 has
  * none. For a string that has commas, they are at least `least` bytes, which doubles.
  * Returns how much of the buffer to feed. */
@@ -254,12 +252,12 @@ static size_t read_to_comma(struct input *input, struct document *document, size
 static void feed(struct json_parser *parser, size_t size)
 {
     struct bytes *buffer = &parser->input->buffer;
-    size_t length = unescape_slashes(buffer->items, size);
-    memmove(buffer->items + length, buffer->items + size, buffer->count - size);
-    buffer->count -= size - length;
+    size_t length = json_text_prepare(buffer, size, &parser->context);
     parser->fed_since_value += length;
-    if (yajl_parse(parser->handle, buffer->items, length) != yajl_status_ok)
+    if (yajl_parse(parser->handle, buffer->items, length) != yajl_status_ok) {
         fail_with_syntax_error(parser);
+        return;
+    }
     input_drop(parser->input, length);
     parser->counted_bytes = 0;
     parser->counted_lines = 0;

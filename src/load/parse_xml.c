@@ -1,4 +1,5 @@
 /* All use of libxml2: SAX2 push parsing, with no DTD, entity or URL ever loaded. */
+#include "base/names.h"
 #include "load/cell_decoder.h"
 #include "load/parse.h"
 
@@ -173,6 +174,22 @@ static void add_tile_element(struct xml_parser *parser, int count, const xmlChar
     cell_decoder_add_gid(parser->decoder, gid, length);
 }
 
+/* Other programs add elements of their own, which may have any name inside those. */
+static void check_element_name(struct xml_parser *parser, const char *name)
+{
+    static const char *const names[] = {
+        "map",        "template",    "tileset", "tileoffset", "tile",    "image",
+        "animation",  "frame",       "group",   "layer",      "data",    "chunk",
+        "imagelayer", "objectgroup", "object",  "ellipse",    "capsule", "point",
+        "polygon",    "polyline",    "text",    NULL};
+    const char *rest = name;
+    while (*rest >= 'a')
+        rest++;
+    if (*rest && parser->open && !parser->unrecorded_depth &&
+        name_find(names, parser->open->name) >= 0)
+        check_letter_case(parser->document, current_line(parser), name, names);
+}
+
 static void on_start(void *data, const xmlChar *xml_name, const xmlChar *prefix, const xmlChar *uri,
                      int namespace_count, const xmlChar **namespaces, int attribute_count,
                      int defaulted_count, const xmlChar **attributes)
@@ -186,6 +203,7 @@ static void on_start(void *data, const xmlChar *xml_name, const xmlChar *prefix,
                       DEEPEST_NESTING);
     parser->unfinished = (struct unfinished_tag){0};
     check_attribute_count(document, current_line(parser), attribute_count + namespace_count);
+    check_element_name(parser, name);
     if (document->failed) {
         xmlStopParser(parser->context);
         return;
@@ -276,6 +294,9 @@ void parse_xml(struct document *document, struct input *input)
     do {
         xmlParseChunk(parser.context, (const char *)input->buffer.items, (int)input->buffer.count,
                       0);
+        /* A piece that fails is kept, since a pipe cannot be read again to look for the cause. */
+        if (document->failed)
+            break;
         input->buffer.count = 0;
         check_unfinished_tag(&parser);
     } while (!input->ended && input_read_more(input, document));

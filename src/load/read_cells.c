@@ -62,12 +62,16 @@ const struct cells *read_cells(struct document *document, const struct node *lay
 {
     struct cells *cells = layer->cells ? layer->cells : cells_new(document->model);
     chunk_list chunks = {0};
+    if (!node_child(layer, "data") && !node_has(layer, "chunks"))
+        fail_in_layer(document, layer, layer->line, "the tile layer has no data");
     FOR_EACH_CHILD (data, layer, "data") {
         if (document->skips_cells)
             break;
         struct cell_source source = {document, layer,
                                      !document->is_json && !node_has(data, "encoding")};
-        if (data->cell_count || !(map->infinite || node_child(data, "chunk"))) {
+        /* In TMX, a <data> with nothing in it is an empty layer. */
+        bool may_be_empty = !document->is_json || map->infinite || node_child(data, "chunk");
+        if (data->cell_count || !may_be_empty) {
             struct position size = {map->grid.columns, map->grid.rows};
             add_run(source, data, read_area(document, layer, "startx", "starty", size), &chunks);
         }

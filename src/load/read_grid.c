@@ -15,9 +15,6 @@
  * its own whose failure names it. So it matters only if it is drawn, like any missing tile. */
 enum { MOST_NAMED_IDS = 100, MOST_TILES = (1 << 28) - 2 - MOST_NAMED_IDS };
 
-/* Read as flags and an id, the numbers from here to -1 would be tiles of no real atlas. */
-#define LOWEST_PLAIN_NUMBER (-(INT64_C(1) << 27))
-
 struct grid_reader {
     struct arena *model;
     const struct grid_options *options;
@@ -162,7 +159,9 @@ static int64_t count_tiles(const struct tileset *tileset)
     struct bitmap atlas;
     bool measured =
         file_read_whole(tileset->atlas->path, &file, &ignored) &&
-        image_decode((struct encoded_image){file.items, file.count, true}, &atlas, &ignored);
+        image_decode(
+            (struct encoded_image){.data = file.items, .size = file.count, .size_only = true},
+            &atlas, &ignored);
     free(file.items);
     if (!measured)
         return MOST_TILES;

@@ -18,20 +18,24 @@ static const struct object plain_object = {.name = "", .visible = true, .opacity
 
 static const struct text *read_text(struct document *document, const struct node *node)
 {
+    const char *unreadable = NULL;
     struct text text = {
         .content = arena_string(document->model, node->text ? node->text : ""),
         .family = arena_string(document->model, node_string(node, "fontfamily", "")),
         .pixel_size = node_integer_in(document, node, "pixelsize", 0, INT32_MIN, LARGEST_FONT_SIZE),
-        .color = node_color(node, "color", COLOR_OPAQUE),
-        .wrap = node_flag(node, "wrap", false),
-        .bold = node_flag(node, "bold", false),
-        .italic = node_flag(node, "italic", false),
-        .underline = node_flag(node, "underline", false),
-        .strikeout = node_flag(node, "strikeout", false),
-        .kerning = node_flag(node, "kerning", true),
-        .horizontal = (enum text_alignment)node_choice(node, "halign", horizontal_alignments),
-        .vertical = (enum text_alignment)node_choice(node, "valign", vertical_alignments),
+        .color = node_color(document, node, "color", COLOR_OPAQUE, &unreadable),
+        .wrap = node_flag(document, node, "wrap", false, &unreadable),
+        .bold = node_flag(document, node, "bold", false, &unreadable),
+        .italic = node_flag(document, node, "italic", false, &unreadable),
+        .underline = node_flag(document, node, "underline", false, &unreadable),
+        .strikeout = node_flag(document, node, "strikeout", false, &unreadable),
+        .kerning = node_flag(document, node, "kerning", true, &unreadable),
+        .horizontal = (enum text_alignment)node_choice(document, node, "halign",
+                                                       horizontal_alignments, &unreadable),
+        .vertical = (enum text_alignment)node_choice(document, node, "valign", vertical_alignments,
+                                                     &unreadable),
     };
+    text.unreadable = unreadable;
     if (text.pixel_size <= 0)
         text.pixel_size = DEFAULT_PIXEL_SIZE;
     return arena_copy(document->model, &text, 1, sizeof text);
@@ -57,6 +61,34 @@ static void read_points(struct document *document, const struct node *node, stru
     free(points.items);
 }
 
+static uint32_t read_gid(struct document *document, const struct node *node)
+{
+    double value;
+    bool is_signed =
+        parse_real(node_string(node, "gid", ""), &value) && value < 0 && is_gid((int64_t)value);
+    return (uint32_t)node_integer_in(document, node, "gid", 0, is_signed ? INT32_MIN : 0,
+                                     UINT32_MAX);
+}
+
+/* Of one number or a list of them. */
+static bool has_nan(const char *numbers)
+{
+    const char *word = numbers + strspn(numbers, "0123456789.,+-e ");
+    return *word == 'n' && !strncmp(word, "nan", 3) && strchr(", ", word[3]);
+}
+
+bool object_has_nan(const struct node *node)
+{
+    static const char *const geometry[] = {"x", "y", "width", "height", "rotation", "points", NULL};
+    for (const struct attribute *a = node->attributes; a; a = a->next)
+        if (has_nan(a->value) && name_find(geometry, a->name) >= 0)
+            return true;
+    const struct node *shape = node_child(node, "polygon");
+    if (!shape)
+        shape = node_child(node, "polyline");
+    return shape && object_has_nan(shape);
+}
+
 /* `object` with all that `node` says of it. */
 static struct object apply_attributes(struct document *document, const struct node *node,
                                       const struct tileset_list *tilesets, struct object object,
@@ -78,8 +110,10 @@ static struct object apply_attributes(struct document *document, const struct no
     }
     object.rotation = node_real(document, node, "rotation", object.rotation);
     object.opacity = node_real(document, node, "opacity", object.opacity);
-    object.visible = node_flag(node, "visible", object.visible);
-    uint32_t gid = (uint32_t)node_integer_in(document, node, "gid", 0, 0, UINT32_MAX);
+    if (node_has(node, "visible"))
+        object.unreadable = NULL;
+    object.visible = node_flag(document, node, "visible", object.visible, &object.unreadable);
+    uint32_t gid = read_gid(document, node);
     if (gid & ~GID_FLAGS) {
         object.gid = gid;
         object.tilesets = tilesets;

@@ -3,12 +3,21 @@
 #include "base/path.h"
 #include "load/parse.h"
 
+#include <string.h>
 #include <unistd.h>
 
 static bool is_project(const struct document *document)
 {
     const struct node *root = document->root;
     return document->is_json && (node_has(root, "propertyTypes") || node_has(root, "folders"));
+}
+
+static bool is_for_objects(const struct node *type)
+{
+    FOR_EACH_CHILD (use, type, "useAs")
+        if (use->text && !strcmp(use->text, "object"))
+            return true;
+    return !node_has(type, "useAs");
 }
 
 static struct class_colors read_colors(struct document *document)
@@ -18,10 +27,13 @@ static struct class_colors read_colors(struct document *document)
         arena_allocate(document->model, node_count_children(root, "propertyTypes"), sizeof *items);
     size_t count = 0;
     FOR_EACH_CHILD (type, root, "propertyTypes") {
-        uint32_t color = node_color(type, "color", 0);
-        if (color)
-            items[count++] = (struct class_color){
-                arena_string(document->model, node_string(type, "name", "")), color};
+        if (!node_has(type, "color") || !is_for_objects(type))
+            continue;
+        struct class_color item = {
+            .name = arena_string(document->model, node_string(type, "name", ""))};
+        item.color = node_color(document, type, "color", 0, &item.unreadable);
+        item.filled = node_flag(document, type, "drawFill", true, &item.unreadable);
+        items[count++] = item;
     }
     return (struct class_colors){document->path, items, count};
 }

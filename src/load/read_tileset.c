@@ -21,6 +21,8 @@ enum { OLD_DELAY_UNIT_MS = 10 };
 static const char *const alignments[] = {"unspecified", "topleft",     "top",   "topright",
                                          "left",        "center",      "right", "bottomleft",
                                          "bottom",      "bottomright", NULL};
+static const char *const render_sizes[] = {"tile", "grid", NULL};
+static const char *const fill_modes[] = {"stretch", "preserve-aspect-fit", NULL};
 
 const struct image_reference *read_image(struct loader *loader, struct document *document,
                                          const struct node *owner)
@@ -43,6 +45,8 @@ const struct image_reference *read_image(struct loader *loader, struct document 
     }
     if (color_parse_loosely(node_string(node, "trans", ""), &image.color_key))
         image.color_key |= COLOR_OPAQUE;
+    else if (node_has(node, "trans"))
+        image.unreadable = describe_unreadable(document, node, "trans", "a colour such as #ff00ff");
     return arena_copy(document->model, &image, 1, sizeof image);
 }
 
@@ -132,11 +136,19 @@ static void read_tiles(struct loader *loader, struct document *document, const s
 
 static struct position read_isometric_cell(const struct node *grid)
 {
-    if (!grid || node_choice(grid, "orientation", orientation_names) != ISOMETRIC)
+    if (!grid || strcmp(node_string(grid, "orientation", ""), "isometric") != 0)
         return (struct position){0, 0};
     return (struct position){
         clamp64(floor64(read_real_loosely(grid, "width", 1)), 1, LONGEST_CELL_SIDE),
         clamp64(floor64(read_real_loosely(grid, "height", 1)), 1, LONGEST_CELL_SIDE)};
+}
+
+static void read_saved_layout(const struct node *node, struct tileset *tileset)
+{
+    const struct node *image = node_child(node, "image");
+    tileset->saved_atlas_size = (struct position){(int64_t)read_real_loosely(image, "width", 0),
+                                                  (int64_t)read_real_loosely(image, "height", 0)};
+    tileset->saved_columns = (int64_t)read_real_loosely(node, "columns", 0);
 }
 
 static const struct tileset *read_tileset(struct loader *loader, struct document *document,
@@ -150,6 +162,8 @@ static const struct tileset *read_tileset(struct loader *loader, struct document
     tileset->margin = node_integer_in(document, node, "margin", 0, 0, INT32_MAX);
     tileset->spacing = node_integer_in(document, node, "spacing", 0, 0, INT32_MAX);
     tileset->atlas = read_image(loader, document, node);
+    if (tileset->atlas)
+        read_saved_layout(node, tileset);
     if (tileset->atlas && !(tileset->tile_width && tileset->tile_height))
         tileset->failure = arena_format(
             document->model, "tileset '%s' (%s:%d) needs a tilewidth and a tileheight above 0",
@@ -157,12 +171,15 @@ static const struct tileset *read_tileset(struct loader *loader, struct document
     FOR_EACH_CHILD (offset, node, "tileoffset")
         tileset->tile_offset = (struct position){llround(node_real(document, offset, "x", 0)),
                                                  llround(node_real(document, offset, "y", 0))};
-    int alignment = node_choice(node, "objectalignment", alignments);
+    int alignment =
+        node_choice(document, node, "objectalignment", alignments, &tileset->unreadable.alignment);
     div_t row_and_column = div(alignment - 1, 3);
     tileset->aligned = alignment;
     tileset->alignment = (struct point){row_and_column.rem / 2.0, row_and_column.quot / 2.0};
-    tileset->fit_to_grid = !strcmp(node_string(node, "tilerendersize", ""), "grid");
-    tileset->keep_aspect = !strcmp(node_string(node, "fillmode", ""), "preserve-aspect-fit");
+    tileset->fit_to_grid = node_choice(document, node, "tilerendersize", render_sizes,
+                                       &tileset->unreadable.render_size);
+    tileset->keep_aspect =
+        node_choice(document, node, "fillmode", fill_modes, &tileset->unreadable.fill_mode);
     tileset->isometric_cell = read_isometric_cell(node_child(node, "grid"));
     read_tiles(loader, document, node, tileset);
     return tileset;

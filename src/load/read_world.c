@@ -1,6 +1,7 @@
 /* Worlds: maps that are listed, and maps that patterns find. */
 #include "base/confinement.h"
 #include "base/dictionary.h"
+#include "base/names.h"
 #include "base/path.h"
 #include "base/stated_limits.h"
 #include "load/file_kind.h"
@@ -64,19 +65,30 @@ static void add_map(struct world_reader *reader, const struct node *node, const 
                       cause.message);
 }
 
-/* A pattern is unanchored, so it also finds such things as its maps' pictures and tilesets. */
-static bool could_be_map(struct world_reader *reader, const char *name)
+/* One of document_kinds, "placeholder" or "other". */
+static const char *find_kind(const char *path)
 {
+    struct error ignored;
+    /* What a file outside the root holds must make no difference. */
+    if (!confinement_allows(path, &ignored))
+        return has_image_extension(path) ? "other" : "map";
+    const char *kind = tiled_file_kind(path);
+    if (kind)
+        return kind;
+    return !has_image_extension(path) && file_is_placeholder(path) ? "placeholder" : "other";
+}
+
+/* A pattern is unanchored, so it also finds such things as its maps' pictures and tilesets. A file
+ * that has lost its content counts if maps have such an extension, or the pattern spells it out. */
+static bool could_be_map(struct world_reader *reader, const char *name, bool matches_to_end)
+{
+    static const char *const extensions[] = {"json", "xml", "js"};
     const char **kind = (const char **)dictionary_slot(reader->kinds, name, strlen(name));
-    if (!*kind) {
-        struct error ignored;
-        const char *path = path_beside(&reader->document->arena, reader->document->base, name);
-        /* What a file outside the root holds must make no difference. */
-        *kind = confinement_allows(path, &ignored) ? tiled_file_kind(path)
-                : has_image_extension(path)        ? NULL
-                                                   : "map";
-        *kind = *kind ? *kind : "other";
-    }
+    if (!*kind)
+        *kind = find_kind(path_beside(&reader->document->arena, reader->document->base, name));
+    if (!strcmp(*kind, "placeholder"))
+        return matches_to_end ||
+               name_is_among(path_extension(name), extensions, COUNT_OF(extensions));
     return !strcmp(*kind, "map");
 }
 
@@ -129,9 +141,10 @@ static void add_matching_maps(struct world_reader *reader, struct pattern patter
             document_fail(document, pattern.node->line,
                           "the pattern passes the match limit on '%s'; simplify its regexp",
                           *names);
-        if (result < 0 || !could_be_map(reader, *names))
-            continue;
         const PCRE2_SIZE *captures = pcre2_get_ovector_pointer(match);
+        /* Tiled does not list hidden files, such as the "._map.tmx" that macOS leaves. */
+        if (result < 0 || **names == '.' || !could_be_map(reader, *names, !(*names)[captures[1]]))
+            continue;
         struct position position = {
             place_on_axis(document, *names, captures + 2, pattern.multiplier.x, pattern.offset.x),
             place_on_axis(document, *names, captures + 4, pattern.multiplier.y, pattern.offset.y),

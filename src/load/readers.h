@@ -34,6 +34,8 @@ struct tileset_list read_tilesets(struct loader *loader, struct document *docume
 /* The <image> of `owner`, or NULL. */
 const struct image_reference *read_image(struct loader *loader, struct document *document,
                                          const struct node *owner);
+/* Tiled saves an object whose geometry is not a number, and draws nothing of it. */
+bool object_has_nan(const struct node *node);
 struct object read_object(struct loader *loader, struct document *document, const struct node *node,
                           const struct tileset_list *tilesets);
 const struct cells *read_cells(struct document *document, const struct node *layer,

@@ -1,6 +1,7 @@
 /* Every way in which Tiled's JSON differs from TMX, so that one reader serves both. */
 #include "base/names.h"
 #include "base/path.h"
+#include "load/cell_decoder.h"
 #include "load/parse.h"
 
 #include <stdlib.h>
@@ -37,6 +38,8 @@ static void reshape_image(struct document *document, struct node *owner)
         return;
     struct node *image = node_new(document, owner, "image", owner->line);
     node_set(document, image, "source", node_string(owner, "image", ""));
+    node_set(document, image, "width", node_string(owner, "imagewidth", ""));
+    node_set(document, image, "height", node_string(owner, "imageheight", ""));
     node_set(document, image, "trans", node_string(owner, "transparentcolor", ""));
 }
 
@@ -111,7 +114,7 @@ static void reshape_object(struct document *document, struct node *object)
     object->name = "object";
     reshape_properties(document, object);
     for (size_t i = 0; i < COUNT_OF(flagged_shapes); i++)
-        if (node_flag(object, flagged_shapes[i], false))
+        if (node_strict_flag(document, object, flagged_shapes[i]))
             node_new(document, object, flagged_shapes[i], object->line);
     reshape_points(document, object, "polygon");
     reshape_points(document, object, "polyline");
@@ -134,10 +137,20 @@ static void reshape_chunks(struct document *document, struct node *layer)
     }
 }
 
+static void check_keys(struct document *document, const struct node *node)
+{
+    static const char *const keys[] = {"layers",  "tilesets", "data", "chunks",
+                                       "objects", "image",    NULL};
+    for (const struct attribute *member = node->attributes; member; member = member->next)
+        check_letter_case(document, node->line, member->name, keys);
+}
+
 static void reshape_layers(struct document *document, struct node *parent)
 {
     FOR_EACH_CHILD (layer, parent, "layers") {
-        const char *type = node_string(layer, "type", layer->cells ? "tilelayer" : "");
+        bool has_cells = node_child(layer, "data") || node_child(layer, "chunks");
+        const char *type = node_string(layer, "type", has_cells ? "tilelayer" : "");
+        check_keys(document, layer);
         reshape_properties(document, layer);
         if (!strcmp(type, "tilelayer")) {
             layer->name = "layer";
@@ -152,6 +165,10 @@ static void reshape_layers(struct document *document, struct node *parent)
         } else if (!strcmp(type, "group")) {
             layer->name = type;
             reshape_layers(document, layer);
+        } else {
+            fail_in_layer(document, layer, layer->line,
+                          "unknown type '%s'; expected tilelayer, objectgroup, imagelayer or group",
+                          type);
         }
     }
 }
@@ -183,5 +200,8 @@ void reshape_json(struct document *document)
         reshape_tileset(document, tileset);
     FOR_EACH_CHILD (object, root, "object")
         reshape_object(document, object);
-    reshape_layers(document, root);
+    if (node_is(root, "map")) {
+        check_keys(document, root);
+        reshape_layers(document, root);
+    }
 }

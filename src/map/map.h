@@ -1,6 +1,7 @@
 /* map.h: the model of a map, in Tiled's words. Plain data, read-only once loaded.
  * A tileset or template that could not be read is still here, holding its `failure`: whether
- * that matters depends on what is drawn. */
+ * that matters depends on what is drawn. Likewise a value that could not be read has its default,
+ * and a member called `unreadable` holds a message about it; that is NULL if all is well. */
 #pragma once
 
 #include "map/cells.h"
@@ -42,6 +43,7 @@ struct image_reference {
     const unsigned char *data; /* an embedded file, or NULL */
     size_t size;
     uint32_t color_key; /* 0 if none */
+    const char *unreadable;
 };
 
 struct frame {
@@ -73,6 +75,9 @@ struct tileset {
     const char *failure;
     int64_t tile_width, tile_height, margin, spacing;
     const struct image_reference *atlas; /* NULL for a collection */
+    /* What the atlas was like when the tileset was saved; 0 where the file does not say. */
+    struct position saved_atlas_size;
+    int64_t saved_columns;
     struct position tile_offset;
     bool aligned;           /* whether `alignment` is specified */
     struct point alignment; /* a tile object's origin, as fractions of its box */
@@ -80,6 +85,9 @@ struct tileset {
     struct position isometric_cell; /* that collision shapes are laid out on; 0 if they are not */
     const struct tile *tiles;       /* by rising id */
     size_t tile_count;
+    struct {
+        const char *render_size, *fill_mode, *alignment;
+    } unreadable;
 };
 
 /* The tilesets that give gids their meaning, in a map or a template. */
@@ -100,6 +108,7 @@ struct text {
     uint32_t color;
     bool wrap, bold, italic, underline, strikeout, kerning;
     enum text_alignment horizontal, vertical;
+    const char *unreadable;
 };
 
 enum shape {
@@ -119,6 +128,7 @@ struct object {
     const char *name;
     const char *class_name; /* NULL if it has none of its own */
     const char *failure;    /* of its template, or of a collision shape */
+    const char *unreadable; /* of `visible` */
     struct z_level level;
     int64_t id;
     int line;
@@ -151,6 +161,10 @@ struct layer {
     struct point offset;
     struct point parallax_lag; /* 1 less the factors: how much of a camera's motion it follows */
     struct z_level level;
+    struct {
+        const char *visible, *tint, *parallax; /* its own, or an enclosing group's */
+        const char *mode, *color, *repeat;
+    } unreadable;
 
     /* Tile layers */
     const struct cells *cells;
@@ -171,12 +185,14 @@ struct map {
     const char *path;
     struct grid grid;
     bool infinite;
-    bool unowned_gids_are_empty; /* Tiled's reading of JSON */
-    uint32_t background;         /* 0 if none */
+    uint32_t background; /* 0 if none */
     struct point parallax_origin;
     struct tileset_list tilesets;
     const struct layer *layers; /* the first */
     int64_t cell_count;         /* that count against the limit; 0 for a bare grid */
+    struct {
+        const char *render_order, *stagger, *background, *parallax_origin;
+    } unreadable;
 };
 
 /* What one picture shows. A lone map is a world of one. */
@@ -190,12 +206,14 @@ struct world {
     bool is_part;     /* of a larger one, which is the input */
 };
 
-/* What a project says of its classes. */
+/* What a project says of those of its classes that objects may have. */
 struct class_colors {
     const char *project; /* its path; NULL if there is none */
     const struct class_color {
         const char *name;
         uint32_t color;
+        bool filled;
+        const char *unreadable;
     } * items;
     size_t count;
 };

@@ -50,6 +50,8 @@ struct layer_site builder_map_site(const struct builder *builder, size_t number)
 /* Stops at the first false, and fails at a layer that has too much art. */
 bool for_each_drawn_layer(struct builder *builder,
                           bool (*act)(struct builder *, const struct layer_site *));
+/* With `allow_missing`, turns the builder's error into a warning and returns true. */
+bool builder_excuse(struct builder *builder);
 /* Reports that the picture needs something that cannot be had. With `allow_missing` that is a
  * warning and the result is true. `place` is where in the layer, or "". */
 bool builder_report_missing(struct builder *builder, const struct layer_site *site, int line,
@@ -82,6 +84,9 @@ bool check_art(struct builder *builder, const struct layer_site *site);
 
 /* census.c: fails if there are too many things to make stamps of. It takes no art. */
 bool check_census(struct builder *builder);
+
+/* unreadable.c: fails if the picture depends on a value that could not be read. */
+bool check_values(struct builder *builder);
 
 /* workload.c: fails if the settled scene is too much work to draw. */
 bool check_workload(struct builder *builder);
@@ -143,14 +148,14 @@ enum { PIN_TOP = 30 }; /* how far a point's marker rises above it */
 
 struct shape_style {
     const struct grid *grid;
-    uint32_t color;
+    struct class_color paint;
     double opacity;
     bool casts_shadow;
 };
 
-/* The colour that the project gives the class of the object or of its tile, else `fallback`. */
-uint32_t object_color(const struct builder *builder, const struct object *object,
-                      uint32_t fallback);
+/* What the project says of the class of the object or of its tile, else `fallback` and a fill. */
+struct class_color object_paint(const struct builder *builder, const struct object *object,
+                                uint32_t fallback);
 /* `placement` takes pixels round the object's origin, unturned, to the canvas. */
 void add_shape(struct builder *builder, struct shape_style style, const struct object *object,
                struct affine placement, stamp_list *stamps);

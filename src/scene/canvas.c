@@ -16,9 +16,10 @@ struct rect cells_on_canvas(const struct map *map)
     return rect_is_empty(cells) ? rect_at(0, 0, 1, 1) : cells;
 }
 
-static void include_image_layer(struct builder *builder, const struct map *map,
+static void include_image_layer(struct builder *builder, const struct placed_map *placed,
                                 const struct layer *layer, struct rect *canvas)
 {
+    const struct map *map = placed->map;
     struct error cause;
     const struct bitmap *bitmap = NULL;
     if (layer->image && !(layer->repeat_x && layer->repeat_y)) {
@@ -32,19 +33,45 @@ static void include_image_layer(struct builder *builder, const struct map *map,
     struct rect image =
         rect_transformed(rect_at(0, 0, bitmap ? bitmap->width : 0, bitmap ? bitmap->height : 0),
                          affine_shift(layer->offset.x, layer->offset.y));
+    struct canvas_ends *ends = &builder->scene->ends;
     if (!layer->repeat_x) {
         canvas->left = min64(canvas->left, image.left);
         canvas->right = max64(canvas->right, image.right);
+        canvas_ends_add(ends, AXIS_X, placed, layer, image);
     }
     if (!layer->repeat_y) {
         canvas->top = min64(canvas->top, image.top);
         canvas->bottom = max64(canvas->bottom, image.bottom);
+        canvas_ends_add(ends, AXIS_Y, placed, layer, image);
     }
 }
 
-/* As in Tiled, layers count even if they are not drawn, and objects never do. */
-static struct rect map_canvas(struct builder *builder, const struct map *map, enum bounds bounds)
+/* Of a tile layer, or with NULL of a finite map's own cells. */
+static void note_cells(struct builder *builder, const struct placed_map *placed,
+                       const struct layer *layer)
 {
+    const struct map *map = placed->map;
+    struct grid grid = scene_grid(builder->options, map);
+    struct rect cells = rect_at(0, 0, grid.columns, grid.rows);
+    if (map->infinite && !layer)
+        return;
+    if (map->infinite)
+        cells = rect_moved(layer->cells->bounds, layer->cell_shift.x, layer->cell_shift.y);
+    if (rect_is_empty(cells))
+        cells = rect_at(0, 0, 1, 1);
+    struct rect pixels = grid_pixel_rect(&grid, cells);
+    if (layer)
+        pixels = rect_moved(pixels, floor64(layer->offset.x), floor64(layer->offset.y));
+    canvas_ends_add(&builder->scene->ends, AXIS_X, placed, layer, pixels);
+    canvas_ends_add(&builder->scene->ends, AXIS_Y, placed, layer, pixels);
+}
+
+/* As in Tiled, layers count even if they are not drawn, and objects never do. */
+static struct rect map_canvas(struct builder *builder, const struct placed_map *placed,
+                              enum bounds bounds)
+{
+    const struct map *map = placed->map;
+    note_cells(builder, placed, NULL);
     struct grid grid = scene_grid(builder->options, map);
     struct rect canvas = grid_pixel_rect(&grid, cells_on_canvas(map)), margins = {0};
     if (bounds == BOUNDS_MAP)
@@ -52,45 +79,29 @@ static struct rect map_canvas(struct builder *builder, const struct map *map, en
     for (const struct layer *layer = map->layers; layer; layer = layer->next) {
         struct point offset = layer->offset;
         if (layer->kind == IMAGE_LAYER)
-            include_image_layer(builder, map, layer, &canvas);
-        else if (layer->kind == TILE_LAYER)
-            margins = (struct rect){
-                min64(margins.left, floor64(offset.x)), min64(margins.top, floor64(offset.y)),
-                max64(margins.right, ceil64(offset.x)), max64(margins.bottom, ceil64(offset.y))};
+            include_image_layer(builder, placed, layer, &canvas);
+        if (layer->kind != TILE_LAYER)
+            continue;
+        note_cells(builder, placed, layer);
+        margins = (struct rect){
+            min64(margins.left, floor64(offset.x)), min64(margins.top, floor64(offset.y)),
+            max64(margins.right, ceil64(offset.x)), max64(margins.bottom, ceil64(offset.y))};
     }
     return (struct rect){canvas.left + margins.left, canvas.top + margins.top,
                          canvas.right + margins.right, canvas.bottom + margins.bottom};
 }
 
-/* How far the layer lies from its map's origin, in pixels. */
-static int64_t remoteness(const struct map *map, const struct layer *layer)
-{
-    struct rect cells = {0};
-    if (map->infinite && layer->cells)
-        cells = rect_moved(layer->cells->bounds, layer->cell_shift.x, layer->cell_shift.y);
-    struct rect r = rect_moved(grid_pixel_rect(&map->grid, cells), floor64(layer->offset.x),
-                               floor64(layer->offset.y));
-    return max64(max64(-r.left, r.right), max64(-r.top, r.bottom));
-}
-
 bool check_canvas_size(struct builder *builder, struct rect canvas)
 {
     struct position size = {rect_width(canvas), rect_height(canvas)};
-    const struct world *world = builder->world;
     if (max64(size.x, size.y) <= LONGEST_CANVAS_SIDE)
         return true;
     error_set(builder->err,
-              "%s: the canvas is %" PRId64 " x %" PRId64 ", past the limit of %" PRId64
+              "the canvas is %" PRId64 " x %" PRId64 ", past the limit of %" PRId64
               " pixels a side",
-              world->path, size.x, size.y, LONGEST_CANVAS_SIDE);
-    for (const struct placed_map *placed = world->maps; placed < world->maps + world->map_count;
-         placed++)
-        for (const struct layer *layer = placed->map->layers; layer; layer = layer->next)
-            if ((layer->kind == TILE_LAYER || layer->kind == IMAGE_LAYER) &&
-                remoteness(placed->map, layer) > LONGEST_CANVAS_SIDE / 4)
-                error_append(builder->err, "; layer '%s' (%s:%d) has a far-off chunk or offset",
-                             layer->name, placed->map->path, layer->line);
-    return false;
+              size.x, size.y, LONGEST_CANVAS_SIDE);
+    canvas_ends_explain(&builder->scene->ends, builder->err);
+    return FAIL_IN(builder->err, "%s", builder->world->path);
 }
 
 /* A cell of the first map becomes a diamond twice as wide and as high as it was. */
@@ -146,10 +157,9 @@ bool measure_canvas(struct builder *builder)
     const struct scene_options *options = builder->options;
     struct rect canvas = {0};
     for (size_t i = 0; i < builder->world->map_count; i++) {
-        struct placed_map placed = builder->world->maps[i];
-        canvas =
-            rect_union(canvas, rect_moved(map_canvas(builder, placed.map, options->framing.bounds),
-                                          placed.position.x, placed.position.y));
+        const struct placed_map *placed = &builder->world->maps[i];
+        canvas = rect_union(canvas, rect_moved(map_canvas(builder, placed, options->framing.bounds),
+                                               placed->position.x, placed->position.y));
     }
     struct scene *scene = builder->scene;
     builder->canvas_corner = (struct position){canvas.left, canvas.top};

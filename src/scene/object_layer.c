@@ -181,7 +181,7 @@ static void add_shape_object(struct object_site at, stamp_list *stamps)
 {
     const struct layer_site *site = at.site;
     struct shape_style style = {&site->grid,
-                                object_color(at.builder, at.object, site->layer->color),
+                                object_paint(at.builder, at.object, site->layer->color),
                                 site->opacity * at.object->opacity, true};
     size_t first = stamps->count;
     add_shape(at.builder, style, at.object, at.placement, stamps);
@@ -200,7 +200,7 @@ static bool add_object(struct builder *builder, const struct layer_site *site,
         if (!report_missing_object(&at, &cause))
             return false;
     }
-    if (object->gid && !gid_counts_as_empty(builder, site, object->tilesets, object->gid))
+    if (object->gid)
         return add_tile_object(at, stamps);
     if (object->shape == SHAPE_TEXT)
         return add_text_object(at, stamps);

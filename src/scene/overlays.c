@@ -32,7 +32,7 @@ static bool add_name(struct builder *builder, const struct layer_site *site,
     struct label label;
     if (!label_lay_out(builder, object->name, NAME_SIZE, NAME_PADDING, site->map->path, &label))
         return FAIL_IN(builder->err, "%s:%d", site->map->path, object->line);
-    label.plate_color = plate_color(object_color(builder, object, site->layer->color));
+    label.plate_color = plate_color(object_paint(builder, object, site->layer->color).color);
     struct point size = affine_apply(unscaling, label.size);
     bool has_pin = !object->gid && object->shape == SHAPE_POINT &&
                    !builder->options->selection.hide_shapes && !builder->scene->projected;

@@ -43,7 +43,8 @@ static struct rect bounds_of_cells(const struct pass *pass)
 {
     /* Every anchor lies within a cell of the layer's pixel rectangle. */
     const struct grid *grid = &pass->grid;
-    int64_t margin = max64(grid->tile_width, grid->tile_height) + grid->hex_side + WOBBLE_MARGIN;
+    int64_t margin =
+        max64(grid->tile_width, grid->tile_height) + llabs(grid->hex_side) + WOBBLE_MARGIN;
     struct rect anchors = rect_grown(grid_pixel_rect(grid, cell_bounds(pass)), margin, margin);
     anchors = rect_moved(anchors, pass->origin.x, pass->origin.y);
     anchors = (struct rect){clamp64(anchors.left, -FAR, FAR), clamp64(anchors.top, -FAR, FAR),

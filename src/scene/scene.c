@@ -211,8 +211,8 @@ static bool add_layers(struct builder *builder)
 
 static bool build_whole(struct builder *builder)
 {
-    if (!for_each_drawn_layer(builder, request_images) || !measure(builder) ||
-        !add_layers(builder) || !add_sprites(builder))
+    if (!check_values(builder) || !for_each_drawn_layer(builder, request_images) ||
+        !measure(builder) || !add_layers(builder) || !add_sprites(builder))
         return false;
     order_by_depth(builder);
     if (!add_overlays(builder))
@@ -264,6 +264,12 @@ struct scene *scene_measure(const struct world *world, const struct scene_option
                             struct image_store *images, struct error *err)
 {
     return make_scene(world, options, images, measure, err);
+}
+
+void scene_explain_size(const struct scene *scene, struct error *err)
+{
+    if (rect_contains(scene->window, scene->view_area))
+        canvas_ends_explain(&scene->ends, err);
 }
 
 void scene_free(struct scene *scene)

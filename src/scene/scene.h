@@ -8,6 +8,7 @@
  * has exactly the pixels of the whole. */
 #pragma once
 
+#include "scene/canvas_ends.h"
 #include "scene/image_store.h"
 #include "scene/pass.h"
 #include "scene/scene_options.h"
@@ -47,6 +48,7 @@ struct scene {
     struct position anchor, skipped;
     struct affine view_to_output, world_to_output;
 
+    struct canvas_ends ends;               /* for messages */
     LIST(struct animated_tile) animations; /* that the drawn layers use, each once */
     size_t most_items;                     /* in one pass */
     int64_t cell_count;                    /* that the drawn layers store */
@@ -60,6 +62,10 @@ struct scene *scene_new(const struct world *world, const struct scene_options *o
 struct scene *scene_measure(const struct world *world, const struct scene_options *options,
                             struct image_store *images, struct error *err);
 void scene_free(struct scene *scene); /* accepts NULL */
+
+/* For a failure over the output's size: starts `err` with what stretches the canvas, if the whole
+ * is shown and anything but one map's own size does. */
+void scene_explain_size(const struct scene *scene, struct error *err);
 
 /* Fills `found`, which has room for all the passes, with those that may touch a part of the flat
  * canvas, in order. Returns how many. */

@@ -159,6 +159,27 @@ static void describe_nothing_shown(const char *typed, const named_list *layers, 
         error_append(err, "...");
 }
 
+/* A layer that is asked for by name and would be drawn if it were visible, provided that no
+ * visible one is asked for. Else NULL. */
+static const struct layer *find_only_invisible(const struct chooser *chooser,
+                                               const struct world *world)
+{
+    const struct layer *invisible = NULL;
+    if (!chooser->show_layers.count || chooser->selection->ignore_visibility)
+        return NULL;
+    for (size_t i = 0; i < world->map_count; i++) {
+        for (const struct layer *layer = world->maps[i].map->layers; layer; layer = layer->next) {
+            if (layer->kind == GROUP_LAYER || !any_selects_layer(chooser->show_layers, layer))
+                continue;
+            if (layer->visible)
+                return NULL;
+            if (!invisible)
+                invisible = layer;
+        }
+    }
+    return invisible;
+}
+
 struct chooser *chooser_new(struct arena *arena, const struct selection *selection,
                             const struct world *world, struct error *err)
 {
@@ -174,7 +195,14 @@ struct chooser *chooser_new(struct arena *arena, const struct selection *selecti
     for (size_t i = 0; i < selection->opacities.count; i++)
         chooser->opacities[i] =
             fit_one(arena, selection->opacities.items[i].selector, &names.layers);
-    if (!world->is_part && !shows_something(chooser->show_layers, &names.layers)) {
+    const struct layer *invisible = world->is_part ? NULL : find_only_invisible(chooser, world);
+    if (invisible) {
+        error_set(err,
+                  "%s: only invisible layers are selected, such as '%s'. Give --ignore-visibility "
+                  "to draw them",
+                  world->path, invisible->name);
+        chooser = NULL;
+    } else if (!world->is_part && !shows_something(chooser->show_layers, &names.layers)) {
         describe_nothing_shown(selection->show_layers.items[0], &names.layers, err);
         error_prefix(err, "%s", world->path);
         chooser = NULL;

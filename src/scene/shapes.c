@@ -26,6 +26,7 @@ struct shape_builder {
     struct builder *builder;
     const struct object *object;
     uint32_t color;
+    bool filled;
     struct affine projection; /* without its shift */
     struct figure figures[2];
     size_t figure_count;
@@ -63,7 +64,7 @@ static const struct outline *shared_outline(struct builder *builder, enum shared
 static void add_figure(struct shape_builder *shape, const struct outline *outline,
                        struct affine transform, bool filled)
 {
-    uint32_t fill = filled ? with_alpha(shape->color, FILL_ALPHA) : 0;
+    uint32_t fill = filled && shape->filled ? with_alpha(shape->color, FILL_ALPHA) : 0;
     shape->figures[shape->figure_count++] =
         (struct figure){outline, transform, LINE_RADIUS, fill, true};
 }
@@ -148,7 +149,8 @@ static struct stamp figure_stamp(const struct figure *figure, enum stamp_kind ki
     };
 }
 
-uint32_t object_color(const struct builder *builder, const struct object *object, uint32_t fallback)
+struct class_color object_paint(const struct builder *builder, const struct object *object,
+                                uint32_t fallback)
 {
     const struct class_colors *colors = &builder->options->class_colors;
     const char *name = object->class_name;
@@ -158,8 +160,8 @@ uint32_t object_color(const struct builder *builder, const struct object *object
     }
     for (size_t i = 0; name && i < colors->count; i++)
         if (!strcmp(colors->items[i].name, name))
-            return colors->items[i].color;
-    return fallback;
+            return colors->items[i];
+    return (struct class_color){.color = fallback, .filled = true};
 }
 
 void add_shape(struct builder *builder, struct shape_style style, const struct object *object,
@@ -168,7 +170,9 @@ void add_shape(struct builder *builder, struct shape_style style, const struct o
     enum orientation orientation = style.grid->orientation;
     struct shape_builder shape = {.builder = builder,
                                   .object = object,
-                                  .color = style.color,
+                                  .color = style.paint.color,
+                                  /* As in Tiled, a pin is filled whatever its class says. */
+                                  .filled = style.paint.filled || object->shape == SHAPE_POINT,
                                   .projection = grid_projection(style.grid)};
     shape.projection.dx = shape.projection.dy = 0;
     if (object->shape == SHAPE_POINT)

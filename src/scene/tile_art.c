@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 
 enum { LARGEST_MARKER_SIDE = 512, SOFT_EDGE_MARGIN = 2 };
 
@@ -28,6 +29,26 @@ void tile_art_request(struct builder *builder, const struct tileset_list *tilese
         image_store_request(builder->images, image);
 }
 
+/* Tiles are numbered along the rows, so with other columns most gids show another tile. */
+static void warn_if_resized(const struct builder *builder, const struct tileset *tileset,
+                            const struct bitmap *atlas, int64_t columns)
+{
+    struct position saved = tileset->saved_atlas_size;
+    int64_t saved_columns = tileset->saved_columns;
+    if (saved_columns <= 0)
+        saved_columns = tileset_atlas_layout(tileset, saved).x;
+    if (!saved_columns || saved_columns == columns)
+        return;
+    char saved_size[64] = "";
+    if (saved.x > 0)
+        snprintf(saved_size, sizeof saved_size, "%" PRId64 " x %" PRId64 " and ", saved.x, saved.y);
+    warn(builder->options->warnings,
+         "%s is %" PRId64 " x %" PRId64 " and has %" PRId64
+         " columns, but tileset '%s' records %s%" PRId64 " columns; the wrong tiles may show",
+         tileset->atlas->path, (int64_t)atlas->width, (int64_t)atlas->height, columns,
+         tileset->name, saved_size, saved_columns);
+}
+
 static bool cut_from_atlas(struct builder *builder, int64_t id, struct tile_art *art,
                            struct error *cause)
 {
@@ -40,6 +61,7 @@ static bool cut_from_atlas(struct builder *builder, int64_t id, struct tile_art 
     struct position layout =
         tileset_atlas_layout(tileset, (struct position){atlas->width, atlas->height});
     int64_t columns = layout.x, rows = layout.y;
+    warn_if_resized(builder, tileset, atlas, columns);
     if (id < 0 || id >= columns * rows)
         return FAIL(cause,
                     "gid %" PRIu32 " needs tile %" PRId64
@@ -109,17 +131,6 @@ bool tile_art_find(struct builder *builder, const struct tileset_list *tilesets,
     else
         art->bitmap = NULL;
     return measured;
-}
-
-bool gid_counts_as_empty(struct builder *builder, const struct layer_site *site,
-                         const struct tileset_list *tilesets, uint32_t gid)
-{
-    if (!site->map->unowned_gids_are_empty || tileset_list_find(tilesets, gid))
-        return false;
-    warn(builder->options->warnings,
-         "%s:%d: layer '%s': gids that belong to no tileset count as empty", site->map->path,
-         site->layer->line, site->layer->name);
-    return true;
 }
 
 /* What the gid's flags do, about the tile's centre. */
@@ -236,7 +247,7 @@ static void add_collision_shape(struct builder *builder, const struct tile_art *
     origin.y += cell.y ? art->size.y - (double)cell.y : 0;
     struct affine to_image =
         affine_then(affine_turn(shape->rotation), affine_shift(origin.x, origin.y));
-    struct shape_style style = {&grid, object_color(builder, shape, COLLISION_COLOR), 1, false};
+    struct shape_style style = {&grid, object_paint(builder, shape, COLLISION_COLOR), 1, false};
     add_shape(builder, style, shape, affine_then(to_image, from_image), parts);
 }
 

@@ -18,9 +18,6 @@ void tile_art_request(struct builder *builder, const struct tileset_list *tilese
 /* False if it is missing. `art` is then still fit to give the marker. */
 bool tile_art_find(struct builder *builder, const struct tileset_list *tilesets, uint32_t gid,
                    struct tile_art *art, struct error *cause);
-/* Whether Tiled reads the gid as no tile at all. Warns if so. */
-bool gid_counts_as_empty(struct builder *builder, const struct layer_site *site,
-                         const struct tileset_list *tilesets, uint32_t gid);
 /* The art drawn into a box of `size`. `placement` takes the box's top-left to the canvas. */
 struct stamp tile_art_stamp(struct builder *builder, const struct layer_site *site,
                             const struct tile_art *art, struct point size, struct affine placement,

@@ -92,8 +92,6 @@ bool add_tile_layer(struct builder *builder, const struct layer_site *site)
     size_t *uses = NULL;
     for (uint32_t code = 1; code < pass.stamp_count; code++) {
         uint32_t gid = cells_gid(layer->cells, code);
-        if (gid_counts_as_empty(builder, site, tilesets, gid))
-            continue;
         struct tile_art art;
         struct error cause;
         if (!tile_art_find(builder, tilesets, gid, &art, &cause) &&

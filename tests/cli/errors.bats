@@ -134,7 +134,7 @@ packed_cells() {
     cannot_render "bad.tmx:4: *'lzma'*" bad.tmx
     for cell in x -3 1.5 '' 4294967296; do
         tile_map "1,2/$cell,4" >bad.tmx
-        cannot_render "bad.tmx:4: layer 'Ground': @(unexpected*CSV*cell 3|cell 3 is above*)" bad.tmx
+        cannot_render "bad.tmx:4: layer 'Ground': @(unexpected*CSV*cell 3|cell 3 is *)" bad.tmx
     done
 }
 

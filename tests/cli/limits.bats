@@ -19,7 +19,7 @@ load limits
 
 @test "the layer that stretches the canvas is named" {
     map "$TILES" "$(layer 1,2/3,4 name=Stray offsetx=900000000)" >stray.tmx
-    past_limit "stray.tmx*limit*'Stray'*" stray.tmx
+    past_limit "stray.tmx*'Stray'*offset of 900000000,0*limit*" stray.tmx
 }
 
 @test "a layer that declares too many cells is refused" {
@@ -106,7 +106,7 @@ load limits
 }
 
 @test "a number is finite and within 10^12" {
-    for number in nan inf -inf 1e999 1000000000001; do
+    for number in NaN inf -inf 1e999 1000000000001; do
         for content in "$(objects "<object x=\"$number\"/>")" \
             "$(objects "<object rotation=\"$number\"/>")" \
             "$(objects "<object><polygon points=\"0,0 1,$number\"/></object>")" \
@@ -122,7 +122,7 @@ load limits
 
 @test "huge and far-off things cost what shows of them" {
     map "$(tileset tiles.png '<tileoffset x="1e12" y="-1e12"/>')" \
-        "$(layer 1,2/3,4 parallaxx=1e12 parallaxy=nan)" "$(objects \
+        "$(layer 1,2/3,4 parallaxx=1e12 parallaxy=-1e12)" "$(objects \
         '<object name="a" x="-1e11" y="-1e11" width="1e12" height="1e12"><ellipse/></object>' \
         '<object gid="1" x="-1e11" y="1e11" width="1e12" height="1e12" rotation="3"/>' \
         '<object><polygon points="0,0 1e12,1e12 -1e12,5"/></object>' \

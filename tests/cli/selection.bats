@@ -50,10 +50,10 @@ END
 @test "only --ignore-visibility reveals an invisible layer" {
     write_layers
     selects layers.tmx <<'END'
-.... --show-layer|Secret
 rrry --ignore-visibility
 .rr. --ignore-visibility|--show-layer|Secret
 END
+    cannot_render '*only invisible layers*' layers.tmx --show-layer Secret
 }
 
 @test "a selector that matches nothing is a warning, with the nearest name" {
