@@ -31,6 +31,11 @@
 #define MOST_POINTS_AND_FRAMES (INT64_C(1) << 25)
 #define MOST_SOURCE_PIXELS (INT64_C(1) << 30) /* of all its images together */
 
+/* Flattening an Aseprite file may unpack and draw this many pixels, and more for each of its
+ * bytes: as many as deflate can pack into one. */
+#define FREE_ASEPRITE_PIXELS (INT64_C(1) << 26)
+#define ASEPRITE_PIXELS_PER_BYTE 1032
+
 /* Sprites and glyphs may take this much, and a multiple of the images that they come from. */
 #define FREE_ART_BYTES (INT64_C(1) << 29)
 #define MOST_ART_COPIES 8

@@ -25,6 +25,7 @@ bool image_decode_straight(struct encoded_image image, struct bitmap *bitmap, st
 /* The readers behind image_decode(). They give straight alpha, unless their row of the table of
  * formats says otherwise. If one fails, its caller frees the pixels. */
 bool decode_png(struct encoded_image image, struct bitmap *bitmap, struct error *err);
+bool decode_aseprite(struct encoded_image image, struct bitmap *bitmap, struct error *err);
 bool decode_jpeg(struct encoded_image image, struct bitmap *bitmap, struct error *err);
 bool decode_bmp(struct encoded_image image, struct bitmap *bitmap, struct error *err);
 bool decode_tga(struct encoded_image image, struct bitmap *bitmap, struct error *err);

@@ -118,7 +118,8 @@ static const struct format_spec formats[] = {
                     .decodes_premultiplied = true},
     [FORMAT_ASEPRITE] = {.name = "Aseprite",
                          .extensions = {"aseprite", "ase"},
-                         .signatures = {{BYTES("????\xe0\xa5")}}},
+                         .signatures = {{BYTES("????\xe0\xa5")}},
+                         .decode = decode_aseprite},
 
     {.name = "AVIF", .extensions = {"avif"}, .signatures = {{BYTES("????ftypavi")}}},
     {.name = "DDS", .extensions = {"dds"}, .signatures = {{BYTES("DDS ")}}},
