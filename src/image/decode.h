@@ -13,8 +13,9 @@ struct bitmap {
 
 struct encoded_image {
     const unsigned char *data;
-    size_t size;    /* below 2 GiB */
-    bool size_only; /* only the header is read, and the pixels stay NULL */
+    size_t size;      /* below 2 GiB */
+    bool size_only;   /* only the header is read, and the pixels stay NULL */
+    const char *path; /* where an SVG's links start from; if NULL, it may have none */
 };
 
 /* Reads any format of format.h that has a reader. Of an animation, it gives the first frame. */

@@ -92,7 +92,7 @@ struct svg_document *svg_document_parse(struct encoded_image image, struct error
     if (!xml)
         return NULL;
     struct svg_document *svg = allocate(1, sizeof *svg);
-    *svg = (struct svg_document){.xml = xml, .root = xmlDocGetRootElement(xml)};
+    *svg = (struct svg_document){.xml = xml, .root = xmlDocGetRootElement(xml), .path = image.path};
     if (svg->root && is_element(svg->root, "svg"))
         return svg;
     error_set(err, "bad SVG: its outermost element is not <svg>");
@@ -140,9 +140,9 @@ static struct length read_length(const struct svg_document *svg, const char *nam
     double number = strtod(attribute(&scratch, svg->root, name), &unit);
     unit += strspn(unit, " ");
     unit[strcspn(unit, " ")] = '\0';
-    struct length length = {.is_percent = !strcmp(unit, "%"), .is_points = !strcmp(unit, "pt")};
+    struct length length = {.is_percent = !strcmp(unit, "%"), .is_points = !strcasecmp(unit, "pt")};
     for (size_t i = 0; i < COUNT_OF(units); i++)
-        if (!strcmp(unit, units[i].name) && isfinite(number) && number > 0)
+        if (!strcasecmp(unit, units[i].name) && isfinite(number) && number > 0)
             length.value = number * units[i].pixels;
     arena_free(&scratch);
     return length;
@@ -336,22 +336,23 @@ bool svg_document_embed_links(struct svg_document *svg, struct error *err)
     return true;
 }
 
-void svg_file_list_links(const char *path, void (*note)(void *context, const char *link),
-                         void *context)
+void svg_file_list_links(const char *path, struct bytes *links)
 {
     struct error ignored;
     struct bytes file = {0};
     struct svg_document *svg = NULL;
     if (file_read_whole(path, &file, &ignored))
-        svg = svg_document_parse((struct encoded_image){.data = file.items, .size = file.count},
-                                 &ignored);
+        svg = svg_document_parse(
+            (struct encoded_image){.data = file.items, .size = file.count, .path = path}, &ignored);
     free(file.items);
     if (!svg)
         return;
     for (xmlNode *node = svg->root; node; node = next_element(node, true)) {
         const char *link = link_of(svg, node);
-        if (link && !reference_is_url(link))
-            note(context, locate_link(svg, link));
+        if (!link || reference_is_url(link))
+            continue;
+        link = locate_link(svg, link);
+        bytes_append(links, link, strlen(link) + 1);
     }
     svg_document_free(svg);
 }

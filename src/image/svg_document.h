@@ -30,7 +30,6 @@ bool svg_document_embed_links(struct svg_document *svg, struct error *err);
 /* Appends the document as it now is. */
 void svg_document_write(const struct svg_document *svg, struct bytes *markup);
 
-/* If `path` is an SVG that can be read, calls `note` with the path of each image that it links,
- * even if that is missing. */
-void svg_file_list_links(const char *path, void (*note)(void *context, const char *link),
-                         void *context);
+/* If `path` is an SVG that can be read, appends the path of each image that it links, even a
+ * missing one, with a NUL after each. */
+void svg_file_list_links(const char *path, struct bytes *links);

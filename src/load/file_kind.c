@@ -2,6 +2,7 @@
 
 #include "base/names.h"
 #include "base/path.h"
+#include "image/format.h"
 #include "load/parse.h"
 
 #include <strings.h>
@@ -51,9 +52,8 @@ const char *tiled_file_kind(const char *path)
 
 bool has_image_extension(const char *path)
 {
-    static const char *const extensions[] = {"png", "jpg", "jpeg", "bmp",
-                                             "gif", "tga", "webp", "svg"};
-    return name_is_among(path_extension(path), extensions, COUNT_OF(extensions));
+    const struct format_spec *format = image_format_of_extension(path_extension(path));
+    return format && format->decode;
 }
 
 bool may_be_map_as_image(const char *path)

@@ -5,6 +5,7 @@
 #include "load/file_kind.h"
 #include "load/parse.h"
 #include "load/readers.h"
+#include "load/svg_links.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -270,6 +271,7 @@ const struct world *loader_read_input(struct loader *loader, const char *path, s
         if (!dictionary_find(loader->documents, named, strlen(named)) &&
             !has_image_extension(named) && may_be_map_as_image(path_locate(&scratch, named)))
             loader_read_map(loader, named, &ignored);
+        remember_svg_links(loader, loader->cache, named);
         arena_free(&scratch);
     }
     return world;

@@ -4,6 +4,7 @@
 #include "base/dictionary.h"
 #include "base/path.h"
 #include "base/stated_limits.h"
+#include "base/url.h"
 #include "load/base64.h"
 #include "load/read_properties.h"
 #include "load/readers.h"
@@ -30,8 +31,12 @@ const struct image_reference *read_image(struct loader *loader, struct document 
     const struct node *node = node_child(owner, "image");
     const struct node *data = node ? node_child(node, "data") : NULL;
     struct image_reference image = {0};
-    if (node && node_has(node, "source")) {
-        image.path = loader_resolve(loader, document, node_string(node, "source", ""));
+    const char *source = node ? node_string(node, "source", NULL) : NULL;
+    if (source && reference_is_url(source)) {
+        image.path = url_shortened(document->model, source);
+        image.is_url = true;
+    } else if (source) {
+        image.path = loader_resolve(loader, document, source);
     } else if (data && data->text) {
         struct error fault;
         size_t length = strlen(data->text);

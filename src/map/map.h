@@ -42,6 +42,7 @@ struct image_reference {
     const char *path;          /* for an embedded image, where it is written */
     const unsigned char *data; /* an embedded file, or NULL */
     size_t size;
+    bool is_url;        /* so it cannot be read, and `path` is only its start */
     uint32_t color_key; /* 0 if none */
     const char *unreadable;
 };

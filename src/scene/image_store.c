@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/pipeline.h"
 #include "base/stated_limits.h"
+#include "base/url.h"
 #include "image/format.h"
 
 #include <inttypes.h>
@@ -85,7 +86,7 @@ static struct stored_image *find_image(struct image_store *store,
     struct image_reference source = *reference;
     const char *identity = NULL;
     void **same_file = known;
-    if (!source.data) {
+    if (!source.data && !source.is_url) {
         source.path = path_locate(&store->arena, source.path);
         identity = path_identity_key(&store->arena, source.path);
         if (identity)
@@ -132,7 +133,7 @@ static void decode_bytes(struct image_store *store, struct stored_image *image,
     struct bitmap size;
     struct encoded_image header = encoded;
     header.size_only = true;
-    /* The limit is on work, so it is checked before decoding. Headers cost next to nothing. */
+    /* The limit is on work, so it is checked before decoding. */
     if (!encoded.size_only && image_decode(header, &size, &cause)) {
         if (!count_pixels(store, image, size))
             return;
@@ -153,11 +154,18 @@ static void decode(struct image_store *store, struct stored_image *image, bool s
 {
     struct error cause;
     struct bytes file = {0};
+    if (image->source.is_url) {
+        error_set(&cause, "%s: " URL_REFUSAL, image->source.path);
+        keep_failure(image, &cause);
+        return;
+    }
     if (image->source.data)
-        decode_bytes(store, image,
-                     (struct encoded_image){image->source.data, image->source.size, size_only});
+        decode_bytes(
+            store, image,
+            (struct encoded_image){image->source.data, image->source.size, size_only, NULL});
     else if (file_read_whole(image->source.path, &file, &cause))
-        decode_bytes(store, image, (struct encoded_image){file.items, file.count, size_only});
+        decode_bytes(store, image,
+                     (struct encoded_image){file.items, file.count, size_only, image->source.path});
     else
         keep_failure(image, &cause);
     free(file.items);

@@ -103,15 +103,26 @@ make_root() {
     done
 }
 
-@test "neither an SVG nor a font's name leads to a file" {
+@test "an SVG's links are read only inside" {
     make_root
-    for address in tiles.png ../tiles.png "file://$PWD/tiles.png"; do
-        echo "<svg xmlns='http://www.w3.org/2000/svg' width='8' height='8'>
-            <image href='$address' width='8' height='8'/></svg>" >upload/art.svg
-        map "$(image_layer art.svg)" >upload/a.tmx
-        renders upload/a.tmx --root upload -o out.png
-        images 'shows out.png 8 .'
+    atlas_map art.svg >upload/a.tmx
+    link_to() {
+        echo "<svg xmlns='http://www.w3.org/2000/svg' width='20' height='4'>
+            <image href='$1' width='20' height='4'/></svg>" >upload/art.svg
+    }
+    link_to tiles.png
+    renders_like expected.png upload/a.tmx --root upload
+    ln -s ../tiles.png upload/link.png
+    for address in ../tiles.png ../gone.png %2e%2e/tiles.png "$PWD/tiles.png" link.png; do
+        link_to "$address"
+        cannot_render "*$OUTSIDE*" upload/a.tmx --root upload
     done
+    link_to "file://$PWD/tiles.png"
+    cannot_render '*it is a URL*' upload/a.tmx --root upload
+}
+
+@test "a font's name does not lead to a file" {
+    make_root
     text_map a "fontfamily=\":file=$DEJAVU/DejaVuSerif.ttf\"" >upload/a.tmx
     warns '*is not installed*' upload/a.tmx --root upload -o out.png
 }

@@ -12,6 +12,7 @@ from pathlib import Path
 REPOSITORY = Path(__file__).resolve().parents[2]
 TESTDATA = REPOSITORY / "testdata"
 LARGEST_SEED = 16384
+IMAGE_SUFFIXES = [".png", ".jpg", ".bmp", ".gif", ".tga", ".webp", ".svg", ".aseprite", ".ase"]
 
 PICTURE_OPTIONS = [
     "--allow-missing",
@@ -101,6 +102,7 @@ def seeds(target: str) -> Iterator[bytes]:
                                with_options(PICTURE_OPTIONS, rare, len(PICTURE_OPTIONS))),
         "world": with_options(PICTURE_OPTIONS, read(".world"), 4),
         "grid": with_options(GRID_OPTIONS, grids, len(GRID_OPTIONS)),
+        "image": iter(read(*IMAGE_SUFFIXES)),
         "cells": cell_seeds(),
         "options": option_seeds(),
     }[target]
@@ -111,6 +113,7 @@ def dictionary(target: str) -> Iterator[str]:
         "map": ("load/*.c", ['{}', ' {}=\\"1\\"', '\\"{}\\":1,', "<{}/>"]),
         "world": ("load/read_world.c", ['\\"{}\\":1,']),
         "grid": ("cli/grid_options.c", [" --{} "]),
+        "image": ("image/*.c", ["{}"]),
         "cells": ("load/cell_decoder.c", ["{}"]),
         "options": ("cli/*.c", ["{}", " --{} "]),
     }[target]
