@@ -1,5 +1,8 @@
 #include "image/color_set.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 enum { INDEX_SHIFT = 56, LAST_SLOT = (1 << COLOR_SET_SLOT_BITS) - 1 };
 
 #define SLOT_IN_USE (UINT64_C(1) << 32)
@@ -40,4 +43,26 @@ bool color_set_index(struct color_set *set, const uint32_t *colors, size_t count
         indexes[i] = (unsigned char)(slot >> INDEX_SHIFT);
     }
     return true;
+}
+
+bool color_set_merge(struct color_set *set, const struct color_set *other)
+{
+    unsigned char indexes[PALETTE_CAPACITY];
+    return color_set_index(set, other->colors, other->count, indexes);
+}
+
+static int compare_colors(const void *left, const void *right)
+{
+    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
+    return (a > b) - (a < b);
+}
+
+void color_set_sort(struct color_set *set)
+{
+    size_t count = set->count;
+    qsort(set->colors, count, sizeof *set->colors, compare_colors);
+    memset(set->slots, 0, sizeof set->slots);
+    set->count = 0;
+    for (size_t i = 0; i < count; i++)
+        color_set_add(set, set->colors[i]);
 }

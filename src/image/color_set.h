@@ -24,3 +24,8 @@ bool color_set_index(struct color_set *set, const uint32_t *colors, size_t count
                      unsigned char *indexes);
 /* The same for one colour. */
 bool color_set_add(struct color_set *set, uint32_t color);
+/* Adds the colours of `other`. False if there are too many. */
+bool color_set_merge(struct color_set *set, const struct color_set *other);
+/* Numbers the colours anew by value, so their order no longer depends on how they came. That puts
+ * transparent black first and opaque colours last. */
+void color_set_sort(struct color_set *set);

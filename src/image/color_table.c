@@ -6,7 +6,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { RECENT_BITS = 13, BIN_BITS = 6, CLEAR_BIN = 1 << 3 * BIN_BITS, BINS_AT_ONCE = 256 };
 
@@ -102,8 +101,8 @@ void tally_absorb(struct tally *tally, struct tally *other)
     retire_all(other);
     tally->overflowed |= other->overflowed;
     tally->shows_clear |= other->shows_clear;
-    for (size_t i = 0; i < other->exact.count; i++)
-        note_color(tally, other->exact.colors[i]);
+    if (!color_set_merge(&tally->exact, &other->exact))
+        tally->overflowed = true;
     for (size_t i = 0; i < other->bins.count; i++)
         add_to_bin(tally, other->bins.items[i]);
     tally_free(other);
@@ -118,21 +117,11 @@ void tally_free(struct tally *tally)
     free(tally);
 }
 
-static int compare_colors(const void *left, const void *right)
-{
-    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    return (a > b) - (a < b);
-}
-
 static void take_exact_colors(struct color_table *palette, const struct color_set *exact)
 {
-    uint32_t colors[PALETTE_CAPACITY];
-    memcpy(colors, exact->colors, sizeof colors);
-    qsort(colors, exact->count, sizeof *colors, compare_colors);
-    if (exact->count < PALETTE_CAPACITY)
-        color_set_add(&palette->set, 0);
-    for (size_t i = 0; i < exact->count; i++)
-        color_set_add(&palette->set, colors[i]);
+    palette->set = *exact;
+    color_set_add(&palette->set, 0); /* if there is room */
+    color_set_sort(&palette->set);
 }
 
 static void take_quantized_colors(struct color_table *palette, struct tally *tally)
