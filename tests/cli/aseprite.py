@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from aseprite_writer import (BACKGROUND, COMPOSED_GROUPS, FLIP_DIAGONAL, FLIP_X, FLIP_Y, GROUP, LAYER_OPACITY,
-                             REFERENCE, TILEMAP, VISIBLE, any_cel, cel, chunk, document, layer, linked_cel,
-                             old_palette, palette, raw_cel, seeds, tilemap_cel, tileset)
+                             REFERENCE, SEEDS, TILEMAP, VISIBLE, any_cel, cel, chunk, document, layer,
+                             linked_cel, old_palette, palette, raw_cel, seeds, tilemap_cel, tileset)
 from images import assert_near, at, rgba, shows, straight
 
 
@@ -191,7 +191,8 @@ def limits() -> None:
 
 
 def fuzzer_seeds() -> None:
-    for file in seeds().values():
+    for name in seeds():
+        file = (SEEDS / f"{name}.aseprite").read_bytes()
         assert straight(draw(file))[..., 3].any(), "nothing is drawn"
 
 

@@ -1,8 +1,10 @@
-"""Writes Aseprite files of one frame, for tests and for the fuzzer's seeds."""
+"""Writes Aseprite files of one frame, for tests. Run it to renew the fuzzer's seeds, in testdata/aseprite."""
 import struct
 import zlib
 from collections.abc import Sequence
+from pathlib import Path
 
+SEEDS = Path(__file__).resolve().parents[2] / "testdata" / "aseprite"
 VISIBLE, BACKGROUND, REFERENCE = 1, 8, 64
 GROUP, TILEMAP = 1, 2
 LAYER_OPACITY, COMPOSED_GROUPS = 1, 2
@@ -85,3 +87,8 @@ def seeds() -> dict[str, bytes]:
         "tilemap": document(6, 6, tileset(2, 4, 4, noise), layer(kind=TILEMAP),
                             tilemap_cel(0, 2, [1, 2 | FLIP_X, 3 | FLIP_Y, 1 | FLIP_DIAGONAL], y=-1), bits=16),
     }
+
+
+if __name__ == "__main__":
+    for name, file in seeds().items():
+        (SEEDS / f"{name}.aseprite").write_bytes(file)
