@@ -14,6 +14,7 @@
 struct renderer {
     const struct plan *plan;
     struct frame_series *series; /* with --frames, one for each picture */
+    struct depfile *depfile;     /* or NULL */
     bool wrote_any;
 };
 
@@ -25,6 +26,8 @@ static bool render_shot(void *context, const struct shot *shot, struct session *
     const struct options *options = plan->options;
     struct encode_options encoding = plan->encoding;
     encoding.progress = progress;
+    if (renderer->depfile)
+        depfile_observe(renderer->depfile, shot, session);
     if (options->animates)
         return write_animation(session, &encoding, options->loop_duration, shot->path, err);
     if (!renderer->series) {
@@ -85,24 +88,35 @@ static bool read_operands(const struct options *options, struct plan_request *re
                 operands[2]);
 }
 
+static enum outcome render_plan(struct plan *plan, struct error *err)
+{
+    const struct options *options = plan->options;
+    struct renderer renderer = {.plan = plan};
+    if (options->depfile) {
+        renderer.depfile = depfile_new(plan, options->depfile, err);
+        if (!renderer.depfile)
+            return OUTCOME_ERROR;
+    }
+    if (options->frame_count > 1)
+        renderer.series =
+            allocate(plan->shots.count / (size_t)options->frame_count, sizeof *renderer.series);
+    bool succeeded = batch_run(plan, &(struct batch_work){&renderer, render_shot, note_shot});
+    free(renderer.series);
+    enum outcome outcome = succeeded ? OUTCOME_SUCCESS : OUTCOME_REPORTED_ERRORS;
+    bool wants_depfile = renderer.depfile && (succeeded || renderer.wrote_any);
+    if (wants_depfile && !depfile_write(renderer.depfile, err))
+        outcome = OUTCOME_ERROR;
+    depfile_free(renderer.depfile);
+    return outcome;
+}
+
 static enum outcome run(const struct options *options, struct error *err)
 {
     struct plan_request request;
-    struct plan *plan =
-        read_operands(options, &request, err) ? plan_new(options, request, err) : NULL;
-    enum outcome outcome = OUTCOME_ERROR;
-    if (plan && (!options->depfile || depfile_check(plan, options->depfile, err))) {
-        struct renderer renderer = {.plan = plan};
-        if (options->frame_count > 1)
-            renderer.series =
-                allocate(plan->shots.count / (size_t)options->frame_count, sizeof *renderer.series);
-        bool succeeded = batch_run(plan, &(struct batch_work){&renderer, render_shot, note_shot});
-        free(renderer.series);
-        outcome = succeeded ? OUTCOME_SUCCESS : OUTCOME_REPORTED_ERRORS;
-        if (options->depfile && (succeeded || renderer.wrote_any) &&
-            !depfile_write(plan, options->depfile, err))
-            outcome = OUTCOME_ERROR;
-    }
+    if (!read_operands(options, &request, err))
+        return OUTCOME_ERROR;
+    struct plan *plan = plan_new(options, request, err);
+    enum outcome outcome = plan ? render_plan(plan, err) : OUTCOME_ERROR;
     plan_free(plan);
     return outcome;
 }

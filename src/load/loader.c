@@ -282,6 +282,11 @@ bool loader_input_is_map(const struct loader *loader)
     return loader->input_is_map;
 }
 
+const char *loader_pattern_folder(const struct loader *loader)
+{
+    return loader->pattern_folder;
+}
+
 bool loader_knows(const struct loader *loader, const char *path)
 {
     return dictionary_find(loader->paths, path, strlen(path));

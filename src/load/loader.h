@@ -28,6 +28,8 @@ void loader_free(struct loader *loader);
 const struct world *loader_read_input(struct loader *loader, const char *path, struct error *err);
 /* Whether that input was meant as a map of Tiled's, even if it is damaged. */
 bool loader_input_is_map(const struct loader *loader);
+/* The folder in which that input's patterns looked for maps, or NULL. */
+const char *loader_pattern_folder(const struct loader *loader);
 /* A map that another file names. NULL on failure. */
 const struct map *loader_read_map(struct loader *loader, const char *path, struct error *err);
 

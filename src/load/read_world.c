@@ -128,8 +128,8 @@ static void add_matching_maps(struct world_reader *reader, struct pattern patter
     pcre2_set_heap_limit(limits, HEAP_LIMIT_KIB);
     pcre2_set_callout(limits, count_step, reader);
     if (!reader->names) {
-        reader->names =
-            path_list_folder(&document->arena, path_folder(&document->arena, document->base));
+        reader->loader->pattern_folder = path_folder(document->model, document->base);
+        reader->names = path_list_folder(&document->arena, reader->loader->pattern_folder);
         reader->kinds = dictionary_new(&document->arena);
     }
     for (const char **names = reader->names; *names && !document->failed; names++) {

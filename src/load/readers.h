@@ -11,6 +11,7 @@ struct loader {
     struct dictionary *paths;     /* finds each of `known_paths`, also by its untidy forms */
     struct dictionary *documents; /* the paths that were tried as files of Tiled's */
     bool input_is_map;
+    const char *pattern_folder;
     LIST(const char *) known_paths;
     struct load_options options;
     struct shared_cache *cache;

@@ -3,10 +3,38 @@
 
 load helpers
 
-# make_says STATUS: 0 if make finds out.png up to date, and 1 if not.
+# make_says STATUS [IMAGE]: 0 if make finds the image up to date, and 1 if not. The rules are in
+# IMAGE's .d file.
 make_says() {
-    printf 'out.png:\n\ttrue\n-include out.d\n' >Makefile
-    MAKEFLAGS='' ends_with "$1" '' make --no-print-directory --question out.png
+    local image=${2:-out.png}
+    MAKEFLAGS='' ends_with "$1" '' make --no-print-directory --question -f - "$image" \
+        <<<"$image: ; true"$'\n'"-include ${image%.png}.d"
+}
+
+# Puts every file in the past, in the order in which they were written, since a clock's tick may be
+# longer than a test.
+age_files() {
+    local age=0 path
+    while read -r _ path; do
+        touch -d "$((++age)) minutes ago" "$path"
+    done < <(find . -printf '%T@%y %p\n' | sort -r)
+}
+
+# remade_after COMMAND ARGUMENT...: an image of those arguments is up to date until the command has
+# run, whether it lies among its sources or apart from them.
+remade_after() {
+    local image
+    mkdir -p apart
+    for image in m/out.png apart/out.png; do
+        cp -a m saved
+        for _ in first again; do "$TMRENDER" "${@:2}" -o "$image" --depfile "${image%.png}.d"; done
+        age_files
+        make_says 0 "$image"
+        eval "$1"
+        make_says 1 "$image"
+        rm -r m
+        mv saved m
+    done
 }
 
 @test "the rules name every file that an image came from, by its shortest path" {
@@ -19,7 +47,8 @@ make_says() {
 out/a.png: maps/a.tmx \
   tiles.tsx \
   tiles.png \
-  box.tx
+  box.tx \
+  maps/.
 out/map.png: map.json \
   tiles.tsx \
   tiles.png
@@ -27,6 +56,7 @@ maps/a.tmx:
 tiles.tsx:
 tiles.png:
 box.tx:
+maps/.:
 map.json:
 END
 }
@@ -60,4 +90,77 @@ END
     renders map.tmx -o out.png --depfile out.d
     rm tiles.png
     refuses '*tiles.png*' map.tmx -o out.png --depfile out.d
+}
+
+@test "a depfile replaces no text that only looks like one" {
+    for text in 'todo:\n' 'name: x\njobs:\n' 'steps:\n  build:\n' 'default: a.yml\na.yml:\n' 'Buy these:\n' \
+        'a.o: a.c a.h\na.h:\n' 'a.png: a.tmx\nclean:\n' 'a.png: a.tmx\n' '# mine\na.png: a.tmx\na.tmx:\n'; do
+        printf %b "$text" >mine.yml
+        refuses 'mine.yml: refusing to replace a file that tmrender did not write' map.tmx -o out.png --depfile mine.yml
+    done
+}
+
+@test "a depfile with no sources, or whose image has no extension, is replaced" {
+    for image in out.png out.png bare bare other; do
+        renders - --palette 0=red --format png -o "$image" --depfile out.d <<<'0,0'
+    done
+}
+
+@test "make follows a pattern world that gains a map, even an old one" {
+    mkdir m
+    cp tiles.{tsx,png} m
+    cp map.tmx m/a0_0.tmx
+    pattern_world 'a(\d+)_(\d+)\.tmx' >m/all.world
+    remade_after 'cp -p map.tmx m/a1_0.tmx' m/all.world
+    # shellcheck disable=SC2016 # It is a name.
+    cp map.tmx 'm/$(error x) a2_0.tmx'
+    renders m/all.world -o m/out.png --depfile m/out.d
+    age_files
+    cp -p map.tmx m/a1_0.tmx
+    make_says 1 m/out.png
+}
+
+@test "make follows a missing file that arrives" {
+    mkdir m
+    atlas_map 'lost (1).png' >m/a.tmx
+    remade_after 'cp -p tiles.png "m/lost (1).png"' m/a.tmx --allow-missing
+    atlas_map 'art\new\lost.png' >m/a.tmx
+    remade_after 'mkdir -p m/art/new && cp -p tiles.png m/art/new/lost.png' m/a.tmx --allow-missing
+    world ../map.tmx@0,0 b.tmx@8,0 >m/all.world
+    remade_after 'cp -p m/a.tmx m/b.tmx' m/all.world --allow-missing
+}
+
+@test "make follows a .tsx that arrives beside its export" {
+    mkdir m
+    cp map.tmx tiles.png m
+    echo '{"type": "tileset", "image": "tiles.png", "tilewidth": 4, "tileheight": 4}' >m/tiles.tsj
+    remade_after 'cp -p tiles.tsx m' m/map.tmx
+}
+
+@test "make follows a font that changes or arrives" {
+    mkdir m
+    text_map Hello 'fontfamily="DejaVu Serif"' >m/a.tmx
+    # shellcheck disable=SC2016 # It is evaluated later.
+    remade_after 'cp -p "$DEJAVU/DejaVuSerif.ttf" m' m/a.tmx --font-dir m
+    cp "$DEJAVU/DejaVuSerif.ttf" m
+    remade_after 'touch m/DejaVuSerif.ttf' m/a.tmx --font-dir m
+    renders m/a.tmx -o out.png --depfile out.d
+    grep -qx '.*/DejaVuSerif.ttf:' out.d
+}
+
+@test "the rules of a world grow as its maps do, and each image has only its own map" {
+    for i in {1..50}; do cp map.tmx "a${i}_0.tmx"; done
+    pattern_world 'a(\d+)_(\d+)\.tmx' >all.world
+    for template in '{layer}' '{map}-{layer}' '{map}'; do
+        renders all.world -o "out/$template.png" --depfile out/a1_0.d
+        assert_like "$(grep -c a7_0.tmx out/a1_0.d)" 2
+    done
+    age_files
+    touch a2_0.tmx
+    make_says 0 out/a1_0.png
+    for source in a1_0.tmx tiles.png all.world; do
+        touch "$source"
+        make_says 1 out/a1_0.png
+        touch -d yesterday "$source"
+    done
 }
