@@ -6,10 +6,10 @@
 #include "base/color.h"
 #include "base/memory.h"
 #include "base/pipeline.h"
-#include "image/deflate.h"
 #include "image/mark.h"
+#include "image/png/compressor.h"
+#include "image/png/deflate.h"
 
-#include <isa-l/crc.h>
 #include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,13 +18,12 @@
 enum {
     USUAL_PIECE_SIZE = 512 * 1024,
     LARGEST_PIECE_SIZE = 2 * 1024 * 1024,
-    MEMORY_FOR_PIECES = 16 * 1024 * 1024,
+    MEMORY_FOR_PIECES = 24 * 1024 * 1024,
     CHUNK_HEAD_SIZE = 8,
     SEQUENCE_NUMBER_SIZE = 4,
     MS_IN_SECOND = 1000,
     ZLIB_HEADER_SIZE = 2,
 };
-enum row_filter { FILTER_NONE = 0, FILTER_SUB = 1, FILTER_UP = 2, FILTER_PAETH = 4 };
 
 struct png_writer {
     const struct encode_options *options;
@@ -40,11 +39,8 @@ struct png_writer {
     size_t pieces_across, piece_count;
     uLong checksum;
 
-    size_t piece_bytes; /* that the buffers have room for */
-    struct png_worker {
-        struct deflater *deflater;
-        unsigned char *rows, *filtered_rows;
-    } workers[MOST_WORKERS];
+    size_t piece_bytes; /* that the chunks have room for */
+    struct compressor *compressors[MOST_WORKERS];
     struct deflated_piece {
         unsigned char *chunk;
         size_t data_size, raw_size;
@@ -63,7 +59,7 @@ static void frame_chunk(unsigned char *chunk, const char type[4], size_t size)
 {
     put_big_endian(chunk, (uint32_t)size);
     memcpy(chunk + 4, type, 4);
-    put_big_endian(chunk + CHUNK_HEAD_SIZE + size, crc32_gzip_refl(0, chunk + 4, size + 4));
+    put_big_endian(chunk + CHUNK_HEAD_SIZE + size, libdeflate_crc32(0, chunk + 4, size + 4));
 }
 
 void png_writer_put_chunk(struct png_writer *writer, const char type[4], const void *data,
@@ -152,67 +148,25 @@ static const char *pixel_chunk_type(const struct png_writer *writer)
     return writer->is_later_frame ? "fdAT" : "IDAT";
 }
 
-/* Tile rows repeat exactly, which filtering would hide from deflate. The exception is a row that
- * repeats the one above, as in an enlargement: that may be farther back than deflate can see. */
-static void filter_repeated_rows(unsigned char *rows, size_t stride, size_t row_count)
-{
-    for (size_t y = row_count; y--;) {
-        unsigned char *row = rows + y * stride;
-        bool repeats = y && !memcmp(row + 1, row + 1 - stride, stride - 1);
-        row[0] = repeats ? FILTER_UP : FILTER_NONE;
-        if (repeats)
-            memset(row + 1, 0, stride - 1);
-    }
-}
-
-static int paeth_prediction(int left, int above, int corner)
-{
-    int to_left = abs(above - corner), to_above = abs(left - corner);
-    int to_corner = abs(left + above - 2 * corner);
-    return to_left <= to_above && to_left <= to_corner ? left
-           : to_above <= to_corner                     ? above
-                                                       : corner;
-}
-
-/* For painted or resampled art. A piece's first row has nothing above it, so it gets Sub. */
-static void filter_for_gradients(const unsigned char *restrict rows, size_t stride,
-                                 size_t row_count, size_t pixel_size, unsigned char *restrict out)
-{
-    for (size_t y = 0; y < row_count; y++, rows += stride, out += stride) {
-        const unsigned char *above = y ? rows - stride : NULL;
-        out[0] = above ? FILTER_PAETH : FILTER_SUB;
-        for (size_t i = 1; i <= pixel_size; i++)
-            out[i] = (unsigned char)(rows[i] - (above ? above[i] : 0));
-        for (size_t i = pixel_size + 1; i < stride; i++) {
-            int left = rows[i - pixel_size];
-            int guess = above ? paeth_prediction(left, above[i], above[i - pixel_size]) : left;
-            out[i] = (unsigned char)(rows[i] - guess);
-        }
-    }
-}
-
-static unsigned char *ensure_buffer(unsigned char **buffer, size_t size)
-{
-    if (!*buffer)
-        *buffer = allocate_unset(size, 1);
-    return *buffer;
-}
-
-static void deflate_into(struct png_writer *writer, struct job job, unsigned char *raw, size_t size)
+static void make_chunk(struct png_writer *writer, struct job job, const struct piece *piece)
 {
     unsigned char *chunk = writer->slots[job.slot].chunk;
+    if (!chunk)
+        chunk = allocate_unset(PNG_CHUNK_FRAME_SIZE + SEQUENCE_NUMBER_SIZE + ZLIB_HEADER_SIZE +
+                                   deflate_room(writer->piece_bytes),
+                               1);
     unsigned char *data = chunk + CHUNK_HEAD_SIZE;
     size_t data_size = number_chunk(writer, job.index, data);
     if (!job.index) {
         data[data_size++] = 0x78; /* deflate with a 32 KiB window */
         data[data_size++] = 0x9c;
     }
-    data_size += deflate_piece(writer->workers[job.worker].deflater, raw, size,
-                               job.index + 1 == writer->piece_count, data + data_size);
+    bool last = job.index + 1 == writer->piece_count;
+    size_t size = piece_size(piece);
+    uint32_t checksum = libdeflate_adler32(1, piece_start(piece), size);
+    data_size += compressor_deflate(writer->compressors[job.worker], piece, last, data + data_size);
     frame_chunk(chunk, pixel_chunk_type(writer), data_size);
-    /* Every byte is summed, and libdeflate does that about twice as fast as ISA-L. */
-    writer->slots[job.slot] =
-        (struct deflated_piece){chunk, data_size, size, libdeflate_adler32(1, raw, size)};
+    writer->slots[job.slot] = (struct deflated_piece){chunk, data_size, size, checksum};
 }
 
 static void make_piece(void *context, struct job job)
@@ -223,29 +177,21 @@ static void make_piece(void *context, struct job job)
                                 (int64_t)(job.index / writer->pieces_across), 1, 1);
     struct rect area = rect_intersection(rect_magnified(place, writer->piece_size),
                                          rect_at(0, 0, source->width, source->height));
-    size_t stride = 1 + (size_t)rect_width(area) * source->layout;
-    size_t row_count = (size_t)rect_height(area), size = stride * row_count;
-    struct png_worker *worker = &writer->workers[job.worker];
-    if (!worker->deflater)
-        worker->deflater = deflater_new(writer->options->small);
-    unsigned char *rows = ensure_buffer(&worker->rows, writer->piece_bytes);
-    source->fill(source->context, job.worker, area, rows + 1, stride);
+    if (!writer->compressors[job.worker])
+        writer->compressors[job.worker] = compressor_new(writer->options->small);
+    struct compressor *compressor = writer->compressors[job.worker];
 
-    unsigned char *chunk = ensure_buffer(&writer->slots[job.slot].chunk,
-                                         PNG_CHUNK_FRAME_SIZE + SEQUENCE_NUMBER_SIZE +
-                                             ZLIB_HEADER_SIZE + deflate_room(writer->piece_bytes));
-    unsigned char *filtered = NULL;
-    if (writer->options->small && source->layout != LAYOUT_INDEXED && writer->pieces_across == 1) {
-        filtered = ensure_buffer(&worker->filtered_rows, writer->piece_bytes);
-        filter_for_gradients(rows, stride, row_count, source->layout, filtered);
-    }
-    filter_repeated_rows(rows, stride, row_count);
-    /* The estimate misses many of the far repeats that only unfiltered rows have. */
-    if (filtered && 6 * deflate_estimate(worker->deflater, filtered, size, chunk) <
-                        5 * deflate_estimate(worker->deflater, rows, size, chunk))
-        rows = filtered;
-    size_t skipped = area.left > 0; /* the rest of a row has no filter byte */
-    deflate_into(writer, job, rows + skipped, size - skipped);
+    struct piece plain = {
+        .width = (size_t)rect_width(area),
+        .height = (size_t)rect_height(area),
+        .pixel_size = source->layout,
+        .continues_row = area.left > 0,
+    };
+    plain.rows = compressor_room_for(compressor, &plain);
+    source->fill(source->context, job.worker, area, plain.rows + 1, piece_stride(&plain));
+    bool has_whole_rows = writer->pieces_across == 1;
+    struct piece filtered = compressor_filter(compressor, &plain, has_whole_rows);
+    make_chunk(writer, job, &filtered);
 }
 
 static bool write_piece(void *context, struct job job)
@@ -261,14 +207,8 @@ static bool write_piece(void *context, struct job job)
     return true;
 }
 
-static void free_buffers(struct png_writer *writer)
+static void free_chunks(struct png_writer *writer)
 {
-    for (struct png_worker *worker = writer->workers; worker < writer->workers + MOST_WORKERS;
-         worker++) {
-        free(worker->rows);
-        free(worker->filtered_rows);
-        *worker = (struct png_worker){.deflater = worker->deflater};
-    }
     for (int i = 0; i < MOST_SLOTS; i++) {
         free(writer->slots[i].chunk);
         writer->slots[i].chunk = NULL;
@@ -286,7 +226,7 @@ static void plan_pieces(struct png_writer *writer)
     rows = width < source->width ? 1 : clamp64(rows, 1, source->height);
     writer->piece_size = (struct position){width, rows};
     if ((size_t)(rows * row_size) > writer->piece_bytes) {
-        free_buffers(writer);
+        free_chunks(writer);
         writer->piece_bytes = (size_t)(rows * row_size);
     }
     writer->pieces_across = (size_t)ceil_divide(source->width, width);
@@ -299,8 +239,9 @@ bool png_writer_put_pixels(struct png_writer *writer, const struct pixel_source 
     writer->source = source;
     writer->checksum = 1;
     plan_pieces(writer);
-    int64_t buffers_each = options->small ? 3 : 2;
-    int64_t affordable = MEMORY_FOR_PIECES / (buffers_each * (int64_t)writer->piece_bytes);
+    size_t memory_each =
+        compressor_memory(writer->piece_bytes, options->small) + deflate_room(writer->piece_bytes);
+    int64_t affordable = MEMORY_FOR_PIECES / (int64_t)memory_each;
     struct pipeline pipeline = {writer->piece_count, (int)min64(options->threads, affordable),
                                 writer, make_piece, write_piece};
     if (!flush(writer) || !pipeline_run(&pipeline))
@@ -357,9 +298,9 @@ void png_writer_free(struct png_writer *writer)
 {
     if (!writer)
         return;
-    free_buffers(writer);
+    free_chunks(writer);
     for (int i = 0; i < MOST_WORKERS; i++)
-        deflater_free(writer->workers[i].deflater);
+        compressor_free(writer->compressors[i]);
     free(writer->waiting.items);
     free(writer);
 }

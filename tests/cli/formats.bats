@@ -53,7 +53,6 @@ END
 
 @test "the bytes do not depend on where the program's memory lies" {
     skip_if_sanitized 'sanitized runs are slow to start'
-    # Used plainly, ISA-L 2.30 compresses this picture differently at about one address in a hundred.
     seq 400 | xargs -P 4 -I {} "$TMRENDER" map.tmx -o runs/{}.png
     assert_like "$(cksum runs/* | cut -d ' ' -f 1 | sort -u | wc -l) kind of file" '1 kind of file'
 }

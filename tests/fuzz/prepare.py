@@ -59,6 +59,7 @@ COMMANDS = [
     "pyramid --zoom 0-2 --piece-size 64",
     "generate --cells 9x9 --seed 3 --style random",
 ]
+PIECE_SHAPES = ["1 1 300 1", "1 32767 3 1", "3 100 40 3", "3 10922 3 1", "4 64 64 2", "4 9000 2 1"]
 VALUES = ["0", "-1", "0.5", "1e-9", "1e12", "-1e12", "nan", "inf", "65536", "4194304", "268435455",
           "2147483647", "-2147483648", "4294967295", "3758096385", "#80ff0000", "fuzzed", "\\xff\\xfe"]
 
@@ -104,6 +105,7 @@ def seeds(target: str) -> Iterator[bytes]:
         "grid": with_options(GRID_OPTIONS, grids, len(GRID_OPTIONS)),
         "image": iter(read(*IMAGE_SUFFIXES)),
         "cells": cell_seeds(),
+        "deflate": with_options(PIECE_SHAPES, read(".bmp", ".tga", ".csv"), len(PIECE_SHAPES)),
         "options": option_seeds(),
     }[target]
 
@@ -115,6 +117,7 @@ def dictionary(target: str) -> Iterator[str]:
         "grid": ("cli/grid_options.c", [" --{} "]),
         "image": ("image/*.c", ["{}"]),
         "cells": ("load/cell_decoder.c", ["{}"]),
+        "deflate": ("image/png/*.c", ["{}"]),
         "options": ("cli/*.c", ["{}", " --{} "]),
     }[target]
     words = {word for path in (REPOSITORY / "src").glob(sources)

@@ -2,7 +2,6 @@
 #include "base/numbering.h"
 #include "image/color_table.h"
 #include "image/decode.h"
-#include "image/deflate.h"
 #include "image/encode.h"
 #include "support.h"
 
@@ -71,35 +70,6 @@ static void libpng_reads_back_every_layout_and_shape(void **state)
         for (size_t k = 0; k < COUNT_OF(sizes); k++)
             for (int small = 0; small < 2; small++)
                 assert_round_trip(sizes[k], layouts[i], small);
-}
-
-static void deflated_bytes_depend_on_the_piece_alone(void **state)
-{
-    (void)state;
-    enum { SIZE = 100000, DEFLATER_COUNT = 400 };
-    struct arena arena = {0};
-    unsigned char *piece = arena_allocate(&arena, SIZE, 1),
-                  *other = arena_allocate(&arena, SIZE, 1);
-    unsigned char *first = arena_allocate(&arena, deflate_room(SIZE), 1);
-    unsigned char *again = arena_allocate(&arena, deflate_room(SIZE), 1);
-    struct random random = {11};
-    for (size_t i = 0; i < SIZE; i++) {
-        piece[i] = (unsigned char)(random_word(&random) % 3);
-        other[i] = (unsigned char)random_word(&random);
-    }
-    /* All are alive at once, so each has another address; and each has another past. */
-    struct deflater *deflaters[DEFLATER_COUNT];
-    for (size_t i = 0; i < DEFLATER_COUNT; i++) {
-        deflaters[i] = deflater_new(false);
-        deflate_piece(deflaters[i], other, (size_t)random_between(&random, 1, SIZE), false, again);
-        size_t length = i % 2 ? 300 : SIZE;
-        size_t size = deflate_piece(deflaters[0], piece, length, false, first);
-        assert_int_equal(deflate_piece(deflaters[i], piece, length, false, again), size);
-        assert_memory_equal(again, first, size);
-    }
-    for (size_t i = 0; i < DEFLATER_COUNT; i++)
-        deflater_free(deflaters[i]);
-    arena_free(&arena);
 }
 
 static struct color_table *table_from_two_tallies(const uint32_t *colors, size_t count, size_t cut)
@@ -210,7 +180,6 @@ int run_png_tests(void)
         cmocka_unit_test(atlases_decode_to_what_libpng_wrote_under_every_filter),
         cmocka_unit_test(libpng_reads_back_every_layout_and_shape),
         cmocka_unit_test(color_tables_are_exact_or_near_however_the_counting_is_shared),
-        cmocka_unit_test(deflated_bytes_depend_on_the_piece_alone),
     };
     return cmocka_run_group_tests_name("png", tests, NULL, NULL);
 }

@@ -1,0 +1,35 @@
+/* piece.h: some rows of a PNG, which are filtered and compressed apart from the rest. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* The values are PNG's. */
+enum row_filter { FILTER_NONE = 0, FILTER_SUB = 1, FILTER_UP = 2, FILTER_PAETH = 4 };
+
+enum { PIECE_PADDING = 8 }; /* bytes after a piece, which the encoder sets to 0 and reads */
+
+/* Each row is a byte that names its filter, and then its pixels. */
+struct piece {
+    unsigned char *rows;
+    size_t width, height;   /* pixels; neither is 0 */
+    size_t pixel_size;      /* 1, 3 or 4 bytes */
+    enum row_filter filter; /* of most rows */
+    bool continues_row;     /* it is the rest of a long row, so its first byte is left out */
+};
+
+static inline size_t piece_stride(const struct piece *piece)
+{
+    return 1 + piece->width * piece->pixel_size;
+}
+
+/* The bytes that are compressed. */
+static inline unsigned char *piece_start(const struct piece *piece)
+{
+    return piece->rows + piece->continues_row;
+}
+
+static inline size_t piece_size(const struct piece *piece)
+{
+    return piece->height * piece_stride(piece) - piece->continues_row;
+}

@@ -1,0 +1,18 @@
+/* simd.h: chooses between portable code and its faster form, which gives the same result. */
+#pragma once
+
+#include <stdbool.h>
+
+/* The body of a loop that is compiled more than once: for each instruction set, or pixel size. */
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
+/* Marks a function that may be called only if use_avx2(). Processors gained the instructions for
+ * shifting and counting bits along with AVX2. */
+#ifdef __x86_64__
+#define TARGET_AVX2 __attribute__((target("avx2,bmi,bmi2,lzcnt")))
+#else
+#define TARGET_AVX2
+#endif
+
+/* Whether the processor has it, and TMRENDER_SIMD=off is not in the environment. */
+bool use_avx2(void);
