@@ -34,22 +34,49 @@ void look_up_indexes(const unsigned char *indexes, int depth, const uint32_t *pa
         colors[i] = palette[indexes[bit / 8] >> (8 - depth - (int)(bit % 8)) & mask];
 }
 
+typedef uint32_t four_words __attribute__((vector_size(16)));
+typedef uint16_t eight_halves __attribute__((vector_size(16)));
+
+/* Each value times its factor/255, rounded as pixel_scale() rounds. */
+static inline four_words scale_halves(four_words values, four_words factors)
+{
+    eight_halves products = (eight_halves)values * (eight_halves)factors + 0x80;
+    return (four_words)((products + (products >> 8)) >> 8);
+}
+
+/* premultiply(), for four colours. */
+static inline four_words premultiply_four(four_words colors)
+{
+    four_words alphas = colors >> 24;
+    four_words factors = alphas | alphas << 16;
+    four_words red_and_blue = scale_halves(colors & 0x00ff00ff, factors);
+    four_words green = scale_halves(colors >> 8 & 0xff, factors);
+    return red_and_blue | green << 8 | (colors & COLOR_OPAQUE);
+}
+
 /* Most runs of pixels are all opaque or all clear. */
 static void premultiply_all(uint32_t *pixels, int64_t count)
 {
-    enum { RUN = 16 };
-    for (int64_t start = 0; start < count; start += RUN) {
-        uint32_t *run = pixels + start, in_all = COLOR_OPAQUE, in_any = 0;
-        for (int i = 0; start + RUN <= count && i < RUN; i++) {
-            in_all &= run[i];
-            in_any |= run[i];
+    enum { RUN = 16, PARTS = RUN / 4 };
+    int64_t start = 0;
+    for (; start + RUN <= count; start += RUN) {
+        four_words run[PARTS];
+        memcpy(run, pixels + start, sizeof run);
+        four_words in_all = run[0] & run[1] & run[2] & run[3];
+        four_words in_any = run[0] | run[1] | run[2] | run[3];
+        if (alpha_of(in_all[0] & in_all[1] & in_all[2] & in_all[3]) == 255)
+            continue;
+        if (!alpha_of(in_any[0] | in_any[1] | in_any[2] | in_any[3])) {
+            memset(pixels + start, 0, sizeof run);
+            continue;
         }
-        if (start + RUN > count || (in_all != COLOR_OPAQUE && alpha_of(in_any)))
-            for (int64_t i = 0; i < min64(RUN, count - start); i++)
-                run[i] = premultiply(run[i]);
-        else if (!alpha_of(in_any))
-            memset(run, 0, RUN * sizeof *run);
+        for (int64_t i = 0; i < PARTS; i++) {
+            four_words part = premultiply_four(run[i]);
+            memcpy(pixels + start + 4 * i, &part, sizeof part);
+        }
     }
+    for (; start < count; start++)
+        pixels[start] = premultiply(pixels[start]);
 }
 
 static void unpremultiply_all(uint32_t *pixels, int64_t count)

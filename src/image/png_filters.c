@@ -1,3 +1,5 @@
+/* A pixel is one word here, whose bytes are its channels. Those of an RGB pixel are followed by one
+ * that is not used. The vectors are the compiler's own, so every machine gives the same result. */
 #include "image/png_filters.h"
 
 #include "base/color.h"
@@ -6,37 +8,60 @@
 
 enum row_filter { FILTER_NONE, FILTER_SUB, FILTER_UP, FILTER_AVERAGE, FILTER_PAETH };
 
-/* The channels of one pixel. Those of an RGB pixel are followed by one that is not used. */
-typedef uint8_t samples __attribute__((vector_size(4)));
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define LOW_BYTES UINT64_C(0x00ff00ff00ff00ff)
+
+typedef uint8_t four_bytes __attribute__((vector_size(4)));
+typedef uint8_t four_pixels __attribute__((vector_size(16)));
+/* The channels of a pixel with room to spare, in an order of their own. */
 typedef int16_t lanes __attribute__((vector_size(8)));
 
-static inline lanes load(const void *bytes)
+ALWAYS_INLINE uint32_t load(const void *bytes)
 {
-    samples pixel;
+    uint32_t pixel;
     memcpy(&pixel, bytes, sizeof pixel);
-    return __builtin_convertvector(pixel, lanes);
+    return pixel;
 }
 
-static inline lanes choose(lanes mask, lanes if_set, lanes if_clear)
+ALWAYS_INLINE uint32_t add_channels(uint32_t a, uint32_t b)
+{
+    return (uint32_t)((four_bytes)a + (four_bytes)b);
+}
+
+ALWAYS_INLINE uint32_t average_channels(uint32_t a, uint32_t b)
+{
+    return (a & b) + ((a ^ b) >> 1 & 0x7f7f7f7f);
+}
+
+/* Shifts cost less than the compiler's conversions between vectors. */
+ALWAYS_INLINE lanes widen(uint32_t pixel)
+{
+    return (lanes)(((uint64_t)pixel << 24 | pixel) & LOW_BYTES);
+}
+
+ALWAYS_INLINE uint32_t narrow(lanes channels)
+{
+    uint64_t bits = (uint64_t)channels;
+    return (uint32_t)(bits | bits >> 24);
+}
+
+ALWAYS_INLINE lanes choose(lanes mask, lanes if_set, lanes if_clear)
 {
     return (if_set & mask) | (if_clear & ~mask);
 }
 
-static inline lanes magnitude(lanes value)
+/* Paeth's filter takes whichever neighbour is nearest to left + above - corner. Solving that for
+ * the lower and higher of left and above leaves two comparisons with one threshold. */
+ALWAYS_INLINE lanes paeth_prediction(lanes left, lanes above, lanes corner)
 {
-    lanes sign = value >> 15;
-    return (value ^ sign) - sign;
+    lanes swap = (left ^ above) & (left > above);
+    lanes lower = left ^ swap, higher = above ^ swap;
+    lanes threshold = corner * 3 - above - left;
+    return choose(threshold > lower, choose(higher > threshold, corner, lower), higher);
 }
 
-static inline lanes paeth_prediction(lanes left, lanes above, lanes corner)
-{
-    lanes to_left = magnitude(above - corner), to_above = magnitude(left - corner);
-    lanes to_corner = magnitude(left + above - corner - corner);
-    return choose((to_left > to_above) | (to_left > to_corner),
-                  choose(to_above > to_corner, corner, above), left);
-}
-
-static inline lanes predict(enum row_filter filter, lanes left, lanes above, lanes corner)
+/* For the filters other than Paeth's. */
+ALWAYS_INLINE uint32_t simple_prediction(enum row_filter filter, uint32_t left, uint32_t above)
 {
     switch (filter) {
     case FILTER_SUB:
@@ -44,18 +69,42 @@ static inline lanes predict(enum row_filter filter, lanes left, lanes above, lan
     case FILTER_UP:
         return above;
     case FILTER_AVERAGE:
-        return (left + above) >> 1;
-    case FILTER_PAETH:
-        return paeth_prediction(left, above, corner);
+        return average_channels(left, above);
     default:
-        return (lanes){0};
+        return 0;
+    }
+}
+
+ALWAYS_INLINE uint32_t added_alpha(size_t pixel_size)
+{
+    return pixel_size == 3 ? COLOR_OPAQUE : 0;
+}
+
+ALWAYS_INLINE void undo_simple(enum row_filter filter, const unsigned char *filtered,
+                               const uint32_t *above, size_t width, size_t pixel_size,
+                               uint32_t *out)
+{
+    size_t x = 0;
+    for (; filter == FILTER_UP && pixel_size == 4 && x + 4 <= width; x += 4) {
+        four_pixels differences, pixels;
+        memcpy(&differences, filtered + x * pixel_size, sizeof differences);
+        memcpy(&pixels, above + x, sizeof pixels);
+        pixels += differences;
+        memcpy(out + x, &pixels, sizeof pixels);
+    }
+    uint32_t left = 0;
+#pragma GCC unroll 4
+    for (; x < width; x++) {
+        uint32_t guess = simple_prediction(filter, left, above[x]);
+        left = add_channels(load(filtered + x * pixel_size), guess);
+        out[x] = left | added_alpha(pixel_size);
     }
 }
 
 /* Whether Paeth's filter only repeats the pixel to the left for the next BLANK_RUN pixels, as it
  * does in the blank parts of an atlas. */
 enum { BLANK_RUN = 8 };
-static inline bool starts_blank_run(const unsigned char *filtered, const uint32_t *above,
+ALWAYS_INLINE bool starts_blank_run(const unsigned char *filtered, const uint32_t *above,
                                     size_t pixel_size)
 {
     static const unsigned char zeros[4 * BLANK_RUN];
@@ -63,47 +112,62 @@ static inline bool starts_blank_run(const unsigned char *filtered, const uint32_
            !memcmp(above - 1, above, sizeof *above * BLANK_RUN);
 }
 
-/* `out` may overlap `filtered`, if it starts far enough before. */
-static inline __attribute__((always_inline)) void
-unfilter_with(enum row_filter filter, const unsigned char *filtered, const uint32_t *row_above,
-              size_t width, size_t pixel_size, uint32_t *out)
+struct paeth_neighbors {
+    lanes left, corner;
+};
+
+ALWAYS_INLINE uint32_t undo_paeth_pixel(struct paeth_neighbors *neighbors, uint32_t difference,
+                                        uint32_t pixel_above)
 {
-    lanes left = {0}, corner = {0};
-    for (size_t x = 0; x < width; x++, filtered += pixel_size) {
-        while (filter == FILTER_PAETH && x % BLANK_RUN == 1 && x + BLANK_RUN < width &&
-               starts_blank_run(filtered, row_above + x, pixel_size)) {
-            for (size_t i = 0, color = out[x - 1]; i < BLANK_RUN; i++)
-                out[x + i] = (uint32_t)color;
-            x += BLANK_RUN;
-            filtered += pixel_size * BLANK_RUN;
+    lanes above = widen(pixel_above);
+    lanes guess = paeth_prediction(neighbors->left, above, neighbors->corner);
+    neighbors->left = (widen(difference) + guess) & UINT8_MAX;
+    neighbors->corner = above;
+    return narrow(neighbors->left);
+}
+
+ALWAYS_INLINE void undo_paeth(const unsigned char *filtered, const uint32_t *above, size_t width,
+                              size_t pixel_size, uint32_t *out)
+{
+    struct paeth_neighbors neighbors = {0};
+    size_t x = 0;
+    for (; x + BLANK_RUN <= width; x += BLANK_RUN) {
+        if (x && starts_blank_run(filtered + x * pixel_size, above + x, pixel_size)) {
+            uint32_t color = out[x - 1];
+            for (size_t i = 0; i < BLANK_RUN; i++)
+                out[x + i] = color;
+            continue;
         }
-        lanes above = load(row_above + x);
-        lanes guess = predict(filter, left, above, corner);
-        left = (load(filtered) + guess) & UINT8_MAX;
-        corner = above;
-        out[x] = (uint32_t) __builtin_convertvector(left, samples) |
-                 (pixel_size == 3 ? COLOR_OPAQUE : 0);
+#pragma GCC unroll 8
+        for (size_t i = 0; i < BLANK_RUN; i++) {
+            uint32_t difference = load(filtered + (x + i) * pixel_size);
+            out[x + i] =
+                undo_paeth_pixel(&neighbors, difference, above[x + i]) | added_alpha(pixel_size);
+        }
+    }
+    for (; x < width; x++) {
+        uint32_t difference = load(filtered + x * pixel_size);
+        out[x] = undo_paeth_pixel(&neighbors, difference, above[x]) | added_alpha(pixel_size);
     }
 }
 
-/* Gives each filter a loop of its own. False if the row's filter is not known. */
-static inline __attribute__((always_inline)) bool unfilter_row(const unsigned char *row,
-                                                               const uint32_t *above, size_t width,
-                                                               size_t pixel_size, uint32_t *out)
+/* Gives each filter a loop of its own. */
+ALWAYS_INLINE bool unfilter_row(const unsigned char *row, const uint32_t *above, size_t width,
+                                size_t pixel_size, uint32_t *out)
 {
     enum row_filter filter = row[0];
     if (filter == FILTER_NONE && pixel_size == 4)
         memmove(out, row + 1, width * pixel_size);
     else if (filter == FILTER_NONE)
-        unfilter_with(FILTER_NONE, row + 1, above, width, pixel_size, out);
+        undo_simple(FILTER_NONE, row + 1, above, width, pixel_size, out);
     else if (filter == FILTER_SUB)
-        unfilter_with(FILTER_SUB, row + 1, above, width, pixel_size, out);
+        undo_simple(FILTER_SUB, row + 1, above, width, pixel_size, out);
     else if (filter == FILTER_UP)
-        unfilter_with(FILTER_UP, row + 1, above, width, pixel_size, out);
+        undo_simple(FILTER_UP, row + 1, above, width, pixel_size, out);
     else if (filter == FILTER_AVERAGE)
-        unfilter_with(FILTER_AVERAGE, row + 1, above, width, pixel_size, out);
+        undo_simple(FILTER_AVERAGE, row + 1, above, width, pixel_size, out);
     else if (filter == FILTER_PAETH)
-        unfilter_with(FILTER_PAETH, row + 1, above, width, pixel_size, out);
+        undo_paeth(row + 1, above, width, pixel_size, out);
     return filter <= FILTER_PAETH;
 }
 
@@ -121,14 +185,16 @@ bool png_unfilter_bytes(const unsigned char *row, const unsigned char *above, si
     enum row_filter filter = row[0];
     if (filter == FILTER_NONE) {
         memcpy(out, row + 1, size);
-        return true;
-    }
-    int16_t left = 0, corner = 0;
-    for (size_t i = 0; i < size; i++) {
-        lanes guess = predict(filter, (lanes){left}, (lanes){above[i]}, (lanes){corner});
-        out[i] = (unsigned char)(row[1 + i] + guess[0]);
-        left = out[i];
-        corner = above[i];
+    } else if (filter == FILTER_PAETH) {
+        struct paeth_neighbors neighbors = {0};
+        for (size_t i = 0; i < size; i++)
+            out[i] = (unsigned char)undo_paeth_pixel(&neighbors, row[1 + i], above[i]);
+    } else {
+        unsigned char left = 0;
+        for (size_t i = 0; i < size; i++) {
+            left = (unsigned char)(row[1 + i] + simple_prediction(filter, left, above[i]));
+            out[i] = left;
+        }
     }
     return filter <= FILTER_PAETH;
 }
