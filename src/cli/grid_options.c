@@ -24,6 +24,17 @@ static OPTION_SETTER(set_first_id)
     return parse_integer(value, 0, ~GID_FLAGS, &options->load.grid.first_id, err);
 }
 
+static OPTION_SETTER(set_skip)
+{
+    int64_t counts[2];
+    if (!parse_integers(value, ',', counts, 2) || counts[0] < 0 || counts[1] < 0)
+        return FAIL(err, "how many rows and columns to drop, such as 1,0");
+    options->load.grid.has_skip = true;
+    options->load.grid.skipped_lines = counts[0];
+    options->load.grid.skipped_columns = counts[1];
+    return true;
+}
+
 static OPTION_SETTER(add_layer)
 {
     ARENA_APPEND(&options->arena, options->load.grid.added_layers, value);
@@ -68,6 +79,7 @@ const struct option_group grid_options = {
         {"cell", 0, OPTION("N|WxH", set_cell, "the grid's step (default: the atlas tile, or 32)")},
         {"columns", 0,
          INTEGER("N", load.grid.columns, 1, MOST_CELLS, "the length of a row, for a flat list")},
+        {"skip", 0, OPTION("ROWS,COLUMNS", set_skip, "drop headers; 0,0 if all are tiles")},
         {"first-id", 0, OPTION("N", set_first_id, "the first tile's number (0, or 1 in brackets)")},
         {"add-layer", 0, OPTION("FILE", add_layer, "another grid on top; may be repeated")},
         {0},

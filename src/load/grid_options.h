@@ -22,6 +22,8 @@ struct grid_options {
     struct position cell;
     enum orientation orientation;
     int64_t columns;
+    bool has_skip; /* then all that is not skipped is tiles */
+    int64_t skipped_lines, skipped_columns;
     bool has_first_id;
     int64_t first_id;
     LIST(const char *) added_layers;

@@ -1,5 +1,6 @@
 #include "load/grid_text.h"
 
+#include "load/grid_shape.h"
 #include "load/parse.h"
 
 #include <ctype.h>
@@ -9,26 +10,15 @@
 #include <string.h>
 #include <strings.h>
 
-enum { LOOKAHEAD = 4096, LONGEST_WORD = 40, DEEPEST_BRACKETS = 2 };
-
-/* One way of cutting the numbers into rows. */
-struct rows {
-    int64_t count, width; /* the first row sets the width */
-    int64_t start;        /* how many numbers come before the current row */
-    struct {
-        int64_t number, width; /* the number is 0 if all rows are alike */
-        int line;
-    } ragged;
-};
+enum { LOOKAHEAD = 4096, LONGEST_WORD = 40, LONGEST_NUMBER = 10, DEEPEST_BRACKETS = 2 };
 
 struct scanner {
     const struct grid_text *text;
     struct document *document;
     struct input input;
     const char *next, *end; /* in the input's buffer, which has a NUL at `end` */
-    int line, number_line;  /* of `next`, and of the latest number */
-    int depth, number_depth;
-    struct rows by_line, by_bracket;
+    int line, depth;
+    struct grid_shape shape;
 
     /* What has come since the latest number. */
     struct gap {
@@ -36,13 +26,10 @@ struct scanner {
         char mark;
         bool within_row;
     } gap;
-    char separator; /* 0 until one is seen */
-
-    int title_line; /* the first that was skipped, or 0 */
+    int blank_line;    /* the first that has only separators and follows a row, or 0 */
+    int indented_line; /* the first row that starts with a tab, or 0 */
+    int title_line;    /* the first that was skipped, or 0 */
     char title[LONGEST_WORD + 1];
-    int64_t count;
-    int64_t rising_count; /* of the first numbers, that run 0, 1, 2... or 1, 2, 3... */
-    int64_t first_number;
     int64_t batch[GRID_TEXT_BATCH];
 };
 
@@ -76,28 +63,39 @@ static void skip_rest_of_line(struct scanner *scanner)
         scanner->next++;
 }
 
-static void end_row(const struct scanner *scanner, struct rows *rows)
+/* Drops the lines and cells that the user has said are not tiles. */
+static void start_line(struct scanner *scanner)
 {
-    int64_t width = scanner->count - rows->start;
-    if (!width)
-        return;
-    rows->start = scanner->count;
-    if (!rows->count++)
-        rows->width = width;
-    if (width != rows->width && !rows->ragged.number) {
-        rows->ragged.number = rows->count;
-        rows->ragged.width = width;
-        rows->ragged.line = scanner->number_line;
+    const struct grid_options *options = scanner->text->options;
+    if (scanner->line <= options->skipped_lines)
+        skip_rest_of_line(scanner);
+    for (int64_t i = 0; i < options->skipped_columns && has_more(scanner); i++) {
+        const char *next = scanner->next + strspn(scanner->next, " ");
+        if (*next == '"')
+            next += 1 + strcspn(next + 1, "\"\r\n");
+        size_t length = strcspn(next, ",;|\t\r\n");
+        if (strchr("\r\n", next[length]))
+            length = strcspn(next, " \r\n");
+        bool ends_line = strchr("\r\n", next[length]);
+        scanner->next = next + length + !ends_line;
+        if (ends_line)
+            break;
     }
 }
 
 static void end_line(struct scanner *scanner)
 {
-    end_row(scanner, &scanner->by_line);
+    struct gap gap = scanner->gap;
+    bool has_cells = gap.marks || (gap.tabs && scanner->shape.separator == '\t');
+    if (has_cells && !gap.within_row && !scanner->depth && scanner->shape.count &&
+        !scanner->shape.depth && !scanner->blank_line)
+        scanner->blank_line = scanner->line;
+    grid_shape_end_row(&scanner->shape, &scanner->shape.by_line);
     scanner->line += scanner->line < INT32_MAX;
     /* In brackets, a comma may start the next line instead of ending this one. */
-    if (!scanner->depth || !scanner->gap.marks)
-        scanner->gap = (struct gap){.within_row = scanner->depth && scanner->gap.within_row};
+    if (!scanner->depth || !gap.marks)
+        scanner->gap = (struct gap){.within_row = scanner->depth && gap.within_row};
+    start_line(scanner);
 }
 
 static void open_bracket(struct scanner *scanner)
@@ -112,10 +110,11 @@ static void close_bracket(struct scanner *scanner)
 {
     if (!scanner->depth)
         FAIL_HERE(scanner, "'%c' closes no bracket", *scanner->next);
-    else if (scanner->depth == DEEPEST_BRACKETS && scanner->count == scanner->by_bracket.start)
-        FAIL_HERE(scanner, "row %" PRId64 " has no numbers", scanner->by_bracket.count + 1);
+    else if (scanner->depth == DEEPEST_BRACKETS &&
+             scanner->shape.count == scanner->shape.by_bracket.start)
+        FAIL_HERE(scanner, "row %" PRId64 " has no numbers", scanner->shape.by_bracket.count + 1);
     scanner->depth--;
-    end_row(scanner, &scanner->by_bracket);
+    grid_shape_end_row(&scanner->shape, &scanner->shape.by_bracket);
     scanner->gap = (struct gap){0};
 }
 
@@ -126,20 +125,36 @@ static const char *separator_name(char separator)
     return names[strchr(separators, separator) - separators];
 }
 
+static void fail_at_blank(struct scanner *scanner, int line, int64_t column)
+{
+    document_fail(scanner->document, line,
+                  "a cell is blank, in column %" PRId64
+                  "; give every cell a number, with -1 for an empty one%s",
+                  column + scanner->text->options->skipped_columns,
+                  scanner->shape.count ? "" : SKIP_ADVICE);
+}
+
 /* One kind of separator serves the whole file, or else "1,0;2,0" would be four numbers. */
 static void check_gap(struct scanner *scanner)
 {
+    struct grid_shape *shape = &scanner->shape;
     struct gap gap = scanner->gap;
-    bool same_line = gap.within_row && scanner->line == scanner->number_line;
+    bool same_line = gap.within_row && scanner->line == shape->last_line;
     bool tabbed = !gap.marks && gap.tabs && same_line;
-    char separator = (char)(gap.marks ? gap.mark : tabbed ? '\t' : ' ');
-    if ((tabbed ? gap.tabs : gap.marks) > gap.within_row)
-        FAIL_HERE(scanner, "a cell is blank; give every cell a number, with -1 for an empty one");
-    else if (same_line && !scanner->separator)
-        scanner->separator = separator;
-    else if (same_line && separator != scanner->separator)
+    char separator = tabbed ? '\t' : ' ';
+    if (gap.marks)
+        separator = gap.mark;
+    if (gap.tabs && !gap.within_row && !scanner->depth && !scanner->indented_line)
+        scanner->indented_line = scanner->line;
+    if (scanner->blank_line)
+        fail_at_blank(scanner, scanner->blank_line, 1);
+    else if ((tabbed ? gap.tabs : gap.marks) > gap.within_row)
+        fail_at_blank(scanner, scanner->line, shape->count - shape->by_line.start + 1);
+    else if (same_line && !shape->separator)
+        shape->separator = separator;
+    else if (same_line && separator != shape->separator)
         FAIL_HERE(scanner, "both %s and %s separate the numbers; use only one of them",
-                  separator_name(scanner->separator), separator_name(separator));
+                  separator_name(shape->separator), separator_name(separator));
 }
 
 static void flush(struct scanner *scanner, size_t count)
@@ -148,24 +163,22 @@ static void flush(struct scanner *scanner, size_t count)
     if (scanner->document->cell_total > MOST_CELLS)
         FAIL_HERE(scanner, "the map passes the limit of %" PRId64 " stored cells", MOST_CELLS);
     else
-        scanner->text->take(scanner->text->context, scanner->batch, count, scanner->number_depth);
+        scanner->text->take(scanner->text->context, scanner->batch, count, scanner->shape.depth);
 }
 
-static void add_number(struct scanner *scanner, int64_t number)
+/* `digit_count` is 0 unless it was written as digits alone. */
+static void add_number(struct scanner *scanner, int64_t number, size_t digit_count)
 {
-    if (!scanner->count) {
-        scanner->number_depth = scanner->depth;
-        scanner->first_number = number;
-    } else if (scanner->depth != scanner->number_depth) {
+    struct grid_shape *shape = &scanner->shape;
+    if (!shape->count)
+        shape->depth = scanner->depth;
+    else if (scanner->depth != shape->depth)
         FAIL_HERE(scanner, "%" PRId64 " is not in as many brackets as the first number", number);
-    }
-    scanner->rising_count += scanner->rising_count == scanner->count &&
-                             number == scanner->count + (scanner->first_number == 1);
     check_gap(scanner);
     scanner->gap = (struct gap){.within_row = true};
-    scanner->number_line = scanner->line;
-    scanner->batch[scanner->count++ % GRID_TEXT_BATCH] = number;
-    if (scanner->count % GRID_TEXT_BATCH == 0)
+    scanner->batch[shape->count % GRID_TEXT_BATCH] = number;
+    grid_shape_add(shape, number, digit_count, scanner->line);
+    if (shape->count % GRID_TEXT_BATCH == 0)
         flush(scanner, GRID_TEXT_BATCH);
 }
 
@@ -184,14 +197,19 @@ static void add_word(struct scanner *scanner, const char *word)
 {
     char *rest;
     double value = strtod(word, &rest);
-    if (rest == word || rest[strspn(rest, " ")] || value != floor(value) ||
-        value < (double)LOWEST_GRID_NUMBER || value > (double)HIGHEST_GRID_NUMBER)
-        FAIL_HERE(scanner, "'%s' is not a tile number, which is a whole number of at most 32 bits",
+    size_t digit_count = strspn(word, "0123456789");
+    if (digit_count > LONGEST_NUMBER)
+        FAIL_HERE(scanner, "'%s' is too long a run of digits; if each is a tile, add separators",
                   word);
+    else if (rest == word || rest[strspn(rest, " ")] || value != floor(value) ||
+             value < (double)LOWEST_GRID_NUMBER || value > (double)HIGHEST_GRID_NUMBER)
+        FAIL_HERE(scanner,
+                  "'%s' is not a tile number, which is a whole number of at most 32 bits%s", word,
+                  scanner->shape.by_line.count || scanner->depth ? "" : SKIP_ADVICE);
     else if (!is_unmistakable(word, value))
         FAIL_HERE(scanner, "'%s' could be more than one number; write it in plain digits", word);
     else
-        add_number(scanner, (int64_t)value);
+        add_number(scanner, (int64_t)value, word[digit_count] ? 0 : digit_count);
 }
 
 static bool starts_number(const char *text)
@@ -205,8 +223,10 @@ static bool starts_number(const char *text)
 static bool skip_title(struct scanner *scanner)
 {
     const char *line = scanner->next;
-    size_t length = (size_t)min64((int64_t)strcspn(line, "\r\n"), LOOKAHEAD);
-    if (scanner->count || scanner->depth || scanner->gap.marks || starts_number(line) || !length)
+    size_t length = (size_t)min64((int64_t)strcspn(line, "\r\n"), LONGEST_TITLE);
+    bool starts_blank = scanner->gap.marks || !strncmp(line, "\"\"", 2) ||
+                        (scanner->gap.tabs && memchr(line, '\t', length));
+    if (scanner->shape.count || scanner->depth || starts_blank || starts_number(line) || !length)
         return false;
     if (!strncasecmp(line, "sep=", strlen("sep="))) {
         skip_rest_of_line(scanner);
@@ -225,6 +245,9 @@ static bool skip_title(struct scanner *scanner)
         scanner->title_line = scanner->line;
         memcpy(scanner->title, line, (size_t)min64((int64_t)length, LONGEST_WORD));
     }
+    scanner->shape.title_line = scanner->line;
+    memcpy(scanner->shape.title, line, length);
+    scanner->shape.title[length] = 0;
     skip_rest_of_line(scanner);
     return true;
 }
@@ -258,7 +281,8 @@ static bool scan_plain_number(struct scanner *scanner)
         number = number * 10 + (*rest - '0');
     if (rest == digits || (*rest != ',' && !strchr(WORD_ENDS, *rest)))
         return false;
-    add_number(scanner, digits == scanner->next ? number : -number);
+    bool is_signed = digits != scanner->next;
+    add_number(scanner, is_signed ? -number : number, is_signed ? 0 : (size_t)(rest - digits));
     scanner->next = rest;
     return true;
 }
@@ -281,9 +305,9 @@ static bool scan_punctuation(struct scanner *scanner)
         break;
     case '\r':
     case '\n':
-        if (scanner->next[0] == '\n' || scanner->next[1] != '\n')
-            end_line(scanner);
-        break;
+        scanner->next += strncmp(scanner->next, "\r\n", 2) ? 1 : 2;
+        end_line(scanner);
+        return true;
     case '[':
     case '{':
         open_bracket(scanner);
@@ -304,77 +328,29 @@ static bool scan_punctuation(struct scanner *scanner)
     return true;
 }
 
-/* The length of a row, unless the document fails. */
-static int64_t find_columns(const struct scanner *scanner)
-{
-    struct document *document = scanner->document;
-    bool nested = scanner->number_depth == DEEPEST_BRACKETS || scanner->by_bracket.count > 1;
-    const struct rows *rows = nested ? &scanner->by_bracket : &scanner->by_line;
-    int64_t columns = scanner->text->columns;
-    /* An array on one line, or with one number on each, says nothing about its rows. */
-    bool shapeless = !nested && scanner->number_depth && scanner->count > 1 &&
-                     (rows->count == 1 || rows->count == scanner->count);
-    if (shapeless && !columns)
-        columns = scanner->text->likely_columns;
-
-    if (columns && !nested) {
-        if (scanner->count % columns)
-            document_fail(document, 0,
-                          "%" PRId64 " numbers do not fill rows of %" PRId64 ": row %" PRId64
-                          " has only %" PRId64,
-                          scanner->count, columns, scanner->count / columns + 1,
-                          scanner->count % columns);
-        return columns;
-    }
-    if (shapeless)
-        document_fail(document, 0,
-                      "this is a flat list of %" PRId64
-                      " numbers; give the length of a row with --columns",
-                      scanner->count);
-    else if (rows->ragged.number)
-        document_fail(document, rows->ragged.line,
-                      "row %" PRId64 " has %" PRId64 " number%s, but row 1 has %" PRId64 "%s",
-                      rows->ragged.number, rows->ragged.width, rows->ragged.width == 1 ? "" : "s",
-                      rows->width, nested ? "" : " (if the lines are not rows, give --columns)");
-    else if (columns && columns != rows->width)
-        document_fail(document, 0, "the rows have %" PRId64 " numbers, but --columns is %" PRId64,
-                      rows->width, columns);
-    return rows->width;
-}
-
-/* Data frames head their columns 0, 1, 2... unless told not to, but tiles can run so too. */
-static bool may_have_numbered_columns(const struct scanner *scanner)
-{
-    enum { FEWEST_TO_SUSPECT = 6 };
-    const struct rows *rows = &scanner->by_line;
-    return !scanner->number_depth && rows->count > 1 && rows->width >= FEWEST_TO_SUSPECT &&
-           rows->width == scanner->rising_count;
-}
-
 static struct position finish(struct scanner *scanner)
 {
+    const struct grid_text *text = scanner->text;
     struct document *document = scanner->document;
+    struct grid_shape *shape = &scanner->shape;
     if (scanner->depth > 0)
         FAIL_HERE(scanner, "the file ends before the array does");
-    else if (!scanner->count && scanner->title_line)
+    else if (!shape->count && scanner->title_line)
         document_fail(document, scanner->title_line, "expected tile numbers, but found '%s'",
                       scanner->title);
-    else if (!scanner->count)
+    else if (!shape->count)
         document_fail(document, 0, "the file has no tile numbers");
+    else if (scanner->indented_line && (!shape->separator || shape->separator == '\t'))
+        fail_at_blank(scanner, scanner->indented_line, 1);
     if (document->failed)
         return (struct position){0};
-    end_row(scanner, &scanner->by_line);
-    flush(scanner, (size_t)(scanner->count % GRID_TEXT_BATCH));
-    if (scanner->title_line)
-        warn(scanner->text->warnings, "%s:%d: skipping the words above the numbers: '%s'",
-             document->path, scanner->title_line, scanner->title);
-    if (may_have_numbered_columns(scanner))
-        warn(scanner->text->warnings,
-             "%s: row 1 counts up from %" PRId64
-             " and is drawn as tiles; delete it if it is a header",
-             document->path, scanner->first_number);
-    int64_t columns = find_columns(scanner);
-    return (struct position){columns, scanner->count / max64(columns, 1)};
+    grid_shape_end_row(shape, &shape->by_line);
+    flush(scanner, (size_t)(shape->count % GRID_TEXT_BATCH));
+    int64_t columns = grid_shape_columns(shape, text->options, text->likely_columns, document);
+    if (scanner->title_line && !document->failed)
+        warn(text->warnings, "%s:%d: skipping the words above the numbers: '%s'", document->path,
+             scanner->title_line, scanner->title);
+    return (struct position){columns, shape->count / max64(columns, 1)};
 }
 
 struct position grid_text_read(const struct grid_text *text, struct document *document,
@@ -383,12 +359,16 @@ struct position grid_text_read(const struct grid_text *text, struct document *do
     struct scanner scanner = {
         .text = text, .document = document, .input = {.descriptor = descriptor, .line = 1}};
     if (input_read_more(&scanner.input, document))
-        input_begin_text(&scanner.input, document);
-    scanner.line = scanner.input.line;
+        input_decode_text(&scanner.input, document);
+    scanner.line = 1;
     point_at_buffer(&scanner);
+    start_line(&scanner);
     while (has_more(&scanner))
         if (!scan_punctuation(&scanner) && !scan_plain_number(&scanner))
             scan_word(&scanner);
+    struct position size = finish(&scanner);
+    if (document->failed)
+        input_blame_git(&scanner.input, document);
     free(scanner.input.buffer.items);
-    return finish(&scanner);
+    return size;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "load/document.h"
+#include "load/grid_options.h"
 
 /* What a number may be: any 32 bits, signed or not. */
 #define LOWEST_GRID_NUMBER ((int64_t)INT32_MIN)
@@ -10,8 +11,8 @@
 enum { GRID_TEXT_BATCH = 1024 };
 
 struct grid_text {
-    int64_t columns;        /* the length of a row, or 0 to go by the text's own rows */
-    int64_t likely_columns; /* the same, but only for an array that has no rows; may be 0 */
+    const struct grid_options *options;
+    int64_t likely_columns; /* the length of a row, for an array that has no rows; may be 0 */
     warning_sink warnings;
     /* Receives the numbers in order, at most a batch at a time. `bracketed` never changes. */
     void (*take)(void *context, const int64_t *numbers, size_t count, bool bracketed);

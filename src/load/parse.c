@@ -96,10 +96,20 @@ static void convert_from_utf16(struct document *document, struct input *input)
     input->buffer = utf8;
 }
 
-void input_begin_text(struct input *input, struct document *document)
+void input_decode_text(struct input *input, struct document *document)
 {
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    const size_t mark_size = strlen(byte_order_mark);
     if (is_utf16(&input->buffer))
         convert_from_utf16(document, input);
+    if (input->buffer.count >= mark_size &&
+        !memcmp(input->buffer.items, byte_order_mark, mark_size))
+        input_drop(input, mark_size);
+}
+
+void input_begin_text(struct input *input, struct document *document)
+{
+    input_decode_text(input, document);
     input_drop(input, find_first_character(&input->buffer));
 }
 

@@ -29,7 +29,9 @@ struct input {
 
 /* Adds to the buffer. False, with the document failed, if the file cannot be read. */
 bool input_read_more(struct input *input, struct document *document);
-/* Converts UTF-16, and drops a byte-order mark and white space from the front of the buffer. */
+/* Converts UTF-16, and drops a byte-order mark from the front of the buffer. */
+void input_decode_text(struct input *input, struct document *document);
+/* The same, and drops white space too. */
 void input_begin_text(struct input *input, struct document *document);
 /* If an LFS pointer or a merge conflict is why the document has failed, says that instead. */
 void input_blame_git(struct input *input, struct document *document);

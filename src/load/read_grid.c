@@ -112,8 +112,8 @@ static bool read_numbers(struct grid_reader *reader, const char *path, int descr
 {
     struct grid *grid = &reader->map->grid;
     struct document document = {.path = path, .err = err, .cell_total = reader->cell_total};
-    struct grid_text text = {reader->options->columns, grid->columns, reader->warnings,
-                             take_numbers, reader};
+    struct grid_text text = {reader->options, grid->columns, reader->warnings, take_numbers,
+                             reader};
     struct position size = grid_text_read(&text, &document, descriptor);
     if (grid->columns && (size.x != grid->columns || size.y != grid->rows))
         document_fail(&document, 0,

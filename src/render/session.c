@@ -82,8 +82,10 @@ struct scene *session_scene_for(struct session *session, const struct encode_opt
 bool write_scene(const struct scene *scene, const struct encode_options *options, const char *path,
                  struct error *err)
 {
-    if (!image_format_check_size(options, scene->size.x, scene->size.y, err))
+    if (!image_format_check_size(options, scene->size.x, scene->size.y, err)) {
+        scene_explain_size(scene, err);
         return FAIL_IN(err, "%s", path);
+    }
     struct output_file *file = output_file_open(path, err);
     if (!file)
         return false;

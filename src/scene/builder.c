@@ -59,6 +59,11 @@ bool builder_report_missing(struct builder *builder, const struct layer_site *si
         error_prefix(builder->err, "%s:%d", site->map->path, line);
     else
         error_prefix(builder->err, "%s", site->map->path);
+    return builder_excuse(builder);
+}
+
+bool builder_excuse(struct builder *builder)
+{
     if (builder->options->allow_missing)
         warn(builder->options->warnings, "%s", builder->err->message);
     else if (!builder->options->is_nested)

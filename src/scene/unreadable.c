@@ -1,15 +1,6 @@
 /* Values that could not be read. Each is an error only if this picture depends on it. */
 #include "scene/builder.h"
 
-bool builder_excuse(struct builder *builder)
-{
-    if (builder->options->allow_missing)
-        warn(builder->options->warnings, "%s", builder->err->message);
-    else if (!builder->options->is_nested)
-        error_append(builder->err, " (--allow-missing renders the map regardless)");
-    return builder->options->allow_missing;
-}
-
 /* `unreadable` may be NULL. */
 static bool require(struct builder *builder, const char *unreadable)
 {

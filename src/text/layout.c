@@ -11,6 +11,8 @@
 
 enum { SUBUNITS = 64, LINE_SEPARATOR = 0x2028, PARAGRAPH_SEPARATOR = 0x2029 };
 
+enum { RUNS_IN_PIECE = 256, MOST_REVERSED_RUNS = 2048 };
+
 /* Tiled rounds kerning by itself, so a line that just fits there can be a hair longer here. */
 #define KERNING_SLACK 0.05
 
@@ -159,15 +161,9 @@ static bool describe_to_raqm(const struct layout *layout, struct span span, raqm
     return ready && font_api.raqm_set_freetype_load_flags(shaper, UNHINTED);
 }
 
-static bool shape(struct layout *layout, struct span span)
+/* Adds its glyphs on the right. */
+static bool shape_piece(struct layout *layout, struct span span)
 {
-    /* A paragraph that fits on one line was shaped to find that out. */
-    if (span.start == layout->shaped.start && span.end == layout->shaped.end)
-        return true;
-    layout->shaped = span;
-    layout->glyphs.count = 0;
-    if (span.start == span.end)
-        return true;
     raqm_t *shaper = font_api.raqm_create();
     bool shaped = shaper && describe_to_raqm(layout, span, shaper) && font_api.raqm_layout(shaper);
     size_t count = 0;
@@ -185,6 +181,74 @@ static bool shape(struct layout *layout, struct span span)
     }
     font_api.raqm_destroy(shaper);
     return shaped || FAIL(layout->err, "the text cannot be shaped");
+}
+
+/* A stand-in for the script of a letter or digit: neighbours that differ in it may be shaped apart.
+ */
+static uint32_t script_block(uint32_t character)
+{
+    enum { LATIN_END = 0x250, BLOCK_LENGTH = 0x80, HAN_START = 0x3400 };
+    if (character >= HAN_START && is_ideographic(character))
+        return HAN_START / BLOCK_LENGTH;
+    return character < LATIN_END ? 0 : character / BLOCK_LENGTH;
+}
+
+/* Whether the text can be shaped apart before this character. A letter in the
+ * paragraph's own direction is never reordered with what precedes it, but it may be joined. */
+static bool may_start_piece(const struct layout *layout, size_t place)
+{
+    uint32_t before = layout->characters[place - 1], character = layout->characters[place];
+    if (!iswalpha(character) || is_right_to_left(character) != layout->right_to_left)
+        return false;
+    return !layout->right_to_left || !is_right_to_left(before);
+}
+
+/* raqm keeps about 18 KB for each run of one script and font, so a line with very many is shaped in
+ * pieces. Returns 0 if too many runs in a row leave no place to end one. */
+static size_t find_piece_end(const struct layout *layout, struct span rest)
+{
+    size_t run_count = 0;
+    uint32_t previous = 0;
+    for (size_t i = rest.start + 1; i < rest.end; i++) {
+        uint32_t character = layout->characters[i];
+        bool starts_run = layout->faces[i] != layout->faces[i - 1];
+        if (iswalnum(character)) {
+            starts_run |= script_block(character) != script_block(previous);
+            previous = character;
+        }
+        run_count += starts_run;
+        if (run_count > RUNS_IN_PIECE && may_start_piece(layout, i) &&
+            (starts_run || layout->characters[i - 1] == ' '))
+            return i;
+        if (run_count > MOST_REVERSED_RUNS)
+            return 0;
+    }
+    return rest.end;
+}
+
+static bool shape(struct layout *layout, struct span span)
+{
+    /* A paragraph that fits on one line was shaped to find that out. */
+    if (span.start == layout->shaped.start && span.end == layout->shaped.end)
+        return true;
+    layout->shaped = span;
+    layout->glyphs.count = 0;
+    LIST(struct span) pieces = {0};
+    bool sound = true;
+    for (struct span rest = span; sound && rest.start < rest.end;) {
+        size_t end = find_piece_end(layout, rest);
+        LIST_APPEND(pieces, (struct span){rest.start, end});
+        sound =
+            end ||
+            FAIL(layout->err,
+                 "the text passes the limit of %d changes of script or font against its direction",
+                 MOST_REVERSED_RUNS);
+        rest.start = end;
+    }
+    for (size_t i = 0; sound && i < pieces.count; i++)
+        sound = shape_piece(layout, pieces.items[layout->right_to_left ? pieces.count - 1 - i : i]);
+    free(pieces.items);
+    return sound;
 }
 
 static void add_line(struct layout *layout, struct span span, bool ends_paragraph)

@@ -40,7 +40,7 @@ rejects() {
     renders map.tmx -o want.png
     local text
     for text in '0,1\r\n2,3\r\n' '0,1\r2,3' '0;1\n2;3' '0\t1\n2\t3' '  0   1\n  2   3 ' '0|1\n2|3' \
-        '\xef\xbb\xbf0,1\n2,3' '\n\n0, 1,\n\n2, 3,\n\n' '0,1,,\n,,,\n2,3,,' '"0","1"\n"2"," 3 "' \
+        '\xef\xbb\xbf0,1\n2,3' '\n\n0, 1,\n\n2, 3,\n\n' ',,,\n0,1,,\n2,3,,\n,,,' '\t0,1\n\t2,3' '0\t1\t\n2\t3\t\n\t\t' '"0","1"\n"2"," 3 "' \
         "'0','1'\n'2','3'" 'sep=;\r\n0;1\r\n2;3' '0.0,1.0\n2.00,3.000000e+00' '00,+1\n0x2,003\n\x1a' \
         '// north\n0,1 // wall\n2,3'; do
         reads a.csv "$text"
@@ -56,7 +56,7 @@ rejects() {
     local text
     for text in '[1,2,\n3,4]' '[1,2\n,3,4,]' '[\n [\n  1,\n  2\n ],\n [\n  3,\n  4\n ]\n]' \
         '[1,2],\n[3,4]' '[[1 2]\n [3 4]]' '[["1","2"],["3","4"]]' 'const map = [[1,2],[3,4]];' \
-        'int map[2][2] =\n{{1, 2},\n {3, 4}};'; do
+        'int map[2][2] =\n{{1, 2},\n {3, 4}};' '{{1,2},{3,4}}' '{\n\t{1,\t2},\n\t{3,\t4}\n}'; do
         reads a.txt "$text"
     done
     reads a.json '[1,2,3,4]' --columns 2
@@ -95,8 +95,50 @@ rejects() {
     rejects ":1: 'levels' is not a tile number*" '2 levels\n0 1'
     rejects ":3: 'Total' is not a tile number*" '0,1\n2,3\nTotal,4'
     rejects ":1: expected tile numbers, but found 'Dear reader'" 'Dear reader\nGoodbye'
-    printf '%s\n' 0,1,2,3,4,5 1,1,1,1,1,1 >frame.csv
-    warns 'frame.csv: row 1 counts up from 0*header' frame.csv --palette 4=red,5=red "${PALETTE[@]}" -o out.png
+    rejects ":1: 'O 1 2' may be a title, or a row*" 'O 1 2\n0 1 2'
+    printf '%s\n' 'Level 1' 0,1 1,3 >titled.csv
+    warns 'titled.csv:1: skipping*' titled.csv "${ATLAS[@]}" -o out.png
+    images 'shows out.png 4 rg/gy'
+}
+
+@test "a blank cell is an error that names it, and never shifts a row" {
+    rejects ':1: a cell is blank, in column 1;*' '\t1\t2\n0\t1\t\n'
+    rejects ':2: a cell is blank, in column 1;*' '0\t1\t\n\t1\t2\n'
+    rejects ':1: a cell is blank, in column 1;*' '\t0\t1\n\t2\t3\n'
+    rejects ':2: a cell is blank, in column 1;*' '0,1\n,\n2,3\n'
+    rejects ':2: a cell is blank, in column 1;*' '0\t1\r\n\t\r\n2\t3\r\n'
+    rejects ':2: a cell is blank, in column 3;*' '0,1,2,3\n0,1,,3\n'
+    printf '\t1\t2\r\n0\t1\t\r\n' | iconv -t UTF-16 >wide.txt
+    cannot_render 'wide.txt:1: a cell is blank*' wide.txt "${ATLAS[@]}"
+}
+
+@test "numbers that may not be tiles are refused until --skip says" {
+    rejects ':1: the first row counts up*--skip*' '0,1,2,3\n1,1,1,1'
+    rejects ':1: the first row counts up*--skip*' '1 2 3 4\n1 1 1 1'
+    rejects ':2: the first column counts up under a header*--skip*' 'id,a,b\n0,3,3\n1,3,3'
+    rejects ':2: the first column counts up under a header*--skip*' '"V1" "V2"\n"1" 3 3\n"2" 3 3'
+    rejects ":1: 'V1' is not a tile number*--skip*" '"","V1"\n"1",3\n"2",3'
+    rejects ':2: the header names coordinates*--skip*' 'x,y,tile\n0,0,3\n0,1,3'
+    rejects ':1: the first line may be the size*--skip*' '2,2\n0,1\n2,3'
+    rejects ':1: the first line may be the size*--skip*' '3 2\n0 1 1\n2 3 3'
+    rejects ':1: each line is one run of digits*' '0010\n0001'
+    rejects ":1: '111111111111' is too long a run of digits*" '111111111111\n100000000001'
+    printf '%s\n' 0,1,2,3 1,1,1,1 >a.csv
+    printf '%s\n' 0,1,2,3 4,0,0,0 >b.csv
+    renders a.csv "${ATLAS[@]}" --skip 0,0 -o a.png
+    renders b.csv "${PALETTE[@]}" --palette 4=white -o b.png
+    images 'shows a.png 4 rgby/gggg' 'shows b.png 4 rgby/wrrr'
+}
+
+@test "--skip drops lines and cells, whatever they hold" {
+    renders map.tmx -o want.png
+    reads a.csv ',0,1\n0,0,1\n1,2,3' --skip 1,1
+    reads a.csv '2 2\r\n\r\n0 1\r\n2 3\r\n' --skip 2,0
+    reads a.csv '"","V1","V2"\n"a, b",0,1\nrow 2,2,3' --skip 1,1
+    reads a.csv '\t\t0\t1\n\t\t2\t3\n' --skip 0,2
+    reads a.csv '   a  b\n0  0  1\n1  2  3\n' --skip 1,1
+    rejects ': the file has no tile numbers' '0,1\n2,3' --skip 0,9999999999
+    cannot_render "--skip is '1', but must be*" a.csv --skip 1
 }
 
 @test "rows of unequal length are an error that names the row" {

@@ -50,15 +50,15 @@ conflicted() {
 }
 
 @test "signed gids are flipped tiles" {
-    local object='<object gid="GID" y="4"/>' cells='"data": [-2147483643, 2, 3, -1073741819]'
+    local placed='<object gid="GID" y="4"/>' cells='"data": [-2147483643, 2, 3, -1073741819]'
     tile_map 2147483653,2/3,3221225477 >want.tmx
     tile_map -2147483643,2/3,-1073741819 >csv.tmx
     json_map "$(json_layer "$cells")" >array.tmj
     renders want.tmx -o want.png
     renders_like want.png csv.tmx
     renders_like want.png array.tmj
-    map "$TILES" "$(objects "${object/GID/2147483653}")" >want.tmx
-    map "$TILES" "$(objects "${object/GID/-2147483643}")" >object.tmx
+    map "$TILES" "$(objects "${placed/GID/2147483653}")" >want.tmx
+    map "$TILES" "$(objects "${placed/GID/-2147483643}")" >object.tmx
     renders want.tmx -o want.png
     renders_like want.png object.tmx
     tile_map 1,-1 >a.tmx
@@ -210,4 +210,16 @@ $(repeated 90000 1,)
     cannot_render 'a.oel: *Ogmo*' a.oel
     world a.json@0,0 >a.world
     cannot_render 'a.world:1: map a.json: *Ogmo*' a.world
+}
+
+@test "the pixel limit's message says what stretches the canvas" {
+    local chunk='<chunk x="PLACE" y="PLACE" width="1" height="1">1</chunk>'
+    map infinite=1 "$TILES" "$(bare_layer "<data encoding=\"csv\">${chunk//PLACE/0}</data>")" \
+        "$(bare_layer name=Stray "<data encoding=\"csv\">${chunk//PLACE/16}${chunk//PLACE/160000}</data>")" >a.tmx
+    cannot_render "*chunk at cell 0,0 of layer 'Ground'*chunk at cell 160000,160000 of layer 'Stray'*limit*" a.tmx
+    tile_map 1 "$(image_layer tiles.png offsety=-9000000)" >a.tmx
+    cannot_render "*from layer 'Picture' (a.tmx:*) with its offset of 0,-9000000 to the cells*limit*" a.tmx
+    world map.tmx@0,0 map.json@900000,800000 >a.world
+    cannot_render '*to the cells of map.json at 900000,800000 in the world*limit*' a.world
+    cannot_render 'old.png: the picture would be 8 x 8, past*' map.tmx --max-pixels 9
 }
