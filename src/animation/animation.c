@@ -151,27 +151,28 @@ static int64_t own_loop_length(const struct session *session, const struct cast 
     return min64(length, LONGEST_OWN_LOOP);
 }
 
-static bool cut_into_moments(struct film *film, int64_t duration)
+static bool cut_into_moments(struct reel *reel, enum image_format format, int64_t duration,
+                             struct error *err)
 {
-    struct reel *reel = &film->reel;
     const struct session *session = reel->session;
     return timeline_cut(&reel->cast, session->options.time,
                         duration ? duration : own_loop_length(session, &reel->cast),
-                        film->options->format == FORMAT_GIF ? GIF_TIME_STEP : 1, &reel->moments) ||
-           fail_with_too_many_frames(session->world, film->err);
+                        format == FORMAT_GIF ? GIF_TIME_STEP : 1, &reel->moments) ||
+           fail_with_too_many_frames(session->world, err);
 }
 
-static bool plan_reel(struct film *film, int64_t duration, const char *path)
+bool plan_animation(struct reel *reel, const struct encode_options *options, int64_t duration_ms,
+                    const char *path, struct error *err)
 {
-    struct scene *scene = session_scene(film->reel.session, film->err);
-    bool fits =
-        scene && (image_format_check_size(film->options, scene->size.x, scene->size.y, film->err) ||
-                  FAIL_IN(film->err, "%s", path));
+    reel->rounds_alpha = options->format == FORMAT_GIF;
+    struct scene *scene = session_scene(reel->session, err);
+    bool fits = scene && (image_format_check_size(options, scene->size.x, scene->size.y, err) ||
+                          FAIL_IN(err, "%s", path));
     if (fits)
-        cast_find(&film->reel.cast, scene);
-    bool planned = fits && cut_into_moments(film, duration);
+        cast_find(&reel->cast, scene);
+    bool planned = fits && cut_into_moments(reel, options->format, duration_ms, err);
     if (planned)
-        reel_start(&film->reel, scene->size);
+        reel_start(reel, scene->size);
     scene_free(scene);
     return planned;
 }
@@ -184,10 +185,8 @@ bool write_animation(struct session *session, const struct encode_options *optio
             err,
             "%s: --animate writes APNG or GIF; name a .png, .apng or .gif file, or use --frames",
             path);
-    struct film film = {.options = options,
-                        .reel = {.session = session, .rounds_alpha = options->format == FORMAT_GIF},
-                        .err = err};
-    bool written = plan_reel(&film, duration_ms, path);
+    struct film film = {.options = options, .reel = {.session = session}, .err = err};
+    bool written = plan_animation(&film.reel, options, duration_ms, path, err);
     if (written && film.reel.moments.count == 1)
         written =
             reel_load(&film.reel, 0, err) && write_scene(film.reel.scenes[0], options, path, err);

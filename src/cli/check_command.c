@@ -1,3 +1,4 @@
+#include "animation/animation.h"
 #include "base/path.h"
 #include "cli/batch.h"
 #include "cli/check_goldens.h"
@@ -5,6 +6,7 @@
 #include "cli/command.h"
 #include "cli/option_groups.h"
 #include "cli/report.h"
+#include "compare/playback_changes.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -23,7 +25,9 @@ struct trial {
     const struct check *check;
     size_t index;
     struct verdict *verdict;
-    struct comparison comparison;
+    struct session *session;
+    struct scene *scene; /* NULL if the map is animated */
+    struct playback *golden, *actual;
     cluster_list clusters;
 };
 
@@ -39,15 +43,47 @@ static bool may_replace_unreadable(const struct check *check, const char *golden
            (!file_size(golden) || file_looks_like_image(golden));
 }
 
+/* Leaves `trial->golden` NULL if it is missing, or is to be mended. */
+static bool open_golden(struct trial *trial, struct error *err)
+{
+    const char *path = trial->verdict->golden;
+    if (is_absent(path))
+        return true;
+    trial->golden = playback_of_image(path, err);
+    return trial->golden || may_replace_unreadable(trial->check, path);
+}
+
+/* An animated golden stays one, and is guarded as one, even without --animate. */
+static bool is_to_be_animated(const struct trial *trial)
+{
+    const struct options *options = trial->check->plan->options;
+    bool golden_moves = trial->golden && playback_state(trial->golden)->is_animated;
+    return options->animates || (golden_moves && !options->frame_count);
+}
+
+static bool open_actual(struct trial *trial, struct error *err)
+{
+    const struct plan *plan = trial->check->plan;
+    if (is_to_be_animated(trial)) {
+        trial->actual =
+            playback_of_map(trial->session, &plan->encoding, plan->options->loop_duration, err);
+        return trial->actual;
+    }
+    trial->scene = session_scene_for(trial->session, &plan->encoding, err);
+    if (!trial->scene)
+        return false;
+    trial->actual = playback_of_still(side_of_scene(trial->scene, &plan->encoding, err));
+    return trial->actual || FAIL_IN(err, "%s", trial->verdict->input);
+}
+
 static bool judge(struct trial *trial, struct progress progress, struct error *err)
 {
     struct verdict *verdict = trial->verdict;
     const struct check_options *options = &trial->check->plan->options->check;
-    if (!is_absent(verdict->golden)) {
-        trial->comparison.before = side_of_image(verdict->golden, err);
-        if (trial->comparison.before &&
-            pixel_changes_find(trial->comparison, progress, &verdict->pixels,
-                               options->report_folder ? &trial->clusters : NULL, err)) {
+    if (trial->golden) {
+        if (playback_changes_find(trial->golden, trial->actual, &options->tolerance, progress,
+                                  &verdict->pixels,
+                                  options->report_folder ? &trial->clusters : NULL, err)) {
             verdict->kind = verdict->pixels.differ ? VERDICT_DIFFERENT : VERDICT_PASSED;
             return true;
         }
@@ -55,28 +91,43 @@ static bool judge(struct trial *trial, struct progress progress, struct error *e
             return false;
     }
     verdict->kind = VERDICT_MISSING;
-    verdict->pixels = (struct pixel_changes){.size_after = side_size(trial->comparison.after)};
+    verdict->pixels =
+        (struct pixel_changes){.size_after = side_size(playback_state(trial->actual)->side)};
     return true;
 }
 
-static bool check_scene(struct trial *trial, const struct scene *scene, struct progress progress,
-                        struct error *err)
+static bool add_report_images(const struct trial *trial, struct error *err)
+{
+    const struct check *check = trial->check;
+    struct comparison comparison = {trial->golden ? playback_state(trial->golden)->side : NULL,
+                                    playback_state(trial->actual)->side,
+                                    &check->plan->options->check.tolerance};
+    return check_outputs_add_images(check->plan, &check->verdicts, trial->index, comparison,
+                                    &trial->clusters, err);
+}
+
+static bool update_golden(struct trial *trial, struct error *err)
 {
     const struct plan *plan = trial->check->plan;
-    struct verdict *verdict = trial->verdict;
-    trial->comparison.after = side_of_scene(scene, &plan->encoding, err);
-    if (!trial->comparison.after)
-        return FAIL_IN(err, "%s", verdict->input);
-    if (!judge(trial, progress, err) ||
-        !check_outputs_add_images(plan, &trial->check->verdicts, trial->index, trial->comparison,
-                                  &trial->clusters, err))
+    const char *path = trial->verdict->golden;
+    if (!guard_allows(plan->guard, path, err))
         return false;
-    if (verdict->kind == VERDICT_PASSED || !plan->options->check.updates)
+    trial->verdict->kind = VERDICT_UPDATED;
+    if (trial->scene)
+        return write_scene(trial->scene, &plan->encoding, path, err);
+    return write_animation(trial->session, &plan->encoding, plan->options->loop_duration, path,
+                           err);
+}
+
+static bool run_trial(struct trial *trial, struct progress progress, struct error *err)
+{
+    if (!open_golden(trial, err) || !open_actual(trial, err))
+        return false;
+    if (!judge(trial, progress, err) || !add_report_images(trial, err))
+        return false;
+    if (trial->verdict->kind == VERDICT_PASSED || !trial->check->plan->options->check.updates)
         return true;
-    if (!guard_allows(plan->guard, verdict->golden, err))
-        return false;
-    verdict->kind = VERDICT_UPDATED;
-    return write_scene(scene, &plan->encoding, verdict->golden, err);
+    return update_golden(trial, err);
 }
 
 static bool check_shot(void *context, const struct shot *shot, struct session *session,
@@ -84,13 +135,12 @@ static bool check_shot(void *context, const struct shot *shot, struct session *s
 {
     const struct check *check = context;
     struct trial trial = {check, shot->number, &check->verdicts.items[shot->number],
-                          .comparison.tolerance = &check->plan->options->check.tolerance};
-    struct scene *scene = session_scene_for(session, &check->plan->encoding, err);
-    bool checked = scene && check_scene(&trial, scene, progress, err);
-    side_free(trial.comparison.before);
-    side_free(trial.comparison.after);
+                          .session = session};
+    bool checked = run_trial(&trial, progress, err);
+    playback_free(trial.golden);
+    playback_free(trial.actual);
     free(trial.clusters.items);
-    scene_free(scene);
+    scene_free(trial.scene);
     return checked;
 }
 
@@ -198,6 +248,8 @@ static bool check_usage(const struct options *options, struct error *err)
 {
     if (!options->operands.count && !options->input_list)
         return FAIL(err, "no map was given; try 'tmrender check maps/ --golden goldens/'");
+    if (options->animates && options->frame_count)
+        return FAIL(err, "--animate checks one file and --frames many; choose one of them");
     if (options->check.prunes && !options->check.updates)
         return FAIL(err, "--prune deletes goldens, and needs --update");
     return options->check.golden ||
@@ -254,6 +306,7 @@ const struct command check_command = {
                 "  tmrender check maps/ --golden goldens/ --report report/ --junit results.xml\n"
                 "  tmrender check map.tmx --golden 'goldens/{name}-{layer}.png'\n",
     .usage = "  tmrender check [OPTIONS] INPUT... --golden DIR\n",
-    .groups = {&golden_options, &comparison_options, &encoding_options, &batch_options},
+    .groups = {&golden_options, &comparison_options, &compared_animation_options, &encoding_options,
+               &batch_options},
     .run = run,
 };

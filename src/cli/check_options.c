@@ -1,3 +1,4 @@
+#include "base/stated_limits.h"
 #include "cli/option_spec.h"
 
 static OPTION_SETTER(add_ignored)
@@ -17,6 +18,16 @@ const struct option_group comparison_options = {
         {"max-diff-pixels", 0,
          INTEGER("N", check.tolerance.pixels, 0, INT64_MAX, "let N pixels differ")},
         {"ignore", 0, OPTION("X,Y,W,H", add_ignored, "leave out those output pixels; repeatable")},
+        {0},
+    },
+};
+
+const struct option_group compared_animation_options = {
+    "Animations",
+    (const struct option_spec[]){
+        {"animate", 0, FLAG(animates, "compare a map's whole loop, not one picture")},
+        {"duration", 0,
+         INTEGER("MS", loop_duration, 1, LONGEST_TIME, "its length (default: one whole cycle)")},
         {0},
     },
 };

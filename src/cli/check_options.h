@@ -12,3 +12,5 @@ struct check_options {
 
 /* The options that set the tolerance. */
 extern const struct option_group comparison_options;
+/* The options that compare maps over time. */
+extern const struct option_group compared_animation_options;

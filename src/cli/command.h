@@ -13,7 +13,7 @@ enum outcome {
     OUTCOME_ERROR, /* described in `err` */
 };
 
-enum { MOST_COMMANDS = 8, MOST_OWN_GROUPS = 4, MOST_GROUPS = MOST_OWN_GROUPS + 8 };
+enum { MOST_COMMANDS = 8, MOST_OWN_GROUPS = 5, MOST_GROUPS = MOST_OWN_GROUPS + 8 };
 
 struct command {
     const char *name;

@@ -1,12 +1,15 @@
+#include "base/path.h"
 #include "cli/command.h"
 #include "cli/diff_output.h"
 #include "cli/guard.h"
 #include "cli/option_groups.h"
 #include "cli/report.h"
 #include "compare/diff_picture.h"
+#include "compare/playback_changes.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 /* What git names in place of a file that was added or deleted. */
 #define NO_FILE "/dev/null"
@@ -22,7 +25,7 @@ struct diff {
         bool is_image;
         struct session *session; /* a map's */
         struct scene *scene;
-        struct side *side;
+        struct playback *playback;
     } operands[VERSION_COUNT];
     const struct world *worlds[VERSION_COUNT];
     cluster_list clusters;
@@ -33,14 +36,14 @@ static bool load_operand(struct diff *diff, enum version version, struct error *
     struct operand *operand = &diff->operands[version];
     const char *path = operand->path = diff->options->operands.items[version];
     if (!strcmp(path, NO_FILE)) {
-        operand->side = side_of_nothing();
+        operand->playback = playback_of_still(side_of_nothing());
         return true;
     }
     operand->is_image = strcmp(path, "-") != 0 && path_names_image(path);
     if (operand->is_image) {
         guard_add_file(diff->guard, path, path);
-        operand->side = side_of_image(path, err);
-        return operand->side;
+        operand->playback = playback_of_image(path, err);
+        return operand->playback;
     }
     operand->session = options_new_session(diff->options, diff->cache);
     if (!session_load(operand->session, path, err))
@@ -57,15 +60,26 @@ static void audit_selectors(const struct diff *diff)
         options_audit_selectors(diff->options, diff->worlds + !diff->worlds[BEFORE], count);
 }
 
-static bool prepare_picture(const struct diff *diff, struct operand *operand, struct error *err)
+/* A map is animated to meet an animated image, and keeps time as that image's format does. */
+static bool prepare_picture(const struct diff *diff, struct operand *operand,
+                            const struct operand *other, struct error *err)
 {
+    const struct options *options = diff->options;
     if (!operand->session)
         return true;
+    if (options->animates || (other->is_image && playback_state(other->playback)->is_animated)) {
+        struct encode_options encoding = options->encoding;
+        bool meets_gif = other->is_image && !strcasecmp(path_extension(other->path), "gif");
+        encoding.format = meets_gif ? FORMAT_GIF : FORMAT_PNG;
+        operand->playback =
+            playback_of_map(operand->session, &encoding, options->loop_duration, err);
+        return operand->playback;
+    }
     operand->scene = session_scene(operand->session, err);
     if (!operand->scene)
         return false;
-    operand->side = side_of_scene(operand->scene, &diff->options->encoding, err);
-    return operand->side || FAIL_IN(err, "%s", operand->path);
+    operand->playback = playback_of_still(side_of_scene(operand->scene, &options->encoding, err));
+    return operand->playback || FAIL_IN(err, "%s", operand->path);
 }
 
 static bool prepare_output(struct diff *diff, struct error *err)
@@ -98,15 +112,16 @@ static enum outcome compare(struct diff *diff, struct error *err)
         !prepare_output(diff, err))
         return OUTCOME_ERROR;
     audit_selectors(diff);
-    if (!prepare_picture(diff, &diff->operands[BEFORE], err) ||
-        !prepare_picture(diff, &diff->operands[AFTER], err))
+    struct operand *before = &diff->operands[BEFORE], *after = &diff->operands[AFTER];
+    if (!prepare_picture(diff, before, after, err) || !prepare_picture(diff, after, before, err))
         return OUTCOME_ERROR;
-    struct comparison comparison = {diff->operands[BEFORE].side, diff->operands[AFTER].side,
+    struct comparison comparison = {playback_state(before->playback)->side,
+                                    playback_state(after->playback)->side,
                                     &diff->options->check.tolerance};
     struct pixel_changes pixels;
     diff->encoding.progress = progress_bar;
-    if (!pixel_changes_find(comparison, progress_bar, &pixels, output ? &diff->clusters : NULL,
-                            err) ||
+    if (!playback_changes_find(before->playback, after->playback, comparison.tolerance,
+                               progress_bar, &pixels, output ? &diff->clusters : NULL, err) ||
         (output && !write_diff_picture(comparison, &diff->clusters, &diff->encoding, output, err)))
         return OUTCOME_ERROR;
     print_changes(diff, &pixels);
@@ -132,7 +147,7 @@ static enum outcome run(const struct options *options, struct error *err)
     diff.guard = guard_new(&diff.arena);
     enum outcome outcome = compare(&diff, err);
     for (size_t i = 0; i < VERSION_COUNT; i++) {
-        side_free(diff.operands[i].side);
+        playback_free(diff.operands[i].playback);
         scene_free(diff.operands[i].scene);
         session_free(diff.operands[i].session);
     }
@@ -158,6 +173,7 @@ const struct command diff_command = {
                 "  tmrender diff level.tmx screenshot.png --tolerance 2\n"
                 "  git show HEAD:maps/a.tmx | tmrender diff - maps/a.tmx --base-dir maps\n",
     .usage = "  tmrender diff [OPTIONS] A B\n",
-    .groups = {&output_options, &comparison_options, &encoding_options},
+    .groups = {&output_options, &comparison_options, &compared_animation_options,
+               &encoding_options},
     .run = run,
 };

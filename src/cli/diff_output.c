@@ -73,7 +73,7 @@ static void print_changes(FILE *out, const change_list *changes)
 void diff_print_text(const struct pixel_changes *pixels, const struct map_changes *maps, FILE *out)
 {
     struct arena scratch = {0};
-    if (pixels->count || pixels->resized)
+    if (pixels->count || pixels->differ)
         fprintf(out, "%s%s\n", pixel_changes_describe(&scratch, pixels),
                 pixels->differ ? "" : ", which --max-diff-pixels allows");
     arena_free(&scratch);

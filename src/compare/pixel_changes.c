@@ -112,6 +112,8 @@ bool pixel_changes_find(struct comparison comparison, struct progress progress,
 
 char *pixel_changes_describe(struct arena *arena, const struct pixel_changes *changes)
 {
+    if (changes->plays_differ)
+        return arena_string(arena, "the animations agree, but one stops before the other");
     char *text = arena_format(arena, "%" PRId64 " %s", changes->count,
                               changes->count == 1 ? "pixel differs" : "pixels differ");
     if (changes->largest_step)
@@ -121,6 +123,8 @@ char *pixel_changes_describe(struct arena *arena, const struct pixel_changes *ch
         text = arena_format(arena, "%s, within %" PRId64 ",%" PRId64 ",%" PRId64 ",%" PRId64, text,
                             changes->box.left, changes->box.top, rect_width(changes->box),
                             rect_height(changes->box));
+    if (changes->is_timed)
+        text = arena_format(arena, "at %" PRId64 " ms, %s", changes->time, text);
     if (changes->resized)
         text = arena_format(
             arena, "the size changed from %" PRId64 "x%" PRId64 " to %" PRId64 "x%" PRId64 "; %s",
@@ -141,4 +145,6 @@ void pixel_changes_write_json(const struct pixel_changes *changes, struct json_w
     json_integers(json, "size_before", (int64_t[]){changes->size_before.x, changes->size_before.y},
                   2);
     json_integers(json, "size_after", (int64_t[]){changes->size_after.x, changes->size_after.y}, 2);
+    if (changes->is_timed)
+        json_integer(json, "time", changes->time);
 }

@@ -18,6 +18,11 @@ struct pixel_changes {
     int64_t largest_step; /* in one channel of a changed pixel that both pictures have */
     bool resized;
     bool differ; /* by more than the tolerance allows */
+
+    /* Only if one side is an animation, and they are not the same. */
+    bool is_timed;
+    int64_t time;      /* in ms, of the pictures that the rest is about */
+    bool plays_differ; /* their loops agree, but one stops before the other */
 };
 
 /* The boxes round groups of nearby changes. The caller frees the items. */
@@ -29,7 +34,7 @@ bool pixel_changes_find(struct comparison comparison, struct progress progress,
 /* As in "3 pixels differ by up to 12 levels, within 4,0,2,2". */
 char *pixel_changes_describe(struct arena *arena, const struct pixel_changes *changes);
 
-/* Adds the count, the box and the sizes to the open object. */
+/* Adds the count, the box, the sizes and any time to the open object. */
 void pixel_changes_write_json(const struct pixel_changes *changes, struct json_writer *json);
 
 /* The size that holds both sides. */

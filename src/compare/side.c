@@ -39,6 +39,15 @@ struct side *side_of_nothing(void)
     return side;
 }
 
+struct side *side_of_colors(uint32_t *colors, struct position size)
+{
+    struct side *side = side_of_nothing();
+    side->size = size;
+    side->band = colors;
+    side->bottom = size.y;
+    return side;
+}
+
 struct side *side_of_scene(const struct scene *scene, const struct encode_options *options,
                            struct error *err)
 {

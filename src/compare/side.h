@@ -15,6 +15,8 @@ struct side *side_of_scene(const struct scene *scene, const struct encode_option
                            struct error *err);
 /* Borrows `path`. NULL on failure. */
 struct side *side_of_image(const char *path, struct error *err);
+/* Takes over the colours, row after row. The caller may still change them between readings. */
+struct side *side_of_colors(uint32_t *colors, struct position size);
 /* A picture of no pixels. */
 struct side *side_of_nothing(void);
 void side_free(struct side *side); /* accepts NULL */

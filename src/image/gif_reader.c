@@ -259,6 +259,9 @@ bool gif_reader_next(struct gif_reader *reader, uint32_t *canvas, struct gif_fra
     reader->frames_read++;
     result->delay_ms = (int64_t)reader->control.DelayTime * DELAY_UNIT_MS;
     dispose_of_frame(reader, canvas);
+    if (reader->disposal == DISPOSE_BACKGROUND || reader->disposal == DISPOSE_PREVIOUS)
+        result->changed = reader->disposed_area;
     prepare_disposal(reader, canvas);
+    result->changed = rect_union(result->changed, reader->disposed_area);
     return draw_frame(reader, canvas, err);
 }

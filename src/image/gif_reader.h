@@ -12,6 +12,7 @@ struct gif_reader;
 struct gif_frame_result {
     bool ended; /* there was no further frame, and the canvas is unchanged */
     int64_t delay_ms;
+    struct rect changed; /* holds all that differs from the frame before */
 };
 
 /* Borrows `data`, and gives the size of the canvas, which is within the limit on a source image.

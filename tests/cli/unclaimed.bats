@@ -61,12 +61,15 @@ break_file() {
     warns 'm/cut.xml*passed over*' m -o out/
 }
 
-@test "a search passes over other programs' sound files in silence" {
+@test "a search passes over other editors' levels and other sound files in silence" {
     project
     echo '[1, {"data": [1.5]}]' >m/list.json
     echo '{"layers": 5, "data": "x"} // Settings.' >m/settings.json
     printf '\xef\xbb\xbf"word"' >m/word.json
     echo '<project><data encoding="other">x</data></project>' >m/build.xml
+    echo '{"ogmoVersion": "3.4.0", "width": 8, "height": 8, "layers": [{"data": [-1]}]}' >m/ogmo.json
+    echo '{"width": 8, "height": 8, "layers": [{"data2D": [[0]]}], "ogmoVersion": "3.4.0"}' >m/sorted.json
+    echo '{"__header__": {"app": "LDtk"}, "levels": [], "defs": {"layers": []}}' >m/ldtk.json
     echo 'function main() {}' >m/script.js
     checks 0 '3 passed, 0 failed' m --golden g
 }
