@@ -164,16 +164,20 @@ static bool start_map(struct playback *playback, const struct encode_options *op
     if (!plan_animation(reel, options, duration_ms, path, err) || !reel_load(reel, 0, err))
         return false;
     playback->size = reel->size;
-    if (reel->moments.count == 1) {
+    playback->state.is_animated = reel->moments.count > 1;
+    if (!playback->state.is_animated && !reel->rounds_alpha) {
         playback->state.side = side_of_scene(reel->scenes[0], options, err);
         playback->state.until = FOR_EVER;
         return playback->state.side || FAIL_IN(err, "%s", path);
     }
     if (!bitmap_set_size(&(struct bitmap){0}, reel->size.x, reel->size.y, err))
         return FAIL_IN(err, "%s: an animation to compare", path);
-    playback->state.is_animated = true;
     make_canvas(playback);
-    return start_run(playback, err);
+    if (!start_run(playback, err))
+        return false;
+    if (!playback->state.is_animated)
+        playback->state.until = FOR_EVER;
+    return true;
 }
 
 struct playback *playback_of_still(struct side *side)
