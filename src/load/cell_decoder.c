@@ -4,15 +4,14 @@
 #include "load/base64.h"
 
 #include <inttypes.h>
-#include <isa-l/igzip_lib.h>
-#include <limits.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <zlib.h>
 #include <zstd.h>
 #include <zstd_errors.h>
 
-enum { BUFFER_LENGTH = 32768, BASE64_BATCH = 4096, GZIP_FIRST_BYTE = 0x1f };
+enum { BUFFER_LENGTH = 32768, BASE64_BATCH = 4096, ZLIB_OR_GZIP = MAX_WBITS + 32 };
 enum encoding { PLAIN_GIDS, CSV, BASE64 };
 enum compression { UNCOMPRESSED, ZLIB, GZIP, ZSTD };
 
@@ -21,7 +20,7 @@ static const char *const compression_names[] = {"none", "zlib", "gzip", "zstd", 
 
 struct cell_decoder {
     struct document *document;
-    struct inflate_state *inflater;
+    z_stream inflater; /* zeroed until it is needed */
     ZSTD_DStream *zstd;
     uint32_t gids[BUFFER_LENGTH];
     struct run_state {
@@ -59,6 +58,7 @@ static void release(void *data)
 {
     struct cell_decoder *decoder = data;
     ZSTD_freeDStream(decoder->zstd);
+    inflateEnd(&decoder->inflater);
 }
 
 struct cell_decoder *cell_decoder_new(struct document *document)
@@ -82,9 +82,11 @@ static void reset_decompressor(struct cell_decoder *decoder)
         ZSTD_initDStream(decoder->zstd);
         ZSTD_DCtx_setParameter(decoder->zstd, ZSTD_d_windowLogMax, LARGEST_ZSTD_WINDOW_LOG);
     } else if (decoder->run.compression != UNCOMPRESSED) {
-        if (!decoder->inflater)
-            decoder->inflater = ARENA_NEW(&decoder->document->arena, struct inflate_state);
-        isal_inflate_init(decoder->inflater);
+        z_stream *stream = &decoder->inflater;
+        if (stream->state)
+            inflateReset(stream);
+        else if (inflateInit2(stream, ZLIB_OR_GZIP) != Z_OK)
+            memory_exhausted();
     }
 }
 
@@ -246,37 +248,35 @@ static void zstd_step(struct cell_decoder *decoder, ZSTD_inBuffer *in, ZSTD_outB
         FAIL_RUN(decoder, "the zstd data is damaged: %s", ZSTD_getErrorName(result));
 }
 
-static const char *describe_inflate_fault(int result)
+/* NULL if there is none. */
+static const char *describe_inflate_fault(const z_stream *stream, int result)
 {
-    if (result == ISAL_DECOMP_OK)
-        return "there is more after its end";
-    if (result == ISAL_INCORRECT_CHECKSUM)
-        return "its checksum is wrong";
-    bool in_header = result == ISAL_INVALID_WRAPPER || result == ISAL_UNSUPPORTED_METHOD ||
-                     result == ISAL_NEED_DICT;
-    return in_header ? "its header is wrong" : "it cannot be inflated";
+    if (result == Z_STREAM_END)
+        return stream->avail_in ? "there is more after its end" : NULL;
+    if (result == Z_NEED_DICT)
+        return "it needs a dictionary";
+    return result == Z_DATA_ERROR ? stream->msg : NULL;
 }
 
 /* As in Tiled, either name of the compression takes either header. */
 static void inflate_step(struct cell_decoder *decoder, ZSTD_inBuffer *in, ZSTD_outBuffer *out)
 {
-    struct inflate_state *stream = decoder->inflater;
+    z_stream *stream = &decoder->inflater;
     uint32_t offered = (uint32_t)min64((int64_t)(in->size - in->pos), INT32_MAX);
     stream->next_in = (uint8_t *)in->src + in->pos;
     stream->avail_in = offered;
     stream->next_out = out->dst;
     stream->avail_out = (uint32_t)out->size;
-    if (stream->crc_flag == ISAL_DEFLATE)
-        stream->crc_flag = stream->next_in[0] == GZIP_FIRST_BYTE ? ISAL_GZIP : ISAL_ZLIB;
-    int result = isal_inflate(stream);
+    int result = inflate(stream, Z_NO_FLUSH);
+    if (result == Z_MEM_ERROR)
+        memory_exhausted();
     in->pos += offered - stream->avail_in;
     out->pos = out->size - stream->avail_out;
-    decoder->run.within_stream = stream->block_state != ISAL_BLOCK_FINISH;
-    /* ISA-L may have taken a few bytes past the end into its own buffer. */
-    bool has_more = stream->avail_in || stream->read_in_length >= CHAR_BIT;
-    if (result != ISAL_DECOMP_OK || (!decoder->run.within_stream && has_more))
+    decoder->run.within_stream = result != Z_STREAM_END;
+    const char *fault = describe_inflate_fault(stream, result);
+    if (fault)
         FAIL_RUN(decoder, "the %s data is damaged: %s", compression_names[decoder->run.compression],
-                 describe_inflate_fault(result));
+                 fault);
 }
 
 void cell_decoder_add_bytes(struct cell_decoder *decoder, const unsigned char *bytes, size_t size)

@@ -1,6 +1,6 @@
 #include "map/summary.h"
 
-#include <isa-l/crc.h>
+#include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -18,7 +18,7 @@ const char *layer_path(struct arena *arena, const struct layer *layer)
 
 static uint32_t checksum(uint32_t before, const void *data, size_t size)
 {
-    return size ? crc32_gzip_refl(before, data, size) : before;
+    return size ? libdeflate_crc32(before, data, size) : before;
 }
 
 static uint32_t tile_checksum(const struct tileset_list *tilesets, uint32_t gid)

@@ -1,9 +1,9 @@
 #include "pages/viewer_seal.h"
 
+#include "base/crc64.h"
 #include "base/path.h"
 
 #include <inttypes.h>
-#include <isa-l/crc64.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -21,7 +21,7 @@ static uint64_t checksum(uint64_t sum, const char *text, const char *end)
     while (text < end) {
         const char *stop = memchr(text, '\r', (size_t)(end - text));
         stop = stop ? stop : end;
-        sum = crc64_ecma_refl(sum, (const unsigned char *)text, (uint64_t)(stop - text));
+        sum = crc64(sum, text, (size_t)(stop - text));
         text = stop + (stop < end);
     }
     return sum;

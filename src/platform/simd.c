@@ -9,7 +9,8 @@ bool use_avx2(void)
     const char *setting = getenv("TMRENDER_SIMD");
     if (setting && !strcmp(setting, "off"))
         return false;
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") &&
+           __builtin_cpu_supports("pclmul");
 #else
     return false;
 #endif

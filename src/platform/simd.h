@@ -6,10 +6,10 @@
 /* The body of a loop that is compiled more than once: for each instruction set, or pixel size. */
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
-/* Marks a function that may be called only if use_avx2(). Processors gained the instructions for
- * shifting and counting bits along with AVX2. */
+/* Marks a function that may be called only if use_avx2(). It may also use the instructions for
+ * shifting, counting and multiplying bits that come with AVX2. */
 #ifdef __x86_64__
-#define TARGET_AVX2 __attribute__((target("avx2,bmi,bmi2,lzcnt")))
+#define TARGET_AVX2 __attribute__((target("avx2,bmi,bmi2,lzcnt,pclmul")))
 #else
 #define TARGET_AVX2
 #endif

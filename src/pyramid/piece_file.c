@@ -1,5 +1,6 @@
 #include "pyramid/piece_file.h"
 
+#include "base/crc64.h"
 #include "base/path.h"
 #include "image/color_set.h"
 #include "image/png_writer.h"
@@ -7,7 +8,6 @@
 #include "raster/kernels.h"
 
 #include <arpa/inet.h>
-#include <isa-l/crc64.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -76,8 +76,7 @@ static size_t pixel_count(const struct piece_encoder *encoder)
 
 uint64_t piece_fingerprint(const struct piece_encoder *encoder, const uint32_t *colors)
 {
-    return crc64_ecma_refl(encoder->options.small, (const unsigned char *)colors,
-                           pixel_count(encoder) * sizeof *colors);
+    return crc64(encoder->options.small, colors, pixel_count(encoder) * sizeof *colors);
 }
 
 static void write_ending(struct png_writer *writer, struct mark mark)
@@ -101,8 +100,7 @@ const struct bytes *piece_encode(struct piece_encoder *encoder, const uint32_t *
     const struct bytes *file = png_writer_bytes(encoder->writer);
     png_writer_put_header(encoder->writer, source, 0);
     png_writer_put_pixels(encoder->writer, source);
-    write_ending(encoder->writer,
-                 (struct mark){fingerprint, crc64_ecma_refl(0, file->items, file->count)});
+    write_ending(encoder->writer, (struct mark){fingerprint, crc64(0, file->items, file->count)});
     return file;
 }
 
@@ -118,7 +116,7 @@ static bool find_mark(const struct bytes *file, uint64_t *fingerprint)
     size_t body_size = file->count - ENDING_SIZE;
     memcpy(fingerprint, file->items + body_size + CHUNK_HEAD_SIZE, sizeof *fingerprint);
     struct png_writer *writer = png_writer_new(&(struct encode_options){0}, NULL, NULL);
-    write_ending(writer, (struct mark){*fingerprint, crc64_ecma_refl(0, file->items, body_size)});
+    write_ending(writer, (struct mark){*fingerprint, crc64(0, file->items, body_size)});
     bool intact = !memcmp(png_writer_bytes(writer)->items, file->items + body_size, ENDING_SIZE);
     png_writer_free(writer);
     return intact;

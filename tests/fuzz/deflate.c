@@ -15,8 +15,9 @@ enum { MAX_PIXELS = 1 << 17 };
 static bool zlib_inflates(unsigned char *stream, size_t stream_size, unsigned char *out,
                           size_t size)
 {
-    z_stream zlib = {
-        .next_in = stream, .avail_in = (uInt)stream_size, .next_out = out, .avail_out = (uInt)size};
+    z_stream zlib = {.avail_in = (uInt)stream_size, .avail_out = (uInt)size};
+    zlib.next_in = stream;
+    zlib.next_out = out;
     inflateInit2(&zlib, -MAX_WBITS);
     int result = inflate(&zlib, Z_FINISH);
     inflateEnd(&zlib);

@@ -20,7 +20,7 @@ static void assert_both_inflate_to(const struct bytes *stream, const struct byte
     assert_int_equal(inflate(&zlib, Z_FINISH), Z_STREAM_END);
     assert_int_equal(zlib.avail_in, 0);
     assert_int_equal(zlib.total_out, expected->count);
-    assert_true(!memcmp(inflated, expected->items, expected->count));
+    assert_memory_equal(inflated, expected->items, expected->count);
     inflateEnd(&zlib);
 
     memset(inflated, 0, expected->count);
@@ -28,7 +28,7 @@ static void assert_both_inflate_to(const struct bytes *stream, const struct byte
     assert_int_equal(libdeflate_deflate_decompress(other, stream->items, stream->count, inflated,
                                                    expected->count, NULL),
                      LIBDEFLATE_SUCCESS);
-    assert_true(!memcmp(inflated, expected->items, expected->count));
+    assert_memory_equal(inflated, expected->items, expected->count);
     libdeflate_free_decompressor(other);
     free(inflated);
 }
@@ -90,7 +90,7 @@ static void pieces_of_any_shape_join_into_a_stream_that_others_inflate(void **st
     struct deflater *deflater = deflater_new();
     for (int round = 0; round < 300; round++) {
         struct bytes stream = {0}, expected = {0};
-        for (int64_t left = random_between(&random, 1, 3); left; left--) {
+        for (int left = 1 + round % 3; left; left--) {
             struct piece piece = random_piece(&random);
             bytes_append(&expected, piece_start(&piece), piece_size(&piece));
             append_deflated(&stream, deflater, &piece, left == 1);

@@ -66,7 +66,8 @@ enum row_filter choose_filter(struct deflater *deflater, const struct piece *pla
 {
     if (plain->width * plain->height < MIN_PIECE_PIXELS)
         return FILTER_NONE;
-    struct piece sample = {.rows = scratch, .pixel_size = plain->pixel_size};
+    struct piece sample = *plain;
+    sample.rows = scratch;
     sample.width = (size_t)min64((int64_t)plain->width, (int64_t)sample_pixels / MIN_SAMPLE_ROWS);
     sample.height = (size_t)min64((int64_t)plain->height, (int64_t)(sample_pixels / sample.width));
     struct trial trial = {deflater, plain, find_sample(plain, &sample), sample};
