@@ -6,6 +6,7 @@
 #include "base/output_file.h"
 #include "base/path.h"
 #include "cli/references.h"
+#include "image/format.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -146,15 +147,25 @@ static void read_file(struct neighbors *neighbors, const char *user)
     arena_free(&scratch);
 }
 
+/* An input may be a map whatever its extension. */
+static void queue_input(struct neighbors *neighbors, const char *path)
+{
+    struct error ignored;
+    if (!confinement_allows(path, &ignored))
+        return;
+    queue_folder_of(neighbors, path);
+    struct arena scratch = {0};
+    if (!may_be_tiled_file(path) && !file_looks_like_image(path))
+        queue_file(neighbors, &scratch, path);
+    arena_free(&scratch);
+}
+
 static void search(struct neighbors *neighbors, const char *path, const char *destination)
 {
     queue_folder_of(neighbors, path);
     queue_folder_of(neighbors, destination);
-    for (size_t i = 0; i < neighbors->inputs.count; i++) {
-        struct error ignored;
-        if (confinement_allows(neighbors->inputs.items[i], &ignored))
-            queue_folder_of(neighbors, neighbors->inputs.items[i]);
-    }
+    for (size_t i = 0; i < neighbors->inputs.count; i++)
+        queue_input(neighbors, neighbors->inputs.items[i]);
     neighbors->inputs.count = 0;
     /* Reading a file may add to the list. */
     for (size_t i = 0; i < neighbors->unread.count; i++)

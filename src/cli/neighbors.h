@@ -9,7 +9,7 @@ struct neighbors;
 
 /* It lives as long as `arena`. */
 struct neighbors *neighbors_new(struct arena *arena);
-/* The Tiled files beside `path` count for every question. It is borrowed. */
+/* The file and the Tiled files beside it count for every question. It is borrowed. */
 void neighbors_add_input(struct neighbors *neighbors, const char *path);
 /* A Tiled file that names the existing file at `path`, or NULL. Those beside it count too. */
 const char *neighbors_find_user(struct neighbors *neighbors, const char *path);

@@ -61,6 +61,8 @@ json_tileset() {
     json_map '' '' '"properties": [{"type": "class", "value": {"a": {}, "icon": "cave.png"}}]' | spared_by m/town.tmj
     json_map '' '' '"properties": {"p": "cave.png"}, "propertytypes": {"p": "file"}' | spared_by m/town.json
     cp tiles.png m/cave.png
+    tile_map 1 '<properties><property name="p" type="file" value="m/cave.png"/></properties>' >odd.level
+    refuses 'm/cave.png: refusing to overwrite an image that odd.level uses*' odd.level -o m/cave.png
     map '<properties><property name="a" type="file" value="b"/><property name="p" value="cave.png"/></properties>' \
         "$(layer 1 name=cave.png)" "$(tileset old-cave.png)" "$(tileset ../cave.png)" >m/town.tmx
     json_map '' '' '"properties": [{"value": {"a": 1}}, {"name": "cave.png", "type": "string", "value": "cave.png"}]' >m/town.tmj
