@@ -1,6 +1,18 @@
-#include "raster/brush.h"
+#include "raster/brush_private.h"
 
 #include "raster/blend.h"
+
+#include <string.h>
+
+struct brush *brush_new(const struct scene *scene, const struct kernels *kernels)
+{
+    struct brush *brush = allocate_unset(1, sizeof *brush);
+    brush->kernels = kernels;
+    brush->interpolate = scene->filter != FILTER_NEAREST;
+    brush->soft_edges = scene->soft_edges;
+    brush->outline_buffers_are_clear = false;
+    return brush;
+}
 
 void brush_apply_row(struct brush *brush, const struct stamp *stamp, uint32_t *out, int64_t count)
 {
@@ -42,6 +54,25 @@ static void copy_sprite(struct brush *brush, const struct stamp *stamp, struct p
     }
 }
 
+static void draw_outline(struct brush *brush, const struct stamp *stamp,
+                         const struct surface *patch)
+{
+    /* Only a scene with outlines pays for this. */
+    if (!brush->outline_buffers_are_clear) {
+        memset(brush->winding_changes, 0, sizeof brush->winding_changes);
+        memset(brush->stroke_cover, 0, sizeof brush->stroke_cover);
+        brush->outline_buffers_are_clear = true;
+    }
+    for (struct rect rows = patch->area; rows.top < patch->area.bottom; rows.top = rows.bottom) {
+        rows.bottom = min64(rows.top + MAX_OUTLINE_ROWS, patch->area.bottom);
+        struct surface part = surface_part(patch, rows);
+        if (stamp->kind == STAMP_STROKE)
+            brush_stroke(brush, stamp, &part);
+        else
+            brush_fill(brush, stamp, &part);
+    }
+}
+
 static void draw_part(struct brush *brush, const struct stamp *stamp, struct position zoom,
                       const struct surface *patch)
 {
@@ -54,10 +85,8 @@ static void draw_part(struct brush *brush, const struct stamp *stamp, struct pos
         break;
     case STAMP_FILL_EVEN_ODD:
     case STAMP_FILL_NONZERO:
-        brush_fill(brush, stamp, patch);
-        break;
     case STAMP_STROKE:
-        brush_stroke(brush, stamp, patch);
+        draw_outline(brush, stamp, patch);
         break;
     case STAMP_GROUP:
         for (size_t i = 0; i < stamp->part_count; i++)

@@ -1,6 +1,6 @@
 /* Sprites that are stretched or turned: each pixel looks up where its centre falls. */
 #include "base/color.h"
-#include "raster/brush.h"
+#include "raster/brush_private.h"
 
 #include <math.h>
 

@@ -16,6 +16,19 @@ static void over(uint32_t *restrict out, const uint32_t *restrict source, size_t
         out[i] = pixel_over(source[i], out[i]);
 }
 
+static void paint(uint32_t *out, uint32_t pixel, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        out[i] = pixel_over(pixel, out[i]);
+}
+
+static void paint_masked(uint32_t *restrict out, uint32_t pixel, const uint8_t *restrict cover,
+                         size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        out[i] = pixel_over(pixel_scale(pixel, cover[i]), out[i]);
+}
+
 static void blit(uint32_t *out, ptrdiff_t stride, const struct sprite *sprite, struct rect part)
 {
     blit_rows(out, stride, sprite, part, copy, over);
@@ -55,6 +68,61 @@ static void average(uint32_t *out, struct weighted_row row, const struct taps *t
         uint64_t sums[4] = {0};
         add_taps(row, taps[i], taps[i].first, taps[i].last, sums);
         out[i] = mean_pixel(sums, row.total);
+    }
+}
+
+static void sum_running(uint32_t *sums, const uint32_t *pixels, ptrdiff_t stride, size_t count,
+                        const struct row_weights *weights)
+{
+    memset(sums, 0, 4 * (count + 1) * sizeof *sums);
+    /* The surfaces are only read. */
+    struct surface rows = {(uint32_t *)pixels, stride,
+                           rect_at(0, 0, (int64_t)count, weights->count)};
+    struct surface first = surface_part(&rows, rect_at(0, 0, (int64_t)count, 1));
+    struct surface last = surface_part(&rows, rect_at(0, weights->count - 1, (int64_t)count, 1));
+    accumulate(sums + 4, &first, weights->first);
+    accumulate(sums + 4, &last, weights->last);
+    if (weights->count > 2) {
+        struct surface between = surface_part(&rows, rect_grown(rows.area, 0, -1));
+        accumulate(sums + 4, &between, weights->between);
+    }
+    for (size_t i = 4; i < 4 * (count + 1); i++)
+        sums[i] += sums[i - 4];
+}
+
+/* One channel at an edge: the sum of the whole columns before it, and the part of the next. */
+struct edge_sum {
+    uint32_t columns;
+    int64_t part;
+};
+
+static inline struct edge_sum sum_at_edge(const struct summed_row *row, size_t index,
+                                          size_t channel)
+{
+    struct pixel_edge edge = row->edges[index];
+    const struct summed_block *block = &row->blocks[edge.block];
+    const uint32_t *sums = block->sums + 4 * (size_t)edge.column + channel;
+    return (struct edge_sum){block->before[channel] + sums[0],
+                             (int64_t)edge.weight * (sums[4] - sums[0])};
+}
+
+static void average_between(uint32_t *out, const struct summed_row *row, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        uint64_t sums[4];
+        for (size_t channel = 0; channel < 4; channel++) {
+            struct edge_sum left = sum_at_edge(row, i, channel);
+            struct edge_sum right = sum_at_edge(row, i + 1, channel);
+            int64_t sum = (int64_t)row->between * (right.columns - left.columns);
+            sum += right.part - left.part;
+            if (row->continues)
+                sum += (int64_t)row->partial_sums[4 * i + channel];
+            if (!out)
+                row->partial_sums[4 * i + channel] = (double)sum;
+            sums[channel] = (uint64_t)sum;
+        }
+        if (out)
+            out[i] = mean_pixel(sums, row->total);
     }
 }
 
@@ -102,8 +170,19 @@ static void pack_rgba(unsigned char *restrict out, const uint32_t *restrict pixe
     }
 }
 
-const struct kernels portable_kernels = {over,        blit,     accumulate, average,
-                                         interpolate, pack_rgb, pack_rgba};
+const struct kernels portable_kernels = {
+    .over = over,
+    .paint = paint,
+    .paint_masked = paint_masked,
+    .blit = blit,
+    .accumulate = accumulate,
+    .average = average,
+    .sum_running = sum_running,
+    .average_between = average_between,
+    .interpolate = interpolate,
+    .pack_rgb = pack_rgb,
+    .pack_rgba = pack_rgba,
+};
 
 const struct kernels *chosen_kernels(void)
 {

@@ -32,6 +32,42 @@ void add_taps(struct weighted_row row, struct taps taps, int64_t first, int64_t 
 /* Each of `sums` over `total`, rounded to nearest. */
 uint32_t mean_pixel(const uint64_t sums[4], uint64_t total);
 
+/* Up to this total of weights, doubles hold every sum exactly, and the half that is added before
+ * truncating outweighs the error of the total's reciprocal. */
+#define MAX_TOTAL_IN_DOUBLES 0x1p40
+
+/* Within these limits a weight, and a column's plain sum, each fit a signed 16-bit lane. */
+enum { MAX_SUMMED_ROWS = 128, MAX_ROW_WEIGHT = INT16_MAX };
+
+/* How to weigh some rows. If there is only one, it gets `first` and `last` together. */
+struct row_weights {
+    int64_t count;
+    uint32_t first, between, last;
+};
+
+/* One of several blocks that lie side by side. Sums have four channels, and may wrap round. */
+struct summed_block {
+    uint32_t before[4];   /* the sum of all the blocks to its left */
+    const uint32_t *sums; /* as sum_running() makes them */
+};
+
+/* Where one output pixel ends and the next starts. */
+struct pixel_edge {
+    uint32_t block, column;
+    double weight; /* of the part of that column that is left of the edge */
+};
+
+/* The sums of some or all of the source rows of one output row. From one edge to the next they add
+ * up to less than 2^31. */
+struct summed_row {
+    const struct summed_block *blocks;
+    const struct pixel_edge *edges; /* one more than there are pixels */
+    double between;                 /* the weight of a whole column */
+    uint64_t total;                 /* of one pixel's weights; at most MAX_TOTAL_IN_DOUBLES */
+    double *partial_sums;           /* four for each pixel */
+    bool continues;                 /* `partial_sums` holds the sums of earlier source rows */
+};
+
 /* A line through a sprite, whose place `x` is at start + x * step. */
 struct sprite_line {
     const struct sprite *sprite;
@@ -49,12 +85,22 @@ uint32_t interpolate_pixel(const struct sprite *sprite, struct point at);
 
 struct kernels {
     void (*over)(uint32_t *out, const uint32_t *source, size_t count);
+    /* Draws one pixel over each of `out`. */
+    void (*paint)(uint32_t *out, uint32_t pixel, size_t count);
+    /* The same, with the pixel scaled by each one's `cover`, out of 255. */
+    void (*paint_masked)(uint32_t *out, uint32_t pixel, const uint8_t *cover, size_t count);
     /* Draws `part` of the sprite over `out`, which is at that part's top-left. */
     void (*blit)(uint32_t *out, ptrdiff_t stride, const struct sprite *sprite, struct rect part);
     /* Adds `weight` times each channel of each column to its own sum, four to a column. */
     void (*accumulate)(uint32_t *sums, const struct surface *pixels, uint32_t weight);
     /* Makes one pixel from each of `taps`. */
     void (*average)(uint32_t *out, struct weighted_row row, const struct taps *taps, size_t count);
+    /* Sets `count` + 1 sums of four channels. Each is that of all the columns before it. */
+    void (*sum_running)(uint32_t *sums, const uint32_t *pixels, ptrdiff_t stride, size_t count,
+                        const struct row_weights *weights);
+    /* Makes a pixel between each two edges. With no `out`, it leaves their sums in the row's
+     * `partial_sums`. */
+    void (*average_between)(uint32_t *out, const struct summed_row *row, size_t count);
     /* interpolate_pixel() at `count` places from `first` on. */
     void (*interpolate)(uint32_t *out, struct sprite_line line, int64_t first, size_t count);
     /* Opaque pixels to three bytes each. */

@@ -5,6 +5,7 @@
 #include "base/color.h"
 
 #include <immintrin.h>
+#include <string.h>
 
 #define AVX2 __attribute__((target("avx2")))
 
@@ -76,6 +77,46 @@ static inline AVX2 void over(uint32_t *out, const uint32_t *source, size_t count
     store(out + count - LANES, last);
 }
 
+static AVX2 void paint(uint32_t *out, uint32_t pixel, size_t count)
+{
+    __m256i source = _mm256_set1_epi32((int)pixel);
+    size_t i = 0;
+    for (; i + LANES <= count; i += LANES)
+        store(out + i, blend(source, load(out + i)));
+    if (i == count)
+        return;
+    __m256i mask = first_lanes(count - i);
+    __m256i below = _mm256_maskload_epi32((const int *)out + i, mask);
+    _mm256_maskstore_epi32((int *)out + i, mask, blend(source, below));
+}
+
+/* `covers` is eight bytes, one for each pixel. */
+static inline AVX2 __m256i scale_by_covers(__m256i pixels, uint64_t covers)
+{
+    __m256i factors = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128((long long)covers));
+    factors = _mm256_or_si256(factors, _mm256_slli_epi32(factors, 16));
+    __m256i even = scale_words(_mm256_and_si256(pixels, _mm256_set1_epi16(0xff)), factors);
+    __m256i odd = scale_words(_mm256_srli_epi16(pixels, 8), factors);
+    return _mm256_or_si256(even, _mm256_slli_epi16(odd, 8));
+}
+
+static AVX2 void paint_masked(uint32_t *out, uint32_t pixel, const uint8_t *cover, size_t count)
+{
+    __m256i source = _mm256_set1_epi32((int)pixel);
+    bool is_opaque = alpha_of(pixel) == 255;
+    size_t i = 0;
+    for (; i + LANES <= count; i += LANES) {
+        uint64_t covers;
+        memcpy(&covers, cover + i, sizeof covers);
+        if (is_opaque && covers == UINT64_MAX)
+            store(out + i, source);
+        else if (covers)
+            store(out + i, blend(scale_by_covers(source, covers), load(out + i)));
+    }
+    for (; i < count; i++)
+        out[i] = pixel_over(pixel_scale(pixel, cover[i]), out[i]);
+}
+
 static AVX2 void blit(uint32_t *out, ptrdiff_t stride, const struct sprite *sprite,
                       struct rect part)
 {
@@ -116,19 +157,32 @@ static inline AVX2 __m256d weigh(struct weighted_row row, int64_t column, uint32
     return _mm256_mul_pd(_mm256_cvtepi32_pd(sums), _mm256_set1_pd(weight));
 }
 
-/* Up to this total, doubles hold every sum exactly, and the half that is added before truncating
- * outweighs the error of the reciprocal. */
-#define HEAVIEST_IN_DOUBLES (UINT64_C(1) << 40)
+/* What turns four sums, whose weights add up to some total, into their means. */
+struct divisor {
+    __m256d rounding, reciprocal;
+};
+
+static inline AVX2 struct divisor divisor_for(uint64_t total)
+{
+    return (struct divisor){_mm256_set1_pd((double)(total >> 1) + 0.5),
+                            _mm256_set1_pd(1 / (double)total)};
+}
+
+static inline AVX2 uint32_t mean_of(__m256d sums, struct divisor divisor)
+{
+    __m256d rounded = _mm256_add_pd(sums, divisor.rounding);
+    __m128i means = _mm256_cvttpd_epi32(_mm256_mul_pd(rounded, divisor.reciprocal));
+    return (uint32_t)_mm_cvtsi128_si32(_mm_shuffle_epi8(means, _mm_set1_epi32(0x0c080400)));
+}
 
 static AVX2 void average(uint32_t *out, struct weighted_row row, const struct taps *taps,
                          size_t count)
 {
-    if (row.total > HEAVIEST_IN_DOUBLES) {
+    if ((double)row.total > MAX_TOTAL_IN_DOUBLES) {
         portable_kernels.average(out, row, taps, count);
         return;
     }
-    __m256d rounding = _mm256_set1_pd((double)(row.total >> 1) + 0.5);
-    __m256d reciprocal = _mm256_set1_pd(1 / (double)row.total);
+    struct divisor divisor = divisor_for(row.total);
     for (size_t i = 0; i < count; i++) {
         struct taps tap = taps[i];
         __m256d sums =
@@ -136,10 +190,95 @@ static AVX2 void average(uint32_t *out, struct weighted_row row, const struct ta
                           weigh(row, tap.last, tap.last_weight * (tap.last > tap.first)));
         for (int64_t x = tap.first + 1; x < tap.last; x++)
             sums = _mm256_add_pd(sums, weigh(row, x, row.between));
-        __m128i means =
-            _mm256_cvttpd_epi32(_mm256_mul_pd(_mm256_add_pd(sums, rounding), reciprocal));
-        means = _mm_packus_epi32(means, means);
-        out[i] = (uint32_t)_mm_cvtsi128_si32(_mm_packus_epi16(means, means));
+        out[i] = mean_of(sums, divisor);
+    }
+}
+
+static inline AVX2 __m256i load_four_as_words(const uint32_t *pixels)
+{
+    return _mm256_cvtepu8_epi16(_mm_loadu_si128((const void *)pixels));
+}
+
+/* Adds four columns to the running sums, which `*before` carries in both of its halves. Each of
+ * `even` and `odd` holds two of them. */
+static inline AVX2 void add_running(uint32_t *sums, __m256i even, __m256i odd, __m256i *before)
+{
+    __m256i pairs = _mm256_add_epi32(even, odd);
+    __m256i swapped = _mm256_permute2x128_si256(pairs, pairs, 0x01);
+    __m256i earlier_pair = _mm256_blend_epi32(_mm256_setzero_si256(), swapped, 0xf0);
+    __m256i to_even = _mm256_add_epi32(_mm256_add_epi32(even, earlier_pair), *before);
+    __m256i to_odd = _mm256_add_epi32(to_even, odd);
+    store(sums, _mm256_permute2x128_si256(to_even, to_odd, 0x20));
+    store(sums + 8, _mm256_permute2x128_si256(to_even, to_odd, 0x31));
+    *before = _mm256_add_epi32(*before, _mm256_add_epi32(pairs, swapped));
+}
+
+static AVX2 void sum_running(uint32_t *sums, const uint32_t *pixels, ptrdiff_t stride, size_t count,
+                             const struct row_weights *weights)
+{
+    __m256i of_ends = _mm256_set1_epi32((int)(weights->first | weights->last << 16));
+    __m256i of_between = _mm256_set1_epi32((int)weights->between);
+    __m256i zero = _mm256_setzero_si256(), before = zero;
+    ptrdiff_t last_row = (weights->count - 1) * stride;
+    size_t x = 0;
+    _mm_storeu_si128((void *)sums, _mm_setzero_si128());
+    for (; x + 4 <= count; x += 4) {
+        __m256i first = load_four_as_words(pixels + x);
+        __m256i last = load_four_as_words(pixels + x + last_row);
+        __m256i between = zero;
+        for (ptrdiff_t row = stride; row < last_row; row += stride)
+            between = _mm256_add_epi16(between, load_four_as_words(pixels + x + row));
+        __m256i even =
+            _mm256_add_epi32(_mm256_madd_epi16(_mm256_unpacklo_epi16(first, last), of_ends),
+                             _mm256_madd_epi16(_mm256_unpacklo_epi16(between, zero), of_between));
+        __m256i odd =
+            _mm256_add_epi32(_mm256_madd_epi16(_mm256_unpackhi_epi16(first, last), of_ends),
+                             _mm256_madd_epi16(_mm256_unpackhi_epi16(between, zero), of_between));
+        add_running(sums + 4 * (x + 1), even, odd, &before);
+    }
+    if (x == count)
+        return;
+    uint32_t rest[4 * 4];
+    portable_kernels.sum_running(rest, pixels + x, stride, count - x, weights);
+    for (size_t i = 4; i < 4 * (count - x + 1); i++)
+        sums[4 * x + i] = sums[4 * x + i % 4] + rest[i];
+}
+
+/* At an edge: the sum of the whole columns before it, and the weighted part of the next. */
+struct edge_sums {
+    __m128i columns;
+    __m256d part;
+};
+
+static inline AVX2 struct edge_sums sums_at_edge(const struct summed_block *blocks,
+                                                 const struct pixel_edge *edge)
+{
+    const struct summed_block *block = &blocks[edge->block];
+    const __m128i *sums = (const void *)(block->sums + 4 * (size_t)edge->column);
+    __m128i before = _mm_loadu_si128(sums);
+    __m256d column = _mm256_cvtepi32_pd(_mm_sub_epi32(_mm_loadu_si128(sums + 1), before));
+    return (struct edge_sums){_mm_add_epi32(before, _mm_loadu_si128((const void *)block->before)),
+                              _mm256_mul_pd(column, _mm256_set1_pd(edge->weight))};
+}
+
+static AVX2 void average_between(uint32_t *out, const struct summed_row *summed, size_t count)
+{
+    struct summed_row row = *summed;
+    struct divisor divisor = divisor_for(row.total);
+    __m256d between = _mm256_set1_pd(row.between);
+    struct edge_sums left = sums_at_edge(row.blocks, row.edges);
+    for (size_t i = 0; i < count; i++) {
+        struct edge_sums right = sums_at_edge(row.blocks, row.edges + i + 1);
+        __m256d columns = _mm256_cvtepi32_pd(_mm_sub_epi32(right.columns, left.columns));
+        __m256d sums =
+            _mm256_add_pd(_mm256_mul_pd(columns, between), _mm256_sub_pd(right.part, left.part));
+        if (row.continues)
+            sums = _mm256_add_pd(sums, _mm256_loadu_pd(row.partial_sums + 4 * i));
+        if (out)
+            out[i] = mean_of(sums, divisor);
+        else
+            _mm256_storeu_pd(row.partial_sums + 4 * i, sums);
+        left = right;
     }
 }
 
@@ -261,8 +400,19 @@ static AVX2 void pack_rgba(unsigned char *out, const uint32_t *pixels, size_t co
 
 const struct kernels *avx2_kernels(void)
 {
-    static const struct kernels kernels = {over,        blit,     accumulate, average,
-                                           interpolate, pack_rgb, pack_rgba};
+    static const struct kernels kernels = {
+        .over = over,
+        .paint = paint,
+        .paint_masked = paint_masked,
+        .blit = blit,
+        .accumulate = accumulate,
+        .average = average,
+        .sum_running = sum_running,
+        .average_between = average_between,
+        .interpolate = interpolate,
+        .pack_rgb = pack_rgb,
+        .pack_rgba = pack_rgba,
+    };
     return __builtin_cpu_supports("avx2") ? &kernels : NULL;
 }
 

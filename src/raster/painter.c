@@ -2,7 +2,6 @@
 
 #include "raster/brush.h"
 #include "raster/projector.h"
-#include "raster/resample.h"
 
 #include <stdlib.h>
 
@@ -13,7 +12,8 @@ struct painter {
     uint32_t *found, *found_passes;
     /* For each pass, how many zoomed ones lie below. Unzoomed ones with none between form a run. */
     uint32_t *zoomed_below;
-    struct brush brush;
+    const struct kernels *kernels;
+    struct brush *brush;
     struct resampler to_output, to_zoom;
     struct projector projector;
     uint32_t enlarged_layers[PATCH_PIXELS];
@@ -47,7 +47,7 @@ static void draw_stamp(void *context, const struct stamp *stamp, struct position
 
 static void draw_pass(struct painter *painter, const struct pass *pass, const struct surface *patch)
 {
-    struct stamp_target target = {&painter->brush, patch, pass->zoom};
+    struct stamp_target target = {painter->brush, patch, pass->zoom};
     pass_visit(pass, patch->area, &(struct stamp_visitor){draw_stamp, &target, painter->found});
 }
 
@@ -95,8 +95,8 @@ static void draw_flat(void *context, const struct surface *patch)
         struct surface layers = surface_of(painter->enlarged_layers, patch->area);
         rest.first = enlarge_run(rest, painter->zoomed_below[*rest.first], &layers);
         for (int64_t y = patch->area.top, x = patch->area.left; y < patch->area.bottom; y++)
-            painter->brush.kernels->over(surface_at(patch, x, y), surface_at(&layers, x, y),
-                                         (size_t)rect_width(patch->area));
+            painter->kernels->over(surface_at(patch, x, y), surface_at(&layers, x, y),
+                                   (size_t)rect_width(patch->area));
     }
 }
 
@@ -161,28 +161,33 @@ bool scene_keeps_colors(const struct scene *scene)
            output_axis(scene->filter, scene->scale_y, scene->zoom.y).filter == AXIS_NEAREST;
 }
 
-static void set_source_area(struct resampler *resampler, struct rect area)
+static void set_source_area(struct resample_axis *x, struct resample_axis *y, struct rect area)
 {
-    resampler->x.source_start = area.left;
-    resampler->x.source_length = rect_width(area);
-    resampler->y.source_start = area.top;
-    resampler->y.source_length = rect_height(area);
+    x->source_start = area.left;
+    x->source_length = rect_width(area);
+    y->source_start = area.top;
+    y->source_length = rect_height(area);
+}
+
+void scene_output_axes(const struct scene *scene, struct resample_axis *x, struct resample_axis *y)
+{
+    *x = output_axis(scene->filter, scene->scale_x, scene->zoom.x);
+    *y = output_axis(scene->filter, scene->scale_y, scene->zoom.y);
+    set_source_area(x, y, rect_magnified(scene->view_area, scene->zoom));
+    x->anchor = scene->anchor.x * scene->zoom.x;
+    y->anchor = scene->anchor.y * scene->zoom.y;
+    x->skipped = scene->skipped.x;
+    y->skipped = scene->skipped.y;
 }
 
 static void start_resamplers(struct painter *painter)
 {
     const struct scene *scene = painter->scene;
-    struct resampler *to_output = &painter->to_output, *to_zoom = &painter->to_zoom;
-    to_output->x = output_axis(scene->filter, scene->scale_x, scene->zoom.x);
-    to_output->y = output_axis(scene->filter, scene->scale_y, scene->zoom.y);
-    set_source_area(to_output, painter->shown);
-    to_output->x.anchor = scene->anchor.x * scene->zoom.x;
-    to_output->y.anchor = scene->anchor.y * scene->zoom.y;
-    to_output->x.skipped = scene->skipped.x;
-    to_output->y.skipped = scene->skipped.y;
+    struct resampler *to_zoom = &painter->to_zoom;
+    scene_output_axes(scene, &painter->to_output.x, &painter->to_output.y);
     to_zoom->x = resample_axis_for(scene->filter, (struct ratio){scene->flat_zoom.x, 1}, 0);
     to_zoom->y = resample_axis_for(scene->filter, (struct ratio){scene->flat_zoom.y, 1}, 0);
-    set_source_area(to_zoom, scene->flat_area);
+    set_source_area(&to_zoom->x, &to_zoom->y, scene->flat_area);
 }
 
 struct painter *painter_new(const struct scene *scene, const struct kernels *kernels)
@@ -195,10 +200,8 @@ struct painter *painter_new(const struct scene *scene, const struct kernels *ker
     for (size_t i = 1; i < scene->pass_count; i++)
         painter->zoomed_below[i] =
             painter->zoomed_below[i - 1] + !is_unzoomed(scene->passes[i - 1].zoom);
-    painter->brush.kernels = painter->to_output.kernels = painter->to_zoom.kernels = kernels;
-    painter->brush.interpolate = scene->filter != FILTER_NEAREST;
-    painter->brush.cover_is_clear = false;
-    painter->brush.soft_edges = scene->soft_edges;
+    painter->kernels = painter->to_output.kernels = painter->to_zoom.kernels = kernels;
+    painter->brush = brush_new(scene, kernels);
     painter->shown = rect_magnified(scene->view_area, scene->zoom);
     start_resamplers(painter);
     if (scene->projected)
@@ -210,6 +213,7 @@ void painter_free(struct painter *painter)
 {
     if (!painter)
         return;
+    free(painter->brush);
     free(painter->found);
     free(painter->found_passes);
     free(painter->zoomed_below);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "raster/kernels.h"
+#include "raster/resample.h"
 #include "raster/surface.h"
 #include "scene/scene.h"
 
@@ -18,5 +19,7 @@ void painter_composite(struct painter *painter, const struct surface *out);
 /* True only if all of `area`, in output pixels, is background. Quick, however large that is. */
 bool painter_is_blank(struct painter *painter, struct rect area);
 
+/* The final filter, from working pixels to the output. */
+void scene_output_axes(const struct scene *scene, struct resample_axis *x, struct resample_axis *y);
 /* Whether the final filter only repeats or drops pixels, and so makes no new colours. */
 bool scene_keeps_colors(const struct scene *scene);

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 struct picker {
-    struct brush brush;
+    struct brush *brush;
     uint32_t *found;
     struct position zoom;
     struct rect place;
@@ -21,7 +21,7 @@ static void try_stamp(void *context, const struct stamp *stamp, struct position 
         return;
     uint32_t pixel = 0;
     struct surface patch = surface_of(&pixel, picker->place);
-    brush_draw(&picker->brush, stamp, shift, picker->zoom, &patch);
+    brush_draw(picker->brush, stamp, shift, picker->zoom, &patch);
     if (pixel)
         picker->topmost = (struct pick){stamp->source, cell};
 }
@@ -59,14 +59,13 @@ struct pick scene_pick(const struct scene *scene, struct position pixel)
         return (struct pick){0};
 
     struct picker *picker = allocate(1, sizeof *picker);
-    picker->brush.kernels = &portable_kernels;
-    picker->brush.interpolate = scene->filter != FILTER_NEAREST;
-    picker->brush.soft_edges = scene->soft_edges;
+    picker->brush = brush_new(scene, &portable_kernels);
     picker->found = allocate(scene->most_items, sizeof *picker->found);
     try_passes(picker, scene->passes, scene->pass_count, affine_apply(to_flat, at),
                scene->flat_area);
     try_passes(picker, scene->view_passes, scene->view_pass_count, at, scene->view_area);
     struct pick topmost = picker->topmost;
+    free(picker->brush);
     free(picker->found);
     free(picker);
     return topmost;

@@ -1,6 +1,7 @@
 #include "raster/picture_private.h"
 
 #include "base/color.h"
+#include "raster/blocks/block_filter.h"
 
 #include <stdlib.h>
 
@@ -20,8 +21,8 @@ struct picture_worker *picture_worker(struct picture *picture, int worker)
     return state;
 }
 
-static void pack_row(const struct picture *picture, const uint32_t *pixels, size_t count,
-                     unsigned char *restrict out)
+void picture_pack_row(const struct picture *picture, const uint32_t *pixels, size_t count,
+                      unsigned char *restrict out)
 {
     if (picture->source.layout == LAYOUT_RGBA)
         picture->kernels->pack_rgba(out, pixels, count);
@@ -44,9 +45,9 @@ void picture_draw_packed(struct picture *picture, int worker, struct rect area, 
                 state->patch, rect_intersection(rect_at(left, top, columns, rows), area));
             painter_draw(state->painter, &patch);
             for (int64_t y = top; y < patch.area.bottom; y++)
-                pack_row(picture, surface_at(&patch, left, y), (size_t)patch.stride,
-                         out + (size_t)(y - area.top) * stride +
-                             (size_t)(left - area.left) * picture->source.layout);
+                picture_pack_row(picture, surface_at(&patch, left, y), (size_t)patch.stride,
+                                 out + (size_t)(y - area.top) * stride +
+                                     (size_t)(left - area.left) * picture->source.layout);
         }
     }
 }
@@ -61,7 +62,12 @@ struct rect picture_block_area(const struct picture *picture, struct position bl
 static void fill(void *context, int worker, struct rect area, unsigned char *out, size_t stride)
 {
     struct picture *picture = context;
-    (picture->table ? stack_table_fill : picture_draw_packed)(picture, worker, area, out, stride);
+    if (picture->table)
+        stack_table_fill(picture, worker, area, out, stride);
+    else if (picture->block_filter)
+        block_filter_fill(picture->block_filter, worker, area, out, stride);
+    else
+        picture_draw_packed(picture, worker, area, out, stride);
 }
 
 /* 0 unless the output of each block is whole pixels that depend on that block alone. */
@@ -117,6 +123,8 @@ struct picture *picture_new(const struct scene *scene, enum pixel_layout narrowe
             choose_layout(picture, narrowest == LAYOUT_INDEXED);
         if (picture->block_size.x)
             stack_table_build(picture);
+        if (!picture->table)
+            picture->block_filter = block_filter_new(picture);
     }
     picture->source.best_band_rows = best_band_rows(picture);
     return picture;
@@ -128,6 +136,7 @@ void picture_free(struct picture *picture)
         painter_free(picture->workers[i].painter);
         free(picture->workers[i].patch);
     }
+    block_filter_free(picture->block_filter);
     numbering_free(&picture->palette);
     block_index_free(&picture->index);
     free(picture->stack_bytes);

@@ -22,9 +22,13 @@ struct picture {
     /* The table: the finished bytes of the stacks that are worth keeping. NULL if there is none. */
     unsigned char **stack_bytes;
     unsigned char *table;
+    struct block_filter *block_filter; /* NULL unless it shrinks the picture in place of a table */
 };
 
 struct picture_worker *picture_worker(struct picture *picture, int worker);
+/* Converts pixels to the source's layout. */
+void picture_pack_row(const struct picture *picture, const uint32_t *pixels, size_t count,
+                      unsigned char *restrict out);
 /* Draws `area` by the general path, and packs it in the source's layout. */
 void picture_draw_packed(struct picture *picture, int worker, struct rect area, unsigned char *out,
                          size_t stride);

@@ -26,7 +26,7 @@ static int64_t total_weight(struct resample_axis axis)
 }
 
 /* In these sums a source pixel is `wide` long and an output pixel `narrow`. */
-static struct taps taps_for(struct resample_axis axis, int64_t place)
+struct taps resample_taps(struct resample_axis axis, int64_t place)
 {
     int64_t wide = axis.scale.numerator, narrow = axis.scale.denominator;
     place += axis.skipped;
@@ -58,10 +58,10 @@ static struct taps taps_for(struct resample_axis axis, int64_t place)
 
 struct rect resample_footprint(const struct resampler *resampler, struct rect out)
 {
-    return (struct rect){taps_for(resampler->x, out.left).first,
-                         taps_for(resampler->y, out.top).first,
-                         taps_for(resampler->x, out.right - 1).last + 1,
-                         taps_for(resampler->y, out.bottom - 1).last + 1};
+    return (struct rect){resample_taps(resampler->x, out.left).first,
+                         resample_taps(resampler->y, out.top).first,
+                         resample_taps(resampler->x, out.right - 1).last + 1,
+                         resample_taps(resampler->y, out.bottom - 1).last + 1};
 }
 
 static bool fits_patch(const struct resampler *resampler, struct rect area)
@@ -113,10 +113,10 @@ static void resample_patch(struct resampler *resampler, const struct surface *pa
 {
     int64_t width = rect_width(out->area);
     for (int64_t x = 0; x < width; x++)
-        resampler->columns[x] = taps_for(resampler->x, out->area.left + x);
+        resampler->columns[x] = resample_taps(resampler->x, out->area.left + x);
     struct taps previous = {0};
     for (int64_t y = out->area.top; y < out->area.bottom; y++) {
-        struct taps rows = taps_for(resampler->y, y);
+        struct taps rows = resample_taps(resampler->y, y);
         uint32_t *row = surface_at(out, out->area.left, y);
         if (!memcmp(&rows, &previous, sizeof rows))
             memcpy(row, row - out->stride, (size_t)width * sizeof *row);
@@ -145,7 +145,8 @@ static uint64_t weight_between(struct taps taps, int64_t start, int64_t end,
 static void sum_large_pixel(struct resampler *resampler, const struct resample_source *source,
                             struct position pixel, struct rect area, uint64_t sums[4])
 {
-    struct taps columns = taps_for(resampler->x, pixel.x), rows = taps_for(resampler->y, pixel.y);
+    struct taps columns = resample_taps(resampler->x, pixel.x),
+                rows = resample_taps(resampler->y, pixel.y);
     if (is_blank(source, area)) {
         uint64_t weight = weight_between(columns, area.left, area.right, resampler->x) *
                           weight_between(rows, area.top, area.bottom, resampler->y);

@@ -34,6 +34,8 @@ struct resampler {
 
 struct resample_axis resample_axis_for(enum filter filter, struct ratio scale,
                                        int64_t source_length);
+/* The source pixels that make output pixel `place`. */
+struct taps resample_taps(struct resample_axis axis, int64_t place);
 /* The source pixels that make `out`. */
 struct rect resample_footprint(const struct resampler *resampler, struct rect out);
 /* `out` may be of any size. */

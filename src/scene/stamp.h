@@ -62,6 +62,14 @@ struct settling {
     bool smooth;               /* zoomed sprites are interpolated */
 };
 
+/* One segment of the stamp's outline, where it is drawn. */
+static inline struct segment stamp_segment(const struct stamp *stamp, size_t index)
+{
+    struct segment segment = stamp->outline->segments[index];
+    return (struct segment){affine_apply(stamp->transform, segment.from),
+                            affine_apply(stamp->transform, segment.to)};
+}
+
 /* Tiled's opacity factor, out of 255. */
 uint8_t opacity_factor(double opacity);
 

@@ -39,17 +39,21 @@ static void vector_rows_equal_portable_ones(void **state)
     for (int round = 0; round < 3000; round++) {
         size_t count = (size_t)random_between(&random, 0, LONGEST);
         uint32_t weight = random_word(&random) >> 10, source[ROOM];
+        uint8_t cover[ROOM];
         struct {
-            uint32_t over[ROOM], sums[ROOM];
+            uint32_t over[ROOM], painted[ROOM], sums[ROOM];
             unsigned char rgb[ROOM], rgba[ROOM];
         } out[2] = {0};
         for (size_t i = 0; i < ROOM; i++) {
             source[i] = random_pixel(&random) | (round % 5 ? 0 : COLOR_OPAQUE);
-            out[0].over[i] = out[0].sums[i] = random_pixel(&random);
+            cover[i] = (uint8_t)(round % 7 ? alpha_of(source[i]) : 0);
+            out[0].over[i] = out[0].painted[i] = out[0].sums[i] = random_pixel(&random);
         }
         out[1] = out[0];
         for (int k = 0; k < 2; k++) {
             both[k]->over(out[k].over + 1, source, count);
+            both[k]->paint(out[k].painted + 1, source[0], count);
+            both[k]->paint_masked(out[k].painted + 2, source[1], cover, count);
             both[k]->accumulate(
                 out[k].sums,
                 &(struct surface){source, round % 2,
@@ -79,6 +83,64 @@ static void vector_averages_equal_portable_ones_even_on_a_tie(void **state)
         portable_kernels.average(&expected, row, &taps, 1);
         vector->average(&got, row, &taps, 1);
         assert_int_equal(got, expected);
+    }
+}
+
+static void vector_running_sums_equal_portable_ones(void **state)
+{
+    (void)state;
+    const struct kernels *both[] = {&portable_kernels, vector_kernels_or_skip()};
+    struct random random = {14};
+    for (int round = 0; round < 2000; round++) {
+        uint32_t pixels[ROOM], sums[2][ROOM] = {0};
+        for (size_t i = 0; i < ROOM; i++)
+            pixels[i] = round % 5 ? random_pixel(&random) : COLOR_WHITE;
+        size_t count = (size_t)random_between(&random, 0, LONGEST);
+        struct row_weights weights = {
+            .count = round % 3 ? random_between(&random, 1, 5) : MAX_SUMMED_ROWS,
+            .first = (uint32_t)random_between(&random, 0, MAX_ROW_WEIGHT),
+            .between = (uint32_t)random_between(&random, 0, MAX_ROW_WEIGHT),
+            .last = (uint32_t)random_between(&random, 0, MAX_ROW_WEIGHT),
+        };
+        for (int k = 0; k < 2; k++)
+            both[k]->sum_running(sums[k], pixels, 1, count, &weights);
+        assert_memory_equal(sums[0], sums[1], sizeof sums[0]);
+    }
+}
+
+/* Two blocks of two columns make one pixel. Their running sums wrap round. */
+static void averages_between_edges_are_the_weighted_means(void **state)
+{
+    (void)state;
+    const struct kernels *both[] = {&portable_kernels, chosen_kernels()};
+    struct random random = {15};
+    for (int round = 0; round < 50000; round++) {
+        int64_t between = random_between(&random, 1, 1 << round % 17);
+        int64_t cut = random_between(&random, 0, between),
+                last = random_between(&random, 1, between);
+        uint32_t down = (uint32_t)random_between(&random, 1, 1 << round % 21), sums[2][3 * 4] = {0};
+        int64_t weights[] = {between - cut, between, between, last};
+        struct summed_block blocks[] = {{.sums = sums[0]}, {.sums = sums[1]}};
+        uint64_t expected[4] = {0};
+        for (int channel = 0; channel < 4; channel++) {
+            for (int x = 0; x < 4; x++) {
+                uint32_t column = down * (random_word(&random) % 255) + (round % 3 ? down / 2 : 0);
+                uint32_t *sum = &sums[x / 2][4 * (x % 2) + channel];
+                sum[4] = sum[0] + column;
+                expected[channel] += 2 * (uint64_t)weights[x] * column;
+            }
+            blocks[0].before[channel] = random_word(&random);
+            blocks[1].before[channel] = blocks[0].before[channel] + sums[0][8 + channel];
+        }
+        struct pixel_edge edges[] = {{0, 0, (double)cut}, {1, 1, (double)last}};
+        double partial_sums[4];
+        uint64_t total = 2 * (uint64_t)(3 * between - cut + last) * down;
+        struct summed_row row = {blocks, edges, (double)between, total, partial_sums, false};
+        uint32_t pixel;
+        both[round % 2]->average_between(NULL, &row, 1);
+        row.continues = true;
+        both[round % 2]->average_between(&pixel, &row, 1);
+        assert_int_equal(pixel, mean_pixel(expected, total));
     }
 }
 
@@ -178,6 +240,8 @@ int run_kernel_tests(void)
         cmocka_unit_test(scaling_rounds_to_nearest_and_straightening_undoes_it),
         cmocka_unit_test(vector_rows_equal_portable_ones),
         cmocka_unit_test(vector_averages_equal_portable_ones_even_on_a_tie),
+        cmocka_unit_test(vector_running_sums_equal_portable_ones),
+        cmocka_unit_test(averages_between_edges_are_the_weighted_means),
         cmocka_unit_test(vector_interpolation_equals_the_portable_one),
         cmocka_unit_test(vector_straightening_is_exact_for_every_pixel),
         cmocka_unit_test(blits_equal_blending_every_pixel),

@@ -217,6 +217,24 @@ static void check_crop(struct trial trial)
     scene_free(part);
 }
 
+/* The block filter serves these, whole or cropped. */
+static void check_shrinking(struct trial trial)
+{
+    struct scene_options *options = &trial.session->options;
+    int64_t denominator = random_between(trial.random, 2, one_in(trial.random, 2) ? 12 : 5000);
+    int64_t numerator = ceil_divide(denominator - 1, random_between(trial.random, 1, 40));
+    options->scale = ratio_of(numerator, denominator);
+    options->tile_size = one_in(trial.random, 6) ? random_between(trial.random, 1, 7) : 0;
+    options->filter = FILTER_AREA;
+    options->isometric = false;
+    options->origin = ORIGIN_TOP;
+    check_session(trial, check_files);
+    struct rect view = trial.scene->flat_area;
+    view = rect_moved(view, -view.left, -view.top);
+    options->framing.crop = rect_grown(random_rect(trial.random, view), 45, 45);
+    check_session(trial, check_files);
+}
+
 static void check_viewport(struct trial trial)
 {
     if (world_has_parallax(trial.session->world))
@@ -405,11 +423,18 @@ static void files_hold_those_pixels_whatever_the_shortcuts_and_threads(void **st
     try_every_map(1000000, check_files);
 }
 
+static void shrunken_files_hold_those_pixels_at_any_scale(void **state)
+{
+    (void)state;
+    try_every_map(70000000, check_shrinking);
+}
+
 int run_scene_tests(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_cut_gives_the_same_pixels),
         cmocka_unit_test(files_hold_those_pixels_whatever_the_shortcuts_and_threads),
+        cmocka_unit_test(shrunken_files_hold_those_pixels_at_any_scale),
         cmocka_unit_test(any_crop_equals_that_part_of_the_whole),
         cmocka_unit_test(any_viewport_equals_the_middle_of_the_whole),
         cmocka_unit_test(sightings_cover_all_that_is_drawn),

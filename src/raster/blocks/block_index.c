@@ -4,6 +4,7 @@
 
 #include "base/color.h"
 #include "base/pipeline.h"
+#include "raster/blocks/outline_cover.h"
 
 #include <stdlib.h>
 
@@ -17,6 +18,7 @@ enum {
     BLOCKS_PER_CELL = 16, /* with more than this, the canvas is mostly empty */
     STACKS_IN_JOB = 64,
     OPAQUE_BIT = 1,
+    MIN_COVERED_BLOCKS = 9, /* an outline with a smaller box is taken to cross them all */
 };
 
 struct indexer {
@@ -32,20 +34,87 @@ struct indexer {
 /* Some rows of blocks, in the pixels of the pass that is being visited. */
 struct strip {
     uint64_t *hashes;
-    struct rect area;
+    struct position corner;
+    struct rect all; /* counted from the corner */
     uint32_t block_width, block_height, columns;
 };
 
-/* `place` is the corner of the stamp's box, from that of the block. */
-static inline void stack_up(uint64_t *hash, const struct stamp *stamp, struct position place,
-                            bool covers)
+/* `place` is the corner of what is added, from that of the block. If it `hides` the whole block,
+ * what lies under it makes no difference. */
+static inline void stack_up(uint64_t *hash, uint64_t content_hash, struct position place,
+                            bool hides)
 {
-    /* What lies under an opaque stamp makes no difference. */
-    uint64_t below = stamp->opaque && covers ? OPAQUE_BIT : *hash;
+    uint64_t below = hides ? OPAQUE_BIT : *hash;
     uint64_t where = ((uint64_t)place.x << 32) + (uint64_t)place.y;
-    *hash = (hash_mix(below * 0xff51afd7ed558ccdU + where, stamp->content_hash) &
-             ~(uint64_t)OPAQUE_BIT) |
-            (below & OPAQUE_BIT);
+    uint64_t mixed = hash_mix(below * 0xff51afd7ed558ccdU + where, content_hash);
+    *hash = (mixed & ~(uint64_t)OPAQUE_BIT) | (below & OPAQUE_BIT);
+}
+
+/* Adds a stamp to the blocks of `part`. That and its `box` count from the strip's corner. */
+static void add_box(const struct strip *strip, const struct stamp *stamp, struct rect box,
+                    struct rect part)
+{
+    uint32_t width = strip->block_width, height = strip->block_height;
+    uint32_t first_column = (uint32_t)part.left / width;
+    for (int64_t row = (uint32_t)part.top / height; row * height < part.bottom; row++) {
+        for (int64_t column = first_column; column * width < part.right; column++) {
+            struct rect block = rect_at(column * width, row * height, width, height);
+            bool hides = stamp->opaque && rect_contains(box, rect_intersection(block, strip->all));
+            stack_up(&strip->hashes[row * strip->columns + column], stamp->content_hash,
+                     (struct position){box.left - block.left, box.top - block.top}, hides);
+        }
+    }
+}
+
+/* Adds a fill or stroke to some blocks of one row. Those that it covers get only its colour. */
+static void add_outline_to_row(const struct strip *strip, const struct stamp *stamp,
+                               uint64_t content_hash, struct rect box, struct rect blocks)
+{
+    struct position size = {strip->block_width, strip->block_height};
+    struct rect area = rect_magnified(blocks, size);
+    enum block_cover covers[MAX_COVER_COLUMNS];
+    outline_cover_row(stamp, rect_moved(area, stamp->box.left - box.left, stamp->box.top - box.top),
+                      size.x, covers);
+    uint64_t color_hash = hash_mix(UINT64_MAX, stamp->pixel);
+    uint64_t *hashes = &strip->hashes[blocks.top * strip->columns + blocks.left];
+    for (int64_t i = 0; i < rect_width(blocks); i++) {
+        struct rect block = rect_at(area.left + i * size.x, area.top, size.x, size.y);
+        if (covers[i] == COVER_ALL && rect_contains(box, block))
+            stack_up(&hashes[i], color_hash, (struct position){0, 0},
+                     alpha_of(stamp->pixel) == 255);
+        else if (covers[i] != COVER_NONE)
+            stack_up(&hashes[i], content_hash,
+                     (struct position){box.left - block.left, box.top - block.top}, false);
+    }
+}
+
+/* Whether the stamp is a fill, a stroke or a group of them, none of which is cut by its box. */
+static bool is_whole_outlines(const struct stamp *stamp)
+{
+    for (size_t i = 0; i < stamp->part_count; i++)
+        if (!rect_contains(stamp->box, stamp->parts[i].box) || !is_whole_outlines(&stamp->parts[i]))
+            return false;
+    return stamp->kind == STAMP_GROUP || stamp->outline;
+}
+
+/* `shift` is from the stamp's coordinates to the strip's corner. */
+static void add_outlines(const struct strip *strip, const struct stamp *stamp,
+                         uint64_t content_hash, struct position shift)
+{
+    for (size_t i = 0; i < stamp->part_count; i++)
+        add_outlines(strip, &stamp->parts[i], hash_mix(content_hash, i), shift);
+    struct rect box = rect_moved(stamp->box, shift.x, shift.y);
+    struct rect part = rect_intersection(box, strip->all);
+    if (stamp->kind == STAMP_GROUP || rect_is_empty(part))
+        return;
+    struct rect blocks =
+        rect_in_steps(part, (struct position){strip->block_width, strip->block_height});
+    for (int64_t row = blocks.top; row < blocks.bottom; row++) {
+        for (int64_t left = blocks.left; left < blocks.right; left += MAX_COVER_COLUMNS) {
+            struct rect some = rect_intersection(blocks, rect_at(left, row, MAX_COVER_COLUMNS, 1));
+            add_outline_to_row(strip, stamp, content_hash, box, some);
+        }
+    }
 }
 
 static void add_stamp(void *context, const struct stamp *stamp, struct position shift,
@@ -53,32 +122,30 @@ static void add_stamp(void *context, const struct stamp *stamp, struct position 
 {
     (void)cell;
     const struct strip *strip = context;
-    struct rect box = rect_moved(stamp->box, shift.x - strip->area.left, shift.y - strip->area.top);
-    struct rect all = rect_at(0, 0, rect_width(strip->area), rect_height(strip->area));
+    shift = (struct position){shift.x - strip->corner.x, shift.y - strip->corner.y};
+    struct rect box = rect_moved(stamp->box, shift.x, shift.y);
     uint32_t width = strip->block_width, height = strip->block_height;
+    int64_t block_area = (int64_t)width * height;
     /* Most tiles lie within one block. */
-    if (rect_contains(all, box) && !rect_is_empty(box)) {
+    if (rect_contains(strip->all, box) && !rect_is_empty(box)) {
         struct position place = {(uint32_t)box.left % width, (uint32_t)box.top % height};
         if (place.x + rect_width(box) <= width && place.y + rect_height(box) <= height) {
-            stack_up(&strip->hashes[(uint32_t)box.top / height * strip->columns +
-                                    (uint32_t)box.left / width],
-                     stamp, place, rect_area(box) == (int64_t)width * height);
+            size_t block = (uint32_t)box.top / height * strip->columns + (uint32_t)box.left / width;
+            stack_up(&strip->hashes[block], stamp->content_hash, place,
+                     stamp->opaque && rect_area(box) == block_area);
             return;
         }
     }
-    struct rect part = rect_intersection(box, all);
+    struct rect part = rect_intersection(box, strip->all);
     if (rect_is_empty(part))
         return;
-    uint32_t first_column = (uint32_t)part.left / width;
-    for (int64_t row = (uint32_t)part.top / height; row * height < part.bottom; row++) {
-        for (int64_t column = first_column; column * width < part.right; column++) {
-            struct rect block =
-                rect_intersection(rect_at(column * width, row * height, width, height), all);
-            stack_up(&strip->hashes[row * strip->columns + column], stamp,
-                     (struct position){box.left - block.left, box.top - block.top},
-                     rect_contains(box, block));
-        }
-    }
+    /* The whole box decides, so that each strip hashes the stamp in the same way. */
+    bool is_large = (double)rect_width(box) * (double)rect_height(box) >=
+                    (double)(MIN_COVERED_BLOCKS * block_area);
+    if (!stamp->sprite && is_large && is_whole_outlines(stamp))
+        add_outlines(strip, stamp, stamp->content_hash, shift);
+    else
+        add_box(strip, stamp, box, part);
 }
 
 static struct rect blocks_of_strip(const struct indexer *indexer, struct job job)
@@ -142,11 +209,16 @@ static void hash_strip(void *context, struct job job)
     uint32_t *passes = indexer->found[job.worker] + scene->most_items;
     for (size_t i = 0, count = scene_find_passes(scene, area, passes); i < count; i++) {
         const struct pass *pass = &scene->passes[passes[i]];
-        struct strip strip = {hashes, rect_magnified(area, pass->zoom),
-                              (uint32_t)(size.x * pass->zoom.x), (uint32_t)(size.y * pass->zoom.y),
-                              (uint32_t)blocks.right};
-        pass_visit(pass,
-                   rect_intersection(strip.area, rect_magnified(scene->flat_area, pass->zoom)),
+        struct rect zoomed = rect_magnified(area, pass->zoom);
+        struct strip strip = {
+            .hashes = hashes,
+            .corner = {zoomed.left, zoomed.top},
+            .all = rect_moved(zoomed, -zoomed.left, -zoomed.top),
+            .block_width = (uint32_t)(size.x * pass->zoom.x),
+            .block_height = (uint32_t)(size.y * pass->zoom.y),
+            .columns = (uint32_t)blocks.right,
+        };
+        pass_visit(pass, rect_intersection(zoomed, rect_magnified(scene->flat_area, pass->zoom)),
                    &(struct stamp_visitor){add_stamp, &strip, indexer->found[job.worker]});
     }
     mark_edges(indexer, blocks, hashes);
@@ -245,6 +317,22 @@ void block_index_free(struct block_index *index)
 {
     free(index->stacks.items);
     packed_array_free(&index->stack_of_block);
+}
+
+struct common_stacks block_index_common_stacks(const struct block_index *index, int64_t min_uses,
+                                               size_t max_count)
+{
+    for (;; min_uses += min_uses / 2 + 1) {
+        struct common_stacks common = {.min_uses = min_uses};
+        for (size_t i = 1; i < index->stacks.count; i++) {
+            if (index->stacks.items[i].uses >= min_uses) {
+                common.count++;
+                common.blocks += index->stacks.items[i].uses;
+            }
+        }
+        if (common.count <= max_count)
+            return common;
+    }
 }
 
 struct stack_visit {

@@ -26,6 +26,17 @@ struct block_index {
 bool block_index_build(struct block_index *index, const struct scene *scene, int threads);
 void block_index_free(struct block_index *index);
 
+/* The stacks that have at least `min_uses`. */
+struct common_stacks {
+    int64_t min_uses;
+    size_t count;
+    int64_t blocks; /* that have one of them */
+};
+
+/* The most used stacks: up to `max_count` of those that have at least `min_uses`. */
+struct common_stacks block_index_common_stacks(const struct block_index *index, int64_t min_uses,
+                                               size_t max_count);
+
 /* Calls `visit` for every stack but the first, on several threads. */
 void block_index_visit_stacks(const struct block_index *index, int threads,
                               void (*visit)(void *context, int worker, size_t stack),

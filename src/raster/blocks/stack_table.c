@@ -26,40 +26,19 @@ static void draw_stack(void *context, int worker, size_t stack)
                             picture->stack_bytes[stack], block_stride(picture));
 }
 
-struct coverage {
-    int64_t stacks, blocks;
-};
-
-static struct coverage coverage_from(const struct block_index *index, int64_t fewest_uses)
-{
-    struct coverage coverage = {0};
-    for (size_t i = 1; i < index->stacks.count; i++) {
-        if (index->stacks.items[i].uses >= fewest_uses) {
-            coverage.stacks++;
-            coverage.blocks += index->stacks.items[i].uses;
-        }
-    }
-    return coverage;
-}
-
 void stack_table_build(struct picture *picture)
 {
     const struct block_index *index = &picture->index;
     size_t block_bytes = block_stride(picture) * (size_t)picture->block_size.y;
-    int64_t fewest_uses = 1;
-    struct coverage kept = coverage_from(index, fewest_uses);
-    while ((size_t)kept.stacks * block_bytes > TABLE_SIZE) {
-        fewest_uses += fewest_uses / 2 + 1;
-        kept = coverage_from(index, fewest_uses);
-    }
+    struct common_stacks kept = block_index_common_stacks(index, 1, TABLE_SIZE / block_bytes);
     /* Drawing block by block is slower than drawing bands, so half must be saved. */
-    if (2 * (kept.blocks - kept.stacks) < index->block_count.x * index->block_count.y)
+    if (2 * (kept.blocks - (int64_t)kept.count) < index->block_count.x * index->block_count.y)
         return;
 
-    unsigned char *next = picture->table = allocate_unset((size_t)kept.stacks, block_bytes);
+    unsigned char *next = picture->table = allocate_unset(kept.count, block_bytes);
     picture->stack_bytes = allocate(index->stacks.count, sizeof *picture->stack_bytes);
     for (size_t i = 1; i < index->stacks.count; i++) {
-        if (index->stacks.items[i].uses >= fewest_uses) {
+        if (index->stacks.items[i].uses >= kept.min_uses) {
             picture->stack_bytes[i] = next;
             next += block_bytes;
         }
