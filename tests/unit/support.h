@@ -35,6 +35,7 @@ int run_cell_tests(void);
 int run_deflate_tests(void);
 int run_grid_tests(void);
 int run_kernel_tests(void);
+int run_outline_tests(void);
 int run_png_tests(void);
 int run_resample_tests(void);
 int run_scene_tests(void);
