@@ -45,10 +45,19 @@ bool color_set_index(struct color_set *set, const uint32_t *colors, size_t count
     return true;
 }
 
+bool color_set_add_all(struct color_set *set, const uint32_t *colors, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        uint64_t slot = set->slots[color_hash(colors[i], COLOR_SET_SLOT_BITS)];
+        if (!slot_holds(slot, colors[i]) && !find_or_add(set, colors[i]))
+            return false;
+    }
+    return true;
+}
+
 bool color_set_merge(struct color_set *set, const struct color_set *other)
 {
-    unsigned char indexes[PALETTE_CAPACITY];
-    return color_set_index(set, other->colors, other->count, indexes);
+    return color_set_add_all(set, other->colors, other->count);
 }
 
 static int compare_colors(const void *left, const void *right)

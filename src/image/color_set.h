@@ -22,7 +22,8 @@ static inline uint32_t color_hash(uint32_t color, int bits)
 /* Gives each colour's index, adding those that are new. False if there are too many. */
 bool color_set_index(struct color_set *set, const uint32_t *colors, size_t count,
                      unsigned char *indexes);
-/* The same for one colour. */
+/* The same, without the indexes. */
+bool color_set_add_all(struct color_set *set, const uint32_t *colors, size_t count);
 bool color_set_add(struct color_set *set, uint32_t color);
 /* Adds the colours of `other`. False if there are too many. */
 bool color_set_merge(struct color_set *set, const struct color_set *other);

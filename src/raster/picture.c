@@ -29,8 +29,7 @@ void picture_pack_row(const struct picture *picture, const uint32_t *pixels, siz
     else if (picture->source.layout == LAYOUT_RGB)
         picture->kernels->pack_rgb(out, pixels, count);
     else
-        for (size_t i = 0; i < count; i++)
-            out[i] = (unsigned char)numbering_find(&picture->palette, pixels[i]);
+        color_set_index(picture->palette, pixels, count, out);
 }
 
 void picture_draw_packed(struct picture *picture, int worker, struct rect area, unsigned char *out,
@@ -137,7 +136,7 @@ void picture_free(struct picture *picture)
         free(picture->workers[i].patch);
     }
     block_filter_free(picture->block_filter);
-    numbering_free(&picture->palette);
+    free(picture->palette);
     block_index_free(&picture->index);
     free(picture->stack_bytes);
     free(picture->table);

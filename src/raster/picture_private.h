@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/pipeline.h"
+#include "image/color_set.h"
 #include "raster/blocks/block_index.h"
 #include "raster/painter.h"
 #include "raster/picture.h"
@@ -15,7 +16,7 @@ struct picture {
         struct painter *painter;
         uint32_t *patch;
     } workers[MOST_WORKERS];
-    struct numbering palette; /* pixels, by index */
+    struct color_set *palette; /* of premultiplied pixels; NULL unless the layout is indexed */
     struct block_index index;
     struct position block_size; /* output pixels; 0 unless blocks scale to whole ones */
     struct rect blocks;         /* the index's area, in output pixels, if they do */

@@ -9,7 +9,7 @@
 struct color_scan {
     struct picture *picture;
     atomic_bool too_many_colors, translucent;
-    struct numbering pixels[MOST_WORKERS];
+    struct color_set *seen[MOST_WORKERS]; /* each is made when its worker first needs it */
 };
 
 static void count_pixels(struct color_scan *scan, int worker, const uint32_t *pixels, int64_t count)
@@ -21,13 +21,10 @@ static void count_pixels(struct color_scan *scan, int worker, const uint32_t *pi
         scan->translucent = true;
     if (scan->too_many_colors)
         return;
-    struct numbering *seen = &scan->pixels[worker];
-    for (int64_t i = 0; i < count; i++) {
-        if (numbering_get(seen, pixels[i]) >= PALETTE_CAPACITY) {
-            scan->too_many_colors = true;
-            return;
-        }
-    }
+    if (!scan->seen[worker])
+        scan->seen[worker] = allocate(1, sizeof(struct color_set));
+    if (!color_set_add_all(scan->seen[worker], pixels, (size_t)count))
+        scan->too_many_colors = true;
 }
 
 /* Where blocks do not scale to whole pixels, their working pixels are looked at instead. */
@@ -64,28 +61,23 @@ static void examine_stack(void *context, int worker, size_t number)
         examine_block(scan, worker, stack.block);
 }
 
-static int compare_pixels(const void *left, const void *right)
+static void set_palette(struct picture *picture, const struct color_scan *scan)
 {
-    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
-}
-
-/* Sorted, so that it does not depend on which thread saw what, and opaque colours come last. */
-static void set_palette(struct picture *picture, struct color_scan *scan)
-{
-    struct numbering *all = &scan->pixels[0];
-    for (int worker = 1; worker < MOST_WORKERS; worker++)
-        for (size_t i = 0; i < scan->pixels[worker].keys.count; i++)
-            numbering_get(all, scan->pixels[worker].keys.items[i]);
-    if (!all->keys.count || all->keys.count > PALETTE_CAPACITY)
+    struct color_set *palette = allocate(1, sizeof *palette);
+    bool fits = true;
+    for (int worker = 0; fits && worker < MOST_WORKERS; worker++)
+        if (scan->seen[worker])
+            fits = color_set_merge(palette, scan->seen[worker]);
+    if (!fits || !palette->count) {
+        free(palette);
         return;
-    qsort(all->keys.items, all->keys.count, sizeof *all->keys.items, compare_pixels);
-    for (size_t i = 0; i < all->keys.count; i++) {
-        numbering_add(&picture->palette, all->keys.items[i]);
-        picture->source.palette[i] = unpremultiply((uint32_t)all->keys.items[i]);
     }
-    picture->source.palette_size = all->keys.count;
+    color_set_sort(palette);
+    for (size_t i = 0; i < palette->count; i++)
+        picture->source.palette[i] = unpremultiply(palette->colors[i]);
+    picture->source.palette_size = palette->count;
     picture->source.layout = LAYOUT_INDEXED;
+    picture->palette = palette;
 }
 
 void choose_layout(struct picture *picture, bool may_index)
@@ -104,5 +96,5 @@ void choose_layout(struct picture *picture, bool may_index)
     if (!scan.too_many_colors)
         set_palette(picture, &scan);
     for (int worker = 0; worker < MOST_WORKERS; worker++)
-        numbering_free(&scan.pixels[worker]);
+        free(scan.seen[worker]);
 }
