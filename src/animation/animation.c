@@ -166,8 +166,11 @@ bool plan_animation(struct reel *reel, const struct encode_options *options, int
 {
     reel->rounds_alpha = options->format == FORMAT_GIF;
     struct scene *scene = session_scene(reel->session, err);
-    bool fits = scene && (image_format_check_size(options, scene->size.x, scene->size.y, err) ||
-                          FAIL_IN(err, "%s", path));
+    bool fits = scene && image_format_check_size(options, scene->size.x, scene->size.y, err);
+    if (scene && !fits) {
+        scene_explain_size(scene, err);
+        error_prefix(err, "%s", path);
+    }
     if (fits)
         cast_find(&reel->cast, scene);
     bool planned = fits && cut_into_moments(reel, options->format, duration_ms, err);

@@ -15,9 +15,10 @@
 #define MOST_ISOMETRIC_ASPECT 32
 #define LONGEST_TIME (INT64_C(1) << 40) /* ms */
 #define DEEPEST_NESTING 200
-#define MOST_ATTRIBUTES 4096  /* of an XML element or a JSON object */
-#define LONGEST_TAG (1 << 24) /* bytes of XML, attributes included */
-#define LONGEST_TEXT 32768    /* bytes */
+#define MOST_ATTRIBUTES 4096    /* of an XML element or a JSON object */
+#define LONGEST_TAG (1 << 24)   /* bytes of XML, attributes included */
+#define LONGEST_TEXT 32768      /* bytes */
+#define MOST_REVERSED_RUNS 2048 /* of one script and font, in a row, against a text's direction */
 #define LARGEST_FONT_SIZE 65536
 #define LARGEST_ZSTD_WINDOW_LOG 27
 #define LARGEST_INFLATED_SVG (1 << 26) /* bytes */

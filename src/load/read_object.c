@@ -99,7 +99,7 @@ static struct object apply_attributes(struct document *document, const struct no
     if (node_has(node, "name"))
         object.name = arena_string(document->model, node_string(node, "name", ""));
     object.class_name = read_class_name(document, node, object.class_name);
-    object.level = read_level(node, object.level);
+    object.level = read_level(document, node, object.level);
     object.x = node_real(document, node, "x", 0);
     object.y = node_real(document, node, "y", 0);
     double width = node_real(document, node, "width", 0);

@@ -29,14 +29,18 @@ double read_real_loosely(const struct node *node, const char *name, double fallb
     return rest && !*rest ? value : fallback;
 }
 
-struct z_level read_level(const struct node *owner, struct z_level fallback)
+struct z_level read_level(struct document *document, const struct node *owner,
+                          struct z_level fallback)
 {
     static const char *const names[] = {"z", "zIndex"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         const struct node *property = find_property(owner, names[i]);
         double value = property ? read_real_loosely(property, "value", NAN) : NAN;
         if (value == floor(value) && fabs(value) <= INT32_MAX)
-            return (struct z_level){true, (int32_t)value};
+            return (struct z_level){true, (int32_t)value, NULL};
+        if (property && node_has(property, "value"))
+            fallback.unreadable =
+                describe_unreadable(document, property, "value", "a whole number, to be a level");
     }
     return fallback;
 }

@@ -125,9 +125,9 @@ static void read_tiles(struct loader *loader, struct document *document, const s
         read_frames(document, child, &tile);
         read_collision_shapes(document, child, &tile);
         tile.class_name = read_class_name(document, child, NULL);
-        tile.level = read_level(child, tile.level);
+        tile.level = read_level(document, child, tile.level);
         if (!tile.image && !tile.frame_count && !tile.collision_shape_count && !tile.class_name &&
-            !tile.level.given)
+            !tile.level.given && !tile.level.unreadable)
             continue;
         tile.id = node_integer(document, child, "id", 0);
         tile.part = rect_at(

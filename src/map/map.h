@@ -55,6 +55,7 @@ struct frame {
 struct z_level {
     bool given;
     int32_t value;
+    const char *unreadable;
 };
 
 /* A tile that has an entry of its own in its tileset. */

@@ -15,6 +15,19 @@ static bool has_camera(const struct builder *builder)
     return builder->options->framing.viewport.x;
 }
 
+static bool check_level(struct builder *builder, struct z_level level)
+{
+    return !builder->options->sorts_by_depth || require(builder, level.unreadable);
+}
+
+static bool check_tile_level(struct builder *builder, const struct tileset_list *tilesets,
+                             uint32_t gid)
+{
+    const struct tile *tile =
+        builder->options->sorts_by_depth ? tileset_list_find_tile(tilesets, gid) : NULL;
+    return !tile || check_level(builder, tile->level);
+}
+
 static bool check_tileset(struct builder *builder, const struct tileset *tileset, bool may_stretch)
 {
     return require(builder, tileset->atlas ? tileset->atlas->unreadable : NULL) &&
@@ -38,7 +51,8 @@ static bool check_cell(struct builder *builder, const struct layer_site *site, u
     bool overlaps =
         !(fits || tileset->fit_to_grid) || tileset->tile_offset.x || tileset->tile_offset.y;
     bool order_shows = orientation == OBLIQUE || (orientation == ORTHOGONAL && overlaps);
-    return check_tileset(builder, tileset, tileset->fit_to_grid && !fits) &&
+    return check_tile_level(builder, &site->map->tilesets, gid) &&
+           check_tileset(builder, tileset, tileset->fit_to_grid && !fits) &&
            require(builder, fits ? NULL : tileset->unreadable.render_size) &&
            require(builder, order_shows ? site->map->unreadable.render_order : NULL);
 }
@@ -84,12 +98,14 @@ static bool check_object(struct builder *builder, const struct layer *layer,
     shown.visible = object->visible || object->unreadable;
     if (!chooser_takes_object(builder->chooser, &shown))
         return true;
-    if (!require(builder, object->unreadable))
+    if (!require(builder, object->unreadable) || !check_level(builder, object->level))
         return false;
     if (!object->gid && object->shape == SHAPE_TEXT)
         return require(builder, object->text->unreadable);
     if (!object->gid)
         return check_shape(builder, layer, object);
+    if (!object->level.given && !check_tile_level(builder, object->tilesets, object->gid))
+        return false;
     const struct tileset_entry *entry = tileset_list_find(object->tilesets, object->gid);
     return !entry || (check_tileset(builder, entry->tileset, true) &&
                       require(builder, entry->tileset->unreadable.alignment) &&
@@ -104,7 +120,8 @@ static bool check_layer(struct builder *builder, const struct layer_site *site)
                               ? NULL
                               : layer->unreadable.visible) ||
         !require(builder, has_camera(builder) ? layer->unreadable.parallax : NULL) ||
-        !require(builder, moves ? site->map->unreadable.parallax_origin : NULL))
+        !require(builder, moves ? site->map->unreadable.parallax_origin : NULL) ||
+        !check_level(builder, layer->level))
         return false;
     if (layer->kind == TILE_LAYER)
         return check_tile_layer(builder, site);

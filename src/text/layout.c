@@ -11,7 +11,7 @@
 
 enum { SUBUNITS = 64, LINE_SEPARATOR = 0x2028, PARAGRAPH_SEPARATOR = 0x2029 };
 
-enum { RUNS_IN_PIECE = 256, MOST_REVERSED_RUNS = 2048 };
+enum { RUNS_IN_PIECE = 256 };
 
 /* Tiled rounds kerning by itself, so a line that just fits there can be a hair longer here. */
 #define KERNING_SLACK 0.05

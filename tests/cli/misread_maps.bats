@@ -126,6 +126,16 @@ conflicted() {
     cannot_render "*text halign is 'middle'*" a.tmx
 }
 
+@test "a level that is no whole number is an error only when sorting by depth" {
+    local level='<properties><property name="z" value="1,5"/></properties>'
+    map "$TILES" "$(layer 1,2/3,4 "$level")" >layer.tmx
+    map "$(tileset tiles.png "<tile id=\"0\">$level</tile>")" "$(layer 1,2/3,4)" >tile.tmx
+    for name in layer tile; do
+        renders_like expected.png $name.tmx
+        cannot_render "$name.tmx:*: property value is '1,5', but must be a whole number*" $name.tmx --depth-sort
+    done
+}
+
 @test "a tint that is no colour is ignored with a warning" {
     map "$TILES" "$(layer 1,2/3,4 tintcolor=123456)" >a.tmx
     warns "a.tmx:3: layer tintcolor is '123456', but must be a colour*it is ignored" a.tmx -o a.png
