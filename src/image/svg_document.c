@@ -6,8 +6,10 @@
 
 #include <inttypes.h>
 #include <libdeflate.h>
+#include <libxml/SAX2.h>
 #include <libxml/parser.h>
 #include <libxml/uri.h>
+#include <libxml/xmlsave.h>
 #include <libxml/xmlwriter.h>
 #include <math.h>
 #include <png.h>
@@ -54,8 +56,22 @@ static bool inflate_markup(struct encoded_image image, struct bytes *markup, str
     return true;
 }
 
-/* Entities stay as references, and nothing outside the markup is opened. libxml2's own limits on
- * depth, text and the growth of entities apply. */
+/* Drawing programs declare entities for styles and namespaces. Those that name a file stay unknown,
+ * so that nothing is opened. */
+static void declare_entity(void *parser, const xmlChar *name, int type, const xmlChar *public_id,
+                           const xmlChar *system_id, xmlChar *content)
+{
+    if (type == XML_INTERNAL_GENERAL_ENTITY)
+        xmlSAX2EntityDecl(parser, name, type, public_id, system_id, content);
+}
+
+static void ignore_error(void *context, xmlError *error)
+{
+    (void)context;
+    (void)error;
+}
+
+/* Entities are replaced, under libxml2's own limits on their growth, on depth and on text. */
 static xmlDoc *parse_markup(const unsigned char *data, size_t size, struct error *err)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -63,8 +79,11 @@ static xmlDoc *parse_markup(const unsigned char *data, size_t size, struct error
     xmlParserCtxt *parser = xmlNewParserCtxt();
     if (!parser)
         memory_exhausted();
+    parser->sax->entityDecl = declare_entity;
+    xmlSetStructuredErrorFunc(NULL, (xmlStructuredErrorFunc)ignore_error);
     xmlDoc *xml = xmlCtxtReadMemory(parser, (const char *)data, (int)size, NULL, NULL,
-                                    XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING);
+                                    XML_PARSE_NONET | XML_PARSE_NOENT);
+    xmlSetStructuredErrorFunc(NULL, NULL);
     const xmlError *fault = xmlCtxtGetLastError(parser);
     if (!xml && fault && fault->message)
         error_set(err, "bad SVG: line %d: %.*s", fault->line, (int)strcspn(fault->message, "\n"),
@@ -109,13 +128,13 @@ void svg_document_free(struct svg_document *svg)
 
 void svg_document_write(const struct svg_document *svg, struct bytes *markup)
 {
-    xmlChar *text = NULL;
-    int size = 0;
-    xmlDocDumpMemoryEnc(svg->xml, &text, &size, "UTF-8");
-    if (!text)
+    /* The outermost element alone, so that librsvg is given no declarations. */
+    xmlBuffer *text = xmlBufferCreate();
+    xmlSaveCtxt *saver = text ? xmlSaveToBuffer(text, "UTF-8", XML_SAVE_AS_XML) : NULL;
+    if (!saver || xmlSaveTree(saver, svg->root) < 0 || xmlSaveClose(saver) < 0)
         memory_exhausted();
-    bytes_append(markup, text, (size_t)size);
-    xmlFree(text);
+    bytes_append(markup, xmlBufferContent(text), (size_t)xmlBufferLength(text));
+    xmlBufferFree(text);
 }
 
 /* The attribute's value in any namespace, or "". */
@@ -212,10 +231,10 @@ void svg_document_frame(struct svg_document *svg, struct view_box view, struct p
     set_attribute(svg->root, "preserveAspectRatio", "none");
 }
 
-/* The element after `node` in the document, which is its first child if `enters`. */
-static xmlNode *next_element(xmlNode *node, bool enters)
+/* In the order of the document. */
+static xmlNode *next_element(xmlNode *node)
 {
-    xmlNode *next = enters ? xmlFirstElementChild(node) : NULL;
+    xmlNode *next = xmlFirstElementChild(node);
     for (; !next && node->type == XML_ELEMENT_NODE; node = node->parent)
         next = xmlNextElementSibling(node);
     return next;
@@ -250,9 +269,10 @@ static bool decode_link(struct svg_document *svg, struct bytes file, struct bitm
                         struct error *err)
 {
     struct encoded_image image = {.data = file.items, .size = file.count, .size_only = true};
-    if (!image_decode_straight(image, bitmap, err))
-        return false;
+    bool has_size = image_decode_straight(image, bitmap, err);
     svg->link_cost += max64(bitmap->width * bitmap->height, (int64_t)file.count);
+    if (!has_size)
+        return false;
     if (svg->link_cost > MAX_LINKED_PIXELS)
         return FAIL(err, "the images that one SVG links pass the limit of %" PRId64 " pixels",
                     MAX_LINKED_PIXELS);
@@ -310,28 +330,46 @@ static bool embed_link(struct svg_document *svg, xmlNode *node, const char *link
     return sound;
 }
 
-/* Drawings often keep a hidden layer with the picture that they were traced from. */
 static bool is_hidden(const xmlNode *node)
 {
     struct arena scratch = {0};
-    const char *style = attribute(&scratch, node, "style");
-    bool hidden = !strcmp(attribute(&scratch, node, "display"), "none") ||
-                  strstr(style, "display:none") || strstr(style, "display: none");
+    bool hidden = false;
+    for (; !hidden && node->type == XML_ELEMENT_NODE; node = node->parent) {
+        const char *style = attribute(&scratch, node, "style");
+        hidden = !strcmp(attribute(&scratch, node, "display"), "none") ||
+                 strstr(style, "display:none") || strstr(style, "display: none");
+    }
     arena_free(&scratch);
     return hidden;
 }
 
+static bool has_use_element(const struct svg_document *svg)
+{
+    for (xmlNode *node = svg->root; node; node = next_element(node))
+        if (is_element(node, "use"))
+            return true;
+    return false;
+}
+
+/* Drawings often keep a hidden layer with the picture that they were traced from, which may be long
+ * gone. But a <use> can show what is hidden, so then such an image is embedded if it can be. */
 bool svg_document_embed_links(struct svg_document *svg, struct error *err)
 {
-    for (xmlNode *node = svg->root; node;) {
-        bool is_shown = !is_hidden(node);
-        const char *link = is_shown ? link_of(svg, node) : NULL;
-        if (link && !embed_link(svg, node, link, err))
-            return FAIL_IN(err, "linked image");
+    bool may_show_hidden = has_use_element(svg);
+    for (xmlNode *node = svg->root; node; node = next_element(node)) {
         /* Qt stretches every image over its box. */
         if (is_element(node, "image"))
             set_attribute(node, "preserveAspectRatio", "none");
-        node = next_element(node, is_shown);
+        const char *link = link_of(svg, node);
+        if (!link)
+            continue;
+        if (!is_hidden(node)) {
+            if (!embed_link(svg, node, link, err))
+                return FAIL_IN(err, "linked image");
+        } else if (may_show_hidden && svg->link_cost <= MAX_LINKED_PIXELS) {
+            struct error ignored;
+            embed_link(svg, node, link, &ignored);
+        }
     }
     return true;
 }
@@ -347,7 +385,7 @@ void svg_file_list_links(const char *path, struct bytes *links)
     free(file.items);
     if (!svg)
         return;
-    for (xmlNode *node = svg->root; node; node = next_element(node, true)) {
+    for (xmlNode *node = svg->root; node; node = next_element(node)) {
         const char *link = link_of(svg, node);
         if (!link || reference_is_url(link))
             continue;

@@ -62,6 +62,21 @@ END
     images 'size out.png 8x2' 'at out.png 0,0=ff0000ff 3,1=ff0000ff 4,0=00000000'
 }
 
+@test "an SVG's entities open no file, and may not grow without bound" {
+    picture_map art.svg >art.tmx
+    echo '<rect width="9" height="9"/>' >part.xml
+    {
+        echo "<!DOCTYPE svg [<!ENTITY part SYSTEM '$PWD/part.xml'>]>"
+        svg 'width="9" height="9"' '&part;'
+    } >art.svg
+    cannot_render "*art.svg: bad SVG: line 2: Entity 'part' not defined*" art.tmx
+    {
+        echo "<!DOCTYPE svg [<!ENTITY a '$(repeated 50000 a)'>]>"
+        svg 'width="9" height="9"' "<desc>$(repeated 50000 '&a;')</desc>"
+    } >art.svg
+    cannot_render '*art.svg: bad SVG*' art.tmx
+}
+
 @test "an SVG's links are found as a map's are, and drawn" {
     mkdir art
     cp tiles.png 'art/My tiles.png'
@@ -72,6 +87,9 @@ END
         linking_svg "$link" >art/atlas.svg
         renders_like expected.png linked.tmx
     done
+    svg "width='20' height='4'" "<g display='none'><image id='a' width='20' height='4' href='../tiles.png'/></g>
+        <use href='#a'/>" >art/atlas.svg
+    renders_like expected.png linked.tmx
 }
 
 @test "a link that cannot be drawn is an error, unless it is hidden" {
