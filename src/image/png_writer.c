@@ -17,8 +17,10 @@
 
 enum {
     USUAL_PIECE_SIZE = 512 * 1024,
+    /* A picture of so many pieces keeps all threads busy with half as many, which cost less. */
+    MANY_PIECES = 64,
     LARGEST_PIECE_SIZE = 2 * 1024 * 1024,
-    MEMORY_FOR_PIECES = 24 * 1024 * 1024,
+    MEMORY_FOR_PIECES = 28 * 1024 * 1024,
     CHUNK_HEAD_SIZE = 8,
     SEQUENCE_NUMBER_SIZE = 4,
     MS_IN_SECOND = 1000,
@@ -220,9 +222,11 @@ static void plan_pieces(struct png_writer *writer)
     const struct pixel_source *source = writer->source;
     int64_t width = min64(source->width, USUAL_PIECE_SIZE / source->layout);
     int64_t row_size = 1 + width * source->layout;
+    bool is_large = row_size * source->height >= (int64_t)MANY_PIECES * USUAL_PIECE_SIZE;
+    int64_t piece_bytes = is_large ? 2 * USUAL_PIECE_SIZE : USUAL_PIECE_SIZE;
     int64_t rows = source->best_band_rows
                        ? min64(source->best_band_rows, LARGEST_PIECE_SIZE / row_size)
-                       : USUAL_PIECE_SIZE / row_size;
+                       : piece_bytes / row_size;
     rows = width < source->width ? 1 : clamp64(rows, 1, source->height);
     writer->piece_size = (struct position){width, rows};
     if ((size_t)(rows * row_size) > writer->piece_bytes) {
@@ -239,8 +243,9 @@ bool png_writer_put_pixels(struct png_writer *writer, const struct pixel_source 
     writer->source = source;
     writer->checksum = 1;
     plan_pieces(writer);
+    /* Of the room for a chunk, no picture touches much more than the size of its piece. */
     size_t memory_each =
-        compressor_memory(writer->piece_bytes, options->small) + deflate_room(writer->piece_bytes);
+        compressor_memory(writer->piece_bytes, options->small) + writer->piece_bytes;
     int64_t affordable = MEMORY_FOR_PIECES / (int64_t)memory_each;
     struct pipeline pipeline = {writer->piece_count, (int)min64(options->threads, affordable),
                                 writer, make_piece, write_piece};

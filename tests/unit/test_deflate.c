@@ -136,7 +136,8 @@ static void add_literal(struct tokens *tokens, struct bytes *expected, uint8_t b
 
 static void add_copy(struct tokens *tokens, struct bytes *expected, size_t length, size_t distance)
 {
-    tokens_add_long_match(tokens, length, distance);
+    for (size_t left = length; left; left -= first_token_length(left))
+        tokens_add_match(tokens, first_token_length(left), distance);
     for (size_t i = 0; i < length; i++) {
         unsigned char byte = expected->items[expected->count - distance];
         LIST_APPEND(*expected, byte);

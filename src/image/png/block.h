@@ -6,8 +6,7 @@
 
 #include <stdbool.h>
 
-/* The block takes at most 9 bits for each byte that it stands for, and 10 more. `scratch` has room
- * for MAX_TOKENS. */
+/* `scratch` has room for MAX_TOKENS. */
 void block_write(struct bit_writer *out, const struct tokens *tokens, bool last, uint64_t *scratch);
 /* An empty block, which reaches a whole byte so that another piece's blocks can follow. */
 void block_write_padding(struct bit_writer *out);

@@ -17,10 +17,11 @@ struct deflater *deflater_new(void)
     return allocate_unset(1, sizeof(struct deflater));
 }
 
-/* No byte takes more than 9 bits, and the few bits that frame each block fit in another 64th. */
+/* No byte takes more than MAX_LITLEN_BITS, even in the shortest and farthest match. The eighth that
+ * is left over holds the headers of full blocks. */
 size_t deflate_room(size_t size)
 {
-    return size + size / 8 + size / 64 + MAX_BLOCK_HEADER_SIZE + 2 * (size_t)BIT_WRITER_OVERRUN;
+    return size + size - size / 8 + MAX_BLOCK_HEADER_SIZE + 2 * (size_t)BIT_WRITER_OVERRUN;
 }
 
 static void start_piece(struct deflater *deflater, const struct piece *piece)

@@ -112,12 +112,13 @@ ALWAYS_INLINE void search_step(struct search *search, size_t offset, size_t word
     } else {
         found = look_up(search, matcher->groups, offset, step_size, 0);
     }
-    /* At distance 0 nothing differs, and yet there is no match to continue. */
+    /* At distance 0 nothing differs, and yet there is no match to continue. So a match
+     * continues just where these two are equal. */
     uint64_t differing = mismatch(search->stretch + offset, search->distance, step_size);
     uint64_t is_literal = !search->distance;
     *search->next_span = (struct span){(uint16_t)offset, (uint16_t)found};
-    search->next_span += (differing | is_literal) != 0;
-    search->distance = if_equal(differing | is_literal, 0, search->distance, found);
+    search->next_span += differing != is_literal;
+    search->distance = if_equal(differing, is_literal, search->distance, found);
 }
 
 ALWAYS_INLINE void start_match(struct search *search, size_t offset, size_t distance)
@@ -195,6 +196,18 @@ ALWAYS_INLINE size_t find_spans(struct search *search, size_t size, size_t word_
     return offset;
 }
 
+/* Cuts a long match into tokens. Those of one colour get the shortest distance. */
+static void add_long_match(struct tokens *tokens, const unsigned char *here, size_t length,
+                           size_t distance)
+{
+    size_t word_size = tokens->word_size;
+    for (size_t part; length; here += part, length -= part) {
+        part = first_token_length(length);
+        bool is_flat = distance > word_size && !memcmp(here, here - word_size, part);
+        tokens_add_match(tokens, part, is_flat ? word_size : distance);
+    }
+}
+
 /* Each span is written to both lists, and then counted in the one where it belongs. */
 ALWAYS_INLINE void add_spans(struct tokens *tokens, const struct search *search,
                              const struct span *span, size_t word_size, size_t step_words)
@@ -208,7 +221,7 @@ ALWAYS_INLINE void add_spans(struct tokens *tokens, const struct search *search,
         if (length > MAX_MATCH_LENGTH) {
             tokens->word_count = word_count;
             tokens->match_count = match_count;
-            tokens_add_long_match(tokens, length, distance);
+            add_long_match(tokens, here, length, distance);
             match_count = tokens->match_count;
             continue;
         }

@@ -4,22 +4,31 @@
 
 #include <string.h>
 
-enum { FRACTION_BITS = 8 };
+enum {
+    /* Where literals are many, a sample of them gives as good a code. */
+    MIN_WORDS_TO_SAMPLE = 6000,
+    SAMPLING_STEP = 7,
+    FRACTION_BITS = 8,
+};
 
 ALWAYS_INLINE void count_literals(const struct tokens *tokens, struct symbol_counts *counts)
 {
     /* Channels are counted apart, so that one increment seldom waits for another. */
     uint32_t channels[4][256] = {0};
-    for (size_t i = 0; i < tokens->byte_count; i++)
-        channels[0][tokens->bytes[i]]++;
-    for (size_t i = 0; i < tokens->word_count; i++) {
+    uint32_t step = tokens->word_count < MIN_WORDS_TO_SAMPLE ? 1 : SAMPLING_STEP;
+    for (size_t i = 0; i < tokens->word_count; i += step) {
         uint32_t word = tokens->words[i];
         for (size_t channel = 0; channel < 4; channel++)
             channels[channel][word >> 8 * channel & 0xff]++;
     }
     for (size_t channel = 0; channel < tokens->word_size; channel++)
         for (size_t byte = 0; byte < 256; byte++)
-            counts->litlen[byte] += channels[channel][byte];
+            counts->litlen[byte] += step * channels[channel][byte];
+    /* A byte that the sample missed needs a code all the same. */
+    for (size_t byte = 0; byte < 256; byte++)
+        counts->litlen[byte] += step > 1;
+    for (size_t i = 0; i < tokens->byte_count; i++)
+        counts->litlen[tokens->bytes[i]]++;
 }
 
 ALWAYS_INLINE void count_matches(const struct tokens *tokens, struct symbol_counts *counts)

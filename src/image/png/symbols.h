@@ -44,7 +44,8 @@ struct symbol_counts {
     uint32_t litlen[LITLEN_SYMBOLS], distance[DISTANCE_SYMBOLS];
 };
 
-/* Those of the block that the tokens would make, with its end. */
+/* Those of the block that the tokens would make, with its end. They may be estimates, but are not
+ * 0 for any symbol that occurs. */
 void count_symbols(const struct tokens *tokens, struct symbol_counts *counts);
 /* About how many bits they take, with their extra bits. */
 size_t estimate_bits(const struct symbol_counts *counts);

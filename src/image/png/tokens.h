@@ -47,14 +47,10 @@ static inline void tokens_add_match(struct tokens *tokens, size_t length, size_t
     tokens->distances[tokens->match_count++] = (uint16_t)distance;
 }
 
-/* Cuts a match of any length into as many tokens as it needs. */
-static inline void tokens_add_long_match(struct tokens *tokens, size_t length, size_t distance)
+/* How much of a match of any length one token takes, so as to leave none, or enough for another. */
+static inline size_t first_token_length(size_t length)
 {
-    for (; length >= MAX_MATCH_LENGTH + MIN_MATCH_LENGTH; length -= MAX_MATCH_LENGTH)
-        tokens_add_match(tokens, MAX_MATCH_LENGTH, distance);
-    if (length > MAX_MATCH_LENGTH) {
-        tokens_add_match(tokens, length - MIN_MATCH_LENGTH, distance);
-        length = MIN_MATCH_LENGTH;
-    }
-    tokens_add_match(tokens, length, distance);
+    if (length >= MAX_MATCH_LENGTH + MIN_MATCH_LENGTH)
+        return MAX_MATCH_LENGTH;
+    return length > MAX_MATCH_LENGTH ? length - MIN_MATCH_LENGTH : length;
 }
