@@ -203,7 +203,7 @@ static bool may_start_piece(const struct layout *layout, size_t place)
     return !layout->right_to_left || !is_right_to_left(before);
 }
 
-/* raqm keeps about 18 KB for each run of one script and font, so a line with very many is shaped in
+/* raqm keeps tens of KB for each run of one script and font, so a line with very many is shaped in
  * pieces. Returns 0 if too many runs in a row leave no place to end one. */
 static size_t find_piece_end(const struct layout *layout, struct span rest)
 {
