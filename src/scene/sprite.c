@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+enum { CLEAR_GROUP = 8 }; /* transparent pixels that are passed over at once */
+
 struct sprite_cache {
     struct arena *arena;
     struct dictionary *sprites;
@@ -68,10 +70,18 @@ static void cut_out(const struct sprite_recipe *recipe, struct position size, in
     const struct bitmap *bitmap = recipe->bitmap;
     struct rect part = recipe->part;
     struct rect present = rect_intersection(part, rect_at(0, 0, bitmap->width, bitmap->height));
-    for (int64_t y = present.top; y < present.bottom; y++)
-        for (int64_t x = present.left; x < present.right; x++)
-            out[(x - part.left) * step.x + (y - part.top) * step.y] =
-                bitmap->pixels[y * bitmap->width + x];
+    if (rect_is_empty(present))
+        return;
+    int64_t width = rect_width(present);
+    for (int64_t y = present.top; y < present.bottom; y++) {
+        const uint32_t *from = bitmap->pixels + y * bitmap->width + present.left;
+        uint32_t *to = out + (present.left - part.left) * step.x + (y - part.top) * step.y;
+        if (step.x == 1)
+            memcpy(to, from, (size_t)width * sizeof *to);
+        else
+            for (int64_t x = 0; x < width; x++)
+                to[x * step.x] = from[x];
+    }
 }
 
 static void repeat_first_copy(uint32_t *pixels, struct position size, const struct sprite *sprite)
@@ -82,11 +92,22 @@ static void repeat_first_copy(uint32_t *pixels, struct position size, const stru
                    (size_t)size.x * sizeof *pixels);
 }
 
+static inline bool is_clear_group(const uint32_t *pixels)
+{
+    uint64_t pairs[CLEAR_GROUP / 2];
+    memcpy(pairs, pixels, sizeof pairs);
+    return !(pairs[0] | pairs[1] | pairs[2] | pairs[3]);
+}
+
 static struct sprite_row measure_row(const uint32_t *pixels, int64_t width)
 {
     int32_t start = 0, end = (int32_t)width;
+    while (end >= CLEAR_GROUP && is_clear_group(pixels + end - CLEAR_GROUP))
+        end -= CLEAR_GROUP;
     while (end && !pixels[end - 1])
         end--;
+    while (start + CLEAR_GROUP <= end && is_clear_group(pixels + start))
+        start += CLEAR_GROUP;
     while (start < end && !pixels[start])
         start++;
     uint32_t common = COLOR_OPAQUE;
@@ -136,7 +157,8 @@ const struct sprite *sprite_cache_get(struct sprite_cache *cache,
         size_t count = (size_t)(sprite->width * sprite->height);
         uint32_t *pixels = arena_allocate(cache->arena, count, sizeof *pixels);
         cut_out(recipe, size, sprite->width, pixels);
-        repeat_first_copy(pixels, size, sprite);
+        if (recipe->copies.x * recipe->copies.y > 1)
+            repeat_first_copy(pixels, size, sprite);
         recolor(pixels, count, recipe);
         sprite->pixels = pixels;
     }
