@@ -41,9 +41,11 @@
 #define FREE_ART_BYTES (INT64_C(1) << 29)
 #define MOST_ART_COPIES 8
 
-/* Drawing may take this many steps, and more for a larger output and for more cells. A step is
- * about the work of copying a pixel; scene/workload.c counts them. */
-#define FREE_STEPS 0x1p35
+/* Drawing may take this many steps, and more for more objects and image layers, a larger output
+ * and more cells. A step is about the work of copying a pixel; scene/workload.c counts them. */
+#define FREE_STEPS 0x1p32
+#define STEPS_PER_ITEM 0x1p25
+#define MAX_STEPS_WITH_ITEMS 0x1p35
 #define STEPS_PER_OUTPUT_PIXEL 256
 #define STEPS_PER_CELL_PIXEL 64
 #define MOST_STEPS_PER_CELL 0x1p18

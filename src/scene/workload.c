@@ -11,6 +11,7 @@
 
 /* About the side of what is drawn at once, and the most that one row of it holds. */
 enum { PATCH_SIDE = 180, PATCH_ROW = 2048 };
+enum { SPAN_PIXELS_IN_STEP = 8 };
 /* The steps that each of these takes. */
 enum {
     WARPED_PIXEL = 4,
@@ -18,6 +19,7 @@ enum {
     PASSED_OVER = 8, /* a pass, cell or segment that a patch looks at */
     STAMP_START = 16,
     EDGE_PIXEL = 32,
+    FILLED_EDGE_ROW = 256,
 };
 
 struct estimate {
@@ -74,6 +76,19 @@ static struct point outline_travel(const struct estimate *estimate, const struct
     return travel;
 }
 
+/* Pixels are worked out only along the edges. Each segment of a stroke also marks a span that is as
+ * wide as the pen. */
+static double outline_steps(const struct estimate *estimate, const struct stamp *stamp,
+                            struct point size)
+{
+    struct point travel = outline_travel(estimate, stamp, size);
+    if (stamp->kind != STAMP_STROKE)
+        return travel.y * FILLED_EDGE_ROW + area_of(size);
+    struct point pen = at_most((struct point){2 * stamp->radius.x, 2 * stamp->radius.y}, size);
+    double length = travel.x + travel.y + (double)stamp->outline->count * pen.y;
+    return length * (EDGE_PIXEL + fmax(pen.x, pen.y) / SPAN_PIXELS_IN_STEP);
+}
+
 /* For one use of the stamp, of which no more than `room` shows. */
 static double stamp_steps(const struct estimate *estimate, const struct stamp *stamp,
                           struct point room)
@@ -91,13 +106,8 @@ static double stamp_steps(const struct estimate *estimate, const struct stamp *s
                                   : stamp->kind == STAMP_WARP ? WARPED_PIXEL
                                                               : 1);
     } else {
-        /* Each patch goes down all the segments that lie level with it. */
-        struct point travel = outline_travel(estimate, stamp, size);
-        double rows = travel.y * (size.x / PATCH_SIDE + 1);
         steps += patches_in(padded_area(size)) * (double)stamp->outline->count * PASSED_OVER;
-        steps += stamp->kind == STAMP_STROKE
-                     ? rows * PASSED_OVER + (travel.x + travel.y) * EDGE_PIXEL
-                     : rows * EDGE_PIXEL + area_of(size);
+        steps += outline_steps(estimate, stamp, size);
     }
     return steps;
 }
@@ -245,11 +255,23 @@ static struct estimate estimate_work(const struct scene *scene, bool is_close)
     return estimate;
 }
 
+/* What the pass's objects or image add to the limit. */
+static double steps_for_items(const struct pass *pass)
+{
+    double steps = pass->cells ? 0 : STEPS_PER_ITEM * (double)pass->stamp_count;
+    for (size_t i = 0; i < pass->member_count; i++)
+        steps += steps_for_items(&pass->members[i]);
+    return steps;
+}
+
 static double allowed_steps(const struct scene *scene)
 {
-    double steps =
-        FREE_STEPS + STEPS_PER_OUTPUT_PIXEL * (double)scene->size.x * (double)scene->size.y;
+    double steps = STEPS_PER_OUTPUT_PIXEL * (double)scene->size.x * (double)scene->size.y;
+    double item_steps = 0;
+    for (size_t i = 0; i < scene->view_pass_count; i++)
+        item_steps += steps_for_items(&scene->view_passes[i]);
     for (size_t i = 0; i < scene->pass_count; i++) {
+        item_steps += steps_for_items(&scene->passes[i]);
         size_t count;
         const struct pass *parts = pass_parts(&scene->passes[i], &count);
         for (const struct pass *pass = parts; pass < parts + count; pass++) {
@@ -259,7 +281,7 @@ static double allowed_steps(const struct scene *scene)
                          fmin(STEPS_PER_CELL_PIXEL * cell_area, MOST_STEPS_PER_CELL);
         }
     }
-    return steps;
+    return steps + fmin(FREE_STEPS + item_steps, MAX_STEPS_WITH_ITEMS);
 }
 
 bool check_workload(struct builder *builder)

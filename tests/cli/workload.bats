@@ -63,6 +63,29 @@ vast_map() {
     past_limit "folds.tmx: $TOO_MUCH*" folds.tmx
 }
 
+@test "one repeating image is shrunk to its mean, unless the canvas is vast" {
+    images 'paint stripes.png 1 rb'
+    map width=256 height=256 tilewidth=32 tileheight=32 "$(image_layer stripes.png repeatx=1 repeaty=1)" >wide.tmx
+    copes wide.tmx --size 2
+    /usr/bin/python3 -c 'from PIL import Image
+assert Image.open("out.png").convert("RGBA").getcolors() == [(4, (128, 0, 128, 255))]'
+    sed 's/"256"/"4000"/g' wide.tmx >vast.tmx
+    past_limit "vast.tmx: $TOO_MUCH*" vast.tmx --size 256
+}
+
+@test "a polygon of 5,000 points that goes over its own edges is drawn, unless they are vast" {
+    local grid=(width=10 height=10 tilewidth=32 tileheight=32)
+    map "${grid[@]}" "$(objects '<object><polygon points="20,20 300,250"/></object>')" >once.tmx
+    map "${grid[@]}" "$(objects "<object><polygon points=\"$(repeated 2500 '20,20 300,250 ')\"/></object>")" >folds.tmx
+    for size in 320 16; do
+        "$TMRENDER" once.tmx --size "$size" -o once.png
+        copes folds.tmx --size "$size"
+        cmp once.png out.png
+    done
+    sed 's/"32"/"3200"/g; s/300,250/30000,25000/g' folds.tmx >vast.tmx
+    past_limit "vast.tmx: $TOO_MUCH*" vast.tmx --size 256
+}
+
 @test "--depth-sort has a limit on the cells that it sorts at once" {
     map tilewidth=1 tileheight=1 "$TILES" \
         "$(filled_layer 128 1 '<properties><property name="z" value="1"/></properties>')" >level.tmx
