@@ -22,6 +22,20 @@ static inline float soft_light(float s, float d)
     return d + (2 * s - 1) * (lifted - d);
 }
 
+static inline float color_dodge(float s, float d)
+{
+    if (d == 0)
+        return 0;
+    return s == 1 ? 1 : smaller(1, d / (1 - s));
+}
+
+static inline float color_burn(float s, float d)
+{
+    if (d == 1)
+        return 1;
+    return s == 0 ? 0 : 1 - smaller(1, (1 - d) / s);
+}
+
 /* Of one straight channel of the source and of the canvas, from 0 to 1. */
 static inline float mix(enum blend_mode mode, float s, float d)
 {
@@ -37,9 +51,9 @@ static inline float mix(enum blend_mode mode, float s, float d)
     case BLEND_LIGHTEN:
         return s > d ? s : d;
     case BLEND_COLOR_DODGE:
-        return d == 0 ? 0 : s == 1 ? 1 : smaller(1, d / (1 - s));
+        return color_dodge(s, d);
     case BLEND_COLOR_BURN:
-        return d == 1 ? 1 : s == 0 ? 0 : 1 - smaller(1, (1 - d) / s);
+        return color_burn(s, d);
     case BLEND_HARD_LIGHT:
         return hard_light(s, d);
     case BLEND_SOFT_LIGHT:

@@ -12,7 +12,7 @@ struct brush {
     bool interpolate; /* warped sprites */
     bool soft_edges;
     bool outline_buffers_are_clear;
-    uint32_t row[LONGEST_PATCH_ROW];
+    uint32_t row[MAX_PATCH_WIDTH];
     /* Once they have been cleared, each fill and stroke leaves these all zero. */
     int32_t winding_changes[PATCH_PIXELS + MAX_OUTLINE_ROWS];
     uint8_t stroke_cover[PATCH_PIXELS];

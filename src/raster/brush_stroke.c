@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { FULL_COVER = 255, GROUP_WIDTH = LONGEST_PATCH_ROW / 64 };
+enum { FULL_COVER = 255, GROUP_WIDTH = MAX_PATCH_WIDTH / 64 };
 
 /* Finding the span of a narrower stroke would cost more than it saves. */
 #define MIN_SPANNED_REACH 3.0

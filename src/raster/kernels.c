@@ -2,7 +2,6 @@
 
 #include "base/color.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static void copy(uint32_t *out, const uint32_t *source, size_t count)
@@ -186,7 +185,6 @@ const struct kernels portable_kernels = {
 
 const struct kernels *chosen_kernels(void)
 {
-    const char *setting = getenv("TMRENDER_SIMD");
-    const struct kernels *vector = setting && !strcmp(setting, "off") ? NULL : avx2_kernels();
+    const struct kernels *vector = avx2_kernels();
     return vector ? vector : &portable_kernels;
 }

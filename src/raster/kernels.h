@@ -2,6 +2,7 @@
  * for bit. Pixels are premultiplied, and no two arrays overlap. */
 #pragma once
 
+#include "platform/simd.h"
 #include "raster/surface.h"
 #include "scene/sprite.h"
 
@@ -21,9 +22,9 @@ struct weighted_row {
 
 static inline uint32_t tap_weight(struct taps taps, int64_t place, uint32_t between)
 {
-    return place == taps.first  ? taps.first_weight
-           : place == taps.last ? taps.last_weight
-                                : between;
+    if (place == taps.first)
+        return taps.first_weight;
+    return place == taps.last ? taps.last_weight : between;
 }
 
 /* Adds the tapped columns from `first` to `last` to `sums`. */
@@ -110,18 +111,16 @@ struct kernels {
 };
 
 extern const struct kernels portable_kernels;
-/* NULL unless the processor has AVX2. */
+/* NULL unless use_avx2(). */
 const struct kernels *avx2_kernels(void);
-/* The fastest, unless TMRENDER_SIMD=off is in the environment. */
+/* The fastest that may be used. */
 const struct kernels *chosen_kernels(void);
 
 typedef void (*row_kernel)(uint32_t *out, const uint32_t *source, size_t count);
 
 /* The body of every blit, inlined round each instruction set's row kernels. */
-static inline __attribute__((always_inline)) void blit_rows(uint32_t *out, ptrdiff_t stride,
-                                                            const struct sprite *sprite,
-                                                            struct rect part, row_kernel copy,
-                                                            row_kernel over)
+ALWAYS_INLINE void blit_rows(uint32_t *out, ptrdiff_t stride, const struct sprite *sprite,
+                             struct rect part, row_kernel copy, row_kernel over)
 {
     const struct sprite_row *rows = sprite->rows;
     ptrdiff_t width = sprite->width;

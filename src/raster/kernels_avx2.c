@@ -7,35 +7,33 @@
 #include <immintrin.h>
 #include <string.h>
 
-#define AVX2 __attribute__((target("avx2")))
-
 enum { LANES = 8 };
 
-static inline AVX2 __m256i load(const void *from)
+static inline TARGET_AVX2 __m256i load(const void *from)
 {
     return _mm256_loadu_si256(from);
 }
 
-static inline AVX2 void store(void *to, __m256i value)
+static inline TARGET_AVX2 void store(void *to, __m256i value)
 {
     _mm256_storeu_si256(to, value);
 }
 
 /* A mask of the first `count` lanes. */
-static inline AVX2 __m256i first_lanes(size_t count)
+static inline TARGET_AVX2 __m256i first_lanes(size_t count)
 {
     return _mm256_cmpgt_epi32(_mm256_set1_epi32((int)count),
                               _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
 }
 
 /* a*b/255, rounded to nearest, in 16-bit lanes. */
-static inline AVX2 __m256i scale_words(__m256i a, __m256i b)
+static inline TARGET_AVX2 __m256i scale_words(__m256i a, __m256i b)
 {
     __m256i product = _mm256_add_epi16(_mm256_mullo_epi16(a, b), _mm256_set1_epi16(128));
     return _mm256_mulhi_epu16(product, _mm256_set1_epi16(257));
 }
 
-static inline AVX2 __m256i blend(__m256i source, __m256i below)
+static inline TARGET_AVX2 __m256i blend(__m256i source, __m256i below)
 {
     __m256i alpha_in_words = _mm256_broadcastsi128_si256(
         _mm_setr_epi8(3, -1, 3, -1, 7, -1, 7, -1, 11, -1, 11, -1, 15, -1, 15, -1));
@@ -47,7 +45,7 @@ static inline AVX2 __m256i blend(__m256i source, __m256i below)
 }
 
 /* In both of these a long row ends with a vector that overlaps the one before. */
-static inline AVX2 void copy(uint32_t *out, const uint32_t *source, size_t count)
+static inline TARGET_AVX2 void copy(uint32_t *out, const uint32_t *source, size_t count)
 {
     if (count < LANES) {
         __m256i mask = first_lanes(count);
@@ -62,7 +60,7 @@ static inline AVX2 void copy(uint32_t *out, const uint32_t *source, size_t count
     store(out + count - LANES, load(source + count - LANES));
 }
 
-static inline AVX2 void over(uint32_t *out, const uint32_t *source, size_t count)
+static inline TARGET_AVX2 void over(uint32_t *out, const uint32_t *source, size_t count)
 {
     if (count < LANES) {
         __m256i mask = first_lanes(count);
@@ -77,7 +75,7 @@ static inline AVX2 void over(uint32_t *out, const uint32_t *source, size_t count
     store(out + count - LANES, last);
 }
 
-static AVX2 void paint(uint32_t *out, uint32_t pixel, size_t count)
+static TARGET_AVX2 void paint(uint32_t *out, uint32_t pixel, size_t count)
 {
     __m256i source = _mm256_set1_epi32((int)pixel);
     size_t i = 0;
@@ -91,7 +89,7 @@ static AVX2 void paint(uint32_t *out, uint32_t pixel, size_t count)
 }
 
 /* `covers` is eight bytes, one for each pixel. */
-static inline AVX2 __m256i scale_by_covers(__m256i pixels, uint64_t covers)
+static inline TARGET_AVX2 __m256i scale_by_covers(__m256i pixels, uint64_t covers)
 {
     __m256i factors = _mm256_cvtepu8_epi32(_mm_cvtsi64_si128((long long)covers));
     factors = _mm256_or_si256(factors, _mm256_slli_epi32(factors, 16));
@@ -100,7 +98,8 @@ static inline AVX2 __m256i scale_by_covers(__m256i pixels, uint64_t covers)
     return _mm256_or_si256(even, _mm256_slli_epi16(odd, 8));
 }
 
-static AVX2 void paint_masked(uint32_t *out, uint32_t pixel, const uint8_t *cover, size_t count)
+static TARGET_AVX2 void paint_masked(uint32_t *out, uint32_t pixel, const uint8_t *cover,
+                                     size_t count)
 {
     __m256i source = _mm256_set1_epi32((int)pixel);
     bool is_opaque = alpha_of(pixel) == 255;
@@ -117,20 +116,20 @@ static AVX2 void paint_masked(uint32_t *out, uint32_t pixel, const uint8_t *cove
         out[i] = pixel_over(pixel_scale(pixel, cover[i]), out[i]);
 }
 
-static AVX2 void blit(uint32_t *out, ptrdiff_t stride, const struct sprite *sprite,
-                      struct rect part)
+static TARGET_AVX2 void blit(uint32_t *out, ptrdiff_t stride, const struct sprite *sprite,
+                             struct rect part)
 {
     blit_rows(out, stride, sprite, part, copy, over);
 }
 
-static inline AVX2 void add_weighted(uint32_t *sums, __m128i words, __m256i weights)
+static inline TARGET_AVX2 void add_weighted(uint32_t *sums, __m128i words, __m256i weights)
 {
     store(sums,
           _mm256_add_epi32(load(sums), _mm256_mullo_epi32(_mm256_cvtepu16_epi32(words), weights)));
 }
 
 /* Four columns at a time are added up in 16 bits, which hold 256 rows, and weighted once. */
-static AVX2 void accumulate(uint32_t *sums, const struct surface *pixels, uint32_t weight)
+static TARGET_AVX2 void accumulate(uint32_t *sums, const struct surface *pixels, uint32_t weight)
 {
     __m256i weights = _mm256_set1_epi32((int)weight);
     int64_t width = rect_width(pixels->area) / 4 * 4, height = rect_height(pixels->area);
@@ -151,7 +150,7 @@ static AVX2 void accumulate(uint32_t *sums, const struct surface *pixels, uint32
     portable_kernels.accumulate(sums + 4 * width, &rest, weight);
 }
 
-static inline AVX2 __m256d weigh(struct weighted_row row, int64_t column, uint32_t weight)
+static inline TARGET_AVX2 __m256d weigh(struct weighted_row row, int64_t column, uint32_t weight)
 {
     __m128i sums = _mm_loadu_si128((const void *)(row.sums + 4 * (column - row.left)));
     return _mm256_mul_pd(_mm256_cvtepi32_pd(sums), _mm256_set1_pd(weight));
@@ -162,21 +161,21 @@ struct divisor {
     __m256d rounding, reciprocal;
 };
 
-static inline AVX2 struct divisor divisor_for(uint64_t total)
+static inline TARGET_AVX2 struct divisor divisor_for(uint64_t total)
 {
     return (struct divisor){_mm256_set1_pd((double)(total >> 1) + 0.5),
                             _mm256_set1_pd(1 / (double)total)};
 }
 
-static inline AVX2 uint32_t mean_of(__m256d sums, struct divisor divisor)
+static inline TARGET_AVX2 uint32_t mean_of(__m256d sums, struct divisor divisor)
 {
     __m256d rounded = _mm256_add_pd(sums, divisor.rounding);
     __m128i means = _mm256_cvttpd_epi32(_mm256_mul_pd(rounded, divisor.reciprocal));
     return (uint32_t)_mm_cvtsi128_si32(_mm_shuffle_epi8(means, _mm_set1_epi32(0x0c080400)));
 }
 
-static AVX2 void average(uint32_t *out, struct weighted_row row, const struct taps *taps,
-                         size_t count)
+static TARGET_AVX2 void average(uint32_t *out, struct weighted_row row, const struct taps *taps,
+                                size_t count)
 {
     if ((double)row.total > MAX_TOTAL_IN_DOUBLES) {
         portable_kernels.average(out, row, taps, count);
@@ -194,14 +193,15 @@ static AVX2 void average(uint32_t *out, struct weighted_row row, const struct ta
     }
 }
 
-static inline AVX2 __m256i load_four_as_words(const uint32_t *pixels)
+static inline TARGET_AVX2 __m256i load_four_as_words(const uint32_t *pixels)
 {
     return _mm256_cvtepu8_epi16(_mm_loadu_si128((const void *)pixels));
 }
 
 /* Adds four columns to the running sums, which `*before` carries in both of its halves. Each of
  * `even` and `odd` holds two of them. */
-static inline AVX2 void add_running(uint32_t *sums, __m256i even, __m256i odd, __m256i *before)
+static inline TARGET_AVX2 void add_running(uint32_t *sums, __m256i even, __m256i odd,
+                                           __m256i *before)
 {
     __m256i pairs = _mm256_add_epi32(even, odd);
     __m256i swapped = _mm256_permute2x128_si256(pairs, pairs, 0x01);
@@ -213,8 +213,8 @@ static inline AVX2 void add_running(uint32_t *sums, __m256i even, __m256i odd, _
     *before = _mm256_add_epi32(*before, _mm256_add_epi32(pairs, swapped));
 }
 
-static AVX2 void sum_running(uint32_t *sums, const uint32_t *pixels, ptrdiff_t stride, size_t count,
-                             const struct row_weights *weights)
+static TARGET_AVX2 void sum_running(uint32_t *sums, const uint32_t *pixels, ptrdiff_t stride,
+                                    size_t count, const struct row_weights *weights)
 {
     __m256i of_ends = _mm256_set1_epi32((int)(weights->first | weights->last << 16));
     __m256i of_between = _mm256_set1_epi32((int)weights->between);
@@ -250,8 +250,8 @@ struct edge_sums {
     __m256d part;
 };
 
-static inline AVX2 struct edge_sums sums_at_edge(const struct summed_block *blocks,
-                                                 const struct pixel_edge *edge)
+static inline TARGET_AVX2 struct edge_sums sums_at_edge(const struct summed_block *blocks,
+                                                        const struct pixel_edge *edge)
 {
     const struct summed_block *block = &blocks[edge->block];
     const __m128i *sums = (const void *)(block->sums + 4 * (size_t)edge->column);
@@ -261,7 +261,8 @@ static inline AVX2 struct edge_sums sums_at_edge(const struct summed_block *bloc
                               _mm256_mul_pd(column, _mm256_set1_pd(edge->weight))};
 }
 
-static AVX2 void average_between(uint32_t *out, const struct summed_row *summed, size_t count)
+static TARGET_AVX2 void average_between(uint32_t *out, const struct summed_row *summed,
+                                        size_t count)
 {
     struct summed_row row = *summed;
     struct divisor divisor = divisor_for(row.total);
@@ -283,8 +284,8 @@ static AVX2 void average_between(uint32_t *out, const struct summed_row *summed,
 }
 
 /* One coordinate of eight places, in 256ths of a pixel from the first centre. */
-static inline AVX2 __m256i locate(const __m256d places[2], double start, double step,
-                                  int64_t length)
+static inline TARGET_AVX2 __m256i locate(const __m256d places[2], double start, double step,
+                                         int64_t length)
 {
     __m128i halves[2];
     for (int i = 0; i < 2; i++) {
@@ -299,7 +300,7 @@ static inline AVX2 __m256i locate(const __m256d places[2], double start, double 
 }
 
 /* `share` of `b`, out of 256, in 16-bit lanes. */
-static inline AVX2 __m256i mix_words(__m256i a, __m256i b, __m256i share)
+static inline TARGET_AVX2 __m256i mix_words(__m256i a, __m256i b, __m256i share)
 {
     __m256i sum = _mm256_add_epi16(_mm256_slli_epi16(a, 8),
                                    _mm256_mullo_epi16(_mm256_sub_epi16(b, a), share));
@@ -307,7 +308,7 @@ static inline AVX2 __m256i mix_words(__m256i a, __m256i b, __m256i share)
 }
 
 /* The same for whole pixels, with a share for each. */
-static inline AVX2 __m256i mix(__m256i a, __m256i b, __m256i share)
+static inline TARGET_AVX2 __m256i mix(__m256i a, __m256i b, __m256i share)
 {
     __m256i low = _mm256_set1_epi16(0xff);
     share = _mm256_or_si256(share, _mm256_slli_epi32(share, 16));
@@ -316,8 +317,8 @@ static inline AVX2 __m256i mix(__m256i a, __m256i b, __m256i share)
     return _mm256_or_si256(even, _mm256_slli_epi16(odd, 8));
 }
 
-static inline AVX2 __m256i mix_with_next(const struct sprite *sprite, __m256i offsets,
-                                         __m256i share)
+static inline TARGET_AVX2 __m256i mix_with_next(const struct sprite *sprite, __m256i offsets,
+                                                __m256i share)
 {
     const int *pixels = (const int *)sprite->pixels;
     __m256i next = _mm256_sub_epi32(offsets, _mm256_cmpgt_epi32(share, _mm256_setzero_si256()));
@@ -325,7 +326,8 @@ static inline AVX2 __m256i mix_with_next(const struct sprite *sprite, __m256i of
                share);
 }
 
-static AVX2 void interpolate(uint32_t *out, struct sprite_line line, int64_t first, size_t count)
+static TARGET_AVX2 void interpolate(uint32_t *out, struct sprite_line line, int64_t first,
+                                    size_t count)
 {
     const struct sprite *sprite = line.sprite;
     if (max64(sprite->width, sprite->height) >= INT32_MAX / 256 ||
@@ -355,7 +357,7 @@ static AVX2 void interpolate(uint32_t *out, struct sprite_line line, int64_t fir
     }
 }
 
-static AVX2 void pack_rgb(unsigned char *out, const uint32_t *pixels, size_t count)
+static TARGET_AVX2 void pack_rgb(unsigned char *out, const uint32_t *pixels, size_t count)
 {
     __m256i drop_alpha = _mm256_broadcastsi128_si256(
         _mm_setr_epi8(0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, -1, -1, -1, -1));
@@ -369,7 +371,7 @@ static AVX2 void pack_rgb(unsigned char *out, const uint32_t *pixels, size_t cou
 }
 
 /* The quotients are below 2^16 and correctly rounded, so truncating them is exact. */
-static inline AVX2 __m256i straighten(__m256i pixels)
+static inline TARGET_AVX2 __m256i straighten(__m256i pixels)
 {
     __m256i alpha = _mm256_srli_epi32(pixels, 24), half = _mm256_srli_epi32(alpha, 1);
     __m256 divisor = _mm256_cvtepi32_ps(_mm256_max_epi32(alpha, _mm256_set1_epi32(1)));
@@ -386,7 +388,7 @@ static inline AVX2 __m256i straighten(__m256i pixels)
     return colors;
 }
 
-static AVX2 void pack_rgba(unsigned char *out, const uint32_t *pixels, size_t count)
+static TARGET_AVX2 void pack_rgba(unsigned char *out, const uint32_t *pixels, size_t count)
 {
     __m256i alpha_bits = _mm256_set1_epi32((int)COLOR_OPAQUE);
     size_t i = 0;
@@ -413,7 +415,7 @@ const struct kernels *avx2_kernels(void)
         .pack_rgb = pack_rgb,
         .pack_rgba = pack_rgba,
     };
-    return __builtin_cpu_supports("avx2") ? &kernels : NULL;
+    return use_avx2() ? &kernels : NULL;
 }
 
 #else

@@ -15,7 +15,7 @@ struct painter {
     const struct kernels *kernels;
     struct brush *brush;
     struct resampler to_output, to_zoom;
-    struct projector projector;
+    struct projector *projector; /* NULL unless the scene is projected */
     uint32_t enlarged_layers[PATCH_PIXELS];
 };
 
@@ -120,7 +120,7 @@ static void composite(void *context, const struct surface *out)
         }
     } else if (scene->projected) {
         surface_fill(out, scene->background);
-        projector_draw(&painter->projector, draw_flat, painter, out);
+        projector_draw(painter->projector, draw_flat, painter, out);
         for (size_t i = 0; i < scene->view_pass_count; i++)
             draw_pass(painter, &scene->view_passes[i], out);
     } else {
@@ -139,7 +139,7 @@ static bool is_blank(void *context, struct rect area)
         if (pass_may_touch(&scene->view_passes[i], area, painter->found))
             return false;
     if (scene->projected)
-        area = projector_footprint(&painter->projector, area);
+        area = projector_footprint(painter->projector, area);
     /* Interpolation lets an unzoomed pass reach one pixel farther. */
     struct rect unzoomed = rect_grown(rect_in_steps(area, scene->flat_zoom), 1, 1);
     for (size_t i = scene_find_passes(scene, unzoomed, painter->found_passes); i--;) {
@@ -204,8 +204,7 @@ struct painter *painter_new(const struct scene *scene, const struct kernels *ker
     painter->brush = brush_new(scene, kernels);
     painter->shown = rect_magnified(scene->view_area, scene->zoom);
     start_resamplers(painter);
-    if (scene->projected)
-        projector_start(&painter->projector, scene, kernels);
+    painter->projector = scene->projected ? projector_new(scene, kernels) : NULL;
     return painter;
 }
 
@@ -213,6 +212,7 @@ void painter_free(struct painter *painter)
 {
     if (!painter)
         return;
+    free(painter->projector);
     free(painter->brush);
     free(painter->found);
     free(painter->found_passes);

@@ -7,6 +7,8 @@
 
 enum {
     PATCH_ROWS = 64,
+    TINY_BLOCK_PIXELS = 16,
+    BLOCKS_PER_TABLE_STACK = 256,
     PROJECTED_BAND_ROWS = 32,
     HEAVY_SHRINK = 16,              /* canvas pixels to an output pixel */
     WORK_IN_BAND = 4 * 1024 * 1024, /* canvas pixels */
@@ -37,7 +39,7 @@ void picture_draw_packed(struct picture *picture, int worker, struct rect area, 
 {
     struct picture_worker *state = picture_worker(picture, worker);
     int64_t rows = clamp64(rect_height(area), 1, PATCH_ROWS);
-    int64_t columns = min64(PATCH_PIXELS / rows, LONGEST_PATCH_ROW);
+    int64_t columns = min64(PATCH_PIXELS / rows, MAX_PATCH_WIDTH);
     for (int64_t top = area.top; top < area.bottom; top += rows) {
         for (int64_t left = area.left; left < area.right; left += columns) {
             struct surface patch = surface_of(
@@ -97,6 +99,35 @@ static int64_t best_band_rows(const struct picture *picture)
     return scene->projected ? PROJECTED_BAND_ROWS : 0;
 }
 
+/* Where a block shrinks to a few pixels, drawing the stacks is most of the work, and the filter
+ * draws neighbours together. Only very few stacks make the table's cheaper blocks count for more.
+ */
+static bool filter_beats_table(const struct picture *picture)
+{
+    const struct block_index *index = &picture->index;
+    int64_t block_count = index->block_count.x * index->block_count.y;
+    return picture->block_size.x * picture->block_size.y <= TINY_BLOCK_PIXELS &&
+           block_count < (int64_t)index->stacks.count * BLOCKS_PER_TABLE_STACK;
+}
+
+static void prepare_fast_paths(struct picture *picture, enum pixel_layout narrowest)
+{
+    const struct scene *scene = picture->scene;
+    struct position size = {
+        scaled_block_side(picture->index.block_size.x, scene->scale_x, scene->filter),
+        scaled_block_side(picture->index.block_size.y, scene->scale_y, scene->filter)};
+    if (size.x && size.y && size.x * size.y <= 4 * (int64_t)PATCH_PIXELS)
+        picture->block_size = size;
+    picture->blocks = scaled_index_area(scene, picture->index.area);
+    if (narrowest != LAYOUT_RGBA)
+        choose_layout(picture, narrowest == LAYOUT_INDEXED);
+    bool can_filter = block_filter_serves(scene);
+    if (picture->block_size.x && !(can_filter && filter_beats_table(picture)))
+        stack_table_build(picture);
+    if (can_filter && !picture->table)
+        picture->block_filter = block_filter_new(picture);
+}
+
 struct picture *picture_new(const struct scene *scene, enum pixel_layout narrowest, int threads)
 {
     struct picture *picture = allocate(1, sizeof *picture);
@@ -111,20 +142,8 @@ struct picture *picture_new(const struct scene *scene, enum pixel_layout narrowe
         .context = picture,
         .fill = fill,
     };
-    if (block_index_build(&picture->index, scene, threads)) {
-        struct position size = {
-            scaled_block_side(picture->index.block_size.x, scene->scale_x, scene->filter),
-            scaled_block_side(picture->index.block_size.y, scene->scale_y, scene->filter)};
-        if (size.x && size.y && size.x * size.y <= 4 * (int64_t)PATCH_PIXELS)
-            picture->block_size = size;
-        picture->blocks = scaled_index_area(scene, picture->index.area);
-        if (narrowest != LAYOUT_RGBA)
-            choose_layout(picture, narrowest == LAYOUT_INDEXED);
-        if (picture->block_size.x)
-            stack_table_build(picture);
-        if (!picture->table)
-            picture->block_filter = block_filter_new(picture);
-    }
+    if (block_index_build(&picture->index, scene, threads))
+        prepare_fast_paths(picture, narrowest);
     picture->source.best_band_rows = best_band_rows(picture);
     return picture;
 }

@@ -2,17 +2,26 @@
 
 #include <math.h>
 
-enum { FRACTION_BITS = 32, NARROWEST_PIECE = 32 };
+enum { FRACTION_BITS = 32, MIN_PART_WIDTH = 32 };
 
 #define FIXED_ONE (INT64_C(1) << FRACTION_BITS)
+
+struct projector {
+    const struct kernels *kernels;
+    struct rect flat_area;
+    /* These lead from working pixels of the view to those of the flat picture, in fixed point. */
+    struct position origin, step_right, step_down;
+    int samples_a_side;
+    uint32_t row[MAX_PATCH_WIDTH];
+    uint32_t flat_patch[PATCH_PIXELS];
+};
 
 static struct position to_fixed(double x, double y)
 {
     return (struct position){llround(ldexp(x, FRACTION_BITS)), llround(ldexp(y, FRACTION_BITS))};
 }
 
-void projector_start(struct projector *projector, const struct scene *scene,
-                     const struct kernels *kernels)
+struct projector *projector_new(const struct scene *scene, const struct kernels *kernels)
 {
     struct affine to_flat;
     affine_invert(scene->projection, &to_flat);
@@ -20,6 +29,7 @@ void projector_start(struct projector *projector, const struct scene *scene,
         affine_then(affine_scale(1 / (double)scene->zoom.x, 1 / (double)scene->zoom.y), to_flat);
     to_flat =
         affine_then(to_flat, affine_scale((double)scene->flat_zoom.x, (double)scene->flat_zoom.y));
+    struct projector *projector = allocate_unset(1, sizeof *projector);
     projector->kernels = kernels;
     projector->flat_area = rect_magnified(scene->flat_area, scene->flat_zoom);
     projector->origin = to_fixed(to_flat.dx, to_flat.dy);
@@ -27,6 +37,7 @@ void projector_start(struct projector *projector, const struct scene *scene,
     projector->step_down = to_fixed(to_flat.xy, to_flat.yy);
     /* For square cells, 2x2 samples give exactly the area mean. */
     projector->samples_a_side = scene->filter == FILTER_NEAREST ? 1 : 2;
+    return projector;
 }
 
 /* Where a pixel's top-left corner lands. */
@@ -97,8 +108,8 @@ void projector_draw(struct projector *projector, void (*draw_flat)(void *, const
     struct rect area = patch->area, needed = projector_footprint(projector, area);
     if (rect_is_empty(needed))
         return;
-    /* A long thin piece lies across the flat picture, whose box round it would be mostly waste. */
-    bool is_long = rect_width(area) > max64(2 * rect_height(area), NARROWEST_PIECE);
+    /* A long thin part lies across the flat picture, whose box round it would be mostly waste. */
+    bool is_long = rect_width(area) > max64(2 * rect_height(area), MIN_PART_WIDTH);
     if (is_long || !is_patch(needed)) {
         struct rect halves[2];
         rect_halve(area, rect_width(area) > rect_height(area), halves);

@@ -6,18 +6,10 @@
 #include "raster/surface.h"
 #include "scene/scene.h"
 
-struct projector {
-    const struct kernels *kernels;
-    struct rect flat_area;
-    /* From working pixels of the view to those of the flat picture, in fixed point. */
-    struct position origin, step_right, step_down;
-    int samples_a_side;
-    uint32_t row[LONGEST_PATCH_ROW];
-    uint32_t flat_patch[PATCH_PIXELS];
-};
+struct projector;
 
-void projector_start(struct projector *projector, const struct scene *scene,
-                     const struct kernels *kernels);
+/* A projector for a scene that is projected, to be released with free(). */
+struct projector *projector_new(const struct scene *scene, const struct kernels *kernels);
 /* The part of the flat picture that shows in `area`. */
 struct rect projector_footprint(const struct projector *projector, struct rect area);
 /* Draws the view over `patch`, asking `draw_flat` for the patches that it needs. */

@@ -3,7 +3,7 @@
 #include <string.h>
 
 /* A column's sum must fit 31 bits, so its weights in one patch add up to at most this. */
-#define HEAVIEST_COLUMN (INT64_C(1) << 23)
+#define MAX_COLUMN_WEIGHT (INT64_C(1) << 23)
 enum { SPARSE_ROW_STEP = 4 };
 
 struct resample_axis resample_axis_for(enum filter filter, struct ratio scale,
@@ -20,9 +20,9 @@ struct resample_axis resample_axis_for(enum filter filter, struct ratio scale,
 
 static int64_t total_weight(struct resample_axis axis)
 {
-    return axis.filter == AXIS_AREA       ? axis.scale.denominator
-           : axis.filter == AXIS_BILINEAR ? 2 * axis.scale.numerator
-                                          : 1;
+    if (axis.filter == AXIS_AREA)
+        return axis.scale.denominator;
+    return axis.filter == AXIS_BILINEAR ? 2 * axis.scale.numerator : 1;
 }
 
 /* In these sums a source pixel is `wide` long and an output pixel `narrow`. */
@@ -68,7 +68,7 @@ static bool fits_patch(const struct resampler *resampler, struct rect area)
 {
     return is_patch(area) &&
            min64(total_weight(resampler->y), rect_height(area) * resampler->y.scale.numerator) <=
-               HEAVIEST_COLUMN;
+               MAX_COLUMN_WEIGHT;
 }
 
 static uint64_t pixel_weight(const struct resampler *resampler)
@@ -173,7 +173,7 @@ void resample(struct resampler *resampler, const struct resample_source *source,
                       rect_height(area) > (SPARSE_ROW_STEP - 1) * rect_height(out->area);
     if (is_blank(source, area)) {
         surface_fill(out, source->background);
-    } else if (fits_patch(resampler, area) && rect_width(out->area) <= LONGEST_PATCH_ROW &&
+    } else if (fits_patch(resampler, area) && rect_width(out->area) <= MAX_PATCH_WIDTH &&
                !skips_rows) {
         struct surface patch = surface_of(resampler->patch, area);
         source->draw(source->context, &patch);

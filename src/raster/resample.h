@@ -28,8 +28,8 @@ struct resampler {
     const struct kernels *kernels;
     struct resample_axis x, y;
     uint32_t patch[PATCH_PIXELS];
-    uint32_t column_sums[4 * LONGEST_PATCH_ROW];
-    struct taps columns[LONGEST_PATCH_ROW];
+    uint32_t column_sums[4 * MAX_PATCH_WIDTH];
+    struct taps columns[MAX_PATCH_WIDTH];
 };
 
 struct resample_axis resample_axis_for(enum filter filter, struct ratio scale,

@@ -4,7 +4,7 @@
 #include "base/geometry.h"
 
 /* Drawing goes patch by patch, so that its buffers have a fixed size and stay in cache. */
-enum { PATCH_PIXELS = 32768, LONGEST_PATCH_ROW = 2048 };
+enum { PATCH_PIXELS = 32768, MAX_PATCH_WIDTH = 2048 };
 
 struct surface {
     uint32_t *pixels; /* the top-left of `area` */
@@ -14,7 +14,7 @@ struct surface {
 
 static inline bool is_patch(struct rect area)
 {
-    return rect_width(area) <= LONGEST_PATCH_ROW && rect_area(area) <= PATCH_PIXELS;
+    return rect_width(area) <= MAX_PATCH_WIDTH && rect_area(area) <= PATCH_PIXELS;
 }
 
 static inline struct surface surface_of(uint32_t *pixels, struct rect area)

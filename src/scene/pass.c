@@ -230,9 +230,10 @@ void pass_visit(const struct pass *pass, struct rect area, const struct stamp_vi
         pass_visit_sorted(pass, area, visitor);
     } else if (pass->kind == PASS_LATTICE) {
         pass_visit_lattice(pass, area, visitor);
+    } else if (pass->grid.orientation == ISOMETRIC) {
+        walk_diagonals(&(struct walk){pass, area, *visitor}, anchors_that_reach(pass, area));
     } else {
-        (pass->grid.orientation == ISOMETRIC ? walk_diagonals : walk_rows)(
-            &(struct walk){pass, area, *visitor}, anchors_that_reach(pass, area));
+        walk_rows(&(struct walk){pass, area, *visitor}, anchors_that_reach(pass, area));
     }
 }
 

@@ -107,7 +107,7 @@ static uint32_t defined_cover(const struct stamp *stamp, int64_t x, int64_t y)
 static void spans_equal_the_definition(void **state)
 {
     (void)state;
-    static const int64_t widths[] = {1, 7, 63, 64, 65, 128, 300, LONGEST_PATCH_ROW};
+    static const int64_t widths[] = {1, 7, 63, 64, 65, 128, 300, MAX_PATCH_WIDTH};
     const struct scene scene = {0};
     struct brush *brushes[] = {brush_new(&scene, &portable_kernels),
                                brush_new(&scene, chosen_kernels())};

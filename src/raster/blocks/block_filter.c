@@ -93,8 +93,10 @@ static bool shrinks_by_area(struct resample_axis axis)
     return axis.filter == AXIS_AREA && axis.scale.numerator < axis.scale.denominator;
 }
 
-static bool can_filter(const struct scene *scene, struct resample_axis x, struct resample_axis y)
+bool block_filter_serves(const struct scene *scene)
 {
+    struct resample_axis x, y;
+    scene_output_axes(scene, &x, &y);
     if (scene->zoom.x * scene->zoom.y > 1 || !shrinks_by_area(x) || !shrinks_by_area(y))
         return false;
     int64_t pixel_width = x.scale.denominator / x.scale.numerator + 2;
@@ -106,15 +108,10 @@ static bool can_filter(const struct scene *scene, struct resample_axis x, struct
 
 struct block_filter *block_filter_new(struct picture *picture)
 {
-    struct resample_axis x, y;
-    scene_output_axes(picture->scene, &x, &y);
-    if (!can_filter(picture->scene, x, y))
-        return NULL;
     const struct block_index *index = &picture->index;
     struct block_filter *filter = allocate(1, sizeof *filter);
     filter->picture = picture;
-    filter->x = x;
-    filter->y = y;
+    scene_output_axes(picture->scene, &filter->x, &filter->y);
     filter->block_size = index->block_size;
     filter->whole_blocks = rect_at(0, 0, rect_width(index->area) / index->block_size.x,
                                    rect_height(index->area) / index->block_size.y);

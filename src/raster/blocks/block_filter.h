@@ -4,8 +4,10 @@
 
 #include "raster/picture_private.h"
 
-/* Borrows the picture, whose index must be built. It returns NULL unless the picture is shrunk by
- * the area filter, at a scale whose weights the kernels can hold. */
+/* Whether the area filter shrinks the scene, at a scale whose weights the kernels can hold. */
+bool block_filter_serves(const struct scene *scene);
+
+/* Borrows the picture, whose scene it must serve, and whose index must be built. */
 struct block_filter *block_filter_new(struct picture *picture);
 void block_filter_free(struct block_filter *filter); /* accepts NULL */
 

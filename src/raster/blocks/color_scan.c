@@ -47,7 +47,10 @@ static void examine_block(struct color_scan *scan, int worker, struct position b
         struct surface part =
             surface_of(state->patch,
                        (struct rect){area.left, top, area.right, min64(top + rows, area.bottom)});
-        (picture->block_size.x ? painter_draw : painter_composite)(state->painter, &part);
+        if (picture->block_size.x)
+            painter_draw(state->painter, &part);
+        else
+            painter_composite(state->painter, &part);
         count_pixels(scan, worker, part.pixels, rect_area(part.area));
     }
 }

@@ -56,8 +56,8 @@ struct block_run {
 };
 
 /* Rows are short, so they are copied in steps of a constant size, the last one overlapping. */
-static inline __attribute__((always_inline)) void
-copy_in_steps(struct block_run run, size_t size, size_t step, unsigned char *out, size_t stride)
+ALWAYS_INLINE void copy_in_steps(struct block_run run, size_t size, size_t step, unsigned char *out,
+                                 size_t stride)
 {
     for (int64_t y = 0; y < run.rows; y++, run.offset += run.stride) {
         unsigned char *to = out + (size_t)y * stride;
