@@ -15,10 +15,12 @@
 enum {
     KEPT_BYTES = 8 * 1024 * 1024,
     MIN_KEPT_USES = 3,
-    /* The canvas is taken in strips of about this width, and of at most this height. */
-    STRIP_WIDTH = 7168,
+    /* The canvas is taken in strips. Wider ones repeat more stacks, but the width of all the
+     * workers' strips together bounds their memory, to about 12 MiB. */
+    MAX_STRIP_WIDTH = 7168,
+    WIDTH_OF_ALL_STRIPS = 49152,
     STRIP_HEIGHT = 32,
-    MAX_PIXEL_WIDTH = STRIP_WIDTH / 4, /* canvas pixels to one of the output */
+    MAX_PIXEL_WIDTH = WIDTH_OF_ALL_STRIPS / MOST_WORKERS, /* canvas pixels to one of the output */
 };
 
 _Static_assert((int)STRIP_HEIGHT <= (int)MAX_SUMMED_ROWS, "a strip is summed at once");
@@ -143,7 +145,9 @@ void block_filter_free(struct block_filter *filter)
 /* In output pixels. */
 static int64_t widest_strip(const struct block_filter *filter)
 {
-    int64_t width = STRIP_WIDTH * filter->x.scale.numerator / filter->x.scale.denominator;
+    int64_t workers = clamp64(filter->picture->threads, 1, MOST_WORKERS);
+    int64_t canvas_width = min64(MAX_STRIP_WIDTH, WIDTH_OF_ALL_STRIPS / workers);
+    int64_t width = canvas_width * filter->x.scale.numerator / filter->x.scale.denominator;
     return min64(width, filter->picture->source.width);
 }
 
