@@ -4,14 +4,19 @@
 #include "load/base64.h"
 
 #include <inttypes.h>
+#include <libdeflate.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
 #include <zstd.h>
 #include <zstd_errors.h>
 
 enum { BUFFER_LENGTH = 32768, BASE64_BATCH = 4096, ZLIB_OR_GZIP = MAX_WBITS + 32 };
+/* libdeflate inflates three times as fast as zlib, but only all at once. So the data of a run is
+ * held for it, unless that or its cells would take more bytes than this. */
+enum { MAX_HELD_SIZE = 4 * 1024 * 1024, GZIP_FIRST_BYTE = 0x1f };
 enum encoding { PLAIN_GIDS, CSV, BASE64 };
 enum compression { UNCOMPRESSED, ZLIB, GZIP, ZSTD };
 
@@ -22,6 +27,7 @@ struct cell_decoder {
     struct document *document;
     z_stream inflater; /* zeroed until it is needed */
     ZSTD_DStream *zstd;
+    struct bytes held, inflated;
     uint32_t gids[BUFFER_LENGTH];
     struct run_state {
         struct node *layer, *node;
@@ -30,6 +36,7 @@ struct cell_decoder {
         int64_t most_cells;
         bool declared;      /* whether `most_cells` comes from the file rather than our limit */
         size_t filled;      /* bytes of `gids` */
+        bool holds_data;    /* until its end */
         bool within_stream; /* compressed data has begun and not ended */
         struct base64 base64;
         bool has_digits, is_negative; /* of a CSV `number` */
@@ -59,6 +66,8 @@ static void release(void *data)
     struct cell_decoder *decoder = data;
     ZSTD_freeDStream(decoder->zstd);
     inflateEnd(&decoder->inflater);
+    free(decoder->held.items);
+    free(decoder->inflated.items);
 }
 
 struct cell_decoder *cell_decoder_new(struct document *document)
@@ -116,6 +125,10 @@ void cell_decoder_begin(struct cell_decoder *decoder, struct node *layer, struct
         else if (sized != layer || !node_strict_flag(document, document->root, "infinite"))
             fail_past_limit(decoder);
     }
+    bool is_deflated = decoder->run.compression == ZLIB || decoder->run.compression == GZIP;
+    decoder->run.holds_data = is_deflated && decoder->run.declared &&
+                              decoder->run.most_cells <= MAX_HELD_SIZE / (int64_t)sizeof(uint32_t);
+    decoder->held.count = 0;
 }
 
 /* Moves the whole gids that are buffered to the layer. */
@@ -279,7 +292,7 @@ static void inflate_step(struct cell_decoder *decoder, ZSTD_inBuffer *in, ZSTD_o
                  fault);
 }
 
-void cell_decoder_add_bytes(struct cell_decoder *decoder, const unsigned char *bytes, size_t size)
+static void stream_bytes(struct cell_decoder *decoder, const unsigned char *bytes, size_t size)
 {
     ZSTD_inBuffer in = {bytes, size, 0};
     for (bool more = size; more && !decoder->document->failed;) {
@@ -294,6 +307,53 @@ void cell_decoder_add_bytes(struct cell_decoder *decoder, const unsigned char *b
         note_filled(decoder, out.pos);
         more = in.pos < in.size || (out.pos == out.size && decoder->run.within_stream);
     }
+}
+
+/* False if the data is damaged, or has more cells than it should. */
+static bool inflate_held_data(struct cell_decoder *decoder)
+{
+    const struct bytes *in = &decoder->held;
+    struct bytes *out = &decoder->inflated;
+    size_t room = (size_t)decoder->run.most_cells * sizeof(uint32_t), used = 0;
+    if (!in->count || !room)
+        return false;
+    out->count = 0;
+    LIST_RESERVE(*out, room);
+    struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
+    if (!inflater)
+        memory_exhausted();
+    enum libdeflate_result result;
+    if (in->items[0] == GZIP_FIRST_BYTE)
+        result = libdeflate_gzip_decompress_ex(inflater, in->items, in->count, out->items, room,
+                                               &used, &out->count);
+    else
+        result = libdeflate_zlib_decompress_ex(inflater, in->items, in->count, out->items, room,
+                                               &used, &out->count);
+    libdeflate_free_decompressor(inflater);
+    return result == LIBDEFLATE_SUCCESS && used == in->count;
+}
+
+/* What libdeflate refuses goes to zlib, which can say what is wrong with it. */
+static void decode_held_data(struct cell_decoder *decoder)
+{
+    const struct bytes *data = &decoder->held;
+    if (inflate_held_data(decoder)) {
+        decoder->run.compression = UNCOMPRESSED;
+        data = &decoder->inflated;
+    }
+    stream_bytes(decoder, data->items, data->count);
+}
+
+void cell_decoder_add_bytes(struct cell_decoder *decoder, const unsigned char *bytes, size_t size)
+{
+    if (decoder->run.holds_data && decoder->held.count + size > MAX_HELD_SIZE) {
+        decoder->run.holds_data = false;
+        stream_bytes(decoder, decoder->held.items, decoder->held.count);
+    }
+    if (!decoder->run.holds_data)
+        stream_bytes(decoder, bytes, size);
+    else if (size)
+        bytes_append(&decoder->held, bytes, size);
 }
 
 static void add_base64(struct cell_decoder *decoder, const char *text, size_t length)
@@ -326,6 +386,8 @@ void cell_decoder_add_text(struct cell_decoder *decoder, const char *text, size_
 
 void cell_decoder_end(struct cell_decoder *decoder)
 {
+    if (decoder->run.holds_data)
+        decode_held_data(decoder);
     if (decoder->run.has_digits)
         push_csv_number(decoder, decoder->run.number);
     else if (decoder->run.is_negative)
