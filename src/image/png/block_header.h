@@ -15,6 +15,6 @@ struct code_lengths {
 
 enum { MAX_BLOCK_HEADER_SIZE = 300 }; /* bytes, which it may write and then take back */
 
-/* Returns codes made for the counts, or deflate's fixed ones if the block is no longer so. */
+/* Returns codes made for the counts, or deflate's fixed ones where those give as short a block. */
 struct code_lengths block_header_write(struct bit_writer *out, const struct symbol_counts *counts,
                                        bool last);

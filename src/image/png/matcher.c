@@ -175,6 +175,8 @@ ALWAYS_INLINE size_t find_spans(struct search *search, size_t size, size_t word_
 {
     size_t segment_size = SEGMENT_WORDS * word_size, offset = 0, alike = 0;
     uint64_t last_key = 0;
+    if (search->origin >= word_size)
+        offset = match_flat_run(search, 0, size, word_size, are_equal);
     while (offset + segment_size <= size) {
         uint64_t key = segment_key(search->stretch + offset, segment_size);
         if (!match_segment(search, offset, segment_size, key, are_equal))
