@@ -15,6 +15,7 @@
 
 enum {
     READ_SIZE = 128 * 1024,
+    SNIFF_SIZE = 4096,
     LONGEST_KEY = 64,          /* with the space between it and its separator */
     LONGEST_VALUE = 32 * 1024, /* the longest path, with every character escaped */
 };
@@ -226,6 +227,11 @@ static void read_text(struct reader *reader, int descriptor)
     struct bytes text = {0};
     bool has_more = read_more(descriptor, &text);
     const unsigned char *first = text.items;
+    /* Not even UTF-16 has three zero bytes together, so this is no text, and may be of any size. */
+    if (memmem(first, text.count < SNIFF_SIZE ? text.count : SNIFF_SIZE, "\0\0\0", 3)) {
+        free(text.items);
+        return;
+    }
     const char *declaration_end = memmem(first, text.count, "?>", 2);
     if (text.count > 1 && (first[0] >= 0xfe || !first[0] || !first[1])) {
         while (has_more)
