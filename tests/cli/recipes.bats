@@ -35,7 +35,7 @@ make_repository() {
 
 @test "each recipe has a test here" {
     diff <(sed -n 's/^### //p' "$RECIPES" | sort) \
-        <(sed -n 's/^    follow "\(.*\)"$/\1/p' "$BATS_TEST_FILENAME" | sort)
+        <(sed -n 's/^    follow "\(.*\)"$/\1/p' "$BATS_TEST_FILENAME" | sort -u)
 }
 
 @test "make renders again only the maps whose files changed" {
