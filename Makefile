@@ -54,9 +54,9 @@ ifeq ($(filter __OPTIMIZE__ _FORTIFY_SOURCE -fsanitize=%,$(MACROS) $(CFLAGS)),__
 HARDENING_CFLAGS += -D_FORTIFY_SOURCE=2
 endif
 
-SOURCES := $(wildcard src/*/*.c src/*/*/*.c)
+SOURCES := $(wildcard src/*/*.c src/*/*/*.c src/*/*/*/*.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
-CORE_OBJECTS := $(filter-out $(BUILD)/src/cli/%,$(OBJECTS))
+CORE_OBJECTS := $(filter-out $(BUILD)/src/cli/% $(BUILD)/src/batch/% %/allocator.o,$(OBJECTS))
 TEST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/unit/*.c))
 
 .PHONY: all check unit-tests fault-libraries install uninstall dist deb clean check-packages \
@@ -85,10 +85,12 @@ $(BUILD)/fail_%.so: tests/faults/fail_%.c tests/faults/countdown.h Makefile
 	$(CC) $(PROJECT_CFLAGS) -fvisibility=default -shared -fPIC -o $@ $< -ldl
 
 # The pages' own parts, which EMBED() builds in.
-$(filter $(BUILD)/src/pages/%,$(OBJECTS)): $(wildcard $(addprefix src/pages/*.,html css js))
+page_parts = $(wildcard $(addprefix $(1)/*.,html css js))
+$(BUILD)/src/review/report/check_report.o: $(call page_parts,src/review/report)
+$(BUILD)/src/webmap/viewer.o: $(call page_parts,src/webmap)
 
 # stb lets signed arithmetic wrap.
-$(BUILD)/src/image/stb.o: PROJECT_CFLAGS += -fwrapv
+$(BUILD)/src/codec/stb.o: PROJECT_CFLAGS += -fwrapv
 
 # With QUICK=0, the tests that need browsers and other large programs are not skipped.
 QUICK ?= 1

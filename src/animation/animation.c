@@ -1,8 +1,8 @@
 #include "animation/animation.h"
 
-#include "animation/storyboard.h"
-#include "image/gif.h"
-#include "image/png_writer.h"
+#include "animation/frame_plan.h"
+#include "codec/gif/gif.h"
+#include "codec/png/png_writer.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* animation.h: writes a map's animated tiles as one looping APNG or GIF. */
 #pragma once
 
-#include "animation/reel.h"
+#include "animation/scene_window.h"
 
 /* The loop starts at the session's time. With a `duration_ms` of 0 it lasts until all tiles are
  * back at their start, or is cut with a warning. If nothing changes, the file is a still image. It

@@ -1,6 +1,6 @@
 #include "animation/frame_series.h"
 
-#include "base/path.h"
+#include "files/path.h"
 
 #include <stdlib.h>
 #include <unistd.h>

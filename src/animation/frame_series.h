@@ -2,7 +2,7 @@
  * like an earlier one gets a copy of that file. */
 #pragma once
 
-#include "animation/cast.h"
+#include "animation/animated_tiles.h"
 #include "render/session.h"
 
 /* It starts zeroed. */

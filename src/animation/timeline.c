@@ -1,6 +1,6 @@
 #include "animation/timeline.h"
 
-#include "base/numbering.h"
+#include "base/intern_table.h"
 
 #include <stdlib.h>
 

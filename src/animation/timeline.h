@@ -1,7 +1,7 @@
 /* timeline.h: when a picture's animated tiles change. Times are in ms. */
 #pragma once
 
-#include "animation/cast.h"
+#include "animation/animated_tiles.h"
 
 enum { LONGEST_OWN_LOOP = 60000, MOST_ANIMATION_FRAMES = 100000 };
 

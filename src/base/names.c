@@ -1,6 +1,6 @@
 #include "base/names.h"
 
-#include "base/geometry.h"
+#include "geometry/geometry.h"
 
 #include <ctype.h>
 #include <limits.h>

@@ -2,7 +2,7 @@
  * start, and then looks for another. */
 #include "base/pipeline.h"
 
-#include "base/geometry.h"
+#include "geometry/geometry.h"
 
 #include <pthread.h>
 #include <sched.h>

@@ -27,7 +27,7 @@
 #define MOST_WORLD_MAPS (1 << 18)
 #define MOST_PATTERN_STEPS 50000000 /* for all of a world's patterns */
 
-/* For one picture; scene/census.c says what counts. */
+/* For one picture; scene/build/limits/scene_limits.c says what counts. */
 #define MOST_THINGS (INT64_C(1) << 22)
 #define MOST_POINTS_AND_FRAMES (INT64_C(1) << 25)
 #define MOST_SOURCE_PIXELS (INT64_C(1) << 30) /* of all its images together */
@@ -42,7 +42,8 @@
 #define MOST_ART_COPIES 8
 
 /* Drawing may take this many steps, and more for more objects and image layers, a larger output
- * and more cells. A step is about the work of copying a pixel; scene/workload.c counts them. */
+ * and more cells. A step is about the work of copying a pixel; scene/build/limits/workload.c counts
+ * them. */
 #define FREE_STEPS 0x1p32
 #define STEPS_PER_ITEM 0x1p25
 #define MAX_STEPS_WITH_ITEMS 0x1p35

@@ -1,6 +1,6 @@
 #include "cli/command.h"
 
-#include "cli/option_groups.h"
+#include "cli/options/option_groups.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* command.h: the commands, each of which has a file of its own. */
 #pragma once
 
-#include "cli/option_spec.h"
+#include "cli/options/option_spec.h"
 
 #include <stdio.h>
 

@@ -1,11 +1,11 @@
-#include "base/confinement.h"
 #include "base/names.h"
 #include "cli/command.h"
 #include "cli/completion.h"
-#include "cli/heap.h"
-#include "cli/report.h"
-#include "cli/view_options.h"
+#include "cli/messages.h"
+#include "cli/options/view_options.h"
+#include "files/confinement.h"
 #include "platform/descriptor.h"
+#include "platform/heap.h"
 
 #include <errno.h>
 #include <signal.h>

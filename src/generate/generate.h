@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "load/grid_options.h"
+#include "load/grid/grid_options.h"
 
 #define GENERATED_LAYER_NAME "Ground"
 

@@ -1,6 +1,6 @@
 #include "generate/noise.h"
 
-#include "base/geometry.h"
+#include "geometry/geometry.h"
 
 #include <string.h>
 

@@ -1,10 +1,10 @@
 /* A generated map as TMX. The cells are CSV, so the bytes are the same on every machine. */
 #include "base/character.h"
-#include "base/output_file.h"
-#include "base/path.h"
+#include "files/markup.h"
+#include "files/output_file.h"
+#include "files/path.h"
 #include "generate/generate.h"
-#include "load/grid_map.h"
-#include "pages/markup.h"
+#include "load/grid/grid_map.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 #include "load/file_kind.h"
 
 #include "base/names.h"
-#include "base/path.h"
-#include "image/format.h"
-#include "load/parse.h"
+#include "codec/format.h"
+#include "files/path.h"
+#include "load/tree/parse.h"
 
 #include <strings.h>
 #include <unistd.h>

@@ -1,11 +1,11 @@
-#include "base/confinement.h"
 #include "base/dictionary.h"
 #include "base/names.h"
-#include "base/path.h"
+#include "files/confinement.h"
+#include "files/path.h"
 #include "load/file_kind.h"
-#include "load/parse.h"
 #include "load/readers.h"
 #include "load/svg_links.h"
+#include "load/tree/parse.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/error.h"
-#include "base/shared_cache.h"
-#include "load/grid_options.h"
+#include "files/shared_cache.h"
+#include "load/grid/grid_options.h"
 #include "map/map.h"
 
 struct loader;

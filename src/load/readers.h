@@ -2,8 +2,8 @@
  * report faults through the document. */
 #pragma once
 
-#include "load/document.h"
 #include "load/loader.h"
+#include "load/tree/document.h"
 
 struct loader {
     struct arena model;

@@ -1,8 +1,8 @@
 #include "load/svg_links.h"
 
-#include "base/path.h"
-#include "image/format.h"
-#include "image/svg_document.h"
+#include "codec/format.h"
+#include "codec/svg_document.h"
+#include "files/path.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,9 +3,9 @@
  * pack into a byte or two, and whatever is worked out for a gid can be kept in an array. */
 #pragma once
 
-#include "base/geometry.h"
-#include "base/numbering.h"
+#include "base/intern_table.h"
 #include "base/packed_array.h"
+#include "geometry/geometry.h"
 
 #define GID_MIRROR_X 0x80000000U
 #define GID_MIRROR_Y 0x40000000U

@@ -2,7 +2,7 @@
  * The answers are good to a thousandth of a pixel, if capsule_is_precise(). */
 #pragma once
 
-#include "base/outline.h"
+#include "geometry/outline.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* picture.h: a scene as the source of an image file, in the smallest layout known to hold it. */
 #pragma once
 
-#include "image/encode.h"
+#include "codec/encode.h"
 #include "scene/scene.h"
 
 struct picture;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/pipeline.h"
-#include "image/color_set.h"
+#include "codec/palette/color_set.h"
 #include "raster/blocks/block_index.h"
 #include "raster/painter.h"
 #include "raster/picture.h"

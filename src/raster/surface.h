@@ -1,7 +1,7 @@
 /* surface.h: borrowed premultiplied pixels that show one rectangle of a larger picture. */
 #pragma once
 
-#include "base/geometry.h"
+#include "geometry/geometry.h"
 
 /* Drawing goes patch by patch, so that its buffers have a fixed size and stay in cache. */
 enum { PATCH_PIXELS = 32768, MAX_PATCH_WIDTH = 2048 };

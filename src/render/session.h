@@ -1,7 +1,7 @@
 /* session.h: joins loading, scenes and drawing for one input. It belongs to one thread. */
 #pragma once
 
-#include "image/encode.h"
+#include "codec/encode.h"
 #include "load/loader.h"
 #include "scene/scene.h"
 

@@ -2,8 +2,8 @@
  * Cells and repeating images answer by arithmetic, objects through an index. */
 #pragma once
 
-#include "base/rect_index.h"
-#include "scene/grid.h"
+#include "geometry/rect_index.h"
+#include "map/grid.h"
 #include "scene/stamp.h"
 
 enum pass_kind {

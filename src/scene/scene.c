@@ -1,6 +1,6 @@
 #include "base/color.h"
 #include "base/dictionary.h"
-#include "scene/tile_art.h"
+#include "scene/build/tile_art.h"
 
 #include <stdlib.h>
 

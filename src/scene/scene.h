@@ -8,8 +8,8 @@
  * has exactly the pixels of the whole. */
 #pragma once
 
+#include "assets/image_store.h"
 #include "scene/canvas_ends.h"
-#include "scene/image_store.h"
 #include "scene/pass.h"
 #include "scene/scene_options.h"
 

@@ -2,8 +2,8 @@
  * Cells are counted on the grid of the world's first map, which runs on over the others. */
 #pragma once
 
+#include "assets/text/layout.h"
 #include "scene/selection.h"
-#include "text/layout.h"
 
 enum filter { FILTER_AREA, FILTER_NEAREST, FILTER_SMOOTH };
 enum bounds { BOUNDS_TILED, BOUNDS_MAP, BOUNDS_CONTENT };

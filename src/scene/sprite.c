@@ -1,8 +1,8 @@
 #include "scene/sprite.h"
 
+#include "assets/image_store.h"
 #include "base/color.h"
 #include "base/dictionary.h"
-#include "scene/image_store.h"
 
 #include <string.h>
 

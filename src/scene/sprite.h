@@ -2,9 +2,9 @@
  * contiguously, with the parts of each row that can be skipped or copied marked. */
 #pragma once
 
-#include "base/geometry.h"
 #include "base/memory.h"
-#include "image/decode.h"
+#include "codec/decode.h"
+#include "geometry/geometry.h"
 
 enum { SPRITE_TRANSPOSE = 1, SPRITE_MIRROR_X = 2, SPRITE_MIRROR_Y = 4 }; /* done in this order */
 enum { TINT_ONE = 1 << 16 };

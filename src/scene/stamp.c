@@ -1,6 +1,6 @@
 #include "scene/stamp.h"
 
-#include "base/numbering.h"
+#include "base/intern_table.h"
 
 #include <math.h>
 #include <stdlib.h>

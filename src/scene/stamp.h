@@ -3,7 +3,7 @@
  * wherever it is placed, so one stamp serves every cell that holds its gid. */
 #pragma once
 
-#include "base/outline.h"
+#include "geometry/outline.h"
 #include "map/map.h"
 #include "scene/sprite.h"
 

@@ -1,7 +1,7 @@
 /* An APNG, GIF or WebP. Each frame must change only the area that it states. */
 #include "harness.h"
 
-#include "image/frames.h"
+#include "codec/frames.h"
 
 #include <libdeflate.h>
 #include <stdlib.h>

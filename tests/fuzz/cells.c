@@ -1,7 +1,7 @@
 /* "ENCODING COMPRESSION", then a layer's data. It must give the same cells however it is cut. */
 #include "harness.h"
 
-#include "load/cell_decoder.h"
+#include "load/tree/cell_decoder.h"
 
 #include <stdlib.h>
 

@@ -2,8 +2,8 @@
  * zlib and libdeflate must both inflate what is made of it. */
 #include "harness.h"
 
-#include "image/png/deflate.h"
-#include "image/png/filters.h"
+#include "codec/png/deflate/deflate.h"
+#include "codec/png/filters.h"
 
 #include <libdeflate.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Options, then a bare grid: read, and drawn. */
 #include "harness.h"
 
-#include "load/parse.h"
+#include "load/tree/parse.h"
 
 #include <stdlib.h>
 

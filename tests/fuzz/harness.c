@@ -1,8 +1,8 @@
 #include "harness.h"
 
 #include "animation/timeline.h"
-#include "base/confinement.h"
 #include "base/names.h"
+#include "files/confinement.h"
 #include "raster/painter.h"
 #include "raster/pick.h"
 

@@ -5,7 +5,7 @@
  * its own command line. */
 #pragma once
 
-#include "cli/options.h"
+#include "cli/options/options.h"
 
 int LLVMFuzzerInitialize(int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

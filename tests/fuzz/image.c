@@ -1,10 +1,10 @@
 /* A source image of any format, with no line of options before it. */
 #include "harness.h"
 
-#include "image/decode.h"
-#include "image/format.h"
-#include "image/png_rows.h"
-#include "image/svg_document.h"
+#include "codec/decode.h"
+#include "codec/format.h"
+#include "codec/png/png_rows.h"
+#include "codec/svg_document.h"
 
 #include <stdlib.h>
 #include <string.h>

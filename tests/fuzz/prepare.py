@@ -114,11 +114,11 @@ def seeds(target: str) -> Iterator[bytes]:
 def dictionary(target: str) -> Iterator[str]:
     sources, forms = {
         "map": ("load/*.c", ['{}', ' {}=\\"1\\"', '\\"{}\\":1,', "<{}/>"]),
-        "world": ("load/read_world.c", ['\\"{}\\":1,']),
-        "grid": ("cli/grid_options.c", [" --{} "]),
+        "world": ("load/tiled/read_world.c", ['\\"{}\\":1,']),
+        "grid": ("cli/options/grid_options.c", [" --{} "]),
         "image": ("image/*.c", ["{}"]),
         "animation": ("image/frames*.c", ["{}"]),
-        "cells": ("load/cell_decoder.c", ["{}"]),
+        "cells": ("load/tree/cell_decoder.c", ["{}"]),
         "deflate": ("image/png/*.c", ["{}"]),
         "options": ("cli/*.c", ["{}", " --{} "]),
     }[target]

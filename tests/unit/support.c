@@ -1,8 +1,8 @@
 #include "support.h"
 
 #include "base/color.h"
-#include "base/numbering.h"
-#include "base/path.h"
+#include "base/intern_table.h"
+#include "files/path.h"
 
 #include <png.h>
 #include <stdlib.h>

@@ -9,8 +9,8 @@
 
 #include <cmocka.h>
 
-#include "base/geometry.h"
 #include "base/memory.h"
+#include "geometry/geometry.h"
 
 struct random {
     uint64_t state;

@@ -3,8 +3,8 @@
 #include "base/names.h"
 #include "base/packed_array.h"
 #include "base/pipeline.h"
-#include "base/rect_index.h"
-#include "base/shared_cache.h"
+#include "files/shared_cache.h"
+#include "geometry/rect_index.h"
 #include "support.h"
 
 static void scales_become_the_fractions_they_stand_for(void **state)

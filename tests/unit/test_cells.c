@@ -1,4 +1,4 @@
-#include "load/cell_decoder.h"
+#include "load/tree/cell_decoder.h"
 #include "support.h"
 
 #include <string.h>

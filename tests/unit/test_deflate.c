@@ -1,8 +1,8 @@
-#include "image/png/block.h"
-#include "image/png/deflate.h"
-#include "image/png/filter_choice.h"
-#include "image/png/filters.h"
-#include "image/png/huffman.h"
+#include "codec/png/deflate/block.h"
+#include "codec/png/deflate/deflate.h"
+#include "codec/png/deflate/huffman.h"
+#include "codec/png/filter_choice.h"
+#include "codec/png/filters.h"
 #include "support.h"
 
 #include <libdeflate.h>

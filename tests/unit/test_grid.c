@@ -1,4 +1,4 @@
-#include "scene/grid.h"
+#include "map/grid.h"
 #include "support.h"
 
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 #include "base/color.h"
-#include "base/numbering.h"
-#include "image/color_table.h"
-#include "image/decode.h"
-#include "image/encode.h"
+#include "base/intern_table.h"
+#include "codec/decode.h"
+#include "codec/encode.h"
+#include "codec/palette/color_table.h"
 #include "support.h"
 
 #include <png.h>

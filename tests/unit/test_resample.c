@@ -1,6 +1,6 @@
 /* Each filter against its definition, worked out pixel by pixel. */
 #include "base/color.h"
-#include "base/numbering.h"
+#include "base/intern_table.h"
 #include "raster/resample.h"
 #include "support.h"
 

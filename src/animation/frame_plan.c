@@ -1,0 +1,266 @@
+#include "animation/frame_plan.h"
+
+#include "base/color.h"
+#include "codec/gif/gif.h"
+#include "codec/palette/coverage.h"
+#include "codec/png/png_writer.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { BAND_ROWS = 256, LAST_ROWS = 16 };
+
+/* How a moment differs from the one before. */
+struct change {
+    struct rect area;
+    struct rect uncovered; /* round the changed pixels that are not opaque now */
+    int64_t redrawn;       /* pixels, which include all that changed */
+};
+
+struct drafter {
+    struct reel *reel;
+    const struct encode_options *options;
+    size_t first_moment, band_count;
+    struct change *changes;
+    struct tally *tallies[MOST_WORKERS];
+    struct band {
+        struct drafter *drafter;
+        struct change change;
+    } slots[MOST_SLOTS];
+};
+
+static bool differs(uint32_t now, uint32_t earlier, bool only_uncovered)
+{
+    return now != earlier && !(only_uncovered && alpha_of(now) == 255);
+}
+
+static struct rect box_of_differences(const struct patch *patch, const uint32_t *earlier,
+                                      bool only_uncovered)
+{
+    struct rect box = {0};
+    const uint32_t *now = patch->colors;
+    int64_t width = rect_width(patch->area);
+    for (int64_t y = patch->area.top; y < patch->area.bottom; y++, now += width, earlier += width) {
+        int64_t left = 0, right = memcmp(now, earlier, (size_t)width * sizeof *now) ? width : 0;
+        while (left < right && !differs(now[left], earlier[left], only_uncovered))
+            left++;
+        while (left < right && !differs(now[right - 1], earlier[right - 1], only_uncovered))
+            right--;
+        box = rect_union(box, rect_at(patch->area.left + left, y, right - left, 1));
+    }
+    return box;
+}
+
+static void examine_patch(void *context, const struct patch *patch)
+{
+    struct band *band = context;
+    struct drafter *drafter = band->drafter;
+    size_t count = (size_t)rect_area(patch->area);
+    tally_add(drafter->tallies[patch->worker], patch->colors, count);
+    if (!patch->moment)
+        return;
+    struct change *change = &band->change;
+    change->redrawn += (int64_t)count;
+    bool may_grow = !rect_contains(change->area, patch->area);
+    bool may_uncover = !rect_contains(change->uncovered, patch->area) &&
+                       coverage_of(patch->colors, count) != COVERS_ALL;
+    const uint32_t *earlier =
+        may_grow || may_uncover ? reel_draw_earlier(drafter->reel, patch) : NULL;
+    if (may_grow)
+        change->area = rect_union(change->area, box_of_differences(patch, earlier, false));
+    if (may_uncover)
+        change->uncovered = rect_union(change->uncovered, box_of_differences(patch, earlier, true));
+}
+
+static void examine_band(void *context, struct job job)
+{
+    struct drafter *drafter = context;
+    struct reel *reel = drafter->reel;
+    if (!drafter->tallies[job.worker])
+        drafter->tallies[job.worker] = tally_new(drafter->options->format == FORMAT_GIF);
+    int64_t top = (int64_t)(job.index % drafter->band_count) * BAND_ROWS;
+    struct band *band = &drafter->slots[job.slot];
+    *band = (struct band){.drafter = drafter};
+    size_t moment = drafter->first_moment + job.index / drafter->band_count;
+    struct rect rest = {0, top, reel->size.x, min64(top + BAND_ROWS, reel->size.y)}, last = rest;
+    /* With the last rows first, the box of changes soon holds the others, which need no comparing.
+     */
+    last.top = rest.bottom = (rest.bottom - 1) / LAST_ROWS * LAST_ROWS;
+    reel_draw_changes(reel, job.worker, moment, last, (struct patch_visitor){examine_patch, band});
+    reel_draw_changes(reel, job.worker, moment, rest, (struct patch_visitor){examine_patch, band});
+}
+
+static bool take_band(void *context, struct job job)
+{
+    struct drafter *drafter = context;
+    size_t done = drafter->first_moment * drafter->band_count + job.index;
+    struct change *all = &drafter->changes[done / drafter->band_count],
+                  part = drafter->slots[job.slot].change;
+    *all = (struct change){rect_union(all->area, part.area),
+                           rect_union(all->uncovered, part.uncovered), all->redrawn + part.redrawn};
+    progress_note(drafter->options->progress,
+                  STORYBOARD_SHARE * (double)(done + 1) /
+                      (double)(drafter->reel->moments.count * drafter->band_count));
+    return true;
+}
+
+static bool examine_moments(struct drafter *drafter, struct error *err)
+{
+    struct reel *reel = drafter->reel;
+    for (; drafter->first_moment < reel->moments.count; drafter->first_moment = reel->end_loaded) {
+        if (!reel_load(reel, drafter->first_moment, err))
+            return false;
+        pipeline_run(
+            &(struct pipeline){(reel->end_loaded - drafter->first_moment) * drafter->band_count,
+                               drafter->options->threads, drafter, examine_band, take_band});
+    }
+    return true;
+}
+
+/* How much of `duration` one frame can hold. */
+static int64_t longest_part(enum image_format format, int64_t duration)
+{
+    if (format == FORMAT_GIF)
+        return min64(duration, GIF_LONGEST_DURATION);
+    return png_writer_holds_duration(duration) ? duration
+                                               : min64(duration / 1000, UINT16_MAX) * 1000;
+}
+
+/* In an APNG a whole frame replaces its area. In a GIF nothing can make a pixel transparent but
+ * the erasing of the frame before, all of whose area must then be drawn again. */
+static void uncover(struct storyboard *board, enum image_format format, struct rect uncovered,
+                    struct story_frame *frame)
+{
+    frame->is_whole = true;
+    if (format != FORMAT_GIF)
+        return;
+    struct story_frame *before = &board->frames.items[board->frames.count - 1];
+    before->is_erased = true;
+    before->area = rect_union(before->area, uncovered);
+    frame->area = rect_union(frame->area, before->area);
+}
+
+static bool list_frames(struct storyboard *board, const struct drafter *drafter)
+{
+    const moment_list *moments = &drafter->reel->moments;
+    enum image_format format = drafter->options->format;
+    bool can_mask = format == FORMAT_GIF ? color_table_has_clear(board->palette) : !board->palette;
+    for (size_t i = 0; i < moments->count;) {
+        struct change change = drafter->changes[i];
+        struct story_frame frame = {.moment = i, .area = change.area, .is_whole = !i || !can_mask};
+        if (!rect_is_empty(change.uncovered))
+            uncover(board, format, change.uncovered, &frame);
+        int64_t left = moments->items[i].duration;
+        for (i++; i < moments->count && rect_is_empty(drafter->changes[i].area); i++)
+            left += moments->items[i].duration;
+        /* A frame that is too long goes on in others, which draw one pixel again. */
+        for (; left; frame.area = rect_at(0, 0, 1, 1)) {
+            frame.duration = longest_part(format, left);
+            left -= frame.duration;
+            LIST_APPEND(board->frames, frame);
+            if (board->frames.count > MOST_ANIMATION_FRAMES)
+                return false;
+        }
+    }
+    return true;
+}
+
+/* Pillow misreads an indexed APNG whose frames blend. So the choice is between whole indexed
+ * frames and RGBA ones that leave out what has not changed. Deflated, RGBA is about twice the size.
+ */
+static bool indexes_pay(const struct drafter *drafter)
+{
+    int64_t indexed = rect_area(drafter->changes[0].area), rgba = indexed;
+    for (size_t i = 1; i < drafter->reel->moments.count; i++) {
+        struct change change = drafter->changes[i];
+        indexed += rect_area(change.area);
+        rgba += rect_is_empty(change.uncovered) ? min64(change.redrawn, rect_area(change.area))
+                                                : rect_area(change.area);
+    }
+    return indexed <= 2 * rgba;
+}
+
+bool storyboard_draft(struct storyboard *board, struct reel *reel,
+                      const struct encode_options *options, struct error *err)
+{
+    struct drafter drafter = {
+        .reel = reel,
+        .options = options,
+        .band_count = (size_t)ceil_divide(reel->size.y, BAND_ROWS),
+        .changes = allocate(reel->moments.count, sizeof *drafter.changes),
+        .tallies = {tally_new(options->format == FORMAT_GIF)},
+    };
+    drafter.changes[0].area = rect_at(0, 0, reel->size.x, reel->size.y);
+    bool drafted = examine_moments(&drafter, err);
+    for (int i = 1; i < MOST_WORKERS; i++)
+        tally_absorb(drafter.tallies[0], drafter.tallies[i]);
+    if (drafted) {
+        if (options->format == FORMAT_GIF || indexes_pay(&drafter))
+            board->palette = color_table_new(drafter.tallies[0]);
+        drafted =
+            list_frames(board, &drafter) || fail_with_too_many_frames(reel->session->world, err);
+    }
+    tally_free(drafter.tallies[0]);
+    free(drafter.changes);
+    return drafted;
+}
+
+void storyboard_free(struct storyboard *board)
+{
+    free(board->frames.items);
+    color_table_free(board->palette);
+}
+
+struct filling {
+    struct reel *reel;
+    struct color_table *palette;
+    struct rect area;
+    unsigned char *out;
+    size_t stride;
+};
+
+static size_t pixel_size(const struct color_table *palette)
+{
+    return palette ? LAYOUT_INDEXED : LAYOUT_RGBA;
+}
+
+static void store_patch(void *context, const struct patch *patch)
+{
+    const struct filling *filling = context;
+    size_t width = (size_t)rect_width(patch->area);
+    const uint32_t *colors = patch->colors;
+    for (int64_t y = patch->area.top; y < patch->area.bottom; y++, colors += width) {
+        unsigned char *out =
+            filling->out + (size_t)(y - filling->area.top) * filling->stride +
+            (size_t)(patch->area.left - filling->area.left) * pixel_size(filling->palette);
+        if (filling->palette)
+            color_table_index(filling->palette, colors, width, out);
+        else
+            memcpy(out, colors, width * sizeof *colors);
+    }
+}
+
+static void store_differences(void *context, const struct patch *patch)
+{
+    const uint32_t *restrict earlier =
+        reel_draw_earlier(((const struct filling *)context)->reel, patch);
+    uint32_t *restrict now = patch->colors;
+    for (int64_t i = 0, count = rect_area(patch->area); i < count; i++)
+        now[i] = now[i] == earlier[i] ? 0 : now[i];
+    store_patch(context, patch);
+}
+
+void storyboard_fill(const struct storyboard *board, struct reel *reel, int worker,
+                     const struct story_frame *frame, struct rect area, unsigned char *out,
+                     size_t stride)
+{
+    struct filling filling = {reel, board->palette, area, out, stride};
+    if (frame->is_whole) {
+        reel_draw(reel, worker, frame->moment, area, (struct patch_visitor){store_patch, &filling});
+        return;
+    }
+    for (int64_t y = 0; y < rect_height(area); y++)
+        memset(out + (size_t)y * stride, 0, (size_t)rect_width(area) * pixel_size(board->palette));
+    reel_draw_changes(reel, worker, frame->moment, area,
+                      (struct patch_visitor){store_differences, &filling});
+}

@@ -1,0 +1,52 @@
+/* scene_window.h: the scenes of an animation's moments, and what changes from each to the next.
+ * No picture is kept: where an animated tile has changed, both scenes are drawn again. */
+#pragma once
+
+#include "animation/timeline.h"
+#include "base/pipeline.h"
+#include "raster/painter.h"
+#include "render/session.h"
+
+/* It starts zeroed, but for the first four members. */
+struct reel {
+    struct session *session;
+    struct cast cast;
+    moment_list moments;
+    bool rounds_alpha; /* as GIF does */
+
+    const struct kernels *kernels;
+    struct position size;
+    struct scene **scenes; /* by moment; NULL unless loaded */
+    rhythm_set *changes;   /* by moment, since the one before; set as they load */
+    size_t first_loaded, end_loaded;
+    struct reel_worker *workers[MOST_WORKERS];
+};
+
+/* Some pixels of one moment. */
+struct patch {
+    size_t moment;
+    int worker;
+    struct rect area;
+    uint32_t *colors; /* row after row; the visitor may change them */
+};
+
+struct patch_visitor {
+    void (*visit)(void *context, const struct patch *patch);
+    void *context;
+};
+
+/* A scene's size does not depend on the time. */
+void reel_start(struct reel *reel, struct position size);
+void reel_free(struct reel *reel);
+/* Makes moments ready to draw, from `first` up to `end_loaded`: as many as fit a bound on memory.
+ * On the session's thread. The rest may be called by several workers at once. */
+bool reel_load(struct reel *reel, size_t first, struct error *err);
+
+/* Visits all of `area`. */
+void reel_draw(struct reel *reel, int worker, size_t moment, struct rect area,
+               struct patch_visitor visitor);
+/* Visits at least what differs from the moment before, and all of the first moment. */
+void reel_draw_changes(struct reel *reel, int worker, size_t moment, struct rect area,
+                       struct patch_visitor visitor);
+/* For a visitor: the same pixels a moment earlier. */
+const uint32_t *reel_draw_earlier(struct reel *reel, const struct patch *patch);

@@ -1,0 +1,333 @@
+#include "assets/image_store.h"
+
+#include "base/color.h"
+#include "base/dictionary.h"
+#include "base/pipeline.h"
+#include "base/stated_limits.h"
+#include "codec/format.h"
+#include "files/path.h"
+#include "files/url.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum image_state { IMAGE_IDLE, IMAGE_REQUESTED, IMAGE_IS_MAP, IMAGE_BEING_PAINTED };
+
+struct stored_image {
+    struct bitmap bitmap; /* first, so that it leads back here */
+    struct image_reference source;
+    const char *identity;      /* of the file, if there is one */
+    struct cache_entry *entry; /* that holds the pixels; if NULL, they are its own */
+    enum image_state state;
+    bool pinned, counted;
+    struct error *failure;
+};
+
+struct image_store {
+    struct arena arena;
+    struct dictionary *by_reference, *by_file, *markers;
+    LIST(struct stored_image *) all, requested;
+    int threads, map_depth;
+    struct map_painter map_painter;
+    struct shared_cache *cache;
+    _Atomic int64_t pixel_count; /* of all that were ever to be decoded or painted */
+};
+
+struct image_store *image_store_new(int threads, struct map_painter map_painter,
+                                    struct shared_cache *cache)
+{
+    struct image_store *store = allocate(1, sizeof *store);
+    store->by_reference = dictionary_new(&store->arena);
+    store->by_file = dictionary_new(&store->arena);
+    store->markers = dictionary_new(&store->arena);
+    store->threads = threads;
+    store->map_painter = map_painter;
+    store->cache = cache;
+    return store;
+}
+
+static void release_pixels(struct stored_image *image)
+{
+    if (image->entry)
+        cache_entry_drop(image->entry);
+    else
+        free(image->bitmap.pixels);
+    image->entry = NULL;
+    image->bitmap.pixels = NULL;
+}
+
+void image_store_free(struct image_store *store)
+{
+    for (size_t i = 0; i < store->all.count; i++) {
+        release_pixels(store->all.items[i]);
+        free(store->all.items[i]->failure);
+    }
+    free(store->all.items);
+    free(store->requested.items);
+    arena_free(&store->arena);
+    free(store);
+}
+
+static struct stored_image *add_image(struct image_store *store)
+{
+    return LIST_APPEND(store->all, ARENA_NEW(&store->arena, struct stored_image));
+}
+
+static struct stored_image *find_image(struct image_store *store,
+                                       const struct image_reference *reference)
+{
+    uintptr_t address = (uintptr_t)reference;
+    void **known = dictionary_slot(store->by_reference, &address, sizeof address);
+    if (*known)
+        return *known;
+    struct image_reference source = *reference;
+    const char *identity = NULL;
+    void **same_file = known;
+    if (!source.data && !source.is_url) {
+        source.path = path_locate(&store->arena, source.path);
+        identity = path_identity_key(&store->arena, source.path);
+        if (identity)
+            same_file = dictionary_slot(store->by_file, identity, strlen(identity));
+    }
+    if (!*same_file) {
+        struct stored_image *image = add_image(store);
+        image->source = source;
+        image->identity = identity;
+        *same_file = image;
+    }
+    return *known = *same_file;
+}
+
+static void keep_failure(struct stored_image *image, const struct error *cause)
+{
+    image->failure = allocate(1, sizeof *image->failure);
+    error_set(image->failure, "image %s", cause->message);
+}
+
+/* False once the images pass their limit together. */
+static bool count_pixels(struct image_store *store, struct stored_image *image, struct bitmap size)
+{
+    if (!image->counted)
+        store->pixel_count += size.width * size.height;
+    image->counted = true;
+    return store->pixel_count <= MOST_SOURCE_PIXELS;
+}
+
+static void fail_past_limit(struct stored_image *image)
+{
+    struct error cause;
+    error_set(&cause, "%s: the images together pass the limit of %" PRId64 " pixels",
+              image->source.path, MOST_SOURCE_PIXELS);
+    release_pixels(image);
+    free(image->failure);
+    keep_failure(image, &cause);
+}
+
+static void decode_bytes(struct image_store *store, struct stored_image *image,
+                         struct encoded_image encoded)
+{
+    struct error cause;
+    struct bitmap size;
+    struct encoded_image header = encoded;
+    header.size_only = true;
+    /* The limit is on work, so it is checked before decoding. */
+    if (!encoded.size_only && image_decode(header, &size, &cause)) {
+        if (!count_pixels(store, image, size))
+            return;
+    }
+    if (image_decode(encoded, &image->bitmap, &cause))
+        return;
+    if (!image->source.data && !image_format_recognise(encoded.data, encoded.size) &&
+        store->map_painter.applies_to(image->source.path)) {
+        image->state = IMAGE_IS_MAP;
+        return;
+    }
+    error_prefix(&cause, "%s", image->source.path);
+    keep_failure(image, &cause);
+}
+
+/* Touches only `image`, so that many can be decoded at once. */
+static void decode(struct image_store *store, struct stored_image *image, bool size_only)
+{
+    struct error cause;
+    struct bytes file = {0};
+    if (image->source.is_url) {
+        error_set(&cause, "%s: " URL_REFUSAL, image->source.path);
+        keep_failure(image, &cause);
+        return;
+    }
+    if (image->source.data)
+        decode_bytes(
+            store, image,
+            (struct encoded_image){image->source.data, image->source.size, size_only, NULL});
+    else if (file_read_whole(image->source.path, &file, &cause))
+        decode_bytes(store, image,
+                     (struct encoded_image){file.items, file.count, size_only, image->source.path});
+    else
+        keep_failure(image, &cause);
+    free(file.items);
+}
+
+struct decoding {
+    struct image_store *store;
+    struct stored_image *image;
+};
+
+static void free_bitmap(void *bitmap)
+{
+    free(((struct bitmap *)bitmap)->pixels);
+    free(bitmap);
+}
+
+static struct cached decode_for_cache(void *context)
+{
+    const struct decoding *decoding = context;
+    decode(decoding->store, decoding->image, false);
+    struct bitmap decoded = decoding->image->bitmap;
+    if (!decoded.pixels)
+        return (struct cached){0};
+    struct bitmap *bitmap = allocate(1, sizeof *bitmap);
+    *bitmap = decoded;
+    return (struct cached){
+        bitmap, (size_t)(decoded.width * decoded.height) * sizeof *decoded.pixels, free_bitmap};
+}
+
+static void decode_requested(void *context, struct job job)
+{
+    struct image_store *store = context;
+    struct stored_image *image = store->requested.items[job.index];
+    image->state = IMAGE_IDLE;
+    image->entry = shared_cache_hold(image->identity ? store->cache : NULL,
+                                     image->identity ? image->identity : "", decode_for_cache,
+                                     &(struct decoding){store, image});
+    if (image->entry) {
+        image->bitmap = *(const struct bitmap *)cache_entry_value(image->entry);
+        count_pixels(store, image, image->bitmap);
+    }
+}
+
+/* Each map of a chain adds its name, which must not crowd out the fault at the end. */
+static void shorten_chain(struct error *cause, const char *path)
+{
+    size_t length = strlen(cause->message), room = sizeof cause->message / 2;
+    const char *last =
+        length > room ? strstr(cause->message + length - room / 2, ": image ") : NULL;
+    if (last) {
+        struct error shorter;
+        error_set(&shorter, "%s: ...%s", path, last);
+        *cause = shorter;
+    }
+}
+
+static void paint_map(struct image_store *store, struct stored_image *image)
+{
+    struct error cause;
+    image->state = IMAGE_BEING_PAINTED;
+    if (++store->map_depth > DEEPEST_NESTING) {
+        error_set(&cause, "%s: maps used as images pass the limit of %d levels", image->source.path,
+                  DEEPEST_NESTING);
+        keep_failure(image, &cause);
+    } else if (store->pixel_count <= MOST_SOURCE_PIXELS &&
+               !store->map_painter.paint(store->map_painter.context, image->source.path,
+                                         &image->bitmap, &cause)) {
+        shorten_chain(&cause, image->source.path);
+        keep_failure(image, &cause);
+    } else if (!count_pixels(store, image, image->bitmap)) {
+        fail_past_limit(image);
+    }
+    store->map_depth--;
+    image->state = IMAGE_IDLE;
+}
+
+static const struct bitmap *finish(struct image_store *store, struct stored_image *image,
+                                   struct error *err)
+{
+    if (image->state == IMAGE_BEING_PAINTED) {
+        error_set(err, "image %s: the map uses itself as an image, in a cycle", image->source.path);
+        return NULL;
+    }
+    if (image->state == IMAGE_IS_MAP)
+        paint_map(store, image);
+    if (image->failure)
+        *err = *image->failure;
+    return image->failure ? NULL : &image->bitmap;
+}
+
+void image_store_request(struct image_store *store, const struct image_reference *reference)
+{
+    struct stored_image *image = find_image(store, reference);
+    if (image->state == IMAGE_IDLE && !image->bitmap.pixels && !image->failure) {
+        image->state = IMAGE_REQUESTED;
+        LIST_APPEND(store->requested, image);
+    }
+}
+
+const struct bitmap *image_store_get(struct image_store *store,
+                                     const struct image_reference *reference, struct error *err)
+{
+    image_store_request(store, reference);
+    if (store->requested.count)
+        pipeline_run(&(struct pipeline){store->requested.count, store->threads, store,
+                                        decode_requested, NULL});
+    /* All fail alike, since which of them were decoded in time depends on the threads. */
+    for (size_t i = 0; store->pixel_count > MOST_SOURCE_PIXELS && i < store->requested.count; i++) {
+        store->requested.items[i]->state = IMAGE_IDLE;
+        fail_past_limit(store->requested.items[i]);
+    }
+    store->requested.count = 0;
+    return finish(store, find_image(store, reference), err);
+}
+
+const struct bitmap *image_store_measure(struct image_store *store,
+                                         const struct image_reference *reference, struct error *err)
+{
+    struct stored_image *image = find_image(store, reference);
+    if (image->state == IMAGE_REQUESTED)
+        return image_store_get(store, reference, err);
+    if (image->state == IMAGE_IDLE && !image->bitmap.width && !image->failure)
+        decode(store, image, true);
+    return finish(store, image, err);
+}
+
+void image_store_pin(const struct bitmap *bitmap)
+{
+    ((struct stored_image *)bitmap)->pinned = true;
+}
+
+void image_store_trim(struct image_store *store)
+{
+    for (size_t i = 0; i < store->all.count; i++)
+        if (!store->all.items[i]->pinned)
+            release_pixels(store->all.items[i]);
+}
+
+/* Translucent black, with a red border and red diagonals. */
+static uint32_t marker_pixel(struct position size, int64_t x, int64_t y)
+{
+    const uint32_t red = rgba(255, 0, 0, 255), shade = rgba(0, 0, 0, 128);
+    if (!x || !y || x == size.x - 1 || y == size.y - 1)
+        return red;
+    double width = (double)size.x, height = (double)size.y;
+    double across = fabs((double)x + 0.5 - width / 2), down = fabs((double)y + 0.5 - height / 2);
+    double distance = fabs(across * height - down * width) / sqrt(width * width + height * height);
+    return pixel_over(pixel_scale(red, (uint32_t)(255 * fmax(0, 1 - distance))), shade);
+}
+
+const struct bitmap *image_store_marker(struct image_store *store, struct position size)
+{
+    struct stored_image **known =
+        (struct stored_image **)dictionary_slot(store->markers, &size, sizeof size);
+    if (!*known) {
+        uint32_t *pixels = allocate((size_t)(size.x * size.y), sizeof *pixels);
+        for (int64_t y = 0; y < size.y; y++)
+            for (int64_t x = 0; x < size.x; x++)
+                pixels[y * size.x + x] = marker_pixel(size, x, y);
+        *known = add_image(store);
+        (*known)->bitmap = (struct bitmap){size.x, size.y, pixels};
+        (*known)->pinned = true;
+    }
+    return &(*known)->bitmap;
+}

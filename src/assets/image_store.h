@@ -1,0 +1,39 @@
+/* image_store.h: the decoded source images of one input. Each file is decoded once, and only if it
+ * is asked for. The store belongs to one thread, and starts others itself. */
+#pragma once
+
+#include "codec/decode.h"
+#include "files/shared_cache.h"
+#include "map/map.h"
+
+struct image_store;
+
+/* Tiled lets a map stand in for an image; drawing one is the work of the layers above this. */
+struct map_painter {
+    bool (*applies_to)(const char *path);
+    bool (*paint)(void *context, const char *path, struct bitmap *bitmap, struct error *err);
+    void *context;
+};
+
+/* Stores with the same `cache` share decoded files. It may be NULL. */
+struct image_store *image_store_new(int threads, struct map_painter map_painter,
+                                    struct shared_cache *cache);
+void image_store_free(struct image_store *store);
+
+/* Says that an image will be wanted, so that it can be decoded alongside others. */
+void image_store_request(struct image_store *store, const struct image_reference *reference);
+/* Valid until the store is trimmed or freed. NULL on failure. */
+const struct bitmap *image_store_get(struct image_store *store,
+                                     const struct image_reference *reference, struct error *err);
+/* The same, but the pixels may be absent. */
+const struct bitmap *image_store_measure(struct image_store *store,
+                                         const struct image_reference *reference,
+                                         struct error *err);
+
+/* Keeps a bitmap of this store through image_store_trim(). */
+void image_store_pin(const struct bitmap *bitmap);
+/* Frees the pixels of all others. They are decoded again if wanted. */
+void image_store_trim(struct image_store *store);
+
+/* Tiled's picture of a missing tile. */
+const struct bitmap *image_store_marker(struct image_store *store, struct position size);

@@ -1,0 +1,116 @@
+#include "assets/text/catalog.h"
+
+#include "assets/text/libraries.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+struct catalog {
+    FcConfig *config;
+    FcFontSet *fonts;
+    bool owns_fonts;
+};
+
+static void release(void *data)
+{
+    struct catalog *catalog = data;
+    if (catalog->owns_fonts)
+        font_api.FcFontSetDestroy(catalog->fonts);
+    if (catalog->config)
+        font_api.FcConfigDestroy(catalog->config);
+}
+
+/* Reads no configuration and writes no cache. */
+static void scan_folder(struct catalog *catalog, const char *folder)
+{
+    catalog->config = font_api.FcConfigCreate();
+    font_api.FcConfigSetCurrent(catalog->config);
+    catalog->fonts = font_api.FcFontSetCreate();
+    catalog->owns_fonts = true;
+    /* Scanning adds subfolders to the set that is being walked. */
+    FcStrSet *folders = font_api.FcStrSetCreate();
+    font_api.FcStrSetAdd(folders, (const FcChar8 *)folder);
+    FcStrList *walk = font_api.FcStrListCreate(folders);
+    for (const FcChar8 *next; (next = font_api.FcStrListNext(walk));)
+        font_api.FcDirScan(catalog->fonts, folders, NULL, NULL, next, FcTrue);
+    font_api.FcStrListDone(walk);
+    font_api.FcStrSetDestroy(folders);
+}
+
+struct catalog *catalog_new(struct arena *arena, const char *folder, struct error *err)
+{
+    if (!load_catalog_library(err))
+        return NULL;
+    struct catalog *catalog = ARENA_NEW(arena, struct catalog);
+    arena_defer(arena, release, catalog);
+    if (folder) {
+        scan_folder(catalog, folder);
+    } else {
+        catalog->config = font_api.FcInitLoadConfigAndFonts();
+        catalog->fonts =
+            catalog->config ? font_api.FcConfigGetFonts(catalog->config, FcSetSystem) : NULL;
+    }
+    return catalog;
+}
+
+/* NULL past the last. */
+static const char *string_of(const FcPattern *font, const char *property, int number)
+{
+    FcChar8 *value;
+    return font_api.FcPatternGetString(font, property, number, &value) == FcResultMatch
+               ? (const char *)value
+               : NULL;
+}
+
+static int integer_of(const FcPattern *font, const char *property, int fallback)
+{
+    font_api.FcPatternGetInteger(font, property, 0, &fallback);
+    return fallback;
+}
+
+static bool answers(const FcPattern *font, struct font_query query)
+{
+    FcBool has_outlines = FcFalse;
+    FcCharSet *characters = NULL;
+    font_api.FcPatternGetBool(font, FC_OUTLINE, 0, &has_outlines);
+    font_api.FcPatternGetCharSet(font, FC_CHARSET, 0, &characters);
+    if (!has_outlines || !string_of(font, FC_FILE, 0) ||
+        (query.character && !font_api.FcCharSetHasChar(characters, query.character)))
+        return false;
+    for (int i = 0; query.family && string_of(font, FC_FAMILY, i); i++)
+        if (!strcasecmp(string_of(font, FC_FAMILY, i), query.family))
+            return true;
+    return !query.family;
+}
+
+static int style_distance(const FcPattern *font, struct font_query query)
+{
+    enum { WRONG_SLANT = 500, WIDTH_STEP = 10, NOT_SANS = 5 };
+    const char *family = string_of(font, FC_FAMILY, 0);
+    bool slanted = integer_of(font, FC_SLANT, FC_SLANT_ROMAN) != FC_SLANT_ROMAN;
+    return abs(integer_of(font, FC_WEIGHT, FC_WEIGHT_MEDIUM) -
+               (query.bold ? FC_WEIGHT_BOLD : FC_WEIGHT_REGULAR)) +
+           abs(integer_of(font, FC_WIDTH, FC_WIDTH_NORMAL) - FC_WIDTH_NORMAL) * WIDTH_STEP +
+           (slanted != query.italic ? WRONG_SLANT : 0) +
+           (family && strstr(family, "Sans") ? 0 : NOT_SANS);
+}
+
+bool catalog_find(const struct catalog *catalog, struct font_query query,
+                  struct installed_font *font)
+{
+    int nearest = INT_MAX;
+    for (int i = 0; catalog->fonts && i < catalog->fonts->nfont; i++) {
+        const FcPattern *candidate = catalog->fonts->fonts[i];
+        if (!answers(candidate, query))
+            continue;
+        int distance = style_distance(candidate, query);
+        const char *path = string_of(candidate, FC_FILE, 0);
+        if (distance < nearest || (distance == nearest && strcmp(path, font->path) < 0)) {
+            nearest = distance;
+            *font = (struct installed_font){path, integer_of(candidate, FC_INDEX, 0)};
+        }
+    }
+    return nearest < INT_MAX;
+}

@@ -1,0 +1,218 @@
+#include "assets/text/fonts.h"
+
+#include "assets/text/builtin.h"
+#include "assets/text/catalog.h"
+#include "base/dictionary.h"
+#include "base/names.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+enum { SUBUNITS = 64, EMS_PER_THICKENING = 24, MOST_CURVE_STEPS = 64 };
+#define FALSE_SLANT 0.2
+
+struct fonts {
+    struct arena *arena;
+    const char *folder;
+    struct path_observer observer;
+    warning_sink warnings;
+    FT_Library library;
+    FT_Face builtin[2][2];
+    struct catalog *catalog; /* NULL until a font is not built in */
+    struct dictionary *installed_faces, *glyphs;
+    const struct text *incomplete_text; /* the last one warned of: once each is enough */
+};
+
+struct fonts *fonts_new(struct arena *arena, const char *folder, struct path_observer observer,
+                        warning_sink warnings)
+{
+    struct fonts *fonts = ARENA_NEW(arena, struct fonts);
+    *fonts = (struct fonts){
+        .arena = arena, .folder = folder, .observer = observer, .warnings = warnings};
+    fonts->installed_faces = dictionary_new(arena);
+    fonts->glyphs = dictionary_new(arena);
+    return fonts;
+}
+
+static void release_library(void *library)
+{
+    font_api.FT_Done_FreeType(library);
+}
+
+static bool start_freetype(struct fonts *fonts, struct error *err)
+{
+    if (fonts->library)
+        return true;
+    if (!load_shaping_libraries(err))
+        return FAIL_IN(err, "to draw text");
+    if (font_api.FT_Init_FreeType(&fonts->library))
+        memory_exhausted();
+    arena_defer(fonts->arena, release_library, fonts->library);
+    return true;
+}
+
+static FT_Face builtin_face(struct fonts *fonts, bool bold, bool oblique)
+{
+    FT_Face *face = &fonts->builtin[bold][oblique];
+    struct font_file file = builtin_font(bold, oblique);
+    if (!*face &&
+        (font_api.FT_New_Memory_Face(fonts->library, file.start, file.end - file.start, 0, face) ||
+         font_api.FT_Set_Pixel_Sizes(*face, 0, (*face)->units_per_EM)))
+        memory_exhausted();
+    return *face;
+}
+
+static void tell_observer(const struct fonts *fonts, const char *path)
+{
+    if (path && fonts->observer.note)
+        fonts->observer.note(fonts->observer.context, path);
+}
+
+/* Leaves `face` NULL if nothing answers the query. */
+static bool find_installed_face(struct fonts *fonts, struct font_query query, FT_Face *face,
+                                struct error *err)
+{
+    *face = NULL;
+    if (!fonts->catalog) {
+        tell_observer(fonts, fonts->folder);
+        fonts->catalog = catalog_new(fonts->arena, fonts->folder, err);
+    }
+    if (!fonts->catalog)
+        return FAIL_IN(err, "to look for a font");
+    struct installed_font font;
+    if (!catalog_find(fonts->catalog, query, &font))
+        return true;
+    const char *key = arena_format(fonts->arena, "%d:%s", font.index, font.path);
+    FT_Face *known = (FT_Face *)dictionary_slot(fonts->installed_faces, key, strlen(key));
+    if (!*known)
+        tell_observer(fonts, font.path);
+    if (!*known && (font_api.FT_New_Face(fonts->library, font.path, font.index, known) ||
+                    font_api.FT_Set_Pixel_Sizes(*known, 0, (*known)->units_per_EM)))
+        return FAIL(err, "font %s cannot be read", font.path);
+    *face = *known;
+    return true;
+}
+
+FT_Face fonts_main_face(struct fonts *fonts, const struct text_request *request, struct error *err)
+{
+    static const char *const builtin_names[] = {"",     "sans-serif",  "sans serif",
+                                                "sans", "dejavu sans", NULL};
+    const struct text *text = request->text;
+    if (!start_freetype(fonts, err))
+        return NULL;
+    FT_Face face = NULL;
+    if (name_find(builtin_names, name_fold_case(fonts->arena, text->family)) < 0) {
+        if (!find_installed_face(
+                fonts, (struct font_query){text->family, 0, text->bold, text->italic}, &face, err))
+            return NULL;
+        if (!face)
+            warn(fonts->warnings, "%s: font '%s' is not installed; using DejaVu Sans",
+                 request->source, text->family);
+    }
+    return face ? face : builtin_face(fonts, text->bold, text->italic);
+}
+
+FT_Face fonts_fallback_face(struct fonts *fonts, const struct text_request *request,
+                            FT_Face main_face, uint32_t character, struct error *err)
+{
+    /* The built-in styles differ in coverage: only the upright ones have Arabic. */
+    const struct text *text = request->text;
+    const bool styles[][2] = {{text->bold, text->italic}, {text->bold, false}, {false, false}};
+    for (size_t i = 0; i < COUNT_OF(styles); i++) {
+        FT_Face face = builtin_face(fonts, styles[i][0], styles[i][1]);
+        if (font_api.FT_Get_Char_Index(face, character))
+            return face;
+    }
+    FT_Face face;
+    if (!find_installed_face(fonts, (struct font_query){NULL, character, text->bold, text->italic},
+                             &face, err))
+        return NULL;
+    if (!face && fonts->incomplete_text != text) {
+        fonts->incomplete_text = text;
+        warn(fonts->warnings, "%s: no font has the character U+%04" PRIX32, request->source,
+             character);
+    }
+    return face ? face : main_face;
+}
+
+struct tracer {
+    struct pen pen;
+    double slant;
+    int curve_steps;
+};
+
+static struct point to_point(const struct tracer *tracer, const FT_Vector *vector)
+{
+    double x = (double)vector->x / SUBUNITS, y = (double)vector->y / SUBUNITS;
+    return (struct point){x + tracer->slant * y, -y};
+}
+
+/* A Bezier curve from the pen's position, by repeated interpolation. */
+static int trace_curve(struct tracer *tracer, const FT_Vector *const *controls, int degree)
+{
+    struct point start = tracer->pen.position;
+    int steps = degree > 1 ? tracer->curve_steps : 1;
+    for (int step = 1; step <= steps; step++) {
+        struct point p[4] = {start};
+        for (int i = 0; i < degree; i++)
+            p[i + 1] = to_point(tracer, controls[i]);
+        double t = (double)step / steps;
+        for (int count = degree; count; count--)
+            for (int i = 0; i < count; i++)
+                p[i] = (struct point){(1 - t) * p[i].x + t * p[i + 1].x,
+                                      (1 - t) * p[i].y + t * p[i + 1].y};
+        pen_line(&tracer->pen, p[0]);
+    }
+    return 0;
+}
+
+static int on_move(const FT_Vector *to, void *tracer)
+{
+    pen_move(&((struct tracer *)tracer)->pen, to_point(tracer, to));
+    return 0;
+}
+
+static int on_line(const FT_Vector *to, void *tracer)
+{
+    return trace_curve(tracer, &to, 1);
+}
+
+static int on_conic(const FT_Vector *control, const FT_Vector *to, void *tracer)
+{
+    return trace_curve(tracer, (const FT_Vector *[]){control, to}, 2);
+}
+
+static int on_cubic(const FT_Vector *first, const FT_Vector *second, const FT_Vector *to,
+                    void *tracer)
+{
+    return trace_curve(tracer, (const FT_Vector *[]){first, second, to}, 3);
+}
+
+const struct outline *fonts_glyph(struct fonts *fonts, const struct text_request *request,
+                                  FT_Face face, unsigned glyph)
+{
+    static const FT_Outline_Funcs callbacks = {on_move, on_line, on_conic, on_cubic, 0, 0};
+    const struct text *text = request->text;
+    bool thicken = text->bold && !(face->style_flags & FT_STYLE_FLAG_BOLD);
+    bool slant = text->italic && !(face->style_flags & FT_STYLE_FLAG_ITALIC);
+    int steps =
+        (int)clamp64(ceil64(sqrt((double)text->pixel_size * request->zoom)), 4, MOST_CURVE_STEPS);
+    uintptr_t key[] = {(uintptr_t)face, glyph, thicken, slant, (uintptr_t)steps};
+    const struct outline **known =
+        (const struct outline **)dictionary_slot(fonts->glyphs, key, sizeof key);
+    if (*known)
+        return *known;
+    struct tracer tracer = {.slant = slant ? FALSE_SLANT : 0, .curve_steps = steps};
+    if (font_api.FT_Load_Glyph(face, glyph, UNHINTED) ||
+        face->glyph->format != FT_GLYPH_FORMAT_OUTLINE) {
+        warn(fonts->warnings, "%s: glyph %u of font '%s' is damaged", request->source, glyph,
+             face->family_name ? face->family_name : "");
+    } else {
+        if (thicken)
+            font_api.FT_Outline_Embolden(&face->glyph->outline,
+                                         face->units_per_EM * SUBUNITS / EMS_PER_THICKENING);
+        font_api.FT_Outline_Decompose(&face->glyph->outline, &callbacks, &tracer);
+    }
+    return *known = pen_finish(&tracer.pen, fonts->arena);
+}

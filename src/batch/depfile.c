@@ -1,0 +1,276 @@
+#include "batch/depfile.h"
+
+#include "base/dictionary.h"
+#include "batch/make_rules.h"
+#include "files/confinement.h"
+#include "files/output_file.h"
+#include "files/path.h"
+#include "review/pixels/row_source.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Of tilesets that the members of a world share. */
+enum { IDLE_CACHE_BYTES = 16 * 1024 * 1024 };
+
+struct observed_shot {
+    struct depfile *depfile;
+    const char *member;         /* the one map of a world that it shows, or NULL */
+    const char *pattern_folder; /* where its world looks for maps, or NULL */
+    make_names fonts; /* the files that drawing read, and their folder if it was searched */
+};
+
+struct depfile {
+    const struct plan *plan;
+    const char *path;
+    pthread_mutex_t lock; /* guards the arena while shots are drawn */
+    struct arena arena;
+    struct observed_shot *shots;
+
+    struct shared_cache *tilesets;
+    struct dictionary *written_folders; /* by identity */
+    struct dictionary *located;         /* a source's file, or `missing`, by its name */
+    LIST(struct make_rule) rules;
+};
+
+static const char missing[] = "";
+
+static bool is_image(const void *plan, const char *name)
+{
+    return path_names_image(name) || plan_claims(plan, name);
+}
+
+static enum authorship judge_depfile(const void *plan, const char *path)
+{
+    return make_rules_are_ours(path, is_image, plan) ? AUTHORSHIP_OURS : AUTHORSHIP_FOREIGN;
+}
+
+static bool check_path(const struct plan *plan, const char *path, struct error *err)
+{
+    if (output_file_is_stream(plan->target))
+        return FAIL(err, "--depfile needs -o to name a file, which its rules can be for");
+    if (plan_claims(plan, path))
+        return FAIL(err, "%s: the depfile and an image would be the same file", path);
+    return guard_allows_kind(plan->guard, path, (struct output_kind){judge_depfile, plan}, err);
+}
+
+struct depfile *depfile_new(const struct plan *plan, const char *path, struct error *err)
+{
+    if (!check_path(plan, path, err))
+        return NULL;
+    struct depfile *depfile = allocate(1, sizeof *depfile);
+    *depfile = (struct depfile){.plan = plan, .path = path, .lock = PTHREAD_MUTEX_INITIALIZER};
+    depfile->shots = arena_allocate(&depfile->arena, plan->shots.count, sizeof *depfile->shots);
+    depfile->tilesets = shared_cache_new(IDLE_CACHE_BYTES);
+    depfile->written_folders = dictionary_new(&depfile->arena);
+    depfile->located = dictionary_new(&depfile->arena);
+    return depfile;
+}
+
+void depfile_free(struct depfile *depfile)
+{
+    if (!depfile)
+        return;
+    shared_cache_free(depfile->tilesets);
+    arena_free(&depfile->arena);
+    free(depfile);
+}
+
+static void note_font(void *context, const char *path)
+{
+    struct observed_shot *shot = context;
+    struct depfile *depfile = shot->depfile;
+    pthread_mutex_lock(&depfile->lock);
+    ARENA_APPEND(&depfile->arena, shot->fonts, arena_string(&depfile->arena, path));
+    pthread_mutex_unlock(&depfile->lock);
+}
+
+void depfile_observe(struct depfile *depfile, const struct shot *shot, struct session *session)
+{
+    struct observed_shot *observed = &depfile->shots[shot->number];
+    const char *shown = session->world->path, *folder = loader_pattern_folder(session->loader);
+    bool is_member = shot->member >= 0 && strcmp(shown, shot->input) != 0 &&
+                     loader_knows(session->loader, shown);
+    pthread_mutex_lock(&depfile->lock);
+    observed->depfile = depfile;
+    observed->member = is_member ? arena_string(&depfile->arena, shown) : NULL;
+    observed->pattern_folder = folder ? arena_string(&depfile->arena, folder) : NULL;
+    pthread_mutex_unlock(&depfile->lock);
+    session->options.font_observer = (struct path_observer){note_font, observed};
+}
+
+static void note_written(struct depfile *depfile, const char *path)
+{
+    struct arena scratch = {0};
+    struct file_identity folder;
+    if (path_identify(path_folder(&scratch, output_file_destination(&scratch, path)), &folder))
+        *dictionary_slot(depfile->written_folders, &folder, sizeof folder) = depfile;
+    arena_free(&scratch);
+}
+
+/* A folder's time tells that a file has arrived, to make and Ninja alike, even if the file itself
+ * is old. But in a folder that this run writes to, the time would never let an image be up to date,
+ * so there it counts only once one of the globs finds a new file. */
+static void await_files(struct depfile *depfile, struct make_rule *rule, const char *folder,
+                        const char *start, const char *const *globs)
+{
+    struct arena *arena = &depfile->arena;
+    struct file_identity identity;
+    if (!path_identify(folder, &identity))
+        return;
+    const char *name = path_join(arena, folder, ".");
+    if (dictionary_find(depfile->written_folders, &identity, sizeof identity))
+        ARENA_APPEND(arena, rule->conditions, (struct make_condition){name, start, globs});
+    else
+        ARENA_APPEND(arena, rule->prerequisites, name);
+}
+
+/* The last folder on the way to `path` that exists. */
+static const char *nearest_folder(struct arena *arena, const char *path)
+{
+    char *folder = arena_string(arena, path);
+    for (char *slash; (slash = strrchr(folder, '/')); *slash = 0) {
+        slash[1] = 0;
+        if (path_is_folder(folder))
+            return folder;
+    }
+    return ".";
+}
+
+static void await_missing_file(struct depfile *depfile, struct make_rule *rule, const char *source)
+{
+    static const char *const itself[] = {"", NULL};
+    struct arena *arena = &depfile->arena;
+    char *slashed = arena_string(arena, source);
+    for (char *backslash = slashed; (backslash = strchr(backslash, '\\'));)
+        *backslash = '/';
+    const char *path = output_file_destination(arena, slashed);
+    struct error ignored;
+    if (!confinement_allows(path, &ignored) || !access(path, F_OK))
+        return;
+    await_files(depfile, rule, nearest_folder(arena, path), path, itself);
+}
+
+/* NULL if there is no file that could be read. */
+static const char *locate(struct depfile *depfile, const char *source)
+{
+    const char **known = (const char **)dictionary_slot(depfile->located, source, strlen(source));
+    if (!*known) {
+        const char *found = file_locate_readable(&depfile->arena, source);
+        *known = found ? arena_string(&depfile->arena, found) : missing;
+    }
+    return *known == missing ? NULL : *known;
+}
+
+static void add_if_present(struct depfile *depfile, struct make_rule *rule, const char *source)
+{
+    const char *found = locate(depfile, source);
+    if (found)
+        ARENA_APPEND(&depfile->arena, rule->prerequisites, found);
+}
+
+/* A rule for the shots from `first` up to `end`. */
+static struct make_rule start_rule(struct depfile *depfile, size_t first, size_t end)
+{
+    struct make_rule rule = {0};
+    for (size_t i = first; i < end; i++)
+        if (depfile->plan->shots.items[i].path)
+            ARENA_APPEND(&depfile->arena, rule.targets, depfile->plan->shots.items[i].path);
+    return rule;
+}
+
+static void add_fonts(struct depfile *depfile, struct make_rule *rule, size_t first, size_t end)
+{
+    static const char *const font_globs[] = {"*.[oOtT][tT][cCfF]", "*.woff*", "*.pfb", NULL};
+    const char *folder = depfile->plan->options->scene.font_folder;
+    bool searched_folder = false;
+    for (size_t i = first; i < end; i++) {
+        const make_names *paths = &depfile->shots[i].fonts;
+        for (size_t j = 0; j < paths->count; j++) {
+            if (folder && !strcmp(paths->items[j], folder))
+                searched_folder = true;
+            else
+                ARENA_APPEND(&depfile->arena, rule->prerequisites, paths->items[j]);
+        }
+    }
+    if (searched_folder)
+        await_files(depfile, rule, folder, path_join(&depfile->arena, folder, ""), font_globs);
+}
+
+/* The world's loader does not know which member named what, so each is read again by itself. */
+static void add_member_rule(struct depfile *depfile, size_t first, size_t end)
+{
+    struct make_rule rule = start_rule(depfile, first, end);
+    struct loader *loader =
+        loader_new(&(struct load_options){.skips_cells = true}, depfile->tilesets);
+    struct error ignored;
+    loader_read_input(loader, depfile->shots[first].member, &ignored);
+    size_t count;
+    const char *const *sources = loader_known_files(loader, &count);
+    for (size_t i = 0; i < count; i++)
+        add_if_present(depfile, &rule, sources[i]);
+    loader_free(loader);
+    add_fonts(depfile, &rule, first, end);
+    ARENA_APPEND(&depfile->arena, depfile->rules, rule);
+}
+
+static void add_member_rules(struct depfile *depfile, size_t first, size_t end)
+{
+    const struct shot *shots = depfile->plan->shots.items;
+    for (size_t next = first; first < end; first = next) {
+        while (next < end && shots[next].member == shots[first].member)
+            next++;
+        if (depfile->shots[first].member)
+            add_member_rule(depfile, first, next);
+    }
+}
+
+/* One rule has what all the input's images share. */
+static void add_input_rules(struct depfile *depfile, const struct planned_input *input)
+{
+    static const char *const map_globs[] = {"*.[tT][mM][xXjJ]", "*.json", "*.xml", "*.js", NULL};
+    size_t first = input->first_shot, end = first + input->shot_count;
+    bool by_member = false;
+    const char *pattern_folder = NULL;
+    for (size_t i = first; i < end; i++) {
+        by_member = by_member || depfile->shots[i].member;
+        pattern_folder = pattern_folder ? pattern_folder : depfile->shots[i].pattern_folder;
+    }
+    struct make_rule rule = start_rule(depfile, first, end);
+    if (by_member) {
+        const string_list *named = &depfile->plan->options->named_files;
+        add_if_present(depfile, &rule, input->path);
+        for (size_t i = 0; i < named->count; i++)
+            add_if_present(depfile, &rule, named->items[i]);
+    } else {
+        for (size_t i = 0; i < input->sources.count; i++)
+            add_if_present(depfile, &rule, input->sources.items[i]);
+        add_fonts(depfile, &rule, first, end);
+    }
+    for (size_t i = 0; i < input->sources.count; i++)
+        if (!locate(depfile, input->sources.items[i]))
+            await_missing_file(depfile, &rule, input->sources.items[i]);
+    if (pattern_folder)
+        await_files(depfile, &rule, pattern_folder, path_join(&depfile->arena, pattern_folder, ""),
+                    map_globs);
+    ARENA_APPEND(&depfile->arena, depfile->rules, rule);
+    add_member_rules(depfile, first, end);
+}
+
+bool depfile_write(struct depfile *depfile, struct error *err)
+{
+    const struct plan *plan = depfile->plan;
+    note_written(depfile, depfile->path);
+    for (size_t i = 0; i < plan->shots.count; i++)
+        if (plan->shots.items[i].path)
+            note_written(depfile, plan->shots.items[i].path);
+    for (size_t i = 0; i < plan->input_count; i++)
+        if (plan->inputs[i].shot_count)
+            add_input_rules(depfile, &plan->inputs[i]);
+    struct bytes text = make_rules_print(depfile->rules.items, depfile->rules.count);
+    bool written = output_file_save(depfile->path, text.items, text.count, err);
+    free(text.items);
+    return written;
+}

@@ -1,0 +1,138 @@
+#include "batch/inputs.h"
+
+#include "base/dictionary.h"
+#include "base/names.h"
+#include "files/confinement.h"
+#include "files/path.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { READ_SIZE = 64 * 1024 };
+
+struct gatherer {
+    struct arena *arena;
+    struct input_files *inputs;
+    struct arena scratch;
+    struct dictionary *listed;
+};
+
+static void add_input(struct gatherer *gatherer, struct input_file input)
+{
+    struct arena scratch = {0};
+    const char *place = path_identity_key(&scratch, path_folder(&scratch, input.path));
+    const char *key = arena_format(&scratch, "%s/%s//%s", place ? place : input.path,
+                                   path_name(input.path), input.folder);
+    void **listed = dictionary_slot(gatherer->listed, key, strlen(key));
+    arena_free(&scratch);
+    if (*listed)
+        return;
+    *listed = gatherer;
+    input.path = arena_string(gatherer->arena, input.path);
+    ARENA_APPEND(gatherer->arena, gatherer->inputs->list, input);
+}
+
+static void add_failure(struct gatherer *gatherer, const char *path, const struct error *cause)
+{
+    add_input(gatherer,
+              (struct input_file){path, "", arena_string(gatherer->arena, cause->message), false});
+}
+
+/* Like find, it follows no link to a folder. It leaves out hidden files, such as editors' copies,
+ * and hidden folders, such as .git. */
+static void search_folder(struct gatherer *gatherer, const char *path, const char *below)
+{
+    static const char *const own[] = {"tmx", "tmj", NULL};
+    static const char *const common[] = {"json", "xml", "js", NULL};
+    struct error cause;
+    if (!confinement_allows(path, &cause) ||
+        (access(path, R_OK | X_OK) && !FAIL(&cause, "%s: %s", path, strerror(errno)))) {
+        add_failure(gatherer, path, &cause);
+        return;
+    }
+    struct arena scratch = {0};
+    for (const char **name = path_list_folder(&scratch, path); *name; name++) {
+        const char *member = path_join(&scratch, path, *name);
+        const char *extension = name_fold_case(&scratch, path_extension(*name));
+        bool is_common = name_find(common, extension) >= 0;
+        struct stat status;
+        if (**name == '.')
+            continue;
+        if (!lstat(member, &status) && S_ISDIR(status.st_mode))
+            search_folder(gatherer, member, path_join(gatherer->arena, below, *name));
+        else if (!strcmp(extension, "world"))
+            ARENA_APPEND(gatherer->arena, gatherer->inputs->worlds,
+                         (struct input_file){.path = arena_string(gatherer->arena, member),
+                                             .folder = below});
+        else if ((is_common || name_find(own, extension) >= 0) &&
+                 (stat(member, &status) || S_ISREG(status.st_mode)))
+            add_input(gatherer, (struct input_file){member, below, NULL, is_common});
+    }
+    arena_free(&scratch);
+}
+
+static void add_named(struct gatherer *gatherer, const char *path)
+{
+    if (strcmp(path, "-") != 0 && path_is_folder(path)) {
+        ARENA_APPEND(gatherer->arena, gatherer->inputs->searched_folders,
+                     arena_string(gatherer->arena, path));
+        search_folder(gatherer, path, "");
+    } else {
+        add_input(gatherer, (struct input_file){path, "", NULL, false});
+    }
+}
+
+static bool read_list(const char *path, struct bytes *text, struct error *err)
+{
+    int descriptor = strcmp(path, "-") ? open(path, O_RDONLY | O_CLOEXEC) : dup(STDIN_FILENO);
+    if (descriptor < 0)
+        return FAIL(err, "%s: %s", path, strerror(errno));
+    bool ended = false, sound = true;
+    while (sound && !ended)
+        sound = file_read_more(descriptor, READ_SIZE, text, &ended, err);
+    close(descriptor);
+    return sound || FAIL_IN(err, "%s", path);
+}
+
+static bool add_listed(struct gatherer *gatherer, const struct options *options, struct error *err)
+{
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    struct bytes text = {0};
+    bool sound = read_list(options->input_list, &text, err);
+    if (sound && !options->list_has_nuls && memchr(text.items, 0, text.count))
+        sound = FAIL(err, "%s: the list has NUL bytes; give -0 if they separate its names",
+                     options->input_list);
+    bytes_append(&text, "", 1);
+    char *name = (char *)text.items, *end = name + text.count;
+    if (!strncmp(name, byte_order_mark, strlen(byte_order_mark)))
+        name += strlen(byte_order_mark);
+    for (size_t length; sound && name < end; name += length + 1) {
+        length = strcspn(name, options->list_has_nuls ? "" : "\r\n");
+        name[length] = 0;
+        if (length)
+            add_named(gatherer, strcmp(name, "-") ? name : "./-");
+    }
+    free(text.items);
+    return sound;
+}
+
+bool inputs_gather(struct arena *arena, const struct options *options, const char *const *operands,
+                   size_t operand_count, struct input_files *inputs, struct error *err)
+{
+    struct gatherer gatherer = {.arena = arena, .inputs = inputs};
+    gatherer.listed = dictionary_new(&gatherer.scratch);
+    bool list_is_piped = options->input_list && !strcmp(options->input_list, "-"), sound = true;
+    for (size_t i = 0; sound && i < operand_count; i++) {
+        if (list_is_piped && !strcmp(operands[i], "-"))
+            sound = FAIL(err, "standard input cannot be both a map and the list of --files-from");
+        else
+            add_named(&gatherer, operands[i]);
+    }
+    sound = sound && (!options->input_list || add_listed(&gatherer, options, err));
+    arena_free(&gatherer.scratch);
+    return sound;
+}

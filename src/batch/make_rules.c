@@ -1,0 +1,266 @@
+#include "batch/make_rules.h"
+
+#include "base/dictionary.h"
+
+#include <ctype.h>
+#include <glob.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define CONTINUATION " \\\n  "
+#define CONDITION_START "$(if $(filter-out "
+
+/* Make has no quoting for these, so they become its wildcard, which finds the same file. */
+static bool needs_wildcard(const char *path, const char *c)
+{
+    return (unsigned char)*c < ' ' || strchr("\x7f;=|\\*?[", *c) || (*c == '~' && c == path) ||
+           (!c[1] && strchr("& ", *c));
+}
+
+static void append_name(struct bytes *out, const char *path, bool is_target)
+{
+    for (const char *c = path; *c; c++) {
+        if (needs_wildcard(path, c)) {
+            bytes_append(out, "?", 1);
+            continue;
+        }
+        if (strchr(" #:$", *c) || (*c == '%' && is_target))
+            bytes_append(out, *c == '$' ? "$" : "\\", 1);
+        bytes_append(out, c, 1);
+    }
+}
+
+static void append_text(struct bytes *out, const char *text)
+{
+    bytes_append(out, text, strlen(text));
+}
+
+/* A rule for .IGNORE, .SILENT or the like would change how make works. */
+static bool is_special_target(const char *path)
+{
+    while (!strncmp(path, "./", 2))
+        path += 2;
+    return path[0] == '.' && isupper((unsigned char)path[1]);
+}
+
+/* Make takes "a(b)" for a member of an archive, however it is written. */
+static bool make_can_name(const char *path)
+{
+    return path[strlen(path) - 1] != ')';
+}
+
+static void append_prerequisite(struct bytes *out, const char *path)
+{
+    /* A bare word could be taken for a directive, such as "export". */
+    if (!strpbrk(path, "./"))
+        append_text(out, "./");
+    append_name(out, path, false);
+}
+
+/* Whether the character means nothing to make, even among the arguments of a function. */
+static bool is_plain_character(char c)
+{
+    return (unsigned char)c >= 0x80 || isalnum((unsigned char)c) || strchr("./_-+@", c);
+}
+
+static bool is_plain(const char *name)
+{
+    for (; *name; name++)
+        if (!is_plain_character(*name))
+            return false;
+    return true;
+}
+
+/* NULL if a name that it needs is not plain. */
+static const char *format_condition(struct arena *arena, const struct make_condition *condition)
+{
+    char *start = arena_string(arena, condition->start);
+    for (char *c = start; *c; c++)
+        if (!is_plain_character(*c))
+            *c = '?';
+    struct bytes present = {0}, globs = {0};
+    bool all_plain = is_plain(condition->folder);
+    for (const char *const *end = condition->globs; *end; end++) {
+        const char *pattern = arena_format(arena, "%s%s", start, *end);
+        append_text(&globs, arena_format(arena, " %s", pattern));
+        glob_t found = {0};
+        if (glob(pattern, 0, NULL, &found) == GLOB_NOSPACE)
+            memory_exhausted();
+        for (size_t i = 0; i < found.gl_pathc; i++) {
+            all_plain = all_plain && is_plain(found.gl_pathv[i]);
+            append_text(&present, found.gl_pathv[i]);
+            append_text(&present, " ");
+        }
+        globfree(&found);
+    }
+    bytes_append(&present, "", 1);
+    bytes_append(&globs, "", 1);
+    const char *text = arena_format(arena, CONDITION_START "%s,$(wildcard%s)),%s)",
+                                    (char *)present.items, (char *)globs.items, condition->folder);
+    free(present.items);
+    free(globs.items);
+    return all_plain ? text : NULL;
+}
+
+struct printer {
+    struct bytes out;
+    struct arena arena;
+    struct dictionary *last_rules; /* in which each prerequisite was printed */
+    make_names prerequisites;      /* of all rules, each once */
+    const char *separator;         /* before the next prerequisite */
+};
+
+static void print_separator(struct printer *printer)
+{
+    append_text(&printer->out, printer->separator);
+    printer->separator = CONTINUATION;
+}
+
+static void print_prerequisite(struct printer *printer, const struct make_rule *rule,
+                               const char *path)
+{
+    const void **last = (const void **)dictionary_slot(printer->last_rules, path, strlen(path));
+    if (*last == rule || !make_can_name(path))
+        return;
+    if (!*last)
+        ARENA_APPEND(&printer->arena, printer->prerequisites, path);
+    *last = rule;
+    print_separator(printer);
+    append_prerequisite(&printer->out, path);
+}
+
+/* False if make can have a rule for none of them. */
+static bool print_targets(struct bytes *out, const char *const *targets, size_t count)
+{
+    size_t start = out->count;
+    for (size_t i = 0; i < count; i++) {
+        if (is_special_target(targets[i]) || !make_can_name(targets[i]))
+            continue;
+        append_text(out, out->count > start ? CONTINUATION : "");
+        append_name(out, targets[i], true);
+    }
+    if (out->count == start)
+        return false;
+    append_text(out, ":");
+    return true;
+}
+
+static void print_rule(struct printer *printer, const struct make_rule *rule)
+{
+    if (!print_targets(&printer->out, rule->targets.items, rule->targets.count))
+        return;
+    printer->separator = " ";
+    for (size_t i = 0; i < rule->prerequisites.count; i++)
+        print_prerequisite(printer, rule, rule->prerequisites.items[i]);
+    for (size_t i = 0; i < rule->conditions.count; i++) {
+        struct arena scratch = {0};
+        const char *text = format_condition(&scratch, &rule->conditions.items[i]);
+        if (text) {
+            print_separator(printer);
+            append_text(&printer->out, text);
+        } else {
+            print_prerequisite(printer, rule, rule->conditions.items[i].folder);
+        }
+        arena_free(&scratch);
+    }
+    append_text(&printer->out, "\n");
+}
+
+struct bytes make_rules_print(const struct make_rule *rules, size_t count)
+{
+    struct printer printer = {0};
+    printer.last_rules = dictionary_new(&printer.arena);
+    for (size_t i = 0; i < count; i++)
+        print_rule(&printer, &rules[i]);
+    for (size_t i = 0; i < printer.prerequisites.count; i++)
+        if (print_targets(&printer.out, &printer.prerequisites.items[i], 1))
+            append_text(&printer.out, "\n");
+    arena_free(&printer.arena);
+    return printer.out;
+}
+
+struct recognizer {
+    struct arena arena;
+    bool (*is_image)(const void *context, const char *name);
+    const void *context;
+    bool is_past_colon;               /* in the rule that is being read */
+    struct dictionary *prerequisites; /* each has a flag: whether its empty rule has come */
+    size_t awaited_count;             /* of empty rules */
+};
+
+/* Moves `text` past a name, and returns that unquoted and less any "./" before it. */
+static const char *read_name(struct arena *arena, const char **text)
+{
+    char *name = arena_allocate(arena, strlen(*text) + 1, 1), *end = name;
+    const char *c = *text;
+    while (*c && !strchr(" :#=;|\t\n", *c)) {
+        if ((*c == '\\' || *c == '$') && c[1])
+            c++;
+        *end++ = *c++;
+    }
+    *text = c;
+    return strncmp(name, "./", 2) ? name : name + 2;
+}
+
+static bool take_target(struct recognizer *recognizer, const char *name, bool rule_is_empty)
+{
+    bool *has_rule = dictionary_find(recognizer->prerequisites, name, strlen(name));
+    if (!has_rule || !rule_is_empty)
+        return recognizer->is_image(recognizer->context, name);
+    recognizer->awaited_count -= !*has_rule;
+    *has_rule = true;
+    return true;
+}
+
+static void take_prerequisite(struct recognizer *recognizer, const char *name)
+{
+    void **has_rule = dictionary_slot(recognizer->prerequisites, name, strlen(name));
+    if (*has_rule || is_special_target(name))
+        return;
+    *has_rule = ARENA_NEW(&recognizer->arena, bool);
+    recognizer->awaited_count++;
+}
+
+/* A line has a target, a prerequisite, or one of each. */
+static bool take_line(struct recognizer *recognizer, struct arena *scratch, const char *line)
+{
+    if (!recognizer->is_past_colon) {
+        const char *target = read_name(scratch, &line);
+        bool rule_is_empty = !strcmp(line, ":\n");
+        if (!take_target(recognizer, target, rule_is_empty))
+            return false;
+        if (strncmp(line, ": ", 2) != 0)
+            return rule_is_empty || !strcmp(line, " \\\n");
+        line += 2;
+    }
+    if (!strncmp(line, CONDITION_START, strlen(CONDITION_START)))
+        line = strrchr(line, ')') ? strrchr(line, ')') + 1 : line;
+    else
+        take_prerequisite(recognizer, read_name(scratch, &line));
+    recognizer->is_past_colon = !strcmp(line, " \\\n");
+    return recognizer->is_past_colon || !strcmp(line, "\n");
+}
+
+bool make_rules_are_ours(const char *path, bool (*is_image)(const void *context, const char *name),
+                         const void *context)
+{
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return false;
+    struct recognizer recognizer = {.is_image = is_image, .context = context};
+    recognizer.prerequisites = dictionary_new(&recognizer.arena);
+    char *line = NULL;
+    size_t capacity = 0;
+    bool is_ours = true;
+    while (is_ours && getline(&line, &capacity, file) > 0) {
+        struct arena scratch = {0};
+        is_ours = take_line(&recognizer, &scratch, line + strspn(line, " "));
+        arena_free(&scratch);
+    }
+    is_ours = is_ours && feof(file) && !recognizer.awaited_count;
+    free(line);
+    fclose(file);
+    arena_free(&recognizer.arena);
+    return is_ours;
+}

@@ -1,0 +1,231 @@
+#include "batch/scan.h"
+
+#include "base/dictionary.h"
+#include "base/pipeline.h"
+#include "cli/messages.h"
+#include "files/output_file.h"
+#include "files/path.h"
+#include "load/tree/syntax.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+struct scanner {
+    struct plan *plan;
+    const struct input_files *inputs;
+    const struct path_template *template;
+    struct selector_audit *audit;
+    struct dictionary *source_names; /* so that maps share the names of their common files */
+    scanned_list scanned;
+    struct scan {
+        struct session *session;
+        bool is_kept;
+        struct error failure; /* if the session has no world */
+    } slots[MOST_SLOTS];
+};
+
+static void load_input(void *context, struct job job)
+{
+    struct scanner *scanner = context;
+    struct input_file file = scanner->inputs->list.items[job.index];
+    struct scan *scan = &scanner->slots[job.slot];
+    if (file.failure)
+        return;
+    struct options options = *scanner->plan->options;
+    scan->is_kept = scanner->inputs->list.count == 1 || output_file_is_stream(file.path);
+    if (!scan->is_kept) {
+        /* Broken cells can take a map out of a world, and so change which is which. */
+        options.load.skips_cells = !scanner->template->uses[PLACEHOLDER_MAP] &&
+                                   !scanner->template->uses[PLACEHOLDER_LAYER];
+        options.load.warnings = NULL;
+    }
+    scan->session = options_new_session(&options, scanner->plan->cache);
+    session_load(scan->session, file.path, &scan->failure);
+}
+
+/* Makes the names of one input's maps, or of one picture's layers, differ. */
+struct namer {
+    struct arena *arena;
+    struct dictionary *last_suffixes;
+};
+
+static const char *unique_name(struct namer namer, const char *wanted)
+{
+    const char *plain = name_for_path(namer.arena, wanted), *name = plain;
+    unsigned **last = (unsigned **)dictionary_slot(namer.last_suffixes, plain, strlen(plain));
+    for (unsigned **taken = last;; name = arena_format(namer.arena, "%s-%u", plain, ++**last),
+                  taken = (unsigned **)dictionary_slot(namer.last_suffixes, name, strlen(name))) {
+        if (!*taken) {
+            *taken = arena_copy(namer.arena, &(unsigned){1}, 1, sizeof(unsigned));
+            return name;
+        }
+    }
+}
+
+const struct layer *world_layer_at(const struct world *world, int64_t number)
+{
+    for (size_t i = 0; i < world->map_count; i++)
+        for (const struct layer *layer = world->maps[i].map->layers; layer; layer = layer->next)
+            if (!number--)
+                return layer;
+    return NULL;
+}
+
+/* Whether a layer would be drawn but for the options that select among layers. */
+static bool is_drawable(const struct layer *layer, const struct selection *selection)
+{
+    return layer->kind != GROUP_LAYER && layer->opacity > 0 &&
+           (layer->visible || selection->ignore_visibility);
+}
+
+static void add_unselected_layers(struct arena *arena, struct scanned_input *input,
+                                  struct subject subject, const struct world *world,
+                                  const struct chooser *chooser, const struct selection *selection)
+{
+    struct namer namer = {arena, dictionary_new(arena)};
+    for (size_t i = 0; i < world->map_count; i++) {
+        for (const struct layer *layer = world->maps[i].map->layers; layer; layer = layer->next) {
+            if (!is_drawable(layer, selection))
+                continue;
+            subject.layer_name = unique_name(namer, layer->name);
+            if (!chooser_takes_layer(chooser, layer))
+                ARENA_APPEND(arena, input->unselected, subject);
+        }
+    }
+}
+
+/* `subject` shows all of `world`. */
+static void add_layer_subjects(struct arena *arena, struct scanned_input *input,
+                               struct subject subject, const struct world *world,
+                               const struct chooser *chooser)
+{
+    struct namer namer = {arena, dictionary_new(arena)};
+    for (size_t i = 0; i < world->map_count; i++) {
+        for (const struct layer *layer = world->maps[i].map->layers; layer; layer = layer->next) {
+            subject.layer++;
+            if (!chooser_takes_layer(chooser, layer))
+                continue;
+            subject.layer_name = unique_name(namer, layer->name);
+            ARENA_APPEND(arena, input->subjects, subject);
+        }
+    }
+}
+
+static bool list_subjects(struct scanner *scanner, struct scanned_input *input,
+                          const struct world *world, struct error *err)
+{
+    struct arena *arena = &scanner->plan->arena;
+    bool by_map = scanner->template->uses[PLACEHOLDER_MAP];
+    bool by_layer = scanner->template->uses[PLACEHOLDER_LAYER];
+    struct subject subject = {-1, -1, "", ""};
+    if (!by_map && !by_layer) {
+        input->subjects.items = arena_copy(arena, &subject, 1, sizeof subject);
+        input->subjects.count = 1;
+        return true;
+    }
+    input->is_world = strcmp(world->path, world->maps[0].map->path) != 0;
+    const struct selection *selection = &scanner->plan->options->scene.selection;
+    const struct chooser *chooser = chooser_new(arena, selection, world, err);
+    if (!chooser)
+        return false;
+    struct namer namer = {arena, dictionary_new(arena)};
+    for (size_t i = 0; i < (by_map ? world->map_count : 1); i++) {
+        struct world part = by_map ? world_member(world, i) : *world;
+        if (by_map) {
+            subject.member = (int64_t)i;
+            subject.map_name = unique_name(namer, path_stem(arena, path_name(part.path)));
+        }
+        if (by_layer) {
+            add_layer_subjects(arena, input, subject, &part, chooser);
+            add_unselected_layers(arena, input, subject, &part, chooser, selection);
+        } else {
+            ARENA_APPEND(arena, input->subjects, subject);
+        }
+    }
+    return input->subjects.count ||
+           FAIL(err, "%s: no layer is drawn, so {layer} gives no image", world->path);
+}
+
+static void list_sources(struct scanner *scanner, struct scanned_input *input,
+                         const struct loader *loader)
+{
+    struct arena *arena = &scanner->plan->arena;
+    size_t count;
+    const char *const *paths = loader_known_files(loader, &count);
+    for (size_t i = 0; i < count; i++) {
+        const char *path = paths[i];
+        const char **name =
+            (const char **)dictionary_slot(scanner->source_names, path, strlen(path));
+        if (!*name)
+            *name = arena_string(arena, path);
+        ARENA_APPEND(arena, input->sources, *name);
+    }
+}
+
+static void note_loaded(struct scanner *scanner, struct scanned_input *input, struct scan *scan)
+{
+    struct plan *plan = scanner->plan;
+    const struct world *world = scan->session->world;
+    if (plan->options->depfile)
+        list_sources(scanner, input, scan->session->loader);
+    if (world)
+        selector_audit_add(scanner->audit, world);
+    if (!world || !list_subjects(scanner, input, world, &scan->failure)) {
+        input->file.failure = arena_string(&plan->arena, scan->failure.message);
+    } else if (scan->is_kept) {
+        input->session = scan->session;
+        scan->session = NULL;
+    }
+}
+
+/* A file that is not even well-formed may have been a map. Scripts are not meant to be JSON. */
+static void warn_if_broken(const char *path, const struct scan *scan)
+{
+    if (scan->session->world || !strcasecmp(path_extension(path), "js"))
+        return;
+    if (!file_is_well_formed(path))
+        warn(report_warning, "%s; it is passed over, though it may be a map",
+             scan->failure.message);
+}
+
+static bool note_input(void *context, struct job job)
+{
+    struct scanner *scanner = context;
+    struct scanned_input input = {.file = scanner->inputs->list.items[job.index]};
+    struct scan *scan = &scanner->slots[job.slot];
+    bool is_wanted = true;
+    if (scan->session) {
+        guard_add_session(scanner->plan->guard, scan->session, input.file.path);
+        is_wanted = !input.file.may_be_foreign || loader_input_is_map(scan->session->loader);
+        if (is_wanted)
+            note_loaded(scanner, &input, scan);
+        else
+            warn_if_broken(input.file.path, scan);
+    }
+    if (is_wanted)
+        scanner->scanned.items[scanner->scanned.count++] = input;
+    session_free(scan->session);
+    scan->session = NULL;
+    return true;
+}
+
+scanned_list scan_inputs(struct plan *plan, const struct input_files *inputs,
+                         const struct path_template *template)
+{
+    struct arena scratch = {0};
+    struct scanner *scanner = ARENA_NEW(&scratch, struct scanner);
+    scanner->plan = plan;
+    scanner->inputs = inputs;
+    scanner->template = template;
+    scanner->audit = selector_audit_new(&scratch, &plan->options->scene.selection);
+    scanner->source_names = dictionary_new(&scratch);
+    scanner->scanned.items =
+        arena_allocate(&plan->arena, inputs->list.count, sizeof *scanner->scanned.items);
+    pipeline_run(&(struct pipeline){inputs->list.count, plan->options->encoding.threads, scanner,
+                                    load_input, note_input});
+    selector_audit_report(scanner->audit, report_warning);
+    scanned_list scanned = scanner->scanned;
+    arena_free(&scratch);
+    return scanned;
+}

@@ -1,0 +1,294 @@
+#include "cli/commands/check_goldens.h"
+
+#include "base/dictionary.h"
+#include "base/intern_table.h"
+#include "batch/scan.h"
+#include "codec/mark.h"
+#include "files/path.h"
+#include "load/file_kind.h"
+#include "review/report/check_report.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+const char *goldens_target(struct arena *arena, const char *golden)
+{
+    return path_names_image(golden) || strchr(golden, '{') || !path_name(golden)[0]
+               ? golden
+               : arena_format(arena, "%s/", golden);
+}
+
+/* The goldens that a run answers for, because it searches a folder or names an input. */
+struct scope {
+    struct path_pattern pattern;
+    const char *input; /* NULL for a folder */
+};
+
+struct search {
+    struct arena *arena;
+    const struct plan *plan;
+    struct path_template template;
+    size_t folder_length;                 /* of the part that all the goldens' paths share */
+    struct dictionary *inputs, *listings; /* by path, and by folder */
+    LIST(struct scope) scopes;
+    LIST(struct path_pattern) spared; /* the goldens of what is there, but is not checked */
+    string_list unclaimed;
+};
+
+/* The plan's target, with the number that --frames adds to a name made a placeholder. */
+static struct path_template whole_template(struct arena *arena, const struct plan *plan)
+{
+    struct path_template template;
+    struct error impossible;
+    path_template_parse(plan->target, &template, &impossible);
+    if (plan->options->frame_count && !template.uses[PLACEHOLDER_FRAME]) {
+        const char *dot = strrchr(path_name(plan->target), '.');
+        int length = (int)(dot ? (size_t)(dot - plan->target) : strlen(plan->target));
+        const char *text =
+            arena_format(arena, "%.*s{frame}%s", length, plan->target, plan->target + length);
+        path_template_parse(text, &template, &impossible);
+    }
+    return template;
+}
+
+static bool splits_inputs(const struct path_template *template)
+{
+    const bool *uses = template->uses;
+    return uses[PLACEHOLDER_LAYER] || uses[PLACEHOLDER_MAP] || uses[PLACEHOLDER_FRAME];
+}
+
+static bool names_inputs(const struct path_template *template)
+{
+    return template->uses[PLACEHOLDER_NAME] || template->uses[PLACEHOLDER_PATH];
+}
+
+bool goldens_can_be_unclaimed(const struct plan *plan)
+{
+    struct arena scratch = {0};
+    struct path_template template = whole_template(&scratch, plan);
+    arena_free(&scratch);
+    return plan->files.searched_folders.count || splits_inputs(&template);
+}
+
+/* `stem` is the file's {path}. */
+static struct path_pattern pattern_of(const struct search *search, const char *folder,
+                                      const char *stem)
+{
+    return (struct path_pattern){.template = &search->template,
+                                 .values = {[PLACEHOLDER_NAME] = path_name(stem),
+                                            [PLACEHOLDER_DIR] = folder,
+                                            [PLACEHOLDER_PATH] = stem}};
+}
+
+static bool is_input(const struct search *search, const char *path)
+{
+    path = path_tidy(search->arena, path);
+    return dictionary_find(search->inputs, path, strlen(path));
+}
+
+static void add_input(struct search *search, const struct planned_input *input)
+{
+    const struct scanned_input *scanned = input->scanned;
+    const char *path = path_tidy(search->arena, input->path);
+    *dictionary_slot(search->inputs, path, strlen(path)) = search;
+    struct path_pattern pattern = pattern_of(search, scanned->file.folder, input->stem);
+    if (scanned->file.failure) {
+        /* A folder that cannot be read may hold any map. */
+        if (path_is_folder(input->path))
+            pattern = (struct path_pattern){.template = &search->template};
+        ARENA_APPEND(search->arena, search->spared, pattern);
+        return;
+    }
+    for (size_t i = 0; i < scanned->unselected.count; i++) {
+        struct path_pattern layer = pattern;
+        layer.values[PLACEHOLDER_MAP] = scanned->unselected.items[i].map_name;
+        layer.values[PLACEHOLDER_LAYER] = scanned->unselected.items[i].layer_name;
+        ARENA_APPEND(search->arena, search->spared, layer);
+    }
+    if (!scanned->is_world)
+        pattern.values[PLACEHOLDER_MAP] = scanned->subjects.items[0].map_name;
+    if (splits_inputs(&search->template))
+        ARENA_APPEND(search->arena, search->scopes, (struct scope){pattern, input->path});
+}
+
+static void list_patterns(struct search *search)
+{
+    struct arena *arena = search->arena;
+    const struct input_files *files = &search->plan->files;
+    for (size_t i = 0; i < files->searched_folders.count; i++) {
+        const char *inside = path_kept_inside(arena, files->searched_folders.items[i]);
+        struct path_pattern pattern = {.template = &search->template,
+                                       .path_start = path_join(arena, inside, "")};
+        ARENA_APPEND(arena, search->scopes, (struct scope){pattern, NULL});
+    }
+    for (size_t i = 0; i < search->plan->input_count; i++)
+        add_input(search, &search->plan->inputs[i]);
+    for (size_t i = 0; names_inputs(&search->template) && i < files->worlds.count; i++) {
+        struct input_file world = files->worlds.items[i];
+        const char *stem = path_stem(arena, path_kept_inside(arena, world.path));
+        if (!is_input(search, world.path))
+            ARENA_APPEND(arena, search->spared, pattern_of(search, world.folder, stem));
+    }
+}
+
+static bool is_alternative_input(const char *path, const char *input)
+{
+    const char *kind = tiled_file_kind(path);
+    if (kind)
+        return !strcmp(kind, "map") || !strcmp(kind, "world");
+    return !strcmp(path_extension(path), path_extension(input));
+}
+
+/* With {name}-{layer}, cave-2-Ground could be a layer of cave, but is rather one of cave-2 if such
+ * a map lies beside it. */
+static bool is_of_neighbour(const struct search *search, const struct scope *scope,
+                            const char *golden)
+{
+    if (!scope->input || !names_inputs(&search->template))
+        return false;
+    struct arena scratch = {0};
+    const char *folder = path_folder(&scratch, scope->input);
+    const char ***listing =
+        (const char ***)dictionary_slot(search->listings, folder, strlen(folder));
+    if (!*listing)
+        *listing = path_list_folder(search->arena, folder);
+    size_t own_length = strlen(scope->pattern.values[PLACEHOLDER_NAME]);
+    bool found = false;
+    for (const char **name = *listing; *name && !found; name++) {
+        const char *path = path_join(&scratch, folder, *name);
+        const char *stem = path_stem(&scratch, path_kept_inside(&scratch, path));
+        struct path_pattern pattern =
+            pattern_of(search, scope->pattern.values[PLACEHOLDER_DIR], stem);
+        found = strlen(path_name(stem)) > own_length && path_pattern_matches(&pattern, golden) &&
+                !is_input(search, path) && is_alternative_input(path, scope->input);
+    }
+    arena_free(&scratch);
+    return found;
+}
+
+static bool is_in_scope(const struct search *search, const char *path)
+{
+    for (size_t i = 0; i < search->spared.count; i++)
+        if (path_pattern_matches(&search->spared.items[i], path))
+            return false;
+    for (size_t i = 0; i < search->scopes.count; i++) {
+        const struct scope *scope = &search->scopes.items[i];
+        if (path_pattern_matches(&scope->pattern, path) && !is_of_neighbour(search, scope, path))
+            return true;
+    }
+    return false;
+}
+
+static bool may_hold_goldens(const struct search *search, const char *folder)
+{
+    for (size_t i = 0; i < search->scopes.count; i++)
+        if (path_pattern_enters(&search->scopes.items[i].pattern, folder))
+            return true;
+    return false;
+}
+
+/* Both judges call a golden unmarked, so that the guard looks for Tiled files that use it. */
+static enum authorship judge_by_format(const void *context, const char *path)
+{
+    (void)context;
+    return file_looks_like_image(path) ? AUTHORSHIP_UNMARKED : AUTHORSHIP_FOREIGN;
+}
+
+static enum authorship judge_by_mark(const void *context, const char *path)
+{
+    (void)context;
+    struct bytes file = {0};
+    struct error ignored;
+    bool is_marked =
+        file_read_whole(path, &file, &ignored) && image_is_ours(file.items, file.count);
+    free(file.items);
+    return is_marked ? AUTHORSHIP_UNMARKED : AUTHORSHIP_FOREIGN;
+}
+
+/* Among a project's other files, a name alone does not make an image a golden. */
+static bool is_golden(const struct search *search, const char *path, bool is_among_others)
+{
+    struct output_kind kind = {is_among_others ? judge_by_mark : judge_by_format, NULL};
+    struct error refusal;
+    return file_size(path) && guard_allows_kind(search->plan->guard, path, kind, &refusal);
+}
+
+static bool is_of_this_shard(const struct search *search, const char *path)
+{
+    uint64_t key = 0;
+    for (const char *c = path + search->folder_length; *c; c++)
+        key = hash_mix(key, (unsigned char)*c);
+    return options_shard_takes(search->plan->options, key);
+}
+
+static bool holds_tiled_files(struct arena *arena, const char *folder, const char **names)
+{
+    for (; *names; names++) {
+        if (has_image_extension(*names))
+            continue;
+        if (tiled_file_kind(path_join(arena, folder, *names)))
+            return true;
+    }
+    return false;
+}
+
+/* `folder` is "" or ends in a slash. Hidden files, links to folders and the images of reports are
+ * passed over. */
+static void search_folder(struct search *search, const char *folder, bool is_among_others)
+{
+    struct arena scratch = {0};
+    const char **names = path_list_folder(&scratch, folder[0] ? folder : ".");
+    is_among_others = is_among_others || holds_tiled_files(&scratch, folder, names);
+    for (const char **name = names; *name; name++) {
+        const char *path = arena_format(&scratch, "%s%s", folder, *name);
+        struct stat status;
+        if (**name == '.' || !strcmp(*name, CHECK_REPORT_IMAGES) || lstat(path, &status))
+            continue;
+        if (S_ISDIR(status.st_mode)) {
+            const char *below = path_join(&scratch, path, "");
+            if (may_hold_goldens(search, below))
+                search_folder(search, below, is_among_others);
+        } else if (is_of_this_shard(search, path) && !plan_claims(search->plan, path) &&
+                   is_in_scope(search, path) && is_golden(search, path, is_among_others)) {
+            ARENA_APPEND(search->arena, search->unclaimed, arena_string(search->arena, path));
+        }
+    }
+    arena_free(&scratch);
+}
+
+/* With a slash at its end. "" if there is no such file. */
+static const char *real_path(struct arena *arena, const char *path)
+{
+    char *real = realpath(path, NULL);
+    const char *copy = real ? path_join(arena, real, "") : "";
+    free(real);
+    return copy;
+}
+
+static bool holds_inputs(const struct search *search, const char *folder)
+{
+    const char *start = real_path(search->arena, folder[0] ? folder : ".");
+    for (size_t i = 0; i < search->plan->input_count; i++) {
+        const char *input = real_path(search->arena, search->plan->inputs[i].path);
+        if (!strncmp(input, start, strlen(start)))
+            return true;
+    }
+    return false;
+}
+
+string_list goldens_find_unclaimed(struct arena *arena, const struct plan *plan)
+{
+    if (!goldens_can_be_unclaimed(plan))
+        return (string_list){0};
+    struct search search = {.arena = arena,
+                            .plan = plan,
+                            .template = whole_template(arena, plan),
+                            .inputs = dictionary_new(arena),
+                            .listings = dictionary_new(arena)};
+    const char *folder = path_template_folder(arena, &search.template);
+    search.folder_length = strlen(folder);
+    list_patterns(&search);
+    search_folder(&search, folder, holds_inputs(&search, folder));
+    return search.unclaimed;
+}

@@ -1,0 +1,146 @@
+#include "cli/commands/check_outputs.h"
+
+#include "base/dictionary.h"
+#include "files/path.h"
+#include "review/pixels/diff_picture.h"
+#include "review/report/check_report.h"
+#include "review/report/junit.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define PAGE "index.html"
+#define NOTE CHECK_REPORT_IMAGES "/README.txt"
+
+static const char page_signature[] = "<meta name=\"generator\" content=\"" CHECK_REPORT_SIGNATURE;
+static const char note[] = "These images belong to a " CHECK_REPORT_SIGNATURE ", ../" PAGE ".\n"
+                           "The next report in this place replaces or removes them.\n";
+
+static const char *in_report(struct arena *arena, const struct plan *plan, const char *name)
+{
+    return path_join(arena, plan->options->check.report_folder, name);
+}
+
+static bool may_write(const struct plan *plan, const char *path, const char *signature,
+                      struct error *err)
+{
+    if (plan_claims(plan, path))
+        return FAIL(err, "%s: refusing to overwrite a golden", path);
+    if (signature)
+        return guard_allows_side_file(plan->guard, path, signature, err);
+    return guard_allows(plan->guard, path, err);
+}
+
+static bool claim_report_folder(struct arena *arena, const struct plan *plan, struct error *err)
+{
+    const char *images = in_report(arena, plan, CHECK_REPORT_IMAGES);
+    const char *note_path = in_report(arena, plan, NOTE);
+    if (!may_write(plan, in_report(arena, plan, PAGE), page_signature, err) ||
+        !may_write(plan, note_path, CHECK_REPORT_SIGNATURE, err))
+        return false;
+    if (file_size(note_path))
+        return true;
+    for (const char **name = path_list_folder(arena, images); *name; name++)
+        if (check_report_names_image(*name))
+            return FAIL(err, "%s/%s: refusing to replace a file that tmrender did not write",
+                        images, *name);
+    return output_file_save(note_path, note, strlen(note), err);
+}
+
+bool check_outputs_prepare(const struct plan *plan, struct error *err)
+{
+    const struct check_options *options = &plan->options->check;
+    struct arena scratch = {0};
+    bool ready = !options->junit || may_write(plan, options->junit, JUNIT_SIGNATURE, err);
+    if (ready && options->junit && options->report_folder &&
+        !strcmp(output_file_place(&scratch, options->junit),
+                output_file_place(&scratch, in_report(&scratch, plan, PAGE))))
+        ready = FAIL(err, "%s: --junit and --report would both be written here", options->junit);
+    ready = ready && (!options->report_folder || claim_report_folder(&scratch, plan, err));
+    arena_free(&scratch);
+    return ready;
+}
+
+static const char *image_path(struct arena *arena, const struct plan *plan, const char *name)
+{
+    return path_join(arena, in_report(arena, plan, CHECK_REPORT_IMAGES), name);
+}
+
+bool check_outputs_add_images(const struct plan *plan, const struct verdicts *verdicts,
+                              size_t index, struct comparison comparison,
+                              const cluster_list *clusters, struct error *err)
+{
+    if (!plan->options->check.report_folder)
+        return true;
+    struct encode_options encoding = plan->encoding;
+    encoding.format = FORMAT_PNG;
+    struct arena scratch = {0};
+    bool written = true;
+    for (enum report_image image = IMAGE_ACTUAL; written && image < REPORT_IMAGE_COUNT; image++) {
+        if (!check_report_shows(&verdicts->items[index], image))
+            continue;
+        const char *path =
+            image_path(&scratch, plan, check_report_image_name(&scratch, verdicts, index, image));
+        struct side *side = image == IMAGE_GOLDEN ? comparison.before : comparison.after;
+        written =
+            may_write(plan, path, NULL, err) &&
+            (image == IMAGE_DIFF ? write_diff_picture(comparison, clusters, &encoding, path, err)
+                                 : write_side(side, &encoding, path, err));
+    }
+    arena_free(&scratch);
+    return written;
+}
+
+static bool remove_stale_images(struct arena *arena, const struct plan *plan,
+                                const struct verdicts *verdicts, struct error *err)
+{
+    struct dictionary *shown = dictionary_new(arena);
+    for (size_t i = 0; i < verdicts->count; i++) {
+        for (enum report_image image = IMAGE_ACTUAL; image < REPORT_IMAGE_COUNT; image++) {
+            if (check_report_shows(&verdicts->items[i], image)) {
+                char *name = check_report_image_name(arena, verdicts, i, image);
+                *dictionary_slot(shown, name, strlen(name)) = name;
+            }
+        }
+    }
+    const char **names = path_list_folder(arena, in_report(arena, plan, CHECK_REPORT_IMAGES));
+    for (; *names; names++) {
+        const char *path = image_path(arena, plan, *names);
+        struct error spared;
+        if (check_report_names_image(*names) && !dictionary_find(shown, *names, strlen(*names)) &&
+            may_write(plan, path, NULL, &spared) && unlink(path) && errno != ENOENT)
+            return FAIL(err, "%s: cannot remove it: %s", path, strerror(errno));
+    }
+    return true;
+}
+
+static bool save_printed(void (*print)(const struct verdicts *, FILE *),
+                         const struct verdicts *verdicts, const char *path, struct error *err)
+{
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&text, &size);
+    if (!out)
+        memory_exhausted();
+    print(verdicts, out);
+    if (ferror(out) || fclose(out))
+        memory_exhausted();
+    bool saved = output_file_save(path, text, size, err);
+    free(text);
+    return saved;
+}
+
+bool check_outputs_finish(const struct plan *plan, const struct verdicts *verdicts,
+                          struct error *err)
+{
+    const struct check_options *options = &plan->options->check;
+    struct arena scratch = {0};
+    bool done = (!options->junit || save_printed(junit_print, verdicts, options->junit, err)) &&
+                (!options->report_folder || (save_printed(check_report_print, verdicts,
+                                                          in_report(&scratch, plan, PAGE), err) &&
+                                             remove_stale_images(&scratch, plan, verdicts, err)));
+    arena_free(&scratch);
+    return done;
+}

@@ -1,0 +1,179 @@
+#include "cli/command.h"
+#include "cli/commands/diff_output.h"
+#include "cli/messages.h"
+#include "cli/options/option_groups.h"
+#include "files/overwrite_rule.h"
+#include "files/path.h"
+#include "review/pixels/diff_picture.h"
+#include "review/pixels/playback_changes.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+/* What git names in place of a file that was added or deleted. */
+#define NO_FILE "/dev/null"
+
+struct diff {
+    struct arena arena;
+    const struct options *options;
+    struct shared_cache *cache;
+    struct guard *guard;
+    struct encode_options encoding;
+    struct operand {
+        const char *path;
+        bool is_image;
+        struct session *session; /* a map's */
+        struct scene *scene;
+        struct playback *playback;
+    } operands[VERSION_COUNT];
+    const struct world *worlds[VERSION_COUNT];
+    cluster_list clusters;
+};
+
+static bool load_operand(struct diff *diff, enum version version, struct error *err)
+{
+    struct operand *operand = &diff->operands[version];
+    const char *path = operand->path = diff->options->operands.items[version];
+    if (!strcmp(path, NO_FILE)) {
+        operand->playback = playback_of_still(side_of_nothing());
+        return true;
+    }
+    operand->is_image = strcmp(path, "-") != 0 && path_names_image(path);
+    if (operand->is_image) {
+        guard_add_file(diff->guard, path, path);
+        operand->playback = playback_of_image(path, err);
+        return operand->playback;
+    }
+    operand->session = options_new_session(diff->options, diff->cache);
+    if (!session_load(operand->session, path, err))
+        return false;
+    diff->worlds[version] = operand->session->world;
+    guard_add_session(diff->guard, operand->session, path);
+    return true;
+}
+
+static void audit_selectors(const struct diff *diff)
+{
+    size_t count = (size_t)(diff->worlds[BEFORE] != NULL) + (diff->worlds[AFTER] != NULL);
+    if (count)
+        options_audit_selectors(diff->options, diff->worlds + !diff->worlds[BEFORE], count);
+}
+
+/* A map is animated to meet an animated image, and keeps time as that image's format does. */
+static bool prepare_picture(const struct diff *diff, struct operand *operand,
+                            const struct operand *other, struct error *err)
+{
+    const struct options *options = diff->options;
+    if (!operand->session)
+        return true;
+    if (options->animates || (other->is_image && playback_state(other->playback)->is_animated)) {
+        struct encode_options encoding = options->encoding;
+        bool meets_gif = other->is_image && !strcasecmp(path_extension(other->path), "gif");
+        encoding.format = meets_gif ? FORMAT_GIF : FORMAT_PNG;
+        operand->playback =
+            playback_of_map(operand->session, &encoding, options->loop_duration, err);
+        return operand->playback;
+    }
+    operand->scene = session_scene(operand->session, err);
+    if (!operand->scene)
+        return false;
+    operand->playback = playback_of_still(side_of_scene(operand->scene, &options->encoding, err));
+    return operand->playback || FAIL_IN(err, "%s", operand->path);
+}
+
+static bool prepare_output(struct diff *diff, struct error *err)
+{
+    const struct options *options = diff->options;
+    return !options->output ||
+           (options_encoding_for(options, options->output, &diff->encoding, err) &&
+            guard_allows(diff->guard, options->output, err));
+}
+
+static bool writes_to_standard_output(const struct options *options)
+{
+    return options->output && !strcmp(options->output, "-");
+}
+
+static void print_changes(struct diff *diff, const struct pixel_changes *pixels)
+{
+    struct map_changes maps = {0};
+    if (!diff->operands[BEFORE].is_image && !diff->operands[AFTER].is_image)
+        maps = map_changes_find(&diff->arena, diff->worlds);
+    report_clear_bar();
+    (diff->options->json ? diff_print_json : diff_print_text)(
+        pixels, &maps, writes_to_standard_output(diff->options) ? stderr : stdout);
+}
+
+static enum outcome compare(struct diff *diff, struct error *err)
+{
+    const char *output = diff->options->output;
+    if (!load_operand(diff, BEFORE, err) || !load_operand(diff, AFTER, err) ||
+        !prepare_output(diff, err))
+        return OUTCOME_ERROR;
+    audit_selectors(diff);
+    struct operand *before = &diff->operands[BEFORE], *after = &diff->operands[AFTER];
+    if (!prepare_picture(diff, before, after, err) || !prepare_picture(diff, after, before, err))
+        return OUTCOME_ERROR;
+    struct comparison comparison = {playback_state(before->playback)->side,
+                                    playback_state(after->playback)->side,
+                                    &diff->options->check.tolerance};
+    struct pixel_changes pixels;
+    diff->encoding.progress = progress_bar;
+    if (!playback_changes_find(before->playback, after->playback, comparison.tolerance,
+                               progress_bar, &pixels, output ? &diff->clusters : NULL, err) ||
+        (output && !write_diff_picture(comparison, &diff->clusters, &diff->encoding, output, err)))
+        return OUTCOME_ERROR;
+    print_changes(diff, &pixels);
+    return pixels.differ ? OUTCOME_DIFFERENT : OUTCOME_SUCCESS;
+}
+
+static bool check_usage(const struct options *options, struct error *err)
+{
+    const string_list *operands = &options->operands;
+    if (operands->count != VERSION_COUNT)
+        return FAIL(err, "diff takes two maps or images; see 'tmrender diff --help'");
+    if (!strcmp(operands->items[BEFORE], "-") && !strcmp(operands->items[AFTER], "-"))
+        return FAIL(err, "only one side can come from standard input");
+    return !options->json || !writes_to_standard_output(options) ||
+           FAIL(err, "--json and '-o -' cannot share standard output");
+}
+
+static enum outcome run(const struct options *options, struct error *err)
+{
+    if (!check_usage(options, err))
+        return OUTCOME_ERROR;
+    struct diff diff = {.options = options, .cache = shared_cache_new(0)};
+    diff.guard = guard_new(&diff.arena);
+    enum outcome outcome = compare(&diff, err);
+    for (size_t i = 0; i < VERSION_COUNT; i++) {
+        playback_free(diff.operands[i].playback);
+        scene_free(diff.operands[i].scene);
+        session_free(diff.operands[i].session);
+    }
+    shared_cache_free(diff.cache);
+    free(diff.clusters.items);
+    arena_free(&diff.arena);
+    return outcome;
+}
+
+static const struct option_group output_options = {
+    "Output",
+    (const struct option_spec[]){
+        {"output", 'o', TEXT("IMAGE", output, "draw the changes in red on a faded copy of B")},
+        {"json", 0, FLAG(json, "print JSON, with every changed cell")},
+        {0},
+    },
+};
+
+const struct command diff_command = {
+    .name = "diff",
+    .summary = "Show what changed between two maps or images.",
+    .examples = "  tmrender diff old.tmx new.tmx -o changes.png\n"
+                "  tmrender diff level.tmx screenshot.png --tolerance 2\n"
+                "  git show HEAD:maps/a.tmx | tmrender diff - maps/a.tmx --base-dir maps\n",
+    .usage = "  tmrender diff [OPTIONS] A B\n",
+    .groups = {&output_options, &comparison_options, &compared_animation_options,
+               &encoding_options},
+    .run = run,
+};

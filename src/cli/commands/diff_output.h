@@ -1,0 +1,9 @@
+/* diff_output.h: what `tmrender diff` prints. */
+#pragma once
+
+#include "review/maps/map_changes.h"
+#include "review/pixels/pixel_changes.h"
+
+/* Prints nothing if nothing changed, and only the first few cells of each layer. */
+void diff_print_text(const struct pixel_changes *pixels, const struct map_changes *maps, FILE *out);
+void diff_print_json(const struct pixel_changes *pixels, const struct map_changes *maps, FILE *out);

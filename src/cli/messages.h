@@ -1,0 +1,29 @@
+/* messages.h: errors, warnings and the progress bar on standard error, and text that is safe on a
+ * terminal. Any thread may report. */
+#pragma once
+
+#include "base/progress.h"
+
+#include <stdio.h>
+
+/* Starts the progress clock. Warnings and progress are silent until this is called. */
+void report_start(void);
+/* Clears the progress bar and forgets the warnings. */
+void report_end(void);
+
+/* Control characters and bytes that are not UTF-8 are escaped. */
+void report_error(const char *message);
+/* Takes no lock and no memory, so it is safe inside any library call. */
+void report_lack_of_memory(void);
+/* The same, and each is shown only once. */
+void report_warning(const char *message);
+
+/* For a whole run. It shows a bar once the work has taken a second, on a terminal only. */
+extern const struct progress progress_bar;
+/* Takes the bar away, until the next progress, so that standard output can use the line. */
+void report_clear_bar(void);
+
+/* Writes text from a file or a file's name, escaped as messages are. */
+void print_escaped(FILE *out, const char *text);
+/* `prefix` as it is, then `text` escaped and in quotes. */
+void print_name(FILE *out, const char *prefix, const char *text);

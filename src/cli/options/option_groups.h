@@ -1,0 +1,18 @@
+/* option_groups.h: the groups of options that more than one command takes. */
+#pragma once
+
+#include "cli/options/option_spec.h"
+
+/* Every command takes these. */
+extern const struct option_group size_options, selection_options, framing_options,
+    projection_options, overlay_options, grid_options, input_options, general_options;
+
+/* --format, --quality and --compression. */
+extern const struct option_group encoding_options;
+/* --files-from, --shard and --frames: what makes a run of many pictures. */
+extern const struct option_group batch_options;
+
+/* For a command's own table. */
+OPTION_SETTER(option_set_shard);
+OPTION_SETTER(option_set_compression);
+extern const char *const compression_names[];

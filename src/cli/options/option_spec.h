@@ -1,0 +1,67 @@
+/* option_spec.h: how options are described. These tables serve parsing, --help and the shell
+ * completions, and a test holds the man page to them. */
+#pragma once
+
+#include "cli/options/options.h"
+
+struct option_spec {
+    const char *name;       /* NULL ends a table */
+    char letter;            /* 0 if there is no short form */
+    const char *value_name; /* NULL for a flag */
+    /* On failure, `err` says what the value must be. */
+    bool (*apply)(struct options *options, const struct option_spec *spec, const char *value,
+                  struct error *err);
+    const char *help; /* NULL keeps it out of --help */
+    /* For the functions below. */
+    size_t field; /* in struct options */
+    int64_t low, high;
+    const char *const *choices; /* NULL-terminated; completions offer them too */
+};
+
+struct option_group {
+    const char *heading;
+    const struct option_spec *specs;
+};
+
+/* Each follows an option's name and letter in a table. A `member` is of struct options. */
+#define OPTION(name_of_value, function, text)                                                      \
+    .value_name = (name_of_value), .apply = (function), .help = (text)
+#define IN_MEMBER(member) .field = offsetof(struct options, member)
+/* Sets a bool. */
+#define FLAG(member, text) OPTION(NULL, option_set_flag, text), IN_MEMBER(member)
+/* Sets a string, which must not be empty. */
+#define TEXT(name, member, text) OPTION(name, option_set_text, text), IN_MEMBER(member)
+/* Adds to a list of strings. */
+#define TEXTS(name, member, text) OPTION(name, option_add_text, text), IN_MEMBER(member)
+/* Sets an int64_t. */
+#define INTEGER(name, member, lowest, highest, text)                                               \
+    OPTION(name, option_set_integer, text), IN_MEMBER(member), .low = (lowest), .high = (highest)
+/* Sets an enum to the value's place in `names`. */
+#define CHOICE(name, member, names, text)                                                          \
+    OPTION(name, option_set_choice, text), IN_MEMBER(member), .choices = (names)
+
+#define OPTION_SETTER(name)                                                                        \
+    bool name(struct options *options, __attribute__((unused)) const struct option_spec *spec,     \
+              __attribute__((unused)) const char *value,                                           \
+              __attribute__((unused)) struct error *err)
+
+OPTION_SETTER(option_set_flag);
+OPTION_SETTER(option_set_text);
+OPTION_SETTER(option_add_text);
+OPTION_SETTER(option_set_integer);
+OPTION_SETTER(option_set_choice);
+
+/* For setters. On failure `err` says what the text must be. */
+bool parse_integer(const char *text, int64_t low, int64_t high, int64_t *value, struct error *err);
+/* The text's place in `choices`, or -1. */
+int parse_choice(const char *text, const char *const *choices, struct error *err);
+/* Exactly `count` numbers within the limit on coordinates, with `separator` between. */
+bool parse_reals(const char *text, char separator, double *values, size_t count);
+/* The same, and all must be whole. */
+bool parse_integers(const char *text, char separator, int64_t *values, size_t count);
+/* X,Y */
+bool parse_position(const char *text, struct position *position, struct error *err);
+/* X,Y,W,H */
+bool parse_rectangle(const char *text, struct rect *rectangle, struct error *err);
+/* WxH, or N for both, each from 1 to `longest`. */
+bool parse_size(const char *text, int64_t longest, struct position *size, struct error *err);

@@ -1,0 +1,109 @@
+/* The options that set a picture's size and choose what is in it. */
+#include "base/color.h"
+#include "base/stated_limits.h"
+#include "cli/options/option_groups.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static const char *const filter_names[] = {"area", "nearest", "smooth", NULL};
+
+static OPTION_SETTER(set_scale)
+{
+    const double smallest = 0.000001;
+    char *end;
+    double scale = strtod(value, &end);
+    if (*end || !(scale >= smallest && scale <= (double)LARGEST_SCALE))
+        return FAIL(err, "a number, such as 0.5, from %f to %" PRId64, smallest, LARGEST_SCALE);
+    options->scene.scale = ratio_near(scale);
+    return true;
+}
+
+static OPTION_SETTER(set_no_smoothing)
+{
+    options->scene.filter = FILTER_NEAREST;
+    return true;
+}
+
+static OPTION_SETTER(set_background)
+{
+    options->scene.map_background = !strcmp(value, "map");
+    return options->scene.map_background ||
+           color_parse_loosely(value, &options->scene.background) ||
+           FAIL(err, "'#RRGGBB', '#AARRGGBB', a colour's name, or map");
+}
+
+const struct option_group size_options = {
+    "Size",
+    (const struct option_spec[]){
+        {"scale", 's', OPTION("FACTOR", set_scale, "scale the picture")},
+        {"tilesize", 't',
+         INTEGER("N", scene.tile_size, 1, LONGEST_OUTPUT_SIDE,
+                 "make each cell N x N pixels; beats --scale")},
+        {"size", 0,
+         INTEGER("N", scene.fit_size, 1, INT32_MAX, "shrink to fit N x N pixels; beats both")},
+        {"filter", 0,
+         CHOICE("NAME", scene.filter, filter_names, "area (default), nearest or smooth")},
+        {"no-smoothing", 0, OPTION(NULL, set_no_smoothing, "the same as --filter nearest")},
+        {"anti-aliasing", 'a',
+         FLAG(scene.soft_edges, "soften the edges of turned and stretched tiles")},
+        {"max-pixels", 0,
+         INTEGER("N", encoding.most_pixels, 1, LONGEST_OUTPUT_SIDE *LONGEST_OUTPUT_SIDE,
+                 "refuse a larger picture (default 16000000000)")},
+        {0},
+    },
+};
+
+const struct option_group selection_options = {
+    "What is drawn",
+    (const struct option_spec[]){
+        {"show-layer", 0,
+         TEXTS("NAME", scene.selection.show_layers,
+               "draw only these layers: a name, glob or Group/Layer")},
+        {"hide-layer", 0, TEXTS("NAME", scene.selection.hide_layers, "leave out these layers")},
+        {"show-object", 0, TEXTS("NAME", scene.selection.show_objects, "draw only these objects")},
+        {"hide-object", 0, TEXTS("NAME", scene.selection.hide_objects, "leave out these objects")},
+        {"ignore-visibility", 0,
+         FLAG(scene.selection.ignore_visibility, "draw invisible layers too")},
+        {"hide-tile-layers", 0,
+         FLAG(scene.selection.hide_tile_layers, "leave out all tile layers")},
+        {"hide-object-layers", 0,
+         FLAG(scene.selection.hide_object_layers, "leave out all object layers")},
+        {"hide-image-layers", 0,
+         FLAG(scene.selection.hide_image_layers, "leave out all image layers")},
+        {"hide-shapes", 0,
+         FLAG(scene.selection.hide_shapes, "leave out shapes; keep tile objects and text")},
+        {"background", 0,
+         OPTION("COLOR", set_background, "'#RRGGBB', '#AARRGGBB', or map for the map's own")},
+        {"advance-animations", 0,
+         INTEGER("MS", scene.time, 0, LONGEST_TIME, "show animated tiles as they are after MS")},
+        {0},
+    },
+};
+
+static OPTION_SETTER(set_folder)
+{
+    struct stat status;
+    if (stat(value, &status))
+        return FAIL(err, "a folder (%s)", strerror(errno));
+    return S_ISDIR(status.st_mode) ? option_set_text(options, spec, value, err)
+                                   : FAIL(err, "a folder");
+}
+
+const struct option_group input_options = {
+    "Files that maps use",
+    (const struct option_spec[]){
+        {"allow-missing", 0,
+         FLAG(scene.allow_missing, "warn of missing files and tiles, and go on")},
+        {"base-dir", 0, OPTION("DIR", set_folder, "resolve a map's own paths from DIR"),
+         IN_MEMBER(load.base_folder)},
+        {"root", 0, OPTION("DIR", set_folder, "refuse to read any file outside DIR"),
+         IN_MEMBER(root)},
+        {"font-dir", 0, OPTION("DIR", set_folder, "take fonts from DIR and not from the system"),
+         IN_MEMBER(scene.font_folder)},
+        {0},
+    },
+};

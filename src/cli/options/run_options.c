@@ -1,0 +1,98 @@
+/* The options that say how a run goes and how its images are stored. */
+#include "base/names.h"
+#include "base/stated_limits.h"
+#include "cli/options/option_groups.h"
+
+#include <string.h>
+
+enum { MOST_FRAMES = 1000000 };
+
+const char *const compression_names[] = {"fast", "small", NULL};
+static const char *const format_names[] = {"png", "jpeg", "bmp", "tga", "webp", "gif", NULL};
+
+static OPTION_SETTER(set_format)
+{
+    const char *name = name_fold_case(&options->arena, value);
+    options->format_extension = strcmp(name, "jpeg") ? name : "jpg";
+    return image_format_find(value, &options->encoding.format) ||
+           parse_choice(value, spec->choices, err) >= 0;
+}
+
+static OPTION_SETTER(set_quality)
+{
+    int64_t quality;
+    bool valid = parse_integer(value, 1, 100, &quality, err);
+    options->encoding.quality = valid ? (int)quality : 0;
+    return valid;
+}
+
+OPTION_SETTER(option_set_compression)
+{
+    int choice = parse_choice(value, compression_names, err);
+    options->encoding.small = choice == 1;
+    return choice >= 0;
+}
+
+const struct option_group encoding_options = {
+    "Image format",
+    (const struct option_spec[]){
+        {"format", 0, OPTION("NAME", set_format, "png, jpeg, bmp, tga, webp or gif"),
+         .choices = format_names},
+        {"quality", 0, OPTION("N", set_quality, "JPEG and lossy WebP quality, 1 to 100")},
+        {"compression", 0,
+         OPTION("MODE", option_set_compression, "fast (default) or small; both are lossless"),
+         .choices = compression_names},
+        {0},
+    },
+};
+
+OPTION_SETTER(option_set_shard)
+{
+    int64_t parts[2];
+    if (!parse_integers(value, '/', parts, 2) || parts[0] < 1 || parts[0] > parts[1])
+        return FAIL(err, "K/N, with K from 1 to N");
+    options->shard = (struct shard){parts[0], parts[1]};
+    return true;
+}
+
+const struct option_group batch_options = {
+    "Many pictures",
+    (const struct option_spec[]){
+        {"files-from", 0, TEXT("FILE", input_list, "more inputs, one a line; - is standard input")},
+        {"null", '0', FLAG(list_has_nuls, "that list is separated by NULs, as find's -print0")},
+        {"shard", 0, OPTION("K/N", option_set_shard, "only the K-th of N stable parts")},
+        {"frames", 0,
+         INTEGER("N", frame_count, 0, MOST_FRAMES, "N images in time: out0.png, out1.png...")},
+        {"frame-duration", 0,
+         INTEGER("MS", frame_duration, 0, LONGEST_TIME, "the time between them (default 100)")},
+        {0},
+    },
+};
+
+static OPTION_SETTER(set_jobs)
+{
+    int64_t jobs;
+    bool valid = parse_integer(value, 1, INT32_MAX, &jobs, err);
+    options->encoding.threads = valid ? (int)jobs : 0;
+    return valid;
+}
+
+static OPTION_SETTER(ignore)
+{
+    (void)options;
+    return true;
+}
+
+const struct option_group general_options = {
+    "General",
+    (const struct option_spec[]){
+        {"jobs", 'j', OPTION("N", set_jobs, "threads (default: one for each processor)")},
+        {"quiet", 'q', FLAG(quiet, "no warnings and no progress bar")},
+        {"help", 'h', FLAG(wants_help, "show this help")},
+        {"version", 'v', FLAG(wants_version, "show the version")},
+        /* Qt's, which scripts pass to tmxrasterizer. */
+        {"help-all", 0, FLAG(wants_help, NULL)},
+        {"platform", 0, OPTION("NAME", ignore, NULL)},
+        {0},
+    },
+};

@@ -1,0 +1,63 @@
+/* aseprite_file.h: the structure of an Aseprite file's first frame. Pixels are left as stored. */
+#pragma once
+
+#include "base/memory.h"
+#include "codec/aseprite/aseprite_blend.h"
+#include "codec/decode.h"
+#include "geometry/geometry.h"
+
+/* Each is its number of bytes a pixel. */
+enum aseprite_depth { ASEPRITE_INDEXED = 1, ASEPRITE_GREY = 2, ASEPRITE_RGBA = 4 };
+
+/* Bytes of the file. Nothing says yet that they hold as much as they should. */
+struct aseprite_data {
+    const unsigned char *bytes;
+    size_t size;
+    bool is_compressed;
+};
+
+/* What a layer has in the frame. Its size is 0 if it has nothing. */
+struct aseprite_cel {
+    struct position corner;
+    struct position size; /* in pixels, or in tiles of 32 bits each for a tilemap */
+    int opacity;
+    int z_index; /* how many layers it moves up */
+    bool is_tilemap;
+    uint32_t id_mask, x_flip_mask, y_flip_mask, diagonal_flip_mask;
+    struct aseprite_data data;
+};
+
+struct aseprite_layer {
+    size_t parent; /* comes before it */
+    int level;     /* as the file states it */
+    int depth;     /* its number of ancestors, which is at most DEEPEST_NESTING */
+    bool is_group, is_tilemap, is_background;
+    bool is_shown; /* it and its ancestors are visible, and it is no reference layer */
+    enum aseprite_mode mode;
+    int opacity;
+    size_t tileset; /* a tilemap's, as an index of `tilesets` */
+    struct aseprite_cel cel;
+};
+
+struct aseprite_tileset {
+    struct position tile_size;
+    int64_t tile_count;
+    bool first_is_empty;
+    struct aseprite_data data; /* the tiles, one above another; no bytes if the file lacks them */
+};
+
+struct aseprite_file {
+    struct position size;
+    enum aseprite_depth depth;
+    bool composes_groups; /* each is flattened alone, then drawn with its own mode and opacity */
+    unsigned char transparent_index;
+    uint32_t palette[256];
+    /* From the bottom up, each group before its members. The first is a group of all the rest. */
+    LIST(struct aseprite_layer) layers;
+    LIST(struct aseprite_tileset) tilesets;
+};
+
+/* Reads only the header if `image.size_only`. The result borrows the image's bytes, and must be
+ * freed even after a failure. */
+bool aseprite_file_read(struct encoded_image image, struct aseprite_file *file, struct error *err);
+void aseprite_file_free(struct aseprite_file *file);

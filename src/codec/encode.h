@@ -1,0 +1,49 @@
+/* encode.h: writes a picture as an image file, asking for its pixels band by band. */
+#pragma once
+
+#include "base/progress.h"
+#include "codec/format.h"
+#include "files/output_file.h"
+#include "geometry/geometry.h"
+
+/* Each is its number of bytes a pixel. Alpha is straight. */
+enum pixel_layout { LAYOUT_INDEXED = 1, LAYOUT_RGB = 3, LAYOUT_RGBA = 4 };
+
+enum { PALETTE_CAPACITY = 256 };
+
+struct pixel_source {
+    int64_t width, height;
+    enum pixel_layout layout;
+    uint32_t palette[PALETTE_CAPACITY]; /* colours; best with the opaque ones last */
+    size_t palette_size;
+    int64_t best_band_rows; /* 0 leaves the choice to the writer */
+    void *context;
+    /* Fills `area`, in rows `stride` bytes apart. Called by several workers at once. */
+    void (*fill)(void *context, int worker, struct rect area, unsigned char *out, size_t stride);
+};
+
+struct encode_options {
+    enum image_format format;
+    bool small;  /* spend time on a smaller file */
+    int quality; /* 1 to 100, or 0 for the format's default */
+    int threads;
+    int64_t most_pixels;     /* 0 for the stated limit */
+    const char *fingerprint; /* goes into the mark (see mark.h); may be NULL */
+    struct progress progress;
+};
+
+/* Only PNG takes an indexed source, and only PNG and JPEG are written in bounded memory. */
+bool image_encode(const struct pixel_source *source, const struct encode_options *options,
+                  struct output_file *file, struct error *err);
+bool encode_png(const struct pixel_source *source, const struct encode_options *options,
+                struct output_file *file, struct error *err);
+bool encode_jpeg(const struct pixel_source *source, const struct encode_options *options,
+                 struct output_file *file, struct error *err);
+bool encode_bmp(const struct pixel_source *source, const struct encode_options *options,
+                struct output_file *file, struct error *err);
+bool encode_tga(const struct pixel_source *source, const struct encode_options *options,
+                struct output_file *file, struct error *err);
+bool encode_webp(const struct pixel_source *source, const struct encode_options *options,
+                 struct output_file *file, struct error *err);
+bool encode_gif(const struct pixel_source *source, const struct encode_options *options,
+                struct output_file *file, struct error *err);

@@ -1,0 +1,257 @@
+#include "codec/format.h"
+
+#include "base/names.h"
+#include "base/stated_limits.h"
+#include "codec/decode.h"
+#include "codec/encode.h"
+#include "files/path.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+/* stb_image_write computes sizes in `int`, and a GIF is held whole while it is written. */
+#define MAX_STB_PIXELS INT64_C(500000000)
+#define MAX_GIF_PIXELS (INT64_C(1) << 28)
+
+/* The members of a signature, from a literal that may hold zeros. */
+#define BYTES(literal) (literal), sizeof(literal) - 1
+
+enum { TGA_HEADER_SIZE = 18, LONGEST_SIGNATURE = TGA_HEADER_SIZE };
+
+/* TGA has no signature, so this looks for a header that makes sense. */
+static bool is_plausible_tga(const unsigned char *data, size_t size)
+{
+    enum {
+        AT_HAS_PALETTE = 1,
+        AT_KIND = 2,
+        AT_PALETTE_LENGTH = 5,
+        AT_PALETTE_DEPTH = 7,
+        AT_WIDTH = 12,
+        AT_HEIGHT = 14,
+        AT_DEPTH = 16,
+        AT_FLAGS = 17,
+    };
+    enum { INDEXED = 1, GREY = 3, RUN_LENGTH_BIT = 8, RESERVED_FLAGS = 0xc0 };
+    if (size < TGA_HEADER_SIZE)
+        return false;
+    int kind = data[AT_KIND] & ~RUN_LENGTH_BIT, depth = data[AT_DEPTH];
+    bool is_known_kind = kind >= INDEXED && kind <= GREY && !(data[AT_FLAGS] & RESERVED_FLAGS);
+    bool is_known_depth = depth == 15 || (depth && depth <= 32 && depth % 8 == 0);
+    bool has_pixels =
+        (data[AT_WIDTH] || data[AT_WIDTH + 1]) && (data[AT_HEIGHT] || data[AT_HEIGHT + 1]);
+    bool has_entries = data[AT_PALETTE_LENGTH] || data[AT_PALETTE_LENGTH + 1];
+    bool is_palette_right =
+        data[AT_HAS_PALETTE] == (kind == INDEXED) && (!has_entries || data[AT_PALETTE_DEPTH]);
+    return is_known_kind && is_known_depth && has_pixels && is_palette_right;
+}
+
+static bool is_plausible_svg(const unsigned char *data, size_t size)
+{
+    bool has_byte_order_mark = size >= 3 && !memcmp(data, "\xef\xbb\xbf", 3);
+    bool is_markup = has_byte_order_mark || (size && data[0] && strchr("< \t\r\n", data[0]));
+    return is_markup && memmem(data, size, "<svg", 4);
+}
+
+static bool is_plausible_netpbm(const unsigned char *data, size_t size)
+{
+    return size > 2 && data[0] == 'P' && data[1] >= '1' && data[1] <= '7' && data[2] &&
+           strchr(" \t\r\n", data[2]);
+}
+
+/* A TGA may start with the same four bytes, but then has no count of images after them. */
+static bool is_plausible_icon(const unsigned char *data, size_t size)
+{
+    return size > 4 && data[4] && (!memcmp(data, "\0\0\1\0", 4) || !memcmp(data, "\0\0\2\0", 4));
+}
+
+static const struct format_spec formats[] = {
+    [FORMAT_PNG] = {.name = "PNG",
+                    .extensions = {"png", "apng"},
+                    .signatures = {{BYTES("\x89PNG")}},
+                    .decode = decode_png,
+                    .encode = encode_png,
+                    .max_side = LONGEST_OUTPUT_SIDE,
+                    .max_pixels = INT64_MAX},
+    [FORMAT_JPEG] = {.name = "JPEG",
+                     .extensions = {"jpg", "jpeg"},
+                     .signatures = {{BYTES("\xff\xd8\xff")}},
+                     .decode = decode_jpeg,
+                     .encode = encode_jpeg,
+                     .max_side = 65500,
+                     .max_pixels = INT64_MAX},
+    [FORMAT_BMP] = {.name = "BMP",
+                    .extensions = {"bmp"},
+                    .signatures = {{BYTES("BM?????????????\0\0\0")}},
+                    .decode = decode_bmp,
+                    .encode = encode_bmp,
+                    .max_side = LONGEST_OUTPUT_SIDE,
+                    .max_pixels = MAX_STB_PIXELS},
+    [FORMAT_TGA] = {.name = "TGA",
+                    .extensions = {"tga"},
+                    .is_plausible = is_plausible_tga,
+                    .decode = decode_tga,
+                    .encode = encode_tga,
+                    .max_side = 65535,
+                    .max_pixels = MAX_STB_PIXELS},
+    [FORMAT_WEBP] = {.name = "WebP",
+                     .extensions = {"webp"},
+                     .signatures = {{BYTES("RIFF????WEBP")}},
+                     .decode = decode_webp,
+                     .encode = encode_webp,
+                     .max_side = 16383,
+                     .max_pixels = MAX_STB_PIXELS},
+    [FORMAT_GIF] = {.name = "GIF",
+                    .extensions = {"gif"},
+                    .signatures = {{BYTES("GIF8")}},
+                    .decode = decode_gif,
+                    .encode = encode_gif,
+                    .max_side = 65535,
+                    .max_pixels = MAX_GIF_PIXELS},
+    [FORMAT_SVG] = {.name = "SVG",
+                    .extensions = {"svg", "svgz"},
+                    .signatures = {{BYTES("\x1f\x8b")}},
+                    .is_plausible = is_plausible_svg,
+                    .decode = decode_svg,
+                    .decodes_premultiplied = true},
+    [FORMAT_ASEPRITE] = {.name = "Aseprite",
+                         .extensions = {"aseprite", "ase"},
+                         .signatures = {{BYTES("????\xe0\xa5")}},
+                         .decode = decode_aseprite},
+
+    {.name = "AVIF", .extensions = {"avif"}, .signatures = {{BYTES("????ftypavi")}}},
+    {.name = "DDS", .extensions = {"dds"}, .signatures = {{BYTES("DDS ")}}},
+    {.name = "HEIF",
+     .extensions = {"heic", "heif"},
+     .signatures = {{BYTES("????ftyphei")}, {BYTES("????ftypmif1")}}},
+    {.name = "ICNS", .extensions = {"icns"}, .signatures = {{BYTES("icns")}}},
+    {.name = "ICO", .extensions = {"ico", "cur"}, .is_plausible = is_plausible_icon},
+    {.name = "JPEG 2000", .extensions = {"jp2"}, .signatures = {{BYTES("\0\0\0\x0cjP  ")}}},
+    {.name = "JPEG XL",
+     .extensions = {"jxl"},
+     .signatures = {{BYTES("\xff\x0a")}, {BYTES("\0\0\0\x0cJXL ")}}},
+    {.name = "KTX", .extensions = {"ktx", "ktx2"}, .signatures = {{BYTES("\xabKTX ")}}},
+    {.name = "OpenEXR", .extensions = {"exr"}, .signatures = {{BYTES("v/1\1")}}},
+    {.name = "PCX", .extensions = {"pcx"}, .signatures = {{BYTES("\x0a\5\1")}}},
+    {.name = "PDF", .extensions = {"pdf"}, .signatures = {{BYTES("%PDF-")}}},
+    {.name = "PPM, PGM or PBM",
+     .extensions = {"ppm", "pgm", "pbm", "pnm"},
+     .is_plausible = is_plausible_netpbm},
+    {.name = "PAM", .extensions = {"pam"}, .signatures = {{BYTES("P7\n")}}},
+    {.name = "PSD", .extensions = {"psd"}, .signatures = {{BYTES("8BPS")}}},
+    {.name = "QOI", .extensions = {"qoi"}, .signatures = {{BYTES("qoif")}}},
+    {.name = "Radiance HDR", .extensions = {"hdr"}, .signatures = {{BYTES("#?RADIANCE")}}},
+    {.name = "TIFF",
+     .extensions = {"tif", "tiff"},
+     .signatures = {{BYTES("II*\0")}, {BYTES("MM\0*")}, {BYTES("II+\0")}}},
+    {.name = "WBMP", .extensions = {"wbmp"}},
+    {.name = "XBM", .extensions = {"xbm"}, .signatures = {{BYTES("#define ")}}},
+    {.name = "XCF", .extensions = {"xcf"}, .signatures = {{BYTES("gimp xcf")}}},
+    {.name = "XPM", .extensions = {"xpm"}, .signatures = {{BYTES("/* XPM */")}, {BYTES("! XPM2")}}},
+};
+
+const struct format_spec *image_format_get(enum image_format format)
+{
+    return &formats[format];
+}
+
+static bool starts_with(const unsigned char *data, size_t size, struct signature signature)
+{
+    if (!signature.size || size < signature.size)
+        return false;
+    for (size_t i = 0; i < signature.size; i++)
+        if (signature.bytes[i] != '?' && (unsigned char)signature.bytes[i] != data[i])
+            return false;
+    return true;
+}
+
+const struct format_spec *image_format_recognise(const unsigned char *data, size_t size)
+{
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        for (size_t k = 0; k < COUNT_OF(formats[i].signatures); k++)
+            if (starts_with(data, size, formats[i].signatures[k]))
+                return &formats[i];
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (formats[i].is_plausible && formats[i].is_plausible(data, size))
+            return &formats[i];
+    return NULL;
+}
+
+const struct format_spec *image_format_of_extension(const char *extension)
+{
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        for (size_t k = 0; k < COUNT_OF(formats[i].extensions); k++)
+            if (formats[i].extensions[k] && !strcasecmp(extension, formats[i].extensions[k]))
+                return &formats[i];
+    return NULL;
+}
+
+void image_format_list_readable(struct error *err)
+{
+    const char *names[COUNT_OF(formats) + 1] = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (formats[i].decode)
+            names[count++] = formats[i].name;
+    struct arena scratch = {0};
+    error_append(err, "%s", name_alternatives(&scratch, names));
+    arena_free(&scratch);
+}
+
+bool image_encode(const struct pixel_source *source, const struct encode_options *options,
+                  struct output_file *file, struct error *err)
+{
+    return formats[options->format].encode(source, options, file, err);
+}
+
+bool image_format_find(const char *name, enum image_format *format)
+{
+    const struct format_spec *spec = image_format_of_extension(name);
+    if (!spec || !spec->encode)
+        return false;
+    *format = (enum image_format)(spec - formats);
+    return true;
+}
+
+bool image_format_is_foreign(const char *extension)
+{
+    const struct format_spec *spec = image_format_of_extension(extension);
+    return spec && !spec->encode;
+}
+
+bool image_format_check_size(const struct encode_options *options, int64_t width, int64_t height,
+                             struct error *err)
+{
+    enum image_format format = options->format;
+    int64_t allowed = options->most_pixels ? options->most_pixels : MOST_OUTPUT_PIXELS;
+    bool too_long = max64(width, height) > formats[format].max_side;
+    if (!too_long && width * height <= min64(allowed, formats[format].max_pixels))
+        return true;
+    error_set(err, "the picture would be %" PRId64 " x %" PRId64 ", past the ", width, height);
+    if (!too_long && allowed <= formats[format].max_pixels)
+        error_append(err,
+                     "limit of %" PRId64
+                     " pixels; shrink it with --scale or --size, or raise --max-pixels",
+                     allowed);
+    else
+        error_append(err, "%s limit of %" PRId64 " pixels%s; shrink it with --scale or --size%s",
+                     formats[format].name,
+                     too_long ? formats[format].max_side : formats[format].max_pixels,
+                     too_long ? " a side" : "", format == FORMAT_PNG ? "" : ", or write a PNG");
+    return false;
+}
+
+bool file_looks_like_image(const char *path)
+{
+    struct error ignored;
+    int descriptor = file_open_unconfined(path, &ignored);
+    if (descriptor < 0)
+        return false;
+    unsigned char start[LONGEST_SIGNATURE];
+    ssize_t size = read(descriptor, start, sizeof start);
+    close(descriptor);
+    const struct format_spec *spec = size > 0 ? image_format_recognise(start, (size_t)size) : NULL;
+    return spec && spec->encode;
+}

@@ -1,0 +1,34 @@
+/* frames.h: reads an APNG, an animated GIF or an animated WebP as the pictures that it shows, one
+ * after another. A reader belongs to one thread. After a failure, only freeing it is valid. */
+#pragma once
+
+#include "codec/decode.h"
+#include "geometry/geometry.h"
+
+struct animation_header {
+    struct position size; /* within the limit on a source image */
+    int64_t plays;        /* how often it runs before it rests on its last frame; 0 is for ever */
+};
+
+struct image_frame {
+    bool ended;          /* there was no further frame, and the canvas is unchanged */
+    double duration_ms;  /* as the file states it */
+    struct rect changed; /* holds all that differs from the frame before */
+};
+
+struct frame_format {
+    /* Borrows the file's bytes. NULL on failure. */
+    void *(*open)(struct encoded_image file, struct animation_header *header, struct error *err);
+    /* Turns `canvas` into the next frame, of which there is at least one. It holds colours, starts
+     * zeroed, and must be kept between calls. */
+    bool (*next)(void *reader, uint32_t *canvas, struct image_frame *frame, struct error *err);
+    void (*free)(void *reader);
+};
+
+/* The format of a file whose header allows for several frames, as that of any GIF does; else NULL.
+ * It reads little of the file. */
+const struct frame_format *frame_format_of(int descriptor);
+
+extern const struct frame_format apng_frames, gif_frames, webp_frames;
+/* Whether the file is a PNG with an animation control chunk. */
+bool file_is_apng(int descriptor);

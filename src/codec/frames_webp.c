@@ -1,0 +1,66 @@
+/* The frames of an animated WebP, through libwebpdemux. */
+#include "base/memory.h"
+#include "codec/frames.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <webp/demux.h>
+
+struct webp_reader {
+    WebPAnimDecoder *decoder;
+    struct rect canvas;
+    int time; /* at which the last frame ends, in ms */
+};
+
+static bool fail_as_damaged(struct error *err)
+{
+    return FAIL(err, "the WebP data is damaged or truncated");
+}
+
+static void *open_webp(struct encoded_image file, struct animation_header *header,
+                       struct error *err)
+{
+    int width = 0, height = 0;
+    WebPGetInfo(file.data, file.size, &width, &height);
+    if (!bitmap_set_size(&(struct bitmap){0}, width, height, err))
+        return NULL;
+    /* By default it gives RGBA with straight alpha. */
+    WebPAnimDecoder *decoder = WebPAnimDecoderNew(&(WebPData){file.data, file.size}, NULL);
+    WebPAnimInfo info;
+    if (!WebPAnimDecoderGetInfo(decoder, &info) || !info.frame_count ||
+        info.canvas_width != (uint32_t)width || info.canvas_height != (uint32_t)height) {
+        WebPAnimDecoderDelete(decoder);
+        fail_as_damaged(err);
+        return NULL;
+    }
+    *header = (struct animation_header){{width, height}, info.loop_count};
+    struct webp_reader *reader = allocate(1, sizeof *reader);
+    *reader = (struct webp_reader){decoder, rect_at(0, 0, width, height), 0};
+    return reader;
+}
+
+static bool next_frame(void *context, uint32_t *canvas, struct image_frame *frame,
+                       struct error *err)
+{
+    struct webp_reader *reader = context;
+    *frame = (struct image_frame){.ended = !WebPAnimDecoderHasMoreFrames(reader->decoder)};
+    if (frame->ended)
+        return true;
+    uint8_t *colors;
+    int start = reader->time;
+    if (!WebPAnimDecoderGetNext(reader->decoder, &colors, &reader->time) || reader->time < start)
+        return fail_as_damaged(err);
+    memcpy(canvas, colors, (size_t)rect_area(reader->canvas) * sizeof *canvas);
+    frame->duration_ms = reader->time - start;
+    frame->changed = reader->canvas;
+    return true;
+}
+
+static void free_webp(void *context)
+{
+    struct webp_reader *reader = context;
+    WebPAnimDecoderDelete(reader->decoder);
+    free(reader);
+}
+
+const struct frame_format webp_frames = {open_webp, next_frame, free_webp};

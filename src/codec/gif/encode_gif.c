@@ -1,0 +1,57 @@
+/* Writes a still GIF. */
+#include "base/color.h"
+#include "base/memory.h"
+#include "codec/gif/gif.h"
+#include "codec/whole_picture.h"
+
+#include <stdlib.h>
+
+/* The row as GIF can show it. */
+static void read_gif_row(const struct whole_picture *picture, int64_t y, uint32_t *colors)
+{
+    const unsigned char *row = picture->pixels + (size_t)y * picture->stride;
+    size_t width = (size_t)picture->source->width, size = picture->source->layout;
+    for (size_t x = 0; x < width; x++, row += size)
+        colors[x] = rgba(row[0], row[1], row[2], size == LAYOUT_RGBA ? row[3] : 255);
+    gif_round_alpha(colors, width);
+}
+
+/* Chooses a palette, and overwrites the start of the pixels with their indexes. */
+static struct color_table *convert_to_indexes(const struct whole_picture *picture)
+{
+    size_t width = (size_t)picture->source->width;
+    uint32_t *colors = allocate(width, sizeof *colors);
+    struct tally *tally = tally_new(true);
+    for (int64_t y = 0; y < picture->source->height; y++) {
+        read_gif_row(picture, y, colors);
+        tally_add(tally, colors, width);
+    }
+    struct color_table *palette = color_table_new(tally);
+    for (int64_t y = 0; y < picture->source->height; y++) {
+        read_gif_row(picture, y, colors);
+        color_table_index(palette, colors, width, picture->pixels + (size_t)y * width);
+    }
+    tally_free(tally);
+    free(colors);
+    return palette;
+}
+
+bool encode_gif(const struct pixel_source *source, const struct encode_options *options,
+                struct output_file *file, struct error *err)
+{
+    struct whole_picture picture = whole_picture_draw(source, options);
+    struct color_table *palette = convert_to_indexes(&picture);
+    struct gif_frame only_frame = {.area = rect_at(0, 0, source->width, source->height),
+                                   .indexes = picture.pixels,
+                                   .is_first = true,
+                                   .is_last = true};
+    struct bytes gif = {0};
+    gif_encode_frame(
+        &(struct gif_header){palette, image_mark_make(options->fingerprint), .loops = false},
+        only_frame, &gif);
+    bool written = output_file_write(file, gif.items, gif.count, err);
+    free(gif.items);
+    color_table_free(palette);
+    free(picture.pixels);
+    return written;
+}

@@ -1,0 +1,98 @@
+/* Each frame goes to giflib as a file of its own, so that frames can be compressed side by side.
+ * Only the first keeps its header, and only the last its trailer. */
+#include "codec/gif/gif.h"
+
+#include "base/color.h"
+
+#include <gif_lib.h>
+
+enum { BITS_A_CHANNEL = 8, CLEAR_INDEX = 0, CONTROL_SIZE = 4, TRAILER_SIZE = 1 };
+
+void gif_round_alpha(uint32_t *colors, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        colors[i] = alpha_of(colors[i]) >= 128 ? colors[i] | COLOR_OPAQUE : 0;
+}
+
+static int append(GifFileType *gif, const GifByteType *data, int size)
+{
+    bytes_append(gif->UserData, data, (size_t)size);
+    return size;
+}
+
+/* Our calls are valid and the writes cannot fail, so giflib can only run out of memory. */
+static void require(int status)
+{
+    if (status != GIF_OK)
+        memory_exhausted();
+}
+
+static void put_screen(GifFileType *gif, const struct color_table *palette, struct rect canvas)
+{
+    GifColorType colors[PALETTE_CAPACITY] = {0};
+    for (size_t i = 0; i < palette->set.count; i++) {
+        uint32_t color = palette->set.colors[i];
+        colors[i] =
+            (GifColorType){(GifByteType)channel_of(color, 0), (GifByteType)channel_of(color, 1),
+                           (GifByteType)channel_of(color, 2)};
+    }
+    int bits = GifBitSize((int)palette->set.count);
+    ColorMapObject map = {.ColorCount = 1 << bits, .BitsPerPixel = bits, .Colors = colors};
+    EGifSetGifVersion(gif, true); /* 89a, which has extensions */
+    require(EGifPutScreenDesc(gif, (int)rect_width(canvas), (int)rect_height(canvas),
+                              BITS_A_CHANNEL, CLEAR_INDEX, &map));
+}
+
+static void put_endless_loop(GifFileType *gif)
+{
+    static const char application[] = "NETSCAPE2.0";
+    static const GifByteType for_ever[] = {1, 0, 0};
+    require(EGifPutExtensionLeader(gif, APPLICATION_EXT_FUNC_CODE));
+    require(EGifPutExtensionBlock(gif, sizeof application - 1, application));
+    require(EGifPutExtensionBlock(gif, sizeof for_ever, for_ever));
+    require(EGifPutExtensionTrailer(gif));
+}
+
+static void put_control(GifFileType *gif, const struct color_table *palette, struct gif_frame frame)
+{
+    /* Later frames are transparent where nothing has changed, even if the picture is opaque. */
+    bool transparent = frame.is_first ? palette->shows_clear : color_table_has_clear(palette);
+    GraphicsControlBlock control = {
+        .DisposalMode = frame.is_erased ? DISPOSE_BACKGROUND : DISPOSE_DO_NOT,
+        .DelayTime = (int)(frame.duration / GIF_TIME_STEP),
+        .TransparentColor = transparent ? CLEAR_INDEX : NO_TRANSPARENT_COLOR,
+    };
+    GifByteType block[CONTROL_SIZE];
+    EGifGCBToExtension(&control, block);
+    require(EGifPutExtension(gif, GRAPHICS_EXT_FUNC_CODE, sizeof block, block));
+}
+
+static void put_pixels(GifFileType *gif, struct gif_frame frame)
+{
+    int width = (int)rect_width(frame.area), height = (int)rect_height(frame.area);
+    require(EGifPutImageDesc(gif, (int)frame.area.left, (int)frame.area.top, width, height, false,
+                             NULL));
+    for (int y = 0; y < height; y++)
+        require(EGifPutLine(gif, frame.indexes + (size_t)y * (size_t)width, width));
+}
+
+void gif_encode_frame(const struct gif_header *header, struct gif_frame frame, struct bytes *out)
+{
+    out->count = 0;
+    GifFileType *gif = EGifOpen(out, append, NULL);
+    if (!gif)
+        memory_exhausted();
+    put_screen(gif, header->palette, frame.area);
+    if (frame.is_first) {
+        if (header->loops)
+            put_endless_loop(gif);
+        require(EGifPutComment(gif, header->mark.text));
+    } else {
+        out->count = 0;
+    }
+    put_control(gif, header->palette, frame);
+    put_pixels(gif, frame);
+    require(EGifCloseFile(gif, NULL));
+    if (!frame.is_last)
+        out->count -= TRAILER_SIZE;
+}

@@ -1,0 +1,34 @@
+/* color_table.h: counts the colours of some pictures, and chooses one palette for them all.
+ * The choice does not depend on which tally saw what. */
+#pragma once
+
+#include "codec/palette/color_set.h"
+
+/* Belongs to one thread. */
+struct tally;
+
+struct color_table {
+    /* Transparent black is the first, unless the pictures lack it and need all the room. */
+    struct color_set set;
+    bool shows_clear;       /* whether the pictures have transparent black */
+    unsigned char *nearest; /* an index for each bin of colours; NULL if the palette is exact */
+};
+
+/* With `quantizes`, colours must be opaque or transparent black, and may be any number. */
+struct tally *tally_new(bool quantizes);
+void tally_add(struct tally *tally, const uint32_t *colors, size_t count);
+/* Adds `other` to `tally`, and frees it. Accepts a NULL `other`. */
+void tally_absorb(struct tally *tally, struct tally *other);
+void tally_free(struct tally *tally); /* accepts NULL */
+
+/* NULL if there are too many colours, and the tally does not quantize. */
+struct color_table *color_table_new(struct tally *tally);
+void color_table_free(struct color_table *palette); /* accepts NULL */
+/* Each colour must have been tallied, or be the palette's first. Safe on several threads. */
+void color_table_index(struct color_table *palette, const uint32_t *colors, size_t count,
+                       unsigned char *indexes);
+
+static inline bool color_table_has_clear(const struct color_table *palette)
+{
+    return !palette->set.colors[0];
+}

@@ -1,0 +1,82 @@
+#include "codec/png/deflate/compressor.h"
+
+#include "base/memory.h"
+#include "codec/png/deflate/deflate_small.h"
+#include "codec/png/filter_choice.h"
+#include "codec/png/filters.h"
+
+#include <stdlib.h>
+
+enum {
+    SAMPLE_PIXELS = 4096,
+    SAMPLE_PIXELS_FOR_SMALL = 32768,
+    /* The tables and tokens of each kind of compressor. */
+    STATE_SIZE = 640 * 1024,
+    STATE_SIZE_FOR_SMALL = 1536 * 1024,
+};
+
+struct compressor {
+    struct deflater *deflater;
+    struct small_deflater *small_deflater; /* NULL unless small */
+    size_t sample_pixels;
+    unsigned char *sample;
+    /* Filtered rows start here, and plain ones a little after. */
+    unsigned char *rows;
+    size_t capacity;
+};
+
+struct compressor *compressor_new(bool small)
+{
+    struct compressor *compressor = allocate(1, sizeof *compressor);
+    compressor->deflater = deflater_new();
+    compressor->small_deflater = small ? small_deflater_new() : NULL;
+    compressor->sample_pixels = small ? SAMPLE_PIXELS_FOR_SMALL : SAMPLE_PIXELS;
+    compressor->sample = allocate_unset(filter_choice_room(compressor->sample_pixels), 1);
+    return compressor;
+}
+
+void compressor_free(struct compressor *compressor)
+{
+    if (!compressor)
+        return;
+    free(compressor->deflater);
+    small_deflater_free(compressor->small_deflater);
+    free(compressor->sample);
+    free(compressor->rows);
+    free(compressor);
+}
+
+size_t compressor_memory(size_t piece_size, bool small)
+{
+    return piece_size + piece_size / 4 + (small ? STATE_SIZE_FOR_SMALL : STATE_SIZE);
+}
+
+unsigned char *compressor_room_for(struct compressor *compressor, const struct piece *shape)
+{
+    size_t lead_rows = shape->height < FILTER_LEAD_ROWS ? shape->height : FILTER_LEAD_ROWS;
+    size_t size = (lead_rows + shape->height) * piece_stride(shape) + PIECE_PADDING;
+    if (size > compressor->capacity) {
+        free(compressor->rows);
+        compressor->rows = allocate_unset(size, 1);
+        compressor->capacity = size;
+    }
+    return compressor->rows + lead_rows * piece_stride(shape);
+}
+
+struct piece compressor_filter(struct compressor *compressor, const struct piece *plain,
+                               bool whole_rows)
+{
+    enum row_filter filter = FILTER_NONE;
+    if (whole_rows)
+        filter = choose_filter(compressor->deflater, plain, compressor->sample_pixels,
+                               compressor->sample);
+    return filter_piece(plain, filter, compressor->rows);
+}
+
+size_t compressor_deflate(struct compressor *compressor, const struct piece *filtered, bool last,
+                          unsigned char *out)
+{
+    if (compressor->small_deflater)
+        return small_deflate_piece(compressor->small_deflater, filtered, last, out);
+    return deflate_piece(compressor->deflater, filtered, last, out);
+}

@@ -1,0 +1,85 @@
+#include "codec/png/deflate/deflate.h"
+
+#include "base/memory.h"
+#include "codec/png/deflate/block.h"
+#include "codec/png/deflate/block_header.h"
+#include "codec/png/deflate/matcher.h"
+
+struct deflater {
+    struct matcher matcher;
+    size_t position; /* in the piece, of the first byte that has no token yet */
+    struct tokens tokens;
+    uint64_t scratch[MAX_TOKENS];
+};
+
+struct deflater *deflater_new(void)
+{
+    return allocate_unset(1, sizeof(struct deflater));
+}
+
+/* No byte takes more than MAX_LITLEN_BITS, even in the shortest and farthest match. The eighth that
+ * is left over holds the headers of full blocks. */
+size_t deflate_room(size_t size)
+{
+    return size + size - size / 8 + MAX_BLOCK_HEADER_SIZE + 2 * (size_t)BIT_WRITER_OVERRUN;
+}
+
+static void start_piece(struct deflater *deflater, const struct piece *piece)
+{
+    memset(piece_start(piece) + piece_size(piece), 0, PIECE_PADDING);
+    matcher_start(&deflater->matcher, piece);
+    deflater->position = 0;
+    deflater->tokens.word_size = piece->pixel_size == 3 ? 3 : 4;
+}
+
+/* Makes the tokens of the next block, and returns whether more blocks follow. */
+static bool tokenize_block(struct deflater *deflater, const struct piece *piece)
+{
+    struct tokens *tokens = &deflater->tokens;
+    size_t stride = piece_stride(piece), size = piece_size(piece), start = deflater->position;
+    tokens_clear(tokens);
+    while (start < size && tokens_count(tokens) + 1 + MAX_STRETCH_TOKENS <= MAX_TOKENS) {
+        size_t column = (start + piece->continues_row) % stride;
+        size_t row_end = start + stride - column;
+        if (!column)
+            tokens_add_byte(tokens, piece_start(piece)[start++]);
+        size_t end = start + MAX_STRETCH_WORDS * tokens->word_size;
+        if (end > row_end)
+            end = row_end;
+        matcher_add_tokens(&deflater->matcher, start, end, tokens);
+        start = end;
+    }
+    deflater->position = start;
+    return start < size;
+}
+
+size_t deflate_piece(struct deflater *deflater, const struct piece *piece, bool last,
+                     unsigned char *out)
+{
+    struct bit_writer writer = {.next = out};
+    start_piece(deflater, piece);
+    for (bool more = true; more;) {
+        more = tokenize_block(deflater, piece);
+        block_write(&writer, &deflater->tokens, last && !more, deflater->scratch);
+    }
+    if (last)
+        pad_to_byte(&writer);
+    else
+        block_write_padding(&writer);
+    return (size_t)(writer.next - out);
+}
+
+struct deflate_estimate deflate_estimate(struct deflater *deflater, const struct piece *piece)
+{
+    struct deflate_estimate estimate = {0};
+    start_piece(deflater, piece);
+    for (bool more = true; more;) {
+        more = tokenize_block(deflater, piece);
+        struct symbol_counts counts;
+        count_symbols(&deflater->tokens, &counts);
+        estimate.bits += estimate_bits(&counts);
+        estimate.literal_words += deflater->tokens.word_count;
+        estimate.matches += deflater->tokens.match_count;
+    }
+    return estimate;
+}

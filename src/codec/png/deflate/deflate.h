@@ -1,0 +1,24 @@
+/* deflate.h: compresses pieces that stand alone and join into one raw deflate stream. */
+#pragma once
+
+#include "codec/png/deflate/piece.h"
+
+/* Belongs to one thread. What it gives depends on the piece alone, and not on the processor. */
+struct deflater;
+
+/* To be released with free(). */
+struct deflater *deflater_new(void);
+
+/* The room that a piece of `size` bytes may need. */
+size_t deflate_room(size_t size);
+/* Returns the compressed size. `last` ends the stream. */
+size_t deflate_piece(struct deflater *deflater, const struct piece *piece, bool last,
+                     unsigned char *out);
+
+struct deflate_estimate {
+    size_t bits;
+    size_t literal_words, matches;
+};
+
+/* What deflate_piece() would give, for about two thirds of its cost. */
+struct deflate_estimate deflate_estimate(struct deflater *deflater, const struct piece *piece);

@@ -1,0 +1,14 @@
+/* deflate_small.h: compresses pieces as deflate.h does, but slower and smaller, with libdeflate. */
+#pragma once
+
+#include "codec/png/deflate/piece.h"
+
+/* Belongs to one thread. What it gives depends on the piece alone. */
+struct small_deflater;
+
+struct small_deflater *small_deflater_new(void);
+void small_deflater_free(struct small_deflater *deflater); /* accepts NULL */
+
+/* Returns the compressed size. `out` has deflate_room(), and `last` ends the stream. */
+size_t small_deflate_piece(struct small_deflater *deflater, const struct piece *piece, bool last,
+                           unsigned char *out);

@@ -1,0 +1,91 @@
+#include "codec/png/deflate/symbols.h"
+
+#include "platform/simd.h"
+
+#include <string.h>
+
+enum {
+    /* Where literals are many, a sample of them gives as good a code. */
+    MIN_WORDS_TO_SAMPLE = 6000,
+    SAMPLING_STEP = 7,
+    FRACTION_BITS = 8,
+};
+
+ALWAYS_INLINE void count_literals(const struct tokens *tokens, struct symbol_counts *counts)
+{
+    /* Channels are counted apart, so that one increment seldom waits for another. */
+    uint32_t channels[4][256] = {0};
+    uint32_t step = tokens->word_count < MIN_WORDS_TO_SAMPLE ? 1 : SAMPLING_STEP;
+    for (size_t i = 0; i < tokens->word_count; i += step) {
+        uint32_t word = tokens->words[i];
+        for (size_t channel = 0; channel < 4; channel++)
+            channels[channel][word >> 8 * channel & 0xff]++;
+    }
+    for (size_t channel = 0; channel < tokens->word_size; channel++)
+        for (size_t byte = 0; byte < 256; byte++)
+            counts->litlen[byte] += step * channels[channel][byte];
+    /* A byte that the sample missed needs a code all the same. */
+    for (size_t byte = 0; byte < 256; byte++)
+        counts->litlen[byte] += step > 1;
+    for (size_t i = 0; i < tokens->byte_count; i++)
+        counts->litlen[tokens->bytes[i]]++;
+}
+
+ALWAYS_INLINE void count_matches(const struct tokens *tokens, struct symbol_counts *counts)
+{
+    uint32_t lengths[MAX_MATCH_LENGTH + 1] = {0};
+    for (size_t i = 0; i < tokens->match_count; i++) {
+        lengths[tokens->lengths[i]]++;
+        counts->distance[code_distance(tokens->distances[i]).symbol]++;
+    }
+    for (unsigned length = MIN_MATCH_LENGTH; length <= MAX_MATCH_LENGTH; length++)
+        counts->litlen[code_length(length).symbol] += lengths[length];
+}
+
+static TARGET_AVX2 void count_tokens_avx2(const struct tokens *tokens, struct symbol_counts *counts)
+{
+    count_literals(tokens, counts);
+    count_matches(tokens, counts);
+}
+
+void count_symbols(const struct tokens *tokens, struct symbol_counts *counts)
+{
+    *counts = (struct symbol_counts){.litlen[END_OF_BLOCK] = 1};
+    if (use_avx2()) {
+        count_tokens_avx2(tokens, counts);
+    } else {
+        count_literals(tokens, counts);
+        count_matches(tokens, counts);
+    }
+}
+
+/* In fixed point, and straight between powers of two. A float's bits are just that. */
+static uint32_t rough_log2(uint32_t number)
+{
+    float real = (float)(int32_t)number;
+    uint32_t bits;
+    memcpy(&bits, &real, sizeof bits);
+    return bits >> (23 - FRACTION_BITS);
+}
+
+static size_t entropy_bits(const uint32_t *counts, size_t symbol_count)
+{
+    uint32_t total = 0;
+    for (size_t i = 0; i < symbol_count; i++)
+        total += counts[i];
+    uint32_t sum = 0;
+    for (size_t i = 0; i < symbol_count; i++)
+        sum += counts[i] * (rough_log2(total) - rough_log2(counts[i]));
+    return sum >> FRACTION_BITS;
+}
+
+size_t estimate_bits(const struct symbol_counts *counts)
+{
+    size_t bits = entropy_bits(counts->litlen, LITLEN_SYMBOLS) +
+                  entropy_bits(counts->distance, DISTANCE_SYMBOLS);
+    for (size_t i = 4; i < LONGEST_MATCH_SYMBOL - FIRST_LENGTH_SYMBOL; i++)
+        bits += counts->litlen[FIRST_LENGTH_SYMBOL + i] * (i / 4 - 1);
+    for (size_t i = 2; i < DISTANCE_SYMBOLS; i++)
+        bits += counts->distance[i] * (i / 2 - 1);
+    return bits;
+}

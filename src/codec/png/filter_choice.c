@@ -1,0 +1,84 @@
+#include "codec/png/filter_choice.h"
+
+#include "codec/png/filters.h"
+#include "geometry/geometry.h"
+
+#include <string.h>
+
+enum {
+    MIN_SAMPLE_ROWS = 4,
+    MIN_PIECE_PIXELS = 4096, /* below which a filter has too little to gain */
+    PROBE_SPACING = 37,      /* pixels; prime, so that probes fall all over the tiles */
+    MAX_PIXEL_SIZE = 4,
+};
+
+struct trial {
+    struct deflater *deflater;
+    const struct piece *plain;
+    const unsigned char *corner; /* the sample's first pixel */
+    struct piece sample;
+};
+
+size_t filter_choice_room(size_t sample_pixels)
+{
+    size_t size = sample_pixels * (1 + MAX_PIXEL_SIZE);
+    return 2 * size + PIECE_PADDING;
+}
+
+static size_t count_edges(const unsigned char *pixels, size_t width, size_t pixel_size)
+{
+    size_t edges = 0;
+    for (size_t x = 1; x < width; x += PROBE_SPACING)
+        edges += pixels[x * pixel_size] != pixels[(x - 1) * pixel_size];
+    return edges;
+}
+
+/* The sample is from the middle rows, where they have most detail, since that takes most bytes. */
+static const unsigned char *find_sample(const struct piece *plain, const struct piece *sample)
+{
+    size_t top = (plain->height - sample->height) / 2;
+    const unsigned char *row = plain->rows + top * piece_stride(plain) + 1, *best = row;
+    size_t most_edges = 0;
+    for (size_t x = 0; x + sample->width <= plain->width; x += sample->width) {
+        const unsigned char *corner = row + x * plain->pixel_size;
+        size_t edges = count_edges(corner, sample->width, plain->pixel_size);
+        if (edges > most_edges) {
+            most_edges = edges;
+            best = corner;
+        }
+    }
+    return best;
+}
+
+static struct deflate_estimate try_filter(const struct trial *trial, enum row_filter filter)
+{
+    const struct piece *sample = &trial->sample;
+    size_t stride = piece_stride(sample);
+    for (size_t y = 0; y < sample->height; y++)
+        memcpy(sample->rows + y * stride + 1, trial->corner + y * piece_stride(trial->plain),
+               stride - 1);
+    struct piece filtered = filter_piece(sample, filter, sample->rows + piece_size(sample));
+    return deflate_estimate(trial->deflater, &filtered);
+}
+
+enum row_filter choose_filter(struct deflater *deflater, const struct piece *plain,
+                              size_t sample_pixels, unsigned char *scratch)
+{
+    if (plain->width * plain->height < MIN_PIECE_PIXELS)
+        return FILTER_NONE;
+    struct piece sample = *plain;
+    sample.rows = scratch;
+    sample.width = (size_t)min64((int64_t)plain->width, (int64_t)sample_pixels / MIN_SAMPLE_ROWS);
+    sample.height = (size_t)min64((int64_t)plain->height, (int64_t)(sample_pixels / sample.width));
+    struct trial trial = {deflater, plain, find_sample(plain, &sample), sample};
+
+    struct deflate_estimate none = try_filter(&trial, FILTER_NONE);
+    bool is_pixel_art = 4 * none.literal_words <= none.matches;
+    if (is_pixel_art)
+        return FILTER_NONE;
+    size_t sub = try_filter(&trial, FILTER_SUB).bits;
+    size_t paeth = try_filter(&trial, FILTER_PAETH).bits;
+    if (none.bits < sub && none.bits < paeth)
+        return FILTER_NONE;
+    return paeth < sub ? FILTER_PAETH : FILTER_SUB;
+}

@@ -1,0 +1,106 @@
+#include "codec/png/filters.h"
+
+#include "platform/simd.h"
+
+#include <stdint.h>
+#include <string.h>
+
+ALWAYS_INLINE uint8_t difference(uint8_t a, uint8_t b)
+{
+    uint8_t larger = a > b ? a : b, smaller = a < b ? a : b;
+    return (uint8_t)(larger - smaller);
+}
+
+/* The neighbour that is nearest to left + above - corner. This form needs only 8 bits, so that
+ * the compiler can work on 32 bytes at once. */
+ALWAYS_INLINE uint8_t paeth_prediction(uint8_t left, uint8_t above, uint8_t corner)
+{
+    uint8_t to_left = difference(above, corner), to_above = difference(left, corner);
+    uint8_t side = to_left <= to_above ? left : above;
+    uint8_t to_side = to_left <= to_above ? to_left : to_above;
+    /* The corner can only be nearest if it lies between the other two. */
+    uint8_t never = (left >= corner) == (above >= corner) ? UINT8_MAX : 0;
+    uint8_t to_corner = difference(to_left, to_above) | never;
+    return to_side <= to_corner ? side : corner;
+}
+
+ALWAYS_INLINE void filter_sub(const uint8_t *restrict row, size_t stride, size_t pixel_size,
+                              uint8_t *restrict out)
+{
+    out[0] = FILTER_SUB;
+    for (size_t i = 1; i <= pixel_size; i++)
+        out[i] = row[i];
+    for (size_t i = 1 + pixel_size; i < stride; i++)
+        out[i] = (uint8_t)(row[i] - row[i - pixel_size]);
+}
+
+ALWAYS_INLINE void filter_paeth(const uint8_t *restrict row, size_t stride, size_t pixel_size,
+                                uint8_t *restrict out)
+{
+    const uint8_t *above = row - stride;
+    out[0] = FILTER_PAETH;
+    for (size_t i = 1; i <= pixel_size; i++)
+        out[i] = (uint8_t)(row[i] - above[i]);
+    for (size_t i = 1 + pixel_size; i < stride; i++)
+        out[i] = (uint8_t)(row[i] -
+                           paeth_prediction(row[i - pixel_size], above[i], above[i - pixel_size]));
+}
+
+/* A row that repeats the one above, as in an enlargement, gets Up whatever the others get: the
+ * one above may be farther back than deflate can see. */
+static bool filter_if_repeated(const uint8_t *row, size_t stride, uint8_t *out)
+{
+    if (memcmp(row + 1, row + 1 - stride, stride - 1) != 0)
+        return false;
+    out[0] = FILTER_UP;
+    memset(out + 1, 0, stride - 1);
+    return true;
+}
+
+static void filter_in_place(const struct piece *plain)
+{
+    size_t stride = piece_stride(plain);
+    for (size_t y = plain->height; y--;) {
+        uint8_t *row = plain->rows + y * stride;
+        row[0] = FILTER_NONE;
+        if (y)
+            filter_if_repeated(row, stride, row);
+    }
+}
+
+/* The first row has nothing above it, so it gets Sub. */
+ALWAYS_INLINE void filter_rows(const struct piece *plain, enum row_filter filter, uint8_t *out)
+{
+    size_t stride = piece_stride(plain);
+    filter_sub(plain->rows, stride, plain->pixel_size, out);
+    for (size_t start = stride; start < plain->height * stride; start += stride) {
+        if (filter_if_repeated(plain->rows + start, stride, out + start))
+            continue;
+        if (filter == FILTER_PAETH)
+            filter_paeth(plain->rows + start, stride, plain->pixel_size, out + start);
+        else
+            filter_sub(plain->rows + start, stride, plain->pixel_size, out + start);
+    }
+}
+
+static TARGET_AVX2 void filter_rows_avx2(const struct piece *plain, enum row_filter filter,
+                                         uint8_t *out)
+{
+    filter_rows(plain, filter, out);
+}
+
+struct piece filter_piece(const struct piece *plain, enum row_filter filter, unsigned char *out)
+{
+    struct piece filtered = *plain;
+    if (filter == FILTER_NONE) {
+        filter_in_place(plain);
+        return filtered;
+    }
+    if (use_avx2())
+        filter_rows_avx2(plain, filter, out);
+    else
+        filter_rows(plain, filter, out);
+    filtered.rows = out;
+    filtered.filter = filter;
+    return filtered;
+}

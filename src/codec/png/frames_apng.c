@@ -1,0 +1,315 @@
+/* The frames of an APNG. libpng knows nothing of them, so the chunks of each are made into a still
+ * PNG, which is decoded as any other and then laid on the canvas. */
+#include "base/color.h"
+#include "base/memory.h"
+#include "codec/frames.h"
+#include "codec/png/png_rows.h"
+
+#include <libdeflate.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    SIGNATURE_SIZE = 8,
+    WORD_SIZE = 4,
+    CHUNK_HEAD_SIZE = 2 * WORD_SIZE, /* its length and its type; a checksum follows its data */
+    IHDR_SIZE = 13,
+    ACTL_SIZE = 8,
+    FCTL_SIZE = 26,
+    DEFAULT_DELAY_DENOMINATOR = 100,
+};
+
+enum disposal { DISPOSE_NONE, DISPOSE_CLEAR, DISPOSE_RESTORE };
+
+struct chunk {
+    const unsigned char *type, *data;
+    size_t size;
+};
+
+struct frame_control {
+    struct rect area;
+    double duration_ms;
+    enum disposal disposal;
+    bool blends;
+};
+
+struct apng_reader {
+    struct encoded_image file;
+    size_t offset;      /* of the chunk after `chunk` */
+    struct chunk chunk; /* the first that has not been used */
+    struct chunk header, palette, transparency;
+    struct rect canvas;
+    uint32_t frames_left, sequence_number;
+    struct frame_control shown;
+    uint32_t *covered; /* what the frame that is shown lies over, if that is to be restored */
+};
+
+static uint32_t half_word_at(const unsigned char *bytes)
+{
+    return (uint32_t)bytes[0] << 8 | bytes[1];
+}
+
+static uint32_t word_at(const unsigned char *bytes)
+{
+    return half_word_at(bytes) << 16 | half_word_at(bytes + 2);
+}
+
+static void put_word(unsigned char *out, uint32_t value)
+{
+    value = __builtin_bswap32(value);
+    memcpy(out, &value, sizeof value);
+}
+
+bool file_is_apng(int descriptor)
+{
+    if (!file_starts_as_png(descriptor))
+        return false;
+    unsigned char head[CHUNK_HEAD_SIZE];
+    off_t offset = SIGNATURE_SIZE;
+    while (pread(descriptor, head, sizeof head, offset) == sizeof head) {
+        if (!memcmp(head + WORD_SIZE, "acTL", WORD_SIZE))
+            return true;
+        if (!memcmp(head + WORD_SIZE, "IDAT", WORD_SIZE))
+            break;
+        offset += CHUNK_HEAD_SIZE + (off_t)word_at(head) + WORD_SIZE;
+    }
+    return false;
+}
+
+static bool is_at(const struct apng_reader *reader, const char *type)
+{
+    return !memcmp(reader->chunk.type, type, WORD_SIZE);
+}
+
+static bool fail_as_damaged(const char *cause, struct error *err)
+{
+    return FAIL(err, "the APNG is damaged: %s", cause);
+}
+
+static bool read_chunk(struct apng_reader *reader, struct error *err)
+{
+    const unsigned char *start = reader->file.data + reader->offset;
+    size_t left = reader->file.size - reader->offset;
+    if (left < CHUNK_HEAD_SIZE + WORD_SIZE || word_at(start) > left - CHUNK_HEAD_SIZE - WORD_SIZE)
+        return FAIL(err, "the APNG is truncated");
+    struct chunk chunk = {start + WORD_SIZE, start + CHUNK_HEAD_SIZE, word_at(start)};
+    if (libdeflate_crc32(0, chunk.type, WORD_SIZE + chunk.size) != word_at(chunk.data + chunk.size))
+        return fail_as_damaged("a checksum is wrong", err);
+    reader->chunk = chunk;
+    reader->offset += CHUNK_HEAD_SIZE + chunk.size + WORD_SIZE;
+    return true;
+}
+
+static bool read_header(struct apng_reader *reader, struct animation_header *header,
+                        struct error *err)
+{
+    if (reader->file.size < SIGNATURE_SIZE)
+        return FAIL(err, "the APNG is truncated");
+    if (!read_chunk(reader, err))
+        return false;
+    if (!is_at(reader, "IHDR") || reader->chunk.size != IHDR_SIZE)
+        return fail_as_damaged("it has no header", err);
+    reader->header = reader->chunk;
+    const unsigned char *fields = reader->header.data;
+    header->size = (struct position){word_at(fields), word_at(fields + WORD_SIZE)};
+    reader->canvas = rect_at(0, 0, header->size.x, header->size.y);
+    /* The first frame's control may come before any of these chunks. */
+    while (!is_at(reader, "IDAT")) {
+        if (is_at(reader, "PLTE"))
+            reader->palette = reader->chunk;
+        if (is_at(reader, "tRNS"))
+            reader->transparency = reader->chunk;
+        if (is_at(reader, "acTL") && reader->chunk.size == ACTL_SIZE) {
+            reader->frames_left = word_at(reader->chunk.data);
+            header->plays = word_at(reader->chunk.data + WORD_SIZE);
+        }
+        if (!read_chunk(reader, err))
+            return false;
+    }
+    reader->offset = SIGNATURE_SIZE;
+    reader->chunk = reader->header;
+    if (!reader->frames_left)
+        return fail_as_damaged("it has no frames", err);
+    return bitmap_set_size(&(struct bitmap){0}, header->size.x, header->size.y, err);
+}
+
+static void free_apng(void *context)
+{
+    struct apng_reader *reader = context;
+    free(reader->covered);
+    free(reader);
+}
+
+static void *open_apng(struct encoded_image file, struct animation_header *header,
+                       struct error *err)
+{
+    struct apng_reader *reader = allocate(1, sizeof *reader);
+    *reader = (struct apng_reader){.file = file, .offset = SIGNATURE_SIZE};
+    if (read_header(reader, header, err))
+        return reader;
+    free_apng(reader);
+    return NULL;
+}
+
+static bool check_sequence_number(struct apng_reader *reader, struct error *err)
+{
+    if (reader->chunk.size < WORD_SIZE || word_at(reader->chunk.data) != reader->sequence_number)
+        return fail_as_damaged("its frames are out of order", err);
+    reader->sequence_number++;
+    return true;
+}
+
+static bool read_control(struct apng_reader *reader, struct frame_control *control,
+                         struct error *err)
+{
+    const unsigned char *fields = reader->chunk.data;
+    if (reader->chunk.size != FCTL_SIZE || fields[24] > DISPOSE_RESTORE || fields[25] > 1)
+        return fail_as_damaged("a frame's control chunk cannot be read", err);
+    unsigned denominator = half_word_at(fields + 22);
+    *control = (struct frame_control){
+        .area = rect_at(word_at(fields + 12), word_at(fields + 16), word_at(fields + 4),
+                        word_at(fields + 8)),
+        .duration_ms = 1000.0 * half_word_at(fields + 20) /
+                       (denominator ? denominator : DEFAULT_DELAY_DENOMINATOR),
+        .disposal = (enum disposal)fields[24],
+        .blends = fields[25],
+    };
+    if (rect_is_empty(control->area) || !rect_contains(reader->canvas, control->area))
+        return fail_as_damaged("a frame lies outside the picture", err);
+    return check_sequence_number(reader, err);
+}
+
+static void append_chunk(struct bytes *png, const char *type, const unsigned char *data,
+                         size_t size)
+{
+    unsigned char word[WORD_SIZE];
+    put_word(word, (uint32_t)size);
+    bytes_append(png, word, sizeof word);
+    bytes_append(png, type, WORD_SIZE);
+    if (size)
+        bytes_append(png, data, size);
+    put_word(word,
+             libdeflate_crc32(0, png->items + png->count - size - WORD_SIZE, size + WORD_SIZE));
+    bytes_append(png, word, sizeof word);
+}
+
+/* Reads on from a frame's control chunk to the next one, or to the end. */
+static bool extract_still(struct apng_reader *reader, struct rect area, struct bytes *png,
+                          struct error *err)
+{
+    unsigned char header[IHDR_SIZE];
+    memcpy(header, reader->header.data, sizeof header);
+    put_word(header, (uint32_t)rect_width(area));
+    put_word(header + WORD_SIZE, (uint32_t)rect_height(area));
+    bytes_append(png, reader->file.data, SIGNATURE_SIZE);
+    append_chunk(png, "IHDR", header, sizeof header);
+    if (reader->palette.type)
+        append_chunk(png, "PLTE", reader->palette.data, reader->palette.size);
+    if (reader->transparency.type)
+        append_chunk(png, "tRNS", reader->transparency.data, reader->transparency.size);
+    do {
+        if (!read_chunk(reader, err))
+            return false;
+        struct chunk chunk = reader->chunk;
+        if (is_at(reader, "IDAT"))
+            append_chunk(png, "IDAT", chunk.data, chunk.size);
+        if (is_at(reader, "fdAT")) {
+            if (!check_sequence_number(reader, err))
+                return false;
+            append_chunk(png, "IDAT", chunk.data + WORD_SIZE, chunk.size - WORD_SIZE);
+        }
+    } while (!is_at(reader, "fcTL") && !is_at(reader, "IEND"));
+    append_chunk(png, "IEND", NULL, 0);
+    return true;
+}
+
+static bool decode_frame(struct apng_reader *reader, struct rect area, struct bitmap *bitmap,
+                         struct error *err)
+{
+    struct bytes png = {0};
+    bool sound = extract_still(reader, area, &png, err);
+    struct encoded_image still = {.data = png.items, .size = png.count};
+    if (sound)
+        sound = image_decode_straight(still, bitmap, err);
+    free(png.items);
+    return sound;
+}
+
+/* With straight alpha, so that a colour over nothing stays exactly as it is. */
+static uint32_t color_over(uint32_t color, uint32_t below)
+{
+    uint32_t weight = 255 * alpha_of(color);
+    uint32_t weight_below = (255 - alpha_of(color)) * alpha_of(below);
+    if (!weight)
+        return below;
+    if (!weight_below)
+        return color;
+    uint32_t total = weight + weight_below, mixed = with_alpha(0, (total + 127) / 255);
+    for (int channel = 0; channel < 3; channel++) {
+        uint32_t sum =
+            weight * channel_of(color, channel) + weight_below * channel_of(below, channel);
+        mixed |= (sum + total / 2) / total << 8 * channel;
+    }
+    return mixed;
+}
+
+static void dispose_of_frame(const struct apng_reader *reader, uint32_t *canvas)
+{
+    struct rect area = reader->shown.area;
+    int64_t width = rect_width(area);
+    for (int64_t y = area.top; y < area.bottom; y++) {
+        uint32_t *row = canvas + y * reader->canvas.right + area.left;
+        if (reader->shown.disposal == DISPOSE_CLEAR)
+            memset(row, 0, (size_t)width * sizeof *row);
+        if (reader->shown.disposal == DISPOSE_RESTORE)
+            memcpy(row, reader->covered + (y - area.top) * width, (size_t)width * sizeof *row);
+    }
+}
+
+/* Leaves in `colors` what the frame covers. */
+static void draw_frame(const struct apng_reader *reader, uint32_t *colors, uint32_t *canvas)
+{
+    struct rect area = reader->shown.area;
+    for (int64_t y = area.top; y < area.bottom; y++) {
+        uint32_t *row = canvas + y * reader->canvas.right;
+        for (int64_t x = area.left; x < area.right; x++, colors++) {
+            uint32_t below = row[x];
+            row[x] = reader->shown.blends ? color_over(*colors, below) : *colors;
+            *colors = below;
+        }
+    }
+}
+
+static bool next_frame(void *context, uint32_t *canvas, struct image_frame *frame,
+                       struct error *err)
+{
+    struct apng_reader *reader = context;
+    /* This passes over a still image that is there only for other programs. */
+    while (!is_at(reader, "fcTL") && !is_at(reader, "IEND"))
+        if (!read_chunk(reader, err))
+            return false;
+    *frame = (struct image_frame){.ended = is_at(reader, "IEND")};
+    if (frame->ended != (reader->frames_left == 0))
+        return fail_as_damaged("it does not have the number of frames that it states", err);
+    if (frame->ended)
+        return true;
+    reader->frames_left--;
+    struct frame_control control;
+    struct bitmap bitmap;
+    if (!read_control(reader, &control, err) || !decode_frame(reader, control.area, &bitmap, err))
+        return false;
+    frame->duration_ms = control.duration_ms;
+    frame->changed = control.area;
+    if (reader->shown.disposal != DISPOSE_NONE) {
+        frame->changed = rect_union(frame->changed, reader->shown.area);
+        dispose_of_frame(reader, canvas);
+    }
+    reader->shown = control;
+    draw_frame(reader, bitmap.pixels, canvas);
+    free(reader->covered);
+    reader->covered = bitmap.pixels;
+    return true;
+}
+
+const struct frame_format apng_frames = {open_apng, next_frame, free_apng};

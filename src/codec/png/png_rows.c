@@ -1,0 +1,269 @@
+/* An interlaced file holds seven smaller images one after another, and a whole row needs a part of
+ * several. So each of those passes has a reader of its own, at its own place in the file. */
+#include "codec/png/png_rows.h"
+
+#include "base/color.h"
+#include "base/memory.h"
+#include "base/stated_limits.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <png.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { SIGNATURE_SIZE = 8, READ_SIZE = 64 * 1024, END_CHUNK = 0x49454e44 /* "IEND" */ };
+
+/* Where the pixels of one pass lie in the whole image. */
+struct lattice {
+    struct position first, step;
+};
+
+struct pass_reader {
+    struct png_rows *rows;
+    png_structp png; /* NULL until the pass is first needed */
+    png_infop info;
+    off_t offset;
+};
+
+struct png_rows {
+    int descriptor;
+    const unsigned char *data; /* the whole file, if there is no descriptor */
+    size_t data_size;
+    struct error *err; /* of the call in progress */
+    struct position size;
+    int64_t next_row;
+    int pass_count, channels; /* 1 channel is an index into the palette */
+    uint32_t palette[PNG_MAX_PALETTE_LENGTH];
+    unsigned char *samples; /* one row of a pass */
+    struct pass_reader passes[PNG_INTERLACE_ADAM7_PASSES];
+};
+
+bool file_starts_as_png(int descriptor)
+{
+    unsigned char start[SIGNATURE_SIZE];
+    return pread(descriptor, start, sizeof start, 0) == sizeof start &&
+           !png_sig_cmp(start, 0, sizeof start);
+}
+
+static void fail(png_structp png, const char *message)
+{
+    const struct png_rows *rows = png_get_error_ptr(png);
+    error_set(rows->err, "the PNG is damaged: %s", message);
+    png_longjmp(png, 1);
+}
+
+/* libpng goes on after these flaws. Those that may have changed a pixel are made errors. */
+static void on_warning(png_structp png, const char *message)
+{
+    bool is_about_pixels = !strncmp(message, "IDAT", 4) && !strstr(message, "Too m") &&
+                           !strstr(message, "Extra compressed data");
+    if (is_about_pixels || !strcmp(message, "tRNS: CRC error"))
+        fail(png, message);
+}
+
+static void read_bytes(png_structp png, unsigned char *out, size_t count)
+{
+    struct pass_reader *pass = png_get_io_ptr(png);
+    const struct png_rows *rows = pass->rows;
+    ssize_t got = 0;
+    if (!rows->data) {
+        got = pread(rows->descriptor, out, count, pass->offset);
+    } else if (count <= rows->data_size - (size_t)pass->offset) {
+        memcpy(out, rows->data + pass->offset, count);
+        got = (ssize_t)count;
+    }
+    if (got != (ssize_t)count) {
+        error_set(rows->err, "%s", got < 0 ? strerror(errno) : "the PNG is truncated");
+        png_longjmp(png, 1);
+    }
+    pass->offset += got;
+    /* The last chunk holds nothing for its checksum to guard. */
+    if (rows->data && png_get_io_chunk_type(png) == END_CHUNK)
+        png_set_crc_action(png, PNG_CRC_QUIET_USE, PNG_CRC_NO_CHANGE);
+}
+
+static void read_header(struct pass_reader *pass)
+{
+    png_structp png = pass->png;
+    png_set_read_fn(png, pass, read_bytes);
+    png_set_compression_buffer_size(png, READ_SIZE);
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+    /* Chunks that do not shape the pixels are only summed. */
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
+    png_set_chunk_malloc_max(png, 0);
+    png_set_crc_action(png, PNG_CRC_ERROR_QUIT,
+                       pass->rows->data ? PNG_CRC_WARN_DISCARD : PNG_CRC_ERROR_QUIT);
+    png_set_benign_errors(png, 1);
+    png_set_option(png, PNG_MAXIMUM_INFLATE_WINDOW, PNG_OPTION_ON);
+    png_set_check_for_invalid_index(png, 0);
+    png_read_info(png, pass->info);
+    if (max64(png_get_image_width(png, pass->info), png_get_image_height(png, pass->info)) >
+        LONGEST_OUTPUT_SIDE) {
+        error_set(pass->rows->err, "it passes the limit of %" PRId64 " pixels a side",
+                  LONGEST_OUTPUT_SIDE);
+        png_longjmp(png, 1);
+    }
+    /* libpng is slow to look up a palette or to add alpha, so spread() does those. */
+    if (png_get_color_type(png, pass->info) == PNG_COLOR_TYPE_PALETTE) {
+        png_set_packing(png);
+    } else {
+        png_set_expand(png);
+        png_set_scale_16(png);
+        png_set_gray_to_rgb(png);
+    }
+    png_read_update_info(png, pass->info);
+}
+
+static void read_row(struct pass_reader *pass)
+{
+    png_read_row(pass->png, pass->rows->samples, NULL);
+}
+
+static void read_end(struct pass_reader *pass)
+{
+    png_read_end(pass->png, pass->info);
+}
+
+/* libpng reports a fault by jumping. */
+static bool attempt(void (*step)(struct pass_reader *), struct pass_reader *pass)
+{
+    if (setjmp(png_jmpbuf(pass->png)))
+        return false;
+    step(pass);
+    return true;
+}
+
+static struct lattice lattice_of(const struct png_rows *rows, int pass)
+{
+    if (rows->pass_count == 1)
+        return (struct lattice){{0, 0}, {1, 1}};
+    return (struct lattice){{PNG_PASS_START_COL(pass), PNG_PASS_START_ROW(pass)},
+                            {PNG_PASS_COL_OFFSET(pass), PNG_PASS_ROW_OFFSET(pass)}};
+}
+
+static int64_t rows_in_pass(const struct png_rows *rows, int pass)
+{
+    struct lattice lattice = lattice_of(rows, pass);
+    return lattice.first.x < rows->size.x
+               ? ceil_divide(rows->size.y - lattice.first.y, lattice.step.y)
+               : 0;
+}
+
+static bool start_pass(struct png_rows *rows, int number)
+{
+    struct pass_reader *pass = &rows->passes[number];
+    pass->rows = rows;
+    pass->png = png_create_read_struct(PNG_LIBPNG_VER_STRING, rows, fail, on_warning);
+    pass->info = png_create_info_struct(pass->png);
+    if (!pass->info)
+        memory_exhausted();
+    bool sound = attempt(read_header, pass);
+    if (sound && number &&
+        png_get_rowbytes(pass->png, pass->info) != (size_t)(rows->size.x * rows->channels))
+        return FAIL(rows->err, "the file changed while it was read");
+    for (int earlier = 0; earlier < number; earlier++)
+        for (int64_t left = rows_in_pass(rows, earlier); sound && left; left--)
+            sound = attempt(read_row, pass);
+    return sound;
+}
+
+/* An index past its end is opaque black, as in browsers. */
+static void read_palette(struct png_rows *rows, png_structp png, png_infop info)
+{
+    png_colorp colors = NULL;
+    png_bytep alphas = NULL;
+    int color_count = 0, alpha_count = 0;
+    png_get_PLTE(png, info, &colors, &color_count);
+    png_get_tRNS(png, info, &alphas, &alpha_count, NULL);
+    for (int i = 0; i < PNG_MAX_PALETTE_LENGTH; i++)
+        rows->palette[i] = i < color_count ? rgba(colors[i].red, colors[i].green, colors[i].blue,
+                                                  i < alpha_count ? alphas[i] : 255)
+                                           : COLOR_OPAQUE;
+}
+
+/* `source` has only the members that say where the file is. */
+static struct png_rows *start(const struct png_rows *source, struct position *size,
+                              struct error *err)
+{
+    struct png_rows *rows = allocate(1, sizeof *rows);
+    *rows = *source;
+    rows->err = err;
+    if (!start_pass(rows, 0)) {
+        png_rows_free(rows);
+        return NULL;
+    }
+    png_structp png = rows->passes[0].png;
+    png_infop info = rows->passes[0].info;
+    *size = (struct position){png_get_image_width(png, info), png_get_image_height(png, info)};
+    rows->size = *size;
+    rows->pass_count = png_get_interlace_type(png, info) ? PNG_INTERLACE_ADAM7_PASSES : 1;
+    rows->channels = png_get_channels(png, info);
+    /* spread() reads a byte past the last RGB pixel. */
+    rows->samples = allocate(png_get_rowbytes(png, info) + 1, 1);
+    if (rows->channels == 1)
+        read_palette(rows, png, info);
+    return rows;
+}
+
+struct png_rows *png_rows_new(int descriptor, struct position *size, struct error *err)
+{
+    return start(&(struct png_rows){.descriptor = descriptor}, size, err);
+}
+
+struct png_rows *png_rows_from_memory(const unsigned char *data, size_t data_size,
+                                      struct position *size, struct error *err)
+{
+    return start(&(struct png_rows){.data = data, .data_size = data_size}, size, err);
+}
+
+void png_rows_free(struct png_rows *rows)
+{
+    if (!rows)
+        return;
+    for (size_t i = 0; i < COUNT_OF(rows->passes); i++)
+        png_destroy_read_struct(&rows->passes[i].png, &rows->passes[i].info, NULL);
+    free(rows->samples);
+    free(rows);
+}
+
+/* Puts the row of samples in its places in the whole row. */
+static void spread(const struct png_rows *rows, struct lattice lattice, uint32_t *restrict colors)
+{
+    const unsigned char *sample = rows->samples;
+    int64_t width = rows->size.x, step = lattice.step.x;
+    if (rows->channels == 1) {
+#pragma GCC unroll 4
+        for (int64_t x = lattice.first.x; x < width; x += step)
+            colors[x] = rows->palette[*sample++];
+    } else if (rows->channels == 4 && step == 1) {
+        memcpy(colors, sample, (size_t)width * sizeof *colors);
+    } else {
+        uint32_t added_alpha = rows->channels == 3 ? COLOR_OPAQUE : 0, color;
+#pragma GCC unroll 4
+        for (int64_t x = lattice.first.x; x < width; x += step, sample += rows->channels) {
+            memcpy(&color, sample, sizeof color);
+            colors[x] = color | added_alpha;
+        }
+    }
+}
+
+bool png_rows_next(struct png_rows *rows, uint32_t *colors, struct error *err)
+{
+    rows->err = err;
+    int64_t y = rows->next_row++;
+    int last_pass = 0;
+    for (int i = 0; i < rows->pass_count; i++) {
+        struct lattice lattice = lattice_of(rows, i);
+        if (!rows_in_pass(rows, i))
+            continue;
+        last_pass = i;
+        if (y % lattice.step.y != lattice.first.y)
+            continue;
+        if (!(rows->passes[i].png || start_pass(rows, i)) || !attempt(read_row, &rows->passes[i]))
+            return false;
+        spread(rows, lattice, colors);
+    }
+    return rows->next_row < rows->size.y || attempt(read_end, &rows->passes[last_pass]);
+}

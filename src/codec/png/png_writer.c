@@ -1,0 +1,326 @@
+/* Streams a PNG. Workers each fill a piece small enough to stay in cache and deflate it alone;
+ * the pieces are written in order, one chunk each. Where they are cut depends only on the
+ * picture, so the bytes are the same on any number of threads. */
+#include "codec/png/png_writer.h"
+
+#include "base/color.h"
+#include "base/memory.h"
+#include "base/pipeline.h"
+#include "codec/mark.h"
+#include "codec/png/deflate/compressor.h"
+#include "codec/png/deflate/deflate.h"
+
+#include <libdeflate.h>
+#include <stdlib.h>
+#include <string.h>
+#include <zlib.h>
+
+enum {
+    USUAL_PIECE_SIZE = 512 * 1024,
+    /* A picture of so many pieces keeps all threads busy with half as many, which cost less. */
+    MANY_PIECES = 64,
+    LARGEST_PIECE_SIZE = 2 * 1024 * 1024,
+    MEMORY_FOR_PIECES = 28 * 1024 * 1024,
+    CHUNK_HEAD_SIZE = 8,
+    SEQUENCE_NUMBER_SIZE = 4,
+    MS_IN_SECOND = 1000,
+    ZLIB_HEADER_SIZE = 2,
+};
+
+struct png_writer {
+    const struct encode_options *options;
+    struct output_file *file;
+    struct error *err;
+    struct bytes waiting;
+    uint32_t sequence_number; /* of an animation's next chunk */
+
+    /* The image or frame that is being written. */
+    const struct pixel_source *source;
+    bool is_later_frame;        /* whose chunks are fdAT, and numbered */
+    struct position piece_size; /* narrower than the picture only if one row high */
+    size_t pieces_across, piece_count;
+    uLong checksum;
+
+    size_t piece_bytes; /* that the chunks have room for */
+    struct compressor *compressors[MOST_WORKERS];
+    struct deflated_piece {
+        unsigned char *chunk;
+        size_t data_size, raw_size;
+        uint32_t checksum;
+    } slots[MOST_SLOTS];
+};
+
+static void put_big_endian(unsigned char *out, uint32_t value)
+{
+    value = __builtin_bswap32(value);
+    memcpy(out, &value, sizeof value);
+}
+
+/* Adds the length, type and CRC round data that is already in place. */
+static void frame_chunk(unsigned char *chunk, const char type[4], size_t size)
+{
+    put_big_endian(chunk, (uint32_t)size);
+    memcpy(chunk + 4, type, 4);
+    put_big_endian(chunk + CHUNK_HEAD_SIZE + size, libdeflate_crc32(0, chunk + 4, size + 4));
+}
+
+void png_writer_put_chunk(struct png_writer *writer, const char type[4], const void *data,
+                          size_t size)
+{
+    struct bytes *out = &writer->waiting;
+    LIST_RESERVE(*out, size + PNG_CHUNK_FRAME_SIZE);
+    memcpy(out->items + out->count + CHUNK_HEAD_SIZE, data, size);
+    frame_chunk(out->items + out->count, type, size);
+    out->count += size + PNG_CHUNK_FRAME_SIZE;
+}
+
+static bool flush(struct png_writer *writer)
+{
+    size_t count = writer->waiting.count;
+    if (!writer->file)
+        return true;
+    writer->waiting.count = 0;
+    return output_file_write(writer->file, writer->waiting.items, count, writer->err);
+}
+
+static void write_palette(struct png_writer *writer, const struct pixel_source *source)
+{
+    unsigned char colors[3 * PALETTE_CAPACITY] = {0}, alphas[PALETTE_CAPACITY];
+    size_t alpha_count = 0;
+    for (size_t i = 0; i < source->palette_size; i++) {
+        memcpy(colors + 3 * i, &source->palette[i], 3);
+        alphas[i] = (unsigned char)alpha_of(source->palette[i]);
+        if (alphas[i] < 255)
+            alpha_count = i + 1;
+    }
+    png_writer_put_chunk(writer, "PLTE", colors, 3 * source->palette_size);
+    if (alpha_count)
+        png_writer_put_chunk(writer, "tRNS", alphas, alpha_count);
+}
+
+static void write_mark(struct png_writer *writer)
+{
+    struct image_mark mark = image_mark_make(writer->options->fingerprint);
+    char text[sizeof PNG_MARK_KEYWORD + IMAGE_MARK_CAPACITY] = PNG_MARK_KEYWORD;
+    memcpy(text + sizeof PNG_MARK_KEYWORD, mark.text, mark.length);
+    png_writer_put_chunk(writer, "tEXt", text, sizeof PNG_MARK_KEYWORD + mark.length);
+}
+
+void png_writer_put_header(struct png_writer *writer, const struct pixel_source *source,
+                           size_t frame_count)
+{
+    static const unsigned char color_types[] = {
+        [LAYOUT_INDEXED] = 3, [LAYOUT_RGB] = 2, [LAYOUT_RGBA] = 6};
+    writer->waiting.count = writer->sequence_number = 0;
+    writer->is_later_frame = false;
+    bytes_append(&writer->waiting, "\x89PNG\r\n\x1a\n", 8);
+    unsigned char header[13] = {[8] = 8, [9] = color_types[source->layout]};
+    put_big_endian(header, (uint32_t)source->width);
+    put_big_endian(header + 4, (uint32_t)source->height);
+    png_writer_put_chunk(writer, "IHDR", header, sizeof header);
+    /* What stays in memory is a piece of a pyramid, which ends in a mark of its own. */
+    if (writer->file)
+        write_mark(writer);
+    if (frame_count) {
+        unsigned char control[8] = {0}; /* 0 plays is for ever */
+        put_big_endian(control, (uint32_t)frame_count);
+        png_writer_put_chunk(writer, "acTL", control, sizeof control);
+    }
+    if (source->layout == LAYOUT_INDEXED)
+        write_palette(writer, source);
+}
+
+bool png_writer_put_end(struct png_writer *writer)
+{
+    png_writer_put_chunk(writer, "IEND", "", 0);
+    return flush(writer);
+}
+
+/* Starts the data of the image's `index`th chunk of pixels, and returns the bytes that took. */
+static size_t number_chunk(const struct png_writer *writer, size_t index, unsigned char *data)
+{
+    if (!writer->is_later_frame)
+        return 0;
+    put_big_endian(data, writer->sequence_number + (uint32_t)index);
+    return SEQUENCE_NUMBER_SIZE;
+}
+
+static const char *pixel_chunk_type(const struct png_writer *writer)
+{
+    return writer->is_later_frame ? "fdAT" : "IDAT";
+}
+
+static void make_chunk(struct png_writer *writer, struct job job, const struct piece *piece)
+{
+    unsigned char *chunk = writer->slots[job.slot].chunk;
+    if (!chunk)
+        chunk = allocate_unset(PNG_CHUNK_FRAME_SIZE + SEQUENCE_NUMBER_SIZE + ZLIB_HEADER_SIZE +
+                                   deflate_room(writer->piece_bytes),
+                               1);
+    unsigned char *data = chunk + CHUNK_HEAD_SIZE;
+    size_t data_size = number_chunk(writer, job.index, data);
+    if (!job.index) {
+        data[data_size++] = 0x78; /* deflate with a 32 KiB window */
+        data[data_size++] = 0x9c;
+    }
+    bool last = job.index + 1 == writer->piece_count;
+    size_t size = piece_size(piece);
+    uint32_t checksum = libdeflate_adler32(1, piece_start(piece), size);
+    data_size += compressor_deflate(writer->compressors[job.worker], piece, last, data + data_size);
+    frame_chunk(chunk, pixel_chunk_type(writer), data_size);
+    writer->slots[job.slot] = (struct deflated_piece){chunk, data_size, size, checksum};
+}
+
+static void make_piece(void *context, struct job job)
+{
+    struct png_writer *writer = context;
+    const struct pixel_source *source = writer->source;
+    struct rect place = rect_at((int64_t)(job.index % writer->pieces_across),
+                                (int64_t)(job.index / writer->pieces_across), 1, 1);
+    struct rect area = rect_intersection(rect_magnified(place, writer->piece_size),
+                                         rect_at(0, 0, source->width, source->height));
+    if (!writer->compressors[job.worker])
+        writer->compressors[job.worker] = compressor_new(writer->options->small);
+    struct compressor *compressor = writer->compressors[job.worker];
+
+    struct piece plain = {
+        .width = (size_t)rect_width(area),
+        .height = (size_t)rect_height(area),
+        .pixel_size = source->layout,
+        .continues_row = area.left > 0,
+    };
+    plain.rows = compressor_room_for(compressor, &plain);
+    source->fill(source->context, job.worker, area, plain.rows + 1, piece_stride(&plain));
+    bool has_whole_rows = writer->pieces_across == 1;
+    struct piece filtered = compressor_filter(compressor, &plain, has_whole_rows);
+    make_chunk(writer, job, &filtered);
+}
+
+static bool write_piece(void *context, struct job job)
+{
+    struct png_writer *writer = context;
+    const struct deflated_piece *piece = &writer->slots[job.slot];
+    writer->checksum = adler32_combine(writer->checksum, piece->checksum, (z_off_t)piece->raw_size);
+    progress_note(writer->options->progress, (double)(job.index + 1) / (double)writer->piece_count);
+    size_t size = piece->data_size + PNG_CHUNK_FRAME_SIZE;
+    if (writer->file)
+        return output_file_write(writer->file, piece->chunk, size, writer->err);
+    bytes_append(&writer->waiting, piece->chunk, size);
+    return true;
+}
+
+static void free_chunks(struct png_writer *writer)
+{
+    for (int i = 0; i < MOST_SLOTS; i++) {
+        free(writer->slots[i].chunk);
+        writer->slots[i].chunk = NULL;
+    }
+}
+
+static void plan_pieces(struct png_writer *writer)
+{
+    const struct pixel_source *source = writer->source;
+    int64_t width = min64(source->width, USUAL_PIECE_SIZE / source->layout);
+    int64_t row_size = 1 + width * source->layout;
+    bool is_large = row_size * source->height >= (int64_t)MANY_PIECES * USUAL_PIECE_SIZE;
+    int64_t piece_bytes = is_large ? 2 * USUAL_PIECE_SIZE : USUAL_PIECE_SIZE;
+    int64_t rows = source->best_band_rows
+                       ? min64(source->best_band_rows, LARGEST_PIECE_SIZE / row_size)
+                       : piece_bytes / row_size;
+    rows = width < source->width ? 1 : clamp64(rows, 1, source->height);
+    writer->piece_size = (struct position){width, rows};
+    if ((size_t)(rows * row_size) > writer->piece_bytes) {
+        free_chunks(writer);
+        writer->piece_bytes = (size_t)(rows * row_size);
+    }
+    writer->pieces_across = (size_t)ceil_divide(source->width, width);
+    writer->piece_count = writer->pieces_across * (size_t)ceil_divide(source->height, rows);
+}
+
+bool png_writer_put_pixels(struct png_writer *writer, const struct pixel_source *source)
+{
+    const struct encode_options *options = writer->options;
+    writer->source = source;
+    writer->checksum = 1;
+    plan_pieces(writer);
+    /* Of the room for a chunk, no picture touches much more than the size of its piece. */
+    size_t memory_each =
+        compressor_memory(writer->piece_bytes, options->small) + writer->piece_bytes;
+    int64_t affordable = MEMORY_FOR_PIECES / (int64_t)memory_each;
+    struct pipeline pipeline = {writer->piece_count, (int)min64(options->threads, affordable),
+                                writer, make_piece, write_piece};
+    if (!flush(writer) || !pipeline_run(&pipeline))
+        return false;
+
+    unsigned char ending[SEQUENCE_NUMBER_SIZE + sizeof(uint32_t)];
+    size_t start = number_chunk(writer, writer->piece_count, ending);
+    put_big_endian(ending + start, (uint32_t)writer->checksum);
+    png_writer_put_chunk(writer, pixel_chunk_type(writer), ending, start + sizeof(uint32_t));
+    if (writer->is_later_frame)
+        writer->sequence_number += (uint32_t)writer->piece_count + 1;
+    return true;
+}
+
+/* In seconds. A file has 16 bits for each term, so long ones are reduced. */
+static struct ratio delay_of(int64_t duration)
+{
+    return duration <= UINT16_MAX ? (struct ratio){duration, MS_IN_SECOND}
+                                  : ratio_of(duration, MS_IN_SECOND);
+}
+
+bool png_writer_holds_duration(int64_t duration)
+{
+    return delay_of(duration).numerator <= UINT16_MAX;
+}
+
+bool png_writer_put_frame(struct png_writer *writer, const struct pixel_source *source,
+                          struct png_frame frame)
+{
+    struct ratio delay = delay_of(frame.duration);
+    writer->is_later_frame = writer->sequence_number > 0;
+    int64_t words[] = {writer->sequence_number++,
+                       source->width,
+                       source->height,
+                       frame.corner.x,
+                       frame.corner.y,
+                       delay.numerator << 16 | delay.denominator};
+    unsigned char control[26] = {[25] = frame.blends}; /* nothing is disposed of */
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        put_big_endian(control + 4 * i, (uint32_t)words[i]);
+    png_writer_put_chunk(writer, "fcTL", control, sizeof control);
+    return png_writer_put_pixels(writer, source);
+}
+
+struct png_writer *png_writer_new(const struct encode_options *options, struct output_file *file,
+                                  struct error *err)
+{
+    struct png_writer *writer = allocate(1, sizeof *writer);
+    *writer = (struct png_writer){.options = options, .file = file, .err = err};
+    return writer;
+}
+
+void png_writer_free(struct png_writer *writer)
+{
+    if (!writer)
+        return;
+    free_chunks(writer);
+    for (int i = 0; i < MOST_WORKERS; i++)
+        compressor_free(writer->compressors[i]);
+    free(writer->waiting.items);
+    free(writer);
+}
+
+const struct bytes *png_writer_bytes(const struct png_writer *writer)
+{
+    return &writer->waiting;
+}
+
+bool encode_png(const struct pixel_source *source, const struct encode_options *options,
+                struct output_file *file, struct error *err)
+{
+    struct png_writer *writer = png_writer_new(options, file, err);
+    png_writer_put_header(writer, source, 0);
+    bool written = png_writer_put_pixels(writer, source) && png_writer_put_end(writer);
+    png_writer_free(writer);
+    return written;
+}

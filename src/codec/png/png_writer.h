@@ -1,0 +1,37 @@
+/* png_writer.h: the parts of a PNG or APNG, in the order of the file. A writer belongs to one
+ * thread, and keeps its buffers from one image to the next. */
+#pragma once
+
+#include "codec/encode.h"
+
+enum { PNG_CHUNK_FRAME_SIZE = 12 }; /* what a chunk adds to its data */
+
+struct png_writer;
+
+struct png_frame {
+    struct position corner; /* of its source, on the canvas */
+    int64_t duration;       /* ms; png_writer_holds_duration() */
+    bool blends;            /* its transparent pixels leave the canvas as it is */
+};
+
+/* Borrows all three. With no `file` the bytes stay in png_writer_bytes(), and nothing fails. */
+struct png_writer *png_writer_new(const struct encode_options *options, struct output_file *file,
+                                  struct error *err);
+void png_writer_free(struct png_writer *writer); /* accepts NULL */
+/* Those that are not yet in the file. */
+const struct bytes *png_writer_bytes(const struct png_writer *writer);
+
+/* Starts an image, which is a looping animation unless `frame_count` is 0. */
+void png_writer_put_header(struct png_writer *writer, const struct pixel_source *source,
+                           size_t frame_count);
+/* A still image's pixels. */
+bool png_writer_put_pixels(struct png_writer *writer, const struct pixel_source *source);
+/* All frames have the header's layout, and the first has its size. */
+bool png_writer_put_frame(struct png_writer *writer, const struct pixel_source *source,
+                          struct png_frame frame);
+void png_writer_put_chunk(struct png_writer *writer, const char type[4], const void *data,
+                          size_t size);
+bool png_writer_put_end(struct png_writer *writer);
+
+/* Whether one frame can last exactly so many ms. */
+bool png_writer_holds_duration(int64_t duration);

@@ -1,0 +1,25 @@
+#include "files/git_marks.h"
+
+#include <string.h>
+
+static bool starts_with(const unsigned char *bytes, size_t size, const char *start)
+{
+    return size >= strlen(start) && !memcmp(bytes, start, strlen(start));
+}
+
+static bool has_conflict(const unsigned char *bytes, size_t size)
+{
+    static const char line[] = "\n<<<<<<<";
+    return starts_with(bytes, size, line + 1) || (size && memmem(bytes, size, line, strlen(line)));
+}
+
+bool find_git_marks(const unsigned char *bytes, size_t size, struct error *cause)
+{
+    if (starts_with(bytes, size, "version https://git-lfs.github.com/spec/"))
+        error_set(cause, "this is a Git LFS pointer, not the file itself; run 'git lfs pull'");
+    else if (has_conflict(bytes, size))
+        error_set(cause, "the file has an unresolved merge conflict (<<<<<<<)");
+    else
+        return false;
+    return true;
+}

@@ -1,0 +1,205 @@
+#include "files/neighbors.h"
+
+#include "base/dictionary.h"
+#include "base/names.h"
+#include "codec/format.h"
+#include "files/confinement.h"
+#include "files/output_file.h"
+#include "files/path.h"
+#include "files/references.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+/* A name that finds no file as it is written, but may in another case or with other slashes. To
+ * learn that costs a listing of folders, so it waits for a question about a file of that name. */
+struct inexact_name {
+    const char *path, *user;
+    struct inexact_name *next;
+};
+
+struct neighbors {
+    pthread_mutex_t lock;
+    struct arena arena;
+    LIST(const char *) inputs; /* whose folders are yet to be searched */
+    LIST(const char *) unread;
+    struct dictionary *places_seen, *paths_seen;
+    struct dictionary *users;         /* by the identity of the file that they name */
+    struct dictionary *inexact_names; /* by last_name_folded() */
+};
+
+static void release(void *data)
+{
+    struct neighbors *neighbors = data;
+    free(neighbors->inputs.items);
+    free(neighbors->unread.items);
+    arena_free(&neighbors->arena);
+}
+
+struct neighbors *neighbors_new(struct arena *arena)
+{
+    struct neighbors *neighbors = ARENA_NEW(arena, struct neighbors);
+    *neighbors = (struct neighbors){.lock = PTHREAD_MUTEX_INITIALIZER};
+    neighbors->places_seen = dictionary_new(&neighbors->arena);
+    neighbors->paths_seen = dictionary_new(&neighbors->arena);
+    neighbors->users = dictionary_new(&neighbors->arena);
+    neighbors->inexact_names = dictionary_new(&neighbors->arena);
+    arena_defer(arena, release, neighbors);
+    return neighbors;
+}
+
+void neighbors_add_input(struct neighbors *neighbors, const char *path)
+{
+    LIST_APPEND(neighbors->inputs, path);
+}
+
+static bool is_first_time(struct dictionary *seen, const char *key)
+{
+    void **slot = dictionary_slot(seen, key, strlen(key));
+    bool is_first = !*slot;
+    *slot = seen;
+    return is_first;
+}
+
+/* A place is a name in a folder. Two links to one file are two places, since the paths in a file
+ * start from the link. */
+static bool is_new_place(struct neighbors *neighbors, struct arena *scratch, const char *folder,
+                         const char *name)
+{
+    const char *key = path_identity_key(scratch, folder);
+    return key && is_first_time(neighbors->places_seen, arena_format(scratch, "%s/%s", key, name));
+}
+
+static void queue_file(struct neighbors *neighbors, struct arena *scratch, const char *path)
+{
+    if (is_new_place(neighbors, scratch, path_folder(scratch, path), path_name(path)))
+        LIST_APPEND(neighbors->unread, arena_string(&neighbors->arena, path));
+}
+
+static void queue_folder_of(struct neighbors *neighbors, const char *path)
+{
+    struct arena scratch = {0};
+    const char *folder = path_folder(&scratch, path);
+    if (is_new_place(neighbors, &scratch, folder, ""))
+        for (const char **name = path_list_folder(&scratch, folder); *name; name++)
+            if (may_be_tiled_file(*name))
+                queue_file(neighbors, &scratch, path_beside(&scratch, path, *name));
+    arena_free(&scratch);
+}
+
+static bool is_svg(const char *path)
+{
+    return !strcasecmp(path_extension(path), "svg");
+}
+
+/* A tileset that is missing may have been exported, and is then read under another extension. */
+static void follow(struct neighbors *neighbors, struct arena *scratch, const char *path)
+{
+    const char *found = file_locate_readable(scratch, path);
+    if (found) {
+        queue_file(neighbors, scratch, found);
+    } else if (!strcasecmp(path_extension(path), "tsx")) {
+        follow(neighbors, scratch, arena_format(scratch, "%s.tsj", path_stem(scratch, path)));
+        follow(neighbors, scratch, arena_format(scratch, "%s.json", path_stem(scratch, path)));
+    }
+}
+
+static const char *last_name_folded(struct arena *arena, const char *path)
+{
+    const char *name = path_name(path), *backslash = strrchr(name, '\\');
+    return name_fold_case(arena, backslash ? backslash + 1 : name);
+}
+
+static void note_reference(struct neighbors *neighbors, struct arena *scratch, const char *path,
+                           const char *user)
+{
+    struct file_identity identity;
+    if (path_identify(path, &identity)) {
+        const char **known =
+            (const char **)dictionary_slot(neighbors->users, &identity, sizeof identity);
+        *known = *known ? *known : user;
+    } else {
+        const char *key = last_name_folded(scratch, path);
+        void **first = dictionary_slot(neighbors->inexact_names, key, strlen(key));
+        struct inexact_name name = {arena_string(&neighbors->arena, path), user, *first};
+        *first = arena_copy(&neighbors->arena, &name, 1, sizeof name);
+    }
+    if (may_be_tiled_file(path) || is_svg(path))
+        follow(neighbors, scratch, path);
+}
+
+static void read_file(struct neighbors *neighbors, const char *user)
+{
+    static const char scheme[] = "file://";
+    struct arena scratch = {0};
+    struct references references = references_read(&scratch, user);
+    bool counts = references.is_tiled_file || is_svg(user);
+    for (size_t i = 0; counts && i < references.names.count; i++) {
+        const char *name = references.names.items[i];
+        if (!strncmp(name, scheme, strlen(scheme)))
+            name += strlen(scheme);
+        const char *path = path_beside(&scratch, user, name);
+        if (is_first_time(neighbors->paths_seen, path))
+            note_reference(neighbors, &scratch, path, user);
+    }
+    arena_free(&scratch);
+}
+
+/* An input may be a map whatever its extension. */
+static void queue_input(struct neighbors *neighbors, const char *path)
+{
+    struct error ignored;
+    if (!confinement_allows(path, &ignored))
+        return;
+    queue_folder_of(neighbors, path);
+    struct arena scratch = {0};
+    if (!may_be_tiled_file(path) && !file_looks_like_image(path))
+        queue_file(neighbors, &scratch, path);
+    arena_free(&scratch);
+}
+
+static void search(struct neighbors *neighbors, const char *path, const char *destination)
+{
+    queue_folder_of(neighbors, path);
+    queue_folder_of(neighbors, destination);
+    for (size_t i = 0; i < neighbors->inputs.count; i++)
+        queue_input(neighbors, neighbors->inputs.items[i]);
+    neighbors->inputs.count = 0;
+    /* Reading a file may add to the list. */
+    for (size_t i = 0; i < neighbors->unread.count; i++)
+        read_file(neighbors, neighbors->unread.items[i]);
+    neighbors->unread.count = 0;
+}
+
+static const char *find_inexact_user(const struct neighbors *neighbors, struct arena *scratch,
+                                     const char *path, struct file_identity wanted)
+{
+    const char *key = last_name_folded(scratch, path);
+    const struct inexact_name *name = dictionary_find(neighbors->inexact_names, key, strlen(key));
+    for (; name; name = name->next) {
+        struct file_identity found;
+        if (path_identify(path_locate(scratch, name->path), &found) &&
+            !memcmp(&found, &wanted, sizeof found))
+            return name->user;
+    }
+    return NULL;
+}
+
+const char *neighbors_find_user(struct neighbors *neighbors, const char *path)
+{
+    struct arena scratch = {0};
+    const char *destination = output_file_destination(&scratch, path), *user = NULL;
+    struct file_identity identity;
+    if (path_identify(destination, &identity)) {
+        pthread_mutex_lock(&neighbors->lock);
+        search(neighbors, path, destination);
+        user = dictionary_find(neighbors->users, &identity, sizeof identity);
+        if (!user)
+            user = find_inexact_user(neighbors, &scratch, destination, identity);
+        pthread_mutex_unlock(&neighbors->lock);
+    }
+    arena_free(&scratch);
+    return user;
+}

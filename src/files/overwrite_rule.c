@@ -1,0 +1,185 @@
+#include "files/overwrite_rule.h"
+
+#include "base/dictionary.h"
+#include "codec/encode.h"
+#include "codec/mark.h"
+#include "files/neighbors.h"
+#include "files/output_file.h"
+#include "files/path.h"
+#include "files/references.h"
+
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { HEAD_SIZE = IMAGE_MARK_HEAD_SIZE };
+
+#define TILED_FILE "a map, tileset, template or world"
+
+struct guard {
+    struct arena *arena;
+    struct dictionary *users; /* by file_key() */
+    struct dictionary *paths_added;
+    struct neighbors *neighbors;
+};
+
+/* The same for all names of one file, even if it is yet to be made. */
+static const char *file_key(struct arena *arena, const char *path)
+{
+    const char *key = path_identity_key(arena, path);
+    return key ? key : output_file_place(arena, path);
+}
+
+static void add_user(struct guard *guard, const char *path, const char *user)
+{
+    struct arena scratch = {0};
+    const char *key = file_key(&scratch, path);
+    void **known = dictionary_slot(guard->users, key, strlen(key));
+    if (!*known)
+        *known = arena_string(guard->arena, user);
+    arena_free(&scratch);
+}
+
+struct guard *guard_new(struct arena *arena)
+{
+    struct guard guard = {arena, dictionary_new(arena), dictionary_new(arena),
+                          neighbors_new(arena)};
+    add_user(&guard, "/dev/stdin", "standard input");
+    return arena_copy(arena, &guard, 1, sizeof guard);
+}
+
+void guard_add_file(struct guard *guard, const char *path, const char *user)
+{
+    void **added = dictionary_slot(guard->paths_added, path, strlen(path));
+    if (*added)
+        return;
+    *added = guard->arena;
+    const char *found = path_locate(guard->arena, arena_string(guard->arena, path));
+    add_user(guard, found, user);
+    neighbors_add_input(guard->neighbors, found);
+}
+
+bool guard_spares_inputs(const struct guard *guard, const char *path, struct error *err)
+{
+    struct arena scratch = {0};
+    const char *key = file_key(&scratch, output_file_destination(&scratch, path));
+    const char *user = dictionary_find(guard->users, key, strlen(key));
+    arena_free(&scratch);
+    return !user ||
+           FAIL(err, "%s: refusing to overwrite an input: %s uses this file; choose another output",
+                path, user);
+}
+
+static bool check_name(const struct guard *guard, const char *destination, struct error *err)
+{
+    if (!path_name(destination)[0] || path_is_folder(destination))
+        return FAIL(err, "%s: this is a folder; name the file to write", destination);
+    if (!guard_spares_inputs(guard, destination, err))
+        return false;
+    if (has_tiled_extension(destination))
+        return FAIL(err, "%s: refusing to %s " TILED_FILE, destination,
+                    access(destination, F_OK) ? "give an output the name of" : "overwrite");
+    return true;
+}
+
+bool guard_allows_name(const struct guard *guard, const char *path, struct error *err)
+{
+    if (output_file_is_stream(path))
+        return true;
+    struct arena scratch = {0};
+    bool allowed = check_name(guard, output_file_destination(&scratch, path), err);
+    arena_free(&scratch);
+    return allowed;
+}
+
+/* The only link that is a destination is one such as /dev/stdout, which is appended to. */
+static bool has_content_to_lose(const char *destination)
+{
+    struct stat status;
+    return !lstat(destination, &status) && S_ISREG(status.st_mode) && status.st_size > 0;
+}
+
+static bool check_content(const struct guard *guard, struct arena *scratch, const char *path,
+                          struct output_kind kind, struct error *err)
+{
+    const char *destination = output_file_destination(scratch, path);
+    if (!has_content_to_lose(destination))
+        return true;
+    enum authorship authorship = kind.judge(kind.context, destination);
+    /* Another shard may have removed a file of ours while it was being judged. */
+    if (authorship == AUTHORSHIP_OURS || !has_content_to_lose(destination))
+        return true;
+    if (authorship == AUTHORSHIP_UNMARKED) {
+        const char *user = neighbors_find_user(guard->neighbors, path);
+        return !user ||
+               FAIL(err, "%s: refusing to overwrite an image that %s uses; choose another output",
+                    path, user);
+    }
+    if (references_read(scratch, destination).is_tiled_file)
+        return FAIL(err, "%s: refusing to overwrite " TILED_FILE, path);
+    return FAIL(err, "%s: refusing to replace a file that tmrender did not write", path);
+}
+
+bool guard_allows_kind(const struct guard *guard, const char *path, struct output_kind kind,
+                       struct error *err)
+{
+    if (output_file_is_stream(path))
+        return true;
+    if (!guard_allows_name(guard, path, err))
+        return false;
+    struct arena scratch = {0};
+    bool allowed = check_content(guard, &scratch, path, kind, err);
+    arena_free(&scratch);
+    return allowed;
+}
+
+/* Returns how many bytes there are: none if the file cannot be read. */
+static size_t read_head(const char *path, unsigned char head[HEAD_SIZE])
+{
+    struct error ignored;
+    int descriptor = file_open_unconfined(path, &ignored);
+    if (descriptor < 0)
+        return 0;
+    ssize_t size = read(descriptor, head, HEAD_SIZE);
+    close(descriptor);
+    return size < 0 ? 0 : (size_t)size;
+}
+
+static enum authorship judge_image(const void *context, const char *path)
+{
+    (void)context;
+    unsigned char head[HEAD_SIZE];
+    size_t size = read_head(path, head);
+    if (image_is_ours(head, size))
+        return AUTHORSHIP_OURS;
+    return file_looks_like_image(path) ? AUTHORSHIP_UNMARKED : AUTHORSHIP_FOREIGN;
+}
+
+bool guard_allows(const struct guard *guard, const char *path, struct error *err)
+{
+    return guard_allows_kind(guard, path, (struct output_kind){judge_image, NULL}, err);
+}
+
+static enum authorship judge_by_signature(const void *signature, const char *path)
+{
+    unsigned char head[HEAD_SIZE];
+    size_t size = read_head(path, head);
+    bool is_signed = memmem(head, size, signature, strlen(signature));
+    return is_signed ? AUTHORSHIP_OURS : AUTHORSHIP_FOREIGN;
+}
+
+bool guard_allows_side_file(const struct guard *guard, const char *path, const char *signature,
+                            struct error *err)
+{
+    return guard_allows_kind(guard, path, (struct output_kind){judge_by_signature, signature}, err);
+}
+
+bool guard_allows_new_source(const char *path, struct error *err)
+{
+    struct arena scratch = {0};
+    struct stat status;
+    bool exists = !lstat(path, &status) || !lstat(output_file_destination(&scratch, path), &status);
+    arena_free(&scratch);
+    return !exists ||
+           FAIL(err, "%s exists, and generate replaces no map or atlas; choose another name", path);
+}

@@ -1,0 +1,44 @@
+/* overwrite_rule.h: the one rule on which files an output may replace: an empty file, a file that
+ * tmrender wrote, or an image that no Tiled file uses. Whatever the inputs of the run name is
+ * spared too, even if it is ours or missing. One thread adds; after that any number may ask. */
+#pragma once
+
+#include "base/error.h"
+#include "base/memory.h"
+
+struct guard;
+
+struct guard *guard_new(struct arena *arena);
+/* For a file that the run reads, or that an input names. `user` is the input to name in a
+ * refusal. */
+void guard_add_file(struct guard *guard, const char *path, const char *user);
+
+/* What the content of an existing file says of its author. */
+enum authorship {
+    AUTHORSHIP_FOREIGN,
+    AUTHORSHIP_UNMARKED, /* an image that may be an earlier output, or may be someone's art */
+    AUTHORSHIP_OURS,
+};
+
+/* Each kind of output knows its own files. `judge` gets a regular file that is not empty. */
+struct output_kind {
+    enum authorship (*judge)(const void *context, const char *path);
+    const void *context;
+};
+
+/* Fails if writing or removing `path` would break the rule, or if it is a folder. A stream is
+ * allowed. */
+bool guard_allows_kind(const struct guard *guard, const char *path, struct output_kind kind,
+                       struct error *err);
+/* The same for an image. */
+bool guard_allows(const struct guard *guard, const char *path, struct error *err);
+/* The same for a file that is ours if it has `signature` in its first kilobyte. */
+bool guard_allows_side_file(const struct guard *guard, const char *path, const char *signature,
+                            struct error *err);
+/* Only the part of the rule that needs no look at the content: fails if `path` is an input, a
+ * folder, or named as Tiled's files are. */
+bool guard_allows_name(const struct guard *guard, const char *path, struct error *err);
+/* Fails only if `path` is an input. */
+bool guard_spares_inputs(const struct guard *guard, const char *path, struct error *err);
+/* For a new map or atlas, which becomes the user's own work: fails if anything is at `path`. */
+bool guard_allows_new_source(const char *path, struct error *err);

@@ -1,0 +1,272 @@
+/* Both formats are read as a series of pairs: key="value" in XML, and "key": "value" in JSON. Each
+ * pair is found from its separator, so damage to one does not spread to the next. */
+#include "files/references.h"
+
+#include "base/names.h"
+#include "files/path.h"
+
+#include <ctype.h>
+#include <iconv.h>
+#include <libxml/parser.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+#include <yajl/yajl_tree.h>
+
+enum {
+    READ_SIZE = 128 * 1024,
+    SNIFF_SIZE = 4096,
+    LONGEST_KEY = 64,          /* with the space between it and its separator */
+    LONGEST_VALUE = 32 * 1024, /* the longest path, with every character escaped */
+};
+
+struct text {
+    const char *start; /* NULL if there is none */
+    size_t length;
+};
+
+struct reader {
+    struct arena *arena;
+    struct references found;
+    const char *declaration; /* of XML, which may name its encoding */
+    /* A property's type may come before or after its value. */
+    bool is_file_property;
+    const char *property_value;
+    bool property_is_json;
+    /* JSON does not give the types of a class's members, so any of them may be a file. */
+    int64_t depth_in_class;
+};
+
+bool has_tiled_extension(const char *path)
+{
+    static const char *const extensions[] = {"tmx", "tmj", "tsx",   "tsj",
+                                             "tx",  "tj",  "world", "tiled-project"};
+    return name_is_among(path_extension(path), extensions, COUNT_OF(extensions));
+}
+
+bool may_be_tiled_file(const char *path)
+{
+    static const char *const extensions[] = {"json", "xml", "js"};
+    return has_tiled_extension(path) ||
+           name_is_among(path_extension(path), extensions, COUNT_OF(extensions));
+}
+
+static bool text_is(struct text text, const char *word)
+{
+    return text.length == strlen(word) && !memcmp(text.start, word, text.length);
+}
+
+static bool text_is_among(struct text text, const char *const *words)
+{
+    for (; *words; words++)
+        if (text_is(text, *words))
+            return true;
+    return false;
+}
+
+static void add_name(struct reader *reader, const char *name)
+{
+    if (name && name[0])
+        ARENA_APPEND(reader->arena, reader->found.names, arena_string(reader->arena, name));
+}
+
+static bool is_plain_xml(const char *text)
+{
+    for (; *text; text++)
+        if (*text == '&' || *text < ' ' || *text > '~')
+            return false;
+    return true;
+}
+
+static void add_decoded_xml(struct reader *reader, const char *quoted)
+{
+    const char *text = arena_format(reader->arena, "%s<a b=%s/>", reader->declaration, quoted);
+    xmlDoc *document = xmlReadMemory(text, (int)strlen(text), NULL, NULL,
+                                     XML_PARSE_NOERROR | XML_PARSE_NOWARNING | XML_PARSE_NONET);
+    xmlChar *name = xmlGetProp(xmlDocGetRootElement(document), (const xmlChar *)"b");
+    add_name(reader, (const char *)name);
+    xmlFree(name);
+    xmlFreeDoc(document);
+}
+
+static void add_decoded_json(struct reader *reader, const char *quoted)
+{
+    yajl_val name = yajl_tree_parse(quoted, NULL, 0);
+    add_name(reader, YAJL_GET_STRING(name));
+    yajl_tree_free(name);
+}
+
+/* It counts as it stands too, since a hand may have left an ampersand or backslash unescaped. */
+static void add_quoted(struct reader *reader, const char *quoted, bool is_json)
+{
+    add_name(reader, arena_substring(reader->arena, quoted + 1, strlen(quoted) - 2));
+    if (is_json && strchr(quoted, '\\'))
+        add_decoded_json(reader, quoted);
+    if (!is_json && !is_plain_xml(quoted))
+        add_decoded_xml(reader, quoted);
+}
+
+static void end_property(struct reader *reader)
+{
+    if (reader->is_file_property && reader->property_value)
+        add_quoted(reader, reader->property_value, reader->property_is_json);
+    reader->is_file_property = false;
+    reader->property_value = NULL;
+}
+
+static struct text key_before(const char *start, const char *separator)
+{
+    const char *end = separator;
+    while (end > start && (isspace((unsigned char)end[-1]) || end[-1] == '"'))
+        end--;
+    const char *key = end;
+    while (key > start && (isalnum((unsigned char)key[-1]) || key[-1] == '_'))
+        key--;
+    return (struct text){key, (size_t)(end - key)};
+}
+
+/* The string at `start`, with its quotes. There is none if it runs into the next tag or line. */
+static struct text quoted_at(const char *start, bool is_json)
+{
+    char quote = *start;
+    if (quote != '"' && (is_json || quote != '\''))
+        return (struct text){0};
+    for (const char *c = start + 1; *c && *c != (is_json ? '\n' : '<'); c++) {
+        if (*c == quote)
+            return (struct text){start, (size_t)(c + 1 - start)};
+        if (c - start > LONGEST_VALUE)
+            break;
+        if (is_json && *c == '\\' && c[1])
+            c++;
+    }
+    return (struct text){0};
+}
+
+static void take_string(struct reader *reader, struct text key, struct text value, bool is_json)
+{
+    static const char *const path_keys[] = {"source",   "image", "template",
+                                            "fileName", "href",  NULL};
+    struct text inner = {value.start + 1, value.length - 2};
+    if (reader->depth_in_class || text_is_among(key, path_keys)) {
+        add_quoted(reader, arena_substring(reader->arena, value.start, value.length), is_json);
+    } else if (text_is(key, "type")) {
+        reader->is_file_property |= text_is(inner, "file");
+        reader->found.is_tiled_file |= text_is(inner, "template") || text_is(inner, "tilelayer");
+    } else if (text_is(key, "value")) {
+        reader->property_value = arena_substring(reader->arena, value.start, value.length);
+        reader->property_is_json = is_json;
+    }
+}
+
+/* Returns where to go on. */
+static const char *take_pair(struct reader *reader, const char *start, const char *separator)
+{
+    static const char *const tiled_keys[] = {"tilewidth", "tileheight",       "tiledversion",
+                                             "firstgid",  "compressionlevel", "imageheight",
+                                             "gid",       "nextobjectid",     NULL};
+    bool is_json = *separator == ':';
+    struct text key = key_before(start, separator);
+    reader->found.is_tiled_file |= text_is_among(key, tiled_keys);
+    const char *next = separator + 1 + strspn(separator + 1, " \t\r\n");
+    /* Old versions keep all properties as the members of one object. */
+    bool holds_members = text_is(key, "value") || text_is(key, "properties");
+    if (*next == '{' && holds_members) {
+        reader->depth_in_class++;
+        return next + 1;
+    }
+    struct text value = quoted_at(next, is_json);
+    if (!value.start)
+        return next;
+    take_string(reader, key, value, is_json);
+    return next + value.length;
+}
+
+/* Takes what starts from `next` up to `end`, and returns where it stopped. The text has a NUL after
+ * it. */
+static const char *take_pairs(struct reader *reader, const char *start, const char *next,
+                              const char *end)
+{
+    while ((next += strcspn(next, "=:<{}")) < end) {
+        if (*next == '=' || *next == ':') {
+            next = take_pair(reader, start, next);
+            continue;
+        }
+        end_property(reader);
+        if (reader->depth_in_class)
+            reader->depth_in_class += (*next == '{') - (*next == '}');
+        next++;
+    }
+    return next;
+}
+
+static void convert_from_utf16(struct bytes *text)
+{
+    bool is_big_endian = !text->items[0] || text->items[0] == 0xfe;
+    struct bytes utf8 = {0};
+    LIST_RESERVE(utf8, 2 * text->count);
+    char *from = (char *)text->items, *to = (char *)utf8.items;
+    size_t room = utf8.capacity;
+    iconv_t converter = iconv_open("UTF-8//IGNORE", is_big_endian ? "UTF-16BE" : "UTF-16LE");
+    iconv(converter, &from, &text->count, &to, &room);
+    iconv_close(converter);
+    utf8.count = utf8.capacity - room;
+    free(text->items);
+    *text = utf8;
+}
+
+/* False once there is no more. */
+static bool read_more(int descriptor, struct bytes *text)
+{
+    struct error ignored;
+    bool ended;
+    return file_read_more(descriptor, READ_SIZE, text, &ended, &ignored) && !ended;
+}
+
+static void read_text(struct reader *reader, int descriptor)
+{
+    struct bytes text = {0};
+    bool has_more = read_more(descriptor, &text);
+    const unsigned char *first = text.items;
+    /* Not even UTF-16 has three zero bytes together, so this is no text, and may be of any size. */
+    if (memmem(first, text.count < SNIFF_SIZE ? text.count : SNIFF_SIZE, "\0\0\0", 3)) {
+        free(text.items);
+        return;
+    }
+    const char *declaration_end = memmem(first, text.count, "?>", 2);
+    if (text.count > 1 && (first[0] >= 0xfe || !first[0] || !first[1])) {
+        while (has_more)
+            has_more = read_more(descriptor, &text);
+        convert_from_utf16(&text);
+    } else if (declaration_end && !strncmp((const char *)first, "<?xml", 5)) {
+        size_t length = (size_t)(declaration_end + 2 - (const char *)first);
+        reader->declaration = arena_substring(reader->arena, (const char *)first, length);
+    }
+    /* Between reads the buffer keeps a key's length behind, and a value's length ahead. */
+    for (size_t done = 0;; has_more = read_more(descriptor, &text)) {
+        LIST_RESERVE(text, 1);
+        text.items[text.count] = 0;
+        const char *start = (const char *)text.items;
+        size_t end = has_more ? text.count - LONGEST_VALUE : text.count;
+        done = (size_t)(take_pairs(reader, start, start + done, start + end) - start);
+        if (!has_more)
+            break;
+        text.count -= done - LONGEST_KEY;
+        memmove(text.items, text.items + done - LONGEST_KEY, text.count);
+        done = LONGEST_KEY;
+    }
+    end_property(reader);
+    free(text.items);
+}
+
+struct references references_read(struct arena *arena, const char *path)
+{
+    struct reader reader = {.arena = arena, .declaration = ""};
+    reader.found.is_tiled_file = has_tiled_extension(path);
+    struct error ignored;
+    int descriptor = file_open_unconfined(path, &ignored);
+    if (descriptor >= 0) {
+        read_text(&reader, descriptor);
+        close(descriptor);
+    }
+    return reader.found;
+}

@@ -1,0 +1,21 @@
+#include "files/url.h"
+
+#include <string.h>
+#include <strings.h>
+
+enum { MAX_SHOWN_LENGTH = 80 };
+
+bool reference_is_url(const char *reference)
+{
+    size_t scheme_length = strcspn(reference, ":/\\");
+    return !strncasecmp(reference, "data:", 5) || !strncasecmp(reference, "file:", 5) ||
+           (scheme_length > 1 && !strncmp(reference + scheme_length, "://", 3));
+}
+
+const char *url_shortened(struct arena *arena, const char *url)
+{
+    size_t length = strncasecmp(url, "data:", 5) ? strlen(url) : strcspn(url, ";,");
+    if (length > MAX_SHOWN_LENGTH)
+        length = MAX_SHOWN_LENGTH;
+    return arena_format(arena, "%.*s%s", (int)length, url, url[length] ? "..." : "");
+}

@@ -1,0 +1,374 @@
+#include "load/grid/grid_text.h"
+
+#include "load/grid/grid_shape.h"
+#include "load/tree/parse.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+enum { LOOKAHEAD = 4096, LONGEST_WORD = 40, LONGEST_NUMBER = 10, DEEPEST_BRACKETS = 2 };
+
+struct scanner {
+    const struct grid_text *text;
+    struct document *document;
+    struct input input;
+    const char *next, *end; /* in the input's buffer, which has a NUL at `end` */
+    int line, depth;
+    struct grid_shape shape;
+
+    /* What has come since the latest number. */
+    struct gap {
+        int marks, tabs; /* a mark is a comma, semicolon or bar */
+        char mark;
+        bool within_row;
+    } gap;
+    int blank_line;    /* the first that has only separators and follows a row, or 0 */
+    int indented_line; /* the first row that starts with a tab, or 0 */
+    int title_line;    /* the first that was skipped, or 0 */
+    char title[LONGEST_WORD + 1];
+    int64_t batch[GRID_TEXT_BATCH];
+};
+
+#define FAIL_HERE(scanner, ...) document_fail((scanner)->document, (scanner)->line, __VA_ARGS__)
+#define WORD_ENDS " \t\r\n,;|[]{}\x1a"
+
+static void point_at_buffer(struct scanner *scanner)
+{
+    struct bytes *buffer = &scanner->input.buffer;
+    LIST_RESERVE(*buffer, 1);
+    buffer->items[buffer->count] = 0;
+    scanner->next = (const char *)buffer->items;
+    scanner->end = scanner->next + buffer->count;
+}
+
+/* False at the end of the text or after a failure. Else LOOKAHEAD bytes, or all, are at hand. */
+static bool has_more(struct scanner *scanner)
+{
+    struct input *input = &scanner->input;
+    if (scanner->end - scanner->next < LOOKAHEAD && !input->ended) {
+        input_drop(input, input->buffer.count - (size_t)(scanner->end - scanner->next));
+        input_read_more(input, scanner->document);
+        point_at_buffer(scanner);
+    }
+    return scanner->next < scanner->end && !scanner->document->failed;
+}
+
+static void skip_rest_of_line(struct scanner *scanner)
+{
+    while (has_more(scanner) && *scanner->next != '\n' && *scanner->next != '\r')
+        scanner->next++;
+}
+
+/* Drops the lines and cells that the user has said are not tiles. */
+static void start_line(struct scanner *scanner)
+{
+    const struct grid_options *options = scanner->text->options;
+    if (scanner->line <= options->skipped_lines)
+        skip_rest_of_line(scanner);
+    for (int64_t i = 0; i < options->skipped_columns && has_more(scanner); i++) {
+        const char *next = scanner->next + strspn(scanner->next, " ");
+        if (*next == '"')
+            next += 1 + strcspn(next + 1, "\"\r\n");
+        size_t length = strcspn(next, ",;|\t\r\n");
+        if (strchr("\r\n", next[length]))
+            length = strcspn(next, " \r\n");
+        bool ends_line = strchr("\r\n", next[length]);
+        scanner->next = next + length + !ends_line;
+        if (ends_line)
+            break;
+    }
+}
+
+static void end_line(struct scanner *scanner)
+{
+    struct gap gap = scanner->gap;
+    bool has_cells = gap.marks || (gap.tabs && scanner->shape.separator == '\t');
+    if (has_cells && !gap.within_row && !scanner->depth && scanner->shape.count &&
+        !scanner->shape.depth && !scanner->blank_line)
+        scanner->blank_line = scanner->line;
+    grid_shape_end_row(&scanner->shape, &scanner->shape.by_line);
+    scanner->line += scanner->line < INT32_MAX;
+    /* In brackets, a comma may start the next line instead of ending this one. */
+    if (!scanner->depth || !gap.marks)
+        scanner->gap = (struct gap){.within_row = scanner->depth && gap.within_row};
+    start_line(scanner);
+}
+
+static void open_bracket(struct scanner *scanner)
+{
+    if (++scanner->depth > DEEPEST_BRACKETS)
+        FAIL_HERE(scanner, "the arrays are nested three deep; put each layer in a file of its "
+                           "own, and name the upper ones with --add-layer");
+    scanner->gap = (struct gap){0};
+}
+
+static void close_bracket(struct scanner *scanner)
+{
+    if (!scanner->depth)
+        FAIL_HERE(scanner, "'%c' closes no bracket", *scanner->next);
+    else if (scanner->depth == DEEPEST_BRACKETS &&
+             scanner->shape.count == scanner->shape.by_bracket.start)
+        FAIL_HERE(scanner, "row %" PRId64 " has no numbers", scanner->shape.by_bracket.count + 1);
+    scanner->depth--;
+    grid_shape_end_row(&scanner->shape, &scanner->shape.by_bracket);
+    scanner->gap = (struct gap){0};
+}
+
+static const char *separator_name(char separator)
+{
+    static const char separators[] = ",;|\t ";
+    static const char *const names[] = {"commas", "semicolons", "bars", "tabs", "spaces"};
+    return names[strchr(separators, separator) - separators];
+}
+
+static void fail_at_blank(struct scanner *scanner, int line, int64_t column)
+{
+    document_fail(scanner->document, line,
+                  "a cell is blank, in column %" PRId64
+                  "; give every cell a number, with -1 for an empty one%s",
+                  column + scanner->text->options->skipped_columns,
+                  scanner->shape.count ? "" : SKIP_ADVICE);
+}
+
+/* One kind of separator serves the whole file, or else "1,0;2,0" would be four numbers. */
+static void check_gap(struct scanner *scanner)
+{
+    struct grid_shape *shape = &scanner->shape;
+    struct gap gap = scanner->gap;
+    bool same_line = gap.within_row && scanner->line == shape->last_line;
+    bool tabbed = !gap.marks && gap.tabs && same_line;
+    char separator = tabbed ? '\t' : ' ';
+    if (gap.marks)
+        separator = gap.mark;
+    if (gap.tabs && !gap.within_row && !scanner->depth && !scanner->indented_line)
+        scanner->indented_line = scanner->line;
+    if (scanner->blank_line)
+        fail_at_blank(scanner, scanner->blank_line, 1);
+    else if ((tabbed ? gap.tabs : gap.marks) > gap.within_row)
+        fail_at_blank(scanner, scanner->line, shape->count - shape->by_line.start + 1);
+    else if (same_line && !shape->separator)
+        shape->separator = separator;
+    else if (same_line && separator != shape->separator)
+        FAIL_HERE(scanner, "both %s and %s separate the numbers; use only one of them",
+                  separator_name(shape->separator), separator_name(separator));
+}
+
+static void flush(struct scanner *scanner, size_t count)
+{
+    scanner->document->cell_total += (int64_t)count;
+    if (scanner->document->cell_total > MOST_CELLS)
+        FAIL_HERE(scanner, "the map passes the limit of %" PRId64 " stored cells", MOST_CELLS);
+    else
+        scanner->text->take(scanner->text->context, scanner->batch, count, scanner->shape.depth);
+}
+
+/* `digit_count` is 0 unless it was written as digits alone. */
+static void add_number(struct scanner *scanner, int64_t number, size_t digit_count)
+{
+    struct grid_shape *shape = &scanner->shape;
+    if (!shape->count)
+        shape->depth = scanner->depth;
+    else if (scanner->depth != shape->depth)
+        FAIL_HERE(scanner, "%" PRId64 " is not in as many brackets as the first number", number);
+    check_gap(scanner);
+    scanner->gap = (struct gap){.within_row = true};
+    scanner->batch[shape->count % GRID_TEXT_BATCH] = number;
+    grid_shape_add(shape, number, digit_count, scanner->line);
+    if (shape->count % GRID_TEXT_BATCH == 0)
+        flush(scanner, GRID_TEXT_BATCH);
+}
+
+/* Programs that keep numbers as floating point write 7.0 or 7.00e+00. But 7.000 may be 7000, and
+ * a spreadsheet's 2.14748E+09 has lost digits. */
+static bool is_unmistakable(const char *word, double value)
+{
+    const char *point = strchr(word, '.'), *exponent = strpbrk(word, "eE");
+    long decimals = point ? (long)strspn(point + 1, "0123456789") : 0;
+    if (strpbrk(word, "xX"))
+        return true;
+    return exponent ? strtol(exponent + 1, NULL, 10) <= decimals : decimals != 3 || value == 0;
+}
+
+static void add_word(struct scanner *scanner, const char *word)
+{
+    char *rest;
+    double value = strtod(word, &rest);
+    size_t digit_count = strspn(word, "0123456789");
+    if (digit_count > LONGEST_NUMBER)
+        FAIL_HERE(scanner, "'%s' is too long a run of digits; if each is a tile, add separators",
+                  word);
+    else if (rest == word || rest[strspn(rest, " ")] || value != floor(value) ||
+             value < (double)LOWEST_GRID_NUMBER || value > (double)HIGHEST_GRID_NUMBER)
+        FAIL_HERE(scanner,
+                  "'%s' is not a tile number, which is a whole number of at most 32 bits%s", word,
+                  scanner->shape.by_line.count || scanner->depth ? "" : SKIP_ADVICE);
+    else if (!is_unmistakable(word, value))
+        FAIL_HERE(scanner, "'%s' could be more than one number; write it in plain digits", word);
+    else
+        add_number(scanner, (int64_t)value, word[digit_count] ? 0 : digit_count);
+}
+
+static bool starts_number(const char *text)
+{
+    text += strspn(text, " \"'+-.");
+    return isdigit((unsigned char)*text);
+}
+
+/* A line of words above the numbers is a title, as is the "map =" of a program's source. One that
+ * has numbers or starts with a blank may be a damaged row, or may head a column of row numbers. */
+static bool skip_title(struct scanner *scanner)
+{
+    const char *line = scanner->next;
+    size_t length = (size_t)min64((int64_t)strcspn(line, "\r\n"), LONGEST_TITLE);
+    bool starts_blank = scanner->gap.marks || !strncmp(line, "\"\"", 2) ||
+                        (scanner->gap.tabs && memchr(line, '\t', length));
+    if (scanner->shape.count || scanner->depth || starts_blank || starts_number(line) || !length)
+        return false;
+    if (!strncasecmp(line, "sep=", strlen("sep="))) {
+        skip_rest_of_line(scanner);
+        return true;
+    }
+    const char *equals = memchr(line, '=', length);
+    const char *value = equals ? equals + 1 + strspn(equals + 1, " \t\r\n") : "";
+    if (*value == '[' || *value == '{') {
+        scanner->next = equals + 1;
+        return true;
+    }
+    for (size_t i = 0; i < length; i++)
+        if (strchr(",;|\t", line[i]) && starts_number(line + i + 1))
+            return false;
+    if (!scanner->title_line) {
+        scanner->title_line = scanner->line;
+        memcpy(scanner->title, line, (size_t)min64((int64_t)length, LONGEST_WORD));
+    }
+    scanner->shape.title_line = scanner->line;
+    memcpy(scanner->shape.title, line, length);
+    scanner->shape.title[length] = 0;
+    skip_rest_of_line(scanner);
+    return true;
+}
+
+static void scan_word(struct scanner *scanner)
+{
+    if (skip_title(scanner))
+        return;
+    const char *start = scanner->next;
+    bool quoted = *start == '"' || *start == '\'';
+    size_t length = strcspn(start + 1, quoted ? (char[]){*start, '\r', '\n', 0} : WORD_ENDS) + 1;
+    bool closed = quoted && start[length] == *start;
+    scanner->next += length + closed;
+    char word[LONGEST_WORD + sizeof "..."] = "";
+    memcpy(word, start + closed, (size_t)min64((int64_t)length - closed, LONGEST_WORD));
+    if (length - closed > LONGEST_WORD)
+        memcpy(word + LONGEST_WORD, "...", sizeof "...");
+    if (!*start)
+        FAIL_HERE(scanner, "the file is not text");
+    else if (word[0])
+        add_word(scanner, word);
+}
+
+/* Nearly every word is a few plain digits and then a comma, a space or the line's end. */
+static bool scan_plain_number(struct scanner *scanner)
+{
+    enum { MOST_DIGITS = 9 };
+    const char *digits = scanner->next + (*scanner->next == '-'), *rest = digits;
+    int64_t number = 0;
+    for (; *rest >= '0' && *rest <= '9' && rest - digits < MOST_DIGITS; rest++)
+        number = number * 10 + (*rest - '0');
+    if (rest == digits || (*rest != ',' && !strchr(WORD_ENDS, *rest)))
+        return false;
+    bool is_signed = digits != scanner->next;
+    add_number(scanner, is_signed ? -number : number, is_signed ? 0 : (size_t)(rest - digits));
+    scanner->next = rest;
+    return true;
+}
+
+/* False if the next character is part of a word. */
+static bool scan_punctuation(struct scanner *scanner)
+{
+    switch (*scanner->next) {
+    case ',':
+    case ';':
+    case '|':
+        scanner->gap.marks += scanner->gap.marks < 2;
+        scanner->gap.mark = *scanner->next;
+        break;
+    case '\t':
+        scanner->gap.tabs += scanner->gap.tabs < 2;
+        break;
+    case ' ':
+    case '\x1a': /* DOS ends files with it */
+        break;
+    case '\r':
+    case '\n':
+        scanner->next += strncmp(scanner->next, "\r\n", 2) ? 1 : 2;
+        end_line(scanner);
+        return true;
+    case '[':
+    case '{':
+        open_bracket(scanner);
+        break;
+    case ']':
+    case '}':
+        close_bracket(scanner);
+        break;
+    case '/':
+        if (scanner->next[1] != '/')
+            return false;
+        skip_rest_of_line(scanner);
+        return true;
+    default:
+        return false;
+    }
+    scanner->next++;
+    return true;
+}
+
+static struct position finish(struct scanner *scanner)
+{
+    const struct grid_text *text = scanner->text;
+    struct document *document = scanner->document;
+    struct grid_shape *shape = &scanner->shape;
+    if (scanner->depth > 0)
+        FAIL_HERE(scanner, "the file ends before the array does");
+    else if (!shape->count && scanner->title_line)
+        document_fail(document, scanner->title_line, "expected tile numbers, but found '%s'",
+                      scanner->title);
+    else if (!shape->count)
+        document_fail(document, 0, "the file has no tile numbers");
+    else if (scanner->indented_line && (!shape->separator || shape->separator == '\t'))
+        fail_at_blank(scanner, scanner->indented_line, 1);
+    if (document->failed)
+        return (struct position){0};
+    grid_shape_end_row(shape, &shape->by_line);
+    flush(scanner, (size_t)(shape->count % GRID_TEXT_BATCH));
+    int64_t columns = grid_shape_columns(shape, text->options, text->likely_columns, document);
+    if (scanner->title_line && !document->failed)
+        warn(text->warnings, "%s:%d: skipping the words above the numbers: '%s'", document->path,
+             scanner->title_line, scanner->title);
+    return (struct position){columns, shape->count / max64(columns, 1)};
+}
+
+struct position grid_text_read(const struct grid_text *text, struct document *document,
+                               int descriptor)
+{
+    struct scanner scanner = {
+        .text = text, .document = document, .input = {.descriptor = descriptor, .line = 1}};
+    if (input_read_more(&scanner.input, document))
+        input_decode_text(&scanner.input, document);
+    scanner.line = 1;
+    point_at_buffer(&scanner);
+    start_line(&scanner);
+    while (has_more(&scanner))
+        if (!scan_punctuation(&scanner) && !scan_plain_number(&scanner))
+            scan_word(&scanner);
+    struct position size = finish(&scanner);
+    if (document->failed)
+        input_blame_git(&scanner.input, document);
+    free(scanner.input.buffer.items);
+    return size;
+}

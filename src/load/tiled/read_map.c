@@ -1,0 +1,180 @@
+/* A map and its layers. */
+#include "base/color.h"
+#include "base/names.h"
+#include "base/stated_limits.h"
+#include "load/readers.h"
+#include "load/tiled/read_properties.h"
+
+#define DEFAULT_OBJECT_COLOR rgba(0xa0, 0xa0, 0xa4, 0xff)
+
+/* Each in the order of its enum. */
+static const char *const layer_kinds[] = {"layer", "objectgroup", "imagelayer", "group", NULL};
+static const char *const blend_modes[] = {
+    "normal",      "add",        "multiply",   "screen",     "overlay",    "darken",    "lighten",
+    "color-dodge", "color-burn", "hard-light", "soft-light", "difference", "exclusion", NULL};
+
+struct map_reader {
+    struct loader *loader;
+    struct document *document;
+    struct map *map;
+    const struct layer **tail; /* where the next layer is linked */
+};
+
+/* A negative side, which Tiled allows, must leave the rows or columns at least a pixel apart. */
+static int64_t read_hex_side(struct document *document, const struct node *node,
+                             const struct grid *grid)
+{
+    int64_t lowest = min64(0, 2 - (grid->stagger_x ? grid->tile_width : grid->tile_height));
+    int64_t lowest_read = grid->orientation == HEXAGONAL ? lowest : INT32_MIN;
+    return max64(lowest, node_integer_in(document, node, "hexsidelength", 0, lowest_read,
+                                         LONGEST_CELL_SIDE));
+}
+
+static void read_grid(struct document *document, const struct node *node, struct map *map)
+{
+    enum { RIGHT_DOWN, RIGHT_UP, LEFT_DOWN, LEFT_UP };
+    static const char *const orders[] = {"right-down", "right-up", "left-down", "left-up", NULL};
+    static const char *const axes[] = {"y", "x", NULL};
+    static const char *const indexes[] = {"odd", "even", NULL};
+    static const char *const required[] = {"orientation", "tilewidth", "tileheight"};
+    for (size_t i = 0; i < COUNT_OF(required); i++)
+        if (!node_has(node, required[i]))
+            document_fail(document, node->line, "the map has no %s", required[i]);
+
+    const int64_t longest = LONGEST_CELL_SIDE;
+    int order = node_choice(document, node, "renderorder", orders, &map->unreadable.render_order);
+    struct grid grid = {.leftwards = order == LEFT_DOWN || order == LEFT_UP,
+                        .upwards = order == RIGHT_UP || order == LEFT_UP};
+    grid.stagger_x = node_choice(document, node, "staggeraxis", axes, &map->unreadable.stagger);
+    grid.stagger_even =
+        node_choice(document, node, "staggerindex", indexes, &map->unreadable.stagger);
+    grid.orientation =
+        (enum orientation)node_strict_choice(document, node, "orientation", orientation_names);
+    grid.columns = node_integer_in(document, node, "width", 0, 0, INT32_MAX);
+    grid.rows = node_integer_in(document, node, "height", 0, 0, INT32_MAX);
+    grid.tile_width = node_integer_in(document, node, "tilewidth", 1, 1, longest);
+    grid.tile_height = node_integer_in(document, node, "tileheight", 1, 1, longest);
+    grid.hex_side = read_hex_side(document, node, &grid);
+    grid.skew_x = node_integer_in(document, node, "skewx", 0, -longest, longest);
+    grid.skew_y = node_integer_in(document, node, "skewy", 0, -longest, longest);
+    map->grid = grid;
+}
+
+static double clamp_fraction(double value)
+{
+    return value < 0 ? 0 : value > 1 ? 1 : value;
+}
+
+static void read_appearance(struct document *document, const struct node *node, struct layer *layer)
+{
+    static const struct layer no_group = {.visible = true, .opacity = 1, .tint = {1, 1, 1, 1}};
+    const struct layer *group = layer->group ? layer->group : &no_group;
+
+    bool old_offset = layer->kind == IMAGE_LAYER && !document->is_json &&
+                      !node_has(node, "offsetx") && !node_has(node, "offsety");
+    layer->offset.x = group->offset.x + node_real(document, node, old_offset ? "x" : "offsetx", 0);
+    layer->offset.y = group->offset.y + node_real(document, node, old_offset ? "y" : "offsety", 0);
+    layer->unreadable.visible = group->unreadable.visible;
+    layer->unreadable.tint = group->unreadable.tint;
+    layer->unreadable.parallax = group->unreadable.parallax;
+    layer->mode =
+        (enum blend_mode)node_choice(document, node, "mode", blend_modes, &layer->unreadable.mode);
+    layer->visible =
+        group->visible && node_flag(document, node, "visible", true, &layer->unreadable.visible);
+    layer->own_opacity = clamp_fraction(node_real(document, node, "opacity", 1));
+    layer->opacity = group->opacity * layer->own_opacity;
+    struct point factor = {
+        node_lenient_real(document, node, "parallaxx", 1, &layer->unreadable.parallax),
+        node_lenient_real(document, node, "parallaxy", 1, &layer->unreadable.parallax)};
+    layer->parallax_lag = (struct point){1 - (1 - group->parallax_lag.x) * factor.x,
+                                         1 - (1 - group->parallax_lag.y) * factor.y};
+    layer->level = read_level(document, node, group->level);
+    uint32_t tint = node_color(document, node, "tintcolor", COLOR_WHITE, &layer->unreadable.tint);
+    for (int channel = 0; channel < 4; channel++)
+        layer->tint[channel] = group->tint[channel] * channel_of(tint, channel) / 255;
+}
+
+static void read_objects(struct map_reader *reader, const struct node *node, struct layer *layer)
+{
+    static const char *const draw_orders[] = {"topdown", "index", NULL};
+    struct document *document = reader->document;
+    layer->color =
+        node_color(document, node, "color", DEFAULT_OBJECT_COLOR, &layer->unreadable.color);
+    layer->sorted_by_y = !node_strict_choice(document, node, "draworder", draw_orders);
+    struct object *objects =
+        arena_allocate(document->model, node_count_children(node, "object"), sizeof *objects);
+    FOR_EACH_CHILD (child, node, "object") {
+        if (object_has_nan(child))
+            warn(reader->loader->options.warnings,
+                 "%s:%d: the object is left out: its place or size is 'nan'", document->path,
+                 child->line);
+        else
+            objects[layer->object_count++] =
+                read_object(reader->loader, document, child, &reader->map->tilesets);
+    }
+    layer->objects = objects;
+}
+
+static void read_layers(struct map_reader *reader, const struct node *parent,
+                        const struct layer *group, int depth)
+{
+    struct document *document = reader->document;
+    if (depth > DEEPEST_NESTING)
+        document_fail(document, parent->line, "groups pass the limit of %d levels",
+                      DEEPEST_NESTING);
+    for (const struct node *node = parent->first_child; node && !document->failed;
+         node = node->next) {
+        int kind = name_find(layer_kinds, node->name);
+        if (kind < 0)
+            continue;
+        struct layer *layer = ARENA_NEW(document->model, struct layer);
+        *reader->tail = layer;
+        reader->tail = &layer->next;
+        layer->kind = (enum layer_kind)kind;
+        layer->name = arena_string(document->model, node_string(node, "name", ""));
+        layer->class_name = read_class_name(document, node, NULL);
+        layer->id = (int64_t)read_real_loosely(node, "id", 0);
+        layer->line = node->line;
+        layer->group = group;
+        read_appearance(document, node, layer);
+        switch (layer->kind) {
+        case TILE_LAYER:
+            layer->cell_shift.x = node_integer(document, node, "x", 0);
+            layer->cell_shift.y = node_integer(document, node, "y", 0);
+            layer->cells = read_cells(document, node, reader->map);
+            break;
+        case OBJECT_LAYER:
+            read_objects(reader, node, layer);
+            break;
+        case IMAGE_LAYER:
+            layer->image = read_image(reader->loader, document, node);
+            layer->repeat_x =
+                node_flag(document, node, "repeatx", false, &layer->unreadable.repeat);
+            layer->repeat_y =
+                node_flag(document, node, "repeaty", false, &layer->unreadable.repeat);
+            break;
+        case GROUP_LAYER:
+            read_layers(reader, node, layer, depth + 1);
+            break;
+        }
+    }
+}
+
+const void *read_map(struct loader *loader, struct document *document)
+{
+    const struct node *root = document->root;
+    struct map *map = ARENA_NEW(document->model, struct map);
+    map->path = document->path;
+    read_grid(document, root, map);
+    map->infinite = node_strict_flag(document, root, "infinite");
+    if (!map->infinite && !(map->grid.columns && map->grid.rows))
+        document_fail(document, root->line, "the map needs a width and a height above 0");
+    map->background = node_color(document, root, "backgroundcolor", 0, &map->unreadable.background);
+    map->parallax_origin = (struct point){
+        node_lenient_real(document, root, "parallaxoriginx", 0, &map->unreadable.parallax_origin),
+        node_lenient_real(document, root, "parallaxoriginy", 0, &map->unreadable.parallax_origin)};
+    map->tilesets = read_tilesets(loader, document, root);
+    read_layers(&(struct map_reader){loader, document, map, &map->layers}, root, NULL, 0);
+    map->cell_count = document->cell_total;
+    return map;
+}

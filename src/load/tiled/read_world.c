@@ -1,0 +1,236 @@
+/* Worlds: maps that are listed, and maps that patterns find. */
+#include "base/dictionary.h"
+#include "base/names.h"
+#include "base/stated_limits.h"
+#include "files/confinement.h"
+#include "files/path.h"
+#include "load/file_kind.h"
+#include "load/readers.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
+
+/* Ample for a file name, and small enough that a runaway expression fails at once. */
+enum { MATCH_LIMIT = 100000, HEAP_LIMIT_KIB = 16384, CAPTURE_COUNT = 2 };
+
+struct world_reader {
+    struct loader *loader;
+    struct document *document;
+    LIST(struct placed_map) maps;
+    int64_t named_count, cell_count, pattern_steps;
+    const char **names;       /* in its folder; NULL until a pattern needs them */
+    struct dictionary *kinds; /* of those files */
+};
+
+struct pattern {
+    const struct node *node;
+    pcre2_code *code;
+    struct position multiplier, offset;
+};
+
+static void count_cells(struct world_reader *reader, const struct node *node, const struct map *map)
+{
+    reader->cell_count += map->cell_count;
+    if (reader->cell_count > MOST_CELLS)
+        document_fail(reader->document, node->line,
+                      "with %s the world passes the limit of %" PRId64 " stored cells", map->path,
+                      MOST_CELLS);
+}
+
+static void add_map(struct world_reader *reader, const struct node *node, const char *file,
+                    struct position position)
+{
+    struct loader *loader = reader->loader;
+    if (++reader->named_count > MOST_WORLD_MAPS) {
+        document_fail(reader->document, node->line, "the world passes the limit of %d maps",
+                      MOST_WORLD_MAPS);
+        return;
+    }
+    struct error cause;
+    const struct map *map =
+        loader_read_map(loader, loader_resolve(loader, reader->document, file), &cause);
+    if (map)
+        count_cells(reader, node, map);
+    if (map)
+        LIST_APPEND(reader->maps, (struct placed_map){map, position});
+    else if (loader->options.allow_missing)
+        warn(loader->options.warnings, "%s:%d: map %s", reader->document->path, node->line,
+             cause.message);
+    else
+        document_fail(reader->document, node->line, "map %s (--allow-missing leaves it out)",
+                      cause.message);
+}
+
+/* One of document_kinds, "placeholder" or "other". */
+static const char *find_kind(const char *path)
+{
+    struct error ignored;
+    /* What a file outside the root holds must make no difference. */
+    if (!confinement_allows(path, &ignored))
+        return has_image_extension(path) ? "other" : "map";
+    const char *kind = tiled_file_kind(path);
+    if (kind)
+        return kind;
+    return !has_image_extension(path) && file_is_placeholder(path) ? "placeholder" : "other";
+}
+
+/* A pattern is unanchored, so it also finds such things as its maps' pictures and tilesets. A file
+ * that has lost its content counts if maps have such an extension, or the pattern spells it out. */
+static bool could_be_map(struct world_reader *reader, const char *name, bool matches_to_end)
+{
+    static const char *const extensions[] = {"json", "xml", "js"};
+    const char **kind = (const char **)dictionary_slot(reader->kinds, name, strlen(name));
+    if (!*kind)
+        *kind = find_kind(path_beside(&reader->document->arena, reader->document->base, name));
+    if (!strcmp(*kind, "placeholder"))
+        return matches_to_end ||
+               name_is_among(path_extension(name), extensions, COUNT_OF(extensions));
+    return !strcmp(*kind, "map");
+}
+
+/* PCRE2's own limit starts afresh at each place in each name. */
+static int count_step(pcre2_callout_block *block, void *reader)
+{
+    (void)block;
+    return ++((struct world_reader *)reader)->pattern_steps > MOST_PATTERN_STEPS
+               ? PCRE2_ERROR_MATCHLIMIT
+               : 0;
+}
+
+static int64_t place_on_axis(struct document *document, const char *name, const PCRE2_SIZE *capture,
+                             int64_t multiplier, int64_t offset)
+{
+    int64_t index = 0;
+    if (capture[0] != PCRE2_UNSET && capture[1] > capture[0])
+        index =
+            strtoll(arena_substring(&document->arena, name + capture[0], capture[1] - capture[0]),
+                    NULL, 10);
+    double place = (double)index * (double)multiplier + (double)offset;
+    if (place >= -FARTHEST_COORDINATE && place <= FARTHEST_COORDINATE)
+        return (int64_t)place;
+    document_fail(document, 0, "'%s' is placed past the limit of %g pixels", name,
+                  FARTHEST_COORDINATE);
+    return 0;
+}
+
+static void add_matching_maps(struct world_reader *reader, struct pattern pattern)
+{
+    struct document *document = reader->document;
+    pcre2_match_data *match = pcre2_match_data_create_from_pattern(pattern.code, NULL);
+    pcre2_match_context *limits = pcre2_match_context_create(NULL);
+    if (!match || !limits)
+        memory_exhausted();
+    pcre2_set_match_limit(limits, MATCH_LIMIT);
+    pcre2_set_heap_limit(limits, HEAP_LIMIT_KIB);
+    pcre2_set_callout(limits, count_step, reader);
+    if (!reader->names) {
+        reader->loader->pattern_folder = path_folder(document->model, document->base);
+        reader->names = path_list_folder(&document->arena, reader->loader->pattern_folder);
+        reader->kinds = dictionary_new(&document->arena);
+    }
+    for (const char **names = reader->names; *names && !document->failed; names++) {
+        int result = count_step(NULL, reader);
+        if (!result)
+            result = pcre2_match(pattern.code, (PCRE2_SPTR)*names, PCRE2_ZERO_TERMINATED, 0, 0,
+                                 match, limits);
+        if (result < 0 && result != PCRE2_ERROR_NOMATCH)
+            document_fail(document, pattern.node->line,
+                          "the pattern passes the match limit on '%s'; simplify its regexp",
+                          *names);
+        const PCRE2_SIZE *captures = pcre2_get_ovector_pointer(match);
+        /* Tiled does not list hidden files, such as the "._map.tmx" that macOS leaves. */
+        if (result < 0 || **names == '.' || !could_be_map(reader, *names, !(*names)[captures[1]]))
+            continue;
+        struct position position = {
+            place_on_axis(document, *names, captures + 2, pattern.multiplier.x, pattern.offset.x),
+            place_on_axis(document, *names, captures + 4, pattern.multiplier.y, pattern.offset.y),
+        };
+        add_map(reader, pattern.node, *names, position);
+    }
+    pcre2_match_context_free(limits);
+    pcre2_match_data_free(match);
+}
+
+/* Why Tiled drops the pattern, or NULL. */
+static const char *pattern_flaw(struct document *document, struct pattern pattern)
+{
+    uint32_t capture_count;
+    pcre2_pattern_info(pattern.code, PCRE2_INFO_CAPTURECOUNT, &capture_count);
+    if (capture_count != CAPTURE_COUNT)
+        return "its regexp needs exactly two captures";
+    if (!pattern.multiplier.x || !pattern.multiplier.y)
+        return "a multiplier is 0";
+    if (node_integer(document, pattern.node, "mapWidth", 1) <= 0 ||
+        node_integer(document, pattern.node, "mapHeight", 1) <= 0)
+        return "mapWidth and mapHeight must be above 0";
+    return NULL;
+}
+
+static void read_pattern(struct world_reader *reader, const struct node *node)
+{
+    struct document *document = reader->document;
+    const char *expression = node_string(node, "regexp", "");
+    int fault;
+    PCRE2_SIZE fault_offset;
+    struct pattern pattern = {
+        node,
+        pcre2_compile((PCRE2_SPTR)expression, PCRE2_ZERO_TERMINATED,
+                      PCRE2_UTF | PCRE2_MATCH_INVALID_UTF | PCRE2_AUTO_CALLOUT, &fault,
+                      &fault_offset, NULL),
+        {node_integer(document, node, "multiplierX", 1),
+         node_integer(document, node, "multiplierY", 1)},
+        {node_integer(document, node, "offsetX", 0), node_integer(document, node, "offsetY", 0)},
+    };
+    if (!pattern.code) {
+        PCRE2_UCHAR reason[256];
+        pcre2_get_error_message(fault, reason, sizeof reason);
+        document_fail(document, node->line, "bad regexp '%s': %s", expression,
+                      (const char *)reason);
+        return;
+    }
+    const char *flaw = pattern_flaw(document, pattern);
+    if (flaw)
+        warn(reader->loader->options.warnings, "%s:%d: the pattern is ignored: %s", document->path,
+             node->line, flaw);
+    else
+        add_matching_maps(reader, pattern);
+    pcre2_code_free(pattern.code);
+}
+
+const void *read_world(struct loader *loader, struct document *document)
+{
+    struct world_reader reader = {.loader = loader, .document = document};
+    FOR_EACH_CHILD (node, document->root, "maps") {
+        struct position position = {node_integer(document, node, "x", 0),
+                                    node_integer(document, node, "y", 0)};
+        if (!node_has(node, "fileName"))
+            document_fail(document, node->line, "a map of the world has no fileName");
+        if (!document->failed)
+            add_map(&reader, node, node_string(node, "fileName", ""), position);
+    }
+    FOR_EACH_CHILD (node, document->root, "patterns")
+        read_pattern(&reader, node);
+    if (!reader.maps.count)
+        document_fail(document, 0, "the world has no maps%s",
+                      node_child(document->root, "patterns")
+                          ? ": no map in its folder matches a pattern"
+                          : "");
+    struct world world = {
+        document->path,
+        arena_copy(document->model, reader.maps.items, reader.maps.count,
+                   sizeof *reader.maps.items),
+        reader.maps.count,
+        false,
+    };
+    free(reader.maps.items);
+    return arena_copy(document->model, &world, 1, sizeof world);
+}
+
+struct world world_member(const struct world *world, size_t index)
+{
+    return (struct world){world->maps[index].map->path, &world->maps[index], 1, true};
+}

@@ -1,0 +1,400 @@
+#include "load/tree/cell_decoder.h"
+
+#include "base/stated_limits.h"
+#include "load/tree/base64.h"
+
+#include <inttypes.h>
+#include <libdeflate.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <zlib.h>
+#include <zstd.h>
+#include <zstd_errors.h>
+
+enum { BUFFER_LENGTH = 32768, BASE64_BATCH = 4096, ZLIB_OR_GZIP = MAX_WBITS + 32 };
+/* libdeflate inflates three times as fast as zlib, but only all at once. So the data of a run is
+ * held for it, unless that or its cells would take more bytes than this. */
+enum { MAX_HELD_SIZE = 4 * 1024 * 1024, GZIP_FIRST_BYTE = 0x1f };
+enum encoding { PLAIN_GIDS, CSV, BASE64 };
+enum compression { UNCOMPRESSED, ZLIB, GZIP, ZSTD };
+
+static const char *const encoding_names[] = {"xml", "csv", "base64", NULL};
+static const char *const compression_names[] = {"none", "zlib", "gzip", "zstd", NULL};
+
+struct cell_decoder {
+    struct document *document;
+    z_stream inflater; /* zeroed until it is needed */
+    ZSTD_DStream *zstd;
+    struct bytes held, inflated;
+    uint32_t gids[BUFFER_LENGTH];
+    struct run_state {
+        struct node *layer, *node;
+        enum encoding encoding;
+        enum compression compression;
+        int64_t most_cells;
+        bool declared;      /* whether `most_cells` comes from the file rather than our limit */
+        size_t filled;      /* bytes of `gids` */
+        bool holds_data;    /* until its end */
+        bool within_stream; /* compressed data has begun and not ended */
+        struct base64 base64;
+        bool has_digits, is_negative; /* of a CSV `number` */
+        uint64_t number;
+    } run;
+};
+
+void fail_in_layer(struct document *document, const struct node *layer, int line,
+                   const char *format, ...)
+{
+    struct error fault;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(fault.message, sizeof fault.message, format, arguments);
+    va_end(arguments);
+    /* In JSON the name may come after the data. */
+    if (node_has(layer, "name"))
+        error_prefix(&fault, "layer '%s'", node_string(layer, "name", ""));
+    document_fail(document, line, "%s", fault.message);
+}
+
+#define FAIL_RUN(decoder, ...)                                                                     \
+    fail_in_layer((decoder)->document, (decoder)->run.layer, (decoder)->run.node->line, __VA_ARGS__)
+
+static void release(void *data)
+{
+    struct cell_decoder *decoder = data;
+    ZSTD_freeDStream(decoder->zstd);
+    inflateEnd(&decoder->inflater);
+    free(decoder->held.items);
+    free(decoder->inflated.items);
+}
+
+struct cell_decoder *cell_decoder_new(struct document *document)
+{
+    struct cell_decoder *decoder = ARENA_NEW(&document->arena, struct cell_decoder);
+    decoder->document = document;
+    arena_defer(&document->arena, release, decoder);
+    return decoder;
+}
+
+static void fail_past_limit(struct cell_decoder *decoder)
+{
+    FAIL_RUN(decoder, "the map passes the limit of %" PRId64 " stored cells", MOST_CELLS);
+}
+
+static void reset_decompressor(struct cell_decoder *decoder)
+{
+    if (decoder->run.compression == ZSTD) {
+        if (!decoder->zstd && !(decoder->zstd = ZSTD_createDStream()))
+            memory_exhausted();
+        ZSTD_initDStream(decoder->zstd);
+        ZSTD_DCtx_setParameter(decoder->zstd, ZSTD_d_windowLogMax, LARGEST_ZSTD_WINDOW_LOG);
+    } else if (decoder->run.compression != UNCOMPRESSED) {
+        z_stream *stream = &decoder->inflater;
+        if (stream->state)
+            inflateReset(stream);
+        else if (inflateInit2(stream, ZLIB_OR_GZIP) != Z_OK)
+            memory_exhausted();
+    }
+}
+
+void cell_decoder_begin(struct cell_decoder *decoder, struct node *layer, struct node *run,
+                        const struct node *sized, const struct node *format)
+{
+    struct document *document = decoder->document;
+    if (!layer->cells)
+        layer->cells = cells_new(document->model);
+    run->first_cell = layer->cells->codes.count;
+    decoder->run = (struct run_state){
+        .layer = layer, .node = run, .most_cells = MOST_CELLS - document->cell_total};
+    if (format)
+        decoder->run.encoding =
+            (enum encoding)node_strict_choice(document, format, "encoding", encoding_names);
+    if (decoder->run.encoding == BASE64)
+        decoder->run.compression = (enum compression)node_strict_choice(
+            document, format, "compression", compression_names);
+    reset_decompressor(decoder);
+
+    if (sized && node_has(sized, "width") && node_has(sized, "height")) {
+        int64_t declared = node_integer_in(document, sized, "width", 0, 0, INT32_MAX) *
+                           node_integer_in(document, sized, "height", 0, 0, INT32_MAX);
+        decoder->run.declared = declared <= decoder->run.most_cells;
+        if (decoder->run.declared)
+            decoder->run.most_cells = declared;
+        else if (sized != layer || !node_strict_flag(document, document->root, "infinite"))
+            fail_past_limit(decoder);
+    }
+    bool is_deflated = decoder->run.compression == ZLIB || decoder->run.compression == GZIP;
+    decoder->run.holds_data = is_deflated && decoder->run.declared &&
+                              decoder->run.most_cells <= MAX_HELD_SIZE / (int64_t)sizeof(uint32_t);
+    decoder->held.count = 0;
+}
+
+/* Moves the whole gids that are buffered to the layer. */
+static void flush(struct cell_decoder *decoder)
+{
+    struct run_state *run = &decoder->run;
+    size_t count = run->filled / sizeof(uint32_t);
+    run->node->cell_count += count;
+    decoder->document->cell_total += (int64_t)count;
+    if ((int64_t)run->node->cell_count <= run->most_cells)
+        cells_append(run->layer->cells, decoder->gids, count);
+    else if (run->declared)
+        FAIL_RUN(decoder,
+                 "there are more than the %" PRId64 " cells that width and height call for",
+                 run->most_cells);
+    else
+        fail_past_limit(decoder);
+    run->filled %= sizeof(uint32_t);
+    memmove(decoder->gids, decoder->gids + count, run->filled);
+}
+
+static void note_filled(struct cell_decoder *decoder, size_t size)
+{
+    decoder->run.filled += size;
+    if (decoder->run.filled == sizeof decoder->gids)
+        flush(decoder);
+}
+
+static void push_gid(struct cell_decoder *decoder, uint32_t gid)
+{
+    decoder->gids[decoder->run.filled / sizeof gid] = gid;
+    note_filled(decoder, sizeof gid);
+}
+
+static size_t next_cell_number(const struct cell_decoder *decoder)
+{
+    return decoder->run.node->cell_count + decoder->run.filled / sizeof(uint32_t) + 1;
+}
+
+void cell_decoder_add_gid(struct cell_decoder *decoder, const char *digits, size_t length)
+{
+    if (decoder->document->skips_cells)
+        return;
+    int64_t gid = 0;
+    bool is_negative = length > 1 && digits[0] == '-';
+    size_t i = is_negative;
+    for (; i < length && digits[i] >= '0' && digits[i] <= '9' && gid <= UINT32_MAX; i++)
+        gid = gid * 10 + (digits[i] - '0');
+    if (is_negative)
+        gid = -gid;
+    /* Programs that keep numbers as floating point write "7.0". */
+    if (i > is_negative && i < length && digits[i] == '.')
+        for (i++; i < length && digits[i] == '0';)
+            i++;
+    if (i == length && is_gid(gid))
+        push_gid(decoder, (uint32_t)gid);
+    else
+        FAIL_RUN(decoder, "cell %zu is '%.*s', but must be a whole number from 0 to %" PRIu32,
+                 next_cell_number(decoder), (int)min64((int64_t)length, 40), digits, UINT32_MAX);
+}
+
+static void push_negative_gid(struct cell_decoder *decoder, uint64_t magnitude)
+{
+    char digits[32];
+    cell_decoder_add_gid(decoder, digits,
+                         (size_t)snprintf(digits, sizeof digits, "-%" PRIu64, magnitude));
+    decoder->run.is_negative = false;
+}
+
+static inline void push_csv_number(struct cell_decoder *decoder, uint64_t number)
+{
+    if (decoder->run.is_negative)
+        push_negative_gid(decoder, number);
+    else
+        push_gid(decoder, (uint32_t)number);
+}
+
+/* As in Tiled, white space means nothing, even inside a number. */
+static void add_csv(struct cell_decoder *decoder, const char *text, size_t length)
+{
+    bool has_digits = decoder->run.has_digits;
+    uint64_t number = decoder->run.number;
+    for (size_t i = 0; i < length; i++) {
+        char c = text[i];
+        if (c >= '0' && c <= '9') {
+            has_digits = true;
+            number = number * 10 + (uint64_t)(c - '0');
+            if (number > UINT32_MAX) {
+                FAIL_RUN(decoder, "cell %zu is above %" PRIu32, next_cell_number(decoder),
+                         UINT32_MAX);
+                return;
+            }
+        } else if (c == ',' && has_digits) {
+            push_csv_number(decoder, number);
+            has_digits = false;
+            number = 0;
+        } else if (c == '-' && !has_digits && !decoder->run.is_negative) {
+            decoder->run.is_negative = true;
+        } else if (c != '\n' && c != ' ' && c != '\r' && c != '\t') {
+            FAIL_RUN(decoder, "unexpected '%c' in the CSV data, at cell %zu", c,
+                     next_cell_number(decoder));
+            return;
+        }
+    }
+    decoder->run.has_digits = has_digits;
+    decoder->run.number = number;
+}
+
+/* Each of these moves what it can from `in` to `out`. */
+static void copy_step(ZSTD_inBuffer *in, ZSTD_outBuffer *out)
+{
+    out->pos = (size_t)min64((int64_t)(in->size - in->pos), (int64_t)out->size);
+    memcpy(out->dst, (const char *)in->src + in->pos, out->pos);
+    in->pos += out->pos;
+}
+
+static void zstd_step(struct cell_decoder *decoder, ZSTD_inBuffer *in, ZSTD_outBuffer *out)
+{
+    /* Given a whole frame at once, zstd takes a path that judges damage differently. */
+    ZSTD_inBuffer offered = *in;
+    if (!decoder->run.within_stream)
+        offered.size = in->pos + 1;
+    size_t result = ZSTD_decompressStream(decoder->zstd, out, &offered);
+    in->pos = offered.pos;
+    decoder->run.within_stream = result;
+    if (ZSTD_getErrorCode(result) == ZSTD_error_frameParameter_windowTooLarge)
+        FAIL_RUN(decoder, "the zstd data's window passes the limit of %d MiB",
+                 1 << (LARGEST_ZSTD_WINDOW_LOG - 20));
+    else if (ZSTD_isError(result))
+        FAIL_RUN(decoder, "the zstd data is damaged: %s", ZSTD_getErrorName(result));
+}
+
+/* NULL if there is none. */
+static const char *describe_inflate_fault(const z_stream *stream, int result)
+{
+    if (result == Z_STREAM_END)
+        return stream->avail_in ? "there is more after its end" : NULL;
+    if (result == Z_NEED_DICT)
+        return "it needs a dictionary";
+    return result == Z_DATA_ERROR ? stream->msg : NULL;
+}
+
+/* As in Tiled, either name of the compression takes either header. */
+static void inflate_step(struct cell_decoder *decoder, ZSTD_inBuffer *in, ZSTD_outBuffer *out)
+{
+    z_stream *stream = &decoder->inflater;
+    uint32_t offered = (uint32_t)min64((int64_t)(in->size - in->pos), INT32_MAX);
+    stream->next_in = (uint8_t *)in->src + in->pos;
+    stream->avail_in = offered;
+    stream->next_out = out->dst;
+    stream->avail_out = (uint32_t)out->size;
+    int result = inflate(stream, Z_NO_FLUSH);
+    if (result == Z_MEM_ERROR)
+        memory_exhausted();
+    in->pos += offered - stream->avail_in;
+    out->pos = out->size - stream->avail_out;
+    decoder->run.within_stream = result != Z_STREAM_END;
+    const char *fault = describe_inflate_fault(stream, result);
+    if (fault)
+        FAIL_RUN(decoder, "the %s data is damaged: %s", compression_names[decoder->run.compression],
+                 fault);
+}
+
+static void stream_bytes(struct cell_decoder *decoder, const unsigned char *bytes, size_t size)
+{
+    ZSTD_inBuffer in = {bytes, size, 0};
+    for (bool more = size; more && !decoder->document->failed;) {
+        size_t filled = decoder->run.filled;
+        ZSTD_outBuffer out = {(char *)decoder->gids + filled, sizeof decoder->gids - filled, 0};
+        if (decoder->run.compression == UNCOMPRESSED)
+            copy_step(&in, &out);
+        else if (decoder->run.compression == ZSTD)
+            zstd_step(decoder, &in, &out);
+        else
+            inflate_step(decoder, &in, &out);
+        note_filled(decoder, out.pos);
+        more = in.pos < in.size || (out.pos == out.size && decoder->run.within_stream);
+    }
+}
+
+/* False if the data is damaged, or has more cells than it should. */
+static bool inflate_held_data(struct cell_decoder *decoder)
+{
+    const struct bytes *in = &decoder->held;
+    struct bytes *out = &decoder->inflated;
+    size_t room = (size_t)decoder->run.most_cells * sizeof(uint32_t), used = 0;
+    if (!in->count || !room)
+        return false;
+    out->count = 0;
+    LIST_RESERVE(*out, room);
+    struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
+    if (!inflater)
+        memory_exhausted();
+    enum libdeflate_result result;
+    if (in->items[0] == GZIP_FIRST_BYTE)
+        result = libdeflate_gzip_decompress_ex(inflater, in->items, in->count, out->items, room,
+                                               &used, &out->count);
+    else
+        result = libdeflate_zlib_decompress_ex(inflater, in->items, in->count, out->items, room,
+                                               &used, &out->count);
+    libdeflate_free_decompressor(inflater);
+    return result == LIBDEFLATE_SUCCESS && used == in->count;
+}
+
+/* What libdeflate refuses goes to zlib, which can say what is wrong with it. */
+static void decode_held_data(struct cell_decoder *decoder)
+{
+    const struct bytes *data = &decoder->held;
+    if (inflate_held_data(decoder)) {
+        decoder->run.compression = UNCOMPRESSED;
+        data = &decoder->inflated;
+    }
+    stream_bytes(decoder, data->items, data->count);
+}
+
+void cell_decoder_add_bytes(struct cell_decoder *decoder, const unsigned char *bytes, size_t size)
+{
+    if (decoder->run.holds_data && decoder->held.count + size > MAX_HELD_SIZE) {
+        decoder->run.holds_data = false;
+        stream_bytes(decoder, decoder->held.items, decoder->held.count);
+    }
+    if (!decoder->run.holds_data)
+        stream_bytes(decoder, bytes, size);
+    else if (size)
+        bytes_append(&decoder->held, bytes, size);
+}
+
+static void add_base64(struct cell_decoder *decoder, const char *text, size_t length)
+{
+    for (size_t done = 0; done < length && !decoder->document->failed; done += BASE64_BATCH) {
+        unsigned char bytes[BASE64_BATCH];
+        size_t size, part = length - done < BASE64_BATCH ? length - done : BASE64_BATCH;
+        struct error fault;
+        if (base64_decode(&decoder->run.base64, text + done, part, bytes, &size, &fault))
+            cell_decoder_add_bytes(decoder, bytes, size);
+        else
+            FAIL_RUN(decoder, "%s", fault.message);
+    }
+}
+
+void cell_decoder_add_text(struct cell_decoder *decoder, const char *text, size_t length)
+{
+    if (decoder->document->skips_cells)
+        return;
+    if (decoder->run.encoding == CSV) {
+        add_csv(decoder, text, length);
+    } else if (decoder->run.encoding == BASE64) {
+        add_base64(decoder, text, length);
+    } else {
+        for (size_t i = 0; i < length; i++)
+            if (!strchr(" \t\r\n", text[i]))
+                FAIL_RUN(decoder, "the data is text but has no encoding; expected csv or base64");
+    }
+}
+
+void cell_decoder_end(struct cell_decoder *decoder)
+{
+    if (decoder->run.holds_data)
+        decode_held_data(decoder);
+    if (decoder->run.has_digits)
+        push_csv_number(decoder, decoder->run.number);
+    else if (decoder->run.is_negative)
+        FAIL_RUN(decoder, "the CSV data ends with '-'");
+    flush(decoder);
+    if (decoder->run.within_stream)
+        FAIL_RUN(decoder, "the %s data is truncated", compression_names[decoder->run.compression]);
+    else if (decoder->run.filled)
+        FAIL_RUN(decoder, "the base64 data ends in the middle of a cell");
+}

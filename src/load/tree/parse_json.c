@@ -1,0 +1,311 @@
+/* All use of yajl. An object becomes a node named for its key, an array of objects becomes one
+ * such node for each, and other members become attributes. */
+#include "load/tree/base64.h"
+#include "load/tree/cell_decoder.h"
+#include "load/tree/json_text.h"
+#include "load/tree/parse.h"
+
+#include <string.h>
+#include <yajl/yajl_parse.h>
+
+struct json_parser {
+    struct document *document;
+    struct input *input;
+    yajl_handle handle;
+    enum json_context context;
+    struct cell_decoder *decoder;
+    size_t counted_bytes; /* of the current feed, for line numbers */
+    int counted_lines;
+    struct level {
+        struct node *node; /* for an array, the node that holds it */
+        const char *key;   /* the current one, or the array's */
+        bool is_array;
+        int attribute_count;
+    } levels[2 * DEEPEST_NODE];
+    int depth;
+    bool in_cells, finished;
+    size_t fed_since_value; /* bytes */
+    /* Base64 cells wait here until their layer ends, since the compression may come last. */
+    struct arena waiting;
+    size_t waiting_count;
+};
+
+static int current_line(struct json_parser *parser)
+{
+    size_t consumed = (size_t)min64((int64_t)yajl_get_bytes_consumed(parser->handle),
+                                    (int64_t)parser->input->buffer.count);
+    if (consumed > parser->counted_bytes) {
+        parser->counted_lines += count_lines(parser->input->buffer.items + parser->counted_bytes,
+                                             consumed - parser->counted_bytes);
+        parser->counted_bytes = consumed;
+    }
+    return (int)min64((int64_t)parser->input->line + parser->counted_lines, INT32_MAX);
+}
+
+static struct level *innermost(struct json_parser *parser)
+{
+    return &parser->levels[parser->depth - 1];
+}
+
+static bool is_layer(const struct node *node)
+{
+    return node_is(node, "layers") && (!node->parent->parent || is_layer(node->parent));
+}
+
+/* The layer whose cells the coming value holds, or NULL if it holds none. */
+static struct node *owner_of_coming_cells(struct json_parser *parser)
+{
+    struct level *level = innermost(parser);
+    if (level->is_array || strcmp(level->key, "data") != 0)
+        return NULL;
+    struct node *layer = node_is(level->node, "chunks") ? level->node->parent : level->node;
+    return is_layer(layer) ? layer : NULL;
+}
+
+static struct node *add_data_node(struct json_parser *parser)
+{
+    return node_new(parser->document, innermost(parser)->node, "data", current_line(parser));
+}
+
+/* Until it is decoded, the node's text is the bytes and its cell count is their number. */
+static void hold_base64(struct json_parser *parser, struct node *layer, const char *text,
+                        size_t length)
+{
+    struct node *data = add_data_node(parser);
+    unsigned char *bytes = arena_allocate(&parser->waiting, base64_room(length), 1);
+    struct error fault;
+    if (!base64_decode(&(struct base64){0}, text, length, bytes, &data->cell_count, &fault))
+        fail_in_layer(parser->document, layer, data->line, "%s", fault.message);
+    data->text = (const char *)bytes;
+    parser->waiting_count++;
+}
+
+static void decode_held_base64(struct json_parser *parser, struct node *layer, struct node *holder)
+{
+    FOR_EACH_CHILD (data, holder, "data") {
+        if (!data->text)
+            continue;
+        size_t size = data->cell_count;
+        data->cell_count = 0;
+        if (strcmp(node_string(layer, "encoding", ""), "base64") != 0)
+            node_set(parser->document, layer, "encoding", "base64");
+        cell_decoder_begin(parser->decoder, layer, data, holder, layer);
+        cell_decoder_add_bytes(parser->decoder, (const unsigned char *)data->text, size);
+        cell_decoder_end(parser->decoder);
+        data->text = NULL;
+        if (!--parser->waiting_count)
+            arena_free(&parser->waiting);
+    }
+}
+
+static void add_attribute(struct json_parser *parser, const char *value)
+{
+    struct level *level = innermost(parser);
+    node_set(parser->document, level->node, level->key, value);
+    check_attribute_count(parser->document, level->node->line, ++level->attribute_count);
+}
+
+/* Only a project's classes have a list of strings that matters. Each becomes a node with text. */
+static void add_list_item(struct json_parser *parser, const char *text)
+{
+    struct level *level = innermost(parser);
+    node_new(parser->document, level->node, level->key, level->node->line)->text = text;
+}
+
+static int on_scalar(void *data, const char *text, size_t length)
+{
+    struct json_parser *parser = data;
+    struct document *document = parser->document;
+    struct level *level = innermost(parser);
+    parser->fed_since_value = 0;
+    if (parser->in_cells)
+        cell_decoder_add_gid(parser->decoder, text, length);
+    else if (!level->is_array)
+        add_attribute(parser, arena_substring(&document->arena, text, length));
+    else if (!strcmp(level->key, "useAs"))
+        add_list_item(parser, arena_substring(&document->arena, text, length));
+    return !document->failed;
+}
+
+static int on_string(void *data, const unsigned char *text, size_t length)
+{
+    struct json_parser *parser = data;
+    struct node *layer = owner_of_coming_cells(parser);
+    if (!layer)
+        return on_scalar(parser, (const char *)text, length);
+    parser->fed_since_value = 0;
+    if (parser->document->skips_cells)
+        add_data_node(parser);
+    else
+        hold_base64(parser, layer, (const char *)text, length);
+    return !parser->document->failed;
+}
+
+static int on_boolean(void *data, int value)
+{
+    if (((struct json_parser *)data)->in_cells)
+        return value ? on_scalar(data, "true", 4) : on_scalar(data, "false", 5);
+    return on_scalar(data, value ? "1" : "0", 1);
+}
+
+static int on_null(void *data)
+{
+    return !((struct json_parser *)data)->in_cells || on_scalar(data, "null", 4);
+}
+
+static int on_key(void *data, const unsigned char *key, size_t length)
+{
+    struct json_parser *parser = data;
+    innermost(parser)->key = arena_substring(&parser->document->arena, (const char *)key, length);
+    return true;
+}
+
+static int enter(struct json_parser *parser, struct level level)
+{
+    if (parser->depth == (int)COUNT_OF(parser->levels))
+        document_fail(parser->document, current_line(parser),
+                      "nesting passes the limit of %d levels", DEEPEST_NESTING);
+    else if (parser->in_cells)
+        document_fail(parser->document, current_line(parser),
+                      "a layer's data must be one flat list of numbers");
+    else
+        parser->levels[parser->depth++] = level;
+    return !parser->document->failed;
+}
+
+static int on_object_start(void *data)
+{
+    struct json_parser *parser = data;
+    struct level outer = parser->depth ? *innermost(parser) : (struct level){.key = ""};
+    struct node *node = node_new(parser->document, outer.node, outer.key, current_line(parser));
+    node->in_array = outer.is_array;
+    if (!parser->depth)
+        parser->document->root = node;
+    return enter(parser, (struct level){node, "", false, 0});
+}
+
+static int on_object_end(void *data)
+{
+    struct json_parser *parser = data;
+    struct node *node = parser->levels[--parser->depth].node;
+    if (parser->waiting_count && is_layer(node)) {
+        decode_held_base64(parser, node, node);
+        FOR_EACH_CHILD (chunk, node, "chunks")
+            decode_held_base64(parser, node, chunk);
+    }
+    parser->finished = !parser->depth;
+    return !parser->document->failed;
+}
+
+static int on_array_start(void *data)
+{
+    struct json_parser *parser = data;
+    struct level outer = *innermost(parser);
+    struct node *layer = owner_of_coming_cells(parser);
+    if (layer)
+        cell_decoder_begin(parser->decoder, layer, add_data_node(parser), NULL, NULL);
+    else if (!outer.is_array)
+        add_attribute(parser, "[]"); /* shows even an empty array */
+    int go_on = enter(parser, (struct level){outer.node, outer.key, true, 0});
+    parser->in_cells = layer;
+    return go_on;
+}
+
+static int on_array_end(void *data)
+{
+    struct json_parser *parser = data;
+    if (parser->in_cells)
+        cell_decoder_end(parser->decoder);
+    parser->in_cells = false;
+    parser->depth--;
+    return !parser->document->failed;
+}
+
+static void fail_with_syntax_error(struct json_parser *parser)
+{
+    char *message = (char *)yajl_get_error(parser->handle, 0, NULL, 0);
+    document_fail(parser->document, current_line(parser), "malformed JSON: %.*s",
+                  (int)strcspn(message, "\n"), message);
+    yajl_free_error(parser->handle, (unsigned char *)message);
+}
+
+/* yajl rescans an unfinished string at every feed, so feeds end at commas, of which base64 has
+ * none. For a string that has commas, they are at least `least` bytes, which doubles.
+ * Returns how much of the buffer to feed. */
+static size_t read_to_comma(struct input *input, struct document *document, size_t least)
+{
+    while (!input->ended && input->buffer.count < least)
+        if (!input_read_more(input, document))
+            return 0;
+    for (size_t searched = 0; !input->ended;) {
+        const unsigned char *start = input->buffer.items;
+        const unsigned char *comma = memrchr(start + searched, ',', input->buffer.count - searched);
+        if (comma)
+            return (size_t)(comma + 1 - start);
+        searched = input->buffer.count;
+        if (!input_read_more(input, document))
+            break;
+    }
+    return input->buffer.count;
+}
+
+static void feed(struct json_parser *parser, size_t size)
+{
+    struct bytes *buffer = &parser->input->buffer;
+    size_t length = json_text_prepare(buffer, size, &parser->context);
+    parser->fed_since_value += length;
+    if (yajl_parse(parser->handle, buffer->items, length) != yajl_status_ok) {
+        fail_with_syntax_error(parser);
+        return;
+    }
+    input_drop(parser->input, length);
+    parser->counted_bytes = 0;
+    parser->counted_lines = 0;
+}
+
+/* Tiled's JavaScript export is a call whose last argument is the map. */
+static void skip_script(struct document *document, struct input *input)
+{
+    unsigned char previous = 0;
+    for (size_t i = 0; i < input->buffer.count; i++) {
+        unsigned char c = input->buffer.items[i];
+        if (c == '{' && previous == ',') {
+            input_drop(input, i);
+            return;
+        }
+        if (c > ' ')
+            previous = c;
+    }
+    document_fail(document, 0, "not a map that Tiled exported as JavaScript");
+}
+
+void parse_json(struct document *document, struct input *input)
+{
+    static const yajl_callbacks callbacks = {
+        .yajl_null = on_null,
+        .yajl_boolean = on_boolean,
+        .yajl_number = on_scalar,
+        .yajl_string = on_string,
+        .yajl_start_map = on_object_start,
+        .yajl_map_key = on_key,
+        .yajl_end_map = on_object_end,
+        .yajl_start_array = on_array_start,
+        .yajl_end_array = on_array_end,
+    };
+    struct json_parser parser = {
+        .document = document, .input = input, .decoder = cell_decoder_new(document)};
+    parser.handle = yajl_alloc(&callbacks, NULL, &parser);
+    yajl_config(parser.handle, yajl_allow_comments, 1);
+    if (input->buffer.count && input->buffer.items[0] == '(') {
+        skip_script(document, input);
+        yajl_config(parser.handle, yajl_allow_trailing_garbage, 1);
+    }
+    while (!document->failed && (input->buffer.count || !input->ended))
+        feed(&parser, read_to_comma(input, document, parser.fed_since_value));
+    if (!parser.finished)
+        document_fail(document, input->line, "the file is truncated: its JSON does not end");
+    if (!document->failed && yajl_complete_parse(parser.handle) != yajl_status_ok)
+        fail_with_syntax_error(&parser);
+    yajl_free(parser.handle);
+    arena_free(&parser.waiting);
+}

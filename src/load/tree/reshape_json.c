@@ -1,0 +1,207 @@
+/* Every way in which Tiled's JSON differs from TMX, so that one reader serves both. */
+#include "base/names.h"
+#include "files/path.h"
+#include "load/tree/cell_decoder.h"
+#include "load/tree/parse.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+/* Moves the children of `from` that have one name to `to`, under another. */
+static void move_children(struct node *from, const char *name, struct node *to, const char *as)
+{
+    struct node *child = from->first_child;
+    from->first_child = from->last_child = NULL;
+    for (struct node *next; child; child = next) {
+        next = child->next;
+        bool moves = node_is(child, name);
+        if (moves)
+            child->name = as;
+        node_append(moves ? to : from, child);
+    }
+}
+
+/* Gathers the members of an array into one new element. */
+static struct node *wrap_children(struct document *document, struct node *node, const char *name,
+                                  const char *wrapper_name, const char *as)
+{
+    struct node *wrapper = node_new(document, NULL, wrapper_name, node->line);
+    move_children(node, name, wrapper, as);
+    node_append(node, wrapper);
+    return wrapper;
+}
+
+static void reshape_image(struct document *document, struct node *owner)
+{
+    if (!node_has(owner, "image"))
+        return;
+    struct node *image = node_new(document, owner, "image", owner->line);
+    node_set(document, image, "source", node_string(owner, "image", ""));
+    node_set(document, image, "width", node_string(owner, "imagewidth", ""));
+    node_set(document, image, "height", node_string(owner, "imageheight", ""));
+    node_set(document, image, "trans", node_string(owner, "transparentcolor", ""));
+}
+
+/* Before Tiled 1.2, properties were the members of one object. */
+static void adopt_old_properties(struct document *document, const struct node *members,
+                                 struct node *owner)
+{
+    struct node *list = node_new(document, owner, "properties", members->line);
+    for (const struct attribute *member = members->attributes; member; member = member->next) {
+        struct node *property = node_new(document, list, "property", members->line);
+        node_set(document, property, "name", member->name);
+        node_set(document, property, "value", member->value);
+    }
+}
+
+static void reshape_properties(struct document *document, struct node *owner)
+{
+    const struct node *first = node_child(owner, "properties");
+    if (first && first->in_array)
+        wrap_children(document, owner, "properties", "properties", "property");
+    else if (first)
+        adopt_old_properties(document, first, owner);
+}
+
+static void reshape_object(struct document *document, struct node *object);
+
+static void reshape_tileset(struct document *document, struct node *tileset)
+{
+    tileset->name = "tileset";
+    reshape_image(document, tileset);
+    /* Before Tiled 1.2, "tiles" was an object whose keys are the ids. */
+    struct node *by_id = node_child(tileset, "tiles");
+    if (by_id && !by_id->in_array) {
+        for (struct node *tile = by_id->first_child; tile; tile = tile->next) {
+            node_set(document, tile, "id", tile->name);
+            tile->name = "tile";
+        }
+        move_children(by_id, "tile", tileset, "tile");
+    } else {
+        move_children(tileset, "tiles", tileset, "tile");
+    }
+    FOR_EACH_CHILD (tile, tileset, "tile") {
+        reshape_image(document, tile);
+        wrap_children(document, tile, "animation", "animation", "frame");
+        reshape_properties(document, tile);
+        FOR_EACH_CHILD (group, tile, "objectgroup")
+            FOR_EACH_CHILD (object, group, "objects")
+                reshape_object(document, object);
+    }
+}
+
+static void reshape_points(struct document *document, struct node *object, const char *shape)
+{
+    if (!node_has(object, shape))
+        return;
+    struct node *list = wrap_children(document, object, shape, shape, "point");
+    struct bytes points = {0};
+    FOR_EACH_CHILD (point, list, "point") {
+        const char *parts[] = {node_string(point, "x", "0"), ",", node_string(point, "y", "0"),
+                               " "};
+        for (size_t i = 0; i < COUNT_OF(parts); i++)
+            bytes_append(&points, parts[i], strlen(parts[i]));
+    }
+    node_set(document, list, "points",
+             arena_substring(&document->arena, (const char *)points.items, points.count));
+    free(points.items);
+}
+
+static void reshape_object(struct document *document, struct node *object)
+{
+    static const char *const flagged_shapes[] = {"ellipse", "capsule", "point"};
+    object->name = "object";
+    reshape_properties(document, object);
+    for (size_t i = 0; i < COUNT_OF(flagged_shapes); i++)
+        if (node_strict_flag(document, object, flagged_shapes[i]))
+            node_new(document, object, flagged_shapes[i], object->line);
+    reshape_points(document, object, "polygon");
+    reshape_points(document, object, "polyline");
+    FOR_EACH_CHILD (text, object, "text")
+        text->text = node_string(text, "text", "");
+}
+
+static void reshape_chunks(struct document *document, struct node *layer)
+{
+    if (!node_child(layer, "chunks"))
+        return;
+    FOR_EACH_CHILD (unused, layer, "data")
+        unused->name = "";
+    struct node *data = wrap_children(document, layer, "chunks", "data", "chunk");
+    FOR_EACH_CHILD (chunk, data, "chunk") {
+        FOR_EACH_CHILD (run, chunk, "data") {
+            chunk->first_cell = run->first_cell;
+            chunk->cell_count = run->cell_count;
+        }
+    }
+}
+
+static void check_keys(struct document *document, const struct node *node)
+{
+    static const char *const keys[] = {"layers",  "tilesets", "data", "chunks",
+                                       "objects", "image",    NULL};
+    for (const struct attribute *member = node->attributes; member; member = member->next)
+        check_letter_case(document, node->line, member->name, keys);
+}
+
+static void reshape_layers(struct document *document, struct node *parent)
+{
+    FOR_EACH_CHILD (layer, parent, "layers") {
+        bool has_cells = node_child(layer, "data") || node_child(layer, "chunks");
+        const char *type = node_string(layer, "type", has_cells ? "tilelayer" : "");
+        check_keys(document, layer);
+        reshape_properties(document, layer);
+        if (!strcmp(type, "tilelayer")) {
+            layer->name = "layer";
+            reshape_chunks(document, layer);
+        } else if (!strcmp(type, "objectgroup")) {
+            layer->name = type;
+            FOR_EACH_CHILD (object, layer, "objects")
+                reshape_object(document, object);
+        } else if (!strcmp(type, "imagelayer")) {
+            layer->name = type;
+            reshape_image(document, layer);
+        } else if (!strcmp(type, "group")) {
+            layer->name = type;
+            reshape_layers(document, layer);
+        } else {
+            fail_in_layer(document, layer, layer->line,
+                          "unknown type '%s'; expected tilelayer, objectgroup, imagelayer or group",
+                          type);
+        }
+    }
+}
+
+/* Old files have no "type". */
+static const char *kind_of_file(const struct document *document)
+{
+    const struct node *root = document->root;
+    const char *type = node_string(root, "type", "");
+    if (name_find(document_kinds, type) >= 0)
+        return type;
+    if (node_has(root, "maps") || node_has(root, "patterns") ||
+        !strcasecmp(path_extension(document->path), "world"))
+        return "world";
+    if (node_has(root, "layers") || node_has(root, "orientation"))
+        return "map";
+    if (node_child(root, "object"))
+        return "template";
+    return node_has(root, "tilewidth") || node_child(root, "tiles") ? "tileset" : "";
+}
+
+void reshape_json(struct document *document)
+{
+    struct node *root = document->root;
+    root->name = kind_of_file(document);
+    if (node_is(root, "tileset"))
+        reshape_tileset(document, root);
+    FOR_EACH_CHILD (tileset, root, node_is(root, "map") ? "tilesets" : "tileset")
+        reshape_tileset(document, tileset);
+    FOR_EACH_CHILD (object, root, "object")
+        reshape_object(document, object);
+    if (node_is(root, "map")) {
+        check_keys(document, root);
+        reshape_layers(document, root);
+    }
+}

@@ -1,0 +1,49 @@
+#include "load/tree/syntax.h"
+
+#include "files/path.h"
+#include "load/tree/parse.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+#include <yajl/yajl_parse.h>
+
+/* Unlike document_parse(), it takes any value at the top, and gives no meaning to any key. */
+static bool is_json(struct document *document, int descriptor)
+{
+    struct input input = {.descriptor = descriptor};
+    if (input_read_more(&input, document))
+        input_begin_text(&input, document);
+    yajl_handle parser = yajl_alloc(NULL, NULL, NULL);
+    /* Many tools allow comments in their settings. */
+    yajl_config(parser, yajl_allow_comments, 1);
+    bool sound = !document->failed;
+    while (sound) {
+        sound = yajl_parse(parser, input.buffer.items, input.buffer.count) == yajl_status_ok;
+        if (!sound || input.ended)
+            break;
+        input.buffer.count = 0;
+        sound = input_read_more(&input, document);
+    }
+    if (sound)
+        sound = yajl_complete_parse(parser) == yajl_status_ok;
+    yajl_free(parser);
+    free(input.buffer.items);
+    return sound;
+}
+
+bool file_is_well_formed(const char *path)
+{
+    struct error ignored;
+    int descriptor = file_open_regular(path, &ignored);
+    if (descriptor < 0)
+        return false;
+    struct arena model = {0};
+    struct document document = {
+        .path = path, .model = &model, .err = &ignored, .skips_cells = true};
+    bool sound = file_first_character(path) == '<' ? document_parse(&document, descriptor)
+                                                   : is_json(&document, descriptor);
+    arena_free(&document.arena);
+    arena_free(&model);
+    close(descriptor);
+    return sound;
+}

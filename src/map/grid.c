@@ -1,0 +1,137 @@
+#include "map/grid.h"
+
+/* From cell corners to pixels. */
+static struct affine oblique_lattice(const struct grid *grid)
+{
+    return (struct affine){(double)grid->tile_width,
+                           (double)grid->skew_x,
+                           (double)grid->skew_y,
+                           (double)grid->tile_height,
+                           0,
+                           0};
+}
+
+static struct rect staggered_pixel_rect(const struct grid *grid, struct rect cells)
+{
+    struct hex_metrics hex = grid_hex_metrics(grid);
+    int64_t columns = rect_width(cells), rows = rect_height(cells);
+    if (grid->stagger_x) {
+        int64_t top = 2 * cells.top + (columns > 1 ? 0 : grid_stagger(grid, cells.left));
+        return rect_at(cells.left * hex.pitch.x, top * hex.pitch.y,
+                       columns * hex.pitch.x + hex.corner.x,
+                       (2 * rows + (columns > 1)) * hex.pitch.y);
+    }
+    int64_t left = 2 * cells.left + (rows > 1 ? 0 : grid_stagger(grid, cells.top));
+    return rect_at(left * hex.pitch.x, cells.top * hex.pitch.y,
+                   (2 * columns + (rows > 1)) * hex.pitch.x, rows * hex.pitch.y + hex.corner.y);
+}
+
+struct rect grid_pixel_rect(const struct grid *grid, struct rect cells)
+{
+    int64_t width = grid->tile_width, height = grid->tile_height;
+    if (grid_is_staggered(grid))
+        return staggered_pixel_rect(grid, cells);
+    if (grid->orientation == OBLIQUE)
+        return rect_transformed(cells, oblique_lattice(grid));
+    if (grid->orientation == ORTHOGONAL)
+        return rect_magnified(cells, (struct position){width, height});
+    cells = grid_cells_from_top(grid, cells);
+    int64_t span = rect_width(cells) + rect_height(cells);
+    return rect_at(grid_apex(grid) + (cells.left - cells.bottom) * width / 2,
+                   (cells.left + cells.top) * height / 2, span * width / 2, span * height / 2);
+}
+
+/* The whole numbers whose multiples of `step` lie in `area`. */
+static struct rect multiples_in(struct rect area, int64_t step_x, int64_t step_y)
+{
+    return (struct rect){ceil_divide(area.left, step_x), ceil_divide(area.top, step_y),
+                         ceil_divide(area.right, step_x), ceil_divide(area.bottom, step_y)};
+}
+
+struct rect grid_diagonals_anchored_in(const struct grid *grid, struct rect anchors)
+{
+    struct rect halves =
+        rect_magnified(rect_moved(anchors, -grid_apex(grid), 0), (struct position){2, 2});
+    return rect_moved(multiples_in(halves, grid->tile_width, grid->tile_height), 1, -2);
+}
+
+struct rect grid_cells_anchored_in(const struct grid *grid, struct rect anchors)
+{
+    const struct rect everywhere = {-(INT64_C(1) << 40), -(INT64_C(1) << 40), INT64_C(1) << 40,
+                                    INT64_C(1) << 40};
+    if (grid->orientation == ORTHOGONAL)
+        return rect_moved(multiples_in(anchors, grid->tile_width, grid->tile_height), 0, -1);
+    if (grid->orientation == ISOMETRIC) {
+        struct rect d = grid_diagonals_anchored_in(grid, anchors);
+        struct rect doubled = {d.top + d.left, d.top - d.right, d.bottom + d.right,
+                               d.bottom - d.left + 1};
+        return grid_cells_from_top(grid, rect_in_steps(doubled, (struct position){2, 2}));
+    }
+    if (grid->orientation == OBLIQUE) {
+        struct affine to_cells;
+        if (!affine_invert(oblique_lattice(grid), &to_cells))
+            return everywhere;
+        return rect_grown(rect_moved(rect_transformed(anchors, to_cells), 0, -1), 1, 1);
+    }
+    struct hex_metrics hex = grid_hex_metrics(grid);
+    if (hex.pitch.x <= 0 || hex.pitch.y <= 0)
+        return everywhere;
+    struct rect steps =
+        multiples_in(rect_moved(anchors, 0, -hex.pitch.y - hex.corner.y), hex.pitch.x, hex.pitch.y);
+    return rect_in_steps(steps,
+                         grid->stagger_x ? (struct position){1, 2} : (struct position){2, 1});
+}
+
+struct affine grid_projection(const struct grid *grid)
+{
+    double width = (double)grid->tile_width, height = (double)grid->tile_height;
+    if (grid->orientation == ISOMETRIC) {
+        struct affine from_top = {
+            width / (2 * height), -width / (2 * height), 0.5, 0.5, (double)grid_apex(grid), 0};
+        struct affine reverse_rows = {1, 0, 0, -1, 0, (double)grid->rows * height};
+        return grid->origin_left ? affine_then(reverse_rows, from_top) : from_top;
+    }
+    if (grid->orientation == OBLIQUE)
+        return (struct affine){1, (double)grid->skew_x / height, (double)grid->skew_y / width, 1, 0,
+                               0};
+    return affine_shift(0, 0);
+}
+
+struct position grid_period(const struct grid *grid)
+{
+    if (!grid_is_staggered(grid))
+        return (struct position){grid->tile_width, grid->tile_height};
+    struct position pitch = grid_hex_metrics(grid).pitch;
+    return (struct position){max64(1, pitch.x * (grid->stagger_x ? 1 : 2)),
+                             max64(1, pitch.y * (grid->stagger_x ? 2 : 1))};
+}
+
+struct wobble wobble_from(const struct grid *grid, struct position corner)
+{
+    int64_t width = grid->tile_width, height = grid->tile_height;
+    double down = (double)corner.y / (double)height;
+    double across = (double)(corner.x - grid_apex(grid)) / (double)width;
+    int64_t x = floor64(down + across), y = floor64(down - across);
+    struct position start = {2 * (grid_apex(grid) - width / 2) + (x - y) * width,
+                             (x + y + 2) * height};
+    bool from_row_above = start.y - 2 * corner.y > 2 * (height / 2);
+    bool in_left_half = 2 * corner.x - start.x < 2 * (width / 2);
+    return (struct wobble){
+        .start = {start.x, start.y - (from_row_above ? 2 * (height / 2) : 0)},
+        .start_sum = x + y - from_row_above,
+        .start_difference = x - y,
+        .first_step = from_row_above ? (in_left_half ? -1 : 1) : 0,
+        .odd_row_step = from_row_above == in_left_half ? 1 : -1,
+    };
+}
+
+struct position wobble_anchor(const struct grid *grid, const struct wobble *wobble, int64_t x,
+                              int64_t y)
+{
+    int64_t row = x + y - wobble->start_sum;
+    int64_t steps = wobble->first_step + (row & 1 ? wobble->odd_row_step : 0);
+    int64_t row_start = (wobble->start.x + 2 * steps * (grid->tile_width / 2)) / 2;
+    return (struct position){2 * row_start +
+                                 (x - y - wobble->start_difference - steps) * grid->tile_width,
+                             wobble->start.y + row * grid->tile_height};
+}

@@ -1,0 +1,48 @@
+#include "platform/heap.h"
+
+#include "base/memory.h"
+#include "platform/processors.h"
+
+#include <malloc.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum {
+    HUGE_PAGE = 2 * 1024 * 1024,
+    LARGE_BLOCK = 2 * HUGE_PAGE,
+    HEAP_STEP = 8 * HUGE_PAGE,
+    FIRST_HEAP_SIZE = 128 * 1024,
+    FEW_PROCESSORS = 4,
+};
+
+static size_t bytes_to_huge_page(const void *address)
+{
+    return -(uintptr_t)address % HUGE_PAGE;
+}
+
+void heap_note_block(void *block, size_t size)
+{
+    if (size < LARGE_BLOCK)
+        return;
+    /* Advice on a part would split the block's mapping, which realloc() could then not move. */
+    size_t before = (uintptr_t)block % (size_t)getpagesize();
+    madvise((char *)block - before, before + malloc_usable_size(block), MADV_HUGEPAGE);
+}
+
+void heap_prepare(void)
+{
+    mallopt(M_MMAP_THRESHOLD, LARGE_BLOCK);
+    mallopt(M_TOP_PAD, HEAP_STEP);
+    mallopt(M_TRIM_THRESHOLD, 2 * HEAP_STEP);
+    /* Many threads would queue for one heap, so they keep their own. */
+    if (available_processors() <= FEW_PROCESSORS)
+        mallopt(M_ARENA_MAX, 1);
+    /* This block makes the heap grow, and then fills the way to the first huge page. */
+    static char *volatile filler;
+    filler = allocate_unset(FIRST_HEAP_SIZE, 1);
+    size_t way = bytes_to_huge_page(filler);
+    madvise(filler + way, HEAP_STEP, MADV_HUGEPAGE);
+    filler = reallocate(filler, way, 1);
+}

@@ -1,0 +1,16 @@
+/* cell_changes.h: the cells that differ between two versions of a tile layer. The cost follows the
+ * cells that the layers store, wherever those lie. */
+#pragma once
+
+#include "review/maps/tile_identity.h"
+
+struct layer_versions {
+    const struct tile_identities *identities;
+    /* NULL in a version that lacks the layer. */
+    const struct layer *layers[VERSION_COUNT];
+    const struct map *maps[VERSION_COUNT];
+};
+
+/* Calls `visit` for each, row by row. */
+void visit_changed_cells(const struct layer_versions *versions,
+                         void (*visit)(void *context, struct position cell), void *context);

@@ -1,0 +1,127 @@
+#include "review/pixels/diff_picture.h"
+
+#include "base/color.h"
+
+#include <string.h>
+
+#define CHANGE_COLOR rgba(255, 0, 0, 255)
+#define BOX_COLOR rgba(0, 96, 255, 255)
+
+enum {
+    FADED_CONTRAST = 96,         /* of 255 */
+    SIDE_FOR_THICKER_BOX = 1024, /* so that boxes show in a picture that is shrunk to fit */
+};
+
+/* Sides are read from top to bottom, as an encoder with one thread asks for them. */
+struct drawing {
+    struct comparison comparison;
+    const cluster_list *clusters;
+    int64_t thickness;
+    struct error *err;
+    bool failed;
+};
+
+/* The part of one row that is being filled, in RGB. */
+struct strip {
+    struct rect area;
+    unsigned char *bytes;
+};
+
+static void paint(struct strip strip, struct rect area, uint32_t color)
+{
+    area = rect_intersection(area, strip.area);
+    for (int64_t x = area.left; x < area.right && area.top < area.bottom; x++)
+        memcpy(strip.bytes + (x - strip.area.left) * LAYOUT_RGB, &color, LAYOUT_RGB);
+}
+
+/* In grey, so that red art is not taken for a change. */
+static void paint_faded_copy(struct strip strip, const struct row_pair *rows)
+{
+    for (int64_t x = strip.area.left; x < strip.area.right; x++) {
+        uint32_t color = x < rows->after.width ? rows->after.colors[x] : 0;
+        uint32_t grey =
+            (2 * channel_of(color, 0) + 5 * channel_of(color, 1) + channel_of(color, 2)) / 8;
+        uint32_t shade = (255 - grey) * alpha_of(color) * FADED_CONTRAST / (255 * 255);
+        memset(strip.bytes + (x - strip.area.left) * LAYOUT_RGB, (int)(255 - shade), LAYOUT_RGB);
+    }
+}
+
+static void paint_box(struct strip strip, struct rect cluster, int64_t thickness)
+{
+    struct rect inner = rect_grown(cluster, thickness, thickness);
+    struct rect outer = rect_grown(inner, thickness, thickness);
+    if (strip.area.top < inner.top || strip.area.top >= inner.bottom) {
+        paint(strip, outer, BOX_COLOR);
+    } else {
+        paint(strip, (struct rect){outer.left, inner.top, inner.left, inner.bottom}, BOX_COLOR);
+        paint(strip, (struct rect){inner.right, inner.top, outer.right, inner.bottom}, BOX_COLOR);
+    }
+}
+
+static void fill_diff(void *context, int worker, struct rect area, unsigned char *out,
+                      size_t stride)
+{
+    (void)worker;
+    struct drawing *drawing = context;
+    for (int64_t y = area.top; y < area.bottom && !drawing->failed; y++, out += stride) {
+        struct strip strip = {.area = {area.left, y, area.right, y + 1}};
+        strip.bytes = out;
+        struct row_pair rows;
+        drawing->failed = !comparison_read_rows(drawing->comparison, y, &rows, drawing->err);
+        paint_faded_copy(strip, &rows);
+        for (size_t i = 0; i < drawing->clusters->count; i++)
+            paint_box(strip, drawing->clusters->items[i], drawing->thickness);
+        for (struct changed_run run = {.right = area.left};
+             row_pair_next_run(&rows, area.right, &run);)
+            paint(strip, (struct rect){run.left, y, run.right, y + 1}, CHANGE_COLOR);
+    }
+}
+
+static void fill_copy(void *context, int worker, struct rect area, unsigned char *out,
+                      size_t stride)
+{
+    (void)worker;
+    struct drawing *drawing = context;
+    for (int64_t y = area.top; y < area.bottom && !drawing->failed; y++, out += stride) {
+        struct row row;
+        drawing->failed = !side_read_row(drawing->comparison.after, y, &row, drawing->err);
+        if (!drawing->failed)
+            memcpy(out, row.colors + area.left, (size_t)rect_width(area) * sizeof *row.colors);
+    }
+}
+
+/* Unlike a scene, these sources can fail part way, and then nothing may be kept. */
+static bool write_drawing(const struct pixel_source *source, struct encode_options options,
+                          const char *path, struct error *err)
+{
+    const struct drawing *drawing = source->context;
+    options.threads = 1;
+    if (!source->width)
+        return FAIL(err, "%s: there are no pixels to draw", path);
+    if (!image_format_check_size(&options, source->width, source->height, err))
+        return FAIL_IN(err, "%s", path);
+    struct output_file *file = output_file_open(path, err);
+    return file && output_file_finish(
+                       file, image_encode(source, &options, file, err) && !drawing->failed, err);
+}
+
+bool write_diff_picture(struct comparison comparison, const cluster_list *clusters,
+                        const struct encode_options *options, const char *path, struct error *err)
+{
+    struct position size = comparison_size(comparison);
+    struct drawing drawing = {comparison, clusters,
+                              1 + min64(size.x, size.y) / SIDE_FOR_THICKER_BOX, .err = err};
+    struct pixel_source source = {size.x, size.y, LAYOUT_RGB, .context = &drawing,
+                                  .fill = fill_diff};
+    return write_drawing(&source, *options, path, err);
+}
+
+bool write_side(struct side *side, const struct encode_options *options, const char *path,
+                struct error *err)
+{
+    struct position size = side_size(side);
+    struct drawing drawing = {.comparison.after = side, .err = err};
+    struct pixel_source source = {size.x, size.y, LAYOUT_RGBA, .context = &drawing,
+                                  .fill = fill_copy};
+    return write_drawing(&source, *options, path, err);
+}

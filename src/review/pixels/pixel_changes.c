@@ -1,0 +1,150 @@
+#include "review/pixels/pixel_changes.h"
+
+#include "base/color.h"
+#include "review/pixels/clusters.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { SKIPPED_AT_ONCE = 256, ROWS_PER_PROGRESS = 64 };
+
+struct position comparison_size(struct comparison comparison)
+{
+    struct position a = side_size(comparison.before), b = side_size(comparison.after);
+    return (struct position){max64(a.x, b.x), max64(a.y, b.y)};
+}
+
+bool comparison_read_rows(struct comparison comparison, int64_t y, struct row_pair *rows,
+                          struct error *err)
+{
+    *rows = (struct row_pair){.tolerance = comparison.tolerance, .y = y};
+    return side_read_row(comparison.before, y, &rows->before, err) &&
+           side_read_row(comparison.after, y, &rows->after, err);
+}
+
+/* A transparent pixel has no colour, so only its alpha counts. */
+static int64_t step_between(uint32_t a, uint32_t b)
+{
+    int64_t step = 0;
+    for (int channel = alpha_of(a) && alpha_of(b) ? 0 : 3; channel < 4; channel++)
+        step = max64(step, llabs((int64_t)channel_of(a, channel) - channel_of(b, channel)));
+    return step;
+}
+
+static bool is_ignored(const struct row_pair *rows, int64_t x)
+{
+    for (size_t i = 0; i < rows->tolerance->ignored.count; i++)
+        if (rect_contains(rows->tolerance->ignored.items[i], rect_at(x, rows->y, 1, 1)))
+            return true;
+    return false;
+}
+
+/* The first place from `x` on where the bits differ, or `end`. */
+static int64_t skip_identical(const uint32_t *a, const uint32_t *b, int64_t x, int64_t end)
+{
+    while (x < end && a[x] == b[x]) {
+        int64_t count = min64(end - x, SKIPPED_AT_ONCE);
+        if (memcmp(a + x, b + x, (size_t)count * sizeof *a) != 0)
+            break;
+        x += count;
+    }
+    while (x < end && a[x] == b[x])
+        x++;
+    return x;
+}
+
+/* Adds the pixel to the right of the run, if it has changed. */
+static bool extend_run(const struct row_pair *rows, int64_t shared, struct changed_run *run)
+{
+    int64_t x = run->right;
+    int64_t step = x < shared ? step_between(rows->before.colors[x], rows->after.colors[x]) : 0;
+    if ((x < shared && step <= rows->tolerance->levels) || is_ignored(rows, x))
+        return false;
+    run->right++;
+    run->largest_step = max64(run->largest_step, step);
+    return true;
+}
+
+bool row_pair_next_run(const struct row_pair *rows, int64_t end, struct changed_run *run)
+{
+    end = min64(end, max64(rows->before.width, rows->after.width));
+    int64_t shared = min64(end, min64(rows->before.width, rows->after.width));
+    for (int64_t x = run->right; x < end; x++) {
+        x = skip_identical(rows->before.colors, rows->after.colors, x, shared);
+        *run = (struct changed_run){x, x, 0};
+        while (run->right < end && extend_run(rows, shared, run))
+            continue;
+        if (run->right > x)
+            return true;
+    }
+    return false;
+}
+
+bool pixel_changes_find(struct comparison comparison, struct progress progress,
+                        struct pixel_changes *changes, cluster_list *clusters, struct error *err)
+{
+    struct position before = side_size(comparison.before), after = side_size(comparison.after);
+    struct position size = comparison_size(comparison);
+    *changes = (struct pixel_changes){before, after,
+                                      .resized = before.x != after.x || before.y != after.y};
+    struct cluster_grid grid = {.picture_size = size};
+    bool sound = true;
+    for (int64_t y = 0; sound && y < size.y; y++) {
+        struct row_pair rows;
+        sound = comparison_read_rows(comparison, y, &rows, err);
+        for (struct changed_run run = {0}; sound && row_pair_next_run(&rows, size.x, &run);) {
+            struct rect area = {run.left, y, run.right, y + 1};
+            changes->count += rect_width(area);
+            changes->box = rect_union(changes->box, area);
+            changes->largest_step = max64(changes->largest_step, run.largest_step);
+            if (clusters)
+                cluster_grid_add(&grid, area);
+        }
+        if (y % ROWS_PER_PROGRESS == 0)
+            progress_note(progress, (double)y / (double)size.y);
+    }
+    changes->differ = changes->resized || changes->count > comparison.tolerance->pixels;
+    for (struct rect box; clusters && cluster_grid_take(&grid, &box);)
+        LIST_APPEND(*clusters, box);
+    return sound;
+}
+
+char *pixel_changes_describe(struct arena *arena, const struct pixel_changes *changes)
+{
+    if (changes->plays_differ)
+        return arena_string(arena, "the animations agree, but one stops before the other");
+    char *text = arena_format(arena, "%" PRId64 " %s", changes->count,
+                              changes->count == 1 ? "pixel differs" : "pixels differ");
+    if (changes->largest_step)
+        text = arena_format(arena, "%s by up to %" PRId64 " level%s", text, changes->largest_step,
+                            changes->largest_step == 1 ? "" : "s");
+    if (changes->count)
+        text = arena_format(arena, "%s, within %" PRId64 ",%" PRId64 ",%" PRId64 ",%" PRId64, text,
+                            changes->box.left, changes->box.top, rect_width(changes->box),
+                            rect_height(changes->box));
+    if (changes->is_timed)
+        text = arena_format(arena, "at %" PRId64 " ms, %s", changes->time, text);
+    if (changes->resized)
+        text = arena_format(
+            arena, "the size changed from %" PRId64 "x%" PRId64 " to %" PRId64 "x%" PRId64 "; %s",
+            changes->size_before.x, changes->size_before.y, changes->size_after.x,
+            changes->size_after.y, text);
+    return text;
+}
+
+void pixel_changes_write_json(const struct pixel_changes *changes, struct json_writer *json)
+{
+    struct rect box = changes->box;
+    json_integer(json, "pixels", changes->count);
+    if (changes->count)
+        json_integers(json, "box",
+                      (int64_t[]){box.left, box.top, rect_width(box), rect_height(box)}, 4);
+    else
+        json_null(json, "box");
+    json_integers(json, "size_before", (int64_t[]){changes->size_before.x, changes->size_before.y},
+                  2);
+    json_integers(json, "size_after", (int64_t[]){changes->size_after.x, changes->size_after.y}, 2);
+    if (changes->is_timed)
+        json_integer(json, "time", changes->time);
+}

@@ -1,0 +1,61 @@
+/* pixel_changes.h: which pixels differ between two pictures that share their top left corner.
+ * A pixel that only one of them has is changed. */
+#pragma once
+
+#include "files/json_writer.h"
+#include "review/pixels/row_source.h"
+#include "review/pixels/tolerance.h"
+
+struct comparison {
+    struct side *before, *after;
+    const struct tolerance *tolerance;
+};
+
+struct pixel_changes {
+    struct position size_before, size_after;
+    int64_t count;
+    struct rect box;
+    int64_t largest_step; /* in one channel of a changed pixel that both pictures have */
+    bool resized;
+    bool differ; /* by more than the tolerance allows */
+
+    /* Only if one side is an animation, and they are not the same. */
+    bool is_timed;
+    int64_t time;      /* in ms, of the pictures that the rest is about */
+    bool plays_differ; /* their loops agree, but one stops before the other */
+};
+
+/* The boxes round groups of nearby changes. The caller frees the items. */
+typedef LIST(struct rect) cluster_list;
+
+/* Reads both sides to the end. `clusters` may be NULL. */
+bool pixel_changes_find(struct comparison comparison, struct progress progress,
+                        struct pixel_changes *changes, cluster_list *clusters, struct error *err);
+/* As in "3 pixels differ by up to 12 levels, within 4,0,2,2". */
+char *pixel_changes_describe(struct arena *arena, const struct pixel_changes *changes);
+
+/* Adds the count, the box, the sizes and any time to the open object. */
+void pixel_changes_write_json(const struct pixel_changes *changes, struct json_writer *json);
+
+/* The size that holds both sides. */
+struct position comparison_size(struct comparison comparison);
+
+/* Row `y` of both sides, whose pixels are judged one stretch at a time. */
+struct row_pair {
+    const struct tolerance *tolerance;
+    int64_t y;
+    struct row before, after;
+};
+
+bool comparison_read_rows(struct comparison comparison, int64_t y, struct row_pair *rows,
+                          struct error *err);
+
+/* Changed pixels side by side. */
+struct changed_run {
+    int64_t left, right;
+    int64_t largest_step;
+};
+
+/* Moves `run` on to the next one that starts at or after its right end, and cuts it at `end`.
+ * False if there is none. */
+bool row_pair_next_run(const struct row_pair *rows, int64_t end, struct changed_run *run);

@@ -1,0 +1,236 @@
+#include "review/pixels/playback.h"
+
+#include "animation/animation.h"
+#include "codec/frames.h"
+#include "files/path.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Browsers show a frame that states no duration for this long. */
+enum { DEFAULT_FRAME_MS = 100 };
+
+struct playback {
+    struct playback_state state;
+    struct position size;
+    uint32_t *canvas; /* the side owns it */
+    int64_t runs_done, run_start;
+    double time_in_run; /* the sum of exact durations, so that rounding does not add up */
+
+    /* Of an image. */
+    const char *path;
+    struct bytes file;
+    const struct frame_format *format;
+    void *reader;
+
+    /* Of a map. */
+    struct reel reel;
+    size_t next_moment;
+};
+
+static void copy_patch(void *context, const struct patch *patch)
+{
+    struct playback *playback = context;
+    struct rect area = patch->area;
+    int64_t width = rect_width(area);
+    for (int64_t y = area.top; y < area.bottom; y++)
+        memcpy(playback->canvas + y * playback->size.x + area.left,
+               patch->colors + (y - area.top) * width, (size_t)width * sizeof *patch->colors);
+    playback->state.changed = rect_union(playback->state.changed, area);
+}
+
+static struct rect whole_canvas(const struct playback *playback)
+{
+    return rect_at(0, 0, playback->size.x, playback->size.y);
+}
+
+static bool draw_moment(struct playback *playback, struct image_frame *frame, struct error *err)
+{
+    struct reel *reel = &playback->reel;
+    *frame = (struct image_frame){.ended = playback->next_moment == reel->moments.count};
+    if (frame->ended)
+        return true;
+    size_t moment = playback->next_moment++;
+    if (!reel_load(reel, moment, err))
+        return false;
+    reel_draw_changes(reel, 0, moment, whole_canvas(playback),
+                      (struct patch_visitor){copy_patch, playback});
+    frame->duration_ms = (double)reel->moments.items[moment].duration;
+    frame->changed = playback->state.changed;
+    return true;
+}
+
+static bool read_frame(struct playback *playback, struct image_frame *frame, struct error *err)
+{
+    if (!playback->format)
+        return draw_moment(playback, frame, err);
+    return playback->format->next(playback->reader, playback->canvas, frame, err) ||
+           FAIL_IN(err, "%s", playback->path);
+}
+
+static bool open_reader(struct playback *playback, struct error *err)
+{
+    struct encoded_image file = {.data = playback->file.items, .size = playback->file.count};
+    struct animation_header header = {0};
+    playback->reader = playback->format->open(file, &header, err);
+    playback->size = header.size;
+    playback->state.plays = header.plays;
+    return playback->reader || FAIL_IN(err, "%s", playback->path);
+}
+
+static bool rewind_frames(struct playback *playback, struct error *err)
+{
+    playback->next_moment = 0;
+    if (!playback->format)
+        return true;
+    memset(playback->canvas, 0, (size_t)rect_area(whole_canvas(playback)) * sizeof(uint32_t));
+    playback->format->free(playback->reader);
+    return open_reader(playback, err);
+}
+
+static void show(struct playback *playback, struct image_frame frame)
+{
+    /* It keeps sums such as 1/3 + 1/6 on one side of a half. */
+    const double nudge = 1e-6;
+    playback->time_in_run += frame.duration_ms > 0 ? frame.duration_ms : DEFAULT_FRAME_MS;
+    int64_t end = playback->run_start + llround(playback->time_in_run + nudge);
+    playback->state.until = max64(end, playback->state.until + 1);
+    playback->state.changed = frame.changed;
+}
+
+static bool start_run(struct playback *playback, struct error *err)
+{
+    struct image_frame frame;
+    playback->run_start = playback->state.until;
+    playback->time_in_run = 0;
+    if (!read_frame(playback, &frame, err))
+        return false;
+    frame.changed = whole_canvas(playback);
+    show(playback, frame);
+    return true;
+}
+
+bool playback_advance(struct playback *playback, struct error *err)
+{
+    struct playback_state *state = &playback->state;
+    struct image_frame frame;
+    state->changed = (struct rect){0};
+    if (!read_frame(playback, &frame, err))
+        return false;
+    if (!frame.ended) {
+        show(playback, frame);
+        return true;
+    }
+    state->run_length = state->until - playback->run_start;
+    playback->runs_done++;
+    if (playback->runs_done == state->plays) {
+        state->until = FOR_EVER;
+        return true;
+    }
+    return rewind_frames(playback, err) && start_run(playback, err);
+}
+
+static void make_canvas(struct playback *playback)
+{
+    playback->canvas = allocate((size_t)rect_area(whole_canvas(playback)), sizeof(uint32_t));
+    playback->state.side = side_of_colors(playback->canvas, playback->size);
+}
+
+/* A file of one frame is a still, whatever it says of time. */
+static bool start_file(struct playback *playback, struct error *err)
+{
+    if (!file_read_whole(playback->path, &playback->file, err) || !open_reader(playback, err))
+        return false;
+    make_canvas(playback);
+    struct image_frame frame;
+    for (int i = 0; i < 2; i++)
+        if (!read_frame(playback, &frame, err))
+            return false;
+    playback->state.is_animated = !frame.ended;
+    if (frame.ended) {
+        playback->state.until = FOR_EVER;
+        return true;
+    }
+    return rewind_frames(playback, err) && start_run(playback, err);
+}
+
+static bool start_map(struct playback *playback, const struct encode_options *options,
+                      int64_t duration_ms, struct error *err)
+{
+    struct reel *reel = &playback->reel;
+    const char *path = reel->session->world->path;
+    if (!plan_animation(reel, options, duration_ms, path, err) || !reel_load(reel, 0, err))
+        return false;
+    playback->size = reel->size;
+    playback->state.is_animated = reel->moments.count > 1;
+    if (!playback->state.is_animated && !reel->rounds_alpha) {
+        playback->state.side = side_of_scene(reel->scenes[0], options, err);
+        playback->state.until = FOR_EVER;
+        return playback->state.side || FAIL_IN(err, "%s", path);
+    }
+    if (!bitmap_set_size(&(struct bitmap){0}, reel->size.x, reel->size.y, err))
+        return FAIL_IN(err, "%s: an animation to compare", path);
+    make_canvas(playback);
+    if (!start_run(playback, err))
+        return false;
+    if (!playback->state.is_animated)
+        playback->state.until = FOR_EVER;
+    return true;
+}
+
+struct playback *playback_of_still(struct side *side)
+{
+    if (!side)
+        return NULL;
+    struct playback *playback = allocate(1, sizeof *playback);
+    playback->state = (struct playback_state){.side = side, .until = FOR_EVER};
+    return playback;
+}
+
+struct playback *playback_of_image(const char *path, struct error *err)
+{
+    int descriptor = file_open_regular(path, err);
+    if (descriptor < 0)
+        return NULL;
+    const struct frame_format *format = frame_format_of(descriptor);
+    close(descriptor);
+    if (!format)
+        return playback_of_still(side_of_image(path, err));
+    struct playback *playback = allocate(1, sizeof *playback);
+    playback->path = path;
+    playback->format = format;
+    if (start_file(playback, err))
+        return playback;
+    playback_free(playback);
+    return NULL;
+}
+
+struct playback *playback_of_map(struct session *session, const struct encode_options *options,
+                                 int64_t duration_ms, struct error *err)
+{
+    struct playback *playback = allocate(1, sizeof *playback);
+    playback->reel.session = session;
+    if (start_map(playback, options, duration_ms, err))
+        return playback;
+    playback_free(playback);
+    return NULL;
+}
+
+void playback_free(struct playback *playback)
+{
+    if (!playback)
+        return;
+    side_free(playback->state.side);
+    if (playback->reader)
+        playback->format->free(playback->reader);
+    reel_free(&playback->reel);
+    free(playback->file.items);
+    free(playback);
+}
+
+const struct playback_state *playback_state(const struct playback *playback)
+{
+    return &playback->state;
+}

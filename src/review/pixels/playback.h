@@ -1,0 +1,35 @@
+/* playback.h: what a picture shows as time goes by, whether it is a still, an animated image or a
+ * map's animation. An animation holds one whole frame in memory. A playback belongs to one thread.
+ * After a failure, only playback_free() is valid. */
+#pragma once
+
+#include "render/session.h"
+#include "review/pixels/row_source.h"
+
+#define FOR_EVER INT64_MAX
+
+struct playback;
+
+/* Times are in ms. */
+struct playback_state {
+    struct side *side;   /* what shows now; the same side throughout */
+    int64_t until;       /* when that ends; FOR_EVER for a still, or once the last run is over */
+    struct rect changed; /* holds all that differs from what showed before */
+    int64_t run_length;  /* 0 until the first run is over */
+    int64_t plays;       /* the number of runs; 0 is for ever */
+    bool is_animated;
+};
+
+/* All three start at time 0. This one takes `side` over, and gives NULL for NULL. */
+struct playback *playback_of_still(struct side *side);
+/* Borrows `path`. NULL on failure. */
+struct playback *playback_of_image(const char *path, struct error *err);
+/* What write_animation() would write with these arguments, but for a GIF's limit on colours.
+ * Borrows the session. NULL on failure. */
+struct playback *playback_of_map(struct session *session, const struct encode_options *options,
+                                 int64_t duration_ms, struct error *err);
+void playback_free(struct playback *playback); /* accepts NULL */
+
+const struct playback_state *playback_state(const struct playback *playback);
+/* Moves on to the time `until`, which must not be FOR_EVER. */
+bool playback_advance(struct playback *playback, struct error *err);

@@ -1,0 +1,34 @@
+/* row_source.h: one of two pictures to compare, read as rows of colours. A scene or a PNG takes
+ * bounded memory; other images are decoded whole. A side belongs to one thread. */
+#pragma once
+
+#include "codec/encode.h"
+#include "scene/scene.h"
+
+struct side;
+
+/* By its content or its extension, so that a damaged image is not taken for something else. */
+bool path_names_image(const char *path);
+
+/* Borrows the scene. The options give the threads and the limit on pixels; past that, NULL. */
+struct side *side_of_scene(const struct scene *scene, const struct encode_options *options,
+                           struct error *err);
+/* Borrows `path`. NULL on failure. */
+struct side *side_of_image(const char *path, struct error *err);
+/* Takes over the colours, row after row. The caller may still change them between readings. */
+struct side *side_of_colors(uint32_t *colors, struct position size);
+/* A picture of no pixels. */
+struct side *side_of_nothing(void);
+void side_free(struct side *side); /* accepts NULL */
+
+struct position side_size(const struct side *side);
+
+/* It is valid until the next call. */
+struct row {
+    const uint32_t *colors;
+    int64_t width; /* 0 below the picture */
+};
+
+/* Reading is quick from top to bottom. Damage to a file is certain to show only once the last row
+ * has been read; after a failure, only side_free() is valid. */
+bool side_read_row(struct side *side, int64_t y, struct row *row, struct error *err);

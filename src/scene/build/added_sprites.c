@@ -1,0 +1,51 @@
+/* Images that the options stand on cells. */
+#include "scene/build/builder.h"
+
+#include <math.h>
+
+/* In the view: the middle of the bottom of the cell's box, which is where a tile's own is. */
+static struct point feet_on_cell(const struct builder *builder, struct point cell)
+{
+    struct grid grid = builder_map_site(builder, 0).grid;
+    struct point middle =
+        affine_apply(builder->scene->projection, named_cell_middle(builder, cell));
+    int64_t height = grid.tile_height;
+    if (grid_is_staggered(&grid))
+        height = grid_hex_metrics(&grid).pitch.y + grid_hex_metrics(&grid).corner.y;
+    return (struct point){middle.x, middle.y + (double)height / 2};
+}
+
+static bool add_sprite(struct builder *builder, const struct added_sprite *sprite,
+                       stamp_list *stamps)
+{
+    if (!check_named_cell(builder, "--sprite", sprite->cell))
+        return false;
+    const struct bitmap *bitmap = image_store_get(builder->images, &sprite->image, builder->err);
+    if (!bitmap)
+        return FAIL_IN(builder->err, "--sprite");
+    struct point size = {(double)bitmap->width, (double)bitmap->height};
+    struct point feet = feet_on_cell(builder, sprite->cell);
+    struct affine placement = affine_shift(feet.x - size.x / 2, feet.y - size.y);
+    struct stamp_source source = {.sprite = sprite->image.path, .feet = INFINITY};
+    if (builder->options->sorts_by_depth)
+        source = (struct stamp_source){
+            .sprite = sprite->image.path, .level = sprite->level, .feet = feet.y};
+    struct stamp stamp =
+        stamp_of_image(builder->sprites, layer_recipe(NULL, bitmap, 1), placement, BLEND_NORMAL);
+    stamp.source = arena_copy(&builder->scene->arena, &source, 1, sizeof source);
+    builder_add_standing(builder, stamp, stamps);
+    return true;
+}
+
+bool add_sprites(struct builder *builder)
+{
+    const struct scene_options *options = builder->options;
+    for (size_t i = 0; i < options->sprites.count; i++)
+        image_store_request(builder->images, &options->sprites.items[i].image);
+    stamp_list stamps = {0};
+    bool done = true;
+    for (size_t i = 0; done && i < options->sprites.count; i++)
+        done = add_sprite(builder, &options->sprites.items[i], &stamps);
+    LIST_APPEND(builder->passes, builder_item_pass(builder, stamps));
+    return done;
+}

@@ -1,0 +1,136 @@
+#include "scene/build/builder.h"
+
+#include "assets/text/layout.h"
+#include "base/stated_limits.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+struct layer_site builder_map_site(const struct builder *builder, size_t number)
+{
+    struct placed_map placed = builder->world->maps[number];
+    struct position origin = {placed.position.x - builder->canvas_corner.x,
+                              placed.position.y - builder->canvas_corner.y};
+    return (struct layer_site){placed.map, NULL,   scene_grid(builder->options, placed.map),
+                               origin,     origin, 1};
+}
+
+/* In whole pixels, which keeps the art crisp. */
+static int64_t parallax_shift(double lag, double camera, double origin)
+{
+    const int64_t farthest = (int64_t)FARTHEST_COORDINATE;
+    return clamp64(floor64(lag * (camera - origin) + 0.5), -farthest, farthest);
+}
+
+static struct position layer_origin(const struct builder *builder, const struct layer_site *site)
+{
+    struct position origin = site->map_origin;
+    struct point lag = site->layer->parallax_lag, still = site->map->parallax_origin;
+    if (builder->has_camera) {
+        origin.x += parallax_shift(lag.x, builder->camera.x, (double)origin.x + still.x);
+        origin.y += parallax_shift(lag.y, builder->camera.y, (double)origin.y + still.y);
+    }
+    return origin;
+}
+
+bool for_each_drawn_layer(struct builder *builder,
+                          bool (*act)(struct builder *, const struct layer_site *))
+{
+    for (size_t i = 0; i < builder->world->map_count; i++) {
+        struct layer_site site = builder_map_site(builder, i);
+        for (site.layer = site.map->layers; site.layer; site.layer = site.layer->next) {
+            if (!chooser_takes_layer(builder->chooser, site.layer))
+                continue;
+            site.origin = layer_origin(builder, &site);
+            site.opacity = chooser_opacity(builder->chooser, site.layer);
+            if (!act(builder, &site) || !check_art(builder, &site))
+                return false;
+        }
+    }
+    return true;
+}
+
+bool builder_report_missing(struct builder *builder, const struct layer_site *site, int line,
+                            const char *place, const struct error *cause)
+{
+    *builder->err = *cause;
+    error_prefix(builder->err, "layer '%s'%s", site->layer->name, place);
+    if (line)
+        error_prefix(builder->err, "%s:%d", site->map->path, line);
+    else
+        error_prefix(builder->err, "%s", site->map->path);
+    return builder_excuse(builder);
+}
+
+bool builder_excuse(struct builder *builder)
+{
+    if (builder->options->allow_missing)
+        warn(builder->options->warnings, "%s", builder->err->message);
+    else if (!builder->options->is_nested)
+        error_append(builder->err, " (--allow-missing renders the map regardless)");
+    return builder->options->allow_missing;
+}
+
+struct sprite_recipe layer_recipe(const struct layer *layer, const struct bitmap *bitmap,
+                                  double opacity)
+{
+    struct sprite_recipe recipe = {
+        .bitmap = bitmap,
+        .part = rect_at(0, 0, bitmap->width, bitmap->height),
+        .copies = {1, 1},
+        .opacity = opacity_factor(opacity),
+    };
+    for (int channel = 0; channel < 4; channel++)
+        recipe.tint[channel] = layer ? (uint32_t)lround(layer->tint[channel] * TINT_ONE) : TINT_ONE;
+    return recipe;
+}
+
+struct stamp_source *builder_new_source(struct builder *builder, const struct layer_site *site,
+                                        const struct object *object, uint32_t gid)
+{
+    const struct tileset_list *tilesets = object ? object->tilesets : &site->map->tilesets;
+    const struct tileset_entry *entry = gid ? tileset_list_find(tilesets, gid) : NULL;
+    const struct tile *tile = entry ? tileset_list_find_tile(tilesets, gid) : NULL;
+    struct z_level level = object && object->level.given ? object->level
+                           : tile && tile->level.given   ? tile->level
+                                                         : site->layer->level;
+    struct stamp_source source = {
+        .map = site->map,
+        .layer = site->layer,
+        .object = object,
+        .gid = gid,
+        .tileset = entry ? entry->tileset : NULL,
+        .animated = tile && tile->frame_count ? tile : NULL,
+        .level = builder->options->sorts_by_depth ? level.value : 0,
+    };
+    return arena_copy(&builder->scene->arena, &source, 1, sizeof source);
+}
+
+struct pass builder_item_pass(struct builder *builder, stamp_list stamps)
+{
+    arena_defer(&builder->scene->arena, free, stamps.items);
+    return (struct pass){.kind = PASS_ITEMS, .stamps = stamps.items, .stamp_count = stamps.count};
+}
+
+void builder_add_view_pass(struct builder *builder, struct pass pass)
+{
+    pass_list *passes = builder->scene->projected ? &builder->view_passes : &builder->passes;
+    LIST_APPEND(*passes, pass);
+}
+
+void builder_add_standing(struct builder *builder, struct stamp stamp, stamp_list *stamps)
+{
+    struct upright_stamp upright = {builder->upright.count, stamp};
+    if (builder->scene->projected)
+        LIST_APPEND(builder->upright, upright);
+    else
+        LIST_APPEND(*stamps, stamp);
+}
+
+struct fonts *builder_fonts(struct builder *builder)
+{
+    if (!builder->fonts)
+        builder->fonts = fonts_new(&builder->scene->arena, builder->options->font_folder,
+                                   builder->options->font_observer, builder->options->warnings);
+    return builder->fonts;
+}

@@ -1,0 +1,170 @@
+/* How large the whole picture is, and how it is projected. */
+#include "base/stated_limits.h"
+#include "scene/build/builder.h"
+
+#include <inttypes.h>
+
+struct rect cells_on_canvas(const struct map *map)
+{
+    if (!map->infinite)
+        return rect_at(0, 0, map->grid.columns, map->grid.rows);
+    struct rect cells = {0};
+    for (const struct layer *layer = map->layers; layer; layer = layer->next)
+        if (layer->kind == TILE_LAYER)
+            cells = rect_union(cells, rect_moved(cells_block_bounds(layer->cells),
+                                                 layer->cell_shift.x, layer->cell_shift.y));
+    return rect_is_empty(cells) ? rect_at(0, 0, 1, 1) : cells;
+}
+
+static void include_image_layer(struct builder *builder, const struct placed_map *placed,
+                                const struct layer *layer, struct rect *canvas)
+{
+    const struct map *map = placed->map;
+    struct error cause;
+    const struct bitmap *bitmap = NULL;
+    if (layer->image && !(layer->repeat_x && layer->repeat_y)) {
+        bitmap = image_store_measure(builder->images, layer->image, &cause);
+        /* A layer that is drawn reports its own failure. */
+        if (!bitmap && !chooser_takes_layer(builder->chooser, layer))
+            warn(builder->options->warnings,
+                 "%s:%d: hidden layer '%s' cannot add to the canvas: %s", map->path, layer->line,
+                 layer->name, cause.message);
+    }
+    struct rect image =
+        rect_transformed(rect_at(0, 0, bitmap ? bitmap->width : 0, bitmap ? bitmap->height : 0),
+                         affine_shift(layer->offset.x, layer->offset.y));
+    struct canvas_ends *ends = &builder->scene->ends;
+    if (!layer->repeat_x) {
+        canvas->left = min64(canvas->left, image.left);
+        canvas->right = max64(canvas->right, image.right);
+        canvas_ends_add(ends, AXIS_X, placed, layer, image);
+    }
+    if (!layer->repeat_y) {
+        canvas->top = min64(canvas->top, image.top);
+        canvas->bottom = max64(canvas->bottom, image.bottom);
+        canvas_ends_add(ends, AXIS_Y, placed, layer, image);
+    }
+}
+
+/* Of a tile layer, or with NULL of a finite map's own cells. */
+static void note_cells(struct builder *builder, const struct placed_map *placed,
+                       const struct layer *layer)
+{
+    const struct map *map = placed->map;
+    struct grid grid = scene_grid(builder->options, map);
+    struct rect cells = rect_at(0, 0, grid.columns, grid.rows);
+    if (map->infinite && !layer)
+        return;
+    if (map->infinite)
+        cells = rect_moved(layer->cells->bounds, layer->cell_shift.x, layer->cell_shift.y);
+    if (rect_is_empty(cells))
+        cells = rect_at(0, 0, 1, 1);
+    struct rect pixels = grid_pixel_rect(&grid, cells);
+    if (layer)
+        pixels = rect_moved(pixels, floor64(layer->offset.x), floor64(layer->offset.y));
+    canvas_ends_add(&builder->scene->ends, AXIS_X, placed, layer, pixels);
+    canvas_ends_add(&builder->scene->ends, AXIS_Y, placed, layer, pixels);
+}
+
+/* As in Tiled, layers count even if they are not drawn, and objects never do. */
+static struct rect map_canvas(struct builder *builder, const struct placed_map *placed,
+                              enum bounds bounds)
+{
+    const struct map *map = placed->map;
+    note_cells(builder, placed, NULL);
+    struct grid grid = scene_grid(builder->options, map);
+    struct rect canvas = grid_pixel_rect(&grid, cells_on_canvas(map)), margins = {0};
+    if (bounds == BOUNDS_MAP)
+        return canvas;
+    for (const struct layer *layer = map->layers; layer; layer = layer->next) {
+        struct point offset = layer->offset;
+        if (layer->kind == IMAGE_LAYER)
+            include_image_layer(builder, placed, layer, &canvas);
+        if (layer->kind != TILE_LAYER)
+            continue;
+        note_cells(builder, placed, layer);
+        margins = (struct rect){
+            min64(margins.left, floor64(offset.x)), min64(margins.top, floor64(offset.y)),
+            max64(margins.right, ceil64(offset.x)), max64(margins.bottom, ceil64(offset.y))};
+    }
+    return (struct rect){canvas.left + margins.left, canvas.top + margins.top,
+                         canvas.right + margins.right, canvas.bottom + margins.bottom};
+}
+
+bool check_canvas_size(struct builder *builder, struct rect canvas)
+{
+    struct position size = {rect_width(canvas), rect_height(canvas)};
+    if (max64(size.x, size.y) <= LONGEST_CANVAS_SIDE)
+        return true;
+    error_set(builder->err,
+              "the canvas is %" PRId64 " x %" PRId64 ", past the limit of %" PRId64
+              " pixels a side",
+              size.x, size.y, LONGEST_CANVAS_SIDE);
+    canvas_ends_explain(&builder->scene->ends, builder->err);
+    return FAIL_IN(builder->err, "%s", builder->world->path);
+}
+
+/* A cell of the first map becomes a diamond twice as wide and as high as it was. */
+static bool set_isometric_view(struct builder *builder)
+{
+    const struct world *world = builder->world;
+    struct grid first = scene_grid(builder->options, world->maps[0].map);
+    for (size_t i = 0; i < world->map_count; i++) {
+        enum orientation orientation = scene_grid(builder->options, world->maps[i].map).orientation;
+        if (orientation != ORTHOGONAL && orientation != ISOMETRIC)
+            return FAIL(builder->err, "%s: --isometric needs an orthogonal map, and this one is %s",
+                        world->maps[i].map->path, orientation_names[orientation]);
+        if (orientation != first.orientation)
+            return FAIL(builder->err,
+                        "%s: --isometric cannot show orthogonal and isometric maps together",
+                        world->path);
+    }
+    if (first.orientation == ISOMETRIC)
+        return true;
+    struct scene *scene = builder->scene;
+    struct position flat = {scene->flat_area.right, scene->flat_area.bottom},
+                    cell = {first.tile_width, first.tile_height};
+    if (max64(cell.x, cell.y) > MOST_ISOMETRIC_ASPECT * min64(cell.x, cell.y))
+        return FAIL(builder->err, "%s: --isometric has a limit of %d to 1 on the shape of a cell",
+                    world->path, MOST_ISOMETRIC_ASPECT);
+    double aspect = (double)cell.x / (double)cell.y;
+    scene->projected = true;
+    scene->projection = (struct affine){1, -aspect, 0.5 / aspect, 0.5, (double)flat.y * aspect, 0};
+    if (builder->options->origin == ORIGIN_LEFT)
+        scene->projection =
+            affine_then((struct affine){1, 0, 0, -1, 0, (double)flat.y}, scene->projection);
+    int64_t span = flat.x * cell.y + flat.y * cell.x;
+    scene->view_area = rect_at(0, 0, span / cell.y, span / (2 * cell.x));
+    return check_canvas_size(builder, scene->view_area);
+}
+
+static bool check_origin(struct builder *builder)
+{
+    const struct scene_options *options = builder->options;
+    for (size_t i = 0; options->origin == ORIGIN_LEFT && i < builder->world->map_count; i++) {
+        struct layer_site site = builder_map_site(builder, i);
+        if (!site.grid.origin_left && !builder->scene->projected)
+            return FAIL(
+                builder->err,
+                "%s: --origin left needs an isometric map or --isometric, and this map is %s",
+                site.map->path, orientation_names[site.grid.orientation]);
+    }
+    return true;
+}
+
+bool measure_canvas(struct builder *builder)
+{
+    const struct scene_options *options = builder->options;
+    struct rect canvas = {0};
+    for (size_t i = 0; i < builder->world->map_count; i++) {
+        const struct placed_map *placed = &builder->world->maps[i];
+        canvas = rect_union(canvas, rect_moved(map_canvas(builder, placed, options->framing.bounds),
+                                               placed->position.x, placed->position.y));
+    }
+    struct scene *scene = builder->scene;
+    builder->canvas_corner = (struct position){canvas.left, canvas.top};
+    scene->flat_area = scene->view_area = rect_moved(canvas, -canvas.left, -canvas.top);
+    scene->projection = affine_shift(0, 0);
+    return check_canvas_size(builder, canvas) &&
+           (!options->isometric || set_isometric_view(builder)) && check_origin(builder);
+}

@@ -1,0 +1,267 @@
+/* Which part of the picture is shown, and at what size. */
+#include "base/names.h"
+#include "base/stated_limits.h"
+#include "scene/build/builder.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define RECTANGLE_FORMAT "%" PRId64 ",%" PRId64 ",%" PRId64 ",%" PRId64
+#define RECTANGLE_PARTS(r) (r).left, (r).top, rect_width(r), rect_height(r)
+
+static bool check_framing(const struct framing *framing, struct error *err)
+{
+    const char *given[4];
+    size_t count = 0;
+    if (!rect_is_empty(framing->crop))
+        given[count++] = "--crop";
+    if (!rect_is_empty(framing->crop_cells))
+        given[count++] = "--crop-cells";
+    if (framing->crop_object)
+        given[count++] = "--crop-object";
+    if (framing->viewport.x)
+        given[count++] = "--viewport";
+    if (count > 1)
+        return FAIL(err, "%s and %s each choose what is shown; give only one", given[0], given[1]);
+    return !framing->has_center || framing->viewport.x ||
+           FAIL(err, "--center needs --viewport WxH");
+}
+
+static bool check_window_size(struct builder *builder)
+{
+    struct rect window = builder->scene->window;
+    return max64(rect_width(window), rect_height(window)) <= LONGEST_CANVAS_SIDE ||
+           FAIL(builder->err,
+                "%s: the part to show is %" PRId64 " x %" PRId64
+                " before scaling, past the limit of %" PRId64 " pixels a side",
+                builder->world->path, rect_width(window), rect_height(window), LONGEST_CANVAS_SIDE);
+}
+
+static bool crop_to_pixels(struct builder *builder, struct rect crop)
+{
+    struct scene *scene = builder->scene;
+    struct rect picture = scene->view_area;
+    scene->window = rect_moved(crop, picture.left, picture.top);
+    if (!check_window_size(builder))
+        return false;
+    if (rect_contains(picture, scene->window))
+        return true;
+    bool overlaps = rects_overlap(picture, scene->window);
+    error_set(builder->err,
+              "%s: --crop " RECTANGLE_FORMAT " is %soutside the picture, which is %" PRId64
+              " x %" PRId64 " before scaling",
+              builder->world->path, RECTANGLE_PARTS(crop), overlaps ? "partly " : "",
+              rect_width(picture), rect_height(picture));
+    if (overlaps)
+        warn(builder->options->warnings, "%s", builder->err->message);
+    return overlaps;
+}
+
+static bool crop_to_cells(struct builder *builder, struct rect cells)
+{
+    struct scene *scene = builder->scene;
+    struct layer_site first = builder_map_site(builder, 0);
+    struct rect flat =
+        rect_moved(grid_pixel_rect(&first.grid, cells), first.origin.x, first.origin.y);
+    scene->window = rect_transformed(flat, scene->projection);
+    if (!check_window_size(builder))
+        return false;
+    bool is_lone = builder->world->map_count == 1;
+    struct rect wanted = is_lone ? cells : flat;
+    struct rect present = is_lone ? cells_on_canvas(first.map) : scene->flat_area;
+    if (rect_contains(present, wanted))
+        return true;
+    bool overlaps = rects_overlap(present, wanted);
+    error_set(builder->err, "%s--crop-cells " RECTANGLE_FORMAT, overlaps ? "part of " : "",
+              RECTANGLE_PARTS(cells));
+    fail_outside_map(builder);
+    if (overlaps)
+        warn(builder->options->warnings, "%s", builder->err->message);
+    return overlaps;
+}
+
+struct object_search {
+    struct layer_site site;
+    const struct object *first;
+    size_t count;
+    LIST(const char *) other_names;
+};
+
+/* Hidden objects count, since rooms are seldom meant to be seen. */
+static struct object_search find_objects(struct builder *builder, struct arena *scratch,
+                                         const char *name, bool in_any_case)
+{
+    struct object_search search = {0};
+    const char *wanted = in_any_case ? name_fold_case(scratch, name) : name;
+    for (size_t i = 0; i < builder->world->map_count; i++) {
+        struct layer_site site = builder_map_site(builder, i);
+        for (site.layer = site.map->layers; site.layer; site.layer = site.layer->next) {
+            for (size_t k = 0; k < site.layer->object_count; k++) {
+                const struct object *object = &site.layer->objects[k];
+                const char *own = object->name;
+                if (strcmp(in_any_case ? name_fold_case(scratch, own) : own, wanted) != 0) {
+                    if (own[0])
+                        ARENA_APPEND(scratch, search.other_names, own);
+                } else if (!search.count++) {
+                    search.site = site;
+                    search.first = object;
+                }
+            }
+        }
+    }
+    return search;
+}
+
+static bool crop_to_object(struct builder *builder, const char *name)
+{
+    const char *path = builder->world->path;
+    struct arena scratch = {0};
+    struct object_search search = find_objects(builder, &scratch, name, false);
+    if (!search.first)
+        search = find_objects(builder, &scratch, name, true);
+    const char *nearest =
+        search.first ? NULL
+                     : name_nearest(name, search.other_names.items, search.other_names.count);
+    arena_free(&scratch);
+    if (!search.first) {
+        error_set(builder->err, "%s: --crop-object '%s' matches no object", path, name);
+        if (nearest)
+            error_append(builder->err, " (did you mean '%s'?)", nearest);
+        return false;
+    }
+    path = search.site.map->path;
+    int line = search.first->line;
+    if (search.count > 1)
+        warn(builder->options->warnings,
+             "%s:%d: %zu objects are called '%s'; --crop-object takes the first", path, line,
+             search.count, name);
+    struct scene *scene = builder->scene;
+    scene->window = object_view_box(builder, &search.site, search.first);
+    if (rect_is_empty(scene->window))
+        return FAIL(builder->err, "%s:%d: object '%s' has no area to crop to", path, line, name);
+    if (!check_window_size(builder))
+        return false;
+    return rects_overlap(scene->window, scene->view_area) ||
+           FAIL(builder->err,
+                "%s:%d: object '%s' is outside the picture (--bounds content takes in all that is "
+                "drawn)",
+                path, line, name);
+}
+
+static bool crop(struct builder *builder)
+{
+    const struct framing *framing = &builder->options->framing;
+    builder->scene->window = builder->scene->view_area;
+    if (!rect_is_empty(framing->crop))
+        return crop_to_pixels(builder, framing->crop);
+    if (!rect_is_empty(framing->crop_cells))
+        return crop_to_cells(builder, framing->crop_cells);
+    return !framing->crop_object || crop_to_object(builder, framing->crop_object);
+}
+
+static bool set_scale(struct builder *builder)
+{
+    const struct scene_options *options = builder->options;
+    const struct grid *grid = &builder->world->maps[0].map->grid;
+    struct scene *scene = builder->scene;
+    struct position view = {rect_width(scene->window), rect_height(scene->window)};
+    struct ratio x = options->scale.numerator ? options->scale : (struct ratio){1, 1}, y = x;
+    if (options->fit_size) {
+        x = y = ratio_of(options->fit_size, max64(options->fit_size, max64(view.x, view.y)));
+    } else if (options->tile_size) {
+        x = ratio_of(options->tile_size, grid->tile_width);
+        y = ratio_of(options->tile_size, grid->tile_height);
+    }
+    scene->scale_x = x;
+    scene->scale_y = y;
+    scene->zoom = (struct position){ceil_divide(x.numerator, x.denominator),
+                                    ceil_divide(y.numerator, y.denominator)};
+    scene->anchor = (struct position){scene->window.left, scene->window.top};
+    scene->size = (struct position){view.x * x.numerator / x.denominator,
+                                    view.y * y.numerator / y.denominator};
+    int64_t zoom = max64(scene->zoom.x, scene->zoom.y);
+    if (zoom > LARGEST_SCALE)
+        return FAIL(builder->err, "%s: the scale passes the limit of %" PRId64,
+                    builder->world->path, LARGEST_SCALE);
+    /* The projector's fixed point has room for no more. */
+    struct rect all = rect_union(scene->flat_area, scene->view_area);
+    if (scene->projected && zoom > 1 &&
+        max64(rect_width(all), rect_height(all)) * zoom > LONGEST_CANVAS_SIDE)
+        return FAIL(builder->err,
+                    "%s: the whole isometric view, enlarged, passes the limit of %" PRId64
+                    " pixels a side",
+                    builder->world->path, LONGEST_CANVAS_SIDE);
+    return (scene->size.x > 0 && scene->size.y > 0) || options->framing.viewport.x ||
+           FAIL(builder->err,
+                "%s: the picture would be empty: its %" PRId64 " x %" PRId64
+                " pixels scale to %" PRId64 " x %" PRId64,
+                builder->world->path, view.x, view.y, scene->size.x, scene->size.y);
+}
+
+/* One axis of a viewport. Its pixels are some of those that the whole picture would have. */
+struct camera_axis {
+    int64_t anchor, skipped, first, end;
+};
+
+static struct camera_axis aim_axis(double center, int64_t picture_start, int64_t length,
+                                   struct ratio scale)
+{
+    int64_t wide = scale.numerator, narrow = scale.denominator;
+    double middle = (center - (double)picture_start) * (double)wide / (double)narrow;
+    int64_t start = floor64(middle - (double)length / 2 + 0.5), steps = floor_divide(start, wide);
+    int64_t anchor = picture_start + steps * narrow, skipped = start - steps * wide;
+    return (struct camera_axis){anchor, skipped, anchor + skipped * narrow / wide,
+                                anchor + ceil_divide((skipped + length) * narrow, wide)};
+}
+
+static bool aim_camera(struct builder *builder)
+{
+    const struct framing *framing = &builder->options->framing;
+    struct scene *scene = builder->scene;
+    struct rect picture = scene->view_area;
+    struct point center = {(double)(picture.left + picture.right) / 2,
+                           (double)(picture.top + picture.bottom) / 2};
+    if (framing->has_center) {
+        if (!check_named_cell(builder, "--center", framing->center))
+            return false;
+        center = affine_apply(scene->projection, named_cell_middle(builder, framing->center));
+    }
+    struct affine to_flat;
+    affine_invert(scene->projection, &to_flat);
+    builder->has_camera = true;
+    builder->camera = affine_apply(to_flat, center);
+
+    struct camera_axis x = aim_axis(center.x, picture.left, framing->viewport.x, scene->scale_x);
+    struct camera_axis y = aim_axis(center.y, picture.top, framing->viewport.y, scene->scale_y);
+    scene->size = framing->viewport;
+    scene->anchor = (struct position){x.anchor, y.anchor};
+    scene->skipped = (struct position){x.skipped, y.skipped};
+    scene->window = (struct rect){x.first, y.first, x.end, y.end};
+    return check_window_size(builder);
+}
+
+static void set_transforms(struct builder *builder)
+{
+    struct scene *scene = builder->scene;
+    struct affine scale =
+        affine_scale((double)scene->scale_x.numerator / (double)scene->scale_x.denominator,
+                     (double)scene->scale_y.numerator / (double)scene->scale_y.denominator);
+    scale = affine_then(affine_shift((double)-scene->anchor.x, (double)-scene->anchor.y), scale);
+    scene->view_to_output =
+        affine_then(scale, affine_shift((double)-scene->skipped.x, (double)-scene->skipped.y));
+    struct affine to_flat =
+        affine_shift((double)-builder->canvas_corner.x, (double)-builder->canvas_corner.y);
+    scene->world_to_output =
+        affine_then(affine_then(to_flat, scene->projection), scene->view_to_output);
+}
+
+bool frame_view(struct builder *builder)
+{
+    const struct framing *framing = &builder->options->framing;
+    if (!check_framing(framing, builder->err) || !crop(builder) || !set_scale(builder) ||
+        (framing->viewport.x && !aim_camera(builder)))
+        return false;
+    set_transforms(builder);
+    return true;
+}

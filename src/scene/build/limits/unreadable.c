@@ -1,0 +1,150 @@
+/* Values that could not be read. Each is an error only if this picture depends on it. */
+#include "scene/build/builder.h"
+
+/* `unreadable` may be NULL. */
+static bool require(struct builder *builder, const char *unreadable)
+{
+    if (!unreadable)
+        return true;
+    error_set(builder->err, "%s", unreadable);
+    return builder_excuse(builder);
+}
+
+static bool has_camera(const struct builder *builder)
+{
+    return builder->options->framing.viewport.x;
+}
+
+static bool check_level(struct builder *builder, struct z_level level)
+{
+    return !builder->options->sorts_by_depth || require(builder, level.unreadable);
+}
+
+static bool check_tile_level(struct builder *builder, const struct tileset_list *tilesets,
+                             uint32_t gid)
+{
+    const struct tile *tile =
+        builder->options->sorts_by_depth ? tileset_list_find_tile(tilesets, gid) : NULL;
+    return !tile || check_level(builder, tile->level);
+}
+
+static bool check_tileset(struct builder *builder, const struct tileset *tileset, bool may_stretch)
+{
+    return require(builder, tileset->atlas ? tileset->atlas->unreadable : NULL) &&
+           require(builder, may_stretch ? tileset->unreadable.fill_mode : NULL);
+}
+
+static bool has_cell_size(const struct tileset *tileset, const struct grid *grid)
+{
+    return tileset->atlas && tileset->tile_width == grid->tile_width &&
+           tileset->tile_height == grid->tile_height;
+}
+
+static bool check_cell(struct builder *builder, const struct layer_site *site, uint32_t gid)
+{
+    const struct tileset_entry *entry = tileset_list_find(&site->map->tilesets, gid);
+    if (!entry)
+        return true;
+    const struct tileset *tileset = entry->tileset;
+    enum orientation orientation = site->grid.orientation;
+    bool fits = has_cell_size(tileset, &site->grid);
+    bool overlaps =
+        !(fits || tileset->fit_to_grid) || tileset->tile_offset.x || tileset->tile_offset.y;
+    bool order_shows = orientation == OBLIQUE || (orientation == ORTHOGONAL && overlaps);
+    return check_tile_level(builder, &site->map->tilesets, gid) &&
+           check_tileset(builder, tileset, tileset->fit_to_grid && !fits) &&
+           require(builder, fits ? NULL : tileset->unreadable.render_size) &&
+           require(builder, order_shows ? site->map->unreadable.render_order : NULL);
+}
+
+/* Tiled ignores a tint that is no colour, and maps that look right there have one. */
+static bool check_blending(struct builder *builder, const struct layer *layer)
+{
+    if (layer->unreadable.tint)
+        warn(builder->options->warnings, "%s; it is ignored", layer->unreadable.tint);
+    return require(builder, layer->unreadable.mode);
+}
+
+static bool check_tile_layer(struct builder *builder, const struct layer_site *site)
+{
+    const struct cells *cells = site->layer->cells;
+    for (size_t code = 1; code < cells_code_count(cells); code++)
+        if (!check_cell(builder, site, cells_gid(cells, code)))
+            return false;
+    return cells_code_count(cells) <= 1 || check_blending(builder, site->layer);
+}
+
+static bool check_image_layer(struct builder *builder, const struct layer *layer)
+{
+    return !layer->image ||
+           (require(builder, layer->image->unreadable) &&
+            require(builder, layer->unreadable.repeat) && check_blending(builder, layer));
+}
+
+static bool check_shape(struct builder *builder, const struct layer *layer,
+                        const struct object *object)
+{
+    if (builder->options->selection.hide_shapes)
+        return true;
+    struct class_color paint = object_paint(builder, object, layer->color);
+    return require(builder, paint.name ? paint.unreadable : layer->unreadable.color);
+}
+
+static bool check_object(struct builder *builder, const struct layer *layer,
+                         const struct object *object)
+{
+    /* Until its visibility is known, it may be drawn. */
+    struct object shown = *object;
+    shown.visible = object->visible || object->unreadable;
+    if (!chooser_takes_object(builder->chooser, &shown))
+        return true;
+    if (!require(builder, object->unreadable) || !check_level(builder, object->level))
+        return false;
+    if (!object->gid && object->shape == SHAPE_TEXT)
+        return require(builder, object->text->unreadable);
+    if (!object->gid)
+        return check_shape(builder, layer, object);
+    if (!object->level.given && !check_tile_level(builder, object->tilesets, object->gid))
+        return false;
+    const struct tileset_entry *entry = tileset_list_find(object->tilesets, object->gid);
+    return !entry || (check_tileset(builder, entry->tileset, true) &&
+                      require(builder, entry->tileset->unreadable.alignment) &&
+                      check_blending(builder, layer));
+}
+
+static bool check_layer(struct builder *builder, const struct layer_site *site)
+{
+    const struct layer *layer = site->layer;
+    bool moves = has_camera(builder) && (layer->parallax_lag.x != 0 || layer->parallax_lag.y != 0);
+    if (!require(builder, builder->options->selection.ignore_visibility
+                              ? NULL
+                              : layer->unreadable.visible) ||
+        !require(builder, has_camera(builder) ? layer->unreadable.parallax : NULL) ||
+        !require(builder, moves ? site->map->unreadable.parallax_origin : NULL) ||
+        !check_level(builder, layer->level))
+        return false;
+    if (layer->kind == TILE_LAYER)
+        return check_tile_layer(builder, site);
+    if (layer->kind == IMAGE_LAYER)
+        return check_image_layer(builder, layer);
+    for (size_t i = 0; i < layer->object_count; i++)
+        if (!check_object(builder, layer, &layer->objects[i]))
+            return false;
+    return true;
+}
+
+bool check_values(struct builder *builder)
+{
+    const struct scene_options *options = builder->options;
+    const struct world *world = builder->world;
+    for (size_t i = 0; i < world->map_count; i++) {
+        const struct map *map = world->maps[i].map;
+        struct grid grid = scene_grid(options, map);
+        if (grid_is_staggered(&grid) && !require(builder, map->unreadable.stagger))
+            return false;
+    }
+    bool shows_background = options->map_background || (options->flatten && !options->background);
+    if (shows_background && !require(builder, world->maps[0].map->unreadable.background))
+        return false;
+    return for_each_drawn_layer(builder, check_layer);
+}

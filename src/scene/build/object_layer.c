@@ -1,0 +1,243 @@
+/* Object layers: their order, and where tile objects and text go. */
+#include "assets/text/layout.h"
+#include "base/color.h"
+#include "scene/build/tile_art.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+struct object_site {
+    struct builder *builder;
+    const struct layer_site *site;
+    const struct object *object;
+    /* To the canvas: from pixels round a shape's origin, or from the corner of a box that stands.
+     */
+    struct affine placement;
+    bool stands; /* as tiles and text do; the placement is then in the view */
+    struct point size;
+};
+
+static struct object_site place_object(struct builder *builder, const struct layer_site *site,
+                                       const struct object *object)
+{
+    struct point origin =
+        affine_apply(grid_projection(&site->grid), (struct point){object->x, object->y});
+    struct affine shift = affine_shift(origin.x + site->layer->offset.x + (double)site->origin.x,
+                                       origin.y + site->layer->offset.y + (double)site->origin.y);
+    return (struct object_site){builder, site,
+                                object,  affine_then(affine_turn(object->rotation), shift),
+                                false,   {object->width, object->height}};
+}
+
+/* In the isometric view a box keeps its shape, and only its feet are projected. */
+static void stand_up(struct object_site *at)
+{
+    struct point feet = affine_apply(at->placement, (struct point){at->size.x / 2, at->size.y});
+    struct point seen = affine_apply(at->builder->scene->projection, feet);
+    at->placement = affine_then(at->placement, affine_shift(seen.x - feet.x, seen.y - feet.y));
+    at->stands = true;
+}
+
+static void stand_tile_up(struct object_site *at, const struct tile_art *art)
+{
+    const struct grid *grid = &at->site->grid;
+    if (at->size.x == 0)
+        at->size.x = art->bitmap ? art->size.x : (double)grid->tile_width;
+    if (at->size.y == 0)
+        at->size.y = art->bitmap ? art->size.y : (double)grid->tile_height;
+    struct point alignment = {grid->orientation == ISOMETRIC ? 0.5 : 0, 1};
+    if (art->tileset && art->tileset->aligned)
+        alignment = art->tileset->alignment;
+    at->placement = affine_then(affine_shift(-alignment.x * at->size.x, -alignment.y * at->size.y),
+                                at->placement);
+    stand_up(at);
+}
+
+/* The corners of an object's polygon, or else of its box. */
+struct corners {
+    const struct point *points;
+    size_t count;
+    struct affine to_canvas;
+};
+
+static struct corners corners_of(const struct object_site *at, struct point box[4])
+{
+    const struct object *object = at->object;
+    box[0] = (struct point){0, 0};
+    box[1] = (struct point){at->size.x, 0};
+    box[2] = at->size;
+    box[3] = (struct point){0, at->size.y};
+    if (at->stands)
+        return (struct corners){box, 4, at->placement};
+    struct affine slant = grid_projection(&at->site->grid);
+    slant.dx = slant.dy = 0;
+    slant = affine_then(slant, at->placement);
+    if (object->point_count && (object->shape == SHAPE_POLYGON || object->shape == SHAPE_POLYLINE))
+        return (struct corners){object->points, object->point_count, slant};
+    return (struct corners){box, object->shape == SHAPE_POINT ? 1 : 4, slant};
+}
+
+struct rect object_view_box(struct builder *builder, const struct layer_site *site,
+                            const struct object *object)
+{
+    struct object_site at = place_object(builder, site, object);
+    if (object->gid) {
+        struct tile_art art;
+        struct error ignored;
+        tile_art_find(builder, object->tilesets, object->gid, &art, &ignored);
+        stand_tile_up(&at, &art);
+    } else if (object->shape == SHAPE_TEXT) {
+        stand_up(&at);
+    }
+    struct point box[4];
+    struct corners corners = corners_of(&at, box);
+    if (!at.stands)
+        corners.to_canvas = affine_then(corners.to_canvas, builder->scene->projection);
+    return rect_around(corners.points, corners.count, corners.to_canvas);
+}
+
+/* Its feet are its lowest corner, but in the isometric view the point that it stands on. */
+static const struct stamp_source *new_source(const struct object_site *at, uint32_t gid)
+{
+    struct stamp_source *source = builder_new_source(at->builder, at->site, at->object, gid);
+    struct point box[4];
+    struct corners corners = corners_of(at, box);
+    if (at->stands && at->builder->scene->projected) {
+        box[0] = (struct point){at->size.x / 2, at->size.y};
+        corners.count = 1;
+    }
+    source->feet = -INFINITY;
+    for (size_t i = 0; i < corners.count; i++)
+        source->feet = fmax(source->feet, affine_apply(corners.to_canvas, corners.points[i]).y);
+    return source;
+}
+
+static bool report_missing_object(const struct object_site *at, const struct error *cause)
+{
+    char place[64] = "";
+    if (at->builder->options->allow_missing)
+        return builder_report_missing(at->builder, at->site, at->site->layer->line, place, cause);
+    if (at->object->id)
+        snprintf(place, sizeof place, ", object %" PRId64, at->object->id);
+    return builder_report_missing(at->builder, at->site, at->object->line, place, cause);
+}
+
+static bool add_tile_object(struct object_site at, stamp_list *stamps)
+{
+    struct builder *builder = at.builder;
+    const struct object *object = at.object;
+    struct tile_art art;
+    struct error cause;
+    if (!tile_art_find(builder, object->tilesets, object->gid, &art, &cause) &&
+        !report_missing_object(&at, &cause))
+        return false;
+    stand_tile_up(&at, &art);
+    struct stamp stamp =
+        tile_art_stamp(builder, at.site, &art, at.size, at.placement, object->opacity);
+    stamp.source = new_source(&at, object->gid);
+    builder_add_standing(builder, stamp, stamps);
+    if (builder->options->overlays.collision) {
+        struct stamp shapes = tile_art_collision(builder, at.site, &art, at.size, at.placement);
+        LIST_APPEND(builder->item_overlays, shapes);
+    }
+    return true;
+}
+
+static bool add_text_object(struct object_site at, stamp_list *stamps)
+{
+    struct builder *builder = at.builder;
+    const struct object *object = at.object;
+    struct scene *scene = builder->scene;
+    struct text_request request = {object->text, at.size,
+                                   (double)max64(scene->zoom.x, scene->zoom.y), at.site->map->path};
+    mark_list marks = {0};
+    size_t arena_size = scene->arena.total_size;
+    bool done = text_lay_out(builder_fonts(builder), &scene->arena, &request, &marks, builder->err);
+    count_art_since(builder, arena_size);
+    stand_up(&at);
+    const struct stamp_source *source = new_source(&at, 0);
+    /* Level text sits on whole pixels, which keeps it sharp. */
+    if (object->rotation == 0)
+        at.placement.dy = floor(at.placement.dy + 0.5);
+    uint32_t pixel = pixel_scale(premultiply(object->text->color),
+                                 opacity_factor(at.site->opacity * object->opacity));
+    for (size_t i = 0; i < marks.count; i++)
+        builder_add_standing(builder,
+                             (struct stamp){
+                                 .kind = STAMP_FILL_NONZERO,
+                                 .pixel = pixel,
+                                 .outline = marks.items[i].outline,
+                                 .transform = affine_then(marks.items[i].transform, at.placement),
+                                 .source = source,
+                             },
+                             stamps);
+    free(marks.items);
+    return done || FAIL_IN(builder->err, "%s:%d", at.site->map->path, object->line);
+}
+
+static void add_shape_object(struct object_site at, stamp_list *stamps)
+{
+    const struct layer_site *site = at.site;
+    struct shape_style style = {&site->grid,
+                                object_paint(at.builder, at.object, site->layer->color),
+                                site->opacity * at.object->opacity, true};
+    size_t first = stamps->count;
+    add_shape(at.builder, style, at.object, at.placement, stamps);
+    const struct stamp_source *source = new_source(&at, 0);
+    for (size_t i = first; i < stamps->count; i++)
+        stamps->items[i].source = source;
+}
+
+static bool add_object(struct builder *builder, const struct layer_site *site,
+                       const struct object *object, stamp_list *stamps)
+{
+    struct object_site at = place_object(builder, site, object);
+    if (object->failure) {
+        struct error cause;
+        error_set(&cause, "%s", object->failure);
+        if (!report_missing_object(&at, &cause))
+            return false;
+    }
+    if (object->gid)
+        return add_tile_object(at, stamps);
+    if (object->shape == SHAPE_TEXT)
+        return add_text_object(at, stamps);
+    if (!builder->options->selection.hide_shapes)
+        add_shape_object(at, stamps);
+    return true;
+}
+
+struct sorted_object {
+    double y;
+    const struct object *object;
+};
+
+static int compare_by_y(const void *left, const void *right)
+{
+    const struct sorted_object *a = left, *b = right;
+    if (a->y != b->y)
+        return a->y < b->y ? -1 : 1;
+    return (a->object > b->object) - (a->object < b->object);
+}
+
+bool add_object_layer(struct builder *builder, const struct layer_site *site)
+{
+    const struct layer *layer = site->layer;
+    struct sorted_object *order = allocate(layer->object_count, sizeof *order);
+    double downwards = site->grid.origin_left ? -1 : 1;
+    for (size_t i = 0; i < layer->object_count; i++)
+        order[i] = (struct sorted_object){downwards * layer->objects[i].y, &layer->objects[i]};
+    if (layer->sorted_by_y)
+        qsort(order, layer->object_count, sizeof *order, compare_by_y);
+
+    stamp_list stamps = {0};
+    bool done = true;
+    for (size_t i = 0; i < layer->object_count && done && !builder->has_too_much_art; i++)
+        if (chooser_takes_object(builder->chooser, order[i].object))
+            done = add_object(builder, site, order[i].object, &stamps);
+    free(order);
+    LIST_APPEND(builder->passes, builder_item_pass(builder, stamps));
+    return done;
+}

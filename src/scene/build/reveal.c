@@ -1,0 +1,58 @@
+/* Leaving out the roofs over chosen cells. The work follows the roofs that go. */
+#include "scene/build/builder.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <strings.h>
+
+static bool is_roof(const struct layer *layer)
+{
+    for (; layer; layer = layer->group)
+        if (!strcasecmp(layer->name, "roof") ||
+            (layer->class_name && !strcasecmp(layer->class_name, "roof")))
+            return true;
+    return false;
+}
+
+/* Marks the cell and lists it, if it holds a tile and has no mark yet. */
+static void take_cell(const struct layer *layer, struct position cell, unsigned char *marks,
+                      cell_list *taken)
+{
+    int64_t x = cell.x - layer->cell_shift.x, y = cell.y - layer->cell_shift.y;
+    if (!rect_contains(layer->cells->bounds, rect_at(x, y, 1, 1)) || !cells_at(layer->cells, x, y))
+        return;
+    size_t offset = cells_offset(layer->cells, x, y);
+    unsigned char bit = (unsigned char)(1U << offset % CHAR_BIT);
+    if (!(marks[offset / CHAR_BIT] & bit))
+        LIST_APPEND(*taken, cell);
+    marks[offset / CHAR_BIT] |= bit;
+}
+
+const unsigned char *find_revealed_cells(struct builder *builder, const struct layer_site *site)
+{
+    const cell_list *named = &builder->options->revealed_cells;
+    const struct layer *layer = site->layer;
+    if (!named->count || !is_roof(layer))
+        return NULL;
+    builder->has_roof = true;
+    unsigned char *marks = allocate(layer->cells->codes.count / CHAR_BIT + 1, 1);
+    arena_defer(&builder->scene->arena, free, marks);
+
+    /* Spreading in waves keeps only the edge of the patch in memory. */
+    cell_list wave = {0};
+    for (size_t i = 0; i < named->count; i++)
+        take_cell(layer, named_cell_in(builder, site, named->items[i]), marks, &wave);
+    while (wave.count) {
+        cell_list next = {0};
+        for (size_t i = 0; i < wave.count; i++) {
+            struct position neighbors[MOST_CELL_NEIGHBORS];
+            size_t count = grid_neighbors(&site->grid, wave.items[i], neighbors);
+            for (size_t k = 0; k < count; k++)
+                take_cell(layer, neighbors[k], marks, &next);
+        }
+        free(wave.items);
+        wave = next;
+    }
+    free(wave.items);
+    return marks;
+}

@@ -1,0 +1,117 @@
+/* Tile layers: one stamp for each distinct gid. */
+#include "scene/build/tile_art.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Tiled's measure of how far a layer's tiles may stick out of their cells. */
+struct overhang {
+    int64_t longest_side;
+    struct position offset;
+};
+
+static void widen_overhang(struct overhang *overhang, const struct tile_art *art)
+{
+    const struct tileset *tileset = art->tileset;
+    if (!tileset)
+        return;
+    if (!tileset->fit_to_grid)
+        overhang->longest_side =
+            max64(overhang->longest_side, max64(max64(tileset->tile_width, tileset->tile_height),
+                                                max64((int64_t)art->size.x, (int64_t)art->size.y)));
+    overhang->offset.x = max64(overhang->offset.x, tileset->tile_offset.x);
+    overhang->offset.y = max64(overhang->offset.y, tileset->tile_offset.y);
+}
+
+static struct wobble find_wobble(const struct layer_site *site, struct overhang overhang)
+{
+    const struct layer *layer = site->layer;
+    struct rect cells =
+        rect_moved(cells_block_bounds(layer->cells), layer->cell_shift.x, layer->cell_shift.y);
+    struct rect pixels = grid_pixel_rect(&site->grid, cells);
+    int64_t sideways = max64(0, overhang.longest_side + overhang.offset.x - site->grid.tile_width);
+    return wobble_from(&site->grid,
+                       (struct position){pixels.left - sideways, pixels.top - overhang.offset.y});
+}
+
+/* `uses` is made at the first call, so that gids which chunks overwrote cost no search each. */
+static bool report_missing_cell(struct builder *builder, const struct layer_site *site,
+                                uint32_t code, size_t **uses, const struct error *cause)
+{
+    const struct layer *layer = site->layer;
+    char place[64] = "";
+    /* A warning names no cell, so that a missing file gives one for the layer and no more. */
+    if (!builder->options->allow_missing) {
+        struct position cell;
+        if (!*uses) {
+            *uses = cells_count_uses(layer->cells);
+            arena_defer(&builder->scene->arena, free, *uses);
+        }
+        if (!(*uses)[code] || !cells_find(layer->cells, code, &cell))
+            return true;
+        snprintf(place, sizeof place, ", cell %" PRId64 ",%" PRId64, cell.x + layer->cell_shift.x,
+                 cell.y + layer->cell_shift.y);
+    }
+    return builder_report_missing(builder, site, layer->line, place, cause);
+}
+
+static struct stamp cell_stamp(struct builder *builder, const struct layer_site *site,
+                               const struct tile_art *art, struct point size,
+                               struct affine placement)
+{
+    struct stamp stamp = tile_art_stamp(builder, site, art, size, placement, 1);
+    struct stamp_source *source = builder_new_source(builder, site, NULL, art->gid);
+    source->feet = site->layer->offset.y;
+    stamp.source = source;
+    /* Frames may round an anchor that lies between pixels differently. */
+    if (grid_wobbles(&site->grid) && !rect_is_empty(stamp.reach))
+        stamp.reach = rect_grown(stamp.reach, 1, 1);
+    return stamp;
+}
+
+bool add_tile_layer(struct builder *builder, const struct layer_site *site)
+{
+    const struct layer *layer = site->layer;
+    const struct tileset_list *tilesets = &site->map->tilesets;
+    struct pass pass = {
+        .kind = PASS_CELLS,
+        .stamp_count = cells_code_count(layer->cells),
+        .grid = site->grid,
+        .cells = layer->cells,
+        .cell_shift = layer->cell_shift,
+        .origin = site->origin,
+        .left_out = find_revealed_cells(builder, site),
+    };
+    pass.stamps = arena_allocate(&builder->scene->arena, pass.stamp_count, sizeof *pass.stamps);
+    struct stamp *collisions =
+        builder->options->overlays.collision
+            ? arena_allocate(&builder->scene->arena, pass.stamp_count, sizeof *collisions)
+            : NULL;
+    struct overhang overhang = {0};
+    size_t *uses = NULL;
+    for (uint32_t code = 1; code < pass.stamp_count; code++) {
+        uint32_t gid = cells_gid(layer->cells, code);
+        struct tile_art art;
+        struct error cause;
+        if (!tile_art_find(builder, tilesets, gid, &art, &cause) &&
+            !report_missing_cell(builder, site, code, &uses, &cause))
+            return false;
+        widen_overhang(&overhang, &art);
+        struct point size = art.size;
+        if (!art.bitmap || art.tileset->fit_to_grid)
+            size = (struct point){(double)site->grid.tile_width, (double)site->grid.tile_height};
+        struct affine placement = affine_shift(layer->offset.x, layer->offset.y - size.y);
+        pass.stamps[code] = cell_stamp(builder, site, &art, size, placement);
+        if (collisions)
+            collisions[code] = tile_art_collision(builder, site, &art, size, placement);
+    }
+    if (grid_wobbles(&site->grid))
+        pass.wobble = find_wobble(site, overhang);
+    builder->scene->cell_count += (int64_t)layer->cells->codes.count;
+    LIST_APPEND(builder->passes, pass);
+    pass.stamps = collisions;
+    if (collisions)
+        LIST_APPEND(builder->cell_overlays, pass);
+    return true;
+}

@@ -1,0 +1,29 @@
+/* pyramid.h: cuts a scene into the pieces of all its zoom levels, in one pass, and keeps a folder
+ * of them up to date. */
+#pragma once
+
+#include "codec/encode.h"
+#include "scene/scene.h"
+#include "webmap/pyramid_levels.h"
+
+/* The functions are called on any thread. */
+struct pyramid_request {
+    struct pyramid_layout layout;
+    const char *folder;
+    struct encode_options encoding;
+    /* Runs can share the work. One of them makes the overview: the few pieces of the lowest
+     * levels, for which it draws everything. The rest is in parts, each of which has a key. */
+    bool takes_overview;
+    const void *context;
+    bool (*takes_part)(const void *context, uint64_t key); /* NULL takes all */
+    /* Asked before a file is written or removed. */
+    bool (*may_change)(const void *context, const char *path, struct error *err);
+};
+
+/* Whether the piece is this run's to write or remove, be it in the pyramid or not. */
+bool pyramid_takes(const struct pyramid_request *request, struct piece piece);
+
+/* Writes the pieces that are missing or have changed. `present` starts empty and gets, sorted, the
+ * wanted pieces that are not empty: all of them if the run takes the overview, else its own. */
+bool pyramid_write(const struct scene *scene, const struct pyramid_request *request,
+                   piece_keys *present, struct error *err);

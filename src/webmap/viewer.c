@@ -1,0 +1,160 @@
+#include "webmap/viewer.h"
+
+#include "files/json_writer.h"
+#include "files/markup.h"
+#include "files/path.h"
+#include "platform/embed.h"
+#include "webmap/viewer_seal.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+EMBED(viewer_html, "src/webmap/viewer.html");
+EMBED(viewer_css, "src/webmap/viewer.css");
+EMBED(viewer_js, "src/webmap/viewer.js");
+EMBED(leaflet_css, LEAFLET_DIR "/leaflet.css");
+EMBED(leaflet_js, LEAFLET_DIR "/leaflet.min.js");
+
+static void write_point(struct json_writer *json, struct affine transform, struct point point)
+{
+    point = affine_apply(transform, point);
+    json_begin_array(json, NULL);
+    json_real(json, NULL, point.x);
+    json_real(json, NULL, point.y);
+    json_end_array(json);
+}
+
+/* A map's own cells, and any others that its layers hold. */
+static struct rect cells_of(const struct map *map)
+{
+    struct rect cells =
+        map->infinite ? (struct rect){0} : rect_at(0, 0, map->grid.columns, map->grid.rows);
+    for (const struct layer *layer = map->layers; map->infinite && layer; layer = layer->next)
+        if (layer->cells)
+            cells = rect_union(cells, rect_moved(cells_block_bounds(layer->cells),
+                                                 layer->cell_shift.x, layer->cell_shift.y));
+    return cells;
+}
+
+/* Every grid repeats after two cells, so a few cells describe it, and the page needs to know
+ * nothing of orientations. */
+static void write_map(struct json_writer *json, const struct viewer *viewer,
+                      struct placed_map placed)
+{
+    static const struct point samples[] = {{0, 0}, {1, 0}, {0, 1}, {1, 1}, {2, 0}, {0, 2}};
+    struct grid grid = scene_grid(&viewer->session->options, placed.map);
+    struct affine to_output =
+        affine_then(affine_shift((double)placed.position.x, (double)placed.position.y),
+                    viewer->scene->world_to_output);
+    struct rect cells = cells_of(placed.map);
+    json_begin_object(json, NULL);
+    json_string(json, "name", path_name(placed.map->path));
+    json_integers(json, "cells", (int64_t[]){cells.left, cells.top, cells.right, cells.bottom}, 4);
+    json_begin_array(json, "middles");
+    for (size_t i = 0; i < COUNT_OF(samples); i++)
+        write_point(json, to_output, grid_cell_middle(&grid, samples[i]));
+    json_end_array(json);
+    struct point corners[MOST_CELL_CORNERS];
+    json_begin_array(json, "outline");
+    struct position anchor = grid_anchor(&grid, 0, 0);
+    to_output = affine_then(affine_shift((double)anchor.x / 2, (double)anchor.y / 2), to_output);
+    for (size_t i = 0, count = grid_cell_corners(&grid, corners); i < count; i++)
+        write_point(json, to_output, corners[i]);
+    json_end_array(json);
+    json_end_object(json);
+}
+
+/* Runs down a column: zoom, x, the first y and how many. */
+static void write_pieces(struct json_writer *json, const piece_keys *pieces)
+{
+    json_begin_array(json, "runs");
+    for (size_t first = 0, end = 0; first < pieces->count; first = end) {
+        while (end < pieces->count && pieces->items[end] - pieces->items[first] == end - first)
+            end++;
+        struct piece piece = piece_of_key(pieces->items[first]);
+        json_integers(json, NULL, (int64_t[]){piece.zoom, piece.x, piece.y, (int64_t)(end - first)},
+                      4);
+    }
+    json_end_array(json);
+}
+
+static void write_facts(FILE *out, const struct viewer *viewer)
+{
+    const struct pyramid_layout *layout = viewer->layout;
+    const struct world *world = viewer->session->world;
+    struct json_writer *json = json_writer_new(out, false);
+    json_begin_object(json, NULL);
+    json_integer(json, "width", layout->size.x);
+    json_integer(json, "height", layout->size.y);
+    json_integer(json, "pieceSize", layout->piece_side);
+    json_integer(json, "topZoom", layout->top_zoom);
+    json_integer(json, "firstZoom", layout->first_zoom);
+    json_integer(json, "lastZoom", layout->last_zoom);
+    json_begin_array(json, "maps");
+    for (size_t i = 0; i < world->map_count; i++)
+        write_map(json, viewer, world->maps[i]);
+    json_end_array(json);
+    write_pieces(json, viewer->pieces);
+    json_end_object(json);
+    json_writer_free(json);
+}
+
+/* Less any comment that names a source map, which the folder does not have. */
+static void write_asset(FILE *out, const unsigned char *asset)
+{
+    const char *text = (const char *)asset, *end = strstr(text, "# sourceMappingURL=");
+    fwrite(text, 1, end ? (size_t)(end - text) - strlen("//") : strlen(text), out);
+}
+
+static void write_page(FILE *out, const struct viewer *viewer)
+{
+    const char *title = path_name(viewer->session->world->path);
+    const char *rest = markup_print_up_to(out, (const char *)viewer_html_start, "{signature}");
+    fputs(VIEWER_SIGNATURE, out);
+    rest = markup_print_up_to(out, rest, "{title}");
+    markup_print_text(out, title);
+    rest = markup_print_up_to(out, rest, "{styles}");
+    write_asset(out, leaflet_css_start);
+    write_asset(out, viewer_css_start);
+    rest = markup_print_up_to(out, rest, "{title}");
+    markup_print_text(out, title);
+    rest = markup_print_up_to(out, rest, "{facts}");
+    write_facts(out, viewer);
+    rest = markup_print_up_to(out, rest, "{leaflet}");
+    write_asset(out, leaflet_js_start);
+    rest = markup_print_up_to(out, rest, "{viewer}");
+    write_asset(out, viewer_js_start);
+    fputs(rest, out);
+}
+
+static bool file_holds(const char *path, const char *text, size_t size)
+{
+    struct error ignored;
+    int descriptor = file_open_unconfined(path, &ignored);
+    if (descriptor < 0)
+        return false;
+    char *old = allocate(size + 1, 1);
+    bool holds = read(descriptor, old, size + 1) == (ssize_t)size && !memcmp(old, text, size);
+    free(old);
+    close(descriptor);
+    return holds;
+}
+
+bool viewer_write(const struct viewer *viewer, const char *path, struct error *err)
+{
+    char *text;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    if (!out)
+        memory_exhausted();
+    write_page(out, viewer);
+    if (fflush(out))
+        memory_exhausted();
+    viewer_seal_print(out, text, size);
+    if (fclose(out))
+        memory_exhausted();
+    bool written = file_holds(path, text, size) || output_file_save(path, text, size, err);
+    free(text);
+    return written;
+}

@@ -1,0 +1,156 @@
+#include "webmap/web_tile_file.h"
+
+#include "base/crc64.h"
+#include "codec/palette/color_set.h"
+#include "codec/png/png_writer.h"
+#include "files/path.h"
+#include "raster/kernels.h"
+#include "webmap/pyramid_levels.h"
+
+#include <arpa/inet.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* The letters' cases make it ancillary, private, and dropped by an editor that changes pixels. */
+#define MARK_TYPE "tmRP"
+
+enum { LARGEST_FILE = 5 * LONGEST_PIECE_SIDE * LONGEST_PIECE_SIDE, READ_SIZE = 64 * 1024 };
+
+struct mark {
+    uint64_t fingerprint;
+    uint64_t checksum; /* of all that comes before its chunk */
+};
+
+struct piece_encoder {
+    struct encode_options options;
+    struct png_writer *writer;
+    const struct kernels *kernels;
+    struct pixel_source source;
+    const uint32_t *colors;
+    unsigned char *indexes;
+    struct color_set palette;
+};
+
+static void fill(void *context, int worker, struct rect area, unsigned char *out, size_t stride)
+{
+    (void)worker;
+    const struct piece_encoder *encoder = context;
+    size_t count = (size_t)rect_width(area);
+    for (int64_t y = area.top; y < area.bottom; y++, out += stride) {
+        int64_t start = y * encoder->source.width + area.left;
+        if (encoder->source.layout == LAYOUT_INDEXED)
+            memcpy(out, encoder->indexes + start, count);
+        else if (encoder->source.layout == LAYOUT_RGB)
+            encoder->kernels->pack_rgb(out, encoder->colors + start, count);
+        else
+            memcpy(out, encoder->colors + start, count * LAYOUT_RGBA);
+    }
+}
+
+struct piece_encoder *piece_encoder_new(int64_t side, bool small)
+{
+    struct piece_encoder *encoder = allocate(1, sizeof *encoder);
+    encoder->options = (struct encode_options){.small = small, .threads = 1};
+    encoder->writer = png_writer_new(&encoder->options, NULL, NULL);
+    encoder->kernels = chosen_kernels();
+    encoder->source =
+        (struct pixel_source){.width = side, .height = side, .context = encoder, .fill = fill};
+    encoder->indexes = allocate((size_t)side, (size_t)side);
+    return encoder;
+}
+
+void piece_encoder_free(struct piece_encoder *encoder)
+{
+    if (!encoder)
+        return;
+    png_writer_free(encoder->writer);
+    free(encoder->indexes);
+    free(encoder);
+}
+
+static size_t pixel_count(const struct piece_encoder *encoder)
+{
+    return (size_t)(encoder->source.width * encoder->source.height);
+}
+
+uint64_t piece_fingerprint(const struct piece_encoder *encoder, const uint32_t *colors)
+{
+    return crc64(encoder->options.small, colors, pixel_count(encoder) * sizeof *colors);
+}
+
+static void write_ending(struct png_writer *writer, struct mark mark)
+{
+    png_writer_put_chunk(writer, MARK_TYPE, &mark, sizeof mark);
+    png_writer_put_end(writer);
+}
+
+const struct bytes *piece_encode(struct piece_encoder *encoder, const uint32_t *colors, bool opaque,
+                                 uint64_t fingerprint)
+{
+    struct pixel_source *source = &encoder->source;
+    encoder->colors = colors;
+    memset(&encoder->palette, 0, sizeof encoder->palette);
+    bool indexed =
+        color_set_index(&encoder->palette, colors, pixel_count(encoder), encoder->indexes);
+    source->layout = indexed ? LAYOUT_INDEXED : opaque ? LAYOUT_RGB : LAYOUT_RGBA;
+    source->palette_size = encoder->palette.count;
+    memcpy(source->palette, encoder->palette.colors, sizeof source->palette);
+
+    const struct bytes *file = png_writer_bytes(encoder->writer);
+    png_writer_put_header(encoder->writer, source, 0);
+    png_writer_put_pixels(encoder->writer, source);
+    write_ending(encoder->writer, (struct mark){fingerprint, crc64(0, file->items, file->count)});
+    return file;
+}
+
+/* Writes the ending that the file should have, and compares. */
+static bool find_mark(const struct bytes *file, uint64_t *fingerprint)
+{
+    enum {
+        CHUNK_HEAD_SIZE = 8,
+        ENDING_SIZE = sizeof(struct mark) + 2 * (size_t)PNG_CHUNK_FRAME_SIZE
+    };
+    if (file->count < ENDING_SIZE)
+        return false;
+    size_t body_size = file->count - ENDING_SIZE;
+    memcpy(fingerprint, file->items + body_size + CHUNK_HEAD_SIZE, sizeof *fingerprint);
+    struct png_writer *writer = png_writer_new(&(struct encode_options){0}, NULL, NULL);
+    write_ending(writer, (struct mark){*fingerprint, crc64(0, file->items, body_size)});
+    bool intact = !memcmp(png_writer_bytes(writer)->items, file->items + body_size, ENDING_SIZE);
+    png_writer_free(writer);
+    return intact;
+}
+
+bool piece_file_read_mark(const char *path, uint64_t *fingerprint)
+{
+    struct error ignored;
+    int descriptor = file_open_unconfined(path, &ignored);
+    if (descriptor < 0)
+        return false;
+    struct bytes file = {0};
+    bool ended = false;
+    while (!ended && file.count < LARGEST_FILE &&
+           file_read_more(descriptor, READ_SIZE, &file, &ended, &ignored))
+        continue;
+    close(descriptor);
+    bool found = ended && find_mark(&file, fingerprint);
+    free(file.items);
+    return found;
+}
+
+bool piece_file_has_side(const char *path, int64_t side)
+{
+    struct {
+        char start[16];
+        uint32_t width, height;
+    } wanted = {.width = htonl((uint32_t)side), .height = htonl((uint32_t)side)}, found;
+    memcpy(wanted.start, "\x89PNG\r\n\x1a\n\0\0\0\rIHDR", sizeof wanted.start);
+    struct error ignored;
+    int descriptor = file_open_unconfined(path, &ignored);
+    if (descriptor < 0)
+        return false;
+    ssize_t size = read(descriptor, &found, sizeof found);
+    close(descriptor);
+    return size > 0 && !memcmp(&found, &wanted, (size_t)size);
+}
