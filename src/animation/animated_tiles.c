@@ -5,71 +5,75 @@
 
 #include <stdlib.h>
 
-enum { SHORTEST_BLOCK_SHIFT = 4, MOST_BLOCKS = 1 << 21, RHYTHM_BITS = 64 };
+enum { MIN_BLOCK_SHIFT = 4, MAX_BLOCKS = 1 << 21, TIMING_GROUP_BITS = 64 };
 
 struct search {
-    struct cast *cast;
+    struct animated_tiles *animated_tiles;
     int block_shift;
-    struct numbering tiles, rhythms;
+    struct intern_table tiles, timing_groups;
 };
 
-static rhythm_set rhythm_of(struct search *search, const struct tile *tile)
+static timing_group_set timing_group_of(struct search *search, const struct tile *tile)
 {
     uint64_t hash = 0;
     for (size_t i = 0; i < tile->frame_count; i++)
         hash = hash_mix(hash, (uint64_t)tile->frames[i].duration);
-    return (rhythm_set)1 << numbering_get(&search->rhythms, hash) % RHYTHM_BITS;
+    return (timing_group_set)1 << intern_table_get(&search->timing_groups, hash) %
+                                      TIMING_GROUP_BITS;
 }
 
 static void note_sighting(void *context, const struct sighting *sighting)
 {
     struct search *search = context;
-    struct cast *cast = search->cast;
+    struct animated_tiles *animated_tiles = search->animated_tiles;
     const struct tile *tile = sighting->source->animated;
-    uint32_t number = numbering_get(&search->tiles, (uintptr_t)tile);
-    if (number == cast->actors.count)
-        LIST_APPEND(cast->actors,
-                    (struct actor){sighting->source->tileset, tile, rhythm_of(search, tile)});
+    uint32_t number = intern_table_get(&search->tiles, (uintptr_t)tile);
+    if (number == animated_tiles->tiles.count)
+        LIST_APPEND(animated_tiles->tiles, (struct tracked_tile){sighting->source->tileset, tile,
+                                                                 timing_group_of(search, tile)});
     struct rect box = sighting->box;
     int shift = search->block_shift;
     for (int64_t y = box.top >> shift; y << shift < box.bottom; y++)
         for (int64_t x = box.left >> shift; x << shift < box.right; x++)
-            cast->blocks[y * cast->block_count.x + x] |= cast->actors.items[number].rhythm;
+            animated_tiles->blocks[y * animated_tiles->block_count.x + x] |=
+                animated_tiles->tiles.items[number].timing_group;
 }
 
-void cast_find(struct cast *cast, const struct scene *scene)
+void animated_tiles_find(struct animated_tiles *animated_tiles, const struct scene *scene)
 {
     if (!scene->animations.count)
         return;
-    struct search search = {.cast = cast, .block_shift = SHORTEST_BLOCK_SHIFT - 1};
+    struct search search = {.animated_tiles = animated_tiles, .block_shift = MIN_BLOCK_SHIFT - 1};
     do {
         int64_t side = INT64_C(1) << ++search.block_shift;
-        cast->block_size = (struct position){side, side};
-        cast->block_count =
+        animated_tiles->block_size = (struct position){side, side};
+        animated_tiles->block_count =
             (struct position){ceil_divide(scene->size.x, side), ceil_divide(scene->size.y, side)};
-    } while (cast->block_count.x * cast->block_count.y > MOST_BLOCKS);
-    cast->blocks =
-        allocate((size_t)(cast->block_count.x * cast->block_count.y), sizeof *cast->blocks);
+    } while (animated_tiles->block_count.x * animated_tiles->block_count.y > MAX_BLOCKS);
+    animated_tiles->blocks =
+        allocate((size_t)(animated_tiles->block_count.x * animated_tiles->block_count.y),
+                 sizeof *animated_tiles->blocks);
     scene_visit(scene, rect_at(0, 0, scene->size.x, scene->size.y), ANIMATED_SIGHTS, note_sighting,
                 &search);
-    numbering_free(&search.tiles);
-    numbering_free(&search.rhythms);
+    intern_table_free(&search.tiles);
+    intern_table_free(&search.timing_groups);
 }
 
-void cast_free(struct cast *cast)
+void animated_tiles_free(struct animated_tiles *animated_tiles)
 {
-    free(cast->actors.items);
-    free(cast->blocks);
+    free(animated_tiles->tiles.items);
+    free(animated_tiles->blocks);
 }
 
-rhythm_set cast_changes(const struct cast *cast, int64_t time, int64_t other_time)
+timing_group_set animated_tiles_changes(const struct animated_tiles *animated_tiles, int64_t time,
+                                        int64_t other_time)
 {
-    rhythm_set changes = 0;
-    for (size_t i = 0; i < cast->actors.count; i++) {
-        struct actor actor = cast->actors.items[i];
-        if (tileset_frame_at(actor.tileset, actor.tile->id, time) !=
-            tileset_frame_at(actor.tileset, actor.tile->id, other_time))
-            changes |= actor.rhythm;
+    timing_group_set changes = 0;
+    for (size_t i = 0; i < animated_tiles->tiles.count; i++) {
+        struct tracked_tile tracked_tile = animated_tiles->tiles.items[i];
+        if (tileset_frame_at(tracked_tile.tileset, tracked_tile.tile->id, time) !=
+            tileset_frame_at(tracked_tile.tileset, tracked_tile.tile->id, other_time))
+            changes |= tracked_tile.timing_group;
     }
     return changes;
 }

@@ -5,22 +5,23 @@
 
 /* Tiles whose frames last equally long keep one rhythm. Each rhythm has a bit, which it shares
  * with others if there are many. */
-typedef uint64_t rhythm_set;
+typedef uint64_t timing_group_set;
 
-struct actor {
+struct tracked_tile {
     const struct tileset *tileset;
     const struct tile *tile;
-    rhythm_set rhythm;
+    timing_group_set timing_group;
 };
 
-struct cast {
-    LIST(struct actor) actors;
+struct animated_tiles {
+    LIST(struct tracked_tile) tiles;
     struct position block_size, block_count;
-    rhythm_set *blocks; /* row by row: the rhythms that can change each block of the output */
+    timing_group_set *blocks; /* row by row: the rhythms that can change each block of the output */
 };
 
 /* Holds for the scene at any time. The cast starts zeroed, and outlives the scene. */
-void cast_find(struct cast *cast, const struct scene *scene);
-void cast_free(struct cast *cast);
+void animated_tiles_find(struct animated_tiles *animated_tiles, const struct scene *scene);
+void animated_tiles_free(struct animated_tiles *animated_tiles);
 /* The rhythms of the tiles that look different at the two times. 0 means the same picture. */
-rhythm_set cast_changes(const struct cast *cast, int64_t time, int64_t other_time);
+timing_group_set animated_tiles_changes(const struct animated_tiles *animated_tiles, int64_t time,
+                                        int64_t other_time);

@@ -14,20 +14,20 @@ enum {
 
 struct film {
     const struct encode_options *options;
-    struct reel reel;
-    struct storyboard board;
+    struct scene_window scene_window;
+    struct frame_plan board;
     struct output_file *file;
     struct error *err;
     const struct story_frame *frames; /* the first of those being written */
     struct png_writer *png;
-    struct bytes gif_indexes[MOST_WORKERS], gif_frames[MOST_SLOTS];
+    struct bytes gif_indexes[MAX_WORKERS], gif_frames[MAX_SLOTS];
 };
 
 static void note_written(const struct film *film, const struct story_frame *frame)
 {
     double share =
         (double)(frame + 1 - film->board.frames.items) / (double)film->board.frames.count;
-    progress_note(film->options->progress, STORYBOARD_SHARE + (1 - STORYBOARD_SHARE) * share);
+    progress_note(film->options->progress, FRAME_PLAN_SHARE + (1 - FRAME_PLAN_SHARE) * share);
 }
 
 static void fill_png_frame(void *context, int worker, struct rect area, unsigned char *out,
@@ -35,7 +35,7 @@ static void fill_png_frame(void *context, int worker, struct rect area, unsigned
 {
     struct film *film = context;
     const struct story_frame *frame = film->frames;
-    storyboard_fill(&film->board, &film->reel, worker, frame,
+    frame_plan_fill(&film->board, &film->scene_window, worker, frame,
                     rect_moved(area, frame->area.left, frame->area.top), out, stride);
 }
 
@@ -43,8 +43,9 @@ static void fill_png_frame(void *context, int worker, struct rect area, unsigned
 static bool write_png_frames(struct film *film, size_t count)
 {
     const struct color_table *palette = film->board.palette;
-    struct pixel_source source = {
-        .layout = palette ? LAYOUT_INDEXED : LAYOUT_RGBA, .context = film, .fill = fill_png_frame};
+    struct pixel_source source = {.pixel_format = palette ? PIXELS_INDEXED : PIXELS_RGBA,
+                                  .context = film,
+                                  .fill = fill_png_frame};
     if (palette) {
         source.palette_size = palette->set.count;
         memcpy(source.palette, palette->set.colors, sizeof source.palette);
@@ -79,8 +80,8 @@ static void encode_gif_frame(void *context, struct job job)
         .is_last = number + 1 == film->board.frames.count,
         .is_erased = frame->is_erased,
     };
-    storyboard_fill(&film->board, &film->reel, job.worker, frame, frame->area, gif_frame.indexes,
-                    (size_t)rect_width(frame->area));
+    frame_plan_fill(&film->board, &film->scene_window, job.worker, frame, frame->area,
+                    gif_frame.indexes, (size_t)rect_width(frame->area));
     struct gif_header header = {film->board.palette, image_mark_make(film->options->fingerprint),
                                 .loops = true};
     gif_encode_frame(&header, gif_frame, &film->gif_frames[job.slot]);
@@ -97,8 +98,8 @@ static bool write_gif_frame(void *context, struct job job)
 /* A frame's compression cannot be shared out, so each thread takes a frame. */
 static bool write_gif_frames(struct film *film, size_t count)
 {
-    int64_t affordable =
-        MEMORY_FOR_GIF_FRAMES / (GIF_BYTES_A_PIXEL * film->reel.size.x * film->reel.size.y);
+    int64_t affordable = MEMORY_FOR_GIF_FRAMES / (GIF_BYTES_A_PIXEL * film->scene_window.size.x *
+                                                  film->scene_window.size.y);
     int threads = (int)min64(max64(affordable, 2), film->options->threads);
     return pipeline_run(
         &(struct pipeline){count, threads, film, encode_gif_frame, write_gif_frame});
@@ -109,10 +110,10 @@ static bool write_frames(struct film *film)
     const struct story_frame *next = film->board.frames.items,
                              *end = next + film->board.frames.count;
     while (next < end) {
-        if (!reel_load(&film->reel, next->moment, film->err))
+        if (!scene_window_load(&film->scene_window, next->moment, film->err))
             return false;
         film->frames = next;
-        while (next < end && next->moment < film->reel.end_loaded)
+        while (next < end && next->moment < film->scene_window.end_loaded)
             next++;
         if (!(film->png ? write_png_frames : write_gif_frames)(film, (size_t)(next - film->frames)))
             return false;
@@ -129,53 +130,55 @@ static bool write_film(struct film *film, const char *path)
     quiet.progress = (struct progress){0};
     if (quiet.format == FORMAT_PNG)
         film->png = png_writer_new(&quiet, film->file, film->err);
-    bool written =
-        storyboard_draft(&film->board, &film->reel, film->options, film->err) && write_frames(film);
+    bool written = frame_plan_draft(&film->board, &film->scene_window, film->options, film->err) &&
+                   write_frames(film);
     png_writer_free(film->png);
-    for (int i = 0; i < MOST_WORKERS; i++)
+    for (int i = 0; i < MAX_WORKERS; i++)
         free(film->gif_indexes[i].items);
-    for (int i = 0; i < MOST_SLOTS; i++)
+    for (int i = 0; i < MAX_SLOTS; i++)
         free(film->gif_frames[i].items);
-    storyboard_free(&film->board);
+    frame_plan_free(&film->board);
     return output_file_finish(film->file, written, film->err);
 }
 
-static int64_t own_loop_length(const struct session *session, const struct cast *cast)
+static int64_t own_loop_length(const struct session *session,
+                               const struct animated_tiles *animated_tiles)
 {
-    int64_t length = timeline_loop_length(cast, session->options.time);
-    if (length > LONGEST_OWN_LOOP)
+    int64_t length = timeline_loop_length(animated_tiles, session->options.time);
+    if (length > MAX_OWN_LOOP)
         warn(session->options.warnings,
              "%s: the animations take over %d s to repeat, so the loop is cut there; --duration "
              "sets its length",
-             session->world->path, LONGEST_OWN_LOOP / 1000);
-    return min64(length, LONGEST_OWN_LOOP);
+             session->world->path, MAX_OWN_LOOP / 1000);
+    return min64(length, MAX_OWN_LOOP);
 }
 
-static bool cut_into_moments(struct reel *reel, enum image_format format, int64_t duration,
-                             struct error *err)
+static bool cut_into_moments(struct scene_window *scene_window, enum image_format format,
+                             int64_t duration, struct error *err)
 {
-    const struct session *session = reel->session;
-    return timeline_cut(&reel->cast, session->options.time,
-                        duration ? duration : own_loop_length(session, &reel->cast),
-                        format == FORMAT_GIF ? GIF_TIME_STEP : 1, &reel->moments) ||
+    const struct session *session = scene_window->session;
+    return timeline_cut(&scene_window->animated_tiles, session->options.time,
+                        duration ? duration
+                                 : own_loop_length(session, &scene_window->animated_tiles),
+                        format == FORMAT_GIF ? GIF_TIME_STEP : 1, &scene_window->moments) ||
            fail_with_too_many_frames(session->world, err);
 }
 
-bool plan_animation(struct reel *reel, const struct encode_options *options, int64_t duration_ms,
-                    const char *path, struct error *err)
+bool plan_animation(struct scene_window *scene_window, const struct encode_options *options,
+                    int64_t duration_ms, const char *path, struct error *err)
 {
-    reel->rounds_alpha = options->format == FORMAT_GIF;
-    struct scene *scene = session_scene(reel->session, err);
+    scene_window->rounds_alpha = options->format == FORMAT_GIF;
+    struct scene *scene = session_scene(scene_window->session, err);
     bool fits = scene && image_format_check_size(options, scene->size.x, scene->size.y, err);
     if (scene && !fits) {
         scene_explain_size(scene, err);
         error_prefix(err, "%s", path);
     }
     if (fits)
-        cast_find(&reel->cast, scene);
-    bool planned = fits && cut_into_moments(reel, options->format, duration_ms, err);
+        animated_tiles_find(&scene_window->animated_tiles, scene);
+    bool planned = fits && cut_into_moments(scene_window, options->format, duration_ms, err);
     if (planned)
-        reel_start(reel, scene->size);
+        scene_window_start(scene_window, scene->size);
     scene_free(scene);
     return planned;
 }
@@ -188,13 +191,13 @@ bool write_animation(struct session *session, const struct encode_options *optio
             err,
             "%s: --animate writes APNG or GIF; name a .png, .apng or .gif file, or use --frames",
             path);
-    struct film film = {.options = options, .reel = {.session = session}, .err = err};
-    bool written = plan_animation(&film.reel, options, duration_ms, path, err);
-    if (written && film.reel.moments.count == 1)
-        written =
-            reel_load(&film.reel, 0, err) && write_scene(film.reel.scenes[0], options, path, err);
+    struct film film = {.options = options, .scene_window = {.session = session}, .err = err};
+    bool written = plan_animation(&film.scene_window, options, duration_ms, path, err);
+    if (written && film.scene_window.moments.count == 1)
+        written = scene_window_load(&film.scene_window, 0, err) &&
+                  write_scene(film.scene_window.scenes[0], options, path, err);
     else if (written)
         written = write_film(&film, path);
-    reel_free(&film.reel);
+    scene_window_free(&film.scene_window);
     return written;
 }

@@ -8,7 +8,7 @@
  * appears whole or not at all. Safe on several threads, for different sessions. */
 bool write_animation(struct session *session, const struct encode_options *options,
                      int64_t duration_ms, const char *path, struct error *err);
-/* Finds the moments of that loop, and starts `reel`, which has only its session set. The reel is to
- * be freed whatever the result. `path` is named if the picture is too large. */
-bool plan_animation(struct reel *reel, const struct encode_options *options, int64_t duration_ms,
-                    const char *path, struct error *err);
+/* Finds the moments of that loop, and starts `scene_window`, which has only its session set. The
+ * reel is to be freed whatever the result. `path` is named if the picture is too large. */
+bool plan_animation(struct scene_window *scene_window, const struct encode_options *options,
+                    int64_t duration_ms, const char *path, struct error *err);

@@ -18,15 +18,15 @@ struct change {
 };
 
 struct drafter {
-    struct reel *reel;
+    struct scene_window *scene_window;
     const struct encode_options *options;
     size_t first_moment, band_count;
     struct change *changes;
-    struct tally *tallies[MOST_WORKERS];
+    struct tally *tallies[MAX_WORKERS];
     struct band {
         struct drafter *drafter;
         struct change change;
-    } slots[MOST_SLOTS];
+    } slots[MAX_SLOTS];
 };
 
 static bool differs(uint32_t now, uint32_t earlier, bool only_uncovered)
@@ -65,7 +65,7 @@ static void examine_patch(void *context, const struct patch *patch)
     bool may_uncover = !rect_contains(change->uncovered, patch->area) &&
                        coverage_of(patch->colors, count) != COVERS_ALL;
     const uint32_t *earlier =
-        may_grow || may_uncover ? reel_draw_earlier(drafter->reel, patch) : NULL;
+        may_grow || may_uncover ? scene_window_draw_earlier(drafter->scene_window, patch) : NULL;
     if (may_grow)
         change->area = rect_union(change->area, box_of_differences(patch, earlier, false));
     if (may_uncover)
@@ -75,19 +75,22 @@ static void examine_patch(void *context, const struct patch *patch)
 static void examine_band(void *context, struct job job)
 {
     struct drafter *drafter = context;
-    struct reel *reel = drafter->reel;
+    struct scene_window *scene_window = drafter->scene_window;
     if (!drafter->tallies[job.worker])
         drafter->tallies[job.worker] = tally_new(drafter->options->format == FORMAT_GIF);
     int64_t top = (int64_t)(job.index % drafter->band_count) * BAND_ROWS;
     struct band *band = &drafter->slots[job.slot];
     *band = (struct band){.drafter = drafter};
     size_t moment = drafter->first_moment + job.index / drafter->band_count;
-    struct rect rest = {0, top, reel->size.x, min64(top + BAND_ROWS, reel->size.y)}, last = rest;
+    struct rect rest = {0, top, scene_window->size.x, min64(top + BAND_ROWS, scene_window->size.y)},
+                last = rest;
     /* With the last rows first, the box of changes soon holds the others, which need no comparing.
      */
     last.top = rest.bottom = (rest.bottom - 1) / LAST_ROWS * LAST_ROWS;
-    reel_draw_changes(reel, job.worker, moment, last, (struct patch_visitor){examine_patch, band});
-    reel_draw_changes(reel, job.worker, moment, rest, (struct patch_visitor){examine_patch, band});
+    scene_window_draw_changes(scene_window, job.worker, moment, last,
+                              (struct patch_visitor){examine_patch, band});
+    scene_window_draw_changes(scene_window, job.worker, moment, rest,
+                              (struct patch_visitor){examine_patch, band});
 }
 
 static bool take_band(void *context, struct job job)
@@ -99,20 +102,21 @@ static bool take_band(void *context, struct job job)
     *all = (struct change){rect_union(all->area, part.area),
                            rect_union(all->uncovered, part.uncovered), all->redrawn + part.redrawn};
     progress_note(drafter->options->progress,
-                  STORYBOARD_SHARE * (double)(done + 1) /
-                      (double)(drafter->reel->moments.count * drafter->band_count));
+                  FRAME_PLAN_SHARE * (double)(done + 1) /
+                      (double)(drafter->scene_window->moments.count * drafter->band_count));
     return true;
 }
 
 static bool examine_moments(struct drafter *drafter, struct error *err)
 {
-    struct reel *reel = drafter->reel;
-    for (; drafter->first_moment < reel->moments.count; drafter->first_moment = reel->end_loaded) {
-        if (!reel_load(reel, drafter->first_moment, err))
+    struct scene_window *scene_window = drafter->scene_window;
+    for (; drafter->first_moment < scene_window->moments.count;
+         drafter->first_moment = scene_window->end_loaded) {
+        if (!scene_window_load(scene_window, drafter->first_moment, err))
             return false;
-        pipeline_run(
-            &(struct pipeline){(reel->end_loaded - drafter->first_moment) * drafter->band_count,
-                               drafter->options->threads, drafter, examine_band, take_band});
+        pipeline_run(&(struct pipeline){
+            (scene_window->end_loaded - drafter->first_moment) * drafter->band_count,
+            drafter->options->threads, drafter, examine_band, take_band});
     }
     return true;
 }
@@ -121,14 +125,14 @@ static bool examine_moments(struct drafter *drafter, struct error *err)
 static int64_t longest_part(enum image_format format, int64_t duration)
 {
     if (format == FORMAT_GIF)
-        return min64(duration, GIF_LONGEST_DURATION);
+        return min64(duration, GIF_MAX_DURATION);
     return png_writer_holds_duration(duration) ? duration
                                                : min64(duration / 1000, UINT16_MAX) * 1000;
 }
 
 /* In an APNG a whole frame replaces its area. In a GIF nothing can make a pixel transparent but
  * the erasing of the frame before, all of whose area must then be drawn again. */
-static void uncover(struct storyboard *board, enum image_format format, struct rect uncovered,
+static void uncover(struct frame_plan *board, enum image_format format, struct rect uncovered,
                     struct story_frame *frame)
 {
     frame->is_whole = true;
@@ -140,9 +144,9 @@ static void uncover(struct storyboard *board, enum image_format format, struct r
     frame->area = rect_union(frame->area, before->area);
 }
 
-static bool list_frames(struct storyboard *board, const struct drafter *drafter)
+static bool list_frames(struct frame_plan *board, const struct drafter *drafter)
 {
-    const moment_list *moments = &drafter->reel->moments;
+    const moment_list *moments = &drafter->scene_window->moments;
     enum image_format format = drafter->options->format;
     bool can_mask = format == FORMAT_GIF ? color_table_has_clear(board->palette) : !board->palette;
     for (size_t i = 0; i < moments->count;) {
@@ -158,7 +162,7 @@ static bool list_frames(struct storyboard *board, const struct drafter *drafter)
             frame.duration = longest_part(format, left);
             left -= frame.duration;
             LIST_APPEND(board->frames, frame);
-            if (board->frames.count > MOST_ANIMATION_FRAMES)
+            if (board->frames.count > MAX_ANIMATION_FRAMES)
                 return false;
         }
     }
@@ -171,7 +175,7 @@ static bool list_frames(struct storyboard *board, const struct drafter *drafter)
 static bool indexes_pay(const struct drafter *drafter)
 {
     int64_t indexed = rect_area(drafter->changes[0].area), rgba = indexed;
-    for (size_t i = 1; i < drafter->reel->moments.count; i++) {
+    for (size_t i = 1; i < drafter->scene_window->moments.count; i++) {
         struct change change = drafter->changes[i];
         indexed += rect_area(change.area);
         rgba += rect_is_empty(change.uncovered) ? min64(change.redrawn, rect_area(change.area))
@@ -180,39 +184,39 @@ static bool indexes_pay(const struct drafter *drafter)
     return indexed <= 2 * rgba;
 }
 
-bool storyboard_draft(struct storyboard *board, struct reel *reel,
+bool frame_plan_draft(struct frame_plan *board, struct scene_window *scene_window,
                       const struct encode_options *options, struct error *err)
 {
     struct drafter drafter = {
-        .reel = reel,
+        .scene_window = scene_window,
         .options = options,
-        .band_count = (size_t)ceil_divide(reel->size.y, BAND_ROWS),
-        .changes = allocate(reel->moments.count, sizeof *drafter.changes),
+        .band_count = (size_t)ceil_divide(scene_window->size.y, BAND_ROWS),
+        .changes = allocate(scene_window->moments.count, sizeof *drafter.changes),
         .tallies = {tally_new(options->format == FORMAT_GIF)},
     };
-    drafter.changes[0].area = rect_at(0, 0, reel->size.x, reel->size.y);
+    drafter.changes[0].area = rect_at(0, 0, scene_window->size.x, scene_window->size.y);
     bool drafted = examine_moments(&drafter, err);
-    for (int i = 1; i < MOST_WORKERS; i++)
+    for (int i = 1; i < MAX_WORKERS; i++)
         tally_absorb(drafter.tallies[0], drafter.tallies[i]);
     if (drafted) {
         if (options->format == FORMAT_GIF || indexes_pay(&drafter))
             board->palette = color_table_new(drafter.tallies[0]);
-        drafted =
-            list_frames(board, &drafter) || fail_with_too_many_frames(reel->session->world, err);
+        drafted = list_frames(board, &drafter) ||
+                  fail_with_too_many_frames(scene_window->session->world, err);
     }
     tally_free(drafter.tallies[0]);
     free(drafter.changes);
     return drafted;
 }
 
-void storyboard_free(struct storyboard *board)
+void frame_plan_free(struct frame_plan *board)
 {
     free(board->frames.items);
     color_table_free(board->palette);
 }
 
 struct filling {
-    struct reel *reel;
+    struct scene_window *scene_window;
     struct color_table *palette;
     struct rect area;
     unsigned char *out;
@@ -221,7 +225,7 @@ struct filling {
 
 static size_t pixel_size(const struct color_table *palette)
 {
-    return palette ? LAYOUT_INDEXED : LAYOUT_RGBA;
+    return palette ? PIXELS_INDEXED : PIXELS_RGBA;
 }
 
 static void store_patch(void *context, const struct patch *patch)
@@ -243,24 +247,25 @@ static void store_patch(void *context, const struct patch *patch)
 static void store_differences(void *context, const struct patch *patch)
 {
     const uint32_t *restrict earlier =
-        reel_draw_earlier(((const struct filling *)context)->reel, patch);
+        scene_window_draw_earlier(((const struct filling *)context)->scene_window, patch);
     uint32_t *restrict now = patch->colors;
     for (int64_t i = 0, count = rect_area(patch->area); i < count; i++)
         now[i] = now[i] == earlier[i] ? 0 : now[i];
     store_patch(context, patch);
 }
 
-void storyboard_fill(const struct storyboard *board, struct reel *reel, int worker,
+void frame_plan_fill(const struct frame_plan *board, struct scene_window *scene_window, int worker,
                      const struct story_frame *frame, struct rect area, unsigned char *out,
                      size_t stride)
 {
-    struct filling filling = {reel, board->palette, area, out, stride};
+    struct filling filling = {scene_window, board->palette, area, out, stride};
     if (frame->is_whole) {
-        reel_draw(reel, worker, frame->moment, area, (struct patch_visitor){store_patch, &filling});
+        scene_window_draw(scene_window, worker, frame->moment, area,
+                          (struct patch_visitor){store_patch, &filling});
         return;
     }
     for (int64_t y = 0; y < rect_height(area); y++)
         memset(out + (size_t)y * stride, 0, (size_t)rect_width(area) * pixel_size(board->palette));
-    reel_draw_changes(reel, worker, frame->moment, area,
-                      (struct patch_visitor){store_differences, &filling});
+    scene_window_draw_changes(scene_window, worker, frame->moment, area,
+                              (struct patch_visitor){store_differences, &filling});
 }

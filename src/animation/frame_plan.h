@@ -14,19 +14,19 @@ struct story_frame {
 };
 
 /* It starts zeroed. */
-struct storyboard {
+struct frame_plan {
     LIST(struct story_frame) frames;
     struct color_table *palette; /* NULL if the frames are RGBA */
 };
 
 /* The format is PNG or GIF. Moments that look the same become one frame. */
-bool storyboard_draft(struct storyboard *board, struct reel *reel,
+bool frame_plan_draft(struct frame_plan *board, struct scene_window *scene_window,
                       const struct encode_options *options, struct error *err);
-void storyboard_free(struct storyboard *board);
+void frame_plan_free(struct frame_plan *board);
 /* Fills `area` of a loaded frame with indexes or RGBA. Several workers may call it at once. */
-void storyboard_fill(const struct storyboard *board, struct reel *reel, int worker,
+void frame_plan_fill(const struct frame_plan *board, struct scene_window *scene_window, int worker,
                      const struct story_frame *frame, struct rect area, unsigned char *out,
                      size_t stride);
 
 /* The first look counts as this much of the work. */
-#define STORYBOARD_SHARE 0.3
+#define FRAME_PLAN_SHARE 0.3

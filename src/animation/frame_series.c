@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { MOST_REMEMBERED = 256, COPY_SIZE = 256 * 1024 };
+enum { MAX_REMEMBERED = 256, COPY_SIZE = 256 * 1024 };
 
 static bool copy_bytes(int descriptor, const char *from, struct output_file *file,
                        struct error *err)
@@ -34,7 +34,7 @@ bool frame_series_write(struct frame_series *series, struct session *session,
     int64_t time = session->options.time;
     for (size_t i = 0; i < series->distinct.count; i++) {
         struct written_frame earlier = series->distinct.items[i];
-        int descriptor = cast_changes(&series->cast, earlier.time, time)
+        int descriptor = animated_tiles_changes(&series->animated_tiles, earlier.time, time)
                              ? -1
                              : file_open_unconfined(earlier.path, err);
         if (descriptor >= 0)
@@ -43,8 +43,8 @@ bool frame_series_write(struct frame_series *series, struct session *session,
     struct scene *scene = session_scene_for(session, options, err);
     bool written = scene && write_scene(scene, options, path, err);
     if (written && !series->distinct.count)
-        cast_find(&series->cast, scene);
-    if (written && series->distinct.count < MOST_REMEMBERED)
+        animated_tiles_find(&series->animated_tiles, scene);
+    if (written && series->distinct.count < MAX_REMEMBERED)
         LIST_APPEND(series->distinct, (struct written_frame){time, path});
     scene_free(scene);
     return written;
@@ -52,7 +52,7 @@ bool frame_series_write(struct frame_series *series, struct session *session,
 
 void frame_series_free(struct frame_series *series)
 {
-    cast_free(&series->cast);
+    animated_tiles_free(&series->animated_tiles);
     free(series->distinct.items);
     *series = (struct frame_series){0};
 }

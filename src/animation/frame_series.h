@@ -7,7 +7,7 @@
 
 /* It starts zeroed. */
 struct frame_series {
-    struct cast cast;
+    struct animated_tiles animated_tiles;
     LIST(struct written_frame {
         int64_t time;
         const char *path;

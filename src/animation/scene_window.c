@@ -8,11 +8,11 @@
 
 enum {
     MEMORY_FOR_SCENES = 48 * 1024 * 1024,
-    MOST_LOADED = 256,
+    MAX_LOADED = 256,
     PATCH_ROWS = 64,
 };
 
-struct reel_worker {
+struct scene_window_worker {
     /* For the last even and odd moments that it drew. */
     struct moment_painter {
         size_t moment;
@@ -21,84 +21,85 @@ struct reel_worker {
     uint32_t pixels[PATCH_PIXELS], colors[PATCH_PIXELS], earlier_colors[PATCH_PIXELS];
 };
 
-void reel_start(struct reel *reel, struct position size)
+void scene_window_start(struct scene_window *window, struct position size)
 {
-    reel->kernels = chosen_kernels();
-    reel->size = size;
-    reel->scenes = allocate(reel->moments.count, sizeof(struct scene *));
-    reel->changes = allocate(reel->moments.count, sizeof *reel->changes);
+    window->kernels = chosen_kernels();
+    window->size = size;
+    window->scenes = allocate(window->moments.count, sizeof(struct scene *));
+    window->changes = allocate(window->moments.count, sizeof *window->changes);
 }
 
 /* Frees the loaded moments but for `kept`. */
-static void unload(struct reel *reel, size_t kept)
+static void unload(struct scene_window *window, size_t kept)
 {
-    for (int i = 0; i < MOST_WORKERS; i++) {
-        for (int parity = 0; reel->workers[i] && parity < 2; parity++)
-            painter_free(reel->workers[i]->painters[parity].painter);
-        free(reel->workers[i]);
-        reel->workers[i] = NULL;
+    for (int i = 0; i < MAX_WORKERS; i++) {
+        for (int parity = 0; window->workers[i] && parity < 2; parity++)
+            painter_free(window->workers[i]->painters[parity].painter);
+        free(window->workers[i]);
+        window->workers[i] = NULL;
     }
-    for (size_t i = reel->first_loaded; i < reel->end_loaded; i++) {
+    for (size_t i = window->first_loaded; i < window->end_loaded; i++) {
         if (i == kept)
             continue;
-        scene_free(reel->scenes[i]);
-        reel->scenes[i] = NULL;
+        scene_free(window->scenes[i]);
+        window->scenes[i] = NULL;
     }
 }
 
-void reel_free(struct reel *reel)
+void scene_window_free(struct scene_window *window)
 {
-    unload(reel, SIZE_MAX);
-    free(reel->scenes);
-    free(reel->changes);
-    cast_free(&reel->cast);
-    free(reel->moments.items);
+    unload(window, SIZE_MAX);
+    free(window->scenes);
+    free(window->changes);
+    animated_tiles_free(&window->animated_tiles);
+    free(window->moments.items);
 }
 
-static bool load_moment(struct reel *reel, size_t moment, struct error *err)
+static bool load_moment(struct scene_window *window, size_t moment, struct error *err)
 {
-    int64_t time = reel->moments.items[moment].end, own_time = reel->session->options.time;
-    reel->session->options.time = time;
-    reel->scenes[moment] = session_scene(reel->session, err);
-    reel->session->options.time = own_time;
+    int64_t time = window->moments.items[moment].end, own_time = window->session->options.time;
+    window->session->options.time = time;
+    window->scenes[moment] = session_scene(window->session, err);
+    window->session->options.time = own_time;
     if (moment)
-        reel->changes[moment] =
-            cast_changes(&reel->cast, time, reel->moments.items[moment - 1].end);
-    return reel->scenes[moment];
+        window->changes[moment] = animated_tiles_changes(&window->animated_tiles, time,
+                                                         window->moments.items[moment - 1].end);
+    return window->scenes[moment];
 }
 
-bool reel_load(struct reel *reel, size_t first, struct error *err)
+bool scene_window_load(struct scene_window *window, size_t first, struct error *err)
 {
     size_t earlier = first ? first - 1 : 0;
-    if (earlier >= reel->first_loaded && first < reel->end_loaded)
+    if (earlier >= window->first_loaded && first < window->end_loaded)
         return true;
-    unload(reel, earlier);
-    reel->first_loaded = reel->end_loaded = earlier;
-    size_t limit = (size_t)min64((int64_t)reel->moments.count, (int64_t)first + MOST_LOADED);
+    unload(window, earlier);
+    window->first_loaded = window->end_loaded = earlier;
+    size_t limit = (size_t)min64((int64_t)window->moments.count, (int64_t)first + MAX_LOADED);
     for (size_t size = 0;
-         reel->end_loaded <= first || (reel->end_loaded < limit && size < MEMORY_FOR_SCENES);) {
-        size_t moment = reel->end_loaded++;
-        if (!reel->scenes[moment] && !load_moment(reel, moment, err))
+         window->end_loaded <= first || (window->end_loaded < limit && size < MEMORY_FOR_SCENES);) {
+        size_t moment = window->end_loaded++;
+        if (!window->scenes[moment] && !load_moment(window, moment, err))
             return false;
-        size += reel->scenes[moment]->arena.total_size;
+        size += window->scenes[moment]->arena.total_size;
     }
     return true;
 }
 
-static struct reel_worker *reel_worker(struct reel *reel, int worker)
+static struct scene_window_worker *scene_window_worker(struct scene_window *window, int worker)
 {
-    if (!reel->workers[worker])
-        reel->workers[worker] = allocate(1, sizeof **reel->workers);
-    return reel->workers[worker];
+    if (!window->workers[worker])
+        window->workers[worker] = allocate(1, sizeof **window->workers);
+    return window->workers[worker];
 }
 
-static void draw(const struct reel *reel, struct reel_worker *worker, size_t moment,
-                 struct rect area, uint32_t *colors)
+static void draw(const struct scene_window *window, struct scene_window_worker *worker,
+                 size_t moment, struct rect area, uint32_t *colors)
 {
     struct moment_painter *slot = &worker->painters[moment % 2];
     if (!slot->painter || slot->moment != moment) {
         painter_free(slot->painter);
-        *slot = (struct moment_painter){moment, painter_new(reel->scenes[moment], reel->kernels)};
+        *slot =
+            (struct moment_painter){moment, painter_new(window->scenes[moment], window->kernels)};
     }
     struct surface surface = surface_of(colors, area);
     size_t count = (size_t)rect_area(area);
@@ -106,29 +107,29 @@ static void draw(const struct reel *reel, struct reel_worker *worker, size_t mom
     if (coverage_of(colors, count) != COVERS_SOME)
         return;
     memcpy(worker->pixels, colors, count * sizeof *colors);
-    reel->kernels->pack_rgba((unsigned char *)colors, worker->pixels, count);
-    if (reel->rounds_alpha)
+    window->kernels->pack_rgba((unsigned char *)colors, worker->pixels, count);
+    if (window->rounds_alpha)
         gif_round_alpha(colors, count);
 }
 
-const uint32_t *reel_draw_earlier(struct reel *reel, const struct patch *patch)
+const uint32_t *scene_window_draw_earlier(struct scene_window *window, const struct patch *patch)
 {
-    struct reel_worker *worker = reel_worker(reel, patch->worker);
-    draw(reel, worker, patch->moment - 1, patch->area, worker->earlier_colors);
+    struct scene_window_worker *worker = scene_window_worker(window, patch->worker);
+    draw(window, worker, patch->moment - 1, patch->area, worker->earlier_colors);
     return worker->earlier_colors;
 }
 
-void reel_draw(struct reel *reel, int worker, size_t moment, struct rect area,
-               struct patch_visitor visitor)
+void scene_window_draw(struct scene_window *window, int worker, size_t moment, struct rect area,
+                       struct patch_visitor visitor)
 {
-    struct reel_worker *state = reel_worker(reel, worker);
+    struct scene_window_worker *state = scene_window_worker(window, worker);
     struct position most = {PATCH_PIXELS / PATCH_ROWS, PATCH_ROWS};
     for (int64_t top = area.top; top < area.bottom; top += most.y) {
         for (int64_t left = area.left; left < area.right; left += most.x) {
             struct patch patch = {moment, worker,
                                   rect_intersection(rect_at(left, top, most.x, most.y), area),
                                   state->colors};
-            draw(reel, state, moment, patch.area, patch.colors);
+            draw(window, state, moment, patch.area, patch.colors);
             visitor.visit(visitor.context, &patch);
         }
     }
@@ -144,25 +145,26 @@ static bool are_enlarged_alike(const struct scene *a, const struct scene *b)
     return alike;
 }
 
-void reel_draw_changes(struct reel *reel, int worker, size_t moment, struct rect area,
-                       struct patch_visitor visitor)
+void scene_window_draw_changes(struct scene_window *window, int worker, size_t moment,
+                               struct rect area, struct patch_visitor visitor)
 {
-    if (!moment || !are_enlarged_alike(reel->scenes[moment - 1], reel->scenes[moment])) {
-        reel_draw(reel, worker, moment, area, visitor);
+    if (!moment || !are_enlarged_alike(window->scenes[moment - 1], window->scenes[moment])) {
+        scene_window_draw(window, worker, moment, area, visitor);
         return;
     }
-    const struct cast *cast = &reel->cast;
-    rhythm_set changes = reel->changes[moment];
-    struct rect blocks = rect_in_steps(area, cast->block_size);
+    const struct animated_tiles *animated_tiles = &window->animated_tiles;
+    timing_group_set changes = window->changes[moment];
+    struct rect blocks = rect_in_steps(area, animated_tiles->block_size);
     for (int64_t y = blocks.top; y < blocks.bottom; y++) {
-        const rhythm_set *row = cast->blocks + y * cast->block_count.x;
+        const timing_group_set *row = animated_tiles->blocks + y * animated_tiles->block_count.x;
         for (int64_t x = blocks.left; x < blocks.right; x++) {
             int64_t first = x;
             while (x < blocks.right && row[x] & changes)
                 x++;
-            struct rect run = rect_magnified((struct rect){first, y, x, y + 1}, cast->block_size);
+            struct rect run =
+                rect_magnified((struct rect){first, y, x, y + 1}, animated_tiles->block_size);
             if (x > first)
-                reel_draw(reel, worker, moment, rect_intersection(run, area), visitor);
+                scene_window_draw(window, worker, moment, rect_intersection(run, area), visitor);
         }
     }
 }

@@ -8,18 +8,18 @@
 #include "render/session.h"
 
 /* It starts zeroed, but for the first four members. */
-struct reel {
+struct scene_window {
     struct session *session;
-    struct cast cast;
+    struct animated_tiles animated_tiles;
     moment_list moments;
     bool rounds_alpha; /* as GIF does */
 
     const struct kernels *kernels;
     struct position size;
-    struct scene **scenes; /* by moment; NULL unless loaded */
-    rhythm_set *changes;   /* by moment, since the one before; set as they load */
+    struct scene **scenes;     /* by moment; NULL unless loaded */
+    timing_group_set *changes; /* by moment, since the one before; set as they load */
     size_t first_loaded, end_loaded;
-    struct reel_worker *workers[MOST_WORKERS];
+    struct scene_window_worker *workers[MAX_WORKERS];
 };
 
 /* Some pixels of one moment. */
@@ -36,17 +36,17 @@ struct patch_visitor {
 };
 
 /* A scene's size does not depend on the time. */
-void reel_start(struct reel *reel, struct position size);
-void reel_free(struct reel *reel);
+void scene_window_start(struct scene_window *window, struct position size);
+void scene_window_free(struct scene_window *window);
 /* Makes moments ready to draw, from `first` up to `end_loaded`: as many as fit a bound on memory.
  * On the session's thread. The rest may be called by several workers at once. */
-bool reel_load(struct reel *reel, size_t first, struct error *err);
+bool scene_window_load(struct scene_window *window, size_t first, struct error *err);
 
 /* Visits all of `area`. */
-void reel_draw(struct reel *reel, int worker, size_t moment, struct rect area,
-               struct patch_visitor visitor);
-/* Visits at least what differs from the moment before, and all of the first moment. */
-void reel_draw_changes(struct reel *reel, int worker, size_t moment, struct rect area,
+void scene_window_draw(struct scene_window *window, int worker, size_t moment, struct rect area,
                        struct patch_visitor visitor);
+/* Visits at least what differs from the moment before, and all of the first moment. */
+void scene_window_draw_changes(struct scene_window *window, int worker, size_t moment,
+                               struct rect area, struct patch_visitor visitor);
 /* For a visitor: the same pixels a moment earlier. */
-const uint32_t *reel_draw_earlier(struct reel *reel, const struct patch *patch);
+const uint32_t *scene_window_draw_earlier(struct scene_window *window, const struct patch *patch);

@@ -31,11 +31,11 @@ static struct cycle cycle_of(const struct tile *tile)
     return cycle;
 }
 
-int64_t timeline_loop_length(const struct cast *cast, int64_t start)
+int64_t timeline_loop_length(const struct animated_tiles *animated_tiles, int64_t start)
 {
     int64_t common = 0, last_stop = 0;
-    for (size_t i = 0; i < cast->actors.count && common <= LONGEST_OWN_LOOP; i++) {
-        struct cycle cycle = cycle_of(cast->actors.items[i].tile);
+    for (size_t i = 0; i < animated_tiles->tiles.count && common <= MAX_OWN_LOOP; i++) {
+        struct cycle cycle = cycle_of(animated_tiles->tiles.items[i].tile);
         if (cycle.changes && cycle.stops)
             last_stop = max64(last_stop, cycle.length - start);
         else if (cycle.changes)
@@ -49,7 +49,7 @@ int64_t timeline_loop_length(const struct cast *cast, int64_t start)
 /* The time is measured from the start. */
 struct cutter {
     int64_t start, length, step;
-    struct numbering cuts;
+    struct intern_table cuts;
 };
 
 static void cut_for_tile(struct cutter *cutter, const struct tile *tile)
@@ -62,10 +62,10 @@ static void cut_for_tile(struct cutter *cutter, const struct tile *tile)
         for (size_t i = 0; i < cycle.frame_count; i++) {
             time += tile->frames[i].duration;
             if (time >= cutter->step && time < cutter->length && changes_after(tile, i))
-                numbering_get(&cutter->cuts, (uint64_t)(time - time % cutter->step));
+                intern_table_get(&cutter->cuts, (uint64_t)(time - time % cutter->step));
         }
     } while (!cycle.stops && time < cutter->length &&
-             cutter->cuts.keys.count <= MOST_ANIMATION_FRAMES);
+             cutter->cuts.keys.count <= MAX_ANIMATION_FRAMES);
 }
 
 static int compare_moments(const void *left, const void *right)
@@ -74,27 +74,27 @@ static int compare_moments(const void *left, const void *right)
     return (a->end > b->end) - (a->end < b->end);
 }
 
-bool timeline_cut(const struct cast *cast, int64_t start, int64_t length, int64_t step,
-                  moment_list *moments)
+bool timeline_cut(const struct animated_tiles *animated_tiles, int64_t start, int64_t length,
+                  int64_t step, moment_list *moments)
 {
     struct cutter cutter = {
         .start = start, .length = max64(length - length % step, step), .step = step};
-    numbering_add(&cutter.cuts, (uint64_t)cutter.length);
-    for (size_t i = 0; i < cast->actors.count; i++)
-        cut_for_tile(&cutter, cast->actors.items[i].tile);
+    intern_table_add(&cutter.cuts, (uint64_t)cutter.length);
+    for (size_t i = 0; i < animated_tiles->tiles.count; i++)
+        cut_for_tile(&cutter, animated_tiles->tiles.items[i].tile);
     for (size_t i = 0; i < cutter.cuts.keys.count; i++)
         LIST_APPEND(*moments, (struct moment){.end = start + (int64_t)cutter.cuts.keys.items[i]});
-    numbering_free(&cutter.cuts);
+    intern_table_free(&cutter.cuts);
     qsort(moments->items, moments->count, sizeof *moments->items, compare_moments);
     for (size_t i = 0; i < moments->count; i++)
         moments->items[i].duration =
             moments->items[i].end - (i ? moments->items[i - 1].end : start);
-    return moments->count <= MOST_ANIMATION_FRAMES;
+    return moments->count <= MAX_ANIMATION_FRAMES;
 }
 
 bool fail_with_too_many_frames(const struct world *world, struct error *err)
 {
     return FAIL(err,
                 "%s: the animation would pass the limit of %d frames; give a shorter --duration",
-                world->path, MOST_ANIMATION_FRAMES);
+                world->path, MAX_ANIMATION_FRAMES);
 }

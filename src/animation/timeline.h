@@ -3,7 +3,7 @@
 
 #include "animation/animated_tiles.h"
 
-enum { LONGEST_OWN_LOOP = 60000, MOST_ANIMATION_FRAMES = 100000 };
+enum { MAX_OWN_LOOP = 60000, MAX_ANIMATION_FRAMES = 100000 };
 
 /* A stretch of time that one picture stands for: that at its end. */
 struct moment {
@@ -13,11 +13,11 @@ struct moment {
 typedef LIST(struct moment) moment_list;
 
 /* The time from `start` in which all the tiles go round a whole number of times, and those that
- * stop have done so. 0 if none changes. It is only exact up to LONGEST_OWN_LOOP. */
-int64_t timeline_loop_length(const struct cast *cast, int64_t start);
+ * stop have done so. 0 if none changes. It is only exact up to MAX_OWN_LOOP. */
+int64_t timeline_loop_length(const struct animated_tiles *animated_tiles, int64_t start);
 /* Cuts the time from `start` wherever a tile changes. Each cut, and the end, moves back to a whole
  * `step` from the start, so errors do not add up. False if that makes too many moments. */
-bool timeline_cut(const struct cast *cast, int64_t start, int64_t length, int64_t step,
-                  moment_list *moments);
+bool timeline_cut(const struct animated_tiles *animated_tiles, int64_t start, int64_t length,
+                  int64_t step, moment_list *moments);
 /* Returns false. */
 bool fail_with_too_many_frames(const struct world *world, struct error *err);

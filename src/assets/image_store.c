@@ -113,14 +113,14 @@ static bool count_pixels(struct image_store *store, struct stored_image *image, 
     if (!image->counted)
         store->pixel_count += size.width * size.height;
     image->counted = true;
-    return store->pixel_count <= MOST_SOURCE_PIXELS;
+    return store->pixel_count <= MAX_SOURCE_PIXELS;
 }
 
 static void fail_past_limit(struct stored_image *image)
 {
     struct error cause;
     error_set(&cause, "%s: the images together pass the limit of %" PRId64 " pixels",
-              image->source.path, MOST_SOURCE_PIXELS);
+              image->source.path, MAX_SOURCE_PIXELS);
     release_pixels(image);
     free(image->failure);
     keep_failure(image, &cause);
@@ -226,11 +226,11 @@ static void paint_map(struct image_store *store, struct stored_image *image)
 {
     struct error cause;
     image->state = IMAGE_BEING_PAINTED;
-    if (++store->map_depth > DEEPEST_NESTING) {
+    if (++store->map_depth > MAX_NESTING) {
         error_set(&cause, "%s: maps used as images pass the limit of %d levels", image->source.path,
-                  DEEPEST_NESTING);
+                  MAX_NESTING);
         keep_failure(image, &cause);
-    } else if (store->pixel_count <= MOST_SOURCE_PIXELS &&
+    } else if (store->pixel_count <= MAX_SOURCE_PIXELS &&
                !store->map_painter.paint(store->map_painter.context, image->source.path,
                                          &image->bitmap, &cause)) {
         shorten_chain(&cause, image->source.path);
@@ -273,7 +273,7 @@ const struct bitmap *image_store_get(struct image_store *store,
         pipeline_run(&(struct pipeline){store->requested.count, store->threads, store,
                                         decode_requested, NULL});
     /* All fail alike, since which of them were decoded in time depends on the threads. */
-    for (size_t i = 0; store->pixel_count > MOST_SOURCE_PIXELS && i < store->requested.count; i++) {
+    for (size_t i = 0; store->pixel_count > MAX_SOURCE_PIXELS && i < store->requested.count; i++) {
         store->requested.items[i]->state = IMAGE_IDLE;
         fail_past_limit(store->requested.items[i]);
     }

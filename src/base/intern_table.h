@@ -6,11 +6,11 @@
 
 #include <stdint.h>
 
-#define NOT_NUMBERED UINT32_MAX
+#define NOT_INTERNED UINT32_MAX
 
-struct numbering {
+struct intern_table {
     LIST(uint64_t) keys; /* by number */
-    uint32_t *slots;     /* open addressing; a key's number, or NOT_NUMBERED */
+    uint32_t *slots;     /* open addressing; a key's number, or NOT_INTERNED */
     size_t slot_mask;
 };
 
@@ -22,28 +22,27 @@ static inline uint64_t hash_mix(uint64_t hash, uint64_t value)
     return hash ^ hash >> 32;
 }
 
-static inline size_t numbering_slot(const struct numbering *numbering, uint64_t key)
+static inline size_t intern_table_slot(const struct intern_table *table, uint64_t key)
 {
-    size_t slot = (size_t)(key * 0x9e3779b97f4a7c15U >> 32) & numbering->slot_mask;
-    while (numbering->slots[slot] != NOT_NUMBERED &&
-           numbering->keys.items[numbering->slots[slot]] != key)
-        slot = (slot + 1) & numbering->slot_mask;
+    size_t slot = (size_t)(key * 0x9e3779b97f4a7c15U >> 32) & table->slot_mask;
+    while (table->slots[slot] != NOT_INTERNED && table->keys.items[table->slots[slot]] != key)
+        slot = (slot + 1) & table->slot_mask;
     return slot;
 }
 
-static inline uint32_t numbering_find(const struct numbering *numbering, uint64_t key)
+static inline uint32_t intern_table_find(const struct intern_table *table, uint64_t key)
 {
-    return numbering->slots ? numbering->slots[numbering_slot(numbering, key)] : NOT_NUMBERED;
+    return table->slots ? table->slots[intern_table_slot(table, key)] : NOT_INTERNED;
 }
 
 /* `key` must be new. */
-uint32_t numbering_add(struct numbering *numbering, uint64_t key);
+uint32_t intern_table_add(struct intern_table *table, uint64_t key);
 
 /* The number of `key`, which is added if new. */
-static inline uint32_t numbering_get(struct numbering *numbering, uint64_t key)
+static inline uint32_t intern_table_get(struct intern_table *table, uint64_t key)
 {
-    uint32_t number = numbering_find(numbering, key);
-    return number != NOT_NUMBERED ? number : numbering_add(numbering, key);
+    uint32_t number = intern_table_find(table, key);
+    return number != NOT_INTERNED ? number : intern_table_add(table, key);
 }
 
-void numbering_free(struct numbering *numbering);
+void intern_table_free(struct intern_table *table);

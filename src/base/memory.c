@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ALIGNMENT = 8, FIRST_BLOCK_SIZE = 1024, LARGEST_BLOCK_SIZE = 256 * 1024 };
+enum { ALIGNMENT = 8, FIRST_BLOCK_SIZE = 1024, MAX_BLOCK_SIZE = 256 * 1024 };
 
 struct arena_cleanup {
     void (*release)(void *);
@@ -86,7 +86,7 @@ void *arena_allocate(struct arena *arena, size_t count, size_t size)
 {
     size_t total = (array_size(count, size) + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
     if (total > arena->free_size) {
-        if (arena->block_size < LARGEST_BLOCK_SIZE)
+        if (arena->block_size < MAX_BLOCK_SIZE)
             arena->block_size = arena->block_size ? 2 * arena->block_size : FIRST_BLOCK_SIZE;
         if (total > arena->block_size / 4)
             return arena_add_block(arena, total);

@@ -11,7 +11,7 @@
 #include <wchar.h>
 #include <wctype.h>
 
-enum { LONGEST_COMPARED = 64 };
+enum { MAX_COMPARED = 64 };
 
 void names_use_utf8(void)
 {
@@ -66,8 +66,8 @@ char *name_alternatives(struct arena *arena, const char *const *names)
 /* Levenshtein's, ignoring ASCII case. */
 static int64_t edit_distance(const char *a, const char *b)
 {
-    size_t a_length = strnlen(a, LONGEST_COMPARED), b_length = strnlen(b, LONGEST_COMPARED);
-    int64_t row[LONGEST_COMPARED + 1];
+    size_t a_length = strnlen(a, MAX_COMPARED), b_length = strnlen(b, MAX_COMPARED);
+    int64_t row[MAX_COMPARED + 1];
     for (size_t j = 0; j <= b_length; j++)
         row[j] = (int64_t)j;
     for (size_t i = 0; i < a_length; i++) {

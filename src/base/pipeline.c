@@ -11,10 +11,10 @@ struct run {
     const struct pipeline *pipeline;
     const struct run *parent; /* the run whose job started this one */
     struct run *next;
-    int most_workers;
+    int max_workers;
     unsigned workers; /* a bit for each that is in use */
     size_t slot_count, started, consumed;
-    bool ready[MOST_SLOTS];
+    bool ready[MAX_SLOTS];
     bool consuming, stopped;
 };
 
@@ -94,7 +94,7 @@ static bool is_part_of(const struct run *run, const struct run *whole)
 static void serve_or_wait(const struct run *whole)
 {
     struct run *run = pool.runs;
-    while (run && !(can_start_job(run) && __builtin_popcount(run->workers) < run->most_workers &&
+    while (run && !(can_start_job(run) && __builtin_popcount(run->workers) < run->max_workers &&
                     is_part_of(run, whole)))
         run = run->next;
     if (run)
@@ -142,12 +142,12 @@ static struct run **link_to(const struct run *run)
 bool pipeline_run(const struct pipeline *pipeline)
 {
     int workers =
-        (int)clamp64(min64(pipeline->threads, (int64_t)pipeline->job_count), 1, MOST_WORKERS);
+        (int)clamp64(min64(pipeline->threads, (int64_t)pipeline->job_count), 1, MAX_WORKERS);
     struct run run = {
         .pipeline = pipeline,
         .parent = served_run,
-        .most_workers = workers,
-        .slot_count = workers > 1 ? (size_t)workers + MOST_SLOTS - MOST_WORKERS : 1,
+        .max_workers = workers,
+        .slot_count = workers > 1 ? (size_t)workers + MAX_SLOTS - MAX_WORKERS : 1,
     };
     pthread_mutex_lock(&pool.lock);
     *link_to(NULL) = &run;

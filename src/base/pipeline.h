@@ -5,12 +5,12 @@
 #include <stddef.h>
 
 /* Each worker holds buffers of its own, so their number is part of the bound on memory. */
-enum { MOST_WORKERS = 16, MOST_SLOTS = MOST_WORKERS + 2 };
+enum { MAX_WORKERS = 16, MAX_SLOTS = MAX_WORKERS + 2 };
 
 struct job {
     size_t index;
-    int worker; /* below MOST_WORKERS; no other job is being produced with it */
-    int slot;   /* below MOST_SLOTS; this job's own from its production to its consumption */
+    int worker; /* below MAX_WORKERS; no other job is being produced with it */
+    int slot;   /* below MAX_SLOTS; this job's own from its production to its consumption */
 };
 
 struct pipeline {

@@ -15,7 +15,7 @@
 /* Of tilesets that the members of a world share. */
 enum { IDLE_CACHE_BYTES = 16 * 1024 * 1024 };
 
-struct observed_shot {
+struct observed_output {
     struct depfile *depfile;
     const char *member;         /* the one map of a world that it shows, or NULL */
     const char *pattern_folder; /* where its world looks for maps, or NULL */
@@ -27,7 +27,7 @@ struct depfile {
     const char *path;
     pthread_mutex_t lock; /* guards the arena while shots are drawn */
     struct arena arena;
-    struct observed_shot *shots;
+    struct observed_output *outputs;
 
     struct shared_cache *tilesets;
     struct dictionary *written_folders; /* by identity */
@@ -53,7 +53,8 @@ static bool check_path(const struct plan *plan, const char *path, struct error *
         return FAIL(err, "--depfile needs -o to name a file, which its rules can be for");
     if (plan_claims(plan, path))
         return FAIL(err, "%s: the depfile and an image would be the same file", path);
-    return guard_allows_kind(plan->guard, path, (struct output_kind){judge_depfile, plan}, err);
+    return overwrite_allows_kind(plan->overwrite_rule, path,
+                                 (struct output_kind){judge_depfile, plan}, err);
 }
 
 struct depfile *depfile_new(const struct plan *plan, const char *path, struct error *err)
@@ -62,7 +63,8 @@ struct depfile *depfile_new(const struct plan *plan, const char *path, struct er
         return NULL;
     struct depfile *depfile = allocate(1, sizeof *depfile);
     *depfile = (struct depfile){.plan = plan, .path = path, .lock = PTHREAD_MUTEX_INITIALIZER};
-    depfile->shots = arena_allocate(&depfile->arena, plan->shots.count, sizeof *depfile->shots);
+    depfile->outputs =
+        arena_allocate(&depfile->arena, plan->outputs.count, sizeof *depfile->outputs);
     depfile->tilesets = shared_cache_new(IDLE_CACHE_BYTES);
     depfile->written_folders = dictionary_new(&depfile->arena);
     depfile->located = dictionary_new(&depfile->arena);
@@ -80,18 +82,19 @@ void depfile_free(struct depfile *depfile)
 
 static void note_font(void *context, const char *path)
 {
-    struct observed_shot *shot = context;
-    struct depfile *depfile = shot->depfile;
+    struct observed_output *output = context;
+    struct depfile *depfile = output->depfile;
     pthread_mutex_lock(&depfile->lock);
-    ARENA_APPEND(&depfile->arena, shot->fonts, arena_string(&depfile->arena, path));
+    ARENA_APPEND(&depfile->arena, output->fonts, arena_string(&depfile->arena, path));
     pthread_mutex_unlock(&depfile->lock);
 }
 
-void depfile_observe(struct depfile *depfile, const struct shot *shot, struct session *session)
+void depfile_observe(struct depfile *depfile, const struct output_job *output,
+                     struct session *session)
 {
-    struct observed_shot *observed = &depfile->shots[shot->number];
+    struct observed_output *observed = &depfile->outputs[output->number];
     const char *shown = session->world->path, *folder = loader_pattern_folder(session->loader);
-    bool is_member = shot->member >= 0 && strcmp(shown, shot->input) != 0 &&
+    bool is_member = output->member >= 0 && strcmp(shown, output->input) != 0 &&
                      loader_knows(session->loader, shown);
     pthread_mutex_lock(&depfile->lock);
     observed->depfile = depfile;
@@ -176,8 +179,8 @@ static struct make_rule start_rule(struct depfile *depfile, size_t first, size_t
 {
     struct make_rule rule = {0};
     for (size_t i = first; i < end; i++)
-        if (depfile->plan->shots.items[i].path)
-            ARENA_APPEND(&depfile->arena, rule.targets, depfile->plan->shots.items[i].path);
+        if (depfile->plan->outputs.items[i].path)
+            ARENA_APPEND(&depfile->arena, rule.targets, depfile->plan->outputs.items[i].path);
     return rule;
 }
 
@@ -187,7 +190,7 @@ static void add_fonts(struct depfile *depfile, struct make_rule *rule, size_t fi
     const char *folder = depfile->plan->options->scene.font_folder;
     bool searched_folder = false;
     for (size_t i = first; i < end; i++) {
-        const make_names *paths = &depfile->shots[i].fonts;
+        const make_names *paths = &depfile->outputs[i].fonts;
         for (size_t j = 0; j < paths->count; j++) {
             if (folder && !strcmp(paths->items[j], folder))
                 searched_folder = true;
@@ -206,7 +209,7 @@ static void add_member_rule(struct depfile *depfile, size_t first, size_t end)
     struct loader *loader =
         loader_new(&(struct load_options){.skips_cells = true}, depfile->tilesets);
     struct error ignored;
-    loader_read_input(loader, depfile->shots[first].member, &ignored);
+    loader_read_input(loader, depfile->outputs[first].member, &ignored);
     size_t count;
     const char *const *sources = loader_known_files(loader, &count);
     for (size_t i = 0; i < count; i++)
@@ -218,11 +221,11 @@ static void add_member_rule(struct depfile *depfile, size_t first, size_t end)
 
 static void add_member_rules(struct depfile *depfile, size_t first, size_t end)
 {
-    const struct shot *shots = depfile->plan->shots.items;
+    const struct output_job *outputs = depfile->plan->outputs.items;
     for (size_t next = first; first < end; first = next) {
-        while (next < end && shots[next].member == shots[first].member)
+        while (next < end && outputs[next].member == outputs[first].member)
             next++;
-        if (depfile->shots[first].member)
+        if (depfile->outputs[first].member)
             add_member_rule(depfile, first, next);
     }
 }
@@ -231,12 +234,12 @@ static void add_member_rules(struct depfile *depfile, size_t first, size_t end)
 static void add_input_rules(struct depfile *depfile, const struct planned_input *input)
 {
     static const char *const map_globs[] = {"*.[tT][mM][xXjJ]", "*.json", "*.xml", "*.js", NULL};
-    size_t first = input->first_shot, end = first + input->shot_count;
+    size_t first = input->first_output, end = first + input->output_count;
     bool by_member = false;
     const char *pattern_folder = NULL;
     for (size_t i = first; i < end; i++) {
-        by_member = by_member || depfile->shots[i].member;
-        pattern_folder = pattern_folder ? pattern_folder : depfile->shots[i].pattern_folder;
+        by_member = by_member || depfile->outputs[i].member;
+        pattern_folder = pattern_folder ? pattern_folder : depfile->outputs[i].pattern_folder;
     }
     struct make_rule rule = start_rule(depfile, first, end);
     if (by_member) {
@@ -263,11 +266,11 @@ bool depfile_write(struct depfile *depfile, struct error *err)
 {
     const struct plan *plan = depfile->plan;
     note_written(depfile, depfile->path);
-    for (size_t i = 0; i < plan->shots.count; i++)
-        if (plan->shots.items[i].path)
-            note_written(depfile, plan->shots.items[i].path);
+    for (size_t i = 0; i < plan->outputs.count; i++)
+        if (plan->outputs.items[i].path)
+            note_written(depfile, plan->outputs.items[i].path);
     for (size_t i = 0; i < plan->input_count; i++)
-        if (plan->inputs[i].shot_count)
+        if (plan->inputs[i].output_count)
             add_input_rules(depfile, &plan->inputs[i]);
     struct bytes text = make_rules_print(depfile->rules.items, depfile->rules.count);
     bool written = output_file_save(depfile->path, text.items, text.count, err);

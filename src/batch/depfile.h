@@ -12,5 +12,6 @@ void depfile_free(struct depfile *depfile); /* accepts NULL */
 
 /* Call it before the session draws the shot. It notes what only loading and drawing tell. Threads
  * may call it for different shots. */
-void depfile_observe(struct depfile *depfile, const struct shot *shot, struct session *session);
+void depfile_observe(struct depfile *depfile, const struct output_job *output,
+                     struct session *session);
 bool depfile_write(struct depfile *depfile, struct error *err);

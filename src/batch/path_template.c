@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Leaves room in a file name of 255 bytes for a second name and more. */
-enum { LONGEST_NAME = 100 };
+enum { MAX_NAME = 100 };
 
 static const char *const placeholders[] = {"{name}",  "{dir}", "{path}", "{layer}",
                                            "{frame}", "{map}", NULL};
@@ -161,7 +161,7 @@ bool path_pattern_enters(const struct path_pattern *pattern, const char *folder)
 
 const char *name_for_path(struct arena *arena, const char *name)
 {
-    size_t length = strnlen(name, LONGEST_NAME);
+    size_t length = strnlen(name, MAX_NAME);
     while (length && (name[length] & 0xc0) == 0x80) /* within a UTF-8 character */
         length--;
     char *safe = length ? arena_substring(arena, name, length) : arena_string(arena, "unnamed");

@@ -32,9 +32,9 @@ static const char *input_stem(struct arena *arena, struct input_file file, bool 
     return keeps_extension ? path : path_stem(arena, path);
 }
 
-static const char *name_shot(struct arena *arena, const struct planner *planner,
-                             struct input_file file, bool keeps_extension, struct subject subject,
-                             int64_t frame)
+static const char *name_output(struct arena *arena, const struct planner *planner,
+                               struct input_file file, bool keeps_extension, struct subject subject,
+                               int64_t frame)
 {
     int64_t frame_count = planner->plan->options->frame_count;
     int digits = snprintf(NULL, 0, "%" PRId64, max64(frame_count - 1, 0));
@@ -62,7 +62,7 @@ static const struct subject whole_input = {-1, -1, "", ""};
 static const char **extension_slot(struct planner *planner, struct input_file file)
 {
     struct arena scratch = {0};
-    const char *key = name_shot(&scratch, planner, file, false, whole_input, 0);
+    const char *key = name_output(&scratch, planner, file, false, whole_input, 0);
     void **slot = dictionary_slot(planner->extensions, key, strlen(key));
     arena_free(&scratch);
     return (const char **)slot;
@@ -103,23 +103,23 @@ static uint64_t shard_key(struct input_file file, struct subject subject)
     return key;
 }
 
-static void add_shots(struct planner *planner, struct input_file file, struct subject subject,
-                      bool has_name)
+static void add_outputs(struct planner *planner, struct input_file file, struct subject subject,
+                        bool has_name)
 {
     struct plan *plan = planner->plan;
     bool is_twin = *extension_slot(planner, file) == several_extensions;
     for (int64_t frame = 0; frame < max64(plan->options->frame_count, 1); frame++) {
-        struct shot shot = {plan->shots.count, file.path,     NULL,  file.failure,
-                            subject.member,    subject.layer, frame, NULL};
+        struct output_job output = {plan->outputs.count, file.path,     NULL,  file.failure,
+                                    subject.member,      subject.layer, frame, NULL};
         if (has_name) {
             struct arena scratch = {0};
-            shot.path = arena_string(&plan->arena,
-                                     name_shot(&scratch, planner, file, is_twin, subject, frame));
-            shot.claim = claim_path(plan, shot.path, file.path);
+            output.path = arena_string(
+                &plan->arena, name_output(&scratch, planner, file, is_twin, subject, frame));
+            output.claim = claim_path(plan, output.path, file.path);
             arena_free(&scratch);
         }
         if (options_shard_takes(plan->options, shard_key(file, subject)))
-            LIST_APPEND(plan->shots, shot);
+            LIST_APPEND(plan->outputs, output);
     }
 }
 
@@ -128,42 +128,42 @@ static void add_input(struct planner *planner, const struct scanned_input *scann
     struct plan *plan = planner->plan;
     bool is_twin = *extension_slot(planner, scanned->file) == several_extensions;
     struct planned_input input = {.path = scanned->file.path,
-                                  .first_shot = plan->shots.count,
+                                  .first_output = plan->outputs.count,
                                   .session = scanned->session,
                                   .sources = scanned->sources,
                                   .scanned = scanned,
                                   .stem = input_stem(&plan->arena, scanned->file, is_twin)};
     const bool *uses = planner->template.uses;
     if (scanned->file.failure)
-        add_shots(planner, scanned->file, whole_input,
-                  !uses[PLACEHOLDER_LAYER] && !uses[PLACEHOLDER_MAP]);
+        add_outputs(planner, scanned->file, whole_input,
+                    !uses[PLACEHOLDER_LAYER] && !uses[PLACEHOLDER_MAP]);
     for (size_t i = 0; i < scanned->subjects.count; i++)
-        add_shots(planner, scanned->file, scanned->subjects.items[i], true);
-    input.shot_count = plan->shots.count - input.first_shot;
+        add_outputs(planner, scanned->file, scanned->subjects.items[i], true);
+    input.output_count = plan->outputs.count - input.first_output;
     plan->inputs[plan->input_count++] = input;
 }
 
-static bool check_shot(const struct plan *plan, const struct shot *shot, bool compares_first,
-                       struct error *err)
+static bool check_output(const struct plan *plan, const struct output_job *output,
+                         bool compares_first, struct error *err)
 {
-    if (shot->claim->rival)
+    if (output->claim->rival)
         return FAIL(err, "%s: both %s and %s would be written here; put {path} in the name",
-                    shot->path, shot->claim->input, shot->claim->rival);
+                    output->path, output->claim->input, output->claim->rival);
     if (compares_first)
-        return guard_allows_name(plan->guard, shot->path, err);
-    return guard_allows(plan->guard, shot->path, err);
+        return overwrite_allows_name(plan->overwrite_rule, output->path, err);
+    return overwrite_allows(plan->overwrite_rule, output->path, err);
 }
 
 /* The frames of one picture stand or fall together. */
-static void check_shots(struct plan *plan, bool compares_first)
+static void check_outputs(struct plan *plan, bool compares_first)
 {
     size_t frame_count = (size_t)max64(plan->options->frame_count, 1);
-    for (size_t first = 0; first < plan->shots.count; first += frame_count) {
-        struct shot *frames = &plan->shots.items[first];
+    for (size_t first = 0; first < plan->outputs.count; first += frame_count) {
+        struct output_job *frames = &plan->outputs.items[first];
         const char *failure = frames[0].failure;
         struct error cause;
         for (size_t i = 0; i < frame_count && !failure; i++)
-            if (!check_shot(plan, &frames[i], compares_first, &cause))
+            if (!check_output(plan, &frames[i], compares_first, &cause))
                 failure = arena_string(&plan->arena, cause.message);
         for (size_t i = 0; i < frame_count; i++)
             frames[i].failure = failure;
@@ -210,7 +210,7 @@ static bool fill_plan(struct planner *planner, struct plan_request request, stru
     plan->files = files;
     plan->cache = files.list.count > 1 ? shared_cache_new(IDLE_CACHE_BYTES) : NULL;
     if (options->input_list)
-        guard_add_file(plan->guard, options->input_list, "--files-from");
+        overwrite_rule_add_file(plan->overwrite_rule, options->input_list, "--files-from");
 
     scanned_list inputs = scan_inputs(plan, &files, &planner->template);
     if (!inputs.count && files.searched_folders.count)
@@ -220,7 +220,7 @@ static bool fill_plan(struct planner *planner, struct plan_request request, stru
     plan->inputs = arena_allocate(&plan->arena, inputs.count, sizeof *plan->inputs);
     for (size_t i = 0; i < inputs.count; i++)
         add_input(planner, &inputs.items[i]);
-    check_shots(plan, request.compares_first);
+    check_outputs(plan, request.compares_first);
     return true;
 }
 
@@ -228,7 +228,7 @@ struct plan *plan_new(const struct options *options, struct plan_request request
 {
     struct plan *plan = allocate(1, sizeof *plan);
     plan->options = options;
-    plan->guard = guard_new(&plan->arena);
+    plan->overwrite_rule = overwrite_rule_new(&plan->arena);
     plan->claims = dictionary_new(&plan->arena);
     struct planner planner = {.plan = plan};
     planner.extensions = dictionary_new(&planner.scratch);
@@ -246,7 +246,7 @@ void plan_free(struct plan *plan)
     for (size_t i = 0; i < plan->input_count; i++)
         session_free(plan->inputs[i].session);
     shared_cache_free(plan->cache);
-    free(plan->shots.items);
+    free(plan->outputs.items);
     arena_free(&plan->arena);
     free(plan);
 }

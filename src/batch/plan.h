@@ -8,7 +8,7 @@
 #include "files/overwrite_rule.h"
 
 /* One picture. */
-struct shot {
+struct output_job {
     size_t number;       /* its place among this shard's */
     const char *input;   /* as the user named it */
     const char *path;    /* of its image or golden */
@@ -24,14 +24,14 @@ struct plan {
     const struct options *options;
     const char *target;             /* as a template */
     struct encode_options encoding; /* for all its images */
-    struct guard *guard;
-    LIST(struct shot) shots;  /* this shard's */
-    struct input_files files; /* as they were named and found, maps or not */
+    struct overwrite_rule *overwrite_rule;
+    LIST(struct output_job) outputs; /* this shard's */
+    struct input_files files;        /* as they were named and found, maps or not */
 
     /* The rest is for batches, depfiles and goldens. */
     struct planned_input {
         const char *path;
-        size_t first_shot, shot_count;
+        size_t first_output, output_count;
         struct session *session; /* if it is loaded already; the batch takes it over */
         string_list sources;     /* only if there is to be a depfile */
         const struct scanned_input *scanned;
@@ -47,7 +47,7 @@ struct plan_request {
     size_t input_count;
     const char *target; /* a file, a folder or a template */
     bool is_literal;    /* `target` is one file, whatever it looks like */
-    /* The targets are read, and the command asks guard_allows() before it writes one. */
+    /* The targets are read, and the command asks overwrite_allows() before it writes one. */
     bool compares_first;
 };
 

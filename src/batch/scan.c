@@ -22,7 +22,7 @@ struct scanner {
         struct session *session;
         bool is_kept;
         struct error failure; /* if the session has no world */
-    } slots[MOST_SLOTS];
+    } slots[MAX_SLOTS];
 };
 
 static void load_input(void *context, struct job job)
@@ -81,7 +81,8 @@ static bool is_drawable(const struct layer *layer, const struct selection *selec
 
 static void add_unselected_layers(struct arena *arena, struct scanned_input *input,
                                   struct subject subject, const struct world *world,
-                                  const struct chooser *chooser, const struct selection *selection)
+                                  const struct layer_filter *layer_filter,
+                                  const struct selection *selection)
 {
     struct namer namer = {arena, dictionary_new(arena)};
     for (size_t i = 0; i < world->map_count; i++) {
@@ -89,7 +90,7 @@ static void add_unselected_layers(struct arena *arena, struct scanned_input *inp
             if (!is_drawable(layer, selection))
                 continue;
             subject.layer_name = unique_name(namer, layer->name);
-            if (!chooser_takes_layer(chooser, layer))
+            if (!layer_filter_takes_layer(layer_filter, layer))
                 ARENA_APPEND(arena, input->unselected, subject);
         }
     }
@@ -98,13 +99,13 @@ static void add_unselected_layers(struct arena *arena, struct scanned_input *inp
 /* `subject` shows all of `world`. */
 static void add_layer_subjects(struct arena *arena, struct scanned_input *input,
                                struct subject subject, const struct world *world,
-                               const struct chooser *chooser)
+                               const struct layer_filter *layer_filter)
 {
     struct namer namer = {arena, dictionary_new(arena)};
     for (size_t i = 0; i < world->map_count; i++) {
         for (const struct layer *layer = world->maps[i].map->layers; layer; layer = layer->next) {
             subject.layer++;
-            if (!chooser_takes_layer(chooser, layer))
+            if (!layer_filter_takes_layer(layer_filter, layer))
                 continue;
             subject.layer_name = unique_name(namer, layer->name);
             ARENA_APPEND(arena, input->subjects, subject);
@@ -126,8 +127,8 @@ static bool list_subjects(struct scanner *scanner, struct scanned_input *input,
     }
     input->is_world = strcmp(world->path, world->maps[0].map->path) != 0;
     const struct selection *selection = &scanner->plan->options->scene.selection;
-    const struct chooser *chooser = chooser_new(arena, selection, world, err);
-    if (!chooser)
+    const struct layer_filter *layer_filter = layer_filter_new(arena, selection, world, err);
+    if (!layer_filter)
         return false;
     struct namer namer = {arena, dictionary_new(arena)};
     for (size_t i = 0; i < (by_map ? world->map_count : 1); i++) {
@@ -137,8 +138,8 @@ static bool list_subjects(struct scanner *scanner, struct scanned_input *input,
             subject.map_name = unique_name(namer, path_stem(arena, path_name(part.path)));
         }
         if (by_layer) {
-            add_layer_subjects(arena, input, subject, &part, chooser);
-            add_unselected_layers(arena, input, subject, &part, chooser, selection);
+            add_layer_subjects(arena, input, subject, &part, layer_filter);
+            add_unselected_layers(arena, input, subject, &part, layer_filter, selection);
         } else {
             ARENA_APPEND(arena, input->subjects, subject);
         }
@@ -196,7 +197,7 @@ static bool note_input(void *context, struct job job)
     struct scan *scan = &scanner->slots[job.slot];
     bool is_wanted = true;
     if (scan->session) {
-        guard_add_session(scanner->plan->guard, scan->session, input.file.path);
+        overwrite_rule_add_session(scanner->plan->overwrite_rule, scan->session, input.file.path);
         is_wanted = !input.file.may_be_foreign || loader_input_is_map(scan->session->loader);
         if (is_wanted)
             note_loaded(scanner, &input, scan);

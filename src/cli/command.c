@@ -6,17 +6,17 @@
 
 enum { HELP_COLUMN = 29 };
 
-const struct command *const commands[MOST_COMMANDS] = {
+const struct command *const commands[MAX_COMMANDS] = {
     &render_command,  &check_command,    &diff_command, &info_command,
     &pyramid_command, &generate_command, NULL};
 
-size_t command_groups(const struct command *command, const struct option_group *groups[MOST_GROUPS])
+size_t command_groups(const struct command *command, const struct option_group *groups[MAX_GROUPS])
 {
-    static const struct option_group *const common[MOST_GROUPS - MOST_OWN_GROUPS] = {
+    static const struct option_group *const common[MAX_GROUPS - MAX_OWN_GROUPS] = {
         &size_options,    &selection_options, &framing_options, &projection_options,
         &overlay_options, &grid_options,      &input_options,   &general_options};
     size_t count = 0;
-    for (; count < MOST_OWN_GROUPS && command->groups[count]; count++)
+    for (; count < MAX_OWN_GROUPS && command->groups[count]; count++)
         groups[count] = command->groups[count];
     for (size_t i = 0; i < COUNT_OF(common); i++)
         groups[count++] = common[i];
@@ -25,7 +25,7 @@ size_t command_groups(const struct command *command, const struct option_group *
 
 const struct option_spec *command_find_option(const struct command *command, const char *name)
 {
-    const struct option_group *groups[MOST_GROUPS];
+    const struct option_group *groups[MAX_GROUPS];
     for (size_t i = 0, count = command_groups(command, groups); i < count; i++)
         for (const struct option_spec *spec = groups[i]->specs; spec->name; spec++)
             if (!strcmp(spec->name, name))
@@ -54,7 +54,7 @@ void command_print_help(const struct command *command, FILE *out)
         for (size_t i = 1; commands[i]; i++)
             fprintf(out, "  %-10s%s\n", commands[i]->name, commands[i]->summary);
     }
-    const struct option_group *groups[MOST_GROUPS];
+    const struct option_group *groups[MAX_GROUPS];
     for (size_t i = 0, count = command_groups(command, groups); i < count; i++)
         print_group(groups[i], out);
     fputs("\nThe exit status is 0 for success, 1 if pictures differ, and 2 for any error.\n"

@@ -9,7 +9,7 @@ static const struct option_spec *awaiting_value(const struct command *command, c
 {
     if (word[0] != '-' || !word[1])
         return NULL;
-    const struct option_group *groups[MOST_GROUPS];
+    const struct option_group *groups[MAX_GROUPS];
     for (size_t i = 0, count = command_groups(command, groups); i < count; i++)
         for (const struct option_spec *spec = groups[i]->specs; spec->name; spec++)
             if (word[1] == '-' ? !strcmp(word + 2, spec->name)
@@ -31,7 +31,7 @@ static void print_values(const struct option_spec *spec, FILE *out)
 static void print_options(const struct command *command, FILE *out)
 {
     fputs("none\n", out);
-    const struct option_group *groups[MOST_GROUPS];
+    const struct option_group *groups[MAX_GROUPS];
     for (size_t i = 0, count = command_groups(command, groups); i < count; i++) {
         for (const struct option_spec *spec = groups[i]->specs; spec->name; spec++) {
             if (spec->help)

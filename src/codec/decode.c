@@ -14,9 +14,9 @@ bool bitmap_set_size(struct bitmap *bitmap, int64_t width, int64_t height, struc
 {
     if (width <= 0 || height <= 0)
         return FAIL(err, "it has no pixels");
-    if (width > MOST_IMAGE_PIXELS / height)
+    if (width > MAX_IMAGE_PIXELS / height)
         return FAIL(err, "%" PRId64 " x %" PRId64 " passes the limit of %" PRId64 " pixels", width,
-                    height, MOST_IMAGE_PIXELS);
+                    height, MAX_IMAGE_PIXELS);
     *bitmap = (struct bitmap){width, height, NULL};
     return true;
 }

@@ -24,9 +24,9 @@ enum {
 /* A header is known by its size. OS/2's second may have any size up to its longest. */
 enum {
     OLD_HEADER = 12,
-    SHORTEST_OS2_HEADER = 16,
+    MIN_OS2_HEADER = 16,
     WINDOWS_HEADER = 40,
-    LONGEST_OS2_HEADER = 64,
+    MAX_OS2_HEADER = 64,
 };
 enum compression { PLAIN, RUNS_OF_8, RUNS_OF_4, MASKS, EMBEDDED_JPEG, EMBEDDED_PNG, ALPHA_MASKS };
 /* What the second byte means after a run of no pixels. Other values count literal pixels. */
@@ -93,7 +93,7 @@ static bool read_header(struct bmp *bmp, struct bitmap *bitmap, struct error *er
         return fail_truncated(err);
     bmp->header_size = little_endian_at(bmp->file.data + AT_HEADER, 4);
     bool is_old = bmp->header_size == OLD_HEADER;
-    if (!is_old && bmp->header_size < SHORTEST_OS2_HEADER)
+    if (!is_old && bmp->header_size < MIN_OS2_HEADER)
         return FAIL(err, "the BMP's header is damaged");
     if (bmp->header_size > bmp->file.size - AT_HEADER)
         return fail_truncated(err);
@@ -168,8 +168,7 @@ static bool read_masks(struct bmp *bmp, struct error *err)
         for (size_t i = 0; i < ALPHA; i++)
             masks[i] = bmp->depth == 16 ? usual_16[i] : usual_32[i];
         /* The fourth byte of a plain pixel is padding, unless the header calls it alpha. */
-        if (bmp->depth != 32 || masks[ALPHA] != COLOR_OPAQUE ||
-            bmp->header_size == LONGEST_OS2_HEADER)
+        if (bmp->depth != 32 || masks[ALPHA] != COLOR_OPAQUE || bmp->header_size == MAX_OS2_HEADER)
             masks[ALPHA] = 0;
     }
     for (size_t i = 0; i < CHANNEL_COUNT; i++)

@@ -49,9 +49,9 @@ static void on_message(j_common_ptr jpeg, int level)
 static void count_scans(j_common_ptr jpeg)
 {
     struct jpeg_reader *reader = (struct jpeg_reader *)jpeg;
-    if (reader->jpeg.input_scan_number <= MOST_JPEG_SCANS)
+    if (reader->jpeg.input_scan_number <= MAX_JPEG_SCANS)
         return;
-    error_set(reader->err, "the JPEG passes the limit of %d scans", MOST_JPEG_SCANS);
+    error_set(reader->err, "the JPEG passes the limit of %d scans", MAX_JPEG_SCANS);
     longjmp(reader->way_out, 1);
 }
 

@@ -7,13 +7,13 @@
 #include "geometry/geometry.h"
 
 /* Each is its number of bytes a pixel. Alpha is straight. */
-enum pixel_layout { LAYOUT_INDEXED = 1, LAYOUT_RGB = 3, LAYOUT_RGBA = 4 };
+enum pixel_format { PIXELS_INDEXED = 1, PIXELS_RGB = 3, PIXELS_RGBA = 4 };
 
 enum { PALETTE_CAPACITY = 256 };
 
 struct pixel_source {
     int64_t width, height;
-    enum pixel_layout layout;
+    enum pixel_format pixel_format;
     uint32_t palette[PALETTE_CAPACITY]; /* colours; best with the opaque ones last */
     size_t palette_size;
     int64_t best_band_rows; /* 0 leaves the choice to the writer */
@@ -27,7 +27,7 @@ struct encode_options {
     bool small;  /* spend time on a smaller file */
     int quality; /* 1 to 100, or 0 for the format's default */
     int threads;
-    int64_t most_pixels;     /* 0 for the stated limit */
+    int64_t max_pixels;      /* 0 for the stated limit */
     const char *fingerprint; /* goes into the mark (see mark.h); may be NULL */
     struct progress progress;
 };

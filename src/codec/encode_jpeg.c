@@ -24,11 +24,11 @@ struct jpeg_writer {
     struct error *err;
     int64_t band_rows;
     size_t band_count, stride;
-    unsigned char *rows[MOST_WORKERS];
+    unsigned char *rows[MAX_WORKERS];
     struct encoded_band {
         unsigned char *bytes;
         unsigned long size;
-    } slots[MOST_SLOTS];
+    } slots[MAX_SLOTS];
 };
 
 /* The picture's size has been checked, which leaves one way to fail. */
@@ -45,8 +45,8 @@ static void configure(struct jpeg_compress_struct *jpeg, const struct jpeg_write
     int sampling = quality <= BEST_SUBSAMPLED_QUALITY ? 2 : 1, block_side = DCTSIZE * sampling;
     jpeg->image_width = (JDIMENSION)writer->source->width;
     jpeg->image_height = (JDIMENSION)rows;
-    jpeg->input_components = (int)writer->source->layout;
-    jpeg->in_color_space = writer->source->layout == LAYOUT_RGB ? JCS_RGB : JCS_EXT_RGBX;
+    jpeg->input_components = (int)writer->source->pixel_format;
+    jpeg->in_color_space = writer->source->pixel_format == PIXELS_RGB ? JCS_RGB : JCS_EXT_RGBX;
     jpeg_set_defaults(jpeg);
     jpeg_set_quality(jpeg, quality, TRUE);
     jpeg->comp_info[0].h_samp_factor = jpeg->comp_info[0].v_samp_factor = sampling;
@@ -115,8 +115,8 @@ static bool write_band(void *context, struct job job)
 bool encode_jpeg(const struct pixel_source *source, const struct encode_options *options,
                  struct output_file *file, struct error *err)
 {
-    int64_t stride = source->width * source->layout;
-    int64_t padded_stride = max64(stride, BAND_ROW_STEP * source->layout);
+    int64_t stride = source->width * source->pixel_format;
+    int64_t padded_stride = max64(stride, BAND_ROW_STEP * source->pixel_format);
     struct jpeg_writer writer = {
         .source = source,
         .options = options,
@@ -128,9 +128,9 @@ bool encode_jpeg(const struct pixel_source *source, const struct encode_options 
     writer.band_count = (size_t)ceil_divide(source->height, writer.band_rows);
     bool written = pipeline_run(
         &(struct pipeline){writer.band_count, options->threads, &writer, encode_band, write_band});
-    for (int i = 0; i < MOST_WORKERS; i++)
+    for (int i = 0; i < MAX_WORKERS; i++)
         free(writer.rows[i]);
-    for (int i = 0; i < MOST_SLOTS; i++)
+    for (int i = 0; i < MAX_SLOTS; i++)
         free(writer.slots[i].bytes);
     return written;
 }

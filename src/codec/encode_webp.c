@@ -31,7 +31,7 @@ static bool compress_webp(const struct whole_picture *picture, struct bytes *out
     webp.height = (int)picture->source->height;
     webp.writer = collect_for_webp;
     webp.custom_ptr = out;
-    bool encoded = picture->source->layout == LAYOUT_RGB
+    bool encoded = picture->source->pixel_format == PIXELS_RGB
                        ? WebPPictureImportRGB(&webp, picture->pixels, (int)picture->stride)
                        : WebPPictureImportRGBA(&webp, picture->pixels, (int)picture->stride);
     if (encoded)

@@ -19,7 +19,7 @@
 /* The members of a signature, from a literal that may hold zeros. */
 #define BYTES(literal) (literal), sizeof(literal) - 1
 
-enum { TGA_HEADER_SIZE = 18, LONGEST_SIGNATURE = TGA_HEADER_SIZE };
+enum { TGA_HEADER_SIZE = 18, MAX_SIGNATURE = TGA_HEADER_SIZE };
 
 /* TGA has no signature, so this looks for a header that makes sense. */
 static bool is_plausible_tga(const unsigned char *data, size_t size)
@@ -73,7 +73,7 @@ static const struct format_spec formats[] = {
                     .signatures = {{BYTES("\x89PNG")}},
                     .decode = decode_png,
                     .encode = encode_png,
-                    .max_side = LONGEST_OUTPUT_SIDE,
+                    .max_side = MAX_OUTPUT_SIDE,
                     .max_pixels = INT64_MAX},
     [FORMAT_JPEG] = {.name = "JPEG",
                      .extensions = {"jpg", "jpeg"},
@@ -87,7 +87,7 @@ static const struct format_spec formats[] = {
                     .signatures = {{BYTES("BM?????????????\0\0\0")}},
                     .decode = decode_bmp,
                     .encode = encode_bmp,
-                    .max_side = LONGEST_OUTPUT_SIDE,
+                    .max_side = MAX_OUTPUT_SIDE,
                     .max_pixels = MAX_STB_PIXELS},
     [FORMAT_TGA] = {.name = "TGA",
                     .extensions = {"tga"},
@@ -225,7 +225,7 @@ bool image_format_check_size(const struct encode_options *options, int64_t width
                              struct error *err)
 {
     enum image_format format = options->format;
-    int64_t allowed = options->most_pixels ? options->most_pixels : MOST_OUTPUT_PIXELS;
+    int64_t allowed = options->max_pixels ? options->max_pixels : MAX_OUTPUT_PIXELS;
     bool too_long = max64(width, height) > formats[format].max_side;
     if (!too_long && width * height <= min64(allowed, formats[format].max_pixels))
         return true;
@@ -249,7 +249,7 @@ bool file_looks_like_image(const char *path)
     int descriptor = file_open_unconfined(path, &ignored);
     if (descriptor < 0)
         return false;
-    unsigned char start[LONGEST_SIGNATURE];
+    unsigned char start[MAX_SIGNATURE];
     ssize_t size = read(descriptor, start, sizeof start);
     close(descriptor);
     const struct format_spec *spec = size > 0 ? image_format_recognise(start, (size_t)size) : NULL;

@@ -42,15 +42,15 @@ static bool is_gzip(const unsigned char *data, size_t size)
 /* The caller frees `markup`, whatever the result. */
 static bool inflate_markup(struct encoded_image image, struct bytes *markup, struct error *err)
 {
-    markup->items = allocate_unset(LARGEST_INFLATED_SVG, 1);
+    markup->items = allocate_unset(MAX_INFLATED_SVG, 1);
     struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
     if (!inflater)
         memory_exhausted();
     enum libdeflate_result result = libdeflate_gzip_decompress(
-        inflater, image.data, image.size, markup->items, LARGEST_INFLATED_SVG, &markup->count);
+        inflater, image.data, image.size, markup->items, MAX_INFLATED_SVG, &markup->count);
     libdeflate_free_decompressor(inflater);
     if (result == LIBDEFLATE_INSUFFICIENT_SPACE)
-        return FAIL(err, "inflated, it passes the limit of %d MiB", LARGEST_INFLATED_SVG >> 20);
+        return FAIL(err, "inflated, it passes the limit of %d MiB", MAX_INFLATED_SVG >> 20);
     if (result != LIBDEFLATE_SUCCESS || is_gzip(markup->items, markup->count))
         return FAIL(err, "bad SVG: its gzip data is damaged or truncated");
     return true;
@@ -197,7 +197,7 @@ bool svg_document_view(const struct svg_document *svg, struct view_box *view)
 
 static int64_t whole_pixels(double pixels)
 {
-    return (int64_t)fmin(round(pixels), FARTHEST_COORDINATE);
+    return (int64_t)fmin(round(pixels), MAX_COORDINATE);
 }
 
 /* A stated length loses its fraction, and one that comes from the view is rounded. */

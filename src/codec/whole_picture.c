@@ -32,8 +32,9 @@ static bool report_band(void *context, struct job job)
 struct whole_picture whole_picture_draw(const struct pixel_source *source,
                                         const struct encode_options *options)
 {
-    struct whole_picture picture = {
-        .source = source, .options = options, .stride = (size_t)source->width * source->layout};
+    struct whole_picture picture = {.source = source,
+                                    .options = options,
+                                    .stride = (size_t)source->width * source->pixel_format};
     picture.pixels = allocate_unset((size_t)source->height, picture.stride);
     pipeline_run(&(struct pipeline){band_count(&picture), options->threads, &picture, fill_band,
                                     report_band});

@@ -16,8 +16,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { MOST_SYMLINKS = 40, PERMISSION_BITS = 0777, NEW_FILE_PERMISSIONS = 0666 };
-enum { MOST_OPEN = 2 * MOST_WORKERS };
+enum { MAX_SYMLINKS = 40, PERMISSION_BITS = 0777, NEW_FILE_PERMISSIONS = 0666 };
+enum { MAX_OPEN = 2 * MAX_WORKERS };
 
 struct output_file {
     struct arena arena;
@@ -29,7 +29,7 @@ struct output_file {
 
 /* What a signal handler must remove, which may run on any thread while the others go on. It waits
  * for files that are being made to be listed. */
-static _Atomic(const char *) temporary_paths[MOST_OPEN];
+static _Atomic(const char *) temporary_paths[MAX_OPEN];
 static atomic_int files_being_made;
 static atomic_bool abandoned;
 
@@ -71,7 +71,7 @@ static bool is_descriptor_link(const char *path)
 /* Unlike realpath(), this also follows a link to a file that is yet to be made. */
 const char *output_file_destination(struct arena *arena, const char *path)
 {
-    for (int i = 0; i < MOST_SYMLINKS; i++) {
+    for (int i = 0; i < MAX_SYMLINKS; i++) {
         char link[PATH_MAX];
         path = skip_missing_detours(arena, path);
         ssize_t length = readlink(path, link, sizeof link);
@@ -138,7 +138,7 @@ static void create_listed(struct output_file *file, const char *path, mode_t per
     files_being_made++;
     if (!abandoned)
         file->descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, permissions);
-    for (size_t i = 0; file->descriptor >= 0 && !file->temporary; i = (i + 1) % MOST_OPEN) {
+    for (size_t i = 0; file->descriptor >= 0 && !file->temporary; i = (i + 1) % MAX_OPEN) {
         const char *none = NULL;
         if (atomic_compare_exchange_strong(&temporary_paths[i], &none, path))
             file->temporary = &temporary_paths[i];
@@ -255,7 +255,7 @@ void output_file_abandon(void)
     abandoned = true;
     while (files_being_made)
         sched_yield();
-    for (size_t i = 0; i < MOST_OPEN; i++) {
+    for (size_t i = 0; i < MAX_OPEN; i++) {
         const char *path = temporary_paths[i];
         if (path)
             unlink(path);

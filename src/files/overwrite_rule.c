@@ -16,7 +16,7 @@ enum { HEAD_SIZE = IMAGE_MARK_HEAD_SIZE };
 
 #define TILED_FILE "a map, tileset, template or world"
 
-struct guard {
+struct overwrite_rule {
     struct arena *arena;
     struct dictionary *users; /* by file_key() */
     struct dictionary *paths_added;
@@ -30,51 +30,52 @@ static const char *file_key(struct arena *arena, const char *path)
     return key ? key : output_file_place(arena, path);
 }
 
-static void add_user(struct guard *guard, const char *path, const char *user)
+static void add_user(struct overwrite_rule *rule, const char *path, const char *user)
 {
     struct arena scratch = {0};
     const char *key = file_key(&scratch, path);
-    void **known = dictionary_slot(guard->users, key, strlen(key));
+    void **known = dictionary_slot(rule->users, key, strlen(key));
     if (!*known)
-        *known = arena_string(guard->arena, user);
+        *known = arena_string(rule->arena, user);
     arena_free(&scratch);
 }
 
-struct guard *guard_new(struct arena *arena)
+struct overwrite_rule *overwrite_rule_new(struct arena *arena)
 {
-    struct guard guard = {arena, dictionary_new(arena), dictionary_new(arena),
-                          neighbors_new(arena)};
-    add_user(&guard, "/dev/stdin", "standard input");
-    return arena_copy(arena, &guard, 1, sizeof guard);
+    struct overwrite_rule rule = {arena, dictionary_new(arena), dictionary_new(arena),
+                                  neighbors_new(arena)};
+    add_user(&rule, "/dev/stdin", "standard input");
+    return arena_copy(arena, &rule, 1, sizeof rule);
 }
 
-void guard_add_file(struct guard *guard, const char *path, const char *user)
+void overwrite_rule_add_file(struct overwrite_rule *rule, const char *path, const char *user)
 {
-    void **added = dictionary_slot(guard->paths_added, path, strlen(path));
+    void **added = dictionary_slot(rule->paths_added, path, strlen(path));
     if (*added)
         return;
-    *added = guard->arena;
-    const char *found = path_locate(guard->arena, arena_string(guard->arena, path));
-    add_user(guard, found, user);
-    neighbors_add_input(guard->neighbors, found);
+    *added = rule->arena;
+    const char *found = path_locate(rule->arena, arena_string(rule->arena, path));
+    add_user(rule, found, user);
+    neighbors_add_input(rule->neighbors, found);
 }
 
-bool guard_spares_inputs(const struct guard *guard, const char *path, struct error *err)
+bool overwrite_spares_inputs(const struct overwrite_rule *rule, const char *path, struct error *err)
 {
     struct arena scratch = {0};
     const char *key = file_key(&scratch, output_file_destination(&scratch, path));
-    const char *user = dictionary_find(guard->users, key, strlen(key));
+    const char *user = dictionary_find(rule->users, key, strlen(key));
     arena_free(&scratch);
     return !user ||
            FAIL(err, "%s: refusing to overwrite an input: %s uses this file; choose another output",
                 path, user);
 }
 
-static bool check_name(const struct guard *guard, const char *destination, struct error *err)
+static bool check_name(const struct overwrite_rule *rule, const char *destination,
+                       struct error *err)
 {
     if (!path_name(destination)[0] || path_is_folder(destination))
         return FAIL(err, "%s: this is a folder; name the file to write", destination);
-    if (!guard_spares_inputs(guard, destination, err))
+    if (!overwrite_spares_inputs(rule, destination, err))
         return false;
     if (has_tiled_extension(destination))
         return FAIL(err, "%s: refusing to %s " TILED_FILE, destination,
@@ -82,12 +83,12 @@ static bool check_name(const struct guard *guard, const char *destination, struc
     return true;
 }
 
-bool guard_allows_name(const struct guard *guard, const char *path, struct error *err)
+bool overwrite_allows_name(const struct overwrite_rule *rule, const char *path, struct error *err)
 {
     if (output_file_is_stream(path))
         return true;
     struct arena scratch = {0};
-    bool allowed = check_name(guard, output_file_destination(&scratch, path), err);
+    bool allowed = check_name(rule, output_file_destination(&scratch, path), err);
     arena_free(&scratch);
     return allowed;
 }
@@ -99,8 +100,8 @@ static bool has_content_to_lose(const char *destination)
     return !lstat(destination, &status) && S_ISREG(status.st_mode) && status.st_size > 0;
 }
 
-static bool check_content(const struct guard *guard, struct arena *scratch, const char *path,
-                          struct output_kind kind, struct error *err)
+static bool check_content(const struct overwrite_rule *rule, struct arena *scratch,
+                          const char *path, struct output_kind kind, struct error *err)
 {
     const char *destination = output_file_destination(scratch, path);
     if (!has_content_to_lose(destination))
@@ -110,7 +111,7 @@ static bool check_content(const struct guard *guard, struct arena *scratch, cons
     if (authorship == AUTHORSHIP_OURS || !has_content_to_lose(destination))
         return true;
     if (authorship == AUTHORSHIP_UNMARKED) {
-        const char *user = neighbors_find_user(guard->neighbors, path);
+        const char *user = neighbors_find_user(rule->neighbors, path);
         return !user ||
                FAIL(err, "%s: refusing to overwrite an image that %s uses; choose another output",
                     path, user);
@@ -120,15 +121,15 @@ static bool check_content(const struct guard *guard, struct arena *scratch, cons
     return FAIL(err, "%s: refusing to replace a file that tmrender did not write", path);
 }
 
-bool guard_allows_kind(const struct guard *guard, const char *path, struct output_kind kind,
-                       struct error *err)
+bool overwrite_allows_kind(const struct overwrite_rule *rule, const char *path,
+                           struct output_kind kind, struct error *err)
 {
     if (output_file_is_stream(path))
         return true;
-    if (!guard_allows_name(guard, path, err))
+    if (!overwrite_allows_name(rule, path, err))
         return false;
     struct arena scratch = {0};
-    bool allowed = check_content(guard, &scratch, path, kind, err);
+    bool allowed = check_content(rule, &scratch, path, kind, err);
     arena_free(&scratch);
     return allowed;
 }
@@ -155,9 +156,9 @@ static enum authorship judge_image(const void *context, const char *path)
     return file_looks_like_image(path) ? AUTHORSHIP_UNMARKED : AUTHORSHIP_FOREIGN;
 }
 
-bool guard_allows(const struct guard *guard, const char *path, struct error *err)
+bool overwrite_allows(const struct overwrite_rule *rule, const char *path, struct error *err)
 {
-    return guard_allows_kind(guard, path, (struct output_kind){judge_image, NULL}, err);
+    return overwrite_allows_kind(rule, path, (struct output_kind){judge_image, NULL}, err);
 }
 
 static enum authorship judge_by_signature(const void *signature, const char *path)
@@ -168,13 +169,14 @@ static enum authorship judge_by_signature(const void *signature, const char *pat
     return is_signed ? AUTHORSHIP_OURS : AUTHORSHIP_FOREIGN;
 }
 
-bool guard_allows_side_file(const struct guard *guard, const char *path, const char *signature,
-                            struct error *err)
+bool overwrite_allows_side_file(const struct overwrite_rule *rule, const char *path,
+                                const char *signature, struct error *err)
 {
-    return guard_allows_kind(guard, path, (struct output_kind){judge_by_signature, signature}, err);
+    return overwrite_allows_kind(rule, path, (struct output_kind){judge_by_signature, signature},
+                                 err);
 }
 
-bool guard_allows_new_source(const char *path, struct error *err)
+bool overwrite_allows_new_source(const char *path, struct error *err)
 {
     struct arena scratch = {0};
     struct stat status;

@@ -6,12 +6,12 @@
 #include "base/error.h"
 #include "base/memory.h"
 
-struct guard;
+struct overwrite_rule;
 
-struct guard *guard_new(struct arena *arena);
+struct overwrite_rule *overwrite_rule_new(struct arena *arena);
 /* For a file that the run reads, or that an input names. `user` is the input to name in a
  * refusal. */
-void guard_add_file(struct guard *guard, const char *path, const char *user);
+void overwrite_rule_add_file(struct overwrite_rule *rule, const char *path, const char *user);
 
 /* What the content of an existing file says of its author. */
 enum authorship {
@@ -28,17 +28,18 @@ struct output_kind {
 
 /* Fails if writing or removing `path` would break the rule, or if it is a folder. A stream is
  * allowed. */
-bool guard_allows_kind(const struct guard *guard, const char *path, struct output_kind kind,
-                       struct error *err);
+bool overwrite_allows_kind(const struct overwrite_rule *rule, const char *path,
+                           struct output_kind kind, struct error *err);
 /* The same for an image. */
-bool guard_allows(const struct guard *guard, const char *path, struct error *err);
+bool overwrite_allows(const struct overwrite_rule *rule, const char *path, struct error *err);
 /* The same for a file that is ours if it has `signature` in its first kilobyte. */
-bool guard_allows_side_file(const struct guard *guard, const char *path, const char *signature,
-                            struct error *err);
+bool overwrite_allows_side_file(const struct overwrite_rule *rule, const char *path,
+                                const char *signature, struct error *err);
 /* Only the part of the rule that needs no look at the content: fails if `path` is an input, a
  * folder, or named as Tiled's files are. */
-bool guard_allows_name(const struct guard *guard, const char *path, struct error *err);
+bool overwrite_allows_name(const struct overwrite_rule *rule, const char *path, struct error *err);
 /* Fails only if `path` is an input. */
-bool guard_spares_inputs(const struct guard *guard, const char *path, struct error *err);
+bool overwrite_spares_inputs(const struct overwrite_rule *rule, const char *path,
+                             struct error *err);
 /* For a new map or atlas, which becomes the user's own work: fails if anything is at `path`. */
-bool guard_allows_new_source(const char *path, struct error *err);
+bool overwrite_allows_new_source(const char *path, struct error *err);

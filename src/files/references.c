@@ -16,8 +16,8 @@
 enum {
     READ_SIZE = 128 * 1024,
     SNIFF_SIZE = 4096,
-    LONGEST_KEY = 64,          /* with the space between it and its separator */
-    LONGEST_VALUE = 32 * 1024, /* the longest path, with every character escaped */
+    MAX_KEY = 64,          /* with the space between it and its separator */
+    MAX_VALUE = 32 * 1024, /* the longest path, with every character escaped */
 };
 
 struct text {
@@ -134,7 +134,7 @@ static struct text quoted_at(const char *start, bool is_json)
     for (const char *c = start + 1; *c && *c != (is_json ? '\n' : '<'); c++) {
         if (*c == quote)
             return (struct text){start, (size_t)(c + 1 - start)};
-        if (c - start > LONGEST_VALUE)
+        if (c - start > MAX_VALUE)
             break;
         if (is_json && *c == '\\' && c[1])
             c++;
@@ -246,13 +246,13 @@ static void read_text(struct reader *reader, int descriptor)
         LIST_RESERVE(text, 1);
         text.items[text.count] = 0;
         const char *start = (const char *)text.items;
-        size_t end = has_more ? text.count - LONGEST_VALUE : text.count;
+        size_t end = has_more ? text.count - MAX_VALUE : text.count;
         done = (size_t)(take_pairs(reader, start, start + done, start + end) - start);
         if (!has_more)
             break;
-        text.count -= done - LONGEST_KEY;
-        memmove(text.items, text.items + done - LONGEST_KEY, text.count);
-        done = LONGEST_KEY;
+        text.count -= done - MAX_KEY;
+        memmove(text.items, text.items + done - MAX_KEY, text.count);
+        done = MAX_KEY;
     }
     end_property(reader);
     free(text.items);

@@ -22,7 +22,7 @@ struct shared_cache {
     pthread_cond_t settled;
     void *tree;
     TAILQ_HEAD(idle_list, cache_entry) idle; /* oldest first */
-    size_t idle_bytes, most_idle_bytes;
+    size_t idle_bytes, max_idle_bytes;
 };
 
 static int compare_keys(const void *left, const void *right)
@@ -44,7 +44,7 @@ struct shared_cache *shared_cache_new(size_t idle_bytes)
     struct shared_cache *cache = allocate(1, sizeof *cache);
     *cache = (struct shared_cache){.lock = PTHREAD_MUTEX_INITIALIZER,
                                    .settled = PTHREAD_COND_INITIALIZER,
-                                   .most_idle_bytes = idle_bytes};
+                                   .max_idle_bytes = idle_bytes};
     TAILQ_INIT(&cache->idle);
     return cache;
 }
@@ -136,7 +136,7 @@ void cache_entry_drop(void *data)
     }
     /* The latest stays whatever its size, since the next map is likely to want it too. */
     for (struct cache_entry *oldest = TAILQ_FIRST(&cache->idle), *next;
-         cache->idle_bytes > cache->most_idle_bytes && (next = TAILQ_NEXT(oldest, idle_link));
+         cache->idle_bytes > cache->max_idle_bytes && (next = TAILQ_NEXT(oldest, idle_link));
          oldest = next) {
         end_idleness(cache, oldest);
         tdelete(oldest, &cache->tree, compare_keys);

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { JOB_CELLS = 1 << 16, MOST_SAMPLES_A_SIDE = 96, WHOLE = 1 << 16 };
+enum { JOB_CELLS = 1 << 16, MAX_SAMPLES_A_SIDE = 96, WHOLE = 1 << 16 };
 
 enum terrain { DEEP_SEA, SEA, SHALLOWS, SAND, GRASS, WOODS, HILLS, ROCK, SNOW, TERRAIN_COUNT };
 
@@ -27,7 +27,7 @@ struct generator {
     struct noise height, wetness;
     uint32_t gid_by_height[NOISE_LEVELS];
     int32_t wet_level; /* NOISE_LEVELS if there are no woods */
-    uint32_t *slots[MOST_SLOTS];
+    uint32_t *slots[MAX_SLOTS];
     gid_sink sink;
     void *context;
 };
@@ -43,8 +43,8 @@ struct palette recipe_palette(const struct map_recipe *recipe)
 static void measure_shares(const struct noise *noise, const struct grid *grid, int64_t *shares)
 {
     int64_t counts[NOISE_LEVELS] = {0};
-    int64_t columns = min64(grid->columns, MOST_SAMPLES_A_SIDE);
-    int64_t rows = min64(grid->rows, MOST_SAMPLES_A_SIDE);
+    int64_t columns = min64(grid->columns, MAX_SAMPLES_A_SIDE);
+    int64_t rows = min64(grid->rows, MAX_SAMPLES_A_SIDE);
     for (int64_t i = 0; i < columns * rows; i++) {
         int32_t level;
         noise_run(noise, i % columns * grid->columns / columns, i / columns * grid->rows / rows, 1,
@@ -89,7 +89,7 @@ static void prepare_terrain(struct generator *generator)
 static void fill_terrain(const struct generator *generator, int64_t x, int64_t y, size_t count,
                          uint32_t *gids)
 {
-    int32_t heights[LONGEST_NOISE_RUN], wetness[LONGEST_NOISE_RUN];
+    int32_t heights[MAX_NOISE_RUN], wetness[MAX_NOISE_RUN];
     noise_run(&generator->height, x, y, count, heights);
     noise_run(&generator->wetness, x, y, count, wetness);
     for (size_t i = 0; i < count; i++) {
@@ -121,7 +121,7 @@ static void produce(void *context, struct job job)
         generator->slots[job.slot] = allocate(JOB_CELLS, sizeof(uint32_t));
     for (int64_t done = 0; done < length;) {
         int64_t cell = (int64_t)job.index * JOB_CELLS + done, x = cell % columns;
-        int64_t count = min64(min64(columns - x, length - done), LONGEST_NOISE_RUN);
+        int64_t count = min64(min64(columns - x, length - done), MAX_NOISE_RUN);
         (generator->recipe->style == STYLE_TERRAIN ? fill_terrain : fill_random)(
             generator, x, cell / columns, (size_t)count, generator->slots[job.slot] + done);
         done += count;
@@ -147,7 +147,7 @@ bool generate_gids(const struct map_recipe *recipe, gid_sink sink, void *context
     size_t job_count = (size_t)ceil_divide(recipe->grid.columns * recipe->grid.rows, JOB_CELLS);
     bool done =
         pipeline_run(&(struct pipeline){job_count, recipe->threads, &generator, produce, consume});
-    for (size_t i = 0; i < MOST_SLOTS; i++)
+    for (size_t i = 0; i < MAX_SLOTS; i++)
         free(generator.slots[i]);
     return done;
 }

@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* Fractions have 12 bits, so the product of two fits in 32. A step along a row has 12 more. */
-enum { ONE = 1 << 12, FINE_ONE = ONE * ONE, FIRST_WEIGHT = 1024, SHORTEST_WAVELENGTH = 3 };
+enum { ONE = 1 << 12, FINE_ONE = ONE * ONE, FIRST_WEIGHT = 1024, MIN_WAVELENGTH = 3 };
 
 struct noise noise_new(uint64_t seed, int32_t wavelength)
 {
@@ -19,7 +19,7 @@ struct noise noise_new(uint64_t seed, int32_t wavelength)
                             (int32_t)(bits >> 32 & 0xffff), weight};
         wavelength = wavelength * 15 / 32;
         weight = weight * 17 / 32;
-    } while (wavelength >= SHORTEST_WAVELENGTH);
+    } while (wavelength >= MIN_WAVELENGTH);
     return noise;
 }
 

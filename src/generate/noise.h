@@ -5,14 +5,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { MOST_OCTAVES = 16, NOISE_LEVELS = 4096, LONGEST_NOISE_RUN = 1024 };
+enum { MAX_OCTAVES = 16, NOISE_LEVELS = 4096, MAX_NOISE_RUN = 1024 };
 
 struct noise {
     struct octave {
         uint64_t seed;
         int32_t wavelength, shift_x, shift_y; /* in cells */
         int32_t weight;
-    } octaves[MOST_OCTAVES];
+    } octaves[MAX_OCTAVES];
     int octave_count;
 };
 

@@ -11,7 +11,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { LONGEST_CELL_TEXT = sizeof "4294967295,\n" };
+enum { MAX_CELL_TEXT = sizeof "4294967295,\n" };
 
 struct tmx_writer {
     const struct map_recipe *recipe;
@@ -86,7 +86,7 @@ static bool write_gids(void *context, const uint32_t *gids, size_t count)
 {
     struct tmx_writer *writer = context;
     const struct grid grid = writer->recipe->grid;
-    unsigned char *start = LIST_RESERVE(writer->text, count * LONGEST_CELL_TEXT), *out = start;
+    unsigned char *start = LIST_RESERVE(writer->text, count * MAX_CELL_TEXT), *out = start;
     int64_t x = writer->x;
     for (size_t i = 0; i < count; i++) {
         out = put_decimal(out, gids[i]);

@@ -3,14 +3,14 @@
 
 #include <stdlib.h>
 
-enum { FAN_OUT = 8, MOST_LEVELS = 12, CURVE_BITS = 16 };
+enum { FAN_OUT = 8, MAX_LEVELS = 12, CURVE_BITS = 16 };
 
 struct rect_index {
     uint32_t *ids; /* of level 0 */
     struct {
         struct rect *boxes;
         size_t count;
-    } levels[MOST_LEVELS];
+    } levels[MAX_LEVELS];
     int top_level;
 };
 

@@ -10,7 +10,7 @@ static const struct position block_size = {CELL_BLOCK_SIDE, CELL_BLOCK_SIDE};
 static void release(void *data)
 {
     struct cells *cells = data;
-    numbering_free(&cells->gids);
+    intern_table_free(&cells->gids);
     packed_array_free(&cells->codes);
     free(cells->blocks.items);
 }
@@ -18,7 +18,7 @@ static void release(void *data)
 struct cells *cells_new(struct arena *arena)
 {
     struct cells *cells = ARENA_NEW(arena, struct cells);
-    numbering_add(&cells->gids, 0);
+    intern_table_add(&cells->gids, 0);
     arena_defer(arena, release, cells);
     return cells;
 }
@@ -30,7 +30,7 @@ void cells_append(struct cells *cells, const uint32_t *gids, size_t count)
         size_t part = count - done < BATCH_LENGTH ? count - done : BATCH_LENGTH;
         for (size_t i = 0; i < part; i++) {
             uint32_t gid = gids[done + i];
-            codes[i] = numbering_get(&cells->gids, gid & ~GID_FLAGS ? gid : 0);
+            codes[i] = intern_table_get(&cells->gids, gid & ~GID_FLAGS ? gid : 0);
         }
         packed_array_append(&cells->codes, codes, part);
     }

@@ -17,7 +17,7 @@ enum { CELL_BLOCK_SIDE = 16 };
 
 /* Built with cells_append() and one cells_arrange call; read-only after that. */
 struct cells {
-    struct numbering gids; /* by code; code 0 is the empty cell */
+    struct intern_table gids; /* by code; code 0 is the empty cell */
     struct packed_array codes;
     struct rect bounds; /* nothing lies outside */
     /* Sparse layers: `codes` holds only these 16x16 blocks, sorted by y and then x. */

@@ -73,16 +73,16 @@ static inline struct point cell_as_point(struct position cell)
     return (struct point){(double)cell.x, (double)cell.y};
 }
 
-enum { MOST_CELL_CORNERS = 8, MOST_CELL_NEIGHBORS = 6 };
+enum { MAX_CELL_CORNERS = 8, MAX_CELL_NEIGHBORS = 6 };
 
 /* The corners of any cell, clockwise, from its anchor. Returns how many; some may coincide. */
-size_t grid_cell_corners(const struct grid *grid, struct point corners[MOST_CELL_CORNERS]);
+size_t grid_cell_corners(const struct grid *grid, struct point corners[MAX_CELL_CORNERS]);
 /* The middle of a cell. Fractions lie between the middles of the cells round them. */
 struct point grid_cell_middle(const struct grid *grid, struct point cell);
 struct position grid_cell_at(const struct grid *grid, struct point pixel);
 /* The cells that share an edge with `cell`. Returns how many. */
 size_t grid_neighbors(const struct grid *grid, struct position cell,
-                      struct position neighbors[MOST_CELL_NEIGHBORS]);
+                      struct position neighbors[MAX_CELL_NEIGHBORS]);
 
 /* The pixels of a block of cells. */
 struct rect grid_pixel_rect(const struct grid *grid, struct rect cells);

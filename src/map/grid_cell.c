@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-static size_t staggered_corners(const struct grid *grid, struct point corners[MOST_CELL_CORNERS])
+static size_t staggered_corners(const struct grid *grid, struct point corners[MAX_CELL_CORNERS])
 {
     struct hex_metrics hex = grid_hex_metrics(grid);
     struct point near = {(double)hex.corner.x, (double)-hex.corner.y};
@@ -16,7 +16,7 @@ static size_t staggered_corners(const struct grid *grid, struct point corners[MO
     return COUNT_OF(all);
 }
 
-size_t grid_cell_corners(const struct grid *grid, struct point corners[MOST_CELL_CORNERS])
+size_t grid_cell_corners(const struct grid *grid, struct point corners[MAX_CELL_CORNERS])
 {
     if (grid_is_staggered(grid))
         return staggered_corners(grid, corners);
@@ -50,7 +50,7 @@ struct point grid_cell_middle(const struct grid *grid, struct point cell)
     struct point anchor =
         between(between(anchor_of(grid, x, y), anchor_of(grid, x + 1, y), across),
                 between(anchor_of(grid, x, y + 1), anchor_of(grid, x + 1, y + 1), across), down);
-    struct point corners[MOST_CELL_CORNERS];
+    struct point corners[MAX_CELL_CORNERS];
     size_t count = grid_cell_corners(grid, corners);
     struct point middle = between(corners[0], corners[count / 2], 0.5);
     return (struct point){anchor.x + middle.x, anchor.y + middle.y};
@@ -58,7 +58,7 @@ struct point grid_cell_middle(const struct grid *grid, struct point cell)
 
 static bool cell_holds(const struct grid *grid, struct position cell, struct point pixel)
 {
-    struct point corners[MOST_CELL_CORNERS], anchor = anchor_of(grid, cell.x, cell.y);
+    struct point corners[MAX_CELL_CORNERS], anchor = anchor_of(grid, cell.x, cell.y);
     size_t count = grid_cell_corners(grid, corners);
     struct point at = {pixel.x - anchor.x, pixel.y - anchor.y};
     for (size_t i = 0; i < count; i++) {
@@ -94,7 +94,7 @@ struct position grid_cell_at(const struct grid *grid, struct point pixel)
 }
 
 size_t grid_neighbors(const struct grid *grid, struct position cell,
-                      struct position neighbors[MOST_CELL_NEIGHBORS])
+                      struct position neighbors[MAX_CELL_NEIGHBORS])
 {
     bool staggered = grid_is_staggered(grid), transposed = staggered && grid->stagger_x;
     int64_t shift = grid_stagger(grid, transposed ? cell.x : cell.y);

@@ -60,7 +60,7 @@ struct pick scene_pick(const struct scene *scene, struct position pixel)
 
     struct picker *picker = allocate(1, sizeof *picker);
     picker->brush = brush_new(scene, &portable_kernels);
-    picker->found = allocate(scene->most_items, sizeof *picker->found);
+    picker->found = allocate(scene->max_items, sizeof *picker->found);
     try_passes(picker, scene->passes, scene->pass_count, affine_apply(to_flat, at),
                scene->flat_area);
     try_passes(picker, scene->view_passes, scene->view_pass_count, at, scene->view_area);

@@ -26,9 +26,9 @@ struct picture_worker *picture_worker(struct picture *picture, int worker)
 void picture_pack_row(const struct picture *picture, const uint32_t *pixels, size_t count,
                       unsigned char *restrict out)
 {
-    if (picture->source.layout == LAYOUT_RGBA)
+    if (picture->source.pixel_format == PIXELS_RGBA)
         picture->kernels->pack_rgba(out, pixels, count);
-    else if (picture->source.layout == LAYOUT_RGB)
+    else if (picture->source.pixel_format == PIXELS_RGB)
         picture->kernels->pack_rgb(out, pixels, count);
     else
         color_set_index(picture->palette, pixels, count, out);
@@ -48,7 +48,7 @@ void picture_draw_packed(struct picture *picture, int worker, struct rect area, 
             for (int64_t y = top; y < patch.area.bottom; y++)
                 picture_pack_row(picture, surface_at(&patch, left, y), (size_t)patch.stride,
                                  out + (size_t)(y - area.top) * stride +
-                                     (size_t)(left - area.left) * picture->source.layout);
+                                     (size_t)(left - area.left) * picture->source.pixel_format);
         }
     }
 }
@@ -110,7 +110,7 @@ static bool filter_beats_table(const struct picture *picture)
            block_count < (int64_t)index->stacks.count * BLOCKS_PER_TABLE_STACK;
 }
 
-static void prepare_fast_paths(struct picture *picture, enum pixel_layout narrowest)
+static void prepare_fast_paths(struct picture *picture, enum pixel_format narrowest)
 {
     const struct scene *scene = picture->scene;
     struct position size = {
@@ -119,8 +119,8 @@ static void prepare_fast_paths(struct picture *picture, enum pixel_layout narrow
     if (size.x && size.y && size.x * size.y <= 4 * (int64_t)PATCH_PIXELS)
         picture->block_size = size;
     picture->blocks = scaled_index_area(scene, picture->index.area);
-    if (narrowest != LAYOUT_RGBA)
-        choose_layout(picture, narrowest == LAYOUT_INDEXED);
+    if (narrowest != PIXELS_RGBA)
+        choose_pixel_format(picture, narrowest == PIXELS_INDEXED);
     bool can_filter = block_filter_serves(scene);
     if (picture->block_size.x && !(can_filter && filter_beats_table(picture)))
         stack_table_build(picture);
@@ -128,7 +128,7 @@ static void prepare_fast_paths(struct picture *picture, enum pixel_layout narrow
         picture->block_filter = block_filter_new(picture);
 }
 
-struct picture *picture_new(const struct scene *scene, enum pixel_layout narrowest, int threads)
+struct picture *picture_new(const struct scene *scene, enum pixel_format narrowest, int threads)
 {
     struct picture *picture = allocate(1, sizeof *picture);
     picture->scene = scene;
@@ -137,8 +137,9 @@ struct picture *picture_new(const struct scene *scene, enum pixel_layout narrowe
     picture->source = (struct pixel_source){
         .width = scene->size.x,
         .height = scene->size.y,
-        .layout = alpha_of(scene->background) == 255 && narrowest != LAYOUT_RGBA ? LAYOUT_RGB
-                                                                                 : LAYOUT_RGBA,
+        .pixel_format = alpha_of(scene->background) == 255 && narrowest != PIXELS_RGBA
+                            ? PIXELS_RGB
+                            : PIXELS_RGBA,
         .context = picture,
         .fill = fill,
     };
@@ -150,7 +151,7 @@ struct picture *picture_new(const struct scene *scene, enum pixel_layout narrowe
 
 void picture_free(struct picture *picture)
 {
-    for (int i = 0; i < MOST_WORKERS; i++) {
+    for (int i = 0; i < MAX_WORKERS; i++) {
         painter_free(picture->workers[i].painter);
         free(picture->workers[i].patch);
     }

@@ -7,7 +7,7 @@
 struct picture;
 
 /* Borrows the scene. The layout has no fewer bytes a pixel than `narrowest`. */
-struct picture *picture_new(const struct scene *scene, enum pixel_layout narrowest, int threads);
+struct picture *picture_new(const struct scene *scene, enum pixel_format narrowest, int threads);
 void picture_free(struct picture *picture);
 
 /* The source lasts as long as the picture. */

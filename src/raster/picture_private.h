@@ -15,7 +15,7 @@ struct picture {
     struct picture_worker {
         struct painter *painter;
         uint32_t *patch;
-    } workers[MOST_WORKERS];
+    } workers[MAX_WORKERS];
     struct color_set *palette; /* of premultiplied pixels; NULL unless the layout is indexed */
     struct block_index index;
     struct position block_size; /* output pixels; 0 unless blocks scale to whole ones */
@@ -37,7 +37,7 @@ void picture_draw_packed(struct picture *picture, int worker, struct rect area, 
 struct rect picture_block_area(const struct picture *picture, struct position block);
 
 /* color_scan.c: looks at each stack to set the layout and the palette. */
-void choose_layout(struct picture *picture, bool may_index);
+void choose_pixel_format(struct picture *picture, bool may_index);
 /* stack_table.c: builds the table, if it would pay, and fills an area with its help. */
 void stack_table_build(struct picture *picture);
 void stack_table_fill(struct picture *picture, int worker, struct rect area, unsigned char *out,

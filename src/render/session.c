@@ -90,7 +90,7 @@ bool write_scene(const struct scene *scene, const struct encode_options *options
     if (!file)
         return false;
     struct picture *picture = picture_new(
-        scene, options->format == FORMAT_PNG ? LAYOUT_INDEXED : LAYOUT_RGB, options->threads);
+        scene, options->format == FORMAT_PNG ? PIXELS_INDEXED : PIXELS_RGB, options->threads);
     bool written =
         output_file_finish(file, image_encode(picture_source(picture), options, file, err), err);
     picture_free(picture);

@@ -5,7 +5,7 @@
 
 struct placed_stamp {
     int32_t level;
-    double feet;
+    double sort_y;
     size_t order;
     const struct stamp *stamp;
     struct position shift, cell;
@@ -21,8 +21,8 @@ static void gather(void *context, const struct stamp *stamp, struct position shi
 {
     struct gathering *all = context;
     const struct stamp_source *source = stamp->source;
-    double feet = source->level > 0 ? source->feet * all->zoom + (double)shift.y : 0;
-    struct placed_stamp placed = {source->level, feet, all->stamps.count, stamp, shift, cell};
+    double sort_y = source->level > 0 ? source->sort_y * all->zoom + (double)shift.y : 0;
+    struct placed_stamp placed = {source->level, sort_y, all->stamps.count, stamp, shift, cell};
     LIST_APPEND(all->stamps, placed);
 }
 
@@ -31,8 +31,8 @@ static int compare_by_depth(const void *left, const void *right)
     const struct placed_stamp *a = left, *b = right;
     if (a->level != b->level)
         return a->level < b->level ? -1 : 1;
-    if (a->feet != b->feet)
-        return a->feet < b->feet ? -1 : 1;
+    if (a->sort_y != b->sort_y)
+        return a->sort_y < b->sort_y ? -1 : 1;
     return (a->order > b->order) - (a->order < b->order);
 }
 

@@ -20,7 +20,8 @@ static void for_each_gid(struct builder *builder, const struct layer_site *site,
     for (size_t code = 1; layer->cells && code < cells_code_count(layer->cells); code++)
         act(builder, &site->map->tilesets, cells_gid(layer->cells, code));
     for (size_t i = 0; i < layer->object_count; i++)
-        if (layer->objects[i].gid && chooser_takes_object(builder->chooser, &layer->objects[i]))
+        if (layer->objects[i].gid &&
+            layer_filter_takes_object(builder->layer_filter, &layer->objects[i]))
             act(builder, layer->objects[i].tilesets, layer->objects[i].gid);
 }
 
@@ -82,8 +83,8 @@ static bool keep_pass(struct scene *scene, struct pass pass, struct pass *kept, 
     size_t part_count;
     const struct pass *parts = pass_parts(&pass, &part_count);
     for (size_t i = 0; i < part_count; i++)
-        if (parts[i].kind == PASS_ITEMS && parts[i].stamp_count > scene->most_items)
-            scene->most_items = parts[i].stamp_count;
+        if (parts[i].kind == PASS_ITEMS && parts[i].stamp_count > scene->max_items)
+            scene->max_items = parts[i].stamp_count;
     return true;
 }
 
@@ -242,8 +243,8 @@ static struct scene *make_scene(const struct world *world, const struct scene_op
         .shared_outlines = dictionary_new(&scene->arena),
         .listed_animations = dictionary_new(&scene->arena),
     };
-    builder.chooser = chooser_new(&scene->arena, &options->selection, world, err);
-    bool built = builder.chooser && check_census(&builder) && build(&builder);
+    builder.layer_filter = layer_filter_new(&scene->arena, &options->selection, world, err);
+    bool built = builder.layer_filter && check_scene_limits(&builder) && build(&builder);
     free(builder.passes.items);
     free(builder.view_passes.items);
     free(builder.upright.items);

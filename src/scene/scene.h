@@ -50,7 +50,7 @@ struct scene {
 
     struct canvas_ends ends;               /* for messages */
     LIST(struct animated_tile) animations; /* that the drawn layers use, each once */
-    size_t most_items;                     /* in one pass */
+    size_t max_items;                      /* in one pass */
     int64_t cell_count;                    /* that the drawn layers store */
 };
 

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_NAMES_LISTED = 30 };
+enum { MAX_NAMES_LISTED = 30 };
 
 struct selectors {
     struct selector {
@@ -16,7 +16,7 @@ struct selectors {
     size_t count;
 };
 
-struct chooser {
+struct layer_filter {
     const struct selection *selection;
     struct selectors show_layers, hide_layers, show_objects, hide_objects;
     struct selector *opacities; /* one for each rule */
@@ -148,28 +148,28 @@ static void describe_nothing_shown(const char *typed, const named_list *layers, 
                   err);
     error_append(err, layers->count ? "; the layers are" : "; there are no layers");
     size_t listed = 0;
-    for (size_t i = 0; i < layers->count && listed < MOST_NAMES_LISTED; i++) {
+    for (size_t i = 0; i < layers->count && listed < MAX_NAMES_LISTED; i++) {
         size_t first = 0;
         while (strcmp(layers->items[first].name, layers->items[i].name) != 0)
             first++;
         if (first == i)
             error_append(err, "%s '%s'", listed++ ? "," : "", layers->items[i].name);
     }
-    if (listed == MOST_NAMES_LISTED)
+    if (listed == MAX_NAMES_LISTED)
         error_append(err, "...");
 }
 
 /* A layer that is asked for by name and would be drawn if it were visible, provided that no
  * visible one is asked for. Else NULL. */
-static const struct layer *find_only_invisible(const struct chooser *chooser,
+static const struct layer *find_only_invisible(const struct layer_filter *layer_filter,
                                                const struct world *world)
 {
     const struct layer *invisible = NULL;
-    if (!chooser->show_layers.count || chooser->selection->ignore_visibility)
+    if (!layer_filter->show_layers.count || layer_filter->selection->ignore_visibility)
         return NULL;
     for (size_t i = 0; i < world->map_count; i++) {
         for (const struct layer *layer = world->maps[i].map->layers; layer; layer = layer->next) {
-            if (layer->kind == GROUP_LAYER || !any_selects_layer(chooser->show_layers, layer))
+            if (layer->kind == GROUP_LAYER || !any_selects_layer(layer_filter->show_layers, layer))
                 continue;
             if (layer->visible)
                 return NULL;
@@ -180,60 +180,63 @@ static const struct layer *find_only_invisible(const struct chooser *chooser,
     return invisible;
 }
 
-struct chooser *chooser_new(struct arena *arena, const struct selection *selection,
-                            const struct world *world, struct error *err)
+struct layer_filter *layer_filter_new(struct arena *arena, const struct selection *selection,
+                                      const struct world *world, struct error *err)
 {
     struct arena scratch = {0};
     struct world_names names = list_names(&scratch, selection, world);
-    struct chooser *chooser = ARENA_NEW(arena, struct chooser);
-    chooser->selection = selection;
-    chooser->show_layers = fit(arena, &selection->show_layers, &names.layers);
-    chooser->hide_layers = fit(arena, &selection->hide_layers, &names.layers);
-    chooser->show_objects = fit(arena, &selection->show_objects, &names.objects);
-    chooser->hide_objects = fit(arena, &selection->hide_objects, &names.objects);
-    chooser->opacities = arena_allocate(arena, selection->opacities.count, sizeof(struct selector));
+    struct layer_filter *layer_filter = ARENA_NEW(arena, struct layer_filter);
+    layer_filter->selection = selection;
+    layer_filter->show_layers = fit(arena, &selection->show_layers, &names.layers);
+    layer_filter->hide_layers = fit(arena, &selection->hide_layers, &names.layers);
+    layer_filter->show_objects = fit(arena, &selection->show_objects, &names.objects);
+    layer_filter->hide_objects = fit(arena, &selection->hide_objects, &names.objects);
+    layer_filter->opacities =
+        arena_allocate(arena, selection->opacities.count, sizeof(struct selector));
     for (size_t i = 0; i < selection->opacities.count; i++)
-        chooser->opacities[i] =
+        layer_filter->opacities[i] =
             fit_one(arena, selection->opacities.items[i].selector, &names.layers);
-    const struct layer *invisible = world->is_part ? NULL : find_only_invisible(chooser, world);
+    const struct layer *invisible =
+        world->is_part ? NULL : find_only_invisible(layer_filter, world);
     if (invisible) {
         error_set(err,
                   "%s: only invisible layers are selected, such as '%s'. Give --ignore-visibility "
                   "to draw them",
                   world->path, invisible->name);
-        chooser = NULL;
-    } else if (!world->is_part && !shows_something(chooser->show_layers, &names.layers)) {
+        layer_filter = NULL;
+    } else if (!world->is_part && !shows_something(layer_filter->show_layers, &names.layers)) {
         describe_nothing_shown(selection->show_layers.items[0], &names.layers, err);
         error_prefix(err, "%s", world->path);
-        chooser = NULL;
+        layer_filter = NULL;
     }
     arena_free(&scratch);
-    return chooser;
+    return layer_filter;
 }
 
 /* NULL if none applies. */
-static const struct opacity_rule *find_opacity_rule(const struct chooser *chooser,
+static const struct opacity_rule *find_opacity_rule(const struct layer_filter *layer_filter,
                                                     const struct layer *layer)
 {
-    for (size_t i = chooser->selection->opacities.count; i--;)
-        if (matches(chooser->opacities[i], (struct named){layer->name, layer->group}))
-            return &chooser->selection->opacities.items[i];
+    for (size_t i = layer_filter->selection->opacities.count; i--;)
+        if (matches(layer_filter->opacities[i], (struct named){layer->name, layer->group}))
+            return &layer_filter->selection->opacities.items[i];
     return NULL;
 }
 
-double chooser_opacity(const struct chooser *chooser, const struct layer *layer)
+double layer_filter_opacity(const struct layer_filter *layer_filter, const struct layer *layer)
 {
-    if (!chooser->selection->opacities.count)
+    if (!layer_filter->selection->opacities.count)
         return layer->opacity;
-    const struct opacity_rule *rule = find_opacity_rule(chooser, layer);
+    const struct opacity_rule *rule = find_opacity_rule(layer_filter, layer);
     if (!layer->group)
         return rule ? rule->opacity : layer->opacity;
-    return chooser_opacity(chooser, layer->group) * (rule ? rule->opacity : layer->own_opacity);
+    return layer_filter_opacity(layer_filter, layer->group) *
+           (rule ? rule->opacity : layer->own_opacity);
 }
 
-bool chooser_takes_layer(const struct chooser *chooser, const struct layer *layer)
+bool layer_filter_takes_layer(const struct layer_filter *layer_filter, const struct layer *layer)
 {
-    const struct selection *selection = chooser->selection;
+    const struct selection *selection = layer_filter->selection;
     const bool kind_is_hidden[] = {
         [TILE_LAYER] = selection->hide_tile_layers,
         [OBJECT_LAYER] = selection->hide_object_layers,
@@ -241,17 +244,18 @@ bool chooser_takes_layer(const struct chooser *chooser, const struct layer *laye
         [GROUP_LAYER] = true,
     };
     return (!selection->only_layer || selection->only_layer == layer) &&
-           !kind_is_hidden[layer->kind] && chooser_opacity(chooser, layer) > 0 &&
+           !kind_is_hidden[layer->kind] && layer_filter_opacity(layer_filter, layer) > 0 &&
            (layer->visible || selection->ignore_visibility) &&
-           !any_selects_layer(chooser->hide_layers, layer) &&
-           (!chooser->show_layers.count || any_selects_layer(chooser->show_layers, layer));
+           !any_selects_layer(layer_filter->hide_layers, layer) &&
+           (!layer_filter->show_layers.count ||
+            any_selects_layer(layer_filter->show_layers, layer));
 }
 
-bool chooser_takes_object(const struct chooser *chooser, const struct object *object)
+bool layer_filter_takes_object(const struct layer_filter *layer_filter, const struct object *object)
 {
     struct named thing = {object->name, NULL};
-    return object->visible && !any_selects(chooser->hide_objects, thing) &&
-           (!chooser->show_objects.count || any_selects(chooser->show_objects, thing));
+    return object->visible && !any_selects(layer_filter->hide_objects, thing) &&
+           (!layer_filter->show_objects.count || any_selects(layer_filter->show_objects, thing));
 }
 
 struct selector_audit {

@@ -21,15 +21,16 @@ struct selection {
 };
 
 /* A selection, fitted to the names that one world has. */
-struct chooser;
+struct layer_filter;
 
 /* Fails if layers are to be shown and none matches. */
-struct chooser *chooser_new(struct arena *arena, const struct selection *selection,
-                            const struct world *world, struct error *err);
-bool chooser_takes_layer(const struct chooser *chooser, const struct layer *layer);
+struct layer_filter *layer_filter_new(struct arena *arena, const struct selection *selection,
+                                      const struct world *world, struct error *err);
+bool layer_filter_takes_layer(const struct layer_filter *layer_filter, const struct layer *layer);
 /* Combined with that of its groups. */
-double chooser_opacity(const struct chooser *chooser, const struct layer *layer);
-bool chooser_takes_object(const struct chooser *chooser, const struct object *object);
+double layer_filter_opacity(const struct layer_filter *layer_filter, const struct layer *layer);
+bool layer_filter_takes_object(const struct layer_filter *layer_filter,
+                               const struct object *object);
 
 /* Finds the selectors that match in no input of a run. */
 struct selector_audit;

@@ -27,7 +27,7 @@ struct stamp_source {
     const struct tile *animated; /* the tile, if it has frames */
     const char *sprite;          /* the path of an image that the options add */
     int32_t level;
-    double feet; /* the y of its base, in canvas pixels from where the stamp is placed */
+    double sort_y; /* the y of its base, in canvas pixels from where the stamp is placed */
 };
 
 struct stamp {

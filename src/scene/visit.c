@@ -111,7 +111,7 @@ void scene_visit(const struct scene *scene, struct rect area, enum sights sights
     tour.area = rect_intersection(tour.area, rect_at(0, 0, scene->size.x, scene->size.y));
     if (rect_is_empty(tour.area))
         return;
-    tour.found = allocate(scene->most_items, sizeof *tour.found);
+    tour.found = allocate(scene->max_items, sizeof *tour.found);
     struct rect canvas = spread(scene, output_to_view(scene, tour.area));
     visit_passes(&tour, scene->view_passes, scene->view_pass_count, canvas);
     if (scene->projected) {

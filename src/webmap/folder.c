@@ -23,28 +23,28 @@ static int64_t number_in(struct arena *arena, const char *name, const char *suff
 }
 
 /* `numbers` has those of the folders that lead here. */
-static bool list_below(const struct pyramid_layout *layout, const char *folder, int depth,
+static bool list_below(const struct pyramid_levels *levels, const char *folder, int depth,
                        int64_t numbers[3], struct folder_listing *found, struct error *err)
 {
     struct arena arena = {0};
     bool sound = true;
     for (const char **name = path_list_folder(&arena, folder); sound && *name; name++) {
         numbers[depth] = number_in(&arena, *name, depth == FILE_DEPTH ? ".png" : "",
-                                   depth == ZOOM_DEPTH ? HIGHEST_ZOOM + 1 : 1 << HIGHEST_ZOOM);
+                                   depth == ZOOM_DEPTH ? MAX_ZOOM + 1 : 1 << MAX_ZOOM);
         const char *path = path_join(&arena, folder, *name);
         struct stat status;
         if (numbers[depth] < 0 || lstat(path, &status))
             continue;
-        struct piece first = {(int)numbers[0], numbers[1], numbers[2]};
+        struct web_tile first = {(int)numbers[0], numbers[1], numbers[2]};
         bool is_link = S_ISLNK(status.st_mode);
         if (depth == FILE_DEPTH) {
             if (is_link || S_ISREG(status.st_mode))
-                LIST_APPEND(found->pieces, piece_key(first));
+                LIST_APPEND(found->web_tiles, web_tile_key(first));
             if (is_link)
-                LIST_APPEND(found->links, piece_key(first));
+                LIST_APPEND(found->links, web_tile_key(first));
         } else if (S_ISDIR(status.st_mode)) {
-            sound = list_below(layout, path, depth + 1, numbers, found, err);
-        } else if (is_link && piece_is_wanted(layout, first)) {
+            sound = list_below(levels, path, depth + 1, numbers, found, err);
+        } else if (is_link && web_tile_is_wanted(levels, first)) {
             sound = FAIL(err, "%s: refusing to write pieces through a symlink; remove it", path);
         }
     }
@@ -57,54 +57,54 @@ bool folder_list(const struct pyramid_request *request, struct folder_listing *f
                  struct error *err)
 {
     bool sound =
-        list_below(&request->layout, request->folder, ZOOM_DEPTH, (int64_t[3]){0}, found, err);
-    piece_keys_sort(&found->pieces);
-    piece_keys_sort(&found->links);
+        list_below(&request->levels, request->folder, ZOOM_DEPTH, (int64_t[3]){0}, found, err);
+    web_tile_keys_sort(&found->web_tiles);
+    web_tile_keys_sort(&found->links);
     return sound;
 }
 
-static bool is_ours(const char *folder, struct piece piece)
+static bool is_ours(const char *folder, struct web_tile web_tile)
 {
     struct arena scratch = {0};
     uint64_t fingerprint;
-    bool ours = piece_file_read_mark(piece_path(&scratch, folder, piece), &fingerprint);
+    bool ours = web_tile_file_read_mark(web_tile_path(&scratch, folder, web_tile), &fingerprint);
     arena_free(&scratch);
     return ours;
 }
 
-bool folder_has_own_piece(const char *folder, const struct folder_listing *found)
+bool folder_has_own_web_tile(const char *folder, const struct folder_listing *found)
 {
-    for (size_t i = 0; i < found->pieces.count; i++)
-        if (is_ours(folder, piece_of_key(found->pieces.items[i])))
+    for (size_t i = 0; i < found->web_tiles.count; i++)
+        if (is_ours(folder, web_tile_of_key(found->web_tiles.items[i])))
             return true;
     return false;
 }
 
-static bool remove_piece(const struct pyramid_request *request, struct piece piece,
-                         struct error *err)
+static bool remove_web_tile(const struct pyramid_request *request, struct web_tile web_tile,
+                            struct error *err)
 {
     struct arena scratch = {0};
     struct error refusal;
-    const char *path = piece_path(&scratch, request->folder, piece);
+    const char *path = web_tile_path(&scratch, request->folder, web_tile);
     bool done = !request->may_change(request->context, path, &refusal) || !unlink(path) ||
                 errno == ENOENT ||
                 FAIL(err, "%s: cannot remove this old piece: %s", path, strerror(errno));
     /* Folders go once they are empty, unless another shard might be about to write there. */
     const char *column = path_folder(&scratch, path);
     if (!request->takes_part ||
-        !piece_is_wanted(&request->layout, (struct piece){piece.zoom, piece.x, 0}))
+        !web_tile_is_wanted(&request->levels, (struct web_tile){web_tile.zoom, web_tile.x, 0}))
         rmdir(column);
     if (!request->takes_part ||
-        !piece_is_wanted(&request->layout, (struct piece){piece.zoom, 0, 0}))
-        rmdir(arena_format(&scratch, "%s/%d", request->folder, piece.zoom));
+        !web_tile_is_wanted(&request->levels, (struct web_tile){web_tile.zoom, 0, 0}))
+        rmdir(arena_format(&scratch, "%s/%d", request->folder, web_tile.zoom));
     arena_free(&scratch);
     return done;
 }
 
-static bool piece_exists(const char *folder, struct piece piece)
+static bool web_tile_exists(const char *folder, struct web_tile web_tile)
 {
     struct arena scratch = {0};
-    bool exists = !access(piece_path(&scratch, folder, piece), F_OK);
+    bool exists = !access(web_tile_path(&scratch, folder, web_tile), F_OK);
     arena_free(&scratch);
     return exists;
 }
@@ -113,40 +113,41 @@ bool folder_remove_links(const struct pyramid_request *request, const struct fol
                          struct error *err)
 {
     for (size_t i = 0; i < found->links.count; i++) {
-        struct piece piece = piece_of_key(found->links.items[i]);
-        if (!pyramid_takes(request, piece))
+        struct web_tile web_tile = web_tile_of_key(found->links.items[i]);
+        if (!pyramid_takes(request, web_tile))
             continue;
-        bool goes = piece_is_wanted(&request->layout, piece) || is_ours(request->folder, piece) ||
-                    !piece_exists(request->folder, piece);
-        if (goes && !remove_piece(request, piece, err))
+        bool goes = web_tile_is_wanted(&request->levels, web_tile) ||
+                    is_ours(request->folder, web_tile) ||
+                    !web_tile_exists(request->folder, web_tile);
+        if (goes && !remove_web_tile(request, web_tile, err))
             return false;
     }
     return true;
 }
 
-static void warn_of_stale(const struct pyramid_request *request, struct piece piece,
+static void warn_of_stale(const struct pyramid_request *request, struct web_tile web_tile,
                           warning_sink warnings)
 {
     struct arena scratch = {0};
     warn(warnings,
          "%s: this is no longer part of the map, but stays, since it is not as tmrender wrote it; "
          "delete it if another viewer shows this folder",
-         piece_path(&scratch, request->folder, piece));
+         web_tile_path(&scratch, request->folder, web_tile));
     arena_free(&scratch);
 }
 
 bool folder_remove_stale(const struct pyramid_request *request, const struct folder_listing *found,
-                         const piece_keys *present, warning_sink warnings, struct error *err)
+                         const web_tile_keys *present, warning_sink warnings, struct error *err)
 {
-    for (size_t i = 0; i < found->pieces.count; i++) {
-        struct piece piece = piece_of_key(found->pieces.items[i]);
-        if (!pyramid_takes(request, piece) || piece_keys_have(present, piece))
+    for (size_t i = 0; i < found->web_tiles.count; i++) {
+        struct web_tile web_tile = web_tile_of_key(found->web_tiles.items[i]);
+        if (!pyramid_takes(request, web_tile) || web_tile_keys_have(present, web_tile))
             continue;
-        if (is_ours(request->folder, piece)) {
-            if (!remove_piece(request, piece, err))
+        if (is_ours(request->folder, web_tile)) {
+            if (!remove_web_tile(request, web_tile, err))
                 return false;
-        } else if (piece_exists(request->folder, piece)) {
-            warn_of_stale(request, piece, warnings);
+        } else if (web_tile_exists(request->folder, web_tile)) {
+            warn_of_stale(request, web_tile, warnings);
         }
     }
     return true;

@@ -4,8 +4,8 @@
 #include "webmap/pyramid.h"
 
 struct folder_listing {
-    piece_keys pieces; /* the regular files and links that are named as pieces are, sorted */
-    piece_keys links;  /* those of them that are links, sorted */
+    web_tile_keys web_tiles; /* the regular files and links that are named as pieces are, sorted */
+    web_tile_keys links;     /* those of them that are links, sorted */
 };
 
 /* Fails if a folder that the pyramid needs is a link, since that could lead anywhere. Either way
@@ -13,7 +13,7 @@ struct folder_listing {
 bool folder_list(const struct pyramid_request *request, struct folder_listing *found,
                  struct error *err);
 /* Whether any of them is exactly as we wrote it. */
-bool folder_has_own_piece(const char *folder, const struct folder_listing *found);
+bool folder_has_own_web_tile(const char *folder, const struct folder_listing *found);
 /* Removes the links that stand for this run's pieces, such as a tool makes of equal files. Each
  * piece then gets a file of its own, so none changes with another, and none is written outside the
  * folder. The caller has made sure that the wanted pieces may be replaced. */
@@ -22,4 +22,4 @@ bool folder_remove_links(const struct pyramid_request *request, const struct fol
 /* Removes those of `found` that are not `present`, if they are exactly as we wrote them, and warns
  * of the others. */
 bool folder_remove_stale(const struct pyramid_request *request, const struct folder_listing *found,
-                         const piece_keys *present, warning_sink warnings, struct error *err);
+                         const web_tile_keys *present, warning_sink warnings, struct error *err);

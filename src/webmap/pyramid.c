@@ -18,63 +18,64 @@
 
 enum {
     LEVELS_IN_PART = 3, /* below its own, unless the pyramid is small */
-    MOST_PARTS = 1 << 18,
+    MAX_PARTS = 1 << 18,
     MEMORY_FOR_WORKERS = 96 * 1024 * 1024,
     MEMORY_FOR_FILES = 8 * 1024 * 1024, /* kept in case their pieces come again */
 };
 
 /* One piece of each level, premultiplied, as its quarters arrive. */
 struct level_stack {
-    uint32_t *pixels[HIGHEST_ZOOM + 1];
-    int quarters_filled[HIGHEST_ZOOM + 1]; /* a bit for each */
+    uint32_t *pixels[MAX_ZOOM + 1];
+    int quarters_filled[MAX_ZOOM + 1]; /* a bit for each */
 };
 
 /* What it takes to finish pieces on one thread. */
-struct bench {
+struct worker_state {
     struct level_stack levels;
     uint32_t *colors;
-    struct piece_encoder *encoder;
+    struct web_tile_encoder *encoder;
 };
 
 /* What came of some pieces. */
-struct harvest {
-    piece_keys present;
+struct result {
+    web_tile_keys present;
     bool failed;
     struct error err;
 };
 
 struct builder {
     const struct pyramid_request *request;
-    const struct pyramid_layout *layout;
-    size_t piece_pixels;
+    const struct pyramid_levels *levels;
+    size_t web_tile_pixels;
     struct picture *picture;
     struct shared_cache *files;
-    piece_keys parts; /* depth first */
-    struct bench workers[MOST_WORKERS], overview;
+    web_tile_keys parts; /* depth first */
+    struct worker_state workers[MAX_WORKERS], overview;
     struct finished_part {
-        struct harvest harvest;
+        struct result result;
         uint32_t *pixels; /* premultiplied */
         bool is_empty;
-    } slots[MOST_SLOTS];
-    struct harvest all;
+    } slots[MAX_SLOTS];
+    struct result all;
 };
 
-static int part_zoom(const struct pyramid_layout *layout)
+static int part_zoom(const struct pyramid_levels *levels)
 {
-    return (int)min64(layout->top_zoom, max64(layout->top_zoom - LEVELS_IN_PART, LEVELS_IN_PART));
+    return (int)min64(levels->top_zoom, max64(levels->top_zoom - LEVELS_IN_PART, LEVELS_IN_PART));
 }
 
-bool pyramid_takes(const struct pyramid_request *request, struct piece piece)
+bool pyramid_takes(const struct pyramid_request *request, struct web_tile web_tile)
 {
-    int zoom = part_zoom(&request->layout);
-    return piece.zoom < zoom
+    int zoom = part_zoom(&request->levels);
+    return web_tile.zoom < zoom
                ? request->takes_overview
                : !request->takes_part ||
-                     request->takes_part(request->context, piece_key(piece_ancestor(piece, zoom)));
+                     request->takes_part(request->context,
+                                         web_tile_key(web_tile_ancestor(web_tile, zoom)));
 }
 
 struct encoding {
-    struct bench *bench;
+    struct worker_state *worker_state;
     bool opaque;
     uint64_t fingerprint;
 };
@@ -87,8 +88,9 @@ struct encoded_file {
 static struct cached encode(void *context)
 {
     const struct encoding *encoding = context;
-    const struct bytes *bytes = piece_encode(encoding->bench->encoder, encoding->bench->colors,
-                                             encoding->opaque, encoding->fingerprint);
+    const struct bytes *bytes =
+        web_tile_encode(encoding->worker_state->encoder, encoding->worker_state->colors,
+                        encoding->opaque, encoding->fingerprint);
     struct encoded_file *file = allocate_unset(sizeof *file + bytes->count, 1);
     file->size = bytes->count;
     memcpy(file->data, bytes->items, bytes->count);
@@ -108,15 +110,16 @@ static bool save_encoded(struct builder *builder, struct encoding *encoding, con
 }
 
 /* Makes the piece's file show the bench's colours. */
-static bool save(struct builder *builder, struct bench *bench, struct piece piece, bool opaque,
-                 struct error *err)
+static bool save(struct builder *builder, struct worker_state *worker_state,
+                 struct web_tile web_tile, bool opaque, struct error *err)
 {
     const struct pyramid_request *request = builder->request;
     struct arena scratch = {0};
-    const char *path = piece_path(&scratch, request->folder, piece);
-    struct encoding encoding = {bench, opaque, piece_fingerprint(bench->encoder, bench->colors)};
+    const char *path = web_tile_path(&scratch, request->folder, web_tile);
+    struct encoding encoding = {worker_state, opaque,
+                                web_tile_fingerprint(worker_state->encoder, worker_state->colors)};
     uint64_t old;
-    bool saved = (piece_file_read_mark(path, &old) && old == encoding.fingerprint) ||
+    bool saved = (web_tile_file_read_mark(path, &old) && old == encoding.fingerprint) ||
                  (request->may_change(request->context, path, err) &&
                   save_encoded(builder, &encoding, path, err));
     arena_free(&scratch);
@@ -124,15 +127,16 @@ static bool save(struct builder *builder, struct bench *bench, struct piece piec
 }
 
 /* The bench's colours are the piece. */
-static enum coverage publish(struct builder *builder, struct bench *bench, struct piece piece,
-                             struct harvest *harvest)
+static enum coverage publish(struct builder *builder, struct worker_state *worker_state,
+                             struct web_tile web_tile, struct result *result)
 {
-    enum coverage coverage = coverage_of(bench->colors, builder->piece_pixels);
-    if (coverage == COVERS_NOTHING || !piece_is_wanted(builder->layout, piece))
+    enum coverage coverage = coverage_of(worker_state->colors, builder->web_tile_pixels);
+    if (coverage == COVERS_NOTHING || !web_tile_is_wanted(builder->levels, web_tile))
         return coverage;
-    LIST_APPEND(harvest->present, piece_key(piece));
-    if (!harvest->failed && pyramid_takes(builder->request, piece))
-        harvest->failed = !save(builder, bench, piece, coverage == COVERS_ALL, &harvest->err);
+    LIST_APPEND(result->present, web_tile_key(web_tile));
+    if (!result->failed && pyramid_takes(builder->request, web_tile))
+        result->failed =
+            !save(builder, worker_state, web_tile, coverage == COVERS_ALL, &result->err);
     return coverage;
 }
 
@@ -156,12 +160,12 @@ static uint32_t *quarter_of(uint32_t *pixels, size_t side, int quarter)
 }
 
 static void add_to_parent(const struct builder *builder, struct level_stack *levels,
-                          struct piece piece, const uint32_t *pixels)
+                          struct web_tile web_tile, const uint32_t *pixels)
 {
-    size_t side = (size_t)builder->layout->piece_side;
-    int zoom = piece.zoom - 1, quarter = (int)(piece.y % 2 * 2 + piece.x % 2);
+    size_t side = (size_t)builder->levels->web_tile_side;
+    int zoom = web_tile.zoom - 1, quarter = (int)(web_tile.y % 2 * 2 + web_tile.x % 2);
     if (!levels->pixels[zoom])
-        levels->pixels[zoom] = allocate(builder->piece_pixels, sizeof *pixels);
+        levels->pixels[zoom] = allocate(builder->web_tile_pixels, sizeof *pixels);
     uint32_t *out = quarter_of(levels->pixels[zoom], side, quarter);
     for (size_t y = 0; y < side; y += 2, out += side)
         halve_rows(pixels + y * side, pixels + (y + 1) * side, side / 2, out);
@@ -169,36 +173,37 @@ static void add_to_parent(const struct builder *builder, struct level_stack *lev
 }
 
 /* For a piece whose children have all been added. Returns its pixels, or NULL if it is empty. */
-static const uint32_t *finish_parent(struct builder *builder, struct bench *bench,
-                                     struct piece piece, struct harvest *harvest)
+static const uint32_t *finish_parent(struct builder *builder, struct worker_state *worker_state,
+                                     struct web_tile web_tile, struct result *result)
 {
-    size_t side = (size_t)builder->layout->piece_side;
-    uint32_t *pixels = bench->levels.pixels[piece.zoom];
-    int filled = bench->levels.quarters_filled[piece.zoom];
+    size_t side = (size_t)builder->levels->web_tile_side;
+    uint32_t *pixels = worker_state->levels.pixels[web_tile.zoom];
+    int filled = worker_state->levels.quarters_filled[web_tile.zoom];
     if (!filled)
         return NULL;
-    bench->levels.quarters_filled[piece.zoom] = 0;
+    worker_state->levels.quarters_filled[web_tile.zoom] = 0;
     for (int quarter = 0; quarter < 4; quarter++)
         for (size_t y = 0; !(filled >> quarter & 1) && y < side / 2; y++)
             memset(quarter_of(pixels, side, quarter) + y * side, 0, side / 2 * sizeof *pixels);
-    chosen_kernels()->pack_rgba((unsigned char *)bench->colors, pixels, builder->piece_pixels);
-    return publish(builder, bench, piece, harvest) == COVERS_NOTHING ? NULL : pixels;
+    chosen_kernels()->pack_rgba((unsigned char *)worker_state->colors, pixels,
+                                builder->web_tile_pixels);
+    return publish(builder, worker_state, web_tile, result) == COVERS_NOTHING ? NULL : pixels;
 }
 
 /* For a piece of the top zoom. Returns its pixels, or NULL if it is empty. */
-static const uint32_t *draw_piece(struct builder *builder, int worker, struct piece piece,
-                                  struct harvest *harvest)
+static const uint32_t *draw_web_tile(struct builder *builder, int worker, struct web_tile web_tile,
+                                     struct result *result)
 {
-    struct bench *bench = &builder->workers[worker];
+    struct worker_state *worker_state = &builder->workers[worker];
     const struct pixel_source *source = picture_source(builder->picture);
-    struct rect area = piece_area(builder->layout, piece);
-    size_t count = builder->piece_pixels;
-    uint32_t *colors = bench->colors;
+    struct rect area = web_tile_area(builder->levels, web_tile);
+    size_t count = builder->web_tile_pixels;
+    uint32_t *colors = worker_state->colors;
     if ((size_t)rect_area(area) < count)
         memset(colors, 0, count * sizeof *colors);
     source->fill(source->context, worker, area, (unsigned char *)colors,
-                 (size_t)builder->layout->piece_side * sizeof *colors);
-    enum coverage coverage = publish(builder, bench, piece, harvest);
+                 (size_t)builder->levels->web_tile_side * sizeof *colors);
+    enum coverage coverage = publish(builder, worker_state, web_tile, result);
     if (coverage == COVERS_SOME)
         for (size_t i = 0; i < count; i++)
             colors[i] = premultiply(colors[i]);
@@ -206,76 +211,76 @@ static const uint32_t *draw_piece(struct builder *builder, int worker, struct pi
 }
 
 /* False only if the piece is empty. */
-static bool may_show_something(struct builder *builder, int worker, struct piece piece)
+static bool may_show_something(struct builder *builder, int worker, struct web_tile web_tile)
 {
-    struct rect area = piece_area(builder->layout, piece);
+    struct rect area = web_tile_area(builder->levels, web_tile);
     return !rect_is_empty(area) && !picture_is_clear(builder->picture, worker, area);
 }
 
 /* Makes a piece and all above it. Returns its pixels, or NULL if it is empty. */
-static const uint32_t *make_piece(struct builder *builder, int worker, struct piece piece,
-                                  struct harvest *harvest)
+static const uint32_t *make_web_tile(struct builder *builder, int worker, struct web_tile web_tile,
+                                     struct result *result)
 {
-    struct bench *bench = &builder->workers[worker];
-    if (!may_show_something(builder, worker, piece))
+    struct worker_state *worker_state = &builder->workers[worker];
+    if (!may_show_something(builder, worker, web_tile))
         return NULL;
-    if (piece.zoom == builder->layout->top_zoom)
-        return draw_piece(builder, worker, piece, harvest);
+    if (web_tile.zoom == builder->levels->top_zoom)
+        return draw_web_tile(builder, worker, web_tile, result);
     for (int quarter = 0; quarter < 4; quarter++) {
-        struct piece child = piece_child(piece, quarter);
-        const uint32_t *pixels = make_piece(builder, worker, child, harvest);
+        struct web_tile child = web_tile_child(web_tile, quarter);
+        const uint32_t *pixels = make_web_tile(builder, worker, child, result);
         if (pixels)
-            add_to_parent(builder, &bench->levels, child, pixels);
+            add_to_parent(builder, &worker_state->levels, child, pixels);
     }
-    return finish_parent(builder, bench, piece, harvest);
+    return finish_parent(builder, worker_state, web_tile, result);
 }
 
-static void prepare_bench(const struct builder *builder, struct bench *bench)
+static void prepare_worker_state(const struct builder *builder, struct worker_state *worker_state)
 {
-    if (bench->encoder)
+    if (worker_state->encoder)
         return;
-    bench->colors = allocate(builder->piece_pixels, sizeof *bench->colors);
-    bench->encoder =
-        piece_encoder_new(builder->layout->piece_side, builder->request->encoding.small);
+    worker_state->colors = allocate(builder->web_tile_pixels, sizeof *worker_state->colors);
+    worker_state->encoder =
+        web_tile_encoder_new(builder->levels->web_tile_side, builder->request->encoding.small);
 }
 
-static void free_bench(struct bench *bench)
+static void free_worker_state(struct worker_state *worker_state)
 {
-    for (int zoom = 0; zoom <= HIGHEST_ZOOM; zoom++)
-        free(bench->levels.pixels[zoom]);
-    free(bench->colors);
-    piece_encoder_free(bench->encoder);
+    for (int zoom = 0; zoom <= MAX_ZOOM; zoom++)
+        free(worker_state->levels.pixels[zoom]);
+    free(worker_state->colors);
+    web_tile_encoder_free(worker_state->encoder);
 }
 
 static void make_part(void *context, struct job job)
 {
     struct builder *builder = context;
     struct finished_part *part = &builder->slots[job.slot];
-    prepare_bench(builder, &builder->workers[job.worker]);
-    part->harvest.present.count = 0;
-    const uint32_t *pixels = make_piece(
-        builder, job.worker, piece_of_key(builder->parts.items[job.index]), &part->harvest);
+    prepare_worker_state(builder, &builder->workers[job.worker]);
+    part->result.present.count = 0;
+    const uint32_t *pixels = make_web_tile(
+        builder, job.worker, web_tile_of_key(builder->parts.items[job.index]), &part->result);
     part->is_empty = !pixels;
     if (pixels && !part->pixels)
-        part->pixels = allocate(builder->piece_pixels, sizeof *pixels);
+        part->pixels = allocate(builder->web_tile_pixels, sizeof *pixels);
     if (pixels)
-        memcpy(part->pixels, pixels, builder->piece_pixels * sizeof *pixels);
+        memcpy(part->pixels, pixels, builder->web_tile_pixels * sizeof *pixels);
 }
 
 /* Finishes each piece of the overview that no later part belongs to. */
 static void add_to_overview(struct builder *builder, size_t index, const uint32_t *pixels)
 {
-    const piece_keys *parts = &builder->parts;
-    prepare_bench(builder, &builder->overview);
-    for (struct piece piece = piece_of_key(parts->items[index]); piece.zoom;) {
+    const web_tile_keys *parts = &builder->parts;
+    prepare_worker_state(builder, &builder->overview);
+    for (struct web_tile web_tile = web_tile_of_key(parts->items[index]); web_tile.zoom;) {
         if (pixels)
-            add_to_parent(builder, &builder->overview.levels, piece, pixels);
-        piece = piece_ancestor(piece, piece.zoom - 1);
+            add_to_parent(builder, &builder->overview.levels, web_tile, pixels);
+        web_tile = web_tile_ancestor(web_tile, web_tile.zoom - 1);
         if (index + 1 < parts->count &&
-            piece_key(piece_ancestor(piece_of_key(parts->items[index + 1]), piece.zoom)) ==
-                piece_key(piece))
+            web_tile_key(web_tile_ancestor(web_tile_of_key(parts->items[index + 1]),
+                                           web_tile.zoom)) == web_tile_key(web_tile))
             return;
-        pixels = finish_parent(builder, &builder->overview, piece, &builder->all);
+        pixels = finish_parent(builder, &builder->overview, web_tile, &builder->all);
     }
 }
 
@@ -283,12 +288,12 @@ static bool take_part(void *context, struct job job)
 {
     struct builder *builder = context;
     const struct finished_part *part = &builder->slots[job.slot];
-    if (part->harvest.failed) {
-        builder->all.err = part->harvest.err;
+    if (part->result.failed) {
+        builder->all.err = part->result.err;
         return false;
     }
-    for (size_t i = 0; i < part->harvest.present.count; i++)
-        LIST_APPEND(builder->all.present, part->harvest.present.items[i]);
+    for (size_t i = 0; i < part->result.present.count; i++)
+        LIST_APPEND(builder->all.present, part->result.present.items[i]);
     if (builder->request->takes_overview)
         add_to_overview(builder, job.index, part->is_empty ? NULL : part->pixels);
     progress_note(builder->request->encoding.progress,
@@ -297,17 +302,17 @@ static bool take_part(void *context, struct job job)
 }
 
 /* `found` counts other runs' parts too, so that all reach the same verdict. */
-static bool list_parts(struct builder *builder, struct piece piece, size_t *found)
+static bool list_parts(struct builder *builder, struct web_tile web_tile, size_t *found)
 {
-    if (!may_show_something(builder, 0, piece))
+    if (!may_show_something(builder, 0, web_tile))
         return true;
-    if (piece.zoom == part_zoom(builder->layout)) {
-        if (builder->request->takes_overview || pyramid_takes(builder->request, piece))
-            LIST_APPEND(builder->parts, piece_key(piece));
-        return ++*found <= MOST_PARTS;
+    if (web_tile.zoom == part_zoom(builder->levels)) {
+        if (builder->request->takes_overview || pyramid_takes(builder->request, web_tile))
+            LIST_APPEND(builder->parts, web_tile_key(web_tile));
+        return ++*found <= MAX_PARTS;
     }
     for (int quarter = 0; quarter < 4; quarter++)
-        if (!list_parts(builder, piece_child(piece, quarter), found))
+        if (!list_parts(builder, web_tile_child(web_tile, quarter), found))
             return false;
     return true;
 }
@@ -316,40 +321,41 @@ static bool make_parts(struct builder *builder)
 {
     /* A worker has its levels and colours, a slot, and about as much again in its encoder. */
     int64_t worker_size =
-        (LEVELS_IN_PART + 4) * (int64_t)(builder->piece_pixels * sizeof(uint32_t));
+        (LEVELS_IN_PART + 4) * (int64_t)(builder->web_tile_pixels * sizeof(uint32_t));
     int64_t threads =
         clamp64(MEMORY_FOR_WORKERS / worker_size, 1, builder->request->encoding.threads);
     size_t found = 0;
-    if (!list_parts(builder, (struct piece){0}, &found))
+    if (!list_parts(builder, (struct web_tile){0}, &found))
         return FAIL(&builder->all.err,
                     "%s: the top zoom would pass the limit of %d pieces; shrink it with --scale, "
                     "or raise --piece-size",
-                    builder->request->folder, MOST_PARTS << 2 * LEVELS_IN_PART);
+                    builder->request->folder, MAX_PARTS << 2 * LEVELS_IN_PART);
     return pipeline_run(
         &(struct pipeline){builder->parts.count, (int)threads, builder, make_part, take_part});
 }
 
 bool pyramid_write(const struct scene *scene, const struct pyramid_request *request,
-                   piece_keys *present, struct error *err)
+                   web_tile_keys *present, struct error *err)
 {
     struct builder *builder = allocate(1, sizeof *builder);
     builder->request = request;
-    builder->layout = &request->layout;
-    builder->piece_pixels = (size_t)(request->layout.piece_side * request->layout.piece_side);
-    builder->picture = picture_new(scene, LAYOUT_RGBA, request->encoding.threads);
+    builder->levels = &request->levels;
+    builder->web_tile_pixels =
+        (size_t)(request->levels.web_tile_side * request->levels.web_tile_side);
+    builder->picture = picture_new(scene, PIXELS_RGBA, request->encoding.threads);
     builder->files = shared_cache_new(MEMORY_FOR_FILES);
     bool written = make_parts(builder);
     if (!written)
         *err = builder->all.err;
     *present = builder->all.present;
-    piece_keys_sort(present);
+    web_tile_keys_sort(present);
 
-    for (int i = 0; i < MOST_WORKERS; i++)
-        free_bench(&builder->workers[i]);
-    free_bench(&builder->overview);
-    for (int i = 0; i < MOST_SLOTS; i++) {
+    for (int i = 0; i < MAX_WORKERS; i++)
+        free_worker_state(&builder->workers[i]);
+    free_worker_state(&builder->overview);
+    for (int i = 0; i < MAX_SLOTS; i++) {
         free(builder->slots[i].pixels);
-        free(builder->slots[i].harvest.present.items);
+        free(builder->slots[i].result.present.items);
     }
     free(builder->parts.items);
     shared_cache_free(builder->files);

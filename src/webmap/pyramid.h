@@ -8,7 +8,7 @@
 
 /* The functions are called on any thread. */
 struct pyramid_request {
-    struct pyramid_layout layout;
+    struct pyramid_levels levels;
     const char *folder;
     struct encode_options encoding;
     /* Runs can share the work. One of them makes the overview: the few pieces of the lowest
@@ -21,9 +21,9 @@ struct pyramid_request {
 };
 
 /* Whether the piece is this run's to write or remove, be it in the pyramid or not. */
-bool pyramid_takes(const struct pyramid_request *request, struct piece piece);
+bool pyramid_takes(const struct pyramid_request *request, struct web_tile web_tile);
 
 /* Writes the pieces that are missing or have changed. `present` starts empty and gets, sorted, the
  * wanted pieces that are not empty: all of them if the run takes the overview, else its own. */
 bool pyramid_write(const struct scene *scene, const struct pyramid_request *request,
-                   piece_keys *present, struct error *err);
+                   web_tile_keys *present, struct error *err);

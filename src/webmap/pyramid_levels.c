@@ -5,46 +5,46 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-bool pyramid_layout_init(struct pyramid_layout *layout, struct position size, int64_t piece_side,
+bool pyramid_levels_init(struct pyramid_levels *levels, struct position size, int64_t web_tile_side,
                          int first_zoom, int last_zoom, struct error *err)
 {
     int top = 0;
-    while (piece_side << top < max64(size.x, size.y))
+    while (web_tile_side << top < max64(size.x, size.y))
         top++;
-    if (top > HIGHEST_ZOOM)
+    if (top > MAX_ZOOM)
         return FAIL(err,
                     "the pyramid would need zoom %d, past the limit of %d; shrink it with --scale",
-                    top, HIGHEST_ZOOM);
+                    top, MAX_ZOOM);
     if (first_zoom > top)
         return FAIL(err,
                     "--zoom starts at %d, but a picture of %" PRId64 " x %" PRId64
                     " has levels 0 to %d; enlarge it with --scale for more",
                     first_zoom, size.x, size.y, top);
-    *layout =
-        (struct pyramid_layout){size, piece_side, top, first_zoom, (int)min64(last_zoom, top)};
+    *levels =
+        (struct pyramid_levels){size, web_tile_side, top, first_zoom, (int)min64(last_zoom, top)};
     return true;
 }
 
-struct rect piece_area(const struct pyramid_layout *layout, struct piece piece)
+struct rect web_tile_area(const struct pyramid_levels *levels, struct web_tile web_tile)
 {
-    if (piece.zoom > layout->top_zoom || (piece.x | piece.y) >> piece.zoom)
+    if (web_tile.zoom > levels->top_zoom || (web_tile.x | web_tile.y) >> web_tile.zoom)
         return (struct rect){0};
-    int64_t side = layout->piece_side << (layout->top_zoom - piece.zoom);
-    return rect_intersection(rect_at(piece.x * side, piece.y * side, side, side),
-                             rect_at(0, 0, layout->size.x, layout->size.y));
+    int64_t side = levels->web_tile_side << (levels->top_zoom - web_tile.zoom);
+    return rect_intersection(rect_at(web_tile.x * side, web_tile.y * side, side, side),
+                             rect_at(0, 0, levels->size.x, levels->size.y));
 }
 
-bool piece_is_wanted(const struct pyramid_layout *layout, struct piece piece)
+bool web_tile_is_wanted(const struct pyramid_levels *levels, struct web_tile web_tile)
 {
-    return piece.zoom >= layout->first_zoom && piece.zoom <= layout->last_zoom &&
-           !rect_is_empty(piece_area(layout, piece));
+    return web_tile.zoom >= levels->first_zoom && web_tile.zoom <= levels->last_zoom &&
+           !rect_is_empty(web_tile_area(levels, web_tile));
 }
 
-char *piece_path(struct arena *arena, const char *folder, struct piece piece)
+char *web_tile_path(struct arena *arena, const char *folder, struct web_tile web_tile)
 {
-    return path_join(
-        arena, folder,
-        arena_format(arena, "%d/%" PRId64 "/%" PRId64 ".png", piece.zoom, piece.x, piece.y));
+    return path_join(arena, folder,
+                     arena_format(arena, "%d/%" PRId64 "/%" PRId64 ".png", web_tile.zoom,
+                                  web_tile.x, web_tile.y));
 }
 
 static int compare_keys(const void *left, const void *right)
@@ -53,14 +53,14 @@ static int compare_keys(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
-void piece_keys_sort(piece_keys *keys)
+void web_tile_keys_sort(web_tile_keys *keys)
 {
     if (keys->count)
         qsort(keys->items, keys->count, sizeof *keys->items, compare_keys);
 }
 
-bool piece_keys_have(const piece_keys *keys, struct piece piece)
+bool web_tile_keys_have(const web_tile_keys *keys, struct web_tile web_tile)
 {
-    uint64_t key = piece_key(piece);
+    uint64_t key = web_tile_key(web_tile);
     return keys->count && bsearch(&key, keys->items, keys->count, sizeof key, compare_keys);
 }

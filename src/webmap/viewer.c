@@ -55,7 +55,7 @@ static void write_map(struct json_writer *json, const struct viewer *viewer,
     for (size_t i = 0; i < COUNT_OF(samples); i++)
         write_point(json, to_output, grid_cell_middle(&grid, samples[i]));
     json_end_array(json);
-    struct point corners[MOST_CELL_CORNERS];
+    struct point corners[MAX_CELL_CORNERS];
     json_begin_array(json, "outline");
     struct position anchor = grid_anchor(&grid, 0, 0);
     to_output = affine_then(affine_shift((double)anchor.x / 2, (double)anchor.y / 2), to_output);
@@ -66,14 +66,16 @@ static void write_map(struct json_writer *json, const struct viewer *viewer,
 }
 
 /* Runs down a column: zoom, x, the first y and how many. */
-static void write_pieces(struct json_writer *json, const piece_keys *pieces)
+static void write_web_tiles(struct json_writer *json, const web_tile_keys *web_tiles)
 {
     json_begin_array(json, "runs");
-    for (size_t first = 0, end = 0; first < pieces->count; first = end) {
-        while (end < pieces->count && pieces->items[end] - pieces->items[first] == end - first)
+    for (size_t first = 0, end = 0; first < web_tiles->count; first = end) {
+        while (end < web_tiles->count &&
+               web_tiles->items[end] - web_tiles->items[first] == end - first)
             end++;
-        struct piece piece = piece_of_key(pieces->items[first]);
-        json_integers(json, NULL, (int64_t[]){piece.zoom, piece.x, piece.y, (int64_t)(end - first)},
+        struct web_tile web_tile = web_tile_of_key(web_tiles->items[first]);
+        json_integers(json, NULL,
+                      (int64_t[]){web_tile.zoom, web_tile.x, web_tile.y, (int64_t)(end - first)},
                       4);
     }
     json_end_array(json);
@@ -81,21 +83,21 @@ static void write_pieces(struct json_writer *json, const piece_keys *pieces)
 
 static void write_facts(FILE *out, const struct viewer *viewer)
 {
-    const struct pyramid_layout *layout = viewer->layout;
+    const struct pyramid_levels *levels = viewer->levels;
     const struct world *world = viewer->session->world;
     struct json_writer *json = json_writer_new(out, false);
     json_begin_object(json, NULL);
-    json_integer(json, "width", layout->size.x);
-    json_integer(json, "height", layout->size.y);
-    json_integer(json, "pieceSize", layout->piece_side);
-    json_integer(json, "topZoom", layout->top_zoom);
-    json_integer(json, "firstZoom", layout->first_zoom);
-    json_integer(json, "lastZoom", layout->last_zoom);
+    json_integer(json, "width", levels->size.x);
+    json_integer(json, "height", levels->size.y);
+    json_integer(json, "pieceSize", levels->web_tile_side);
+    json_integer(json, "topZoom", levels->top_zoom);
+    json_integer(json, "firstZoom", levels->first_zoom);
+    json_integer(json, "lastZoom", levels->last_zoom);
     json_begin_array(json, "maps");
     for (size_t i = 0; i < world->map_count; i++)
         write_map(json, viewer, world->maps[i]);
     json_end_array(json);
-    write_pieces(json, viewer->pieces);
+    write_web_tiles(json, viewer->web_tiles);
     json_end_object(json);
     json_writer_free(json);
 }

@@ -10,8 +10,8 @@
 struct viewer {
     const struct session *session;
     const struct scene *scene;
-    const struct pyramid_layout *layout;
-    const piece_keys *pieces; /* sorted; the page asks for no others */
+    const struct pyramid_levels *levels;
+    const web_tile_keys *web_tiles; /* sorted; the page asks for no others */
 };
 
 /* Leaves the file alone if it is that page already. */

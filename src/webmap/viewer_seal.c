@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #define SEAL_FORMAT "<!-- tmrender %016" PRIx64 " -->\n"
-#define PIECE_SIDE_KEY "\"pieceSize\":"
+#define WEB_TILE_SIDE_KEY "\"pieceSize\":"
 
 /* Of the parts that are the same in every page of release 0.1.0, which has no seal. */
 #define CHECKSUM_OF_0_1_0 UINT64_C(0xece40b9fd56191ea)
@@ -96,10 +96,10 @@ static struct bytes read_page(const char *path)
 struct found_viewer viewer_examine(const char *path)
 {
     struct bytes bytes = read_page(path);
-    const char *page = (const char *)bytes.items, *side = strstr(page, PIECE_SIDE_KEY);
+    const char *page = (const char *)bytes.items, *side = strstr(page, WEB_TILE_SIDE_KEY);
     struct found_viewer found = {0};
     if (side && (is_sealed(page, bytes.count) || is_page_of_0_1_0(page, bytes.count)))
-        found = (struct found_viewer){true, strtoll(side + strlen(PIECE_SIDE_KEY), NULL, 10)};
+        found = (struct found_viewer){true, strtoll(side + strlen(WEB_TILE_SIDE_KEY), NULL, 10)};
     free(bytes.items);
     return found;
 }

@@ -10,8 +10,8 @@
 void viewer_seal_print(FILE *out, const char *page, size_t size);
 
 struct found_viewer {
-    bool is_intact;     /* it is a viewer, exactly as some release wrote it */
-    int64_t piece_side; /* 0 unless it is intact */
+    bool is_intact;        /* it is a viewer, exactly as some release wrote it */
+    int64_t web_tile_side; /* 0 unless it is intact */
 };
 
 struct found_viewer viewer_examine(const char *path);

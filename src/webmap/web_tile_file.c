@@ -15,14 +15,14 @@
 /* The letters' cases make it ancillary, private, and dropped by an editor that changes pixels. */
 #define MARK_TYPE "tmRP"
 
-enum { LARGEST_FILE = 5 * LONGEST_PIECE_SIDE * LONGEST_PIECE_SIDE, READ_SIZE = 64 * 1024 };
+enum { MAX_FILE = 5 * MAX_WEB_TILE_SIDE * MAX_WEB_TILE_SIDE, READ_SIZE = 64 * 1024 };
 
 struct mark {
     uint64_t fingerprint;
     uint64_t checksum; /* of all that comes before its chunk */
 };
 
-struct piece_encoder {
+struct web_tile_encoder {
     struct encode_options options;
     struct png_writer *writer;
     const struct kernels *kernels;
@@ -35,22 +35,22 @@ struct piece_encoder {
 static void fill(void *context, int worker, struct rect area, unsigned char *out, size_t stride)
 {
     (void)worker;
-    const struct piece_encoder *encoder = context;
+    const struct web_tile_encoder *encoder = context;
     size_t count = (size_t)rect_width(area);
     for (int64_t y = area.top; y < area.bottom; y++, out += stride) {
         int64_t start = y * encoder->source.width + area.left;
-        if (encoder->source.layout == LAYOUT_INDEXED)
+        if (encoder->source.pixel_format == PIXELS_INDEXED)
             memcpy(out, encoder->indexes + start, count);
-        else if (encoder->source.layout == LAYOUT_RGB)
+        else if (encoder->source.pixel_format == PIXELS_RGB)
             encoder->kernels->pack_rgb(out, encoder->colors + start, count);
         else
-            memcpy(out, encoder->colors + start, count * LAYOUT_RGBA);
+            memcpy(out, encoder->colors + start, count * PIXELS_RGBA);
     }
 }
 
-struct piece_encoder *piece_encoder_new(int64_t side, bool small)
+struct web_tile_encoder *web_tile_encoder_new(int64_t side, bool small)
 {
-    struct piece_encoder *encoder = allocate(1, sizeof *encoder);
+    struct web_tile_encoder *encoder = allocate(1, sizeof *encoder);
     encoder->options = (struct encode_options){.small = small, .threads = 1};
     encoder->writer = png_writer_new(&encoder->options, NULL, NULL);
     encoder->kernels = chosen_kernels();
@@ -60,7 +60,7 @@ struct piece_encoder *piece_encoder_new(int64_t side, bool small)
     return encoder;
 }
 
-void piece_encoder_free(struct piece_encoder *encoder)
+void web_tile_encoder_free(struct web_tile_encoder *encoder)
 {
     if (!encoder)
         return;
@@ -69,12 +69,12 @@ void piece_encoder_free(struct piece_encoder *encoder)
     free(encoder);
 }
 
-static size_t pixel_count(const struct piece_encoder *encoder)
+static size_t pixel_count(const struct web_tile_encoder *encoder)
 {
     return (size_t)(encoder->source.width * encoder->source.height);
 }
 
-uint64_t piece_fingerprint(const struct piece_encoder *encoder, const uint32_t *colors)
+uint64_t web_tile_fingerprint(const struct web_tile_encoder *encoder, const uint32_t *colors)
 {
     return crc64(encoder->options.small, colors, pixel_count(encoder) * sizeof *colors);
 }
@@ -85,15 +85,15 @@ static void write_ending(struct png_writer *writer, struct mark mark)
     png_writer_put_end(writer);
 }
 
-const struct bytes *piece_encode(struct piece_encoder *encoder, const uint32_t *colors, bool opaque,
-                                 uint64_t fingerprint)
+const struct bytes *web_tile_encode(struct web_tile_encoder *encoder, const uint32_t *colors,
+                                    bool opaque, uint64_t fingerprint)
 {
     struct pixel_source *source = &encoder->source;
     encoder->colors = colors;
     memset(&encoder->palette, 0, sizeof encoder->palette);
     bool indexed =
         color_set_index(&encoder->palette, colors, pixel_count(encoder), encoder->indexes);
-    source->layout = indexed ? LAYOUT_INDEXED : opaque ? LAYOUT_RGB : LAYOUT_RGBA;
+    source->pixel_format = indexed ? PIXELS_INDEXED : opaque ? PIXELS_RGB : PIXELS_RGBA;
     source->palette_size = encoder->palette.count;
     memcpy(source->palette, encoder->palette.colors, sizeof source->palette);
 
@@ -122,7 +122,7 @@ static bool find_mark(const struct bytes *file, uint64_t *fingerprint)
     return intact;
 }
 
-bool piece_file_read_mark(const char *path, uint64_t *fingerprint)
+bool web_tile_file_read_mark(const char *path, uint64_t *fingerprint)
 {
     struct error ignored;
     int descriptor = file_open_unconfined(path, &ignored);
@@ -130,7 +130,7 @@ bool piece_file_read_mark(const char *path, uint64_t *fingerprint)
         return false;
     struct bytes file = {0};
     bool ended = false;
-    while (!ended && file.count < LARGEST_FILE &&
+    while (!ended && file.count < MAX_FILE &&
            file_read_more(descriptor, READ_SIZE, &file, &ended, &ignored))
         continue;
     close(descriptor);
@@ -139,7 +139,7 @@ bool piece_file_read_mark(const char *path, uint64_t *fingerprint)
     return found;
 }
 
-bool piece_file_has_side(const char *path, int64_t side)
+bool web_tile_file_has_side(const char *path, int64_t side)
 {
     struct {
         char start[16];

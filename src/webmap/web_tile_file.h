@@ -6,19 +6,19 @@
 #include "codec/encode.h"
 
 /* Belongs to one thread. */
-struct piece_encoder;
+struct web_tile_encoder;
 
-struct piece_encoder *piece_encoder_new(int64_t side, bool small);
-void piece_encoder_free(struct piece_encoder *encoder); /* accepts NULL */
+struct web_tile_encoder *web_tile_encoder_new(int64_t side, bool small);
+void web_tile_encoder_free(struct web_tile_encoder *encoder); /* accepts NULL */
 
 /* Stands for the colours, which are a square of the encoder's side, and how they are compressed. */
-uint64_t piece_fingerprint(const struct piece_encoder *encoder, const uint32_t *colors);
+uint64_t web_tile_fingerprint(const struct web_tile_encoder *encoder, const uint32_t *colors);
 /* The file, in the smallest layout that holds the colours. It lasts until the next call. */
-const struct bytes *piece_encode(struct piece_encoder *encoder, const uint32_t *colors, bool opaque,
-                                 uint64_t fingerprint);
+const struct bytes *web_tile_encode(struct web_tile_encoder *encoder, const uint32_t *colors,
+                                    bool opaque, uint64_t fingerprint);
 
 /* False unless the file is one of our pieces, exactly as it was written. */
-bool piece_file_read_mark(const char *path, uint64_t *fingerprint);
+bool web_tile_file_read_mark(const char *path, uint64_t *fingerprint);
 /* Whether the file may be a piece of that side which an optimiser has re-encoded, or which is
  * damaged: it starts as such a PNG does. */
-bool piece_file_has_side(const char *path, int64_t side);
+bool web_tile_file_has_side(const char *path, int64_t side);

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_PIXELS = 1 << 16, MOST_FRAMES = 64, SIGNATURE_SIZE = 8, CHUNK_OVERHEAD = 12 };
+enum { MAX_PIXELS = 1 << 16, MAX_FRAMES = 64, SIGNATURE_SIZE = 8, CHUNK_OVERHEAD = 12 };
 
 /* Otherwise hardly any mutation would get past them. */
 static void mend_checksums(uint8_t *png, size_t size)
@@ -30,7 +30,7 @@ static void play(const struct frame_format *format, void *reader, struct positio
     uint32_t *canvas = allocate(count, sizeof *canvas), *before = allocate(count, sizeof *before);
     struct image_frame frame = {0};
     struct error err;
-    for (int i = 0; i < MOST_FRAMES && !frame.ended; i++) {
+    for (int i = 0; i < MAX_FRAMES && !frame.ended; i++) {
         if (!format->next(reader, canvas, &frame, &err))
             break;
         if (i == 0 && frame.ended)
@@ -59,7 +59,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         void *reader = formats[i]->open(image, &header, &err);
         if (!reader)
             continue;
-        if (header.size.x * header.size.y <= MOST_PIXELS)
+        if (header.size.x * header.size.y <= MAX_PIXELS)
             play(formats[i], reader, header.size);
         formats[i]->free(reader);
     }

@@ -34,18 +34,18 @@ static bool libdeflate_inflates(unsigned char *stream, size_t stream_size, unsig
     return result == LIBDEFLATE_SUCCESS;
 }
 
-static void check_round_trip(const struct piece *piece)
+static void check_round_trip(const struct band *band)
 {
-    size_t size = piece_size(piece);
+    size_t size = band_size(band);
     struct deflater *deflater = deflater_new();
     unsigned char *stream = allocate_unset(deflate_room(size), 1);
     unsigned char *first = allocate(size, 1), *second = allocate(size, 1);
-    size_t stream_size = deflate_piece(deflater, piece, true, stream);
+    size_t stream_size = deflate_band(deflater, band, true, stream);
     if (!zlib_inflates(stream, stream_size, first, size))
         abort();
     if (!libdeflate_inflates(stream, stream_size, second, size))
         abort();
-    if (memcmp(first, piece->rows, size) != 0 || memcmp(second, piece->rows, size) != 0)
+    if (memcmp(first, band->rows, size) != 0 || memcmp(second, band->rows, size) != 0)
         abort();
     free(second);
     free(first);
@@ -58,21 +58,21 @@ static size_t number_up_to(const char *word, size_t limit)
     return 1 + (strtoul(word, NULL, 10) - 1) % limit;
 }
 
-static void try_piece(const struct trial *trial)
+static void try_band(const struct trial *trial)
 {
     static const size_t pixel_sizes[] = {1, 1, 3, 4};
     static const enum row_filter filters[] = {FILTER_NONE, FILTER_SUB, FILTER_PAETH};
     char **words = trial->words.items;
-    struct piece plain = {.pixel_size = pixel_sizes[number_up_to(words[1], 4) - 1],
-                          .width = number_up_to(words[2], MAX_PIXELS)};
+    struct band plain = {.pixel_size = pixel_sizes[number_up_to(words[1], 4) - 1],
+                         .width = number_up_to(words[2], MAX_PIXELS)};
     plain.height = number_up_to(words[3], MAX_PIXELS / plain.width);
-    size_t size = piece_size(&plain);
-    plain.rows = allocate_unset(size + PIECE_PADDING, 1);
+    size_t size = band_size(&plain);
+    plain.rows = allocate_unset(size + BAND_PADDING, 1);
     for (size_t i = 0; i < size; i++)
         plain.rows[i] = trial->content[i % trial->content_size];
 
-    unsigned char *out = allocate_unset(size + PIECE_PADDING, 1);
-    struct piece filtered = filter_piece(&plain, filters[number_up_to(words[4], 3) - 1], out);
+    unsigned char *out = allocate_unset(size + BAND_PADDING, 1);
+    struct band filtered = filter_band(&plain, filters[number_up_to(words[4], 3) - 1], out);
     check_round_trip(&filtered);
     free(out);
     free(plain.rows);
@@ -83,7 +83,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct trial trial;
     trial_split(&trial, data, size);
     if (trial.words.count == 5 && trial.content_size)
-        try_piece(&trial);
+        try_band(&trial);
     options_free(&trial.options);
     return 0;
 }

@@ -12,7 +12,7 @@
 #include <unistd.h>
 
 /* Large pictures are slow by right, so the work is bounded here and a timeout is a finding. */
-enum { MOST_OUTPUT = 1 << 17, MOST_CANVAS = 1 << 20, PATCH_SIDE = 40, MOST_SHRINKING = 16 };
+enum { MAX_OUTPUT = 1 << 17, MAX_CANVAS = 1 << 20, PATCH_SIDE = 40, MAX_SHRINKING = 16 };
 
 #define NO_FONTS "no-fonts"
 
@@ -101,10 +101,10 @@ static double value_of(struct ratio ratio)
 static void question(const struct scene *scene)
 {
     scene_pick(scene, (struct position){scene->size.x / 2, scene->size.y / 2});
-    struct cast cast = {0};
-    cast_find(&cast, scene);
-    timeline_loop_length(&cast, 0);
-    cast_free(&cast);
+    struct animated_tiles animated_tiles = {0};
+    animated_tiles_find(&animated_tiles, scene);
+    timeline_loop_length(&animated_tiles, 0);
+    animated_tiles_free(&animated_tiles);
 }
 
 void trial_draw(const struct trial *trial, struct session *session)
@@ -116,10 +116,10 @@ void trial_draw(const struct trial *trial, struct session *session)
         return;
     double output = (double)scene->size.x * (double)scene->size.y;
     double canvas = output / value_of(scene->scale_x) / value_of(scene->scale_y);
-    if (output <= MOST_OUTPUT && canvas <= MOST_CANVAS) {
+    if (output <= MAX_OUTPUT && canvas <= MAX_CANVAS) {
         write_scene(scene, &trial->options.encoding, "picture", &err);
         question(scene);
-    } else if (canvas <= output * MOST_SHRINKING * MOST_SHRINKING) {
+    } else if (canvas <= output * MAX_SHRINKING * MAX_SHRINKING) {
         draw_patches(scene);
     }
     scene_free(scene);

@@ -104,7 +104,7 @@ static void the_index_finds_what_a_full_search_finds(void **state)
 }
 
 struct relay {
-    size_t slots[MOST_SLOTS];
+    size_t slots[MAX_SLOTS];
     size_t in_order, stop_at;
 };
 

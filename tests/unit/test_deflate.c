@@ -41,49 +41,49 @@ static size_t random_size(struct random *random, int max_bits)
 
 /* Noise, flat runs, and copies from near, far, the row above and either side of the window's end.
  */
-static void scribble(struct random *random, const struct piece *piece)
+static void scribble(struct random *random, const struct band *band)
 {
-    size_t stride = piece_stride(piece), size = piece->height * stride;
+    size_t stride = band_stride(band), size = band->height * stride;
     size_t values = random_size(random, 9);
     int run_bits = (int)random_between(random, 2, 15);
     for (size_t i = 0; i < size;) {
-        size_t distances[] = {0, piece->pixel_size, stride,
-                              piece->pixel_size * random_size(random, 13),
+        size_t distances[] = {0, band->pixel_size, stride,
+                              band->pixel_size * random_size(random, 13),
                               (size_t)random_between(random, WINDOW_SIZE - 4, WINDOW_SIZE + 4)};
         size_t distance = distances[random_word(random) % COUNT_OF(distances)];
         for (size_t end = i + random_size(random, run_bits); i < end && i < size; i++)
-            piece->rows[i] = distance && distance <= i
-                                 ? piece->rows[i - distance]
-                                 : (unsigned char)(random_word(random) % values);
+            band->rows[i] = distance && distance <= i
+                                ? band->rows[i - distance]
+                                : (unsigned char)(random_word(random) % values);
     }
 }
 
 /* Its buffers are no larger than the contracts ask, so that a sanitizer sees any overrun. */
-static struct piece random_piece(struct random *random)
+static struct band random_band(struct random *random)
 {
     static const size_t pixel_sizes[] = {1, 3, 4};
-    struct piece piece = {.width = random_size(random, 17),
-                          .pixel_size = pixel_sizes[random_word(random) % 3]};
-    piece.height = 1 + random_size(random, 17) / piece.width;
-    piece.rows = allocate(piece_size(&piece) + PIECE_PADDING, 1);
-    scribble(random, &piece);
-    piece.filter = random_word(random) % 2 ? FILTER_NONE : FILTER_PAETH;
-    piece.continues_row = piece.height == 1 && random_word(random) % 2;
-    return piece;
+    struct band band = {.width = random_size(random, 17),
+                        .pixel_size = pixel_sizes[random_word(random) % 3]};
+    band.height = 1 + random_size(random, 17) / band.width;
+    band.rows = allocate(band_size(&band) + BAND_PADDING, 1);
+    scribble(random, &band);
+    band.filter = random_word(random) % 2 ? FILTER_NONE : FILTER_PAETH;
+    band.continues_row = band.height == 1 && random_word(random) % 2;
+    return band;
 }
 
 static void append_deflated(struct bytes *stream, struct deflater *deflater,
-                            const struct piece *piece, bool last)
+                            const struct band *band, bool last)
 {
-    size_t room = deflate_room(piece_size(piece));
+    size_t room = deflate_room(band_size(band));
     unsigned char *out = allocate_unset(room, 1);
-    size_t size = deflate_piece(deflater, piece, last, out);
+    size_t size = deflate_band(deflater, band, last, out);
     assert_in_range(size, 1, room - BIT_WRITER_OVERRUN);
     bytes_append(stream, out, size);
     free(out);
 }
 
-static void pieces_of_any_shape_join_into_a_stream_that_others_inflate(void **state)
+static void bands_of_any_shape_join_into_a_stream_that_others_inflate(void **state)
 {
     (void)state;
     struct random random = {11};
@@ -91,10 +91,10 @@ static void pieces_of_any_shape_join_into_a_stream_that_others_inflate(void **st
     for (int round = 0; round < 300; round++) {
         struct bytes stream = {0}, expected = {0};
         for (int left = 1 + round % 3; left; left--) {
-            struct piece piece = random_piece(&random);
-            bytes_append(&expected, piece_start(&piece), piece_size(&piece));
-            append_deflated(&stream, deflater, &piece, left == 1);
-            free(piece.rows);
+            struct band band = random_band(&random);
+            bytes_append(&expected, band_start(&band), band_size(&band));
+            append_deflated(&stream, deflater, &band, left == 1);
+            free(band.rows);
         }
         assert_both_inflate_to(&stream, &expected);
         free(stream.items);
@@ -109,21 +109,21 @@ static void deflated_bytes_depend_on_neither_the_past_nor_the_processor(void **s
     struct random random = {12};
     struct deflater *used = deflater_new();
     for (int round = 0; round < 200; round++) {
-        struct piece piece = random_piece(&random);
+        struct band band = random_band(&random);
         struct bytes vector = {0}, portable = {0};
-        append_deflated(&vector, used, &piece, false);
+        append_deflated(&vector, used, &band, false);
 
         struct deflater *fresh = deflater_new();
-        memset(piece_start(&piece) + piece_size(&piece), round, PIECE_PADDING);
+        memset(band_start(&band) + band_size(&band), round, BAND_PADDING);
         setenv("TMRENDER_SIMD", "off", 1);
-        append_deflated(&portable, fresh, &piece, false);
+        append_deflated(&portable, fresh, &band, false);
         unsetenv("TMRENDER_SIMD");
         assert_int_equal(portable.count, vector.count);
         assert_memory_equal(portable.items, vector.items, vector.count);
         free(fresh);
         free(vector.items);
         free(portable.items);
-        free(piece.rows);
+        free(band.rows);
     }
     free(used);
 }
@@ -262,7 +262,7 @@ static void paeth_equals_its_definition_for_all_neighbours(void **state)
     (void)state;
     enum { STRIDE = 1 + 2 * 256 };
     unsigned char rows[2][STRIDE] = {0}, out[2][STRIDE];
-    struct piece plain = {.rows = (void *)rows, .width = STRIDE - 1, .height = 2, .pixel_size = 1};
+    struct band plain = {.rows = (void *)rows, .width = STRIDE - 1, .height = 2, .pixel_size = 1};
     size_t wrong = 0;
     for (int pair = 0; pair < 256 * 256; pair++) {
         int above = pair / 256, corner = pair % 256;
@@ -271,7 +271,7 @@ static void paeth_equals_its_definition_for_all_neighbours(void **state)
             rows[0][2 + 2 * left] = (unsigned char)above;
             rows[1][1 + 2 * left] = (unsigned char)left;
         }
-        filter_piece(&plain, FILTER_PAETH, (void *)out);
+        filter_band(&plain, FILTER_PAETH, (void *)out);
         for (int left = 0; left < 256; left++)
             wrong += out[1][2 + 2 * left] != (uint8_t)-paeth_by_definition(left, above, corner);
     }
@@ -283,24 +283,24 @@ static void painted_art_is_filtered_and_pixel_art_is_not(void **state)
     (void)state;
     enum { WIDTH = 4096, HEIGHT = 8, BLANK_WIDTH = 3072, SAMPLE = 4096 };
     struct random random = {15};
-    struct piece piece = {.width = WIDTH, .height = HEIGHT, .pixel_size = 3};
-    size_t stride = piece_stride(&piece);
+    struct band band = {.width = WIDTH, .height = HEIGHT, .pixel_size = 3};
+    size_t stride = band_stride(&band);
     unsigned char *scratch = allocate(filter_choice_room(SAMPLE), 1);
     struct deflater *deflater = deflater_new();
-    piece.rows = allocate(HEIGHT, stride);
+    band.rows = allocate(HEIGHT, stride);
     for (int painted = 0; painted < 2; painted++) {
         for (size_t i = 0; i < HEIGHT * (size_t)(WIDTH - BLANK_WIDTH); i++) {
             unsigned char *pixel =
-                piece.rows + i % HEIGHT * stride + 1 + (BLANK_WIDTH + i / HEIGHT) * 3;
+                band.rows + i % HEIGHT * stride + 1 + (BLANK_WIDTH + i / HEIGHT) * 3;
             uint32_t color = random_word(&random) % 6 * 0x25a35b;
             for (int k = 0; k < 3; k++)
                 pixel[k] = (unsigned char)(painted ? pixel[k - 3] + random_word(&random) % 4
                                                    : color >> 8 * k);
         }
-        assert_int_equal(choose_filter(deflater, &piece, SAMPLE, scratch),
+        assert_int_equal(choose_filter(deflater, &band, SAMPLE, scratch),
                          painted ? FILTER_SUB : FILTER_NONE);
     }
-    free(piece.rows);
+    free(band.rows);
     free(deflater);
     free(scratch);
 }
@@ -308,7 +308,7 @@ static void painted_art_is_filtered_and_pixel_art_is_not(void **state)
 int run_deflate_tests(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(pieces_of_any_shape_join_into_a_stream_that_others_inflate),
+        cmocka_unit_test(bands_of_any_shape_join_into_a_stream_that_others_inflate),
         cmocka_unit_test(deflated_bytes_depend_on_neither_the_past_nor_the_processor),
         cmocka_unit_test(every_length_and_distance_is_read_back),
         cmocka_unit_test(codes_too_deep_for_deflate_are_shortened),

@@ -21,7 +21,7 @@ static void fill_with_pattern(void *context, int worker, struct rect area, unsig
                               size_t stride)
 {
     (void)worker;
-    size_t pixel_size = ((const struct pixel_source *)context)->layout;
+    size_t pixel_size = ((const struct pixel_source *)context)->pixel_format;
     for (int64_t y = area.top; y < area.bottom; y++, out += stride) {
         for (int64_t x = area.left; x < area.right; x++) {
             uint32_t value = pattern(x, y);
@@ -30,11 +30,11 @@ static void fill_with_pattern(void *context, int worker, struct rect area, unsig
     }
 }
 
-static void assert_round_trip(struct position size, enum pixel_layout layout, bool small)
+static void assert_round_trip(struct position size, enum pixel_format pixel_format, bool small)
 {
     struct pixel_source source = {.width = size.x,
                                   .height = size.y,
-                                  .layout = layout,
+                                  .pixel_format = pixel_format,
                                   .palette_size = PALETTE_CAPACITY,
                                   .context = &source,
                                   .fill = fill_with_pattern};
@@ -52,9 +52,9 @@ static void assert_round_trip(struct position size, enum pixel_layout layout, bo
     int64_t wrong = 0;
     for (int64_t i = 0; i < size.x * size.y; i++) {
         uint32_t value = pattern(i % size.x, i / size.x);
-        wrong += colors[i] != (layout == LAYOUT_INDEXED ? source.palette[value & 0xff]
-                               : layout == LAYOUT_RGB   ? value | COLOR_OPAQUE
-                                                        : value);
+        wrong += colors[i] != (pixel_format == PIXELS_INDEXED ? source.palette[value & 0xff]
+                               : pixel_format == PIXELS_RGB   ? value | COLOR_OPAQUE
+                                                              : value);
     }
     assert_int_equal(wrong, 0);
     arena_free(&arena);
@@ -63,13 +63,13 @@ static void assert_round_trip(struct position size, enum pixel_layout layout, bo
 static void libpng_reads_back_every_layout_and_shape(void **state)
 {
     (void)state;
-    static const enum pixel_layout layouts[] = {LAYOUT_INDEXED, LAYOUT_RGB, LAYOUT_RGBA};
+    static const enum pixel_format pixel_formats[] = {PIXELS_INDEXED, PIXELS_RGB, PIXELS_RGBA};
     /* The last is wider than a piece, so its rows are cut. */
     static const struct position sizes[] = {{1, 1}, {1, 300}, {900, 700}, {524289, 2}};
-    for (size_t i = 0; i < COUNT_OF(layouts); i++)
+    for (size_t i = 0; i < COUNT_OF(pixel_formats); i++)
         for (size_t k = 0; k < COUNT_OF(sizes); k++)
             for (int small = 0; small < 2; small++)
-                assert_round_trip(sizes[k], layouts[i], small);
+                assert_round_trip(sizes[k], pixel_formats[i], small);
 }
 
 static struct color_table *table_from_two_tallies(const uint32_t *colors, size_t count, size_t cut)

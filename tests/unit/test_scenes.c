@@ -395,7 +395,7 @@ static void the_middle_of_a_cell_is_in_that_cell_and_next_to_its_neighbors(void 
         grid.skew_x = random_between(&random, -9, 9);
         grid.origin_left = grid.orientation == ISOMETRIC && one_in(&random, 2);
         struct rect place = random_rect(&random, (struct rect){-50, -50, 50, 50});
-        struct position cell = {place.left, place.top}, neighbors[MOST_CELL_NEIGHBORS];
+        struct position cell = {place.left, place.top}, neighbors[MAX_CELL_NEIGHBORS];
         struct point middle = grid_cell_middle(&grid, cell_as_point(cell));
         size_t count = grid_neighbors(&grid, cell, neighbors);
         /* The shared edge is half way between two middles. */

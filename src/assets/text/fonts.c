@@ -9,7 +9,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { SUBUNITS = 64, EMS_PER_THICKENING = 24, MOST_CURVE_STEPS = 64 };
+enum { SUBUNITS = 64, EMS_PER_THICKENING = 24, MAX_CURVE_STEPS = 64 };
 #define FALSE_SLANT 0.2
 
 struct fonts {
@@ -197,7 +197,7 @@ const struct outline *fonts_glyph(struct fonts *fonts, const struct text_request
     bool thicken = text->bold && !(face->style_flags & FT_STYLE_FLAG_BOLD);
     bool slant = text->italic && !(face->style_flags & FT_STYLE_FLAG_ITALIC);
     int steps =
-        (int)clamp64(ceil64(sqrt((double)text->pixel_size * request->zoom)), 4, MOST_CURVE_STEPS);
+        (int)clamp64(ceil64(sqrt((double)text->pixel_size * request->zoom)), 4, MAX_CURVE_STEPS);
     uintptr_t key[] = {(uintptr_t)face, glyph, thicken, slant, (uintptr_t)steps};
     const struct outline **known =
         (const struct outline **)dictionary_slot(fonts->glyphs, key, sizeof key);

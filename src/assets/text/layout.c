@@ -99,8 +99,8 @@ static bool read_characters(struct layout *layout)
 {
     const char *content = layout->request->text->content;
     size_t room = strlen(content) + 1;
-    if (room - 1 > LONGEST_TEXT)
-        return FAIL(layout->err, "the text passes the limit of %d bytes", LONGEST_TEXT);
+    if (room - 1 > MAX_TEXT)
+        return FAIL(layout->err, "the text passes the limit of %d bytes", MAX_TEXT);
     layout->characters = allocate(room, sizeof *layout->characters);
     _Static_assert(sizeof(wchar_t) == sizeof(uint32_t), "wide characters are UTF-32");
     size_t count = mbstowcs((wchar_t *)layout->characters, content, room);
@@ -220,7 +220,7 @@ static size_t find_piece_end(const struct layout *layout, struct span rest)
         if (run_count > RUNS_IN_PIECE && may_start_piece(layout, i) &&
             (starts_run || layout->characters[i - 1] == ' '))
             return i;
-        if (run_count > MOST_REVERSED_RUNS)
+        if (run_count > MAX_REVERSED_RUNS)
             return 0;
     }
     return rest.end;
@@ -242,7 +242,7 @@ static bool shape(struct layout *layout, struct span span)
             end ||
             FAIL(layout->err,
                  "the text passes the limit of %d changes of script or font against its direction",
-                 MOST_REVERSED_RUNS);
+                 MAX_REVERSED_RUNS);
         rest.start = end;
     }
     for (size_t i = 0; sound && i < pieces.count; i++)

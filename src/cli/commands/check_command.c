@@ -72,7 +72,7 @@ static bool open_actual(struct trial *trial, struct error *err)
     trial->scene = session_scene_for(trial->session, &plan->encoding, err);
     if (!trial->scene)
         return false;
-    trial->actual = playback_of_still(side_of_scene(trial->scene, &plan->encoding, err));
+    trial->actual = playback_of_still(row_source_of_scene(trial->scene, &plan->encoding, err));
     return trial->actual || FAIL_IN(err, "%s", trial->verdict->input);
 }
 
@@ -91,17 +91,17 @@ static bool judge(struct trial *trial, struct progress progress, struct error *e
             return false;
     }
     verdict->kind = VERDICT_MISSING;
-    verdict->pixels =
-        (struct pixel_changes){.size_after = side_size(playback_state(trial->actual)->side)};
+    verdict->pixels = (struct pixel_changes){
+        .size_after = row_source_size(playback_state(trial->actual)->row_source)};
     return true;
 }
 
 static bool add_report_images(const struct trial *trial, struct error *err)
 {
     const struct check *check = trial->check;
-    struct comparison comparison = {trial->golden ? playback_state(trial->golden)->side : NULL,
-                                    playback_state(trial->actual)->side,
-                                    &check->plan->options->check.tolerance};
+    struct comparison comparison = {
+        trial->golden ? playback_state(trial->golden)->row_source : NULL,
+        playback_state(trial->actual)->row_source, &check->plan->options->check.tolerance};
     return check_outputs_add_images(check->plan, &check->verdicts, trial->index, comparison,
                                     &trial->clusters, err);
 }
@@ -110,7 +110,7 @@ static bool update_golden(struct trial *trial, struct error *err)
 {
     const struct plan *plan = trial->check->plan;
     const char *path = trial->verdict->golden;
-    if (!guard_allows(plan->guard, path, err))
+    if (!overwrite_allows(plan->overwrite_rule, path, err))
         return false;
     trial->verdict->kind = VERDICT_UPDATED;
     if (trial->scene)
@@ -130,11 +130,11 @@ static bool run_trial(struct trial *trial, struct progress progress, struct erro
     return update_golden(trial, err);
 }
 
-static bool check_shot(void *context, const struct shot *shot, struct session *session,
-                       struct progress progress, struct error *err)
+static bool check_output(void *context, const struct output_job *output, struct session *session,
+                         struct progress progress, struct error *err)
 {
     const struct check *check = context;
-    struct trial trial = {check, shot->number, &check->verdicts.items[shot->number],
+    struct trial trial = {check, output->number, &check->verdicts.items[output->number],
                           .session = session};
     bool checked = run_trial(&trial, progress, err);
     playback_free(trial.golden);
@@ -162,10 +162,10 @@ static const char *describe(struct arena *arena, const struct verdict *verdict)
     return arena_format(arena, "%s: %s", verdict->golden, finding);
 }
 
-static void note_verdict(void *context, const struct shot *shot, const char *failure)
+static void note_verdict(void *context, const struct output_job *output, const char *failure)
 {
     struct check *check = context;
-    struct verdict *verdict = &check->verdicts.items[shot->number];
+    struct verdict *verdict = &check->verdicts.items[output->number];
     if (failure) {
         verdict->kind = VERDICT_ERROR;
         verdict->message = arena_string(&check->arena, failure);
@@ -226,16 +226,16 @@ static enum outcome check_plan(struct check *check, struct plan *plan, struct er
     if (plan->options->check.prunes && !goldens_can_be_unclaimed(plan))
         report_warning("--prune deletes nothing when single maps are named; name their folder");
     string_list unclaimed = goldens_find_unclaimed(&check->arena, plan);
-    verdicts->count = plan->shots.count + unclaimed.count;
+    verdicts->count = plan->outputs.count + unclaimed.count;
     verdicts->items = arena_allocate(&check->arena, verdicts->count, sizeof *verdicts->items);
-    for (size_t i = 0; i < plan->shots.count; i++) {
-        verdicts->items[i].input = plan->shots.items[i].input;
-        verdicts->items[i].golden = plan->shots.items[i].path;
+    for (size_t i = 0; i < plan->outputs.count; i++) {
+        verdicts->items[i].input = plan->outputs.items[i].input;
+        verdicts->items[i].golden = plan->outputs.items[i].path;
     }
     /* Pruning comes first. Where names ignore case, a renamed map's golden is then written anew. */
     for (size_t i = 0; i < unclaimed.count; i++)
-        judge_unclaimed(check, unclaimed.items[i], &verdicts->items[plan->shots.count + i]);
-    batch_run(plan, &(struct batch_work){check, check_shot, note_verdict});
+        judge_unclaimed(check, unclaimed.items[i], &verdicts->items[plan->outputs.count + i]);
+    batch_run(plan, &(struct batch_work){check, check_output, note_verdict});
     size_t failed = print_summary(check);
     if (!check_outputs_finish(plan, verdicts, err))
         return OUTCOME_ERROR;

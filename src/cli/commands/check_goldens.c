@@ -211,7 +211,8 @@ static bool is_golden(const struct search *search, const char *path, bool is_amo
 {
     struct output_kind kind = {is_among_others ? judge_by_mark : judge_by_format, NULL};
     struct error refusal;
-    return file_size(path) && guard_allows_kind(search->plan->guard, path, kind, &refusal);
+    return file_size(path) &&
+           overwrite_allows_kind(search->plan->overwrite_rule, path, kind, &refusal);
 }
 
 static bool is_of_this_shard(const struct search *search, const char *path)

@@ -29,8 +29,8 @@ static bool may_write(const struct plan *plan, const char *path, const char *sig
     if (plan_claims(plan, path))
         return FAIL(err, "%s: refusing to overwrite a golden", path);
     if (signature)
-        return guard_allows_side_file(plan->guard, path, signature, err);
-    return guard_allows(plan->guard, path, err);
+        return overwrite_allows_side_file(plan->overwrite_rule, path, signature, err);
+    return overwrite_allows(plan->overwrite_rule, path, err);
 }
 
 static bool claim_report_folder(struct arena *arena, const struct plan *plan, struct error *err)
@@ -83,11 +83,12 @@ bool check_outputs_add_images(const struct plan *plan, const struct verdicts *ve
             continue;
         const char *path =
             image_path(&scratch, plan, check_report_image_name(&scratch, verdicts, index, image));
-        struct side *side = image == IMAGE_GOLDEN ? comparison.before : comparison.after;
+        struct row_source *row_source =
+            image == IMAGE_GOLDEN ? comparison.before : comparison.after;
         written =
             may_write(plan, path, NULL, err) &&
             (image == IMAGE_DIFF ? write_diff_picture(comparison, clusters, &encoding, path, err)
-                                 : write_side(side, &encoding, path, err));
+                                 : write_row_source(row_source, &encoding, path, err));
     }
     arena_free(&scratch);
     return written;

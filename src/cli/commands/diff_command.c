@@ -18,7 +18,7 @@ struct diff {
     struct arena arena;
     const struct options *options;
     struct shared_cache *cache;
-    struct guard *guard;
+    struct overwrite_rule *overwrite_rule;
     struct encode_options encoding;
     struct operand {
         const char *path;
@@ -36,12 +36,12 @@ static bool load_operand(struct diff *diff, enum version version, struct error *
     struct operand *operand = &diff->operands[version];
     const char *path = operand->path = diff->options->operands.items[version];
     if (!strcmp(path, NO_FILE)) {
-        operand->playback = playback_of_still(side_of_nothing());
+        operand->playback = playback_of_still(row_source_of_nothing());
         return true;
     }
     operand->is_image = strcmp(path, "-") != 0 && path_names_image(path);
     if (operand->is_image) {
-        guard_add_file(diff->guard, path, path);
+        overwrite_rule_add_file(diff->overwrite_rule, path, path);
         operand->playback = playback_of_image(path, err);
         return operand->playback;
     }
@@ -49,7 +49,7 @@ static bool load_operand(struct diff *diff, enum version version, struct error *
     if (!session_load(operand->session, path, err))
         return false;
     diff->worlds[version] = operand->session->world;
-    guard_add_session(diff->guard, operand->session, path);
+    overwrite_rule_add_session(diff->overwrite_rule, operand->session, path);
     return true;
 }
 
@@ -78,7 +78,8 @@ static bool prepare_picture(const struct diff *diff, struct operand *operand,
     operand->scene = session_scene(operand->session, err);
     if (!operand->scene)
         return false;
-    operand->playback = playback_of_still(side_of_scene(operand->scene, &options->encoding, err));
+    operand->playback =
+        playback_of_still(row_source_of_scene(operand->scene, &options->encoding, err));
     return operand->playback || FAIL_IN(err, "%s", operand->path);
 }
 
@@ -87,7 +88,7 @@ static bool prepare_output(struct diff *diff, struct error *err)
     const struct options *options = diff->options;
     return !options->output ||
            (options_encoding_for(options, options->output, &diff->encoding, err) &&
-            guard_allows(diff->guard, options->output, err));
+            overwrite_allows(diff->overwrite_rule, options->output, err));
 }
 
 static bool writes_to_standard_output(const struct options *options)
@@ -115,8 +116,8 @@ static enum outcome compare(struct diff *diff, struct error *err)
     struct operand *before = &diff->operands[BEFORE], *after = &diff->operands[AFTER];
     if (!prepare_picture(diff, before, after, err) || !prepare_picture(diff, after, before, err))
         return OUTCOME_ERROR;
-    struct comparison comparison = {playback_state(before->playback)->side,
-                                    playback_state(after->playback)->side,
+    struct comparison comparison = {playback_state(before->playback)->row_source,
+                                    playback_state(after->playback)->row_source,
                                     &diff->options->check.tolerance};
     struct pixel_changes pixels;
     diff->encoding.progress = progress_bar;
@@ -144,7 +145,7 @@ static enum outcome run(const struct options *options, struct error *err)
     if (!check_usage(options, err))
         return OUTCOME_ERROR;
     struct diff diff = {.options = options, .cache = shared_cache_new(0)};
-    diff.guard = guard_new(&diff.arena);
+    diff.overwrite_rule = overwrite_rule_new(&diff.arena);
     enum outcome outcome = compare(&diff, err);
     for (size_t i = 0; i < VERSION_COUNT; i++) {
         playback_free(diff.operands[i].playback);

@@ -60,11 +60,11 @@ static bool generate_image(const struct options *options, const struct map_recip
 {
     struct arena arena = {0};
     struct session *session = options_new_session(options, NULL);
-    struct guard *guard = guard_new(&arena);
-    guard_add_session(guard, session, "an option");
+    struct overwrite_rule *overwrite_rule = overwrite_rule_new(&arena);
+    overwrite_rule_add_session(overwrite_rule, session, "an option");
     struct encode_options encoding;
     bool done = options_encoding_for(options, options->output, &encoding, err) &&
-                guard_allows(guard, options->output, err);
+                overwrite_allows(overwrite_rule, options->output, err);
     encoding.progress = progress_bar;
     done = done && draw(options, session, &arena, recipe, &encoding, err);
     session_free(session);
@@ -105,7 +105,7 @@ static enum outcome run(const struct options *options, struct error *err)
     recipe.grid.columns = options->generate.cells.x;
     recipe.grid.rows = options->generate.cells.y;
     bool done = strcasecmp(path_extension(options->output), "tmx") == 0
-                    ? generate_tmx(&recipe, options->output, guard_allows_new_source, err)
+                    ? generate_tmx(&recipe, options->output, overwrite_allows_new_source, err)
                     : generate_image(options, &recipe, err);
     return done ? OUTCOME_SUCCESS : OUTCOME_ERROR;
 }
@@ -113,9 +113,9 @@ static enum outcome run(const struct options *options, struct error *err)
 static OPTION_SETTER(set_cells)
 {
     struct position *cells = &options->generate.cells;
-    return parse_size(value, MOST_CELLS, cells, err) &&
-           (cells->x * cells->y <= MOST_CELLS ||
-            FAIL(err, "within the limit of %" PRId64 " stored cells", MOST_CELLS));
+    return parse_size(value, MAX_CELLS, cells, err) &&
+           (cells->x * cells->y <= MAX_CELLS ||
+            FAIL(err, "within the limit of %" PRId64 " stored cells", MAX_CELLS));
 }
 
 /* In the order of the enum. */

@@ -23,12 +23,13 @@ static void list_files(struct arena *arena, const struct loader *loader, struct 
 /* It comes from the tiles that the drawn layers use, whether or not the frame shows them. */
 static int64_t animation_length(struct arena *arena, const struct scene *scene, int64_t start)
 {
-    struct cast cast = {0};
+    struct animated_tiles animated_tiles = {0};
     for (size_t i = 0; i < scene->animations.count; i++) {
         struct animated_tile used = scene->animations.items[i];
-        ARENA_APPEND(arena, cast.actors, (struct actor){used.tileset, used.tile, 0});
+        ARENA_APPEND(arena, animated_tiles.tiles,
+                     (struct tracked_tile){used.tileset, used.tile, 0});
     }
-    return timeline_loop_length(&cast, start);
+    return timeline_loop_length(&animated_tiles, start);
 }
 
 static bool describe(const struct options *options, struct session *session, struct error *err)

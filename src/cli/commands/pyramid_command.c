@@ -20,12 +20,12 @@ struct pyramid_run {
     struct arena arena;
     struct session *session;
     struct scene *scene;
-    struct guard *guard;
+    struct overwrite_rule *overwrite_rule;
     struct pyramid_request request;
     struct folder_listing found;
     struct found_viewer old_viewer;
     bool folder_is_ours; /* it has our viewer, or a piece of ours */
-    piece_keys present;
+    web_tile_keys present;
 };
 
 static bool takes_part(const void *context, uint64_t key)
@@ -35,7 +35,7 @@ static bool takes_part(const void *context, uint64_t key)
 
 static bool may_change(const void *context, const char *path, struct error *err)
 {
-    return guard_allows_name(((const struct pyramid_run *)context)->guard, path, err);
+    return overwrite_allows_name(((const struct pyramid_run *)context)->overwrite_rule, path, err);
 }
 
 static bool check_operands(const struct options *options, struct error *err)
@@ -62,8 +62,8 @@ static bool load(struct pyramid_run *run, struct error *err)
     options_audit_selectors(run->options, &run->session->world, 1);
     run->scene = session_scene(run->session, err);
     image_store_trim(run->session->images);
-    run->guard = guard_new(&run->arena);
-    guard_add_session(run->guard, run->session, input);
+    run->overwrite_rule = overwrite_rule_new(&run->arena);
+    overwrite_rule_add_session(run->overwrite_rule, run->session, input);
     return run->scene;
 }
 
@@ -81,15 +81,16 @@ static bool make_request(struct pyramid_run *run, struct error *err)
         .may_change = may_change,
     };
     run->request.encoding.progress = progress_bar;
-    int64_t most_pixels = options->encoding.most_pixels;
-    if (most_pixels && size.x > most_pixels / size.y)
+    int64_t max_pixels = options->encoding.max_pixels;
+    if (max_pixels && size.x > max_pixels / size.y)
         return FAIL(err,
                     "%s: the picture would be %" PRId64 " x %" PRId64 ", past the limit of %" PRId64
                     " pixels; shrink it with --scale or --size, or raise --max-pixels",
-                    options->output, size.x, size.y, most_pixels);
-    return pyramid_layout_init(
-               &run->request.layout, size, wish.piece_side ? wish.piece_side : USUAL_PIECE_SIDE,
-               wish.first_zoom, wish.limits_zoom ? wish.last_zoom : HIGHEST_ZOOM, err) ||
+                    options->output, size.x, size.y, max_pixels);
+    return pyramid_levels_init(&run->request.levels, size,
+                               wish.web_tile_side ? wish.web_tile_side : USUAL_WEB_TILE_SIDE,
+                               wish.first_zoom, wish.limits_zoom ? wish.last_zoom : MAX_ZOOM,
+                               err) ||
            FAIL_IN(err, "%s", run->session->world->path);
 }
 
@@ -100,14 +101,14 @@ static enum authorship judge_page(const void *context, const char *path)
 }
 
 /* An optimiser strips a piece's mark, but keeps its size and leaves it in our folder. */
-static enum authorship judge_piece(const void *context, const char *path)
+static enum authorship judge_web_tile(const void *context, const char *path)
 {
     const struct pyramid_run *run = context;
     uint64_t fingerprint;
-    if (piece_file_read_mark(path, &fingerprint))
+    if (web_tile_file_read_mark(path, &fingerprint))
         return AUTHORSHIP_OURS;
-    bool fits = piece_file_has_side(path, run->request.layout.piece_side) ||
-                piece_file_has_side(path, run->old_viewer.piece_side);
+    bool fits = web_tile_file_has_side(path, run->request.levels.web_tile_side) ||
+                web_tile_file_has_side(path, run->old_viewer.web_tile_side);
     return fits && run->folder_is_ours ? AUTHORSHIP_UNMARKED : AUTHORSHIP_FOREIGN;
 }
 
@@ -116,18 +117,20 @@ static bool check_folder(struct pyramid_run *run, const char *page, struct error
 {
     const struct pyramid_request *request = &run->request;
     run->old_viewer = viewer_examine(page);
-    bool allowed = guard_allows_kind(run->guard, page, (struct output_kind){judge_page, NULL}, err);
+    bool allowed = overwrite_allows_kind(run->overwrite_rule, page,
+                                         (struct output_kind){judge_page, NULL}, err);
     if (!allowed || !folder_list(request, &run->found, err))
         return false;
     run->folder_is_ours =
-        run->old_viewer.is_intact || folder_has_own_piece(request->folder, &run->found);
-    for (size_t i = 0; allowed && i < run->found.pieces.count; i++) {
-        struct piece piece = piece_of_key(run->found.pieces.items[i]);
-        if (!piece_is_wanted(&request->layout, piece))
+        run->old_viewer.is_intact || folder_has_own_web_tile(request->folder, &run->found);
+    for (size_t i = 0; allowed && i < run->found.web_tiles.count; i++) {
+        struct web_tile web_tile = web_tile_of_key(run->found.web_tiles.items[i]);
+        if (!web_tile_is_wanted(&request->levels, web_tile))
             continue;
         struct arena scratch = {0};
-        allowed = guard_allows_kind(run->guard, piece_path(&scratch, request->folder, piece),
-                                    (struct output_kind){judge_piece, run}, err);
+        allowed = overwrite_allows_kind(run->overwrite_rule,
+                                        web_tile_path(&scratch, request->folder, web_tile),
+                                        (struct output_kind){judge_web_tile, run}, err);
         arena_free(&scratch);
     }
     return allowed;
@@ -140,7 +143,7 @@ static bool write_page(const struct pyramid_run *run, const char *page, struct e
     bool is_link = !lstat(page, &status) && S_ISLNK(status.st_mode);
     if (is_link && unlink(page))
         return FAIL(err, "%s: cannot replace this link: %s", page, strerror(errno));
-    struct viewer viewer = {run->session, run->scene, &run->request.layout, &run->present};
+    struct viewer viewer = {run->session, run->scene, &run->request.levels, &run->present};
     return viewer_write(&viewer, page, err);
 }
 
@@ -164,7 +167,7 @@ static enum outcome run_pyramid(const struct options *options, struct error *err
     struct pyramid_run run = {.options = options};
     bool done = check_operands(options, err) && load(&run, err) && make_request(&run, err) &&
                 write_folder(&run, err);
-    free(run.found.pieces.items);
+    free(run.found.web_tiles.items);
     free(run.found.links.items);
     free(run.present.items);
     scene_free(run.scene);
@@ -173,12 +176,12 @@ static enum outcome run_pyramid(const struct options *options, struct error *err
     return done ? OUTCOME_SUCCESS : OUTCOME_ERROR;
 }
 
-static OPTION_SETTER(set_piece_size)
+static OPTION_SETTER(set_web_tile_size)
 {
-    int64_t *side = &options->pyramid.piece_side;
-    return (parse_integer(value, SHORTEST_PIECE_SIDE, LONGEST_PIECE_SIDE, side, err) &&
+    int64_t *side = &options->pyramid.web_tile_side;
+    return (parse_integer(value, MIN_WEB_TILE_SIDE, MAX_WEB_TILE_SIDE, side, err) &&
             *side % 2 == 0) ||
-           FAIL(err, "an even number from %d to %d", SHORTEST_PIECE_SIDE, LONGEST_PIECE_SIDE);
+           FAIL(err, "an even number from %d to %d", MIN_WEB_TILE_SIDE, MAX_WEB_TILE_SIDE);
 }
 
 static OPTION_SETTER(set_zoom)
@@ -186,12 +189,12 @@ static OPTION_SETTER(set_zoom)
     int64_t levels[2];
     size_t count = strchr(value, '-') ? 2 : 1;
     if (!parse_integers(value, '-', levels, count) || levels[0] < 0 ||
-        levels[0] > levels[count - 1] || levels[0] > HIGHEST_ZOOM)
+        levels[0] > levels[count - 1] || levels[0] > MAX_ZOOM)
         return FAIL(err, "a level or a rising range, such as 3 or 0-4, starting at %d at most",
-                    HIGHEST_ZOOM);
+                    MAX_ZOOM);
     options->pyramid.limits_zoom = true;
     options->pyramid.first_zoom = (int)levels[0];
-    options->pyramid.last_zoom = (int)min64(levels[count - 1], HIGHEST_ZOOM);
+    options->pyramid.last_zoom = (int)min64(levels[count - 1], MAX_ZOOM);
     return true;
 }
 
@@ -199,7 +202,7 @@ static const struct option_group pyramid_group = {
     "Pyramid",
     (const struct option_spec[]){
         {"output", 'o', TEXT("DIR", output, "the folder for the pieces and index.html")},
-        {"piece-size", 0, OPTION("N", set_piece_size, "a piece's side in pixels (default 256)")},
+        {"piece-size", 0, OPTION("N", set_web_tile_size, "a piece's side in pixels (default 256)")},
         {"zoom", 0, OPTION("A-B", set_zoom, "only these levels; 0 is one piece")},
         {"compression", 0,
          OPTION("MODE", option_set_compression, "fast (default) or small; both are lossless"),

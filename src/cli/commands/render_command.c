@@ -18,8 +18,8 @@ struct renderer {
     bool wrote_any;
 };
 
-static bool render_shot(void *context, const struct shot *shot, struct session *session,
-                        struct progress progress, struct error *err)
+static bool render_output(void *context, const struct output_job *output, struct session *session,
+                          struct progress progress, struct error *err)
 {
     const struct renderer *renderer = context;
     const struct plan *plan = renderer->plan;
@@ -27,30 +27,31 @@ static bool render_shot(void *context, const struct shot *shot, struct session *
     struct encode_options encoding = plan->encoding;
     encoding.progress = progress;
     if (renderer->depfile)
-        depfile_observe(renderer->depfile, shot, session);
+        depfile_observe(renderer->depfile, output, session);
     if (options->animates)
-        return write_animation(session, &encoding, options->loop_duration, shot->path, err);
+        return write_animation(session, &encoding, options->loop_duration, output->path, err);
     if (!renderer->series) {
-        bool more_follow = shot->number + 1 < plan->shots.count && shot[1].input == shot->input;
-        return session_write(session, &encoding, shot->path, more_follow, err);
+        bool more_follow =
+            output->number + 1 < plan->outputs.count && output[1].input == output->input;
+        return session_write(session, &encoding, output->path, more_follow, err);
     }
-    struct frame_series *series = &renderer->series[shot->number / (size_t)options->frame_count];
-    bool written = frame_series_write(series, session, &encoding, shot->path, err);
-    if (!written || shot->frame + 1 == options->frame_count)
+    struct frame_series *series = &renderer->series[output->number / (size_t)options->frame_count];
+    bool written = frame_series_write(series, session, &encoding, output->path, err);
+    if (!written || output->frame + 1 == options->frame_count)
         frame_series_free(series);
     return written;
 }
 
-static void note_shot(void *context, const struct shot *shot, const char *failure)
+static void note_output(void *context, const struct output_job *output, const char *failure)
 {
-    (void)shot;
+    (void)output;
     ((struct renderer *)context)->wrote_any |= !failure;
 }
 
 /* False if `word` is no file, and looks meant as a command. */
 static bool check_first_operand(const char *word, struct error *err)
 {
-    const char *names[MOST_COMMANDS];
+    const char *names[MAX_COMMANDS];
     size_t count = 0;
     for (; commands[count]; count++)
         names[count] = commands[count]->name;
@@ -99,8 +100,8 @@ static enum outcome render_plan(struct plan *plan, struct error *err)
     }
     if (options->frame_count > 1)
         renderer.series =
-            allocate(plan->shots.count / (size_t)options->frame_count, sizeof *renderer.series);
-    bool succeeded = batch_run(plan, &(struct batch_work){&renderer, render_shot, note_shot});
+            allocate(plan->outputs.count / (size_t)options->frame_count, sizeof *renderer.series);
+    bool succeeded = batch_run(plan, &(struct batch_work){&renderer, render_output, note_output});
     free(renderer.series);
     enum outcome outcome = succeeded ? OUTCOME_SUCCESS : OUTCOME_REPORTED_ERRORS;
     bool wants_depfile = renderer.depfile && (succeeded || renderer.wrote_any);
@@ -128,7 +129,7 @@ static const struct option_group output_options = {
         {"depfile", 0, TEXT("FILE", depfile, "write make rules that name each image's sources")},
         {"animate", 0, FLAG(animates, "write one looping APNG or GIF")},
         {"duration", 0,
-         INTEGER("MS", loop_duration, 1, LONGEST_TIME, "its length (default: one whole cycle)")},
+         INTEGER("MS", loop_duration, 1, MAX_TIME, "its length (default: one whole cycle)")},
         {0},
     },
 };

@@ -27,7 +27,7 @@ const struct option_group compared_animation_options = {
     (const struct option_spec[]){
         {"animate", 0, FLAG(animates, "compare a map's whole loop, not one picture")},
         {"duration", 0,
-         INTEGER("MS", loop_duration, 1, LONGEST_TIME, "its length (default: one whole cycle)")},
+         INTEGER("MS", loop_duration, 1, MAX_TIME, "its length (default: one whole cycle)")},
         {0},
     },
 };

@@ -10,12 +10,12 @@
 
 static OPTION_SETTER(set_atlas_tile)
 {
-    return parse_size(value, LONGEST_CELL_SIDE, &options->load.grid.atlas_tile, err);
+    return parse_size(value, MAX_CELL_SIDE, &options->load.grid.atlas_tile, err);
 }
 
 static OPTION_SETTER(set_cell)
 {
-    return parse_size(value, LONGEST_CELL_SIDE, &options->load.grid.cell, err);
+    return parse_size(value, MAX_CELL_SIDE, &options->load.grid.cell, err);
 }
 
 static OPTION_SETTER(set_first_id)
@@ -46,8 +46,8 @@ static bool parse_palette_entry(const char *text, struct palette_entry *entry)
     char *rest;
     bool is_hex = strcspn(text, "xX") < strcspn(text, "=");
     entry->id = strtoll(text, &rest, is_hex ? 16 : 10);
-    return rest != text && *rest == '=' && entry->id >= LOWEST_GRID_NUMBER &&
-           entry->id <= HIGHEST_GRID_NUMBER && color_parse_loosely(rest + 1, &entry->color);
+    return rest != text && *rest == '=' && entry->id >= MIN_GRID_NUMBER &&
+           entry->id <= MAX_GRID_NUMBER && color_parse_loosely(rest + 1, &entry->color);
 }
 
 static OPTION_SETTER(add_palette)
@@ -72,13 +72,13 @@ const struct option_group grid_options = {
         {"atlas", 0, TEXT("IMAGE", load.grid.atlas, "the image that holds the tiles")},
         {"atlas-tile", 0, OPTION("N|WxH", set_atlas_tile, "the size of one tile in it")},
         {"atlas-margin", 0,
-         INTEGER("N", load.grid.atlas_margin, 0, LONGEST_CELL_SIDE, "pixels round its tiles")},
+         INTEGER("N", load.grid.atlas_margin, 0, MAX_CELL_SIDE, "pixels round its tiles")},
         {"atlas-spacing", 0,
-         INTEGER("N", load.grid.atlas_spacing, 0, LONGEST_CELL_SIDE, "pixels between its tiles")},
+         INTEGER("N", load.grid.atlas_spacing, 0, MAX_CELL_SIDE, "pixels between its tiles")},
         {"palette", 0, OPTION("ID=COLOR,...", add_palette, "solid colours instead of an atlas")},
         {"cell", 0, OPTION("N|WxH", set_cell, "the grid's step (default: the atlas tile, or 32)")},
         {"columns", 0,
-         INTEGER("N", load.grid.columns, 1, MOST_CELLS, "the length of a row, for a flat list")},
+         INTEGER("N", load.grid.columns, 1, MAX_CELLS, "the length of a row, for a flat list")},
         {"skip", 0, OPTION("ROWS,COLUMNS", set_skip, "drop headers; 0,0 if all are tiles")},
         {"first-id", 0, OPTION("N", set_first_id, "the first tile's number (0, or 1 in brackets)")},
         {"add-layer", 0, OPTION("FILE", add_layer, "another grid on top; may be repeated")},

@@ -8,7 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_NUMBERS = 4 };
+enum { MAX_NUMBERS = 4 };
 
 bool parse_integer(const char *text, int64_t low, int64_t high, int64_t *value, struct error *err)
 {
@@ -39,8 +39,8 @@ bool parse_reals(const char *text, char separator, double *values, size_t count)
 
 bool parse_integers(const char *text, char separator, int64_t *values, size_t count)
 {
-    double reals[MOST_NUMBERS];
-    if (count > MOST_NUMBERS || !parse_reals(text, separator, reals, count))
+    double reals[MAX_NUMBERS];
+    if (count > MAX_NUMBERS || !parse_reals(text, separator, reals, count))
         return false;
     for (size_t i = 0; i < count; i++) {
         if (reals[i] != floor(reals[i]))

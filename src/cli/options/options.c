@@ -7,22 +7,22 @@
 #include <getopt.h>
 #include <string.h>
 
-enum { MOST_OPTIONS = 128, OPERAND = 1, FIRST_LONG_CODE = 256, DEFAULT_FRAME_DURATION = 100 };
+enum { MAX_OPTIONS = 128, OPERAND = 1, FIRST_LONG_CODE = 256, DEFAULT_FRAME_DURATION = 100 };
 
 struct parser {
     struct options *options;
-    const struct option_spec *specs[MOST_OPTIONS];
-    const char *names[MOST_OPTIONS];
+    const struct option_spec *specs[MAX_OPTIONS];
+    const char *names[MAX_OPTIONS];
     int count;
-    struct option longs[MOST_OPTIONS];
-    char shorts[2 * MOST_OPTIONS];
+    struct option longs[MAX_OPTIONS];
+    char shorts[2 * MAX_OPTIONS];
 };
 
 static void list_options(struct parser *parser)
 {
     /* Operands come in order whatever the environment says, and a missing value gives ':'. */
     char *shorts = stpcpy(parser->shorts, "-:");
-    const struct option_group *groups[MOST_GROUPS];
+    const struct option_group *groups[MAX_GROUPS];
     for (size_t i = 0, count = command_groups(parser->options->command, groups); i < count; i++) {
         for (const struct option_spec *spec = groups[i]->specs; spec->name; spec++) {
             int place = parser->count++;
@@ -160,12 +160,13 @@ struct session *options_new_session(const struct options *options, struct shared
     return session;
 }
 
-void guard_add_session(struct guard *guard, const struct session *session, const char *user)
+void overwrite_rule_add_session(struct overwrite_rule *overwrite_rule,
+                                const struct session *session, const char *user)
 {
     size_t count;
     const char *const *paths = loader_known_files(session->loader, &count);
     for (size_t i = 0; i < count; i++)
-        guard_add_file(guard, paths[i], user);
+        overwrite_rule_add_file(overwrite_rule, paths[i], user);
 }
 
 void options_audit_selectors(const struct options *options, const struct world *const *worlds,

@@ -53,7 +53,8 @@ bool options_encoding_for(const struct options *options, const char *path,
 /* A session that has loaded nothing yet. `cache` may be NULL. */
 struct session *options_new_session(const struct options *options, struct shared_cache *cache);
 /* Tells the guard of every file that the session's loader knows. */
-void guard_add_session(struct guard *guard, const struct session *session, const char *user);
+void overwrite_rule_add_session(struct overwrite_rule *overwrite_rule,
+                                const struct session *session, const char *user);
 /* For a command that takes no batch: warns of selectors that match in none of its worlds. */
 void options_audit_selectors(const struct options *options, const struct world *const *worlds,
                              size_t count);

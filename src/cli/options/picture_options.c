@@ -16,8 +16,8 @@ static OPTION_SETTER(set_scale)
     const double smallest = 0.000001;
     char *end;
     double scale = strtod(value, &end);
-    if (*end || !(scale >= smallest && scale <= (double)LARGEST_SCALE))
-        return FAIL(err, "a number, such as 0.5, from %f to %" PRId64, smallest, LARGEST_SCALE);
+    if (*end || !(scale >= smallest && scale <= (double)MAX_SCALE))
+        return FAIL(err, "a number, such as 0.5, from %f to %" PRId64, smallest, MAX_SCALE);
     options->scene.scale = ratio_near(scale);
     return true;
 }
@@ -41,7 +41,7 @@ const struct option_group size_options = {
     (const struct option_spec[]){
         {"scale", 's', OPTION("FACTOR", set_scale, "scale the picture")},
         {"tilesize", 't',
-         INTEGER("N", scene.tile_size, 1, LONGEST_OUTPUT_SIDE,
+         INTEGER("N", scene.tile_size, 1, MAX_OUTPUT_SIDE,
                  "make each cell N x N pixels; beats --scale")},
         {"size", 0,
          INTEGER("N", scene.fit_size, 1, INT32_MAX, "shrink to fit N x N pixels; beats both")},
@@ -51,7 +51,7 @@ const struct option_group size_options = {
         {"anti-aliasing", 'a',
          FLAG(scene.soft_edges, "soften the edges of turned and stretched tiles")},
         {"max-pixels", 0,
-         INTEGER("N", encoding.most_pixels, 1, LONGEST_OUTPUT_SIDE *LONGEST_OUTPUT_SIDE,
+         INTEGER("N", encoding.max_pixels, 1, MAX_OUTPUT_SIDE *MAX_OUTPUT_SIDE,
                  "refuse a larger picture (default 16000000000)")},
         {0},
     },
@@ -79,7 +79,7 @@ const struct option_group selection_options = {
         {"background", 0,
          OPTION("COLOR", set_background, "'#RRGGBB', '#AARRGGBB', or map for the map's own")},
         {"advance-animations", 0,
-         INTEGER("MS", scene.time, 0, LONGEST_TIME, "show animated tiles as they are after MS")},
+         INTEGER("MS", scene.time, 0, MAX_TIME, "show animated tiles as they are after MS")},
         {0},
     },
 };

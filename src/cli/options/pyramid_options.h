@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 struct pyramid_options {
-    int64_t piece_side;
+    int64_t web_tile_side;
     bool limits_zoom;
     int first_zoom, last_zoom;
 };

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { MOST_FRAMES = 1000000 };
+enum { MAX_FRAMES = 1000000 };
 
 const char *const compression_names[] = {"fast", "small", NULL};
 static const char *const format_names[] = {"png", "jpeg", "bmp", "tga", "webp", "gif", NULL};
@@ -62,9 +62,9 @@ const struct option_group batch_options = {
         {"null", '0', FLAG(list_has_nuls, "that list is separated by NULs, as find's -print0")},
         {"shard", 0, OPTION("K/N", option_set_shard, "only the K-th of N stable parts")},
         {"frames", 0,
-         INTEGER("N", frame_count, 0, MOST_FRAMES, "N images in time: out0.png, out1.png...")},
+         INTEGER("N", frame_count, 0, MAX_FRAMES, "N images in time: out0.png, out1.png...")},
         {"frame-duration", 0,
-         INTEGER("MS", frame_duration, 0, LONGEST_TIME, "the time between them (default 100)")},
+         INTEGER("MS", frame_duration, 0, MAX_TIME, "the time between them (default 100)")},
         {0},
     },
 };

@@ -25,7 +25,7 @@ static OPTION_SETTER(set_crop_cells)
 
 static OPTION_SETTER(set_viewport)
 {
-    return parse_size(value, LONGEST_OUTPUT_SIDE, &options->scene.framing.viewport, err);
+    return parse_size(value, MAX_OUTPUT_SIDE, &options->scene.framing.viewport, err);
 }
 
 static OPTION_SETTER(set_center)

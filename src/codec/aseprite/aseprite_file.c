@@ -32,7 +32,7 @@ struct parser {
     struct aseprite_file *file;
     struct error *err;
     bool has_layer_opacity, has_old_palette, has_new_palette;
-    struct numbering tileset_ids;
+    struct intern_table tileset_ids;
 };
 
 static struct cursor take(struct cursor *in, size_t size)
@@ -136,7 +136,7 @@ static void read_palette(struct parser *parser, struct cursor *in)
 /* A layer may name a tileset before the file defines it, or though it never does. */
 static size_t tileset_index(struct parser *parser, uint32_t id)
 {
-    size_t index = numbering_get(&parser->tileset_ids, id);
+    size_t index = intern_table_get(&parser->tileset_ids, id);
     if (index == parser->file->tilesets.count)
         LIST_APPEND(parser->file->tilesets, (struct aseprite_tileset){0});
     return index;
@@ -193,9 +193,8 @@ static bool read_layer(struct parser *parser, struct cursor *in)
         .is_shown = is_visible && file->layers.items[parent].is_shown,
         .opacity = 255,
     };
-    if (layer.depth > DEEPEST_NESTING)
-        return FAIL(parser->err, "its Aseprite groups pass the limit of %d levels",
-                    DEEPEST_NESTING);
+    if (layer.depth > MAX_NESTING)
+        return FAIL(parser->err, "its Aseprite groups pass the limit of %d levels", MAX_NESTING);
     if (layer.is_shown && type > LAYER_TILEMAP)
         return FAIL(parser->err, "it has an Aseprite layer of the unknown type %d", type);
     if (layer.is_tilemap)
@@ -336,7 +335,7 @@ bool aseprite_file_read(struct encoded_image image, struct aseprite_file *file, 
     LIST_APPEND(file->layers,
                 (struct aseprite_layer){.level = -1, .is_group = true, .is_shown = true});
     bool is_read = read_first_frame(&parser, &in);
-    numbering_free(&parser.tileset_ids);
+    intern_table_free(&parser.tileset_ids);
     return is_read;
 }
 

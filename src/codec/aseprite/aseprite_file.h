@@ -30,7 +30,7 @@ struct aseprite_cel {
 struct aseprite_layer {
     size_t parent; /* comes before it */
     int level;     /* as the file states it */
-    int depth;     /* its number of ancestors, which is at most DEEPEST_NESTING */
+    int depth;     /* its number of ancestors, which is at most MAX_NESTING */
     bool is_group, is_tilemap, is_background;
     bool is_shown; /* it and its ancestors are visible, and it is no reference layer */
     enum aseprite_mode mode;

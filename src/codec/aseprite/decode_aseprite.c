@@ -112,10 +112,10 @@ static uint64_t tileset_pixel_count(const struct aseprite_tileset *tileset)
 
 static bool count_pixels(uint64_t count, int64_t *total, struct error *err)
 {
-    if (count > MOST_IMAGE_PIXELS)
+    if (count > MAX_IMAGE_PIXELS)
         return FAIL(err,
                     "one of its Aseprite cels or tilesets passes the limit of %" PRId64 " pixels",
-                    MOST_IMAGE_PIXELS);
+                    MAX_IMAGE_PIXELS);
     *total += (int64_t)count;
     return true;
 }
@@ -140,7 +140,7 @@ static bool check_limits(const struct flattener *flattener, size_t file_size)
             return false;
     }
     int64_t allowed = min64(FREE_ASEPRITE_PIXELS + ASEPRITE_PIXELS_PER_BYTE * (int64_t)file_size,
-                            MOST_SOURCE_PIXELS);
+                            MAX_SOURCE_PIXELS);
     if (total > allowed)
         return FAIL(flattener->err,
                     "its canvas, tiles and visible layers have %" PRId64

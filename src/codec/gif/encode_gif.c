@@ -10,9 +10,9 @@
 static void read_gif_row(const struct whole_picture *picture, int64_t y, uint32_t *colors)
 {
     const unsigned char *row = picture->pixels + (size_t)y * picture->stride;
-    size_t width = (size_t)picture->source->width, size = picture->source->layout;
+    size_t width = (size_t)picture->source->width, size = picture->source->pixel_format;
     for (size_t x = 0; x < width; x++, row += size)
-        colors[x] = rgba(row[0], row[1], row[2], size == LAYOUT_RGBA ? row[3] : 255);
+        colors[x] = rgba(row[0], row[1], row[2], size == PIXELS_RGBA ? row[3] : 255);
     gif_round_alpha(colors, width);
 }
 

@@ -5,7 +5,7 @@
 #include "codec/mark.h"
 #include "codec/palette/color_table.h"
 
-enum { GIF_TIME_STEP = 10, GIF_LONGEST_DURATION = UINT16_MAX * GIF_TIME_STEP }; /* ms */
+enum { GIF_TIME_STEP = 10, GIF_MAX_DURATION = UINT16_MAX * GIF_TIME_STEP }; /* ms */
 
 /* What all the frames of a file share. */
 struct gif_header {

@@ -18,7 +18,7 @@ struct bin {
 struct tally {
     bool quantizes, overflowed, shows_clear;
     struct color_set exact;
-    struct numbering bin_numbers;
+    struct intern_table bin_numbers;
     LIST(struct bin) bins;
     /* Most pixels need only be counted here, until another colour takes the place. */
     struct recent_color {
@@ -36,7 +36,7 @@ static uint32_t bin_key(uint32_t color)
 
 static void add_to_bin(struct tally *tally, struct bin more)
 {
-    uint32_t number = numbering_get(&tally->bin_numbers, more.key);
+    uint32_t number = intern_table_get(&tally->bin_numbers, more.key);
     if (number == tally->bins.count)
         LIST_APPEND(tally->bins, (struct bin){.key = more.key});
     struct bin *bin = &tally->bins.items[number];
@@ -112,7 +112,7 @@ void tally_free(struct tally *tally)
 {
     if (!tally)
         return;
-    numbering_free(&tally->bin_numbers);
+    intern_table_free(&tally->bin_numbers);
     free(tally->bins.items);
     free(tally);
 }

@@ -4,7 +4,7 @@
 
 #include "base/color.h"
 
-enum { MOST_COLORS = 256, SETTLING_ROUNDS = 3 };
+enum { MAX_COLORS = 256, SETTLING_ROUNDS = 3 };
 
 /* How much the eye makes of an error in red, green and blue. */
 static const int32_t importance[3] = {3, 4, 2};
@@ -78,38 +78,38 @@ static void choose_nearest(struct color_sample *samples, size_t count, const uin
                            size_t color_count)
 {
     /* Apart, and with each index packed under its distance, the search vectorises. */
-    int16_t planes[3][MOST_COLORS];
+    int16_t planes[3][MAX_COLORS];
     for (int channel = 0; channel < 3; channel++)
-        for (size_t i = 0; i < MOST_COLORS; i++)
+        for (size_t i = 0; i < MAX_COLORS; i++)
             planes[channel][i] = (int16_t)channel_of(colors[i < color_count ? i : 0], channel);
     for (struct color_sample *sample = samples; sample < samples + count; sample++) {
         int32_t best = INT32_MAX;
-        for (int32_t i = 0; i < MOST_COLORS; i++) {
+        for (int32_t i = 0; i < MAX_COLORS; i++) {
             int32_t distance = 0;
             for (int channel = 0; channel < 3; channel++) {
                 int16_t gap = (int16_t)(planes[channel][i] - sample->channels[channel]);
                 distance += (int16_t)(importance[channel] * gap) * gap;
             }
-            distance = distance * MOST_COLORS + i;
+            distance = distance * MAX_COLORS + i;
             best = distance < best ? distance : best;
         }
-        sample->choice = (uint8_t)(best % MOST_COLORS);
+        sample->choice = (uint8_t)(best % MAX_COLORS);
     }
 }
 
 static void move_to_means(const struct color_sample *samples, size_t count, uint32_t *colors)
 {
-    struct sums sums[MOST_COLORS] = {0};
+    struct sums sums[MAX_COLORS] = {0};
     for (size_t i = 0; i < count; i++)
         add_sample(&sums[samples[i].choice], &samples[i]);
-    for (size_t i = 0; i < MOST_COLORS; i++)
+    for (size_t i = 0; i < MAX_COLORS; i++)
         if (sums[i].weight)
             colors[i] = mean_color(sums[i]);
 }
 
 size_t quantize(struct color_sample *samples, size_t count, uint32_t *colors, size_t room)
 {
-    struct cluster clusters[MOST_COLORS] = {cluster_of(samples, samples + count)};
+    struct cluster clusters[MAX_COLORS] = {cluster_of(samples, samples + count)};
     size_t color_count = 1;
     for (; color_count < room; color_count++) {
         struct cluster *worst = clusters;

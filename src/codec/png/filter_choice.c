@@ -7,22 +7,22 @@
 
 enum {
     MIN_SAMPLE_ROWS = 4,
-    MIN_PIECE_PIXELS = 4096, /* below which a filter has too little to gain */
-    PROBE_SPACING = 37,      /* pixels; prime, so that probes fall all over the tiles */
+    MIN_BAND_PIXELS = 4096, /* below which a filter has too little to gain */
+    PROBE_SPACING = 37,     /* pixels; prime, so that probes fall all over the tiles */
     MAX_PIXEL_SIZE = 4,
 };
 
 struct trial {
     struct deflater *deflater;
-    const struct piece *plain;
+    const struct band *plain;
     const unsigned char *corner; /* the sample's first pixel */
-    struct piece sample;
+    struct band sample;
 };
 
 size_t filter_choice_room(size_t sample_pixels)
 {
     size_t size = sample_pixels * (1 + MAX_PIXEL_SIZE);
-    return 2 * size + PIECE_PADDING;
+    return 2 * size + BAND_PADDING;
 }
 
 static size_t count_edges(const unsigned char *pixels, size_t width, size_t pixel_size)
@@ -34,16 +34,16 @@ static size_t count_edges(const unsigned char *pixels, size_t width, size_t pixe
 }
 
 /* The sample is from the middle rows, where they have most detail, since that takes most bytes. */
-static const unsigned char *find_sample(const struct piece *plain, const struct piece *sample)
+static const unsigned char *find_sample(const struct band *plain, const struct band *sample)
 {
     size_t top = (plain->height - sample->height) / 2;
-    const unsigned char *row = plain->rows + top * piece_stride(plain) + 1, *best = row;
-    size_t most_edges = 0;
+    const unsigned char *row = plain->rows + top * band_stride(plain) + 1, *best = row;
+    size_t max_edges = 0;
     for (size_t x = 0; x + sample->width <= plain->width; x += sample->width) {
         const unsigned char *corner = row + x * plain->pixel_size;
         size_t edges = count_edges(corner, sample->width, plain->pixel_size);
-        if (edges > most_edges) {
-            most_edges = edges;
+        if (edges > max_edges) {
+            max_edges = edges;
             best = corner;
         }
     }
@@ -52,21 +52,21 @@ static const unsigned char *find_sample(const struct piece *plain, const struct 
 
 static struct deflate_estimate try_filter(const struct trial *trial, enum row_filter filter)
 {
-    const struct piece *sample = &trial->sample;
-    size_t stride = piece_stride(sample);
+    const struct band *sample = &trial->sample;
+    size_t stride = band_stride(sample);
     for (size_t y = 0; y < sample->height; y++)
-        memcpy(sample->rows + y * stride + 1, trial->corner + y * piece_stride(trial->plain),
+        memcpy(sample->rows + y * stride + 1, trial->corner + y * band_stride(trial->plain),
                stride - 1);
-    struct piece filtered = filter_piece(sample, filter, sample->rows + piece_size(sample));
+    struct band filtered = filter_band(sample, filter, sample->rows + band_size(sample));
     return deflate_estimate(trial->deflater, &filtered);
 }
 
-enum row_filter choose_filter(struct deflater *deflater, const struct piece *plain,
+enum row_filter choose_filter(struct deflater *deflater, const struct band *plain,
                               size_t sample_pixels, unsigned char *scratch)
 {
-    if (plain->width * plain->height < MIN_PIECE_PIXELS)
+    if (plain->width * plain->height < MIN_BAND_PIXELS)
         return FILTER_NONE;
-    struct piece sample = *plain;
+    struct band sample = *plain;
     sample.rows = scratch;
     sample.width = (size_t)min64((int64_t)plain->width, (int64_t)sample_pixels / MIN_SAMPLE_ROWS);
     sample.height = (size_t)min64((int64_t)plain->height, (int64_t)(sample_pixels / sample.width));

@@ -57,9 +57,9 @@ static bool filter_if_repeated(const uint8_t *row, size_t stride, uint8_t *out)
     return true;
 }
 
-static void filter_in_place(const struct piece *plain)
+static void filter_in_place(const struct band *plain)
 {
-    size_t stride = piece_stride(plain);
+    size_t stride = band_stride(plain);
     for (size_t y = plain->height; y--;) {
         uint8_t *row = plain->rows + y * stride;
         row[0] = FILTER_NONE;
@@ -69,9 +69,9 @@ static void filter_in_place(const struct piece *plain)
 }
 
 /* The first row has nothing above it, so it gets Sub. */
-ALWAYS_INLINE void filter_rows(const struct piece *plain, enum row_filter filter, uint8_t *out)
+ALWAYS_INLINE void filter_rows(const struct band *plain, enum row_filter filter, uint8_t *out)
 {
-    size_t stride = piece_stride(plain);
+    size_t stride = band_stride(plain);
     filter_sub(plain->rows, stride, plain->pixel_size, out);
     for (size_t start = stride; start < plain->height * stride; start += stride) {
         if (filter_if_repeated(plain->rows + start, stride, out + start))
@@ -83,15 +83,15 @@ ALWAYS_INLINE void filter_rows(const struct piece *plain, enum row_filter filter
     }
 }
 
-static TARGET_AVX2 void filter_rows_avx2(const struct piece *plain, enum row_filter filter,
+static TARGET_AVX2 void filter_rows_avx2(const struct band *plain, enum row_filter filter,
                                          uint8_t *out)
 {
     filter_rows(plain, filter, out);
 }
 
-struct piece filter_piece(const struct piece *plain, enum row_filter filter, unsigned char *out)
+struct band filter_band(const struct band *plain, enum row_filter filter, unsigned char *out)
 {
-    struct piece filtered = *plain;
+    struct band filtered = *plain;
     if (filter == FILTER_NONE) {
         filter_in_place(plain);
         return filtered;

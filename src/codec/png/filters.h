@@ -8,4 +8,4 @@ enum { FILTER_LEAD_ROWS = 2 };
 /* Returns the piece that `plain` gives under `filter`, with its rows at `out`. To stay in cache,
  * they may overwrite the plain ones, if they start FILTER_LEAD_ROWS before them. FILTER_NONE works
  * in place, and leaves `out` alone. */
-struct piece filter_piece(const struct piece *plain, enum row_filter filter, unsigned char *out);
+struct band filter_band(const struct band *plain, enum row_filter filter, unsigned char *out);

@@ -100,9 +100,9 @@ static void read_header(struct pass_reader *pass)
     png_set_check_for_invalid_index(png, 0);
     png_read_info(png, pass->info);
     if (max64(png_get_image_width(png, pass->info), png_get_image_height(png, pass->info)) >
-        LONGEST_OUTPUT_SIDE) {
+        MAX_OUTPUT_SIDE) {
         error_set(pass->rows->err, "it passes the limit of %" PRId64 " pixels a side",
-                  LONGEST_OUTPUT_SIDE);
+                  MAX_OUTPUT_SIDE);
         png_longjmp(png, 1);
     }
     /* libpng is slow to look up a palette or to add alpha, so spread() does those. */

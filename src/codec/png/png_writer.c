@@ -16,10 +16,10 @@
 #include <zlib.h>
 
 enum {
-    USUAL_PIECE_SIZE = 512 * 1024,
+    USUAL_BAND_SIZE = 512 * 1024,
     /* A picture of so many pieces keeps all threads busy with half as many, which cost less. */
     MANY_PIECES = 64,
-    LARGEST_PIECE_SIZE = 2 * 1024 * 1024,
+    MAX_BAND_SIZE = 2 * 1024 * 1024,
     MEMORY_FOR_PIECES = 28 * 1024 * 1024,
     CHUNK_HEAD_SIZE = 8,
     SEQUENCE_NUMBER_SIZE = 4,
@@ -36,18 +36,18 @@ struct png_writer {
 
     /* The image or frame that is being written. */
     const struct pixel_source *source;
-    bool is_later_frame;        /* whose chunks are fdAT, and numbered */
-    struct position piece_size; /* narrower than the picture only if one row high */
-    size_t pieces_across, piece_count;
+    bool is_later_frame;       /* whose chunks are fdAT, and numbered */
+    struct position band_size; /* narrower than the picture only if one row high */
+    size_t bands_across, band_count;
     uLong checksum;
 
-    size_t piece_bytes; /* that the chunks have room for */
-    struct compressor *compressors[MOST_WORKERS];
-    struct deflated_piece {
+    size_t band_bytes; /* that the chunks have room for */
+    struct compressor *compressors[MAX_WORKERS];
+    struct deflated_band {
         unsigned char *chunk;
         size_t data_size, raw_size;
         uint32_t checksum;
-    } slots[MOST_SLOTS];
+    } slots[MAX_SLOTS];
 };
 
 static void put_big_endian(unsigned char *out, uint32_t value)
@@ -110,11 +110,11 @@ void png_writer_put_header(struct png_writer *writer, const struct pixel_source 
                            size_t frame_count)
 {
     static const unsigned char color_types[] = {
-        [LAYOUT_INDEXED] = 3, [LAYOUT_RGB] = 2, [LAYOUT_RGBA] = 6};
+        [PIXELS_INDEXED] = 3, [PIXELS_RGB] = 2, [PIXELS_RGBA] = 6};
     writer->waiting.count = writer->sequence_number = 0;
     writer->is_later_frame = false;
     bytes_append(&writer->waiting, "\x89PNG\r\n\x1a\n", 8);
-    unsigned char header[13] = {[8] = 8, [9] = color_types[source->layout]};
+    unsigned char header[13] = {[8] = 8, [9] = color_types[source->pixel_format]};
     put_big_endian(header, (uint32_t)source->width);
     put_big_endian(header + 4, (uint32_t)source->height);
     png_writer_put_chunk(writer, "IHDR", header, sizeof header);
@@ -126,7 +126,7 @@ void png_writer_put_header(struct png_writer *writer, const struct pixel_source 
         put_big_endian(control, (uint32_t)frame_count);
         png_writer_put_chunk(writer, "acTL", control, sizeof control);
     }
-    if (source->layout == LAYOUT_INDEXED)
+    if (source->pixel_format == PIXELS_INDEXED)
         write_palette(writer, source);
 }
 
@@ -150,12 +150,12 @@ static const char *pixel_chunk_type(const struct png_writer *writer)
     return writer->is_later_frame ? "fdAT" : "IDAT";
 }
 
-static void make_chunk(struct png_writer *writer, struct job job, const struct piece *piece)
+static void make_chunk(struct png_writer *writer, struct job job, const struct band *band)
 {
     unsigned char *chunk = writer->slots[job.slot].chunk;
     if (!chunk)
         chunk = allocate_unset(PNG_CHUNK_FRAME_SIZE + SEQUENCE_NUMBER_SIZE + ZLIB_HEADER_SIZE +
-                                   deflate_room(writer->piece_bytes),
+                                   deflate_room(writer->band_bytes),
                                1);
     unsigned char *data = chunk + CHUNK_HEAD_SIZE;
     size_t data_size = number_chunk(writer, job.index, data);
@@ -163,78 +163,77 @@ static void make_chunk(struct png_writer *writer, struct job job, const struct p
         data[data_size++] = 0x78; /* deflate with a 32 KiB window */
         data[data_size++] = 0x9c;
     }
-    bool last = job.index + 1 == writer->piece_count;
-    size_t size = piece_size(piece);
-    uint32_t checksum = libdeflate_adler32(1, piece_start(piece), size);
-    data_size += compressor_deflate(writer->compressors[job.worker], piece, last, data + data_size);
+    bool last = job.index + 1 == writer->band_count;
+    size_t size = band_size(band);
+    uint32_t checksum = libdeflate_adler32(1, band_start(band), size);
+    data_size += compressor_deflate(writer->compressors[job.worker], band, last, data + data_size);
     frame_chunk(chunk, pixel_chunk_type(writer), data_size);
-    writer->slots[job.slot] = (struct deflated_piece){chunk, data_size, size, checksum};
+    writer->slots[job.slot] = (struct deflated_band){chunk, data_size, size, checksum};
 }
 
-static void make_piece(void *context, struct job job)
+static void make_band(void *context, struct job job)
 {
     struct png_writer *writer = context;
     const struct pixel_source *source = writer->source;
-    struct rect place = rect_at((int64_t)(job.index % writer->pieces_across),
-                                (int64_t)(job.index / writer->pieces_across), 1, 1);
-    struct rect area = rect_intersection(rect_magnified(place, writer->piece_size),
+    struct rect place = rect_at((int64_t)(job.index % writer->bands_across),
+                                (int64_t)(job.index / writer->bands_across), 1, 1);
+    struct rect area = rect_intersection(rect_magnified(place, writer->band_size),
                                          rect_at(0, 0, source->width, source->height));
     if (!writer->compressors[job.worker])
         writer->compressors[job.worker] = compressor_new(writer->options->small);
     struct compressor *compressor = writer->compressors[job.worker];
 
-    struct piece plain = {
+    struct band plain = {
         .width = (size_t)rect_width(area),
         .height = (size_t)rect_height(area),
-        .pixel_size = source->layout,
+        .pixel_size = source->pixel_format,
         .continues_row = area.left > 0,
     };
     plain.rows = compressor_room_for(compressor, &plain);
-    source->fill(source->context, job.worker, area, plain.rows + 1, piece_stride(&plain));
-    bool has_whole_rows = writer->pieces_across == 1;
-    struct piece filtered = compressor_filter(compressor, &plain, has_whole_rows);
+    source->fill(source->context, job.worker, area, plain.rows + 1, band_stride(&plain));
+    bool has_whole_rows = writer->bands_across == 1;
+    struct band filtered = compressor_filter(compressor, &plain, has_whole_rows);
     make_chunk(writer, job, &filtered);
 }
 
-static bool write_piece(void *context, struct job job)
+static bool write_band(void *context, struct job job)
 {
     struct png_writer *writer = context;
-    const struct deflated_piece *piece = &writer->slots[job.slot];
-    writer->checksum = adler32_combine(writer->checksum, piece->checksum, (z_off_t)piece->raw_size);
-    progress_note(writer->options->progress, (double)(job.index + 1) / (double)writer->piece_count);
-    size_t size = piece->data_size + PNG_CHUNK_FRAME_SIZE;
+    const struct deflated_band *band = &writer->slots[job.slot];
+    writer->checksum = adler32_combine(writer->checksum, band->checksum, (z_off_t)band->raw_size);
+    progress_note(writer->options->progress, (double)(job.index + 1) / (double)writer->band_count);
+    size_t size = band->data_size + PNG_CHUNK_FRAME_SIZE;
     if (writer->file)
-        return output_file_write(writer->file, piece->chunk, size, writer->err);
-    bytes_append(&writer->waiting, piece->chunk, size);
+        return output_file_write(writer->file, band->chunk, size, writer->err);
+    bytes_append(&writer->waiting, band->chunk, size);
     return true;
 }
 
 static void free_chunks(struct png_writer *writer)
 {
-    for (int i = 0; i < MOST_SLOTS; i++) {
+    for (int i = 0; i < MAX_SLOTS; i++) {
         free(writer->slots[i].chunk);
         writer->slots[i].chunk = NULL;
     }
 }
 
-static void plan_pieces(struct png_writer *writer)
+static void plan_bands(struct png_writer *writer)
 {
     const struct pixel_source *source = writer->source;
-    int64_t width = min64(source->width, USUAL_PIECE_SIZE / source->layout);
-    int64_t row_size = 1 + width * source->layout;
-    bool is_large = row_size * source->height >= (int64_t)MANY_PIECES * USUAL_PIECE_SIZE;
-    int64_t piece_bytes = is_large ? 2 * USUAL_PIECE_SIZE : USUAL_PIECE_SIZE;
-    int64_t rows = source->best_band_rows
-                       ? min64(source->best_band_rows, LARGEST_PIECE_SIZE / row_size)
-                       : piece_bytes / row_size;
+    int64_t width = min64(source->width, USUAL_BAND_SIZE / source->pixel_format);
+    int64_t row_size = 1 + width * source->pixel_format;
+    bool is_large = row_size * source->height >= (int64_t)MANY_PIECES * USUAL_BAND_SIZE;
+    int64_t band_bytes = is_large ? 2 * USUAL_BAND_SIZE : USUAL_BAND_SIZE;
+    int64_t rows = source->best_band_rows ? min64(source->best_band_rows, MAX_BAND_SIZE / row_size)
+                                          : band_bytes / row_size;
     rows = width < source->width ? 1 : clamp64(rows, 1, source->height);
-    writer->piece_size = (struct position){width, rows};
-    if ((size_t)(rows * row_size) > writer->piece_bytes) {
+    writer->band_size = (struct position){width, rows};
+    if ((size_t)(rows * row_size) > writer->band_bytes) {
         free_chunks(writer);
-        writer->piece_bytes = (size_t)(rows * row_size);
+        writer->band_bytes = (size_t)(rows * row_size);
     }
-    writer->pieces_across = (size_t)ceil_divide(source->width, width);
-    writer->piece_count = writer->pieces_across * (size_t)ceil_divide(source->height, rows);
+    writer->bands_across = (size_t)ceil_divide(source->width, width);
+    writer->band_count = writer->bands_across * (size_t)ceil_divide(source->height, rows);
 }
 
 bool png_writer_put_pixels(struct png_writer *writer, const struct pixel_source *source)
@@ -242,22 +241,21 @@ bool png_writer_put_pixels(struct png_writer *writer, const struct pixel_source 
     const struct encode_options *options = writer->options;
     writer->source = source;
     writer->checksum = 1;
-    plan_pieces(writer);
+    plan_bands(writer);
     /* Of the room for a chunk, no picture touches much more than the size of its piece. */
-    size_t memory_each =
-        compressor_memory(writer->piece_bytes, options->small) + writer->piece_bytes;
+    size_t memory_each = compressor_memory(writer->band_bytes, options->small) + writer->band_bytes;
     int64_t affordable = MEMORY_FOR_PIECES / (int64_t)memory_each;
-    struct pipeline pipeline = {writer->piece_count, (int)min64(options->threads, affordable),
-                                writer, make_piece, write_piece};
+    struct pipeline pipeline = {writer->band_count, (int)min64(options->threads, affordable),
+                                writer, make_band, write_band};
     if (!flush(writer) || !pipeline_run(&pipeline))
         return false;
 
     unsigned char ending[SEQUENCE_NUMBER_SIZE + sizeof(uint32_t)];
-    size_t start = number_chunk(writer, writer->piece_count, ending);
+    size_t start = number_chunk(writer, writer->band_count, ending);
     put_big_endian(ending + start, (uint32_t)writer->checksum);
     png_writer_put_chunk(writer, pixel_chunk_type(writer), ending, start + sizeof(uint32_t));
     if (writer->is_later_frame)
-        writer->sequence_number += (uint32_t)writer->piece_count + 1;
+        writer->sequence_number += (uint32_t)writer->band_count + 1;
     return true;
 }
 
@@ -304,7 +302,7 @@ void png_writer_free(struct png_writer *writer)
     if (!writer)
         return;
     free_chunks(writer);
-    for (int i = 0; i < MOST_WORKERS; i++)
+    for (int i = 0; i < MAX_WORKERS; i++)
         compressor_free(writer->compressors[i]);
     free(writer->waiting.items);
     free(writer);

@@ -16,7 +16,7 @@ struct grid_rows {
     } ragged;
 };
 
-enum { LONGEST_TITLE = 4096 };
+enum { MAX_TITLE = 4096 };
 
 /* What was seen of a grid's text. It starts zeroed. */
 struct grid_shape {
@@ -29,8 +29,8 @@ struct grid_shape {
     int64_t first_numbers[2];
     /* How many of the first numbers count up, and how many of those that start the lines. */
     int64_t rising_count, rising_line_count;
-    size_t digit_count; /* of every number; 0 if they differ, or some are not plain digits */
-    char title[LONGEST_TITLE + 1]; /* the last line of words above the numbers */
+    size_t digit_count;        /* of every number; 0 if they differ, or some are not plain digits */
+    char title[MAX_TITLE + 1]; /* the last line of words above the numbers */
     int title_line;
 };
 

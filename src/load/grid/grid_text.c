@@ -10,7 +10,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { LOOKAHEAD = 4096, LONGEST_WORD = 40, LONGEST_NUMBER = 10, DEEPEST_BRACKETS = 2 };
+enum { LOOKAHEAD = 4096, MAX_WORD = 40, MAX_NUMBER = 10, MAX_BRACKETS = 2 };
 
 struct scanner {
     const struct grid_text *text;
@@ -29,7 +29,7 @@ struct scanner {
     int blank_line;    /* the first that has only separators and follows a row, or 0 */
     int indented_line; /* the first row that starts with a tab, or 0 */
     int title_line;    /* the first that was skipped, or 0 */
-    char title[LONGEST_WORD + 1];
+    char title[MAX_WORD + 1];
     int64_t batch[GRID_TEXT_BATCH];
 };
 
@@ -100,7 +100,7 @@ static void end_line(struct scanner *scanner)
 
 static void open_bracket(struct scanner *scanner)
 {
-    if (++scanner->depth > DEEPEST_BRACKETS)
+    if (++scanner->depth > MAX_BRACKETS)
         FAIL_HERE(scanner, "the arrays are nested three deep; put each layer in a file of its "
                            "own, and name the upper ones with --add-layer");
     scanner->gap = (struct gap){0};
@@ -110,7 +110,7 @@ static void close_bracket(struct scanner *scanner)
 {
     if (!scanner->depth)
         FAIL_HERE(scanner, "'%c' closes no bracket", *scanner->next);
-    else if (scanner->depth == DEEPEST_BRACKETS &&
+    else if (scanner->depth == MAX_BRACKETS &&
              scanner->shape.count == scanner->shape.by_bracket.start)
         FAIL_HERE(scanner, "row %" PRId64 " has no numbers", scanner->shape.by_bracket.count + 1);
     scanner->depth--;
@@ -160,8 +160,8 @@ static void check_gap(struct scanner *scanner)
 static void flush(struct scanner *scanner, size_t count)
 {
     scanner->document->cell_total += (int64_t)count;
-    if (scanner->document->cell_total > MOST_CELLS)
-        FAIL_HERE(scanner, "the map passes the limit of %" PRId64 " stored cells", MOST_CELLS);
+    if (scanner->document->cell_total > MAX_CELLS)
+        FAIL_HERE(scanner, "the map passes the limit of %" PRId64 " stored cells", MAX_CELLS);
     else
         scanner->text->take(scanner->text->context, scanner->batch, count, scanner->shape.depth);
 }
@@ -198,11 +198,11 @@ static void add_word(struct scanner *scanner, const char *word)
     char *rest;
     double value = strtod(word, &rest);
     size_t digit_count = strspn(word, "0123456789");
-    if (digit_count > LONGEST_NUMBER)
+    if (digit_count > MAX_NUMBER)
         FAIL_HERE(scanner, "'%s' is too long a run of digits; if each is a tile, add separators",
                   word);
     else if (rest == word || rest[strspn(rest, " ")] || value != floor(value) ||
-             value < (double)LOWEST_GRID_NUMBER || value > (double)HIGHEST_GRID_NUMBER)
+             value < (double)MIN_GRID_NUMBER || value > (double)MAX_GRID_NUMBER)
         FAIL_HERE(scanner,
                   "'%s' is not a tile number, which is a whole number of at most 32 bits%s", word,
                   scanner->shape.by_line.count || scanner->depth ? "" : SKIP_ADVICE);
@@ -223,7 +223,7 @@ static bool starts_number(const char *text)
 static bool skip_title(struct scanner *scanner)
 {
     const char *line = scanner->next;
-    size_t length = (size_t)min64((int64_t)strcspn(line, "\r\n"), LONGEST_TITLE);
+    size_t length = (size_t)min64((int64_t)strcspn(line, "\r\n"), MAX_TITLE);
     bool starts_blank = scanner->gap.marks || !strncmp(line, "\"\"", 2) ||
                         (scanner->gap.tabs && memchr(line, '\t', length));
     if (scanner->shape.count || scanner->depth || starts_blank || starts_number(line) || !length)
@@ -243,7 +243,7 @@ static bool skip_title(struct scanner *scanner)
             return false;
     if (!scanner->title_line) {
         scanner->title_line = scanner->line;
-        memcpy(scanner->title, line, (size_t)min64((int64_t)length, LONGEST_WORD));
+        memcpy(scanner->title, line, (size_t)min64((int64_t)length, MAX_WORD));
     }
     scanner->shape.title_line = scanner->line;
     memcpy(scanner->shape.title, line, length);
@@ -261,10 +261,10 @@ static void scan_word(struct scanner *scanner)
     size_t length = strcspn(start + 1, quoted ? (char[]){*start, '\r', '\n', 0} : WORD_ENDS) + 1;
     bool closed = quoted && start[length] == *start;
     scanner->next += length + closed;
-    char word[LONGEST_WORD + sizeof "..."] = "";
-    memcpy(word, start + closed, (size_t)min64((int64_t)length - closed, LONGEST_WORD));
-    if (length - closed > LONGEST_WORD)
-        memcpy(word + LONGEST_WORD, "...", sizeof "...");
+    char word[MAX_WORD + sizeof "..."] = "";
+    memcpy(word, start + closed, (size_t)min64((int64_t)length - closed, MAX_WORD));
+    if (length - closed > MAX_WORD)
+        memcpy(word + MAX_WORD, "...", sizeof "...");
     if (!*start)
         FAIL_HERE(scanner, "the file is not text");
     else if (word[0])
@@ -274,10 +274,10 @@ static void scan_word(struct scanner *scanner)
 /* Nearly every word is a few plain digits and then a comma, a space or the line's end. */
 static bool scan_plain_number(struct scanner *scanner)
 {
-    enum { MOST_DIGITS = 9 };
+    enum { MAX_DIGITS = 9 };
     const char *digits = scanner->next + (*scanner->next == '-'), *rest = digits;
     int64_t number = 0;
-    for (; *rest >= '0' && *rest <= '9' && rest - digits < MOST_DIGITS; rest++)
+    for (; *rest >= '0' && *rest <= '9' && rest - digits < MAX_DIGITS; rest++)
         number = number * 10 + (*rest - '0');
     if (rest == digits || (*rest != ',' && !strchr(WORD_ENDS, *rest)))
         return false;

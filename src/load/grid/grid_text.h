@@ -5,8 +5,8 @@
 #include "load/tree/document.h"
 
 /* What a number may be: any 32 bits, signed or not. */
-#define LOWEST_GRID_NUMBER ((int64_t)INT32_MIN)
-#define HIGHEST_GRID_NUMBER ((int64_t)UINT32_MAX)
+#define MIN_GRID_NUMBER ((int64_t)INT32_MIN)
+#define MAX_GRID_NUMBER ((int64_t)UINT32_MAX)
 
 enum { GRID_TEXT_BATCH = 1024 };
 

@@ -13,7 +13,7 @@
 
 /* The art's tiles have the gids from 1. Each id that has no tile gets a later gid, in a tileset of
  * its own whose failure names it. So it matters only if it is drawn, like any missing tile. */
-enum { MOST_NAMED_IDS = 100, MOST_TILES = (1 << 28) - 2 - MOST_NAMED_IDS };
+enum { MAX_NAMED_IDS = 100, MAX_TILES = (1 << 28) - 2 - MAX_NAMED_IDS };
 
 struct grid_reader {
     struct arena *model;
@@ -24,7 +24,7 @@ struct grid_reader {
     const struct layer **tail; /* where the next layer is linked */
     LIST(struct tileset_entry) tilesets;
     int64_t tile_count, cell_total;
-    struct numbering palette_ids, missing_numbers;
+    struct intern_table palette_ids, missing_numbers;
 
     /* Of the file being read. */
     struct cells *cells;
@@ -62,16 +62,16 @@ static const char *describe_missing(const struct grid_reader *reader, int64_t nu
 
 static uint32_t missing_gid(struct grid_reader *reader, int64_t number, int64_t id)
 {
-    struct numbering *known = &reader->missing_numbers;
-    uint32_t place = numbering_find(known, (uint64_t)number);
-    if (place == NOT_NUMBERED && known->keys.count > MOST_NAMED_IDS) {
-        place = MOST_NAMED_IDS;
-    } else if (place == NOT_NUMBERED) {
-        place = numbering_add(known, (uint64_t)number);
+    struct intern_table *known = &reader->missing_numbers;
+    uint32_t place = intern_table_find(known, (uint64_t)number);
+    if (place == NOT_INTERNED && known->keys.count > MAX_NAMED_IDS) {
+        place = MAX_NAMED_IDS;
+    } else if (place == NOT_INTERNED) {
+        place = intern_table_add(known, (uint64_t)number);
         struct tileset *missing = ARENA_NEW(reader->model, struct tileset);
         missing->name = "missing";
-        missing->failure = place < MOST_NAMED_IDS ? describe_missing(reader, number, id)
-                                                  : "still more ids have no tile";
+        missing->failure = place < MAX_NAMED_IDS ? describe_missing(reader, number, id)
+                                                 : "still more ids have no tile";
         ARENA_APPEND(reader->model, reader->tilesets,
                      (struct tileset_entry){(uint32_t)reader->tile_count + 1 + place, missing});
     }
@@ -80,15 +80,15 @@ static uint32_t missing_gid(struct grid_reader *reader, int64_t number, int64_t 
 
 static uint32_t gid_of(struct grid_reader *reader, int64_t number)
 {
-    uint32_t color = numbering_find(&reader->palette_ids, (uint64_t)number);
-    if (color != NOT_NUMBERED)
+    uint32_t color = intern_table_find(&reader->palette_ids, (uint64_t)number);
+    if (color != NOT_INTERNED)
         return color + 1;
-    if (number < 0 && number >= LOWEST_PLAIN_NUMBER)
+    if (number < 0 && number >= MIN_PLAIN_NUMBER)
         return 0;
     /* Tiled's CSV export writes a flipped tile as a signed number, flags and all. */
     uint32_t flags = (uint32_t)number & GID_FLAGS, id = (uint32_t)number & ~GID_FLAGS;
-    color = numbering_find(&reader->palette_ids, id);
-    if (color != NOT_NUMBERED)
+    color = intern_table_find(&reader->palette_ids, id);
+    if (color != NOT_INTERNED)
         return color + 1;
     if (id < reader->first_id)
         return 0;
@@ -164,11 +164,11 @@ static int64_t count_tiles(const struct tileset *tileset)
             &atlas, &ignored);
     free(file.items);
     if (!measured)
-        return MOST_TILES;
+        return MAX_TILES;
     free(atlas.pixels);
     struct position layout =
         tileset_atlas_layout(tileset, (struct position){atlas.width, atlas.height});
-    return min64(layout.x * layout.y, MOST_TILES);
+    return min64(layout.x * layout.y, MAX_TILES);
 }
 
 static const struct tileset *atlas_tileset(struct arena *model, const struct grid_options *options)
@@ -204,7 +204,7 @@ static bool choose_art(struct grid_reader *reader, struct error *err)
     reader->tile_count =
         options->atlas && !reader->skips_cells ? count_tiles(art) : (int64_t)options->palette.count;
     for (size_t i = 0; i < options->palette.count; i++)
-        numbering_add(&reader->palette_ids, (uint64_t)options->palette.items[i].id);
+        intern_table_add(&reader->palette_ids, (uint64_t)options->palette.items[i].id);
     return true;
 }
 
@@ -230,7 +230,7 @@ const struct map *read_bare_grid(struct loader *loader, const char *path, int de
     for (size_t i = 0; done && i < options->added_layers.count; i++)
         done = read_added_layer(&reader, options->added_layers.items[i], err);
     map->tilesets = (struct tileset_list){reader.tilesets.items, reader.tilesets.count};
-    numbering_free(&reader.palette_ids);
-    numbering_free(&reader.missing_numbers);
+    intern_table_free(&reader.palette_ids);
+    intern_table_free(&reader.missing_numbers);
     return done ? map : NULL;
 }

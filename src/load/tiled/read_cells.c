@@ -49,11 +49,11 @@ static bool make_room(struct document *document, const struct node *layer,
     document->cell_total -= (int64_t)cells->codes.count;
     for (size_t i = 0; i < chunks->count; i++)
         document->cell_total += cells_room_for_chunk(chunks->items[i].area);
-    if (document->cell_total > MOST_CELLS)
+    if (document->cell_total > MAX_CELLS)
         fail_in_layer(document, layer, layer->line,
                       "its chunks, as blocks of 16 x 16, pass the limit of %" PRId64
                       " stored cells",
-                      MOST_CELLS);
+                      MAX_CELLS);
     return !document->failed;
 }
 

@@ -26,8 +26,8 @@ static int64_t read_hex_side(struct document *document, const struct node *node,
 {
     int64_t lowest = min64(0, 2 - (grid->stagger_x ? grid->tile_width : grid->tile_height));
     int64_t lowest_read = grid->orientation == HEXAGONAL ? lowest : INT32_MIN;
-    return max64(lowest, node_integer_in(document, node, "hexsidelength", 0, lowest_read,
-                                         LONGEST_CELL_SIDE));
+    return max64(lowest,
+                 node_integer_in(document, node, "hexsidelength", 0, lowest_read, MAX_CELL_SIDE));
 }
 
 static void read_grid(struct document *document, const struct node *node, struct map *map)
@@ -41,7 +41,7 @@ static void read_grid(struct document *document, const struct node *node, struct
         if (!node_has(node, required[i]))
             document_fail(document, node->line, "the map has no %s", required[i]);
 
-    const int64_t longest = LONGEST_CELL_SIDE;
+    const int64_t longest = MAX_CELL_SIDE;
     int order = node_choice(document, node, "renderorder", orders, &map->unreadable.render_order);
     struct grid grid = {.leftwards = order == LEFT_DOWN || order == LEFT_UP,
                         .upwards = order == RIGHT_UP || order == LEFT_UP};
@@ -119,9 +119,8 @@ static void read_layers(struct map_reader *reader, const struct node *parent,
                         const struct layer *group, int depth)
 {
     struct document *document = reader->document;
-    if (depth > DEEPEST_NESTING)
-        document_fail(document, parent->line, "groups pass the limit of %d levels",
-                      DEEPEST_NESTING);
+    if (depth > MAX_NESTING)
+        document_fail(document, parent->line, "groups pass the limit of %d levels", MAX_NESTING);
     for (const struct node *node = parent->first_child; node && !document->failed;
          node = node->next) {
         int kind = name_find(layer_kinds, node->name);

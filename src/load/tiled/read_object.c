@@ -22,7 +22,7 @@ static const struct text *read_text(struct document *document, const struct node
     struct text text = {
         .content = arena_string(document->model, node->text ? node->text : ""),
         .family = arena_string(document->model, node_string(node, "fontfamily", "")),
-        .pixel_size = node_integer_in(document, node, "pixelsize", 0, INT32_MIN, LARGEST_FONT_SIZE),
+        .pixel_size = node_integer_in(document, node, "pixelsize", 0, INT32_MIN, MAX_FONT_SIZE),
         .color = node_color(document, node, "color", COLOR_OPAQUE, &unreadable),
         .wrap = node_flag(document, node, "wrap", false, &unreadable),
         .bold = node_flag(document, node, "bold", false, &unreadable),

@@ -144,8 +144,8 @@ static struct position read_isometric_cell(const struct node *grid)
     if (!grid || strcmp(node_string(grid, "orientation", ""), "isometric") != 0)
         return (struct position){0, 0};
     return (struct position){
-        clamp64(floor64(read_real_loosely(grid, "width", 1)), 1, LONGEST_CELL_SIDE),
-        clamp64(floor64(read_real_loosely(grid, "height", 1)), 1, LONGEST_CELL_SIDE)};
+        clamp64(floor64(read_real_loosely(grid, "width", 1)), 1, MAX_CELL_SIDE),
+        clamp64(floor64(read_real_loosely(grid, "height", 1)), 1, MAX_CELL_SIDE)};
 }
 
 static void read_saved_layout(const struct node *node, struct tileset *tileset)

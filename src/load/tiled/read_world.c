@@ -35,19 +35,19 @@ struct pattern {
 static void count_cells(struct world_reader *reader, const struct node *node, const struct map *map)
 {
     reader->cell_count += map->cell_count;
-    if (reader->cell_count > MOST_CELLS)
+    if (reader->cell_count > MAX_CELLS)
         document_fail(reader->document, node->line,
                       "with %s the world passes the limit of %" PRId64 " stored cells", map->path,
-                      MOST_CELLS);
+                      MAX_CELLS);
 }
 
 static void add_map(struct world_reader *reader, const struct node *node, const char *file,
                     struct position position)
 {
     struct loader *loader = reader->loader;
-    if (++reader->named_count > MOST_WORLD_MAPS) {
+    if (++reader->named_count > MAX_WORLD_MAPS) {
         document_fail(reader->document, node->line, "the world passes the limit of %d maps",
-                      MOST_WORLD_MAPS);
+                      MAX_WORLD_MAPS);
         return;
     }
     struct error cause;
@@ -96,7 +96,7 @@ static bool could_be_map(struct world_reader *reader, const char *name, bool mat
 static int count_step(pcre2_callout_block *block, void *reader)
 {
     (void)block;
-    return ++((struct world_reader *)reader)->pattern_steps > MOST_PATTERN_STEPS
+    return ++((struct world_reader *)reader)->pattern_steps > MAX_PATTERN_STEPS
                ? PCRE2_ERROR_MATCHLIMIT
                : 0;
 }
@@ -110,10 +110,9 @@ static int64_t place_on_axis(struct document *document, const char *name, const 
             strtoll(arena_substring(&document->arena, name + capture[0], capture[1] - capture[0]),
                     NULL, 10);
     double place = (double)index * (double)multiplier + (double)offset;
-    if (place >= -FARTHEST_COORDINATE && place <= FARTHEST_COORDINATE)
+    if (place >= -MAX_COORDINATE && place <= MAX_COORDINATE)
         return (int64_t)place;
-    document_fail(document, 0, "'%s' is placed past the limit of %g pixels", name,
-                  FARTHEST_COORDINATE);
+    document_fail(document, 0, "'%s' is placed past the limit of %g pixels", name, MAX_COORDINATE);
     return 0;
 }
 

@@ -33,8 +33,8 @@ struct cell_decoder {
         struct node *layer, *node;
         enum encoding encoding;
         enum compression compression;
-        int64_t most_cells;
-        bool declared;      /* whether `most_cells` comes from the file rather than our limit */
+        int64_t max_cells;
+        bool declared;      /* whether `max_cells` comes from the file rather than our limit */
         size_t filled;      /* bytes of `gids` */
         bool holds_data;    /* until its end */
         bool within_stream; /* compressed data has begun and not ended */
@@ -80,7 +80,7 @@ struct cell_decoder *cell_decoder_new(struct document *document)
 
 static void fail_past_limit(struct cell_decoder *decoder)
 {
-    FAIL_RUN(decoder, "the map passes the limit of %" PRId64 " stored cells", MOST_CELLS);
+    FAIL_RUN(decoder, "the map passes the limit of %" PRId64 " stored cells", MAX_CELLS);
 }
 
 static void reset_decompressor(struct cell_decoder *decoder)
@@ -89,7 +89,7 @@ static void reset_decompressor(struct cell_decoder *decoder)
         if (!decoder->zstd && !(decoder->zstd = ZSTD_createDStream()))
             memory_exhausted();
         ZSTD_initDStream(decoder->zstd);
-        ZSTD_DCtx_setParameter(decoder->zstd, ZSTD_d_windowLogMax, LARGEST_ZSTD_WINDOW_LOG);
+        ZSTD_DCtx_setParameter(decoder->zstd, ZSTD_d_windowLogMax, MAX_ZSTD_WINDOW_LOG);
     } else if (decoder->run.compression != UNCOMPRESSED) {
         z_stream *stream = &decoder->inflater;
         if (stream->state)
@@ -107,7 +107,7 @@ void cell_decoder_begin(struct cell_decoder *decoder, struct node *layer, struct
         layer->cells = cells_new(document->model);
     run->first_cell = layer->cells->codes.count;
     decoder->run = (struct run_state){
-        .layer = layer, .node = run, .most_cells = MOST_CELLS - document->cell_total};
+        .layer = layer, .node = run, .max_cells = MAX_CELLS - document->cell_total};
     if (format)
         decoder->run.encoding =
             (enum encoding)node_strict_choice(document, format, "encoding", encoding_names);
@@ -119,15 +119,15 @@ void cell_decoder_begin(struct cell_decoder *decoder, struct node *layer, struct
     if (sized && node_has(sized, "width") && node_has(sized, "height")) {
         int64_t declared = node_integer_in(document, sized, "width", 0, 0, INT32_MAX) *
                            node_integer_in(document, sized, "height", 0, 0, INT32_MAX);
-        decoder->run.declared = declared <= decoder->run.most_cells;
+        decoder->run.declared = declared <= decoder->run.max_cells;
         if (decoder->run.declared)
-            decoder->run.most_cells = declared;
+            decoder->run.max_cells = declared;
         else if (sized != layer || !node_strict_flag(document, document->root, "infinite"))
             fail_past_limit(decoder);
     }
     bool is_deflated = decoder->run.compression == ZLIB || decoder->run.compression == GZIP;
     decoder->run.holds_data = is_deflated && decoder->run.declared &&
-                              decoder->run.most_cells <= MAX_HELD_SIZE / (int64_t)sizeof(uint32_t);
+                              decoder->run.max_cells <= MAX_HELD_SIZE / (int64_t)sizeof(uint32_t);
     decoder->held.count = 0;
 }
 
@@ -138,12 +138,12 @@ static void flush(struct cell_decoder *decoder)
     size_t count = run->filled / sizeof(uint32_t);
     run->node->cell_count += count;
     decoder->document->cell_total += (int64_t)count;
-    if ((int64_t)run->node->cell_count <= run->most_cells)
+    if ((int64_t)run->node->cell_count <= run->max_cells)
         cells_append(run->layer->cells, decoder->gids, count);
     else if (run->declared)
         FAIL_RUN(decoder,
                  "there are more than the %" PRId64 " cells that width and height call for",
-                 run->most_cells);
+                 run->max_cells);
     else
         fail_past_limit(decoder);
     run->filled %= sizeof(uint32_t);
@@ -256,7 +256,7 @@ static void zstd_step(struct cell_decoder *decoder, ZSTD_inBuffer *in, ZSTD_outB
     decoder->run.within_stream = result;
     if (ZSTD_getErrorCode(result) == ZSTD_error_frameParameter_windowTooLarge)
         FAIL_RUN(decoder, "the zstd data's window passes the limit of %d MiB",
-                 1 << (LARGEST_ZSTD_WINDOW_LOG - 20));
+                 1 << (MAX_ZSTD_WINDOW_LOG - 20));
     else if (ZSTD_isError(result))
         FAIL_RUN(decoder, "the zstd data is damaged: %s", ZSTD_getErrorName(result));
 }
@@ -314,7 +314,7 @@ static bool inflate_held_data(struct cell_decoder *decoder)
 {
     const struct bytes *in = &decoder->held;
     struct bytes *out = &decoder->inflated;
-    size_t room = (size_t)decoder->run.most_cells * sizeof(uint32_t), used = 0;
+    size_t room = (size_t)decoder->run.max_cells * sizeof(uint32_t), used = 0;
     if (!in->count || !room)
         return false;
     out->count = 0;

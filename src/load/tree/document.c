@@ -93,7 +93,7 @@ const char *parse_real(const char *text, double *value)
     *value = (double)strtoll(text, &end, 10);
     if (end == text || *end == '.' || *end == 'e' || *end == 'E')
         *value = strtod(text, &end);
-    return end != text && fabs(*value) <= FARTHEST_COORDINATE ? end : NULL;
+    return end != text && fabs(*value) <= MAX_COORDINATE ? end : NULL;
 }
 
 static bool parse_whole_text(const char *text, double *value)

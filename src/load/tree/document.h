@@ -96,11 +96,11 @@ void check_letter_case(struct document *document, int line, const char *name,
 
 /* Programs that have only signed integers write a flipped tile's gid as a negative number. Those
  * from this one to -1 would be tiles of no real tileset. */
-#define LOWEST_PLAIN_NUMBER (-(INT64_C(1) << 27))
+#define MIN_PLAIN_NUMBER (-(INT64_C(1) << 27))
 
 static inline bool is_gid(int64_t number)
 {
-    return number < 0 ? number >= INT32_MIN && number < LOWEST_PLAIN_NUMBER : number <= UINT32_MAX;
+    return number < 0 ? number >= INT32_MIN && number < MIN_PLAIN_NUMBER : number <= UINT32_MAX;
 }
 
 /* Reads a number within the limit on coordinates from the start of `text`; NULL if there is

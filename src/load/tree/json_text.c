@@ -34,8 +34,8 @@ static const unsigned char *skip_to_string_or_comment(const unsigned char *next,
                                                       enum json_context *context)
 {
     /* Many comments in a row must not each cost a search to the end. */
-    enum { LONGEST_SEARCH = 1024 };
-    const unsigned char *stop = end - next > LONGEST_SEARCH ? next + LONGEST_SEARCH : end;
+    enum { MAX_SEARCH = 1024 };
+    const unsigned char *stop = end - next > MAX_SEARCH ? next + MAX_SEARCH : end;
     const unsigned char *quote = memchr(next, '"', (size_t)(stop - next));
     const unsigned char *slash = memchr(next, '/', (size_t)((quote ? quote : stop) - next));
     if (slash && slash + 1 < end) {

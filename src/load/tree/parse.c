@@ -22,9 +22,9 @@ bool input_read_more(struct input *input, struct document *document)
 
 void check_attribute_count(struct document *document, int line, int count)
 {
-    if (count > MOST_ATTRIBUTES)
+    if (count > MAX_ATTRIBUTES)
         document_fail(document, line, "an element passes the limit of %d attributes",
-                      MOST_ATTRIBUTES);
+                      MAX_ATTRIBUTES);
 }
 
 int count_lines(const unsigned char *text, size_t length)

@@ -15,7 +15,7 @@ bool file_looks_like_document(const char *path);
 /* The rest is for the parsers. */
 
 /* Room for the deepest groups and for what lies inside them. */
-enum { DEEPEST_NODE = DEEPEST_NESTING + 8 };
+enum { MAX_NODE = MAX_NESTING + 8 };
 
 /* Attributes are searched one by one, so their number has a limit. */
 void check_attribute_count(struct document *document, int line, int count);

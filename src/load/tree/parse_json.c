@@ -21,7 +21,7 @@ struct json_parser {
         const char *key;   /* the current one, or the array's */
         bool is_array;
         int attribute_count;
-    } levels[2 * DEEPEST_NODE];
+    } levels[2 * MAX_NODE];
     int depth;
     bool in_cells, finished;
     size_t fed_since_value; /* bytes */
@@ -164,7 +164,7 @@ static int enter(struct json_parser *parser, struct level level)
 {
     if (parser->depth == (int)COUNT_OF(parser->levels))
         document_fail(parser->document, current_line(parser),
-                      "nesting passes the limit of %d levels", DEEPEST_NESTING);
+                      "nesting passes the limit of %d levels", MAX_NESTING);
     else if (parser->in_cells)
         document_fail(parser->document, current_line(parser),
                       "a layer's data must be one flat list of numbers");

@@ -98,9 +98,9 @@ static void check_unfinished_tag(struct xml_parser *parser)
 {
     size_t size = unfinished_size(parser);
     const xmlChar *start = size ? parser->context->input->cur : NULL;
-    if (size > LONGEST_TAG)
+    if (size > MAX_TAG)
         document_fail(parser->document, current_line(parser),
-                      "a tag or comment passes the limit of %d MiB", LONGEST_TAG >> 20);
+                      "a tag or comment passes the limit of %d MiB", MAX_TAG >> 20);
     if (size < 2 || start[0] != '<' || start[1] == '!' || start[1] == '?')
         return;
     struct unfinished_tag *tag = &parser->unfinished;
@@ -198,9 +198,9 @@ static void on_start(void *data, const xmlChar *xml_name, const xmlChar *prefix,
     struct xml_parser *parser = data;
     struct document *document = parser->document;
     const char *name = (const char *)xml_name;
-    if (++parser->depth > DEEPEST_NODE)
+    if (++parser->depth > MAX_NODE)
         document_fail(document, current_line(parser), "nesting passes the limit of %d levels",
-                      DEEPEST_NESTING);
+                      MAX_NESTING);
     parser->unfinished = (struct unfinished_tag){0};
     check_attribute_count(document, current_line(parser), attribute_count + namespace_count);
     check_element_name(parser, name);

@@ -20,7 +20,7 @@ enum {
     MAX_STRIP_WIDTH = 7168,
     WIDTH_OF_ALL_STRIPS = 49152,
     STRIP_HEIGHT = 32,
-    MAX_PIXEL_WIDTH = WIDTH_OF_ALL_STRIPS / MOST_WORKERS, /* canvas pixels to one of the output */
+    MAX_PIXEL_WIDTH = WIDTH_OF_ALL_STRIPS / MAX_WORKERS, /* canvas pixels to one of the output */
 };
 
 _Static_assert((int)STRIP_HEIGHT <= (int)MAX_SUMMED_ROWS, "a strip is summed at once");
@@ -52,7 +52,7 @@ struct block_filter {
     struct rect whole_blocks;
     uint32_t **kept_pixels; /* for each stack; NULL if it is not kept */
     uint32_t *kept_memory;
-    struct strip *strips[MOST_WORKERS];
+    struct strip *strips[MAX_WORKERS];
 };
 
 static struct rect block_area(const struct block_filter *filter, struct position block)
@@ -135,7 +135,7 @@ void block_filter_free(struct block_filter *filter)
 {
     if (!filter)
         return;
-    for (int i = 0; i < MOST_WORKERS; i++)
+    for (int i = 0; i < MAX_WORKERS; i++)
         strip_free(filter->strips[i]);
     free(filter->kept_pixels);
     free(filter->kept_memory);
@@ -145,7 +145,7 @@ void block_filter_free(struct block_filter *filter)
 /* In output pixels. */
 static int64_t widest_strip(const struct block_filter *filter)
 {
-    int64_t workers = clamp64(filter->picture->threads, 1, MOST_WORKERS);
+    int64_t workers = clamp64(filter->picture->threads, 1, MAX_WORKERS);
     int64_t canvas_width = min64(MAX_STRIP_WIDTH, WIDTH_OF_ALL_STRIPS / workers);
     int64_t width = canvas_width * filter->x.scale.numerator / filter->x.scale.denominator;
     return min64(width, filter->picture->source.width);
@@ -339,7 +339,7 @@ void block_filter_fill(struct block_filter *filter, int worker, struct rect area
     int64_t width = ceil_divide(rect_width(area), strips_across);
     for (int64_t left = area.left; left < area.right; left += width) {
         struct rect part = {left, area.top, min64(left + width, area.right), area.bottom};
-        size_t offset = (size_t)(left - area.left) * filter->picture->source.layout;
+        size_t offset = (size_t)(left - area.left) * filter->picture->source.pixel_format;
         fill_columns(filter, filter->strips[worker], part, out + offset, stride);
     }
 }

@@ -25,10 +25,10 @@ struct indexer {
     struct block_index *index;
     const struct scene *scene;
     int64_t strip_rows;
-    struct numbering hashes;
+    struct intern_table hashes;
     uint32_t *row_of_stacks;
-    uint32_t *found[MOST_WORKERS]; /* room for items, then for passes */
-    uint64_t *strips[MOST_SLOTS];
+    uint32_t *found[MAX_WORKERS]; /* room for items, then for passes */
+    uint64_t *strips[MAX_SLOTS];
 };
 
 /* Some rows of blocks, in the pixels of the pass that is being visited. */
@@ -198,7 +198,7 @@ static void hash_strip(void *context, struct job job)
             allocate((size_t)(blocks.right * indexer->strip_rows), sizeof(uint64_t));
     if (!indexer->found[job.worker])
         indexer->found[job.worker] =
-            allocate(scene->most_items + scene->pass_count, sizeof(uint32_t));
+            allocate(scene->max_items + scene->pass_count, sizeof(uint32_t));
     uint64_t *hashes = indexer->strips[job.slot];
     for (int64_t i = 0; i < rect_area(blocks); i++)
         hashes[i] = alpha_of(scene->background) == 255 ? OPAQUE_BIT : 0;
@@ -206,7 +206,7 @@ static void hash_strip(void *context, struct job job)
     struct rect all = indexer->index->area;
     struct rect area =
         rect_intersection(rect_moved(rect_magnified(blocks, size), all.left, all.top), all);
-    uint32_t *passes = indexer->found[job.worker] + scene->most_items;
+    uint32_t *passes = indexer->found[job.worker] + scene->max_items;
     for (size_t i = 0, count = scene_find_passes(scene, area, passes); i < count; i++) {
         const struct pass *pass = &scene->passes[passes[i]];
         struct rect zoomed = rect_magnified(area, pass->zoom);
@@ -227,15 +227,15 @@ static void hash_strip(void *context, struct job job)
 static uint32_t find_stack(struct indexer *indexer, uint64_t hash, struct position block)
 {
     struct block_index *index = indexer->index;
-    uint32_t number = numbering_find(&indexer->hashes, hash);
-    if (number != NOT_NUMBERED)
+    uint32_t number = intern_table_find(&indexer->hashes, hash);
+    if (number != NOT_INTERNED)
         return number + 1;
     if (index->stacks.count == MAX_STACKS) {
         index->stacks.items[0].surely_opaque &= hash & OPAQUE_BIT;
         return 0;
     }
     LIST_APPEND(index->stacks, (struct stack){block, 0, hash & OPAQUE_BIT});
-    return numbering_add(&indexer->hashes, hash) + 1;
+    return intern_table_add(&indexer->hashes, hash) + 1;
 }
 
 static bool number_strip(void *context, struct job job)
@@ -304,12 +304,12 @@ bool block_index_build(struct block_index *index, const struct scene *scene, int
     pipeline_run(&(struct pipeline){(size_t)ceil_divide(count.y, indexer.strip_rows), threads,
                                     &indexer, hash_strip, number_strip});
     packed_array_seal(&index->stack_of_block);
-    for (int i = 0; i < MOST_WORKERS; i++)
+    for (int i = 0; i < MAX_WORKERS; i++)
         free(indexer.found[i]);
-    for (int i = 0; i < MOST_SLOTS; i++)
+    for (int i = 0; i < MAX_SLOTS; i++)
         free(indexer.strips[i]);
     free(indexer.row_of_stacks);
-    numbering_free(&indexer.hashes);
+    intern_table_free(&indexer.hashes);
     return true;
 }
 

@@ -9,7 +9,7 @@
 struct color_scan {
     struct picture *picture;
     atomic_bool too_many_colors, translucent;
-    struct color_set *seen[MOST_WORKERS]; /* each is made when its worker first needs it */
+    struct color_set *seen[MAX_WORKERS]; /* each is made when its worker first needs it */
 };
 
 static void count_pixels(struct color_scan *scan, int worker, const uint32_t *pixels, int64_t count)
@@ -68,7 +68,7 @@ static void set_palette(struct picture *picture, const struct color_scan *scan)
 {
     struct color_set *palette = allocate(1, sizeof *palette);
     bool fits = true;
-    for (int worker = 0; fits && worker < MOST_WORKERS; worker++)
+    for (int worker = 0; fits && worker < MAX_WORKERS; worker++)
         if (scan->seen[worker])
             fits = color_set_merge(palette, scan->seen[worker]);
     if (!fits || !palette->count) {
@@ -79,11 +79,11 @@ static void set_palette(struct picture *picture, const struct color_scan *scan)
     for (size_t i = 0; i < palette->count; i++)
         picture->source.palette[i] = unpremultiply(palette->colors[i]);
     picture->source.palette_size = palette->count;
-    picture->source.layout = LAYOUT_INDEXED;
+    picture->source.pixel_format = PIXELS_INDEXED;
     picture->palette = palette;
 }
 
-void choose_layout(struct picture *picture, bool may_index)
+void choose_pixel_format(struct picture *picture, bool may_index)
 {
     const struct block_index *index = &picture->index;
     struct stack unlisted = index->stacks.items[0];
@@ -95,9 +95,9 @@ void choose_layout(struct picture *picture, bool may_index)
         .translucent = !unlisted.surely_opaque,
     };
     block_index_visit_stacks(index, picture->threads, examine_stack, &scan);
-    picture->source.layout = scan.translucent ? LAYOUT_RGBA : LAYOUT_RGB;
+    picture->source.pixel_format = scan.translucent ? PIXELS_RGBA : PIXELS_RGB;
     if (!scan.too_many_colors)
         set_palette(picture, &scan);
-    for (int worker = 0; worker < MOST_WORKERS; worker++)
+    for (int worker = 0; worker < MAX_WORKERS; worker++)
         free(scan.seen[worker]);
 }

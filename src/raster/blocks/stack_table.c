@@ -14,7 +14,7 @@ enum {
 
 static size_t block_stride(const struct picture *picture)
 {
-    return (size_t)picture->block_size.x * picture->source.layout;
+    return (size_t)picture->block_size.x * picture->source.pixel_format;
 }
 
 static void draw_stack(void *context, int worker, size_t stack)
@@ -115,7 +115,7 @@ static void fill_blocks(struct picture *picture, int worker, struct rect area, u
     for (int64_t i = 0; i < count; i++)
         kept[i] = picture->stack_bytes[stacks[i]];
 
-    size_t pixel_size = picture->source.layout;
+    size_t pixel_size = picture->source.pixel_format;
     struct block_run run = {
         .offset = (size_t)(area.top % size.y * size.x + area.left % size.x) * pixel_size,
         .size = (size_t)width * pixel_size,
@@ -150,7 +150,7 @@ void stack_table_fill(struct picture *picture, int worker, struct rect area, uns
             part.right =
                 min64((part.left / size.x + clamp64(whole, 1, COLUMN_BATCH)) * size.x, area.right);
             size_t offset = (size_t)(part.top - area.top) * stride +
-                            (size_t)(part.left - area.left) * picture->source.layout;
+                            (size_t)(part.left - area.left) * picture->source.pixel_format;
             fill_blocks(picture, worker, part, out + offset, stride);
         }
     }

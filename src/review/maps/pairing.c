@@ -47,7 +47,7 @@ pair_list pair_up(struct arena *arena, const candidate_list lists[VERSION_COUNT]
         offers[i].candidate = &lists[BEFORE].items[i];
     for (size_t i = 0; i < pair_count; i++)
         pairs[i].of[AFTER] = &lists[AFTER].items[i];
-    for (int key = 0; key < MOST_KEYS; key++)
+    for (int key = 0; key < MAX_KEYS; key++)
         pair_by_key(key, offers, offer_count, pairs, pair_count);
 
     pair_list result = {0};

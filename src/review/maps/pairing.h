@@ -4,12 +4,12 @@
 #include "base/memory.h"
 
 enum version { BEFORE, AFTER, VERSION_COUNT };
-enum { MOST_KEYS = 5 };
+enum { MAX_KEYS = 5 };
 
 struct candidate {
     const void *thing;
-    const char *label;           /* for the caller */
-    const char *keys[MOST_KEYS]; /* the surest first; NULL matches nothing */
+    const char *label;          /* for the caller */
+    const char *keys[MAX_KEYS]; /* the surest first; NULL matches nothing */
 };
 
 typedef LIST(struct candidate) candidate_list;

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { SMALLEST_SQUARE = 8, MOST_SQUARES_A_SIDE = 256 };
+enum { SMALLEST_SQUARE = 8, MAX_SQUARES_A_SIDE = 256 };
 
 static struct rect *box_at(const struct cluster_grid *grid, int64_t x, int64_t y)
 {
@@ -16,8 +16,8 @@ void cluster_grid_add(struct cluster_grid *grid, struct rect area)
     if (!grid->boxes) {
         struct position size = grid->picture_size;
         grid->square =
-            (struct position){max64(ceil_divide(size.x, MOST_SQUARES_A_SIDE), SMALLEST_SQUARE),
-                              max64(ceil_divide(size.y, MOST_SQUARES_A_SIDE), SMALLEST_SQUARE)};
+            (struct position){max64(ceil_divide(size.x, MAX_SQUARES_A_SIDE), SMALLEST_SQUARE),
+                              max64(ceil_divide(size.y, MAX_SQUARES_A_SIDE), SMALLEST_SQUARE)};
         grid->count = (struct position){ceil_divide(size.x, grid->square.x),
                                         ceil_divide(size.y, grid->square.y)};
         grid->boxes = allocate((size_t)(grid->count.x * grid->count.y), sizeof *grid->boxes);

@@ -31,7 +31,7 @@ static void paint(struct strip strip, struct rect area, uint32_t color)
 {
     area = rect_intersection(area, strip.area);
     for (int64_t x = area.left; x < area.right && area.top < area.bottom; x++)
-        memcpy(strip.bytes + (x - strip.area.left) * LAYOUT_RGB, &color, LAYOUT_RGB);
+        memcpy(strip.bytes + (x - strip.area.left) * PIXELS_RGB, &color, PIXELS_RGB);
 }
 
 /* In grey, so that red art is not taken for a change. */
@@ -42,7 +42,7 @@ static void paint_faded_copy(struct strip strip, const struct row_pair *rows)
         uint32_t grey =
             (2 * channel_of(color, 0) + 5 * channel_of(color, 1) + channel_of(color, 2)) / 8;
         uint32_t shade = (255 - grey) * alpha_of(color) * FADED_CONTRAST / (255 * 255);
-        memset(strip.bytes + (x - strip.area.left) * LAYOUT_RGB, (int)(255 - shade), LAYOUT_RGB);
+        memset(strip.bytes + (x - strip.area.left) * PIXELS_RGB, (int)(255 - shade), PIXELS_RGB);
     }
 }
 
@@ -84,7 +84,7 @@ static void fill_copy(void *context, int worker, struct rect area, unsigned char
     struct drawing *drawing = context;
     for (int64_t y = area.top; y < area.bottom && !drawing->failed; y++, out += stride) {
         struct row row;
-        drawing->failed = !side_read_row(drawing->comparison.after, y, &row, drawing->err);
+        drawing->failed = !row_source_read_row(drawing->comparison.after, y, &row, drawing->err);
         if (!drawing->failed)
             memcpy(out, row.colors + area.left, (size_t)rect_width(area) * sizeof *row.colors);
     }
@@ -111,17 +111,17 @@ bool write_diff_picture(struct comparison comparison, const cluster_list *cluste
     struct position size = comparison_size(comparison);
     struct drawing drawing = {comparison, clusters,
                               1 + min64(size.x, size.y) / SIDE_FOR_THICKER_BOX, .err = err};
-    struct pixel_source source = {size.x, size.y, LAYOUT_RGB, .context = &drawing,
+    struct pixel_source source = {size.x, size.y, PIXELS_RGB, .context = &drawing,
                                   .fill = fill_diff};
     return write_drawing(&source, *options, path, err);
 }
 
-bool write_side(struct side *side, const struct encode_options *options, const char *path,
-                struct error *err)
+bool write_row_source(struct row_source *row_source, const struct encode_options *options,
+                      const char *path, struct error *err)
 {
-    struct position size = side_size(side);
-    struct drawing drawing = {.comparison.after = side, .err = err};
-    struct pixel_source source = {size.x, size.y, LAYOUT_RGBA, .context = &drawing,
+    struct position size = row_source_size(row_source);
+    struct drawing drawing = {.comparison.after = row_source, .err = err};
+    struct pixel_source source = {size.x, size.y, PIXELS_RGBA, .context = &drawing,
                                   .fill = fill_copy};
     return write_drawing(&source, *options, path, err);
 }

@@ -7,5 +7,5 @@
 bool write_diff_picture(struct comparison comparison, const cluster_list *clusters,
                         const struct encode_options *options, const char *path, struct error *err);
 /* The side's own colours, exactly as they are compared. */
-bool write_side(struct side *side, const struct encode_options *options, const char *path,
-                struct error *err);
+bool write_row_source(struct row_source *row_source, const struct encode_options *options,
+                      const char *path, struct error *err);

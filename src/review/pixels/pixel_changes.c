@@ -11,7 +11,7 @@ enum { SKIPPED_AT_ONCE = 256, ROWS_PER_PROGRESS = 64 };
 
 struct position comparison_size(struct comparison comparison)
 {
-    struct position a = side_size(comparison.before), b = side_size(comparison.after);
+    struct position a = row_source_size(comparison.before), b = row_source_size(comparison.after);
     return (struct position){max64(a.x, b.x), max64(a.y, b.y)};
 }
 
@@ -19,8 +19,8 @@ bool comparison_read_rows(struct comparison comparison, int64_t y, struct row_pa
                           struct error *err)
 {
     *rows = (struct row_pair){.tolerance = comparison.tolerance, .y = y};
-    return side_read_row(comparison.before, y, &rows->before, err) &&
-           side_read_row(comparison.after, y, &rows->after, err);
+    return row_source_read_row(comparison.before, y, &rows->before, err) &&
+           row_source_read_row(comparison.after, y, &rows->after, err);
 }
 
 /* A transparent pixel has no colour, so only its alpha counts. */
@@ -84,7 +84,8 @@ bool row_pair_next_run(const struct row_pair *rows, int64_t end, struct changed_
 bool pixel_changes_find(struct comparison comparison, struct progress progress,
                         struct pixel_changes *changes, cluster_list *clusters, struct error *err)
 {
-    struct position before = side_size(comparison.before), after = side_size(comparison.after);
+    struct position before = row_source_size(comparison.before),
+                    after = row_source_size(comparison.after);
     struct position size = comparison_size(comparison);
     *changes = (struct pixel_changes){before, after,
                                       .resized = before.x != after.x || before.y != after.y};

@@ -7,7 +7,7 @@
 #include "review/pixels/tolerance.h"
 
 struct comparison {
-    struct side *before, *after;
+    struct row_source *before, *after;
     const struct tolerance *tolerance;
 };
 

@@ -26,7 +26,7 @@ struct playback {
     void *reader;
 
     /* Of a map. */
-    struct reel reel;
+    struct scene_window scene_window;
     size_t next_moment;
 };
 
@@ -48,16 +48,16 @@ static struct rect whole_canvas(const struct playback *playback)
 
 static bool draw_moment(struct playback *playback, struct image_frame *frame, struct error *err)
 {
-    struct reel *reel = &playback->reel;
-    *frame = (struct image_frame){.ended = playback->next_moment == reel->moments.count};
+    struct scene_window *scene_window = &playback->scene_window;
+    *frame = (struct image_frame){.ended = playback->next_moment == scene_window->moments.count};
     if (frame->ended)
         return true;
     size_t moment = playback->next_moment++;
-    if (!reel_load(reel, moment, err))
+    if (!scene_window_load(scene_window, moment, err))
         return false;
-    reel_draw_changes(reel, 0, moment, whole_canvas(playback),
-                      (struct patch_visitor){copy_patch, playback});
-    frame->duration_ms = (double)reel->moments.items[moment].duration;
+    scene_window_draw_changes(scene_window, 0, moment, whole_canvas(playback),
+                              (struct patch_visitor){copy_patch, playback});
+    frame->duration_ms = (double)scene_window->moments.items[moment].duration;
     frame->changed = playback->state.changed;
     return true;
 }
@@ -135,7 +135,7 @@ bool playback_advance(struct playback *playback, struct error *err)
 static void make_canvas(struct playback *playback)
 {
     playback->canvas = allocate((size_t)rect_area(whole_canvas(playback)), sizeof(uint32_t));
-    playback->state.side = side_of_colors(playback->canvas, playback->size);
+    playback->state.row_source = row_source_of_colors(playback->canvas, playback->size);
 }
 
 /* A file of one frame is a still, whatever it says of time. */
@@ -159,18 +159,19 @@ static bool start_file(struct playback *playback, struct error *err)
 static bool start_map(struct playback *playback, const struct encode_options *options,
                       int64_t duration_ms, struct error *err)
 {
-    struct reel *reel = &playback->reel;
-    const char *path = reel->session->world->path;
-    if (!plan_animation(reel, options, duration_ms, path, err) || !reel_load(reel, 0, err))
+    struct scene_window *scene_window = &playback->scene_window;
+    const char *path = scene_window->session->world->path;
+    if (!plan_animation(scene_window, options, duration_ms, path, err) ||
+        !scene_window_load(scene_window, 0, err))
         return false;
-    playback->size = reel->size;
-    playback->state.is_animated = reel->moments.count > 1;
-    if (!playback->state.is_animated && !reel->rounds_alpha) {
-        playback->state.side = side_of_scene(reel->scenes[0], options, err);
+    playback->size = scene_window->size;
+    playback->state.is_animated = scene_window->moments.count > 1;
+    if (!playback->state.is_animated && !scene_window->rounds_alpha) {
+        playback->state.row_source = row_source_of_scene(scene_window->scenes[0], options, err);
         playback->state.until = FOR_EVER;
-        return playback->state.side || FAIL_IN(err, "%s", path);
+        return playback->state.row_source || FAIL_IN(err, "%s", path);
     }
-    if (!bitmap_set_size(&(struct bitmap){0}, reel->size.x, reel->size.y, err))
+    if (!bitmap_set_size(&(struct bitmap){0}, scene_window->size.x, scene_window->size.y, err))
         return FAIL_IN(err, "%s: an animation to compare", path);
     make_canvas(playback);
     if (!start_run(playback, err))
@@ -180,12 +181,12 @@ static bool start_map(struct playback *playback, const struct encode_options *op
     return true;
 }
 
-struct playback *playback_of_still(struct side *side)
+struct playback *playback_of_still(struct row_source *row_source)
 {
-    if (!side)
+    if (!row_source)
         return NULL;
     struct playback *playback = allocate(1, sizeof *playback);
-    playback->state = (struct playback_state){.side = side, .until = FOR_EVER};
+    playback->state = (struct playback_state){.row_source = row_source, .until = FOR_EVER};
     return playback;
 }
 
@@ -197,7 +198,7 @@ struct playback *playback_of_image(const char *path, struct error *err)
     const struct frame_format *format = frame_format_of(descriptor);
     close(descriptor);
     if (!format)
-        return playback_of_still(side_of_image(path, err));
+        return playback_of_still(row_source_of_image(path, err));
     struct playback *playback = allocate(1, sizeof *playback);
     playback->path = path;
     playback->format = format;
@@ -211,7 +212,7 @@ struct playback *playback_of_map(struct session *session, const struct encode_op
                                  int64_t duration_ms, struct error *err)
 {
     struct playback *playback = allocate(1, sizeof *playback);
-    playback->reel.session = session;
+    playback->scene_window.session = session;
     if (start_map(playback, options, duration_ms, err))
         return playback;
     playback_free(playback);
@@ -222,10 +223,10 @@ void playback_free(struct playback *playback)
 {
     if (!playback)
         return;
-    side_free(playback->state.side);
+    row_source_free(playback->state.row_source);
     if (playback->reader)
         playback->format->free(playback->reader);
-    reel_free(&playback->reel);
+    scene_window_free(&playback->scene_window);
     free(playback->file.items);
     free(playback);
 }

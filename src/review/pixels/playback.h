@@ -12,7 +12,7 @@ struct playback;
 
 /* Times are in ms. */
 struct playback_state {
-    struct side *side;   /* what shows now; the same side throughout */
+    struct row_source *row_source; /* what shows now; the same side throughout */
     int64_t until;       /* when that ends; FOR_EVER for a still, or once the last run is over */
     struct rect changed; /* holds all that differs from what showed before */
     int64_t run_length;  /* 0 until the first run is over */
@@ -20,8 +20,8 @@ struct playback_state {
     bool is_animated;
 };
 
-/* All three start at time 0. This one takes `side` over, and gives NULL for NULL. */
-struct playback *playback_of_still(struct side *side);
+/* All three start at time 0. This one takes `row_source` over, and gives NULL for NULL. */
+struct playback *playback_of_still(struct row_source *row_source);
 /* Borrows `path`. NULL on failure. */
 struct playback *playback_of_image(const char *path, struct error *err);
 /* What write_animation() would write with these arguments, but for a GIF's limit on colours.

@@ -105,7 +105,7 @@ bool playback_changes_find(struct playback *before, struct playback *after,
 {
     const struct playback_state *a = playback_state(before), *b = playback_state(after);
     struct walk walk = {
-        before, after, {a->side, b->side, tolerance}, changes, .clusters = clusters};
+        before, after, {a->row_source, b->row_source, tolerance}, changes, .clusters = clusters};
     if (!pixel_changes_find(walk.comparison, progress, changes, clusters, err))
         return false;
     if (!a->is_animated && !b->is_animated)

@@ -10,15 +10,15 @@
 #include <unistd.h>
 
 /* In pixels. A thread draws a piece at a time, and a band is a piece for each. */
-enum { USUAL_PIECE = 128 * 1024, LARGEST_PIECE = 512 * 1024, LARGEST_BAND = 4 * 1024 * 1024 };
+enum { USUAL_STRIP = 128 * 1024, MAX_STRIP = 512 * 1024, MAX_BAND = 4 * 1024 * 1024 };
 
-struct side {
+struct row_source {
     struct position size;
     uint32_t *band; /* the rows from `top` to `bottom` */
     int64_t top, bottom;
 
     struct picture *picture;
-    int64_t piece_rows, piece_count;
+    int64_t strip_rows, strip_count;
 
     const char *path;
     int descriptor;
@@ -32,154 +32,158 @@ bool path_names_image(const char *path)
            image_format_is_foreign(path_extension(path)) || file_looks_like_image(path);
 }
 
-struct side *side_of_nothing(void)
+struct row_source *row_source_of_nothing(void)
 {
-    struct side *side = allocate(1, sizeof *side);
-    side->descriptor = -1;
-    return side;
+    struct row_source *row_source = allocate(1, sizeof *row_source);
+    row_source->descriptor = -1;
+    return row_source;
 }
 
-struct side *side_of_colors(uint32_t *colors, struct position size)
+struct row_source *row_source_of_colors(uint32_t *colors, struct position size)
 {
-    struct side *side = side_of_nothing();
-    side->size = size;
-    side->band = colors;
-    side->bottom = size.y;
-    return side;
+    struct row_source *row_source = row_source_of_nothing();
+    row_source->size = size;
+    row_source->band = colors;
+    row_source->bottom = size.y;
+    return row_source;
 }
 
-struct side *side_of_scene(const struct scene *scene, const struct encode_options *options,
-                           struct error *err)
+struct row_source *row_source_of_scene(const struct scene *scene,
+                                       const struct encode_options *options, struct error *err)
 {
     int threads = options->threads;
-    struct encode_options limits = {.format = FORMAT_PNG, .most_pixels = options->most_pixels};
+    struct encode_options limits = {.format = FORMAT_PNG, .max_pixels = options->max_pixels};
     if (!image_format_check_size(&limits, scene->size.x, scene->size.y, err)) {
         scene_explain_size(scene, err);
         return NULL;
     }
-    struct side *side = side_of_nothing();
-    struct position size = side->size = scene->size;
-    side->picture = picture_new(scene, LAYOUT_RGBA, threads);
-    int64_t best = picture_source(side->picture)->best_band_rows;
-    side->piece_rows =
-        clamp64(best ? min64(best, LARGEST_PIECE / size.x) : USUAL_PIECE / size.x, 1, size.y);
-    side->piece_count =
-        clamp64(LARGEST_BAND / (side->piece_rows * size.x), 1, min64(threads, MOST_WORKERS));
-    side->band = allocate_unset(
-        (size_t)(min64(side->piece_rows * side->piece_count, size.y) * size.x), sizeof *side->band);
-    return side;
+    struct row_source *row_source = row_source_of_nothing();
+    struct position size = row_source->size = scene->size;
+    row_source->picture = picture_new(scene, PIXELS_RGBA, threads);
+    int64_t best = picture_source(row_source->picture)->best_band_rows;
+    row_source->strip_rows =
+        clamp64(best ? min64(best, MAX_STRIP / size.x) : USUAL_STRIP / size.x, 1, size.y);
+    row_source->strip_count =
+        clamp64(MAX_BAND / (row_source->strip_rows * size.x), 1, min64(threads, MAX_WORKERS));
+    row_source->band = allocate_unset(
+        (size_t)(min64(row_source->strip_rows * row_source->strip_count, size.y) * size.x),
+        sizeof *row_source->band);
+    return row_source;
 }
 
-static bool decode_whole(struct side *side, struct error *err)
+static bool decode_whole(struct row_source *row_source, struct error *err)
 {
     struct bytes file = {0};
     struct bitmap bitmap = {0};
     bool sound =
-        file_read_whole(side->path, &file, err) &&
+        file_read_whole(row_source->path, &file, err) &&
         (image_decode_straight((struct encoded_image){.data = file.items, .size = file.count},
                                &bitmap, err) ||
-         FAIL_IN(err, "%s", side->path));
+         FAIL_IN(err, "%s", row_source->path));
     free(file.items);
-    side->size = (struct position){bitmap.width, bitmap.height};
-    side->band = bitmap.pixels;
-    side->bottom = bitmap.height;
+    row_source->size = (struct position){bitmap.width, bitmap.height};
+    row_source->band = bitmap.pixels;
+    row_source->bottom = bitmap.height;
     return sound;
 }
 
-static bool start_png(struct side *side, struct error *err)
+static bool start_png(struct row_source *row_source, struct error *err)
 {
-    png_rows_free(side->png);
-    side->top = side->bottom = 0;
+    png_rows_free(row_source->png);
+    row_source->top = row_source->bottom = 0;
     struct position size;
-    side->png = png_rows_new(side->descriptor, &size, err);
-    if (!side->png)
-        return FAIL_IN(err, "%s", side->path);
-    if (side->band)
-        return (size.x == side->size.x && size.y == side->size.y) ||
-               FAIL(err, "%s: the file changed while it was read", side->path);
-    side->size = size;
-    side->band = allocate((size_t)size.x, sizeof *side->band);
+    row_source->png = png_rows_new(row_source->descriptor, &size, err);
+    if (!row_source->png)
+        return FAIL_IN(err, "%s", row_source->path);
+    if (row_source->band)
+        return (size.x == row_source->size.x && size.y == row_source->size.y) ||
+               FAIL(err, "%s: the file changed while it was read", row_source->path);
+    row_source->size = size;
+    row_source->band = allocate((size_t)size.x, sizeof *row_source->band);
     return true;
 }
 
-struct side *side_of_image(const char *path, struct error *err)
+struct row_source *row_source_of_image(const char *path, struct error *err)
 {
-    struct side *side = side_of_nothing();
-    side->path = path;
-    side->descriptor = file_open_regular(path, err);
-    if (side->descriptor >= 0 &&
-        (file_starts_as_png(side->descriptor) ? start_png : decode_whole)(side, err))
-        return side;
-    side_free(side);
+    struct row_source *row_source = row_source_of_nothing();
+    row_source->path = path;
+    row_source->descriptor = file_open_regular(path, err);
+    if (row_source->descriptor >= 0 &&
+        (file_starts_as_png(row_source->descriptor) ? start_png : decode_whole)(row_source, err))
+        return row_source;
+    row_source_free(row_source);
     return NULL;
 }
 
-void side_free(struct side *side)
+void row_source_free(struct row_source *row_source)
 {
-    if (!side)
+    if (!row_source)
         return;
-    if (side->picture)
-        picture_free(side->picture);
-    png_rows_free(side->png);
-    if (side->descriptor >= 0)
-        close(side->descriptor);
-    free(side->band);
-    free(side);
+    if (row_source->picture)
+        picture_free(row_source->picture);
+    png_rows_free(row_source->png);
+    if (row_source->descriptor >= 0)
+        close(row_source->descriptor);
+    free(row_source->band);
+    free(row_source);
 }
 
-struct position side_size(const struct side *side)
+struct position row_source_size(const struct row_source *row_source)
 {
-    return side->size;
+    return row_source->size;
 }
 
-static uint32_t *row_in_band(const struct side *side, int64_t y)
+static uint32_t *row_in_band(const struct row_source *row_source, int64_t y)
 {
-    return side->band + (y - side->top) * side->size.x;
+    return row_source->band + (y - row_source->top) * row_source->size.x;
 }
 
-static void draw_piece(void *context, struct job job)
+static void draw_strip(void *context, struct job job)
 {
-    const struct side *side = context;
-    const struct pixel_source *source = picture_source(side->picture);
-    int64_t top = side->top + (int64_t)job.index * side->piece_rows;
-    struct rect area = {0, top, side->size.x, min64(top + side->piece_rows, side->bottom)};
-    source->fill(source->context, job.worker, area, (unsigned char *)row_in_band(side, top),
-                 (size_t)side->size.x * sizeof *side->band);
+    const struct row_source *row_source = context;
+    const struct pixel_source *source = picture_source(row_source->picture);
+    int64_t top = row_source->top + (int64_t)job.index * row_source->strip_rows;
+    struct rect area = {0, top, row_source->size.x,
+                        min64(top + row_source->strip_rows, row_source->bottom)};
+    source->fill(source->context, job.worker, area, (unsigned char *)row_in_band(row_source, top),
+                 (size_t)row_source->size.x * sizeof *row_source->band);
 }
 
-static void draw_band(struct side *side, int64_t top)
+static void draw_band(struct row_source *row_source, int64_t top)
 {
-    side->top = top;
-    side->bottom = min64(top + side->piece_rows * side->piece_count, side->size.y);
+    row_source->top = top;
+    row_source->bottom =
+        min64(top + row_source->strip_rows * row_source->strip_count, row_source->size.y);
     pipeline_run(&(struct pipeline){
-        .job_count = (size_t)ceil_divide(side->bottom - top, side->piece_rows),
-        .threads = (int)side->piece_count,
-        .context = side,
-        .produce = draw_piece,
+        .job_count = (size_t)ceil_divide(row_source->bottom - top, row_source->strip_rows),
+        .threads = (int)row_source->strip_count,
+        .context = row_source,
+        .produce = draw_strip,
     });
 }
 
-static bool read_png_up_to(struct side *side, int64_t y, struct error *err)
+static bool read_png_up_to(struct row_source *row_source, int64_t y, struct error *err)
 {
-    if (y < side->top && !start_png(side, err))
+    if (y < row_source->top && !start_png(row_source, err))
         return false;
-    while (side->bottom <= y) {
-        side->top = side->bottom++;
-        if (!png_rows_next(side->png, side->band, err))
-            return FAIL_IN(err, "%s", side->path);
+    while (row_source->bottom <= y) {
+        row_source->top = row_source->bottom++;
+        if (!png_rows_next(row_source->png, row_source->band, err))
+            return FAIL_IN(err, "%s", row_source->path);
     }
     return true;
 }
 
-bool side_read_row(struct side *side, int64_t y, struct row *row, struct error *err)
+bool row_source_read_row(struct row_source *row_source, int64_t y, struct row *row,
+                         struct error *err)
 {
     *row = (struct row){0};
-    if (y >= side->size.y)
+    if (y >= row_source->size.y)
         return true;
-    if (side->png && !read_png_up_to(side, y, err))
+    if (row_source->png && !read_png_up_to(row_source, y, err))
         return false;
-    if (y < side->top || y >= side->bottom)
-        draw_band(side, y);
-    *row = (struct row){row_in_band(side, y), side->size.x};
+    if (y < row_source->top || y >= row_source->bottom)
+        draw_band(row_source, y);
+    *row = (struct row){row_in_band(row_source, y), row_source->size.x};
     return true;
 }

@@ -5,23 +5,23 @@
 #include "codec/encode.h"
 #include "scene/scene.h"
 
-struct side;
+struct row_source;
 
 /* By its content or its extension, so that a damaged image is not taken for something else. */
 bool path_names_image(const char *path);
 
 /* Borrows the scene. The options give the threads and the limit on pixels; past that, NULL. */
-struct side *side_of_scene(const struct scene *scene, const struct encode_options *options,
-                           struct error *err);
+struct row_source *row_source_of_scene(const struct scene *scene,
+                                       const struct encode_options *options, struct error *err);
 /* Borrows `path`. NULL on failure. */
-struct side *side_of_image(const char *path, struct error *err);
+struct row_source *row_source_of_image(const char *path, struct error *err);
 /* Takes over the colours, row after row. The caller may still change them between readings. */
-struct side *side_of_colors(uint32_t *colors, struct position size);
+struct row_source *row_source_of_colors(uint32_t *colors, struct position size);
 /* A picture of no pixels. */
-struct side *side_of_nothing(void);
-void side_free(struct side *side); /* accepts NULL */
+struct row_source *row_source_of_nothing(void);
+void row_source_free(struct row_source *row_source); /* accepts NULL */
 
-struct position side_size(const struct side *side);
+struct position row_source_size(const struct row_source *row_source);
 
 /* It is valid until the next call. */
 struct row {
@@ -30,5 +30,6 @@ struct row {
 };
 
 /* Reading is quick from top to bottom. Damage to a file is certain to show only once the last row
- * has been read; after a failure, only side_free() is valid. */
-bool side_read_row(struct side *side, int64_t y, struct row *row, struct error *err);
+ * has been read; after a failure, only row_source_free() is valid. */
+bool row_source_read_row(struct row_source *row_source, int64_t y, struct row *row,
+                         struct error *err);

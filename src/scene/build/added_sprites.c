@@ -4,7 +4,7 @@
 #include <math.h>
 
 /* In the view: the middle of the bottom of the cell's box, which is where a tile's own is. */
-static struct point feet_on_cell(const struct builder *builder, struct point cell)
+static struct point sort_y_on_cell(const struct builder *builder, struct point cell)
 {
     struct grid grid = builder_map_site(builder, 0).grid;
     struct point middle =
@@ -24,12 +24,12 @@ static bool add_sprite(struct builder *builder, const struct added_sprite *sprit
     if (!bitmap)
         return FAIL_IN(builder->err, "--sprite");
     struct point size = {(double)bitmap->width, (double)bitmap->height};
-    struct point feet = feet_on_cell(builder, sprite->cell);
-    struct affine placement = affine_shift(feet.x - size.x / 2, feet.y - size.y);
-    struct stamp_source source = {.sprite = sprite->image.path, .feet = INFINITY};
+    struct point sort_y = sort_y_on_cell(builder, sprite->cell);
+    struct affine placement = affine_shift(sort_y.x - size.x / 2, sort_y.y - size.y);
+    struct stamp_source source = {.sprite = sprite->image.path, .sort_y = INFINITY};
     if (builder->options->sorts_by_depth)
         source = (struct stamp_source){
-            .sprite = sprite->image.path, .level = sprite->level, .feet = feet.y};
+            .sprite = sprite->image.path, .level = sprite->level, .sort_y = sort_y.y};
     struct stamp stamp =
         stamp_of_image(builder->sprites, layer_recipe(NULL, bitmap, 1), placement, BLEND_NORMAL);
     stamp.source = arena_copy(&builder->scene->arena, &source, 1, sizeof source);

@@ -18,7 +18,7 @@ struct layer_site builder_map_site(const struct builder *builder, size_t number)
 /* In whole pixels, which keeps the art crisp. */
 static int64_t parallax_shift(double lag, double camera, double origin)
 {
-    const int64_t farthest = (int64_t)FARTHEST_COORDINATE;
+    const int64_t farthest = (int64_t)MAX_COORDINATE;
     return clamp64(floor64(lag * (camera - origin) + 0.5), -farthest, farthest);
 }
 
@@ -39,10 +39,10 @@ bool for_each_drawn_layer(struct builder *builder,
     for (size_t i = 0; i < builder->world->map_count; i++) {
         struct layer_site site = builder_map_site(builder, i);
         for (site.layer = site.map->layers; site.layer; site.layer = site.layer->next) {
-            if (!chooser_takes_layer(builder->chooser, site.layer))
+            if (!layer_filter_takes_layer(builder->layer_filter, site.layer))
                 continue;
             site.origin = layer_origin(builder, &site);
-            site.opacity = chooser_opacity(builder->chooser, site.layer);
+            site.opacity = layer_filter_opacity(builder->layer_filter, site.layer);
             if (!act(builder, &site) || !check_art(builder, &site))
                 return false;
         }

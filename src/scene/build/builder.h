@@ -15,7 +15,7 @@ struct builder {
     const struct scene_options *options;
     struct image_store *images;
     struct error *err;
-    const struct chooser *chooser;
+    const struct layer_filter *layer_filter;
     struct sprite_cache *sprites;
     struct dictionary *shared_outlines, *listed_animations;
     struct fonts *fonts;           /* NULL until there is text */
@@ -83,7 +83,7 @@ void count_art_since(struct builder *builder, size_t arena_size);
 bool check_art(struct builder *builder, const struct layer_site *site);
 
 /* census.c: fails if there are too many things to make stamps of. It takes no art. */
-bool check_census(struct builder *builder);
+bool check_scene_limits(struct builder *builder);
 
 /* unreadable.c: fails if the picture depends on a value that could not be read. */
 bool check_values(struct builder *builder);

@@ -25,7 +25,7 @@ static void include_image_layer(struct builder *builder, const struct placed_map
     if (layer->image && !(layer->repeat_x && layer->repeat_y)) {
         bitmap = image_store_measure(builder->images, layer->image, &cause);
         /* A layer that is drawn reports its own failure. */
-        if (!bitmap && !chooser_takes_layer(builder->chooser, layer))
+        if (!bitmap && !layer_filter_takes_layer(builder->layer_filter, layer))
             warn(builder->options->warnings,
                  "%s:%d: hidden layer '%s' cannot add to the canvas: %s", map->path, layer->line,
                  layer->name, cause.message);
@@ -94,12 +94,12 @@ static struct rect map_canvas(struct builder *builder, const struct placed_map *
 bool check_canvas_size(struct builder *builder, struct rect canvas)
 {
     struct position size = {rect_width(canvas), rect_height(canvas)};
-    if (max64(size.x, size.y) <= LONGEST_CANVAS_SIDE)
+    if (max64(size.x, size.y) <= MAX_CANVAS_SIDE)
         return true;
     error_set(builder->err,
               "the canvas is %" PRId64 " x %" PRId64 ", past the limit of %" PRId64
               " pixels a side",
-              size.x, size.y, LONGEST_CANVAS_SIDE);
+              size.x, size.y, MAX_CANVAS_SIDE);
     canvas_ends_explain(&builder->scene->ends, builder->err);
     return FAIL_IN(builder->err, "%s", builder->world->path);
 }
@@ -124,9 +124,9 @@ static bool set_isometric_view(struct builder *builder)
     struct scene *scene = builder->scene;
     struct position flat = {scene->flat_area.right, scene->flat_area.bottom},
                     cell = {first.tile_width, first.tile_height};
-    if (max64(cell.x, cell.y) > MOST_ISOMETRIC_ASPECT * min64(cell.x, cell.y))
+    if (max64(cell.x, cell.y) > MAX_ISOMETRIC_ASPECT * min64(cell.x, cell.y))
         return FAIL(builder->err, "%s: --isometric has a limit of %d to 1 on the shape of a cell",
-                    world->path, MOST_ISOMETRIC_ASPECT);
+                    world->path, MAX_ISOMETRIC_ASPECT);
     double aspect = (double)cell.x / (double)cell.y;
     scene->projected = true;
     scene->projection = (struct affine){1, -aspect, 0.5 / aspect, 0.5, (double)flat.y * aspect, 0};

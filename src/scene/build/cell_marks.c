@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 /* Output pixels. */
-enum { SMALLEST_MARKED_CELL = 4, SMALLEST_DIGITS = 9, LARGEST_DIGITS = 14, LABEL_GAP = 2 };
+enum { SMALLEST_MARKED_CELL = 4, SMALLEST_DIGITS = 9, MAX_DIGITS = 14, LABEL_GAP = 2 };
 enum { CHARACTER_COUNT = sizeof COORDINATE_CHARACTERS - 1 };
 
 #define DIGIT_WIDTH 0.68 /* of the font's size */
@@ -17,7 +17,7 @@ enum { CHARACTER_COUNT = sizeof COORDINATE_CHARACTERS - 1 };
 
 /* A cell as it is seen, in output pixels from its anchor. */
 struct seen_cell {
-    struct point corners[MOST_CELL_CORNERS];
+    struct point corners[MAX_CELL_CORNERS];
     size_t count;
     struct point middle, size;
 };
@@ -156,8 +156,8 @@ static bool add_coordinates(struct builder *builder, const struct layer_site *si
     struct rect cells = pass.lattice.cells;
     int digits =
         longest_number(cells.left, cells.right - 1) + longest_number(cells.top, cells.bottom - 1);
-    int64_t font_size = clamp64(floor64(cell->size.x / 2 / (digits * DIGIT_WIDTH)), SMALLEST_DIGITS,
-                                LARGEST_DIGITS);
+    int64_t font_size =
+        clamp64(floor64(cell->size.x / 2 / (digits * DIGIT_WIDTH)), SMALLEST_DIGITS, MAX_DIGITS);
     /* Plates must meet exactly, so they are measured in working pixels. */
     struct affine unscaling = builder_unscaling(builder);
     struct point zoom = {(double)scene->zoom.x, (double)scene->zoom.y};
@@ -207,7 +207,7 @@ bool add_highlight(struct builder *builder, struct position cell)
     if (!check_named_cell(builder, "--highlight", cell_as_point(cell)))
         return false;
     struct layer_site first = builder_map_site(builder, 0);
-    struct point corners[MOST_CELL_CORNERS];
+    struct point corners[MAX_CELL_CORNERS];
     size_t count = grid_cell_corners(&first.grid, corners);
     struct pen pen = {0};
     pen_move(&pen, corners[0]);

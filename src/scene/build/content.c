@@ -163,7 +163,7 @@ static void include_pass(struct search *search, const struct pass *whole, struct
 
 struct rect scene_content(const struct scene *scene, bool in_view)
 {
-    struct search search = {.scene = scene, .found = allocate(scene->most_items, sizeof(uint32_t))};
+    struct search search = {.scene = scene, .found = allocate(scene->max_items, sizeof(uint32_t))};
     for (size_t i = 0; i < scene->pass_count; i++)
         include_pass(&search, &scene->passes[i], in_view ? scene->projection : affine_shift(0, 0));
     for (size_t i = 0; in_view && i < scene->view_pass_count; i++)

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_CUTS = 16 };
+enum { MAX_CUTS = 16 };
 
 /* The levels from `first` to `last`. */
 struct band {
@@ -67,7 +67,7 @@ static int64_t lowest_level(const struct builder *builder, struct band band, boo
  * with shapes or stretched art get passes of their own, up to a number that bounds the work. */
 static void add_sorted_passes(struct builder *builder, struct band band, pass_list *ordered)
 {
-    for (int cuts = 0; builder->options->filter == FILTER_SMOOTH && cuts < MOST_CUTS; cuts++) {
+    for (int cuts = 0; builder->options->filter == FILTER_SMOOTH && cuts < MAX_CUTS; cuts++) {
         int64_t end = lowest_level(builder, band, true);
         if (end <= band.last && end <= lowest_level(builder, band, false))
             end = lowest_level(builder, (struct band){end + 1, band.last}, false);
@@ -96,8 +96,8 @@ static int compare_upright(const void *left, const void *right)
     const struct stamp_source *first = a->stamp.source, *second = b->stamp.source;
     if (first->level != second->level)
         return first->level < second->level ? -1 : 1;
-    if (first->feet != second->feet)
-        return first->feet < second->feet ? -1 : 1;
+    if (first->sort_y != second->sort_y)
+        return first->sort_y < second->sort_y ? -1 : 1;
     return (a->order > b->order) - (a->order < b->order);
 }
 

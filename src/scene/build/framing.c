@@ -31,11 +31,11 @@ static bool check_framing(const struct framing *framing, struct error *err)
 static bool check_window_size(struct builder *builder)
 {
     struct rect window = builder->scene->window;
-    return max64(rect_width(window), rect_height(window)) <= LONGEST_CANVAS_SIDE ||
+    return max64(rect_width(window), rect_height(window)) <= MAX_CANVAS_SIDE ||
            FAIL(builder->err,
                 "%s: the part to show is %" PRId64 " x %" PRId64
                 " before scaling, past the limit of %" PRId64 " pixels a side",
-                builder->world->path, rect_width(window), rect_height(window), LONGEST_CANVAS_SIDE);
+                builder->world->path, rect_width(window), rect_height(window), MAX_CANVAS_SIDE);
 }
 
 static bool crop_to_pixels(struct builder *builder, struct rect crop)
@@ -181,17 +181,17 @@ static bool set_scale(struct builder *builder)
     scene->size = (struct position){view.x * x.numerator / x.denominator,
                                     view.y * y.numerator / y.denominator};
     int64_t zoom = max64(scene->zoom.x, scene->zoom.y);
-    if (zoom > LARGEST_SCALE)
+    if (zoom > MAX_SCALE)
         return FAIL(builder->err, "%s: the scale passes the limit of %" PRId64,
-                    builder->world->path, LARGEST_SCALE);
+                    builder->world->path, MAX_SCALE);
     /* The projector's fixed point has room for no more. */
     struct rect all = rect_union(scene->flat_area, scene->view_area);
     if (scene->projected && zoom > 1 &&
-        max64(rect_width(all), rect_height(all)) * zoom > LONGEST_CANVAS_SIDE)
+        max64(rect_width(all), rect_height(all)) * zoom > MAX_CANVAS_SIDE)
         return FAIL(builder->err,
                     "%s: the whole isometric view, enlarged, passes the limit of %" PRId64
                     " pixels a side",
-                    builder->world->path, LONGEST_CANVAS_SIDE);
+                    builder->world->path, MAX_CANVAS_SIDE);
     return (scene->size.x > 0 && scene->size.y > 0) || options->framing.viewport.x ||
            FAIL(builder->err,
                 "%s: the picture would be empty: its %" PRId64 " x %" PRId64

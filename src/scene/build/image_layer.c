@@ -24,7 +24,7 @@ bool add_image_layer(struct builder *builder, const struct layer_site *site)
                                            (double)site->origin.y + layer->offset.y);
     struct stamp stamp = budgeted_image_stamp(builder, recipe, placement, layer->mode);
     struct stamp_source *source = builder_new_source(builder, site, NULL, 0);
-    source->feet = placement.dy + (double)bitmap->height;
+    source->sort_y = placement.dy + (double)bitmap->height;
     stamp.source = source;
     LIST_APPEND(builder->passes,
                 (struct pass){

@@ -19,8 +19,8 @@ struct affine builder_unscaling(const struct builder *builder)
 bool label_lay_out(struct builder *builder, const char *content, int64_t pixel_size, double padding,
                    const char *source, struct label *label)
 {
-    char start[LONGEST_LABEL_TEXT + 1];
-    size_t length = strnlen(content, LONGEST_LABEL_TEXT);
+    char start[MAX_LABEL_TEXT + 1];
+    size_t length = strnlen(content, MAX_LABEL_TEXT);
     while (length && (content[length] & 0xc0) == 0x80) /* the middle of a character */
         length--;
     memcpy(start, content, length);
@@ -28,7 +28,7 @@ bool label_lay_out(struct builder *builder, const char *content, int64_t pixel_s
     struct text text = {.content = start, .family = "", .pixel_size = pixel_size, .kerning = true};
     /* So low a box holds only the first line. */
     double height = floor(LINE_HEIGHT * (double)pixel_size);
-    struct text_request request = {&text, {LONGEST_LABEL, height}, 2, source};
+    struct text_request request = {&text, {MAX_LABEL, height}, 2, source};
     *label = (struct label){.size = {0, height}, .plate_color = PLATE_COLOR};
     if (!text_lay_out(builder_fonts(builder), &builder->scene->arena, &request, &label->marks,
                       builder->err)) {

@@ -6,7 +6,7 @@
 #include "scene/build/builder.h"
 
 /* Its text is cut off at that many pixels, or bytes. */
-enum { LONGEST_LABEL = 1000, LONGEST_LABEL_TEXT = 1024 };
+enum { MAX_LABEL = 1000, MAX_LABEL_TEXT = 1024 };
 
 struct label {
     mark_list marks;

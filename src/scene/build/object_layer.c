@@ -34,9 +34,9 @@ static struct object_site place_object(struct builder *builder, const struct lay
 /* In the isometric view a box keeps its shape, and only its feet are projected. */
 static void stand_up(struct object_site *at)
 {
-    struct point feet = affine_apply(at->placement, (struct point){at->size.x / 2, at->size.y});
-    struct point seen = affine_apply(at->builder->scene->projection, feet);
-    at->placement = affine_then(at->placement, affine_shift(seen.x - feet.x, seen.y - feet.y));
+    struct point sort_y = affine_apply(at->placement, (struct point){at->size.x / 2, at->size.y});
+    struct point seen = affine_apply(at->builder->scene->projection, sort_y);
+    at->placement = affine_then(at->placement, affine_shift(seen.x - sort_y.x, seen.y - sort_y.y));
     at->stands = true;
 }
 
@@ -108,9 +108,9 @@ static const struct stamp_source *new_source(const struct object_site *at, uint3
         box[0] = (struct point){at->size.x / 2, at->size.y};
         corners.count = 1;
     }
-    source->feet = -INFINITY;
+    source->sort_y = -INFINITY;
     for (size_t i = 0; i < corners.count; i++)
-        source->feet = fmax(source->feet, affine_apply(corners.to_canvas, corners.points[i]).y);
+        source->sort_y = fmax(source->sort_y, affine_apply(corners.to_canvas, corners.points[i]).y);
     return source;
 }
 
@@ -235,7 +235,7 @@ bool add_object_layer(struct builder *builder, const struct layer_site *site)
     stamp_list stamps = {0};
     bool done = true;
     for (size_t i = 0; i < layer->object_count && done && !builder->has_too_much_art; i++)
-        if (chooser_takes_object(builder->chooser, order[i].object))
+        if (layer_filter_takes_object(builder->layer_filter, order[i].object))
             done = add_object(builder, site, order[i].object, &stamps);
     free(order);
     LIST_APPEND(builder->passes, builder_item_pass(builder, stamps));

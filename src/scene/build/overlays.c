@@ -25,7 +25,7 @@ static bool add_name(struct builder *builder, const struct layer_site *site,
 {
     struct rect box = object_view_box(builder, site, object), picture = builder->scene->view_area;
     struct affine unscaling = builder_unscaling(builder);
-    int64_t reach = PIN_TOP + ceil64(2 * LONGEST_LABEL * fmax(unscaling.xx, unscaling.yy));
+    int64_t reach = PIN_TOP + ceil64(2 * MAX_LABEL * fmax(unscaling.xx, unscaling.yy));
     if (!rects_overlap(rect_grown(box, 1, 1), picture) ||
         !rects_overlap(rect_grown(box, reach, reach), builder->scene->window))
         return true;
@@ -48,7 +48,7 @@ static bool add_names(struct builder *builder, const struct layer_site *site)
 {
     for (size_t i = 0; i < site->layer->object_count; i++) {
         const struct object *object = &site->layer->objects[i];
-        if (object->name[0] && chooser_takes_object(builder->chooser, object) &&
+        if (object->name[0] && layer_filter_takes_object(builder->layer_filter, object) &&
             !add_name(builder, site, object))
             return false;
     }

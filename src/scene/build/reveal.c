@@ -45,7 +45,7 @@ const unsigned char *find_revealed_cells(struct builder *builder, const struct l
     while (wave.count) {
         cell_list next = {0};
         for (size_t i = 0; i < wave.count; i++) {
-            struct position neighbors[MOST_CELL_NEIGHBORS];
+            struct position neighbors[MAX_CELL_NEIGHBORS];
             size_t count = grid_neighbors(&site->grid, wave.items[i], neighbors);
             for (size_t k = 0; k < count; k++)
                 take_cell(layer, neighbors[k], marks, &next);

@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { FILL_ALPHA = 50, DEFAULT_SIDE = 20, MOST_QUARTER_STEPS = 256 };
+enum { FILL_ALPHA = 50, DEFAULT_SIDE = 20, MAX_QUARTER_STEPS = 256 };
 enum { LINE_RADIUS = 1, DOT_RADIUS = 4 }; /* output pixels */
 enum shared_figure { UNIT_SQUARE, UNIT_CIRCLE, DOT, PIN };
 
@@ -37,7 +37,7 @@ static int quarter_steps(const struct shape_builder *shape, double radius)
 {
     struct position zoom = shape->builder->scene->zoom;
     double pixels = radius * (double)max64(zoom.x, zoom.y);
-    return (int)clamp64(ceil64(2.5 * sqrt(pixels)), 2, MOST_QUARTER_STEPS);
+    return (int)clamp64(ceil64(2.5 * sqrt(pixels)), 2, MAX_QUARTER_STEPS);
 }
 
 static const struct outline *shared_outline(struct builder *builder, enum shared_figure figure,

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { LARGEST_MARKER_SIDE = 512, SOFT_EDGE_MARGIN = 2 };
+enum { MAX_MARKER_SIDE = 512, SOFT_EDGE_MARGIN = 2 };
 
 #define COLLISION_COLOR rgba(0xff, 0x30, 0x50, 0xff)
 
@@ -91,10 +91,10 @@ static bool take_from_collection(struct builder *builder, int64_t id, struct til
                     "gid %" PRIu32 " needs tile %" PRId64
                     " of tileset '%s', which has no such image",
                     art->gid & ~GID_FLAGS, id, art->tileset->name);
-    if (rect_area(tile->part) > MOST_IMAGE_PIXELS)
+    if (rect_area(tile->part) > MAX_IMAGE_PIXELS)
         return FAIL(cause,
                     "tile %" PRId64 " of tileset '%s' passes the limit of %" PRId64 " pixels", id,
-                    art->tileset->name, MOST_IMAGE_PIXELS);
+                    art->tileset->name, MAX_IMAGE_PIXELS);
     art->bitmap = image_store_get(builder->images, tile->image, cause);
     if (art->bitmap)
         art->part = part_of(tile, art->bitmap);
@@ -146,8 +146,8 @@ static struct affine orient(uint32_t gid, bool hexagonal)
 static struct stamp marker_stamp(struct builder *builder, const struct layer_site *site,
                                  struct point size, struct affine placement, double opacity)
 {
-    struct position pixels = {clamp64(ceil64(fabs(size.x)), 1, LARGEST_MARKER_SIDE),
-                              clamp64(ceil64(fabs(size.y)), 1, LARGEST_MARKER_SIDE)};
+    struct position pixels = {clamp64(ceil64(fabs(size.x)), 1, MAX_MARKER_SIDE),
+                              clamp64(ceil64(fabs(size.y)), 1, MAX_MARKER_SIDE)};
     struct affine stretch = affine_scale(size.x / (double)pixels.x, size.y / (double)pixels.y);
     return budgeted_marker_stamp(builder, pixels, site->opacity * opacity,
                                  affine_then(stretch, placement));

@@ -62,7 +62,7 @@ static struct stamp cell_stamp(struct builder *builder, const struct layer_site 
 {
     struct stamp stamp = tile_art_stamp(builder, site, art, size, placement, 1);
     struct stamp_source *source = builder_new_source(builder, site, NULL, art->gid);
-    source->feet = site->layer->offset.y;
+    source->sort_y = site->layer->offset.y;
     stamp.source = source;
     /* Frames may round an anchor that lies between pixels differently. */
     if (grid_wobbles(&site->grid) && !rect_is_empty(stamp.reach))

@@ -46,37 +46,37 @@ void compressor_free(struct compressor *compressor)
     free(compressor);
 }
 
-size_t compressor_memory(size_t piece_size, bool small)
+size_t compressor_memory(size_t band_size, bool small)
 {
-    return piece_size + piece_size / 4 + (small ? STATE_SIZE_FOR_SMALL : STATE_SIZE);
+    return band_size + band_size / 4 + (small ? STATE_SIZE_FOR_SMALL : STATE_SIZE);
 }
 
-unsigned char *compressor_room_for(struct compressor *compressor, const struct piece *shape)
+unsigned char *compressor_room_for(struct compressor *compressor, const struct band *shape)
 {
     size_t lead_rows = shape->height < FILTER_LEAD_ROWS ? shape->height : FILTER_LEAD_ROWS;
-    size_t size = (lead_rows + shape->height) * piece_stride(shape) + PIECE_PADDING;
+    size_t size = (lead_rows + shape->height) * band_stride(shape) + BAND_PADDING;
     if (size > compressor->capacity) {
         free(compressor->rows);
         compressor->rows = allocate_unset(size, 1);
         compressor->capacity = size;
     }
-    return compressor->rows + lead_rows * piece_stride(shape);
+    return compressor->rows + lead_rows * band_stride(shape);
 }
 
-struct piece compressor_filter(struct compressor *compressor, const struct piece *plain,
-                               bool whole_rows)
+struct band compressor_filter(struct compressor *compressor, const struct band *plain,
+                              bool whole_rows)
 {
     enum row_filter filter = FILTER_NONE;
     if (whole_rows)
         filter = choose_filter(compressor->deflater, plain, compressor->sample_pixels,
                                compressor->sample);
-    return filter_piece(plain, filter, compressor->rows);
+    return filter_band(plain, filter, compressor->rows);
 }
 
-size_t compressor_deflate(struct compressor *compressor, const struct piece *filtered, bool last,
+size_t compressor_deflate(struct compressor *compressor, const struct band *filtered, bool last,
                           unsigned char *out)
 {
     if (compressor->small_deflater)
-        return small_deflate_piece(compressor->small_deflater, filtered, last, out);
-    return deflate_piece(compressor->deflater, filtered, last, out);
+        return small_deflate_band(compressor->small_deflater, filtered, last, out);
+    return deflate_band(compressor->deflater, filtered, last, out);
 }

@@ -8,15 +8,15 @@ struct compressor;
 /* If `small`, it spends time on a smaller file. */
 struct compressor *compressor_new(bool small);
 void compressor_free(struct compressor *compressor); /* accepts NULL */
-/* About the most bytes that one uses, on pieces of `piece_size`. */
-size_t compressor_memory(size_t piece_size, bool small);
+/* About the most bytes that one uses, on pieces of `band_size`. */
+size_t compressor_memory(size_t band_size, bool small);
 
 /* Where to put the rows of a piece of that shape. The piece before is then lost. */
-unsigned char *compressor_room_for(struct compressor *compressor, const struct piece *shape);
+unsigned char *compressor_room_for(struct compressor *compressor, const struct band *shape);
 /* Filters the piece in that room, and overwrites it. Parts of a row must all agree on its filter,
  * so there is a choice only with `whole_rows`. */
-struct piece compressor_filter(struct compressor *compressor, const struct piece *plain,
-                               bool whole_rows);
+struct band compressor_filter(struct compressor *compressor, const struct band *plain,
+                              bool whole_rows);
 /* Returns the compressed size. `out` has deflate_room(), and `last` ends the stream. */
-size_t compressor_deflate(struct compressor *compressor, const struct piece *filtered, bool last,
+size_t compressor_deflate(struct compressor *compressor, const struct band *filtered, bool last,
                           unsigned char *out);

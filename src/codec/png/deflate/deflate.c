@@ -24,25 +24,25 @@ size_t deflate_room(size_t size)
     return size + size - size / 8 + MAX_BLOCK_HEADER_SIZE + 2 * (size_t)BIT_WRITER_OVERRUN;
 }
 
-static void start_piece(struct deflater *deflater, const struct piece *piece)
+static void start_band(struct deflater *deflater, const struct band *band)
 {
-    memset(piece_start(piece) + piece_size(piece), 0, PIECE_PADDING);
-    matcher_start(&deflater->matcher, piece);
+    memset(band_start(band) + band_size(band), 0, BAND_PADDING);
+    matcher_start(&deflater->matcher, band);
     deflater->position = 0;
-    deflater->tokens.word_size = piece->pixel_size == 3 ? 3 : 4;
+    deflater->tokens.word_size = band->pixel_size == 3 ? 3 : 4;
 }
 
 /* Makes the tokens of the next block, and returns whether more blocks follow. */
-static bool tokenize_block(struct deflater *deflater, const struct piece *piece)
+static bool tokenize_block(struct deflater *deflater, const struct band *band)
 {
     struct tokens *tokens = &deflater->tokens;
-    size_t stride = piece_stride(piece), size = piece_size(piece), start = deflater->position;
+    size_t stride = band_stride(band), size = band_size(band), start = deflater->position;
     tokens_clear(tokens);
     while (start < size && tokens_count(tokens) + 1 + MAX_STRETCH_TOKENS <= MAX_TOKENS) {
-        size_t column = (start + piece->continues_row) % stride;
+        size_t column = (start + band->continues_row) % stride;
         size_t row_end = start + stride - column;
         if (!column)
-            tokens_add_byte(tokens, piece_start(piece)[start++]);
+            tokens_add_byte(tokens, band_start(band)[start++]);
         size_t end = start + MAX_STRETCH_WORDS * tokens->word_size;
         if (end > row_end)
             end = row_end;
@@ -53,13 +53,13 @@ static bool tokenize_block(struct deflater *deflater, const struct piece *piece)
     return start < size;
 }
 
-size_t deflate_piece(struct deflater *deflater, const struct piece *piece, bool last,
-                     unsigned char *out)
+size_t deflate_band(struct deflater *deflater, const struct band *band, bool last,
+                    unsigned char *out)
 {
     struct bit_writer writer = {.next = out};
-    start_piece(deflater, piece);
+    start_band(deflater, band);
     for (bool more = true; more;) {
-        more = tokenize_block(deflater, piece);
+        more = tokenize_block(deflater, band);
         block_write(&writer, &deflater->tokens, last && !more, deflater->scratch);
     }
     if (last)
@@ -69,12 +69,12 @@ size_t deflate_piece(struct deflater *deflater, const struct piece *piece, bool 
     return (size_t)(writer.next - out);
 }
 
-struct deflate_estimate deflate_estimate(struct deflater *deflater, const struct piece *piece)
+struct deflate_estimate deflate_estimate(struct deflater *deflater, const struct band *band)
 {
     struct deflate_estimate estimate = {0};
-    start_piece(deflater, piece);
+    start_band(deflater, band);
     for (bool more = true; more;) {
-        more = tokenize_block(deflater, piece);
+        more = tokenize_block(deflater, band);
         struct symbol_counts counts;
         count_symbols(&deflater->tokens, &counts);
         estimate.bits += estimate_bits(&counts);

@@ -12,13 +12,13 @@ struct deflater *deflater_new(void);
 /* The room that a piece of `size` bytes may need. */
 size_t deflate_room(size_t size);
 /* Returns the compressed size. `last` ends the stream. */
-size_t deflate_piece(struct deflater *deflater, const struct piece *piece, bool last,
-                     unsigned char *out);
+size_t deflate_band(struct deflater *deflater, const struct band *band, bool last,
+                    unsigned char *out);
 
 struct deflate_estimate {
     size_t bits;
     size_t literal_words, matches;
 };
 
-/* What deflate_piece() would give, for about two thirds of its cost. */
-struct deflate_estimate deflate_estimate(struct deflater *deflater, const struct piece *piece);
+/* What deflate_band() would give, for about two thirds of its cost. */
+struct deflate_estimate deflate_estimate(struct deflater *deflater, const struct band *band);

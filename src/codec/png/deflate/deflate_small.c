@@ -35,16 +35,16 @@ void small_deflater_free(struct small_deflater *deflater)
 }
 
 /* libdeflate can only end a stream. This takes the mark of the end off the last block, and adds an
- * empty block to reach a whole byte. Only inflating finds the blocks, for which `piece` is room. */
+ * empty block to reach a whole byte. Only inflating finds the blocks, for which `band` is room. */
 static size_t reopen_stream(z_stream *reader, unsigned char *stream, size_t size,
-                            unsigned char *piece, size_t piece_size)
+                            unsigned char *band, size_t band_size)
 {
     enum { UNUSED_BITS = 63, IN_LAST_BLOCK = 64, BETWEEN_BLOCKS = 128, BLOCK_HEAD_BITS = 3 };
     inflateReset(reader);
     reader->next_in = stream;
     reader->avail_in = (uInt)size;
-    reader->next_out = piece;
-    reader->avail_out = (uInt)piece_size;
+    reader->next_out = band;
+    reader->avail_out = (uInt)band_size;
     size_t last_start = 0, end = 0; /* bits */
     do {
         last_start = end;
@@ -62,11 +62,11 @@ static size_t reopen_stream(z_stream *reader, unsigned char *stream, size_t size
     return padded + sizeof no_length;
 }
 
-size_t small_deflate_piece(struct small_deflater *deflater, const struct piece *piece, bool last,
-                           unsigned char *out)
+size_t small_deflate_band(struct small_deflater *deflater, const struct band *band, bool last,
+                          unsigned char *out)
 {
-    unsigned char *bytes = piece_start(piece);
-    size_t size = piece_size(piece);
+    unsigned char *bytes = band_start(band);
+    size_t size = band_size(band);
     /* With this much room it cannot fail. */
     size_t packed =
         libdeflate_deflate_compress(deflater->compressor, bytes, size, out, deflate_room(size));

@@ -10,5 +10,5 @@ struct small_deflater *small_deflater_new(void);
 void small_deflater_free(struct small_deflater *deflater); /* accepts NULL */
 
 /* Returns the compressed size. `out` has deflate_room(), and `last` ends the stream. */
-size_t small_deflate_piece(struct small_deflater *deflater, const struct piece *piece, bool last,
-                           unsigned char *out);
+size_t small_deflate_band(struct small_deflater *deflater, const struct band *band, bool last,
+                          unsigned char *out);

@@ -306,11 +306,11 @@ void matcher_add_tokens(struct matcher *matcher, size_t start, size_t end, struc
         add_tokens(matcher, start, end, tokens, segments_equal);
 }
 
-void matcher_start(struct matcher *matcher, const struct piece *piece)
+void matcher_start(struct matcher *matcher, const struct band *band)
 {
     *matcher = (struct matcher){
-        .bytes = piece_start(piece),
-        .is_filtered = piece->filter != FILTER_NONE,
+        .bytes = band_start(band),
+        .is_filtered = band->filter != FILTER_NONE,
         .has_avx2 = use_avx2(),
     };
 }

@@ -20,7 +20,7 @@ struct matcher {
 };
 
 /* Borrows the piece's bytes, and forgets all others. */
-void matcher_start(struct matcher *matcher, const struct piece *piece);
+void matcher_start(struct matcher *matcher, const struct band *band);
 /* Adds the tokens for a stretch of one row's pixels, of at most MAX_STRETCH_WORDS. `start` and
- * `end` count from piece_start(). */
+ * `end` count from band_start(). */
 void matcher_add_tokens(struct matcher *matcher, size_t start, size_t end, struct tokens *tokens);

@@ -7,10 +7,10 @@
 /* The values are PNG's. */
 enum row_filter { FILTER_NONE = 0, FILTER_SUB = 1, FILTER_UP = 2, FILTER_PAETH = 4 };
 
-enum { PIECE_PADDING = 8 }; /* bytes after a piece, which the encoder sets to 0 and reads */
+enum { BAND_PADDING = 8 }; /* bytes after a piece, which the encoder sets to 0 and reads */
 
 /* Each row is a byte that names its filter, and then its pixels. */
-struct piece {
+struct band {
     unsigned char *rows;
     size_t width, height;   /* pixels; neither is 0 */
     size_t pixel_size;      /* 1, 3 or 4 bytes */
@@ -18,18 +18,18 @@ struct piece {
     bool continues_row;     /* it is the rest of a long row, so its first byte is left out */
 };
 
-static inline size_t piece_stride(const struct piece *piece)
+static inline size_t band_stride(const struct band *band)
 {
-    return 1 + piece->width * piece->pixel_size;
+    return 1 + band->width * band->pixel_size;
 }
 
 /* The bytes that are compressed. */
-static inline unsigned char *piece_start(const struct piece *piece)
+static inline unsigned char *band_start(const struct band *band)
 {
-    return piece->rows + piece->continues_row;
+    return band->rows + band->continues_row;
 }
 
-static inline size_t piece_size(const struct piece *piece)
+static inline size_t band_size(const struct band *band)
 {
-    return piece->height * piece_stride(piece) - piece->continues_row;
+    return band->height * band_stride(band) - band->continues_row;
 }

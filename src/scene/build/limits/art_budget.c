@@ -14,7 +14,7 @@ static int64_t bytes_of(int64_t pixel_count)
 static bool has_room(struct builder *builder, int64_t bytes)
 {
     builder->has_too_much_art |=
-        builder->art_bytes + bytes > FREE_ART_BYTES + MOST_ART_COPIES * builder->source_bytes;
+        builder->art_bytes + bytes > FREE_ART_BYTES + MAX_ART_COPIES * builder->source_bytes;
     return !builder->has_too_much_art;
 }
 
@@ -66,5 +66,5 @@ bool check_art(struct builder *builder, const struct layer_site *site)
                 "%s:%d: layer '%s': tiles and text, in all their flips, tints and opacities, pass "
                 "the limit of %" PRId64 " MiB plus %d times the source images",
                 site->map->path, site->layer->line, site->layer->name, FREE_ART_BYTES >> 20,
-                MOST_ART_COPIES);
+                MAX_ART_COPIES);
 }

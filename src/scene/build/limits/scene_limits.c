@@ -6,72 +6,75 @@
 #include <inttypes.h>
 #include <string.h>
 
-struct census {
+struct scene_limits {
     const struct overlays *overlays;
     int64_t things, points_and_frames;
 };
 
-static bool is_within_limits(const struct census *census)
+static bool is_within_limits(const struct scene_limits *scene_limits)
 {
-    return census->things <= MOST_THINGS && census->points_and_frames <= MOST_POINTS_AND_FRAMES;
+    return scene_limits->things <= MAX_THINGS &&
+           scene_limits->points_and_frames <= MAX_POINTS_AND_FRAMES;
 }
 
-static void count_tile(struct census *census, const struct tileset_list *tilesets, uint32_t gid)
+static void count_tile(struct scene_limits *scene_limits, const struct tileset_list *tilesets,
+                       uint32_t gid)
 {
     const struct tile *tile = tileset_list_find_tile(tilesets, gid);
     if (!tile)
         return;
-    census->points_and_frames += (int64_t)tile->frame_count;
-    for (size_t i = 0; census->overlays->collision && i < tile->collision_shape_count; i++) {
-        census->things++;
-        census->points_and_frames += (int64_t)tile->collision_shapes[i].point_count;
+    scene_limits->points_and_frames += (int64_t)tile->frame_count;
+    for (size_t i = 0; scene_limits->overlays->collision && i < tile->collision_shape_count; i++) {
+        scene_limits->things++;
+        scene_limits->points_and_frames += (int64_t)tile->collision_shapes[i].point_count;
     }
 }
 
-static void count_object(struct census *census, const struct object *object)
+static void count_object(struct scene_limits *scene_limits, const struct object *object)
 {
-    census->things++;
-    census->points_and_frames += (int64_t)object->point_count;
+    scene_limits->things++;
+    scene_limits->points_and_frames += (int64_t)object->point_count;
     if (object->gid)
-        count_tile(census, object->tilesets, object->gid);
+        count_tile(scene_limits, object->tilesets, object->gid);
     if (object->text)
-        census->things += (int64_t)strnlen(object->text->content, LONGEST_TEXT);
-    if (census->overlays->names)
-        census->things += (int64_t)strnlen(object->name, LONGEST_LABEL_TEXT);
+        scene_limits->things += (int64_t)strnlen(object->text->content, MAX_TEXT);
+    if (scene_limits->overlays->names)
+        scene_limits->things += (int64_t)strnlen(object->name, MAX_LABEL_TEXT);
 }
 
-static void count_content(struct census *census, const struct map *map, const struct layer *layer)
+static void count_content(struct scene_limits *scene_limits, const struct map *map,
+                          const struct layer *layer)
 {
     size_t code_count = layer->cells ? cells_code_count(layer->cells) : 0;
-    for (size_t code = 1; code < code_count && is_within_limits(census); code++) {
-        census->things++;
-        count_tile(census, &map->tilesets, cells_gid(layer->cells, code));
+    for (size_t code = 1; code < code_count && is_within_limits(scene_limits); code++) {
+        scene_limits->things++;
+        count_tile(scene_limits, &map->tilesets, cells_gid(layer->cells, code));
     }
-    for (size_t i = 0; i < layer->object_count && is_within_limits(census); i++)
-        count_object(census, &layer->objects[i]);
+    for (size_t i = 0; i < layer->object_count && is_within_limits(scene_limits); i++)
+        count_object(scene_limits, &layer->objects[i]);
 }
 
-static bool fail_at(struct builder *builder, const struct census *census, const struct map *map,
-                    const struct layer *layer)
+static bool fail_at(struct builder *builder, const struct scene_limits *scene_limits,
+                    const struct map *map, const struct layer *layer)
 {
-    bool things = census->things > MOST_THINGS;
+    bool things = scene_limits->things > MAX_THINGS;
     return FAIL(
         builder->err, "%s:%d: layer '%s': the picture passes the limit of %" PRId64 " %s in all",
-        map->path, layer->line, layer->name, things ? MOST_THINGS : MOST_POINTS_AND_FRAMES,
+        map->path, layer->line, layer->name, things ? MAX_THINGS : MAX_POINTS_AND_FRAMES,
         things ? "layers, distinct tiles, objects and characters" : "points and frames of tiles");
 }
 
-bool check_census(struct builder *builder)
+bool check_scene_limits(struct builder *builder)
 {
-    struct census census = {.overlays = &builder->options->overlays};
+    struct scene_limits scene_limits = {.overlays = &builder->options->overlays};
     for (size_t i = 0; i < builder->world->map_count; i++) {
         const struct map *map = builder->world->maps[i].map;
         for (const struct layer *layer = map->layers; layer; layer = layer->next) {
-            census.things++;
-            if (chooser_takes_layer(builder->chooser, layer))
-                count_content(&census, map, layer);
-            if (!is_within_limits(&census))
-                return fail_at(builder, &census, map, layer);
+            scene_limits.things++;
+            if (layer_filter_takes_layer(builder->layer_filter, layer))
+                count_content(&scene_limits, map, layer);
+            if (!is_within_limits(&scene_limits))
+                return fail_at(builder, &scene_limits, map, layer);
         }
     }
     return true;

@@ -29,7 +29,7 @@ struct estimate {
     double steps, sorted_cells;
     double touched; /* working pixels that cannot be skipped as blank */
     /* The costliest pass. */
-    double most_steps;
+    double max_steps;
     const struct stamp_source *culprit;
 };
 
@@ -215,8 +215,8 @@ static void count_pass(struct estimate *estimate, const struct pass *whole, stru
             count_image(estimate, pass, shown);
         else
             sorted_cells += count_cells(estimate, pass, shown);
-        if (estimate->steps - before > estimate->most_steps) {
-            estimate->most_steps = estimate->steps - before;
+        if (estimate->steps - before > estimate->max_steps) {
+            estimate->max_steps = estimate->steps - before;
             estimate->culprit = source_of(pass);
         }
     }
@@ -278,7 +278,7 @@ static double allowed_steps(const struct scene *scene)
             double cell_area = (double)(pass->grid.tile_width * pass->grid.tile_height);
             if (pass->cells)
                 steps += (double)pass->cells->codes.count *
-                         fmin(STEPS_PER_CELL_PIXEL * cell_area, MOST_STEPS_PER_CELL);
+                         fmin(STEPS_PER_CELL_PIXEL * cell_area, MAX_STEPS_PER_CELL);
         }
     }
     return steps + fmin(FREE_STEPS + item_steps, MAX_STEPS_WITH_ITEMS);
@@ -288,9 +288,9 @@ bool check_workload(struct builder *builder)
 {
     double allowed = allowed_steps(builder->scene);
     struct estimate estimate = estimate_work(builder->scene, false);
-    if (estimate.sorted_cells > MOST_SORTED_CELLS)
+    if (estimate.sorted_cells > MAX_SORTED_CELLS)
         return FAIL(builder->err, "%s: --depth-sort has a limit of %d cells that reach one place",
-                    builder->world->path, MOST_SORTED_CELLS);
+                    builder->world->path, MAX_SORTED_CELLS);
     if (estimate.steps > allowed)
         estimate = estimate_work(builder->scene, true);
     if (estimate.steps <= allowed)
