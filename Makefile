@@ -18,7 +18,7 @@ LEAFLET_LICENSE ?= /usr/share/doc/libjs-leaflet/copyright
 # Each library as its pkg-config name and its Debian package.
 LINKED := libxml-2.0:libxml2-dev yajl:libyajl-dev libpcre2-8:libpcre2-dev \
 	libdeflate:libdeflate-dev zlib:zlib1g-dev libzstd:libzstd-dev libwebp:libwebp-dev \
-	libwebpdemux:libwebp-dev libpng:libpng-dev libjpeg:libjpeg-dev
+	libwebpdemux:libwebp-dev libutf8proc:libutf8proc-dev libpng:libpng-dev libjpeg:libjpeg-dev
 # giflib has no pkg-config file on Debian 12, so it is found by its header.
 GIFLIB := gif_lib.h:libgif-dev
 # Only their headers are used here: stb is compiled in, and the others are loaded on demand.

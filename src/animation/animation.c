@@ -3,6 +3,8 @@
 #include "animation/frame_plan.h"
 #include "codec/gif/gif.h"
 #include "codec/png/png_writer.h"
+#include "files/file_source.h"
+#include "files/output_file.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -92,7 +94,7 @@ static bool write_gif_frame(void *context, struct job job)
     struct film *film = context;
     const struct bytes *bytes = &film->gif_frames[job.slot];
     note_written(film, &film->frames[job.index]);
-    return output_file_write(film->file, bytes->items, bytes->count, film->err);
+    return sink_write(output_file_sink(film->file), bytes->items, bytes->count, film->err);
 }
 
 /* A frame's compression cannot be shared out, so each thread takes a frame. */
@@ -129,7 +131,7 @@ static bool write_film(struct film *film, const char *path)
     struct encode_options quiet = *film->options;
     quiet.progress = (struct progress){0};
     if (quiet.format == FORMAT_PNG)
-        film->png = png_writer_new(&quiet, film->file, film->err);
+        film->png = png_writer_new(&quiet, output_file_sink(film->file), film->err);
     bool written = frame_plan_draft(&film->board, &film->scene_window, film->options, film->err) &&
                    write_frames(film);
     png_writer_free(film->png);

@@ -1,31 +1,36 @@
 #include "animation/frame_series.h"
 
-#include "files/path.h"
+#include "files/file_source.h"
+#include "files/output_file.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 enum { MAX_REMEMBERED = 256, COPY_SIZE = 256 * 1024 };
 
-static bool copy_bytes(int descriptor, const char *from, struct output_file *file,
+static bool copy_bytes(struct byte_source *source, const char *from, struct byte_sink *sink,
                        struct error *err)
 {
     struct bytes part = {0};
     bool copied = true;
-    for (bool ended = false; copied && !ended; part.count = 0)
-        copied = (file_read_more(descriptor, COPY_SIZE, &part, &ended, err) ||
-                  FAIL_IN(err, "%s", from)) &&
-                 output_file_write(file, part.items, part.count, err);
+    for (bool ended = false; copied && !ended;) {
+        part.count = 0;
+        if (byte_source_read(source, COPY_SIZE, &part, &ended, err))
+            copied = sink_write(sink, part.items, part.count, err);
+        else
+            copied = FAIL_IN(err, "%s", from);
+    }
     free(part.items);
     return copied;
 }
 
-static bool copy_file(int descriptor, const char *from, const char *to, struct error *err)
+/* Closes `source`. */
+static bool copy_file(struct byte_source *source, const char *from, const char *to,
+                      struct error *err)
 {
     struct output_file *file = output_file_open(to, err);
-    bool copied = file && output_file_finish(file, copy_bytes(descriptor, from, file, err), err);
-    close(descriptor);
-    return copied;
+    bool copied = file && copy_bytes(source, from, output_file_sink(file), err);
+    byte_source_close(source);
+    return file && output_file_finish(file, copied, err);
 }
 
 bool frame_series_write(struct frame_series *series, struct session *session,
@@ -34,11 +39,11 @@ bool frame_series_write(struct frame_series *series, struct session *session,
     int64_t time = session->options.time;
     for (size_t i = 0; i < series->distinct.count; i++) {
         struct written_frame earlier = series->distinct.items[i];
-        int descriptor = animated_tiles_changes(&series->animated_tiles, earlier.time, time)
-                             ? -1
-                             : file_open_unconfined(earlier.path, err);
-        if (descriptor >= 0)
-            return copy_file(descriptor, earlier.path, path, err);
+        if (animated_tiles_changes(&series->animated_tiles, earlier.time, time))
+            continue;
+        struct byte_source *source = file_open(&disk_files, earlier.path, err);
+        if (source)
+            return copy_file(source, earlier.path, path, err);
     }
     struct scene *scene = session_scene_for(session, options, err);
     bool written = scene && write_scene(scene, options, path, err);

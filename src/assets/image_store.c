@@ -5,7 +5,7 @@
 #include "base/pipeline.h"
 #include "base/stated_limits.h"
 #include "codec/format.h"
-#include "files/path.h"
+#include "files/locate.h"
 #include "files/url.h"
 
 #include <inttypes.h>
@@ -19,7 +19,7 @@ enum image_state { IMAGE_IDLE, IMAGE_REQUESTED, IMAGE_IS_MAP, IMAGE_BEING_PAINTE
 struct stored_image {
     struct bitmap bitmap; /* first, so that it leads back here */
     struct image_reference source;
-    const char *identity;      /* of the file, if there is one */
+    const char *version_key;   /* of the file, if there is one */
     struct cache_entry *entry; /* that holds the pixels; if NULL, they are its own */
     enum image_state state;
     bool pinned, counted;
@@ -32,12 +32,13 @@ struct image_store {
     LIST(struct stored_image *) all, requested;
     int threads, map_depth;
     struct map_painter map_painter;
+    const struct file_source *files;
     struct shared_cache *cache;
     _Atomic int64_t pixel_count; /* of all that were ever to be decoded or painted */
 };
 
-struct image_store *image_store_new(int threads, struct map_painter map_painter,
-                                    struct shared_cache *cache)
+struct image_store *image_store_new(const struct file_source *files, int threads,
+                                    struct map_painter map_painter, struct shared_cache *cache)
 {
     struct image_store *store = allocate(1, sizeof *store);
     store->by_reference = dictionary_new(&store->arena);
@@ -45,6 +46,7 @@ struct image_store *image_store_new(int threads, struct map_painter map_painter,
     store->markers = dictionary_new(&store->arena);
     store->threads = threads;
     store->map_painter = map_painter;
+    store->files = files;
     store->cache = cache;
     return store;
 }
@@ -84,18 +86,18 @@ static struct stored_image *find_image(struct image_store *store,
     if (*known)
         return *known;
     struct image_reference source = *reference;
-    const char *identity = NULL;
+    const char *version_key = NULL;
     void **same_file = known;
     if (!source.data && !source.is_url) {
-        source.path = path_locate(&store->arena, source.path);
-        identity = path_identity_key(&store->arena, source.path);
-        if (identity)
-            same_file = dictionary_slot(store->by_file, identity, strlen(identity));
+        source.path = file_locate(&store->arena, store->files, source.path);
+        version_key = file_version_key(&store->arena, store->files, source.path);
+        if (version_key)
+            same_file = dictionary_slot(store->by_file, version_key, strlen(version_key));
     }
     if (!*same_file) {
         struct stored_image *image = add_image(store);
         image->source = source;
-        image->identity = identity;
+        image->version_key = version_key;
         *same_file = image;
     }
     return *known = *same_file;
@@ -141,7 +143,7 @@ static void decode_bytes(struct image_store *store, struct stored_image *image,
     if (image_decode(encoded, &image->bitmap, &cause))
         return;
     if (!image->source.data && !image_format_recognise(encoded.data, encoded.size) &&
-        store->map_painter.applies_to(image->source.path)) {
+        store->map_painter.applies_to(store->files, image->source.path)) {
         image->state = IMAGE_IS_MAP;
         return;
     }
@@ -162,10 +164,11 @@ static void decode(struct image_store *store, struct stored_image *image, bool s
     if (image->source.data)
         decode_bytes(
             store, image,
-            (struct encoded_image){image->source.data, image->source.size, size_only, NULL});
-    else if (file_read_whole(image->source.path, &file, &cause))
+            (struct encoded_image){image->source.data, image->source.size, size_only, NULL, NULL});
+    else if (file_read_whole(store->files, image->source.path, &file, &cause))
         decode_bytes(store, image,
-                     (struct encoded_image){file.items, file.count, size_only, image->source.path});
+                     (struct encoded_image){file.items, file.count, size_only, image->source.path,
+                                            store->files});
     else
         keep_failure(image, &cause);
     free(file.items);
@@ -200,8 +203,8 @@ static void decode_requested(void *context, struct job job)
     struct image_store *store = context;
     struct stored_image *image = store->requested.items[job.index];
     image->state = IMAGE_IDLE;
-    image->entry = shared_cache_hold(image->identity ? store->cache : NULL,
-                                     image->identity ? image->identity : "", decode_for_cache,
+    image->entry = shared_cache_hold(image->version_key ? store->cache : NULL,
+                                     image->version_key ? image->version_key : "", decode_for_cache,
                                      &(struct decoding){store, image});
     if (image->entry) {
         image->bitmap = *(const struct bitmap *)cache_entry_value(image->entry);

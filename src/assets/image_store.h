@@ -3,6 +3,7 @@
 #pragma once
 
 #include "codec/decode.h"
+#include "files/file_source.h"
 #include "files/shared_cache.h"
 #include "map/map.h"
 
@@ -10,14 +11,14 @@ struct image_store;
 
 /* Tiled lets a map stand in for an image; drawing one is the work of the layers above this. */
 struct map_painter {
-    bool (*applies_to)(const char *path);
+    bool (*applies_to)(const struct file_source *files, const char *path);
     bool (*paint)(void *context, const char *path, struct bitmap *bitmap, struct error *err);
     void *context;
 };
 
 /* Stores with the same `cache` share decoded files. It may be NULL. */
-struct image_store *image_store_new(int threads, struct map_painter map_painter,
-                                    struct shared_cache *cache);
+struct image_store *image_store_new(const struct file_source *files, int threads,
+                                    struct map_painter map_painter, struct shared_cache *cache);
 void image_store_free(struct image_store *store);
 
 /* Says that an image will be wanted, so that it can be decoded alongside others. */

@@ -2,8 +2,8 @@
 #include "base/crc64.h"
 
 #include "platform/simd.h"
+#include "platform/threads.h"
 
-#include <pthread.h>
 #include <string.h>
 
 #ifdef __x86_64__
@@ -74,8 +74,8 @@ static TARGET_AVX2 uint64_t divide_by_folding(uint64_t remainder, const unsigned
 
 uint64_t crc64(uint64_t before, const void *data, size_t size)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, fill_tables);
+    static struct once once = ONCE_INITIALIZER;
+    run_once(&once, fill_tables);
     const unsigned char *bytes = data;
     uint64_t remainder = ~before;
     size_t folded = use_avx2() ? size - size % FOLD_SIZE : 0;

@@ -1,61 +1,95 @@
+/* A hash table whose buckets are chains, and which doubles as it fills. */
 #include "base/dictionary.h"
 
-#include <search.h>
+#include "base/hash.h"
+
 #include <string.h>
+
+enum { FIRST_BUCKET_COUNT = 8 };
+
+struct pair {
+    struct pair *next;
+    void *value;
+    uint64_t hash;
+    size_t key_size;
+    unsigned char key[];
+};
 
 struct dictionary {
     struct arena *arena;
-    void *root;
+    struct pair **buckets;
+    size_t bucket_count; /* It is a power of two, or 0 at first. */
+    size_t count;
 };
-
-struct pair {
-    const void *key;
-    size_t key_size;
-    void *value;
-};
-
-static int compare_keys(const void *left, const void *right)
-{
-    const struct pair *a = left, *b = right;
-    if (a->key_size != b->key_size)
-        return a->key_size < b->key_size ? -1 : 1;
-    return memcmp(a->key, b->key, a->key_size);
-}
-
-static void leave_to_arena(void *pair)
-{
-    (void)pair;
-}
-
-static void free_tree(void *dictionary)
-{
-    tdestroy(((struct dictionary *)dictionary)->root, leave_to_arena);
-}
 
 struct dictionary *dictionary_new(struct arena *arena)
 {
     struct dictionary *dictionary = ARENA_NEW(arena, struct dictionary);
     dictionary->arena = arena;
-    arena_defer(arena, free_tree, dictionary);
     return dictionary;
+}
+
+/* The table's address differs from run to run, so a file cannot choose names that collide. */
+static uint64_t hash_key(const struct dictionary *dictionary, const void *key, size_t key_size)
+{
+    return hash_bytes((uintptr_t)dictionary, key, key_size);
+}
+
+static struct pair *find_pair(const struct dictionary *dictionary, uint64_t hash, const void *key,
+                              size_t key_size)
+{
+    if (!dictionary->count)
+        return NULL;
+    struct pair *pair = dictionary->buckets[hash & (dictionary->bucket_count - 1)];
+    for (; pair; pair = pair->next)
+        if (pair->hash == hash && pair->key_size == key_size && !memcmp(pair->key, key, key_size))
+            return pair;
+    return NULL;
+}
+
+static void link_pair(struct dictionary *dictionary, struct pair *pair)
+{
+    struct pair **bucket = &dictionary->buckets[pair->hash & (dictionary->bucket_count - 1)];
+    pair->next = *bucket;
+    *bucket = pair;
+}
+
+static void grow(struct dictionary *dictionary)
+{
+    struct pair **old_buckets = dictionary->buckets;
+    size_t old_count = dictionary->bucket_count;
+    dictionary->bucket_count = old_count ? 2 * old_count : FIRST_BUCKET_COUNT;
+    dictionary->buckets =
+        arena_allocate(dictionary->arena, dictionary->bucket_count, sizeof(struct pair *));
+    for (size_t i = 0; i < old_count; i++) {
+        while (old_buckets[i]) {
+            struct pair *pair = old_buckets[i];
+            old_buckets[i] = pair->next;
+            link_pair(dictionary, pair);
+        }
+    }
 }
 
 void **dictionary_slot(struct dictionary *dictionary, const void *key, size_t key_size)
 {
-    struct pair wanted = {key, key_size, NULL};
-    struct pair **found = tfind(&wanted, &dictionary->root, compare_keys);
-    if (found)
-        return &(*found)->value;
-    wanted.key = arena_copy(dictionary->arena, key, key_size, 1);
-    struct pair *pair = arena_copy(dictionary->arena, &wanted, 1, sizeof wanted);
-    if (!tsearch(pair, &dictionary->root, compare_keys))
-        memory_exhausted();
+    uint64_t hash = hash_key(dictionary, key, key_size);
+    struct pair *pair = find_pair(dictionary, hash, key, key_size);
+    if (pair)
+        return &pair->value;
+    if (dictionary->count == dictionary->bucket_count)
+        grow(dictionary);
+    pair = arena_allocate(dictionary->arena, 1, sizeof *pair + key_size);
+    pair->hash = hash;
+    pair->key_size = key_size;
+    memcpy(pair->key, key, key_size);
+    link_pair(dictionary, pair);
+    dictionary->count++;
     return &pair->value;
 }
 
 void *dictionary_find(const struct dictionary *dictionary, const void *key, size_t key_size)
 {
-    struct pair **found =
-        tfind(&(struct pair){key, key_size, NULL}, &dictionary->root, compare_keys);
-    return found ? (*found)->value : NULL;
+    const struct pair *pair =
+        find_pair(dictionary, hash_key(dictionary, key, key_size), key, key_size);
+    return pair ? pair->value : NULL;
 }

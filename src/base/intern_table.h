@@ -2,6 +2,7 @@
  * It starts zeroed. Any number of threads may look up while none adds. */
 #pragma once
 
+#include "base/hash.h"
 #include "base/memory.h"
 
 #include <stdint.h>
@@ -13,14 +14,6 @@ struct intern_table {
     uint32_t *slots;     /* open addressing; a key's number, or NOT_INTERNED */
     size_t slot_mask;
 };
-
-/* Folds `value` into a running hash. One-to-one in each argument. */
-static inline uint64_t hash_mix(uint64_t hash, uint64_t value)
-{
-    hash = (hash ^ value) * 0x9e3779b97f4a7c15U;
-    hash = (hash ^ hash >> 32) * 0xd6e8feb86659fd93U;
-    return hash ^ hash >> 32;
-}
 
 static inline size_t intern_table_slot(const struct intern_table *table, uint64_t key)
 {

@@ -5,27 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ALIGNMENT = 8, FIRST_BLOCK_SIZE = 1024, MAX_BLOCK_SIZE = 256 * 1024 };
+enum { ALIGNMENT = 8, FIRST_BLOCK_SIZE = 1024, MAX_BLOCK_SIZE = 256 * 1024, USUAL_TEXT_SIZE = 128 };
 
 struct arena_cleanup {
     void (*release)(void *);
     void *data;
     struct arena_cleanup *next;
 };
-
-static void (*exhaustion_handler)(void);
-
-void memory_on_exhaustion(void (*handler)(void))
-{
-    exhaustion_handler = handler;
-}
-
-_Noreturn void memory_exhausted(void)
-{
-    if (exhaustion_handler)
-        exhaustion_handler();
-    abort();
-}
 
 /* Never 0, since the C library may answer that with NULL. */
 static size_t array_size(size_t count, size_t size)
@@ -68,8 +54,28 @@ void *list_grow(void *items, size_t needed, size_t *capacity, size_t size)
 void bytes_append(struct bytes *bytes, const void *data, size_t count)
 {
     LIST_RESERVE(*bytes, count);
-    memcpy(bytes->items + bytes->count, data, count);
+    if (count)
+        memcpy(bytes->items + bytes->count, data, count);
     bytes->count += count;
+}
+
+void bytes_append_formatted(struct bytes *bytes, const char *format, va_list arguments)
+{
+    size_t needed = USUAL_TEXT_SIZE;
+    for (;;) {
+        LIST_RESERVE(*bytes, needed);
+        size_t room = bytes->capacity - bytes->count;
+        va_list copy;
+        va_copy(copy, arguments);
+        int length = vsnprintf((char *)bytes->items + bytes->count, room, format, copy);
+        va_end(copy);
+        if (length < 0)
+            memory_exhausted();
+        needed = (size_t)length + 1;
+        if (needed <= room)
+            break;
+    }
+    bytes->count += needed - 1;
 }
 
 /* Each block starts with the cleanup that frees it. */
@@ -131,15 +137,13 @@ char *arena_string(struct arena *arena, const char *text)
 
 char *arena_format(struct arena *arena, const char *format, ...)
 {
-    char *text;
+    struct bytes text = {0};
     va_list arguments;
     va_start(arguments, format);
-    int length = vasprintf(&text, format, arguments);
+    bytes_append_formatted(&text, format, arguments);
     va_end(arguments);
-    if (length < 0)
-        memory_exhausted();
-    char *copy = arena_substring(arena, text, (size_t)length);
-    free(text);
+    char *copy = arena_substring(arena, (const char *)text.items, text.count);
+    free(text.items);
     return copy;
 }
 

@@ -3,15 +3,13 @@
  * out of memory is the machine's failure and ends the process. */
 #pragma once
 
+#include "platform/process.h"
+
+#include <stdarg.h>
 #include <stddef.h>
 
 #define RETURNS_BLOCK __attribute__((returns_nonnull))
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
-
-/* `handler` is called, on any thread, when memory runs out, and must not return. */
-void memory_on_exhaustion(void (*handler)(void));
-/* For allocations that a library makes. */
-_Noreturn void memory_exhausted(void);
 
 /* A zeroed array, to be released with free(). */
 RETURNS_BLOCK void *allocate(size_t count, size_t size);
@@ -33,12 +31,17 @@ RETURNS_BLOCK void *reallocate(void *block, size_t count, size_t size);
 
 RETURNS_BLOCK void *list_grow(void *items, size_t needed, size_t *capacity, size_t size);
 
+typedef LIST(const char *) string_list;
+
 struct bytes {
     unsigned char *items;
     size_t count, capacity;
 };
 
 void bytes_append(struct bytes *bytes, const void *data, size_t count);
+/* Appends text as printf() would give it, without its NUL. */
+void bytes_append_formatted(struct bytes *bytes, const char *format, va_list arguments)
+    __attribute__((format(printf, 2, 0)));
 
 /* Many allocations with one lifetime. It starts zeroed and belongs to one thread. */
 struct arena {

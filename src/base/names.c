@@ -1,42 +1,40 @@
 #include "base/names.h"
 
-#include "geometry/geometry.h"
+#include "base/character.h"
+#include "base/integers.h"
 
 #include <ctype.h>
-#include <limits.h>
-#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <wchar.h>
-#include <wctype.h>
+#include <utf8proc.h>
 
 enum { MAX_COMPARED = 64 };
 
-void names_use_utf8(void)
-{
-    setlocale(LC_CTYPE, "C.UTF-8");
-}
-
 char *name_fold_case(struct arena *arena, const char *text)
 {
-    size_t left = strlen(text);
+    const char *end = text + strlen(text);
     /* A lower-case letter is at most half as long again as its capital. */
-    char *folded = arena_allocate(arena, 2 * left + MB_LEN_MAX, 1), *end = folded;
-    while (left) {
-        mbstate_t state = {0};
-        wchar_t letter;
-        size_t size = mbrtowc(&letter, text, left, &state);
-        if (size > left) {
-            size = 1;
-            *end++ = *text;
-        } else {
-            end += wcrtomb(end, (wchar_t)towlower((wint_t)letter), &state);
-        }
-        text += size;
-        left -= size;
+    unsigned char *folded = arena_allocate(arena, 2 * (size_t)(end - text) + 1, 1);
+    unsigned char *out = folded;
+    while (text < end) {
+        struct character character = character_at(text, (size_t)(end - text));
+        if (character.is_valid)
+            out += utf8proc_encode_char(utf8proc_tolower((utf8proc_int32_t)character.code), out);
+        else
+            *out++ = (unsigned char)*text;
+        text += character.size;
     }
-    return folded;
+    return (char *)folded;
+}
+
+char *take_field(char **rest, const char *separators)
+{
+    char *field = *rest;
+    char *end = field + strcspn(field, separators);
+    *rest = *end ? end + 1 : NULL;
+    *end = 0;
+    return field;
 }
 
 int name_find(const char *const *names, const char *name)

@@ -17,5 +17,5 @@ char *name_alternatives(struct arena *arena, const char *const *names);
 /* The candidate that `typed` is most likely a slip for, or NULL if none is close. */
 const char *name_nearest(const char *typed, const char *const *candidates, size_t count);
 
-/* Makes the C library read multibyte text as UTF-8. Call it before starting threads. */
-void names_use_utf8(void);
+/* Cuts the first field from `*rest`, which becomes NULL after the last. */
+char *take_field(char **rest, const char *separators);

@@ -2,10 +2,8 @@
  * start, and then looks for another. */
 #include "base/pipeline.h"
 
-#include "geometry/geometry.h"
-
-#include <pthread.h>
-#include <sched.h>
+#include "base/integers.h"
+#include "platform/threads.h"
 
 struct run {
     const struct pipeline *pipeline;
@@ -19,12 +17,11 @@ struct run {
 };
 
 static struct {
-    pthread_mutex_t lock; /* guards all that follows, and the runs */
-    pthread_cond_t changed;
+    struct mutex lock; /* guards all that follows, and the runs */
+    struct condition changed;
     struct run *runs; /* oldest first */
     int helper_count;
-    cpu_set_t processors; /* that the process may use; none if that is not known */
-} pool = {.lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
+} pool = {.lock = MUTEX_INITIALIZER, .changed = CONDITION_INITIALIZER};
 
 static _Thread_local const struct run *served_run;
 
@@ -47,13 +44,13 @@ static void consume_ready_jobs(struct run *run, int worker)
     run->consuming = true;
     while (!run->stopped && run->ready[run->consumed % run->slot_count]) {
         struct job job = {run->consumed, worker, (int)(run->consumed % run->slot_count)};
-        pthread_mutex_unlock(&pool.lock);
+        mutex_unlock(&pool.lock);
         bool go_on = run->pipeline->consume(run->pipeline->context, job);
-        pthread_mutex_lock(&pool.lock);
+        mutex_lock(&pool.lock);
         run->stopped = !go_on;
         run->ready[job.slot] = false;
         if (run->started - run->consumed++ == run->slot_count)
-            pthread_cond_broadcast(&pool.changed);
+            condition_wake_all(&pool.changed);
     }
     run->consuming = false;
 }
@@ -68,9 +65,9 @@ static void serve(struct run *run)
     while (can_start_job(run)) {
         struct job job = {run->started, worker, (int)(run->started % run->slot_count)};
         run->started++;
-        pthread_mutex_unlock(&pool.lock);
+        mutex_unlock(&pool.lock);
         pipeline->produce(pipeline->context, job);
-        pthread_mutex_lock(&pool.lock);
+        mutex_lock(&pool.lock);
         if (pipeline->consume) {
             run->ready[job.slot] = true;
             consume_ready_jobs(run, worker);
@@ -79,7 +76,7 @@ static void serve(struct run *run)
     served_run = outer;
     run->workers &= ~(1U << worker);
     if (!run->workers)
-        pthread_cond_broadcast(&pool.changed);
+        condition_wake_all(&pool.changed);
 }
 
 static bool is_part_of(const struct run *run, const struct run *whole)
@@ -100,35 +97,15 @@ static void serve_or_wait(const struct run *whole)
     if (run)
         serve(run);
     else
-        pthread_cond_wait(&pool.changed, &pool.lock);
+        condition_wait(&pool.changed, &pool.lock);
 }
 
-static _Noreturn void *help(void *unused)
+static _Noreturn void help(void)
 {
-    (void)unused;
-    pthread_mutex_lock(&pool.lock);
-    sched_setaffinity(0, sizeof pool.processors, &pool.processors);
+    mutex_lock(&pool.lock);
+
     for (;;)
         serve_or_wait(NULL);
-}
-
-/* A scheduler may leave a new thread queued behind its creator for longer than a short run lasts.
- * So a helper starts on another processor, and is then free to go anywhere. */
-static bool start_helper(void)
-{
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    int own = sched_getcpu();
-    if (!sched_getaffinity(0, sizeof pool.processors, &pool.processors) && own >= 0 &&
-        CPU_COUNT(&pool.processors) > 1) {
-        cpu_set_t others = pool.processors;
-        CPU_CLR((size_t)own, &others);
-        pthread_attr_setaffinity_np(&attributes, sizeof others, &others);
-    }
-    pthread_t helper;
-    bool started = !pthread_create(&helper, &attributes, help, NULL);
-    pthread_attr_destroy(&attributes);
-    return started;
 }
 
 static struct run **link_to(const struct run *run)
@@ -149,16 +126,16 @@ bool pipeline_run(const struct pipeline *pipeline)
         .max_workers = workers,
         .slot_count = workers > 1 ? (size_t)workers + MAX_SLOTS - MAX_WORKERS : 1,
     };
-    pthread_mutex_lock(&pool.lock);
+    mutex_lock(&pool.lock);
     *link_to(NULL) = &run;
     /* A thread that cannot be had only makes the work slower. */
-    while (pool.helper_count < workers - 1 && start_helper())
+    while (pool.helper_count < workers - 1 && thread_start(help))
         pool.helper_count++;
     if (workers > 1)
-        pthread_cond_broadcast(&pool.changed);
+        condition_wake_all(&pool.changed);
     while (run.workers || !is_spent(&run))
         serve_or_wait(&run);
     *link_to(&run) = run.next;
-    pthread_mutex_unlock(&pool.lock);
+    mutex_unlock(&pool.lock);
     return !run.stopped;
 }

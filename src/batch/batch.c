@@ -3,15 +3,15 @@
 #include "base/pipeline.h"
 #include "batch/scan.h"
 #include "cli/messages.h"
+#include "platform/threads.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 struct batch {
     struct plan *plan;
     const struct batch_work *work;
-    pthread_mutex_t lock; /* guards all that follows */
+    struct mutex lock; /* guards all that follows */
     struct result {
         bool is_in;
         const char *failure;
@@ -31,11 +31,11 @@ static void note_progress(void *context, double fraction)
 {
     struct output_progress *output = context;
     struct batch *batch = output->batch;
-    pthread_mutex_lock(&batch->lock);
+    mutex_lock(&batch->lock);
     batch->outputs_done += fraction - output->fraction;
     output->fraction = fraction;
     progress_note(progress_bar, batch->outputs_done / (double)batch->plan->outputs.count);
-    pthread_mutex_unlock(&batch->lock);
+    mutex_unlock(&batch->lock);
 }
 
 /* Results are taken in order, but no thread waits for that, as it would in a pipeline: the small
@@ -43,7 +43,7 @@ static void note_progress(void *context, double fraction)
 static void hand_in(struct batch *batch, const struct output_job *output, const char *failure)
 {
     const struct plan *plan = batch->plan;
-    pthread_mutex_lock(&batch->lock);
+    mutex_lock(&batch->lock);
     batch->results[output->number] =
         (struct result){true, failure ? arena_string(&batch->failures, failure) : NULL};
     for (size_t i; (i = batch->finished_count) < plan->outputs.count && batch->results[i].is_in;
@@ -55,7 +55,7 @@ static void hand_in(struct batch *batch, const struct output_job *output, const 
         if (batch->work->finish)
             batch->work->finish(batch->work->context, &plan->outputs.items[i], failure);
     }
-    pthread_mutex_unlock(&batch->lock);
+    mutex_unlock(&batch->lock);
 }
 
 static bool make_output(struct batch *batch, const struct output_job *output,
@@ -106,7 +106,7 @@ static void take_input(void *context, struct job job)
 
 bool batch_run(struct plan *plan, const struct batch_work *work)
 {
-    struct batch batch = {.plan = plan, .work = work, .lock = PTHREAD_MUTEX_INITIALIZER};
+    struct batch batch = {.plan = plan, .work = work, .lock = MUTEX_INITIALIZER};
     batch.results = allocate(plan->outputs.count, sizeof *batch.results);
     pipeline_run(&(struct pipeline){plan->input_count, plan->options->encoding.threads, &batch,
                                     take_input, NULL});

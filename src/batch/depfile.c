@@ -2,15 +2,14 @@
 
 #include "base/dictionary.h"
 #include "batch/make_rules.h"
-#include "files/confinement.h"
+#include "files/locate.h"
 #include "files/output_file.h"
 #include "files/path.h"
+#include "platform/threads.h"
 #include "review/pixels/row_source.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* Of tilesets that the members of a world share. */
 enum { IDLE_CACHE_BYTES = 16 * 1024 * 1024 };
@@ -19,13 +18,13 @@ struct observed_output {
     struct depfile *depfile;
     const char *member;         /* the one map of a world that it shows, or NULL */
     const char *pattern_folder; /* where its world looks for maps, or NULL */
-    make_names fonts; /* the files that drawing read, and their folder if it was searched */
+    string_list fonts; /* the files that drawing read, and their folder if it was searched */
 };
 
 struct depfile {
     const struct plan *plan;
     const char *path;
-    pthread_mutex_t lock; /* guards the arena while shots are drawn */
+    struct mutex lock; /* guards the arena while shots are drawn */
     struct arena arena;
     struct observed_output *outputs;
 
@@ -39,7 +38,7 @@ static const char missing[] = "";
 
 static bool is_image(const void *plan, const char *name)
 {
-    return path_names_image(name) || plan_claims(plan, name);
+    return path_names_image(&disk_files, name) || plan_claims(plan, name);
 }
 
 static enum authorship judge_depfile(const void *plan, const char *path)
@@ -62,7 +61,7 @@ struct depfile *depfile_new(const struct plan *plan, const char *path, struct er
     if (!check_path(plan, path, err))
         return NULL;
     struct depfile *depfile = allocate(1, sizeof *depfile);
-    *depfile = (struct depfile){.plan = plan, .path = path, .lock = PTHREAD_MUTEX_INITIALIZER};
+    *depfile = (struct depfile){.plan = plan, .path = path, .lock = MUTEX_INITIALIZER};
     depfile->outputs =
         arena_allocate(&depfile->arena, plan->outputs.count, sizeof *depfile->outputs);
     depfile->tilesets = shared_cache_new(IDLE_CACHE_BYTES);
@@ -84,9 +83,9 @@ static void note_font(void *context, const char *path)
 {
     struct observed_output *output = context;
     struct depfile *depfile = output->depfile;
-    pthread_mutex_lock(&depfile->lock);
+    mutex_lock(&depfile->lock);
     ARENA_APPEND(&depfile->arena, output->fonts, arena_string(&depfile->arena, path));
-    pthread_mutex_unlock(&depfile->lock);
+    mutex_unlock(&depfile->lock);
 }
 
 void depfile_observe(struct depfile *depfile, const struct output_job *output,
@@ -96,11 +95,11 @@ void depfile_observe(struct depfile *depfile, const struct output_job *output,
     const char *shown = session->world->path, *folder = loader_pattern_folder(session->loader);
     bool is_member = output->member >= 0 && strcmp(shown, output->input) != 0 &&
                      loader_knows(session->loader, shown);
-    pthread_mutex_lock(&depfile->lock);
+    mutex_lock(&depfile->lock);
     observed->depfile = depfile;
     observed->member = is_member ? arena_string(&depfile->arena, shown) : NULL;
     observed->pattern_folder = folder ? arena_string(&depfile->arena, folder) : NULL;
-    pthread_mutex_unlock(&depfile->lock);
+    mutex_unlock(&depfile->lock);
     session->options.font_observer = (struct path_observer){note_font, observed};
 }
 
@@ -108,7 +107,8 @@ static void note_written(struct depfile *depfile, const char *path)
 {
     struct arena scratch = {0};
     struct file_identity folder;
-    if (path_identify(path_folder(&scratch, output_file_destination(&scratch, path)), &folder))
+    if (file_identify(&disk_files, path_folder(&scratch, output_file_destination(&scratch, path)),
+                      &folder))
         *dictionary_slot(depfile->written_folders, &folder, sizeof folder) = depfile;
     arena_free(&scratch);
 }
@@ -121,7 +121,7 @@ static void await_files(struct depfile *depfile, struct make_rule *rule, const c
 {
     struct arena *arena = &depfile->arena;
     struct file_identity identity;
-    if (!path_identify(folder, &identity))
+    if (!file_identify(&disk_files, folder, &identity))
         return;
     const char *name = path_join(arena, folder, ".");
     if (dictionary_find(depfile->written_folders, &identity, sizeof identity))
@@ -136,7 +136,7 @@ static const char *nearest_folder(struct arena *arena, const char *path)
     char *folder = arena_string(arena, path);
     for (char *slash; (slash = strrchr(folder, '/')); *slash = 0) {
         slash[1] = 0;
-        if (path_is_folder(folder))
+        if (file_is_folder(&disk_files, folder))
             return folder;
     }
     return ".";
@@ -146,12 +146,10 @@ static void await_missing_file(struct depfile *depfile, struct make_rule *rule, 
 {
     static const char *const itself[] = {"", NULL};
     struct arena *arena = &depfile->arena;
-    char *slashed = arena_string(arena, source);
-    for (char *backslash = slashed; (backslash = strchr(backslash, '\\'));)
-        *backslash = '/';
-    const char *path = output_file_destination(arena, slashed);
+    const char *path = output_file_destination(arena, path_with_slashes(arena, source));
     struct error ignored;
-    if (!confinement_allows(path, &ignored) || !access(path, F_OK))
+    if (!file_is_allowed(depfile->plan->options->files, path, &ignored) ||
+        file_exists(&disk_files, path))
         return;
     await_files(depfile, rule, nearest_folder(arena, path), path, itself);
 }
@@ -161,7 +159,8 @@ static const char *locate(struct depfile *depfile, const char *source)
 {
     const char **known = (const char **)dictionary_slot(depfile->located, source, strlen(source));
     if (!*known) {
-        const char *found = file_locate_readable(&depfile->arena, source);
+        const char *found =
+            file_locate_readable(&depfile->arena, depfile->plan->options->files, source);
         *known = found ? arena_string(&depfile->arena, found) : missing;
     }
     return *known == missing ? NULL : *known;
@@ -190,7 +189,7 @@ static void add_fonts(struct depfile *depfile, struct make_rule *rule, size_t fi
     const char *folder = depfile->plan->options->scene.font_folder;
     bool searched_folder = false;
     for (size_t i = first; i < end; i++) {
-        const make_names *paths = &depfile->outputs[i].fonts;
+        const string_list *paths = &depfile->outputs[i].fonts;
         for (size_t j = 0; j < paths->count; j++) {
             if (folder && !strcmp(paths->items[j], folder))
                 searched_folder = true;
@@ -207,7 +206,8 @@ static void add_member_rule(struct depfile *depfile, size_t first, size_t end)
 {
     struct make_rule rule = start_rule(depfile, first, end);
     struct loader *loader =
-        loader_new(&(struct load_options){.skips_cells = true}, depfile->tilesets);
+        loader_new(depfile->plan->options->files, &(struct load_options){.skips_cells = true},
+                   depfile->tilesets);
     struct error ignored;
     loader_read_input(loader, depfile->outputs[first].member, &ignored);
     size_t count;

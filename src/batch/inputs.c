@@ -2,19 +2,14 @@
 
 #include "base/dictionary.h"
 #include "base/names.h"
-#include "files/confinement.h"
+#include "files/file_source.h"
 #include "files/path.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-enum { READ_SIZE = 64 * 1024 };
 
 struct gatherer {
+    const struct file_source *files;
     struct arena *arena;
     struct input_files *inputs;
     struct arena scratch;
@@ -24,7 +19,8 @@ struct gatherer {
 static void add_input(struct gatherer *gatherer, struct input_file input)
 {
     struct arena scratch = {0};
-    const char *place = path_identity_key(&scratch, path_folder(&scratch, input.path));
+    const char *place =
+        file_identity_key(&scratch, gatherer->files, path_folder(&scratch, input.path));
     const char *key = arena_format(&scratch, "%s/%s//%s", place ? place : input.path,
                                    path_name(input.path), input.folder);
     void **listed = dictionary_slot(gatherer->listed, key, strlen(key));
@@ -42,6 +38,13 @@ static void add_failure(struct gatherer *gatherer, const char *path, const struc
               (struct input_file){path, "", arena_string(gatherer->arena, cause->message), false});
 }
 
+/* A dangling link counts, so that its map is reported as missing. */
+static bool may_be_regular(const struct file_source *files, const char *path)
+{
+    struct file_status status;
+    return !file_get_status(files, path, FOLLOW_LINK, &status) || status.type == FILE_REGULAR;
+}
+
 /* Like find, it follows no link to a folder. It leaves out hidden files, such as editors' copies,
  * and hidden folders, such as .git. */
 static void search_folder(struct gatherer *gatherer, const char *path, const char *below)
@@ -49,27 +52,26 @@ static void search_folder(struct gatherer *gatherer, const char *path, const cha
     static const char *const own[] = {"tmx", "tmj", NULL};
     static const char *const common[] = {"json", "xml", "js", NULL};
     struct error cause;
-    if (!confinement_allows(path, &cause) ||
-        (access(path, R_OK | X_OK) && !FAIL(&cause, "%s: %s", path, strerror(errno)))) {
+    if (!file_can_search_folder(gatherer->files, path, &cause)) {
         add_failure(gatherer, path, &cause);
         return;
     }
     struct arena scratch = {0};
-    for (const char **name = path_list_folder(&scratch, path); *name; name++) {
+    for (const char **name = file_list_folder(&scratch, gatherer->files, path); *name; name++) {
         const char *member = path_join(&scratch, path, *name);
         const char *extension = name_fold_case(&scratch, path_extension(*name));
         bool is_common = name_find(common, extension) >= 0;
-        struct stat status;
+
         if (**name == '.')
             continue;
-        if (!lstat(member, &status) && S_ISDIR(status.st_mode))
+        if (file_has_type(gatherer->files, member, KEEP_LINK, FILE_FOLDER))
             search_folder(gatherer, member, path_join(gatherer->arena, below, *name));
         else if (!strcmp(extension, "world"))
             ARENA_APPEND(gatherer->arena, gatherer->inputs->worlds,
                          (struct input_file){.path = arena_string(gatherer->arena, member),
                                              .folder = below});
         else if ((is_common || name_find(own, extension) >= 0) &&
-                 (stat(member, &status) || S_ISREG(status.st_mode)))
+                 may_be_regular(gatherer->files, member))
             add_input(gatherer, (struct input_file){member, below, NULL, is_common});
     }
     arena_free(&scratch);
@@ -77,7 +79,7 @@ static void search_folder(struct gatherer *gatherer, const char *path, const cha
 
 static void add_named(struct gatherer *gatherer, const char *path)
 {
-    if (strcmp(path, "-") != 0 && path_is_folder(path)) {
+    if (strcmp(path, "-") != 0 && file_is_folder(gatherer->files, path)) {
         ARENA_APPEND(gatherer->arena, gatherer->inputs->searched_folders,
                      arena_string(gatherer->arena, path));
         search_folder(gatherer, path, "");
@@ -88,13 +90,11 @@ static void add_named(struct gatherer *gatherer, const char *path)
 
 static bool read_list(const char *path, struct bytes *text, struct error *err)
 {
-    int descriptor = strcmp(path, "-") ? open(path, O_RDONLY | O_CLOEXEC) : dup(STDIN_FILENO);
-    if (descriptor < 0)
-        return FAIL(err, "%s: %s", path, strerror(errno));
-    bool ended = false, sound = true;
-    while (sound && !ended)
-        sound = file_read_more(descriptor, READ_SIZE, text, &ended, err);
-    close(descriptor);
+    struct byte_source *source = file_open_input(&disk_files, path, err);
+    if (!source)
+        return false;
+    bool sound = byte_source_read_all(source, text, err);
+    byte_source_close(source);
     return sound || FAIL_IN(err, "%s", path);
 }
 
@@ -123,7 +123,7 @@ static bool add_listed(struct gatherer *gatherer, const struct options *options,
 bool inputs_gather(struct arena *arena, const struct options *options, const char *const *operands,
                    size_t operand_count, struct input_files *inputs, struct error *err)
 {
-    struct gatherer gatherer = {.arena = arena, .inputs = inputs};
+    struct gatherer gatherer = {.files = options->files, .arena = arena, .inputs = inputs};
     gatherer.listed = dictionary_new(&gatherer.scratch);
     bool list_is_piped = options->input_list && !strcmp(options->input_list, "-"), sound = true;
     for (size_t i = 0; sound && i < operand_count; i++) {

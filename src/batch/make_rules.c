@@ -1,10 +1,11 @@
 #include "batch/make_rules.h"
 
 #include "base/dictionary.h"
+#include "base/glob.h"
+#include "files/file_source.h"
+#include "files/path.h"
 
 #include <ctype.h>
-#include <glob.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -72,6 +73,30 @@ static bool is_plain(const char *name)
     return true;
 }
 
+/* Lists the paths that make's wildcard finds below `folder`, which is empty or ends in a slash. */
+static void expand_glob(struct arena *arena, const char *folder, const char *pattern,
+                        string_list *found)
+{
+    pattern += strspn(pattern, "/");
+    size_t length = strcspn(pattern, "/");
+    const char *part = arena_substring(arena, pattern, length);
+    const char *as_written[] = {part, NULL};
+    const char **names = as_written;
+    if (strpbrk(part, "*?["))
+        names = file_list_folder(arena, &disk_files, folder[0] ? folder : ".");
+    for (; *names; names++) {
+        bool is_hidden = **names == '.' && part[0] != '.';
+        if (is_hidden || !glob_matches(part, *names, GLOB_PATH))
+            continue;
+        struct file_status status;
+        const char *path = path_join(arena, folder, *names);
+        if (pattern[length])
+            expand_glob(arena, path_join(arena, path, ""), pattern + length, found);
+        else if (file_get_status(&disk_files, path, KEEP_LINK, &status))
+            ARENA_APPEND(arena, *found, path);
+    }
+}
+
 /* NULL if a name that it needs is not plain. */
 static const char *format_condition(struct arena *arena, const struct make_condition *condition)
 {
@@ -84,15 +109,13 @@ static const char *format_condition(struct arena *arena, const struct make_condi
     for (const char *const *end = condition->globs; *end; end++) {
         const char *pattern = arena_format(arena, "%s%s", start, *end);
         append_text(&globs, arena_format(arena, " %s", pattern));
-        glob_t found = {0};
-        if (glob(pattern, 0, NULL, &found) == GLOB_NOSPACE)
-            memory_exhausted();
-        for (size_t i = 0; i < found.gl_pathc; i++) {
-            all_plain = all_plain && is_plain(found.gl_pathv[i]);
-            append_text(&present, found.gl_pathv[i]);
+        string_list found = {0};
+        expand_glob(arena, pattern[0] == '/' ? "/" : "", pattern, &found);
+        for (size_t i = 0; i < found.count; i++) {
+            all_plain = all_plain && is_plain(found.items[i]);
+            append_text(&present, found.items[i]);
             append_text(&present, " ");
         }
-        globfree(&found);
     }
     bytes_append(&present, "", 1);
     bytes_append(&globs, "", 1);
@@ -107,7 +130,7 @@ struct printer {
     struct bytes out;
     struct arena arena;
     struct dictionary *last_rules; /* in which each prerequisite was printed */
-    make_names prerequisites;      /* of all rules, each once */
+    string_list prerequisites;     /* of all rules, each once */
     const char *separator;         /* before the next prerequisite */
 };
 
@@ -245,22 +268,23 @@ static bool take_line(struct recognizer *recognizer, struct arena *scratch, cons
 bool make_rules_are_ours(const char *path, bool (*is_image)(const void *context, const char *name),
                          const void *context)
 {
-    FILE *file = fopen(path, "re");
-    if (!file)
-        return false;
+    struct error ignored;
+    struct bytes file = {0};
+    bool is_ours = file_read_whole(&disk_files, path, &file, &ignored);
     struct recognizer recognizer = {.is_image = is_image, .context = context};
     recognizer.prerequisites = dictionary_new(&recognizer.arena);
-    char *line = NULL;
-    size_t capacity = 0;
-    bool is_ours = true;
-    while (is_ours && getline(&line, &capacity, file) > 0) {
+    for (size_t start = 0; is_ours && start < file.count;) {
+        const char *rest = (const char *)file.items + start;
+        const char *newline = memchr(rest, '\n', file.count - start);
+        size_t length = newline ? (size_t)(newline + 1 - rest) : file.count - start;
         struct arena scratch = {0};
+        const char *line = arena_substring(&scratch, rest, length);
         is_ours = take_line(&recognizer, &scratch, line + strspn(line, " "));
         arena_free(&scratch);
+        start += length;
     }
-    is_ours = is_ours && feof(file) && !recognizer.awaited_count;
-    free(line);
-    fclose(file);
+    is_ours = is_ours && !recognizer.awaited_count;
+    free(file.items);
     arena_free(&recognizer.arena);
     return is_ours;
 }

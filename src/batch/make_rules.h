@@ -6,8 +6,6 @@
 
 #include <stdbool.h>
 
-typedef LIST(const char *) make_names;
-
 /* A prerequisite that is `folder` once `globs` find a file that they do not find now. */
 struct make_condition {
     const char *folder;
@@ -16,7 +14,7 @@ struct make_condition {
 };
 
 struct make_rule {
-    make_names targets, prerequisites;
+    string_list targets, prerequisites;
     LIST(struct make_condition) conditions;
 };
 

@@ -177,7 +177,10 @@ const char *path_kept_inside(struct arena *arena, const char *path)
     for (size_t length; *(path += strspn(path, "/")); path += length) {
         length = strcspn(path, "/");
         if (length > 2 || strspn(path, ".") < length) {
-            end = mempcpy(end == kept ? end : stpcpy(end, "/"), path, length);
+            if (end != kept)
+                *end++ = '/';
+            memcpy(end, path, length);
+            end += length;
         } else if (length == 2) {
             char *slash = strrchr(kept, '/');
             end = slash ? slash : kept;

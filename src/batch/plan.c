@@ -1,5 +1,6 @@
 #include "base/dictionary.h"
 #include "batch/scan.h"
+#include "files/file_source.h"
 #include "files/output_file.h"
 #include "files/path.h"
 
@@ -151,7 +152,7 @@ static bool check_output(const struct plan *plan, const struct output_job *outpu
                     output->path, output->claim->input, output->claim->rival);
     if (compares_first)
         return overwrite_allows_name(plan->overwrite_rule, output->path, err);
-    return overwrite_allows(plan->overwrite_rule, output->path, err);
+    return overwrite_allows_image(plan->overwrite_rule, output->path, err);
 }
 
 /* The frames of one picture stand or fall together. */
@@ -176,7 +177,7 @@ static bool choose_template(struct planner *planner, struct plan_request request
     struct plan *plan = planner->plan;
     const struct options *options = plan->options;
     const char *text = request.target;
-    bool is_folder = strcmp(text, "-") != 0 && path_is_folder(text);
+    bool is_folder = strcmp(text, "-") != 0 && file_is_folder(&disk_files, text);
     if (request.is_literal || is_folder)
         text = path_template_quote(&plan->arena, text);
     if (!request.is_literal && (is_folder || !path_name(text)[0]))
@@ -228,7 +229,8 @@ struct plan *plan_new(const struct options *options, struct plan_request request
 {
     struct plan *plan = allocate(1, sizeof *plan);
     plan->options = options;
-    plan->overwrite_rule = overwrite_rule_new(&plan->arena);
+    plan->overwrite_rule =
+        overwrite_rule_new(&plan->arena, plan->options->files, file_looks_like_image);
     plan->claims = dictionary_new(&plan->arena);
     struct planner planner = {.plan = plan};
     planner.extensions = dictionary_new(&planner.scratch);

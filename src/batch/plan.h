@@ -5,6 +5,7 @@
 
 #include "batch/inputs.h"
 #include "cli/options/options.h"
+#include "codec/mark.h"
 #include "files/overwrite_rule.h"
 
 /* One picture. */
@@ -47,7 +48,7 @@ struct plan_request {
     size_t input_count;
     const char *target; /* a file, a folder or a template */
     bool is_literal;    /* `target` is one file, whatever it looks like */
-    /* The targets are read, and the command asks overwrite_allows() before it writes one. */
+    /* The targets are read, and the command asks overwrite_allows_image() before it writes one. */
     bool compares_first;
 };
 

@@ -185,7 +185,7 @@ static void warn_if_broken(const char *path, const struct scan *scan)
 {
     if (scan->session->world || !strcasecmp(path_extension(path), "js"))
         return;
-    if (!file_is_well_formed(path))
+    if (!file_is_well_formed(scan->session->files, path))
         warn(report_warning, "%s; it is passed over, though it may be a map",
              scan->failure.message);
 }

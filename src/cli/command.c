@@ -2,6 +2,7 @@
 
 #include "cli/options/option_groups.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum { HELP_COLUMN = 29 };
@@ -33,31 +34,33 @@ const struct option_spec *command_find_option(const struct command *command, con
     return NULL;
 }
 
-static void print_group(const struct option_group *group, FILE *out)
+static void print_group(const struct option_group *group, struct byte_sink *out)
 {
-    fprintf(out, "\n%s:\n", group->heading);
+    sink_format(out, "\n%s:\n", group->heading);
     for (const struct option_spec *spec = group->specs; spec->name; spec++) {
         if (!spec->help)
             continue;
-        int width = spec->letter ? fprintf(out, "  -%c, ", spec->letter) : fprintf(out, "  ");
-        width += fprintf(out, "--%s %s", spec->name, spec->value_name ? spec->value_name : "");
-        fprintf(out, "%*s%s\n", (int)max64(HELP_COLUMN - width, 1), "", spec->help);
+        char letter[] = {'-', spec->letter, ',', ' ', 0};
+        char usage[2 * HELP_COLUMN];
+        snprintf(usage, sizeof usage, "  %s--%s %s", spec->letter ? letter : "", spec->name,
+                 spec->value_name ? spec->value_name : "");
+        sink_format(out, "%-*s %s\n", HELP_COLUMN - 1, usage, spec->help);
     }
 }
 
-void command_print_help(const struct command *command, FILE *out)
+void command_print_help(const struct command *command, struct byte_sink *out)
 {
-    fprintf(out, "%s\n\nExamples:\n%s\nUsage:\n%s", command->summary, command->examples,
-            command->usage);
+    sink_format(out, "%s\n\nExamples:\n%s\nUsage:\n%s", command->summary, command->examples,
+                command->usage);
     if (command == commands[0]) {
-        fputs("\nOther commands, each with its own --help:\n", out);
+        sink_text(out, "\nOther commands, each with its own --help:\n");
         for (size_t i = 1; commands[i]; i++)
-            fprintf(out, "  %-10s%s\n", commands[i]->name, commands[i]->summary);
+            sink_format(out, "  %-10s%s\n", commands[i]->name, commands[i]->summary);
     }
     const struct option_group *groups[MAX_GROUPS];
     for (size_t i = 0, count = command_groups(command, groups); i < count; i++)
         print_group(groups[i], out);
-    fputs("\nThe exit status is 0 for success, 1 if pictures differ, and 2 for any error.\n"
-          "'man tmrender' has the details.\n",
-          out);
+    sink_text(out,
+              "\nThe exit status is 0 for success, 1 if pictures differ, and 2 for any error.\n"
+              "'man tmrender' has the details.\n");
 }

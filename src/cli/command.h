@@ -2,8 +2,7 @@
 #pragma once
 
 #include "cli/options/option_spec.h"
-
-#include <stdio.h>
+#include "files/byte_sink.h"
 
 /* The exit statuses, and one that has yet to be reported. */
 enum outcome {
@@ -34,4 +33,4 @@ extern const struct command *const commands[MAX_COMMANDS];
 size_t command_groups(const struct command *command, const struct option_group *groups[MAX_GROUPS]);
 /* NULL if the command has no such long option. */
 const struct option_spec *command_find_option(const struct command *command, const char *name);
-void command_print_help(const struct command *command, FILE *out);
+void command_print_help(const struct command *command, struct byte_sink *out);

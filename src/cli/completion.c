@@ -18,31 +18,31 @@ static const struct option_spec *awaiting_value(const struct command *command, c
     return NULL;
 }
 
-static void print_values(const struct option_spec *spec, FILE *out)
+static void print_values(const struct option_spec *spec, struct byte_sink *out)
 {
     if (!strcmp(spec->value_name, "FILE") || !strcmp(spec->value_name, "IMAGE"))
-        fputs("files\n", out);
+        sink_text(out, "files\n");
     else
-        fputs(!strcmp(spec->value_name, "DIR") ? "folders\n" : "none\n", out);
+        sink_text(out, !strcmp(spec->value_name, "DIR") ? "folders\n" : "none\n");
     for (const char *const *choice = spec->choices; choice && *choice; choice++)
-        fprintf(out, "%s\t\n", *choice);
+        sink_format(out, "%s\t\n", *choice);
 }
 
-static void print_options(const struct command *command, FILE *out)
+static void print_options(const struct command *command, struct byte_sink *out)
 {
-    fputs("none\n", out);
+    sink_text(out, "none\n");
     const struct option_group *groups[MAX_GROUPS];
     for (size_t i = 0, count = command_groups(command, groups); i < count; i++) {
         for (const struct option_spec *spec = groups[i]->specs; spec->name; spec++) {
             if (spec->help)
-                fprintf(out, "--%s\t%s\n", spec->name, spec->help);
+                sink_format(out, "--%s\t%s\n", spec->name, spec->help);
             if (spec->help && spec->letter)
-                fprintf(out, "-%c\t%s\n", spec->letter, spec->help);
+                sink_format(out, "-%c\t%s\n", spec->letter, spec->help);
         }
     }
 }
 
-void completion_print(char *const *words, size_t count, FILE *out)
+void completion_print(char *const *words, size_t count, struct byte_sink *out)
 {
     const struct command *command = commands[0];
     for (size_t i = 0; count > 1 && commands[i]; i++)
@@ -61,8 +61,8 @@ void completion_print(char *const *words, size_t count, FILE *out)
     } else if (count && !options_ended && words[count - 1][0] == '-') {
         print_options(command, out);
     } else {
-        fputs("files\n", out);
+        sink_text(out, "files\n");
         for (size_t i = 0; count <= 1 && commands[i]; i++)
-            fprintf(out, "%s\t%s\n", commands[i]->name, commands[i]->summary);
+            sink_format(out, "%s\t%s\n", commands[i]->name, commands[i]->summary);
     }
 }

@@ -2,48 +2,69 @@
 
 #include "base/character.h"
 #include "base/dictionary.h"
+#include "platform/descriptor.h"
+#include "platform/process.h"
+#include "platform/threads.h"
 
-#include <pthread.h>
-#include <stdbool.h>
+#include <errno.h>
+#include <stdlib.h>
 #include <string.h>
-#include <time.h>
-#include <unistd.h>
 
 enum { BAR_WIDTH = 30 };
 #define PATIENCE_SECONDS 1.0
 
-static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP; /* of `state` */
+/* A reader that has seen enough, such as head, changes neither the work nor its status. */
+static bool write_text(void *descriptor, const void *text, size_t size)
+{
+    return descriptor_write(*(int *)descriptor, text, size) || errno == EPIPE;
+}
+
+static int descriptors[] = {STANDARD_OUTPUT, STANDARD_ERROR};
+
+struct byte_sink standard_output = {
+    .drain = write_text, .context = &descriptors[0], .name = "standard output"};
+struct byte_sink standard_error = {
+    .drain = write_text, .context = &descriptors[1], .name = "standard error"};
+
 static struct {
+    struct mutex lock; /* It guards all that follows. */
+    struct byte_sink out;
     struct arena arena;
-    struct dictionary *warnings_shown; /* NULL when quiet */
+    struct dictionary *warnings_shown; /* It is NULL in a quiet run. */
     bool on_terminal;
     double start_time;
-    int bar_length, percent_shown; /* both 0 while there is no bar */
-} state;
+    int bar_length, percent_shown; /* Both are 0 while there is no bar. */
+} state = {.lock = MUTEX_INITIALIZER,
+           .out = {.drain = write_text, .context = &descriptors[1], .name = "standard error"}};
 
-static double seconds_now(void)
+/* Whole lines are written at once, so that the messages of parallel runs do not mix. */
+static void send_text(void)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+    struct error ignored;
+    sink_flush(&state.out, &ignored);
+}
+
+static void erase_bar(void)
+{
+    if (state.bar_length)
+        sink_format(&state.out, "\r%*s\r", state.bar_length, "");
+    state.bar_length = 0;
+    state.percent_shown = 0;
 }
 
 void report_clear_bar(void)
 {
-    pthread_mutex_lock(&lock);
-    if (state.bar_length) {
-        fprintf(stderr, "\r%*s\r", state.bar_length, "");
-        fflush(stderr);
-    }
-    state.bar_length = state.percent_shown = 0;
-    pthread_mutex_unlock(&lock);
+    mutex_lock(&state.lock);
+    erase_bar();
+    send_text();
+    mutex_unlock(&state.lock);
 }
 
 void report_start(void)
 {
     state.warnings_shown = dictionary_new(&state.arena);
-    state.on_terminal = isatty(STDERR_FILENO);
-    state.start_time = seconds_now();
+    state.on_terminal = descriptor_is_terminal(STANDARD_ERROR);
+    state.start_time = process_clock();
 }
 
 void report_end(void)
@@ -53,74 +74,78 @@ void report_end(void)
     state.warnings_shown = NULL;
 }
 
-void print_escaped(FILE *out, const char *text)
+void print_escaped(struct byte_sink *out, const char *text)
 {
-    for (size_t left = strlen(text), size; left; text += size, left -= size) {
-        struct character character = character_at(text, left);
-        size = character.is_valid && !character.is_control ? character.size : 1;
-        if (character.is_valid && !character.is_control)
-            fwrite(text, 1, size, out);
-        else
-            fprintf(out, "\\x%02x", (unsigned char)*text);
+    for (const char *end = text + strlen(text); text < end;) {
+        struct character character = character_at(text, (size_t)(end - text));
+        if (character.is_valid && !character.is_control) {
+            sink_append(out, text, character.size);
+            text += character.size;
+        } else {
+            sink_format(out, "\\x%02x", (unsigned char)*text);
+            text++;
+        }
     }
 }
 
-void print_name(FILE *out, const char *prefix, const char *text)
+void print_name(struct byte_sink *out, const char *prefix, const char *text)
 {
-    fprintf(out, "%s'", prefix);
+    sink_format(out, "%s'", prefix);
     print_escaped(out, text);
-    fputc('\'', out);
+    sink_text(out, "'");
 }
 
 static void print_line(const char *label, const char *message)
 {
-    pthread_mutex_lock(&lock);
-    report_clear_bar();
-    fprintf(stderr, "tmrender: %s", label);
-    print_escaped(stderr, message);
-    fputc('\n', stderr);
-    pthread_mutex_unlock(&lock);
+    erase_bar();
+    sink_format(&state.out, "tmrender: %s", label);
+    print_escaped(&state.out, message);
+    sink_text(&state.out, "\n");
+    send_text();
 }
 
 void report_error(const char *message)
 {
+    mutex_lock(&state.lock);
     print_line("", message);
+    mutex_unlock(&state.lock);
 }
 
 void report_lack_of_memory(void)
 {
     static const char text[] = "\ntmrender: out of memory\n";
     const char *start = state.bar_length ? text : text + 1;
-    (void)!write(STDERR_FILENO, start, strlen(start));
+    descriptor_write(STANDARD_ERROR, start, strlen(start));
 }
 
 void report_warning(const char *message)
 {
     if (!state.warnings_shown)
         return;
-    pthread_mutex_lock(&lock);
+    mutex_lock(&state.lock);
     void **shown = dictionary_slot(state.warnings_shown, message, strlen(message));
     if (!*shown)
         print_line("warning: ", message);
     *shown = &state;
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&state.lock);
 }
 
 static void show_bar(void *context, double fraction)
 {
     static const char filled[BAR_WIDTH + 1] = "##############################";
     (void)context;
-    if (!state.on_terminal || seconds_now() - state.start_time < PATIENCE_SECONDS)
+    if (!state.on_terminal || process_clock() - state.start_time < PATIENCE_SECONDS)
         return;
     int percent = (int)(100 * fraction);
-    pthread_mutex_lock(&lock);
+    mutex_lock(&state.lock);
     if (!state.bar_length || percent != state.percent_shown) {
+        sink_format(&state.out, "\rtmrender: [%-*.*s] %3d%%", BAR_WIDTH, percent * BAR_WIDTH / 100,
+                    filled, percent);
         state.percent_shown = percent;
-        state.bar_length = fprintf(stderr, "\rtmrender: [%-*.*s] %3d%%", BAR_WIDTH,
-                                   percent * BAR_WIDTH / 100, filled, percent);
-        fflush(stderr);
+        state.bar_length = (int)state.out.held.count;
+        send_text();
     }
-    pthread_mutex_unlock(&lock);
+    mutex_unlock(&state.lock);
 }
 
 const struct progress progress_bar = {show_bar, NULL};

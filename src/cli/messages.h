@@ -3,8 +3,11 @@
 #pragma once
 
 #include "base/progress.h"
+#include "files/byte_sink.h"
 
-#include <stdio.h>
+/* These are for the text that a command prints, from one thread at a time. That goes to standard
+ * error only when standard output carries a file. Both are flushed at the end of the run. */
+extern struct byte_sink standard_output, standard_error;
 
 /* Starts the progress clock. Warnings and progress are silent until this is called. */
 void report_start(void);
@@ -24,6 +27,6 @@ extern const struct progress progress_bar;
 void report_clear_bar(void);
 
 /* Writes text from a file or a file's name, escaped as messages are. */
-void print_escaped(FILE *out, const char *text);
+void print_escaped(struct byte_sink *out, const char *text);
 /* `prefix` as it is, then `text` escaped and in quotes. */
-void print_name(FILE *out, const char *prefix, const char *text);
+void print_name(struct byte_sink *out, const char *prefix, const char *text);

@@ -6,6 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+struct file_source;
+
 struct bitmap {
     int64_t width, height;
     uint32_t *pixels; /* premultiplied, row after row; the caller frees them */
@@ -16,6 +18,7 @@ struct encoded_image {
     size_t size;      /* below 2 GiB */
     bool size_only;   /* only the header is read, and the pixels stay NULL */
     const char *path; /* where an SVG's links start from; if NULL, it may have none */
+    const struct file_source *files; /* where those are read */
 };
 
 /* Reads any format of format.h that has a reader. Of an animation, it gives the first frame. */

@@ -4,10 +4,10 @@
 #include "base/color.h"
 #include "codec/decode.h"
 #include "codec/svg_document.h"
-#include "platform/shared_library.h"
+#include "files/library.h"
+#include "platform/threads.h"
 
 #include <math.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <sys/types.h>
 
@@ -57,7 +57,7 @@ static void load_library(void)
         {"cairo_surface_destroy", &rsvg.free_surface},
         {NULL, NULL},
     };
-    rsvg.loaded = shared_library_load("librsvg-2.so.2", "librsvg2-2", symbols, &rsvg.load_failure);
+    rsvg.loaded = library_load("librsvg-2.so.2", "librsvg2-2", symbols, &rsvg.load_failure);
 }
 
 static bool fail_with(struct glib_error *cause, struct error *err)
@@ -71,8 +71,8 @@ static bool fail_with(struct glib_error *cause, struct error *err)
 /* librsvg's reading of the document as it now is. NULL on failure. */
 static void *load(const struct svg_document *document, struct error *err)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load_library);
+    static struct once once = ONCE_INITIALIZER;
+    run_once(&once, load_library);
     if (!rsvg.loaded) {
         error_set(err, "to read SVG, %s", rsvg.load_failure.message);
         return NULL;

@@ -3,7 +3,7 @@
 
 #include "base/progress.h"
 #include "codec/format.h"
-#include "files/output_file.h"
+#include "files/byte_sink.h"
 #include "geometry/geometry.h"
 
 /* Each is its number of bytes a pixel. Alpha is straight. */
@@ -34,16 +34,16 @@ struct encode_options {
 
 /* Only PNG takes an indexed source, and only PNG and JPEG are written in bounded memory. */
 bool image_encode(const struct pixel_source *source, const struct encode_options *options,
-                  struct output_file *file, struct error *err);
+                  struct byte_sink *sink, struct error *err);
 bool encode_png(const struct pixel_source *source, const struct encode_options *options,
-                struct output_file *file, struct error *err);
+                struct byte_sink *sink, struct error *err);
 bool encode_jpeg(const struct pixel_source *source, const struct encode_options *options,
-                 struct output_file *file, struct error *err);
+                 struct byte_sink *sink, struct error *err);
 bool encode_bmp(const struct pixel_source *source, const struct encode_options *options,
-                struct output_file *file, struct error *err);
+                struct byte_sink *sink, struct error *err);
 bool encode_tga(const struct pixel_source *source, const struct encode_options *options,
-                struct output_file *file, struct error *err);
+                struct byte_sink *sink, struct error *err);
 bool encode_webp(const struct pixel_source *source, const struct encode_options *options,
-                 struct output_file *file, struct error *err);
+                 struct byte_sink *sink, struct error *err);
 bool encode_gif(const struct pixel_source *source, const struct encode_options *options,
-                struct output_file *file, struct error *err);
+                struct byte_sink *sink, struct error *err);

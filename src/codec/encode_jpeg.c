@@ -20,7 +20,7 @@ enum { START_OF_FRAME = 0xc0, START_OF_SCAN = 0xda, MARKER_SIZE = 2, RESTART_MAR
 struct jpeg_writer {
     const struct pixel_source *source;
     const struct encode_options *options;
-    struct output_file *file;
+    struct byte_sink *sink;
     struct error *err;
     int64_t band_rows;
     size_t band_count, stride;
@@ -109,18 +109,18 @@ static bool write_band(void *context, struct job job)
     if (job.index + 1 < writer->band_count)
         band.bytes[band.size - 1] = (unsigned char)(JPEG_RST0 + job.index % RESTART_MARKERS);
     progress_note(writer->options->progress, (double)(job.index + 1) / (double)writer->band_count);
-    return output_file_write(writer->file, band.bytes + skipped, band.size - skipped, writer->err);
+    return sink_write(writer->sink, band.bytes + skipped, band.size - skipped, writer->err);
 }
 
 bool encode_jpeg(const struct pixel_source *source, const struct encode_options *options,
-                 struct output_file *file, struct error *err)
+                 struct byte_sink *sink, struct error *err)
 {
     int64_t stride = source->width * source->pixel_format;
     int64_t padded_stride = max64(stride, BAND_ROW_STEP * source->pixel_format);
     struct jpeg_writer writer = {
         .source = source,
         .options = options,
-        .file = file,
+        .sink = sink,
         .err = err,
         .band_rows = BAND_ROW_STEP * max64(BAND_BYTES / padded_stride / BAND_ROW_STEP, 1),
         .stride = (size_t)stride,

@@ -13,7 +13,7 @@ enum { WRITE_SIZE = 256 * 1024 };
 struct stb_output {
     enum image_format format;
     struct image_mark mark;
-    struct output_file *file;
+    struct byte_sink *sink;
     struct error *err;
     struct bytes waiting;
     bool started, failed;
@@ -22,7 +22,7 @@ struct stb_output {
 static void write_bytes(struct stb_output *out, const void *data, size_t size)
 {
     if (!out->failed)
-        out->failed = !output_file_write(out->file, data, size, out->err);
+        out->failed = !sink_write(out->sink, data, size, out->err);
 }
 
 /* stb knows nothing of the mark, so its header is amended. Returns how many of the waiting bytes
@@ -63,12 +63,12 @@ static void write_for_stb(void *context, void *data, int size)
 }
 
 static bool encode_with_stb(enum image_format format, const struct pixel_source *source,
-                            const struct encode_options *options, struct output_file *file,
+                            const struct encode_options *options, struct byte_sink *sink,
                             struct error *err)
 {
     struct whole_picture picture = whole_picture_draw(source, options);
     struct stb_output out = {
-        .format = format, .mark = image_mark_make(options->fingerprint), .file = file, .err = err};
+        .format = format, .mark = image_mark_make(options->fingerprint), .sink = sink, .err = err};
     int width = (int)source->width, height = (int)source->height,
         channels = (int)source->pixel_format;
     if (format == FORMAT_BMP) {
@@ -85,13 +85,13 @@ static bool encode_with_stb(enum image_format format, const struct pixel_source 
 }
 
 bool encode_bmp(const struct pixel_source *source, const struct encode_options *options,
-                struct output_file *file, struct error *err)
+                struct byte_sink *sink, struct error *err)
 {
-    return encode_with_stb(FORMAT_BMP, source, options, file, err);
+    return encode_with_stb(FORMAT_BMP, source, options, sink, err);
 }
 
 bool encode_tga(const struct pixel_source *source, const struct encode_options *options,
-                struct output_file *file, struct error *err)
+                struct byte_sink *sink, struct error *err)
 {
-    return encode_with_stb(FORMAT_TGA, source, options, file, err);
+    return encode_with_stb(FORMAT_TGA, source, options, sink, err);
 }

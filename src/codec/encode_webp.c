@@ -52,7 +52,7 @@ static void append_little_endian(struct bytes *out, size_t value, int size)
 /* Only WebP's extended form, which starts with VP8X, may hold more than pixels. So this writes
  * that start and the mark, and then the chunks of pixels from libwebp's `plain` file. */
 static bool write_marked_webp(const struct bytes *plain, struct image_mark mark,
-                              struct output_file *file, struct error *err)
+                              struct byte_sink *sink, struct error *err)
 {
     enum { RIFF_HEADER_SIZE = 12, CHUNK_HEAD_SIZE = 8, VP8X_SIZE = 10, ALPHA_FLAG = 0x10 };
     WebPBitstreamFeatures features;
@@ -76,22 +76,22 @@ static bool write_marked_webp(const struct bytes *plain, struct image_mark mark,
     bytes_append(&head, WEBP_MARK_CHUNK, 4);
     append_little_endian(&head, mark.length, 4);
     bytes_append(&head, mark.text, padded_length);
-    bool written = output_file_write(file, head.items, head.count, err);
+    bool written = sink_write(sink, head.items, head.count, err);
     if (written)
-        written = output_file_write(file, plain->items + start, pixels_size, err);
+        written = sink_write(sink, plain->items + start, pixels_size, err);
     free(head.items);
     return written;
 }
 
 bool encode_webp(const struct pixel_source *source, const struct encode_options *options,
-                 struct output_file *file, struct error *err)
+                 struct byte_sink *sink, struct error *err)
 {
     struct whole_picture picture = whole_picture_draw(source, options);
     struct bytes plain = {0};
     bool written = compress_webp(&picture, &plain, err);
     free(picture.pixels);
     if (written)
-        written = write_marked_webp(&plain, image_mark_make(options->fingerprint), file, err);
+        written = write_marked_webp(&plain, image_mark_make(options->fingerprint), sink, err);
     free(plain.items);
     return written;
 }

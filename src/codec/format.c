@@ -4,13 +4,13 @@
 #include "base/stated_limits.h"
 #include "codec/decode.h"
 #include "codec/encode.h"
-#include "files/path.h"
+#include "files/file_source.h"
+#include "platform/search.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
 /* stb_image_write computes sizes in `int`, and a GIF is held whole while it is written. */
 #define MAX_STB_PIXELS INT64_C(500000000)
@@ -52,7 +52,7 @@ static bool is_plausible_svg(const unsigned char *data, size_t size)
 {
     bool has_byte_order_mark = size >= 3 && !memcmp(data, "\xef\xbb\xbf", 3);
     bool is_markup = has_byte_order_mark || (size && data[0] && strchr("< \t\r\n", data[0]));
-    return is_markup && memmem(data, size, "<svg", 4);
+    return is_markup && find_bytes(data, size, "<svg", 4);
 }
 
 static bool is_plausible_netpbm(const unsigned char *data, size_t size)
@@ -201,9 +201,9 @@ void image_format_list_readable(struct error *err)
 }
 
 bool image_encode(const struct pixel_source *source, const struct encode_options *options,
-                  struct output_file *file, struct error *err)
+                  struct byte_sink *sink, struct error *err)
 {
-    return formats[options->format].encode(source, options, file, err);
+    return formats[options->format].encode(source, options, sink, err);
 }
 
 bool image_format_find(const char *name, enum image_format *format)
@@ -243,15 +243,10 @@ bool image_format_check_size(const struct encode_options *options, int64_t width
     return false;
 }
 
-bool file_looks_like_image(const char *path)
+bool file_looks_like_image(const struct file_source *files, const char *path)
 {
-    struct error ignored;
-    int descriptor = file_open_unconfined(path, &ignored);
-    if (descriptor < 0)
-        return false;
     unsigned char start[MAX_SIGNATURE];
-    ssize_t size = read(descriptor, start, sizeof start);
-    close(descriptor);
+    ptrdiff_t size = file_read_start(files, path, start, sizeof start);
     const struct format_spec *spec = size > 0 ? image_format_recognise(start, (size_t)size) : NULL;
     return spec && spec->encode;
 }

@@ -22,7 +22,8 @@ enum image_format {
 struct bitmap;
 struct encoded_image;
 struct encode_options;
-struct output_file;
+struct byte_sink;
+struct file_source;
 struct pixel_source;
 
 /* The first bytes of a file. A '?' stands for any byte. */
@@ -44,7 +45,7 @@ struct format_spec {
 
     /* NULL if we do not write it. The limits are the writer's. */
     bool (*encode)(const struct pixel_source *source, const struct encode_options *options,
-                   struct output_file *file, struct error *err);
+                   struct byte_sink *sink, struct error *err);
     int64_t max_side, max_pixels;
 };
 
@@ -64,4 +65,4 @@ bool image_format_is_foreign(const char *extension);
 bool image_format_check_size(const struct encode_options *options, int64_t width, int64_t height,
                              struct error *err);
 /* Whether the file starts as an image of a format that we write. */
-bool file_looks_like_image(const char *path);
+bool file_looks_like_image(const struct file_source *files, const char *path);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "codec/decode.h"
+#include "files/byte_source.h"
 #include "geometry/geometry.h"
 
 struct animation_header {
@@ -27,8 +28,8 @@ struct frame_format {
 
 /* The format of a file whose header allows for several frames, as that of any GIF does; else NULL.
  * It reads little of the file. */
-const struct frame_format *frame_format_of(int descriptor);
+const struct frame_format *frame_format_of(struct byte_source *source);
 
 extern const struct frame_format apng_frames, gif_frames, webp_frames;
 /* Whether the file is a PNG with an animation control chunk. */
-bool file_is_apng(int descriptor);
+bool file_is_apng(struct byte_source *source);

@@ -1,5 +1,8 @@
 #include "codec/mark.h"
 
+#include "codec/format.h"
+#include "files/file_source.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -126,4 +129,19 @@ bool image_is_ours(const unsigned char *data, size_t size)
 {
     struct image_mark mark;
     return image_mark_read(data, size, &mark);
+}
+
+static enum authorship judge_image(const void *context, const char *path)
+{
+    (void)context;
+    unsigned char head[IMAGE_MARK_HEAD_SIZE];
+    ptrdiff_t size = file_read_start(&disk_files, path, head, sizeof head);
+    if (size > 0 && image_is_ours(head, (size_t)size))
+        return AUTHORSHIP_OURS;
+    return file_looks_like_image(&disk_files, path) ? AUTHORSHIP_UNMARKED : AUTHORSHIP_FOREIGN;
+}
+
+bool overwrite_allows_image(const struct overwrite_rule *rule, const char *path, struct error *err)
+{
+    return overwrite_allows_kind(rule, path, (struct output_kind){judge_image, NULL}, err);
 }

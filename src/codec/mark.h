@@ -14,6 +14,8 @@
  * A text that another program has moved elsewhere is no mark. */
 #pragma once
 
+#include "files/overwrite_rule.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -38,3 +40,6 @@ struct image_mark image_mark_make(const char *fingerprint);
 bool image_is_ours(const unsigned char *data, size_t size);
 /* The same, and gives the mark. */
 bool image_mark_read(const unsigned char *data, size_t size, struct image_mark *mark);
+
+/* Fails unless the rule on replacing files lets an image be written to `path`. */
+bool overwrite_allows_image(const struct overwrite_rule *rule, const char *path, struct error *err);

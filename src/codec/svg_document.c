@@ -1,8 +1,10 @@
 #include "codec/svg_document.h"
 
 #include "base/stated_limits.h"
+#include "files/locate.h"
 #include "files/path.h"
 #include "files/url.h"
+#include "files/xml_library.h"
 
 #include <inttypes.h>
 #include <libdeflate.h>
@@ -13,7 +15,6 @@
 #include <libxml/xmlwriter.h>
 #include <math.h>
 #include <png.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -24,6 +25,7 @@ struct svg_document {
     xmlDoc *xml;
     xmlNode *root;
     const char *path;
+    const struct file_source *files;
     struct arena arena;
     int64_t link_cost; /* so far; see MAX_LINKED_PIXELS */
 };
@@ -74,8 +76,7 @@ static void ignore_error(void *context, xmlError *error)
 /* Entities are replaced, under libxml2's own limits on their growth, on depth and on text. */
 static xmlDoc *parse_markup(const unsigned char *data, size_t size, struct error *err)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, xmlInitParser);
+    xml_library_start();
     xmlParserCtxt *parser = xmlNewParserCtxt();
     if (!parser)
         memory_exhausted();
@@ -111,7 +112,8 @@ struct svg_document *svg_document_parse(struct encoded_image image, struct error
     if (!xml)
         return NULL;
     struct svg_document *svg = allocate(1, sizeof *svg);
-    *svg = (struct svg_document){.xml = xml, .root = xmlDocGetRootElement(xml), .path = image.path};
+    *svg = (struct svg_document){
+        .xml = xml, .root = xmlDocGetRootElement(xml), .path = image.path, .files = image.files};
     if (svg->root && is_element(svg->root, "svg"))
         return svg;
     error_set(err, "bad SVG: its outermost element is not <svg>");
@@ -253,13 +255,14 @@ static const char *link_of(struct svg_document *svg, const xmlNode *node)
 /* Qt takes a link as a plain path. Drawing programs write it as a URL, with "%20" for a space. */
 static const char *locate_link(struct svg_document *svg, const char *link)
 {
-    const char *path = path_tidy(&svg->arena, path_beside(&svg->arena, svg->path, link));
-    if (file_locate_readable(&svg->arena, path))
+    const char *path =
+        file_tidy_path(&svg->arena, svg->files, path_beside(&svg->arena, svg->path, link));
+    if (file_locate_readable(&svg->arena, svg->files, path))
         return path;
     char *unescaped = xmlURIUnescapeString(link, 0, NULL);
     if (!unescaped)
         memory_exhausted();
-    path = path_tidy(&svg->arena, path_beside(&svg->arena, svg->path, unescaped));
+    path = file_tidy_path(&svg->arena, svg->files, path_beside(&svg->arena, svg->path, unescaped));
     xmlFree(unescaped);
     return path;
 }
@@ -317,10 +320,10 @@ static bool embed_link(struct svg_document *svg, xmlNode *node, const char *link
         return FAIL(err, "%s: " URL_REFUSAL, url_shortened(&svg->arena, link));
     if (!svg->path)
         return FAIL(err, "%s: an SVG that is itself embedded or linked may link no file", link);
-    const char *path = path_locate(&svg->arena, locate_link(svg, link));
+    const char *path = file_locate(&svg->arena, svg->files, locate_link(svg, link));
     struct bytes file = {0};
     struct bitmap bitmap = {0};
-    bool sound = file_read_whole(path, &file, err);
+    bool sound = file_read_whole(svg->files, path, &file, err);
     if (sound)
         sound = decode_link(svg, file, &bitmap, err) || FAIL_IN(err, "%s", path);
     if (sound)
@@ -374,14 +377,16 @@ bool svg_document_embed_links(struct svg_document *svg, struct error *err)
     return true;
 }
 
-void svg_file_list_links(const char *path, struct bytes *links)
+void svg_file_list_links(const struct file_source *files, const char *path, struct bytes *links)
 {
     struct error ignored;
     struct bytes file = {0};
     struct svg_document *svg = NULL;
-    if (file_read_whole(path, &file, &ignored))
+    if (file_read_whole(files, path, &file, &ignored))
         svg = svg_document_parse(
-            (struct encoded_image){.data = file.items, .size = file.count, .path = path}, &ignored);
+            (struct encoded_image){
+                .data = file.items, .size = file.count, .path = path, .files = files},
+            &ignored);
     free(file.items);
     if (!svg)
         return;

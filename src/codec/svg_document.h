@@ -5,6 +5,7 @@
 
 #include "base/memory.h"
 #include "codec/decode.h"
+#include "files/file_source.h"
 #include "geometry/geometry.h"
 
 struct svg_document;
@@ -32,4 +33,4 @@ void svg_document_write(const struct svg_document *svg, struct bytes *markup);
 
 /* If `path` is an SVG that can be read, appends the path of each image that it links, even a
  * missing one, with a NUL after each. */
-void svg_file_list_links(const char *path, struct bytes *links);
+void svg_file_list_links(const struct file_source *files, const char *path, struct bytes *links);

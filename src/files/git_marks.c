@@ -1,5 +1,7 @@
 #include "files/git_marks.h"
 
+#include "platform/search.h"
+
 #include <string.h>
 
 static bool starts_with(const unsigned char *bytes, size_t size, const char *start)
@@ -10,7 +12,7 @@ static bool starts_with(const unsigned char *bytes, size_t size, const char *sta
 static bool has_conflict(const unsigned char *bytes, size_t size)
 {
     static const char line[] = "\n<<<<<<<";
-    return starts_with(bytes, size, line + 1) || (size && memmem(bytes, size, line, strlen(line)));
+    return starts_with(bytes, size, line + 1) || find_bytes(bytes, size, line, strlen(line));
 }
 
 bool find_git_marks(const unsigned char *bytes, size_t size, struct error *cause)

@@ -4,37 +4,38 @@
 #include "base/memory.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <yajl/yajl_gen.h>
 
 struct json_writer {
     yajl_gen generator;
-    FILE *out;
+    struct byte_sink *out;
     bool indented;
 };
 
 /* yajl has escaped the ASCII controls, and cuts its output only at those and at quotes. */
 static void print(void *context, const char *text, size_t size)
 {
-    FILE *out = context;
+    struct byte_sink *out = context;
     for (const char *end = text + size; text < end;) {
         if ((unsigned char)*text < 0x7f && *text != '<') {
-            putc(*text++, out);
+            sink_append(out, text++, 1);
             continue;
         }
         struct character character = character_at(text, (size_t)(end - text));
         if (!character.is_valid)
-            fputs(REPLACEMENT_CHARACTER, out);
+            sink_text(out, REPLACEMENT_CHARACTER);
         else if (character.is_control || *text == '<')
-            fprintf(out, "\\u%04x", character.code);
+            sink_format(out, "\\u%04x", character.code);
         else
-            fwrite(text, 1, character.size, out);
+            sink_append(out, text, character.size);
         text += character.size;
     }
 }
 
-struct json_writer *json_writer_new(FILE *out, bool indented)
+struct json_writer *json_writer_new(struct byte_sink *out, bool indented)
 {
     struct json_writer *json = allocate(1, sizeof *json);
     *json = (struct json_writer){yajl_gen_alloc(NULL), out, indented};
@@ -49,7 +50,7 @@ struct json_writer *json_writer_new(FILE *out, bool indented)
 void json_writer_free(struct json_writer *json)
 {
     if (!json->indented)
-        putc('\n', json->out);
+        sink_text(json->out, "\n");
     yajl_gen_free(json->generator);
     free(json);
 }

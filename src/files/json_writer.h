@@ -1,17 +1,18 @@
 /* json_writer.h: streams one JSON value. Bytes that are not UTF-8 become U+FFFD, and control
  * characters and '<' are escaped, so the text is safe on a terminal and in an HTML script element.
  * Each `key` names a member of the open object, and is NULL in an array and at the top.
- * A failed write shows in the stream's error flag. */
+ * A failed write shows when the sink is flushed. */
 #pragma once
+
+#include "files/byte_sink.h"
 
 #include <stdbool.h>
 #include <stdint.h>
-#include <stdio.h>
 
 struct json_writer;
 
 /* Borrows `out`. Without `indented`, all is on one line. Either way a newline ends it. */
-struct json_writer *json_writer_new(FILE *out, bool indented);
+struct json_writer *json_writer_new(struct byte_sink *out, bool indented);
 void json_writer_free(struct json_writer *json);
 
 /* These nest up to 127 deep. */

@@ -2,13 +2,12 @@
 
 #include "base/dictionary.h"
 #include "base/names.h"
-#include "codec/format.h"
-#include "files/confinement.h"
+#include "files/locate.h"
 #include "files/output_file.h"
 #include "files/path.h"
 #include "files/references.h"
+#include "platform/threads.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -21,7 +20,9 @@ struct inexact_name {
 };
 
 struct neighbors {
-    pthread_mutex_t lock;
+    const struct file_source *files;
+    file_test is_image;
+    struct mutex lock;
     struct arena arena;
     LIST(const char *) inputs; /* whose folders are yet to be searched */
     LIST(const char *) unread;
@@ -38,10 +39,12 @@ static void release(void *data)
     arena_free(&neighbors->arena);
 }
 
-struct neighbors *neighbors_new(struct arena *arena)
+struct neighbors *neighbors_new(struct arena *arena, const struct file_source *files,
+                                file_test is_image)
 {
     struct neighbors *neighbors = ARENA_NEW(arena, struct neighbors);
-    *neighbors = (struct neighbors){.lock = PTHREAD_MUTEX_INITIALIZER};
+    *neighbors =
+        (struct neighbors){.files = files, .is_image = is_image, .lock = MUTEX_INITIALIZER};
     neighbors->places_seen = dictionary_new(&neighbors->arena);
     neighbors->paths_seen = dictionary_new(&neighbors->arena);
     neighbors->users = dictionary_new(&neighbors->arena);
@@ -68,7 +71,7 @@ static bool is_first_time(struct dictionary *seen, const char *key)
 static bool is_new_place(struct neighbors *neighbors, struct arena *scratch, const char *folder,
                          const char *name)
 {
-    const char *key = path_identity_key(scratch, folder);
+    const char *key = file_identity_key(scratch, &disk_files, folder);
     return key && is_first_time(neighbors->places_seen, arena_format(scratch, "%s/%s", key, name));
 }
 
@@ -83,7 +86,7 @@ static void queue_folder_of(struct neighbors *neighbors, const char *path)
     struct arena scratch = {0};
     const char *folder = path_folder(&scratch, path);
     if (is_new_place(neighbors, &scratch, folder, ""))
-        for (const char **name = path_list_folder(&scratch, folder); *name; name++)
+        for (const char **name = file_list_folder(&scratch, &disk_files, folder); *name; name++)
             if (may_be_tiled_file(*name))
                 queue_file(neighbors, &scratch, path_beside(&scratch, path, *name));
     arena_free(&scratch);
@@ -97,7 +100,7 @@ static bool is_svg(const char *path)
 /* A tileset that is missing may have been exported, and is then read under another extension. */
 static void follow(struct neighbors *neighbors, struct arena *scratch, const char *path)
 {
-    const char *found = file_locate_readable(scratch, path);
+    const char *found = file_locate_readable(scratch, neighbors->files, path);
     if (found) {
         queue_file(neighbors, scratch, found);
     } else if (!strcasecmp(path_extension(path), "tsx")) {
@@ -116,7 +119,7 @@ static void note_reference(struct neighbors *neighbors, struct arena *scratch, c
                            const char *user)
 {
     struct file_identity identity;
-    if (path_identify(path, &identity)) {
+    if (file_identify(&disk_files, path, &identity)) {
         const char **known =
             (const char **)dictionary_slot(neighbors->users, &identity, sizeof identity);
         *known = *known ? *known : user;
@@ -151,11 +154,11 @@ static void read_file(struct neighbors *neighbors, const char *user)
 static void queue_input(struct neighbors *neighbors, const char *path)
 {
     struct error ignored;
-    if (!confinement_allows(path, &ignored))
+    if (!file_is_allowed(neighbors->files, path, &ignored))
         return;
     queue_folder_of(neighbors, path);
     struct arena scratch = {0};
-    if (!may_be_tiled_file(path) && !file_looks_like_image(path))
+    if (!may_be_tiled_file(path) && !neighbors->is_image(&disk_files, path))
         queue_file(neighbors, &scratch, path);
     arena_free(&scratch);
 }
@@ -180,7 +183,8 @@ static const char *find_inexact_user(const struct neighbors *neighbors, struct a
     const struct inexact_name *name = dictionary_find(neighbors->inexact_names, key, strlen(key));
     for (; name; name = name->next) {
         struct file_identity found;
-        if (path_identify(path_locate(scratch, name->path), &found) &&
+        if (file_identify(&disk_files, file_locate(scratch, neighbors->files, name->path),
+                          &found) &&
             !memcmp(&found, &wanted, sizeof found))
             return name->user;
     }
@@ -192,13 +196,13 @@ const char *neighbors_find_user(struct neighbors *neighbors, const char *path)
     struct arena scratch = {0};
     const char *destination = output_file_destination(&scratch, path), *user = NULL;
     struct file_identity identity;
-    if (path_identify(destination, &identity)) {
-        pthread_mutex_lock(&neighbors->lock);
+    if (file_identify(&disk_files, destination, &identity)) {
+        mutex_lock(&neighbors->lock);
         search(neighbors, path, destination);
         user = dictionary_find(neighbors->users, &identity, sizeof identity);
         if (!user)
             user = find_inexact_user(neighbors, &scratch, destination, identity);
-        pthread_mutex_unlock(&neighbors->lock);
+        mutex_unlock(&neighbors->lock);
     }
     arena_free(&scratch);
     return user;

@@ -4,11 +4,13 @@
 #pragma once
 
 #include "base/memory.h"
+#include "files/file_source.h"
 
 struct neighbors;
 
-/* It lives as long as `arena`. */
-struct neighbors *neighbors_new(struct arena *arena);
+/* It lives as long as `arena`. Inputs are in `files`, and one that `is_image` is not searched. */
+struct neighbors *neighbors_new(struct arena *arena, const struct file_source *files,
+                                file_test is_image);
 /* The file and the Tiled files beside it count for every question. It is borrowed. */
 void neighbors_add_input(struct neighbors *neighbors, const char *path);
 /* A Tiled file that names the existing file at `path`, or NULL. Those beside it count too. */

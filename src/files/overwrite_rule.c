@@ -1,18 +1,16 @@
 #include "files/overwrite_rule.h"
 
 #include "base/dictionary.h"
-#include "codec/encode.h"
-#include "codec/mark.h"
+#include "files/locate.h"
 #include "files/neighbors.h"
 #include "files/output_file.h"
 #include "files/path.h"
 #include "files/references.h"
+#include "platform/search.h"
 
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-enum { HEAD_SIZE = IMAGE_MARK_HEAD_SIZE };
+enum { SIGNATURE_REACH = 1024 };
 
 #define TILED_FILE "a map, tileset, template or world"
 
@@ -21,12 +19,13 @@ struct overwrite_rule {
     struct dictionary *users; /* by file_key() */
     struct dictionary *paths_added;
     struct neighbors *neighbors;
+    const struct file_source *files;
 };
 
 /* The same for all names of one file, even if it is yet to be made. */
 static const char *file_key(struct arena *arena, const char *path)
 {
-    const char *key = path_identity_key(arena, path);
+    const char *key = file_identity_key(arena, &disk_files, path);
     return key ? key : output_file_place(arena, path);
 }
 
@@ -40,10 +39,11 @@ static void add_user(struct overwrite_rule *rule, const char *path, const char *
     arena_free(&scratch);
 }
 
-struct overwrite_rule *overwrite_rule_new(struct arena *arena)
+struct overwrite_rule *overwrite_rule_new(struct arena *arena, const struct file_source *files,
+                                          file_test is_image)
 {
     struct overwrite_rule rule = {arena, dictionary_new(arena), dictionary_new(arena),
-                                  neighbors_new(arena)};
+                                  neighbors_new(arena, files, is_image), files};
     add_user(&rule, "/dev/stdin", "standard input");
     return arena_copy(arena, &rule, 1, sizeof rule);
 }
@@ -54,7 +54,7 @@ void overwrite_rule_add_file(struct overwrite_rule *rule, const char *path, cons
     if (*added)
         return;
     *added = rule->arena;
-    const char *found = path_locate(rule->arena, arena_string(rule->arena, path));
+    const char *found = file_locate(rule->arena, rule->files, arena_string(rule->arena, path));
     add_user(rule, found, user);
     neighbors_add_input(rule->neighbors, found);
 }
@@ -73,13 +73,14 @@ bool overwrite_spares_inputs(const struct overwrite_rule *rule, const char *path
 static bool check_name(const struct overwrite_rule *rule, const char *destination,
                        struct error *err)
 {
-    if (!path_name(destination)[0] || path_is_folder(destination))
+    if (!path_name(destination)[0] || file_is_folder(&disk_files, destination))
         return FAIL(err, "%s: this is a folder; name the file to write", destination);
     if (!overwrite_spares_inputs(rule, destination, err))
         return false;
     if (has_tiled_extension(destination))
         return FAIL(err, "%s: refusing to %s " TILED_FILE, destination,
-                    access(destination, F_OK) ? "give an output the name of" : "overwrite");
+                    !file_exists(&disk_files, destination) ? "give an output the name of"
+                                                           : "overwrite");
     return true;
 }
 
@@ -96,8 +97,10 @@ bool overwrite_allows_name(const struct overwrite_rule *rule, const char *path, 
 /* The only link that is a destination is one such as /dev/stdout, which is appended to. */
 static bool has_content_to_lose(const char *destination)
 {
-    struct stat status;
-    return !lstat(destination, &status) && S_ISREG(status.st_mode) && status.st_size > 0;
+    struct file_status status;
+    if (!file_get_status(&disk_files, destination, KEEP_LINK, &status))
+        return false;
+    return status.type == FILE_REGULAR && status.size > 0;
 }
 
 static bool check_content(const struct overwrite_rule *rule, struct arena *scratch,
@@ -134,38 +137,11 @@ bool overwrite_allows_kind(const struct overwrite_rule *rule, const char *path,
     return allowed;
 }
 
-/* Returns how many bytes there are: none if the file cannot be read. */
-static size_t read_head(const char *path, unsigned char head[HEAD_SIZE])
-{
-    struct error ignored;
-    int descriptor = file_open_unconfined(path, &ignored);
-    if (descriptor < 0)
-        return 0;
-    ssize_t size = read(descriptor, head, HEAD_SIZE);
-    close(descriptor);
-    return size < 0 ? 0 : (size_t)size;
-}
-
-static enum authorship judge_image(const void *context, const char *path)
-{
-    (void)context;
-    unsigned char head[HEAD_SIZE];
-    size_t size = read_head(path, head);
-    if (image_is_ours(head, size))
-        return AUTHORSHIP_OURS;
-    return file_looks_like_image(path) ? AUTHORSHIP_UNMARKED : AUTHORSHIP_FOREIGN;
-}
-
-bool overwrite_allows(const struct overwrite_rule *rule, const char *path, struct error *err)
-{
-    return overwrite_allows_kind(rule, path, (struct output_kind){judge_image, NULL}, err);
-}
-
 static enum authorship judge_by_signature(const void *signature, const char *path)
 {
-    unsigned char head[HEAD_SIZE];
-    size_t size = read_head(path, head);
-    bool is_signed = memmem(head, size, signature, strlen(signature));
+    unsigned char head[SIGNATURE_REACH];
+    ptrdiff_t size = file_read_start(&disk_files, path, head, sizeof head);
+    bool is_signed = size > 0 && find_bytes(head, (size_t)size, signature, strlen(signature));
     return is_signed ? AUTHORSHIP_OURS : AUTHORSHIP_FOREIGN;
 }
 
@@ -179,8 +155,10 @@ bool overwrite_allows_side_file(const struct overwrite_rule *rule, const char *p
 bool overwrite_allows_new_source(const char *path, struct error *err)
 {
     struct arena scratch = {0};
-    struct stat status;
-    bool exists = !lstat(path, &status) || !lstat(output_file_destination(&scratch, path), &status);
+    struct file_status status;
+    const char *destination = output_file_destination(&scratch, path);
+    bool exists = file_get_status(&disk_files, path, KEEP_LINK, &status) ||
+                  file_get_status(&disk_files, destination, KEEP_LINK, &status);
     arena_free(&scratch);
     return !exists ||
            FAIL(err, "%s exists, and generate replaces no map or atlas; choose another name", path);

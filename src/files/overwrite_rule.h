@@ -5,10 +5,13 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "files/file_source.h"
 
 struct overwrite_rule;
 
-struct overwrite_rule *overwrite_rule_new(struct arena *arena);
+/* The inputs are in `files`. codec/mark.h has the part of the rule that knows images. */
+struct overwrite_rule *overwrite_rule_new(struct arena *arena, const struct file_source *files,
+                                          file_test is_image);
 /* For a file that the run reads, or that an input names. `user` is the input to name in a
  * refusal. */
 void overwrite_rule_add_file(struct overwrite_rule *rule, const char *path, const char *user);
@@ -30,8 +33,6 @@ struct output_kind {
  * allowed. */
 bool overwrite_allows_kind(const struct overwrite_rule *rule, const char *path,
                            struct output_kind kind, struct error *err);
-/* The same for an image. */
-bool overwrite_allows(const struct overwrite_rule *rule, const char *path, struct error *err);
 /* The same for a file that is ours if it has `signature` in its first kilobyte. */
 bool overwrite_allows_side_file(const struct overwrite_rule *rule, const char *path,
                                 const char *signature, struct error *err);

@@ -3,14 +3,16 @@
 #include "files/references.h"
 
 #include "base/names.h"
+#include "files/file_source.h"
 #include "files/path.h"
+#include "files/utf16.h"
+#include "files/xml_library.h"
+#include "platform/search.h"
 
 #include <ctype.h>
-#include <iconv.h>
 #include <libxml/parser.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 #include <yajl/yajl_tree.h>
 
 enum {
@@ -80,6 +82,7 @@ static bool is_plain_xml(const char *text)
 
 static void add_decoded_xml(struct reader *reader, const char *quoted)
 {
+    xml_library_start();
     const char *text = arena_format(reader->arena, "%s<a b=%s/>", reader->declaration, quoted);
     xmlDoc *document = xmlReadMemory(text, (int)strlen(text), NULL, NULL,
                                      XML_PARSE_NOERROR | XML_PARSE_NOWARNING | XML_PARSE_NONET);
@@ -199,50 +202,35 @@ static const char *take_pairs(struct reader *reader, const char *start, const ch
     return next;
 }
 
-static void convert_from_utf16(struct bytes *text)
-{
-    bool is_big_endian = !text->items[0] || text->items[0] == 0xfe;
-    struct bytes utf8 = {0};
-    LIST_RESERVE(utf8, 2 * text->count);
-    char *from = (char *)text->items, *to = (char *)utf8.items;
-    size_t room = utf8.capacity;
-    iconv_t converter = iconv_open("UTF-8//IGNORE", is_big_endian ? "UTF-16BE" : "UTF-16LE");
-    iconv(converter, &from, &text->count, &to, &room);
-    iconv_close(converter);
-    utf8.count = utf8.capacity - room;
-    free(text->items);
-    *text = utf8;
-}
-
 /* False once there is no more. */
-static bool read_more(int descriptor, struct bytes *text)
+static bool read_more(struct byte_source *source, struct bytes *text)
 {
     struct error ignored;
     bool ended;
-    return file_read_more(descriptor, READ_SIZE, text, &ended, &ignored) && !ended;
+    return byte_source_read(source, READ_SIZE, text, &ended, &ignored) && !ended;
 }
 
-static void read_text(struct reader *reader, int descriptor)
+static void read_text(struct reader *reader, struct byte_source *source)
 {
     struct bytes text = {0};
-    bool has_more = read_more(descriptor, &text);
+    bool has_more = read_more(source, &text);
     const unsigned char *first = text.items;
     /* Not even UTF-16 has three zero bytes together, so this is no text, and may be of any size. */
-    if (memmem(first, text.count < SNIFF_SIZE ? text.count : SNIFF_SIZE, "\0\0\0", 3)) {
+    if (find_bytes(first, text.count < SNIFF_SIZE ? text.count : SNIFF_SIZE, "\0\0\0", 3)) {
         free(text.items);
         return;
     }
-    const char *declaration_end = memmem(first, text.count, "?>", 2);
-    if (text.count > 1 && (first[0] >= 0xfe || !first[0] || !first[1])) {
+    const char *declaration_end = find_bytes(first, text.count, "?>", 2);
+    if (text_is_utf16(&text)) {
         while (has_more)
-            has_more = read_more(descriptor, &text);
-        convert_from_utf16(&text);
+            has_more = read_more(source, &text);
+        text_convert_from_utf16(&text);
     } else if (declaration_end && !strncmp((const char *)first, "<?xml", 5)) {
         size_t length = (size_t)(declaration_end + 2 - (const char *)first);
         reader->declaration = arena_substring(reader->arena, (const char *)first, length);
     }
     /* Between reads the buffer keeps a key's length behind, and a value's length ahead. */
-    for (size_t done = 0;; has_more = read_more(descriptor, &text)) {
+    for (size_t done = 0;; has_more = read_more(source, &text)) {
         LIST_RESERVE(text, 1);
         text.items[text.count] = 0;
         const char *start = (const char *)text.items;
@@ -263,10 +251,10 @@ struct references references_read(struct arena *arena, const char *path)
     struct reader reader = {.arena = arena, .declaration = ""};
     reader.found.is_tiled_file = has_tiled_extension(path);
     struct error ignored;
-    int descriptor = file_open_unconfined(path, &ignored);
-    if (descriptor >= 0) {
-        read_text(&reader, descriptor);
-        close(descriptor);
+    struct byte_source *source = file_open(&disk_files, path, &ignored);
+    if (source) {
+        read_text(&reader, source);
+        byte_source_close(source);
     }
     return reader.found;
 }

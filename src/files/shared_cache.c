@@ -1,118 +1,154 @@
 #include "files/shared_cache.h"
 
+#include "base/hash.h"
 #include "base/memory.h"
+#include "platform/threads.h"
 
-#include <pthread.h>
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/queue.h>
+
+enum { BUCKET_COUNT = 2048 };
 
 struct cache_entry {
-    const char *key;
     struct shared_cache *cache;
-    struct cached content; /* no value while it is being made */
+    struct cached content; /* It has no value while it is being made. */
     size_t holders;
-    TAILQ_ENTRY(cache_entry) idle_link;
-    char key_text[];
+    struct cache_entry *next_in_bucket;
+    struct cache_entry *older, *newer; /* Its neighbours among the entries that nobody holds. */
+    char key[];
 };
 
 struct shared_cache {
-    pthread_mutex_t lock; /* guards all that follows, and the entries */
-    pthread_cond_t settled;
-    void *tree;
-    TAILQ_HEAD(idle_list, cache_entry) idle; /* oldest first */
+    struct mutex lock; /* It guards all that follows, and the entries. */
+    struct condition settled;
+    struct cache_entry *oldest_idle, *newest_idle;
     size_t idle_bytes, max_idle_bytes;
+    struct cache_entry *buckets[BUCKET_COUNT];
 };
 
-static int compare_keys(const void *left, const void *right)
+struct shared_cache *shared_cache_new(size_t idle_bytes)
 {
-    const struct cache_entry *a = left, *b = right;
-    return strcmp(a->key, b->key);
+    struct shared_cache *cache = allocate(1, sizeof *cache);
+    cache->lock = (struct mutex)MUTEX_INITIALIZER;
+    cache->settled = (struct condition)CONDITION_INITIALIZER;
+    cache->max_idle_bytes = idle_bytes;
+    return cache;
 }
 
-static void free_entry(void *data)
+static void free_entry(struct cache_entry *entry)
 {
-    struct cache_entry *entry = data;
     if (entry->content.value)
         entry->content.release(entry->content.value);
     free(entry);
 }
 
-struct shared_cache *shared_cache_new(size_t idle_bytes)
+/* The link that leads to the entry of `key`, or else the empty one at the end of its bucket. */
+static struct cache_entry **find_link(struct shared_cache *cache, const char *key)
 {
-    struct shared_cache *cache = allocate(1, sizeof *cache);
-    *cache = (struct shared_cache){.lock = PTHREAD_MUTEX_INITIALIZER,
-                                   .settled = PTHREAD_COND_INITIALIZER,
-                                   .max_idle_bytes = idle_bytes};
-    TAILQ_INIT(&cache->idle);
-    return cache;
+    struct cache_entry **link = &cache->buckets[hash_bytes(0, key, strlen(key)) % BUCKET_COUNT];
+    while (*link && strcmp((*link)->key, key) != 0)
+        link = &(*link)->next_in_bucket;
+    return link;
+}
+
+static void forget(struct shared_cache *cache, const struct cache_entry *entry)
+{
+    *find_link(cache, entry->key) = entry->next_in_bucket;
+}
+
+static void begin_idleness(struct shared_cache *cache, struct cache_entry *entry)
+{
+    entry->older = cache->newest_idle;
+    entry->newer = NULL;
+    if (entry->older)
+        entry->older->newer = entry;
+    else
+        cache->oldest_idle = entry;
+    cache->newest_idle = entry;
+    cache->idle_bytes += entry->content.size;
+}
+
+static void end_idleness(struct shared_cache *cache, const struct cache_entry *entry)
+{
+    if (entry == cache->oldest_idle)
+        cache->oldest_idle = entry->newer;
+    else
+        entry->older->newer = entry->newer;
+    if (entry->newer)
+        entry->newer->older = entry->older;
+    else
+        cache->newest_idle = entry->older;
+    cache->idle_bytes -= entry->content.size;
+}
+
+static void evict_oldest(struct shared_cache *cache)
+{
+    struct cache_entry *entry = cache->oldest_idle;
+    end_idleness(cache, entry);
+    forget(cache, entry);
+    free_entry(entry);
 }
 
 void shared_cache_free(struct shared_cache *cache)
 {
-    if (cache)
-        tdestroy(cache->tree, free_entry);
+    while (cache && cache->oldest_idle)
+        evict_oldest(cache);
     free(cache);
 }
 
-static void end_idleness(struct shared_cache *cache, struct cache_entry *entry)
+static struct cache_entry *new_entry(struct shared_cache *cache, const char *key)
 {
-    TAILQ_REMOVE(&cache->idle, entry, idle_link);
-    cache->idle_bytes -= entry->content.size;
+    size_t key_size = strlen(key) + 1;
+    struct cache_entry *entry = allocate(1, sizeof *entry + key_size);
+    memcpy(entry->key, key, key_size);
+    entry->cache = cache;
+    entry->holders = 1;
+    return entry;
 }
 
-/* Holds the finished entry that has the key of `fresh`, or else lists `fresh` to be made. */
-static struct cache_entry *claim(struct shared_cache *cache, struct cache_entry *fresh)
+/* Holds the finished entry of `key`, or else a new one that the caller must settle. */
+static struct cache_entry *claim(struct shared_cache *cache, const char *key)
 {
-    pthread_mutex_lock(&cache->lock);
-    struct cache_entry *entry;
-    for (;;) {
-        struct cache_entry **found = tsearch(fresh, &cache->tree, compare_keys);
-        if (!found)
-            memory_exhausted();
-        entry = *found;
-        if (entry == fresh || entry->content.value)
-            break;
-        pthread_cond_wait(&cache->settled, &cache->lock);
+    mutex_lock(&cache->lock);
+    struct cache_entry **link = find_link(cache, key);
+    while (*link && !(*link)->content.value) {
+        condition_wait(&cache->settled, &cache->lock);
+        link = find_link(cache, key);
     }
-    if (entry != fresh && !entry->holders++)
-        end_idleness(cache, entry);
-    pthread_mutex_unlock(&cache->lock);
+    if (!*link)
+        *link = new_entry(cache, key);
+    else if ((*link)->holders++ == 0)
+        end_idleness(cache, *link);
+    struct cache_entry *entry = *link;
+    mutex_unlock(&cache->lock);
     return entry;
 }
 
 static void settle(struct shared_cache *cache, struct cache_entry *entry, struct cached content)
 {
-    pthread_mutex_lock(&cache->lock);
+    mutex_lock(&cache->lock);
     entry->content = content;
     if (!content.value)
-        tdelete(entry, &cache->tree, compare_keys);
-    pthread_cond_broadcast(&cache->settled);
-    pthread_mutex_unlock(&cache->lock);
+        forget(cache, entry);
+    condition_wake_all(&cache->settled);
+    mutex_unlock(&cache->lock);
 }
 
 struct cache_entry *shared_cache_hold(struct shared_cache *cache, const char *key,
                                       struct cached (*make)(void *context), void *context)
 {
-    size_t key_size = strlen(key) + 1;
-    struct cache_entry *fresh = allocate(1, sizeof *fresh + key_size);
-    fresh->key = memcpy(fresh->key_text, key, key_size);
-    fresh->cache = cache;
-    fresh->holders = 1;
-    struct cache_entry *entry = cache ? claim(cache, fresh) : fresh;
-    if (entry != fresh) {
-        free(fresh);
+    struct cache_entry *entry = cache ? claim(cache, key) : new_entry(NULL, key);
+    if (entry->content.value)
         return entry;
-    }
     struct cached content = make(context);
     if (cache)
         settle(cache, entry, content);
     else
         entry->content = content;
-    if (!content.value)
-        free(entry);
-    return content.value ? entry : NULL;
+    if (content.value)
+        return entry;
+    free(entry);
+    return NULL;
 }
 
 void *cache_entry_value(const struct cache_entry *entry)
@@ -123,24 +159,18 @@ void *cache_entry_value(const struct cache_entry *entry)
 void cache_entry_drop(void *data)
 {
     struct cache_entry *entry = data;
-    struct shared_cache *cache = entry ? entry->cache : NULL;
+    if (!entry)
+        return;
+    struct shared_cache *cache = entry->cache;
     if (!cache) {
-        if (entry)
-            free_entry(entry);
+        free_entry(entry);
         return;
     }
-    pthread_mutex_lock(&cache->lock);
-    if (!--entry->holders) {
-        TAILQ_INSERT_TAIL(&cache->idle, entry, idle_link);
-        cache->idle_bytes += entry->content.size;
-    }
+    mutex_lock(&cache->lock);
+    if (--entry->holders == 0)
+        begin_idleness(cache, entry);
     /* The latest stays whatever its size, since the next map is likely to want it too. */
-    for (struct cache_entry *oldest = TAILQ_FIRST(&cache->idle), *next;
-         cache->idle_bytes > cache->max_idle_bytes && (next = TAILQ_NEXT(oldest, idle_link));
-         oldest = next) {
-        end_idleness(cache, oldest);
-        tdelete(oldest, &cache->tree, compare_keys);
-        free_entry(oldest);
-    }
-    pthread_mutex_unlock(&cache->lock);
+    while (cache->idle_bytes > cache->max_idle_bytes && cache->oldest_idle != cache->newest_idle)
+        evict_oldest(cache);
+    mutex_unlock(&cache->lock);
 }

@@ -1,77 +1,76 @@
 /* A generated map as TMX. The cells are CSV, so the bytes are the same on every machine. */
 #include "base/character.h"
+#include "files/file_source.h"
 #include "files/markup.h"
 #include "files/output_file.h"
 #include "files/path.h"
 #include "generate/generate.h"
 #include "load/grid/grid_map.h"
+#include "platform/file_system.h"
+#include "platform/search.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { MAX_CELL_TEXT = sizeof "4294967295,\n" };
 
 struct tmx_writer {
     const struct map_recipe *recipe;
-    struct output_file *file;
+    struct byte_sink *sink;
     struct error *err;
     struct bytes text;
     int64_t x, y; /* of the next cell */
 };
 
-static void print_head(FILE *out, const struct map_recipe *recipe, const char *atlas_name)
+static void print_head(struct byte_sink *out, const struct map_recipe *recipe,
+                       const char *atlas_name)
 {
     const struct grid *grid = &recipe->grid;
     struct palette palette = recipe_palette(recipe);
     struct position shape = palette_atlas_shape(&palette);
-    fprintf(out,
-            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-            "<map version=\"1.8\" orientation=\"%s\" renderorder=\"right-down\" width=\"%" PRId64
-            "\" height=\"%" PRId64 "\" tilewidth=\"%" PRId64 "\" tileheight=\"%" PRId64 "\"",
-            orientation_names[grid->orientation], grid->columns, grid->rows, grid->tile_width,
-            grid->tile_height);
+    sink_format(
+        out,
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
+        "<map version=\"1.8\" orientation=\"%s\" renderorder=\"right-down\" width=\"%" PRId64
+        "\" height=\"%" PRId64 "\" tilewidth=\"%" PRId64 "\" tileheight=\"%" PRId64 "\"",
+        orientation_names[grid->orientation], grid->columns, grid->rows, grid->tile_width,
+        grid->tile_height);
     if (grid->orientation == HEXAGONAL)
-        fprintf(out, " hexsidelength=\"%" PRId64 "\"", grid->hex_side);
+        sink_format(out, " hexsidelength=\"%" PRId64 "\"", grid->hex_side);
     if (grid->orientation == HEXAGONAL || grid->orientation == STAGGERED)
-        fputs(" staggeraxis=\"y\" staggerindex=\"odd\"", out);
+        sink_text(out, " staggeraxis=\"y\" staggerindex=\"odd\"");
     /* Tiled takes a name with a colon for a URL, unless it starts as a path. */
-    fprintf(out,
-            " infinite=\"0\" nextlayerid=\"2\" nextobjectid=\"1\">\n"
-            " <tileset firstgid=\"1\" name=\"palette\" tilewidth=\"%" PRId64
-            "\" tileheight=\"%" PRId64 "\" tilecount=\"%" PRId64 "\" columns=\"%" PRId64 "\">\n"
-            "  <image source=\"%s",
-            grid->tile_width, grid->tile_height, shape.x * shape.y, shape.x,
-            strchr(atlas_name, ':') ? "./" : "");
+    sink_format(out,
+                " infinite=\"0\" nextlayerid=\"2\" nextobjectid=\"1\">\n"
+                " <tileset firstgid=\"1\" name=\"palette\" tilewidth=\"%" PRId64
+                "\" tileheight=\"%" PRId64 "\" tilecount=\"%" PRId64 "\" columns=\"%" PRId64 "\">\n"
+                "  <image source=\"%s",
+                grid->tile_width, grid->tile_height, shape.x * shape.y, shape.x,
+                strchr(atlas_name, ':') ? "./" : "");
     markup_print_text(out, atlas_name);
-    fprintf(out,
-            "\" width=\"%" PRId64 "\" height=\"%" PRId64 "\"/>\n"
-            " </tileset>\n"
-            " <layer id=\"1\" name=\"" GENERATED_LAYER_NAME "\" width=\"%" PRId64
-            "\" height=\"%" PRId64 "\">\n"
-            "  <data encoding=\"csv\">\n",
-            shape.x * grid->tile_width, shape.y * grid->tile_height, grid->columns, grid->rows);
+    sink_format(out,
+                "\" width=\"%" PRId64 "\" height=\"%" PRId64 "\"/>\n"
+                " </tileset>\n"
+                " <layer id=\"1\" name=\"" GENERATED_LAYER_NAME "\" width=\"%" PRId64
+                "\" height=\"%" PRId64 "\">\n"
+                "  <data encoding=\"csv\">\n",
+                shape.x * grid->tile_width, shape.y * grid->tile_height, grid->columns, grid->rows);
 }
 
 static bool write_head(struct tmx_writer *writer, const char *atlas_name)
 {
-    char *head;
-    size_t size;
-    FILE *out = open_memstream(&head, &size);
-    if (!out)
-        memory_exhausted();
-    print_head(out, writer->recipe, atlas_name);
-    if (ferror(out) || fclose(out) || !head)
-        memory_exhausted();
-    bool name_is_lost =
-        strstr(head, REPLACEMENT_CHARACTER) && !strstr(atlas_name, REPLACEMENT_CHARACTER);
-    bool done = name_is_lost
-                    ? FAIL(writer->err, "%s: a map cannot hold this name; choose one in plain text",
-                           atlas_name)
-                    : output_file_write(writer->file, head, size, writer->err);
-    free(head);
-    return done;
+    struct byte_sink head = {0};
+    print_head(&head, writer->recipe, atlas_name);
+    const char *lost = REPLACEMENT_CHARACTER;
+    bool name_is_lost = find_bytes(head.held.items, head.held.count, lost, strlen(lost)) &&
+                        !strstr(atlas_name, lost);
+    sink_append(writer->sink, head.held.items, head.held.count);
+    free(head.held.items);
+    if (name_is_lost)
+        return FAIL(writer->err, "%s: a map cannot hold this name; choose one in plain text",
+                    atlas_name);
+    return true;
 }
 
 static unsigned char *put_decimal(unsigned char *out, uint32_t number)
@@ -98,14 +97,14 @@ static bool write_gids(void *context, const uint32_t *gids, size_t count)
         }
     }
     writer->x = x;
-    return output_file_write(writer->file, start, (size_t)(out - start), writer->err);
+    return sink_write(writer->sink, start, (size_t)(out - start), writer->err);
 }
 
 static bool write_map(struct tmx_writer *writer, const char *atlas_name)
 {
     static const char tail[] = "</data>\n </layer>\n</map>\n";
     return write_head(writer, atlas_name) && generate_gids(writer->recipe, write_gids, writer) &&
-           output_file_write(writer->file, tail, strlen(tail), writer->err);
+           sink_write(writer->sink, tail, strlen(tail), writer->err);
 }
 
 static bool save_both(struct arena *arena, const struct map_recipe *recipe, const char *path,
@@ -113,22 +112,19 @@ static bool save_both(struct arena *arena, const struct map_recipe *recipe, cons
 {
     struct palette palette = recipe_palette(recipe);
     const struct tileset *tileset = palette_tileset(arena, &palette, &recipe->grid, err);
-    struct tmx_writer writer = {
-        .recipe = recipe, .file = tileset ? output_file_open(path, err) : NULL, .err = err};
-    if (!writer.file)
+    struct output_file *file = tileset ? output_file_open(path, err) : NULL;
+    if (!file)
         return false;
+    struct tmx_writer writer = {.recipe = recipe, .sink = output_file_sink(file), .err = err};
     /* A large map takes a while, in which either name may have been taken. */
     bool ready = write_map(&writer, path_name(atlas_path)) && may_write(path, err) &&
                  may_write(atlas_path, err) &&
                  output_file_save(atlas_path, tileset->atlas->data, tileset->atlas->size, err);
     free(writer.text.items);
-    if (!ready) {
-        output_file_discard(writer.file);
-        return false;
-    }
-    if (output_file_commit(writer.file, err))
+    if (output_file_finish(file, ready, err))
         return true;
-    unlink(output_file_destination(arena, atlas_path));
+    if (ready)
+        system_remove_file(output_file_destination(arena, atlas_path));
     return false;
 }
 

@@ -1,6 +1,8 @@
 /* geometry.h: rectangles, ratios and affine maps. x runs right, y down, angles clockwise. */
 #pragma once
 
+#include "base/integers.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -27,32 +29,6 @@ struct ratio {
 struct affine {
     double xx, xy, yx, yy, dx, dy;
 };
-
-static inline int64_t min64(int64_t a, int64_t b)
-{
-    return a < b ? a : b;
-}
-
-static inline int64_t max64(int64_t a, int64_t b)
-{
-    return a > b ? a : b;
-}
-
-static inline int64_t clamp64(int64_t value, int64_t low, int64_t high)
-{
-    return min64(max64(value, low), high);
-}
-
-/* `divisor` is positive. */
-static inline int64_t floor_divide(int64_t value, int64_t divisor)
-{
-    return value / divisor - (value % divisor < 0);
-}
-
-static inline int64_t ceil_divide(int64_t value, int64_t divisor)
-{
-    return -floor_divide(-value, divisor);
-}
 
 /* These saturate far outside any canvas, with room left for sums. NaN gives the low end. */
 static inline int64_t floor64(double value)

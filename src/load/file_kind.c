@@ -6,27 +6,26 @@
 #include "load/tree/parse.h"
 
 #include <strings.h>
-#include <unistd.h>
 
 struct content {
     const char *kind; /* NULL if it is not Tiled's */
     bool is_placeholder;
 };
 
-static struct content read_content(const char *path)
+static struct content read_content(const struct file_source *files, const char *path)
 {
     struct error ignored;
     struct arena model = {0};
     struct document document = {
         .path = path, .model = &model, .err = &ignored, .skips_cells = true};
-    int descriptor = file_open_unconfined(path, &ignored);
-    if (descriptor < 0)
-        return (struct content){NULL, access(path, F_OK) != 0};
-    bool whole = document_parse(&document, descriptor);
+    struct byte_source *source = file_open(files, path, &ignored);
+    if (!source)
+        return (struct content){NULL, !file_exists(files, path)};
+    bool whole = document_parse(&document, source);
     int kind = document.root ? name_find(document_kinds, document.root->name) : -1;
     arena_free(&document.arena);
     arena_free(&model);
-    close(descriptor);
+    byte_source_close(source);
     struct content content = {kind >= 0 ? document_kinds[kind] : NULL, document.is_placeholder};
     /* A damaged map is still someone's work. XML tells what it is by its root, but JSON cannot. */
     if (!content.kind && document.is_json && !whole && !document.is_foreign)
@@ -34,12 +33,12 @@ static struct content read_content(const char *path)
     return content;
 }
 
-bool file_is_placeholder(const char *path)
+bool file_is_placeholder(const struct file_source *files, const char *path)
 {
-    return read_content(path).is_placeholder;
+    return read_content(files, path).is_placeholder;
 }
 
-const char *tiled_file_kind(const char *path)
+const char *tiled_file_kind(const struct file_source *files, const char *path)
 {
     static const char *const by_extension[][2] = {
         {"tmx", "map"},     {"tmj", "map"},     {"tsx", "tileset"}, {"tsj", "tileset"},
@@ -47,7 +46,7 @@ const char *tiled_file_kind(const char *path)
     for (size_t i = 0; i < COUNT_OF(by_extension); i++)
         if (!strcasecmp(path_extension(path), by_extension[i][0]))
             return by_extension[i][1];
-    return file_looks_like_document(path) ? read_content(path).kind : NULL;
+    return file_looks_like_document(files, path) ? read_content(files, path).kind : NULL;
 }
 
 bool has_image_extension(const char *path)
@@ -56,7 +55,7 @@ bool has_image_extension(const char *path)
     return format && format->decode;
 }
 
-bool may_be_map_as_image(const char *path)
+bool may_be_map_as_image(const struct file_source *files, const char *path)
 {
-    return !has_image_extension(path) && file_looks_like_document(path);
+    return !has_image_extension(path) && file_looks_like_document(files, path);
 }

@@ -1,14 +1,16 @@
 /* file_kind.h: what a file is, without loading it. */
 #pragma once
 
+#include "files/file_source.h"
+
 #include <stdbool.h>
 
 /* "map", "tileset", "template" or "world", by the file's name or else its content; or NULL. */
-const char *tiled_file_kind(const char *path);
+const char *tiled_file_kind(const struct file_source *files, const char *path);
 /* Whether it is empty, an LFS pointer, in a merge conflict or a dangling link, so that its content
  * does not tell what it was. */
-bool file_is_placeholder(const char *path);
+bool file_is_placeholder(const struct file_source *files, const char *path);
 /* Of a format that can be read. */
 bool has_image_extension(const char *path);
 /* Whether a file that is named as an image may really be a map. */
-bool may_be_map_as_image(const char *path);
+bool may_be_map_as_image(const struct file_source *files, const char *path);

@@ -1,6 +1,6 @@
 #include "base/dictionary.h"
 #include "base/names.h"
-#include "files/confinement.h"
+#include "files/locate.h"
 #include "files/path.h"
 #include "load/file_kind.h"
 #include "load/readers.h"
@@ -8,12 +8,11 @@
 #include "load/tree/parse.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-struct loader *loader_new(const struct load_options *options, struct shared_cache *cache)
+struct loader *loader_new(const struct file_source *files, const struct load_options *options,
+                          struct shared_cache *cache)
 {
     struct loader *loader = allocate(1, sizeof *loader);
     loader->paths = dictionary_new(&loader->model);
@@ -21,6 +20,7 @@ struct loader *loader_new(const struct load_options *options, struct shared_cach
     loader->outcomes_by_path = dictionary_new(&loader->model);
     loader->outcomes_by_file = dictionary_new(&loader->model);
     loader->options = *options;
+    loader->files = files;
     loader->cache = cache;
     return loader;
 }
@@ -45,7 +45,7 @@ const char *loader_resolve(struct loader *loader, struct document *document, con
     const char *path = path_beside(&document->arena, document->base, reference);
     const char *known = dictionary_find(loader->paths, path, strlen(path));
     if (!known) {
-        known = loader_remember(loader, path_tidy(&document->arena, path));
+        known = loader_remember(loader, file_tidy_path(&document->arena, loader->files, path));
         *(const char **)dictionary_slot(loader->paths, path, strlen(path)) = known;
     }
     return known;
@@ -91,16 +91,17 @@ static void note_document(struct loader *loader, const char *path)
     *dictionary_slot(loader->documents, path, strlen(path)) = loader;
 }
 
-/* Closes `descriptor`. `document` has its path and base. A NULL `kind` is for the input, and leaves
+/* Closes `source`. `document` has its path and base. A NULL `kind` is for the input, and leaves
  * the check to the reader. */
-static const void *read_descriptor(struct loader *loader, struct document document, int descriptor,
-                                   const char *kind, document_reader read, struct error *err)
+static const void *read_source(struct loader *loader, struct document document,
+                               struct byte_source *source, const char *kind, document_reader read,
+                               struct error *err)
 {
     document.model = &loader->model;
     document.err = err;
     document.skips_cells = loader->options.skips_cells;
-    bool parsed = document_parse(&document, descriptor);
-    close(descriptor);
+    bool parsed = document_parse(&document, source);
+    byte_source_close(source);
     if (parsed && kind)
         require_kind(&document, kind);
     const void *result = document.failed ? NULL : read(loader, &document);
@@ -131,16 +132,23 @@ static struct outcome *open_and_read(struct loader *loader, const char *path, co
     struct error err;
     struct document document = {.path = loader_remember(loader, path)};
     document.base = document.path;
-    int descriptor = file_open_regular(path, &err);
+    struct byte_source *source = file_open(loader->files, path, &err);
     return keep_outcome(
-        loader,
-        descriptor < 0 ? NULL : read_descriptor(loader, document, descriptor, kind, read, &err),
-        &err);
+        loader, !source ? NULL : read_source(loader, document, source, kind, read, &err), &err);
+}
+
+const char *loader_cache_key(struct loader *loader, const char *kind, const char *path)
+{
+    const char *version = file_version_key(&loader->model, loader->files, path);
+    return arena_format(&loader->model, "%s %p %s %s", kind, (const void *)loader->files,
+                        version ? version : "", path);
 }
 
 /* A tileset that loaders share has a loader of its own. */
 struct shared_tileset {
-    const char *path; /* this and `read` serve only while it is being made */
+    /* The first three serve only while it is being made. */
+    const struct file_source *files;
+    const char *path;
     document_reader read;
     struct loader *loader;
     struct outcome *outcome;
@@ -153,7 +161,8 @@ static void free_shared_tileset(void *tileset)
 
 static struct cached make_shared_tileset(void *request)
 {
-    struct loader *loader = loader_new(&(struct load_options){0}, NULL);
+    const struct file_source *files = ((const struct shared_tileset *)request)->files;
+    struct loader *loader = loader_new(files, &(struct load_options){0}, NULL);
     struct shared_tileset *tileset = arena_copy(&loader->model, request, 1, sizeof *tileset);
     tileset->loader = loader;
     tileset->outcome = open_and_read(loader, tileset->path, "tileset", tileset->read);
@@ -163,9 +172,10 @@ static struct cached make_shared_tileset(void *request)
 static struct outcome *read_shared_tileset(struct loader *loader, const char *path,
                                            document_reader read)
 {
-    struct cache_entry *entry = shared_cache_hold(
-        loader->cache, arena_format(&loader->model, "tileset %s", path), make_shared_tileset,
-        &(struct shared_tileset){.path = path, .read = read});
+    struct shared_tileset request = {.files = loader->files, .path = path, .read = read};
+    const char *key = loader_cache_key(loader, "tileset", path);
+    struct cache_entry *entry =
+        shared_cache_hold(loader->cache, key, make_shared_tileset, &request);
     arena_defer(&loader->model, cache_entry_drop, entry);
     const struct shared_tileset *tileset = cache_entry_value(entry);
     for (size_t i = 0; i < tileset->loader->known_paths.count; i++)
@@ -184,12 +194,12 @@ static struct outcome *find_and_read(struct loader *loader, const char *path, co
     } key = {.kind = name_find(document_kinds, kind)};
     struct error err;
     note_document(loader, path);
-    path = path_locate(&loader->model, path);
+    path = file_locate(&loader->model, loader->files, path);
     note_document(loader, path);
-    if (!confinement_allows(path, &err))
+    if (!file_is_allowed(loader->files, path, &err))
         return keep_outcome(loader, NULL, &err);
-    if (!path_identify(path, &key.file) ||
-        !path_identify(path_folder(&loader->model, path), &key.folder)) {
+    if (!file_identify(loader->files, path, &key.file) ||
+        !file_identify(loader->files, path_folder(&loader->model, path), &key.folder)) {
         error_set(&err, "%s: %s", path, strerror(errno));
         return keep_outcome(loader, NULL, &err);
     }
@@ -242,22 +252,18 @@ static const struct world *read_named_file(struct loader *loader, const char *pa
     bool is_piped = !strcmp(path, "-");
     const char *name = is_piped ? "standard input" : loader_remember(loader, path);
     note_document(loader, name);
-    if (!is_piped && !confinement_allows(path, err))
+    struct byte_source *source = file_open_input(loader->files, path, err);
+    if (!source)
         return NULL;
-    int descriptor = is_piped ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) {
-        error_set(err, "%s: %s", name, strerror(errno));
-        return NULL;
-    }
     if (is_bare_grid(loader, path)) {
-        const struct map *map = read_bare_grid(loader, name, descriptor, err);
-        close(descriptor);
+        const struct map *map = read_bare_grid(loader, name, source, err);
+        byte_source_close(source);
         return map ? world_of_one(loader, map) : NULL;
     }
     const char *folder = loader->options.base_folder;
     struct document document = {.path = name,
                                 .base = folder ? path_join(&loader->model, folder, "map") : name};
-    return read_descriptor(loader, document, descriptor, NULL, read_map_or_world, err);
+    return read_source(loader, document, source, NULL, read_map_or_world, err);
 }
 
 const struct world *loader_read_input(struct loader *loader, const char *path, struct error *err)
@@ -269,7 +275,8 @@ const struct world *loader_read_input(struct loader *loader, const char *path, s
         struct arena scratch = {0};
         const char *named = loader->known_paths.items[i];
         if (!dictionary_find(loader->documents, named, strlen(named)) &&
-            !has_image_extension(named) && may_be_map_as_image(path_locate(&scratch, named)))
+            !has_image_extension(named) &&
+            may_be_map_as_image(loader->files, file_locate(&scratch, loader->files, named)))
             loader_read_map(loader, named, &ignored);
         remember_svg_links(loader, loader->cache, named);
         arena_free(&scratch);

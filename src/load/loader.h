@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "files/file_source.h"
 #include "files/shared_cache.h"
 #include "load/grid/grid_options.h"
 #include "map/map.h"
@@ -19,7 +20,8 @@ struct load_options {
 };
 
 /* Loaders with the same `cache` share tilesets. It may be NULL. */
-struct loader *loader_new(const struct load_options *options, struct shared_cache *cache);
+struct loader *loader_new(const struct file_source *files, const struct load_options *options,
+                          struct shared_cache *cache);
 /* Frees all that was loaded. */
 void loader_free(struct loader *loader);
 

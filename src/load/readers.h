@@ -2,6 +2,7 @@
  * report faults through the document. */
 #pragma once
 
+#include "files/file_source.h"
 #include "load/loader.h"
 #include "load/tree/document.h"
 
@@ -13,6 +14,7 @@ struct loader {
     bool input_is_map;
     const char *pattern_folder;
     LIST(const char *) known_paths;
+    const struct file_source *files;
     struct load_options options;
     struct shared_cache *cache;
 };
@@ -25,6 +27,10 @@ const void *loader_read_file(struct loader *loader, const char *path, const char
                              document_reader read, struct error *err);
 /* The path of the file that `document` refers to, which becomes a known file. */
 const char *loader_resolve(struct loader *loader, struct document *document, const char *reference);
+
+/* Names what is made of one version of a file. It also names the path and the source, since the
+ * file may lead to others. */
+const char *loader_cache_key(struct loader *loader, const char *kind, const char *path);
 
 /* Each of these is a document_reader. */
 const void *read_map(struct loader *loader, struct document *document);
@@ -44,6 +50,6 @@ const struct cells *read_cells(struct document *document, const struct node *lay
 
 /* read_grid.c. `path` is an input that the user named, which may be a pipe or "-". */
 bool is_bare_grid(const struct loader *loader, const char *path);
-/* NULL on failure. The caller closes `descriptor`. */
-const struct map *read_bare_grid(struct loader *loader, const char *path, int descriptor,
-                                 struct error *err);
+/* NULL on failure. The caller closes `source`. */
+const struct map *read_bare_grid(struct loader *loader, const char *path,
+                                 struct byte_source *source, struct error *err);

@@ -2,7 +2,9 @@
 
 #include "codec/format.h"
 #include "codec/svg_document.h"
+#include "files/locate.h"
 #include "files/path.h"
+#include "load/readers.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,12 +15,16 @@ static void free_links(void *links)
     free(links);
 }
 
-static struct cached list_links(void *path)
+struct request {
+    const struct file_source *files;
+    const char *path;
+};
+
+static struct cached list_links(void *context)
 {
-    struct arena scratch = {0};
+    const struct request *request = context;
     struct bytes *links = allocate(1, sizeof *links);
-    svg_file_list_links(path_locate(&scratch, path), links);
-    arena_free(&scratch);
+    svg_file_list_links(request->files, request->path, links);
     return (struct cached){links, sizeof *links + links->capacity, free_links};
 }
 
@@ -27,9 +33,9 @@ void remember_svg_links(struct loader *loader, struct shared_cache *cache, const
     if (image_format_of_extension(path_extension(path)) != image_format_get(FORMAT_SVG))
         return;
     struct arena scratch = {0};
-    const char *key = arena_format(&scratch, "links of %s", path);
-    struct cache_entry *entry =
-        shared_cache_hold(cache, key, list_links, arena_string(&scratch, path));
+    struct request request = {loader->files, file_locate(&scratch, loader->files, path)};
+    const char *key = loader_cache_key(loader, "links", request.path);
+    struct cache_entry *entry = shared_cache_hold(cache, key, list_links, &request);
     const struct bytes *links = cache_entry_value(entry);
     for (size_t start = 0; start < links->count;) {
         const char *link = (const char *)links->items + start;

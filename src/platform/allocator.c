@@ -4,8 +4,8 @@
  * kerning table or a font, which gives a wrong picture. Most take no allocator of ours, so the
  * program's own malloc(), calloc() and realloc() stand in front of the usual ones. The handler
  * of exhaustion thus runs inside any library call, and must neither allocate nor take a lock. */
-#include "base/memory.h"
 #include "platform/heap.h"
+#include "platform/process.h"
 
 #include <dlfcn.h>
 #include <stdbool.h>

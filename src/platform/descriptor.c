@@ -1,8 +1,30 @@
 #include "platform/descriptor.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
+#include <sys/stat.h>
 #include <unistd.h>
+
+int descriptor_open_to_read(const char *path)
+{
+    return open(path, O_RDONLY | O_NOCTTY | O_CLOEXEC);
+}
+
+int descriptor_open_to_append(const char *path)
+{
+    return open(path, O_WRONLY | O_APPEND | O_NOCTTY | O_CLOEXEC);
+}
+
+int descriptor_duplicate(int descriptor)
+{
+    return fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+}
+
+bool descriptor_close(int descriptor)
+{
+    return !close(descriptor);
+}
 
 /* After a failed call, waits until it is worth repeating. Returns false if it is not. */
 static bool wait_to_retry(int descriptor, short event)
@@ -22,6 +44,11 @@ ptrdiff_t descriptor_read(int descriptor, void *data, size_t size)
     }
 }
 
+ptrdiff_t descriptor_read_at(int descriptor, int64_t offset, void *data, size_t size)
+{
+    return pread(descriptor, data, size, offset);
+}
+
 bool descriptor_write(int descriptor, const void *data, size_t size)
 {
     const char *rest = data;
@@ -35,4 +62,15 @@ bool descriptor_write(int descriptor, const void *data, size_t size)
         }
     }
     return true;
+}
+
+int64_t descriptor_size(int descriptor)
+{
+    struct stat status;
+    return !fstat(descriptor, &status) && S_ISREG(status.st_mode) ? status.st_size : 0;
+}
+
+bool descriptor_is_terminal(int descriptor)
+{
+    return isatty(descriptor);
 }

@@ -1,6 +1,5 @@
 #include "platform/heap.h"
 
-#include "base/memory.h"
 #include "platform/processors.h"
 
 #include <malloc.h>
@@ -41,8 +40,10 @@ void heap_prepare(void)
         mallopt(M_ARENA_MAX, 1);
     /* This block makes the heap grow, and then fills the way to the first huge page. */
     static char *volatile filler;
-    filler = allocate_unset(FIRST_HEAP_SIZE, 1);
+    filler = malloc(FIRST_HEAP_SIZE);
     size_t way = bytes_to_huge_page(filler);
     madvise(filler + way, HEAP_STEP, MADV_HUGEPAGE);
-    filler = reallocate(filler, way, 1);
+    char *shrunk = way ? realloc(filler, way) : NULL;
+    if (shrunk)
+        filler = shrunk;
 }

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <pthread.h>
+#include <stdbool.h>
 #include <string.h>
 
 static bool find_symbols(void *library, const struct library_symbol *symbols)
@@ -17,14 +18,12 @@ static bool find_symbols(void *library, const struct library_symbol *symbols)
     return true;
 }
 
-bool shared_library_load(const char *soname, const char *package,
-                         const struct library_symbol *symbols, struct error *err)
+const char *shared_library_load(const char *soname, const struct library_symbol *symbols)
 {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&lock);
     void *library = dlopen(soname, RTLD_LAZY);
-    bool loaded = (library && find_symbols(library, symbols)) ||
-                  FAIL(err, "%s is needed (Debian package %s): %s", soname, package, dlerror());
+    const char *failure = library && find_symbols(library, symbols) ? NULL : dlerror();
     pthread_mutex_unlock(&lock);
-    return loaded;
+    return failure;
 }

@@ -2,8 +2,6 @@
  * which would otherwise slow the start of every run. */
 #pragma once
 
-#include "base/error.h"
-
 #include <stddef.h>
 
 struct library_symbol {
@@ -11,7 +9,6 @@ struct library_symbol {
     void *address;    /* of the function pointer to fill */
 };
 
-/* Finds `symbols` in the library or in those it depends on. It stays loaded. The error names the
- * Debian `package` that provides it. Any thread may call this, any number of times. */
-bool shared_library_load(const char *soname, const char *package,
-                         const struct library_symbol *symbols, struct error *err);
+/* Finds `symbols` in the library or in those it depends on. It stays loaded. Returns NULL, or else
+ * what went wrong. Any thread may call this, any number of times. */
+const char *shared_library_load(const char *soname, const struct library_symbol *symbols);

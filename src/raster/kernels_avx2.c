@@ -3,6 +3,7 @@
 #ifdef __x86_64__
 
 #include "base/color.h"
+#include "platform/simd.h"
 
 #include <immintrin.h>
 #include <string.h>

@@ -1,5 +1,7 @@
 #include "render/session.h"
 
+#include "files/file_source.h"
+#include "files/output_file.h"
 #include "load/file_kind.h"
 #include "raster/painter.h"
 #include "raster/picture.h"
@@ -38,14 +40,16 @@ static bool paint_map_as_image(void *context, const char *path, struct bitmap *b
     return fits;
 }
 
-struct session *session_new(const struct load_options *load, const struct scene_options *scene,
-                            struct shared_cache *cache, int threads)
+struct session *session_new(const struct file_source *files, const struct load_options *load,
+                            const struct scene_options *scene, struct shared_cache *cache,
+                            int threads)
 {
     struct session *session = allocate(1, sizeof *session);
     struct map_painter painter = {may_be_map_as_image, paint_map_as_image, session};
     *session = (struct session){
-        .loader = loader_new(load, cache),
-        .images = image_store_new(threads, painter, cache),
+        .files = files,
+        .loader = loader_new(files, load, cache),
+        .images = image_store_new(files, threads, painter, cache),
         .options = *scene,
         .threads = threads,
     };
@@ -91,8 +95,8 @@ bool write_scene(const struct scene *scene, const struct encode_options *options
         return false;
     struct picture *picture = picture_new(
         scene, options->format == FORMAT_PNG ? PIXELS_INDEXED : PIXELS_RGB, options->threads);
-    bool written =
-        output_file_finish(file, image_encode(picture_source(picture), options, file, err), err);
+    bool written = output_file_finish(
+        file, image_encode(picture_source(picture), options, output_file_sink(file), err), err);
     picture_free(picture);
     return written;
 }

@@ -2,10 +2,12 @@
 #pragma once
 
 #include "codec/encode.h"
+#include "files/file_source.h"
 #include "load/loader.h"
 #include "scene/scene.h"
 
 struct session {
+    const struct file_source *files;
     struct loader *loader;
     struct image_store *images;
     /* What session_scene() shows. The owner may change either between scenes. */
@@ -15,8 +17,9 @@ struct session {
 };
 
 /* Sessions with the same `cache` share tilesets and decoded images. It may be NULL. */
-struct session *session_new(const struct load_options *load, const struct scene_options *scene,
-                            struct shared_cache *cache, int threads);
+struct session *session_new(const struct file_source *files, const struct load_options *load,
+                            const struct scene_options *scene, struct shared_cache *cache,
+                            int threads);
 void session_free(struct session *session); /* accepts NULL */
 
 /* Sets the world. After this the loader knows every file that a scene can read. */

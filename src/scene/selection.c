@@ -1,8 +1,8 @@
 #include "scene/selection.h"
 
+#include "base/glob.h"
 #include "base/names.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -37,8 +37,9 @@ static bool matches(struct selector selector, struct named thing)
     bool is_path = strchr(selector.folded, '/'), found;
     const char *path = name_fold_case(&scratch, thing.name);
     for (const struct layer *group = thing.group;; group = group->group) {
-        found = selector.is_glob ? !fnmatch(selector.folded, path, is_path ? FNM_PATHNAME : 0)
-                                 : !strcmp(selector.folded, path);
+        found = selector.is_glob
+                    ? glob_matches(selector.folded, path, is_path ? GLOB_PATH : GLOB_ANY_TEXT)
+                    : !strcmp(selector.folded, path);
         if (found || !is_path || !group)
             break;
         path = arena_format(&scratch, "%s/%s", name_fold_case(&scratch, group->name), path);

@@ -1,14 +1,14 @@
 #include "webmap/folder.h"
 
+#include "files/file_source.h"
 #include "files/path.h"
+#include "platform/file_system.h"
 #include "webmap/web_tile_file.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { ZOOM_DEPTH, COLUMN_DEPTH, FILE_DEPTH };
 
@@ -28,21 +28,22 @@ static bool list_below(const struct pyramid_levels *levels, const char *folder, 
 {
     struct arena arena = {0};
     bool sound = true;
-    for (const char **name = path_list_folder(&arena, folder); sound && *name; name++) {
+    for (const char **name = file_list_folder(&arena, &disk_files, folder); sound && *name;
+         name++) {
         numbers[depth] = number_in(&arena, *name, depth == FILE_DEPTH ? ".png" : "",
                                    depth == ZOOM_DEPTH ? MAX_ZOOM + 1 : 1 << MAX_ZOOM);
         const char *path = path_join(&arena, folder, *name);
-        struct stat status;
-        if (numbers[depth] < 0 || lstat(path, &status))
+        struct file_status status;
+        if (numbers[depth] < 0 || !file_get_status(&disk_files, path, KEEP_LINK, &status))
             continue;
         struct web_tile first = {(int)numbers[0], numbers[1], numbers[2]};
-        bool is_link = S_ISLNK(status.st_mode);
+        bool is_link = status.type == FILE_LINK;
         if (depth == FILE_DEPTH) {
-            if (is_link || S_ISREG(status.st_mode))
+            if (is_link || status.type == FILE_REGULAR)
                 LIST_APPEND(found->web_tiles, web_tile_key(first));
             if (is_link)
                 LIST_APPEND(found->links, web_tile_key(first));
-        } else if (S_ISDIR(status.st_mode)) {
+        } else if (status.type == FILE_FOLDER) {
             sound = list_below(levels, path, depth + 1, numbers, found, err);
         } else if (is_link && web_tile_is_wanted(levels, first)) {
             sound = FAIL(err, "%s: refusing to write pieces through a symlink; remove it", path);
@@ -86,17 +87,17 @@ static bool remove_web_tile(const struct pyramid_request *request, struct web_ti
     struct arena scratch = {0};
     struct error refusal;
     const char *path = web_tile_path(&scratch, request->folder, web_tile);
-    bool done = !request->may_change(request->context, path, &refusal) || !unlink(path) ||
-                errno == ENOENT ||
+    bool done = !request->may_change(request->context, path, &refusal) ||
+                system_remove_file(path) || errno == ENOENT ||
                 FAIL(err, "%s: cannot remove this old piece: %s", path, strerror(errno));
     /* Folders go once they are empty, unless another shard might be about to write there. */
     const char *column = path_folder(&scratch, path);
     if (!request->takes_part ||
         !web_tile_is_wanted(&request->levels, (struct web_tile){web_tile.zoom, web_tile.x, 0}))
-        rmdir(column);
+        system_remove_folder(column);
     if (!request->takes_part ||
         !web_tile_is_wanted(&request->levels, (struct web_tile){web_tile.zoom, 0, 0}))
-        rmdir(arena_format(&scratch, "%s/%d", request->folder, web_tile.zoom));
+        system_remove_folder(arena_format(&scratch, "%s/%d", request->folder, web_tile.zoom));
     arena_free(&scratch);
     return done;
 }
@@ -104,7 +105,7 @@ static bool remove_web_tile(const struct pyramid_request *request, struct web_ti
 static bool web_tile_exists(const char *folder, struct web_tile web_tile)
 {
     struct arena scratch = {0};
-    bool exists = !access(web_tile_path(&scratch, folder, web_tile), F_OK);
+    bool exists = file_exists(&disk_files, web_tile_path(&scratch, folder, web_tile));
     arena_free(&scratch);
     return exists;
 }

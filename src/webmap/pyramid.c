@@ -6,6 +6,7 @@
 #include "base/color.h"
 #include "base/pipeline.h"
 #include "codec/palette/coverage.h"
+#include "files/output_file.h"
 #include "files/shared_cache.h"
 #include "raster/kernels.h"
 #include "raster/picture.h"

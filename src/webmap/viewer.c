@@ -1,14 +1,15 @@
 #include "webmap/viewer.h"
 
+#include "files/file_source.h"
 #include "files/json_writer.h"
 #include "files/markup.h"
+#include "files/output_file.h"
 #include "files/path.h"
 #include "platform/embed.h"
 #include "webmap/viewer_seal.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 EMBED(viewer_html, "src/webmap/viewer.html");
 EMBED(viewer_css, "src/webmap/viewer.css");
@@ -81,7 +82,7 @@ static void write_web_tiles(struct json_writer *json, const web_tile_keys *web_t
     json_end_array(json);
 }
 
-static void write_facts(FILE *out, const struct viewer *viewer)
+static void write_facts(struct byte_sink *out, const struct viewer *viewer)
 {
     const struct pyramid_levels *levels = viewer->levels;
     const struct world *world = viewer->session->world;
@@ -103,17 +104,17 @@ static void write_facts(FILE *out, const struct viewer *viewer)
 }
 
 /* Less any comment that names a source map, which the folder does not have. */
-static void write_asset(FILE *out, const unsigned char *asset)
+static void write_asset(struct byte_sink *out, const unsigned char *asset)
 {
     const char *text = (const char *)asset, *end = strstr(text, "# sourceMappingURL=");
-    fwrite(text, 1, end ? (size_t)(end - text) - strlen("//") : strlen(text), out);
+    sink_append(out, text, end ? (size_t)(end - text) - strlen("//") : strlen(text));
 }
 
-static void write_page(FILE *out, const struct viewer *viewer)
+static void write_page(struct byte_sink *out, const struct viewer *viewer)
 {
     const char *title = path_name(viewer->session->world->path);
     const char *rest = markup_print_up_to(out, (const char *)viewer_html_start, "{signature}");
-    fputs(VIEWER_SIGNATURE, out);
+    sink_text(out, VIEWER_SIGNATURE);
     rest = markup_print_up_to(out, rest, "{title}");
     markup_print_text(out, title);
     rest = markup_print_up_to(out, rest, "{styles}");
@@ -127,36 +128,25 @@ static void write_page(FILE *out, const struct viewer *viewer)
     write_asset(out, leaflet_js_start);
     rest = markup_print_up_to(out, rest, "{viewer}");
     write_asset(out, viewer_js_start);
-    fputs(rest, out);
+    sink_text(out, rest);
 }
 
-static bool file_holds(const char *path, const char *text, size_t size)
+static bool file_holds(const char *path, const struct bytes *text)
 {
-    struct error ignored;
-    int descriptor = file_open_unconfined(path, &ignored);
-    if (descriptor < 0)
-        return false;
-    char *old = allocate(size + 1, 1);
-    bool holds = read(descriptor, old, size + 1) == (ssize_t)size && !memcmp(old, text, size);
+    char *old = allocate(text->count + 1, 1);
+    ptrdiff_t size = file_read_start(&disk_files, path, old, text->count + 1);
+    bool holds = size == (ptrdiff_t)text->count && !memcmp(old, text->items, text->count);
     free(old);
-    close(descriptor);
     return holds;
 }
 
 bool viewer_write(const struct viewer *viewer, const char *path, struct error *err)
 {
-    char *text;
-    size_t size;
-    FILE *out = open_memstream(&text, &size);
-    if (!out)
-        memory_exhausted();
-    write_page(out, viewer);
-    if (fflush(out))
-        memory_exhausted();
-    viewer_seal_print(out, text, size);
-    if (fclose(out))
-        memory_exhausted();
-    bool written = file_holds(path, text, size) || output_file_save(path, text, size, err);
-    free(text);
+    struct byte_sink page = {0};
+    write_page(&page, viewer);
+    viewer_seal(&page);
+    bool written = file_holds(path, &page.held) ||
+                   output_file_save(path, page.held.items, page.held.count, err);
+    free(page.held.items);
     return written;
 }

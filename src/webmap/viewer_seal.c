@@ -1,12 +1,12 @@
 #include "webmap/viewer_seal.h"
 
 #include "base/crc64.h"
-#include "files/path.h"
+#include "files/file_source.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define SEAL_FORMAT "<!-- tmrender %016" PRIx64 " -->\n"
 #define WEB_TILE_SIDE_KEY "\"pieceSize\":"
@@ -27,9 +27,10 @@ static uint64_t checksum(uint64_t sum, const char *text, const char *end)
     return sum;
 }
 
-void viewer_seal_print(FILE *out, const char *page, size_t size)
+void viewer_seal(struct byte_sink *page)
 {
-    fprintf(out, SEAL_FORMAT, checksum(0, page, page + size));
+    const char *text = (const char *)page->held.items;
+    sink_format(page, SEAL_FORMAT, checksum(0, text, text + page->held.count));
 }
 
 static bool is_sealed(const char *page, size_t size)
@@ -77,12 +78,7 @@ static struct bytes read_page(const char *path)
 {
     struct bytes page = {0};
     struct error ignored;
-    bool ended;
-    int descriptor = file_open_unconfined(path, &ignored);
-    if (descriptor >= 0) {
-        file_read_more(descriptor, (size_t)file_size(path), &page, &ended, &ignored);
-        close(descriptor);
-    }
+    file_read_whole(&disk_files, path, &page, &ignored);
     size_t size = 0;
     for (size_t i = 0; i < page.count; i++)
         if (page.items[i] != '\r')

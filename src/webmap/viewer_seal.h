@@ -2,12 +2,13 @@
  * written from one that someone has edited. Line endings do not count, as git may change them. */
 #pragma once
 
+#include "files/byte_sink.h"
+
 #include <stdbool.h>
 #include <stdint.h>
-#include <stdio.h>
 
-/* Prints the line that follows `page`. */
-void viewer_seal_print(FILE *out, const char *page, size_t size);
+/* Appends the seal to a page that is all in memory. */
+void viewer_seal(struct byte_sink *page);
 
 struct found_viewer {
     bool is_intact;        /* it is a viewer, exactly as some release wrote it */

@@ -3,19 +3,19 @@
 #include "base/crc64.h"
 #include "codec/palette/color_set.h"
 #include "codec/png/png_writer.h"
-#include "files/path.h"
+#include "files/file_source.h"
 #include "raster/kernels.h"
 #include "webmap/pyramid_levels.h"
 
-#include <arpa/inet.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* The letters' cases make it ancillary, private, and dropped by an editor that changes pixels. */
 #define MARK_TYPE "tmRP"
 
-enum { MAX_FILE = 5 * MAX_WEB_TILE_SIDE * MAX_WEB_TILE_SIDE, READ_SIZE = 64 * 1024 };
+enum {
+    MAX_FILE = 5 * MAX_WEB_TILE_SIDE * MAX_WEB_TILE_SIDE,
+};
 
 struct mark {
     uint64_t fingerprint;
@@ -124,17 +124,12 @@ static bool find_mark(const struct bytes *file, uint64_t *fingerprint)
 
 bool web_tile_file_read_mark(const char *path, uint64_t *fingerprint)
 {
-    struct error ignored;
-    int descriptor = file_open_unconfined(path, &ignored);
-    if (descriptor < 0)
+    if (file_size(&disk_files, path) >= MAX_FILE)
         return false;
+    struct error ignored;
     struct bytes file = {0};
-    bool ended = false;
-    while (!ended && file.count < MAX_FILE &&
-           file_read_more(descriptor, READ_SIZE, &file, &ended, &ignored))
-        continue;
-    close(descriptor);
-    bool found = ended && find_mark(&file, fingerprint);
+    bool found =
+        file_read_whole(&disk_files, path, &file, &ignored) && find_mark(&file, fingerprint);
     free(file.items);
     return found;
 }
@@ -144,13 +139,10 @@ bool web_tile_file_has_side(const char *path, int64_t side)
     struct {
         char start[16];
         uint32_t width, height;
-    } wanted = {.width = htonl((uint32_t)side), .height = htonl((uint32_t)side)}, found;
+    } wanted = {.width = __builtin_bswap32((uint32_t)side),
+                .height = __builtin_bswap32((uint32_t)side)},
+      found;
     memcpy(wanted.start, "\x89PNG\r\n\x1a\n\0\0\0\rIHDR", sizeof wanted.start);
-    struct error ignored;
-    int descriptor = file_open_unconfined(path, &ignored);
-    if (descriptor < 0)
-        return false;
-    ssize_t size = read(descriptor, &found, sizeof found);
-    close(descriptor);
+    ptrdiff_t size = file_read_start(&disk_files, path, &found, sizeof found);
     return size > 0 && !memcmp(&found, &wanted, (size_t)size);
 }

@@ -17,7 +17,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct trial trial;
     if (trial_parse(&trial, data, size)) {
         struct session *session = trial_load_content(&trial, "fuzzed.csv");
-        if (session->world && !file_looks_like_document("fuzzed.csv"))
+        if (session->world && !file_looks_like_document(scratch_files, "fuzzed.csv"))
             require_full_layers(session->world->maps[0].map);
         trial_draw(&trial, session);
         session_free(session);

@@ -2,7 +2,7 @@
 
 #include "animation/timeline.h"
 #include "base/names.h"
-#include "files/confinement.h"
+#include "files/output_file.h"
 #include "raster/painter.h"
 #include "raster/pick.h"
 
@@ -17,16 +17,19 @@ enum { MAX_OUTPUT = 1 << 17, MAX_CANVAS = 1 << 20, PATCH_SIDE = 40, MAX_SHRINKIN
 #define NO_FONTS "no-fonts"
 
 /* NOLINTNEXTLINE(readability-non-const-parameter): libFuzzer's signature */
+const struct file_source *scratch_files;
+
 int LLVMFuzzerInitialize(int *argc, char ***argv)
 {
     (void)argc, (void)argv;
     struct error err;
-    if (access(NO_FONTS, F_OK) || !confine_to_folder(".", &err)) {
+    static struct arena arena;
+    scratch_files = confined_files_new(&arena, ".", &err);
+    if (access(NO_FONTS, F_OK) || !scratch_files) {
         fputs("This is not a scratch folder. Run the target through scripts/fuzz.\n", stderr);
         exit(EXIT_FAILURE);
     }
-    names_use_utf8();
-    memory_on_exhaustion(abort);
+
     return 0;
 }
 
@@ -56,6 +59,7 @@ bool trial_parse(struct trial *trial, const uint8_t *data, size_t size)
     struct error err;
     struct options *options = &trial->options;
     bool parsed = options_parse(options, (int)trial->words.count, trial->words.items, &err);
+    options->files = scratch_files;
     options->encoding.threads = 1;
     options->scene.font_folder = NO_FONTS;
     return parsed;

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "cli/options/options.h"
+#include "files/file_source.h"
 
 int LLVMFuzzerInitialize(int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -28,3 +29,6 @@ struct session *trial_load(const struct trial *trial, const char *path);
 struct session *trial_load_content(const struct trial *trial, const char *path);
 /* Writes the session's picture if it is small, and otherwise draws some parts of it. */
 void trial_draw(const struct trial *trial, struct session *session);
+
+/* The scratch folder, outside which a target reads nothing. */
+extern const struct file_source *scratch_files;

@@ -2,7 +2,7 @@
 
 #include "base/color.h"
 #include "base/intern_table.h"
-#include "files/path.h"
+#include "files/file_source.h"
 
 #include <png.h>
 #include <stdlib.h>
@@ -51,10 +51,7 @@ struct bytes read_file(struct arena *arena, const char *path)
 {
     struct error err;
     struct bytes bytes = {0};
-    int descriptor = file_open_regular(path, &err);
-    for (bool ended = false; !ended;)
-        assert_true(file_read_more(descriptor, 1 << 20, &bytes, &ended, &err));
-    close(descriptor);
+    assert_true(file_read_whole(&disk_files, path, &bytes, &err));
     arena_defer(arena, free, bytes.items);
     return bytes;
 }

@@ -3,6 +3,8 @@
 #include "codec/decode.h"
 #include "codec/encode.h"
 #include "codec/palette/color_table.h"
+#include "files/file_source.h"
+#include "files/output_file.h"
 #include "support.h"
 
 #include <png.h>
@@ -44,9 +46,9 @@ static void assert_round_trip(struct position size, enum pixel_format pixel_form
     struct arena arena = {0};
     const char *path = scratch_file(&arena);
     struct output_file *file = output_file_open(path, &err);
-    assert_true(
-        image_encode(&source, &(struct encode_options){.small = small, .threads = 3}, file, &err));
-    assert_true(output_file_commit(file, &err));
+    assert_true(image_encode(&source, &(struct encode_options){.small = small, .threads = 3},
+                             output_file_sink(file), &err));
+    assert_true(output_file_finish(file, true, &err));
 
     const uint32_t *colors = read_png(&arena, path, size);
     int64_t wrong = 0;

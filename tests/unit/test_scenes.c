@@ -1,6 +1,7 @@
 /* Whole scenes, from every conformance map under random options. The general path with portable
  * kernels, drawn in one piece, defines the picture; every other way must give the same. */
 #include "base/color.h"
+#include "files/file_source.h"
 #include "raster/painter.h"
 #include "raster/pick.h"
 #include "render/session.h"
@@ -104,7 +105,7 @@ static void run_trial(const char *path, struct random *random, void (*check)(str
     struct error err;
     struct arena arena = {0};
     struct session *session =
-        session_new(&(struct load_options){0}, &(struct scene_options){0}, NULL, 2);
+        session_new(&disk_files, &(struct load_options){0}, &(struct scene_options){0}, NULL, 2);
     if (!session_load(session, path, &err))
         fail_msg("%s", err.message);
     session->options = random_options(random, session->world);

@@ -2,12 +2,13 @@
 #include "assets/text/layout.h"
 
 #include "assets/text/fonts.h"
+#include "base/character.h"
 #include "base/stated_limits.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <wctype.h>
+#include <utf8proc.h>
 
 enum { SUBUNITS = 64, LINE_SEPARATOR = 0x2028, PARAGRAPH_SEPARATOR = 0x2029 };
 
@@ -91,8 +92,8 @@ static bool may_break_between(uint32_t before, uint32_t after)
     bool after_pause = before == '-' || before == '/' || before == '!' || before == '?' ||
                        before == en_dash || before == em_dash;
     if (after_pause)
-        return iswalpha(after);
-    return (is_ideographic(before) || is_ideographic(after)) && !iswpunct(after);
+        return character_is_letter(after);
+    return (is_ideographic(before) || is_ideographic(after)) && !character_is_punctuation(after);
 }
 
 static bool read_characters(struct layout *layout)
@@ -102,10 +103,12 @@ static bool read_characters(struct layout *layout)
     if (room - 1 > MAX_TEXT)
         return FAIL(layout->err, "the text passes the limit of %d bytes", MAX_TEXT);
     layout->characters = allocate(room, sizeof *layout->characters);
-    _Static_assert(sizeof(wchar_t) == sizeof(uint32_t), "wide characters are UTF-32");
-    size_t count = mbstowcs((wchar_t *)layout->characters, content, room);
-    if (count == (size_t)-1)
+    utf8proc_ssize_t decoded = utf8proc_decompose((const utf8proc_uint8_t *)content, 0,
+                                                  (utf8proc_int32_t *)layout->characters,
+                                                  (utf8proc_ssize_t)room, UTF8PROC_NULLTERM);
+    if (decoded < 0)
         return FAIL(layout->err, "the text is not valid UTF-8");
+    size_t count = (size_t)decoded;
     bool direction_is_known = false;
     for (size_t i = 0; i < count; i++) {
         uint32_t character = layout->characters[i];
@@ -115,7 +118,7 @@ static bool read_characters(struct layout *layout)
             character = '\n';
         else if (character < ' ')
             character = ' ';
-        if (!direction_is_known && iswalpha(character)) {
+        if (!direction_is_known && character_is_letter(character)) {
             direction_is_known = true;
             layout->right_to_left = is_right_to_left(character);
         }
@@ -198,7 +201,7 @@ static uint32_t script_block(uint32_t character)
 static bool may_start_piece(const struct layout *layout, size_t place)
 {
     uint32_t before = layout->characters[place - 1], character = layout->characters[place];
-    if (!iswalpha(character) || is_right_to_left(character) != layout->right_to_left)
+    if (!character_is_letter(character) || is_right_to_left(character) != layout->right_to_left)
         return false;
     return !layout->right_to_left || !is_right_to_left(before);
 }
@@ -212,7 +215,7 @@ static size_t find_piece_end(const struct layout *layout, struct span rest)
     for (size_t i = rest.start + 1; i < rest.end; i++) {
         uint32_t character = layout->characters[i];
         bool starts_run = layout->faces[i] != layout->faces[i - 1];
-        if (iswalnum(character)) {
+        if (character_is_letter(character) || (character >= '0' && character <= '9')) {
             starts_run |= script_block(character) != script_block(previous);
             previous = character;
         }

@@ -1,6 +1,6 @@
 #include "assets/text/libraries.h"
 
-#include "platform/shared_library.h"
+#include "files/library.h"
 
 struct font_api font_api;
 
@@ -9,11 +9,11 @@ struct font_api font_api;
 bool load_shaping_libraries(struct error *err)
 {
     static const struct library_symbol symbols[] = {SHAPING_FUNCTIONS(SYMBOL){NULL, NULL}};
-    return shared_library_load("libraqm.so.0", "libraqm0", symbols, err);
+    return library_load("libraqm.so.0", "libraqm0", symbols, err);
 }
 
 bool load_catalog_library(struct error *err)
 {
     static const struct library_symbol symbols[] = {CATALOG_FUNCTIONS(SYMBOL){NULL, NULL}};
-    return shared_library_load("libfontconfig.so.1", "libfontconfig1", symbols, err);
+    return library_load("libfontconfig.so.1", "libfontconfig1", symbols, err);
 }

@@ -5,19 +5,20 @@
 #include "cli/commands/check_outputs.h"
 #include "cli/messages.h"
 #include "cli/options/option_groups.h"
-#include "files/path.h"
+#include "codec/mark.h"
+#include "files/file_source.h"
+#include "platform/file_system.h"
 #include "review/pixels/playback_changes.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 struct check {
     struct arena arena;
     const struct plan *plan;
     struct verdicts verdicts; /* by shot, and then the unclaimed goldens */
-    FILE *out;
+    struct byte_sink *out;
 };
 
 /* The work on one shot. */
@@ -33,14 +34,14 @@ struct trial {
 
 static bool is_absent(const char *path)
 {
-    return access(path, F_OK) && errno == ENOENT;
+    return !file_exists(&disk_files, path) && errno == ENOENT;
 }
 
 /* A damaged image may be mended, but a file that is something else is not ours to replace. */
 static bool may_replace_unreadable(const struct check *check, const char *golden)
 {
-    return check->plan->options->check.updates && !access(golden, R_OK) &&
-           (!file_size(golden) || file_looks_like_image(golden));
+    return check->plan->options->check.updates && system_may_read(golden) &&
+           (!file_size(&disk_files, golden) || file_looks_like_image(&disk_files, golden));
 }
 
 /* Leaves `trial->golden` NULL if it is missing, or is to be mended. */
@@ -49,7 +50,7 @@ static bool open_golden(struct trial *trial, struct error *err)
     const char *path = trial->verdict->golden;
     if (is_absent(path))
         return true;
-    trial->golden = playback_of_image(path, err);
+    trial->golden = playback_of_image(trial->check->plan->options->files, path, err);
     return trial->golden || may_replace_unreadable(trial->check, path);
 }
 
@@ -110,7 +111,7 @@ static bool update_golden(struct trial *trial, struct error *err)
 {
     const struct plan *plan = trial->check->plan;
     const char *path = trial->verdict->golden;
-    if (!overwrite_allows(plan->overwrite_rule, path, err))
+    if (!overwrite_allows_image(plan->overwrite_rule, path, err))
         return false;
     trial->verdict->kind = VERDICT_UPDATED;
     if (trial->scene)
@@ -147,10 +148,12 @@ static bool check_output(void *context, const struct output_job *output, struct 
 static void print_line(const struct check *check, const char *label, const char *text)
 {
     report_clear_bar();
-    fprintf(check->out, "%s ", label);
+    sink_format(check->out, "%s ", label);
     print_escaped(check->out, text);
-    fputc('\n', check->out);
-    fflush(check->out);
+    sink_text(check->out, "\n");
+    /* A failed write is reported at the end of the run. */
+    struct error ignored;
+    sink_flush(check->out, &ignored);
 }
 
 static const char *describe(struct arena *arena, const struct verdict *verdict)
@@ -187,7 +190,7 @@ static void judge_unclaimed(struct check *check, const char *golden, struct verd
                          .message = "no map claims this golden; --update --prune deletes it"};
     if (!check->plan->options->check.prunes) {
         print_line(check, "FAIL", arena_format(&check->arena, "%s: %s", golden, verdict->message));
-    } else if (unlink(golden)) {
+    } else if (!system_remove_file(golden)) {
         verdict->kind = VERDICT_ERROR;
         verdict->message =
             arena_format(&check->arena, "%s: cannot remove it: %s", golden, strerror(errno));
@@ -210,12 +213,12 @@ static size_t print_summary(const struct check *check)
     size_t pruned = verdicts->count_of[VERDICT_PRUNED];
     size_t failed = verdicts->count - passed - updated - pruned;
     report_clear_bar();
-    fprintf(check->out, "%zu passed, %zu failed", passed, failed);
+    sink_format(check->out, "%zu passed, %zu failed", passed, failed);
     if (updated)
-        fprintf(check->out, ", %zu updated", updated);
+        sink_format(check->out, ", %zu updated", updated);
     if (pruned)
-        fprintf(check->out, ", %zu pruned", pruned);
-    fputc('\n', check->out);
+        sink_format(check->out, ", %zu pruned", pruned);
+    sink_text(check->out, "\n");
     return failed;
 }
 
@@ -273,7 +276,7 @@ static enum outcome run(const struct options *options, struct error *err)
     if (!check_usage(options, err))
         return OUTCOME_ERROR;
     const char *junit = options->check.junit;
-    struct check check = {.out = junit && !strcmp(junit, "-") ? stderr : stdout};
+    struct check check = {.out = junit && !strcmp(junit, "-") ? &standard_error : &standard_output};
     struct plan_request request = {.inputs = options->operands.items,
                                    .input_count = options->operands.count,
                                    .target = goldens_target(&check.arena, options->check.golden),

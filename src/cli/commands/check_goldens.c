@@ -4,17 +4,18 @@
 #include "base/intern_table.h"
 #include "batch/scan.h"
 #include "codec/mark.h"
+#include "files/locate.h"
 #include "files/path.h"
 #include "load/file_kind.h"
+#include "platform/file_system.h"
 #include "review/report/check_report.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 const char *goldens_target(struct arena *arena, const char *golden)
 {
-    return path_names_image(golden) || strchr(golden, '{') || !path_name(golden)[0]
+    return path_names_image(&disk_files, golden) || strchr(golden, '{') || !path_name(golden)[0]
                ? golden
                : arena_format(arena, "%s/", golden);
 }
@@ -83,19 +84,19 @@ static struct path_pattern pattern_of(const struct search *search, const char *f
 
 static bool is_input(const struct search *search, const char *path)
 {
-    path = path_tidy(search->arena, path);
+    path = file_tidy_path(search->arena, &disk_files, path);
     return dictionary_find(search->inputs, path, strlen(path));
 }
 
 static void add_input(struct search *search, const struct planned_input *input)
 {
     const struct scanned_input *scanned = input->scanned;
-    const char *path = path_tidy(search->arena, input->path);
+    const char *path = file_tidy_path(search->arena, &disk_files, input->path);
     *dictionary_slot(search->inputs, path, strlen(path)) = search;
     struct path_pattern pattern = pattern_of(search, scanned->file.folder, input->stem);
     if (scanned->file.failure) {
         /* A folder that cannot be read may hold any map. */
-        if (path_is_folder(input->path))
+        if (file_is_folder(&disk_files, input->path))
             pattern = (struct path_pattern){.template = &search->template};
         ARENA_APPEND(search->arena, search->spared, pattern);
         return;
@@ -134,7 +135,7 @@ static void list_patterns(struct search *search)
 
 static bool is_alternative_input(const char *path, const char *input)
 {
-    const char *kind = tiled_file_kind(path);
+    const char *kind = tiled_file_kind(&disk_files, path);
     if (kind)
         return !strcmp(kind, "map") || !strcmp(kind, "world");
     return !strcmp(path_extension(path), path_extension(input));
@@ -152,7 +153,7 @@ static bool is_of_neighbour(const struct search *search, const struct scope *sco
     const char ***listing =
         (const char ***)dictionary_slot(search->listings, folder, strlen(folder));
     if (!*listing)
-        *listing = path_list_folder(search->arena, folder);
+        *listing = file_list_folder(search->arena, &disk_files, folder);
     size_t own_length = strlen(scope->pattern.values[PLACEHOLDER_NAME]);
     bool found = false;
     for (const char **name = *listing; *name && !found; name++) {
@@ -192,7 +193,7 @@ static bool may_hold_goldens(const struct search *search, const char *folder)
 static enum authorship judge_by_format(const void *context, const char *path)
 {
     (void)context;
-    return file_looks_like_image(path) ? AUTHORSHIP_UNMARKED : AUTHORSHIP_FOREIGN;
+    return file_looks_like_image(&disk_files, path) ? AUTHORSHIP_UNMARKED : AUTHORSHIP_FOREIGN;
 }
 
 static enum authorship judge_by_mark(const void *context, const char *path)
@@ -200,8 +201,8 @@ static enum authorship judge_by_mark(const void *context, const char *path)
     (void)context;
     struct bytes file = {0};
     struct error ignored;
-    bool is_marked =
-        file_read_whole(path, &file, &ignored) && image_is_ours(file.items, file.count);
+    bool is_marked = file_read_whole(&disk_files, path, &file, &ignored) &&
+                     image_is_ours(file.items, file.count);
     free(file.items);
     return is_marked ? AUTHORSHIP_UNMARKED : AUTHORSHIP_FOREIGN;
 }
@@ -211,7 +212,7 @@ static bool is_golden(const struct search *search, const char *path, bool is_amo
 {
     struct output_kind kind = {is_among_others ? judge_by_mark : judge_by_format, NULL};
     struct error refusal;
-    return file_size(path) &&
+    return file_size(&disk_files, path) &&
            overwrite_allows_kind(search->plan->overwrite_rule, path, kind, &refusal);
 }
 
@@ -228,7 +229,7 @@ static bool holds_tiled_files(struct arena *arena, const char *folder, const cha
     for (; *names; names++) {
         if (has_image_extension(*names))
             continue;
-        if (tiled_file_kind(path_join(arena, folder, *names)))
+        if (tiled_file_kind(&disk_files, path_join(arena, folder, *names)))
             return true;
     }
     return false;
@@ -239,14 +240,13 @@ static bool holds_tiled_files(struct arena *arena, const char *folder, const cha
 static void search_folder(struct search *search, const char *folder, bool is_among_others)
 {
     struct arena scratch = {0};
-    const char **names = path_list_folder(&scratch, folder[0] ? folder : ".");
+    const char **names = file_list_folder(&scratch, &disk_files, folder[0] ? folder : ".");
     is_among_others = is_among_others || holds_tiled_files(&scratch, folder, names);
     for (const char **name = names; *name; name++) {
         const char *path = arena_format(&scratch, "%s%s", folder, *name);
-        struct stat status;
-        if (**name == '.' || !strcmp(*name, CHECK_REPORT_IMAGES) || lstat(path, &status))
+        if (**name == '.' || !strcmp(*name, CHECK_REPORT_IMAGES))
             continue;
-        if (S_ISDIR(status.st_mode)) {
+        if (file_has_type(&disk_files, path, KEEP_LINK, FILE_FOLDER)) {
             const char *below = path_join(&scratch, path, "");
             if (may_hold_goldens(search, below))
                 search_folder(search, below, is_among_others);
@@ -261,10 +261,8 @@ static void search_folder(struct search *search, const char *folder, bool is_amo
 /* With a slash at its end. "" if there is no such file. */
 static const char *real_path(struct arena *arena, const char *path)
 {
-    char *real = realpath(path, NULL);
-    const char *copy = real ? path_join(arena, real, "") : "";
-    free(real);
-    return copy;
+    char real[MAX_PATH_SIZE];
+    return system_real_path(path, real) ? path_join(arena, real, "") : "";
 }
 
 static bool holds_inputs(const struct search *search, const char *folder)

@@ -1,7 +1,11 @@
 #include "cli/commands/check_outputs.h"
 
 #include "base/dictionary.h"
+#include "codec/mark.h"
+#include "files/file_source.h"
+#include "files/output_file.h"
 #include "files/path.h"
+#include "platform/file_system.h"
 #include "review/pixels/diff_picture.h"
 #include "review/report/check_report.h"
 #include "review/report/junit.h"
@@ -9,7 +13,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define PAGE "index.html"
 #define NOTE CHECK_REPORT_IMAGES "/README.txt"
@@ -30,7 +33,7 @@ static bool may_write(const struct plan *plan, const char *path, const char *sig
         return FAIL(err, "%s: refusing to overwrite a golden", path);
     if (signature)
         return overwrite_allows_side_file(plan->overwrite_rule, path, signature, err);
-    return overwrite_allows(plan->overwrite_rule, path, err);
+    return overwrite_allows_image(plan->overwrite_rule, path, err);
 }
 
 static bool claim_report_folder(struct arena *arena, const struct plan *plan, struct error *err)
@@ -40,9 +43,9 @@ static bool claim_report_folder(struct arena *arena, const struct plan *plan, st
     if (!may_write(plan, in_report(arena, plan, PAGE), page_signature, err) ||
         !may_write(plan, note_path, CHECK_REPORT_SIGNATURE, err))
         return false;
-    if (file_size(note_path))
+    if (file_size(&disk_files, note_path))
         return true;
-    for (const char **name = path_list_folder(arena, images); *name; name++)
+    for (const char **name = file_list_folder(arena, &disk_files, images); *name; name++)
         if (check_report_names_image(*name))
             return FAIL(err, "%s/%s: refusing to replace a file that tmrender did not write",
                         images, *name);
@@ -106,31 +109,26 @@ static bool remove_stale_images(struct arena *arena, const struct plan *plan,
             }
         }
     }
-    const char **names = path_list_folder(arena, in_report(arena, plan, CHECK_REPORT_IMAGES));
+    const char **names =
+        file_list_folder(arena, &disk_files, in_report(arena, plan, CHECK_REPORT_IMAGES));
     for (; *names; names++) {
         const char *path = image_path(arena, plan, *names);
         struct error spared;
         if (check_report_names_image(*names) && !dictionary_find(shown, *names, strlen(*names)) &&
-            may_write(plan, path, NULL, &spared) && unlink(path) && errno != ENOENT)
+            may_write(plan, path, NULL, &spared) && !system_remove_file(path) && errno != ENOENT)
             return FAIL(err, "%s: cannot remove it: %s", path, strerror(errno));
     }
     return true;
 }
 
-static bool save_printed(void (*print)(const struct verdicts *, FILE *),
+static bool save_printed(void (*print)(const struct verdicts *, struct byte_sink *),
                          const struct verdicts *verdicts, const char *path, struct error *err)
 {
-    char *text = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&text, &size);
-    if (!out)
-        memory_exhausted();
-    print(verdicts, out);
-    if (ferror(out) || fclose(out))
-        memory_exhausted();
-    bool saved = output_file_save(path, text, size, err);
-    free(text);
-    return saved;
+    struct output_file *file = output_file_open(path, err);
+    if (!file)
+        return false;
+    print(verdicts, output_file_sink(file));
+    return output_file_finish(file, true, err);
 }
 
 bool check_outputs_finish(const struct plan *plan, const struct verdicts *verdicts,

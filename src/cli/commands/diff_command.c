@@ -2,6 +2,8 @@
 #include "cli/commands/diff_output.h"
 #include "cli/messages.h"
 #include "cli/options/option_groups.h"
+#include "codec/mark.h"
+#include "files/file_source.h"
 #include "files/overwrite_rule.h"
 #include "files/path.h"
 #include "review/pixels/diff_picture.h"
@@ -39,10 +41,10 @@ static bool load_operand(struct diff *diff, enum version version, struct error *
         operand->playback = playback_of_still(row_source_of_nothing());
         return true;
     }
-    operand->is_image = strcmp(path, "-") != 0 && path_names_image(path);
+    operand->is_image = strcmp(path, "-") != 0 && path_names_image(&disk_files, path);
     if (operand->is_image) {
         overwrite_rule_add_file(diff->overwrite_rule, path, path);
-        operand->playback = playback_of_image(path, err);
+        operand->playback = playback_of_image(diff->options->files, path, err);
         return operand->playback;
     }
     operand->session = options_new_session(diff->options, diff->cache);
@@ -88,7 +90,7 @@ static bool prepare_output(struct diff *diff, struct error *err)
     const struct options *options = diff->options;
     return !options->output ||
            (options_encoding_for(options, options->output, &diff->encoding, err) &&
-            overwrite_allows(diff->overwrite_rule, options->output, err));
+            overwrite_allows_image(diff->overwrite_rule, options->output, err));
 }
 
 static bool writes_to_standard_output(const struct options *options)
@@ -103,7 +105,8 @@ static void print_changes(struct diff *diff, const struct pixel_changes *pixels)
         maps = map_changes_find(&diff->arena, diff->worlds);
     report_clear_bar();
     (diff->options->json ? diff_print_json : diff_print_text)(
-        pixels, &maps, writes_to_standard_output(diff->options) ? stderr : stdout);
+        pixels, &maps,
+        writes_to_standard_output(diff->options) ? &standard_error : &standard_output);
 }
 
 static enum outcome compare(struct diff *diff, struct error *err)
@@ -145,7 +148,7 @@ static enum outcome run(const struct options *options, struct error *err)
     if (!check_usage(options, err))
         return OUTCOME_ERROR;
     struct diff diff = {.options = options, .cache = shared_cache_new(0)};
-    diff.overwrite_rule = overwrite_rule_new(&diff.arena);
+    diff.overwrite_rule = overwrite_rule_new(&diff.arena, options->files, file_looks_like_image);
     enum outcome outcome = compare(&diff, err);
     for (size_t i = 0; i < VERSION_COUNT; i++) {
         playback_free(diff.operands[i].playback);

@@ -24,58 +24,59 @@ static void tally_cell(void *context, struct position cell)
     tally->box = rect_union(tally->box, rect_at(cell.x, cell.y, 1, 1));
 }
 
-static void print_place(FILE *out, struct place place)
+static void print_place(struct byte_sink *out, struct place place)
 {
     if (place.map) {
         print_escaped(out, place.map);
-        fputs(": ", out);
+        sink_text(out, ": ");
     }
     print_name(out, "layer ", place.layer);
-    fputs(": ", out);
+    sink_text(out, ": ");
 }
 
-static void print_cells(FILE *out, const struct tile_layer_pair *layer)
+static void print_cells(struct byte_sink *out, const struct tile_layer_pair *layer)
 {
     struct cell_tally tally = {0};
     visit_changed_cells(&layer->versions, tally_cell, &tally);
     if (!tally.count)
         return;
     print_place(out, layer->place);
-    fprintf(out, "%" PRId64 " cell%s changed:", tally.count, tally.count == 1 ? "" : "s");
+    sink_format(out, "%" PRId64 " cell%s changed:", tally.count, tally.count == 1 ? "" : "s");
     for (int64_t i = 0; i < min64(tally.count, CELLS_SHOWN); i++)
-        fprintf(out, " %" PRId64 ",%" PRId64, tally.first[i].x, tally.first[i].y);
+        sink_format(out, " %" PRId64 ",%" PRId64, tally.first[i].x, tally.first[i].y);
     if (tally.count > CELLS_SHOWN)
-        fprintf(out, " and more, within %" PRId64 ",%" PRId64 ",%" PRId64 ",%" PRId64,
-                tally.box.left, tally.box.top, rect_width(tally.box), rect_height(tally.box));
-    fputc('\n', out);
+        sink_format(out, " and more, within %" PRId64 ",%" PRId64 ",%" PRId64 ",%" PRId64,
+                    tally.box.left, tally.box.top, rect_width(tally.box), rect_height(tally.box));
+    sink_text(out, "\n");
 }
 
-static void print_changes(FILE *out, const change_list *changes)
+static void print_changes(struct byte_sink *out, const change_list *changes)
 {
     for (size_t i = 0; i < changes->count; i++) {
         const struct change *change = &changes->items[i];
         print_place(out, change->place);
         if (change->object) {
-            fputs("object", out);
+            sink_text(out, "object");
             if (change->object->id)
-                fprintf(out, " %" PRId64, change->object->id);
+                sink_format(out, " %" PRId64, change->object->id);
             if (change->object->name[0])
                 print_name(out, " ", change->object->name);
-            fputc(' ', out);
+            sink_text(out, " ");
         }
-        fputs(change_names[change->kind], out);
+        sink_text(out, change_names[change->kind]);
         for (size_t j = 0; j < change->fields.count; j++)
-            fprintf(out, "%s %s", j ? "," : ":", change->fields.items[j]);
-        fputc('\n', out);
+            sink_format(out, "%s %s", j ? "," : ":", change->fields.items[j]);
+        sink_text(out, "\n");
     }
 }
 
-void diff_print_text(const struct pixel_changes *pixels, const struct map_changes *maps, FILE *out)
+void diff_print_text(const struct pixel_changes *pixels, const struct map_changes *maps,
+                     struct byte_sink *out)
 {
     struct arena scratch = {0};
     if (pixels->count || pixels->differ)
-        fprintf(out, "%s%s\n", pixel_changes_describe(&scratch, pixels),
-                pixels->differ ? "" : ", which --max-diff-pixels allows");
+        sink_format(out, "%s%s\n", pixel_changes_describe(&scratch, pixels),
+                    pixels->differ ? "" : ", which --max-diff-pixels allows");
     arena_free(&scratch);
     print_changes(out, &maps->layers);
     for (size_t i = 0; i < maps->tile_layers.count; i++)
@@ -122,7 +123,8 @@ static void write_changes(struct json_writer *json, const char *key, const chang
     json_end_array(json);
 }
 
-void diff_print_json(const struct pixel_changes *pixels, const struct map_changes *maps, FILE *out)
+void diff_print_json(const struct pixel_changes *pixels, const struct map_changes *maps,
+                     struct byte_sink *out)
 {
     struct json_writer *json = json_writer_new(out, false);
     json_begin_object(json, NULL);

@@ -4,6 +4,7 @@
 #include "cli/command.h"
 #include "cli/messages.h"
 #include "cli/options/option_groups.h"
+#include "codec/mark.h"
 #include "files/overwrite_rule.h"
 #include "files/path.h"
 #include "load/grid/grid_map.h"
@@ -60,11 +61,12 @@ static bool generate_image(const struct options *options, const struct map_recip
 {
     struct arena arena = {0};
     struct session *session = options_new_session(options, NULL);
-    struct overwrite_rule *overwrite_rule = overwrite_rule_new(&arena);
+    struct overwrite_rule *overwrite_rule =
+        overwrite_rule_new(&arena, options->files, file_looks_like_image);
     overwrite_rule_add_session(overwrite_rule, session, "an option");
     struct encode_options encoding;
     bool done = options_encoding_for(options, options->output, &encoding, err) &&
-                overwrite_allows(overwrite_rule, options->output, err);
+                overwrite_allows_image(overwrite_rule, options->output, err);
     encoding.progress = progress_bar;
     done = done && draw(options, session, &arena, recipe, &encoding, err);
     session_free(session);

@@ -1,16 +1,19 @@
 #include "animation/timeline.h"
 #include "cli/command.h"
 #include "cli/commands/info_output.h"
-#include "files/path.h"
+#include "cli/messages.h"
+#include "files/locate.h"
+#include "files/output_file.h"
 
 #include <inttypes.h>
 
-static void list_files(struct arena *arena, const struct loader *loader, struct info *info)
+static void list_files(struct arena *arena, const struct session *session, struct info *info)
 {
+    const struct loader *loader = session->loader;
     size_t count;
     const char *const *paths = loader_known_files(loader, &count);
     for (size_t i = 0; i < count; i++) {
-        const char *found = file_locate_readable(arena, paths[i]);
+        const char *found = file_locate_readable(arena, session->files, paths[i]);
         if (!found) {
             if (!output_file_is_stream(paths[i]))
                 ARENA_APPEND(arena, info->missing_files, paths[i]);
@@ -46,8 +49,8 @@ static bool describe(const struct options *options, struct session *session, str
         .origin = {scene->world_to_output.dx + 0.0, scene->world_to_output.dy + 0.0},
         .animation_length = animation_length(&scratch, scene, session->options.time),
     };
-    list_files(&scratch, session->loader, &info);
-    (options->json ? info_print_json : info_print_text)(&info, stdout);
+    list_files(&scratch, session, &info);
+    (options->json ? info_print_json : info_print_text)(&info, &standard_output);
     arena_free(&scratch);
     scene_free(scene);
     return true;
@@ -61,7 +64,8 @@ static bool pick(const struct options *options, struct session *session, struct 
     struct position pixel = options->picked_pixel, size = scene->size;
     bool is_inside = rect_contains(rect_at(0, 0, size.x, size.y), rect_at(pixel.x, pixel.y, 1, 1));
     if (is_inside)
-        (options->json ? pick_print_json : pick_print_text)(scene_pick(scene, pixel), stdout);
+        (options->json ? pick_print_json : pick_print_text)(scene_pick(scene, pixel),
+                                                            &standard_output);
     scene_free(scene);
     return is_inside || FAIL(err,
                              "%s: --at %" PRId64 ",%" PRId64

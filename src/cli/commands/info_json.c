@@ -102,7 +102,7 @@ static void write_for_each_map(struct json_writer *json, const char *key, const 
     json_end_array(json);
 }
 
-void info_print_json(const struct info *info, FILE *out)
+void info_print_json(const struct info *info, struct byte_sink *out)
 {
     struct json_writer *json = json_writer_new(out, true);
     json_begin_object(json, NULL);
@@ -147,7 +147,7 @@ static void write_hit(struct json_writer *json, const struct stamp_source *hit,
     json_end_object(json);
 }
 
-void pick_print_json(struct pick pick, FILE *out)
+void pick_print_json(struct pick pick, struct byte_sink *out)
 {
     struct json_writer *json = json_writer_new(out, false);
     json_begin_object(json, NULL);

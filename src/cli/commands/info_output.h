@@ -2,9 +2,8 @@
 #pragma once
 
 #include "cli/options/options.h"
+#include "files/byte_sink.h"
 #include "raster/pick.h"
-
-#include <stdio.h>
 
 struct info {
     const struct world *world;
@@ -20,7 +19,7 @@ extern const char *const layer_type_names[];
 /* "tile", or the name of its shape. */
 const char *object_type_name(const struct object *object);
 
-void info_print_text(const struct info *info, FILE *out);
-void pick_print_text(struct pick pick, FILE *out);
-void info_print_json(const struct info *info, FILE *out);
-void pick_print_json(struct pick pick, FILE *out);
+void info_print_text(const struct info *info, struct byte_sink *out);
+void pick_print_text(struct pick pick, struct byte_sink *out);
+void info_print_json(const struct info *info, struct byte_sink *out);
+void pick_print_json(struct pick pick, struct byte_sink *out);

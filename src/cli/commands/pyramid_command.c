@@ -1,8 +1,10 @@
 #include "cli/command.h"
 #include "cli/messages.h"
 #include "cli/options/option_groups.h"
+#include "files/file_source.h"
 #include "files/overwrite_rule.h"
 #include "files/path.h"
+#include "platform/file_system.h"
 #include "webmap/folder.h"
 #include "webmap/viewer.h"
 #include "webmap/viewer_seal.h"
@@ -12,8 +14,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 struct pyramid_run {
     const struct options *options;
@@ -48,7 +48,8 @@ static bool check_operands(const struct options *options, struct error *err)
     if (options->operands.count > 1)
         return FAIL(err, "'%s' is one file too many: a pyramid shows one map or world",
                     options->operands.items[1]);
-    if (!strcmp(folder, "-") || (!access(folder, F_OK) && !path_is_folder(folder)))
+    if (!strcmp(folder, "-") ||
+        (file_exists(&disk_files, folder) && !file_is_folder(&disk_files, folder)))
         return FAIL(err, "%s: a pyramid is many files, so -o must name a folder", folder);
     return true;
 }
@@ -62,7 +63,8 @@ static bool load(struct pyramid_run *run, struct error *err)
     options_audit_selectors(run->options, &run->session->world, 1);
     run->scene = session_scene(run->session, err);
     image_store_trim(run->session->images);
-    run->overwrite_rule = overwrite_rule_new(&run->arena);
+    run->overwrite_rule =
+        overwrite_rule_new(&run->arena, run->options->files, file_looks_like_image);
     overwrite_rule_add_session(run->overwrite_rule, run->session, input);
     return run->scene;
 }
@@ -139,9 +141,8 @@ static bool check_folder(struct pyramid_run *run, const char *page, struct error
 /* A link is replaced, not followed, so that nothing outside the folder is written. */
 static bool write_page(const struct pyramid_run *run, const char *page, struct error *err)
 {
-    struct stat status;
-    bool is_link = !lstat(page, &status) && S_ISLNK(status.st_mode);
-    if (is_link && unlink(page))
+    bool is_link = file_has_type(&disk_files, page, KEEP_LINK, FILE_LINK);
+    if (is_link && !system_remove_file(page))
         return FAIL(err, "%s: cannot replace this link: %s", page, strerror(errno));
     struct viewer viewer = {run->session, run->scene, &run->request.levels, &run->present};
     return viewer_write(&viewer, page, err);

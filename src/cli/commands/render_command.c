@@ -6,10 +6,10 @@
 #include "batch/depfile.h"
 #include "cli/command.h"
 #include "cli/options/option_groups.h"
+#include "files/file_source.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 struct renderer {
     const struct plan *plan;
@@ -55,7 +55,7 @@ static bool check_first_operand(const char *word, struct error *err)
     size_t count = 0;
     for (; commands[count]; count++)
         names[count] = commands[count]->name;
-    const char *nearest = access(word, F_OK) ? name_nearest(word, names, count) : NULL;
+    const char *nearest = file_exists(&disk_files, word) ? NULL : name_nearest(word, names, count);
     return !nearest || strpbrk(word, "./") ||
            FAIL(err, "there is no file '%s'; for the command, start with 'tmrender %s'", word,
                 nearest);

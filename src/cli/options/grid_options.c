@@ -1,5 +1,6 @@
 /* The options that make a map of a bare grid of numbers. */
 #include "base/color.h"
+#include "base/names.h"
 #include "base/stated_limits.h"
 #include "cli/options/option_groups.h"
 #include "load/grid/grid_text.h"
@@ -54,7 +55,7 @@ static OPTION_SETTER(add_palette)
 {
     struct palette *palette = &options->load.grid.palette;
     for (char *rest = arena_string(&options->arena, value); rest;) {
-        const char *text = strsep(&rest, ",");
+        const char *text = take_field(&rest, ",");
         struct palette_entry entry;
         if (!parse_palette_entry(text, &entry))
             return FAIL(err, "ID=COLOR,... such as '0=navy,0x1f=#80c040', and '%s' is not", text);

@@ -1,6 +1,7 @@
 #include "base/names.h"
 #include "cli/command.h"
 #include "cli/messages.h"
+#include "files/file_source.h"
 #include "files/path.h"
 #include "platform/processors.h"
 
@@ -21,7 +22,9 @@ struct parser {
 static void list_options(struct parser *parser)
 {
     /* Operands come in order whatever the environment says, and a missing value gives ':'. */
-    char *shorts = stpcpy(parser->shorts, "-:");
+    char *shorts = parser->shorts;
+    *shorts++ = '-';
+    *shorts++ = ':';
     const struct option_group *groups[MAX_GROUPS];
     for (size_t i = 0, count = command_groups(parser->options->command, groups); i < count; i++) {
         for (const struct option_spec *spec = groups[i]->specs; spec->name; spec++) {
@@ -108,6 +111,7 @@ bool options_parse(struct options *options, int argc, char **argv, struct error 
     } else {
         options->command = commands[0];
     }
+    options->files = &disk_files;
     options->frame_duration = DEFAULT_FRAME_DURATION;
     options->encoding.threads = available_processors();
     struct parser parser = {.options = options};
@@ -153,8 +157,8 @@ bool options_encoding_for(const struct options *options, const char *path,
 
 struct session *options_new_session(const struct options *options, struct shared_cache *cache)
 {
-    struct session *session =
-        session_new(&options->load, &options->scene, cache, options->encoding.threads);
+    struct session *session = session_new(options->files, &options->load, &options->scene, cache,
+                                          options->encoding.threads);
     for (size_t i = 0; i < options->named_files.count; i++)
         loader_remember(session->loader, options->named_files.items[i]);
     return session;

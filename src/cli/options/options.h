@@ -5,12 +5,11 @@
 #include "cli/options/generate_options.h"
 #include "cli/options/pyramid_options.h"
 #include "codec/encode.h"
+#include "files/file_source.h"
 #include "files/overwrite_rule.h"
 #include "render/session.h"
 
 struct command;
-
-typedef LIST(const char *) string_list;
 
 /* The `number`th of `count` parts of the work, from 1. All zero is the whole. */
 struct shard {
@@ -26,7 +25,8 @@ struct options {
     struct load_options load;
     struct scene_options scene;
     const char *root;
-    string_list named_files; /* that options name and every picture depends on */
+    const struct file_source *files; /* Inputs are read from here. */
+    string_list named_files;         /* that options name and every picture depends on */
 
     const char *output;
     struct encode_options encoding;

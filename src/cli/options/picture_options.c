@@ -2,12 +2,12 @@
 #include "base/color.h"
 #include "base/stated_limits.h"
 #include "cli/options/option_groups.h"
+#include "files/file_source.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static const char *const filter_names[] = {"area", "nearest", "smooth", NULL};
 
@@ -86,11 +86,11 @@ const struct option_group selection_options = {
 
 static OPTION_SETTER(set_folder)
 {
-    struct stat status;
-    if (stat(value, &status))
+    struct file_status status;
+    if (!file_get_status(&disk_files, value, FOLLOW_LINK, &status))
         return FAIL(err, "a folder (%s)", strerror(errno));
-    return S_ISDIR(status.st_mode) ? option_set_text(options, spec, value, err)
-                                   : FAIL(err, "a folder");
+    return status.type == FILE_FOLDER ? option_set_text(options, spec, value, err)
+                                      : FAIL(err, "a folder");
 }
 
 const struct option_group input_options = {

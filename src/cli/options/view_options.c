@@ -123,7 +123,8 @@ static OPTION_SETTER(set_project)
 bool view_options_read_files(struct options *options, struct error *err)
 {
     struct class_colors *colors = &options->scene.class_colors;
-    return !colors->project || read_project(&options->arena, colors->project, colors, err) ||
+    return !colors->project ||
+           read_project(&options->arena, options->files, colors->project, colors, err) ||
            FAIL_IN(err, "--project");
 }
 

@@ -37,7 +37,7 @@ static struct color_table *convert_to_indexes(const struct whole_picture *pictur
 }
 
 bool encode_gif(const struct pixel_source *source, const struct encode_options *options,
-                struct output_file *file, struct error *err)
+                struct byte_sink *sink, struct error *err)
 {
     struct whole_picture picture = whole_picture_draw(source, options);
     struct color_table *palette = convert_to_indexes(&picture);
@@ -49,7 +49,7 @@ bool encode_gif(const struct pixel_source *source, const struct encode_options *
     gif_encode_frame(
         &(struct gif_header){palette, image_mark_make(options->fingerprint), .loops = false},
         only_frame, &gif);
-    bool written = output_file_write(file, gif.items, gif.count, err);
+    bool written = sink_write(sink, gif.items, gif.count, err);
     free(gif.items);
     color_table_free(palette);
     free(picture.pixels);

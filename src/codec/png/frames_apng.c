@@ -8,7 +8,6 @@
 #include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
     SIGNATURE_SIZE = 8,
@@ -61,18 +60,18 @@ static void put_word(unsigned char *out, uint32_t value)
     memcpy(out, &value, sizeof value);
 }
 
-bool file_is_apng(int descriptor)
+bool file_is_apng(struct byte_source *source)
 {
-    if (!file_starts_as_png(descriptor))
+    if (!file_starts_as_png(source))
         return false;
     unsigned char head[CHUNK_HEAD_SIZE];
-    off_t offset = SIGNATURE_SIZE;
-    while (pread(descriptor, head, sizeof head, offset) == sizeof head) {
+    int64_t offset = SIGNATURE_SIZE;
+    while (byte_source_read_at(source, offset, head, sizeof head) == sizeof head) {
         if (!memcmp(head + WORD_SIZE, "acTL", WORD_SIZE))
             return true;
         if (!memcmp(head + WORD_SIZE, "IDAT", WORD_SIZE))
             break;
-        offset += CHUNK_HEAD_SIZE + (off_t)word_at(head) + WORD_SIZE;
+        offset += CHUNK_HEAD_SIZE + (int64_t)word_at(head) + WORD_SIZE;
     }
     return false;
 }

@@ -11,7 +11,6 @@
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { SIGNATURE_SIZE = 8, READ_SIZE = 64 * 1024, END_CHUNK = 0x49454e44 /* "IEND" */ };
 
@@ -24,12 +23,12 @@ struct pass_reader {
     struct png_rows *rows;
     png_structp png; /* NULL until the pass is first needed */
     png_infop info;
-    off_t offset;
+    int64_t offset;
 };
 
 struct png_rows {
-    int descriptor;
-    const unsigned char *data; /* the whole file, if there is no descriptor */
+    struct byte_source *source;
+    const unsigned char *data; /* the whole file, if there is no source */
     size_t data_size;
     struct error *err; /* of the call in progress */
     struct position size;
@@ -40,10 +39,10 @@ struct png_rows {
     struct pass_reader passes[PNG_INTERLACE_ADAM7_PASSES];
 };
 
-bool file_starts_as_png(int descriptor)
+bool file_starts_as_png(struct byte_source *source)
 {
     unsigned char start[SIGNATURE_SIZE];
-    return pread(descriptor, start, sizeof start, 0) == sizeof start &&
+    return byte_source_read_at(source, 0, start, sizeof start) == sizeof start &&
            !png_sig_cmp(start, 0, sizeof start);
 }
 
@@ -67,14 +66,14 @@ static void read_bytes(png_structp png, unsigned char *out, size_t count)
 {
     struct pass_reader *pass = png_get_io_ptr(png);
     const struct png_rows *rows = pass->rows;
-    ssize_t got = 0;
+    ptrdiff_t got = 0;
     if (!rows->data) {
-        got = pread(rows->descriptor, out, count, pass->offset);
+        got = byte_source_read_at(rows->source, pass->offset, out, count);
     } else if (count <= rows->data_size - (size_t)pass->offset) {
         memcpy(out, rows->data + pass->offset, count);
-        got = (ssize_t)count;
+        got = (ptrdiff_t)count;
     }
-    if (got != (ssize_t)count) {
+    if (got != (ptrdiff_t)count) {
         error_set(rows->err, "%s", got < 0 ? strerror(errno) : "the PNG is truncated");
         png_longjmp(png, 1);
     }
@@ -207,9 +206,9 @@ static struct png_rows *start(const struct png_rows *source, struct position *si
     return rows;
 }
 
-struct png_rows *png_rows_new(int descriptor, struct position *size, struct error *err)
+struct png_rows *png_rows_new(struct byte_source *source, struct position *size, struct error *err)
 {
-    return start(&(struct png_rows){.descriptor = descriptor}, size, err);
+    return start(&(struct png_rows){.source = source}, size, err);
 }
 
 struct png_rows *png_rows_from_memory(const unsigned char *data, size_t data_size,

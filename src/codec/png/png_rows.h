@@ -5,16 +5,17 @@
 #pragma once
 
 #include "base/error.h"
+#include "files/byte_source.h"
 #include "geometry/geometry.h"
 
 #include <stddef.h>
 
 struct png_rows;
 
-bool file_starts_as_png(int descriptor);
+bool file_starts_as_png(struct byte_source *source);
 /* For a stored picture, such as a golden, in which every checksum must be right. Borrows a
- * descriptor that can seek, and gives the image's size. NULL on failure. */
-struct png_rows *png_rows_new(int descriptor, struct position *size, struct error *err);
+ * source that can seek, and gives the image's size. NULL on failure. */
+struct png_rows *png_rows_new(struct byte_source *source, struct position *size, struct error *err);
 /* The same for a source image, which it borrows. Only the checksums that guard pixels count. */
 struct png_rows *png_rows_from_memory(const unsigned char *data, size_t data_size,
                                       struct position *size, struct error *err);

@@ -29,7 +29,7 @@ enum {
 
 struct png_writer {
     const struct encode_options *options;
-    struct output_file *file;
+    struct byte_sink *sink;
     struct error *err;
     struct bytes waiting;
     uint32_t sequence_number; /* of an animation's next chunk */
@@ -77,10 +77,10 @@ void png_writer_put_chunk(struct png_writer *writer, const char type[4], const v
 static bool flush(struct png_writer *writer)
 {
     size_t count = writer->waiting.count;
-    if (!writer->file)
+    if (!writer->sink)
         return true;
     writer->waiting.count = 0;
-    return output_file_write(writer->file, writer->waiting.items, count, writer->err);
+    return sink_write(writer->sink, writer->waiting.items, count, writer->err);
 }
 
 static void write_palette(struct png_writer *writer, const struct pixel_source *source)
@@ -119,7 +119,7 @@ void png_writer_put_header(struct png_writer *writer, const struct pixel_source 
     put_big_endian(header + 4, (uint32_t)source->height);
     png_writer_put_chunk(writer, "IHDR", header, sizeof header);
     /* What stays in memory is a piece of a pyramid, which ends in a mark of its own. */
-    if (writer->file)
+    if (writer->sink)
         write_mark(writer);
     if (frame_count) {
         unsigned char control[8] = {0}; /* 0 plays is for ever */
@@ -203,8 +203,8 @@ static bool write_band(void *context, struct job job)
     writer->checksum = adler32_combine(writer->checksum, band->checksum, (z_off_t)band->raw_size);
     progress_note(writer->options->progress, (double)(job.index + 1) / (double)writer->band_count);
     size_t size = band->data_size + PNG_CHUNK_FRAME_SIZE;
-    if (writer->file)
-        return output_file_write(writer->file, band->chunk, size, writer->err);
+    if (writer->sink)
+        return sink_write(writer->sink, band->chunk, size, writer->err);
     bytes_append(&writer->waiting, band->chunk, size);
     return true;
 }
@@ -289,11 +289,11 @@ bool png_writer_put_frame(struct png_writer *writer, const struct pixel_source *
     return png_writer_put_pixels(writer, source);
 }
 
-struct png_writer *png_writer_new(const struct encode_options *options, struct output_file *file,
+struct png_writer *png_writer_new(const struct encode_options *options, struct byte_sink *sink,
                                   struct error *err)
 {
     struct png_writer *writer = allocate(1, sizeof *writer);
-    *writer = (struct png_writer){.options = options, .file = file, .err = err};
+    *writer = (struct png_writer){.options = options, .sink = sink, .err = err};
     return writer;
 }
 
@@ -314,9 +314,9 @@ const struct bytes *png_writer_bytes(const struct png_writer *writer)
 }
 
 bool encode_png(const struct pixel_source *source, const struct encode_options *options,
-                struct output_file *file, struct error *err)
+                struct byte_sink *sink, struct error *err)
 {
-    struct png_writer *writer = png_writer_new(options, file, err);
+    struct png_writer *writer = png_writer_new(options, sink, err);
     png_writer_put_header(writer, source, 0);
     bool written = png_writer_put_pixels(writer, source) && png_writer_put_end(writer);
     png_writer_free(writer);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "codec/encode.h"
+#include "files/byte_sink.h"
 
 enum { PNG_CHUNK_FRAME_SIZE = 12 }; /* what a chunk adds to its data */
 
@@ -14,8 +15,8 @@ struct png_frame {
     bool blends;            /* its transparent pixels leave the canvas as it is */
 };
 
-/* Borrows all three. With no `file` the bytes stay in png_writer_bytes(), and nothing fails. */
-struct png_writer *png_writer_new(const struct encode_options *options, struct output_file *file,
+/* Borrows all three. With no `sink` the bytes stay in png_writer_bytes(), and nothing fails. */
+struct png_writer *png_writer_new(const struct encode_options *options, struct byte_sink *sink,
                                   struct error *err);
 void png_writer_free(struct png_writer *writer); /* accepts NULL */
 /* Those that are not yet in the file. */

@@ -68,7 +68,7 @@ static struct title_words count_words(const struct grid_shape *shape)
     char title[sizeof shape->title];
     memcpy(title, shape->title, sizeof title);
     for (char *rest = title; rest;) {
-        const char *word = strsep(&rest, " \t,;|\"'");
+        const char *word = take_field(&rest, " \t,;|\"'");
         if (!word[0])
             continue;
         words.count++;

@@ -354,10 +354,10 @@ static struct position finish(struct scanner *scanner)
 }
 
 struct position grid_text_read(const struct grid_text *text, struct document *document,
-                               int descriptor)
+                               struct byte_source *source)
 {
     struct scanner scanner = {
-        .text = text, .document = document, .input = {.descriptor = descriptor, .line = 1}};
+        .text = text, .document = document, .input = {.source = source, .line = 1}};
     if (input_read_more(&scanner.input, document))
         input_decode_text(&scanner.input, document);
     scanner.line = 1;

@@ -1,6 +1,7 @@
 /* grid_text.h: reads rows of whole numbers, as spreadsheets, programs and people write them. */
 #pragma once
 
+#include "files/byte_source.h"
 #include "load/grid/grid_options.h"
 #include "load/tree/document.h"
 
@@ -21,4 +22,4 @@ struct grid_text {
 
 /* Returns the columns and rows. Faults go to the document, which gets no tree. */
 struct position grid_text_read(const struct grid_text *text, struct document *document,
-                               int descriptor);
+                               struct byte_source *source);

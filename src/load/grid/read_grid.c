@@ -1,6 +1,7 @@
 /* Bare grids: gives the numbers in a file their meaning, and makes a map of them. */
 #include "base/names.h"
 #include "codec/decode.h"
+#include "files/locate.h"
 #include "files/path.h"
 #include "load/grid/grid_map.h"
 #include "load/grid/grid_text.h"
@@ -9,13 +10,13 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 /* The art's tiles have the gids from 1. Each id that has no tile gets a later gid, in a tileset of
  * its own whose failure names it. So it matters only if it is drawn, like any missing tile. */
 enum { MAX_NAMED_IDS = 100, MAX_TILES = (1 << 28) - 2 - MAX_NAMED_IDS };
 
 struct grid_reader {
+    const struct file_source *files;
     struct arena *model;
     const struct grid_options *options;
     warning_sink warnings;
@@ -41,7 +42,8 @@ bool is_bare_grid(const struct loader *loader, const char *path)
     bool has_art = options->atlas || options->palette.count;
     if (path[0] == '-' && !path[1])
         return has_art;
-    return named || has_art ? !file_looks_like_document(path) : file_first_character(path) == '[';
+    return named || has_art ? !file_looks_like_document(loader->files, path)
+                            : file_first_character(loader->files, path) == '[';
 }
 
 static const char *describe_missing(const struct grid_reader *reader, int64_t number, int64_t id)
@@ -107,14 +109,14 @@ static void take_numbers(void *context, const int64_t *numbers, size_t count, bo
     cells_append(reader->cells, gids, count);
 }
 
-static bool read_numbers(struct grid_reader *reader, const char *path, int descriptor,
+static bool read_numbers(struct grid_reader *reader, const char *path, struct byte_source *source,
                          struct error *err)
 {
     struct grid *grid = &reader->map->grid;
     struct document document = {.path = path, .err = err, .cell_total = reader->cell_total};
     struct grid_text text = {reader->options, grid->columns, reader->warnings, take_numbers,
                              reader};
-    struct position size = grid_text_read(&text, &document, descriptor);
+    struct position size = grid_text_read(&text, &document, source);
     if (grid->columns && (size.x != grid->columns || size.y != grid->rows))
         document_fail(&document, 0,
                       "this layer is %" PRId64 " x %" PRId64 " cells, but %s is %" PRId64
@@ -126,12 +128,12 @@ static bool read_numbers(struct grid_reader *reader, const char *path, int descr
     return !document.failed;
 }
 
-static bool read_layer(struct grid_reader *reader, const char *path, int descriptor,
+static bool read_layer(struct grid_reader *reader, const char *path, struct byte_source *source,
                        struct error *err)
 {
     const struct grid *grid = &reader->map->grid;
     reader->cells = cells_new(reader->model);
-    if (!reader->skips_cells && !read_numbers(reader, path, descriptor, err))
+    if (!reader->skips_cells && !read_numbers(reader, path, source, err))
         return false;
     cells_arrange_densely(reader->cells, rect_at(0, 0, grid->columns, grid->rows));
     struct layer *layer =
@@ -143,22 +145,22 @@ static bool read_layer(struct grid_reader *reader, const char *path, int descrip
 
 static bool read_added_layer(struct grid_reader *reader, const char *path, struct error *err)
 {
-    int descriptor = file_open_regular(path, err);
-    if (descriptor < 0)
+    struct byte_source *source = file_open(reader->files, path, err);
+    if (!source)
         return false;
-    bool done = read_layer(reader, path, descriptor, err);
-    close(descriptor);
+    bool done = read_layer(reader, path, source, err);
+    byte_source_close(source);
     return done;
 }
 
 /* If the atlas cannot be measured, the scene reports why. */
-static int64_t count_tiles(const struct tileset *tileset)
+static int64_t count_tiles(const struct file_source *files, const struct tileset *tileset)
 {
     struct error ignored;
     struct bytes file = {0};
     struct bitmap atlas;
     bool measured =
-        file_read_whole(tileset->atlas->path, &file, &ignored) &&
+        file_read_whole(files, tileset->atlas->path, &file, &ignored) &&
         image_decode(
             (struct encoded_image){.data = file.items, .size = file.count, .size_only = true},
             &atlas, &ignored);
@@ -171,9 +173,10 @@ static int64_t count_tiles(const struct tileset *tileset)
     return min64(layout.x * layout.y, MAX_TILES);
 }
 
-static const struct tileset *atlas_tileset(struct arena *model, const struct grid_options *options)
+static const struct tileset *atlas_tileset(struct arena *model, const struct file_source *files,
+                                           const struct grid_options *options)
 {
-    struct image_reference image = {.path = path_locate(model, options->atlas)};
+    struct image_reference image = {.path = file_locate(model, files, options->atlas)};
     struct tileset tileset = {
         .name = path_stem(model, path_name(options->atlas)),
         .tile_width = options->atlas_tile.x,
@@ -196,20 +199,20 @@ static bool choose_art(struct grid_reader *reader, struct error *err)
     if (options->atlas && !options->atlas_tile.x)
         return FAIL(err, "--atlas needs --atlas-tile, the size of one of its tiles in pixels");
     const struct tileset *art =
-        options->atlas ? atlas_tileset(reader->model, options)
+        options->atlas ? atlas_tileset(reader->model, reader->files, options)
                        : palette_tileset(reader->model, &options->palette, &reader->map->grid, err);
     if (!art)
         return false;
     ARENA_APPEND(reader->model, reader->tilesets, (struct tileset_entry){1, art});
-    reader->tile_count =
-        options->atlas && !reader->skips_cells ? count_tiles(art) : (int64_t)options->palette.count;
+    reader->tile_count = options->atlas && !reader->skips_cells ? count_tiles(reader->files, art)
+                                                                : (int64_t)options->palette.count;
     for (size_t i = 0; i < options->palette.count; i++)
         intern_table_add(&reader->palette_ids, (uint64_t)options->palette.items[i].id);
     return true;
 }
 
-const struct map *read_bare_grid(struct loader *loader, const char *path, int descriptor,
-                                 struct error *err)
+const struct map *read_bare_grid(struct loader *loader, const char *path,
+                                 struct byte_source *source, struct error *err)
 {
     const struct grid_options *options = &loader->options.grid;
     if (options->atlas)
@@ -219,14 +222,15 @@ const struct map *read_bare_grid(struct loader *loader, const char *path, int de
 
     struct map *map = ARENA_NEW(&loader->model, struct map);
     *map = (struct map){.path = path, .grid = grid_map_layout(options)};
-    struct grid_reader reader = {.model = &loader->model,
+    struct grid_reader reader = {.files = loader->files,
+                                 .model = &loader->model,
                                  .options = options,
                                  .warnings = loader->options.warnings,
                                  .skips_cells = loader->options.skips_cells,
                                  .map = map,
                                  .tail = &map->layers};
     bool done = (choose_art(&reader, err) || FAIL_IN(err, "%s", path)) &&
-                read_layer(&reader, path, descriptor, err);
+                read_layer(&reader, path, source, err);
     for (size_t i = 0; done && i < options->added_layers.count; i++)
         done = read_added_layer(&reader, options->added_layers.items[i], err);
     map->tilesets = (struct tileset_list){reader.tilesets.items, reader.tilesets.count};

@@ -1,10 +1,8 @@
 #include "load/tiled/read_project.h"
 
-#include "files/path.h"
 #include "load/tree/parse.h"
 
 #include <string.h>
-#include <unistd.h>
 
 static bool is_project(const struct document *document)
 {
@@ -38,16 +36,16 @@ static struct class_colors read_colors(struct document *document)
     return (struct class_colors){document->path, items, count};
 }
 
-bool read_project(struct arena *arena, const char *path, struct class_colors *colors,
-                  struct error *err)
+bool read_project(struct arena *arena, const struct file_source *files, const char *path,
+                  struct class_colors *colors, struct error *err)
 {
-    int descriptor = file_open_regular(path, err);
-    if (descriptor < 0)
+    struct byte_source *source = file_open(files, path, err);
+    if (!source)
         return false;
     struct document document = {.path = path, .model = arena, .err = err};
-    if (document_parse(&document, descriptor) && !is_project(&document))
+    if (document_parse(&document, source) && !is_project(&document))
         document_fail(&document, 0, "not a Tiled project");
-    close(descriptor);
+    byte_source_close(source);
     if (!document.failed)
         *colors = read_colors(&document);
     arena_free(&document.arena);

@@ -2,7 +2,7 @@
 #include "base/color.h"
 #include "base/dictionary.h"
 #include "base/stated_limits.h"
-#include "files/confinement.h"
+#include "files/locate.h"
 #include "files/path.h"
 #include "files/url.h"
 #include "load/readers.h"
@@ -14,7 +14,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
 enum { OLD_DELAY_UNIT_MS = 10 };
 
@@ -195,11 +194,11 @@ static const void *read_tileset_file(struct loader *loader, struct document *doc
     return read_tileset(loader, document, document->root);
 }
 
-static bool can_locate(struct arena *arena, const char *path)
+static bool can_locate(struct arena *arena, const struct file_source *files, const char *path)
 {
     struct error ignored;
-    path = path_locate(arena, path);
-    return confinement_allows(path, &ignored) && !access(path, F_OK);
+    path = file_locate(arena, files, path);
+    return file_is_allowed(files, path, &ignored) && file_exists(files, path);
 }
 
 /* Maps exported to JSON often still name the TSX of a tileset that was exported too. */
@@ -208,12 +207,12 @@ static const struct tileset *read_exported_twin(struct loader *loader, struct do
 {
     static const char *const extensions[] = {"tsj", "json"};
     const char *extension = path_extension(path);
-    if (strcasecmp(extension, "tsx") != 0 || can_locate(&document->arena, path))
+    if (strcasecmp(extension, "tsx") != 0 || can_locate(&document->arena, loader->files, path))
         return NULL;
     for (size_t i = 0; i < COUNT_OF(extensions); i++) {
         const char *twin =
             arena_format(&document->arena, "%.*s%s", (int)(extension - path), path, extensions[i]);
-        if (!can_locate(&document->arena, twin))
+        if (!can_locate(&document->arena, loader->files, twin))
             continue;
         struct error fault;
         const struct tileset *tileset =

@@ -2,7 +2,7 @@
 #include "base/dictionary.h"
 #include "base/names.h"
 #include "base/stated_limits.h"
-#include "files/confinement.h"
+#include "files/file_source.h"
 #include "files/path.h"
 #include "load/file_kind.h"
 #include "load/readers.h"
@@ -66,16 +66,16 @@ static void add_map(struct world_reader *reader, const struct node *node, const 
 }
 
 /* One of document_kinds, "placeholder" or "other". */
-static const char *find_kind(const char *path)
+static const char *find_kind(const struct file_source *files, const char *path)
 {
     struct error ignored;
     /* What a file outside the root holds must make no difference. */
-    if (!confinement_allows(path, &ignored))
+    if (!file_is_allowed(files, path, &ignored))
         return has_image_extension(path) ? "other" : "map";
-    const char *kind = tiled_file_kind(path);
+    const char *kind = tiled_file_kind(files, path);
     if (kind)
         return kind;
-    return !has_image_extension(path) && file_is_placeholder(path) ? "placeholder" : "other";
+    return !has_image_extension(path) && file_is_placeholder(files, path) ? "placeholder" : "other";
 }
 
 /* A pattern is unanchored, so it also finds such things as its maps' pictures and tilesets. A file
@@ -85,7 +85,8 @@ static bool could_be_map(struct world_reader *reader, const char *name, bool mat
     static const char *const extensions[] = {"json", "xml", "js"};
     const char **kind = (const char **)dictionary_slot(reader->kinds, name, strlen(name));
     if (!*kind)
-        *kind = find_kind(path_beside(&reader->document->arena, reader->document->base, name));
+        *kind = find_kind(reader->loader->files,
+                          path_beside(&reader->document->arena, reader->document->base, name));
     if (!strcmp(*kind, "placeholder"))
         return matches_to_end ||
                name_is_among(path_extension(name), extensions, COUNT_OF(extensions));
@@ -128,7 +129,8 @@ static void add_matching_maps(struct world_reader *reader, struct pattern patter
     pcre2_set_callout(limits, count_step, reader);
     if (!reader->names) {
         reader->loader->pattern_folder = path_folder(document->model, document->base);
-        reader->names = path_list_folder(&document->arena, reader->loader->pattern_folder);
+        reader->names = file_list_folder(&document->arena, reader->loader->files,
+                                         reader->loader->pattern_folder);
         reader->kinds = dictionary_new(&document->arena);
     }
     for (const char **names = reader->names; *names && !document->failed; names++) {

@@ -1,5 +1,7 @@
 #include "load/tree/json_text.h"
 
+#include "platform/search.h"
+
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -56,7 +58,7 @@ static const unsigned char *skip_context(const unsigned char *next, const unsign
         return skip_to_string_or_comment(next, end, context);
     const unsigned char *last;
     if (*context == IN_BLOCK_COMMENT) {
-        last = memmem(next, (size_t)(end - next), "*/", 2);
+        last = find_bytes(next, (size_t)(end - next), "*/", 2);
         last = last ? last + 1 : NULL;
     } else if (*context == IN_LINE_COMMENT) {
         last = memchr(next, '\n', (size_t)(end - next));

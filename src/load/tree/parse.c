@@ -1,21 +1,21 @@
 #include "load/tree/parse.h"
 
+#include "files/file_source.h"
 #include "files/git_marks.h"
 #include "files/path.h"
+#include "files/utf16.h"
 
 #include <ctype.h>
-#include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
 enum { READ_SIZE = 64 * 1024 };
 
 bool input_read_more(struct input *input, struct document *document)
 {
     struct error cause;
-    if (!file_read_more(input->descriptor, READ_SIZE, &input->buffer, &input->ended, &cause))
+    if (!byte_source_read(input->source, READ_SIZE, &input->buffer, &input->ended, &cause))
         document_fail(document, 0, "%s", cause.message);
     return !document->failed;
 }
@@ -72,35 +72,21 @@ static bool starts_document(int character)
     return character == '<' || character == '{' || character == '(';
 }
 
-static bool is_utf16(const struct bytes *start)
-{
-    return start->count > 1 && (start->items[0] >= 0xfe || !start->items[0] || !start->items[1]);
-}
-
 /* libxml2 reads UTF-16 by itself, but yajl takes only UTF-8. */
 static void convert_from_utf16(struct document *document, struct input *input)
 {
     while (!input->ended)
         if (!input_read_more(input, document))
             return;
-    struct bytes utf8 = {0};
-    LIST_RESERVE(utf8, 2 * input->buffer.count);
-    char *from = (char *)input->buffer.items, *to = (char *)utf8.items;
-    size_t room = utf8.capacity;
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if (iconv(converter, &from, &input->buffer.count, &to, &room) == (size_t)-1)
+    if (!text_convert_from_utf16(&input->buffer))
         document_fail(document, 0, "cannot be read as UTF-16; save it as UTF-8");
-    iconv_close(converter);
-    utf8.count = utf8.capacity - room;
-    free(input->buffer.items);
-    input->buffer = utf8;
 }
 
 void input_decode_text(struct input *input, struct document *document)
 {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
     const size_t mark_size = strlen(byte_order_mark);
-    if (is_utf16(&input->buffer))
+    if (text_is_utf16(&input->buffer))
         convert_from_utf16(document, input);
     if (input->buffer.count >= mark_size &&
         !memcmp(input->buffer.items, byte_order_mark, mark_size))
@@ -147,10 +133,10 @@ void input_blame_git(struct input *input, struct document *document)
     struct error cause;
     bool found = find_git_marks(input->buffer.items, input->buffer.count, &cause);
     /* The parser may be past the mark, so a file is read again as far as it had got. */
-    off_t end = lseek(input->descriptor, 0, SEEK_CUR);
+    int64_t end = byte_source_offset(input->source);
     unsigned char *piece = allocate_unset(READ_SIZE + OVERLAP, 1);
-    for (off_t start = 0; !found && start < end; start += READ_SIZE) {
-        ssize_t size = pread(input->descriptor, piece, READ_SIZE + OVERLAP, start);
+    for (int64_t start = 0; !found && start < end; start += READ_SIZE) {
+        ptrdiff_t size = byte_source_read_at(input->source, start, piece, READ_SIZE + OVERLAP);
         found = size > 0 && find_git_marks(piece, (size_t)size, &cause);
     }
     free(piece);
@@ -170,7 +156,7 @@ static void parse_input(struct document *document, struct input *input)
         return;
     }
     document->is_json = first != '<';
-    if (document->is_json || !is_utf16(&input->buffer))
+    if (document->is_json || !text_is_utf16(&input->buffer))
         input_begin_text(input, document);
     if (document->is_json)
         parse_json(document, input);
@@ -184,9 +170,9 @@ static void parse_input(struct document *document, struct input *input)
         reshape_json(document);
 }
 
-bool document_parse(struct document *document, int descriptor)
+bool document_parse(struct document *document, struct byte_source *source)
 {
-    struct input input = {.descriptor = descriptor, .line = 1};
+    struct input input = {.source = source, .line = 1};
     if (input_read_more(&input, document))
         parse_input(document, &input);
     if (document->failed)
@@ -195,21 +181,14 @@ bool document_parse(struct document *document, int descriptor)
     return !document->failed;
 }
 
-int file_first_character(const char *path)
+int file_first_character(const struct file_source *files, const char *path)
 {
-    struct error ignored;
-    int descriptor = file_open_unconfined(path, &ignored);
-    if (descriptor < 0)
-        return -1;
-    struct bytes start = {0};
-    bool ended, is_read = file_read_more(descriptor, 4096, &start, &ended, &ignored);
-    int first = is_read ? first_character(&start) : -1;
-    free(start.items);
-    close(descriptor);
-    return first;
+    unsigned char start[4096];
+    ptrdiff_t size = file_read_start(files, path, start, sizeof start);
+    return size < 0 ? -1 : first_character(&(struct bytes){.items = start, .count = (size_t)size});
 }
 
-bool file_looks_like_document(const char *path)
+bool file_looks_like_document(const struct file_source *files, const char *path)
 {
-    return starts_document(file_first_character(path));
+    return starts_document(file_first_character(files, path));
 }

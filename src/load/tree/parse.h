@@ -2,15 +2,16 @@
 #pragma once
 
 #include "base/stated_limits.h"
+#include "files/file_source.h"
 #include "load/tree/document.h"
 
 /* `document` has its path, model and err set. Its arena is to be freed whatever the result. */
-bool document_parse(struct document *document, int descriptor);
+bool document_parse(struct document *document, struct byte_source *source);
 /* The first character of a regular file, past a byte-order mark and white space. 0 if there is
  * none, -1 if it cannot be read, and '[' for braces that open an array of numbers. */
-int file_first_character(const char *path);
+int file_first_character(const struct file_source *files, const char *path);
 /* Whether the regular file at `path` starts as XML, JSON or Tiled's JavaScript export does. */
-bool file_looks_like_document(const char *path);
+bool file_looks_like_document(const struct file_source *files, const char *path);
 
 /* The rest is for the parsers. */
 
@@ -21,7 +22,7 @@ enum { MAX_NODE = MAX_NESTING + 8 };
 void check_attribute_count(struct document *document, int line, int count);
 
 struct input {
-    int descriptor;
+    struct byte_source *source;
     struct bytes buffer; /* read, and not yet taken by the parser */
     bool ended;
     int line; /* of the start of the buffer */

@@ -239,9 +239,9 @@ static size_t read_to_comma(struct input *input, struct document *document, size
             return 0;
     for (size_t searched = 0; !input->ended;) {
         const unsigned char *start = input->buffer.items;
-        const unsigned char *comma = memrchr(start + searched, ',', input->buffer.count - searched);
-        if (comma)
-            return (size_t)(comma + 1 - start);
+        for (size_t end = input->buffer.count; end > searched; end--)
+            if (start[end - 1] == ',')
+                return end;
         searched = input->buffer.count;
         if (!input_read_more(input, document))
             break;

@@ -1,12 +1,12 @@
 /* All use of libxml2: SAX2 push parsing, with no DTD, entity or URL ever loaded. */
 #include "base/names.h"
+#include "files/xml_library.h"
 #include "load/tree/cell_decoder.h"
 #include "load/tree/parse.h"
 
 #include <libxml/SAX2.h>
 #include <libxml/parser.h>
 #include <libxml/xmlerror.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -281,8 +281,7 @@ void parse_xml(struct document *document, struct input *input)
         .decoder = cell_decoder_new(document),
         .skipped_lines = input->line - 1,
     };
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, xmlInitParser);
+    xml_library_start();
     parser.context = xmlCreatePushParserCtxt(&handler, &parser, NULL, 0, NULL);
     if (!parser.context)
         memory_exhausted();

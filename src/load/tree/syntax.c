@@ -1,16 +1,15 @@
 #include "load/tree/syntax.h"
 
-#include "files/path.h"
+#include "files/file_source.h"
 #include "load/tree/parse.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 #include <yajl/yajl_parse.h>
 
 /* Unlike document_parse(), it takes any value at the top, and gives no meaning to any key. */
-static bool is_json(struct document *document, int descriptor)
+static bool is_json(struct document *document, struct byte_source *source)
 {
-    struct input input = {.descriptor = descriptor};
+    struct input input = {.source = source};
     if (input_read_more(&input, document))
         input_begin_text(&input, document);
     yajl_handle parser = yajl_alloc(NULL, NULL, NULL);
@@ -31,19 +30,19 @@ static bool is_json(struct document *document, int descriptor)
     return sound;
 }
 
-bool file_is_well_formed(const char *path)
+bool file_is_well_formed(const struct file_source *files, const char *path)
 {
     struct error ignored;
-    int descriptor = file_open_regular(path, &ignored);
-    if (descriptor < 0)
+    struct byte_source *source = file_open(files, path, &ignored);
+    if (!source)
         return false;
     struct arena model = {0};
     struct document document = {
         .path = path, .model = &model, .err = &ignored, .skips_cells = true};
-    bool sound = file_first_character(path) == '<' ? document_parse(&document, descriptor)
-                                                   : is_json(&document, descriptor);
+    bool sound = file_first_character(files, path) == '<' ? document_parse(&document, source)
+                                                          : is_json(&document, source);
     arena_free(&document.arena);
     arena_free(&model);
-    close(descriptor);
+    byte_source_close(source);
     return sound;
 }

@@ -1,6 +1,7 @@
 #include "review/maps/tile_identity.h"
 
 #include "base/dictionary.h"
+#include "files/file_source.h"
 #include "files/path.h"
 
 #include <inttypes.h>
@@ -42,7 +43,7 @@ static void add_tileset(struct tile_identities *identities, enum version version
     if (*number)
         return;
     const char *emblem = emblem_of(tileset), *written = path_as_written(known->map->path, emblem);
-    const char *file = path_identity_key(arena, emblem);
+    const char *file = file_identity_key(arena, &disk_files, emblem);
     const char *shape = arena_format(arena, "%" PRId64 "x%" PRId64 " %s", tileset->tile_width,
                                      tileset->tile_height, tileset->name);
     const char *description = file ? arena_format(arena, "%s\n%s", shape, file)

@@ -1,6 +1,8 @@
 #include "review/pixels/diff_picture.h"
 
 #include "base/color.h"
+#include "files/file_source.h"
+#include "files/output_file.h"
 
 #include <string.h>
 
@@ -101,8 +103,10 @@ static bool write_drawing(const struct pixel_source *source, struct encode_optio
     if (!image_format_check_size(&options, source->width, source->height, err))
         return FAIL_IN(err, "%s", path);
     struct output_file *file = output_file_open(path, err);
-    return file && output_file_finish(
-                       file, image_encode(source, &options, file, err) && !drawing->failed, err);
+    return file && output_file_finish(file,
+                                      image_encode(source, &options, output_file_sink(file), err) &&
+                                          !drawing->failed,
+                                      err);
 }
 
 bool write_diff_picture(struct comparison comparison, const cluster_list *clusters,

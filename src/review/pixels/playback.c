@@ -2,12 +2,11 @@
 
 #include "animation/animation.h"
 #include "codec/frames.h"
-#include "files/path.h"
+#include "files/file_source.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* Browsers show a frame that states no duration for this long. */
 enum { DEFAULT_FRAME_MS = 100 };
@@ -139,9 +138,11 @@ static void make_canvas(struct playback *playback)
 }
 
 /* A file of one frame is a still, whatever it says of time. */
-static bool start_file(struct playback *playback, struct error *err)
+static bool start_file(const struct file_source *files, struct playback *playback,
+                       struct error *err)
 {
-    if (!file_read_whole(playback->path, &playback->file, err) || !open_reader(playback, err))
+    if (!file_read_whole(files, playback->path, &playback->file, err) ||
+        !open_reader(playback, err))
         return false;
     make_canvas(playback);
     struct image_frame frame;
@@ -190,19 +191,20 @@ struct playback *playback_of_still(struct row_source *row_source)
     return playback;
 }
 
-struct playback *playback_of_image(const char *path, struct error *err)
+struct playback *playback_of_image(const struct file_source *files, const char *path,
+                                   struct error *err)
 {
-    int descriptor = file_open_regular(path, err);
-    if (descriptor < 0)
+    struct byte_source *source = file_open(files, path, err);
+    if (!source)
         return NULL;
-    const struct frame_format *format = frame_format_of(descriptor);
-    close(descriptor);
+    const struct frame_format *format = frame_format_of(source);
+    byte_source_close(source);
     if (!format)
-        return playback_of_still(row_source_of_image(path, err));
+        return playback_of_still(row_source_of_image(files, path, err));
     struct playback *playback = allocate(1, sizeof *playback);
     playback->path = path;
     playback->format = format;
-    if (start_file(playback, err))
+    if (start_file(files, playback, err))
         return playback;
     playback_free(playback);
     return NULL;

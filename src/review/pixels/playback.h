@@ -3,6 +3,7 @@
  * After a failure, only playback_free() is valid. */
 #pragma once
 
+#include "files/file_source.h"
 #include "render/session.h"
 #include "review/pixels/row_source.h"
 
@@ -23,7 +24,8 @@ struct playback_state {
 /* All three start at time 0. This one takes `row_source` over, and gives NULL for NULL. */
 struct playback *playback_of_still(struct row_source *row_source);
 /* Borrows `path`. NULL on failure. */
-struct playback *playback_of_image(const char *path, struct error *err);
+struct playback *playback_of_image(const struct file_source *files, const char *path,
+                                   struct error *err);
 /* What write_animation() would write with these arguments, but for a GIF's limit on colours.
  * Borrows the session. NULL on failure. */
 struct playback *playback_of_map(struct session *session, const struct encode_options *options,

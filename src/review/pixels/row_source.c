@@ -7,7 +7,6 @@
 #include "raster/picture.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 /* In pixels. A thread draws a piece at a time, and a band is a piece for each. */
 enum { USUAL_STRIP = 128 * 1024, MAX_STRIP = 512 * 1024, MAX_BAND = 4 * 1024 * 1024 };
@@ -21,21 +20,21 @@ struct row_source {
     int64_t strip_rows, strip_count;
 
     const char *path;
-    int descriptor;
+    struct byte_source *source;
     struct png_rows *png;
 };
 
-bool path_names_image(const char *path)
+bool path_names_image(const struct file_source *files, const char *path)
 {
     enum image_format format;
     return image_format_find(path_extension(path), &format) ||
-           image_format_is_foreign(path_extension(path)) || file_looks_like_image(path);
+           image_format_is_foreign(path_extension(path)) || file_looks_like_image(files, path);
 }
 
 struct row_source *row_source_of_nothing(void)
 {
     struct row_source *row_source = allocate(1, sizeof *row_source);
-    row_source->descriptor = -1;
+
     return row_source;
 }
 
@@ -75,11 +74,11 @@ static bool decode_whole(struct row_source *row_source, struct error *err)
 {
     struct bytes file = {0};
     struct bitmap bitmap = {0};
-    bool sound =
-        file_read_whole(row_source->path, &file, err) &&
-        (image_decode_straight((struct encoded_image){.data = file.items, .size = file.count},
-                               &bitmap, err) ||
-         FAIL_IN(err, "%s", row_source->path));
+    bool sound = byte_source_read_all(row_source->source, &file, err) &&
+                 image_decode_straight(
+                     (struct encoded_image){.data = file.items, .size = file.count}, &bitmap, err);
+    if (!sound)
+        error_prefix(err, "%s", row_source->path);
     free(file.items);
     row_source->size = (struct position){bitmap.width, bitmap.height};
     row_source->band = bitmap.pixels;
@@ -92,7 +91,7 @@ static bool start_png(struct row_source *row_source, struct error *err)
     png_rows_free(row_source->png);
     row_source->top = row_source->bottom = 0;
     struct position size;
-    row_source->png = png_rows_new(row_source->descriptor, &size, err);
+    row_source->png = png_rows_new(row_source->source, &size, err);
     if (!row_source->png)
         return FAIL_IN(err, "%s", row_source->path);
     if (row_source->band)
@@ -103,13 +102,14 @@ static bool start_png(struct row_source *row_source, struct error *err)
     return true;
 }
 
-struct row_source *row_source_of_image(const char *path, struct error *err)
+struct row_source *row_source_of_image(const struct file_source *files, const char *path,
+                                       struct error *err)
 {
     struct row_source *row_source = row_source_of_nothing();
     row_source->path = path;
-    row_source->descriptor = file_open_regular(path, err);
-    if (row_source->descriptor >= 0 &&
-        (file_starts_as_png(row_source->descriptor) ? start_png : decode_whole)(row_source, err))
+    row_source->source = file_open(files, path, err);
+    if (row_source->source &&
+        (file_starts_as_png(row_source->source) ? start_png : decode_whole)(row_source, err))
         return row_source;
     row_source_free(row_source);
     return NULL;
@@ -122,8 +122,7 @@ void row_source_free(struct row_source *row_source)
     if (row_source->picture)
         picture_free(row_source->picture);
     png_rows_free(row_source->png);
-    if (row_source->descriptor >= 0)
-        close(row_source->descriptor);
+    byte_source_close(row_source->source);
     free(row_source->band);
     free(row_source);
 }

@@ -3,18 +3,20 @@
 #pragma once
 
 #include "codec/encode.h"
+#include "files/file_source.h"
 #include "scene/scene.h"
 
 struct row_source;
 
 /* By its content or its extension, so that a damaged image is not taken for something else. */
-bool path_names_image(const char *path);
+bool path_names_image(const struct file_source *files, const char *path);
 
 /* Borrows the scene. The options give the threads and the limit on pixels; past that, NULL. */
 struct row_source *row_source_of_scene(const struct scene *scene,
                                        const struct encode_options *options, struct error *err);
 /* Borrows `path`. NULL on failure. */
-struct row_source *row_source_of_image(const char *path, struct error *err);
+struct row_source *row_source_of_image(const struct file_source *files, const char *path,
+                                       struct error *err);
 /* Takes over the colours, row after row. The caller may still change them between readings. */
 struct row_source *row_source_of_colors(uint32_t *colors, struct position size);
 /* A picture of no pixels. */

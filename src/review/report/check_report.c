@@ -1,11 +1,12 @@
 #include "review/report/check_report.h"
 
+#include "base/glob.h"
 #include "files/markup.h"
 #include "files/path.h"
 #include "platform/embed.h"
 
 #include <ctype.h>
-#include <fnmatch.h>
+#include <stdio.h>
 
 EMBED(check_page, "src/review/report/check_report.html");
 EMBED(check_style, "src/review/report/check_report.css");
@@ -45,7 +46,7 @@ bool check_report_names_image(const char *name)
     for (size_t i = 0; i < COUNT_OF(image_names); i++) {
         char pattern[32];
         snprintf(pattern, sizeof pattern, "[0-9]*-*.%s.png", image_names[i]);
-        matches |= !fnmatch(pattern, name, 0);
+        matches |= glob_matches(pattern, name, GLOB_ANY_TEXT);
     }
     return matches;
 }
@@ -69,7 +70,7 @@ static void write_verdict(struct json_writer *json, const struct verdicts *verdi
     arena_free(&scratch);
 }
 
-static void print_data(const struct verdicts *verdicts, FILE *out)
+static void print_data(const struct verdicts *verdicts, struct byte_sink *out)
 {
     struct json_writer *json = json_writer_new(out, false);
     json_begin_object(json, NULL);
@@ -81,13 +82,13 @@ static void print_data(const struct verdicts *verdicts, FILE *out)
     json_writer_free(json);
 }
 
-void check_report_print(const struct verdicts *verdicts, FILE *out)
+void check_report_print(const struct verdicts *verdicts, struct byte_sink *out)
 {
     const char *rest = markup_print_up_to(out, (const char *)check_page_start, "{style}");
-    fputs((const char *)check_style_start, out);
+    sink_text(out, (const char *)check_style_start);
     rest = markup_print_up_to(out, rest, "{data}");
     print_data(verdicts, out);
     rest = markup_print_up_to(out, rest, "{script}");
-    fputs((const char *)check_script_start, out);
-    fputs(rest, out);
+    sink_text(out, (const char *)check_script_start);
+    sink_text(out, rest);
 }

@@ -1,9 +1,8 @@
 /* check_report.h: the page that shows a check's failures. It needs no network and no server. */
 #pragma once
 
+#include "files/byte_sink.h"
 #include "review/report/verdict.h"
-
-#include <stdio.h>
 
 /* In the first kilobyte of the page. */
 #define CHECK_REPORT_SIGNATURE "tmrender check report"
@@ -19,4 +18,4 @@ char *check_report_image_name(struct arena *arena, const struct verdicts *verdic
 /* Whether a file has such a name. */
 bool check_report_names_image(const char *name);
 
-void check_report_print(const struct verdicts *verdicts, FILE *out);
+void check_report_print(const struct verdicts *verdicts, struct byte_sink *out);

@@ -2,64 +2,65 @@
 
 #include "files/markup.h"
 
-static void print_attribute(FILE *out, const char *name, const char *value)
+static void print_attribute(struct byte_sink *out, const char *name, const char *value)
 {
-    fprintf(out, " %s=\"", name);
+    sink_format(out, " %s=\"", name);
     markup_print_text(out, value);
-    fputc('"', out);
+    sink_text(out, "\"");
 }
 
 /* Services tell cases apart by name, and one input may have several goldens. */
-static void print_name(FILE *out, const struct verdicts *verdicts, size_t index)
+static void print_name(struct byte_sink *out, const struct verdicts *verdicts, size_t index)
 {
     const struct verdict *verdict = &verdicts->items[index];
     bool has_siblings = (index && verdict[-1].input == verdict->input) ||
                         (index + 1 < verdicts->count && verdict[1].input == verdict->input);
-    fputs(" name=\"", out);
+    sink_text(out, " name=\"");
     markup_print_text(out, verdict->input);
     if (has_siblings && verdict->golden) {
-        fputs(": ", out);
+        sink_text(out, ": ");
         markup_print_text(out, verdict->golden);
     }
-    fputc('"', out);
+    sink_text(out, "\"");
 }
 
-static void print_fault(FILE *out, const struct verdict *verdict)
+static void print_fault(struct byte_sink *out, const struct verdict *verdict)
 {
     const char *element = verdict->kind == VERDICT_ERROR ? "error" : "failure";
-    fprintf(out, "      <%s", element);
+    sink_format(out, "      <%s", element);
     print_attribute(out, "message", verdict->message);
-    fputc('>', out);
+    sink_text(out, ">");
     markup_print_text(out, verdict->message);
-    fprintf(out, "</%s>\n", element);
+    sink_format(out, "</%s>\n", element);
 }
 
-static void open_suite(FILE *out, const char *start, const struct verdicts *verdicts)
+static void open_suite(struct byte_sink *out, const char *start, const struct verdicts *verdicts)
 {
     const size_t *count_of = verdicts->count_of;
-    fprintf(out, "%s " JUNIT_SIGNATURE " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\">\n", start,
-            verdicts->count,
-            count_of[VERDICT_DIFFERENT] + count_of[VERDICT_MISSING] + count_of[VERDICT_UNCLAIMED],
-            count_of[VERDICT_ERROR]);
+    sink_format(out, "%s " JUNIT_SIGNATURE " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\">\n",
+                start, verdicts->count,
+                count_of[VERDICT_DIFFERENT] + count_of[VERDICT_MISSING] +
+                    count_of[VERDICT_UNCLAIMED],
+                count_of[VERDICT_ERROR]);
 }
 
-void junit_print(const struct verdicts *verdicts, FILE *out)
+void junit_print(const struct verdicts *verdicts, struct byte_sink *out)
 {
-    fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n", out);
+    sink_text(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
     open_suite(out, "<testsuites", verdicts);
     open_suite(out, "  <testsuite", verdicts);
     for (size_t i = 0; i < verdicts->count; i++) {
         const struct verdict *verdict = &verdicts->items[i];
-        fputs("    <testcase classname=\"tmrender\"", out);
+        sink_text(out, "    <testcase classname=\"tmrender\"");
         print_name(out, verdicts, i);
         print_attribute(out, "file", verdict->input);
         if (verdict_is_failure(verdict)) {
-            fputs(">\n", out);
+            sink_text(out, ">\n");
             print_fault(out, verdict);
-            fputs("    </testcase>\n", out);
+            sink_text(out, "    </testcase>\n");
         } else {
-            fputs("/>\n", out);
+            sink_text(out, "/>\n");
         }
     }
-    fputs("  </testsuite>\n</testsuites>\n", out);
+    sink_text(out, "  </testsuite>\n</testsuites>\n");
 }

@@ -1,0 +1,58 @@
+#include "files/byte_sink.h"
+
+#include <errno.h>
+#include <string.h>
+
+enum { MAX_HELD_SIZE = 64 * 1024 };
+
+static void drain(struct byte_sink *sink, const void *data, size_t size)
+{
+    if (size && !sink->failure && !sink->drain(sink->context, data, size))
+        sink->failure = errno;
+}
+
+static void drain_held(struct byte_sink *sink, size_t size_to_keep)
+{
+    if (!sink->drain || sink->held.count <= size_to_keep)
+        return;
+    drain(sink, sink->held.items, sink->held.count);
+    sink->held.count = 0;
+}
+
+bool sink_flush(struct byte_sink *sink, struct error *err)
+{
+    drain_held(sink, 0);
+    if (sink->failure)
+        return FAIL(err, "%s: cannot write: %s", sink->name, strerror(sink->failure));
+    return true;
+}
+
+bool sink_write(struct byte_sink *sink, const void *data, size_t size, struct error *err)
+{
+    drain_held(sink, 0);
+    if (sink->drain)
+        drain(sink, data, size);
+    else
+        bytes_append(&sink->held, data, size);
+    return sink_flush(sink, err);
+}
+
+void sink_append(struct byte_sink *sink, const void *data, size_t size)
+{
+    bytes_append(&sink->held, data, size);
+    drain_held(sink, MAX_HELD_SIZE);
+}
+
+void sink_text(struct byte_sink *sink, const char *text)
+{
+    sink_append(sink, text, strlen(text));
+}
+
+void sink_format(struct byte_sink *sink, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    bytes_append_formatted(&sink->held, format, arguments);
+    va_end(arguments);
+    drain_held(sink, MAX_HELD_SIZE);
+}

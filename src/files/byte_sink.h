@@ -1,0 +1,27 @@
+/* byte_sink.h: where written bytes go: to a file, a stream or memory. Encoders and pages write to a
+ * sink and know nothing else of their output. A sink belongs to one thread at a time. */
+#pragma once
+
+#include "base/error.h"
+#include "base/memory.h"
+
+/* A sink that is all zero keeps everything in `held`. In any sink, the owner frees `held.items`. */
+struct byte_sink {
+    /* Takes the bytes away. On failure it sets errno. */
+    bool (*drain)(void *context, const void *data, size_t size);
+    void *context;
+    const char *name; /* What messages call the output. */
+    struct bytes held;
+    int failure; /* The errno of the first write that failed. Nothing is written after that. */
+};
+
+/* Writes a block at once, after any text that is held. */
+bool sink_write(struct byte_sink *sink, const void *data, size_t size, struct error *err);
+
+/* These three are for text, which is held until there is enough of it. A failure shows in the next
+ * sink_write() or sink_flush(). */
+void sink_append(struct byte_sink *sink, const void *data, size_t size);
+void sink_text(struct byte_sink *sink, const char *text);
+void sink_format(struct byte_sink *sink, const char *format, ...) PRINTF_LIKE(2);
+
+bool sink_flush(struct byte_sink *sink, struct error *err);

@@ -1,0 +1,13 @@
+/* locate.h: finds the files that maps name, however the names are spelled. */
+#pragma once
+
+#include "files/file_source.h"
+
+/* Names the same file with no "./", and with no "folder/../" unless the folder is a link. */
+const char *file_tidy_path(struct arena *arena, const struct file_source *files, const char *path);
+/* Tries `path` as written, then with '\' as '/', then in another letter case, and returns the first
+ * that exists. If none does, returns `path`. */
+const char *file_locate(struct arena *arena, const struct file_source *files, const char *path);
+/* The same, but returns NULL unless that is a file that file_open() would try. */
+const char *file_locate_readable(struct arena *arena, const struct file_source *files,
+                                 const char *path);

@@ -1,0 +1,11 @@
+/* utf16.h: text files as some Windows programs save them. */
+#pragma once
+
+#include "base/memory.h"
+
+#include <stdbool.h>
+
+/* Judges by the first two bytes. */
+bool text_is_utf16(const struct bytes *start);
+/* Replaces the text with its UTF-8. Returns false if it had to stop at something invalid. */
+bool text_convert_from_utf16(struct bytes *text);

@@ -1,0 +1,43 @@
+/* file_system.h: the system's files and folders. Paths are UTF-8, with slashes between their parts.
+ * After a failure, errno gives the cause. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* A path of this many bytes is too long for the system. */
+enum { MAX_PATH_SIZE = 4096 };
+
+enum file_type { FILE_REGULAR, FILE_FOLDER, FILE_LINK, FILE_SPECIAL };
+enum link_rule { FOLLOW_LINK, KEEP_LINK };
+
+/* Tells files apart however they are named. It has no padding, so it can be a dictionary's key. */
+struct file_identity {
+    uint64_t device, inode;
+};
+
+struct file_status {
+    enum file_type type;
+    int64_t size;
+    struct file_identity identity;
+    uint64_t version; /* It changes whenever the file does. */
+};
+
+typedef void (*name_visitor)(void *context, const char *name);
+
+bool system_status(const char *path, enum link_rule rule, struct file_status *status);
+/* Visits the names in a folder, but for "." and "..", in no particular order. */
+bool system_list_folder(const char *path, name_visitor visit, void *context);
+/* Gives the absolute path of a file that exists, with no symbolic link in it. */
+bool system_real_path(const char *path, char real[MAX_PATH_SIZE]);
+/* Fails if `path` is no symbolic link, or is one such as /dev/fd/1 that stands for an open file. */
+bool system_read_link(const char *path, char target[MAX_PATH_SIZE]);
+/* Whether permissions let this process read or write the file. */
+bool system_may_read(const char *path);
+bool system_may_write(const char *path);
+
+/* It is no failure if the folder exists. */
+bool system_make_folder(const char *path);
+bool system_remove_file(const char *path);
+/* Fails unless the folder is empty. */
+bool system_remove_folder(const char *path);

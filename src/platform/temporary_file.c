@@ -1,0 +1,127 @@
+#include "platform/temporary_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { PERMISSION_BITS = 0777, NEW_FILE_PERMISSIONS = 0666, MAX_NAME_SIZE = 48 };
+
+/* This is what a signal handler must remove. The handler may run on any thread while the others go
+ * on, so it first waits for files that are being made to be listed. */
+static _Atomic(char *) paths[MAX_TEMPORARY_FILES];
+static atomic_int files_being_made;
+static atomic_bool abandoned;
+
+/* The process is ending on another thread, which may be reading any listed name. */
+static void stop_if_abandoned(void)
+{
+    while (abandoned)
+        pause();
+}
+
+static int add_to_list(char *path)
+{
+    for (int place = 0;; place = (place + 1) % MAX_TEMPORARY_FILES) {
+        char *none = NULL;
+        if (atomic_compare_exchange_strong(&paths[place], &none, path))
+            return place;
+    }
+}
+
+static void remove_from_list(const struct temporary_file *file)
+{
+    char *path = atomic_exchange(&paths[file->place], NULL);
+    stop_if_abandoned();
+    free(path);
+}
+
+static bool create_listed(struct temporary_file *file, char *path, mode_t permissions)
+{
+    sigset_t all;
+    sigset_t before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    files_being_made++;
+    file->descriptor = -1;
+    if (!abandoned)
+        file->descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, permissions);
+    if (file->descriptor >= 0)
+        file->place = add_to_list(path);
+    files_being_made--;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    stop_if_abandoned();
+    return file->descriptor >= 0;
+}
+
+/* Some file systems have no owners or permissions, and only root may give a file away, so none of
+ * this can fail. */
+static void copy_ownership(int descriptor, const struct stat *old)
+{
+    if (fchown(descriptor, old->st_uid, old->st_gid))
+        (void)!fchown(descriptor, (uid_t)-1, old->st_gid);
+    fchmod(descriptor, old->st_mode & PERMISSION_BITS);
+}
+
+bool temporary_file_create(struct temporary_file *file, const char *target)
+{
+    static atomic_uint serial;
+    struct stat old;
+    bool replaces = !lstat(target, &old) && S_ISREG(old.st_mode);
+    mode_t permissions = replaces ? old.st_mode & PERMISSION_BITS : NEW_FILE_PERMISSIONS;
+
+    const char *slash = strrchr(target, '/');
+    size_t folder_length = slash ? (size_t)(slash + 1 - target) : 0;
+    char *path = malloc(folder_length + MAX_NAME_SIZE);
+    if (!path)
+        return false;
+    memcpy(path, target, folder_length);
+    bool created;
+    do {
+        snprintf(path + folder_length, MAX_NAME_SIZE, ".tmrender-%d-%u", (int)getpid(), serial++);
+        created = create_listed(file, path, permissions);
+    } while (!created && errno == EEXIST);
+
+    if (!created)
+        free(path);
+    else if (replaces)
+        copy_ownership(file->descriptor, &old);
+    return created;
+}
+
+bool temporary_file_commit(struct temporary_file *file, const char *target)
+{
+    const char *path = paths[file->place];
+    bool committed = !close(file->descriptor) && !rename(path, target);
+    int cause = errno;
+    if (!committed)
+        unlink(path);
+    remove_from_list(file);
+    errno = cause;
+    return committed;
+}
+
+void temporary_file_discard(struct temporary_file *file)
+{
+    close(file->descriptor);
+    unlink(paths[file->place]);
+    remove_from_list(file);
+}
+
+void temporary_files_abandon(void)
+{
+    abandoned = true;
+    while (files_being_made)
+        sched_yield();
+    for (int place = 0; place < MAX_TEMPORARY_FILES; place++) {
+        const char *path = paths[place];
+        if (path)
+            unlink(path);
+    }
+}
