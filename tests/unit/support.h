@@ -33,9 +33,11 @@ const uint32_t *read_png(struct arena *arena, const char *path, struct position 
 int run_base_tests(void);
 int run_cell_tests(void);
 int run_deflate_tests(void);
+int run_glob_tests(void);
 int run_grid_tests(void);
 int run_kernel_tests(void);
 int run_outline_tests(void);
 int run_png_tests(void);
 int run_resample_tests(void);
 int run_scene_tests(void);
+int run_source_tests(void);
