@@ -16,7 +16,7 @@ setup() {
 # Runs commands of images.py: one for each argument, or else for each line of standard input.
 images() {
     if (($#)); then printf '%s\n' "$@"; else cat; fi |
-        PYTHONPATH=$REPO/scripts OPENBLAS_NUM_THREADS=1 /usr/bin/python3 -B "$REPO/tests/cli/images.py"
+        PYTHONPATH=$REPO/tools OPENBLAS_NUM_THREADS=1 /usr/bin/python3 -B "$REPO/tests/cli/images.py"
 }
 
 # skip_if_sanitized REASON

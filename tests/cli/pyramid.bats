@@ -4,7 +4,7 @@
 load helpers
 
 pyramids() {
-    printf '%s\n' "$@" | PYTHONPATH=$REPO/scripts /usr/bin/python3 -B "$REPO/tests/cli/pyramids.py"
+    printf '%s\n' "$@" | PYTHONPATH=$REPO/tools /usr/bin/python3 -B "$REPO/tests/cli/pyramids.py"
 }
 
 # cuts_like_render PIECE_SIZE ARGUMENT...
