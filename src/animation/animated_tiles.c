@@ -47,14 +47,14 @@ void animated_tiles_find(struct animated_tiles *animated_tiles, const struct sce
     do {
         int64_t side = INT64_C(1) << ++search.block_shift;
         animated_tiles->block_size = (struct position){side, side};
-        animated_tiles->block_count =
-            (struct position){ceil_divide(scene->size.x, side), ceil_divide(scene->size.y, side)};
+        animated_tiles->block_count = (struct position){ceil_divide(scene->view.size.x, side),
+                                                        ceil_divide(scene->view.size.y, side)};
     } while (animated_tiles->block_count.x * animated_tiles->block_count.y > MAX_BLOCKS);
     animated_tiles->blocks =
         allocate((size_t)(animated_tiles->block_count.x * animated_tiles->block_count.y),
                  sizeof *animated_tiles->blocks);
-    scene_visit(scene, rect_at(0, 0, scene->size.x, scene->size.y), ANIMATED_SIGHTS, note_sighting,
-                &search);
+    scene_visit(scene, rect_at(0, 0, scene->view.size.x, scene->view.size.y), ANIMATED_SIGHTS,
+                note_sighting, &search);
     intern_table_free(&search.tiles);
     intern_table_free(&search.timing_groups);
 }

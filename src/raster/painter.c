@@ -79,7 +79,7 @@ static void draw_flat(void *context, const struct surface *patch)
     struct painter *painter = context;
     const struct scene *scene = painter->scene;
     struct pass_run rest = {painter, painter->found_passes, painter->found_passes,
-                            scene->projected ? 0 : scene->background};
+                            scene->view.projected ? 0 : scene->background};
     rest.end += scene_find_passes(scene, rect_in_steps(patch->area, scene->flat_zoom),
                                   painter->found_passes);
     if (is_unzoomed(scene->flat_zoom)) {
@@ -118,7 +118,7 @@ static void composite(void *context, const struct surface *out)
             struct surface half = surface_part(out, halves[i]);
             composite(painter, &half);
         }
-    } else if (scene->projected) {
+    } else if (scene->view.projected) {
         surface_fill(out, scene->background);
         projector_draw(painter->projector, draw_flat, painter, out);
         for (size_t i = 0; i < scene->view_pass_count; i++)
@@ -138,7 +138,7 @@ static bool is_blank(void *context, struct rect area)
     for (size_t i = 0; i < scene->view_pass_count; i++)
         if (pass_may_touch(&scene->view_passes[i], area, painter->found))
             return false;
-    if (scene->projected)
+    if (scene->view.projected)
         area = projector_footprint(painter->projector, area);
     /* Interpolation lets an unzoomed pass reach one pixel farther. */
     struct rect unzoomed = rect_grown(rect_in_steps(area, scene->flat_zoom), 1, 1);
@@ -157,8 +157,8 @@ static struct resample_axis output_axis(enum filter filter, struct ratio scale, 
 
 bool scene_keeps_colors(const struct scene *scene)
 {
-    return output_axis(scene->filter, scene->scale_x, scene->zoom.x).filter == AXIS_NEAREST &&
-           output_axis(scene->filter, scene->scale_y, scene->zoom.y).filter == AXIS_NEAREST;
+    return output_axis(scene->filter, scene->view.scale_x, scene->zoom.x).filter == AXIS_NEAREST &&
+           output_axis(scene->filter, scene->view.scale_y, scene->zoom.y).filter == AXIS_NEAREST;
 }
 
 static void set_source_area(struct resample_axis *x, struct resample_axis *y, struct rect area)
@@ -171,13 +171,13 @@ static void set_source_area(struct resample_axis *x, struct resample_axis *y, st
 
 void scene_output_axes(const struct scene *scene, struct resample_axis *x, struct resample_axis *y)
 {
-    *x = output_axis(scene->filter, scene->scale_x, scene->zoom.x);
-    *y = output_axis(scene->filter, scene->scale_y, scene->zoom.y);
-    set_source_area(x, y, rect_magnified(scene->view_area, scene->zoom));
-    x->anchor = scene->anchor.x * scene->zoom.x;
-    y->anchor = scene->anchor.y * scene->zoom.y;
-    x->skipped = scene->skipped.x;
-    y->skipped = scene->skipped.y;
+    *x = output_axis(scene->filter, scene->view.scale_x, scene->zoom.x);
+    *y = output_axis(scene->filter, scene->view.scale_y, scene->zoom.y);
+    set_source_area(x, y, rect_magnified(scene->view.area, scene->zoom));
+    x->anchor = scene->view.anchor.x * scene->zoom.x;
+    y->anchor = scene->view.anchor.y * scene->zoom.y;
+    x->skipped = scene->view.skipped.x;
+    y->skipped = scene->view.skipped.y;
 }
 
 static void start_resamplers(struct painter *painter)
@@ -187,7 +187,7 @@ static void start_resamplers(struct painter *painter)
     scene_output_axes(scene, &painter->to_output.x, &painter->to_output.y);
     to_zoom->x = resample_axis_for(scene->filter, (struct ratio){scene->flat_zoom.x, 1}, 0);
     to_zoom->y = resample_axis_for(scene->filter, (struct ratio){scene->flat_zoom.y, 1}, 0);
-    set_source_area(&to_zoom->x, &to_zoom->y, scene->flat_area);
+    set_source_area(&to_zoom->x, &to_zoom->y, scene->view.flat_area);
 }
 
 struct painter *painter_new(const struct scene *scene, const struct kernels *kernels)
@@ -202,9 +202,9 @@ struct painter *painter_new(const struct scene *scene, const struct kernels *ker
             painter->zoomed_below[i - 1] + !is_unzoomed(scene->passes[i - 1].zoom);
     painter->kernels = painter->to_output.kernels = painter->to_zoom.kernels = kernels;
     painter->brush = brush_new(scene, kernels);
-    painter->shown = rect_magnified(scene->view_area, scene->zoom);
+    painter->shown = rect_magnified(scene->view.area, scene->zoom);
     start_resamplers(painter);
-    painter->projector = scene->projected ? projector_new(scene, kernels) : NULL;
+    painter->projector = scene->view.projected ? projector_new(scene, kernels) : NULL;
     return painter;
 }
 

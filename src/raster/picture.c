@@ -81,22 +81,22 @@ static int64_t scaled_block_side(int64_t side, struct ratio scale, enum filter f
 
 static struct rect scaled_index_area(const struct scene *scene, struct rect area)
 {
-    struct ratio x = scene->scale_x, y = scene->scale_y;
-    area = rect_magnified(rect_moved(area, -scene->anchor.x, -scene->anchor.y),
+    struct ratio x = scene->view.scale_x, y = scene->view.scale_y;
+    area = rect_magnified(rect_moved(area, -scene->view.anchor.x, -scene->view.anchor.y),
                           (struct position){x.numerator, y.numerator});
     area = (struct rect){area.left / x.denominator, area.top / y.denominator,
                          area.right / x.denominator, area.bottom / y.denominator};
-    return rect_moved(area, -scene->skipped.x, -scene->skipped.y);
+    return rect_moved(area, -scene->view.skipped.x, -scene->view.skipped.y);
 }
 
 /* Bands are the unit of work, so a costly picture needs more of them than its bytes suggest. */
 static int64_t best_band_rows(const struct picture *picture)
 {
     const struct scene *scene = picture->scene;
-    int64_t work_in_row = rect_area(scene->window) / scene->size.y;
-    if (!picture->table && work_in_row >= HEAVY_SHRINK * scene->size.x)
+    int64_t work_in_row = rect_area(scene->view.window) / scene->view.size.y;
+    if (!picture->table && work_in_row >= HEAVY_SHRINK * scene->view.size.x)
         return max64(WORK_IN_BAND / work_in_row, 4);
-    return scene->projected ? PROJECTED_BAND_ROWS : 0;
+    return scene->view.projected ? PROJECTED_BAND_ROWS : 0;
 }
 
 /* Where a block shrinks to a few pixels, drawing the stacks is most of the work, and the filter
@@ -114,8 +114,8 @@ static void prepare_fast_paths(struct picture *picture, enum pixel_format narrow
 {
     const struct scene *scene = picture->scene;
     struct position size = {
-        scaled_block_side(picture->index.block_size.x, scene->scale_x, scene->filter),
-        scaled_block_side(picture->index.block_size.y, scene->scale_y, scene->filter)};
+        scaled_block_side(picture->index.block_size.x, scene->view.scale_x, scene->filter),
+        scaled_block_side(picture->index.block_size.y, scene->view.scale_y, scene->filter)};
     if (size.x && size.y && size.x * size.y <= 4 * (int64_t)PATCH_PIXELS)
         picture->block_size = size;
     picture->blocks = scaled_index_area(scene, picture->index.area);
@@ -135,8 +135,8 @@ struct picture *picture_new(const struct scene *scene, enum pixel_format narrowe
     picture->kernels = chosen_kernels();
     picture->threads = threads;
     picture->source = (struct pixel_source){
-        .width = scene->size.x,
-        .height = scene->size.y,
+        .width = scene->view.size.x,
+        .height = scene->view.size.y,
         .pixel_format = alpha_of(scene->background) == 255 && narrowest != PIXELS_RGBA
                             ? PIXELS_RGB
                             : PIXELS_RGBA,

@@ -24,14 +24,14 @@ static struct position to_fixed(double x, double y)
 struct projector *projector_new(const struct scene *scene, const struct kernels *kernels)
 {
     struct affine to_flat;
-    affine_invert(scene->projection, &to_flat);
+    affine_invert(scene->view.projection, &to_flat);
     to_flat =
         affine_then(affine_scale(1 / (double)scene->zoom.x, 1 / (double)scene->zoom.y), to_flat);
     to_flat =
         affine_then(to_flat, affine_scale((double)scene->flat_zoom.x, (double)scene->flat_zoom.y));
     struct projector *projector = allocate_unset(1, sizeof *projector);
     projector->kernels = kernels;
-    projector->flat_area = rect_magnified(scene->flat_area, scene->flat_zoom);
+    projector->flat_area = rect_magnified(scene->view.flat_area, scene->flat_zoom);
     projector->origin = to_fixed(to_flat.dx, to_flat.dy);
     projector->step_right = to_fixed(to_flat.xx, to_flat.yx);
     projector->step_down = to_fixed(to_flat.xy, to_flat.yy);

@@ -9,9 +9,9 @@
 #pragma once
 
 #include "assets/image_store.h"
-#include "scene/canvas_ends.h"
 #include "scene/pass.h"
 #include "scene/scene_options.h"
+#include "scene/view.h"
 
 struct animated_tile {
     const struct tileset *tileset;
@@ -20,35 +20,36 @@ struct animated_tile {
 
 struct scene {
     struct arena arena;
-    struct position size; /* of the output */
-    struct ratio scale_x, scale_y;
-    struct position zoom;
+    union {
+        struct view view;
+        struct { /* The view's members by their former names, until all callers use `view`. */
+            struct rect flat_area;
+            bool projected;
+            struct affine projection;
+            struct rect view_area, window;
+            struct position size;
+            struct ratio scale_x, scale_y;
+            struct position anchor, skipped;
+            struct affine view_to_output, world_to_output;
+            struct canvas_ends ends;
+        };
+    };
+    struct position zoom; /* working pixels to one of the view */
     enum filter filter;
     bool soft_edges;
     uint32_t background; /* a pixel */
 
     /* The flat picture. Passes that need no more have a zoom of 1, and are enlarged together. */
-    struct rect flat_area; /* nothing outside is drawn */
     struct position flat_zoom;
     const struct pass *passes;
     size_t pass_count;
     const struct rect_index *pass_index; /* NULL if they are few */
     struct position period;              /* of the grid, in canvas pixels */
 
-    /* The isometric view of it, if there is one; else the view is the flat picture. */
-    bool projected;
-    struct rect view_area;          /* all outside is background */
-    struct affine projection;       /* from one canvas to the other */
-    const struct pass *view_passes; /* drawn over the projected picture */
+    /* What is drawn over the flat picture once it is projected. */
+    const struct pass *view_passes;
     size_t view_pass_count;
 
-    /* The part of the view that is shown. */
-    struct rect window;
-    /* Output pixels are laid out from the view's pixel `anchor`, and the first are `skipped`. */
-    struct position anchor, skipped;
-    struct affine view_to_output, world_to_output;
-
-    struct canvas_ends ends;               /* for messages */
     LIST(struct animated_tile) animations; /* that the drawn layers use, each once */
     size_t max_items;                      /* in one pass */
     int64_t cell_count;                    /* that the drawn layers store */

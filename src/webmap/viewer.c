@@ -47,7 +47,7 @@ static void write_map(struct json_writer *json, const struct viewer *viewer,
     struct grid grid = scene_grid(&viewer->session->options, placed.map);
     struct affine to_output =
         affine_then(affine_shift((double)placed.position.x, (double)placed.position.y),
-                    viewer->scene->world_to_output);
+                    viewer->scene->view.world_to_output);
     struct rect cells = cells_of(placed.map);
     json_begin_object(json, NULL);
     json_string(json, "name", path_name(placed.map->path));

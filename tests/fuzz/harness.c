@@ -84,12 +84,13 @@ struct session *trial_load_content(const struct trial *trial, const char *path)
 static void draw_patches(const struct scene *scene)
 {
     struct painter *painter = painter_new(scene, chosen_kernels());
-    struct position size = {min64(scene->size.x, PATCH_SIDE), min64(scene->size.y, PATCH_SIDE)};
+    struct position size = {min64(scene->view.size.x, PATCH_SIDE),
+                            min64(scene->view.size.y, PATCH_SIDE)};
     uint32_t *pixels = allocate((size_t)(size.x * size.y), sizeof *pixels);
     for (int64_t halves = 0; halves <= 2; halves++) {
         struct surface patch =
-            surface_of(pixels, rect_at((scene->size.x - size.x) * halves / 2,
-                                       (scene->size.y - size.y) * halves / 2, size.x, size.y));
+            surface_of(pixels, rect_at((scene->view.size.x - size.x) * halves / 2,
+                                       (scene->view.size.y - size.y) * halves / 2, size.x, size.y));
         painter_draw(painter, &patch);
     }
     free(pixels);
@@ -104,7 +105,7 @@ static double value_of(struct ratio ratio)
 /* What `info --at` and --animate ask of a scene. */
 static void question(const struct scene *scene)
 {
-    scene_pick(scene, (struct position){scene->size.x / 2, scene->size.y / 2});
+    scene_pick(scene, (struct position){scene->view.size.x / 2, scene->view.size.y / 2});
     struct animated_tiles animated_tiles = {0};
     animated_tiles_find(&animated_tiles, scene);
     timeline_loop_length(&animated_tiles, 0);
@@ -118,8 +119,8 @@ void trial_draw(const struct trial *trial, struct session *session)
     struct scene *scene = session->world ? session_scene(session, &err) : NULL;
     if (!scene)
         return;
-    double output = (double)scene->size.x * (double)scene->size.y;
-    double canvas = output / value_of(scene->scale_x) / value_of(scene->scale_y);
+    double output = (double)scene->view.size.x * (double)scene->view.size.y;
+    double canvas = output / value_of(scene->view.scale_x) / value_of(scene->view.scale_y);
     if (output <= MAX_OUTPUT && canvas <= MAX_CANVAS) {
         write_scene(scene, &trial->options.encoding, "picture", &err);
         question(scene);

@@ -81,7 +81,7 @@ static struct scene *build(struct session *session)
 
 static const uint32_t *draw_whole(const struct scene *scene, struct arena *arena)
 {
-    struct rect all = rect_at(0, 0, scene->size.x, scene->size.y);
+    struct rect all = rect_at(0, 0, scene->view.size.x, scene->view.size.y);
     struct surface whole =
         surface_of(arena_allocate(arena, (size_t)rect_area(all), sizeof(uint32_t)), all);
     struct painter *painter = painter_new(scene, &portable_kernels);
@@ -148,7 +148,7 @@ static void draw_in_random_pieces(struct painter *painter, struct random *random
 
 static void check_cuts(struct trial trial)
 {
-    struct rect all = rect_at(0, 0, trial.scene->size.x, trial.scene->size.y);
+    struct rect all = rect_at(0, 0, trial.scene->view.size.x, trial.scene->view.size.y);
     struct surface out =
         surface_of(arena_allocate(trial.arena, (size_t)rect_area(all), sizeof(uint32_t)), all);
     struct painter *painter = painter_new(trial.scene, chosen_kernels());
@@ -170,7 +170,7 @@ static void check_files(struct trial trial)
     assert_int_equal(first.count, second.count);
     assert_memory_equal(first.items, second.items, first.count);
 
-    struct position size = trial.scene->size;
+    struct position size = trial.scene->view.size;
     const uint32_t *colors = read_png(trial.arena, threaded, size);
     for (int64_t i = 0; i < size.x * size.y; i++)
         if (colors[i] != unpremultiply(trial.expected[i]))
@@ -182,9 +182,9 @@ static void check_files(struct trial trial)
 static void compare_with_whole(struct trial whole, const struct scene *part, struct position corner)
 {
     const uint32_t *pixels = draw_whole(part, whole.arena);
-    struct rect all = rect_at(0, 0, whole.scene->size.x, whole.scene->size.y);
-    for (int64_t y = corner.y; y < corner.y + part->size.y; y++) {
-        for (int64_t x = corner.x; x < corner.x + part->size.x; x++, pixels++) {
+    struct rect all = rect_at(0, 0, whole.scene->view.size.x, whole.scene->view.size.y);
+    for (int64_t y = corner.y; y < corner.y + part->view.size.y; y++) {
+        for (int64_t x = corner.x; x < corner.x + part->view.size.x; x++, pixels++) {
             /* The picture's last, partial pixels are dropped from the whole, but not from a part.
              */
             if (x == all.right || y == all.bottom)
@@ -194,14 +194,14 @@ static void compare_with_whole(struct trial whole, const struct scene *part, str
                 fail_msg("%s: a part differs from the whole at %d,%d", whole.path, (int)x, (int)y);
         }
     }
-    check_files((struct trial){whole.path, part, pixels - part->size.x * part->size.y, whole.random,
-                               whole.arena, whole.session});
+    check_files((struct trial){whole.path, part, pixels - part->view.size.x * part->view.size.y,
+                               whole.random, whole.arena, whole.session});
 }
 
 static void check_crop(struct trial trial)
 {
-    struct ratio x = trial.scene->scale_x, y = trial.scene->scale_y;
-    struct rect view = trial.scene->view_area;
+    struct ratio x = trial.scene->view.scale_x, y = trial.scene->view.scale_y;
+    struct rect view = trial.scene->view.area;
     /* Crops start on whole output pixels, and may run past the picture on any side. */
     struct position step = {x.denominator, y.denominator};
     struct rect all = rect_in_steps(rect_moved(view, -view.left, -view.top), step);
@@ -211,8 +211,8 @@ static void check_crop(struct trial trial)
         steps = rect_union(steps, all);
     trial.session->options.framing.crop = rect_magnified(steps, step);
     struct scene *part = build(trial.session);
-    assert_int_equal(part->size.x, rect_width(steps) * x.numerator);
-    assert_int_equal(part->size.y, rect_height(steps) * y.numerator);
+    assert_int_equal(part->view.size.x, rect_width(steps) * x.numerator);
+    assert_int_equal(part->view.size.y, rect_height(steps) * y.numerator);
     compare_with_whole(trial, part,
                        (struct position){steps.left * x.numerator, steps.top * y.numerator});
     scene_free(part);
@@ -230,7 +230,7 @@ static void check_shrinking(struct trial trial)
     options->isometric = false;
     options->origin = ORIGIN_TOP;
     check_session(trial, check_files);
-    struct rect view = trial.scene->flat_area;
+    struct rect view = trial.scene->view.flat_area;
     view = rect_moved(view, -view.left, -view.top);
     options->framing.crop = rect_grown(random_rect(trial.random, view), 45, 45);
     check_session(trial, check_files);
@@ -240,15 +240,16 @@ static void check_viewport(struct trial trial)
 {
     if (world_has_parallax(trial.session->world))
         return;
-    struct position size = {random_between(trial.random, 1, trial.scene->size.x + 40),
-                            random_between(trial.random, 1, trial.scene->size.y + 40)};
+    struct position size = {random_between(trial.random, 1, trial.scene->view.size.x + 40),
+                            random_between(trial.random, 1, trial.scene->view.size.y + 40)};
     trial.session->options.framing.viewport = size;
     struct scene *part = build(trial.session);
-    assert_memory_equal(&part->size, &size, sizeof size);
-    struct affine of_whole = trial.scene->world_to_output, of_part = part->world_to_output;
+    assert_memory_equal(&part->view.size, &size, sizeof size);
+    struct affine of_whole = trial.scene->view.world_to_output,
+                  of_part = part->view.world_to_output;
     struct position corner = {llround(of_whole.dx - of_part.dx), llround(of_whole.dy - of_part.dy)};
-    assert_in_range(2 * corner.x + size.x - trial.scene->size.x + 2, 0, 4);
-    assert_in_range(2 * corner.y + size.y - trial.scene->size.y + 2, 0, 4);
+    assert_in_range(2 * corner.x + size.x - trial.scene->view.size.x + 2, 0, 4);
+    assert_in_range(2 * corner.y + size.y - trial.scene->view.size.y + 2, 0, 4);
     compare_with_whole(trial, part, corner);
     scene_free(part);
 }
@@ -268,7 +269,7 @@ static void cover(void *context, const struct sighting *sighting)
 
 static void check_sightings(struct trial trial)
 {
-    struct position size = trial.scene->size;
+    struct position size = trial.scene->view.size;
     struct coverage coverage = {
         arena_allocate(trial.arena, (size_t)(size.x * size.y), sizeof(bool)), size.x};
     struct rect area = random_rect(trial.random, rect_at(0, 0, size.x, size.y));
@@ -288,7 +289,7 @@ static void check_visits(struct trial trial)
 
 static void check_hits(struct trial trial)
 {
-    struct position size = trial.scene->size;
+    struct position size = trial.scene->view.size;
     for (int i = 0; i < 40; i++) {
         struct position at = {random_between(trial.random, 0, size.x - 1),
                               random_between(trial.random, 0, size.y - 1)};
@@ -336,16 +337,17 @@ static void check_content(struct trial trial)
         return;
     }
     /* The same scene with room round it shows anything that the bounds would cut off. */
-    struct rect tight = rect_at(MARGIN, MARGIN, scene->size.x, scene->size.y);
+    struct rect tight = rect_at(MARGIN, MARGIN, scene->view.size.x, scene->view.size.y);
     bool endless = false, exact = !scene->animations.count;
     for (size_t i = 0; i < scene->pass_count; i++) {
         endless |= scene->passes[i].repeat_x || scene->passes[i].repeat_y;
         exact &= pass_fit(&scene->passes[i]) != FIT_FREE;
     }
-    scene->flat_area = scene->view_area = rect_grown(scene->view_area, MARGIN, MARGIN);
-    scene->anchor = (struct position){scene->view_area.left, scene->view_area.top};
-    scene->size = (struct position){rect_width(scene->view_area), rect_height(scene->view_area)};
-    struct rect ink = ink_box(draw_whole(scene, trial.arena), scene->size);
+    scene->view.flat_area = scene->view.area = rect_grown(scene->view.area, MARGIN, MARGIN);
+    scene->view.anchor = (struct position){scene->view.area.left, scene->view.area.top};
+    scene->view.size =
+        (struct position){rect_width(scene->view.area), rect_height(scene->view.area)};
+    struct rect ink = ink_box(draw_whole(scene, trial.arena), scene->view.size);
     if (!endless && !rect_is_empty(ink) &&
         (!rect_contains(tight, ink) || (exact && !rect_contains(ink, tight))))
         fail_msg("%s: the bounds are not those of the content", trial.path);

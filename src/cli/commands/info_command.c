@@ -44,9 +44,9 @@ static bool describe(const struct options *options, struct session *session, str
     struct info info = {
         .world = session->world,
         .options = &session->options,
-        .size = scene->size,
+        .size = scene->view.size,
         /* Adding 0 turns -0 into 0. */
-        .origin = {scene->world_to_output.dx + 0.0, scene->world_to_output.dy + 0.0},
+        .origin = {scene->view.world_to_output.dx + 0.0, scene->view.world_to_output.dy + 0.0},
         .animation_length = animation_length(&scratch, scene, session->options.time),
     };
     list_files(&scratch, session, &info);
@@ -61,7 +61,7 @@ static bool pick(const struct options *options, struct session *session, struct 
     struct scene *scene = session_scene(session, err);
     if (!scene)
         return false;
-    struct position pixel = options->picked_pixel, size = scene->size;
+    struct position pixel = options->picked_pixel, size = scene->view.size;
     bool is_inside = rect_contains(rect_at(0, 0, size.x, size.y), rect_at(pixel.x, pixel.y, 1, 1));
     if (is_inside)
         (options->json ? pick_print_json : pick_print_text)(scene_pick(scene, pixel),

@@ -163,7 +163,7 @@ static void mark_edges(const struct indexer *indexer, struct rect blocks, uint64
     struct position size = index->block_size;
     struct rect area = rect_moved(index->area, -index->area.left, -index->area.top);
     struct rect picture =
-        rect_moved(indexer->scene->flat_area, -index->area.left, -index->area.top);
+        rect_moved(indexer->scene->view.flat_area, -index->area.left, -index->area.top);
     struct rect inside = rect_intersection(area, picture);
     if (rect_contains(inside, rect_magnified(blocks, size)))
         return;
@@ -218,7 +218,8 @@ static void hash_strip(void *context, struct job job)
             .block_height = (uint32_t)(size.y * pass->zoom.y),
             .columns = (uint32_t)blocks.right,
         };
-        pass_visit(pass, rect_intersection(zoomed, rect_magnified(scene->flat_area, pass->zoom)),
+        pass_visit(pass,
+                   rect_intersection(zoomed, rect_magnified(scene->view.flat_area, pass->zoom)),
                    &(struct stamp_visitor){add_stamp, &strip, indexer->found[job.worker]});
     }
     mark_edges(indexer, blocks, hashes);
@@ -275,17 +276,17 @@ static int64_t first_block_start(int64_t window_start, int64_t anchor, int64_t s
 bool block_index_build(struct block_index *index, const struct scene *scene, int threads)
 {
     struct position size = {block_side(scene->period.x), block_side(scene->period.y)};
-    struct rect area = scene->window;
+    struct rect area = scene->view.window;
     /* Interpolation looks one pixel past the window. */
     if (scene->filter == FILTER_SMOOTH)
-        area = rect_union(area, rect_intersection(rect_grown(area, 1, 1), scene->flat_area));
-    area.left = first_block_start(area.left, scene->anchor.x, size.x, scene->scale_x);
-    area.top = first_block_start(area.top, scene->anchor.y, size.y, scene->scale_y);
+        area = rect_union(area, rect_intersection(rect_grown(area, 1, 1), scene->view.flat_area));
+    area.left = first_block_start(area.left, scene->view.anchor.x, size.x, scene->view.scale_x);
+    area.top = first_block_start(area.top, scene->view.anchor.y, size.y, scene->view.scale_y);
     struct position count = {ceil_divide(rect_width(area), size.x),
                              ceil_divide(rect_height(area), size.y)};
     /* In these a pixel depends on more than its own block. */
-    bool blocks_mingle =
-        scene->projected || (scene->filter == FILTER_SMOOTH && scene->zoom.x * scene->zoom.y > 1);
+    bool blocks_mingle = scene->view.projected ||
+                         (scene->filter == FILTER_SMOOTH && scene->zoom.x * scene->zoom.y > 1);
     if (blocks_mingle || max64(size.x * scene->zoom.x, size.y * scene->zoom.y) > MAX_BLOCK_SIDE ||
         count.x > MAX_COLUMNS ||
         count.x * count.y > BLOCKS_PER_CELL * scene->cell_count + MAX_STACKS)

@@ -52,12 +52,12 @@ struct row_source *row_source_of_scene(const struct scene *scene,
 {
     int threads = options->threads;
     struct encode_options limits = {.format = FORMAT_PNG, .max_pixels = options->max_pixels};
-    if (!image_format_check_size(&limits, scene->size.x, scene->size.y, err)) {
-        scene_explain_size(scene, err);
+    if (!image_format_check_size(&limits, scene->view.size.x, scene->view.size.y, err)) {
+        view_explain_size(&scene->view, err);
         return NULL;
     }
     struct row_source *row_source = row_source_of_nothing();
-    struct position size = row_source->size = scene->size;
+    struct position size = row_source->size = scene->view.size;
     row_source->picture = picture_new(scene, PIXELS_RGBA, threads);
     int64_t best = picture_source(row_source->picture)->best_band_rows;
     row_source->strip_rows =
