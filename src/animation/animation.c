@@ -149,9 +149,9 @@ static int64_t own_loop_length(const struct session *session,
     int64_t length = timeline_loop_length(animated_tiles, session->options.time);
     if (length > MAX_OWN_LOOP)
         warn(session->options.warnings,
-             "%s: the animations take over %d s to repeat, so the loop is cut there; --duration "
+             "%s: the animations take over %d s to repeat, so the loop is cut there; %s "
              "sets its length",
-             session->world->path, MAX_OWN_LOOP / 1000);
+             session->world->path, MAX_OWN_LOOP / 1000, setting_name(SETTING_DURATION));
     return min64(length, MAX_OWN_LOOP);
 }
 
@@ -189,10 +189,8 @@ bool write_animation(struct session *session, const struct encode_options *optio
                      int64_t duration_ms, const char *path, struct error *err)
 {
     if (options->format != FORMAT_PNG && options->format != FORMAT_GIF)
-        return FAIL(
-            err,
-            "%s: --animate writes APNG or GIF; name a .png, .apng or .gif file, or use --frames",
-            path);
+        return FAIL_AS(err, ERROR_STILL_FORMAT, "%s: %s writes APNG or GIF", path,
+                       setting_name(SETTING_ANIMATE));
     struct film film = {.options = options, .scene_window = {.session = session}, .err = err};
     bool written = plan_animation(&film.scene_window, options, duration_ms, path, err);
     if (written && film.scene_window.moments.count == 1)

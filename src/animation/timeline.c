@@ -94,7 +94,7 @@ bool timeline_cut(const struct animated_tiles *animated_tiles, int64_t start, in
 
 bool fail_with_too_many_frames(const struct world *world, struct error *err)
 {
-    return FAIL(err,
-                "%s: the animation would pass the limit of %d frames; give a shorter --duration",
-                world->path, MAX_ANIMATION_FRAMES);
+    return FAIL_AS(err, ERROR_TOO_MANY_FRAMES,
+                   "%s: the animation would pass the limit of %d frames", world->path,
+                   MAX_ANIMATION_FRAMES);
 }

@@ -1,6 +1,5 @@
 #include "base/error.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -16,6 +15,19 @@
 void error_set(struct error *err, const char *format, ...)
 {
     FORMAT_INTO(err, 0, format);
+    err->kind = ERROR_OTHER;
+}
+
+void error_vset(struct error *err, const char *format, va_list arguments)
+{
+    vsnprintf(err->message, sizeof err->message, format, arguments);
+    err->kind = ERROR_OTHER;
+}
+
+void error_classify(struct error *err, enum error_kind kind)
+{
+    err->kind = kind;
+    error_append(err, "%s", advice_for(kind));
 }
 
 void error_append(struct error *err, const char *format, ...)
@@ -34,10 +46,10 @@ void error_prefix(struct error *err, const char *format, ...)
     error_append(err, ": %s", cause.message);
 }
 
-void warn(warning_sink sink, const char *format, ...)
+void warn(const struct warning_sink *sink, const char *format, ...)
 {
     struct error warning;
     FORMAT_INTO(&warning, 0, format);
     if (sink)
-        sink(warning.message);
+        sink->receive(sink->context, warning.message);
 }

@@ -2,15 +2,25 @@
  * The code that finds a fault describes it; callers add context. */
 #pragma once
 
+#include "base/wording.h"
+
+#include <stdarg.h>
 #include <stdbool.h>
 
 #define PRINTF_LIKE(index) __attribute__((format(printf, (index), (index) + 1)))
 
 struct error {
-    char message[2048]; /* unescaped: it may quote any bytes of a file */
+    char message[2048]; /* It is unescaped, and may quote any bytes of a file. */
+    enum error_kind kind;
 };
 
+/* These start an error of the kind ERROR_OTHER. */
 void error_set(struct error *err, const char *format, ...) PRINTF_LIKE(2);
+void error_vset(struct error *err, const char *format, va_list arguments)
+    __attribute__((format(printf, 2, 0)));
+/* Gives the error a kind. The front end's advice for that kind joins the message at once, so it
+ * stays with its cause wherever the message is quoted or stored. */
+void error_classify(struct error *err, enum error_kind kind);
 /* Puts "CONTEXT: " before the message. */
 void error_prefix(struct error *err, const char *format, ...) PRINTF_LIKE(2);
 /* Adds text after the message. */
@@ -18,9 +28,15 @@ void error_append(struct error *err, const char *format, ...) PRINTF_LIKE(2);
 
 /* These are false, so that `return FAIL(...)` both describes and reports a failure. */
 #define FAIL(err, ...) (error_set((err), __VA_ARGS__), false)
+#define FAIL_AS(err, kind, ...)                                                                    \
+    (error_set((err), __VA_ARGS__), error_classify((err), (kind)), false)
 #define FAIL_IN(err, ...) (error_prefix((err), __VA_ARGS__), false)
 
-/* Receives warnings, always on the thread that started the work. NULL drops them. */
-typedef void (*warning_sink)(const char *message);
+/* Receives warnings, always on the thread that started the work. */
+struct warning_sink {
+    void (*receive)(void *context, const char *message);
+    void *context;
+};
 
-void warn(warning_sink sink, const char *format, ...) PRINTF_LIKE(2);
+/* A NULL sink drops the warning. */
+void warn(const struct warning_sink *sink, const char *format, ...) PRINTF_LIKE(2);

@@ -186,7 +186,7 @@ static void warn_if_broken(const char *path, const struct scan *scan)
     if (scan->session->world || !strcasecmp(path_extension(path), "js"))
         return;
     if (!file_is_well_formed(scan->session->files, path))
-        warn(report_warning, "%s; it is passed over, though it may be a map",
+        warn(&warning_printer, "%s; it is passed over, though it may be a map",
              scan->failure.message);
 }
 
@@ -225,7 +225,7 @@ scanned_list scan_inputs(struct plan *plan, const struct input_files *inputs,
         arena_allocate(&plan->arena, inputs->list.count, sizeof *scanner->scanned.items);
     pipeline_run(&(struct pipeline){inputs->list.count, plan->options->encoding.threads, scanner,
                                     load_input, note_input});
-    selector_audit_report(scanner->audit, report_warning);
+    selector_audit_report(scanner->audit, &warning_printer);
     scanned_list scanned = scanner->scanned;
     arena_free(&scratch);
     return scanned;

@@ -1,3 +1,4 @@
+#include "cli/advice.h"
 #include "cli/command.h"
 #include "cli/completion.h"
 #include "cli/messages.h"
@@ -44,6 +45,7 @@ int main(int argc, char **argv)
 {
     process_on_lack_of_memory(exit_for_lack_of_memory);
     process_prepare();
+    wording_install(&command_line_wording);
 
     struct error err;
     struct options options = {0};

@@ -118,8 +118,9 @@ void report_lack_of_memory(void)
     descriptor_write(STANDARD_ERROR, start, strlen(start));
 }
 
-void report_warning(const char *message)
+static void print_warning(void *context, const char *message)
 {
+    (void)context;
     if (!state.warnings_shown)
         return;
     mutex_lock(&state.lock);
@@ -129,6 +130,8 @@ void report_warning(const char *message)
     *shown = &state;
     mutex_unlock(&state.lock);
 }
+
+const struct warning_sink warning_printer = {print_warning, NULL};
 
 static void show_bar(void *context, double fraction)
 {

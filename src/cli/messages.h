@@ -18,8 +18,8 @@ void report_end(void);
 void report_error(const char *message);
 /* Takes no lock and no memory, so it is safe inside any library call. */
 void report_lack_of_memory(void);
-/* The same, and each is shown only once. */
-void report_warning(const char *message);
+/* It escapes as report_error() does, and shows each warning only once. */
+extern const struct warning_sink warning_printer;
 
 /* For a whole run. It shows a bar once the work has taken a second, on a terminal only. */
 extern const struct progress progress_bar;

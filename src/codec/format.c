@@ -230,16 +230,16 @@ bool image_format_check_size(const struct encode_options *options, int64_t width
     if (!too_long && width * height <= min64(allowed, formats[format].max_pixels))
         return true;
     error_set(err, "the picture would be %" PRId64 " x %" PRId64 ", past the ", width, height);
-    if (!too_long && allowed <= formats[format].max_pixels)
-        error_append(err,
-                     "limit of %" PRId64
-                     " pixels; shrink it with --scale or --size, or raise --max-pixels",
-                     allowed);
-    else
-        error_append(err, "%s limit of %" PRId64 " pixels%s; shrink it with --scale or --size%s",
-                     formats[format].name,
+    if (!too_long && allowed <= formats[format].max_pixels) {
+        error_append(err, "limit of %" PRId64 " pixels", allowed);
+        error_classify(err, ERROR_TOO_MANY_PIXELS);
+    } else {
+        error_append(err, "%s limit of %" PRId64 " pixels%s", formats[format].name,
                      too_long ? formats[format].max_side : formats[format].max_pixels,
-                     too_long ? " a side" : "", format == FORMAT_PNG ? "" : ", or write a PNG");
+                     too_long ? " a side" : "");
+        error_classify(err,
+                       format == FORMAT_PNG ? ERROR_TOO_LARGE_FOR_PNG : ERROR_TOO_LARGE_FOR_FORMAT);
+    }
     return false;
 }
 

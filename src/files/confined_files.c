@@ -43,7 +43,7 @@ static bool allows(const struct file_source *files, const char *path, struct err
     const char *root = ((const struct confined_files *)files)->root;
     if (resolve_existing(path, resolved) && lies_inside(resolved, root))
         return true;
-    return FAIL(err, "%s: refusing to read a file outside --root", path);
+    return FAIL(err, "%s: refusing to read a file outside %s", path, setting_name(SETTING_ROOT));
 }
 
 const struct file_source *confined_files_new(struct arena *arena, const char *folder,

@@ -150,7 +150,7 @@ struct output_file *output_file_open(const char *path, struct error *err)
     if (!open_destination(file, path))
         fail_with_errno(file, err);
     else if (descriptor_is_terminal(file->descriptor))
-        error_set(err, "%s is a terminal; redirect it, or name a file with -o", file->sink.name);
+        (void)FAIL_AS(err, ERROR_OUTPUT_IS_TERMINAL, "%s is a terminal", file->sink.name);
     else
         return file;
     output_file_finish(file, false, err);

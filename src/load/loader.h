@@ -13,7 +13,7 @@ struct loader;
 /* All zero is the default. */
 struct load_options {
     bool allow_missing; /* a world's unreadable maps are left out with a warning */
-    warning_sink warnings;
+    const struct warning_sink *warnings;
     const char *base_folder; /* where the input's own paths start, if not from its folder */
     bool skips_cells;        /* tile layers are left empty, and their data is not checked */
     struct grid_options grid;

@@ -68,7 +68,7 @@ void canvas_ends_explain(const struct canvas_ends *ends, struct error *err)
                       first.map_position.y == last.map_position.y;
     if (is_one_map && !first.layer && !last.layer)
         return;
-    struct error text = {"the canvas stretches from "};
+    struct error text = {.message = "the canvas stretches from "};
     describe_end(first, axis, -1, &text);
     error_append(&text, " to ");
     describe_end(last, axis, 1, &text);

@@ -171,8 +171,8 @@ static bool fit_to_content(struct builder *builder)
     scene->view_area = scene->projected ? scene_content(whole, true) : scene->flat_area;
     scene_free(whole);
     if (rect_is_empty(scene->view_area))
-        return FAIL(builder->err, "%s: nothing is drawn, so --bounds content gives no picture",
-                    builder->world->path);
+        return FAIL(builder->err, "%s: nothing is drawn, so %s gives no picture",
+                    builder->world->path, setting_name(SETTING_CONTENT_BOUNDS));
     return check_canvas_size(builder,
                              rect_union(canvas, rect_union(scene->flat_area, scene->view_area)));
 }
@@ -198,15 +198,15 @@ static bool add_layers(struct builder *builder)
 {
     const cell_list *revealed = &builder->options->revealed_cells;
     for (size_t i = 0; i < revealed->count; i++)
-        if (!check_named_cell(builder, "--reveal", cell_as_point(revealed->items[i])))
+        if (!check_named_cell(builder, SETTING_REVEAL, cell_as_point(revealed->items[i])))
             return false;
     if (!for_each_drawn_layer(builder, add_layer))
         return false;
     if (revealed->count && !builder->has_roof && !builder->world->is_part &&
         !builder->options->selection.only_layer)
         warn(builder->options->warnings,
-             "%s: --reveal has no effect: no drawn tile layer has the class or name 'roof'",
-             builder->world->path);
+             "%s: %s has no effect: no drawn tile layer has the class or name 'roof'",
+             builder->world->path, setting_name(SETTING_REVEAL));
     return true;
 }
 

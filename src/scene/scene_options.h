@@ -58,5 +58,5 @@ struct scene_options {
     bool is_nested; /* the map is another's image, whose message gives the way out */
     const char *font_folder;
     struct path_observer font_observer;
-    warning_sink warnings;
+    const struct warning_sink *warnings;
 };

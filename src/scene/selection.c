@@ -200,10 +200,9 @@ struct layer_filter *layer_filter_new(struct arena *arena, const struct selectio
     const struct layer *invisible =
         world->is_part ? NULL : find_only_invisible(layer_filter, world);
     if (invisible) {
-        error_set(err,
-                  "%s: only invisible layers are selected, such as '%s'. Give --ignore-visibility "
-                  "to draw them",
-                  world->path, invisible->name);
+        error_set(err, "%s: only invisible layers are selected, such as '%s'", world->path,
+                  invisible->name);
+        error_classify(err, ERROR_ONLY_INVISIBLE_LAYERS);
         layer_filter = NULL;
     } else if (!world->is_part && !shows_something(layer_filter->show_layers, &names.layers)) {
         describe_nothing_shown(selection->show_layers.items[0], &names.layers, err);
@@ -312,7 +311,7 @@ void selector_audit_add(struct selector_audit *audit, const struct world *world)
     arena_free(&scratch);
 }
 
-void selector_audit_report(const struct selector_audit *audit, warning_sink warnings)
+void selector_audit_report(const struct selector_audit *audit, const struct warning_sink *warnings)
 {
     for (size_t i = 0; audit->input_count && i < audit->selectors.count; i++) {
         struct error miss;

@@ -38,4 +38,4 @@ struct selector_audit;
 struct selector_audit *selector_audit_new(struct arena *arena, const struct selection *selection);
 /* From one thread at a time. */
 void selector_audit_add(struct selector_audit *audit, const struct world *world);
-void selector_audit_report(const struct selector_audit *audit, warning_sink warnings);
+void selector_audit_report(const struct selector_audit *audit, const struct warning_sink *warnings);

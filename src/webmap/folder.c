@@ -127,7 +127,7 @@ bool folder_remove_links(const struct pyramid_request *request, const struct fol
 }
 
 static void warn_of_stale(const struct pyramid_request *request, struct web_tile web_tile,
-                          warning_sink warnings)
+                          const struct warning_sink *warnings)
 {
     struct arena scratch = {0};
     warn(warnings,
@@ -138,7 +138,8 @@ static void warn_of_stale(const struct pyramid_request *request, struct web_tile
 }
 
 bool folder_remove_stale(const struct pyramid_request *request, const struct folder_listing *found,
-                         const web_tile_keys *present, warning_sink warnings, struct error *err)
+                         const web_tile_keys *present, const struct warning_sink *warnings,
+                         struct error *err)
 {
     for (size_t i = 0; i < found->web_tiles.count; i++) {
         struct web_tile web_tile = web_tile_of_key(found->web_tiles.items[i]);

@@ -22,4 +22,5 @@ bool folder_remove_links(const struct pyramid_request *request, const struct fol
 /* Removes those of `found` that are not `present`, if they are exactly as we wrote them, and warns
  * of the others. */
 bool folder_remove_stale(const struct pyramid_request *request, const struct folder_listing *found,
-                         const web_tile_keys *present, warning_sink warnings, struct error *err);
+                         const web_tile_keys *present, const struct warning_sink *warnings,
+                         struct error *err);

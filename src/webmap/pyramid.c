@@ -327,10 +327,9 @@ static bool make_parts(struct builder *builder)
         clamp64(MEMORY_FOR_WORKERS / worker_size, 1, builder->request->encoding.threads);
     size_t found = 0;
     if (!list_parts(builder, (struct web_tile){0}, &found))
-        return FAIL(&builder->all.err,
-                    "%s: the top zoom would pass the limit of %d pieces; shrink it with --scale, "
-                    "or raise --piece-size",
-                    builder->request->folder, MAX_PARTS << 2 * LEVELS_IN_PART);
+        return FAIL_AS(&builder->all.err, ERROR_TOO_MANY_WEB_TILES,
+                       "%s: the top zoom would pass the limit of %d pieces",
+                       builder->request->folder, MAX_PARTS << 2 * LEVELS_IN_PART);
     return pipeline_run(
         &(struct pipeline){builder->parts.count, (int)threads, builder, make_part, take_part});
 }

@@ -12,14 +12,13 @@ bool pyramid_levels_init(struct pyramid_levels *levels, struct position size, in
     while (web_tile_side << top < max64(size.x, size.y))
         top++;
     if (top > MAX_ZOOM)
-        return FAIL(err,
-                    "the pyramid would need zoom %d, past the limit of %d; shrink it with --scale",
-                    top, MAX_ZOOM);
+        return FAIL_AS(err, ERROR_TOO_MANY_ZOOMS,
+                       "the pyramid would need zoom %d, past the limit of %d", top, MAX_ZOOM);
     if (first_zoom > top)
-        return FAIL(err,
-                    "--zoom starts at %d, but a picture of %" PRId64 " x %" PRId64
-                    " has levels 0 to %d; enlarge it with --scale for more",
-                    first_zoom, size.x, size.y, top);
+        return FAIL_AS(err, ERROR_TOO_FEW_ZOOMS,
+                       "%s starts at %d, but a picture of %" PRId64 " x %" PRId64
+                       " has levels 0 to %d",
+                       setting_name(SETTING_ZOOM), first_zoom, size.x, size.y, top);
     *levels =
         (struct pyramid_levels){size, web_tile_side, top, first_zoom, (int)min64(last_zoom, top)};
     return true;

@@ -16,7 +16,7 @@ struct fonts {
     struct arena *arena;
     const char *folder;
     struct path_observer observer;
-    warning_sink warnings;
+    const struct warning_sink *warnings;
     FT_Library library;
     FT_Face builtin[2][2];
     struct catalog *catalog; /* NULL until a font is not built in */
@@ -25,7 +25,7 @@ struct fonts {
 };
 
 struct fonts *fonts_new(struct arena *arena, const char *folder, struct path_observer observer,
-                        warning_sink warnings)
+                        const struct warning_sink *warnings)
 {
     struct fonts *fonts = ARENA_NEW(arena, struct fonts);
     *fonts = (struct fonts){

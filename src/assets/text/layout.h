@@ -16,7 +16,7 @@ struct path_observer {
 /* Loads nothing yet, and lives as long as `arena`. With a `folder`, only the fonts there count as
  * installed. */
 struct fonts *fonts_new(struct arena *arena, const char *folder, struct path_observer observer,
-                        warning_sink warnings);
+                        const struct warning_sink *warnings);
 
 struct text_request {
     const struct text *text;

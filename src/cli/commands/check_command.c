@@ -227,7 +227,8 @@ static enum outcome check_plan(struct check *check, struct plan *plan, struct er
     struct verdicts *verdicts = &check->verdicts;
     check->plan = plan;
     if (plan->options->check.prunes && !goldens_can_be_unclaimed(plan))
-        report_warning("--prune deletes nothing when single maps are named; name their folder");
+        warn(&warning_printer,
+             "--prune deletes nothing when single maps are named; name their folder");
     string_list unclaimed = goldens_find_unclaimed(&check->arena, plan);
     verdicts->count = plan->outputs.count + unclaimed.count;
     verdicts->items = arena_allocate(&check->arena, verdicts->count, sizeof *verdicts->items);

@@ -160,7 +160,7 @@ static bool write_folder(struct pyramid_run *run, struct error *err)
         return false;
     if (request->takes_overview && !write_page(run, page, err))
         return false;
-    return folder_remove_stale(request, &run->found, &run->present, report_warning, err);
+    return folder_remove_stale(request, &run->found, &run->present, &warning_printer, err);
 }
 
 static enum outcome run_pyramid(const struct options *options, struct error *err)

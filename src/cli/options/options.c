@@ -102,6 +102,24 @@ static const struct command *find_command(const char *word)
     return commands[i];
 }
 
+static bool check_framing(const struct framing *framing, struct error *err)
+{
+    const char *given[4];
+    size_t count = 0;
+    if (!rect_is_empty(framing->crop))
+        given[count++] = "--crop";
+    if (!rect_is_empty(framing->crop_cells))
+        given[count++] = "--crop-cells";
+    if (framing->crop_object)
+        given[count++] = "--crop-object";
+    if (framing->viewport.x)
+        given[count++] = "--viewport";
+    if (count > 1)
+        return FAIL(err, "%s and %s each choose what is shown; give only one", given[0], given[1]);
+    return !framing->has_center || framing->viewport.x ||
+           FAIL(err, "--center needs --viewport WxH");
+}
+
 bool options_parse(struct options *options, int argc, char **argv, struct error *err)
 {
     options->command = argc > 1 ? find_command(argv[1]) : NULL;
@@ -135,8 +153,10 @@ bool options_parse(struct options *options, int argc, char **argv, struct error 
         ARENA_APPEND(&options->arena, options->operands, argv[i]);
     options->load.grid.orientation = options->scene.orientation;
     options->load.allow_missing = options->scene.allow_missing;
-    options->load.warnings = options->scene.warnings = report_warning;
-    return true;
+    options->load.warnings = options->scene.warnings = &warning_printer;
+    if (options->wants_help || options->wants_version)
+        return true;
+    return check_framing(&options->scene.framing, err);
 }
 
 void options_free(struct options *options)
@@ -180,7 +200,7 @@ void options_audit_selectors(const struct options *options, const struct world *
     struct selector_audit *audit = selector_audit_new(&scratch, &options->scene.selection);
     for (size_t i = 0; i < count; i++)
         selector_audit_add(audit, worlds[i]);
-    selector_audit_report(audit, report_warning);
+    selector_audit_report(audit, &warning_printer);
     arena_free(&scratch);
 }
 

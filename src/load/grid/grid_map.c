@@ -101,10 +101,11 @@ struct tileset *palette_tileset(struct arena *arena, const struct palette *palet
     }
     free(atlas.pixels);
     if (!made) {
-        error_prefix(err, "--cell is too large for an atlas of the palette's tiles");
+        error_prefix(err, "%s is too large for an atlas of the palette's tiles",
+                     setting_name(SETTING_CELL));
         return NULL;
     }
-    image->path = "--palette";
+    image->path = setting_name(SETTING_PALETTE);
     struct tileset tileset = {.name = "palette",
                               .tile_width = grid->tile_width,
                               .tile_height = grid->tile_height,

@@ -41,18 +41,16 @@ static int64_t find_columns(const struct grid_shape *shape, int64_t columns, int
         return columns;
     }
     if (shapeless)
-        document_fail(document, 0,
-                      "this is a flat list of %" PRId64
-                      " numbers; give the length of a row with --columns",
-                      shape->count);
+        document_fail_as(document, ERROR_GRID_WITHOUT_ROWS, 0,
+                         "this is a flat list of %" PRId64 " numbers", shape->count);
     else if (rows->ragged.number)
-        document_fail(document, rows->ragged.line,
-                      "row %" PRId64 " has %" PRId64 " number%s, but row 1 has %" PRId64 "%s",
-                      rows->ragged.number, rows->ragged.width, rows->ragged.width == 1 ? "" : "s",
-                      rows->width, nested ? "" : " (if the lines are not rows, give --columns)");
+        document_fail_as(document, nested ? ERROR_OTHER : ERROR_GRID_RAGGED, rows->ragged.line,
+                         "row %" PRId64 " has %" PRId64 " number%s, but row 1 has %" PRId64,
+                         rows->ragged.number, rows->ragged.width,
+                         rows->ragged.width == 1 ? "" : "s", rows->width);
     else if (columns && columns != rows->width)
-        document_fail(document, 0, "the rows have %" PRId64 " numbers, but --columns is %" PRId64,
-                      rows->width, columns);
+        document_fail(document, 0, "the rows have %" PRId64 " numbers, but %s is %" PRId64,
+                      rows->width, setting_name(SETTING_COLUMNS), columns);
     return rows->width;
 }
 
@@ -131,6 +129,6 @@ int64_t grid_shape_columns(const struct grid_shape *shape, const struct grid_opt
     const char *doubt =
         options->has_skip || shape->depth ? NULL : find_doubt(shape, words, options->columns);
     if (doubt)
-        document_fail(document, shape->first_line, "%s" SKIP_ADVICE, doubt);
+        document_fail_as(document, ERROR_GRID_HEADERS, shape->first_line, "%s", doubt);
     return find_columns(shape, options->columns, likely_columns, document);
 }

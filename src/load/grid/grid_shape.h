@@ -4,8 +4,6 @@
 #include "load/grid/grid_options.h"
 #include "load/tree/document.h"
 
-#define SKIP_ADVICE ". Give --skip ROWS,COLUMNS to drop headers, or 0,0 if there are none"
-
 /* One way of cutting the numbers into rows. */
 struct grid_rows {
     int64_t count, width; /* the first row sets the width */

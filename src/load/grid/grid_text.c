@@ -101,8 +101,8 @@ static void end_line(struct scanner *scanner)
 static void open_bracket(struct scanner *scanner)
 {
     if (++scanner->depth > MAX_BRACKETS)
-        FAIL_HERE(scanner, "the arrays are nested three deep; put each layer in a file of its "
-                           "own, and name the upper ones with --add-layer");
+        document_fail_as(scanner->document, ERROR_GRID_OF_LAYERS, scanner->line,
+                         "the arrays are nested three deep");
     scanner->gap = (struct gap){0};
 }
 
@@ -127,11 +127,11 @@ static const char *separator_name(char separator)
 
 static void fail_at_blank(struct scanner *scanner, int line, int64_t column)
 {
-    document_fail(scanner->document, line,
-                  "a cell is blank, in column %" PRId64
-                  "; give every cell a number, with -1 for an empty one%s",
-                  column + scanner->text->options->skipped_columns,
-                  scanner->shape.count ? "" : SKIP_ADVICE);
+    document_fail_as(scanner->document, scanner->shape.count ? ERROR_OTHER : ERROR_GRID_HEADERS,
+                     line,
+                     "a cell is blank, in column %" PRId64
+                     "; give every cell a number, with -1 for an empty one",
+                     column + scanner->text->options->skipped_columns);
 }
 
 /* One kind of separator serves the whole file, or else "1,0;2,0" would be four numbers. */
@@ -203,9 +203,11 @@ static void add_word(struct scanner *scanner, const char *word)
                   word);
     else if (rest == word || rest[strspn(rest, " ")] || value != floor(value) ||
              value < (double)MIN_GRID_NUMBER || value > (double)MAX_GRID_NUMBER)
-        FAIL_HERE(scanner,
-                  "'%s' is not a tile number, which is a whole number of at most 32 bits%s", word,
-                  scanner->shape.by_line.count || scanner->depth ? "" : SKIP_ADVICE);
+        document_fail_as(
+            scanner->document,
+            scanner->shape.by_line.count || scanner->depth ? ERROR_OTHER : ERROR_GRID_HEADERS,
+            scanner->line, "'%s' is not a tile number, which is a whole number of at most 32 bits",
+            word);
     else if (!is_unmistakable(word, value))
         FAIL_HERE(scanner, "'%s' could be more than one number; write it in plain digits", word);
     else

@@ -14,7 +14,7 @@ enum { GRID_TEXT_BATCH = 1024 };
 struct grid_text {
     const struct grid_options *options;
     int64_t likely_columns; /* the length of a row, for an array that has no rows; may be 0 */
-    warning_sink warnings;
+    const struct warning_sink *warnings;
     /* Receives the numbers in order, at most a batch at a time. `bracketed` never changes. */
     void (*take)(void *context, const int64_t *numbers, size_t count, bool bracketed);
     void *context;

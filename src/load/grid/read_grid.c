@@ -19,7 +19,7 @@ struct grid_reader {
     const struct file_source *files;
     struct arena *model;
     const struct grid_options *options;
-    warning_sink warnings;
+    const struct warning_sink *warnings;
     bool skips_cells;
     struct map *map;
     const struct layer **tail; /* where the next layer is linked */
@@ -51,12 +51,13 @@ static const char *describe_missing(const struct grid_reader *reader, int64_t nu
     const struct grid_options *options = reader->options;
     const char *name = arena_format(reader->model, "id %" PRId64, number);
     if (!options->atlas)
-        return arena_format(reader->model, "%s has no colour in --palette", name);
+        return arena_format(reader->model, "%s has no colour in %s", name,
+                            setting_name(SETTING_PALETTE));
     if (id != number)
         name = arena_format(reader->model, "%s, which is %" PRId64 " flipped,", name, id);
     if (!reader->tile_count)
-        return arena_format(reader->model, "%s has no tile: %s is smaller than --atlas-tile", name,
-                            options->atlas);
+        return arena_format(reader->model, "%s has no tile: %s is smaller than %s", name,
+                            options->atlas, setting_name(SETTING_ATLAS_TILE));
     return arena_format(
         reader->model, "%s has no tile: those of %s are numbered %" PRId64 " to %" PRId64, name,
         options->atlas, reader->first_id, reader->first_id + reader->tile_count - 1);
@@ -192,12 +193,13 @@ static bool choose_art(struct grid_reader *reader, struct error *err)
 {
     const struct grid_options *options = reader->options;
     if (!options->atlas && !options->palette.count)
-        return FAIL(err, "a grid of numbers needs art: give --atlas IMAGE and --atlas-tile N, or "
-                         "--palette ID=COLOR,...");
+        return FAIL_AS(err, ERROR_GRID_WITHOUT_ART, "a grid of numbers needs art");
     if (options->atlas && options->palette.count)
-        return FAIL(err, "give either --atlas or --palette, not both");
+        return FAIL(err, "give either %s or %s, not both", setting_name(SETTING_ATLAS),
+                    setting_name(SETTING_PALETTE));
     if (options->atlas && !options->atlas_tile.x)
-        return FAIL(err, "--atlas needs --atlas-tile, the size of one of its tiles in pixels");
+        return FAIL(err, "%s needs %s, the size of one of its tiles in pixels",
+                    setting_name(SETTING_ATLAS), setting_name(SETTING_ATLAS_TILE));
     const struct tileset *art =
         options->atlas ? atlas_tileset(reader->model, reader->files, options)
                        : palette_tileset(reader->model, &options->palette, &reader->map->grid, err);

@@ -61,8 +61,7 @@ static void add_map(struct world_reader *reader, const struct node *node, const 
         warn(loader->options.warnings, "%s:%d: map %s", reader->document->path, node->line,
              cause.message);
     else
-        document_fail(reader->document, node->line, "map %s (--allow-missing leaves it out)",
-                      cause.message);
+        document_fail_as(reader->document, ERROR_MISSING_MAP, node->line, "map %s", cause.message);
 }
 
 /* One of document_kinds, "placeholder" or "other". */

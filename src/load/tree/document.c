@@ -6,23 +6,23 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 const char *const document_kinds[] = {"map", "tileset", "template", "world", NULL};
 
-void document_fail(struct document *document, int line, const char *format, ...)
+void document_fail_as(struct document *document, enum error_kind kind, int line, const char *format,
+                      ...)
 {
     if (document->failed)
         return;
     document->failed = true;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(document->err->message, sizeof document->err->message, format, arguments);
+    error_vset(document->err, format, arguments);
     va_end(arguments);
+    error_classify(document->err, kind);
     if (line)
         error_prefix(document->err, "%s:%d", document->path, line);
     else

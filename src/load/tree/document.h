@@ -42,7 +42,9 @@ struct document {
 };
 
 /* Keeps "PATH:LINE: message" unless there is a failure already. Line 0 means the whole file. */
-void document_fail(struct document *document, int line, const char *format, ...) PRINTF_LIKE(3);
+void document_fail_as(struct document *document, enum error_kind kind, int line, const char *format,
+                      ...) PRINTF_LIKE(4);
+#define document_fail(document, ...) document_fail_as((document), ERROR_OTHER, __VA_ARGS__)
 
 struct node *node_new(struct document *document, struct node *parent, const char *name, int line);
 void node_append(struct node *parent, struct node *child);

@@ -18,11 +18,11 @@ static struct point sort_y_on_cell(const struct builder *builder, struct point c
 static bool add_sprite(struct builder *builder, const struct added_sprite *sprite,
                        stamp_list *stamps)
 {
-    if (!check_named_cell(builder, "--sprite", sprite->cell))
+    if (!check_named_cell(builder, SETTING_SPRITE, sprite->cell))
         return false;
     const struct bitmap *bitmap = image_store_get(builder->images, &sprite->image, builder->err);
     if (!bitmap)
-        return FAIL_IN(builder->err, "--sprite");
+        return FAIL_IN(builder->err, "%s", setting_name(SETTING_SPRITE));
     struct point size = {(double)bitmap->width, (double)bitmap->height};
     struct point sort_y = sort_y_on_cell(builder, sprite->cell);
     struct affine placement = affine_shift(sort_y.x - size.x / 2, sort_y.y - size.y);

@@ -67,7 +67,7 @@ bool builder_excuse(struct builder *builder)
     if (builder->options->allow_missing)
         warn(builder->options->warnings, "%s", builder->err->message);
     else if (!builder->options->is_nested)
-        error_append(builder->err, " (--allow-missing renders the map regardless)");
+        error_classify(builder->err, ERROR_MISSING_ART);
     return builder->options->allow_missing;
 }
 

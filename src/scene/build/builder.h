@@ -107,8 +107,8 @@ bool frame_view(struct builder *builder);
 
 /* named_cells.c: the cells that options name. */
 
-/* Fails, naming the option, unless the cell is on some map. */
-bool check_named_cell(struct builder *builder, const char *option, struct point cell);
+/* Fails, naming the setting, unless the cell is on some map. */
+bool check_named_cell(struct builder *builder, enum setting setting, struct point cell);
 /* Ends the builder's error, which names some cells, by saying where the map's are. */
 bool fail_outside_map(struct builder *builder);
 /* The middle of the cell, on the flat canvas. */

@@ -112,12 +112,12 @@ static bool set_isometric_view(struct builder *builder)
     for (size_t i = 0; i < world->map_count; i++) {
         enum orientation orientation = scene_grid(builder->options, world->maps[i].map).orientation;
         if (orientation != ORTHOGONAL && orientation != ISOMETRIC)
-            return FAIL(builder->err, "%s: --isometric needs an orthogonal map, and this one is %s",
-                        world->maps[i].map->path, orientation_names[orientation]);
+            return FAIL(builder->err, "%s: %s needs an orthogonal map, and this one is %s",
+                        world->maps[i].map->path, setting_name(SETTING_ISOMETRIC),
+                        orientation_names[orientation]);
         if (orientation != first.orientation)
-            return FAIL(builder->err,
-                        "%s: --isometric cannot show orthogonal and isometric maps together",
-                        world->path);
+            return FAIL(builder->err, "%s: %s cannot show orthogonal and isometric maps together",
+                        world->path, setting_name(SETTING_ISOMETRIC));
     }
     if (first.orientation == ISOMETRIC)
         return true;
@@ -125,8 +125,8 @@ static bool set_isometric_view(struct builder *builder)
     struct position flat = {scene->flat_area.right, scene->flat_area.bottom},
                     cell = {first.tile_width, first.tile_height};
     if (max64(cell.x, cell.y) > MAX_ISOMETRIC_ASPECT * min64(cell.x, cell.y))
-        return FAIL(builder->err, "%s: --isometric has a limit of %d to 1 on the shape of a cell",
-                    world->path, MAX_ISOMETRIC_ASPECT);
+        return FAIL(builder->err, "%s: %s has a limit of %d to 1 on the shape of a cell",
+                    world->path, setting_name(SETTING_ISOMETRIC), MAX_ISOMETRIC_ASPECT);
     double aspect = (double)cell.x / (double)cell.y;
     scene->projected = true;
     scene->projection = (struct affine){1, -aspect, 0.5 / aspect, 0.5, (double)flat.y * aspect, 0};
@@ -144,10 +144,9 @@ static bool check_origin(struct builder *builder)
     for (size_t i = 0; options->origin == ORIGIN_LEFT && i < builder->world->map_count; i++) {
         struct layer_site site = builder_map_site(builder, i);
         if (!site.grid.origin_left && !builder->scene->projected)
-            return FAIL(
-                builder->err,
-                "%s: --origin left needs an isometric map or --isometric, and this map is %s",
-                site.map->path, orientation_names[site.grid.orientation]);
+            return FAIL(builder->err, "%s: %s needs an isometric map or %s, and this map is %s",
+                        site.map->path, setting_name(SETTING_ORIGIN_LEFT),
+                        setting_name(SETTING_ISOMETRIC), orientation_names[site.grid.orientation]);
     }
     return true;
 }

@@ -204,7 +204,7 @@ bool add_cell_marks(struct builder *builder, const struct layer_site *site)
 
 bool add_highlight(struct builder *builder, struct position cell)
 {
-    if (!check_named_cell(builder, "--highlight", cell_as_point(cell)))
+    if (!check_named_cell(builder, SETTING_HIGHLIGHT, cell_as_point(cell)))
         return false;
     struct layer_site first = builder_map_site(builder, 0);
     struct point corners[MAX_CELL_CORNERS];

@@ -10,24 +10,6 @@
 #define RECTANGLE_FORMAT "%" PRId64 ",%" PRId64 ",%" PRId64 ",%" PRId64
 #define RECTANGLE_PARTS(r) (r).left, (r).top, rect_width(r), rect_height(r)
 
-static bool check_framing(const struct framing *framing, struct error *err)
-{
-    const char *given[4];
-    size_t count = 0;
-    if (!rect_is_empty(framing->crop))
-        given[count++] = "--crop";
-    if (!rect_is_empty(framing->crop_cells))
-        given[count++] = "--crop-cells";
-    if (framing->crop_object)
-        given[count++] = "--crop-object";
-    if (framing->viewport.x)
-        given[count++] = "--viewport";
-    if (count > 1)
-        return FAIL(err, "%s and %s each choose what is shown; give only one", given[0], given[1]);
-    return !framing->has_center || framing->viewport.x ||
-           FAIL(err, "--center needs --viewport WxH");
-}
-
 static bool check_window_size(struct builder *builder)
 {
     struct rect window = builder->scene->window;
@@ -49,10 +31,10 @@ static bool crop_to_pixels(struct builder *builder, struct rect crop)
         return true;
     bool overlaps = rects_overlap(picture, scene->window);
     error_set(builder->err,
-              "%s: --crop " RECTANGLE_FORMAT " is %soutside the picture, which is %" PRId64
+              "%s: %s " RECTANGLE_FORMAT " is %soutside the picture, which is %" PRId64
               " x %" PRId64 " before scaling",
-              builder->world->path, RECTANGLE_PARTS(crop), overlaps ? "partly " : "",
-              rect_width(picture), rect_height(picture));
+              builder->world->path, setting_name(SETTING_CROP), RECTANGLE_PARTS(crop),
+              overlaps ? "partly " : "", rect_width(picture), rect_height(picture));
     if (overlaps)
         warn(builder->options->warnings, "%s", builder->err->message);
     return overlaps;
@@ -73,8 +55,8 @@ static bool crop_to_cells(struct builder *builder, struct rect cells)
     if (rect_contains(present, wanted))
         return true;
     bool overlaps = rects_overlap(present, wanted);
-    error_set(builder->err, "%s--crop-cells " RECTANGLE_FORMAT, overlaps ? "part of " : "",
-              RECTANGLE_PARTS(cells));
+    error_set(builder->err, "%s%s " RECTANGLE_FORMAT, overlaps ? "part of " : "",
+              setting_name(SETTING_CROP_CELLS), RECTANGLE_PARTS(cells));
     fail_outside_map(builder);
     if (overlaps)
         warn(builder->options->warnings, "%s", builder->err->message);
@@ -125,7 +107,8 @@ static bool crop_to_object(struct builder *builder, const char *name)
                      : name_nearest(name, search.other_names.items, search.other_names.count);
     arena_free(&scratch);
     if (!search.first) {
-        error_set(builder->err, "%s: --crop-object '%s' matches no object", path, name);
+        error_set(builder->err, "%s: %s '%s' matches no object", path,
+                  setting_name(SETTING_CROP_OBJECT), name);
         if (nearest)
             error_append(builder->err, " (did you mean '%s'?)", nearest);
         return false;
@@ -133,9 +116,8 @@ static bool crop_to_object(struct builder *builder, const char *name)
     path = search.site.map->path;
     int line = search.first->line;
     if (search.count > 1)
-        warn(builder->options->warnings,
-             "%s:%d: %zu objects are called '%s'; --crop-object takes the first", path, line,
-             search.count, name);
+        warn(builder->options->warnings, "%s:%d: %zu objects are called '%s'; %s takes the first",
+             path, line, search.count, name, setting_name(SETTING_CROP_OBJECT));
     struct scene *scene = builder->scene;
     scene->window = object_view_box(builder, &search.site, search.first);
     if (rect_is_empty(scene->window))
@@ -143,10 +125,8 @@ static bool crop_to_object(struct builder *builder, const char *name)
     if (!check_window_size(builder))
         return false;
     return rects_overlap(scene->window, scene->view_area) ||
-           FAIL(builder->err,
-                "%s:%d: object '%s' is outside the picture (--bounds content takes in all that is "
-                "drawn)",
-                path, line, name);
+           FAIL_AS(builder->err, ERROR_OBJECT_OUTSIDE, "%s:%d: object '%s' is outside the picture",
+                   path, line, name);
 }
 
 static bool crop(struct builder *builder)
@@ -223,7 +203,7 @@ static bool aim_camera(struct builder *builder)
     struct point center = {(double)(picture.left + picture.right) / 2,
                            (double)(picture.top + picture.bottom) / 2};
     if (framing->has_center) {
-        if (!check_named_cell(builder, "--center", framing->center))
+        if (!check_named_cell(builder, SETTING_CENTER, framing->center))
             return false;
         center = affine_apply(scene->projection, named_cell_middle(builder, framing->center));
     }
@@ -259,8 +239,7 @@ static void set_transforms(struct builder *builder)
 bool frame_view(struct builder *builder)
 {
     const struct framing *framing = &builder->options->framing;
-    if (!check_framing(framing, builder->err) || !crop(builder) || !set_scale(builder) ||
-        (framing->viewport.x && !aim_camera(builder)))
+    if (!crop(builder) || !set_scale(builder) || (framing->viewport.x && !aim_camera(builder)))
         return false;
     set_transforms(builder);
     return true;

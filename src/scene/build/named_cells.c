@@ -46,13 +46,13 @@ bool fail_outside_map(struct builder *builder)
     return FAIL_IN(builder->err, "%s", world->path);
 }
 
-bool check_named_cell(struct builder *builder, const char *option, struct point cell)
+bool check_named_cell(struct builder *builder, enum setting setting, struct point cell)
 {
     /* A place between cells is on the map if one of them is. */
     for (int64_t y = floor64(cell.y); y <= ceil64(cell.y); y++)
         for (int64_t x = floor64(cell.x); x <= ceil64(cell.x); x++)
             if (is_on_a_map(builder, (struct position){x, y}))
                 return true;
-    error_set(builder->err, "%s: cell %.15g,%.15g", option, cell.x, cell.y);
+    error_set(builder->err, "%s: cell %.15g,%.15g", setting_name(setting), cell.x, cell.y);
     return fail_outside_map(builder);
 }

@@ -289,8 +289,8 @@ bool check_workload(struct builder *builder)
     double allowed = allowed_steps(builder->scene);
     struct estimate estimate = estimate_work(builder->scene, false);
     if (estimate.sorted_cells > MAX_SORTED_CELLS)
-        return FAIL(builder->err, "%s: --depth-sort has a limit of %d cells that reach one place",
-                    builder->world->path, MAX_SORTED_CELLS);
+        return FAIL(builder->err, "%s: %s has a limit of %d cells that reach one place",
+                    builder->world->path, setting_name(SETTING_DEPTH_SORT), MAX_SORTED_CELLS);
     if (estimate.steps > allowed)
         estimate = estimate_work(builder->scene, true);
     if (estimate.steps <= allowed)
@@ -302,6 +302,6 @@ bool check_workload(struct builder *builder)
     if (culprit && culprit->layer)
         error_append(builder->err, "; layer '%s' (%s:%d) takes the most", culprit->layer->name,
                      culprit->map->path, culprit->layer->line);
-    error_append(builder->err, "; hide layers, or show less with --crop");
+    error_classify(builder->err, ERROR_TOO_MUCH_WORK);
     return false;
 }

@@ -1,0 +1,66 @@
+/* wording.h: the parts of messages that only the front end can word, since only it knows how users
+ * give settings. The core states facts, and says which kind of error or which setting it means.
+ * To add a kind or a setting, add a line here and one in cli/advice.c. */
+#pragma once
+
+/* An error has a kind of its own if users can be told what to do about it. */
+enum error_kind {
+    ERROR_OTHER,
+    ERROR_MISSING_ART,
+    ERROR_MISSING_MAP,
+    ERROR_GRID_WITHOUT_ART,
+    ERROR_GRID_WITHOUT_ROWS,
+    ERROR_GRID_RAGGED,
+    ERROR_GRID_HEADERS,
+    ERROR_GRID_OF_LAYERS,
+    ERROR_ONLY_INVISIBLE_LAYERS,
+    ERROR_OBJECT_OUTSIDE,
+    ERROR_TOO_MUCH_WORK,
+    ERROR_TOO_MANY_PIXELS,
+    ERROR_TOO_LARGE_FOR_PNG,
+    ERROR_TOO_LARGE_FOR_FORMAT,
+    ERROR_TOO_MANY_FRAMES,
+    ERROR_STILL_FORMAT,
+    ERROR_TOO_MANY_ZOOMS,
+    ERROR_TOO_FEW_ZOOMS,
+    ERROR_TOO_MANY_WEB_TILES,
+    ERROR_OUTPUT_IS_TERMINAL,
+    ERROR_KIND_COUNT
+};
+
+/* These are the settings that a message names in mid-sentence. */
+enum setting {
+    SETTING_ANIMATE,
+    SETTING_ATLAS,
+    SETTING_ATLAS_TILE,
+    SETTING_CELL,
+    SETTING_CENTER,
+    SETTING_COLUMNS,
+    SETTING_CONTENT_BOUNDS,
+    SETTING_CROP,
+    SETTING_CROP_CELLS,
+    SETTING_CROP_OBJECT,
+    SETTING_DEPTH_SORT,
+    SETTING_DURATION,
+    SETTING_HIGHLIGHT,
+    SETTING_ISOMETRIC,
+    SETTING_ORIGIN_LEFT,
+    SETTING_PALETTE,
+    SETTING_REVEAL,
+    SETTING_ROOT,
+    SETTING_SPRITE,
+    SETTING_ZOOM,
+    SETTING_COUNT
+};
+
+struct wording {
+    const char *advice[ERROR_KIND_COUNT]; /* Each starts with its own punctuation. */
+    const char *setting_names[SETTING_COUNT];
+};
+
+/* Borrows `wording` for good. Call this before any thread starts. Until then, errors carry no
+ * advice and settings are nameless. */
+void wording_install(const struct wording *wording);
+
+const char *advice_for(enum error_kind kind);
+const char *setting_name(enum setting setting);

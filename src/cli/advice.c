@@ -1,0 +1,47 @@
+#include "cli/advice.h"
+
+const struct wording command_line_wording = {
+    .advice[ERROR_MISSING_ART] = " (--allow-missing renders the map regardless)",
+    .advice[ERROR_MISSING_MAP] = " (--allow-missing leaves it out)",
+    .advice[ERROR_GRID_WITHOUT_ART] =
+        ": give --atlas IMAGE and --atlas-tile N, or --palette ID=COLOR,...",
+    .advice[ERROR_GRID_WITHOUT_ROWS] = "; give the length of a row with --columns",
+    .advice[ERROR_GRID_RAGGED] = " (if the lines are not rows, give --columns)",
+    .advice[ERROR_GRID_HEADERS] =
+        ". Give --skip ROWS,COLUMNS to drop headers, or 0,0 if there are none",
+    .advice[ERROR_GRID_OF_LAYERS] =
+        "; put each layer in a file of its own, and name the upper ones with --add-layer",
+    .advice[ERROR_ONLY_INVISIBLE_LAYERS] = ". Give --ignore-visibility to draw them",
+    .advice[ERROR_OBJECT_OUTSIDE] = " (--bounds content takes in all that is drawn)",
+    .advice[ERROR_TOO_MUCH_WORK] = "; hide layers, or show less with --crop",
+    .advice[ERROR_TOO_MANY_PIXELS] = "; shrink it with --scale or --size, or raise --max-pixels",
+    .advice[ERROR_TOO_LARGE_FOR_PNG] = "; shrink it with --scale or --size",
+    .advice[ERROR_TOO_LARGE_FOR_FORMAT] = "; shrink it with --scale or --size, or write a PNG",
+    .advice[ERROR_TOO_MANY_FRAMES] = "; give a shorter --duration",
+    .advice[ERROR_STILL_FORMAT] = "; name a .png, .apng or .gif file, or use --frames",
+    .advice[ERROR_TOO_MANY_ZOOMS] = "; shrink it with --scale",
+    .advice[ERROR_TOO_FEW_ZOOMS] = "; enlarge it with --scale for more",
+    .advice[ERROR_TOO_MANY_WEB_TILES] = "; shrink it with --scale, or raise --piece-size",
+    .advice[ERROR_OUTPUT_IS_TERMINAL] = "; redirect it, or name a file with -o",
+
+    .setting_names[SETTING_ANIMATE] = "--animate",
+    .setting_names[SETTING_ATLAS] = "--atlas",
+    .setting_names[SETTING_ATLAS_TILE] = "--atlas-tile",
+    .setting_names[SETTING_CELL] = "--cell",
+    .setting_names[SETTING_CENTER] = "--center",
+    .setting_names[SETTING_COLUMNS] = "--columns",
+    .setting_names[SETTING_CONTENT_BOUNDS] = "--bounds content",
+    .setting_names[SETTING_CROP] = "--crop",
+    .setting_names[SETTING_CROP_CELLS] = "--crop-cells",
+    .setting_names[SETTING_CROP_OBJECT] = "--crop-object",
+    .setting_names[SETTING_DEPTH_SORT] = "--depth-sort",
+    .setting_names[SETTING_DURATION] = "--duration",
+    .setting_names[SETTING_HIGHLIGHT] = "--highlight",
+    .setting_names[SETTING_ISOMETRIC] = "--isometric",
+    .setting_names[SETTING_ORIGIN_LEFT] = "--origin left",
+    .setting_names[SETTING_PALETTE] = "--palette",
+    .setting_names[SETTING_REVEAL] = "--reveal",
+    .setting_names[SETTING_ROOT] = "--root",
+    .setting_names[SETTING_SPRITE] = "--sprite",
+    .setting_names[SETTING_ZOOM] = "--zoom",
+};
