@@ -100,7 +100,8 @@ static struct stored_image *find_image(struct image_store *store,
         image->version_key = version_key;
         *same_file = image;
     }
-    return *known = *same_file;
+    *known = *same_file;
+    return *known;
 }
 
 static void keep_failure(struct stored_image *image, const struct error *cause)
@@ -109,7 +110,7 @@ static void keep_failure(struct stored_image *image, const struct error *cause)
     error_set(image->failure, "image %s", cause->message);
 }
 
-/* False once the images pass their limit together. */
+/* Counts each image once. Returns false once the images together pass their limit. */
 static bool count_pixels(struct image_store *store, struct stored_image *image, struct bitmap size)
 {
     if (!image->counted)
@@ -156,21 +157,23 @@ static void decode(struct image_store *store, struct stored_image *image, bool s
 {
     struct error cause;
     struct bytes file = {0};
-    if (image->source.is_url) {
-        error_set(&cause, "%s: " URL_REFUSAL, image->source.path);
+    const struct image_reference *source = &image->source;
+    struct encoded_image encoded = {
+        .data = source->data, .size = source->size, .size_only = size_only};
+    if (source->is_url) {
+        error_set(&cause, "%s: " URL_REFUSAL, source->path);
         keep_failure(image, &cause);
-        return;
+    } else if (source->data) {
+        decode_bytes(store, image, encoded);
+    } else if (file_read_whole(store->files, source->path, &file, &cause)) {
+        encoded.data = file.items;
+        encoded.size = file.count;
+        encoded.path = source->path;
+        encoded.files = store->files;
+        decode_bytes(store, image, encoded);
+    } else {
+        keep_failure(image, &cause);
     }
-    if (image->source.data)
-        decode_bytes(
-            store, image,
-            (struct encoded_image){image->source.data, image->source.size, size_only, NULL, NULL});
-    else if (file_read_whole(store->files, image->source.path, &file, &cause))
-        decode_bytes(store, image,
-                     (struct encoded_image){file.items, file.count, size_only, image->source.path,
-                                            store->files});
-    else
-        keep_failure(image, &cause);
     free(file.items);
 }
 
@@ -229,12 +232,14 @@ static void paint_map(struct image_store *store, struct stored_image *image)
 {
     struct error cause;
     image->state = IMAGE_BEING_PAINTED;
-    if (++store->map_depth > MAX_NESTING) {
+    store->map_depth++;
+    if (store->map_depth > MAX_NESTING) {
         error_set(&cause, "%s: maps used as images pass the limit of %d levels", image->source.path,
                   MAX_NESTING);
         keep_failure(image, &cause);
-    } else if (store->pixel_count <= MAX_SOURCE_PIXELS &&
-               !store->map_painter.paint(store->map_painter.context, image->source.path,
+    } else if (store->pixel_count > MAX_SOURCE_PIXELS) {
+        fail_past_limit(image);
+    } else if (!store->map_painter.paint(store->map_painter.context, image->source.path,
                                          &image->bitmap, &cause)) {
         shorten_chain(&cause, image->source.path);
         keep_failure(image, &cause);
@@ -254,9 +259,10 @@ static const struct bitmap *finish(struct image_store *store, struct stored_imag
     }
     if (image->state == IMAGE_IS_MAP)
         paint_map(store, image);
-    if (image->failure)
-        *err = *image->failure;
-    return image->failure ? NULL : &image->bitmap;
+    if (!image->failure)
+        return &image->bitmap;
+    *err = *image->failure;
+    return NULL;
 }
 
 void image_store_request(struct image_store *store, const struct image_reference *reference)

@@ -1,4 +1,4 @@
-#include "scene/pass.h"
+#include "scene/pass_private.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -34,6 +34,12 @@ bool pass_blends(const struct pass *pass)
     return false;
 }
 
+struct rect pass_reach_from(const struct pass *pass, struct rect anchors)
+{
+    return (struct rect){anchors.left + pass->reach.left, anchors.top + pass->reach.top,
+                         anchors.right + pass->reach.right, anchors.bottom + pass->reach.bottom};
+}
+
 static struct rect cell_bounds(const struct pass *pass)
 {
     return rect_moved(pass->cells->bounds, pass->cell_shift.x, pass->cell_shift.y);
@@ -49,9 +55,7 @@ static struct rect bounds_of_cells(const struct pass *pass)
     anchors = rect_moved(anchors, pass->origin.x, pass->origin.y);
     anchors = (struct rect){clamp64(anchors.left, -FAR, FAR), clamp64(anchors.top, -FAR, FAR),
                             clamp64(anchors.right, -FAR, FAR), clamp64(anchors.bottom, -FAR, FAR)};
-    anchors = rect_magnified(anchors, pass->zoom);
-    return (struct rect){anchors.left + pass->reach.left, anchors.top + pass->reach.top,
-                         anchors.right + pass->reach.right, anchors.bottom + pass->reach.bottom};
+    return pass_reach_from(pass, rect_magnified(anchors, pass->zoom));
 }
 
 static const struct rect_index *index_stamps(const struct pass *pass, struct arena *arena)
@@ -69,9 +73,11 @@ void pass_settle(struct pass *pass, const struct settling *settling, struct aren
 {
     pass->zoom = settling->zoom;
     for (size_t i = 0; i < pass->stamp_count; i++) {
-        stamp_settle(&pass->stamps[i], settling, ++*serial);
-        pass->reach = rect_union(pass->reach, pass->stamps[i].reach);
-        pass->animated |= pass->stamps[i].source && pass->stamps[i].source->animated;
+        struct stamp *stamp = &pass->stamps[i];
+        *serial += 1;
+        stamp_settle(stamp, settling, *serial);
+        pass->reach = rect_union(pass->reach, stamp->reach);
+        pass->animated |= stamp->source && stamp->source->animated;
     }
     for (size_t i = 0; i < pass->member_count; i++) {
         pass_settle(&pass->members[i], settling, arena, serial);
@@ -100,7 +106,7 @@ static struct rect steps_that_reach(const struct pass *pass, struct rect area, s
                          ceil_divide(area.bottom - reach.top, step.y)};
 }
 
-/* In map pixels. */
+/* Where, in map pixels, the anchor of a cell must be for its stamp to touch `area`. */
 static struct rect anchors_that_reach(const struct pass *pass, struct rect area)
 {
     int64_t margin = grid_wobbles(&pass->grid) ? WOBBLE_MARGIN : 0;
@@ -144,14 +150,17 @@ static void walk_row(const struct walk *walk, int64_t y, int64_t first, int64_t 
     struct position advance = {next.x - anchor.x, next.y - anchor.y};
     struct position shift = walk->pass->cell_shift;
     uint32_t codes[ROW_BATCH];
-    for (int64_t x = first, left = (end - first) * (step < 0 ? -1 : 1); left > 0;
-         left -= ROW_BATCH) {
-        int64_t count = min64(left, ROW_BATCH);
-        cells_read_row(walk->pass->cells, (step < 0 ? x - count + 1 : x) - shift.x, y - shift.y,
-                       (size_t)count, codes);
-        for (int64_t i = step < 0 ? count - 1 : 0; i >= 0 && i < count; i += step, x += step) {
+    bool leftwards = step < 0;
+    int64_t x = first;
+    for (int64_t remaining = leftwards ? first - end : end - first; remaining > 0;
+         remaining -= ROW_BATCH) {
+        int64_t count = min64(remaining, ROW_BATCH);
+        int64_t leftmost = leftwards ? x - count + 1 : x;
+        cells_read_row(walk->pass->cells, leftmost - shift.x, y - shift.y, (size_t)count, codes);
+        for (int64_t i = leftwards ? count - 1 : 0; i >= 0 && i < count; i += step) {
             if (codes[i])
                 visit_cell(walk, codes[i], (struct position){x, y}, anchor);
+            x += step;
             anchor = (struct position){anchor.x + advance.x, anchor.y + advance.y};
         }
     }

@@ -10,7 +10,7 @@ enum pass_kind {
     PASS_CELLS,
     PASS_ITEMS,
     PASS_IMAGE,
-    PASS_SORTED,  /* other passes, mingled by level and feet */
+    PASS_SORTED,  /* other passes, mingled by level and sort_y */
     PASS_LATTICE, /* a mark on the cells of a grid, whatever they hold */
 };
 
@@ -78,12 +78,3 @@ void pass_visit(const struct pass *pass, struct rect area, const struct stamp_vi
 bool pass_may_touch(const struct pass *pass, struct rect area, uint32_t *found);
 /* The members of a sorted pass, or else the pass itself: for those who need no order. */
 const struct pass *pass_parts(const struct pass *pass, size_t *count);
-
-/* The rest is for the functions above. */
-
-void pass_visit_sorted(const struct pass *pass, struct rect area,
-                       const struct stamp_visitor *visitor);
-void pass_visit_lattice(const struct pass *pass, struct rect area,
-                        const struct stamp_visitor *visitor);
-/* Sets the reach and the bounds, once the stamps are settled. */
-void pass_settle_lattice(struct pass *pass);

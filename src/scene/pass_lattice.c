@@ -1,5 +1,5 @@
 /* A border or its own coordinates on each cell of a grid, placed by arithmetic. */
-#include "scene/pass.h"
+#include "scene/pass_private.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -17,9 +17,7 @@ void pass_settle_lattice(struct pass *pass)
     pass->reach = rect_grown(pass->reach, pass->lattice.longest_label / 2 + 1, 1);
     struct rect anchors = rect_transformed(
         rect_grown(grid_pixel_rect(grid, pass->lattice.cells), 1, 1), zoomed_placement(pass));
-    pass->bounds =
-        (struct rect){anchors.left + pass->reach.left, anchors.top + pass->reach.top,
-                      anchors.right + pass->reach.right, anchors.bottom + pass->reach.bottom};
+    pass->bounds = pass_reach_from(pass, anchors);
 }
 
 static size_t stamp_number(char character)

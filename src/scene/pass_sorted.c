@@ -1,5 +1,5 @@
 /* Passes that are mingled by depth. Only what touches the rectangle is ever listed and sorted. */
-#include "scene/pass.h"
+#include "scene/pass_private.h"
 
 #include <stdlib.h>
 
@@ -11,15 +11,15 @@ struct placed_stamp {
     struct position shift, cell;
 };
 
-struct gathering {
+struct stamp_collector {
     double zoom;
     LIST(struct placed_stamp) stamps;
 };
 
-static void gather(void *context, const struct stamp *stamp, struct position shift,
-                   struct position cell)
+static void collect(void *context, const struct stamp *stamp, struct position shift,
+                    struct position cell)
 {
-    struct gathering *all = context;
+    struct stamp_collector *all = context;
     const struct stamp_source *source = stamp->source;
     double sort_y = source->level > 0 ? source->sort_y * all->zoom + (double)shift.y : 0;
     struct placed_stamp placed = {source->level, sort_y, all->stamps.count, stamp, shift, cell};
@@ -39,10 +39,11 @@ static int compare_by_depth(const void *left, const void *right)
 void pass_visit_sorted(const struct pass *pass, struct rect area,
                        const struct stamp_visitor *visitor)
 {
-    struct gathering all = {.zoom = (double)pass->zoom.y};
+    struct stamp_collector all = {.zoom = (double)pass->zoom.y};
     for (size_t i = 0; i < pass->member_count; i++)
-        pass_visit(&pass->members[i], area, &(struct stamp_visitor){gather, &all, visitor->found});
+        pass_visit(&pass->members[i], area, &(struct stamp_visitor){collect, &all, visitor->found});
     struct placed_stamp *stamps = all.stamps.items;
+    /* They are often in order already, and finding that out costs far less than sorting. */
     size_t in_order = 1;
     while (in_order < all.stamps.count &&
            compare_by_depth(&stamps[in_order - 1], &stamps[in_order]) < 0)

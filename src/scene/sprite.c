@@ -149,7 +149,8 @@ const struct sprite *sprite_cache_get(struct sprite_cache *cache,
     struct sprite *sprite = ARENA_NEW(cache->arena, struct sprite);
     sprite->width = size.x * recipe->copies.x;
     sprite->height = size.y * recipe->copies.y;
-    sprite->serial = ++cache->count;
+    cache->count++;
+    sprite->serial = cache->count;
     if (is_whole_bitmap(recipe)) {
         image_store_pin(recipe->bitmap);
         sprite->pixels = recipe->bitmap->pixels;
@@ -163,5 +164,6 @@ const struct sprite *sprite_cache_get(struct sprite_cache *cache,
         sprite->pixels = pixels;
     }
     measure_rows(cache->arena, sprite);
-    return *known = sprite;
+    *known = sprite;
+    return sprite;
 }

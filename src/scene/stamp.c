@@ -19,8 +19,9 @@ bool find_flips(struct affine m, uint16_t *flips)
 {
     bool transposes = is_near(m.xx, 0) && is_near(m.yy, 0);
     double x = transposes ? m.xy : m.xx, y = transposes ? m.yx : m.yy;
-    if (!(transposes || (is_near(m.xy, 0) && is_near(m.yx, 0))) || !is_near(fabs(x), 1) ||
-        !is_near(fabs(y), 1))
+    bool keeps_axes = is_near(m.xy, 0) && is_near(m.yx, 0);
+    bool keeps_size = is_near(fabs(x), 1) && is_near(fabs(y), 1);
+    if (!(transposes || keeps_axes) || !keeps_size)
         return false;
     *flips = (uint16_t)((transposes ? SPRITE_TRANSPOSE : 0) | (x < 0 ? SPRITE_MIRROR_X : 0) |
                         (y < 0 ? SPRITE_MIRROR_Y : 0));

@@ -4,7 +4,7 @@
 
 enum { CELLS_A_SIDE = 512 }; /* of what is visited in one go, in a sparse layer */
 
-struct tour {
+struct traversal {
     const struct scene *scene;
     struct rect area;
     void (*visit)(void *context, const struct sighting *sighting);
@@ -19,7 +19,7 @@ struct tour {
 /* How far, in canvas pixels, the smooth filter spreads a pixel. It is applied up to twice. */
 static struct rect spread(const struct scene *scene, struct rect canvas)
 {
-    struct ratio x = scene->scale_x, y = scene->scale_y;
+    struct ratio x = scene->view.scale_x, y = scene->view.scale_y;
     bool enlarges = x.numerator > x.denominator || y.numerator > y.denominator;
     int64_t margin = scene->filter == FILTER_SMOOTH && enlarges ? 2 : 0;
     return rect_grown(canvas, margin, margin);
@@ -31,50 +31,50 @@ static struct rect project(struct rect r, struct affine projection)
     return rect_grown(rect_transformed(r, projection), 1, 1);
 }
 
-static struct rect view_to_output(const struct scene *scene, struct rect view)
+static struct rect view_to_output(const struct view *view, struct rect area)
 {
-    struct ratio x = scene->scale_x, y = scene->scale_y;
-    struct rect r = rect_moved(view, -scene->anchor.x, -scene->anchor.y);
+    struct ratio x = view->scale_x, y = view->scale_y;
+    struct rect r = rect_moved(area, -view->anchor.x, -view->anchor.y);
     r = rect_in_steps(rect_magnified(r, (struct position){x.numerator, y.numerator}),
                       (struct position){x.denominator, y.denominator});
-    return rect_moved(r, -scene->skipped.x, -scene->skipped.y);
+    return rect_moved(r, -view->skipped.x, -view->skipped.y);
 }
 
-static struct rect output_to_view(const struct scene *scene, struct rect output)
+static struct rect output_to_view(const struct view *view, struct rect area)
 {
-    struct ratio x = scene->scale_x, y = scene->scale_y;
-    struct rect r = rect_moved(output, scene->skipped.x, scene->skipped.y);
+    struct ratio x = view->scale_x, y = view->scale_y;
+    struct rect r = rect_moved(area, view->skipped.x, view->skipped.y);
     r = rect_in_steps(rect_magnified(r, (struct position){x.denominator, y.denominator}),
                       (struct position){x.numerator, y.numerator});
-    return rect_moved(r, scene->anchor.x, scene->anchor.y);
+    return rect_moved(r, view->anchor.x, view->anchor.y);
 }
 
 static void report(void *context, const struct stamp *stamp, struct position shift,
                    struct position cell)
 {
-    const struct tour *tour = context;
-    const struct scene *scene = tour->scene;
-    if (!stamp->source || (tour->only_animated && !stamp->source->animated))
+    const struct traversal *walk = context;
+    const struct scene *scene = walk->scene;
+    if (!stamp->source || (walk->only_animated && !stamp->source->animated))
         return;
     struct rect box =
-        spread(scene, rect_in_steps(rect_moved(stamp->reach, shift.x, shift.y), tour->zoom));
-    if (tour->is_projected)
-        box = spread(scene, project(box, scene->projection));
-    box = rect_intersection(box, scene->view_area);
+        spread(scene, rect_in_steps(rect_moved(stamp->reach, shift.x, shift.y), walk->zoom));
+    if (walk->is_projected)
+        box = spread(scene, project(box, scene->view.projection));
+    box = rect_intersection(box, scene->view.area);
     if (rect_is_empty(box))
         return;
-    box =
-        rect_intersection(view_to_output(scene, box), rect_at(0, 0, scene->size.x, scene->size.y));
-    if (rects_overlap(box, tour->area))
-        tour->visit(tour->context, &(struct sighting){stamp->source, cell, box});
+    box = rect_intersection(view_to_output(&scene->view, box),
+                            rect_at(0, 0, scene->view.size.x, scene->view.size.y));
+    if (rects_overlap(box, walk->area))
+        walk->visit(walk->context, &(struct sighting){stamp->source, cell, box});
 }
 
 /* Halves a large area, so that the gaps between far-apart chunks cost nothing. */
-static void visit_part(struct tour *tour, const struct pass *pass, struct rect area)
+static void visit_part(struct traversal *walk, const struct pass *pass, struct rect area)
 {
     if (pass->cells && pass->cells->sparse) {
         area = rect_intersection(area, pass->bounds);
-        if (!pass_may_touch(pass, area, tour->found))
+        if (!pass_may_touch(pass, area, walk->found))
             return;
         struct rect cell = rect_magnified(
             rect_at(0, 0, pass->grid.tile_width, pass->grid.tile_height), pass->zoom);
@@ -83,44 +83,46 @@ static void visit_part(struct tour *tour, const struct pass *pass, struct rect a
         if (wide || tall) {
             struct rect halves[2];
             rect_halve(area, wide && (!tall || rect_width(area) > rect_height(area)), halves);
-            visit_part(tour, pass, halves[0]);
-            visit_part(tour, pass, halves[1]);
+            visit_part(walk, pass, halves[0]);
+            visit_part(walk, pass, halves[1]);
             return;
         }
     }
-    pass_visit(pass, area, &(struct stamp_visitor){report, tour, tour->found});
+    pass_visit(pass, area, &(struct stamp_visitor){report, walk, walk->found});
 }
 
-static void visit_passes(struct tour *tour, const struct pass *passes, size_t count,
+static void visit_passes(struct traversal *walk, const struct pass *passes, size_t count,
                          struct rect canvas)
 {
     for (const struct pass *pass = passes; pass < passes + count; pass++) {
         size_t part_count;
         const struct pass *parts = pass_parts(pass, &part_count);
-        tour->zoom = pass->zoom;
+        walk->zoom = pass->zoom;
         for (size_t i = 0; i < part_count && pass->kind != PASS_LATTICE; i++)
-            if (parts[i].animated || !tour->only_animated)
-                visit_part(tour, &parts[i], rect_magnified(canvas, pass->zoom));
+            if (parts[i].animated || !walk->only_animated)
+                visit_part(walk, &parts[i], rect_magnified(canvas, pass->zoom));
     }
 }
 
 void scene_visit(const struct scene *scene, struct rect area, enum sights sights,
                  void (*visit)(void *context, const struct sighting *sighting), void *context)
 {
-    struct tour tour = {scene, area, visit, context, .only_animated = sights == ANIMATED_SIGHTS};
-    tour.area = rect_intersection(tour.area, rect_at(0, 0, scene->size.x, scene->size.y));
-    if (rect_is_empty(tour.area))
+    struct traversal walk = {.scene = scene,
+                             .visit = visit,
+                             .context = context,
+                             .only_animated = sights == ANIMATED_SIGHTS};
+    walk.area = rect_intersection(area, rect_at(0, 0, scene->view.size.x, scene->view.size.y));
+    if (rect_is_empty(walk.area))
         return;
-    tour.found = allocate(scene->max_items, sizeof *tour.found);
-    struct rect canvas = spread(scene, output_to_view(scene, tour.area));
-    visit_passes(&tour, scene->view_passes, scene->view_pass_count, canvas);
-    if (scene->projected) {
-        struct affine to_flat;
-        affine_invert(scene->projection, &to_flat);
-        canvas = spread(scene, project(rect_grown(canvas, 1, 1), to_flat));
-        tour.is_projected = true;
+    walk.found = allocate(scene->max_items, sizeof *walk.found);
+    struct rect canvas = spread(scene, output_to_view(&scene->view, walk.area));
+    visit_passes(&walk, scene->view_passes, scene->view_pass_count, canvas);
+    if (scene->view.projected) {
+
+        canvas = spread(scene, project(rect_grown(canvas, 1, 1), view_to_flat(&scene->view)));
+        walk.is_projected = true;
     }
-    visit_passes(&tour, scene->passes, scene->pass_count,
-                 rect_intersection(canvas, scene->flat_area));
-    free(tour.found);
+    visit_passes(&walk, scene->passes, scene->pass_count,
+                 rect_intersection(canvas, scene->view.flat_area));
+    free(walk.found);
 }

@@ -33,7 +33,8 @@ static void scan_folder(struct catalog *catalog, const char *folder)
     FcStrSet *folders = font_api.FcStrSetCreate();
     font_api.FcStrSetAdd(folders, (const FcChar8 *)folder);
     FcStrList *walk = font_api.FcStrListCreate(folders);
-    for (const FcChar8 *next; (next = font_api.FcStrListNext(walk));)
+    for (const FcChar8 *next = font_api.FcStrListNext(walk); next;
+         next = font_api.FcStrListNext(walk))
         font_api.FcDirScan(catalog->fonts, folders, NULL, NULL, next, FcTrue);
     font_api.FcStrListDone(walk);
     font_api.FcStrSetDestroy(folders);
@@ -55,7 +56,7 @@ struct catalog *catalog_new(struct arena *arena, const char *folder, struct erro
     return catalog;
 }
 
-/* NULL past the last. */
+/* A property may have several values. Returns NULL past the last. */
 static const char *string_of(const FcPattern *font, const char *property, int number)
 {
     FcChar8 *value;
@@ -90,11 +91,13 @@ static int style_distance(const FcPattern *font, struct font_query query)
     enum { WRONG_SLANT = 500, WIDTH_STEP = 10, NOT_SANS = 5 };
     const char *family = string_of(font, FC_FAMILY, 0);
     bool slanted = integer_of(font, FC_SLANT, FC_SLANT_ROMAN) != FC_SLANT_ROMAN;
-    return abs(integer_of(font, FC_WEIGHT, FC_WEIGHT_MEDIUM) -
-               (query.bold ? FC_WEIGHT_BOLD : FC_WEIGHT_REGULAR)) +
-           abs(integer_of(font, FC_WIDTH, FC_WIDTH_NORMAL) - FC_WIDTH_NORMAL) * WIDTH_STEP +
-           (slanted != query.italic ? WRONG_SLANT : 0) +
-           (family && strstr(family, "Sans") ? 0 : NOT_SANS);
+    int weight = integer_of(font, FC_WEIGHT, FC_WEIGHT_MEDIUM);
+    int width = integer_of(font, FC_WIDTH, FC_WIDTH_NORMAL);
+    int distance = abs(weight - (query.bold ? FC_WEIGHT_BOLD : FC_WEIGHT_REGULAR));
+    distance += abs(width - FC_WIDTH_NORMAL) * WIDTH_STEP;
+    distance += slanted != query.italic ? WRONG_SLANT : 0;
+    distance += family && strstr(family, "Sans") ? 0 : NOT_SANS;
+    return distance;
 }
 
 bool catalog_find(const struct catalog *catalog, struct font_query query,

@@ -12,7 +12,7 @@
 
 enum { SUBUNITS = 64, LINE_SEPARATOR = 0x2028, PARAGRAPH_SEPARATOR = 0x2029 };
 
-enum { RUNS_IN_PIECE = 256 };
+enum { RUNS_IN_CHUNK = 256 };
 
 /* Tiled rounds kerning by itself, so a line that just fits there can be a hair longer here. */
 #define KERNING_SLACK 0.05
@@ -46,8 +46,8 @@ struct layout {
     size_t length;
     bool right_to_left;
     LIST(struct line) lines;
-    struct span shaped;        /* last */
-    LIST(struct glyph) glyphs; /* of that, from left to right */
+    struct span shaped;        /* the span that was shaped last */
+    LIST(struct glyph) glyphs; /* of that span, from left to right */
 };
 
 static bool is_among(uint32_t character, const uint32_t (*ranges)[2], size_t count)
@@ -129,18 +129,21 @@ static bool read_characters(struct layout *layout)
 
 static bool choose_faces(struct layout *layout)
 {
-    FT_Face face = layout->main_face = fonts_main_face(layout->fonts, layout->request, layout->err);
+    FT_Face main_face = fonts_main_face(layout->fonts, layout->request, layout->err);
+    layout->main_face = main_face;
     layout->faces = allocate(layout->length, sizeof(FT_Face));
+    FT_Face face = main_face;
     for (size_t i = 0; face && i < layout->length; i++) {
         uint32_t character = layout->characters[i];
+        /* An invisible character keeps the face before it, so that it does not split a run. */
         if (!is_invisible(character))
-            face = font_api.FT_Get_Char_Index(layout->main_face, character)
-                       ? layout->main_face
-                       : fonts_fallback_face(layout->fonts, layout->request, layout->main_face,
-                                             character, layout->err);
+            face = font_api.FT_Get_Char_Index(main_face, character)
+                       ? main_face
+                       : fonts_fallback_face(layout->fonts, layout->request, main_face, character,
+                                             layout->err);
         layout->faces[i] = face;
     }
-    return face;
+    return face != NULL;
 }
 
 /* Pixels for each font unit. */
@@ -152,23 +155,31 @@ static double unit_size(const struct layout *layout, FT_Face face)
 static bool describe_to_raqm(const struct layout *layout, struct span span, raqm_t *shaper)
 {
     size_t length = span.end - span.start;
+    raqm_direction_t direction = layout->right_to_left ? RAQM_DIRECTION_RTL : RAQM_DIRECTION_LTR;
+    if (!font_api.raqm_set_text(shaper, layout->characters + span.start, length))
+        return false;
+    if (!font_api.raqm_set_par_direction(shaper, direction))
+        return false;
     /* Naming no language would let the user's locale choose the glyphs. */
-    bool ready =
-        font_api.raqm_set_text(shaper, layout->characters + span.start, length) &&
-        font_api.raqm_set_par_direction(shaper, layout->right_to_left ? RAQM_DIRECTION_RTL
-                                                                      : RAQM_DIRECTION_LTR) &&
-        font_api.raqm_set_language(shaper, "und", 0, length) &&
-        (layout->request->text->kerning || font_api.raqm_add_font_feature(shaper, "-kern", -1));
-    for (size_t i = 0; ready && i < length; i++)
-        ready = font_api.raqm_set_freetype_face_range(shaper, layout->faces[span.start + i], i, 1);
-    return ready && font_api.raqm_set_freetype_load_flags(shaper, UNHINTED);
+    if (!font_api.raqm_set_language(shaper, "und", 0, length))
+        return false;
+    if (!layout->request->text->kerning && !font_api.raqm_add_font_feature(shaper, "-kern", -1))
+        return false;
+    for (size_t i = 0; i < length; i++)
+        if (!font_api.raqm_set_freetype_face_range(shaper, layout->faces[span.start + i], i, 1))
+            return false;
+    return font_api.raqm_set_freetype_load_flags(shaper, UNHINTED);
 }
 
 /* Adds its glyphs on the right. */
-static bool shape_piece(struct layout *layout, struct span span)
+static bool shape_chunk(struct layout *layout, struct span span)
 {
     raqm_t *shaper = font_api.raqm_create();
-    bool shaped = shaper && describe_to_raqm(layout, span, shaper) && font_api.raqm_layout(shaper);
+    if (!shaper)
+        memory_exhausted();
+    bool shaped = describe_to_raqm(layout, span, shaper);
+    if (shaped)
+        shaped = font_api.raqm_layout(shaper);
     size_t count = 0;
     const raqm_glyph_t *glyphs = shaped ? font_api.raqm_get_glyphs(shaper, &count) : NULL;
     for (size_t i = 0; glyphs && i < count; i++) {
@@ -198,7 +209,7 @@ static uint32_t script_block(uint32_t character)
 
 /* Whether the text can be shaped apart before this character. A letter in the
  * paragraph's own direction is never reordered with what precedes it, but it may be joined. */
-static bool may_start_piece(const struct layout *layout, size_t place)
+static bool may_start_chunk(const struct layout *layout, size_t place)
 {
     uint32_t before = layout->characters[place - 1], character = layout->characters[place];
     if (!character_is_letter(character) || is_right_to_left(character) != layout->right_to_left)
@@ -207,8 +218,8 @@ static bool may_start_piece(const struct layout *layout, size_t place)
 }
 
 /* raqm keeps tens of KB for each run of one script and font, so a line with very many is shaped in
- * pieces. Returns 0 if too many runs in a row leave no place to end one. */
-static size_t find_piece_end(const struct layout *layout, struct span rest)
+ * chunks. Returns 0 if too many runs in a row leave no place to end one. */
+static size_t find_chunk_end(const struct layout *layout, struct span rest)
 {
     size_t run_count = 0;
     uint32_t previous = 0;
@@ -220,7 +231,7 @@ static size_t find_piece_end(const struct layout *layout, struct span rest)
             previous = character;
         }
         run_count += starts_run;
-        if (run_count > RUNS_IN_PIECE && may_start_piece(layout, i) &&
+        if (run_count > RUNS_IN_CHUNK && may_start_chunk(layout, i) &&
             (starts_run || layout->characters[i - 1] == ' '))
             return i;
         if (run_count > MAX_REVERSED_RUNS)
@@ -236,21 +247,21 @@ static bool shape(struct layout *layout, struct span span)
         return true;
     layout->shaped = span;
     layout->glyphs.count = 0;
-    LIST(struct span) pieces = {0};
+    LIST(struct span) chunks = {0};
     bool sound = true;
     for (struct span rest = span; sound && rest.start < rest.end;) {
-        size_t end = find_piece_end(layout, rest);
-        LIST_APPEND(pieces, (struct span){rest.start, end});
-        sound =
-            end ||
-            FAIL(layout->err,
-                 "the text passes the limit of %d changes of script or font against its direction",
-                 MAX_REVERSED_RUNS);
+        size_t end = find_chunk_end(layout, rest);
+        LIST_APPEND(chunks, (struct span){rest.start, end});
+        if (!end)
+            sound = FAIL(
+                layout->err,
+                "the text passes the limit of %d changes of script or font against its direction",
+                MAX_REVERSED_RUNS);
         rest.start = end;
     }
-    for (size_t i = 0; sound && i < pieces.count; i++)
-        sound = shape_piece(layout, pieces.items[layout->right_to_left ? pieces.count - 1 - i : i]);
-    free(pieces.items);
+    for (size_t i = 0; sound && i < chunks.count; i++)
+        sound = shape_chunk(layout, chunks.items[layout->right_to_left ? chunks.count - 1 - i : i]);
+    free(chunks.items);
     return sound;
 }
 
@@ -302,11 +313,13 @@ static bool add_paragraph(struct layout *layout, struct span paragraph)
 
 static bool break_lines(struct layout *layout)
 {
-    for (size_t start = 0, end = 0; start <= layout->length; start = ++end) {
+    for (size_t start = 0; start <= layout->length;) {
+        size_t end = start;
         while (end < layout->length && layout->characters[end] != '\n')
             end++;
         if (!add_paragraph(layout, (struct span){start, end}))
             return false;
+        start = end + 1;
     }
     return true;
 }
@@ -334,7 +347,9 @@ static void add_rule(struct layout *layout, struct point start, double length, d
 
 static double aligned_start(enum text_alignment alignment, double spare)
 {
-    return alignment == ALIGN_END ? spare : alignment == ALIGN_CENTER ? spare / 2 : 0;
+    if (alignment == ALIGN_CENTER)
+        return spare / 2;
+    return alignment == ALIGN_END ? spare : 0;
 }
 
 static void place_glyphs(struct layout *layout, struct line line, double baseline)
@@ -391,8 +406,13 @@ bool text_lay_out(struct fonts *fonts, struct arena *arena, const struct text_re
         return true;
     struct layout layout = {
         .fonts = fonts, .arena = arena, .request = request, .marks = marks, .err = err};
-    bool done = read_characters(&layout) && choose_faces(&layout) && break_lines(&layout) &&
-                place_lines(&layout);
+    bool done = read_characters(&layout);
+    if (done)
+        done = choose_faces(&layout);
+    if (done)
+        done = break_lines(&layout);
+    if (done)
+        done = place_lines(&layout);
     free(layout.characters);
     free(layout.faces);
     free(layout.lines.items);
