@@ -4,7 +4,6 @@
 #include "base/stated_limits.h"
 #include "codec/format.h"
 #include "files/git_marks.h"
-#include "geometry/geometry.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -17,7 +16,7 @@ bool bitmap_set_size(struct bitmap *bitmap, int64_t width, int64_t height, struc
     if (width > MAX_IMAGE_PIXELS / height)
         return FAIL(err, "%" PRId64 " x %" PRId64 " passes the limit of %" PRId64 " pixels", width,
                     height, MAX_IMAGE_PIXELS);
-    *bitmap = (struct bitmap){width, height, NULL};
+    *bitmap = (struct bitmap){.width = width, .height = height};
     return true;
 }
 

@@ -20,7 +20,8 @@ static int read_bytes(void *data, char *out, int wanted)
     size_t count = left < (size_t)wanted ? left : (size_t)wanted;
     if (!reader->read_ahead_buffer)
         reader->read_ahead_buffer = out;
-    reader->overrun |= out == reader->read_ahead_buffer ? !count : count < (size_t)wanted;
+    size_t needed = out == reader->read_ahead_buffer ? 1 : (size_t)wanted;
+    reader->overrun |= count < needed;
     memcpy(out, reader->image.data + reader->position, count);
     reader->position += count;
     return (int)count;

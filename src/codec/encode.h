@@ -35,15 +35,6 @@ struct encode_options {
 /* Only PNG takes an indexed source, and only PNG and JPEG are written in bounded memory. */
 bool image_encode(const struct pixel_source *source, const struct encode_options *options,
                   struct byte_sink *sink, struct error *err);
-bool encode_png(const struct pixel_source *source, const struct encode_options *options,
-                struct byte_sink *sink, struct error *err);
-bool encode_jpeg(const struct pixel_source *source, const struct encode_options *options,
-                 struct byte_sink *sink, struct error *err);
-bool encode_bmp(const struct pixel_source *source, const struct encode_options *options,
-                struct byte_sink *sink, struct error *err);
-bool encode_tga(const struct pixel_source *source, const struct encode_options *options,
-                struct byte_sink *sink, struct error *err);
-bool encode_webp(const struct pixel_source *source, const struct encode_options *options,
-                 struct byte_sink *sink, struct error *err);
-bool encode_gif(const struct pixel_source *source, const struct encode_options *options,
-                struct byte_sink *sink, struct error *err);
+
+/* These are the writers behind image_encode(). */
+image_encoder encode_png, encode_jpeg, encode_bmp, encode_tga, encode_webp, encode_gif;

@@ -42,7 +42,8 @@ static void configure(struct jpeg_compress_struct *jpeg, const struct jpeg_write
                       int64_t rows)
 {
     int quality = writer->options->quality ? writer->options->quality : DEFAULT_QUALITY;
-    int sampling = quality <= BEST_SUBSAMPLED_QUALITY ? 2 : 1, block_side = DCTSIZE * sampling;
+    int sampling = quality <= BEST_SUBSAMPLED_QUALITY ? 2 : 1;
+    int block_side = DCTSIZE * sampling;
     jpeg->image_width = (JDIMENSION)writer->source->width;
     jpeg->image_height = (JDIMENSION)rows;
     jpeg->input_components = (int)writer->source->pixel_format;
@@ -77,9 +78,10 @@ static void encode_band(void *context, struct job job)
         struct image_mark mark = image_mark_make(writer->options->fingerprint);
         jpeg_write_marker(&jpeg, JPEG_COM, (const JOCTET *)mark.text, (unsigned)mark.length);
     }
-    for (JSAMPROW row = writer->rows[job.worker]; jpeg.next_scanline < jpeg.image_height;
-         row += writer->stride)
+    while (jpeg.next_scanline < jpeg.image_height) {
+        JSAMPROW row = writer->rows[job.worker] + jpeg.next_scanline * writer->stride;
         jpeg_write_scanlines(&jpeg, &row, 1);
+    }
     jpeg_finish_compress(&jpeg);
     jpeg_destroy_compress(&jpeg);
 }
@@ -106,6 +108,7 @@ static bool write_band(void *context, struct job job)
     struct encoded_band band = writer->slots[job.slot];
     size_t header_size = mend_headers(band.bytes, writer->source->height);
     size_t skipped = job.index ? header_size : 0;
+    /* The marker that ends the band's own file becomes the next restart marker. */
     if (job.index + 1 < writer->band_count)
         band.bytes[band.size - 1] = (unsigned char)(JPEG_RST0 + job.index % RESTART_MARKERS);
     progress_note(writer->options->progress, (double)(job.index + 1) / (double)writer->band_count);

@@ -69,8 +69,8 @@ static bool encode_with_stb(enum image_format format, const struct pixel_source 
     struct whole_picture picture = whole_picture_draw(source, options);
     struct stb_output out = {
         .format = format, .mark = image_mark_make(options->fingerprint), .sink = sink, .err = err};
-    int width = (int)source->width, height = (int)source->height,
-        channels = (int)source->pixel_format;
+    int width = (int)source->width, height = (int)source->height;
+    int channels = (int)source->pixel_format;
     if (format == FORMAT_BMP) {
         stbi_write_bmp_to_func(write_for_stb, &out, width, height, channels, picture.pixels);
         bytes_append(&out.waiting, out.mark.text, out.mark.length);

@@ -26,6 +26,9 @@ struct byte_sink;
 struct file_source;
 struct pixel_source;
 
+typedef bool image_encoder(const struct pixel_source *source, const struct encode_options *options,
+                           struct byte_sink *sink, struct error *err);
+
 /* The first bytes of a file. A '?' stands for any byte. */
 struct signature {
     const char *bytes;
@@ -44,8 +47,7 @@ struct format_spec {
     bool decodes_premultiplied;
 
     /* NULL if we do not write it. The limits are the writer's. */
-    bool (*encode)(const struct pixel_source *source, const struct encode_options *options,
-                   struct byte_sink *sink, struct error *err);
+    image_encoder *encode;
     int64_t max_side, max_pixels;
 };
 

@@ -10,8 +10,10 @@ enum { READ_SIZE = 64 * 1024, MAX_WHOLE_SIZE = INT32_MAX - 1 };
 
 struct byte_source {
     int descriptor; /* It is -1 for a block of memory. */
-    struct bytes block;
-    int64_t offset; /* How much has been read. */
+    const unsigned char *block;
+    size_t block_size;
+    void *owned_block; /* It is NULL if the block is borrowed. */
+    int64_t offset;    /* How much has been read. */
 };
 
 struct byte_source *byte_source_of_descriptor(int descriptor)
@@ -21,10 +23,18 @@ struct byte_source *byte_source_of_descriptor(int descriptor)
     return source;
 }
 
-struct byte_source *byte_source_of_bytes(struct bytes bytes)
+struct byte_source *byte_source_of_memory(const unsigned char *data, size_t size)
 {
     struct byte_source *source = byte_source_of_descriptor(-1);
-    source->block = bytes;
+    source->block = data;
+    source->block_size = size;
+    return source;
+}
+
+struct byte_source *byte_source_of_bytes(struct bytes bytes)
+{
+    struct byte_source *source = byte_source_of_memory(bytes.items, bytes.count);
+    source->owned_block = bytes.items;
     return source;
 }
 
@@ -34,7 +44,7 @@ void byte_source_close(struct byte_source *source)
         return;
     if (source->descriptor >= 0)
         descriptor_close(source->descriptor);
-    free(source->block.items);
+    free(source->owned_block);
     free(source);
 }
 
@@ -47,11 +57,11 @@ ptrdiff_t byte_source_read_at(struct byte_source *source, int64_t offset, void *
 {
     if (source->descriptor >= 0)
         return descriptor_read_at(source->descriptor, offset, data, size);
-    if ((size_t)offset >= source->block.count)
+    if ((size_t)offset >= source->block_size)
         return 0;
-    size_t left = source->block.count - (size_t)offset;
+    size_t left = source->block_size - (size_t)offset;
     size_t count = size < left ? size : left;
-    memcpy(data, source->block.items + offset, count);
+    memcpy(data, source->block + offset, count);
     return (ptrdiff_t)count;
 }
 
@@ -77,8 +87,8 @@ bool byte_source_read(struct byte_source *source, size_t count, struct bytes *by
 
 bool byte_source_read_all(struct byte_source *source, struct bytes *bytes, struct error *err)
 {
-    int64_t size = source->descriptor >= 0 ? descriptor_size(source->descriptor)
-                                           : (int64_t)source->block.count;
+    int64_t size =
+        source->descriptor >= 0 ? descriptor_size(source->descriptor) : (int64_t)source->block_size;
     for (bool ended = false; !ended;) {
         if (size > MAX_WHOLE_SIZE || source->offset > MAX_WHOLE_SIZE)
             return FAIL(err, "the file passes the limit of 2 GiB");

@@ -13,6 +13,8 @@ struct byte_source;
 struct byte_source *byte_source_of_descriptor(int descriptor);
 /* Takes over the bytes. */
 struct byte_source *byte_source_of_bytes(struct bytes bytes);
+/* Borrows the bytes, which must outlive the source. */
+struct byte_source *byte_source_of_memory(const unsigned char *data, size_t size);
 /* Accepts NULL. */
 void byte_source_close(struct byte_source *source);
 

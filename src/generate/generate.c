@@ -51,8 +51,11 @@ static void measure_shares(const struct noise *noise, const struct grid *grid, i
                   &level);
         counts[level]++;
     }
-    for (int64_t level = 0, lower = 0; level < NOISE_LEVELS; lower += counts[level++])
+    int64_t lower = 0;
+    for (int level = 0; level < NOISE_LEVELS; level++) {
         shares[level] = (2 * lower + counts[level]) * (WHOLE - 1) / (2 * columns * rows);
+        lower += counts[level];
+    }
 }
 
 static uint32_t terrain_at_share(int64_t share)
@@ -75,10 +78,10 @@ static void prepare_terrain(struct generator *generator)
 
     int64_t shares[NOISE_LEVELS];
     measure_shares(&generator->height, grid, shares);
-    for (size_t level = 0; level < NOISE_LEVELS; level++)
-        generator->gid_by_height[level] =
-            1 + (natural ? terrain_at_share(shares[level])
-                         : (uint32_t)((size_t)shares[level] * generator->color_count / WHOLE));
+    for (size_t level = 0; level < NOISE_LEVELS; level++) {
+        uint32_t color = (uint32_t)((size_t)shares[level] * generator->color_count / WHOLE);
+        generator->gid_by_height[level] = 1 + (natural ? terrain_at_share(shares[level]) : color);
+    }
     generator->wet_level = NOISE_LEVELS;
     measure_shares(&generator->wetness, grid, shares);
     while (natural && generator->wet_level &&
@@ -122,8 +125,11 @@ static void produce(void *context, struct job job)
     for (int64_t done = 0; done < length;) {
         int64_t cell = (int64_t)job.index * JOB_CELLS + done, x = cell % columns;
         int64_t count = min64(min64(columns - x, length - done), MAX_NOISE_RUN);
-        (generator->recipe->style == STYLE_TERRAIN ? fill_terrain : fill_random)(
-            generator, x, cell / columns, (size_t)count, generator->slots[job.slot] + done);
+        uint32_t *gids = generator->slots[job.slot] + done;
+        if (generator->recipe->style == STYLE_TERRAIN)
+            fill_terrain(generator, x, cell / columns, (size_t)count, gids);
+        else
+            fill_random(generator, x, cell / columns, (size_t)count, gids);
         done += count;
     }
 }

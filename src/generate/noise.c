@@ -1,6 +1,6 @@
 #include "generate/noise.h"
 
-#include "geometry/geometry.h"
+#include "base/integers.h"
 
 #include <string.h>
 
@@ -15,8 +15,11 @@ struct noise noise_new(uint64_t seed, int32_t wavelength)
         /* The lattices are shifted and out of step, so that their lines do not add up. */
         uint64_t bits = noise_hash(seed, (uint64_t)noise.octave_count, 0);
         noise.octaves[noise.octave_count++] =
-            (struct octave){bits, wavelength, (int32_t)(bits >> 16 & 0xffff),
-                            (int32_t)(bits >> 32 & 0xffff), weight};
+            (struct octave){.seed = bits,
+                            .wavelength = wavelength,
+                            .shift_x = (int32_t)(bits >> 16 & 0xffff),
+                            .shift_y = (int32_t)(bits >> 32 & 0xffff),
+                            .weight = weight};
         wavelength = wavelength * 15 / 32;
         weight = weight * 17 / 32;
     } while (wavelength >= MIN_WAVELENGTH);
@@ -50,10 +53,10 @@ static struct crossing cross(const struct octave *octave, int64_t column, int64_
     uint64_t above = noise_hash(octave->seed, (uint64_t)column, (uint64_t)row);
     uint64_t below = noise_hash(octave->seed, (uint64_t)column, (uint64_t)row + 1);
     int32_t blend = ease(down);
-    return (struct crossing){mix(hash_part(above, 2) / 4 + hash_part(above, 1) * down / ONE,
-                                 hash_part(below, 2) / 4 + hash_part(below, 1) * (down - ONE) / ONE,
-                                 blend),
-                             mix(hash_part(above, 0), hash_part(below, 0), blend)};
+    int32_t from_above = hash_part(above, 2) / 4 + hash_part(above, 1) * down / ONE;
+    int32_t from_below = hash_part(below, 2) / 4 + hash_part(below, 1) * (down - ONE) / ONE;
+    return (struct crossing){.value = mix(from_above, from_below, blend),
+                             .slope = mix(hash_part(above, 0), hash_part(below, 0), blend)};
 }
 
 static void add_octave(const struct octave *octave, int64_t x, int64_t y, int32_t count,
@@ -63,8 +66,9 @@ static void add_octave(const struct octave *octave, int64_t x, int64_t y, int32_
     int64_t column = (x + octave->shift_x) / wavelength, row = (y + octave->shift_y) / wavelength;
     int32_t start = (int32_t)((x + octave->shift_x) % wavelength);
     int32_t down = (int32_t)((y + octave->shift_y) % wavelength) * step / ONE;
-    for (struct crossing left = cross(octave, column, row, down); count; start = 0) {
-        struct crossing right = cross(octave, ++column, row, down);
+    struct crossing left = cross(octave, column, row, down);
+    for (; count; column++) {
+        struct crossing right = cross(octave, column + 1, row, down);
         int32_t length = (int32_t)min64(wavelength - start, count);
         for (int32_t i = 0; i < length; i++) {
             int32_t across = (start + i) * step / ONE;
@@ -74,6 +78,7 @@ static void add_octave(const struct octave *octave, int64_t x, int64_t y, int32_
         sums += length;
         count -= length;
         left = right;
+        start = 0;
     }
 }
 

@@ -92,7 +92,9 @@ static bool write_gids(void *context, const uint32_t *gids, size_t count)
         *out++ = ',';
         if (++x == grid.columns) {
             x = 0;
-            out -= ++writer->y == grid.rows;
+            writer->y++;
+            if (writer->y == grid.rows)
+                out--; /* The last cell has no comma. */
             *out++ = '\n';
         }
     }
@@ -103,8 +105,11 @@ static bool write_gids(void *context, const uint32_t *gids, size_t count)
 static bool write_map(struct tmx_writer *writer, const char *atlas_name)
 {
     static const char tail[] = "</data>\n </layer>\n</map>\n";
-    return write_head(writer, atlas_name) && generate_gids(writer->recipe, write_gids, writer) &&
-           sink_write(writer->sink, tail, strlen(tail), writer->err);
+    if (!write_head(writer, atlas_name))
+        return false;
+    if (!generate_gids(writer->recipe, write_gids, writer))
+        return false;
+    return sink_write(writer->sink, tail, strlen(tail), writer->err);
 }
 
 static bool save_both(struct arena *arena, const struct map_recipe *recipe, const char *path,
@@ -116,10 +121,12 @@ static bool save_both(struct arena *arena, const struct map_recipe *recipe, cons
     if (!file)
         return false;
     struct tmx_writer writer = {.recipe = recipe, .sink = output_file_sink(file), .err = err};
+    bool ready = write_map(&writer, path_name(atlas_path));
     /* A large map takes a while, in which either name may have been taken. */
-    bool ready = write_map(&writer, path_name(atlas_path)) && may_write(path, err) &&
-                 may_write(atlas_path, err) &&
-                 output_file_save(atlas_path, tileset->atlas->data, tileset->atlas->size, err);
+    if (ready)
+        ready = may_write(path, err) && may_write(atlas_path, err);
+    if (ready)
+        ready = output_file_save(atlas_path, tileset->atlas->data, tileset->atlas->size, err);
     free(writer.text.items);
     if (output_file_finish(file, ready, err))
         return true;
@@ -133,8 +140,9 @@ bool generate_tmx(const struct map_recipe *recipe, const char *path, path_check 
 {
     struct arena arena = {0};
     const char *atlas_path = arena_format(&arena, "%s-tiles.png", path_stem(&arena, path));
-    bool done = may_write(path, err) && may_write(atlas_path, err) &&
-                save_both(&arena, recipe, path, atlas_path, may_write, err);
+    bool done = may_write(path, err) && may_write(atlas_path, err);
+    if (done)
+        done = save_both(&arena, recipe, path, atlas_path, may_write, err);
     arena_free(&arena);
     return done;
 }

@@ -74,8 +74,8 @@ static inline uint32_t blend_pixel(uint32_t source, uint32_t below, enum blend_m
     float both = source_alpha * below_alpha;
     uint32_t result = 0, alpha = 255;
     for (int channel = 3; channel >= 0; channel--) {
-        float s = (float)channel_of(source, channel), d = (float)channel_of(below, channel),
-              blended;
+        float s = (float)channel_of(source, channel), d = (float)channel_of(below, channel);
+        float blended;
         if (mode == BLEND_ADD) {
             blended = smaller(255, s + d);
         } else {

@@ -78,18 +78,21 @@ static void draw_flat(void *context, const struct surface *patch)
 {
     struct painter *painter = context;
     const struct scene *scene = painter->scene;
-    struct pass_run rest = {painter, painter->found_passes, painter->found_passes,
-                            scene->view.projected ? 0 : scene->background};
-    rest.end += scene_find_passes(scene, rect_in_steps(patch->area, scene->flat_zoom),
-                                  painter->found_passes);
+    struct pass_run rest = {.painter = painter,
+                            .first = painter->found_passes,
+                            .background = scene->projected ? 0 : scene->background};
+    struct rect unzoomed = rect_in_steps(patch->area, scene->flat_zoom);
+    rest.end = rest.first + scene_find_passes(scene, unzoomed, painter->found_passes);
     if (is_unzoomed(scene->flat_zoom)) {
         draw_run(&rest, patch);
         return;
     }
     rest.first = enlarge_run(rest, 0, patch);
-    for (rest.background = 0; rest.first < rest.end;) {
+    rest.background = 0;
+    while (rest.first < rest.end) {
         if (!is_unzoomed(scene->passes[*rest.first].zoom)) {
-            draw_pass(painter, &scene->passes[*rest.first++], patch);
+            draw_pass(painter, &scene->passes[*rest.first], patch);
+            rest.first++;
             continue;
         }
         struct surface layers = surface_of(painter->enlarged_layers, patch->area);
@@ -112,12 +115,10 @@ static void composite(void *context, const struct surface *out)
         struct surface part = surface_part(out, inside);
         composite(painter, &part);
     } else if (!is_patch(out->area)) {
-        struct rect halves[2];
-        rect_halve(out->area, rect_width(out->area) > rect_height(out->area), halves);
-        for (int i = 0; i < 2; i++) {
-            struct surface half = surface_part(out, halves[i]);
-            composite(painter, &half);
-        }
+        struct surface halves[2];
+        surface_halve(out, rect_width(out->area) > rect_height(out->area), halves);
+        composite(painter, &halves[0]);
+        composite(painter, &halves[1]);
     } else if (scene->view.projected) {
         surface_fill(out, scene->background);
         projector_draw(painter->projector, draw_flat, painter, out);
@@ -142,7 +143,8 @@ static bool is_blank(void *context, struct rect area)
         area = projector_footprint(painter->projector, area);
     /* Interpolation lets an unzoomed pass reach one pixel farther. */
     struct rect unzoomed = rect_grown(rect_in_steps(area, scene->flat_zoom), 1, 1);
-    for (size_t i = scene_find_passes(scene, unzoomed, painter->found_passes); i--;) {
+    size_t count = scene_find_passes(scene, unzoomed, painter->found_passes);
+    for (size_t i = count; i--;) {
         const struct pass *pass = &scene->passes[painter->found_passes[i]];
         if (pass_may_touch(pass, is_unzoomed(pass->zoom) ? unzoomed : area, painter->found))
             return false;
@@ -200,7 +202,9 @@ struct painter *painter_new(const struct scene *scene, const struct kernels *ker
     for (size_t i = 1; i < scene->pass_count; i++)
         painter->zoomed_below[i] =
             painter->zoomed_below[i - 1] + !is_unzoomed(scene->passes[i - 1].zoom);
-    painter->kernels = painter->to_output.kernels = painter->to_zoom.kernels = kernels;
+    painter->kernels = kernels;
+    painter->to_output.kernels = kernels;
+    painter->to_zoom.kernels = kernels;
     painter->brush = brush_new(scene, kernels);
     painter->shown = rect_magnified(scene->view.area, scene->zoom);
     start_resamplers(painter);
@@ -234,11 +238,12 @@ void painter_draw(struct painter *painter, const struct surface *out)
 {
     const struct resample_axis *x = &painter->to_output.x, *y = &painter->to_output.y;
     struct rect unscaled = rect_moved(out->area, x->anchor + x->skipped, y->anchor + y->skipped);
+    struct resample_source source = {.context = painter,
+                                     .draw = composite,
+                                     .is_blank = is_blank,
+                                     .background = painter->scene->background};
     if (x->scale.numerator == x->scale.denominator && y->scale.numerator == y->scale.denominator)
         composite(painter, &(struct surface){out->pixels, out->stride, unscaled});
     else
-        resample(
-            &painter->to_output,
-            &(struct resample_source){painter, composite, is_blank, painter->scene->background},
-            out);
+        resample(&painter->to_output, &source, out);
 }

@@ -45,10 +45,10 @@ void picture_draw_packed(struct picture *picture, int worker, struct rect area, 
             struct surface patch = surface_of(
                 state->patch, rect_intersection(rect_at(left, top, columns, rows), area));
             painter_draw(state->painter, &patch);
+            unsigned char *column = out + (size_t)(left - area.left) * picture->source.pixel_format;
             for (int64_t y = top; y < patch.area.bottom; y++)
                 picture_pack_row(picture, surface_at(&patch, left, y), (size_t)patch.stride,
-                                 out + (size_t)(y - area.top) * stride +
-                                     (size_t)(left - area.left) * picture->source.pixel_format);
+                                 column + (size_t)(y - area.top) * stride);
         }
     }
 }
@@ -75,8 +75,9 @@ static void fill(void *context, int worker, struct rect area, unsigned char *out
 static int64_t scaled_block_side(int64_t side, struct ratio scale, enum filter filter)
 {
     bool interpolates = filter == FILTER_SMOOTH && scale.numerator > scale.denominator;
-    return interpolates || side % scale.denominator ? 0
-                                                    : side / scale.denominator * scale.numerator;
+    if (interpolates || side % scale.denominator)
+        return 0;
+    return side / scale.denominator * scale.numerator;
 }
 
 static struct rect scaled_index_area(const struct scene *scene, struct rect area)
@@ -134,12 +135,11 @@ struct picture *picture_new(const struct scene *scene, enum pixel_format narrowe
     picture->scene = scene;
     picture->kernels = chosen_kernels();
     picture->threads = threads;
+    bool drops_alpha = alpha_of(scene->background) == 255 && narrowest != PIXELS_RGBA;
     picture->source = (struct pixel_source){
         .width = scene->view.size.x,
         .height = scene->view.size.y,
-        .pixel_format = alpha_of(scene->background) == 255 && narrowest != PIXELS_RGBA
-                            ? PIXELS_RGB
-                            : PIXELS_RGBA,
+        .pixel_format = drops_alpha ? PIXELS_RGB : PIXELS_RGBA,
         .context = picture,
         .fill = fill,
     };

@@ -1,4 +1,5 @@
-/* picture.h: a scene as the source of an image file, in the smallest layout known to hold it. */
+/* picture.h: a scene as the source of an image file, in the narrowest pixel format known to hold
+ * it. */
 #pragma once
 
 #include "codec/encode.h"
@@ -6,7 +7,7 @@
 
 struct picture;
 
-/* Borrows the scene. The layout has no fewer bytes a pixel than `narrowest`. */
+/* Borrows the scene. The pixel format has no fewer bytes a pixel than `narrowest`. */
 struct picture *picture_new(const struct scene *scene, enum pixel_format narrowest, int threads);
 void picture_free(struct picture *picture);
 

@@ -16,7 +16,7 @@ struct picture {
         struct painter *painter;
         uint32_t *patch;
     } workers[MAX_WORKERS];
-    struct color_set *palette; /* of premultiplied pixels; NULL unless the layout is indexed */
+    struct color_set *palette; /* of premultiplied pixels; NULL unless the source is indexed */
     struct block_index index;
     struct position block_size; /* output pixels; 0 unless blocks scale to whole ones */
     struct rect blocks;         /* the index's area, in output pixels, if they do */
@@ -27,16 +27,16 @@ struct picture {
 };
 
 struct picture_worker *picture_worker(struct picture *picture, int worker);
-/* Converts pixels to the source's layout. */
+/* Converts pixels to the source's pixel format. */
 void picture_pack_row(const struct picture *picture, const uint32_t *pixels, size_t count,
                       unsigned char *restrict out);
-/* Draws `area` by the general path, and packs it in the source's layout. */
+/* Draws `area` by the general path, and packs it in the source's pixel format. */
 void picture_draw_packed(struct picture *picture, int worker, struct rect area, unsigned char *out,
                          size_t stride);
 /* The output pixels of a block, which may be cut short, or start before the picture. */
 struct rect picture_block_area(const struct picture *picture, struct position block);
 
-/* color_scan.c: looks at each stack to set the layout and the palette. */
+/* color_scan.c: looks at each stack to set the pixel format and the palette. */
 void choose_pixel_format(struct picture *picture, bool may_index);
 /* stack_table.c: builds the table, if it would pay, and fills an area with its help. */
 void stack_table_build(struct picture *picture);

@@ -64,22 +64,22 @@ struct rect projector_footprint(const struct projector *projector, struct rect a
 /* A place within a pixel, in quarters, from its corner. */
 static struct position sample_offset(const struct projector *projector, int across, int down)
 {
-    return (struct position){(across * projector->step_right.x + down * projector->step_down.x) / 4,
-                             (across * projector->step_right.y + down * projector->step_down.y) /
-                                 4};
+    struct position right = projector->step_right, below = projector->step_down;
+    return (struct position){(across * right.x + down * below.x) / 4,
+                             (across * right.y + down * below.y) / 4};
 }
 
 /* `at` is relative to the surface's corner. */
 static inline uint32_t sample(const struct surface *flat, struct position at,
                               struct position offset)
 {
-    uint64_t x = (uint64_t)((at.x + offset.x) >> FRACTION_BITS),
-             y = (uint64_t)((at.y + offset.y) >> FRACTION_BITS);
+    uint64_t x = (uint64_t)((at.x + offset.x) >> FRACTION_BITS);
+    uint64_t y = (uint64_t)((at.y + offset.y) >> FRACTION_BITS);
     uint64_t width = (uint64_t)flat->stride;
     return x < width && y < (uint64_t)rect_height(flat->area) ? flat->pixels[y * width + x] : 0;
 }
 
-static void sample_row(struct projector *projector, struct surface flat, struct position at,
+static void sample_row(struct projector *projector, struct surface flat, struct position start,
                        int64_t count)
 {
     const uint32_t lanes = 0x00ff00ff, half = 0x00020002;
@@ -87,7 +87,8 @@ static void sample_row(struct projector *projector, struct surface flat, struct 
     struct position quarters[] = {sample_offset(projector, 1, 1), sample_offset(projector, 3, 1),
                                   sample_offset(projector, 1, 3), sample_offset(projector, 3, 3)};
     bool nearest = projector->samples_a_side == 1;
-    for (int64_t x = 0; x < count; x++, at.x += step.x, at.y += step.y) {
+    for (int64_t x = 0; x < count; x++) {
+        struct position at = {start.x + x * step.x, start.y + x * step.y};
         if (nearest) {
             projector->row[x] = sample(&flat, at, center);
             continue;
@@ -111,21 +112,19 @@ void projector_draw(struct projector *projector, void (*draw_flat)(void *, const
     /* A long thin part lies across the flat picture, whose box round it would be mostly waste. */
     bool is_long = rect_width(area) > max64(2 * rect_height(area), MIN_PART_WIDTH);
     if (is_long || !is_patch(needed)) {
-        struct rect halves[2];
-        rect_halve(area, rect_width(area) > rect_height(area), halves);
-        for (int i = 0; i < 2; i++) {
-            struct surface half = surface_part(patch, halves[i]);
-            projector_draw(projector, draw_flat, context, &half);
-        }
+        struct surface halves[2];
+        surface_halve(patch, rect_width(area) > rect_height(area), halves);
+        projector_draw(projector, draw_flat, context, &halves[0]);
+        projector_draw(projector, draw_flat, context, &halves[1]);
         return;
     }
     struct surface flat = surface_of(projector->flat_patch, needed);
     draw_flat(context, &flat);
     for (int64_t y = area.top; y < area.bottom; y++) {
         struct position at = corner_of(projector, area.left, y);
-        sample_row(projector, flat,
-                   (struct position){at.x - needed.left * FIXED_ONE, at.y - needed.top * FIXED_ONE},
-                   rect_width(area));
+        at.x -= needed.left * FIXED_ONE;
+        at.y -= needed.top * FIXED_ONE;
+        sample_row(projector, flat, at, rect_width(area));
         projector->kernels->over(surface_at(patch, area.left, y), projector->row,
                                  (size_t)rect_width(area));
     }

@@ -30,7 +30,8 @@ struct taps resample_taps(struct resample_axis axis, int64_t place)
 {
     int64_t wide = axis.scale.numerator, narrow = axis.scale.denominator;
     place += axis.skipped;
-    int64_t twice_center = (2 * place + 1) * narrow, first, last, first_weight = 0, last_weight = 0;
+    int64_t twice_center = (2 * place + 1) * narrow;
+    int64_t first, last, first_weight = 0, last_weight = 0;
     if (axis.filter == AXIS_NEAREST) {
         first = last = floor_divide(twice_center - 1, 2 * wide);
     } else if (axis.filter == AXIS_AREA) {
@@ -145,8 +146,8 @@ static uint64_t weight_between(struct taps taps, int64_t start, int64_t end,
 static void sum_large_pixel(struct resampler *resampler, const struct resample_source *source,
                             struct position pixel, struct rect area, uint64_t sums[4])
 {
-    struct taps columns = resample_taps(resampler->x, pixel.x),
-                rows = resample_taps(resampler->y, pixel.y);
+    struct taps columns = resample_taps(resampler->x, pixel.x);
+    struct taps rows = resample_taps(resampler->y, pixel.y);
     if (is_blank(source, area)) {
         uint64_t weight = weight_between(columns, area.left, area.right, resampler->x) *
                           weight_between(rows, area.top, area.bottom, resampler->y);
@@ -184,11 +185,9 @@ void resample(struct resampler *resampler, const struct resample_source *source,
                         sums);
         *out->pixels = mean_pixel(sums, pixel_weight(resampler));
     } else {
-        struct rect halves[2];
-        rect_halve(out->area, !skips_rows && rect_width(area) >= rect_height(area), halves);
-        for (int i = 0; i < 2; i++) {
-            struct surface half = surface_part(out, halves[i]);
-            resample(resampler, source, &half);
-        }
+        struct surface halves[2];
+        surface_halve(out, !skips_rows && rect_width(area) >= rect_height(area), halves);
+        resample(resampler, source, &halves[0]);
+        resample(resampler, source, &halves[1]);
     }
 }

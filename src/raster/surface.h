@@ -32,6 +32,15 @@ static inline struct surface surface_part(const struct surface *surface, struct 
     return (struct surface){surface_at(surface, area.left, area.top), surface->stride, area};
 }
 
+static inline void surface_halve(const struct surface *surface, bool across_width,
+                                 struct surface halves[2])
+{
+    struct rect areas[2];
+    rect_halve(surface->area, across_width, areas);
+    halves[0] = surface_part(surface, areas[0]);
+    halves[1] = surface_part(surface, areas[1]);
+}
+
 static inline void surface_fill(const struct surface *surface, uint32_t pixel)
 {
     for (int64_t y = surface->area.top; y < surface->area.bottom; y++) {

@@ -30,7 +30,8 @@ static void require_libpng_to_agree(struct encoded_image image, struct bitmap bi
 {
     struct error err;
     struct position size;
-    struct png_rows *rows = png_rows_from_memory(image.data, image.size, &size, &err);
+    struct byte_source *source = byte_source_of_memory(image.data, image.size);
+    struct png_rows *rows = png_rows_new(source, PNG_PIXEL_CHECKSUMS, &size, &err);
     if (!rows || size.x != bitmap.width || size.y != bitmap.height)
         abort();
     uint32_t *row = allocate((size_t)size.x, sizeof *row);
@@ -40,6 +41,7 @@ static void require_libpng_to_agree(struct encoded_image image, struct bitmap bi
             abort();
     free(row);
     png_rows_free(rows);
+    byte_source_close(source);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -2,11 +2,9 @@
  * are unpacked here, within the memory of the bitmap. Any other file goes to libpng, which alone
  * decides what is damage. */
 #include "base/color.h"
-#include "base/memory.h"
 #include "codec/decode.h"
 #include "codec/png/png_rows.h"
 #include "codec/png/unfilter.h"
-#include "geometry/geometry.h"
 
 #include <ctype.h>
 #include <libdeflate.h>
@@ -59,7 +57,7 @@ static bool find_chunk(struct encoded_image image, size_t start, struct chunk *c
     if (start + CHUNK_FRAME_SIZE > image.size)
         return false;
     const unsigned char *bytes = image.data + start;
-    *chunk = (struct chunk){bytes + 4, bytes + 8, png_get_uint_32(bytes)};
+    *chunk = (struct chunk){.type = bytes + 4, .data = bytes + 8, .size = png_get_uint_32(bytes)};
     for (int i = 0; i < 4; i++)
         if (chunk->type[i] > 'z' || !isalpha(chunk->type[i]))
             return false;
@@ -69,9 +67,10 @@ static bool find_chunk(struct encoded_image image, size_t start, struct chunk *c
 static bool has_sound_header(struct encoded_image image)
 {
     struct chunk header;
-    return find_chunk(image, AT_HEADER, &header) && !png_sig_cmp(image.data, 0, AT_HEADER) &&
-           is_named(header, "IHDR") && AT_HEADER + CHUNK_FRAME_SIZE + header.size == HEADER_END &&
-           has_right_sum(header);
+    if (!find_chunk(image, AT_HEADER, &header))
+        return false;
+    return !png_sig_cmp(image.data, 0, AT_HEADER) && is_named(header, "IHDR") &&
+           AT_HEADER + CHUNK_FRAME_SIZE + header.size == HEADER_END && has_right_sum(header);
 }
 
 static bool take_palette(struct plain_png *png, struct chunk chunk)
@@ -226,16 +225,18 @@ static bool decode_plain(struct encoded_image image, struct bitmap *bitmap)
 static bool decode_with_libpng(struct encoded_image image, struct bitmap *bitmap, struct error *err)
 {
     struct position size;
-    struct png_rows *rows = png_rows_from_memory(image.data, image.size, &size, err);
-    if (!rows)
-        return false;
-    bool sound = bitmap_set_size(bitmap, size.x, size.y, err);
+    struct byte_source *source = byte_source_of_memory(image.data, image.size);
+    struct png_rows *rows = png_rows_new(source, PNG_PIXEL_CHECKSUMS, &size, err);
+    bool sound = rows != NULL;
+    if (sound)
+        sound = bitmap_set_size(bitmap, size.x, size.y, err);
     if (sound && !image.size_only) {
         bitmap->pixels = allocate_unset((size_t)(size.x * size.y), sizeof *bitmap->pixels);
         for (int64_t y = 0; sound && y < size.y; y++)
             sound = png_rows_next(rows, bitmap->pixels + y * size.x, err);
     }
     png_rows_free(rows);
+    byte_source_close(source);
     return sound;
 }
 

@@ -1,4 +1,4 @@
-/* filter_choice.h: chooses a piece's filter, by trying each on a sample of it.
+/* filter_choice.h: chooses a band's filter, by trying each on a sample of it.
  * Pixel art repeats exactly, which a filter would hide. Painted art seldom does, and its
  * neighbouring pixels are close, which only a filter can use. */
 #pragma once

@@ -3,7 +3,6 @@
 #include "codec/png/png_rows.h"
 
 #include "base/color.h"
-#include "base/memory.h"
 #include "base/stated_limits.h"
 
 #include <errno.h>
@@ -28,8 +27,7 @@ struct pass_reader {
 
 struct png_rows {
     struct byte_source *source;
-    const unsigned char *data; /* the whole file, if there is no source */
-    size_t data_size;
+    enum png_checksums checksums;
     struct error *err; /* of the call in progress */
     struct position size;
     int64_t next_row;
@@ -66,20 +64,14 @@ static void read_bytes(png_structp png, unsigned char *out, size_t count)
 {
     struct pass_reader *pass = png_get_io_ptr(png);
     const struct png_rows *rows = pass->rows;
-    ptrdiff_t got = 0;
-    if (!rows->data) {
-        got = byte_source_read_at(rows->source, pass->offset, out, count);
-    } else if (count <= rows->data_size - (size_t)pass->offset) {
-        memcpy(out, rows->data + pass->offset, count);
-        got = (ptrdiff_t)count;
-    }
+    ptrdiff_t got = byte_source_read_at(rows->source, pass->offset, out, count);
     if (got != (ptrdiff_t)count) {
         error_set(rows->err, "%s", got < 0 ? strerror(errno) : "the PNG is truncated");
         png_longjmp(png, 1);
     }
     pass->offset += got;
     /* The last chunk holds nothing for its checksum to guard. */
-    if (rows->data && png_get_io_chunk_type(png) == END_CHUNK)
+    if (rows->checksums == PNG_PIXEL_CHECKSUMS && png_get_io_chunk_type(png) == END_CHUNK)
         png_set_crc_action(png, PNG_CRC_QUIET_USE, PNG_CRC_NO_CHANGE);
 }
 
@@ -92,8 +84,9 @@ static void read_header(struct pass_reader *pass)
     /* Chunks that do not shape the pixels are only summed. */
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
     png_set_chunk_malloc_max(png, 0);
+    bool checks_all = pass->rows->checksums == PNG_ALL_CHECKSUMS;
     png_set_crc_action(png, PNG_CRC_ERROR_QUIT,
-                       pass->rows->data ? PNG_CRC_WARN_DISCARD : PNG_CRC_ERROR_QUIT);
+                       checks_all ? PNG_CRC_ERROR_QUIT : PNG_CRC_WARN_DISCARD);
     png_set_benign_errors(png, 1);
     png_set_option(png, PNG_MAXIMUM_INFLATE_WINDOW, PNG_OPTION_ON);
     png_set_check_for_invalid_index(png, 0);
@@ -145,9 +138,9 @@ static struct lattice lattice_of(const struct png_rows *rows, int pass)
 static int64_t rows_in_pass(const struct png_rows *rows, int pass)
 {
     struct lattice lattice = lattice_of(rows, pass);
-    return lattice.first.x < rows->size.x
-               ? ceil_divide(rows->size.y - lattice.first.y, lattice.step.y)
-               : 0;
+    if (lattice.first.x >= rows->size.x)
+        return 0;
+    return ceil_divide(rows->size.y - lattice.first.y, lattice.step.y);
 }
 
 static bool start_pass(struct png_rows *rows, int number)
@@ -158,14 +151,16 @@ static bool start_pass(struct png_rows *rows, int number)
     pass->info = png_create_info_struct(pass->png);
     if (!pass->info)
         memory_exhausted();
-    bool sound = attempt(read_header, pass);
-    if (sound && number &&
-        png_get_rowbytes(pass->png, pass->info) != (size_t)(rows->size.x * rows->channels))
+    if (!attempt(read_header, pass))
+        return false;
+    size_t row_size = png_get_rowbytes(pass->png, pass->info);
+    if (number && row_size != (size_t)(rows->size.x * rows->channels))
         return FAIL(rows->err, "the file changed while it was read");
     for (int earlier = 0; earlier < number; earlier++)
-        for (int64_t left = rows_in_pass(rows, earlier); sound && left; left--)
-            sound = attempt(read_row, pass);
-    return sound;
+        for (int64_t left = rows_in_pass(rows, earlier); left; left--)
+            if (!attempt(read_row, pass))
+                return false;
+    return true;
 }
 
 /* An index past its end is opaque black, as in browsers. */
@@ -177,17 +172,19 @@ static void read_palette(struct png_rows *rows, png_structp png, png_infop info)
     png_get_PLTE(png, info, &colors, &color_count);
     png_get_tRNS(png, info, &alphas, &alpha_count, NULL);
     for (int i = 0; i < PNG_MAX_PALETTE_LENGTH; i++)
-        rows->palette[i] = i < color_count ? rgba(colors[i].red, colors[i].green, colors[i].blue,
-                                                  i < alpha_count ? alphas[i] : 255)
-                                           : COLOR_OPAQUE;
+        rows->palette[i] = COLOR_OPAQUE;
+    for (int i = 0; i < color_count; i++) {
+        uint32_t alpha = i < alpha_count ? alphas[i] : 255;
+        rows->palette[i] = rgba(colors[i].red, colors[i].green, colors[i].blue, alpha);
+    }
 }
 
-/* `source` has only the members that say where the file is. */
-static struct png_rows *start(const struct png_rows *source, struct position *size,
-                              struct error *err)
+struct png_rows *png_rows_new(struct byte_source *source, enum png_checksums checksums,
+                              struct position *size, struct error *err)
 {
     struct png_rows *rows = allocate(1, sizeof *rows);
-    *rows = *source;
+    rows->source = source;
+    rows->checksums = checksums;
     rows->err = err;
     if (!start_pass(rows, 0)) {
         png_rows_free(rows);
@@ -204,17 +201,6 @@ static struct png_rows *start(const struct png_rows *source, struct position *si
     if (rows->channels == 1)
         read_palette(rows, png, info);
     return rows;
-}
-
-struct png_rows *png_rows_new(struct byte_source *source, struct position *size, struct error *err)
-{
-    return start(&(struct png_rows){.source = source}, size, err);
-}
-
-struct png_rows *png_rows_from_memory(const unsigned char *data, size_t data_size,
-                                      struct position *size, struct error *err)
-{
-    return start(&(struct png_rows){.data = data, .data_size = data_size}, size, err);
 }
 
 void png_rows_free(struct png_rows *rows)
@@ -260,9 +246,13 @@ bool png_rows_next(struct png_rows *rows, uint32_t *colors, struct error *err)
         last_pass = i;
         if (y % lattice.step.y != lattice.first.y)
             continue;
-        if (!(rows->passes[i].png || start_pass(rows, i)) || !attempt(read_row, &rows->passes[i]))
+        if (!rows->passes[i].png && !start_pass(rows, i))
+            return false;
+        if (!attempt(read_row, &rows->passes[i]))
             return false;
         spread(rows, lattice, colors);
     }
-    return rows->next_row < rows->size.y || attempt(read_end, &rows->passes[last_pass]);
+    if (rows->next_row < rows->size.y)
+        return true;
+    return attempt(read_end, &rows->passes[last_pass]);
 }

@@ -8,17 +8,17 @@
 #include "files/byte_source.h"
 #include "geometry/geometry.h"
 
-#include <stddef.h>
+enum png_checksums {
+    PNG_ALL_CHECKSUMS,   /* A stored picture, such as a golden, must be flawless. */
+    PNG_PIXEL_CHECKSUMS, /* In a source image, only those that protect pixels count. */
+};
 
 struct png_rows;
 
 bool file_starts_as_png(struct byte_source *source);
-/* For a stored picture, such as a golden, in which every checksum must be right. Borrows a
- * source that can seek, and gives the image's size. NULL on failure. */
-struct png_rows *png_rows_new(struct byte_source *source, struct position *size, struct error *err);
-/* The same for a source image, which it borrows. Only the checksums that guard pixels count. */
-struct png_rows *png_rows_from_memory(const unsigned char *data, size_t data_size,
-                                      struct position *size, struct error *err);
+/* Borrows a source that can seek, and gives the image's size. Returns NULL on failure. */
+struct png_rows *png_rows_new(struct byte_source *source, enum png_checksums checksums,
+                              struct position *size, struct error *err);
 void png_rows_free(struct png_rows *rows); /* accepts NULL */
 
 /* The colours of the next row. Reading the last one also checks the rest of the file. */

@@ -1,5 +1,5 @@
-/* Streams a PNG. Workers each fill a piece small enough to stay in cache and deflate it alone;
- * the pieces are written in order, one chunk each. Where they are cut depends only on the
+/* Streams a PNG. Workers each fill a band small enough to stay in cache and deflate it alone;
+ * the bands are written in order, one chunk each. Where they are cut depends only on the
  * picture, so the bytes are the same on any number of threads. */
 #include "codec/png/png_writer.h"
 
@@ -17,10 +17,10 @@
 
 enum {
     USUAL_BAND_SIZE = 512 * 1024,
-    /* A picture of so many pieces keeps all threads busy with half as many, which cost less. */
-    MANY_PIECES = 64,
+    /* A picture of so many bands keeps all threads busy with half as many, which cost less. */
+    MANY_BANDS = 64,
     MAX_BAND_SIZE = 2 * 1024 * 1024,
-    MEMORY_FOR_PIECES = 28 * 1024 * 1024,
+    MEMORY_FOR_BANDS = 28 * 1024 * 1024,
     CHUNK_HEAD_SIZE = 8,
     SEQUENCE_NUMBER_SIZE = 4,
     MS_IN_SECOND = 1000,
@@ -111,14 +111,15 @@ void png_writer_put_header(struct png_writer *writer, const struct pixel_source 
 {
     static const unsigned char color_types[] = {
         [PIXELS_INDEXED] = 3, [PIXELS_RGB] = 2, [PIXELS_RGBA] = 6};
-    writer->waiting.count = writer->sequence_number = 0;
+    writer->waiting.count = 0;
+    writer->sequence_number = 0;
     writer->is_later_frame = false;
     bytes_append(&writer->waiting, "\x89PNG\r\n\x1a\n", 8);
     unsigned char header[13] = {[8] = 8, [9] = color_types[source->pixel_format]};
     put_big_endian(header, (uint32_t)source->width);
     put_big_endian(header + 4, (uint32_t)source->height);
     png_writer_put_chunk(writer, "IHDR", header, sizeof header);
-    /* What stays in memory is a piece of a pyramid, which ends in a mark of its own. */
+    /* What stays in memory is a web tile, which ends in a mark of its own. */
     if (writer->sink)
         write_mark(writer);
     if (frame_count) {
@@ -153,10 +154,9 @@ static const char *pixel_chunk_type(const struct png_writer *writer)
 static void make_chunk(struct png_writer *writer, struct job job, const struct band *band)
 {
     unsigned char *chunk = writer->slots[job.slot].chunk;
+    size_t room = SEQUENCE_NUMBER_SIZE + ZLIB_HEADER_SIZE + deflate_room(writer->band_bytes);
     if (!chunk)
-        chunk = allocate_unset(PNG_CHUNK_FRAME_SIZE + SEQUENCE_NUMBER_SIZE + ZLIB_HEADER_SIZE +
-                                   deflate_room(writer->band_bytes),
-                               1);
+        chunk = allocate_unset(PNG_CHUNK_FRAME_SIZE + room, 1);
     unsigned char *data = chunk + CHUNK_HEAD_SIZE;
     size_t data_size = number_chunk(writer, job.index, data);
     if (!job.index) {
@@ -222,7 +222,7 @@ static void plan_bands(struct png_writer *writer)
     const struct pixel_source *source = writer->source;
     int64_t width = min64(source->width, USUAL_BAND_SIZE / source->pixel_format);
     int64_t row_size = 1 + width * source->pixel_format;
-    bool is_large = row_size * source->height >= (int64_t)MANY_PIECES * USUAL_BAND_SIZE;
+    bool is_large = row_size * source->height >= (int64_t)MANY_BANDS * USUAL_BAND_SIZE;
     int64_t band_bytes = is_large ? 2 * USUAL_BAND_SIZE : USUAL_BAND_SIZE;
     int64_t rows = source->best_band_rows ? min64(source->best_band_rows, MAX_BAND_SIZE / row_size)
                                           : band_bytes / row_size;
@@ -242,12 +242,14 @@ bool png_writer_put_pixels(struct png_writer *writer, const struct pixel_source 
     writer->source = source;
     writer->checksum = 1;
     plan_bands(writer);
-    /* Of the room for a chunk, no picture touches much more than the size of its piece. */
+    /* Of the room for a chunk, no picture touches much more than the size of its band. */
     size_t memory_each = compressor_memory(writer->band_bytes, options->small) + writer->band_bytes;
-    int64_t affordable = MEMORY_FOR_PIECES / (int64_t)memory_each;
+    int64_t affordable = MEMORY_FOR_BANDS / (int64_t)memory_each;
     struct pipeline pipeline = {writer->band_count, (int)min64(options->threads, affordable),
                                 writer, make_band, write_band};
-    if (!flush(writer) || !pipeline_run(&pipeline))
+    if (!flush(writer))
+        return false;
+    if (!pipeline_run(&pipeline))
         return false;
 
     unsigned char ending[SEQUENCE_NUMBER_SIZE + sizeof(uint32_t)];
@@ -276,12 +278,10 @@ bool png_writer_put_frame(struct png_writer *writer, const struct pixel_source *
 {
     struct ratio delay = delay_of(frame.duration);
     writer->is_later_frame = writer->sequence_number > 0;
-    int64_t words[] = {writer->sequence_number++,
-                       source->width,
-                       source->height,
-                       frame.corner.x,
-                       frame.corner.y,
-                       delay.numerator << 16 | delay.denominator};
+    int64_t words[] = {writer->sequence_number, source->width,
+                       source->height,          frame.corner.x,
+                       frame.corner.y,          delay.numerator << 16 | delay.denominator};
+    writer->sequence_number++;
     unsigned char control[26] = {[25] = frame.blends}; /* nothing is disposed of */
     for (size_t i = 0; i < COUNT_OF(words); i++)
         put_big_endian(control + 4 * i, (uint32_t)words[i]);
@@ -318,7 +318,9 @@ bool encode_png(const struct pixel_source *source, const struct encode_options *
 {
     struct png_writer *writer = png_writer_new(options, sink, err);
     png_writer_put_header(writer, source, 0);
-    bool written = png_writer_put_pixels(writer, source) && png_writer_put_end(writer);
+    bool written = png_writer_put_pixels(writer, source);
+    if (written)
+        written = png_writer_put_end(writer);
     png_writer_free(writer);
     return written;
 }

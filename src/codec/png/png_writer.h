@@ -27,7 +27,7 @@ void png_writer_put_header(struct png_writer *writer, const struct pixel_source 
                            size_t frame_count);
 /* A still image's pixels. */
 bool png_writer_put_pixels(struct png_writer *writer, const struct pixel_source *source);
-/* All frames have the header's layout, and the first has its size. */
+/* All frames have the header's pixel format, and the first has its size. */
 bool png_writer_put_frame(struct png_writer *writer, const struct pixel_source *source,
                           struct png_frame frame);
 void png_writer_put_chunk(struct png_writer *writer, const char type[4], const void *data,

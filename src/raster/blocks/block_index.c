@@ -172,8 +172,8 @@ static void mark_edges(const struct indexer *indexer, struct rect blocks, uint64
             struct rect block = rect_magnified(rect_at(x, y, 1, 1), size);
             if (rect_contains(inside, block))
                 continue;
-            struct rect kept = rect_intersection(block, area),
-                        drawn = rect_intersection(block, inside);
+            struct rect kept = rect_intersection(block, area);
+            struct rect drawn = rect_intersection(block, inside);
             drawn = rect_is_empty(drawn) ? (struct rect){0}
                                          : rect_moved(drawn, -block.left, -block.top);
             const int64_t sides[] = {rect_width(kept), rect_height(kept), drawn.left,
@@ -207,7 +207,8 @@ static void hash_strip(void *context, struct job job)
     struct rect area =
         rect_intersection(rect_moved(rect_magnified(blocks, size), all.left, all.top), all);
     uint32_t *passes = indexer->found[job.worker] + scene->max_items;
-    for (size_t i = 0, count = scene_find_passes(scene, area, passes); i < count; i++) {
+    size_t pass_count = scene_find_passes(scene, area, passes);
+    for (size_t i = 0; i < pass_count; i++) {
         const struct pass *pass = &scene->passes[passes[i]];
         struct rect zoomed = rect_magnified(area, pass->zoom);
         struct strip strip = {
@@ -235,7 +236,7 @@ static uint32_t find_stack(struct indexer *indexer, uint64_t hash, struct positi
         index->stacks.items[0].surely_opaque &= hash & OPAQUE_BIT;
         return 0;
     }
-    LIST_APPEND(index->stacks, (struct stack){block, 0, hash & OPAQUE_BIT});
+    LIST_APPEND(index->stacks, (struct stack){.block = block, .surely_opaque = hash & OPAQUE_BIT});
     return intern_table_add(&indexer->hashes, hash) + 1;
 }
 
@@ -287,9 +288,9 @@ bool block_index_build(struct block_index *index, const struct scene *scene, int
     /* In these a pixel depends on more than its own block. */
     bool blocks_mingle = scene->view.projected ||
                          (scene->filter == FILTER_SMOOTH && scene->zoom.x * scene->zoom.y > 1);
-    if (blocks_mingle || max64(size.x * scene->zoom.x, size.y * scene->zoom.y) > MAX_BLOCK_SIDE ||
-        count.x > MAX_COLUMNS ||
-        count.x * count.y > BLOCKS_PER_CELL * scene->cell_count + MAX_STACKS)
+    bool blocks_are_huge = max64(size.x * scene->zoom.x, size.y * scene->zoom.y) > MAX_BLOCK_SIDE;
+    bool is_mostly_empty = count.x * count.y > BLOCKS_PER_CELL * scene->cell_count + MAX_STACKS;
+    if (blocks_mingle || blocks_are_huge || is_mostly_empty || count.x > MAX_COLUMNS)
         return false;
 
     index->area = area;
@@ -302,8 +303,8 @@ bool block_index_build(struct block_index *index, const struct scene *scene, int
         .strip_rows = clamp64(BLOCKS_IN_STRIP / count.x, 1, count.y),
         .row_of_stacks = allocate((size_t)count.x, sizeof(uint32_t)),
     };
-    pipeline_run(&(struct pipeline){(size_t)ceil_divide(count.y, indexer.strip_rows), threads,
-                                    &indexer, hash_strip, number_strip});
+    size_t strip_count = (size_t)ceil_divide(count.y, indexer.strip_rows);
+    pipeline_run(&(struct pipeline){strip_count, threads, &indexer, hash_strip, number_strip});
     packed_array_seal(&index->stack_of_block);
     for (int i = 0; i < MAX_WORKERS; i++)
         free(indexer.found[i]);

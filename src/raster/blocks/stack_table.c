@@ -20,10 +20,10 @@ static size_t block_stride(const struct picture *picture)
 static void draw_stack(void *context, int worker, size_t stack)
 {
     struct picture *picture = context;
-    if (picture->stack_bytes[stack])
-        picture_draw_packed(picture, worker,
-                            picture_block_area(picture, picture->index.stacks.items[stack].block),
-                            picture->stack_bytes[stack], block_stride(picture));
+    if (!picture->stack_bytes[stack])
+        return;
+    struct rect area = picture_block_area(picture, picture->index.stacks.items[stack].block);
+    picture_draw_packed(picture, worker, area, picture->stack_bytes[stack], block_stride(picture));
 }
 
 void stack_table_build(struct picture *picture)
@@ -35,7 +35,8 @@ void stack_table_build(struct picture *picture)
     if (2 * (kept.blocks - (int64_t)kept.count) < index->block_count.x * index->block_count.y)
         return;
 
-    unsigned char *next = picture->table = allocate_unset(kept.count, block_bytes);
+    picture->table = allocate_unset(kept.count, block_bytes);
+    unsigned char *next = picture->table;
     picture->stack_bytes = allocate(index->stacks.count, sizeof *picture->stack_bytes);
     for (size_t i = 1; i < index->stacks.count; i++) {
         if (index->stacks.items[i].uses >= kept.min_uses) {

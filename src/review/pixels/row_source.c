@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-/* In pixels. A thread draws a piece at a time, and a band is a piece for each. */
+/* In pixels. A thread draws a strip at a time, and a band has a strip for each thread. */
 enum { USUAL_STRIP = 128 * 1024, MAX_STRIP = 512 * 1024, MAX_BAND = 4 * 1024 * 1024 };
 
 struct row_source {
@@ -33,18 +33,16 @@ bool path_names_image(const struct file_source *files, const char *path)
 
 struct row_source *row_source_of_nothing(void)
 {
-    struct row_source *row_source = allocate(1, sizeof *row_source);
-
-    return row_source;
+    return allocate(1, sizeof(struct row_source));
 }
 
 struct row_source *row_source_of_colors(uint32_t *colors, struct position size)
 {
-    struct row_source *row_source = row_source_of_nothing();
-    row_source->size = size;
-    row_source->band = colors;
-    row_source->bottom = size.y;
-    return row_source;
+    struct row_source *rows = row_source_of_nothing();
+    rows->size = size;
+    rows->band = colors;
+    rows->bottom = size.y;
+    return rows;
 }
 
 struct row_source *row_source_of_scene(const struct scene *scene,
@@ -56,133 +54,133 @@ struct row_source *row_source_of_scene(const struct scene *scene,
         view_explain_size(&scene->view, err);
         return NULL;
     }
-    struct row_source *row_source = row_source_of_nothing();
-    struct position size = row_source->size = scene->view.size;
-    row_source->picture = picture_new(scene, PIXELS_RGBA, threads);
-    int64_t best = picture_source(row_source->picture)->best_band_rows;
-    row_source->strip_rows =
+    struct row_source *rows = row_source_of_nothing();
+    struct position size = rows->size = scene->view.size;
+    rows->picture = picture_new(scene, PIXELS_RGBA, threads);
+    int64_t best = picture_source(rows->picture)->best_band_rows;
+    rows->strip_rows =
         clamp64(best ? min64(best, MAX_STRIP / size.x) : USUAL_STRIP / size.x, 1, size.y);
-    row_source->strip_count =
-        clamp64(MAX_BAND / (row_source->strip_rows * size.x), 1, min64(threads, MAX_WORKERS));
-    row_source->band = allocate_unset(
-        (size_t)(min64(row_source->strip_rows * row_source->strip_count, size.y) * size.x),
-        sizeof *row_source->band);
-    return row_source;
+    rows->strip_count =
+        clamp64(MAX_BAND / (rows->strip_rows * size.x), 1, min64(threads, MAX_WORKERS));
+    int64_t band_rows = min64(rows->strip_rows * rows->strip_count, size.y);
+    rows->band = allocate_unset((size_t)(band_rows * size.x), sizeof *rows->band);
+    return rows;
 }
 
-static bool decode_whole(struct row_source *row_source, struct error *err)
+static bool decode_whole(struct row_source *rows, struct error *err)
 {
     struct bytes file = {0};
     struct bitmap bitmap = {0};
-    bool sound = byte_source_read_all(row_source->source, &file, err) &&
-                 image_decode_straight(
-                     (struct encoded_image){.data = file.items, .size = file.count}, &bitmap, err);
+    bool sound = byte_source_read_all(rows->source, &file, err);
+    struct encoded_image image = {.data = file.items, .size = file.count};
+    if (sound)
+        sound = image_decode_straight(image, &bitmap, err);
     if (!sound)
-        error_prefix(err, "%s", row_source->path);
+        error_prefix(err, "%s", rows->path);
     free(file.items);
-    row_source->size = (struct position){bitmap.width, bitmap.height};
-    row_source->band = bitmap.pixels;
-    row_source->bottom = bitmap.height;
+    rows->size = (struct position){bitmap.width, bitmap.height};
+    rows->band = bitmap.pixels;
+    rows->bottom = bitmap.height;
     return sound;
 }
 
-static bool start_png(struct row_source *row_source, struct error *err)
+static bool start_png(struct row_source *rows, struct error *err)
 {
-    png_rows_free(row_source->png);
-    row_source->top = row_source->bottom = 0;
+    png_rows_free(rows->png);
+    rows->top = rows->bottom = 0;
     struct position size;
-    row_source->png = png_rows_new(row_source->source, &size, err);
-    if (!row_source->png)
-        return FAIL_IN(err, "%s", row_source->path);
-    if (row_source->band)
-        return (size.x == row_source->size.x && size.y == row_source->size.y) ||
-               FAIL(err, "%s: the file changed while it was read", row_source->path);
-    row_source->size = size;
-    row_source->band = allocate((size_t)size.x, sizeof *row_source->band);
+    rows->png = png_rows_new(rows->source, PNG_ALL_CHECKSUMS, &size, err);
+    if (!rows->png)
+        return FAIL_IN(err, "%s", rows->path);
+    if (rows->band)
+        return (size.x == rows->size.x && size.y == rows->size.y) ||
+               FAIL(err, "%s: the file changed while it was read", rows->path);
+    rows->size = size;
+    rows->band = allocate((size_t)size.x, sizeof *rows->band);
     return true;
 }
 
 struct row_source *row_source_of_image(const struct file_source *files, const char *path,
                                        struct error *err)
 {
-    struct row_source *row_source = row_source_of_nothing();
-    row_source->path = path;
-    row_source->source = file_open(files, path, err);
-    if (row_source->source &&
-        (file_starts_as_png(row_source->source) ? start_png : decode_whole)(row_source, err))
-        return row_source;
-    row_source_free(row_source);
+    struct byte_source *source = file_open(files, path, err);
+    if (!source)
+        return NULL;
+    struct row_source *rows = row_source_of_nothing();
+    rows->path = path;
+    rows->source = source;
+    bool sound = file_starts_as_png(source) ? start_png(rows, err) : decode_whole(rows, err);
+    if (sound)
+        return rows;
+    row_source_free(rows);
     return NULL;
 }
 
-void row_source_free(struct row_source *row_source)
+void row_source_free(struct row_source *rows)
 {
-    if (!row_source)
+    if (!rows)
         return;
-    if (row_source->picture)
-        picture_free(row_source->picture);
-    png_rows_free(row_source->png);
-    byte_source_close(row_source->source);
-    free(row_source->band);
-    free(row_source);
+    if (rows->picture)
+        picture_free(rows->picture);
+    png_rows_free(rows->png);
+    byte_source_close(rows->source);
+    free(rows->band);
+    free(rows);
 }
 
-struct position row_source_size(const struct row_source *row_source)
+struct position row_source_size(const struct row_source *rows)
 {
-    return row_source->size;
+    return rows->size;
 }
 
-static uint32_t *row_in_band(const struct row_source *row_source, int64_t y)
+static uint32_t *row_in_band(const struct row_source *rows, int64_t y)
 {
-    return row_source->band + (y - row_source->top) * row_source->size.x;
+    return rows->band + (y - rows->top) * rows->size.x;
 }
 
 static void draw_strip(void *context, struct job job)
 {
-    const struct row_source *row_source = context;
-    const struct pixel_source *source = picture_source(row_source->picture);
-    int64_t top = row_source->top + (int64_t)job.index * row_source->strip_rows;
-    struct rect area = {0, top, row_source->size.x,
-                        min64(top + row_source->strip_rows, row_source->bottom)};
-    source->fill(source->context, job.worker, area, (unsigned char *)row_in_band(row_source, top),
-                 (size_t)row_source->size.x * sizeof *row_source->band);
+    const struct row_source *rows = context;
+    const struct pixel_source *source = picture_source(rows->picture);
+    int64_t top = rows->top + (int64_t)job.index * rows->strip_rows;
+    struct rect area = {0, top, rows->size.x, min64(top + rows->strip_rows, rows->bottom)};
+    source->fill(source->context, job.worker, area, (unsigned char *)row_in_band(rows, top),
+                 (size_t)rows->size.x * sizeof *rows->band);
 }
 
-static void draw_band(struct row_source *row_source, int64_t top)
+static void draw_band(struct row_source *rows, int64_t top)
 {
-    row_source->top = top;
-    row_source->bottom =
-        min64(top + row_source->strip_rows * row_source->strip_count, row_source->size.y);
+    rows->top = top;
+    rows->bottom = min64(top + rows->strip_rows * rows->strip_count, rows->size.y);
     pipeline_run(&(struct pipeline){
-        .job_count = (size_t)ceil_divide(row_source->bottom - top, row_source->strip_rows),
-        .threads = (int)row_source->strip_count,
-        .context = row_source,
+        .job_count = (size_t)ceil_divide(rows->bottom - top, rows->strip_rows),
+        .threads = (int)rows->strip_count,
+        .context = rows,
         .produce = draw_strip,
     });
 }
 
-static bool read_png_up_to(struct row_source *row_source, int64_t y, struct error *err)
+static bool read_png_up_to(struct row_source *rows, int64_t y, struct error *err)
 {
-    if (y < row_source->top && !start_png(row_source, err))
+    if (y < rows->top && !start_png(rows, err))
         return false;
-    while (row_source->bottom <= y) {
-        row_source->top = row_source->bottom++;
-        if (!png_rows_next(row_source->png, row_source->band, err))
-            return FAIL_IN(err, "%s", row_source->path);
+    while (rows->bottom <= y) {
+        rows->top = rows->bottom++;
+        if (!png_rows_next(rows->png, rows->band, err))
+            return FAIL_IN(err, "%s", rows->path);
     }
     return true;
 }
 
-bool row_source_read_row(struct row_source *row_source, int64_t y, struct row *row,
-                         struct error *err)
+bool row_source_read_row(struct row_source *rows, int64_t y, struct row *row, struct error *err)
 {
     *row = (struct row){0};
-    if (y >= row_source->size.y)
+    if (y >= rows->size.y)
         return true;
-    if (row_source->png && !read_png_up_to(row_source, y, err))
+    if (rows->png && !read_png_up_to(rows, y, err))
         return false;
-    if (y < row_source->top || y >= row_source->bottom)
-        draw_band(row_source, y);
-    *row = (struct row){row_in_band(row_source, y), row_source->size.x};
+    if (y < rows->top || y >= rows->bottom)
+        draw_band(rows, y);
+    *row = (struct row){row_in_band(rows, y), rows->size.x};
     return true;
 }

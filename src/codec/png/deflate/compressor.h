@@ -1,19 +1,19 @@
-/* compressor.h: one worker's means to filter and deflate pieces, kept from one to the next. */
+/* compressor.h: one worker's means to filter and deflate bands, kept from one to the next. */
 #pragma once
 
-#include "codec/png/deflate/piece.h"
+#include "codec/png/deflate/band.h"
 
 struct compressor;
 
 /* If `small`, it spends time on a smaller file. */
 struct compressor *compressor_new(bool small);
 void compressor_free(struct compressor *compressor); /* accepts NULL */
-/* About the most bytes that one uses, on pieces of `band_size`. */
+/* About the most bytes that one uses, on bands of `band_size`. */
 size_t compressor_memory(size_t band_size, bool small);
 
-/* Where to put the rows of a piece of that shape. The piece before is then lost. */
+/* Where to put the rows of a band of that shape. The band before is then lost. */
 unsigned char *compressor_room_for(struct compressor *compressor, const struct band *shape);
-/* Filters the piece in that room, and overwrites it. Parts of a row must all agree on its filter,
+/* Filters the band in that room, and overwrites it. Parts of a row must all agree on its filter,
  * so there is a choice only with `whole_rows`. */
 struct band compressor_filter(struct compressor *compressor, const struct band *plain,
                               bool whole_rows);

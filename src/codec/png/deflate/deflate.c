@@ -7,7 +7,7 @@
 
 struct deflater {
     struct matcher matcher;
-    size_t position; /* in the piece, of the first byte that has no token yet */
+    size_t position; /* in the band, of the first byte that has no token yet */
     struct tokens tokens;
     uint64_t scratch[MAX_TOKENS];
 };

@@ -1,15 +1,15 @@
-/* deflate.h: compresses pieces that stand alone and join into one raw deflate stream. */
+/* deflate.h: compresses bands that stand alone and join into one raw deflate stream. */
 #pragma once
 
-#include "codec/png/deflate/piece.h"
+#include "codec/png/deflate/band.h"
 
-/* Belongs to one thread. What it gives depends on the piece alone, and not on the processor. */
+/* Belongs to one thread. What it gives depends on the band alone, and not on the processor. */
 struct deflater;
 
 /* To be released with free(). */
 struct deflater *deflater_new(void);
 
-/* The room that a piece of `size` bytes may need. */
+/* The room that a band of `size` bytes may need. */
 size_t deflate_room(size_t size);
 /* Returns the compressed size. `last` ends the stream. */
 size_t deflate_band(struct deflater *deflater, const struct band *band, bool last,

@@ -1,9 +1,9 @@
-/* deflate_small.h: compresses pieces as deflate.h does, but slower and smaller, with libdeflate. */
+/* deflate_small.h: compresses bands as deflate.h does, but slower and smaller, with libdeflate. */
 #pragma once
 
-#include "codec/png/deflate/piece.h"
+#include "codec/png/deflate/band.h"
 
-/* Belongs to one thread. What it gives depends on the piece alone. */
+/* Belongs to one thread. What it gives depends on the band alone. */
 struct small_deflater;
 
 struct small_deflater *small_deflater_new(void);

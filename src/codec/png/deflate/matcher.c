@@ -68,7 +68,7 @@ ALWAYS_INLINE uint16_t *entry_for(uint16_t *table, uint64_t key)
 }
 
 /* Moves an entry to `offset`, and returns the distance to where it was. That may be stale or 0,
- * but never reaches before the piece, so the bytes there can always be compared. */
+ * but never reaches before the band, so the bytes there can always be compared. */
 ALWAYS_INLINE size_t visit(const struct search *search, uint16_t *entry, size_t offset)
 {
     size_t position = search->origin + offset;

@@ -1,7 +1,7 @@
 /* matcher.h: turns rows of pixels into literals and matches. */
 #pragma once
 
-#include "codec/png/deflate/piece.h"
+#include "codec/png/deflate/band.h"
 #include "codec/png/deflate/tokens.h"
 
 enum {
@@ -19,7 +19,7 @@ struct matcher {
     uint16_t segments[1 << MATCHER_HASH_BITS];
 };
 
-/* Borrows the piece's bytes, and forgets all others. */
+/* Borrows the band's bytes, and forgets all others. */
 void matcher_start(struct matcher *matcher, const struct band *band);
 /* Adds the tokens for a stretch of one row's pixels, of at most MAX_STRETCH_WORDS. `start` and
  * `end` count from band_start(). */

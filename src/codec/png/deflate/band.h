@@ -1,4 +1,4 @@
-/* piece.h: some rows of a PNG, which are filtered and compressed apart from the rest. */
+/* band.h: some rows of a PNG, which are filtered and compressed apart from the rest. */
 #pragma once
 
 #include <stdbool.h>
@@ -7,7 +7,7 @@
 /* The values are PNG's. */
 enum row_filter { FILTER_NONE = 0, FILTER_SUB = 1, FILTER_UP = 2, FILTER_PAETH = 4 };
 
-enum { BAND_PADDING = 8 }; /* bytes after a piece, which the encoder sets to 0 and reads */
+enum { BAND_PADDING = 8 }; /* bytes after a band, which the encoder sets to 0 and reads */
 
 /* Each row is a byte that names its filter, and then its pixels. */
 struct band {
