@@ -1,11 +1,8 @@
 /* scene.h: a world, the options and a moment, worked out into something that any number of
  * threads can draw. Building it does all that can fail; drawing it cannot.
  *
- * Three kinds of pixel meet here. The canvas is the picture at scale 1. Things are composited in
- * working pixels, a whole number (the zoom) to each of those. One filter then gives the output.
- *
- * Canvas coordinates start at the corner of the maps' canvas, whatever part is shown, so a crop
- * has exactly the pixels of the whole. */
+ * Things are composited in working pixels, a whole number (the zoom) to each pixel of the view. One
+ * filter then gives the output. build/build.c lists the steps that make a scene. */
 #pragma once
 
 #include "assets/image_store.h"
@@ -17,6 +14,8 @@ struct animated_tile {
     const struct tileset *tileset;
     const struct tile *tile;
 };
+
+typedef LIST(struct animated_tile) animated_tile_list;
 
 struct scene {
     struct arena arena;
@@ -50,23 +49,21 @@ struct scene {
     const struct pass *view_passes;
     size_t view_pass_count;
 
-    LIST(struct animated_tile) animations; /* that the drawn layers use, each once */
-    size_t max_items;                      /* in one pass */
-    int64_t cell_count;                    /* that the drawn layers store */
+    animated_tile_list animations; /* that the drawn layers use, each once */
+    size_t max_items;              /* in one pass */
+    int64_t cell_count;            /* that the drawn layers store */
 };
 
 /* The world and the images must outlive the scene. NULL on failure. */
 struct scene *scene_new(const struct world *world, const struct scene_options *options,
                         struct image_store *images, struct error *err);
-/* Only the sizes, the transforms and the animations: it cannot be drawn. It needs no tile's art,
- * unless the framing depends on that. */
-struct scene *scene_measure(const struct world *world, const struct scene_options *options,
-                            struct image_store *images, struct error *err);
 void scene_free(struct scene *scene); /* accepts NULL */
 
-/* For a failure over the output's size: starts `err` with what stretches the canvas, if the whole
- * is shown and anything but one map's own size does. */
-void scene_explain_size(const struct scene *scene, struct error *err);
+/* The view and the animations that scene_new() would give, made in `arena`. It needs no tile's art,
+ * unless the framing depends on that. Returns NULL on failure. */
+const struct view *view_measure(struct arena *arena, const struct world *world,
+                                const struct scene_options *options, struct image_store *images,
+                                animated_tile_list *animations, struct error *err);
 
 /* Fills `found`, which has room for all the passes, with those that may touch a part of the flat
  * canvas, in order. Returns how many. */

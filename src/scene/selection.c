@@ -34,7 +34,8 @@ typedef LIST(struct named) named_list;
 static bool matches(struct selector selector, struct named thing)
 {
     struct arena scratch = {0};
-    bool is_path = strchr(selector.folded, '/'), found;
+    bool is_path = strchr(selector.folded, '/');
+    bool found;
     const char *path = name_fold_case(&scratch, thing.name);
     for (const struct layer *group = thing.group;; group = group->group) {
         found = selector.is_glob
@@ -153,8 +154,10 @@ static void describe_nothing_shown(const char *typed, const named_list *layers, 
         size_t first = 0;
         while (strcmp(layers->items[first].name, layers->items[i].name) != 0)
             first++;
-        if (first == i)
-            error_append(err, "%s '%s'", listed++ ? "," : "", layers->items[i].name);
+        if (first < i)
+            continue;
+        error_append(err, "%s '%s'", listed ? "," : "", layers->items[i].name);
+        listed++;
     }
     if (listed == MAX_NAMES_LISTED)
         error_append(err, "...");
@@ -162,15 +165,15 @@ static void describe_nothing_shown(const char *typed, const named_list *layers, 
 
 /* A layer that is asked for by name and would be drawn if it were visible, provided that no
  * visible one is asked for. Else NULL. */
-static const struct layer *find_only_invisible(const struct layer_filter *layer_filter,
+static const struct layer *find_only_invisible(const struct layer_filter *filter,
                                                const struct world *world)
 {
     const struct layer *invisible = NULL;
-    if (!layer_filter->show_layers.count || layer_filter->selection->ignore_visibility)
+    if (!filter->show_layers.count || filter->selection->ignore_visibility)
         return NULL;
     for (size_t i = 0; i < world->map_count; i++) {
         for (const struct layer *layer = world->maps[i].map->layers; layer; layer = layer->next) {
-            if (layer->kind == GROUP_LAYER || !any_selects_layer(layer_filter->show_layers, layer))
+            if (layer->kind == GROUP_LAYER || !any_selects_layer(filter->show_layers, layer))
                 continue;
             if (layer->visible)
                 return NULL;
@@ -186,57 +189,54 @@ struct layer_filter *layer_filter_new(struct arena *arena, const struct selectio
 {
     struct arena scratch = {0};
     struct world_names names = list_names(&scratch, selection, world);
-    struct layer_filter *layer_filter = ARENA_NEW(arena, struct layer_filter);
-    layer_filter->selection = selection;
-    layer_filter->show_layers = fit(arena, &selection->show_layers, &names.layers);
-    layer_filter->hide_layers = fit(arena, &selection->hide_layers, &names.layers);
-    layer_filter->show_objects = fit(arena, &selection->show_objects, &names.objects);
-    layer_filter->hide_objects = fit(arena, &selection->hide_objects, &names.objects);
-    layer_filter->opacities =
-        arena_allocate(arena, selection->opacities.count, sizeof(struct selector));
+    struct layer_filter *filter = ARENA_NEW(arena, struct layer_filter);
+    filter->selection = selection;
+    filter->show_layers = fit(arena, &selection->show_layers, &names.layers);
+    filter->hide_layers = fit(arena, &selection->hide_layers, &names.layers);
+    filter->show_objects = fit(arena, &selection->show_objects, &names.objects);
+    filter->hide_objects = fit(arena, &selection->hide_objects, &names.objects);
+    filter->opacities = arena_allocate(arena, selection->opacities.count, sizeof(struct selector));
     for (size_t i = 0; i < selection->opacities.count; i++)
-        layer_filter->opacities[i] =
+        filter->opacities[i] =
             fit_one(arena, selection->opacities.items[i].selector, &names.layers);
-    const struct layer *invisible =
-        world->is_part ? NULL : find_only_invisible(layer_filter, world);
+    const struct layer *invisible = world->is_part ? NULL : find_only_invisible(filter, world);
     if (invisible) {
         error_set(err, "%s: only invisible layers are selected, such as '%s'", world->path,
                   invisible->name);
         error_classify(err, ERROR_ONLY_INVISIBLE_LAYERS);
-        layer_filter = NULL;
-    } else if (!world->is_part && !shows_something(layer_filter->show_layers, &names.layers)) {
+        filter = NULL;
+    } else if (!world->is_part && !shows_something(filter->show_layers, &names.layers)) {
         describe_nothing_shown(selection->show_layers.items[0], &names.layers, err);
         error_prefix(err, "%s", world->path);
-        layer_filter = NULL;
+        filter = NULL;
     }
     arena_free(&scratch);
-    return layer_filter;
+    return filter;
 }
 
 /* NULL if none applies. */
-static const struct opacity_rule *find_opacity_rule(const struct layer_filter *layer_filter,
+static const struct opacity_rule *find_opacity_rule(const struct layer_filter *filter,
                                                     const struct layer *layer)
 {
-    for (size_t i = layer_filter->selection->opacities.count; i--;)
-        if (matches(layer_filter->opacities[i], (struct named){layer->name, layer->group}))
-            return &layer_filter->selection->opacities.items[i];
+    for (size_t i = filter->selection->opacities.count; i--;)
+        if (matches(filter->opacities[i], (struct named){layer->name, layer->group}))
+            return &filter->selection->opacities.items[i];
     return NULL;
 }
 
-double layer_filter_opacity(const struct layer_filter *layer_filter, const struct layer *layer)
+double layer_filter_opacity(const struct layer_filter *filter, const struct layer *layer)
 {
-    if (!layer_filter->selection->opacities.count)
+    if (!filter->selection->opacities.count)
         return layer->opacity;
-    const struct opacity_rule *rule = find_opacity_rule(layer_filter, layer);
+    const struct opacity_rule *rule = find_opacity_rule(filter, layer);
     if (!layer->group)
         return rule ? rule->opacity : layer->opacity;
-    return layer_filter_opacity(layer_filter, layer->group) *
-           (rule ? rule->opacity : layer->own_opacity);
+    return layer_filter_opacity(filter, layer->group) * (rule ? rule->opacity : layer->own_opacity);
 }
 
-bool layer_filter_takes_layer(const struct layer_filter *layer_filter, const struct layer *layer)
+bool layer_filter_takes_layer(const struct layer_filter *filter, const struct layer *layer)
 {
-    const struct selection *selection = layer_filter->selection;
+    const struct selection *selection = filter->selection;
     const bool kind_is_hidden[] = {
         [TILE_LAYER] = selection->hide_tile_layers,
         [OBJECT_LAYER] = selection->hide_object_layers,
@@ -244,18 +244,17 @@ bool layer_filter_takes_layer(const struct layer_filter *layer_filter, const str
         [GROUP_LAYER] = true,
     };
     return (!selection->only_layer || selection->only_layer == layer) &&
-           !kind_is_hidden[layer->kind] && layer_filter_opacity(layer_filter, layer) > 0 &&
+           !kind_is_hidden[layer->kind] && layer_filter_opacity(filter, layer) > 0 &&
            (layer->visible || selection->ignore_visibility) &&
-           !any_selects_layer(layer_filter->hide_layers, layer) &&
-           (!layer_filter->show_layers.count ||
-            any_selects_layer(layer_filter->show_layers, layer));
+           !any_selects_layer(filter->hide_layers, layer) &&
+           (!filter->show_layers.count || any_selects_layer(filter->show_layers, layer));
 }
 
-bool layer_filter_takes_object(const struct layer_filter *layer_filter, const struct object *object)
+bool layer_filter_takes_object(const struct layer_filter *filter, const struct object *object)
 {
     struct named thing = {object->name, NULL};
-    return object->visible && !any_selects(layer_filter->hide_objects, thing) &&
-           (!layer_filter->show_objects.count || any_selects(layer_filter->show_objects, thing));
+    return object->visible && !any_selects(filter->hide_objects, thing) &&
+           (!filter->show_objects.count || any_selects(filter->show_objects, thing));
 }
 
 struct selector_audit {
@@ -296,8 +295,10 @@ void selector_audit_add(struct selector_audit *audit, const struct world *world)
     /* An input that shows nothing fails, and its own message says why. */
     bool counts = shows_something(fit(&scratch, &audit->selection->show_layers, &names.layers),
                                   &names.layers);
-    if (counts && !audit->input_count++)
+    if (counts && !audit->input_count)
         audit->first_input = arena_string(audit->arena, world->path);
+    if (counts)
+        audit->input_count++;
     for (size_t i = 0; counts && i < audit->selectors.count; i++) {
         struct audited *selector = &audit->selectors.items[i];
         const named_list *things = selector->for_objects ? &names.objects : &names.layers;

@@ -56,9 +56,12 @@ static FT_Face builtin_face(struct fonts *fonts, bool bold, bool oblique)
 {
     FT_Face *face = &fonts->builtin[bold][oblique];
     struct font_file file = builtin_font(bold, oblique);
-    if (!*face &&
-        (font_api.FT_New_Memory_Face(fonts->library, file.start, file.end - file.start, 0, face) ||
-         font_api.FT_Set_Pixel_Sizes(*face, 0, (*face)->units_per_EM)))
+    if (*face)
+        return *face;
+    /* The font is known to be sound, so only memory can fail. */
+    if (font_api.FT_New_Memory_Face(fonts->library, file.start, file.end - file.start, 0, face))
+        memory_exhausted();
+    if (font_api.FT_Set_Pixel_Sizes(*face, 0, (*face)->units_per_EM))
         memory_exhausted();
     return *face;
 }
@@ -85,11 +88,14 @@ static bool find_installed_face(struct fonts *fonts, struct font_query query, FT
         return true;
     const char *key = arena_format(fonts->arena, "%d:%s", font.index, font.path);
     FT_Face *known = (FT_Face *)dictionary_slot(fonts->installed_faces, key, strlen(key));
-    if (!*known)
+    if (!*known) {
         tell_observer(fonts, font.path);
-    if (!*known && (font_api.FT_New_Face(fonts->library, font.path, font.index, known) ||
-                    font_api.FT_Set_Pixel_Sizes(*known, 0, (*known)->units_per_EM)))
-        return FAIL(err, "font %s cannot be read", font.path);
+        FT_Error fault = font_api.FT_New_Face(fonts->library, font.path, font.index, known);
+        if (!fault)
+            fault = font_api.FT_Set_Pixel_Sizes(*known, 0, (*known)->units_per_EM);
+        if (fault)
+            return FAIL(err, "font %s cannot be read", font.path);
+    }
     *face = *known;
     return true;
 }
@@ -214,5 +220,6 @@ const struct outline *fonts_glyph(struct fonts *fonts, const struct text_request
                                          face->units_per_EM * SUBUNITS / EMS_PER_THICKENING);
         font_api.FT_Outline_Decompose(&face->glyph->outline, &callbacks, &tracer);
     }
-    return *known = pen_finish(&tracer.pen, fonts->arena);
+    *known = pen_finish(&tracer.pen, fonts->arena);
+    return *known;
 }

@@ -1,18 +1,52 @@
 #include "scene/build/builder.h"
 
 #include "assets/text/layout.h"
+#include "scene/build/limits/art_budget.h"
+
+#include "base/dictionary.h"
 #include "base/stated_limits.h"
 
 #include <math.h>
 #include <stdlib.h>
+
+bool builder_start(struct builder *builder, struct arena *arena, const struct world *world,
+                   const struct scene_options *options, struct image_store *images,
+                   struct error *err)
+{
+    *builder = (struct builder){
+        .arena = arena,
+        .world = world,
+        .options = options,
+        .images = images,
+        .err = err,
+        .sprites = sprite_cache_new(arena),
+        .shared_outlines = dictionary_new(arena),
+        .listed_animations = dictionary_new(arena),
+    };
+    builder->art_budget = art_budget_new(arena, images, builder->sprites);
+    builder->layer_filter = layer_filter_new(arena, &options->selection, world, err);
+    return builder->layer_filter != NULL;
+}
+
+void builder_release(struct builder *builder)
+{
+    free(builder->passes.items);
+    free(builder->view_passes.items);
+    free(builder->upright.items);
+    free(builder->cell_overlays.items);
+    free(builder->item_overlays.items);
+}
 
 struct layer_site builder_map_site(const struct builder *builder, size_t number)
 {
     struct placed_map placed = builder->world->maps[number];
     struct position origin = {placed.position.x - builder->canvas_corner.x,
                               placed.position.y - builder->canvas_corner.y};
-    return (struct layer_site){placed.map, NULL,   scene_grid(builder->options, placed.map),
-                               origin,     origin, 1};
+    return (struct layer_site){.map = placed.map,
+                               .grid = scene_grid(builder->options, placed.map),
+                               .map_origin = origin,
+                               .origin = origin,
+                               .opacity = 1};
 }
 
 /* In whole pixels, which keeps the art crisp. */
@@ -43,7 +77,7 @@ bool for_each_drawn_layer(struct builder *builder,
                 continue;
             site.origin = layer_origin(builder, &site);
             site.opacity = layer_filter_opacity(builder->layer_filter, site.layer);
-            if (!act(builder, &site) || !check_art(builder, &site))
+            if (!act(builder, &site))
                 return false;
         }
     }
@@ -91,9 +125,11 @@ struct stamp_source *builder_new_source(struct builder *builder, const struct la
     const struct tileset_list *tilesets = object ? object->tilesets : &site->map->tilesets;
     const struct tileset_entry *entry = gid ? tileset_list_find(tilesets, gid) : NULL;
     const struct tile *tile = entry ? tileset_list_find_tile(tilesets, gid) : NULL;
-    struct z_level level = object && object->level.given ? object->level
-                           : tile && tile->level.given   ? tile->level
-                                                         : site->layer->level;
+    struct z_level level = site->layer->level;
+    if (object && object->level.given)
+        level = object->level;
+    else if (tile && tile->level.given)
+        level = tile->level;
     struct stamp_source source = {
         .map = site->map,
         .layer = site->layer,
@@ -103,26 +139,26 @@ struct stamp_source *builder_new_source(struct builder *builder, const struct la
         .animated = tile && tile->frame_count ? tile : NULL,
         .level = builder->options->sorts_by_depth ? level.value : 0,
     };
-    return arena_copy(&builder->scene->arena, &source, 1, sizeof source);
+    return arena_copy(builder->arena, &source, 1, sizeof source);
 }
 
 struct pass builder_item_pass(struct builder *builder, stamp_list stamps)
 {
-    arena_defer(&builder->scene->arena, free, stamps.items);
+    arena_defer(builder->arena, free, stamps.items);
     return (struct pass){.kind = PASS_ITEMS, .stamps = stamps.items, .stamp_count = stamps.count};
 }
 
 void builder_add_view_pass(struct builder *builder, struct pass pass)
 {
-    pass_list *passes = builder->scene->projected ? &builder->view_passes : &builder->passes;
+    pass_list *passes = builder->view.projected ? &builder->view_passes : &builder->passes;
     LIST_APPEND(*passes, pass);
 }
 
 void builder_add_standing(struct builder *builder, struct stamp stamp, stamp_list *stamps)
 {
-    struct upright_stamp upright = {builder->upright.count, stamp};
-    if (builder->scene->projected)
-        LIST_APPEND(builder->upright, upright);
+
+    if (builder->view.projected)
+        LIST_APPEND(builder->upright, stamp);
     else
         LIST_APPEND(*stamps, stamp);
 }
@@ -130,7 +166,7 @@ void builder_add_standing(struct builder *builder, struct stamp stamp, stamp_lis
 struct fonts *builder_fonts(struct builder *builder)
 {
     if (!builder->fonts)
-        builder->fonts = fonts_new(&builder->scene->arena, builder->options->font_folder,
+        builder->fonts = fonts_new(builder->arena, builder->options->font_folder,
                                    builder->options->font_observer, builder->options->warnings);
     return builder->fonts;
 }

@@ -1,5 +1,6 @@
-/* The cells that options name. They are counted on the first map's grid. */
-#include "scene/build/builder.h"
+#include "scene/build/named_cells.h"
+
+#include "scene/build/view/canvas.h"
 
 #include <inttypes.h>
 

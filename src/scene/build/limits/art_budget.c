@@ -1,68 +1,92 @@
 /* Keeps sprites and glyphs within their limit. Each flip, tint and opacity of an image is a copy of
  * it, so a small map could otherwise ask for any amount of memory. */
+#include "scene/build/limits/art_budget.h"
+
 #include "base/dictionary.h"
 #include "base/stated_limits.h"
-#include "scene/build/builder.h"
 
 #include <inttypes.h>
+
+struct art_budget {
+    struct arena *arena;
+    struct image_store *images;
+    struct sprite_cache *sprites;
+    struct dictionary *counted_bitmaps;
+    int64_t art_bytes, source_bytes;
+    bool is_spent;
+};
+
+struct art_budget *art_budget_new(struct arena *arena, struct image_store *images,
+                                  struct sprite_cache *sprites)
+{
+    struct art_budget *budget = ARENA_NEW(arena, struct art_budget);
+    *budget = (struct art_budget){.arena = arena, .images = images, .sprites = sprites};
+    budget->counted_bitmaps = dictionary_new(arena);
+    return budget;
+}
+
+bool art_budget_is_spent(const struct art_budget *budget)
+{
+    return budget->is_spent;
+}
 
 static int64_t bytes_of(int64_t pixel_count)
 {
     return pixel_count * (int64_t)sizeof(uint32_t);
 }
 
-static bool has_room(struct builder *builder, int64_t bytes)
+static bool has_room(struct art_budget *budget, int64_t bytes)
 {
-    builder->has_too_much_art |=
-        builder->art_bytes + bytes > FREE_ART_BYTES + MAX_ART_COPIES * builder->source_bytes;
-    return !builder->has_too_much_art;
+    budget->is_spent |=
+        budget->art_bytes + bytes > FREE_ART_BYTES + MAX_ART_COPIES * budget->source_bytes;
+    return !budget->is_spent;
 }
 
 /* The bitmap's size the first time, and then 0. */
-static int64_t bytes_if_new(struct builder *builder, const struct bitmap *bitmap)
+static int64_t bytes_if_new(struct art_budget *budget, const struct bitmap *bitmap)
 {
-    if (!builder->counted_bitmaps)
-        builder->counted_bitmaps = dictionary_new(&builder->scene->arena);
+
     uintptr_t key = (uintptr_t)bitmap;
-    void **counted = dictionary_slot(builder->counted_bitmaps, &key, sizeof key);
+    void **counted = dictionary_slot(budget->counted_bitmaps, &key, sizeof key);
     bool is_new = !*counted;
-    *counted = builder;
+    *counted = budget;
     return is_new ? bytes_of(bitmap->width * bitmap->height) : 0;
 }
 
-void count_art_since(struct builder *builder, size_t arena_size)
+void art_budget_count_since(struct art_budget *budget, size_t arena_size)
 {
-    builder->art_bytes += (int64_t)(builder->scene->arena.total_size - arena_size);
-    has_room(builder, 0);
+    budget->art_bytes += (int64_t)(budget->arena->total_size - arena_size);
+    has_room(budget, 0);
 }
 
-struct stamp budgeted_image_stamp(struct builder *builder, struct sprite_recipe recipe,
+struct stamp budgeted_image_stamp(struct art_budget *budget, struct sprite_recipe recipe,
                                   struct affine transform, enum blend_mode mode)
 {
-    builder->source_bytes += bytes_if_new(builder, recipe.bitmap);
-    if (!has_room(builder, bytes_of(rect_area(recipe.part))))
+    budget->source_bytes += bytes_if_new(budget, recipe.bitmap);
+    if (!has_room(budget, bytes_of(rect_area(recipe.part))))
         return (struct stamp){0};
-    size_t arena_size = builder->scene->arena.total_size;
-    struct stamp stamp = stamp_of_image(builder->sprites, recipe, transform, mode);
-    count_art_since(builder, arena_size);
+    size_t arena_size = budget->arena->total_size;
+    struct stamp stamp = stamp_of_image(budget->sprites, recipe, transform, mode);
+    art_budget_count_since(budget, arena_size);
     return stamp;
 }
 
-struct stamp budgeted_marker_stamp(struct builder *builder, struct position size, double opacity,
+struct stamp budgeted_marker_stamp(struct art_budget *budget, struct position size, double opacity,
                                    struct affine transform)
 {
-    if (builder->has_too_much_art)
+    if (budget->is_spent)
         return (struct stamp){0};
-    const struct bitmap *marker = image_store_marker(builder->images, size);
-    builder->art_bytes += bytes_if_new(builder, marker);
-    return budgeted_image_stamp(builder, layer_recipe(NULL, marker, opacity), transform,
+    const struct bitmap *marker = image_store_marker(budget->images, size);
+    budget->art_bytes += bytes_if_new(budget, marker);
+    return budgeted_image_stamp(budget, layer_recipe(NULL, marker, opacity), transform,
                                 BLEND_NORMAL);
 }
 
-bool check_art(struct builder *builder, const struct layer_site *site)
+bool art_budget_check(const struct art_budget *budget, const struct layer_site *site,
+                      struct error *err)
 {
-    return !builder->has_too_much_art ||
-           FAIL(builder->err,
+    return !budget->is_spent ||
+           FAIL(err,
                 "%s:%d: layer '%s': tiles and text, in all their flips, tints and opacities, pass "
                 "the limit of %" PRId64 " MiB plus %d times the source images",
                 site->map->path, site->layer->line, site->layer->name, FREE_ART_BYTES >> 20,

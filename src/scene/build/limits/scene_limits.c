@@ -1,63 +1,64 @@
 /* Counts what a scene would be built from, before any of it is. Worlds, templates and tiles are
  * each written once and used many times, so a file's size says little about it. */
+#include "scene/build/limits/scene_limits.h"
+
 #include "base/stated_limits.h"
-#include "scene/build/label.h"
+#include "scene/build/overlays/label.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-struct scene_limits {
+struct scene_counts {
     const struct overlays *overlays;
     int64_t things, points_and_frames;
 };
 
-static bool is_within_limits(const struct scene_limits *scene_limits)
+static bool is_within_limits(const struct scene_counts *counts)
 {
-    return scene_limits->things <= MAX_THINGS &&
-           scene_limits->points_and_frames <= MAX_POINTS_AND_FRAMES;
+    return counts->things <= MAX_THINGS && counts->points_and_frames <= MAX_POINTS_AND_FRAMES;
 }
 
-static void count_tile(struct scene_limits *scene_limits, const struct tileset_list *tilesets,
+static void count_tile(struct scene_counts *counts, const struct tileset_list *tilesets,
                        uint32_t gid)
 {
     const struct tile *tile = tileset_list_find_tile(tilesets, gid);
     if (!tile)
         return;
-    scene_limits->points_and_frames += (int64_t)tile->frame_count;
-    for (size_t i = 0; scene_limits->overlays->collision && i < tile->collision_shape_count; i++) {
-        scene_limits->things++;
-        scene_limits->points_and_frames += (int64_t)tile->collision_shapes[i].point_count;
+    counts->points_and_frames += (int64_t)tile->frame_count;
+    for (size_t i = 0; counts->overlays->collision && i < tile->collision_shape_count; i++) {
+        counts->things++;
+        counts->points_and_frames += (int64_t)tile->collision_shapes[i].point_count;
     }
 }
 
-static void count_object(struct scene_limits *scene_limits, const struct object *object)
+static void count_object(struct scene_counts *counts, const struct object *object)
 {
-    scene_limits->things++;
-    scene_limits->points_and_frames += (int64_t)object->point_count;
+    counts->things++;
+    counts->points_and_frames += (int64_t)object->point_count;
     if (object->gid)
-        count_tile(scene_limits, object->tilesets, object->gid);
+        count_tile(counts, object->tilesets, object->gid);
     if (object->text)
-        scene_limits->things += (int64_t)strnlen(object->text->content, MAX_TEXT);
-    if (scene_limits->overlays->names)
-        scene_limits->things += (int64_t)strnlen(object->name, MAX_LABEL_TEXT);
+        counts->things += (int64_t)strnlen(object->text->content, MAX_TEXT);
+    if (counts->overlays->names)
+        counts->things += (int64_t)strnlen(object->name, MAX_LABEL_TEXT);
 }
 
-static void count_content(struct scene_limits *scene_limits, const struct map *map,
+static void count_content(struct scene_counts *counts, const struct map *map,
                           const struct layer *layer)
 {
     size_t code_count = layer->cells ? cells_code_count(layer->cells) : 0;
-    for (size_t code = 1; code < code_count && is_within_limits(scene_limits); code++) {
-        scene_limits->things++;
-        count_tile(scene_limits, &map->tilesets, cells_gid(layer->cells, code));
+    for (size_t code = 1; code < code_count && is_within_limits(counts); code++) {
+        counts->things++;
+        count_tile(counts, &map->tilesets, cells_gid(layer->cells, code));
     }
-    for (size_t i = 0; i < layer->object_count && is_within_limits(scene_limits); i++)
-        count_object(scene_limits, &layer->objects[i]);
+    for (size_t i = 0; i < layer->object_count && is_within_limits(counts); i++)
+        count_object(counts, &layer->objects[i]);
 }
 
-static bool fail_at(struct builder *builder, const struct scene_limits *scene_limits,
+static bool fail_at(struct builder *builder, const struct scene_counts *counts,
                     const struct map *map, const struct layer *layer)
 {
-    bool things = scene_limits->things > MAX_THINGS;
+    bool things = counts->things > MAX_THINGS;
     return FAIL(
         builder->err, "%s:%d: layer '%s': the picture passes the limit of %" PRId64 " %s in all",
         map->path, layer->line, layer->name, things ? MAX_THINGS : MAX_POINTS_AND_FRAMES,
@@ -66,15 +67,15 @@ static bool fail_at(struct builder *builder, const struct scene_limits *scene_li
 
 bool check_scene_limits(struct builder *builder)
 {
-    struct scene_limits scene_limits = {.overlays = &builder->options->overlays};
+    struct scene_counts counts = {.overlays = &builder->options->overlays};
     for (size_t i = 0; i < builder->world->map_count; i++) {
         const struct map *map = builder->world->maps[i].map;
         for (const struct layer *layer = map->layers; layer; layer = layer->next) {
-            scene_limits.things++;
+            counts.things++;
             if (layer_filter_takes_layer(builder->layer_filter, layer))
-                count_content(&scene_limits, map, layer);
-            if (!is_within_limits(&scene_limits))
-                return fail_at(builder, &scene_limits, map, layer);
+                count_content(&counts, map, layer);
+            if (!is_within_limits(&counts))
+                return fail_at(builder, &counts, map, layer);
         }
     }
     return true;

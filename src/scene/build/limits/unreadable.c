@@ -1,18 +1,14 @@
-/* Values that could not be read. Each is an error only if this picture depends on it. */
-#include "scene/build/builder.h"
+#include "scene/build/limits/unreadable.h"
 
-/* `unreadable` may be NULL. */
+#include "scene/build/layers/shapes.h"
+
+/* Reports a value that the picture depends on, unless `unreadable` is NULL. */
 static bool require(struct builder *builder, const char *unreadable)
 {
     if (!unreadable)
         return true;
     error_set(builder->err, "%s", unreadable);
     return builder_excuse(builder);
-}
-
-static bool has_camera(const struct builder *builder)
-{
-    return builder->options->framing.viewport.x;
 }
 
 static bool check_level(struct builder *builder, struct z_level level)
@@ -30,8 +26,9 @@ static bool check_tile_level(struct builder *builder, const struct tileset_list 
 
 static bool check_tileset(struct builder *builder, const struct tileset *tileset, bool may_stretch)
 {
-    return require(builder, tileset->atlas ? tileset->atlas->unreadable : NULL) &&
-           require(builder, may_stretch ? tileset->unreadable.fill_mode : NULL);
+    if (tileset->atlas && !require(builder, tileset->atlas->unreadable))
+        return false;
+    return !may_stretch || require(builder, tileset->unreadable.fill_mode);
 }
 
 static bool has_cell_size(const struct tileset *tileset, const struct grid *grid)
@@ -51,10 +48,13 @@ static bool check_cell(struct builder *builder, const struct layer_site *site, u
     bool overlaps =
         !(fits || tileset->fit_to_grid) || tileset->tile_offset.x || tileset->tile_offset.y;
     bool order_shows = orientation == OBLIQUE || (orientation == ORTHOGONAL && overlaps);
-    return check_tile_level(builder, &site->map->tilesets, gid) &&
-           check_tileset(builder, tileset, tileset->fit_to_grid && !fits) &&
-           require(builder, fits ? NULL : tileset->unreadable.render_size) &&
-           require(builder, order_shows ? site->map->unreadable.render_order : NULL);
+    if (!check_tile_level(builder, &site->map->tilesets, gid))
+        return false;
+    if (!check_tileset(builder, tileset, tileset->fit_to_grid && !fits))
+        return false;
+    if (!fits && !require(builder, tileset->unreadable.render_size))
+        return false;
+    return !order_shows || require(builder, site->map->unreadable.render_order);
 }
 
 /* Tiled ignores a tint that is no colour, and maps that look right there have one. */
@@ -76,9 +76,13 @@ static bool check_tile_layer(struct builder *builder, const struct layer_site *s
 
 static bool check_image_layer(struct builder *builder, const struct layer *layer)
 {
-    return !layer->image ||
-           (require(builder, layer->image->unreadable) &&
-            require(builder, layer->unreadable.repeat) && check_blending(builder, layer));
+    if (!layer->image)
+        return true;
+    if (!require(builder, layer->image->unreadable))
+        return false;
+    if (!require(builder, layer->unreadable.repeat))
+        return false;
+    return check_blending(builder, layer);
 }
 
 static bool check_shape(struct builder *builder, const struct layer *layer,
@@ -107,21 +111,28 @@ static bool check_object(struct builder *builder, const struct layer *layer,
     if (!object->level.given && !check_tile_level(builder, object->tilesets, object->gid))
         return false;
     const struct tileset_entry *entry = tileset_list_find(object->tilesets, object->gid);
-    return !entry || (check_tileset(builder, entry->tileset, true) &&
-                      require(builder, entry->tileset->unreadable.alignment) &&
-                      check_blending(builder, layer));
+    if (!entry)
+        return true;
+    if (!check_tileset(builder, entry->tileset, true))
+        return false;
+    if (!require(builder, entry->tileset->unreadable.alignment))
+        return false;
+    return check_blending(builder, layer);
 }
 
 static bool check_layer(struct builder *builder, const struct layer_site *site)
 {
     const struct layer *layer = site->layer;
-    bool moves = has_camera(builder) && (layer->parallax_lag.x != 0 || layer->parallax_lag.y != 0);
-    if (!require(builder, builder->options->selection.ignore_visibility
-                              ? NULL
-                              : layer->unreadable.visible) ||
-        !require(builder, has_camera(builder) ? layer->unreadable.parallax : NULL) ||
-        !require(builder, moves ? site->map->unreadable.parallax_origin : NULL) ||
-        !check_level(builder, layer->level))
+    bool has_camera = builder->options->framing.viewport.x != 0;
+    bool moves = has_camera && (layer->parallax_lag.x != 0 || layer->parallax_lag.y != 0);
+    bool heeds_visibility = !builder->options->selection.ignore_visibility;
+    if (heeds_visibility && !require(builder, layer->unreadable.visible))
+        return false;
+    if (has_camera && !require(builder, layer->unreadable.parallax))
+        return false;
+    if (moves && !require(builder, site->map->unreadable.parallax_origin))
+        return false;
+    if (!check_level(builder, layer->level))
         return false;
     if (layer->kind == TILE_LAYER)
         return check_tile_layer(builder, site);

@@ -3,8 +3,9 @@
  *
  * A rough estimate errs on the high side and takes no time. Only if that is too high are the cells
  * and segments looked at. Both use doubles, since the products pass 64 bits. */
+#include "scene/build/limits/workload.h"
+
 #include "base/stated_limits.h"
-#include "scene/build/builder.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -68,10 +69,9 @@ static struct point outline_travel(const struct estimate *estimate, const struct
         return (struct point){size.x * (double)outline->count, size.y * (double)outline->count};
     struct point travel = {0, 0};
     for (size_t i = 0; i < outline->count; i++) {
-        struct point from = affine_apply(stamp->transform, outline->segments[i].from);
-        struct point to = affine_apply(stamp->transform, outline->segments[i].to);
-        travel.x += fmin(fabs(to.x - from.x), size.x);
-        travel.y += fmin(fabs(to.y - from.y), size.y);
+        struct segment segment = stamp_segment(stamp, i);
+        travel.x += fmin(fabs(segment.to.x - segment.from.x), size.x);
+        travel.y += fmin(fabs(segment.to.y - segment.from.y), size.y);
     }
     return travel;
 }
@@ -89,6 +89,13 @@ static double outline_steps(const struct estimate *estimate, const struct stamp 
     return length * (EDGE_PIXEL + fmax(pen.x, pen.y) / SPAN_PIXELS_IN_STEP);
 }
 
+static int steps_per_sprite_pixel(const struct stamp *stamp)
+{
+    if (stamp->mode != BLEND_NORMAL)
+        return BLENDED_PIXEL;
+    return stamp->kind == STAMP_WARP ? WARPED_PIXEL : 1;
+}
+
 /* For one use of the stamp, of which no more than `room` shows. */
 static double stamp_steps(const struct estimate *estimate, const struct stamp *stamp,
                           struct point room)
@@ -102,9 +109,7 @@ static double stamp_steps(const struct estimate *estimate, const struct stamp *s
         for (size_t i = 0; i < stamp->part_count; i++)
             steps += stamp_steps(estimate, &stamp->parts[i], room);
     } else if (stamp->sprite) {
-        steps += area_of(size) * (stamp->mode != BLEND_NORMAL ? BLENDED_PIXEL
-                                  : stamp->kind == STAMP_WARP ? WARPED_PIXEL
-                                                              : 1);
+        steps += area_of(size) * steps_per_sprite_pixel(stamp);
     } else {
         steps += patches_in(padded_area(size)) * (double)stamp->outline->count * PASSED_OVER;
         steps += outline_steps(estimate, stamp, size);
@@ -227,9 +232,8 @@ static void count_pass(struct estimate *estimate, const struct pass *whole, stru
 /* The part of the flat picture that shows. */
 static struct rect flat_window(const struct scene *scene)
 {
-    struct affine to_flat;
-    affine_invert(scene->projection, &to_flat);
-    return rect_intersection(rect_transformed(scene->window, to_flat), scene->flat_area);
+    struct affine to_flat = view_to_flat(&scene->view);
+    return rect_intersection(rect_transformed(scene->view.window, to_flat), scene->view.flat_area);
 }
 
 /* The nearest filter draws only round the pixels that it picks. */
@@ -237,14 +241,14 @@ static double share_drawn(const struct scene *scene)
 {
     if (scene->filter != FILTER_NEAREST)
         return 1;
-    return fmin(1, PATCH_ROW * scene->view_to_output.xx) * fmin(1, 3 * scene->view_to_output.yy);
+    return fmin(1, PATCH_ROW * scene->view.to_output.xx) * fmin(1, 3 * scene->view.to_output.yy);
 }
 
 static struct estimate estimate_work(const struct scene *scene, bool is_close)
 {
     struct estimate estimate = {.is_close = is_close, .share = share_drawn(scene)};
-    struct rect flat = flat_window(scene),
-                view = rect_intersection(scene->window, scene->view_area);
+    struct rect flat = flat_window(scene);
+    struct rect view = rect_intersection(scene->view.window, scene->view.area);
     for (size_t i = 0; i < scene->pass_count; i++)
         count_pass(&estimate, &scene->passes[i], flat);
     for (size_t i = 0; i < scene->view_pass_count; i++)
@@ -266,7 +270,7 @@ static double steps_for_items(const struct pass *pass)
 
 static double allowed_steps(const struct scene *scene)
 {
-    double steps = STEPS_PER_OUTPUT_PIXEL * (double)scene->size.x * (double)scene->size.y;
+    double steps = STEPS_PER_OUTPUT_PIXEL * (double)scene->view.size.x * (double)scene->view.size.y;
     double item_steps = 0;
     for (size_t i = 0; i < scene->view_pass_count; i++)
         item_steps += steps_for_items(&scene->view_passes[i]);
@@ -284,24 +288,24 @@ static double allowed_steps(const struct scene *scene)
     return steps + fmin(FREE_STEPS + item_steps, MAX_STEPS_WITH_ITEMS);
 }
 
-bool check_workload(struct builder *builder)
+bool check_workload(const struct scene *scene, const char *path, struct error *err)
 {
-    double allowed = allowed_steps(builder->scene);
-    struct estimate estimate = estimate_work(builder->scene, false);
+    double allowed = allowed_steps(scene);
+    struct estimate estimate = estimate_work(scene, false);
     if (estimate.sorted_cells > MAX_SORTED_CELLS)
-        return FAIL(builder->err, "%s: %s has a limit of %d cells that reach one place",
-                    builder->world->path, setting_name(SETTING_DEPTH_SORT), MAX_SORTED_CELLS);
+        return FAIL(err, "%s: %s has a limit of %d cells that reach one place", path,
+                    setting_name(SETTING_DEPTH_SORT), MAX_SORTED_CELLS);
     if (estimate.steps > allowed)
-        estimate = estimate_work(builder->scene, true);
+        estimate = estimate_work(scene, true);
     if (estimate.steps <= allowed)
         return true;
-    error_set(builder->err,
+    error_set(err,
               "%s: drawing would take about %.2g steps, past the limit of %.2g for this picture",
-              builder->world->path, estimate.steps, allowed);
+              path, estimate.steps, allowed);
     const struct stamp_source *culprit = estimate.culprit;
     if (culprit && culprit->layer)
-        error_append(builder->err, "; layer '%s' (%s:%d) takes the most", culprit->layer->name,
+        error_append(err, "; layer '%s' (%s:%d) takes the most", culprit->layer->name,
                      culprit->map->path, culprit->layer->line);
-    error_classify(builder->err, ERROR_TOO_MUCH_WORK);
+    error_classify(err, ERROR_TOO_MUCH_WORK);
     return false;
 }

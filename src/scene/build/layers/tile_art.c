@@ -1,4 +1,7 @@
-#include "scene/build/tile_art.h"
+#include "scene/build/layers/tile_art.h"
+
+#include "scene/build/layers/shapes.h"
+#include "scene/build/limits/art_budget.h"
 
 #include "base/color.h"
 #include "base/stated_limits.h"
@@ -116,12 +119,18 @@ bool tile_art_find(struct builder *builder, const struct tileset_list *tilesets,
     const struct tileset *tileset = entry->tileset;
     if (tileset->failure)
         return FAIL(cause, "%s", tileset->failure);
-    int64_t id = tile_id(entry, gid), shown = tileset_frame_at(tileset, id, builder->options->time);
+    int64_t id = tile_id(entry, gid);
+    int64_t shown = tileset_frame_at(tileset, id, builder->options->time);
     art->tile = tileset_find_tile(tileset, id);
-    if (!(tileset->atlas ? cut_from_atlas : take_from_collection)(builder, shown, art, cause))
-        return shown != id && FAIL_IN(cause, "a frame of an animation");
+    bool found = tileset->atlas ? cut_from_atlas(builder, shown, art, cause)
+                                : take_from_collection(builder, shown, art, cause);
+    if (!found && shown != id)
+        return FAIL_IN(cause, "a frame of an animation");
+    if (!found)
+        return false;
     art->size = size_of(art->part);
 
+    /* In a collection, a frame is fitted to the size of the tile that it animates. */
     const struct tile *own = tileset->atlas || shown == id ? NULL : art->tile;
     if (!own || !own->image)
         return true;
@@ -149,7 +158,7 @@ static struct stamp marker_stamp(struct builder *builder, const struct layer_sit
     struct position pixels = {clamp64(ceil64(fabs(size.x)), 1, MAX_MARKER_SIDE),
                               clamp64(ceil64(fabs(size.y)), 1, MAX_MARKER_SIDE)};
     struct affine stretch = affine_scale(size.x / (double)pixels.x, size.y / (double)pixels.y);
-    return budgeted_marker_stamp(builder, pixels, site->opacity * opacity,
+    return budgeted_marker_stamp(builder->art_budget, pixels, site->opacity * opacity,
                                  affine_then(stretch, placement));
 }
 
@@ -219,7 +228,7 @@ struct stamp tile_art_stamp(struct builder *builder, const struct layer_site *si
         recipe.part = art->part;
         recipe.color_key = art->color_key;
         struct affine transform = fit_image(site, art, size_of(art->part), size);
-        stamp = budgeted_image_stamp(builder, recipe, affine_then(transform, placement),
+        stamp = budgeted_image_stamp(builder->art_budget, recipe, affine_then(transform, placement),
                                      site->layer->mode);
     } else {
         stamp = marker_stamp(builder, site, size, placement, opacity);
@@ -241,7 +250,10 @@ static void add_collision_shape(struct builder *builder, const struct tile_art *
 {
     /* On an isometric tileset, shapes lie on one cell in the image's bottom-left corner. */
     struct position cell = art->tileset->isometric_cell;
-    struct grid grid = {cell.y ? ISOMETRIC : ORTHOGONAL, 1, 1, .tile_width = cell.x,
+    struct grid grid = {.orientation = cell.y ? ISOMETRIC : ORTHOGONAL,
+                        .columns = 1,
+                        .rows = 1,
+                        .tile_width = cell.x,
                         .tile_height = cell.y};
     struct point origin = affine_apply(grid_projection(&grid), (struct point){shape->x, shape->y});
     origin.y += cell.y ? art->size.y - (double)cell.y : 0;
@@ -266,5 +278,5 @@ struct stamp tile_art_collision(struct builder *builder, const struct layer_site
                                 affine_then(fit_image(site, art, art->size, size), placement),
                                 &parts);
     }
-    return stamp_of_group(&builder->scene->arena, parts);
+    return stamp_of_group(builder->arena, parts);
 }

@@ -1,6 +1,10 @@
-/* What is drawn over the picture to explain it: the order of the overlays, and objects' names. */
+#include "scene/build/overlays/overlays.h"
+
 #include "base/color.h"
-#include "scene/build/label.h"
+#include "scene/build/layers/object_layer.h"
+#include "scene/build/layers/shapes.h"
+#include "scene/build/overlays/cell_marks.h"
+#include "scene/build/overlays/label.h"
 
 #include <math.h>
 
@@ -23,11 +27,12 @@ static double keep_within(double start, double length, int64_t first, int64_t en
 static bool add_name(struct builder *builder, const struct layer_site *site,
                      const struct object *object)
 {
-    struct rect box = object_view_box(builder, site, object), picture = builder->scene->view_area;
-    struct affine unscaling = builder_unscaling(builder);
+    struct rect box = object_view_box(builder, site, object);
+    struct rect picture = builder->view.area;
+    struct affine unscaling = view_unscaling(&builder->view);
     int64_t reach = PIN_TOP + ceil64(2 * MAX_LABEL * fmax(unscaling.xx, unscaling.yy));
     if (!rects_overlap(rect_grown(box, 1, 1), picture) ||
-        !rects_overlap(rect_grown(box, reach, reach), builder->scene->window))
+        !rects_overlap(rect_grown(box, reach, reach), builder->view.window))
         return true;
     struct label label;
     if (!label_lay_out(builder, object->name, NAME_SIZE, NAME_PADDING, site->map->path, &label))
@@ -35,7 +40,7 @@ static bool add_name(struct builder *builder, const struct layer_site *site,
     label.plate_color = plate_color(object_paint(builder, object, site->layer->color).color);
     struct point size = affine_apply(unscaling, label.size);
     bool has_pin = !object->gid && object->shape == SHAPE_POINT &&
-                   !builder->options->selection.hide_shapes && !builder->scene->projected;
+                   !builder->options->selection.hide_shapes && !builder->view.projected;
     double left = ((double)(box.left + box.right) - size.x) / 2;
     double top = (double)(box.top - (has_pin ? PIN_TOP : 0)) - size.y - NAME_GAP * unscaling.yy;
     struct point corner = {keep_within(left, size.x, picture.left, picture.right, unscaling.xx),
@@ -48,8 +53,8 @@ static bool add_names(struct builder *builder, const struct layer_site *site)
 {
     for (size_t i = 0; i < site->layer->object_count; i++) {
         const struct object *object = &site->layer->objects[i];
-        if (object->name[0] && layer_filter_takes_object(builder->layer_filter, object) &&
-            !add_name(builder, site, object))
+        bool is_named = object->name[0] && layer_filter_takes_object(builder->layer_filter, object);
+        if (is_named && !add_name(builder, site, object))
             return false;
     }
     return true;

@@ -1,5 +1,7 @@
-/* Tile layers: one stamp for each distinct gid. */
-#include "scene/build/tile_art.h"
+#include "scene/build/layers/tile_layer.h"
+
+#include "scene/build/layers/reveal.h"
+#include "scene/build/layers/tile_art.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -46,7 +48,7 @@ static bool report_missing_cell(struct builder *builder, const struct layer_site
         struct position cell;
         if (!*uses) {
             *uses = cells_count_uses(layer->cells);
-            arena_defer(&builder->scene->arena, free, *uses);
+            arena_defer(builder->arena, free, *uses);
         }
         if (!(*uses)[code] || !cells_find(layer->cells, code, &cell))
             return true;
@@ -83,10 +85,10 @@ bool add_tile_layer(struct builder *builder, const struct layer_site *site)
         .origin = site->origin,
         .left_out = find_revealed_cells(builder, site),
     };
-    pass.stamps = arena_allocate(&builder->scene->arena, pass.stamp_count, sizeof *pass.stamps);
+    pass.stamps = arena_allocate(builder->arena, pass.stamp_count, sizeof *pass.stamps);
     struct stamp *collisions =
         builder->options->overlays.collision
-            ? arena_allocate(&builder->scene->arena, pass.stamp_count, sizeof *collisions)
+            ? arena_allocate(builder->arena, pass.stamp_count, sizeof *collisions)
             : NULL;
     struct overhang overhang = {0};
     size_t *uses = NULL;
@@ -94,8 +96,8 @@ bool add_tile_layer(struct builder *builder, const struct layer_site *site)
         uint32_t gid = cells_gid(layer->cells, code);
         struct tile_art art;
         struct error cause;
-        if (!tile_art_find(builder, tilesets, gid, &art, &cause) &&
-            !report_missing_cell(builder, site, code, &uses, &cause))
+        bool found = tile_art_find(builder, tilesets, gid, &art, &cause);
+        if (!found && !report_missing_cell(builder, site, code, &uses, &cause))
             return false;
         widen_overhang(&overhang, &art);
         struct point size = art.size;
@@ -108,7 +110,7 @@ bool add_tile_layer(struct builder *builder, const struct layer_site *site)
     }
     if (grid_wobbles(&site->grid))
         pass.wobble = find_wobble(site, overhang);
-    builder->scene->cell_count += (int64_t)layer->cells->codes.count;
+    builder->cell_count += (int64_t)layer->cells->codes.count;
     LIST_APPEND(builder->passes, pass);
     pass.stamps = collisions;
     if (collisions)

@@ -1,7 +1,10 @@
-/* Which part of the picture is shown, and at what size. */
+#include "scene/build/view/framing.h"
+
 #include "base/names.h"
 #include "base/stated_limits.h"
-#include "scene/build/builder.h"
+#include "scene/build/layers/object_layer.h"
+#include "scene/build/named_cells.h"
+#include "scene/build/view/canvas.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -12,7 +15,7 @@
 
 static bool check_window_size(struct builder *builder)
 {
-    struct rect window = builder->scene->window;
+    struct rect window = builder->view.window;
     return max64(rect_width(window), rect_height(window)) <= MAX_CANVAS_SIDE ||
            FAIL(builder->err,
                 "%s: the part to show is %" PRId64 " x %" PRId64
@@ -22,14 +25,14 @@ static bool check_window_size(struct builder *builder)
 
 static bool crop_to_pixels(struct builder *builder, struct rect crop)
 {
-    struct scene *scene = builder->scene;
-    struct rect picture = scene->view_area;
-    scene->window = rect_moved(crop, picture.left, picture.top);
+    struct view *view = &builder->view;
+    struct rect picture = view->area;
+    view->window = rect_moved(crop, picture.left, picture.top);
     if (!check_window_size(builder))
         return false;
-    if (rect_contains(picture, scene->window))
+    if (rect_contains(picture, view->window))
         return true;
-    bool overlaps = rects_overlap(picture, scene->window);
+    bool overlaps = rects_overlap(picture, view->window);
     error_set(builder->err,
               "%s: %s " RECTANGLE_FORMAT " is %soutside the picture, which is %" PRId64
               " x %" PRId64 " before scaling",
@@ -42,16 +45,16 @@ static bool crop_to_pixels(struct builder *builder, struct rect crop)
 
 static bool crop_to_cells(struct builder *builder, struct rect cells)
 {
-    struct scene *scene = builder->scene;
+    struct view *view = &builder->view;
     struct layer_site first = builder_map_site(builder, 0);
     struct rect flat =
         rect_moved(grid_pixel_rect(&first.grid, cells), first.origin.x, first.origin.y);
-    scene->window = rect_transformed(flat, scene->projection);
+    view->window = rect_transformed(flat, view->projection);
     if (!check_window_size(builder))
         return false;
     bool is_lone = builder->world->map_count == 1;
     struct rect wanted = is_lone ? cells : flat;
-    struct rect present = is_lone ? cells_on_canvas(first.map) : scene->flat_area;
+    struct rect present = is_lone ? cells_on_canvas(first.map) : view->flat_area;
     if (rect_contains(present, wanted))
         return true;
     bool overlaps = rects_overlap(present, wanted);
@@ -85,10 +88,13 @@ static struct object_search find_objects(struct builder *builder, struct arena *
                 if (strcmp(in_any_case ? name_fold_case(scratch, own) : own, wanted) != 0) {
                     if (own[0])
                         ARENA_APPEND(scratch, search.other_names, own);
-                } else if (!search.count++) {
+                    continue;
+                }
+                if (!search.first) {
                     search.site = site;
                     search.first = object;
                 }
+                search.count++;
             }
         }
     }
@@ -118,13 +124,13 @@ static bool crop_to_object(struct builder *builder, const char *name)
     if (search.count > 1)
         warn(builder->options->warnings, "%s:%d: %zu objects are called '%s'; %s takes the first",
              path, line, search.count, name, setting_name(SETTING_CROP_OBJECT));
-    struct scene *scene = builder->scene;
-    scene->window = object_view_box(builder, &search.site, search.first);
-    if (rect_is_empty(scene->window))
+    struct view *view = &builder->view;
+    view->window = object_view_box(builder, &search.site, search.first);
+    if (rect_is_empty(view->window))
         return FAIL(builder->err, "%s:%d: object '%s' has no area to crop to", path, line, name);
     if (!check_window_size(builder))
         return false;
-    return rects_overlap(scene->window, scene->view_area) ||
+    return rects_overlap(view->window, view->area) ||
            FAIL_AS(builder->err, ERROR_OBJECT_OUTSIDE, "%s:%d: object '%s' is outside the picture",
                    path, line, name);
 }
@@ -132,51 +138,54 @@ static bool crop_to_object(struct builder *builder, const char *name)
 static bool crop(struct builder *builder)
 {
     const struct framing *framing = &builder->options->framing;
-    builder->scene->window = builder->scene->view_area;
+    builder->view.window = builder->view.area;
     if (!rect_is_empty(framing->crop))
         return crop_to_pixels(builder, framing->crop);
     if (!rect_is_empty(framing->crop_cells))
         return crop_to_cells(builder, framing->crop_cells);
-    return !framing->crop_object || crop_to_object(builder, framing->crop_object);
+    if (framing->crop_object)
+        return crop_to_object(builder, framing->crop_object);
+    return true;
 }
 
 static bool set_scale(struct builder *builder)
 {
     const struct scene_options *options = builder->options;
     const struct grid *grid = &builder->world->maps[0].map->grid;
-    struct scene *scene = builder->scene;
-    struct position view = {rect_width(scene->window), rect_height(scene->window)};
-    struct ratio x = options->scale.numerator ? options->scale : (struct ratio){1, 1}, y = x;
+    struct view *view = &builder->view;
+    struct position shown = {rect_width(view->window), rect_height(view->window)};
+    struct ratio x = options->scale.numerator ? options->scale : (struct ratio){1, 1};
+    struct ratio y = x;
     if (options->fit_size) {
-        x = y = ratio_of(options->fit_size, max64(options->fit_size, max64(view.x, view.y)));
+        x = ratio_of(options->fit_size, max64(options->fit_size, max64(shown.x, shown.y)));
+        y = x;
     } else if (options->tile_size) {
         x = ratio_of(options->tile_size, grid->tile_width);
         y = ratio_of(options->tile_size, grid->tile_height);
     }
-    scene->scale_x = x;
-    scene->scale_y = y;
-    scene->zoom = (struct position){ceil_divide(x.numerator, x.denominator),
-                                    ceil_divide(y.numerator, y.denominator)};
-    scene->anchor = (struct position){scene->window.left, scene->window.top};
-    scene->size = (struct position){view.x * x.numerator / x.denominator,
-                                    view.y * y.numerator / y.denominator};
-    int64_t zoom = max64(scene->zoom.x, scene->zoom.y);
+    view->scale_x = x;
+    view->scale_y = y;
+
+    view->anchor = (struct position){view->window.left, view->window.top};
+    view->size = (struct position){shown.x * x.numerator / x.denominator,
+                                   shown.y * y.numerator / y.denominator};
+    int64_t zoom = max64(view_zoom(view).x, view_zoom(view).y);
     if (zoom > MAX_SCALE)
         return FAIL(builder->err, "%s: the scale passes the limit of %" PRId64,
                     builder->world->path, MAX_SCALE);
     /* The projector's fixed point has room for no more. */
-    struct rect all = rect_union(scene->flat_area, scene->view_area);
-    if (scene->projected && zoom > 1 &&
+    struct rect all = rect_union(view->flat_area, view->area);
+    if (view->projected && zoom > 1 &&
         max64(rect_width(all), rect_height(all)) * zoom > MAX_CANVAS_SIDE)
         return FAIL(builder->err,
                     "%s: the whole isometric view, enlarged, passes the limit of %" PRId64
                     " pixels a side",
                     builder->world->path, MAX_CANVAS_SIDE);
-    return (scene->size.x > 0 && scene->size.y > 0) || options->framing.viewport.x ||
+    return (view->size.x > 0 && view->size.y > 0) || options->framing.viewport.x ||
            FAIL(builder->err,
                 "%s: the picture would be empty: its %" PRId64 " x %" PRId64
                 " pixels scale to %" PRId64 " x %" PRId64,
-                builder->world->path, view.x, view.y, scene->size.x, scene->size.y);
+                builder->world->path, shown.x, shown.y, view->size.x, view->size.y);
 }
 
 /* One axis of a viewport. Its pixels are some of those that the whole picture would have. */
@@ -198,48 +207,50 @@ static struct camera_axis aim_axis(double center, int64_t picture_start, int64_t
 static bool aim_camera(struct builder *builder)
 {
     const struct framing *framing = &builder->options->framing;
-    struct scene *scene = builder->scene;
-    struct rect picture = scene->view_area;
+    struct view *view = &builder->view;
+    struct rect picture = view->area;
     struct point center = {(double)(picture.left + picture.right) / 2,
                            (double)(picture.top + picture.bottom) / 2};
     if (framing->has_center) {
         if (!check_named_cell(builder, SETTING_CENTER, framing->center))
             return false;
-        center = affine_apply(scene->projection, named_cell_middle(builder, framing->center));
+        center = affine_apply(view->projection, named_cell_middle(builder, framing->center));
     }
-    struct affine to_flat;
-    affine_invert(scene->projection, &to_flat);
-    builder->has_camera = true;
-    builder->camera = affine_apply(to_flat, center);
 
-    struct camera_axis x = aim_axis(center.x, picture.left, framing->viewport.x, scene->scale_x);
-    struct camera_axis y = aim_axis(center.y, picture.top, framing->viewport.y, scene->scale_y);
-    scene->size = framing->viewport;
-    scene->anchor = (struct position){x.anchor, y.anchor};
-    scene->skipped = (struct position){x.skipped, y.skipped};
-    scene->window = (struct rect){x.first, y.first, x.end, y.end};
+    builder->has_camera = true;
+    builder->camera = affine_apply(view_to_flat(view), center);
+
+    struct camera_axis x = aim_axis(center.x, picture.left, framing->viewport.x, view->scale_x);
+    struct camera_axis y = aim_axis(center.y, picture.top, framing->viewport.y, view->scale_y);
+    view->size = framing->viewport;
+    view->anchor = (struct position){x.anchor, y.anchor};
+    view->skipped = (struct position){x.skipped, y.skipped};
+    view->window = (struct rect){x.first, y.first, x.end, y.end};
     return check_window_size(builder);
 }
 
 static void set_transforms(struct builder *builder)
 {
-    struct scene *scene = builder->scene;
+    struct view *view = &builder->view;
     struct affine scale =
-        affine_scale((double)scene->scale_x.numerator / (double)scene->scale_x.denominator,
-                     (double)scene->scale_y.numerator / (double)scene->scale_y.denominator);
-    scale = affine_then(affine_shift((double)-scene->anchor.x, (double)-scene->anchor.y), scale);
-    scene->view_to_output =
-        affine_then(scale, affine_shift((double)-scene->skipped.x, (double)-scene->skipped.y));
+        affine_scale((double)view->scale_x.numerator / (double)view->scale_x.denominator,
+                     (double)view->scale_y.numerator / (double)view->scale_y.denominator);
+    scale = affine_then(affine_shift((double)-view->anchor.x, (double)-view->anchor.y), scale);
+    view->to_output =
+        affine_then(scale, affine_shift((double)-view->skipped.x, (double)-view->skipped.y));
     struct affine to_flat =
         affine_shift((double)-builder->canvas_corner.x, (double)-builder->canvas_corner.y);
-    scene->world_to_output =
-        affine_then(affine_then(to_flat, scene->projection), scene->view_to_output);
+    view->world_to_output = affine_then(affine_then(to_flat, view->projection), view->to_output);
 }
 
 bool frame_view(struct builder *builder)
 {
     const struct framing *framing = &builder->options->framing;
-    if (!crop(builder) || !set_scale(builder) || (framing->viewport.x && !aim_camera(builder)))
+    if (!crop(builder))
+        return false;
+    if (!set_scale(builder))
+        return false;
+    if (framing->viewport.x && !aim_camera(builder))
         return false;
     set_transforms(builder);
     return true;

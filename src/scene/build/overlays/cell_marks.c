@@ -1,6 +1,9 @@
-/* The overlays that mark cells: borders, coordinates and highlights. */
+#include "scene/build/overlays/cell_marks.h"
+
 #include "base/color.h"
-#include "scene/build/label.h"
+#include "scene/build/named_cells.h"
+#include "scene/build/overlays/label.h"
+#include "scene/build/view/canvas.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -24,8 +27,9 @@ struct seen_cell {
 
 static struct seen_cell see_cell(const struct builder *builder, const struct grid *grid)
 {
-    struct affine to_output = builder->scene->world_to_output;
-    to_output.dx = to_output.dy = 0;
+    struct affine to_output = builder->view.world_to_output;
+    to_output.dx = 0;
+    to_output.dy = 0;
     struct seen_cell cell = {0};
     cell.count = grid_cell_corners(grid, cell.corners);
     for (size_t i = 0; i < cell.count; i++)
@@ -43,7 +47,7 @@ static struct seen_cell see_cell(const struct builder *builder, const struct gri
 static struct affine map_to_view(const struct builder *builder, const struct layer_site *site)
 {
     return affine_then(affine_shift((double)site->origin.x, (double)site->origin.y),
-                       builder->scene->projection);
+                       builder->view.projection);
 }
 
 static struct pass lattice_pass(struct builder *builder, const struct layer_site *site,
@@ -51,7 +55,7 @@ static struct pass lattice_pass(struct builder *builder, const struct layer_site
 {
     return (struct pass){
         .kind = PASS_LATTICE,
-        .stamps = arena_allocate(&builder->scene->arena, stamp_count, sizeof(struct stamp)),
+        .stamps = arena_allocate(builder->arena, stamp_count, sizeof(struct stamp)),
         .stamp_count = stamp_count,
         .grid = site->grid,
         .lattice = {.cells = cells_on_canvas(site->map),
@@ -91,10 +95,10 @@ static void add_borders(struct builder *builder, const struct layer_site *site,
         pen_move(pen, (struct point){from.x + in.x + along.x, from.y + in.y + along.y});
         pen_line(pen, (struct point){to.x + in.x - along.x, to.y + in.y - along.y});
     }
-    struct arena *arena = &builder->scene->arena;
+    struct arena *arena = builder->arena;
     stamp_list lines = {0};
     for (int dark = 0; dark < 2; dark++)
-        LIST_APPEND(lines, stroke(pen_finish(&pens[dark], arena), builder_unscaling(builder),
+        LIST_APPEND(lines, stroke(pen_finish(&pens[dark], arena), view_unscaling(&builder->view),
                                   dark ? BORDER_SHADE : BORDER_LIGHT, radius));
     struct pass pass = lattice_pass(builder, site, 1);
     pass.stamps[0] = stamp_of_group(arena, lines);
@@ -119,7 +123,7 @@ static int64_t next_round_number(int64_t number)
 static bool labels_collide(const struct builder *builder, const struct grid *grid,
                            struct position step, struct point size)
 {
-    struct affine to_output = builder->scene->world_to_output;
+    struct affine to_output = builder->view.world_to_output;
     struct point a = affine_apply(to_output, grid_cell_middle(grid, (struct point){0, 0}));
     struct point b = affine_apply(to_output, grid_cell_middle(grid, cell_as_point(step)));
     return fabs(a.x - b.x) < size.x && fabs(a.y - b.y) < size.y;
@@ -151,7 +155,7 @@ static struct position choose_stride(const struct builder *builder, const struct
 static bool add_coordinates(struct builder *builder, const struct layer_site *site,
                             const struct seen_cell *cell)
 {
-    struct scene *scene = builder->scene;
+
     struct pass pass = lattice_pass(builder, site, CHARACTER_COUNT);
     struct rect cells = pass.lattice.cells;
     int digits =
@@ -159,11 +163,11 @@ static bool add_coordinates(struct builder *builder, const struct layer_site *si
     int64_t font_size =
         clamp64(floor64(cell->size.x / 2 / (digits * DIGIT_WIDTH)), SMALLEST_DIGITS, MAX_DIGITS);
     /* Plates must meet exactly, so they are measured in working pixels. */
-    struct affine unscaling = builder_unscaling(builder);
-    struct point zoom = {(double)scene->zoom.x, (double)scene->zoom.y};
+    struct affine unscaling = view_unscaling(&builder->view);
+    struct point zoom = {(double)view_zoom(&builder->view).x, (double)view_zoom(&builder->view).y};
     struct point pixel = {unscaling.xx * zoom.x, unscaling.yy * zoom.y};
-    int64_t *advances = arena_allocate(&scene->arena, CHARACTER_COUNT, sizeof *advances),
-            widest = 0;
+    int64_t *advances = arena_allocate(builder->arena, CHARACTER_COUNT, sizeof *advances);
+    int64_t widest = 0;
     double height = 0;
     for (size_t i = 0; i < CHARACTER_COUNT; i++) {
         const char character[] = {COORDINATE_CHARACTERS[i], 0};
@@ -199,7 +203,9 @@ bool add_cell_marks(struct builder *builder, const struct layer_site *site)
     }
     if (overlays->grid)
         add_borders(builder, site, &cell);
-    return !overlays->coordinates || add_coordinates(builder, site, &cell);
+    if (overlays->coordinates)
+        return add_coordinates(builder, site, &cell);
+    return true;
 }
 
 bool add_highlight(struct builder *builder, struct position cell)
@@ -218,6 +224,6 @@ bool add_highlight(struct builder *builder, struct position cell)
     struct affine placement = affine_then(affine_shift((double)halves.x / 2, (double)halves.y / 2),
                                           map_to_view(builder, &first));
     LIST_APPEND(builder->item_overlays,
-                stroke(pen_finish(&pen, &builder->scene->arena), placement, HIGHLIGHT_COLOR, 1));
+                stroke(pen_finish(&pen, builder->arena), placement, HIGHLIGHT_COLOR, 1));
     return true;
 }

@@ -1,7 +1,10 @@
-/* Object layers: their order, and where tile objects and text go. */
+#include "scene/build/layers/object_layer.h"
+
 #include "assets/text/layout.h"
 #include "base/color.h"
-#include "scene/build/tile_art.h"
+#include "scene/build/layers/shapes.h"
+#include "scene/build/layers/tile_art.h"
+#include "scene/build/limits/art_budget.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -26,17 +29,21 @@ static struct object_site place_object(struct builder *builder, const struct lay
         affine_apply(grid_projection(&site->grid), (struct point){object->x, object->y});
     struct affine shift = affine_shift(origin.x + site->layer->offset.x + (double)site->origin.x,
                                        origin.y + site->layer->offset.y + (double)site->origin.y);
-    return (struct object_site){builder, site,
-                                object,  affine_then(affine_turn(object->rotation), shift),
-                                false,   {object->width, object->height}};
+    return (struct object_site){
+        .builder = builder,
+        .site = site,
+        .object = object,
+        .placement = affine_then(affine_turn(object->rotation), shift),
+        .size = {object->width, object->height},
+    };
 }
 
-/* In the isometric view a box keeps its shape, and only its feet are projected. */
+/* In the isometric view a box keeps its shape, and only the middle of its base is projected. */
 static void stand_up(struct object_site *at)
 {
-    struct point sort_y = affine_apply(at->placement, (struct point){at->size.x / 2, at->size.y});
-    struct point seen = affine_apply(at->builder->scene->projection, sort_y);
-    at->placement = affine_then(at->placement, affine_shift(seen.x - sort_y.x, seen.y - sort_y.y));
+    struct point base = affine_apply(at->placement, (struct point){at->size.x / 2, at->size.y});
+    struct point seen = affine_apply(at->builder->view.projection, base);
+    at->placement = affine_then(at->placement, affine_shift(seen.x - base.x, seen.y - base.y));
     at->stands = true;
 }
 
@@ -94,17 +101,17 @@ struct rect object_view_box(struct builder *builder, const struct layer_site *si
     struct point box[4];
     struct corners corners = corners_of(&at, box);
     if (!at.stands)
-        corners.to_canvas = affine_then(corners.to_canvas, builder->scene->projection);
+        corners.to_canvas = affine_then(corners.to_canvas, builder->view.projection);
     return rect_around(corners.points, corners.count, corners.to_canvas);
 }
 
-/* Its feet are its lowest corner, but in the isometric view the point that it stands on. */
+/* It is sorted by its lowest corner, but in the isometric view by the point that it stands on. */
 static const struct stamp_source *new_source(const struct object_site *at, uint32_t gid)
 {
     struct stamp_source *source = builder_new_source(at->builder, at->site, at->object, gid);
     struct point box[4];
     struct corners corners = corners_of(at, box);
-    if (at->stands && at->builder->scene->projected) {
+    if (at->stands && at->builder->view.projected) {
         box[0] = (struct point){at->size.x / 2, at->size.y};
         corners.count = 1;
     }
@@ -130,8 +137,8 @@ static bool add_tile_object(struct object_site at, stamp_list *stamps)
     const struct object *object = at.object;
     struct tile_art art;
     struct error cause;
-    if (!tile_art_find(builder, object->tilesets, object->gid, &art, &cause) &&
-        !report_missing_object(&at, &cause))
+    bool found = tile_art_find(builder, object->tilesets, object->gid, &art, &cause);
+    if (!found && !report_missing_object(&at, &cause))
         return false;
     stand_tile_up(&at, &art);
     struct stamp stamp =
@@ -149,13 +156,14 @@ static bool add_text_object(struct object_site at, stamp_list *stamps)
 {
     struct builder *builder = at.builder;
     const struct object *object = at.object;
-    struct scene *scene = builder->scene;
-    struct text_request request = {object->text, at.size,
-                                   (double)max64(scene->zoom.x, scene->zoom.y), at.site->map->path};
+    struct position zoom = view_zoom(&builder->view);
+    struct text_request request = {object->text, at.size, (double)max64(zoom.x, zoom.y),
+                                   at.site->map->path};
     mark_list marks = {0};
-    size_t arena_size = scene->arena.total_size;
-    bool done = text_lay_out(builder_fonts(builder), &scene->arena, &request, &marks, builder->err);
-    count_art_since(builder, arena_size);
+    size_t arena_size = builder->arena->total_size;
+    bool done =
+        text_lay_out(builder_fonts(builder), builder->arena, &request, &marks, builder->err);
+    art_budget_count_since(builder->art_budget, arena_size);
     stand_up(&at);
     const struct stamp_source *source = new_source(&at, 0);
     /* Level text sits on whole pixels, which keeps it sharp. */
@@ -163,16 +171,16 @@ static bool add_text_object(struct object_site at, stamp_list *stamps)
         at.placement.dy = floor(at.placement.dy + 0.5);
     uint32_t pixel = pixel_scale(premultiply(object->text->color),
                                  opacity_factor(at.site->opacity * object->opacity));
-    for (size_t i = 0; i < marks.count; i++)
-        builder_add_standing(builder,
-                             (struct stamp){
-                                 .kind = STAMP_FILL_NONZERO,
-                                 .pixel = pixel,
-                                 .outline = marks.items[i].outline,
-                                 .transform = affine_then(marks.items[i].transform, at.placement),
-                                 .source = source,
-                             },
-                             stamps);
+    for (size_t i = 0; i < marks.count; i++) {
+        struct stamp glyph = {
+            .kind = STAMP_FILL_NONZERO,
+            .pixel = pixel,
+            .outline = marks.items[i].outline,
+            .transform = affine_then(marks.items[i].transform, at.placement),
+            .source = source,
+        };
+        builder_add_standing(builder, glyph, stamps);
+    }
     free(marks.items);
     return done || FAIL_IN(builder->err, "%s:%d", at.site->map->path, object->line);
 }
@@ -234,7 +242,8 @@ bool add_object_layer(struct builder *builder, const struct layer_site *site)
 
     stamp_list stamps = {0};
     bool done = true;
-    for (size_t i = 0; i < layer->object_count && done && !builder->has_too_much_art; i++)
+    for (size_t i = 0; i < layer->object_count && done && !art_budget_is_spent(builder->art_budget);
+         i++)
         if (layer_filter_takes_object(builder->layer_filter, order[i].object))
             done = add_object(builder, site, order[i].object, &stamps);
     free(order);

@@ -2,7 +2,6 @@
  * be read at any scale. */
 #pragma once
 
-#include "assets/text/layout.h"
 #include "scene/build/builder.h"
 
 /* Its text is cut off at that many pixels, or bytes. */
@@ -19,6 +18,3 @@ bool label_lay_out(struct builder *builder, const char *content, int64_t pixel_s
                    const char *source, struct label *label);
 /* `corner` is on the canvas. Frees the label. */
 struct stamp label_stamp(struct builder *builder, struct label *label, struct point corner);
-
-/* From output pixels to those of the canvas. */
-struct affine builder_unscaling(const struct builder *builder);

@@ -1,14 +1,14 @@
-/* Images that the options stand on cells. */
-#include "scene/build/builder.h"
+#include "scene/build/layers/added_sprites.h"
+
+#include "scene/build/named_cells.h"
 
 #include <math.h>
 
 /* In the view: the middle of the bottom of the cell's box, which is where a tile's own is. */
-static struct point sort_y_on_cell(const struct builder *builder, struct point cell)
+static struct point base_on_cell(const struct builder *builder, struct point cell)
 {
     struct grid grid = builder_map_site(builder, 0).grid;
-    struct point middle =
-        affine_apply(builder->scene->projection, named_cell_middle(builder, cell));
+    struct point middle = affine_apply(builder->view.projection, named_cell_middle(builder, cell));
     int64_t height = grid.tile_height;
     if (grid_is_staggered(&grid))
         height = grid_hex_metrics(&grid).pitch.y + grid_hex_metrics(&grid).corner.y;
@@ -24,15 +24,15 @@ static bool add_sprite(struct builder *builder, const struct added_sprite *sprit
     if (!bitmap)
         return FAIL_IN(builder->err, "%s", setting_name(SETTING_SPRITE));
     struct point size = {(double)bitmap->width, (double)bitmap->height};
-    struct point sort_y = sort_y_on_cell(builder, sprite->cell);
-    struct affine placement = affine_shift(sort_y.x - size.x / 2, sort_y.y - size.y);
+    struct point base = base_on_cell(builder, sprite->cell);
+    struct affine placement = affine_shift(base.x - size.x / 2, base.y - size.y);
     struct stamp_source source = {.sprite = sprite->image.path, .sort_y = INFINITY};
     if (builder->options->sorts_by_depth)
         source = (struct stamp_source){
-            .sprite = sprite->image.path, .level = sprite->level, .sort_y = sort_y.y};
+            .sprite = sprite->image.path, .level = sprite->level, .sort_y = base.y};
     struct stamp stamp =
         stamp_of_image(builder->sprites, layer_recipe(NULL, bitmap, 1), placement, BLEND_NORMAL);
-    stamp.source = arena_copy(&builder->scene->arena, &source, 1, sizeof source);
+    stamp.source = arena_copy(builder->arena, &source, 1, sizeof source);
     builder_add_standing(builder, stamp, stamps);
     return true;
 }

@@ -1,7 +1,7 @@
-/* Shapes as Tiled's editor shows them: a black shadow, a faint fill, and an outline. */
+#include "scene/build/layers/shapes.h"
+
 #include "base/color.h"
 #include "base/dictionary.h"
-#include "scene/build/builder.h"
 
 #include <math.h>
 #include <string.h>
@@ -35,7 +35,7 @@ struct shape_builder {
 /* Keeps a quarter turn within about a twentieth of a working pixel. */
 static int quarter_steps(const struct shape_builder *shape, double radius)
 {
-    struct position zoom = shape->builder->scene->zoom;
+    struct position zoom = view_zoom(&shape->builder->view);
     double pixels = radius * (double)max64(zoom.x, zoom.y);
     return (int)clamp64(ceil64(2.5 * sqrt(pixels)), 2, MAX_QUARTER_STEPS);
 }
@@ -58,7 +58,8 @@ static const struct outline *shared_outline(struct builder *builder, enum shared
         pen_arc(&pen, (struct point){0, -PIN_HEIGHT}, PIN_RADIUS, 152.5, 235, 3 * steps);
     }
     pen_close(&pen);
-    return *known = pen_finish(&pen, &builder->scene->arena);
+    *known = pen_finish(&pen, builder->arena);
+    return *known;
 }
 
 static void add_figure(struct shape_builder *shape, const struct outline *outline,
@@ -92,7 +93,7 @@ static void make_polygon(struct shape_builder *shape)
         pen_line(&pen, object->points[i]);
     if (object->shape == SHAPE_POLYGON)
         pen_close(&pen);
-    add_figure(shape, pen_finish(&pen, &shape->builder->scene->arena), shape->projection,
+    add_figure(shape, pen_finish(&pen, shape->builder->arena), shape->projection,
                object->shape == SHAPE_POLYGON);
     shape->figures[shape->figure_count++] = (struct figure){
         shared_outline(shape->builder, DOT, 0),
@@ -108,7 +109,7 @@ static const struct outline *trace_capsule(const struct shape_builder *shape, st
     for (int i = 0; i < 4; i++)
         pen_arc(&pen, centers[i], radius, 90.0 * i, 90, quarter_steps(shape, radius));
     pen_close(&pen);
-    return pen_finish(&pen, &shape->builder->scene->arena);
+    return pen_finish(&pen, shape->builder->arena);
 }
 
 /* A rectangle, ellipse or capsule. */

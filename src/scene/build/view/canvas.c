@@ -1,6 +1,6 @@
-/* How large the whole picture is, and how it is projected. */
+#include "scene/build/view/canvas.h"
+
 #include "base/stated_limits.h"
-#include "scene/build/builder.h"
 
 #include <inttypes.h>
 
@@ -33,7 +33,7 @@ static void include_image_layer(struct builder *builder, const struct placed_map
     struct rect image =
         rect_transformed(rect_at(0, 0, bitmap ? bitmap->width : 0, bitmap ? bitmap->height : 0),
                          affine_shift(layer->offset.x, layer->offset.y));
-    struct canvas_ends *ends = &builder->scene->ends;
+    struct canvas_ends *ends = &builder->view.ends;
     if (!layer->repeat_x) {
         canvas->left = min64(canvas->left, image.left);
         canvas->right = max64(canvas->right, image.right);
@@ -46,7 +46,7 @@ static void include_image_layer(struct builder *builder, const struct placed_map
     }
 }
 
-/* Of a tile layer, or with NULL of a finite map's own cells. */
+/* Notes how far a tile layer reaches or, if `layer` is NULL, a finite map's own cells. */
 static void note_cells(struct builder *builder, const struct placed_map *placed,
                        const struct layer *layer)
 {
@@ -62,8 +62,8 @@ static void note_cells(struct builder *builder, const struct placed_map *placed,
     struct rect pixels = grid_pixel_rect(&grid, cells);
     if (layer)
         pixels = rect_moved(pixels, floor64(layer->offset.x), floor64(layer->offset.y));
-    canvas_ends_add(&builder->scene->ends, AXIS_X, placed, layer, pixels);
-    canvas_ends_add(&builder->scene->ends, AXIS_Y, placed, layer, pixels);
+    canvas_ends_add(&builder->view.ends, AXIS_X, placed, layer, pixels);
+    canvas_ends_add(&builder->view.ends, AXIS_Y, placed, layer, pixels);
 }
 
 /* As in Tiled, layers count even if they are not drawn, and objects never do. */
@@ -100,7 +100,7 @@ bool check_canvas_size(struct builder *builder, struct rect canvas)
               "the canvas is %" PRId64 " x %" PRId64 ", past the limit of %" PRId64
               " pixels a side",
               size.x, size.y, MAX_CANVAS_SIDE);
-    canvas_ends_explain(&builder->scene->ends, builder->err);
+    canvas_ends_explain(&builder->view.ends, builder->err);
     return FAIL_IN(builder->err, "%s", builder->world->path);
 }
 
@@ -121,21 +121,21 @@ static bool set_isometric_view(struct builder *builder)
     }
     if (first.orientation == ISOMETRIC)
         return true;
-    struct scene *scene = builder->scene;
-    struct position flat = {scene->flat_area.right, scene->flat_area.bottom},
-                    cell = {first.tile_width, first.tile_height};
+    struct view *view = &builder->view;
+    struct position flat = {view->flat_area.right, view->flat_area.bottom};
+    struct position cell = {first.tile_width, first.tile_height};
     if (max64(cell.x, cell.y) > MAX_ISOMETRIC_ASPECT * min64(cell.x, cell.y))
         return FAIL(builder->err, "%s: %s has a limit of %d to 1 on the shape of a cell",
                     world->path, setting_name(SETTING_ISOMETRIC), MAX_ISOMETRIC_ASPECT);
     double aspect = (double)cell.x / (double)cell.y;
-    scene->projected = true;
-    scene->projection = (struct affine){1, -aspect, 0.5 / aspect, 0.5, (double)flat.y * aspect, 0};
+    view->projected = true;
+    view->projection = (struct affine){1, -aspect, 0.5 / aspect, 0.5, (double)flat.y * aspect, 0};
     if (builder->options->origin == ORIGIN_LEFT)
-        scene->projection =
-            affine_then((struct affine){1, 0, 0, -1, 0, (double)flat.y}, scene->projection);
+        view->projection =
+            affine_then((struct affine){1, 0, 0, -1, 0, (double)flat.y}, view->projection);
     int64_t span = flat.x * cell.y + flat.y * cell.x;
-    scene->view_area = rect_at(0, 0, span / cell.y, span / (2 * cell.x));
-    return check_canvas_size(builder, scene->view_area);
+    view->area = rect_at(0, 0, span / cell.y, span / (2 * cell.x));
+    return check_canvas_size(builder, view->area);
 }
 
 static bool check_origin(struct builder *builder)
@@ -143,7 +143,7 @@ static bool check_origin(struct builder *builder)
     const struct scene_options *options = builder->options;
     for (size_t i = 0; options->origin == ORIGIN_LEFT && i < builder->world->map_count; i++) {
         struct layer_site site = builder_map_site(builder, i);
-        if (!site.grid.origin_left && !builder->scene->projected)
+        if (!site.grid.origin_left && !builder->view.projected)
             return FAIL(builder->err, "%s: %s needs an isometric map or %s, and this map is %s",
                         site.map->path, setting_name(SETTING_ORIGIN_LEFT),
                         setting_name(SETTING_ISOMETRIC), orientation_names[site.grid.orientation]);
@@ -160,10 +160,14 @@ bool measure_canvas(struct builder *builder)
         canvas = rect_union(canvas, rect_moved(map_canvas(builder, placed, options->framing.bounds),
                                                placed->position.x, placed->position.y));
     }
-    struct scene *scene = builder->scene;
+    struct view *view = &builder->view;
     builder->canvas_corner = (struct position){canvas.left, canvas.top};
-    scene->flat_area = scene->view_area = rect_moved(canvas, -canvas.left, -canvas.top);
-    scene->projection = affine_shift(0, 0);
-    return check_canvas_size(builder, canvas) &&
-           (!options->isometric || set_isometric_view(builder)) && check_origin(builder);
+    view->flat_area = rect_moved(canvas, -canvas.left, -canvas.top);
+    view->area = view->flat_area;
+    view->projection = affine_shift(0, 0);
+    if (!check_canvas_size(builder, canvas))
+        return false;
+    if (options->isometric && !set_isometric_view(builder))
+        return false;
+    return check_origin(builder);
 }

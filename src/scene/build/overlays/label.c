@@ -1,4 +1,4 @@
-#include "scene/build/label.h"
+#include "scene/build/overlays/label.h"
 
 #include "base/color.h"
 
@@ -8,13 +8,6 @@
 
 #define LINE_HEIGHT 1.25
 #define PLATE_COLOR rgba(0x10, 0x10, 0x18, 0xa0)
-
-struct affine builder_unscaling(const struct builder *builder)
-{
-    struct ratio x = builder->scene->scale_x, y = builder->scene->scale_y;
-    return affine_scale((double)x.denominator / (double)x.numerator,
-                        (double)y.denominator / (double)y.numerator);
-}
 
 bool label_lay_out(struct builder *builder, const char *content, int64_t pixel_size, double padding,
                    const char *source, struct label *label)
@@ -30,7 +23,7 @@ bool label_lay_out(struct builder *builder, const char *content, int64_t pixel_s
     double height = floor(LINE_HEIGHT * (double)pixel_size);
     struct text_request request = {&text, {MAX_LABEL, height}, 2, source};
     *label = (struct label){.size = {0, height}, .plate_color = PLATE_COLOR};
-    if (!text_lay_out(builder_fonts(builder), &builder->scene->arena, &request, &label->marks,
+    if (!text_lay_out(builder_fonts(builder), builder->arena, &request, &label->marks,
                       builder->err)) {
         free(label->marks.items);
         return false;
@@ -46,9 +39,9 @@ bool label_lay_out(struct builder *builder, const char *content, int64_t pixel_s
 
 struct stamp label_stamp(struct builder *builder, struct label *label, struct point corner)
 {
-    struct arena *arena = &builder->scene->arena;
+    struct arena *arena = builder->arena;
     struct affine placement =
-        affine_then(builder_unscaling(builder), affine_shift(corner.x, corner.y));
+        affine_then(view_unscaling(&builder->view), affine_shift(corner.x, corner.y));
     struct pen pen = {0};
     pen_rectangle(&pen, (struct point){0, 0}, label->size);
     struct stamp part = {

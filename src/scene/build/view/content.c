@@ -1,6 +1,8 @@
 /* The tightest box round what a scene draws. Each side is searched for from the outside in, and
  * only where the box could still grow, so the middle of a map is never looked at. */
-#include "scene/build/builder.h"
+#include "scene/build/view/content.h"
+
+#include "scene/build/view/canvas.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -27,10 +29,10 @@ static struct rect add_box(struct rect extent, struct point low, struct point hi
         struct point at = affine_apply(to_canvas, corners[i]);
         struct rect r = {floor64(at.x + slack), floor64(at.y + slack), ceil64(at.x - slack),
                          ceil64(at.y - slack)};
-        extent = is_first && !i
-                     ? r
-                     : (struct rect){min64(extent.left, r.left), min64(extent.top, r.top),
-                                     max64(extent.right, r.right), max64(extent.bottom, r.bottom)};
+        if (is_first && i == 0)
+            extent = r;
+        extent = (struct rect){min64(extent.left, r.left), min64(extent.top, r.top),
+                               max64(extent.right, r.right), max64(extent.bottom, r.bottom)};
     }
     return extent;
 }
@@ -40,8 +42,8 @@ static struct rect outline_extent(const struct stamp *stamp, struct affine to_ca
     struct rect extent = {0};
     struct point radius = stamp->radius;
     for (size_t i = 0; i < stamp->outline->count; i++) {
-        struct point a = affine_apply(stamp->transform, stamp->outline->segments[i].from);
-        struct point b = affine_apply(stamp->transform, stamp->outline->segments[i].to);
+        struct segment segment = stamp_segment(stamp, i);
+        struct point a = segment.from, b = segment.to;
         struct point low = {fmin(a.x, b.x) - radius.x, fmin(a.y, b.y) - radius.y};
         struct point high = {fmax(a.x, b.x) + radius.x, fmax(a.y, b.y) + radius.y};
         extent = add_box(extent, low, high, to_canvas, i == 0);
@@ -111,9 +113,9 @@ static int64_t area_outwards(const struct search *search, struct rect area, enum
 static void search_side(struct search *search, struct rect area, enum side side)
 {
     const struct pass *pass = search->pass;
-    if ((!rect_is_empty(search->content) &&
-         area_outwards(search, area, side) <= outwards(search->content, side)) ||
-        !pass_may_touch(pass, area, search->found))
+    bool may_grow = rect_is_empty(search->content) ||
+                    area_outwards(search, area, side) > outwards(search->content, side);
+    if (!may_grow || !pass_may_touch(pass, area, search->found))
         return;
     int64_t stamp_side = max64(max64(rect_width(pass->reach), rect_height(pass->reach)),
                                pass->grid.tile_width * pass->zoom.x);
@@ -132,7 +134,8 @@ static void search_side(struct search *search, struct rect area, enum side side)
 static void include_repeating_image(struct search *search)
 {
     const struct pass *pass = search->pass;
-    struct rect area = pass->bounds, canvas = rect_magnified(search->scene->flat_area, pass->zoom);
+    struct rect area = pass->bounds,
+                canvas = rect_magnified(search->scene->view.flat_area, pass->zoom);
     if (pass->repeat_x)
         area = (struct rect){canvas.left, area.top, canvas.right, area.bottom};
     if (pass->repeat_y)
@@ -161,13 +164,44 @@ static void include_pass(struct search *search, const struct pass *whole, struct
     }
 }
 
-struct rect scene_content(const struct scene *scene, bool in_view)
+/* On the flat canvas, or in the view. */
+static struct rect scene_content(const struct scene *scene, bool in_view)
 {
     struct search search = {.scene = scene, .found = allocate(scene->max_items, sizeof(uint32_t))};
     for (size_t i = 0; i < scene->pass_count; i++)
-        include_pass(&search, &scene->passes[i], in_view ? scene->projection : affine_shift(0, 0));
+        include_pass(&search, &scene->passes[i],
+                     in_view ? scene->view.projection : affine_shift(0, 0));
     for (size_t i = 0; in_view && i < scene->view_pass_count; i++)
         include_pass(&search, &scene->view_passes[i], affine_shift(0, 0));
     free(search.found);
     return search.content;
+}
+
+/* Stamps depend on the scale, which may depend on the bounds, so the content is measured on a
+ * scene of its own. The layers, frames and overlays of one map all get the same bounds. */
+bool fit_to_content(struct builder *builder)
+{
+    struct scene_options plain = *builder->options;
+    plain.framing = (struct framing){0};
+    plain.overlays = (struct overlays){0};
+    plain.selection.only_layer = NULL;
+    plain.time = 0;
+    plain.warnings = NULL;
+    if (plain.fit_size) {
+        plain.fit_size = 0;
+        plain.tile_size = 0;
+        plain.scale = (struct ratio){1, 1};
+    }
+    struct scene *whole = scene_new(builder->world, &plain, builder->images, builder->err);
+    if (!whole)
+        return false;
+    struct view *view = &builder->view;
+    struct rect canvas = rect_union(view->flat_area, view->area);
+    view->flat_area = scene_content(whole, false);
+    view->area = view->projected ? scene_content(whole, true) : view->flat_area;
+    scene_free(whole);
+    if (rect_is_empty(view->area))
+        return FAIL(builder->err, "%s: nothing is drawn, so %s gives no picture",
+                    builder->world->path, setting_name(SETTING_CONTENT_BOUNDS));
+    return check_canvas_size(builder, rect_union(canvas, rect_union(view->flat_area, view->area)));
 }

@@ -1,5 +1,6 @@
-/* Image layers. */
-#include "scene/build/builder.h"
+#include "scene/build/layers/image_layer.h"
+
+#include "scene/build/limits/art_budget.h"
 
 /* A smaller repeating image is first repeated to this size, so that each copy is worth its cost. */
 enum { SMALLEST_REPEAT = 64 };
@@ -22,17 +23,16 @@ bool add_image_layer(struct builder *builder, const struct layer_site *site)
     }
     struct affine placement = affine_shift((double)site->origin.x + layer->offset.x,
                                            (double)site->origin.y + layer->offset.y);
-    struct stamp stamp = budgeted_image_stamp(builder, recipe, placement, layer->mode);
+    struct stamp stamp = budgeted_image_stamp(builder->art_budget, recipe, placement, layer->mode);
     struct stamp_source *source = builder_new_source(builder, site, NULL, 0);
     source->sort_y = placement.dy + (double)bitmap->height;
     stamp.source = source;
-    LIST_APPEND(builder->passes,
-                (struct pass){
-                    .kind = PASS_IMAGE,
-                    .stamps = arena_copy(&builder->scene->arena, &stamp, 1, sizeof stamp),
-                    .stamp_count = 1,
-                    .repeat_x = layer->repeat_x,
-                    .repeat_y = layer->repeat_y,
-                });
+    LIST_APPEND(builder->passes, (struct pass){
+                                     .kind = PASS_IMAGE,
+                                     .stamps = arena_copy(builder->arena, &stamp, 1, sizeof stamp),
+                                     .stamp_count = 1,
+                                     .repeat_x = layer->repeat_x,
+                                     .repeat_y = layer->repeat_y,
+                                 });
     return true;
 }

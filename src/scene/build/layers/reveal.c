@@ -1,5 +1,6 @@
-/* Leaving out the roofs over chosen cells. The work follows the roofs that go. */
-#include "scene/build/builder.h"
+#include "scene/build/layers/reveal.h"
+
+#include "scene/build/named_cells.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -36,7 +37,7 @@ const unsigned char *find_revealed_cells(struct builder *builder, const struct l
         return NULL;
     builder->has_roof = true;
     unsigned char *marks = allocate(layer->cells->codes.count / CHAR_BIT + 1, 1);
-    arena_defer(&builder->scene->arena, free, marks);
+    arena_defer(builder->arena, free, marks);
 
     /* Spreading in waves keeps only the edge of the patch in memory. */
     cell_list wave = {0};
@@ -55,4 +56,22 @@ const unsigned char *find_revealed_cells(struct builder *builder, const struct l
     }
     free(wave.items);
     return marks;
+}
+
+bool check_revealed_cells(struct builder *builder)
+{
+    const cell_list *revealed = &builder->options->revealed_cells;
+    for (size_t i = 0; i < revealed->count; i++)
+        if (!check_named_cell(builder, SETTING_REVEAL, cell_as_point(revealed->items[i])))
+            return false;
+    return true;
+}
+
+void warn_if_no_roof(const struct builder *builder)
+{
+    if (builder->options->revealed_cells.count && !builder->has_roof && !builder->world->is_part &&
+        !builder->options->selection.only_layer)
+        warn(builder->options->warnings,
+             "%s: %s has no effect: no drawn tile layer has the class or name 'roof'",
+             builder->world->path, setting_name(SETTING_REVEAL));
 }

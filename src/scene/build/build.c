@@ -1,0 +1,155 @@
+/* The steps that make a view and a scene, in their order. Each step reads what those before it
+ * have left in the builder. */
+#include "base/dictionary.h"
+#include "scene/build/depth.h"
+#include "scene/build/layers/added_sprites.h"
+#include "scene/build/layers/image_layer.h"
+#include "scene/build/layers/object_layer.h"
+#include "scene/build/layers/reveal.h"
+#include "scene/build/layers/tile_art.h"
+#include "scene/build/layers/tile_layer.h"
+#include "scene/build/limits/art_budget.h"
+#include "scene/build/limits/scene_limits.h"
+#include "scene/build/limits/unreadable.h"
+#include "scene/build/limits/workload.h"
+#include "scene/build/overlays/overlays.h"
+#include "scene/build/settle.h"
+#include "scene/build/view/canvas.h"
+#include "scene/build/view/content.h"
+#include "scene/build/view/framing.h"
+
+#include <stdlib.h>
+
+static void for_each_gid(struct builder *builder, const struct layer_site *site,
+                         void (*act)(struct builder *, const struct tileset_list *, uint32_t gid))
+{
+    const struct layer *layer = site->layer;
+    for (size_t code = 1; layer->cells && code < cells_code_count(layer->cells); code++)
+        act(builder, &site->map->tilesets, cells_gid(layer->cells, code));
+    for (size_t i = 0; i < layer->object_count; i++)
+        if (layer->objects[i].gid &&
+            layer_filter_takes_object(builder->layer_filter, &layer->objects[i]))
+            act(builder, layer->objects[i].tilesets, layer->objects[i].gid);
+}
+
+static void list_if_animated(struct builder *builder, const struct tileset_list *tilesets,
+                             uint32_t gid)
+{
+    const struct tile *tile = tileset_list_find_tile(tilesets, gid);
+    if (!tile || !tile->frame_count)
+        return;
+    uintptr_t key = (uintptr_t)tile;
+    void **listed = dictionary_slot(builder->listed_animations, &key, sizeof key);
+    if (!*listed)
+        ARENA_APPEND(builder->arena, builder->animations,
+                     (struct animated_tile){tileset_list_find(tilesets, gid)->tileset, tile});
+    *listed = builder;
+}
+
+static bool list_animations(struct builder *builder, const struct layer_site *site)
+{
+    for_each_gid(builder, site, list_if_animated);
+    return true;
+}
+
+static bool request_images(struct builder *builder, const struct layer_site *site)
+{
+    if (site->layer->image)
+        image_store_request(builder->images, site->layer->image);
+    for_each_gid(builder, site, tile_art_request);
+    return true;
+}
+
+static bool add_layer(struct builder *builder, const struct layer_site *site)
+{
+    bool added;
+    if (site->layer->kind == TILE_LAYER)
+        added = add_tile_layer(builder, site);
+    else if (site->layer->kind == IMAGE_LAYER)
+        added = add_image_layer(builder, site);
+    else
+        added = add_object_layer(builder, site);
+    if (!added)
+        return false;
+    return art_budget_check(builder->art_budget, site, builder->err);
+}
+
+/* Makes the builder's view, and lists its animations. */
+static bool build_view(struct builder *builder)
+{
+    if (!measure_canvas(builder))
+        return false;
+    struct view whole = builder->view;
+    if (builder->options->framing.bounds == BOUNDS_CONTENT && !fit_to_content(builder))
+        return false;
+    if (!frame_view(builder))
+        return false;
+    /* Parallax moves layers away from where the content was measured. */
+    if (builder->has_camera && world_has_parallax(builder->world)) {
+        builder->view.flat_area = rect_union(builder->view.flat_area, whole.flat_area);
+        builder->view.area = rect_union(builder->view.area, whole.area);
+    }
+    return for_each_drawn_layer(builder, list_animations);
+}
+
+/* Makes the builder's passes. Stamps depend on the scale and the camera, so the view comes first.
+ */
+static bool build_passes(struct builder *builder)
+{
+    if (!check_revealed_cells(builder))
+        return false;
+    if (!for_each_drawn_layer(builder, add_layer))
+        return false;
+    warn_if_no_roof(builder);
+    if (!add_sprites(builder))
+        return false;
+    order_by_depth(builder);
+    /* Overlays take no part in the order by depth: they go over everything. */
+    return add_overlays(builder);
+}
+
+static bool build_scene(struct builder *builder, struct scene *scene)
+{
+    if (!check_scene_limits(builder))
+        return false;
+    if (!check_values(builder))
+        return false;
+    /* Images that are asked for together are decoded side by side. */
+    for_each_drawn_layer(builder, request_images);
+    if (!build_view(builder))
+        return false;
+    if (!build_passes(builder))
+        return false;
+    settle_scene(builder, scene);
+    return check_workload(scene, builder->world->path, builder->err);
+}
+
+struct scene *scene_new(const struct world *world, const struct scene_options *options,
+                        struct image_store *images, struct error *err)
+{
+    struct scene *scene = allocate(1, sizeof *scene);
+    struct builder builder;
+    bool built = builder_start(&builder, &scene->arena, world, options, images, err);
+    if (built)
+        built = build_scene(&builder, scene);
+    builder_release(&builder);
+    if (built)
+        return scene;
+    scene_free(scene);
+    return NULL;
+}
+
+const struct view *view_measure(struct arena *arena, const struct world *world,
+                                const struct scene_options *options, struct image_store *images,
+                                animated_tile_list *animations, struct error *err)
+{
+    struct builder builder;
+    bool measured = builder_start(&builder, arena, world, options, images, err);
+    if (measured)
+        measured = check_scene_limits(&builder);
+    if (measured)
+        measured = build_view(&builder);
+    *animations = builder.animations;
+    builder_release(&builder);
+    return measured ? arena_copy(arena, &builder.view, 1, sizeof builder.view) : NULL;
+}

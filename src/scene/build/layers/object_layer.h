@@ -1,0 +1,9 @@
+/* object_layer.h: the pass of an object layer, and where its tile objects and text go. */
+#pragma once
+
+#include "scene/build/builder.h"
+
+bool add_object_layer(struct builder *builder, const struct layer_site *site);
+/* The object's box in the view, without the width of any line. */
+struct rect object_view_box(struct builder *builder, const struct layer_site *site,
+                            const struct object *object);

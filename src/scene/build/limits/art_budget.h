@@ -1,0 +1,20 @@
+/* art_budget.h: the limit on the memory of sprites and glyphs. */
+#pragma once
+
+#include "scene/build/builder.h"
+
+/* The budget lives in the arena, and measures art by how much that grows. */
+struct art_budget *art_budget_new(struct arena *arena, struct image_store *images,
+                                  struct sprite_cache *sprites);
+/* As stamp_of_image(), but draws nothing once the budget is spent. */
+struct stamp budgeted_image_stamp(struct art_budget *budget, struct sprite_recipe recipe,
+                                  struct affine transform, enum blend_mode mode);
+/* The same for Tiled's picture of a missing tile. */
+struct stamp budgeted_marker_stamp(struct art_budget *budget, struct position size, double opacity,
+                                   struct affine transform);
+/* Counts what the arena has gained since it had that size. */
+void art_budget_count_since(struct art_budget *budget, size_t arena_size);
+bool art_budget_is_spent(const struct art_budget *budget);
+/* Fails, naming the site's layer, if the budget is spent. */
+bool art_budget_check(const struct art_budget *budget, const struct layer_site *site,
+                      struct error *err);
