@@ -7,7 +7,6 @@
 #include "scene/build/view/canvas.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define RECTANGLE_FORMAT "%" PRId64 ",%" PRId64 ",%" PRId64 ",%" PRId64
