@@ -71,3 +71,8 @@ size_t scene_find_passes(const struct scene *scene, struct rect area, uint32_t *
 
 /* The map's grid as the options have it. */
 struct grid scene_grid(const struct scene_options *options, const struct map *map);
+
+/* These stand in for view_measure() and view_explain_size(), until all callers use those. */
+struct scene *scene_measure(const struct world *world, const struct scene_options *options,
+                            struct image_store *images, struct error *err);
+#define scene_explain_size(scene, err) view_explain_size(&(scene)->view, err)

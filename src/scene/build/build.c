@@ -18,7 +18,6 @@
 #include "scene/build/view/content.h"
 #include "scene/build/view/framing.h"
 
-
 static void for_each_gid(struct builder *builder, const struct layer_site *site,
                          void (*act)(struct builder *, const struct tileset_list *, uint32_t gid))
 {

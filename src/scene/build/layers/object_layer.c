@@ -80,7 +80,7 @@ static struct corners corners_of(const struct object_site *at, struct point box[
         return (struct corners){box, 4, at->placement};
     struct affine slant = grid_projection(&at->site->grid);
     slant.dx = 0;
-slant.dy = 0;
+    slant.dy = 0;
     slant = affine_then(slant, at->placement);
     if (object->point_count && (object->shape == SHAPE_POLYGON || object->shape == SHAPE_POLYLINE))
         return (struct corners){object->points, object->point_count, slant};

@@ -64,7 +64,7 @@ static const struct outline *shared_outline(struct builder *builder, enum shared
 
 static void append_figure(struct shape_builder *shape, struct figure figure)
 {
-shape->figures[shape->figure_count++] = figure;
+    shape->figures[shape->figure_count++] = figure;
 }
 
 /* Adds an outline in the usual style. */
@@ -72,7 +72,11 @@ static void add_figure(struct shape_builder *shape, const struct outline *outlin
                        struct affine transform, bool filled)
 {
     uint32_t fill = filled && shape->filled ? with_alpha(shape->color, FILL_ALPHA) : 0;
-    append_figure(shape, (struct figure){.outline = outline, .transform = transform, .radius = LINE_RADIUS, .fill = fill, .casts_shadow = true});
+    append_figure(shape, (struct figure){.outline = outline,
+                                         .transform = transform,
+                                         .radius = LINE_RADIUS,
+                                         .fill = fill,
+                                         .casts_shadow = true});
 }
 
 static void make_pin(struct shape_builder *shape)
@@ -80,7 +84,11 @@ static void make_pin(struct shape_builder *shape)
     const double eye = PIN_RADIUS / 3;
     int steps = quarter_steps(shape, PIN_RADIUS);
     add_figure(shape, shared_outline(shape->builder, PIN, steps), affine_shift(0, 0), true);
-    append_figure(shape, (struct figure){.outline = shared_outline(shape->builder, UNIT_CIRCLE, steps), .transform = {2 * eye, 0, 0, 2 * eye, -eye, -PIN_HEIGHT - eye}, .radius = LINE_RADIUS, .fill = shape->color});
+    append_figure(shape,
+                  (struct figure){.outline = shared_outline(shape->builder, UNIT_CIRCLE, steps),
+                                  .transform = {2 * eye, 0, 0, 2 * eye, -eye, -PIN_HEIGHT - eye},
+                                  .radius = LINE_RADIUS,
+                                  .fill = shape->color});
 }
 
 static void make_polygon(struct shape_builder *shape)
@@ -97,7 +105,11 @@ static void make_polygon(struct shape_builder *shape)
         pen_close(&pen);
     add_figure(shape, pen_finish(&pen, shape->builder->arena), shape->projection,
                object->shape == SHAPE_POLYGON);
-    append_figure(shape, (struct figure){.outline = shared_outline(shape->builder, DOT, 0), .transform = affine_then(affine_shift(first.x, first.y), shape->projection), .radius = DOT_RADIUS, .casts_shadow = true});
+    append_figure(shape, (struct figure){.outline = shared_outline(shape->builder, DOT, 0),
+                                         .transform = affine_then(affine_shift(first.x, first.y),
+                                                                  shape->projection),
+                                         .radius = DOT_RADIUS,
+                                         .casts_shadow = true});
 }
 
 static const struct outline *trace_capsule(const struct shape_builder *shape, struct point size)
@@ -176,7 +188,7 @@ void add_shape(struct builder *builder, struct shape_style style, const struct o
                                   .filled = style.paint.filled || object->shape == SHAPE_POINT,
                                   .projection = grid_projection(style.grid)};
     shape.projection.dx = 0;
-shape.projection.dy = 0;
+    shape.projection.dy = 0;
     if (object->shape == SHAPE_POINT)
         make_pin(&shape);
     else if (object->shape == SHAPE_POLYGON || object->shape == SHAPE_POLYLINE)
