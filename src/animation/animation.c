@@ -143,55 +143,56 @@ static bool write_film(struct film *film, const char *path)
     return output_file_finish(film->file, written, film->err);
 }
 
-static int64_t own_loop_length(const struct session *session,
+static int64_t own_loop_length(const struct scene_request *request,
                                const struct animated_tiles *animated_tiles)
 {
-    int64_t length = timeline_loop_length(animated_tiles, session->options.time);
+    int64_t length = timeline_loop_length(animated_tiles, request->options.time);
     if (length > MAX_OWN_LOOP)
-        warn(session->options.warnings,
+        warn(request->options.warnings,
              "%s: the animations take over %d s to repeat, so the loop is cut there; %s "
              "sets its length",
-             session->world->path, MAX_OWN_LOOP / 1000, setting_name(SETTING_DURATION));
+             request->world.path, MAX_OWN_LOOP / 1000, setting_name(SETTING_DURATION));
     return min64(length, MAX_OWN_LOOP);
 }
 
 static bool cut_into_moments(struct scene_window *scene_window, enum image_format format,
                              int64_t duration, struct error *err)
 {
-    const struct session *session = scene_window->session;
-    return timeline_cut(&scene_window->animated_tiles, session->options.time,
+    const struct scene_request *request = &scene_window->request;
+    return timeline_cut(&scene_window->animated_tiles, request->options.time,
                         duration ? duration
-                                 : own_loop_length(session, &scene_window->animated_tiles),
+                                 : own_loop_length(request, &scene_window->animated_tiles),
                         format == FORMAT_GIF ? GIF_TIME_STEP : 1, &scene_window->moments) ||
-           fail_with_too_many_frames(session->world, err);
+           fail_with_too_many_frames(&request->world, err);
 }
 
 bool plan_animation(struct scene_window *scene_window, const struct encode_options *options,
                     int64_t duration_ms, const char *path, struct error *err)
 {
     scene_window->rounds_alpha = options->format == FORMAT_GIF;
-    struct scene *scene = session_scene(scene_window->session, err);
-    bool fits = scene && image_format_check_size(options, scene->size.x, scene->size.y, err);
+    struct scene *scene = scene_of_request(&scene_window->request, err);
+    bool fits =
+        scene && image_format_check_size(options, scene->view.size.x, scene->view.size.y, err);
     if (scene && !fits) {
-        scene_explain_size(scene, err);
+        view_explain_size(&scene->view, err);
         error_prefix(err, "%s", path);
     }
     if (fits)
         animated_tiles_find(&scene_window->animated_tiles, scene);
     bool planned = fits && cut_into_moments(scene_window, options->format, duration_ms, err);
     if (planned)
-        scene_window_start(scene_window, scene->size);
+        scene_window_start(scene_window, scene->view.size);
     scene_free(scene);
     return planned;
 }
 
-bool write_animation(struct session *session, const struct encode_options *options,
+bool write_animation(const struct scene_request *request, const struct encode_options *options,
                      int64_t duration_ms, const char *path, struct error *err)
 {
     if (options->format != FORMAT_PNG && options->format != FORMAT_GIF)
         return FAIL_AS(err, ERROR_STILL_FORMAT, "%s: %s writes APNG or GIF", path,
                        setting_name(SETTING_ANIMATE));
-    struct film film = {.options = options, .scene_window = {.session = session}, .err = err};
+    struct film film = {.options = options, .scene_window = {.request = *request}, .err = err};
     bool written = plan_animation(&film.scene_window, options, duration_ms, path, err);
     if (written && film.scene_window.moments.count == 1)
         written = scene_window_load(&film.scene_window, 0, err) &&

@@ -3,12 +3,12 @@
 
 #include "animation/scene_window.h"
 
-/* The loop starts at the session's time. With a `duration_ms` of 0 it lasts until all tiles are
+/* The loop starts at the request's time. With a `duration_ms` of 0 it lasts until all tiles are
  * back at their start, or is cut with a warning. If nothing changes, the file is a still image. It
  * appears whole or not at all. Safe on several threads, for different sessions. */
-bool write_animation(struct session *session, const struct encode_options *options,
+bool write_animation(const struct scene_request *request, const struct encode_options *options,
                      int64_t duration_ms, const char *path, struct error *err);
-/* Finds the moments of that loop, and starts `scene_window`, which has only its session set. The
- * reel is to be freed whatever the result. `path` is named if the picture is too large. */
+/* Finds the moments of that loop, and starts `scene_window`, which has only its request set. The
+ * window is to be freed whatever the result. `path` is named if the picture is too large. */
 bool plan_animation(struct scene_window *scene_window, const struct encode_options *options,
                     int64_t duration_ms, const char *path, struct error *err);

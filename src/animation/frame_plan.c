@@ -202,7 +202,7 @@ bool frame_plan_draft(struct frame_plan *board, struct scene_window *scene_windo
         if (options->format == FORMAT_GIF || indexes_pay(&drafter))
             board->palette = color_table_new(drafter.tallies[0]);
         drafted = list_frames(board, &drafter) ||
-                  fail_with_too_many_frames(scene_window->session->world, err);
+                  fail_with_too_many_frames(&scene_window->request.world, err);
     }
     tally_free(drafter.tallies[0]);
     free(drafter.changes);

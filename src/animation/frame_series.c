@@ -33,10 +33,10 @@ static bool copy_file(struct byte_source *source, const char *from, const char *
     return file && output_file_finish(file, copied, err);
 }
 
-bool frame_series_write(struct frame_series *series, struct session *session,
+bool frame_series_write(struct frame_series *series, const struct scene_request *request,
                         const struct encode_options *options, const char *path, struct error *err)
 {
-    int64_t time = session->options.time;
+    int64_t time = request->options.time;
     for (size_t i = 0; i < series->distinct.count; i++) {
         struct written_frame earlier = series->distinct.items[i];
         if (animated_tiles_changes(&series->animated_tiles, earlier.time, time))
@@ -45,7 +45,7 @@ bool frame_series_write(struct frame_series *series, struct session *session,
         if (source)
             return copy_file(source, earlier.path, path, err);
     }
-    struct scene *scene = session_scene_for(session, options, err);
+    struct scene *scene = scene_for_format(request, options->format, err);
     bool written = scene && write_scene(scene, options, path, err);
     if (written && !series->distinct.count)
         animated_tiles_find(&series->animated_tiles, scene);

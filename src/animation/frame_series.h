@@ -14,7 +14,7 @@ struct frame_series {
     }) distinct;
 };
 
-/* Writes the picture at the session's time. Borrows `path`. */
-bool frame_series_write(struct frame_series *series, struct session *session,
+/* Writes the picture at the request's time. Borrows `path`. */
+bool frame_series_write(struct frame_series *series, const struct scene_request *request,
                         const struct encode_options *options, const char *path, struct error *err);
 void frame_series_free(struct frame_series *series);

@@ -57,10 +57,10 @@ void scene_window_free(struct scene_window *window)
 
 static bool load_moment(struct scene_window *window, size_t moment, struct error *err)
 {
-    int64_t time = window->moments.items[moment].end, own_time = window->session->options.time;
-    window->session->options.time = time;
-    window->scenes[moment] = session_scene(window->session, err);
-    window->session->options.time = own_time;
+    int64_t time = window->moments.items[moment].end;
+    struct scene_request request = window->request;
+    request.options.time = time;
+    window->scenes[moment] = scene_of_request(&request, err);
     if (moment)
         window->changes[moment] = animated_tiles_changes(&window->animated_tiles, time,
                                                          window->moments.items[moment - 1].end);

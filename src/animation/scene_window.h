@@ -9,7 +9,7 @@
 
 /* It starts zeroed, but for the first four members. */
 struct scene_window {
-    struct session *session;
+    struct scene_request request; /* Its time is the start of the loop. */
     struct animated_tiles animated_tiles;
     moment_list moments;
     bool rounds_alpha; /* as GIF does */

@@ -1,8 +1,7 @@
 #include "batch/batch.h"
 
 #include "base/pipeline.h"
-#include "batch/scan.h"
-#include "cli/messages.h"
+#include "batch/plan_private.h"
 #include "platform/threads.h"
 
 #include <stdlib.h>
@@ -15,7 +14,7 @@ struct batch {
     struct result {
         bool is_in;
         const char *failure;
-    } * results; /* by shot */
+    } * results; /* by output */
     struct arena failures;
     size_t finished_count;
     const char *last_failure;
@@ -34,71 +33,83 @@ static void note_progress(void *context, double fraction)
     mutex_lock(&batch->lock);
     batch->outputs_done += fraction - output->fraction;
     output->fraction = fraction;
-    progress_note(progress_bar, batch->outputs_done / (double)batch->plan->outputs.count);
+    progress_note(batch->work->monitor.progress,
+                  batch->outputs_done / (double)batch->plan->outputs.count);
     mutex_unlock(&batch->lock);
 }
 
 /* Results are taken in order, but no thread waits for that, as it would in a pipeline: the small
  * maps after a huge one go on. */
-static void hand_in(struct batch *batch, const struct output_job *output, const char *failure)
+static void finish_outputs(struct batch *batch)
 {
-    const struct plan *plan = batch->plan;
-    mutex_lock(&batch->lock);
-    batch->results[output->number] =
-        (struct result){true, failure ? arena_string(&batch->failures, failure) : NULL};
-    for (size_t i; (i = batch->finished_count) < plan->outputs.count && batch->results[i].is_in;
-         batch->finished_count++) {
-        failure = batch->results[i].failure;
+    const struct batch_work *work = batch->work;
+    const output_list *outputs = &batch->plan->outputs;
+    for (size_t i = batch->finished_count; i < outputs->count && batch->results[i].is_in; i++) {
+        const char *failure = batch->results[i].failure;
         /* One fault often fails all the pictures of an input. */
-        if (failure && !(batch->last_failure && !strcmp(failure, batch->last_failure)))
-            report_error(batch->last_failure = failure);
-        if (batch->work->finish)
-            batch->work->finish(batch->work->context, &plan->outputs.items[i], failure);
+        if (failure && (!batch->last_failure || strcmp(failure, batch->last_failure) != 0)) {
+            work->monitor.report_error(failure);
+            batch->last_failure = failure;
+        }
+        work->finish(work->context, &outputs->items[i], failure);
+        batch->finished_count++;
     }
+}
+
+static void add_result(struct batch *batch, const struct output_job *output, const char *failure)
+{
+    mutex_lock(&batch->lock);
+    batch->results[output->number].is_in = true;
+    if (failure)
+        batch->results[output->number].failure = arena_string(&batch->failures, failure);
+    finish_outputs(batch);
     mutex_unlock(&batch->lock);
 }
 
-static bool make_output(struct batch *batch, const struct output_job *output,
-                        struct session *session, struct progress progress, struct error *err)
+/* Returns false if the input no longer has the member or the layer. */
+static bool narrow_request(struct scene_request *request, const struct output_job *output)
 {
-    const struct options *options = batch->plan->options;
-    const struct world *whole = session->world;
-    struct world part = *whole;
-    if (output->member >= 0 && (size_t)output->member < whole->map_count)
-        part = world_member(whole, (size_t)output->member);
-    session->options = options->scene;
-    session->options.time += output->frame * options->frame_duration;
-    if (output->layer >= 0)
-        session->options.selection.only_layer = world_layer_at(&part, output->layer);
-    if ((output->member >= 0 && !part.is_part) ||
-        (output->layer >= 0 && !session->options.selection.only_layer))
+    if (output->member >= (int64_t)request->world.map_count)
+        return false;
+    if (output->member >= 0)
+        request->world = world_member(request->session->world, (size_t)output->member);
+    if (output->layer < 0)
+        return true;
+    request->options.selection.only_layer = world_layer_at(&request->world, output->layer);
+    return request->options.selection.only_layer;
+}
+
+static bool make_output(struct batch *batch, const struct output_job *output,
+                        const struct session *session, struct progress progress, struct error *err)
+{
+    struct scene_request request = session_request(session);
+    request.options.time += output->frame * batch->plan->request.frame_duration;
+    if (!narrow_request(&request, output))
         return FAIL(err, "%s: the file changed while it was being read", output->input);
-    session->world = &part;
-    bool made = batch->work->make(batch->work->context, output, session, progress, err);
-    session->world = whole;
-    return made;
+    return batch->work->make(batch->work->context, output, &request, progress, err);
 }
 
 static void take_input(void *context, struct job job)
 {
     struct batch *batch = context;
     struct plan *plan = batch->plan;
-    struct planned_input *input = &plan->inputs[job.index];
+    struct planned_input *input = &plan->inputs.items[job.index];
     struct error cause;
     bool failed = false;
     for (size_t i = 0; i < input->output_count; i++) {
         const struct output_job *output = &plan->outputs.items[input->first_output + i];
         struct output_progress progress = {batch, 0};
         if (!output->failure && !input->session) {
-            input->session = options_new_session(plan->options, plan->cache);
-            failed = !session_load(input->session, input->path, &cause);
+            input->session = session_new(&plan->request.session, plan->cache);
+            failed = !session_load(input->session, input->file.path, &cause);
         }
         /* After a frame that failed, the later ones are not tried. */
         if (!output->failure && input->session->world && !(failed && output->frame))
             failed = !make_output(batch, output, input->session,
                                   (struct progress){note_progress, &progress}, &cause);
         note_progress(&progress, 1);
-        hand_in(batch, output, output->failure ? output->failure : failed ? cause.message : NULL);
+        const char *failure = failed ? cause.message : NULL;
+        add_result(batch, output, output->failure ? output->failure : failure);
     }
     session_free(input->session);
     input->session = NULL;
@@ -108,7 +119,7 @@ bool batch_run(struct plan *plan, const struct batch_work *work)
 {
     struct batch batch = {.plan = plan, .work = work, .lock = MUTEX_INITIALIZER};
     batch.results = allocate(plan->outputs.count, sizeof *batch.results);
-    pipeline_run(&(struct pipeline){plan->input_count, plan->options->encoding.threads, &batch,
+    pipeline_run(&(struct pipeline){plan->inputs.count, plan->request.session.threads, &batch,
                                     take_input, NULL});
     bool succeeded = !batch.last_failure;
     arena_free(&batch.failures);

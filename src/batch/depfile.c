@@ -2,6 +2,7 @@
 
 #include "base/dictionary.h"
 #include "batch/make_rules.h"
+#include "batch/plan_private.h"
 #include "files/locate.h"
 #include "files/output_file.h"
 #include "files/path.h"
@@ -24,7 +25,7 @@ struct observed_output {
 struct depfile {
     const struct plan *plan;
     const char *path;
-    struct mutex lock; /* guards the arena while shots are drawn */
+    struct mutex lock; /* guards the arena while outputs are drawn */
     struct arena arena;
     struct observed_output *outputs;
 
@@ -48,8 +49,9 @@ static enum authorship judge_depfile(const void *plan, const char *path)
 
 static bool check_path(const struct plan *plan, const char *path, struct error *err)
 {
-    if (output_file_is_stream(plan->target))
-        return FAIL(err, "--depfile needs -o to name a file, which its rules can be for");
+    if (output_file_is_stream(plan->target.text))
+        return FAIL(err, "%s needs %s to name a file, which its rules can be for",
+                    setting_name(SETTING_DEPFILE), setting_name(SETTING_OUTPUT));
     if (plan_claims(plan, path))
         return FAIL(err, "%s: the depfile and an image would be the same file", path);
     return overwrite_allows_kind(plan->overwrite_rule, path,
@@ -88,19 +90,20 @@ static void note_font(void *context, const char *path)
     mutex_unlock(&depfile->lock);
 }
 
-void depfile_observe(struct depfile *depfile, const struct output_job *output,
-                     struct session *session)
+struct path_observer depfile_observe(struct depfile *depfile, const struct output_job *output,
+                                     const struct scene_request *request)
 {
     struct observed_output *observed = &depfile->outputs[output->number];
-    const char *shown = session->world->path, *folder = loader_pattern_folder(session->loader);
-    bool is_member = output->member >= 0 && strcmp(shown, output->input) != 0 &&
-                     loader_knows(session->loader, shown);
+    const struct loader *loader = request->session->loader;
+    const char *shown = request->world.path, *folder = loader_pattern_folder(loader);
+    bool is_member =
+        output->member >= 0 && strcmp(shown, output->input) != 0 && loader_knows(loader, shown);
     mutex_lock(&depfile->lock);
     observed->depfile = depfile;
     observed->member = is_member ? arena_string(&depfile->arena, shown) : NULL;
     observed->pattern_folder = folder ? arena_string(&depfile->arena, folder) : NULL;
     mutex_unlock(&depfile->lock);
-    session->options.font_observer = (struct path_observer){note_font, observed};
+    return (struct path_observer){note_font, observed};
 }
 
 static void note_written(struct depfile *depfile, const char *path)
@@ -134,10 +137,11 @@ static void await_files(struct depfile *depfile, struct make_rule *rule, const c
 static const char *nearest_folder(struct arena *arena, const char *path)
 {
     char *folder = arena_string(arena, path);
-    for (char *slash; (slash = strrchr(folder, '/')); *slash = 0) {
+    for (char *slash = strrchr(folder, '/'); slash; slash = strrchr(folder, '/')) {
         slash[1] = 0;
         if (file_is_folder(&disk_files, folder))
             return folder;
+        *slash = 0;
     }
     return ".";
 }
@@ -148,19 +152,19 @@ static void await_missing_file(struct depfile *depfile, struct make_rule *rule, 
     struct arena *arena = &depfile->arena;
     const char *path = output_file_destination(arena, path_with_slashes(arena, source));
     struct error ignored;
-    if (!file_is_allowed(depfile->plan->options->files, path, &ignored) ||
+    if (!file_is_allowed(depfile->plan->request.session.files, path, &ignored) ||
         file_exists(&disk_files, path))
         return;
     await_files(depfile, rule, nearest_folder(arena, path), path, itself);
 }
 
-/* NULL if there is no file that could be read. */
+/* Returns NULL if there is no file that could be read. */
 static const char *locate(struct depfile *depfile, const char *source)
 {
     const char **known = (const char **)dictionary_slot(depfile->located, source, strlen(source));
     if (!*known) {
         const char *found =
-            file_locate_readable(&depfile->arena, depfile->plan->options->files, source);
+            file_locate_readable(&depfile->arena, depfile->plan->request.session.files, source);
         *known = found ? arena_string(&depfile->arena, found) : missing;
     }
     return *known == missing ? NULL : *known;
@@ -173,7 +177,7 @@ static void add_if_present(struct depfile *depfile, struct make_rule *rule, cons
         ARENA_APPEND(&depfile->arena, rule->prerequisites, found);
 }
 
-/* A rule for the shots from `first` up to `end`. */
+/* A rule for the outputs from `first` up to `end`. */
 static struct make_rule start_rule(struct depfile *depfile, size_t first, size_t end)
 {
     struct make_rule rule = {0};
@@ -186,7 +190,7 @@ static struct make_rule start_rule(struct depfile *depfile, size_t first, size_t
 static void add_fonts(struct depfile *depfile, struct make_rule *rule, size_t first, size_t end)
 {
     static const char *const font_globs[] = {"*.[oOtT][tT][cCfF]", "*.woff*", "*.pfb", NULL};
-    const char *folder = depfile->plan->options->scene.font_folder;
+    const char *folder = depfile->plan->request.session.scene.font_folder;
     bool searched_folder = false;
     for (size_t i = first; i < end; i++) {
         const string_list *paths = &depfile->outputs[i].fonts;
@@ -206,8 +210,8 @@ static void add_member_rule(struct depfile *depfile, size_t first, size_t end)
 {
     struct make_rule rule = start_rule(depfile, first, end);
     struct loader *loader =
-        loader_new(depfile->plan->options->files, &(struct load_options){.skips_cells = true},
-                   depfile->tilesets);
+        loader_new(depfile->plan->request.session.files,
+                   &(struct load_options){.skips_cells = true}, depfile->tilesets);
     struct error ignored;
     loader_read_input(loader, depfile->outputs[first].member, &ignored);
     size_t count;
@@ -239,12 +243,13 @@ static void add_input_rules(struct depfile *depfile, const struct planned_input 
     const char *pattern_folder = NULL;
     for (size_t i = first; i < end; i++) {
         by_member = by_member || depfile->outputs[i].member;
-        pattern_folder = pattern_folder ? pattern_folder : depfile->outputs[i].pattern_folder;
+        if (!pattern_folder)
+            pattern_folder = depfile->outputs[i].pattern_folder;
     }
     struct make_rule rule = start_rule(depfile, first, end);
     if (by_member) {
-        const string_list *named = &depfile->plan->options->named_files;
-        add_if_present(depfile, &rule, input->path);
+        const string_list *named = &depfile->plan->request.session.named_files;
+        add_if_present(depfile, &rule, input->file.path);
         for (size_t i = 0; i < named->count; i++)
             add_if_present(depfile, &rule, named->items[i]);
     } else {
@@ -269,9 +274,9 @@ bool depfile_write(struct depfile *depfile, struct error *err)
     for (size_t i = 0; i < plan->outputs.count; i++)
         if (plan->outputs.items[i].path)
             note_written(depfile, plan->outputs.items[i].path);
-    for (size_t i = 0; i < plan->input_count; i++)
-        if (plan->inputs[i].output_count)
-            add_input_rules(depfile, &plan->inputs[i]);
+    for (size_t i = 0; i < plan->inputs.count; i++)
+        if (plan->inputs.items[i].output_count)
+            add_input_rules(depfile, &plan->inputs.items[i]);
     struct bytes text = make_rules_print(depfile->rules.items, depfile->rules.count);
     bool written = output_file_save(depfile->path, text.items, text.count, err);
     free(text.items);

@@ -6,12 +6,13 @@
 
 struct depfile;
 
-/* NULL if the depfile may not be written to `path`. It borrows the plan. */
+/* Borrows the plan, which must list its sources. Returns NULL if the depfile may not be written to
+ * `path`. */
 struct depfile *depfile_new(const struct plan *plan, const char *path, struct error *err);
 void depfile_free(struct depfile *depfile); /* accepts NULL */
 
-/* Call it before the session draws the shot. It notes what only loading and drawing tell. Threads
- * may call it for different shots. */
-void depfile_observe(struct depfile *depfile, const struct output_job *output,
-                     struct session *session);
+/* Notes what only loading tells of an output, and returns the observer that its scenes are to tell
+ * of their fonts. Threads may call it for different outputs. */
+struct path_observer depfile_observe(struct depfile *depfile, const struct output_job *output,
+                                     const struct scene_request *request);
 bool depfile_write(struct depfile *depfile, struct error *err);

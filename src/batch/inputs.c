@@ -2,7 +2,6 @@
 
 #include "base/dictionary.h"
 #include "base/names.h"
-#include "files/file_source.h"
 #include "files/path.h"
 
 #include <stdlib.h>
@@ -32,12 +31,6 @@ static void add_input(struct gatherer *gatherer, struct input_file input)
     ARENA_APPEND(gatherer->arena, gatherer->inputs->list, input);
 }
 
-static void add_failure(struct gatherer *gatherer, const char *path, const struct error *cause)
-{
-    add_input(gatherer,
-              (struct input_file){path, "", arena_string(gatherer->arena, cause->message), false});
-}
-
 /* A dangling link counts, so that its map is reported as missing. */
 static bool may_be_regular(const struct file_source *files, const char *path)
 {
@@ -53,7 +46,8 @@ static void search_folder(struct gatherer *gatherer, const char *path, const cha
     static const char *const common[] = {"json", "xml", "js", NULL};
     struct error cause;
     if (!file_can_search_folder(gatherer->files, path, &cause)) {
-        add_failure(gatherer, path, &cause);
+        const char *failure = arena_string(gatherer->arena, cause.message);
+        add_input(gatherer, (struct input_file){.path = path, .folder = "", .failure = failure});
         return;
     }
     struct arena scratch = {0};
@@ -72,7 +66,7 @@ static void search_folder(struct gatherer *gatherer, const char *path, const cha
                                              .folder = below});
         else if ((is_common || name_find(own, extension) >= 0) &&
                  may_be_regular(gatherer->files, member))
-            add_input(gatherer, (struct input_file){member, below, NULL, is_common});
+            add_input(gatherer, (struct input_file){member, below, .may_be_foreign = is_common});
     }
     arena_free(&scratch);
 }
@@ -84,7 +78,7 @@ static void add_named(struct gatherer *gatherer, const char *path)
                      arena_string(gatherer->arena, path));
         search_folder(gatherer, path, "");
     } else {
-        add_input(gatherer, (struct input_file){path, "", NULL, false});
+        add_input(gatherer, (struct input_file){.path = path, .folder = ""});
     }
 }
 
@@ -98,41 +92,51 @@ static bool read_list(const char *path, struct bytes *text, struct error *err)
     return sound || FAIL_IN(err, "%s", path);
 }
 
-static bool add_listed(struct gatherer *gatherer, const struct options *options, struct error *err)
+static void add_names(struct gatherer *gatherer, struct bytes *text, const char *separators)
 {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
-    struct bytes text = {0};
-    bool sound = read_list(options->input_list, &text, err);
-    if (sound && !options->list_has_nuls && memchr(text.items, 0, text.count))
-        sound = FAIL(err, "%s: the list has NUL bytes; give -0 if they separate its names",
-                     options->input_list);
-    bytes_append(&text, "", 1);
-    char *name = (char *)text.items, *end = name + text.count;
+    bytes_append(text, "", 1);
+    char *name = (char *)text->items, *end = name + text->count;
     if (!strncmp(name, byte_order_mark, strlen(byte_order_mark)))
         name += strlen(byte_order_mark);
-    for (size_t length; sound && name < end; name += length + 1) {
-        length = strcspn(name, options->list_has_nuls ? "" : "\r\n");
+    while (name < end) {
+        size_t length = strcspn(name, separators);
         name[length] = 0;
         if (length)
             add_named(gatherer, strcmp(name, "-") ? name : "./-");
+        name += length + 1;
     }
+}
+
+static bool add_listed(struct gatherer *gatherer, const struct input_request *request,
+                       struct error *err)
+{
+    struct bytes text = {0};
+    bool sound = read_list(request->list_file, &text, err);
+    if (sound && !request->list_has_nuls && memchr(text.items, 0, text.count))
+        sound = FAIL_AS(err, ERROR_LIST_HAS_NULS, "%s: the list has NUL bytes", request->list_file);
+    if (sound)
+        add_names(gatherer, &text, request->list_has_nuls ? "" : "\r\n");
     free(text.items);
     return sound;
 }
 
-bool inputs_gather(struct arena *arena, const struct options *options, const char *const *operands,
-                   size_t operand_count, struct input_files *inputs, struct error *err)
+bool inputs_gather(struct arena *arena, const struct file_source *files,
+                   const struct input_request *request, struct input_files *inputs,
+                   struct error *err)
 {
-    struct gatherer gatherer = {.files = options->files, .arena = arena, .inputs = inputs};
+    const string_list *names = &request->names;
+    bool list_is_piped = request->list_file && !strcmp(request->list_file, "-");
+    if (list_is_piped && name_is_among("-", names->items, names->count))
+        return FAIL(err, "standard input cannot be both a map and the list of %s",
+                    setting_name(SETTING_FILES_FROM));
+    struct gatherer gatherer = {.files = files, .arena = arena, .inputs = inputs};
     gatherer.listed = dictionary_new(&gatherer.scratch);
-    bool list_is_piped = options->input_list && !strcmp(options->input_list, "-"), sound = true;
-    for (size_t i = 0; sound && i < operand_count; i++) {
-        if (list_is_piped && !strcmp(operands[i], "-"))
-            sound = FAIL(err, "standard input cannot be both a map and the list of --files-from");
-        else
-            add_named(&gatherer, operands[i]);
-    }
-    sound = sound && (!options->input_list || add_listed(&gatherer, options, err));
+    for (size_t i = 0; i < names->count; i++)
+        add_named(&gatherer, names->items[i]);
+    bool sound = true;
+    if (request->list_file)
+        sound = add_listed(&gatherer, request, err);
     arena_free(&gatherer.scratch);
     return sound;
 }

@@ -1,7 +1,12 @@
 /* inputs.h: the files that a run's operands, folders and list stand for, in a fixed order. */
 #pragma once
+#include "files/file_source.h"
 
-#include "cli/options/options.h"
+struct input_request {
+    string_list names;     /* Each is a file, a folder to search, or "-" for standard input. */
+    const char *list_file; /* It is NULL, "-", or a file on the disk that holds more names. */
+    bool list_has_nuls;    /* The list's names end in NULs, and not at the ends of lines. */
+};
 
 struct input_file {
     const char *path;
@@ -16,6 +21,8 @@ struct input_files {
     LIST(struct input_file) worlds; /* that a search saw; it does not take them as inputs */
 };
 
-/* Everything is allocated in `arena`. A file that is named twice is listed once. */
-bool inputs_gather(struct arena *arena, const struct options *options, const char *const *operands,
-                   size_t operand_count, struct input_files *inputs, struct error *err);
+/* Looks for the inputs in `files`. `inputs` starts zeroed, and everything is allocated in `arena`.
+ * A file that is named twice is listed once. */
+bool inputs_gather(struct arena *arena, const struct file_source *files,
+                   const struct input_request *request, struct input_files *inputs,
+                   struct error *err);

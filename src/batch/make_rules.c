@@ -15,8 +15,10 @@
 /* Make has no quoting for these, so they become its wildcard, which finds the same file. */
 static bool needs_wildcard(const char *path, const char *c)
 {
-    return (unsigned char)*c < ' ' || strchr("\x7f;=|\\*?[", *c) || (*c == '~' && c == path) ||
-           (!c[1] && strchr("& ", *c));
+    if ((unsigned char)*c < ' ' || strchr("\x7f;=|\\*?[", *c))
+        return true;
+    bool is_first = c == path, is_last = !c[1];
+    return (is_first && *c == '~') || (is_last && strchr("& ", *c));
 }
 
 static void append_name(struct bytes *out, const char *path, bool is_target)
@@ -26,8 +28,10 @@ static void append_name(struct bytes *out, const char *path, bool is_target)
             bytes_append(out, "?", 1);
             continue;
         }
-        if (strchr(" #:$", *c) || (*c == '%' && is_target))
-            bytes_append(out, *c == '$' ? "$" : "\\", 1);
+        if (*c == '$')
+            bytes_append(out, "$", 1);
+        else if (strchr(" #:", *c) || (*c == '%' && is_target))
+            bytes_append(out, "\\", 1);
         bytes_append(out, c, 1);
     }
 }
@@ -97,7 +101,7 @@ static void expand_glob(struct arena *arena, const char *folder, const char *pat
     }
 }
 
-/* NULL if a name that it needs is not plain. */
+/* Returns NULL if a name that the condition needs is not plain. */
 static const char *format_condition(struct arena *arena, const struct make_condition *condition)
 {
     char *start = arena_string(arena, condition->start);
@@ -153,14 +157,15 @@ static void print_prerequisite(struct printer *printer, const struct make_rule *
     append_prerequisite(&printer->out, path);
 }
 
-/* False if make can have a rule for none of them. */
+/* Returns false if make can have a rule for none of them. */
 static bool print_targets(struct bytes *out, const char *const *targets, size_t count)
 {
     size_t start = out->count;
     for (size_t i = 0; i < count; i++) {
         if (is_special_target(targets[i]) || !make_can_name(targets[i]))
             continue;
-        append_text(out, out->count > start ? CONTINUATION : "");
+        if (out->count > start)
+            append_text(out, CONTINUATION);
         append_name(out, targets[i], true);
     }
     if (out->count == start)
@@ -231,7 +236,8 @@ static bool take_target(struct recognizer *recognizer, const char *name, bool ru
     bool *has_rule = dictionary_find(recognizer->prerequisites, name, strlen(name));
     if (!has_rule || !rule_is_empty)
         return recognizer->is_image(recognizer->context, name);
-    recognizer->awaited_count -= !*has_rule;
+    if (!*has_rule)
+        recognizer->awaited_count--;
     *has_rule = true;
     return true;
 }

@@ -15,13 +15,19 @@ static const char *const placeholders[] = {"{name}",  "{dir}", "{path}", "{layer
 /* The length of the "{word}" that `text` starts with, or 0. */
 static size_t word_length(const char *text)
 {
-    size_t letters = text[0] == '{'
-                         ? strspn(text + 1, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")
-                         : 0;
+    if (text[0] != '{')
+        return 0;
+    size_t letters = strspn(text + 1, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ");
     return letters && text[letters + 1] == '}' ? letters + 2 : 0;
 }
 
-/* PLACEHOLDER_COUNT if `text` starts with none. */
+/* Steps over one literal character of a template, where a brace may be written twice. */
+static const char *skip_literal(const char *text)
+{
+    return strncmp(text, "{{", 2) ? text + 1 : text + 2;
+}
+
+/* Returns PLACEHOLDER_COUNT if `text` starts with none. */
 static enum placeholder placeholder_at(const char *text)
 {
     int i = 0;
@@ -33,7 +39,7 @@ static enum placeholder placeholder_at(const char *text)
 bool path_template_parse(const char *text, struct path_template *template, struct error *err)
 {
     *template = (struct path_template){.text = text, .is_plain = true};
-    for (const char *rest = text; *rest; rest += strncmp(rest, "{{", 2) ? 1 : 2) {
+    for (const char *rest = text; *rest; rest = skip_literal(rest)) {
         if (!word_length(rest))
             continue;
         enum placeholder found = placeholder_at(rest);
@@ -69,7 +75,7 @@ const char *path_template_fill(struct arena *arena, const struct path_template *
         enum placeholder found = placeholder_at(rest);
         if (found == PLACEHOLDER_COUNT) {
             bytes_append(&path, rest, 1);
-            rest += strncmp(rest, "{{", 2) ? 1 : 2;
+            rest = skip_literal(rest);
             continue;
         }
         bytes_append(&path, values[found], strlen(values[found]));
@@ -87,7 +93,7 @@ const char *path_template_folder(struct arena *arena, const struct path_template
 {
     char *start = arena_allocate(arena, strlen(template->text) + 1, 1), *end = start;
     for (const char *rest = template->text; *rest && placeholder_at(rest) == PLACEHOLDER_COUNT;
-         rest += strncmp(rest, "{{", 2) ? 1 : 2)
+         rest = skip_literal(rest))
         *end++ = *rest;
     return arena_substring(arena, start, (size_t)(path_name(start) - start));
 }
@@ -144,7 +150,7 @@ static bool match_rest(const struct matcher *matcher, const char *template, cons
             return match_value(matcher, found, template + strlen(placeholders[found]), path);
         if (*template != *path)
             return !*path && matcher->is_partial;
-        template += strncmp(template, "{{", 2) ? 1 : 2;
+        template = skip_literal(template);
     }
     return !*path;
 }
@@ -157,6 +163,13 @@ bool path_pattern_matches(const struct path_pattern *pattern, const char *path)
 bool path_pattern_enters(const struct path_pattern *pattern, const char *folder)
 {
     return match_rest(&(struct matcher){pattern, folder, true}, pattern->template->text, folder);
+}
+
+const char *path_with_suffix(struct arena *arena, const char *path, const char *suffix)
+{
+    const char *dot = strrchr(path_name(path), '.');
+    int length = (int)(dot ? (size_t)(dot - path) : strlen(path));
+    return arena_format(arena, "%.*s%s%s", length, path, suffix, path + length);
 }
 
 const char *name_for_path(struct arena *arena, const char *name)
@@ -174,9 +187,10 @@ const char *name_for_path(struct arena *arena, const char *name)
 const char *path_kept_inside(struct arena *arena, const char *path)
 {
     char *kept = arena_allocate(arena, strlen(path) + 1, 1), *end = kept;
-    for (size_t length; *(path += strspn(path, "/")); path += length) {
-        length = strcspn(path, "/");
-        if (length > 2 || strspn(path, ".") < length) {
+    while (*path) {
+        size_t length = strcspn(path, "/");
+        bool is_name = length > 2 || strspn(path, ".") < length;
+        if (is_name) {
             if (end != kept)
                 *end++ = '/';
             memcpy(end, path, length);
@@ -186,6 +200,7 @@ const char *path_kept_inside(struct arena *arena, const char *path)
             end = slash ? slash : kept;
         }
         *end = 0;
+        path += length + strspn(path + length, "/");
     }
     return kept;
 }

@@ -40,6 +40,8 @@ bool path_pattern_matches(const struct path_pattern *pattern, const char *path);
 /* Whether a path that matches can lie below `folder`, which ends in a slash. */
 bool path_pattern_enters(const struct path_pattern *pattern, const char *folder);
 
+/* Puts `suffix` before the extension, where tmxrasterizer puts the number of a frame. */
+const char *path_with_suffix(struct arena *arena, const char *path, const char *suffix);
 /* A name from a map as part of a file's name: short, and with no way out of its folder. */
 const char *name_for_path(struct arena *arena, const char *name);
 /* `path` with no leading slash and no "." or "..". */

@@ -1,12 +1,25 @@
 /* plan.h: settles, before anything is drawn, which pictures a run makes, what each is called, and
  * which files none may replace. Every shard plans the whole run, and so reaches the same verdicts.
- * A finished plan is read-only. */
+ * Plans share no state, so a process may make any number. Any thread may question a plan. */
 #pragma once
 
+#include "base/shard.h"
 #include "batch/inputs.h"
-#include "cli/options/options.h"
-#include "codec/mark.h"
-#include "files/overwrite_rule.h"
+#include "render/session.h"
+
+struct plan_request {
+    struct input_request inputs;
+    struct session_options session; /* The plan's own warnings go to the scene's sink. */
+    const char *target;             /* It is a file, a folder or a template. */
+    bool is_literal;                /* The target is one file, whatever it looks like. */
+    struct encode_options encoding;
+    const char *format_extension; /* If it is NULL, the target's extension chooses the format. */
+    int64_t frame_count, frame_duration; /* With no frames, a picture has one unnumbered image. */
+    struct shard shard;
+    bool lists_sources; /* A depfile needs this. */
+    /* The targets are read, and the caller asks overwrite_allows_image() before it writes one. */
+    bool compares_first;
+};
 
 /* One picture. */
 struct output_job {
@@ -17,45 +30,22 @@ struct output_job {
     int64_t member;      /* the one map of a world that it shows, or -1 */
     int64_t layer;       /* the one layer that it shows, counted through the world, or -1 */
     int64_t frame;
-    const struct claim *claim; /* private to the plan */
 };
 
-struct plan {
-    struct arena arena;
-    const struct options *options;
-    const char *target;             /* as a template */
-    struct encode_options encoding; /* for all its images */
-    struct overwrite_rule *overwrite_rule;
-    LIST(struct output_job) outputs; /* this shard's */
-    struct input_files files;        /* as they were named and found, maps or not */
+typedef LIST(struct output_job) output_list;
 
-    /* The rest is for batches, depfiles and goldens. */
-    struct planned_input {
-        const char *path;
-        size_t first_output, output_count;
-        struct session *session; /* if it is loaded already; the batch takes it over */
-        string_list sources;     /* only if there is to be a depfile */
-        const struct scanned_input *scanned;
-        const char *stem; /* its {path} */
-    } * inputs;
-    size_t input_count;
-    struct shared_cache *cache;
-    struct dictionary *claims;
-};
+struct plan;
 
-struct plan_request {
-    const char *const *inputs; /* files, folders or "-"; --files-from adds to them */
-    size_t input_count;
-    const char *target; /* a file, a folder or a template */
-    bool is_literal;    /* `target` is one file, whatever it looks like */
-    /* The targets are read, and the command asks overwrite_allows_image() before it writes one. */
-    bool compares_first;
-};
-
-/* NULL if the run as a whole makes no sense. A fault of one input goes in its shots. */
-struct plan *plan_new(const struct options *options, struct plan_request request,
-                      struct error *err);
+/* Borrows what the request points to. Returns NULL if the run as a whole makes no sense. A fault of
+ * one input goes in its outputs. */
+struct plan *plan_new(const struct plan_request *request, struct error *err);
 void plan_free(struct plan *plan); /* accepts NULL */
 
-/* Whether a shot of any shard has this path. */
+/* The outputs of this shard. */
+const output_list *plan_outputs(const struct plan *plan);
+/* The request's encoding, with the format settled. */
+const struct encode_options *plan_encoding(const struct plan *plan);
+/* The rule that protects all the files that the inputs name. */
+const struct overwrite_rule *plan_overwrite_rule(const struct plan *plan);
+/* Whether an output of any shard has this path. */
 bool plan_claims(const struct plan *plan, const char *path);

@@ -12,7 +12,7 @@ enum outcome {
     OUTCOME_ERROR, /* described in `err` */
 };
 
-enum { MAX_COMMANDS = 8, MAX_OWN_GROUPS = 5, MAX_GROUPS = MAX_OWN_GROUPS + 8 };
+enum { MAX_COMMANDS = 8, MAX_OWN_GROUPS = 5, MAX_OPTIONS = 128 };
 
 struct command {
     const char *name;
@@ -29,8 +29,10 @@ extern const struct command render_command, check_command, diff_command, info_co
 /* NULL-terminated. The first is the default. */
 extern const struct command *const commands[MAX_COMMANDS];
 
-/* All the groups that the command takes, in the order of --help. Returns how many. */
-size_t command_groups(const struct command *command, const struct option_group *groups[MAX_GROUPS]);
-/* NULL if the command has no such long option. */
+/* Lists all the command's options, with a NULL after the last, and returns their number. */
+size_t command_options(const struct command *command, const struct option_spec *specs[MAX_OPTIONS]);
+/* Each of these returns NULL if there is no such command or option. */
+const struct command *command_find(const char *name);
 const struct option_spec *command_find_option(const struct command *command, const char *name);
+const struct option_spec *command_find_letter(const struct command *command, int letter);
 void command_print_help(const struct command *command, struct byte_sink *out);

@@ -9,13 +9,12 @@ static const struct option_spec *awaiting_value(const struct command *command, c
 {
     if (word[0] != '-' || !word[1])
         return NULL;
-    const struct option_group *groups[MAX_GROUPS];
-    for (size_t i = 0, count = command_groups(command, groups); i < count; i++)
-        for (const struct option_spec *spec = groups[i]->specs; spec->name; spec++)
-            if (word[1] == '-' ? !strcmp(word + 2, spec->name)
-                               : word[1] == spec->letter && !word[2])
-                return spec->value_name ? spec : NULL;
-    return NULL;
+    const struct option_spec *spec = NULL;
+    if (word[1] == '-')
+        spec = command_find_option(command, word + 2);
+    else if (!word[2])
+        spec = command_find_letter(command, word[1]);
+    return spec && spec->value_name ? spec : NULL;
 }
 
 static void print_values(const struct option_spec *spec, struct byte_sink *out)
@@ -24,30 +23,33 @@ static void print_values(const struct option_spec *spec, struct byte_sink *out)
         sink_text(out, "files\n");
     else
         sink_text(out, !strcmp(spec->value_name, "DIR") ? "folders\n" : "none\n");
-    for (const char *const *choice = spec->choices; choice && *choice; choice++)
+    struct arena scratch = {0};
+    for (const char *const *choice = option_choices(&scratch, spec); choice && *choice; choice++)
         sink_format(out, "%s\t\n", *choice);
+    arena_free(&scratch);
 }
 
 static void print_options(const struct command *command, struct byte_sink *out)
 {
     sink_text(out, "none\n");
-    const struct option_group *groups[MAX_GROUPS];
-    for (size_t i = 0, count = command_groups(command, groups); i < count; i++) {
-        for (const struct option_spec *spec = groups[i]->specs; spec->name; spec++) {
-            if (spec->help)
-                sink_format(out, "--%s\t%s\n", spec->name, spec->help);
-            if (spec->help && spec->letter)
-                sink_format(out, "-%c\t%s\n", spec->letter, spec->help);
-        }
+    struct arena scratch = {0};
+    const struct option_spec *specs[MAX_OPTIONS];
+    size_t count = command_options(command, specs);
+    for (size_t i = 0; i < count; i++) {
+        const char *help = option_help(&scratch, specs[i]);
+        if (help)
+            sink_format(out, "--%s\t%s\n", specs[i]->name, help);
+        if (help && specs[i]->letter)
+            sink_format(out, "-%c\t%s\n", specs[i]->letter, help);
     }
+    arena_free(&scratch);
 }
 
 void completion_print(char *const *words, size_t count, struct byte_sink *out)
 {
-    const struct command *command = commands[0];
-    for (size_t i = 0; count > 1 && commands[i]; i++)
-        if (!strcmp(words[0], commands[i]->name))
-            command = commands[i];
+    const struct command *command = count > 1 ? command_find(words[0]) : NULL;
+    if (!command)
+        command = commands[0];
 
     const struct option_spec *awaiting = NULL;
     bool options_ended = false;

@@ -2,7 +2,6 @@
 #include "cli/command.h"
 #include "cli/completion.h"
 #include "cli/messages.h"
-#include "cli/options/view_options.h"
 #include "platform/process.h"
 
 #include <string.h>
@@ -11,15 +10,6 @@ static void exit_for_lack_of_memory(void)
 {
     report_lack_of_memory();
     process_exit_at_once(OUTCOME_REPORTED_ERRORS);
-}
-
-static enum outcome run_command(struct options *options, struct error *err)
-{
-    if (options->root)
-        options->files = confined_files_new(&options->arena, options->root, err);
-    if (!options->files || !view_options_read_files(options, err))
-        return OUTCOME_ERROR;
-    return options->command->run(options, err);
 }
 
 static enum outcome run(int argc, char **argv, struct options *options, struct error *err)
@@ -32,13 +22,17 @@ static enum outcome run(int argc, char **argv, struct options *options, struct e
         return OUTCOME_ERROR;
     if (!options->quiet)
         report_start();
-    if (options->wants_help)
+    if (options->wants_help) {
         command_print_help(options->command, &standard_output);
-    else if (options->wants_version)
+        return OUTCOME_SUCCESS;
+    }
+    if (options->wants_version) {
         sink_text(&standard_output, "tmrender " TMRENDER_VERSION "\n");
-    else
-        return run_command(options, err);
-    return OUTCOME_SUCCESS;
+        return OUTCOME_SUCCESS;
+    }
+    if (!options_open_files(options, err))
+        return OUTCOME_ERROR;
+    return options->command->run(options, err);
 }
 
 int main(int argc, char **argv)

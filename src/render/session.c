@@ -1,6 +1,5 @@
 #include "render/session.h"
 
-#include "files/file_source.h"
 #include "files/output_file.h"
 #include "load/file_kind.h"
 #include "raster/painter.h"
@@ -8,11 +7,27 @@
 
 #include <stdlib.h>
 
+/* The image store calls back for each map that serves as an image, while a scene is being built. */
+struct nested_maps {
+    const struct session *session;
+    struct path_observer font_observer; /* of that scene */
+};
+
+static void paint_bitmap(const struct scene *scene, struct bitmap *bitmap)
+{
+    bitmap->pixels = allocate((size_t)(bitmap->width * bitmap->height), sizeof *bitmap->pixels);
+    struct surface all = surface_of(bitmap->pixels, rect_at(0, 0, bitmap->width, bitmap->height));
+    struct painter *painter = painter_new(scene, chosen_kernels());
+    painter_draw(painter, &all);
+    painter_free(painter);
+}
+
 /* As in Tiled, such a map is drawn plainly, on its own background, whatever the run's options. */
 static bool paint_map_as_image(void *context, const char *path, struct bitmap *bitmap,
                                struct error *err)
 {
-    struct session *session = context;
+    const struct nested_maps *nested_maps = context;
+    const struct session *session = nested_maps->session;
     struct placed_map placed = {.map = loader_read_map(session->loader, path, err)};
     if (!placed.map)
         return false;
@@ -21,38 +36,35 @@ static bool paint_map_as_image(void *context, const char *path, struct bitmap *b
         .allow_missing = session->options.allow_missing,
         .is_nested = true,
         .font_folder = session->options.font_folder,
-        .font_observer = session->options.font_observer,
+        .font_observer = nested_maps->font_observer,
         .warnings = session->options.warnings,
     };
-    struct scene *scene =
-        scene_new(&(struct world){path, &placed, 1, false}, &options, session->images, err);
-    bool fits = scene && (bitmap_set_size(bitmap, scene->size.x, scene->size.y, err) ||
-                          FAIL_IN(err, "%s", path));
-    if (fits) {
-        bitmap->pixels = allocate((size_t)(bitmap->width * bitmap->height), sizeof *bitmap->pixels);
-        struct surface all =
-            surface_of(bitmap->pixels, rect_at(0, 0, bitmap->width, bitmap->height));
-        struct painter *painter = painter_new(scene, chosen_kernels());
-        painter_draw(painter, &all);
-        painter_free(painter);
-    }
+    struct world world = {.path = path, .maps = &placed, .map_count = 1};
+    struct scene *scene = scene_new(&world, &options, session->images, err);
+    if (!scene)
+        return false;
+    bool fits = bitmap_set_size(bitmap, scene->view.size.x, scene->view.size.y, err);
+    if (fits)
+        paint_bitmap(scene, bitmap);
     scene_free(scene);
-    return fits;
+    return fits || FAIL_IN(err, "%s", path);
 }
 
-struct session *session_new(const struct file_source *files, const struct load_options *load,
-                            const struct scene_options *scene, struct shared_cache *cache,
-                            int threads)
+struct session *session_new(const struct session_options *options, struct shared_cache *cache)
 {
     struct session *session = allocate(1, sizeof *session);
-    struct map_painter painter = {may_be_map_as_image, paint_map_as_image, session};
+    struct nested_maps *nested_maps = allocate(1, sizeof *nested_maps);
+    nested_maps->session = session;
+    struct map_painter painter = {may_be_map_as_image, paint_map_as_image, nested_maps};
     *session = (struct session){
-        .files = files,
-        .loader = loader_new(files, load, cache),
-        .images = image_store_new(files, threads, painter, cache),
-        .options = *scene,
-        .threads = threads,
+        .files = options->files,
+        .loader = loader_new(options->files, &options->load, cache),
+        .images = image_store_new(options->files, options->threads, painter, cache),
+        .options = options->scene,
+        .nested_maps = nested_maps,
     };
+    for (size_t i = 0; i < options->named_files.count; i++)
+        loader_remember(session->loader, options->named_files.items[i]);
     return session;
 }
 
@@ -62,6 +74,7 @@ void session_free(struct session *session)
         return;
     image_store_free(session->images);
     loader_free(session->loader);
+    free(session->nested_maps);
     free(session);
 }
 
@@ -71,43 +84,68 @@ bool session_load(struct session *session, const char *path, struct error *err)
     return session->world;
 }
 
-struct scene *session_scene(struct session *session, struct error *err)
+void session_protect_files(const struct session *session, struct overwrite_rule *rule,
+                           const char *user)
 {
-    return scene_new(session->world, &session->options, session->images, err);
+    size_t count;
+    const char *const *paths = loader_known_files(session->loader, &count);
+    for (size_t i = 0; i < count; i++)
+        overwrite_rule_add_file(rule, paths[i], user);
 }
 
-struct scene *session_scene_for(struct session *session, const struct encode_options *options,
-                                struct error *err)
+struct scene_request session_request(const struct session *session)
 {
-    session->options.flatten = options->format == FORMAT_JPEG;
-    return session_scene(session, err);
+    return (struct scene_request){session, *session->world, session->options};
+}
+
+struct scene *scene_of_request(const struct scene_request *request, struct error *err)
+{
+    const struct session *session = request->session;
+    session->nested_maps->font_observer = request->options.font_observer;
+    return scene_new(&request->world, &request->options, session->images, err);
+}
+
+struct scene *scene_for_format(const struct scene_request *request, enum image_format format,
+                               struct error *err)
+{
+    struct scene_request fitted = *request;
+    fitted.options.flatten = format == FORMAT_JPEG;
+    return scene_of_request(&fitted, err);
+}
+
+struct scene *session_scene(const struct session *session, struct error *err)
+{
+    struct scene_request request = session_request(session);
+    return scene_of_request(&request, err);
 }
 
 bool write_scene(const struct scene *scene, const struct encode_options *options, const char *path,
                  struct error *err)
 {
-    if (!image_format_check_size(options, scene->size.x, scene->size.y, err)) {
-        scene_explain_size(scene, err);
+    if (!image_format_check_size(options, scene->view.size.x, scene->view.size.y, err)) {
+        view_explain_size(&scene->view, err);
         return FAIL_IN(err, "%s", path);
     }
     struct output_file *file = output_file_open(path, err);
     if (!file)
         return false;
-    struct picture *picture = picture_new(
-        scene, options->format == FORMAT_PNG ? PIXELS_INDEXED : PIXELS_RGB, options->threads);
-    bool written = output_file_finish(
-        file, image_encode(picture_source(picture), options, output_file_sink(file), err), err);
+    enum pixel_format smallest = options->format == FORMAT_PNG ? PIXELS_INDEXED : PIXELS_RGB;
+    struct picture *picture = picture_new(scene, smallest, options->threads);
+    bool is_whole = image_encode(picture_source(picture), options, output_file_sink(file), err);
+    bool written = output_file_finish(file, is_whole, err);
     picture_free(picture);
     return written;
 }
 
-bool session_write(struct session *session, const struct encode_options *options, const char *path,
-                   bool more_follow, struct error *err)
+bool write_still(const struct scene_request *request, const struct encode_options *options,
+                 const char *path, bool more_follow, struct error *err)
 {
-    struct scene *scene = session_scene_for(session, options, err);
+    struct scene *scene = scene_for_format(request, options->format, err);
+    if (!scene)
+        return false;
     if (!more_follow)
-        image_store_trim(session->images);
-    bool written = scene && write_scene(scene, options, path, err);
+        image_store_trim(request->session->images);
+    bool written = write_scene(scene, options, path, err);
     scene_free(scene);
     return written;
 }

@@ -2,38 +2,61 @@
 #pragma once
 
 #include "codec/encode.h"
-#include "files/file_source.h"
+#include "files/overwrite_rule.h"
 #include "load/loader.h"
 #include "scene/scene.h"
 
+struct session_options {
+    const struct file_source *files;
+    struct load_options load;
+    struct scene_options scene;
+    string_list named_files; /* These are named by the options, so every picture depends on them. */
+    int threads;
+};
+
+/* An input and the images that have been decoded for it. Other modules only read its members. */
 struct session {
     const struct file_source *files;
     struct loader *loader;
     struct image_store *images;
-    /* What session_scene() shows. The owner may change either between scenes. */
-    const struct world *world;
+    const struct world *world; /* It is NULL until session_load() succeeds. */
     struct scene_options options;
-    int threads;
+    struct nested_maps *nested_maps;
 };
 
 /* Sessions with the same `cache` share tilesets and decoded images. It may be NULL. */
-struct session *session_new(const struct file_source *files, const struct load_options *load,
-                            const struct scene_options *scene, struct shared_cache *cache,
-                            int threads);
+struct session *session_new(const struct session_options *options, struct shared_cache *cache);
 void session_free(struct session *session); /* accepts NULL */
 
-/* Sets the world. After this the loader knows every file that a scene can read. */
+/* Reads the world. Even after a failure, the loader then knows every file that the input names. */
 bool session_load(struct session *session, const char *path, struct error *err);
-/* To be freed before the session. NULL on failure. */
-struct scene *session_scene(struct session *session, struct error *err);
+/* Keeps outputs from replacing those files. `user` is the input to name in a refusal. */
+void session_protect_files(const struct session *session, struct overwrite_rule *rule,
+                           const char *user);
+
+/* One picture: what it shows, with which options and at what time. It is a value, so a caller that
+ * wants another moment or member changes a copy. */
+struct scene_request {
+    const struct session *session; /* It supplies the images. */
+    struct world world;
+    struct scene_options options;
+};
+
+/* Asks for the whole of the loaded world, with the session's options. */
+struct scene_request session_request(const struct session *session);
+
+/* These return NULL on failure. A scene is to be freed before its session. */
+struct scene *scene_of_request(const struct scene_request *request, struct error *err);
 /* The same, on a background if the format has no transparency. */
-struct scene *session_scene_for(struct session *session, const struct encode_options *options,
-                                struct error *err);
+struct scene *scene_for_format(const struct scene_request *request, enum image_format format,
+                               struct error *err);
+/* The scene of session_request(). */
+struct scene *session_scene(const struct session *session, struct error *err);
 
 /* Writes the scene to `path`, whole or not at all. */
 bool write_scene(const struct scene *scene, const struct encode_options *options, const char *path,
                  struct error *err);
-/* Writes the session's picture. It frees the images that only another scene would need, unless
- * `more_follow`. */
-bool session_write(struct session *session, const struct encode_options *options, const char *path,
-                   bool more_follow, struct error *err);
+/* Builds the scene and writes it. Unless `more_follow`, it first frees the images that only another
+ * scene would need. */
+bool write_still(const struct scene_request *request, const struct encode_options *options,
+                 const char *path, bool more_follow, struct error *err);

@@ -112,11 +112,11 @@ static void question(const struct scene *scene)
     animated_tiles_free(&animated_tiles);
 }
 
-void trial_draw(const struct trial *trial, struct session *session)
+void trial_draw_world(const struct trial *trial, const struct session *session, struct world world)
 {
     struct error err;
-    session->options.flatten = trial->options.encoding.format == FORMAT_JPEG;
-    struct scene *scene = session->world ? session_scene(session, &err) : NULL;
+    struct scene_request request = {session, world, session->options};
+    struct scene *scene = scene_for_format(&request, trial->options.encoding.format, &err);
     if (!scene)
         return;
     double output = (double)scene->view.size.x * (double)scene->view.size.y;
@@ -128,4 +128,10 @@ void trial_draw(const struct trial *trial, struct session *session)
         draw_patches(scene);
     }
     scene_free(scene);
+}
+
+void trial_draw(const struct trial *trial, const struct session *session)
+{
+    if (session->world)
+        trial_draw_world(trial, session, *session->world);
 }

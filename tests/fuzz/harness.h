@@ -28,7 +28,9 @@ struct session *trial_load(const struct trial *trial, const char *path);
 /* The same for the content, saved as `path`. */
 struct session *trial_load_content(const struct trial *trial, const char *path);
 /* Writes the session's picture if it is small, and otherwise draws some parts of it. */
-void trial_draw(const struct trial *trial, struct session *session);
+void trial_draw(const struct trial *trial, const struct session *session);
+/* The same for a part of the session's world. */
+void trial_draw_world(const struct trial *trial, const struct session *session, struct world world);
 
 /* The scratch folder, outside which a target reads nothing. */
 extern const struct file_source *scratch_files;

@@ -7,12 +7,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (trial_parse(&trial, data, size)) {
         struct session *session = trial_load_content(&trial, "worlds/all/fuzzed.world");
         trial_draw(&trial, session);
-        struct world last;
-        if (session->world) {
-            last = world_member(session->world, session->world->map_count - 1);
-            session->world = &last;
-            trial_draw(&trial, session);
-        }
+        const struct world *world = session->world;
+        if (world)
+            trial_draw_world(&trial, session, world_member(world, world->map_count - 1));
         session_free(session);
     }
     options_free(&trial.options);

@@ -18,7 +18,7 @@ struct trial {
     const uint32_t *expected;
     struct random *random;
     struct arena *arena;
-    struct session *session; /* with the scene's options */
+    struct scene_request *request; /* of the scene */
 };
 
 static bool one_in(struct random *random, uint32_t count)
@@ -70,10 +70,10 @@ static struct scene_options random_options(struct random *random, const struct w
     return options;
 }
 
-static struct scene *build(struct session *session)
+static struct scene *build(const struct scene_request *request)
 {
     struct error err;
-    struct scene *scene = session_scene(session, &err);
+    struct scene *scene = scene_of_request(request, &err);
     if (!scene)
         fail_msg("%s", err.message);
     return scene;
@@ -90,10 +90,10 @@ static const uint32_t *draw_whole(const struct scene *scene, struct arena *arena
     return whole.pixels;
 }
 
-/* Checks the scene of the session's present options. */
-static void check_session(struct trial trial, void (*check)(struct trial))
+/* Checks the scene of the request's present options. */
+static void check_request(struct trial trial, void (*check)(struct trial))
 {
-    struct scene *scene = build(trial.session);
+    struct scene *scene = build(trial.request);
     trial.scene = scene;
     trial.expected = draw_whole(scene, trial.arena);
     check(trial);
@@ -105,11 +105,12 @@ static void run_trial(const char *path, struct random *random, void (*check)(str
     struct error err;
     struct arena arena = {0};
     struct session *session =
-        session_new(&disk_files, &(struct load_options){0}, &(struct scene_options){0}, NULL, 2);
+        session_new(&(struct session_options){.files = &disk_files, .threads = 2}, NULL);
     if (!session_load(session, path, &err))
         fail_msg("%s", err.message);
-    session->options = random_options(random, session->world);
-    check_session((struct trial){path, NULL, NULL, random, &arena, session}, check);
+    struct scene_request request = session_request(session);
+    request.options = random_options(random, session->world);
+    check_request((struct trial){path, NULL, NULL, random, &arena, &request}, check);
     session_free(session);
     arena_free(&arena);
 }
@@ -195,7 +196,7 @@ static void compare_with_whole(struct trial whole, const struct scene *part, str
         }
     }
     check_files((struct trial){whole.path, part, pixels - part->view.size.x * part->view.size.y,
-                               whole.random, whole.arena, whole.session});
+                               whole.random, whole.arena, whole.request});
 }
 
 static void check_crop(struct trial trial)
@@ -209,8 +210,8 @@ static void check_crop(struct trial trial)
         random_rect(trial.random, one_in(trial.random, 3) ? rect_grown(all, 9, 9) : all);
     if (!rects_overlap(steps, all))
         steps = rect_union(steps, all);
-    trial.session->options.framing.crop = rect_magnified(steps, step);
-    struct scene *part = build(trial.session);
+    trial.request->options.framing.crop = rect_magnified(steps, step);
+    struct scene *part = build(trial.request);
     assert_int_equal(part->view.size.x, rect_width(steps) * x.numerator);
     assert_int_equal(part->view.size.y, rect_height(steps) * y.numerator);
     compare_with_whole(trial, part,
@@ -221,7 +222,7 @@ static void check_crop(struct trial trial)
 /* The block filter serves these, whole or cropped. */
 static void check_shrinking(struct trial trial)
 {
-    struct scene_options *options = &trial.session->options;
+    struct scene_options *options = &trial.request->options;
     int64_t denominator = random_between(trial.random, 2, one_in(trial.random, 2) ? 12 : 5000);
     int64_t numerator = ceil_divide(denominator - 1, random_between(trial.random, 1, 40));
     options->scale = ratio_of(numerator, denominator);
@@ -229,21 +230,21 @@ static void check_shrinking(struct trial trial)
     options->filter = FILTER_AREA;
     options->isometric = false;
     options->origin = ORIGIN_TOP;
-    check_session(trial, check_files);
+    check_request(trial, check_files);
     struct rect view = trial.scene->view.flat_area;
     view = rect_moved(view, -view.left, -view.top);
     options->framing.crop = rect_grown(random_rect(trial.random, view), 45, 45);
-    check_session(trial, check_files);
+    check_request(trial, check_files);
 }
 
 static void check_viewport(struct trial trial)
 {
-    if (world_has_parallax(trial.session->world))
+    if (world_has_parallax(&trial.request->world))
         return;
     struct position size = {random_between(trial.random, 1, trial.scene->view.size.x + 40),
                             random_between(trial.random, 1, trial.scene->view.size.y + 40)};
-    trial.session->options.framing.viewport = size;
-    struct scene *part = build(trial.session);
+    trial.request->options.framing.viewport = size;
+    struct scene *part = build(trial.request);
     assert_memory_equal(&part->view.size, &size, sizeof size);
     struct affine of_whole = trial.scene->view.world_to_output,
                   of_part = part->view.world_to_output;
@@ -283,8 +284,8 @@ static void check_sightings(struct trial trial)
 
 static void check_visits(struct trial trial)
 {
-    trial.session->options.overlays = (struct overlays){0};
-    check_session(trial, check_sightings);
+    trial.request->options.overlays = (struct overlays){0};
+    check_request(trial, check_sightings);
 }
 
 static void check_hits(struct trial trial)
@@ -300,7 +301,7 @@ static void check_hits(struct trial trial)
 
 static void check_picks(struct trial trial)
 {
-    struct scene_options *options = &trial.session->options;
+    struct scene_options *options = &trial.request->options;
     options->overlays = (struct overlays){0};
     options->background = 0;
     options->filter = FILTER_NEAREST;
@@ -309,7 +310,7 @@ static void check_picks(struct trial trial)
         options->tile_size = 0;
         options->scale = (struct ratio){2, 1};
     }
-    check_session(trial, check_hits);
+    check_request(trial, check_hits);
 }
 
 static struct rect ink_box(const uint32_t *pixels, struct position size)
@@ -324,14 +325,14 @@ static struct rect ink_box(const uint32_t *pixels, struct position size)
 static void check_content(struct trial trial)
 {
     enum { MARGIN = 8 };
-    struct scene_options *options = &trial.session->options;
+    struct scene_options *options = &trial.request->options;
     *options = (struct scene_options){.framing.bounds = BOUNDS_CONTENT,
                                       .allow_missing = true,
                                       .filter = FILTER_NEAREST,
                                       .overrides_orientation = options->overrides_orientation,
                                       .orientation = options->orientation};
     struct error err;
-    struct scene *scene = session_scene(trial.session, &err);
+    struct scene *scene = scene_of_request(trial.request, &err);
     if (!scene) {
         assert_non_null(strstr(err.message, "nothing is drawn"));
         return;

@@ -142,8 +142,8 @@ static void assert_world_shows(const struct memory_files *memory, struct shared_
                                uint32_t west, uint32_t east)
 {
     struct error err;
-    struct session *session = session_new(&memory->source, &(struct load_options){0},
-                                          &(struct scene_options){0}, cache, 1);
+    struct session *session =
+        session_new(&(struct session_options){.files = &memory->source, .threads = 1}, cache);
     assert_true(session_load(session, FOLDER "a.world", &err));
     struct scene *scene = session_scene(session, &err);
     assert_non_null(scene);

@@ -1,148 +1,27 @@
-#include "animation/animation.h"
 #include "batch/batch.h"
+#include "batch/goldens.h"
 #include "cli/command.h"
-#include "cli/commands/check_goldens.h"
-#include "cli/commands/check_outputs.h"
 #include "cli/messages.h"
 #include "cli/options/option_groups.h"
-#include "codec/mark.h"
-#include "files/file_source.h"
 #include "platform/file_system.h"
-#include "review/pixels/playback_changes.h"
+#include "review/golden.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
 struct check {
     struct arena arena;
-    const struct plan *plan;
-    struct verdicts verdicts; /* by shot, and then the unclaimed goldens */
+    const struct options *options;
+    struct golden_check goldens; /* Its verdicts are by output, and then by unclaimed golden. */
     struct byte_sink *out;
 };
 
-/* The work on one shot. */
-struct trial {
-    const struct check *check;
-    size_t index;
-    struct verdict *verdict;
-    struct session *session;
-    struct scene *scene; /* NULL if the map is animated */
-    struct playback *golden, *actual;
-    cluster_list clusters;
-};
-
-static bool is_absent(const char *path)
-{
-    return !file_exists(&disk_files, path) && errno == ENOENT;
-}
-
-/* A damaged image may be mended, but a file that is something else is not ours to replace. */
-static bool may_replace_unreadable(const struct check *check, const char *golden)
-{
-    return check->plan->options->check.updates && system_may_read(golden) &&
-           (!file_size(&disk_files, golden) || file_looks_like_image(&disk_files, golden));
-}
-
-/* Leaves `trial->golden` NULL if it is missing, or is to be mended. */
-static bool open_golden(struct trial *trial, struct error *err)
-{
-    const char *path = trial->verdict->golden;
-    if (is_absent(path))
-        return true;
-    trial->golden = playback_of_image(trial->check->plan->options->files, path, err);
-    return trial->golden || may_replace_unreadable(trial->check, path);
-}
-
-/* An animated golden stays one, and is guarded as one, even without --animate. */
-static bool is_to_be_animated(const struct trial *trial)
-{
-    const struct options *options = trial->check->plan->options;
-    bool golden_moves = trial->golden && playback_state(trial->golden)->is_animated;
-    return options->animates || (golden_moves && !options->frame_count);
-}
-
-static bool open_actual(struct trial *trial, struct error *err)
-{
-    const struct plan *plan = trial->check->plan;
-    if (is_to_be_animated(trial)) {
-        trial->actual =
-            playback_of_map(trial->session, &plan->encoding, plan->options->loop_duration, err);
-        return trial->actual;
-    }
-    trial->scene = session_scene_for(trial->session, &plan->encoding, err);
-    if (!trial->scene)
-        return false;
-    trial->actual = playback_of_still(row_source_of_scene(trial->scene, &plan->encoding, err));
-    return trial->actual || FAIL_IN(err, "%s", trial->verdict->input);
-}
-
-static bool judge(struct trial *trial, struct progress progress, struct error *err)
-{
-    struct verdict *verdict = trial->verdict;
-    const struct check_options *options = &trial->check->plan->options->check;
-    if (trial->golden) {
-        if (playback_changes_find(trial->golden, trial->actual, &options->tolerance, progress,
-                                  &verdict->pixels,
-                                  options->report_folder ? &trial->clusters : NULL, err)) {
-            verdict->kind = verdict->pixels.differ ? VERDICT_DIFFERENT : VERDICT_PASSED;
-            return true;
-        }
-        if (!may_replace_unreadable(trial->check, verdict->golden))
-            return false;
-    }
-    verdict->kind = VERDICT_MISSING;
-    verdict->pixels = (struct pixel_changes){
-        .size_after = row_source_size(playback_state(trial->actual)->row_source)};
-    return true;
-}
-
-static bool add_report_images(const struct trial *trial, struct error *err)
-{
-    const struct check *check = trial->check;
-    struct comparison comparison = {
-        trial->golden ? playback_state(trial->golden)->row_source : NULL,
-        playback_state(trial->actual)->row_source, &check->plan->options->check.tolerance};
-    return check_outputs_add_images(check->plan, &check->verdicts, trial->index, comparison,
-                                    &trial->clusters, err);
-}
-
-static bool update_golden(struct trial *trial, struct error *err)
-{
-    const struct plan *plan = trial->check->plan;
-    const char *path = trial->verdict->golden;
-    if (!overwrite_allows_image(plan->overwrite_rule, path, err))
-        return false;
-    trial->verdict->kind = VERDICT_UPDATED;
-    if (trial->scene)
-        return write_scene(trial->scene, &plan->encoding, path, err);
-    return write_animation(trial->session, &plan->encoding, plan->options->loop_duration, path,
-                           err);
-}
-
-static bool run_trial(struct trial *trial, struct progress progress, struct error *err)
-{
-    if (!open_golden(trial, err) || !open_actual(trial, err))
-        return false;
-    if (!judge(trial, progress, err) || !add_report_images(trial, err))
-        return false;
-    if (trial->verdict->kind == VERDICT_PASSED || !trial->check->plan->options->check.updates)
-        return true;
-    return update_golden(trial, err);
-}
-
-static bool check_output(void *context, const struct output_job *output, struct session *session,
-                         struct progress progress, struct error *err)
+static bool check_output(void *context, const struct output_job *output,
+                         const struct scene_request *request, struct progress progress,
+                         struct error *err)
 {
     const struct check *check = context;
-    struct trial trial = {check, output->number, &check->verdicts.items[output->number],
-                          .session = session};
-    bool checked = run_trial(&trial, progress, err);
-    playback_free(trial.golden);
-    playback_free(trial.actual);
-    free(trial.clusters.items);
-    scene_free(trial.scene);
-    return checked;
+    return golden_judge(&check->goldens, output->number, request, progress, err);
 }
 
 static void print_line(const struct check *check, const char *label, const char *text)
@@ -158,17 +37,18 @@ static void print_line(const struct check *check, const char *label, const char 
 
 static const char *describe(struct arena *arena, const struct verdict *verdict)
 {
-    const char *finding = verdict->pixels.differ ? pixel_changes_describe(arena, &verdict->pixels)
-                          : verdict->kind == VERDICT_MISSING
-                              ? "the golden is missing; --update writes it"
-                              : "written";
+    const char *finding = "written";
+    if (verdict->pixels.differ)
+        finding = pixel_changes_describe(arena, &verdict->pixels);
+    else if (verdict->kind == VERDICT_MISSING)
+        finding = "the golden is missing; --update writes it";
     return arena_format(arena, "%s: %s", verdict->golden, finding);
 }
 
 static void note_verdict(void *context, const struct output_job *output, const char *failure)
 {
     struct check *check = context;
-    struct verdict *verdict = &check->verdicts.items[output->number];
+    struct verdict *verdict = &check->goldens.verdicts.items[output->number];
     if (failure) {
         verdict->kind = VERDICT_ERROR;
         verdict->message = arena_string(&check->arena, failure);
@@ -178,7 +58,7 @@ static void note_verdict(void *context, const struct output_job *output, const c
         print_line(check, verdict_is_failure(verdict) ? "FAIL" : "UPDATED",
                    arena_format(&check->arena, "%s: %s", verdict->input, verdict->message));
     }
-    check->verdicts.count_of[verdict->kind]++;
+    check->goldens.verdicts.count_of[verdict->kind]++;
 }
 
 static void judge_unclaimed(struct check *check, const char *golden, struct verdict *verdict)
@@ -188,7 +68,7 @@ static void judge_unclaimed(struct check *check, const char *golden, struct verd
                          .input = golden,
                          .golden = golden,
                          .message = "no map claims this golden; --update --prune deletes it"};
-    if (!check->plan->options->check.prunes) {
+    if (!check->options->check.prunes) {
         print_line(check, "FAIL", arena_format(&check->arena, "%s: %s", golden, verdict->message));
     } else if (!system_remove_file(golden)) {
         verdict->kind = VERDICT_ERROR;
@@ -201,13 +81,13 @@ static void judge_unclaimed(struct check *check, const char *golden, struct verd
         verdict->message = "no map claimed this golden, so it was deleted";
         print_line(check, "PRUNED", golden);
     }
-    check->verdicts.count_of[verdict->kind]++;
+    check->goldens.verdicts.count_of[verdict->kind]++;
 }
 
 /* Returns how many failed. */
 static size_t print_summary(const struct check *check)
 {
-    const struct verdicts *verdicts = &check->verdicts;
+    const struct verdicts *verdicts = &check->goldens.verdicts;
     size_t passed = verdicts->count_of[VERDICT_PASSED];
     size_t updated = verdicts->count_of[VERDICT_UPDATED];
     size_t pruned = verdicts->count_of[VERDICT_PRUNED];
@@ -222,26 +102,54 @@ static size_t print_summary(const struct check *check)
     return failed;
 }
 
+static bool is_golden(const void *plan, const char *path)
+{
+    return plan_claims(plan, path);
+}
+
+static struct golden_check golden_check_of(const struct options *options, const struct plan *plan)
+{
+    return (struct golden_check){
+        .files = options->files,
+        .encoding = plan_encoding(plan),
+        .tolerance = &options->tolerance,
+        .animates = options->animates,
+        .is_frame = options->frame_count > 0,
+        .loop_duration = options->loop_duration,
+        .updates = options->check.updates,
+        .results = {.report_folder = options->check.report_folder,
+                    .junit = options->check.junit,
+                    .encoding = *plan_encoding(plan),
+                    .overwrite_rule = plan_overwrite_rule(plan),
+                    .is_golden = is_golden,
+                    .context = plan},
+    };
+}
+
 static enum outcome check_plan(struct check *check, struct plan *plan, struct error *err)
 {
-    struct verdicts *verdicts = &check->verdicts;
-    check->plan = plan;
-    if (plan->options->check.prunes && !goldens_can_be_unclaimed(plan))
+    struct verdicts *verdicts = &check->goldens.verdicts;
+    const output_list *outputs = plan_outputs(plan);
+    check->goldens = golden_check_of(check->options, plan);
+    if (!result_files_prepare(&check->goldens.results, err))
+        return OUTCOME_ERROR;
+    if (check->options->check.prunes && !goldens_can_be_unclaimed(plan))
         warn(&warning_printer,
              "--prune deletes nothing when single maps are named; name their folder");
     string_list unclaimed = goldens_find_unclaimed(&check->arena, plan);
-    verdicts->count = plan->outputs.count + unclaimed.count;
+    verdicts->count = outputs->count + unclaimed.count;
     verdicts->items = arena_allocate(&check->arena, verdicts->count, sizeof *verdicts->items);
-    for (size_t i = 0; i < plan->outputs.count; i++) {
-        verdicts->items[i].input = plan->outputs.items[i].input;
-        verdicts->items[i].golden = plan->outputs.items[i].path;
+    for (size_t i = 0; i < outputs->count; i++) {
+        verdicts->items[i].input = outputs->items[i].input;
+        verdicts->items[i].golden = outputs->items[i].path;
     }
     /* Pruning comes first. Where names ignore case, a renamed map's golden is then written anew. */
     for (size_t i = 0; i < unclaimed.count; i++)
-        judge_unclaimed(check, unclaimed.items[i], &verdicts->items[plan->outputs.count + i]);
-    batch_run(plan, &(struct batch_work){check, check_output, note_verdict});
+        judge_unclaimed(check, unclaimed.items[i], &verdicts->items[outputs->count + i]);
+    batch_run(plan, &(struct batch_work){
+                        check, check_output, note_verdict, {report_error, progress_bar}});
     size_t failed = print_summary(check);
-    if (!check_outputs_finish(plan, verdicts, err))
+    if (!result_files_finish(&check->goldens.results, verdicts, err))
         return OUTCOME_ERROR;
     if (verdicts->count_of[VERDICT_ERROR])
         return OUTCOME_REPORTED_ERRORS;
@@ -261,15 +169,16 @@ static bool check_usage(const struct options *options, struct error *err)
 }
 
 /* A golden that a lossy format has spoiled could never pass. */
-static bool check_format(const struct plan *plan, struct error *err)
+static bool check_format(const struct options *options, const struct encode_options *encoding,
+                         struct error *err)
 {
-    const struct check_options *options = &plan->options->check;
-    enum image_format format = plan->encoding.format;
+    enum image_format format = encoding->format;
     bool is_lossy = format == FORMAT_JPEG || format == FORMAT_GIF ||
-                    (format == FORMAT_WEBP && plan->encoding.quality);
-    return !is_lossy || !options->updates || options->tolerance.levels ||
-           FAIL(err, "%s: goldens in this format lose detail; use PNG, or give a --tolerance",
-                options->golden);
+                    (format == FORMAT_WEBP && encoding->quality);
+    if (is_lossy && options->check.updates && !options->tolerance.levels)
+        return FAIL(err, "%s: goldens in this format lose detail; use PNG, or give a --tolerance",
+                    options->check.golden);
+    return true;
 }
 
 static enum outcome run(const struct options *options, struct error *err)
@@ -277,15 +186,15 @@ static enum outcome run(const struct options *options, struct error *err)
     if (!check_usage(options, err))
         return OUTCOME_ERROR;
     const char *junit = options->check.junit;
-    struct check check = {.out = junit && !strcmp(junit, "-") ? &standard_error : &standard_output};
-    struct plan_request request = {.inputs = options->operands.items,
-                                   .input_count = options->operands.count,
-                                   .target = goldens_target(&check.arena, options->check.golden),
-                                   .compares_first = true};
-    struct plan *plan = plan_new(options, request, err);
-    enum outcome outcome = plan && check_format(plan, err) && check_outputs_prepare(plan, err)
-                               ? check_plan(&check, plan, err)
-                               : OUTCOME_ERROR;
+    struct check check = {.options = options,
+                          .out = junit && !strcmp(junit, "-") ? &standard_error : &standard_output};
+    struct plan_request request = options_plan_request(options);
+    request.target = goldens_target(&check.arena, options->check.golden);
+    request.compares_first = true;
+    struct plan *plan = plan_new(&request, err);
+    enum outcome outcome = OUTCOME_ERROR;
+    if (plan && check_format(options, plan_encoding(plan), err))
+        outcome = check_plan(&check, plan, err);
     plan_free(plan);
     arena_free(&check.arena);
     return outcome;

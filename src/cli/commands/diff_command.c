@@ -3,8 +3,6 @@
 #include "cli/messages.h"
 #include "cli/options/option_groups.h"
 #include "codec/mark.h"
-#include "files/file_source.h"
-#include "files/overwrite_rule.h"
 #include "files/path.h"
 #include "review/pixels/diff_picture.h"
 #include "review/pixels/playback_changes.h"
@@ -36,7 +34,8 @@ struct diff {
 static bool load_operand(struct diff *diff, enum version version, struct error *err)
 {
     struct operand *operand = &diff->operands[version];
-    const char *path = operand->path = diff->options->operands.items[version];
+    const char *path = diff->options->operands.items[version];
+    operand->path = path;
     if (!strcmp(path, NO_FILE)) {
         operand->playback = playback_of_still(row_source_of_nothing());
         return true;
@@ -51,15 +50,8 @@ static bool load_operand(struct diff *diff, enum version version, struct error *
     if (!session_load(operand->session, path, err))
         return false;
     diff->worlds[version] = operand->session->world;
-    overwrite_rule_add_session(diff->overwrite_rule, operand->session, path);
+    session_protect_files(operand->session, diff->overwrite_rule, path);
     return true;
-}
-
-static void audit_selectors(const struct diff *diff)
-{
-    size_t count = (size_t)(diff->worlds[BEFORE] != NULL) + (diff->worlds[AFTER] != NULL);
-    if (count)
-        options_audit_selectors(diff->options, diff->worlds + !diff->worlds[BEFORE], count);
 }
 
 /* A map is animated to meet an animated image, and keeps time as that image's format does. */
@@ -73,8 +65,8 @@ static bool prepare_picture(const struct diff *diff, struct operand *operand,
         struct encode_options encoding = options->encoding;
         bool meets_gif = other->is_image && !strcasecmp(path_extension(other->path), "gif");
         encoding.format = meets_gif ? FORMAT_GIF : FORMAT_PNG;
-        operand->playback =
-            playback_of_map(operand->session, &encoding, options->loop_duration, err);
+        struct scene_request request = session_request(operand->session);
+        operand->playback = playback_of_map(&request, &encoding, options->loop_duration, err);
         return operand->playback;
     }
     operand->scene = session_scene(operand->session, err);
@@ -88,9 +80,11 @@ static bool prepare_picture(const struct diff *diff, struct operand *operand,
 static bool prepare_output(struct diff *diff, struct error *err)
 {
     const struct options *options = diff->options;
-    return !options->output ||
-           (options_encoding_for(options, options->output, &diff->encoding, err) &&
-            overwrite_allows_image(diff->overwrite_rule, options->output, err));
+    if (!options->output)
+        return true;
+    if (!options_output_encoding(options, &diff->encoding, err))
+        return false;
+    return overwrite_allows_image(diff->overwrite_rule, options->output, err);
 }
 
 static bool writes_to_standard_output(const struct options *options)
@@ -104,29 +98,34 @@ static void print_changes(struct diff *diff, const struct pixel_changes *pixels)
     if (!diff->operands[BEFORE].is_image && !diff->operands[AFTER].is_image)
         maps = map_changes_find(&diff->arena, diff->worlds);
     report_clear_bar();
-    (diff->options->json ? diff_print_json : diff_print_text)(
-        pixels, &maps,
-        writes_to_standard_output(diff->options) ? &standard_error : &standard_output);
+    struct byte_sink *out =
+        writes_to_standard_output(diff->options) ? &standard_error : &standard_output;
+    if (diff->options->json)
+        diff_print_json(pixels, &maps, out);
+    else
+        diff_print_text(pixels, &maps, out);
 }
 
 static enum outcome compare(struct diff *diff, struct error *err)
 {
     const char *output = diff->options->output;
-    if (!load_operand(diff, BEFORE, err) || !load_operand(diff, AFTER, err) ||
-        !prepare_output(diff, err))
+    if (!load_operand(diff, BEFORE, err) || !load_operand(diff, AFTER, err))
         return OUTCOME_ERROR;
-    audit_selectors(diff);
+    if (!prepare_output(diff, err))
+        return OUTCOME_ERROR;
+    if (diff->worlds[BEFORE] || diff->worlds[AFTER])
+        options_audit_selectors(diff->options, diff->worlds, VERSION_COUNT);
     struct operand *before = &diff->operands[BEFORE], *after = &diff->operands[AFTER];
     if (!prepare_picture(diff, before, after, err) || !prepare_picture(diff, after, before, err))
         return OUTCOME_ERROR;
     struct comparison comparison = {playback_state(before->playback)->row_source,
                                     playback_state(after->playback)->row_source,
-                                    &diff->options->check.tolerance};
+                                    &diff->options->tolerance};
     struct pixel_changes pixels;
-    diff->encoding.progress = progress_bar;
     if (!playback_changes_find(before->playback, after->playback, comparison.tolerance,
-                               progress_bar, &pixels, output ? &diff->clusters : NULL, err) ||
-        (output && !write_diff_picture(comparison, &diff->clusters, &diff->encoding, output, err)))
+                               progress_bar, &pixels, output ? &diff->clusters : NULL, err))
+        return OUTCOME_ERROR;
+    if (output && !write_diff_picture(comparison, &diff->clusters, &diff->encoding, output, err))
         return OUTCOME_ERROR;
     print_changes(diff, &pixels);
     return pixels.differ ? OUTCOME_DIFFERENT : OUTCOME_SUCCESS;

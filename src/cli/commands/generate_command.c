@@ -2,10 +2,8 @@
 #include "base/names.h"
 #include "base/stated_limits.h"
 #include "cli/command.h"
-#include "cli/messages.h"
 #include "cli/options/option_groups.h"
 #include "codec/mark.h"
-#include "files/overwrite_rule.h"
 #include "files/path.h"
 #include "load/grid/grid_map.h"
 
@@ -20,11 +18,12 @@ static bool append_gids(void *cells, const uint32_t *gids, size_t count)
 
 /* Refuses a picture that is too large before its cells are made. Until then a scene may fail for
  * want of them, so that is left to the real one. */
-static bool check_size(struct session *session, const struct encode_options *encoding,
+static bool check_size(const struct scene_request *request, const struct encode_options *encoding,
                        struct error *err)
 {
-    struct scene *scene = session_scene(session, err);
-    bool fits = !scene || image_format_check_size(encoding, scene->size.x, scene->size.y, err);
+    struct scene *scene = scene_of_request(request, err);
+    bool fits =
+        !scene || image_format_check_size(encoding, scene->view.size.x, scene->view.size.y, err);
     scene_free(scene);
     return fits;
 }
@@ -43,17 +42,14 @@ static bool draw(const struct options *options, struct session *session, struct 
     struct layer *layer = grid_map_layer(arena, GENERATED_LAYER_NAME, none);
     struct map map = {.path = path, .grid = recipe->grid, .tilesets = {&tiles, 1}, .layers = layer};
     struct world world = {.path = path, .maps = &(struct placed_map){.map = &map}, .map_count = 1};
-    session->world = &world;
-    options_audit_selectors(options, &session->world, 1);
-    bool done = check_size(session, encoding, err) || FAIL_IN(err, "%s", path);
-    if (done) {
-        generate_gids(recipe, append_gids, cells);
-        cells_arrange_densely(cells, rect_at(0, 0, map.grid.columns, map.grid.rows));
-        layer->cells = cells;
-        done = session_write(session, encoding, path, false, err);
-    }
-    session->world = NULL;
-    return done;
+    options_audit_selectors(options, &(const struct world *){&world}, 1);
+    struct scene_request request = {session, world, options->scene};
+    if (!check_size(&request, encoding, err))
+        return FAIL_IN(err, "%s", path);
+    generate_gids(recipe, append_gids, cells);
+    cells_arrange_densely(cells, rect_at(0, 0, map.grid.columns, map.grid.rows));
+    layer->cells = cells;
+    return write_still(&request, encoding, path, false, err);
 }
 
 static bool generate_image(const struct options *options, const struct map_recipe *recipe,
@@ -63,12 +59,13 @@ static bool generate_image(const struct options *options, const struct map_recip
     struct session *session = options_new_session(options, NULL);
     struct overwrite_rule *overwrite_rule =
         overwrite_rule_new(&arena, options->files, file_looks_like_image);
-    overwrite_rule_add_session(overwrite_rule, session, "an option");
+    session_protect_files(session, overwrite_rule, "an option");
     struct encode_options encoding;
-    bool done = options_encoding_for(options, options->output, &encoding, err) &&
-                overwrite_allows_image(overwrite_rule, options->output, err);
-    encoding.progress = progress_bar;
-    done = done && draw(options, session, &arena, recipe, &encoding, err);
+    bool done = options_output_encoding(options, &encoding, err);
+    if (done)
+        done = overwrite_allows_image(overwrite_rule, options->output, err);
+    if (done)
+        done = draw(options, session, &arena, recipe, &encoding, err);
     session_free(session);
     arena_free(&arena);
     return done;
@@ -115,9 +112,10 @@ static enum outcome run(const struct options *options, struct error *err)
 static OPTION_SETTER(set_cells)
 {
     struct position *cells = &options->generate.cells;
-    return parse_size(value, MAX_CELLS, cells, err) &&
-           (cells->x * cells->y <= MAX_CELLS ||
-            FAIL(err, "within the limit of %" PRId64 " stored cells", MAX_CELLS));
+    if (!parse_size(value, MAX_CELLS, cells, err))
+        return false;
+    return cells->x * cells->y <= MAX_CELLS ||
+           FAIL(err, "within the limit of %" PRId64 " stored cells", MAX_CELLS);
 }
 
 /* In the order of the enum. */
@@ -135,12 +133,12 @@ static const struct option_group own_options = {
 };
 
 const struct command generate_command = {
-    "generate",
-    "Make up a map of land and sea, or of random tiles.",
-    "  tmrender generate --cells 200x120 --seed 7 -o world.tmx\n"
-    "  tmrender generate --cells 200x120 --seed 7 --cell 4 -o world.png\n"
-    "  tmrender generate --cells 16 --style random --palette 0=navy,1=gold -o a.png\n",
-    "  tmrender generate [OPTIONS] --cells WxH -o OUTPUT\n",
-    {&own_options, &encoding_options},
-    run,
+    .name = "generate",
+    .summary = "Make up a map of land and sea, or of random tiles.",
+    .examples = "  tmrender generate --cells 200x120 --seed 7 -o world.tmx\n"
+                "  tmrender generate --cells 200x120 --seed 7 --cell 4 -o world.png\n"
+                "  tmrender generate --cells 16 --style random --palette 0=navy,1=gold -o a.png\n",
+    .usage = "  tmrender generate [OPTIONS] --cells WxH -o OUTPUT\n",
+    .groups = {&own_options, &encoding_options},
+    .run = run,
 };

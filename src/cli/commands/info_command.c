@@ -50,7 +50,10 @@ static bool describe(const struct options *options, struct session *session, str
         .animation_length = animation_length(&scratch, scene, session->options.time),
     };
     list_files(&scratch, session, &info);
-    (options->json ? info_print_json : info_print_text)(&info, &standard_output);
+    if (options->json)
+        info_print_json(&info, &standard_output);
+    else
+        info_print_text(&info, &standard_output);
     arena_free(&scratch);
     scene_free(scene);
     return true;
@@ -63,9 +66,10 @@ static bool pick(const struct options *options, struct session *session, struct 
         return false;
     struct position pixel = options->picked_pixel, size = scene->view.size;
     bool is_inside = rect_contains(rect_at(0, 0, size.x, size.y), rect_at(pixel.x, pixel.y, 1, 1));
-    if (is_inside)
-        (options->json ? pick_print_json : pick_print_text)(scene_pick(scene, pixel),
-                                                            &standard_output);
+    if (is_inside && options->json)
+        pick_print_json(scene_pick(scene, pixel), &standard_output);
+    else if (is_inside)
+        pick_print_text(scene_pick(scene, pixel), &standard_output);
     scene_free(scene);
     return is_inside || FAIL(err,
                              "%s: --at %" PRId64 ",%" PRId64
@@ -81,9 +85,10 @@ static enum outcome run(const struct options *options, struct error *err)
     }
     struct session *session = options_new_session(options, NULL);
     bool done = session_load(session, options->operands.items[0], err);
-    if (done)
+    if (done) {
         options_audit_selectors(options, &session->world, 1);
-    done = done && (options->picks ? pick : describe)(options, session, err);
+        done = options->picks ? pick(options, session, err) : describe(options, session, err);
+    }
     session_free(session);
     return done ? OUTCOME_SUCCESS : OUTCOME_ERROR;
 }
@@ -104,12 +109,12 @@ static const struct option_group info_options = {
 };
 
 const struct command info_command = {
-    "info",
-    "Describe a map and its picture, without drawing.",
-    "  tmrender info map.tmx\n"
-    "  tmrender info map.tmx --scale 2 --json\n"
-    "  tmrender info map.tmx --at 120,64\n",
-    "  tmrender info [OPTIONS] INPUT\n",
-    {&info_options},
-    run,
+    .name = "info",
+    .summary = "Describe a map and its picture, without drawing.",
+    .examples = "  tmrender info map.tmx\n"
+                "  tmrender info map.tmx --scale 2 --json\n"
+                "  tmrender info map.tmx --at 120,64\n",
+    .usage = "  tmrender info [OPTIONS] INPUT\n",
+    .groups = {&info_options},
+    .run = run,
 };

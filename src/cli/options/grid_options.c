@@ -47,8 +47,9 @@ static bool parse_palette_entry(const char *text, struct palette_entry *entry)
     char *rest;
     bool is_hex = strcspn(text, "xX") < strcspn(text, "=");
     entry->id = strtoll(text, &rest, is_hex ? 16 : 10);
-    return rest != text && *rest == '=' && entry->id >= MIN_GRID_NUMBER &&
-           entry->id <= MAX_GRID_NUMBER && color_parse_loosely(rest + 1, &entry->color);
+    if (rest == text || *rest != '=' || entry->id < MIN_GRID_NUMBER || entry->id > MAX_GRID_NUMBER)
+        return false;
+    return color_parse_loosely(rest + 1, &entry->color);
 }
 
 static OPTION_SETTER(add_palette)

@@ -12,6 +12,9 @@ extern const struct option_group encoding_options;
 /* --files-from, --shard and --frames: what makes a run of many pictures. */
 extern const struct option_group batch_options;
 
+/* The tolerance, and comparing maps over time. */
+extern const struct option_group comparison_options, compared_animation_options;
+
 /* For a command's own table. */
 OPTION_SETTER(option_set_shard);
 OPTION_SETTER(option_set_compression);

@@ -10,6 +10,16 @@
 
 enum { MAX_NUMBERS = 4 };
 
+const char *const *option_choices(struct arena *arena, const struct option_spec *spec)
+{
+    return spec->list_choices ? spec->list_choices(arena) : spec->choices;
+}
+
+const char *option_help(struct arena *arena, const struct option_spec *spec)
+{
+    return spec->list_choices ? name_alternatives(arena, spec->list_choices(arena)) : spec->help;
+}
+
 bool parse_integer(const char *text, int64_t low, int64_t high, int64_t *value, struct error *err)
 {
     char *end;
@@ -29,10 +39,12 @@ int parse_choice(const char *text, const char *const *choices, struct error *err
 
 bool parse_reals(const char *text, char separator, double *values, size_t count)
 {
-    for (size_t i = 0; i < count; i++, text++) {
-        text = parse_real(text, &values[i]);
-        if (!text || tolower((unsigned char)*text) != (i + 1 < count ? separator : 0))
+    for (size_t i = 0; i < count; i++) {
+        const char *end = parse_real(text, &values[i]);
+        int expected = i + 1 < count ? separator : 0;
+        if (!end || tolower((unsigned char)*end) != expected)
             return false;
+        text = end + 1;
     }
     return true;
 }

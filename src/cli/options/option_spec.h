@@ -16,7 +16,13 @@ struct option_spec {
     size_t field; /* in struct options */
     int64_t low, high;
     const char *const *choices; /* NULL-terminated; completions offer them too */
+    /* Gives choices that are listed elsewhere. They serve as the help too. */
+    const char *const *(*list_choices)(struct arena *arena);
 };
+
+/* Each returns NULL if the option has none. */
+const char *const *option_choices(struct arena *arena, const struct option_spec *spec);
+const char *option_help(struct arena *arena, const struct option_spec *spec);
 
 struct option_group {
     const char *heading;

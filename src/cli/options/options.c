@@ -1,20 +1,20 @@
 #include "base/names.h"
 #include "cli/command.h"
 #include "cli/messages.h"
-#include "files/file_source.h"
-#include "files/path.h"
+#include "load/tiled/read_project.h"
 #include "platform/processors.h"
+#include "render/output_format.h"
 
 #include <getopt.h>
 #include <string.h>
 
-enum { MAX_OPTIONS = 128, OPERAND = 1, FIRST_LONG_CODE = 256, DEFAULT_FRAME_DURATION = 100 };
+enum { OPERAND = 1, FIRST_LONG_CODE = 256, DEFAULT_FRAME_DURATION = 100 };
 
 struct parser {
     struct options *options;
     const struct option_spec *specs[MAX_OPTIONS];
     const char *names[MAX_OPTIONS];
-    int count;
+    size_t count;
     struct option longs[MAX_OPTIONS];
     char shorts[2 * MAX_OPTIONS];
 };
@@ -25,20 +25,18 @@ static void list_options(struct parser *parser)
     char *shorts = parser->shorts;
     *shorts++ = '-';
     *shorts++ = ':';
-    const struct option_group *groups[MAX_GROUPS];
-    for (size_t i = 0, count = command_groups(parser->options->command, groups); i < count; i++) {
-        for (const struct option_spec *spec = groups[i]->specs; spec->name; spec++) {
-            int place = parser->count++;
-            parser->specs[place] = spec;
-            parser->names[place] = spec->name;
-            parser->longs[place] =
-                (struct option){spec->name, spec->value_name ? required_argument : no_argument,
-                                NULL, FIRST_LONG_CODE + place};
-            if (spec->letter)
-                *shorts++ = spec->letter;
-            if (spec->letter && spec->value_name)
-                *shorts++ = ':';
-        }
+    parser->count = command_options(parser->options->command, parser->specs);
+    for (size_t i = 0; i < parser->count; i++) {
+        const struct option_spec *spec = parser->specs[i];
+        parser->names[i] = spec->name;
+        parser->longs[i] =
+            (struct option){.name = spec->name,
+                            .has_arg = spec->value_name ? required_argument : no_argument,
+                            .val = FIRST_LONG_CODE + (int)i};
+        if (spec->letter)
+            *shorts++ = spec->letter;
+        if (spec->letter && spec->value_name)
+            *shorts++ = ':';
     }
 }
 
@@ -46,10 +44,7 @@ static const struct option_spec *find_spec(const struct parser *parser, int code
 {
     if (code >= FIRST_LONG_CODE)
         return parser->specs[code - FIRST_LONG_CODE];
-    for (int i = 0; code && i < parser->count; i++)
-        if (parser->specs[i]->letter == code)
-            return parser->specs[i];
-    return NULL;
+    return command_find_letter(parser->options->command, code);
 }
 
 /* `typed` is the name in `word`. */
@@ -61,7 +56,7 @@ static bool fail_unknown(const struct parser *parser, const char *word, const ch
         if (command_find_option(commands[i], typed))
             return FAIL(err, "--%s is an option of 'tmrender %s', not of 'tmrender %s'", typed,
                         commands[i]->name, command->name);
-    const char *nearest = name_nearest(typed, parser->names, (size_t)parser->count);
+    const char *nearest = name_nearest(typed, parser->names, parser->count);
     error_set(err, "unknown option '%.*s'", (int)strcspn(word, "="), word);
     if (nearest)
         error_append(err, "; did you mean '--%s'?", nearest);
@@ -81,25 +76,19 @@ static bool take_option(const struct parser *parser, int code, const char *word,
     const char *typed = arena_substring(&options->arena, name, strcspn(name, "="));
     /* Abbreviations are refused, since a new option could later make a script's ambiguous.
      * "-output" is a slip, and not -o with a value. */
-    if (!spec || (word[1] == '-' ? strcmp(typed, spec->name) != 0
-                                 : command_find_option(options->command, typed) != NULL))
+    bool is_long = word[1] == '-';
+    bool is_abbreviated = is_long && spec && strcmp(typed, spec->name) != 0;
+    bool lacks_a_dash = !is_long && command_find_option(options->command, typed);
+    if (!spec || is_abbreviated || lacks_a_dash)
         return fail_unknown(parser, word, typed, err);
     if (code == ':')
         return FAIL(err, "--%s needs a value: %s", spec->name, spec->value_name);
     if (code == '?')
         return FAIL(err, "--%s takes no value", spec->name);
     struct error expected;
-    return spec->apply(options, spec, optarg, &expected) ||
-           FAIL(err, "--%s is '%s', but must be %s", spec->name, optarg, expected.message);
-}
-
-/* NULL if `word` names none. */
-static const struct command *find_command(const char *word)
-{
-    size_t i = 0;
-    while (commands[i] && strcmp(commands[i]->name, word) != 0)
-        i++;
-    return commands[i];
+    if (!spec->apply(options, spec, optarg, &expected))
+        return FAIL(err, "--%s is '%s', but must be %s", spec->name, optarg, expected.message);
+    return true;
 }
 
 static bool check_framing(const struct framing *framing, struct error *err)
@@ -122,7 +111,7 @@ static bool check_framing(const struct framing *framing, struct error *err)
 
 bool options_parse(struct options *options, int argc, char **argv, struct error *err)
 {
-    options->command = argc > 1 ? find_command(argv[1]) : NULL;
+    options->command = argc > 1 ? command_find(argv[1]) : NULL;
     if (options->command) {
         argc--;
         argv++;
@@ -153,10 +142,24 @@ bool options_parse(struct options *options, int argc, char **argv, struct error 
         ARENA_APPEND(&options->arena, options->operands, argv[i]);
     options->load.grid.orientation = options->scene.orientation;
     options->load.allow_missing = options->scene.allow_missing;
-    options->load.warnings = options->scene.warnings = &warning_printer;
+    options->load.warnings = &warning_printer;
+    options->scene.warnings = &warning_printer;
     if (options->wants_help || options->wants_version)
         return true;
     return check_framing(&options->scene.framing, err);
+}
+
+bool options_open_files(struct options *options, struct error *err)
+{
+    if (options->root)
+        options->files = confined_files_new(&options->arena, options->root, err);
+    if (!options->files)
+        return false;
+    struct class_colors *colors = &options->scene.class_colors;
+    if (colors->project &&
+        !read_project(&options->arena, options->files, colors->project, colors, err))
+        return FAIL_IN(err, "--project");
+    return true;
 }
 
 void options_free(struct options *options)
@@ -164,33 +167,44 @@ void options_free(struct options *options)
     arena_free(&options->arena);
 }
 
-bool options_encoding_for(const struct options *options, const char *path,
-                          struct encode_options *encoding, struct error *err)
+bool options_output_encoding(const struct options *options, struct encode_options *encoding,
+                             struct error *err)
 {
-    const char *extension = path_extension(path);
     *encoding = options->encoding;
-    return options->format_extension || image_format_find(extension, &encoding->format) ||
-           !image_format_is_foreign(extension) ||
-           FAIL(err, "%s: .%s images cannot be written; use png, jpg, bmp, tga, webp or gif", path,
-                extension);
+    encoding->progress = progress_bar;
+    if (options->format_extension)
+        return true;
+    return output_format_of_path(options->output, &encoding->format, err);
+}
+
+static struct session_options session_options_of(const struct options *options)
+{
+    return (struct session_options){.files = options->files,
+                                    .load = options->load,
+                                    .scene = options->scene,
+                                    .named_files = options->named_files,
+                                    .threads = options->encoding.threads};
 }
 
 struct session *options_new_session(const struct options *options, struct shared_cache *cache)
 {
-    struct session *session = session_new(options->files, &options->load, &options->scene, cache,
-                                          options->encoding.threads);
-    for (size_t i = 0; i < options->named_files.count; i++)
-        loader_remember(session->loader, options->named_files.items[i]);
-    return session;
+    struct session_options session_options = session_options_of(options);
+    return session_new(&session_options, cache);
 }
 
-void overwrite_rule_add_session(struct overwrite_rule *overwrite_rule,
-                                const struct session *session, const char *user)
+struct plan_request options_plan_request(const struct options *options)
 {
-    size_t count;
-    const char *const *paths = loader_known_files(session->loader, &count);
-    for (size_t i = 0; i < count; i++)
-        overwrite_rule_add_file(overwrite_rule, paths[i], user);
+    return (struct plan_request){
+        .inputs = {options->operands, options->input_list, options->list_has_nuls},
+        .session = session_options_of(options),
+        .target = options->output,
+        .encoding = options->encoding,
+        .format_extension = options->format_extension,
+        .frame_count = options->frame_count,
+        .frame_duration = options->frame_duration,
+        .shard = options->shard,
+        .lists_sources = options->depfile != NULL,
+    };
 }
 
 void options_audit_selectors(const struct options *options, const struct world *const *worlds,
@@ -199,13 +213,8 @@ void options_audit_selectors(const struct options *options, const struct world *
     struct arena scratch = {0};
     struct selector_audit *audit = selector_audit_new(&scratch, &options->scene.selection);
     for (size_t i = 0; i < count; i++)
-        selector_audit_add(audit, worlds[i]);
+        if (worlds[i])
+            selector_audit_add(audit, worlds[i]);
     selector_audit_report(audit, &warning_printer);
     arena_free(&scratch);
-}
-
-bool options_shard_takes(const struct options *options, uint64_t key)
-{
-    struct shard shard = options->shard;
-    return !shard.count || hash_mix(0, key) % (uint64_t)shard.count == (uint64_t)shard.number - 1;
 }

@@ -1,19 +1,21 @@
 /* options.h: all that the command line can ask for, and the parser. */
 #pragma once
-
-#include "cli/options/check_options.h"
-#include "cli/options/generate_options.h"
-#include "cli/options/pyramid_options.h"
-#include "codec/encode.h"
-#include "files/file_source.h"
-#include "files/overwrite_rule.h"
-#include "render/session.h"
+#include "batch/plan.h"
+#include "generate/generate.h"
+#include "review/pixels/tolerance.h"
+#include "webmap/pyramid_folder.h"
 
 struct command;
 
-/* The `number`th of `count` parts of the work, from 1. All zero is the whole. */
-struct shard {
-    int64_t number, count;
+struct check_options {
+    const char *golden, *report_folder, *junit;
+    bool updates, prunes;
+};
+
+struct generate_options {
+    struct position cells;
+    int64_t seed;
+    enum map_style style;
 };
 
 /* It starts zeroed. Strings are borrowed from argv. */
@@ -36,6 +38,7 @@ struct options {
     struct shard shard;
     int64_t frame_count, frame_duration;
     int64_t loop_duration; /* ms; 0 for the animations' own */
+    struct tolerance tolerance;
     struct position picked_pixel;
     bool quiet, wants_help, wants_version, list_has_nuls, animates, json, picks;
 
@@ -45,18 +48,18 @@ struct options {
 };
 
 bool options_parse(struct options *options, int argc, char **argv, struct error *err);
+/* Applies --root, and then reads the project if one is named. */
+bool options_open_files(struct options *options, struct error *err);
 void options_free(struct options *options);
 
-/* How to write the image called `path`: by --format, else by its extension. */
-bool options_encoding_for(const struct options *options, const char *path,
-                          struct encode_options *encoding, struct error *err);
+/* How to write the image that -o names: by --format, or else by its extension. */
+bool options_output_encoding(const struct options *options, struct encode_options *encoding,
+                             struct error *err);
 /* A session that has loaded nothing yet. `cache` may be NULL. */
 struct session *options_new_session(const struct options *options, struct shared_cache *cache);
-/* Tells the guard of every file that the session's loader knows. */
-void overwrite_rule_add_session(struct overwrite_rule *overwrite_rule,
-                                const struct session *session, const char *user);
-/* For a command that takes no batch: warns of selectors that match in none of its worlds. */
+/* A request for a batch of all the operands, with -o as its target. */
+struct plan_request options_plan_request(const struct options *options);
+/* For a command that takes no batch: warns of selectors that match in none of its worlds. Any of
+ * those may be NULL. */
 void options_audit_selectors(const struct options *options, const struct world *const *worlds,
                              size_t count);
-/* Whether this run's shard has the piece of work that `key` stands for. */
-bool options_shard_takes(const struct options *options, uint64_t key);

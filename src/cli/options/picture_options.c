@@ -31,9 +31,9 @@ static OPTION_SETTER(set_no_smoothing)
 static OPTION_SETTER(set_background)
 {
     options->scene.map_background = !strcmp(value, "map");
-    return options->scene.map_background ||
-           color_parse_loosely(value, &options->scene.background) ||
-           FAIL(err, "'#RRGGBB', '#AARRGGBB', a colour's name, or map");
+    if (options->scene.map_background || color_parse_loosely(value, &options->scene.background))
+        return true;
+    return FAIL(err, "'#RRGGBB', '#AARRGGBB', a colour's name, or map");
 }
 
 const struct option_group size_options = {
@@ -89,8 +89,9 @@ static OPTION_SETTER(set_folder)
     struct file_status status;
     if (!file_get_status(&disk_files, value, FOLLOW_LINK, &status))
         return FAIL(err, "a folder (%s)", strerror(errno));
-    return status.type == FILE_FOLDER ? option_set_text(options, spec, value, err)
-                                      : FAIL(err, "a folder");
+    if (status.type != FILE_FOLDER)
+        return FAIL(err, "a folder");
+    return option_set_text(options, spec, value, err);
 }
 
 const struct option_group input_options = {

@@ -2,20 +2,21 @@
 #include "base/names.h"
 #include "base/stated_limits.h"
 #include "cli/options/option_groups.h"
+#include "render/output_format.h"
 
 #include <string.h>
 
 enum { MAX_FRAMES = 1000000 };
 
 const char *const compression_names[] = {"fast", "small", NULL};
-static const char *const format_names[] = {"png", "jpeg", "bmp", "tga", "webp", "gif", NULL};
 
 static OPTION_SETTER(set_format)
 {
     const char *name = name_fold_case(&options->arena, value);
     options->format_extension = strcmp(name, "jpeg") ? name : "jpg";
-    return image_format_find(value, &options->encoding.format) ||
-           parse_choice(value, spec->choices, err) >= 0;
+    if (image_format_find(value, &options->encoding.format))
+        return true;
+    return FAIL(err, "%s", option_help(&options->arena, spec));
 }
 
 static OPTION_SETTER(set_quality)
@@ -36,8 +37,7 @@ OPTION_SETTER(option_set_compression)
 const struct option_group encoding_options = {
     "Image format",
     (const struct option_spec[]){
-        {"format", 0, OPTION("NAME", set_format, "png, jpeg, bmp, tga, webp or gif"),
-         .choices = format_names},
+        {"format", 0, OPTION("NAME", set_format, NULL), .list_choices = output_format_names},
         {"quality", 0, OPTION("N", set_quality, "JPEG and lossy WebP quality, 1 to 100")},
         {"compression", 0,
          OPTION("MODE", option_set_compression, "fast (default) or small; both are lossless"),

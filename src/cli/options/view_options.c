@@ -1,9 +1,8 @@
 /* The options that frame and project a picture, and add to it. */
-#include "cli/options/view_options.h"
 
+#include "base/names.h"
 #include "base/stated_limits.h"
 #include "cli/options/option_groups.h"
-#include "load/tiled/read_project.h"
 
 #include <math.h>
 #include <string.h>
@@ -48,9 +47,10 @@ static OPTION_SETTER(add_sprite)
 {
     const char *at = strrchr(value, '@');
     double numbers[] = {0, 0, 1};
-    if (!at || at == value ||
-        !(parse_reals(at + 1, ',', numbers, 2) || parse_reals(at + 1, ',', numbers, 3)) ||
-        numbers[2] != floor(numbers[2]) || fabs(numbers[2]) > INT32_MAX)
+    bool is_valid = at && at != value;
+    if (is_valid && !parse_reals(at + 1, ',', numbers, 2))
+        is_valid = parse_reals(at + 1, ',', numbers, 3);
+    if (!is_valid || numbers[2] != floor(numbers[2]) || fabs(numbers[2]) > INT32_MAX)
         return FAIL(err, "IMAGE@X,Y or IMAGE@X,Y,Z with a whole Z, such as hero.png@12,7");
     const char *path = arena_substring(&options->arena, value, (size_t)(at - value));
     ARENA_APPEND(&options->arena, options->named_files, path);
@@ -98,19 +98,15 @@ static OPTION_SETTER(add_overlays)
     struct overlays *overlays = &options->scene.overlays;
     bool *const flags[] = {&overlays->grid, &overlays->coordinates, &overlays->collision,
                            &overlays->names};
-    for (const char *rest = value;; rest++) {
-        size_t length = strcspn(rest, ",");
-        int choice =
-            parse_choice(arena_substring(&options->arena, rest, length), overlay_names, err);
+    for (char *rest = arena_string(&options->arena, value); rest;) {
+        int choice = parse_choice(take_field(&rest, ","), overlay_names, err);
         if (choice < 0) {
             error_append(err, ", or several with commas between");
             return false;
         }
         *flags[choice] = true;
-        rest += length;
-        if (!*rest)
-            return true;
     }
+    return true;
 }
 
 static OPTION_SETTER(set_project)
@@ -118,14 +114,6 @@ static OPTION_SETTER(set_project)
     ARENA_APPEND(&options->arena, options->named_files, value);
     options->scene.class_colors.project = value;
     return value[0] || FAIL(err, "a name");
-}
-
-bool view_options_read_files(struct options *options, struct error *err)
-{
-    struct class_colors *colors = &options->scene.class_colors;
-    return !colors->project ||
-           read_project(&options->arena, options->files, colors->project, colors, err) ||
-           FAIL_IN(err, "--project");
 }
 
 const struct option_group framing_options = {

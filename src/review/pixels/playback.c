@@ -161,7 +161,7 @@ static bool start_map(struct playback *playback, const struct encode_options *op
                       int64_t duration_ms, struct error *err)
 {
     struct scene_window *scene_window = &playback->scene_window;
-    const char *path = scene_window->session->world->path;
+    const char *path = scene_window->request.world.path;
     if (!plan_animation(scene_window, options, duration_ms, path, err) ||
         !scene_window_load(scene_window, 0, err))
         return false;
@@ -210,11 +210,12 @@ struct playback *playback_of_image(const struct file_source *files, const char *
     return NULL;
 }
 
-struct playback *playback_of_map(struct session *session, const struct encode_options *options,
-                                 int64_t duration_ms, struct error *err)
+struct playback *playback_of_map(const struct scene_request *request,
+                                 const struct encode_options *options, int64_t duration_ms,
+                                 struct error *err)
 {
     struct playback *playback = allocate(1, sizeof *playback);
-    playback->scene_window.session = session;
+    playback->scene_window.request = *request;
     if (start_map(playback, options, duration_ms, err))
         return playback;
     playback_free(playback);

@@ -27,9 +27,10 @@ struct playback *playback_of_still(struct row_source *row_source);
 struct playback *playback_of_image(const struct file_source *files, const char *path,
                                    struct error *err);
 /* What write_animation() would write with these arguments, but for a GIF's limit on colours.
- * Borrows the session. NULL on failure. */
-struct playback *playback_of_map(struct session *session, const struct encode_options *options,
-                                 int64_t duration_ms, struct error *err);
+ * Borrows the request's session. NULL on failure. */
+struct playback *playback_of_map(const struct scene_request *request,
+                                 const struct encode_options *options, int64_t duration_ms,
+                                 struct error *err);
 void playback_free(struct playback *playback); /* accepts NULL */
 
 const struct playback_state *playback_state(const struct playback *playback);

@@ -1,8 +1,7 @@
-#include "cli/commands/check_goldens.h"
+#include "batch/goldens.h"
 
 #include "base/dictionary.h"
-#include "base/intern_table.h"
-#include "batch/scan.h"
+#include "batch/plan_private.h"
 #include "codec/mark.h"
 #include "files/locate.h"
 #include "files/path.h"
@@ -15,9 +14,9 @@
 
 const char *goldens_target(struct arena *arena, const char *golden)
 {
-    return path_names_image(&disk_files, golden) || strchr(golden, '{') || !path_name(golden)[0]
-               ? golden
-               : arena_format(arena, "%s/", golden);
+    bool is_bare_folder =
+        path_name(golden)[0] && !strchr(golden, '{') && !path_names_image(&disk_files, golden);
+    return is_bare_folder ? arena_format(arena, "%s/", golden) : golden;
 }
 
 /* The goldens that a run answers for, because it searches a folder or names an input. */
@@ -37,19 +36,14 @@ struct search {
     string_list unclaimed;
 };
 
-/* The plan's target, with the number that --frames adds to a name made a placeholder. */
+/* The plan's target, with a placeholder for the number that is added to the name of a frame. */
 static struct path_template whole_template(struct arena *arena, const struct plan *plan)
 {
-    struct path_template template;
+    struct path_template template = plan->target;
     struct error impossible;
-    path_template_parse(plan->target, &template, &impossible);
-    if (plan->options->frame_count && !template.uses[PLACEHOLDER_FRAME]) {
-        const char *dot = strrchr(path_name(plan->target), '.');
-        int length = (int)(dot ? (size_t)(dot - plan->target) : strlen(plan->target));
-        const char *text =
-            arena_format(arena, "%.*s{frame}%s", length, plan->target, plan->target + length);
-        path_template_parse(text, &template, &impossible);
-    }
+    if (plan->request.frame_count && !template.uses[PLACEHOLDER_FRAME])
+        path_template_parse(path_with_suffix(arena, template.text, "{frame}"), &template,
+                            &impossible);
     return template;
 }
 
@@ -66,10 +60,8 @@ static bool names_inputs(const struct path_template *template)
 
 bool goldens_can_be_unclaimed(const struct plan *plan)
 {
-    struct arena scratch = {0};
-    struct path_template template = whole_template(&scratch, plan);
-    arena_free(&scratch);
-    return plan->files.searched_folders.count || splits_inputs(&template);
+    return plan->files.searched_folders.count || plan->request.frame_count ||
+           splits_inputs(&plan->target);
 }
 
 /* `stem` is the file's {path}. */
@@ -90,27 +82,27 @@ static bool is_input(const struct search *search, const char *path)
 
 static void add_input(struct search *search, const struct planned_input *input)
 {
-    const struct scanned_input *scanned = input->scanned;
-    const char *path = file_tidy_path(search->arena, &disk_files, input->path);
+
+    const char *path = file_tidy_path(search->arena, &disk_files, input->file.path);
     *dictionary_slot(search->inputs, path, strlen(path)) = search;
-    struct path_pattern pattern = pattern_of(search, scanned->file.folder, input->stem);
-    if (scanned->file.failure) {
+    struct path_pattern pattern = pattern_of(search, input->file.folder, input->stem);
+    if (input->file.failure) {
         /* A folder that cannot be read may hold any map. */
-        if (file_is_folder(&disk_files, input->path))
+        if (file_is_folder(&disk_files, input->file.path))
             pattern = (struct path_pattern){.template = &search->template};
         ARENA_APPEND(search->arena, search->spared, pattern);
         return;
     }
-    for (size_t i = 0; i < scanned->unselected.count; i++) {
+    for (size_t i = 0; i < input->unselected.count; i++) {
         struct path_pattern layer = pattern;
-        layer.values[PLACEHOLDER_MAP] = scanned->unselected.items[i].map_name;
-        layer.values[PLACEHOLDER_LAYER] = scanned->unselected.items[i].layer_name;
+        layer.values[PLACEHOLDER_MAP] = input->unselected.items[i].map_name;
+        layer.values[PLACEHOLDER_LAYER] = input->unselected.items[i].layer_name;
         ARENA_APPEND(search->arena, search->spared, layer);
     }
-    if (!scanned->is_world)
-        pattern.values[PLACEHOLDER_MAP] = scanned->subjects.items[0].map_name;
+    if (!input->is_world)
+        pattern.values[PLACEHOLDER_MAP] = input->subjects.items[0].map_name;
     if (splits_inputs(&search->template))
-        ARENA_APPEND(search->arena, search->scopes, (struct scope){pattern, input->path});
+        ARENA_APPEND(search->arena, search->scopes, (struct scope){pattern, input->file.path});
 }
 
 static void list_patterns(struct search *search)
@@ -123,8 +115,8 @@ static void list_patterns(struct search *search)
                                        .path_start = path_join(arena, inside, "")};
         ARENA_APPEND(arena, search->scopes, (struct scope){pattern, NULL});
     }
-    for (size_t i = 0; i < search->plan->input_count; i++)
-        add_input(search, &search->plan->inputs[i]);
+    for (size_t i = 0; i < search->plan->inputs.count; i++)
+        add_input(search, &search->plan->inputs.items[i]);
     for (size_t i = 0; names_inputs(&search->template) && i < files->worlds.count; i++) {
         struct input_file world = files->worlds.items[i];
         const char *stem = path_stem(arena, path_kept_inside(arena, world.path));
@@ -189,7 +181,8 @@ static bool may_hold_goldens(const struct search *search, const char *folder)
     return false;
 }
 
-/* Both judges call a golden unmarked, so that the guard looks for Tiled files that use it. */
+/* Both judges call a golden unmarked, so that the overwrite rule looks for Tiled files that use it.
+ */
 static enum authorship judge_by_format(const void *context, const char *path)
 {
     (void)context;
@@ -218,10 +211,7 @@ static bool is_golden(const struct search *search, const char *path, bool is_amo
 
 static bool is_of_this_shard(const struct search *search, const char *path)
 {
-    uint64_t key = 0;
-    for (const char *c = path + search->folder_length; *c; c++)
-        key = hash_mix(key, (unsigned char)*c);
-    return options_shard_takes(search->plan->options, key);
+    return shard_takes(search->plan->request.shard, shard_key_add(0, path + search->folder_length));
 }
 
 static bool holds_tiled_files(struct arena *arena, const char *folder, const char **names)
@@ -258,7 +248,7 @@ static void search_folder(struct search *search, const char *folder, bool is_amo
     arena_free(&scratch);
 }
 
-/* With a slash at its end. "" if there is no such file. */
+/* Returns the path with a slash at its end, or "" if there is no such file. */
 static const char *real_path(struct arena *arena, const char *path)
 {
     char real[MAX_PATH_SIZE];
@@ -268,8 +258,8 @@ static const char *real_path(struct arena *arena, const char *path)
 static bool holds_inputs(const struct search *search, const char *folder)
 {
     const char *start = real_path(search->arena, folder[0] ? folder : ".");
-    for (size_t i = 0; i < search->plan->input_count; i++) {
-        const char *input = real_path(search->arena, search->plan->inputs[i].path);
+    for (size_t i = 0; i < search->plan->inputs.count; i++) {
+        const char *input = real_path(search->arena, search->plan->inputs.items[i].file.path);
         if (!strncmp(input, start, strlen(start)))
             return true;
     }

@@ -1,16 +1,16 @@
-/* check_goldens.h: where the goldens of `tmrender check` are. */
+/* goldens.h: where a plan's goldens are, and which of those on the disk no map claims. */
 #pragma once
 
 #include "batch/plan.h"
 
-/* The value of --golden as the target of a plan. It is a folder, whether or not that exists yet,
- * unless it is a template or an image. */
+/* Makes the place that the user named into the target of a plan. It is a folder, whether or not
+ * that exists yet, unless it is a template or an image. */
 const char *goldens_target(struct arena *arena, const char *golden);
 /* Whether the run can tell that a picture has gone: it searches a folder, or one input can give
  * several pictures. */
 bool goldens_can_be_unclaimed(const struct plan *plan);
 /* This shard's goldens whose map, layer, member or frame has gone. Those of inputs and layers that
- * the run leaves out, or cannot read, are not among them, nor is any file that the guard protects.
- * Call it before any golden is written, since the plan's claims hold only for the folders that it
- * saw. */
+ * the run leaves out, or cannot read, are not among them, nor is any file that the overwrite rule
+ * protects. Call it before any golden is written, since the plan's claims hold only for the folders
+ * that it saw. */
 string_list goldens_find_unclaimed(struct arena *arena, const struct plan *plan);

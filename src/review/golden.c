@@ -1,0 +1,131 @@
+#include "review/golden.h"
+
+#include "animation/animation.h"
+#include "codec/mark.h"
+#include "platform/file_system.h"
+#include "review/pixels/playback_changes.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+/* The work on one picture. */
+struct trial {
+    const struct golden_check *check;
+    size_t index;
+    struct verdict *verdict;
+    const struct scene_request *request;
+    struct scene *scene; /* NULL if the map is animated */
+    struct playback *golden, *actual;
+    cluster_list clusters;
+};
+
+static bool is_absent(const char *path)
+{
+    return !file_exists(&disk_files, path) && errno == ENOENT;
+}
+
+/* A damaged image may be mended, but a file that is something else is not ours to replace. */
+static bool may_replace_unreadable(const struct golden_check *check, const char *golden)
+{
+    return check->updates && system_may_read(golden) &&
+           (!file_size(&disk_files, golden) || file_looks_like_image(&disk_files, golden));
+}
+
+/* Leaves `trial->golden` NULL if it is missing, or is to be mended. */
+static bool open_golden(struct trial *trial, struct error *err)
+{
+    const char *path = trial->verdict->golden;
+    if (is_absent(path))
+        return true;
+    trial->golden = playback_of_image(trial->check->files, path, err);
+    return trial->golden || may_replace_unreadable(trial->check, path);
+}
+
+/* An animated golden stays one, and is compared as one, even if no animation is asked for. */
+static bool is_to_be_animated(const struct trial *trial)
+{
+    bool golden_moves = trial->golden && playback_state(trial->golden)->is_animated;
+    return trial->check->animates || (golden_moves && !trial->check->is_frame);
+}
+
+static bool open_actual(struct trial *trial, struct error *err)
+{
+    const struct golden_check *check = trial->check;
+    if (is_to_be_animated(trial)) {
+        trial->actual = playback_of_map(trial->request, check->encoding, check->loop_duration, err);
+        return trial->actual;
+    }
+    trial->scene = scene_for_format(trial->request, check->encoding->format, err);
+    if (!trial->scene)
+        return false;
+    trial->actual = playback_of_still(row_source_of_scene(trial->scene, check->encoding, err));
+    return trial->actual || FAIL_IN(err, "%s", trial->verdict->input);
+}
+
+static bool judge(struct trial *trial, struct progress progress, struct error *err)
+{
+    struct verdict *verdict = trial->verdict;
+    const struct golden_check *check = trial->check;
+    cluster_list *clusters = check->results.report_folder ? &trial->clusters : NULL;
+    if (trial->golden) {
+        if (playback_changes_find(trial->golden, trial->actual, check->tolerance, progress,
+                                  &verdict->pixels, clusters, err)) {
+            verdict->kind = verdict->pixels.differ ? VERDICT_DIFFERENT : VERDICT_PASSED;
+            return true;
+        }
+        if (!may_replace_unreadable(trial->check, verdict->golden))
+            return false;
+    }
+    verdict->kind = VERDICT_MISSING;
+    verdict->pixels = (struct pixel_changes){
+        .size_after = row_source_size(playback_state(trial->actual)->row_source)};
+    return true;
+}
+
+static bool add_report_images(const struct trial *trial, struct error *err)
+{
+    const struct golden_check *check = trial->check;
+    struct comparison comparison = {trial->golden ? playback_state(trial->golden)->row_source
+                                                  : NULL,
+                                    playback_state(trial->actual)->row_source, check->tolerance};
+    return result_files_add_images(&check->results, &check->verdicts, trial->index, comparison,
+                                   &trial->clusters, err);
+}
+
+static bool update_golden(struct trial *trial, struct error *err)
+{
+    const struct golden_check *check = trial->check;
+    const char *path = trial->verdict->golden;
+    if (!overwrite_allows_image(check->results.overwrite_rule, path, err))
+        return false;
+    trial->verdict->kind = VERDICT_UPDATED;
+    if (trial->scene)
+        return write_scene(trial->scene, check->encoding, path, err);
+    return write_animation(trial->request, check->encoding, check->loop_duration, path, err);
+}
+
+static bool run_trial(struct trial *trial, struct progress progress, struct error *err)
+{
+    if (!open_golden(trial, err) || !open_actual(trial, err))
+        return false;
+    if (!judge(trial, progress, err) || !add_report_images(trial, err))
+        return false;
+    if (trial->verdict->kind == VERDICT_PASSED || !trial->check->updates)
+        return true;
+    return update_golden(trial, err);
+}
+
+bool golden_judge(const struct golden_check *check, size_t index,
+                  const struct scene_request *request, struct progress progress, struct error *err)
+{
+    struct trial trial = {.check = check,
+                          .index = index,
+                          .verdict = &check->verdicts.items[index],
+                          .request = request};
+    bool judged = run_trial(&trial, progress, err);
+    playback_free(trial.golden);
+    playback_free(trial.actual);
+    free(trial.clusters.items);
+    scene_free(trial.scene);
+    return judged;
+}

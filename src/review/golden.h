@@ -1,0 +1,22 @@
+/* golden.h: judges one picture against its golden, and replaces the golden if that is asked for. */
+#pragma once
+
+#include "render/session.h"
+#include "review/report/result_files.h"
+
+struct golden_check {
+    const struct file_source *files; /* The goldens are read from here. */
+    const struct encode_options *encoding;
+    const struct tolerance *tolerance;
+    bool animates;         /* A map's whole loop is compared. */
+    bool is_frame;         /* The picture is a still even if its golden is animated. */
+    int64_t loop_duration; /* in ms, or 0 for the animations' own */
+    bool updates;
+    struct result_files results; /* Its overwrite rule holds for the goldens too. */
+    struct verdicts verdicts;
+};
+
+/* Fills in the kind and the pixels of the verdict at `index`, which names the input and the golden,
+ * and writes its images for the report. Threads may judge different verdicts. */
+bool golden_judge(const struct golden_check *check, size_t index,
+                  const struct scene_request *request, struct progress progress, struct error *err);
