@@ -306,9 +306,11 @@ static xmlBuffer *data_url_of(struct bitmap bitmap)
 
 static void replace_link(xmlNode *node, struct bitmap bitmap)
 {
-    for (xmlAttr *old = xmlHasProp(node, XML_TEXT("href")); old && old->type == XML_ATTRIBUTE_NODE;
-         old = xmlHasProp(node, XML_TEXT("href")))
+    xmlAttr *old = xmlHasProp(node, XML_TEXT("href"));
+    while (old && old->type == XML_ATTRIBUTE_NODE) {
         xmlRemoveProp(old);
+        old = xmlHasProp(node, XML_TEXT("href"));
+    }
     xmlBuffer *url = data_url_of(bitmap);
     set_attribute(node, "href", (const char *)xmlBufferContent(url));
     xmlBufferFree(url);
@@ -382,11 +384,11 @@ void svg_file_list_links(const struct file_source *files, const char *path, stru
     struct error ignored;
     struct bytes file = {0};
     struct svg_document *svg = NULL;
-    if (file_read_whole(files, path, &file, &ignored))
-        svg = svg_document_parse(
-            (struct encoded_image){
-                .data = file.items, .size = file.count, .path = path, .files = files},
-            &ignored);
+    bool is_read = file_read_whole(files, path, &file, &ignored);
+    struct encoded_image image = {
+        .data = file.items, .size = file.count, .path = path, .files = files};
+    if (is_read)
+        svg = svg_document_parse(image, &ignored);
     free(file.items);
     if (!svg)
         return;

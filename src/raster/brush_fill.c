@@ -154,8 +154,11 @@ void brush_fill(struct brush *brush, const struct stamp *stamp, const struct sur
     uint64_t crossed[PATCH_PIXELS / WORD_BITS + MAX_OUTLINE_ROWS];
     int64_t left_changes[MAX_OUTLINE_ROWS + 2];
     int64_t height = rect_height(patch->area);
-    struct fill fill = {patch->area, brush->winding_changes,
-                        rect_width(patch->area) / WORD_BITS + 1, crossed, left_changes};
+    struct fill fill = {.area = patch->area,
+                        .changes = brush->winding_changes,
+                        .words_in_row = rect_width(patch->area) / WORD_BITS + 1,
+                        .crossed = crossed,
+                        .left_changes = left_changes};
     memset(crossed, 0, (size_t)(height * fill.words_in_row) * sizeof *crossed);
     memset(left_changes, 0, (size_t)(height + 2) * sizeof *left_changes);
     for (size_t i = 0; i < stamp->outline->count; i++)

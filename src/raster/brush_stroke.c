@@ -171,8 +171,11 @@ void brush_stroke(struct brush *brush, const struct stamp *stamp, const struct s
     uint64_t touched[MAX_OUTLINE_ROWS];
     int64_t width = rect_width(patch->area), height = rect_height(patch->area);
     memset(touched, 0, (size_t)height * sizeof *touched);
-    struct stroke stroke = {patch->area, brush->stroke_cover, touched, stamp->radius.x + 0.5,
-                            stamp->radius.x / stamp->radius.y};
+    struct stroke stroke = {.area = patch->area,
+                            .cover = brush->stroke_cover,
+                            .touched = touched,
+                            .reach = stamp->radius.x + 0.5,
+                            .stretch = stamp->radius.x / stamp->radius.y};
     for (size_t i = 0; i < stamp->outline->count; i++)
         cover_segment(&stroke, stamp_segment(stamp, i));
     for (int64_t y = 0; y < height; y++)

@@ -1,6 +1,6 @@
-/* The tree of pieces is cut at one level into parts. A worker makes a part depth first, halving
- * each piece into its parent, so it holds one piece a level. Finished parts are halved likewise,
- * in order, into the overview. */
+/* The tree of web tiles is cut at one level into parts. A worker makes a part depth first, halving
+ * each tile into its parent, so it holds one tile a level. Finished parts are halved likewise, in
+ * order, into the overview. */
 #include "webmap/pyramid.h"
 
 #include "base/color.h"
@@ -21,23 +21,23 @@ enum {
     LEVELS_IN_PART = 3, /* below its own, unless the pyramid is small */
     MAX_PARTS = 1 << 18,
     MEMORY_FOR_WORKERS = 96 * 1024 * 1024,
-    MEMORY_FOR_FILES = 8 * 1024 * 1024, /* kept in case their pieces come again */
+    MEMORY_FOR_FILES = 8 * 1024 * 1024, /* kept in case their tiles come again */
 };
 
-/* One piece of each level, premultiplied, as its quarters arrive. */
+/* One tile of each level, premultiplied, as its quarters arrive. */
 struct level_stack {
     uint32_t *pixels[MAX_ZOOM + 1];
     int quarters_filled[MAX_ZOOM + 1]; /* a bit for each */
 };
 
-/* What it takes to finish pieces on one thread. */
+/* What it takes to finish tiles on one thread. */
 struct worker_state {
     struct level_stack levels;
     uint32_t *colors;
     struct web_tile_encoder *encoder;
 };
 
-/* What came of some pieces. */
+/* What came of some tiles. */
 struct result {
     web_tile_keys present;
     bool failed;
@@ -47,7 +47,7 @@ struct result {
 struct builder {
     const struct pyramid_request *request;
     const struct pyramid_levels *levels;
-    size_t web_tile_pixels;
+    size_t tile_pixels;
     struct picture *picture;
     struct shared_cache *files;
     web_tile_keys parts; /* depth first */
@@ -65,18 +65,18 @@ static int part_zoom(const struct pyramid_levels *levels)
     return (int)min64(levels->top_zoom, max64(levels->top_zoom - LEVELS_IN_PART, LEVELS_IN_PART));
 }
 
-bool pyramid_takes(const struct pyramid_request *request, struct web_tile web_tile)
+bool pyramid_takes(const struct pyramid_request *request, struct web_tile tile)
 {
     int zoom = part_zoom(&request->levels);
-    return web_tile.zoom < zoom
-               ? request->takes_overview
-               : !request->takes_part ||
-                     request->takes_part(request->context,
-                                         web_tile_key(web_tile_ancestor(web_tile, zoom)));
+    if (tile.zoom < zoom)
+        return request->takes_overview;
+    if (!request->takes_part)
+        return true;
+    return request->takes_part(request->context, web_tile_key(web_tile_ancestor(tile, zoom)));
 }
 
 struct encoding {
-    struct worker_state *worker_state;
+    struct worker_state *state;
     bool opaque;
     uint64_t fingerprint;
 };
@@ -89,9 +89,8 @@ struct encoded_file {
 static struct cached encode(void *context)
 {
     const struct encoding *encoding = context;
-    const struct bytes *bytes =
-        web_tile_encode(encoding->worker_state->encoder, encoding->worker_state->colors,
-                        encoding->opaque, encoding->fingerprint);
+    const struct bytes *bytes = web_tile_encode(encoding->state->encoder, encoding->state->colors,
+                                                encoding->opaque, encoding->fingerprint);
     struct encoded_file *file = allocate_unset(sizeof *file + bytes->count, 1);
     file->size = bytes->count;
     memcpy(file->data, bytes->items, bytes->count);
@@ -110,34 +109,34 @@ static bool save_encoded(struct builder *builder, struct encoding *encoding, con
     return saved;
 }
 
-/* Makes the piece's file show the bench's colours. */
-static bool save(struct builder *builder, struct worker_state *worker_state,
-                 struct web_tile web_tile, bool opaque, struct error *err)
+/* Writes the worker's colours to the tile's file, unless that shows them already. */
+static bool save(struct builder *builder, struct worker_state *state, struct web_tile tile,
+                 bool opaque, struct error *err)
 {
     const struct pyramid_request *request = builder->request;
     struct arena scratch = {0};
-    const char *path = web_tile_path(&scratch, request->folder, web_tile);
-    struct encoding encoding = {worker_state, opaque,
-                                web_tile_fingerprint(worker_state->encoder, worker_state->colors)};
+    const char *path = web_tile_path(&scratch, request->folder, tile);
+    uint64_t fingerprint = web_tile_fingerprint(state->encoder, state->colors);
+    struct encoding encoding = {state, opaque, fingerprint};
     uint64_t old;
-    bool saved = (web_tile_file_read_mark(path, &old) && old == encoding.fingerprint) ||
-                 (request->may_change(request->context, path, err) &&
-                  save_encoded(builder, &encoding, path, err));
+    bool saved = web_tile_file_read_mark(path, &old) && old == fingerprint;
+    if (!saved && request->may_change(request->context, path, err))
+        saved = save_encoded(builder, &encoding, path, err);
     arena_free(&scratch);
     return saved;
 }
 
-/* The bench's colours are the piece. */
-static enum coverage publish(struct builder *builder, struct worker_state *worker_state,
-                             struct web_tile web_tile, struct result *result)
+/* Takes the worker's colours as the tile. Unless it is empty or unwanted, it is listed as present,
+ * and saved if it is this run's. */
+static enum coverage publish(struct builder *builder, struct worker_state *state,
+                             struct web_tile tile, struct result *result)
 {
-    enum coverage coverage = coverage_of(worker_state->colors, builder->web_tile_pixels);
-    if (coverage == COVERS_NOTHING || !web_tile_is_wanted(builder->levels, web_tile))
+    enum coverage coverage = coverage_of(state->colors, builder->tile_pixels);
+    if (coverage == COVERS_NOTHING || !web_tile_is_wanted(builder->levels, tile))
         return coverage;
-    LIST_APPEND(result->present, web_tile_key(web_tile));
-    if (!result->failed && pyramid_takes(builder->request, web_tile))
-        result->failed =
-            !save(builder, worker_state, web_tile, coverage == COVERS_ALL, &result->err);
+    LIST_APPEND(result->present, web_tile_key(tile));
+    if (!result->failed && pyramid_takes(builder->request, tile))
+        result->failed = !save(builder, state, tile, coverage == COVERS_ALL, &result->err);
     return coverage;
 }
 
@@ -161,96 +160,95 @@ static uint32_t *quarter_of(uint32_t *pixels, size_t side, int quarter)
 }
 
 static void add_to_parent(const struct builder *builder, struct level_stack *levels,
-                          struct web_tile web_tile, const uint32_t *pixels)
+                          struct web_tile tile, const uint32_t *pixels)
 {
     size_t side = (size_t)builder->levels->web_tile_side;
-    int zoom = web_tile.zoom - 1, quarter = (int)(web_tile.y % 2 * 2 + web_tile.x % 2);
+    int zoom = tile.zoom - 1, quarter = (int)(tile.y % 2 * 2 + tile.x % 2);
     if (!levels->pixels[zoom])
-        levels->pixels[zoom] = allocate(builder->web_tile_pixels, sizeof *pixels);
+        levels->pixels[zoom] = allocate(builder->tile_pixels, sizeof *pixels);
     uint32_t *out = quarter_of(levels->pixels[zoom], side, quarter);
     for (size_t y = 0; y < side; y += 2, out += side)
         halve_rows(pixels + y * side, pixels + (y + 1) * side, side / 2, out);
     levels->quarters_filled[zoom] |= 1 << quarter;
 }
 
-/* For a piece whose children have all been added. Returns its pixels, or NULL if it is empty. */
-static const uint32_t *finish_parent(struct builder *builder, struct worker_state *worker_state,
-                                     struct web_tile web_tile, struct result *result)
+/* For a tile whose children have all been added. Returns its pixels, or NULL if it is empty. */
+static const uint32_t *finish_parent(struct builder *builder, struct worker_state *state,
+                                     struct web_tile tile, struct result *result)
 {
     size_t side = (size_t)builder->levels->web_tile_side;
-    uint32_t *pixels = worker_state->levels.pixels[web_tile.zoom];
-    int filled = worker_state->levels.quarters_filled[web_tile.zoom];
+    uint32_t *pixels = state->levels.pixels[tile.zoom];
+    int filled = state->levels.quarters_filled[tile.zoom];
     if (!filled)
         return NULL;
-    worker_state->levels.quarters_filled[web_tile.zoom] = 0;
+    state->levels.quarters_filled[tile.zoom] = 0;
     for (int quarter = 0; quarter < 4; quarter++)
         for (size_t y = 0; !(filled >> quarter & 1) && y < side / 2; y++)
             memset(quarter_of(pixels, side, quarter) + y * side, 0, side / 2 * sizeof *pixels);
-    chosen_kernels()->pack_rgba((unsigned char *)worker_state->colors, pixels,
-                                builder->web_tile_pixels);
-    return publish(builder, worker_state, web_tile, result) == COVERS_NOTHING ? NULL : pixels;
+    chosen_kernels()->pack_rgba((unsigned char *)state->colors, pixels, builder->tile_pixels);
+    return publish(builder, state, tile, result) == COVERS_NOTHING ? NULL : pixels;
 }
 
-/* For a piece of the top zoom. Returns its pixels, or NULL if it is empty. */
-static const uint32_t *draw_web_tile(struct builder *builder, int worker, struct web_tile web_tile,
+/* For a tile of the top zoom. Returns its pixels, or NULL if it is empty. */
+static const uint32_t *draw_web_tile(struct builder *builder, int worker, struct web_tile tile,
                                      struct result *result)
 {
-    struct worker_state *worker_state = &builder->workers[worker];
+    struct worker_state *state = &builder->workers[worker];
     const struct pixel_source *source = picture_source(builder->picture);
-    struct rect area = web_tile_area(builder->levels, web_tile);
-    size_t count = builder->web_tile_pixels;
-    uint32_t *colors = worker_state->colors;
+    struct rect area = web_tile_area(builder->levels, tile);
+    size_t count = builder->tile_pixels;
+    uint32_t *colors = state->colors;
     if ((size_t)rect_area(area) < count)
         memset(colors, 0, count * sizeof *colors);
     source->fill(source->context, worker, area, (unsigned char *)colors,
                  (size_t)builder->levels->web_tile_side * sizeof *colors);
-    enum coverage coverage = publish(builder, worker_state, web_tile, result);
+    enum coverage coverage = publish(builder, state, tile, result);
     if (coverage == COVERS_SOME)
         for (size_t i = 0; i < count; i++)
             colors[i] = premultiply(colors[i]);
     return coverage == COVERS_NOTHING ? NULL : colors;
 }
 
-/* False only if the piece is empty. */
-static bool may_show_something(struct builder *builder, int worker, struct web_tile web_tile)
+/* False only if the tile is empty. */
+static bool may_show_something(struct builder *builder, int worker, struct web_tile tile)
 {
-    struct rect area = web_tile_area(builder->levels, web_tile);
+    struct rect area = web_tile_area(builder->levels, tile);
     return !rect_is_empty(area) && !picture_is_clear(builder->picture, worker, area);
 }
 
-/* Makes a piece and all above it. Returns its pixels, or NULL if it is empty. */
-static const uint32_t *make_web_tile(struct builder *builder, int worker, struct web_tile web_tile,
+/* Makes a tile and all above it. Returns its pixels, or NULL if it is empty. */
+static const uint32_t *make_web_tile(struct builder *builder, int worker, struct web_tile tile,
                                      struct result *result)
 {
-    struct worker_state *worker_state = &builder->workers[worker];
-    if (!may_show_something(builder, worker, web_tile))
+    struct worker_state *state = &builder->workers[worker];
+    if (!may_show_something(builder, worker, tile))
         return NULL;
-    if (web_tile.zoom == builder->levels->top_zoom)
-        return draw_web_tile(builder, worker, web_tile, result);
+    if (tile.zoom == builder->levels->top_zoom)
+        return draw_web_tile(builder, worker, tile, result);
     for (int quarter = 0; quarter < 4; quarter++) {
-        struct web_tile child = web_tile_child(web_tile, quarter);
+        struct web_tile child = web_tile_child(tile, quarter);
         const uint32_t *pixels = make_web_tile(builder, worker, child, result);
         if (pixels)
-            add_to_parent(builder, &worker_state->levels, child, pixels);
+            add_to_parent(builder, &state->levels, child, pixels);
     }
-    return finish_parent(builder, worker_state, web_tile, result);
+    return finish_parent(builder, state, tile, result);
 }
 
-static void prepare_worker_state(const struct builder *builder, struct worker_state *worker_state)
+static void prepare_worker_state(const struct builder *builder, struct worker_state *state)
 {
-    if (worker_state->encoder)
+    if (state->encoder)
         return;
-    worker_state->colors = allocate(builder->web_tile_pixels, sizeof *worker_state->colors);
-    worker_state->encoder =
+    state->colors = allocate(builder->tile_pixels, sizeof *state->colors);
+    state->encoder =
         web_tile_encoder_new(builder->levels->web_tile_side, builder->request->encoding.small);
 }
 
-static void free_worker_state(struct worker_state *worker_state)
+static void free_worker_state(struct worker_state *state)
 {
     for (int zoom = 0; zoom <= MAX_ZOOM; zoom++)
-        free(worker_state->levels.pixels[zoom]);
-    free(worker_state->colors);
-    web_tile_encoder_free(worker_state->encoder);
+        free(state->levels.pixels[zoom]);
+    free(state->colors);
+    web_tile_encoder_free(state->encoder);
 }
 
 static void make_part(void *context, struct job job)
@@ -262,26 +260,29 @@ static void make_part(void *context, struct job job)
     const uint32_t *pixels = make_web_tile(
         builder, job.worker, web_tile_of_key(builder->parts.items[job.index]), &part->result);
     part->is_empty = !pixels;
-    if (pixels && !part->pixels)
-        part->pixels = allocate(builder->web_tile_pixels, sizeof *pixels);
-    if (pixels)
-        memcpy(part->pixels, pixels, builder->web_tile_pixels * sizeof *pixels);
+    if (!pixels)
+        return;
+    if (!part->pixels)
+        part->pixels = allocate(builder->tile_pixels, sizeof *pixels);
+    memcpy(part->pixels, pixels, builder->tile_pixels * sizeof *pixels);
 }
 
-/* Finishes each piece of the overview that no later part belongs to. */
+/* Finishes each tile of the overview that no later part belongs to. */
 static void add_to_overview(struct builder *builder, size_t index, const uint32_t *pixels)
 {
     const web_tile_keys *parts = &builder->parts;
     prepare_worker_state(builder, &builder->overview);
-    for (struct web_tile web_tile = web_tile_of_key(parts->items[index]); web_tile.zoom;) {
+    struct web_tile tile = web_tile_of_key(parts->items[index]);
+    while (tile.zoom) {
         if (pixels)
-            add_to_parent(builder, &builder->overview.levels, web_tile, pixels);
-        web_tile = web_tile_ancestor(web_tile, web_tile.zoom - 1);
-        if (index + 1 < parts->count &&
-            web_tile_key(web_tile_ancestor(web_tile_of_key(parts->items[index + 1]),
-                                           web_tile.zoom)) == web_tile_key(web_tile))
-            return;
-        pixels = finish_parent(builder, &builder->overview, web_tile, &builder->all);
+            add_to_parent(builder, &builder->overview.levels, tile, pixels);
+        tile = web_tile_ancestor(tile, tile.zoom - 1);
+        if (index + 1 < parts->count) {
+            struct web_tile next = web_tile_of_key(parts->items[index + 1]);
+            if (web_tile_key(web_tile_ancestor(next, tile.zoom)) == web_tile_key(tile))
+                return;
+        }
+        pixels = finish_parent(builder, &builder->overview, tile, &builder->all);
     }
 }
 
@@ -303,17 +304,18 @@ static bool take_part(void *context, struct job job)
 }
 
 /* `found` counts other runs' parts too, so that all reach the same verdict. */
-static bool list_parts(struct builder *builder, struct web_tile web_tile, size_t *found)
+static bool list_parts(struct builder *builder, struct web_tile tile, size_t *found)
 {
-    if (!may_show_something(builder, 0, web_tile))
+    if (!may_show_something(builder, 0, tile))
         return true;
-    if (web_tile.zoom == part_zoom(builder->levels)) {
-        if (builder->request->takes_overview || pyramid_takes(builder->request, web_tile))
-            LIST_APPEND(builder->parts, web_tile_key(web_tile));
-        return ++*found <= MAX_PARTS;
+    if (tile.zoom == part_zoom(builder->levels)) {
+        if (builder->request->takes_overview || pyramid_takes(builder->request, tile))
+            LIST_APPEND(builder->parts, web_tile_key(tile));
+        *found += 1;
+        return *found <= MAX_PARTS;
     }
     for (int quarter = 0; quarter < 4; quarter++)
-        if (!list_parts(builder, web_tile_child(web_tile, quarter), found))
+        if (!list_parts(builder, web_tile_child(tile, quarter), found))
             return false;
     return true;
 }
@@ -321,8 +323,7 @@ static bool list_parts(struct builder *builder, struct web_tile web_tile, size_t
 static bool make_parts(struct builder *builder)
 {
     /* A worker has its levels and colours, a slot, and about as much again in its encoder. */
-    int64_t worker_size =
-        (LEVELS_IN_PART + 4) * (int64_t)(builder->web_tile_pixels * sizeof(uint32_t));
+    int64_t worker_size = (LEVELS_IN_PART + 4) * (int64_t)(builder->tile_pixels * sizeof(uint32_t));
     int64_t threads =
         clamp64(MEMORY_FOR_WORKERS / worker_size, 1, builder->request->encoding.threads);
     size_t found = 0;
@@ -340,8 +341,7 @@ bool pyramid_write(const struct scene *scene, const struct pyramid_request *requ
     struct builder *builder = allocate(1, sizeof *builder);
     builder->request = request;
     builder->levels = &request->levels;
-    builder->web_tile_pixels =
-        (size_t)(request->levels.web_tile_side * request->levels.web_tile_side);
+    builder->tile_pixels = (size_t)(request->levels.web_tile_side * request->levels.web_tile_side);
     builder->picture = picture_new(scene, PIXELS_RGBA, request->encoding.threads);
     builder->files = shared_cache_new(MEMORY_FOR_FILES);
     bool written = make_parts(builder);

@@ -1,5 +1,5 @@
-/* pyramid.h: cuts a scene into the pieces of all its zoom levels, in one pass, and keeps a folder
- * of them up to date. */
+/* pyramid.h: cuts a scene into the web tiles of all its zoom levels, in one pass, and keeps a
+ * folder of them up to date. */
 #pragma once
 
 #include "codec/encode.h"
@@ -11,7 +11,7 @@ struct pyramid_request {
     struct pyramid_levels levels;
     const char *folder;
     struct encode_options encoding;
-    /* Runs can share the work. One of them makes the overview: the few pieces of the lowest
+    /* Runs can share the work. One of them makes the overview: the few web tiles of the lowest
      * levels, for which it draws everything. The rest is in parts, each of which has a key. */
     bool takes_overview;
     const void *context;
@@ -20,10 +20,10 @@ struct pyramid_request {
     bool (*may_change)(const void *context, const char *path, struct error *err);
 };
 
-/* Whether the piece is this run's to write or remove, be it in the pyramid or not. */
+/* Whether the web tile is this run's to write or remove, be it in the pyramid or not. */
 bool pyramid_takes(const struct pyramid_request *request, struct web_tile web_tile);
 
-/* Writes the pieces that are missing or have changed. `present` starts empty and gets, sorted, the
- * wanted pieces that are not empty: all of them if the run takes the overview, else its own. */
+/* Writes the tiles that are missing or have changed. `present` starts empty and gets, sorted, the
+ * wanted tiles that are not empty: all of them if the run takes the overview, else its own. */
 bool pyramid_write(const struct scene *scene, const struct pyramid_request *request,
                    web_tile_keys *present, struct error *err);

@@ -19,31 +19,34 @@ bool pyramid_levels_init(struct pyramid_levels *levels, struct position size, in
                        "%s starts at %d, but a picture of %" PRId64 " x %" PRId64
                        " has levels 0 to %d",
                        setting_name(SETTING_ZOOM), first_zoom, size.x, size.y, top);
-    *levels =
-        (struct pyramid_levels){size, web_tile_side, top, first_zoom, (int)min64(last_zoom, top)};
+    *levels = (struct pyramid_levels){.size = size,
+                                      .web_tile_side = web_tile_side,
+                                      .top_zoom = top,
+                                      .first_zoom = first_zoom,
+                                      .last_zoom = (int)min64(last_zoom, top)};
     return true;
 }
 
-struct rect web_tile_area(const struct pyramid_levels *levels, struct web_tile web_tile)
+struct rect web_tile_area(const struct pyramid_levels *levels, struct web_tile tile)
 {
-    if (web_tile.zoom > levels->top_zoom || (web_tile.x | web_tile.y) >> web_tile.zoom)
+    if (tile.zoom > levels->top_zoom || (tile.x | tile.y) >> tile.zoom)
         return (struct rect){0};
-    int64_t side = levels->web_tile_side << (levels->top_zoom - web_tile.zoom);
-    return rect_intersection(rect_at(web_tile.x * side, web_tile.y * side, side, side),
+    int64_t side = levels->web_tile_side << (levels->top_zoom - tile.zoom);
+    return rect_intersection(rect_at(tile.x * side, tile.y * side, side, side),
                              rect_at(0, 0, levels->size.x, levels->size.y));
 }
 
-bool web_tile_is_wanted(const struct pyramid_levels *levels, struct web_tile web_tile)
+bool web_tile_is_wanted(const struct pyramid_levels *levels, struct web_tile tile)
 {
-    return web_tile.zoom >= levels->first_zoom && web_tile.zoom <= levels->last_zoom &&
-           !rect_is_empty(web_tile_area(levels, web_tile));
+    return tile.zoom >= levels->first_zoom && tile.zoom <= levels->last_zoom &&
+           !rect_is_empty(web_tile_area(levels, tile));
 }
 
-char *web_tile_path(struct arena *arena, const char *folder, struct web_tile web_tile)
+char *web_tile_path(struct arena *arena, const char *folder, struct web_tile tile)
 {
-    return path_join(arena, folder,
-                     arena_format(arena, "%d/%" PRId64 "/%" PRId64 ".png", web_tile.zoom,
-                                  web_tile.x, web_tile.y));
+    return path_join(
+        arena, folder,
+        arena_format(arena, "%d/%" PRId64 "/%" PRId64 ".png", tile.zoom, tile.x, tile.y));
 }
 
 static int compare_keys(const void *left, const void *right)
@@ -58,8 +61,8 @@ void web_tile_keys_sort(web_tile_keys *keys)
         qsort(keys->items, keys->count, sizeof *keys->items, compare_keys);
 }
 
-bool web_tile_keys_have(const web_tile_keys *keys, struct web_tile web_tile)
+bool web_tile_keys_have(const web_tile_keys *keys, struct web_tile tile)
 {
-    uint64_t key = web_tile_key(web_tile);
+    uint64_t key = web_tile_key(tile);
     return keys->count && bsearch(&key, keys->items, keys->count, sizeof key, compare_keys);
 }

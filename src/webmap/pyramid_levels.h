@@ -1,4 +1,4 @@
-/* pyramid_levels.h: the levels and pieces of a pyramid, and their names. */
+/* pyramid_levels.h: the levels and web tiles of a pyramid, and their names. */
 #pragma once
 
 #include "base/error.h"
@@ -28,10 +28,9 @@ struct web_tile {
 /* Keys sort by zoom, then x, then y. */
 typedef LIST(uint64_t) web_tile_keys;
 
-static inline uint64_t web_tile_key(struct web_tile web_tile)
+static inline uint64_t web_tile_key(struct web_tile tile)
 {
-    return ((uint64_t)web_tile.zoom << MAX_ZOOM | (uint64_t)web_tile.x) << MAX_ZOOM |
-           (uint64_t)web_tile.y;
+    return ((uint64_t)tile.zoom << MAX_ZOOM | (uint64_t)tile.x) << MAX_ZOOM | (uint64_t)tile.y;
 }
 
 static inline struct web_tile web_tile_of_key(uint64_t key)
@@ -42,28 +41,26 @@ static inline struct web_tile web_tile_of_key(uint64_t key)
 }
 
 /* `quarter` is 0 to 3, row by row. */
-static inline struct web_tile web_tile_child(struct web_tile web_tile, int quarter)
+static inline struct web_tile web_tile_child(struct web_tile tile, int quarter)
 {
-    return (struct web_tile){web_tile.zoom + 1, 2 * web_tile.x + quarter % 2,
-                             2 * web_tile.y + quarter / 2};
+    return (struct web_tile){tile.zoom + 1, 2 * tile.x + quarter % 2, 2 * tile.y + quarter / 2};
 }
 
-/* `zoom` is at most the piece's own. */
-static inline struct web_tile web_tile_ancestor(struct web_tile web_tile, int zoom)
+/* `zoom` is at most the web tile's own. */
+static inline struct web_tile web_tile_ancestor(struct web_tile tile, int zoom)
 {
-    return (struct web_tile){zoom, web_tile.x >> (web_tile.zoom - zoom),
-                             web_tile.y >> (web_tile.zoom - zoom)};
+    return (struct web_tile){zoom, tile.x >> (tile.zoom - zoom), tile.y >> (tile.zoom - zoom)};
 }
 
 /* A `last_zoom` past the top stands for the top. */
 bool pyramid_levels_init(struct pyramid_levels *levels, struct position size, int64_t web_tile_side,
                          int first_zoom, int last_zoom, struct error *err);
-/* The pixels of the picture that the piece shows. Empty if the pyramid has no such piece. */
-struct rect web_tile_area(const struct pyramid_levels *levels, struct web_tile web_tile);
-/* Whether the piece has a file, unless it is empty. */
-bool web_tile_is_wanted(const struct pyramid_levels *levels, struct web_tile web_tile);
-char *web_tile_path(struct arena *arena, const char *folder, struct web_tile web_tile);
+/* The pixels of the picture that the web tile shows. Empty if the pyramid has no such web tile. */
+struct rect web_tile_area(const struct pyramid_levels *levels, struct web_tile tile);
+/* Whether the web tile has a file, unless it is empty. */
+bool web_tile_is_wanted(const struct pyramid_levels *levels, struct web_tile tile);
+char *web_tile_path(struct arena *arena, const char *folder, struct web_tile tile);
 
 void web_tile_keys_sort(web_tile_keys *keys);
 /* The keys are sorted. */
-bool web_tile_keys_have(const web_tile_keys *keys, struct web_tile web_tile);
+bool web_tile_keys_have(const web_tile_keys *keys, struct web_tile tile);

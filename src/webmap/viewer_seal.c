@@ -92,7 +92,8 @@ static struct bytes read_page(const char *path)
 struct found_viewer viewer_examine(const char *path)
 {
     struct bytes bytes = read_page(path);
-    const char *page = (const char *)bytes.items, *side = strstr(page, WEB_TILE_SIDE_KEY);
+    const char *page = (const char *)bytes.items;
+    const char *side = strstr(page, WEB_TILE_SIDE_KEY);
     struct found_viewer found = {0};
     if (side && (is_sealed(page, bytes.count) || is_page_of_0_1_0(page, bytes.count)))
         found = (struct found_viewer){true, strtoll(side + strlen(WEB_TILE_SIDE_KEY), NULL, 10)};

@@ -7,15 +7,14 @@
 #include "raster/kernels.h"
 #include "webmap/pyramid_levels.h"
 
+#include <png.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* The letters' cases make it ancillary, private, and dropped by an editor that changes pixels. */
 #define MARK_TYPE "tmRP"
 
-enum {
-    MAX_FILE = 5 * MAX_WEB_TILE_SIDE * MAX_WEB_TILE_SIDE,
-};
+enum { MAX_FILE = 5 * MAX_WEB_TILE_SIDE * MAX_WEB_TILE_SIDE };
 
 struct mark {
     uint64_t fingerprint;
@@ -93,7 +92,8 @@ const struct bytes *web_tile_encode(struct web_tile_encoder *encoder, const uint
     memset(&encoder->palette, 0, sizeof encoder->palette);
     bool indexed =
         color_set_index(&encoder->palette, colors, pixel_count(encoder), encoder->indexes);
-    source->pixel_format = indexed ? PIXELS_INDEXED : opaque ? PIXELS_RGB : PIXELS_RGBA;
+    enum pixel_format direct_format = opaque ? PIXELS_RGB : PIXELS_RGBA;
+    source->pixel_format = indexed ? PIXELS_INDEXED : direct_format;
     source->palette_size = encoder->palette.count;
     memcpy(source->palette, encoder->palette.colors, sizeof source->palette);
 
@@ -107,14 +107,11 @@ const struct bytes *web_tile_encode(struct web_tile_encoder *encoder, const uint
 /* Writes the ending that the file should have, and compares. */
 static bool find_mark(const struct bytes *file, uint64_t *fingerprint)
 {
-    enum {
-        CHUNK_HEAD_SIZE = 8,
-        ENDING_SIZE = sizeof(struct mark) + 2 * (size_t)PNG_CHUNK_FRAME_SIZE
-    };
+    enum { ENDING_SIZE = sizeof(struct mark) + 2 * (size_t)PNG_CHUNK_FRAME_SIZE };
     if (file->count < ENDING_SIZE)
         return false;
     size_t body_size = file->count - ENDING_SIZE;
-    memcpy(fingerprint, file->items + body_size + CHUNK_HEAD_SIZE, sizeof *fingerprint);
+    memcpy(fingerprint, file->items + body_size + PNG_CHUNK_HEAD_SIZE, sizeof *fingerprint);
     struct png_writer *writer = png_writer_new(&(struct encode_options){0}, NULL, NULL);
     write_ending(writer, (struct mark){*fingerprint, crc64(0, file->items, body_size)});
     bool intact = !memcmp(png_writer_bytes(writer)->items, file->items + body_size, ENDING_SIZE);
@@ -128,21 +125,19 @@ bool web_tile_file_read_mark(const char *path, uint64_t *fingerprint)
         return false;
     struct error ignored;
     struct bytes file = {0};
-    bool found =
-        file_read_whole(&disk_files, path, &file, &ignored) && find_mark(&file, fingerprint);
+    bool found = file_read_whole(&disk_files, path, &file, &ignored);
+    if (found)
+        found = find_mark(&file, fingerprint);
     free(file.items);
     return found;
 }
 
 bool web_tile_file_has_side(const char *path, int64_t side)
 {
-    struct {
-        char start[16];
-        uint32_t width, height;
-    } wanted = {.width = __builtin_bswap32((uint32_t)side),
-                .height = __builtin_bswap32((uint32_t)side)},
-      found;
-    memcpy(wanted.start, "\x89PNG\r\n\x1a\n\0\0\0\rIHDR", sizeof wanted.start);
-    ptrdiff_t size = file_read_start(&disk_files, path, &found, sizeof found);
-    return size > 0 && !memcmp(&found, &wanted, (size_t)size);
+    enum { AT_WIDTH = 16, AT_HEIGHT = 20, START_SIZE = 24 };
+    unsigned char wanted[START_SIZE] = PNG_SIGNATURE "\0\0\0\rIHDR", found[START_SIZE];
+    png_save_uint_32(wanted + AT_WIDTH, (uint32_t)side);
+    png_save_uint_32(wanted + AT_HEIGHT, (uint32_t)side);
+    ptrdiff_t size = file_read_start(&disk_files, path, found, sizeof found);
+    return size > 0 && !memcmp(found, wanted, (size_t)size);
 }

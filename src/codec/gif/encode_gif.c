@@ -46,9 +46,8 @@ bool encode_gif(const struct pixel_source *source, const struct encode_options *
                                    .is_first = true,
                                    .is_last = true};
     struct bytes gif = {0};
-    gif_encode_frame(
-        &(struct gif_header){palette, image_mark_make(options->fingerprint), .loops = false},
-        only_frame, &gif);
+    struct gif_header header = {.palette = palette, .mark = image_mark_make(options->fingerprint)};
+    gif_encode_frame(&header, only_frame, &gif);
     bool written = sink_write(sink, gif.items, gif.count, err);
     free(gif.items);
     color_table_free(palette);

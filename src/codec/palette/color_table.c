@@ -50,19 +50,19 @@ static void retire(struct tally *tally, struct recent_color *recent)
     uint32_t color = recent->color;
     uint64_t count = recent->count;
     recent->count = 0;
-    if (count && color && tally->quantizes)
-        add_to_bin(tally, (struct bin){bin_key(color),
-                                       count,
-                                       {count * channel_of(color, 0), count * channel_of(color, 1),
-                                        count * channel_of(color, 2)}});
+    if (!count || !color || !tally->quantizes)
+        return;
+    struct bin bin = {.key = bin_key(color), .count = count};
+    for (int channel = 0; channel < 3; channel++)
+        bin.sums[channel] = count * channel_of(color, channel);
+    add_to_bin(tally, bin);
 }
 
 struct tally *tally_new(bool quantizes)
 {
     struct tally *tally = allocate(1, sizeof *tally);
     tally->quantizes = quantizes;
-    /* Each place starts with a colour that does not belong there, so no colour is taken as known.
-     */
+    /* No place may start with a colour that belongs there, or that would be taken as known. */
     tally->recent[color_hash(0, RECENT_BITS)].color = 1;
     return tally;
 }
@@ -70,7 +70,8 @@ struct tally *tally_new(bool quantizes)
 static void note_color(struct tally *tally, uint32_t color)
 {
     tally->shows_clear |= !color;
-    tally->overflowed = tally->overflowed || !color_set_add(&tally->exact, color);
+    if (!tally->overflowed)
+        tally->overflowed = !color_set_add(&tally->exact, color);
 }
 
 void tally_add(struct tally *tally, const uint32_t *colors, size_t count)
@@ -131,8 +132,7 @@ static void take_quantized_colors(struct color_table *palette, struct tally *tal
     struct color_sample *samples = allocate(count, sizeof *samples);
     for (size_t i = 0; i < count; i++) {
         const struct bin *bin = &tally->bins.items[i];
-        /* By its plain count, a small bright thing would lose its colours to shades of the ground.
-         */
+        /* By plain counts, a small bright thing would lose its colours to shades of the ground. */
         samples[i] =
             (struct color_sample){.key = bin->key, .weight = (int64_t)sqrt((double)bin->count)};
         for (int channel = 0; channel < 3; channel++)
@@ -174,7 +174,7 @@ void color_table_index(struct color_table *palette, const uint32_t *colors, size
         color_set_index(&palette->set, colors, count, indexes);
         return;
     }
-    /* Apart from the look-ups, finding the bins vectorises. */
+    /* Finding the bins vectorises only in a loop of its own. */
     for (size_t done = 0; done < count; done += BINS_AT_ONCE) {
         uint32_t bins[BINS_AT_ONCE];
         size_t some = count - done < BINS_AT_ONCE ? count - done : BINS_AT_ONCE;

@@ -77,7 +77,7 @@ static void split(struct cluster *cluster, struct cluster *other)
 static void choose_nearest(struct color_sample *samples, size_t count, const uint32_t *colors,
                            size_t color_count)
 {
-    /* Apart, and with each index packed under its distance, the search vectorises. */
+    /* The search vectorises because the channels lie apart and each distance carries its index. */
     int16_t planes[3][MAX_COLORS];
     for (int channel = 0; channel < 3; channel++)
         for (size_t i = 0; i < MAX_COLORS; i++)

@@ -3,6 +3,7 @@
  * decides what is damage. */
 #include "base/color.h"
 #include "codec/decode.h"
+#include "codec/png/chunk.h"
 #include "codec/png/png_rows.h"
 #include "codec/png/unfilter.h"
 
@@ -12,7 +13,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CHUNK_FRAME_SIZE = 12, ANCILLARY_BIT = 0x20 };
+enum { ANCILLARY_BIT = 0x20 };
 /* Places in the file. */
 enum {
     AT_HEADER = 8,
@@ -22,11 +23,6 @@ enum {
     AT_COLOR_TYPE = 25,
     AT_METHODS = 26, /* of compression, filtering and interlacing */
     HEADER_END = 33,
-};
-
-struct chunk {
-    const unsigned char *type, *data;
-    size_t size;
 };
 
 /* The chunks that shape the pixels, in the order that they must have. */
@@ -40,40 +36,28 @@ struct plain_png {
     struct bytes packed_rows;
 };
 
-static bool is_named(struct chunk chunk, const char *name)
+/* False if there is no whole chunk at `start`, or its type is not made of letters. */
+static bool find_chunk(struct encoded_image image, size_t start, struct png_chunk *chunk)
 {
-    return !memcmp(chunk.type, name, 4);
-}
-
-static bool has_right_sum(struct chunk chunk)
-{
-    return libdeflate_crc32(0, chunk.type, 4 + chunk.size) ==
-           png_get_uint_32(chunk.data + chunk.size);
-}
-
-/* False if there is no whole chunk at `start`. */
-static bool find_chunk(struct encoded_image image, size_t start, struct chunk *chunk)
-{
-    if (start + CHUNK_FRAME_SIZE > image.size)
+    if (!png_chunk_find(image.data, image.size, start, chunk))
         return false;
-    const unsigned char *bytes = image.data + start;
-    *chunk = (struct chunk){.type = bytes + 4, .data = bytes + 8, .size = png_get_uint_32(bytes)};
     for (int i = 0; i < 4; i++)
         if (chunk->type[i] > 'z' || !isalpha(chunk->type[i]))
             return false;
-    return chunk->size <= image.size - start - CHUNK_FRAME_SIZE;
+    return true;
 }
 
 static bool has_sound_header(struct encoded_image image)
 {
-    struct chunk header;
+    struct png_chunk header;
     if (!find_chunk(image, AT_HEADER, &header))
         return false;
-    return !png_sig_cmp(image.data, 0, AT_HEADER) && is_named(header, "IHDR") &&
-           AT_HEADER + CHUNK_FRAME_SIZE + header.size == HEADER_END && has_right_sum(header);
+    return !png_sig_cmp(image.data, 0, AT_HEADER) && png_chunk_is(header, "IHDR") &&
+           AT_HEADER + PNG_CHUNK_FRAME_SIZE + header.size == HEADER_END &&
+           png_chunk_has_right_sum(header);
 }
 
-static bool take_palette(struct plain_png *png, struct chunk chunk)
+static bool take_palette(struct plain_png *png, struct png_chunk chunk)
 {
     png->color_count = chunk.size / 3;
     if (png->stage != AFTER_HEADER || chunk.size % 3 || !png->color_count ||
@@ -88,7 +72,7 @@ static bool take_palette(struct plain_png *png, struct chunk chunk)
     return true;
 }
 
-static bool take_alphas(struct plain_png *png, struct chunk chunk)
+static bool take_alphas(struct plain_png *png, struct png_chunk chunk)
 {
     if (png->stage != AFTER_PALETTE || png->color_type != PNG_COLOR_TYPE_PALETTE ||
         chunk.size > png->color_count)
@@ -99,7 +83,7 @@ static bool take_alphas(struct plain_png *png, struct chunk chunk)
     return true;
 }
 
-static bool take_pixels(struct plain_png *png, struct chunk chunk)
+static bool take_pixels(struct plain_png *png, struct png_chunk chunk)
 {
     bool lacks_palette = png->color_type == PNG_COLOR_TYPE_PALETTE && !png->color_count;
     if (png->stage == AFTER_PIXELS || lacks_palette)
@@ -109,14 +93,14 @@ static bool take_pixels(struct plain_png *png, struct chunk chunk)
     return true;
 }
 
-static bool take_chunk(struct plain_png *png, struct chunk chunk)
+static bool take_chunk(struct plain_png *png, struct png_chunk chunk)
 {
-    if (is_named(chunk, "IDAT"))
-        return has_right_sum(chunk) && take_pixels(png, chunk);
-    if (is_named(chunk, "PLTE"))
-        return has_right_sum(chunk) && take_palette(png, chunk);
-    if (is_named(chunk, "tRNS"))
-        return has_right_sum(chunk) && take_alphas(png, chunk);
+    if (png_chunk_is(chunk, "IDAT"))
+        return png_chunk_has_right_sum(chunk) && take_pixels(png, chunk);
+    if (png_chunk_is(chunk, "PLTE"))
+        return png_chunk_has_right_sum(chunk) && take_palette(png, chunk);
+    if (png_chunk_is(chunk, "tRNS"))
+        return png_chunk_has_right_sum(chunk) && take_alphas(png, chunk);
     if (png->stage == IN_PIXELS)
         png->stage = AFTER_PIXELS;
     return chunk.type[0] & ANCILLARY_BIT;
@@ -133,10 +117,10 @@ static bool read_chunks(struct encoded_image image, struct plain_png *png)
                                          png->color_type == PNG_COLOR_TYPE_RGBA);
     if (!(is_indexed || is_direct) || memcmp(image.data + AT_METHODS, "\0\0\0", 3) != 0)
         return false;
-    struct chunk chunk;
+    struct png_chunk chunk;
     for (size_t start = HEADER_END; find_chunk(image, start, &chunk);
-         start += CHUNK_FRAME_SIZE + chunk.size) {
-        if (is_named(chunk, "IEND"))
+         start += PNG_CHUNK_FRAME_SIZE + chunk.size) {
+        if (png_chunk_is(chunk, "IEND"))
             return png->packed_rows.count > 0;
         if (!take_chunk(png, chunk))
             return false;

@@ -1,18 +1,16 @@
 /* The frames of an APNG. libpng knows nothing of them, so the chunks of each are made into a still
  * PNG, which is decoded as any other and then laid on the canvas. */
 #include "base/color.h"
-#include "base/memory.h"
 #include "codec/frames.h"
+#include "codec/png/chunk.h"
 #include "codec/png/png_rows.h"
 
-#include <libdeflate.h>
+#include <png.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    SIGNATURE_SIZE = 8,
     WORD_SIZE = 4,
-    CHUNK_HEAD_SIZE = 2 * WORD_SIZE, /* its length and its type; a checksum follows its data */
     IHDR_SIZE = 13,
     ACTL_SIZE = 8,
     FCTL_SIZE = 26,
@@ -20,11 +18,6 @@ enum {
 };
 
 enum disposal { DISPOSE_NONE, DISPOSE_CLEAR, DISPOSE_RESTORE };
-
-struct chunk {
-    const unsigned char *type, *data;
-    size_t size;
-};
 
 struct frame_control {
     struct rect area;
@@ -35,50 +28,34 @@ struct frame_control {
 
 struct apng_reader {
     struct encoded_image file;
-    size_t offset;      /* of the chunk after `chunk` */
-    struct chunk chunk; /* the first that has not been used */
-    struct chunk header, palette, transparency;
+    size_t offset;          /* of the chunk after `chunk` */
+    struct png_chunk chunk; /* the first that has not been used */
+    struct png_chunk header, palette, transparency;
     struct rect canvas;
     uint32_t frames_left, sequence_number;
     struct frame_control shown;
     uint32_t *covered; /* what the frame that is shown lies over, if that is to be restored */
 };
 
-static uint32_t half_word_at(const unsigned char *bytes)
-{
-    return (uint32_t)bytes[0] << 8 | bytes[1];
-}
-
-static uint32_t word_at(const unsigned char *bytes)
-{
-    return half_word_at(bytes) << 16 | half_word_at(bytes + 2);
-}
-
-static void put_word(unsigned char *out, uint32_t value)
-{
-    value = __builtin_bswap32(value);
-    memcpy(out, &value, sizeof value);
-}
-
 bool file_is_apng(struct byte_source *source)
 {
     if (!file_starts_as_png(source))
         return false;
-    unsigned char head[CHUNK_HEAD_SIZE];
-    int64_t offset = SIGNATURE_SIZE;
+    unsigned char head[PNG_CHUNK_HEAD_SIZE];
+    int64_t offset = PNG_SIGNATURE_SIZE;
     while (byte_source_read_at(source, offset, head, sizeof head) == sizeof head) {
         if (!memcmp(head + WORD_SIZE, "acTL", WORD_SIZE))
             return true;
         if (!memcmp(head + WORD_SIZE, "IDAT", WORD_SIZE))
             break;
-        offset += CHUNK_HEAD_SIZE + (int64_t)word_at(head) + WORD_SIZE;
+        offset += PNG_CHUNK_FRAME_SIZE + (int64_t)png_get_uint_32(head);
     }
     return false;
 }
 
 static bool is_at(const struct apng_reader *reader, const char *type)
 {
-    return !memcmp(reader->chunk.type, type, WORD_SIZE);
+    return png_chunk_is(reader->chunk, type);
 }
 
 static bool fail_as_damaged(const char *cause, struct error *err)
@@ -88,30 +65,26 @@ static bool fail_as_damaged(const char *cause, struct error *err)
 
 static bool read_chunk(struct apng_reader *reader, struct error *err)
 {
-    const unsigned char *start = reader->file.data + reader->offset;
-    size_t left = reader->file.size - reader->offset;
-    if (left < CHUNK_HEAD_SIZE + WORD_SIZE || word_at(start) > left - CHUNK_HEAD_SIZE - WORD_SIZE)
+    struct png_chunk chunk;
+    if (!png_chunk_find(reader->file.data, reader->file.size, reader->offset, &chunk))
         return FAIL(err, "the APNG is truncated");
-    struct chunk chunk = {start + WORD_SIZE, start + CHUNK_HEAD_SIZE, word_at(start)};
-    if (libdeflate_crc32(0, chunk.type, WORD_SIZE + chunk.size) != word_at(chunk.data + chunk.size))
+    if (!png_chunk_has_right_sum(chunk))
         return fail_as_damaged("a checksum is wrong", err);
     reader->chunk = chunk;
-    reader->offset += CHUNK_HEAD_SIZE + chunk.size + WORD_SIZE;
+    reader->offset += PNG_CHUNK_FRAME_SIZE + chunk.size;
     return true;
 }
 
 static bool read_header(struct apng_reader *reader, struct animation_header *header,
                         struct error *err)
 {
-    if (reader->file.size < SIGNATURE_SIZE)
-        return FAIL(err, "the APNG is truncated");
     if (!read_chunk(reader, err))
         return false;
     if (!is_at(reader, "IHDR") || reader->chunk.size != IHDR_SIZE)
         return fail_as_damaged("it has no header", err);
     reader->header = reader->chunk;
     const unsigned char *fields = reader->header.data;
-    header->size = (struct position){word_at(fields), word_at(fields + WORD_SIZE)};
+    header->size = (struct position){png_get_uint_32(fields), png_get_uint_32(fields + WORD_SIZE)};
     reader->canvas = rect_at(0, 0, header->size.x, header->size.y);
     /* The first frame's control may come before any of these chunks. */
     while (!is_at(reader, "IDAT")) {
@@ -120,13 +93,13 @@ static bool read_header(struct apng_reader *reader, struct animation_header *hea
         if (is_at(reader, "tRNS"))
             reader->transparency = reader->chunk;
         if (is_at(reader, "acTL") && reader->chunk.size == ACTL_SIZE) {
-            reader->frames_left = word_at(reader->chunk.data);
-            header->plays = word_at(reader->chunk.data + WORD_SIZE);
+            reader->frames_left = png_get_uint_32(reader->chunk.data);
+            header->plays = png_get_uint_32(reader->chunk.data + WORD_SIZE);
         }
         if (!read_chunk(reader, err))
             return false;
     }
-    reader->offset = SIGNATURE_SIZE;
+    reader->offset = PNG_SIGNATURE_SIZE;
     reader->chunk = reader->header;
     if (!reader->frames_left)
         return fail_as_damaged("it has no frames", err);
@@ -144,7 +117,7 @@ static void *open_apng(struct encoded_image file, struct animation_header *heade
                        struct error *err)
 {
     struct apng_reader *reader = allocate(1, sizeof *reader);
-    *reader = (struct apng_reader){.file = file, .offset = SIGNATURE_SIZE};
+    *reader = (struct apng_reader){.file = file, .offset = PNG_SIGNATURE_SIZE};
     if (read_header(reader, header, err))
         return reader;
     free_apng(reader);
@@ -153,7 +126,8 @@ static void *open_apng(struct encoded_image file, struct animation_header *heade
 
 static bool check_sequence_number(struct apng_reader *reader, struct error *err)
 {
-    if (reader->chunk.size < WORD_SIZE || word_at(reader->chunk.data) != reader->sequence_number)
+    if (reader->chunk.size < WORD_SIZE ||
+        png_get_uint_32(reader->chunk.data) != reader->sequence_number)
         return fail_as_damaged("its frames are out of order", err);
     reader->sequence_number++;
     return true;
@@ -162,35 +136,24 @@ static bool check_sequence_number(struct apng_reader *reader, struct error *err)
 static bool read_control(struct apng_reader *reader, struct frame_control *control,
                          struct error *err)
 {
+    enum { AT_WIDTH = 4, AT_HEIGHT = 8, AT_LEFT = 12, AT_TOP = 16 };
+    enum { AT_NUMERATOR = 20, AT_DENOMINATOR = 22, AT_DISPOSAL = 24, AT_BLENDING = 25 };
     const unsigned char *fields = reader->chunk.data;
-    if (reader->chunk.size != FCTL_SIZE || fields[24] > DISPOSE_RESTORE || fields[25] > 1)
+    if (reader->chunk.size != FCTL_SIZE || fields[AT_DISPOSAL] > DISPOSE_RESTORE ||
+        fields[AT_BLENDING] > 1)
         return fail_as_damaged("a frame's control chunk cannot be read", err);
-    unsigned denominator = half_word_at(fields + 22);
+    unsigned denominator = png_get_uint_16(fields + AT_DENOMINATOR);
     *control = (struct frame_control){
-        .area = rect_at(word_at(fields + 12), word_at(fields + 16), word_at(fields + 4),
-                        word_at(fields + 8)),
-        .duration_ms = 1000.0 * half_word_at(fields + 20) /
+        .area = rect_at(png_get_uint_32(fields + AT_LEFT), png_get_uint_32(fields + AT_TOP),
+                        png_get_uint_32(fields + AT_WIDTH), png_get_uint_32(fields + AT_HEIGHT)),
+        .duration_ms = 1000.0 * png_get_uint_16(fields + AT_NUMERATOR) /
                        (denominator ? denominator : DEFAULT_DELAY_DENOMINATOR),
-        .disposal = (enum disposal)fields[24],
-        .blends = fields[25],
+        .disposal = (enum disposal)fields[AT_DISPOSAL],
+        .blends = fields[AT_BLENDING],
     };
     if (rect_is_empty(control->area) || !rect_contains(reader->canvas, control->area))
         return fail_as_damaged("a frame lies outside the picture", err);
     return check_sequence_number(reader, err);
-}
-
-static void append_chunk(struct bytes *png, const char *type, const unsigned char *data,
-                         size_t size)
-{
-    unsigned char word[WORD_SIZE];
-    put_word(word, (uint32_t)size);
-    bytes_append(png, word, sizeof word);
-    bytes_append(png, type, WORD_SIZE);
-    if (size)
-        bytes_append(png, data, size);
-    put_word(word,
-             libdeflate_crc32(0, png->items + png->count - size - WORD_SIZE, size + WORD_SIZE));
-    bytes_append(png, word, sizeof word);
 }
 
 /* Reads on from a frame's control chunk to the next one, or to the end. */
@@ -199,27 +162,27 @@ static bool extract_still(struct apng_reader *reader, struct rect area, struct b
 {
     unsigned char header[IHDR_SIZE];
     memcpy(header, reader->header.data, sizeof header);
-    put_word(header, (uint32_t)rect_width(area));
-    put_word(header + WORD_SIZE, (uint32_t)rect_height(area));
-    bytes_append(png, reader->file.data, SIGNATURE_SIZE);
-    append_chunk(png, "IHDR", header, sizeof header);
+    png_save_uint_32(header, (uint32_t)rect_width(area));
+    png_save_uint_32(header + WORD_SIZE, (uint32_t)rect_height(area));
+    bytes_append(png, reader->file.data, PNG_SIGNATURE_SIZE);
+    png_chunk_append(png, "IHDR", header, sizeof header);
     if (reader->palette.type)
-        append_chunk(png, "PLTE", reader->palette.data, reader->palette.size);
+        png_chunk_append(png, "PLTE", reader->palette.data, reader->palette.size);
     if (reader->transparency.type)
-        append_chunk(png, "tRNS", reader->transparency.data, reader->transparency.size);
+        png_chunk_append(png, "tRNS", reader->transparency.data, reader->transparency.size);
     do {
         if (!read_chunk(reader, err))
             return false;
-        struct chunk chunk = reader->chunk;
+        struct png_chunk chunk = reader->chunk;
         if (is_at(reader, "IDAT"))
-            append_chunk(png, "IDAT", chunk.data, chunk.size);
+            png_chunk_append(png, "IDAT", chunk.data, chunk.size);
         if (is_at(reader, "fdAT")) {
             if (!check_sequence_number(reader, err))
                 return false;
-            append_chunk(png, "IDAT", chunk.data + WORD_SIZE, chunk.size - WORD_SIZE);
+            png_chunk_append(png, "IDAT", chunk.data + WORD_SIZE, chunk.size - WORD_SIZE);
         }
     } while (!is_at(reader, "fcTL") && !is_at(reader, "IEND"));
-    append_chunk(png, "IEND", NULL, 0);
+    png_chunk_append(png, "IEND", "", 0);
     return true;
 }
 
@@ -296,7 +259,9 @@ static bool next_frame(void *context, uint32_t *canvas, struct image_frame *fram
     reader->frames_left--;
     struct frame_control control;
     struct bitmap bitmap;
-    if (!read_control(reader, &control, err) || !decode_frame(reader, control.area, &bitmap, err))
+    if (!read_control(reader, &control, err))
+        return false;
+    if (!decode_frame(reader, control.area, &bitmap, err))
         return false;
     frame->duration_ms = control.duration_ms;
     frame->changed = control.area;

@@ -4,6 +4,7 @@
 
 #include "base/color.h"
 #include "base/stated_limits.h"
+#include "codec/png/chunk.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -11,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SIGNATURE_SIZE = 8, READ_SIZE = 64 * 1024, END_CHUNK = 0x49454e44 /* "IEND" */ };
+enum { READ_SIZE = 64 * 1024, END_CHUNK = 0x49454e44 /* "IEND" */ };
 
 /* Where the pixels of one pass lie in the whole image. */
 struct lattice {
@@ -39,7 +40,7 @@ struct png_rows {
 
 bool file_starts_as_png(struct byte_source *source)
 {
-    unsigned char start[SIGNATURE_SIZE];
+    unsigned char start[PNG_SIGNATURE_SIZE];
     return byte_source_read_at(source, 0, start, sizeof start) == sizeof start &&
            !png_sig_cmp(start, 0, sizeof start);
 }

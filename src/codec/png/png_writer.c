@@ -4,13 +4,13 @@
 #include "codec/png/png_writer.h"
 
 #include "base/color.h"
-#include "base/memory.h"
 #include "base/pipeline.h"
 #include "codec/mark.h"
 #include "codec/png/deflate/compressor.h"
 #include "codec/png/deflate/deflate.h"
 
 #include <libdeflate.h>
+#include <png.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
@@ -21,7 +21,6 @@ enum {
     MANY_BANDS = 64,
     MAX_BAND_SIZE = 2 * 1024 * 1024,
     MEMORY_FOR_BANDS = 28 * 1024 * 1024,
-    CHUNK_HEAD_SIZE = 8,
     SEQUENCE_NUMBER_SIZE = 4,
     MS_IN_SECOND = 1000,
     ZLIB_HEADER_SIZE = 2,
@@ -50,28 +49,10 @@ struct png_writer {
     } slots[MAX_SLOTS];
 };
 
-static void put_big_endian(unsigned char *out, uint32_t value)
-{
-    value = __builtin_bswap32(value);
-    memcpy(out, &value, sizeof value);
-}
-
-/* Adds the length, type and CRC round data that is already in place. */
-static void frame_chunk(unsigned char *chunk, const char type[4], size_t size)
-{
-    put_big_endian(chunk, (uint32_t)size);
-    memcpy(chunk + 4, type, 4);
-    put_big_endian(chunk + CHUNK_HEAD_SIZE + size, libdeflate_crc32(0, chunk + 4, size + 4));
-}
-
 void png_writer_put_chunk(struct png_writer *writer, const char type[4], const void *data,
                           size_t size)
 {
-    struct bytes *out = &writer->waiting;
-    LIST_RESERVE(*out, size + PNG_CHUNK_FRAME_SIZE);
-    memcpy(out->items + out->count + CHUNK_HEAD_SIZE, data, size);
-    frame_chunk(out->items + out->count, type, size);
-    out->count += size + PNG_CHUNK_FRAME_SIZE;
+    png_chunk_append(&writer->waiting, type, data, size);
 }
 
 static bool flush(struct png_writer *writer)
@@ -109,22 +90,23 @@ static void write_mark(struct png_writer *writer)
 void png_writer_put_header(struct png_writer *writer, const struct pixel_source *source,
                            size_t frame_count)
 {
-    static const unsigned char color_types[] = {
-        [PIXELS_INDEXED] = 3, [PIXELS_RGB] = 2, [PIXELS_RGBA] = 6};
+    static const unsigned char color_types[] = {[PIXELS_INDEXED] = PNG_COLOR_TYPE_PALETTE,
+                                                [PIXELS_RGB] = PNG_COLOR_TYPE_RGB,
+                                                [PIXELS_RGBA] = PNG_COLOR_TYPE_RGBA};
     writer->waiting.count = 0;
     writer->sequence_number = 0;
     writer->is_later_frame = false;
-    bytes_append(&writer->waiting, "\x89PNG\r\n\x1a\n", 8);
+    bytes_append(&writer->waiting, PNG_SIGNATURE, PNG_SIGNATURE_SIZE);
     unsigned char header[13] = {[8] = 8, [9] = color_types[source->pixel_format]};
-    put_big_endian(header, (uint32_t)source->width);
-    put_big_endian(header + 4, (uint32_t)source->height);
+    png_save_uint_32(header, (uint32_t)source->width);
+    png_save_uint_32(header + 4, (uint32_t)source->height);
     png_writer_put_chunk(writer, "IHDR", header, sizeof header);
     /* What stays in memory is a web tile, which ends in a mark of its own. */
     if (writer->sink)
         write_mark(writer);
     if (frame_count) {
         unsigned char control[8] = {0}; /* 0 plays is for ever */
-        put_big_endian(control, (uint32_t)frame_count);
+        png_save_uint_32(control, (uint32_t)frame_count);
         png_writer_put_chunk(writer, "acTL", control, sizeof control);
     }
     if (source->pixel_format == PIXELS_INDEXED)
@@ -142,7 +124,7 @@ static size_t number_chunk(const struct png_writer *writer, size_t index, unsign
 {
     if (!writer->is_later_frame)
         return 0;
-    put_big_endian(data, writer->sequence_number + (uint32_t)index);
+    png_save_uint_32(data, writer->sequence_number + (uint32_t)index);
     return SEQUENCE_NUMBER_SIZE;
 }
 
@@ -157,7 +139,7 @@ static void make_chunk(struct png_writer *writer, struct job job, const struct b
     size_t room = SEQUENCE_NUMBER_SIZE + ZLIB_HEADER_SIZE + deflate_room(writer->band_bytes);
     if (!chunk)
         chunk = allocate_unset(PNG_CHUNK_FRAME_SIZE + room, 1);
-    unsigned char *data = chunk + CHUNK_HEAD_SIZE;
+    unsigned char *data = chunk + PNG_CHUNK_HEAD_SIZE;
     size_t data_size = number_chunk(writer, job.index, data);
     if (!job.index) {
         data[data_size++] = 0x78; /* deflate with a 32 KiB window */
@@ -167,7 +149,7 @@ static void make_chunk(struct png_writer *writer, struct job job, const struct b
     size_t size = band_size(band);
     uint32_t checksum = libdeflate_adler32(1, band_start(band), size);
     data_size += compressor_deflate(writer->compressors[job.worker], band, last, data + data_size);
-    frame_chunk(chunk, pixel_chunk_type(writer), data_size);
+    png_chunk_frame(chunk, pixel_chunk_type(writer), data_size);
     writer->slots[job.slot] = (struct deflated_band){chunk, data_size, size, checksum};
 }
 
@@ -254,7 +236,7 @@ bool png_writer_put_pixels(struct png_writer *writer, const struct pixel_source 
 
     unsigned char ending[SEQUENCE_NUMBER_SIZE + sizeof(uint32_t)];
     size_t start = number_chunk(writer, writer->band_count, ending);
-    put_big_endian(ending + start, (uint32_t)writer->checksum);
+    png_save_uint_32(ending + start, (uint32_t)writer->checksum);
     png_writer_put_chunk(writer, pixel_chunk_type(writer), ending, start + sizeof(uint32_t));
     if (writer->is_later_frame)
         writer->sequence_number += (uint32_t)writer->band_count + 1;
@@ -284,7 +266,7 @@ bool png_writer_put_frame(struct png_writer *writer, const struct pixel_source *
     writer->sequence_number++;
     unsigned char control[26] = {[25] = frame.blends}; /* nothing is disposed of */
     for (size_t i = 0; i < COUNT_OF(words); i++)
-        put_big_endian(control + 4 * i, (uint32_t)words[i]);
+        png_save_uint_32(control + 4 * i, (uint32_t)words[i]);
     png_writer_put_chunk(writer, "fcTL", control, sizeof control);
     return png_writer_put_pixels(writer, source);
 }

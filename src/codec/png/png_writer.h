@@ -3,9 +3,7 @@
 #pragma once
 
 #include "codec/encode.h"
-#include "files/byte_sink.h"
-
-enum { PNG_CHUNK_FRAME_SIZE = 12 }; /* what a chunk adds to its data */
+#include "codec/png/chunk.h"
 
 struct png_writer;
 

@@ -1,7 +1,6 @@
 #include "review/pixels/diff_picture.h"
 
 #include "base/color.h"
-#include "files/file_source.h"
 #include "files/output_file.h"
 
 #include <string.h>
@@ -14,7 +13,7 @@ enum {
     SIDE_FOR_THICKER_BOX = 1024, /* so that boxes show in a picture that is shrunk to fit */
 };
 
-/* Sides are read from top to bottom, as an encoder with one thread asks for them. */
+/* The rows are read from top to bottom, as an encoder with one thread asks for them. */
 struct drawing {
     struct comparison comparison;
     const cluster_list *clusters;
@@ -73,8 +72,8 @@ static void fill_diff(void *context, int worker, struct rect area, unsigned char
         paint_faded_copy(strip, &rows);
         for (size_t i = 0; i < drawing->clusters->count; i++)
             paint_box(strip, drawing->clusters->items[i], drawing->thickness);
-        for (struct changed_run run = {.right = area.left};
-             row_pair_next_run(&rows, area.right, &run);)
+        struct changed_run run = {.right = area.left};
+        while (row_pair_next_run(&rows, area.right, &run))
             paint(strip, (struct rect){run.left, y, run.right, y + 1}, CHANGE_COLOR);
     }
 }
@@ -103,18 +102,19 @@ static bool write_drawing(const struct pixel_source *source, struct encode_optio
     if (!image_format_check_size(&options, source->width, source->height, err))
         return FAIL_IN(err, "%s", path);
     struct output_file *file = output_file_open(path, err);
-    return file && output_file_finish(file,
-                                      image_encode(source, &options, output_file_sink(file), err) &&
-                                          !drawing->failed,
-                                      err);
+    if (!file)
+        return false;
+    bool encoded = image_encode(source, &options, output_file_sink(file), err);
+    return output_file_finish(file, encoded && !drawing->failed, err);
 }
 
 bool write_diff_picture(struct comparison comparison, const cluster_list *clusters,
                         const struct encode_options *options, const char *path, struct error *err)
 {
     struct position size = comparison_size(comparison);
-    struct drawing drawing = {comparison, clusters,
-                              1 + min64(size.x, size.y) / SIDE_FOR_THICKER_BOX, .err = err};
+    int64_t thickness = 1 + min64(size.x, size.y) / SIDE_FOR_THICKER_BOX;
+    struct drawing drawing = {
+        .comparison = comparison, .clusters = clusters, .thickness = thickness, .err = err};
     struct pixel_source source = {size.x, size.y, PIXELS_RGB, .context = &drawing,
                                   .fill = fill_diff};
     return write_drawing(&source, *options, path, err);

@@ -19,8 +19,9 @@ bool comparison_read_rows(struct comparison comparison, int64_t y, struct row_pa
                           struct error *err)
 {
     *rows = (struct row_pair){.tolerance = comparison.tolerance, .y = y};
-    return row_source_read_row(comparison.before, y, &rows->before, err) &&
-           row_source_read_row(comparison.after, y, &rows->after, err);
+    if (!row_source_read_row(comparison.before, y, &rows->before, err))
+        return false;
+    return row_source_read_row(comparison.after, y, &rows->after, err);
 }
 
 /* A transparent pixel has no colour, so only its alpha counts. */
@@ -84,17 +85,18 @@ bool row_pair_next_run(const struct row_pair *rows, int64_t end, struct changed_
 bool pixel_changes_find(struct comparison comparison, struct progress progress,
                         struct pixel_changes *changes, cluster_list *clusters, struct error *err)
 {
-    struct position before = row_source_size(comparison.before),
-                    after = row_source_size(comparison.after);
+    struct position before = row_source_size(comparison.before);
+    struct position after = row_source_size(comparison.after);
     struct position size = comparison_size(comparison);
-    *changes = (struct pixel_changes){before, after,
-                                      .resized = before.x != after.x || before.y != after.y};
+    *changes = (struct pixel_changes){.size_before = before, .size_after = after};
+    changes->resized = before.x != after.x || before.y != after.y;
     struct cluster_grid grid = {.picture_size = size};
     bool sound = true;
     for (int64_t y = 0; sound && y < size.y; y++) {
         struct row_pair rows;
         sound = comparison_read_rows(comparison, y, &rows, err);
-        for (struct changed_run run = {0}; sound && row_pair_next_run(&rows, size.x, &run);) {
+        struct changed_run run = {0};
+        while (sound && row_pair_next_run(&rows, size.x, &run)) {
             struct rect area = {run.left, y, run.right, y + 1};
             changes->count += rect_width(area);
             changes->box = rect_union(changes->box, area);
@@ -106,7 +108,8 @@ bool pixel_changes_find(struct comparison comparison, struct progress progress,
             progress_note(progress, (double)y / (double)size.y);
     }
     changes->differ = changes->resized || changes->count > comparison.tolerance->pixels;
-    for (struct rect box; clusters && cluster_grid_take(&grid, &box);)
+    struct rect box;
+    while (clusters && cluster_grid_take(&grid, &box))
         LIST_APPEND(*clusters, box);
     return sound;
 }

@@ -77,10 +77,11 @@ static bool take_step(struct walk *walk, struct error *err)
     if (!one_rests)
         walk->rest_start = walk->time;
     struct rect changed = {0};
-    if (!move_to(walk->before, walk->time, &changed, err) ||
-        !move_to(walk->after, walk->time, &changed, err))
+    if (!move_to(walk->before, walk->time, &changed, err))
         return false;
-    /* Where all agreed, only what has changed since needs a look. */
+    if (!move_to(walk->after, walk->time, &changed, err))
+        return false;
+    /* Where all agreed, only what has changed since has to be compared. */
     bool needs_count = walk->changes->count > 0;
     if (!needs_count && !area_has_changes(walk->comparison, changed, &needs_count, err))
         return false;
@@ -104,8 +105,12 @@ bool playback_changes_find(struct playback *before, struct playback *after,
                            struct pixel_changes *changes, cluster_list *clusters, struct error *err)
 {
     const struct playback_state *a = playback_state(before), *b = playback_state(after);
-    struct walk walk = {
-        before, after, {a->row_source, b->row_source, tolerance}, changes, .clusters = clusters};
+    struct comparison comparison = {a->row_source, b->row_source, tolerance};
+    struct walk walk = {.before = before,
+                        .after = after,
+                        .comparison = comparison,
+                        .changes = changes,
+                        .clusters = clusters};
     if (!pixel_changes_find(walk.comparison, progress, changes, clusters, err))
         return false;
     if (!a->is_animated && !b->is_animated)
