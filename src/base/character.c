@@ -22,7 +22,10 @@ struct character character_at(const char *text, size_t size)
         utf8proc_iterate((const utf8proc_uint8_t *)text, (utf8proc_ssize_t)size, &code);
     if (used <= 0)
         return (struct character){.size = 1, .code = (unsigned char)*text};
-    return (struct character){(size_t)used, (uint32_t)code, true, is_control((uint32_t)code)};
+    return (struct character){.size = (size_t)used,
+                              .code = (uint32_t)code,
+                              .is_valid = true,
+                              .is_control = is_control((uint32_t)code)};
 }
 
 bool character_is_letter(uint32_t code)

@@ -28,8 +28,10 @@ static void fill_tables(void)
 {
     for (size_t byte = 0; byte < 256; byte++) {
         uint64_t remainder = byte;
-        for (size_t following = 0; following < 8; following++)
-            remainders[following][byte] = remainder = times_power_of_x(remainder, 8);
+        for (size_t following = 0; following < 8; following++) {
+            remainder = times_power_of_x(remainder, 8);
+            remainders[following][byte] = remainder;
+        }
     }
     /* A carry-less product comes out multiplied by x, so each power is one less. */
     uint64_t one = (uint64_t)1 << 63;
@@ -39,9 +41,10 @@ static void fill_tables(void)
 
 static uint64_t divide(uint64_t remainder, const unsigned char *bytes, size_t size)
 {
-    for (; size >= 8; bytes += 8, size -= 8) {
+    for (; size >= 8; size -= 8) {
         uint64_t word;
         memcpy(&word, bytes, sizeof word);
+        bytes += 8;
         word ^= remainder;
         remainder = 0;
         for (size_t i = 0; i < 8; i++)

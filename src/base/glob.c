@@ -54,7 +54,8 @@ static bool take_member(const char **pattern, uint32_t code)
 /* The same for a whole set. One that never closes is an ordinary bracket. */
 static bool take_set(const char **pattern, uint32_t code)
 {
-    const char *rest = ++*pattern;
+    ++*pattern;
+    const char *rest = *pattern;
     bool is_negated = *rest == '!' || *rest == '^';
     rest += is_negated;
     const char *first = rest;
@@ -92,7 +93,8 @@ bool glob_matches(const char *pattern, const char *text, enum glob_mode mode)
     const char *star_end = NULL;
     while (*text) {
         if (*pattern == '*') {
-            after_star = ++pattern;
+            pattern++;
+            after_star = pattern;
             star_end = text;
         } else if (!take_match(&pattern, &text, mode)) {
             if (!after_star || (mode == GLOB_PATH && *star_end == '/'))

@@ -3,6 +3,9 @@
 
 #include <stdint.h>
 
+/* Gives -1, 0 or 1, as qsort() expects. */
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
 static inline int64_t min64(int64_t a, int64_t b)
 {
     return a < b ? a : b;

@@ -8,7 +8,8 @@ enum { FIRST_SLOT_COUNT = 256, SLOTS_PER_KEY = 4 };
 
 uint32_t intern_table_add(struct intern_table *table, uint64_t key)
 {
-    uint32_t number = (uint32_t)table->keys.count, first_unplaced = number;
+    uint32_t number = (uint32_t)table->keys.count;
+    uint32_t first_unplaced = number;
     LIST_APPEND(table->keys, key);
     if (table->keys.count * SLOTS_PER_KEY > table->slot_mask) {
         size_t count = table->slots ? 2 * (table->slot_mask + 1) : FIRST_SLOT_COUNT;

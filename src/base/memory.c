@@ -13,7 +13,7 @@ struct arena_cleanup {
     struct arena_cleanup *next;
 };
 
-/* Never 0, since the C library may answer that with NULL. */
+/* The result is never 0, since the C library may answer that with NULL. */
 static size_t array_size(size_t count, size_t size)
 {
     size_t total;
@@ -119,7 +119,9 @@ void *arena_grow_list(struct arena *arena, void *items, size_t count, size_t *ca
         return items;
     *capacity = 2 * count + 4;
     void *grown = arena_allocate(arena, *capacity, size);
-    return count ? memcpy(grown, items, count * size) : grown;
+    if (count)
+        memcpy(grown, items, count * size);
+    return grown;
 }
 
 char *arena_substring(struct arena *arena, const char *text, size_t length)

@@ -69,7 +69,8 @@ static int64_t edit_distance(const char *a, const char *b)
     for (size_t j = 0; j <= b_length; j++)
         row[j] = (int64_t)j;
     for (size_t i = 0; i < a_length; i++) {
-        int64_t diagonal = row[0]++;
+        int64_t diagonal = row[0];
+        row[0]++;
         for (size_t j = 0; j < b_length; j++) {
             bool differ = tolower((unsigned char)a[i]) != tolower((unsigned char)b[j]);
             int64_t best = min64(diagonal + differ, min64(row[j], row[j + 1]) + 1);

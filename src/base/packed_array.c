@@ -27,13 +27,21 @@ static const struct packed_presence *drop_zeros(struct packed_array *array)
         uint64_t bits = 0;
         presence->before[word] = (uint16_t)kept;
         for (size_t bit = 0; bit < WORD_BITS; bit++) {
-            uint32_t value = values[kept] = values[word * WORD_BITS + bit];
+            uint32_t value = values[word * WORD_BITS + bit];
+            values[kept] = value;
             bits |= (uint64_t)(value != 0) << bit;
             kept += value != 0;
         }
         presence->words[word] = bits;
     }
     return presence;
+}
+
+static size_t size_to_hold(uint32_t bits)
+{
+    if (bits > UINT16_MAX)
+        return 4;
+    return bits > UINT8_MAX ? 2 : bits > 0;
 }
 
 static void finish_page(struct packed_array *array, size_t count)
@@ -49,7 +57,7 @@ static void finish_page(struct packed_array *array, size_t count)
         presence = drop_zeros(array);
         count = not_zero;
     }
-    size_t size = bits > UINT16_MAX ? 4 : bits > UINT8_MAX ? 2 : bits > 0;
+    size_t size = size_to_hold(bits);
     void *packed = size ? arena_allocate(&array->arena, count, size) : NULL;
     if (size == 1)
         for (size_t i = 0; i < count; i++)

@@ -49,7 +49,9 @@ static void consume_ready_jobs(struct run *run, int worker)
         mutex_lock(&pool.lock);
         run->stopped = !go_on;
         run->ready[job.slot] = false;
-        if (run->started - run->consumed++ == run->slot_count)
+        bool was_full = run->started - run->consumed == run->slot_count;
+        run->consumed++;
+        if (was_full)
             condition_wake_all(&pool.changed);
     }
     run->consuming = false;
@@ -79,6 +81,11 @@ static void serve(struct run *run)
         condition_wake_all(&pool.changed);
 }
 
+static bool wants_worker(const struct run *run)
+{
+    return can_start_job(run) && __builtin_popcount(run->workers) < run->max_workers;
+}
+
 static bool is_part_of(const struct run *run, const struct run *whole)
 {
     while (run && run != whole)
@@ -91,8 +98,7 @@ static bool is_part_of(const struct run *run, const struct run *whole)
 static void serve_or_wait(const struct run *whole)
 {
     struct run *run = pool.runs;
-    while (run && !(can_start_job(run) && __builtin_popcount(run->workers) < run->max_workers &&
-                    is_part_of(run, whole)))
+    while (run && !(wants_worker(run) && is_part_of(run, whole)))
         run = run->next;
     if (run)
         serve(run);
@@ -103,7 +109,6 @@ static void serve_or_wait(const struct run *whole)
 static _Noreturn void help(void)
 {
     mutex_lock(&pool.lock);
-
     for (;;)
         serve_or_wait(NULL);
 }
@@ -129,8 +134,9 @@ bool pipeline_run(const struct pipeline *pipeline)
     mutex_lock(&pool.lock);
     *link_to(NULL) = &run;
     /* A thread that cannot be had only makes the work slower. */
-    while (pool.helper_count < workers - 1 && thread_start(help))
-        pool.helper_count++;
+    for (; pool.helper_count < workers - 1; pool.helper_count++)
+        if (!thread_start(help))
+            break;
     if (workers > 1)
         condition_wake_all(&pool.changed);
     while (run.workers || !is_spent(&run))

@@ -7,7 +7,9 @@ enum { MAX_HELD_SIZE = 64 * 1024 };
 
 static void drain(struct byte_sink *sink, const void *data, size_t size)
 {
-    if (size && !sink->failure && !sink->drain(sink->context, data, size))
+    if (!size || sink->failure)
+        return;
+    if (!sink->drain(sink->context, data, size))
         sink->failure = errno;
 }
 

@@ -19,7 +19,10 @@ static bool resolve_existing(const char *path, char resolved[MAX_PATH_SIZE])
     struct arena scratch = {0};
     char *part = arena_string(&scratch, output_file_destination(&scratch, path));
     bool found = false;
-    for (char *slash; !found && errno != ENOMEM && (slash = strrchr(part, '/'));) {
+    while (!found && errno != ENOMEM) {
+        char *slash = strrchr(part, '/');
+        if (!slash)
+            break;
         *slash = 0;
         found = system_real_path(part[0] ? part : "/", resolved);
     }

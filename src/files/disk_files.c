@@ -29,4 +29,5 @@ static struct byte_source *open_file(const struct file_source *files, const char
     return NULL;
 }
 
-const struct file_source disk_files = {"disk", get_status, list_folder, open_file, NULL};
+const struct file_source disk_files = {
+    .name = "disk", .status = get_status, .list = list_folder, .open = open_file};

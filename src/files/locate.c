@@ -65,7 +65,7 @@ static const char *find_ignoring_case(struct arena *arena, const struct file_sou
 /* Tiled drops "folder/.." from a path without looking for the folder. */
 static void drop_detours(char *path)
 {
-    for (char *detour = path; (detour = strstr(detour, "/../"));) {
+    for (char *detour = strstr(path, "/../"); detour; detour = strstr(detour, "/../")) {
         char *start = detour;
         while (start > path && start[-1] != '/')
             start--;

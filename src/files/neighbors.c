@@ -111,7 +111,8 @@ static void follow(struct neighbors *neighbors, struct arena *scratch, const cha
 
 static const char *last_name_folded(struct arena *arena, const char *path)
 {
-    const char *name = path_name(path), *backslash = strrchr(name, '\\');
+    const char *name = path_name(path);
+    const char *backslash = strrchr(name, '\\');
     return name_fold_case(arena, backslash ? backslash + 1 : name);
 }
 
@@ -122,7 +123,8 @@ static void note_reference(struct neighbors *neighbors, struct arena *scratch, c
     if (file_identify(&disk_files, path, &identity)) {
         const char **known =
             (const char **)dictionary_slot(neighbors->users, &identity, sizeof identity);
-        *known = *known ? *known : user;
+        if (!*known)
+            *known = user;
     } else {
         const char *key = last_name_folded(scratch, path);
         void **first = dictionary_slot(neighbors->inexact_names, key, strlen(key));
@@ -183,9 +185,8 @@ static const char *find_inexact_user(const struct neighbors *neighbors, struct a
     const struct inexact_name *name = dictionary_find(neighbors->inexact_names, key, strlen(key));
     for (; name; name = name->next) {
         struct file_identity found;
-        if (file_identify(&disk_files, file_locate(scratch, neighbors->files, name->path),
-                          &found) &&
-            !memcmp(&found, &wanted, sizeof found))
+        const char *located = file_locate(scratch, neighbors->files, name->path);
+        if (file_identify(&disk_files, located, &found) && !memcmp(&found, &wanted, sizeof found))
             return name->user;
     }
     return NULL;
@@ -194,7 +195,8 @@ static const char *find_inexact_user(const struct neighbors *neighbors, struct a
 const char *neighbors_find_user(struct neighbors *neighbors, const char *path)
 {
     struct arena scratch = {0};
-    const char *destination = output_file_destination(&scratch, path), *user = NULL;
+    const char *destination = output_file_destination(&scratch, path);
+    const char *user = NULL;
     struct file_identity identity;
     if (file_identify(&disk_files, destination, &identity)) {
         mutex_lock(&neighbors->lock);

@@ -97,8 +97,8 @@ static bool make_folders(struct arena *arena, const char *path)
 {
     if (file_exists(&disk_files, path_folder(arena, path)))
         return true;
-    for (const char *slash = path; *slash && (slash = strchr(slash + 1, '/'));)
-        if (!system_make_folder(arena_substring(arena, path, (size_t)(slash - path))))
+    for (size_t i = 0; path[i]; i++)
+        if (i && path[i] == '/' && !system_make_folder(arena_substring(arena, path, i)))
             return false;
     return true;
 }
@@ -121,11 +121,13 @@ static bool open_destination(struct output_file *file, const char *path)
     }
     struct file_status old;
     const char *target = output_file_destination(&file->arena, file->sink.name);
-    if (!file_get_status(&disk_files, target, KEEP_LINK, &old))
-        return errno == ENOENT && make_folders(&file->arena, target) &&
-               open_temporary(file, target);
+    if (!file_get_status(&disk_files, target, KEEP_LINK, &old)) {
+        if (errno != ENOENT || !make_folders(&file->arena, target))
+            return false;
+        return open_temporary(file, target);
+    }
     if (old.type == FILE_REGULAR)
-        return system_may_write(target) && open_temporary(file, target);
+        return system_may_write(target) ? open_temporary(file, target) : false;
     /* The only link that is left is one such as /dev/stdout, which stands for an open file. */
     file->descriptor = descriptor_open_to_append(target);
     return file->descriptor >= 0;
@@ -147,12 +149,14 @@ struct output_file *output_file_open(const char *path, struct error *err)
     file->sink = (struct byte_sink){
         .drain = write_to_file, .context = file, .name = arena_string(&file->arena, path)};
     file->descriptor = -1;
-    if (!open_destination(file, path))
+    if (!open_destination(file, path)) {
         fail_with_errno(file, err);
-    else if (descriptor_is_terminal(file->descriptor))
-        (void)FAIL_AS(err, ERROR_OUTPUT_IS_TERMINAL, "%s is a terminal", file->sink.name);
-    else
+    } else if (descriptor_is_terminal(file->descriptor)) {
+        error_set(err, "%s is a terminal", file->sink.name);
+        error_classify(err, ERROR_OUTPUT_IS_TERMINAL);
+    } else {
         return file;
+    }
     output_file_finish(file, false, err);
     return NULL;
 }
@@ -179,7 +183,7 @@ static void discard(struct output_file *file)
 
 bool output_file_finish(struct output_file *file, bool is_whole, struct error *err)
 {
-    bool done = is_whole && sink_flush(&file->sink, err);
+    bool done = is_whole ? sink_flush(&file->sink, err) : false;
     if (done)
         done = commit(file, err);
     else

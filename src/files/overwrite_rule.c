@@ -42,8 +42,11 @@ static void add_user(struct overwrite_rule *rule, const char *path, const char *
 struct overwrite_rule *overwrite_rule_new(struct arena *arena, const struct file_source *files,
                                           file_test is_image)
 {
-    struct overwrite_rule rule = {arena, dictionary_new(arena), dictionary_new(arena),
-                                  neighbors_new(arena, files, is_image), files};
+    struct overwrite_rule rule = {.arena = arena,
+                                  .users = dictionary_new(arena),
+                                  .paths_added = dictionary_new(arena),
+                                  .neighbors = neighbors_new(arena, files, is_image),
+                                  .files = files};
     add_user(&rule, "/dev/stdin", "standard input");
     return arena_copy(arena, &rule, 1, sizeof rule);
 }
@@ -79,8 +82,8 @@ static bool check_name(const struct overwrite_rule *rule, const char *destinatio
         return false;
     if (has_tiled_extension(destination))
         return FAIL(err, "%s: refusing to %s " TILED_FILE, destination,
-                    !file_exists(&disk_files, destination) ? "give an output the name of"
-                                                           : "overwrite");
+                    file_exists(&disk_files, destination) ? "overwrite"
+                                                          : "give an output the name of");
     return true;
 }
 

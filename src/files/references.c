@@ -22,7 +22,7 @@ enum {
     MAX_VALUE = 32 * 1024, /* the longest path, with every character escaped */
 };
 
-struct text {
+struct span {
     const char *start; /* NULL if there is none */
     size_t length;
 };
@@ -46,22 +46,26 @@ bool has_tiled_extension(const char *path)
     return name_is_among(path_extension(path), extensions, COUNT_OF(extensions));
 }
 
-bool may_be_tiled_file(const char *path)
+bool has_generic_extension(const char *path)
 {
     static const char *const extensions[] = {"json", "xml", "js"};
-    return has_tiled_extension(path) ||
-           name_is_among(path_extension(path), extensions, COUNT_OF(extensions));
+    return name_is_among(path_extension(path), extensions, COUNT_OF(extensions));
 }
 
-static bool text_is(struct text text, const char *word)
+bool may_be_tiled_file(const char *path)
 {
-    return text.length == strlen(word) && !memcmp(text.start, word, text.length);
+    return has_tiled_extension(path) || has_generic_extension(path);
 }
 
-static bool text_is_among(struct text text, const char *const *words)
+static bool span_is(struct span span, const char *word)
+{
+    return span.length == strlen(word) && !memcmp(span.start, word, span.length);
+}
+
+static bool span_is_among(struct span span, const char *const *words)
 {
     for (; *words; words++)
-        if (text_is(text, *words))
+        if (span_is(span, *words))
             return true;
     return false;
 }
@@ -117,7 +121,7 @@ static void end_property(struct reader *reader)
     reader->property_value = NULL;
 }
 
-static struct text key_before(const char *start, const char *separator)
+static struct span key_before(const char *start, const char *separator)
 {
     const char *end = separator;
     while (end > start && (isspace((unsigned char)end[-1]) || end[-1] == '"'))
@@ -125,37 +129,37 @@ static struct text key_before(const char *start, const char *separator)
     const char *key = end;
     while (key > start && (isalnum((unsigned char)key[-1]) || key[-1] == '_'))
         key--;
-    return (struct text){key, (size_t)(end - key)};
+    return (struct span){key, (size_t)(end - key)};
 }
 
 /* The string at `start`, with its quotes. There is none if it runs into the next tag or line. */
-static struct text quoted_at(const char *start, bool is_json)
+static struct span quoted_at(const char *start, bool is_json)
 {
     char quote = *start;
     if (quote != '"' && (is_json || quote != '\''))
-        return (struct text){0};
+        return (struct span){0};
     for (const char *c = start + 1; *c && *c != (is_json ? '\n' : '<'); c++) {
         if (*c == quote)
-            return (struct text){start, (size_t)(c + 1 - start)};
+            return (struct span){start, (size_t)(c + 1 - start)};
         if (c - start > MAX_VALUE)
             break;
         if (is_json && *c == '\\' && c[1])
             c++;
     }
-    return (struct text){0};
+    return (struct span){0};
 }
 
-static void take_string(struct reader *reader, struct text key, struct text value, bool is_json)
+static void take_string(struct reader *reader, struct span key, struct span value, bool is_json)
 {
     static const char *const path_keys[] = {"source",   "image", "template",
                                             "fileName", "href",  NULL};
-    struct text inner = {value.start + 1, value.length - 2};
-    if (reader->depth_in_class || text_is_among(key, path_keys)) {
+    struct span inner = {value.start + 1, value.length - 2};
+    if (reader->depth_in_class || span_is_among(key, path_keys)) {
         add_quoted(reader, arena_substring(reader->arena, value.start, value.length), is_json);
-    } else if (text_is(key, "type")) {
-        reader->is_file_property |= text_is(inner, "file");
-        reader->found.is_tiled_file |= text_is(inner, "template") || text_is(inner, "tilelayer");
-    } else if (text_is(key, "value")) {
+    } else if (span_is(key, "type")) {
+        reader->is_file_property |= span_is(inner, "file");
+        reader->found.is_tiled_file |= span_is(inner, "template") || span_is(inner, "tilelayer");
+    } else if (span_is(key, "value")) {
         reader->property_value = arena_substring(reader->arena, value.start, value.length);
         reader->property_is_json = is_json;
     }
@@ -168,16 +172,16 @@ static const char *take_pair(struct reader *reader, const char *start, const cha
                                              "firstgid",  "compressionlevel", "imageheight",
                                              "gid",       "nextobjectid",     NULL};
     bool is_json = *separator == ':';
-    struct text key = key_before(start, separator);
-    reader->found.is_tiled_file |= text_is_among(key, tiled_keys);
+    struct span key = key_before(start, separator);
+    reader->found.is_tiled_file |= span_is_among(key, tiled_keys);
     const char *next = separator + 1 + strspn(separator + 1, " \t\r\n");
     /* Old versions keep all properties as the members of one object. */
-    bool holds_members = text_is(key, "value") || text_is(key, "properties");
+    bool holds_members = span_is(key, "value") || span_is(key, "properties");
     if (*next == '{' && holds_members) {
         reader->depth_in_class++;
         return next + 1;
     }
-    struct text value = quoted_at(next, is_json);
+    struct span value = quoted_at(next, is_json);
     if (!value.start)
         return next;
     take_string(reader, key, value, is_json);
@@ -189,7 +193,10 @@ static const char *take_pair(struct reader *reader, const char *start, const cha
 static const char *take_pairs(struct reader *reader, const char *start, const char *next,
                               const char *end)
 {
-    while ((next += strcspn(next, "=:<{}")) < end) {
+    for (;;) {
+        next += strcspn(next, "=:<{}");
+        if (next >= end)
+            return next;
         if (*next == '=' || *next == ':') {
             next = take_pair(reader, start, next);
             continue;
@@ -199,7 +206,6 @@ static const char *take_pairs(struct reader *reader, const char *start, const ch
             reader->depth_in_class += (*next == '{') - (*next == '}');
         next++;
     }
-    return next;
 }
 
 /* False once there is no more. */
@@ -207,7 +213,8 @@ static bool read_more(struct byte_source *source, struct bytes *text)
 {
     struct error ignored;
     bool ended;
-    return byte_source_read(source, READ_SIZE, text, &ended, &ignored) && !ended;
+    bool is_read = byte_source_read(source, READ_SIZE, text, &ended, &ignored);
+    return is_read && !ended;
 }
 
 static void read_text(struct reader *reader, struct byte_source *source)

@@ -14,7 +14,9 @@ struct references {
 
 /* Whether the extension is one that only Tiled uses. */
 bool has_tiled_extension(const char *path);
-/* The same, or one that Tiled shares with other programs. */
+/* Whether it is one that Tiled shares with other programs. */
+bool has_generic_extension(const char *path);
+/* Whether it is of either kind. */
 bool may_be_tiled_file(const char *path);
 
 /* Reads XML or JSON of any size. A file that cannot be read names nothing. The names are in

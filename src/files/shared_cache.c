@@ -102,7 +102,6 @@ static struct cache_entry *new_entry(struct shared_cache *cache, const char *key
     struct cache_entry *entry = allocate(1, sizeof *entry + key_size);
     memcpy(entry->key, key, key_size);
     entry->cache = cache;
-    entry->holders = 1;
     return entry;
 }
 
@@ -117,9 +116,10 @@ static struct cache_entry *claim(struct shared_cache *cache, const char *key)
     }
     if (!*link)
         *link = new_entry(cache, key);
-    else if ((*link)->holders++ == 0)
+    else if (!(*link)->holders)
         end_idleness(cache, *link);
     struct cache_entry *entry = *link;
+    entry->holders++;
     mutex_unlock(&cache->lock);
     return entry;
 }
@@ -167,7 +167,8 @@ void cache_entry_drop(void *data)
         return;
     }
     mutex_lock(&cache->lock);
-    if (--entry->holders == 0)
+    entry->holders--;
+    if (!entry->holders)
         begin_idleness(cache, entry);
     /* The latest stays whatever its size, since the next map is likely to want it too. */
     while (cache->idle_bytes > cache->max_idle_bytes && cache->oldest_idle != cache->newest_idle)

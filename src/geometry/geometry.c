@@ -18,11 +18,15 @@ struct rect rect_in_steps(struct rect r, struct position step)
 
 void rect_halve(struct rect r, bool across_width, struct rect halves[2])
 {
-    halves[0] = halves[1] = r;
-    if (rect_height(r) == 1 || (across_width && rect_width(r) > 1))
-        halves[0].right = halves[1].left = r.left + rect_width(r) / 2;
-    else
-        halves[0].bottom = halves[1].top = r.top + rect_height(r) / 2;
+    halves[0] = r;
+    halves[1] = r;
+    if (rect_height(r) == 1 || (across_width && rect_width(r) > 1)) {
+        halves[0].right = r.left + rect_width(r) / 2;
+        halves[1].left = halves[0].right;
+    } else {
+        halves[0].bottom = r.top + rect_height(r) / 2;
+        halves[1].top = halves[0].bottom;
+    }
 }
 
 struct rect rect_around(const struct point *points, size_t count, struct affine transform)
@@ -76,12 +80,12 @@ struct ratio ratio_near(double value)
 
 struct affine affine_shift(double x, double y)
 {
-    return (struct affine){1, 0, 0, 1, x, y};
+    return (struct affine){.xx = 1, .yy = 1, .dx = x, .dy = y};
 }
 
 struct affine affine_scale(double x, double y)
 {
-    return (struct affine){x, 0, 0, y, 0, 0};
+    return (struct affine){.xx = x, .yy = y};
 }
 
 struct affine affine_turn(double degrees)
@@ -92,7 +96,7 @@ struct affine affine_turn(double degrees)
     const double grain = 0x1p32;
     double radians = fmod(degrees, 360) * (M_PI / 180);
     double cosine = round(cos(radians) * grain) / grain, sine = round(sin(radians) * grain) / grain;
-    return (struct affine){cosine, -sine, sine, cosine, 0, 0};
+    return (struct affine){.xx = cosine, .xy = -sine, .yx = sine, .yy = cosine};
 }
 
 struct affine affine_then(struct affine first, struct affine second)

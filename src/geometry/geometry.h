@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Whole pixels or cells; right and bottom are outside. */
+/* It counts whole pixels or cells. Its right and bottom lie just outside it. */
 struct rect {
     int64_t left, top, right, bottom;
 };
@@ -20,7 +20,7 @@ struct point {
     double x, y;
 };
 
-/* Positive, in lowest terms. */
+/* It is positive and in lowest terms. */
 struct ratio {
     int64_t numerator, denominator;
 };
@@ -34,7 +34,8 @@ struct affine {
 static inline int64_t floor64(double value)
 {
     const double limit = 0x1p52;
-    value = value > -limit ? (value < limit ? value : limit) : -limit;
+    value = value > -limit ? value : -limit;
+    value = value < limit ? value : limit;
     int64_t whole = (int64_t)value;
     return whole - ((double)whole > value);
 }

@@ -5,7 +5,8 @@
 
 void pen_move(struct pen *pen, struct point to)
 {
-    pen->start = pen->position = to;
+    pen->start = to;
+    pen->position = to;
 }
 
 void pen_line(struct pen *pen, struct point to)
@@ -40,8 +41,9 @@ void pen_rectangle(struct pen *pen, struct point low, struct point high)
 const struct outline *pen_finish(struct pen *pen, struct arena *arena)
 {
     struct outline outline = {
-        arena_copy(arena, pen->segments.items, pen->segments.count, sizeof(struct segment)),
-        pen->segments.count, pen->position, pen->position};
+        .count = pen->segments.count, .low = pen->position, .high = pen->position};
+    outline.segments =
+        arena_copy(arena, pen->segments.items, outline.count, sizeof(struct segment));
     for (size_t i = 0; i < outline.count; i++) {
         struct point a = outline.segments[i].from, b = outline.segments[i].to;
         outline.low = (struct point){fmin(outline.low.x, fmin(a.x, b.x)),
@@ -61,8 +63,7 @@ static struct point clamp_point(struct point p, struct point low, struct point h
 
 static int compare_doubles(const void *left, const void *right)
 {
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
+    return COMPARE(*(const double *)left, *(const double *)right);
 }
 
 /* What lies outside is pressed onto the box's edges, which keeps the winding inside as it was. */

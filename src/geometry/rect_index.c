@@ -27,14 +27,12 @@ static uint64_t sort_key(struct rect r, struct rect all, uint32_t id)
 
 static int compare_keys(const void *left, const void *right)
 {
-    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
+    return COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
 }
 
 static int compare_ids(const void *left, const void *right)
 {
-    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    return (a > b) - (a < b);
+    return COMPARE(*(const uint32_t *)left, *(const uint32_t *)right);
 }
 
 struct rect_index *rect_index_new(struct arena *arena, const struct rect *rects, size_t count)

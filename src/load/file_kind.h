@@ -10,7 +10,7 @@ const char *tiled_file_kind(const struct file_source *files, const char *path);
 /* Whether it is empty, an LFS pointer, in a merge conflict or a dangling link, so that its content
  * does not tell what it was. */
 bool file_is_placeholder(const struct file_source *files, const char *path);
-/* Of a format that can be read. */
+/* Only the formats that can be read count. */
 bool has_image_extension(const char *path);
 /* Whether a file that is named as an image may really be a map. */
 bool may_be_map_as_image(const struct file_source *files, const char *path);

@@ -4,7 +4,6 @@
 #include "files/path.h"
 #include "load/file_kind.h"
 #include "load/readers.h"
-#include "load/svg_links.h"
 #include "load/tree/parse.h"
 
 #include <errno.h>
@@ -35,8 +34,10 @@ void loader_free(struct loader *loader)
 const char *loader_remember(struct loader *loader, const char *path)
 {
     const char **copy = (const char **)dictionary_slot(loader->paths, path, strlen(path));
-    if (!*copy)
-        *copy = LIST_APPEND(loader->known_paths, arena_string(&loader->model, path));
+    if (!*copy) {
+        *copy = arena_string(&loader->model, path);
+        LIST_APPEND(loader->known_paths, *copy);
+    }
     return *copy;
 }
 
@@ -133,8 +134,8 @@ static struct outcome *open_and_read(struct loader *loader, const char *path, co
     struct document document = {.path = loader_remember(loader, path)};
     document.base = document.path;
     struct byte_source *source = file_open(loader->files, path, &err);
-    return keep_outcome(
-        loader, !source ? NULL : read_source(loader, document, source, kind, read, &err), &err);
+    const void *result = source ? read_source(loader, document, source, kind, read, &err) : NULL;
+    return keep_outcome(loader, result, &err);
 }
 
 const char *loader_cache_key(struct loader *loader, const char *kind, const char *path)
@@ -204,10 +205,10 @@ static struct outcome *find_and_read(struct loader *loader, const char *path, co
         return keep_outcome(loader, NULL, &err);
     }
     void **known = dictionary_slot(loader->outcomes_by_file, &key, sizeof key);
-    if (!*known)
-        *known = loader->cache && !strcmp(kind, "tileset")
-                     ? read_shared_tileset(loader, path, read)
-                     : open_and_read(loader, path, kind, read);
+    if (!*known && loader->cache && !strcmp(kind, "tileset"))
+        *known = read_shared_tileset(loader, path, read);
+    else if (!*known)
+        *known = open_and_read(loader, path, kind, read);
     return *known;
 }
 
@@ -234,7 +235,8 @@ const struct map *loader_read_map(struct loader *loader, const char *path, struc
 static const struct world *world_of_one(struct loader *loader, const struct map *map)
 {
     struct placed_map only = {.map = map};
-    struct world world = {map->path, arena_copy(&loader->model, &only, 1, sizeof only), 1, false};
+    struct world world = {.path = map->path, .map_count = 1};
+    world.maps = arena_copy(&loader->model, &only, 1, sizeof only);
     return arena_copy(&loader->model, &world, 1, sizeof world);
 }
 
@@ -274,11 +276,11 @@ const struct world *loader_read_input(struct loader *loader, const char *path, s
         struct error ignored;
         struct arena scratch = {0};
         const char *named = loader->known_paths.items[i];
-        if (!dictionary_find(loader->documents, named, strlen(named)) &&
-            !has_image_extension(named) &&
+        bool was_tried = dictionary_find(loader->documents, named, strlen(named));
+        if (!was_tried && !has_image_extension(named) &&
             may_be_map_as_image(loader->files, file_locate(&scratch, loader->files, named)))
             loader_read_map(loader, named, &ignored);
-        remember_svg_links(loader, loader->cache, named);
+        remember_svg_links(loader, named);
         arena_free(&scratch);
     }
     return world;

@@ -40,6 +40,3 @@ const char *loader_remember(struct loader *loader, const char *path);
 bool loader_knows(const struct loader *loader, const char *path);
 /* The files that were read, and those that they name, even if missing. */
 const char *const *loader_known_files(const struct loader *loader, size_t *count);
-
-/* One map of a world, by itself. */
-struct world world_member(const struct world *world, size_t index);

@@ -2,7 +2,6 @@
  * report faults through the document. */
 #pragma once
 
-#include "files/file_source.h"
 #include "load/loader.h"
 #include "load/tree/document.h"
 
@@ -45,11 +44,16 @@ const struct image_reference *read_image(struct loader *loader, struct document 
 bool object_has_nan(const struct node *node);
 struct object read_object(struct loader *loader, struct document *document, const struct node *node,
                           const struct tileset_list *tilesets);
+void read_collision_shapes(struct document *document, const struct node *node, struct tile *tile);
 const struct cells *read_cells(struct document *document, const struct node *layer,
                                const struct map *map);
 
-/* read_grid.c. `path` is an input that the user named, which may be a pipe or "-". */
+/* If `path` is named as an SVG, makes the images that it links known to the loader. Loaders with
+ * the same cache read each SVG once between them. */
+void remember_svg_links(struct loader *loader, const char *path);
+
+/* `path` is an input that the user named, which may be a pipe or "-". */
 bool is_bare_grid(const struct loader *loader, const char *path);
-/* NULL on failure. The caller closes `source`. */
+/* Returns NULL on failure. The caller closes `source`. */
 const struct map *read_bare_grid(struct loader *loader, const char *path,
                                  struct byte_source *source, struct error *err);

@@ -1,5 +1,4 @@
-#include "load/svg_links.h"
-
+/* The images that an SVG links count among the files that a map names. */
 #include "codec/format.h"
 #include "codec/svg_document.h"
 #include "files/locate.h"
@@ -28,14 +27,14 @@ static struct cached list_links(void *context)
     return (struct cached){links, sizeof *links + links->capacity, free_links};
 }
 
-void remember_svg_links(struct loader *loader, struct shared_cache *cache, const char *path)
+void remember_svg_links(struct loader *loader, const char *path)
 {
     if (image_format_of_extension(path_extension(path)) != image_format_get(FORMAT_SVG))
         return;
     struct arena scratch = {0};
     struct request request = {loader->files, file_locate(&scratch, loader->files, path)};
     const char *key = loader_cache_key(loader, "links", request.path);
-    struct cache_entry *entry = shared_cache_hold(cache, key, list_links, &request);
+    struct cache_entry *entry = shared_cache_hold(loader->cache, key, list_links, &request);
     const struct bytes *links = cache_entry_value(entry);
     for (size_t start = 0; start < links->count;) {
         const char *link = (const char *)links->items + start;

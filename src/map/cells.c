@@ -47,9 +47,14 @@ static struct rect block_area(struct position block)
     return rect_magnified(rect_at(block.x, block.y, 1, 1), block_size);
 }
 
+static struct position block_of(int64_t x, int64_t y)
+{
+    return (struct position){floor_divide(x, CELL_BLOCK_SIDE), floor_divide(y, CELL_BLOCK_SIDE)};
+}
+
 static int compare_positions(struct position a, struct position b)
 {
-    return a.y != b.y ? (a.y > b.y) - (a.y < b.y) : (a.x > b.x) - (a.x < b.x);
+    return a.y != b.y ? COMPARE(a.y, b.y) : COMPARE(a.x, b.x);
 }
 
 /* The part of a chunk that lies in one block. */
@@ -62,7 +67,7 @@ static int compare_fragments(const void *left, const void *right)
 {
     const struct fragment *a = left, *b = right;
     int order = compare_positions(a->block, b->block);
-    return order ? order : (a->chunk > b->chunk) - (a->chunk < b->chunk);
+    return order ? order : COMPARE(a->chunk, b->chunk);
 }
 
 static size_t offset_in(struct rect area, int64_t x, int64_t y)
@@ -145,8 +150,7 @@ void cells_read_row(const struct cells *cells, int64_t x, int64_t y, size_t coun
         return;
     }
     memset(codes, 0, count * sizeof *codes);
-    struct position first = {floor_divide(x, CELL_BLOCK_SIDE), floor_divide(y, CELL_BLOCK_SIDE)};
-    for (size_t i = first_block_from(cells, first); i < cells->blocks.count; i++) {
+    for (size_t i = first_block_from(cells, block_of(x, y)); i < cells->blocks.count; i++) {
         struct rect block = block_area(cells->blocks.items[i]);
         struct rect part = rect_intersection(block, rect_at(x, y, (int64_t)count, 1));
         if (rect_is_empty(part))
@@ -169,7 +173,7 @@ size_t cells_offset(const struct cells *cells, int64_t x, int64_t y)
 {
     if (!cells->sparse)
         return offset_in(cells->bounds, x, y);
-    struct position block = {floor_divide(x, CELL_BLOCK_SIDE), floor_divide(y, CELL_BLOCK_SIDE)};
+    struct position block = block_of(x, y);
     return first_block_from(cells, block) * BLOCK_LENGTH + offset_in(block_area(block), x, y);
 }
 
@@ -209,8 +213,7 @@ struct rect cells_block_bounds(const struct cells *cells)
     struct rect bounds = {0}, all = cells->bounds;
     for (int64_t y = all.top; y < all.bottom; y++) {
         for (int64_t x = all.left; x < all.right;) {
-            struct rect block = block_area((struct position){floor_divide(x, CELL_BLOCK_SIDE),
-                                                             floor_divide(y, CELL_BLOCK_SIDE)});
+            struct rect block = block_area(block_of(x, y));
             size_t count = (size_t)(min64(block.right, all.right) - x);
             uint32_t codes[CELL_BLOCK_SIDE];
             cells_read_row(cells, x, y, count, codes);

@@ -1,14 +1,12 @@
 #include "map/grid.h"
 
-/* From cell corners to pixels. */
+/* This takes the corners of cells to pixels. */
 static struct affine oblique_lattice(const struct grid *grid)
 {
-    return (struct affine){(double)grid->tile_width,
-                           (double)grid->skew_x,
-                           (double)grid->skew_y,
-                           (double)grid->tile_height,
-                           0,
-                           0};
+    return (struct affine){.xx = (double)grid->tile_width,
+                           .xy = (double)grid->skew_x,
+                           .yx = (double)grid->skew_y,
+                           .yy = (double)grid->tile_height};
 }
 
 static struct rect staggered_pixel_rect(const struct grid *grid, struct rect cells)
@@ -86,14 +84,16 @@ struct affine grid_projection(const struct grid *grid)
 {
     double width = (double)grid->tile_width, height = (double)grid->tile_height;
     if (grid->orientation == ISOMETRIC) {
-        struct affine from_top = {
-            width / (2 * height), -width / (2 * height), 0.5, 0.5, (double)grid_apex(grid), 0};
-        struct affine reverse_rows = {1, 0, 0, -1, 0, (double)grid->rows * height};
+        double slope = width / (2 * height), apex = (double)grid_apex(grid);
+        struct affine from_top = {.xx = slope, .xy = -slope, .yx = 0.5, .yy = 0.5, .dx = apex};
+        struct affine reverse_rows = {.xx = 1, .yy = -1, .dy = (double)grid->rows * height};
         return grid->origin_left ? affine_then(reverse_rows, from_top) : from_top;
     }
     if (grid->orientation == OBLIQUE)
-        return (struct affine){1, (double)grid->skew_x / height, (double)grid->skew_y / width, 1, 0,
-                               0};
+        return (struct affine){.xx = 1,
+                               .xy = (double)grid->skew_x / height,
+                               .yx = (double)grid->skew_y / width,
+                               .yy = 1};
     return affine_shift(0, 0);
 }
 
@@ -116,11 +116,12 @@ struct wobble wobble_from(const struct grid *grid, struct position corner)
                              (x + y + 2) * height};
     bool from_row_above = start.y - 2 * corner.y > 2 * (height / 2);
     bool in_left_half = 2 * corner.x - start.x < 2 * (width / 2);
+    int64_t sideways = in_left_half ? -1 : 1;
     return (struct wobble){
         .start = {start.x, start.y - (from_row_above ? 2 * (height / 2) : 0)},
         .start_sum = x + y - from_row_above,
         .start_difference = x - y,
-        .first_step = from_row_above ? (in_left_half ? -1 : 1) : 0,
+        .first_step = from_row_above ? sideways : 0,
         .odd_row_step = from_row_above == in_left_half ? 1 : -1,
     };
 }

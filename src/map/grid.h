@@ -43,12 +43,13 @@ static inline int64_t grid_row_from_top(const struct grid *grid, int64_t y)
 
 static inline struct rect grid_cells_from_top(const struct grid *grid, struct rect cells)
 {
-    return grid->origin_left ? (struct rect){cells.left, grid->rows - cells.bottom, cells.right,
-                                             grid->rows - cells.top}
-                             : cells;
+    if (!grid->origin_left)
+        return cells;
+    return (struct rect){cells.left, grid->rows - cells.bottom, cells.right,
+                         grid->rows - cells.top};
 }
 
-/* In half pixels, which isometric grids need. */
+/* The result is in half pixels, which isometric grids need. */
 static inline struct position grid_anchor(const struct grid *grid, int64_t x, int64_t y)
 {
     int64_t width = grid->tile_width, height = grid->tile_height;
@@ -90,7 +91,7 @@ struct rect grid_pixel_rect(const struct grid *grid, struct rect cells);
 struct rect grid_cells_anchored_in(const struct grid *grid, struct rect anchors);
 /* The same for an isometric grid, with x - y across and x + y down, y being from the top. */
 struct rect grid_diagonals_anchored_in(const struct grid *grid, struct rect anchors);
-/* From the coordinates of objects to map pixels. */
+/* This takes the coordinates of objects to map pixels. */
 struct affine grid_projection(const struct grid *grid);
 /* The size of a rectangle by which the grid repeats. */
 struct position grid_period(const struct grid *grid);

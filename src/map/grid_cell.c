@@ -75,13 +75,13 @@ struct position grid_cell_at(const struct grid *grid, struct point pixel)
     struct point first = grid_cell_middle(grid, (struct point){0, 0});
     struct point across = grid_cell_middle(grid, (struct point){2, 0});
     struct point down = grid_cell_middle(grid, (struct point){0, 2});
-    struct affine to_pixels = {(across.x - first.x) / 2,
-                               (down.x - first.x) / 2,
-                               (across.y - first.y) / 2,
-                               (down.y - first.y) / 2,
-                               first.x,
-                               first.y},
-                  to_cells;
+    struct affine to_pixels = {.xx = (across.x - first.x) / 2,
+                               .xy = (down.x - first.x) / 2,
+                               .yx = (across.y - first.y) / 2,
+                               .yy = (down.y - first.y) / 2,
+                               .dx = first.x,
+                               .dy = first.y};
+    struct affine to_cells;
     if (!affine_invert(to_pixels, &to_cells))
         return (struct position){0, 0};
     struct point near = affine_apply(to_cells, pixel);

@@ -23,8 +23,7 @@ const struct tileset_entry *tileset_list_find(const struct tileset_list *list, u
 
 static int compare_id_with_tile(const void *id, const void *tile)
 {
-    int64_t a = *(const int64_t *)id, b = ((const struct tile *)tile)->id;
-    return (a > b) - (a < b);
+    return COMPARE(*(const int64_t *)id, ((const struct tile *)tile)->id);
 }
 
 struct position tileset_atlas_layout(const struct tileset *tileset, struct position image_size)
@@ -72,4 +71,11 @@ bool world_has_parallax(const struct world *world)
             if (layer->parallax_lag.x != 0 || layer->parallax_lag.y != 0)
                 return true;
     return false;
+}
+
+struct world world_member(const struct world *world, size_t index)
+{
+    const struct placed_map *member = &world->maps[index];
+    return (struct world){
+        .path = member->map->path, .maps = member, .map_count = 1, .is_part = true};
 }

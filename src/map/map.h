@@ -7,7 +7,7 @@
 #include "map/cells.h"
 
 enum orientation { ORTHOGONAL, ISOMETRIC, STAGGERED, HEXAGONAL, OBLIQUE };
-/* In the order of the enum, NULL-terminated. */
+/* These are in the order of the enum, and end with NULL. */
 extern const char *const orientation_names[];
 
 enum blend_mode {
@@ -122,7 +122,7 @@ enum shape {
     SHAPE_POLYLINE,
     SHAPE_TEXT,
 };
-/* In the order of the enum, NULL-terminated. */
+/* These are in the order of the enum, and end with NULL. */
 extern const char *const shape_names[];
 
 /* Its template, if any, is already applied. */
@@ -232,3 +232,5 @@ const struct tile *tileset_list_find_tile(const struct tileset_list *list, uint3
 int64_t tileset_frame_at(const struct tileset *tileset, int64_t id, int64_t time);
 /* Whether any layer, shown or not, moves with the camera. */
 bool world_has_parallax(const struct world *world);
+/* One map of a world, by itself. */
+struct world world_member(const struct world *world, size_t index);

@@ -3,7 +3,7 @@
 
 #include "map/map.h"
 
-/* With its groups, as in "Group/Layer". */
+/* The name with those of its groups, as in "Group/Layer". */
 const char *layer_path(struct arena *arena, const struct layer *layer);
 
 struct cell_summary {

@@ -11,8 +11,9 @@ void grid_shape_end_row(const struct grid_shape *shape, struct grid_rows *rows)
     if (!width)
         return;
     rows->start = shape->count;
-    if (!rows->count++)
+    if (!rows->count)
         rows->width = width;
+    rows->count++;
     if (width != rows->width && !rows->ragged.number) {
         rows->ragged.number = rows->count;
         rows->ragged.width = width;

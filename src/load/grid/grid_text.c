@@ -1,7 +1,8 @@
 #include "load/grid/grid_text.h"
 
+#include "base/stated_limits.h"
 #include "load/grid/grid_shape.h"
-#include "load/tree/parse.h"
+#include "load/tree/input.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -10,7 +11,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { LOOKAHEAD = 4096, MAX_WORD = 40, MAX_NUMBER = 10, MAX_BRACKETS = 2 };
+enum { LOOKAHEAD = 4096, MAX_WORD = 40, MAX_NUMBER_DIGITS = 10, MAX_BRACKETS = 2 };
 
 struct scanner {
     const struct grid_text *text;
@@ -100,7 +101,8 @@ static void end_line(struct scanner *scanner)
 
 static void open_bracket(struct scanner *scanner)
 {
-    if (++scanner->depth > MAX_BRACKETS)
+    scanner->depth++;
+    if (scanner->depth > MAX_BRACKETS)
         document_fail_as(scanner->document, ERROR_GRID_OF_LAYERS, scanner->line,
                          "the arrays are nested three deep");
     scanner->gap = (struct gap){0};
@@ -197,17 +199,16 @@ static void add_word(struct scanner *scanner, const char *word)
 {
     char *rest;
     double value = strtod(word, &rest);
+    bool is_whole = rest != word && !rest[strspn(rest, " ")] && value == floor(value);
+    bool may_be_header = !scanner->shape.by_line.count && !scanner->depth;
     size_t digit_count = strspn(word, "0123456789");
-    if (digit_count > MAX_NUMBER)
+    if (digit_count > MAX_NUMBER_DIGITS)
         FAIL_HERE(scanner, "'%s' is too long a run of digits; if each is a tile, add separators",
                   word);
-    else if (rest == word || rest[strspn(rest, " ")] || value != floor(value) ||
-             value < (double)MIN_GRID_NUMBER || value > (double)MAX_GRID_NUMBER)
+    else if (!is_whole || value < (double)MIN_GRID_NUMBER || value > (double)MAX_GRID_NUMBER)
         document_fail_as(
-            scanner->document,
-            scanner->shape.by_line.count || scanner->depth ? ERROR_OTHER : ERROR_GRID_HEADERS,
-            scanner->line, "'%s' is not a tile number, which is a whole number of at most 32 bits",
-            word);
+            scanner->document, may_be_header ? ERROR_GRID_HEADERS : ERROR_OTHER, scanner->line,
+            "'%s' is not a tile number, which is a whole number of at most 32 bits", word);
     else if (!is_unmistakable(word, value))
         FAIL_HERE(scanner, "'%s' could be more than one number; write it in plain digits", word);
     else
@@ -260,7 +261,8 @@ static void scan_word(struct scanner *scanner)
         return;
     const char *start = scanner->next;
     bool quoted = *start == '"' || *start == '\'';
-    size_t length = strcspn(start + 1, quoted ? (char[]){*start, '\r', '\n', 0} : WORD_ENDS) + 1;
+    const char quote_ends[] = {*start, '\r', '\n', 0};
+    size_t length = strcspn(start + 1, quoted ? quote_ends : WORD_ENDS) + 1;
     bool closed = quoted && start[length] == *start;
     scanner->next += length + closed;
     char word[MAX_WORD + sizeof "..."] = "";
@@ -365,9 +367,12 @@ struct position grid_text_read(const struct grid_text *text, struct document *do
     scanner.line = 1;
     point_at_buffer(&scanner);
     start_line(&scanner);
-    while (has_more(&scanner))
-        if (!scan_punctuation(&scanner) && !scan_plain_number(&scanner))
+    while (has_more(&scanner)) {
+        if (scan_punctuation(&scanner))
+            continue;
+        if (!scan_plain_number(&scanner))
             scan_word(&scanner);
+    }
     struct position size = finish(&scanner);
     if (document->failed)
         input_blame_git(&scanner.input, document);

@@ -10,6 +10,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* The art's tiles have the gids from 1. Each id that has no tile gets a later gid, in a tileset of
  * its own whose failure names it. So it matters only if it is drawn, like any missing tile. */
@@ -27,20 +28,18 @@ struct grid_reader {
     int64_t tile_count, cell_total;
     struct intern_table palette_ids, missing_numbers;
 
-    /* Of the file being read. */
+    /* These two belong to the file that is being read. */
     struct cells *cells;
     int64_t first_id;
 };
 
 bool is_bare_grid(const struct loader *loader, const char *path)
 {
-    static const char *const extensions[] = {"csv", "tsv", "txt", NULL};
+    static const char *const extensions[] = {"csv", "tsv", "txt"};
     const struct grid_options *options = &loader->options.grid;
-    struct arena scratch = {0};
-    bool named = name_find(extensions, name_fold_case(&scratch, path_extension(path))) >= 0;
-    arena_free(&scratch);
+    bool named = name_is_among(path_extension(path), extensions, COUNT_OF(extensions));
     bool has_art = options->atlas || options->palette.count;
-    if (path[0] == '-' && !path[1])
+    if (!strcmp(path, "-"))
         return has_art;
     return named || has_art ? !file_looks_like_document(loader->files, path)
                             : file_first_character(loader->files, path) == '[';
@@ -115,8 +114,11 @@ static bool read_numbers(struct grid_reader *reader, const char *path, struct by
 {
     struct grid *grid = &reader->map->grid;
     struct document document = {.path = path, .err = err, .cell_total = reader->cell_total};
-    struct grid_text text = {reader->options, grid->columns, reader->warnings, take_numbers,
-                             reader};
+    struct grid_text text = {.options = reader->options,
+                             .likely_columns = grid->columns,
+                             .warnings = reader->warnings,
+                             .take = take_numbers,
+                             .context = reader};
     struct position size = grid_text_read(&text, &document, source);
     if (grid->columns && (size.x != grid->columns || size.y != grid->rows))
         document_fail(&document, 0,
@@ -160,11 +162,10 @@ static int64_t count_tiles(const struct file_source *files, const struct tileset
     struct error ignored;
     struct bytes file = {0};
     struct bitmap atlas;
-    bool measured =
-        file_read_whole(files, tileset->atlas->path, &file, &ignored) &&
-        image_decode(
-            (struct encoded_image){.data = file.items, .size = file.count, .size_only = true},
-            &atlas, &ignored);
+    bool measured = file_read_whole(files, tileset->atlas->path, &file, &ignored);
+    struct encoded_image image = {.data = file.items, .size = file.count, .size_only = true};
+    if (measured)
+        measured = image_decode(image, &atlas, &ignored);
     free(file.items);
     if (!measured)
         return MAX_TILES;
@@ -231,8 +232,11 @@ const struct map *read_bare_grid(struct loader *loader, const char *path,
                                  .skips_cells = loader->options.skips_cells,
                                  .map = map,
                                  .tail = &map->layers};
-    bool done = (choose_art(&reader, err) || FAIL_IN(err, "%s", path)) &&
-                read_layer(&reader, path, source, err);
+    bool done = choose_art(&reader, err);
+    if (done)
+        done = read_layer(&reader, path, source, err);
+    else
+        error_prefix(err, "%s", path);
     for (size_t i = 0; done && i < options->added_layers.count; i++)
         done = read_added_layer(&reader, options->added_layers.items[i], err);
     map->tilesets = (struct tileset_list){reader.tilesets.items, reader.tilesets.count};

@@ -1,4 +1,4 @@
-/* A map and its layers. */
+/* Reads a map and its layers. */
 #include "base/color.h"
 #include "base/names.h"
 #include "base/stated_limits.h"
@@ -7,7 +7,7 @@
 
 #define DEFAULT_OBJECT_COLOR rgba(0xa0, 0xa0, 0xa4, 0xff)
 
-/* Each in the order of its enum. */
+/* Each list is in the order of its enum. */
 static const char *const layer_kinds[] = {"layer", "objectgroup", "imagelayer", "group", NULL};
 static const char *const blend_modes[] = {
     "normal",      "add",        "multiply",   "screen",     "overlay",    "darken",    "lighten",
@@ -62,7 +62,9 @@ static void read_grid(struct document *document, const struct node *node, struct
 
 static double clamp_fraction(double value)
 {
-    return value < 0 ? 0 : value > 1 ? 1 : value;
+    if (value < 0)
+        return 0;
+    return value > 1 ? 1 : value;
 }
 
 static void read_appearance(struct document *document, const struct node *node, struct layer *layer)

@@ -1,4 +1,4 @@
-/* Objects and their templates. */
+/* Reads objects and their templates. */
 #include "base/color.h"
 #include "base/names.h"
 #include "base/stated_limits.h"
@@ -10,7 +10,7 @@
 
 enum { DEFAULT_PIXEL_SIZE = 16 };
 
-/* Each in the order of its enum. */
+/* Each list is in the order of its enum. */
 static const char *const horizontal_alignments[] = {"left", "center", "right", "justify", NULL};
 static const char *const vertical_alignments[] = {"top", "center", "bottom", NULL};
 
@@ -44,11 +44,14 @@ static const struct text *read_text(struct document *document, const struct node
 static void read_points(struct document *document, const struct node *node, struct object *object)
 {
     LIST(struct point) points = {0};
-    for (const char *rest = node_string(node, "points", ""); *(rest += strspn(rest, " \t\r\n"));) {
+    for (const char *rest = node_string(node, "points", "");;) {
+        const char *start = rest + strspn(rest, " \t\r\n");
+        if (!*start)
+            break;
         struct point point;
-        const char *start = rest;
-        rest = parse_real(rest, &point.x);
-        if (!rest || *rest != ',' || !(rest = parse_real(rest + 1, &point.y))) {
+        rest = parse_real(start, &point.x);
+        rest = rest && *rest == ',' ? parse_real(rest + 1, &point.y) : NULL;
+        if (!rest) {
             document_fail(document, node->line,
                           "%s points must be pairs such as 1.5,2 but have '%.20s'", node->name,
                           start);
@@ -64,13 +67,13 @@ static void read_points(struct document *document, const struct node *node, stru
 static uint32_t read_gid(struct document *document, const struct node *node)
 {
     double value;
-    bool is_signed =
-        parse_real(node_string(node, "gid", ""), &value) && value < 0 && is_gid((int64_t)value);
+    bool is_number = parse_real(node_string(node, "gid", ""), &value);
+    bool is_signed = is_number && value < 0 && is_gid((int64_t)value);
     return (uint32_t)node_integer_in(document, node, "gid", 0, is_signed ? INT32_MIN : 0,
                                      UINT32_MAX);
 }
 
-/* Of one number or a list of them. */
+/* `numbers` is one number or a list of them. */
 static bool has_nan(const char *numbers)
 {
     const char *word = numbers + strspn(numbers, "0123456789.,+-e ");
@@ -89,7 +92,7 @@ bool object_has_nan(const struct node *node)
     return shape && object_has_nan(shape);
 }
 
-/* `object` with all that `node` says of it. */
+/* Returns `object` with all that `node` says of it. */
 static struct object apply_attributes(struct document *document, const struct node *node,
                                       const struct tileset_list *tilesets, struct object object,
                                       bool has_template)

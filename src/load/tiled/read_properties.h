@@ -11,6 +11,3 @@ struct z_level read_level(struct document *document, const struct node *owner,
                           struct z_level fallback);
 /* The attribute as a number, or `fallback` if it is not one. */
 double read_real_loosely(const struct node *node, const char *name, double fallback);
-
-/* read_object.c */
-void read_collision_shapes(struct document *document, const struct node *node, struct tile *tile);

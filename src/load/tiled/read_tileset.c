@@ -1,4 +1,4 @@
-/* Tilesets, their tiles, and references to images. */
+/* Reads tilesets, their tiles, and references to images. */
 #include "base/color.h"
 #include "base/dictionary.h"
 #include "base/stated_limits.h"
@@ -17,7 +17,7 @@
 
 enum { OLD_DELAY_UNIT_MS = 10 };
 
-/* After the first, three rows of three. */
+/* After the first, these are three rows of three. */
 static const char *const alignments[] = {"unspecified", "topleft",     "top",   "topright",
                                          "left",        "center",      "right", "bottomleft",
                                          "bottom",      "bottomright", NULL};
@@ -28,9 +28,11 @@ const struct image_reference *read_image(struct loader *loader, struct document 
                                          const struct node *owner)
 {
     const struct node *node = node_child(owner, "image");
-    const struct node *data = node ? node_child(node, "data") : NULL;
+    if (!node)
+        return NULL;
+    const struct node *data = node_child(node, "data");
     struct image_reference image = {0};
-    const char *source = node ? node_string(node, "source", NULL) : NULL;
+    const char *source = node_string(node, "source", NULL);
     if (source && reference_is_url(source)) {
         image.path = url_shortened(document->model, source);
         image.is_url = true;
@@ -90,14 +92,14 @@ static void read_frames(struct document *document, const struct node *node, stru
         FOR_EACH_CHILD (frame, animation, "frame")
             LIST_APPEND(frames, (struct frame){node_integer(document, frame, "tileid", 0),
                                                node_integer(document, frame, "duration", 0)});
-    /* The Mana World's convention, which Tiled follows. */
+    /* Tiled follows The Mana World's convention of giving frames as properties. */
     const struct dictionary *properties =
         frames.count || document->is_json ? NULL : find_animation_properties(document, node);
     while (properties) {
         const struct node *id = find_numbered_property(properties, "animation-frame", frames.count);
         const struct node *delay =
-            id ? find_numbered_property(properties, "animation-delay", frames.count) : NULL;
-        if (!delay)
+            find_numbered_property(properties, "animation-delay", frames.count);
+        if (!id || !delay)
             break;
         LIST_APPEND(frames,
                     (struct frame){node_integer(document, id, "value", 0),
@@ -111,7 +113,7 @@ static void read_frames(struct document *document, const struct node *node, stru
 static int compare_tiles(const void *left, const void *right)
 {
     const struct tile *a = left, *b = right;
-    return (a->id > b->id) - (a->id < b->id);
+    return COMPARE(a->id, b->id);
 }
 
 static void read_tiles(struct loader *loader, struct document *document, const struct node *node,
@@ -264,7 +266,7 @@ static int compare_listed_tilesets(const void *left, const void *right)
     const struct listed_tileset *a = left, *b = right;
     if (a->entry.first_gid != b->entry.first_gid)
         return a->entry.first_gid < b->entry.first_gid ? -1 : 1;
-    return (a->order > b->order) - (a->order < b->order);
+    return COMPARE(a->order, b->order);
 }
 
 struct tileset_list read_tilesets(struct loader *loader, struct document *document,
@@ -277,11 +279,10 @@ struct tileset_list read_tilesets(struct loader *loader, struct document *docume
         const char *source = node_string(node, "source", NULL);
         if (list.count && !node_has(node, "firstgid"))
             document_fail(document, node->line, "the tileset has no firstgid");
-        struct tileset_entry entry = {
-            (uint32_t)node_integer_in(document, node, "firstgid", 1, 0, UINT32_MAX),
-            source ? read_external_tileset(loader, document, source)
-                   : read_tileset(loader, document, node),
-        };
+        struct tileset_entry entry;
+        entry.first_gid = (uint32_t)node_integer_in(document, node, "firstgid", 1, 0, UINT32_MAX);
+        entry.tileset = source ? read_external_tileset(loader, document, source)
+                               : read_tileset(loader, document, node);
         listed[list.count] = (struct listed_tileset){entry, list.count};
         list.count++;
     }

@@ -1,9 +1,8 @@
-/* Worlds: maps that are listed, and maps that patterns find. */
+/* Reads a world: the maps that it lists, and those that its patterns find. */
 #include "base/dictionary.h"
-#include "base/names.h"
 #include "base/stated_limits.h"
-#include "files/file_source.h"
 #include "files/path.h"
+#include "files/references.h"
 #include "load/file_kind.h"
 #include "load/readers.h"
 
@@ -32,8 +31,10 @@ struct pattern {
     struct position multiplier, offset;
 };
 
-static void count_cells(struct world_reader *reader, const struct node *node, const struct map *map)
+static void place_map(struct world_reader *reader, const struct node *node, const struct map *map,
+                      struct position position)
 {
+    LIST_APPEND(reader->maps, (struct placed_map){map, position});
     reader->cell_count += map->cell_count;
     if (reader->cell_count > MAX_CELLS)
         document_fail(reader->document, node->line,
@@ -45,7 +46,8 @@ static void add_map(struct world_reader *reader, const struct node *node, const 
                     struct position position)
 {
     struct loader *loader = reader->loader;
-    if (++reader->named_count > MAX_WORLD_MAPS) {
+    reader->named_count++;
+    if (reader->named_count > MAX_WORLD_MAPS) {
         document_fail(reader->document, node->line, "the world passes the limit of %d maps",
                       MAX_WORLD_MAPS);
         return;
@@ -54,9 +56,7 @@ static void add_map(struct world_reader *reader, const struct node *node, const 
     const struct map *map =
         loader_read_map(loader, loader_resolve(loader, reader->document, file), &cause);
     if (map)
-        count_cells(reader, node, map);
-    if (map)
-        LIST_APPEND(reader->maps, (struct placed_map){map, position});
+        place_map(reader, node, map, position);
     else if (loader->options.allow_missing)
         warn(loader->options.warnings, "%s:%d: map %s", reader->document->path, node->line,
              cause.message);
@@ -81,24 +81,22 @@ static const char *find_kind(const struct file_source *files, const char *path)
  * that has lost its content counts if maps have such an extension, or the pattern spells it out. */
 static bool could_be_map(struct world_reader *reader, const char *name, bool matches_to_end)
 {
-    static const char *const extensions[] = {"json", "xml", "js"};
     const char **kind = (const char **)dictionary_slot(reader->kinds, name, strlen(name));
     if (!*kind)
         *kind = find_kind(reader->loader->files,
                           path_beside(&reader->document->arena, reader->document->base, name));
     if (!strcmp(*kind, "placeholder"))
-        return matches_to_end ||
-               name_is_among(path_extension(name), extensions, COUNT_OF(extensions));
+        return matches_to_end || has_generic_extension(name);
     return !strcmp(*kind, "map");
 }
 
 /* PCRE2's own limit starts afresh at each place in each name. */
-static int count_step(pcre2_callout_block *block, void *reader)
+static int count_step(pcre2_callout_block *block, void *context)
 {
     (void)block;
-    return ++((struct world_reader *)reader)->pattern_steps > MAX_PATTERN_STEPS
-               ? PCRE2_ERROR_MATCHLIMIT
-               : 0;
+    struct world_reader *reader = context;
+    reader->pattern_steps++;
+    return reader->pattern_steps > MAX_PATTERN_STEPS ? PCRE2_ERROR_MATCHLIMIT : 0;
 }
 
 static int64_t place_on_axis(struct document *document, const char *name, const PCRE2_SIZE *capture,
@@ -143,7 +141,10 @@ static void add_matching_maps(struct world_reader *reader, struct pattern patter
                           *names);
         const PCRE2_SIZE *captures = pcre2_get_ovector_pointer(match);
         /* Tiled does not list hidden files, such as the "._map.tmx" that macOS leaves. */
-        if (result < 0 || **names == '.' || !could_be_map(reader, *names, !(*names)[captures[1]]))
+        if (result < 0 || **names == '.')
+            continue;
+        bool matches_to_end = !(*names)[captures[1]];
+        if (!could_be_map(reader, *names, matches_to_end))
             continue;
         struct position position = {
             place_on_axis(document, *names, captures + 2, pattern.multiplier.x, pattern.offset.x),
@@ -176,15 +177,14 @@ static void read_pattern(struct world_reader *reader, const struct node *node)
     const char *expression = node_string(node, "regexp", "");
     int fault;
     PCRE2_SIZE fault_offset;
-    struct pattern pattern = {
-        node,
-        pcre2_compile((PCRE2_SPTR)expression, PCRE2_ZERO_TERMINATED,
-                      PCRE2_UTF | PCRE2_MATCH_INVALID_UTF | PCRE2_AUTO_CALLOUT, &fault,
-                      &fault_offset, NULL),
-        {node_integer(document, node, "multiplierX", 1),
-         node_integer(document, node, "multiplierY", 1)},
-        {node_integer(document, node, "offsetX", 0), node_integer(document, node, "offsetY", 0)},
-    };
+    struct pattern pattern = {.node = node};
+    pattern.multiplier.x = node_integer(document, node, "multiplierX", 1);
+    pattern.multiplier.y = node_integer(document, node, "multiplierY", 1);
+    pattern.offset.x = node_integer(document, node, "offsetX", 0);
+    pattern.offset.y = node_integer(document, node, "offsetY", 0);
+    pattern.code = pcre2_compile((PCRE2_SPTR)expression, PCRE2_ZERO_TERMINATED,
+                                 PCRE2_UTF | PCRE2_MATCH_INVALID_UTF | PCRE2_AUTO_CALLOUT, &fault,
+                                 &fault_offset, NULL);
     if (!pattern.code) {
         PCRE2_UCHAR reason[256];
         pcre2_get_error_message(fault, reason, sizeof reason);
@@ -214,23 +214,13 @@ const void *read_world(struct loader *loader, struct document *document)
     }
     FOR_EACH_CHILD (node, document->root, "patterns")
         read_pattern(&reader, node);
+    bool has_patterns = node_child(document->root, "patterns");
     if (!reader.maps.count)
         document_fail(document, 0, "the world has no maps%s",
-                      node_child(document->root, "patterns")
-                          ? ": no map in its folder matches a pattern"
-                          : "");
-    struct world world = {
-        document->path,
-        arena_copy(document->model, reader.maps.items, reader.maps.count,
-                   sizeof *reader.maps.items),
-        reader.maps.count,
-        false,
-    };
+                      has_patterns ? ": no map in its folder matches a pattern" : "");
+    struct world world = {.path = document->path, .map_count = reader.maps.count};
+    world.maps =
+        arena_copy(document->model, reader.maps.items, world.map_count, sizeof *world.maps);
     free(reader.maps.items);
     return arena_copy(document->model, &world, 1, sizeof world);
-}
-
-struct world world_member(const struct world *world, size_t index)
-{
-    return (struct world){world->maps[index].map->path, &world->maps[index], 1, true};
 }

@@ -36,8 +36,11 @@ bool base64_decode(struct base64 *state, const char *text, size_t length, unsign
     size_t count = 0;
     for (size_t i = 0; i < length; i++) {
         /* Whole groups are the usual thing, and go much faster. */
-        for (; !pending.bit_count && i + 4 < length && decode_group(text + i, out + count); i += 4)
+        for (; !pending.bit_count && i + 4 < length; i += 4) {
+            if (!decode_group(text + i, out + count))
+                break;
             count += 3;
+        }
         uint32_t meaning = meanings[(unsigned char)text[i]];
         if (meaning == INVALID)
             return FAIL(err, "'%c' is not a base64 character", text[i]);

@@ -1,4 +1,4 @@
-/* base64.h: decodes base64 that arrives in pieces, split anywhere. White space is ignored. */
+/* base64.h: decodes base64 that arrives in parts, split anywhere. White space is ignored. */
 #pragma once
 
 #include "base/error.h"
@@ -6,7 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-struct base64 { /* starts zeroed */
+/* The state starts zeroed. */
+struct base64 {
     uint32_t bits;
     int bit_count;
 };

@@ -5,7 +5,6 @@
 
 #include <inttypes.h>
 #include <libdeflate.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -50,7 +49,7 @@ void fail_in_layer(struct document *document, const struct node *layer, int line
     struct error fault;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(fault.message, sizeof fault.message, format, arguments);
+    error_vset(&fault, format, arguments);
     va_end(arguments);
     /* In JSON the name may come after the data. */
     if (node_has(layer, "name"))
@@ -86,7 +85,9 @@ static void fail_past_limit(struct cell_decoder *decoder)
 static void reset_decompressor(struct cell_decoder *decoder)
 {
     if (decoder->run.compression == ZSTD) {
-        if (!decoder->zstd && !(decoder->zstd = ZSTD_createDStream()))
+        if (!decoder->zstd)
+            decoder->zstd = ZSTD_createDStream();
+        if (!decoder->zstd)
             memory_exhausted();
         ZSTD_initDStream(decoder->zstd);
         ZSTD_DCtx_setParameter(decoder->zstd, ZSTD_d_windowLogMax, MAX_ZSTD_WINDOW_LOG);
@@ -181,8 +182,9 @@ void cell_decoder_add_gid(struct cell_decoder *decoder, const char *digits, size
         gid = -gid;
     /* Programs that keep numbers as floating point write "7.0". */
     if (i > is_negative && i < length && digits[i] == '.')
-        for (i++; i < length && digits[i] == '0';)
+        do
             i++;
+        while (i < length && digits[i] == '0');
     if (i == length && is_gid(gid))
         push_gid(decoder, (uint32_t)gid);
     else
@@ -193,8 +195,8 @@ void cell_decoder_add_gid(struct cell_decoder *decoder, const char *digits, size
 static void push_negative_gid(struct cell_decoder *decoder, uint64_t magnitude)
 {
     char digits[32];
-    cell_decoder_add_gid(decoder, digits,
-                         (size_t)snprintf(digits, sizeof digits, "-%" PRIu64, magnitude));
+    int length = snprintf(digits, sizeof digits, "-%" PRIu64, magnitude);
+    cell_decoder_add_gid(decoder, digits, (size_t)length);
     decoder->run.is_negative = false;
 }
 
@@ -261,7 +263,7 @@ static void zstd_step(struct cell_decoder *decoder, ZSTD_inBuffer *in, ZSTD_outB
         FAIL_RUN(decoder, "the zstd data is damaged: %s", ZSTD_getErrorName(result));
 }
 
-/* NULL if there is none. */
+/* Returns NULL if nothing is wrong. */
 static const char *describe_inflate_fault(const z_stream *stream, int result)
 {
     if (result == Z_STREAM_END)

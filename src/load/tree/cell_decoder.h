@@ -1,4 +1,4 @@
-/* cell_decoder.h: turns the data of a layer or chunk into cells, piece by piece, in little memory.
+/* cell_decoder.h: turns the data of a layer or chunk into cells, as it arrives, in little memory.
  * Faults go to the document, and after one the calls do nothing. */
 #pragma once
 

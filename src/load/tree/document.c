@@ -29,6 +29,12 @@ void document_fail_as(struct document *document, enum error_kind kind, int line,
         error_prefix(document->err, "%s", document->path);
 }
 
+void document_fail_instead(struct document *document, const char *cause)
+{
+    document->failed = false;
+    document_fail(document, 0, "%s", cause);
+}
+
 struct node *node_new(struct document *document, struct node *parent, const char *name, int line)
 {
     struct node *node = ARENA_NEW(&document->arena, struct node);
@@ -43,7 +49,10 @@ void node_append(struct node *parent, struct node *child)
 {
     child->parent = parent;
     child->next = NULL;
-    *(parent->last_child ? &parent->last_child->next : &parent->first_child) = child;
+    if (parent->last_child)
+        parent->last_child->next = child;
+    else
+        parent->first_child = child;
     parent->last_child = child;
 }
 

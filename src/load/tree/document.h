@@ -35,7 +35,7 @@ struct document {
     struct arena arena; /* holds the tree */
     struct node *root;
     bool skips_cells, is_json, failed;
-    /* Two causes of failure. */
+    /* These two tell why the document has failed. */
     bool is_placeholder; /* the file is empty, an LFS pointer, or in a merge conflict */
     bool is_foreign;     /* it is another editor's */
     int64_t cell_total;
@@ -45,6 +45,8 @@ struct document {
 void document_fail_as(struct document *document, enum error_kind kind, int line, const char *format,
                       ...) PRINTF_LIKE(4);
 #define document_fail(document, ...) document_fail_as((document), ERROR_OTHER, __VA_ARGS__)
+/* Replaces a failure that is only the symptom of `cause`. */
+void document_fail_instead(struct document *document, const char *cause);
 
 struct node *node_new(struct document *document, struct node *parent, const char *name, int line);
 void node_append(struct node *parent, struct node *child);

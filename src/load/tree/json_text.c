@@ -15,8 +15,11 @@ static size_t unescape_slashes(unsigned char *text, size_t length)
     if (!out)
         return length;
     for (const unsigned char *in = out, *end = text + length; in < end; in++) {
-        if (*in == '\\' && in + 1 < end && *++in != '/')
-            *out++ = '\\';
+        if (*in == '\\' && in + 1 < end) {
+            in++;
+            if (*in != '/')
+                *out++ = '\\';
+        }
         *out++ = *in;
     }
     return (size_t)(out - text);

@@ -1,5 +1,5 @@
-/* json_text.h: rewrites JSON text, piece by piece, into the form that yajl reads best.
- * A piece must end at a comma or at the end of the text. */
+/* json_text.h: rewrites JSON text, part by part, into the form that yajl reads best.
+ * A part must end at a comma or at the end of the text. */
 #pragma once
 
 #include "base/memory.h"

@@ -1,9 +1,9 @@
-/* All use of yajl. An object becomes a node named for its key, an array of objects becomes one
- * such node for each, and other members become attributes. */
+/* Parses JSON with yajl. An object becomes a node named for its key, an array of objects becomes
+ * one such node for each, and other members become attributes. */
 #include "load/tree/base64.h"
 #include "load/tree/cell_decoder.h"
 #include "load/tree/json_text.h"
-#include "load/tree/parse.h"
+#include "load/tree/parsers.h"
 
 #include <string.h>
 #include <yajl/yajl_parse.h>
@@ -21,7 +21,7 @@ struct json_parser {
         const char *key;   /* the current one, or the array's */
         bool is_array;
         int attribute_count;
-    } levels[2 * MAX_NODE];
+    } levels[2 * MAX_NODE_DEPTH];
     int depth;
     bool in_cells, finished;
     size_t fed_since_value; /* bytes */
@@ -93,7 +93,8 @@ static void decode_held_base64(struct json_parser *parser, struct node *layer, s
         cell_decoder_add_bytes(parser->decoder, (const unsigned char *)data->text, size);
         cell_decoder_end(parser->decoder);
         data->text = NULL;
-        if (!--parser->waiting_count)
+        parser->waiting_count--;
+        if (!parser->waiting_count)
             arena_free(&parser->waiting);
     }
 }
@@ -102,7 +103,8 @@ static void add_attribute(struct json_parser *parser, const char *value)
 {
     struct level *level = innermost(parser);
     node_set(parser->document, level->node, level->key, value);
-    check_attribute_count(parser->document, level->node->line, ++level->attribute_count);
+    level->attribute_count++;
+    check_attribute_count(parser->document, level->node->line, level->attribute_count);
 }
 
 /* Only a project's classes have a list of strings that matters. Each becomes a node with text. */
@@ -150,7 +152,8 @@ static int on_boolean(void *data, int value)
 
 static int on_null(void *data)
 {
-    return !((struct json_parser *)data)->in_cells || on_scalar(data, "null", 4);
+    const struct json_parser *parser = data;
+    return parser->in_cells ? on_scalar(data, "null", 4) : true;
 }
 
 static int on_key(void *data, const unsigned char *key, size_t length)
@@ -181,13 +184,14 @@ static int on_object_start(void *data)
     node->in_array = outer.is_array;
     if (!parser->depth)
         parser->document->root = node;
-    return enter(parser, (struct level){node, "", false, 0});
+    return enter(parser, (struct level){.node = node, .key = ""});
 }
 
 static int on_object_end(void *data)
 {
     struct json_parser *parser = data;
-    struct node *node = parser->levels[--parser->depth].node;
+    struct node *node = innermost(parser)->node;
+    parser->depth--;
     if (parser->waiting_count && is_layer(node)) {
         decode_held_base64(parser, node, node);
         FOR_EACH_CHILD (chunk, node, "chunks")
@@ -205,8 +209,9 @@ static int on_array_start(void *data)
     if (layer)
         cell_decoder_begin(parser->decoder, layer, add_data_node(parser), NULL, NULL);
     else if (!outer.is_array)
-        add_attribute(parser, "[]"); /* shows even an empty array */
-    int go_on = enter(parser, (struct level){outer.node, outer.key, true, 0});
+        add_attribute(parser, "[]"); /* Even an empty array then shows. */
+    int go_on =
+        enter(parser, (struct level){.node = outer.node, .key = outer.key, .is_array = true});
     parser->in_cells = layer;
     return go_on;
 }

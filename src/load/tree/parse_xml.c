@@ -1,8 +1,8 @@
-/* All use of libxml2: SAX2 push parsing, with no DTD, entity or URL ever loaded. */
+/* Parses XML with libxml2's SAX2 push parser. No DTD, entity or URL is ever loaded. */
 #include "base/names.h"
 #include "files/xml_library.h"
 #include "load/tree/cell_decoder.h"
-#include "load/tree/parse.h"
+#include "load/tree/parsers.h"
 
 #include <libxml/SAX2.h>
 #include <libxml/parser.h>
@@ -119,7 +119,8 @@ static void check_unfinished_tag(struct xml_parser *parser)
 /* With entities left unexpanded, libxml2 passes '&' as "&#38;". */
 static const char *copy_value(struct arena *arena, const xmlChar *start, const xmlChar *end)
 {
-    char *value = arena_allocate(arena, (size_t)(end - start) + 1, 1), *out = value;
+    char *value = arena_allocate(arena, (size_t)(end - start) + 1, 1);
+    char *out = value;
     for (const char *in = (const char *)start; in < (const char *)end; in++) {
         *out++ = *in;
         if (*in == '&' && !strncmp(in, "&#38;", 5))
@@ -165,10 +166,11 @@ static void add_tile_element(struct xml_parser *parser, int count, const xmlChar
 {
     const char *gid = "";
     size_t length = 0;
-    for (; count--; attributes += ATTRIBUTE_FIELDS) {
-        if (!strcmp((const char *)attributes[ATTRIBUTE_NAME], "gid")) {
-            gid = (const char *)attributes[VALUE_START];
-            length = (size_t)(attributes[VALUE_END] - attributes[VALUE_START]);
+    for (ptrdiff_t i = 0; i < count; i++) {
+        const xmlChar **fields = attributes + i * ATTRIBUTE_FIELDS;
+        if (!strcmp((const char *)fields[ATTRIBUTE_NAME], "gid")) {
+            gid = (const char *)fields[VALUE_START];
+            length = (size_t)(fields[VALUE_END] - fields[VALUE_START]);
         }
     }
     cell_decoder_add_gid(parser->decoder, gid, length);
@@ -198,7 +200,8 @@ static void on_start(void *data, const xmlChar *xml_name, const xmlChar *prefix,
     struct xml_parser *parser = data;
     struct document *document = parser->document;
     const char *name = (const char *)xml_name;
-    if (++parser->depth > MAX_NODE)
+    parser->depth++;
+    if (parser->depth > MAX_NODE_DEPTH)
         document_fail(document, current_line(parser), "nesting passes the limit of %d levels",
                       MAX_NESTING);
     parser->unfinished = (struct unfinished_tag){0};
@@ -209,15 +212,18 @@ static void on_start(void *data, const xmlChar *xml_name, const xmlChar *prefix,
         return;
     }
     if (parser->unrecorded_depth || (parser->run && strcmp(name, "chunk") != 0)) {
-        if (!parser->unrecorded_depth++ && !strcmp(name, "tile"))
+        if (!parser->unrecorded_depth && !strcmp(name, "tile"))
             add_tile_element(parser, attribute_count, attributes);
+        parser->unrecorded_depth++;
         return;
     }
     /* Names belong to the context's dictionary, which lives as long as the tree. */
     struct node *node = node_new(document, parser->open, name, current_line(parser));
-    for (; attribute_count--; attributes += ATTRIBUTE_FIELDS)
-        node_set(document, node, (const char *)attributes[ATTRIBUTE_NAME],
-                 copy_value(&document->arena, attributes[VALUE_START], attributes[VALUE_END]));
+    for (ptrdiff_t i = 0; i < attribute_count; i++) {
+        const xmlChar **fields = attributes + i * ATTRIBUTE_FIELDS;
+        const char *value = copy_value(&document->arena, fields[VALUE_START], fields[VALUE_END]);
+        node_set(document, node, (const char *)fields[ATTRIBUTE_NAME], value);
+    }
     if (!document->root)
         document->root = node;
     parser->open = node;
@@ -293,14 +299,15 @@ void parse_xml(struct document *document, struct input *input)
     do {
         xmlParseChunk(parser.context, (const char *)input->buffer.items, (int)input->buffer.count,
                       0);
-        /* A piece that fails is kept, since a pipe cannot be read again to look for the cause. */
+        /* Text that fails is kept, since a pipe cannot be read again to look for the cause. */
         if (document->failed)
             break;
         input->buffer.count = 0;
         check_unfinished_tag(&parser);
     } while (!input->ended && input_read_more(input, document));
     parser.at_end = true;
-    if (!document->failed && (xmlParseChunk(parser.context, NULL, 0, 1) || parser.open))
+    int status = document->failed ? 0 : xmlParseChunk(parser.context, NULL, 0, 1);
+    if (!document->failed && (status || parser.open))
         document_fail(document, current_line(&parser), "malformed XML");
 
     xmlSetStructuredErrorFunc(NULL, NULL);

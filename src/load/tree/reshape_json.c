@@ -1,8 +1,8 @@
-/* Every way in which Tiled's JSON differs from TMX, so that one reader serves both. */
+/* Undoes every way in which Tiled's JSON differs from TMX, so that one reader serves both. */
 #include "base/names.h"
 #include "files/path.h"
 #include "load/tree/cell_decoder.h"
-#include "load/tree/parse.h"
+#include "load/tree/parsers.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +12,8 @@
 static void move_children(struct node *from, const char *name, struct node *to, const char *as)
 {
     struct node *child = from->first_child;
-    from->first_child = from->last_child = NULL;
+    from->first_child = NULL;
+    from->last_child = NULL;
     for (struct node *next; child; child = next) {
         next = child->next;
         bool moves = node_is(child, name);

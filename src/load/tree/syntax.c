@@ -1,6 +1,6 @@
 #include "load/tree/syntax.h"
 
-#include "files/file_source.h"
+#include "load/tree/input.h"
 #include "load/tree/parse.h"
 
 #include <stdlib.h>
