@@ -10,7 +10,7 @@
 struct packed_page {
     const void *values;
     size_t value_size;
-    const struct packed_presence *presence; /* NULL if zeros are stored too */
+    const struct packed_presence *presence; /* It is NULL if zeros are stored too */
 };
 
 struct packed_array {

@@ -23,7 +23,7 @@ enum {
 };
 
 struct span {
-    const char *start; /* NULL if there is none */
+    const char *start; /* It is NULL if there is none */
     size_t length;
 };
 
@@ -208,7 +208,7 @@ static const char *take_pairs(struct reader *reader, const char *start, const ch
     }
 }
 
-/* False once there is no more. */
+/* Returns false once there is no more. */
 static bool read_more(struct byte_source *source, struct bytes *text)
 {
     struct error ignored;

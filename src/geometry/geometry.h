@@ -130,5 +130,5 @@ struct affine affine_scale(double x, double y);
 struct affine affine_turn(double degrees);
 /* `first`, then `second`. */
 struct affine affine_then(struct affine first, struct affine second);
-/* False if `m` flattens the plane. */
+/* Returns false if `m` flattens the plane. */
 bool affine_invert(struct affine m, struct affine *inverse);

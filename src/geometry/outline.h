@@ -31,6 +31,7 @@ void pen_rectangle(struct pen *pen, struct point low, struct point high);
 /* Moves the drawing into `arena`, and leaves the pen empty. */
 const struct outline *pen_finish(struct pen *pen, struct arena *arena);
 
-/* An outline that fills only what `outline` fills within the box. NULL if they do not meet. */
+/* An outline that fills only what `outline` fills within the box. Returns NULL if they do not meet.
+ */
 const struct outline *outline_clip(struct arena *arena, const struct outline *outline,
                                    struct point low, struct point high);

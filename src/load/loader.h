@@ -32,7 +32,7 @@ const struct world *loader_read_input(struct loader *loader, const char *path, s
 bool loader_input_is_map(const struct loader *loader);
 /* The folder in which that input's patterns looked for maps, or NULL. */
 const char *loader_pattern_folder(const struct loader *loader);
-/* A map that another file names. NULL on failure. */
+/* A map that another file names. Returns NULL on failure. */
 const struct map *loader_read_map(struct loader *loader, const char *path, struct error *err);
 
 /* Makes `path` a known file, and returns a copy that lasts as long as the loader. */

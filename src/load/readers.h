@@ -20,7 +20,7 @@ struct loader {
 
 typedef const void *(*document_reader)(struct loader *loader, struct document *document);
 
-/* What `read` makes of the file at `path`, whose root must be `kind`. NULL on failure.
+/* What `read` makes of the file at `path`, whose root must be `kind`. Returns NULL on failure.
  * The result, or the failure, is remembered. */
 const void *loader_read_file(struct loader *loader, const char *path, const char *kind,
                              document_reader read, struct error *err);

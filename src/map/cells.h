@@ -57,7 +57,7 @@ void cells_read_row(const struct cells *cells, int64_t x, int64_t y, size_t coun
 uint32_t cells_at(const struct cells *cells, int64_t x, int64_t y);
 /* Where in `codes` a cell that is not empty is kept. */
 size_t cells_offset(const struct cells *cells, int64_t x, int64_t y);
-/* False only if `area` is certainly empty. */
+/* Returns false only if `area` is certainly empty. */
 bool cells_may_occupy(const struct cells *cells, struct rect area);
 /* The box round the aligned 16x16 blocks that hold a tile: Tiled's bounds of a layer. */
 struct rect cells_block_bounds(const struct cells *cells);

@@ -1,7 +1,6 @@
 /* The shape of one cell, and the cells next to it. */
 #include "map/grid.h"
 
-#include <math.h>
 #include <string.h>
 
 static size_t staggered_corners(const struct grid *grid, struct point corners[MAX_CELL_CORNERS])

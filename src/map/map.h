@@ -65,7 +65,7 @@ struct tile {
     struct rect part;                    /* of `image`; empty for all of it */
     const struct frame *frames;
     size_t frame_count;
-    const char *class_name; /* NULL if none */
+    const char *class_name; /* It is NULL if none */
     struct z_level level;
     const struct object *collision_shapes; /* placed on its image */
     size_t collision_shape_count;
@@ -128,7 +128,7 @@ extern const char *const shape_names[];
 /* Its template, if any, is already applied. */
 struct object {
     const char *name;
-    const char *class_name; /* NULL if it has none of its own */
+    const char *class_name; /* It is NULL if it has none of its own */
     const char *failure;    /* of its template, or of a collision shape */
     const char *unreadable; /* of `visible` */
     struct z_level level;
@@ -149,7 +149,7 @@ enum layer_kind { TILE_LAYER, OBJECT_LAYER, IMAGE_LAYER, GROUP_LAYER };
 struct layer {
     enum layer_kind kind;
     const char *name;
-    const char *class_name; /* NULL if none */
+    const char *class_name; /* It is NULL if none */
     int64_t id;             /* 0 if none */
     int line;
     const struct layer *group; /* NULL at the top */
@@ -224,7 +224,7 @@ struct class_colors {
 const struct tileset_entry *tileset_list_find(const struct tileset_list *list, uint32_t gid);
 /* How many columns and rows of tiles an atlas of that size holds. */
 struct position tileset_atlas_layout(const struct tileset *tileset, struct position image_size);
-/* NULL if the tile has no entry of its own. */
+/* Returns NULL if the tile has no entry of its own. */
 const struct tile *tileset_find_tile(const struct tileset *tileset, int64_t id);
 /* The same by gid. */
 const struct tile *tileset_list_find_tile(const struct tileset_list *list, uint32_t gid);

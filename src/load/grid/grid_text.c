@@ -46,7 +46,8 @@ static void point_at_buffer(struct scanner *scanner)
     scanner->end = scanner->next + buffer->count;
 }
 
-/* False at the end of the text or after a failure. Else LOOKAHEAD bytes, or all, are at hand. */
+/* Returns false at the end of the text or after a failure. Else LOOKAHEAD bytes, or all, are at
+ * hand. */
 static bool has_more(struct scanner *scanner)
 {
     struct input *input = &scanner->input;
@@ -291,7 +292,7 @@ static bool scan_plain_number(struct scanner *scanner)
     return true;
 }
 
-/* False if the next character is part of a word. */
+/* Returns false if the next character is part of a word. */
 static bool scan_punctuation(struct scanner *scanner)
 {
     switch (*scanner->next) {

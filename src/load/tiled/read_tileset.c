@@ -56,7 +56,8 @@ const struct image_reference *read_image(struct loader *loader, struct document 
     return arena_copy(document->model, &image, 1, sizeof image);
 }
 
-/* The tile's properties whose names start with "animation-", by name. NULL if there are none. */
+/* The tile's properties whose names start with "animation-", by name. Returns NULL if there are
+ * none. */
 static struct dictionary *find_animation_properties(struct document *document,
                                                     const struct node *tile)
 {

@@ -15,7 +15,7 @@ static const unsigned char meanings[256] = {
     ['\r'] = SKIPPED,         ['\n'] = SKIPPED,
 };
 
-/* False unless all four characters are digits. */
+/* Returns false unless all four characters are digits. */
 static bool decode_group(const char *text, unsigned char *out)
 {
     uint32_t bits = 0, faults = 0;

@@ -311,7 +311,7 @@ static void stream_bytes(struct cell_decoder *decoder, const unsigned char *byte
     }
 }
 
-/* False if the data is damaged, or has more cells than it should. */
+/* Returns false if the data is damaged, or has more cells than it should. */
 static bool inflate_held_data(struct cell_decoder *decoder)
 {
     const struct bytes *in = &decoder->held;
