@@ -22,6 +22,7 @@ const struct wording command_line_wording = {
     .advice[ERROR_TOO_MANY_ZOOMS] = "; shrink it with --scale",
     .advice[ERROR_TOO_FEW_ZOOMS] = "; enlarge it with --scale for more",
     .advice[ERROR_TOO_MANY_WEB_TILES] = "; shrink it with --scale, or raise --piece-size",
+    .advice[ERROR_SOURCE_EXISTS] = ", and generate replaces no map or atlas; choose another name",
     .advice[ERROR_OUTPUT_IS_TERMINAL] = "; redirect it, or name a file with -o",
     .advice[ERROR_LIST_HAS_NULS] = "; give -0 if they separate its names",
 

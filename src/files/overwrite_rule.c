@@ -163,6 +163,5 @@ bool overwrite_allows_new_source(const char *path, struct error *err)
     bool exists = file_get_status(&disk_files, path, KEEP_LINK, &status) ||
                   file_get_status(&disk_files, destination, KEEP_LINK, &status);
     arena_free(&scratch);
-    return !exists ||
-           FAIL(err, "%s exists, and generate replaces no map or atlas; choose another name", path);
+    return !exists || FAIL_AS(err, ERROR_SOURCE_EXISTS, "%s exists", path);
 }
