@@ -6,12 +6,12 @@ import re
 import shlex
 import shutil
 import subprocess
-from dataclasses import dataclass
 from pathlib import Path
 
 from cases import HEADLESS, SAMPLES
 
-from . import features
+from . import features, game
+from .job import Job
 from .stopwatch import cost_of, median_seconds
 from .table import print_head, print_row
 
@@ -22,14 +22,6 @@ MAPS = {"large.tmx": (features.cells, 512 * 512), "medium.tmx": (features.cells,
         "backdrop.tmx": (features.backdrop, 4096), "all.world": (features.members, 144)}
 # compare's status is 1 if the pictures differ.
 COMPARE = "{{ compare -metric AE {} {} null: || (($? == 1)); }}"
-
-
-@dataclass
-class Job:
-    id: str
-    ours: str
-    rival: str = ""  # for bash
-    needs: str = ""  # a command of ours, run once before
 
 
 def render_job(name: str, source: str, flags: str = "", extension: str = "png") -> Job:
@@ -60,6 +52,7 @@ JOBS = [
         'while read -r map; do tmxrasterizer "$map" out/a.png; '
         + COMPARE.format("out/a.png", '"golden/${map%.*}.png"') + "; done <batch.txt",
         "-q --files-from batch.txt -o golden/{path}.png"),
+    Job("game-batch", "-q game -o out/"),
     check_job("check", "medium"),
     check_job("check-small", "island"),
     Job("diff", "diff medium.tmx other.tmx -o out/diff.png",
@@ -121,8 +114,12 @@ def run(renderer: list[str], folder: Path, seed: int, runs: int, reference_runs:
             features.write(make, amount, folder / name, seed)
     if any("batch" in job.id for job in chosen):
         print(f"The batch has {write_batch(batch, renderer, folder)} maps.\n")
+    if any("game" in job.id for job in chosen):
+        game.write(renderer, batch, folder / "game")
     print_head("Job", "tmrender ms", "Rival ms", "Speed-up", "tmrender MiB")
     for job in chosen:
+        if job.prepare:
+            job.prepare(renderer, folder)
         if job.needs:
             subprocess.run([*renderer, *shlex.split(job.needs)], cwd=folder, check=True)
         ours = cost_of([*renderer, *shlex.split(job.ours)], folder, runs)
