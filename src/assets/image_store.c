@@ -233,14 +233,13 @@ static void paint_map(struct image_store *store, struct stored_image *image)
     struct error cause;
     image->state = IMAGE_BEING_PAINTED;
     store->map_depth++;
+    bool has_room = store->pixel_count <= MAX_SOURCE_PIXELS;
     if (store->map_depth > MAX_NESTING) {
         error_set(&cause, "%s: maps used as images pass the limit of %d levels", image->source.path,
                   MAX_NESTING);
         keep_failure(image, &cause);
-    } else if (store->pixel_count > MAX_SOURCE_PIXELS) {
-        fail_past_limit(image);
-    } else if (!store->map_painter.paint(store->map_painter.context, image->source.path,
-                                         &image->bitmap, &cause)) {
+    } else if (has_room && !store->map_painter.paint(store->map_painter.context, image->source.path,
+                                                     &image->bitmap, &cause)) {
         shorten_chain(&cause, image->source.path);
         keep_failure(image, &cause);
     } else if (!count_pixels(store, image, image->bitmap)) {

@@ -80,7 +80,7 @@ static void draw_flat(void *context, const struct surface *patch)
     const struct scene *scene = painter->scene;
     struct pass_run rest = {.painter = painter,
                             .first = painter->found_passes,
-                            .background = scene->projected ? 0 : scene->background};
+                            .background = scene->view.projected ? 0 : scene->background};
     struct rect unzoomed = rect_in_steps(patch->area, scene->flat_zoom);
     rest.end = rest.first + scene_find_passes(scene, unzoomed, painter->found_passes);
     if (is_unzoomed(scene->flat_zoom)) {

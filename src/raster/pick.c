@@ -49,19 +49,20 @@ static void try_passes(struct picker *picker, const struct pass *passes, size_t 
 
 struct pick scene_pick(const struct scene *scene, struct position pixel)
 {
-    if (pixel.x < 0 || pixel.y < 0 || pixel.x >= scene->size.x || pixel.y >= scene->size.y)
+    if (pixel.x < 0 || pixel.y < 0 || pixel.x >= scene->view.size.x ||
+        pixel.y >= scene->view.size.y)
         return (struct pick){0};
     struct affine to_view, to_flat;
-    affine_invert(scene->view_to_output, &to_view);
-    affine_invert(scene->projection, &to_flat);
+    affine_invert(scene->view.to_output, &to_view);
+    affine_invert(scene->view.projection, &to_flat);
     struct point center = {(double)pixel.x + 0.5, (double)pixel.y + 0.5};
     struct point at = affine_apply(to_view, center);
 
     struct picker picker = {.brush = brush_new(scene, &portable_kernels),
                             .found = allocate(scene->max_items, sizeof *picker.found)};
     try_passes(&picker, scene->passes, scene->pass_count, affine_apply(to_flat, at),
-               scene->flat_area);
-    try_passes(&picker, scene->view_passes, scene->view_pass_count, at, scene->view_area);
+               scene->view.flat_area);
+    try_passes(&picker, scene->view_passes, scene->view_pass_count, at, scene->view.area);
     free(picker.brush);
     free(picker.found);
     return picker.topmost;

@@ -26,17 +26,3 @@ void scene_free(struct scene *scene)
         arena_free(&scene->arena);
     free(scene);
 }
-
-struct scene *scene_measure(const struct world *world, const struct scene_options *options,
-                            struct image_store *images, struct error *err)
-{
-    struct scene *scene = allocate(1, sizeof *scene);
-    const struct view *view =
-        view_measure(&scene->arena, world, options, images, &scene->animations, err);
-    if (!view) {
-        scene_free(scene);
-        return NULL;
-    }
-    scene->view = *view;
-    return scene;
-}

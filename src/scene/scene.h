@@ -19,20 +19,7 @@ typedef LIST(struct animated_tile) animated_tile_list;
 
 struct scene {
     struct arena arena;
-    union {
-        struct view view;
-        struct { /* The view's members by their former names, until all callers use `view`. */
-            struct rect flat_area;
-            bool projected;
-            struct affine projection;
-            struct rect view_area, window;
-            struct position size;
-            struct ratio scale_x, scale_y;
-            struct position anchor, skipped;
-            struct affine view_to_output, world_to_output;
-            struct canvas_ends ends;
-        };
-    };
+    struct view view;
     struct position zoom; /* working pixels to one of the view */
     enum filter filter;
     bool soft_edges;
@@ -71,8 +58,3 @@ size_t scene_find_passes(const struct scene *scene, struct rect area, uint32_t *
 
 /* The map's grid as the options have it. */
 struct grid scene_grid(const struct scene_options *options, const struct map *map);
-
-/* These stand in for view_measure() and view_explain_size(), until all callers use those. */
-struct scene *scene_measure(const struct world *world, const struct scene_options *options,
-                            struct image_store *images, struct error *err);
-#define scene_explain_size(scene, err) view_explain_size(&(scene)->view, err)

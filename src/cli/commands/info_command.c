@@ -24,11 +24,11 @@ static void list_files(struct arena *arena, const struct session *session, struc
 }
 
 /* It comes from the tiles that the drawn layers use, whether or not the frame shows them. */
-static int64_t animation_length(struct arena *arena, const struct scene *scene, int64_t start)
+static int64_t animation_length(struct arena *arena, animated_tile_list animations, int64_t start)
 {
     struct animated_tiles animated_tiles = {0};
-    for (size_t i = 0; i < scene->animations.count; i++) {
-        struct animated_tile used = scene->animations.items[i];
+    for (size_t i = 0; i < animations.count; i++) {
+        struct animated_tile used = animations.items[i];
         ARENA_APPEND(arena, animated_tiles.tiles,
                      (struct tracked_tile){used.tileset, used.tile, 0});
     }
@@ -37,17 +37,21 @@ static int64_t animation_length(struct arena *arena, const struct scene *scene, 
 
 static bool describe(const struct options *options, struct session *session, struct error *err)
 {
-    struct scene *scene = scene_measure(session->world, &session->options, session->images, err);
-    if (!scene)
-        return false;
     struct arena scratch = {0};
+    animated_tile_list animations;
+    const struct view *view = view_measure(&scratch, session->world, &session->options,
+                                           session->images, &animations, err);
+    if (!view) {
+        arena_free(&scratch);
+        return false;
+    }
     struct info info = {
         .world = session->world,
         .options = &session->options,
-        .size = scene->view.size,
+        .size = view->size,
         /* Adding 0 turns -0 into 0. */
-        .origin = {scene->view.world_to_output.dx + 0.0, scene->view.world_to_output.dy + 0.0},
-        .animation_length = animation_length(&scratch, scene, session->options.time),
+        .origin = {view->world_to_output.dx + 0.0, view->world_to_output.dy + 0.0},
+        .animation_length = animation_length(&scratch, animations, session->options.time),
     };
     list_files(&scratch, session, &info);
     if (options->json)
@@ -55,7 +59,6 @@ static bool describe(const struct options *options, struct session *session, str
     else
         info_print_text(&info, &standard_output);
     arena_free(&scratch);
-    scene_free(scene);
     return true;
 }
 
