@@ -8,7 +8,7 @@
 enum { MIN_BLOCK_SHIFT = 4, MAX_BLOCKS = 1 << 21, TIMING_GROUP_BITS = 64 };
 
 struct search {
-    struct animated_tiles *animated_tiles;
+    struct animated_tiles *animated;
     int block_shift;
     struct intern_table tiles, timing_groups;
 };
@@ -18,62 +18,63 @@ static timing_group_set timing_group_of(struct search *search, const struct tile
     uint64_t hash = 0;
     for (size_t i = 0; i < tile->frame_count; i++)
         hash = hash_mix(hash, (uint64_t)tile->frames[i].duration);
-    return (timing_group_set)1 << intern_table_get(&search->timing_groups, hash) %
-                                      TIMING_GROUP_BITS;
+    uint32_t number = intern_table_get(&search->timing_groups, hash);
+    return (timing_group_set)1 << number % TIMING_GROUP_BITS;
 }
 
 static void note_sighting(void *context, const struct sighting *sighting)
 {
     struct search *search = context;
-    struct animated_tiles *animated_tiles = search->animated_tiles;
+    struct animated_tiles *animated = search->animated;
     const struct tile *tile = sighting->source->animated;
     uint32_t number = intern_table_get(&search->tiles, (uintptr_t)tile);
-    if (number == animated_tiles->tiles.count)
-        LIST_APPEND(animated_tiles->tiles, (struct tracked_tile){sighting->source->tileset, tile,
-                                                                 timing_group_of(search, tile)});
+    if (number == animated->tiles.count) {
+        timing_group_set group = timing_group_of(search, tile);
+        LIST_APPEND(animated->tiles, (struct tracked_tile){sighting->source->tileset, tile, group});
+    }
     struct rect box = sighting->box;
     int shift = search->block_shift;
     for (int64_t y = box.top >> shift; y << shift < box.bottom; y++)
         for (int64_t x = box.left >> shift; x << shift < box.right; x++)
-            animated_tiles->blocks[y * animated_tiles->block_count.x + x] |=
-                animated_tiles->tiles.items[number].timing_group;
+            animated->blocks[y * animated->block_count.x + x] |=
+                animated->tiles.items[number].timing_group;
 }
 
-void animated_tiles_find(struct animated_tiles *animated_tiles, const struct scene *scene)
+void animated_tiles_find(struct animated_tiles *animated, const struct scene *scene)
 {
     if (!scene->animations.count)
         return;
-    struct search search = {.animated_tiles = animated_tiles, .block_shift = MIN_BLOCK_SHIFT - 1};
+    struct search search = {.animated = animated, .block_shift = MIN_BLOCK_SHIFT - 1};
     do {
-        int64_t side = INT64_C(1) << ++search.block_shift;
-        animated_tiles->block_size = (struct position){side, side};
-        animated_tiles->block_count = (struct position){ceil_divide(scene->view.size.x, side),
-                                                        ceil_divide(scene->view.size.y, side)};
-    } while (animated_tiles->block_count.x * animated_tiles->block_count.y > MAX_BLOCKS);
-    animated_tiles->blocks =
-        allocate((size_t)(animated_tiles->block_count.x * animated_tiles->block_count.y),
-                 sizeof *animated_tiles->blocks);
+        search.block_shift++;
+        int64_t side = INT64_C(1) << search.block_shift;
+        animated->block_size = (struct position){side, side};
+        animated->block_count = (struct position){ceil_divide(scene->view.size.x, side),
+                                                  ceil_divide(scene->view.size.y, side)};
+    } while (animated->block_count.x * animated->block_count.y > MAX_BLOCKS);
+    animated->blocks = allocate((size_t)(animated->block_count.x * animated->block_count.y),
+                                sizeof *animated->blocks);
     scene_visit(scene, rect_at(0, 0, scene->view.size.x, scene->view.size.y), ANIMATED_SIGHTS,
                 note_sighting, &search);
     intern_table_free(&search.tiles);
     intern_table_free(&search.timing_groups);
 }
 
-void animated_tiles_free(struct animated_tiles *animated_tiles)
+void animated_tiles_free(struct animated_tiles *animated)
 {
-    free(animated_tiles->tiles.items);
-    free(animated_tiles->blocks);
+    free(animated->tiles.items);
+    free(animated->blocks);
 }
 
-timing_group_set animated_tiles_changes(const struct animated_tiles *animated_tiles, int64_t time,
+timing_group_set animated_tiles_changes(const struct animated_tiles *animated, int64_t time,
                                         int64_t other_time)
 {
     timing_group_set changes = 0;
-    for (size_t i = 0; i < animated_tiles->tiles.count; i++) {
-        struct tracked_tile tracked_tile = animated_tiles->tiles.items[i];
-        if (tileset_frame_at(tracked_tile.tileset, tracked_tile.tile->id, time) !=
-            tileset_frame_at(tracked_tile.tileset, tracked_tile.tile->id, other_time))
-            changes |= tracked_tile.timing_group;
+    for (size_t i = 0; i < animated->tiles.count; i++) {
+        struct tracked_tile tracked = animated->tiles.items[i];
+        if (tileset_frame_at(tracked.tileset, tracked.tile->id, time) !=
+            tileset_frame_at(tracked.tileset, tracked.tile->id, other_time))
+            changes |= tracked.timing_group;
     }
     return changes;
 }

@@ -3,7 +3,7 @@
 
 #include "scene/scene.h"
 
-/* Tiles whose frames last equally long keep one rhythm. Each rhythm has a bit, which it shares
+/* Tiles whose frames last equally long form a timing group. Each group has a bit, which it shares
  * with others if there are many. */
 typedef uint64_t timing_group_set;
 
@@ -16,12 +16,12 @@ struct tracked_tile {
 struct animated_tiles {
     LIST(struct tracked_tile) tiles;
     struct position block_size, block_count;
-    timing_group_set *blocks; /* row by row: the rhythms that can change each block of the output */
+    timing_group_set *blocks; /* row by row: the groups that can change each block of the output */
 };
 
-/* Holds for the scene at any time. The cast starts zeroed, and outlives the scene. */
-void animated_tiles_find(struct animated_tiles *animated_tiles, const struct scene *scene);
-void animated_tiles_free(struct animated_tiles *animated_tiles);
-/* The rhythms of the tiles that look different at the two times. 0 means the same picture. */
-timing_group_set animated_tiles_changes(const struct animated_tiles *animated_tiles, int64_t time,
+/* The result holds for the scene at any time. It starts zeroed, and outlives the scene. */
+void animated_tiles_find(struct animated_tiles *animated, const struct scene *scene);
+void animated_tiles_free(struct animated_tiles *animated);
+/* The groups of the tiles that look different at the two times. 0 means the same picture. */
+timing_group_set animated_tiles_changes(const struct animated_tiles *animated, int64_t time,
                                         int64_t other_time);

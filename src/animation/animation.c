@@ -3,7 +3,6 @@
 #include "animation/frame_plan.h"
 #include "codec/gif/gif.h"
 #include "codec/png/png_writer.h"
-#include "files/file_source.h"
 #include "files/output_file.h"
 
 #include <stdlib.h>
@@ -14,139 +13,145 @@ enum {
     GIF_BYTES_A_PIXEL = 4, /* an index, and at worst 12 bits of code in each of two slots */
 };
 
-struct film {
+struct animation_writer {
     const struct encode_options *options;
-    struct scene_window scene_window;
-    struct frame_plan board;
+    struct scene_window window;
+    struct frame_plan plan;
     struct output_file *file;
     struct error *err;
-    const struct story_frame *frames; /* the first of those being written */
+    const struct planned_frame *frames; /* the first of those being written */
     struct png_writer *png;
     struct bytes gif_indexes[MAX_WORKERS], gif_frames[MAX_SLOTS];
 };
 
-static void note_written(const struct film *film, const struct story_frame *frame)
+static void note_written(const struct animation_writer *writer, const struct planned_frame *frame)
 {
-    double share =
-        (double)(frame + 1 - film->board.frames.items) / (double)film->board.frames.count;
-    progress_note(film->options->progress, FRAME_PLAN_SHARE + (1 - FRAME_PLAN_SHARE) * share);
+    size_t done = (size_t)(frame + 1 - writer->plan.frames.items);
+    double share = (double)done / (double)writer->plan.frames.count;
+    progress_note(writer->options->progress, FRAME_PLAN_SHARE + (1 - FRAME_PLAN_SHARE) * share);
 }
 
 static void fill_png_frame(void *context, int worker, struct rect area, unsigned char *out,
                            size_t stride)
 {
-    struct film *film = context;
-    const struct story_frame *frame = film->frames;
-    frame_plan_fill(&film->board, &film->scene_window, worker, frame,
+    struct animation_writer *writer = context;
+    const struct planned_frame *frame = writer->frames;
+    frame_plan_fill(&writer->plan, &writer->window, worker, frame,
                     rect_moved(area, frame->area.left, frame->area.top), out, stride);
 }
 
 /* One frame at a time, each on all the threads and in bounded memory. */
-static bool write_png_frames(struct film *film, size_t count)
+static bool write_png_frames(struct animation_writer *writer, size_t count)
 {
-    const struct color_table *palette = film->board.palette;
+    const struct color_table *palette = writer->plan.palette;
     struct pixel_source source = {.pixel_format = palette ? PIXELS_INDEXED : PIXELS_RGBA,
-                                  .context = film,
+                                  .context = writer,
                                   .fill = fill_png_frame};
     if (palette) {
         source.palette_size = palette->set.count;
         memcpy(source.palette, palette->set.colors, sizeof source.palette);
     }
-    for (; count--; film->frames++) {
-        const struct story_frame *frame = film->frames;
+    for (size_t i = 0; i < count; i++) {
+        const struct planned_frame *frame = writer->frames;
         source.width = rect_width(frame->area);
         source.height = rect_height(frame->area);
-        if (frame == film->board.frames.items)
-            png_writer_put_header(film->png, &source, film->board.frames.count);
-        if (!png_writer_put_frame(film->png, &source,
-                                  (struct png_frame){{frame->area.left, frame->area.top},
-                                                     frame->duration,
-                                                     !frame->is_whole}))
+        if (frame == writer->plan.frames.items)
+            png_writer_put_header(writer->png, &source, writer->plan.frames.count);
+        struct png_frame control = {.corner = {frame->area.left, frame->area.top},
+                                    .duration = frame->duration,
+                                    .blends = !frame->is_whole};
+        if (!png_writer_put_frame(writer->png, &source, control))
             return false;
-        note_written(film, frame);
+        note_written(writer, frame);
+        writer->frames++;
     }
     return true;
 }
 
 static void encode_gif_frame(void *context, struct job job)
 {
-    struct film *film = context;
-    const struct story_frame *frame = &film->frames[job.index];
-    size_t number = (size_t)(frame - film->board.frames.items);
-    LIST_RESERVE(film->gif_indexes[job.worker], (size_t)rect_area(frame->area));
+    struct animation_writer *writer = context;
+    const struct planned_frame *frame = &writer->frames[job.index];
+    size_t number = (size_t)(frame - writer->plan.frames.items);
+    LIST_RESERVE(writer->gif_indexes[job.worker], (size_t)rect_area(frame->area));
     struct gif_frame gif_frame = {
         .area = frame->area,
-        .indexes = film->gif_indexes[job.worker].items,
+        .indexes = writer->gif_indexes[job.worker].items,
         .duration = frame->duration,
         .is_first = number == 0,
-        .is_last = number + 1 == film->board.frames.count,
+        .is_last = number + 1 == writer->plan.frames.count,
         .is_erased = frame->is_erased,
     };
-    frame_plan_fill(&film->board, &film->scene_window, job.worker, frame, frame->area,
+    frame_plan_fill(&writer->plan, &writer->window, job.worker, frame, frame->area,
                     gif_frame.indexes, (size_t)rect_width(frame->area));
-    struct gif_header header = {film->board.palette, image_mark_make(film->options->fingerprint),
+    struct gif_header header = {.palette = writer->plan.palette,
+                                .mark = image_mark_make(writer->options->fingerprint),
                                 .loops = true};
-    gif_encode_frame(&header, gif_frame, &film->gif_frames[job.slot]);
+    gif_encode_frame(&header, gif_frame, &writer->gif_frames[job.slot]);
 }
 
 static bool write_gif_frame(void *context, struct job job)
 {
-    struct film *film = context;
-    const struct bytes *bytes = &film->gif_frames[job.slot];
-    note_written(film, &film->frames[job.index]);
-    return sink_write(output_file_sink(film->file), bytes->items, bytes->count, film->err);
+    struct animation_writer *writer = context;
+    const struct bytes *bytes = &writer->gif_frames[job.slot];
+    note_written(writer, &writer->frames[job.index]);
+    return sink_write(output_file_sink(writer->file), bytes->items, bytes->count, writer->err);
 }
 
 /* A frame's compression cannot be shared out, so each thread takes a frame. */
-static bool write_gif_frames(struct film *film, size_t count)
+static bool write_gif_frames(struct animation_writer *writer, size_t count)
 {
-    int64_t affordable = MEMORY_FOR_GIF_FRAMES / (GIF_BYTES_A_PIXEL * film->scene_window.size.x *
-                                                  film->scene_window.size.y);
-    int threads = (int)min64(max64(affordable, 2), film->options->threads);
+    struct position size = writer->window.size;
+    int64_t affordable = MEMORY_FOR_GIF_FRAMES / (GIF_BYTES_A_PIXEL * size.x * size.y);
+    int threads = (int)min64(max64(affordable, 2), writer->options->threads);
     return pipeline_run(
-        &(struct pipeline){count, threads, film, encode_gif_frame, write_gif_frame});
+        &(struct pipeline){count, threads, writer, encode_gif_frame, write_gif_frame});
 }
 
-static bool write_frames(struct film *film)
+static bool write_frames(struct animation_writer *writer)
 {
-    const struct story_frame *next = film->board.frames.items,
-                             *end = next + film->board.frames.count;
+    const struct planned_frame *next = writer->plan.frames.items;
+    const struct planned_frame *end = next + writer->plan.frames.count;
     while (next < end) {
-        if (!scene_window_load(&film->scene_window, next->moment, film->err))
+        if (!scene_window_load(&writer->window, next->moment, writer->err))
             return false;
-        film->frames = next;
-        while (next < end && next->moment < film->scene_window.end_loaded)
+        writer->frames = next;
+        while (next < end && next->moment < writer->window.end_loaded)
             next++;
-        if (!(film->png ? write_png_frames : write_gif_frames)(film, (size_t)(next - film->frames)))
+        size_t count = (size_t)(next - writer->frames);
+        bool written =
+            writer->png ? write_png_frames(writer, count) : write_gif_frames(writer, count);
+        if (!written)
             return false;
     }
-    return !film->png || png_writer_put_end(film->png);
+    return writer->png ? png_writer_put_end(writer->png) : true;
 }
 
-static bool write_film(struct film *film, const char *path)
+static bool write_all_moments(struct animation_writer *writer, const char *path)
 {
-    film->file = output_file_open(path, film->err);
-    if (!film->file)
+    writer->file = output_file_open(path, writer->err);
+    if (!writer->file)
         return false;
-    struct encode_options quiet = *film->options;
+    struct encode_options quiet = *writer->options;
     quiet.progress = (struct progress){0};
     if (quiet.format == FORMAT_PNG)
-        film->png = png_writer_new(&quiet, output_file_sink(film->file), film->err);
-    bool written = frame_plan_draft(&film->board, &film->scene_window, film->options, film->err) &&
-                   write_frames(film);
-    png_writer_free(film->png);
+        writer->png = png_writer_new(&quiet, output_file_sink(writer->file), writer->err);
+    bool written = frame_plan_draft(&writer->plan, &writer->window, writer->options, writer->err);
+    if (written)
+        written = write_frames(writer);
+    png_writer_free(writer->png);
     for (int i = 0; i < MAX_WORKERS; i++)
-        free(film->gif_indexes[i].items);
+        free(writer->gif_indexes[i].items);
     for (int i = 0; i < MAX_SLOTS; i++)
-        free(film->gif_frames[i].items);
-    frame_plan_free(&film->board);
-    return output_file_finish(film->file, written, film->err);
+        free(writer->gif_frames[i].items);
+    frame_plan_free(&writer->plan);
+    return output_file_finish(writer->file, written, writer->err);
 }
 
 static int64_t own_loop_length(const struct scene_request *request,
-                               const struct animated_tiles *animated_tiles)
+                               const struct animated_tiles *animated)
 {
-    int64_t length = timeline_loop_length(animated_tiles, request->options.time);
+    int64_t length = timeline_loop_length(animated, request->options.time);
     if (length > MAX_OWN_LOOP)
         warn(request->options.warnings,
              "%s: the animations take over %d s to repeat, so the loop is cut there; %s "
@@ -155,35 +160,46 @@ static int64_t own_loop_length(const struct scene_request *request,
     return min64(length, MAX_OWN_LOOP);
 }
 
-static bool cut_into_moments(struct scene_window *scene_window, enum image_format format,
+static bool cut_into_moments(struct scene_window *window, enum image_format format,
                              int64_t duration, struct error *err)
 {
-    const struct scene_request *request = &scene_window->request;
-    return timeline_cut(&scene_window->animated_tiles, request->options.time,
-                        duration ? duration
-                                 : own_loop_length(request, &scene_window->animated_tiles),
-                        format == FORMAT_GIF ? GIF_TIME_STEP : 1, &scene_window->moments) ||
-           fail_with_too_many_frames(&request->world, err);
+    const struct scene_request *request = &window->request;
+    const struct animated_tiles *animated = &window->animated_tiles;
+    int64_t length = duration ? duration : own_loop_length(request, animated);
+    int64_t step = format == FORMAT_GIF ? GIF_TIME_STEP : 1;
+    if (!timeline_cut(animated, request->options.time, length, step, &window->moments))
+        return fail_with_too_many_frames(&request->world, err);
+    return true;
 }
 
-bool plan_animation(struct scene_window *scene_window, const struct encode_options *options,
+bool plan_animation(struct scene_window *window, const struct encode_options *options,
                     int64_t duration_ms, const char *path, struct error *err)
 {
-    scene_window->rounds_alpha = options->format == FORMAT_GIF;
-    struct scene *scene = scene_of_request(&scene_window->request, err);
-    bool fits =
-        scene && image_format_check_size(options, scene->view.size.x, scene->view.size.y, err);
-    if (scene && !fits) {
+    window->rounds_alpha = options->format == FORMAT_GIF;
+    struct scene *scene = scene_of_request(&window->request, err);
+    if (!scene)
+        return false;
+    struct position size = scene->view.size;
+    bool planned = image_format_check_size(options, size.x, size.y, err);
+    if (planned) {
+        animated_tiles_find(&window->animated_tiles, scene);
+        planned = cut_into_moments(window, options->format, duration_ms, err);
+    } else {
         view_explain_size(&scene->view, err);
         error_prefix(err, "%s", path);
     }
-    if (fits)
-        animated_tiles_find(&scene_window->animated_tiles, scene);
-    bool planned = fits && cut_into_moments(scene_window, options->format, duration_ms, err);
     if (planned)
-        scene_window_start(scene_window, scene->view.size);
+        scene_window_start(window, size);
     scene_free(scene);
     return planned;
+}
+
+static bool write_only_moment(struct scene_window *window, const struct encode_options *options,
+                              const char *path, struct error *err)
+{
+    if (!scene_window_load(window, 0, err))
+        return false;
+    return write_scene(window->scenes[0], options, path, err);
 }
 
 bool write_animation(const struct scene_request *request, const struct encode_options *options,
@@ -192,13 +208,13 @@ bool write_animation(const struct scene_request *request, const struct encode_op
     if (options->format != FORMAT_PNG && options->format != FORMAT_GIF)
         return FAIL_AS(err, ERROR_STILL_FORMAT, "%s: %s writes APNG or GIF", path,
                        setting_name(SETTING_ANIMATE));
-    struct film film = {.options = options, .scene_window = {.request = *request}, .err = err};
-    bool written = plan_animation(&film.scene_window, options, duration_ms, path, err);
-    if (written && film.scene_window.moments.count == 1)
-        written = scene_window_load(&film.scene_window, 0, err) &&
-                  write_scene(film.scene_window.scenes[0], options, path, err);
+    struct animation_writer writer = {
+        .options = options, .window = {.request = *request}, .err = err};
+    bool written = plan_animation(&writer.window, options, duration_ms, path, err);
+    if (written && writer.window.moments.count == 1)
+        written = write_only_moment(&writer.window, options, path, err);
     else if (written)
-        written = write_film(&film, path);
-    scene_window_free(&film.scene_window);
+        written = write_all_moments(&writer, path);
+    scene_window_free(&writer.window);
     return written;
 }

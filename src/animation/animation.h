@@ -8,7 +8,7 @@
  * appears whole or not at all. Safe on several threads, for different sessions. */
 bool write_animation(const struct scene_request *request, const struct encode_options *options,
                      int64_t duration_ms, const char *path, struct error *err);
-/* Finds the moments of that loop, and starts `scene_window`, which has only its request set. The
+/* Finds the moments of that loop, and starts `window`, which has only its request set. The
  * window is to be freed whatever the result. `path` is named if the picture is too large. */
-bool plan_animation(struct scene_window *scene_window, const struct encode_options *options,
+bool plan_animation(struct scene_window *window, const struct encode_options *options,
                     int64_t duration_ms, const char *path, struct error *err);

@@ -18,7 +18,7 @@ struct change {
 };
 
 struct drafter {
-    struct scene_window *scene_window;
+    struct scene_window *window;
     const struct encode_options *options;
     size_t first_moment, band_count;
     struct change *changes;
@@ -34,13 +34,14 @@ static bool differs(uint32_t now, uint32_t earlier, bool only_uncovered)
     return now != earlier && !(only_uncovered && alpha_of(now) == 255);
 }
 
-static struct rect box_of_differences(const struct patch *patch, const uint32_t *earlier,
+static struct rect box_of_differences(const struct patch *patch, const uint32_t *earlier_colors,
                                       bool only_uncovered)
 {
     struct rect box = {0};
-    const uint32_t *now = patch->colors;
     int64_t width = rect_width(patch->area);
-    for (int64_t y = patch->area.top; y < patch->area.bottom; y++, now += width, earlier += width) {
+    for (int64_t y = patch->area.top; y < patch->area.bottom; y++) {
+        const uint32_t *now = patch->colors + (y - patch->area.top) * width;
+        const uint32_t *earlier = earlier_colors + (y - patch->area.top) * width;
         int64_t left = 0, right = memcmp(now, earlier, (size_t)width * sizeof *now) ? width : 0;
         while (left < right && !differs(now[left], earlier[left], only_uncovered))
             left++;
@@ -64,8 +65,9 @@ static void examine_patch(void *context, const struct patch *patch)
     bool may_grow = !rect_contains(change->area, patch->area);
     bool may_uncover = !rect_contains(change->uncovered, patch->area) &&
                        coverage_of(patch->colors, count) != COVERS_ALL;
-    const uint32_t *earlier =
-        may_grow || may_uncover ? scene_window_draw_earlier(drafter->scene_window, patch) : NULL;
+    if (!may_grow && !may_uncover)
+        return;
+    const uint32_t *earlier = scene_window_draw_earlier(drafter->window, patch);
     if (may_grow)
         change->area = rect_union(change->area, box_of_differences(patch, earlier, false));
     if (may_uncover)
@@ -75,48 +77,48 @@ static void examine_patch(void *context, const struct patch *patch)
 static void examine_band(void *context, struct job job)
 {
     struct drafter *drafter = context;
-    struct scene_window *scene_window = drafter->scene_window;
+    struct scene_window *window = drafter->window;
     if (!drafter->tallies[job.worker])
         drafter->tallies[job.worker] = tally_new(drafter->options->format == FORMAT_GIF);
     int64_t top = (int64_t)(job.index % drafter->band_count) * BAND_ROWS;
     struct band *band = &drafter->slots[job.slot];
     *band = (struct band){.drafter = drafter};
     size_t moment = drafter->first_moment + job.index / drafter->band_count;
-    struct rect rest = {0, top, scene_window->size.x, min64(top + BAND_ROWS, scene_window->size.y)},
-                last = rest;
-    /* With the last rows first, the box of changes soon holds the others, which need no comparing.
-     */
-    last.top = rest.bottom = (rest.bottom - 1) / LAST_ROWS * LAST_ROWS;
-    scene_window_draw_changes(scene_window, job.worker, moment, last,
-                              (struct patch_visitor){examine_patch, band});
-    scene_window_draw_changes(scene_window, job.worker, moment, rest,
-                              (struct patch_visitor){examine_patch, band});
+    int64_t bottom = min64(top + BAND_ROWS, window->size.y);
+    int64_t cut = (bottom - 1) / LAST_ROWS * LAST_ROWS;
+    struct rect rest = {0, top, window->size.x, cut};
+    struct rect last = {0, cut, window->size.x, bottom};
+    struct patch_visitor visitor = {examine_patch, band};
+    /* With the last rows first, the box of changes soon holds the rest, which need no comparing. */
+    scene_window_draw_changes(window, job.worker, moment, last, visitor);
+    scene_window_draw_changes(window, job.worker, moment, rest, visitor);
 }
 
 static bool take_band(void *context, struct job job)
 {
     struct drafter *drafter = context;
     size_t done = drafter->first_moment * drafter->band_count + job.index;
-    struct change *all = &drafter->changes[done / drafter->band_count],
-                  part = drafter->slots[job.slot].change;
-    *all = (struct change){rect_union(all->area, part.area),
-                           rect_union(all->uncovered, part.uncovered), all->redrawn + part.redrawn};
+    struct change *all = &drafter->changes[done / drafter->band_count];
+    struct change part = drafter->slots[job.slot].change;
+    all->area = rect_union(all->area, part.area);
+    all->uncovered = rect_union(all->uncovered, part.uncovered);
+    all->redrawn += part.redrawn;
+    size_t total = drafter->window->moments.count * drafter->band_count;
     progress_note(drafter->options->progress,
-                  FRAME_PLAN_SHARE * (double)(done + 1) /
-                      (double)(drafter->scene_window->moments.count * drafter->band_count));
+                  FRAME_PLAN_SHARE * (double)(done + 1) / (double)total);
     return true;
 }
 
 static bool examine_moments(struct drafter *drafter, struct error *err)
 {
-    struct scene_window *scene_window = drafter->scene_window;
-    for (; drafter->first_moment < scene_window->moments.count;
-         drafter->first_moment = scene_window->end_loaded) {
-        if (!scene_window_load(scene_window, drafter->first_moment, err))
+    struct scene_window *window = drafter->window;
+    while (drafter->first_moment < window->moments.count) {
+        if (!scene_window_load(window, drafter->first_moment, err))
             return false;
-        pipeline_run(&(struct pipeline){
-            (scene_window->end_loaded - drafter->first_moment) * drafter->band_count,
-            drafter->options->threads, drafter, examine_band, take_band});
+        size_t job_count = (window->end_loaded - drafter->first_moment) * drafter->band_count;
+        pipeline_run(&(struct pipeline){job_count, drafter->options->threads, drafter, examine_band,
+                                        take_band});
+        drafter->first_moment = window->end_loaded;
     }
     return true;
 }
@@ -126,34 +128,36 @@ static int64_t longest_part(enum image_format format, int64_t duration)
 {
     if (format == FORMAT_GIF)
         return min64(duration, GIF_MAX_DURATION);
-    return png_writer_holds_duration(duration) ? duration
-                                               : min64(duration / 1000, UINT16_MAX) * 1000;
+    if (png_writer_holds_duration(duration))
+        return duration;
+    return min64(duration / 1000, UINT16_MAX) * 1000;
 }
 
 /* In an APNG a whole frame replaces its area. In a GIF nothing can make a pixel transparent but
  * the erasing of the frame before, all of whose area must then be drawn again. */
-static void uncover(struct frame_plan *board, enum image_format format, struct rect uncovered,
-                    struct story_frame *frame)
+static void uncover(struct frame_plan *plan, enum image_format format, struct rect uncovered,
+                    struct planned_frame *frame)
 {
     frame->is_whole = true;
     if (format != FORMAT_GIF)
         return;
-    struct story_frame *before = &board->frames.items[board->frames.count - 1];
+    struct planned_frame *before = &plan->frames.items[plan->frames.count - 1];
     before->is_erased = true;
     before->area = rect_union(before->area, uncovered);
     frame->area = rect_union(frame->area, before->area);
 }
 
-static bool list_frames(struct frame_plan *board, const struct drafter *drafter)
+static bool list_frames(struct frame_plan *plan, const struct drafter *drafter)
 {
-    const moment_list *moments = &drafter->scene_window->moments;
+    const moment_list *moments = &drafter->window->moments;
     enum image_format format = drafter->options->format;
-    bool can_mask = format == FORMAT_GIF ? color_table_has_clear(board->palette) : !board->palette;
+    bool can_mask = format == FORMAT_GIF ? color_table_has_clear(plan->palette) : !plan->palette;
     for (size_t i = 0; i < moments->count;) {
         struct change change = drafter->changes[i];
-        struct story_frame frame = {.moment = i, .area = change.area, .is_whole = !i || !can_mask};
+        struct planned_frame frame = {
+            .moment = i, .area = change.area, .is_whole = !i || !can_mask};
         if (!rect_is_empty(change.uncovered))
-            uncover(board, format, change.uncovered, &frame);
+            uncover(plan, format, change.uncovered, &frame);
         int64_t left = moments->items[i].duration;
         for (i++; i < moments->count && rect_is_empty(drafter->changes[i].area); i++)
             left += moments->items[i].duration;
@@ -161,8 +165,8 @@ static bool list_frames(struct frame_plan *board, const struct drafter *drafter)
         for (; left; frame.area = rect_at(0, 0, 1, 1)) {
             frame.duration = longest_part(format, left);
             left -= frame.duration;
-            LIST_APPEND(board->frames, frame);
-            if (board->frames.count > MAX_ANIMATION_FRAMES)
+            LIST_APPEND(plan->frames, frame);
+            if (plan->frames.count > MAX_ANIMATION_FRAMES)
                 return false;
         }
     }
@@ -170,12 +174,11 @@ static bool list_frames(struct frame_plan *board, const struct drafter *drafter)
 }
 
 /* Pillow misreads an indexed APNG whose frames blend. So the choice is between whole indexed
- * frames and RGBA ones that leave out what has not changed. Deflated, RGBA is about twice the size.
- */
+ * frames and RGBA ones that leave out what is unchanged. Deflated, RGBA is about twice the size. */
 static bool indexes_pay(const struct drafter *drafter)
 {
     int64_t indexed = rect_area(drafter->changes[0].area), rgba = indexed;
-    for (size_t i = 1; i < drafter->scene_window->moments.count; i++) {
+    for (size_t i = 1; i < drafter->window->moments.count; i++) {
         struct change change = drafter->changes[i];
         indexed += rect_area(change.area);
         rgba += rect_is_empty(change.uncovered) ? min64(change.redrawn, rect_area(change.area))
@@ -184,39 +187,39 @@ static bool indexes_pay(const struct drafter *drafter)
     return indexed <= 2 * rgba;
 }
 
-bool frame_plan_draft(struct frame_plan *board, struct scene_window *scene_window,
+bool frame_plan_draft(struct frame_plan *plan, struct scene_window *window,
                       const struct encode_options *options, struct error *err)
 {
     struct drafter drafter = {
-        .scene_window = scene_window,
+        .window = window,
         .options = options,
-        .band_count = (size_t)ceil_divide(scene_window->size.y, BAND_ROWS),
-        .changes = allocate(scene_window->moments.count, sizeof *drafter.changes),
+        .band_count = (size_t)ceil_divide(window->size.y, BAND_ROWS),
+        .changes = allocate(window->moments.count, sizeof *drafter.changes),
         .tallies = {tally_new(options->format == FORMAT_GIF)},
     };
-    drafter.changes[0].area = rect_at(0, 0, scene_window->size.x, scene_window->size.y);
+    drafter.changes[0].area = rect_at(0, 0, window->size.x, window->size.y);
     bool drafted = examine_moments(&drafter, err);
     for (int i = 1; i < MAX_WORKERS; i++)
         tally_absorb(drafter.tallies[0], drafter.tallies[i]);
     if (drafted) {
         if (options->format == FORMAT_GIF || indexes_pay(&drafter))
-            board->palette = color_table_new(drafter.tallies[0]);
-        drafted = list_frames(board, &drafter) ||
-                  fail_with_too_many_frames(&scene_window->request.world, err);
+            plan->palette = color_table_new(drafter.tallies[0]);
+        if (!list_frames(plan, &drafter))
+            drafted = fail_with_too_many_frames(&window->request.world, err);
     }
     tally_free(drafter.tallies[0]);
     free(drafter.changes);
     return drafted;
 }
 
-void frame_plan_free(struct frame_plan *board)
+void frame_plan_free(struct frame_plan *plan)
 {
-    free(board->frames.items);
-    color_table_free(board->palette);
+    free(plan->frames.items);
+    color_table_free(plan->palette);
 }
 
 struct filling {
-    struct scene_window *scene_window;
+    struct scene_window *window;
     struct color_table *palette;
     struct rect area;
     unsigned char *out;
@@ -246,26 +249,26 @@ static void store_patch(void *context, const struct patch *patch)
 
 static void store_differences(void *context, const struct patch *patch)
 {
-    const uint32_t *restrict earlier =
-        scene_window_draw_earlier(((const struct filling *)context)->scene_window, patch);
+    const struct filling *filling = context;
+    const uint32_t *restrict earlier = scene_window_draw_earlier(filling->window, patch);
     uint32_t *restrict now = patch->colors;
     for (int64_t i = 0, count = rect_area(patch->area); i < count; i++)
         now[i] = now[i] == earlier[i] ? 0 : now[i];
     store_patch(context, patch);
 }
 
-void frame_plan_fill(const struct frame_plan *board, struct scene_window *scene_window, int worker,
-                     const struct story_frame *frame, struct rect area, unsigned char *out,
+void frame_plan_fill(const struct frame_plan *plan, struct scene_window *window, int worker,
+                     const struct planned_frame *frame, struct rect area, unsigned char *out,
                      size_t stride)
 {
-    struct filling filling = {scene_window, board->palette, area, out, stride};
+    struct filling filling = {window, plan->palette, area, out, stride};
     if (frame->is_whole) {
-        scene_window_draw(scene_window, worker, frame->moment, area,
+        scene_window_draw(window, worker, frame->moment, area,
                           (struct patch_visitor){store_patch, &filling});
         return;
     }
     for (int64_t y = 0; y < rect_height(area); y++)
-        memset(out + (size_t)y * stride, 0, (size_t)rect_width(area) * pixel_size(board->palette));
-    scene_window_draw_changes(scene_window, worker, frame->moment, area,
+        memset(out + (size_t)y * stride, 0, (size_t)rect_width(area) * pixel_size(plan->palette));
+    scene_window_draw_changes(window, worker, frame->moment, area,
                               (struct patch_visitor){store_differences, &filling});
 }

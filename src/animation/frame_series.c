@@ -28,9 +28,13 @@ static bool copy_file(struct byte_source *source, const char *from, const char *
                       struct error *err)
 {
     struct output_file *file = output_file_open(to, err);
-    bool copied = file && copy_bytes(source, from, output_file_sink(file), err);
+    bool copied = false;
+    if (file) {
+        copied = copy_bytes(source, from, output_file_sink(file), err);
+        copied = output_file_finish(file, copied, err);
+    }
     byte_source_close(source);
-    return file && output_file_finish(file, copied, err);
+    return copied;
 }
 
 bool frame_series_write(struct frame_series *series, const struct scene_request *request,
@@ -46,7 +50,9 @@ bool frame_series_write(struct frame_series *series, const struct scene_request 
             return copy_file(source, earlier.path, path, err);
     }
     struct scene *scene = scene_for_format(request, options->format, err);
-    bool written = scene && write_scene(scene, options, path, err);
+    if (!scene)
+        return false;
+    bool written = write_scene(scene, options, path, err);
     if (written && !series->distinct.count)
         animated_tiles_find(&series->animated_tiles, scene);
     if (written && series->distinct.count < MAX_REMEMBERED)

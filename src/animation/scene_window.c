@@ -73,10 +73,12 @@ bool scene_window_load(struct scene_window *window, size_t first, struct error *
     if (earlier >= window->first_loaded && first < window->end_loaded)
         return true;
     unload(window, earlier);
-    window->first_loaded = window->end_loaded = earlier;
+    window->first_loaded = earlier;
+    window->end_loaded = earlier;
     size_t limit = (size_t)min64((int64_t)window->moments.count, (int64_t)first + MAX_LOADED);
-    for (size_t size = 0;
-         window->end_loaded <= first || (window->end_loaded < limit && size < MEMORY_FOR_SCENES);) {
+    size_t size = 0;
+    while (window->end_loaded <= first ||
+           (window->end_loaded < limit && size < MEMORY_FOR_SCENES)) {
         size_t moment = window->end_loaded++;
         if (!window->scenes[moment] && !load_moment(window, moment, err))
             return false;
@@ -152,17 +154,17 @@ void scene_window_draw_changes(struct scene_window *window, int worker, size_t m
         scene_window_draw(window, worker, moment, area, visitor);
         return;
     }
-    const struct animated_tiles *animated_tiles = &window->animated_tiles;
+    const struct animated_tiles *animated = &window->animated_tiles;
     timing_group_set changes = window->changes[moment];
-    struct rect blocks = rect_in_steps(area, animated_tiles->block_size);
+    struct rect blocks = rect_in_steps(area, animated->block_size);
     for (int64_t y = blocks.top; y < blocks.bottom; y++) {
-        const timing_group_set *row = animated_tiles->blocks + y * animated_tiles->block_count.x;
+        const timing_group_set *row = animated->blocks + y * animated->block_count.x;
         for (int64_t x = blocks.left; x < blocks.right; x++) {
             int64_t first = x;
             while (x < blocks.right && row[x] & changes)
                 x++;
             struct rect run =
-                rect_magnified((struct rect){first, y, x, y + 1}, animated_tiles->block_size);
+                rect_magnified((struct rect){first, y, x, y + 1}, animated->block_size);
             if (x > first)
                 scene_window_draw(window, worker, moment, rect_intersection(run, area), visitor);
         }

@@ -9,7 +9,7 @@ enum { FINAL_PAUSE = 1000 };
 
 /* One run through a tile's frames. */
 struct cycle {
-    size_t frame_count; /* that end */
+    size_t frame_count; /* It counts those before the first that never ends. */
     int64_t length;
     bool stops, changes;
 };
@@ -22,20 +22,20 @@ static bool changes_after(const struct tile *tile, size_t frame)
 static struct cycle cycle_of(const struct tile *tile)
 {
     struct cycle cycle = {0};
-    for (; cycle.frame_count < tile->frame_count && tile->frames[cycle.frame_count].duration > 0;
-         cycle.frame_count++) {
-        cycle.length += tile->frames[cycle.frame_count].duration;
-        cycle.changes |= changes_after(tile, cycle.frame_count);
+    for (size_t i = 0; i < tile->frame_count && tile->frames[i].duration > 0; i++) {
+        cycle.frame_count++;
+        cycle.length += tile->frames[i].duration;
+        cycle.changes |= changes_after(tile, i);
     }
     cycle.stops = cycle.frame_count < tile->frame_count;
     return cycle;
 }
 
-int64_t timeline_loop_length(const struct animated_tiles *animated_tiles, int64_t start)
+int64_t timeline_loop_length(const struct animated_tiles *animated, int64_t start)
 {
     int64_t common = 0, last_stop = 0;
-    for (size_t i = 0; i < animated_tiles->tiles.count && common <= MAX_OWN_LOOP; i++) {
-        struct cycle cycle = cycle_of(animated_tiles->tiles.items[i].tile);
+    for (size_t i = 0; i < animated->tiles.count && common <= MAX_OWN_LOOP; i++) {
+        struct cycle cycle = cycle_of(animated->tiles.items[i].tile);
         if (cycle.changes && cycle.stops)
             last_stop = max64(last_stop, cycle.length - start);
         else if (cycle.changes)
@@ -74,14 +74,14 @@ static int compare_moments(const void *left, const void *right)
     return (a->end > b->end) - (a->end < b->end);
 }
 
-bool timeline_cut(const struct animated_tiles *animated_tiles, int64_t start, int64_t length,
+bool timeline_cut(const struct animated_tiles *animated, int64_t start, int64_t length,
                   int64_t step, moment_list *moments)
 {
     struct cutter cutter = {
         .start = start, .length = max64(length - length % step, step), .step = step};
     intern_table_add(&cutter.cuts, (uint64_t)cutter.length);
-    for (size_t i = 0; i < animated_tiles->tiles.count; i++)
-        cut_for_tile(&cutter, animated_tiles->tiles.items[i].tile);
+    for (size_t i = 0; i < animated->tiles.count; i++)
+        cut_for_tile(&cutter, animated->tiles.items[i].tile);
     for (size_t i = 0; i < cutter.cuts.keys.count; i++)
         LIST_APPEND(*moments, (struct moment){.end = start + (int64_t)cutter.cuts.keys.items[i]});
     intern_table_free(&cutter.cuts);

@@ -14,7 +14,7 @@ enum { DEFAULT_FRAME_MS = 100 };
 struct playback {
     struct playback_state state;
     struct position size;
-    uint32_t *canvas; /* the side owns it */
+    uint32_t *canvas; /* The row source owns it. */
     int64_t runs_done, run_start;
     double time_in_run; /* the sum of exact durations, so that rounding does not add up */
 
@@ -25,7 +25,7 @@ struct playback {
     void *reader;
 
     /* Of a map. */
-    struct scene_window scene_window;
+    struct scene_window window;
     size_t next_moment;
 };
 
@@ -47,16 +47,16 @@ static struct rect whole_canvas(const struct playback *playback)
 
 static bool draw_moment(struct playback *playback, struct image_frame *frame, struct error *err)
 {
-    struct scene_window *scene_window = &playback->scene_window;
-    *frame = (struct image_frame){.ended = playback->next_moment == scene_window->moments.count};
+    struct scene_window *window = &playback->window;
+    *frame = (struct image_frame){.ended = playback->next_moment == window->moments.count};
     if (frame->ended)
         return true;
     size_t moment = playback->next_moment++;
-    if (!scene_window_load(scene_window, moment, err))
+    if (!scene_window_load(window, moment, err))
         return false;
-    scene_window_draw_changes(scene_window, 0, moment, whole_canvas(playback),
+    scene_window_draw_changes(window, 0, moment, whole_canvas(playback),
                               (struct patch_visitor){copy_patch, playback});
-    frame->duration_ms = (double)scene_window->moments.items[moment].duration;
+    frame->duration_ms = (double)window->moments.items[moment].duration;
     frame->changed = playback->state.changed;
     return true;
 }
@@ -65,8 +65,8 @@ static bool read_frame(struct playback *playback, struct image_frame *frame, str
 {
     if (!playback->format)
         return draw_moment(playback, frame, err);
-    return playback->format->next(playback->reader, playback->canvas, frame, err) ||
-           FAIL_IN(err, "%s", playback->path);
+    bool sound = playback->format->next(playback->reader, playback->canvas, frame, err);
+    return sound || FAIL_IN(err, "%s", playback->path);
 }
 
 static bool open_reader(struct playback *playback, struct error *err)
@@ -77,16 +77,6 @@ static bool open_reader(struct playback *playback, struct error *err)
     playback->size = header.size;
     playback->state.plays = header.plays;
     return playback->reader || FAIL_IN(err, "%s", playback->path);
-}
-
-static bool rewind_frames(struct playback *playback, struct error *err)
-{
-    playback->next_moment = 0;
-    if (!playback->format)
-        return true;
-    memset(playback->canvas, 0, (size_t)rect_area(whole_canvas(playback)) * sizeof(uint32_t));
-    playback->format->free(playback->reader);
-    return open_reader(playback, err);
 }
 
 static void show(struct playback *playback, struct image_frame frame)
@@ -111,6 +101,18 @@ static bool start_run(struct playback *playback, struct error *err)
     return true;
 }
 
+static bool restart(struct playback *playback, struct error *err)
+{
+    playback->next_moment = 0;
+    if (playback->format) {
+        memset(playback->canvas, 0, (size_t)rect_area(whole_canvas(playback)) * sizeof(uint32_t));
+        playback->format->free(playback->reader);
+        if (!open_reader(playback, err))
+            return false;
+    }
+    return start_run(playback, err);
+}
+
 bool playback_advance(struct playback *playback, struct error *err)
 {
     struct playback_state *state = &playback->state;
@@ -128,7 +130,7 @@ bool playback_advance(struct playback *playback, struct error *err)
         state->until = FOR_EVER;
         return true;
     }
-    return rewind_frames(playback, err) && start_run(playback, err);
+    return restart(playback, err);
 }
 
 static void make_canvas(struct playback *playback)
@@ -141,8 +143,9 @@ static void make_canvas(struct playback *playback)
 static bool start_file(const struct file_source *files, struct playback *playback,
                        struct error *err)
 {
-    if (!file_read_whole(files, playback->path, &playback->file, err) ||
-        !open_reader(playback, err))
+    if (!file_read_whole(files, playback->path, &playback->file, err))
+        return false;
+    if (!open_reader(playback, err))
         return false;
     make_canvas(playback);
     struct image_frame frame;
@@ -154,25 +157,26 @@ static bool start_file(const struct file_source *files, struct playback *playbac
         playback->state.until = FOR_EVER;
         return true;
     }
-    return rewind_frames(playback, err) && start_run(playback, err);
+    return restart(playback, err);
 }
 
 static bool start_map(struct playback *playback, const struct encode_options *options,
                       int64_t duration_ms, struct error *err)
 {
-    struct scene_window *scene_window = &playback->scene_window;
-    const char *path = scene_window->request.world.path;
-    if (!plan_animation(scene_window, options, duration_ms, path, err) ||
-        !scene_window_load(scene_window, 0, err))
+    struct scene_window *window = &playback->window;
+    const char *path = window->request.world.path;
+    if (!plan_animation(window, options, duration_ms, path, err))
         return false;
-    playback->size = scene_window->size;
-    playback->state.is_animated = scene_window->moments.count > 1;
-    if (!playback->state.is_animated && !scene_window->rounds_alpha) {
-        playback->state.row_source = row_source_of_scene(scene_window->scenes[0], options, err);
+    if (!scene_window_load(window, 0, err))
+        return false;
+    playback->size = window->size;
+    playback->state.is_animated = window->moments.count > 1;
+    if (!playback->state.is_animated && !window->rounds_alpha) {
+        playback->state.row_source = row_source_of_scene(window->scenes[0], options, err);
         playback->state.until = FOR_EVER;
         return playback->state.row_source || FAIL_IN(err, "%s", path);
     }
-    if (!bitmap_set_size(&(struct bitmap){0}, scene_window->size.x, scene_window->size.y, err))
+    if (!bitmap_set_size(&(struct bitmap){0}, window->size.x, window->size.y, err))
         return FAIL_IN(err, "%s: an animation to compare", path);
     make_canvas(playback);
     if (!start_run(playback, err))
@@ -215,7 +219,7 @@ struct playback *playback_of_map(const struct scene_request *request,
                                  struct error *err)
 {
     struct playback *playback = allocate(1, sizeof *playback);
-    playback->scene_window.request = *request;
+    playback->window.request = *request;
     if (start_map(playback, options, duration_ms, err))
         return playback;
     playback_free(playback);
@@ -229,7 +233,7 @@ void playback_free(struct playback *playback)
     row_source_free(playback->state.row_source);
     if (playback->reader)
         playback->format->free(playback->reader);
-    scene_window_free(&playback->scene_window);
+    scene_window_free(&playback->window);
     free(playback->file.items);
     free(playback);
 }
