@@ -162,12 +162,13 @@ static bool list_frames(struct frame_plan *plan, const struct drafter *drafter)
         for (i++; i < moments->count && rect_is_empty(drafter->changes[i].area); i++)
             left += moments->items[i].duration;
         /* A frame that is too long goes on in others, which draw one pixel again. */
-        for (; left; frame.area = rect_at(0, 0, 1, 1)) {
+        while (left) {
             frame.duration = longest_part(format, left);
             left -= frame.duration;
             LIST_APPEND(plan->frames, frame);
             if (plan->frames.count > MAX_ANIMATION_FRAMES)
                 return false;
+            frame.area = rect_at(0, 0, 1, 1);
         }
     }
     return true;

@@ -1,9 +1,9 @@
 /* BMP source images: the headers of OS/2 and of every Windows, palettes, run lengths and masks.
  * The small libraries each lack some of those, or differ from Tiled about alpha. */
 #include "base/color.h"
+#include "base/integers.h"
 #include "base/memory.h"
 #include "codec/decode.h"
-#include "geometry/geometry.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -8,7 +8,6 @@
 #include "platform/search.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 

@@ -101,8 +101,7 @@ static int64_t best_band_rows(const struct picture *picture)
 }
 
 /* Where a block shrinks to a few pixels, drawing the stacks is most of the work, and the filter
- * draws neighbours together. Only very few stacks make the table's cheaper blocks count for more.
- */
+ * draws neighbours together. The table's cheaper blocks win only if there are very few stacks. */
 static bool filter_beats_table(const struct picture *picture)
 {
     const struct block_index *index = &picture->index;

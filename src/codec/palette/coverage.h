@@ -14,5 +14,7 @@ static inline enum coverage coverage_of(const uint32_t *colors, size_t count)
         in_all &= colors[i];
         in_any |= colors[i];
     }
-    return in_all == COLOR_OPAQUE ? COVERS_ALL : alpha_of(in_any) ? COVERS_SOME : COVERS_NOTHING;
+    if (in_all == COLOR_OPAQUE)
+        return COVERS_ALL;
+    return alpha_of(in_any) ? COVERS_SOME : COVERS_NOTHING;
 }

@@ -1,7 +1,7 @@
 #include "codec/png/filter_choice.h"
 
+#include "base/integers.h"
 #include "codec/png/filters.h"
-#include "geometry/geometry.h"
 
 #include <string.h>
 

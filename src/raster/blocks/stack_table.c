@@ -2,7 +2,6 @@
  * then put together by copying. So many layers cost as one. */
 #include "raster/picture_private.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {

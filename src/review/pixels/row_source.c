@@ -55,7 +55,8 @@ struct row_source *row_source_of_scene(const struct scene *scene,
         return NULL;
     }
     struct row_source *rows = row_source_of_nothing();
-    struct position size = rows->size = scene->view.size;
+    struct position size = scene->view.size;
+    rows->size = size;
     rows->picture = picture_new(scene, PIXELS_RGBA, threads);
     int64_t best = picture_source(rows->picture)->best_band_rows;
     rows->strip_rows =
