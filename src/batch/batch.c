@@ -7,14 +7,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+struct result {
+    bool is_in;
+    const char *failure;
+};
+
 struct batch {
     struct plan *plan;
     const struct batch_work *work;
-    struct mutex lock; /* guards all that follows */
-    struct result {
-        bool is_in;
-        const char *failure;
-    } * results; /* by output */
+    struct mutex lock;      /* It guards all that follows. */
+    struct result *results; /* by output */
     struct arena failures;
     size_t finished_count;
     const char *last_failure;

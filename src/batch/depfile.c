@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Of tilesets that the members of a world share. */
+/* This bounds the tilesets that are kept for the next member of a world. */
 enum { IDLE_CACHE_BYTES = 16 * 1024 * 1024 };
 
 struct observed_output {
@@ -109,9 +109,9 @@ struct path_observer depfile_observe(struct depfile *depfile, const struct outpu
 static void note_written(struct depfile *depfile, const char *path)
 {
     struct arena scratch = {0};
+    const char *destination = output_file_destination(&scratch, path);
     struct file_identity folder;
-    if (file_identify(&disk_files, path_folder(&scratch, output_file_destination(&scratch, path)),
-                      &folder))
+    if (file_identify(&disk_files, path_folder(&scratch, destination), &folder))
         *dictionary_slot(depfile->written_folders, &folder, sizeof folder) = depfile;
     arena_free(&scratch);
 }
@@ -177,7 +177,7 @@ static void add_if_present(struct depfile *depfile, struct make_rule *rule, cons
         ARENA_APPEND(&depfile->arena, rule->prerequisites, found);
 }
 
-/* A rule for the outputs from `first` up to `end`. */
+/* Starts a rule for the outputs from `first` up to `end`. */
 static struct make_rule start_rule(struct depfile *depfile, size_t first, size_t end)
 {
     struct make_rule rule = {0};

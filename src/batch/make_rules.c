@@ -108,11 +108,12 @@ static const char *format_condition(struct arena *arena, const struct make_condi
     for (char *c = start; *c; c++)
         if (!is_plain_character(*c))
             *c = '?';
-    struct bytes present = {0}, globs = {0};
+    struct bytes present = {0};
+    const char *globs = "";
     bool all_plain = is_plain(condition->folder);
     for (const char *const *end = condition->globs; *end; end++) {
         const char *pattern = arena_format(arena, "%s%s", start, *end);
-        append_text(&globs, arena_format(arena, " %s", pattern));
+        globs = arena_format(arena, "%s %s", globs, pattern);
         string_list found = {0};
         expand_glob(arena, pattern[0] == '/' ? "/" : "", pattern, &found);
         for (size_t i = 0; i < found.count; i++) {
@@ -122,11 +123,9 @@ static const char *format_condition(struct arena *arena, const struct make_condi
         }
     }
     bytes_append(&present, "", 1);
-    bytes_append(&globs, "", 1);
     const char *text = arena_format(arena, CONDITION_START "%s,$(wildcard%s)),%s)",
-                                    (char *)present.items, (char *)globs.items, condition->folder);
+                                    (char *)present.items, globs, condition->folder);
     free(present.items);
-    free(globs.items);
     return all_plain ? text : NULL;
 }
 
@@ -225,7 +224,8 @@ static const char *read_name(struct arena *arena, const char **text)
     while (*c && !strchr(" :#=;|\t\n", *c)) {
         if ((*c == '\\' || *c == '$') && c[1])
             c++;
-        *end++ = *c++;
+        *end++ = *c;
+        c++;
     }
     *text = c;
     return strncmp(name, "./", 2) ? name : name + 2;

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Of decoded images and tilesets that no map is using at the moment. */
+/* This bounds the decoded images and tilesets that no map is using at the moment. */
 enum { IDLE_CACHE_BYTES = 48 * 1024 * 1024 };
 
 /* Who wants to write one path. */
@@ -91,7 +91,7 @@ static struct claim *claim_path(struct plan *plan, const char *path, const char 
     return *claim;
 }
 
-/* It does not depend on where the searched folder lies, nor on what else is in the batch. */
+/* The key does not depend on where the searched folder lies, nor on what else is in the batch. */
 static uint64_t shard_key(struct input_file file, struct subject subject)
 {
     uint64_t key = shard_key_add(0, file.folder);

@@ -7,7 +7,6 @@
 #include "platform/threads.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { BAR_WIDTH = 30 };

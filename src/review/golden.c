@@ -106,9 +106,13 @@ static bool update_golden(struct trial *trial, struct error *err)
 
 static bool run_trial(struct trial *trial, struct progress progress, struct error *err)
 {
-    if (!open_golden(trial, err) || !open_actual(trial, err))
+    if (!open_golden(trial, err))
         return false;
-    if (!judge(trial, progress, err) || !add_report_images(trial, err))
+    if (!open_actual(trial, err))
+        return false;
+    if (!judge(trial, progress, err))
+        return false;
+    if (!add_report_images(trial, err))
         return false;
     if (trial->verdict->kind == VERDICT_PASSED || !trial->check->updates)
         return true;

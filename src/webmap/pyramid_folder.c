@@ -85,20 +85,21 @@ static bool check_folder(struct pyramid_run *run, const char *page, struct error
 {
     const struct pyramid_request *request = &run->request;
     run->old_viewer = viewer_examine(page);
-    bool allowed = overwrite_allows_kind(run->folder->overwrite_rule, page,
-                                         (struct output_kind){judge_page, NULL}, err);
-    if (!allowed || !folder_list(request, &run->found, err))
+    const struct overwrite_rule *rule = run->folder->overwrite_rule;
+    if (!overwrite_allows_kind(rule, page, (struct output_kind){judge_page, NULL}, err))
+        return false;
+    if (!folder_list(request, &run->found, err))
         return false;
     run->folder_is_ours =
         run->old_viewer.is_intact || folder_has_own_web_tile(request->folder, &run->found);
+    bool allowed = true;
     for (size_t i = 0; allowed && i < run->found.web_tiles.count; i++) {
         struct web_tile web_tile = web_tile_of_key(run->found.web_tiles.items[i]);
         if (!web_tile_is_wanted(&request->levels, web_tile))
             continue;
         struct arena scratch = {0};
-        allowed = overwrite_allows_kind(run->folder->overwrite_rule,
-                                        web_tile_path(&scratch, request->folder, web_tile),
-                                        (struct output_kind){judge_web_tile, run}, err);
+        const char *path = web_tile_path(&scratch, request->folder, web_tile);
+        allowed = overwrite_allows_kind(rule, path, (struct output_kind){judge_web_tile, run}, err);
         arena_free(&scratch);
     }
     return allowed;

@@ -109,14 +109,17 @@ static void print_changes(struct diff *diff, const struct pixel_changes *pixels)
 static enum outcome compare(struct diff *diff, struct error *err)
 {
     const char *output = diff->options->output;
-    if (!load_operand(diff, BEFORE, err) || !load_operand(diff, AFTER, err))
-        return OUTCOME_ERROR;
+    for (enum version version = BEFORE; version <= AFTER; version++)
+        if (!load_operand(diff, version, err))
+            return OUTCOME_ERROR;
     if (!prepare_output(diff, err))
         return OUTCOME_ERROR;
     if (diff->worlds[BEFORE] || diff->worlds[AFTER])
         options_audit_selectors(diff->options, diff->worlds, VERSION_COUNT);
     struct operand *before = &diff->operands[BEFORE], *after = &diff->operands[AFTER];
-    if (!prepare_picture(diff, before, after, err) || !prepare_picture(diff, after, before, err))
+    if (!prepare_picture(diff, before, after, err))
+        return OUTCOME_ERROR;
+    if (!prepare_picture(diff, after, before, err))
         return OUTCOME_ERROR;
     struct comparison comparison = {playback_state(before->playback)->row_source,
                                     playback_state(after->playback)->row_source,

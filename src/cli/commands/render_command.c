@@ -14,10 +14,11 @@ static bool check_first_operand(const char *word, struct error *err)
     size_t count = 0;
     for (; commands[count]; count++)
         names[count] = commands[count]->name;
-    const char *nearest = file_exists(&disk_files, word) ? NULL : name_nearest(word, names, count);
-    return !nearest || strpbrk(word, "./") ||
-           FAIL(err, "there is no file '%s'; for the command, start with 'tmrender %s'", word,
-                nearest);
+    if (file_exists(&disk_files, word) || strpbrk(word, "./"))
+        return true;
+    const char *nearest = name_nearest(word, names, count);
+    return !nearest || FAIL(err, "there is no file '%s'; for the command, start with 'tmrender %s'",
+                            word, nearest);
 }
 
 static bool read_operands(const struct options *options, struct plan_request *request,
