@@ -21,9 +21,9 @@ struct row_source *row_source_of_image(const struct file_source *files, const ch
 struct row_source *row_source_of_colors(uint32_t *colors, struct position size);
 /* A picture of no pixels. */
 struct row_source *row_source_of_nothing(void);
-void row_source_free(struct row_source *row_source); /* accepts NULL */
+void row_source_free(struct row_source *rows); /* accepts NULL */
 
-struct position row_source_size(const struct row_source *row_source);
+struct position row_source_size(const struct row_source *rows);
 
 /* It is valid until the next call. */
 struct row {
@@ -33,5 +33,4 @@ struct row {
 
 /* Reading is quick from top to bottom. Damage to a file is certain to show only once the last row
  * has been read; after a failure, only row_source_free() is valid. */
-bool row_source_read_row(struct row_source *row_source, int64_t y, struct row *row,
-                         struct error *err);
+bool row_source_read_row(struct row_source *rows, int64_t y, struct row *row, struct error *err);
