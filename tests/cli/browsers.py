@@ -29,6 +29,10 @@ CHROMIUM_FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-r
 Point = tuple[float, float]
 
 
+def whole(point: Point) -> tuple[int, int]:
+    return round(point[0]), round(point[1])
+
+
 class Page:
     """A browser's one tab. Points are CSS pixels from the top left of the viewport."""
 
@@ -68,15 +72,15 @@ class Page:
 
     def hover(self, point: Point) -> None:
         actions = ActionBuilder(self.driver, duration=0)
-        actions.pointer_action.move_to_location(*map(round, point))
+        actions.pointer_action.move_to_location(*whole(point))
         actions.perform()
 
     def drag(self, *points: Point, pointer: str = "mouse") -> None:
-        """Presses at the first point and lets go at the last, so one point is a click. `pointer` may be 'touch'."""
+        """Presses a "mouse" or "touch" pointer at the first point, and lets go at the last or only one."""
         actions = ActionBuilder(self.driver, mouse=PointerInput(pointer, pointer), duration=0)
-        actions.pointer_action.move_to_location(*map(round, points[0])).pointer_down()
+        actions.pointer_action.move_to_location(*whole(points[0])).pointer_down()
         for point in points[1:]:
-            actions.pointer_action.move_to_location(*map(round, point)).pause(0.1)
+            actions.pointer_action.move_to_location(*whole(point)).pause(0.1)
         actions.pointer_action.pointer_up()
         actions.perform()
 
@@ -92,7 +96,8 @@ class ChromiumPage(Page):
             "width": size[0], "height": size[1], "deviceScaleFactor": self._display_scale, "mobile": False})
 
     def errors(self) -> list[str]:
-        self._errors += [entry["message"] for entry in self.driver.get_log("browser") if entry["level"] == "SEVERE"]
+        entries = self.driver.get_log("browser")
+        self._errors += [entry["message"] for entry in entries if entry["level"] == "SEVERE"]
         return self._errors
 
 
@@ -131,8 +136,9 @@ def program(name: str) -> str:
 def chromium(profile: str, display_scale: float) -> Iterator[Page]:
     options = webdriver.ChromeOptions()
     options.binary_location = program("chromium")
-    for flag in [*CHROMIUM_FLAGS, f"--user-data-dir={profile}", f"--force-device-scale-factor={display_scale}"]:
+    for flag in [*CHROMIUM_FLAGS, f"--user-data-dir={profile}"]:
         options.add_argument(flag)
+    options.add_argument(f"--force-device-scale-factor={display_scale}")
     if os.geteuid() == 0:
         options.add_argument("--no-sandbox")  # Chromium does not start as root without it.
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
@@ -155,10 +161,11 @@ def opened(browser: str, address: str, fragment: str = "", size: tuple[int, int]
            display_scale: float = 1) -> Iterator[Page]:
     """A URL or a local file in "chromium" or "firefox", once it has loaded."""
     start = {"chromium": chromium, "firefox": firefox}[browser]
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile, start(profile, display_scale) as page:
-        page.resize(size)
-        page.go(address, fragment)
-        yield page
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
+        with start(profile, display_scale) as page:
+            page.resize(size)
+            page.go(address, fragment)
+            yield page
 
 
 @contextmanager
@@ -178,7 +185,8 @@ def served(folder: str) -> Iterator[tuple[str, list[str]]]:
         def log_request(self, code: Any = "-", size: Any = "-") -> None:
             requests.append(self.path)
 
-    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Handler, directory=folder)) as server:
+    handler = functools.partial(Handler, directory=folder)
+    with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}", requests

@@ -13,13 +13,15 @@ STARTUP_SECONDS = 120
 
 # Selenium's name for each command, and Marionette's.
 COMMANDS = {
-    "newSession": "NewSession", "get": "Navigate", "goBack": "Back", "goForward": "Forward", "refresh": "Refresh",
+    "newSession": "NewSession", "get": "Navigate", "goBack": "Back", "goForward": "Forward",
+    "refresh": "Refresh",
     "getTitle": "GetTitle", "getCurrentUrl": "GetCurrentURL", "screenshot": "TakeScreenshot",
     "w3cExecuteScript": "ExecuteScript", "w3cExecuteScriptAsync": "ExecuteAsyncScript",
     "findElement": "FindElement", "findElements": "FindElements", "w3cGetActiveElement": "GetActiveElement",
     "findChildElement": "FindElement", "findChildElements": "FindElements",
     "clickElement": "ElementClick", "clearElement": "ElementClear", "sendKeysToElement": "ElementSendKeys",
-    "getElementText": "GetElementText", "getElementRect": "GetElementRect", "getElementTagName": "GetElementTagName",
+    "getElementText": "GetElementText", "getElementRect": "GetElementRect",
+    "getElementTagName": "GetElementTagName",
     "getElementProperty": "GetElementProperty", "getElementAttribute": "GetElementAttribute",
     "getElementValueOfCssProperty": "GetElementCSSValue", "isElementSelected": "IsElementSelected",
     "isElementEnabled": "IsElementEnabled", "actions": "PerformActions", "clearActionState": "ReleaseActions",
