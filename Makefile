@@ -21,8 +21,9 @@ LINKED := libxml-2.0:libxml2-dev yajl:libyajl-dev libpcre2-8:libpcre2-dev \
 	libwebpdemux:libwebp-dev libutf8proc:libutf8proc-dev libpng:libpng-dev libjpeg:libjpeg-dev
 # giflib has no pkg-config file on Debian 12, so it is found by its header.
 GIFLIB := gif_lib.h:libgif-dev
-# Only their headers are used here: stb is compiled in, and the others are loaded on demand.
-UNLINKED := stb:libstb-dev freetype2:libfreetype-dev raqm:libraqm-dev fontconfig:libfontconfig-dev
+# Only their headers are used here: stb and xxHash are compiled in, and the others are loaded on demand.
+UNLINKED := stb:libstb-dev libxxhash:libxxhash-dev \
+	freetype2:libfreetype-dev raqm:libraqm-dev fontconfig:libfontconfig-dev
 EMBEDDED := $(addprefix $(DEJAVU_DIR)/,\
 	DejaVuSans.ttf:fonts-dejavu-core DejaVuSans-Bold.ttf:fonts-dejavu-core \
 	DejaVuSans-Oblique.ttf:fonts-dejavu-extra DejaVuSans-BoldOblique.ttf:fonts-dejavu-extra) \

@@ -120,7 +120,7 @@ def dictionary(target: str) -> Iterator[str]:
         "animation": ("image/frames*.c", ["{}"]),
         "cells": ("load/tree/cell_decoder.c", ["{}"]),
         "deflate": ("image/png/*.c", ["{}"]),
-        "options": ("cli/*.c", ["{}", " --{} "]),
+        "options": ("cli/**/*.c", ["{}", " --{} "]),
     }[target]
     words = {word for path in (REPOSITORY / "src").glob(sources)
              for word in re.findall(r'"([a-z][A-Za-z0-9-]+)"', path.read_text())}

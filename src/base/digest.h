@@ -1,0 +1,30 @@
+/* digest.h: a 128-bit hash of content, XXH3-128 with no seed. It is the same on every machine, and
+ * stored formats rely on that. It tells versions apart, but is no defence against forgery. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct digest {
+    uint64_t high, low;
+};
+
+/* Holds 32 hexadecimal digits, as xxhsum prints them. */
+struct digest_text {
+    char digits[33];
+};
+
+struct digest digest_of(const void *data, size_t size);
+bool digests_equal(struct digest a, struct digest b);
+struct digest_text digest_to_text(struct digest digest);
+
+/* Hashes content that comes in parts. It belongs to one thread. */
+struct hasher;
+
+struct hasher *hasher_new(void);
+void hasher_add(struct hasher *hasher, const void *data, size_t size);
+/* Adds the text with its NUL, so that it cannot run into what follows. */
+void hasher_add_text(struct hasher *hasher, const char *text);
+/* Frees the hasher. */
+struct digest hasher_finish(struct hasher *hasher);
