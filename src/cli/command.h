@@ -12,7 +12,13 @@ enum outcome {
     OUTCOME_ERROR, /* described in `err` */
 };
 
-enum { MAX_COMMANDS = 8, MAX_OWN_GROUPS = 5, MAX_OPTIONS = 128 };
+enum {
+    MAX_COMMANDS = 12,
+    MAX_OWN_GROUPS = 10,
+    MAX_GROUPS = 24,
+    MAX_OPTIONS = 192,
+    MAX_FIRST_SCREEN = 14
+};
 
 struct command {
     const char *name;
@@ -20,6 +26,9 @@ struct command {
     const char *examples;                              /* whole lines, indented */
     const char *usage;                                 /* likewise */
     const struct option_group *groups[MAX_OWN_GROUPS]; /* besides those that all commands take */
+    /* The names of the options that --help shows. The others are left to --help-all. */
+    const char *first_screen[MAX_FIRST_SCREEN];
+    bool is_rare; /* Only --help-all names it. */
     /* Checks the operands too. The caller flushes standard output, and reports if that fails. */
     enum outcome (*run)(const struct options *options, struct error *err);
 };
@@ -29,10 +38,11 @@ extern const struct command render_command, check_command, diff_command, info_co
 /* NULL-terminated. The first is the default. */
 extern const struct command *const commands[MAX_COMMANDS];
 
+/* Lists the groups that the command takes, in the order of --help-all, and returns their number. */
+size_t command_groups(const struct command *command, const struct option_group *groups[MAX_GROUPS]);
 /* Lists all the command's options, with a NULL after the last, and returns their number. */
 size_t command_options(const struct command *command, const struct option_spec *specs[MAX_OPTIONS]);
 /* Each of these returns NULL if there is no such command or option. */
 const struct command *command_find(const char *name);
 const struct option_spec *command_find_option(const struct command *command, const char *name);
 const struct option_spec *command_find_letter(const struct command *command, int letter);
-void command_print_help(const struct command *command, struct byte_sink *out);

@@ -1,6 +1,7 @@
 #include "cli/advice.h"
 #include "cli/command.h"
 #include "cli/completion.h"
+#include "cli/help.h"
 #include "cli/messages.h"
 #include "platform/process.h"
 
@@ -22,8 +23,12 @@ static enum outcome run(int argc, char **argv, struct options *options, struct e
         return OUTCOME_ERROR;
     if (!options->quiet)
         report_start();
+    if (options->wants_all_help) {
+        help_print_all(options->command, &standard_output);
+        return OUTCOME_SUCCESS;
+    }
     if (options->wants_help) {
-        command_print_help(options->command, &standard_output);
+        help_print_first_screen(options->command, &standard_output);
         return OUTCOME_SUCCESS;
     }
     if (options->wants_version) {

@@ -57,9 +57,9 @@ completes() {
     completes "source '$REPO/completions/tmrender.fish'" fish --no-config
 }
 
-@test "each command offers the options of its --help" {
+@test "each command offers the options of its --help-all" {
     for command in $("$TMRENDER" --complete '' | sed 1d | cut -f 1); do
-        diff <("$TMRENDER" "$command" --help | sed -nE 's/^  (-., )?(--[a-z-]+).*/\2/p') \
+        diff <("$TMRENDER" "$command" --help-all | sed -nE 's/^  (-., )?(--[a-z-]+).*/\2/p') \
             <("$TMRENDER" --complete "$command" - | cut -f 1 | grep -e ^--)
     done
     [[ $command == generate ]]

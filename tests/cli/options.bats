@@ -34,16 +34,26 @@ load helpers
     help=$("$TMRENDER" --help)
     assert_like "$help" 'Render Tiled maps*Examples:*tmrender map.tmx -o out.png*Usage:*--scale FACTOR*'
     [[ $("$TMRENDER" -h) == "$help" ]]
-    [[ $("$TMRENDER" --help-all) == "$help" ]]
     [[ $("$TMRENDER" render --help) == "$help" ]]
     [[ $(wc -L <<<"$help") -le 80 ]]
 }
 
-@test "each command has its own help, which fits 80 columns" {
-    for command in check diff info pyramid generate; do
+@test "bare grids, the camera and generate are left to --help-all" {
+    [[ $("$TMRENDER" --help | grep -cE -e '--atlas|--viewport|generate') == 0 ]]
+    assert_like "$("$TMRENDER" --help-all)" '*Camera:*--viewport*Bare grids*--atlas*The command generate:*--cells*'
+}
+
+# Prints the name of every command.
+command_names() {
+    "$TMRENDER" --complete '' | sed 1d | cut -f 1
+}
+
+@test "each command has its own help, which fits one screen" {
+    for command in $(command_names); do
         help=$("$TMRENDER" "$command" --help)
-        assert_like "$help" "*Examples:*tmrender $command *Usage:*--scale FACTOR*"
-        [[ $(wc -L <<<"$help") -le 80 ]]
+        assert_like "$help" "*Examples:*Usage:*tmrender*$command*Common options:*--help-all*"
+        [[ $(wc -l <<<"$help") -le 40 ]]
+        [[ $("$TMRENDER" "$command" --help-all | wc -L) -le 80 ]]
     done
     cannot_render "--golden is an option of 'tmrender check', not of 'tmrender render'" map.tmx --golden x
 }
@@ -125,8 +135,8 @@ option_names() {
 }
 
 @test "the manual has an entry for every option and letter, and for no other" {
-    listed=$(for command in render check diff info pyramid generate; do "$TMRENDER" "$command" --help; done |
+    listed=$(for command in $(command_names); do "$TMRENDER" "$command" --help-all; done |
         grep -oE -- '^  (-., )?--[a-z-]+')
     entries=$(grep -A1 '^\.TP' "$REPO/man/tmrender.1" | sed 's/\\f[BIRP]/ /g; s/\\-/-/g')
-    diff <(option_names <<<"$listed --help-all --platform") <(option_names <<<"$entries")
+    diff <(option_names <<<"$listed --platform") <(option_names <<<"$entries")
 }

@@ -181,5 +181,6 @@ const struct command diff_command = {
     .usage = "  tmrender diff [OPTIONS] A B\n",
     .groups = {&output_options, &comparison_options, &compared_animation_options,
                &encoding_options},
+    .first_screen = {"output", "json", "tolerance", "scale", "hide-layer", "hide-shapes"},
     .run = run,
 };

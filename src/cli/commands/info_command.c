@@ -119,5 +119,6 @@ const struct command info_command = {
                 "  tmrender info map.tmx --at 120,64\n",
     .usage = "  tmrender info [OPTIONS] INPUT\n",
     .groups = {&info_options},
+    .first_screen = {"json", "at", "scale", "size"},
     .run = run,
 };

@@ -98,5 +98,7 @@ const struct command pyramid_command = {
              "It writes DIR/{z}/{x}/{y}.png and the viewer, DIR/index.html. A second run\n"
              "rewrites only the pieces that have changed, and removes its own stale ones.\n",
     .groups = {&pyramid_group},
+    .first_screen = {"output", "zoom", "compression", "scale", "hide-layer", "hide-shapes",
+                     "background"},
     .run = run,
 };

@@ -83,8 +83,7 @@ const struct command render_command = {
     .name = "render",
     .summary = "Render Tiled maps and worlds as images.",
     .examples = "  tmrender map.tmx -o out.png\n"
-                "  tmrender map.tmx --size 256 --hide-object-layers -o minimap.png\n"
-                "  tmrender map.tmx --scale 3 --hide-layer Collision -o preview.png\n"
+                "  tmrender map.tmx --size 256 --hide-shapes -o minimap.png\n"
                 "  tmrender maps/ -o previews/\n"
                 "  tmrender map.tmx -o 'layers/{name}-{layer}.png'\n"
                 "  tmrender map.tmx --animate -o water.gif\n",
@@ -94,5 +93,7 @@ const struct command render_command = {
              "An input is a map, a world, a bare grid, a folder of maps, or - for stdin.\n"
              "A template may hold {name}, {dir}, {path}, {layer}, {frame} and {map}.\n",
     .groups = {&output_options, &encoding_options, &batch_options},
+    .first_screen = {"output", "scale", "size", "hide-layer", "show-layer", "hide-shapes",
+                     "background", "animate"},
     .run = run,
 };

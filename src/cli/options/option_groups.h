@@ -4,7 +4,7 @@
 #include "cli/options/option_spec.h"
 
 /* Every command takes these. */
-extern const struct option_group size_options, selection_options, framing_options,
+extern const struct option_group size_options, selection_options, framing_options, camera_options,
     projection_options, overlay_options, grid_options, input_options, general_options;
 
 /* --format, --quality and --compression. */

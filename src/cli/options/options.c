@@ -144,7 +144,7 @@ bool options_parse(struct options *options, int argc, char **argv, struct error 
     options->load.allow_missing = options->scene.allow_missing;
     options->load.warnings = &warning_printer;
     options->scene.warnings = &warning_printer;
-    if (options->wants_help || options->wants_version)
+    if (options->wants_help || options->wants_all_help || options->wants_version)
         return true;
     return check_framing(&options->scene.framing, err);
 }

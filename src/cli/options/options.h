@@ -40,7 +40,7 @@ struct options {
     int64_t loop_duration; /* ms; 0 for the animations' own */
     struct tolerance tolerance;
     struct position picked_pixel;
-    bool quiet, wants_help, wants_version, list_has_nuls, animates, json, picks;
+    bool quiet, wants_help, wants_all_help, wants_version, list_has_nuls, animates, json, picks;
 
     struct check_options check;
     struct pyramid_options pyramid;

@@ -88,10 +88,10 @@ const struct option_group general_options = {
     (const struct option_spec[]){
         {"jobs", 'j', OPTION("N", set_jobs, "threads (default: one for each processor)")},
         {"quiet", 'q', FLAG(quiet, "no warnings and no progress bar")},
-        {"help", 'h', FLAG(wants_help, "show this help")},
+        {"help", 'h', FLAG(wants_help, "show examples and the common options")},
+        {"help-all", 0, FLAG(wants_all_help, "show every option")},
         {"version", 'v', FLAG(wants_version, "show the version")},
         /* Qt's, which scripts pass to tmxrasterizer. */
-        {"help-all", 0, FLAG(wants_help, NULL)},
         {"platform", 0, OPTION("NAME", ignore, NULL)},
         {0},
     },

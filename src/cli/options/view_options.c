@@ -126,6 +126,13 @@ const struct option_group framing_options = {
         {"crop-cells", 0, OPTION("X,Y,W,H", set_crop_cells, "show the box round those cells")},
         {"crop-object", 0,
          TEXT("NAME", scene.framing.crop_object, "show the box round that object")},
+        {0},
+    },
+};
+
+const struct option_group camera_options = {
+    "Camera",
+    (const struct option_spec[]){
         {"viewport", 0,
          OPTION("WxH", set_viewport, "show a camera's view of that size, with parallax")},
         {"center", 0, OPTION("X,Y", set_center, "aim the camera at that cell")},
