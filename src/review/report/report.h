@@ -1,0 +1,68 @@
+/* report.h: the page on which a person reviews a diff or a check. It needs no network and no
+ * server. Each entry's files are written as it is added, so only its few lines of text are kept. */
+#pragma once
+
+#include "render/session.h"
+#include "review/maps/map_changes.h"
+#include "review/pixels/pixel_changes.h"
+
+struct report;
+
+enum report_command { REPORT_OF_DIFF, REPORT_OF_CHECK };
+
+struct report_options {
+    const char *folder;
+    enum report_command command;
+    const char *subject;            /* what was compared, in one line, such as "main...HEAD" */
+    struct encode_options encoding; /* The pictures are PNG whatever its format is. */
+    const struct tolerance *tolerance;
+    /* Only report_open() and report_finish() ask it, so files may be added to it in between. */
+    const struct overwrite_rule *overwrite_rule;
+};
+
+enum entry_kind {
+    ENTRY_CHANGED,
+    ENTRY_ADDED,
+    ENTRY_REMOVED,
+    ENTRY_RENAMED,
+    ENTRY_MENDED,
+    ENTRY_BROKEN,
+    /* The rest are about goldens. */
+    ENTRY_MISSING,
+    ENTRY_UNCLAIMED,
+    ENTRY_PRUNED,
+    ENTRY_UPDATED,
+};
+
+/* One side of an entry. It is all NULL if that side has no picture. */
+struct entry_side {
+    struct row_source *rows;
+    const struct scene_request *request; /* NULL for an image */
+    const struct scene *scene;           /* what `rows` draws; NULL for an image or an animation */
+};
+
+/* Only `path` and `kind` are needed. */
+struct report_entry {
+    const char *path;
+    enum entry_kind kind;
+    const char *old_path; /* of a renamed map */
+    const char *golden;
+    const char *cause;   /* the heading of its group, such as "atlas trees.png changed" */
+    string_list causes;  /* the files that differ */
+    const char *message; /* the error of a broken map, or the old error of a mended one */
+    /* The entry shows the later picture if there is one, and otherwise the earlier. */
+    struct entry_side sides[VERSION_COUNT];
+    /* NULL unless the sides were compared. They must still show the time that it is about. */
+    const struct pixel_changes *pixels;
+    const struct map_changes *changes;
+};
+
+/* Call this before the work. It returns NULL if the report would destroy something. It borrows what
+ * the options point to. */
+struct report *report_open(const struct report_options *options, struct error *err);
+/* Any number of threads may add entries, in any order. Nothing of `entry` is kept. */
+bool report_add(struct report *report, const struct report_entry *entry, struct error *err);
+/* Writes the page, and then removes the files that only earlier reports used. `unchanged` counts
+ * the pictures that have no entry. */
+bool report_finish(struct report *report, size_t unchanged, struct error *err);
+void report_free(struct report *report); /* accepts NULL */
