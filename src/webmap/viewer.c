@@ -4,9 +4,9 @@
 #include "files/json_writer.h"
 #include "files/markup.h"
 #include "files/output_file.h"
+#include "files/pages/page_seal.h"
 #include "files/path.h"
 #include "platform/embed.h"
-#include "webmap/viewer_seal.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -144,7 +144,7 @@ bool viewer_write(const struct viewer *viewer, const char *path, struct error *e
 {
     struct byte_sink page = {0};
     write_page(&page, viewer);
-    viewer_seal(&page);
+    page_seal(&page);
     bool written = file_holds(path, &page.held) ||
                    output_file_save(path, page.held.items, page.held.count, err);
     free(page.held.items);

@@ -1,0 +1,74 @@
+#include "files/pages/page_seal.h"
+
+#include "base/crc64.h"
+#include "files/file_source.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#define SEAL_FORMAT "<!-- tmrender %016" PRIx64 " -->\n"
+
+enum { SEAL_SIZE = sizeof "<!-- tmrender 0123456789abcdef -->\n" - 1 };
+
+static uint64_t checksum(uint64_t sum, const char *text, const char *end)
+{
+    while (text < end) {
+        const char *stop = memchr(text, '\r', (size_t)(end - text));
+        stop = stop ? stop : end;
+        sum = crc64(sum, text, (size_t)(stop - text));
+        text = stop + (stop < end);
+    }
+    return sum;
+}
+
+void page_seal(struct byte_sink *page)
+{
+    const char *text = (const char *)page->held.items;
+    sink_format(page, SEAL_FORMAT, checksum(0, text, text + page->held.count));
+}
+
+struct bytes page_read(const char *path)
+{
+    struct bytes page = {0};
+    struct error ignored;
+    file_read_whole(&disk_files, path, &page, &ignored);
+    size_t size = 0;
+    for (size_t i = 0; i < page.count; i++)
+        if (page.items[i] != '\r')
+            page.items[size++] = page.items[i];
+    page.count = size;
+    LIST_RESERVE(page, 1);
+    page.items[size] = 0;
+    return page;
+}
+
+bool page_is_sealed(const struct bytes *page)
+{
+    if (page->count < SEAL_SIZE)
+        return false;
+    const char *text = (const char *)page->items;
+    const char *end = text + page->count - SEAL_SIZE;
+    char seal[SEAL_SIZE + 1];
+    snprintf(seal, sizeof seal, SEAL_FORMAT, checksum(0, text, end));
+    return !strcmp(end, seal);
+}
+
+uint64_t page_checksum_without_gaps(const struct bytes *page, const struct page_gap *gaps,
+                                    size_t gap_count, uint64_t *gap_checksums)
+{
+    const char *text = (const char *)page->items, *rest = text;
+    uint64_t sum = 0;
+    for (size_t i = 0; i < gap_count; i++) {
+        const char *start = strstr(rest, gaps[i].before);
+        if (!start)
+            return 0;
+        start += strlen(gaps[i].before);
+        sum = checksum(sum, rest, start);
+        rest = strstr(start, gaps[i].after);
+        if (!rest)
+            return 0;
+        gap_checksums[i] = checksum(0, start, rest);
+    }
+    return checksum(sum, rest, text + page->count);
+}
