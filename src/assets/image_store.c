@@ -2,9 +2,11 @@
 
 #include "base/color.h"
 #include "base/dictionary.h"
+#include "base/digest.h"
 #include "base/pipeline.h"
 #include "base/stated_limits.h"
 #include "codec/format.h"
+#include "codec/svg_document.h"
 #include "files/locate.h"
 #include "files/url.h"
 
@@ -16,11 +18,18 @@
 
 enum image_state { IMAGE_IDLE, IMAGE_REQUESTED, IMAGE_IS_MAP, IMAGE_BEING_PAINTED };
 
+/* The picture of an SVG also depends on the images that it links. */
+struct links {
+    bool exist;
+    struct digest versions;
+};
+
 struct stored_image {
     struct bitmap bitmap; /* first, so that it leads back here */
     struct image_reference source;
     const char *version_key;   /* of the file, if there is one */
     struct cache_entry *entry; /* that holds the pixels; if NULL, they are its own */
+    struct links links;        /* as they were just before it was decoded */
     enum image_state state;
     bool pinned, counted;
     struct error *failure;
@@ -152,6 +161,24 @@ static void decode_bytes(struct image_store *store, struct stored_image *image,
     keep_failure(image, &cause);
 }
 
+static struct links find_links(const struct file_source *files, const char *path)
+{
+    struct arena scratch = {0};
+    struct bytes paths = {0};
+    svg_file_list_links(files, path, &paths);
+    struct hasher *hasher = hasher_new();
+    for (size_t start = 0; start < paths.count;) {
+        const char *link = (const char *)paths.items + start;
+        const char *version = file_version_key(&scratch, files, file_locate(&scratch, files, link));
+        hasher_add_text(hasher, version ? version : "");
+        start += strlen(link) + 1;
+    }
+    struct links links = {paths.count > 0, hasher_finish(hasher)};
+    free(paths.items);
+    arena_free(&scratch);
+    return links;
+}
+
 /* Touches only `image`, so that many can be decoded at once. */
 static void decode(struct image_store *store, struct stored_image *image, bool size_only)
 {
@@ -166,6 +193,8 @@ static void decode(struct image_store *store, struct stored_image *image, bool s
     } else if (source->data) {
         decode_bytes(store, image, encoded);
     } else if (file_read_whole(store->files, source->path, &file, &cause)) {
+        if (image_format_recognise(file.items, file.count) == image_format_get(FORMAT_SVG))
+            image->links = find_links(store->files, source->path);
         encoded.data = file.items;
         encoded.size = file.count;
         encoded.path = source->path;
@@ -182,10 +211,15 @@ struct decoding {
     struct stored_image *image;
 };
 
-static void free_bitmap(void *bitmap)
+struct shared_image {
+    struct bitmap bitmap;
+    struct links links;
+};
+
+static void free_shared_image(void *shared)
 {
-    free(((struct bitmap *)bitmap)->pixels);
-    free(bitmap);
+    free(((struct shared_image *)shared)->bitmap.pixels);
+    free(shared);
 }
 
 static struct cached decode_for_cache(void *context)
@@ -195,10 +229,35 @@ static struct cached decode_for_cache(void *context)
     struct bitmap decoded = decoding->image->bitmap;
     if (!decoded.pixels)
         return (struct cached){0};
-    struct bitmap *bitmap = allocate(1, sizeof *bitmap);
-    *bitmap = decoded;
-    return (struct cached){
-        bitmap, (size_t)(decoded.width * decoded.height) * sizeof *decoded.pixels, free_bitmap};
+    struct shared_image *shared = allocate(1, sizeof *shared);
+    *shared = (struct shared_image){decoded, decoding->image->links};
+    size_t size = (size_t)(decoded.width * decoded.height) * sizeof *decoded.pixels;
+    return (struct cached){shared, size, free_shared_image};
+}
+
+/* Only a file's content tells whether it has links, so its version alone is tried first. If that
+ * finds a picture that was made with other versions of them, the key takes those in too. */
+static struct cache_entry *hold_pixels(struct image_store *store, struct stored_image *image)
+{
+    struct decoding decoding = {store, image};
+    if (!image->version_key)
+        return shared_cache_hold(NULL, "", decode_for_cache, &decoding);
+    struct cache_entry *entry =
+        shared_cache_hold(store->cache, image->version_key, decode_for_cache, &decoding);
+    const struct shared_image *shared = entry ? cache_entry_value(entry) : NULL;
+    if (!shared || !shared->links.exist)
+        return entry;
+    struct digest versions = find_links(store->files, image->source.path).versions;
+    if (digests_equal(versions, shared->links.versions))
+        return entry;
+    cache_entry_drop(entry);
+    image->bitmap.pixels = NULL;
+    struct arena scratch = {0};
+    const char *key =
+        arena_format(&scratch, "%s %s", image->version_key, digest_to_text(versions).digits);
+    entry = shared_cache_hold(store->cache, key, decode_for_cache, &decoding);
+    arena_free(&scratch);
+    return entry;
 }
 
 static void decode_requested(void *context, struct job job)
@@ -206,11 +265,9 @@ static void decode_requested(void *context, struct job job)
     struct image_store *store = context;
     struct stored_image *image = store->requested.items[job.index];
     image->state = IMAGE_IDLE;
-    image->entry = shared_cache_hold(image->version_key ? store->cache : NULL,
-                                     image->version_key ? image->version_key : "", decode_for_cache,
-                                     &(struct decoding){store, image});
+    image->entry = hold_pixels(store, image);
     if (image->entry) {
-        image->bitmap = *(const struct bitmap *)cache_entry_value(image->entry);
+        image->bitmap = ((const struct shared_image *)cache_entry_value(image->entry))->bitmap;
         count_pixels(store, image, image->bitmap);
     }
 }

@@ -15,9 +15,14 @@ static bool has_conflict(const unsigned char *bytes, size_t size)
     return starts_with(bytes, size, line + 1) || find_bytes(bytes, size, line, strlen(line));
 }
 
+bool is_lfs_pointer(const unsigned char *bytes, size_t size)
+{
+    return starts_with(bytes, size, "version https://git-lfs.github.com/spec/");
+}
+
 bool find_git_marks(const unsigned char *bytes, size_t size, struct error *cause)
 {
-    if (starts_with(bytes, size, "version https://git-lfs.github.com/spec/"))
+    if (is_lfs_pointer(bytes, size))
         error_set(cause, "this is a Git LFS pointer, not the file itself; run 'git lfs pull'");
     else if (has_conflict(bytes, size))
         error_set(cause, "the file has an unresolved merge conflict (<<<<<<<)");

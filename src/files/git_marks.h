@@ -6,6 +6,9 @@
 
 #include <stddef.h>
 
+/* Whether `bytes` start a Git LFS pointer. */
+bool is_lfs_pointer(const unsigned char *bytes, size_t size);
+
 /* If `bytes` start a Git LFS pointer, or hold the line that opens a merge conflict, describes that
  * in `cause` and returns true. A sound file may quote such a line, so ask only about one that has
  * failed to be read. */
