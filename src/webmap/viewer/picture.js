@@ -1,0 +1,92 @@
+// The picture: the web tiles of every layer, drawn on one canvas the size of the window.
+// Leaflet's own tile layer gives each tile an element, and at display scales such as 125% their edges fall
+// between the screen's pixels and show as hairlines. Here neighbours share an edge on a whole pixel.
+/* global element, TileSet */
+/* exported addPicture */
+
+// `frame` turns pixels of a level into pixels of the canvas.
+function canvasBox({ scale, origin, tileSize }, x, y, tilesAcross = 1) {
+  const edge = (index, start) => Math.round(index * tileSize * scale - start);
+  const left = edge(x, origin.x);
+  const top = edge(y, origin.y);
+  return [left, top, edge(x + tilesAcross, origin.x) - left, edge(y + tilesAcross, origin.y) - top];
+}
+
+// Until a tile arrives, a part of a coarser one stands in for it, or else the finer ones.
+function drawTile(context, frame, tiles, { zoom, x, y }) {
+  for (let coarser = zoom; coarser >= 0; coarser--) {
+    const parts = 2 ** (zoom - coarser);
+    const image = tiles.loaded(coarser, Math.floor(x / parts), Math.floor(y / parts));
+    if (!image) continue;
+    const side = frame.tileSize / parts;
+    context.drawImage(image, (x % parts) * side, (y % parts) * side, side, side, ...canvasBox(frame, x, y));
+    return;
+  }
+  for (const [right, down] of [[0, 0], [1, 0], [0, 1], [1, 1]]) {
+    const image = tiles.loaded(zoom + 1, 2 * x + right, 2 * y + down);
+    if (image) context.drawImage(image, ...canvasBox(frame, x + right / 2, y + down / 2, 0.5));
+  }
+}
+
+// Returns whether every tile in view has arrived or failed.
+function drawTiles(context, frame, tiles) {
+  const tileAt = (pixel) => frame.origin.add(pixel).divideBy(frame.scale * frame.tileSize).floor();
+  const inView = tiles.within(frame.level, tileAt([0, 0]), tileAt([context.canvas.width, context.canvas.height]));
+  const images = inView.map((tile) => tiles.request(tile));
+  for (const tile of inView) drawTile(context, frame, tiles, tile);
+  tiles.trim(inView.length);
+  return images.every((image) => image.complete);
+}
+
+// `isShown(layer)` is asked at each drawing. Returns a function that draws again.
+function addPicture(map, { layers, tileSize, firstZoom, lastZoom }, isShown) {
+  const canvas = map.getPane("tilePane").appendChild(element("canvas", { className: "leaflet-zoom-animated" }));
+  const context = canvas.getContext("2d");
+  const tileSets = layers.map((layer) => new TileSet(layer, drawSoon));
+  let drawn = null; // The zoom and the top left corner of what the canvas shows.
+  let isZooming = false;
+  let pendingFrame = 0;
+
+  function fitCanvasToWindow() {
+    const size = map.getSize().multiplyBy(devicePixelRatio).ceil();
+    if (canvas.width !== size.x || canvas.height !== size.y) Object.assign(canvas, { width: size.x, height: size.y });
+    canvas.style.width = `${size.x / devicePixelRatio}px`;
+    canvas.style.height = `${size.y / devicePixelRatio}px`;
+    L.DomUtil.setPosition(canvas, map.containerPointToLayerPoint([0, 0]));
+  }
+
+  function draw() {
+    cancelAnimationFrame(pendingFrame);
+    if (isZooming) return;
+    const zoom = map.getZoom();
+    // A dense screen gets the next level, which has a pixel for each of its own.
+    const level = Math.min(Math.max(Math.round(zoom + Math.log2(devicePixelRatio)), firstZoom), lastZoom);
+    const frame = {
+      level,
+      tileSize,
+      scale: 2 ** (zoom - level) * devicePixelRatio,
+      origin: map.getPixelBounds().min.multiplyBy(devicePixelRatio),
+    };
+    fitCanvasToWindow();
+    context.clearRect(0, 0, canvas.width, canvas.height);
+    context.imageSmoothingEnabled = frame.scale < 1;
+    const areComplete = tileSets.filter((_, i) => isShown(layers[i])).map((tiles) => drawTiles(context, frame, tiles));
+    canvas.setAttribute("aria-busy", areComplete.includes(false));
+    drawn = { zoom, corner: map.containerPointToLatLng([0, 0]) };
+  }
+
+  function drawSoon() {
+    cancelAnimationFrame(pendingFrame);
+    pendingFrame = requestAnimationFrame(draw);
+  }
+
+  // During a zoom's animation the browser stretches what was last drawn.
+  map.on("zoomanim", ({ center, zoom }) => {
+    isZooming = true;
+    const inWindow = map.project(drawn.corner, zoom).subtract(map.project(center, zoom)).add(map.getSize().divideBy(2));
+    L.DomUtil.setTransform(canvas, map.containerPointToLayerPoint(inWindow), 2 ** (zoom - drawn.zoom));
+  });
+  map.on("zoomend", () => { isZooming = false; });
+  map.on("move zoomend resize", draw);
+  return draw;
+}
