@@ -7,9 +7,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#define SEAL_FORMAT "<!-- tmrender %016" PRIx64 " -->\n"
+#define SEAL_FORMAT "%stmrender %016" PRIx64 "%s\n"
 
-enum { SEAL_SIZE = sizeof "<!-- tmrender 0123456789abcdef -->\n" - 1 };
+static const struct seal_frame html_comment = {"<!-- ", " -->"};
 
 static uint64_t checksum(uint64_t sum, const char *text, const char *end)
 {
@@ -22,10 +22,16 @@ static uint64_t checksum(uint64_t sum, const char *text, const char *end)
     return sum;
 }
 
-void page_seal(struct byte_sink *page)
+void page_seal_in(struct byte_sink *page, struct seal_frame frame)
 {
     const char *text = (const char *)page->held.items;
-    sink_format(page, SEAL_FORMAT, checksum(0, text, text + page->held.count));
+    sink_format(page, SEAL_FORMAT, frame.before, checksum(0, text, text + page->held.count),
+                frame.after);
+}
+
+void page_seal(struct byte_sink *page)
+{
+    page_seal_in(page, html_comment);
 }
 
 struct bytes page_read(const char *path)
@@ -43,15 +49,25 @@ struct bytes page_read(const char *path)
     return page;
 }
 
-bool page_is_sealed(const struct bytes *page)
+bool page_is_sealed_in(const struct bytes *page, struct seal_frame frame)
 {
-    if (page->count < SEAL_SIZE)
+    size_t seal_size =
+        (size_t)snprintf(NULL, 0, SEAL_FORMAT, frame.before, UINT64_C(0), frame.after);
+    if (page->count < seal_size)
         return false;
     const char *text = (const char *)page->items;
-    const char *end = text + page->count - SEAL_SIZE;
-    char seal[SEAL_SIZE + 1];
-    snprintf(seal, sizeof seal, SEAL_FORMAT, checksum(0, text, end));
-    return !strcmp(end, seal);
+    const char *end = text + page->count - seal_size;
+    struct arena scratch = {0};
+    const char *seal =
+        arena_format(&scratch, SEAL_FORMAT, frame.before, checksum(0, text, end), frame.after);
+    bool is_sealed = !strcmp(end, seal);
+    arena_free(&scratch);
+    return is_sealed;
+}
+
+bool page_is_sealed(const struct bytes *page)
+{
+    return page_is_sealed_in(page, html_comment);
 }
 
 uint64_t page_checksum_without_gaps(const struct bytes *page, const struct page_gap *gaps,

@@ -15,6 +15,14 @@ void page_seal(struct byte_sink *page);
 struct bytes page_read(const char *path);
 bool page_is_sealed(const struct bytes *page);
 
+/* What stands round the seal, so that it can end a file in another language than HTML. */
+struct seal_frame {
+    const char *before, *after;
+};
+
+void page_seal_in(struct byte_sink *page, struct seal_frame frame);
+bool page_is_sealed_in(const struct bytes *page, struct seal_frame frame);
+
 /* A part of a page that varies. It starts after `before`, and ends where `after` starts. */
 struct page_gap {
     const char *before, *after;
