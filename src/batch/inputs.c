@@ -13,6 +13,7 @@ struct gatherer {
     struct input_files *inputs;
     struct arena scratch;
     struct dictionary *listed;
+    bool takes_worlds;
 };
 
 static void add_input(struct gatherer *gatherer, struct input_file input)
@@ -56,15 +57,16 @@ static void search_folder(struct gatherer *gatherer, const char *path, const cha
         const char *extension = name_fold_case(&scratch, path_extension(*name));
         bool is_common = name_find(common, extension) >= 0;
 
+        bool is_world = !strcmp(extension, "world");
         if (**name == '.')
             continue;
         if (file_has_type(gatherer->files, member, KEEP_LINK, FILE_FOLDER))
             search_folder(gatherer, member, path_join(gatherer->arena, below, *name));
-        else if (!strcmp(extension, "world"))
+        else if (is_world && !gatherer->takes_worlds)
             ARENA_APPEND(gatherer->arena, gatherer->inputs->worlds,
                          (struct input_file){.path = arena_string(gatherer->arena, member),
                                              .folder = below});
-        else if ((is_common || name_find(own, extension) >= 0) &&
+        else if ((is_common || is_world || name_find(own, extension) >= 0) &&
                  may_be_regular(gatherer->files, member))
             add_input(gatherer, (struct input_file){member, below, .may_be_foreign = is_common});
     }
@@ -130,7 +132,8 @@ bool inputs_gather(struct arena *arena, const struct file_source *files,
     if (list_is_piped && name_is_among("-", names->items, names->count))
         return FAIL(err, "standard input cannot be both a map and the list of %s",
                     setting_name(SETTING_FILES_FROM));
-    struct gatherer gatherer = {.files = files, .arena = arena, .inputs = inputs};
+    struct gatherer gatherer = {
+        .files = files, .arena = arena, .inputs = inputs, .takes_worlds = request->takes_worlds};
     gatherer.listed = dictionary_new(&gatherer.scratch);
     for (size_t i = 0; i < names->count; i++)
         add_named(&gatherer, names->items[i]);

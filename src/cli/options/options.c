@@ -195,7 +195,9 @@ struct session *options_new_session(const struct options *options, struct shared
 struct plan_request options_plan_request(const struct options *options)
 {
     return (struct plan_request){
-        .inputs = {options->operands, options->input_list, options->list_has_nuls},
+        .inputs = {.names = options->operands,
+                   .list_file = options->input_list,
+                   .list_has_nuls = options->list_has_nuls},
         .session = session_options_of(options),
         .target = options->output,
         .encoding = options->encoding,
