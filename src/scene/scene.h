@@ -52,6 +52,21 @@ const struct view *view_measure(struct arena *arena, const struct world *world,
                                 const struct scene_options *options, struct image_store *images,
                                 animated_tile_list *animations, struct error *err);
 
+struct placed_object {
+    size_t member; /* Its map has this place in the world. */
+    const struct object *object;
+    struct point middle; /* in output pixels */
+    bool is_marker;
+};
+
+typedef LIST(struct placed_object) placed_object_list;
+
+/* Lists in `arena`, in the order of the maps, the markers whose middles are in the picture. With
+ * `named_too` it adds all other objects there that have a name, even those that are not drawn. */
+bool view_place_objects(struct arena *arena, const struct world *world,
+                        const struct scene_options *options, struct image_store *images,
+                        bool named_too, placed_object_list *objects, struct error *err);
+
 /* Fills `found`, which has room for all the passes, with those that may touch a part of the flat
  * canvas, in order. Returns how many. */
 size_t scene_find_passes(const struct scene *scene, struct rect area, uint32_t *found);

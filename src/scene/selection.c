@@ -18,7 +18,7 @@ struct selectors {
 
 struct layer_filter {
     const struct selection *selection;
-    struct selectors show_layers, hide_layers, show_objects, hide_objects;
+    struct selectors show_layers, hide_layers, show_objects, hide_objects, markers, toggled_layers;
     struct selector *opacities; /* one for each rule */
 };
 
@@ -73,9 +73,30 @@ static bool any_selects_layer(struct selectors selectors, const struct layer *la
     return false;
 }
 
+const char *object_class(const struct object *object)
+{
+    if (object->class_name || !object->gid)
+        return object->class_name;
+    const struct tile *tile = tileset_list_find_tile(object->tilesets, object->gid);
+    return tile ? tile->class_name : NULL;
+}
+
 struct world_names {
     named_list layers, objects;
+    named_list markers; /* all that can select one */
 };
+
+static void list_marker_names(struct arena *arena, const struct layer *layer, named_list *names)
+{
+    ARENA_APPEND(arena, *names, (struct named){layer->name, layer->group});
+    for (size_t i = 0; i < layer->object_count; i++) {
+        const char *class_name = object_class(&layer->objects[i]);
+        if (class_name)
+            ARENA_APPEND(arena, *names, (struct named){class_name, NULL});
+        if (layer->objects[i].name[0])
+            ARENA_APPEND(arena, *names, (struct named){layer->objects[i].name, NULL});
+    }
+}
 
 static struct world_names list_names(struct arena *arena, const struct selection *selection,
                                      const struct world *world)
@@ -87,6 +108,8 @@ static struct world_names list_names(struct arena *arena, const struct selection
             ARENA_APPEND(arena, names.layers, (struct named){layer->name, layer->group});
             for (size_t k = 0; selects_objects && k < layer->object_count; k++)
                 ARENA_APPEND(arena, names.objects, (struct named){layer->objects[k].name, NULL});
+            if (selection->markers.count)
+                list_marker_names(arena, layer, &names.markers);
         }
     }
     return names;
@@ -126,6 +149,7 @@ struct audited {
     const char *option, *typed;
     bool for_objects, matched;
     const char *nearest;
+    bool for_markers;
 };
 
 static void describe_miss(struct audited selector, struct error *miss)
@@ -195,6 +219,8 @@ struct layer_filter *layer_filter_new(struct arena *arena, const struct selectio
     filter->hide_layers = fit(arena, &selection->hide_layers, &names.layers);
     filter->show_objects = fit(arena, &selection->show_objects, &names.objects);
     filter->hide_objects = fit(arena, &selection->hide_objects, &names.objects);
+    filter->markers = fit(arena, &selection->markers, &names.markers);
+    filter->toggled_layers = fit(arena, &selection->toggled_layers, &names.layers);
     filter->opacities = arena_allocate(arena, selection->opacities.count, sizeof(struct selector));
     for (size_t i = 0; i < selection->opacities.count; i++)
         filter->opacities[i] =
@@ -234,6 +260,32 @@ double layer_filter_opacity(const struct layer_filter *filter, const struct laye
     return layer_filter_opacity(filter, layer->group) * (rule ? rule->opacity : layer->own_opacity);
 }
 
+const struct layer *layer_filter_find_toggled(const struct layer_filter *filter,
+                                              const struct layer *layer)
+{
+    const struct layer *toggled = NULL;
+    for (; filter->toggled_layers.count && layer; layer = layer->group)
+        if (any_selects(filter->toggled_layers, (struct named){layer->name, layer->group}))
+            toggled = layer;
+    return toggled;
+}
+
+static bool counts_as_visible(const struct layer_filter *filter, const struct layer *layer)
+{
+    if (layer->visible || filter->selection->ignore_visibility)
+        return true;
+    const struct layer *toggled = layer_filter_find_toggled(filter, layer);
+    return toggled && !toggled->visible;
+}
+
+/* Whether the layer would be drawn, if its kind were, in a picture of all layers. */
+static bool is_selected(const struct layer_filter *filter, const struct layer *layer)
+{
+    return layer_filter_opacity(filter, layer) > 0 && counts_as_visible(filter, layer) &&
+           !any_selects_layer(filter->hide_layers, layer) &&
+           (!filter->show_layers.count || any_selects_layer(filter->show_layers, layer));
+}
+
 bool layer_filter_takes_layer(const struct layer_filter *filter, const struct layer *layer)
 {
     const struct selection *selection = filter->selection;
@@ -243,11 +295,11 @@ bool layer_filter_takes_layer(const struct layer_filter *filter, const struct la
         [IMAGE_LAYER] = selection->hide_image_layers,
         [GROUP_LAYER] = true,
     };
+    uintptr_t address = (uintptr_t)layer;
+    if (selection->slice && !dictionary_find(selection->slice, &address, sizeof address))
+        return false;
     return (!selection->only_layer || selection->only_layer == layer) &&
-           !kind_is_hidden[layer->kind] && layer_filter_opacity(filter, layer) > 0 &&
-           (layer->visible || selection->ignore_visibility) &&
-           !any_selects_layer(filter->hide_layers, layer) &&
-           (!filter->show_layers.count || any_selects_layer(filter->show_layers, layer));
+           !kind_is_hidden[layer->kind] && is_selected(filter, layer);
 }
 
 bool layer_filter_takes_object(const struct layer_filter *filter, const struct object *object)
@@ -255,6 +307,19 @@ bool layer_filter_takes_object(const struct layer_filter *filter, const struct o
     struct named thing = {object->name, NULL};
     return object->visible && !any_selects(filter->hide_objects, thing) &&
            (!filter->show_objects.count || any_selects(filter->show_objects, thing));
+}
+
+bool layer_filter_takes_marker(const struct layer_filter *filter, const struct layer *layer,
+                               const struct object *object)
+{
+    if (!filter->markers.count)
+        return false;
+    const char *class_name = object_class(object);
+    bool is_named =
+        (class_name && any_selects(filter->markers, (struct named){class_name, NULL})) ||
+        any_selects(filter->markers, (struct named){object->name, NULL}) ||
+        any_selects_layer(filter->markers, layer);
+    return is_named && is_selected(filter, layer) && layer_filter_takes_object(filter, object);
 }
 
 struct selector_audit {
@@ -270,7 +335,7 @@ static void audit_all(struct selector_audit *audit, const char *option, const se
 {
     for (size_t i = 0; i < typed->count; i++)
         ARENA_APPEND(audit->arena, audit->selectors,
-                     (struct audited){option, typed->items[i], for_objects, false, NULL});
+                     (struct audited){option, typed->items[i], for_objects, false, NULL, false});
 }
 
 struct selector_audit *selector_audit_new(struct arena *arena, const struct selection *selection)
@@ -281,6 +346,11 @@ struct selector_audit *selector_audit_new(struct arena *arena, const struct sele
     audit_all(audit, "hide-layer", &selection->hide_layers, false);
     audit_all(audit, "show-object", &selection->show_objects, true);
     audit_all(audit, "hide-object", &selection->hide_objects, true);
+    audit_all(audit, "toggle-layer", &selection->toggled_layers, false);
+    for (size_t i = 0; i < selection->markers.count; i++)
+        ARENA_APPEND(arena, audit->selectors,
+                     (struct audited){"markers", selection->markers.items[i], .for_objects = true,
+                                      .for_markers = true});
     for (size_t i = 0; i < selection->opacities.count; i++)
         ARENA_APPEND(
             arena, audit->selectors,
@@ -302,6 +372,8 @@ void selector_audit_add(struct selector_audit *audit, const struct world *world)
     for (size_t i = 0; counts && i < audit->selectors.count; i++) {
         struct audited *selector = &audit->selectors.items[i];
         const named_list *things = selector->for_objects ? &names.objects : &names.layers;
+        if (selector->for_markers)
+            things = &names.markers;
         selector->matched =
             selector->matched || matches_some(fit_one(&scratch, selector->typed, things), things);
         const char *nearest =

@@ -1,6 +1,7 @@
 /* selection.h: which layers and objects are drawn. */
 #pragma once
 
+#include "base/dictionary.h"
 #include "base/error.h"
 #include "map/map.h"
 
@@ -18,6 +19,12 @@ struct selection {
     bool ignore_visibility;
     bool hide_tile_layers, hide_object_layers, hide_image_layers, hide_shapes;
     const struct layer *only_layer; /* if not NULL, no other is drawn */
+
+    /* The rest is for web maps. */
+    selector_list markers;        /* Their shapes are not drawn. Classes and layers match too. */
+    selector_list toggled_layers; /* They are drawn even if they are invisible. */
+    /* If it is not NULL, only the layers whose addresses are its keys are drawn. */
+    const struct dictionary *slice;
 };
 
 /* A selection, fitted to the names that one world has. */
@@ -31,6 +38,15 @@ bool layer_filter_takes_layer(const struct layer_filter *layer_filter, const str
 double layer_filter_opacity(const struct layer_filter *layer_filter, const struct layer *layer);
 bool layer_filter_takes_object(const struct layer_filter *layer_filter,
                                const struct object *object);
+/* Whether the object is a marker. One that is invisible or hidden by name is not. */
+bool layer_filter_takes_marker(const struct layer_filter *layer_filter, const struct layer *layer,
+                               const struct object *object);
+/* The outermost of the layer and its groups that is toggled, or NULL. */
+const struct layer *layer_filter_find_toggled(const struct layer_filter *layer_filter,
+                                              const struct layer *layer);
+
+/* The object's own class or else its tile's, or NULL if it has none. */
+const char *object_class(const struct object *object);
 
 /* Finds the selectors that match in no input of a run. */
 struct selector_audit;

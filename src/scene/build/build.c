@@ -98,7 +98,8 @@ static bool build_passes(struct builder *builder)
         return false;
     if (!for_each_drawn_layer(builder, add_layer))
         return false;
-    warn_if_no_roof(builder);
+    if (!builder->options->selection.slice)
+        warn_if_no_roof(builder);
     if (!add_sprites(builder))
         return false;
     order_by_depth(builder);
@@ -137,6 +138,13 @@ struct scene *scene_new(const struct world *world, const struct scene_options *o
     return NULL;
 }
 
+static bool measure_view(struct builder *builder)
+{
+    if (!check_scene_limits(builder))
+        return false;
+    return build_view(builder);
+}
+
 const struct view *view_measure(struct arena *arena, const struct world *world,
                                 const struct scene_options *options, struct image_store *images,
                                 animated_tile_list *animations, struct error *err)
@@ -144,10 +152,45 @@ const struct view *view_measure(struct arena *arena, const struct world *world,
     struct builder builder;
     bool measured = builder_start(&builder, arena, world, options, images, err);
     if (measured)
-        measured = check_scene_limits(&builder);
-    if (measured)
-        measured = build_view(&builder);
+        measured = measure_view(&builder);
     *animations = builder.animations;
     builder_release(&builder);
     return measured ? arena_copy(arena, &builder.view, 1, sizeof builder.view) : NULL;
+}
+
+static void place_objects(struct builder *builder, size_t member, const struct layer_site *site,
+                          bool named_too, placed_object_list *objects)
+{
+    const struct view *view = &builder->view;
+    for (size_t i = 0; i < site->layer->object_count; i++) {
+        const struct object *object = &site->layer->objects[i];
+        bool is_marker = layer_filter_takes_marker(builder->layer_filter, site->layer, object);
+        if (!is_marker && !(named_too && object->name[0]))
+            continue;
+        struct point middle =
+            affine_apply(view->to_output, object_view_middle(builder, site, object));
+        if (middle.x >= 0 && middle.x <= (double)view->size.x && middle.y >= 0 &&
+            middle.y <= (double)view->size.y)
+            ARENA_APPEND(builder->arena, *objects,
+                         (struct placed_object){member, object, middle, is_marker});
+    }
+}
+
+bool view_place_objects(struct arena *arena, const struct world *world,
+                        const struct scene_options *options, struct image_store *images,
+                        bool named_too, placed_object_list *objects, struct error *err)
+{
+    struct builder builder;
+    bool measured = builder_start(&builder, arena, world, options, images, err);
+    if (measured)
+        measured = measure_view(&builder);
+    for (size_t member = 0; measured && member < world->map_count; member++) {
+        struct layer_site site = builder_map_site(&builder, member);
+        for (site.layer = site.map->layers; site.layer; site.layer = site.layer->next) {
+            site.origin = builder_layer_origin(&builder, &site);
+            place_objects(&builder, member, &site, named_too, objects);
+        }
+    }
+    builder_release(&builder);
+    return measured;
 }

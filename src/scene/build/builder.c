@@ -56,7 +56,7 @@ static int64_t parallax_shift(double lag, double camera, double origin)
     return clamp64(floor64(lag * (camera - origin) + 0.5), -farthest, farthest);
 }
 
-static struct position layer_origin(const struct builder *builder, const struct layer_site *site)
+struct position builder_layer_origin(const struct builder *builder, const struct layer_site *site)
 {
     struct position origin = site->map_origin;
     struct point lag = site->layer->parallax_lag, still = site->map->parallax_origin;
@@ -75,7 +75,7 @@ bool for_each_drawn_layer(struct builder *builder,
         for (site.layer = site.map->layers; site.layer; site.layer = site.layer->next) {
             if (!layer_filter_takes_layer(builder->layer_filter, site.layer))
                 continue;
-            site.origin = layer_origin(builder, &site);
+            site.origin = builder_layer_origin(builder, &site);
             site.opacity = layer_filter_opacity(builder->layer_filter, site.layer);
             if (!act(builder, &site))
                 return false;

@@ -56,6 +56,8 @@ void builder_release(struct builder *builder);
 
 /* The site of the world's `number`th map itself, with no layer. */
 struct layer_site builder_map_site(const struct builder *builder, size_t number);
+/* The `origin` that the site has for its layer. */
+struct position builder_layer_origin(const struct builder *builder, const struct layer_site *site);
 /* Stops at the first layer for which `act` returns false. */
 bool for_each_drawn_layer(struct builder *builder,
                           bool (*act)(struct builder *, const struct layer_site *));

@@ -87,23 +87,50 @@ static struct corners corners_of(const struct object_site *at, struct point box[
     return (struct corners){box, object->shape == SHAPE_POINT ? 1 : 4, slant};
 }
 
+/* Stands the object up if it is of that kind. `art` is set only for a tile object. */
+static struct corners corners_in_view(struct object_site *at, struct tile_art *art,
+                                      struct point box[4])
+{
+    const struct object *object = at->object;
+    if (object->gid) {
+        struct error ignored;
+        tile_art_find(at->builder, object->tilesets, object->gid, art, &ignored);
+        stand_tile_up(at, art);
+    } else if (object->shape == SHAPE_TEXT) {
+        stand_up(at);
+    }
+    struct corners corners = corners_of(at, box);
+    if (!at->stands)
+        corners.to_canvas = affine_then(corners.to_canvas, at->builder->view.projection);
+    return corners;
+}
+
 struct rect object_view_box(struct builder *builder, const struct layer_site *site,
                             const struct object *object)
 {
     struct object_site at = place_object(builder, site, object);
-    if (object->gid) {
-        struct tile_art art;
-        struct error ignored;
-        tile_art_find(builder, object->tilesets, object->gid, &art, &ignored);
-        stand_tile_up(&at, &art);
-    } else if (object->shape == SHAPE_TEXT) {
-        stand_up(&at);
-    }
+    struct tile_art art;
     struct point box[4];
-    struct corners corners = corners_of(&at, box);
-    if (!at.stands)
-        corners.to_canvas = affine_then(corners.to_canvas, builder->view.projection);
+    struct corners corners = corners_in_view(&at, &art, box);
     return rect_around(corners.points, corners.count, corners.to_canvas);
+}
+
+struct point object_view_middle(struct builder *builder, const struct layer_site *site,
+                                const struct object *object)
+{
+    struct object_site at = place_object(builder, site, object);
+    struct tile_art art;
+    struct point box[4];
+    struct corners corners = corners_in_view(&at, &art, box);
+    if (object->gid)
+        return affine_apply(at.placement, tile_art_middle(site, &art, at.size));
+    struct point low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
+    for (size_t i = 0; i < corners.count; i++) {
+        struct point corner = affine_apply(corners.to_canvas, corners.points[i]);
+        low = (struct point){fmin(low.x, corner.x), fmin(low.y, corner.y)};
+        high = (struct point){fmax(high.x, corner.x), fmax(high.y, corner.y)};
+    }
+    return (struct point){(low.x + high.x) / 2, (low.y + high.y) / 2};
 }
 
 /* It is sorted by its lowest corner, but in the isometric view by the point that it stands on. */
@@ -213,7 +240,8 @@ static bool add_object(struct builder *builder, const struct layer_site *site,
         return add_tile_object(at, stamps);
     if (object->shape == SHAPE_TEXT)
         return add_text_object(at, stamps);
-    if (!builder->options->selection.hide_shapes)
+    if (!builder->options->selection.hide_shapes &&
+        !layer_filter_takes_marker(builder->layer_filter, site->layer, object))
         add_shape_object(at, stamps);
     return true;
 }

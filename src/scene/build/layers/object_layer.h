@@ -7,3 +7,6 @@ bool add_object_layer(struct builder *builder, const struct layer_site *site);
 /* The object's box in the view, without the width of any line. */
 struct rect object_view_box(struct builder *builder, const struct layer_site *site,
                             const struct object *object);
+/* The middle of what is drawn for the object, in the view. A point's is the point itself. */
+struct point object_view_middle(struct builder *builder, const struct layer_site *site,
+                                const struct object *object);

@@ -166,11 +166,7 @@ struct class_color object_paint(const struct builder *builder, const struct obje
                                 uint32_t fallback)
 {
     const struct class_colors *colors = &builder->options->class_colors;
-    const char *name = object->class_name;
-    if (!name && object->gid) {
-        const struct tile *tile = tileset_list_find_tile(object->tilesets, object->gid);
-        name = tile ? tile->class_name : NULL;
-    }
+    const char *name = object_class(object);
     for (size_t i = 0; name && i < colors->count; i++)
         if (!strcmp(colors->items[i].name, name))
             return colors->items[i];

@@ -244,6 +244,16 @@ struct stamp tile_art_stamp(struct builder *builder, const struct layer_site *si
     return stamp;
 }
 
+struct point tile_art_middle(const struct layer_site *site, const struct tile_art *art,
+                             struct point size)
+{
+    if (!art->bitmap)
+        return (struct point){size.x / 2, size.y / 2};
+    struct point image = size_of(art->part);
+    return affine_apply(fit_image(site, art, image, size),
+                        (struct point){image.x / 2, image.y / 2});
+}
+
 static void add_collision_shape(struct builder *builder, const struct tile_art *art,
                                 const struct object *shape, struct affine from_image,
                                 stamp_list *parts)

@@ -22,6 +22,9 @@ bool tile_art_find(struct builder *builder, const struct tileset_list *tilesets,
 struct stamp tile_art_stamp(struct builder *builder, const struct layer_site *site,
                             const struct tile_art *art, struct point size, struct affine placement,
                             double opacity);
+/* Where the middle of the art is in such a box, which its tileset's offset may take it out of. */
+struct point tile_art_middle(const struct layer_site *site, const struct tile_art *art,
+                             struct point size);
 /* The collision shapes of the art's tile, placed likewise. */
 struct stamp tile_art_collision(struct builder *builder, const struct layer_site *site,
                                 const struct tile_art *art, struct point size,

@@ -185,6 +185,7 @@ bool fit_to_content(struct builder *builder)
     plain.framing = (struct framing){0};
     plain.overlays = (struct overlays){0};
     plain.selection.only_layer = NULL;
+    plain.selection.slice = NULL;
     plain.time = 0;
     plain.warnings = NULL;
     if (plain.fit_size) {
