@@ -28,6 +28,7 @@ struct stored_image {
     struct bitmap bitmap; /* first, so that it leads back here */
     struct image_reference source;
     const char *version_key;   /* of the file, if there is one */
+    int64_t file_size;         /* which foretells the work of decoding it */
     struct cache_entry *entry; /* that holds the pixels; if NULL, they are its own */
     struct links links;        /* as they were just before it was decoded */
     enum image_state state;
@@ -330,13 +331,34 @@ void image_store_request(struct image_store *store, const struct image_reference
     }
 }
 
+static int compare_larger_first(const void *a, const void *b)
+{
+    int64_t first = (*(struct stored_image *const *)a)->file_size;
+    int64_t second = (*(struct stored_image *const *)b)->file_size;
+    return (first < second) - (first > second);
+}
+
+/* The largest start first, so that no thread is left to finish one alone. */
+static void decode_all_requested(struct image_store *store)
+{
+    struct stored_image **images = store->requested.items;
+    size_t count = store->requested.count;
+    if (count > 2 && store->threads > 1) {
+        for (size_t i = 0; i < count; i++)
+            images[i]->file_size = images[i]->version_key
+                                       ? file_size(store->files, images[i]->source.path)
+                                       : (int64_t)images[i]->source.size;
+        qsort(images, count, sizeof(struct stored_image *), compare_larger_first);
+    }
+    pipeline_run(&(struct pipeline){count, store->threads, store, decode_requested, NULL});
+}
+
 const struct bitmap *image_store_get(struct image_store *store,
                                      const struct image_reference *reference, struct error *err)
 {
     image_store_request(store, reference);
     if (store->requested.count)
-        pipeline_run(&(struct pipeline){store->requested.count, store->threads, store,
-                                        decode_requested, NULL});
+        decode_all_requested(store);
     /* All fail alike, since which of them were decoded in time depends on the threads. */
     for (size_t i = 0; store->pixel_count > MAX_SOURCE_PIXELS && i < store->requested.count; i++) {
         store->requested.items[i]->state = IMAGE_IDLE;

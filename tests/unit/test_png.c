@@ -150,13 +150,15 @@ static void atlases_decode_to_what_libpng_wrote_under_every_filter(void **state)
                                   PNG_FILTER_AVG,  PNG_FILTER_PAETH, PNG_ALL_FILTERS};
     struct random random = {21};
     for (size_t round = 0; round < 600; round++) {
-        struct position size = {random_between(&random, 1, 70), random_between(&random, 1, 9)};
+        struct position size = {random_between(&random, 1, 70), random_between(&random, 1, 52)};
         bool has_alpha = random_word(&random) % 2;
-        uint32_t colors[70 * 9] = {0}, color = 0;
+        uint32_t colors[70 * 52] = {0}, color = 0;
+        /* Channels of few values give Paeth's filter many ties to break. */
+        uint32_t channel_bits = random_word(&random) % 2 ? UINT32_MAX : 0x07830703;
         /* Long runs of one colour, as in the blank parts of an atlas, or noise. */
         for (int64_t i = 0, run = round % 5 ? 40 : 1; i < size.x * size.y; i++) {
             if (random_word(&random) % run == 0)
-                color = random_word(&random) % 3 ? random_word(&random) : 0;
+                color = random_word(&random) % 3 ? random_word(&random) & channel_bits : 0;
             colors[i] = has_alpha ? color : color | COLOR_OPAQUE;
         }
         struct bytes file =

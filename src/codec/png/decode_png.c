@@ -140,20 +140,6 @@ static bool inflate_rows(struct bytes packed, unsigned char *rows, size_t size)
     return result == LIBDEFLATE_SUCCESS;
 }
 
-static bool unfilter_direct(const unsigned char *rows, size_t pixel_size, struct bitmap *bitmap)
-{
-    size_t width = (size_t)bitmap->width;
-    uint32_t *zeros = allocate(width, sizeof *zeros), *out = bitmap->pixels;
-    bool sound = true;
-    for (int64_t y = 0; sound && y < bitmap->height; y++) {
-        sound = png_unfilter_colors(rows, y ? out - width : zeros, width, pixel_size, out);
-        rows += 1 + width * pixel_size;
-        out += width;
-    }
-    free(zeros);
-    return sound;
-}
-
 static bool unfilter_indexed(const struct plain_png *png, const unsigned char *rows,
                              size_t row_size, struct bitmap *bitmap)
 {
@@ -189,7 +175,7 @@ static bool unpack_plain(const struct plain_png *png, struct bitmap *bitmap)
     rows[rows_size] = 0;
     if (is_indexed)
         return unfilter_indexed(png, rows, row_size, bitmap);
-    return unfilter_direct(rows, pixel_size, bitmap);
+    return png_unfilter_colors(rows, width, height, pixel_size, bitmap->pixels);
 }
 
 static bool decode_plain(struct encoded_image image, struct bitmap *bitmap)

@@ -3,12 +3,14 @@
 #include "codec/png/unfilter.h"
 
 #include "base/color.h"
+#include "base/memory.h"
+#include "codec/png/row_filter.h"
+#include "codec/png/unfilter_avx2.h"
+#include "platform/simd.h"
 
+#include <stdlib.h>
 #include <string.h>
 
-enum row_filter { FILTER_NONE, FILTER_SUB, FILTER_UP, FILTER_AVERAGE, FILTER_PAETH };
-
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define LOW_BYTES UINT64_C(0x00ff00ff00ff00ff)
 
 typedef uint8_t four_bytes __attribute__((vector_size(4)));
@@ -171,12 +173,51 @@ ALWAYS_INLINE bool unfilter_row(const unsigned char *row, const uint32_t *above,
     return filter <= FILTER_PAETH;
 }
 
-bool png_unfilter_colors(const unsigned char *row, const uint32_t *above, size_t width,
-                         size_t pixel_size, uint32_t *out)
+static bool unfilter_color_row(const unsigned char *row, const uint32_t *above, size_t width,
+                               size_t pixel_size, uint32_t *out)
 {
     if (pixel_size == 4)
         return unfilter_row(row, above, width, 4, out);
     return unfilter_row(row, above, width, 3, out);
+}
+
+/* Whether the next UNFILTER_GROUP_ROWS rows are valid, and would be slow one at a time. */
+static bool starts_slow_group(const unsigned char *rows, size_t row_size)
+{
+    enum { MIN_SLOW_ROWS = 2 };
+    int slow_rows = 0;
+    for (size_t y = 0; y < UNFILTER_GROUP_ROWS; y++) {
+        enum row_filter filter = rows[y * row_size];
+        if (filter > FILTER_PAETH)
+            return false;
+        slow_rows += filter == FILTER_AVERAGE || filter == FILTER_PAETH;
+    }
+    return slow_rows >= MIN_SLOW_ROWS;
+}
+
+bool png_unfilter_colors(const unsigned char *rows, size_t width, size_t height, size_t pixel_size,
+                         uint32_t *out)
+{
+    size_t row_size = 1 + width * pixel_size;
+    group_unfilter unfilter_group = height >= UNFILTER_GROUP_ROWS ? avx2_group_unfilter() : NULL;
+    uint32_t *scratch = allocate(unfilter_group ? unfilter_group_room(width) : 0, sizeof *scratch);
+    uint32_t *zeros = allocate(width, sizeof *zeros);
+    bool sound = true;
+    for (size_t y = 0; sound && y < height;) {
+        const unsigned char *row = rows + y * row_size;
+        const uint32_t *above = y ? out + (y - 1) * width : zeros;
+        bool group_fits = unfilter_group && y + UNFILTER_GROUP_ROWS <= height;
+        if (group_fits && starts_slow_group(row, row_size)) {
+            unfilter_group(row, above, width, pixel_size, scratch, out + y * width);
+            y += UNFILTER_GROUP_ROWS;
+        } else {
+            sound = unfilter_color_row(row, above, width, pixel_size, out + y * width);
+            y++;
+        }
+    }
+    free(zeros);
+    free(scratch);
+    return sound;
 }
 
 bool png_unfilter_bytes(const unsigned char *row, const unsigned char *above, size_t size,

@@ -1,11 +1,10 @@
 /* band.h: some rows of a PNG, which are filtered and compressed apart from the rest. */
 #pragma once
 
+#include "codec/png/row_filter.h"
+
 #include <stdbool.h>
 #include <stddef.h>
-
-/* The values are PNG's. */
-enum row_filter { FILTER_NONE = 0, FILTER_SUB = 1, FILTER_UP = 2, FILTER_PAETH = 4 };
 
 enum { BAND_PADDING = 8 }; /* bytes after a band, which the encoder sets to 0 and reads */
 
