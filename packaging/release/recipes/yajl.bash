@@ -1,0 +1,9 @@
+# shellcheck shell=bash disable=SC2034,SC2154 # libraries.bash runs this.
+needs=()
+licences=(COPYING)
+
+build() {
+    install_headers yajl src/api/yajl_{common,gen,parse}.h
+    compile_archive yajl -I"$stage/include" -- src/yajl.c src/yajl_{alloc,buf,encode,gen,lex,parser}.c
+    describe yajl -lyajl
+}
