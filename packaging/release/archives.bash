@@ -25,7 +25,7 @@ copy_licences() {
     install -D -m 644 "$(make_variable DEJAVU_LICENSE)" "$1/dejavu/copyright"
     install -D -m 644 "$(make_variable LEAFLET_LICENSE)" "$1/leaflet/copyright"
     for package in "${runtime_packages[@]}"; do
-        install -D -m 644 "$(copyright_file "$package")" "$1/$package/copyright"
+        install -D -m 644 "/usr/share/doc/$package/copyright" "$1/$package/copyright"
         dpkg-query -W -f '${source:Package} ${source:Version}\n' "$package" | sort -u >"$1/$package/version"
     done
     if [[ $system == macos ]]; then
@@ -37,11 +37,6 @@ copy_licences() {
             install -D -m 644 -t "$1/common-licenses" "$licence"
         fi
     done
-}
-
-# copyright_file PACKAGE
-copyright_file() {
-    echo "/usr/share/doc/$1/copyright"
 }
 
 # make_archive NAME: the same files give the same bytes, whoever packs them and whenever.

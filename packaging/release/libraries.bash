@@ -66,6 +66,7 @@ build_library() {
         fetch_source "$1" "$2" "$work/source"
         cd "$work/source"
         run_recipe "$1" "$2"
+        check_archives
     ) >"$work/log" 2>&1
     status=$?
     set -e
@@ -76,6 +77,16 @@ build_library() {
     rm -rf "${3%@*}"@*
     mv "$stage" "$3"
     rm -rf "$work"
+}
+
+# If an archive were missing, the linker would silently take this machine's own.
+check_archives() {
+    local option
+    sed -n 's/^Libs: //p' "$stage"/lib/pkgconfig/*.pc | tr ' ' '\n' | while read -r option; do
+        if [[ $option == -l* && $option != -lm && ! -f $stage/lib/lib${option#-l}.a ]]; then
+            fail "the recipe names $option, but installed no such library."
+        fi
+    done
 }
 
 # run_recipe NAME VERSION

@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154 # libraries.bash and toolchains.bash set the variables.
+# shellcheck shell=bash disable=SC2153,SC2154 # libraries.bash and toolchains.bash set the variables.
 # The steps that recipes are written in. A recipe runs in its unpacked source, finds the libraries
 # that it needs in $prefix, and installs into $stage. CFLAGS and the tools are in its environment.
 

@@ -39,11 +39,11 @@ use_linux_toolchain() {
     [[ $cpu == x86_64 ]] || architecture=arm64
     host=$cpu-linux-gnu
     if [[ $architecture == "$(dpkg --print-architecture)" ]]; then
-        runtime_packages=(libc6-dev gcc)
-        install_packages g++ "${runtime_packages[@]}"
+        runtime_packages=(libc6-dev libgcc-12-dev)
+        install_packages g++
     else
-        runtime_packages=("libc6-dev-$architecture-cross" "gcc-${host/_/-}")
-        install_packages "g++-${host/_/-}" "${runtime_packages[@]}"
+        runtime_packages=("libc6-dev-$architecture-cross" "libgcc-12-dev-$architecture-cross")
+        install_packages "g++-${host/_/-}"
     fi
     use_gcc ""
     target_cflags+=(-fPIE -fstack-clash-protection -fno-asynchronous-unwind-tables -fno-unwind-tables)
@@ -66,6 +66,8 @@ use_macos_toolchain() {
     local architecture=${cpu/arm64/aarch64}
     # Zig would otherwise add debugging data, and checks for undefined behaviour.
     local options=(-target "$architecture-macos.$oldest_macos" -g0 -fno-sanitize=undefined)
+    # zlib and libpng would take TARGET_OS_MAC for the Mac OS of the 1990s.
+    options+=(-fno-define-target-os-macros)
     install_zig "$zig"
     host=$architecture-apple-darwin
     runtime_packages=()
@@ -82,17 +84,19 @@ use_macos_toolchain() {
     target_ldflags=(-s "-Wl,-dead_strip")
 }
 
-# install_zig FOLDER
+# install_zig FOLDER: the licence is copied last, and so marks a finished installation.
 install_zig() {
-    [[ ! -e $1/installed ]] || return 0
+    [[ ! -e $1/LICENSE ]] || return 0
     command -v micromamba >/dev/null ||
         fail "the macOS programs are built with zig, which micromamba fetches from conda-forge." \
             "Put micromamba on the PATH, or name other targets: scripts/release linux-x86_64"
     echo "Installing zig $zig_version"
     rm -rf "$1"
-    micromamba create --quiet --yes --prefix "$1" --override-channels --channel conda-forge \
-        "zig=$zig_version"
-    touch "$1/installed"
+    CONDA_PKGS_DIRS=$1/packages micromamba create --quiet --yes --prefix "$1/environment" \
+        --override-channels --channel conda-forge "zig=$zig_version"
+    # Its licence is in the package, but is not among the files that get installed.
+    find "$1/packages" -path '*/zig*/info/licenses/*' -name LICENSE -exec cp {} "$1" ';' -quit
+    [[ -e $1/LICENSE ]] || fail "the package of zig holds no licence."
 }
 
 # write_zig_command FILE ZIG_FOLDER ARGUMENT...: build systems want each tool as one program.
@@ -100,7 +104,7 @@ write_zig_command() {
     cat >"$1" <<END
 #!/bin/sh
 export ZIG_GLOBAL_CACHE_DIR=$2/cache ZIG_LOCAL_CACHE_DIR=$2/cache
-exec $2/bin/zig ${*:3} "\$@"
+exec $2/environment/bin/zig ${*:3} "\$@"
 END
     chmod +x "$1"
 }
