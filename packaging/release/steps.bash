@@ -25,11 +25,12 @@ compile_archive() {
 # build_with_cmake FOLDER OPTION...
 build_with_cmake() {
     local -A system_names=([linux]=Linux [windows]=Windows [macos]=Darwin)
+    # For macOS, CMake insists on knowing an install_name_tool, which only shared libraries use.
     cmake -S "$1" -B objects -G 'Unix Makefiles' -DCMAKE_BUILD_TYPE=None -DBUILD_SHARED_LIBS=OFF \
         -DCMAKE_SYSTEM_NAME="${system_names[$system]}" -DCMAKE_SYSTEM_PROCESSOR="$cpu" \
         -DCMAKE_AR="$(command -v "$AR")" -DCMAKE_RANLIB="$(command -v "$RANLIB")" \
-        -DCMAKE_RC_COMPILER="$host-windres" \
-        -DCMAKE_INSTALL_PREFIX="$stage" -DCMAKE_INSTALL_LIBDIR=lib \
+        -DCMAKE_RC_COMPILER="$host-windres" -DCMAKE_INSTALL_NAME_TOOL=false \
+        -DCMAKE_INSTALL_PREFIX="$stage" -DCMAKE_INSTALL_LIBDIR:PATH=lib \
         -DCMAKE_FIND_ROOT_PATH="$prefix" -DCMAKE_PREFIX_PATH=/ \
         -DCMAKE_FIND_ROOT_PATH_MODE_{INCLUDE,LIBRARY,PACKAGE}=ONLY \
         -DCMAKE_FIND_ROOT_PATH_MODE_PROGRAM=NEVER "${@:2}"

@@ -2,10 +2,9 @@
 needs=()
 licences=(LICENSE.md README.ijg)
 
-# BUILD would be the date. Without its type, the folder for libraries would be taken as relative to
-# the source.
+# BUILD would otherwise be the date.
 build() {
     build_with_cmake . -DENABLE_SHARED=OFF -DWITH_TURBOJPEG=OFF -DREQUIRE_SIMD=ON \
-        -DCMAKE_POSITION_INDEPENDENT_CODE=ON -DBUILD=0 -DCMAKE_INSTALL_LIBDIR:PATH=lib
+        -DCMAKE_POSITION_INDEPENDENT_CODE=ON -DBUILD=0
     describe libjpeg -ljpeg
 }

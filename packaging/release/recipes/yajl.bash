@@ -3,7 +3,8 @@ needs=()
 licences=(COPYING)
 
 build() {
-    install_headers yajl src/api/yajl_{common,gen,parse}.h
-    compile_archive yajl -I"$stage/include" -- src/yajl.c src/yajl_{alloc,buf,encode,gen,lex,parser}.c
+    install_headers yajl src/api/yajl_*.h
+    compile_archive yajl -I"$stage/include" -- src/yajl.c \
+        src/yajl_{alloc,buf,encode,gen,lex,parser,tree}.c
     describe yajl -lyajl
 }
