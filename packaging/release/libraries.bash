@@ -6,8 +6,8 @@
 # ours that it uses are in the folder recipes/NAME.
 
 # Each comes after those that it needs.
-recipes=(zlib libdeflate libzstd yajl pcre2 musl libxml2 libpng1.6 libjpeg-turbo libwebp giflib
-    libstb brotli freetype graphite2 harfbuzz fribidi raqm expat fontconfig)
+recipes=(zlib libdeflate libzstd yajl pcre2 utf8proc musl libxml2 libpng1.6 libjpeg-turbo
+    libwebp giflib libstb brotli freetype graphite2 harfbuzz fribidi raqm expat fontconfig)
 recipe_folder=$PWD/packaging/release/recipes
 
 # Sets `libraries_key`, which changes whenever any library does.
