@@ -29,7 +29,7 @@ build_with_cmake() {
     cmake -S "$1" -B objects -G 'Unix Makefiles' -DCMAKE_BUILD_TYPE=None -DBUILD_SHARED_LIBS=OFF \
         -DCMAKE_SYSTEM_NAME="${system_names[$system]}" -DCMAKE_SYSTEM_PROCESSOR="$cpu" \
         -DCMAKE_AR="$(command -v "$AR")" -DCMAKE_RANLIB="$(command -v "$RANLIB")" \
-        -DCMAKE_RC_COMPILER="$host-windres" -DCMAKE_INSTALL_NAME_TOOL=false \
+        -DCMAKE_RC_COMPILER="$host-windres" -DCMAKE_INSTALL_NAME_TOOL=/bin/false \
         -DCMAKE_INSTALL_PREFIX="$stage" -DCMAKE_INSTALL_LIBDIR:PATH=lib \
         -DCMAKE_FIND_ROOT_PATH="$prefix" -DCMAKE_PREFIX_PATH=/ \
         -DCMAKE_FIND_ROOT_PATH_MODE_{INCLUDE,LIBRARY,PACKAGE}=ONLY \
