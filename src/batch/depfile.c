@@ -234,6 +234,15 @@ static void add_member_rules(struct depfile *depfile, size_t first, size_t end)
     }
 }
 
+/* They are the user's own, so they need not be in the source that maps are read from. */
+static void add_argument_files(struct depfile *depfile, struct make_rule *rule)
+{
+    const string_list *paths = &depfile->plan->request.session.argument_files;
+    for (size_t i = 0; i < paths->count; i++)
+        if (!output_file_is_stream(paths->items[i]))
+            ARENA_APPEND(&depfile->arena, rule->prerequisites, paths->items[i]);
+}
+
 /* One rule has what all the input's images share. */
 static void add_input_rules(struct depfile *depfile, const struct planned_input *input)
 {
@@ -260,6 +269,7 @@ static void add_input_rules(struct depfile *depfile, const struct planned_input 
     for (size_t i = 0; i < input->sources.count; i++)
         if (!locate(depfile, input->sources.items[i]))
             await_missing_file(depfile, &rule, input->sources.items[i]);
+    add_argument_files(depfile, &rule);
     if (pattern_folder)
         await_files(depfile, &rule, pattern_folder, path_join(&depfile->arena, pattern_folder, ""),
                     map_globs);

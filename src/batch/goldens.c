@@ -105,6 +105,39 @@ static void add_input(struct search *search, const struct planned_input *input)
         ARENA_APPEND(search->arena, search->scopes, (struct scope){pattern, input->file.path});
 }
 
+/* A file's goldens have its extension in their names if it has a twin. */
+static void spare_unless_input(struct search *search, struct input_file file)
+{
+    if (is_input(search, file.path))
+        return;
+    struct arena *arena = search->arena;
+    const char *path = path_kept_inside(arena, file.path);
+    ARENA_APPEND(arena, search->spared, pattern_of(search, file.folder, path));
+    ARENA_APPEND(arena, search->spared, pattern_of(search, file.folder, path_stem(arena, path)));
+}
+
+/* The search is made again in full, since the template may not show which folder a map is in. */
+static void spare_excluded(struct search *search)
+{
+    const struct plan *plan = search->plan;
+    struct input_request request = {.names = plan->files.searched_folders};
+    struct input_files all = {0};
+    struct error impossible;
+    inputs_gather(search->arena, plan->request.session.files, &request, &all, &impossible);
+    for (size_t i = 0; names_inputs(&search->template) && i < all.worlds.count; i++)
+        spare_unless_input(search, all.worlds.items[i]);
+    struct dictionary *found = dictionary_new(search->arena);
+    for (size_t i = 0; i < plan->files.list.count; i++) {
+        const char *path = plan->files.list.items[i].path;
+        *dictionary_slot(found, path, strlen(path)) = search;
+    }
+    for (size_t i = 0; i < all.list.count; i++) {
+        struct input_file file = all.list.items[i];
+        if (!dictionary_find(found, file.path, strlen(file.path)))
+            spare_unless_input(search, file);
+    }
+}
+
 static void list_patterns(struct search *search)
 {
     struct arena *arena = search->arena;
@@ -117,12 +150,10 @@ static void list_patterns(struct search *search)
     }
     for (size_t i = 0; i < search->plan->inputs.count; i++)
         add_input(search, &search->plan->inputs.items[i]);
-    for (size_t i = 0; names_inputs(&search->template) && i < files->worlds.count; i++) {
-        struct input_file world = files->worlds.items[i];
-        const char *stem = path_stem(arena, path_kept_inside(arena, world.path));
-        if (!is_input(search, world.path))
-            ARENA_APPEND(arena, search->spared, pattern_of(search, world.folder, stem));
-    }
+    for (size_t i = 0; names_inputs(&search->template) && i < files->worlds.count; i++)
+        spare_unless_input(search, files->worlds.items[i]);
+    if (search->plan->request.inputs.excludes.count)
+        spare_excluded(search);
 }
 
 static bool is_alternative_input(const char *path, const char *input)

@@ -1,14 +1,17 @@
 #include "batch/inputs.h"
 
 #include "base/dictionary.h"
+#include "base/glob.h"
 #include "base/names.h"
 #include "files/path.h"
+#include "files/utf16.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 struct gatherer {
     const struct file_source *files;
+    const string_list *excludes;
     struct arena *arena;
     struct input_files *inputs;
     struct arena scratch;
@@ -39,6 +42,32 @@ static bool may_be_regular(const struct file_source *files, const char *path)
     return !file_get_status(files, path, FOLLOW_LINK, &status) || status.type == FILE_REGULAR;
 }
 
+/* As in git, a last slash asks for a folder, and two stars stand for any number of folders. */
+static bool glob_excludes(struct arena *arena, const char *typed, const char *path, bool is_folder)
+{
+    size_t length = strlen(typed);
+    bool wants_folder = length && typed[length - 1] == '/';
+    if (wants_folder && !is_folder)
+        return false;
+    const char *glob = arena_substring(arena, typed, length - wants_folder);
+    enum glob_mode mode = strstr(glob, "**") ? GLOB_ANY_TEXT : GLOB_PATH;
+    if (!strncmp(glob, "./", 2))
+        return glob_matches(glob + 2, path, mode);
+    if (!strncmp(glob, "**/", 3) && glob_matches(glob + 3, path, mode))
+        return true;
+    return glob_matches(glob, path_name(path), mode) || glob_matches(glob, path, mode);
+}
+
+static bool any_excludes(const string_list *globs, const char *path, bool is_folder)
+{
+    struct arena scratch = {0};
+    bool found = false;
+    for (size_t i = 0; i < globs->count && !found; i++)
+        found = glob_excludes(&scratch, globs->items[i], path, is_folder);
+    arena_free(&scratch);
+    return found;
+}
+
 /* Like find, it follows no link to a folder. It leaves out hidden files, such as editors' copies,
  * and hidden folders, such as .git. */
 static void search_folder(struct gatherer *gatherer, const char *path, const char *below)
@@ -60,7 +89,10 @@ static void search_folder(struct gatherer *gatherer, const char *path, const cha
         bool is_world = !strcmp(extension, "world");
         if (**name == '.')
             continue;
-        if (file_has_type(gatherer->files, member, KEEP_LINK, FILE_FOLDER))
+        bool is_folder = file_has_type(gatherer->files, member, KEEP_LINK, FILE_FOLDER);
+        if (any_excludes(gatherer->excludes, path_join(&scratch, below, *name), is_folder))
+            continue;
+        if (is_folder)
             search_folder(gatherer, member, path_join(gatherer->arena, below, *name));
         else if (is_world && !gatherer->takes_worlds)
             ARENA_APPEND(gatherer->arena, gatherer->inputs->worlds,
@@ -84,23 +116,11 @@ static void add_named(struct gatherer *gatherer, const char *path)
     }
 }
 
-static bool read_list(const char *path, struct bytes *text, struct error *err)
-{
-    struct byte_source *source = file_open_input(&disk_files, path, err);
-    if (!source)
-        return false;
-    bool sound = byte_source_read_all(source, text, err);
-    byte_source_close(source);
-    return sound || FAIL_IN(err, "%s", path);
-}
-
 static void add_names(struct gatherer *gatherer, struct bytes *text, const char *separators)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
     bytes_append(text, "", 1);
     char *name = (char *)text->items, *end = name + text->count;
-    if (!strncmp(name, byte_order_mark, strlen(byte_order_mark)))
-        name += strlen(byte_order_mark);
+    name += text_mark_length(name);
     while (name < end) {
         size_t length = strcspn(name, separators);
         name[length] = 0;
@@ -114,7 +134,7 @@ static bool add_listed(struct gatherer *gatherer, const struct input_request *re
                        struct error *err)
 {
     struct bytes text = {0};
-    bool sound = read_list(request->list_file, &text, err);
+    bool sound = file_read_input(&disk_files, request->list_file, &text, err);
     if (sound && !request->list_has_nuls && memchr(text.items, 0, text.count))
         sound = FAIL_AS(err, ERROR_LIST_HAS_NULS, "%s: the list has NUL bytes", request->list_file);
     if (sound)
@@ -132,8 +152,11 @@ bool inputs_gather(struct arena *arena, const struct file_source *files,
     if (list_is_piped && name_is_among("-", names->items, names->count))
         return FAIL(err, "standard input cannot be both a map and the list of %s",
                     setting_name(SETTING_FILES_FROM));
-    struct gatherer gatherer = {
-        .files = files, .arena = arena, .inputs = inputs, .takes_worlds = request->takes_worlds};
+    struct gatherer gatherer = {.files = files,
+                                .excludes = &request->excludes,
+                                .arena = arena,
+                                .inputs = inputs,
+                                .takes_worlds = request->takes_worlds};
     gatherer.listed = dictionary_new(&gatherer.scratch);
     for (size_t i = 0; i < names->count; i++)
         add_named(&gatherer, names->items[i]);

@@ -6,6 +6,7 @@ struct input_request {
     string_list names;     /* Each is a file, a folder to search, or "-" for standard input. */
     const char *list_file; /* It is NULL, "-", or a file on the disk that holds more names. */
     bool list_has_nuls;    /* The list's names end in NULs, and not at the ends of lines. */
+    string_list excludes;  /* A search passes over the files and folders that these globs match. */
     bool takes_worlds;     /* The worlds that a search finds are inputs too. */
 };
 
@@ -20,7 +21,7 @@ struct input_files {
     LIST(struct input_file) list;
     string_list searched_folders;
     LIST(struct input_file)
-        worlds; /* that a search saw; it does not take them as inputs unless asked */
+    worlds; /* that a search saw; it does not take them as inputs unless asked */
 };
 
 /* Looks for the inputs in `files`. `inputs` starts zeroed, and everything is allocated in `arena`.

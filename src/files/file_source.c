@@ -165,15 +165,27 @@ struct byte_source *file_open_input(const struct file_source *files, const char 
     return NULL;
 }
 
-bool file_read_whole(const struct file_source *files, const char *path, struct bytes *bytes,
-                     struct error *err)
+/* `source` is NULL if it could not be opened. */
+static bool read_and_close(struct byte_source *source, const char *path, struct bytes *bytes,
+                           struct error *err)
 {
-    struct byte_source *source = file_open(files, path, err);
     if (!source)
         return false;
     bool is_read = byte_source_read_all(source, bytes, err);
     byte_source_close(source);
     return is_read || FAIL_IN(err, "%s", path);
+}
+
+bool file_read_whole(const struct file_source *files, const char *path, struct bytes *bytes,
+                     struct error *err)
+{
+    return read_and_close(file_open(files, path, err), path, bytes, err);
+}
+
+bool file_read_input(const struct file_source *files, const char *path, struct bytes *bytes,
+                     struct error *err)
+{
+    return read_and_close(file_open_input(files, path, err), path, bytes, err);
 }
 
 ptrdiff_t file_read_start(const struct file_source *files, const char *path, void *start,

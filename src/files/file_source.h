@@ -66,6 +66,9 @@ struct byte_source *file_open_input(const struct file_source *files, const char 
 /* Appends all of a regular file to `bytes`. The error names the path. */
 bool file_read_whole(const struct file_source *files, const char *path, struct bytes *bytes,
                      struct error *err);
+/* The same for a file that the user named, as in file_open_input(). */
+bool file_read_input(const struct file_source *files, const char *path, struct bytes *bytes,
+                     struct error *err);
 /* Fills `start` from the start of a regular file. Returns how many bytes there were, or -1. */
 ptrdiff_t file_read_start(const struct file_source *files, const char *path, void *start,
                           size_t size);

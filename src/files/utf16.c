@@ -4,6 +4,13 @@
 
 #include <libxml/encoding.h>
 #include <limits.h>
+#include <string.h>
+
+size_t text_mark_length(const char *text)
+{
+    static const char mark[] = "\xef\xbb\xbf";
+    return strncmp(text, mark, strlen(mark)) ? 0 : strlen(mark);
+}
 
 bool text_is_utf16(const struct bytes *start)
 {

@@ -5,6 +5,8 @@
 
 #include <stdbool.h>
 
+/* The length of the byte order mark that a UTF-8 string starts with, or 0. */
+size_t text_mark_length(const char *text);
 /* Judges by the first two bytes. */
 bool text_is_utf16(const struct bytes *start);
 /* Replaces the text with its UTF-8. Returns false if it had to stop at something invalid. */

@@ -61,6 +61,7 @@ struct session *session_new(const struct session_options *options, struct shared
         .loader = loader_new(options->files, &options->load, cache),
         .images = image_store_new(options->files, options->threads, painter, cache),
         .options = options->scene,
+        .argument_files = options->argument_files,
         .nested_maps = nested_maps,
     };
     for (size_t i = 0; i < options->named_files.count; i++)
@@ -91,6 +92,8 @@ void session_protect_files(const struct session *session, struct overwrite_rule 
     const char *const *paths = loader_known_files(session->loader, &count);
     for (size_t i = 0; i < count; i++)
         overwrite_rule_add_file(rule, paths[i], user);
+    for (size_t i = 0; i < session->argument_files.count; i++)
+        overwrite_rule_add_file(rule, session->argument_files.items[i], "the command line");
 }
 
 struct scene_request session_request(const struct session *session)

@@ -11,6 +11,7 @@ struct session_options {
     struct load_options load;
     struct scene_options scene;
     string_list named_files; /* These are named by the options, so every picture depends on them. */
+    string_list argument_files; /* The options were read from these, which are on the disk. */
     int threads;
 };
 
@@ -21,6 +22,7 @@ struct session {
     struct image_store *images;
     const struct world *world; /* It is NULL until session_load() succeeds. */
     struct scene_options options;
+    string_list argument_files;
     struct nested_maps *nested_maps;
 };
 

@@ -220,7 +220,7 @@ const struct command check_command = {
                 "  tmrender check map.tmx --golden 'goldens/{name}-{layer}.png'\n",
     .usage = "  tmrender check [OPTIONS] INPUT... --golden DIR\n",
     .groups = {&golden_options, &comparison_options, &compared_animation_options, &encoding_options,
-               &batch_options},
+               &batch_options, &search_options},
     .first_screen = {"golden", "update", "prune", "report", "junit", "tolerance", "scale",
                      "hide-layer", "hide-shapes"},
     .run = run,

@@ -92,7 +92,7 @@ const struct command render_command = {
              "\n"
              "An input is a map, a world, a bare grid, a folder of maps, or - for stdin.\n"
              "A template may hold {name}, {dir}, {path}, {layer}, {frame} and {map}.\n",
-    .groups = {&output_options, &encoding_options, &batch_options},
+    .groups = {&output_options, &encoding_options, &batch_options, &search_options},
     .first_screen = {"output", "scale", "size", "hide-layer", "show-layer", "hide-shapes",
                      "background", "animate"},
     .run = run,

@@ -12,6 +12,9 @@ extern const struct option_group encoding_options;
 /* --files-from, --shard and --frames: what makes a run of many pictures. */
 extern const struct option_group batch_options;
 
+/* --exclude, for a command that searches folders. */
+extern const struct option_group search_options;
+
 /* The tolerance, and comparing maps over time. */
 extern const struct option_group comparison_options, compared_animation_options;
 

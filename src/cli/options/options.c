@@ -1,6 +1,7 @@
 #include "base/names.h"
 #include "cli/command.h"
 #include "cli/messages.h"
+#include "cli/options/argument_files.h"
 #include "load/tiled/read_project.h"
 #include "platform/processors.h"
 #include "render/output_format.h"
@@ -109,37 +110,67 @@ static bool check_framing(const struct framing *framing, struct error *err)
            FAIL(err, "--center needs --viewport WxH");
 }
 
+/* A command's name takes the place of the program's, which getopt_long() passes over. */
+static const struct command *take_command(struct arguments *arguments)
+{
+    const struct command *command =
+        arguments->words.count > 1 ? command_find(arguments->words.items[1]) : NULL;
+    if (!command)
+        return commands[0];
+    arguments->words.items++;
+    arguments->words.count--;
+    arguments->places.items++;
+    arguments->places.count--;
+    return command;
+}
+
+/* An @FILE is expanded only when its turn comes, so an option's value is never taken for one, nor
+ * is a word after "--". */
+static bool take_arguments(const struct parser *parser, struct arguments *arguments,
+                           struct error *err)
+{
+    struct options *options = parser->options;
+    /* 0 makes getopt_long() start afresh. */
+    for (optind = 0;;) {
+        size_t index = (size_t)max64(optind, 1);
+        if (!arguments_expand(&options->arena, arguments, index, err))
+            return false;
+        if (index >= arguments->words.count)
+            break;
+        char **word = &arguments->words.items[index];
+        const char *place = arguments->places.items[index];
+        /* Qt's own options take one dash. */
+        if (!strcmp(*word, "-platform"))
+            *word = arena_string(&options->arena, "--platform");
+        int code = getopt_long((int)arguments->words.count, arguments->words.items, parser->shorts,
+                               parser->longs, NULL);
+        if (code == -1)
+            break;
+        if (code == OPERAND)
+            ARENA_APPEND(&options->arena, options->operands, optarg);
+        else if (!take_option(parser, code, *word, err))
+            return place ? FAIL_IN(err, "%s", place) : false;
+    }
+    for (size_t i = (size_t)max64(optind, 1); i < arguments->words.count; i++)
+        ARENA_APPEND(&options->arena, options->operands, arguments->words.items[i]);
+    return true;
+}
+
 bool options_parse(struct options *options, int argc, char **argv, struct error *err)
 {
-    options->command = argc > 1 ? command_find(argv[1]) : NULL;
-    if (options->command) {
-        argc--;
-        argv++;
-    } else {
-        options->command = commands[0];
-    }
+    struct arguments arguments = arguments_of(&options->arena, argv, (size_t)argc);
+    if (!arguments_expand(&options->arena, &arguments, 1, err))
+        return false;
+    options->command = take_command(&arguments);
     options->files = &disk_files;
     options->frame_duration = DEFAULT_FRAME_DURATION;
     options->encoding.threads = available_processors();
     struct parser parser = {.options = options};
     list_options(&parser);
 
-    /* 0 makes getopt_long() start afresh. */
-    for (optind = 0; max64(optind, 1) < argc;) {
-        char **word = &argv[max64(optind, 1)];
-        /* Qt's own options take one dash. */
-        if (!strcmp(*word, "-platform"))
-            *word = arena_string(&options->arena, "--platform");
-        int code = getopt_long(argc, argv, parser.shorts, parser.longs, NULL);
-        if (code == -1)
-            break;
-        if (code == OPERAND)
-            ARENA_APPEND(&options->arena, options->operands, optarg);
-        else if (!take_option(&parser, code, *word, err))
-            return false;
-    }
-    for (int64_t i = max64(optind, 1); i < argc; i++)
-        ARENA_APPEND(&options->arena, options->operands, argv[i]);
+    if (!take_arguments(&parser, &arguments, err))
+        return false;
+    options->argument_files = arguments.files;
     options->load.grid.orientation = options->scene.orientation;
     options->load.allow_missing = options->scene.allow_missing;
     options->load.warnings = &warning_printer;
@@ -183,6 +214,7 @@ static struct session_options session_options_of(const struct options *options)
                                     .load = options->load,
                                     .scene = options->scene,
                                     .named_files = options->named_files,
+                                    .argument_files = options->argument_files,
                                     .threads = options->encoding.threads};
 }
 
@@ -197,7 +229,8 @@ struct plan_request options_plan_request(const struct options *options)
     return (struct plan_request){
         .inputs = {.names = options->operands,
                    .list_file = options->input_list,
-                   .list_has_nuls = options->list_has_nuls},
+                   .list_has_nuls = options->list_has_nuls,
+                   .excludes = options->excludes},
         .session = session_options_of(options),
         .target = options->output,
         .encoding = options->encoding,

@@ -29,6 +29,8 @@ struct options {
     const char *root;
     const struct file_source *files; /* Inputs are read from here. */
     string_list named_files;         /* that options name and every picture depends on */
+    string_list argument_files;      /* Each was read for an @FILE. */
+    string_list excludes;
 
     const char *output;
     struct encode_options encoding;

@@ -69,6 +69,14 @@ const struct option_group batch_options = {
     },
 };
 
+const struct option_group search_options = {
+    "Searching folders",
+    (const struct option_spec[]){
+        {"exclude", 0, TEXTS("GLOB", excludes, "pass over these files and folders; repeatable")},
+        {0},
+    },
+};
+
 static OPTION_SETTER(set_jobs)
 {
     int64_t jobs;
