@@ -1,0 +1,14 @@
+/* pathspec.h: which files the paths of a command line select, as git reads them: from the current
+ * folder, and with globs and such forms as ":!drafts". */
+#pragma once
+
+#include "files/git/repository.h"
+
+struct path_set;
+
+/* Selects from a tree, or if that is NULL, from the working tree less the files that git ignores.
+ * With no `paths`, it selects from the whole repository. Returns NULL on failure. */
+const struct path_set *pathspec_select(struct arena *arena, const char *tree, string_list paths,
+                                       struct error *err);
+/* `path` starts from the top of the repository. A submodule is selected with all that it holds. */
+bool path_set_has(const struct path_set *set, const char *path);
