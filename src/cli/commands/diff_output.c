@@ -123,12 +123,9 @@ static void write_changes(struct json_writer *json, const char *key, const chang
     json_end_array(json);
 }
 
-void diff_print_json(const struct pixel_changes *pixels, const struct map_changes *maps,
-                     struct byte_sink *out)
+void diff_write_json_members(const struct pixel_changes *pixels, const struct map_changes *maps,
+                             struct json_writer *json)
 {
-    struct json_writer *json = json_writer_new(out, false);
-    json_begin_object(json, NULL);
-    json_bool(json, "equal", !pixels->differ);
     pixel_changes_write_json(pixels, json);
     json_begin_array(json, "cells");
     for (size_t i = 0; i < maps->tile_layers.count; i++) {
@@ -139,6 +136,15 @@ void diff_print_json(const struct pixel_changes *pixels, const struct map_change
     json_end_array(json);
     write_changes(json, "objects", &maps->objects);
     write_changes(json, "layers", &maps->layers);
+}
+
+void diff_print_json(const struct pixel_changes *pixels, const struct map_changes *maps,
+                     struct byte_sink *out)
+{
+    struct json_writer *json = json_writer_new(out, false);
+    json_begin_object(json, NULL);
+    json_bool(json, "equal", !pixels->differ);
+    diff_write_json_members(pixels, maps, json);
     json_end_object(json);
     json_writer_free(json);
 }

@@ -10,3 +10,6 @@ void diff_print_text(const struct pixel_changes *pixels, const struct map_change
                      struct byte_sink *out);
 void diff_print_json(const struct pixel_changes *pixels, const struct map_changes *maps,
                      struct byte_sink *out);
+/* Adds all of that but "equal" to the open object. */
+void diff_write_json_members(const struct pixel_changes *pixels, const struct map_changes *maps,
+                             struct json_writer *json);

@@ -33,3 +33,6 @@ struct map_changes {
 /* Either world may be NULL, which is an empty one. The result belongs to `arena`. */
 struct map_changes map_changes_find(struct arena *arena,
                                     const struct world *const worlds[VERSION_COUNT]);
+/* Whether anything differs, other than the art of tiles, which shows in the picture if it matters.
+ */
+bool map_changes_has_edits(const struct map_changes *changes);
