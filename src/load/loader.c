@@ -101,6 +101,7 @@ static const void *read_source(struct loader *loader, struct document document,
     document.model = &loader->model;
     document.err = err;
     document.skips_cells = loader->options.skips_cells;
+    document.keeps_details = loader->options.keeps_details;
     bool parsed = document_parse(&document, source);
     byte_source_close(source);
     if (parsed && kind)
@@ -147,8 +148,9 @@ const char *loader_cache_key(struct loader *loader, const char *kind, const char
 
 /* A tileset that loaders share has a loader of its own. */
 struct shared_tileset {
-    /* The first three serve only while it is being made. */
+    /* The first four serve only while it is being made. */
     const struct file_source *files;
+    bool keeps_details;
     const char *path;
     document_reader read;
     struct loader *loader;
@@ -162,8 +164,9 @@ static void free_shared_tileset(void *tileset)
 
 static struct cached make_shared_tileset(void *request)
 {
-    const struct file_source *files = ((const struct shared_tileset *)request)->files;
-    struct loader *loader = loader_new(files, &(struct load_options){0}, NULL);
+    const struct shared_tileset *wanted = request;
+    struct load_options options = {.keeps_details = wanted->keeps_details};
+    struct loader *loader = loader_new(wanted->files, &options, NULL);
     struct shared_tileset *tileset = arena_copy(&loader->model, request, 1, sizeof *tileset);
     tileset->loader = loader;
     tileset->outcome = open_and_read(loader, tileset->path, "tileset", tileset->read);
@@ -173,8 +176,11 @@ static struct cached make_shared_tileset(void *request)
 static struct outcome *read_shared_tileset(struct loader *loader, const char *path,
                                            document_reader read)
 {
-    struct shared_tileset request = {.files = loader->files, .path = path, .read = read};
-    const char *key = loader_cache_key(loader, "tileset", path);
+    bool keeps_details = loader->options.keeps_details;
+    struct shared_tileset request = {
+        .files = loader->files, .keeps_details = keeps_details, .path = path, .read = read};
+    const char *key =
+        loader_cache_key(loader, keeps_details ? "detailed tileset" : "tileset", path);
     struct cache_entry *entry =
         shared_cache_hold(loader->cache, key, make_shared_tileset, &request);
     arena_defer(&loader->model, cache_entry_drop, entry);

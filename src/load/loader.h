@@ -16,6 +16,7 @@ struct load_options {
     const struct warning_sink *warnings;
     const char *base_folder; /* where the input's own paths start, if not from its folder */
     bool skips_cells;        /* tile layers are left empty, and their data is not checked */
+    bool keeps_details;      /* the model has every attribute and property: see map/details.h */
     struct grid_options grid;
 };
 

@@ -6,6 +6,8 @@
 
 #include "map/cells.h"
 
+struct details; /* See details.h. */
+
 enum orientation { ORTHOGONAL, ISOMETRIC, STAGGERED, HEXAGONAL, OBLIQUE };
 /* These are in the order of the enum, and end with NULL. */
 extern const char *const orientation_names[];
@@ -87,6 +89,9 @@ struct tileset {
     struct position isometric_cell; /* that collision shapes are laid out on; 0 if they are not */
     const struct tile *tiles;       /* by rising id */
     size_t tile_count;
+    const struct details *details;
+    const struct details *tile_details; /* by rising id */
+    size_t tile_details_count;
     struct {
         const char *render_size, *fill_mode, *alignment;
     } unreadable;
@@ -97,7 +102,8 @@ struct tileset_list {
     struct tileset_entry {
         uint32_t first_gid;
         const struct tileset *tileset;
-    } * entries; /* by rising first gid */
+        const struct details *reference; /* the element that names its file, if it has one */
+    } * entries;                         /* by rising first gid */
     size_t count;
 };
 
@@ -142,6 +148,7 @@ struct object {
     const struct point *points;
     size_t point_count;
     const struct text *text;
+    const struct details *details;
 };
 
 enum layer_kind { TILE_LAYER, OBJECT_LAYER, IMAGE_LAYER, GROUP_LAYER };
@@ -154,6 +161,7 @@ struct layer {
     int line;
     const struct layer *group; /* NULL at the top */
     const struct layer *next;  /* depth first, which is the drawing order */
+    const struct details *details;
     enum blend_mode mode;
     double own_opacity; /* counts only in a group */
     /* These six are combined with those of all enclosing groups. */
@@ -192,6 +200,7 @@ struct map {
     struct tileset_list tilesets;
     const struct layer *layers; /* the first */
     int64_t cell_count;         /* that count against the limit; 0 for a bare grid */
+    const struct details *details;
     struct {
         const char *render_order, *stagger, *background, *parallax_origin;
     } unreadable;
@@ -204,8 +213,9 @@ struct world {
         const struct map *map;
         struct position position;
     } * maps;
-    size_t map_count; /* at least 1 */
-    bool is_part;     /* of a larger one, which is the input */
+    size_t map_count;              /* at least 1 */
+    bool is_part;                  /* of a larger one, which is the input */
+    const struct details *details; /* It is NULL for a lone map. */
 };
 
 /* What a project says of those of its classes that objects may have. */

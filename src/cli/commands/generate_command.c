@@ -34,7 +34,8 @@ static bool draw(const struct options *options, struct session *session, struct 
 {
     const char *path = options->output;
     struct palette palette = recipe_palette(recipe);
-    struct tileset_entry tiles = {1, palette_tileset(arena, &palette, &recipe->grid, err)};
+    struct tileset_entry tiles = {.first_gid = 1,
+                                  .tileset = palette_tileset(arena, &palette, &recipe->grid, err)};
     if (!tiles.tileset)
         return false;
     struct cells *none = cells_new(arena), *cells = cells_new(arena);

@@ -74,8 +74,9 @@ static uint32_t missing_gid(struct grid_reader *reader, int64_t number, int64_t 
         missing->name = "missing";
         missing->failure = place < MAX_NAMED_IDS ? describe_missing(reader, number, id)
                                                  : "still more ids have no tile";
-        ARENA_APPEND(reader->model, reader->tilesets,
-                     (struct tileset_entry){(uint32_t)reader->tile_count + 1 + place, missing});
+        ARENA_APPEND(
+            reader->model, reader->tilesets,
+            (struct tileset_entry){(uint32_t)reader->tile_count + 1 + place, missing, NULL});
     }
     return reader->tilesets.items[1 + place].first_gid;
 }
@@ -206,7 +207,7 @@ static bool choose_art(struct grid_reader *reader, struct error *err)
                        : palette_tileset(reader->model, &options->palette, &reader->map->grid, err);
     if (!art)
         return false;
-    ARENA_APPEND(reader->model, reader->tilesets, (struct tileset_entry){1, art});
+    ARENA_APPEND(reader->model, reader->tilesets, (struct tileset_entry){1, art, NULL});
     reader->tile_count = options->atlas && !reader->skips_cells ? count_tiles(reader->files, art)
                                                                 : (int64_t)options->palette.count;
     for (size_t i = 0; i < options->palette.count; i++)

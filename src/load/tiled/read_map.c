@@ -3,6 +3,7 @@
 #include "base/names.h"
 #include "base/stated_limits.h"
 #include "load/readers.h"
+#include "load/tiled/read_details.h"
 #include "load/tiled/read_properties.h"
 
 #define DEFAULT_OBJECT_COLOR rgba(0xa0, 0xa0, 0xa4, 0xff)
@@ -137,6 +138,7 @@ static void read_layers(struct map_reader *reader, const struct node *parent,
         layer->id = (int64_t)read_real_loosely(node, "id", 0);
         layer->line = node->line;
         layer->group = group;
+        layer->details = read_details(document, node);
         read_appearance(document, node, layer);
         switch (layer->kind) {
         case TILE_LAYER:
@@ -166,6 +168,7 @@ const void *read_map(struct loader *loader, struct document *document)
     const struct node *root = document->root;
     struct map *map = ARENA_NEW(document->model, struct map);
     map->path = document->path;
+    map->details = read_details(document, root);
     read_grid(document, root, map);
     map->infinite = node_strict_flag(document, root, "infinite");
     if (!map->infinite && !(map->grid.columns && map->grid.rows))

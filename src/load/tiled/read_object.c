@@ -3,6 +3,7 @@
 #include "base/names.h"
 #include "base/stated_limits.h"
 #include "load/readers.h"
+#include "load/tiled/read_details.h"
 #include "load/tiled/read_properties.h"
 
 #include <stdlib.h>
@@ -169,6 +170,7 @@ static const void *read_template(struct loader *loader, struct document *documen
     struct tileset_list *tilesets = ARENA_NEW(document->model, struct tileset_list);
     *tilesets = read_tilesets(loader, document, document->root);
     struct object object = apply_attributes(document, node, tilesets, plain_object, false);
+    object.details = read_details(document, node);
     return arena_copy(document->model, &object, 1, sizeof object);
 }
 
@@ -186,5 +188,9 @@ struct object read_object(struct loader *loader, struct document *document, cons
         else
             base.failure = arena_format(document->model, "template %s", cause.message);
     }
+    struct details *details = read_details(document, node);
+    if (details)
+        details->template = base.details;
+    base.details = details;
     return apply_attributes(document, node, tilesets, base, template);
 }

@@ -6,6 +6,7 @@
 #include "files/path.h"
 #include "files/url.h"
 #include "load/readers.h"
+#include "load/tiled/read_details.h"
 #include "load/tiled/read_properties.h"
 #include "load/tree/base64.h"
 
@@ -189,6 +190,8 @@ static const struct tileset *read_tileset(struct loader *loader, struct document
         node_choice(document, node, "fillmode", fill_modes, &tileset->unreadable.fill_mode);
     tileset->isometric_cell = read_isometric_cell(node_child(node, "grid"));
     read_tiles(loader, document, node, tileset);
+    tileset->details = read_details(document, node);
+    read_tile_details(document, node, tileset);
     return tileset;
 }
 
@@ -284,6 +287,7 @@ struct tileset_list read_tilesets(struct loader *loader, struct document *docume
         entry.first_gid = (uint32_t)node_integer_in(document, node, "firstgid", 1, 0, UINT32_MAX);
         entry.tileset = source ? read_external_tileset(loader, document, source)
                                : read_tileset(loader, document, node);
+        entry.reference = source ? read_details(document, node) : NULL;
         listed[list.count] = (struct listed_tileset){entry, list.count};
         list.count++;
     }

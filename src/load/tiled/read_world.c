@@ -5,6 +5,7 @@
 #include "files/references.h"
 #include "load/file_kind.h"
 #include "load/readers.h"
+#include "load/tiled/read_details.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -219,6 +220,7 @@ const void *read_world(struct loader *loader, struct document *document)
         document_fail(document, 0, "the world has no maps%s",
                       has_patterns ? ": no map in its folder matches a pattern" : "");
     struct world world = {.path = document->path, .map_count = reader.maps.count};
+    world.details = read_details(document, document->root);
     world.maps =
         arena_copy(document->model, reader.maps.items, world.map_count, sizeof *world.maps);
     free(reader.maps.items);

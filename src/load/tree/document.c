@@ -56,10 +56,13 @@ void node_append(struct node *parent, struct node *child)
     parent->last_child = child;
 }
 
-void node_set(struct document *document, struct node *node, const char *name, const char *value)
+struct attribute *node_set(struct document *document, struct node *node, const char *name,
+                           const char *value)
 {
-    struct attribute attribute = {name, value, node->attributes};
-    node->attributes = arena_copy(&document->arena, &attribute, 1, sizeof attribute);
+    struct attribute *attribute = ARENA_NEW(&document->arena, struct attribute);
+    *attribute = (struct attribute){.name = name, .value = value, .next = node->attributes};
+    node->attributes = attribute;
+    return attribute;
 }
 
 bool node_is(const struct node *node, const char *name)

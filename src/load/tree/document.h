@@ -8,10 +8,18 @@
 #include "base/error.h"
 #include "map/cells.h"
 
+enum json_type { JSON_STRING, JSON_NUMBER, JSON_BOOLEAN, JSON_ARRAY };
+
 struct attribute {
+    /* An array's value is "[]". If details are kept, its scalars are inside, between commas. */
     const char *name, *value;
     const struct attribute *next;
+    enum json_type json_type;
+    int line; /* It is 0 unless this is JSON whose details are kept. */
 };
+
+/* A property that JSON gives no type has this attribute in place of "type". */
+#define GUESSED_TYPE "guessed type"
 
 struct node {
     const char *name;
@@ -19,7 +27,7 @@ struct node {
     struct node *parent, *first_child, *last_child, *next;
     int line;
     bool in_array;                 /* JSON only */
-    const char *text;              /* of <text>, an image's <data> and a class's useAs */
+    const char *text;              /* of <text>, <property>, an image's <data> and useAs */
     struct cells *cells;           /* of a layer */
     size_t first_cell, cell_count; /* of <data> and <chunk>, within their layer's cells */
 };
@@ -34,7 +42,7 @@ struct document {
     struct error *err;
     struct arena arena; /* holds the tree */
     struct node *root;
-    bool skips_cells, is_json, failed;
+    bool skips_cells, keeps_details, is_json, failed;
     /* These two tell why the document has failed. */
     bool is_placeholder; /* the file is empty, an LFS pointer, or in a merge conflict */
     bool is_foreign;     /* it is another editor's */
@@ -51,7 +59,8 @@ void document_fail_instead(struct document *document, const char *cause);
 struct node *node_new(struct document *document, struct node *parent, const char *name, int line);
 void node_append(struct node *parent, struct node *child);
 /* The strings must live as long as the tree. */
-void node_set(struct document *document, struct node *node, const char *name, const char *value);
+struct attribute *node_set(struct document *document, struct node *node, const char *name,
+                           const char *value);
 
 bool node_is(const struct node *node, const char *name);
 /* The first of that name, or NULL. */

@@ -5,6 +5,7 @@
 #include "load/tree/json_text.h"
 #include "load/tree/parsers.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <yajl/yajl_parse.h>
 
@@ -21,8 +22,11 @@ struct json_parser {
         const char *key;   /* the current one, or the array's */
         bool is_array;
         int attribute_count;
+        struct attribute *array; /* It is to receive the scalars, if details are kept. */
+        size_t first_scalar;     /* in `scalars` */
     } levels[2 * MAX_NODE_DEPTH];
     int depth;
+    struct bytes scalars; /* of the open arrays, each after a comma */
     bool in_cells, finished;
     size_t fed_since_value; /* bytes */
     /* Base64 cells wait here until their layer ends, since the compression may come last. */
@@ -99,12 +103,17 @@ static void decode_held_base64(struct json_parser *parser, struct node *layer, s
     }
 }
 
-static void add_attribute(struct json_parser *parser, const char *value)
+static struct attribute *add_attribute(struct json_parser *parser, const char *value,
+                                       enum json_type type)
 {
     struct level *level = innermost(parser);
-    node_set(parser->document, level->node, level->key, value);
+    struct attribute *attribute = node_set(parser->document, level->node, level->key, value);
+    attribute->json_type = type;
+    if (parser->document->keeps_details)
+        attribute->line = current_line(parser);
     level->attribute_count++;
     check_attribute_count(parser->document, level->node->line, level->attribute_count);
+    return attribute;
 }
 
 /* Only a project's classes have a list of strings that matters. Each becomes a node with text. */
@@ -114,19 +123,45 @@ static void add_list_item(struct json_parser *parser, const char *text)
     node_new(parser->document, level->node, level->key, level->node->line)->text = text;
 }
 
-static int on_scalar(void *data, const char *text, size_t length)
+static void keep_scalar(struct json_parser *parser, const char *text, size_t length)
 {
-    struct json_parser *parser = data;
+    bytes_append(&parser->scalars, ",", 1);
+    bytes_append(&parser->scalars, text, length);
+}
+
+static void give_scalars_to_array(struct json_parser *parser, const struct level *level)
+{
+    struct bytes *scalars = &parser->scalars;
+    if (!level->array || scalars->count == level->first_scalar)
+        return;
+    struct arena *arena = &parser->document->arena;
+    size_t start = level->first_scalar + strlen(",");
+    const char *list =
+        arena_substring(arena, (const char *)scalars->items + start, scalars->count - start);
+    level->array->value = arena_format(arena, "[%s]", list);
+    scalars->count = level->first_scalar;
+}
+
+static int add_scalar(struct json_parser *parser, const char *text, size_t length,
+                      enum json_type type)
+{
     struct document *document = parser->document;
     struct level *level = innermost(parser);
     parser->fed_since_value = 0;
     if (parser->in_cells)
         cell_decoder_add_gid(parser->decoder, text, length);
     else if (!level->is_array)
-        add_attribute(parser, arena_substring(&document->arena, text, length));
+        add_attribute(parser, arena_substring(&document->arena, text, length), type);
     else if (!strcmp(level->key, "useAs"))
         add_list_item(parser, arena_substring(&document->arena, text, length));
+    else if (level->array)
+        keep_scalar(parser, text, length);
     return !document->failed;
+}
+
+static int on_number(void *data, const char *text, size_t length)
+{
+    return add_scalar(data, text, length, JSON_NUMBER);
 }
 
 static int on_string(void *data, const unsigned char *text, size_t length)
@@ -134,7 +169,7 @@ static int on_string(void *data, const unsigned char *text, size_t length)
     struct json_parser *parser = data;
     struct node *layer = owner_of_coming_cells(parser);
     if (!layer)
-        return on_scalar(parser, (const char *)text, length);
+        return add_scalar(parser, (const char *)text, length, JSON_STRING);
     parser->fed_since_value = 0;
     if (parser->document->skips_cells)
         add_data_node(parser);
@@ -145,15 +180,16 @@ static int on_string(void *data, const unsigned char *text, size_t length)
 
 static int on_boolean(void *data, int value)
 {
-    if (((struct json_parser *)data)->in_cells)
-        return value ? on_scalar(data, "true", 4) : on_scalar(data, "false", 5);
-    return on_scalar(data, value ? "1" : "0", 1);
+    struct json_parser *parser = data;
+    const char *word = value ? "true" : "false", *digit = value ? "1" : "0";
+    const char *text = parser->in_cells ? word : digit;
+    return add_scalar(parser, text, strlen(text), JSON_BOOLEAN);
 }
 
 static int on_null(void *data)
 {
     const struct json_parser *parser = data;
-    return parser->in_cells ? on_scalar(data, "null", 4) : true;
+    return parser->in_cells ? add_scalar(data, "null", 4, JSON_STRING) : true;
 }
 
 static int on_key(void *data, const unsigned char *key, size_t length)
@@ -206,12 +242,17 @@ static int on_array_start(void *data)
     struct json_parser *parser = data;
     struct level outer = *innermost(parser);
     struct node *layer = owner_of_coming_cells(parser);
+    struct level inner = {.node = outer.node,
+                          .key = outer.key,
+                          .is_array = true,
+                          .first_scalar = parser->scalars.count};
     if (layer)
         cell_decoder_begin(parser->decoder, layer, add_data_node(parser), NULL, NULL);
     else if (!outer.is_array)
-        add_attribute(parser, "[]"); /* Even an empty array then shows. */
-    int go_on =
-        enter(parser, (struct level){.node = outer.node, .key = outer.key, .is_array = true});
+        inner.array = add_attribute(parser, "[]", JSON_ARRAY); /* Even an empty one then shows. */
+    if (!parser->document->keeps_details)
+        inner.array = NULL;
+    int go_on = enter(parser, inner);
     parser->in_cells = layer;
     return go_on;
 }
@@ -221,6 +262,7 @@ static int on_array_end(void *data)
     struct json_parser *parser = data;
     if (parser->in_cells)
         cell_decoder_end(parser->decoder);
+    give_scalars_to_array(parser, innermost(parser));
     parser->in_cells = false;
     parser->depth--;
     return !parser->document->failed;
@@ -289,7 +331,7 @@ void parse_json(struct document *document, struct input *input)
     static const yajl_callbacks callbacks = {
         .yajl_null = on_null,
         .yajl_boolean = on_boolean,
-        .yajl_number = on_scalar,
+        .yajl_number = on_number,
         .yajl_string = on_string,
         .yajl_start_map = on_object_start,
         .yajl_map_key = on_key,
@@ -312,5 +354,6 @@ void parse_json(struct document *document, struct input *input)
     if (!document->failed && yajl_complete_parse(parser.handle) != yajl_status_ok)
         fail_with_syntax_error(&parser);
     yajl_free(parser.handle);
+    free(parser.scalars.items);
     arena_free(&parser.waiting);
 }

@@ -139,8 +139,11 @@ static bool is_tile_layer(const struct node *node)
     return node_is(node, "map") && !node->parent;
 }
 
-static bool keeps_text(const struct node *node)
+static bool keeps_text(const struct xml_parser *parser)
 {
+    const struct node *node = parser->open;
+    if (parser->document->keeps_details && (node_is(node, "property") || node_is(node, "item")))
+        return !node->first_child;
     return node_is(node, "text") || (node_is(node, "data") && node_is(node->parent, "image"));
 }
 
@@ -226,6 +229,9 @@ static void on_start(void *data, const xmlChar *xml_name, const xmlChar *prefix,
     }
     if (!document->root)
         document->root = node;
+    /* What a property has before its first child is only white space. */
+    if (parser->text.count && (node_is(parser->open, "property") || node_is(parser->open, "item")))
+        parser->text.count = 0;
     parser->open = node;
     begin_run_if_cells(parser, node);
 }
@@ -243,7 +249,7 @@ static void on_end(void *data, const xmlChar *name, const xmlChar *prefix, const
         return;
     }
     end_run(parser);
-    if (keeps_text(parser->open)) {
+    if (keeps_text(parser)) {
         parser->open->text = arena_substring(&parser->document->arena,
                                              (const char *)parser->text.items, parser->text.count);
         parser->text.count = 0;
@@ -258,7 +264,7 @@ static void on_text(void *data, const xmlChar *text, int length)
         return;
     if (parser->run)
         cell_decoder_add_text(parser->decoder, (const char *)text, (size_t)length);
-    else if (keeps_text(parser->open))
+    else if (keeps_text(parser))
         bytes_append(&parser->text, text, (size_t)length);
 }
 

@@ -44,25 +44,102 @@ static void reshape_image(struct document *document, struct node *owner)
     node_set(document, image, "trans", node_string(owner, "transparentcolor", ""));
 }
 
-/* Before Tiled 1.2, properties were the members of one object. */
-static void adopt_old_properties(struct document *document, const struct node *members,
-                                 struct node *owner)
+static const char *guess_type(const struct attribute *member)
 {
+    if (member->json_type == JSON_NUMBER)
+        return strpbrk(member->value, ".eE") ? "float" : "int";
+    return member->json_type == JSON_BOOLEAN ? "bool" : "string";
+}
+
+static struct node *add_member(struct document *document, struct node *list, const char *name,
+                               const char *guessed_type, int line)
+{
+    struct node *property = node_new(document, list, "property", line);
+    node_set(document, property, "name", name);
+    node_set(document, property, GUESSED_TYPE, guessed_type);
+    return property;
+}
+
+static void reshape_value(struct document *document, struct node *property);
+
+/* Makes properties of the members of an object. That is the form of a class's value, and of all
+ * properties before Tiled 1.2, whose types are in an object of their own. */
+static void adopt_members(struct document *document, struct node *members, struct node *owner)
+{
+    const struct node *types = node_child(owner, "propertytypes");
     struct node *list = node_new(document, owner, "properties", members->line);
     for (const struct attribute *member = members->attributes; member; member = member->next) {
-        struct node *property = node_new(document, list, "property", members->line);
-        node_set(document, property, "name", member->name);
+        int line = member->line ? member->line : members->line;
+        struct node *property = add_member(document, list, member->name, guess_type(member), line);
         node_set(document, property, "value", member->value);
+        if (types && document->keeps_details)
+            node_set(document, property, "type", node_string(types, member->name, ""));
+        if (!strcmp(member->value, "[]") && member->json_type == JSON_ARRAY &&
+            document->keeps_details) {
+            node_set(document, property, GUESSED_TYPE, "list");
+            move_children(members, member->name, property, "value");
+            reshape_value(document, property);
+        }
+    }
+    if (!document->keeps_details)
+        return;
+    for (struct node *member = members->first_child; member; member = member->next)
+        adopt_members(document, member,
+                      add_member(document, list, member->name, "class", member->line));
+    members->first_child = NULL;
+    members->last_child = NULL;
+}
+
+/* A class's value is an object, and a list's is an array of items that are like properties. */
+static void reshape_value(struct document *document, struct node *property)
+{
+    FOR_EACH_CHILD (value, property, "value") {
+        if (value->in_array) {
+            value->name = "item";
+            reshape_value(document, value);
+        } else {
+            adopt_members(document, value, property);
+        }
     }
 }
 
 static void reshape_properties(struct document *document, struct node *owner)
 {
-    const struct node *first = node_child(owner, "properties");
-    if (first && first->in_array)
-        wrap_children(document, owner, "properties", "properties", "property");
-    else if (first)
-        adopt_old_properties(document, first, owner);
+    struct node *first = node_child(owner, "properties");
+    if (!first)
+        return;
+    if (!first->in_array) {
+        adopt_members(document, first, owner);
+        return;
+    }
+    struct node *list = wrap_children(document, owner, "properties", "properties", "property");
+    if (document->keeps_details)
+        FOR_EACH_CHILD (property, list, "property")
+            reshape_value(document, property);
+}
+
+/* Names each child for one of its kind, and reshapes its properties. */
+static void reshape_parts(struct document *document, struct node *owner, const char *name,
+                          const char *as)
+{
+    FOR_EACH_CHILD (part, owner, name) {
+        part->name = as;
+        reshape_properties(document, part);
+    }
+}
+
+/* No picture depends on any of this. */
+static void reshape_tileset_details(struct document *document, struct node *tileset)
+{
+    reshape_properties(document, tileset);
+    reshape_parts(document, tileset, "terrains", "terrain");
+    reshape_parts(document, tileset, "wangsets", "wangset");
+    FOR_EACH_CHILD (set, tileset, "wangset") {
+        reshape_parts(document, set, "colors", "wangcolor");
+        reshape_parts(document, set, "wangtiles", "wangtile");
+    }
+    FOR_EACH_CHILD (tile, tileset, "tile")
+        reshape_parts(document, tile, "objectgroup", "objectgroup");
 }
 
 static void reshape_object(struct document *document, struct node *object);
@@ -90,6 +167,8 @@ static void reshape_tileset(struct document *document, struct node *tileset)
             FOR_EACH_CHILD (object, group, "objects")
                 reshape_object(document, object);
     }
+    if (document->keeps_details)
+        reshape_tileset_details(document, tileset);
 }
 
 static void reshape_points(struct document *document, struct node *object, const char *shape)
@@ -201,6 +280,8 @@ void reshape_json(struct document *document)
         reshape_tileset(document, tileset);
     FOR_EACH_CHILD (object, root, "object")
         reshape_object(document, object);
+    if (document->keeps_details && !node_is(root, "tileset"))
+        reshape_properties(document, root);
     if (node_is(root, "map")) {
         check_keys(document, root);
         reshape_layers(document, root);

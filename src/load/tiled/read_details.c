@@ -1,0 +1,381 @@
+#include "load/tiled/read_details.h"
+
+#include "base/color.h"
+#include "base/digest.h"
+#include "base/names.h"
+#include "files/path.h"
+#include "files/url.h"
+#include "load/tiled/read_properties.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const layer_kinds[] = {"layer", "objectgroup", "imagelayer", "group", NULL};
+
+/* The lists grow in the tree's arena, and only their final form is copied to the model. */
+struct details_reader {
+    struct document *document;
+    attribute_list attributes;
+    details_list parts;
+};
+
+/* Values */
+
+static const char *plain_number(struct arena *arena, const char *text)
+{
+    if (!text[strspn(text, "0123456789")])
+        return arena_string(arena, text);
+    char *end;
+    double value = strtod(text, &end);
+    if (*end || !isfinite(value))
+        return arena_string(arena, text);
+    return arena_format(arena, "%.15g", value == 0 ? 0 : value);
+}
+
+static const char *plain_color(struct arena *arena, const char *text)
+{
+    uint32_t color;
+    if (!color_parse_loosely(text, &color))
+        return arena_string(arena, text);
+    uint32_t argb = swap_red_and_blue(color);
+    if (alpha_of(color) == 255)
+        return arena_format(arena, "#%06x", argb & ~COLOR_OPAQUE);
+    return arena_format(arena, "#%08x", argb);
+}
+
+static void append_text(struct bytes *bytes, const char *text)
+{
+    bytes_append(bytes, text, strlen(text));
+}
+
+static const char *finish_text(struct arena *arena, struct bytes bytes)
+{
+    const char *text = arena_substring(arena, (const char *)bytes.items, bytes.count);
+    free(bytes.items);
+    return text;
+}
+
+/* Gives "1,2 3,4" with single spaces. */
+static const char *plain_points(struct document *document, const char *text)
+{
+    struct bytes points = {0};
+    for (char *rest = arena_string(&document->arena, text); rest;) {
+        char *point = take_field(&rest, " \t\r\n");
+        if (*point && points.count)
+            append_text(&points, " ");
+        while (point) {
+            append_text(&points, plain_number(&document->arena, take_field(&point, ",")));
+            append_text(&points, point ? "," : "");
+        }
+    }
+    return finish_text(document->model, points);
+}
+
+/* Gives a JSON array as TMX writes it. Only a tile's terrain has -1, for a corner with none. */
+static const char *plain_list(struct document *document, const char *text, bool is_terrain)
+{
+    struct bytes items = {0};
+    for (char *rest = arena_substring(&document->arena, text + 1, strlen(text) - 2); rest;) {
+        const char *item = take_field(&rest, ",");
+        append_text(&items, is_terrain && !strcmp(item, "-1") ? "" : item);
+        append_text(&items, rest ? "," : "");
+    }
+    return finish_text(document->model, items);
+}
+
+static const char *path_of(struct document *document, const char *reference)
+{
+    if (!*reference || reference_is_url(reference))
+        return NULL;
+    return path_beside(document->model, document->base, reference);
+}
+
+/* Sorts items that start with their name. Of those with one name, the last is kept. */
+struct sorted_item {
+    const char *name;
+    const unsigned char *item;
+};
+
+static int compare_sorted_items(const void *left, const void *right)
+{
+    const struct sorted_item *a = left, *b = right;
+    int order = strcmp(a->name, b->name);
+    return order ? order : COMPARE(b->item, a->item);
+}
+
+static void *sort_into_model(struct document *document, const void *items, size_t *count,
+                             size_t size)
+{
+    if (!*count)
+        return NULL;
+    struct sorted_item *order = arena_allocate(&document->arena, *count, sizeof *order);
+    for (size_t i = 0; i < *count; i++) {
+        order[i].item = (const unsigned char *)items + i * size;
+        memcpy((void *)&order[i].name, order[i].item, sizeof order[i].name);
+    }
+    qsort(order, *count, sizeof *order, compare_sorted_items);
+    unsigned char *sorted = arena_allocate(document->model, *count, size);
+    size_t kept = 0;
+    for (size_t i = 0; i < *count; i++)
+        if (!i || strcmp(order[i].name, order[i - 1].name) != 0)
+            memcpy(sorted + size * kept++, order[i].item, size);
+    *count = kept;
+    return sorted;
+}
+
+/* Properties */
+
+static property_list read_custom_properties(struct document *document, const struct node *owner);
+
+static const char *property_value(struct document *document, const struct property *property,
+                                  const char *text)
+{
+    static const char *const numbers[] = {"int", "float", "object", NULL};
+    if (property_has_type(property, "class") || property_has_type(property, "list"))
+        return "";
+    if (property_has_type(property, "bool") && (!strcmp(text, "0") || !strcmp(text, "1")))
+        return *text == '1' ? "true" : "false";
+    if (name_find(numbers, property->type) >= 0)
+        return plain_number(document->model, text);
+    return arena_string(document->model, text);
+}
+
+static struct property read_property(struct document *document, const struct node *node)
+{
+    struct arena *model = document->model;
+    const char *custom_type = node_string(node, "propertytype", NULL);
+    const char *type = node_string(node, "type", NULL);
+    const char *guessed_type = node_string(node, GUESSED_TYPE, NULL);
+    struct property property = {
+        .name = arena_string(model, node_string(node, "name", "")),
+        .type = guessed_type ? guessed_type : "string",
+        .custom_type = custom_type ? arena_string(model, custom_type) : NULL,
+        .type_is_guessed = guessed_type && !type,
+        .line = node->line,
+    };
+    property.type = arena_string(model, type ? type : property.type);
+    /* TMX writes a text of several lines between the tags. */
+    const char *text = node_string(node, "value", node->text ? node->text : "");
+    property.value = property_value(document, &property, text);
+    if (property_has_type(&property, "file"))
+        property.path = path_of(document, property.value);
+    property.members = read_custom_properties(document, node);
+    if (property_has_type(&property, "list"))
+        FOR_EACH_CHILD (item, node, "item")
+            ARENA_APPEND(model, property.members, read_property(document, item));
+    return property;
+}
+
+static property_list read_custom_properties(struct document *document, const struct node *owner)
+{
+    property_list list = {0};
+    FOR_EACH_CHILD (properties, owner, "properties") {
+        FOR_EACH_CHILD (node, properties, "property") {
+            struct property property = read_property(document, node);
+            ARENA_APPEND(&document->arena, list, property);
+        }
+    }
+    list.items = sort_into_model(document, list.items, &list.count, sizeof *list.items);
+    list.capacity = list.count;
+    return list;
+}
+
+/* Attributes */
+
+static void add_value(struct details_reader *reader, const char *name, const char *value, int line)
+{
+    static const char *const files[] = {"source", "image.source", "template", "fileName", NULL};
+    struct named_value attribute = {name, value, NULL, line};
+    if (name_find(files, name) >= 0)
+        attribute.path = path_of(reader->document, value);
+    if (*value)
+        ARENA_APPEND(&reader->document->arena, reader->attributes, attribute);
+}
+
+static const char *plain_value(struct document *document, const char *name,
+                               const struct attribute *attribute)
+{
+    static const char *const colors[] = {"color",      "backgroundcolor", "tintcolor",
+                                         "text.color", "image.trans",     NULL};
+    if (attribute->json_type == JSON_ARRAY)
+        return plain_list(document, attribute->value, !strcmp(name, "terrain"));
+    if (attribute_is_text(name))
+        return arena_string(document->model, attribute->value);
+    if (name_find(colors, name) >= 0)
+        return plain_color(document->model, attribute->value);
+    if (!strcmp(name, "points"))
+        return plain_points(document, attribute->value);
+    return plain_number(document->model, attribute->value);
+}
+
+/* These say how a file is stored, follow from the rest of it, or are JSON's words for a child. */
+static bool is_left_out(const struct document *document, const struct node *node, const char *name)
+{
+    static const char *const everywhere[] = {"version",      "tiledversion",   "nextlayerid",
+                                             "nextobjectid", "firstgid",       "encoding",
+                                             "compression",  "schemaLocation", NULL};
+    static const char *const in_layers[] = {"width", "height", "startx", "starty", NULL};
+    static const char *const in_json[] = {
+        "image",   "imagewidth", "imageheight", "transparentcolor",
+        "ellipse", "capsule",    "point",       NULL};
+    if (name_find(everywhere, name) >= 0)
+        return true;
+    if (name_find(in_layers, name) >= 0)
+        return name_find(layer_kinds, node->name) >= 0;
+    if (!strcmp(name, "type"))
+        return !node_is(node, "wangset");
+    return document->is_json && name_find(in_json, name) >= 0;
+}
+
+/* Old image layers have their offset as x and y. */
+static const char *current_name(const struct document *document, const struct node *node,
+                                const char *name)
+{
+    if (document->is_json || !node_is(node, "imagelayer") || node_has(node, "offsetx") ||
+        node_has(node, "offsety"))
+        return name;
+    if (!strcmp(name, "x"))
+        return "offsetx";
+    return strcmp(name, "y") ? name : "offsety";
+}
+
+/* `prefix` is NULL for the owner's own. */
+static void add_attributes(struct details_reader *reader, const struct node *node,
+                           const char *prefix)
+{
+    struct document *document = reader->document;
+    for (const struct attribute *a = node->attributes; a; a = a->next) {
+        if (prefix ? !strcmp(a->name, "text") : is_left_out(document, node, a->name))
+            continue;
+        const char *name =
+            prefix ? arena_format(document->model, "%s.%s", prefix, a->name)
+                   : arena_string(document->model, current_name(document, node, a->name));
+        add_value(reader, name, plain_value(document, name, a), a->line ? a->line : node->line);
+    }
+}
+
+/* Children */
+
+static void add_animation(struct details_reader *reader, const struct node *animation)
+{
+    struct bytes frames = {0};
+    FOR_EACH_CHILD (frame, animation, "frame") {
+        append_text(&frames, frames.count ? ", " : "");
+        append_text(&frames, node_string(frame, "tileid", "0"));
+        append_text(&frames, " for ");
+        append_text(&frames, node_string(frame, "duration", "0"));
+        append_text(&frames, " ms");
+    }
+    add_value(reader, "animation", finish_text(reader->document->model, frames), animation->line);
+}
+
+static void add_shape(struct details_reader *reader, const struct node *node, enum shape shape)
+{
+    add_value(reader, "shape", shape_names[shape], node->line);
+    add_attributes(reader, node, shape == SHAPE_TEXT ? "text" : NULL);
+    if (node->text)
+        add_value(reader, "text", arena_string(reader->document->model, node->text), node->line);
+}
+
+static void add_embedded_image(struct details_reader *reader, const struct node *image)
+{
+    const struct node *data = node_child(image, "data");
+    if (!data || !data->text)
+        return;
+    struct hasher *hasher = hasher_new();
+    for (char *rest = arena_string(&reader->document->arena, data->text); rest;) {
+        const char *digits = take_field(&rest, " \t\r\n");
+        hasher_add(hasher, digits, strlen(digits));
+    }
+    struct digest_text hash = digest_to_text(hasher_finish(hasher));
+    add_value(reader, "image.data", arena_format(reader->document->model, "hash %s", hash.digits),
+              data->line);
+}
+
+static bool is_read_elsewhere(const struct node *child)
+{
+    static const char *const names[] = {
+        "properties", "propertytypes", "data", "tileset", "tile", "", NULL};
+    const struct node *parent = child->parent;
+    if (node_is(child, "object"))
+        return !node_is(parent->parent, "tile");
+    if (name_find(layer_kinds, child->name) >= 0)
+        return !node_is(parent, "tile");
+    /* What is left of the oldest JSON's "tiles" is empty. */
+    return name_find(names, child->name) >= 0 || (node_is(child, "tiles") && !child->first_child);
+}
+
+static struct details details_of(struct document *document, const struct node *node);
+
+static void add_children(struct details_reader *reader, const struct node *node)
+{
+    static const char *const wrappers[] = {"wangsets", "terraintypes", "editorsettings", NULL};
+    static const char *const singles[] = {"image",     "tileoffset", "grid", "transformations",
+                                          "chunksize", "export",     NULL};
+    for (const struct node *child = node->first_child; child; child = child->next) {
+        int shape = node_is(node, "object") ? name_find(shape_names, child->name) : -1;
+        if (shape >= 0) {
+            add_shape(reader, child, (enum shape)shape);
+        } else if (node_is(child, "animation")) {
+            add_animation(reader, child);
+        } else if (name_find(wrappers, child->name) >= 0) {
+            add_children(reader, child);
+        } else if (name_find(singles, child->name) >= 0) {
+            add_attributes(reader, child, child->name);
+            add_embedded_image(reader, child);
+        } else if (!is_read_elsewhere(child)) {
+            struct details part = details_of(reader->document, child);
+            ARENA_APPEND(&reader->document->arena, reader->parts, part);
+        }
+    }
+}
+
+static struct details details_of(struct document *document, const struct node *node)
+{
+    struct details_reader reader = {.document = document};
+    add_attributes(&reader, node, NULL);
+    add_value(&reader, "class", read_class_name(document, node, ""), node->line);
+    add_children(&reader, node);
+    struct details details = {
+        .kind = arena_string(document->model, node->name),
+        .file = document->path,
+        .line = node->line,
+        .is_json = document->is_json,
+        .id = (int64_t)read_real_loosely(node, "id", 0),
+        .properties = read_custom_properties(document, node),
+    };
+    attribute_list own = reader.attributes;
+    own.items = sort_into_model(document, own.items, &own.count, sizeof *own.items);
+    details.attributes = (attribute_list){own.items, own.count, own.count};
+    details_list parts = reader.parts;
+    parts.items = arena_copy(document->model, parts.items, parts.count, sizeof *parts.items);
+    details.parts = (details_list){parts.items, parts.count, parts.count};
+    return details;
+}
+
+struct details *read_details(struct document *document, const struct node *node)
+{
+    if (!document->keeps_details)
+        return NULL;
+    struct details details = details_of(document, node);
+    return arena_copy(document->model, &details, 1, sizeof details);
+}
+
+static int compare_tiles(const void *left, const void *right)
+{
+    const struct details *a = left, *b = right;
+    return a->id != b->id ? COMPARE(a->id, b->id) : COMPARE(a->line, b->line);
+}
+
+void read_tile_details(struct document *document, const struct node *node, struct tileset *tileset)
+{
+    if (!document->keeps_details)
+        return;
+    struct details *tiles =
+        arena_allocate(document->model, node_count_children(node, "tile"), sizeof *tiles);
+    FOR_EACH_CHILD (tile, node, "tile")
+        tiles[tileset->tile_details_count++] = details_of(document, tile);
+    qsort(tiles, tileset->tile_details_count, sizeof *tiles, compare_tiles);
+    tileset->tile_details = tiles;
+}

@@ -1,0 +1,218 @@
+#include "map/details.h"
+
+#include "base/names.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A row with no kind holds for every kind that has no earlier row. */
+static const struct {
+    const char *kind, *name, *value;
+} defaults[] = {
+    {NULL, "x", "0"},
+    {NULL, "y", "0"},
+    {"object", "width", "0"},
+    {"object", "height", "0"},
+    {NULL, "rotation", "0"},
+    {NULL, "visible", "1"},
+    {NULL, "opacity", "1"},
+    {"object", "shape", "rectangle"},
+    {NULL, "locked", "0"},
+    {NULL, "offsetx", "0"},
+    {NULL, "offsety", "0"},
+    {NULL, "parallaxx", "1"},
+    {NULL, "parallaxy", "1"},
+    {NULL, "mode", "normal"},
+    {NULL, "draworder", "topdown"},
+    {NULL, "repeatx", "0"},
+    {NULL, "repeaty", "0"},
+    {NULL, "probability", "1"},
+    {NULL, "renderorder", "right-down"},
+    {NULL, "compressionlevel", "-1"},
+    {NULL, "infinite", "0"},
+    {NULL, "hexsidelength", "0"},
+    {NULL, "staggeraxis", "y"},
+    {NULL, "staggerindex", "odd"},
+    {NULL, "skewx", "0"},
+    {NULL, "skewy", "0"},
+    {NULL, "parallaxoriginx", "0"},
+    {NULL, "parallaxoriginy", "0"},
+    {NULL, "chunksize.width", "16"},
+    {NULL, "chunksize.height", "16"},
+    {NULL, "margin", "0"},
+    {NULL, "spacing", "0"},
+    {NULL, "objectalignment", "unspecified"},
+    {NULL, "tilerendersize", "tile"},
+    {NULL, "fillmode", "stretch"},
+    {NULL, "tileoffset.x", "0"},
+    {NULL, "tileoffset.y", "0"},
+    {NULL, "grid.orientation", "orthogonal"},
+    {NULL, "transformations.hflip", "0"},
+    {NULL, "transformations.vflip", "0"},
+    {NULL, "transformations.rotate", "0"},
+    {NULL, "transformations.preferuntransformed", "0"},
+    {NULL, "tile", "-1"},
+    {NULL, "text.fontfamily", "sans-serif"},
+    {NULL, "text.pixelsize", "16"},
+    {NULL, "text.color", "#000000"},
+    {NULL, "text.wrap", "0"},
+    {NULL, "text.bold", "0"},
+    {NULL, "text.italic", "0"},
+    {NULL, "text.underline", "0"},
+    {NULL, "text.strikeout", "0"},
+    {NULL, "text.kerning", "1"},
+    {NULL, "text.halign", "left"},
+    {NULL, "text.valign", "top"},
+    {NULL, "onlyShowAdjacentMaps", "0"},
+    {NULL, "multiplierX", "1"},
+    {NULL, "multiplierY", "1"},
+    {NULL, "offsetX", "0"},
+    {NULL, "offsetY", "0"},
+};
+
+const char *attribute_default(const char *kind, const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(defaults); i++) {
+        if (defaults[i].name[0] != name[0] || strcmp(defaults[i].name, name) != 0)
+            continue;
+        if (!defaults[i].kind || !strcmp(defaults[i].kind, kind))
+            return defaults[i].value;
+    }
+    return NULL;
+}
+
+bool attribute_is_text(const char *name)
+{
+    static const char *const names[] = {"name",   "class",         "text",     "text.fontfamily",
+                                        "source", "image.source",  "template", "fileName",
+                                        "regexp", "export.target", NULL};
+    return name_find(names, name) >= 0;
+}
+
+/* Attributes and properties both start with their name. */
+static int compare_name_with_item(const void *name, const void *item)
+{
+    return strcmp(name, *(const char *const *)item);
+}
+
+static const void *find_by_name(const char *name, const void *items, size_t count, size_t size)
+{
+    return count ? bsearch(name, items, count, size, compare_name_with_item) : NULL;
+}
+
+const struct named_value *details_find(const struct details *details, const char *name)
+{
+    if (!details)
+        return NULL;
+    const attribute_list *own = &details->attributes;
+    return find_by_name(name, own->items, own->count, sizeof *own->items);
+}
+
+const char *details_string(const struct details *details, const char *name, const char *fallback)
+{
+    const struct named_value *attribute = details_find(details, name);
+    return attribute ? attribute->value : fallback;
+}
+
+const struct property *property_find(property_list properties, const char *name)
+{
+    return find_by_name(name, properties.items, properties.count, sizeof *properties.items);
+}
+
+bool property_has_type(const struct property *property, const char *type)
+{
+    return !strcmp(property->type, type);
+}
+
+static int compare_attributes(const void *left, const void *right)
+{
+    const struct named_value *a = left, *b = right;
+    return strcmp(a->name, b->name);
+}
+
+static int compare_properties(const void *left, const void *right)
+{
+    const struct property *a = left, *b = right;
+    return strcmp(a->name, b->name);
+}
+
+/* An object with a shape of its own takes no part of its template's. */
+static bool is_inherited(const struct details *object, const char *name)
+{
+    static const char *const never[] = {"id", "x", "y", NULL};
+    bool is_of_shape = !strcmp(name, "points") || !strncmp(name, "text", strlen("text"));
+    if (is_of_shape && details_find(object, "shape"))
+        return false;
+    return name_find(never, name) < 0 && !details_find(object, name);
+}
+
+static void add_unless_default(struct arena *arena, attribute_list *list, const char *kind,
+                               struct named_value attribute)
+{
+    const char *assumed = attribute_default(kind, attribute.name);
+    if (!assumed || strcmp(assumed, attribute.value) != 0)
+        ARENA_APPEND(arena, *list, attribute);
+}
+
+attribute_list details_attributes(struct arena *arena, const struct details *details)
+{
+    attribute_list list = {0};
+    if (!details)
+        return list;
+    for (size_t i = 0; i < details->attributes.count; i++)
+        add_unless_default(arena, &list, details->kind, details->attributes.items[i]);
+    if (!details->template)
+        return list;
+    const attribute_list *inherited = &details->template->attributes;
+    for (size_t i = 0; i < inherited->count; i++)
+        if (is_inherited(details, inherited->items[i].name))
+            add_unless_default(arena, &list, details->kind, inherited->items[i]);
+    if (list.count)
+        qsort(list.items, list.count, sizeof *list.items, compare_attributes);
+    return list;
+}
+
+static property_list inherit(struct arena *arena, property_list own, const struct details *parent)
+{
+    if (!parent || !parent->properties.count)
+        return own;
+    if (!own.count)
+        return parent->properties;
+    property_list all = {0};
+    for (size_t i = 0; i < own.count; i++)
+        ARENA_APPEND(arena, all, own.items[i]);
+    for (size_t i = 0; i < parent->properties.count; i++)
+        if (!property_find(own, parent->properties.items[i].name))
+            ARENA_APPEND(arena, all, parent->properties.items[i]);
+    qsort(all.items, all.count, sizeof *all.items, compare_properties);
+    return all;
+}
+
+property_list details_properties(struct arena *arena, const struct details *details)
+{
+    return details ? inherit(arena, details->properties, details->template) : (property_list){0};
+}
+
+static int compare_id_with_details(const void *id, const void *details)
+{
+    return COMPARE(*(const int64_t *)id, ((const struct details *)details)->id);
+}
+
+const struct details *tileset_find_tile_details(const struct tileset *tileset, int64_t id)
+{
+    if (!tileset->tile_details_count)
+        return NULL;
+    return bsearch(&id, tileset->tile_details, tileset->tile_details_count,
+                   sizeof *tileset->tile_details, compare_id_with_details);
+}
+
+property_list object_properties(struct arena *arena, const struct object *object)
+{
+    property_list properties = details_properties(arena, object->details);
+    const struct tileset_entry *entry =
+        object->gid ? tileset_list_find(object->tilesets, object->gid) : NULL;
+    if (!entry)
+        return properties;
+    int64_t id = (object->gid & ~GID_FLAGS) - entry->first_gid;
+    return inherit(arena, properties, tileset_find_tile_details(entry->tileset, id));
+}
