@@ -93,3 +93,11 @@ void *dictionary_find(const struct dictionary *dictionary, const void *key, size
         find_pair(dictionary, hash_key(dictionary, key, key_size), key, key_size);
     return pair ? pair->value : NULL;
 }
+
+bool dictionary_add_key(struct dictionary *dictionary, const char *key)
+{
+    void **slot = dictionary_slot(dictionary, key, strlen(key));
+    bool is_new = !*slot;
+    *slot = dictionary;
+    return is_new;
+}

@@ -3,6 +3,8 @@
 
 #include "base/memory.h"
 
+#include <stdbool.h>
+
 struct dictionary;
 
 struct dictionary *dictionary_new(struct arena *arena);
@@ -11,3 +13,5 @@ struct dictionary *dictionary_new(struct arena *arena);
 void **dictionary_slot(struct dictionary *dictionary, const void *key, size_t key_size);
 /* The value of `key`, or NULL. Any number of threads may look while none adds. */
 void *dictionary_find(const struct dictionary *dictionary, const void *key, size_t key_size);
+/* For a dictionary that serves as a set of texts. Returns whether `key` is new to it. */
+bool dictionary_add_key(struct dictionary *dictionary, const char *key);

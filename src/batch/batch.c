@@ -15,8 +15,9 @@ struct result {
 struct batch {
     struct plan *plan;
     const struct batch_work *work;
-    struct mutex lock;      /* It guards all that follows. */
-    struct result *results; /* by output */
+    output_test is_left_out; /* It may be NULL. */
+    struct mutex lock;       /* It guards all that follows. */
+    struct result *results;  /* by output */
     struct arena failures;
     size_t finished_count;
     const char *last_failure;
@@ -101,6 +102,11 @@ static void take_input(void *context, struct job job)
     for (size_t i = 0; i < input->output_count; i++) {
         const struct output_job *output = &plan->outputs.items[input->first_output + i];
         struct output_progress progress = {batch, 0};
+        if (batch->is_left_out && batch->is_left_out(batch->work->context, output)) {
+            note_progress(&progress, 1);
+            add_result(batch, output, NULL);
+            continue;
+        }
         if (!output->failure && !input->session) {
             input->session = session_new(&plan->request.session, plan->cache);
             failed = !session_load(input->session, input->file.path, &cause);
@@ -117,9 +123,10 @@ static void take_input(void *context, struct job job)
     input->session = NULL;
 }
 
-bool batch_run(struct plan *plan, const struct batch_work *work)
+bool batch_run_except(struct plan *plan, const struct batch_work *work, output_test is_left_out)
 {
-    struct batch batch = {.plan = plan, .work = work, .lock = MUTEX_INITIALIZER};
+    struct batch batch = {
+        .plan = plan, .work = work, .is_left_out = is_left_out, .lock = MUTEX_INITIALIZER};
     batch.results = allocate(plan->outputs.count, sizeof *batch.results);
     pipeline_run(&(struct pipeline){plan->inputs.count, plan->request.session.threads, &batch,
                                     take_input, NULL});
@@ -127,4 +134,9 @@ bool batch_run(struct plan *plan, const struct batch_work *work)
     arena_free(&batch.failures);
     free(batch.results);
     return succeeded;
+}
+
+bool batch_run(struct plan *plan, const struct batch_work *work)
+{
+    return batch_run_except(plan, work, NULL);
 }

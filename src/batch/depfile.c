@@ -1,5 +1,6 @@
 #include "batch/depfile.h"
 
+#include "assets/text/catalog.h"
 #include "base/dictionary.h"
 #include "batch/make_rules.h"
 #include "batch/plan_private.h"
@@ -32,6 +33,7 @@ struct depfile {
     struct shared_cache *tilesets;
     struct dictionary *written_folders; /* by identity */
     struct dictionary *located;         /* a source's file, or `missing`, by its name */
+    string_list font_folders;           /* They are listed when first needed. */
     LIST(struct make_rule) rules;
 };
 
@@ -85,6 +87,8 @@ static void note_font(void *context, const char *path)
 {
     struct observed_output *output = context;
     struct depfile *depfile = output->depfile;
+    if (!path)
+        return;
     mutex_lock(&depfile->lock);
     ARENA_APPEND(&depfile->arena, output->fonts, arena_string(&depfile->arena, path));
     mutex_unlock(&depfile->lock);
@@ -201,8 +205,14 @@ static void add_fonts(struct depfile *depfile, struct make_rule *rule, size_t fi
                 ARENA_APPEND(&depfile->arena, rule->prerequisites, paths->items[j]);
         }
     }
-    if (searched_folder)
-        await_files(depfile, rule, folder, path_join(&depfile->arena, folder, ""), font_globs);
+    if (!searched_folder)
+        return;
+    string_list *folders = &depfile->font_folders;
+    if (!folders->count)
+        *folders = font_folders_list(&depfile->arena, &disk_files, folder);
+    for (size_t i = 0; i < folders->count; i++)
+        await_files(depfile, rule, folders->items[i],
+                    path_join(&depfile->arena, folders->items[i], ""), font_globs);
 }
 
 /* The world's loader does not know which member named what, so each is read again by itself. */

@@ -146,8 +146,11 @@ static void print_separator(struct printer *printer)
 static void print_prerequisite(struct printer *printer, const struct make_rule *rule,
                                const char *path)
 {
+    /* In its place stands a name that no file has, so that the target is made every time. */
+    if (!make_can_name(path))
+        path = path_join(&printer->arena, path, ".");
     const void **last = (const void **)dictionary_slot(printer->last_rules, path, strlen(path));
-    if (*last == rule || !make_can_name(path))
+    if (*last == rule)
         return;
     if (!*last)
         ARENA_APPEND(&printer->arena, printer->prerequisites, path);

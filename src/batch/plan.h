@@ -17,6 +17,8 @@ struct plan_request {
     int64_t frame_count, frame_duration; /* With no frames, a picture has one unnumbered image. */
     struct shard shard;
     bool lists_sources; /* A depfile needs this. */
+    /* Sources are listed for fingerprints, and each input is read again after those are taken. */
+    bool reuses_outputs;
     /* The targets are read, and the caller asks overwrite_allows_image() before it writes one. */
     bool compares_first;
 };

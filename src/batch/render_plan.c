@@ -12,59 +12,115 @@ struct renderer {
     const struct render_settings *settings;
     struct frame_series *series; /* one for each picture, if they have several frames */
     struct depfile *depfile;     /* or NULL */
-    bool wrote_any;
+    struct reuse *reuse;
+    bool has_any_image;
 };
+
+static bool write_output(const struct renderer *renderer, const struct output_job *output,
+                         const struct scene_request *request, const struct encode_options *encoding,
+                         struct error *err)
+{
+    const struct plan *plan = renderer->plan;
+    if (renderer->settings->animates)
+        return write_animation(request, encoding, renderer->settings->loop_duration, output->path,
+                               err);
+    if (!renderer->series) {
+        bool more_follow =
+            output->number + 1 < plan->outputs.count && output[1].input == output->input;
+        return write_still(request, encoding, output->path, more_follow, err);
+    }
+    int64_t frame_count = plan->request.frame_count;
+    struct frame_series *series = &renderer->series[output->number / (size_t)frame_count];
+    bool written = frame_series_write(series, request, encoding, output->path, err);
+    if (!written || output->frame + 1 == frame_count)
+        frame_series_free(series);
+    return written;
+}
+
+/* The depfile learns of a picture's fonts only from its scene. */
+static bool find_fonts(const struct scene_request *request, struct error *err)
+{
+    struct scene *scene = scene_of_request(request, err);
+    if (!scene)
+        return false;
+    scene_free(scene);
+    return true;
+}
+
+/* A depfile needs each input loaded, so with one it is render_output() that keeps an image. */
+static bool is_left_out(void *context, const struct output_job *output)
+{
+    const struct renderer *renderer = context;
+    bool is_kept = reuse_keeps(renderer->reuse, output);
+    return is_kept && (!renderer->depfile || reuse_outcome(renderer->reuse, output) != OUTPUT_KEPT);
+}
 
 static bool render_output(void *context, const struct output_job *output,
                           const struct scene_request *request, struct progress progress,
                           struct error *err)
 {
     const struct renderer *renderer = context;
-    const struct plan *plan = renderer->plan;
-    struct encode_options encoding = plan->request.encoding;
-    encoding.progress = progress;
     struct scene_request observed = *request;
+    struct path_observer *observer = &observed.options.font_observer;
     if (renderer->depfile)
-        observed.options.font_observer = depfile_observe(renderer->depfile, output, request);
-    if (renderer->settings->animates)
-        return write_animation(&observed, &encoding, renderer->settings->loop_duration,
-                               output->path, err);
-    if (!renderer->series) {
-        bool more_follow =
-            output->number + 1 < plan->outputs.count && output[1].input == output->input;
-        return write_still(&observed, &encoding, output->path, more_follow, err);
-    }
-    int64_t frame_count = plan->request.frame_count;
-    struct frame_series *series = &renderer->series[output->number / (size_t)frame_count];
-    bool written = frame_series_write(series, &observed, &encoding, output->path, err);
-    if (!written || output->frame + 1 == frame_count)
-        frame_series_free(series);
-    return written;
+        *observer = depfile_observe(renderer->depfile, output, request);
+    if (reuse_outcome(renderer->reuse, output) == OUTPUT_KEPT)
+        return reuse_needed_fonts(renderer->reuse, output) ? find_fonts(&observed, err) : true;
+    *observer = reuse_observe(renderer->reuse, output, *observer);
+
+    struct encode_options encoding = renderer->plan->request.encoding;
+    encoding.progress = progress;
+    if (renderer->settings->reuse.is_incremental)
+        encoding.fingerprint = BLANK_IMAGE_FINGERPRINT;
+    if (!write_output(renderer, output, &observed, &encoding, err))
+        return false;
+    return reuse_note_made(renderer->reuse, output, err);
 }
 
 static void note_output(void *context, const struct output_job *output, const char *failure)
 {
-    (void)output;
-    ((struct renderer *)context)->wrote_any |= !failure;
+    struct renderer *renderer = context;
+    struct tally *tally = renderer->settings->tally;
+    if (failure)
+        reuse_note_failed(renderer->reuse, output);
+    enum reuse_outcome outcome = reuse_outcome(renderer->reuse, output);
+    renderer->has_any_image |= outcome != OUTPUT_FAILED;
+    if (outcome == OUTPUT_KEPT)
+        tally_kept(tally, 1);
+    else if (outcome == OUTPUT_MADE)
+        tally_written(tally, file_size(&disk_files, output->path));
+}
+
+static bool run_batch(struct renderer *renderer, struct plan *plan)
+{
+    size_t frame_count = (size_t)plan->request.frame_count;
+    size_t series_count = frame_count > 1 ? plan->outputs.count / frame_count : 0;
+    if (series_count)
+        renderer->series = allocate(series_count, sizeof *renderer->series);
+    struct batch_work work = {renderer, render_output, note_output, renderer->settings->monitor};
+    bool succeeded = batch_run_except(plan, &work, is_left_out);
+    /* A series whose last frame was kept has not been freed. */
+    for (size_t i = 0; i < series_count; i++)
+        frame_series_free(&renderer->series[i]);
+    free(renderer->series);
+    return succeeded;
 }
 
 bool render_plan(struct plan *plan, const struct render_settings *settings, bool *all_written,
                  struct error *err)
 {
+    static const struct fingerprint_carrier in_mark = {image_file_read_fingerprint,
+                                                       image_file_write_fingerprint};
     struct renderer renderer = {.plan = plan, .settings = settings};
     if (settings->depfile) {
         renderer.depfile = depfile_new(plan, settings->depfile, err);
         if (!renderer.depfile)
             return false;
     }
-    size_t frame_count = (size_t)plan->request.frame_count;
-    if (frame_count > 1)
-        renderer.series = allocate(plan->outputs.count / frame_count, sizeof *renderer.series);
-    *all_written = batch_run(
-        plan, &(struct batch_work){&renderer, render_output, note_output, settings->monitor});
-    free(renderer.series);
-    bool done = true;
-    if (renderer.depfile && (*all_written || renderer.wrote_any))
+    renderer.reuse = reuse_new(plan, &settings->reuse, in_mark);
+    *all_written = run_batch(&renderer, plan);
+    bool done = reuse_end(renderer.reuse, err);
+    if (done && renderer.depfile && (*all_written || renderer.has_any_image))
         done = depfile_write(renderer.depfile, err);
     depfile_free(renderer.depfile);
     return done;

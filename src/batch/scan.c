@@ -29,7 +29,9 @@ static void load_input(void *context, struct job job)
     if (file.failure)
         return;
     struct session_options options = scanner->plan->request.session;
-    scan->is_kept = scanner->plan->files.list.count == 1 || output_file_is_stream(file.path);
+    bool is_read_once =
+        scanner->plan->files.list.count == 1 && !scanner->plan->request.reuses_outputs;
+    scan->is_kept = is_read_once || output_file_is_stream(file.path);
     if (!scan->is_kept) {
         /* Broken cells can take a map out of a world, and so change which is which. */
         options.load.skips_cells = !scanner->plan->target.uses[PLACEHOLDER_MAP] &&
@@ -158,7 +160,7 @@ static void note_loaded(struct scanner *scanner, struct planned_input *input, st
 {
     struct plan *plan = scanner->plan;
     const struct world *world = scan->session->world;
-    if (plan->request.lists_sources)
+    if (plan->request.lists_sources || plan->request.reuses_outputs)
         list_sources(scanner, input, scan->session->loader);
     if (world)
         selector_audit_add(scanner->audit, world);

@@ -1,6 +1,7 @@
 #include "cli/advice.h"
 #include "cli/command.h"
 #include "cli/completion.h"
+#include "cli/freshness.h"
 #include "cli/help.h"
 #include "cli/messages.h"
 #include "platform/process.h"
@@ -35,6 +36,8 @@ static enum outcome run(int argc, char **argv, struct options *options, struct e
         sink_text(&standard_output, "tmrender " TMRENDER_VERSION "\n");
         return OUTCOME_SUCCESS;
     }
+    if (options->watches)
+        return watch_command(options, argc, argv, err);
     if (!options_open_files(options, err))
         return OUTCOME_ERROR;
     return options->command->run(options, err);

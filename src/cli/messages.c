@@ -7,6 +7,7 @@
 #include "platform/threads.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <string.h>
 
 enum { BAR_WIDTH = 30 };
@@ -151,3 +152,32 @@ static void show_bar(void *context, double fraction)
 }
 
 const struct progress progress_bar = {show_bar, NULL};
+
+static void print_size(int64_t bytes)
+{
+    static const char *const units[] = {"kB", "MB", "GB", "TB"};
+    if (bytes < 1000) {
+        sink_format(&state.out, "%" PRId64 " bytes", bytes);
+        return;
+    }
+    double amount = (double)bytes / 1000;
+    size_t unit = 0;
+    for (; amount >= 999.95 && unit + 1 < COUNT_OF(units); unit++)
+        amount /= 1000;
+    sink_format(&state.out, "%.1f %s", amount, units[unit]);
+}
+
+void report_tally(const struct tally *tally)
+{
+    if (!state.on_terminal)
+        return;
+    int64_t written = tally->written, kept = tally->kept;
+    mutex_lock(&state.lock);
+    erase_bar();
+    sink_format(&state.out, "tmrender: %" PRId64 " file%s written, %" PRId64 " left alone, ",
+                written, written == 1 ? "" : "s", kept);
+    print_size(tally->bytes);
+    sink_format(&state.out, " in %.2f s\n", process_clock() - state.start_time);
+    send_text();
+    mutex_unlock(&state.lock);
+}

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/progress.h"
+#include "base/tally.h"
 #include "files/byte_sink.h"
 
 /* These are for the text that a command prints, from one thread at a time. That goes to standard
@@ -25,6 +26,10 @@ extern const struct warning_sink warning_printer;
 extern const struct progress progress_bar;
 /* Takes the bar away, until the next progress, so that standard output can use the line. */
 void report_clear_bar(void);
+
+/* The line that ends a batch: what it wrote and left alone, and the time since report_start(). It
+ * shows on a terminal only. */
+void report_tally(const struct tally *tally);
 
 /* Writes text from a file or a file's name, escaped as messages are. */
 void print_escaped(struct byte_sink *out, const char *text);

@@ -3,6 +3,9 @@
 #include "codec/format.h"
 #include "files/file_source.h"
 
+#include <errno.h>
+#include <inttypes.h>
+#include <libdeflate.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -129,6 +132,80 @@ bool image_is_ours(const unsigned char *data, size_t size)
 {
     struct image_mark mark;
     return image_mark_read(data, size, &mark);
+}
+
+enum { FILLED_MARK_LENGTH = sizeof PROGRAM_NAME " " BLANK_IMAGE_FINGERPRINT - 1 };
+
+/* A mark that has room for a fingerprint, and the file that it is in. */
+struct marked_file {
+    struct image_mark mark;
+    int64_t mark_offset, size;
+    bool is_png;
+};
+
+static bool read_marked_file(const char *path, struct marked_file *file)
+{
+    struct error ignored;
+    struct byte_source *source = file_open(&disk_files, path, &ignored);
+    if (!source)
+        return false;
+    unsigned char head[IMAGE_MARK_HEAD_SIZE];
+    ptrdiff_t count = byte_source_read_at(source, 0, head, sizeof head);
+    struct file_bytes bytes = {head, count > 0 ? (size_t)count : 0};
+    *file = (struct marked_file){.size = file_size(&disk_files, path),
+                                 .is_png = HAS_AT(bytes, 0, "\x89PNG")};
+    if (HAS_AT(bytes, 0, "BM") && file->size > IMAGE_MARK_HEAD_SIZE) {
+        /* The end of the file takes the place of the end of its head. */
+        file->mark_offset = file->size - IMAGE_MARK_HEAD_SIZE;
+        count = byte_source_read_at(source, file->size - IMAGE_MARK_CAPACITY,
+                                    head + sizeof head - IMAGE_MARK_CAPACITY, IMAGE_MARK_CAPACITY);
+    }
+    byte_source_close(source);
+    if (count <= 0 || !image_mark_read(bytes.data, bytes.size, &file->mark))
+        return false;
+    file->mark_offset += (int64_t)find_place(bytes).start;
+    return file->mark.length == FILLED_MARK_LENGTH;
+}
+
+static struct image_mark fill_mark(const char *fingerprint, int64_t file_size)
+{
+    char text[sizeof BLANK_IMAGE_FINGERPRINT] = BLANK_IMAGE_FINGERPRINT;
+    if (fingerprint)
+        snprintf(text, sizeof text, "%.*s %012" PRIx64, IMAGE_FINGERPRINT_LENGTH, fingerprint,
+                 (uint64_t)file_size & 0xffffffffffff);
+    return image_mark_make(text);
+}
+
+bool image_file_write_fingerprint(const char *path, const char *fingerprint, struct error *err)
+{
+    static const char chunk_start[] = "tEXt" PNG_MARK_KEYWORD;
+    struct marked_file file;
+    if (!read_marked_file(path, &file))
+        return true;
+    struct image_mark mark = fill_mark(fingerprint, file.size);
+    unsigned char patch[FILLED_MARK_LENGTH + sizeof(uint32_t)];
+    size_t size = FILLED_MARK_LENGTH;
+    memcpy(patch, mark.text, size);
+    if (file.is_png) {
+        uint32_t crc = libdeflate_crc32(0, chunk_start, sizeof chunk_start);
+        crc = libdeflate_crc32(crc, patch, size);
+        for (int shift = 24; shift >= 0; shift -= 8)
+            patch[size++] = (unsigned char)(crc >> shift);
+    }
+    if (system_patch_file(path, file.mark_offset, patch, size))
+        return true;
+    return FAIL(err, "%s: cannot write: %s", path, strerror(errno));
+}
+
+bool image_file_read_fingerprint(const char *path, char *fingerprint)
+{
+    struct marked_file file;
+    if (!read_marked_file(path, &file))
+        return false;
+    memcpy(fingerprint, file.mark.text + strlen(PROGRAM_NAME " "), IMAGE_FINGERPRINT_LENGTH);
+    fingerprint[IMAGE_FINGERPRINT_LENGTH] = 0;
+    struct image_mark expected = fill_mark(fingerprint, file.size);
+    return !strcmp(file.mark.text, expected.text);
 }
 
 static enum authorship judge_image(const void *context, const char *path)

@@ -58,21 +58,14 @@ void neighbors_add_input(struct neighbors *neighbors, const char *path)
     LIST_APPEND(neighbors->inputs, path);
 }
 
-static bool is_first_time(struct dictionary *seen, const char *key)
-{
-    void **slot = dictionary_slot(seen, key, strlen(key));
-    bool is_first = !*slot;
-    *slot = seen;
-    return is_first;
-}
-
 /* A place is a name in a folder. Two links to one file are two places, since the paths in a file
  * start from the link. */
 static bool is_new_place(struct neighbors *neighbors, struct arena *scratch, const char *folder,
                          const char *name)
 {
     const char *key = file_identity_key(scratch, &disk_files, folder);
-    return key && is_first_time(neighbors->places_seen, arena_format(scratch, "%s/%s", key, name));
+    return key &&
+           dictionary_add_key(neighbors->places_seen, arena_format(scratch, "%s/%s", key, name));
 }
 
 static void queue_file(struct neighbors *neighbors, struct arena *scratch, const char *path)
@@ -146,7 +139,7 @@ static void read_file(struct neighbors *neighbors, const char *user)
         if (!strncmp(name, scheme, strlen(scheme)))
             name += strlen(scheme);
         const char *path = path_beside(&scratch, user, name);
-        if (is_first_time(neighbors->paths_seen, path))
+        if (dictionary_add_key(neighbors->paths_seen, path))
             note_reference(neighbors, &scratch, path, user);
     }
     arena_free(&scratch);

@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -83,6 +84,16 @@ bool system_may_write(const char *path)
 bool system_make_folder(const char *path)
 {
     return !access(path, F_OK) || !mkdir(path, S_IRWXU | S_IRWXG | S_IRWXO) || errno == EEXIST;
+}
+
+bool system_patch_file(const char *path, int64_t offset, const void *data, size_t size)
+{
+    int descriptor = open(path, O_WRONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return false;
+    bool is_written = pwrite(descriptor, data, size, offset) == (ssize_t)size;
+    bool is_closed = !close(descriptor);
+    return is_written && is_closed;
 }
 
 bool system_remove_file(const char *path)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 /* A path of this many bytes is too long for the system. */
@@ -38,6 +39,8 @@ bool system_may_write(const char *path);
 
 /* It is no failure if the folder exists. */
 bool system_make_folder(const char *path);
+/* Replaces a few bytes inside a regular file. */
+bool system_patch_file(const char *path, int64_t offset, const void *data, size_t size);
 bool system_remove_file(const char *path);
 /* Fails unless the folder is empty. */
 bool system_remove_folder(const char *path);

@@ -1,6 +1,8 @@
 #include "assets/text/catalog.h"
 
 #include "assets/text/libraries.h"
+#include "base/dictionary.h"
+#include "files/path.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -116,4 +118,44 @@ bool catalog_find(const struct catalog *catalog, struct font_query query,
         }
     }
     return nearest < INT_MAX;
+}
+
+static int compare_paths(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+string_list catalog_list_files(struct arena *arena, const struct catalog *catalog)
+{
+    string_list paths = {0};
+    struct dictionary *listed = dictionary_new(arena);
+    for (int i = 0; catalog->fonts && i < catalog->fonts->nfont; i++) {
+        const char *path = string_of(catalog->fonts->fonts[i], FC_FILE, 0);
+        if (path && dictionary_add_key(listed, path))
+            ARENA_APPEND(arena, paths, path);
+    }
+    if (paths.count)
+        qsort(paths.items, paths.count, sizeof *paths.items, compare_paths);
+    return paths;
+}
+
+/* Like fontconfig, it follows links and passes over hidden names. */
+string_list font_folders_list(struct arena *arena, const struct file_source *files,
+                              const char *folder)
+{
+    string_list folders = {0};
+    struct dictionary *listed = dictionary_new(arena);
+    ARENA_APPEND(arena, folders, folder);
+    for (size_t i = 0; i < folders.count; i++) {
+        const char *parent = folders.items[i];
+        for (const char **name = file_list_folder(arena, files, parent); *name; name++) {
+            const char *path = path_join(arena, parent, *name);
+            if (**name == '.' || !file_is_folder(files, path))
+                continue;
+            const char *identity = file_identity_key(arena, files, path);
+            if (identity && dictionary_add_key(listed, identity))
+                ARENA_APPEND(arena, folders, path);
+        }
+    }
+    return folders;
 }

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "files/file_source.h"
 
 #include <stdint.h>
 
@@ -26,3 +27,9 @@ struct catalog *catalog_new(struct arena *arena, const char *folder, struct erro
 /* The outline font that answers the query and is nearest in style. */
 bool catalog_find(const struct catalog *catalog, struct font_query query,
                   struct installed_font *font);
+/* The files of all its fonts, each once and in order. They last as long as the catalog. */
+string_list catalog_list_files(struct arena *arena, const struct catalog *catalog);
+
+/* `folder`, and all the folders below it in which a catalog looks for fonts. */
+string_list font_folders_list(struct arena *arena, const struct file_source *files,
+                              const char *folder);

@@ -68,7 +68,7 @@ static FT_Face builtin_face(struct fonts *fonts, bool bold, bool oblique)
 
 static void tell_observer(const struct fonts *fonts, const char *path)
 {
-    if (path && fonts->observer.note)
+    if (fonts->observer.note)
         fonts->observer.note(fonts->observer.context, path);
 }
 

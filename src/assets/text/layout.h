@@ -7,7 +7,8 @@
 
 struct fonts;
 
-/* Is told of each font file that is opened, and of the folder if fonts are looked for in one. */
+/* Is told of each font file that is opened. Before any font is looked for, it is told of the folder
+ * of fonts, or of NULL if there is none. */
 struct path_observer {
     void (*note)(void *context, const char *path); /* may be NULL */
     void *context;

@@ -2,6 +2,7 @@
 #include "base/stated_limits.h"
 #include "batch/render_plan.h"
 #include "cli/command.h"
+#include "cli/freshness.h"
 #include "cli/messages.h"
 #include "cli/options/option_groups.h"
 
@@ -52,15 +53,22 @@ static enum outcome run(const struct options *options, struct error *err)
     struct plan_request request = options_plan_request(options);
     if (!read_operands(options, &request, err))
         return OUTCOME_ERROR;
+    if (!freshness_check(options, request.target, err))
+        return OUTCOME_ERROR;
     struct plan *plan = plan_new(&request, err);
     if (!plan)
         return OUTCOME_ERROR;
+    struct tally tally = {0};
     struct render_settings settings = {.animates = options->animates,
                                        .loop_duration = options->loop_duration,
                                        .depfile = options->depfile,
+                                       .reuse = freshness_reuse_options(options),
+                                       .tally = &tally,
                                        .monitor = {report_error, progress_bar}};
     bool all_written;
     bool done = render_plan(plan, &settings, &all_written, err);
+    if (plan_outputs(plan)->count > 1 || options->watches)
+        freshness_report(options, &tally);
     plan_free(plan);
     if (!done)
         return OUTCOME_ERROR;
@@ -70,8 +78,10 @@ static enum outcome run(const struct options *options, struct error *err)
 static const struct option_group output_options = {
     "Output",
     (const struct option_spec[]){
-        {"output", 'o', TEXT("FILE", output, "an image, DIR/, a template, or - for stdout")},
-        {"depfile", 0, TEXT("FILE", depfile, "write make rules that name each image's sources")},
+        {"output", 'o', TEXT("FILE", output, "an image, DIR/, a template, or - for stdout"),
+         INCIDENTAL},
+        {"depfile", 0, TEXT("FILE", depfile, "write make rules that name each image's sources"),
+         INCIDENTAL},
         {"animate", 0, FLAG(animates, "write one looping APNG or GIF")},
         {"duration", 0,
          INTEGER("MS", loop_duration, 1, MAX_TIME, "its length (default: one whole cycle)")},
@@ -92,8 +102,9 @@ const struct command render_command = {
              "\n"
              "An input is a map, a world, a bare grid, a folder of maps, or - for stdin.\n"
              "A template may hold {name}, {dir}, {path}, {layer}, {frame} and {map}.\n",
-    .groups = {&output_options, &encoding_options, &batch_options, &search_options},
+    .groups = {&output_options, &freshness_options, &encoding_options, &batch_options,
+               &search_options},
     .first_screen = {"output", "scale", "size", "hide-layer", "show-layer", "hide-shapes",
-                     "background", "animate"},
+                     "background", "animate", "incremental", "watch"},
     .run = run,
 };

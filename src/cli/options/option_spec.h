@@ -18,6 +18,7 @@ struct option_spec {
     const char *const *choices; /* NULL-terminated; completions offer them too */
     /* Gives choices that are listed elsewhere. They serve as the help too. */
     const char *const *(*list_choices)(struct arena *arena);
+    bool is_incidental;
 };
 
 /* Each returns NULL if the option has none. */
@@ -33,6 +34,9 @@ struct option_group {
 #define OPTION(name_of_value, function, text)                                                      \
     .value_name = (name_of_value), .apply = (function), .help = (text)
 #define IN_MEMBER(member) .field = offsetof(struct options, member)
+/* Every option counts as shaping the outputs, and so goes into their fingerprints, unless it ends
+ * with this. It is for those that only say how to run, or where the files are. */
+#define INCIDENTAL .is_incidental = true
 /* Sets a bool. */
 #define FLAG(member, text) OPTION(NULL, option_set_flag, text), IN_MEMBER(member)
 /* Sets a string, which must not be empty. */

@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cli/messages.h"
 #include "cli/options/argument_files.h"
+#include "files/file_log.h"
 #include "load/tiled/read_project.h"
 #include "platform/processors.h"
 #include "render/output_format.h"
@@ -89,6 +90,10 @@ static bool take_option(const struct parser *parser, int code, const char *word,
     struct error expected;
     if (!spec->apply(options, spec, optarg, &expected))
         return FAIL(err, "--%s is '%s', but must be %s", spec->name, optarg, expected.message);
+    if (!spec->is_incidental) {
+        ARENA_APPEND(&options->arena, options->shaping_words, spec->name);
+        ARENA_APPEND(&options->arena, options->shaping_words, spec->value_name ? optarg : "");
+    }
     return true;
 }
 
@@ -186,6 +191,8 @@ bool options_open_files(struct options *options, struct error *err)
         options->files = confined_files_new(&options->arena, options->root, err);
     if (!options->files)
         return false;
+    if (options->file_log)
+        options->files = file_log_wrap(options->file_log, options->files);
     struct class_colors *colors = &options->scene.class_colors;
     if (colors->project &&
         !read_project(&options->arena, options->files, colors->project, colors, err))
@@ -239,6 +246,7 @@ struct plan_request options_plan_request(const struct options *options)
         .frame_duration = options->frame_duration,
         .shard = options->shard,
         .lists_sources = options->depfile != NULL,
+        .reuses_outputs = options->is_incremental || options->watches,
     };
 }
 

@@ -44,6 +44,13 @@ struct options {
     struct position picked_pixel;
     bool quiet, wants_help, wants_all_help, wants_version, list_has_nuls, animates, json, picks;
 
+    bool is_incremental, watches;
+    string_list
+        shaping_words; /* They are the name and value of each option that is not incidental. */
+    /* These two are NULL except in a round of --watch. */
+    struct watch_history *watch_history;
+    struct file_log *file_log;
+
     struct check_options check;
     struct pyramid_options pyramid;
     struct generate_options generate;

@@ -58,9 +58,12 @@ OPTION_SETTER(option_set_shard)
 const struct option_group batch_options = {
     "Many pictures",
     (const struct option_spec[]){
-        {"files-from", 0, TEXT("FILE", input_list, "more inputs, one a line; - is standard input")},
-        {"null", '0', FLAG(list_has_nuls, "that list is separated by NULs, as find's -print0")},
-        {"shard", 0, OPTION("K/N", option_set_shard, "only the K-th of N stable parts")},
+        {"files-from", 0, TEXT("FILE", input_list, "more inputs, one a line; - is standard input"),
+         INCIDENTAL},
+        {"null", '0', FLAG(list_has_nuls, "that list is separated by NULs, as find's -print0"),
+         INCIDENTAL},
+        {"shard", 0, OPTION("K/N", option_set_shard, "only the K-th of N stable parts"),
+         INCIDENTAL},
         {"frames", 0,
          INTEGER("N", frame_count, 0, MAX_FRAMES, "N images in time: out0.png, out1.png...")},
         {"frame-duration", 0,
@@ -72,7 +75,8 @@ const struct option_group batch_options = {
 const struct option_group search_options = {
     "Searching folders",
     (const struct option_spec[]){
-        {"exclude", 0, TEXTS("GLOB", excludes, "pass over these files and folders; repeatable")},
+        {"exclude", 0, TEXTS("GLOB", excludes, "pass over these files and folders; repeatable"),
+         INCIDENTAL},
         {0},
     },
 };
@@ -94,13 +98,14 @@ static OPTION_SETTER(ignore)
 const struct option_group general_options = {
     "General",
     (const struct option_spec[]){
-        {"jobs", 'j', OPTION("N", set_jobs, "threads (default: one for each processor)")},
-        {"quiet", 'q', FLAG(quiet, "no warnings and no progress bar")},
+        {"jobs", 'j', OPTION("N", set_jobs, "threads (default: one for each processor)"),
+         INCIDENTAL},
+        {"quiet", 'q', FLAG(quiet, "no warnings and no progress bar"), INCIDENTAL},
         {"help", 'h', FLAG(wants_help, "show examples and the common options")},
         {"help-all", 0, FLAG(wants_all_help, "show every option")},
         {"version", 'v', FLAG(wants_version, "show the version")},
         /* Qt's, which scripts pass to tmxrasterizer. */
-        {"platform", 0, OPTION("NAME", ignore, NULL)},
+        {"platform", 0, OPTION("NAME", ignore, NULL), INCIDENTAL},
         {0},
     },
 };

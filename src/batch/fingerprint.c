@@ -1,0 +1,232 @@
+#include "batch/fingerprint.h"
+
+#include "assets/text/catalog.h"
+#include "base/integers.h"
+#include "base/pipeline.h"
+#include "batch/plan_private.h"
+#include "files/locate.h"
+#include "files/output_file.h"
+#include "files/path.h"
+#include "platform/threads.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* One of these follows the digits. */
+enum { WITH_FONTS = '+', WITHOUT_FONTS = '.' };
+
+/* A system may have gigabytes of fonts. Each starts with the checksums of its tables, so its size
+ * and its start stand for all of it. */
+enum { INSTALLED_FONT_REACH = 4096, READ_SIZE = 64 * 1024 };
+
+struct optional_digest {
+    bool is_known;
+    struct digest digest;
+};
+
+struct fingerprints {
+    const struct plan *plan;
+    struct fingerprint_request request;
+    struct shared_cache *sources;    /* It holds the digest of each, by its path. */
+    struct optional_digest *outputs; /* These leave out the fonts. */
+    struct mutex lock;               /* It guards all that follows. */
+    struct optional_digest installed_fonts, folder_fonts;
+};
+
+static void add_number(struct hasher *hasher, int64_t number)
+{
+    hasher_add(hasher, &number, sizeof number);
+}
+
+static void add_digest(struct hasher *hasher, struct digest digest)
+{
+    hasher_add(hasher, &digest, sizeof digest);
+}
+
+static void add_content(struct hasher *hasher, struct byte_source *source, int64_t reach)
+{
+    unsigned char part[READ_SIZE];
+    int64_t offset = 0;
+    for (ptrdiff_t size = READ_SIZE; size == READ_SIZE && offset < reach; offset += size) {
+        size = byte_source_read_at(source, offset, part, (size_t)min64(READ_SIZE, reach - offset));
+        if (size > 0)
+            hasher_add(hasher, part, (size_t)size);
+    }
+    add_number(hasher, offset);
+}
+
+/* The file is opened even for its version, to learn whether it can be read, and so that a log of
+ * files holds it. The name counts because a world's pattern places maps by theirs. */
+static void add_file(struct hasher *hasher, enum fingerprint_basis basis,
+                     const struct file_source *files, const char *path, int64_t reach)
+{
+    struct error ignored;
+    struct byte_source *source = file_open(files, path, &ignored);
+    struct file_status status;
+    hasher_add_text(hasher, path_name(path));
+    if (!source || !file_get_status(files, path, FOLLOW_LINK, &status)) {
+        add_number(hasher, -1);
+    } else if (basis == BY_VERSION) {
+        hasher_add(hasher, &status.identity, sizeof status.identity);
+        hasher_add(hasher, &status.version, sizeof status.version);
+    } else {
+        add_number(hasher, status.size);
+        add_content(hasher, source, reach);
+    }
+    byte_source_close(source);
+}
+
+static struct digest hash_fonts(const struct fingerprints *fingerprints, const char *folder)
+{
+    const struct fingerprint_request *request = &fingerprints->request;
+    struct hasher *hasher = hasher_new();
+    struct arena scratch = {0};
+    struct error ignored;
+    /* Listing the folders puts them in a log of files, which then notices a new font. */
+    if (folder)
+        font_folders_list(&scratch, request->font_files, folder);
+    const struct catalog *catalog = catalog_new(&scratch, folder, &ignored);
+    string_list paths = catalog ? catalog_list_files(&scratch, catalog) : (string_list){0};
+    for (size_t i = 0; i < paths.count; i++)
+        add_file(hasher, request->basis, request->font_files, paths.items[i],
+                 folder ? INT64_MAX : INSTALLED_FONT_REACH);
+    arena_free(&scratch);
+    return hasher_finish(hasher);
+}
+
+/* `folder` is the plan's folder of fonts, or NULL for the installed ones. */
+static struct digest fonts_digest(struct fingerprints *fingerprints, const char *folder)
+{
+    struct optional_digest *fonts =
+        folder ? &fingerprints->folder_fonts : &fingerprints->installed_fonts;
+    mutex_lock(&fingerprints->lock);
+    if (!fonts->is_known)
+        *fonts = (struct optional_digest){true, hash_fonts(fingerprints, folder)};
+    mutex_unlock(&fingerprints->lock);
+    return fonts->digest;
+}
+
+struct source_request {
+    struct fingerprints *fingerprints;
+    const char *path;
+};
+
+static struct cached hash_source(void *context)
+{
+    const struct source_request *source = context;
+    struct fingerprints *fingerprints = source->fingerprints;
+    const struct file_source *files = fingerprints->plan->request.session.files;
+    struct hasher *hasher = hasher_new();
+    struct arena scratch = {0};
+    const char *path = file_locate(&scratch, files, source->path);
+    add_file(hasher, fingerprints->request.basis, files, path, INT64_MAX);
+    /* An SVG may hold text, for which its library finds fonts without telling us. */
+    if (image_format_of_extension(path_extension(path)) == image_format_get(FORMAT_SVG))
+        add_digest(hasher, fonts_digest(fingerprints, NULL));
+    arena_free(&scratch);
+    struct digest *digest = allocate(1, sizeof *digest);
+    *digest = hasher_finish(hasher);
+    return (struct cached){digest, sizeof *digest, free};
+}
+
+static struct digest hash_input(struct fingerprints *fingerprints,
+                                const struct planned_input *input)
+{
+    const struct plan *plan = fingerprints->plan;
+    struct hasher *hasher = hasher_new();
+    hasher_add_text(hasher, TMRENDER_VERSION);
+    add_digest(hasher, fingerprints->request.options);
+    add_number(hasher, plan->request.encoding.format);
+    hasher_add(hasher, plan->target.uses, sizeof plan->target.uses);
+    for (size_t i = 0; i < input->sources.count; i++) {
+        struct source_request source = {fingerprints, input->sources.items[i]};
+        struct cache_entry *entry =
+            shared_cache_hold(fingerprints->sources, source.path, hash_source, &source);
+        add_digest(hasher, *(const struct digest *)cache_entry_value(entry));
+        cache_entry_drop(entry);
+    }
+    return hasher_finish(hasher);
+}
+
+/* An output is told from its input's others by its member and its place among that member's
+ * outputs, which no shard changes. */
+static void hash_outputs(void *context, struct job job)
+{
+    struct fingerprints *fingerprints = context;
+    const struct plan *plan = fingerprints->plan;
+    const struct planned_input *input = &plan->inputs.items[job.index];
+    if (!input->output_count || output_file_is_stream(input->file.path))
+        return;
+    struct digest shared = hash_input(fingerprints, input);
+    const struct output_job *outputs = &plan->outputs.items[input->first_output];
+    uint64_t place = 0;
+    for (size_t i = 0; i < input->output_count; i++) {
+        if (i && outputs[i].member != outputs[i - 1].member)
+            place = 0;
+        place++;
+        uint64_t facts[] = {shared.high, shared.low, (uint64_t)outputs[i].member, place};
+        fingerprints->outputs[outputs[i].number] =
+            (struct optional_digest){true, digest_of(facts, sizeof facts)};
+    }
+}
+
+struct fingerprints *fingerprints_new(const struct plan *plan, struct fingerprint_request request)
+{
+    struct fingerprints *fingerprints = allocate(1, sizeof *fingerprints);
+    *fingerprints = (struct fingerprints){
+        .plan = plan,
+        .request = request,
+        .sources = shared_cache_new(SIZE_MAX),
+        .outputs = allocate(plan->outputs.count, sizeof *fingerprints->outputs),
+        .lock = MUTEX_INITIALIZER,
+    };
+    pipeline_run(&(struct pipeline){plan->inputs.count, plan->request.session.threads, fingerprints,
+                                    hash_outputs, NULL});
+    shared_cache_free(fingerprints->sources);
+    fingerprints->sources = NULL;
+    return fingerprints;
+}
+
+void fingerprints_free(struct fingerprints *fingerprints)
+{
+    if (!fingerprints)
+        return;
+    free(fingerprints->outputs);
+    free(fingerprints);
+}
+
+void fingerprints_read_fonts(struct fingerprints *fingerprints)
+{
+    fonts_digest(fingerprints, fingerprints->plan->request.session.scene.font_folder);
+}
+
+struct fingerprint fingerprint_of(struct fingerprints *fingerprints,
+                                  const struct output_job *output, bool with_fonts)
+{
+    struct fingerprint fingerprint = {0};
+    if (!fingerprints->outputs[output->number].is_known)
+        return fingerprint;
+    struct digest digest = fingerprints->outputs[output->number].digest;
+    if (with_fonts) {
+        const char *folder = fingerprints->plan->request.session.scene.font_folder;
+        struct digest parts[] = {digest, fonts_digest(fingerprints, folder)};
+        digest = digest_of(parts, sizeof parts);
+    }
+    struct digest_text text = digest_to_text(digest);
+    snprintf(fingerprint.text, sizeof fingerprint.text, "%s%c", text.digits,
+             with_fonts ? WITH_FONTS : WITHOUT_FONTS);
+    return fingerprint;
+}
+
+bool fingerprint_has_fonts(const struct fingerprint *fingerprint)
+{
+    return strchr(fingerprint->text, WITH_FONTS);
+}
+
+bool fingerprint_is_current(struct fingerprints *fingerprints, const struct output_job *output,
+                            const struct fingerprint *old)
+{
+    struct fingerprint current = fingerprint_of(fingerprints, output, fingerprint_has_fonts(old));
+    return current.text[0] && !strcmp(current.text, old->text);
+}

@@ -1,0 +1,41 @@
+/* fingerprint.h: sums up all that decides the bytes of each output of a plan: the version of the
+ * program, the options, and each file that the input names, or that file's absence. Folders have no
+ * part in it, so a project may be moved. Any thread may ask for a fingerprint. */
+#pragma once
+
+#include "base/digest.h"
+#include "batch/plan.h"
+#include "codec/mark.h"
+
+/* Few pictures look for a font, and only drawing tells which. So each output has two fingerprints,
+ * and its text shows whether the fonts are in it. */
+struct fingerprint {
+    char text[IMAGE_FINGERPRINT_LENGTH + 1]; /* It is empty if the output can have none. */
+};
+
+enum fingerprint_basis {
+    BY_CONTENT, /* It is the same on any machine. */
+    BY_VERSION, /* It reads no content, and changes with each save. */
+};
+
+struct fingerprint_request {
+    enum fingerprint_basis basis;
+    struct digest options;
+    const struct file_source *font_files; /* Fonts may lie where inputs may not. */
+};
+
+struct fingerprints;
+
+/* Borrows the plan, which must list its sources. Each file is read once, and now. */
+struct fingerprints *fingerprints_new(const struct plan *plan, struct fingerprint_request request);
+void fingerprints_free(struct fingerprints *fingerprints); /* accepts NULL */
+
+/* Reads the fonts now, which is otherwise put off until a fingerprint needs them. */
+void fingerprints_read_fonts(struct fingerprints *fingerprints);
+
+struct fingerprint fingerprint_of(struct fingerprints *fingerprints,
+                                  const struct output_job *output, bool with_fonts);
+bool fingerprint_has_fonts(const struct fingerprint *fingerprint);
+/* Whether an output that was given `old` would be given it again. */
+bool fingerprint_is_current(struct fingerprints *fingerprints, const struct output_job *output,
+                            const struct fingerprint *old);

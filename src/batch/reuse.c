@@ -1,0 +1,202 @@
+#include "batch/reuse.h"
+
+#include "base/dictionary.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* How an output fared in a round of a watch. */
+struct record {
+    struct fingerprint version;
+    const char *plan_failure; /* It is empty if there was none. */
+    bool has_failed;
+};
+
+struct output_state {
+    struct reuse *reuse;
+    struct path_observer next_observer;
+    bool needs_fonts, is_kept, has_failed, was_given_fingerprint;
+};
+
+struct reuse {
+    const struct plan *plan;
+    const struct reuse_options *options;
+    struct fingerprint_carrier carrier;
+    struct fingerprints *versions; /* It is NULL if nothing is reused. */
+    struct fingerprints *contents; /* It is NULL unless outputs carry fingerprints. */
+    struct output_state *states;
+};
+
+void watch_history_free(struct watch_history *history)
+{
+    arena_free(&history->arena);
+    history->outputs = NULL;
+}
+
+static struct fingerprints *take_fingerprints(const struct reuse *reuse,
+                                              enum fingerprint_basis basis)
+{
+    const struct reuse_options *options = reuse->options;
+    return fingerprints_new(
+        reuse->plan, (struct fingerprint_request){basis, options->options, options->font_files});
+}
+
+struct reuse *reuse_new(const struct plan *plan, const struct reuse_options *options,
+                        struct fingerprint_carrier carrier)
+{
+    struct reuse *reuse = allocate(1, sizeof *reuse);
+    *reuse = (struct reuse){.plan = plan, .options = options, .carrier = carrier};
+    reuse->states = allocate(plan_outputs(plan)->count, sizeof *reuse->states);
+    /* Versions come first, so that they show any change after the contents were read. */
+    if (options->is_incremental || options->history)
+        reuse->versions = take_fingerprints(reuse, BY_VERSION);
+    if (options->is_incremental)
+        reuse->contents = take_fingerprints(reuse, BY_CONTENT);
+    return reuse;
+}
+
+/* Two inputs that claim one path both fail, and an input that fails may have no path. */
+static const char *record_key(struct arena *arena, const struct output_job *output)
+{
+    return arena_format(arena, "%s\n%s", output->input, output->path ? output->path : "");
+}
+
+static void write_history(const struct reuse *reuse, struct watch_history *history)
+{
+    const output_list *outputs = plan_outputs(reuse->plan);
+    watch_history_free(history);
+    history->outputs = dictionary_new(&history->arena);
+    for (size_t i = 0; i < outputs->count; i++) {
+        const struct output_job *output = &outputs->items[i];
+        struct record *record = ARENA_NEW(&history->arena, struct record);
+        record->version = fingerprint_of(reuse->versions, output, reuse->states[i].needs_fonts);
+        record->plan_failure =
+            arena_string(&history->arena, output->failure ? output->failure : "");
+        record->has_failed = reuse->states[i].has_failed;
+        const char *key = record_key(&history->arena, output);
+        *dictionary_slot(history->outputs, key, strlen(key)) = record;
+    }
+}
+
+static bool withdraw_overtaken(struct reuse *reuse, struct error *err)
+{
+    const output_list *outputs = plan_outputs(reuse->plan);
+    struct fingerprints *latest = NULL;
+    bool done = true;
+    for (size_t i = 0; i < outputs->count && done; i++) {
+        const struct output_state *state = &reuse->states[i];
+        const struct output_job *output = &outputs->items[i];
+        if (!state->was_given_fingerprint)
+            continue;
+        if (!latest)
+            latest = take_fingerprints(reuse, BY_VERSION);
+        struct fingerprint first = fingerprint_of(reuse->versions, output, state->needs_fonts);
+        if (!fingerprint_is_current(latest, output, &first))
+            done = reuse->carrier.write(output->path, NULL, err);
+    }
+    fingerprints_free(latest);
+    return done;
+}
+
+bool reuse_end(struct reuse *reuse, struct error *err)
+{
+    bool done = withdraw_overtaken(reuse, err);
+    if (reuse->options->history)
+        write_history(reuse, reuse->options->history);
+    fingerprints_free(reuse->versions);
+    fingerprints_free(reuse->contents);
+    free(reuse->states);
+    free(reuse);
+    return done;
+}
+
+static bool is_kept_by_history(struct reuse *reuse, const struct output_job *output)
+{
+    const struct watch_history *history = reuse->options->history;
+    if (!history || !history->outputs)
+        return false;
+    struct arena scratch = {0};
+    const char *key = record_key(&scratch, output);
+    const struct record *record = dictionary_find(history->outputs, key, strlen(key));
+    arena_free(&scratch);
+    if (!record || strcmp(record->plan_failure, output->failure ? output->failure : "") != 0)
+        return false;
+    if (!fingerprint_is_current(reuse->versions, output, &record->version))
+        return false;
+    if (!record->has_failed && !file_exists(&disk_files, output->path))
+        return false;
+    reuse->states[output->number].needs_fonts = fingerprint_has_fonts(&record->version);
+    reuse->states[output->number].has_failed = record->has_failed;
+    return true;
+}
+
+static bool is_kept_by_content(struct reuse *reuse, const struct output_job *output)
+{
+    struct fingerprint carried;
+    if (!reuse->contents || output->failure || !reuse->carrier.read(output->path, carried.text))
+        return false;
+    if (fingerprint_has_fonts(&carried))
+        fingerprints_read_fonts(reuse->versions);
+    if (!fingerprint_is_current(reuse->contents, output, &carried))
+        return false;
+    reuse->states[output->number].needs_fonts = fingerprint_has_fonts(&carried);
+    return true;
+}
+
+bool reuse_keeps(struct reuse *reuse, const struct output_job *output)
+{
+    struct output_state *state = &reuse->states[output->number];
+    state->is_kept = is_kept_by_history(reuse, output) || is_kept_by_content(reuse, output);
+    return state->is_kept;
+}
+
+bool reuse_needed_fonts(const struct reuse *reuse, const struct output_job *output)
+{
+    return reuse->states[output->number].needs_fonts;
+}
+
+static void note_font(void *context, const char *path)
+{
+    struct output_state *state = context;
+    state->needs_fonts = true;
+    fingerprints_read_fonts(state->reuse->versions);
+    if (state->next_observer.note)
+        state->next_observer.note(state->next_observer.context, path);
+}
+
+struct path_observer reuse_observe(struct reuse *reuse, const struct output_job *output,
+                                   struct path_observer next)
+{
+    if (!reuse->versions)
+        return next;
+    struct output_state *state = &reuse->states[output->number];
+    state->reuse = reuse;
+    state->next_observer = next;
+    /* A frame may be copied from an earlier one, and then builds no scene of its own. */
+    if (output->frame)
+        state->needs_fonts = state[-1].needs_fonts;
+    return (struct path_observer){note_font, state};
+}
+
+bool reuse_note_made(struct reuse *reuse, const struct output_job *output, struct error *err)
+{
+    if (!reuse->contents)
+        return true;
+    struct output_state *state = &reuse->states[output->number];
+    struct fingerprint fingerprint = fingerprint_of(reuse->contents, output, state->needs_fonts);
+    state->was_given_fingerprint = fingerprint.text[0];
+    return reuse->carrier.write(output->path, fingerprint.text[0] ? fingerprint.text : NULL, err);
+}
+
+void reuse_note_failed(struct reuse *reuse, const struct output_job *output)
+{
+    reuse->states[output->number].has_failed = true;
+}
+
+enum reuse_outcome reuse_outcome(const struct reuse *reuse, const struct output_job *output)
+{
+    const struct output_state *state = &reuse->states[output->number];
+    if (state->has_failed)
+        return OUTPUT_FAILED;
+    return state->is_kept ? OUTPUT_KEPT : OUTPUT_MADE;
+}

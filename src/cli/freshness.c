@@ -1,0 +1,116 @@
+#include "cli/freshness.h"
+
+#include "batch/watch_loop.h"
+#include "cli/messages.h"
+#include "files/output_file.h"
+
+const struct option_group freshness_options = {
+    "Keeping up to date",
+    (const struct option_spec[]){
+        {"incremental", 0, FLAG(is_incremental, "leave alone what is up to date"), INCIDENTAL},
+        {"watch", 0, FLAG(watches, "redo what each change affects, until interrupted"), INCIDENTAL},
+        {0},
+    },
+};
+
+struct watch {
+    int argc;
+    char **argv;
+    const struct options *first_options;
+    struct watch_history history;
+};
+
+static bool check_can_be_watched(const char *const *paths, size_t count, struct error *err)
+{
+    for (size_t i = 0; i < count; i++)
+        if (output_file_is_stream(paths[i]))
+            return FAIL(err, "--watch needs files that can be read again, and '%s' is a stream",
+                        paths[i]);
+    return true;
+}
+
+bool freshness_check(const struct options *options, const char *target, struct error *err)
+{
+    if (!options->watches && !options->is_incremental)
+        return true;
+    if (output_file_is_stream(target))
+        return FAIL(err, "%s keeps files up to date, and the output '%s' is a stream",
+                    options->watches ? "--watch" : "--incremental", target);
+    if (!options->watches)
+        return true;
+    const string_list *operands = &options->operands, *argument_files = &options->argument_files;
+    return check_can_be_watched(operands->items, operands->count, err) &&
+           check_can_be_watched(argument_files->items, argument_files->count, err) &&
+           check_can_be_watched(&options->input_list, options->input_list ? 1 : 0, err);
+}
+
+struct reuse_options freshness_reuse_options(const struct options *options)
+{
+    struct reuse_options reuse = {.is_incremental = options->is_incremental,
+                                  .history = options->watch_history,
+                                  .font_files = &disk_files};
+    if (options->file_log)
+        reuse.font_files = file_log_wrap(options->file_log, &disk_files);
+    struct hasher *hasher = hasher_new();
+    for (size_t i = 0; i < options->shaping_words.count; i++)
+        hasher_add_text(hasher, options->shaping_words.items[i]);
+    reuse.options = hasher_finish(hasher);
+    return reuse;
+}
+
+void freshness_report(const struct options *options, const struct tally *tally)
+{
+    if (tally->written || !options->watch_history || !options->watch_history->round_count)
+        report_tally(tally);
+}
+
+/* Files of arguments and of names are read from the disk itself, so the log is told of them. */
+static void log_argument_files(struct file_log *log, const struct options *options)
+{
+    struct error ignored;
+    const struct file_source *disk = file_log_wrap(log, &disk_files);
+    for (size_t i = 0; i < options->argument_files.count; i++)
+        byte_source_close(file_open(disk, options->argument_files.items[i], &ignored));
+    if (options->input_list)
+        byte_source_close(file_open(disk, options->input_list, &ignored));
+}
+
+/* The arguments are parsed afresh, since a file of them may be what has changed. */
+static enum outcome run_command(struct watch *watch, struct options *options, struct error *err)
+{
+    log_argument_files(options->file_log, watch->first_options);
+    if (!options_parse(options, watch->argc, watch->argv, err))
+        return OUTCOME_ERROR;
+    log_argument_files(options->file_log, options);
+    options->watches = true;
+    if (!options->quiet)
+        report_start();
+    if (!options_open_files(options, err))
+        return OUTCOME_ERROR;
+    return options->command->run(options, err);
+}
+
+/* A first round that fails as a whole was most likely asked for wrongly, and no save mends that. */
+static bool run_round(void *context, struct file_log *log, struct error *err)
+{
+    struct watch *watch = context;
+    struct options options = {.watch_history = &watch->history, .file_log = log};
+    /* This forgets the warnings, so that a save that earns one again shows it again. */
+    report_end();
+    bool has_failed = run_command(watch, &options, err) == OUTCOME_ERROR;
+    options_free(&options);
+    watch->history.round_count++;
+    if (has_failed && watch->history.round_count == 1)
+        return false;
+    if (has_failed)
+        report_error(err->message);
+    return true;
+}
+
+enum outcome watch_command(const struct options *options, int argc, char **argv, struct error *err)
+{
+    struct watch watch = {.argc = argc, .argv = argv, .first_options = options};
+    watch_loop_run(run_round, &watch, err);
+    watch_history_free(&watch.history);
+    return OUTCOME_ERROR;
+}
