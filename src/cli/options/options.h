@@ -12,6 +12,10 @@ struct check_options {
     bool updates, prunes;
 };
 
+struct diff_options {
+    const char *revisions, *report_folder, *markdown;
+};
+
 struct generate_options {
     struct position cells;
     int64_t seed;
@@ -52,6 +56,7 @@ struct options {
     struct file_log *file_log;
 
     struct check_options check;
+    struct diff_options diff;
     struct pyramid_options pyramid;
     struct generate_options generate;
 };
