@@ -43,23 +43,32 @@ static inline uint8_t *cover_at(const struct stroke *stroke, int64_t x, int64_t 
     return stroke->cover + (y - area.top) * rect_width(area) + (x - area.left);
 }
 
-/* Works out the pixels of row `y` from `left` up to `right`. This defines a stroke. */
+/* This defines a stroke. */
+static inline uint8_t cover_of_pixel(const struct stroke *stroke, const struct line *line,
+                                     int64_t x, int64_t y)
+{
+    double down = ((double)y + 0.5) * stroke->stretch - line->from.y;
+    double across = (double)x + 0.5 - line->from.x;
+    double aside = down * line->unit.x - across * line->unit.y;
+    double along = across * line->unit.x + down * line->unit.y;
+    double beyond = larger(-along, along - line->length);
+    double distance = beyond > 0 ? sqrt(aside * aside + beyond * beyond) : fabs(aside);
+    return (uint8_t)(FULL_COVER * smaller(larger(stroke->reach - distance, 0), 1) + 0.5);
+}
+
+static inline void raise_cover(uint8_t *cell, uint8_t cover)
+{
+    *cell = cover > *cell ? cover : *cell;
+}
+
+/* Works out the pixels of row `y` from `left` up to `right`. */
 static inline void cover_pixels(const struct stroke *stroke, struct line line, int64_t y,
                                 int64_t left, int64_t right)
 {
-    double down = ((double)y + 0.5) * stroke->stretch - line.from.y, reach = stroke->reach;
     uint8_t *cell = cover_at(stroke, left, y);
-    for (int64_t x = left; x < right; x++, cell++) {
-        if (*cell == FULL_COVER)
-            continue;
-        double across = (double)x + 0.5 - line.from.x;
-        double aside = down * line.unit.x - across * line.unit.y;
-        double along = across * line.unit.x + down * line.unit.y;
-        double beyond = larger(-along, along - line.length);
-        double distance = beyond > 0 ? sqrt(aside * aside + beyond * beyond) : fabs(aside);
-        int64_t cover = (int64_t)(FULL_COVER * smaller(larger(reach - distance, 0), 1) + 0.5);
-        *cell = (uint8_t)max64(cover, *cell);
-    }
+    for (int64_t x = left; x < right; x++, cell++)
+        if (*cell != FULL_COVER)
+            raise_cover(cell, cover_of_pixel(stroke, &line, x, y));
 }
 
 static inline void mark_touched(const struct stroke *stroke, int64_t y, int64_t left, int64_t right)
@@ -69,10 +78,11 @@ static inline void mark_touched(const struct stroke *stroke, int64_t y, int64_t 
     stroke->touched[y - stroke->area.top] |= (UINT64_C(2) << last) - (UINT64_C(1) << first);
 }
 
-/* The first pixel whose centre is past `x`, kept within `left` and `right`. */
+/* The first pixel whose centre is past `x`, kept within `left` and `right`. `x` must be the edge of
+ * a precise capsule, and so fits an integer. */
 static inline int64_t pixel_past(double x, int64_t left, int64_t right)
 {
-    return left + (int64_t)smaller(larger(x + 0.5 - (double)left, 0), (double)(right - left));
+    return clamp64(left + (int64_t)(x + 0.5 - (double)left), left, right);
 }
 
 /* Cover is rounded to none or full 1/510 of a pixel short of these two radii, which is more than
@@ -106,23 +116,18 @@ static struct rect pixels_near(const struct stroke *stroke, struct segment segme
     return rect_intersection(stroke->area, box);
 }
 
-static void cover_segment(const struct stroke *stroke, struct segment segment)
+/* Works out the pixels of `near` for any segment. */
+static void cover_rows(const struct stroke *stroke, struct segment segment, struct line line,
+                       struct rect near)
 {
-    struct rect near = pixels_near(stroke, segment);
     if (rect_is_empty(near))
         return;
-    segment.from.y *= stroke->stretch;
-    segment.to.y *= stroke->stretch;
-    struct point step = {segment.to.x - segment.from.x, segment.to.y - segment.from.y};
-    struct line line = {segment.from, {1, 0}, sqrt(step.x * step.x + step.y * step.y)};
-    if (line.length > 1e-9)
-        line.unit = (struct point){step.x / line.length, step.y / line.length};
     struct capsule capsule = capsule_of(segment);
     double reach = stroke->reach;
     bool has_spans = reach >= MIN_SPANNED_REACH && capsule_is_precise(&capsule, reach);
 
     /* A slanted segment comes within reach of only a part of each row of its box. */
-    bool is_slanted = fabs(step.x) > 2 * reach && fabs(line.unit.y) > 1e-6;
+    bool is_slanted = fabs(segment.to.x - segment.from.x) > 2 * reach && fabs(line.unit.y) > 1e-6;
     double run = is_slanted ? line.unit.x / line.unit.y : 0;
     double spread = is_slanted ? reach / fabs(line.unit.y) : 0;
     if (is_slanted) {
@@ -148,6 +153,82 @@ static void cover_segment(const struct stroke *stroke, struct segment segment)
             mark_touched(stroke, y, left, right);
         }
     }
+}
+
+/* Between the ends of a level segment, each row of `part` has one cover. */
+static void cover_level(const struct stroke *stroke, struct line line, struct rect part)
+{
+    for (int64_t y = part.top; y < part.bottom; y++) {
+        uint8_t cover = cover_of_pixel(stroke, &line, part.left, y);
+        uint8_t *cells = cover_at(stroke, part.left, y);
+        for (int64_t i = 0, width = rect_width(part); i < width; i++)
+            raise_cover(&cells[i], cover);
+        mark_touched(stroke, y, part.left, part.right);
+    }
+}
+
+/* Between the ends of an upright segment, all rows of `part` are alike. */
+static void cover_upright(const struct stroke *stroke, struct line line, struct rect part)
+{
+    uint8_t covers[MAX_PATCH_WIDTH];
+    int64_t width = rect_width(part);
+    for (int64_t i = 0; i < width; i++)
+        covers[i] = cover_of_pixel(stroke, &line, part.left + i, part.top);
+    for (int64_t y = part.top; y < part.bottom; y++) {
+        uint8_t *cells = cover_at(stroke, part.left, y);
+        for (int64_t i = 0; i < width; i++)
+            raise_cover(&cells[i], covers[i]);
+        mark_touched(stroke, y, part.left, part.right);
+    }
+}
+
+/* The pixels of `near` that lie well between the ends of a level or upright segment. It is empty
+ * for any other. */
+static struct rect straight_part(struct segment segment, struct rect near)
+{
+    struct point from = segment.from, to = segment.to;
+    struct rect part = near;
+    if (from.y == to.y) {
+        part.left = ceil64(smaller(from.x, to.x));
+        part.right = floor64(larger(from.x, to.x));
+    } else if (from.x == to.x) {
+        part.top = ceil64(smaller(from.y, to.y));
+        part.bottom = floor64(larger(from.y, to.y));
+    } else {
+        return (struct rect){0};
+    }
+    return rect_intersection(part, near);
+}
+
+static void cover_segment(const struct stroke *stroke, struct segment segment)
+{
+    struct rect near = pixels_near(stroke, segment);
+    if (rect_is_empty(near))
+        return;
+    struct rect straight = straight_part(segment, near);
+    bool is_level = segment.from.y == segment.to.y;
+    segment.from.y *= stroke->stretch;
+    segment.to.y *= stroke->stretch;
+    struct point step = {segment.to.x - segment.from.x, segment.to.y - segment.from.y};
+    struct line line = {segment.from, {1, 0}, sqrt(step.x * step.x + step.y * step.y)};
+    if (line.length > 1e-9)
+        line.unit = (struct point){step.x / line.length, step.y / line.length};
+    if (rect_is_empty(straight)) {
+        cover_rows(stroke, segment, line, near);
+        return;
+    }
+    struct rect before = near, after = near;
+    if (is_level) {
+        cover_level(stroke, line, straight);
+        before.right = straight.left;
+        after.left = straight.right;
+    } else {
+        cover_upright(stroke, line, straight);
+        before.bottom = straight.top;
+        after.top = straight.bottom;
+    }
+    cover_rows(stroke, segment, line, before);
+    cover_rows(stroke, segment, line, after);
 }
 
 /* Draws each run of touched groups, and clears its cover. */

@@ -55,7 +55,7 @@ struct summed_block {
 /* Where one output pixel ends and the next starts. */
 struct pixel_edge {
     uint32_t block, column;
-    double weight; /* of the part of that column that is left of the edge */
+    uint32_t weight; /* of the part of that column that is left of the edge */
 };
 
 /* The sums of some or all of the source rows of one output row. From one edge to the next they add

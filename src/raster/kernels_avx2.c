@@ -262,8 +262,8 @@ static inline TARGET_AVX2 struct edge_sums sums_at_edge(const struct summed_bloc
                               _mm256_mul_pd(column, _mm256_set1_pd(edge->weight))};
 }
 
-static TARGET_AVX2 void average_between(uint32_t *out, const struct summed_row *summed,
-                                        size_t count)
+static inline TARGET_AVX2 void average_in_doubles(uint32_t *out, const struct summed_row *summed,
+                                                  size_t count)
 {
     struct summed_row row = *summed;
     struct divisor divisor = divisor_for(row.total);
@@ -282,6 +282,74 @@ static TARGET_AVX2 void average_between(uint32_t *out, const struct summed_row *
             _mm256_storeu_pd(row.partial_sums + 4 * i, sums);
         left = right;
     }
+}
+
+/* Up to this total of weights, a pixel's sums fit a signed 32-bit lane. */
+enum { MAX_TOTAL_IN_WORDS = INT32_MAX / 256 };
+
+/* The weighted sums of all that is left of each of two edges. They may wrap round. */
+static inline TARGET_AVX2 __m256i sums_left_of(const struct summed_block *blocks,
+                                               const struct pixel_edge edges[2], __m256i between)
+{
+    const struct summed_block *first = &blocks[edges[0].block], *second = &blocks[edges[1].block];
+    const __m128i *first_sums = (const void *)(first->sums + 4 * (size_t)edges[0].column);
+    const __m128i *second_sums = (const void *)(second->sums + 4 * (size_t)edges[1].column);
+    __m256i before = _mm256_loadu2_m128i(second_sums, first_sums);
+    __m256i column = _mm256_sub_epi32(_mm256_loadu2_m128i(second_sums + 1, first_sums + 1), before);
+    before = _mm256_add_epi32(
+        before, _mm256_loadu2_m128i((const void *)second->before, (const void *)first->before));
+    __m256i weights = _mm256_blend_epi32(_mm256_set1_epi32((int)edges[0].weight),
+                                         _mm256_set1_epi32((int)edges[1].weight), 0xf0);
+    return _mm256_add_epi32(_mm256_mullo_epi32(before, between),
+                            _mm256_mullo_epi32(column, weights));
+}
+
+/* Makes pixels four at a time, and returns how many. */
+static inline TARGET_AVX2 size_t average_in_words(uint32_t *out, const struct summed_row *row,
+                                                  size_t count)
+{
+    const struct summed_block *blocks = row->blocks;
+    const struct pixel_edge *edges = row->edges;
+    __m256i between = _mm256_set1_epi32((int)row->between);
+    __m256i total = _mm256_set1_epi32((int)row->total);
+    __m256i half = _mm256_set1_epi32((int)(row->total / 2));
+    __m256 reciprocal = _mm256_set1_ps(1 / (float)row->total);
+    __m256i earlier = sums_left_of(blocks, (struct pixel_edge[]){edges[0], edges[0]}, between);
+    size_t i = 0;
+    for (; i + 4 <= count; i += 4) {
+        __m256i means[2];
+        for (size_t pair = 0; pair < 2; pair++) {
+            __m256i right = sums_left_of(blocks, edges + i + 2 * pair + 1, between);
+            __m256i left = _mm256_permute2x128_si256(earlier, right, 0x21);
+            __m256i sums = _mm256_sub_epi32(right, left);
+            /* Truncating gives the rounded mean or one less, and the remainder tells which. */
+            __m256i guess =
+                _mm256_cvttps_epi32(_mm256_mul_ps(_mm256_cvtepi32_ps(sums), reciprocal));
+            __m256i next = _mm256_mullo_epi32(guess, total);
+            next = _mm256_add_epi32(next, _mm256_sub_epi32(total, half));
+            __m256i is_short = ~_mm256_cmpgt_epi32(next, sums);
+            means[pair] = _mm256_sub_epi32(guess, is_short);
+            earlier = right;
+        }
+        __m256i words = _mm256_packs_epi32(means[0], means[1]);
+        __m256i bytes = _mm256_packus_epi16(words, words);
+        _mm_storeu_si128((void *)(out + i), _mm_unpacklo_epi32(_mm256_castsi256_si128(bytes),
+                                                               _mm256_extracti128_si256(bytes, 1)));
+    }
+    return i;
+}
+
+static TARGET_AVX2 void average_between(uint32_t *out, const struct summed_row *summed,
+                                        size_t count)
+{
+    struct summed_row rest = *summed;
+    if (out && !rest.continues && rest.total <= MAX_TOTAL_IN_WORDS) {
+        size_t done = average_in_words(out, summed, count);
+        rest.edges += done;
+        out += done;
+        count -= done;
+    }
+    average_in_doubles(out, &rest, count);
 }
 
 /* One coordinate of eight places, in 256ths of a pixel from the first centre. */

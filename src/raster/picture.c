@@ -12,6 +12,7 @@ enum {
     PROJECTED_BAND_ROWS = 32,
     HEAVY_SHRINK = 16,              /* canvas pixels to an output pixel */
     WORK_IN_BAND = 4 * 1024 * 1024, /* canvas pixels */
+    MAX_HELD_PIXELS = 256 * 1024,
 };
 
 struct picture_worker *picture_worker(struct picture *picture, int worker)
@@ -60,10 +61,20 @@ struct rect picture_block_area(const struct picture *picture, struct position bl
     return rect_intersection(rect_moved(area, all.left, all.top), all);
 }
 
+static void pack_held_pixels(const struct picture *picture, struct rect area, unsigned char *out,
+                             size_t stride)
+{
+    for (int64_t y = area.top; y < area.bottom; y++, out += stride)
+        picture_pack_row(picture, surface_at(&picture->whole, area.left, y),
+                         (size_t)rect_width(area), out);
+}
+
 static void fill(void *context, int worker, struct rect area, unsigned char *out, size_t stride)
 {
     struct picture *picture = context;
-    if (picture->table)
+    if (picture->whole.pixels)
+        pack_held_pixels(picture, area, out, stride);
+    else if (picture->table)
         stack_table_fill(picture, worker, area, out, stride);
     else if (picture->block_filter)
         block_filter_fill(picture->block_filter, worker, area, out, stride);
@@ -90,14 +101,45 @@ static struct rect scaled_index_area(const struct scene *scene, struct rect area
     return rect_moved(area, -scene->view.skipped.x, -scene->view.skipped.y);
 }
 
+static int64_t work_in_row(const struct scene *scene)
+{
+    return rect_area(scene->view.window) / scene->view.size.y;
+}
+
+static int64_t rows_in_shrunken_band(const struct scene *scene)
+{
+    return max64(WORK_IN_BAND / work_in_row(scene), 4);
+}
+
 /* Bands are the unit of work, so a costly picture needs more of them than its bytes suggest. */
 static int64_t best_band_rows(const struct picture *picture)
 {
     const struct scene *scene = picture->scene;
-    int64_t work_in_row = rect_area(scene->view.window) / scene->view.size.y;
-    if (!picture->table && work_in_row >= HEAVY_SHRINK * scene->view.size.x)
-        return max64(WORK_IN_BAND / work_in_row, 4);
+    bool is_copied = picture->table || picture->whole.pixels;
+    if (!is_copied && work_in_row(scene) >= HEAVY_SHRINK * scene->view.size.x)
+        return rows_in_shrunken_band(scene);
     return scene->view.projected ? PROJECTED_BAND_ROWS : 0;
+}
+
+static void draw_held_band(void *context, struct job job)
+{
+    struct picture *picture = context;
+    int64_t rows = rows_in_shrunken_band(picture->scene);
+    struct rect band = rect_at(0, (int64_t)job.index * rows, picture->source.width, rows);
+    struct surface part =
+        surface_part(&picture->whole, rect_intersection(band, picture->whole.area));
+    block_filter_draw(picture->block_filter, job.worker, &part);
+}
+
+/* A minimap is drawn first and then looked at, since finding its colours from its stacks would
+ * cost as much as drawing it. */
+static void draw_and_hold(struct picture *picture)
+{
+    struct rect all = rect_at(0, 0, picture->source.width, picture->source.height);
+    picture->block_filter = block_filter_new(picture);
+    picture->whole = surface_of(allocate_unset((size_t)rect_area(all), sizeof(uint32_t)), all);
+    size_t band_count = (size_t)ceil_divide(all.bottom, rows_in_shrunken_band(picture->scene));
+    pipeline_run(&(struct pipeline){band_count, picture->threads, picture, draw_held_band, NULL});
 }
 
 /* Where a block shrinks to a few pixels, drawing the stacks is most of the work, and the filter
@@ -119,12 +161,17 @@ static void prepare_fast_paths(struct picture *picture, enum pixel_format narrow
     if (size.x && size.y && size.x * size.y <= 4 * (int64_t)PATCH_PIXELS)
         picture->block_size = size;
     picture->blocks = scaled_index_area(scene, picture->index.area);
-    if (narrowest != PIXELS_RGBA)
-        choose_pixel_format(picture, narrowest == PIXELS_INDEXED);
     bool can_filter = block_filter_serves(scene);
-    if (picture->block_size.x && !(can_filter && filter_beats_table(picture)))
+    bool tries_table = picture->block_size.x && !(can_filter && filter_beats_table(picture));
+    if (narrowest != PIXELS_RGBA) {
+        bool is_small = scene->view.size.x * scene->view.size.y <= MAX_HELD_PIXELS;
+        if (can_filter && !tries_table && is_small)
+            draw_and_hold(picture);
+        choose_pixel_format(picture, narrowest == PIXELS_INDEXED);
+    }
+    if (tries_table)
         stack_table_build(picture);
-    if (can_filter && !picture->table)
+    if (can_filter && !picture->table && !picture->whole.pixels)
         picture->block_filter = block_filter_new(picture);
 }
 
@@ -155,6 +202,7 @@ void picture_free(struct picture *picture)
         free(picture->workers[i].patch);
     }
     block_filter_free(picture->block_filter);
+    free(picture->whole.pixels);
     free(picture->palette);
     block_index_free(&picture->index);
     free(picture->stack_bytes);

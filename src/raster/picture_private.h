@@ -24,6 +24,7 @@ struct picture {
     unsigned char **stack_bytes;
     unsigned char *table;
     struct block_filter *block_filter; /* NULL unless it shrinks the picture in place of a table */
+    struct surface whole; /* all of a small, shrunken picture; its pixels are otherwise NULL */
 };
 
 struct picture_worker *picture_worker(struct picture *picture, int worker);
@@ -36,7 +37,8 @@ void picture_draw_packed(struct picture *picture, int worker, struct rect area, 
 /* The output pixels of a block, which may be cut short, or start before the picture. */
 struct rect picture_block_area(const struct picture *picture, struct position block);
 
-/* color_scan.c: looks at each stack to set the pixel format and the palette. */
+/* color_scan.c: looks at the whole picture if that is held, and else at each stack, to set the
+ * pixel format and the palette. */
 void choose_pixel_format(struct picture *picture, bool may_index);
 /* stack_table.c: builds the table, if it would pay, and fills an area with its help. */
 void stack_table_build(struct picture *picture);

@@ -132,7 +132,7 @@ static void averages_between_edges_are_the_weighted_means(void **state)
             blocks[0].before[channel] = random_word(&random);
             blocks[1].before[channel] = blocks[0].before[channel] + sums[0][8 + channel];
         }
-        struct pixel_edge edges[] = {{0, 0, (double)cut}, {1, 1, (double)last}};
+        struct pixel_edge edges[] = {{0, 0, (uint32_t)cut}, {1, 1, (uint32_t)last}};
         double partial_sums[4];
         uint64_t total = 2 * (uint64_t)(3 * between - cut + last) * down;
         struct summed_row row = {blocks, edges, (double)between, total, partial_sums, false};
@@ -141,6 +141,35 @@ static void averages_between_edges_are_the_weighted_means(void **state)
         row.continues = true;
         both[round % 2]->average_between(&pixel, &row, 1);
         assert_int_equal(pixel, mean_pixel(expected, total));
+    }
+}
+
+/* Sums lie at and beside the halfway marks, and totals on both sides of what words can hold. */
+static void vector_means_of_a_row_equal_the_portable_ones(void **state)
+{
+    (void)state;
+    enum { COUNT = 11, STEP = 2, COLUMNS = COUNT * STEP + 1 };
+    const struct kernels *both[] = {&portable_kernels, vector_kernels_or_skip()};
+    struct random random = {31};
+    for (int round = 0; round < 20000; round++) {
+        uint32_t between = (uint32_t)random_between(&random, 1, round % 2 ? 1 : 3000);
+        uint32_t down = (uint32_t)random_between(&random, 2, round % 2 ? 4000000 : 3000);
+        uint32_t sums[4 * (COLUMNS + 1)] = {0};
+        for (size_t i = 4; i < COUNT_OF(sums); i++) {
+            int64_t near_half = down / 2 * random_between(&random, 1, 509);
+            sums[i] = sums[i - 4] + (uint32_t)(near_half + random_between(&random, -1, 1));
+        }
+        struct summed_block block = {{random_word(&random)}, sums};
+        struct pixel_edge edges[COUNT + 1];
+        uint32_t cut = (uint32_t)random_between(&random, 0, between);
+        for (uint32_t i = 0; i <= COUNT; i++)
+            edges[i] = (struct pixel_edge){0, i * STEP, cut};
+        struct summed_row row = {&block, edges, between, (uint64_t)STEP * between * down,
+                                 NULL,   false};
+        uint32_t out[2][COUNT];
+        for (int i = 0; i < 2; i++)
+            both[i]->average_between(out[i], &row, COUNT);
+        assert_memory_equal(out[0], out[1], sizeof out[0]);
     }
 }
 
@@ -242,6 +271,7 @@ int run_kernel_tests(void)
         cmocka_unit_test(vector_averages_equal_portable_ones_even_on_a_tie),
         cmocka_unit_test(vector_running_sums_equal_portable_ones),
         cmocka_unit_test(averages_between_edges_are_the_weighted_means),
+        cmocka_unit_test(vector_means_of_a_row_equal_the_portable_ones),
         cmocka_unit_test(vector_interpolation_equals_the_portable_one),
         cmocka_unit_test(vector_straightening_is_exact_for_every_pixel),
         cmocka_unit_test(blits_equal_blending_every_pixel),

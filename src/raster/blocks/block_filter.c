@@ -191,7 +191,7 @@ static void place_edges(const struct block_filter *filter, struct strip *strip, 
     strip->first_column = floor_divide(taps.first - index_left, width);
     int64_t origin = index_left + strip->first_column * width;
     strip->edges[0] = (struct pixel_edge){0, (uint32_t)(taps.first - origin),
-                                          (double)(filter->x.scale.numerator - taps.first_weight)};
+                                          (uint32_t)filter->x.scale.numerator - taps.first_weight};
     strip->pixel_count = (size_t)(right - left);
     for (size_t i = 0; i < strip->pixel_count; i++) {
         taps = resample_taps(filter->x, left + (int64_t)i);
@@ -295,9 +295,9 @@ static void sum_blocks(const struct block_filter *filter, struct strip *strip, s
     }
 }
 
-/* `area` is at most as wide as a strip. */
+/* `area` is at most as wide as a strip. Unless `packs`, the pixels stay premultiplied. */
 static void fill_columns(const struct block_filter *filter, struct strip *strip, struct rect area,
-                         unsigned char *out, size_t stride)
+                         bool packs, unsigned char *out, size_t stride)
 {
     const struct picture *picture = filter->picture;
     place_edges(filter, strip, area.left, area.right);
@@ -326,20 +326,36 @@ static void fill_columns(const struct block_filter *filter, struct strip *strip,
             uint32_t *pixels = rows.last < bottom ? strip->output_row : NULL;
             picture->kernels->average_between(pixels, &summed, strip->pixel_count);
         }
-        picture_pack_row(picture, strip->output_row, strip->pixel_count, out);
+        if (packs)
+            picture_pack_row(picture, strip->output_row, strip->pixel_count, out);
+        else
+            memcpy(out, strip->output_row, strip->pixel_count * sizeof *strip->output_row);
     }
 }
 
-void block_filter_fill(struct block_filter *filter, int worker, struct rect area,
-                       unsigned char *out, size_t stride)
+static void fill_strips(struct block_filter *filter, int worker, struct rect area, bool packs,
+                        unsigned char *out, size_t stride)
 {
+    size_t pixel_size = packs ? filter->picture->source.pixel_format : sizeof(uint32_t);
     if (!filter->strips[worker])
         filter->strips[worker] = strip_new(filter, worker);
     int64_t strips_across = ceil_divide(rect_width(area), widest_strip(filter));
     int64_t width = ceil_divide(rect_width(area), strips_across);
     for (int64_t left = area.left; left < area.right; left += width) {
         struct rect part = {left, area.top, min64(left + width, area.right), area.bottom};
-        size_t offset = (size_t)(left - area.left) * filter->picture->source.pixel_format;
-        fill_columns(filter, filter->strips[worker], part, out + offset, stride);
+        size_t offset = (size_t)(left - area.left) * pixel_size;
+        fill_columns(filter, filter->strips[worker], part, packs, out + offset, stride);
     }
+}
+
+void block_filter_fill(struct block_filter *filter, int worker, struct rect area,
+                       unsigned char *out, size_t stride)
+{
+    fill_strips(filter, worker, area, true, out, stride);
+}
+
+void block_filter_draw(struct block_filter *filter, int worker, const struct surface *out)
+{
+    fill_strips(filter, worker, out->area, false, (unsigned char *)out->pixels,
+                (size_t)out->stride * sizeof *out->pixels);
 }

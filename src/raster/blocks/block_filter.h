@@ -14,3 +14,5 @@ void block_filter_free(struct block_filter *filter); /* accepts NULL */
 /* Fills `area` as the picture's source does. */
 void block_filter_fill(struct block_filter *filter, int worker, struct rect area,
                        unsigned char *out, size_t stride);
+/* The same, but gives premultiplied pixels. */
+void block_filter_draw(struct block_filter *filter, int worker, const struct surface *out);

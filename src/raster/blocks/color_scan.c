@@ -83,18 +83,25 @@ static void set_palette(struct picture *picture, const struct color_scan *scan)
     picture->palette = palette;
 }
 
-void choose_pixel_format(struct picture *picture, bool may_index)
+static void examine_stacks(struct color_scan *scan)
 {
-    const struct block_index *index = &picture->index;
-    struct stack unlisted = index->stacks.items[0];
+    const struct picture *picture = scan->picture;
+    struct stack unlisted = picture->index.stacks.items[0];
     bool sees_every_color =
         !unlisted.uses && (picture->block_size.x || scene_keeps_colors(picture->scene));
-    struct color_scan scan = {
-        .picture = picture,
-        .too_many_colors = !may_index || !sees_every_color,
-        .translucent = !unlisted.surely_opaque,
-    };
-    block_index_visit_stacks(index, picture->threads, examine_stack, &scan);
+    if (!sees_every_color)
+        scan->too_many_colors = true;
+    scan->translucent = !unlisted.surely_opaque;
+    block_index_visit_stacks(&picture->index, picture->threads, examine_stack, scan);
+}
+
+void choose_pixel_format(struct picture *picture, bool may_index)
+{
+    struct color_scan scan = {.picture = picture, .too_many_colors = !may_index};
+    if (picture->whole.pixels)
+        count_pixels(&scan, 0, picture->whole.pixels, rect_area(picture->whole.area));
+    else
+        examine_stacks(&scan);
     picture->source.pixel_format = scan.translucent ? PIXELS_RGBA : PIXELS_RGB;
     if (!scan.too_many_colors)
         set_palette(picture, &scan);
