@@ -98,14 +98,64 @@ void session_protect_files(const struct session *session, struct overwrite_rule 
 
 struct scene_request session_request(const struct session *session)
 {
-    return (struct scene_request){session, *session->world, session->options};
+    return (struct scene_request){.session = session, .world = *session->world, .options = session->options};
 }
 
-struct scene *scene_of_request(const struct scene_request *request, struct error *err)
+static struct scene *build_scene(const struct scene_request *request, struct error *err)
 {
     const struct session *session = request->session;
     session->nested_maps->font_observer = request->options.font_observer;
     return scene_new(&request->world, &request->options, session->images, err);
+}
+
+void shared_scene_clear(struct shared_scene *shared)
+{
+    scene_free(shared->scene);
+    arena_free(&shared->arena);
+    *shared = (struct shared_scene){0};
+}
+
+static void note_shared_font(void *context, const char *path)
+{
+    struct shared_scene *shared = context;
+    ARENA_APPEND(&shared->arena, shared->fonts, arena_string(&shared->arena, path));
+}
+
+static bool build_shared_scene(const struct scene_request *request, struct error *err)
+{
+    struct shared_scene *shared = request->shared;
+    struct scene_request whole = *request;
+    whole.options.font_observer = (struct path_observer){note_shared_font, shared};
+    shared->scene = build_scene(&whole, err);
+    shared->time = request->options.time;
+    shared->is_flattened = request->options.flatten;
+    return shared->scene;
+}
+
+/* Each part depends on the fonts of the whole, whichever part was the first to be asked for. */
+static struct scene *cut_shared_scene(const struct scene_request *request, struct error *err)
+{
+    const struct shared_scene *shared = request->shared;
+    bool is_built = shared->scene;
+    if (!is_built)
+        is_built = build_shared_scene(request, err);
+    struct path_observer observer = request->options.font_observer;
+    for (size_t i = 0; observer.note && i < shared->fonts.count; i++)
+        observer.note(observer.context, shared->fonts.items[i]);
+    return is_built ? scene_new_part(shared->scene, request->part) : NULL;
+}
+
+struct scene *scene_of_request(const struct scene_request *request, struct error *err)
+{
+    if (rect_is_empty(request->part))
+        return build_scene(request, err);
+    const struct shared_scene *shared = request->shared;
+    if (!shared->scene || (shared->time == request->options.time && shared->is_flattened == request->options.flatten))
+        return cut_shared_scene(request, err);
+    struct scene *scene = build_scene(request, err);
+    if (scene)
+        view_narrow(&scene->view, request->part);
+    return scene;
 }
 
 struct scene *scene_for_format(const struct scene_request *request, enum image_format format,

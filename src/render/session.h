@@ -36,12 +36,26 @@ bool session_load(struct session *session, const char *path, struct error *err);
 void session_protect_files(const struct session *session, struct overwrite_rule *rule,
                            const char *user);
 
+/* The scene that the parts of one picture are cut from. It starts zeroed. */
+struct shared_scene {
+    struct scene *scene; /* It is that of the first request. */
+    int64_t time;
+    bool is_flattened;
+    string_list fonts; /* These were noted while it was built. */
+    struct arena arena;
+};
+
+/* Leaves it ready for another picture. Its parts are to be freed first, and its session later. */
+void shared_scene_clear(struct shared_scene *shared);
+
 /* One picture: what it shows, with which options and at what time. It is a value, so a caller that
  * wants another moment or member changes a copy. */
 struct scene_request {
     const struct session *session; /* It supplies the images. */
     struct world world;
     struct scene_options options;
+    struct rect part; /* Unless it is empty, only these pixels of the output are wanted. */
+    struct shared_scene *shared; /* It comes with `part`. */
 };
 
 /* Asks for the whole of the loaded world, with the session's options. */

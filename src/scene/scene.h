@@ -44,6 +44,8 @@ struct scene {
 /* The world and the images must outlive the scene. NULL on failure. */
 struct scene *scene_new(const struct world *world, const struct scene_options *options,
                         struct image_store *images, struct error *err);
+/* A scene of one rectangle of the output. It borrows all else from `whole`. */
+struct scene *scene_new_part(const struct scene *whole, struct rect part);
 void scene_free(struct scene *scene); /* accepts NULL */
 
 /* The view and the animations that scene_new() would give, made in `arena`. It needs no tile's art,

@@ -15,7 +15,8 @@ typedef LIST(struct position) cell_list;
 struct framing {
     enum bounds bounds;
     struct rect crop, crop_cells;
-    const char *crop_object;
+    const char *crop_object; /* a selector of names and classes */
+    size_t crop_match; /* Which of the objects that it matches, from 1; 0 asks for the best. */
     struct position viewport; /* output pixels */
     bool has_center;
     struct point center; /* a cell */
@@ -37,7 +38,8 @@ struct scene_options {
     struct selection selection;
     struct ratio scale;
     int64_t tile_size; /* beats `scale` */
-    int64_t fit_size;  /* beats both */
+    struct position fit_box; /* The picture shrinks to fit it. It beats both. */
+    struct position fill_box; /* The picture is scaled to cover it, and cut to it. It beats all. */
     enum filter filter;
     bool soft_edges;
     bool isometric;

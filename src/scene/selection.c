@@ -19,6 +19,8 @@ struct selectors {
 struct layer_filter {
     const struct selection *selection;
     struct selectors show_layers, hide_layers, show_objects, hide_objects, markers, toggled_layers;
+    struct selectors show_classes, hide_classes;
+    bool has_layer_of_shown_class;
     struct selector *opacities; /* one for each rule */
 };
 
@@ -73,6 +75,19 @@ static bool any_selects_layer(struct selectors selectors, const struct layer *la
     return false;
 }
 
+static bool any_selects_class(struct selectors selectors, const char *class_name)
+{
+    return class_name && any_selects(selectors, (struct named){class_name, NULL});
+}
+
+static bool any_selects_layer_class(struct selectors selectors, const struct layer *layer)
+{
+    for (; layer; layer = layer->group)
+        if (any_selects_class(selectors, layer->class_name))
+            return true;
+    return false;
+}
+
 const char *object_class(const struct object *object)
 {
     if (object->class_name || !object->gid)
@@ -83,19 +98,36 @@ const char *object_class(const struct object *object)
 
 struct world_names {
     named_list layers, objects;
+    named_list layer_classes, classes; /* The second has those of objects too. */
     named_list markers; /* all that can select one */
 };
+
+static void add_name(struct arena *arena, named_list *names, const char *name)
+{
+    if (name && name[0])
+        ARENA_APPEND(arena, *names, (struct named){name, NULL});
+}
+
+static void list_object_names_and_classes(struct arena *arena, const struct layer *layer, named_list *names)
+{
+    for (size_t i = 0; i < layer->object_count; i++) {
+        add_name(arena, names, object_class(&layer->objects[i]));
+        add_name(arena, names, layer->objects[i].name);
+    }
+}
+
+static void list_classes(struct arena *arena, const struct layer *layer, struct world_names *names)
+{
+    add_name(arena, &names->layer_classes, layer->class_name);
+    add_name(arena, &names->classes, layer->class_name);
+    for (size_t i = 0; i < layer->object_count; i++)
+        add_name(arena, &names->classes, object_class(&layer->objects[i]));
+}
 
 static void list_marker_names(struct arena *arena, const struct layer *layer, named_list *names)
 {
     ARENA_APPEND(arena, *names, (struct named){layer->name, layer->group});
-    for (size_t i = 0; i < layer->object_count; i++) {
-        const char *class_name = object_class(&layer->objects[i]);
-        if (class_name)
-            ARENA_APPEND(arena, *names, (struct named){class_name, NULL});
-        if (layer->objects[i].name[0])
-            ARENA_APPEND(arena, *names, (struct named){layer->objects[i].name, NULL});
-    }
+    list_object_names_and_classes(arena, layer, names);
 }
 
 static struct world_names list_names(struct arena *arena, const struct selection *selection,
@@ -108,6 +140,8 @@ static struct world_names list_names(struct arena *arena, const struct selection
             ARENA_APPEND(arena, names.layers, (struct named){layer->name, layer->group});
             for (size_t k = 0; selects_objects && k < layer->object_count; k++)
                 ARENA_APPEND(arena, names.objects, (struct named){layer->objects[k].name, NULL});
+            if (selection->show_classes.count || selection->hide_classes.count)
+ list_classes(arena, layer, &names);
             if (selection->markers.count)
                 list_marker_names(arena, layer, &names.markers);
         }
@@ -144,28 +178,78 @@ static const char *nearest_name(const char *typed, const named_list *things)
     return nearest && nearest[0] ? nearest : NULL;
 }
 
+static named_list list_object_keys(struct arena *arena, const struct world *world)
+{
+    named_list names = {0};
+    for (size_t i = 0; i < world->map_count; i++)
+        for (const struct layer *layer = world->maps[i].map->layers; layer; layer = layer->next)
+            list_object_names_and_classes(arena, layer, &names);
+    return names;
+}
+
+static bool any_selects_name_or_class(struct selectors selectors, const struct object *object)
+{
+    return any_selects(selectors, (struct named){object->name, NULL}) ||
+           any_selects_class(selectors, object_class(object));
+}
+
+found_object_list objects_find(struct arena *arena, const struct world *world, const char *selector)
+{
+    struct arena scratch = {0};
+    named_list keys = list_object_keys(&scratch, world);
+    struct selector fitted = fit_one(&scratch, selector, &keys);
+    found_object_list found = {0};
+    for (size_t i = 0; i < world->map_count; i++)
+        for (const struct layer *layer = world->maps[i].map->layers; layer; layer = layer->next)
+            for (size_t k = 0; k < layer->object_count; k++)
+                if (any_selects_name_or_class((struct selectors){&fitted, 1}, &layer->objects[k]))
+                    ARENA_APPEND(arena, found, (struct found_object){i, layer, &layer->objects[k]});
+    arena_free(&scratch);
+    return found;
+}
+
+void objects_describe_miss(const struct world *world, const char *selector, struct error *err)
+{
+    struct arena scratch = {0};
+    named_list keys = list_object_keys(&scratch, world);
+    const char *nearest = nearest_name(selector, &keys);
+    error_set(err, "%s: %s '%s' matches no object", world->path, setting_name(SETTING_CROP_OBJECT), selector);
+    if (nearest)
+        error_append(err, " (did you mean '%s'?)", nearest);
+    arena_free(&scratch);
+}
+
+enum target { LAYERS, OBJECTS, CLASSES, MARKERS };
+
 /* One selector, as the user gave it. */
 struct audited {
     const char *option, *typed;
-    bool for_objects, matched;
+    enum target target;
+    bool matched;
     const char *nearest;
-    bool for_markers;
 };
 
 static void describe_miss(struct audited selector, struct error *miss)
 {
+    static const char *const nouns[] = {
+        [LAYERS] = "layer", [OBJECTS] = "object", [CLASSES] = "class", [MARKERS] = "object"};
     error_set(miss, "--%s '%s' matches no %s", selector.option, selector.typed,
-              selector.for_objects ? "object" : "layer");
+              nouns[selector.target]);
     if (selector.nearest)
         error_append(miss, " (did you mean '%s'?)", selector.nearest);
 }
 
+static bool any_matches_some(struct selectors selectors, const named_list *things)
+{
+    for (size_t i = 0; i < selectors.count; i++)
+        if (matches_some(selectors.items[i], things))
+            return true;
+    return false;
+}
+
 static bool shows_something(struct selectors show, const named_list *layers)
 {
-    for (size_t i = 0; i < show.count; i++)
-        if (matches_some(show.items[i], layers))
-            return true;
-    return !show.count;
+    return !show.count || any_matches_some(show, layers);
 }
 
 static void describe_nothing_shown(const char *typed, const named_list *layers, struct error *err)
@@ -219,6 +303,9 @@ struct layer_filter *layer_filter_new(struct arena *arena, const struct selectio
     filter->hide_layers = fit(arena, &selection->hide_layers, &names.layers);
     filter->show_objects = fit(arena, &selection->show_objects, &names.objects);
     filter->hide_objects = fit(arena, &selection->hide_objects, &names.objects);
+    filter->show_classes = fit(arena, &selection->show_classes, &names.classes);
+    filter->hide_classes = fit(arena, &selection->hide_classes, &names.classes);
+    filter->has_layer_of_shown_class = any_matches_some(filter->show_classes, &names.layer_classes);
     filter->markers = fit(arena, &selection->markers, &names.markers);
     filter->toggled_layers = fit(arena, &selection->toggled_layers, &names.layers);
     filter->opacities = arena_allocate(arena, selection->opacities.count, sizeof(struct selector));
@@ -278,6 +365,19 @@ static bool counts_as_visible(const struct layer_filter *filter, const struct la
     return toggled && !toggled->visible;
 }
 
+/* A class that only objects have leaves the ground under them. */
+static bool passes_classes(const struct layer_filter *filter, const struct layer *layer)
+{
+    if (any_selects_layer_class(filter->hide_classes, layer))
+        return false;
+    if (!filter->has_layer_of_shown_class || any_selects_layer_class(filter->show_classes, layer))
+        return true;
+    for (size_t i = 0; i < layer->object_count; i++)
+        if (any_selects_class(filter->show_classes, object_class(&layer->objects[i])))
+            return true;
+    return false;
+}
+
 /* Whether the layer would be drawn, if its kind were, in a picture of all layers. */
 static bool is_selected(const struct layer_filter *filter, const struct layer *layer)
 {
@@ -299,14 +399,26 @@ bool layer_filter_takes_layer(const struct layer_filter *filter, const struct la
     if (selection->slice && !dictionary_find(selection->slice, &address, sizeof address))
         return false;
     return (!selection->only_layer || selection->only_layer == layer) &&
-           !kind_is_hidden[layer->kind] && is_selected(filter, layer);
+           !kind_is_hidden[layer->kind] && is_selected(filter, layer) && passes_classes(filter, layer);
 }
 
-bool layer_filter_takes_object(const struct layer_filter *filter, const struct object *object)
+static bool object_passes_classes(const struct layer_filter *filter, const struct layer *layer,
+                                  const struct object *object)
+{
+    if (!filter->show_classes.count && !filter->hide_classes.count)
+        return true;
+    const char *class_name = object_class(object);
+    if (any_selects_class(filter->hide_classes, class_name) || any_selects_layer_class(filter->hide_classes, layer))
+        return false;
+    return !filter->show_classes.count || any_selects_class(filter->show_classes, class_name) ||
+           any_selects_layer_class(filter->show_classes, layer);
+}
+
+bool layer_filter_takes_object(const struct layer_filter *filter, const struct layer *layer, const struct object *object)
 {
     struct named thing = {object->name, NULL};
     return object->visible && !any_selects(filter->hide_objects, thing) &&
-           (!filter->show_objects.count || any_selects(filter->show_objects, thing));
+           (!filter->show_objects.count || any_selects(filter->show_objects, thing)) && object_passes_classes(filter, layer, object);
 }
 
 bool layer_filter_takes_marker(const struct layer_filter *filter, const struct layer *layer,
@@ -314,12 +426,9 @@ bool layer_filter_takes_marker(const struct layer_filter *filter, const struct l
 {
     if (!filter->markers.count)
         return false;
-    const char *class_name = object_class(object);
-    bool is_named =
-        (class_name && any_selects(filter->markers, (struct named){class_name, NULL})) ||
-        any_selects(filter->markers, (struct named){object->name, NULL}) ||
+    bool is_named = any_selects_name_or_class(filter->markers, object) ||
         any_selects_layer(filter->markers, layer);
-    return is_named && is_selected(filter, layer) && layer_filter_takes_object(filter, object);
+    return is_named && is_selected(filter, layer) && layer_filter_takes_object(filter, layer, object);
 }
 
 struct selector_audit {
@@ -331,26 +440,25 @@ struct selector_audit {
 };
 
 static void audit_all(struct selector_audit *audit, const char *option, const selector_list *typed,
-                      bool for_objects)
+                      enum target target)
 {
     for (size_t i = 0; i < typed->count; i++)
         ARENA_APPEND(audit->arena, audit->selectors,
-                     (struct audited){option, typed->items[i], for_objects, false, NULL, false});
+                     (struct audited){option, typed->items[i], target, false, NULL});
 }
 
 struct selector_audit *selector_audit_new(struct arena *arena, const struct selection *selection)
 {
     struct selector_audit *audit = ARENA_NEW(arena, struct selector_audit);
     *audit = (struct selector_audit){.arena = arena, .selection = selection};
-    audit_all(audit, "show-layer", &selection->show_layers, false);
-    audit_all(audit, "hide-layer", &selection->hide_layers, false);
-    audit_all(audit, "show-object", &selection->show_objects, true);
-    audit_all(audit, "hide-object", &selection->hide_objects, true);
-    audit_all(audit, "toggle-layer", &selection->toggled_layers, false);
-    for (size_t i = 0; i < selection->markers.count; i++)
-        ARENA_APPEND(arena, audit->selectors,
-                     (struct audited){"markers", selection->markers.items[i], .for_objects = true,
-                                      .for_markers = true});
+    audit_all(audit, "show-layer", &selection->show_layers, LAYERS);
+    audit_all(audit, "hide-layer", &selection->hide_layers, LAYERS);
+    audit_all(audit, "show-object", &selection->show_objects, OBJECTS);
+    audit_all(audit, "hide-object", &selection->hide_objects, OBJECTS);
+    audit_all(audit, "show-class", &selection->show_classes, CLASSES);
+    audit_all(audit, "hide-class", &selection->hide_classes, CLASSES);
+    audit_all(audit, "toggle-layer", &selection->toggled_layers, LAYERS);
+    audit_all(audit, "markers", &selection->markers, MARKERS);
     for (size_t i = 0; i < selection->opacities.count; i++)
         ARENA_APPEND(
             arena, audit->selectors,
@@ -362,6 +470,7 @@ void selector_audit_add(struct selector_audit *audit, const struct world *world)
 {
     struct arena scratch = {0};
     struct world_names names = list_names(&scratch, audit->selection, world);
+    const named_list *things_of[] = {[LAYERS] = &names.layers, [OBJECTS] = &names.objects, [CLASSES] = &names.classes, [MARKERS] = &names.markers};
     /* An input that shows nothing fails, and its own message says why. */
     bool counts = shows_something(fit(&scratch, &audit->selection->show_layers, &names.layers),
                                   &names.layers);
@@ -371,9 +480,7 @@ void selector_audit_add(struct selector_audit *audit, const struct world *world)
         audit->input_count++;
     for (size_t i = 0; counts && i < audit->selectors.count; i++) {
         struct audited *selector = &audit->selectors.items[i];
-        const named_list *things = selector->for_objects ? &names.objects : &names.layers;
-        if (selector->for_markers)
-            things = &names.markers;
+        const named_list *things = things_of[selector->target];
         selector->matched =
             selector->matched || matches_some(fit_one(&scratch, selector->typed, things), things);
         const char *nearest =

@@ -15,6 +15,7 @@ struct opacity_rule {
 
 struct selection {
     selector_list show_layers, hide_layers, show_objects, hide_objects;
+    selector_list show_classes, hide_classes; /* These are for objects and layers alike. */
     LIST(struct opacity_rule) opacities; /* a later one wins */
     bool ignore_visibility;
     bool hide_tile_layers, hide_object_layers, hide_image_layers, hide_shapes;
@@ -36,7 +37,7 @@ struct layer_filter *layer_filter_new(struct arena *arena, const struct selectio
 bool layer_filter_takes_layer(const struct layer_filter *layer_filter, const struct layer *layer);
 /* Combined with that of its groups. */
 double layer_filter_opacity(const struct layer_filter *layer_filter, const struct layer *layer);
-bool layer_filter_takes_object(const struct layer_filter *layer_filter,
+bool layer_filter_takes_object(const struct layer_filter *layer_filter, const struct layer *layer,
                                const struct object *object);
 /* Whether the object is a marker. One that is invisible or hidden by name is not. */
 bool layer_filter_takes_marker(const struct layer_filter *layer_filter, const struct layer *layer,
@@ -47,6 +48,21 @@ const struct layer *layer_filter_find_toggled(const struct layer_filter *layer_f
 
 /* The object's own class or else its tile's, or NULL if it has none. */
 const char *object_class(const struct object *object);
+
+struct found_object {
+    size_t member; /* of the world */
+    const struct layer *layer;
+    const struct object *object;
+};
+
+typedef LIST(struct found_object) found_object_list;
+
+/* Lists the objects whose name or class the selector matches, in the order of the files. Hidden
+ * ones count, since rooms are seldom meant to be seen. */
+found_object_list objects_find(struct arena *arena, const struct world *world,
+                               const char *selector);
+/* Says that the selector of the object to crop to matches none. */
+void objects_describe_miss(const struct world *world, const char *selector, struct error *err);
 
 /* Finds the selectors that match in no input of a run. */
 struct selector_audit;

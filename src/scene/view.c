@@ -20,6 +20,34 @@ struct affine view_unscaling(const struct view *view)
                         (double)y.denominator / (double)y.numerator);
 }
 
+/* One axis of an output. The window runs from `first` up to `end`. */
+struct axis {
+    int64_t anchor, skipped, first, end;
+};
+
+/* The anchor moves only by whole periods of the scale, so the pixels keep their places. */
+static struct axis narrow_axis(int64_t anchor, int64_t start, int64_t length, struct ratio scale)
+{
+    int64_t wide = scale.numerator, narrow = scale.denominator;
+    int64_t periods = floor_divide(start, wide), skipped = start - periods * wide;
+    anchor += periods * narrow;
+    return (struct axis){anchor, skipped, anchor + skipped * narrow / wide,
+                         anchor + ceil_divide((skipped + length) * narrow, wide)};
+}
+
+void view_narrow(struct view *view, struct rect part)
+{
+    view->size = (struct position){rect_width(part), rect_height(part)};
+    struct axis x = narrow_axis(view->anchor.x, view->skipped.x + part.left, view->size.x, view->scale_x);
+    struct axis y = narrow_axis(view->anchor.y, view->skipped.y + part.top, view->size.y, view->scale_y);
+    view->anchor = (struct position){x.anchor, y.anchor};
+    view->skipped = (struct position){x.skipped, y.skipped};
+    view->window = (struct rect){x.first, y.first, x.end, y.end};
+    struct affine shift = affine_shift((double)-part.left, (double)-part.top);
+    view->to_output = affine_then(view->to_output, shift);
+    view->world_to_output = affine_then(view->world_to_output, shift);
+}
+
 void view_explain_size(const struct view *view, struct error *err)
 {
     if (rect_contains(view->window, view->area))

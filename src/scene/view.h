@@ -30,6 +30,10 @@ struct affine view_to_flat(const struct view *view);
 /* Takes lengths in output pixels to lengths in the view. */
 struct affine view_unscaling(const struct view *view);
 
+/* Makes the output into one rectangle of itself, which may reach past its edges. Each pixel stays
+ * what it was. */
+void view_narrow(struct view *view, struct rect part);
+
 /* For a failure over the output's size: starts `err` with what stretches the canvas, if the whole
  * is shown and anything but one map's own size does. */
 void view_explain_size(const struct view *view, struct error *err);

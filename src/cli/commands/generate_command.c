@@ -44,7 +44,7 @@ static bool draw(const struct options *options, struct session *session, struct 
     struct map map = {.path = path, .grid = recipe->grid, .tilesets = {&tiles, 1}, .layers = layer};
     struct world world = {.path = path, .maps = &(struct placed_map){.map = &map}, .map_count = 1};
     options_audit_selectors(options, &(const struct world *){&world}, 1);
-    struct scene_request request = {session, world, options->scene};
+    struct scene_request request = {.session = session, .world = world, .options = options->scene};
     if (!check_size(&request, encoding, err))
         return FAIL_IN(err, "%s", path);
     generate_gids(recipe, append_gids, cells);

@@ -97,8 +97,9 @@ static bool take_option(const struct parser *parser, int code, const char *word,
     return true;
 }
 
-static bool check_framing(const struct framing *framing, struct error *err)
+static bool check_framing(const struct scene_options *scene, struct error *err)
 {
+    const struct framing *framing = &scene->framing;
     const char *given[4];
     size_t count = 0;
     if (!rect_is_empty(framing->crop))
@@ -111,8 +112,10 @@ static bool check_framing(const struct framing *framing, struct error *err)
         given[count++] = "--viewport";
     if (count > 1)
         return FAIL(err, "%s and %s each choose what is shown; give only one", given[0], given[1]);
-    return !framing->has_center || framing->viewport.x ||
-           FAIL(err, "--center needs --viewport WxH");
+    if (framing->viewport.x && scene->fill_box.x)
+        return FAIL(err, "--viewport and --fill each set the size; give only one");
+    return !framing->has_center || framing->viewport.x || scene->fill_box.x ||
+           FAIL(err, "--center needs --viewport WxH or --fill WxH");
 }
 
 /* A command's name takes the place of the program's, which getopt_long() passes over. */
@@ -182,7 +185,7 @@ bool options_parse(struct options *options, int argc, char **argv, struct error 
     options->scene.warnings = &warning_printer;
     if (options->wants_help || options->wants_all_help || options->wants_version)
         return true;
-    return check_framing(&options->scene.framing, err);
+    return check_framing(&options->scene, err);
 }
 
 bool options_open_files(struct options *options, struct error *err)

@@ -22,6 +22,16 @@ static OPTION_SETTER(set_scale)
     return true;
 }
 
+static OPTION_SETTER(set_fit_box)
+{
+    return parse_size(value, INT32_MAX, &options->scene.fit_box, err);
+}
+
+static OPTION_SETTER(set_fill_box)
+{
+    return parse_size(value, MAX_OUTPUT_SIDE, &options->scene.fill_box, err);
+}
+
 static OPTION_SETTER(set_no_smoothing)
 {
     options->scene.filter = FILTER_NEAREST;
@@ -43,8 +53,8 @@ const struct option_group size_options = {
         {"tilesize", 't',
          INTEGER("N", scene.tile_size, 1, MAX_OUTPUT_SIDE,
                  "make each cell N x N pixels; beats --scale")},
-        {"size", 0,
-         INTEGER("N", scene.fit_size, 1, INT32_MAX, "shrink to fit N x N pixels; beats both")},
+        {"size", 0, OPTION("N|WxH", set_fit_box, "shrink to fit that box")},
+        {"fill", 0, OPTION("WxH", set_fill_box, "scale to cover that box, and crop to it")},
         {"filter", 0,
          CHOICE("NAME", scene.filter, filter_names, "area (default), nearest or smooth")},
         {"no-smoothing", 0, OPTION(NULL, set_no_smoothing, "the same as --filter nearest")},
@@ -66,6 +76,12 @@ const struct option_group selection_options = {
         {"hide-layer", 0, TEXTS("NAME", scene.selection.hide_layers, "leave out these layers")},
         {"show-object", 0, TEXTS("NAME", scene.selection.show_objects, "draw only these objects")},
         {"hide-object", 0, TEXTS("NAME", scene.selection.hide_objects, "leave out these objects")},
+        {"show-class", 0,
+         TEXTS("NAME", scene.selection.show_classes,
+               "draw only the objects or layers of this class")},
+        {"hide-class", 0,
+         TEXTS("NAME", scene.selection.hide_classes,
+               "leave out the objects and layers of this class")},
         {"ignore-visibility", 0,
          FLAG(scene.selection.ignore_visibility, "draw invisible layers too")},
         {"hide-tile-layers", 0,

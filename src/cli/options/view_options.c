@@ -125,7 +125,7 @@ const struct option_group framing_options = {
         {"crop", 0, OPTION("X,Y,W,H", set_crop, "show that rectangle of the unscaled picture")},
         {"crop-cells", 0, OPTION("X,Y,W,H", set_crop_cells, "show the box round those cells")},
         {"crop-object", 0,
-         TEXT("NAME", scene.framing.crop_object, "show the box round that object")},
+         TEXT("NAME", scene.framing.crop_object, "show the box round an object, by name or class")},
         {0},
     },
 };
@@ -135,7 +135,7 @@ const struct option_group camera_options = {
     (const struct option_spec[]){
         {"viewport", 0,
          OPTION("WxH", set_viewport, "show a camera's view of that size, with parallax")},
-        {"center", 0, OPTION("X,Y", set_center, "aim the camera at that cell")},
+        {"center", 0, OPTION("X,Y", set_center, "aim the camera, or --fill, at that cell")},
         {0},
     },
 };

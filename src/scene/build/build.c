@@ -26,7 +26,7 @@ static void for_each_gid(struct builder *builder, const struct layer_site *site,
         act(builder, &site->map->tilesets, cells_gid(layer->cells, code));
     for (size_t i = 0; i < layer->object_count; i++)
         if (layer->objects[i].gid &&
-            layer_filter_takes_object(builder->layer_filter, &layer->objects[i]))
+            layer_filter_takes_object(builder->layer_filter, layer, &layer->objects[i]))
             act(builder, layer->objects[i].tilesets, layer->objects[i].gid);
 }
 

@@ -273,7 +273,7 @@ bool add_object_layer(struct builder *builder, const struct layer_site *site)
     bool done = true;
     for (size_t i = 0; i < layer->object_count && done && !art_budget_is_spent(builder->art_budget);
          i++)
-        if (layer_filter_takes_object(builder->layer_filter, order[i].object))
+        if (layer_filter_takes_object(builder->layer_filter, layer, order[i].object))
             done = add_object(builder, site, order[i].object, &stamps);
     free(order);
     LIST_APPEND(builder->passes, builder_item_pass(builder, stamps));

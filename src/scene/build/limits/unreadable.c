@@ -100,7 +100,7 @@ static bool check_object(struct builder *builder, const struct layer *layer,
     /* Until its visibility is known, it may be drawn. */
     struct object shown = *object;
     shown.visible = object->visible || object->unreadable;
-    if (!layer_filter_takes_object(builder->layer_filter, &shown))
+    if (!layer_filter_takes_object(builder->layer_filter, layer, &shown))
         return true;
     if (!require(builder, object->unreadable) || !check_level(builder, object->level))
         return false;

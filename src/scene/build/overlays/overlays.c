@@ -53,7 +53,7 @@ static bool add_names(struct builder *builder, const struct layer_site *site)
 {
     for (size_t i = 0; i < site->layer->object_count; i++) {
         const struct object *object = &site->layer->objects[i];
-        bool is_named = object->name[0] && layer_filter_takes_object(builder->layer_filter, object);
+        bool is_named = object->name[0] && layer_filter_takes_object(builder->layer_filter, site->layer, object);
         if (is_named && !add_name(builder, site, object))
             return false;
     }

@@ -188,8 +188,9 @@ bool fit_to_content(struct builder *builder)
     plain.selection.slice = NULL;
     plain.time = 0;
     plain.warnings = NULL;
-    if (plain.fit_size) {
-        plain.fit_size = 0;
+    if (plain.fit_box.x || plain.fill_box.x) {
+        plain.fit_box = (struct position){0};
+        plain.fill_box = (struct position){0};
         plain.tile_size = 0;
         plain.scale = (struct ratio){1, 1};
     }

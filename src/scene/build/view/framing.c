@@ -65,66 +65,66 @@ static bool crop_to_cells(struct builder *builder, struct rect cells)
     return overlaps;
 }
 
-struct object_search {
-    struct layer_site site;
-    const struct object *first;
-    size_t count;
-    LIST(const char *) other_names;
-};
-
-/* Hidden objects count, since rooms are seldom meant to be seen. */
-static struct object_search find_objects(struct builder *builder, struct arena *scratch,
-                                         const char *name, bool in_any_case)
+/* A name as it was typed beats one in another letter case, which beats a class or a glob. */
+static int match_rank(struct arena *scratch, const char *typed, const struct object *object)
 {
-    struct object_search search = {0};
-    const char *wanted = in_any_case ? name_fold_case(scratch, name) : name;
-    for (size_t i = 0; i < builder->world->map_count; i++) {
-        struct layer_site site = builder_map_site(builder, i);
-        for (site.layer = site.map->layers; site.layer; site.layer = site.layer->next) {
-            for (size_t k = 0; k < site.layer->object_count; k++) {
-                const struct object *object = &site.layer->objects[k];
-                const char *own = object->name;
-                if (strcmp(in_any_case ? name_fold_case(scratch, own) : own, wanted) != 0) {
-                    if (own[0])
-                        ARENA_APPEND(scratch, search.other_names, own);
-                    continue;
-                }
-                if (!search.first) {
-                    search.site = site;
-                    search.first = object;
-                }
-                search.count++;
-            }
-        }
-    }
-    return search;
+    if (!strcmp(object->name, typed))
+        return 2;
+    return !strcmp(name_fold_case(scratch, object->name), name_fold_case(scratch, typed));
 }
 
-static bool crop_to_object(struct builder *builder, const char *name)
+/* `found` is not empty. */
+static struct found_object best_match(struct builder *builder, struct arena *scratch,
+                                      const found_object_list *found)
 {
-    const char *path = builder->world->path;
-    struct arena scratch = {0};
-    struct object_search search = find_objects(builder, &scratch, name, false);
-    if (!search.first)
-        search = find_objects(builder, &scratch, name, true);
-    const char *nearest =
-        search.first ? NULL
-                     : name_nearest(name, search.other_names.items, search.other_names.count);
-    arena_free(&scratch);
-    if (!search.first) {
-        error_set(builder->err, "%s: %s '%s' matches no object", path,
-                  setting_name(SETTING_CROP_OBJECT), name);
-        if (nearest)
-            error_append(builder->err, " (did you mean '%s'?)", nearest);
-        return false;
+    const char *typed = builder->options->framing.crop_object;
+    struct found_object best = found->items[0];
+    int best_rank = -1;
+    size_t count = 0;
+    for (size_t i = 0; i < found->count; i++) {
+        int rank = match_rank(scratch, typed, found->items[i].object);
+        if (rank > best_rank) {
+            best = found->items[i];
+            best_rank = rank;
+            count = 0;
+        }
+        if (rank == best_rank)
+            count++;
     }
-    path = search.site.map->path;
-    int line = search.first->line;
-    if (search.count > 1)
-        warn(builder->options->warnings, "%s:%d: %zu objects are called '%s'; %s takes the first",
-             path, line, search.count, name, setting_name(SETTING_CROP_OBJECT));
+    if (count > 1)
+        warn(builder->options->warnings, "%s:%d: %zu objects %s '%s'; %s takes the first",
+             builder->world->maps[best.member].map->path, best.object->line, count,
+             best_rank ? "are called" : "match", typed, setting_name(SETTING_CROP_OBJECT));
+    return best;
+}
+
+static bool find_object(struct builder *builder, struct found_object *chosen)
+{
+    const struct framing *framing = &builder->options->framing;
+    struct arena scratch = {0};
+    found_object_list found = objects_find(&scratch, builder->world, framing->crop_object);
+    bool is_there = found.count && framing->crop_match <= found.count;
+    if (!is_there)
+        objects_describe_miss(builder->world, framing->crop_object, builder->err);
+    else if (framing->crop_match)
+        *chosen = found.items[framing->crop_match - 1];
+    else
+        *chosen = best_match(builder, &scratch, &found);
+    arena_free(&scratch);
+    return is_there;
+}
+
+static bool crop_to_object(struct builder *builder)
+{
+    struct found_object found;
+    if (!find_object(builder, &found))
+        return false;
+    struct layer_site site = builder_map_site(builder, found.member);
+    site.layer = found.layer;
+    const char *path = site.map->path, *name = found.object->name;
+    int line = found.object->line;
     struct view *view = &builder->view;
-    view->window = object_view_box(builder, &search.site, search.first);
+    view->window = object_view_box(builder, &site, found.object);
     if (rect_is_empty(view->window))
         return FAIL(builder->err, "%s:%d: object '%s' has no area to crop to", path, line, name);
     if (!check_window_size(builder))
@@ -143,28 +143,56 @@ static bool crop(struct builder *builder)
     if (!rect_is_empty(framing->crop_cells))
         return crop_to_cells(builder, framing->crop_cells);
     if (framing->crop_object)
-        return crop_to_object(builder, framing->crop_object);
+        return crop_to_object(builder);
     return true;
 }
 
-static bool set_scale(struct builder *builder)
+/* The scale at which `shown` just covers the box, or else just fits in it. */
+static struct ratio scale_to_box(struct position shown, struct position box, bool covers)
+{
+    bool width_needs_more = box.x * shown.y > box.y * shown.x;
+    return width_needs_more == covers ? ratio_of(box.x, shown.x) : ratio_of(box.y, shown.y);
+}
+
+static void choose_scale(struct builder *builder, struct position shown)
 {
     const struct scene_options *options = builder->options;
     const struct grid *grid = &builder->world->maps[0].map->grid;
     struct view *view = &builder->view;
-    struct position shown = {rect_width(view->window), rect_height(view->window)};
-    struct ratio x = options->scale.numerator ? options->scale : (struct ratio){1, 1};
-    struct ratio y = x;
-    if (options->fit_size) {
-        x = ratio_of(options->fit_size, max64(options->fit_size, max64(shown.x, shown.y)));
-        y = x;
+    struct ratio scale = options->scale.numerator ? options->scale : (struct ratio){1, 1};
+    if (options->fill_box.x) {
+        scale = scale_to_box(shown, options->fill_box, true);
+    } else if (options->fit_box.x) {
+        struct position box = {min64(options->fit_box.x, shown.x), min64(options->fit_box.y, shown.y)};
+        scale = scale_to_box(shown, box, false);
     } else if (options->tile_size) {
-        x = ratio_of(options->tile_size, grid->tile_width);
-        y = ratio_of(options->tile_size, grid->tile_height);
+        view->scale_x = ratio_of(options->tile_size, grid->tile_width);
+        view->scale_y = ratio_of(options->tile_size, grid->tile_height);
+        return;
     }
-    view->scale_x = x;
-    view->scale_y = y;
+    view->scale_x = scale;
+    view->scale_y = scale;
+}
 
+/* A side that would round to nothing shrinks only as far as one pixel. */
+static struct ratio keep_a_pixel(struct ratio scale, int64_t length)
+{
+    return length * scale.numerator < scale.denominator ? ratio_of(1, length) : scale;
+}
+
+static bool set_scale(struct builder *builder)
+{
+    struct view *view = &builder->view;
+    struct position shown = {rect_width(view->window), rect_height(view->window)};
+    if (rect_is_empty(view->window))
+        return FAIL(builder->err, "%s: the picture would be empty: it is %" PRId64 " x %" PRId64 " before scaling",
+                    builder->world->path, shown.x, shown.y);
+    choose_scale(builder, shown);
+    if (!builder->options->framing.viewport.x) {
+        view->scale_x = keep_a_pixel(view->scale_x, shown.x);
+        view->scale_y = keep_a_pixel(view->scale_y, shown.y);
+    }
+    struct ratio x = view->scale_x, y = view->scale_y;
     view->anchor = (struct position){view->window.left, view->window.top};
     view->size = (struct position){shown.x * x.numerator / x.denominator,
                                    shown.y * y.numerator / y.denominator};
@@ -180,52 +208,65 @@ static bool set_scale(struct builder *builder)
                     "%s: the whole isometric view, enlarged, passes the limit of %" PRId64
                     " pixels a side",
                     builder->world->path, MAX_CANVAS_SIDE);
-    return (view->size.x > 0 && view->size.y > 0) || options->framing.viewport.x ||
-           FAIL(builder->err,
-                "%s: the picture would be empty: its %" PRId64 " x %" PRId64
-                " pixels scale to %" PRId64 " x %" PRId64,
-                builder->world->path, shown.x, shown.y, view->size.x, view->size.y);
+    return true;
 }
 
-/* One axis of a viewport. Its pixels are some of those that the whole picture would have. */
-struct camera_axis {
-    int64_t anchor, skipped, first, end;
-};
-
-static struct camera_axis aim_axis(double center, int64_t picture_start, int64_t length,
-                                   struct ratio scale)
+/* The point of the view that the options aim at, or else the middle of the window. */
+static bool find_center(struct builder *builder, struct point *center)
 {
-    int64_t wide = scale.numerator, narrow = scale.denominator;
-    double middle = (center - (double)picture_start) * (double)wide / (double)narrow;
-    int64_t start = floor64(middle - (double)length / 2 + 0.5), steps = floor_divide(start, wide);
-    int64_t anchor = picture_start + steps * narrow, skipped = start - steps * wide;
-    return (struct camera_axis){anchor, skipped, anchor + skipped * narrow / wide,
-                                anchor + ceil_divide((skipped + length) * narrow, wide)};
+    const struct framing *framing = &builder->options->framing;
+    struct rect window = builder->view.window;
+    *center = (struct point){(double)(window.left + window.right) / 2,
+                             (double)(window.top + window.bottom) / 2};
+    if (!framing->has_center)
+        return true;
+    if (!check_named_cell(builder, SETTING_CENTER, framing->center))
+        return false;
+    *center = affine_apply(builder->view.projection, named_cell_middle(builder, framing->center));
+    return true;
+}
+
+/* The first of `length` output pixels whose middle is `distance` from the window's edge. */
+static int64_t centered_start(double distance, int64_t length, struct ratio scale)
+{
+    double middle = distance * (double)scale.numerator / (double)scale.denominator;
+    return floor64(middle - (double)length / 2 + 0.5);
+}
+
+/* The corner of the output pixels that lie round a point of the view. */
+static struct position centered_corner(const struct view *view, struct point center, struct position size)
+{
+    return (struct position){
+        centered_start(center.x - (double)view->window.left, size.x, view->scale_x),
+        centered_start(center.y - (double)view->window.top, size.y, view->scale_y)};
 }
 
 static bool aim_camera(struct builder *builder)
 {
-    const struct framing *framing = &builder->options->framing;
     struct view *view = &builder->view;
-    struct rect picture = view->area;
-    struct point center = {(double)(picture.left + picture.right) / 2,
-                           (double)(picture.top + picture.bottom) / 2};
-    if (framing->has_center) {
-        if (!check_named_cell(builder, SETTING_CENTER, framing->center))
-            return false;
-        center = affine_apply(view->projection, named_cell_middle(builder, framing->center));
-    }
-
+    struct point center;
+    if (!find_center(builder, &center))
+        return false;
     builder->has_camera = true;
     builder->camera = affine_apply(view_to_flat(view), center);
-
-    struct camera_axis x = aim_axis(center.x, picture.left, framing->viewport.x, view->scale_x);
-    struct camera_axis y = aim_axis(center.y, picture.top, framing->viewport.y, view->scale_y);
-    view->size = framing->viewport;
-    view->anchor = (struct position){x.anchor, y.anchor};
-    view->skipped = (struct position){x.skipped, y.skipped};
-    view->window = (struct rect){x.first, y.first, x.end, y.end};
+    struct position size = builder->options->framing.viewport;
+    struct position corner = centered_corner(view, center, size);
+    view_narrow(view, rect_at(corner.x, corner.y, size.x, size.y));
     return check_window_size(builder);
+}
+
+/* Unlike a camera, the box stops at the picture's edges. */
+static bool cut_to_fill_box(struct builder *builder)
+{
+    struct view *view = &builder->view;
+    struct point center;
+    if (!find_center(builder, &center))
+        return false;
+    struct position size = builder->options->fill_box;
+    struct position corner = centered_corner(view, center, size);
+    view_narrow(view, rect_at(clamp64(corner.x, 0, view->size.x - size.x),
+                              clamp64(corner.y, 0, view->size.y - size.y), size.x, size.y));
+    return true;
 }
 
 static void set_transforms(struct builder *builder)
@@ -234,9 +275,7 @@ static void set_transforms(struct builder *builder)
     struct affine scale =
         affine_scale((double)view->scale_x.numerator / (double)view->scale_x.denominator,
                      (double)view->scale_y.numerator / (double)view->scale_y.denominator);
-    scale = affine_then(affine_shift((double)-view->anchor.x, (double)-view->anchor.y), scale);
-    view->to_output =
-        affine_then(scale, affine_shift((double)-view->skipped.x, (double)-view->skipped.y));
+    view->to_output = affine_then(affine_shift((double)-view->anchor.x, (double)-view->anchor.y), scale);
     struct affine to_flat =
         affine_shift((double)-builder->canvas_corner.x, (double)-builder->canvas_corner.y);
     view->world_to_output = affine_then(affine_then(to_flat, view->projection), view->to_output);
@@ -249,8 +288,10 @@ bool frame_view(struct builder *builder)
         return false;
     if (!set_scale(builder))
         return false;
-    if (framing->viewport.x && !aim_camera(builder))
-        return false;
     set_transforms(builder);
+    if (framing->viewport.x)
+        return aim_camera(builder);
+    if (builder->options->fill_box.x)
+        return cut_to_fill_box(builder);
     return true;
 }
