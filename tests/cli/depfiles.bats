@@ -148,6 +148,24 @@ END
     grep -qx '.*/DejaVuSerif.ttf:' out.d
 }
 
+@test "make follows a font that arrives in a subfolder" {
+    mkdir -p m/serif/bold
+    text_map Hello 'fontfamily="DejaVu Serif" bold="1"' >m/a.tmx
+    cp "$DEJAVU/DejaVuSerif.ttf" m
+    # shellcheck disable=SC2016 # It is evaluated later.
+    remade_after 'cp -p "$DEJAVU/DejaVuSerif-Bold.ttf" m/serif/bold' m/a.tmx --font-dir m
+}
+
+@test "make does not overlook a source whose name ends in a parenthesis" {
+    cp tiles.png 'art (1)'
+    atlas_map 'art (1)' >named.tmx
+    renders named.tmx -o out.png --depfile out.d
+    renders named.tmx -o out.png --depfile out.d
+    age_files
+    touch 'art (1)'
+    make_says 1
+}
+
 @test "the rules of a world grow as its maps do, and each image has only its own map" {
     for i in {1..50}; do cp map.tmx "a${i}_0.tmx"; done
     pattern_world 'a(\d+)_(\d+)\.tmx' >all.world

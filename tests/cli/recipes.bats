@@ -114,3 +114,16 @@ make_repository() {
     images 'size web/0/0/0.png 256x256'
     [[ -s web/index.html ]]
 }
+
+@test "an incremental batch follows the map that changed" {
+    make_repository
+    follow "Draw only the maps that changed"
+    renders maps/island.tmx --size 512 -o fresh.png
+    images 'same previews/island.png fresh.png'
+}
+
+@test "a watch draws a map that arrives" {
+    make_repository
+    follow "Refresh previews on every save"
+    images 'size previews/atoll.png 512x332'
+}
