@@ -1,0 +1,77 @@
+// The entry that is open: its heading and facts, and the loading of its pictures and changes.
+/* global ChangeTables, Stage, addElement, factsOf, fileAddress, loadDetails, loadPictures, select, sideNames */
+/* exported EntryPanel */
+
+// These kinds have no new picture, and so store the old one.
+const KINDS_SHOWING_BEFORE = ["removed", "broken", "unclaimed", "pruned"];
+
+class EntryPanel {
+  constructor(report, onChange) {
+    this.names = sideNames(report.command);
+    this.isTolerant = report.tolerant;
+    this.ticket = 0; // tells a load that another entry has been opened since
+    this.tables = new ChangeTables(this.names, (box) => {
+      this.stage.goTo(box);
+      select("#pictures").scrollIntoView({ block: "nearest" });
+    });
+    this.stage = new Stage(this.names, () => {
+      this.tables.markWithin(this.stage.target);
+      onChange();
+    });
+  }
+
+  // `place` is the state in the address.
+  async open(entry, place) {
+    const ticket = ++this.ticket;
+    this.stage.clear();
+    this.tables.show({});
+    this.describe(entry);
+    select("main").setAttribute("aria-busy", true);
+    try {
+      await this.load(entry, place, () => ticket === this.ticket);
+    } catch (error) {
+      if (ticket === this.ticket) this.showFailure(error);
+    }
+    if (ticket === this.ticket) select("main").setAttribute("aria-busy", false);
+  }
+
+  async load(entry, place, isWanted) {
+    const details = entry.details ? await loadDetails(entry.details) : {};
+    if (!isWanted()) return;
+    this.tables.show(details);
+    if (!entry.picture) return;
+    const pictures = await loadPictures(entry, details.patch);
+    if (!isWanted()) {
+      pictures.close();
+      return;
+    }
+    this.stage.show(pictures, details, this.storedSide(entry));
+    this.stage.restorePlace(place);
+  }
+
+  storedSide(entry) {
+    return KINDS_SHOWING_BEFORE.includes(entry.change) ? this.names.before : this.names.after;
+  }
+
+  describe(entry) {
+    Object.assign(select("#kind"), { className: `kind ${entry.change}`, textContent: entry.change });
+    select("#path").textContent = entry.path;
+    const facts = factsOf(entry);
+    if (this.isTolerant && entry.pixels) facts.push("Differences within the tolerance are not shown");
+    select("#facts").replaceChildren();
+    addElement(select("#facts"), "p", "name", facts.join(" \u00b7 "));
+    if (entry.message) addElement(select("#facts"), "p", entry.change === "broken" ? "name error" : "name", entry.message);
+    select("#failure").hidden = true;
+    select("#pictures").hidden = !entry.picture;
+    if (!entry.picture) return;
+    select("#file").href = fileAddress(entry.picture);
+    select("#file").textContent = `Open the ${this.storedSide(entry).toLowerCase()} picture`;
+  }
+
+  showFailure(error) {
+    select("#pictures").hidden = true;
+    select("#failure").hidden = false;
+    select("#failure").textContent = `Cannot show ${error.message}. The file is missing, a newer report has ` +
+      "replaced this one, or the picture is too large for this browser.";
+  }
+}
