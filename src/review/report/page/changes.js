@@ -42,7 +42,8 @@ class ChangeTables {
       this.addTable(`${counted(layer.count, "cell")} of ${layerName(layer)}${part}`, ["Cell", ...valueHeadings],
         layer.cells, (cell) => [`${cell.x},${cell.y}`, ...values(cell)], valueClasses);
     }
-    if (omitted) addElement(this.element, "p", "faint", `${counted(omitted, "more change")}: see tmrender diff --json.`);
+    if (!omitted) return;
+    addElement(this.element, "p", "faint", `${counted(omitted, "more change")}: see tmrender diff --json.`);
   }
 
   addTable(title, headings, changes, textsOf, classes = ["", ""]) {

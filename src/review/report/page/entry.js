@@ -1,5 +1,5 @@
 // The entry that is open: its heading and facts, and the loading of its pictures and changes.
-/* global ChangeTables, Stage, addElement, factsOf, fileAddress, loadDetails, loadPictures, select, sideNames */
+/* global ChangeTables, Patch, Stage, addElement, factsOf, fileAddress, loadDetails, loadPictures, select, sideNames */
 /* exported EntryPanel */
 
 // These kinds have no new picture, and so store the old one.
@@ -9,6 +9,7 @@ class EntryPanel {
   constructor(report, onChange) {
     this.names = sideNames(report.command);
     this.isTolerant = report.tolerant;
+    this.sheets = report.sheets;
     this.ticket = 0; // tells a load that another entry has been opened since
     this.tables = new ChangeTables(this.names, (box) => {
       this.stage.goTo(box);
@@ -40,12 +41,13 @@ class EntryPanel {
     if (!isWanted()) return;
     this.tables.show(details);
     if (!entry.picture) return;
-    const pictures = await loadPictures(entry, details.patch);
+    const patch = details.patch && new Patch(details.patch, this.sheets[details.patch.series]);
+    const pictures = await loadPictures(entry, patch);
     if (!isWanted()) {
       pictures.close();
       return;
     }
-    this.stage.show(pictures, details, this.storedSide(entry));
+    this.stage.show(pictures, details, entry.box, this.storedSide(entry));
     this.stage.restorePlace(place);
   }
 
@@ -60,12 +62,14 @@ class EntryPanel {
     if (this.isTolerant && entry.pixels) facts.push("Differences within the tolerance are not shown");
     select("#facts").replaceChildren();
     addElement(select("#facts"), "p", "name", facts.join(" \u00b7 "));
-    if (entry.message) addElement(select("#facts"), "p", entry.change === "broken" ? "name error" : "name", entry.message);
+    const messageClass = entry.change === "broken" ? "name error" : "name";
+    if (entry.message) addElement(select("#facts"), "p", messageClass, entry.message);
+    select("main").classList.toggle("same-picture", entry.pixels === 0);
     select("#failure").hidden = true;
     select("#pictures").hidden = !entry.picture;
     if (!entry.picture) return;
     select("#file").href = fileAddress(entry.picture);
-    select("#file").textContent = `Open the ${this.storedSide(entry).toLowerCase()} picture`;
+    select("#file").textContent = `${this.storedSide(entry)}, as a file`;
   }
 
   showFailure(error) {

@@ -1,4 +1,5 @@
 // Loads the files beside the page. A page on file:// may not fetch, so an entry's details are a script.
+/* global DecompressionStream */
 /* exported fileAddress, loadImage, loadDetails */
 
 function fileAddress(name) {
@@ -20,16 +21,21 @@ async function loadImage(name) {
   return createImageBitmap(image).catch(() => Promise.reject(new Error(fileAddress(name))));
 }
 
-// Each file of details is one call of this.
-window.tmrenderDetails = (details) => {
-  document.currentScript.details = details;
+// Each file of details is one call of this, with its JSON as a zlib stream in base64.
+window.tmrenderDetails = (packed) => {
+  document.currentScript.packed = packed;
 };
+
+function unpack(packed) {
+  const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
+}
 
 async function loadDetails(name) {
   const script = document.createElement("script");
   const loading = loadInto(script, name);
   document.head.append(script);
   await loading.finally(() => script.remove());
-  if (!script.details) throw new Error(fileAddress(name));
-  return script.details;
+  if (!script.packed) throw new Error(fileAddress(name));
+  return unpack(script.packed);
 }

@@ -68,7 +68,10 @@ class EntryList {
     const image = entry.thumbnail || entry.picture;
     const thumbnail = addElement(row, image ? "img" : "span", "thumbnail");
     if (image) Object.assign(thumbnail, { alt: "", loading: "lazy", decoding: "async", src: fileAddress(image) });
-    addElement(row, "span", "name", entry.path);
+    const label = addElement(row, "span", "name");
+    const nameStart = entry.path.lastIndexOf("/") + 1;
+    addElement(label, "span", "folder", entry.path.slice(0, nameStart));
+    label.append(entry.path.slice(nameStart));
     const note = addElement(row, "span", "faint");
     addElement(note, "span", `kind ${entry.change}`, entry.change);
     note.append(` ${briefOf(entry)}`);

@@ -1,12 +1,15 @@
 // The old colours of the pixels that changed, which turn the new picture back into the old one.
-// The picture is cut into a grid of blocks, and each distinct block is stored once, in a sheet.
+// The picture is cut into a grid of blocks, and each distinct block is stored once for the whole report, in
+// a sheet: an image that is one column of blocks.
+/* global loadImage */
 /* exported Patch */
 
 class Patch {
-  // `sheets` are the images that `layout.sheets` names.
-  constructor(layout, sheets) {
+  // `series` is the report's sheets for this size of block.
+  constructor(layout, series) {
     this.layout = layout;
-    this.sheets = sheets;
+    this.series = series;
+    this.sheets = new Map();
     this.masks = new Map(layout.masks);
     this.rows = [];
     let square = 0;
@@ -22,6 +25,21 @@ class Patch {
     }
   }
 
+  sheetOf(block) {
+    return Math.floor(block / this.series.blocks_per_sheet);
+  }
+
+  // Loads only the sheets that this patch uses.
+  load() {
+    const blocks = [...this.layout.squares.filter((step) => step >= 0), ...this.masks.values()];
+    const used = [...new Set(blocks.map((block) => this.sheetOf(block)))];
+    return Promise.all(used.map(async (index) => this.sheets.set(index, await loadImage(this.series.files[index]))));
+  }
+
+  close() {
+    for (const sheet of this.sheets.values()) sheet.close();
+  }
+
   // Draws the old colours that lie in a box.
   drawColors(context, box) {
     this.drawBlocks(context, box, (block) => block);
@@ -33,13 +51,14 @@ class Patch {
   }
 
   drawBlocks(context, [x, y, boxWidth, boxHeight], choose) {
-    const { block: [width, height], origin: [left, top], blocks_per_sheet: perSheet } = this.layout;
+    const { block: [width, height], blocks_per_sheet: perSheet } = this.series;
+    const [left, top] = this.layout.origin;
     for (let row = Math.floor((y - top) / height); top + row * height < y + boxHeight; row++) {
       const blocks = this.rows[row] || [];
       for (let column = Math.floor((x - left) / width); left + column * width < x + boxWidth; column++) {
         if (blocks[column] === undefined) continue;
         const block = choose(blocks[column]);
-        const sheet = this.sheets[Math.floor(block / perSheet)];
+        const sheet = this.sheets.get(this.sheetOf(block));
         context.drawImage(sheet, 0, (block % perSheet) * height, width, height,
           left + column * width, top + row * height, width, height);
       }

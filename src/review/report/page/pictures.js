@@ -1,6 +1,6 @@
 // Makes an entry's pictures from its one stored image and its patch. They are composited and never read
 // back, which a page on file:// may not do.
-/* global ChunkedPicture, Patch, loadImage */
+/* global ChunkedPicture, loadImage */
 /* exported loadPictures */
 
 const HIGHLIGHT_COLOR = "#ff1464";
@@ -30,17 +30,18 @@ function paintHighlight(context, box, image, patch, oldSize) {
 }
 
 // Gives `stored`, and with a patch also `before` and `highlight`. `size` holds them all; `close` frees them.
-async function loadPictures(entry, layout) {
-  const bitmaps = await Promise.all([entry.picture, ...(layout ? layout.sheets : [])].map(loadImage));
-  const [image, ...sheets] = bitmaps;
+async function loadPictures(entry, patch) {
+  const [image] = await Promise.all([loadImage(entry.picture), patch && patch.load()]);
   const size = [image.width, image.height];
   const pictures = {
     size,
     stored: new ChunkedPicture(size, (context, box) => context.drawImage(image, ...box, ...box)),
-    close: () => bitmaps.forEach((bitmap) => bitmap.close()),
+    close: () => {
+      image.close();
+      if (patch) patch.close();
+    },
   };
-  if (!layout) return pictures;
-  const patch = new Patch(layout, sheets);
+  if (!patch) return pictures;
   const oldSize = entry.size_before;
   pictures.size = size.map((side, axis) => Math.max(side, oldSize[axis]));
   pictures.before = new ChunkedPicture(oldSize, (context, box) => paintBefore(context, box, image, patch));

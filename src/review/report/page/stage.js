@@ -1,6 +1,5 @@
 // The pictures of the entry that is open: their view, their zoom and the changed area that is chosen.
-/* global Camera, clamp, counted, drawPane, markPressed, numbersIn, placeOf, select, unionOf, watchDivider,
-   watchGestures */
+/* global Camera, clamp, counted, drawPane, markPressed, numbersIn, placeOf, select, watchDivider, watchGestures */
 /* exported Stage, VIEWS */
 
 const VIEWS = ["side", "slider", "blink", "highlight"];
@@ -38,15 +37,15 @@ class Stage {
     this.redraw();
   }
 
-  // `caption` is for a picture that has nothing to be compared with.
-  show(pictures, details, caption) {
+  // `box` holds all the changes, if there are any. `caption` is for a picture that stands alone.
+  show(pictures, details, box, caption) {
     this.pictures = pictures;
     this.caption = caption;
     this.clusters = details.clusters || [];
     this.clusterCount = details.cluster_count || this.clusters.length;
     this.camera = new Camera(pictures.size);
     this.layOut();
-    this.fit(this.clusters.length ? unionOf(this.clusters.map(({ box }) => box)) : [0, 0, ...pictures.size]);
+    this.fit(box || [0, 0, ...pictures.size]);
   }
 
   // The part of the address that carries over from one entry to the next.
