@@ -87,7 +87,7 @@ $(BUILD)/fail_%.so: tests/faults/fail_%.c tests/faults/countdown.h Makefile
 
 # The pages' own parts, which EMBED() builds in.
 page_parts = $(wildcard $(addprefix $(1)/*.,html css js))
-$(BUILD)/src/review/report/check_report.o: $(call page_parts,src/review/report)
+$(BUILD)/src/review/report/report_page.o: $(call page_parts,src/review/report/page)
 $(BUILD)/src/webmap/viewer.o: $(call page_parts,src/webmap)
 
 # stb lets signed arithmetic wrap.

@@ -7,7 +7,8 @@
 #include "files/path.h"
 #include "load/file_kind.h"
 #include "platform/file_system.h"
-#include "review/report/check_report.h"
+#include "review/pixels/row_source.h"
+#include "review/report/report_folder.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -265,7 +266,7 @@ static void search_folder(struct search *search, const char *folder, bool is_amo
     is_among_others = is_among_others || holds_tiled_files(&scratch, folder, names);
     for (const char **name = names; *name; name++) {
         const char *path = arena_format(&scratch, "%s%s", folder, *name);
-        if (**name == '.' || !strcmp(*name, CHECK_REPORT_IMAGES))
+        if (**name == '.' || !strcmp(*name, REPORT_PARTS))
             continue;
         if (file_has_type(&disk_files, path, KEEP_LINK, FILE_FOLDER)) {
             const char *below = path_join(&scratch, path, "");

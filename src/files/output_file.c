@@ -143,12 +143,18 @@ static bool fail_with_errno(const struct output_file *file, struct error *err)
     return FAIL(err, "%s: cannot write: %s", file->sink.name, strerror(errno));
 }
 
-struct output_file *output_file_open(const char *path, struct error *err)
+static struct output_file *output_file_new(const char *name)
 {
     struct output_file *file = allocate(1, sizeof *file);
     file->sink = (struct byte_sink){
-        .drain = write_to_file, .context = file, .name = arena_string(&file->arena, path)};
+        .drain = write_to_file, .context = file, .name = arena_string(&file->arena, name)};
     file->descriptor = -1;
+    return file;
+}
+
+struct output_file *output_file_open(const char *path, struct error *err)
+{
+    struct output_file *file = output_file_new(path);
     if (!open_destination(file, path)) {
         fail_with_errno(file, err);
     } else if (descriptor_is_terminal(file->descriptor)) {
@@ -159,6 +165,22 @@ struct output_file *output_file_open(const char *path, struct error *err)
     }
     output_file_finish(file, false, err);
     return NULL;
+}
+
+struct output_file *output_file_open_unnamed(const char *folder, struct error *err)
+{
+    struct output_file *file = output_file_new(folder);
+    if (open_temporary(file, path_join(&file->arena, folder, ".unnamed")))
+        return file;
+    fail_with_errno(file, err);
+    output_file_finish(file, false, err);
+    return NULL;
+}
+
+void output_file_rename(struct output_file *file, const char *path)
+{
+    file->target = arena_string(&file->arena, path);
+    file->sink.name = file->target;
 }
 
 struct byte_sink *output_file_sink(struct output_file *file)

@@ -18,6 +18,10 @@ bool output_file_is_stream(const char *path);
 /* "-" is standard output. It makes missing folders, and refuses a terminal. Returns NULL on
  * failure. */
 struct output_file *output_file_open(const char *path, struct error *err);
+/* The same for a file in an existing folder, whose name will be known only once it is written. */
+struct output_file *output_file_open_unnamed(const char *folder, struct error *err);
+/* Gives such a file its path, which must lie in that folder. A link there is not followed. */
+void output_file_rename(struct output_file *file, const char *path);
 struct byte_sink *output_file_sink(struct output_file *file);
 /* Puts the file in place if it `is_whole`, and otherwise discards it and fails. After a failure the
  * old file is as it was. Either way `file` is freed. */

@@ -6,17 +6,14 @@
 #include "review/pixels/playback_changes.h"
 
 #include <errno.h>
-#include <stdlib.h>
 
 /* The work on one picture. */
 struct trial {
     const struct golden_check *check;
-    size_t index;
     struct verdict *verdict;
     const struct scene_request *request;
     struct scene *scene; /* NULL if the map is animated */
     struct playback *golden, *actual;
-    cluster_list clusters;
 };
 
 static bool is_absent(const char *path)
@@ -66,10 +63,9 @@ static bool judge(struct trial *trial, struct progress progress, struct error *e
 {
     struct verdict *verdict = trial->verdict;
     const struct golden_check *check = trial->check;
-    cluster_list *clusters = check->results.report_folder ? &trial->clusters : NULL;
     if (trial->golden) {
         if (playback_changes_find(trial->golden, trial->actual, check->tolerance, progress,
-                                  &verdict->pixels, clusters, err)) {
+                                  &verdict->pixels, NULL, err)) {
             verdict->kind = verdict->pixels.differ ? VERDICT_DIFFERENT : VERDICT_PASSED;
             return true;
         }
@@ -82,21 +78,32 @@ static bool judge(struct trial *trial, struct progress progress, struct error *e
     return true;
 }
 
-static bool add_report_images(const struct trial *trial, struct error *err)
+static bool add_to_report(const struct trial *trial, struct error *err)
 {
-    const struct golden_check *check = trial->check;
-    struct comparison comparison = {trial->golden ? playback_state(trial->golden)->row_source
-                                                  : NULL,
-                                    playback_state(trial->actual)->row_source, check->tolerance};
-    return result_files_add_images(&check->results, &check->verdicts, trial->index, comparison,
-                                   &trial->clusters, err);
+    const struct verdict *verdict = trial->verdict;
+    if (!trial->check->report)
+        return true;
+    struct report_entry entry = {
+        .path = verdict->input,
+        .kind = ENTRY_MISSING,
+        .golden = verdict->golden,
+        .sides[AFTER] = {playback_state(trial->actual)->row_source, trial->request, trial->scene},
+    };
+    if (verdict->kind == VERDICT_DIFFERENT) {
+        entry.kind = ENTRY_CHANGED;
+        entry.sides[BEFORE].rows = playback_state(trial->golden)->row_source;
+        entry.pixels = &verdict->pixels;
+    }
+    if (trial->check->updates)
+        entry.kind = ENTRY_UPDATED;
+    return report_add(trial->check->report, &entry, err);
 }
 
 static bool update_golden(struct trial *trial, struct error *err)
 {
     const struct golden_check *check = trial->check;
     const char *path = trial->verdict->golden;
-    if (!overwrite_allows_image(check->results.overwrite_rule, path, err))
+    if (!overwrite_allows_image(check->overwrite_rule, path, err))
         return false;
     trial->verdict->kind = VERDICT_UPDATED;
     if (trial->scene)
@@ -112,9 +119,11 @@ static bool run_trial(struct trial *trial, struct progress progress, struct erro
         return false;
     if (!judge(trial, progress, err))
         return false;
-    if (!add_report_images(trial, err))
+    if (trial->verdict->kind == VERDICT_PASSED)
+        return true;
+    if (!add_to_report(trial, err))
         return false;
-    if (trial->verdict->kind == VERDICT_PASSED || !trial->check->updates)
+    if (!trial->check->updates)
         return true;
     return update_golden(trial, err);
 }
@@ -122,14 +131,36 @@ static bool run_trial(struct trial *trial, struct progress progress, struct erro
 bool golden_judge(const struct golden_check *check, size_t index,
                   const struct scene_request *request, struct progress progress, struct error *err)
 {
-    struct trial trial = {.check = check,
-                          .index = index,
-                          .verdict = &check->verdicts.items[index],
-                          .request = request};
+    struct trial trial = {
+        .check = check, .verdict = &check->verdicts.items[index], .request = request};
     bool judged = run_trial(&trial, progress, err);
     playback_free(trial.golden);
     playback_free(trial.actual);
-    free(trial.clusters.items);
     scene_free(trial.scene);
     return judged;
+}
+
+bool golden_report_unjudged(const struct golden_check *check, const struct verdict *verdict,
+                            struct error *err)
+{
+    if (!check->report)
+        return true;
+    struct report_entry entry = {.path = verdict->input, .golden = verdict->golden};
+    if (verdict->kind == VERDICT_ERROR) {
+        entry.kind = ENTRY_BROKEN;
+        entry.message = verdict->message;
+    } else {
+        entry.kind = verdict->kind == VERDICT_PRUNED ? ENTRY_PRUNED : ENTRY_UNCLAIMED;
+    }
+    struct error unreadable;
+    struct row_source *golden = NULL;
+    if (verdict->golden)
+        golden = row_source_of_image(check->files, verdict->golden, &unreadable);
+    entry.sides[BEFORE].rows = golden;
+    bool is_shown = golden ? report_add(check->report, &entry, &unreadable) : false;
+    row_source_free(golden);
+    if (is_shown)
+        return true;
+    entry.sides[BEFORE].rows = NULL;
+    return report_add(check->report, &entry, err);
 }

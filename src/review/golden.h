@@ -2,7 +2,8 @@
 #pragma once
 
 #include "render/session.h"
-#include "review/report/result_files.h"
+#include "review/report/report.h"
+#include "review/report/verdict.h"
 
 struct golden_check {
     const struct file_source *files; /* The goldens are read from here. */
@@ -12,11 +13,17 @@ struct golden_check {
     bool is_frame;         /* The picture is a still even if its golden is animated. */
     int64_t loop_duration; /* in ms, or 0 for the animations' own */
     bool updates;
-    struct result_files results; /* Its overwrite rule holds for the goldens too. */
+    const struct overwrite_rule *overwrite_rule;
+    struct report *report; /* It may be NULL. */
     struct verdicts verdicts;
 };
 
 /* Fills in the kind and the pixels of the verdict at `index`, which names the input and the golden,
- * and writes its images for the report. Threads may judge different verdicts. */
+ * and adds it to the report unless it passes or is an error. Threads may judge different verdicts.
+ */
 bool golden_judge(const struct golden_check *check, size_t index,
                   const struct scene_request *request, struct progress progress, struct error *err);
+/* Adds to the report a verdict that golden_judge() has not: an error, or a golden that no map
+ * claims. The golden is shown if it can be read. */
+bool golden_report_unjudged(const struct golden_check *check, const struct verdict *verdict,
+                            struct error *err);

@@ -93,7 +93,8 @@ blinking_map() {
     checks 0 '2 passed, 0 failed' a.tmx map.tmx --golden g --animate
     blinking_map 0:100 1:200 3:100 >a.tmx
     checks 1 'FAIL a.tmx: g/a.png: at 300 ms, 16 pixels*' a.tmx --golden g --animate --report r
-    images 'shows r/tmrender-images/1-a.golden.png 4 by' 'shows r/tmrender-images/1-a.actual.png 4 yy'
+    images 'paint old-frame.png 4 by' 'paint new-frame.png 4 yy'
+    python_script report_files r a.tmx old-frame.png new-frame.png
     checks 0 '1 passed, 0 failed' a.tmx --golden g --animate --ignore 0,0,4,4
     blinking_map 0:100 >a.tmx
     checks 1 'FAIL a.tmx: g/a.png: at 100 ms, *' a.tmx --golden g --animate

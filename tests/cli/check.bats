@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# tmrender check, with its JUnit file and its report.
+# tmrender check, with its JUnit file.
 
 load helpers
 load comparing
@@ -109,25 +109,12 @@ print(i + 1)')
         $'3 1 1\nmaps/a.tmx error: *gone.png*\nmaps/b.tmx failure: goldens/b.png: 16 pixels*\nmaps/deep/c.tmx'
 }
 
-@test "a second report shows no stale failure, and spares other files" {
-    project
-    tile_map 1,2/3,1 >maps/a.tmx
-    checks 1 '*' maps --golden goldens --report report
-    images 'shows report/tmrender-images/1-a.actual.png 4 rg/br' \
-        'shows report/tmrender-images/1-a.golden.png 4 rg/by' 'at report/tmrender-images/1-a.diff.png 4,4=r'
-    touch report/1-a.diff.png report/tmrender-images/mine.png
-    cp map.tmx maps/a.tmx
-    checks 0 '3 passed, 0 failed' maps --golden goldens --report report
-    assert_like "$(find report -name '*.png' | sort)" $'report/1-a.diff.png\nreport/tmrender-images/mine.png'
-    ends_with 1 '' grep 1-a report/index.html
-}
-
 @test "the report and the JUnit file destroy nothing" {
     project
     mkdir -p site other/tmrender-images
-    echo mine | tee site/index.html >other/tmrender-images/1-a.diff.png
+    echo mine | tee site/index.html >other/tmrender-images/README.txt
     refuses 'site/index.html: refusing to replace*' check maps --golden goldens --report site
-    refuses '*1-a.diff.png: refusing to replace*' check maps --golden goldens --report other
+    refuses '*README.txt: refusing to replace*' check maps --golden goldens --report other
     refuses 'maps/a.tmx: refusing to overwrite an input*' check maps --golden goldens --junit maps/a.tmx
     refuses 'goldens/a.png: refusing to overwrite a golden' check maps --golden goldens --junit goldens/a.png
     refuses 'old.png: refusing to replace a file that tmrender did not write' check maps --golden goldens --junit old.png
@@ -145,7 +132,7 @@ print(i + 1)')
         peak_is_below 64 "$TMRENDER" check map.tmx --golden vast.png --scale 700 --report report
 }
 
-@test "the report's three views work in a browser, and names stay text" {
+@test "names stay text in the JUnit file and the report" {
     local name=$'"\'><script>alert(1)<!-- $x #?%20 &amp;\n{data}\e\xff'
     project
     cp goldens/a.png "goldens/$name.png"
@@ -154,8 +141,9 @@ print(i + 1)')
     mv goldens/deep/c.png 'goldens/<b>.png'
     checks 2 '*1 passed, 4 failed' maps --golden goldens --report report --junit results.xml
     junit_is results.xml "5 3 1?maps/$(printf %q "${name%%$'\n'*}")?{data}*.tmx failure*</script><img src=x>*"
+    assert_like "$(grep -ac '<script>alert\|<img src=x' report/index.html)" 0
+    needs_full_suite Chromium
     mv report 'moved #1'
     rm -r goldens maps
-    needs_full_suite Chromium
-    python_script check_report 'moved #1/index.html'
+    python_script report_names 'moved #1/index.html'
 }

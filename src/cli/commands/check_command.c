@@ -3,8 +3,12 @@
 #include "cli/command.h"
 #include "cli/messages.h"
 #include "cli/options/option_groups.h"
+#include "files/output_file.h"
+#include "files/path.h"
 #include "platform/file_system.h"
 #include "review/golden.h"
+#include "review/report/junit.h"
+#include "review/report/report_folder.h"
 
 #include <errno.h>
 #include <string.h>
@@ -61,27 +65,38 @@ static void note_verdict(void *context, const struct output_job *output, const c
     check->goldens.verdicts.count_of[verdict->kind]++;
 }
 
-static void judge_unclaimed(struct check *check, const char *golden, struct verdict *verdict)
+static void prune(struct check *check, struct verdict *verdict)
 {
+    if (system_remove_file(verdict->golden)) {
+        verdict->message = "no map claimed this golden, so it was deleted";
+        print_line(check, "PRUNED", verdict->golden);
+        return;
+    }
+    verdict->kind = VERDICT_ERROR;
+    verdict->message =
+        arena_format(&check->arena, "%s: cannot remove it: %s", verdict->golden, strerror(errno));
+    report_error(verdict->message);
+    print_line(check, "ERROR", verdict->golden);
+}
+
+static bool judge_unclaimed(struct check *check, const char *golden, struct verdict *verdict,
+                            struct error *err)
+{
+    bool prunes = check->options->check.prunes;
     *verdict =
-        (struct verdict){.kind = VERDICT_UNCLAIMED,
+        (struct verdict){.kind = prunes ? VERDICT_PRUNED : VERDICT_UNCLAIMED,
                          .input = golden,
                          .golden = golden,
                          .message = "no map claims this golden; --update --prune deletes it"};
-    if (!check->options->check.prunes) {
+    /* The report takes its picture while the golden is still there. */
+    if (!golden_report_unjudged(&check->goldens, verdict, err))
+        return false;
+    if (prunes)
+        prune(check, verdict);
+    else
         print_line(check, "FAIL", arena_format(&check->arena, "%s: %s", golden, verdict->message));
-    } else if (!system_remove_file(golden)) {
-        verdict->kind = VERDICT_ERROR;
-        verdict->message =
-            arena_format(&check->arena, "%s: cannot remove it: %s", golden, strerror(errno));
-        report_error(verdict->message);
-        print_line(check, "ERROR", golden);
-    } else {
-        verdict->kind = VERDICT_PRUNED;
-        verdict->message = "no map claimed this golden, so it was deleted";
-        print_line(check, "PRUNED", golden);
-    }
     check->goldens.verdicts.count_of[verdict->kind]++;
+    return true;
 }
 
 /* Returns how many failed. */
@@ -102,11 +117,6 @@ static size_t print_summary(const struct check *check)
     return failed;
 }
 
-static bool is_golden(const void *plan, const char *path)
-{
-    return plan_claims(plan, path);
-}
-
 static struct golden_check golden_check_of(const struct options *options, const struct plan *plan)
 {
     return (struct golden_check){
@@ -117,13 +127,70 @@ static struct golden_check golden_check_of(const struct options *options, const 
         .is_frame = options->frame_count > 0,
         .loop_duration = options->loop_duration,
         .updates = options->check.updates,
-        .results = {.report_folder = options->check.report_folder,
-                    .junit = options->check.junit,
-                    .encoding = *plan_encoding(plan),
-                    .overwrite_rule = plan_overwrite_rule(plan),
-                    .is_golden = is_golden,
-                    .context = plan},
+        .overwrite_rule = plan_overwrite_rule(plan),
     };
+}
+
+static bool spares_goldens(const struct plan *plan, const char *path, struct error *err)
+{
+    return !plan_claims(plan, path) || FAIL(err, "%s: refusing to overwrite a golden", path);
+}
+
+static bool prepare_junit(const struct check *check, const struct plan *plan, struct error *err)
+{
+    const char *junit = check->options->check.junit;
+    if (!junit)
+        return true;
+    if (!spares_goldens(plan, junit, err))
+        return false;
+    return overwrite_allows_side_file(plan_overwrite_rule(plan), junit, JUNIT_SIGNATURE, err);
+}
+
+static bool open_report(struct check *check, const struct plan *plan, struct error *err)
+{
+    const struct check_options *options = &check->options->check;
+    struct arena *arena = &check->arena;
+    if (!options->report_folder)
+        return true;
+    const char *page = path_join(arena, options->report_folder, REPORT_PAGE);
+    if (!spares_goldens(plan, page, err))
+        return false;
+    if (options->junit &&
+        !strcmp(output_file_place(arena, options->junit), output_file_place(arena, page)))
+        return FAIL(err, "%s: --junit and --report would both be written here", options->junit);
+    struct report_options report = {.folder = options->report_folder,
+                                    .command = REPORT_OF_CHECK,
+                                    .subject = options->golden,
+                                    .encoding = *plan_encoding(plan),
+                                    .tolerance = &check->options->tolerance,
+                                    .overwrite_rule = plan_overwrite_rule(plan)};
+    check->goldens.report = report_open(&report, err);
+    return check->goldens.report;
+}
+
+static bool write_junit(const struct check *check, struct error *err)
+{
+    if (!check->options->check.junit)
+        return true;
+    struct output_file *file = output_file_open(check->options->check.junit, err);
+    if (!file)
+        return false;
+    junit_print(&check->goldens.verdicts, output_file_sink(file));
+    return output_file_finish(file, true, err);
+}
+
+static bool finish_report(const struct check *check, struct error *err)
+{
+    const struct verdicts *verdicts = &check->goldens.verdicts;
+    if (!check->goldens.report)
+        return true;
+    for (size_t i = 0; i < verdicts->count; i++) {
+        const struct verdict *verdict = &verdicts->items[i];
+        if (verdict->kind == VERDICT_ERROR &&
+            !golden_report_unjudged(&check->goldens, verdict, err))
+            return false;
+    }
+    return report_finish(check->goldens.report, verdicts->count_of[VERDICT_PASSED], err);
 }
 
 static enum outcome check_plan(struct check *check, struct plan *plan, struct error *err)
@@ -131,7 +198,9 @@ static enum outcome check_plan(struct check *check, struct plan *plan, struct er
     struct verdicts *verdicts = &check->goldens.verdicts;
     const output_list *outputs = plan_outputs(plan);
     check->goldens = golden_check_of(check->options, plan);
-    if (!result_files_prepare(&check->goldens.results, err))
+    if (!prepare_junit(check, plan, err))
+        return OUTCOME_ERROR;
+    if (!open_report(check, plan, err))
         return OUTCOME_ERROR;
     if (check->options->check.prunes && !goldens_can_be_unclaimed(plan))
         warn(&warning_printer,
@@ -145,11 +214,14 @@ static enum outcome check_plan(struct check *check, struct plan *plan, struct er
     }
     /* Pruning comes first. Where names ignore case, a renamed map's golden is then written anew. */
     for (size_t i = 0; i < unclaimed.count; i++)
-        judge_unclaimed(check, unclaimed.items[i], &verdicts->items[outputs->count + i]);
+        if (!judge_unclaimed(check, unclaimed.items[i], &verdicts->items[outputs->count + i], err))
+            return OUTCOME_ERROR;
     batch_run(plan, &(struct batch_work){
                         check, check_output, note_verdict, {report_error, progress_bar}});
     size_t failed = print_summary(check);
-    if (!result_files_finish(&check->goldens.results, verdicts, err))
+    if (!write_junit(check, err))
+        return OUTCOME_ERROR;
+    if (!finish_report(check, err))
         return OUTCOME_ERROR;
     if (verdicts->count_of[VERDICT_ERROR])
         return OUTCOME_REPORTED_ERRORS;
@@ -195,6 +267,7 @@ static enum outcome run(const struct options *options, struct error *err)
     enum outcome outcome = OUTCOME_ERROR;
     if (plan && check_format(options, plan_encoding(plan), err))
         outcome = check_plan(&check, plan, err);
+    report_free(check.goldens.report);
     plan_free(plan);
     arena_free(&check.arena);
     return outcome;

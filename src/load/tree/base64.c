@@ -1,5 +1,7 @@
 #include "load/tree/base64.h"
 
+#include "base/memory.h"
+
 enum { INVALID, SKIPPED, FIRST_DIGIT };
 
 #define RUN_OF_2(c, value) [c] = FIRST_DIGIT + (value), [(c) + 1] = FIRST_DIGIT + (value) + 1
@@ -56,4 +58,19 @@ bool base64_decode(struct base64 *state, const char *text, size_t length, unsign
     *state = pending;
     *size = count;
     return true;
+}
+
+char *base64_encode(const unsigned char *data, size_t size)
+{
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    char *text = allocate((size + 2) / 3 * 4 + 1, 1), *out = text;
+    for (size_t start = 0; start < size; start += 3) {
+        size_t left = size - start;
+        uint32_t bits = 0;
+        for (size_t i = 0; i < 3; i++)
+            bits = bits << 8 | (i < left ? data[start + i] : 0U);
+        for (size_t i = 0; i < 4; i++)
+            *out++ = (char)(i <= left ? digits[bits >> (18 - 6 * i) & 63] : '=');
+    }
+    return text;
 }

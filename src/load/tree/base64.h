@@ -1,4 +1,5 @@
-/* base64.h: decodes base64 that arrives in parts, split anywhere. White space is ignored. */
+/* base64.h: encodes base64, and decodes it as it arrives in parts, split anywhere. White space is
+ * ignored. */
 #pragma once
 
 #include "base/error.h"
@@ -20,3 +21,5 @@ static inline size_t base64_room(size_t length)
 
 bool base64_decode(struct base64 *state, const char *text, size_t length, unsigned char *out,
                    size_t *size, struct error *err);
+/* The text is padded, on one line, and ends in a NUL. The caller frees it. */
+char *base64_encode(const unsigned char *data, size_t size);

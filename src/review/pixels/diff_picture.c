@@ -78,20 +78,7 @@ static void fill_diff(void *context, int worker, struct rect area, unsigned char
     }
 }
 
-static void fill_copy(void *context, int worker, struct rect area, unsigned char *out,
-                      size_t stride)
-{
-    (void)worker;
-    struct drawing *drawing = context;
-    for (int64_t y = area.top; y < area.bottom && !drawing->failed; y++, out += stride) {
-        struct row row;
-        drawing->failed = !row_source_read_row(drawing->comparison.after, y, &row, drawing->err);
-        if (!drawing->failed)
-            memcpy(out, row.colors + area.left, (size_t)rect_width(area) * sizeof *row.colors);
-    }
-}
-
-/* Unlike a scene, these sources can fail part way, and then nothing may be kept. */
+/* Unlike a scene, this source can fail part way, and then nothing may be kept. */
 static bool write_drawing(const struct pixel_source *source, struct encode_options options,
                           const char *path, struct error *err)
 {
@@ -117,15 +104,5 @@ bool write_diff_picture(struct comparison comparison, const cluster_list *cluste
         .comparison = comparison, .clusters = clusters, .thickness = thickness, .err = err};
     struct pixel_source source = {size.x, size.y, PIXELS_RGB, .context = &drawing,
                                   .fill = fill_diff};
-    return write_drawing(&source, *options, path, err);
-}
-
-bool write_row_source(struct row_source *row_source, const struct encode_options *options,
-                      const char *path, struct error *err)
-{
-    struct position size = row_source_size(row_source);
-    struct drawing drawing = {.comparison.after = row_source, .err = err};
-    struct pixel_source source = {size.x, size.y, PIXELS_RGBA, .context = &drawing,
-                                  .fill = fill_copy};
     return write_drawing(&source, *options, path, err);
 }

@@ -60,7 +60,8 @@ struct report_entry {
 /* Call this before the work. It returns NULL if the report would destroy something. It borrows what
  * the options point to. */
 struct report *report_open(const struct report_options *options, struct error *err);
-/* Any number of threads may add entries, in any order. Nothing of `entry` is kept. */
+/* Any number of threads may add entries, in any order. Nothing of `entry` is kept. It takes the
+ * place of any earlier one with its path and golden. */
 bool report_add(struct report *report, const struct report_entry *entry, struct error *err);
 /* Writes the page, and then removes the files that only earlier reports used. `unchanged` counts
  * the pictures that have no entry. */

@@ -1,0 +1,291 @@
+#include "review/report/patch.h"
+
+#include "base/color.h"
+#include "base/digest.h"
+#include "base/intern_table.h"
+#include "review/pixels/clusters.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    /* Small blocks repeat more often, and large ones make a shorter list of squares. */
+    MIN_BLOCK_SIDE = 8,
+    USUAL_BLOCK_SIDE = 16,
+    MAX_BLOCK_SIDE = 64,
+    MAX_SQUARES = 1 << 20,
+    NO_MASK = -1,
+};
+
+/* It looks the same as 0, which stands for a pixel that has not changed. */
+#define CHANGED_CLEAR_PIXEL 1U
+
+/* A block that this patch has met. */
+struct used_block {
+    int64_t number, mask;
+    unsigned char left, top, right, bottom; /* round its changed pixels */
+};
+
+struct patch {
+    struct sheets *sheets;
+    size_t series;
+    struct position origin, block_size;
+    int64_t columns;
+
+    uint32_t *band;   /* one row of squares */
+    bool *is_touched; /* by column */
+    uint32_t block[MAX_BLOCK_SIDE * MAX_BLOCK_SIDE];
+
+    struct intern_table keys;
+    LIST(struct used_block) used; /* by the number of its key */
+    struct cluster_grid clusters;
+    struct json_writer *json;
+    int64_t next_square; /* the one after the last that was written */
+};
+
+/* The smallest side that a whole number of tiles fills, or that fills a tile. */
+static int64_t block_side_for(int64_t tile_side)
+{
+    for (int64_t side = MIN_BLOCK_SIDE; tile_side && side <= MAX_BLOCK_SIDE; side++)
+        if (tile_side % side == 0 || side % tile_side == 0)
+            return side;
+    return USUAL_BLOCK_SIDE;
+}
+
+static struct position choose_block_size(struct position tile_size, struct position picture_size)
+{
+    struct position size = {block_side_for(tile_size.x), block_side_for(tile_size.y)};
+    while (picture_size.x * picture_size.y > MAX_SQUARES * size.x * size.y &&
+           2 * max64(size.x, size.y) <= MAX_BLOCK_SIDE)
+        size = (struct position){2 * size.x, 2 * size.y};
+    return size;
+}
+
+static int64_t band_width(const struct patch *patch)
+{
+    return patch->columns * patch->block_size.x;
+}
+
+static size_t block_pixels(const struct patch *patch)
+{
+    return (size_t)(patch->block_size.x * patch->block_size.y);
+}
+
+static void collect_row(struct patch *patch, const struct row_pair *rows, struct rect changes,
+                        int64_t band_top)
+{
+    uint32_t *restrict out =
+        patch->band + (rows->y - band_top) * band_width(patch) - patch->origin.x;
+    const uint32_t *restrict old = rows->before.colors;
+    struct changed_run run = {.right = changes.left};
+    while (row_pair_next_run(rows, changes.right, &run)) {
+        for (int64_t x = run.left; x < run.right; x++)
+            out[x] = alpha_of(old[x]) ? old[x] : CHANGED_CLEAR_PIXEL;
+        int64_t first = (run.left - patch->origin.x) / patch->block_size.x;
+        int64_t last = (run.right - 1 - patch->origin.x) / patch->block_size.x;
+        memset(patch->is_touched + first, true, (size_t)(last - first + 1));
+    }
+}
+
+static struct block hashed_block(const struct patch *patch)
+{
+    size_t size = block_pixels(patch) * sizeof *patch->block;
+    return (struct block){patch->block, digest_of(patch->block, size).low};
+}
+
+static struct block cut_block(struct patch *patch, int64_t column)
+{
+    struct position size = patch->block_size;
+    for (int64_t y = 0; y < size.y; y++)
+        memcpy(patch->block + y * size.x, patch->band + y * band_width(patch) + column * size.x,
+               (size_t)size.x * sizeof *patch->block);
+    return hashed_block(patch);
+}
+
+static struct used_block measure_block(const struct patch *patch)
+{
+    struct position size = patch->block_size;
+    struct rect box = {size.x, size.y, 0, 0};
+    for (int64_t y = 0; y < size.y; y++) {
+        const uint32_t *row = patch->block + y * size.x;
+        int64_t left = 0, right = size.x;
+        while (left < right && !row[left])
+            left++;
+        while (left < right && !row[right - 1])
+            right--;
+        if (left < right)
+            box = (struct rect){min64(box.left, left), min64(box.top, y), max64(box.right, right),
+                                y + 1};
+    }
+    return (struct used_block){.mask = NO_MASK,
+                               .left = (unsigned char)box.left,
+                               .top = (unsigned char)box.top,
+                               .right = (unsigned char)box.right,
+                               .bottom = (unsigned char)box.bottom};
+}
+
+static bool needs_mask(const struct patch *patch)
+{
+    uint32_t missing_alpha = 0;
+    for (size_t i = 0; i < block_pixels(patch); i++)
+        missing_alpha |= patch->block[i] ? ~patch->block[i] : 0;
+    return alpha_of(missing_alpha);
+}
+
+static struct block turn_into_mask(struct patch *patch)
+{
+    for (size_t i = 0; i < block_pixels(patch); i++)
+        patch->block[i] = patch->block[i] ? COLOR_OPAQUE : 0;
+    return hashed_block(patch);
+}
+
+/* Returns NULL on failure. */
+static const struct used_block *use_block(struct patch *patch, struct block block,
+                                          struct error *err)
+{
+    uint32_t index = intern_table_get(&patch->keys, block.key);
+    if (index < patch->used.count)
+        return &patch->used.items[index];
+    struct used_block used = measure_block(patch);
+    bool added = sheets_add_block(patch->sheets, patch->series, block, &used.number, err);
+    if (added && needs_mask(patch))
+        added =
+            sheets_add_block(patch->sheets, patch->series, turn_into_mask(patch), &used.mask, err);
+    LIST_APPEND(patch->used, used);
+    return added ? &patch->used.items[index] : NULL;
+}
+
+/* The list goes row by row, and a negative number skips so many squares. */
+static void write_square(struct patch *patch, int64_t square, int64_t number)
+{
+    if (square > patch->next_square)
+        json_integer(patch->json, NULL, patch->next_square - square);
+    json_integer(patch->json, NULL, number);
+    patch->next_square = square + 1;
+}
+
+/* Writes the changed squares from `*column` up to the next that is not, and moves it there. */
+static bool write_stretch(struct patch *patch, int64_t row, int64_t *column, struct error *err)
+{
+    struct rect changed = {0};
+    for (; *column < patch->columns && patch->is_touched[*column]; ++*column) {
+        const struct used_block *used = use_block(patch, cut_block(patch, *column), err);
+        if (!used)
+            return false;
+        write_square(patch, row * patch->columns + *column, used->number);
+        struct rect box = {used->left, used->top, used->right, used->bottom};
+        changed = rect_union(changed, rect_moved(box, *column * patch->block_size.x, 0));
+    }
+    cluster_grid_add(&patch->clusters, rect_moved(changed, patch->origin.x,
+                                                  patch->origin.y + row * patch->block_size.y));
+    return true;
+}
+
+static bool write_band(struct patch *patch, int64_t row, struct error *err)
+{
+    for (int64_t column = 0; column < patch->columns; column++)
+        if (patch->is_touched[column] && !write_stretch(patch, row, &column, err))
+            return false;
+    memset(patch->is_touched, 0, (size_t)patch->columns);
+    memset(patch->band, 0, (size_t)patch->columns * block_pixels(patch) * sizeof *patch->band);
+    return true;
+}
+
+/* `changes` lies within the earlier picture. */
+static bool write_squares(struct patch *patch, struct comparison comparison, struct rect changes,
+                          struct error *err)
+{
+    for (int64_t y = changes.top; y < changes.bottom; y++) {
+        int64_t row = (y - patch->origin.y) / patch->block_size.y;
+        int64_t band_top = patch->origin.y + row * patch->block_size.y;
+        struct row_pair rows;
+        if (!comparison_read_rows(comparison, y, &rows, err))
+            return false;
+        collect_row(patch, &rows, changes, band_top);
+        bool ends_band = y + 1 == min64(band_top + patch->block_size.y, changes.bottom);
+        if (ends_band && !write_band(patch, row, err))
+            return false;
+    }
+    return true;
+}
+
+static void write_masks(const struct patch *patch)
+{
+    json_begin_array(patch->json, "masks");
+    for (size_t i = 0; i < patch->used.count; i++) {
+        const struct used_block *used = &patch->used.items[i];
+        if (used->mask != NO_MASK)
+            json_integers(patch->json, NULL, (int64_t[]){used->number, used->mask}, 2);
+    }
+    json_end_array(patch->json);
+}
+
+/* What the later picture has gained at its right and its bottom is in no square. */
+static void add_growth(struct patch *patch, struct comparison comparison, struct rect changes)
+{
+    struct position old = row_source_size(comparison.before);
+    struct position new = row_source_size(comparison.after);
+    struct rect strips[] = {{old.x, 0, new.x, new.y}, {0, old.y, new.x, new.y}};
+    for (size_t i = 0; i < COUNT_OF(strips); i++)
+        if (rects_overlap(strips[i], changes))
+            cluster_grid_add(&patch->clusters, rect_intersection(strips[i], changes));
+}
+
+/* The last line of a lattice that is at or before 0. */
+static int64_t first_line(int64_t any_line, int64_t step)
+{
+    return any_line - ceil_divide(any_line, step) * step;
+}
+
+static struct patch *patch_new(struct sheets *sheets, struct comparison comparison,
+                               struct tile_lattice lattice)
+{
+    struct position picture_size = row_source_size(comparison.before);
+    struct position size = choose_block_size(lattice.size, picture_size);
+    struct patch *patch = allocate(1, sizeof *patch);
+    patch->sheets = sheets;
+    patch->series = sheets_find_series(sheets, size);
+    patch->block_size = size;
+    patch->origin.x = first_line(lattice.corner.x, size.x);
+    patch->origin.y = first_line(lattice.corner.y, size.y);
+    patch->columns = ceil_divide(picture_size.x - patch->origin.x, size.x);
+    patch->band = allocate((size_t)patch->columns * block_pixels(patch), sizeof *patch->band);
+    patch->is_touched = allocate((size_t)patch->columns, sizeof *patch->is_touched);
+    patch->clusters.picture_size = comparison_size(comparison);
+    return patch;
+}
+
+static void patch_free(struct patch *patch)
+{
+    intern_table_free(&patch->keys);
+    free(patch->used.items);
+    free(patch->is_touched);
+    free(patch->band);
+    free(patch);
+}
+
+bool patch_write(struct sheets *sheets, struct comparison comparison, struct rect changes,
+                 struct tile_lattice lattice, struct json_writer *json, cluster_list *clusters,
+                 struct error *err)
+{
+    struct patch *patch = patch_new(sheets, comparison, lattice);
+    patch->json = json;
+    json_begin_object(json, "patch");
+    json_integer(json, "series", (int64_t)patch->series);
+    json_integers(json, "origin", (int64_t[]){patch->origin.x, patch->origin.y}, 2);
+    json_integer(json, "columns", patch->columns);
+    json_begin_array(json, "squares");
+    struct position old_size = row_source_size(comparison.before);
+    struct rect old_changes = rect_intersection(changes, rect_at(0, 0, old_size.x, old_size.y));
+    bool written = rect_is_empty(old_changes) || write_squares(patch, comparison, old_changes, err);
+    json_end_array(json);
+    write_masks(patch);
+    json_end_object(json);
+
+    add_growth(patch, comparison, changes);
+    struct rect box;
+    while (cluster_grid_take(&patch->clusters, &box))
+        LIST_APPEND(*clusters, box);
+    patch_free(patch);
+    return written;
+}

@@ -1,0 +1,99 @@
+#!/usr/bin/env bats
+# The report of check and diff.
+
+load helpers
+load comparing
+
+# report_is GLOB FOLDER [NAME OLD NEW]: see report_files.py.
+report_is() {
+    ends_with 0 "$1" python_script report_files "${@:2}"
+}
+
+# One map in m/, whose last cell no longer matches its golden in g/.
+failing_project() {
+    mkdir m
+    cp tiles.* m/
+    tile_map 1,2/3,4 >m/a.tmx
+    renders m -o g/
+    tile_map 1,2/3,1 >m/a.tmx
+}
+
+parts() {
+    find r/tmrender-images -type f -printf '%f\n' | LC_ALL=C sort
+}
+
+@test "a check's report holds both pictures, and names the cell" {
+    failing_project
+    renders m/a.tmx -o new.png
+    checks 1 '*' m --golden g --report r
+    report_is 'changed m/a.tmx picture 8x8 box (4, 4, 4, 4) cells (1, 1, 1, 1)' r m/a.tmx g/a.png new.png
+}
+
+@test "the old picture is rebuilt exactly, however the two are framed, scaled or seen through" {
+    local old new count=0
+    while IFS='|' read -r old new; do
+        # shellcheck disable=SC2086 # Each is several arguments.
+        {
+            renders "$SAMPLES/island.tmx" $old -o golden.png
+            renders "$SAMPLES/island.tmx" $new -o new.png
+            checks 1 '*' "$SAMPLES/island.tmx" $new --golden golden.png --report r
+        }
+        report_is 'changed *' r "$SAMPLES/island.tmx" golden.png new.png
+        count=$((count + 1))
+    done <<'END'
+--crop 3,5,100,90|--crop 5,3,100,90
+--crop 3,5,100,90|--crop 3,5,60,120
+--crop 3,5,60,60|--crop 3,5,100,90
+--scale 0.37 --opacity *=0.5|--scale 0.37
+--scale 0.5|--scale 0.5 --opacity *=0.5
+--scale 0.75|--scale 1.5
+END
+    ((count == 6))
+}
+
+@test "a report shows updated, pruned, missing and broken pictures" {
+    failing_project
+    cp g/a.png g/gone.png
+    cp g/a.png g/c.png
+    cp m/a.tmx m/b.tmx
+    echo '<map' >m/c.tmx
+    checks 2 '*' m --golden g --report r
+    report_is $'unclaimed g/gone.png picture 8x8\nchanged m/a.tmx*\nmissing m/b.tmx picture 8x8\nbroken m/c.tmx picture 8x8' r
+    truncate -s 60 g/c.png
+    checks 2 '*' m --golden g --report r --update --prune
+    report_is $'pruned g/gone.png picture 8x8\nupdated m/a.tmx*box*\nupdated m/b.tmx picture 8x8\nbroken m/c.tmx' r
+}
+
+@test "only a large picture gets a thumbnail" {
+    failing_project
+    checks 1 '*' m --golden g --report r --scale 129
+    report_is 'changed m/a.tmx picture 1032x1032 thumbnail 48x48 *' r
+}
+
+@test "a second report removes the files of the first, and no others" {
+    local kept
+    failing_project
+    checks 1 '*' m --golden g --report r
+    kept=$(parts | grep -m1 png)
+    echo painted >>"r/tmrender-images/$kept"
+    for name in 0123456789abcdef.png 1-a.diff.png mine.png; do cp g/a.png "r/tmrender-images/$name"; done
+    checks 2 "*$kept: refusing to replace a file that tmrender did not write*" m --golden g --report r
+    tile_map 1,2/3,4 >m/a.tmx
+    checks 0 '1 passed, 0 failed' m --golden g --report r
+    diff <(parts) <(printf '%s\n' "$kept" 0123456789abcdef.png 1-a.diff.png mine.png README.txt | LC_ALL=C sort)
+    report_is '' r
+}
+
+@test "an edited page is refused, whichever release wrote it, but other line ends are no edit" {
+    failing_project
+    checks 1 '*' m --golden g --report r
+    sed -i 's/$/\r/' r/index.html
+    checks 1 '*' m --golden g --report r
+    mkdir old
+    zcat "$REPO/testdata/release-0.1.0/report/index.html.gz" >old/index.html
+    for folder in r old; do
+        sed -i 's|</head>|<!-- Approved by the art team -->&|' $folder/index.html
+        refuses "$folder/index.html: refusing to replace a report that has been edited*" \
+            check m --golden g --report $folder
+    done
+}

@@ -1,0 +1,86 @@
+"""Read a report without a browser, and print a line for each entry.
+
+The arguments are the report's folder and, optionally, NAME OLD NEW: that entry's two pictures must equal
+those images. It fails if the report lacks a file that it names.
+"""
+import base64
+import json
+import re
+import sys
+import zlib
+from pathlib import Path
+from typing import Any
+
+from PIL import Image
+
+
+class Report:
+    def __init__(self, folder: Path) -> None:
+        self.parts = folder / "tmrender-images"
+        data = re.search(r'application/json">(.*?)</script>', (folder / "index.html").read_text(), re.DOTALL)
+        assert data
+        self.data = json.loads(data[1])
+
+    def image(self, name: str) -> Image.Image:
+        return Image.open(self.parts / name).convert("RGBA")
+
+    def details(self, entry: Any) -> Any:
+        if "details" not in entry:
+            return {}
+        packed = (self.parts / entry["details"]).read_text().split('"')[1]
+        return json.loads(zlib.decompress(base64.b64decode(packed, validate=True)))
+
+    def old_picture(self, entry: Any) -> Image.Image:
+        patch = self.details(entry)["patch"]
+        series = self.data["sheets"][patch["series"]]
+        sheets = [self.image(name) for name in series["files"]]
+        width, height = series["block"]
+
+        def block(number: int) -> Image.Image:
+            sheet, row = divmod(number, series["blocks_per_sheet"])
+            return sheets[sheet].crop((0, row * height, width, (row + 1) * height))
+
+        picture = self.image(entry["picture"]).crop((0, 0, *entry["size_before"]))
+        masks = dict(patch["masks"])
+        square = 0
+        for step in patch["squares"]:
+            if step >= 0:
+                row, column = divmod(square, patch["columns"])
+                corner = patch["origin"][0] + column * width, patch["origin"][1] + row * height
+                picture.paste(block(step), corner, block(masks.get(step, step)))
+            square += max(-step, 1)
+        return picture
+
+
+def visible_bytes(picture: Image.Image) -> tuple[tuple[int, int], bytes]:
+    visible = Image.new("RGBA", picture.size)
+    visible.paste(picture, mask=picture.getchannel("A").point(lambda alpha: 255 * (alpha > 0)))
+    return visible.size, visible.tobytes()
+
+
+def describe(report: Report, entry: Any) -> str:
+    words = [entry["change"], entry["path"]]
+    words += [f"{key} {'x'.join(map(str, report.image(entry[key]).size))}"
+              for key in ("picture", "thumbnail") if key in entry]
+    details = report.details(entry)
+    for cluster in details.get("clusters", []):
+        words += [f"{key} {cluster[key]}" for key in ("box", "cells", "map") if key in cluster]
+    for layer in details.get("tile_layers", []):
+        words += [f"{cell['before']} to {cell['after']} at {cell.get('box')}" for cell in layer["cells"]]
+    words += [f"object at {change.get('box')}" for change in details.get("objects", [])]
+    return " ".join(words).replace("[", "(").replace("]", ")")
+
+
+def main() -> None:
+    report = Report(Path(sys.argv[1]))
+    for entry in report.data["entries"]:
+        print(describe(report, entry))
+    if len(sys.argv) > 2:
+        name, old, new = sys.argv[2:]
+        [entry] = [entry for entry in report.data["entries"] if entry["path"] == name]
+        assert visible_bytes(report.image(entry["picture"])) == visible_bytes(Image.open(new).convert("RGBA"))
+        assert visible_bytes(report.old_picture(entry)) == visible_bytes(Image.open(old).convert("RGBA"))
+
+
+if __name__ == "__main__":
+    main()
