@@ -24,6 +24,7 @@
 #define MAX_INFLATED_SVG (1 << 26) /* bytes */
 /* Of the images that one SVG links. A file counts a pixel for each byte, if that is more. */
 #define MAX_LINKED_PIXELS (INT64_C(1) << 26)
+#define MAX_PARTS 1000000 /* that the pictures of one input are split into */
 #define MAX_ARGUMENT_FILES 200
 #define MAX_WORLD_MAPS (1 << 18)
 #define MAX_PATTERN_STEPS 50000000 /* for all of a world's patterns */

@@ -69,27 +69,22 @@ static void add_result(struct batch *batch, const struct output_job *output, con
     mutex_unlock(&batch->lock);
 }
 
-/* Returns false if the input no longer has the member or the layer. */
-static bool narrow_request(struct scene_request *request, const struct output_job *output)
-{
-    if (output->member >= (int64_t)request->world.map_count)
-        return false;
-    if (output->member >= 0)
-        request->world = world_member(request->session->world, (size_t)output->member);
-    if (output->layer < 0)
-        return true;
-    request->options.selection.only_layer = world_layer_at(&request->world, output->layer);
-    return request->options.selection.only_layer;
-}
-
 static bool make_output(struct batch *batch, const struct output_job *output,
-                        const struct session *session, struct progress progress, struct error *err)
+                        const struct session *session, struct shared_scene *shared,
+                        struct progress progress, struct error *err)
 {
     struct scene_request request = session_request(session);
     request.options.time += output->frame * batch->plan->request.frame_duration;
-    if (!narrow_request(&request, output))
+    request.shared = shared;
+    if (!focus_request(&request, output->focus))
         return FAIL(err, "%s: the file changed while it was being read", output->input);
     return batch->work->make(batch->work->context, output, &request, progress, err);
+}
+
+/* The parts and frames of a picture follow one another. */
+static bool starts_picture(const struct output_job *output)
+{
+    return !output->focus.part.left && !output->focus.part.top && !output->frame;
 }
 
 static void take_input(void *context, struct job job)
@@ -99,9 +94,12 @@ static void take_input(void *context, struct job job)
     struct planned_input *input = &plan->inputs.items[job.index];
     struct error cause;
     bool failed = false;
+    struct shared_scene shared = {0};
     for (size_t i = 0; i < input->output_count; i++) {
         const struct output_job *output = &plan->outputs.items[input->first_output + i];
         struct output_progress progress = {batch, 0};
+        if (starts_picture(output))
+            shared_scene_clear(&shared);
         if (batch->is_left_out && batch->is_left_out(batch->work->context, output)) {
             note_progress(&progress, 1);
             add_result(batch, output, NULL);
@@ -113,12 +111,13 @@ static void take_input(void *context, struct job job)
         }
         /* After a frame that failed, the later ones are not tried. */
         if (!output->failure && input->session->world && !(failed && output->frame))
-            failed = !make_output(batch, output, input->session,
+            failed = !make_output(batch, output, input->session, &shared,
                                   (struct progress){note_progress, &progress}, &cause);
         note_progress(&progress, 1);
         const char *failure = failed ? cause.message : NULL;
         add_result(batch, output, output->failure ? output->failure : failure);
     }
+    shared_scene_clear(&shared);
     session_free(input->session);
     input->session = NULL;
 }

@@ -100,8 +100,8 @@ struct path_observer depfile_observe(struct depfile *depfile, const struct outpu
     struct observed_output *observed = &depfile->outputs[output->number];
     const struct loader *loader = request->session->loader;
     const char *shown = request->world.path, *folder = loader_pattern_folder(loader);
-    bool is_member =
-        output->member >= 0 && strcmp(shown, output->input) != 0 && loader_knows(loader, shown);
+    bool is_member = output->focus.member >= 0 && strcmp(shown, output->input) != 0 &&
+                     loader_knows(loader, shown);
     mutex_lock(&depfile->lock);
     observed->depfile = depfile;
     observed->member = is_member ? arena_string(&depfile->arena, shown) : NULL;
@@ -237,7 +237,7 @@ static void add_member_rules(struct depfile *depfile, size_t first, size_t end)
 {
     const struct output_job *outputs = depfile->plan->outputs.items;
     for (size_t next = first; first < end; first = next) {
-        while (next < end && outputs[next].member == outputs[first].member)
+        while (next < end && outputs[next].focus.member == outputs[first].focus.member)
             next++;
         if (depfile->outputs[first].member)
             add_member_rule(depfile, first, next);

@@ -162,10 +162,10 @@ static void hash_outputs(void *context, struct job job)
     const struct output_job *outputs = &plan->outputs.items[input->first_output];
     uint64_t place = 0;
     for (size_t i = 0; i < input->output_count; i++) {
-        if (i && outputs[i].member != outputs[i - 1].member)
+        if (i && outputs[i].focus.member != outputs[i - 1].focus.member)
             place = 0;
         place++;
-        uint64_t facts[] = {shared.high, shared.low, (uint64_t)outputs[i].member, place};
+        uint64_t facts[] = {shared.high, shared.low, (uint64_t)outputs[i].focus.member, place};
         fingerprints->outputs[outputs[i].number] =
             (struct optional_digest){true, digest_of(facts, sizeof facts)};
     }

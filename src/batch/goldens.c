@@ -50,8 +50,7 @@ static struct path_template whole_template(struct arena *arena, const struct pla
 
 static bool splits_inputs(const struct path_template *template)
 {
-    const bool *uses = template->uses;
-    return uses[PLACEHOLDER_LAYER] || uses[PLACEHOLDER_MAP] || uses[PLACEHOLDER_FRAME];
+    return path_template_divides(template) || template->uses[PLACEHOLDER_FRAME];
 }
 
 static bool names_inputs(const struct path_template *template)
@@ -95,12 +94,14 @@ static void add_input(struct search *search, const struct planned_input *input)
         return;
     }
     for (size_t i = 0; i < input->unselected.count; i++) {
-        struct path_pattern layer = pattern;
-        layer.values[PLACEHOLDER_MAP] = input->unselected.items[i].map_name;
-        layer.values[PLACEHOLDER_LAYER] = input->unselected.items[i].layer_name;
-        ARENA_APPEND(search->arena, search->spared, layer);
+        const struct subject *subject = &input->unselected.items[i];
+        struct path_pattern spared = pattern;
+        spared.values[PLACEHOLDER_MAP] = subject->map_name;
+        spared.values[PLACEHOLDER_OBJECT] = subject->object_name;
+        spared.values[PLACEHOLDER_LAYER] = subject->layer_name;
+        ARENA_APPEND(search->arena, search->spared, spared);
     }
-    if (!input->is_world)
+    if (!input->is_world && input->subjects.count)
         pattern.values[PLACEHOLDER_MAP] = input->subjects.items[0].map_name;
     if (splits_inputs(&search->template))
         ARENA_APPEND(search->arena, search->scopes, (struct scope){pattern, input->file.path});

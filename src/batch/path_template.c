@@ -9,8 +9,8 @@
 /* Leaves room in a file name of 255 bytes for a second name and more. */
 enum { MAX_NAME = 100 };
 
-static const char *const placeholders[] = {"{name}",  "{dir}", "{path}", "{layer}",
-                                           "{frame}", "{map}", NULL};
+static const char *const placeholders[] = {"{name}", "{dir}",    "{path}", "{layer}", "{frame}",
+                                           "{map}",  "{object}", "{x}",    "{y}",     NULL};
 
 /* The length of the "{word}" that `text` starts with, or 0. */
 static size_t word_length(const char *text)
@@ -54,6 +54,13 @@ bool path_template_parse(const char *text, struct path_template *template, struc
         template->is_plain = false;
     }
     return true;
+}
+
+bool path_template_divides(const struct path_template *template)
+{
+    const bool *uses = template->uses;
+    return uses[PLACEHOLDER_MAP] || uses[PLACEHOLDER_OBJECT] || uses[PLACEHOLDER_LAYER] ||
+           uses[PLACEHOLDER_X];
 }
 
 const char *path_template_quote(struct arena *arena, const char *text)
@@ -119,7 +126,9 @@ static size_t longest_value(enum placeholder placeholder, const char *path)
 {
     if (placeholder == PLACEHOLDER_DIR || placeholder == PLACEHOLDER_PATH)
         return strlen(path);
-    return placeholder == PLACEHOLDER_FRAME ? strspn(path, "0123456789") : strcspn(path, "/");
+    bool is_number = placeholder == PLACEHOLDER_FRAME || placeholder == PLACEHOLDER_X ||
+                     placeholder == PLACEHOLDER_Y;
+    return is_number ? strspn(path, "0123456789") : strcspn(path, "/");
 }
 
 /* `template` is what follows the placeholder. */

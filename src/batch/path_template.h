@@ -11,6 +11,9 @@ enum placeholder {
     PLACEHOLDER_LAYER,
     PLACEHOLDER_FRAME,
     PLACEHOLDER_MAP,
+    PLACEHOLDER_OBJECT,
+    PLACEHOLDER_X,
+    PLACEHOLDER_Y,
     PLACEHOLDER_COUNT,
 };
 
@@ -22,6 +25,8 @@ struct path_template {
 
 /* "{{" stands for a brace, as does one that starts no word. An unknown word is an error. */
 bool path_template_parse(const char *text, struct path_template *template, struct error *err);
+/* Whether it asks for several pictures of one input at one time. */
+bool path_template_divides(const struct path_template *template);
 /* Text that a template gives back as it is. */
 const char *path_template_quote(struct arena *arena, const char *text);
 const char *path_template_fill(struct arena *arena, const struct path_template *template,

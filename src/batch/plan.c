@@ -34,12 +34,19 @@ static const char *input_stem(struct arena *arena, struct input_file file, bool 
     return keeps_extension ? path : path_stem(arena, path);
 }
 
+/* The number of the column or row of parts that starts at that pixel. */
+static const char *name_part(struct arena *arena, int64_t start, int64_t side)
+{
+    return side ? arena_format(arena, "%" PRId64, start / side) : "";
+}
+
 static const char *name_output(struct arena *arena, const struct plan *plan, struct input_file file,
                                bool keeps_extension, struct subject subject, int64_t frame)
 {
     int64_t frame_count = plan->request.frame_count;
     int digits = snprintf(NULL, 0, "%" PRId64, max64(frame_count - 1, 0));
     const char *path = input_stem(arena, file, keeps_extension);
+    struct position side = plan->request.part_size;
     const char *const values[] = {
         [PLACEHOLDER_NAME] = path_name(path),
         [PLACEHOLDER_DIR] = file.folder,
@@ -47,6 +54,9 @@ static const char *name_output(struct arena *arena, const struct plan *plan, str
         [PLACEHOLDER_LAYER] = subject.layer_name,
         [PLACEHOLDER_FRAME] = arena_format(arena, "%0*" PRId64, digits, frame),
         [PLACEHOLDER_MAP] = subject.map_name,
+        [PLACEHOLDER_OBJECT] = subject.object_name,
+        [PLACEHOLDER_X] = name_part(arena, subject.focus.part.left, side.x),
+        [PLACEHOLDER_Y] = name_part(arena, subject.focus.part.top, side.y),
     };
     path = path_template_fill(arena, &plan->target, values);
     if (!frame_count || plan->target.uses[PLACEHOLDER_FRAME])
@@ -108,8 +118,7 @@ static void add_outputs(struct planner *planner, struct input_file file, struct 
         struct output_job output = {.number = plan->outputs.count,
                                     .input = file.path,
                                     .failure = file.failure,
-                                    .member = subject.member,
-                                    .layer = subject.layer,
+                                    .focus = subject.focus,
                                     .frame = frame};
         const struct claim *claim = NULL;
         if (has_name) {
@@ -132,10 +141,8 @@ static void add_input_outputs(struct planner *planner, struct planned_input *inp
     bool is_twin = *extension_slot(planner, input->file) == several_extensions;
     input->stem = input_stem(&plan->arena, input->file, is_twin);
     input->first_output = plan->outputs.count;
-    const bool *uses = plan->target.uses;
     if (input->file.failure)
-        add_outputs(planner, input->file, WHOLE_INPUT,
-                    !uses[PLACEHOLDER_LAYER] && !uses[PLACEHOLDER_MAP]);
+        add_outputs(planner, input->file, WHOLE_INPUT, !path_template_divides(&plan->target));
     for (size_t i = 0; i < input->subjects.count; i++)
         add_outputs(planner, input->file, input->subjects.items[i], true);
     input->output_count = plan->outputs.count - input->first_output;
@@ -169,6 +176,29 @@ static void check_outputs(const struct planner *planner)
     }
 }
 
+bool plan_has_many_inputs(const struct plan *plan)
+{
+    return plan->files.searched_folders.count || plan->files.list.count > 1;
+}
+
+/* Some placeholders go with a setting. */
+static bool check_placeholders(const struct plan *plan, struct error *err)
+{
+    const struct plan_request *request = &plan->request;
+    const bool *uses = plan->target.uses;
+    if (uses[PLACEHOLDER_OBJECT] && !request->session.scene.framing.crop_object)
+        return FAIL(err, "%s: {object} needs %s to say which objects", request->target,
+                    setting_name(SETTING_CROP_OBJECT));
+    if (request->part_size.x && !(uses[PLACEHOLDER_X] && uses[PLACEHOLDER_Y]))
+        return FAIL(err,
+                    "%s: %s makes many images; name a folder, as in out/, or a template, as in "
+                    "'out/{x}-{y}.png'",
+                    request->target, setting_name(SETTING_SPLIT));
+    if (!request->part_size.x && (uses[PLACEHOLDER_X] || uses[PLACEHOLDER_Y]))
+        return FAIL(err, "%s: {x} and {y} need %s", request->target, setting_name(SETTING_SPLIT));
+    return true;
+}
+
 static bool choose_target(struct plan *plan, struct error *err)
 {
     const struct plan_request *request = &plan->request;
@@ -179,11 +209,14 @@ static bool choose_target(struct plan *plan, struct error *err)
         text = path_template_quote(arena, text);
     if (!request->is_literal && (is_folder || !path_name(text)[0])) {
         const char *extension = request->format_extension ? request->format_extension : "png";
-        text = path_join(arena, text, arena_format(arena, "{dir}/{name}.%s", extension));
+        const char *place = request->part_size.x ? "-{x}-{y}" : "";
+        text = path_join(arena, text, arena_format(arena, "{dir}/{name}%s.%s", place, extension));
     }
     if (!path_template_parse(text, &plan->target, err))
         return false;
-    if (plan->target.is_plain && (plan->files.searched_folders.count || plan->files.list.count > 1))
+    if (!check_placeholders(plan, err))
+        return false;
+    if (plan->target.is_plain && plan_has_many_inputs(plan))
         return FAIL(err,
                     "%s: one file cannot hold the pictures of many maps; name a folder, as in "
                     "out/, or a template, as in 'out/{name}.png'",
@@ -194,6 +227,15 @@ static bool choose_target(struct plan *plan, struct error *err)
     if (request->format_extension)
         return true;
     return output_format_of_path(text, &plan->request.encoding.format, err);
+}
+
+/* Only {object} lets an input give neither a picture nor a failure. */
+static bool all_inputs_lack_objects(const struct plan *plan)
+{
+    for (size_t i = 0; i < plan->inputs.count; i++)
+        if (plan->inputs.items[i].subjects.count || plan->inputs.items[i].file.failure)
+            return false;
+    return plan->inputs.count;
 }
 
 static bool find_inputs(struct plan *plan, struct error *err)
@@ -209,6 +251,12 @@ static bool find_inputs(struct plan *plan, struct error *err)
         overwrite_rule_add_file(plan->overwrite_rule, wanted->list_file,
                                 setting_name(SETTING_FILES_FROM));
     plan_scan_inputs(plan);
+    if (plan->request.may_be_empty)
+        return true;
+    if (all_inputs_lack_objects(plan))
+        return FAIL(err, "%s '%s' matches no object in any input",
+                    setting_name(SETTING_CROP_OBJECT),
+                    plan->request.session.scene.framing.crop_object);
     if (!plan->inputs.count && plan->files.searched_folders.count)
         return FAIL(err, "%s: no map was found in the folder",
                     wanted->names.count ? wanted->names.items[0] : wanted->list_file);

@@ -15,12 +15,22 @@ struct plan_request {
     struct encode_options encoding;
     const char *format_extension; /* If it is NULL, the target's extension chooses the format. */
     int64_t frame_count, frame_duration; /* With no frames, a picture has one unnumbered image. */
+    struct position part_size; /* Unless it is 0, each picture is split into images of this size. */
     struct shard shard;
+    bool may_be_empty;  /* It is no error if the inputs give no picture, since more may arrive. */
     bool lists_sources; /* A depfile needs this. */
     /* Sources are listed for fingerprints, and each input is read again after those are taken. */
     bool reuses_outputs;
     /* The targets are read, and the caller asks overwrite_allows_image() before it writes one. */
     bool compares_first;
+};
+
+/* What a picture shows of its input. A number is -1, and the part is empty, for no restriction. */
+struct focus {
+    int64_t member;   /* the one map of a world */
+    int64_t object;   /* the one to crop to, counted among those that match */
+    int64_t layer;    /* the one layer, counted through the world */
+    struct rect part; /* in output pixels */
 };
 
 /* One picture. */
@@ -29,8 +39,7 @@ struct output_job {
     const char *input;   /* as the user named it */
     const char *path;    /* of its image or golden */
     const char *failure; /* NULL unless it cannot be made; `path` may then be NULL */
-    int64_t member;      /* the one map of a world that it shows, or -1 */
-    int64_t layer;       /* the one layer that it shows, counted through the world, or -1 */
+    struct focus focus;
     int64_t frame;
 };
 

@@ -6,16 +6,17 @@
 
 /* What one picture of an input shows, at every frame. */
 struct subject {
-    int64_t member, layer; /* as in an output_job */
-    const char *map_name, *layer_name;
+    struct focus focus;
+    const char *map_name, *object_name, *layer_name;
 };
 
-#define WHOLE_INPUT ((struct subject){.member = -1, .layer = -1, .map_name = "", .layer_name = ""})
+#define WHOLE_INPUT ((struct subject){{.member = -1, .object = -1, .layer = -1}, "", "", ""})
 
 struct planned_input {
     struct input_file file;
-    LIST(struct subject) subjects;   /* none after a failure, which is in `file` */
-    LIST(struct subject) unselected; /* layers that only the options leave out */
+    LIST(struct subject) subjects; /* none after a failure, which is in `file` */
+    LIST(struct subject)
+    unselected; /* that only the options leave out; a NULL name stands for any */
     bool is_world;
     string_list sources; /* only if the request lists them */
     /* It is kept if it cannot be read again, or is the only input. The batch takes it over. */
@@ -41,5 +42,10 @@ struct plan {
  * found and that are not maps are left out, with a warning if they are broken. */
 void plan_scan_inputs(struct plan *plan);
 
-/* The layer that an output's `layer` counts to, or NULL if there are fewer. */
-const struct layer *world_layer_at(const struct world *world, int64_t number);
+/* Whether a folder is searched, or several files are named. */
+bool plan_has_many_inputs(const struct plan *plan);
+/* Fills the input's subjects from its loaded session. */
+bool plan_list_subjects(struct plan *plan, struct planned_input *input,
+                        const struct session *session, struct error *err);
+/* Takes a request for the whole input. Returns false if that has no such member or layer. */
+bool focus_request(struct scene_request *request, struct focus focus);

@@ -33,111 +33,13 @@ static void load_input(void *context, struct job job)
         scanner->plan->files.list.count == 1 && !scanner->plan->request.reuses_outputs;
     scan->is_kept = is_read_once || output_file_is_stream(file.path);
     if (!scan->is_kept) {
-        /* Broken cells can take a map out of a world, and so change which is which. */
-        options.load.skips_cells = !scanner->plan->target.uses[PLACEHOLDER_MAP] &&
-                                   !scanner->plan->target.uses[PLACEHOLDER_LAYER];
+        /* Broken cells can take a map out of a world, and so change which is which. Cells also
+         * give an infinite map its size. */
+        options.load.skips_cells = !path_template_divides(&scanner->plan->target);
         options.load.warnings = NULL;
     }
     scan->session = session_new(&options, scanner->plan->cache);
     session_load(scan->session, file.path, &scan->failure);
-}
-
-/* Makes the names of one input's maps, or of one picture's layers, differ. */
-struct namer {
-    struct arena *arena;
-    struct dictionary *last_suffixes;
-};
-
-static unsigned **suffix_slot(struct namer namer, const char *name)
-{
-    return (unsigned **)dictionary_slot(namer.last_suffixes, name, strlen(name));
-}
-
-static const char *unique_name(struct namer namer, const char *wanted)
-{
-    const char *plain = name_for_path(namer.arena, wanted), *name = plain;
-    unsigned *last_suffix = *suffix_slot(namer, plain);
-    while (*suffix_slot(namer, name)) {
-        *last_suffix += 1;
-        name = arena_format(namer.arena, "%s-%u", plain, *last_suffix);
-    }
-    *suffix_slot(namer, name) = arena_copy(namer.arena, &(unsigned){1}, 1, sizeof(unsigned));
-    return name;
-}
-
-const struct layer *world_layer_at(const struct world *world, int64_t number)
-{
-    for (size_t i = 0; i < world->map_count; i++) {
-        for (const struct layer *layer = world->maps[i].map->layers; layer; layer = layer->next) {
-            if (!number)
-                return layer;
-            number--;
-        }
-    }
-    return NULL;
-}
-
-/* Whether a layer would be drawn but for the options that select among layers. */
-static bool is_drawable(const struct layer *layer, const struct selection *selection)
-{
-    return layer->kind != GROUP_LAYER && layer->opacity > 0 &&
-           (layer->visible || selection->ignore_visibility);
-}
-
-/* `subject` shows all of `world`. */
-static void add_layer_subjects(struct arena *arena, struct planned_input *input,
-                               struct subject subject, const struct world *world,
-                               const struct layer_filter *filter, const struct selection *selection)
-{
-    /* A layer that is left out has the name that it would have if all were selected. */
-    struct namer selected = {arena, dictionary_new(arena)}, all = {arena, dictionary_new(arena)};
-    for (size_t i = 0; i < world->map_count; i++) {
-        for (const struct layer *layer = world->maps[i].map->layers; layer; layer = layer->next) {
-            subject.layer++;
-            bool could_be_drawn = is_drawable(layer, selection);
-            if (could_be_drawn)
-                subject.layer_name = unique_name(all, layer->name);
-            if (layer_filter_takes_layer(filter, layer)) {
-                subject.layer_name = unique_name(selected, layer->name);
-                ARENA_APPEND(arena, input->subjects, subject);
-            } else if (could_be_drawn) {
-                ARENA_APPEND(arena, input->unselected, subject);
-            }
-        }
-    }
-}
-
-static bool list_subjects(struct scanner *scanner, struct planned_input *input,
-                          const struct world *world, struct error *err)
-{
-    struct arena *arena = &scanner->plan->arena;
-    bool by_map = scanner->plan->target.uses[PLACEHOLDER_MAP];
-    bool by_layer = scanner->plan->target.uses[PLACEHOLDER_LAYER];
-    struct subject subject = WHOLE_INPUT;
-    if (!by_map && !by_layer) {
-        input->subjects.items = arena_copy(arena, &subject, 1, sizeof subject);
-        input->subjects.count = 1;
-        return true;
-    }
-    input->is_world = strcmp(world->path, world->maps[0].map->path) != 0;
-    const struct selection *selection = &scanner->plan->request.session.scene.selection;
-    const struct layer_filter *layer_filter = layer_filter_new(arena, selection, world, err);
-    if (!layer_filter)
-        return false;
-    struct namer namer = {arena, dictionary_new(arena)};
-    for (size_t i = 0; i < (by_map ? world->map_count : 1); i++) {
-        struct world part = by_map ? world_member(world, i) : *world;
-        if (by_map) {
-            subject.member = (int64_t)i;
-            subject.map_name = unique_name(namer, path_stem(arena, path_name(part.path)));
-        }
-        if (by_layer)
-            add_layer_subjects(arena, input, subject, &part, layer_filter, selection);
-        else
-            ARENA_APPEND(arena, input->subjects, subject);
-    }
-    return input->subjects.count ||
-           FAIL(err, "%s: no layer is drawn, so {layer} gives no image", world->path);
 }
 
 static void list_sources(struct scanner *scanner, struct planned_input *input,
@@ -164,7 +66,7 @@ static void note_loaded(struct scanner *scanner, struct planned_input *input, st
         list_sources(scanner, input, scan->session->loader);
     if (world)
         selector_audit_add(scanner->audit, world);
-    if (!world || !list_subjects(scanner, input, world, &scan->failure)) {
+    if (!world || !plan_list_subjects(plan, input, scan->session, &scan->failure)) {
         input->file.failure = arena_string(&plan->arena, scan->failure.message);
     } else if (scan->is_kept) {
         input->session = scan->session;

@@ -50,6 +50,7 @@ const struct wording command_line_wording = {
     .setting_names[SETTING_REPORT] = "--report",
     .setting_names[SETTING_REVEAL] = "--reveal",
     .setting_names[SETTING_ROOT] = "--root",
+    .setting_names[SETTING_SPLIT] = "--split",
     .setting_names[SETTING_SPRITE] = "--sprite",
     .setting_names[SETTING_ZOOM] = "--zoom",
 };

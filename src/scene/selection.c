@@ -99,7 +99,7 @@ const char *object_class(const struct object *object)
 struct world_names {
     named_list layers, objects;
     named_list layer_classes, classes; /* The second has those of objects too. */
-    named_list markers; /* all that can select one */
+    named_list markers;                /* all that can select one */
 };
 
 static void add_name(struct arena *arena, named_list *names, const char *name)
@@ -108,7 +108,8 @@ static void add_name(struct arena *arena, named_list *names, const char *name)
         ARENA_APPEND(arena, *names, (struct named){name, NULL});
 }
 
-static void list_object_names_and_classes(struct arena *arena, const struct layer *layer, named_list *names)
+static void list_object_names_and_classes(struct arena *arena, const struct layer *layer,
+                                          named_list *names)
 {
     for (size_t i = 0; i < layer->object_count; i++) {
         add_name(arena, names, object_class(&layer->objects[i]));
@@ -141,7 +142,7 @@ static struct world_names list_names(struct arena *arena, const struct selection
             for (size_t k = 0; selects_objects && k < layer->object_count; k++)
                 ARENA_APPEND(arena, names.objects, (struct named){layer->objects[k].name, NULL});
             if (selection->show_classes.count || selection->hide_classes.count)
- list_classes(arena, layer, &names);
+                list_classes(arena, layer, &names);
             if (selection->markers.count)
                 list_marker_names(arena, layer, &names.markers);
         }
@@ -197,7 +198,8 @@ found_object_list objects_find(struct arena *arena, const struct world *world, c
 {
     struct arena scratch = {0};
     named_list keys = list_object_keys(&scratch, world);
-    struct selector fitted = fit_one(&scratch, selector, &keys);
+    struct selector fitted =
+        selector ? fit_one(&scratch, selector, &keys) : (struct selector){"*", true};
     found_object_list found = {0};
     for (size_t i = 0; i < world->map_count; i++)
         for (const struct layer *layer = world->maps[i].map->layers; layer; layer = layer->next)
@@ -213,7 +215,8 @@ void objects_describe_miss(const struct world *world, const char *selector, stru
     struct arena scratch = {0};
     named_list keys = list_object_keys(&scratch, world);
     const char *nearest = nearest_name(selector, &keys);
-    error_set(err, "%s: %s '%s' matches no object", world->path, setting_name(SETTING_CROP_OBJECT), selector);
+    error_set(err, "%s: %s '%s' matches no object", world->path, setting_name(SETTING_CROP_OBJECT),
+              selector);
     if (nearest)
         error_append(err, " (did you mean '%s'?)", nearest);
     arena_free(&scratch);
@@ -399,7 +402,8 @@ bool layer_filter_takes_layer(const struct layer_filter *filter, const struct la
     if (selection->slice && !dictionary_find(selection->slice, &address, sizeof address))
         return false;
     return (!selection->only_layer || selection->only_layer == layer) &&
-           !kind_is_hidden[layer->kind] && is_selected(filter, layer) && passes_classes(filter, layer);
+           !kind_is_hidden[layer->kind] && is_selected(filter, layer) &&
+           passes_classes(filter, layer);
 }
 
 static bool object_passes_classes(const struct layer_filter *filter, const struct layer *layer,
@@ -408,17 +412,20 @@ static bool object_passes_classes(const struct layer_filter *filter, const struc
     if (!filter->show_classes.count && !filter->hide_classes.count)
         return true;
     const char *class_name = object_class(object);
-    if (any_selects_class(filter->hide_classes, class_name) || any_selects_layer_class(filter->hide_classes, layer))
+    if (any_selects_class(filter->hide_classes, class_name) ||
+        any_selects_layer_class(filter->hide_classes, layer))
         return false;
     return !filter->show_classes.count || any_selects_class(filter->show_classes, class_name) ||
            any_selects_layer_class(filter->show_classes, layer);
 }
 
-bool layer_filter_takes_object(const struct layer_filter *filter, const struct layer *layer, const struct object *object)
+bool layer_filter_takes_object(const struct layer_filter *filter, const struct layer *layer,
+                               const struct object *object)
 {
     struct named thing = {object->name, NULL};
     return object->visible && !any_selects(filter->hide_objects, thing) &&
-           (!filter->show_objects.count || any_selects(filter->show_objects, thing)) && object_passes_classes(filter, layer, object);
+           (!filter->show_objects.count || any_selects(filter->show_objects, thing)) &&
+           object_passes_classes(filter, layer, object);
 }
 
 bool layer_filter_takes_marker(const struct layer_filter *filter, const struct layer *layer,
@@ -427,8 +434,9 @@ bool layer_filter_takes_marker(const struct layer_filter *filter, const struct l
     if (!filter->markers.count)
         return false;
     bool is_named = any_selects_name_or_class(filter->markers, object) ||
-        any_selects_layer(filter->markers, layer);
-    return is_named && is_selected(filter, layer) && layer_filter_takes_object(filter, layer, object);
+                    any_selects_layer(filter->markers, layer);
+    return is_named && is_selected(filter, layer) &&
+           layer_filter_takes_object(filter, layer, object);
 }
 
 struct selector_audit {
@@ -470,7 +478,10 @@ void selector_audit_add(struct selector_audit *audit, const struct world *world)
 {
     struct arena scratch = {0};
     struct world_names names = list_names(&scratch, audit->selection, world);
-    const named_list *things_of[] = {[LAYERS] = &names.layers, [OBJECTS] = &names.objects, [CLASSES] = &names.classes, [MARKERS] = &names.markers};
+    const named_list *things_of[] = {[LAYERS] = &names.layers,
+                                     [OBJECTS] = &names.objects,
+                                     [CLASSES] = &names.classes,
+                                     [MARKERS] = &names.markers};
     /* An input that shows nothing fails, and its own message says why. */
     bool counts = shows_something(fit(&scratch, &audit->selection->show_layers, &names.layers),
                                   &names.layers);

@@ -16,7 +16,7 @@ struct opacity_rule {
 struct selection {
     selector_list show_layers, hide_layers, show_objects, hide_objects;
     selector_list show_classes, hide_classes; /* These are for objects and layers alike. */
-    LIST(struct opacity_rule) opacities; /* a later one wins */
+    LIST(struct opacity_rule) opacities;      /* a later one wins */
     bool ignore_visibility;
     bool hide_tile_layers, hide_object_layers, hide_image_layers, hide_shapes;
     const struct layer *only_layer; /* if not NULL, no other is drawn */
@@ -58,7 +58,7 @@ struct found_object {
 typedef LIST(struct found_object) found_object_list;
 
 /* Lists the objects whose name or class the selector matches, in the order of the files. Hidden
- * ones count, since rooms are seldom meant to be seen. */
+ * ones count, since rooms are seldom meant to be seen. A NULL selector matches all. */
 found_object_list objects_find(struct arena *arena, const struct world *world,
                                const char *selector);
 /* Says that the selector of the object to crop to matches none. */

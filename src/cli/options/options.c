@@ -247,7 +247,9 @@ struct plan_request options_plan_request(const struct options *options)
         .format_extension = options->format_extension,
         .frame_count = options->frame_count,
         .frame_duration = options->frame_duration,
+        .part_size = options->part_size,
         .shard = options->shard,
+        .may_be_empty = options->watches,
         .lists_sources = options->depfile != NULL,
         .reuses_outputs = options->is_incremental || options->watches,
     };

@@ -42,6 +42,7 @@ struct options {
 
     const char *input_list, *depfile;
     struct shard shard;
+    struct position part_size;
     int64_t frame_count, frame_duration;
     int64_t loop_duration; /* ms; 0 for the animations' own */
     struct tolerance tolerance;

@@ -55,6 +55,11 @@ OPTION_SETTER(option_set_shard)
     return true;
 }
 
+static OPTION_SETTER(set_part_size)
+{
+    return parse_size(value, MAX_OUTPUT_SIDE, &options->part_size, err);
+}
+
 const struct option_group batch_options = {
     "Many pictures",
     (const struct option_spec[]){
@@ -64,6 +69,8 @@ const struct option_group batch_options = {
          INCIDENTAL},
         {"shard", 0, OPTION("K/N", option_set_shard, "only the K-th of N stable parts"),
          INCIDENTAL},
+        {"split", 0,
+         OPTION("WxH", set_part_size, "cut into images of that size, named by {x} and {y}")},
         {"frames", 0,
          INTEGER("N", frame_count, 0, MAX_FRAMES, "N images in time: out0.png, out1.png...")},
         {"frame-duration", 0,

@@ -1,0 +1,86 @@
+#!/usr/bin/env bats
+# --split: a picture as many images.
+
+load helpers
+
+@test "the parts are counted from 0, and the last ones are smaller" {
+    renders map.tmx --split 6x4 -o 'out/{x}_{y}.png'
+    [[ $(echo out/*) == 'out/0_0.png out/0_1.png out/1_0.png out/1_1.png' ]]
+    images 'shows out/0_0.png 2x4 rrg' 'shows out/1_0.png 2x4 g' 'shows out/0_1.png 2x4 bby' 'shows out/1_1.png 2x4 y'
+    renders map.tmx --split 100 -o folder/
+    cmp folder/map-0-0.png expected.png
+}
+
+@test "the parts, joined, are the whole picture" {
+    tile_map 1,5,3,5,2/5,4,5,1,5/2,5,0,5,3 \
+        "$(objects '<object name="Pond" x="3" y="2" width="11" height="7" rotation="10"><ellipse/></object>')" >pond.tmx
+    world pond.tmx@0,0 map.tmx@23,-5 >land.world
+    count=0
+    while read -r -a words; do
+        count=$((count + 1))
+        renders "${words[@]}" -o "$count.png"
+        renders "${words[@]}" --split 13x7 -o "$count/{x}-{y}.png"
+        echo "joined $count.png $count/{x}-{y}.png"
+    done <<'END' >claims
+pond.tmx
+pond.tmx --scale 0.7
+pond.tmx --scale 2.3 --filter smooth
+pond.tmx --scale 1.5 --filter nearest --hide-shapes
+pond.tmx --scale 3 --overlay names,grid --background navy
+pond.tmx --isometric --scale 1.25
+pond.tmx --fill 31x29
+pond.tmx --viewport 30x20 --center 1,1 --scale 1.7
+pond.tmx --crop 3,1,15,10 --scale 2
+land.world --bounds content --size 27x100
+END
+    images <claims
+}
+
+@test "--split and its placeholders need each other" {
+    refuses "out.png: --split makes many images; name a folder*" map.tmx --split 4 -o out.png
+    refuses "{x}.png: --split makes many images*" map.tmx --split 4 -o '{x}.png'
+    refuses '{x}-{y}.png: {x} and {y} need --split' map.tmx -o '{x}-{y}.png'
+    refuses 'map.tmx: --split cuts 1600 x 1600 pixels into more than the limit of 1000000 images' map.tmx --scale 200 --split 1 -o out/
+    refuses 'map.tmx: the picture would be 8 x 8, past the limit of 63 pixels*' map.tmx --max-pixels 63 --split 4 -o out/
+    refuses 'map.tmx: --crop 9,9,1,1 is outside*' map.tmx --crop 9,9,1,1 --split 4 -o out/
+}
+
+@test "each part has its own frames and its own animation" {
+    map "$(tileset tiles.png '<tile id="0"><animation><frame tileid="0" duration="100"/><frame tileid="2" duration="100"/></animation></tile>')" \
+        "$(layer 2,1/2,2)" >water.tmx
+    renders water.tmx --split 4x8 --frames 2 --frame-duration 150 -o '{x}-{y}-{frame}.png'
+    images 'shows 0-0-0.png 4 g/g' 'shows 0-0-1.png 4 g/g' 'shows 1-0-0.png 4 r/g' 'shows 1-0-1.png 4 b/g'
+    renders water.tmx --split 4x8 --animate -o out/
+    renders water.tmx --crop 4,0,4,8 --animate -o right.png
+    cmp right.png out/water-1-0.png
+    images 'shows out/water-0-0.png 4 g/g'
+}
+
+@test "shards share the maps of a batch, and the depfile names every part" {
+    tile_map 1,2,3 >wide.tmx
+    renders map.tmx wide.tmx --split 8 -o all/ --depfile all.d
+    assert_like "$(cat all.d)" '*all/wide-0-0.png*all/wide-1-0.png: wide.tmx*'
+    for shard in 1/2 2/2; do
+        renders map.tmx wide.tmx --split 8 -o shared/ --shard "$shard"
+    done
+    diff -r all shared
+}
+
+@test "check names the part that differs, and those that have gone" {
+    tile_map 1,2,3 >wide.tmx
+    ends_with 0 '*3 updated' "$TMRENDER" check wide.tmx --split 4 --golden goldens --update
+    tile_map 1,4 >wide.tmx
+    ends_with 1 'FAIL goldens/wide-2-0.png: no map claims*FAIL wide.tmx: goldens/wide-1-0.png: *1 passed, 2 failed' \
+        "$TMRENDER" check wide.tmx --split 4 --golden goldens
+}
+
+@test "with --incremental, every part follows the fonts" {
+    mkdir fonts
+    cp "$DEJAVU/DejaVuSans.ttf" fonts/font.ttf
+    text_map 'Many words in a row' 'pixelsize="20"' >words.tmx
+    renders words.tmx --font-dir fonts --split 100 --incremental -o kept/
+    cp "$DEJAVU/DejaVuSerif.ttf" fonts/font.ttf
+    renders words.tmx --font-dir fonts --split 100 --incremental -o kept/
+    renders words.tmx --font-dir fonts -o whole.png
+    images 'joined whole.png kept/words-{x}-{y}.png'
+}
