@@ -17,9 +17,11 @@ struct lfs_store {
     const char *git_folder;
     struct mutex lock; /* It guards all that follows. */
     struct arena arena;
-    const char *storage;           /* The repository's own, or NULL until it is needed. */
-    char downloads[MAX_PATH_SIZE]; /* It is empty until it is needed. */
-    struct dictionary *requested;  /* The ids that git-lfs has been asked for. */
+    const char *storage;          /* The repository's own, or NULL until it is needed. */
+    const char *downloads;        /* The temporary folder, or NULL until it is needed. */
+    const char *repository;       /* The git folder's absolute path, which is set with it. */
+    const char *diversion;        /* The option that makes git-lfs write there. */
+    struct dictionary *requested; /* The ids that git-lfs has been asked for. */
 };
 
 static void remove_tree(const char *path)
@@ -38,7 +40,7 @@ static void remove_tree(const char *path)
 static void free_store(void *data)
 {
     struct lfs_store *store = data;
-    if (store->downloads[0])
+    if (store->downloads)
         remove_tree(store->downloads);
     arena_free(&store->arena);
 }
@@ -82,18 +84,44 @@ static const char *path_in_storage(struct arena *arena, const char *storage, con
     return arena_format(arena, "%s/objects/%.2s/%.2s/%s", storage, id, id + 2, id);
 }
 
-/* git-lfs installs its hooks whenever it runs, so those are sent to the temporary folder too. */
+/* Gives an option for git that sends git-lfs's files to the temporary folder, along with the hooks
+ * that it installs whenever it runs. The option holds for this repository alone, since git-lfs must
+ * still find the files of a remote that is a local folder. Returns NULL on failure. */
+static const char *divert_writes(struct lfs_store *store)
+{
+    struct arena *arena = &store->arena;
+    struct error ignored;
+    const char *folder = store->downloads;
+    const char *file = path_join(arena, folder, "config");
+    const char *const keys[] = {"lfs.storage", "core.hooksPath"};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (!git_ask(arena, NULL, GIT_WORDS("config", "--file", file, keys[i], folder), &ignored))
+            return NULL;
+    store->repository =
+        git_ask(arena, store->git_folder, GIT_WORDS("rev-parse", "--absolute-git-dir"), &ignored);
+    if (!store->repository)
+        return NULL;
+    char *glob = arena_string(arena, store->repository);
+    for (char *c = glob; *c; c++)
+        if (strchr("*[\\=\n", *c))
+            *c = '?';
+    return arena_format(arena, "includeIf.gitdir:%s.path=%s", glob, file);
+}
+
 static void download(struct lfs_store *store, const char *path, const struct bytes *pointer)
 {
-    if (!store->downloads[0] && !temporary_folder_create(store->downloads)) {
-        store->downloads[0] = 0;
-        return;
+    char folder[MAX_PATH_SIZE];
+    if (!store->downloads && temporary_folder_create(folder)) {
+        store->downloads = arena_string(&store->arena, folder);
+        store->diversion = divert_writes(store);
     }
-    const char *storage = arena_format(&store->arena, "lfs.storage=%s", store->downloads);
-    const char *hooks = arena_format(&store->arena, "core.hooksPath=%s/hooks", store->downloads);
+    if (!store->diversion)
+        return;
     struct error ignored;
     struct bytes file = {0};
-    git_run(store->git_folder, GIT_WORDS("-c", storage, "-c", hooks, "lfs", "smudge", "--", path),
+    /* With --git-dir, git-lfs would take such a remote for this repository. */
+    git_run(NULL,
+            GIT_WORDS("-C", store->repository, "-c", store->diversion, "lfs", "smudge", "--", path),
             pointer, &file, &ignored);
     free(file.items);
 }
@@ -114,7 +142,7 @@ static const char *obtain(struct arena *arena, struct lfs_store *store, const ch
     if (!*requested)
         download(store, path, pointer);
     *requested = store;
-    return store->downloads[0] ? path_in_storage(arena, store->downloads, id) : NULL;
+    return store->downloads ? path_in_storage(arena, store->downloads, id) : NULL;
 }
 
 bool lfs_resolve(struct lfs_store *store, const char *path, struct bytes *content,

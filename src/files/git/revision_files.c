@@ -270,7 +270,8 @@ static struct byte_source *open_file(const struct file_source *files, const char
 static bool allows(const struct file_source *files, const char *path, struct error *err)
 {
     struct walk walk;
-    find(files, path, FOLLOW_LINK, false, &walk);
+    /* A folder is opened too, so that a search of it learns why that fails. */
+    find(files, path, FOLLOW_LINK, true, &walk);
     if (walk.has_left)
         return FAIL(err, "%s: " OUTSIDE_REPOSITORY, path);
     if (walk.failure)
