@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SKIPPED_AT_ONCE = 256, ROWS_PER_PROGRESS = 64 };
+enum { SKIPPED_AT_ONCE = 256, ADDED_AT_ONCE = 16, ROWS_PER_PROGRESS = 64 };
 
 struct position comparison_size(struct comparison comparison)
 {
@@ -24,13 +24,31 @@ bool comparison_read_rows(struct comparison comparison, int64_t y, struct row_pa
     return row_source_read_row(comparison.after, y, &rows->after, err);
 }
 
-/* A transparent pixel has no colour, so only its alpha counts. */
-static int64_t step_between(uint32_t a, uint32_t b)
+/* Steps are worked out in bytes, so that the compiler can take many at once. */
+static inline uint8_t larger(uint8_t a, uint8_t b)
 {
-    int64_t step = 0;
-    for (int channel = alpha_of(a) && alpha_of(b) ? 0 : 3; channel < 4; channel++)
-        step = max64(step, llabs((int64_t)channel_of(a, channel) - channel_of(b, channel)));
-    return step;
+    return a > b ? a : b;
+}
+
+static inline uint8_t smaller(uint8_t a, uint8_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline uint8_t step_in_channel(uint32_t a, uint32_t b, int channel)
+{
+    uint8_t first = (uint8_t)channel_of(a, channel), second = (uint8_t)channel_of(b, channel);
+    return (uint8_t)(larger(first, second) - smaller(first, second));
+}
+
+/* A transparent pixel has no colour, so only its alpha counts. */
+static inline uint8_t step_between(uint32_t a, uint32_t b)
+{
+    uint8_t color_step = 0;
+    for (int channel = 0; channel < 3; channel++)
+        color_step = larger(color_step, step_in_channel(a, b, channel));
+    bool has_colors = smaller((uint8_t)alpha_of(a), (uint8_t)alpha_of(b));
+    return larger(has_colors ? color_step : 0, step_in_channel(a, b, 3));
 }
 
 static bool is_ignored(const struct row_pair *rows, int64_t x)
@@ -67,6 +85,26 @@ static bool extend_run(const struct row_pair *rows, int64_t shared, struct chang
     return true;
 }
 
+/* Adds several pixels to the right of the run, if all of them have changed. */
+static bool extend_run_far(const struct row_pair *rows, int64_t shared, struct changed_run *run)
+{
+    if (run->right + ADDED_AT_ONCE > shared || rows->tolerance->ignored.count)
+        return false;
+    const uint32_t *a = rows->before.colors + run->right, *b = rows->after.colors + run->right;
+    uint8_t least = UINT8_MAX, most = 0;
+#pragma GCC unroll 1
+    for (int i = 0; i < ADDED_AT_ONCE; i++) {
+        uint8_t step = step_between(a[i], b[i]);
+        least = smaller(least, step);
+        most = larger(most, step);
+    }
+    if (least <= rows->tolerance->levels)
+        return false;
+    run->right += ADDED_AT_ONCE;
+    run->largest_step = max64(run->largest_step, most);
+    return true;
+}
+
 bool row_pair_next_run(const struct row_pair *rows, int64_t end, struct changed_run *run)
 {
     end = min64(end, max64(rows->before.width, rows->after.width));
@@ -74,6 +112,8 @@ bool row_pair_next_run(const struct row_pair *rows, int64_t end, struct changed_
     for (int64_t x = run->right; x < end; x++) {
         x = skip_identical(rows->before.colors, rows->after.colors, x, shared);
         *run = (struct changed_run){x, x, 0};
+        while (extend_run_far(rows, shared, run))
+            continue;
         while (run->right < end && extend_run(rows, shared, run))
             continue;
         if (run->right > x)
