@@ -223,7 +223,7 @@ layer 'Other': object 5 changed: layer, text" a.tmx b.tmx --hide-object-layers
 @test "errors are status 2, and destroy nothing" {
     head -c -1 expected.png >cut.png
     atlas_map gone.png >broken.tmx
-    refuses 'diff takes two maps or images*' diff map.tmx
+    refuses 'diff takes two maps, images or folders*' diff map.tmx
     refuses 'only one side*' diff - -
     refuses '--json and*' diff map.tmx map.tmx --json -o -
     refuses 'gone.png: No such file*' diff map.tmx gone.png -o old.png

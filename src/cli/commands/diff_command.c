@@ -1,15 +1,16 @@
+#include "batch/trees/causes.h"
+#include "batch/trees/tree_diff.h"
 #include "cli/command.h"
+#include "cli/commands/diff_markdown.h"
 #include "cli/commands/diff_output.h"
 #include "cli/messages.h"
 #include "cli/options/option_groups.h"
 #include "codec/mark.h"
-#include "files/path.h"
+#include "files/output_file.h"
 #include "review/pixels/diff_picture.h"
-#include "review/pixels/playback_changes.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 /* What git names in place of a file that was added or deleted. */
 #define NO_FILE "/dev/null"
@@ -17,156 +18,350 @@
 struct diff {
     struct arena arena;
     const struct options *options;
-    struct shared_cache *cache;
+    struct diff_settings settings;
     struct overwrite_rule *overwrite_rule;
-    struct encode_options encoding;
-    struct operand {
-        const char *path;
-        bool is_image;
-        struct session *session; /* a map's */
-        struct scene *scene;
-        struct playback *playback;
-    } operands[VERSION_COUNT];
-    const struct world *worlds[VERSION_COUNT];
+    struct report *report;
+    struct diff_summary summary;
+
+    /* These serve two files. */
+    struct shared_cache *cache;
+    struct operand operands[VERSION_COUNT];
+    struct encode_options encoding; /* of -o */
     cluster_list clusters;
+
+    /* These serve two trees. */
+    struct json_writer *json;
+    bool pictures_differ;
+    size_t broken_count;
+    const char *first_failure;
 };
+
+static bool is_standard_stream(const char *path)
+{
+    return path && !strcmp(path, "-");
+}
+
+/* Refuses, before the work, any output that would destroy something. */
+static bool prepare_outputs(struct diff *diff, struct error *err)
+{
+    const struct options *options = diff->options;
+    const struct overwrite_rule *rule = diff->overwrite_rule;
+    if (options->output && !options_output_encoding(options, &diff->encoding, err))
+        return false;
+    if (options->output && !overwrite_allows_image(rule, options->output, err))
+        return false;
+    const char *markdown = options->diff.markdown;
+    if (markdown && !overwrite_allows_side_file(rule, markdown, MARKDOWN_SIGNATURE, err))
+        return false;
+    if (!options->diff.report_folder)
+        return true;
+    const char *subject = options->diff.revisions;
+    if (!subject)
+        subject = arena_format(&diff->arena, "%s -> %s", options->operands.items[BEFORE],
+                               options->operands.items[AFTER]);
+    struct report_options *report = ARENA_NEW(&diff->arena, struct report_options);
+    *report = (struct report_options){.folder = options->diff.report_folder,
+                                      .command = REPORT_OF_DIFF,
+                                      .subject = subject,
+                                      .encoding = options->encoding,
+                                      .tolerance = &options->tolerance,
+                                      .overwrite_rule = rule};
+    diff->report = report_open(report, err);
+    return diff->report;
+}
+
+static bool finish_outputs(struct diff *diff, struct error *err)
+{
+    diff_summary_finish(&diff->summary);
+    if (diff->report && !report_finish(diff->report, diff->summary.unchanged_count, err))
+        return false;
+    const char *path = diff->options->diff.markdown;
+    if (!path)
+        return true;
+    struct bytes text = diff_markdown(&diff->summary);
+    report_clear_bar();
+    bool is_saved = is_standard_stream(path)
+                        ? sink_write(&standard_output, text.items, text.count, err)
+                        : output_file_save(path, text.items, text.count, err);
+    free(text.items);
+    return is_saved;
+}
 
 static bool load_operand(struct diff *diff, enum version version, struct error *err)
 {
+    const struct options *options = diff->options;
     struct operand *operand = &diff->operands[version];
-    const char *path = diff->options->operands.items[version];
-    operand->path = path;
-    if (!strcmp(path, NO_FILE)) {
-        operand->playback = playback_of_still(row_source_of_nothing());
+    const char *path = options->operands.items[version];
+    if (!strcmp(path, NO_FILE))
         return true;
-    }
-    operand->is_image = strcmp(path, "-") != 0 && path_names_image(&disk_files, path);
-    if (operand->is_image) {
+    if (!is_standard_stream(path) && path_names_image(&disk_files, path)) {
         overwrite_rule_add_file(diff->overwrite_rule, path, path);
-        operand->playback = playback_of_image(diff->options->files, path, err);
-        return operand->playback;
+        return operand_load_image(operand, options->files, path, err);
     }
-    operand->session = options_new_session(diff->options, diff->cache);
-    if (!session_load(operand->session, path, err))
+    if (!operand_load_map(operand, options_new_session(options, diff->cache), path, err))
         return false;
-    diff->worlds[version] = operand->session->world;
     session_protect_files(operand->session, diff->overwrite_rule, path);
     return true;
 }
 
-/* A map is animated to meet an animated image, and keeps time as that image's format does. */
-static bool prepare_picture(const struct diff *diff, struct operand *operand,
-                            const struct operand *other, struct error *err)
+static bool prepare_files(struct diff *diff, struct error *err)
 {
-    const struct options *options = diff->options;
-    if (!operand->session)
-        return true;
-    if (options->animates || (other->is_image && playback_state(other->playback)->is_animated)) {
-        struct encode_options encoding = options->encoding;
-        bool meets_gif = other->is_image && !strcasecmp(path_extension(other->path), "gif");
-        encoding.format = meets_gif ? FORMAT_GIF : FORMAT_PNG;
-        struct scene_request request = session_request(operand->session);
-        operand->playback = playback_of_map(&request, &encoding, options->loop_duration, err);
-        return operand->playback;
-    }
-    operand->scene = session_scene(operand->session, err);
-    if (!operand->scene)
-        return false;
-    operand->playback =
-        playback_of_still(row_source_of_scene(operand->scene, &options->encoding, err));
-    return operand->playback || FAIL_IN(err, "%s", operand->path);
-}
-
-static bool prepare_output(struct diff *diff, struct error *err)
-{
-    const struct options *options = diff->options;
-    if (!options->output)
-        return true;
-    if (!options_output_encoding(options, &diff->encoding, err))
-        return false;
-    return overwrite_allows_image(diff->overwrite_rule, options->output, err);
-}
-
-static bool writes_to_standard_output(const struct options *options)
-{
-    return options->output && !strcmp(options->output, "-");
-}
-
-static void print_changes(struct diff *diff, const struct pixel_changes *pixels)
-{
-    struct map_changes maps = {0};
-    if (!diff->operands[BEFORE].is_image && !diff->operands[AFTER].is_image)
-        maps = map_changes_find(&diff->arena, diff->worlds);
-    report_clear_bar();
-    struct byte_sink *out =
-        writes_to_standard_output(diff->options) ? &standard_error : &standard_output;
-    if (diff->options->json)
-        diff_print_json(pixels, &maps, out);
-    else
-        diff_print_text(pixels, &maps, out);
-}
-
-static enum outcome compare(struct diff *diff, struct error *err)
-{
-    const char *output = diff->options->output;
+    struct operand *before = &diff->operands[BEFORE], *after = &diff->operands[AFTER];
+    diff->cache = shared_cache_new(0);
     for (enum version version = BEFORE; version <= AFTER; version++)
         if (!load_operand(diff, version, err))
-            return OUTCOME_ERROR;
-    if (!prepare_output(diff, err))
+            return false;
+    if (!prepare_outputs(diff, err))
+        return false;
+    const struct world *worlds[] = {operand_world(before), operand_world(after)};
+    if (worlds[BEFORE] || worlds[AFTER])
+        options_audit_selectors(diff->options, worlds, VERSION_COUNT);
+    if (!operand_prepare(before, after, &diff->settings, err))
+        return false;
+    return operand_prepare(after, before, &diff->settings, err);
+}
+
+/* Two files make one entry of the report and the Markdown, if anything differs. */
+static bool add_only_entry(struct diff *diff, const struct pixel_changes *pixels,
+                           const struct map_changes *changes, struct error *err)
+{
+    if (!pixels->differ && !map_changes_has_edits(changes)) {
+        diff->summary.unchanged_count = 1;
+        return true;
+    }
+    const char *before = diff->operands[BEFORE].path, *after = diff->operands[AFTER].path;
+    struct report_entry entry = {
+        .path = after ? after : before, .pixels = pixels, .changes = changes};
+    if (!before)
+        entry.kind = ENTRY_ADDED;
+    else if (!after)
+        entry.kind = ENTRY_REMOVED;
+    else
+        entry.kind = ENTRY_CHANGED;
+    if (diff->options->diff.markdown)
+        diff_summary_add(&diff->summary, &entry);
+    return !diff->report || operands_report(diff->operands, diff->report, entry, err);
+}
+
+static void print_files_changes(const struct options *options, const struct pixel_changes *pixels,
+                                const struct map_changes *changes)
+{
+    report_clear_bar();
+    struct byte_sink *out =
+        is_standard_stream(options->output) ? &standard_error : &standard_output;
+    if (options->json)
+        diff_print_json(pixels, changes, out);
+    else if (!is_standard_stream(options->diff.markdown))
+        diff_print_text(pixels, changes, out);
+}
+
+static enum outcome compare_files(struct diff *diff, struct error *err)
+{
+    const char *output = diff->options->output;
+    if (!prepare_files(diff, err))
         return OUTCOME_ERROR;
-    if (diff->worlds[BEFORE] || diff->worlds[AFTER])
-        options_audit_selectors(diff->options, diff->worlds, VERSION_COUNT);
-    struct operand *before = &diff->operands[BEFORE], *after = &diff->operands[AFTER];
-    if (!prepare_picture(diff, before, after, err))
-        return OUTCOME_ERROR;
-    if (!prepare_picture(diff, after, before, err))
-        return OUTCOME_ERROR;
-    struct comparison comparison = {playback_state(before->playback)->row_source,
-                                    playback_state(after->playback)->row_source,
-                                    &diff->options->tolerance};
     struct pixel_changes pixels;
-    if (!playback_changes_find(before->playback, after->playback, comparison.tolerance,
-                               progress_bar, &pixels, output ? &diff->clusters : NULL, err))
+    if (!operands_compare(diff->operands, &diff->settings, progress_bar, &pixels,
+                          output ? &diff->clusters : NULL, err))
         return OUTCOME_ERROR;
+    struct comparison comparison = operands_comparison(diff->operands, &diff->settings);
     if (output && !write_diff_picture(comparison, &diff->clusters, &diff->encoding, output, err))
         return OUTCOME_ERROR;
-    print_changes(diff, &pixels);
+    struct map_changes changes = operands_find_changes(&diff->arena, diff->operands);
+    if (!add_only_entry(diff, &pixels, &changes, err))
+        return OUTCOME_ERROR;
+    print_files_changes(diff->options, &pixels, &changes);
+    if (!finish_outputs(diff, err))
+        return OUTCOME_ERROR;
     return pixels.differ ? OUTCOME_DIFFERENT : OUTCOME_SUCCESS;
 }
 
-static bool check_usage(const struct options *options, struct error *err)
+static bool is_different(const struct report_entry *entry)
 {
-    const string_list *operands = &options->operands;
+    return entry->pixels->differ || entry->kind == ENTRY_REMOVED || entry->kind == ENTRY_BROKEN;
+}
+
+static void write_entry(struct json_writer *json, const struct report_entry *entry)
+{
+    static const char *const changes[] = {
+        [ENTRY_CHANGED] = "changed", [ENTRY_ADDED] = "added",    [ENTRY_REMOVED] = "removed",
+        [ENTRY_RENAMED] = "renamed", [ENTRY_MENDED] = "changed", [ENTRY_BROKEN] = "broken",
+    };
+    json_begin_object(json, NULL);
+    json_string(json, "path", entry->path);
+    json_string(json, "change", changes[entry->kind]);
+    if (entry->old_path)
+        json_string(json, "old_path", entry->old_path);
+    if (entry->kind == ENTRY_MENDED)
+        json_bool(json, "mended", true);
+    if (entry->message)
+        json_string(json, entry->kind == ENTRY_MENDED ? "old_error" : "error", entry->message);
+    json_strings(json, "causes", entry->causes.items, entry->causes.count);
+    json_bool(json, "equal", !is_different(entry));
+    diff_write_json_members(entry->pixels, entry->changes, json);
+    json_end_object(json);
+}
+
+/* JSON is printed as it comes, since it has every changed cell. Until then, a failure prints none.
+ */
+static struct json_writer *open_json(struct diff *diff)
+{
+    report_clear_bar();
+    if (!diff->json) {
+        diff->json = json_writer_new(&standard_output, false);
+        json_begin_object(diff->json, NULL);
+        json_begin_array(diff->json, "maps");
+    }
+    return diff->json;
+}
+
+static void take_entry(void *context, const struct report_entry *entry)
+{
+    struct diff *diff = context;
+    diff->pictures_differ |= is_different(entry);
+    if (entry->kind == ENTRY_BROKEN && !diff->broken_count)
+        diff->first_failure = arena_string(&diff->arena, entry->message);
+    diff->broken_count += entry->kind == ENTRY_BROKEN;
+    if (diff->options->json)
+        write_entry(open_json(diff), entry);
+    if (!diff->options->json || diff->options->diff.markdown)
+        diff_summary_add(&diff->summary, entry);
+}
+
+static void print_trees_changes(struct diff *diff)
+{
+    report_clear_bar();
+    if (diff->options->json) {
+        struct json_writer *json = open_json(diff);
+        json_end_array(json);
+        json_bool(json, "equal", !diff->pictures_differ);
+        json_end_object(json);
+    } else if (!is_standard_stream(diff->options->diff.markdown)) {
+        diff_summary_print(&diff->summary, &standard_output);
+    }
+}
+
+static bool open_trees(struct diff *diff, struct tree trees[VERSION_COUNT], struct error *err)
+{
+    const struct options *options = diff->options;
+    if (options->diff.revisions)
+        return trees_of_revisions(&diff->arena, options->files, options->diff.revisions,
+                                  options->operands, trees, err);
+    return trees_of_folders(&diff->arena, options->files, options->operands.items, trees, err);
+}
+
+static enum outcome compare_trees(struct diff *diff, struct error *err)
+{
+    struct plan_request batch = options_plan_request(diff->options);
+    struct tree_diff request = {.search = batch.inputs,
+                                .session = batch.session,
+                                .settings = diff->settings,
+                                .progress = progress_bar,
+                                .take = take_entry,
+                                .context = diff};
+    if (diff->options->load.base_folder)
+        warn(&warning_printer, "--base-dir has no effect on folders and revisions");
+    if (!open_trees(diff, request.trees, err))
+        return OUTCOME_ERROR;
+    if (!prepare_outputs(diff, err))
+        return OUTCOME_ERROR;
+    request.report = diff->report;
+    if (!tree_diff_run(&request, &diff->summary.unchanged_count, err))
+        return OUTCOME_ERROR;
+    if (!finish_outputs(diff, err))
+        return OUTCOME_ERROR;
+    print_trees_changes(diff);
+    if (!diff->broken_count)
+        return diff->pictures_differ ? OUTCOME_DIFFERENT : OUTCOME_SUCCESS;
+    error_set(err, "%s", diff->first_failure);
+    if (diff->broken_count > 1)
+        error_prefix(err, "%zu maps are broken; the first", diff->broken_count);
+    return OUTCOME_ERROR;
+}
+
+static size_t count_folders(const string_list *operands)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < operands->count; i++)
+        count += !is_standard_stream(operands->items[i]) &&
+                 file_is_folder(&disk_files, operands->items[i]);
+    return count;
+}
+
+static bool check_operands(const string_list *operands, struct error *err)
+{
     if (operands->count != VERSION_COUNT)
-        return FAIL(err, "diff takes two maps or images; see 'tmrender diff --help'");
-    if (!strcmp(operands->items[BEFORE], "-") && !strcmp(operands->items[AFTER], "-"))
+        return FAIL(err, "diff takes two maps, images or folders, or --git REVISIONS; see "
+                         "'tmrender diff --help'");
+    if (is_standard_stream(operands->items[BEFORE]) && is_standard_stream(operands->items[AFTER]))
         return FAIL(err, "only one side can come from standard input");
-    return !options->json || !writes_to_standard_output(options) ||
-           FAIL(err, "--json and '-o -' cannot share standard output");
+    return true;
+}
+
+static bool check_outputs(const struct options *options, bool has_trees, struct error *err)
+{
+    const char *users[3];
+    size_t count = 0;
+    if (options->json)
+        users[count++] = "--json";
+    if (is_standard_stream(options->diff.markdown))
+        users[count++] = "'--markdown -'";
+    if (is_standard_stream(options->output))
+        users[count++] = "'-o -'";
+    if (count > 1)
+        return FAIL(err, "%s and %s cannot share standard output", users[0], users[1]);
+    if (has_trees && options->output)
+        return FAIL(err, "-o draws the changes of one map; for folders and revisions, use "
+                         "--report DIR");
+    return true;
+}
+
+static void free_diff(struct diff *diff)
+{
+    if (diff->json)
+        json_writer_free(diff->json);
+    report_free(diff->report);
+    arena_free(&diff->summary.arena);
+    arena_free(&diff->arena);
+    for (enum version version = BEFORE; version <= AFTER; version++)
+        operand_free(&diff->operands[version]);
+    shared_cache_free(diff->cache);
+    free(diff->clusters.items);
 }
 
 static enum outcome run(const struct options *options, struct error *err)
 {
-    if (!check_usage(options, err))
+    bool has_trees = options->diff.revisions || count_folders(&options->operands);
+    if (!options->diff.revisions && !check_operands(&options->operands, err))
         return OUTCOME_ERROR;
-    struct diff diff = {.options = options, .cache = shared_cache_new(0)};
+    if (!check_outputs(options, has_trees, err))
+        return OUTCOME_ERROR;
+    struct diff diff = {
+        .options = options,
+        .settings = {options->encoding, &options->tolerance, options->animates,
+                     options->loop_duration},
+    };
     diff.overwrite_rule = overwrite_rule_new(&diff.arena, options->files, file_looks_like_image);
-    enum outcome outcome = compare(&diff, err);
-    for (size_t i = 0; i < VERSION_COUNT; i++) {
-        playback_free(diff.operands[i].playback);
-        scene_free(diff.operands[i].scene);
-        session_free(diff.operands[i].session);
-    }
-    shared_cache_free(diff.cache);
-    free(diff.clusters.items);
-    arena_free(&diff.arena);
+    enum outcome outcome = has_trees ? compare_trees(&diff, err) : compare_files(&diff, err);
+    free_diff(&diff);
     return outcome;
 }
+
+static const struct option_group revision_options = {
+    "Revisions",
+    (const struct option_spec[]){
+        {"git", 0,
+         TEXT("REVISIONS", diff.revisions, "compare A..B, A...B, or A with the working tree")},
+        {0},
+    },
+};
 
 static const struct option_group output_options = {
     "Output",
     (const struct option_spec[]){
         {"output", 'o', TEXT("IMAGE", output, "draw the changes in red on a faded copy of B")},
+        {"report", 0, TEXT("DIR", diff.report_folder, "write a page that shows each change")},
+        {"markdown", 0, TEXT("FILE", diff.markdown, "write a summary for a pull request")},
         {"json", 0, FLAG(json, "print JSON, with every changed cell")},
         {0},
     },
@@ -174,13 +369,16 @@ static const struct option_group output_options = {
 
 const struct command diff_command = {
     .name = "diff",
-    .summary = "Show what changed between two maps or images.",
-    .examples = "  tmrender diff old.tmx new.tmx -o changes.png\n"
-                "  tmrender diff level.tmx screenshot.png --tolerance 2\n"
-                "  git show HEAD:maps/a.tmx | tmrender diff - maps/a.tmx --base-dir maps\n",
-    .usage = "  tmrender diff [OPTIONS] A B\n",
-    .groups = {&output_options, &comparison_options, &compared_animation_options,
-               &encoding_options},
-    .first_screen = {"output", "json", "tolerance", "scale", "hide-layer", "hide-shapes"},
+    .summary = "Show what changed between two maps, images, folders or revisions.",
+    .examples = "  tmrender diff --git main...HEAD --report report/ --markdown -\n"
+                "  tmrender diff --git HEAD maps/town\n"
+                "  tmrender diff old.tmx new.tmx -o changes.png\n"
+                "  tmrender diff level.tmx screenshot.png --tolerance 2\n",
+    .usage = "  tmrender diff [OPTIONS] A B\n"
+             "  tmrender diff [OPTIONS] --git REVISIONS [PATH...]\n",
+    .groups = {&revision_options, &output_options, &comparison_options, &compared_animation_options,
+               &search_options, &encoding_options},
+    .first_screen = {"git", "output", "report", "markdown", "json", "tolerance", "scale",
+                     "hide-layer", "hide-shapes"},
     .run = run,
 };

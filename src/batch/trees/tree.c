@@ -1,0 +1,43 @@
+#include "batch/trees/tree.h"
+
+#include "files/sources/subtree_files.h"
+
+bool trees_of_folders(struct arena *arena, const struct file_source *files,
+                      const char *const folders[VERSION_COUNT], struct tree trees[VERSION_COUNT],
+                      struct error *err)
+{
+    for (enum version version = BEFORE; version <= AFTER; version++) {
+        if (!file_can_search_folder(files, folders[version], err))
+            return false;
+        trees[version] = (struct tree){subtree_files_new(arena, files, folders[version]), NULL};
+    }
+    return true;
+}
+
+/* A NULL `id` is the working tree. */
+static bool open_tree(struct arena *arena, const struct repository *repository, const char *id,
+                      string_list paths, struct tree *tree, struct error *err)
+{
+    tree->files = id ? revision_files_new(arena, repository, id)
+                     : working_tree_files_new(arena, repository, err);
+    if (!tree->files)
+        return false;
+    tree->selection = pathspec_select(arena, id, paths, err);
+    return tree->selection;
+}
+
+bool trees_of_revisions(struct arena *arena, const struct file_source *files, const char *revisions,
+                        string_list paths, struct tree trees[VERSION_COUNT], struct error *err)
+{
+    const struct repository *repository = repository_open(arena, err);
+    if (!repository)
+        return false;
+    if (!file_is_allowed(files, repository->top ? repository->top : repository->git_folder, err))
+        return false;
+    struct revision_range range;
+    if (!repository_resolve_range(arena, repository, revisions, &range, err))
+        return false;
+    if (!open_tree(arena, repository, range.before, paths, &trees[BEFORE], err))
+        return false;
+    return open_tree(arena, repository, range.after, paths, &trees[AFTER], err);
+}

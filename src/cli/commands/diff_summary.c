@@ -1,0 +1,227 @@
+#include "cli/commands/diff_summary.h"
+
+#include "base/dictionary.h"
+#include "base/names.h"
+#include "batch/trees/causes.h"
+#include "cli/commands/diff_output.h"
+#include "cli/messages.h"
+#include "files/path.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+/* In the order of reading. */
+static const struct {
+    enum entry_kind kind;
+    const char *word;
+} kinds[] = {
+    {ENTRY_BROKEN, "broken"},   {ENTRY_CHANGED, "changed"}, {ENTRY_ADDED, "added"},
+    {ENTRY_REMOVED, "removed"}, {ENTRY_RENAMED, "renamed"}, {ENTRY_MENDED, "mended"},
+};
+
+static size_t rank_of(enum entry_kind kind)
+{
+    size_t rank = 0;
+    while (kinds[rank].kind != kind)
+        rank++;
+    return rank;
+}
+
+/* Empties the sink. */
+static char *take_text(struct arena *arena, struct byte_sink *sink)
+{
+    bytes_append(&sink->held, "", 1);
+    char *text = arena_string(arena, (const char *)sink->held.items);
+    free(sink->held.items);
+    return text;
+}
+
+static const char *escape(struct arena *arena, const char *text)
+{
+    struct byte_sink sink = {0};
+    print_escaped(&sink, text);
+    return take_text(arena, &sink);
+}
+
+static string_list list_details(struct arena *arena, const struct map_changes *changes)
+{
+    struct byte_sink sink = {0};
+    diff_print_text(&(struct pixel_changes){0}, changes, &sink);
+    string_list details = {0};
+    for (char *rest = take_text(arena, &sink); rest && *rest;)
+        ARENA_APPEND(arena, details, take_field(&rest, "\n"));
+    return details;
+}
+
+static const char *describe_picture(struct arena *arena, const struct report_entry *entry)
+{
+    const struct pixel_changes *pixels = entry->pixels;
+    if (entry->kind == ENTRY_BROKEN)
+        return entry->message;
+    if (entry->kind == ENTRY_MENDED)
+        return arena_format(arena, "the error was: %s", entry->message);
+    if (entry->kind == ENTRY_ADDED || entry->kind == ENTRY_REMOVED) {
+        if (!pixels->count)
+            return "it could not be drawn";
+        return arena_format(arena, "%" PRId64 "x%" PRId64, rect_width(pixels->box),
+                            rect_height(pixels->box));
+    }
+    if (pixels->count || pixels->differ)
+        return pixel_changes_describe(arena, pixels);
+    return "the picture is the same";
+}
+
+static bool is_edited(const struct report_entry *entry)
+{
+    return entry->cause && !strcmp(entry->cause, CAUSE_EDITED);
+}
+
+static struct summary_line line_of(struct arena *arena, const struct report_entry *entry)
+{
+    const char *name = entry->path;
+    if (entry->old_path)
+        name = arena_format(arena, "%s -> %s", entry->old_path, entry->path);
+    struct summary_line line = {
+        .name = escape(arena, name),
+        .remark = escape(arena, describe_picture(arena, entry)),
+        .remark_quotes = entry->message != NULL,
+        .details = list_details(arena, entry->changes),
+    };
+    for (size_t i = 0; is_edited(entry) && i < entry->causes.count; i++)
+        if (strcmp(entry->causes.items[i], entry->path) != 0)
+            ARENA_APPEND(
+                arena, line.details,
+                arena_format(arena, "%s differs too", escape(arena, entry->causes.items[i])));
+    return line;
+}
+
+static struct summary_group *group_of(struct diff_summary *summary,
+                                      const struct report_entry *entry)
+{
+    struct arena *arena = &summary->arena;
+    const char *cause = entry->cause && !is_edited(entry) ? escape(arena, entry->cause) : NULL;
+    const char *key = cause ? cause : kinds[rank_of(entry->kind)].word;
+    if (!summary->groups_by_cause)
+        summary->groups_by_cause = dictionary_new(arena);
+    struct summary_group **group =
+        (struct summary_group **)dictionary_slot(summary->groups_by_cause, key, strlen(key));
+    if (!*group) {
+        *group = ARENA_NEW(arena, struct summary_group);
+        **group = (struct summary_group){.kind = entry->kind, .cause = cause};
+        ARENA_APPEND(arena, summary->groups, *group);
+    }
+    return *group;
+}
+
+void diff_summary_add(struct diff_summary *summary, const struct report_entry *entry)
+{
+    struct summary_group *group = group_of(summary, entry);
+    struct summary_line line = line_of(&summary->arena, entry);
+    ARENA_APPEND(&summary->arena, group->lines, line);
+    group->world_count += !strcasecmp(path_extension(entry->path), "world");
+    summary->entry_count++;
+}
+
+/* Of changed maps, those that were edited come first, and then the causes that reach furthest. */
+static int compare_groups(const void *left, const void *right)
+{
+    const struct summary_group *a = *(struct summary_group *const *)left;
+    const struct summary_group *b = *(struct summary_group *const *)right;
+    if (a->kind != b->kind)
+        return rank_of(a->kind) < rank_of(b->kind) ? -1 : 1;
+    if (!a->cause || !b->cause)
+        return (a->cause != NULL) - (b->cause != NULL);
+    if (a->lines.count != b->lines.count)
+        return a->lines.count > b->lines.count ? -1 : 1;
+    return strcmp(a->cause, b->cause);
+}
+
+static bool lists_equal(const string_list *a, const string_list *b)
+{
+    if (a->count != b->count)
+        return false;
+    for (size_t i = 0; i < a->count; i++)
+        if (strcmp(a->items[i], b->items[i]) != 0)
+            return false;
+    return true;
+}
+
+/* An edit to a tileset is told once, and not for each of its maps. */
+static void lift_common_details(struct summary_group *group)
+{
+    struct summary_line *lines = group->lines.items;
+    if (!group->cause || group->lines.count < 2)
+        return;
+    for (size_t i = 1; i < group->lines.count; i++)
+        if (!lists_equal(&lines[0].details, &lines[i].details))
+            return;
+    group->details = lines[0].details;
+    for (size_t i = 0; i < group->lines.count; i++)
+        lines[i].details.count = 0;
+}
+
+void diff_summary_finish(struct diff_summary *summary)
+{
+    if (summary->groups.count)
+        qsort(summary->groups.items, summary->groups.count, sizeof(struct summary_group *),
+              compare_groups);
+    for (size_t i = 0; i < summary->groups.count; i++)
+        lift_common_details(summary->groups.items[i]);
+}
+
+const char *summary_group_title(const struct summary_group *group)
+{
+    if (group->cause)
+        return group->cause;
+    return group->kind == ENTRY_CHANGED ? "edited" : kinds[rank_of(group->kind)].word;
+}
+
+void summary_group_print_count(const struct summary_group *group, struct byte_sink *out)
+{
+    size_t worlds = group->world_count, maps = group->lines.count - worlds;
+    if (maps)
+        sink_format(out, "%zu map%s", maps, maps == 1 ? "" : "s");
+    if (worlds)
+        sink_format(out, "%s%zu world%s", maps ? ", " : "", worlds, worlds == 1 ? "" : "s");
+}
+
+void diff_summary_print_totals(const struct diff_summary *summary, struct byte_sink *out)
+{
+    for (size_t rank = 0; rank < COUNT_OF(kinds); rank++) {
+        size_t count = 0;
+        for (size_t i = 0; i < summary->groups.count; i++)
+            if (summary->groups.items[i]->kind == kinds[rank].kind)
+                count += summary->groups.items[i]->lines.count;
+        if (count)
+            sink_format(out, "%zu %s, ", count, kinds[rank].word);
+    }
+    sink_format(out, "%zu unchanged", summary->unchanged_count);
+}
+
+static void print_details(struct byte_sink *out, const string_list *details)
+{
+    for (size_t i = 0; i < details->count; i++)
+        sink_format(out, "      %s\n", details->items[i]);
+}
+
+void diff_summary_print(const struct diff_summary *summary, struct byte_sink *out)
+{
+    if (!summary->entry_count)
+        return;
+    for (size_t i = 0; i < summary->groups.count; i++) {
+        const struct summary_group *group = summary->groups.items[i];
+        sink_format(out, "%s: ", summary_group_title(group));
+        summary_group_print_count(group, out);
+        sink_text(out, "\n");
+        print_details(out, &group->details);
+        for (size_t j = 0; j < group->lines.count; j++) {
+            const struct summary_line *line = &group->lines.items[j];
+            sink_format(out, "  %s: %s\n", line->name, line->remark);
+            print_details(out, &line->details);
+        }
+    }
+    diff_summary_print_totals(summary, out);
+    sink_text(out, "\n");
+}

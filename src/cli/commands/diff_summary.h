@@ -1,0 +1,42 @@
+/* diff_summary.h: the entries of a diff as groups of lines, for the terminal and for Markdown. */
+#pragma once
+
+#include "review/report/report.h"
+
+/* All its text is escaped as messages are, so each string is one line. */
+struct summary_line {
+    const char *name;    /* the path, or "OLD -> NEW" */
+    const char *remark;  /* what became of the picture, or an error */
+    bool remark_quotes;  /* The remark may hold text from a file. */
+    string_list details; /* all else that differs */
+};
+
+struct summary_group {
+    enum entry_kind kind;
+    const char *cause; /* NULL unless the maps were changed by way of other files */
+    size_t world_count;
+    string_list details; /* These hold for all the group's lines, which then have none. */
+    LIST(struct summary_line) lines;
+};
+
+/* It starts zeroed. */
+struct diff_summary {
+    struct arena arena;
+    LIST(struct summary_group *) groups;
+    struct dictionary *groups_by_cause;
+    size_t entry_count, unchanged_count;
+};
+
+/* Nothing of the entry is borrowed. It must have `pixels` and `changes`. */
+void diff_summary_add(struct diff_summary *summary, const struct report_entry *entry);
+/* Call this after the last entry. It puts the groups in the order in which to read them. */
+void diff_summary_finish(struct diff_summary *summary);
+
+/* As in "added", or the group's cause. */
+const char *summary_group_title(const struct summary_group *group);
+/* Prints such words as "90 maps, 1 world". */
+void summary_group_print_count(const struct summary_group *group, struct byte_sink *out);
+/* Prints a line such as "110 changed, 100 added, 1090 unchanged", without its end. */
+void diff_summary_print_totals(const struct diff_summary *summary, struct byte_sink *out);
+/* Prints nothing if there are no entries. */
+void diff_summary_print(const struct diff_summary *summary, struct byte_sink *out);

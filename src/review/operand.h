@@ -1,0 +1,56 @@
+/* operand.h: the two sides of a diff, from their files to pictures that can be compared. A pair of
+ * them belongs to one thread. */
+#pragma once
+
+#include "review/pixels/playback.h"
+#include "review/report/report.h"
+
+/* How maps are drawn and compared. */
+struct diff_settings {
+    struct encode_options encoding;
+    const struct tolerance *tolerance;
+    bool animates;         /* A map's whole loop is compared. */
+    int64_t loop_duration; /* in ms, or 0 for the animations' own */
+};
+
+/* A map, a world or an image. One that is all zero stands for a file that is not there. */
+struct operand {
+    const char *path;
+    bool is_image;
+    struct session *session; /* a map's, even if it could not be loaded */
+    struct scene_request request;
+    struct scene *scene;
+    struct playback *playback;
+};
+
+/* These borrow `path`. */
+bool operand_load_image(struct operand *operand, const struct file_source *files, const char *path,
+                        struct error *err);
+/* Takes over a session that has loaded nothing yet. */
+bool operand_load_map(struct operand *operand, struct session *session, const char *path,
+                      struct error *err);
+/* NULL unless a map or world was loaded. */
+const struct world *operand_world(const struct operand *operand);
+
+/* Makes the picture ready to draw, which finds all that is wrong with it. A map is animated if
+ * `other` is an animated image. */
+bool operand_prepare(struct operand *operand, const struct operand *other,
+                     const struct diff_settings *settings, struct error *err);
+/* Frees the picture and keeps the model. */
+void operand_drop_picture(struct operand *operand);
+/* Leaves it all zero. */
+void operand_free(struct operand *operand);
+
+/* The rest need both operands to be prepared. */
+struct comparison operands_comparison(const struct operand operands[VERSION_COUNT],
+                                      const struct diff_settings *settings);
+/* `clusters` may be NULL. */
+bool operands_compare(struct operand operands[VERSION_COUNT], const struct diff_settings *settings,
+                      struct progress progress, struct pixel_changes *pixels,
+                      cluster_list *clusters, struct error *err);
+/* Nothing differs if either is an image. The result belongs to `arena`, and to the operands. */
+struct map_changes operands_find_changes(struct arena *arena,
+                                         const struct operand operands[VERSION_COUNT]);
+/* Fills in the entry's sides, and adds it. */
+bool operands_report(const struct operand operands[VERSION_COUNT], struct report *report,
+                     struct report_entry entry, struct error *err);

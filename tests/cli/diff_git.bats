@@ -1,0 +1,227 @@
+#!/usr/bin/env bats
+# diff --git, on repositories that are made here. diff_trees.bats has what it shares with folders.
+
+load helpers
+
+commit() {
+    git add --all
+    git commit --quiet --allow-empty --message Change
+}
+
+# enter_new_repository NAME
+enter_new_repository() {
+    export HOME=$BATS_TEST_TMPDIR GIT_CONFIG_NOSYSTEM=1 GIT_CEILING_DIRECTORIES=$BATS_TEST_TMPDIR
+    export WORK=$BATS_TEST_TMPDIR/work
+    printf '%s\n' '[user]' name=test email=test@example.invalid '[protocol "file"]' allow=always \
+        >"$HOME/.gitconfig"
+    git init --quiet --initial-branch main "$WORK/$1"
+    cd "$WORK/$1" || return
+}
+
+# Writes a map that uses art/tiles.tsx from a folder beside that.
+add_map() {
+    mkdir -p -- "${1%/*}"
+    tile_map "${2:-1,2/3,4}" | sed 's|"tiles|"../art/tiles|' >"$1"
+}
+
+add_art() {
+    mkdir -p "$1"
+    cp "$WORK"/tiles.{png,tsx} "$1"
+}
+
+repaint() {
+    images "paint ${1:-art}/tiles.png 2 rrwwbbyyrg/rrwwbbyyby"
+}
+
+# Its second commit repaints the atlas.
+make_game() {
+    enter_new_repository game
+    add_art art
+    add_map town/inn.tmx
+    add_map wild/cave.tmx
+    commit
+    repaint
+    commit
+}
+
+BOTH='atlas art/tiles.png changed: 2 maps*town/inn.tmx: 16 pixels*wild/cave.tmx: 16 pixels*'
+
+# finds GLOB REVISIONS [ARGUMENT...]: status 1, and nothing is written below the current folder.
+finds() {
+    local before
+    before=$(folder_state)
+    ends_with 1 "$1" "$TMRENDER" diff --git "${@:2}" && diff <(echo "$before") <(folder_state)
+}
+
+@test "each revision is drawn with its own atlas, whatever the working tree holds" {
+    make_game
+    rm -r art town
+    finds "$BOTH" HEAD~..HEAD
+    finds "$BOTH" HEAD~..
+    renders diff --git HEAD..HEAD
+}
+
+@test "three dots start from the merge base" {
+    make_game
+    git switch --quiet --create side HEAD~
+    add_map town/shop.tmx
+    commit
+    finds 'added: 1 map?  town/shop.tmx: 8x8?1 added, 2 unchanged' main...side
+    finds 'atlas*added*' main..side
+}
+
+@test "one revision is compared with the working tree, less what git ignores" {
+    make_game
+    renders diff --git HEAD
+    finds "$BOTH" HEAD~
+    echo build/ >.gitignore
+    add_map build/copy.tmx
+    add_map town/shop.tmx 1
+    rm wild/cave.tmx
+    finds 'added: 1 map*shop*removed: 1 map*cave*1 unchanged' HEAD
+}
+
+@test "paths limit the maps as in git diff, from any folder" {
+    make_game
+    local inn='atlas art/tiles.png changed: 1 map*town/inn.tmx*0 unchanged'
+    finds "$inn" HEAD~..HEAD town
+    finds "$inn" HEAD~ '*inn.tmx'
+    finds "$inn" HEAD~..HEAD ':!wild'
+    cd town
+    finds "$BOTH" HEAD~..HEAD
+    finds "$BOTH" HEAD~
+    finds "$inn" HEAD~..HEAD .
+    warns 'there are no maps to compare' diff --git HEAD~..HEAD town
+}
+
+@test "odd names are only names" {
+    make_game
+    add_map $'./-x/a b\n"é\xff.tmx'
+    mv town/inn.tmx town/--help.tmx
+    commit
+    git update-ref refs/heads/-b HEAD
+    finds 'added: 1 map?  -x/a b*.tmx: 8x8?1 added, 0 unchanged' HEAD~..-b -- -x
+    finds '*town/inn.tmx -> town/--help.tmx*' HEAD~
+    renders diff --git -b
+    refuses "'--output=x' is not a revision*" diff --git --output=x
+    warns 'there are no maps*' diff --git HEAD~..HEAD -- --output=x
+    [[ ! -e x ]]
+}
+
+@test "no git, no repository and a bad revision are clear errors" {
+    make_game
+    refuses "'nope' is not a revision of this repository" diff --git nope..HEAD
+    refuses "'HEAD:art/tiles.png' is not a revision*" diff --git HEAD:art/tiles.png
+    refuses '*outside repository*' diff --git HEAD ../elsewhere
+    refuses '*outside --root' diff --git HEAD~..HEAD --root town
+    fails_cleanly 'git is needed*' env PATH=/nowhere "$TMRENDER" diff --git HEAD
+    cd ..
+    refuses 'not a git repository*' diff --git HEAD
+}
+
+@test "symbolic links are followed inside the revision" {
+    enter_new_repository game
+    add_art day
+    add_art night
+    repaint night
+    ln -s day art
+    add_map town/inn.tmx
+    commit
+    ln -sfn night art
+    finds 'atlas art/tiles.png changed*16 pixels*' HEAD
+    commit
+    finds 'atlas art/tiles.png changed*16 pixels*' HEAD~..HEAD
+    ln -sfn art art
+    commit
+    ends_with 2 '*Too many levels of symbolic links*' "$TMRENDER" diff --git HEAD~..HEAD
+}
+
+@test "a map reads nothing outside the repository" {
+    make_game
+    ln -s "$WORK/tiles.png" absolute.png
+    ln -s ../tiles.png relative.png
+    local number=0
+    for path in ../tiles.png "$WORK/tiles.png" absolute.png relative.png 'art\..\..\TILES.png'; do
+        atlas_map "$path" >"$number.tmx"
+        number=$((number + 1))
+    done
+    atlas_map "$(pwd -P)/art/tiles.png" >inside.tmx
+    commit
+    for revisions in HEAD~..HEAD HEAD~; do
+        ends_with 2 '*outside the repository*1 added, 2 unchanged*' "$TMRENDER" diff --git "$revisions"
+        ends_with 2 '*5 broken*' "$TMRENDER" diff --git "$revisions"
+    done
+}
+
+@test "bare, shallow and linked clones work, and missing history is named" {
+    make_game
+    git worktree add --quiet ../linked HEAD~
+    git clone --quiet --bare . ../bare
+    git clone --quiet --depth 1 "file://$PWD" ../shallow
+    cd ../linked
+    finds "$BOTH" main
+    cd ../bare
+    finds "$BOTH" HEAD~..HEAD
+    refuses 'there is no working tree*' diff --git HEAD
+    cd ../shallow
+    renders diff --git HEAD
+    refuses "'HEAD~' is not a revision*shallow*--unshallow*" diff --git HEAD~...HEAD
+}
+
+@test "a submodule is read at each revision's commit" {
+    enter_new_repository art
+    add_art .
+    cp "$WORK/map.tmx" sample.tmx
+    commit
+    enter_new_repository game
+    git submodule --quiet add "$WORK/art" art
+    add_map town/inn.tmx
+    commit
+    (cd ../art && repaint . && commit)
+    git -C art pull --quiet
+    local both='atlas art/tiles.png changed: 2 maps*art/sample.tmx*town/inn.tmx: 16 pixels*'
+    finds "$both" HEAD
+    commit
+    finds "$both" HEAD~..HEAD
+    git submodule --quiet deinit art
+    finds "$both" HEAD~..HEAD
+
+    git clone --quiet . ../plain
+    cd ../plain
+    renders diff --git HEAD..HEAD
+    ends_with 2 '*warning: *art*git submodule update --init*not compared*broken*' \
+        "$TMRENDER" diff --git HEAD~..HEAD
+}
+
+@test "a pointer that cannot be resolved is an error, on either side" {
+    make_game
+    printf 'version https://git-lfs.github.com/spec/v1\noid sha256:%064d\nsize 9\n' 1 >art/tiles.png
+    commit
+    ends_with 2 '*broken: 2 maps*Git LFS pointer*' "$TMRENDER" diff --git HEAD~..HEAD
+    ends_with 2 '*broken: 2 maps*earlier version*Git LFS pointer*' "$TMRENDER" diff --git HEAD..HEAD~
+}
+
+@test "Git LFS files are read, or downloaded without writing to the repository" {
+    needs_full_suite git-lfs
+    enter_new_repository game
+    git lfs install --skip-repo
+    git lfs track '*.png'
+    add_art art
+    add_map town/inn.tmx
+    add_map wild/cave.tmx
+    commit
+    repaint
+    commit
+    finds "$BOTH" HEAD~..HEAD
+    renders diff --git HEAD
+    git worktree add --quiet ../linked HEAD~
+    (cd ../linked && finds "$BOTH" main)
+
+    git clone --quiet "file://$PWD" ../clone
+    cd ../clone
+    [[ $(find .git/lfs/objects -type f | wc -l) == 1 ]]
+    rm -r .git/hooks
+    mkdir ../scratch
+    TMPDIR=$WORK/scratch finds "$BOTH" HEAD~..HEAD
+    rmdir ../scratch
+}

@@ -1,0 +1,210 @@
+#!/usr/bin/env bats
+# diff of two folders. What is particular to revisions is in diff_git.bats.
+# shellcheck disable=SC2016 # Backquotes here are Markdown's.
+
+load helpers
+
+# Folders a and b, each with the tileset, a map of all four tiles, and one of the red tile alone.
+make_folders() {
+    mkdir -p a/maps
+    cp tiles.png tiles.tsx a
+    tile_map 1,2/3,4 | sed 's|"tiles|"../tiles|' >a/maps/all.tmx
+    tile_map 1,1/1,1 | sed 's|"tiles|"../tiles|' >a/maps/red.tmx
+    cp -r a b
+}
+
+repaint_green() {
+    images 'paint b/tiles.png 2 rrwwbbyyrg/rrwwbbyyby'
+}
+
+# entries_are JSON EXPRESSION [ARGUMENT...]: the Python expression of each entry `m` gives that list.
+entries_are() {
+    "$TMRENDER" diff a b --json "${@:3}" >diff.json || true
+    python3 -c "import json, sys
+found = [$2 for m in json.load(open('diff.json'))['maps']]
+assert found == json.loads(sys.argv[1]), found" "$1"
+}
+
+@test "equal folders print nothing, and an edit that changes nothing is none" {
+    make_folders
+    echo '<!-- saved again -->' >>b/maps/all.tmx
+    sed -i 's/$/\r/' b/tiles.tsx
+    echo '{"name": "game"}' >b/package.json
+    renders diff a b
+    ends_with 0 '{"maps":\[\],"equal":true}' "$TMRENDER" diff a b --json
+}
+
+@test "an atlas is the cause for just the maps whose pictures it changes" {
+    make_folders
+    repaint_green
+    ends_with 1 'atlas tiles.png changed: 1 map
+  maps/all.tmx: 16 pixels differ by up to 255 levels, within 4,0,4,4*
+1 changed, 1 unchanged' "$TMRENDER" diff a/ b/
+    entries_are '[["maps/all.tmx", "changed", 16, ["tiles.png"], [4, 0, 4, 4], []]]' \
+        '[m[key] for key in ("path", "change", "pixels", "causes", "box", "cells")]'
+}
+
+@test "edited, added, removed and renamed maps are told apart" {
+    make_folders
+    cp map.json a/gone.json
+    sed -i 's/1,2,3,4/1,2,3,1/' b/maps/all.tmx
+    mv b/maps/red.tmx b/maps/lava.tmx
+    tile_map 2,2,2 >b/new.tmx
+    ends_with 1 "edited: 1 map
+  maps/all.tmx: 16 pixels differ*
+      layer 'Ground': 1 cell changed: 1,1
+added: 1 map
+  new.tmx: 12x4
+removed: 1 map
+  gone.json: 8x8
+renamed: 1 map
+  maps/red.tmx -> maps/lava.tmx: the picture is the same
+1 changed, 1 added, 1 removed, 1 renamed, 0 unchanged" "$TMRENDER" diff a b
+    entries_are '[["removed", 64, null], ["changed", 16, null], ["renamed", 0, "maps/red.tmx"], ["added", 48, null]]' \
+        '[m["change"], m["pixels"], m.get("old_path")]'
+}
+
+@test "a rename or a hidden change is listed, with status 0" {
+    make_folders
+    mv b/maps/red.tmx b/maps/lava.tmx
+    sed -i 's/"Ground"/"Floor"/' b/maps/all.tmx
+    ends_with 0 'edited*the picture is the same*Floor*renamed*' "$TMRENDER" diff a b
+}
+
+@test "a map that moves to a folder with another tileset is drawn with that one" {
+    mkdir -p a/day a/night
+    cp tiles.png tiles.tsx a/day
+    cp tiles.tsx a/night
+    images 'paint a/night/tiles.png 2 kkggbbyyrg/kkggbbyyby'
+    cp -r a b
+    cp map.tmx a/day
+    cp map.tmx b/night
+    ends_with 1 'renamed*day/map.tmx -> night/map.tmx: 16 pixels differ*' "$TMRENDER" diff a b
+}
+
+@test "a broken map gives status 2, and the rest are still compared" {
+    make_folders
+    repaint_green
+    echo '<<<<<<< HEAD' >b/maps/red.tmx
+    ends_with 2 '*broken: 1 map*maps/red.tmx: *merge conflict*atlas tiles.png changed: 1 map*' \
+        "$TMRENDER" diff a b
+    entries_are '[["changed", false], ["broken", true]]' '[m["change"], "error" in m]'
+    ends_with 1 '*mended: 1 map*maps/red.tmx: the error was: *merge conflict*' "$TMRENDER" diff b a
+    cp b/maps/red.tmx a/maps
+    ends_with 1 'atlas*1 changed, 1 unchanged' "$TMRENDER" diff a b
+}
+
+@test "a file that vanishes or appears is a cause" {
+    make_folders
+    rm b/tiles.png
+    entries_are '[["broken", ["tiles.png"]], ["broken", ["tiles.png"]]]' '[m["change"], m["causes"]]'
+    ends_with 1 '*atlas tiles.png removed: *all.tmx*' "$TMRENDER" diff a b --allow-missing
+    ends_with 1 '*atlas tiles.png added: *all.tmx*' "$TMRENDER" diff b a --allow-missing
+}
+
+@test "a file that is found by another spelling is followed on both sides" {
+    make_folders
+    repaint_green
+    mv a/tiles.png a/TILES.png
+    mv b/tiles.png b/TILES.png
+    entries_are '[["maps/all.tmx", ["TILES.png"]]]' '[m["path"], m["causes"]]'
+    rm a/tiles.tsx b/tiles.tsx
+    echo '{"type": "tileset", "tilewidth": 4, "tileheight": 4, "image": "tiles.png"}' >a/tiles.tsj
+    entries_are '["broken", "broken"]' 'm["change"]'
+}
+
+@test "a world changes with its maps, and when its pattern loses one" {
+    make_folders
+    cp map.tmx a/m0_0.tmx
+    cp map.tmx a/m1_0.tmx
+    cp map.tmx b/m0_0.tmx
+    pattern_world 'm(\d)_(\d)\.tmx' | tee a/found.world >b/found.world
+    world maps/all.tmx@0,0 maps/red.tmx@8,0 | tee a/listed.world >b/listed.world
+    sed -i 's/1,1,1,1/1,1,1,2/' b/maps/red.tmx
+    ends_with 1 '*map m1_0.tmx removed: 1 world
+  found.world: the size changed from 16x8 to 8x8*map maps/red.tmx changed: 1 world
+  listed.world: 16 pixels differ*12,4,4,4*' "$TMRENDER" diff a b
+}
+
+@test "a map changes with a map that it uses as an image" {
+    make_folders
+    map "$(image_layer maps/red.tmx)" | tee a/poster.tmx >b/poster.tmx
+    sed -i 's/1,1,1,1/1,1,1,2/' b/maps/red.tmx
+    entries_are '[["maps/red.tmx", 16], ["poster.tmx", 16]]' '[m["path"], m["pixels"]]'
+}
+
+@test "one SVG shows each side's own linked image" {
+    make_folders
+    repaint_green
+    echo '<svg xmlns="http://www.w3.org/2000/svg" width="20" height="4">
+        <image href="tiles.png" width="20" height="4"/></svg>' >a/art.svg
+    ln a/art.svg b/art.svg
+    atlas_map art.svg | tee a/drawn.tmx >b/drawn.tmx
+    entries_are '[["drawn.tmx", 16, ["tiles.png"]]]' '[m["path"], m["pixels"], m["causes"]]' \
+        --exclude maps
+}
+
+@test "options that shape or loosen the pictures hold for every map" {
+    make_folders
+    repaint_green
+    entries_are '[64]' 'm["pixels"]' --scale 2
+    entries_are '[16]' 'm["pixels"]' --animate
+    renders diff a b --max-diff-pixels 16
+    renders diff a b --crop 0,0,4,8
+    images 'paint cover.png 40 k'
+    renders diff a b --sprite cover.png@0,1
+    ends_with 1 "*warning: *'Sky'*" "$TMRENDER" diff a b --hide-layer Sky
+    refuses '*outside --root' diff a b --root a
+}
+
+@test "Markdown keeps names as text" {
+    make_folders
+    cp map.tmx 'b/<b>`@all`*.tmx'
+    cp map.tmx $'b/two\nlines.tmx'
+    repaint_green
+    ends_with 1 '*' "$TMRENDER" diff a b --markdown summary.md
+    grep -qFx -- '- `` <b>`@all`*.tmx ``: 8x8' summary.md
+    grep -qx -- '- `two.*lines.tmx`: 8x8' summary.md
+    grep -qFx '### `atlas tiles.png changed`: 1 map' summary.md
+    cmp summary.md <("$TMRENDER" diff a b --markdown -)
+    ends_with 1 '*' "$TMRENDER" diff a b --markdown summary.md
+    echo 'My notes' >notes.md
+    refuses 'notes.md: refusing*' diff a b --markdown notes.md
+    ends_with 1 '*1 changed*1 cell changed*' "$TMRENDER" diff map.tmx <(tile_map 1,2/3,1) \
+        --base-dir . --markdown -
+}
+
+@test "Markdown stays under 60,000 characters, and counts what it leaves out" {
+    make_folders
+    local long text
+    long=$(repeated 240 x)
+    text=$(<map.tmx)
+    for number in {1..400}; do echo "$text" >"b/$long$number.tmx"; done
+    rm b/maps/red.tmx
+    ends_with 1 '' sh -c '"$0" diff a b --markdown - >summary.md' "$TMRENDER"
+    (($(wc -c <summary.md) < 60000))
+    grep -qx -- "- and $((400 - $(grep -c xxx summary.md))) more" summary.md
+    grep -q maps/red.tmx summary.md
+}
+
+@test "the report has the entries of folders, or of two files" {
+    make_folders
+    repaint_green
+    cp map.tmx b/new.tmx
+    ends_with 1 '*' "$TMRENDER" diff a b --report report
+    grep -rq 'atlas tiles.png changed' report
+    grep -rq new.tmx report
+    ends_with 1 '*' "$TMRENDER" diff a/maps/all.tmx b/maps/red.tmx --report report
+    grep -rq red.tmx report
+    ends_with 1 '' grep -rq new.tmx report
+}
+
+@test "what makes no sense for folders is refused" {
+    make_folders
+    refuses 'map.tmx: Not a directory' diff a map.tmx
+    refuses 'c: No such file*' diff a c
+    refuses '-o draws*--report DIR' diff a b -o changes.png
+    refuses "--json and '--markdown -' cannot share*" diff a b --json --markdown -
+    mkdir c d
+    warns 'there are no maps to compare' diff c d
+}
