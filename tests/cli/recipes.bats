@@ -63,11 +63,14 @@ make_repository() {
     PATH=$PWD/bin:$PATH ends_with 1 '*island*1 passed, 1 failed*' bash -c "$(tail -n 1 recipe.sh)"
 }
 
-@test "git difftool describes and draws a change" {
+@test "the review of a branch finds an edited map, and one whose atlas changed" {
+    needs_full_suite ImageMagick
     make_repository
-    follow "Review a map change with git difftool"
-    assert_like "$(<printed)" "maps/island.tmx*pixels differ*'Scenery'*opacity*"
-    images 'size changes/maps/island.tmx.png 640x416'
+    git config user.name test
+    git config user.email test@example.invalid
+    follow "Review a pull request"
+    assert_like "$(<printed)" "*2 changed*maps/island.tmx*'Scenery'*opacity*atlas maps/village-ground.png*village.tmx*"
+    [[ -s review/index.html ]]
 }
 
 @test "git diff shows only the layer that changed" {

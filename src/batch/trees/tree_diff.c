@@ -19,7 +19,7 @@ struct run {
     struct error *err;
 };
 
-/* The images of --sprite belong to neither tree, so they are read here and handed on as bytes. */
+/* Added sprites belong to neither tree, so they are read here and handed on as bytes. */
 static bool embed_sprites(struct arena *arena, struct session_options *options, struct error *err)
 {
     size_t count = options->scene.sprites.count;
@@ -40,7 +40,8 @@ static bool embed_sprites(struct arena *arena, struct session_options *options, 
     return true;
 }
 
-/* Warnings about the earlier tree are dropped, since nobody can mend it. */
+/* Warnings about the earlier tree are dropped, since nobody can mend it, unless they are all that
+ * tells of its missing art. */
 static bool settle_options(struct arena *arena, struct run *run, struct error *err)
 {
     struct session_options options = run->diff->session;
@@ -53,8 +54,10 @@ static bool settle_options(struct arena *arena, struct run *run, struct error *e
         run->options[version] = options;
         run->options[version].files = run->diff->trees[version].files;
     }
-    run->options[BEFORE].load.warnings = NULL;
-    run->options[BEFORE].scene.warnings = NULL;
+    if (!options.scene.allow_missing) {
+        run->options[BEFORE].load.warnings = NULL;
+        run->options[BEFORE].scene.warnings = NULL;
+    }
     return true;
 }
 
