@@ -7,6 +7,24 @@ ZSH_COMPLETION_DIR ?= $(PREFIX)/share/zsh/site-functions
 BUILD ?= build
 CFLAGS ?= -O3 -g
 PKG_CONFIG ?= pkg-config
+# What to build for: linux, macos or windows. STATIC=1 is for scripts/release.
+HOST_SYSTEM := $(if $(filter Darwin,$(shell uname -s)),macos,linux)
+SYSTEM ?= $(HOST_SYSTEM)
+WINDRES ?= x86_64-w64-mingw32-windres
+
+ifeq ($(HOST_SYSTEM),macos)
+# Homebrew has neither stb nor Leaflet, so scripts/quickstart fetches them into DOWNLOADS.
+DOWNLOADS := build/downloads
+USES_HOMEBREW := 1
+BREW_PREFIX := $(shell brew --prefix 2>/dev/null)
+DEJAVU_DIR ?= $(HOME)/Library/Fonts
+DEJAVU_LICENSE ?= $(lastword $(wildcard $(BREW_PREFIX)/Caskroom/font-dejavu/*/*/LICENSE))
+LEAFLET_DIR ?= $(DOWNLOADS)/leaflet
+LEAFLET_LICENSE ?= $(LEAFLET_DIR)/LICENSE
+HOST_CFLAGS := -I$(DOWNLOADS)/stb -I$(BREW_PREFIX)/include
+HOST_LDFLAGS := -L$(BREW_PREFIX)/lib
+endif
+
 # Where DejaVuSans.ttf and its three other styles are. They are built into the program.
 DEJAVU_DIR ?= /usr/share/fonts/truetype/dejavu
 # Where leaflet.min.js and leaflet.css are. They are built in too, for the viewer of pyramids.
@@ -15,27 +33,60 @@ LEAFLET_DIR ?= /usr/share/javascript/leaflet
 DEJAVU_LICENSE ?= /usr/share/doc/fonts-dejavu-core/copyright
 LEAFLET_LICENSE ?= /usr/share/doc/libjs-leaflet/copyright
 
-# Each library as its pkg-config name and its Debian package.
-LINKED := libxml-2.0:libxml2-dev yajl:libyajl-dev libpcre2-8:libpcre2-dev \
-	libdeflate:libdeflate-dev zlib:zlib1g-dev libzstd:libzstd-dev libwebp:libwebp-dev \
-	libwebpdemux:libwebp-dev libutf8proc:libutf8proc-dev libpng:libpng-dev libjpeg:libjpeg-dev
+# Each library as its pkg-config name, its Debian package and its Homebrew formula. A dash stands
+# for what macOS has itself, or what scripts/quickstart fetches.
+LINKED := libxml-2.0:libxml2-dev:- yajl:libyajl-dev:yajl libpcre2-8:libpcre2-dev:pcre2 \
+	libdeflate:libdeflate-dev:libdeflate zlib:zlib1g-dev:- libzstd:libzstd-dev:zstd \
+	libwebp:libwebp-dev:webp libwebpdemux:libwebp-dev:webp libutf8proc:libutf8proc-dev:utf8proc \
+	libpng:libpng-dev:libpng libjpeg:libjpeg-dev:jpeg-turbo
+FONT_LIBRARIES := raqm:libraqm-dev:libraqm fontconfig:libfontconfig-dev:fontconfig \
+	freetype2:libfreetype-dev:freetype
+# Only their headers are used here, since they are compiled in.
+UNLINKED := libxxhash:libxxhash-dev:xxhash $(if $(USES_HOMEBREW),,stb:libstb-dev:-)
 # giflib has no pkg-config file on Debian 12, so it is found by its header.
-GIFLIB := gif_lib.h:libgif-dev
-# Only their headers are used here: stb and xxHash are compiled in, and the others are loaded on demand.
-UNLINKED := stb:libstb-dev libxxhash:libxxhash-dev \
-	freetype2:libfreetype-dev raqm:libraqm-dev fontconfig:libfontconfig-dev
+GIFLIB := gif_lib.h:libgif-dev:giflib
 EMBEDDED := $(addprefix $(DEJAVU_DIR)/,\
-	DejaVuSans.ttf:fonts-dejavu-core DejaVuSans-Bold.ttf:fonts-dejavu-core \
-	DejaVuSans-Oblique.ttf:fonts-dejavu-extra DejaVuSans-BoldOblique.ttf:fonts-dejavu-extra) \
-	$(addprefix $(LEAFLET_DIR)/,leaflet.min.js:libjs-leaflet leaflet.css:libjs-leaflet)
+	$(addsuffix .ttf:fonts-dejavu-core:font-dejavu,DejaVuSans DejaVuSans-Bold) \
+	$(addsuffix .ttf:fonts-dejavu-extra:font-dejavu,DejaVuSans-Oblique DejaVuSans-BoldOblique)) \
+	$(addprefix $(LEAFLET_DIR)/,leaflet.min.js:libjs-leaflet:- leaflet.css:libjs-leaflet:-)
 TEST_LIBRARIES := cmocka
 
 names = $(foreach pair,$(1),$(firstword $(subst :, ,$(pair))))
-packages = $(foreach pair,$(1),$(lastword $(subst :, ,$(pair))))
+PACKAGE_FIELD := $(if $(USES_HOMEBREW),3,2)
+packages = $(filter-out -,$(foreach pair,$(1),$(word $(PACKAGE_FIELD),$(subst :, ,$(pair)))))
+
+# The folders of src/platform that each system takes, and how it stands in front of malloc().
+PLATFORM_linux := linux posix
+PLATFORM_macos := macos posix
+PLATFORM_windows := windows
+PLATFORM_FOLDERS := $(addprefix src/platform/,$(PLATFORM_$(SYSTEM)))
+LINKING := $(if $(filter linux,$(SYSTEM)),,untuned_heap)
+ifeq ($(filter 1-linux 1-windows,$(STATIC)-$(SYSTEM)),)
+LINKING += interposed_allocator
+else
+LINKING += wrapped_allocator
+SYSTEM_LIBRARIES := -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc
+endif
+# Only the usual build on Linux loads the libraries for fonts and SVG on demand.
+ifeq ($(STATIC)-$(SYSTEM),-linux)
+LINKING += shared_library
+UNLINKED += $(FONT_LIBRARIES)
+SYSTEM_LIBRARIES += -ldl
+else
+LINKED += $(FONT_LIBRARIES)
+SYSTEM_CFLAGS := -DTMRENDER_LOADS_NO_LIBRARIES
+endif
+ifeq ($(SYSTEM),windows)
+EXE := .exe
+RESOURCES := $(BUILD)/resources.o
+SYSTEM_CFLAGS += -D_WIN32_WINNT=0x0A00 -D__USE_MINGW_ANSI_STDIO=1
+SYSTEM_LIBRARIES += -municode
+endif
 
 LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,\
-	$(shell $(PKG_CONFIG) --cflags $(call names,$(LINKED) $(UNLINKED)) 2>/dev/null))
-LIBRARIES := $(shell $(PKG_CONFIG) --libs $(call names,$(LINKED)) 2>/dev/null) -lgif -ldl -lm
+	$(shell $(PKG_CONFIG) --cflags $(call names,$(LINKED) $(UNLINKED)) 2>/dev/null) $(HOST_CFLAGS))
+LIBRARIES := $(shell $(PKG_CONFIG) --libs $(call names,$(LINKED)) 2>/dev/null) \
+	$(HOST_LDFLAGS) -lgif -lm $(SYSTEM_LIBRARIES)
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
 	-Wmissing-prototypes -Wformat=2 -Wvla
@@ -43,11 +94,15 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
 # Symbols are hidden so that none takes the place of a library's own of the same name.
 PROJECT_CFLAGS := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DDEJAVU_DIR='"$(DEJAVU_DIR)"' \
 	-DLEAFLET_DIR='"$(LEAFLET_DIR)"' -DTMRENDER_VERSION='"$(VERSION)"' -Isrc $(LIBRARY_CFLAGS) \
+	$(addprefix -iquote,$(PLATFORM_FOLDERS)) $(SYSTEM_CFLAGS) \
 	-pthread -ffp-contract=off -fno-math-errno -fvisibility=hidden $(WARNINGS)
 
 # These come before the caller's flags, which can therefore undo them.
-HARDENING_CFLAGS := -fPIE -fstack-protector-strong -fstack-clash-protection
+HARDENING_CFLAGS := -fPIE -fstack-protector-strong
+ifeq ($(SYSTEM),linux)
+HARDENING_CFLAGS += -fstack-clash-protection
 HARDENING_LDFLAGS := -pie -Wl,-z,relro,-z,now,-z,noexecstack
+endif
 # Fortifying needs the optimiser and hides calls from the sanitizers. A level that the caller or
 # the compiler has chosen stands.
 MACROS := $(shell $(CC) $(CPPFLAGS) $(CFLAGS) -dM -E - </dev/null 2>/dev/null)
@@ -55,20 +110,22 @@ ifeq ($(filter __OPTIMIZE__ _FORTIFY_SOURCE -fsanitize=%,$(MACROS) $(CFLAGS)),__
 HARDENING_CFLAGS += -D_FORTIFY_SOURCE=2
 endif
 
-SOURCES := $(wildcard src/*/*.c src/*/*/*.c src/*/*/*/*.c)
+SOURCES := $(filter-out src/platform/%,$(wildcard src/*/*.c src/*/*/*.c src/*/*/*/*.c)) \
+	$(wildcard $(addsuffix /*.c,src/platform $(PLATFORM_FOLDERS))) \
+	$(LINKING:%=src/platform/linking/%.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
-CORE_OBJECTS := $(filter-out $(BUILD)/src/cli/% $(BUILD)/src/batch/% %/allocator.o,$(OBJECTS))
+CORE_OBJECTS := $(filter-out $(BUILD)/src/cli/% $(BUILD)/src/batch/% %_allocator.o,$(OBJECTS))
 TEST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/unit/*.c))
 
 .PHONY: all check unit-tests fault-libraries install uninstall dist deb clean check-packages \
-	print-packages print-cflags
+	print-packages print-sources print-cflags
 .DELETE_ON_ERROR:
 
-all: $(BUILD)/tmrender $(BUILD)/tmrender.1
+all: $(BUILD)/tmrender$(EXE) $(BUILD)/tmrender.1
 unit-tests: $(BUILD)/unit-tests
 fault-libraries: $(BUILD)/fail_allocations.so $(BUILD)/fail_calls.so
 
-$(BUILD)/tmrender: $(OBJECTS)
+$(BUILD)/tmrender$(EXE): $(OBJECTS) $(RESOURCES)
 	$(CC) $(CFLAGS) -pthread $(HARDENING_LDFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) $(LDLIBS)
 
 $(BUILD)/unit-tests: $(TEST_OBJECTS) $(CORE_OBJECTS)
@@ -79,6 +136,10 @@ $(BUILD)/%.o: %.c Makefile | check-packages
 	@mkdir -p $(@D)
 	@echo "$(CC) $<"
 	@$(CC) $(PROJECT_CFLAGS) $(HARDENING_CFLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/resources.o: src/platform/windows/resources.rc src/platform/windows/tmrender.manifest
+	@mkdir -p $(@D)
+	$(WINDRES) $< $@
 
 # Preloaded by tests, so the program's flags, with their sanitizers, do not apply.
 $(BUILD)/fail_%.so: tests/faults/fail_%.c tests/faults/countdown.h Makefile
@@ -101,25 +162,29 @@ check: all unit-tests
 	MAKEFLAGS= TMRENDER=$(BUILD)/tmrender TMRENDER_QUICK=$(QUICK) \
 		bats --jobs "$$(getconf _NPROCESSORS_ONLN)" --no-parallelize-within-files tests/cli
 
+# $(call require,TEST,PAIR) is shell code that notes the pair's package if the test fails.
+require = $(1) >/dev/null 2>&1 || missing="$$missing $(or $(call packages,$(2)),$(call names,$(2)))";
+
 check-packages:
 	@missing=; \
-	command -v $(PKG_CONFIG) >/dev/null || missing=" pkg-config"; \
-	for pair in $(LINKED) $(UNLINKED); do \
-		$(PKG_CONFIG) --exists "$${pair%:*}" 2>/dev/null || missing="$$missing $${pair#*:}"; \
-	done; \
-	$(CC) $(LIBRARY_CFLAGS) $(CPPFLAGS) -E -include $(call names,$(GIFLIB)) - </dev/null \
-		>/dev/null 2>&1 || missing="$$missing $(call packages,$(GIFLIB))"; \
-	for pair in $(EMBEDDED); do \
-		test -f "$${pair%:*}" || missing="$${missing% $${pair#*:}} $${pair#*:}"; \
-	done; \
+	$(call require,command -v $(PKG_CONFIG),pkg-config:pkg-config:pkgconf) \
+	$(foreach pair,$(LINKED) $(UNLINKED),\
+		$(call require,$(PKG_CONFIG) --exists $(call names,$(pair)),$(pair))) \
+	$(call require,$(CC) $(LIBRARY_CFLAGS) $(CPPFLAGS) -E -include gif_lib.h - </dev/null,$(GIFLIB)) \
+	$(foreach pair,$(EMBEDDED),$(call require,test -f "$(call names,$(pair))",$(pair))) \
 	test -z "$$missing" || { \
-		echo "Missing packages (by their Debian names):$$missing" >&2; \
+		echo "Missing packages (by their $(if $(USES_HOMEBREW),Homebrew,Debian) names):" \
+			$$(printf '%s\n' $$missing | uniq) >&2; \
 		echo "Install them, or run scripts/quickstart." >&2; \
 		exit 1; \
 	}
 
 print-packages:
-	@echo pkg-config $(sort $(call packages,$(LINKED) $(GIFLIB) $(UNLINKED) $(EMBEDDED)))
+	@echo $(sort $(call packages,\
+		pkg-config:pkg-config:pkgconf $(LINKED) $(GIFLIB) $(UNLINKED) $(EMBEDDED)))
+
+print-sources:
+	@printf '%s\n' $(SOURCES)
 
 print-cflags:
 	@printf '%s\n' $(PROJECT_CFLAGS)
@@ -135,7 +200,8 @@ $(call $(1),644,LICENSE,$(PREFIX)/share/doc/tmrender/copyright)
 $(call $(1),644,$(DEJAVU_LICENSE),$(PREFIX)/share/doc/tmrender/copyright.DejaVu)
 $(call $(1),644,$(LEAFLET_LICENSE),$(PREFIX)/share/doc/tmrender/copyright.Leaflet)
 endef
-install_file = install -D -m $(1) "$(2)" "$(DESTDIR)$(3)"
+install_file = umask 022 && mkdir -p "$$(dirname "$(DESTDIR)$(3)")" && \
+	install -m $(1) "$(2)" "$(DESTDIR)$(3)"
 remove_file = rm -f "$(DESTDIR)$(3)"
 
 $(BUILD)/tmrender.1: man/tmrender.1 Makefile

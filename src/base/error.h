@@ -3,11 +3,12 @@
 #pragma once
 
 #include "base/wording.h"
+#include "platform/traits.h"
 
 #include <stdarg.h>
 #include <stdbool.h>
 
-#define PRINTF_LIKE(index) __attribute__((format(printf, (index), (index) + 1)))
+#define PRINTF_LIKE(index) __attribute__((format(PRINTF_DIALECT, (index), (index) + 1)))
 
 struct error {
     char message[2048]; /* It is unescaped, and may quote any bytes of a file. */
@@ -17,7 +18,7 @@ struct error {
 /* These start an error of the kind ERROR_OTHER. */
 void error_set(struct error *err, const char *format, ...) PRINTF_LIKE(2);
 void error_vset(struct error *err, const char *format, va_list arguments)
-    __attribute__((format(printf, 2, 0)));
+    __attribute__((format(PRINTF_DIALECT, 2, 0)));
 /* Gives the error a kind. The front end's advice for that kind joins the message at once, so it
  * stays with its cause wherever the message is quoted or stored. */
 void error_classify(struct error *err, enum error_kind kind);

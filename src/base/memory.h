@@ -4,6 +4,7 @@
 #pragma once
 
 #include "platform/process.h"
+#include "platform/traits.h"
 
 #include <stdarg.h>
 #include <stddef.h>
@@ -41,7 +42,7 @@ struct bytes {
 void bytes_append(struct bytes *bytes, const void *data, size_t count);
 /* Appends text as printf() would give it, without its NUL. */
 void bytes_append_formatted(struct bytes *bytes, const char *format, va_list arguments)
-    __attribute__((format(printf, 2, 0)));
+    __attribute__((format(PRINTF_DIALECT, 2, 0)));
 
 /* Many allocations with one lifetime. It starts zeroed and belongs to one thread. */
 struct arena {
@@ -58,7 +59,7 @@ RETURNS_BLOCK void *arena_copy(struct arena *arena, const void *items, size_t co
 RETURNS_BLOCK char *arena_substring(struct arena *arena, const char *text, size_t length);
 RETURNS_BLOCK char *arena_string(struct arena *arena, const char *text);
 RETURNS_BLOCK char *arena_format(struct arena *arena, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+    __attribute__((format(PRINTF_DIALECT, 2, 3)));
 /* Has arena_free() call `release(data)`, latest first and while earlier allocations are valid. */
 void arena_defer(struct arena *arena, void (*release)(void *), void *data);
 /* Leaves the arena empty and usable. */

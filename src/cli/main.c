@@ -5,6 +5,7 @@
 #include "cli/help.h"
 #include "cli/messages.h"
 #include "platform/process.h"
+#include "platform/shared_library.h"
 
 #include <string.h>
 
@@ -34,6 +35,8 @@ static enum outcome run(int argc, char **argv, struct options *options, struct e
     }
     if (options->wants_version) {
         sink_text(&standard_output, "tmrender " TMRENDER_VERSION "\n");
+        if (!LOADS_LIBRARIES)
+            sink_text(&standard_output, "This build has every feature but reading SVG.\n");
         return OUTCOME_SUCCESS;
     }
     if (options->watches)

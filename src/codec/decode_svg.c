@@ -149,6 +149,8 @@ static bool decode_document(struct svg_document *document, bool size_only, struc
 
 bool decode_svg(struct encoded_image image, struct bitmap *bitmap, struct error *err)
 {
+    if (!LOADS_LIBRARIES)
+        return FAIL(err, "this build of tmrender cannot read SVG; export the image as a PNG");
     struct svg_document *document = svg_document_parse(image, err);
     if (!document)
         return false;

@@ -9,6 +9,27 @@ struct library_symbol {
     void *address;    /* of the function pointer to fill */
 };
 
+#ifdef TMRENDER_LOADS_NO_LIBRARIES
+
+/* Such a build is linked with the font libraries, and does without the others. */
+enum { LOADS_LIBRARIES = 0 };
+#define IF_LINKED(function) (function)
+
+static inline const char *shared_library_load(const char *soname,
+                                              const struct library_symbol *symbols)
+{
+    (void)soname;
+    (void)symbols;
+    return "this build loads no libraries";
+}
+
+#else
+
+enum { LOADS_LIBRARIES = 1 };
+#define IF_LINKED(function) NULL
+
 /* Finds `symbols` in the library or in those it depends on. It stays loaded. Returns NULL, or else
  * what went wrong. Any thread may call this, any number of times. */
 const char *shared_library_load(const char *soname, const struct library_symbol *symbols);
+
+#endif

@@ -9,7 +9,7 @@ enum { MAX_TEMPORARY_FILES = 64 }; /* Any more wait for a place. */
 
 struct temporary_file {
     int descriptor;
-    int place; /* Its place in the list of files to remove. */
+    int place; /* The number by which this module knows it. */
 };
 
 /* Creates a file beside `target`, with the permissions and owner of any regular file there. */

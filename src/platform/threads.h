@@ -1,27 +1,12 @@
 /* threads.h: threads, and the means to keep them out of each other's way. */
 #pragma once
 
-#include <pthread.h>
+#include "thread_types.h"
+
 #include <stdbool.h>
 
-/* A mutex or condition starts as its initialiser gives it, and needs no releasing. */
-struct mutex {
-    pthread_mutex_t handle;
-};
-
-struct condition {
-    pthread_cond_t handle;
-};
-
-struct once {
-    pthread_once_t handle;
-};
-
-/* clang-format off */
-#define MUTEX_INITIALIZER {PTHREAD_MUTEX_INITIALIZER}
-#define CONDITION_INITIALIZER {PTHREAD_COND_INITIALIZER}
-#define ONCE_INITIALIZER {PTHREAD_ONCE_INIT}
-/* clang-format on */
+/* A struct mutex, condition or once starts as MUTEX_INITIALIZER, CONDITION_INITIALIZER or
+ * ONCE_INITIALIZER, and needs no releasing. */
 
 void mutex_lock(struct mutex *mutex);
 void mutex_unlock(struct mutex *mutex);

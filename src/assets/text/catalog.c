@@ -1,6 +1,7 @@
 #include "assets/text/catalog.h"
 
 #include "assets/text/libraries.h"
+#include "platform/traits.h"
 #include "base/dictionary.h"
 #include "files/path.h"
 
@@ -42,6 +43,23 @@ static void scan_folder(struct catalog *catalog, const char *folder)
     font_api.FcStrSetDestroy(folders);
 }
 
+/* Windows, macOS and bare containers have no configuration file, and fontconfig would complain. */
+static FcConfig *load_system_fonts(void)
+{
+    static const FcChar8 usual[] = "<fontconfig>" SYSTEM_FONT_FOLDERS "</fontconfig>";
+    FcConfig *config = font_api.FcConfigCreate();
+    FcChar8 *file = font_api.FcConfigGetFilename(config, NULL);
+    if (file) {
+        font_api.FcStrFree(file);
+        font_api.FcConfigDestroy(config);
+        return font_api.FcInitLoadConfigAndFonts();
+    }
+    font_api.FcConfigSetCurrent(config);
+    font_api.FcConfigParseAndLoadFromMemory(config, usual, FcTrue);
+    font_api.FcConfigBuildFonts(config);
+    return config;
+}
+
 struct catalog *catalog_new(struct arena *arena, const char *folder, struct error *err)
 {
     if (!load_catalog_library(err))
@@ -51,7 +69,7 @@ struct catalog *catalog_new(struct arena *arena, const char *folder, struct erro
     if (folder) {
         scan_folder(catalog, folder);
     } else {
-        catalog->config = font_api.FcInitLoadConfigAndFonts();
+        catalog->config = load_system_fonts();
         catalog->fonts =
             catalog->config ? font_api.FcConfigGetFonts(catalog->config, FcSetSystem) : NULL;
     }

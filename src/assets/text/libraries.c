@@ -2,18 +2,20 @@
 
 #include "files/library.h"
 
-struct font_api font_api;
+#define POINTER(name) .name = IF_LINKED(name),
+
+struct font_api font_api = {SHAPING_FUNCTIONS(POINTER) CATALOG_FUNCTIONS(POINTER)};
 
 #define SYMBOL(name) {#name, &font_api.name},
 
 bool load_shaping_libraries(struct error *err)
 {
     static const struct library_symbol symbols[] = {SHAPING_FUNCTIONS(SYMBOL){NULL, NULL}};
-    return library_load("libraqm.so.0", "libraqm0", symbols, err);
+    return !LOADS_LIBRARIES || library_load("libraqm.so.0", "libraqm0", symbols, err);
 }
 
 bool load_catalog_library(struct error *err)
 {
     static const struct library_symbol symbols[] = {CATALOG_FUNCTIONS(SYMBOL){NULL, NULL}};
-    return library_load("libfontconfig.so.1", "libfontconfig1", symbols, err);
+    return !LOADS_LIBRARIES || library_load("libfontconfig.so.1", "libfontconfig1", symbols, err);
 }

@@ -32,6 +32,10 @@
 
 #define CATALOG_FUNCTIONS(X)                                                                       \
     X(FcInitLoadConfigAndFonts)                                                                    \
+    X(FcConfigGetFilename)                                                                         \
+    X(FcConfigParseAndLoadFromMemory)                                                              \
+    X(FcConfigBuildFonts)                                                                          \
+    X(FcStrFree)                                                                                   \
     X(FcConfigCreate)                                                                              \
     X(FcConfigDestroy)                                                                             \
     X(FcConfigSetCurrent)                                                                          \

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 bool temporary_folder_create(char path[MAX_PATH_SIZE])
 {

@@ -3,12 +3,10 @@
 #include "platform/heap.h"
 #include "platform/temporary_file.h"
 
+#include <pthread.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
-
-static void (*lack_of_memory_handler)(void);
 
 static void clean_up_and_die(int number)
 {
@@ -49,18 +47,6 @@ _Noreturn void process_exit_at_once(int status)
 {
     temporary_files_abandon();
     _exit(status);
-}
-
-void process_on_lack_of_memory(void (*handler)(void))
-{
-    lack_of_memory_handler = handler;
-}
-
-_Noreturn void memory_exhausted(void)
-{
-    if (lack_of_memory_handler)
-        lack_of_memory_handler();
-    abort();
 }
 
 double process_clock(void)

@@ -1,15 +1,8 @@
-/* Sends every failed allocation in the process to memory_exhausted(), whoever asked for it.
- *
- * Libraries cannot be left to cope: yajl crashes, and HarfBuzz and fontconfig go on without a
- * kerning table or a font, which gives a wrong picture. Most take no allocator of ours, so the
- * program's own malloc(), calloc() and realloc() stand in front of the usual ones. The handler
- * of exhaustion thus runs inside any library call, and must neither allocate nor take a lock. */
-#include "platform/heap.h"
-#include "platform/process.h"
+/* The allocator of a program whose C library is shared. Its malloc() hides the library's own. */
+#include "platform/linking/allocator.h"
 
 #include <dlfcn.h>
 #include <stdbool.h>
-#include <stdint.h>
 #include <stdlib.h>
 
 /* Sanitizers must come first, and they end the process themselves. */
@@ -44,30 +37,20 @@ static bool find_next(void)
     return next_realloc;
 }
 
-static void *checked(void *block, size_t size)
-{
-    if (!block && size)
-        memory_exhausted();
-    heap_note_block(block, size);
-    return block;
-}
-
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): glibc's are reserved */
 EXPORTED void *malloc(size_t size)
 {
-    return find_next() ? checked(next_malloc(size), size) : NULL;
+    return find_next() ? checked_block(next_malloc(size), size) : NULL;
 }
 
 EXPORTED void *calloc(size_t count, size_t size)
 {
-    return find_next() ? checked(next_calloc(count, size),
-                                 size && count > SIZE_MAX / size ? SIZE_MAX : count * size)
-                       : NULL;
+    return find_next() ? checked_block(next_calloc(count, size), array_size(count, size)) : NULL;
 }
 
 EXPORTED void *realloc(void *block, size_t size)
 {
-    return find_next() ? checked(next_realloc(block, size), size) : NULL;
+    return find_next() ? checked_block(next_realloc(block, size), size) : NULL;
 }
 /* NOLINTEND(readability-inconsistent-declaration-parameter-name) */
 

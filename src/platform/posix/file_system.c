@@ -1,5 +1,7 @@
 #include "platform/file_system.h"
 
+#include "platform/traits.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -26,7 +28,8 @@ bool system_status(const char *path, enum link_rule rule, struct file_status *st
     if (rule == FOLLOW_LINK ? stat(path, &found) : lstat(path, &found))
         return false;
     /* Programs can set the time of modification, but not that of the last change. */
-    uint64_t changed = (uint64_t)found.st_ctim.tv_sec << 30 | (uint64_t)found.st_ctim.tv_nsec;
+    struct timespec time = found.STAT_CHANGE_TIME;
+    uint64_t changed = (uint64_t)time.tv_sec << 30 | (uint64_t)time.tv_nsec;
     *status = (struct file_status){
         .type = type_of(found.st_mode),
         .size = found.st_size,

@@ -1,0 +1,184 @@
+#include "platform/windows/win32.h"
+
+#include "platform/descriptor.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <wchar.h>
+
+static const wchar_t long_prefix[] = L"\\\\?\\";
+static const wchar_t long_network_prefix[] = L"\\\\?\\UNC\\";
+static const wchar_t device_prefix[] = L"\\\\.\\";
+static const wchar_t network_prefix[] = L"\\\\";
+
+static bool starts_with(const wchar_t *text, const wchar_t *start)
+{
+    return !wcsncmp(text, start, wcslen(start));
+}
+
+static bool fail_as(int cause)
+{
+    errno = cause;
+    return false;
+}
+
+bool path_to_wide(const char *path, struct wide_path *wide)
+{
+    enum { ROOM = MAX_PATH_SIZE - sizeof long_network_prefix / sizeof(wchar_t) };
+    if (!path[0])
+        return fail_as(ENOENT);
+    /* git gives this name to the missing side of a diff, on Windows too. */
+    if (!strcmp(path, "/dev/null"))
+        path = "NUL";
+    wchar_t given[MAX_PATH_SIZE];
+    if (!MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, given, ROOM))
+        return fail_with_last_error();
+    /* "C:" is what is left of "C:/" once its slash is cut, and not that drive's current folder. */
+    if (given[1] == L':' && !given[2])
+        wcscat(given, L"\\");
+    wchar_t full[MAX_PATH_SIZE];
+    DWORD length = GetFullPathNameW(given, ROOM, full, NULL);
+    if (!length)
+        return fail_with_last_error();
+    if (length >= ROOM)
+        return fail_as(ENAMETOOLONG);
+
+    wide->is_device = starts_with(full, device_prefix);
+    if (wide->is_device || starts_with(full, long_prefix)) {
+        wcscpy(wide->text, full);
+    } else if (starts_with(full, network_prefix)) {
+        wcscpy(wide->text, long_network_prefix);
+        wcscat(wide->text, full + wcslen(network_prefix));
+    } else {
+        wcscpy(wide->text, long_prefix);
+        wcscat(wide->text, full);
+    }
+    return true;
+}
+
+bool path_from_wide(const wchar_t *wide, char path[MAX_PATH_SIZE])
+{
+    int start = 0;
+    if (starts_with(wide, long_network_prefix)) {
+        wide += wcslen(long_network_prefix);
+        path[start++] = '/';
+        path[start++] = '/';
+    } else if (starts_with(wide, long_prefix) && wide[wcslen(long_prefix) + 1] == L':') {
+        wide += wcslen(long_prefix);
+    }
+    if (!WideCharToMultiByte(CP_UTF8, 0, wide, -1, path + start, MAX_PATH_SIZE - start, NULL, NULL))
+        return fail_with_last_error();
+    for (char *c = path; *c; c++)
+        if (*c == '\\')
+            *c = '/';
+    return true;
+}
+
+wchar_t *text_to_wide(const char *text)
+{
+    int length = MultiByteToWideChar(CP_UTF8, 0, text, -1, NULL, 0);
+    wchar_t *wide = calloc((size_t)length + 1, sizeof *wide);
+    MultiByteToWideChar(CP_UTF8, 0, text, -1, wide, length);
+    return wide;
+}
+
+char *text_from_wide(const wchar_t *wide)
+{
+    int size = WideCharToMultiByte(CP_UTF8, 0, wide, -1, NULL, 0, NULL, NULL);
+    char *text = calloc((size_t)size + 1, 1);
+    WideCharToMultiByte(CP_UTF8, 0, wide, -1, text, size, NULL, NULL);
+    return text;
+}
+
+HANDLE open_existing(const struct wide_path *path, DWORD access, DWORD flags)
+{
+    HANDLE handle = CreateFileW(path->text, access, SHARE_ALL, NULL, OPEN_EXISTING,
+                                flags | FILE_FLAG_BACKUP_SEMANTICS, NULL);
+    if (handle == INVALID_HANDLE_VALUE)
+        fail_with_last_error();
+    return handle;
+}
+
+HANDLE handle_of(int descriptor)
+{
+    switch (descriptor) {
+    case STANDARD_INPUT:
+        return GetStdHandle(STD_INPUT_HANDLE);
+    case STANDARD_OUTPUT:
+        return GetStdHandle(STD_OUTPUT_HANDLE);
+    case STANDARD_ERROR:
+        return GetStdHandle(STD_ERROR_HANDLE);
+    default:
+        return LongToHandle(descriptor);
+    }
+}
+
+int descriptor_of(HANDLE handle)
+{
+    return HandleToLong(handle);
+}
+
+static int errno_of(DWORD code)
+{
+    switch (code) {
+    case ERROR_FILE_NOT_FOUND:
+    case ERROR_PATH_NOT_FOUND:
+    case ERROR_INVALID_DRIVE:
+    case ERROR_NOT_READY:
+    case ERROR_INVALID_NAME:
+    case ERROR_BAD_PATHNAME:
+    case ERROR_BAD_NETPATH:
+    case ERROR_BAD_NET_NAME:
+    case ERROR_DELETE_PENDING:
+    case ERROR_CANT_RESOLVE_FILENAME:
+        return ENOENT;
+    case ERROR_ACCESS_DENIED:
+    case ERROR_NETWORK_ACCESS_DENIED:
+    case ERROR_LOGON_FAILURE:
+    case ERROR_CANT_ACCESS_FILE:
+        return EACCES;
+    case ERROR_SHARING_VIOLATION:
+    case ERROR_LOCK_VIOLATION:
+    case ERROR_USER_MAPPED_FILE:
+        return EBUSY;
+    case ERROR_FILE_EXISTS:
+    case ERROR_ALREADY_EXISTS:
+        return EEXIST;
+    case ERROR_DIRECTORY:
+        return ENOTDIR;
+    case ERROR_DIR_NOT_EMPTY:
+        return ENOTEMPTY;
+    case ERROR_DISK_FULL:
+    case ERROR_HANDLE_DISK_FULL:
+    case ERROR_DISK_QUOTA_EXCEEDED:
+        return ENOSPC;
+    case ERROR_WRITE_PROTECT:
+        return EROFS;
+    case ERROR_BROKEN_PIPE:
+    case ERROR_NO_DATA:
+    case ERROR_PIPE_NOT_CONNECTED:
+        return EPIPE;
+    case ERROR_FILENAME_EXCED_RANGE:
+    case ERROR_INSUFFICIENT_BUFFER:
+        return ENAMETOOLONG;
+    case ERROR_NO_UNICODE_TRANSLATION:
+        return EILSEQ;
+    case ERROR_NOT_ENOUGH_MEMORY:
+    case ERROR_OUTOFMEMORY:
+        return ENOMEM;
+    case ERROR_TOO_MANY_OPEN_FILES:
+        return EMFILE;
+    case ERROR_INVALID_HANDLE:
+        return EBADF;
+    case ERROR_INVALID_PARAMETER:
+        return EINVAL;
+    default:
+        return EIO;
+    }
+}
+
+bool fail_with_last_error(void)
+{
+    return fail_as(errno_of(GetLastError()));
+}
