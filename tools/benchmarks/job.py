@@ -3,6 +3,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from .stopwatch import Cost, cost_of
+
 
 @dataclass
 class Job:
@@ -12,3 +14,4 @@ class Job:
     rival: str = ""  # for bash
     needs: str = ""  # a command of ours, run once before
     prepare: Callable[[list[str], Path], None] | None = None  # takes the renderer and the folder
+    measure: Callable[[list[str], Path, int], Cost] = cost_of  # takes our command, the folder and the runs

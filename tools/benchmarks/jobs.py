@@ -10,9 +10,9 @@ from pathlib import Path
 
 from cases import HEADLESS, SAMPLES
 
-from . import features, game
+from . import features, freshness, game
 from .job import Job
-from .stopwatch import cost_of, median_seconds
+from .stopwatch import median_seconds
 from .table import print_head, print_row
 
 MAPS = {"large.tmx": (features.cells, 512 * 512), "medium.tmx": (features.cells, 256 * 256),
@@ -53,6 +53,7 @@ JOBS = [
         + COMPARE.format("out/a.png", '"golden/${map%.*}.png"') + "; done <batch.txt",
         "-q --files-from batch.txt -o golden/{path}.png"),
     Job("game-batch", "-q game -o out/"),
+    *freshness.JOBS,
     check_job("check", "medium"),
     check_job("check-small", "island"),
     Job("diff", "diff medium.tmx other.tmx -o out/diff.png",
@@ -122,7 +123,7 @@ def run(renderer: list[str], folder: Path, seed: int, runs: int, reference_runs:
             job.prepare(renderer, folder)
         if job.needs:
             subprocess.run([*renderer, *shlex.split(job.needs)], cwd=folder, check=True)
-        ours = cost_of([*renderer, *shlex.split(job.ours)], folder, runs)
+        ours = job.measure([*renderer, *shlex.split(job.ours)], folder, runs)
         rival = median_seconds(["bash", "-ec", job.rival], folder, reference_runs) if job.rival else 0
         print_row(job.id, f"{ours.seconds * 1000:.1f}", f"{rival * 1000:.0f}" if rival else "",
                   f"{rival / ours.seconds:.1f}x" if rival else "", f"{ours.peak_mib:.0f}")
