@@ -1,0 +1,224 @@
+#!/usr/bin/env bats
+# --watch. A test polls for the state that it expects. To show that something did not happen, it
+# waits for a later save to be dealt with.
+
+load helpers
+
+teardown() {
+    [[ -z ${WATCH:-} ]] || kill "$WATCH" 2>/dev/null || true
+}
+
+# eventually COMMAND...
+eventually() {
+    local deadline=$((SECONDS + 30))
+    until "$@" 2>/dev/null; do
+        ((SECONDS < deadline)) || { echo "never true: $*" && cat log && return 1; }
+        sleep 0.01
+    done
+}
+
+start_watch() {
+    "$TMRENDER" "$@" --watch >log 2>&1 3>&- &
+    WATCH=$!
+}
+
+# Watches m/, which starts with a.tmx and b.tmx. yellow.tmx is another map, drawn as yellow.png.
+watch_project() {
+    mkdir -p m
+    cp tiles.{tsx,png} m
+    cp map.tmx m/a.tmx
+    cp map.tmx m/b.tmx
+    tile_map 4,4/4,4 >yellow.tmx
+    renders yellow.tmx -o yellow.png
+    start_watch m -o "${1:-out}/" "${@:2}"
+    eventually cmp -s "${1:-out}/a.png" expected.png
+    eventually cmp -s "${1:-out}/b.png" expected.png
+}
+
+# logged COUNT REGEXP
+logged() {
+    [[ $(grep -c -e "$2" log) == "$1" ]]
+}
+
+# Returns once a round that started after this call has written b.png.
+let_a_round_pass() {
+    local folder=${1:-out}
+    rm "$folder/b.png"
+    touch m/b.tmx
+    eventually test -e "$folder/b.png"
+}
+
+# The process is not woken at all for a while.
+is_idle() {
+    local before
+    before=$(cat "/proc/$WATCH"/task/*/status | grep ctxt_switches)
+    sleep 0.3
+    [[ $(cat "/proc/$WATCH"/task/*/status | grep ctxt_switches) == "$before" ]]
+}
+
+@test "a save redraws its own map alone, whether it is written in place or renamed" {
+    watch_project
+    other=$(stat -c '%i %y' out/b.png)
+    cat yellow.tmx >m/a.tmx
+    eventually cmp -s out/a.png yellow.png
+    cp map.tmx m/a.tmx.new
+    mv m/a.tmx.new m/a.tmx
+    eventually cmp -s out/a.png expected.png
+    mv m/a.tmx m/a.tmx~
+    cp yellow.tmx m/a.tmx
+    eventually cmp -s out/a.png yellow.png
+    assert_like "$(stat -c '%i %y' out/b.png)" "$other"
+}
+
+@test "a broken save prints its error each time, and keeps the old picture" {
+    watch_project
+    for count in 1 2; do
+        head -c 60 map.tmx >half
+        mv half m/a.tmx
+        eventually logged "$count" '^tmrender: m/a.tmx'
+        let_a_round_pass
+        logged "$count" '^tmrender: m/a.tmx'
+        cmp out/a.png expected.png
+    done
+    cp yellow.tmx m/a.tmx
+    eventually cmp -s out/a.png yellow.png
+}
+
+@test "a warning comes again with each save that earns it" {
+    watch_project out --allow-missing
+    for count in 1 2; do
+        atlas_map lost.png >new
+        mv new m/a.tmx
+        eventually logged "$count" 'warning: .*lost.png'
+    done
+}
+
+@test "a file that is written in two halves, and the last of a burst of saves, are drawn" {
+    watch_project
+    {
+        head -c 60 yellow.tmx
+        let_a_round_pass >&2
+        tail -c +61 yellow.tmx
+    } >m/a.tmx
+    eventually cmp -s out/a.png yellow.png
+    for _ in {1..50}; do
+        cat yellow.tmx >m/a.tmx
+        cat map.tmx >m/a.tmx
+    done
+    let_a_round_pass
+    eventually cmp -s out/a.png expected.png
+}
+
+@test "new maps and folders are drawn, and removed ones are no error" {
+    watch_project
+    mkdir -p m/new/deep
+    atlas_map ../../tiles.png >m/new/deep/c.tmx
+    eventually cmp -s out/new/deep/c.png expected.png
+    rm -r m/new m/a.tmx
+    let_a_round_pass
+    : >log
+    let_a_round_pass
+    diff /dev/null log
+    mv m old
+    mkdir m
+    cp tiles.{tsx,png} m
+    cp yellow.tmx m/a.tmx
+    eventually cmp -s out/a.png yellow.png
+}
+
+@test "a folder with no map yet is watched" {
+    mkdir m
+    start_watch m -o out/
+    eventually is_idle
+    cp map.tmx tiles.{tsx,png} m
+    eventually cmp -s out/map.png expected.png
+}
+
+@test "an atlas is followed outside the folder, and so is one in a folder that is yet to come" {
+    mkdir m
+    atlas_map ../art/new/tiles.png >m/a.tmx
+    start_watch m -o out/
+    eventually logged 1 tiles.png
+    mkdir -p art/new
+    cp tiles.png art/new
+    eventually cmp -s out/a.png expected.png
+    images 'paint art/new/tiles.png 2 kkggbbyyrg/kkggbbyyby'
+    renders m/a.tmx -o fresh.png
+    eventually cmp -s out/a.png fresh.png
+}
+
+@test "a symbolic link is followed, and may be made to lead elsewhere" {
+    mkdir m one two links
+    cp map.tmx one/c.tmx
+    cp map.tmx two/c.tmx
+    ln -s ../one links/current
+    ln -s ../links/current/c.tmx m/c.tmx
+    watch_project
+    eventually cmp -s out/c.png expected.png
+    cat yellow.tmx >one/c.tmx
+    eventually cmp -s out/c.png yellow.png
+    ln -sfn ../two links/current
+    eventually cmp -s out/c.png expected.png
+}
+
+@test "a pattern's new map, a file of arguments, a list of inputs and a font are followed" {
+    mkdir fonts
+    cp map.tmx a0_0.tmx
+    pattern_world 'a(\d+)_(\d+)\.tmx' >all.world
+    text_map Hello 'fontfamily="DejaVu Serif"' >text.tmx
+    echo all.world >list
+    echo '-q --font-dir fonts' >options
+    start_watch @options --files-from list -o out/
+    for change in : 'cp map.tmx a1_0.tmx' 'echo --scale 2 >>options' 'echo text.tmx >>list' \
+        "mkdir fonts/new && cp $DEJAVU/DejaVuSerif.ttf fonts/new"; do
+        eval "$change"
+        renders @options --files-from list -o fresh/
+        eventually diff -r out fresh
+    done
+}
+
+@test "with its outputs, depfile and log among the maps, it comes to rest" {
+    watch_project m --depfile m/all.d --font-dir .
+    text_map Hello 'fontfamily="DejaVu Serif"' >m/text.tmx
+    eventually test -e m/text.png
+    let_a_round_pass m
+    eventually is_idle
+}
+
+@test "with --incremental, the first round leaves alone what is up to date" {
+    cp map.tmx new.tmx
+    renders map.tmx --incremental -o out/
+    before=$(stat -c '%i %y' out/map.png)
+    start_watch map.tmx new.tmx --incremental --jobs 1 -o out/
+    eventually test -e out/new.png
+    assert_like "$(stat -c '%i %y' out/map.png)" "$before"
+}
+
+@test "what cannot be watched, or is asked for wrongly, is refused at once" {
+    refuses "--watch needs files that can be read again, and '-' is a stream" - --watch -o out.png
+    refuses "--watch needs files * '-' is a stream" --files-from - --watch -o out/
+    refuses "--watch keeps files up to date, and the output '-' is a stream" map.tmx --watch -o -
+    refuses 'no output was given*' map.tmx --watch
+}
+
+@test "after random edits, the pictures are those of a fresh run" {
+    /usr/bin/python3 -B "$REPO/tests/cli/random_edits.py" "$TMRENDER" "$DEJAVU" watch 2 60
+}
+
+@test "a thousand saves take no more memory or files than a hundred" {
+    needs_full_suite "a minute"
+    skip_if_sanitized "the sanitizer holds on to freed memory"
+    watch_project
+    text_map Hello 'fontfamily="DejaVu Serif"' >m/text.tmx
+    for save in {1..1000}; do
+        touch m/text.tmx
+        ((save % 10)) || echo "<broken$save" >m/a.tmx
+        let_a_round_pass
+        ((save == 100 || save == 1000)) || continue
+        eventually is_idle
+        kib+=("$(awk '/^VmRSS/ { print $2 }' "/proc/$WATCH/status")")
+        files+=("$(find "/proc/$WATCH/fd" | wc -l)")
+    done
+    echo "KiB: ${kib[*]}; files: ${files[*]}"
+    ((kib[1] < kib[0] + 1024 && files[1] == files[0]))
+}
