@@ -10,7 +10,7 @@ from pathlib import Path
 
 from cases import HEADLESS, SAMPLES
 
-from . import features, freshness, game
+from . import features, freshness, game, reviews
 from .job import Job
 from .stopwatch import median_seconds
 from .table import print_head, print_row
@@ -54,6 +54,7 @@ JOBS = [
         "-q --files-from batch.txt -o golden/{path}.png"),
     Job("game-batch", "-q game -o out/"),
     *freshness.JOBS,
+    *reviews.JOBS,
     check_job("check", "medium"),
     check_job("check-small", "island"),
     Job("diff", "diff medium.tmx other.tmx -o out/diff.png",
