@@ -13,12 +13,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* This bounds the tilesets that are kept for the next member of a world. */
-enum { IDLE_CACHE_BYTES = 16 * 1024 * 1024 };
-
 struct observed_output {
     struct depfile *depfile;
-    const char *member;         /* the one map of a world that it shows, or NULL */
     const char *pattern_folder; /* where its world looks for maps, or NULL */
     string_list fonts; /* the files that drawing read, and their folder if it was searched */
 };
@@ -30,7 +26,6 @@ struct depfile {
     struct arena arena;
     struct observed_output *outputs;
 
-    struct shared_cache *tilesets;
     struct dictionary *written_folders; /* by identity */
     struct dictionary *located;         /* a source's file, or `missing`, by its name */
     string_list font_folders;           /* They are listed when first needed. */
@@ -68,7 +63,6 @@ struct depfile *depfile_new(const struct plan *plan, const char *path, struct er
     *depfile = (struct depfile){.plan = plan, .path = path, .lock = MUTEX_INITIALIZER};
     depfile->outputs =
         arena_allocate(&depfile->arena, plan->outputs.count, sizeof *depfile->outputs);
-    depfile->tilesets = shared_cache_new(IDLE_CACHE_BYTES);
     depfile->written_folders = dictionary_new(&depfile->arena);
     depfile->located = dictionary_new(&depfile->arena);
     return depfile;
@@ -78,7 +72,6 @@ void depfile_free(struct depfile *depfile)
 {
     if (!depfile)
         return;
-    shared_cache_free(depfile->tilesets);
     arena_free(&depfile->arena);
     free(depfile);
 }
@@ -98,13 +91,9 @@ struct path_observer depfile_observe(struct depfile *depfile, const struct outpu
                                      const struct scene_request *request)
 {
     struct observed_output *observed = &depfile->outputs[output->number];
-    const struct loader *loader = request->session->loader;
-    const char *shown = request->world.path, *folder = loader_pattern_folder(loader);
-    bool is_member = output->focus.member >= 0 && strcmp(shown, output->input) != 0 &&
-                     loader_knows(loader, shown);
+    const char *folder = loader_pattern_folder(request->session->loader);
     mutex_lock(&depfile->lock);
     observed->depfile = depfile;
-    observed->member = is_member ? arena_string(&depfile->arena, shown) : NULL;
     observed->pattern_folder = folder ? arena_string(&depfile->arena, folder) : NULL;
     mutex_unlock(&depfile->lock);
     return (struct path_observer){note_font, observed};
@@ -215,32 +204,25 @@ static void add_fonts(struct depfile *depfile, struct make_rule *rule, size_t fi
                     path_join(&depfile->arena, folders->items[i], ""), font_globs);
 }
 
-/* The world's loader does not know which member named what, so each is read again by itself. */
-static void add_member_rule(struct depfile *depfile, size_t first, size_t end)
+static void add_member_rule(struct depfile *depfile, const string_list *sources, size_t first,
+                            size_t end)
 {
     struct make_rule rule = start_rule(depfile, first, end);
-    struct loader *loader =
-        loader_new(depfile->plan->request.session.files,
-                   &(struct load_options){.skips_cells = true}, depfile->tilesets);
-    struct error ignored;
-    loader_read_input(loader, depfile->outputs[first].member, &ignored);
-    size_t count;
-    const char *const *sources = loader_known_files(loader, &count);
-    for (size_t i = 0; i < count; i++)
-        add_if_present(depfile, &rule, sources[i]);
-    loader_free(loader);
+    for (size_t i = 0; i < sources->count; i++)
+        add_if_present(depfile, &rule, sources->items[i]);
     add_fonts(depfile, &rule, first, end);
     ARENA_APPEND(&depfile->arena, depfile->rules, rule);
 }
 
-static void add_member_rules(struct depfile *depfile, size_t first, size_t end)
+static void add_member_rules(struct depfile *depfile, const struct planned_input *input)
 {
+    size_t first = input->first_output, end = first + input->output_count;
     const struct output_job *outputs = depfile->plan->outputs.items;
     for (size_t next = first; first < end; first = next) {
         while (next < end && outputs[next].focus.member == outputs[first].focus.member)
             next++;
-        if (depfile->outputs[first].member)
-            add_member_rule(depfile, first, next);
+        const struct member_sources *member = &input->members.items[outputs[first].focus.member];
+        add_member_rule(depfile, &member->paths, first, next);
     }
 }
 
@@ -258,19 +240,12 @@ static void add_input_rules(struct depfile *depfile, const struct planned_input 
 {
     static const char *const map_globs[] = {"*.[tT][mM][xXjJ]", "*.json", "*.xml", "*.js", NULL};
     size_t first = input->first_output, end = first + input->output_count;
-    bool by_member = false;
     const char *pattern_folder = NULL;
-    for (size_t i = first; i < end; i++) {
-        by_member = by_member || depfile->outputs[i].member;
-        if (!pattern_folder)
-            pattern_folder = depfile->outputs[i].pattern_folder;
-    }
+    for (size_t i = first; i < end && !pattern_folder; i++)
+        pattern_folder = depfile->outputs[i].pattern_folder;
     struct make_rule rule = start_rule(depfile, first, end);
-    if (by_member) {
-        const string_list *named = &depfile->plan->request.session.named_files;
+    if (input->members.count) {
         add_if_present(depfile, &rule, input->file.path);
-        for (size_t i = 0; i < named->count; i++)
-            add_if_present(depfile, &rule, named->items[i]);
     } else {
         for (size_t i = 0; i < input->sources.count; i++)
             add_if_present(depfile, &rule, input->sources.items[i]);
@@ -284,7 +259,8 @@ static void add_input_rules(struct depfile *depfile, const struct planned_input 
         await_files(depfile, &rule, pattern_folder, path_join(&depfile->arena, pattern_folder, ""),
                     map_globs);
     ARENA_APPEND(&depfile->arena, depfile->rules, rule);
-    add_member_rules(depfile, first, end);
+    if (input->members.count)
+        add_member_rules(depfile, input);
 }
 
 bool depfile_write(struct depfile *depfile, struct error *err)

@@ -130,27 +130,45 @@ static struct cached hash_source(void *context)
     return (struct cached){digest, sizeof *digest, free};
 }
 
-static struct digest hash_input(struct fingerprints *fingerprints,
-                                const struct planned_input *input)
+static void add_source(struct fingerprints *fingerprints, struct hasher *hasher, const char *path)
 {
-    const struct plan *plan = fingerprints->plan;
+    struct source_request source = {fingerprints, path};
+    struct cache_entry *entry =
+        shared_cache_hold(fingerprints->sources, path, hash_source, &source);
+    add_digest(hasher, *(const struct digest *)cache_entry_value(entry));
+    cache_entry_drop(entry);
+}
+
+/* Sums up what the outputs of one member share, or those of the whole input if `member` is -1. */
+static struct digest hash_input(struct fingerprints *fingerprints,
+                                const struct planned_input *input, int64_t member)
+{
     struct hasher *hasher = hasher_new();
     hasher_add_text(hasher, TMRENDER_VERSION);
     add_digest(hasher, fingerprints->request.options);
-    add_number(hasher, plan->request.encoding.format);
-    hasher_add(hasher, plan->target.uses, sizeof plan->target.uses);
-    for (size_t i = 0; i < input->sources.count; i++) {
-        struct source_request source = {fingerprints, input->sources.items[i]};
-        struct cache_entry *entry =
-            shared_cache_hold(fingerprints->sources, source.path, hash_source, &source);
-        add_digest(hasher, *(const struct digest *)cache_entry_value(entry));
-        cache_entry_drop(entry);
+    add_number(hasher, fingerprints->plan->request.encoding.format);
+    const string_list *sources = &input->sources;
+    if (input->members.count) {
+        const struct member_sources *own = &input->members.items[member];
+        add_source(fingerprints, hasher, input->file.path);
+        hasher_add(hasher, &own->position, sizeof own->position);
+        sources = &own->paths;
     }
+    for (size_t i = 0; i < sources->count; i++)
+        add_source(fingerprints, hasher, sources->items[i]);
     return hasher_finish(hasher);
 }
 
-/* An output is told from its input's others by its member and its place among that member's
- * outputs, which no shard changes. */
+static struct digest hash_output(struct digest input, const struct output_job *output)
+{
+    /* A member's number is left out, since it changes when a pattern finds one more map. */
+    struct focus focus = output->focus;
+    focus.member = min64(focus.member, 0);
+    struct digest parts[] = {input, digest_of(&focus, sizeof focus),
+                             digest_of(&output->frame, sizeof output->frame)};
+    return digest_of(parts, sizeof parts);
+}
+
 static void hash_outputs(void *context, struct job job)
 {
     struct fingerprints *fingerprints = context;
@@ -158,16 +176,13 @@ static void hash_outputs(void *context, struct job job)
     const struct planned_input *input = &plan->inputs.items[job.index];
     if (!input->output_count || output_file_is_stream(input->file.path))
         return;
-    struct digest shared = hash_input(fingerprints, input);
     const struct output_job *outputs = &plan->outputs.items[input->first_output];
-    uint64_t place = 0;
+    struct digest shared = {0};
     for (size_t i = 0; i < input->output_count; i++) {
-        if (i && outputs[i].focus.member != outputs[i - 1].focus.member)
-            place = 0;
-        place++;
-        uint64_t facts[] = {shared.high, shared.low, (uint64_t)outputs[i].focus.member, place};
+        if (!i || outputs[i].focus.member != outputs[i - 1].focus.member)
+            shared = hash_input(fingerprints, input, outputs[i].focus.member);
         fingerprints->outputs[outputs[i].number] =
-            (struct optional_digest){true, digest_of(facts, sizeof facts)};
+            (struct optional_digest){true, hash_output(shared, &outputs[i])};
     }
 }
 

@@ -320,3 +320,8 @@ bool plan_claims(const struct plan *plan, const char *path)
     arena_free(&scratch);
     return claimed;
 }
+
+bool plan_is_batch(const struct plan *plan)
+{
+    return plan_has_many_inputs(plan) || plan->outputs.count > 1;
+}

@@ -60,3 +60,5 @@ const struct encode_options *plan_encoding(const struct plan *plan);
 const struct overwrite_rule *plan_overwrite_rule(const struct plan *plan);
 /* Whether an output of any shard has this path. */
 bool plan_claims(const struct plan *plan, const char *path);
+/* Whether a folder is searched, or there is more than one input or output. */
+bool plan_is_batch(const struct plan *plan);

@@ -12,6 +12,12 @@ struct subject {
 
 #define WHOLE_INPUT ((struct subject){{.member = -1, .object = -1, .layer = -1}, "", "", ""})
 
+/* What a picture of one map of a world depends on, besides the world's own file. */
+struct member_sources {
+    string_list paths;
+    struct position position;
+};
+
 struct planned_input {
     struct input_file file;
     LIST(struct subject) subjects; /* none after a failure, which is in `file` */
@@ -19,6 +25,8 @@ struct planned_input {
     unselected; /* that only the options leave out; a NULL name stands for any */
     bool is_world;
     string_list sources; /* only if the request lists them */
+    /* These are listed with the sources, if the input is a world that is divided by member. */
+    LIST(struct member_sources) members;
     /* It is kept if it cannot be read again, or is the only input. The batch takes it over. */
     struct session *session;
     const char *stem; /* its {path} */

@@ -9,6 +9,9 @@
 #include <string.h>
 #include <strings.h>
 
+/* This bounds the tilesets that are kept for the next member of a world. */
+enum { IDLE_TILESET_BYTES = 16 * 1024 * 1024 };
+
 struct scanner {
     struct plan *plan;
 
@@ -42,9 +45,9 @@ static void load_input(void *context, struct job job)
     session_load(scan->session, file.path, &scan->failure);
 }
 
-static void list_sources(struct scanner *scanner, struct planned_input *input,
-                         const struct loader *loader)
+static string_list list_sources(struct scanner *scanner, const struct loader *loader)
 {
+    string_list sources = {0};
     struct arena *arena = &scanner->plan->arena;
     size_t count;
     const char *const *paths = loader_known_files(loader, &count);
@@ -54,21 +57,47 @@ static void list_sources(struct scanner *scanner, struct planned_input *input,
             (const char **)dictionary_slot(scanner->source_names, path, strlen(path));
         if (!*name)
             *name = arena_string(arena, path);
-        ARENA_APPEND(arena, input->sources, *name);
+        ARENA_APPEND(arena, sources, *name);
     }
+    return sources;
+}
+
+/* The world's loader does not know which member named what, so each is read again by itself. */
+static void list_member_sources(struct scanner *scanner, struct planned_input *input,
+                                const struct world *world)
+{
+    struct plan *plan = scanner->plan;
+    struct session_options options = plan->request.session;
+    options.load = (struct load_options){.skips_cells = true};
+    struct shared_cache *tilesets = shared_cache_new(IDLE_TILESET_BYTES);
+    for (size_t i = 0; i < world->map_count; i++) {
+        struct error ignored;
+        struct session *session = session_new(&options, tilesets);
+        session_load(session, world->maps[i].map->path, &ignored);
+        struct member_sources member = {list_sources(scanner, session->loader),
+                                        world->maps[i].position};
+        ARENA_APPEND(&plan->arena, input->members, member);
+        session_free(session);
+    }
+    shared_cache_free(tilesets);
 }
 
 static void note_loaded(struct scanner *scanner, struct planned_input *input, struct scan *scan)
 {
     struct plan *plan = scanner->plan;
     const struct world *world = scan->session->world;
-    if (plan->request.lists_sources || plan->request.reuses_outputs)
-        list_sources(scanner, input, scan->session->loader);
+    bool lists_sources = plan->request.lists_sources || plan->request.reuses_outputs;
+    if (lists_sources)
+        input->sources = list_sources(scanner, scan->session->loader);
     if (world)
         selector_audit_add(scanner->audit, world);
     if (!world || !plan_list_subjects(plan, input, scan->session, &scan->failure)) {
         input->file.failure = arena_string(&plan->arena, scan->failure.message);
-    } else if (scan->is_kept) {
+        return;
+    }
+    if (lists_sources && input->is_world && plan->target.uses[PLACEHOLDER_MAP])
+        list_member_sources(scanner, input, world);
+    if (scan->is_kept) {
         input->session = scan->session;
         scan->session = NULL;
     }

@@ -94,6 +94,16 @@ redraws() {
     redraws c.png m/all.world -o 'out/{map}.png'
 }
 
+@test "the parts of a split picture and the pictures of objects are told apart" {
+    redraws '0-0.png 0-1.png 1-0.png 1-1.png' map.tmx --split 4x4 -o 'out/{x}-{y}.png'
+    redraws '0-1.png 1-0.png' map.tmx --split 4x4 -o 'out/{y}-{x}.png'
+    tile_map 1,2/3,4 "$(objects '<object name="a" width="4" height="4"/>' \
+        '<object name="b" x="4" width="4" height="4"/>')" >rooms.tmx
+    redraws 'a.png b.png' rooms.tmx --crop-object '*' -o 'out/{object}.png'
+    cp out/a.png out/b.png
+    redraws b.png rooms.tmx --crop-object '*' -o 'out/{object}.png'
+}
+
 @test "fonts count, in subfolders too, but only for a picture that looks for one" {
     mkdir -p m fonts/serif
     cp map.tmx tiles.{tsx,png} m

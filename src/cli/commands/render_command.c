@@ -67,7 +67,7 @@ static enum outcome run(const struct options *options, struct error *err)
                                        .monitor = {report_error, progress_bar}};
     bool all_written;
     bool done = render_plan(plan, &settings, &all_written, err);
-    if (plan_outputs(plan)->count > 1 || options->watches)
+    if (plan_is_batch(plan) || options->watches)
         freshness_report(options, &tally);
     plan_free(plan);
     if (!done)
