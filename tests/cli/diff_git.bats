@@ -81,6 +81,13 @@ finds() {
     finds 'added: 1 map*shop*removed: 1 map*cave*1 unchanged' HEAD
 }
 
+@test "a map that a sparse checkout leaves out is not removed" {
+    make_game
+    git sparse-checkout set art town
+    [[ ! -e wild ]]
+    renders diff --git HEAD
+}
+
 @test "paths limit the maps as in git diff, from any folder" {
     make_game
     local inn='atlas art/tiles.png changed: 1 map*town/inn.tmx*0 unchanged'
@@ -183,6 +190,7 @@ finds() {
     finds "$both" HEAD
     commit
     finds "$both" HEAD~..HEAD
+    finds '*1 map*art/sample.tmx*0 unchanged' HEAD~..HEAD art
     git submodule --quiet deinit art
     finds "$both" HEAD~..HEAD
 

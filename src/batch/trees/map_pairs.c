@@ -85,6 +85,9 @@ static void add_candidate(struct finder *finder, enum version version,
     const char *path = path_from_top(file);
     if (file->failure || !is_selected(&finder->trees[version], path))
         return;
+    const struct path_set *later = finder->trees[AFTER].selection;
+    if (later && path_set_is_sparse_at(later, path))
+        return;
     for (size_t i = 0; i < finder->lost_submodules.count; i++) {
         const char *folder = finder->lost_submodules.items[i];
         if (!strncmp(path, folder, strlen(folder)))

@@ -7,7 +7,7 @@
 #include <string.h>
 
 struct path_set {
-    struct dictionary *paths;
+    struct dictionary *paths, *sparse_paths;
 };
 
 static void add_words(struct arena *arena, string_list *command, const char *const *words)
@@ -22,7 +22,7 @@ static bool start_listing(struct arena *arena, const char *tree, string_list *co
 {
     if (!tree) {
         add_words(arena, command,
-                  GIT_WORDS("ls-files", "-z", "--full-name", "--cached", "--others",
+                  GIT_WORDS("ls-files", "-z", "-t", "--full-name", "--cached", "--others",
                             "--exclude-standard", "--"));
         return true;
     }
@@ -33,6 +33,14 @@ static bool start_listing(struct arena *arena, const char *tree, string_list *co
                   GIT_WORDS("diff-tree", "-z", "-r", "--name-only", "--ignore-submodules=none",
                             empty, tree, "--"));
     return empty;
+}
+
+/* A record of the working tree starts with a letter for its state, and a space. */
+static void add_record(struct path_set *set, const char *record, bool has_state)
+{
+    const char *path = has_state ? record + 2 : record;
+    struct dictionary *paths = has_state && record[0] == 'S' ? set->sparse_paths : set->paths;
+    *dictionary_slot(paths, path, strlen(path)) = set;
 }
 
 const struct path_set *pathspec_select(struct arena *arena, const char *tree, string_list paths,
@@ -51,11 +59,11 @@ const struct path_set *pathspec_select(struct arena *arena, const char *tree, st
     bool is_listed = git_run(NULL, command.items, NULL, &listing, err);
     struct path_set *set = ARENA_NEW(arena, struct path_set);
     set->paths = dictionary_new(arena);
+    set->sparse_paths = dictionary_new(arena);
     for (size_t start = 0; is_listed && start < listing.count;) {
-        const char *path = (const char *)listing.items + start;
-        size_t length = strnlen(path, listing.count - start);
-        *dictionary_slot(set->paths, path, length) = set;
-        start += length + 1;
+        const char *record = (const char *)listing.items + start;
+        add_record(set, record, !tree);
+        start += strlen(record) + 1;
     }
     free(listing.items);
     return is_listed ? set : NULL;
@@ -67,4 +75,9 @@ bool path_set_has(const struct path_set *set, const char *path)
         if (dictionary_find(set->paths, path, (size_t)(slash - path)))
             return true;
     return dictionary_find(set->paths, path, strlen(path));
+}
+
+bool path_set_is_sparse_at(const struct path_set *set, const char *path)
+{
+    return dictionary_find(set->sparse_paths, path, strlen(path));
 }

@@ -12,3 +12,6 @@ const struct path_set *pathspec_select(struct arena *arena, const char *tree, st
                                        struct error *err);
 /* `path` starts from the top of the repository. A submodule is selected with all that it holds. */
 bool path_set_has(const struct path_set *set, const char *path);
+/* Whether git takes the file to be unchanged without looking, as one that a sparse checkout leaves
+ * out. Such a file is not selected. */
+bool path_set_is_sparse_at(const struct path_set *set, const char *path);
