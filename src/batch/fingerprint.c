@@ -2,13 +2,13 @@
 
 #include "assets/text/catalog.h"
 #include "base/integers.h"
-#include "base/pipeline.h"
 #include "batch/plan_private.h"
 #include "files/locate.h"
 #include "files/output_file.h"
 #include "files/path.h"
 #include "platform/threads.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -28,9 +28,10 @@ struct optional_digest {
 struct fingerprints {
     const struct plan *plan;
     struct fingerprint_request request;
-    struct shared_cache *sources;    /* It holds the digest of each, by its path. */
-    struct optional_digest *outputs; /* These leave out the fonts. */
-    struct mutex lock;               /* It guards all that follows. */
+    const struct planned_input **inputs; /* by output */
+    struct shared_cache *sources;        /* It holds the digest of each, by its path. */
+    struct shared_cache *subjects;       /* It holds those of inputs, and of members of worlds. */
+    struct mutex lock;                   /* It guards all that follows. */
     struct optional_digest installed_fonts, folder_fonts;
 };
 
@@ -107,6 +108,22 @@ static struct digest fonts_digest(struct fingerprints *fingerprints, const char 
     return fonts->digest;
 }
 
+static struct cached cached_digest(struct hasher *hasher)
+{
+    struct digest *digest = allocate(1, sizeof *digest);
+    *digest = hasher_finish(hasher);
+    return (struct cached){digest, sizeof *digest, free};
+}
+
+static struct digest find_digest(struct shared_cache *cache, const char *key,
+                                 struct cached (*make)(void *request), void *request)
+{
+    struct cache_entry *entry = shared_cache_hold(cache, key, make, request);
+    struct digest digest = *(const struct digest *)cache_entry_value(entry);
+    cache_entry_drop(entry);
+    return digest;
+}
+
 struct source_request {
     struct fingerprints *fingerprints;
     const char *path;
@@ -125,65 +142,57 @@ static struct cached hash_source(void *context)
     if (image_format_of_extension(path_extension(path)) == image_format_get(FORMAT_SVG))
         add_digest(hasher, fonts_digest(fingerprints, NULL));
     arena_free(&scratch);
-    struct digest *digest = allocate(1, sizeof *digest);
-    *digest = hasher_finish(hasher);
-    return (struct cached){digest, sizeof *digest, free};
+    return cached_digest(hasher);
 }
 
 static void add_source(struct fingerprints *fingerprints, struct hasher *hasher, const char *path)
 {
     struct source_request source = {fingerprints, path};
-    struct cache_entry *entry =
-        shared_cache_hold(fingerprints->sources, path, hash_source, &source);
-    add_digest(hasher, *(const struct digest *)cache_entry_value(entry));
-    cache_entry_drop(entry);
+    add_digest(hasher, find_digest(fingerprints->sources, path, hash_source, &source));
 }
 
-/* Sums up what the outputs of one member share, or those of the whole input if `member` is -1. */
-static struct digest hash_input(struct fingerprints *fingerprints,
-                                const struct planned_input *input, int64_t member)
+/* It stands for one member of a world, or for the whole input if `member` is -1. */
+struct subject_request {
+    struct fingerprints *fingerprints;
+    const struct planned_input *input;
+    int64_t member;
+};
+
+static struct cached hash_subject(void *context)
 {
+    const struct subject_request *subject = context;
+    struct fingerprints *fingerprints = subject->fingerprints;
+    const struct planned_input *input = subject->input;
     struct hasher *hasher = hasher_new();
     hasher_add_text(hasher, TMRENDER_VERSION);
     add_digest(hasher, fingerprints->request.options);
     add_number(hasher, fingerprints->plan->request.encoding.format);
     const string_list *sources = &input->sources;
     if (input->members.count) {
-        const struct member_sources *own = &input->members.items[member];
+        const struct member_sources *own = &input->members.items[subject->member];
         add_source(fingerprints, hasher, input->file.path);
         hasher_add(hasher, &own->position, sizeof own->position);
         sources = &own->paths;
     }
     for (size_t i = 0; i < sources->count; i++)
         add_source(fingerprints, hasher, sources->items[i]);
-    return hasher_finish(hasher);
+    return cached_digest(hasher);
 }
 
-static struct digest hash_output(struct digest input, const struct output_job *output)
+/* It leaves out the fonts. */
+static struct digest hash_output(struct fingerprints *fingerprints, const struct output_job *output)
 {
-    /* A member's number is left out, since it changes when a pattern finds one more map. */
     struct focus focus = output->focus;
+    struct subject_request subject = {fingerprints, fingerprints->inputs[output->number],
+                                      focus.member};
+    char key[48];
+    snprintf(key, sizeof key, "%zu %" PRId64, subject.input->first_output, focus.member);
+    /* A member's number is left out, since it changes when a pattern finds one more map. */
     focus.member = min64(focus.member, 0);
-    struct digest parts[] = {input, digest_of(&focus, sizeof focus),
+    struct digest parts[] = {find_digest(fingerprints->subjects, key, hash_subject, &subject),
+                             digest_of(&focus, sizeof focus),
                              digest_of(&output->frame, sizeof output->frame)};
     return digest_of(parts, sizeof parts);
-}
-
-static void hash_outputs(void *context, struct job job)
-{
-    struct fingerprints *fingerprints = context;
-    const struct plan *plan = fingerprints->plan;
-    const struct planned_input *input = &plan->inputs.items[job.index];
-    if (!input->output_count || output_file_is_stream(input->file.path))
-        return;
-    const struct output_job *outputs = &plan->outputs.items[input->first_output];
-    struct digest shared = {0};
-    for (size_t i = 0; i < input->output_count; i++) {
-        if (!i || outputs[i].focus.member != outputs[i - 1].focus.member)
-            shared = hash_input(fingerprints, input, outputs[i].focus.member);
-        fingerprints->outputs[outputs[i].number] =
-            (struct optional_digest){true, hash_output(shared, &outputs[i])};
-    }
 }
 
 struct fingerprints *fingerprints_new(const struct plan *plan, struct fingerprint_request request)
@@ -192,14 +201,16 @@ struct fingerprints *fingerprints_new(const struct plan *plan, struct fingerprin
     *fingerprints = (struct fingerprints){
         .plan = plan,
         .request = request,
+        .inputs = allocate(plan->outputs.count, sizeof(const struct planned_input *)),
         .sources = shared_cache_new(SIZE_MAX),
-        .outputs = allocate(plan->outputs.count, sizeof *fingerprints->outputs),
+        .subjects = shared_cache_new(SIZE_MAX),
         .lock = MUTEX_INITIALIZER,
     };
-    pipeline_run(&(struct pipeline){plan->inputs.count, plan->request.session.threads, fingerprints,
-                                    hash_outputs, NULL});
-    shared_cache_free(fingerprints->sources);
-    fingerprints->sources = NULL;
+    for (size_t i = 0; i < plan->inputs.count; i++) {
+        const struct planned_input *input = &plan->inputs.items[i];
+        for (size_t j = 0; j < input->output_count; j++)
+            fingerprints->inputs[input->first_output + j] = input;
+    }
     return fingerprints;
 }
 
@@ -207,7 +218,9 @@ void fingerprints_free(struct fingerprints *fingerprints)
 {
     if (!fingerprints)
         return;
-    free(fingerprints->outputs);
+    shared_cache_free(fingerprints->sources);
+    shared_cache_free(fingerprints->subjects);
+    free(fingerprints->inputs);
     free(fingerprints);
 }
 
@@ -220,9 +233,9 @@ struct fingerprint fingerprint_of(struct fingerprints *fingerprints,
                                   const struct output_job *output, bool with_fonts)
 {
     struct fingerprint fingerprint = {0};
-    if (!fingerprints->outputs[output->number].is_known)
+    if (output_file_is_stream(output->input))
         return fingerprint;
-    struct digest digest = fingerprints->outputs[output->number].digest;
+    struct digest digest = hash_output(fingerprints, output);
     if (with_fonts) {
         const char *folder = fingerprints->plan->request.session.scene.font_folder;
         struct digest parts[] = {digest, fonts_digest(fingerprints, folder)};

@@ -26,7 +26,7 @@ struct fingerprint_request {
 
 struct fingerprints;
 
-/* Borrows the plan, which must list its sources. Each file is read once, and now. */
+/* Borrows the plan, which must list its sources. Each file is read once, when first needed. */
 struct fingerprints *fingerprints_new(const struct plan *plan, struct fingerprint_request request);
 void fingerprints_free(struct fingerprints *fingerprints); /* accepts NULL */
 

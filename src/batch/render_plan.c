@@ -91,6 +91,20 @@ static void note_output(void *context, const struct output_job *output, const ch
         tally_written(tally, file_size(&disk_files, output->path));
 }
 
+static bool read_from_mark(void *context, const struct output_job *output,
+                           struct fingerprint *fingerprint)
+{
+    (void)context;
+    return image_file_read_fingerprint(output->path, fingerprint->text);
+}
+
+static bool write_to_mark(void *context, const struct output_job *output,
+                          const struct fingerprint *fingerprint, struct error *err)
+{
+    (void)context;
+    return image_file_write_fingerprint(output->path, fingerprint ? fingerprint->text : NULL, err);
+}
+
 static bool run_batch(struct renderer *renderer, struct plan *plan)
 {
     size_t frame_count = (size_t)plan->request.frame_count;
@@ -109,14 +123,13 @@ static bool run_batch(struct renderer *renderer, struct plan *plan)
 bool render_plan(struct plan *plan, const struct render_settings *settings, bool *all_written,
                  struct error *err)
 {
-    static const struct fingerprint_carrier in_mark = {image_file_read_fingerprint,
-                                                       image_file_write_fingerprint};
     struct renderer renderer = {.plan = plan, .settings = settings};
     if (settings->depfile) {
         renderer.depfile = depfile_new(plan, settings->depfile, err);
         if (!renderer.depfile)
             return false;
     }
+    struct fingerprint_carrier in_mark = {.read = read_from_mark, .write = write_to_mark};
     renderer.reuse = reuse_new(plan, &settings->reuse, in_mark);
     *all_written = run_batch(&renderer, plan);
     bool done = reuse_end(renderer.reuse, err);

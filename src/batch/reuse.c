@@ -1,6 +1,8 @@
 #include "batch/reuse.h"
 
 #include "base/dictionary.h"
+#include "base/pipeline.h"
+#include "batch/plan_private.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -8,12 +10,14 @@
 /* How an output fared in a round of a watch. */
 struct record {
     struct fingerprint version;
+    struct digest other_facts;
     const char *plan_failure; /* It is empty if there was none. */
     bool has_failed;
 };
 
 struct output_state {
     struct reuse *reuse;
+    const struct record *record; /* It is NULL unless the last round had the same files. */
     struct path_observer next_observer;
     bool needs_fonts, is_kept, has_failed, was_given_fingerprint;
 };
@@ -41,24 +45,60 @@ static struct fingerprints *take_fingerprints(const struct reuse *reuse,
         reuse->plan, (struct fingerprint_request){basis, options->options, options->font_files});
 }
 
+/* Two inputs that claim one path both fail, and an input that fails may have no path. */
+static const char *record_key(struct arena *arena, const struct output_job *output)
+{
+    return arena_format(arena, "%s\n%s", output->input, output->path ? output->path : "");
+}
+
+static const struct record *find_record(const struct watch_history *history,
+                                        const struct output_job *output)
+{
+    if (!history || !history->outputs)
+        return NULL;
+    struct arena scratch = {0};
+    const char *key = record_key(&scratch, output);
+    const struct record *record = dictionary_find(history->outputs, key, strlen(key));
+    arena_free(&scratch);
+    return record;
+}
+
+/* Versions are read before contents, and contents before anything is drawn, so the versions show
+ * any later change to what was hashed or drawn. */
+static void read_sources(void *context, struct job job)
+{
+    struct reuse *reuse = context;
+    const struct output_job *output = &reuse->plan->outputs.items[job.index];
+    const struct record *record = find_record(reuse->options->history, output);
+    if (!record)
+        fingerprint_of(reuse->versions, output, false);
+    else if (fingerprint_is_current(reuse->versions, output, &record->version))
+        reuse->states[job.index].record = record;
+    if (reuse->contents && !reuse->states[job.index].record)
+        fingerprint_of(reuse->contents, output, false);
+}
+
 struct reuse *reuse_new(const struct plan *plan, const struct reuse_options *options,
                         struct fingerprint_carrier carrier)
 {
     struct reuse *reuse = allocate(1, sizeof *reuse);
     *reuse = (struct reuse){.plan = plan, .options = options, .carrier = carrier};
-    reuse->states = allocate(plan_outputs(plan)->count, sizeof *reuse->states);
-    /* Versions come first, so that they show any change after the contents were read. */
-    if (options->is_incremental || options->history)
-        reuse->versions = take_fingerprints(reuse, BY_VERSION);
+    reuse->states = allocate(plan->outputs.count, sizeof *reuse->states);
+    if (!options->is_incremental && !options->history)
+        return reuse;
+    reuse->versions = take_fingerprints(reuse, BY_VERSION);
     if (options->is_incremental)
         reuse->contents = take_fingerprints(reuse, BY_CONTENT);
+    pipeline_run(&(struct pipeline){plan->outputs.count, plan->request.session.threads, reuse,
+                                    read_sources, NULL});
     return reuse;
 }
 
-/* Two inputs that claim one path both fail, and an input that fails may have no path. */
-static const char *record_key(struct arena *arena, const struct output_job *output)
+static struct digest sum_other_facts(const struct reuse *reuse, const struct output_job *output)
 {
-    return arena_format(arena, "%s\n%s", output->input, output->path ? output->path : "");
+    if (!reuse->carrier.sum_other_facts)
+        return (struct digest){0};
+    return reuse->carrier.sum_other_facts(reuse->carrier.context, output);
 }
 
 static void write_history(const struct reuse *reuse, struct watch_history *history)
@@ -72,6 +112,7 @@ static void write_history(const struct reuse *reuse, struct watch_history *histo
         record->version = fingerprint_of(reuse->versions, output, reuse->states[i].needs_fonts);
         record->plan_failure =
             arena_string(&history->arena, output->failure ? output->failure : "");
+        record->other_facts = sum_other_facts(reuse, output);
         record->has_failed = reuse->states[i].has_failed;
         const char *key = record_key(&history->arena, output);
         *dictionary_slot(history->outputs, key, strlen(key)) = record;
@@ -81,18 +122,16 @@ static void write_history(const struct reuse *reuse, struct watch_history *histo
 static bool withdraw_overtaken(struct reuse *reuse, struct error *err)
 {
     const output_list *outputs = plan_outputs(reuse->plan);
-    struct fingerprints *latest = NULL;
+    struct fingerprints *latest = take_fingerprints(reuse, BY_VERSION);
     bool done = true;
     for (size_t i = 0; i < outputs->count && done; i++) {
         const struct output_state *state = &reuse->states[i];
         const struct output_job *output = &outputs->items[i];
         if (!state->was_given_fingerprint)
             continue;
-        if (!latest)
-            latest = take_fingerprints(reuse, BY_VERSION);
         struct fingerprint first = fingerprint_of(reuse->versions, output, state->needs_fonts);
         if (!fingerprint_is_current(latest, output, &first))
-            done = reuse->carrier.write(output->path, NULL, err);
+            done = reuse->carrier.write(reuse->carrier.context, output, NULL, err);
     }
     fingerprints_free(latest);
     return done;
@@ -100,7 +139,7 @@ static bool withdraw_overtaken(struct reuse *reuse, struct error *err)
 
 bool reuse_end(struct reuse *reuse, struct error *err)
 {
-    bool done = withdraw_overtaken(reuse, err);
+    bool done = reuse->contents ? withdraw_overtaken(reuse, err) : true;
     if (reuse->options->history)
         write_history(reuse, reuse->options->history);
     fingerprints_free(reuse->versions);
@@ -112,16 +151,10 @@ bool reuse_end(struct reuse *reuse, struct error *err)
 
 static bool is_kept_by_history(struct reuse *reuse, const struct output_job *output)
 {
-    const struct watch_history *history = reuse->options->history;
-    if (!history || !history->outputs)
-        return false;
-    struct arena scratch = {0};
-    const char *key = record_key(&scratch, output);
-    const struct record *record = dictionary_find(history->outputs, key, strlen(key));
-    arena_free(&scratch);
+    const struct record *record = reuse->states[output->number].record;
     if (!record || strcmp(record->plan_failure, output->failure ? output->failure : "") != 0)
         return false;
-    if (!fingerprint_is_current(reuse->versions, output, &record->version))
+    if (!digests_equal(record->other_facts, sum_other_facts(reuse, output)))
         return false;
     if (!record->has_failed && !file_exists(&disk_files, output->path))
         return false;
@@ -133,7 +166,9 @@ static bool is_kept_by_history(struct reuse *reuse, const struct output_job *out
 static bool is_kept_by_content(struct reuse *reuse, const struct output_job *output)
 {
     struct fingerprint carried;
-    if (!reuse->contents || output->failure || !reuse->carrier.read(output->path, carried.text))
+    if (!reuse->contents || output->failure)
+        return false;
+    if (!reuse->carrier.read(reuse->carrier.context, output, &carried))
         return false;
     if (fingerprint_has_fonts(&carried))
         fingerprints_read_fonts(reuse->versions);
@@ -160,6 +195,8 @@ static void note_font(void *context, const char *path)
     struct output_state *state = context;
     state->needs_fonts = true;
     fingerprints_read_fonts(state->reuse->versions);
+    if (state->reuse->contents)
+        fingerprints_read_fonts(state->reuse->contents);
     if (state->next_observer.note)
         state->next_observer.note(state->next_observer.context, path);
 }
@@ -185,7 +222,8 @@ bool reuse_note_made(struct reuse *reuse, const struct output_job *output, struc
     struct output_state *state = &reuse->states[output->number];
     struct fingerprint fingerprint = fingerprint_of(reuse->contents, output, state->needs_fonts);
     state->was_given_fingerprint = fingerprint.text[0];
-    return reuse->carrier.write(output->path, fingerprint.text[0] ? fingerprint.text : NULL, err);
+    return reuse->carrier.write(reuse->carrier.context, output,
+                                state->was_given_fingerprint ? &fingerprint : NULL, err);
 }
 
 void reuse_note_failed(struct reuse *reuse, const struct output_job *output)

@@ -25,10 +25,15 @@ struct reuse_options {
 
 /* How a kind of output carries its fingerprint. Any thread may call these. */
 struct fingerprint_carrier {
+    void *context;
     /* Returns false if the output has none, or is no longer as it was made. */
-    bool (*read)(const char *path, char *fingerprint);
+    bool (*read)(void *context, const struct output_job *output, struct fingerprint *fingerprint);
     /* A NULL fingerprint takes away the one that is there. */
-    bool (*write)(const char *path, const char *fingerprint, struct error *err);
+    bool (*write)(void *context, const struct output_job *output,
+                  const struct fingerprint *fingerprint, struct error *err);
+    /* It is NULL unless an output also depends on what the run learns from other inputs. It then
+     * sums that up, and `read` must fail if the sum is not what it was at `write`. */
+    struct digest (*sum_other_facts)(void *context, const struct output_job *output);
 };
 
 struct reuse;

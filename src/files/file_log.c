@@ -82,14 +82,22 @@ static void add_entry(const struct logged_files *files, struct entry entry)
     struct file_log *log = files->log;
     int saved_errno = errno;
     mutex_lock(&log->lock);
-    void **asked = dictionary_slot(log->asked[entry.question], entry.path, strlen(entry.path));
-    if (!*asked) {
-        *asked = log;
+    if (dictionary_add_key(log->asked[entry.question], entry.path)) {
         entry.path = arena_string(&log->arena, entry.path);
         ARENA_APPEND(&log->arena, log->entries, entry);
     }
     mutex_unlock(&log->lock);
     errno = saved_errno;
+}
+
+/* Asks the disk, unless the log has the answer already. */
+static void add_question(const struct logged_files *files, const char *path, enum question question)
+{
+    mutex_lock(&files->log->lock);
+    bool was_asked = dictionary_find(files->log->asked[question], path, strlen(path));
+    mutex_unlock(&files->log->lock);
+    if (!was_asked)
+        add_entry(files, (struct entry){path, question, ask(path, question)});
 }
 
 static bool get_status(const struct file_source *source, const char *path, enum link_rule rule,
@@ -106,7 +114,7 @@ static bool list_folder(const struct file_source *source, const char *folder, na
                         void *context)
 {
     const struct logged_files *files = (const struct logged_files *)source;
-    add_entry(files, (struct entry){folder, ASK_NAMES, ask(folder, ASK_NAMES)});
+    add_question(files, folder, ASK_NAMES);
     return files->inner->list(files->inner, folder, visit, context);
 }
 
@@ -114,7 +122,7 @@ static struct byte_source *open_file(const struct file_source *source, const cha
                                      struct error *err)
 {
     const struct logged_files *files = (const struct logged_files *)source;
-    add_entry(files, (struct entry){path, ASK_VERSION, ask(path, ASK_VERSION)});
+    add_question(files, path, ASK_VERSION);
     return files->inner->open(files->inner, path, err);
 }
 
@@ -124,7 +132,7 @@ static bool allows(const struct file_source *source, const char *path, struct er
     if (file_is_allowed(files->inner, path, err))
         return true;
     /* It may be a link that is later made to lead somewhere else. */
-    add_entry(files, (struct entry){path, ASK_VERSION, ask(path, ASK_VERSION)});
+    add_question(files, path, ASK_VERSION);
     return false;
 }
 
