@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include "cli/options/idle_options.h"
 #include "cli/options/option_groups.h"
 
 #include <string.h>
@@ -40,6 +41,16 @@ size_t command_options(const struct command *command, const struct option_spec *
             specs[count++] = spec;
     specs[count] = NULL;
     return count;
+}
+
+enum outcome command_run(struct options *options, struct error *err)
+{
+    if (!options_open_files(options, err))
+        return OUTCOME_ERROR;
+    enum outcome outcome = options->command->run(options, err);
+    if (outcome == OUTCOME_SUCCESS || outcome == OUTCOME_DIFFERENT)
+        warn_of_idle_options(options);
+    return outcome;
 }
 
 const struct option_spec *command_find_option(const struct command *command, const char *name)

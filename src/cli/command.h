@@ -42,6 +42,8 @@ extern const struct command *const commands[MAX_COMMANDS];
 size_t command_groups(const struct command *command, const struct option_group *groups[MAX_GROUPS]);
 /* Lists all the command's options, with a NULL after the last, and returns their number. */
 size_t command_options(const struct command *command, const struct option_spec *specs[MAX_OPTIONS]);
+/* Opens the options' files, runs their command, and warns of options that had no effect. */
+enum outcome command_run(struct options *options, struct error *err);
 /* Each of these returns NULL if there is no such command or option. */
 const struct command *command_find(const char *name);
 const struct option_spec *command_find_option(const struct command *command, const char *name);

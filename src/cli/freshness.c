@@ -85,9 +85,7 @@ static enum outcome run_command(struct watch *watch, struct options *options, st
     options->watches = true;
     if (!options->quiet)
         report_start();
-    if (!options_open_files(options, err))
-        return OUTCOME_ERROR;
-    return options->command->run(options, err);
+    return command_run(options, err);
 }
 
 /* A first round that fails as a whole was most likely asked for wrongly, and no save mends that. */

@@ -41,9 +41,7 @@ static enum outcome run(int argc, char **argv, struct options *options, struct e
     }
     if (options->watches)
         return watch_command(options, argc, argv, err);
-    if (!options_open_files(options, err))
-        return OUTCOME_ERROR;
-    return options->command->run(options, err);
+    return command_run(options, err);
 }
 
 int main(int argc, char **argv)

@@ -263,7 +263,11 @@ static const struct world *read_named_file(struct loader *loader, const char *pa
     struct byte_source *source = file_open_input(loader->files, path, err);
     if (!source)
         return NULL;
-    if (is_bare_grid(loader, path)) {
+    bool is_grid = is_bare_grid(loader, path);
+    struct input_kinds *kinds = loader->options.kinds_read;
+    if (kinds)
+        atomic_store(is_grid ? &kinds->has_bare_grid : &kinds->has_tiled_file, true);
+    if (is_grid) {
         const struct map *map = read_bare_grid(loader, name, source, err);
         byte_source_close(source);
         return map ? world_of_one(loader, map) : NULL;

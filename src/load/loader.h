@@ -8,7 +8,14 @@
 #include "load/grid/grid_options.h"
 #include "map/map.h"
 
+#include <stdatomic.h>
+
 struct loader;
+
+/* What the inputs of a run have turned out to be. Loaders on any thread add to it. */
+struct input_kinds {
+    atomic_bool has_tiled_file, has_bare_grid;
+};
 
 /* All zero is the default. */
 struct load_options {
@@ -18,6 +25,7 @@ struct load_options {
     bool skips_cells;        /* tile layers are left empty, and their data is not checked */
     bool keeps_details;      /* the model has every attribute and property: see map/details.h */
     struct grid_options grid;
+    struct input_kinds *kinds_read; /* It may be NULL. */
 };
 
 /* Loaders with the same `cache` share tilesets. It may be NULL. */

@@ -181,6 +181,7 @@ bool options_parse(struct options *options, int argc, char **argv, struct error 
     options->argument_files = arguments.files;
     options->load.grid.orientation = options->scene.orientation;
     options->load.allow_missing = options->scene.allow_missing;
+    options->load.kinds_read = ARENA_NEW(&options->arena, struct input_kinds);
     options->load.warnings = &warning_printer;
     options->scene.warnings = &warning_printer;
     if (options->wants_help || options->wants_all_help || options->wants_version)

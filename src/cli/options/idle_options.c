@@ -1,0 +1,144 @@
+#include "cli/options/idle_options.h"
+
+#include "cli/command.h"
+#include "cli/messages.h"
+#include "cli/options/option_groups.h"
+#include "files/path.h"
+#include "render/output_format.h"
+#include "review/pixels/row_source.h"
+
+#include <string.h>
+#include <strings.h>
+
+static void warn_if_given(const struct options *options, const char *name, const char *reason)
+{
+    /* The words are names and values in turn. */
+    for (size_t i = 0; i < options->shaping_words.count; i += 2)
+        if (!strcmp(options->shaping_words.items[i], name))
+            warn(&warning_printer, "--%s has no effect %s", name, reason);
+}
+
+static void warn_of_group(const struct options *options, const struct option_group *group,
+                          const char *reason)
+{
+    for (const struct option_spec *spec = group->specs; spec->name; spec++)
+        warn_if_given(options, spec->name, reason);
+}
+
+/* For a run that draws no map. Two options of these groups also bear on images or on a new map. */
+static void warn_of_picture_options(const struct options *options, const char *reason)
+{
+    static const struct option_group *const groups[] = {&size_options,       &selection_options,
+                                                        &framing_options,    &camera_options,
+                                                        &projection_options, &overlay_options};
+    const char *exception = options->command == &generate_command ? "orientation" : "max-pixels";
+    for (size_t i = 0; i < COUNT_OF(groups); i++)
+        for (const struct option_spec *spec = groups[i]->specs; spec->name; spec++)
+            if (strcmp(spec->name, exception) != 0)
+                warn_if_given(options, spec->name, reason);
+}
+
+/* Selectors are not among these, since one that matches nothing has a warning of its own. */
+static void warn_of_tiled_options(const struct options *options, const char *reason)
+{
+    static const char *const names[] = {
+        "hide-object-layers", "hide-image-layers", "hide-shapes", "ignore-visibility", "project",
+        "advance-animations", "animate",           "base-dir"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        warn_if_given(options, names[i], reason);
+}
+
+static bool compares_two_images(const struct options *options)
+{
+    const string_list *operands = &options->operands;
+    if (options->command != &diff_command || operands->count != 2)
+        return false;
+    return path_names_image(&disk_files, operands->items[0]) &&
+           path_names_image(&disk_files, operands->items[1]);
+}
+
+static void check_input_kinds(const struct options *options)
+{
+    const struct input_kinds *kinds = options->load.kinds_read;
+    if (options->command == &generate_command) {
+        if (strcasecmp(path_extension(options->output), "tmx") == 0)
+            warn_of_picture_options(options, "when the output is a map");
+        else
+            warn_of_tiled_options(options, "on a generated map");
+    } else if (kinds->has_tiled_file && !kinds->has_bare_grid) {
+        warn_of_group(options, &grid_options, "on Tiled's maps; it is for bare grids");
+    } else if (kinds->has_bare_grid && !kinds->has_tiled_file) {
+        warn_of_tiled_options(options, "on bare grids");
+    } else if (!kinds->has_tiled_file && compares_two_images(options)) {
+        warn_of_picture_options(options, "on two images");
+        warn_of_group(options, &grid_options, "on two images");
+    }
+}
+
+/* Returns NULL if no option or operand names the images that are written. */
+static const char *find_target(const struct options *options)
+{
+    if (options->output)
+        return options->output;
+    if (options->command == &render_command && options->operands.count == 2)
+        return options->operands.items[1];
+    return options->check.report_folder ? NULL : options->check.golden;
+}
+
+static void check_format(const struct options *options)
+{
+    const char *target = find_target(options);
+    if (!target)
+        return;
+    enum image_format format = options->encoding.format;
+    struct error ignored;
+    if (!options->format_extension)
+        output_format_of_path(target, &format, &ignored);
+    if (format != FORMAT_JPEG && format != FORMAT_WEBP)
+        warn_if_given(options, "quality", "on this format; it is for JPEG and WebP");
+    if (format != FORMAT_PNG && format != FORMAT_WEBP)
+        warn_if_given(options, "compression", "on this format; it is for PNG and WebP");
+}
+
+/* A shell completes a glob with the folder's own name, and then it excludes nothing. */
+static void check_excludes_in(const struct options *options, const char *folder)
+{
+    struct arena scratch = {0};
+    const char *start = path_join(&scratch, folder, "");
+    if (!file_is_folder(&disk_files, path_join(&scratch, folder, folder))) {
+        for (size_t i = 0; i < options->excludes.count; i++) {
+            const char *glob = options->excludes.items[i];
+            if (!strncmp(glob, start, strlen(start)))
+                warn(&warning_printer,
+                     "--exclude '%s' has no effect on %s, since paths start below it; try '%s'",
+                     glob, folder, glob + strlen(start));
+        }
+    }
+    arena_free(&scratch);
+}
+
+static void check_excludes(const struct options *options)
+{
+    if (!options->excludes.count || options->diff.revisions)
+        return;
+    bool may_search = options->input_list;
+    for (size_t i = 0; i < options->operands.count; i++) {
+        if (file_is_folder(&disk_files, options->operands.items[i])) {
+            may_search = true;
+            check_excludes_in(options, options->operands.items[i]);
+        }
+    }
+    if (!may_search)
+        warn(&warning_printer, "--exclude has no effect, since no folder is searched");
+}
+
+void warn_of_idle_options(const struct options *options)
+{
+    check_input_kinds(options);
+    check_format(options);
+    check_excludes(options);
+    if (!options->frame_count)
+        warn_if_given(options, "frame-duration", "without --frames");
+    if (options->list_has_nuls && !options->input_list)
+        warn(&warning_printer, "--null has no effect without --files-from");
+}
