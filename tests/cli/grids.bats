@@ -270,7 +270,8 @@ rejects() {
     printf '%s\n' 0,1 2,3 | renders_like want.png - "${ATLAS[@]}"
     renders_like want.png <(printf '%s\n' 0,1 2,3) "${ATLAS[@]}"
     cp map.tmx map.txt
-    renders_like want.png map.txt "${PALETTE[@]}"
+    ends_with 0 '*--palette has no effect*' "$TMRENDER" map.txt "${PALETTE[@]}" -o got.png
+    cmp got.png want.png
 }
 
 @test "the atlas and added layers are protected, and listed in depfiles" {

@@ -110,7 +110,7 @@ command_names() {
 --scale inf number
 --tilesize 0 whole number
 --tilesize 1.5 whole number
---size 64x64 whole number
+--size 64x0 whole number
 --size 99999999999999999999 whole number
 --jobs 0 whole number
 --quality 101 100

@@ -40,10 +40,12 @@ make_repository() {
 
 @test "make renders again only the maps whose files changed" {
     make_repository
+    mkdir maps/south
+    cp maps/island* maps/south
     follow "Keep previews up to date with make"
-    images 'size previews/island.png 512x332'
-    touch -d '2 seconds ago' maps/*
-    touch -d '1 second ago' previews/*
+    images 'size previews/island.png 512x332' 'size previews/south/island.png 512x332'
+    find maps -exec touch -d '2 seconds ago' {} +
+    find previews -exec touch -d '1 second ago' {} +
     touch maps/village-ground.png
     MAKEFLAGS='' ends_with 0 'tmrender maps/village.tmx*village.png.d' make --no-print-directory -nf previews.mk
 }
@@ -98,9 +100,24 @@ make_repository() {
     follow "Look through an isometric camera"
     follow "Draw by level, and take a roof off"
     follow "Cut out one room"
+    follow "Make a cover picture"
     follow "Follow a side-scroller's camera"
     follow "Keep what hangs over the edge"
     follow "Make a picture for a bug report"
+}
+
+@test "a file of options serves previews and goldens" {
+    make_repository
+    mkdir maps/drafts
+    echo broken | tee maps/drafts/new.tmx >maps/island-old.tmx
+    follow "Keep a project's options in one file"
+    assert_like "$(<printed)" '*2 updated'
+    images 'size previews/island.png 276x180'
+}
+
+@test "rooms and screens are the same pictures" {
+    follow "Make one image for each room"
+    images 'same rooms/Meadow.png screens/0-0.png' 'same rooms/Crossing.png screens/1-0.png' 'same rooms/Cliff.png screens/2-0.png'
 }
 
 @test "bare grids and generated maps give their pictures" {

@@ -103,7 +103,7 @@ def write(folder: Path) -> None:
     actors = [box("Player", 24 * CELL, 7 * CELL, (16, 20), gid=player),
               box("Gold", 30 * CELL, 2 * CELL, (16, 20), gid=chest)]
     triggers = [box("Pit", 37 * CELL, 7 * CELL + 8, (3 * CELL, 20), type="Hazard")]
-    rooms = [box(name, number * ROOM * CELL, 0, (ROOM * CELL, rows * CELL))
+    rooms = [box(name, number * ROOM * CELL, 0, (ROOM * CELL, rows * CELL), type="Room")
              for number, name in enumerate(("Meadow", "Crossing", "Cliff"))]
     write_map(folder / "trail.tmj", new_map("orthogonal", (columns, rows), TILE), [blocks, trees, things], [
         *backdrops(folder, rows * CELL),
