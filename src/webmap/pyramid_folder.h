@@ -1,25 +1,19 @@
-/* pyramid_folder.h: brings the folder of one input's web map up to date: its web tiles and its
- * viewer. */
+/* options.h: what shapes a web map, besides the options of its scenes and its encoding. Those say
+ * which objects are markers and which layers have a switch. */
 #pragma once
 
-#include "base/shard.h"
-#include "render/session.h"
+#include "base/memory.h"
+
+#include <stdbool.h>
+#include <stdint.h>
 
 /* All zero is the default. */
 struct pyramid_options {
     int64_t web_tile_side;
     bool limits_zoom;
     int first_zoom, last_zoom;
+    const char *title;
+    string_list marker_properties; /* Only the properties that match these globs are published. */
+    /* These properties name the map that a door leads to, and the object there. */
+    const char *link_map_property, *link_object_property;
 };
-
-struct pyramid_folder {
-    const char *path;
-    struct pyramid_options options;
-    struct encode_options encoding;
-    struct shard shard;
-    const struct overwrite_rule *overwrite_rule;
-};
-
-/* Shows the session's world. Nothing is written unless all that is in the way may be replaced. */
-bool pyramid_folder_write(const struct pyramid_folder *folder, const struct session *session,
-                          struct error *err);

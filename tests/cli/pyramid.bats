@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# tmrender pyramid, and its viewer.
+# tmrender pyramid, for one map.
 
 load helpers
 
@@ -135,13 +135,24 @@ refuses_strip() {
     done
 }
 
+@test "a foreign picture of a piece's size is refused, unless it has that piece's pixels" {
+    strip web 1,2,3,4
+    cp web/2/0/0.png web/2/1/0.png
+    reencode web/2/1/0.png
+    refuses_strip 'web/2/1/0.png: refusing to replace a file that tmrender did not write'
+    rm web/index.html
+    strip web 1,1,3,4
+    strip fresh 1,1,3,4
+    diff -r web fresh
+}
+
 @test "an edited page is refused, be it of this release or of 0.1.0" {
     strip web 1,2,3,4
     cp web/index.html new.html
     gunzip <"$REPO/testdata/release-0.1.0/pyramid/index.html.gz" >old.html
     for page in new.html old.html; do
         # shellcheck disable=SC2016 # It is for sed.
-        for edit in '$a <!-- mine -->' 's|<title>[^<]*|<title>Mine|' 's|</body>|<p>Mine</p>&|' 's|#23262b|#000000|'; do
+        for edit in '$a <!-- mine -->' 's|<title>[^<]*|<title>Mine|' 's|</body>|<p>Mine</p>&|' 's/#23262b\|#161a21/#000000/'; do
             sed "$edit" "$page" >web/index.html
             refuses_strip 'web/index.html: refusing to replace*'
         done
@@ -212,7 +223,8 @@ refuses_strip() {
 @test "wrong requests are refused" {
     refuses 'no map was given*' pyramid -o web
     refuses 'no output was given*' pyramid map.tmx
-    refuses "'map.json' is one file too many*" pyramid map.tmx map.json -o web
+    refuses "--format is 'gif', but must be png, webp or jpeg" pyramid map.tmx --format gif -o web
+    refuses "--link is 'map,', but must be*" pyramid map.tmx --link map, -o web
     refuses 'old.png: *must name a folder' pyramid map.tmx -o old.png
     refuses '-: *must name a folder' pyramid map.tmx -o -
     refuses "--piece-size is '33', but must be an even number*" pyramid map.tmx --piece-size 33 -o web
@@ -223,42 +235,7 @@ refuses_strip() {
     warns "*'Nowhere'*" pyramid map.tmx --hide-layer Nowhere -o web
 }
 
-@test "the viewer pans and zooms, with no error and no request outside its folder" {
-    needs_full_suite Chromium
-    skip_if_sanitized 'the page is the same'
-    renders pyramid "$SAMPLES/village.tmx" --piece-size 64 -o web
-    renders "$SAMPLES/village.tmx" -o whole.png
-    pyramids 'browses web whole.png 4'
+@test "the page holds Leaflet, with its licence" {
+    renders pyramid map.tmx -o web
     grep -q 'Copyright (c) .* Vladimir Agafonkin' web/index.html
-}
-
-@test "the viewer names the cell under the pointer on every grid" {
-    needs_full_suite Chromium
-    skip_if_sanitized 'the page is the same'
-    pyramids 'cell_art diamonds.png 16,0,32,8,16,16,0,8' 'cell_art hexagons.png 8,0,24,0,32,8,24,16,8,16,0,8' \
-        'cell_art boxes.png 0,0,32,0,32,16,0,16' 'cell_art slants.png 0,0,24,0,32,16,8,16'
-    view() {
-        local words
-        read -ra words <<<"$3"
-        map tilewidth=32 tileheight=16 "$(tileset "$2.png" tilewidth=32 tileheight=16 "${OFFSET:-}")" "$(layer 1,2/3,4)" "${@:4}" >"$1.tmx"
-        renders pyramid "$1.tmx" "${words[@]}" -o "$1" && renders "$1.tmx" "${words[@]}" -o "$1.png"
-    }
-    view cropped boxes '--crop 10,5,50,25 --scale 2'
-    view projected boxes --isometric
-    view isometric diamonds '' orientation=isometric
-    view turned diamonds '--origin left' orientation=isometric
-    view staggered diamonds '' orientation=staggered staggeraxis=y staggerindex=even
-    view hexagonal hexagons '' orientation=hexagonal staggeraxis=x staggerindex=odd hexsidelength=16
-    OFFSET='<tileoffset x="-8" y="0"/>' view oblique slants '' orientation=oblique tilewidth=24 skewx=8
-    pyramids 'names_cells cropped projected isometric turned staggered hexagonal oblique'
-}
-
-@test "the viewer names a world's maps, and names stay text" {
-    needs_full_suite Chromium
-    skip_if_sanitized 'the page is the same'
-    local name='<img src=x onerror=alert(1)><!--{title}&amp;'
-    cp map.tmx "$name.tmx"
-    world map.tmx@-8,0 "$name.tmx@40,4" >"$name.world"
-    renders pyramid "$name.world" --piece-size 16 --zoom 0-1 -o web
-    pyramids "labels web '$name.world' '5,1=map.tmx: cell 1,0' 30,5= '49,9=$name.tmx: cell 0,1'"
 }

@@ -1,54 +1,107 @@
+#include "base/names.h"
+#include "batch/site_plan.h"
 #include "cli/command.h"
 #include "cli/messages.h"
 #include "cli/options/option_groups.h"
-#include "webmap/pyramid_levels.h"
+#include "webmap/site_folder.h"
 
 #include <string.h>
 
-static bool check_operands(const struct options *options, struct error *err)
+static bool check_options(const struct options *options, struct error *err)
 {
     const char *folder = options->output;
-    if (!options->operands.count)
+    if (!options->operands.count && !options->input_list)
         return FAIL(err, "no map was given; try 'tmrender pyramid map.tmx -o web'");
     if (!folder)
         return FAIL(err, "no output was given; name the folder with -o DIR");
-    if (options->operands.count > 1)
-        return FAIL(err, "'%s' is one file too many: a pyramid shows one map or world",
-                    options->operands.items[1]);
     if (!strcmp(folder, "-") ||
         (file_exists(&disk_files, folder) && !file_is_folder(&disk_files, folder)))
         return FAIL(err, "%s: a pyramid is many files, so -o must name a folder", folder);
     return true;
 }
 
-static bool write_pyramid(const struct options *options, const struct session *session,
+static void warn_of_idle_options(const struct options *options)
+{
+    bool has_markers = options->scene.selection.markers.count > 0;
+    if (!has_markers && options->pyramid.link_map_property)
+        warn(&warning_printer, "--link has no effect without --markers");
+    if (!has_markers && options->pyramid.marker_properties.count)
+        warn(&warning_printer, "--marker-property has no effect without --markers");
+    if (options->encoding.quality && options->encoding.format == FORMAT_PNG)
+        warn(&warning_printer, "--quality has no effect on PNG; choose --format webp or jpeg");
+}
+
+static bool write_session(const struct options *options, const struct session *session,
                           struct error *err)
 {
     options_audit_selectors(options, &session->world, 1);
     struct arena arena = {0};
     struct overwrite_rule *rule = overwrite_rule_new(&arena, options->files, file_looks_like_image);
     session_protect_files(session, rule, options->operands.items[0]);
-    struct pyramid_folder folder = {.path = options->output,
-                                    .options = options->pyramid,
-                                    .encoding = options->encoding,
-                                    .shard = options->shard,
-                                    .overwrite_rule = rule};
+    struct output_context output = {.overwrite_rule = rule, .warnings = &warning_printer};
+    struct map_folder folder = {.path = options->output,
+                                .options = &options->pyramid,
+                                .encoding = options->encoding,
+                                .shard = options->shard,
+                                .output = &output};
     folder.encoding.progress = progress_bar;
-    bool done = pyramid_folder_write(&folder, session, err);
+    bool done = site_folder_write_lone_map(&folder, session, err);
     arena_free(&arena);
     return done;
 }
 
-static enum outcome run(const struct options *options, struct error *err)
+static enum outcome write_lone_map(const struct options *options, struct error *err)
 {
-    if (!check_operands(options, err))
-        return OUTCOME_ERROR;
-    struct session *session = options_new_session(options, NULL);
+    struct session_options settings = options_plan_request(options).session;
+    settings.load.keeps_details = survey_needs_details(&options->pyramid);
+    struct session *session = session_new(&settings, NULL);
     bool done = session_load(session, options->operands.items[0], err);
     if (done)
-        done = write_pyramid(options, session, err);
+        done = write_session(options, session, err);
     session_free(session);
     return done ? OUTCOME_SUCCESS : OUTCOME_ERROR;
+}
+
+static enum outcome write_site(const struct options *options, struct error *err)
+{
+    struct plan_request request = options_plan_request(options);
+    struct site_settings settings = {.options = &options->pyramid,
+                                     .monitor = {report_error, progress_bar}};
+    bool all_written;
+    if (!site_write(&request, &settings, &all_written, err))
+        return OUTCOME_ERROR;
+    return all_written ? OUTCOME_SUCCESS : OUTCOME_REPORTED_ERRORS;
+}
+
+static enum outcome run(const struct options *options, struct error *err)
+{
+    if (!check_options(options, err))
+        return OUTCOME_ERROR;
+    warn_of_idle_options(options);
+    bool is_site = options->input_list || options->operands.count > 1 ||
+                   file_is_folder(options->files, options->operands.items[0]);
+    return is_site ? write_site(options, err) : write_lone_map(options, err);
+}
+
+static const char *const format_names[] = {"png", "webp", "jpeg", NULL};
+
+static OPTION_SETTER(set_format)
+{
+    const char *name = name_fold_case(&options->arena, value);
+    if (parse_choice(strcmp(name, "jpg") ? name : "jpeg", format_names, err) < 0)
+        return false;
+    return image_format_find(name, &options->encoding.format);
+}
+
+static OPTION_SETTER(set_link)
+{
+    char *rest = arena_string(&options->arena, value);
+    const char *map = take_field(&rest, ",");
+    if (!map[0] || (rest && (!rest[0] || strchr(rest, ','))))
+        return FAIL(err, "one or two names of properties, such as map or map,place");
+    options->pyramid.link_map_property = map;
+    options->pyramid.link_object_property = rest;
+    return true;
 }
 
 static OPTION_SETTER(set_web_tile_size)
@@ -76,13 +129,37 @@ static OPTION_SETTER(set_zoom)
 static const struct option_group pyramid_group = {
     "Pyramid",
     (const struct option_spec[]){
-        {"output", 'o', TEXT("DIR", output, "the folder for the pieces and index.html")},
+        {"output", 'o', TEXT("DIR", output, "the folder for the pieces and index.html"),
+         INCIDENTAL},
+        {"title", 0, TEXT("TEXT", pyramid.title, "the name of the site")},
         {"piece-size", 0, OPTION("N", set_web_tile_size, "a piece's side in pixels (default 256)")},
         {"zoom", 0, OPTION("A-B", set_zoom, "only these levels; 0 is one piece")},
+        {"format", 0, OPTION("NAME", set_format, "png (default), webp or jpeg"),
+         .choices = format_names},
+        {"quality", 0, OPTION("N", option_set_quality, "JPEG and lossy WebP quality, 1 to 100")},
         {"compression", 0,
          OPTION("MODE", option_set_compression, "fast (default) or small; both are lossless"),
          .choices = compression_names},
-        {"shard", 0, OPTION("K/N", option_set_shard, "only the K-th of N stable parts")},
+        {"files-from", 0, TEXT("FILE", input_list, "more inputs, one a line; - is standard input"),
+         INCIDENTAL},
+        {"null", '0', FLAG(list_has_nuls, "that list is separated by NULs, as find's -print0"),
+         INCIDENTAL},
+        {"shard", 0, OPTION("K/N", option_set_shard, "only the K-th of N stable parts"),
+         INCIDENTAL},
+        {0},
+    },
+};
+
+static const struct option_group player_group = {
+    "For players",
+    (const struct option_spec[]){
+        {"markers", 0,
+         TEXTS("SELECTOR", scene.selection.markers, "mark objects of this name, class or layer")},
+        {"marker-property", 0,
+         TEXTS("NAME", pyramid.marker_properties, "publish this property of the markers")},
+        {"link", 0, OPTION("MAP[,OBJECT]", set_link, "the properties that say where a door leads")},
+        {"toggle-layer", 0,
+         TEXTS("NAME", scene.selection.toggled_layers, "give this layer a switch")},
         {0},
     },
 };
@@ -91,14 +168,15 @@ const struct command pyramid_command = {
     .name = "pyramid",
     .summary = "Make a zoomable web map that opens from a folder.",
     .examples = "  tmrender pyramid map.tmx -o web\n"
-                "  tmrender pyramid land.world --hide-shapes --compression small -o web\n"
-                "  tmrender pyramid land.world --shard 1/4 -o web\n",
-    .usage = "  tmrender pyramid [OPTIONS] INPUT -o DIR\n"
+                "  tmrender pyramid maps/ -o site --markers npc --markers exit --link map,place\n"
+                "  tmrender pyramid land.world --toggle-layer Roofs --format webp -o web\n",
+    .usage = "  tmrender pyramid [OPTIONS] INPUT... -o DIR\n"
              "\n"
-             "It writes DIR/{z}/{x}/{y}.png and the viewer, DIR/index.html. A second run\n"
-             "rewrites only the pieces that have changed, and removes its own stale ones.\n",
-    .groups = {&pyramid_group},
-    .first_screen = {"output", "zoom", "compression", "scale", "hide-layer", "hide-shapes",
-                     "background"},
+             "One map or world gives DIR/{z}/{x}/{y}.png and the viewer, DIR/index.html.\n"
+             "A folder or several inputs give a site, with an index and a search. A second\n"
+             "run rewrites only what has changed, and removes its own stale files.\n",
+    .groups = {&pyramid_group, &player_group, &search_options},
+    .first_screen = {"output", "title", "format", "markers", "marker-property", "link",
+                     "toggle-layer", "zoom", "scale", "hide-layer", "hide-shapes", "background"},
     .run = run,
 };

@@ -20,5 +20,6 @@ extern const struct option_group comparison_options, compared_animation_options;
 
 /* For a command's own table. */
 OPTION_SETTER(option_set_shard);
+OPTION_SETTER(option_set_quality);
 OPTION_SETTER(option_set_compression);
 extern const char *const compression_names[];

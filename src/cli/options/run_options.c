@@ -19,7 +19,7 @@ static OPTION_SETTER(set_format)
     return FAIL(err, "%s", option_help(&options->arena, spec));
 }
 
-static OPTION_SETTER(set_quality)
+OPTION_SETTER(option_set_quality)
 {
     int64_t quality;
     bool valid = parse_integer(value, 1, 100, &quality, err);
@@ -38,7 +38,7 @@ const struct option_group encoding_options = {
     "Image format",
     (const struct option_spec[]){
         {"format", 0, OPTION("NAME", set_format, NULL), .list_choices = output_format_names},
-        {"quality", 0, OPTION("N", set_quality, "JPEG and lossy WebP quality, 1 to 100")},
+        {"quality", 0, OPTION("N", option_set_quality, "JPEG and lossy WebP quality, 1 to 100")},
         {"compression", 0,
          OPTION("MODE", option_set_compression, "fast (default) or small; both are lossless"),
          .choices = compression_names},

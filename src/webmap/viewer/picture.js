@@ -38,8 +38,15 @@ function drawTiles(context, frame, tiles) {
   return images.every((image) => image.complete);
 }
 
+// A JPEG tile is opaque even past the picture's far corner.
+function clearBeyond(context, corner) {
+  const { width, height } = context.canvas;
+  context.clearRect(Math.max(Math.round(corner.x), 0), 0, width, height);
+  context.clearRect(0, Math.max(Math.round(corner.y), 0), width, height);
+}
+
 // `isShown(layer)` is asked at each drawing. Returns a function that draws again.
-function addPicture(map, { layers, tileSize, firstZoom, lastZoom }, isShown) {
+function addPicture(map, { width, height, topZoom, layers, tileSize, firstZoom, lastZoom }, isShown) {
   const canvas = map.getPane("tilePane").appendChild(element("canvas", { className: "leaflet-zoom-animated" }));
   const context = canvas.getContext("2d");
   const tileSets = layers.map((layer) => new TileSet(layer, drawSoon));
@@ -71,6 +78,7 @@ function addPicture(map, { layers, tileSize, firstZoom, lastZoom }, isShown) {
     context.clearRect(0, 0, canvas.width, canvas.height);
     context.imageSmoothingEnabled = frame.scale < 1;
     const areComplete = tileSets.filter((_, i) => isShown(layers[i])).map((tiles) => drawTiles(context, frame, tiles));
+    clearBeyond(context, L.point(width, height).multiplyBy(2 ** (zoom - topZoom) * devicePixelRatio).subtract(frame.origin));
     canvas.setAttribute("aria-busy", areComplete.includes(false));
     drawn = { zoom, corner: map.containerPointToLatLng([0, 0]) };
   }

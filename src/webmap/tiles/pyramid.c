@@ -1,7 +1,7 @@
 /* The tree of web tiles is cut at one level into parts. A worker makes a part depth first, halving
  * each tile into its parent, so it holds one tile a level. Finished parts are halved likewise, in
  * order, into the overview. */
-#include "webmap/pyramid.h"
+#include "webmap/tiles/pyramid.h"
 
 #include "base/color.h"
 #include "base/pipeline.h"
@@ -10,7 +10,7 @@
 #include "files/shared_cache.h"
 #include "raster/kernels.h"
 #include "raster/picture.h"
-#include "webmap/web_tile_file.h"
+#include "webmap/tiles/web_tile_file.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -23,6 +23,8 @@ enum {
     MEMORY_FOR_WORKERS = 96 * 1024 * 1024,
     MEMORY_FOR_FILES = 8 * 1024 * 1024, /* kept in case their tiles come again */
 };
+
+typedef LIST(uint64_t) web_tile_keys;
 
 /* One tile of each level, premultiplied, as its quarters arrive. */
 struct level_stack {
@@ -39,7 +41,7 @@ struct worker_state {
 
 /* What came of some tiles. */
 struct result {
-    web_tile_keys present;
+    listed_tiles present;
     bool failed;
     struct error err;
 };
@@ -65,14 +67,17 @@ static int part_zoom(const struct pyramid_levels *levels)
     return (int)min64(levels->top_zoom, max64(levels->top_zoom - LEVELS_IN_PART, LEVELS_IN_PART));
 }
 
+static bool takes_overview(const struct pyramid_request *request)
+{
+    return request->shard.number <= 1;
+}
+
 bool pyramid_takes(const struct pyramid_request *request, struct web_tile tile)
 {
     int zoom = part_zoom(&request->levels);
     if (tile.zoom < zoom)
-        return request->takes_overview;
-    if (!request->takes_part)
-        return true;
-    return request->takes_part(request->context, web_tile_key(web_tile_ancestor(tile, zoom)));
+        return takes_overview(request);
+    return shard_takes(request->shard, web_tile_key(web_tile_ancestor(tile, zoom)));
 }
 
 struct encoding {
@@ -82,15 +87,18 @@ struct encoding {
 };
 
 struct encoded_file {
-    size_t size;
+    size_t size; /* It is 0 after a failure. */
     unsigned char data[];
 };
 
 static struct cached encode(void *context)
 {
     const struct encoding *encoding = context;
+    struct error ignored;
     const struct bytes *bytes = web_tile_encode(encoding->state->encoder, encoding->state->colors,
-                                                encoding->opaque, encoding->fingerprint);
+                                                encoding->opaque, encoding->fingerprint, &ignored);
+    if (!bytes)
+        return (struct cached){allocate(1, sizeof(struct encoded_file)), 0, free};
     struct encoded_file *file = allocate_unset(sizeof *file + bytes->count, 1);
     file->size = bytes->count;
     memcpy(file->data, bytes->items, bytes->count);
@@ -104,23 +112,26 @@ static bool save_encoded(struct builder *builder, struct encoding *encoding, con
     snprintf(key, sizeof key, "%" PRIx64, encoding->fingerprint);
     struct cache_entry *entry = shared_cache_hold(builder->files, key, encode, encoding);
     const struct encoded_file *file = cache_entry_value(entry);
-    bool saved = output_file_save(path, file->data, file->size, err);
+    bool saved = file->size ? output_file_save(path, file->data, file->size, err)
+                            : FAIL(err, "%s: the encoder failed on this piece", path);
+    if (saved)
+        tally_written(builder->request->tally, (int64_t)file->size);
     cache_entry_drop(entry);
     return saved;
 }
 
 /* Writes the worker's colours to the tile's file, unless that shows them already. */
-static bool save(struct builder *builder, struct worker_state *state, struct web_tile tile,
-                 bool opaque, struct error *err)
+static bool save(struct builder *builder, struct encoding encoding, struct web_tile tile,
+                 struct error *err)
 {
     const struct pyramid_request *request = builder->request;
     struct arena scratch = {0};
-    const char *path = web_tile_path(&scratch, request->folder, tile);
-    uint64_t fingerprint = web_tile_fingerprint(state->encoder, state->colors);
-    struct encoding encoding = {state, opaque, fingerprint};
+    const char *path = web_tile_path(&scratch, request->folder, tile, request->encoding.format);
     uint64_t old;
-    bool saved = web_tile_file_read_mark(path, &old) && old == fingerprint;
-    if (!saved && request->may_change(request->context, path, err))
+    bool saved = web_tile_file_read_mark(path, &old) && old == encoding.fingerprint;
+    if (saved)
+        tally_kept(request->tally, 1);
+    else if (overwrite_allows_name(request->overwrite_rule, path, err))
         saved = save_encoded(builder, &encoding, path, err);
     arena_free(&scratch);
     return saved;
@@ -132,11 +143,19 @@ static enum coverage publish(struct builder *builder, struct worker_state *state
                              struct web_tile tile, struct result *result)
 {
     enum coverage coverage = coverage_of(state->colors, builder->tile_pixels);
-    if (coverage == COVERS_NOTHING || !web_tile_is_wanted(builder->levels, tile))
+    if (coverage == COVERS_NOTHING)
         return coverage;
-    LIST_APPEND(result->present, web_tile_key(tile));
-    if (!result->failed && pyramid_takes(builder->request, tile))
-        result->failed = !save(builder, state, tile, coverage == COVERS_ALL, &result->err);
+    const struct pyramid_request *request = builder->request;
+    if (request->thumbnail)
+        map_thumbnail_add(request->thumbnail, tile, state->colors);
+    if (!web_tile_is_wanted(builder->levels, tile))
+        return coverage;
+    uint64_t fingerprint = web_tile_fingerprint(state->encoder, state->colors);
+    LIST_APPEND(result->present,
+                (struct listed_tile){web_tile_key(tile), web_tile_hash(fingerprint)});
+    struct encoding encoding = {state, coverage == COVERS_ALL, fingerprint};
+    if (!result->failed && !request->is_dry_run && pyramid_takes(request, tile))
+        result->failed = !save(builder, encoding, tile, &result->err);
     return coverage;
 }
 
@@ -239,8 +258,9 @@ static void prepare_worker_state(const struct builder *builder, struct worker_st
     if (state->encoder)
         return;
     state->colors = allocate(builder->tile_pixels, sizeof *state->colors);
+    int64_t side = builder->levels->web_tile_side;
     state->encoder =
-        web_tile_encoder_new(builder->levels->web_tile_side, builder->request->encoding.small);
+        web_tile_encoder_new((struct position){side, side}, &builder->request->encoding);
 }
 
 static void free_worker_state(struct worker_state *state)
@@ -296,7 +316,7 @@ static bool take_part(void *context, struct job job)
     }
     for (size_t i = 0; i < part->result.present.count; i++)
         LIST_APPEND(builder->all.present, part->result.present.items[i]);
-    if (builder->request->takes_overview)
+    if (takes_overview(builder->request))
         add_to_overview(builder, job.index, part->is_empty ? NULL : part->pixels);
     progress_note(builder->request->encoding.progress,
                   (double)(job.index + 1) / (double)builder->parts.count);
@@ -309,7 +329,7 @@ static bool list_parts(struct builder *builder, struct web_tile tile, size_t *fo
     if (!may_show_something(builder, 0, tile))
         return true;
     if (tile.zoom == part_zoom(builder->levels)) {
-        if (builder->request->takes_overview || pyramid_takes(builder->request, tile))
+        if (takes_overview(builder->request) || pyramid_takes(builder->request, tile))
             LIST_APPEND(builder->parts, web_tile_key(tile));
         *found += 1;
         return *found <= MAX_PARTS;
@@ -336,7 +356,7 @@ static bool make_parts(struct builder *builder)
 }
 
 bool pyramid_write(const struct scene *scene, const struct pyramid_request *request,
-                   web_tile_keys *present, struct error *err)
+                   listed_tiles *present, struct error *err)
 {
     struct builder *builder = allocate(1, sizeof *builder);
     builder->request = request;
@@ -348,7 +368,7 @@ bool pyramid_write(const struct scene *scene, const struct pyramid_request *requ
     if (!written)
         *err = builder->all.err;
     *present = builder->all.present;
-    web_tile_keys_sort(present);
+    listed_tiles_sort(present);
 
     for (int i = 0; i < MAX_WORKERS; i++)
         free_worker_state(&builder->workers[i]);

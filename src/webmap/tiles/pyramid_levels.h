@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "codec/format.h"
 #include "geometry/geometry.h"
 
 enum {
@@ -25,9 +26,15 @@ struct web_tile {
     int64_t x, y;
 };
 
-/* Keys sort by zoom, then x, then y. */
-typedef LIST(uint64_t) web_tile_keys;
+/* A web tile that has a file, as a page lists it. */
+struct listed_tile {
+    uint64_t key;
+    uint32_t hash; /* It changes with the file's content. */
+};
 
+typedef LIST(struct listed_tile) listed_tiles;
+
+/* Keys sort by zoom, then x, then y. */
 static inline uint64_t web_tile_key(struct web_tile tile)
 {
     return ((uint64_t)tile.zoom << MAX_ZOOM | (uint64_t)tile.x) << MAX_ZOOM | (uint64_t)tile.y;
@@ -52,6 +59,8 @@ static inline struct web_tile web_tile_ancestor(struct web_tile tile, int zoom)
     return (struct web_tile){zoom, tile.x >> (tile.zoom - zoom), tile.y >> (tile.zoom - zoom)};
 }
 
+/* The zoom that shows a picture of that size 1:1. */
+int pyramid_top_zoom(struct position size, int64_t web_tile_side);
 /* A `last_zoom` past the top stands for the top. */
 bool pyramid_levels_init(struct pyramid_levels *levels, struct position size, int64_t web_tile_side,
                          int first_zoom, int last_zoom, struct error *err);
@@ -59,8 +68,16 @@ bool pyramid_levels_init(struct pyramid_levels *levels, struct position size, in
 struct rect web_tile_area(const struct pyramid_levels *levels, struct web_tile tile);
 /* Whether the web tile has a file, unless it is empty. */
 bool web_tile_is_wanted(const struct pyramid_levels *levels, struct web_tile tile);
-char *web_tile_path(struct arena *arena, const char *folder, struct web_tile tile);
+char *web_tile_path(struct arena *arena, const char *folder, struct web_tile tile,
+                    enum image_format format);
 
-void web_tile_keys_sort(web_tile_keys *keys);
-/* The keys are sorted. */
-bool web_tile_keys_have(const web_tile_keys *keys, struct web_tile tile);
+enum { WEB_TILE_FORMAT_COUNT = 3 };
+extern const enum image_format web_tile_formats[WEB_TILE_FORMAT_COUNT];
+
+const char *web_tile_extension(enum image_format format);
+/* Returns false unless web tiles are written with exactly that extension. */
+bool web_tile_format_find(const char *extension, enum image_format *format);
+
+void listed_tiles_sort(listed_tiles *tiles);
+/* The list is sorted. Returns NULL if it lacks the tile. */
+const struct listed_tile *listed_tiles_find(const listed_tiles *tiles, struct web_tile tile);

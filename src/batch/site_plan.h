@@ -1,0 +1,18 @@
+/* site_plan.h: makes a site of many maps. It surveys every input, so that doors and the index can
+ * name any of them, and then draws this shard's. */
+#pragma once
+
+#include "base/tally.h"
+#include "batch/batch.h"
+#include "webmap/pyramid_folder.h"
+
+struct site_settings {
+    const struct pyramid_options *options;
+    struct tally *tally; /* It may be NULL. */
+    struct batch_monitor monitor;
+};
+
+/* The request's target is the site's folder. A map that fails is reported to the monitor, keeps any
+ * page that it had, and leaves `all_written` false. The function itself fails if the site does. */
+bool site_write(const struct plan_request *request, const struct site_settings *settings,
+                bool *all_written, struct error *err);

@@ -1,0 +1,30 @@
+/* page_template.h: the built-in parts of the pages, with Leaflet. A lone map's page holds them all,
+ * and the pages of a site share two files. */
+#pragma once
+
+#include "base/digest.h"
+#include "files/json_writer.h"
+
+/* It is near the start of every page. */
+#define VIEWER_SIGNATURE "<meta name=\"generator\" content=\"tmrender pyramid\">"
+
+/* A hash in a page's data or links has this many hexadecimal digits. */
+enum { HASH_DIGITS = 8 };
+
+void viewer_write_script(struct byte_sink *out);
+void viewer_write_style(struct byte_sink *out);
+/* It changes with either of those, so that no browser keeps an old copy. */
+struct digest_text viewer_version(void);
+
+struct page_template {
+    bool is_index;
+    const char *title;
+    const char *folder;  /* It is the page's own in the site, or NULL for a lone map. */
+    const char *version; /* A site's pages have the viewer's. */
+};
+
+/* Writes the page as far as its data, which the caller then gives to the writer as one value. */
+struct json_writer *page_template_begin(struct byte_sink *out, const struct page_template *page);
+/* Frees the writer, and writes the rest. */
+void page_template_end(struct byte_sink *out, const struct page_template *page,
+                       struct json_writer *json);

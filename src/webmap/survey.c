@@ -1,0 +1,168 @@
+#include "webmap/survey.h"
+
+#include "base/glob.h"
+#include "map/details.h"
+#include "webmap/members.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct surveyor {
+    struct survey *survey;
+    const struct pyramid_options *options;
+    const struct world *world;
+    struct arena scratch;
+    struct dictionary *id_counts;
+};
+
+bool survey_needs_details(const struct pyramid_options *options)
+{
+    return options->marker_properties.count || options->link_map_property;
+}
+
+/* Hundredths of a pixel keep the pages short. */
+static struct point rounded(struct point place)
+{
+    return (struct point){round(place.x * 100) / 100, round(place.y * 100) / 100};
+}
+
+/* Old maps have no ids, merged ones repeat them, and a world may hold one map twice. */
+static const char *make_id(struct surveyor *surveyor, const struct placed_object *placed)
+{
+    struct arena *scratch = &surveyor->scratch;
+    const char *id = arena_format(scratch, "%" PRId64, placed->object->id);
+    if (surveyor->survey->is_world)
+        id = arena_format(scratch, "%s:%s", member_name(scratch, surveyor->world, placed->member),
+                          id);
+    size_t **count = (size_t **)dictionary_slot(surveyor->id_counts, id, strlen(id));
+    if (!*count)
+        *count = ARENA_NEW(scratch, size_t);
+    **count += 1;
+    if (**count > 1)
+        id = arena_format(scratch, "%s~%zu", id, **count);
+    return arena_string(&surveyor->survey->arena, id);
+}
+
+static bool is_asked_for(const string_list *globs, const char *name)
+{
+    for (size_t i = 0; i < globs->count; i++)
+        if (!strcmp(globs->items[i], name) || glob_matches(globs->items[i], name, GLOB_ANY_TEXT))
+            return true;
+    return false;
+}
+
+/* The members of a class are called "stats.health", and the items of a list "loot.1". Asking for
+ * the class or the list publishes them all. */
+static void publish(struct surveyor *surveyor, struct landmark *marker,
+                    const struct property *property, const char *name, bool is_wanted)
+{
+    is_wanted = is_wanted || is_asked_for(&surveyor->options->marker_properties, name);
+    for (size_t i = 0; i < property->members.count; i++) {
+        const struct property *member = &property->members.items[i];
+        const char *member_name =
+            member->name[0] ? arena_format(&surveyor->scratch, "%s.%s", name, member->name)
+                            : arena_format(&surveyor->scratch, "%s.%zu", name, i + 1);
+        publish(surveyor, marker, member, member_name, is_wanted);
+    }
+    struct arena *arena = &surveyor->survey->arena;
+    if (is_wanted && !property->members.count)
+        ARENA_APPEND(arena, marker->properties,
+                     (struct published_property){arena_string(arena, name),
+                                                 arena_string(arena, property->value)});
+}
+
+/* Returns NULL if the property is missing or empty. */
+static const char *copy_value(struct arena *arena, const struct property *property)
+{
+    return property && property->value[0] ? arena_string(arena, property->value) : NULL;
+}
+
+static const struct link *read_link(struct surveyor *surveyor, property_list properties, int line)
+{
+    const struct pyramid_options *options = surveyor->options;
+    struct arena *arena = &surveyor->survey->arena;
+    if (!options->link_map_property)
+        return NULL;
+    const struct property *map = property_find(properties, options->link_map_property);
+    struct link link = {.map = copy_value(arena, map), .line = line};
+    if (!link.map)
+        return NULL;
+    if (map->path)
+        link.path = arena_string(arena, map->path);
+    if (options->link_object_property)
+        link.object = copy_value(arena, property_find(properties, options->link_object_property));
+    return arena_copy(arena, &link, 1, sizeof link);
+}
+
+static void add_object(struct surveyor *surveyor, const struct placed_object *placed)
+{
+    struct survey *survey = surveyor->survey;
+    const struct object *object = placed->object;
+    struct landmark landmark = {.name = arena_string(&survey->arena, object->name),
+                                .object_id = object->id,
+                                .member = placed->member,
+                                .place = rounded(placed->middle)};
+    if (!placed->is_marker) {
+        LIST_APPEND(survey->named_objects, landmark);
+        return;
+    }
+    const char *class_name = object_class(object);
+    landmark.id = make_id(surveyor, placed);
+    landmark.class_name = class_name ? arena_string(&survey->arena, class_name) : "";
+    property_list properties = object_properties(&surveyor->scratch, object);
+    for (size_t i = 0; i < properties.count; i++)
+        publish(surveyor, &landmark, &properties.items[i], properties.items[i].name, false);
+    landmark.link = read_link(surveyor, properties, object->line);
+    LIST_APPEND(survey->markers, landmark);
+}
+
+static bool place_members(struct surveyor *surveyor, const struct session *session,
+                          struct error *err)
+{
+    const struct world *world = session->world;
+    animated_tile_list animations;
+    const struct view *view = view_measure(&surveyor->scratch, world, &session->options,
+                                           session->images, &animations, err);
+    for (size_t i = 0; view && i < world->map_count; i++) {
+        struct grid grid = scene_grid(&session->options, world->maps[i].map);
+        struct rect box = grid_pixel_rect(&grid, member_cells(world->maps[i].map));
+        struct point middle = {(double)(box.left + box.right) / 2,
+                               (double)(box.top + box.bottom) / 2};
+        middle = affine_apply(member_to_output(&world->maps[i], view), middle);
+        surveyor->survey->members.items[i].middle.place = rounded(middle);
+    }
+    return view != NULL;
+}
+
+bool survey_take(struct survey *survey, const struct session *session,
+                 const struct pyramid_options *options, struct error *err)
+{
+    const struct world *world = session->world;
+    if (!session->options.selection.markers.count)
+        return true;
+    survey->is_world = strcmp(world->path, world->maps[0].map->path) != 0;
+    for (size_t i = 0; i < world->map_count; i++) {
+        const char *path = arena_string(&survey->arena, world->maps[i].map->path);
+        ARENA_APPEND(&survey->arena, survey->members, (struct surveyed_member){.path = path});
+    }
+    struct surveyor surveyor = {.survey = survey, .options = options, .world = world};
+    surveyor.id_counts = dictionary_new(&surveyor.scratch);
+    placed_object_list objects = {0};
+    bool done = view_place_objects(&surveyor.scratch, world, &session->options, session->images,
+                                   options->link_object_property != NULL, &objects, err);
+    for (size_t i = 0; i < objects.count; i++)
+        add_object(&surveyor, &objects.items[i]);
+    if (done && survey->is_world && options->link_map_property)
+        done = place_members(&surveyor, session, err);
+    arena_free(&surveyor.scratch);
+    return done;
+}
+
+void survey_free(struct survey *survey)
+{
+    free(survey->markers.items);
+    free(survey->named_objects.items);
+    arena_free(&survey->arena);
+}

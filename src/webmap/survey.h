@@ -1,0 +1,63 @@
+/* survey.h: what a web map knows of one input without drawing it: its markers, and the places that
+ * doors may lead to. It outlasts the input's session, so a site can hold one for each map. Every
+ * place is in pixels of the top zoom. */
+#pragma once
+
+#include "render/session.h"
+#include "webmap/pyramid_folder.h"
+
+struct published_property {
+    const char *name, *value;
+};
+
+/* What a marker's properties say of where it leads. */
+struct link {
+    const char *map, *object; /* `object` is NULL if it names none. */
+    const char *path; /* If `map` is a file property, this is where it leads. Otherwise NULL. */
+    int line;
+};
+
+/* Where that is. */
+struct door {
+    const struct survey *page; /* It is NULL if the marker is no door. */
+    const char *name;
+    const struct landmark *landmark; /* It is NULL for the whole page. */
+};
+
+/* A marker, an object with a name, or the middle of a world's member. */
+struct landmark {
+    const char *name;
+    int64_t object_id;
+    size_t member;
+    struct point place;
+
+    /* The rest is for markers. */
+    const char *id; /* It is unique in the page and the same in each run, as users link to it. */
+    const char *class_name;
+    LIST(struct published_property) properties;
+    const struct link *link; /* It may be NULL. */
+    struct door door;        /* doors_connect() sets it. */
+};
+
+struct surveyed_member {
+    const char *path;
+    struct landmark middle; /* It is set only in a world. */
+};
+
+struct survey {
+    struct arena arena;
+    /* The caller sets these. The folder is the map's own in the site, or NULL for a lone map. */
+    const char *path, *folder;
+    bool has_page;
+
+    bool is_world;
+    LIST(struct surveyed_member) members;
+    LIST(struct landmark) markers, named_objects;
+};
+
+/* Whether the session must keep the details of its model. */
+bool survey_needs_details(const struct pyramid_options *options);
+/* Fills in the rest of the survey. Either way the caller frees it. */
+bool survey_take(struct survey *survey, const struct session *session,
+                 const struct pyramid_options *options, struct error *err);
+void survey_free(struct survey *survey);
