@@ -133,6 +133,9 @@ make_repository() {
     follow "A zoomable web map"
     images 'size web/0/0/0.png 256x256'
     [[ -s web/index.html ]]
+    follow "A web map of a whole game"
+    images 'stored site/indoors/inn/0/0/0.webp WEBP'
+    grep -q '"door":{"name":"inn","folder":"indoors/inn"' site/island/index.html
 }
 
 @test "an incremental batch follows the map that changed" {
