@@ -34,7 +34,7 @@ struct search {
     struct dictionary *inputs, *listings; /* by path, and by folder */
     LIST(struct scope) scopes;
     LIST(struct path_pattern) spared; /* the goldens of what is there, but is not checked */
-    string_list unclaimed;
+    unclaimed_list unclaimed;
 };
 
 /* The plan's target, with a placeholder for the number that is added to the name of a frame. */
@@ -183,7 +183,9 @@ static bool is_of_neighbour(const struct search *search, const struct scope *sco
     bool found = false;
     for (const char **name = *listing; *name && !found; name++) {
         const char *path = path_join(&scratch, folder, *name);
-        const char *stem = path_stem(&scratch, path_kept_inside(&scratch, path));
+        const char *stem = path_kept_inside(&scratch, path);
+        if (!search->plan->request.has_names_only)
+            stem = path_stem(&scratch, stem);
         struct path_pattern pattern =
             pattern_of(search, scope->pattern.values[PLACEHOLDER_DIR], stem);
         found = strlen(path_name(stem)) > own_length && path_pattern_matches(&pattern, golden) &&
@@ -247,6 +249,40 @@ static bool is_of_this_shard(const struct search *search, const char *path)
     return shard_takes(search->plan->request.shard, shard_key_add(0, path + search->folder_length));
 }
 
+static bool is_unclaimed(const struct search *search, const char *path)
+{
+    return is_of_this_shard(search, path) && !plan_claims(search->plan, path) &&
+           is_in_scope(search, path);
+}
+
+/* A file's goldens have its extension in their names if it has a twin. */
+static bool would_claim(const struct search *search, struct input_file file, const char *golden)
+{
+    struct arena scratch = {0};
+    const char *path = path_kept_inside(&scratch, file.path);
+    struct path_pattern as_twin = pattern_of(search, file.folder, path);
+    struct path_pattern alone = pattern_of(search, file.folder, path_stem(&scratch, path));
+    bool claims = path_pattern_matches(&as_twin, golden) || path_pattern_matches(&alone, golden);
+    arena_free(&scratch);
+    return claims;
+}
+
+static const struct input_file *find_broken_claimant(const struct search *search,
+                                                     const char *golden)
+{
+    for (size_t i = 0; i < search->plan->broken_files.count; i++)
+        if (would_claim(search, search->plan->broken_files.items[i], golden))
+            return &search->plan->broken_files.items[i];
+    return NULL;
+}
+
+static void add_unclaimed(struct search *search, const char *path)
+{
+    struct unclaimed_golden golden = {arena_string(search->arena, path),
+                                      find_broken_claimant(search, path)};
+    ARENA_APPEND(search->arena, search->unclaimed, golden);
+}
+
 static bool holds_tiled_files(struct arena *arena, const char *folder, const char **names)
 {
     for (; *names; names++) {
@@ -273,9 +309,8 @@ static void search_folder(struct search *search, const char *folder, bool is_amo
             const char *below = path_join(&scratch, path, "");
             if (may_hold_goldens(search, below))
                 search_folder(search, below, is_among_others);
-        } else if (is_of_this_shard(search, path) && !plan_claims(search->plan, path) &&
-                   is_in_scope(search, path) && is_golden(search, path, is_among_others)) {
-            ARENA_APPEND(search->arena, search->unclaimed, arena_string(search->arena, path));
+        } else if (is_unclaimed(search, path) && is_golden(search, path, is_among_others)) {
+            add_unclaimed(search, path);
         }
     }
     arena_free(&scratch);
@@ -299,18 +334,36 @@ static bool holds_inputs(const struct search *search, const char *folder)
     return false;
 }
 
-string_list goldens_find_unclaimed(struct arena *arena, const struct plan *plan)
+static struct search start_search(struct arena *arena, const struct plan *plan)
+{
+    return (struct search){.arena = arena,
+                           .plan = plan,
+                           .template = whole_template(arena, plan),
+                           .inputs = dictionary_new(arena),
+                           .listings = dictionary_new(arena)};
+}
+
+unclaimed_list goldens_find_unclaimed(struct arena *arena, const struct plan *plan)
 {
     if (!goldens_can_be_unclaimed(plan))
-        return (string_list){0};
-    struct search search = {.arena = arena,
-                            .plan = plan,
-                            .template = whole_template(arena, plan),
-                            .inputs = dictionary_new(arena),
-                            .listings = dictionary_new(arena)};
+        return (unclaimed_list){0};
+    struct search search = start_search(arena, plan);
     const char *folder = path_template_folder(arena, &search.template);
     search.folder_length = strlen(folder);
     list_patterns(&search);
     search_folder(&search, folder, holds_inputs(&search, folder));
+    return search.unclaimed;
+}
+
+unclaimed_list goldens_find_unclaimed_names(struct arena *arena, const struct plan *plan,
+                                            string_list names)
+{
+    if (!goldens_can_be_unclaimed(plan))
+        return (unclaimed_list){0};
+    struct search search = start_search(arena, plan);
+    list_patterns(&search);
+    for (size_t i = 0; i < names.count; i++)
+        if (is_unclaimed(&search, names.items[i]))
+            add_unclaimed(&search, names.items[i]);
     return search.unclaimed;
 }

@@ -9,8 +9,20 @@ const char *goldens_target(struct arena *arena, const char *golden);
 /* Whether the run can tell that a picture has gone: it searches a folder, or one input can give
  * several pictures. */
 bool goldens_can_be_unclaimed(const struct plan *plan);
+
+struct unclaimed_golden {
+    const char *path;
+    /* It is NULL unless a search passed over a broken file that would claim the golden. */
+    const struct input_file *broken_file;
+};
+
+typedef LIST(struct unclaimed_golden) unclaimed_list;
+
 /* This shard's goldens whose map, layer, member or frame has gone. Those of inputs and layers that
  * the run leaves out, or cannot read, are not among them, nor is any file that the overwrite rule
  * protects. Call it before any golden is written, since the plan's claims hold only for the folders
  * that it saw. */
-string_list goldens_find_unclaimed(struct arena *arena, const struct plan *plan);
+unclaimed_list goldens_find_unclaimed(struct arena *arena, const struct plan *plan);
+/* The same for goldens that are not files, and have these names. */
+unclaimed_list goldens_find_unclaimed_names(struct arena *arena, const struct plan *plan,
+                                            string_list names);

@@ -88,10 +88,21 @@ static void find_twins(struct planner *planner)
     }
 }
 
+static bool needs_extension(struct planner *planner, struct input_file file)
+{
+    return planner->plan->request.has_names_only ||
+           *extension_slot(planner, file) == several_extensions;
+}
+
+static const char *place_of(struct arena *arena, const struct plan *plan, const char *path)
+{
+    return plan->request.has_names_only ? path : output_file_place(arena, path);
+}
+
 static struct claim *claim_path(struct plan *plan, const char *path, const char *input)
 {
     struct arena scratch = {0};
-    const char *place = output_file_place(&scratch, path);
+    const char *place = place_of(&scratch, plan, path);
     struct claim **claim = (struct claim **)dictionary_slot(plan->claims, place, strlen(place));
     arena_free(&scratch);
     if (*claim)
@@ -113,7 +124,7 @@ static void add_outputs(struct planner *planner, struct input_file file, struct 
                         bool has_name)
 {
     struct plan *plan = planner->plan;
-    bool is_twin = *extension_slot(planner, file) == several_extensions;
+    bool keeps_extension = needs_extension(planner, file);
     for (int64_t frame = 0; frame < max64(plan->request.frame_count, 1); frame++) {
         struct output_job output = {.number = plan->outputs.count,
                                     .input = file.path,
@@ -123,7 +134,7 @@ static void add_outputs(struct planner *planner, struct input_file file, struct 
         const struct claim *claim = NULL;
         if (has_name) {
             struct arena scratch = {0};
-            const char *path = name_output(&scratch, plan, file, is_twin, subject, frame);
+            const char *path = name_output(&scratch, plan, file, keeps_extension, subject, frame);
             output.path = arena_string(&plan->arena, path);
             claim = claim_path(plan, path, file.path);
             arena_free(&scratch);
@@ -138,8 +149,8 @@ static void add_outputs(struct planner *planner, struct input_file file, struct 
 static void add_input_outputs(struct planner *planner, struct planned_input *input)
 {
     struct plan *plan = planner->plan;
-    bool is_twin = *extension_slot(planner, input->file) == several_extensions;
-    input->stem = input_stem(&plan->arena, input->file, is_twin);
+    bool keeps_extension = needs_extension(planner, input->file);
+    input->stem = input_stem(&plan->arena, input->file, keeps_extension);
     input->first_output = plan->outputs.count;
     if (input->file.failure)
         add_outputs(planner, input->file, WHOLE_INPUT, !path_template_divides(&plan->target));
@@ -154,6 +165,8 @@ static bool check_output(const struct plan *plan, const struct output_job *outpu
     if (claim->rival)
         return FAIL(err, "%s: both %s and %s would be written here; put {path} in the name",
                     output->path, claim->input, claim->rival);
+    if (plan->request.has_names_only)
+        return true;
     if (plan->request.compares_first)
         return overwrite_allows_name(plan->overwrite_rule, output->path, err);
     return overwrite_allows_image(plan->overwrite_rule, output->path, err);
@@ -199,11 +212,11 @@ static bool check_placeholders(const struct plan *plan, struct error *err)
     return true;
 }
 
-static bool choose_target(struct plan *plan, struct error *err)
+static const char *target_template(struct arena *arena, const struct plan_request *request)
 {
-    const struct plan_request *request = &plan->request;
-    struct arena *arena = &plan->arena;
     const char *text = request->target;
+    if (request->has_names_only)
+        return text;
     bool is_folder = strcmp(text, "-") != 0 && file_is_folder(&disk_files, text);
     if (request->is_literal || is_folder)
         text = path_template_quote(arena, text);
@@ -212,6 +225,13 @@ static bool choose_target(struct plan *plan, struct error *err)
         const char *place = request->part_size.x ? "-{x}-{y}" : "";
         text = path_join(arena, text, arena_format(arena, "{dir}/{name}%s.%s", place, extension));
     }
+    return text;
+}
+
+static bool choose_target(struct plan *plan, struct error *err)
+{
+    const struct plan_request *request = &plan->request;
+    const char *text = target_template(&plan->arena, request);
     if (!path_template_parse(text, &plan->target, err))
         return false;
     if (!check_placeholders(plan, err))
@@ -315,7 +335,7 @@ const struct overwrite_rule *plan_overwrite_rule(const struct plan *plan)
 bool plan_claims(const struct plan *plan, const char *path)
 {
     struct arena scratch = {0};
-    const char *place = output_file_place(&scratch, path);
+    const char *place = place_of(&scratch, plan, path);
     bool claimed = dictionary_find(plan->claims, place, strlen(place));
     arena_free(&scratch);
     return claimed;

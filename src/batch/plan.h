@@ -23,6 +23,9 @@ struct plan_request {
     bool reuses_outputs;
     /* The targets are read, and the caller asks overwrite_allows_image() before it writes one. */
     bool compares_first;
+    /* The target names pictures, but not files. An input's name then always keeps its extension, so
+     * that it does not depend on which other inputs there are. */
+    bool has_names_only;
 };
 
 /* What a picture shows of its input. A number is -1, and the part is empty, for no restriction. */

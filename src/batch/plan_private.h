@@ -39,10 +39,12 @@ struct plan {
     struct path_template target;
     struct input_files files; /* as they were named and found, maps or not */
     LIST(struct planned_input) inputs;
+    /* A search passed these over, but they may be maps. Each has its failure. */
+    LIST(struct input_file) broken_files;
     output_list outputs;
     struct overwrite_rule *overwrite_rule;
     struct shared_cache *cache;
-    struct dictionary *claims; /* by output_file_place() */
+    struct dictionary *claims; /* by the places of the outputs */
 };
 
 /* Reads each of the plan's files for what it names and the pictures that it gives. This fills the

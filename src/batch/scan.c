@@ -2,10 +2,12 @@
 
 #include "base/dictionary.h"
 #include "base/pipeline.h"
+#include "files/git_marks.h"
 #include "files/output_file.h"
 #include "files/path.h"
 #include "load/tree/syntax.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -103,14 +105,34 @@ static void note_loaded(struct scanner *scanner, struct planned_input *input, st
     }
 }
 
-/* A file that is not even well-formed may have been a map. Scripts are not meant to be JSON. */
-static void warn_if_broken(const struct plan *plan, const char *path, const struct scan *scan)
+static bool has_git_marks(const struct file_source *files, const char *path)
 {
-    if (scan->session->world || !strcasecmp(path_extension(path), "js"))
+    struct bytes text = {0};
+    struct error ignored;
+    bool is_read = file_read_whole(files, path, &text, &ignored);
+    bool has_marks = is_read && text.count && find_git_marks(text.items, text.count, &ignored);
+    free(text.items);
+    return has_marks;
+}
+
+/* A file that is not even well-formed may have been a map. Scripts are not meant to be JSON. */
+static bool may_be_broken_map(const struct session *session, const char *path)
+{
+    if (session->world)
+        return false;
+    if (!strcasecmp(path_extension(path), "js"))
+        return has_git_marks(session->files, path);
+    return !file_is_well_formed(session->files, path);
+}
+
+static void note_if_broken(struct plan *plan, struct input_file file, const struct scan *scan)
+{
+    if (!may_be_broken_map(scan->session, file.path))
         return;
-    if (!file_is_well_formed(scan->session->files, path))
-        warn(plan->request.session.scene.warnings, "%s; it is passed over, though it may be a map",
-             scan->failure.message);
+    file.failure = arena_string(&plan->arena, scan->failure.message);
+    ARENA_APPEND(&plan->arena, plan->broken_files, file);
+    warn(plan->request.session.scene.warnings, "%s; it is passed over, though it may be a map",
+         file.failure);
 }
 
 static bool note_input(void *context, struct job job)
@@ -125,7 +147,7 @@ static bool note_input(void *context, struct job job)
         if (is_wanted)
             note_loaded(scanner, &input, scan);
         else
-            warn_if_broken(scanner->plan, input.file.path, scan);
+            note_if_broken(scanner->plan, input.file, scan);
     }
     if (is_wanted)
         LIST_APPEND(scanner->plan->inputs, input);

@@ -25,6 +25,7 @@ const struct wording command_line_wording = {
     .advice[ERROR_SOURCE_EXISTS] = ", and generate replaces no map or atlas; choose another name",
     .advice[ERROR_OUTPUT_IS_TERMINAL] = "; redirect it, or name a file with -o",
     .advice[ERROR_LIST_HAS_NULS] = "; give -0 if they separate its names",
+    .advice[ERROR_SUMS_IN_CONFLICT] = "; --update settles it from the maps",
 
     .setting_names[SETTING_ANIMATE] = "--animate",
     .setting_names[SETTING_ATLAS] = "--atlas",

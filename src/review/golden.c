@@ -78,6 +78,13 @@ static bool judge(struct trial *trial, struct progress progress, struct error *e
     return true;
 }
 
+enum entry_kind golden_entry_kind(const struct golden_check *check, const struct verdict *verdict)
+{
+    if (check->updates)
+        return ENTRY_UPDATED;
+    return verdict->kind == VERDICT_DIFFERENT ? ENTRY_CHANGED : ENTRY_MISSING;
+}
+
 static bool add_to_report(const struct trial *trial, struct error *err)
 {
     const struct verdict *verdict = trial->verdict;
@@ -85,17 +92,14 @@ static bool add_to_report(const struct trial *trial, struct error *err)
         return true;
     struct report_entry entry = {
         .path = verdict->input,
-        .kind = ENTRY_MISSING,
+        .kind = golden_entry_kind(trial->check, verdict),
         .golden = verdict->golden,
         .sides[AFTER] = {playback_state(trial->actual)->row_source, trial->request, trial->scene},
     };
     if (verdict->kind == VERDICT_DIFFERENT) {
-        entry.kind = ENTRY_CHANGED;
         entry.sides[BEFORE].rows = playback_state(trial->golden)->row_source;
         entry.pixels = &verdict->pixels;
     }
-    if (trial->check->updates)
-        entry.kind = ENTRY_UPDATED;
     return report_add(trial->check->report, &entry, err);
 }
 
@@ -154,7 +158,7 @@ bool golden_report_unjudged(const struct golden_check *check, const struct verdi
     }
     struct error unreadable;
     struct row_source *golden = NULL;
-    if (verdict->golden)
+    if (verdict->golden && !check->sums)
         golden = row_source_of_image(check->files, verdict->golden, &unreadable);
     entry.sides[BEFORE].rows = golden;
     bool is_shown = golden ? report_add(check->report, &entry, &unreadable) : false;

@@ -4,9 +4,11 @@
 #include "render/session.h"
 #include "review/report/report.h"
 #include "review/report/verdict.h"
+#include "review/sums/sums_file.h"
 
 struct golden_check {
     const struct file_source *files; /* The goldens are read from here. */
+    struct sums_file *sums;          /* If it is not NULL, the goldens are its lines. */
     const struct encode_options *encoding;
     const struct tolerance *tolerance;
     bool animates;         /* A map's whole loop is compared. */
@@ -23,6 +25,8 @@ struct golden_check {
  */
 bool golden_judge(const struct golden_check *check, size_t index,
                   const struct scene_request *request, struct progress progress, struct error *err);
+/* How the report lists a picture that differs or has no golden. */
+enum entry_kind golden_entry_kind(const struct golden_check *check, const struct verdict *verdict);
 /* Adds to the report a verdict that golden_judge() has not: an error, or a golden that no map
  * claims. The golden is shown if it can be read. */
 bool golden_report_unjudged(const struct golden_check *check, const struct verdict *verdict,

@@ -53,7 +53,7 @@ break_file() {
     local how
     for how in empty conflict pointer link; do
         break_file "$how" m/b.json
-        checks 1 $'tmrender: warning: m/b.json*\nFAIL g/b.png*\n2 passed, 1 failed' m --golden g
+        checks 2 $'tmrender: warning: m/b.json*\nERROR m/b.json\n2 passed, 1 failed' m --golden g
         warns 'm/b.json*it is passed over, though it may be a map' m -o out/
     done
     rm m/b.json
@@ -165,4 +165,19 @@ break_file() {
     rm m/b.json
     checks 0 $'PRUNED m/b.png\n1 passed, 0 failed, 1 pruned' m --golden '{path}.png' -u --prune
     [[ -f m/logo.png && -f m/art/sketch.png && -f m/deep/tiles.png && -f expected.png ]]
+}
+
+@test "a broken file that a search passes over keeps its golden, and fails the run" {
+    project
+    json_map "$(json_layer '"data": [1, 2, 3, 4]')" >m/j.json
+    checks 0 '*1 updated' m --golden g --update
+    for name in j.json j.xml j.js; do
+        rm m/j.*
+        printf '<<<<<<< HEAD\n' >m/$name
+        checks 2 "*may be a map*it has the golden g/j.png*ERROR m/$name"$'\n3 passed, 1 failed' \
+            m --golden g --update --prune
+        [[ -f g/j.png ]]
+    done
+    rm g/j.png
+    checks 0 $'*may be a map\n3 passed, 0 failed' m --golden g
 }

@@ -9,8 +9,10 @@
 #include "review/golden.h"
 #include "review/report/junit.h"
 #include "review/report/report_folder.h"
+#include "review/sums/sums_check.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <string.h>
 
 struct check {
@@ -25,6 +27,8 @@ static bool check_output(void *context, const struct output_job *output,
                          struct error *err)
 {
     const struct check *check = context;
+    if (check->goldens.sums)
+        return sums_judge(&check->goldens, output->number, request, progress, err);
     return golden_judge(&check->goldens, output->number, request, progress, err);
 }
 
@@ -39,13 +43,40 @@ static void print_line(const struct check *check, const char *label, const char 
     sink_flush(check->out, &ignored);
 }
 
-static const char *describe(struct arena *arena, const struct verdict *verdict)
+static const char *describe_image(struct arena *arena, const struct verdict *verdict)
 {
-    const char *finding = "written";
     if (verdict->pixels.differ)
-        finding = pixel_changes_describe(arena, &verdict->pixels);
-    else if (verdict->kind == VERDICT_MISSING)
-        finding = "the golden is missing; --update writes it";
+        return pixel_changes_describe(arena, &verdict->pixels);
+    return verdict->kind == VERDICT_MISSING ? "the golden is missing; --update writes it"
+                                            : "written";
+}
+
+static const char *describe_sum(struct arena *arena, const struct verdict *verdict)
+{
+    const struct pixel_changes *pixels = &verdict->pixels;
+    if (verdict->kind == VERDICT_MISSING)
+        return "the sum is missing; --update writes it";
+    if (verdict->kind == VERDICT_UPDATED)
+        return "written";
+    if (verdict->is_disputed)
+        return "a merge has left two sums; --update writes the right one";
+    const char *change = "the picture has changed";
+    if (pixels->resized)
+        change = arena_format(
+            arena, "the size changed from %" PRId64 "x%" PRId64 " to %" PRId64 "x%" PRId64,
+            pixels->size_before.x, pixels->size_before.y, pixels->size_after.x,
+            pixels->size_after.y);
+    return arena_format(arena, "%s; 'tmrender diff --git REVISION --report DIR' shows how", change);
+}
+
+static const char *describe(struct check *check, const struct verdict *verdict)
+{
+    struct arena *arena = &check->arena;
+    const char *finding =
+        check->goldens.sums ? describe_sum(arena, verdict) : describe_image(arena, verdict);
+    /* A line of sums is usually named after its input. */
+    if (!strcmp(verdict->golden, verdict->input))
+        return finding;
     return arena_format(arena, "%s: %s", verdict->golden, finding);
 }
 
@@ -58,7 +89,7 @@ static void note_verdict(void *context, const struct output_job *output, const c
         verdict->message = arena_string(&check->arena, failure);
         print_line(check, "ERROR", verdict->input);
     } else if (verdict->kind != VERDICT_PASSED) {
-        verdict->message = describe(&check->arena, verdict);
+        verdict->message = describe(check, verdict);
         print_line(check, verdict_is_failure(verdict) ? "FAIL" : "UPDATED",
                    arena_format(&check->arena, "%s: %s", verdict->input, verdict->message));
     }
@@ -67,7 +98,12 @@ static void note_verdict(void *context, const struct output_job *output, const c
 
 static void prune(struct check *check, struct verdict *verdict)
 {
-    if (system_remove_file(verdict->golden)) {
+    bool is_removed = true;
+    if (check->goldens.sums)
+        sums_file_change(check->goldens.sums, verdict->golden, NULL);
+    else
+        is_removed = system_remove_file(verdict->golden);
+    if (is_removed) {
         verdict->message = "no map claimed this golden, so it was deleted";
         print_line(check, "PRUNED", verdict->golden);
         return;
@@ -77,6 +113,20 @@ static void prune(struct check *check, struct verdict *verdict)
         arena_format(&check->arena, "%s: cannot remove it: %s", verdict->golden, strerror(errno));
     report_error(verdict->message);
     print_line(check, "ERROR", verdict->golden);
+}
+
+static void blame_broken_file(struct check *check, struct unclaimed_golden golden,
+                              struct verdict *verdict)
+{
+    const char *message = arena_format(&check->arena, "%s; it has the golden %s, so it was a map",
+                                       golden.broken_file->failure, golden.path);
+    *verdict = (struct verdict){.kind = VERDICT_ERROR,
+                                .input = golden.broken_file->path,
+                                .golden = golden.path,
+                                .message = message};
+    report_error(message);
+    print_line(check, "ERROR", verdict->input);
+    check->goldens.verdicts.count_of[VERDICT_ERROR]++;
 }
 
 static bool judge_unclaimed(struct check *check, const char *golden, struct verdict *verdict,
@@ -136,6 +186,34 @@ static bool spares_goldens(const struct plan *plan, const char *path, struct err
     return !plan_claims(plan, path) || FAIL(err, "%s: refusing to overwrite a golden", path);
 }
 
+/* Either path may be NULL. */
+static bool check_apart(struct arena *arena, const char *option, const char *path,
+                        const char *other_option, const char *other_path, struct error *err)
+{
+    if (!path || !other_path)
+        return true;
+    if (strcmp(output_file_place(arena, path), output_file_place(arena, other_path)) != 0)
+        return true;
+    return FAIL(err, "%s: %s and %s would both be written here", path, option, other_option);
+}
+
+static bool read_sums(struct check *check, const struct plan *plan, struct error *err)
+{
+    const struct check_options *options = &check->options->check;
+    if (!options->sums)
+        return true;
+    bool reads_stream = output_file_is_stream(options->sums);
+    if (reads_stream && options->updates)
+        return FAIL(err, "%s: --update needs the sums to be in a file", options->sums);
+    if (!reads_stream &&
+        !check_apart(&check->arena, "--sums", options->sums, "--junit", options->junit, err))
+        return false;
+    if (options->updates && !overwrite_allows_name(plan_overwrite_rule(plan), options->sums, err))
+        return false;
+    check->goldens.sums = sums_file_read(options->sums, options->updates, err);
+    return check->goldens.sums;
+}
+
 static bool prepare_junit(const struct check *check, const struct plan *plan, struct error *err)
 {
     const char *junit = check->options->check.junit;
@@ -155,12 +233,13 @@ static bool open_report(struct check *check, const struct plan *plan, struct err
     const char *page = path_join(arena, options->report_folder, REPORT_PAGE);
     if (!spares_goldens(plan, page, err))
         return false;
-    if (options->junit &&
-        !strcmp(output_file_place(arena, options->junit), output_file_place(arena, page)))
-        return FAIL(err, "%s: --junit and --report would both be written here", options->junit);
+    if (!check_apart(arena, "--junit", options->junit, "--report", page, err))
+        return false;
+    if (!check_apart(arena, "--sums", options->sums, "--report", page, err))
+        return false;
     struct report_options report = {.folder = options->report_folder,
                                     .command = REPORT_OF_CHECK,
-                                    .subject = options->golden,
+                                    .subject = options->sums ? options->sums : options->golden,
                                     .encoding = *plan_encoding(plan),
                                     .tolerance = &check->options->tolerance,
                                     .overwrite_rule = plan_overwrite_rule(plan)};
@@ -193,19 +272,21 @@ static bool finish_report(const struct check *check, struct error *err)
     return report_finish(check->goldens.report, verdicts->count_of[VERDICT_PASSED], err);
 }
 
-static enum outcome check_plan(struct check *check, struct plan *plan, struct error *err)
+static unclaimed_list find_unclaimed(struct check *check, const struct plan *plan)
 {
-    struct verdicts *verdicts = &check->goldens.verdicts;
-    const output_list *outputs = plan_outputs(plan);
-    check->goldens = golden_check_of(check->options, plan);
-    if (!prepare_junit(check, plan, err))
-        return OUTCOME_ERROR;
-    if (!open_report(check, plan, err))
-        return OUTCOME_ERROR;
     if (check->options->check.prunes && !goldens_can_be_unclaimed(plan))
         warn(&warning_printer,
              "--prune deletes nothing when single maps are named; name their folder");
-    string_list unclaimed = goldens_find_unclaimed(&check->arena, plan);
+    if (!check->goldens.sums)
+        return goldens_find_unclaimed(&check->arena, plan);
+    return goldens_find_unclaimed_names(&check->arena, plan, sums_file_names(check->goldens.sums));
+}
+
+static bool judge_all(struct check *check, struct plan *plan, struct error *err)
+{
+    struct verdicts *verdicts = &check->goldens.verdicts;
+    const output_list *outputs = plan_outputs(plan);
+    unclaimed_list unclaimed = find_unclaimed(check, plan);
     verdicts->count = outputs->count + unclaimed.count;
     verdicts->items = arena_allocate(&check->arena, verdicts->count, sizeof *verdicts->items);
     for (size_t i = 0; i < outputs->count; i++) {
@@ -213,11 +294,32 @@ static enum outcome check_plan(struct check *check, struct plan *plan, struct er
         verdicts->items[i].golden = outputs->items[i].path;
     }
     /* Pruning comes first. Where names ignore case, a renamed map's golden is then written anew. */
-    for (size_t i = 0; i < unclaimed.count; i++)
-        if (!judge_unclaimed(check, unclaimed.items[i], &verdicts->items[outputs->count + i], err))
-            return OUTCOME_ERROR;
+    for (size_t i = 0; i < unclaimed.count; i++) {
+        struct verdict *verdict = &verdicts->items[outputs->count + i];
+        if (unclaimed.items[i].broken_file)
+            blame_broken_file(check, unclaimed.items[i], verdict);
+        else if (!judge_unclaimed(check, unclaimed.items[i].path, verdict, err))
+            return false;
+    }
     batch_run(plan, &(struct batch_work){
                         check, check_output, note_verdict, {report_error, progress_bar}});
+    if (!check->goldens.sums || !check->goldens.updates)
+        return true;
+    return sums_file_save(check->goldens.sums, err);
+}
+
+static enum outcome check_plan(struct check *check, struct plan *plan, struct error *err)
+{
+    const struct verdicts *verdicts = &check->goldens.verdicts;
+    check->goldens = golden_check_of(check->options, plan);
+    if (!read_sums(check, plan, err))
+        return OUTCOME_ERROR;
+    if (!prepare_junit(check, plan, err))
+        return OUTCOME_ERROR;
+    if (!open_report(check, plan, err))
+        return OUTCOME_ERROR;
+    if (!judge_all(check, plan, err))
+        return OUTCOME_ERROR;
     size_t failed = print_summary(check);
     if (!write_junit(check, err))
         return OUTCOME_ERROR;
@@ -228,6 +330,19 @@ static enum outcome check_plan(struct check *check, struct plan *plan, struct er
     return failed ? OUTCOME_DIFFERENT : OUTCOME_SUCCESS;
 }
 
+static bool check_usage_of_sums(const struct options *options, struct error *err)
+{
+    const struct tolerance *tolerance = &options->tolerance;
+    if (options->check.golden)
+        return FAIL(err, "--golden keeps pictures and --sums their hashes; choose one of them");
+    if (tolerance->levels || tolerance->pixels || tolerance->ignored.count)
+        return FAIL(err,
+                    "a sum is exact; --tolerance, --max-diff-pixels and --ignore need --golden");
+    if (options->format_extension || options->encoding.quality)
+        warn(&warning_printer, "--format and --quality have no effect with --sums");
+    return true;
+}
+
 static bool check_usage(const struct options *options, struct error *err)
 {
     if (!options->operands.count && !options->input_list)
@@ -236,8 +351,13 @@ static bool check_usage(const struct options *options, struct error *err)
         return FAIL(err, "--animate checks one file and --frames many; choose one of them");
     if (options->check.prunes && !options->check.updates)
         return FAIL(err, "--prune deletes goldens, and needs --update");
+    if (options->check.sums)
+        return check_usage_of_sums(options, err);
+    if (options->check.sum_names)
+        return FAIL(err, "--sum-names names the lines of a file of sums, and needs --sums");
     return options->check.golden ||
-           FAIL(err, "no goldens were given; name their folder with --golden DIR");
+           FAIL(err,
+                "no goldens were given; name their folder with --golden DIR, or give --sums FILE");
 }
 
 /* A golden that a lossy format has spoiled could never pass. */
@@ -253,6 +373,29 @@ static bool check_format(const struct options *options, const struct encode_opti
     return true;
 }
 
+static const char *names_of_sums(struct arena *arena, const struct options *options)
+{
+    if (options->check.sum_names)
+        return options->check.sum_names;
+    return arena_format(arena, "{path}%s%s", options->part_size.x ? "#{x},{y}" : "",
+                        options->frame_count ? "#{frame}" : "");
+}
+
+static struct plan_request request_plan(struct arena *arena, const struct options *options)
+{
+    struct plan_request request = options_plan_request(options);
+    request.compares_first = true;
+    if (options->check.sums) {
+        request.target = names_of_sums(arena, options);
+        request.has_names_only = true;
+        request.format_extension = "png";
+        request.encoding.format = FORMAT_PNG;
+    } else {
+        request.target = goldens_target(arena, options->check.golden);
+    }
+    return request;
+}
+
 static enum outcome run(const struct options *options, struct error *err)
 {
     if (!check_usage(options, err))
@@ -260,14 +403,13 @@ static enum outcome run(const struct options *options, struct error *err)
     const char *junit = options->check.junit;
     struct check check = {.options = options,
                           .out = junit && !strcmp(junit, "-") ? &standard_error : &standard_output};
-    struct plan_request request = options_plan_request(options);
-    request.target = goldens_target(&check.arena, options->check.golden);
-    request.compares_first = true;
+    struct plan_request request = request_plan(&check.arena, options);
     struct plan *plan = plan_new(&request, err);
     enum outcome outcome = OUTCOME_ERROR;
     if (plan && check_format(options, plan_encoding(plan), err))
         outcome = check_plan(&check, plan, err);
     report_free(check.goldens.report);
+    sums_file_free(check.goldens.sums);
     plan_free(plan);
     arena_free(&check.arena);
     return outcome;
@@ -277,6 +419,8 @@ static const struct option_group golden_options = {
     "Goldens",
     (const struct option_spec[]){
         {"golden", 0, TEXT("DIR", check.golden, "their folder, a template, or one image")},
+        {"sums", 0, TEXT("FILE", check.sums, "in their place, a file with a hash of each")},
+        {"sum-names", 0, TEXT("TEMPLATE", check.sum_names, "names its lines (default {path})")},
         {"update", 'u', FLAG(check.updates, "write those that are missing or differ")},
         {"prune", 0, FLAG(check.prunes, "with --update, delete those that no map claims")},
         {"report", 0, TEXT("DIR", check.report_folder, "show the failures in DIR/index.html")},
@@ -290,11 +434,13 @@ const struct command check_command = {
     .summary = "Test that maps still look like their golden images.",
     .examples = "  tmrender check maps/ --golden goldens/ --update\n"
                 "  tmrender check maps/ --golden goldens/ --report report/ --junit results.xml\n"
+                "  tmrender check maps/ --sums maps.sums\n"
                 "  tmrender check map.tmx --golden 'goldens/{name}-{layer}.png'\n",
-    .usage = "  tmrender check [OPTIONS] INPUT... --golden DIR\n",
+    .usage = "  tmrender check [OPTIONS] INPUT... --golden DIR\n"
+             "  tmrender check [OPTIONS] INPUT... --sums FILE\n",
     .groups = {&golden_options, &comparison_options, &compared_animation_options, &encoding_options,
                &batch_options, &search_options},
-    .first_screen = {"golden", "update", "prune", "report", "junit", "tolerance", "scale",
+    .first_screen = {"golden", "sums", "update", "prune", "report", "junit", "tolerance", "scale",
                      "hide-layer", "hide-shapes"},
     .run = run,
 };

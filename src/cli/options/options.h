@@ -8,7 +8,7 @@
 struct command;
 
 struct check_options {
-    const char *golden, *report_folder, *junit;
+    const char *golden, *sums, *sum_names, *report_folder, *junit;
     bool updates, prunes;
 };
 

@@ -45,22 +45,34 @@ struct row_source *row_source_of_colors(uint32_t *colors, struct position size)
     return rows;
 }
 
+bool scene_can_be_compared(const struct scene *scene, const struct encode_options *options,
+                           struct error *err)
+{
+    struct encode_options limits = {.format = FORMAT_PNG, .max_pixels = options->max_pixels};
+    if (image_format_check_size(&limits, scene->view.size.x, scene->view.size.y, err))
+        return true;
+    view_explain_size(&scene->view, err);
+    return false;
+}
+
+int64_t strip_rows_for(const struct pixel_source *source)
+{
+    int64_t best = source->best_band_rows;
+    int64_t rows = best ? min64(best, MAX_STRIP / source->width) : USUAL_STRIP / source->width;
+    return clamp64(rows, 1, source->height);
+}
+
 struct row_source *row_source_of_scene(const struct scene *scene,
                                        const struct encode_options *options, struct error *err)
 {
-    int threads = options->threads;
-    struct encode_options limits = {.format = FORMAT_PNG, .max_pixels = options->max_pixels};
-    if (!image_format_check_size(&limits, scene->view.size.x, scene->view.size.y, err)) {
-        view_explain_size(&scene->view, err);
+    if (!scene_can_be_compared(scene, options, err))
         return NULL;
-    }
+    int threads = options->threads;
     struct row_source *rows = row_source_of_nothing();
     struct position size = scene->view.size;
     rows->size = size;
     rows->picture = picture_new(scene, PIXELS_RGBA, threads);
-    int64_t best = picture_source(rows->picture)->best_band_rows;
-    rows->strip_rows =
-        clamp64(best ? min64(best, MAX_STRIP / size.x) : USUAL_STRIP / size.x, 1, size.y);
+    rows->strip_rows = strip_rows_for(picture_source(rows->picture));
     rows->strip_count =
         clamp64(MAX_BAND / (rows->strip_rows * size.x), 1, min64(threads, MAX_WORKERS));
     int64_t band_rows = min64(rows->strip_rows * rows->strip_count, size.y);

@@ -11,6 +11,12 @@ struct row_source;
 /* By its content or its extension, so that a damaged image is not taken for something else. */
 bool path_names_image(const struct file_source *files, const char *path);
 
+/* Fails if the picture is past the options' limit on pixels. */
+bool scene_can_be_compared(const struct scene *scene, const struct encode_options *options,
+                           struct error *err);
+/* How many rows of colours one thread should draw at a time. */
+int64_t strip_rows_for(const struct pixel_source *source);
+
 /* Borrows the scene. The options give the threads and the limit on pixels; past that, NULL. */
 struct row_source *row_source_of_scene(const struct scene *scene,
                                        const struct encode_options *options, struct error *err);

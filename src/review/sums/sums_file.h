@@ -1,0 +1,26 @@
+/* sums_file.h: a file of sums, and the changes that a run makes to it. Any thread may look lines up
+ * and change them. */
+#pragma once
+
+#include "review/sums/picture_sum.h"
+
+struct sums_file;
+
+/* Borrows `path`. A file that is not there has no lines. A merge conflict is an error unless the
+ * file is `to_be_updated`. Returns NULL on failure. */
+struct sums_file *sums_file_read(const char *path, bool to_be_updated, struct error *err);
+void sums_file_free(struct sums_file *file); /* accepts NULL */
+
+struct stored_sum {
+    struct picture_sum sum;
+    bool is_disputed; /* A merge has left the name with another sum as well. */
+};
+
+/* These two give what the file held when it was read. The first returns NULL for no line. */
+const struct stored_sum *sums_file_find(const struct sums_file *file, const char *name);
+string_list sums_file_names(const struct sums_file *file);
+
+/* A NULL `sum` deletes the line. */
+void sums_file_change(struct sums_file *file, const char *name, const struct picture_sum *sum);
+/* Makes the changes to the file as it is now, so that runs at the same time keep each other's. */
+bool sums_file_save(struct sums_file *file, struct error *err);
