@@ -125,7 +125,8 @@ static void add_names(struct gatherer *gatherer, struct bytes *text, const char 
         size_t length = strcspn(name, separators);
         name[length] = 0;
         if (length)
-            add_named(gatherer, strcmp(name, "-") ? name : "./-");
+            add_named(gatherer,
+                      strcmp(name, "-") ? path_from_native(&gatherer->scratch, name) : "./-");
         name += length + 1;
     }
 }

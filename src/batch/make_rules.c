@@ -1,8 +1,8 @@
 #include "batch/make_rules.h"
 
 #include "base/dictionary.h"
-#include "base/glob.h"
 #include "files/file_source.h"
+#include "files/locate.h"
 #include "files/path.h"
 
 #include <ctype.h>
@@ -77,30 +77,6 @@ static bool is_plain(const char *name)
     return true;
 }
 
-/* Lists the paths that make's wildcard finds below `folder`, which is empty or ends in a slash. */
-static void expand_glob(struct arena *arena, const char *folder, const char *pattern,
-                        string_list *found)
-{
-    pattern += strspn(pattern, "/");
-    size_t length = strcspn(pattern, "/");
-    const char *part = arena_substring(arena, pattern, length);
-    const char *as_written[] = {part, NULL};
-    const char **names = as_written;
-    if (strpbrk(part, "*?["))
-        names = file_list_folder(arena, &disk_files, folder[0] ? folder : ".");
-    for (; *names; names++) {
-        bool is_hidden = **names == '.' && part[0] != '.';
-        if (is_hidden || !glob_matches(part, *names, GLOB_PATH))
-            continue;
-        struct file_status status;
-        const char *path = path_join(arena, folder, *names);
-        if (pattern[length])
-            expand_glob(arena, path_join(arena, path, ""), pattern + length, found);
-        else if (file_get_status(&disk_files, path, KEEP_LINK, &status))
-            ARENA_APPEND(arena, *found, path);
-    }
-}
-
 /* Returns NULL if a name that the condition needs is not plain. */
 static const char *format_condition(struct arena *arena, const struct make_condition *condition)
 {
@@ -114,8 +90,7 @@ static const char *format_condition(struct arena *arena, const struct make_condi
     for (const char *const *end = condition->globs; *end; end++) {
         const char *pattern = arena_format(arena, "%s%s", start, *end);
         globs = arena_format(arena, "%s %s", globs, pattern);
-        string_list found = {0};
-        expand_glob(arena, pattern[0] == '/' ? "/" : "", pattern, &found);
+        string_list found = file_expand_glob(arena, pattern, GLOB_KEEPS_CASE);
         for (size_t i = 0; i < found.count; i++) {
             all_plain = all_plain && is_plain(found.items[i]);
             append_text(&present, found.items[i]);

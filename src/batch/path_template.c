@@ -2,6 +2,7 @@
 
 #include "base/names.h"
 #include "files/path.h"
+#include "platform/traits.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -181,6 +182,30 @@ const char *path_with_suffix(struct arena *arena, const char *path, const char *
     return arena_format(arena, "%.*s%s%s", length, path, suffix, path + length);
 }
 
+/* Windows takes these for devices, whatever extension follows. */
+static bool is_device_name(struct arena *arena, const char *name)
+{
+    static const char *const devices[] = {"con", "prn", "aux", "nul", "conin$", "conout$", NULL};
+    static const char *const numbers[] = {"0", "1", "2", "3", "4", "5", "6",
+                                          "7", "8", "9", "¹", "²", "³", NULL};
+    size_t length = strcspn(name, ".");
+    while (length && name[length - 1] == ' ')
+        length--;
+    const char *stem = name_fold_case(arena, arena_substring(arena, name, length));
+    if (!strncmp(stem, "com", 3) || !strncmp(stem, "lpt", 3))
+        return name_find(numbers, stem + 3) >= 0;
+    return name_find(devices, stem) >= 0;
+}
+
+/* `name` is not empty. Windows would drop a last dot or space from it. */
+static const char *name_for_windows(struct arena *arena, char *name)
+{
+    for (char *c = name; *c; c++)
+        if (strchr(c[1] ? "<>:\"|?*" : "<>:\"|?*. ", *c))
+            *c = '_';
+    return is_device_name(arena, name) ? arena_format(arena, "_%s", name) : name;
+}
+
 const char *name_for_path(struct arena *arena, const char *name)
 {
     size_t length = strnlen(name, MAX_NAME);
@@ -190,12 +215,13 @@ const char *name_for_path(struct arena *arena, const char *name)
     for (char *c = safe; *c; c++)
         if ((unsigned char)*c < ' ' || strchr("/\\\x7f", *c) || (c == safe && *c == '.'))
             *c = '_';
-    return safe;
+    return SYSTEM_HAS_WINDOWS_NAMES ? name_for_windows(arena, safe) : safe;
 }
 
 const char *path_kept_inside(struct arena *arena, const char *path)
 {
     char *kept = arena_allocate(arena, strlen(path) + 1, 1), *end = kept;
+    path += path_root_length(path);
     while (*path) {
         size_t length = strcspn(path, "/");
         bool is_name = length > 2 || strspn(path, ".") < length;

@@ -28,7 +28,8 @@ struct namer {
 
 static unsigned **suffix_slot(struct namer namer, const char *name)
 {
-    return (unsigned **)dictionary_slot(namer.last_suffixes, name, strlen(name));
+    const char *key = path_comparable(namer.arena, name);
+    return (unsigned **)dictionary_slot(namer.last_suffixes, key, strlen(key));
 }
 
 static const char *unique_name(struct namer namer, const char *wanted)

@@ -85,7 +85,7 @@ static __attribute__((noinline)) bool read_jpeg(struct jpeg_reader *reader)
     struct bitmap *bitmap = reader->bitmap;
     jpeg_create_decompress(jpeg);
     jpeg->progress = &reader->progress;
-    jpeg_mem_src(jpeg, image.data, image.size);
+    jpeg_mem_src(jpeg, image.data, (unsigned long)image.size);
     jpeg_read_header(jpeg, TRUE);
     if (reader->reached_end)
         return FAIL(reader->err, "the JPEG is truncated");

@@ -1,5 +1,6 @@
 #include "files/locate.h"
 
+#include "base/glob.h"
 #include "base/names.h"
 #include "files/path.h"
 
@@ -9,6 +10,8 @@
 /* Whether `path`, which ends in a slash, is a folder whose ".." leads back the way it came. */
 static bool can_step_back(const struct file_source *files, char *path, size_t length)
 {
+    if (length <= path_root_length(path))
+        return false;
     path[length - 1] = 0;
     const char *name = path_name(path);
     bool is_named = name[0] && strcmp(name, "..") != 0;
@@ -62,6 +65,13 @@ static const char *find_ignoring_case(struct arena *arena, const struct file_sou
     return NULL;
 }
 
+static const char *find_from_root(struct arena *arena, const struct file_source *files,
+                                  const char *path)
+{
+    size_t length = path_root_length(path);
+    return find_ignoring_case(arena, files, arena_substring(arena, path, length), path + length);
+}
+
 /* Tiled drops "folder/.." from a path without looking for the folder. */
 static void drop_detours(char *path)
 {
@@ -84,10 +94,10 @@ const char *file_locate(struct arena *arena, const struct file_source *files, co
         return path;
     struct arena scratch = {0};
     char *slashed = path_with_slashes(&scratch, path);
-    const char *found = find_ignoring_case(&scratch, files, "", slashed);
+    const char *found = find_from_root(&scratch, files, slashed);
     if (!found) {
-        drop_detours(slashed);
-        found = find_ignoring_case(&scratch, files, "", slashed);
+        drop_detours(slashed + path_root_length(slashed));
+        found = find_from_root(&scratch, files, slashed);
     }
     struct error ignored;
     if (found && file_is_allowed(files, found, &ignored))
@@ -104,4 +114,46 @@ const char *file_locate_readable(struct arena *arena, const struct file_source *
     if (!file_has_type(files, path, FOLLOW_LINK, FILE_REGULAR))
         return NULL;
     return file_is_allowed(files, path, &ignored) ? path : NULL;
+}
+
+static bool name_matches(struct arena *arena, const char *pattern, const char *name,
+                         enum glob_case letter_case)
+{
+    if (name[0] == '.' && pattern[0] != '.')
+        return false;
+    if (letter_case == GLOB_KEEPS_CASE)
+        return glob_matches(pattern, name, GLOB_PATH);
+    return glob_matches(name_fold_case(arena, pattern), name_fold_case(arena, name), GLOB_PATH);
+}
+
+/* `folder` is empty or ends in a slash. */
+static void expand_below(struct arena *arena, const char *folder, const char *pattern,
+                         enum glob_case letter_case, string_list *found)
+{
+    pattern += strspn(pattern, "/");
+    size_t length = strcspn(pattern, "/");
+    const char *part = arena_substring(arena, pattern, length);
+    const char *as_written[] = {part, NULL};
+    const char **names = as_written;
+    if (strpbrk(part, "*?["))
+        names = file_list_folder(arena, &disk_files, folder[0] ? folder : ".");
+    for (; *names; names++) {
+        if (!name_matches(arena, part, *names, letter_case))
+            continue;
+        struct file_status status;
+        const char *path = path_join(arena, folder, *names);
+        if (pattern[length])
+            expand_below(arena, path_join(arena, path, ""), pattern + length, letter_case, found);
+        else if (file_get_status(&disk_files, path, KEEP_LINK, &status))
+            ARENA_APPEND(arena, *found, path);
+    }
+}
+
+string_list file_expand_glob(struct arena *arena, const char *pattern, enum glob_case letter_case)
+{
+    string_list found = {0};
+    size_t length = path_root_length(pattern);
+    const char *root = arena_substring(arena, pattern, length);
+    expand_below(arena, root, pattern + length, letter_case, &found);
+    return found;
 }

@@ -1,4 +1,4 @@
-/* locate.h: finds the files that maps name, however the names are spelled. */
+/* locate.h: finds the files that maps and patterns name, however the names are spelled. */
 #pragma once
 
 #include "files/file_source.h"
@@ -11,3 +11,8 @@ const char *file_locate(struct arena *arena, const struct file_source *files, co
 /* The same, but returns NULL unless that is a file that file_open() would try. */
 const char *file_locate_readable(struct arena *arena, const struct file_source *files,
                                  const char *path);
+
+enum glob_case { GLOB_KEEPS_CASE, GLOB_IGNORES_CASE };
+
+/* The files on the disk that a shell, or make's wildcard, finds for `pattern`. */
+string_list file_expand_glob(struct arena *arena, const char *pattern, enum glob_case letter_case);

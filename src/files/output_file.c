@@ -78,7 +78,7 @@ static const char *place_of(struct arena *arena, const char *path)
         folder[--length] = 0;
     if (!key)
         key = path_name(path) == path ? "" : place_of(arena, folder);
-    return arena_format(arena, "%s/%s", key, path_name(path));
+    return arena_format(arena, "%s/%s", key, path_comparable(arena, path_name(path)));
 }
 
 const char *output_file_place(struct arena *arena, const char *path)
@@ -97,8 +97,8 @@ static bool make_folders(struct arena *arena, const char *path)
 {
     if (file_exists(&disk_files, path_folder(arena, path)))
         return true;
-    for (size_t i = 0; path[i]; i++)
-        if (i && path[i] == '/' && !system_make_folder(arena_substring(arena, path, i)))
+    for (size_t i = path_root_length(path); path[i]; i++)
+        if (path[i] == '/' && !system_make_folder(arena_substring(arena, path, i)))
             return false;
     return true;
 }

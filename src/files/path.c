@@ -1,6 +1,65 @@
 #include "files/path.h"
 
+#include "base/names.h"
+#include "platform/traits.h"
+
+#include <ctype.h>
 #include <string.h>
+
+static bool starts_with_drive(const char *path)
+{
+    return SYSTEM_HAS_WINDOWS_NAMES && isalpha((unsigned char)path[0]) && path[1] == ':';
+}
+
+static bool starts_with_share(const char *path)
+{
+    return SYSTEM_HAS_WINDOWS_NAMES && !strncmp(path, "//", 2);
+}
+
+/* The length of the first name in `path`, with its slash. */
+static size_t first_part_length(const char *path)
+{
+    size_t length = strcspn(path, "/");
+    return length + (path[length] == '/');
+}
+
+size_t path_root_length(const char *path)
+{
+    if (starts_with_drive(path))
+        return first_part_length(path);
+    if (!starts_with_share(path))
+        return path[0] == '/';
+    size_t server_end = 2 + first_part_length(path + 2);
+    return server_end + first_part_length(path + server_end);
+}
+
+bool path_is_absolute(const char *path)
+{
+    return path_root_length(path) > 0;
+}
+
+const char *path_from_native(struct arena *arena, const char *native)
+{
+    static const char long_share[] = "//?/UNC/";
+    static const char long_drive[] = "//?/";
+    if (!SYSTEM_HAS_WINDOWS_NAMES)
+        return native;
+    const char *path = path_with_slashes(arena, native);
+    if (!strncmp(path, long_share, strlen(long_share)))
+        return arena_format(arena, "//%s", path + strlen(long_share));
+    if (!strncmp(path, long_drive, strlen(long_drive)) &&
+        starts_with_drive(path + strlen(long_drive)))
+        return path + strlen(long_drive);
+    /* "C:map.tmx" is in that drive's current folder. */
+    if (starts_with_drive(path) && path[2] != '/')
+        return arena_format(arena, "%.2s./%s", path, path + 2);
+    return path;
+}
+
+const char *path_comparable(struct arena *arena, const char *path)
+{
+    return SYSTEM_IGNORES_CASE ? name_fold_case(arena, path) : path;
+}
 
 const char *path_name(const char *path)
 {
@@ -34,7 +93,8 @@ char *path_folder(struct arena *arena, const char *path)
 
 char *path_beside(struct arena *arena, const char *owner, const char *reference)
 {
-    int folder_length = reference[0] == '/' ? 0 : (int)(path_name(owner) - owner);
+    reference = path_from_native(arena, reference);
+    int folder_length = path_is_absolute(reference) ? 0 : (int)(path_name(owner) - owner);
     return arena_format(arena, "%.*s%s", folder_length, owner, reference);
 }
 

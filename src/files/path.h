@@ -1,7 +1,18 @@
-/* path.h: file names as text. Nothing here looks at a file. */
+/* path.h: file names as text. Nothing here looks at a file. On every system, the parts of a
+ * path have slashes between them. */
 #pragma once
 
 #include "base/memory.h"
+
+#include <stdbool.h>
+
+/* A path that a user or a map gave, with any backslashes of Windows made into slashes. */
+const char *path_from_native(struct arena *arena, const char *native);
+/* The length of the "/", or on Windows also the "C:/" or "//server/share/", at the start. */
+size_t path_root_length(const char *path);
+bool path_is_absolute(const char *path);
+/* Text that is the same for all the spellings of a name that this system takes for one. */
+const char *path_comparable(struct arena *arena, const char *path);
 
 /* What follows the last slash. */
 const char *path_name(const char *path);

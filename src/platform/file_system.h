@@ -26,6 +26,12 @@ struct file_status {
 
 typedef void (*name_visitor)(void *context, const char *name);
 
+/* Merely looking at //server/share/file makes Windows log in there as the user, which a stranger's
+ * map must not bring about. After the second of these calls, no share exists but those of the paths
+ * that were given to the first. Elsewhere they do nothing. Call them before any thread starts. */
+void system_trust_share_of(const char *path);
+void system_hide_other_shares(void);
+
 bool system_status(const char *path, enum link_rule rule, struct file_status *status);
 /* Visits the names in a folder, but for "." and "..", in no particular order. */
 bool system_list_folder(const char *path, name_visitor visit, void *context);

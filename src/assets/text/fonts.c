@@ -59,7 +59,8 @@ static FT_Face builtin_face(struct fonts *fonts, bool bold, bool oblique)
     if (*face)
         return *face;
     /* The font is known to be sound, so only memory can fail. */
-    if (font_api.FT_New_Memory_Face(fonts->library, file.start, file.end - file.start, 0, face))
+    if (font_api.FT_New_Memory_Face(fonts->library, file.start, (FT_Long)(file.end - file.start), 0,
+                                    face))
         memory_exhausted();
     if (font_api.FT_Set_Pixel_Sizes(*face, 0, (*face)->units_per_EM))
         memory_exhausted();

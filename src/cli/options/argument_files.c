@@ -4,6 +4,7 @@
 #include "files/file_source.h"
 #include "files/utf16.h"
 #include "load/file_kind.h"
+#include "platform/traits.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -55,10 +56,11 @@ static bool skip_to_word(struct lexer *lexer)
     return false;
 }
 
-/* Whether a backslash within `quote`, or within none if that is 0, quotes the next character. */
+/* Whether a backslash within `quote`, or within none if that is 0, quotes the next character.
+ * On Windows it is part of a path. */
 static bool backslash_quotes(char quote, char next)
 {
-    if (!next || quote == '\'')
+    if (!next || quote == '\'' || SYSTEM_HAS_WINDOWS_NAMES)
         return false;
     return !quote || strchr("\"\\$`", next);
 }
@@ -68,7 +70,7 @@ static bool take_word(struct lexer *lexer)
 {
     char quote = 0;
     while (*lexer->rest && (quote || !strchr(blanks, *lexer->rest))) {
-        if (quote != '\'' && is_at_continuation(lexer)) {
+        if (backslash_quotes(quote, '\\') && is_at_continuation(lexer)) {
             skip_continuation(lexer);
             continue;
         }

@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cli/messages.h"
 #include "cli/options/argument_files.h"
+#include "cli/options/path_arguments.h"
 #include "files/file_log.h"
 #include "load/tiled/read_project.h"
 #include "platform/processors.h"
@@ -88,11 +89,12 @@ static bool take_option(const struct parser *parser, int code, const char *word,
     if (code == '?')
         return FAIL(err, "--%s takes no value", spec->name);
     struct error expected;
-    if (!spec->apply(options, spec, optarg, &expected))
+    const char *value = option_value(&options->arena, spec, optarg);
+    if (!spec->apply(options, spec, value, &expected))
         return FAIL(err, "--%s is '%s', but must be %s", spec->name, optarg, expected.message);
     if (!spec->is_incidental) {
         ARENA_APPEND(&options->arena, options->shaping_words, spec->name);
-        ARENA_APPEND(&options->arena, options->shaping_words, spec->value_name ? optarg : "");
+        ARENA_APPEND(&options->arena, options->shaping_words, spec->value_name ? value : "");
     }
     return true;
 }
@@ -155,12 +157,12 @@ static bool take_arguments(const struct parser *parser, struct arguments *argume
         if (code == -1)
             break;
         if (code == OPERAND)
-            ARENA_APPEND(&options->arena, options->operands, optarg);
+            add_operand(&options->arena, &options->operands, optarg);
         else if (!take_option(parser, code, *word, err))
             return place ? FAIL_IN(err, "%s", place) : false;
     }
     for (size_t i = (size_t)max64(optind, 1); i < arguments->words.count; i++)
-        ARENA_APPEND(&options->arena, options->operands, arguments->words.items[i]);
+        add_operand(&options->arena, &options->operands, arguments->words.items[i]);
     return true;
 }
 

@@ -177,7 +177,7 @@ static struct entry *step(struct walk *walk, struct entry *folder, const char *n
 static struct entry *follow(struct walk *walk, struct entry *entry, const char *path,
                             enum link_rule rule)
 {
-    walk->has_left = path[0] == '/';
+    walk->has_left = path_is_absolute(path);
     if (walk->has_left || !path[0])
         return fail_with(ENOENT);
     for (;;) {

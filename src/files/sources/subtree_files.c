@@ -1,5 +1,7 @@
 #include "files/sources/subtree_files.h"
 
+#include "files/path.h"
+
 #include <stdio.h>
 
 /* A path that has to be cut to fit this is still too long for the system, which then says so. */
@@ -16,7 +18,7 @@ static const struct file_source *translate(const struct file_source *files, cons
                                            char full[FULL_PATH_SIZE])
 {
     const struct subtree_files *subtree = (const struct subtree_files *)files;
-    if (path[0] == '/')
+    if (path_is_absolute(path))
         snprintf(full, FULL_PATH_SIZE, "%s", path);
     else
         snprintf(full, FULL_PATH_SIZE, "%s/%s", subtree->folder, path);

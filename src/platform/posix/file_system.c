@@ -13,6 +13,15 @@
 
 _Static_assert(PATH_MAX <= MAX_PATH_SIZE, "realpath() may fill PATH_MAX bytes");
 
+void system_trust_share_of(const char *path)
+{
+    (void)path;
+}
+
+void system_hide_other_shares(void)
+{
+}
+
 static enum file_type type_of(mode_t mode)
 {
     if (S_ISREG(mode))

@@ -23,10 +23,55 @@ static bool fail_as(int cause)
     return false;
 }
 
+struct share {
+    char *name; /* As //server/share. */
+    struct share *next;
+};
+
+static struct share *trusted_shares;
+static bool hides_other_shares;
+
+/* The length of the //server/share at the start of `path`, or 0. */
+static size_t share_length(const char *path)
+{
+    static const char separators[] = "/\\";
+    if (strspn(path, separators) < 2)
+        return 0;
+    size_t length = 2 + strcspn(path + 2, separators);
+    return path[length] ? length + 1 + strcspn(path + length + 1, separators) : length;
+}
+
+void system_trust_share_of(const char *path)
+{
+    size_t length = share_length(path);
+    if (!length)
+        return;
+    struct share *share = malloc(sizeof *share);
+    *share = (struct share){calloc(length + 1, 1), trusted_shares};
+    memcpy(share->name, path, length);
+    trusted_shares = share;
+}
+
+void system_hide_other_shares(void)
+{
+    hides_other_shares = true;
+}
+
+static bool is_hidden(const char *path)
+{
+    size_t length = share_length(path);
+    if (!length || !hides_other_shares)
+        return false;
+    for (const struct share *share = trusted_shares; share; share = share->next)
+        if (strlen(share->name) == length && !_strnicmp(share->name, path, length))
+            return false;
+    return true;
+}
+
 bool path_to_wide(const char *path, struct wide_path *wide)
 {
     enum { ROOM = MAX_PATH_SIZE - sizeof long_network_prefix / sizeof(wchar_t) };
-    if (!path[0])
+    if (!path[0] || is_hidden(path))
         return fail_as(ENOENT);
     /* git gives this name to the missing side of a diff, on Windows too. */
     if (!strcmp(path, "/dev/null"))
@@ -151,7 +196,6 @@ static int errno_of(DWORD code)
         return ENOTEMPTY;
     case ERROR_DISK_FULL:
     case ERROR_HANDLE_DISK_FULL:
-    case ERROR_DISK_QUOTA_EXCEEDED:
         return ENOSPC;
     case ERROR_WRITE_PROTECT:
         return EROFS;
