@@ -3,6 +3,8 @@
 #include "codec/decode.h"
 #include "codec/encode.h"
 #include "codec/palette/color_table.h"
+#include "codec/png/chunk.h"
+#include "codec/png/png_rows.h"
 #include "files/file_source.h"
 #include "files/output_file.h"
 #include "support.h"
@@ -10,6 +12,7 @@
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
 
 /* Stripes of noise, gradient and repeated rows, which take different filters. */
 static uint32_t pattern(int64_t x, int64_t y)
@@ -178,10 +181,80 @@ static void atlases_decode_to_what_libpng_wrote_under_every_filter(void **state)
     }
 }
 
+enum { BANDED_WIDTH = 9, BANDED_HEIGHT = 12, BANDED_ROW_SIZE = 4 * BANDED_WIDTH };
+
+/* Each chunk ends with a flush, as ours do. But some need an earlier one, for a match or a filter,
+ * or end within a row. */
+static struct bytes write_in_bands(struct random *random, const unsigned char *pixels,
+                                   uint32_t checksum_error)
+{
+    unsigned char rows[BANDED_HEIGHT * (1 + BANDED_ROW_SIZE)], *next = rows;
+    for (size_t y = 0; y < BANDED_HEIGHT; y++) {
+        bool is_up = y && random_word(random) % 6 == 0;
+        *next++ = is_up ? PNG_FILTER_VALUE_UP : PNG_FILTER_VALUE_NONE;
+        for (size_t i = y * BANDED_ROW_SIZE; i < (y + 1) * BANDED_ROW_SIZE; i++)
+            *next++ = (unsigned char)(pixels[i] - (is_up ? pixels[i - BANDED_ROW_SIZE] : 0));
+    }
+    struct bytes file = {0};
+    unsigned char header[13] = {[3] = BANDED_WIDTH, [7] = BANDED_HEIGHT, 8, PNG_COLOR_TYPE_RGBA};
+    bytes_append(&file, PNG_SIGNATURE, PNG_SIGNATURE_SIZE);
+    png_chunk_append(&file, "IHDR", header, sizeof header);
+    z_stream stream = {.next_in = rows};
+    assert_int_equal(deflateInit(&stream, Z_DEFAULT_COMPRESSION), Z_OK);
+    while (stream.total_in < sizeof rows) {
+        int64_t left = (int64_t)(sizeof rows - stream.total_in);
+        int64_t size = random_between(random, 1, 4) * (1 + BANDED_ROW_SIZE);
+        size = min64(size + (random_word(random) % 12 == 0), left);
+        int flush = random_word(random) % 6 ? Z_FULL_FLUSH : Z_SYNC_FLUSH;
+        unsigned char packed[2 * sizeof rows];
+        stream.avail_in = (uInt)size;
+        stream.next_out = packed;
+        stream.avail_out = sizeof packed;
+        deflate(&stream, size == left ? Z_FINISH : flush);
+        size_t checksum_size = size == left ? sizeof(uint32_t) : 0;
+        png_chunk_append(&file, "IDAT", packed, sizeof packed - stream.avail_out - checksum_size);
+    }
+    unsigned char checksum[sizeof(uint32_t)];
+    png_save_uint_32(checksum, (uint32_t)stream.adler ^ checksum_error);
+    deflateEnd(&stream);
+    png_chunk_append(&file, "IDAT", checksum, sizeof checksum);
+    png_chunk_append(&file, "IEND", "", 0);
+    return file;
+}
+
+static void rows_are_right_wherever_a_file_stops_being_in_bands(void **state)
+{
+    (void)state;
+    struct random random = {34};
+    for (int round = 0; round < 1000; round++) {
+        unsigned char pixels[BANDED_HEIGHT * BANDED_ROW_SIZE];
+        for (size_t i = 0; i < sizeof pixels; i++)
+            pixels[i] = (unsigned char)(random_word(&random) % 3);
+        bool is_damaged = round % 4 == 0;
+        struct bytes file = write_in_bands(&random, pixels, is_damaged);
+        struct byte_source *source = byte_source_of_bytes(file);
+        struct error err;
+        struct position size;
+        struct png_rows *rows = png_rows_new(source, PNG_ALL_CHECKSUMS, &size, &err);
+        assert_non_null(rows);
+        bool sound = true;
+        for (size_t y = 0; sound && y < BANDED_HEIGHT; y++) {
+            uint32_t colors[BANDED_WIDTH];
+            sound = png_rows_next(rows, colors, &err);
+            if (sound)
+                assert_memory_equal(colors, pixels + y * BANDED_ROW_SIZE, sizeof colors);
+        }
+        assert_int_equal(sound, !is_damaged);
+        png_rows_free(rows);
+        byte_source_close(source);
+    }
+}
+
 int run_png_tests(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(atlases_decode_to_what_libpng_wrote_under_every_filter),
+        cmocka_unit_test(rows_are_right_wherever_a_file_stops_being_in_bands),
         cmocka_unit_test(libpng_reads_back_every_layout_and_shape),
         cmocka_unit_test(color_tables_are_exact_or_near_however_the_counting_is_shared),
     };

@@ -5,6 +5,7 @@
 #include "base/color.h"
 #include "base/stated_limits.h"
 #include "codec/png/chunk.h"
+#include "codec/png/png_bands.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -36,6 +37,8 @@ struct png_rows {
     uint32_t palette[PNG_MAX_PALETTE_LENGTH];
     unsigned char *samples; /* one row of a pass */
     struct pass_reader passes[PNG_INTERLACE_ADAM7_PASSES];
+    bool is_plain;           /* the file's own samples are those that libpng gives */
+    struct png_bands *bands; /* gives the rows in place of libpng, until it gives up */
 };
 
 bool file_starts_as_png(struct byte_source *source)
@@ -98,8 +101,13 @@ static void read_header(struct pass_reader *pass)
                   MAX_OUTPUT_SIDE);
         png_longjmp(png, 1);
     }
+    int color_type = png_get_color_type(png, pass->info);
+    bool has_color_key =
+        color_type != PNG_COLOR_TYPE_PALETTE && png_get_valid(png, pass->info, PNG_INFO_tRNS);
+    pass->rows->is_plain = png_get_bit_depth(png, pass->info) == 8 &&
+                           color_type & PNG_COLOR_MASK_COLOR && !has_color_key;
     /* libpng is slow to look up a palette or to add alpha, so spread() does those. */
-    if (png_get_color_type(png, pass->info) == PNG_COLOR_TYPE_PALETTE) {
+    if (color_type == PNG_COLOR_TYPE_PALETTE) {
         png_set_packing(png);
     } else {
         png_set_expand(png);
@@ -144,6 +152,14 @@ static int64_t rows_in_pass(const struct png_rows *rows, int pass)
     return ceil_divide(rows->size.y - lattice.first.y, lattice.step.y);
 }
 
+static bool skip_rows(struct pass_reader *pass, int64_t count)
+{
+    for (; count; count--)
+        if (!attempt(read_row, pass))
+            return false;
+    return true;
+}
+
 static bool start_pass(struct png_rows *rows, int number)
 {
     struct pass_reader *pass = &rows->passes[number];
@@ -158,9 +174,8 @@ static bool start_pass(struct png_rows *rows, int number)
     if (number && row_size != (size_t)(rows->size.x * rows->channels))
         return FAIL(rows->err, "the file changed while it was read");
     for (int earlier = 0; earlier < number; earlier++)
-        for (int64_t left = rows_in_pass(rows, earlier); left; left--)
-            if (!attempt(read_row, pass))
-                return false;
+        if (!skip_rows(pass, rows_in_pass(rows, earlier)))
+            return false;
     return true;
 }
 
@@ -201,6 +216,12 @@ struct png_rows *png_rows_new(struct byte_source *source, enum png_checksums che
     rows->samples = allocate(png_get_rowbytes(png, info) + 1, 1);
     if (rows->channels == 1)
         read_palette(rows, png, info);
+    if (rows->is_plain && rows->pass_count == 1) {
+        /* libpng has read as far as the head of the first chunk of pixels. */
+        struct png_bands_layout layout = {*size, (size_t)rows->channels, rows->palette,
+                                          rows->passes[0].offset - PNG_CHUNK_HEAD_SIZE};
+        rows->bands = png_bands_new(source, layout);
+    }
     return rows;
 }
 
@@ -210,6 +231,7 @@ void png_rows_free(struct png_rows *rows)
         return;
     for (size_t i = 0; i < COUNT_OF(rows->passes); i++)
         png_destroy_read_struct(&rows->passes[i].png, &rows->passes[i].info, NULL);
+    png_bands_free(rows->bands);
     free(rows->samples);
     free(rows);
 }
@@ -239,6 +261,14 @@ bool png_rows_next(struct png_rows *rows, uint32_t *colors, struct error *err)
 {
     rows->err = err;
     int64_t y = rows->next_row++;
+    if (rows->bands) {
+        if (png_bands_next(rows->bands, colors))
+            return true;
+        png_bands_free(rows->bands);
+        rows->bands = NULL;
+        if (!skip_rows(&rows->passes[0], y))
+            return false;
+    }
     int last_pass = 0;
     for (int i = 0; i < rows->pass_count; i++) {
         struct lattice lattice = lattice_of(rows, i);

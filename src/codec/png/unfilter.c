@@ -226,6 +226,9 @@ bool png_unfilter_bytes(const unsigned char *row, const unsigned char *above, si
     enum row_filter filter = row[0];
     if (filter == FILTER_NONE) {
         memcpy(out, row + 1, size);
+    } else if (filter == FILTER_UP) {
+        for (size_t i = 0; i < size; i++)
+            out[i] = (unsigned char)(row[1 + i] + above[i]);
     } else if (filter == FILTER_PAETH) {
         struct paeth_neighbors neighbors = {0};
         for (size_t i = 0; i < size; i++)
