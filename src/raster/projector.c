@@ -69,18 +69,20 @@ static struct position sample_offset(const struct projector *projector, int acro
                              (across * right.y + down * below.y) / 4};
 }
 
-/* `at` is relative to the surface's corner. */
-static inline uint32_t sample(const struct surface *flat, struct position at,
-                              struct position offset)
+/* `at` is relative to the surface's corner. Unless it `may_miss`, it must be within the surface. */
+ALWAYS_INLINE uint32_t sample(const struct surface *flat, struct position at,
+                              struct position offset, bool may_miss)
 {
     uint64_t x = (uint64_t)((at.x + offset.x) >> FRACTION_BITS);
     uint64_t y = (uint64_t)((at.y + offset.y) >> FRACTION_BITS);
     uint64_t width = (uint64_t)flat->stride;
-    return x < width && y < (uint64_t)rect_height(flat->area) ? flat->pixels[y * width + x] : 0;
+    if (may_miss && (x >= width || y >= (uint64_t)rect_height(flat->area)))
+        return 0;
+    return flat->pixels[y * width + x];
 }
 
-static void sample_row(struct projector *projector, struct surface flat, struct position start,
-                       int64_t count)
+ALWAYS_INLINE void sample_row(struct projector *projector, struct surface flat,
+                              struct position start, int64_t count, bool may_miss)
 {
     const uint32_t lanes = 0x00ff00ff, half = 0x00020002;
     struct position step = projector->step_right, center = sample_offset(projector, 2, 2);
@@ -90,12 +92,12 @@ static void sample_row(struct projector *projector, struct surface flat, struct 
     for (int64_t x = 0; x < count; x++) {
         struct position at = {start.x + x * step.x, start.y + x * step.y};
         if (nearest) {
-            projector->row[x] = sample(&flat, at, center);
+            projector->row[x] = sample(&flat, at, center, may_miss);
             continue;
         }
         uint32_t even = half, odd = half;
         for (int i = 0; i < 4; i++) {
-            uint32_t pixel = sample(&flat, at, quarters[i]);
+            uint32_t pixel = sample(&flat, at, quarters[i], may_miss);
             even += pixel & lanes;
             odd += pixel >> 8 & lanes;
         }
@@ -120,11 +122,16 @@ void projector_draw(struct projector *projector, void (*draw_flat)(void *, const
     }
     struct surface flat = surface_of(projector->flat_patch, needed);
     draw_flat(context, &flat);
+    /* Only a footprint that reaches the edge of the flat picture can have been cut short. */
+    bool may_miss = !rect_contains(projector->flat_area, rect_grown(needed, 1, 1));
     for (int64_t y = area.top; y < area.bottom; y++) {
         struct position at = corner_of(projector, area.left, y);
         at.x -= needed.left * FIXED_ONE;
         at.y -= needed.top * FIXED_ONE;
-        sample_row(projector, flat, at, rect_width(area));
+        if (may_miss)
+            sample_row(projector, flat, at, rect_width(area), true);
+        else
+            sample_row(projector, flat, at, rect_width(area), false);
         projector->kernels->over(surface_at(patch, area.left, y), projector->row,
                                  (size_t)rect_width(area));
     }

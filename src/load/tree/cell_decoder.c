@@ -37,6 +37,9 @@ struct cell_decoder {
         size_t filled;      /* bytes of `gids` */
         bool holds_data;    /* until its end */
         bool within_stream; /* compressed data has begun and not ended */
+        /* zlib is slow to take an Adler-32, so libdeflate takes that of a stream that has one. */
+        bool has_adler;
+        uint32_t adler, last_four_bytes;
         struct base64 base64;
         bool has_digits, is_negative; /* of a CSV `number` */
         uint64_t number;
@@ -264,8 +267,12 @@ static void zstd_step(struct cell_decoder *decoder, ZSTD_inBuffer *in, ZSTD_outB
 }
 
 /* Returns NULL if nothing is wrong. */
-static const char *describe_inflate_fault(const z_stream *stream, int result)
+static const char *describe_inflate_fault(const struct cell_decoder *decoder, int result)
 {
+    const z_stream *stream = &decoder->inflater;
+    const struct run_state *run = &decoder->run;
+    if (result == Z_STREAM_END && run->has_adler && run->adler != run->last_four_bytes)
+        return "incorrect data check";
     if (result == Z_STREAM_END)
         return stream->avail_in ? "there is more after its end" : NULL;
     if (result == Z_NEED_DICT)
@@ -274,11 +281,30 @@ static const char *describe_inflate_fault(const z_stream *stream, int result)
 }
 
 /* As in Tiled, either name of the compression takes either header. */
+static void start_inflating(struct cell_decoder *decoder, unsigned char first_byte)
+{
+    decoder->run.has_adler = first_byte != GZIP_FIRST_BYTE;
+    decoder->run.adler = 1;
+    inflateValidate(&decoder->inflater, !decoder->run.has_adler);
+}
+
+/* A stream's checksum is the last four bytes that zlib takes of it. */
+static void sum_inflated(struct run_state *run, const unsigned char *taken, size_t count,
+                         const ZSTD_outBuffer *out)
+{
+    run->adler = libdeflate_adler32(run->adler, out->dst, out->pos);
+    for (size_t i = count > 4 ? count - 4 : 0; i < count; i++)
+        run->last_four_bytes = run->last_four_bytes << 8 | taken[i];
+}
+
 static void inflate_step(struct cell_decoder *decoder, ZSTD_inBuffer *in, ZSTD_outBuffer *out)
 {
     z_stream *stream = &decoder->inflater;
     uint32_t offered = (uint32_t)min64((int64_t)(in->size - in->pos), INT32_MAX);
-    stream->next_in = (uint8_t *)in->src + in->pos;
+    uint8_t *start = (uint8_t *)in->src + in->pos;
+    if (!stream->total_in && offered)
+        start_inflating(decoder, *start);
+    stream->next_in = start;
     stream->avail_in = offered;
     stream->next_out = out->dst;
     stream->avail_out = (uint32_t)out->size;
@@ -287,8 +313,10 @@ static void inflate_step(struct cell_decoder *decoder, ZSTD_inBuffer *in, ZSTD_o
         memory_exhausted();
     in->pos += offered - stream->avail_in;
     out->pos = out->size - stream->avail_out;
+    if (decoder->run.has_adler)
+        sum_inflated(&decoder->run, start, offered - stream->avail_in, out);
     decoder->run.within_stream = result != Z_STREAM_END;
-    const char *fault = describe_inflate_fault(stream, result);
+    const char *fault = describe_inflate_fault(decoder, result);
     if (fault)
         FAIL_RUN(decoder, "the %s data is damaged: %s", compression_names[decoder->run.compression],
                  fault);

@@ -17,6 +17,7 @@ enum {
     MAX_BLOCK_SIDE = 256, /* in working pixels */
     BLOCKS_PER_CELL = 16, /* with more than this, the canvas is mostly empty */
     STACKS_IN_JOB = 64,
+    CELLS_IN_BATCH = 256,
     OPAQUE_BIT = 1,
     MIN_COVERED_BLOCKS = 9, /* an outline with a smaller box is taken to cross them all */
 };
@@ -148,6 +149,57 @@ static void add_stamp(void *context, const struct stamp *stamp, struct position 
         add_box(strip, stamp, box, part);
 }
 
+/* Adds a row of cells, each of which lies within its own block. `anchor` is that of any of them,
+ * from the corner of its block. */
+static void add_aligned_row(const struct strip *strip, const struct pass *pass,
+                            struct position anchor, struct rect cells, uint64_t *hashes)
+{
+    int64_t block_area = (int64_t)strip->block_width * strip->block_height;
+    uint32_t codes[CELLS_IN_BATCH];
+    for (int64_t x = cells.left; x < cells.right; x += CELLS_IN_BATCH, hashes += CELLS_IN_BATCH) {
+        size_t count = (size_t)min64(cells.right - x, CELLS_IN_BATCH);
+        cells_read_row(pass->cells, x, cells.top, count, codes);
+        for (size_t i = 0; i < count; i++) {
+            const struct stamp *stamp = &pass->stamps[codes[i]];
+            if (!codes[i] || rect_is_empty(stamp->box))
+                continue;
+            struct rect box = rect_moved(stamp->box, anchor.x, anchor.y);
+            bool fills_block = rect_width(box) * rect_height(box) == block_area;
+            stack_up(&hashes[i], stamp->content_hash, (struct position){box.left, box.top},
+                     stamp->opaque & fills_block);
+        }
+    }
+}
+
+/* In the commonest layer each cell has a block to itself, so no stamp needs to be placed. Returns
+ * false, having added nothing, for any other pass. The answer is the same for every strip. */
+static bool add_aligned_cells(const struct strip *strip, const struct pass *pass)
+{
+    struct position size = {strip->block_width, strip->block_height};
+    if (pass->kind != PASS_CELLS || pass->grid.orientation != ORTHOGONAL || pass->left_out)
+        return false;
+    if (pass->grid.tile_width * pass->zoom.x != size.x ||
+        pass->grid.tile_height * pass->zoom.y != size.y)
+        return false;
+    /* This is for the cell stored at 0,0, whose anchor is its bottom-left corner. */
+    struct position anchor = {
+        pass->origin.x * pass->zoom.x + pass->cell_shift.x * size.x - strip->corner.x,
+        pass->origin.y * pass->zoom.y + (pass->cell_shift.y + 1) * size.y - strip->corner.y};
+    struct rect block = rect_in_steps(rect_moved(pass->reach, anchor.x, anchor.y), size);
+    if (rect_width(block) != 1 || rect_height(block) != 1)
+        return false;
+    anchor = (struct position){anchor.x - block.left * size.x, anchor.y - block.top * size.y};
+    struct rect cells = rect_moved(rect_in_steps(strip->all, size), -block.left, -block.top);
+    cells = rect_intersection(cells, pass->cells->bounds);
+    for (int64_t y = cells.top; y < cells.bottom && !rect_is_empty(cells); y++) {
+        uint64_t *hashes =
+            &strip->hashes[(y + block.top) * strip->columns + cells.left + block.left];
+        add_aligned_row(strip, pass, anchor, (struct rect){cells.left, y, cells.right, y + 1},
+                        hashes);
+    }
+    return true;
+}
+
 static struct rect blocks_of_strip(const struct indexer *indexer, struct job job)
 {
     struct position count = indexer->index->block_count;
@@ -219,6 +271,8 @@ static void hash_strip(void *context, struct job job)
             .block_height = (uint32_t)(size.y * pass->zoom.y),
             .columns = (uint32_t)blocks.right,
         };
+        if (add_aligned_cells(&strip, pass))
+            continue;
         pass_visit(pass,
                    rect_intersection(zoomed, rect_magnified(scene->view.flat_area, pass->zoom)),
                    &(struct stamp_visitor){add_stamp, &strip, indexer->found[job.worker]});
