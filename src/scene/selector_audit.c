@@ -1,0 +1,96 @@
+/* Finds the selectors that match in no input of a run. */
+#include "scene/selectors.h"
+
+enum target { LAYERS, OBJECTS, CLASSES, MARKERS };
+
+static const char *const nouns[] = {
+    [LAYERS] = "layer", [OBJECTS] = "object", [CLASSES] = "class", [MARKERS] = "object"};
+
+/* One selector, as the user gave it. */
+struct audited {
+    const char *option, *typed;
+    enum target target;
+    bool matched;
+    const char *nearest;
+};
+
+struct selector_audit {
+    struct arena *arena;
+    const struct selection *selection;
+    LIST(struct audited) selectors;
+    const char *first_input;
+    size_t input_count;
+};
+
+static void audit_all(struct selector_audit *audit, const char *option, const selector_list *typed,
+                      enum target target)
+{
+    for (size_t i = 0; i < typed->count; i++)
+        ARENA_APPEND(audit->arena, audit->selectors,
+                     (struct audited){option, typed->items[i], target, false, NULL});
+}
+
+struct selector_audit *selector_audit_new(struct arena *arena, const struct selection *selection)
+{
+    struct selector_audit *audit = ARENA_NEW(arena, struct selector_audit);
+    *audit = (struct selector_audit){.arena = arena, .selection = selection};
+    audit_all(audit, "--show-layer", &selection->show_layers, LAYERS);
+    audit_all(audit, "--hide-layer", &selection->hide_layers, LAYERS);
+    audit_all(audit, "--show-object", &selection->show_objects, OBJECTS);
+    audit_all(audit, "--hide-object", &selection->hide_objects, OBJECTS);
+    audit_all(audit, "--show-class", &selection->show_classes, CLASSES);
+    audit_all(audit, "--hide-class", &selection->hide_classes, CLASSES);
+    audit_all(audit, "--toggle-layer", &selection->toggled_layers, LAYERS);
+    audit_all(audit, "--markers", &selection->markers, MARKERS);
+    for (size_t i = 0; i < selection->opacities.count; i++)
+        ARENA_APPEND(arena, audit->selectors,
+                     (struct audited){.option = "--opacity",
+                                      .typed = selection->opacities.items[i].selector});
+    return audit;
+}
+
+void selector_audit_add(struct selector_audit *audit, const struct world *world)
+{
+    struct arena scratch = {0};
+    struct world_names names = world_list_names(&scratch, audit->selection, world);
+    const named_list *things_of[] = {[LAYERS] = &names.layers,
+                                     [OBJECTS] = &names.objects,
+                                     [CLASSES] = &names.classes,
+                                     [MARKERS] = &names.markers};
+    /* An input that shows nothing fails, and its own message says why. */
+    bool counts = selectors_show_something(
+        selectors_fit(&scratch, &audit->selection->show_layers, &names.layers), &names.layers);
+    if (counts && !audit->input_count)
+        audit->first_input = arena_string(audit->arena, world->path);
+    if (counts)
+        audit->input_count++;
+    for (size_t i = 0; counts && i < audit->selectors.count; i++) {
+        struct audited *selector = &audit->selectors.items[i];
+        const named_list *things = things_of[selector->target];
+        selector->matched =
+            selector->matched ||
+            selector_matches_some(selector_fit(&scratch, selector->typed, things), things);
+        const char *nearest = selector->matched || selector->nearest
+                                  ? NULL
+                                  : selector_nearest_name(selector->typed, things);
+        if (nearest)
+            selector->nearest = arena_string(audit->arena, nearest);
+    }
+    arena_free(&scratch);
+}
+
+void selector_audit_report(const struct selector_audit *audit, const struct warning_sink *warnings)
+{
+    for (size_t i = 0; audit->input_count && i < audit->selectors.count; i++) {
+        struct audited selector = audit->selectors.items[i];
+        if (selector.matched)
+            continue;
+        struct error miss;
+        selector_describe_miss(selector.option, selector.typed, nouns[selector.target],
+                               selector.nearest, &miss);
+        if (audit->input_count == 1)
+            warn(warnings, "%s: %s", audit->first_input, miss.message);
+        else
+            warn(warnings, "%s in any input", miss.message);
+    }
+}

@@ -1,0 +1,58 @@
+/* selectors.h: matches what users type against the names and classes in a world. Only the code
+ * behind selection.h uses it. */
+#pragma once
+
+#include "scene/selection.h"
+
+struct selectors {
+    struct selector {
+        const char *folded;
+        bool is_glob;
+    } * items;
+    size_t count;
+};
+
+/* A layer or an object. */
+struct named {
+    const char *name;
+    const struct layer *group;
+};
+
+typedef LIST(struct named) named_list;
+
+struct world_names {
+    named_list layers, objects;
+    named_list layer_classes, classes; /* The second has those of objects too. */
+    named_list markers;                /* all that can select one */
+};
+
+/* Lists only what the selection has a use for. */
+struct world_names world_list_names(struct arena *arena, const struct selection *selection,
+                                    const struct world *world);
+/* Lists the names and classes of all objects. */
+named_list world_list_object_keys(struct arena *arena, const struct world *world);
+
+/* A selector that is something's whole name is not a glob, so "Roof [old]" means what it says. */
+struct selector selector_fit(struct arena *arena, const char *typed, const named_list *things);
+struct selectors selectors_fit(struct arena *arena, const selector_list *typed,
+                               const named_list *things);
+
+/* Tries the name, then the name under one enclosing group after another. */
+bool selector_matches(struct selector selector, struct named thing);
+bool selector_matches_some(struct selector selector, const named_list *things);
+bool selectors_match(struct selectors selectors, struct named thing);
+bool selectors_match_some(struct selectors selectors, const named_list *things);
+/* `class_name` may be NULL. */
+bool selectors_match_class(struct selectors selectors, const char *class_name);
+bool selectors_match_name_or_class(struct selectors selectors, const struct object *object);
+/* These two try the groups round the layer too. */
+bool selectors_match_layer(struct selectors selectors, const struct layer *layer);
+bool selectors_match_layer_class(struct selectors selectors, const struct layer *layer);
+/* Whether there are no selectors, or one of them matches a layer. */
+bool selectors_show_something(struct selectors show, const named_list *layers);
+
+/* Returns NULL if none is close. */
+const char *selector_nearest_name(const char *typed, const named_list *things);
+/* `nearest` may be NULL. */
+void selector_describe_miss(const char *option, const char *typed, const char *noun,
+                            const char *nearest, struct error *miss);
