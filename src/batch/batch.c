@@ -69,55 +69,107 @@ static void add_result(struct batch *batch, const struct output_job *output, con
     mutex_unlock(&batch->lock);
 }
 
-static bool make_output(struct batch *batch, const struct output_job *output,
-                        const struct session *session, struct shared_scene *shared,
+/* The work on one input. */
+struct input_run {
+    struct batch *batch;
+    struct planned_input *input;
+    struct mutex lock; /* It guards the loading of the input's session. */
+    struct error load_failure;
+    /* These two are of the picture at hand. Its parts follow one another, each with its frames. */
+    const struct output_job *outputs;
+    struct shared_scene shared;
+};
+
+static size_t frames_in_part(const struct plan *plan)
+{
+    return (size_t)max64(plan->request.frame_count, 1);
+}
+
+/* The input is loaded when the first output needs it. Returns NULL on failure. */
+static const struct session *loaded_session(struct input_run *run, struct error *err)
+{
+    struct planned_input *input = run->input;
+    const struct plan *plan = run->batch->plan;
+    mutex_lock(&run->lock);
+    if (!input->session) {
+        input->session = session_new(&plan->request.session, plan->cache);
+        session_load(input->session, input->file.path, &run->load_failure);
+    }
+    mutex_unlock(&run->lock);
+    if (input->session->world)
+        return input->session;
+    *err = run->load_failure;
+    return NULL;
+}
+
+static bool make_output(struct input_run *run, const struct output_job *output,
                         struct progress progress, struct error *err)
 {
+    const struct batch *batch = run->batch;
+    const struct session *session = loaded_session(run, err);
+    if (!session)
+        return false;
     struct scene_request request = session_request(session);
     request.options.time += output->frame * batch->plan->request.frame_duration;
-    request.shared = shared;
+    request.shared = &run->shared;
     if (!focus_request(&request, output->focus))
         return FAIL(err, "%s: the file changed while it was being read", output->input);
     return batch->work->make(batch->work->context, output, &request, progress, err);
 }
 
-/* The parts and frames of a picture follow one another. */
-static bool starts_picture(const struct output_job *output)
+static void take_part(void *context, struct job job)
 {
-    return !output->focus.part.left && !output->focus.part.top && !output->frame;
+    struct input_run *run = context;
+    struct batch *batch = run->batch;
+    size_t frame_count = frames_in_part(batch->plan);
+    struct error cause;
+    /* After a frame that failed, the later ones are not tried. */
+    const char *failure = NULL;
+    for (size_t i = 0; i < frame_count; i++) {
+        const struct output_job *output = &run->outputs[job.index * frame_count + i];
+        struct output_progress progress = {batch, 0};
+        bool is_left_out = batch->is_left_out && batch->is_left_out(batch->work->context, output);
+        if (output->failure)
+            failure = output->failure;
+        if (!is_left_out && !failure) {
+            bool made =
+                make_output(run, output, (struct progress){note_progress, &progress}, &cause);
+            failure = made ? NULL : cause.message;
+        }
+        note_progress(&progress, 1);
+        add_result(batch, output, is_left_out ? NULL : failure);
+    }
+}
+
+/* How many parts the picture that starts at `first` has. It is one unless the picture is split. */
+static size_t count_parts(const struct plan *plan, size_t first, size_t end)
+{
+    size_t count = 1, step = frames_in_part(plan);
+    for (size_t i = first + step; i < end; i += step) {
+        struct rect part = plan->outputs.items[i].focus.part;
+        if (!part.left && !part.top)
+            break;
+        count++;
+    }
+    return count;
 }
 
 static void take_input(void *context, struct job job)
 {
     struct batch *batch = context;
-    struct plan *plan = batch->plan;
+    const struct plan *plan = batch->plan;
     struct planned_input *input = &plan->inputs.items[job.index];
-    struct error cause;
-    bool failed = false;
-    struct shared_scene shared = {0};
-    for (size_t i = 0; i < input->output_count; i++) {
-        const struct output_job *output = &plan->outputs.items[input->first_output + i];
-        struct output_progress progress = {batch, 0};
-        if (starts_picture(output))
-            shared_scene_clear(&shared);
-        if (batch->is_left_out && batch->is_left_out(batch->work->context, output)) {
-            note_progress(&progress, 1);
-            add_result(batch, output, NULL);
-            continue;
-        }
-        if (!output->failure && !input->session) {
-            input->session = session_new(&plan->request.session, plan->cache);
-            failed = !session_load(input->session, input->file.path, &cause);
-        }
-        /* After a frame that failed, the later ones are not tried. */
-        if (!output->failure && input->session->world && !(failed && output->frame))
-            failed = !make_output(batch, output, input->session, &shared,
-                                  (struct progress){note_progress, &progress}, &cause);
-        note_progress(&progress, 1);
-        const char *failure = failed ? cause.message : NULL;
-        add_result(batch, output, output->failure ? output->failure : failure);
+    struct input_run run = {.batch = batch, .input = input, .lock = MUTEX_INITIALIZER};
+    size_t end = input->first_output + input->output_count;
+    for (size_t first = input->first_output; first < end;) {
+        size_t part_count = count_parts(plan, first, end);
+        run.outputs = &plan->outputs.items[first];
+        run.shared = (struct shared_scene){.lock = MUTEX_INITIALIZER};
+        pipeline_run(
+            &(struct pipeline){part_count, plan->request.session.threads, &run, take_part, NULL});
+        shared_scene_free(&run.shared);
+        first += part_count * frames_in_part(plan);
     }
-    shared_scene_clear(&shared);
     session_free(input->session);
     input->session = NULL;
 }

@@ -98,7 +98,8 @@ void session_protect_files(const struct session *session, struct overwrite_rule 
 
 struct scene_request session_request(const struct session *session)
 {
-    return (struct scene_request){.session = session, .world = *session->world, .options = session->options};
+    return (struct scene_request){
+        .session = session, .world = *session->world, .options = session->options};
 }
 
 static struct scene *build_scene(const struct scene_request *request, struct error *err)
@@ -108,11 +109,10 @@ static struct scene *build_scene(const struct scene_request *request, struct err
     return scene_new(&request->world, &request->options, session->images, err);
 }
 
-void shared_scene_clear(struct shared_scene *shared)
+void shared_scene_free(struct shared_scene *shared)
 {
     scene_free(shared->scene);
     arena_free(&shared->arena);
-    *shared = (struct shared_scene){0};
 }
 
 static void note_shared_font(void *context, const char *path)
@@ -121,41 +121,76 @@ static void note_shared_font(void *context, const char *path)
     ARENA_APPEND(&shared->arena, shared->fonts, arena_string(&shared->arena, path));
 }
 
-static bool build_shared_scene(const struct scene_request *request, struct error *err)
+static void build_shared_scene(const struct scene_request *request)
 {
     struct shared_scene *shared = request->shared;
     struct scene_request whole = *request;
     whole.options.font_observer = (struct path_observer){note_shared_font, shared};
-    shared->scene = build_scene(&whole, err);
+    shared->scene = build_scene(&whole, &shared->failure);
+    shared->was_tried = true;
     shared->time = request->options.time;
     shared->is_flattened = request->options.flatten;
-    return shared->scene;
 }
 
 /* Each part depends on the fonts of the whole, whichever part was the first to be asked for. */
 static struct scene *cut_shared_scene(const struct scene_request *request, struct error *err)
 {
     const struct shared_scene *shared = request->shared;
-    bool is_built = shared->scene;
-    if (!is_built)
-        is_built = build_shared_scene(request, err);
     struct path_observer observer = request->options.font_observer;
     for (size_t i = 0; observer.note && i < shared->fonts.count; i++)
         observer.note(observer.context, shared->fonts.items[i]);
-    return is_built ? scene_new_part(shared->scene, request->part) : NULL;
+    if (shared->scene)
+        return scene_new_part(shared->scene, request->part);
+    *err = shared->failure;
+    return NULL;
+}
+
+static struct scene *build_part(const struct scene_request *request, struct error *err)
+{
+    const struct shared_scene *shared = request->shared;
+    if (!shared->was_tried)
+        build_shared_scene(request);
+    if (shared->time == request->options.time && shared->is_flattened == request->options.flatten)
+        return cut_shared_scene(request, err);
+    struct scene *scene = build_scene(request, err);
+    if (scene)
+        view_narrow(&scene->view, request->part);
+    return scene;
 }
 
 struct scene *scene_of_request(const struct scene_request *request, struct error *err)
 {
     if (rect_is_empty(request->part))
         return build_scene(request, err);
-    const struct shared_scene *shared = request->shared;
-    if (!shared->scene || (shared->time == request->options.time && shared->is_flattened == request->options.flatten))
-        return cut_shared_scene(request, err);
-    struct scene *scene = build_scene(request, err);
-    if (scene)
-        view_narrow(&scene->view, request->part);
+    mutex_lock(&request->shared->lock);
+    struct scene *scene = build_part(request, err);
+    mutex_unlock(&request->shared->lock);
     return scene;
+}
+
+static const struct view *measure_whole(struct arena *arena, const struct scene_request *request,
+                                        struct error *err)
+{
+    struct scene_options options = request->options;
+    options.warnings = NULL;
+    request->session->nested_maps->font_observer = options.font_observer;
+    animated_tile_list unused;
+    return view_measure(arena, &request->world, &options, request->session->images, &unused, err);
+}
+
+const struct view *view_of_request(struct arena *arena, const struct scene_request *request,
+                                   struct error *err)
+{
+    if (rect_is_empty(request->part))
+        return measure_whole(arena, request, err);
+    mutex_lock(&request->shared->lock);
+    const struct view *whole = measure_whole(arena, request, err);
+    mutex_unlock(&request->shared->lock);
+    if (!whole)
+        return NULL;
+    struct view *view = arena_copy(arena, whole, 1, sizeof *whole);
+    view_narrow(view, request->part);
+    return view;
 }
 
 struct scene *scene_for_format(const struct scene_request *request, enum image_format format,
@@ -196,7 +231,7 @@ bool write_still(const struct scene_request *request, const struct encode_option
     struct scene *scene = scene_for_format(request, options->format, err);
     if (!scene)
         return false;
-    if (!more_follow)
+    if (!more_follow && rect_is_empty(request->part))
         image_store_trim(request->session->images);
     bool written = write_scene(scene, options, path, err);
     scene_free(scene);

@@ -4,6 +4,7 @@
 #include "codec/encode.h"
 #include "files/overwrite_rule.h"
 #include "load/loader.h"
+#include "platform/threads.h"
 #include "scene/scene.h"
 
 struct session_options {
@@ -36,17 +37,21 @@ bool session_load(struct session *session, const char *path, struct error *err);
 void session_protect_files(const struct session *session, struct overwrite_rule *rule,
                            const char *user);
 
-/* The scene that the parts of one picture are cut from. It starts zeroed. */
+/* The scene that the parts of one picture are cut from. It starts zeroed, but for its lock.
+ * Requests for parts take turns with the session, so they may be made on any threads. */
 struct shared_scene {
-    struct scene *scene; /* It is that of the first request. */
+    struct mutex lock;
+    bool was_tried;
+    struct scene *scene; /* It is that of the first request, or NULL if that failed. */
+    struct error failure;
     int64_t time;
     bool is_flattened;
     string_list fonts; /* These were noted while it was built. */
     struct arena arena;
 };
 
-/* Leaves it ready for another picture. Its parts are to be freed first, and its session later. */
-void shared_scene_clear(struct shared_scene *shared);
+/* Its parts are to be freed first, and its session later. */
+void shared_scene_free(struct shared_scene *shared);
 
 /* One picture: what it shows, with which options and at what time. It is a value, so a caller that
  * wants another moment or member changes a copy. */
@@ -66,6 +71,9 @@ struct scene *scene_of_request(const struct scene_request *request, struct error
 /* The same, on a background if the format has no transparency. */
 struct scene *scene_for_format(const struct scene_request *request, enum image_format format,
                                struct error *err);
+/* The view that scene_of_request() would give, made in `arena`, with no warnings. */
+const struct view *view_of_request(struct arena *arena, const struct scene_request *request,
+                                   struct error *err);
 /* The scene of session_request(). */
 struct scene *session_scene(const struct session *session, struct error *err);
 

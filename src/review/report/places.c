@@ -13,10 +13,8 @@ struct places places_of(struct arena *arena, const struct entry_side sides[VERSI
     if (side->scene) {
         places.view = &side->scene->view;
     } else if (request) {
-        animated_tile_list unused = {0};
         struct error ignored;
-        places.view = view_measure(arena, &request->world, &request->options,
-                                   request->session->images, &unused, &ignored);
+        places.view = view_of_request(arena, request, &ignored);
     }
     return places;
 }
