@@ -10,7 +10,7 @@ from pathlib import Path
 
 from cases import HEADLESS, SAMPLES
 
-from . import features, freshness, game, reviews
+from . import features, framing, freshness, game, reviews
 from .job import Job
 from .stopwatch import median_seconds
 from .table import print_head, print_row
@@ -19,7 +19,8 @@ MAPS = {"large.tmx": (features.cells, 512 * 512), "medium.tmx": (features.cells,
         "other.tmx": (features.blended, 256 * 256), "pond.tmx": (features.cells, 96 * 96),
         "levels.tmj": (features.levels, 256 * 256), "turned.tmx": (features.turned, 10_000),
         "shapes.tmx": (features.shapes, 10_000), "text.tmx": (features.text, 2000),
-        "backdrop.tmx": (features.backdrop, 4096), "all.world": (features.members, 144)}
+        "backdrop.tmx": (features.backdrop, 4096), "all.world": (features.members, 144),
+        "rooms.tmx": (framing.rooms, framing.ROOM_COUNT)}
 # compare's status is 1 if the pictures differ.
 COMPARE = "{{ compare -metric AE {} {} null: || (($? == 1)); }}"
 
@@ -53,6 +54,7 @@ JOBS = [
         + COMPARE.format("out/a.png", '"golden/${map%.*}.png"') + "; done <batch.txt",
         "-q --files-from batch.txt -o golden/{path}.png"),
     Job("game-batch", "-q game -o out/"),
+    *framing.JOBS,
     *freshness.JOBS,
     *reviews.JOBS,
     check_job("check", "medium"),
