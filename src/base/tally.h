@@ -23,3 +23,12 @@ static inline void tally_kept(struct tally *tally, int64_t count)
     if (tally)
         tally->kept += count;
 }
+
+static inline void tally_add(struct tally *tally, const struct tally *part)
+{
+    if (!tally)
+        return;
+    tally->written += part->written;
+    tally->kept += part->kept;
+    tally->bytes += part->bytes;
+}

@@ -12,13 +12,16 @@ struct record {
     struct fingerprint version;
     struct digest other_facts;
     const char *plan_failure; /* It is empty if there was none. */
+    int64_t file_count;
     bool has_failed;
 };
 
 struct output_state {
     struct reuse *reuse;
-    const struct record *record; /* It is NULL unless the last round had the same files. */
+    const struct record
+        *record; /* It is NULL unless the last round made this from the same files. */
     struct path_observer next_observer;
+    int64_t file_count;
     bool needs_fonts, is_kept, has_failed, was_given_fingerprint;
 };
 
@@ -113,6 +116,7 @@ static void write_history(const struct reuse *reuse, struct watch_history *histo
         record->plan_failure =
             arena_string(&history->arena, output->failure ? output->failure : "");
         record->other_facts = sum_other_facts(reuse, output);
+        record->file_count = reuse->states[i].file_count;
         record->has_failed = reuse->states[i].has_failed;
         const char *key = record_key(&history->arena, output);
         *dictionary_slot(history->outputs, key, strlen(key)) = record;
@@ -151,15 +155,17 @@ bool reuse_end(struct reuse *reuse, struct error *err)
 
 static bool is_kept_by_history(struct reuse *reuse, const struct output_job *output)
 {
-    const struct record *record = reuse->states[output->number].record;
+    struct output_state *state = &reuse->states[output->number];
+    const struct record *record = state->record;
     if (!record || strcmp(record->plan_failure, output->failure ? output->failure : "") != 0)
         return false;
     if (!digests_equal(record->other_facts, sum_other_facts(reuse, output)))
         return false;
     if (!record->has_failed && !file_exists(&disk_files, output->path))
         return false;
-    reuse->states[output->number].needs_fonts = fingerprint_has_fonts(&record->version);
-    reuse->states[output->number].has_failed = record->has_failed;
+    state->needs_fonts = fingerprint_has_fonts(&record->version);
+    state->file_count = record->file_count;
+    state->has_failed = record->has_failed;
     return true;
 }
 
@@ -208,6 +214,7 @@ struct path_observer reuse_observe(struct reuse *reuse, const struct output_job 
         return next;
     struct output_state *state = &reuse->states[output->number];
     state->reuse = reuse;
+    state->record = NULL;
     state->next_observer = next;
     /* A frame may be copied from an earlier one, and then builds no scene of its own. */
     if (output->frame)
@@ -229,6 +236,16 @@ bool reuse_note_made(struct reuse *reuse, const struct output_job *output, struc
 void reuse_note_failed(struct reuse *reuse, const struct output_job *output)
 {
     reuse->states[output->number].has_failed = true;
+}
+
+void reuse_note_file_count(struct reuse *reuse, const struct output_job *output, int64_t count)
+{
+    reuse->states[output->number].file_count = count;
+}
+
+int64_t reuse_file_count(const struct reuse *reuse, const struct output_job *output)
+{
+    return reuse->states[output->number].file_count;
 }
 
 enum reuse_outcome reuse_outcome(const struct reuse *reuse, const struct output_job *output)

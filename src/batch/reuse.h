@@ -56,6 +56,9 @@ struct path_observer reuse_observe(struct reuse *reuse, const struct output_job 
 /* Gives an output that has just been made its fingerprint, if outputs carry them. */
 bool reuse_note_made(struct reuse *reuse, const struct output_job *output, struct error *err);
 void reuse_note_failed(struct reuse *reuse, const struct output_job *output);
+/* For an output that is many files. A watch remembers their number while it keeps the output. */
+void reuse_note_file_count(struct reuse *reuse, const struct output_job *output, int64_t count);
+int64_t reuse_file_count(const struct reuse *reuse, const struct output_job *output);
 
 enum reuse_outcome { OUTPUT_MADE, OUTPUT_KEPT, OUTPUT_FAILED };
 

@@ -1,6 +1,7 @@
 #include "batch/site_plan.h"
 
 #include "base/character.h"
+#include "batch/page_reuse.h"
 #include "batch/plan_private.h"
 #include "files/output_file.h"
 #include "files/path.h"
@@ -20,6 +21,7 @@ struct site {
     struct plan *plan;
     struct output_context output;
     struct site_facts facts;
+    struct page_reuse *pages;
     size_t count;
     struct survey *surveys;
     bool *is_due; /* The map is this shard's, and is still to be drawn. */
@@ -133,21 +135,28 @@ static bool draw_map(void *context, const struct output_job *output,
     folder.encoding.progress = progress;
     bool done = check_for_folder_links(site->request->target, folder.survey->folder, err);
     if (done)
-        done = map_folder_write(&folder, request->session, err);
+        done =
+            page_reuse_write(site->pages, output, map_folder_write, &folder, request->session, err);
     arena_free(&scratch);
     return done;
 }
 
-static bool is_not_due(void *context, const struct output_job *output)
+static void note_drawn(void *context, const struct output_job *output, const char *failure)
+{
+    struct site *site = context;
+    site->has_failed[output->number] |= page_reuse_finish(site->pages, output, failure);
+}
+
+static bool is_left_out(void *context, const struct output_job *output)
 {
     const struct site *site = context;
-    return !site->is_due[output->number];
+    return site->is_due[output->number] ? page_reuse_keeps(site->pages, output) : true;
 }
 
 static bool draw_due_maps(struct site *site)
 {
-    struct batch_work work = {site, draw_map, note_result, site->settings->monitor};
-    return batch_run_except(site->plan, &work, is_not_due);
+    struct batch_work work = {site, draw_map, note_drawn, site->settings->monitor};
+    return batch_run_except(site->plan, &work, is_left_out);
 }
 
 /* A broken map stays in the site only if an earlier run gave it a page. Returns whether any has
@@ -214,6 +223,9 @@ static bool knows_all_maps(const struct site *site)
 static bool write_site(struct site *site, bool *all_written, struct error *err)
 {
     const char *path = site->request->target;
+    *all_written = true;
+    if (!site->plan->inputs.count && site->request->may_be_empty)
+        return true;
     if (!site->plan->inputs.count)
         return FAIL(err, "the list of %s names no map", setting_name(SETTING_FILES_FROM));
     if (!list_maps(site, err))
@@ -227,8 +239,13 @@ static bool write_site(struct site *site, bool *all_written, struct error *err)
     if (takes_top && knows_all_maps(site) &&
         !site_folder_remove_other_maps(&site->output, path, site->surveys, site->count, err))
         return false;
+    struct page_reuse_request reuse = {&site->settings->reuse, path, site->surveys, &site->facts,
+                                       site->settings->tally};
+    site->pages = page_reuse_new(site->plan, reuse);
     survey_maps(site);
     *all_written = draw_maps(site);
+    if (!page_reuse_end(site->pages, err))
+        return false;
     if (!takes_top)
         return true;
     struct site_index index = {path, &site->facts, site->request->encoding.format, site->surveys,

@@ -3,11 +3,12 @@
 #pragma once
 
 #include "base/tally.h"
-#include "batch/batch.h"
+#include "batch/reuse.h"
 #include "webmap/pyramid_folder.h"
 
 struct site_settings {
     const struct pyramid_options *options;
+    struct reuse_options reuse;
     struct tally *tally; /* It may be NULL. */
     struct batch_monitor monitor;
 };

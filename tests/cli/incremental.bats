@@ -207,6 +207,63 @@ redraws() {
     images 'same out/map.png expected.png'
 }
 
+# Warnings are not repeated for what is left alone, so one about the map tells whether it was drawn.
+# draws_pyramid 'MAP...' ARGUMENT...: just those maps are drawn, and out/ is as a fresh run makes it.
+draws_pyramid() {
+    local printed
+    printed=$("$TMRENDER" pyramid --incremental --allow-missing "${@:2}" -o out 2>&1) || return
+    assert_like "$(grep -oP '\w+(?=-lost.png)' <<<"$printed" | sort -u | xargs)" "$1" || return
+    rm -rf fresh
+    "$TMRENDER" pyramid -q --incremental --allow-missing "${@:2}" -o fresh && diff -r out fresh
+}
+
+# warning_map NAME CELLS [CONTENT]
+warning_map() {
+    tile_map "$2" "$(image_layer "$1-lost.png")" "${3:-}" >"$1.tmx"
+}
+
+@test "a pyramid is left alone until its map, its options or its own files change" {
+    for format in png webp; do
+        lone=(a.tmx --scale 8 --piece-size 16 --format "$format")
+        warning_map a 1,2/3,4
+        draws_pyramid a "${lone[@]}"
+        draws_pyramid '' "${lone[@]}"
+        warning_map a 4,2/3,4
+        draws_pyramid a "${lone[@]}"
+        rm "out/1/0/1.$format"
+        draws_pyramid a "${lone[@]}"
+        cp "out/1/0/0.$format" "out/1/0/1.$format"
+        draws_pyramid a "${lone[@]}"
+        draws_pyramid a "${lone[@]}" --title Other
+    done
+    renders pyramid -q --allow-missing a.tmx -o out
+    draws_pyramid a a.tmx
+}
+
+@test "a site draws the maps that changed, and those whose doors now lead elsewhere" {
+    door='<object name="way" type="exit" x="1" y="1"><properties><property name="map" value="b"/>
+        <property name="place" value="inn"/></properties></object>'
+    warning_map a 1,2/3,4 "$(objects "$door")"
+    warning_map b 1,2/3,4 "$(objects '<object name="inn" x="2" y="2"/>')"
+    warning_map c 1,2/3,4
+    site=(a.tmx b.tmx c.tmx --markers exit --link 'map,place')
+    draws_pyramid 'a b c' "${site[@]}"
+    draws_pyramid '' "${site[@]}"
+    warning_map c 4,2/3,4
+    draws_pyramid c "${site[@]}"
+    warning_map b 1,2/3,4 "$(objects '<object name="inn" x="5" y="2"/>')"
+    draws_pyramid 'a b' "${site[@]}"
+    draws_pyramid a a.tmx "${site[@]:2}"
+}
+
+@test "a pyramid follows its fonts" {
+    mkdir fonts
+    text_map Hello 'fontfamily="DejaVu Serif"' >text.tmx
+    draws_pyramid '' text.tmx --font-dir fonts
+    cp "$DEJAVU/DejaVuSerif.ttf" fonts
+    draws_pyramid '' text.tmx --font-dir fonts
+}
+
 @test "random edits never leave a picture that differs from a fresh run's" {
     /usr/bin/python3 -B "$REPO/tests/cli/random_edits.py" "$TMRENDER" "$DEJAVU" incremental 1 120
 }
@@ -220,4 +277,10 @@ redraws() {
     assert_like "$printed" "tmrender: 1 file written, 2 left alone, $(stat -c %s out/a.png) bytes in *"
     ends_with 0 '' on_terminal m -q -o out/
     ends_with 0 '' on_terminal map.tmx -o out.png
+}
+
+@test "a pyramid's closing line counts all its files" {
+    ends_with 0 'tmrender: 2 files written, 0 left alone, *' on_terminal pyramid map.tmx --incremental -o out
+    ends_with 0 'tmrender: 0 files written, 2 left alone, 0 bytes *' on_terminal pyramid map.tmx --incremental -o out
+    ends_with 0 'tmrender: 1 file written, 1 left alone, *' on_terminal pyramid map.tmx -o out
 }

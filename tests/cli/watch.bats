@@ -194,6 +194,29 @@ is_idle() {
     assert_like "$(stat -c '%i %y' out/map.png)" "$before"
 }
 
+@test "a pyramid follows its map, even one that is broken at first" {
+    echo '<map' >a.tmx
+    start_watch pyramid a.tmx -o out
+    eventually logged 1 '^tmrender: a.tmx'
+    for cells in 1,2/3,4 4,4/4,4; do
+        tile_map "$cells" >a.tmx
+        renders pyramid a.tmx -o fresh
+        eventually diff -r out fresh
+    done
+}
+
+@test "a site among its own maps follows saves, new maps and removed ones, and comes to rest" {
+    mkdir m
+    cp tiles.{tsx,png} m
+    start_watch pyramid m --markers '*' -o m/site
+    for change in 'cp map.tmx m/a.tmx' 'cp map.tmx m/b.tmx' 'tile_map 4,4/4,4 >m/a.tmx' 'rm m/b.tmx'; do
+        eval "$change"
+        "$TMRENDER" pyramid -q m --exclude site --markers '*' -o fresh
+        eventually diff -r m/site fresh
+    done
+    eventually is_idle
+}
+
 @test "what cannot be watched, or is asked for wrongly, is refused at once" {
     refuses "--watch needs files that can be read again, and '-' is a stream" - --watch -o out.png
     refuses "--watch needs files * '-' is a stream" --files-from - --watch -o out/

@@ -1,9 +1,10 @@
 #include "base/names.h"
-#include "batch/site_plan.h"
+#include "batch/lone_map_plan.h"
 #include "cli/command.h"
+#include "cli/freshness.h"
 #include "cli/messages.h"
 #include "cli/options/option_groups.h"
-#include "webmap/site_folder.h"
+#include "webmap/tiles/pyramid_levels.h"
 
 #include <string.h>
 
@@ -31,56 +32,26 @@ static void warn_of_idle_options(const struct options *options)
         warn(&warning_printer, "--quality has no effect on PNG; choose --format webp or jpeg");
 }
 
-static bool write_session(const struct options *options, const struct session *session,
-                          struct error *err)
-{
-    options_audit_selectors(options, &session->world, 1);
-    struct arena arena = {0};
-    struct overwrite_rule *rule = overwrite_rule_new(&arena, options->files, file_looks_like_image);
-    session_protect_files(session, rule, options->operands.items[0]);
-    struct output_context output = {.overwrite_rule = rule, .warnings = &warning_printer};
-    struct map_folder folder = {.path = options->output,
-                                .options = &options->pyramid,
-                                .encoding = options->encoding,
-                                .shard = options->shard,
-                                .output = &output};
-    folder.encoding.progress = progress_bar;
-    bool done = site_folder_write_lone_map(&folder, session, err);
-    arena_free(&arena);
-    return done;
-}
-
-static enum outcome write_lone_map(const struct options *options, struct error *err)
-{
-    struct session_options settings = options_plan_request(options).session;
-    settings.load.keeps_details = survey_needs_details(&options->pyramid);
-    struct session *session = session_new(&settings, NULL);
-    bool done = session_load(session, options->operands.items[0], err);
-    if (done)
-        done = write_session(options, session, err);
-    session_free(session);
-    return done ? OUTCOME_SUCCESS : OUTCOME_ERROR;
-}
-
-static enum outcome write_site(const struct options *options, struct error *err)
-{
-    struct plan_request request = options_plan_request(options);
-    struct site_settings settings = {.options = &options->pyramid,
-                                     .monitor = {report_error, progress_bar}};
-    bool all_written;
-    if (!site_write(&request, &settings, &all_written, err))
-        return OUTCOME_ERROR;
-    return all_written ? OUTCOME_SUCCESS : OUTCOME_REPORTED_ERRORS;
-}
-
 static enum outcome run(const struct options *options, struct error *err)
 {
-    if (!check_options(options, err))
+    if (!check_options(options, err) || !freshness_check(options, options->output, err))
         return OUTCOME_ERROR;
     warn_of_idle_options(options);
     bool is_site = options->input_list || options->operands.count > 1 ||
                    file_is_folder(options->files, options->operands.items[0]);
-    return is_site ? write_site(options, err) : write_lone_map(options, err);
+    struct plan_request request = options_plan_request(options);
+    struct tally tally = {0};
+    struct site_settings settings = {.options = &options->pyramid,
+                                     .reuse = freshness_reuse_options(options),
+                                     .tally = &tally,
+                                     .monitor = {report_error, progress_bar}};
+    bool all_written;
+    bool done = is_site ? site_write(&request, &settings, &all_written, err)
+                        : lone_map_write(&request, &settings, &all_written, err);
+    if (!done)
+        return OUTCOME_ERROR;
+    freshness_report(options, &tally);
+    return all_written ? OUTCOME_SUCCESS : OUTCOME_REPORTED_ERRORS;
 }
 
 static const char *const format_names[] = {"png", "webp", "jpeg", NULL};
@@ -175,8 +146,9 @@ const struct command pyramid_command = {
              "One map or world gives DIR/{z}/{x}/{y}.png and the viewer, DIR/index.html.\n"
              "A folder or several inputs give a site, with an index and a search. A second\n"
              "run rewrites only what has changed, and removes its own stale files.\n",
-    .groups = {&pyramid_group, &player_group, &search_options},
+    .groups = {&pyramid_group, &player_group, &freshness_options, &search_options},
     .first_screen = {"output", "title", "format", "markers", "marker-property", "link",
-                     "toggle-layer", "zoom", "scale", "hide-layer", "hide-shapes", "background"},
+                     "toggle-layer", "zoom", "scale", "hide-layer", "hide-shapes", "background",
+                     "watch"},
     .run = run,
 };
