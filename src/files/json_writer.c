@@ -96,9 +96,19 @@ void json_string(struct json_writer *json, const char *key, const char *text)
         json_null(json, key);
 }
 
+/* The library would call sprintf(), which is most of the cost of a long list of numbers. */
 void json_integer(struct json_writer *json, const char *key, int64_t value)
 {
-    yajl_gen_integer(member(json, key), value);
+    char text[sizeof "-9223372036854775808"];
+    size_t start = sizeof text;
+    uint64_t rest = value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
+    do {
+        text[--start] = (char)('0' + rest % 10);
+        rest /= 10;
+    } while (rest);
+    if (value < 0)
+        text[--start] = '-';
+    yajl_gen_number(member(json, key), text + start, sizeof text - start);
 }
 
 void json_real(struct json_writer *json, const char *key, double value)

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { MIN_SQUARE_SIDE = 8, MAX_SQUARES_A_SIDE = 256 };
+enum { MIN_SQUARE_SIDE = 8 };
 
 static struct rect *box_at(const struct cluster_grid *grid, int64_t x, int64_t y)
 {
@@ -15,8 +15,8 @@ void cluster_grid_add(struct cluster_grid *grid, struct rect area)
 {
     if (!grid->boxes) {
         struct position size = grid->picture_size;
-        grid->square.x = max64(ceil_divide(size.x, MAX_SQUARES_A_SIDE), MIN_SQUARE_SIDE);
-        grid->square.y = max64(ceil_divide(size.y, MAX_SQUARES_A_SIDE), MIN_SQUARE_SIDE);
+        grid->square.x = max64(ceil_divide(size.x, grid->max_squares_a_side), MIN_SQUARE_SIDE);
+        grid->square.y = max64(ceil_divide(size.y, grid->max_squares_a_side), MIN_SQUARE_SIDE);
         grid->count.x = ceil_divide(size.x, grid->square.x);
         grid->count.y = ceil_divide(size.y, grid->square.y);
         grid->boxes = allocate((size_t)(grid->count.x * grid->count.y), sizeof *grid->boxes);

@@ -4,9 +4,10 @@
 
 #include "geometry/geometry.h"
 
-/* It starts zeroed, but for the picture's size. */
+/* It starts zeroed, but for its first two members. */
 struct cluster_grid {
     struct position picture_size;
+    int64_t max_squares_a_side; /* Fewer squares cost less, and group changes from further apart. */
     struct position square, count; /* the pixels in a square, and the squares in the grid */
     struct rect *boxes;            /* of the changes in each square */
     int64_t searched;

@@ -7,7 +7,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SKIPPED_AT_ONCE = 256, ADDED_AT_ONCE = 16, ROWS_PER_PROGRESS = 64 };
+enum {
+    SKIPPED_AT_ONCE = 256,
+    PIXELS_IN_GROUP = 16,
+    CLUSTER_SQUARES = 256,
+    ADDED_AT_ONCE = 16,
+    ROWS_PER_PROGRESS = 64
+};
 
 struct position comparison_size(struct comparison comparison)
 {
@@ -42,13 +48,35 @@ static inline uint8_t step_in_channel(uint32_t a, uint32_t b, int channel)
 }
 
 /* A transparent pixel has no colour, so only its alpha counts. */
-static inline uint8_t step_between(uint32_t a, uint32_t b)
+static uint32_t bits_that_count(uint32_t a, uint32_t b)
 {
-    uint8_t color_step = 0;
-    for (int channel = 0; channel < 3; channel++)
-        color_step = larger(color_step, step_in_channel(a, b, channel));
-    bool has_colors = smaller((uint8_t)alpha_of(a), (uint8_t)alpha_of(b));
-    return larger(has_colors ? color_step : 0, step_in_channel(a, b, 3));
+    return (alpha_of(a) != 0) & (alpha_of(b) != 0) ? UINT32_MAX : COLOR_OPAQUE;
+}
+
+/* The most by which one channel differs. The loops are in the form that compilers vectorise. */
+static int64_t largest_step_between(const uint32_t *a, const uint32_t *b, size_t count)
+{
+    unsigned char largest = 0;
+    for (size_t start = 0; start < count; start += SKIPPED_AT_ONCE) {
+        size_t length = count - start < SKIPPED_AT_ONCE ? count - start : SKIPPED_AT_ONCE;
+        uint32_t masks[SKIPPED_AT_ONCE];
+        for (size_t i = 0; i < length; i++)
+            masks[i] = bits_that_count(a[start + i], b[start + i]);
+        const unsigned char *first = (const unsigned char *)(a + start);
+        const unsigned char *second = (const unsigned char *)(b + start);
+        for (size_t i = 0; i < length * sizeof *a; i++) {
+            unsigned char high = first[i] > second[i] ? first[i] : second[i];
+            unsigned char low = first[i] < second[i] ? first[i] : second[i];
+            unsigned char step = (unsigned char)(high - low) & ((const unsigned char *)masks)[i];
+            largest = step > largest ? step : largest;
+        }
+    }
+    return largest;
+}
+
+static bool differ_at_all(uint32_t a, uint32_t b)
+{
+    return (a != b) & ((a | b) >= 1U << 24);
 }
 
 static bool is_ignored(const struct row_pair *rows, int64_t x)
@@ -73,36 +101,42 @@ static int64_t skip_identical(const uint32_t *a, const uint32_t *b, int64_t x, i
     return x;
 }
 
-/* Adds the pixel to the right of the run, if it has changed. */
-static bool extend_run(const struct row_pair *rows, int64_t shared, struct changed_run *run)
+/* The first place from `x` on where the pixels look the same, or `end`. */
+static int64_t skip_different(const uint32_t *a, const uint32_t *b, int64_t x, int64_t end)
 {
-    int64_t x = run->right;
-    int64_t step = x < shared ? step_between(rows->before.colors[x], rows->after.colors[x]) : 0;
-    if ((x < shared && step <= rows->tolerance->levels) || is_ignored(rows, x))
-        return false;
-    run->right++;
-    run->largest_step = max64(run->largest_step, step);
-    return true;
+    for (; x + PIXELS_IN_GROUP <= end; x += PIXELS_IN_GROUP) {
+        uint32_t same = 0;
+#pragma GCC unroll 1
+        for (int64_t i = 0; i < PIXELS_IN_GROUP; i++)
+            same |= differ_at_all(a[x + i], b[x + i]) ? 0 : UINT32_MAX;
+        if (same)
+            break;
+    }
+    while (x < end && differ_at_all(a[x], b[x]))
+        x++;
+    return x;
 }
 
-/* Adds several pixels to the right of the run, if all of them have changed. */
-static bool extend_run_far(const struct row_pair *rows, int64_t shared, struct changed_run *run)
+/* The pixels before `shared` are in both rows. */
+static bool is_changed(const struct row_pair *rows, int64_t shared, int64_t x)
 {
-    if (run->right + ADDED_AT_ONCE > shared || rows->tolerance->ignored.count)
+    if (is_ignored(rows, x))
         return false;
-    const uint32_t *a = rows->before.colors + run->right, *b = rows->after.colors + run->right;
-    uint8_t least = UINT8_MAX, most = 0;
-#pragma GCC unroll 1
-    for (int i = 0; i < ADDED_AT_ONCE; i++) {
-        uint8_t step = step_between(a[i], b[i]);
-        least = smaller(least, step);
-        most = larger(most, step);
+    if (x >= shared)
+        return true;
+    return largest_step_between(rows->before.colors + x, rows->after.colors + x, 1) >
+           rows->tolerance->levels;
+}
+
+static int64_t find_run_end(const struct row_pair *rows, int64_t shared, int64_t x, int64_t end)
+{
+    if (!rows->tolerance->levels && !rows->tolerance->ignored.count) {
+        x = skip_different(rows->before.colors, rows->after.colors, x, shared);
+        return x < shared ? x : end;
     }
-    if (least <= rows->tolerance->levels)
-        return false;
-    run->right += ADDED_AT_ONCE;
-    run->largest_step = max64(run->largest_step, most);
-    return true;
+    while (x < end && is_changed(rows, shared, x))
+        x++;
+    return x;
 }
 
 bool row_pair_next_run(const struct row_pair *rows, int64_t end, struct changed_run *run)
@@ -111,15 +145,20 @@ bool row_pair_next_run(const struct row_pair *rows, int64_t end, struct changed_
     int64_t shared = min64(end, min64(rows->before.width, rows->after.width));
     for (int64_t x = run->right; x < end; x++) {
         x = skip_identical(rows->before.colors, rows->after.colors, x, shared);
-        *run = (struct changed_run){x, x, 0};
-        while (extend_run_far(rows, shared, run))
-            continue;
-        while (run->right < end && extend_run(rows, shared, run))
-            continue;
+        *run = (struct changed_run){x, find_run_end(rows, shared, x, end)};
         if (run->right > x)
             return true;
     }
     return false;
+}
+
+static int64_t largest_step_in(const struct row_pair *rows, struct changed_run run)
+{
+    int64_t end = min64(run.right, min64(rows->before.width, rows->after.width));
+    if (end <= run.left)
+        return 0;
+    return largest_step_between(rows->before.colors + run.left, rows->after.colors + run.left,
+                                (size_t)(end - run.left));
 }
 
 bool pixel_changes_find(struct comparison comparison, struct progress progress,
@@ -130,7 +169,7 @@ bool pixel_changes_find(struct comparison comparison, struct progress progress,
     struct position size = comparison_size(comparison);
     *changes = (struct pixel_changes){.size_before = before, .size_after = after};
     changes->resized = before.x != after.x || before.y != after.y;
-    struct cluster_grid grid = {.picture_size = size};
+    struct cluster_grid grid = {.picture_size = size, .max_squares_a_side = CLUSTER_SQUARES};
     bool sound = true;
     for (int64_t y = 0; sound && y < size.y; y++) {
         struct row_pair rows;
@@ -140,7 +179,8 @@ bool pixel_changes_find(struct comparison comparison, struct progress progress,
             struct rect area = {run.left, y, run.right, y + 1};
             changes->count += rect_width(area);
             changes->box = rect_union(changes->box, area);
-            changes->largest_step = max64(changes->largest_step, run.largest_step);
+            if (changes->largest_step < UINT8_MAX)
+                changes->largest_step = max64(changes->largest_step, largest_step_in(&rows, run));
             if (clusters)
                 cluster_grid_add(&grid, area);
         }

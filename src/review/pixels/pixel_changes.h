@@ -53,7 +53,6 @@ bool comparison_read_rows(struct comparison comparison, int64_t y, struct row_pa
 /* Changed pixels side by side. */
 struct changed_run {
     int64_t left, right;
-    int64_t largest_step;
 };
 
 /* Moves `run` on to the next one that starts at or after its right end, and cuts it at `end`.

@@ -14,6 +14,7 @@ enum {
     USUAL_BLOCK_SIDE = 16,
     MAX_BLOCK_SIDE = 64,
     MAX_SQUARES = 1 << 20,
+    CLUSTER_SQUARES = 64,
     NO_MASK = -1,
 };
 
@@ -252,6 +253,7 @@ static struct patch *patch_new(struct sheets *sheets, struct comparison comparis
     patch->band = allocate((size_t)patch->columns * block_pixels(patch), sizeof *patch->band);
     patch->is_touched = allocate((size_t)patch->columns, sizeof *patch->is_touched);
     patch->clusters.picture_size = comparison_size(comparison);
+    patch->clusters.max_squares_a_side = CLUSTER_SQUARES;
     return patch;
 }
 

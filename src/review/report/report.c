@@ -118,6 +118,9 @@ bool report_add(struct report *report, const struct report_entry *entry, struct 
     /* A picture that is compared with nothing is simply shown. */
     if (!has_picture(shown.sides[BEFORE]) || !has_picture(shown.sides[AFTER]))
         shown.pixels = NULL;
+    /* Nor is it news that all its layers and objects have come or gone. */
+    if (shown.kind == ENTRY_ADDED || shown.kind == ENTRY_REMOVED)
+        shown.changes = NULL;
     struct listed_entry listed = {0};
     if (!store_files(report, &shown, &listed, err))
         return false;
