@@ -65,6 +65,14 @@ make_repository() {
     PATH=$PWD/bin:$PATH ends_with 1 '*island*1 passed, 1 failed*' bash -c "$(tail -n 1 recipe.sh)"
 }
 
+@test "committed sums pass, and fail once a map changes" {
+    make_repository
+    follow "Guard maps without committing pictures"
+    assert_like "$(<printed)" '*2 passed, 0 failed'
+    sed -i 's/opacity="1"/opacity="0.9"/' maps/island.tmx
+    PATH=$PWD/bin:$PATH ends_with 1 'FAIL maps/island.tmx*1 passed, 1 failed' bash -c "$(tail -n 1 recipe.sh)"
+}
+
 @test "the review of a branch finds an edited map, and one whose atlas changed" {
     needs_full_suite ImageMagick
     make_repository
