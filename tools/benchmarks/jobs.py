@@ -54,6 +54,7 @@ JOBS = [
         + COMPARE.format("out/a.png", '"golden/${map%.*}.png"') + "; done <batch.txt",
         "-q --files-from batch.txt -o golden/{path}.png"),
     Job("game-batch", "-q game -o out/"),
+    Job("game-sums", "check -q game --sums game.sums", needs="check -q game --sums game.sums --update"),
     *framing.JOBS,
     *freshness.JOBS,
     *reviews.JOBS,

@@ -41,22 +41,16 @@ static inline uint8_t smaller(uint8_t a, uint8_t b)
     return a < b ? a : b;
 }
 
-static inline uint8_t step_in_channel(uint32_t a, uint32_t b, int channel)
-{
-    uint8_t first = (uint8_t)channel_of(a, channel), second = (uint8_t)channel_of(b, channel);
-    return (uint8_t)(larger(first, second) - smaller(first, second));
-}
-
 /* A transparent pixel has no colour, so only its alpha counts. */
 static uint32_t bits_that_count(uint32_t a, uint32_t b)
 {
-    return (alpha_of(a) != 0) & (alpha_of(b) != 0) ? UINT32_MAX : COLOR_OPAQUE;
+    return (alpha_of(a) ? UINT32_MAX : COLOR_OPAQUE) & (alpha_of(b) ? UINT32_MAX : COLOR_OPAQUE);
 }
 
-/* The most by which one channel differs. The loops are in the form that compilers vectorise. */
+/* The most by which one channel differs. */
 static int64_t largest_step_between(const uint32_t *a, const uint32_t *b, size_t count)
 {
-    unsigned char largest = 0;
+    uint8_t largest = 0;
     for (size_t start = 0; start < count; start += SKIPPED_AT_ONCE) {
         size_t length = count - start < SKIPPED_AT_ONCE ? count - start : SKIPPED_AT_ONCE;
         uint32_t masks[SKIPPED_AT_ONCE];
@@ -65,10 +59,8 @@ static int64_t largest_step_between(const uint32_t *a, const uint32_t *b, size_t
         const unsigned char *first = (const unsigned char *)(a + start);
         const unsigned char *second = (const unsigned char *)(b + start);
         for (size_t i = 0; i < length * sizeof *a; i++) {
-            unsigned char high = first[i] > second[i] ? first[i] : second[i];
-            unsigned char low = first[i] < second[i] ? first[i] : second[i];
-            unsigned char step = (unsigned char)(high - low) & ((const unsigned char *)masks)[i];
-            largest = step > largest ? step : largest;
+            uint8_t step = (uint8_t)(larger(first[i], second[i]) - smaller(first[i], second[i]));
+            largest = larger(largest, step & ((const unsigned char *)masks)[i]);
         }
     }
     return largest;
@@ -76,7 +68,7 @@ static int64_t largest_step_between(const uint32_t *a, const uint32_t *b, size_t
 
 static bool differ_at_all(uint32_t a, uint32_t b)
 {
-    return (a != b) & ((a | b) >= 1U << 24);
+    return ((a ^ b) & bits_that_count(a, b)) != 0;
 }
 
 static bool is_ignored(const struct row_pair *rows, int64_t x)
