@@ -26,21 +26,25 @@ static void fill_with_pattern(void *context, int worker, struct rect area, unsig
                               size_t stride)
 {
     (void)worker;
-    size_t pixel_size = ((const struct pixel_source *)context)->pixel_format;
+    const struct pixel_source *source = context;
+    size_t pixel_size = source->pixel_format;
     for (int64_t y = area.top; y < area.bottom; y++, out += stride) {
         for (int64_t x = area.left; x < area.right; x++) {
             uint32_t value = pattern(x, y);
+            if (source->pixel_format == PIXELS_INDEXED)
+                value %= (uint32_t)source->palette_size;
             memcpy(out + (size_t)(x - area.left) * pixel_size, &value, pixel_size);
         }
     }
 }
 
-static void assert_round_trip(struct position size, enum pixel_format pixel_format, bool small)
+static void assert_round_trip(struct position size, enum pixel_format pixel_format,
+                              size_t palette_size, bool small)
 {
     struct pixel_source source = {.width = size.x,
                                   .height = size.y,
                                   .pixel_format = pixel_format,
-                                  .palette_size = PALETTE_CAPACITY,
+                                  .palette_size = palette_size,
                                   .context = &source,
                                   .fill = fill_with_pattern};
     for (uint32_t i = 0; i < PALETTE_CAPACITY; i++)
@@ -57,7 +61,7 @@ static void assert_round_trip(struct position size, enum pixel_format pixel_form
     int64_t wrong = 0;
     for (int64_t i = 0; i < size.x * size.y; i++) {
         uint32_t value = pattern(i % size.x, i / size.x);
-        wrong += colors[i] != (pixel_format == PIXELS_INDEXED ? source.palette[value & 0xff]
+        wrong += colors[i] != (pixel_format == PIXELS_INDEXED ? source.palette[value % palette_size]
                                : pixel_format == PIXELS_RGB   ? value | COLOR_OPAQUE
                                                               : value);
     }
@@ -74,7 +78,12 @@ static void libpng_reads_back_every_layout_and_shape(void **state)
     for (size_t i = 0; i < COUNT_OF(pixel_formats); i++)
         for (size_t k = 0; k < COUNT_OF(sizes); k++)
             for (int small = 0; small < 2; small++)
-                assert_round_trip(sizes[k], pixel_formats[i], small);
+                assert_round_trip(sizes[k], pixel_formats[i], PALETTE_CAPACITY, small);
+    /* These lie on both sides of each step in the bits of an index. */
+    static const size_t palette_sizes[] = {1, 2, 3, 4, 5, 16, 17};
+    for (size_t i = 0; i < COUNT_OF(palette_sizes); i++)
+        for (size_t k = 0; k < COUNT_OF(sizes); k++)
+            assert_round_trip(sizes[k], PIXELS_INDEXED, palette_sizes[i], false);
 }
 
 static struct color_table *table_from_two_tallies(const uint32_t *colors, size_t count, size_t cut)

@@ -3,6 +3,7 @@
  * decides what is damage. */
 #include "base/color.h"
 #include "codec/decode.h"
+#include "codec/palette/pack_indexes.h"
 #include "codec/png/chunk.h"
 #include "codec/png/png_rows.h"
 #include "codec/png/unfilter.h"
@@ -164,7 +165,7 @@ static bool unpack_plain(const struct plain_png *png, struct bitmap *bitmap)
     size_t width = (size_t)bitmap->width, height = (size_t)bitmap->height;
     bool is_indexed = png->color_type == PNG_COLOR_TYPE_PALETTE;
     size_t pixel_size = png->color_type == PNG_COLOR_TYPE_RGB ? 3 : 4;
-    size_t row_size = is_indexed ? (width * (size_t)png->depth + 7) / 8 : width * pixel_size;
+    size_t row_size = is_indexed ? packed_indexes_size(width, png->depth) : width * pixel_size;
     size_t rows_size = (1 + row_size) * height;
     size_t lead = (width * sizeof *bitmap->pixels - row_size) * height;
     /* One more byte is read after the last RGB pixel. */

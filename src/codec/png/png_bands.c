@@ -1,6 +1,7 @@
 #include "codec/png/png_bands.h"
 
 #include "codec/decode.h"
+#include "codec/palette/pack_indexes.h"
 #include "codec/png/chunk.h"
 #include "codec/png/row_filter.h"
 #include "codec/png/unfilter.h"
@@ -39,7 +40,8 @@ struct png_bands *png_bands_new(struct byte_source *source, struct png_bands_lay
     bands->inflater = libdeflate_alloc_decompressor();
     if (!bands->inflater)
         memory_exhausted();
-    bands->row_size = 1 + (size_t)layout.size.x * layout.channels;
+    bands->row_size =
+        1 + packed_indexes_size((size_t)layout.size.x, layout.depth) * layout.channels;
     bands->capacity = (size_t)min64((int64_t)bands->row_size * layout.size.y, MAX_BAND_SIZE);
     /* One byte past the last RGB pixel is read. */
     bands->rows = allocate_unset(bands->capacity + 1, 1);
@@ -161,10 +163,10 @@ bool png_bands_next(struct png_bands *bands, uint32_t *colors)
         memcpy(colors, bands->colors.items + y * width, width * sizeof *colors);
         return true;
     }
-    unsigned char *indexes = bands->two_rows + y % 2 * width;
-    const unsigned char *above = bands->two_rows + (1 - y % 2) * width;
-    if (!png_unfilter_bytes(bands->rows + y * bands->row_size, above, width, indexes))
+    unsigned char *indexes = bands->two_rows + y % 2 * bands->row_size;
+    const unsigned char *above = bands->two_rows + (1 - y % 2) * bands->row_size;
+    if (!png_unfilter_bytes(bands->rows + y * bands->row_size, above, bands->row_size - 1, indexes))
         return false;
-    look_up_indexes(indexes, 8, bands->layout.palette, width, colors);
+    look_up_indexes(indexes, bands->layout.depth, bands->layout.palette, width, colors);
     return true;
 }

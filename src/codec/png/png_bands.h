@@ -9,7 +9,8 @@
 /* What the chunks before the pixels say. The file is not interlaced. */
 struct png_bands_layout {
     struct position size;
-    size_t channels;         /* 3 or 4 bytes, or else 1 index of a byte */
+    size_t channels;         /* 3 or 4 bytes, or else 1 index */
+    int depth;               /* bits for each of those */
     const uint32_t *palette; /* borrowed */
     int64_t offset;          /* of the first chunk of pixels */
 };

@@ -37,7 +37,7 @@ struct png_rows {
     uint32_t palette[PNG_MAX_PALETTE_LENGTH];
     unsigned char *samples; /* one row of a pass */
     struct pass_reader passes[PNG_INTERLACE_ADAM7_PASSES];
-    bool is_plain;           /* the file's own samples are those that libpng gives */
+    int plain_depth; /* of the file's samples, if they are indexes or plain colours; else 0 */
     struct png_bands *bands; /* gives the rows in place of libpng, until it gives up */
 };
 
@@ -102,10 +102,11 @@ static void read_header(struct pass_reader *pass)
         png_longjmp(png, 1);
     }
     int color_type = png_get_color_type(png, pass->info);
-    bool has_color_key =
-        color_type != PNG_COLOR_TYPE_PALETTE && png_get_valid(png, pass->info, PNG_INFO_tRNS);
-    pass->rows->is_plain = png_get_bit_depth(png, pass->info) == 8 &&
-                           color_type & PNG_COLOR_MASK_COLOR && !has_color_key;
+    int depth = png_get_bit_depth(png, pass->info);
+    bool has_plain_colors = depth == 8 && color_type & PNG_COLOR_MASK_COLOR &&
+                            !png_get_valid(png, pass->info, PNG_INFO_tRNS);
+    if (color_type == PNG_COLOR_TYPE_PALETTE || has_plain_colors)
+        pass->rows->plain_depth = depth;
     /* libpng is slow to look up a palette or to add alpha, so spread() does those. */
     if (color_type == PNG_COLOR_TYPE_PALETTE) {
         png_set_packing(png);
@@ -216,9 +217,10 @@ struct png_rows *png_rows_new(struct byte_source *source, enum png_checksums che
     rows->samples = allocate(png_get_rowbytes(png, info) + 1, 1);
     if (rows->channels == 1)
         read_palette(rows, png, info);
-    if (rows->is_plain && rows->pass_count == 1) {
+    if (rows->plain_depth && rows->pass_count == 1) {
         /* libpng has read as far as the head of the first chunk of pixels. */
-        struct png_bands_layout layout = {*size, (size_t)rows->channels, rows->palette,
+        struct png_bands_layout layout = {*size, (size_t)rows->channels, rows->plain_depth,
+                                          rows->palette,
                                           rows->passes[0].offset - PNG_CHUNK_HEAD_SIZE};
         rows->bands = png_bands_new(source, layout);
     }

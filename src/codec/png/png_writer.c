@@ -6,6 +6,7 @@
 #include "base/color.h"
 #include "base/pipeline.h"
 #include "codec/mark.h"
+#include "codec/palette/pack_indexes.h"
 #include "codec/png/deflate/compressor.h"
 #include "codec/png/deflate/deflate.h"
 
@@ -32,6 +33,7 @@ struct png_writer {
     struct error *err;
     struct bytes waiting;
     uint32_t sequence_number; /* of an animation's next chunk */
+    int depth;                /* bits for each index or channel */
 
     /* The image or frame that is being written. */
     const struct pixel_source *source;
@@ -97,7 +99,10 @@ void png_writer_put_header(struct png_writer *writer, const struct pixel_source 
     writer->sequence_number = 0;
     writer->is_later_frame = false;
     bytes_append(&writer->waiting, PNG_SIGNATURE, PNG_SIGNATURE_SIZE);
-    unsigned char header[13] = {[8] = 8, [9] = color_types[source->pixel_format]};
+    bool is_indexed_still = source->pixel_format == PIXELS_INDEXED && !frame_count;
+    writer->depth = is_indexed_still ? index_depth(source->palette_size) : 8;
+    unsigned char header[13] = {
+        [8] = (unsigned char)writer->depth, [9] = color_types[source->pixel_format]};
     png_save_uint_32(header, (uint32_t)source->width);
     png_save_uint_32(header + 4, (uint32_t)source->height);
     png_writer_put_chunk(writer, "IHDR", header, sizeof header);
@@ -153,6 +158,16 @@ static void make_chunk(struct png_writer *writer, struct job job, const struct b
     writer->slots[job.slot] = (struct deflated_band){chunk, data_size, size, checksum};
 }
 
+/* Turns a band of indexes into one of bytes that hold several each. */
+static void narrow_band(struct band *band, int depth)
+{
+    struct band wide = *band;
+    band->width = packed_indexes_size(wide.width, depth);
+    for (size_t y = 0; y < wide.height; y++)
+        pack_indexes(wide.rows + y * band_stride(&wide) + 1, wide.width, depth,
+                     band->rows + y * band_stride(band) + 1);
+}
+
 static void make_band(void *context, struct job job)
 {
     struct png_writer *writer = context;
@@ -173,6 +188,8 @@ static void make_band(void *context, struct job job)
     };
     plain.rows = compressor_room_for(compressor, &plain);
     source->fill(source->context, job.worker, area, plain.rows + 1, band_stride(&plain));
+    if (writer->depth < 8)
+        narrow_band(&plain, writer->depth);
     bool has_whole_rows = writer->bands_across == 1;
     struct band filtered = compressor_filter(compressor, &plain, has_whole_rows);
     make_chunk(writer, job, &filtered);
