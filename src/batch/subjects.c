@@ -87,13 +87,10 @@ static struct namer namer_new(struct divider *divider)
 static struct position measure(const struct divider *divider, struct subject subject)
 {
     struct scene_request request = session_request(divider->session);
-    request.options.warnings = NULL;
     focus_request(&request, subject.focus);
     struct arena scratch = {0};
-    animated_tile_list animations;
     struct error ignored;
-    const struct view *view = view_measure(&scratch, &request.world, &request.options,
-                                           divider->session->images, &animations, &ignored);
+    const struct view *view = view_of_request(&scratch, &request, &ignored);
     struct position size = view ? view->size : (struct position){1, 1};
     arena_free(&scratch);
     return size;

@@ -16,8 +16,8 @@ struct layer_filter {
 
 static void describe_nothing_shown(const char *typed, const named_list *layers, struct error *err)
 {
-    selector_describe_miss("--show-layer", typed, "layer", selector_nearest_name(typed, layers),
-                           err);
+    selector_describe_miss(setting_name(SETTING_SHOW_LAYER), typed, "layer",
+                           selector_nearest_name(typed, layers), err);
     error_append(err, layers->count ? "; the layers are" : "; there are no layers");
     size_t listed = 0;
     for (size_t i = 0; i < layers->count && listed < MAX_NAMES_LISTED; i++) {

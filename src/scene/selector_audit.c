@@ -8,7 +8,8 @@ static const char *const nouns[] = {
 
 /* One selector, as the user gave it. */
 struct audited {
-    const char *option, *typed;
+    enum setting setting;
+    const char *typed;
     enum target target;
     bool matched;
     const char *nearest;
@@ -22,29 +23,29 @@ struct selector_audit {
     size_t input_count;
 };
 
-static void audit_all(struct selector_audit *audit, const char *option, const selector_list *typed,
-                      enum target target)
+static void audit_all(struct selector_audit *audit, enum setting setting,
+                      const selector_list *typed, enum target target)
 {
     for (size_t i = 0; i < typed->count; i++)
         ARENA_APPEND(audit->arena, audit->selectors,
-                     (struct audited){option, typed->items[i], target, false, NULL});
+                     (struct audited){setting, typed->items[i], target, false, NULL});
 }
 
 struct selector_audit *selector_audit_new(struct arena *arena, const struct selection *selection)
 {
     struct selector_audit *audit = ARENA_NEW(arena, struct selector_audit);
     *audit = (struct selector_audit){.arena = arena, .selection = selection};
-    audit_all(audit, "--show-layer", &selection->show_layers, LAYERS);
-    audit_all(audit, "--hide-layer", &selection->hide_layers, LAYERS);
-    audit_all(audit, "--show-object", &selection->show_objects, OBJECTS);
-    audit_all(audit, "--hide-object", &selection->hide_objects, OBJECTS);
-    audit_all(audit, "--show-class", &selection->show_classes, CLASSES);
-    audit_all(audit, "--hide-class", &selection->hide_classes, CLASSES);
-    audit_all(audit, "--toggle-layer", &selection->toggled_layers, LAYERS);
-    audit_all(audit, "--markers", &selection->markers, MARKERS);
+    audit_all(audit, SETTING_SHOW_LAYER, &selection->show_layers, LAYERS);
+    audit_all(audit, SETTING_HIDE_LAYER, &selection->hide_layers, LAYERS);
+    audit_all(audit, SETTING_SHOW_OBJECT, &selection->show_objects, OBJECTS);
+    audit_all(audit, SETTING_HIDE_OBJECT, &selection->hide_objects, OBJECTS);
+    audit_all(audit, SETTING_SHOW_CLASS, &selection->show_classes, CLASSES);
+    audit_all(audit, SETTING_HIDE_CLASS, &selection->hide_classes, CLASSES);
+    audit_all(audit, SETTING_TOGGLE_LAYER, &selection->toggled_layers, LAYERS);
+    audit_all(audit, SETTING_MARKERS, &selection->markers, MARKERS);
     for (size_t i = 0; i < selection->opacities.count; i++)
         ARENA_APPEND(arena, audit->selectors,
-                     (struct audited){.option = "--opacity",
+                     (struct audited){.setting = SETTING_OPACITY,
                                       .typed = selection->opacities.items[i].selector});
     return audit;
 }
@@ -86,8 +87,8 @@ void selector_audit_report(const struct selector_audit *audit, const struct warn
         if (selector.matched)
             continue;
         struct error miss;
-        selector_describe_miss(selector.option, selector.typed, nouns[selector.target],
-                               selector.nearest, &miss);
+        selector_describe_miss(setting_name(selector.setting), selector.typed,
+                               nouns[selector.target], selector.nearest, &miss);
         if (audit->input_count == 1)
             warn(warnings, "%s: %s", audit->first_input, miss.message);
         else
