@@ -93,14 +93,18 @@ bool output_file_is_stream(const char *path)
     return !strcmp(path, "-") || file_has_type(&disk_files, path, FOLLOW_LINK, FILE_SPECIAL);
 }
 
+/* Makes those that lead to `path`. It starts from the end, where most often just one is missing. */
 static bool make_folders(struct arena *arena, const char *path)
 {
-    if (file_exists(&disk_files, path_folder(arena, path)))
+    size_t root_length = path_root_length(path), length = (size_t)(path_name(path) - path);
+    while (length > root_length && path[length - 1] == '/')
+        length--;
+    if (length <= root_length)
         return true;
-    for (size_t i = path_root_length(path); path[i]; i++)
-        if (path[i] == '/' && !system_make_folder(arena_substring(arena, path, i)))
-            return false;
-    return true;
+    const char *folder = arena_substring(arena, path, length);
+    if (file_exists(&disk_files, folder))
+        return true;
+    return make_folders(arena, folder) ? system_make_folder(folder) : false;
 }
 
 static bool open_temporary(struct output_file *file, const char *target)

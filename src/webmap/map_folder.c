@@ -154,6 +154,7 @@ static bool check_folder(struct map_run *run, struct error *err)
         !overwrite_allows_kind(folder->output->overwrite_rule, thumbnail, kind, err))
         return false;
     for (size_t i = 0; i < run->slices.count; i++) {
+        run->slices.items[i].request.is_new = run->is_new;
         if (!check_for_folder_links(folder->path, run->layers[i].folder, err))
             return false;
         if (!slice_files_check(&run->slices.items[i], &run->old_page, err))

@@ -21,7 +21,7 @@ const char *member_name(struct arena *arena, const struct world *world, size_t i
         from += length + 1;
         path += length + 1;
     }
-    if (path[0] == '/' || from[0] == '/')
+    if (path_is_absolute(path) || path_is_absolute(from))
         return arena_string(arena, path_name(path));
     const char *name = arena_string(arena, path);
     for (const char *slash = strchr(from, '/'); slash; slash = strchr(slash + 1, '/'))

@@ -89,9 +89,9 @@ bool map_thumbnail_save(struct map_thumbnail *thumbnail, const struct encode_opt
     uint32_t *colors = allocate_unset(count, sizeof *colors);
     chosen_kernels()->pack_rgba((unsigned char *)colors, thumbnail->pixels, count);
     struct web_tile_encoder *encoder = web_tile_encoder_new(thumbnail->size, encoding);
-    uint64_t fingerprint = web_tile_fingerprint(encoder, colors), old;
+    uint64_t fingerprint = web_tile_fingerprint(encoder, colors);
     *hash = web_tile_hash(fingerprint);
-    bool saved = web_tile_file_read_mark(path, &old) && old == fingerprint;
+    bool saved = web_tile_file_is_current(path, fingerprint);
     if (saved) {
         tally_kept(tally, 1);
     } else {

@@ -3,13 +3,12 @@
  * order, into the overview. */
 #include "webmap/tiles/pyramid.h"
 
-#include "base/color.h"
 #include "base/pipeline.h"
-#include "codec/palette/coverage.h"
 #include "files/output_file.h"
 #include "files/shared_cache.h"
 #include "raster/kernels.h"
 #include "raster/picture.h"
+#include "webmap/tiles/tile_pixels.h"
 #include "webmap/tiles/web_tile_file.h"
 
 #include <inttypes.h>
@@ -127,11 +126,10 @@ static bool save(struct builder *builder, struct encoding encoding, struct web_t
     const struct pyramid_request *request = builder->request;
     struct arena scratch = {0};
     const char *path = web_tile_path(&scratch, request->folder, tile, request->encoding.format);
-    uint64_t old;
-    bool saved = web_tile_file_read_mark(path, &old) && old == encoding.fingerprint;
+    bool saved = !request->is_new && web_tile_file_is_current(path, encoding.fingerprint);
     if (saved)
         tally_kept(request->tally, 1);
-    else if (overwrite_allows_name(request->overwrite_rule, path, err))
+    else if (request->is_new || overwrite_allows_name(request->overwrite_rule, path, err))
         saved = save_encoded(builder, &encoding, path, err);
     arena_free(&scratch);
     return saved;
@@ -142,7 +140,7 @@ static bool save(struct builder *builder, struct encoding encoding, struct web_t
 static enum coverage publish(struct builder *builder, struct worker_state *state,
                              struct web_tile tile, struct result *result)
 {
-    enum coverage coverage = coverage_of(state->colors, builder->tile_pixels);
+    enum coverage coverage = tile_coverage(state->colors, builder->tile_pixels);
     if (coverage == COVERS_NOTHING)
         return coverage;
     const struct pyramid_request *request = builder->request;
@@ -159,20 +157,6 @@ static enum coverage publish(struct builder *builder, struct worker_state *state
     return coverage;
 }
 
-/* Each of `out` is the mean of two pixels of each row, rounded to nearest. */
-static void halve_rows(const uint32_t *upper, const uint32_t *lower, size_t count,
-                       uint32_t *restrict out)
-{
-    const uint32_t lanes = 0x00ff00ff, half = 0x00020002;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t a = upper[2 * i], b = upper[2 * i + 1], c = lower[2 * i], d = lower[2 * i + 1];
-        uint32_t even = half + (a & lanes) + (b & lanes) + (c & lanes) + (d & lanes);
-        uint32_t odd =
-            half + (a >> 8 & lanes) + (b >> 8 & lanes) + (c >> 8 & lanes) + (d >> 8 & lanes);
-        out[i] = (even >> 2 & lanes) | (odd >> 2 & lanes) << 8;
-    }
-}
-
 static uint32_t *quarter_of(uint32_t *pixels, size_t side, int quarter)
 {
     return pixels + ((size_t)(quarter / 2) * side + (size_t)(quarter % 2)) * side / 2;
@@ -184,10 +168,8 @@ static void add_to_parent(const struct builder *builder, struct level_stack *lev
     size_t side = (size_t)builder->levels->web_tile_side;
     int zoom = tile.zoom - 1, quarter = (int)(tile.y % 2 * 2 + tile.x % 2);
     if (!levels->pixels[zoom])
-        levels->pixels[zoom] = allocate(builder->tile_pixels, sizeof *pixels);
-    uint32_t *out = quarter_of(levels->pixels[zoom], side, quarter);
-    for (size_t y = 0; y < side; y += 2, out += side)
-        halve_rows(pixels + y * side, pixels + (y + 1) * side, side / 2, out);
+        levels->pixels[zoom] = allocate_unset(builder->tile_pixels, sizeof *pixels);
+    tile_halve(pixels, side, quarter_of(levels->pixels[zoom], side, quarter));
     levels->quarters_filled[zoom] |= 1 << quarter;
 }
 
@@ -223,8 +205,7 @@ static const uint32_t *draw_web_tile(struct builder *builder, int worker, struct
                  (size_t)builder->levels->web_tile_side * sizeof *colors);
     enum coverage coverage = publish(builder, state, tile, result);
     if (coverage == COVERS_SOME)
-        for (size_t i = 0; i < count; i++)
-            colors[i] = premultiply(colors[i]);
+        tile_premultiply(colors, count);
     return coverage == COVERS_NOTHING ? NULL : colors;
 }
 
@@ -257,7 +238,7 @@ static void prepare_worker_state(const struct builder *builder, struct worker_st
 {
     if (state->encoder)
         return;
-    state->colors = allocate(builder->tile_pixels, sizeof *state->colors);
+    state->colors = allocate_unset(builder->tile_pixels, sizeof *state->colors);
     int64_t side = builder->levels->web_tile_side;
     state->encoder =
         web_tile_encoder_new((struct position){side, side}, &builder->request->encoding);
@@ -283,7 +264,7 @@ static void make_part(void *context, struct job job)
     if (!pixels)
         return;
     if (!part->pixels)
-        part->pixels = allocate(builder->tile_pixels, sizeof *pixels);
+        part->pixels = allocate_unset(builder->tile_pixels, sizeof *pixels);
     memcpy(part->pixels, pixels, builder->tile_pixels * sizeof *pixels);
 }
 

@@ -18,6 +18,7 @@ struct pyramid_request {
     const struct overwrite_rule *overwrite_rule;
     struct tally *tally;
     struct map_thumbnail *thumbnail; /* If it is not NULL, the picture is added to it. */
+    bool is_new;                     /* The folder was not there, so no file is looked for. */
     bool is_dry_run;                 /* The tiles are only listed. */
 };
 

@@ -4,12 +4,12 @@
 #include "base/crc64.h"
 #include "codec/decode.h"
 #include "codec/mark.h"
-#include "codec/palette/color_set.h"
 #include "codec/png/png_writer.h"
 #include "files/file_source.h"
 #include "platform/search.h"
 #include "raster/kernels.h"
 #include "webmap/tiles/pyramid_levels.h"
+#include "webmap/tiles/tile_pixels.h"
 
 #include <inttypes.h>
 #include <png.h>
@@ -116,7 +116,7 @@ static const struct bytes *encode_as_png(struct web_tile_encoder *encoder, const
     encoder->colors = colors;
     memset(&encoder->palette, 0, sizeof encoder->palette);
     bool indexed =
-        color_set_index(&encoder->palette, colors, pixel_count(encoder), encoder->indexes);
+        tile_index_colors(&encoder->palette, colors, pixel_count(encoder), encoder->indexes);
     enum pixel_format direct_format = opaque ? PIXELS_RGB : PIXELS_RGBA;
     source->pixel_format = indexed ? PIXELS_INDEXED : direct_format;
     source->palette_size = encoder->palette.count;
@@ -236,7 +236,7 @@ static struct bytes read_file(const char *path)
     return file;
 }
 
-bool web_tile_file_read_mark(const char *path, uint64_t *fingerprint)
+static bool read_file_mark(const char *path, uint64_t *fingerprint)
 {
     struct bytes file = read_file(path);
     bool found = file.count && read_mark(&file, fingerprint);
@@ -247,7 +247,13 @@ bool web_tile_file_read_mark(const char *path, uint64_t *fingerprint)
 bool web_tile_file_is_intact(const char *path)
 {
     uint64_t fingerprint;
-    return web_tile_file_read_mark(path, &fingerprint);
+    return read_file_mark(path, &fingerprint);
+}
+
+bool web_tile_file_is_current(const char *path, uint64_t fingerprint)
+{
+    uint64_t old;
+    return read_file_mark(path, &old) && old == fingerprint;
 }
 
 /* Its pixels are NULL unless the file is an image no larger than a web tile. */

@@ -25,9 +25,10 @@ static inline uint32_t web_tile_hash(uint64_t fingerprint)
     return (uint32_t)fingerprint;
 }
 
-/* False unless the file is one of our web tiles, exactly as it was written. */
-bool web_tile_file_read_mark(const char *path, uint64_t *fingerprint);
+/* Whether the file is one of our web tiles, exactly as it was written. */
 bool web_tile_file_is_intact(const char *path);
+/* Whether it also has that fingerprint. */
+bool web_tile_file_is_current(const char *path, uint64_t fingerprint);
 /* Whether the file has the pixels of a lossless web tile with that hash, however an optimiser has
  * stored them since. */
 bool web_tile_file_shows(const char *path, enum image_format format, uint32_t hash);

@@ -1,0 +1,14 @@
+/* tile_pixels.h: the loops that go over every pixel of a web tile. */
+#pragma once
+
+#include "codec/palette/color_set.h"
+#include "codec/palette/coverage.h"
+
+enum coverage tile_coverage(const uint32_t *colors, size_t count);
+void tile_premultiply(uint32_t *colors, size_t count);
+/* Fills a quarter of a tile, whose rows are `side` apart. Each pixel there is the mean of four,
+ * rounded to nearest. */
+void tile_halve(const uint32_t *pixels, size_t side, uint32_t *quarter);
+/* The same as color_set_index(), but faster on art that repeats. */
+bool tile_index_colors(struct color_set *set, const uint32_t *colors, size_t count,
+                       unsigned char *indexes);
