@@ -64,13 +64,14 @@ def map_text(gid: int = 1, atlas: str = "tiles.png", layers: tuple[str, ...] = (
     content = "".join(f'<layer id="{number}" name={quoteattr(name)} width="1" height="1">'
                       f'<data encoding="csv">{gid}</data></layer>' for number, name in enumerate(layers, 1))
     return ('<map orientation="orthogonal" width="1" height="1" tilewidth="4" tileheight="4">'
-            f'<tileset firstgid="1" name="art" tilewidth="4" tileheight="4"><image source={quoteattr(atlas)}/>'
-            f"</tileset>{content}</map>")
+            '<tileset firstgid="1" name="art" tilewidth="4" tileheight="4">'
+            f"<image source={quoteattr(atlas)}/></tileset>{content}</map>")
 
 
 def text_map(family: str) -> str:
     return ('<map orientation="orthogonal" width="50" height="10" tilewidth="4" tileheight="4"><objectgroup>'
-            f'<object width="200" height="40"><text fontfamily="{family}">Harbour</text></object></objectgroup></map>')
+            f'<object width="200" height="40"><text fontfamily="{family}">Harbour</text>'
+            '</object></objectgroup></map>')
 
 
 class ReleaseTests(unittest.TestCase):
@@ -136,8 +137,8 @@ class ReleaseTests(unittest.TestCase):
     def running(self, *arguments: str) -> Iterator[subprocess.Popen[bytes]]:
         """The program in the background. On Windows it has a group of its own, to send a break to."""
         flags = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
-        with subprocess.Popen(self.program.command(*arguments), cwd=self.folder, env=ENVIRONMENT, creationflags=flags,
-                              stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL,
+        with subprocess.Popen(self.program.command(*arguments), cwd=self.folder, env=ENVIRONMENT,
+                              creationflags=flags, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL,
                               stderr=subprocess.DEVNULL) as process:
             try:
                 yield process
@@ -199,11 +200,12 @@ class ReleaseTests(unittest.TestCase):
     def test_threads_change_no_byte(self) -> None:
         island = self.program.native(SAMPLES / "island.tmx")
         for threads in "14":
-            self.renders(island, "--scale", "3.5", "--threads", threads, "-o", f"{threads}.png")
+            self.renders(island, "--scale", "3.5", "--jobs", threads, "-o", f"{threads}.png")
         self.assertEqual((self.folder / "1.png").read_bytes(), (self.folder / "4.png").read_bytes())
 
     def test_numbers_past_32_bits_are_printed(self) -> None:
-        self.refuses("400000 x 400000", "map.tmx", "--scale", "100000", "-o", "out.png")
+        self.write("wide.tmx", map_text().replace('width="1"', 'width="1000000"', 1))
+        self.refuses("16384000000", "wide.tmx", "--scale", "4096", "-o", "out.png")
         self.write("gid.tmx", map_text(gid=2**31 + 2))
         self.renders("gid.tmx", "--advance-animations", str(2**32 + 1), "-o", "out.png")
         self.assert_shows("out.png", 2)
@@ -216,7 +218,8 @@ class ReleaseTests(unittest.TestCase):
 
     def test_a_font_is_found_in_a_non_latin_folder(self) -> None:
         known = {"/usr/share/fonts/truetype/dejavu/DejaVuSerif.ttf": "DejaVu Serif",
-                 "C:/Windows/Fonts/arial.ttf": "Arial", "/System/Library/Fonts/Supplemental/Arial.ttf": "Arial"}
+                 "C:/Windows/Fonts/arial.ttf": "Arial",
+                 "/System/Library/Fonts/Supplemental/Arial.ttf": "Arial"}
         font = next(filter(os.path.exists, known), None)
         if not font:
             self.skipTest("no known font is installed")
@@ -346,11 +349,11 @@ class ReleaseTests(unittest.TestCase):
     def test_pipes_are_binary(self) -> None:
         self.write("blue.tmx", map_text(2))
         self.renders("blue.tmx", "-o", "file.bmp")
-        text = map_text(2).encode()
+        text = map_text(2, layers=("\u0a0d\u1a1a",)).encode("utf-16")
         piped = self.ends_with(0, "-", "--format", "bmp", "-o", "-", input=text).stdout
         self.assertEqual(piped, (self.folder / "file.bmp").read_bytes())
-        self.ends_with(0, "diff", "-", "blue.tmx", input=piped)
-        self.renders("map.tmx", "--format", "png", "-o", "NUL" if self.program.is_for_windows else "/dev/null")
+        nowhere = "NUL" if self.program.is_for_windows else "/dev/null"
+        self.renders("map.tmx", "--format", "png", "-o", nowhere)
 
     def test_an_input_is_never_replaced(self) -> None:
         os.link(self.folder / "tiles.png", self.folder / "linked.png")
@@ -399,7 +402,8 @@ class ReleaseTests(unittest.TestCase):
             self.write("maps/новые/b.tmx", map_text(1, "../tiles.png"))
             self.wait_until(lambda: self.color_of("out/новые/b.png") == RED)
             self.add_atlas("saved.png", (BLUE, RED))
-            self.wait_until(lambda: (self.folder / "saved.png").replace(self.folder / "maps/tiles.png").exists())
+            saved = self.folder / "saved.png"
+            self.wait_until(lambda: saved.replace(self.folder / "maps/tiles.png").exists())
             self.wait_until(lambda: self.color_of("out/новые/b.png") == BLUE)
 
     def test_incremental(self) -> None:

@@ -23,7 +23,9 @@ static bool can_step_back(const struct file_source *files, char *path, size_t le
 const char *file_tidy_path(struct arena *arena, const struct file_source *files, const char *path)
 {
     char *tidy = arena_allocate(arena, strlen(path) + 1, 1);
-    size_t length = 0;
+    size_t length = path_root_length(path);
+    memcpy(tidy, path, length);
+    path += length;
     while (*path) {
         size_t size = strcspn(path, "/");
         size += path[size] == '/';

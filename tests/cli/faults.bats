@@ -10,6 +10,7 @@ setup_file() {
 
 # sweep KIND ARGUMENT...
 sweep() {
+    skip_if_static 'faults are injected by a preloaded library'
     /usr/bin/python3 -B "$REPO/tests/faults/sweep.py" "$BATS_FILE_TMPDIR" "$1" "$TMRENDER" "${@:2}"
 }
 
@@ -160,6 +161,7 @@ sys.exit(subprocess.call(sys.argv[1:], stdout=writer))' "$TMRENDER" "$@"
 }
 
 @test "of two runs that write one file at once, the later to finish wins whole" {
+    skip_if_static 'the first run is stopped by a preloaded library'
     map width=2000 height=2000 "$(image_layer tiles.png repeatx=1 repeaty=1)" >large.tmx
     renders large.tmx -o large.png
     mkdir out

@@ -24,6 +24,15 @@ skip_if_sanitized() {
     [[ ${TMRENDER_SANITIZED:-} != 1 ]] || skip "$1"
 }
 
+# skip_if_static REASON
+skip_if_static() {
+    [[ $(readelf --program-headers "$TMRENDER") == *INTERP* ]] || skip "$1"
+}
+
+needs_svg() {
+    [[ $("$TMRENDER" --version) != *'but reading SVG'* ]] || skip 'this build reads no SVG'
+}
+
 # needs_full_suite WHAT: for a test that is slow, or uses a package that only the full suite installs.
 needs_full_suite() {
     [[ ${TMRENDER_QUICK:-} != 1 ]] || skip "needs $1; scripts/test --all runs it"

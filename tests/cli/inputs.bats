@@ -124,6 +124,7 @@ END
 }
 
 @test "an SVG atlas, plain or gzipped" {
+    needs_svg
     element svg xmlns=http://www.w3.org/2000/svg width=16 height=4 \
         '<rect width="4" height="4" fill="red"/><rect x="4" width="4" height="4" fill="lime"/>' \
         '<rect x="8" width="4" height="4" fill="blue"/><rect x="12" width="4" height="4" fill="yellow"/>' \

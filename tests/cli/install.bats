@@ -44,7 +44,7 @@ END
 
 @test "the program, its man page and the changelog give one version" {
     project_make install DESTDIR="$PWD/stage" PREFIX=
-    version=$("$TMRENDER" --version)
+    version=$("$TMRENDER" --version | head -n 1)
     assert_like "$(grep '^\.TH' stage/share/man/man1/tmrender.1)" "*\"$version\"*"
     grep -qFx "## ${version#tmrender }" "$REPO/CHANGELOG.md"
 }
@@ -55,12 +55,14 @@ END
     grep -q 'GNU_RELRO' <<<"$elf"
     grep -q 'BIND_NOW' <<<"$elf"
     grep -q 'GNU_STACK.* RW ' <<<"$elf"
+    skip_if_static 'the rest is seen only in the functions that a program imports'
     grep -q '__stack_chk_fail' <<<"$elf"
     [[ ${TMRENDER_SANITIZED:-} == 1 ]] || grep -q 'printf_chk' <<<"$elf"
 }
 
 @test "the program replaces no function of a library but the allocator's" {
     skip_if_sanitized 'sanitizers replace many'
+    skip_if_static 'it exports nothing'
     assert_like "$(nm --dynamic --defined-only "$TMRENDER" | awk '$2 == "T" { print $3 }' | xargs)" \
         'calloc malloc realloc'
 }

@@ -177,6 +177,7 @@ load limits
 }
 
 @test "a gzipped SVG is inflated up to a limit, and only once" {
+    needs_svg
     blank_svg 16 4 | gzip >art.svgz
     atlas_map art.svgz >art.tmx
     copes art.tmx

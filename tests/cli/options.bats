@@ -59,7 +59,7 @@ command_names() {
 }
 
 @test "--version gives the name and three numbers" {
-    [[ $("$TMRENDER" --version) =~ ^tmrender\ [0-9]+\.[0-9]+\.[0-9]+$ ]]
+    [[ $("$TMRENDER" --version | head -n 1) =~ ^tmrender\ [0-9]+\.[0-9]+\.[0-9]+$ ]]
     [[ $("$TMRENDER" -v) == "$("$TMRENDER" --version)" ]]
 }
 

@@ -104,6 +104,7 @@ make_root() {
 }
 
 @test "an SVG's links are read only inside" {
+    needs_svg
     make_root
     atlas_map art.svg >upload/a.tmx
     link_to() {

@@ -26,6 +26,7 @@ picture_map() {
 }
 
 @test "an SVG has the size that Qt gives it" {
+    needs_svg
     local size attributes number=0
     while read -r size attributes; do
         number=$((number + 1))
@@ -53,6 +54,7 @@ END
 }
 
 @test "an SVG is stretched over its size, and may use entities" {
+    needs_svg
     {
         echo '<!DOCTYPE svg [<!ENTITY ink "fill:#ff0000">]>'
         svg 'width="8" height="2" viewBox="0 0 2 2"' '<rect width="1" height="2" style="&ink;"/>'
@@ -63,6 +65,7 @@ END
 }
 
 @test "an SVG's entities open no file, and may not grow without bound" {
+    needs_svg
     picture_map art.svg >art.tmx
     echo '<rect width="9" height="9"/>' >part.xml
     {
@@ -78,6 +81,7 @@ END
 }
 
 @test "an SVG's links are found as a map's are, and drawn" {
+    needs_svg
     mkdir art
     cp tiles.png 'art/My tiles.png'
     renders <(picture_map "$PWD/tiles.png") -o art/tiles.bmp
@@ -111,6 +115,7 @@ END
 }
 
 @test "an image that an SVG links is in the depfile, and is never replaced" {
+    needs_svg
     mkdir art
     mv tiles.png art
     linking_svg art/tiles.png >art.svg

@@ -84,9 +84,11 @@ static bool take_option(const struct parser *parser, int code, const char *word,
     bool lacks_a_dash = !is_long && command_find_option(options->command, typed);
     if (!spec || is_abbreviated || lacks_a_dash)
         return fail_unknown(parser, word, typed, err);
-    if (code == ':')
+    /* C libraries differ in which of these they give for an unwanted value. */
+    bool is_malformed = code == ':' || code == '?';
+    if (is_malformed && spec->value_name)
         return FAIL(err, "--%s needs a value: %s", spec->name, spec->value_name);
-    if (code == '?')
+    if (is_malformed)
         return FAIL(err, "--%s takes no value", spec->name);
     struct error expected;
     const char *value = option_value(&options->arena, spec, optarg);
