@@ -172,7 +172,7 @@ check-packages:
 	$(call require,command -v $(PKG_CONFIG),pkg-config:pkg-config:pkgconf) \
 	$(foreach pair,$(LINKED) $(UNLINKED),\
 		$(call require,$(PKG_CONFIG) --exists $(call names,$(pair)),$(pair))) \
-	$(call require,$(CC) $(LIBRARY_CFLAGS) $(CPPFLAGS) -E -include gif_lib.h - </dev/null,$(GIFLIB)) \
+	$(call require,$(CC) $(LIBRARY_CFLAGS) $(CPPFLAGS) -E -include gif_lib.h -xc - </dev/null,$(GIFLIB)) \
 	$(foreach pair,$(EMBEDDED),$(call require,test -f "$(call names,$(pair))",$(pair))) \
 	test -z "$$missing" || { \
 		echo "Missing packages (by their $(if $(USES_HOMEBREW),Homebrew,Debian) names):" \

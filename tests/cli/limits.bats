@@ -28,6 +28,7 @@ load limits
 }
 
 @test "a source image of too many pixels is refused" {
+    needs_svg
     blank_svg 16385 16384 >vast.svg
     atlas_map vast.svg >vast.tmx
     past_limit '*vast.svg: 16385 x 16384 passes the limit of 268435456 pixels*' vast.tmx
@@ -261,6 +262,7 @@ load limits
         '<tile id="0" width="16384" height="8193"><image source="tiles.png"/></tile>')" \
         "$(layer 1)" >part.tmx
     past_limit "part.tmx:*'Ground'*limit of 512 MiB plus 8 times the source images" part.tmx
+    needs_svg
     blank_svg 2048 2048 >art.svg
     map "$(numbered 99 '<imagelayer opacity="0.&1"><image source="art.svg"/></imagelayer>')" >faded.tmx
     MEGABYTES=768 past_limit 'faded.tmx:*limit of 512 MiB*' faded.tmx

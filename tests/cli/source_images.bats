@@ -97,6 +97,7 @@ END
 }
 
 @test "a link that cannot be drawn is an error, unless it is hidden" {
+    needs_svg
     atlas_map art.svg >art.tmx
     linking_svg gone.png >art.svg
     cannot_render '*image art.svg: linked image: gone.png: No such file*' art.tmx
@@ -139,6 +140,7 @@ END
 @test "an image with a merge conflict is refused as such" {
     printf '%s\n' '<<<<<<< ours' 'version https://git-lfs.github.com/spec/v1' ======= '>>>>>>> theirs' >tiles.png
     cannot_render '*image tiles.png: *merge conflict*' map.tmx
+    needs_svg
     svg 'width="16" height="4"' $'\n<<<<<<< ours\n=======\n>>>>>>> theirs\n' >art.svg
     atlas_map art.svg >art.tmx
     cannot_render '*image art.svg: *merge conflict*' art.tmx

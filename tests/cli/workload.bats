@@ -38,6 +38,7 @@ vast_map() {
 }
 
 @test "a huge tile may be in a few cells, but not in all" {
+    needs_svg
     echo '<svg xmlns="http://www.w3.org/2000/svg" width="512" height="512">
         <rect width="512" height="512"/></svg>' >huge.svg
     local grid=(width=512 height=512 tilewidth=1 tileheight=1 "$TILES"

@@ -55,9 +55,12 @@ const struct file_source *confined_files_new(struct arena *arena, const char *fo
     struct confined_files *files = ARENA_NEW(arena, struct confined_files);
     files->source = disk_files;
     files->source.allows = allows;
+    system_trust_share_of(folder);
+    if (!system_real_path(folder, files->root)) {
+        error_set(err, "%s: %s", folder, strerror(errno));
+        return NULL;
+    }
+    system_trust_share_of(files->root);
     system_hide_other_shares();
-    if (system_real_path(folder, files->root))
-        return &files->source;
-    error_set(err, "%s: %s", folder, strerror(errno));
-    return NULL;
+    return &files->source;
 }

@@ -1,4 +1,4 @@
-/* The allocator of a static program. The linker's --wrap sends each call of malloc() here, and
+/* The allocator of a static program. The linker is told to send each call of malloc() here, and
  * chooses these reserved names. */
 #include "platform/linking/allocator.h"
 
