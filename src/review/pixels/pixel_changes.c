@@ -41,34 +41,27 @@ static inline uint8_t smaller(uint8_t a, uint8_t b)
     return a < b ? a : b;
 }
 
+static inline uint8_t step_in_channel(uint32_t a, uint32_t b, int channel)
+{
+    uint8_t first = (uint8_t)channel_of(a, channel), second = (uint8_t)channel_of(b, channel);
+    return (uint8_t)(larger(first, second) - smaller(first, second));
+}
+
 /* A transparent pixel has no colour, so only its alpha counts. */
-static uint32_t bits_that_count(uint32_t a, uint32_t b)
+static inline uint8_t step_between(uint32_t a, uint32_t b)
 {
-    return (alpha_of(a) ? UINT32_MAX : COLOR_OPAQUE) & (alpha_of(b) ? UINT32_MAX : COLOR_OPAQUE);
+    uint8_t color_step = 0;
+    for (int channel = 0; channel < 3; channel++)
+        color_step = larger(color_step, step_in_channel(a, b, channel));
+    bool has_colors = smaller((uint8_t)alpha_of(a), (uint8_t)alpha_of(b));
+    return larger(has_colors ? color_step : 0, step_in_channel(a, b, 3));
 }
 
-/* The most by which one channel differs. */
-static int64_t largest_step_between(const uint32_t *a, const uint32_t *b, size_t count)
+/* Whether step_between() is above 0, at less cost. */
+static inline bool differ_at_all(uint32_t a, uint32_t b)
 {
-    uint8_t largest = 0;
-    for (size_t start = 0; start < count; start += SKIPPED_AT_ONCE) {
-        size_t length = count - start < SKIPPED_AT_ONCE ? count - start : SKIPPED_AT_ONCE;
-        uint32_t masks[SKIPPED_AT_ONCE];
-        for (size_t i = 0; i < length; i++)
-            masks[i] = bits_that_count(a[start + i], b[start + i]);
-        const unsigned char *first = (const unsigned char *)(a + start);
-        const unsigned char *second = (const unsigned char *)(b + start);
-        for (size_t i = 0; i < length * sizeof *a; i++) {
-            uint8_t step = (uint8_t)(larger(first[i], second[i]) - smaller(first[i], second[i]));
-            largest = larger(largest, step & ((const unsigned char *)masks)[i]);
-        }
-    }
-    return largest;
-}
-
-static bool differ_at_all(uint32_t a, uint32_t b)
-{
-    return ((a ^ b) & bits_that_count(a, b)) != 0;
+    uint32_t differing_bits = alpha_of(a | b) ? a ^ b : 0;
+    return differing_bits != 0;
 }
 
 static bool is_ignored(const struct row_pair *rows, int64_t x)
@@ -116,8 +109,7 @@ static bool is_changed(const struct row_pair *rows, int64_t shared, int64_t x)
         return false;
     if (x >= shared)
         return true;
-    return largest_step_between(rows->before.colors + x, rows->after.colors + x, 1) >
-           rows->tolerance->levels;
+    return step_between(rows->before.colors[x], rows->after.colors[x]) > rows->tolerance->levels;
 }
 
 static int64_t find_run_end(const struct row_pair *rows, int64_t shared, int64_t x, int64_t end)
@@ -147,10 +139,10 @@ bool row_pair_next_run(const struct row_pair *rows, int64_t end, struct changed_
 static int64_t largest_step_in(const struct row_pair *rows, struct changed_run run)
 {
     int64_t end = min64(run.right, min64(rows->before.width, rows->after.width));
-    if (end <= run.left)
-        return 0;
-    return largest_step_between(rows->before.colors + run.left, rows->after.colors + run.left,
-                                (size_t)(end - run.left));
+    uint8_t largest = 0;
+    for (int64_t x = run.left; x < end; x++)
+        largest = larger(largest, step_between(rows->before.colors[x], rows->after.colors[x]));
+    return largest;
 }
 
 bool pixel_changes_find(struct comparison comparison, struct progress progress,

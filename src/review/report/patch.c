@@ -13,6 +13,7 @@ enum {
     MIN_BLOCK_SIDE = 8,
     USUAL_BLOCK_SIDE = 16,
     MAX_BLOCK_SIDE = 64,
+    MANY_SQUARES = 1 << 15,
     MAX_SQUARES = 1 << 20,
     CLUSTER_SQUARES = 64,
     NO_MASK = -1,
@@ -53,11 +54,19 @@ static int64_t block_side_for(int64_t tile_side)
     return USUAL_BLOCK_SIDE;
 }
 
+static bool can_be_doubled(struct position size, int64_t max_side)
+{
+    return 2 * max64(size.x, size.y) <= max_side;
+}
+
 static struct position choose_block_size(struct position tile_size, struct position picture_size)
 {
     struct position size = {block_side_for(tile_size.x), block_side_for(tile_size.y)};
-    while (picture_size.x * picture_size.y > MAX_SQUARES * size.x * size.y &&
-           2 * max64(size.x, size.y) <= MAX_BLOCK_SIDE)
+    int64_t pixels = picture_size.x * picture_size.y;
+    /* In a large picture, the list of squares would cost more than the smallest blocks save. */
+    if (pixels > MANY_SQUARES * size.x * size.y && can_be_doubled(size, USUAL_BLOCK_SIDE))
+        size = (struct position){2 * size.x, 2 * size.y};
+    while (pixels > MAX_SQUARES * size.x * size.y && can_be_doubled(size, MAX_BLOCK_SIDE))
         size = (struct position){2 * size.x, 2 * size.y};
     return size;
 }
