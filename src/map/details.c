@@ -124,6 +124,17 @@ bool property_has_type(const struct property *property, const char *type)
     return !strcmp(property->type, type);
 }
 
+bool property_is_number(const struct property *property)
+{
+    static const char *const types[] = {"int", "float", "object", NULL};
+    return name_find(types, property->type) >= 0;
+}
+
+bool property_has_members(const struct property *property)
+{
+    return property_has_type(property, "class") || property_has_type(property, "list");
+}
+
 static int compare_attributes(const void *left, const void *right)
 {
     const struct named_value *a = left, *b = right;

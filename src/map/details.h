@@ -66,5 +66,9 @@ property_list object_properties(struct arena *arena, const struct object *object
 /* Searches a list that is sorted by name. Returns NULL if there is no such property. */
 const struct property *property_find(property_list properties, const char *name);
 bool property_has_type(const struct property *property, const char *type);
+/* Whether its type is int, float or object. */
+bool property_is_number(const struct property *property);
+/* Whether it is a class or a list, even an empty one. */
+bool property_has_members(const struct property *property);
 /* Returns NULL if the tile has no entry of its own. */
 const struct details *tileset_find_tile_details(const struct tileset *tileset, int64_t id);

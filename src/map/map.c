@@ -33,6 +33,24 @@ struct position tileset_atlas_layout(const struct tileset *tileset, struct posit
                              max64(0, image_size.y - unused) / (tileset->tile_height + spacing)};
 }
 
+struct rect tileset_atlas_part(const struct tileset *tileset, struct position image_size,
+                               int64_t id)
+{
+    struct position layout = tileset_atlas_layout(tileset, image_size);
+    if (id < 0 || id >= layout.x * layout.y)
+        return (struct rect){0};
+    return rect_at(tileset->margin + id % layout.x * (tileset->tile_width + tileset->spacing),
+                   tileset->margin + id / layout.x * (tileset->tile_height + tileset->spacing),
+                   tileset->tile_width, tileset->tile_height);
+}
+
+int64_t tileset_recorded_columns(const struct tileset *tileset)
+{
+    if (tileset->saved_columns > 0)
+        return tileset->saved_columns;
+    return tileset_atlas_layout(tileset, tileset->saved_atlas_size).x;
+}
+
 const struct tile *tileset_find_tile(const struct tileset *tileset, int64_t id)
 {
     if (!tileset->tile_count)

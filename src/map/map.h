@@ -234,6 +234,11 @@ struct class_colors {
 const struct tileset_entry *tileset_list_find(const struct tileset_list *list, uint32_t gid);
 /* How many columns and rows of tiles an atlas of that size holds. */
 struct position tileset_atlas_layout(const struct tileset *tileset, struct position image_size);
+/* Where a tile lies in such an atlas. It is empty if the atlas has no such tile. */
+struct rect tileset_atlas_part(const struct tileset *tileset, struct position image_size,
+                               int64_t id);
+/* How many columns the atlas had when the tileset was saved, or 0 if the file does not say. */
+int64_t tileset_recorded_columns(const struct tileset *tileset);
 /* Returns NULL if the tile has no entry of its own. */
 const struct tile *tileset_find_tile(const struct tileset *tileset, int64_t id);
 /* The same by gid. */

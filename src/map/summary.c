@@ -1,5 +1,6 @@
 #include "map/summary.h"
 
+#include <inttypes.h>
 #include <libdeflate.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +15,12 @@ const char *layer_path(struct arena *arena, const struct layer *layer)
         path = arena_format(group->group ? &scratch : arena, "%s/%s", group->name, path);
     arena_free(&scratch);
     return path;
+}
+
+const char *object_title(struct arena *arena, const struct object *object)
+{
+    const char *title = object->id ? arena_format(arena, "object %" PRId64, object->id) : "object";
+    return object->name[0] ? arena_format(arena, "%s '%s'", title, object->name) : title;
 }
 
 static uint32_t checksum(uint32_t before, const void *data, size_t size)

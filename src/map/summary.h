@@ -6,6 +6,9 @@
 /* The name with those of its groups, as in "Group/Layer". */
 const char *layer_path(struct arena *arena, const struct layer *layer);
 
+/* As in "object 3 'door'". */
+const char *object_title(struct arena *arena, const struct object *object);
+
 struct cell_summary {
     int64_t tile_count;
     /* Changes with the cells, and not with their encoding or the numbering of the tilesets. */

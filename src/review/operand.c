@@ -99,9 +99,8 @@ struct map_changes operands_find_changes(struct arena *arena,
 {
     if (operands[BEFORE].is_image || operands[AFTER].is_image)
         return (struct map_changes){0};
-    const struct world *worlds[] = {operand_world(&operands[BEFORE]),
-                                    operand_world(&operands[AFTER])};
-    return map_changes_find(arena, worlds);
+    const struct session *sessions[] = {operands[BEFORE].session, operands[AFTER].session};
+    return map_changes_find(arena, sessions);
 }
 
 bool operands_report(const struct operand operands[VERSION_COUNT], struct report *report,

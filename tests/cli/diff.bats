@@ -90,7 +90,7 @@ for name, color in ("clear.png", (0, 0, 0, 0)), ("hidden.png", (9, 8, 7, 0)), ("
     for plain in 37x21-*.tga; do
         map "$(image_layer "$plain")" >plain.tmx
         map "$(image_layer "${plain%.tga}.png")" >kind.tmx
-        diffs 0 "layer 'Picture': changed: image" plain.tmx kind.tmx
+        diffs 0 "layer 'Picture': image.source: '$plain' -> '${plain%.tga}.png'" plain.tmx kind.tmx
     done
     diffs 1 '*' 37x21-type6-depth8-interlaced.png 37x21-type6-depth16-interlaced.png -o out.png
     diffs 1 '*' 37x21-type6-depth8-plain.tga 37x21-type6-depth16-plain.tga -o want.png
@@ -160,7 +160,8 @@ for name, color in ("clear.png", (0, 0, 0, 0)), ("hidden.png", (9, 8, 7, 0)), ("
     map "$TILES" "$(element group name=Up "$(layer 0,0/0,2 id=9 opacity=0.5)")" \
         "$(layer 1,2/1,4 id=1 name=Floor)" >b.tmx
     cells_are 'Gone@1,0 Up/Ground@1,1 Floor@0,1' a.tmx b.tmx
-    diffs 1 "*layer 'Gone': removed?layer 'Up/Ground': changed: opacity?layer 'Floor': changed: name?*" a.tmx b.tmx
+    diffs 1 "*layer 'Gone': removed*layer 'Up/Ground': opacity: 1 -> 0.5
+layer 'Floor': name: 'Ground' -> 'Floor'?layer 'Up': order: 2 -> 1" a.tmx b.tmx
 }
 
 @test "objects are added, removed, or changed in named fields" {
@@ -170,18 +171,21 @@ for name, color in ("clear.png", (0, 0, 0, 0)), ("hidden.png", (9, 8, 7, 0)), ("
         '<object id="1" name="door" x="2" type="exit"/>' '<object id="4" name="key"/>')" \
         "$(objects name=Other '<object id="5"><text>b</text></object>')" >b.tmx
     diffs 0 "layer 'Things': object 2 removed
-layer 'Things': object 1 'door' changed: class, x
 layer 'Things': object 4 'key' added
-layer 'Other': object 5 changed: layer, text" a.tmx b.tmx --hide-object-layers
+layer 'Things': object 1 'door': class: none -> 'exit'
+layer 'Things': object 1 'door': x: 1 -> 2
+layer 'Other': object 5: layer: 'Things' -> 'Other'
+layer 'Other': object 5: text: 'a' -> 'b'
+layer 'Things': object 3: order: 3 -> 1" a.tmx b.tmx --hide-object-layers
     json_is 'd["objects"][1]' \
         '{"layer": "Things", "id": 1, "name": "door", "change": "changed", "fields": ["class", "x"]}' a.tmx b.tmx
 }
 
 @test "the six digits of TMX equal the fifteen of JSON" {
-    map "$(objects '<object id="1" x="46.3333" y="1.5"/>')" >a.tmx
+    map "$TILES" "$(objects '<object id="1" x="46.3333" y="1.5"/>')" >a.tmx
     json_map '{"type": "objectgroup", "name": "Things", "color": "#ff0000",
         "objects": [{"id": 1, "x": 46.3333333333333, "y": 1.5001}]}' >b.json
-    diffs 0 "layer 'Things': object 1 changed: y" a.tmx b.json --hide-shapes
+    diffs 0 "layer 'Things': object 1: y: 1.5 -> 1.5001" a.tmx b.json --hide-shapes
 }
 
 @test "bare grids pair their layers whatever the files are called" {

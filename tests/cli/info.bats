@@ -28,7 +28,9 @@ Grid: orthogonal, 2 x 2 cells of 4 x 4
 Layers, lowest first:
   group 'House', hidden
     tilelayer 'Roof', 2 tiles, checksum, offset -3,0, hidden
+        offsetx: -3
   objectgroup 'Things'
+      color: '#ff0000'
     rectangle 7 'Door' at 1,2.5, 3 x 4
   imagelayer 'Picture', 'tiles.png'
 Tilesets:

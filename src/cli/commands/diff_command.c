@@ -98,7 +98,9 @@ static bool load_operand(struct diff *diff, enum version version, struct error *
         overwrite_rule_add_file(diff->overwrite_rule, path, path);
         return operand_load_image(operand, options->files, path, err);
     }
-    if (!operand_load_map(operand, options_new_session(options, diff->cache), path, err))
+    struct options detailed = *options;
+    detailed.load.keeps_details = true;
+    if (!operand_load_map(operand, options_new_session(&detailed, diff->cache), path, err))
         return false;
     session_protect_files(operand->session, diff->overwrite_rule, path);
     return true;

@@ -1,11 +1,10 @@
 #include "cli/commands/diff_summary.h"
 
 #include "base/dictionary.h"
-#include "base/names.h"
 #include "batch/trees/causes.h"
-#include "cli/commands/diff_output.h"
 #include "cli/messages.h"
 #include "files/path.h"
+#include "review/maps/change_output.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -47,11 +46,11 @@ static const char *escape(struct arena *arena, const char *text)
 
 static string_list list_details(struct arena *arena, const struct map_changes *changes)
 {
-    struct byte_sink sink = {0};
-    diff_print_text(&(struct pixel_changes){0}, changes, &sink);
-    string_list details = {0};
-    for (char *rest = take_text(arena, &sink); rest && *rest;)
-        ARENA_APPEND(arena, details, take_field(&rest, "\n"));
+    struct arena scratch = {0};
+    string_list lines = map_changes_lines(&scratch, changes), details = {0};
+    for (size_t i = 0; i < lines.count; i++)
+        ARENA_APPEND(arena, details, escape(arena, lines.items[i]));
+    arena_free(&scratch);
     return details;
 }
 

@@ -86,7 +86,9 @@ static enum outcome run(const struct options *options, struct error *err)
         error_set(err, "info takes one map; try 'tmrender info map.tmx'");
         return OUTCOME_ERROR;
     }
-    struct session *session = options_new_session(options, NULL);
+    struct options detailed = *options;
+    detailed.load.keeps_details = !options->picks;
+    struct session *session = options_new_session(&detailed, NULL);
     bool done = session_load(session, options->operands.items[0], err);
     if (done) {
         options_audit_selectors(options, &session->world, 1);

@@ -1,4 +1,5 @@
 /* Lists are flat: a layer names its groups in its path, and each thing names its map. */
+#include "cli/commands/info_details.h"
 #include "cli/commands/info_output.h"
 #include "files/json_writer.h"
 #include "map/summary.h"
@@ -22,6 +23,7 @@ static void write_placement(struct json_writer *json, const struct info *info,
     json_integer(json, "x", placed.position.x);
     json_integer(json, "y", placed.position.y);
     write_grid(json, info, placed.map);
+    write_details(json, placed.map->details);
     json_end_object(json);
 }
 
@@ -37,6 +39,10 @@ static void write_object(struct json_writer *json, const struct object *object)
     json_real(json, "y", object->y);
     json_real(json, "width", object->width);
     json_real(json, "height", object->height);
+    struct arena scratch = {0};
+    write_attributes(json, object->details);
+    write_properties(json, object_properties(&scratch, object));
+    arena_free(&scratch);
     json_end_object(json);
 }
 
@@ -59,6 +65,7 @@ static void write_layers(struct json_writer *json, const struct info *info,
         json_bool(json, "visible", layer->visible);
         json_real(json, "opacity", layer->opacity);
         json_string(json, "map", placed.map->path);
+        write_details(json, layer->details);
         if (layer->cells)
             json_integer(json, "tiles",
                          summarize_cells(layer->cells, &placed.map->tilesets).tile_count);
@@ -70,6 +77,18 @@ static void write_layers(struct json_writer *json, const struct info *info,
         }
         json_end_object(json);
     }
+}
+
+static void write_tiles(struct json_writer *json, const struct tileset *tileset)
+{
+    json_begin_array(json, "tiles");
+    for (size_t i = 0; i < tileset->tile_details_count; i++) {
+        json_begin_object(json, NULL);
+        json_integer(json, "id", tileset->tile_details[i].id);
+        write_details(json, &tileset->tile_details[i]);
+        json_end_object(json);
+    }
+    json_end_array(json);
 }
 
 static void write_tilesets(struct json_writer *json, const struct info *info,
@@ -88,6 +107,8 @@ static void write_tilesets(struct json_writer *json, const struct info *info,
         json_string(json, "image", tileset->atlas ? tileset->atlas->path : NULL);
         json_string(json, "error", tileset->failure);
         json_string(json, "map", placed.map->path);
+        write_details(json, tileset->details);
+        write_tiles(json, tileset);
         json_end_object(json);
     }
 }
@@ -114,6 +135,8 @@ void info_print_json(const struct info *info, struct byte_sink *out)
     json_end_array(json);
     write_grid(json, info, info->world->maps[0].map);
     json_integer(json, "animation", info->animation_length);
+    const struct world *world = info->world;
+    write_details(json, world->details ? world->details : world->maps[0].map->details);
     write_for_each_map(json, "maps", info, write_placement);
     write_for_each_map(json, "layers", info, write_layers);
     write_for_each_map(json, "tilesets", info, write_tilesets);

@@ -1,4 +1,6 @@
 /* One fact a line, so that two versions of a map read well in a diff. */
+#include "base/dictionary.h"
+#include "cli/commands/info_details.h"
 #include "cli/commands/info_output.h"
 #include "cli/messages.h"
 #include "map/summary.h"
@@ -27,6 +29,9 @@ static void print_object(struct byte_sink *out, const struct object *object, int
     if (object->shape == SHAPE_TEXT)
         print_name(out, ", ", object->text->content);
     sink_text(out, object->visible ? "\n" : ", hidden\n");
+    static const char *const shown[] = {"id",       "name", "x",     "y",    "width",   "height",
+                                        "rotation", "gid",  "shape", "text", "visible", NULL};
+    print_details(out, object->details, shown, indent + 4);
 }
 
 static void print_layer(struct byte_sink *out, const struct map *map, const struct layer *layer)
@@ -44,15 +49,22 @@ static void print_layer(struct byte_sink *out, const struct map *map, const stru
     if (layer->image)
         print_name(out, ", ", layer->image->path);
     if (layer->opacity < 1)
-        sink_format(out, ", opacity %.4g", layer->opacity);
+        sink_format(out, ", opacity %.12g", layer->opacity);
     if (layer->offset.x != 0 || layer->offset.y != 0)
         sink_format(out, ", offset %.12g,%.12g", layer->offset.x, layer->offset.y);
     sink_text(out, layer->visible ? "\n" : ", hidden\n");
+    /* In a group, the line above has the combined values, which may hide the layer's own. */
+    static const char *const shown_in_group[] = {"name", "image.source", NULL};
+    static const char *const shown[] = {"name",    "image.source", "opacity", "offsetx",
+                                        "offsety", "visible",      NULL};
+    print_details(out, layer->details, layer->group ? shown_in_group : shown, indent + 4);
     for (size_t i = 0; i < layer->object_count; i++)
         print_object(out, &layer->objects[i], indent + 2);
 }
 
-static void print_tileset(struct byte_sink *out, struct tileset_entry entry)
+/* The details of a tileset that several maps share are printed with the first. */
+static void print_tileset(struct byte_sink *out, struct tileset_entry entry,
+                          struct dictionary *printed)
 {
     const struct tileset *tileset = entry.tileset;
     sink_format(out, "  from gid %" PRIu32, entry.first_gid);
@@ -68,9 +80,18 @@ static void print_tileset(struct byte_sink *out, struct tileset_entry entry)
             sink_text(out, ", a collection of images");
     }
     sink_text(out, "\n");
+    uintptr_t address = (uintptr_t)tileset;
+    void **seen = dictionary_slot(printed, &address, sizeof address);
+    if (*seen)
+        return;
+    *seen = printed;
+    static const char *const shown[] = {"name", "tilewidth", "tileheight", "image.source", NULL};
+    print_details(out, tileset->details, shown, 4);
+    print_tile_details(out, tileset, 4);
 }
 
-static void print_map(struct byte_sink *out, const struct info *info, struct placed_map placed)
+static void print_map(struct byte_sink *out, const struct info *info, struct placed_map placed,
+                      struct dictionary *printed_tilesets)
 {
     const struct map *map = placed.map;
     struct grid grid = scene_grid(info->options, map);
@@ -82,13 +103,18 @@ static void print_map(struct byte_sink *out, const struct info *info, struct pla
         sink_text(out, "infinite, with");
     else
         sink_format(out, "%" PRId64 " x %" PRId64, grid.columns, grid.rows);
-    sink_format(out, " cells of %" PRId64 " x %" PRId64 "\nLayers, lowest first:\n",
-                grid.tile_width, grid.tile_height);
+    sink_format(out, " cells of %" PRId64 " x %" PRId64 "\n", grid.tile_width, grid.tile_height);
+    static const char *const shown_if_infinite[] = {"orientation", "infinite", "tilewidth",
+                                                    "tileheight", NULL};
+    static const char *const shown[] = {"orientation", "width",      "height",
+                                        "tilewidth",   "tileheight", NULL};
+    print_details(out, map->details, map->infinite ? shown_if_infinite : shown, 2);
+    sink_text(out, "Layers, lowest first:\n");
     for (const struct layer *layer = map->layers; layer; layer = layer->next)
         print_layer(out, map, layer);
     sink_text(out, map->tilesets.count ? "Tilesets:\n" : "");
     for (size_t i = 0; i < map->tilesets.count; i++)
-        print_tileset(out, map->tilesets.entries[i]);
+        print_tileset(out, map->tilesets.entries[i], printed_tilesets);
 }
 
 static void print_files(struct byte_sink *out, const char *heading, string_list files)
@@ -108,8 +134,14 @@ void info_print_text(const struct info *info, struct byte_sink *out)
                 info->size.x, info->size.y, info->origin.x, info->origin.y);
     if (info->animation_length)
         sink_format(out, "Animation: %" PRId64 " ms\n", info->animation_length);
+    if (info->world->details)
+        sink_text(out, "\nWorld\n");
+    print_details(out, info->world->details, (const char *[]){NULL}, 2);
+    struct arena scratch = {0};
+    struct dictionary *printed_tilesets = dictionary_new(&scratch);
     for (size_t i = 0; i < info->world->map_count; i++)
-        print_map(out, info, info->world->maps[i]);
+        print_map(out, info, info->world->maps[i], printed_tilesets);
+    arena_free(&scratch);
     print_files(out, "Files", info->files);
     print_files(out, "Missing files", info->missing_files);
 }

@@ -3,6 +3,7 @@
 #include "base/color.h"
 #include "base/digest.h"
 #include "base/names.h"
+#include "base/text_buffer.h"
 #include "files/path.h"
 #include "files/url.h"
 #include "load/tiled/read_properties.h"
@@ -44,18 +45,6 @@ static const char *plain_color(struct arena *arena, const char *text)
     return arena_format(arena, "#%08x", argb);
 }
 
-static void append_text(struct bytes *bytes, const char *text)
-{
-    bytes_append(bytes, text, strlen(text));
-}
-
-static const char *finish_text(struct arena *arena, struct bytes bytes)
-{
-    const char *text = arena_substring(arena, (const char *)bytes.items, bytes.count);
-    free(bytes.items);
-    return text;
-}
-
 /* Gives "1,2 3,4" with single spaces. */
 static const char *plain_points(struct document *document, const char *text)
 {
@@ -63,13 +52,13 @@ static const char *plain_points(struct document *document, const char *text)
     for (char *rest = arena_string(&document->arena, text); rest;) {
         char *point = take_field(&rest, " \t\r\n");
         if (*point && points.count)
-            append_text(&points, " ");
+            bytes_append_text(&points, " ");
         while (point) {
-            append_text(&points, plain_number(&document->arena, take_field(&point, ",")));
-            append_text(&points, point ? "," : "");
+            bytes_append_text(&points, plain_number(&document->arena, take_field(&point, ",")));
+            bytes_append_text(&points, point ? "," : "");
         }
     }
-    return finish_text(document->model, points);
+    return bytes_into_string(document->model, &points);
 }
 
 /* Gives a JSON array as TMX writes it. Only a tile's terrain has -1, for a corner with none. */
@@ -78,10 +67,10 @@ static const char *plain_list(struct document *document, const char *text, bool 
     struct bytes items = {0};
     for (char *rest = arena_substring(&document->arena, text + 1, strlen(text) - 2); rest;) {
         const char *item = take_field(&rest, ",");
-        append_text(&items, is_terrain && !strcmp(item, "-1") ? "" : item);
-        append_text(&items, rest ? "," : "");
+        bytes_append_text(&items, is_terrain && !strcmp(item, "-1") ? "" : item);
+        bytes_append_text(&items, rest ? "," : "");
     }
-    return finish_text(document->model, items);
+    return bytes_into_string(document->model, &items);
 }
 
 static const char *path_of(struct document *document, const char *reference)
@@ -131,12 +120,11 @@ static property_list read_custom_properties(struct document *document, const str
 static const char *property_value(struct document *document, const struct property *property,
                                   const char *text)
 {
-    static const char *const numbers[] = {"int", "float", "object", NULL};
-    if (property_has_type(property, "class") || property_has_type(property, "list"))
+    if (property_has_members(property))
         return "";
     if (property_has_type(property, "bool") && (!strcmp(text, "0") || !strcmp(text, "1")))
         return *text == '1' ? "true" : "false";
-    if (name_find(numbers, property->type) >= 0)
+    if (property_is_number(property))
         return plain_number(document->model, text);
     return arena_string(document->model, text);
 }
@@ -261,13 +249,14 @@ static void add_animation(struct details_reader *reader, const struct node *anim
 {
     struct bytes frames = {0};
     FOR_EACH_CHILD (frame, animation, "frame") {
-        append_text(&frames, frames.count ? ", " : "");
-        append_text(&frames, node_string(frame, "tileid", "0"));
-        append_text(&frames, " for ");
-        append_text(&frames, node_string(frame, "duration", "0"));
-        append_text(&frames, " ms");
+        bytes_append_text(&frames, frames.count ? ", " : "");
+        bytes_append_text(&frames, node_string(frame, "tileid", "0"));
+        bytes_append_text(&frames, " for ");
+        bytes_append_text(&frames, node_string(frame, "duration", "0"));
+        bytes_append_text(&frames, " ms");
     }
-    add_value(reader, "animation", finish_text(reader->document->model, frames), animation->line);
+    add_value(reader, "animation", bytes_into_string(reader->document->model, &frames),
+              animation->line);
 }
 
 static void add_shape(struct details_reader *reader, const struct node *node, enum shape shape)

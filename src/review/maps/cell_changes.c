@@ -1,5 +1,7 @@
 #include "review/maps/cell_changes.h"
 
+#include "map/detail_text.h"
+
 #include <stdlib.h>
 
 enum { BATCH_LENGTH = 1024 };
@@ -106,4 +108,18 @@ void visit_changed_cells(const struct layer_versions *versions,
     }
     free(a.identities);
     free(b.identities);
+}
+
+const char *cell_text(struct arena *arena, const struct layer_versions *versions,
+                      enum version version, struct position cell)
+{
+    const struct layer *layer = versions->layers[version];
+    if (!layer)
+        return NULL;
+    int64_t x = cell.x - layer->cell_shift.x, y = cell.y - layer->cell_shift.y;
+    if (!rect_contains(layer->cells->bounds, rect_at(x, y, 1, 1)))
+        return NULL;
+    const struct map *map = versions->maps[version];
+    uint32_t gid = cells_gid(layer->cells, cells_at(layer->cells, x, y));
+    return tile_text(arena, map, &map->tilesets, gid);
 }

@@ -14,3 +14,6 @@ struct layer_versions {
 /* Calls `visit` for each, row by row. */
 void visit_changed_cells(const struct layer_versions *versions,
                          void (*visit)(void *context, struct position cell), void *context);
+/* What one version has in a cell, as tile_text() words it. Returns NULL for no tile. */
+const char *cell_text(struct arena *arena, const struct layer_versions *versions,
+                      enum version version, struct position cell);

@@ -1,7 +1,8 @@
-/* map_changes.h: the layers and objects that differ between two versions of a map or world, drawn
- * or not. Custom properties are not in the model, and so are not compared. */
+/* map_changes.h: all that differs between two versions of a map or world, drawn or not, as plain
+ * data. change_output.h puts it into words and JSON. */
 #pragma once
 
+#include "render/session.h"
 #include "review/maps/cell_changes.h"
 
 enum change_kind { CHANGE_ADDED, CHANGE_REMOVED, CHANGE_EDITED };
@@ -12,14 +13,34 @@ struct place {
     const char *layer; /* with its groups, as in "Group/Layer" */
 };
 
+/* What a change is about, in the later version that has it. What does not apply is NULL. */
+struct subject {
+    enum version version;
+    const struct map *map;
+    const struct layer *layer;
+    const struct object *object;
+};
+
+/* A layer or an object. The fields are those that a picture can depend on. */
 struct change {
     enum change_kind kind;
     struct place place;
-    const struct object *object; /* NULL if the change is the layer's own */
-    LIST(const char *) fields;   /* that were edited */
+    struct subject subject;
+    LIST(const char *) fields; /* that were edited */
 };
 
 typedef LIST(struct change) change_list;
+
+/* One value that differs. */
+struct attribute_change {
+    const char *owner;          /* as in "layer 'Things': object 3 'door'" */
+    const char *name;           /* as in "opacity", or "stats.hp" and "loot[2]" inside properties */
+    const char *before, *after; /* Each is NULL if that version has no such value. */
+    bool is_property;
+    bool is_art;         /* The pixels of an image differ. The values are hashes of its files. */
+    LIST(int64_t) tiles; /* These are the ids of the tiles whose art that is. */
+    struct subject subject;
+};
 
 struct map_changes {
     change_list layers, objects;
@@ -28,11 +49,13 @@ struct map_changes {
         struct place place;
         struct layer_versions versions;
     }) tile_layers;
+    LIST(struct attribute_change) attributes;
 };
 
-/* Either world may be NULL, which is an empty one. The result belongs to `arena`. */
+/* The sessions have loaded their worlds with `keeps_details`. Either may be NULL, which is an empty
+ * world. Images whose files differ are decoded. The result belongs to `arena`, and points into the
+ * sessions. */
 struct map_changes map_changes_find(struct arena *arena,
-                                    const struct world *const worlds[VERSION_COUNT]);
-/* Whether anything differs, other than the art of tiles, which shows in the picture if it matters.
- */
+                                    const struct session *const sessions[VERSION_COUNT]);
+/* Whether anything differs other than art, which shows in the picture if it matters. */
 bool map_changes_has_edits(const struct map_changes *changes);

@@ -4,12 +4,13 @@
 #include "base/memory.h"
 
 enum version { BEFORE, AFTER, VERSION_COUNT };
-enum { MAX_KEYS = 5 };
+enum { MAX_KEYS = 6 };
 
 struct candidate {
     const void *thing;
     const char *label;          /* for the caller */
     const char *keys[MAX_KEYS]; /* the surest first; NULL matches nothing */
+    size_t place;               /* for the caller: its place among its siblings */
 };
 
 typedef LIST(struct candidate) candidate_list;
@@ -20,6 +21,23 @@ struct pair {
 };
 
 typedef LIST(struct pair) pair_list;
+
+/* Returns NULL if that version lacks it. */
+static inline const void *pair_thing(const struct pair *pair, enum version version)
+{
+    return pair->of[version] ? pair->of[version]->thing : NULL;
+}
+
+/* The later of the versions that have it. */
+static inline enum version pair_latest_version(const struct pair *pair)
+{
+    return pair->of[AFTER] ? AFTER : BEFORE;
+}
+
+static inline const struct candidate *pair_latest(const struct pair *pair)
+{
+    return pair->of[pair_latest_version(pair)];
+}
 
 /* Each key in turn pairs what the earlier ones left; equals are taken in order. Removed things
  * come first in the result, and the rest follow in their new order. It belongs to `arena`. */

@@ -1,7 +1,6 @@
 #include "review/maps/tile_identity.h"
 
 #include "base/dictionary.h"
-#include "files/file_source.h"
 #include "files/path.h"
 
 #include <inttypes.h>
@@ -11,11 +10,13 @@ struct tile_identities {
     struct arena *arena;
     struct known_tilesets {
         const struct map *map;
+        const struct file_source *files;
         /* Both lead to a number that is the same in the two versions. Copies of one tileset, such
          * as a map's embedded one and its template's, have one description. */
         struct dictionary *by_address, *by_description;
     } known[VERSION_COUNT];
     candidate_list candidates[VERSION_COUNT];
+    pair_list pairs;
 };
 
 const char *path_as_written(const char *owner, const char *path)
@@ -43,7 +44,7 @@ static void add_tileset(struct tile_identities *identities, enum version version
     if (*number)
         return;
     const char *emblem = emblem_of(tileset), *written = path_as_written(known->map->path, emblem);
-    const char *file = file_identity_key(arena, &disk_files, emblem);
+    const char *file = file_identity_key(arena, known->files, emblem);
     const char *shape = arena_format(arena, "%" PRId64 "x%" PRId64 " %s", tileset->tile_width,
                                      tileset->tile_height, tileset->name);
     const char *description = file ? arena_format(arena, "%s\n%s", shape, file)
@@ -52,6 +53,7 @@ static void add_tileset(struct tile_identities *identities, enum version version
     if (!*described) {
         *described = ARENA_NEW(arena, uint64_t);
         struct candidate candidate = {
+            .thing = tileset,
             .label = description,
             .keys = {file ? description : NULL, arena_format(arena, "%s\n%s", shape, written),
                      arena_format(arena, "%s\n%s", shape, path_name(emblem)),
@@ -63,10 +65,10 @@ static void add_tileset(struct tile_identities *identities, enum version version
 }
 
 static void add_tilesets(struct tile_identities *identities, enum version version,
-                         const struct map *map)
+                         const struct map *map, const struct file_source *files)
 {
-    identities->known[version] = (struct known_tilesets){map, dictionary_new(identities->arena),
-                                                         dictionary_new(identities->arena)};
+    identities->known[version] = (struct known_tilesets){
+        map, files, dictionary_new(identities->arena), dictionary_new(identities->arena)};
     for (size_t i = 0; i < map->tilesets.count; i++)
         add_tileset(identities, version, map->tilesets.entries[i].tileset);
     for (const struct layer *layer = map->layers; layer; layer = layer->next) {
@@ -81,14 +83,16 @@ static void add_tilesets(struct tile_identities *identities, enum version versio
 }
 
 struct tile_identities *tile_identities_new(struct arena *arena,
-                                            const struct map *const maps[VERSION_COUNT])
+                                            const struct map *const maps[VERSION_COUNT],
+                                            const struct file_source *const files[VERSION_COUNT])
 {
     struct tile_identities *identities = ARENA_NEW(arena, struct tile_identities);
     identities->arena = arena;
     for (enum version version = BEFORE; version < VERSION_COUNT; version++)
         if (maps[version])
-            add_tilesets(identities, version, maps[version]);
+            add_tilesets(identities, version, maps[version], files[version]);
     pair_list pairs = pair_up(arena, identities->candidates);
+    identities->pairs = pairs;
     for (size_t i = 0; i < pairs.count; i++) {
         for (enum version version = BEFORE; version < VERSION_COUNT; version++) {
             const struct candidate *tileset = pairs.items[i].of[version];
@@ -98,6 +102,11 @@ struct tile_identities *tile_identities_new(struct arena *arena,
         }
     }
     return identities;
+}
+
+pair_list tile_identities_tilesets(const struct tile_identities *identities)
+{
+    return identities->pairs;
 }
 
 uint64_t tile_identity(const struct tile_identities *identities, enum version version,

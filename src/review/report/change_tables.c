@@ -1,6 +1,6 @@
 #include "review/report/change_tables.h"
 
-#include <inttypes.h>
+#include "review/maps/change_output.h"
 
 enum { MAX_ROWS = 500, MAX_CELLS_OF_LAYER = 100 };
 
@@ -11,32 +11,39 @@ void write_box(struct json_writer *json, const char *key, struct rect box)
                       4);
 }
 
-static void write_place(struct json_writer *json, struct place place)
+static void write_subject_box(struct json_writer *json, struct subject subject,
+                              const struct places *places)
 {
-    if (place.map)
-        json_string(json, "map", place.map);
-    json_string(json, "layer", place.layer);
+    if (subject.object)
+        write_box(json, "box", places_find_object(places, subject.object));
 }
 
-/* Returns how many are left out. */
+/* These two return how many are left out. */
+static size_t write_attributes(struct json_writer *json, const struct map_changes *changes,
+                               const struct places *places)
+{
+    size_t total = changes->attributes.count, count = total < MAX_ROWS ? total : MAX_ROWS;
+    json_begin_array(json, "attributes");
+    for (size_t i = 0; i < count; i++) {
+        json_begin_object(json, NULL);
+        attribute_change_write_json(&changes->attributes.items[i], json);
+        write_subject_box(json, changes->attributes.items[i].subject, places);
+        json_end_object(json);
+    }
+    json_end_array(json);
+    return total - count;
+}
+
 static size_t write_changes(struct json_writer *json, const char *key, const change_list *changes,
                             const struct places *places)
 {
-    static const char *const change_names[] = {
-        [CHANGE_ADDED] = "added", [CHANGE_REMOVED] = "removed", [CHANGE_EDITED] = "changed"};
     size_t count = changes->count < MAX_ROWS ? changes->count : MAX_ROWS;
     json_begin_array(json, key);
     for (size_t i = 0; i < count; i++) {
         const struct change *change = &changes->items[i];
         json_begin_object(json, NULL);
-        write_place(json, change->place);
-        if (change->object) {
-            json_integer(json, "id", change->object->id);
-            json_string(json, "name", change->object->name);
-            write_box(json, "box", places_find_object(places, change->object));
-        }
-        json_string(json, "change", change_names[change->kind]);
-        json_strings(json, "fields", change->fields.items, change->fields.count);
+        change_write_json(change, json);
+        write_subject_box(json, change->subject, places);
         json_end_object(json);
     }
     json_end_array(json);
@@ -56,23 +63,6 @@ static void list_cell(void *context, struct position cell)
     list->count++;
 }
 
-static const char *describe_cell(struct arena *arena, const struct layer_versions *versions,
-                                 enum version version, struct position cell)
-{
-    const struct layer *layer = versions->layers[version];
-    if (!layer)
-        return NULL;
-    struct rect stored = rect_at(cell.x - layer->cell_shift.x, cell.y - layer->cell_shift.y, 1, 1);
-    if (!rect_contains(layer->cells->bounds, stored))
-        return NULL;
-    uint32_t gid = cells_gid(layer->cells, cells_at(layer->cells, stored.left, stored.top));
-    const struct tileset_entry *entry = tileset_list_find(&versions->maps[version]->tilesets, gid);
-    if (!entry)
-        return NULL;
-    return arena_format(arena, "%s %" PRIu32, entry->tileset->name,
-                        (gid & ~GID_FLAGS) - entry->first_gid);
-}
-
 static void write_cell(struct json_writer *json, const struct layer_versions *versions,
                        struct position cell, const struct places *places)
 {
@@ -81,8 +71,8 @@ static void write_cell(struct json_writer *json, const struct layer_versions *ve
     json_begin_object(json, NULL);
     json_integer(json, "x", cell.x);
     json_integer(json, "y", cell.y);
-    json_string(json, "before", describe_cell(&scratch, versions, BEFORE, cell));
-    json_string(json, "after", describe_cell(&scratch, versions, AFTER, cell));
+    json_string(json, "before", cell_text(&scratch, versions, BEFORE, cell));
+    json_string(json, "after", cell_text(&scratch, versions, AFTER, cell));
     write_box(json, "box",
               places_find_cell(places, versions->maps[latest], versions->layers[latest], cell));
     json_end_object(json);
@@ -104,7 +94,7 @@ static size_t write_tile_layers(struct json_writer *json, const struct map_chang
             continue;
         }
         json_begin_object(json, NULL);
-        write_place(json, layer->place);
+        place_write_json(layer->place, json);
         json_integer(json, "count", cells.count);
         json_begin_array(json, "cells");
         for (int64_t j = 0; j < min64(cells.count, MAX_CELLS_OF_LAYER); j++)
@@ -122,6 +112,7 @@ void change_tables_write(struct json_writer *json, const struct map_changes *cha
 {
     size_t omitted = write_changes(json, "layers", &changes->layers, places);
     omitted += write_changes(json, "objects", &changes->objects, places);
+    omitted += write_attributes(json, changes, places);
     omitted += write_tile_layers(json, changes, places);
     json_integer(json, "omitted", (int64_t)omitted);
 }

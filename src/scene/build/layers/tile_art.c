@@ -37,9 +37,7 @@ static void warn_if_resized(const struct builder *builder, const struct tileset 
                             const struct bitmap *atlas, int64_t columns)
 {
     struct position saved = tileset->saved_atlas_size;
-    int64_t saved_columns = tileset->saved_columns;
-    if (saved_columns <= 0)
-        saved_columns = tileset_atlas_layout(tileset, saved).x;
+    int64_t saved_columns = tileset_recorded_columns(tileset);
     if (!saved_columns || saved_columns == columns)
         return;
     char saved_size[64] = "";
@@ -59,10 +57,8 @@ static bool cut_from_atlas(struct builder *builder, int64_t id, struct tile_art 
     const struct bitmap *atlas = image_store_get(builder->images, tileset->atlas, cause);
     if (!atlas)
         return false;
-    struct position step = {tileset->tile_width + tileset->spacing,
-                            tileset->tile_height + tileset->spacing};
-    struct position layout =
-        tileset_atlas_layout(tileset, (struct position){atlas->width, atlas->height});
+    struct position size = {atlas->width, atlas->height};
+    struct position layout = tileset_atlas_layout(tileset, size);
     int64_t columns = layout.x, rows = layout.y;
     warn_if_resized(builder, tileset, atlas, columns);
     if (id < 0 || id >= columns * rows)
@@ -74,9 +70,7 @@ static bool cut_from_atlas(struct builder *builder, int64_t id, struct tile_art 
                     tileset->tile_width, tileset->tile_height);
     art->bitmap = atlas;
     art->color_key = tileset->atlas->color_key;
-    art->part =
-        rect_at(tileset->margin + id % columns * step.x, tileset->margin + id / columns * step.y,
-                tileset->tile_width, tileset->tile_height);
+    art->part = tileset_atlas_part(tileset, size, id);
     return true;
 }
 

@@ -1,0 +1,195 @@
+#include "review/maps/art_changes.h"
+
+#include "assets/image_store.h"
+#include "base/digest.h"
+#include "files/locate.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { HASH_DIGITS = 8, RANGES_NAMED = 24 };
+
+/* The two versions of one image. */
+struct image_versions {
+    const char *hashes[VERSION_COUNT];           /* NULL for a file that cannot be read */
+    const struct bitmap *bitmaps[VERSION_COUNT]; /* NULL for an image that cannot be */
+};
+
+/* Returns NULL if the image cannot be read. */
+static const char *hash_image_file(struct arena *arena, const struct file_source *files,
+                                   const struct image_reference *image, struct digest *digest)
+{
+    struct error ignored;
+    struct bytes file = {0};
+    if (image->data)
+        bytes_append(&file, image->data, image->size);
+    else if (!image->is_url)
+        file_read_whole(files, file_locate(arena, files, image->path), &file, &ignored);
+    const char *hash = NULL;
+    if (file.count) {
+        *digest = digest_of(file.items, file.count);
+        hash = arena_substring(arena, digest_to_text(*digest).digits, HASH_DIGITS);
+    }
+    free(file.items);
+    return hash;
+}
+
+static bool are_one_file(struct change_log log, const struct image_reference *const images[])
+{
+    const char *keys[VERSION_COUNT];
+    for (enum version version = BEFORE; version < VERSION_COUNT; version++) {
+        if (images[version]->data || images[version]->is_url)
+            return false;
+        keys[version] =
+            file_version_key(log.arena, log.sessions[version]->files, images[version]->path);
+    }
+    return keys[BEFORE] && keys[AFTER] && !strcmp(keys[BEFORE], keys[AFTER]);
+}
+
+/* Returns false, and decodes nothing, if the files have the same bytes. */
+static bool decode_if_different(struct change_log log, const struct image_reference *before,
+                                const struct image_reference *after, struct image_versions *found)
+{
+    const struct image_reference *const images[] = {before, after};
+    if (are_one_file(log, images))
+        return false;
+    struct digest digests[VERSION_COUNT] = {{0}};
+    for (enum version version = BEFORE; version < VERSION_COUNT; version++)
+        found->hashes[version] = hash_image_file(log.arena, log.sessions[version]->files,
+                                                 images[version], &digests[version]);
+    if (digests_equal(digests[BEFORE], digests[AFTER]))
+        return false;
+    for (enum version version = BEFORE; version < VERSION_COUNT; version++) {
+        struct error ignored;
+        found->bitmaps[version] =
+            image_store_get(log.sessions[version]->images, images[version], &ignored);
+    }
+    return true;
+}
+
+static struct rect bounds_of(const struct bitmap *bitmap)
+{
+    return bitmap ? rect_at(0, 0, bitmap->width, bitmap->height) : (struct rect){0};
+}
+
+static const uint32_t *row_of(const struct bitmap *bitmap, struct rect part, int64_t y)
+{
+    return bitmap->pixels + (part.top + y) * bitmap->width + part.left;
+}
+
+/* Each part lies inside its bitmap, or is empty. */
+static bool parts_differ(const struct image_versions *image, struct rect a, struct rect b)
+{
+    if (rect_is_empty(a) || rect_is_empty(b))
+        return rect_is_empty(a) != rect_is_empty(b);
+    if (rect_width(a) != rect_width(b) || rect_height(a) != rect_height(b))
+        return true;
+    size_t size = (size_t)rect_width(a) * sizeof(uint32_t);
+    for (int64_t y = 0; y < rect_height(a); y++)
+        if (memcmp(row_of(image->bitmaps[BEFORE], a, y), row_of(image->bitmaps[AFTER], b, y),
+                   size) != 0)
+            return true;
+    return false;
+}
+
+static struct attribute_change *log_art(struct change_log log, const char *name,
+                                        const struct image_versions *image)
+{
+    struct attribute_change *change =
+        log_change(log, name, image->hashes[BEFORE], image->hashes[AFTER]);
+    change->is_art = true;
+    return change;
+}
+
+void compare_image_art(struct change_log log, const struct image_reference *before,
+                       const struct image_reference *after)
+{
+    struct image_versions image;
+    if (!before || !after || !decode_if_different(log, before, after, &image))
+        return;
+    if (parts_differ(&image, bounds_of(image.bitmaps[BEFORE]), bounds_of(image.bitmaps[AFTER])))
+        log_art(log, "art", &image);
+}
+
+/* As in "art of tiles 3, 7-9". */
+static const char *name_tiles(struct arena *arena, const int64_t *ids, size_t count)
+{
+    const char *name = count == 1 ? "art of tile" : "art of tiles";
+    size_t first = 0;
+    for (int ranges = 0; first < count && ranges < RANGES_NAMED; ranges++) {
+        size_t last = first;
+        while (last + 1 < count && ids[last + 1] == ids[last] + 1)
+            last++;
+        name = arena_format(arena, "%s%s %" PRId64, name, first ? "," : "", ids[first]);
+        if (last > first)
+            name = arena_format(arena, "%s-%" PRId64, name, ids[last]);
+        first = last + 1;
+    }
+    return first < count ? arena_format(arena, "%s and %zu more", name, count - first) : name;
+}
+
+static void log_tiles(struct change_log log, const struct image_versions *image, const int64_t *ids,
+                      size_t count)
+{
+    struct attribute_change *change = log_art(log, name_tiles(log.arena, ids, count), image);
+    change->tiles.items = arena_copy(log.arena, ids, count, sizeof *ids);
+    change->tiles.count = count;
+    change->tiles.capacity = count;
+}
+
+static struct position atlas_size(const struct bitmap *atlas)
+{
+    return atlas ? (struct position){atlas->width, atlas->height} : (struct position){0, 0};
+}
+
+static void compare_atlases(struct change_log log, const struct tileset *before,
+                            const struct tileset *after)
+{
+    struct image_versions image;
+    if (!decode_if_different(log, before->atlas, after->atlas, &image))
+        return;
+    struct position size_a = atlas_size(image.bitmaps[BEFORE]);
+    struct position size_b = atlas_size(image.bitmaps[AFTER]);
+    LIST(int64_t) ids = {0};
+    for (int64_t id = 0;; id++) {
+        struct rect a = tileset_atlas_part(before, size_a, id);
+        struct rect b = tileset_atlas_part(after, size_b, id);
+        if (rect_is_empty(a) && rect_is_empty(b))
+            break;
+        if (parts_differ(&image, a, b))
+            LIST_APPEND(ids, id);
+    }
+    if (ids.count)
+        log_tiles(log, &image, ids.items, ids.count);
+    free(ids.items);
+}
+
+static struct rect part_of_tile(const struct tile *tile, const struct bitmap *bitmap)
+{
+    struct rect whole = bounds_of(bitmap);
+    return rect_is_empty(tile->part) ? whole : rect_intersection(tile->part, whole);
+}
+
+static void compare_collections(struct change_log log, const struct tileset *before,
+                                const struct tileset *after)
+{
+    for (size_t i = 0; i < after->tile_count; i++) {
+        const struct tile *b = &after->tiles[i], *a = tileset_find_tile(before, b->id);
+        struct image_versions image;
+        if (!a || !a->image || !b->image || !decode_if_different(log, a->image, b->image, &image))
+            continue;
+        if (parts_differ(&image, part_of_tile(a, image.bitmaps[BEFORE]),
+                         part_of_tile(b, image.bitmaps[AFTER])))
+            log_tiles(log, &image, &b->id, 1);
+    }
+}
+
+void compare_tileset_art(struct change_log log, const struct tileset *before,
+                         const struct tileset *after)
+{
+    if (before->atlas && after->atlas)
+        compare_atlases(log, before, after);
+    else
+        compare_collections(log, before, after);
+}

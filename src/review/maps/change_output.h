@@ -1,0 +1,16 @@
+/* change_output.h: the changes of a map, in words and as JSON. */
+#pragma once
+
+#include "files/json_writer.h"
+#include "review/maps/map_changes.h"
+
+/* One line for each change, with only the first few cells of each layer. The lines have no ends,
+ * are not escaped, and belong to `arena`. */
+string_list map_changes_lines(struct arena *arena, const struct map_changes *changes);
+
+/* Each of these adds members to the open object. The first adds "cells", "objects", "layers" and
+ * "attributes", and the others give one item of those, or its map and layer. */
+void map_changes_write_json(const struct map_changes *changes, struct json_writer *json);
+void place_write_json(struct place place, struct json_writer *json);
+void change_write_json(const struct change *change, struct json_writer *json);
+void attribute_change_write_json(const struct attribute_change *change, struct json_writer *json);

@@ -1,0 +1,127 @@
+#!/usr/bin/env bats
+# Attributes and custom properties, as diff compares them and info prints them.
+
+load helpers
+load comparing
+
+with_rich_sample() {
+    cp "$REPO"/tests/cli/rich/* .
+    images 'paint tiles.png 4 rg/by'
+}
+
+# every_edit_is_named FILE INPUT COUNT
+every_edit_is_named() {
+    with_rich_sample
+    TMRENDER=$TMRENDER ends_with 0 "$3 edits" python_script every_detail "$1" "$2"
+}
+
+# json_has EXPRESSION COMMAND...: a Python expression of `d`, the output, is true.
+json_has() {
+    { "$TMRENDER" "${@:2}" --json || (($? == 1)); } | /usr/bin/python3 -c \
+        'import json, sys; d = json.load(sys.stdin.buffer); assert eval(sys.argv[1]), d' "$1"
+}
+
+@test "diff names, and info shows, any one edit of a TMX map" {
+    every_edit_is_named rich.tmx rich.tmx '1[0-9][0-9]'
+}
+
+@test "diff names, and info shows, any one edit of a JSON map and its tilesets" {
+    every_edit_is_named rich.tmj rich.tmj '2[0-9][0-9]'
+}
+
+@test "diff names, and info shows, any one edit of a tileset" {
+    every_edit_is_named rich.tsx rich.tmx '[7-9][0-9]'
+}
+
+@test "diff names, and info shows, any one edit of a template" {
+    every_edit_is_named door.tx rich.tmx 8
+}
+
+@test "diff names, and info shows, any one edit of a world" {
+    every_edit_is_named rich.world rich.world 19
+}
+
+@test "a map and its JSON export do not differ" {
+    with_rich_sample
+    diffs 0 '' rich.tmx rich.tmj
+    diffs 0 '' rich.tmj rich.tmx
+}
+
+@test "values are given, old and new, and the status follows the picture" {
+    with_rich_sample
+    sed 's/"cave"/"castle"/; s/"north"/"south"/; s/"sword"/"bow"/; s/ locked="1"//; /"indoors"/d' rich.tmx >new.tmx
+    diffs 0 "map: property 'indoors': true -> none
+map: property 'loot?1?': 'sword' -> 'bow'
+map: property 'weather.wind.from': 'north' -> 'south'
+layer 'Ground': locked: 1 -> 0
+layer 'Above/Things': object 1 'door': property 'destination': 'cave' -> 'castle'" rich.tmj new.tmx
+    json_has 'd["attributes"][3] == {"owner": "layer '\''Ground'\''", "name": "locked", "before": "1", "after": "0"}' \
+        diff rich.tmx new.tmx
+}
+
+@test "only the things that moved have a new order" {
+    local a='<object id="1"/>' b='<object id="2"/>' c='<object id="3"/>'
+    map "$(objects "${a/id/x=\"1\" id}" "$b" "$c")" "$(objects name=B)" "$(element group name=G)" \
+        "$(objects name=C id=9)" >a.tmx
+    map "$(objects name=B)" "$(element group name=G "$(objects name=C id=9)")" \
+        "$(objects "$b" "$c" "${a/id/x=\"1\" id}")" >b.tmx
+    diffs 0 "layer 'G/C': group: none -> 'G'
+layer 'Things': order: 1 -> 3
+layer 'Things': object 1: order: 1 -> 3" a.tmx b.tmx --hide-shapes
+}
+
+@test "objects that are equal but for their id are paired first" {
+    map "$(objects '<object id="1" name="a" x="1"/>' '<object id="2" name="b" x="2"/>')" >a.tmx
+    map "$(objects '<object id="1" name="new"/>' '<object id="2" name="a" x="1"/>' \
+        '<object id="3" name="b" x="2"/>')" >b.tmx
+    diffs 0 "layer 'Things': object 1 'new' added
+layer 'Things': object 2 'a': id: 1 -> 2
+layer 'Things': object 3 'b': id: 2 -> 3" a.tmx b.tmx --hide-shapes
+}
+
+@test "the tiles whose art changed are named, and an atlas that was only saved again is no change" {
+    mkdir new same
+    cp map.tmx tiles.tsx new
+    cp map.tmx tiles.tsx same
+    /usr/bin/python3 -c 'from PIL import Image
+image = Image.open("tiles.png").convert("RGBA")
+image.save("same/tiles.png", compress_level=0)
+for place in (0, 0), (8, 3), (15, 3):
+    image.putpixel(place, (1, 2, 3, 255))
+image.save("new/tiles.png")'
+    diffs 0 '' map.tmx same/map.tmx
+    diffs 1 "3 pixels*tileset '*': the art of tiles 0, 2-3 changed" map.tmx new/map.tmx
+    json_has 'd["attributes"][0]["tiles"] == [0, 2, 3]' diff map.tmx new/map.tmx
+}
+
+@test "a world's members have places, and a shared tileset's change is listed once" {
+    mkdir new
+    cp map.* tiles.* new
+    sed -i 's|</tileset>|<tile id="0" probability="2"/>&|' new/tiles.tsx
+    cp map.tmx two.tmx
+    cp map.tmx new/two.tmx
+    world map.tmx@0,0 two.tmx@8,0 >all.world
+    world map.tmx@0,0 two.tmx@0,8 >new/all.world
+    diffs 1 "the size*
+world: map 'two.tmx': position: '8,0' -> '0,8'
+tileset '+([a-z])': tile 0: probability: 1 -> 2" all.world new/all.world
+}
+
+@test "info --json has properties, with those of templates and tiles" {
+    with_rich_sample
+    local file
+    for file in rich.tmx rich.tmj; do
+        json_has 'd["properties"]["loot"] == [10, "sword", [False], {"heals": 5}]' info $file
+        json_has 'd["properties"]["weather"]["wind"] == {"from": "north", "speed": 2}' info $file
+        json_has 'd["layers"][0]["properties"] == {"depth": -3}' info $file
+        json_has '[o["properties"] for o in d["layers"][3]["objects"][:3]] == [
+            {"destination": "cave", "locked": False}, {"swim": True}, {}]' info $file
+    done
+}
+
+@test "properties stay text on a terminal, however deep they lie" {
+    local class='<property name="&#x9b;" type="class"><properties>'
+    map "<properties>$(repeated 90 "$class")<property name=\"a\" value=\"&#10;\"/>$(repeated 90 '</properties></property>')</properties>" >deep.tmx
+    ends_with 0 "*property '\\\\xc2\\\\x9b' (class)*property 'a' (string): '\\\\x0a'*" "$TMRENDER" info deep.tmx
+    json_has '"\x9b" in d["properties"]' info deep.tmx
+}
