@@ -118,7 +118,7 @@ void shared_scene_free(struct shared_scene *shared)
 static void note_shared_font(void *context, const char *path)
 {
     struct shared_scene *shared = context;
-    ARENA_APPEND(&shared->arena, shared->fonts, arena_string(&shared->arena, path));
+    ARENA_APPEND(&shared->arena, shared->fonts, path ? arena_string(&shared->arena, path) : NULL);
 }
 
 static void build_shared_scene(const struct scene_request *request)

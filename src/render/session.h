@@ -46,7 +46,7 @@ struct shared_scene {
     struct error failure;
     int64_t time;
     bool is_flattened;
-    string_list fonts; /* These were noted while it was built. */
+    string_list fonts; /* These were noted while it was built. Any may be NULL. */
     struct arena arena;
 };
 

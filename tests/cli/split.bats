@@ -74,6 +74,13 @@ END
         "$TMRENDER" check wide.tmx --split 4 --golden goldens
 }
 
+@test "a text that asks for an installed font is split too" {
+    text_map 'Many words in a row' 'fontfamily="No Such Family"' >words.tmx
+    renders words.tmx --quiet -o whole.png
+    renders words.tmx --quiet --split 64 -o out/
+    images 'joined whole.png out/words-{x}-{y}.png'
+}
+
 @test "with --incremental, every part follows the fonts" {
     mkdir fonts
     cp "$DEJAVU/DejaVuSans.ttf" fonts/font.ttf
