@@ -20,7 +20,7 @@ def room_corner(number: int) -> tuple[int, int]:
 def rooms(folder: Path, amount: int, rng: random.Random) -> Document:
     """Every other room is of the class Secret."""
     document = features.island(ROOMS_A_ROW * ROOM_SIDE // 16, rng)
-    items = [{"id": number + 1, "name": f"room{number}", "type": "Secret" if number % 2 else "Room",
+    items = [{"id": number + 1, "name": f"room{number}", "class": "Secret" if number % 2 else "Room",
               "x": room_corner(number)[0], "y": room_corner(number)[1],
               "width": ROOM_SIDE, "height": ROOM_SIDE, "visible": True} for number in range(amount)]
     document["layers"].append(tiledfile.new_layer("objectgroup", "Rooms", objects=items))
@@ -33,7 +33,6 @@ def write_arguments(renderer: list[str], folder: Path) -> None:
 
 WHOLE = "tmxrasterizer --hide-layer Rooms rooms.tmx out/whole.png"
 PUBLIC_ROOMS = range(0, ROOM_COUNT, 2)
-SHOWN = " ".join(f"--show-object room{number}" for number in PUBLIC_ROOMS)
 CROPS = " ".join(r"\( +clone -crop {0}x{0}+{1}+{2} +repage -write out/room{3}.png +delete \)"
                  .format(ROOM_SIDE, *room_corner(number), number) for number in PUBLIC_ROOMS)
 
@@ -43,8 +42,7 @@ JOBS = [
     Job("fill", "rooms.tmx --hide-layer Rooms --fill 1280x720 -o out/a.png",
         "tmxrasterizer --hide-layer Rooms --size 1280 rooms.tmx out/whole.png; "
         "convert out/whole.png -gravity center -extent 1280x720 out/a.png"),
-    Job("show-class", "rooms.tmx --show-class Room -o out/a.png",
-        f"tmxrasterizer {SHOWN} rooms.tmx out/a.png"),
+    Job("show-class", "rooms.tmx --show-class Room -o out/a.png", "tmxrasterizer rooms.tmx out/a.png"),
     Job("rooms", "rooms.tmx --hide-layer Rooms --crop-object Room -o out/{object}.png",
         f"{WHOLE}; convert out/whole.png {CROPS} null:"),
     Job("split", "rooms.tmx --hide-layer Rooms --split 256 -o out/{x}-{y}.png",

@@ -28,8 +28,6 @@ static void warn_of_idle_options(const struct options *options)
         warn(&warning_printer, "--link has no effect without --markers");
     if (!has_markers && options->pyramid.marker_properties.count)
         warn(&warning_printer, "--marker-property has no effect without --markers");
-    if (options->encoding.quality && options->encoding.format == FORMAT_PNG)
-        warn(&warning_printer, "--quality has no effect on PNG; choose --format webp or jpeg");
 }
 
 static enum outcome run(const struct options *options, struct error *err)
