@@ -82,7 +82,10 @@ RESOURCES := $(BUILD)/resources.o
 SYSTEM_CFLAGS += -D_WIN32_WINNT=0x0A00 -D__USE_MINGW_ANSI_STDIO=1
 SYSTEM_LIBRARIES += -municode
 # MinGW's isfinite() draws this warning wherever it is used.
-WINDOWS_WARNINGS := -Wno-float-conversion
+SYSTEM_WARNINGS := -Wno-float-conversion
+else ifeq ($(SYSTEM),macos)
+# Newer releases of clang object to an enum's constant in a sum of doubles.
+SYSTEM_WARNINGS := -Wno-enum-float-conversion
 endif
 
 LIBRARY_CFLAGS := $(patsubst -I%,-isystem %,\
@@ -91,7 +94,7 @@ LIBRARIES := $(shell $(PKG_CONFIG) --libs $(call names,$(LINKED)) 2>/dev/null) \
 	$(HOST_LDFLAGS) -lgif -lm $(SYSTEM_LIBRARIES)
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
-	-Wmissing-prototypes -Wformat=2 -Wvla $(WINDOWS_WARNINGS)
+	-Wmissing-prototypes -Wformat=2 -Wvla $(SYSTEM_WARNINGS)
 # Pixels must not depend on the processor, so no multiplication is fused with an addition.
 # Symbols are hidden so that none takes the place of a library's own of the same name.
 PROJECT_CFLAGS := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DDEJAVU_DIR='"$(DEJAVU_DIR)"' \

@@ -210,6 +210,14 @@ class ReleaseTests(unittest.TestCase):
         self.renders("gid.tmx", "--advance-animations", str(2**32 + 1), "-o", "out.png")
         self.assert_shows("out.png", 2)
 
+    def test_tiles_that_share_an_id_give_way_to_the_last(self) -> None:
+        self.add_atlas("swapped.png", (BLUE, RED))
+        atlases = ["tiles.png"] * 40 + ["swapped.png"]
+        tiles = "".join(f'<tile id="0"><image source="{atlas}"/></tile>' for atlas in atlases)
+        self.write("a.tmx", map_text().replace('<image source="tiles.png"/>', tiles))
+        self.ends_with(0, "a.tmx", "-o", "out.png")
+        self.assert_shows("out.png", 2)
+
     def test_fonts_are_sought_without_complaint(self) -> None:
         self.write("text.tmx", text_map("No Such Family"))
         lines = self.ends_with(0, "text.tmx", "-o", "out.png").stderr.splitlines()

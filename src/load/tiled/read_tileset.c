@@ -114,8 +114,27 @@ static void read_frames(struct document *document, const struct node *node, stru
 
 static int compare_tiles(const void *left, const void *right)
 {
-    const struct tile *a = left, *b = right;
-    return COMPARE(a->id, b->id);
+    const struct tile *a = *(const struct tile *const *)left;
+    const struct tile *b = *(const struct tile *const *)right;
+    return a->id != b->id ? COMPARE(a->id, b->id) : COMPARE(a, b);
+}
+
+/* Of tiles that share an id, as after a bad merge, it keeps the last, since C libraries would
+ * differ in which they found. Returns how many tiles are left. */
+static size_t sort_tiles(struct tile *tiles, size_t count)
+{
+    struct arena scratch = {0};
+    const struct tile *unsorted = arena_copy(&scratch, tiles, count, sizeof *tiles);
+    const struct tile **order = arena_allocate(&scratch, count, sizeof(struct tile *));
+    for (size_t i = 0; i < count; i++)
+        order[i] = &unsorted[i];
+    qsort(order, count, sizeof(struct tile *), compare_tiles);
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (i + 1 == count || order[i]->id != order[i + 1]->id)
+            tiles[kept++] = *order[i];
+    arena_free(&scratch);
+    return kept;
 }
 
 static void read_tiles(struct loader *loader, struct document *document, const struct node *node,
@@ -138,7 +157,8 @@ static void read_tiles(struct loader *loader, struct document *document, const s
             node_integer(document, child, "width", 0), node_integer(document, child, "height", 0));
         tiles[tileset->tile_count++] = tile;
     }
-    qsort(tiles, tileset->tile_count, sizeof *tiles, compare_tiles);
+    if (tileset->tile_count > 1)
+        tileset->tile_count = sort_tiles(tiles, tileset->tile_count);
     tileset->tiles = tiles;
 }
 
