@@ -114,6 +114,9 @@ static void survey_maps(struct site *site)
     struct session_options *options = &site->plan->request.session;
     if (!options->scene.selection.markers.count)
         return;
+    /* The plan keeps a lone input as it read it, which was without details. */
+    session_free(site->plan->inputs.items[0].session);
+    site->plan->inputs.items[0].session = NULL;
     options->load.keeps_details = survey_needs_details(site->settings->options);
     batch_run(site->plan,
               &(struct batch_work){site, survey_map, note_result, {.report_error = ignore_error}});

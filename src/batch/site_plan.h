@@ -4,7 +4,7 @@
 
 #include "base/tally.h"
 #include "batch/reuse.h"
-#include "webmap/pyramid_folder.h"
+#include "webmap/options.h"
 
 struct site_settings {
     const struct pyramid_options *options;

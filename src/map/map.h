@@ -163,7 +163,8 @@ struct layer {
     const struct layer *next;  /* depth first, which is the drawing order */
     const struct details *details;
     enum blend_mode mode;
-    double own_opacity; /* counts only in a group */
+    bool is_switched_off; /* It is invisible itself, whatever its groups are. */
+    double own_opacity;   /* counts only in a group */
     /* These six are combined with those of all enclosing groups. */
     bool visible;
     double opacity;

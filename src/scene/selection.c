@@ -125,7 +125,12 @@ static bool counts_as_visible(const struct layer_filter *filter, const struct la
     if (layer->visible || filter->selection->ignore_visibility)
         return true;
     const struct layer *toggled = layer_filter_find_toggled(filter, layer);
-    return toggled && !toggled->visible;
+    if (!toggled)
+        return false;
+    for (; layer != toggled; layer = layer->group)
+        if (layer->is_switched_off)
+            return false;
+    return true;
 }
 
 /* A class that only objects have leaves the ground under them. */

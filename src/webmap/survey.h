@@ -4,7 +4,7 @@
 #pragma once
 
 #include "render/session.h"
-#include "webmap/pyramid_folder.h"
+#include "webmap/options.h"
 
 struct published_property {
     const char *name, *value;

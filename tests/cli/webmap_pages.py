@@ -279,7 +279,7 @@ def loads_lazily(site: str) -> None:
         cards = zip(texts(page, ".maps b"), boxes(page, ".maps a"))
         in_view = [name for name, (_, top, _, _) in cards if top <= browsers.DESKTOP[1]]
         page.wait_until(lambda: len(asked_for()) >= len(in_view))
-        assert asked_for() == in_view and len(in_view) < 20 and "/search.js" not in requests
+        assert asked_for() == in_view and len(in_view) < 20 and "/search.js" not in requests, requests
         page.run("scrollTo(0, document.body.scrollHeight)")
         page.wait_until(lambda: "room69" in asked_for())
         assert "room40" not in asked_for()
@@ -289,7 +289,7 @@ def pointed_at(page: Page, zoom: int, x: int, y: int) -> str:
     go_to(page, f"#{zoom}/{x}.0/{y}")
     across, down = middle(page, "#map")
     page.hover((across + 3, down + 3))
-    page.hover((across + 2, down + 2))
+    page.hover((across + 1, down + 1))
     return str(page.find("#cell").text)
 
 

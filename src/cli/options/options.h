@@ -3,7 +3,7 @@
 #include "batch/plan.h"
 #include "generate/generate.h"
 #include "review/pixels/tolerance.h"
-#include "webmap/pyramid_folder.h"
+#include "webmap/options.h"
 
 struct command;
 

@@ -82,8 +82,11 @@ static void read_appearance(struct document *document, const struct node *node, 
     layer->unreadable.parallax = group->unreadable.parallax;
     layer->mode =
         (enum blend_mode)node_choice(document, node, "mode", blend_modes, &layer->unreadable.mode);
-    layer->visible =
-        group->visible && node_flag(document, node, "visible", true, &layer->unreadable.visible);
+    /* In a hidden group, a value that cannot be read leaves no doubt about the picture. */
+    const char *ignored = NULL;
+    layer->is_switched_off = !node_flag(document, node, "visible", true,
+                                        group->visible ? &layer->unreadable.visible : &ignored);
+    layer->visible = group->visible && !layer->is_switched_off;
     layer->own_opacity = clamp_fraction(node_real(document, node, "opacity", 1));
     layer->opacity = group->opacity * layer->own_opacity;
     struct point factor = {

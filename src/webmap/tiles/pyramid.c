@@ -236,7 +236,7 @@ static const uint32_t *make_web_tile(struct builder *builder, int worker, struct
 
 static void prepare_worker_state(const struct builder *builder, struct worker_state *state)
 {
-    if (state->encoder)
+    if (state->colors)
         return;
     state->colors = allocate_unset(builder->tile_pixels, sizeof *state->colors);
     int64_t side = builder->levels->web_tile_side;
