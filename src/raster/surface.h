@@ -3,6 +3,8 @@
 
 #include "geometry/geometry.h"
 
+#include <string.h>
+
 /* Drawing goes patch by patch, so that its buffers have a fixed size and stay in cache. */
 enum { PATCH_PIXELS = 32768, MAX_PATCH_WIDTH = 2048 };
 
@@ -43,6 +45,11 @@ static inline void surface_halve(const struct surface *surface, bool across_widt
 
 static inline void surface_fill(const struct surface *surface, uint32_t pixel)
 {
+    /* Most patches are cleared whole, which the C library does faster. */
+    if (!pixel && surface->stride == rect_width(surface->area) && !rect_is_empty(surface->area)) {
+        memset(surface->pixels, 0, (size_t)rect_area(surface->area) * sizeof pixel);
+        return;
+    }
     for (int64_t y = surface->area.top; y < surface->area.bottom; y++) {
         uint32_t *row = surface_at(surface, surface->area.left, y);
         for (int64_t x = 0, width = rect_width(surface->area); x < width; x++)
