@@ -8,6 +8,9 @@
 
 enum {
     SHEET_HEIGHT = 8192,
+    /* The fast compressor finds few repeats in such short rows, so the slow one is worth its time.
+     */
+    NARROW_SHEET = 8,
     /* A full table is emptied, which only means that some blocks are stored again. */
     MAX_KNOWN_BLOCKS = 1 << 19,
 };
@@ -86,7 +89,9 @@ static struct closed_sheet close_sheet(struct sheets *sheets, size_t index)
 static bool store_sheet(struct sheets *sheets, struct closed_sheet sheet, struct error *err)
 {
     struct part_name name = {{0}};
-    bool stored = picture_store_add_colors(sheets->store, sheet.colors, sheet.size, &name, err);
+    struct picture_store store = *sheets->store;
+    store.encoding.small |= sheet.size.x <= NARROW_SHEET;
+    bool stored = picture_store_add_colors(&store, sheet.colors, sheet.size, &name, err);
     free(sheet.colors);
     mutex_lock(&sheets->lock);
     sheets->series.items[sheet.series].files.items[sheet.file] = name;
