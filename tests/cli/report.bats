@@ -97,3 +97,56 @@ END
             check m --golden g --report $folder
     done
 }
+
+@test "a diff's report places cells and objects, on a slanted grid and in a world too" {
+    local side
+    for side in 1 2; do
+        mkdir $side
+        cp tiles.* $side/
+        tile_map 1,2/3,$side orientation=isometric tilewidth=8 >$side/slanted.tmx
+        tile_map 1,2/3,$side "$(objects visible=0 "<object id=\"1\" x=\"$side\" width=\"2\" height=\"3\"/>")" >$side/a.tmx
+        tile_map 1,2/3,4 >$side/b.tmx
+        world b.tmx@0,0 a.tmx@16,8 >$side/w.world
+    done
+    diffs 1 '*' 1 2 --report r
+    report_is 'changed a.tmx * box (4, 4, 4, 4) cells (1, 1, 1, 1) * 0 to * 1 at (4, 4, 4, 4) object at (2, 0, 2, 3)
+changed slanted.tmx * cells (1, 1, 1, 1) * at (4, 4, 8, 4)
+changed w.world * box (20, 12, 4, 4) cells (1, 1, 1, 1) map a.tmx * at (20, 12, 4, 4) object at (18, 8, 2, 3)' r
+}
+
+@test "maps whose atlas has changed cost the report little more than one picture each" {
+    local seed
+    mkdir old
+    for seed in {1..12}; do renders generate --cells 48x48 --seed "$seed" -o "old/$seed.tmx"; done
+    cp -r old new
+    /usr/bin/python3 - {old,new}/*.png <<'END'
+import random, sys
+from PIL import Image
+for path in sys.argv[1:]:
+    width, height = Image.open(path).size
+    noise = random.Random(path.split("/")[0]).randbytes(3 * width * height)
+    Image.frombytes("RGB", (width, height), noise).save(path)
+END
+    renders new -o pictures/
+    diffs 1 '*12 changed*' old new --report r
+    ends_with 0 '' test $(($(cat r/index.html r/*/* | wc -c) * 10)) -le $(($(cat pictures/* | wc -c) * 12))
+}
+
+# drive_page BROWSER
+drive_page() {
+    needs_full_suite "$1"
+    python_script report_project .
+    ends_with 2 '*mended.tmx*' "$TMRENDER" old -o old-pictures/
+    ends_with 2 '*broken.tmx*' "$TMRENDER" new -o new-pictures/
+    diffs 2 '*' old new --report r
+    checks 2 '*' new --golden old-pictures --report c
+    python_script report_page "$1" .
+}
+
+@test "a report of 300 entries works in Chromium, on a desktop and a phone" {
+    drive_page chromium
+}
+
+@test "a report of 300 entries works in Firefox, on a desktop and a phone" {
+    drive_page firefox
+}

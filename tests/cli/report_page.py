@@ -4,7 +4,10 @@ The arguments are a browser's name and a folder. That holds the two versions' pi
 new-pictures/, diff's report in r/, and in c/ the report of checking new/ against old-pictures/.
 """
 import io
+import os
 import re
+import shutil
+import subprocess
 import sys
 from pathlib import Path
 from typing import Any
@@ -74,7 +77,7 @@ def camera(page: Page) -> list[float]:
 
 
 def check_list(page: Page) -> None:
-    assert texts(page, "#summary") == ["300 entries, 1 unchanged"]
+    assert texts(page, "#summary") == ["300 entries, 1 unchanged"], texts(page, "#summary")
     assert texts(page, "#kinds button") == [
         "2 broken", "294 changed", "1 added", "1 removed", "1 renamed", "1 mended"]
     assert texts(page, "summary .name")[:2] == ["Broken", "atlas land.png changed"]
@@ -247,6 +250,25 @@ def check_http(page: Page, folder: Path) -> None:
     assert sum(path.endswith(".js") for path in requests) == 1, "only the open entry's details are loaded"
 
 
+def check_reload(page: Page, folder: Path) -> None:
+    """The host lets the browser keep every picture, yet a second run's pictures show after a reload."""
+    def write_report(before: str) -> None:
+        words = ["diff", f"{before}/town.tmx", "current/town.tmx", "--report", "again"]
+        assert subprocess.run([os.environ["TMRENDER"], *words], cwd=folder, capture_output=True).returncode == 1
+
+    (folder / "current").mkdir()
+    shutil.copy(folder / "new" / "plain.png", folder / "current")
+    with browsers.served(str(folder / "again")) as (address, _):
+        for before, after, colors in ("old", "new", (YELLOW, RED)), ("new", "old", (RED, YELLOW)):
+            shutil.copy(folder / after / "town.tmx", folder / "current")
+            write_report(before)
+            if before == "old":
+                page.go(address + "/", "#entry=current/town.tmx&at=1128,808,4")
+            else:
+                page.driver.refresh()
+            assert (middle_color(page, "#before"), middle_color(page, "#after")) == colors
+
+
 def main() -> None:
     browser, folder = sys.argv[1], Path(sys.argv[2])
     with browsers.opened(browser, str(folder / "r" / "index.html")) as page:
@@ -266,6 +288,7 @@ def main() -> None:
             check_fingers(page)
         check_goldens(page, folder)
         check_http(page, folder)
+        check_reload(page, folder)
         assert not page.errors(), page.errors()
 
 
