@@ -254,7 +254,8 @@ def check_reload(page: Page, folder: Path) -> None:
     """The host lets the browser keep every picture, yet a second run's pictures show after a reload."""
     def write_report(before: str) -> None:
         words = ["diff", f"{before}/town.tmx", "current/town.tmx", "--report", "again"]
-        assert subprocess.run([os.environ["TMRENDER"], *words], cwd=folder, capture_output=True).returncode == 1
+        result = subprocess.run([os.environ["TMRENDER"], *words], cwd=folder, capture_output=True)
+        assert result.returncode == 1, result.stderr
 
     (folder / "current").mkdir()
     shutil.copy(folder / "new" / "plain.png", folder / "current")
