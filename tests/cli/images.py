@@ -92,7 +92,7 @@ def same(path: str, other: str, rule: str = "exact") -> None:
 @command
 def joined(path: str, template: str) -> None:
     """The parts that the template's {x} and {y} name make up the picture."""
-    rows = []
+    rows: list[np.ndarray] = []
     while Path(template.format(x=0, y=len(rows))).exists():
         count = len(list(Path().glob(template.format(x="*", y=len(rows)))))
         rows.append(np.hstack([straight(template.format(x=x, y=len(rows))) for x in range(count)]))

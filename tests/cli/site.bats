@@ -52,10 +52,10 @@ END
 
 @test "a large map's thumbnail is small, whatever the size of its pieces" {
     for size in 64 2048; do
-        renders pyramid "$GAME" --toggle-layer Roofs --piece-size "$size" -o "site$size"
+        renders pyramid "$GAME" --hide-shapes --toggle-layer Roofs --piece-size "$size" -o "site$size"
     done
-    renders "$GAME/island.tmj" --scale 0.5 -o half.png
-    images 'same site64/island/thumbnail.png half.png near' 'same site2048/island/thumbnail.png half.png near'
+    renders "$GAME/island.tmj" --hide-shapes --scale 0.5 -o half.png
+    images 'same site64/island/thumbnail.png half.png rounding' 'same site2048/island/thumbnail.png half.png rounding'
 }
 
 @test "markers stand on their objects, on every grid and in every view" {
@@ -66,11 +66,12 @@ END
     things=$(objects offsetx=7 offsety=5 color=#ff00ff \
         '<object id="1" name="Tile" gid="3" x="60" y="70" width="12" height="12"/>' \
         '<object id="2" name="Turned" gid="2" x="90" y="40" width="8" height="16" rotation="90"/>' \
-        '<object id="3" name="Zone" x="30" y="40"><polygon points="0,0 24,-8 16,20"/></object>')
+        '<object id="3" name="Zone" x="30" y="40"><polygon points="12,4 0,0 24,-8 16,20"/></object>')
     # view ARGUMENT...
     view() {
         local name=view${#claims[@]}
-        renders pyramid "$@" --markers Things -o "$name" && renders "$@" -o "$name.png"
+        renders pyramid "$@" --markers Things -o "$name"
+        renders "$@" -o "$name.png"
         claims+=("stands_on $name Tile $name.png b" "stands_on $name Turned $name.png g"
             "stands_on $name Zone $name.png ff00ffff")
     }
@@ -78,7 +79,7 @@ END
         read -ra words <<<"${grids[i]}"
         map width=12 height=12 tilewidth=32 tileheight=16 "${words[@]}" "$art" "$things" >"grid$i.tmx"
         view "grid$i.tmx"
-        view "grid$i.tmx" --scale 1.5 --crop 11,7,250,95
+        view "grid$i.tmx" --scale 1.5 --crop 11,7,230,95
     done
     view grid0.tmx --isometric --scale 2
     view grid0.tmx --isometric --origin left

@@ -190,11 +190,22 @@ static const uint32_t *finish_parent(struct builder *builder, struct worker_stat
     return publish(builder, state, tile, result) == COVERS_NOTHING ? NULL : pixels;
 }
 
+static void prepare_worker_state(const struct builder *builder, struct worker_state *state)
+{
+    if (state->colors)
+        return;
+    state->colors = allocate_unset(builder->tile_pixels, sizeof *state->colors);
+    int64_t side = builder->levels->web_tile_side;
+    state->encoder =
+        web_tile_encoder_new((struct position){side, side}, &builder->request->encoding);
+}
+
 /* For a tile of the top zoom. Returns its pixels, or NULL if it is empty. */
 static const uint32_t *draw_web_tile(struct builder *builder, int worker, struct web_tile tile,
                                      struct result *result)
 {
     struct worker_state *state = &builder->workers[worker];
+    prepare_worker_state(builder, state);
     const struct pixel_source *source = picture_source(builder->picture);
     struct rect area = web_tile_area(builder->levels, tile);
     size_t count = builder->tile_pixels;
@@ -234,16 +245,6 @@ static const uint32_t *make_web_tile(struct builder *builder, int worker, struct
     return finish_parent(builder, state, tile, result);
 }
 
-static void prepare_worker_state(const struct builder *builder, struct worker_state *state)
-{
-    if (state->colors)
-        return;
-    state->colors = allocate_unset(builder->tile_pixels, sizeof *state->colors);
-    int64_t side = builder->levels->web_tile_side;
-    state->encoder =
-        web_tile_encoder_new((struct position){side, side}, &builder->request->encoding);
-}
-
 static void free_worker_state(struct worker_state *state)
 {
     for (int zoom = 0; zoom <= MAX_ZOOM; zoom++)
@@ -256,7 +257,6 @@ static void make_part(void *context, struct job job)
 {
     struct builder *builder = context;
     struct finished_part *part = &builder->slots[job.slot];
-    prepare_worker_state(builder, &builder->workers[job.worker]);
     part->result.present.count = 0;
     const uint32_t *pixels = make_web_tile(
         builder, job.worker, web_tile_of_key(builder->parts.items[job.index]), &part->result);

@@ -1,6 +1,6 @@
 // What can be searched for, and the search itself. An entry has a `name`, a `detail` and a `url()`.
 /* global formatFragment, pageUrl */
-/* exported revalidate, markerEntry, loadSiteEntries, findEntries */
+/* exported markerEntry, loadSiteEntries, findEntries */
 
 // Case and accents do not count, and neither do the underscores of file names.
 function folded(text) {
@@ -17,14 +17,10 @@ function markerEntry({ name, kind, place, url, isHere }) {
   return searchEntry(name || kind, [name && kind, place], url, isHere);
 }
 
-// For a file that keeps its name when it changes: checks the browser's copy with the host.
-async function revalidate(url) {
-  if (location.protocol !== "file:") await (await fetch(url, { cache: "no-cache" })).blob();
-}
-
 // A page that is opened from a folder may not fetch files, but it may run them.
 async function runScript(url) {
-  await revalidate(url);
+  // The file keeps its name when it changes, so the browser's copy is checked with the host first.
+  if (location.protocol !== "file:") await (await fetch(url, { cache: "no-cache" })).blob();
   await new Promise((onload, onerror) => {
     document.head.append(Object.assign(document.createElement("script"), { src: url, onload, onerror }));
   });

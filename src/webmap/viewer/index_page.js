@@ -1,13 +1,25 @@
 // The site's index: a card for each map, by folder.
-/* global byId, counted, element, folderUrl, loadSiteEntries, pageUrl, revalidate, startSearchBox */
+/* global byId, counted, element, folderUrl, loadSiteEntries, pageUrl, startSearchBox */
 /* exported startIndexPage */
+
+// A thumbnail keeps its name when it changes, so the browser's copy is checked with the host. A folder, or a
+// host that forbids that, gets a plain request.
+function showThumbnail(image, url) {
+  const showPlainly = () => Object.assign(image, { onerror: null, src: url });
+  if (location.protocol === "file:") {
+    showPlainly();
+    return;
+  }
+  fetch(url, { cache: "no-cache" })
+    .then((response) => response.blob())
+    .then((blob) => Object.assign(image, { onerror: showPlainly, src: URL.createObjectURL(blob) }), showPlainly);
+}
 
 // Browsers' own lazy loading reaches thousands of pixels past the view.
 function thumbnailLoader() {
   const observer = new IntersectionObserver((changes) => {
     for (const { target } of changes.filter((change) => change.isIntersecting)) {
-      const url = target.dataset.thumbnail;
-      revalidate(url).catch(() => {}).then(() => { target.querySelector("img").src = url; });
+      showThumbnail(target.querySelector("img"), target.dataset.thumbnail);
       observer.unobserve(target);
     }
   });
