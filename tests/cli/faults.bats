@@ -92,6 +92,7 @@ needs_plain_malloc() {
     sweep output generate --cells 4x4 -o out/new.tmx
     sweep output diff map.tmx old.png -o out/changes.png
     sweep output check map.tmx --golden out/golden --update
+    sweep output check map.tmx --sums out/map.sums --update
     sweep output check map.tmx --golden out/golden --report out/report --junit out/junit.xml
 }
 

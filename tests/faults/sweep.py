@@ -53,13 +53,18 @@ def restore_outputs(files: Files) -> None:
 
 def reports_the_fault(content: bytes) -> bool:
     """Whether this is a whole report of `check`, which lists a failed write among its results."""
-    return b"No space left on device" in content and content.rstrip().endswith((b"</html>", b"</testsuites>"))
+    is_whole = re.search(rb"(</html>\n<!-- tmrender \w+ -->|</testsuites>)\n\Z", content) is not None
+    return b"No space left on device" in content and is_whole
 
 
 def complaint(kind: Kind, run: subprocess.CompletedProcess, old: Files, new: Files, now: Files) -> str | None:
     if run.returncode != kind.status or not re.fullmatch(kind.message, run.stderr):
         return f"status {run.returncode}: {run.stderr!r}"
+    reports = [content for content in now.values() if reports_the_fault(content)]
     for path in sorted({*old, *new, *now}):
+        # Such a report shows the golden of the map that failed, which a clean run has no need of.
+        if path not in old and path not in new and any(path.name.encode() in report for report in reports):
+            continue
         if path in new and reports_the_fault(now.get(path, b"")):
             continue
         if now.get(path) != new.get(path) and (run.returncode == 0 or now.get(path) != old.get(path)):
