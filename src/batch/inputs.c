@@ -16,7 +16,7 @@ struct gatherer {
     struct input_files *inputs;
     struct arena scratch;
     struct dictionary *listed;
-    bool takes_worlds;
+    bool takes_worlds, takes_shared_files;
 };
 
 static void add_input(struct gatherer *gatherer, struct input_file input)
@@ -74,6 +74,7 @@ static void search_folder(struct gatherer *gatherer, const char *path, const cha
 {
     static const char *const own[] = {"tmx", "tmj", NULL};
     static const char *const common[] = {"json", "xml", "js", NULL};
+    static const char *const shared[] = {"tsx", "tsj", "tx", "tj", NULL};
     struct error cause;
     if (!file_can_search_folder(gatherer->files, path, &cause)) {
         const char *failure = arena_string(gatherer->arena, cause.message);
@@ -85,7 +86,7 @@ static void search_folder(struct gatherer *gatherer, const char *path, const cha
         const char *member = path_join(&scratch, path, *name);
         const char *extension = name_fold_case(&scratch, path_extension(*name));
         bool is_common = name_find(common, extension) >= 0;
-
+        bool is_shared = gatherer->takes_shared_files && name_find(shared, extension) >= 0;
         bool is_world = !strcmp(extension, "world");
         if (**name == '.')
             continue;
@@ -98,9 +99,10 @@ static void search_folder(struct gatherer *gatherer, const char *path, const cha
             ARENA_APPEND(gatherer->arena, gatherer->inputs->worlds,
                          (struct input_file){.path = arena_string(gatherer->arena, member),
                                              .folder = below});
-        else if ((is_common || is_world || name_find(own, extension) >= 0) &&
+        else if ((is_common || is_shared || is_world || name_find(own, extension) >= 0) &&
                  may_be_regular(gatherer->files, member))
-            add_input(gatherer, (struct input_file){member, below, .may_be_foreign = is_common});
+            add_input(gatherer,
+                      (struct input_file){member, below, .may_be_foreign = is_common || is_shared});
     }
     arena_free(&scratch);
 }
@@ -157,7 +159,8 @@ bool inputs_gather(struct arena *arena, const struct file_source *files,
                                 .excludes = &request->excludes,
                                 .arena = arena,
                                 .inputs = inputs,
-                                .takes_worlds = request->takes_worlds};
+                                .takes_worlds = request->takes_worlds,
+                                .takes_shared_files = request->takes_shared_files};
     gatherer.listed = dictionary_new(&gatherer.scratch);
     for (size_t i = 0; i < names->count; i++)
         add_named(&gatherer, names->items[i]);

@@ -8,6 +8,7 @@ struct input_request {
     bool list_has_nuls;    /* The list's names end in NULs, and not at the ends of lines. */
     string_list excludes;  /* A search passes over the files and folders that these globs match. */
     bool takes_worlds;     /* The worlds that a search finds are inputs too. */
+    bool takes_shared_files; /* So are the tilesets and templates. */
 };
 
 struct input_file {

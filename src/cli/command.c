@@ -6,8 +6,8 @@
 #include <string.h>
 
 const struct command *const commands[MAX_COMMANDS] = {
-    &render_command,  &check_command,    &diff_command, &info_command,
-    &pyramid_command, &generate_command, NULL};
+    &render_command, &check_command,   &diff_command,     &lint_command,
+    &info_command,   &pyramid_command, &generate_command, NULL};
 
 const struct command *command_find(const char *name)
 {

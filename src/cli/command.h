@@ -33,7 +33,7 @@ struct command {
     enum outcome (*run)(const struct options *options, struct error *err);
 };
 
-extern const struct command render_command, check_command, diff_command, info_command,
+extern const struct command render_command, check_command, diff_command, lint_command, info_command,
     pyramid_command, generate_command;
 /* NULL-terminated. The first is the default. */
 extern const struct command *const commands[MAX_COMMANDS];

@@ -24,6 +24,8 @@ struct load_options {
     const char *base_folder; /* where the input's own paths start, if not from its folder */
     bool skips_cells;        /* tile layers are left empty, and their data is not checked */
     bool keeps_details;      /* the model has every attribute and property: see map/details.h */
+    /* A map of a world that cannot be read is there all the same, with nothing but its path. */
+    bool keeps_broken_members;
     struct grid_options grid;
     struct input_kinds *kinds_read; /* It may be NULL. */
 };
@@ -43,6 +45,13 @@ bool loader_input_is_map(const struct loader *loader);
 const char *loader_pattern_folder(const struct loader *loader);
 /* A map that another file names. Returns NULL on failure. */
 const struct map *loader_read_map(struct loader *loader, const char *path, struct error *err);
+/* The same for a tileset, and for a template's object. */
+const struct tileset *loader_read_tileset(struct loader *loader, const char *path,
+                                          struct error *err);
+const struct object *loader_read_template(struct loader *loader, const char *path,
+                                          struct error *err);
+/* Whether a map's reference to a tileset names one that is part of the Tiled editor. */
+bool tileset_is_built_in(const char *source);
 
 /* Makes `path` a known file, and returns a copy that lasts as long as the loader. */
 const char *loader_remember(struct loader *loader, const char *path);

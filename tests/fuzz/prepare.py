@@ -98,9 +98,12 @@ def seeds(target: str) -> Iterator[bytes]:
     grids = read(".csv") + [text for text in read(".json") if text.startswith(b"[")]
     grids += [text.encode(encoding) for text in GRIDS for encoding in ("utf-8", "utf-16")]
     rare = [RARE_MAP.format(orientation, files(".tmx")[0].name).encode() for orientation in ORIENTATIONS]
+    rich = [path.read_bytes() for path in sorted((REPOSITORY / "tests/cli/rich").glob("rich.*"))]
     return {
         "map": itertools.chain(with_options(PICTURE_OPTIONS, read(".tmx", ".tmj", ".json", ".js"), 2),
                                with_options(PICTURE_OPTIONS, rare, len(PICTURE_OPTIONS))),
+        "lint": (b"\n" + text for text in rich + read(".tmx", ".tmj", ".tsx", ".tx", ".world")),
+        "diff": (b"\n" + a + b"\0" + b for a, b in itertools.pairwise(rich + read(".tmx", ".tmj"))),
         "world": with_options(PICTURE_OPTIONS, read(".world"), 4),
         "grid": with_options(GRID_OPTIONS, grids, len(GRID_OPTIONS)),
         "image": iter(read(*IMAGE_SUFFIXES)),
@@ -114,6 +117,8 @@ def seeds(target: str) -> Iterator[bytes]:
 def dictionary(target: str) -> Iterator[str]:
     sources, forms = {
         "map": ("load/*.c", ['{}', ' {}=\\"1\\"', '\\"{}\\":1,', "<{}/>"]),
+        "lint": ("load/tiled/*.c", ['{}', ' {}=\\"1\\"', '\\"{}\\":1,', "<{}/>"]),
+        "diff": ("load/tiled/*.c", ['{}', ' {}=\\"1\\"', '\\"{}\\":1,', "<{}/>"]),
         "world": ("load/tiled/read_world.c", ['\\"{}\\":1,']),
         "grid": ("cli/options/grid_options.c", [" --{} "]),
         "image": ("image/*.c", ["{}"]),

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from cases import HEADLESS, SAMPLES
 
-from . import features, framing, freshness, game, reviews, sites
+from . import features, framing, freshness, game, linting, reviews, sites
 from .job import Job
 from .stopwatch import median_seconds
 from .table import print_head, print_row
@@ -58,6 +58,7 @@ JOBS = [
     *framing.JOBS,
     *freshness.JOBS,
     *reviews.JOBS,
+    *linting.JOBS,
     *sites.JOBS,
     check_job("check", "medium"),
     check_job("check-small", "island"),

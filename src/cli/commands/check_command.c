@@ -254,7 +254,7 @@ static bool write_junit(const struct check *check, struct error *err)
     struct output_file *file = output_file_open(check->options->check.junit, err);
     if (!file)
         return false;
-    junit_print(&check->goldens.verdicts, output_file_sink(file));
+    junit_print(&check->goldens.verdicts, JUNIT_SIGNATURE, output_file_sink(file));
     return output_file_finish(file, true, err);
 }
 

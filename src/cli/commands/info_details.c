@@ -112,8 +112,8 @@ static void write_property(struct json_writer *json, const char *key,
 
 void write_properties(struct json_writer *json, property_list properties)
 {
-    write_property(json, "properties", &(struct property){.type = "class", .members = properties},
-                   0);
+    write_property(json, "properties",
+                   &(struct property){.type = "class", .value = "", .members = properties}, 0);
 }
 
 static void write_attributes_at(struct json_writer *json, const struct details *details, int depth);

@@ -16,6 +16,11 @@ struct diff_options {
     const char *revisions, *report_folder, *markdown;
 };
 
+struct lint_options {
+    bool is_strict;
+    unsigned disabled; /* It has a bit for each enum rule. */
+};
+
 struct generate_options {
     struct position cells;
     int64_t seed;
@@ -58,6 +63,7 @@ struct options {
 
     struct check_options check;
     struct diff_options diff;
+    struct lint_options lint;
     struct pyramid_options pyramid;
     struct generate_options generate;
 };

@@ -174,6 +174,12 @@ static const void *read_template(struct loader *loader, struct document *documen
     return arena_copy(document->model, &object, 1, sizeof object);
 }
 
+const struct object *loader_read_template(struct loader *loader, const char *path,
+                                          struct error *err)
+{
+    return loader_read_file(loader, path, "template", read_template, err);
+}
+
 struct object read_object(struct loader *loader, struct document *document, const struct node *node,
                           const struct tileset_list *tilesets)
 {
@@ -182,7 +188,7 @@ struct object read_object(struct loader *loader, struct document *document, cons
     if (node_has(node, "template")) {
         struct error cause;
         const char *path = loader_resolve(loader, document, node_string(node, "template", ""));
-        template = loader_read_file(loader, path, "template", read_template, &cause);
+        template = loader_read_template(loader, path, &cause);
         if (template)
             base = *template;
         else

@@ -220,6 +220,17 @@ static const void *read_tileset_file(struct loader *loader, struct document *doc
     return read_tileset(loader, document, document->root);
 }
 
+const struct tileset *loader_read_tileset(struct loader *loader, const char *path,
+                                          struct error *err)
+{
+    return loader_read_file(loader, path, "tileset", read_tileset_file, err);
+}
+
+bool tileset_is_built_in(const char *source)
+{
+    return !strncmp(source, ":/", 2) || !strncmp(source, "qrc:/", 5);
+}
+
 static bool can_locate(struct arena *arena, const struct file_source *files, const char *path)
 {
     struct error ignored;
@@ -241,8 +252,7 @@ static const struct tileset *read_exported_twin(struct loader *loader, struct do
         if (!can_locate(&document->arena, loader->files, twin))
             continue;
         struct error fault;
-        const struct tileset *tileset =
-            loader_read_file(loader, twin, "tileset", read_tileset_file, &fault);
+        const struct tileset *tileset = loader_read_tileset(loader, twin, &fault);
         if (tileset) {
             warn(loader->options.warnings, "%s: tileset %s is missing; using %s", document->path,
                  path, twin);
@@ -261,14 +271,14 @@ static const struct tileset *read_external_tileset(struct loader *loader, struct
     struct error cause;
     const struct tileset *tileset = NULL;
     const char *path = source;
-    if (!strncmp(source, ":/", 2) || !strncmp(source, "qrc:/", 5)) {
+    if (tileset_is_built_in(source)) {
         error_set(&cause,
                   "%s is built into the Tiled editor, where it marks AutoMapping rules, and is not "
                   "a file; hide the layers that use it, or refer to a copy of it",
                   source);
     } else {
         path = loader_resolve(loader, document, source);
-        tileset = loader_read_file(loader, path, "tileset", read_tileset_file, &cause);
+        tileset = loader_read_tileset(loader, path, &cause);
         if (!tileset)
             tileset = read_exported_twin(loader, document, path, &cause);
     }

@@ -54,8 +54,10 @@ static void add_map(struct world_reader *reader, const struct node *node, const 
         return;
     }
     struct error cause;
-    const struct map *map =
-        loader_read_map(loader, loader_resolve(loader, reader->document, file), &cause);
+    const char *path = loader_resolve(loader, reader->document, file);
+    const struct map *map = loader_read_map(loader, path, &cause);
+    if (!map && loader->options.keeps_broken_members)
+        map = arena_copy(&loader->model, &(struct map){.path = path}, 1, sizeof *map);
     if (map)
         place_map(reader, node, map, position);
     else if (loader->options.allow_missing)

@@ -34,21 +34,22 @@ static void print_fault(struct byte_sink *out, const struct verdict *verdict)
     sink_format(out, "</%s>\n", element);
 }
 
-static void open_suite(struct byte_sink *out, const char *start, const struct verdicts *verdicts)
+static void open_suite(struct byte_sink *out, const char *start, const char *signature,
+                       const struct verdicts *verdicts)
 {
     const size_t *count_of = verdicts->count_of;
-    sink_format(out, "%s " JUNIT_SIGNATURE " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\">\n",
-                start, verdicts->count,
+    sink_format(out, "%s %s tests=\"%zu\" failures=\"%zu\" errors=\"%zu\">\n", start, signature,
+                verdicts->count,
                 count_of[VERDICT_DIFFERENT] + count_of[VERDICT_MISSING] +
                     count_of[VERDICT_UNCLAIMED],
                 count_of[VERDICT_ERROR]);
 }
 
-void junit_print(const struct verdicts *verdicts, struct byte_sink *out)
+void junit_print(const struct verdicts *verdicts, const char *signature, struct byte_sink *out)
 {
     sink_text(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
-    open_suite(out, "<testsuites", verdicts);
-    open_suite(out, "  <testsuite", verdicts);
+    open_suite(out, "<testsuites", signature, verdicts);
+    open_suite(out, "  <testsuite", signature, verdicts);
     for (size_t i = 0; i < verdicts->count; i++) {
         const struct verdict *verdict = &verdicts->items[i];
         sink_text(out, "    <testcase classname=\"tmrender\"");

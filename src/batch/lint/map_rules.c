@@ -1,0 +1,221 @@
+/* Checks a map's layers and objects, and the templates that those use. */
+#include "base/dictionary.h"
+#include "batch/lint/checker.h"
+#include "map/grid.h"
+#include "map/summary.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct map_check {
+    struct checker *checker;
+    const struct map *map;
+    struct dictionary *objects_by_id, *used_tilesets;
+};
+
+static void note_use(struct map_check *check, const struct tileset_list *tilesets, uint32_t gid)
+{
+    const struct tileset_entry *entry = gid & ~GID_FLAGS ? tileset_list_find(tilesets, gid) : NULL;
+    if (!entry)
+        return;
+    uintptr_t address = (uintptr_t)entry->tileset;
+    *dictionary_slot(check->used_tilesets, &address, sizeof address) = check;
+}
+
+/* A layer has one problem for all its cells, since one cause may spoil thousands. */
+static void check_cells(struct map_check *check, const struct layer *layer)
+{
+    struct checker *checker = check->checker;
+    const struct cells *cells = layer->cells;
+    const char *first_fault = NULL;
+    size_t *uses = NULL, first_code = 0, cell_count = 0;
+    for (size_t code = 1; code < cells_code_count(cells); code++) {
+        note_use(check, &check->map->tilesets, cells_gid(cells, code));
+        const char *fault = find_gid_fault(checker, &check->map->tilesets, cells_gid(cells, code));
+        if (!fault)
+            continue;
+        if (!uses)
+            uses = cells_count_uses(cells);
+        if (!cell_count) {
+            first_fault = fault;
+            first_code = code;
+        }
+        cell_count += uses[code];
+    }
+    free(uses);
+    struct position cell;
+    if (!cell_count || !cells_find(cells, (uint32_t)first_code, &cell))
+        return;
+    add_problem(checker, RULE_MISSING_TILE, check->map->path, layer->line,
+                "layer '%s': %zu %s no tile; at %" PRId64 ",%" PRId64 " is gid %" PRIu32 ", but %s",
+                layer_path(&checker->scratch, layer), cell_count,
+                cell_count == 1 ? "cell names" : "cells name", cell.x + layer->cell_shift.x,
+                cell.y + layer->cell_shift.y, cells_gid(cells, first_code) & ~GID_FLAGS,
+                first_fault);
+}
+
+/* A gid that comes from a template is the template's fault. */
+static void check_own_gid(struct checker *checker, const struct object *object)
+{
+    if (!details_find(object->details, "gid"))
+        return;
+    const char *fault = find_gid_fault(checker, object->tilesets, object->gid);
+    if (fault)
+        add_problem(checker, RULE_MISSING_TILE, object->details->file, object->line,
+                    "%s has gid %" PRIu32 ", but %s", object_title(&checker->scratch, object),
+                    object->gid & ~GID_FLAGS, fault);
+}
+
+void check_template_file(struct checker *checker, const char *path)
+{
+    if (!take_file(checker, path))
+        return;
+    struct error cause;
+    const struct object *object = loader_read_template(checker->loader, path, &cause);
+    if (!object) {
+        add_unreadable(checker, path, cause.message);
+        return;
+    }
+    if (object->tilesets)
+        check_tileset_entries(checker, object->tilesets);
+    check_own_gid(checker, object);
+    check_property_files(checker, object->details);
+}
+
+/* The corners or points of an object, from its origin and before it is turned. */
+static size_t list_corners(const struct grid *grid, const struct object *object,
+                           struct point corners[4], const struct point **points)
+{
+    *points = object->points;
+    if (!object->gid && object->point_count)
+        return object->point_count;
+    struct point size = {object->width, object->height}, start = {0, 0};
+    const struct tileset_entry *entry =
+        object->gid ? tileset_list_find(object->tilesets, object->gid) : NULL;
+    if (entry) {
+        const struct tileset *tileset = entry->tileset;
+        struct point usual = {grid->orientation == ISOMETRIC ? 0.5 : 0, 1};
+        struct point alignment = tileset->aligned ? tileset->alignment : usual;
+        size.x = size.x != 0 ? size.x : (double)tileset->tile_width;
+        size.y = size.y != 0 ? size.y : (double)tileset->tile_height;
+        start = (struct point){(double)tileset->tile_offset.x - alignment.x * size.x,
+                               (double)tileset->tile_offset.y - alignment.y * size.y};
+    }
+    for (int i = 0; i < 4; i++)
+        corners[i] = (struct point){start.x + (i & 1 ? size.x : 0), start.y + (i & 2 ? size.y : 0)};
+    *points = corners;
+    return 4;
+}
+
+/* Compares the object's box on the canvas with the map's. Touching counts as inside. */
+static bool lies_outside(const struct map *map, const struct layer *layer,
+                         const struct object *object)
+{
+    const struct grid *grid = &map->grid;
+    struct affine projection = grid_projection(grid);
+    struct point origin = affine_apply(projection, (struct point){object->x, object->y});
+    /* Tiles and text stand upright, and other shapes lie on the grid. */
+    bool is_upright = object->gid || object->shape == SHAPE_TEXT;
+    projection.dx = 0;
+    projection.dy = 0;
+    struct affine placement = is_upright ? affine_shift(0, 0) : projection;
+    placement = affine_then(placement, affine_turn(object->rotation));
+    placement = affine_then(placement,
+                            affine_shift(origin.x + layer->offset.x, origin.y + layer->offset.y));
+    struct point corners[4], low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
+    const struct point *points;
+    size_t count = list_corners(grid, object, corners, &points);
+    for (size_t i = 0; i < count; i++) {
+        struct point point = affine_apply(placement, points[i]);
+        low = (struct point){fmin(low.x, point.x), fmin(low.y, point.y)};
+        high = (struct point){fmax(high.x, point.x), fmax(high.y, point.y)};
+    }
+    struct rect box = grid_pixel_rect(grid, rect_at(0, 0, grid->columns, grid->rows));
+    return high.x < (double)box.left || high.y < (double)box.top || low.x > (double)box.right ||
+           low.y > (double)box.bottom;
+}
+
+static void check_object(struct map_check *check, const struct layer *layer,
+                         const struct object *object)
+{
+    struct checker *checker = check->checker;
+    const struct map *map = check->map;
+    const char *template = check_reference(checker, object->details, "template", "template");
+    if (template)
+        check_template_file(checker, template);
+    note_use(check, object->tilesets, object->gid);
+    check_own_gid(checker, object);
+    check_property_files(checker, object->details);
+    /* Where a layer with parallax lies depends on the camera. */
+    bool moves = layer->parallax_lag.x != 0 || layer->parallax_lag.y != 0;
+    if (!map->infinite && !moves && !object->failure && lies_outside(map, layer, object))
+        add_problem(checker, RULE_OUTSIDE_MAP, map->path, object->line,
+                    "%s at %.12g,%.12g lies outside the map",
+                    object_title(&checker->scratch, object), object->x, object->y);
+    if (!object->id)
+        return;
+    const struct object **first = (const struct object **)dictionary_slot(
+        check->objects_by_id, &object->id, sizeof object->id);
+    if (*first)
+        add_problem(checker, RULE_DANGLING_OBJECT, map->path, object->line,
+                    "%s has the same id as the object on line %d",
+                    object_title(&checker->scratch, object), (*first)->line);
+    else
+        *first = object;
+}
+
+/* `outer` names the property that holds these, since an item has no name. An id of 0 is unset. */
+static void check_object_properties(struct map_check *check, const char *outer,
+                                    property_list properties)
+{
+    for (size_t i = 0; i < properties.count; i++) {
+        const struct property *property = &properties.items[i];
+        const char *name = property->name[0] ? property->name : outer;
+        check_object_properties(check, name, property->members);
+        int64_t id = property_has_type(property, "object") ? strtoll(property->value, NULL, 10) : 0;
+        if (id && !dictionary_find(check->objects_by_id, &id, sizeof id))
+            add_problem(check->checker, RULE_DANGLING_OBJECT, check->map->path, property->line,
+                        "property '%s' points to object %" PRId64 ", which the map does not have",
+                        name, id);
+    }
+}
+
+static void check_unused_tilesets(struct map_check *check)
+{
+    const struct map *map = check->map;
+    for (size_t i = 0; i < map->tilesets.count; i++) {
+        struct tileset_entry entry = map->tilesets.entries[i];
+        uintptr_t address = (uintptr_t)entry.tileset;
+        if (entry.tileset->failure ||
+            dictionary_find(check->used_tilesets, &address, sizeof address))
+            continue;
+        const struct details *element = entry.reference ? entry.reference : entry.tileset->details;
+        add_problem(check->checker, RULE_UNUSED_TILESET, map->path, element->line,
+                    "tileset '%s' is never used", entry.tileset->name);
+    }
+}
+
+void check_map(struct checker *checker, const struct map *map)
+{
+    struct map_check check = {checker, map, dictionary_new(&checker->scratch),
+                              dictionary_new(&checker->scratch)};
+    check_tileset_entries(checker, &map->tilesets);
+    check_property_files(checker, map->details);
+    for (const struct layer *layer = map->layers; layer; layer = layer->next) {
+        check_property_files(checker, layer->details);
+        check_image(checker, layer->details, layer->image);
+        if (layer->cells)
+            check_cells(&check, layer);
+        for (size_t i = 0; i < layer->object_count; i++)
+            check_object(&check, layer, &layer->objects[i]);
+    }
+    check_object_properties(&check, "", map->details->properties);
+    for (const struct layer *layer = map->layers; layer; layer = layer->next) {
+        check_object_properties(&check, "", layer->details->properties);
+        for (size_t i = 0; i < layer->object_count; i++)
+            check_object_properties(&check, "", layer->objects[i].details->properties);
+    }
+    check_unused_tilesets(&check);
+}
