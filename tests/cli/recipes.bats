@@ -153,6 +153,12 @@ make_repository() {
     images 'same previews/island.png fresh.png'
 }
 
+@test "lint passes the samples" {
+    make_repository
+    follow "Find broken maps before a merge"
+    grep -q 'failures="0"' lint.xml
+}
+
 @test "a watch draws a map that arrives" {
     make_repository
     follow "Refresh previews on every save"
