@@ -25,9 +25,12 @@ static size_t write_attributes(struct json_writer *json, const struct map_change
     size_t total = changes->attributes.count, count = total < MAX_ROWS ? total : MAX_ROWS;
     json_begin_array(json, "attributes");
     for (size_t i = 0; i < count; i++) {
+        struct attribute_change change = changes->attributes.items[i];
+        /* The page does not list the tiles whose art changed, and they may be thousands. */
+        change.tiles.count = 0;
         json_begin_object(json, NULL);
-        attribute_change_write_json(&changes->attributes.items[i], json);
-        write_subject_box(json, changes->attributes.items[i].subject, places);
+        attribute_change_write_json(&change, json);
+        write_subject_box(json, change.subject, places);
         json_end_object(json);
     }
     json_end_array(json);
