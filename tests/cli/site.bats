@@ -55,7 +55,7 @@ END
         renders pyramid "$GAME" --hide-shapes --toggle-layer Roofs --piece-size "$size" -o "site$size"
     done
     renders "$GAME/island.tmj" --hide-shapes --scale 0.5 -o half.png
-    images 'same site64/island/thumbnail.png half.png rounding' 'same site2048/island/thumbnail.png half.png rounding'
+    images 'same site64/island/thumbnail.png half.png resampled' 'same site2048/island/thumbnail.png half.png resampled'
 }
 
 @test "markers stand on their objects, on every grid and in every view" {
@@ -79,17 +79,19 @@ END
         read -ra words <<<"${grids[i]}"
         map width=12 height=12 tilewidth=32 tileheight=16 "${words[@]}" "$art" "$things" >"grid$i.tmx"
         view "grid$i.tmx"
-        view "grid$i.tmx" --scale 1.5 --crop 11,7,230,95
+        view "grid$i.tmx" --scale 1.5 --crop 11,7,270,95 --quiet
     done
     view grid0.tmx --isometric --scale 2
     view grid0.tmx --isometric --origin left
     view grid1.tmx --origin left
-    view grid0.tmx --bounds content --tilesize 48
+    view grid0.tmx --tilesize 48
     view grid0.tmx --viewport 200x150 --center 2,3
     map >empty.tmx
     world empty.tmx@-50,-30 grid1.tmx@20,10 >land.world
     view land.world --scale 2
-    sites "${claims[@]}"
+    # The shapes of markers are not drawn, and so are no part of the content.
+    renders pyramid grid0.tmx --bounds content --markers Things -o content
+    sites "${claims[@]}" 'stands_on content Tile content/0/0/0.png b'
 }
 
 @test "a marker's shape leaves the pieces, and hidden objects give none" {

@@ -36,6 +36,7 @@ def middle_of(pixels: np.ndarray) -> list[float]:
 @command
 def stands_on(folder: str, name: str, render: str, color: str) -> None:
     """The marker is at the middle of the render's pixels of that colour, in the page and in the GeoJSON."""
+    assert name in markers_of(folder), "there is no such marker"
     marker = markers_of(folder)[name]
     drawn = middle_of((np.abs(straight(render).astype(int) - rgba(color)) < 64).all(2))
     assert math.dist([marker["x"], marker["y"]], drawn) <= 1.5, f"{folder}: {marker} is drawn at {drawn}"
