@@ -12,15 +12,24 @@ static bool processor_has_avx2(void)
 
 #elif defined(__APPLE__)
 
+#include "platform/threads.h"
+
 #include <sys/sysctl.h>
 
+static int has_avx2;
+
 /* zig's runtime lacks __builtin_cpu_supports(). Every Mac with AVX2 has the other instructions. */
+static void ask_system(void)
+{
+    size_t size = sizeof has_avx2;
+    sysctlbyname("hw.optional.avx2_0", &has_avx2, &size, NULL, 0);
+}
+
 static bool processor_has_avx2(void)
 {
-    int has_it = 0;
-    size_t size = sizeof has_it;
-    sysctlbyname("hw.optional.avx2_0", &has_it, &size, NULL, 0);
-    return has_it;
+    static struct once once = ONCE_INITIALIZER;
+    run_once(&once, ask_system);
+    return has_avx2;
 }
 
 #else

@@ -15,6 +15,7 @@ all_fail() {
 
 @test "an image of any format that is cut at any length is an error" {
     python_script damaged_images
+    reads_svg || rm {whole,cut}/*svg*
     renders whole -o whole-out/
     all_fail cut
 }

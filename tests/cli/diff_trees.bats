@@ -134,6 +134,7 @@ renamed: 1 map
 }
 
 @test "one SVG shows each side's own linked image" {
+    needs_svg
     make_folders
     repaint_green
     echo '<svg xmlns="http://www.w3.org/2000/svg" width="20" height="4">

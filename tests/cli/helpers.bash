@@ -29,8 +29,12 @@ skip_if_static() {
     [[ $(readelf --program-headers "$TMRENDER") == *INTERP* ]] || skip "$1"
 }
 
+reads_svg() {
+    [[ $("$TMRENDER" --version) != *'but reading SVG'* ]]
+}
+
 needs_svg() {
-    [[ $("$TMRENDER" --version) != *'but reading SVG'* ]] || skip 'this build reads no SVG'
+    reads_svg || skip 'this build reads no SVG'
 }
 
 # needs_full_suite WHAT: for a test that is slow, or uses a package that only the full suite installs.

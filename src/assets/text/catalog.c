@@ -1,9 +1,9 @@
 #include "assets/text/catalog.h"
 
 #include "assets/text/libraries.h"
-#include "platform/traits.h"
 #include "base/dictionary.h"
 #include "files/path.h"
+#include "platform/traits.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -48,13 +48,13 @@ static FcConfig *load_system_fonts(void)
 {
     static const FcChar8 usual[] = "<fontconfig>" SYSTEM_FONT_FOLDERS "</fontconfig>";
     FcConfig *config = font_api.FcConfigCreate();
-    FcChar8 *file = font_api.FcConfigGetFilename(config, NULL);
+    font_api.FcConfigSetCurrent(config);
+    FcChar8 *file = font_api.FcConfigFilename(NULL);
     if (file) {
         font_api.FcStrFree(file);
         font_api.FcConfigDestroy(config);
         return font_api.FcInitLoadConfigAndFonts();
     }
-    font_api.FcConfigSetCurrent(config);
     font_api.FcConfigParseAndLoadFromMemory(config, usual, FcTrue);
     font_api.FcConfigBuildFonts(config);
     return config;

@@ -32,7 +32,7 @@
 
 #define CATALOG_FUNCTIONS(X)                                                                       \
     X(FcInitLoadConfigAndFonts)                                                                    \
-    X(FcConfigGetFilename)                                                                         \
+    X(FcConfigFilename)                                                                            \
     X(FcConfigParseAndLoadFromMemory)                                                              \
     X(FcConfigBuildFonts)                                                                          \
     X(FcStrFree)                                                                                   \
