@@ -44,3 +44,11 @@ leaves() {
     rm maps/a.bak.tmx
     ends_with 1 'FAIL goldens/a.bak.png: *1 passed, 1 failed' "$TMRENDER" check maps --golden goldens --exclude wip
 }
+
+@test "a command that searches no folder takes it with a warning, so one @FILE serves all" {
+    local idle='--exclude has no effect, since no folder is searched'
+    echo '--exclude drafts/' >shared.args
+    ends_with 0 "*warning: $idle*" "$TMRENDER" info map.tmx @shared.args
+    ends_with 0 "*warning: $idle*" "$TMRENDER" lint map.tmx @shared.args
+    warns "$idle" generate --cells 4 -o new.tmx @shared.args
+}

@@ -176,3 +176,8 @@ chunk_map() {
     renders meadow.tmx "${view[@]}" -o map.png
     renders_like map.png meadow.csv --atlas tiles.png --atlas-tile 4 --orientation isometric --cell 6x2 "${view[@]}"
 }
+
+@test "framing options that conflict are refused even where no map is drawn" {
+    refuses '--crop and --viewport each choose*' diff tiles.png tiles.png --crop 0,0,4,4 --viewport 4x4
+    refuses '--center needs*' generate --cells 4 -o new.tmx --center 1,1
+}

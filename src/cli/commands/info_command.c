@@ -2,6 +2,7 @@
 #include "cli/command.h"
 #include "cli/commands/info_output.h"
 #include "cli/messages.h"
+#include "cli/options/option_groups.h"
 #include "files/locate.h"
 #include "files/output_file.h"
 
@@ -120,7 +121,7 @@ const struct command info_command = {
                 "  tmrender info map.tmx --scale 2 --json\n"
                 "  tmrender info map.tmx --at 120,64\n",
     .usage = "  tmrender info [OPTIONS] INPUT\n",
-    .groups = {&info_options},
+    .groups = {&info_options, &search_options},
     .first_screen = {"json", "at", "scale", "size"},
     .run = run,
 };
