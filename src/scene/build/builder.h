@@ -4,6 +4,7 @@
 #include "scene/scene.h"
 
 struct art_budget;
+struct name_placement;
 
 struct builder {
     /* These are set at the start. All that is built lives in the arena. */
@@ -33,6 +34,7 @@ struct builder {
     /* Overlays wait here to go on top: those of cells lie flat, and the others are in the view. */
     pass_list cell_overlays;
     stamp_list item_overlays;
+    struct name_placement *name_placement; /* It is set only while names are listed. */
     int64_t cell_count;
     bool has_roof;
 };
