@@ -49,6 +49,7 @@ static bool write_png_frames(struct animation_writer *writer, size_t count)
                                   .fill = fill_png_frame};
     if (palette) {
         source.palette_size = palette->set.count;
+        source.packs_frames = palette->is_kept;
         memcpy(source.palette, palette->set.colors, sizeof source.palette);
     }
     for (size_t i = 0; i < count; i++) {
@@ -179,6 +180,9 @@ bool plan_animation(struct scene_window *window, const struct encode_options *op
     struct scene *scene = scene_of_request(&window->request, err);
     if (!scene)
         return false;
+    window->encoding = *options;
+    if (scene->kept)
+        window->palette = scene->kept->map;
     struct position size = scene->view.size;
     bool planned = image_format_check_size(options, size.x, size.y, err);
     if (planned) {
@@ -209,7 +213,7 @@ bool write_animation(const struct scene_request *request, const struct encode_op
         return FAIL_AS(err, ERROR_STILL_FORMAT, "%s: %s writes APNG or GIF", path,
                        setting_name(SETTING_ANIMATE));
     struct animation_writer writer = {
-        .options = options, .window = {.request = *request}, .err = err};
+        .options = options, .window = {.request = *request, .gives_stand_ins = true}, .err = err};
     bool written = plan_animation(&writer.window, options, duration_ms, path, err);
     if (written && writer.window.moments.count == 1)
         written = write_only_moment(&writer.window, options, path, err);

@@ -203,7 +203,9 @@ bool frame_plan_draft(struct frame_plan *plan, struct scene_window *window,
     for (int i = 1; i < MAX_WORKERS; i++)
         tally_absorb(drafter.tallies[0], drafter.tallies[i]);
     if (drafted) {
-        if (options->format == FORMAT_GIF || indexes_pay(&drafter))
+        if (window->palette.count)
+            plan->palette = color_table_of_map(&window->palette);
+        else if (options->format == FORMAT_GIF || indexes_pay(&drafter))
             plan->palette = color_table_new(drafter.tallies[0]);
         if (!list_frames(plan, &drafter))
             drafted = fail_with_too_many_frames(&window->request.world, err);
@@ -268,8 +270,10 @@ void frame_plan_fill(const struct frame_plan *plan, struct scene_window *window,
                           (struct patch_visitor){store_patch, &filling});
         return;
     }
+    int clear = plan->palette ? plan->palette->clear_index : 0;
     for (int64_t y = 0; y < rect_height(area); y++)
-        memset(out + (size_t)y * stride, 0, (size_t)rect_width(area) * pixel_size(plan->palette));
+        memset(out + (size_t)y * stride, clear,
+               (size_t)rect_width(area) * pixel_size(plan->palette));
     scene_window_draw_changes(window, worker, frame->moment, area,
                               (struct patch_visitor){store_differences, &filling});
 }

@@ -2,6 +2,7 @@
 
 #include "codec/gif/gif.h"
 #include "codec/palette/coverage.h"
+#include "raster/kept_indexes.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -55,6 +56,15 @@ void scene_window_free(struct scene_window *window)
     free(window->moments.items);
 }
 
+static bool check_palette(const struct scene_window *window, const struct scene *scene,
+                          struct error *err)
+{
+    const char *path = window->request.world.path;
+    if (scene->kept && !color_maps_equal(&scene->kept->map, &window->palette))
+        return FAIL_AS(err, ERROR_PALETTES_DIFFER, "%s: the palettes of its frames differ", path);
+    return scene_check_indexes(scene, &window->encoding, err) || FAIL_IN(err, "%s", path);
+}
+
 static bool load_moment(struct scene_window *window, size_t moment, struct error *err)
 {
     int64_t time = window->moments.items[moment].end;
@@ -64,7 +74,9 @@ static bool load_moment(struct scene_window *window, size_t moment, struct error
     if (moment)
         window->changes[moment] = animated_tiles_changes(&window->animated_tiles, time,
                                                          window->moments.items[moment - 1].end);
-    return window->scenes[moment];
+    if (!window->scenes[moment])
+        return false;
+    return check_palette(window, window->scenes[moment], err);
 }
 
 bool scene_window_load(struct scene_window *window, size_t first, struct error *err)
@@ -106,6 +118,11 @@ static void draw(const struct scene_window *window, struct scene_window_worker *
     struct surface surface = surface_of(colors, area);
     size_t count = (size_t)rect_area(area);
     painter_draw(slot->painter, &surface);
+    const struct kept_palette *kept = window->scenes[moment]->kept;
+    if (kept && !window->gives_stand_ins) {
+        stand_ins_to_colors(kept, colors, count, colors);
+        return;
+    }
     if (coverage_of(colors, count) != COVERS_SOME)
         return;
     memcpy(worker->pixels, colors, count * sizeof *colors);

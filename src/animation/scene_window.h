@@ -7,12 +7,17 @@
 #include "raster/painter.h"
 #include "render/session.h"
 
-/* It starts zeroed, but for the first four members. */
+/* It starts zeroed, but for the members before `kernels`. */
 struct scene_window {
     struct scene_request request; /* Its time is the start of the loop. */
     struct animated_tiles animated_tiles;
     moment_list moments;
     bool rounds_alpha; /* as GIF does */
+
+    /* These matter only if the scenes keep a palette. */
+    struct encode_options encoding;
+    bool gives_stand_ins;     /* Otherwise patches hold the colours that the scenes show. */
+    struct color_map palette; /* All moments must have this one. */
 
     const struct kernels *kernels;
     struct position size;

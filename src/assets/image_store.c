@@ -41,6 +41,7 @@ struct image_store {
     struct dictionary *by_reference, *by_file, *markers;
     LIST(struct stored_image *) all, requested;
     int threads, map_depth;
+    bool keeps_palettes;
     struct map_painter map_painter;
     const struct file_source *files;
     struct shared_cache *cache;
@@ -61,6 +62,11 @@ struct image_store *image_store_new(const struct file_source *files, int threads
     return store;
 }
 
+void image_store_keep_palettes(struct image_store *store)
+{
+    store->keeps_palettes = true;
+}
+
 static void release_pixels(struct stored_image *image)
 {
     if (image->entry)
@@ -69,6 +75,7 @@ static void release_pixels(struct stored_image *image)
         free(image->bitmap.pixels);
     image->entry = NULL;
     image->bitmap.pixels = NULL;
+    image->bitmap.palette = NULL;
 }
 
 void image_store_free(struct image_store *store)
@@ -101,6 +108,9 @@ static struct stored_image *find_image(struct image_store *store,
     if (!source.data && !source.is_url) {
         source.path = file_locate(&store->arena, store->files, source.path);
         version_key = file_version_key(&store->arena, store->files, source.path);
+        /* Stand-ins must not be taken for colours by another store with the same cache. */
+        if (version_key && store->keeps_palettes)
+            version_key = arena_format(&store->arena, "%s indexes", version_key);
         if (version_key)
             same_file = dictionary_slot(store->by_file, version_key, strlen(version_key));
     }
@@ -139,6 +149,17 @@ static void fail_past_limit(struct stored_image *image)
     keep_failure(image, &cause);
 }
 
+/* The palette goes after the pixels, so that it is shared and freed with them. */
+static void attach_palette(struct bitmap *bitmap, const struct color_map *palette)
+{
+    int64_t size = bitmap->width * bitmap->height * (int64_t)sizeof *bitmap->pixels;
+    size_t place = (size_t)ceil_divide(size, sizeof *palette);
+    struct color_map *block = reallocate(bitmap->pixels, place + 1, sizeof *palette);
+    block[place] = *palette;
+    bitmap->pixels = (uint32_t *)block;
+    bitmap->palette = &block[place];
+}
+
 static void decode_bytes(struct image_store *store, struct stored_image *image,
                          struct encoded_image encoded)
 {
@@ -151,8 +172,13 @@ static void decode_bytes(struct image_store *store, struct stored_image *image,
         if (!count_pixels(store, image, size))
             return;
     }
-    if (image_decode(encoded, &image->bitmap, &cause))
+    struct color_map palette = {0};
+    encoded.palette = store->keeps_palettes && !encoded.size_only ? &palette : NULL;
+    if (image_decode(encoded, &image->bitmap, &cause)) {
+        if (palette.count)
+            attach_palette(&image->bitmap, &palette);
         return;
+    }
     if (!image->source.data && !image_format_recognise(encoded.data, encoded.size) &&
         store->map_painter.applies_to(store->files, image->source.path)) {
         image->state = IMAGE_IS_MAP;
@@ -379,6 +405,11 @@ const struct bitmap *image_store_measure(struct image_store *store,
     return finish(store, image, err);
 }
 
+const char *image_store_path(const struct bitmap *bitmap)
+{
+    return ((const struct stored_image *)bitmap)->source.path;
+}
+
 void image_store_pin(const struct bitmap *bitmap)
 {
     ((struct stored_image *)bitmap)->pinned = true;
@@ -413,7 +444,7 @@ const struct bitmap *image_store_marker(struct image_store *store, struct positi
             for (int64_t x = 0; x < size.x; x++)
                 pixels[y * size.x + x] = marker_pixel(size, x, y);
         *known = add_image(store);
-        (*known)->bitmap = (struct bitmap){size.x, size.y, pixels};
+        (*known)->bitmap = (struct bitmap){.width = size.x, .height = size.y, .pixels = pixels};
         (*known)->pinned = true;
     }
     return &(*known)->bitmap;

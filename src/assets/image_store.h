@@ -19,6 +19,8 @@ struct map_painter {
 /* Stores with the same `cache` share decoded files. It may be NULL. */
 struct image_store *image_store_new(const struct file_source *files, int threads,
                                     struct map_painter map_painter, struct shared_cache *cache);
+/* Has indexed images decoded to stand-ins, each with its palette. Call it before any is wanted. */
+void image_store_keep_palettes(struct image_store *store);
 void image_store_free(struct image_store *store);
 
 /* Says that an image will be wanted, so that it can be decoded alongside others. */
@@ -31,6 +33,8 @@ const struct bitmap *image_store_measure(struct image_store *store,
                                          const struct image_reference *reference,
                                          struct error *err);
 
+/* The name of a bitmap of this store, for messages. A marker has NULL. */
+const char *image_store_path(const struct bitmap *bitmap);
 /* Keeps a bitmap of this store through image_store_trim(). */
 void image_store_pin(const struct bitmap *bitmap);
 /* Frees the pixels of all others. They are decoded again if wanted. */

@@ -26,6 +26,19 @@ const struct wording command_line_wording = {
     .advice[ERROR_OUTPUT_IS_TERMINAL] = "; redirect it, or name a file with -o",
     .advice[ERROR_LIST_HAS_NULS] = "; give -0 if they separate its names",
     .advice[ERROR_SUMS_IN_CONFLICT] = "; --update settles it from the maps",
+    .advice[ERROR_NO_PALETTE] = "; --keep-palette needs an indexed PNG, GIF, BMP or Aseprite file",
+    .advice[ERROR_PALETTES_DIFFER] =
+        "; for --keep-palette, save them with one palette, or draw their layers apart",
+    .advice[ERROR_PALETTE_SHAPE] = "; with --keep-palette, give --hide-shapes",
+    .advice[ERROR_PALETTE_TEXT] =
+        "; with --keep-palette, leave it out by --hide-layer or --hide-object",
+    .advice[ERROR_PALETTE_OVERLAY] = "; --keep-palette takes no --overlay or --highlight",
+    .advice[ERROR_PALETTE_LAYER] =
+        "; with --keep-palette, reset that in the map, or give --hide-layer",
+    .advice[ERROR_PALETTE_SMOOTHING] =
+        "; with --keep-palette, give --filter nearest and no --anti-aliasing",
+    .advice[ERROR_PALETTE_BACKGROUND] =
+        "; with --keep-palette, give --background one of its colours",
 
     .setting_names[SETTING_ANIMATE] = "--animate",
     .setting_names[SETTING_ATLAS] = "--atlas",

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "codec/palette/color_map.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -11,6 +12,8 @@ struct file_source;
 struct bitmap {
     int64_t width, height;
     uint32_t *pixels; /* premultiplied, row after row; the caller frees them */
+    /* If it is not NULL, the pixels are stand-ins for its indexes. Only an image store sets it. */
+    const struct color_map *palette;
 };
 
 struct encoded_image {
@@ -19,6 +22,9 @@ struct encoded_image {
     bool size_only;   /* only the header is read, and the pixels stay NULL */
     const char *path; /* where an SVG's links start from; if NULL, it may have none */
     const struct file_source *files; /* where those are read */
+    /* If it is not NULL, an indexed image puts its palette here, and gives stand-ins for colours.
+     * Any other image leaves it alone. */
+    struct color_map *palette;
 };
 
 /* Reads any format of format.h that has a reader. Of an animation, it gives the first frame. */

@@ -129,6 +129,7 @@ static bool read_palette(struct bmp *bmp, struct error *err)
         bmp->palette[i] = COLOR_OPAQUE;
     for (int64_t i = 0; i < count; i++, entry += entry_size)
         bmp->palette[i] = rgba(entry[2], entry[1], entry[0], 255);
+    color_map_take(bmp->file.palette, bmp->palette, (size_t)min64(count, 1 << bmp->depth));
     return true;
 }
 

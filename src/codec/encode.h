@@ -3,19 +3,19 @@
 
 #include "base/progress.h"
 #include "codec/format.h"
+#include "codec/palette/color_map.h"
 #include "files/byte_sink.h"
 #include "geometry/geometry.h"
 
 /* Each is its number of bytes a pixel. Alpha is straight. */
 enum pixel_format { PIXELS_INDEXED = 1, PIXELS_RGB = 3, PIXELS_RGBA = 4 };
 
-enum { PALETTE_CAPACITY = 256 };
-
 struct pixel_source {
     int64_t width, height;
     enum pixel_format pixel_format;
     uint32_t palette[PALETTE_CAPACITY]; /* colours; best with the opaque ones last */
     size_t palette_size;
+    bool packs_frames; /* An APNG takes the fewest bits an index, as a still PNG always does. */
     int64_t best_band_rows; /* 0 leaves the choice to the writer */
     void *context;
     /* Fills `area`, in rows `stride` bytes apart. Called by several workers at once. */
@@ -32,9 +32,10 @@ struct encode_options {
     struct progress progress;
 };
 
-/* Only PNG takes an indexed source, and only PNG and JPEG are written in bounded memory. */
+/* Only PNG, BMP and GIF take an indexed source. Only PNG and JPEG are written in bounded memory. */
 bool image_encode(const struct pixel_source *source, const struct encode_options *options,
                   struct byte_sink *sink, struct error *err);
 
 /* These are the writers behind image_encode(). */
 image_encoder encode_png, encode_jpeg, encode_bmp, encode_tga, encode_webp, encode_gif;
+image_encoder encode_indexed_bmp;

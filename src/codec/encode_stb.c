@@ -87,6 +87,8 @@ static bool encode_with_stb(enum image_format format, const struct pixel_source 
 bool encode_bmp(const struct pixel_source *source, const struct encode_options *options,
                 struct byte_sink *sink, struct error *err)
 {
+    if (source->pixel_format == PIXELS_INDEXED)
+        return encode_indexed_bmp(source, options, sink, err);
     return encode_with_stb(FORMAT_BMP, source, options, sink, err);
 }
 

@@ -26,6 +26,7 @@ enum blend_mode {
     BLEND_SOFT_LIGHT,
     BLEND_DIFFERENCE,
     BLEND_EXCLUSION,
+    BLEND_INDEXES, /* No layer has this. It lays the stand-ins of a kept palette over each other. */
 };
 
 /* How cells are laid out. */

@@ -1,6 +1,7 @@
 #include "raster/blend.h"
 
 #include "base/color.h"
+#include "codec/palette/color_map.h"
 
 #include <math.h>
 
@@ -96,6 +97,11 @@ static inline uint32_t blend_pixel(uint32_t source, uint32_t below, enum blend_m
 void blend_row(uint32_t *out, const uint32_t *source, size_t count, enum blend_mode mode,
                uint32_t opacity)
 {
+    if (mode == BLEND_INDEXES) {
+        for (size_t i = 0; i < count; i++)
+            out[i] = stand_in_over(source[i], out[i]);
+        return;
+    }
     for (size_t i = 0; i < count; i++)
         if (source[i])
             out[i] = blend_pixel(source[i], out[i], mode, (float)opacity / 255);

@@ -2,8 +2,10 @@
 
 #include "base/color.h"
 #include "raster/blocks/block_filter.h"
+#include "raster/kept_indexes.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     PATCH_ROWS = 64,
@@ -27,7 +29,12 @@ struct picture_worker *picture_worker(struct picture *picture, int worker)
 void picture_pack_row(const struct picture *picture, const uint32_t *pixels, size_t count,
                       unsigned char *restrict out)
 {
-    if (picture->source.pixel_format == PIXELS_RGBA)
+    const struct kept_palette *kept = picture->scene->kept;
+    if (kept && picture->source.pixel_format == PIXELS_INDEXED)
+        stand_ins_to_indexes(pixels, count, kept->empty_index, out);
+    else if (kept)
+        stand_ins_to_colors(kept, pixels, count, out);
+    else if (picture->source.pixel_format == PIXELS_RGBA)
         picture->kernels->pack_rgba(out, pixels, count);
     else if (picture->source.pixel_format == PIXELS_RGB)
         picture->kernels->pack_rgb(out, pixels, count);
@@ -163,7 +170,7 @@ static void prepare_fast_paths(struct picture *picture, enum pixel_format narrow
     picture->blocks = scaled_index_area(scene, picture->index.area);
     bool can_filter = block_filter_serves(scene);
     bool tries_table = picture->block_size.x && !(can_filter && filter_beats_table(picture));
-    if (narrowest != PIXELS_RGBA) {
+    if (narrowest != PIXELS_RGBA && !scene->kept) {
         bool is_small = scene->view.size.x * scene->view.size.y <= MAX_HELD_PIXELS;
         if (can_filter && !tries_table && is_small)
             draw_and_hold(picture);
@@ -173,6 +180,15 @@ static void prepare_fast_paths(struct picture *picture, enum pixel_format narrow
         stack_table_build(picture);
     if (can_filter && !picture->table && !picture->whole.pixels)
         picture->block_filter = block_filter_new(picture);
+}
+
+/* The palette is known, so the picture's colours need not be looked for. */
+static void use_kept_palette(struct picture *picture, enum pixel_format narrowest)
+{
+    const struct color_map *map = &picture->scene->kept->map;
+    picture->source.pixel_format = narrowest == PIXELS_INDEXED ? PIXELS_INDEXED : PIXELS_RGBA;
+    picture->source.palette_size = map->count;
+    memcpy(picture->source.palette, map->colors, sizeof map->colors);
 }
 
 struct picture *picture_new(const struct scene *scene, enum pixel_format narrowest, int threads)
@@ -189,6 +205,8 @@ struct picture *picture_new(const struct scene *scene, enum pixel_format narrowe
         .context = picture,
         .fill = fill,
     };
+    if (scene->kept)
+        use_kept_palette(picture, narrowest);
     if (block_index_build(&picture->index, scene, threads))
         prepare_fast_paths(picture, narrowest);
     picture->source.best_band_rows = best_band_rows(picture);

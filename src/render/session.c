@@ -2,6 +2,7 @@
 
 #include "files/output_file.h"
 #include "load/file_kind.h"
+#include "raster/kept_indexes.h"
 #include "raster/painter.h"
 #include "raster/picture.h"
 
@@ -64,6 +65,8 @@ struct session *session_new(const struct session_options *options, struct shared
         .argument_files = options->argument_files,
         .nested_maps = nested_maps,
     };
+    if (options->scene.keeps_palette)
+        image_store_keep_palettes(session->images);
     for (size_t i = 0; i < options->named_files.count; i++)
         loader_remember(session->loader, options->named_files.items[i]);
     return session;
@@ -197,7 +200,8 @@ struct scene *scene_for_format(const struct scene_request *request, enum image_f
                                struct error *err)
 {
     struct scene_request fitted = *request;
-    fitted.options.flatten = format == FORMAT_JPEG;
+    fitted.options.flatten =
+        format == FORMAT_JPEG || (format == FORMAT_BMP && fitted.options.keeps_palette);
     return scene_of_request(&fitted, err);
 }
 
@@ -214,10 +218,13 @@ bool write_scene(const struct scene *scene, const struct encode_options *options
         view_explain_size(&scene->view, err);
         return FAIL_IN(err, "%s", path);
     }
+    if (!scene_check_indexes(scene, options, err))
+        return FAIL_IN(err, "%s", path);
     struct output_file *file = output_file_open(path, err);
     if (!file)
         return false;
-    enum pixel_format smallest = options->format == FORMAT_PNG ? PIXELS_INDEXED : PIXELS_RGB;
+    bool may_index = options->format == FORMAT_PNG || scene->kept;
+    enum pixel_format smallest = may_index ? PIXELS_INDEXED : PIXELS_RGB;
     struct picture *picture = picture_new(scene, smallest, options->threads);
     bool is_whole = image_encode(picture_source(picture), options, output_file_sink(file), err);
     bool written = output_file_finish(file, is_whole, err);

@@ -59,6 +59,63 @@ static bool open_actual(struct trial *trial, struct error *err)
     return trial->actual || FAIL_IN(err, "%s", trial->verdict->input);
 }
 
+/* Whether the golden lacks the palette that an update would write. */
+static bool has_other_palette(const struct trial *indexed, const struct color_map *golden)
+{
+    struct color_map stored =
+        color_map_as_stored(&indexed->scene->kept->map, indexed->check->encoding->format);
+    return !color_maps_equal(&stored, golden);
+}
+
+static bool compare_indexes(struct trial *indexed, struct color_map *palette, struct error *err)
+{
+    struct verdict *verdict = indexed->verdict;
+    const struct golden_check *check = indexed->check;
+    indexed->golden = playback_of_indexes(check->files, verdict->golden, palette, err);
+    if (!indexed->golden)
+        return false;
+    if (!open_actual(indexed, err))
+        return false;
+    if (!indexed->scene)
+        indexed->scene = scene_of_request(indexed->request, err);
+    if (!indexed->scene)
+        return false;
+    /* Indexes are names and not amounts, so a near one is as wrong as any other. */
+    struct tolerance tolerance = *check->tolerance;
+    tolerance.levels = 0;
+    struct pixel_changes changes;
+    if (!playback_changes_find(indexed->golden, indexed->actual, &tolerance, (struct progress){0},
+                               &changes, NULL, err))
+        return false;
+    if (has_other_palette(indexed, palette))
+        verdict->unseen_change = "the golden has another palette, or none";
+    else if (changes.differ)
+        verdict->unseen_change = "the colours match, but some pixels have other indices";
+    if (verdict->unseen_change)
+        verdict->kind = VERDICT_DIFFERENT;
+    return true;
+}
+
+static void end_trial(struct trial *trial)
+{
+    playback_free(trial->golden);
+    playback_free(trial->actual);
+    scene_free(trial->scene);
+}
+
+/* For a picture whose colours have passed: a second trial, of both sides as stand-ins. */
+static bool judge_indexes(const struct trial *trial, struct error *err)
+{
+    struct scene_request request = *trial->request;
+    request.options.shows_indexes = true;
+    request.options.warnings = NULL;
+    struct trial indexed = {.check = trial->check, .verdict = trial->verdict, .request = &request};
+    struct color_map palette = {0};
+    bool judged = compare_indexes(&indexed, &palette, err);
+    end_trial(&indexed);
+    return judged;
+}
+
 static bool judge(struct trial *trial, struct progress progress, struct error *err)
 {
     struct verdict *verdict = trial->verdict;
@@ -123,6 +180,10 @@ static bool run_trial(struct trial *trial, struct progress progress, struct erro
         return false;
     if (!judge(trial, progress, err))
         return false;
+    bool has_indexes_to_judge =
+        trial->verdict->kind == VERDICT_PASSED && trial->request->options.keeps_palette;
+    if (has_indexes_to_judge && !judge_indexes(trial, err))
+        return false;
     if (trial->verdict->kind == VERDICT_PASSED)
         return true;
     if (!add_to_report(trial, err))
@@ -138,9 +199,7 @@ bool golden_judge(const struct golden_check *check, size_t index,
     struct trial trial = {
         .check = check, .verdict = &check->verdicts.items[index], .request = request};
     bool judged = run_trial(&trial, progress, err);
-    playback_free(trial.golden);
-    playback_free(trial.actual);
-    scene_free(trial.scene);
+    end_trial(&trial);
     return judged;
 }
 

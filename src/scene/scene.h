@@ -17,13 +17,23 @@ struct animated_tile {
 
 typedef LIST(struct animated_tile) animated_tile_list;
 
+/* The palette of a scene that draws stand-ins (see codec/palette/color_map.h). */
+struct kept_palette {
+    struct color_map map;             /* Any colour key has made its entries transparent. */
+    uint32_t shown[PALETTE_CAPACITY]; /* Those who want colours get these for the indexes. */
+    unsigned char empty_index;
+    uint32_t background;        /* It is a stand-in, or 0. */
+    bool has_special_stand_ins; /* Unless it has, every pixel is plain or 0. */
+};
+
 struct scene {
     struct arena arena;
     struct view view;
     struct position zoom; /* working pixels to one of the view */
     enum filter filter;
     bool soft_edges;
-    uint32_t background; /* a pixel */
+    uint32_t background;             /* a pixel */
+    const struct kept_palette *kept; /* It is NULL unless the scene keeps a palette. */
 
     /* The flat picture. Passes that need no more have a zoom of 1, and are enlarged together. */
     struct position flat_zoom;

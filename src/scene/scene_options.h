@@ -37,8 +37,8 @@ struct added_sprite {
 struct scene_options {
     struct selection selection;
     struct ratio scale;
-    int64_t tile_size; /* beats `scale` */
-    struct position fit_box; /* The picture shrinks to fit it. It beats both. */
+    int64_t tile_size;        /* beats `scale` */
+    struct position fit_box;  /* The picture shrinks to fit it. It beats both. */
     struct position fill_box; /* The picture is scaled to cover it, and cut to it. It beats all. */
     enum filter filter;
     bool soft_edges;
@@ -54,8 +54,11 @@ struct scene_options {
     struct class_colors class_colors;
     bool map_background; /* the map's own colour beats `background` */
     uint32_t background;
-    bool flatten; /* the picture must be opaque: fall back to the map's colour, over white */
-    int64_t time; /* ms */
+    bool flatten;       /* the picture must be opaque: fall back to the map's colour, over white */
+    bool keeps_palette; /* The scene draws stand-ins, and its images must come from a store of them.
+                         */
+    bool shows_indexes; /* With a kept palette, each index shows as its plain stand-in. */
+    int64_t time;       /* ms */
     bool allow_missing;
     bool is_nested; /* the map is another's image, whose message gives the way out */
     const char *font_folder;

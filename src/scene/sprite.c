@@ -52,6 +52,23 @@ static void recolor(uint32_t *pixels, size_t count, const struct sprite_recipe *
             pixels[i] = pixel_scale(pixels[i], recipe->opacity);
 }
 
+/* Gives each stand-in the kind of its entry. The index of empty pixels becomes 0 if it is
+ * transparent, so most art needs no special drawing. Returns whether this art does. */
+static bool classify_stand_ins(uint32_t *pixels, size_t count, const struct sprite_recipe *recipe)
+{
+    struct color_map map = color_map_keyed(recipe->bitmap->palette, recipe->color_key);
+    uint32_t empty = stand_in(color_map_empty_index(&map), STAND_IN_CLEAR);
+    bool has_special = false;
+    for (size_t i = 0; i < count; i++) {
+        if (pixels[i] && stand_in_kind(pixels[i]) == STAND_IN_PLAIN)
+            pixels[i] = color_map_stand_in(&map, stand_in_index(pixels[i]));
+        if (pixels[i] == empty || !recipe->opacity)
+            pixels[i] = 0;
+        has_special |= stand_in_kind(pixels[i]) != STAND_IN_PLAIN;
+    }
+    return has_special;
+}
+
 /* Puts one copy, of `size`, at the start of `out`. */
 static void cut_out(const struct sprite_recipe *recipe, struct position size, int64_t stride,
                     uint32_t *out)
@@ -134,7 +151,8 @@ static bool is_whole_bitmap(const struct sprite_recipe *recipe)
 {
     struct rect all = rect_at(0, 0, recipe->bitmap->width, recipe->bitmap->height);
     return !memcmp(&recipe->part, &all, sizeof all) && recipe->copies.x * recipe->copies.y == 1 &&
-           !recipe->flips && !recipe->color_key && !is_tinted(recipe) && recipe->opacity == 255;
+           !recipe->flips && !recipe->color_key && !is_tinted(recipe) && recipe->opacity == 255 &&
+           !recipe->bitmap->palette;
 }
 
 const struct sprite *sprite_cache_get(struct sprite_cache *cache,
@@ -151,6 +169,10 @@ const struct sprite *sprite_cache_get(struct sprite_cache *cache,
     sprite->height = size.y * recipe->copies.y;
     cache->count++;
     sprite->serial = cache->count;
+    sprite->bitmap = recipe->bitmap;
+    sprite->color_key = recipe->color_key;
+    sprite->is_tinted = is_tinted(recipe);
+    sprite->is_faded = recipe->opacity < 255;
     if (is_whole_bitmap(recipe)) {
         image_store_pin(recipe->bitmap);
         sprite->pixels = recipe->bitmap->pixels;
@@ -160,7 +182,10 @@ const struct sprite *sprite_cache_get(struct sprite_cache *cache,
         cut_out(recipe, size, sprite->width, pixels);
         if (recipe->copies.x * recipe->copies.y > 1)
             repeat_first_copy(pixels, size, sprite);
-        recolor(pixels, count, recipe);
+        if (recipe->bitmap->palette)
+            sprite->has_special_stand_ins = classify_stand_ins(pixels, count, recipe);
+        else
+            recolor(pixels, count, recipe);
         sprite->pixels = pixels;
     }
     measure_rows(cache->arena, sprite);

@@ -32,6 +32,12 @@ struct sprite {
     struct rect content; /* all outside is transparent */
     bool opaque;         /* all of `content` */
     uint64_t serial;     /* tells the sprites of one cache apart */
+
+    /* These tell whether it can keep a palette. The bitmap's pixels may be gone. */
+    const struct bitmap *bitmap;
+    uint32_t color_key;
+    bool is_tinted, is_faded;
+    bool has_special_stand_ins; /* Some are neither plain nor 0, so they cannot just be copied. */
 };
 
 struct sprite_cache;

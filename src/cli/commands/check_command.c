@@ -45,6 +45,8 @@ static void print_line(const struct check *check, const char *label, const char 
 
 static const char *describe_image(struct arena *arena, const struct verdict *verdict)
 {
+    if (verdict->unseen_change)
+        return verdict->unseen_change;
     if (verdict->pixels.differ)
         return pixel_changes_describe(arena, &verdict->pixels);
     return verdict->kind == VERDICT_MISSING ? "the golden is missing; --update writes it"
@@ -439,7 +441,7 @@ const struct command check_command = {
     .usage = "  tmrender check [OPTIONS] INPUT... --golden DIR\n"
              "  tmrender check [OPTIONS] INPUT... --sums FILE\n",
     .groups = {&golden_options, &comparison_options, &compared_animation_options, &encoding_options,
-               &batch_options, &search_options},
+               &palette_options, &batch_options, &search_options},
     .first_screen = {"golden", "sums", "update", "prune", "report", "junit", "tolerance", "scale",
                      "hide-layer", "hide-shapes"},
     .run = run,

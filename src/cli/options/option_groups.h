@@ -9,6 +9,8 @@ extern const struct option_group size_options, selection_options, framing_option
 
 /* --format, --quality and --compression. */
 extern const struct option_group encoding_options;
+/* --keep-palette, for the commands that write or check images of maps. */
+extern const struct option_group palette_options;
 /* --files-from, --shard and --frames: what makes a run of many pictures. */
 extern const struct option_group batch_options;
 

@@ -46,6 +46,15 @@ const struct option_group encoding_options = {
     },
 };
 
+const struct option_group palette_options = {
+    "Indexed images",
+    (const struct option_spec[]){
+        {"keep-palette", 0,
+         FLAG(scene.keeps_palette, "PNG, BMP or GIF with the atlas's palette and indices")},
+        {0},
+    },
+};
+
 OPTION_SETTER(option_set_shard)
 {
     int64_t parts[2];

@@ -89,8 +89,11 @@ static void skip_string(struct cursor *in)
 
 static void set_color(struct aseprite_file *file, size_t index, uint32_t color)
 {
-    if (index < COUNT_OF(file->palette))
-        file->palette[index] = color;
+    if (index >= COUNT_OF(file->palette))
+        return;
+    file->palette[index] = color;
+    if (index >= file->color_count)
+        file->color_count = index + 1;
 }
 
 static uint32_t widen_6_bit_channels(uint32_t color)
@@ -120,6 +123,8 @@ static void read_old_palette(struct parser *parser, struct cursor *in, bool has_
 static void read_palette(struct parser *parser, struct cursor *in)
 {
     enum { HAS_NAME = 1 };
+    if (!parser->has_new_palette)
+        parser->file->color_count = 0;
     parser->has_new_palette = true;
     take(in, 4); /* the size of the whole palette */
     size_t first = read_u32(in);

@@ -51,7 +51,8 @@ struct aseprite_file {
     enum aseprite_depth depth;
     bool composes_groups; /* each is flattened alone, then drawn with its own mode and opacity */
     unsigned char transparent_index;
-    uint32_t palette[256];
+    uint32_t palette[PALETTE_CAPACITY];
+    size_t color_count;
     /* From the bottom up, each group before its members. The first is a group of all the rest. */
     LIST(struct aseprite_layer) layers;
     LIST(struct aseprite_tileset) tilesets;

@@ -40,6 +40,7 @@ struct flattener {
     struct libdeflate_decompressor *inflater;
     unsigned char **tile_pixels; /* for each tileset, once it is needed */
     uint32_t *row;               /* as wide as the picture */
+    bool draws_stand_ins;
 };
 
 static struct rect cel_area(const struct aseprite_file *file, const struct aseprite_layer *layer)
@@ -223,6 +224,23 @@ static uint32_t *canvas_at(const struct canvas *canvas, int64_t x, int64_t y)
            (x - canvas->area.left);
 }
 
+static void blend_onto(const struct flattener *flattener, uint32_t *out, const uint32_t *colors,
+                       size_t count, enum aseprite_mode mode, int opacity)
+{
+    if (!flattener->draws_stand_ins) {
+        aseprite_blend_row(out, colors, count, mode, opacity);
+        return;
+    }
+    for (size_t i = 0; opacity && i < count; i++) {
+        bool shows = colors[i] && stand_in_kind(colors[i]) != STAND_IN_CLEAR;
+        bool mixes = opacity < 255 || (out[i] && mode != ASEPRITE_NORMAL);
+        if (shows && mixes)
+            out[i] = stand_in(stand_in_index(colors[i]), STAND_IN_MIXED);
+        else
+            out[i] = stand_in_over(colors[i], out[i]);
+    }
+}
+
 static bool draw_cel(struct flattener *flattener, size_t index, const struct canvas *canvas)
 {
     const struct aseprite_file *file = flattener->file;
@@ -244,8 +262,8 @@ static bool draw_cel(struct flattener *flattener, size_t index, const struct can
                                     ? tilemap_color_at(flattener, layer, stored, place)
                                     : color_at(file, stored, place.y * cel->size.x + place.x);
         }
-        aseprite_blend_row(canvas_at(canvas, area.left, y), flattener->row + area.left,
-                           (size_t)rect_width(area), layer->mode, opacity);
+        blend_onto(flattener, canvas_at(canvas, area.left, y), flattener->row + area.left,
+                   (size_t)rect_width(area), layer->mode, opacity);
     }
     free(stored);
     return true;
@@ -260,8 +278,8 @@ static bool draw_group(struct flattener *flattener, size_t index, const struct c
     struct canvas own = {area, allocate((size_t)rect_area(area), sizeof *own.colors)};
     bool drawn = draw_members(flattener, index, &own);
     for (int64_t y = area.top; drawn && y < area.bottom; y++)
-        aseprite_blend_row(canvas_at(canvas, area.left, y), canvas_at(&own, area.left, y),
-                           (size_t)rect_width(area), group->mode, group->opacity);
+        blend_onto(flattener, canvas_at(canvas, area.left, y), canvas_at(&own, area.left, y),
+                   (size_t)rect_width(area), group->mode, group->opacity);
     free(own.colors);
     return drawn;
 }
@@ -278,13 +296,18 @@ static bool draw_members(struct flattener *flattener, size_t group, const struct
     return drawn;
 }
 
+static bool shows_background(const struct aseprite_file *file)
+{
+    for (size_t i = 0; i < file->layers.count; i++)
+        if (file->layers.items[i].is_background && file->layers.items[i].is_shown)
+            return true;
+    return false;
+}
+
 /* In a background layer, the transparent index shows as the colour that it has. */
 static void fill_background(const struct aseprite_file *file, const struct canvas *canvas)
 {
-    bool has_background = false;
-    for (size_t i = 0; i < file->layers.count; i++)
-        has_background |= file->layers.items[i].is_background && file->layers.items[i].is_shown;
-    if (!has_background || file->depth != ASEPRITE_INDEXED)
+    if (!shows_background(file) || file->depth != ASEPRITE_INDEXED)
         return;
     for (int64_t i = 0; i < rect_area(canvas->area); i++)
         canvas->colors[i] = file->palette[file->transparent_index];
@@ -310,19 +333,46 @@ static bool draw_picture(struct flattener *flattener, struct bitmap *bitmap)
     return drawn;
 }
 
-static bool flatten(const struct aseprite_file *file, size_t file_size, struct bitmap *bitmap,
+/* Layers are drawn with stand-ins of all kinds, so that translucent entries are seen to mix. */
+static void swap_palette(struct aseprite_file *file, struct color_map *map)
+{
+    uint32_t *transparent = &file->palette[file->transparent_index];
+    if (!shows_background(file))
+        *transparent = with_alpha(*transparent, 0);
+    int64_t count = max64((int64_t)file->color_count, file->transparent_index + 1);
+    color_map_take(map, file->palette, (size_t)count);
+    for (size_t i = 0; i < PALETTE_CAPACITY; i++)
+        file->palette[i] = color_map_stand_in(map, i);
+}
+
+static void make_stand_ins_plain(const struct aseprite_file *file, const struct bitmap *bitmap)
+{
+    for (int64_t i = 0; i < bitmap->width * bitmap->height; i++) {
+        uint32_t *pixel = &bitmap->pixels[i];
+        if (stand_in_kind(*pixel) != STAND_IN_MIXED)
+            *pixel =
+                stand_in(*pixel ? stand_in_index(*pixel) : file->transparent_index, STAND_IN_PLAIN);
+    }
+}
+
+static bool flatten(struct aseprite_file *file, struct encoded_image image, struct bitmap *bitmap,
                     struct error *err)
 {
     struct flattener flattener = {.file = file, .err = err};
+    flattener.draws_stand_ins = image.palette && file->depth == ASEPRITE_INDEXED;
+    if (flattener.draws_stand_ins)
+        swap_palette(file, image.palette);
     flattener.plans = allocate(file->layers.count, sizeof *flattener.plans);
     flattener.items = allocate(file->layers.count, sizeof *flattener.items);
     bool done = find_areas(&flattener);
     if (done) {
         list_items(&flattener);
-        done = check_limits(&flattener, file_size);
+        done = check_limits(&flattener, image.size);
     }
     if (done)
         done = draw_picture(&flattener, bitmap);
+    if (done && flattener.draws_stand_ins)
+        make_stand_ins_plain(file, bitmap);
     free(flattener.items);
     free(flattener.plans);
     return done;
@@ -335,7 +385,7 @@ bool decode_aseprite(struct encoded_image image, struct bitmap *bitmap, struct e
     if (done)
         done = bitmap_set_size(bitmap, file.size.x, file.size.y, err);
     if (done && !image.size_only)
-        done = flatten(&file, image.size, bitmap, err);
+        done = flatten(&file, image, bitmap, err);
     aseprite_file_free(&file);
     return done;
 }

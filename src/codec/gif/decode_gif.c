@@ -6,10 +6,10 @@
 bool decode_gif(struct encoded_image image, struct bitmap *bitmap, struct error *err)
 {
     struct position size;
-    struct gif_reader *reader = gif_reader_new(image.data, image.size, &size, err);
+    struct gif_reader *reader = gif_reader_new(image, &size, err);
     if (!reader)
         return false;
-    *bitmap = (struct bitmap){size.x, size.y, NULL};
+    *bitmap = (struct bitmap){.width = size.x, .height = size.y};
     bool sound = true;
     if (!image.size_only) {
         struct gif_frame_result frame;

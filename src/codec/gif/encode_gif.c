@@ -5,6 +5,7 @@
 #include "codec/whole_picture.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* The row as GIF can show it. */
 static void read_gif_row(const struct whole_picture *picture, int64_t y, uint32_t *colors)
@@ -36,11 +37,19 @@ static struct color_table *convert_to_indexes(const struct whole_picture *pictur
     return palette;
 }
 
+static struct color_table *own_palette(const struct pixel_source *source)
+{
+    struct color_map map = {.count = source->palette_size};
+    memcpy(map.colors, source->palette, map.count * sizeof *map.colors);
+    return color_table_of_map(&map);
+}
+
 bool encode_gif(const struct pixel_source *source, const struct encode_options *options,
                 struct byte_sink *sink, struct error *err)
 {
     struct whole_picture picture = whole_picture_draw(source, options);
-    struct color_table *palette = convert_to_indexes(&picture);
+    struct color_table *palette =
+        source->pixel_format == PIXELS_INDEXED ? own_palette(source) : convert_to_indexes(&picture);
     struct gif_frame only_frame = {.area = rect_at(0, 0, source->width, source->height),
                                    .indexes = picture.pixels,
                                    .is_first = true,

@@ -4,7 +4,7 @@
 
 static void *open_gif(struct encoded_image file, struct animation_header *header, struct error *err)
 {
-    struct gif_reader *reader = gif_reader_new(file.data, file.size, &header->size, err);
+    struct gif_reader *reader = gif_reader_new(file, &header->size, err);
     if (!reader)
         return NULL;
     /* A GIF counts the repeats after the first run. */

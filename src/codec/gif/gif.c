@@ -6,7 +6,7 @@
 
 #include <gif_lib.h>
 
-enum { BITS_A_CHANNEL = 8, CLEAR_INDEX = 0, CONTROL_SIZE = 4, TRAILER_SIZE = 1 };
+enum { BITS_A_CHANNEL = 8, CONTROL_SIZE = 4, TRAILER_SIZE = 1 };
 
 void gif_round_alpha(uint32_t *colors, size_t count)
 {
@@ -40,7 +40,7 @@ static void put_screen(GifFileType *gif, const struct color_table *palette, stru
     ColorMapObject map = {.ColorCount = 1 << bits, .BitsPerPixel = bits, .Colors = colors};
     EGifSetGifVersion(gif, true); /* 89a, which has extensions */
     require(EGifPutScreenDesc(gif, (int)rect_width(canvas), (int)rect_height(canvas),
-                              BITS_A_CHANNEL, CLEAR_INDEX, &map));
+                              BITS_A_CHANNEL, palette->clear_index, &map));
 }
 
 static void put_endless_loop(GifFileType *gif)
@@ -60,7 +60,7 @@ static void put_control(GifFileType *gif, const struct color_table *palette, str
     GraphicsControlBlock control = {
         .DisposalMode = frame.is_erased ? DISPOSE_BACKGROUND : DISPOSE_DO_NOT,
         .DelayTime = (int)(frame.duration / GIF_TIME_STEP),
-        .TransparentColor = transparent ? CLEAR_INDEX : NO_TRANSPARENT_COLOR,
+        .TransparentColor = transparent ? palette->clear_index : NO_TRANSPARENT_COLOR,
     };
     GifByteType block[CONTROL_SIZE];
     EGifGCBToExtension(&control, block);

@@ -16,6 +16,9 @@ struct gif_reader {
     int last_read_size;
     bool truncated;
 
+    struct color_map *kept_palette; /* If it is not NULL, the canvas holds stand-ins. */
+    uint32_t blank;                 /* The canvas has this where it is transparent. */
+
     GifFileType *gif;
     struct rect canvas;
     int loop_count;
@@ -126,11 +129,12 @@ static bool start(struct gif_reader *reader, struct error *err)
     return bitmap_set_size(&(struct bitmap){0}, reader->canvas.right, reader->canvas.bottom, err);
 }
 
-struct gif_reader *gif_reader_new(const unsigned char *data, size_t size,
-                                  struct position *canvas_size, struct error *err)
+struct gif_reader *gif_reader_new(struct encoded_image file, struct position *canvas_size,
+                                  struct error *err)
 {
     struct gif_reader *reader = allocate(1, sizeof *reader);
-    *reader = (struct gif_reader){.data = data, .size = size, .loop_count = -1};
+    *reader = (struct gif_reader){
+        .data = file.data, .size = file.size, .kept_palette = file.palette, .loop_count = -1};
     if (!start(reader, err)) {
         gif_reader_free(reader);
         return NULL;
@@ -163,14 +167,24 @@ static uint32_t color_in(const ColorMapObject *table, int index)
     return rgba(color.Red, color.Green, color.Blue, 255);
 }
 
-/* As in Tiled, the background colour shows round the first frame unless that has transparency. */
-static void fill_background(const struct gif_reader *reader, uint32_t *canvas)
+static void fill_colors(uint32_t *colors, int64_t count, uint32_t color)
 {
-    if (reader->control.TransparentColor != NO_TRANSPARENT_COLOR)
-        return;
-    uint32_t color = color_in(reader->gif->SColorMap, reader->gif->SBackGroundColor);
-    for (int64_t i = 0; i < reader->canvas.right * reader->canvas.bottom; i++)
-        canvas[i] = color;
+    for (int64_t i = 0; i < count; i++)
+        colors[i] = color;
+}
+
+/* As in Tiled, the background colour shows round the first frame unless that has transparency. */
+static void fill_background(struct gif_reader *reader, uint32_t *canvas)
+{
+    int transparent = reader->control.TransparentColor, background = reader->gif->SBackGroundColor;
+    bool is_opaque = transparent == NO_TRANSPARENT_COLOR;
+    int64_t count = rect_area(reader->canvas);
+    if (reader->kept_palette) {
+        reader->blank = stand_in((size_t)(is_opaque ? background : transparent), STAND_IN_PLAIN);
+        fill_colors(canvas, count, reader->blank);
+    } else if (is_opaque) {
+        fill_colors(canvas, count, color_in(reader->gif->SColorMap, background));
+    }
 }
 
 static void dispose_of_frame(const struct gif_reader *reader, uint32_t *canvas)
@@ -180,7 +194,7 @@ static void dispose_of_frame(const struct gif_reader *reader, uint32_t *canvas)
     for (int64_t y = area.top; y < area.bottom; y++) {
         uint32_t *row = canvas + y * reader->canvas.right + area.left;
         if (reader->disposal == DISPOSE_BACKGROUND)
-            memset(row, 0, (size_t)width * sizeof *row);
+            fill_colors(row, width, reader->blank);
         else if (reader->disposal == DISPOSE_PREVIOUS)
             memcpy(row, reader->saved_colors + (y - area.top) * width, (size_t)width * sizeof *row);
     }
@@ -237,7 +251,15 @@ static bool draw_frame(const struct gif_reader *reader, uint32_t *canvas, struct
         return FAIL_IN(err, "a frame of the GIF");
     uint32_t palette[MAX_COLORS];
     for (int i = 0; i < MAX_COLORS; i++)
-        palette[i] = i == reader->control.TransparentColor ? 0 : color_in(table, i);
+        palette[i] = color_in(table, i);
+    int transparent = reader->control.TransparentColor;
+    /* Some programs give transparency an index past the end of the table. */
+    int count = (int)max64(table->ColorCount, transparent + 1);
+    if (transparent != NO_TRANSPARENT_COLOR)
+        palette[transparent] = with_alpha(palette[transparent], 0);
+    color_map_take(reader->kept_palette, palette, (size_t)count);
+    if (transparent != NO_TRANSPARENT_COLOR)
+        palette[transparent] = 0;
     if (!frame->Interlace)
         return draw_rows(reader, 0, 1, palette, canvas) || fail(reader, err);
     for (size_t i = 0; i < COUNT_OF(interlacing); i++)

@@ -2,7 +2,7 @@
  * one thread at a time. After a failure, only gif_reader_free() is valid. */
 #pragma once
 
-#include "base/error.h"
+#include "codec/decode.h"
 #include "geometry/geometry.h"
 
 #include <stddef.h>
@@ -15,10 +15,10 @@ struct gif_frame_result {
     struct rect changed; /* holds all that differs from the frame before */
 };
 
-/* Borrows `data`, and gives the size of the canvas, which is within the limit on a source image.
+/* Borrows the file, and gives the size of the canvas, which is within the limit on a source image.
  * NULL on failure. */
-struct gif_reader *gif_reader_new(const unsigned char *data, size_t size,
-                                  struct position *canvas_size, struct error *err);
+struct gif_reader *gif_reader_new(struct encoded_image file, struct position *canvas_size,
+                                  struct error *err);
 void gif_reader_free(struct gif_reader *reader); /* accepts NULL */
 
 /* Turns `canvas` into the next frame. It holds colours, starts zeroed, and must be kept between

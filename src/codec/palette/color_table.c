@@ -6,6 +6,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { RECENT_BITS = 13, BIN_BITS = 6, CLEAR_BIN = 1 << 3 * BIN_BITS, BINS_AT_ONCE = 256 };
 
@@ -160,6 +161,17 @@ struct color_table *color_table_new(struct tally *tally)
     return palette;
 }
 
+struct color_table *color_table_of_map(const struct color_map *map)
+{
+    struct color_table *palette = allocate(1, sizeof *palette);
+    memcpy(palette->set.colors, map->colors, sizeof map->colors);
+    palette->set.count = map->count;
+    palette->is_kept = true;
+    palette->clear_index = color_map_empty_index(map);
+    palette->shows_clear = color_table_has_clear(palette);
+    return palette;
+}
+
 void color_table_free(struct color_table *palette)
 {
     if (palette)
@@ -170,6 +182,10 @@ void color_table_free(struct color_table *palette)
 void color_table_index(struct color_table *palette, const uint32_t *colors, size_t count,
                        unsigned char *indexes)
 {
+    if (palette->is_kept) {
+        stand_ins_to_indexes(colors, count, palette->clear_index, indexes);
+        return;
+    }
     if (!palette->nearest) {
         color_set_index(&palette->set, colors, count, indexes);
         return;

@@ -8,10 +8,13 @@
 struct tally;
 
 struct color_table {
-    /* Transparent black is the first, unless the pictures lack it and need all the room. */
+    /* In a chosen palette, transparent black is the first, unless the pictures lack it and need all
+     * the room. */
     struct color_set set;
-    bool shows_clear;       /* whether the pictures have transparent black */
-    unsigned char *nearest; /* an index for each bin of colours; NULL if the palette is exact */
+    bool shows_clear;          /* whether the pictures have transparent black */
+    unsigned char *nearest;    /* an index for each bin of colours; NULL if the palette is exact */
+    bool is_kept;              /* It is an image's own palette, and the pictures hold stand-ins. */
+    unsigned char clear_index; /* Transparent black has this index. */
 };
 
 /* With `quantizes`, colours must be opaque or transparent black, and may be any number. */
@@ -23,6 +26,8 @@ void tally_free(struct tally *tally); /* accepts NULL */
 
 /* NULL if there are too many colours, and the tally does not quantize. */
 struct color_table *color_table_new(struct tally *tally);
+/* A table of exactly these colours, in their order. */
+struct color_table *color_table_of_map(const struct color_map *map);
 void color_table_free(struct color_table *palette); /* accepts NULL */
 /* Each colour must have been tallied, or be the palette's first. Safe on several threads. */
 void color_table_index(struct color_table *palette, const uint32_t *colors, size_t count,
@@ -30,5 +35,5 @@ void color_table_index(struct color_table *palette, const uint32_t *colors, size
 
 static inline bool color_table_has_clear(const struct color_table *palette)
 {
-    return !palette->set.colors[0];
+    return !alpha_of(palette->set.colors[palette->clear_index]);
 }

@@ -183,6 +183,8 @@ static bool decode_plain(struct encoded_image image, struct bitmap *bitmap)
 {
     struct plain_png png = {0};
     bool done = read_chunks(image, &png);
+    if (done && png.color_type == PNG_COLOR_TYPE_PALETTE)
+        color_map_take(image.palette, png.palette, png.color_count);
     if (done)
         done = unpack_plain(&png, bitmap);
     free(png.packed_rows.items);
@@ -202,6 +204,7 @@ static bool decode_with_libpng(struct encoded_image image, struct bitmap *bitmap
     if (sound)
         sound = bitmap_set_size(bitmap, size.x, size.y, err);
     if (sound && !image.size_only) {
+        png_rows_give_indexes(rows, image.palette);
         bitmap->pixels = allocate_unset((size_t)(size.x * size.y), sizeof *bitmap->pixels);
         for (int64_t y = 0; sound && y < size.y; y++)
             sound = png_rows_next(rows, bitmap->pixels + y * size.x, err);

@@ -191,7 +191,8 @@ static bool decode_frame(struct apng_reader *reader, struct rect area, struct bi
 {
     struct bytes png = {0};
     bool sound = extract_still(reader, area, &png, err);
-    struct encoded_image still = {.data = png.items, .size = png.count};
+    struct encoded_image still = {
+        .data = png.items, .size = png.count, .palette = reader->file.palette};
     if (sound)
         sound = image_decode_straight(still, bitmap, err);
     free(png.items);

@@ -35,6 +35,7 @@ struct png_rows {
     int64_t next_row;
     int pass_count, channels; /* 1 channel is an index into the palette */
     uint32_t palette[PNG_MAX_PALETTE_LENGTH];
+    size_t color_count;
     unsigned char *samples; /* one row of a pass */
     struct pass_reader passes[PNG_INTERLACE_ADAM7_PASSES];
     int plain_depth; /* of the file's samples, if they are indexes or plain colours; else 0 */
@@ -188,6 +189,7 @@ static void read_palette(struct png_rows *rows, png_structp png, png_infop info)
     int color_count = 0, alpha_count = 0;
     png_get_PLTE(png, info, &colors, &color_count);
     png_get_tRNS(png, info, &alphas, &alpha_count, NULL);
+    rows->color_count = (size_t)color_count;
     for (int i = 0; i < PNG_MAX_PALETTE_LENGTH; i++)
         rows->palette[i] = COLOR_OPAQUE;
     for (int i = 0; i < color_count; i++) {
@@ -236,6 +238,12 @@ void png_rows_free(struct png_rows *rows)
     png_bands_free(rows->bands);
     free(rows->samples);
     free(rows);
+}
+
+void png_rows_give_indexes(struct png_rows *rows, struct color_map *map)
+{
+    if (rows->color_count)
+        color_map_take(map, rows->palette, rows->color_count);
 }
 
 /* Puts the row of samples in its places in the whole row. */

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "codec/palette/color_map.h"
 #include "files/byte_source.h"
 #include "geometry/geometry.h"
 
@@ -21,5 +22,8 @@ struct png_rows *png_rows_new(struct byte_source *source, enum png_checksums che
                               struct position *size, struct error *err);
 void png_rows_free(struct png_rows *rows); /* accepts NULL */
 
+/* Before the first row: if the file is indexed, puts its palette in `map`, and has the rows hold
+ * stand-ins. It does nothing if `map` is NULL. */
+void png_rows_give_indexes(struct png_rows *rows, struct color_map *map);
 /* The colours of the next row. Reading the last one also checks the rest of the file. */
 bool png_rows_next(struct png_rows *rows, uint32_t *colors, struct error *err);

@@ -99,8 +99,8 @@ void png_writer_put_header(struct png_writer *writer, const struct pixel_source 
     writer->sequence_number = 0;
     writer->is_later_frame = false;
     bytes_append(&writer->waiting, PNG_SIGNATURE, PNG_SIGNATURE_SIZE);
-    bool is_indexed_still = source->pixel_format == PIXELS_INDEXED && !frame_count;
-    writer->depth = is_indexed_still ? index_depth(source->palette_size) : 8;
+    bool packs = source->pixel_format == PIXELS_INDEXED && (!frame_count || source->packs_frames);
+    writer->depth = packs ? index_depth(source->palette_size) : 8;
     unsigned char header[13] = {
         [8] = (unsigned char)writer->depth, [9] = color_types[source->pixel_format]};
     png_save_uint_32(header, (uint32_t)source->width);

@@ -23,6 +23,7 @@ struct playback {
     struct bytes file;
     const struct frame_format *format;
     void *reader;
+    struct color_map *palette; /* It is NULL unless indexes are wanted. */
 
     /* Of a map. */
     struct scene_window window;
@@ -71,7 +72,8 @@ static bool read_frame(struct playback *playback, struct image_frame *frame, str
 
 static bool open_reader(struct playback *playback, struct error *err)
 {
-    struct encoded_image file = {.data = playback->file.items, .size = playback->file.count};
+    struct encoded_image file = {
+        .data = playback->file.items, .size = playback->file.count, .palette = playback->palette};
     struct animation_header header = {0};
     playback->reader = playback->format->open(file, &header, err);
     playback->size = header.size;
@@ -198,16 +200,23 @@ struct playback *playback_of_still(struct row_source *row_source)
 struct playback *playback_of_image(const struct file_source *files, const char *path,
                                    struct error *err)
 {
+    return playback_of_indexes(files, path, NULL, err);
+}
+
+struct playback *playback_of_indexes(const struct file_source *files, const char *path,
+                                     struct color_map *palette, struct error *err)
+{
     struct byte_source *source = file_open(files, path, err);
     if (!source)
         return NULL;
     const struct frame_format *format = frame_format_of(source);
     byte_source_close(source);
     if (!format)
-        return playback_of_still(row_source_of_image(files, path, err));
+        return playback_of_still(row_source_of_indexes(files, path, palette, err));
     struct playback *playback = allocate(1, sizeof *playback);
     playback->path = path;
     playback->format = format;
+    playback->palette = palette;
     if (start_file(files, playback, err))
         return playback;
     playback_free(playback);

@@ -26,6 +26,9 @@ struct playback *playback_of_still(struct row_source *row_source);
 /* Borrows `path`. NULL on failure. */
 struct playback *playback_of_image(const struct file_source *files, const char *path,
                                    struct error *err);
+/* The same, but an indexed image gives plain stand-ins, and puts its palette in `palette`. */
+struct playback *playback_of_indexes(const struct file_source *files, const char *path,
+                                     struct color_map *palette, struct error *err);
 /* What write_animation() would write with these arguments, but for a GIF's limit on colours.
  * Borrows the request's session. NULL on failure. */
 struct playback *playback_of_map(const struct scene_request *request,

@@ -4,6 +4,7 @@
 #include "codec/decode.h"
 #include "codec/png/png_rows.h"
 #include "files/path.h"
+#include "raster/kept_indexes.h"
 #include "raster/picture.h"
 
 #include <stdlib.h>
@@ -22,6 +23,7 @@ struct row_source {
     const char *path;
     struct byte_source *source;
     struct png_rows *png;
+    struct color_map *palette; /* It is NULL unless indexes are wanted. */
 };
 
 bool path_names_image(const struct file_source *files, const char *path)
@@ -50,7 +52,7 @@ bool scene_can_be_compared(const struct scene *scene, const struct encode_option
 {
     struct encode_options limits = {.format = FORMAT_PNG, .max_pixels = options->max_pixels};
     if (image_format_check_size(&limits, scene->view.size.x, scene->view.size.y, err))
-        return true;
+        return scene_check_indexes(scene, options, err);
     view_explain_size(&scene->view, err);
     return false;
 }
@@ -85,7 +87,7 @@ static bool decode_whole(struct row_source *rows, struct error *err)
     struct bytes file = {0};
     struct bitmap bitmap = {0};
     bool sound = byte_source_read_all(rows->source, &file, err);
-    struct encoded_image image = {.data = file.items, .size = file.count};
+    struct encoded_image image = {.data = file.items, .size = file.count, .palette = rows->palette};
     if (sound)
         sound = image_decode_straight(image, &bitmap, err);
     if (!sound)
@@ -105,6 +107,7 @@ static bool start_png(struct row_source *rows, struct error *err)
     rows->png = png_rows_new(rows->source, PNG_ALL_CHECKSUMS, &size, err);
     if (!rows->png)
         return FAIL_IN(err, "%s", rows->path);
+    png_rows_give_indexes(rows->png, rows->palette);
     if (rows->band)
         return (size.x == rows->size.x && size.y == rows->size.y) ||
                FAIL(err, "%s: the file changed while it was read", rows->path);
@@ -116,12 +119,19 @@ static bool start_png(struct row_source *rows, struct error *err)
 struct row_source *row_source_of_image(const struct file_source *files, const char *path,
                                        struct error *err)
 {
+    return row_source_of_indexes(files, path, NULL, err);
+}
+
+struct row_source *row_source_of_indexes(const struct file_source *files, const char *path,
+                                         struct color_map *palette, struct error *err)
+{
     struct byte_source *source = file_open(files, path, err);
     if (!source)
         return NULL;
     struct row_source *rows = row_source_of_nothing();
     rows->path = path;
     rows->source = source;
+    rows->palette = palette;
     bool sound = file_starts_as_png(source) ? start_png(rows, err) : decode_whole(rows, err);
     if (sound)
         return rows;

@@ -11,7 +11,7 @@ struct row_source;
 /* By its content or its extension, so that a damaged image is not taken for something else. */
 bool path_names_image(const struct file_source *files, const char *path);
 
-/* Fails if the picture is past the options' limit on pixels. */
+/* Fails if the picture is past the options' limit on pixels, or cannot keep its palette. */
 bool scene_can_be_compared(const struct scene *scene, const struct encode_options *options,
                            struct error *err);
 /* How many rows of colours one thread should draw at a time. */
@@ -23,6 +23,9 @@ struct row_source *row_source_of_scene(const struct scene *scene,
 /* Borrows `path`. NULL on failure. */
 struct row_source *row_source_of_image(const struct file_source *files, const char *path,
                                        struct error *err);
+/* The same, but an indexed image gives plain stand-ins, and puts its palette in `palette`. */
+struct row_source *row_source_of_indexes(const struct file_source *files, const char *path,
+                                         struct color_map *palette, struct error *err);
 /* Takes over the colours, row after row. The caller may still change them between readings. */
 struct row_source *row_source_of_colors(uint32_t *colors, struct position size);
 /* A picture of no pixels. */

@@ -20,6 +20,7 @@ struct verdict {
     const char *golden;          /* NULL if the input failed before it had one */
     const char *message;         /* NULL for a pass */
     struct pixel_changes pixels; /* only the size after, unless the two were compared */
+    const char *unseen_change;   /* If the colours agree and the files do not, this says how. */
     bool is_disputed;            /* A merge has left it with two sums. */
 };
 

@@ -1,5 +1,7 @@
 #include "review/sums/sums_check.h"
 
+#include <stdio.h>
+
 struct summed_picture {
     struct scene *scene;       /* It is NULL if the map is animated. */
     struct playback *playback; /* A still has none unless the report needs it. */
@@ -23,6 +25,23 @@ static bool sum_picture(const struct golden_check *check, const struct scene_req
     if (!picture_sum_of_scene(picture->scene, &options, &picture->sum, err))
         return FAIL_IN(err, "%s", request->world.path);
     return true;
+}
+
+/* Makes the sum of a picture with a kept palette depend on its indexes too. */
+static bool add_indexes(const struct golden_check *check, const struct scene_request *request,
+                        struct picture_sum *sum, struct error *err)
+{
+    struct scene_request indexed = *request;
+    indexed.options.shows_indexes = true;
+    indexed.options.warnings = NULL;
+    struct summed_picture indexes = {0};
+    bool summed = sum_picture(check, &indexed, (struct progress){0}, &indexes, err);
+    char line[2 * sizeof sum->hash.digits];
+    int length = snprintf(line, sizeof line, "%s %s", sum->hash.digits, indexes.sum.hash.digits);
+    sum->hash = digest_to_text(digest_of(line, (size_t)length));
+    playback_free(indexes.playback);
+    scene_free(indexes.scene);
+    return summed;
 }
 
 static void judge(struct verdict *verdict, const struct stored_sum *stored,
@@ -69,6 +88,8 @@ bool sums_judge(const struct golden_check *check, size_t index, const struct sce
     struct verdict *verdict = &check->verdicts.items[index];
     struct summed_picture picture = {0};
     bool judged = sum_picture(check, request, progress, &picture, err);
+    if (judged && request->options.keeps_palette)
+        judged = add_indexes(check, request, &picture.sum, err);
     if (judged) {
         judge(verdict, sums_file_find(check->sums, verdict->golden), &picture.sum);
         judged = add_to_report(check, verdict, request, &picture, err);

@@ -2,6 +2,7 @@
  * have left in the builder. */
 #include "base/dictionary.h"
 #include "scene/build/depth.h"
+#include "scene/build/kept_palette.h"
 #include "scene/build/layers/added_sprites.h"
 #include "scene/build/layers/image_layer.h"
 #include "scene/build/layers/object_layer.h"
@@ -118,6 +119,8 @@ static bool build_scene(struct builder *builder, struct scene *scene)
     if (!build_view(builder))
         return false;
     if (!build_passes(builder))
+        return false;
+    if (builder->options->keeps_palette && !keep_palette(builder, scene))
         return false;
     settle_scene(builder, scene);
     return check_workload(scene, builder->world->path, builder->err);

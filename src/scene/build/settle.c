@@ -91,7 +91,7 @@ void settle_scene(struct builder *builder, struct scene *scene)
     scene->zoom = view_zoom(&scene->view);
     scene->filter = builder->options->filter;
     scene->soft_edges = builder->options->soft_edges;
-    scene->background = choose_background(builder);
+    scene->background = scene->kept ? scene->kept->background : choose_background(builder);
     scene->period = grid_period(&grid);
     scene->animations = builder->animations;
     scene->cell_count = builder->cell_count;
