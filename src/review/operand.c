@@ -2,6 +2,7 @@
 
 #include "files/path.h"
 #include "review/pixels/playback_changes.h"
+#include "review/report/patch.h"
 
 #include <strings.h>
 
@@ -83,7 +84,7 @@ struct comparison operands_comparison(const struct operand operands[VERSION_COUN
                                       const struct diff_settings *settings)
 {
     return (struct comparison){rows_of(&operands[BEFORE]), rows_of(&operands[AFTER]),
-                               settings->tolerance};
+                               .tolerance = settings->tolerance};
 }
 
 bool operands_compare(struct operand operands[VERSION_COUNT], const struct diff_settings *settings,
@@ -92,6 +93,36 @@ bool operands_compare(struct operand operands[VERSION_COUNT], const struct diff_
 {
     return playback_changes_find(operands[BEFORE].playback, operands[AFTER].playback,
                                  settings->tolerance, progress, pixels, clusters, err);
+}
+
+static void fill_sides(const struct operand operands[VERSION_COUNT],
+                       struct entry_side sides[VERSION_COUNT])
+{
+    for (enum version version = BEFORE; version <= AFTER; version++) {
+        const struct operand *operand = &operands[version];
+        if (operand->path)
+            sides[version] = (struct entry_side){
+                rows_of(operand), operand->session ? &operand->request : NULL, operand->scene};
+    }
+}
+
+bool operands_compare_for_report(struct operand operands[VERSION_COUNT],
+                                 const struct diff_settings *settings, struct report *report,
+                                 struct pixel_changes *pixels, struct patch **patch,
+                                 struct error *err)
+{
+    *patch = NULL;
+    /* A block stays in the report once it is stored, so the first changed pixel must settle that
+     * the entry shows these two pictures. */
+    bool are_stills = operands[BEFORE].scene && operands[AFTER].scene;
+    if (!report || !are_stills || settings->tolerance->pixels)
+        return operands_compare(operands, settings, (struct progress){0}, pixels, NULL, err);
+    struct entry_side sides[VERSION_COUNT] = {{0}};
+    fill_sides(operands, sides);
+    *patch = report_new_patch(report, sides);
+    struct comparison comparison = operands_comparison(operands, settings);
+    comparison.observer = patch_observer(*patch);
+    return pixel_changes_find(comparison, (struct progress){0}, pixels, NULL, err);
 }
 
 struct map_changes operands_find_changes(struct arena *arena,
@@ -106,11 +137,6 @@ struct map_changes operands_find_changes(struct arena *arena,
 bool operands_report(const struct operand operands[VERSION_COUNT], struct report *report,
                      struct report_entry entry, struct error *err)
 {
-    for (enum version version = BEFORE; version <= AFTER; version++) {
-        const struct operand *operand = &operands[version];
-        if (operand->path)
-            entry.sides[version] = (struct entry_side){
-                rows_of(operand), operand->session ? &operand->request : NULL, operand->scene};
-    }
+    fill_sides(operands, entry.sides);
     return report_add(report, &entry, err);
 }

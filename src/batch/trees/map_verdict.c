@@ -2,6 +2,7 @@
 
 #include "batch/trees/causes.h"
 #include "files/path.h"
+#include "review/report/patch.h"
 
 #include <string.h>
 
@@ -10,6 +11,7 @@ struct judge {
     const struct verdict_context *context;
     const struct map_pair *pair;
     const char *failures[VERSION_COUNT]; /* NULL for a version that is sound or absent */
+    struct patch *patch;
 };
 
 static void note_failure(struct judge *judge, enum version version, const struct error *cause)
@@ -117,7 +119,8 @@ static bool compare(struct judge *judge, struct error *err)
         pixels->differ = true;
         return true;
     }
-    if (!operands_compare(verdict->operands, settings, (struct progress){0}, pixels, NULL, err))
+    if (!operands_compare_for_report(verdict->operands, settings, judge->context->report, pixels,
+                                     &judge->patch, err))
         return false;
     verdict->changes = operands_find_changes(&verdict->arena, verdict->operands);
     verdict->entry.pixels = pixels;
@@ -157,8 +160,10 @@ static enum map_outcome judge_pair(struct judge *judge)
         !map_changes_has_edits(&verdict->changes))
         return MAP_UNCHANGED;
     entry->changes = &verdict->changes;
+    struct report_entry reported = *entry;
+    reported.patch = judge->patch;
     if (context->report &&
-        !operands_report(verdict->operands, context->report, *entry, &verdict->failure))
+        !operands_report(verdict->operands, context->report, reported, &verdict->failure))
         return MAP_NOT_REPORTED;
     entry->pixels = &verdict->pixels;
     return MAP_HAS_ENTRY;
@@ -167,7 +172,9 @@ static enum map_outcome judge_pair(struct judge *judge)
 void map_verdict_reach(struct map_verdict *verdict, const struct verdict_context *context,
                        const struct map_pair *pair)
 {
-    verdict->outcome = judge_pair(&(struct judge){verdict, context, pair, {NULL}});
+    struct judge judge = {.verdict = verdict, .context = context, .pair = pair};
+    verdict->outcome = judge_pair(&judge);
+    patch_free(judge.patch);
     for (enum version version = BEFORE; version <= AFTER; version++)
         operand_drop_picture(&verdict->operands[version]);
 }

@@ -167,6 +167,8 @@ bool pixel_changes_find(struct comparison comparison, struct progress progress,
                 changes->largest_step = max64(changes->largest_step, largest_step_in(&rows, run));
             if (clusters)
                 cluster_grid_add(&grid, area);
+            if (comparison.observer.note)
+                comparison.observer.note(comparison.observer.context, &rows, run);
         }
         if (y % ROWS_PER_PROGRESS == 0)
             progress_note(progress, (double)y / (double)size.y);

@@ -6,9 +6,22 @@
 #include "review/pixels/row_source.h"
 #include "review/pixels/tolerance.h"
 
+struct row_pair;
+
+/* Changed pixels side by side. */
+struct changed_run {
+    int64_t left, right;
+};
+
+struct run_observer {
+    void (*note)(void *context, const struct row_pair *rows, struct changed_run run);
+    void *context;
+};
+
 struct comparison {
     struct row_source *before, *after;
     const struct tolerance *tolerance;
+    struct run_observer observer; /* If it is set, pixel_changes_find() tells it of each run. */
 };
 
 struct pixel_changes {
@@ -49,11 +62,6 @@ struct row_pair {
 
 bool comparison_read_rows(struct comparison comparison, int64_t y, struct row_pair *rows,
                           struct error *err);
-
-/* Changed pixels side by side. */
-struct changed_run {
-    int64_t left, right;
-};
 
 /* Moves `run` on to the next one that starts at or after its right end, and cuts it at `end`.
  * False if there is none. */

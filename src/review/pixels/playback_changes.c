@@ -105,7 +105,7 @@ bool playback_changes_find(struct playback *before, struct playback *after,
                            struct pixel_changes *changes, cluster_list *clusters, struct error *err)
 {
     const struct playback_state *a = playback_state(before), *b = playback_state(after);
-    struct comparison comparison = {a->row_source, b->row_source, tolerance};
+    struct comparison comparison = {a->row_source, b->row_source, .tolerance = tolerance};
     struct walk walk = {.before = before,
                         .after = after,
                         .comparison = comparison,

@@ -49,13 +49,11 @@ static void write_clusters(struct json_writer *json, const struct places *places
     json_end_array(json);
 }
 
-static bool write_pixel_details(struct json_writer *json, struct sheets *sheets,
-                                const struct places *places, struct comparison comparison,
-                                struct rect changes, struct error *err)
+static bool write_pixel_details(struct json_writer *json, struct patch *patch,
+                                const struct places *places, struct rect changes, struct error *err)
 {
     cluster_list clusters = {0};
-    bool written =
-        patch_write(sheets, comparison, changes, places_tile_lattice(places), json, &clusters, err);
+    bool written = patch_write(patch, changes, json, &clusters, err);
     write_clusters(json, places, clusters);
     free(clusters.items);
     return written;
@@ -78,11 +76,10 @@ static bool write_script(void *context, struct byte_sink *sink, struct error *er
     return sink_flush(sink, err);
 }
 
-bool entry_details_add(struct report_folder *folder, struct sheets *sheets,
-                       const struct tolerance *tolerance, const struct report_entry *entry,
+bool entry_details_add(struct report_folder *folder, const struct report_entry *entry,
                        struct part_name *name, struct error *err)
 {
-    bool has_patch = entry->pixels && entry->pixels->count;
+    bool has_patch = entry_has_changed_pixels(entry);
     if (!has_patch && !entry->changes)
         return true;
     struct arena scratch = {0};
@@ -90,10 +87,9 @@ bool entry_details_add(struct report_folder *folder, struct sheets *sheets,
     struct byte_sink text = {0};
     struct json_writer *json = json_writer_new(&text, false);
     json_begin_object(json, NULL);
-    struct comparison comparison = {entry->sides[BEFORE].rows, entry->sides[AFTER].rows, tolerance};
     bool done = true;
     if (has_patch)
-        done = write_pixel_details(json, sheets, &places, comparison, entry->pixels->box, err);
+        done = write_pixel_details(json, entry->patch, &places, entry->pixels->box, err);
     if (entry->changes)
         change_tables_write(json, entry->changes, &places);
     json_end_object(json);

@@ -5,7 +5,12 @@
 
 #include "review/report/sheets.h"
 
-/* Leaves `name` empty if the entry has no details. Any thread may call this. */
-bool entry_details_add(struct report_folder *folder, struct sheets *sheets,
-                       const struct tolerance *tolerance, const struct report_entry *entry,
+static inline bool entry_has_changed_pixels(const struct report_entry *entry)
+{
+    return entry->pixels && entry->pixels->count;
+}
+
+/* An entry with changed pixels must have its patch. Leaves `name` empty if the entry has no
+ * details. Any thread may call this. */
+bool entry_details_add(struct report_folder *folder, const struct report_entry *entry,
                        struct part_name *name, struct error *err);

@@ -30,19 +30,23 @@ struct used_block {
 
 struct patch {
     struct sheets *sheets;
+    struct comparison comparison;
     size_t series;
     struct position origin, block_size;
     int64_t columns;
 
     uint32_t *band;   /* one row of squares */
+    int64_t band_top; /* in the picture */
     bool *is_touched; /* by column */
     uint32_t block[MAX_BLOCK_SIDE * MAX_BLOCK_SIDE];
 
     struct intern_table keys;
     LIST(struct used_block) used; /* by the number of its key */
     struct cluster_grid clusters;
-    struct json_writer *json;
-    int64_t next_square; /* the one after the last that was written */
+    LIST(int64_t) squares; /* They go row by row, and a negative number skips so many. */
+    int64_t next_square;   /* the one after the last that was listed */
+    bool has_failed;
+    struct error failure;
 };
 
 /* The smallest side that a whole number of tiles fills, or that fills a tile. */
@@ -79,22 +83,6 @@ static int64_t band_width(const struct patch *patch)
 static size_t block_pixels(const struct patch *patch)
 {
     return (size_t)(patch->block_size.x * patch->block_size.y);
-}
-
-static void collect_row(struct patch *patch, const struct row_pair *rows, struct rect changes,
-                        int64_t band_top)
-{
-    uint32_t *restrict out =
-        patch->band + (rows->y - band_top) * band_width(patch) - patch->origin.x;
-    const uint32_t *restrict old = rows->before.colors;
-    struct changed_run run = {.right = changes.left};
-    while (row_pair_next_run(rows, changes.right, &run)) {
-        for (int64_t x = run.left; x < run.right; x++)
-            out[x] = alpha_of(old[x]) ? old[x] : CHANGED_CLEAR_PIXEL;
-        int64_t first = (run.left - patch->origin.x) / patch->block_size.x;
-        int64_t last = (run.right - 1 - patch->origin.x) / patch->block_size.x;
-        memset(patch->is_touched + first, true, (size_t)(last - first + 1));
-    }
 }
 
 static struct block hashed_block(const struct patch *patch)
@@ -165,76 +153,98 @@ static const struct used_block *use_block(struct patch *patch, struct block bloc
     return added ? &patch->used.items[index] : NULL;
 }
 
-/* The list goes row by row, and a negative number skips so many squares. */
-static void write_square(struct patch *patch, int64_t square, int64_t number)
+static void list_square(struct patch *patch, int64_t square, int64_t number)
 {
     if (square > patch->next_square)
-        json_integer(patch->json, NULL, patch->next_square - square);
-    json_integer(patch->json, NULL, number);
+        LIST_APPEND(patch->squares, patch->next_square - square);
+    LIST_APPEND(patch->squares, number);
     patch->next_square = square + 1;
 }
 
-/* Writes the changed squares from `*column` up to the next that is not, and moves it there. */
-static bool write_stretch(struct patch *patch, int64_t row, int64_t *column, struct error *err)
+/* Stores the changed squares from `*column` up to the next that is not, and moves it there. */
+static bool store_stretch(struct patch *patch, int64_t *column, struct error *err)
 {
+    int64_t row = (patch->band_top - patch->origin.y) / patch->block_size.y;
     struct rect changed = {0};
     for (; *column < patch->columns && patch->is_touched[*column]; ++*column) {
         const struct used_block *used = use_block(patch, cut_block(patch, *column), err);
         if (!used)
             return false;
-        write_square(patch, row * patch->columns + *column, used->number);
+        list_square(patch, row * patch->columns + *column, used->number);
         struct rect box = {used->left, used->top, used->right, used->bottom};
         changed = rect_union(changed, rect_moved(box, *column * patch->block_size.x, 0));
     }
-    cluster_grid_add(&patch->clusters, rect_moved(changed, patch->origin.x,
-                                                  patch->origin.y + row * patch->block_size.y));
+    cluster_grid_add(&patch->clusters, rect_moved(changed, patch->origin.x, patch->band_top));
     return true;
 }
 
-static bool write_band(struct patch *patch, int64_t row, struct error *err)
+/* Leaves the band clear. */
+static void store_band(struct patch *patch)
 {
-    for (int64_t column = 0; column < patch->columns; column++)
-        if (patch->is_touched[column] && !write_stretch(patch, row, &column, err))
-            return false;
+    for (int64_t column = 0; column < patch->columns && !patch->has_failed; column++)
+        if (patch->is_touched[column])
+            patch->has_failed = !store_stretch(patch, &column, &patch->failure);
     memset(patch->is_touched, 0, (size_t)patch->columns);
     memset(patch->band, 0, (size_t)patch->columns * block_pixels(patch) * sizeof *patch->band);
-    return true;
 }
 
-/* `changes` lies within the earlier picture. */
-static bool write_squares(struct patch *patch, struct comparison comparison, struct rect changes,
-                          struct error *err)
+/* Runs come in reading order. What lies outside the earlier picture is in no square. */
+static void add_run(void *context, const struct row_pair *rows, struct changed_run run)
 {
+    struct patch *patch = context;
+    run.right = min64(run.right, rows->before.width);
+    if (run.left >= run.right)
+        return;
+    if (rows->y >= patch->band_top + patch->block_size.y) {
+        store_band(patch);
+        patch->band_top = rows->y - (rows->y - patch->origin.y) % patch->block_size.y;
+    }
+    uint32_t *restrict out =
+        patch->band + (rows->y - patch->band_top) * band_width(patch) - patch->origin.x;
+    const uint32_t *restrict old = rows->before.colors;
+    for (int64_t x = run.left; x < run.right; x++)
+        out[x] = alpha_of(old[x]) ? old[x] : CHANGED_CLEAR_PIXEL;
+    int64_t first = (run.left - patch->origin.x) / patch->block_size.x;
+    int64_t last = (run.right - 1 - patch->origin.x) / patch->block_size.x;
+    memset(patch->is_touched + first, true, (size_t)(last - first + 1));
+}
+
+struct run_observer patch_observer(struct patch *patch)
+{
+    return (struct run_observer){add_run, patch};
+}
+
+bool patch_read_changes(struct patch *patch, struct rect changes, struct error *err)
+{
+    struct position old_size = row_source_size(patch->comparison.before);
+    changes = rect_intersection(changes, rect_at(0, 0, old_size.x, old_size.y));
     for (int64_t y = changes.top; y < changes.bottom; y++) {
-        int64_t row = (y - patch->origin.y) / patch->block_size.y;
-        int64_t band_top = patch->origin.y + row * patch->block_size.y;
         struct row_pair rows;
-        if (!comparison_read_rows(comparison, y, &rows, err))
+        if (!comparison_read_rows(patch->comparison, y, &rows, err))
             return false;
-        collect_row(patch, &rows, changes, band_top);
-        bool ends_band = y + 1 == min64(band_top + patch->block_size.y, changes.bottom);
-        if (ends_band && !write_band(patch, row, err))
-            return false;
+        struct changed_run run = {.right = changes.left};
+        while (row_pair_next_run(&rows, changes.right, &run))
+            add_run(patch, &rows, run);
     }
     return true;
 }
 
-static void write_masks(const struct patch *patch)
+static void write_masks(const struct patch *patch, struct json_writer *json)
 {
-    json_begin_array(patch->json, "masks");
+    json_begin_array(json, "masks");
     for (size_t i = 0; i < patch->used.count; i++) {
         const struct used_block *used = &patch->used.items[i];
         if (used->mask != NO_MASK)
-            json_integers(patch->json, NULL, (int64_t[]){used->number, used->mask}, 2);
+            json_integers(json, NULL, (int64_t[]){used->number, used->mask}, 2);
     }
-    json_end_array(patch->json);
+    json_end_array(json);
 }
 
 /* What the later picture has gained at its right and its bottom is in no square. */
-static void add_growth(struct patch *patch, struct comparison comparison, struct rect changes)
+static void add_growth(struct patch *patch, struct rect changes)
 {
-    struct position old = row_source_size(comparison.before);
-    struct position new = row_source_size(comparison.after);
+    struct position old = row_source_size(patch->comparison.before);
+    struct position new = row_source_size(patch->comparison.after);
     struct rect strips[] = {{old.x, 0, new.x, new.y}, {0, old.y, new.x, new.y}};
     for (size_t i = 0; i < COUNT_OF(strips); i++)
         if (rects_overlap(strips[i], changes))
@@ -247,17 +257,19 @@ static int64_t first_line(int64_t any_line, int64_t step)
     return any_line - ceil_divide(any_line, step) * step;
 }
 
-static struct patch *patch_new(struct sheets *sheets, struct comparison comparison,
-                               struct tile_lattice lattice)
+struct patch *patch_new(struct sheets *sheets, struct comparison comparison,
+                        struct tile_lattice lattice)
 {
     struct position picture_size = row_source_size(comparison.before);
     struct position size = choose_block_size(lattice.size, picture_size);
     struct patch *patch = allocate(1, sizeof *patch);
     patch->sheets = sheets;
+    patch->comparison = comparison;
     patch->series = sheets_find_series(sheets, size);
     patch->block_size = size;
     patch->origin.x = first_line(lattice.corner.x, size.x);
     patch->origin.y = first_line(lattice.corner.y, size.y);
+    patch->band_top = patch->origin.y;
     patch->columns = ceil_divide(picture_size.x - patch->origin.x, size.x);
     patch->band = allocate((size_t)patch->columns * block_pixels(patch), sizeof *patch->band);
     patch->is_touched = allocate((size_t)patch->columns, sizeof *patch->is_touched);
@@ -266,8 +278,12 @@ static struct patch *patch_new(struct sheets *sheets, struct comparison comparis
     return patch;
 }
 
-static void patch_free(struct patch *patch)
+void patch_free(struct patch *patch)
 {
+    if (!patch)
+        return;
+    free(patch->clusters.boxes);
+    free(patch->squares.items);
     intern_table_free(&patch->keys);
     free(patch->used.items);
     free(patch->is_touched);
@@ -275,28 +291,25 @@ static void patch_free(struct patch *patch)
     free(patch);
 }
 
-bool patch_write(struct sheets *sheets, struct comparison comparison, struct rect changes,
-                 struct tile_lattice lattice, struct json_writer *json, cluster_list *clusters,
-                 struct error *err)
+bool patch_write(struct patch *patch, struct rect changes, struct json_writer *json,
+                 cluster_list *clusters, struct error *err)
 {
-    struct patch *patch = patch_new(sheets, comparison, lattice);
-    patch->json = json;
+    store_band(patch);
+    if (patch->has_failed) {
+        *err = patch->failure;
+        return false;
+    }
     json_begin_object(json, "patch");
     json_integer(json, "series", (int64_t)patch->series);
     json_integers(json, "origin", (int64_t[]){patch->origin.x, patch->origin.y}, 2);
     json_integer(json, "columns", patch->columns);
-    json_begin_array(json, "squares");
-    struct position old_size = row_source_size(comparison.before);
-    struct rect old_changes = rect_intersection(changes, rect_at(0, 0, old_size.x, old_size.y));
-    bool written = rect_is_empty(old_changes) || write_squares(patch, comparison, old_changes, err);
-    json_end_array(json);
-    write_masks(patch);
+    json_integers(json, "squares", patch->squares.items, patch->squares.count);
+    write_masks(patch, json);
     json_end_object(json);
 
-    add_growth(patch, comparison, changes);
+    add_growth(patch, changes);
     struct rect box;
     while (cluster_grid_take(&patch->clusters, &box))
         LIST_APPEND(*clusters, box);
-    patch_free(patch);
-    return written;
+    return true;
 }

@@ -14,8 +14,19 @@ struct tile_lattice {
     struct position size;   /* 0 if tiles are not whole pixels */
 };
 
-/* Reads the rows of the changes again, and writes the member "patch" of the open object. It also
- * adds the groups of nearby changes to `clusters`. */
-bool patch_write(struct sheets *sheets, struct comparison comparison, struct rect changes,
-                 struct tile_lattice lattice, struct json_writer *json, cluster_list *clusters,
-                 struct error *err);
+struct patch;
+
+/* Borrows the sheets, and what the comparison points to. */
+struct patch *patch_new(struct sheets *sheets, struct comparison comparison,
+                        struct tile_lattice lattice);
+void patch_free(struct patch *patch); /* accepts NULL */
+
+/* A patch is filled in one of two ways: it observes the comparison, or it later reads the rows of
+ * the changes again. */
+struct run_observer patch_observer(struct patch *patch);
+bool patch_read_changes(struct patch *patch, struct rect changes, struct error *err);
+
+/* Writes the member "patch" of the open object, and adds the groups of nearby changes to
+ * `clusters`. It fails if any block could not be stored. */
+bool patch_write(struct patch *patch, struct rect changes, struct json_writer *json,
+                 cluster_list *clusters, struct error *err);

@@ -3,6 +3,7 @@
 #include "base/dictionary.h"
 #include "platform/threads.h"
 #include "review/report/entry_details.h"
+#include "review/report/places.h"
 #include "review/report/report_page.h"
 
 #include <stdlib.h>
@@ -87,6 +88,30 @@ static bool has_picture(struct entry_side side)
     return side.rows && row_source_size(side.rows).x;
 }
 
+struct patch *report_new_patch(struct report *report, const struct entry_side sides[VERSION_COUNT])
+{
+    struct arena scratch = {0};
+    struct places places = places_of(&scratch, sides);
+    struct comparison comparison = {sides[BEFORE].rows, sides[AFTER].rows,
+                                    .tolerance = report->options.tolerance};
+    struct patch *patch = patch_new(report->sheets, comparison, places_tile_lattice(&places));
+    arena_free(&scratch);
+    return patch;
+}
+
+static bool store_details(struct report *report, struct report_entry entry, struct part_name *name,
+                          struct error *err)
+{
+    if (entry.patch || !entry_has_changed_pixels(&entry))
+        return entry_details_add(report->store.folder, &entry, name, err);
+    entry.patch = report_new_patch(report, entry.sides);
+    bool stored = patch_read_changes(entry.patch, entry.pixels->box, err);
+    if (stored)
+        stored = entry_details_add(report->store.folder, &entry, name, err);
+    patch_free(entry.patch);
+    return stored;
+}
+
 static bool store_files(struct report *report, const struct report_entry *entry,
                         struct listed_entry *listed, struct error *err)
 {
@@ -96,8 +121,7 @@ static bool store_files(struct report *report, const struct report_entry *entry,
         if (!picture_store_add_side(&report->store, entry->sides[shown], &listed->picture, err))
             return false;
     }
-    return entry_details_add(report->store.folder, report->sheets, report->options.tolerance, entry,
-                             &listed->details, err);
+    return store_details(report, *entry, &listed->details, err);
 }
 
 static struct listed_entry *find_place(struct report *report, const struct report_entry *entry)
