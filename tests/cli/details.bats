@@ -125,3 +125,13 @@ tileset '+([a-z])': tile 0: probability: 1 -> 2" all.world new/all.world
     ends_with 0 "*property '\\\\xc2\\\\x9b' (class)*property 'a' (string): '\\\\x0a'*" "$TMRENDER" info deep.tmx
     json_has '"\x9b" in d["properties"]' info deep.tmx
 }
+
+@test "in a collection, only the tiles whose part of an image changed are named" {
+    local image='<image source="tiles.png"/>'
+    map "$(element tileset firstgid=1 name=parts "<tile id=\"0\" width=\"4\" height=\"4\">$image</tile>" \
+        "<tile id=\"7\" x=\"4\" width=\"4\" height=\"4\">$image</tile>")" >a.tmx
+    mkdir new
+    cp a.tmx new
+    images 'paint tiles.png 4 rg' 'paint new/tiles.png 4 rb'
+    diffs 0 "tileset 'parts': the art of tile 7 changed" a.tmx new/a.tmx
+}

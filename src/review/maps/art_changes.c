@@ -1,6 +1,7 @@
 #include "review/maps/art_changes.h"
 
 #include "assets/image_store.h"
+#include "base/dictionary.h"
 #include "base/digest.h"
 #include "files/locate.h"
 
@@ -171,17 +172,40 @@ static struct rect part_of_tile(const struct tile *tile, const struct bitmap *bi
     return rect_is_empty(tile->part) ? whole : rect_intersection(tile->part, whole);
 }
 
+struct examined_image {
+    bool differs;
+    struct image_versions versions;
+};
+
+/* Many tiles of a collection may be parts of one image, which is read only once. */
+static const struct examined_image *examine_once(struct change_log log, struct dictionary *examined,
+                                                 const struct image_reference *before,
+                                                 const struct image_reference *after)
+{
+    /* The loader keeps one copy of each path. */
+    uintptr_t key[] = {(uintptr_t)before->path, (uintptr_t)after->path};
+    struct examined_image **image =
+        (struct examined_image **)dictionary_slot(examined, key, sizeof key);
+    if (!*image) {
+        *image = ARENA_NEW(log.arena, struct examined_image);
+        (*image)->differs = decode_if_different(log, before, after, &(*image)->versions);
+    }
+    return *image;
+}
+
 static void compare_collections(struct change_log log, const struct tileset *before,
                                 const struct tileset *after)
 {
+    struct dictionary *examined = dictionary_new(log.arena);
     for (size_t i = 0; i < after->tile_count; i++) {
         const struct tile *b = &after->tiles[i], *a = tileset_find_tile(before, b->id);
-        struct image_versions image;
-        if (!a || !a->image || !b->image || !decode_if_different(log, a->image, b->image, &image))
+        if (!a || !a->image || !b->image)
             continue;
-        if (parts_differ(&image, part_of_tile(a, image.bitmaps[BEFORE]),
-                         part_of_tile(b, image.bitmaps[AFTER])))
-            log_tiles(log, &image, &b->id, 1);
+        const struct examined_image *found = examine_once(log, examined, a->image, b->image);
+        const struct image_versions *image = &found->versions;
+        if (found->differs && parts_differ(image, part_of_tile(a, image->bitmaps[BEFORE]),
+                                           part_of_tile(b, image->bitmaps[AFTER])))
+            log_tiles(log, image, &b->id, 1);
     }
 }
 
