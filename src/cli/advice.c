@@ -34,11 +34,11 @@ const struct wording command_line_wording = {
         "; with --keep-palette, leave it out by --hide-layer or --hide-object",
     .advice[ERROR_PALETTE_OVERLAY] = "; --keep-palette takes no --overlay or --highlight",
     .advice[ERROR_PALETTE_LAYER] =
-        "; with --keep-palette, reset that in the map, or give --hide-layer",
+        "; with --keep-palette, reset that in the map or by --opacity, or give --hide-layer",
     .advice[ERROR_PALETTE_SMOOTHING] =
         "; with --keep-palette, give --filter nearest and no --anti-aliasing",
     .advice[ERROR_PALETTE_BACKGROUND] =
-        "; with --keep-palette, give --background one of its colours",
+        "; with --keep-palette, give --background one of its opaque colours",
 
     .setting_names[SETTING_ANIMATE] = "--animate",
     .setting_names[SETTING_ATLAS] = "--atlas",

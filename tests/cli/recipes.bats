@@ -164,3 +164,8 @@ make_repository() {
     follow "Refresh previews on every save"
     images 'size previews/atoll.png 512x332'
 }
+
+@test "a handheld's screen keeps its four shades" {
+    follow "Keep the palette for a console's tools"
+    pngcheck cave.png | grep -q '160x80, 2-bit palette'
+}

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from cases import HEADLESS, SAMPLES
 
-from . import features, framing, freshness, game, linting, reviews, sites
+from . import features, framing, freshness, game, linting, palettes, reviews, sites
 from .job import Job
 from .stopwatch import median_seconds
 from .table import print_head, print_row
@@ -20,7 +20,7 @@ MAPS = {"large.tmx": (features.cells, 512 * 512), "medium.tmx": (features.cells,
         "levels.tmj": (features.levels, 256 * 256), "turned.tmx": (features.turned, 10_000),
         "shapes.tmx": (features.shapes, 10_000), "text.tmx": (features.text, 2000),
         "backdrop.tmx": (features.backdrop, 4096), "all.world": (features.members, 144),
-        "rooms.tmx": (framing.rooms, framing.ROOM_COUNT)}
+        "rooms.tmx": (framing.rooms, framing.ROOM_COUNT), "named.tmx": (palettes.named, 10_000)}
 # compare's status is 1 if the pictures differ.
 COMPARE = "{{ compare -metric AE {} {} null: || (($? == 1)); }}"
 
@@ -60,6 +60,7 @@ JOBS = [
     *reviews.JOBS,
     *linting.JOBS,
     *sites.JOBS,
+    *palettes.JOBS,
     check_job("check", "medium"),
     check_job("check-small", "island"),
     Job("diff", "diff medium.tmx other.tmx -o out/diff.png",

@@ -367,7 +367,8 @@ static bool check_format(const struct options *options, const struct encode_opti
                          struct error *err)
 {
     enum image_format format = encoding->format;
-    bool is_lossy = format == FORMAT_JPEG || format == FORMAT_GIF ||
+    bool quantizes = format == FORMAT_GIF && !options->scene.keeps_palette;
+    bool is_lossy = format == FORMAT_JPEG || quantizes ||
                     (format == FORMAT_WEBP && encoding->quality);
     if (is_lossy && options->check.updates && !options->tolerance.levels)
         return FAIL(err, "%s: goldens in this format lose detail; use PNG, or give a --tolerance",
