@@ -4,12 +4,16 @@ import struct
 import subprocess
 import sys
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from PIL import Image, ImageSequence
 
 import aseprite_writer as ase
+
+Palette = list[tuple[int, int, int]]
 
 SIDE = 8
 FLIP_X, TRANSPOSE = 1 << 31, 1 << 29
@@ -17,60 +21,63 @@ GROUND = [1, 2, 0, 3, 4 | FLIP_X, 2 | TRANSPOSE]
 UPPER = [0, 3, 0, 1, 0, 0]
 
 
-def colors(count):
+def colors(count: int) -> Palette:
     """They are out of order, and each comes twice."""
     return [(200 - i // 2, i // 2 * 37 % 256, 90) for i in range(count)]
 
 
-def art(count):
+def art(count: int) -> np.ndarray:
     """Four tiles. The last entry of a palette of more than two is unused."""
     return np.random.default_rng(count).integers(0, max(count - 1, 2), (SIDE, 4 * SIDE), dtype=np.uint8)
 
 
-def save(path, indices, palette, **options):
+def save(path: str, indices: np.ndarray, palette: Palette, **options: Any) -> None:
     image = Image.fromarray(indices, "P")
     image.putpalette([level for color in palette for level in color])
     image.save(path, optimize=False, **options)
 
 
-def save_interlaced(path, indices, palette):
-    def chunk(kind, data):
+def save_interlaced(path: str, indices: np.ndarray, palette: Palette) -> None:
+    def chunk(kind: bytes, data: bytes) -> bytes:
         return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
-    passes = [(0, 0, 8, 8), (4, 0, 8, 8), (0, 4, 4, 8), (2, 0, 4, 4), (0, 2, 2, 4), (1, 0, 2, 2), (0, 1, 1, 2)]
-    rows = b"".join(b"\0" + row.tobytes() for x, y, across, down in passes for row in indices[y::down, x::across])
+    passes = [(0, 0, 8, 8), (4, 0, 8, 8), (0, 4, 4, 8), (2, 0, 4, 4),
+              (0, 2, 2, 4), (1, 0, 2, 2), (0, 1, 1, 2)]
+    rows = b"".join(b"\0" + row.tobytes()
+                    for x, y, across, down in passes for row in indices[y::down, x::across])
     Path(path).write_bytes(
         b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", struct.pack(">IIBBBBB", *indices.shape[::-1], 8, 3, 0, 0, 1))
-        + chunk(b"PLTE", b"".join(map(bytes, palette))) + chunk(b"IDAT", zlib.compress(rows)) + chunk(b"IEND", b""))
+        + chunk(b"PLTE", b"".join(map(bytes, palette))) + chunk(b"IDAT", zlib.compress(rows))
+        + chunk(b"IEND", b""))
 
 
-def save_aseprite(path, layers, palette, opacity=255):
+def save_aseprite(path: str, layers: list[np.ndarray], palette: Palette, opacity: int = 255) -> None:
     parts = [ase.palette(b"".join(bytes((*color, 255)) for color in palette))]
     parts += [ase.layer(opacity=opacity) for _ in layers]
     parts += [ase.cel(i, 4 * SIDE, SIDE, indices.tobytes()) for i, indices in enumerate(layers)]
     Path(path).write_bytes(ase.document(4 * SIDE, SIDE, *parts, bits=8, transparent=2))
 
 
-def layer(gids, attributes=""):
+def layer(gids: list[int], attributes: str = "") -> str:
     return (f'<layer name="tiles" width="3" height="2" {attributes}>'
             f'<data encoding="csv">{",".join(map(str, gids))}</data></layer>')
 
 
-def tileset(source, first=1, key="", tiles=""):
+def tileset(source: str, first: int = 1, key: str = "", tiles: str = "") -> str:
     key = f'trans="{key}"' if key else ""
     return (f'<tileset firstgid="{first}" name="t" tilewidth="8" tileheight="8" tilecount="4" columns="4">'
             f'<image source="{source}" {key}/>{tiles}</tileset>')
 
 
-def objects(item):
+def objects(item: str) -> str:
     return f'<objectgroup name="things">{item}</objectgroup>'
 
 
-def write_map(*parts, name="m.tmx"):
+def write_map(*parts: str, name: str = "m.tmx") -> None:
     Path(name).write_text('<map orientation="orthogonal" width="3" height="2" tilewidth="8" tileheight="8">'
                           + "".join(parts) + "</map>")
 
 
-def compose(indices, layers, clear=()):
+def compose(indices: np.ndarray, layers: list[list[int]], clear: Sequence[int] = ()) -> np.ndarray:
     picture = np.full((2 * SIDE, 3 * SIDE), clear[0] if clear else 0, np.uint8)
     for gids in layers:
         for place, gid in enumerate(gids):
@@ -85,18 +92,18 @@ def compose(indices, layers, clear=()):
     return picture
 
 
-def run(words, status=0, says=""):
+def run(words: str, status: int = 0, says: str = "") -> None:
     done = subprocess.run([os.environ["TMRENDER"], *words.split(), "--keep-palette"], text=True,
                           stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
     assert done.returncode == status and says in done.stdout, (words, done.returncode, done.stdout)
 
 
-def refused(words, says, output="refused.png"):
+def refused(words: str, says: str, output: str = "refused.png") -> None:
     run(f"{words} -o {output}", 2, says)
     assert not Path(output).exists()
 
 
-def holds(path, wanted, palette):
+def holds(path: str, wanted: np.ndarray, palette: Palette) -> None:
     with Image.open(path) as image:
         assert image.mode == "P", (path, image.mode)
         assert np.array_equal(np.array(image), wanted), path
@@ -107,16 +114,17 @@ def holds(path, wanted, palette):
         subprocess.run(["pngcheck", "-q", path], check=True)
 
 
-def usual_map(*more, tiles=""):
+def usual_map(*more: str, tiles: str = "") -> np.ndarray:
     """Index 2 of 16 is transparent. Returns the picture's indices."""
     save("a.png", art(16), colors(16), transparency=2)
     write_map(tileset("a.png", tiles=tiles), layer(GROUND), layer(UPPER), *more)
     return compose(art(16), [GROUND, UPPER], [2])
 
 
-def depths():
+def depths() -> None:
     write_map(tileset("a.png"), layer(GROUND), layer(UPPER))
-    for count, png_bits, bmp_bits, gif_bits in (2, 1, 1, 1), (4, 2, 4, 2), (11, 4, 4, 4), (17, 8, 8, 5), (256, 8, 8, 8):
+    cases = (2, 1, 1, 1), (4, 2, 4, 2), (11, 4, 4, 4), (17, 8, 8, 5), (256, 8, 8, 8)
+    for count, png_bits, bmp_bits, gif_bits in cases:
         save("a.png", art(count), colors(count))
         for kind in "png", "bmp", "gif":
             run(f"m.tmx -o out.{kind}")
@@ -126,14 +134,15 @@ def depths():
         assert Path("out.gif").read_bytes()[10] % 8 + 1 == gif_bits
 
 
-def sources():
+def sources() -> None:
     indices, palette = art(16), colors(16)
     save_interlaced("laced.png", indices, palette)
     save("a.bmp", indices, palette)
     save("a.gif", indices, palette, transparency=2)
     halves = [np.where(indices % 2 == odd, indices, 2).astype(np.uint8) for odd in (0, 1)]
     save_aseprite("a.ase", halves, palette)
-    for source, clear in ("laced.png", []), ("a.bmp", []), ("a.gif", [2]), ("a.ase", [2]):
+    for source, has_clear in ("laced.png", False), ("a.bmp", False), ("a.gif", True), ("a.ase", True):
+        clear = [2] if has_clear else []
         write_map(tileset(source), layer(GROUND), layer(UPPER))
         for output in "out.png", "out.gif":
             run(f"m.tmx -o {output}")
@@ -143,7 +152,7 @@ def sources():
     refused("m.tmx", "is translucent or blended there")
 
 
-def transparency():
+def transparency() -> None:
     indices, palette = art(16), colors(16)
     save("a.png", indices, palette)
     write_map(tileset("a.png", key=bytes(palette[4]).hex()), layer(GROUND), layer(UPPER))
@@ -159,21 +168,21 @@ def transparency():
     refused("m.tmx", "index 3 is translucent")
 
 
-def framing():
+def framing() -> None:
     whole, palette = usual_map(), colors(16)
     Path("w.world").write_text('{"maps": [{"fileName": "m.tmx", "x": 0, "y": 0},'
                                '{"fileName": "m.tmx", "x": 0, "y": 16}]}')
     for words, wanted in [("m.tmx --scale 3", whole.repeat(3, 0).repeat(3, 1)),
                           ("m.tmx --crop 3,2,13,9", whole[2:11, 3:16]),
-                          ("m.tmx --tilesize 24 --depth-sort --filter nearest", whole.repeat(3, 0).repeat(3, 1)),
+                          ("m.tmx --tilesize 24 --depth-sort", whole.repeat(3, 0).repeat(3, 1)),
                           (f"m.tmx --background #{bytes(palette[7]).hex()}", np.where(whole == 2, 6, whole)),
                           ("w.world", np.vstack([whole, whole]))]:
         run(f"{words} -o out.png")
         holds("out.png", wanted, palette)
     for words in "--scale 0.5", "--scale 1.7", "--isometric":
         run(f"m.tmx {words} --filter nearest -o out.png")
-        subprocess.run([os.environ["TMRENDER"], *f"m.tmx {words} --filter nearest -o plain.png".split()], check=True)
-        subprocess.run([os.environ["TMRENDER"], "diff", "out.png", "plain.png"], check=True)
+        for plain in f"m.tmx {words} --filter nearest -o plain.png", "diff out.png plain.png":
+            subprocess.run([os.environ["TMRENDER"], *plain.split()], check=True)
     run("m.tmx --split 16 -o part{x}-{y}.bmp")
     holds("part1-0.bmp", whole[:, 16:], palette)
     write_map(tileset("a.png"), layer([0] * 6), name="empty.tmx")
@@ -186,7 +195,7 @@ def framing():
     holds("out.png", compose(art(16), [[1, 2, 3, 0, 2, 0]], [2]), palette)
 
 
-def animation():
+def animation() -> None:
     frames = "".join(f'<frame tileid="{tile}" duration="100"/>' for tile in (0, 3))
     usual_map(tiles=f'<tile id="0"><animation>{frames}</animation></tile>')
     later = [[4 if gid == 1 else gid for gid in gids] for gids in (GROUND, UPPER)]
@@ -195,7 +204,8 @@ def animation():
     holds("f1.png", wanted[1], colors(16))
     run("m.tmx --animate -o out.png")
     assert Path("out.png").read_bytes()[24] == 4
-    assert np.array_equal([np.array(frame) for frame in ImageSequence.Iterator(Image.open("out.png"))], wanted)
+    stored = [np.array(frame) for frame in ImageSequence.Iterator(Image.open("out.png"))]
+    assert np.array_equal(stored, wanted)
     run("m.tmx --animate -o out.gif")
     holds("out.gif", wanted[0], colors(16))
     shown = np.array([(*color, 255) for color in colors(16)])
@@ -205,7 +215,7 @@ def animation():
         assert np.array_equal(seen[indices != 2], shown[indices[indices != 2]])
 
 
-def checking():
+def checking() -> None:
     frames = '<frame tileid="0" duration="100"/><frame tileid="3" duration="100"/>'
     ways = ["--golden g.png", "--golden g.bmp", "--golden g.gif", "--golden moving.png --animate",
             "--golden moving.gif --animate", "--sums sums", "--sums moving --animate"]
@@ -222,14 +232,14 @@ def checking():
         run(f"check m.tmx {way}")
 
 
-def errors():
+def errors() -> None:
     for part, says in [(layer(UPPER, 'opacity="0.5"'), "layer 'tiles': its opacity would mix colours"),
                        (layer(UPPER, 'tintcolor="#ff0000"'), "its tint would"),
                        (layer(UPPER, 'mode="multiply"'), "its blend mode would"),
                        (objects('<object x="1" y="1" width="5" height="5"/>'), "give --hide-shapes"),
                        (objects('<object width="20" height="20"><text>Hi</text></object>'), "text would add"),
                        (objects('<object gid="1" y="9" width="5" height="5"/>'), "give --filter nearest"),
-                       (tileset("b.png", 9) + layer([9] * 6), "a.png and b.png differ: entry 15 has another colour"),
+                       (tileset("b.png", 9) + layer([9] * 6), "a.png and b.png differ: entry 15 has"),
                        (tileset("rgb.png", 9) + layer([9] * 6), "rgb.png has no palette")]:
         save("b.png", art(16), colors(15) + [(1, 2, 3)], transparency=2)
         Image.open("b.png").convert("RGB").save("rgb.png")

@@ -18,7 +18,8 @@ def write_indexed_map(renderer: list[str], folder: Path) -> None:
     size = f'width="{SIDE}" height="{SIDE}"'
     (folder / "indexed.tmx").write_text(
         f'<map orientation="orthogonal" {size} tilewidth="8" tileheight="8">'
-        '<tileset firstgid="1" name="shades" tilewidth="8" tileheight="8"><image source="shades.png"/></tileset>'
+        '<tileset firstgid="1" name="shades" tilewidth="8" tileheight="8">'
+        '<image source="shades.png"/></tileset>'
         f'<layer name="Ground" {size}><data encoding="csv">{cells}</data></layer></map>')
 
 
@@ -30,7 +31,8 @@ def named(folder: Path, amount: int, rng: random.Random) -> Document:
 JOBS = [
     # The rival gets the atlas's colours, but not their order.
     Job("keep-palette", "indexed.tmx --keep-palette -o out/a.png",
-        "tmxrasterizer indexed.tmx out/whole.png; convert out/whole.png +dither -remap shades.png PNG8:out/a.png",
+        "tmxrasterizer indexed.tmx out/whole.png; "
+        "convert out/whole.png +dither -remap shades.png PNG8:out/a.png",
         prepare=write_indexed_map),
     Job("names-overlay", "named.tmx --overlay names -o out/a.png", "tmxrasterizer named.tmx out/a.png"),
 ]

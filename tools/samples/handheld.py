@@ -31,10 +31,11 @@ def write(folder: Path) -> None:
     atlas.putdata([int(digit) for y in range(8) for tile in TILES.values() for digit in tile.split()[y]])
     atlas.save(folder / "tiles.png")
     size = f'width="{len(ROWS[0])}" height="{len(ROWS)}"'
+    count = len(TILES)
     cells = ",\n".join(",".join(str(list(TILES).index(cell) + 1) for cell in row) for row in ROWS)
     (folder / "cave.tmx").write_text(f"""<?xml version="1.0" encoding="UTF-8"?>
 <map version="1.10" orientation="orthogonal" {size} tilewidth="8" tileheight="8">
- <tileset firstgid="1" name="tiles" tilewidth="8" tileheight="8" tilecount="{len(TILES)}" columns="{len(TILES)}">
+ <tileset firstgid="1" name="tiles" tilewidth="8" tileheight="8" tilecount="{count}" columns="{count}">
   <image source="tiles.png" width="{atlas.width}" height="{atlas.height}"/>
  </tileset>
  <layer id="1" name="Ground" {size}>

@@ -368,8 +368,8 @@ static bool check_format(const struct options *options, const struct encode_opti
 {
     enum image_format format = encoding->format;
     bool quantizes = format == FORMAT_GIF && !options->scene.keeps_palette;
-    bool is_lossy = format == FORMAT_JPEG || quantizes ||
-                    (format == FORMAT_WEBP && encoding->quality);
+    bool is_lossy =
+        format == FORMAT_JPEG || quantizes || (format == FORMAT_WEBP && encoding->quality);
     if (is_lossy && options->check.updates && !options->tolerance.levels)
         return FAIL(err, "%s: goldens in this format lose detail; use PNG, or give a --tolerance",
                     options->check.golden);
