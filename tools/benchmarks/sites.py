@@ -15,7 +15,7 @@ from pathlib import Path
 from .job import Job
 from .stopwatch import Cost
 
-MARKER_COUNT = 20_000
+MARKER_COUNT = 20_400  # A few fall outside their maps, which leaves about 20,000.
 DOORS_A_MAP = 3
 FIELD_SIDE = 300  # Markers lie within so many pixels of the corner.
 BROWSER_HELPERS = Path(__file__).parents[2] / "tests" / "cli"
