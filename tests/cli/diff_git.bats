@@ -201,6 +201,31 @@ finds() {
         "$TMRENDER" diff --git HEAD~..HEAD
 }
 
+@test "a path may lie inside a submodule" {
+    make_game
+    enter_new_repository outer
+    git submodule --quiet add "$WORK/game" game
+    git -C game checkout --quiet HEAD~
+    mkdir docs
+    touch docs/notes.txt
+    commit
+    git -C game checkout --quiet main
+    local inn='*1 map*game/town/inn.tmx*0 unchanged'
+    finds "$inn" HEAD game/town
+    commit
+    for path in game/town ./game/town/ game/town/inn.tmx '*inn.tmx' "$(pwd -P)/game/town" ':(icase)GAME/town' ':!game/wild'; do
+        finds "$inn" HEAD~..HEAD "$path"
+    done
+    finds "$inn" HEAD~..HEAD game ':(exclude)game/wild'
+    cd docs
+    finds "$inn" HEAD~..HEAD ../game/town
+    finds "$inn" HEAD~..HEAD :/game/town
+
+    git clone --quiet .. "$WORK/plain"
+    cd "$WORK/plain"
+    ends_with 0 '*git submodule update --init*' "$TMRENDER" diff --git HEAD~..HEAD game/town
+}
+
 @test "a pointer that cannot be resolved is an error, on either side" {
     make_game
     printf 'version https://git-lfs.github.com/spec/v1\noid sha256:%064d\nsize 9\n' 1 >art/tiles.png

@@ -22,7 +22,7 @@ static bool open_tree(struct arena *arena, const struct repository *repository, 
                      : working_tree_files_new(arena, repository, err);
     if (!tree->files)
         return false;
-    tree->selection = pathspec_select(arena, id, paths, err);
+    tree->selection = pathspec_select(arena, repository, id, paths, err);
     return tree->selection;
 }
 

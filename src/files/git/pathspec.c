@@ -2,12 +2,15 @@
 
 #include "base/dictionary.h"
 #include "files/git/command.h"
+#include "files/git/path_patterns.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 struct path_set {
     struct dictionary *paths, *sparse_paths;
+    const struct dictionary *all_paths;   /* selected or not */
+    const struct path_patterns *patterns; /* It is NULL if all is selected. */
 };
 
 static void add_words(struct arena *arena, string_list *command, const char *const *words)
@@ -43,8 +46,8 @@ static void add_record(struct path_set *set, const char *record, bool has_state)
     *dictionary_slot(paths, path, strlen(path)) = set;
 }
 
-const struct path_set *pathspec_select(struct arena *arena, const char *tree, string_list paths,
-                                       struct error *err)
+static struct path_set *list_paths(struct arena *arena, const char *tree, string_list paths,
+                                   struct error *err)
 {
     string_list command = {0};
     if (!start_listing(arena, tree, &command, err))
@@ -59,6 +62,7 @@ const struct path_set *pathspec_select(struct arena *arena, const char *tree, st
     bool is_listed = git_run(NULL, command.items, NULL, &listing, err);
     struct path_set *set = ARENA_NEW(arena, struct path_set);
     set->paths = dictionary_new(arena);
+    set->all_paths = set->paths;
     set->sparse_paths = dictionary_new(arena);
     for (size_t start = 0; is_listed && start < listing.count;) {
         const char *record = (const char *)listing.items + start;
@@ -69,12 +73,39 @@ const struct path_set *pathspec_select(struct arena *arena, const char *tree, st
     return is_listed ? set : NULL;
 }
 
-bool path_set_has(const struct path_set *set, const char *path)
+const struct path_set *pathspec_select(struct arena *arena, const struct repository *repository,
+                                       const char *tree, string_list paths, struct error *err)
+{
+    struct path_set *whole = list_paths(arena, tree, (string_list){0}, err);
+    if (!whole || !paths.count)
+        return whole;
+    struct path_set *set = list_paths(arena, tree, paths, err);
+    if (!set)
+        return NULL;
+    set->all_paths = whole->paths;
+    set->patterns = path_patterns_read(arena, repository, paths, err);
+    return set->patterns ? set : NULL;
+}
+
+/* Git lists a submodule as if it were a file, and lists nothing in it. */
+static bool is_in_submodule(const struct path_set *set, const char *path)
 {
     for (const char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/'))
-        if (dictionary_find(set->paths, path, (size_t)(slash - path)))
+        if (dictionary_find(set->all_paths, path, (size_t)(slash - path)))
             return true;
-    return dictionary_find(set->paths, path, strlen(path));
+    return false;
+}
+
+bool path_set_has(const struct path_set *set, const char *path)
+{
+    if (is_in_submodule(set, path))
+        return !set->patterns || path_patterns_select(set->patterns, path);
+    if (dictionary_find(set->paths, path, strlen(path)))
+        return true;
+    /* A submodule is selected for the sake of a path inside it. */
+    if (!set->patterns || !dictionary_find(set->all_paths, path, strlen(path)))
+        return false;
+    return path_patterns_lead_into(set->patterns, path);
 }
 
 bool path_set_is_sparse_at(const struct path_set *set, const char *path)
