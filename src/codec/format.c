@@ -5,6 +5,7 @@
 #include "codec/decode.h"
 #include "codec/encode.h"
 #include "files/file_source.h"
+#include "files/path.h"
 #include "platform/search.h"
 
 #include <inttypes.h>
@@ -185,6 +186,12 @@ const struct format_spec *image_format_of_extension(const char *extension)
             if (formats[i].extensions[k] && !strcasecmp(extension, formats[i].extensions[k]))
                 return &formats[i];
     return NULL;
+}
+
+bool path_may_name_svg(const char *path)
+{
+    const struct format_spec *spec = image_format_of_extension(path_extension(path));
+    return !spec || spec == &formats[FORMAT_SVG];
 }
 
 void image_format_list_readable(struct error *err)

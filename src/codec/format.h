@@ -56,6 +56,9 @@ const struct format_spec *image_format_get(enum image_format format);
 const struct format_spec *image_format_recognise(const unsigned char *data, size_t size);
 /* By extension, in any case. NULL if it is no known image's. */
 const struct format_spec *image_format_of_extension(const char *extension);
+/* Whether the extension is not that of some other image format. Only an SVG with such a name may
+ * link files, so that a map's sources are known without opening every image. */
+bool path_may_name_svg(const char *path);
 /* Adds "PNG, JPEG, ... or SVG" to the message: the formats that can be read. */
 void image_format_list_readable(struct error *err);
 

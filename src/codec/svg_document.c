@@ -1,6 +1,7 @@
 #include "codec/svg_document.h"
 
 #include "base/stated_limits.h"
+#include "codec/format.h"
 #include "files/locate.h"
 #include "files/path.h"
 #include "files/url.h"
@@ -322,6 +323,9 @@ static bool embed_link(struct svg_document *svg, xmlNode *node, const char *link
         return FAIL(err, "%s: " URL_REFUSAL, url_shortened(&svg->arena, link));
     if (!svg->path)
         return FAIL(err, "%s: an SVG that is itself embedded or linked may link no file", link);
+    if (!path_may_name_svg(svg->path))
+        return FAIL(err, "%s: an SVG that is named as another format may link no file; rename it",
+                    link);
     const char *path = file_locate(&svg->arena, svg->files, locate_link(svg, link));
     struct bytes file = {0};
     struct bitmap bitmap = {0};

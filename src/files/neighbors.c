@@ -19,6 +19,10 @@ struct inexact_name {
     struct inexact_name *next;
 };
 
+struct reference {
+    const char *path, *user;
+};
+
 struct neighbors {
     const struct file_source *files;
     file_test is_image;
@@ -26,6 +30,7 @@ struct neighbors {
     struct arena arena;
     LIST(const char *) inputs; /* whose folders are yet to be searched */
     LIST(const char *) unread;
+    LIST(struct reference) references; /* that are yet to be noted */
     struct dictionary *places_seen, *paths_seen;
     struct dictionary *users;         /* by the identity of the file that they name */
     struct dictionary *inexact_names; /* by last_name_folded() */
@@ -36,6 +41,7 @@ static void release(void *data)
     struct neighbors *neighbors = data;
     free(neighbors->inputs.items);
     free(neighbors->unread.items);
+    free(neighbors->references.items);
     arena_free(&neighbors->arena);
 }
 
@@ -56,6 +62,13 @@ struct neighbors *neighbors_new(struct arena *arena, const struct file_source *f
 void neighbors_add_input(struct neighbors *neighbors, const char *path)
 {
     LIST_APPEND(neighbors->inputs, path);
+}
+
+void neighbors_add_reference(struct neighbors *neighbors, const char *path, const char *user)
+{
+    struct reference reference = {arena_string(&neighbors->arena, path),
+                                  arena_string(&neighbors->arena, user)};
+    LIST_APPEND(neighbors->references, reference);
 }
 
 /* A place is a name in a folder. Two links to one file are two places, since the paths in a file
@@ -85,17 +98,14 @@ static void queue_folder_of(struct neighbors *neighbors, const char *path)
     arena_free(&scratch);
 }
 
-static bool is_svg(const char *path)
-{
-    return !strcasecmp(path_extension(path), "svg");
-}
-
-/* A tileset that is missing may have been exported, and is then read under another extension. */
+/* An SVG or a map may have any name, so all but plain images are read.
+ * A tileset that is missing may have been exported, and is then read under another extension. */
 static void follow(struct neighbors *neighbors, struct arena *scratch, const char *path)
 {
     const char *found = file_locate_readable(scratch, neighbors->files, path);
     if (found) {
-        queue_file(neighbors, scratch, found);
+        if (!neighbors->is_image(&disk_files, found))
+            queue_file(neighbors, scratch, found);
     } else if (!strcasecmp(path_extension(path), "tsx")) {
         follow(neighbors, scratch, arena_format(scratch, "%s.tsj", path_stem(scratch, path)));
         follow(neighbors, scratch, arena_format(scratch, "%s.json", path_stem(scratch, path)));
@@ -124,8 +134,14 @@ static void note_reference(struct neighbors *neighbors, struct arena *scratch, c
         struct inexact_name name = {arena_string(&neighbors->arena, path), user, *first};
         *first = arena_copy(&neighbors->arena, &name, 1, sizeof name);
     }
-    if (may_be_tiled_file(path) || is_svg(path))
-        follow(neighbors, scratch, path);
+    follow(neighbors, scratch, path);
+}
+
+static void note_new_reference(struct neighbors *neighbors, struct arena *scratch, const char *path,
+                               const char *user)
+{
+    if (dictionary_add_key(neighbors->paths_seen, path))
+        note_reference(neighbors, scratch, path, user);
 }
 
 static void read_file(struct neighbors *neighbors, const char *user)
@@ -133,14 +149,12 @@ static void read_file(struct neighbors *neighbors, const char *user)
     static const char scheme[] = "file://";
     struct arena scratch = {0};
     struct references references = references_read(&scratch, user);
-    bool counts = references.is_tiled_file || is_svg(user);
+    bool counts = references.is_tiled_file || references.is_svg;
     for (size_t i = 0; counts && i < references.names.count; i++) {
         const char *name = references.names.items[i];
         if (!strncmp(name, scheme, strlen(scheme)))
             name += strlen(scheme);
-        const char *path = path_beside(&scratch, user, name);
-        if (dictionary_add_key(neighbors->paths_seen, path))
-            note_reference(neighbors, &scratch, path, user);
+        note_new_reference(neighbors, &scratch, path_beside(&scratch, user, name), user);
     }
     arena_free(&scratch);
 }
@@ -158,6 +172,17 @@ static void queue_input(struct neighbors *neighbors, const char *path)
     arena_free(&scratch);
 }
 
+static void note_added_references(struct neighbors *neighbors)
+{
+    struct arena scratch = {0};
+    for (size_t i = 0; i < neighbors->references.count; i++) {
+        struct reference reference = neighbors->references.items[i];
+        note_new_reference(neighbors, &scratch, reference.path, reference.user);
+    }
+    neighbors->references.count = 0;
+    arena_free(&scratch);
+}
+
 static void search(struct neighbors *neighbors, const char *path, const char *destination)
 {
     queue_folder_of(neighbors, path);
@@ -165,6 +190,7 @@ static void search(struct neighbors *neighbors, const char *path, const char *de
     for (size_t i = 0; i < neighbors->inputs.count; i++)
         queue_input(neighbors, neighbors->inputs.items[i]);
     neighbors->inputs.count = 0;
+    note_added_references(neighbors);
     /* Reading a file may add to the list. */
     for (size_t i = 0; i < neighbors->unread.count; i++)
         read_file(neighbors, neighbors->unread.items[i]);

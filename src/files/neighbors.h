@@ -13,5 +13,7 @@ struct neighbors *neighbors_new(struct arena *arena, const struct file_source *f
                                 file_test is_image);
 /* The file and the Tiled files beside it count for every question. It is borrowed. */
 void neighbors_add_input(struct neighbors *neighbors, const char *path);
+/* Records that `user` names `path`, where no search of the disk would show it. Both are copied. */
+void neighbors_add_reference(struct neighbors *neighbors, const char *path, const char *user);
 /* A Tiled file that names the existing file at `path`, or NULL. Those beside it count too. */
 const char *neighbors_find_user(struct neighbors *neighbors, const char *path);

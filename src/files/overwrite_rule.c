@@ -62,6 +62,12 @@ void overwrite_rule_add_file(struct overwrite_rule *rule, const char *path, cons
     neighbors_add_input(rule->neighbors, found);
 }
 
+void overwrite_rule_add_property_file(struct overwrite_rule *rule, const char *path,
+                                      const char *user)
+{
+    neighbors_add_reference(rule->neighbors, path, user);
+}
+
 bool overwrite_spares_inputs(const struct overwrite_rule *rule, const char *path, struct error *err)
 {
     struct arena scratch = {0};

@@ -15,6 +15,9 @@ struct overwrite_rule *overwrite_rule_new(struct arena *arena, const struct file
 /* For a file that the run reads, or that an input names. `user` is the input to name in a
  * refusal. */
 void overwrite_rule_add_file(struct overwrite_rule *rule, const char *path, const char *user);
+/* For a file that is only the value of an input's property. It may be replaced if it is ours. */
+void overwrite_rule_add_property_file(struct overwrite_rule *rule, const char *path,
+                                      const char *user);
 
 /* What the content of an existing file says of its author. */
 enum authorship {

@@ -37,6 +37,8 @@ struct reader {
     bool property_is_json;
     /* JSON does not give the types of a class's members, so any of them may be a file. */
     int64_t depth_in_class;
+    /* Tiled sorts JSON's keys, so a tileset that is cut short may have only these two. */
+    bool has_columns, has_image;
 };
 
 bool has_tiled_extension(const char *path)
@@ -153,12 +155,14 @@ static void take_string(struct reader *reader, struct span key, struct span valu
 {
     static const char *const path_keys[] = {"source",   "image", "template",
                                             "fileName", "href",  NULL};
+    static const char *const tiled_types[] = {"map",   "tileset",   "template",
+                                              "world", "tilelayer", NULL};
     struct span inner = {value.start + 1, value.length - 2};
     if (reader->depth_in_class || span_is_among(key, path_keys)) {
         add_quoted(reader, arena_substring(reader->arena, value.start, value.length), is_json);
     } else if (span_is(key, "type")) {
         reader->is_file_property |= span_is(inner, "file");
-        reader->found.is_tiled_file |= span_is(inner, "template") || span_is(inner, "tilelayer");
+        reader->found.is_tiled_file |= span_is_among(inner, tiled_types);
     } else if (span_is(key, "value")) {
         reader->property_value = arena_substring(reader->arena, value.start, value.length);
         reader->property_is_json = is_json;
@@ -174,6 +178,8 @@ static const char *take_pair(struct reader *reader, const char *start, const cha
     bool is_json = *separator == ':';
     struct span key = key_before(start, separator);
     reader->found.is_tiled_file |= span_is_among(key, tiled_keys);
+    reader->has_columns |= span_is(key, "columns");
+    reader->has_image |= span_is(key, "image");
     const char *next = separator + 1 + strspn(separator + 1, " \t\r\n");
     /* Old versions keep all properties as the members of one object. */
     bool holds_members = span_is(key, "value") || span_is(key, "properties");
@@ -202,6 +208,7 @@ static const char *take_pairs(struct reader *reader, const char *start, const ch
             continue;
         }
         end_property(reader);
+        reader->found.is_svg |= !strncmp(next, "<svg", 4);
         if (reader->depth_in_class)
             reader->depth_in_class += (*next == '{') - (*next == '}');
         next++;
@@ -263,5 +270,6 @@ struct references references_read(struct arena *arena, const char *path)
         read_text(&reader, source);
         byte_source_close(source);
     }
+    reader.found.is_tiled_file |= reader.has_columns && reader.has_image;
     return reader.found;
 }

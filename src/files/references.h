@@ -8,6 +8,7 @@
 
 struct references {
     bool is_tiled_file; /* by its extension, or by words that only Tiled's files have */
+    bool is_svg;        /* by its content */
     /* As they are written, less any escapes. A name may come more than once. */
     LIST(const char *) names;
 };

@@ -4,6 +4,7 @@
 #include "files/path.h"
 #include "load/file_kind.h"
 #include "load/readers.h"
+#include "load/tree/letter_case.h"
 #include "load/tree/parse.h"
 
 #include <errno.h>
@@ -106,9 +107,13 @@ static const void *read_source(struct loader *loader, struct document document,
     byte_source_close(source);
     if (parsed && kind)
         require_kind(&document, kind);
+    if (parsed)
+        check_attribute_case(&document, loader->options.warnings);
     const void *result = document.failed ? NULL : read(loader, &document);
-    if (document.root && !kind)
+    if (document.root && !kind) {
         loader->input_is_map = is_meant_as_map(&document);
+        remember_property_files(loader, &document);
+    }
     if (document.root && document.failed)
         salvage_references(loader, &document, document.root);
     arena_free(&document.arena);
@@ -197,8 +202,8 @@ static struct outcome *find_and_read(struct loader *loader, const char *path, co
     /* The folder counts because a file's own paths start from there, even if it is a link. */
     struct {
         struct file_identity file, folder;
-        int64_t kind;
-    } key = {.kind = name_find(document_kinds, kind)};
+        uint64_t reader;
+    } key = {.reader = (uintptr_t)read};
     struct error err;
     note_document(loader, path);
     path = file_locate(&loader->model, loader->files, path);
@@ -223,7 +228,7 @@ const void *loader_read_file(struct loader *loader, const char *path, const char
 {
     /* Thousands of objects may name one template, so a name is looked for on disk only once. */
     path = loader_remember(loader, path);
-    uintptr_t key[] = {(uintptr_t)path, (uintptr_t)name_find(document_kinds, kind)};
+    uintptr_t key[] = {(uintptr_t)path, (uintptr_t)read};
     struct outcome **known =
         (struct outcome **)dictionary_slot(loader->outcomes_by_path, key, sizeof key);
     if (!*known)
@@ -278,20 +283,28 @@ static const struct world *read_named_file(struct loader *loader, const char *pa
     return read_source(loader, document, source, NULL, read_map_or_world, err);
 }
 
+/* Returns whether the file that is named as an image is a sound map. */
+static bool read_image_as_map(struct loader *loader, const char *path)
+{
+    if (has_image_extension(path))
+        return false;
+    struct error ignored;
+    struct arena scratch = {0};
+    bool may_be_map =
+        may_be_map_as_image(loader->files, file_locate(&scratch, loader->files, path));
+    arena_free(&scratch);
+    return may_be_map && loader_read_map(loader, path, &ignored);
+}
+
 const struct world *loader_read_input(struct loader *loader, const char *path, struct error *err)
 {
     const struct world *world = read_named_file(loader, path, err);
     /* What turns out not to be a map is salvaged, so the list grows until it is whole. */
     for (size_t i = 0; i < loader->known_paths.count; i++) {
-        struct error ignored;
-        struct arena scratch = {0};
         const char *named = loader->known_paths.items[i];
         bool was_tried = dictionary_find(loader->documents, named, strlen(named));
-        if (!was_tried && !has_image_extension(named) &&
-            may_be_map_as_image(loader->files, file_locate(&scratch, loader->files, named)))
-            loader_read_map(loader, named, &ignored);
-        remember_svg_links(loader, named);
-        arena_free(&scratch);
+        if (!was_tried && !read_image_as_map(loader, named))
+            remember_svg_links(loader, named);
     }
     return world;
 }
@@ -315,4 +328,9 @@ const char *const *loader_known_files(const struct loader *loader, size_t *count
 {
     *count = loader->known_paths.count;
     return loader->known_paths.items;
+}
+
+string_list loader_property_files(const struct loader *loader)
+{
+    return loader->property_files;
 }

@@ -13,6 +13,7 @@ struct loader {
     bool input_is_map;
     const char *pattern_folder;
     LIST(const char *) known_paths;
+    string_list property_files; /* of the input, in `model` */
     const struct file_source *files;
     struct load_options options;
     struct shared_cache *cache;
@@ -21,7 +22,7 @@ struct loader {
 typedef const void *(*document_reader)(struct loader *loader, struct document *document);
 
 /* What `read` makes of the file at `path`, whose root must be `kind`. Returns NULL on failure.
- * The result, or the failure, is remembered. */
+ * The result, or the failure, is remembered for each reader. */
 const void *loader_read_file(struct loader *loader, const char *path, const char *kind,
                              document_reader read, struct error *err);
 /* The path of the file that `document` refers to, which becomes a known file. */
@@ -44,13 +45,17 @@ const struct image_reference *read_image(struct loader *loader, struct document 
 bool object_has_nan(const struct node *node);
 struct object read_object(struct loader *loader, struct document *document, const struct node *node,
                           const struct tileset_list *tilesets);
-void read_collision_shapes(struct document *document, const struct node *node, struct tile *tile);
+void read_collision_shapes(struct loader *loader, struct document *document,
+                           const struct node *node, struct tile *tile);
 const struct cells *read_cells(struct document *document, const struct node *layer,
                                const struct map *map);
 
-/* If `path` is named as an SVG, makes the images that it links known to the loader. Loaders with
+/* If `path` is an SVG, makes the images that it links known to the loader. Loaders with
  * the same cache read each SVG once between them. */
 void remember_svg_links(struct loader *loader, const char *path);
+
+/* Adds the files that the properties of `document` name to the loader's `property_files`. */
+void remember_property_files(struct loader *loader, const struct document *document);
 
 /* `path` is an input that the user named, which may be a pipe or "-". */
 bool is_bare_grid(const struct loader *loader, const char *path);

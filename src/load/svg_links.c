@@ -2,7 +2,6 @@
 #include "codec/format.h"
 #include "codec/svg_document.h"
 #include "files/locate.h"
-#include "files/path.h"
 #include "load/readers.h"
 
 #include <stdlib.h>
@@ -29,7 +28,7 @@ static struct cached list_links(void *context)
 
 void remember_svg_links(struct loader *loader, const char *path)
 {
-    if (image_format_of_extension(path_extension(path)) != image_format_get(FORMAT_SVG))
+    if (!path_may_name_svg(path))
         return;
     struct arena scratch = {0};
     struct request request = {loader->files, file_locate(&scratch, loader->files, path)};

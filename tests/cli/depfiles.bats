@@ -182,3 +182,18 @@ END
         touch -d yesterday "$source"
     done
 }
+
+@test "the images that an SVG links count, whatever the SVG is called" {
+    needs_svg
+    echo '<svg xmlns="http://www.w3.org/2000/svg" width="8" height="8">
+        <image href="tiles.png" width="8" height="8"/></svg>' >drawing.art
+    gzip <drawing.art >packed
+    for name in drawing.art packed; do
+        atlas_map "$name" >a.tmx
+        renders a.tmx -o out.png --depfile out.d
+        assert_like "$(<out.d)" '*tiles.png*'
+    done
+    cp drawing.art drawing.png
+    atlas_map drawing.png >a.tmx
+    cannot_render '*an SVG that is named as another format may link no file; rename it*' a.tmx
+}

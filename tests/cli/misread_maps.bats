@@ -233,3 +233,30 @@ $(repeated 90000 1,)
     cannot_render '*to the cells of map.json at 900000,800000 in the world*limit*' a.world
     cannot_render 'old.png: the picture would be 8 x 8, past*' map.tmx --max-pixels 9
 }
+
+@test "an unknown element with a layer's content is an error, and any other is passed over" {
+    sed -E 's/(<\/?)layer/\1tilelayer/g' map.tmx >a.tmx
+    cannot_render 'a.tmx:*: unknown type of layer <tilelayer>; expected layer, objectgroup*' a.tmx
+    for content in '<object/>' '<image source="tiles.png"/>'; do
+        tile_map 1 "$(element group "$(element things "$content")")" >a.tmx
+        cannot_render 'a.tmx:*: unknown type of layer <things>*' a.tmx
+    done
+    tile_map 1,2/3,4 '<editorsettings><export target="a"/></editorsettings><music><track/></music>' >a.tmx
+    renders_like expected.png a.tmx
+}
+
+@test "an attribute in the wrong letter case is not passed over in silence" {
+    sed 's/<layer/& Visible="0"/' map.tmx >a.tmx
+    cannot_render "a.tmx:*: 'Visible' must be written 'visible'" a.tmx
+    tile_map 1 "$(objects '<object GID="1"/>')" >a.tmx
+    cannot_render "a.tmx:*: 'GID' must be written 'gid'" a.tmx
+    map "$TILES" "$(bare_layer '<data><tile Gid="1"/><tile/><tile/><tile/></data>')" >a.tmx
+    cannot_render "a.tmx:*: 'Gid' must be written 'gid'" a.tmx
+    sed 's/<layer/& visible="1" Visible="no" Author="me"/' map.tmx >a.tmx
+    renders_like expected.png a.tmx
+
+    json_map "$(json_layer '"data": [1, 2, 3, 4], "offsetX": 4')" >a.tmj
+    warns "a.tmj:2: 'offsetX' is ignored; Tiled's key is 'offsetx'" a.tmj -o out.png
+    json_map "$(json_layer '"data": [1, 2, 3, 4], "properties": {"Visible": "no"}')" >a.tmj
+    renders_like expected.png a.tmj
+}

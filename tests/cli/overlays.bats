@@ -92,6 +92,24 @@ project() {
     images 'ink out.png 39,19,81,41 1' 'at out.png 60,30=ff305032~4 42,22=.'
 }
 
+@test "a collision shape may come from a template, even one that names its tileset" {
+    solid() {
+        tileset tiles.png "<tile id=\"0\"><objectgroup>$1</objectgroup></tile>" >solid.tsx
+    }
+    local art='<tileset firstgid="1" source="solid.tsx"/>'
+    map "$art" "$(layer 1,2/3,4)" >solid.tmx
+    solid '<object x="1" y="1" width="5" height="3"><ellipse/></object>'
+    renders solid.tmx --overlay collision --scale 8 -o plain.png
+    solid '<object template="oval.tx" x="1" y="1"/>'
+    warns '*oval.tx*collision shape is left out' solid.tmx --overlay collision -o out.png
+    element template "$art" '<object width="5" height="3"><ellipse/></object>' >oval.tx
+    renders_like plain.png solid.tmx --overlay collision --scale 8
+
+    element template "$art" '<object gid="1" width="4" height="4"/>' >oval.tx
+    map "$art" "$(layer 0,2/3,4)" "$(objects '<object template="oval.tx" y="4"/>')" >placed.tmx
+    renders_like expected.png placed.tmx
+}
+
 @test "a collision shape that cannot be read matters only to its overlay" {
     map "$(tileset tiles.png '<tile id="0"><objectgroup><object x="left"/></objectgroup></tile>')" \
         "$(layer 1,2/3,4)" >odd.tmx

@@ -144,3 +144,22 @@ json_tileset() {
     echo '<a href="r/">tmrender check report</a>' >site/index.html
     refuses 'site/index.html: refusing to replace*' check map.tmx --golden expected.png --report site
 }
+
+@test "a JSON tileset counts even if it is sparse or cut short" {
+    project
+    echo '{"type": "tileset", "image": "cave.png"}' | spared_by m/s.json
+    echo '{"type": "tileset", "tiles": [{"id": 0, "image": "cave.png"}]}' | spared_by m/s.json
+    echo '{"columns": 2, "image": "cave.png"' | spared_by m/s.json
+    echo '{"image": "cave.png"}' >m/other.json
+    cp tiles.png m/cave.png
+    renders m/cave.tmx -o m/cave.png
+}
+
+@test "what an SVG links is spared, whatever the SVG is called" {
+    project
+    tileset drawing.art >m/b.tsx
+    echo '<svg><image href="cave.png"/></svg>' | spared_by m/drawing.art
+    echo '<svg><image href="missing.png"/></svg>' >drawing.art
+    tile_map 1 "$(image_layer drawing.art visible=0)" >a.tmx
+    refuses 'missing.png: refusing to overwrite an input*' a.tmx -o missing.png
+}

@@ -121,6 +121,18 @@ static void read_objects(struct map_reader *reader, const struct node *node, str
     layer->objects = objects;
 }
 
+/* Other programs add elements of their own, so only one with a layer's content is a fault. */
+static void refuse_unknown_layer(struct document *document, const struct node *node)
+{
+    static const char *const contents[] = {"data", "object", "image", NULL};
+    if (document->is_json || node_is(node, "tileset"))
+        return;
+    for (const struct node *child = node->first_child; child; child = child->next)
+        if (name_find(contents, child->name) >= 0)
+            document_fail(document, node->line, "unknown type of layer <%s>; expected %s",
+                          node->name, name_alternatives(&document->arena, layer_kinds));
+}
+
 static void read_layers(struct map_reader *reader, const struct node *parent,
                         const struct layer *group, int depth)
 {
@@ -130,8 +142,10 @@ static void read_layers(struct map_reader *reader, const struct node *parent,
     for (const struct node *node = parent->first_child; node && !document->failed;
          node = node->next) {
         int kind = name_find(layer_kinds, node->name);
-        if (kind < 0)
+        if (kind < 0) {
+            refuse_unknown_layer(document, node);
             continue;
+        }
         struct layer *layer = ARENA_NEW(document->model, struct layer);
         *reader->tail = layer;
         reader->tail = &layer->next;

@@ -135,12 +135,39 @@ static struct object apply_attributes(struct document *document, const struct no
     return object;
 }
 
-/* Its template is not followed, since that could lead back to the tileset that is being read. */
-static struct object read_collision_shape(struct document *document, const struct node *node)
+/* Fails, and returns NULL, if there is none. */
+static const struct node *find_template_object(struct document *document)
 {
+    const struct node *node = node_child(document->root, "object");
+    if (!node)
+        document_fail(document, document->root->line, "the template has no object");
+    return node;
+}
+
+/* It leaves out the template's tileset, which could be the one that is being read. */
+static const void *read_shape_template(struct loader *loader, struct document *document)
+{
+    (void)loader;
+    const struct node *node = find_template_object(document);
+    if (!node)
+        return NULL;
     struct object shape = apply_attributes(document, node, NULL, plain_object, false);
-    if (node_has(node, "template"))
-        document_fail(document, node->line, "the shape comes from a template");
+    return arena_copy(document->model, &shape, 1, sizeof shape);
+}
+
+static struct object read_collision_shape(struct loader *loader, struct document *document,
+                                          const struct node *node)
+{
+    const struct object *template = NULL;
+    if (node_has(node, "template")) {
+        struct error cause;
+        const char *path = loader_resolve(loader, document, node_string(node, "template", ""));
+        template = loader_read_file(loader, path, "template", read_shape_template, &cause);
+        if (!template)
+            document_fail(document, node->line, "template %s", cause.message);
+    }
+    struct object shape =
+        apply_attributes(document, node, NULL, template ? *template : plain_object, template);
     if (document->failed)
         shape.failure = arena_string(document->model, document->err->message);
     document->failed = false;
@@ -148,7 +175,8 @@ static struct object read_collision_shape(struct document *document, const struc
     return shape;
 }
 
-void read_collision_shapes(struct document *document, const struct node *node, struct tile *tile)
+void read_collision_shapes(struct loader *loader, struct document *document,
+                           const struct node *node, struct tile *tile)
 {
     const struct node *group = node_child(node, "objectgroup");
     if (!group || document->failed)
@@ -156,17 +184,15 @@ void read_collision_shapes(struct document *document, const struct node *node, s
     struct object *shapes =
         arena_allocate(document->model, node_count_children(group, "object"), sizeof *shapes);
     FOR_EACH_CHILD (child, group, "object")
-        shapes[tile->collision_shape_count++] = read_collision_shape(document, child);
+        shapes[tile->collision_shape_count++] = read_collision_shape(loader, document, child);
     tile->collision_shapes = shapes;
 }
 
 static const void *read_template(struct loader *loader, struct document *document)
 {
-    const struct node *node = node_child(document->root, "object");
-    if (!node) {
-        document_fail(document, document->root->line, "the template has no object");
+    const struct node *node = find_template_object(document);
+    if (!node)
         return NULL;
-    }
     struct tileset_list *tilesets = ARENA_NEW(document->model, struct tileset_list);
     *tilesets = read_tilesets(loader, document, document->root);
     struct object object = apply_attributes(document, node, tilesets, plain_object, false);

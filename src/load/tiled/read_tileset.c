@@ -145,7 +145,7 @@ static void read_tiles(struct loader *loader, struct document *document, const s
     FOR_EACH_CHILD (child, node, "tile") {
         struct tile tile = {.image = read_image(loader, document, child)};
         read_frames(document, child, &tile);
-        read_collision_shapes(document, child, &tile);
+        read_collision_shapes(loader, document, child, &tile);
         tile.class_name = read_class_name(document, child, NULL);
         tile.level = read_level(document, child, tile.level);
         if (!tile.image && !tile.frame_count && !tile.collision_shape_count && !tile.class_name &&

@@ -167,13 +167,17 @@ static void begin_run_if_cells(struct xml_parser *parser, struct node *node)
 
 static void add_tile_element(struct xml_parser *parser, int count, const xmlChar **attributes)
 {
+    static const char *const names[] = {"gid", NULL};
     const char *gid = "";
     size_t length = 0;
     for (ptrdiff_t i = 0; i < count; i++) {
         const xmlChar **fields = attributes + i * ATTRIBUTE_FIELDS;
-        if (!strcmp((const char *)fields[ATTRIBUTE_NAME], "gid")) {
+        const char *name = (const char *)fields[ATTRIBUTE_NAME];
+        if (!strcmp(name, "gid")) {
             gid = (const char *)fields[VALUE_START];
             length = (size_t)(fields[VALUE_END] - fields[VALUE_START]);
+        } else {
+            check_letter_case(parser->document, current_line(parser), name, names);
         }
     }
     cell_decoder_add_gid(parser->decoder, gid, length);

@@ -1,0 +1,96 @@
+#include "load/tree/letter_case.h"
+
+#include <strings.h>
+
+#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define LAYER_NAMES                                                                                \
+    "visible", "opacity", "tintcolor", "offsetx", "offsety", "parallaxx", "parallaxy", "mode"
+
+/* The elements that lead to a picture, the commonest first, and the attributes that shape it. */
+static const struct element {
+    const char *name;
+    const char *const *attributes;
+} elements[] = {
+    {"object",
+     NAMES("x", "y", "width", "height", "rotation", "opacity", "visible", "gid", "template")},
+    {"tile", NAMES("id", "x", "y", "width", "height")},
+    {"frame", NAMES("tileid", "duration")},
+    {"image", NAMES("source", "trans")},
+    {"polygon", NAMES("points")},
+    {"polyline", NAMES("points")},
+    {"chunk", NAMES("x", "y", "width", "height")},
+    {"objectgroup", NAMES(LAYER_NAMES, "color", "draworder")},
+    {"layer", NAMES(LAYER_NAMES, "x", "y", "width", "height")},
+    {"imagelayer", NAMES(LAYER_NAMES, "x", "y", "repeatx", "repeaty")},
+    {"group", NAMES(LAYER_NAMES)},
+    {"data", NAMES("encoding", "compression")},
+    {"text", NAMES("fontfamily", "pixelsize", "color", "wrap", "bold", "italic", "underline",
+                   "strikeout", "kerning", "halign", "valign")},
+    {"tileset", NAMES("firstgid", "source", "tilewidth", "tileheight", "margin", "spacing",
+                      "objectalignment", "tilerendersize", "fillmode")},
+    {"tileoffset", NAMES("x", "y")},
+    {"grid", NAMES("orientation", "width", "height")},
+    {"map", NAMES("orientation", "renderorder", "width", "height", "tilewidth", "tileheight",
+                  "hexsidelength", "staggeraxis", "staggerindex", "skewx", "skewy", "infinite",
+                  "backgroundcolor", "parallaxoriginx", "parallaxoriginy")},
+    {"animation", NAMES(NULL)},
+    {"template", NAMES(NULL)},
+};
+
+struct slip {
+    int line;
+    const char *written, *meant;
+};
+
+static const struct element *find_element(const struct node *node)
+{
+    for (size_t i = 0; i < COUNT_OF(elements); i++)
+        if (node_is(node, elements[i].name))
+            return &elements[i];
+    return NULL;
+}
+
+/* Returns NULL unless `written` is one of the element's attributes in another letter case. */
+static const char *find_meant_name(const struct element *element, const char *written)
+{
+    const char *rest = written;
+    while (*rest >= 'a')
+        rest++;
+    if (!*rest)
+        return NULL;
+    for (const char *const *name = element->attributes; *name; name++)
+        if (!strcasecmp(written, *name))
+            return *name;
+    return NULL;
+}
+
+/* What lies inside other elements is another program's, or is a property. */
+static bool find_slip(const struct node *node, struct slip *slip)
+{
+    const struct element *element = find_element(node);
+    if (!element)
+        return false;
+    for (const struct attribute *a = node->attributes; a; a = a->next) {
+        const char *meant = find_meant_name(element, a->name);
+        if (meant && !node_has(node, meant)) {
+            *slip = (struct slip){node->line, a->name, meant};
+            return true;
+        }
+    }
+    for (const struct node *child = node->first_child; child; child = child->next)
+        if (find_slip(child, slip))
+            return true;
+    return false;
+}
+
+void check_attribute_case(struct document *document, const struct warning_sink *warnings)
+{
+    struct slip slip;
+    if (!find_slip(document->root, &slip))
+        return;
+    if (document->is_json)
+        warn(warnings, "%s:%d: '%s' is ignored; Tiled's key is '%s'", document->path, slip.line,
+             slip.written, slip.meant);
+    else
+        check_letter_case(document, slip.line, slip.written, NAMES(slip.meant));
+}
