@@ -30,7 +30,7 @@ static bool fail_with_other_palette(const struct palette_search *search,
 
 static bool take_palette(struct palette_search *search, const struct bitmap *bitmap, uint32_t key)
 {
-    if (bitmap == search->last && key == search->last_key)
+    if (search->last && bitmap == search->last && key == search->last_key)
         return true;
     if (!bitmap->palette)
         return FAIL_AS(search->builder->err, ERROR_NO_PALETTE, "%s has no palette",
