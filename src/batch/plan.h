@@ -7,6 +7,8 @@
 #include "batch/inputs.h"
 #include "render/session.h"
 
+struct scan_memory;
+
 struct plan_request {
     struct input_request inputs;
     struct session_options session; /* The plan's own warnings go to the scene's sink. */
@@ -21,6 +23,7 @@ struct plan_request {
     bool lists_sources; /* A depfile needs this. */
     /* Sources are listed for fingerprints, and each input is read again after those are taken. */
     bool reuses_outputs;
+    struct scan_memory *scan_memory; /* It is NULL unless this is a round of a watch. */
     /* The targets are read, and the caller asks overwrite_allows_image() before it writes one. */
     bool compares_first;
     /* The target names pictures, but not files. An input's name then always keeps its extension, so

@@ -33,6 +33,15 @@ struct planned_input {
     size_t first_output, output_count;
 };
 
+/* What came of an input that could be read, as a watch remembers it. */
+struct scan_result {
+    struct planned_input input; /* Only its subjects, its sources and `is_world` count. */
+    bool is_wanted;             /* It is false for another program's file that a search found. */
+    bool is_tiled_file, is_bare_grid; /* Both are false if it could not be opened. */
+    string_list other_paths; /* Some of its sources were found under these names instead. */
+    const struct selector_audit *audit; /* It is of this input alone, or NULL if it is unwanted. */
+};
+
 struct plan {
     struct arena arena;
     struct plan_request request;

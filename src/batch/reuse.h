@@ -10,7 +10,8 @@
 struct watch_history {
     struct arena arena;
     struct dictionary *outputs;
-    int64_t round_count; /* The watch itself counts those that are over. */
+    struct scan_memory *scans; /* The watch itself makes and frees it. */
+    int64_t round_count;       /* The watch itself counts those that are over. */
 };
 
 void watch_history_free(struct watch_history *history);

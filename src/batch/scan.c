@@ -2,7 +2,9 @@
 
 #include "base/dictionary.h"
 #include "base/pipeline.h"
+#include "batch/scan_memory.h"
 #include "files/git_marks.h"
+#include "files/locate.h"
 #include "files/output_file.h"
 #include "files/path.h"
 #include "load/tree/syntax.h"
@@ -16,13 +18,15 @@ enum { IDLE_TILESET_BYTES = 16 * 1024 * 1024 };
 
 struct scanner {
     struct plan *plan;
-
+    struct scan_memory *memory; /* It may be NULL. */
     struct selector_audit *audit;
     struct dictionary *source_names; /* so that maps share the names of their common files */
     struct scan {
+        const struct scan_result *recalled; /* If it is not NULL, the input is not read. */
         struct session *session;
         bool is_kept;
-        struct error failure; /* if the session has no world */
+        struct input_kinds kinds; /* It is filled only if there is a memory. */
+        struct error failure;     /* if the session has no world */
     } slots[MAX_SLOTS];
 };
 
@@ -31,7 +35,12 @@ static void load_input(void *context, struct job job)
     struct scanner *scanner = context;
     struct input_file file = scanner->plan->files.list.items[job.index];
     struct scan *scan = &scanner->slots[job.slot];
+    scan->recalled = NULL;
     if (file.failure)
+        return;
+    if (scanner->memory)
+        scan->recalled = scan_memory_recall(scanner->memory, scanner->plan, file);
+    if (scan->recalled)
         return;
     struct session_options options = scanner->plan->request.session;
     bool is_read_once =
@@ -42,6 +51,10 @@ static void load_input(void *context, struct job job)
          * give an infinite map its size. */
         options.load.skips_cells = !path_template_divides(&scanner->plan->target);
         options.load.warnings = NULL;
+    }
+    if (scanner->memory && !scan->is_kept) {
+        scan->kinds = (struct input_kinds){0};
+        options.load.kinds_read = &scan->kinds;
     }
     scan->session = session_new(&options, scanner->plan->cache);
     session_load(scan->session, file.path, &scan->failure);
@@ -125,14 +138,91 @@ static bool may_be_broken_map(const struct session *session, const char *path)
     return !file_is_well_formed(session->files, path);
 }
 
-static void note_if_broken(struct plan *plan, struct input_file file, const struct scan *scan)
+static void note_broken(struct plan *plan, struct input_file file, const struct scan *scan)
 {
-    if (!may_be_broken_map(scan->session, file.path))
-        return;
     file.failure = arena_string(&plan->arena, scan->failure.message);
     ARENA_APPEND(&plan->arena, plan->broken_files, file);
     warn(plan->request.session.scene.warnings, "%s; it is passed over, though it may be a map",
          file.failure);
+}
+
+static void note_kinds(const struct plan *plan, const struct scan_result *result)
+{
+    struct input_kinds *kinds = plan->request.session.load.kinds_read;
+    if (kinds && result->is_tiled_file)
+        kinds->has_tiled_file = true;
+    if (kinds && result->is_bare_grid)
+        kinds->has_bare_grid = true;
+}
+
+static void remember(struct scanner *scanner, struct scan_result result,
+                     const struct session *session)
+{
+    /* A world with patterns also depends on files that it does not name. */
+    if (result.input.members.count || loader_pattern_folder(session->loader))
+        return;
+    struct arena scratch = {0};
+    if (result.is_wanted) {
+        struct selector_audit *audit = selector_audit_new(&scratch, &session->options.selection);
+        selector_audit_add(audit, session->world);
+        result.audit = audit;
+    } else {
+        result.input.sources = list_sources(scanner, session->loader);
+    }
+    for (size_t i = 0; i < result.input.sources.count; i++) {
+        const char *path = result.input.sources.items[i];
+        const char *found = file_locate(&scratch, session->files, path);
+        if (strcmp(found, path) != 0)
+            ARENA_APPEND(&scratch, result.other_paths, found);
+    }
+    scan_memory_keep(scanner->memory, &result);
+    arena_free(&scratch);
+}
+
+static void note_read(struct scanner *scanner, struct planned_input input, struct scan *scan)
+{
+    struct plan *plan = scanner->plan;
+    session_protect_files(scan->session, plan->overwrite_rule, input.file.path);
+    bool is_wanted = !input.file.may_be_foreign || loader_input_is_map(scan->session->loader);
+    bool is_sound;
+    if (is_wanted) {
+        note_loaded(scanner, &input, scan);
+        LIST_APPEND(plan->inputs, input);
+        is_sound = !input.file.failure;
+    } else {
+        is_sound = !may_be_broken_map(scan->session, input.file.path);
+        if (!is_sound)
+            note_broken(plan, input.file, scan);
+    }
+    if (!scanner->memory || scan->is_kept)
+        return;
+    struct scan_result result = {.input = input,
+                                 .is_wanted = is_wanted,
+                                 .is_tiled_file = scan->kinds.has_tiled_file,
+                                 .is_bare_grid = scan->kinds.has_bare_grid};
+    note_kinds(plan, &result);
+    if (is_sound)
+        remember(scanner, result, scan->session);
+}
+
+/* It has the effects that reading the input again would have. */
+static void note_recalled(struct scanner *scanner, struct input_file file,
+                          struct scan_result result)
+{
+    struct plan *plan = scanner->plan;
+    const struct session_options *options = &plan->request.session;
+    result.input.file = file;
+    for (size_t i = 0; i < result.input.sources.count; i++)
+        overwrite_rule_add_file(plan->overwrite_rule, result.input.sources.items[i], file.path);
+    for (size_t i = 0; i < options->argument_files.count; i++)
+        overwrite_rule_add_file(plan->overwrite_rule, options->argument_files.items[i],
+                                "the command line");
+    note_kinds(plan, &result);
+    if (result.is_wanted) {
+        selector_audit_merge(scanner->audit, result.audit);
+        LIST_APPEND(plan->inputs, result.input);
+    }
+    scan_memory_keep(scanner->memory, &result);
 }
 
 static bool note_input(void *context, struct job job)
@@ -140,16 +230,11 @@ static bool note_input(void *context, struct job job)
     struct scanner *scanner = context;
     struct planned_input input = {.file = scanner->plan->files.list.items[job.index]};
     struct scan *scan = &scanner->slots[job.slot];
-    bool is_wanted = true;
-    if (scan->session) {
-        session_protect_files(scan->session, scanner->plan->overwrite_rule, input.file.path);
-        is_wanted = !input.file.may_be_foreign || loader_input_is_map(scan->session->loader);
-        if (is_wanted)
-            note_loaded(scanner, &input, scan);
-        else
-            note_if_broken(scanner->plan, input.file, scan);
-    }
-    if (is_wanted)
+    if (scan->recalled)
+        note_recalled(scanner, input.file, *scan->recalled);
+    else if (scan->session)
+        note_read(scanner, input, scan);
+    else
         LIST_APPEND(scanner->plan->inputs, input);
     session_free(scan->session);
     scan->session = NULL;
@@ -162,6 +247,9 @@ void plan_scan_inputs(struct plan *plan)
     struct arena scratch = {0};
     struct scanner *scanner = ARENA_NEW(&scratch, struct scanner);
     scanner->plan = plan;
+    /* A lone input is judged more strictly, and is most likely what has been edited. */
+    if (plan_has_many_inputs(plan))
+        scanner->memory = plan->request.scan_memory;
     scanner->audit = selector_audit_new(&scratch, &options->scene.selection);
     scanner->source_names = dictionary_new(&scratch);
     pipeline_run(&(struct pipeline){plan->files.list.count, options->threads, scanner, load_input,

@@ -116,13 +116,26 @@ static bool await_change(struct watcher **watcher, const struct file_log *log, s
 void watch_loop_run(watched_work work, void *context, struct error *err)
 {
     struct watcher *watcher = NULL;
-    for (bool is_watching = true; is_watching;) {
-        struct arena arena = {0};
-        struct file_log *log = file_log_new(&arena);
-        is_watching = work(context, log, err);
+    /* The logs of the last round and of this one take turns in these. */
+    struct arena arenas[2] = {{0}};
+    const struct file_log *last = NULL;
+    size_t needed_count = 0;
+    bool is_watching = true;
+    for (size_t turn = 0; is_watching; turn = !turn) {
+        struct file_log *log = file_log_new(&arenas[turn]);
+        /* A log that is handed on gathers files that are no longer used, so in time it is dropped.
+         */
+        bool hands_on = last && file_log_count(last) <= 2 * needed_count;
+        const struct dictionary *edited = hands_on ? file_log_take_over(log, last) : NULL;
+        arena_free(&arenas[!turn]);
+        is_watching = work(context, log, edited, err);
+        if (!edited)
+            needed_count = file_log_count(log);
         if (is_watching)
             is_watching = await_change(&watcher, log, err);
-        arena_free(&arena);
+        last = log;
     }
+    arena_free(&arenas[0]);
+    arena_free(&arenas[1]);
     watcher_free(watcher);
 }

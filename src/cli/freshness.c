@@ -1,5 +1,6 @@
 #include "cli/freshness.h"
 
+#include "batch/scan_memory.h"
 #include "batch/watch_loop.h"
 #include "cli/messages.h"
 #include "files/output_file.h"
@@ -89,10 +90,12 @@ static enum outcome run_command(struct watch *watch, struct options *options, st
 }
 
 /* A first round that fails as a whole was most likely asked for wrongly, and no save mends that. */
-static bool run_round(void *context, struct file_log *log, struct error *err)
+static bool run_round(void *context, struct file_log *log, const struct dictionary *edited,
+                      struct error *err)
 {
     struct watch *watch = context;
     struct options options = {.watch_history = &watch->history, .file_log = log};
+    scan_memory_start_round(watch->history.scans, edited);
     /* This forgets the warnings, so that a save that earns one again shows it again. */
     report_end();
     bool has_failed = run_command(watch, &options, err) == OUTCOME_ERROR;
@@ -108,7 +111,9 @@ static bool run_round(void *context, struct file_log *log, struct error *err)
 enum outcome watch_command(const struct options *options, int argc, char **argv, struct error *err)
 {
     struct watch watch = {.argc = argc, .argv = argv, .first_options = options};
+    watch.history.scans = scan_memory_new();
     watch_loop_run(run_round, &watch, err);
+    scan_memory_free(watch.history.scans);
     watch_history_free(&watch.history);
     return OUTCOME_ERROR;
 }

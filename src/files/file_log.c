@@ -5,6 +5,7 @@
 #include "platform/threads.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum question { ASK_TYPE, ASK_LINK_TYPE, ASK_VERSION, ASK_NAMES, QUESTION_COUNT };
@@ -77,9 +78,8 @@ static uint64_t ask(const char *path, enum question question)
 }
 
 /* The first answer is kept, so a file that changes in the middle of a run counts as changed. */
-static void add_entry(const struct logged_files *files, struct entry entry)
+static void add_entry(struct file_log *log, struct entry entry)
 {
-    struct file_log *log = files->log;
     int saved_errno = errno;
     mutex_lock(&log->lock);
     if (dictionary_add_key(log->asked[entry.question], entry.path)) {
@@ -97,7 +97,7 @@ static void add_question(const struct logged_files *files, const char *path, enu
     bool was_asked = dictionary_find(files->log->asked[question], path, strlen(path));
     mutex_unlock(&files->log->lock);
     if (!was_asked)
-        add_entry(files, (struct entry){path, question, ask(path, question)});
+        add_entry(files->log, (struct entry){path, question, ask(path, question)});
 }
 
 static bool get_status(const struct file_source *source, const char *path, enum link_rule rule,
@@ -106,7 +106,8 @@ static bool get_status(const struct file_source *source, const char *path, enum 
     const struct logged_files *files = (const struct logged_files *)source;
     enum question question = rule == KEEP_LINK ? ASK_LINK_TYPE : ASK_TYPE;
     bool exists = files->inner->status(files->inner, path, rule, status);
-    add_entry(files, (struct entry){path, question, exists ? hash_status(status, question) : 0});
+    add_entry(files->log,
+              (struct entry){path, question, exists ? hash_status(status, question) : 0});
     return exists;
 }
 
@@ -157,6 +158,28 @@ bool file_log_has_changed(const struct file_log *log)
             return true;
     }
     return false;
+}
+
+const struct dictionary *file_log_take_over(struct file_log *log, const struct file_log *earlier)
+{
+    size_t count = earlier->entries.count;
+    struct entry *entries = allocate(count, sizeof *entries);
+    struct dictionary *edited = dictionary_new(&log->arena);
+    for (size_t i = 0; i < count && edited; i++) {
+        struct entry old = earlier->entries.items[i];
+        uint64_t answer = ask(old.path, old.question);
+        entries[i] = (struct entry){old.path, old.question, answer};
+        if (answer == old.answer)
+            continue;
+        if (old.question == ASK_VERSION && answer && old.answer)
+            dictionary_add_key(edited, old.path);
+        else
+            edited = NULL;
+    }
+    for (size_t i = 0; i < count && edited; i++)
+        add_entry(log, entries[i]);
+    free(entries);
+    return edited;
 }
 
 size_t file_log_count(const struct file_log *log)

@@ -5,6 +5,7 @@
 
 #include "files/file_source.h"
 
+struct dictionary;
 struct file_log;
 
 /* It lives as long as `arena`. */
@@ -15,6 +16,10 @@ const struct file_source *file_log_wrap(struct file_log *log, const struct file_
 
 /* The rest are for when no thread is using the log's sources. */
 bool file_log_has_changed(const struct file_log *log);
+/* Asks the questions of `earlier` again, and notes them in `log`, which must be empty. If only the
+ * content of files has changed, it returns a set of their paths, which lives as long as `log`.
+ * Otherwise it leaves `log` empty, and returns NULL. */
+const struct dictionary *file_log_take_over(struct file_log *log, const struct file_log *earlier);
 
 enum logged_kind { LOGGED_NAME, LOGGED_CONTENT, LOGGED_LISTING };
 

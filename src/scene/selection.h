@@ -70,4 +70,8 @@ struct selector_audit;
 struct selector_audit *selector_audit_new(struct arena *arena, const struct selection *selection);
 /* From one thread at a time. */
 void selector_audit_add(struct selector_audit *audit, const struct world *world);
+/* The copy borrows nothing, and serves only to be merged. */
+struct selector_audit *selector_audit_copy(struct arena *arena, const struct selector_audit *audit);
+/* Adds the inputs of another audit of an equal selection. */
+void selector_audit_merge(struct selector_audit *audit, const struct selector_audit *other);
 void selector_audit_report(const struct selector_audit *audit, const struct warning_sink *warnings);

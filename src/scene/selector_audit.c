@@ -80,6 +80,30 @@ void selector_audit_add(struct selector_audit *audit, const struct world *world)
     arena_free(&scratch);
 }
 
+struct selector_audit *selector_audit_copy(struct arena *arena, const struct selector_audit *audit)
+{
+    struct selector_audit *copy = ARENA_NEW(arena, struct selector_audit);
+    copy->arena = arena;
+    for (size_t i = 0; i < audit->selectors.count; i++)
+        ARENA_APPEND(arena, copy->selectors, (struct audited){0});
+    selector_audit_merge(copy, audit);
+    return copy;
+}
+
+void selector_audit_merge(struct selector_audit *audit, const struct selector_audit *other)
+{
+    if (other->input_count && !audit->input_count)
+        audit->first_input = arena_string(audit->arena, other->first_input);
+    audit->input_count += other->input_count;
+    for (size_t i = 0; i < audit->selectors.count; i++) {
+        struct audited *selector = &audit->selectors.items[i];
+        const struct audited *found = &other->selectors.items[i];
+        selector->matched |= found->matched;
+        if (found->nearest && !selector->nearest)
+            selector->nearest = arena_string(audit->arena, found->nearest);
+    }
+}
+
 void selector_audit_report(const struct selector_audit *audit, const struct warning_sink *warnings)
 {
     for (size_t i = 0; audit->input_count && i < audit->selectors.count; i++) {

@@ -48,8 +48,10 @@ let_a_round_pass() {
     eventually test -e "$folder/b.png"
 }
 
-# The process is not woken at all for a while.
+# The process is not woken at all for a while. ThreadSanitizer has a thread of its own that wakes
+# ten times a second, so there the check is left out.
 is_idle() {
+    [[ -z ${TSAN_OPTIONS:-} ]] || return 0
     local before
     before=$(cat "/proc/$WATCH"/task/*/status | grep ctxt_switches)
     sleep 0.3
@@ -124,6 +126,37 @@ is_idle() {
     cp tiles.{tsx,png} m
     cp yellow.tmx m/a.tmx
     eventually cmp -s out/a.png yellow.png
+}
+
+@test "a save reads no other map" {
+    skip_if_sanitized 'sanitizers do not run under strace'
+    command -v strace >/dev/null || skip 'strace is not installed'
+    mkdir m
+    cp tiles.{tsx,png} m
+    tee m/{a,b}.tmx <map.tmx >/dev/null
+    strace -D -f -y -e trace=read,pread64 -o trace "$TMRENDER" m -o out/ --watch >log 2>&1 3>&- &
+    WATCH=$!
+    eventually test -e out/a.png -a -e out/b.png
+    let_a_round_pass
+    reads=$(grep -c m/a.tmx trace)
+    let_a_round_pass
+    let_a_round_pass
+    assert_like "$(grep -c m/a.tmx trace)" "$reads"
+}
+
+@test "maps that are not read again still count for selectors, and follow a file of arguments" {
+    echo '--hide-layer Rare' >arguments
+    mkdir m
+    sed 's/<layer [^>]*/<layer name="Rare" width="2" height="2"/' map.tmx >m/a.tmx
+    cp map.tmx m/b.tmx
+    cp tiles.{tsx,png} m
+    start_watch m @arguments -o out/
+    eventually test -e out/b.png
+    let_a_round_pass
+    let_a_round_pass
+    diff /dev/null log
+    echo '--hide-layer Rare --hide-layer Rarer' >arguments
+    eventually grep -q 'Rarer.*Rare.* in any input' log
 }
 
 @test "a folder with no map yet is watched" {

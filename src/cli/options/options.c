@@ -1,4 +1,5 @@
 #include "base/names.h"
+#include "batch/reuse.h"
 #include "cli/command.h"
 #include "cli/messages.h"
 #include "cli/options/argument_files.h"
@@ -257,6 +258,7 @@ struct plan_request options_plan_request(const struct options *options)
         .may_be_empty = options->watches,
         .lists_sources = options->depfile != NULL,
         .reuses_outputs = options->is_incremental || options->watches,
+        .scan_memory = options->watch_history ? options->watch_history->scans : NULL,
     };
 }
 
