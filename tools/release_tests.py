@@ -24,7 +24,8 @@ from PIL import Image
 RED, BLUE = (255, 0, 0, 255), (13, 10, 26, 255)
 COLORS = {1: RED, 2: BLUE}
 PATIENCE_SECONDS = 120
-ENVIRONMENT = {**os.environ, "WINEDEBUG": "-all", "LC_ALL": "C.UTF-8"}
+# Wine is kept quiet, and from offering to download its .NET and its browser.
+ENVIRONMENT = {**os.environ, "WINEDEBUG": "-all", "WINEDLLOVERRIDES": "mscoree,mshtml=", "LC_ALL": "C.UTF-8"}
 
 
 @dataclass(frozen=True)
