@@ -95,6 +95,9 @@ void session_protect_files(const struct session *session, struct overwrite_rule 
     const char *const *paths = loader_known_files(session->loader, &count);
     for (size_t i = 0; i < count; i++)
         overwrite_rule_add_file(rule, paths[i], user);
+    string_list property_files = loader_property_files(session->loader);
+    for (size_t i = 0; i < property_files.count; i++)
+        overwrite_rule_add_property_file(rule, property_files.items[i], user);
     for (size_t i = 0; i < session->argument_files.count; i++)
         overwrite_rule_add_file(rule, session->argument_files.items[i], "the command line");
 }

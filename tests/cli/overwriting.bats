@@ -163,3 +163,19 @@ json_tileset() {
     tile_map 1 "$(image_layer drawing.art visible=0)" >a.tmx
     refuses 'missing.png: refusing to overwrite an input*' a.tmx -o missing.png
 }
+
+@test "the file properties of a map on standard input or under --base-dir count" {
+    project
+    mkdir apart
+    tile_map 1 '<properties><property name="p" type="file" value="cave.png"/></properties>' >apart/a.tmx
+    json_map '' '' '"properties": [{"name": "p", "type": "file", "value": "cave.png"}]' >apart/b.tmj
+    json_map '' '' '"properties": [{"name": "p", "type": "class", "value": {"q": {"r": "cave.png"}}}]' >apart/c.tmj
+    json_map '' '' '"properties": {"p": "cave.png"}, "propertytypes": {"p": "file"}' >apart/d.tmj
+    local refusal='m/cave.png: refusing to overwrite an image that * uses*'
+    for input in apart/*; do
+        refuses "$refusal" "$input" --base-dir m -o m/cave.png
+        refuses "$refusal" - --base-dir m -o m/cave.png <"$input"
+    done
+    rm m/cave.png
+    for _ in first again; do renders apart/a.tmx --base-dir m -o m/cave.png; done
+}
