@@ -166,6 +166,7 @@ struct layer {
     enum blend_mode mode;
     bool is_switched_off; /* It is invisible itself, whatever its groups are. */
     double own_opacity;   /* counts only in a group */
+    bool has_own_level;
     /* These six are combined with those of all enclosing groups. */
     bool visible;
     double opacity;
@@ -220,7 +221,10 @@ struct world {
     const struct details *details; /* It is NULL for a lone map. */
 };
 
-/* What a project says of those of its classes that objects may have. */
+/* Who may have a class. */
+enum class_use { CLASS_FOR_OBJECTS = 1, CLASS_FOR_TILES = 2, CLASS_FOR_LAYERS = 4 };
+
+/* What a project says of its classes. Only those that objects may have are among the colours. */
 struct class_colors {
     const char *project; /* its path; NULL if there is none */
     const struct class_color {
@@ -230,6 +234,12 @@ struct class_colors {
         const char *unreadable;
     } * items;
     size_t count;
+    const struct class_level {
+        const char *name;
+        unsigned uses; /* bits of `enum class_use` */
+        struct z_level level;
+    } * levels;
+    size_t level_count;
 };
 
 /* The entry that `gid` belongs to, or NULL if it is below them all. */

@@ -109,3 +109,24 @@ crate() {
     renders levels.tmx --filter smooth --scale 3 -o unsorted.png
     renders_like unsorted.png levels.tmx --filter smooth --scale 3 --depth-sort
 }
+
+@test "with --project, a class's default is the level of what has none of its own" {
+    class() {
+        echo "{\"name\": \"$1\", \"useAs\": [$2], \"members\": [{\"name\": \"z\", \"value\": $3}]}"
+    }
+    echo "{\"propertyTypes\": [$(class Tall '"object", "tile", "layer"' 3), $(class Low '"layer"' -1),
+        $(class Odd '"layer"' '"high"')]}" >game.tiled-project
+    local tall='<object type="Tall" gid="2" y="4" width="4" height="4"'
+    map width=7 height=1 "$(tileset tiles.png '<tile id="0" type="Tall"/>')" "$(layer 1,0,0,0,0,0,0)" \
+        "$(objects "$tall x=\"4\"/>" "$tall x=\"8\">$(level 0)</object>" "${tall/Tall/Low} x=\"12\"/>" "$(level 2)")" \
+        "$(element group class=Tall "$(layer 0,0,0,0,4,0,0)" "$(layer 0,0,0,0,0,4,0 class=Low)")" \
+        "$(element group "$(level -2)" "$(layer 0,0,0,0,0,0,4 class=Tall)")" \
+        "$(layer 3,3,3,3,3,3,3 "$(level 1)")" >classes.tmx
+    renders classes.tmx --depth-sort --project game.tiled-project -o sorted.png
+    renders classes.tmx --depth-sort -o plain.png
+    images 'shows sorted.png 4 rgbgyby' 'shows plain.png 4 bgbgbbb'
+
+    map "$TILES" "$(layer 1,2/3,4 class=Odd)" >odd.tmx
+    renders_like expected.png odd.tmx --project game.tiled-project
+    cannot_render "*game.tiled-project:*'high'*a whole number*" odd.tmx --project game.tiled-project --depth-sort
+}

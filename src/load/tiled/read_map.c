@@ -94,7 +94,9 @@ static void read_appearance(struct document *document, const struct node *node, 
         node_lenient_real(document, node, "parallaxy", 1, &layer->unreadable.parallax)};
     layer->parallax_lag = (struct point){1 - (1 - group->parallax_lag.x) * factor.x,
                                          1 - (1 - group->parallax_lag.y) * factor.y};
-    layer->level = read_level(document, node, group->level);
+    struct z_level own_level = read_level(document, node, (struct z_level){0});
+    layer->has_own_level = own_level.given || own_level.unreadable;
+    layer->level = layer->has_own_level ? own_level : group->level;
     uint32_t tint = node_color(document, node, "tintcolor", COLOR_WHITE, &layer->unreadable.tint);
     for (int channel = 0; channel < 4; channel++)
         layer->tint[channel] = group->tint[channel] * channel_of(tint, channel) / 255;

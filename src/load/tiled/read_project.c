@@ -1,5 +1,7 @@
 #include "load/tiled/read_project.h"
 
+#include "base/names.h"
+#include "load/tiled/read_properties.h"
 #include "load/tree/parse.h"
 
 #include <string.h>
@@ -10,12 +12,34 @@ static bool is_project(const struct document *document)
     return document->is_json && (node_has(root, "propertyTypes") || node_has(root, "folders"));
 }
 
-static bool is_for_objects(const struct node *type)
+/* Returns bits of `enum class_use`. A class that does not say is for everything. */
+static unsigned read_uses(const struct node *type)
 {
-    FOR_EACH_CHILD (use, type, "useAs")
-        if (use->text && !strcmp(use->text, "object"))
-            return true;
-    return !node_has(type, "useAs");
+    static const char *const uses_by_bit[] = {"object", "tile", "layer", NULL};
+    if (!node_has(type, "useAs"))
+        return CLASS_FOR_OBJECTS | CLASS_FOR_TILES | CLASS_FOR_LAYERS;
+    unsigned uses = 0;
+    FOR_EACH_CHILD (use, type, "useAs") {
+        int bit = use->text ? name_find(uses_by_bit, use->text) : -1;
+        if (bit >= 0)
+            uses |= 1U << bit;
+    }
+    return uses;
+}
+
+static void read_levels(struct document *document, struct class_colors *classes)
+{
+    const struct node *root = document->root;
+    struct class_level *levels =
+        arena_allocate(document->model, node_count_children(root, "propertyTypes"), sizeof *levels);
+    FOR_EACH_CHILD (type, root, "propertyTypes") {
+        struct z_level level = read_level(document, type, (struct z_level){0});
+        if (!level.given && !level.unreadable)
+            continue;
+        const char *name = arena_string(document->model, node_string(type, "name", ""));
+        levels[classes->level_count++] = (struct class_level){name, read_uses(type), level};
+    }
+    classes->levels = levels;
 }
 
 static struct class_colors read_colors(struct document *document)
@@ -25,7 +49,7 @@ static struct class_colors read_colors(struct document *document)
         arena_allocate(document->model, node_count_children(root, "propertyTypes"), sizeof *items);
     size_t count = 0;
     FOR_EACH_CHILD (type, root, "propertyTypes") {
-        if (!node_has(type, "color") || !is_for_objects(type))
+        if (!node_has(type, "color") || !(read_uses(type) & CLASS_FOR_OBJECTS))
             continue;
         struct class_color item = {
             .name = arena_string(document->model, node_string(type, "name", ""))};
@@ -33,7 +57,7 @@ static struct class_colors read_colors(struct document *document)
         item.filled = node_flag(document, type, "drawFill", true, &item.unreadable);
         items[count++] = item;
     }
-    return (struct class_colors){document->path, items, count};
+    return (struct class_colors){.project = document->path, .items = items, .count = count};
 }
 
 bool read_project(struct arena *arena, const struct file_source *files, const char *path,
@@ -46,8 +70,10 @@ bool read_project(struct arena *arena, const struct file_source *files, const ch
     if (document_parse(&document, source) && !is_project(&document))
         document_fail(&document, 0, "not a Tiled project");
     byte_source_close(source);
-    if (!document.failed)
+    if (!document.failed) {
         *colors = read_colors(&document);
+        read_levels(&document, colors);
+    }
     arena_free(&document.arena);
     return !document.failed;
 }

@@ -9,6 +9,10 @@ static const struct node *find_property(const struct node *owner, const char *na
         FOR_EACH_CHILD (property, properties, "property")
             if (!strcmp(node_string(property, "name", ""), name))
                 return property;
+    /* A project's class has members in place of properties. */
+    FOR_EACH_CHILD (member, owner, "members")
+        if (!strcmp(node_string(member, "name", ""), name))
+            return member;
     return NULL;
 }
 

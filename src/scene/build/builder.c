@@ -1,6 +1,7 @@
 #include "scene/build/builder.h"
 
 #include "assets/text/layout.h"
+#include "scene/build/levels.h"
 #include "scene/build/limits/art_budget.h"
 
 #include "base/dictionary.h"
@@ -125,11 +126,9 @@ struct stamp_source *builder_new_source(struct builder *builder, const struct la
     const struct tileset_list *tilesets = object ? object->tilesets : &site->map->tilesets;
     const struct tileset_entry *entry = gid ? tileset_list_find(tilesets, gid) : NULL;
     const struct tile *tile = entry ? tileset_list_find_tile(tilesets, gid) : NULL;
-    struct z_level level = site->layer->level;
-    if (object && object->level.given)
-        level = object->level;
-    else if (tile && tile->level.given)
-        level = tile->level;
+    struct z_level level = {0};
+    if (builder->options->sorts_by_depth)
+        level = level_find(&builder->options->class_colors, site->layer, object, tile);
     struct stamp_source source = {
         .map = site->map,
         .layer = site->layer,
@@ -137,7 +136,7 @@ struct stamp_source *builder_new_source(struct builder *builder, const struct la
         .gid = gid,
         .tileset = entry ? entry->tileset : NULL,
         .animated = tile && tile->frame_count ? tile : NULL,
-        .level = builder->options->sorts_by_depth ? level.value : 0,
+        .level = level.value,
     };
     return arena_copy(builder->arena, &source, 1, sizeof source);
 }

@@ -1,6 +1,7 @@
 #include "scene/build/limits/unreadable.h"
 
 #include "scene/build/layers/shapes.h"
+#include "scene/build/levels.h"
 
 /* Reports a value that the picture depends on, unless `unreadable` is NULL. */
 static bool require(struct builder *builder, const char *unreadable)
@@ -11,17 +12,16 @@ static bool require(struct builder *builder, const char *unreadable)
     return builder_excuse(builder);
 }
 
-static bool check_level(struct builder *builder, struct z_level level)
+/* Each of `layer` and `object` may be NULL, and `gid` may be 0. */
+static bool check_level(struct builder *builder, const struct layer *layer,
+                        const struct object *object, const struct tileset_list *tilesets,
+                        uint32_t gid)
 {
-    return !builder->options->sorts_by_depth || require(builder, level.unreadable);
-}
-
-static bool check_tile_level(struct builder *builder, const struct tileset_list *tilesets,
-                             uint32_t gid)
-{
-    const struct tile *tile =
-        builder->options->sorts_by_depth ? tileset_list_find_tile(tilesets, gid) : NULL;
-    return !tile || check_level(builder, tile->level);
+    if (!builder->options->sorts_by_depth)
+        return true;
+    const struct tile *tile = gid ? tileset_list_find_tile(tilesets, gid) : NULL;
+    struct z_level level = level_find(&builder->options->class_colors, layer, object, tile);
+    return require(builder, level.unreadable);
 }
 
 static bool check_tileset(struct builder *builder, const struct tileset *tileset, bool may_stretch)
@@ -48,7 +48,7 @@ static bool check_cell(struct builder *builder, const struct layer_site *site, u
     bool overlaps =
         !(fits || tileset->fit_to_grid) || tileset->tile_offset.x || tileset->tile_offset.y;
     bool order_shows = orientation == OBLIQUE || (orientation == ORTHOGONAL && overlaps);
-    if (!check_tile_level(builder, &site->map->tilesets, gid))
+    if (!check_level(builder, NULL, NULL, &site->map->tilesets, gid))
         return false;
     if (!check_tileset(builder, tileset, tileset->fit_to_grid && !fits))
         return false;
@@ -102,14 +102,14 @@ static bool check_object(struct builder *builder, const struct layer *layer,
     shown.visible = object->visible || object->unreadable;
     if (!layer_filter_takes_object(builder->layer_filter, layer, &shown))
         return true;
-    if (!require(builder, object->unreadable) || !check_level(builder, object->level))
+    if (!require(builder, object->unreadable))
+        return false;
+    if (!check_level(builder, NULL, object, object->tilesets, object->gid))
         return false;
     if (!object->gid && object->shape == SHAPE_TEXT)
         return require(builder, object->text->unreadable);
     if (!object->gid)
         return check_shape(builder, layer, object);
-    if (!object->level.given && !check_tile_level(builder, object->tilesets, object->gid))
-        return false;
     const struct tileset_entry *entry = tileset_list_find(object->tilesets, object->gid);
     if (!entry)
         return true;
@@ -132,7 +132,7 @@ static bool check_layer(struct builder *builder, const struct layer_site *site)
         return false;
     if (moves && !require(builder, site->map->unreadable.parallax_origin))
         return false;
-    if (!check_level(builder, layer->level))
+    if (!check_level(builder, layer, NULL, NULL, 0))
         return false;
     if (layer->kind == TILE_LAYER)
         return check_tile_layer(builder, site);
