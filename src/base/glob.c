@@ -2,6 +2,7 @@
 
 #include "base/character.h"
 #include "base/memory.h"
+#include "base/text.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -36,7 +37,7 @@ static bool take_member(const char **pattern, uint32_t code)
                    {"[:space:]", isspace, false},  {"[:upper:]", isupper, false},
                    {"[:xdigit:]", isxdigit, false}};
     for (size_t i = 0; i < COUNT_OF(classes); i++) {
-        if (strncmp(*pattern, classes[i].name, strlen(classes[i].name)) != 0)
+        if (!text_starts_with(*pattern, classes[i].name))
             continue;
         *pattern += strlen(classes[i].name);
         if (code < 0x80)

@@ -1,6 +1,7 @@
 #include "batch/goldens.h"
 
 #include "base/dictionary.h"
+#include "base/text.h"
 #include "batch/plan_private.h"
 #include "codec/mark.h"
 #include "files/locate.h"
@@ -84,7 +85,7 @@ static void add_input(struct search *search, const struct planned_input *input)
 {
 
     const char *path = file_tidy_path(search->arena, &disk_files, input->file.path);
-    *dictionary_slot(search->inputs, path, strlen(path)) = search;
+    dictionary_add_key(search->inputs, path);
     struct path_pattern pattern = pattern_of(search, input->file.folder, input->stem);
     if (input->file.failure) {
         /* A folder that cannot be read may hold any map. */
@@ -131,7 +132,7 @@ static void spare_excluded(struct search *search)
     struct dictionary *found = dictionary_new(search->arena);
     for (size_t i = 0; i < plan->files.list.count; i++) {
         const char *path = plan->files.list.items[i].path;
-        *dictionary_slot(found, path, strlen(path)) = search;
+        dictionary_add_key(found, path);
     }
     for (size_t i = 0; i < all.list.count; i++) {
         struct input_file file = all.list.items[i];
@@ -328,7 +329,7 @@ static bool holds_inputs(const struct search *search, const char *folder)
     const char *start = real_path(search->arena, folder[0] ? folder : ".");
     for (size_t i = 0; i < search->plan->inputs.count; i++) {
         const char *input = real_path(search->arena, search->plan->inputs.items[i].file.path);
-        if (!strncmp(input, start, strlen(start)))
+        if (text_starts_with(input, start))
             return true;
     }
     return false;

@@ -1,6 +1,7 @@
 #include "batch/make_rules.h"
 
 #include "base/dictionary.h"
+#include "base/text.h"
 #include "files/file_source.h"
 #include "files/locate.h"
 #include "files/path.h"
@@ -36,16 +37,10 @@ static void append_name(struct bytes *out, const char *path, bool is_target)
     }
 }
 
-static void append_text(struct bytes *out, const char *text)
-{
-    bytes_append(out, text, strlen(text));
-}
-
 /* A rule for .IGNORE, .SILENT or the like would change how make works. */
 static bool is_special_target(const char *path)
 {
-    while (!strncmp(path, "./", 2))
-        path += 2;
+    path = path_skip_current_folder(path);
     return path[0] == '.' && isupper((unsigned char)path[1]);
 }
 
@@ -59,7 +54,7 @@ static void append_prerequisite(struct bytes *out, const char *path)
 {
     /* A bare word could be taken for a directive, such as "export". */
     if (!strpbrk(path, "./"))
-        append_text(out, "./");
+        bytes_append_text(out, "./");
     append_name(out, path, false);
 }
 
@@ -93,15 +88,15 @@ static const char *format_condition(struct arena *arena, const struct make_condi
         string_list found = file_expand_glob(arena, pattern, GLOB_KEEPS_CASE);
         for (size_t i = 0; i < found.count; i++) {
             all_plain = all_plain && is_plain(found.items[i]);
-            append_text(&present, found.items[i]);
-            append_text(&present, " ");
+            bytes_append_text(&present, found.items[i]);
+            bytes_append_text(&present, " ");
         }
     }
-    bytes_append(&present, "", 1);
-    const char *text = arena_format(arena, CONDITION_START "%s,$(wildcard%s)),%s)",
-                                    (char *)present.items, globs, condition->folder);
-    free(present.items);
-    return all_plain ? text : NULL;
+    const char *names = bytes_into_string(arena, &present);
+    if (!all_plain)
+        return NULL;
+    return arena_format(arena, CONDITION_START "%s,$(wildcard%s)),%s)", names, globs,
+                        condition->folder);
 }
 
 struct printer {
@@ -114,7 +109,7 @@ struct printer {
 
 static void print_separator(struct printer *printer)
 {
-    append_text(&printer->out, printer->separator);
+    bytes_append_text(&printer->out, printer->separator);
     printer->separator = CONTINUATION;
 }
 
@@ -142,12 +137,12 @@ static bool print_targets(struct bytes *out, const char *const *targets, size_t 
         if (is_special_target(targets[i]) || !make_can_name(targets[i]))
             continue;
         if (out->count > start)
-            append_text(out, CONTINUATION);
+            bytes_append_text(out, CONTINUATION);
         append_name(out, targets[i], true);
     }
     if (out->count == start)
         return false;
-    append_text(out, ":");
+    bytes_append_text(out, ":");
     return true;
 }
 
@@ -163,13 +158,13 @@ static void print_rule(struct printer *printer, const struct make_rule *rule)
         const char *text = format_condition(&scratch, &rule->conditions.items[i]);
         if (text) {
             print_separator(printer);
-            append_text(&printer->out, text);
+            bytes_append_text(&printer->out, text);
         } else {
             print_prerequisite(printer, rule, rule->conditions.items[i].folder);
         }
         arena_free(&scratch);
     }
-    append_text(&printer->out, "\n");
+    bytes_append_text(&printer->out, "\n");
 }
 
 struct bytes make_rules_print(const struct make_rule *rules, size_t count)
@@ -180,7 +175,7 @@ struct bytes make_rules_print(const struct make_rule *rules, size_t count)
         print_rule(&printer, &rules[i]);
     for (size_t i = 0; i < printer.prerequisites.count; i++)
         if (print_targets(&printer.out, &printer.prerequisites.items[i], 1))
-            append_text(&printer.out, "\n");
+            bytes_append_text(&printer.out, "\n");
     arena_free(&printer.arena);
     return printer.out;
 }
@@ -241,7 +236,7 @@ static bool take_line(struct recognizer *recognizer, struct arena *scratch, cons
             return rule_is_empty || !strcmp(line, " \\\n");
         line += 2;
     }
-    if (!strncmp(line, CONDITION_START, strlen(CONDITION_START)))
+    if (text_starts_with(line, CONDITION_START))
         line = strrchr(line, ')') ? strrchr(line, ')') + 1 : line;
     else
         take_prerequisite(recognizer, read_name(scratch, &line));

@@ -1,10 +1,10 @@
 #include "batch/path_template.h"
 
 #include "base/names.h"
+#include "base/text.h"
 #include "files/path.h"
 #include "platform/traits.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* Leaves room in a file name of 255 bytes for a second name and more. */
@@ -32,7 +32,7 @@ static const char *skip_literal(const char *text)
 static enum placeholder placeholder_at(const char *text)
 {
     int i = 0;
-    while (placeholders[i] && strncmp(text, placeholders[i], strlen(placeholders[i])) != 0)
+    while (placeholders[i] && !text_starts_with(text, placeholders[i]))
         i++;
     return (enum placeholder)i;
 }
@@ -86,14 +86,13 @@ const char *path_template_fill(struct arena *arena, const struct path_template *
             rest = skip_literal(rest);
             continue;
         }
-        bytes_append(&path, values[found], strlen(values[found]));
+        bytes_append_text(&path, values[found]);
         rest += strlen(placeholders[found]);
         /* A folder with no name is left out, lest "{dir}/a.png" start at the root. */
         if (!path.count || path.items[path.count - 1] == '/')
             rest += strspn(rest, "/");
     }
-    const char *filled = arena_substring(arena, (const char *)path.items, path.count);
-    free(path.items);
+    const char *filled = bytes_into_string(arena, &path);
     return template->is_plain || strcmp(filled, "-") != 0 ? filled : "./-";
 }
 

@@ -124,10 +124,8 @@ static void print_warning(void *context, const char *message)
     if (!state.warnings_shown)
         return;
     mutex_lock(&state.lock);
-    void **shown = dictionary_slot(state.warnings_shown, message, strlen(message));
-    if (!*shown)
+    if (dictionary_add_key(state.warnings_shown, message))
         print_line("warning: ", message);
-    *shown = &state;
     mutex_unlock(&state.lock);
 }
 

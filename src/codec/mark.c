@@ -1,5 +1,6 @@
 #include "codec/mark.h"
 
+#include "base/text.h"
 #include "codec/format.h"
 #include "files/file_source.h"
 
@@ -124,8 +125,7 @@ bool image_mark_read(const unsigned char *data, size_t size, struct image_mark *
         return false;
     *mark = (struct image_mark){.length = place.length};
     memcpy(mark->text, data + place.start, place.length);
-    return !strcmp(mark->text, PROGRAM_NAME) ||
-           !strncmp(mark->text, PROGRAM_NAME " ", strlen(PROGRAM_NAME " "));
+    return !strcmp(mark->text, PROGRAM_NAME) || text_starts_with(mark->text, PROGRAM_NAME " ");
 }
 
 bool image_is_ours(const unsigned char *data, size_t size)

@@ -7,6 +7,11 @@
 #include <errno.h>
 #include <string.h>
 
+bool file_is_absent(const struct file_source *files, const char *path)
+{
+    return !file_exists(files, path) && errno == ENOENT;
+}
+
 /* Whether `path`, which ends in a slash, is a folder whose ".." leads back the way it came. */
 static bool can_step_back(const struct file_source *files, char *path, size_t length)
 {

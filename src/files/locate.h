@@ -3,6 +3,8 @@
 
 #include "files/file_source.h"
 
+/* Whether there is surely no such file, as opposed to one that cannot be reached. */
+bool file_is_absent(const struct file_source *files, const char *path);
 /* Names the same file with no "./", and with no "folder/../" unless the folder is a link. */
 const char *file_tidy_path(struct arena *arena, const struct file_source *files, const char *path);
 /* Tries `path` as written, then with '\' as '/', then in another letter case, and returns the first

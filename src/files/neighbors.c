@@ -2,6 +2,7 @@
 
 #include "base/dictionary.h"
 #include "base/names.h"
+#include "base/text.h"
 #include "files/locate.h"
 #include "files/output_file.h"
 #include "files/path.h"
@@ -152,7 +153,7 @@ static void read_file(struct neighbors *neighbors, const char *user)
     bool counts = references.is_tiled_file || references.is_svg;
     for (size_t i = 0; counts && i < references.names.count; i++) {
         const char *name = references.names.items[i];
-        if (!strncmp(name, scheme, strlen(scheme)))
+        if (text_starts_with(name, scheme))
             name += strlen(scheme);
         note_new_reference(neighbors, &scratch, path_beside(&scratch, user, name), user);
     }

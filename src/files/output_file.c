@@ -2,6 +2,7 @@
 
 #include "base/pipeline.h"
 #include "files/file_source.h"
+#include "files/locate.h"
 #include "files/path.h"
 #include "platform/descriptor.h"
 #include "platform/temporary_file.h"
@@ -21,11 +22,6 @@ struct output_file {
     struct temporary_file temporary;
 };
 
-static bool is_missing(const char *path)
-{
-    return !file_exists(&disk_files, path) && errno == ENOENT;
-}
-
 /* "new/../a.png" is "a.png", once the folder is made. */
 static const char *skip_missing_detours(struct arena *arena, const char *path)
 {
@@ -42,7 +38,7 @@ static const char *skip_missing_detours(struct arena *arena, const char *path)
             memcpy(result + result_length, path, size);
             result_length += size;
             result[result_length] = 0;
-            if (missing_depth || is_missing(result))
+            if (missing_depth || file_is_absent(&disk_files, result))
                 missing_depth++;
         } else if (length == 2) {
             result[result_length - 1] = 0;

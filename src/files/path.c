@@ -1,6 +1,7 @@
 #include "files/path.h"
 
 #include "base/names.h"
+#include "base/text.h"
 #include "platform/traits.h"
 
 #include <ctype.h>
@@ -45,10 +46,9 @@ const char *path_from_native(struct arena *arena, const char *native)
     if (!SYSTEM_HAS_WINDOWS_NAMES)
         return native;
     const char *path = path_with_slashes(arena, native);
-    if (!strncmp(path, long_share, strlen(long_share)))
+    if (text_starts_with(path, long_share))
         return arena_format(arena, "//%s", path + strlen(long_share));
-    if (!strncmp(path, long_drive, strlen(long_drive)) &&
-        starts_with_drive(path + strlen(long_drive)))
+    if (text_starts_with(path, long_drive) && starts_with_drive(path + strlen(long_drive)))
         return path + strlen(long_drive);
     /* "C:map.tmx" is in that drive's current folder. */
     if (starts_with_drive(path) && path[2] != '/')
@@ -59,6 +59,13 @@ const char *path_from_native(struct arena *arena, const char *native)
 const char *path_comparable(struct arena *arena, const char *path)
 {
     return SYSTEM_IGNORES_CASE ? name_fold_case(arena, path) : path;
+}
+
+const char *path_skip_current_folder(const char *path)
+{
+    while (!strncmp(path, "./", 2))
+        path += 2;
+    return path;
 }
 
 const char *path_name(const char *path)

@@ -14,6 +14,8 @@ bool path_is_absolute(const char *path);
 /* Text that is the same for all the spellings of a name that this system takes for one. */
 const char *path_comparable(struct arena *arena, const char *path);
 
+/* What follows each "./" at the start. */
+const char *path_skip_current_folder(const char *path);
 /* What follows the last slash. */
 const char *path_name(const char *path);
 /* What follows the last dot of the name, or "". */

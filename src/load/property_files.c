@@ -1,5 +1,6 @@
 /* The files that an input's properties name. A search of the disk finds those of other files, but
  * it cannot read a pipe again, and does not know that an input's paths may start elsewhere. */
+#include "base/text.h"
 #include "files/path.h"
 #include "load/readers.h"
 
@@ -8,7 +9,7 @@
 static void add_file(struct loader *loader, const struct document *document, const char *name)
 {
     static const char scheme[] = "file://";
-    if (!strncmp(name, scheme, strlen(scheme)))
+    if (text_starts_with(name, scheme))
         name += strlen(scheme);
     if (name[0])
         ARENA_APPEND(&loader->model, loader->property_files,

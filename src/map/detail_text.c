@@ -1,6 +1,6 @@
 #include "map/detail_text.h"
 
-#include "base/text_buffer.h"
+#include "base/text.h"
 
 #include <inttypes.h>
 #include <string.h>

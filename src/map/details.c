@@ -1,6 +1,7 @@
 #include "map/details.h"
 
 #include "base/names.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -151,7 +152,7 @@ static int compare_properties(const void *left, const void *right)
 static bool is_inherited(const struct details *object, const char *name)
 {
     static const char *const never[] = {"id", "x", "y", NULL};
-    bool is_of_shape = !strcmp(name, "points") || !strncmp(name, "text", strlen("text"));
+    bool is_of_shape = !strcmp(name, "points") || text_starts_with(name, "text");
     if (is_of_shape && details_find(object, "shape"))
         return false;
     return name_find(never, name) < 0 && !details_find(object, name);
@@ -209,7 +210,7 @@ static int compare_id_with_details(const void *id, const void *details)
     return COMPARE(*(const int64_t *)id, ((const struct details *)details)->id);
 }
 
-const struct details *tileset_find_tile_details(const struct tileset *tileset, int64_t id)
+static const struct details *find_tile_details(const struct tileset *tileset, int64_t id)
 {
     if (!tileset->tile_details_count)
         return NULL;
@@ -225,5 +226,5 @@ property_list object_properties(struct arena *arena, const struct object *object
     if (!entry)
         return properties;
     int64_t id = (object->gid & ~GID_FLAGS) - entry->first_gid;
-    return inherit(arena, properties, tileset_find_tile_details(entry->tileset, id));
+    return inherit(arena, properties, find_tile_details(entry->tileset, id));
 }

@@ -70,5 +70,3 @@ bool property_has_type(const struct property *property, const char *type);
 bool property_is_number(const struct property *property);
 /* Whether it is a class or a list, even an empty one. */
 bool property_has_members(const struct property *property);
-/* Returns NULL if the tile has no entry of its own. */
-const struct details *tileset_find_tile_details(const struct tileset *tileset, int64_t id);

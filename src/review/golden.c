@@ -2,10 +2,9 @@
 
 #include "animation/animation.h"
 #include "codec/mark.h"
+#include "files/locate.h"
 #include "platform/file_system.h"
 #include "review/pixels/playback_changes.h"
-
-#include <errno.h>
 
 /* The work on one picture. */
 struct trial {
@@ -15,11 +14,6 @@ struct trial {
     struct scene *scene; /* NULL if the map is animated */
     struct playback *golden, *actual;
 };
-
-static bool is_absent(const char *path)
-{
-    return !file_exists(&disk_files, path) && errno == ENOENT;
-}
 
 /* A damaged image may be mended, but a file that is something else is not ours to replace. */
 static bool may_replace_unreadable(const struct golden_check *check, const char *golden)
@@ -32,7 +26,7 @@ static bool may_replace_unreadable(const struct golden_check *check, const char 
 static bool open_golden(struct trial *trial, struct error *err)
 {
     const char *path = trial->verdict->golden;
-    if (is_absent(path))
+    if (file_is_absent(&disk_files, path))
         return true;
     trial->golden = playback_of_image(trial->check->files, path, err);
     return trial->golden || may_replace_unreadable(trial->check, path);

@@ -1,5 +1,6 @@
 #include "webmap/folder_fingerprint.h"
 
+#include "base/text.h"
 #include "files/output_file.h"
 #include "files/pages/page_seal.h"
 #include "files/path.h"
@@ -63,7 +64,7 @@ static bool may_be_ours(const char *name)
     if (stem_length && strspn(name, "0123456789") == stem_length)
         return true;
     return !strcmp(name, LAYERS_NAME) || !strcmp(name, MARKERS_NAME) ||
-           !strncmp(name, THUMBNAIL_STEM ".", strlen(THUMBNAIL_STEM "."));
+           text_starts_with(name, THUMBNAIL_STEM ".");
 }
 
 static void add_folder(struct folder_sum *sum, const char *folder)
@@ -113,7 +114,7 @@ static const char *strip_ending(struct bytes *page)
     page->items[page->count] = 0;
     size_t start = start_of_line(page, page->count);
     const char *line = (const char *)page->items + start;
-    if (strncmp(line, LINE_START, strlen(LINE_START)) != 0)
+    if (!text_starts_with(line, LINE_START))
         return NULL;
     page->count = start;
     return line;

@@ -4,17 +4,10 @@
 
 #include <string.h>
 
-static const char *skip_current_folder(const char *path)
-{
-    while (!strncmp(path, "./", 2))
-        path += 2;
-    return path;
-}
-
 const char *member_name(struct arena *arena, const struct world *world, size_t index)
 {
-    const char *path = skip_current_folder(world->maps[index].map->path);
-    const char *from = skip_current_folder(world->path);
+    const char *path = path_skip_current_folder(world->maps[index].map->path);
+    const char *from = path_skip_current_folder(world->path);
     for (size_t length = strcspn(from, "/"); from[length]; length = strcspn(from, "/")) {
         if (strncmp(from, path, length + 1) != 0)
             break;

@@ -2,6 +2,7 @@
 
 #include "assets/text/libraries.h"
 #include "base/dictionary.h"
+#include "base/text.h"
 #include "files/path.h"
 #include "platform/traits.h"
 
@@ -138,11 +139,6 @@ bool catalog_find(const struct catalog *catalog, struct font_query query,
     return nearest < INT_MAX;
 }
 
-static int compare_paths(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 string_list catalog_list_files(struct arena *arena, const struct catalog *catalog)
 {
     string_list paths = {0};
@@ -152,8 +148,7 @@ string_list catalog_list_files(struct arena *arena, const struct catalog *catalo
         if (path && dictionary_add_key(listed, path))
             ARENA_APPEND(arena, paths, path);
     }
-    if (paths.count)
-        qsort(paths.items, paths.count, sizeof *paths.items, compare_paths);
+    string_list_sort(&paths);
     return paths;
 }
 

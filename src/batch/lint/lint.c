@@ -1,4 +1,5 @@
 #include "base/pipeline.h"
+#include "base/text.h"
 #include "batch/lint/checker.h"
 #include "files/locate.h"
 #include "load/file_kind.h"
@@ -155,11 +156,6 @@ static int compare_problems(const void *left, const void *right)
     return order ? order : strcmp(a->message, b->message);
 }
 
-static int compare_paths(const void *left, const void *right)
-{
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 /* Sorts the items and drops repeats. Returns how many are left. */
 static size_t sort_distinct(void *items, size_t count, size_t size,
                             int (*compare)(const void *, const void *))
@@ -198,6 +194,6 @@ struct lint_result lint_inputs(struct arena *arena, const struct input_files *in
     problems->count =
         sort_distinct(problems->items, problems->count, sizeof *problems->items, compare_problems);
     files->count =
-        sort_distinct((void *)files->items, files->count, sizeof *files->items, compare_paths);
+        sort_distinct((void *)files->items, files->count, sizeof *files->items, compare_texts);
     return lint.result;
 }

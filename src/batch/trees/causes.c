@@ -1,18 +1,13 @@
 #include "batch/trees/causes.h"
 
 #include "base/dictionary.h"
+#include "base/text.h"
 #include "files/locate.h"
 #include "load/file_kind.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { CAUSES_NAMED = 3 };
-
-static int compare_paths(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
 
 static bool is_renamed(const struct operand operands[VERSION_COUNT])
 {
@@ -37,14 +32,11 @@ string_list causes_find(struct arena *arena, struct file_changes *changes,
             if (!file_differs(changes, paths[i]))
                 continue;
             const char *path = file_locate(arena, operand->session->files, paths[i]);
-            void **slot = dictionary_slot(listed, path, strlen(path));
-            if (!*slot)
+            if (dictionary_add_key(listed, path))
                 ARENA_APPEND(arena, causes, arena_string(arena, path));
-            *slot = listed;
         }
     }
-    if (causes.count)
-        qsort(causes.items, causes.count, sizeof *causes.items, compare_paths);
+    string_list_sort(&causes);
     return causes;
 }
 

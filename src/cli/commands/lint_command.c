@@ -1,4 +1,4 @@
-#include "base/text_buffer.h"
+#include "base/text.h"
 #include "batch/lint/lint.h"
 #include "cli/command.h"
 #include "cli/messages.h"

@@ -1,5 +1,6 @@
 #include "files/git/command.h"
 
+#include "base/text.h"
 #include "files/byte_source.h"
 #include "platform/descriptor.h"
 
@@ -49,7 +50,7 @@ static void describe_failure(struct bytes *complaints, struct error *err)
     const char *chosen = text;
     for (const char *line = text; *line; line += strspn(line, "\r\n")) {
         for (size_t i = 0; i < COUNT_OF(labels); i++)
-            if (!strncmp(line, labels[i], strlen(labels[i])))
+            if (text_starts_with(line, labels[i]))
                 chosen = line + strlen(labels[i]);
         line += strcspn(line, "\r\n");
     }

@@ -3,7 +3,7 @@
 #include "base/color.h"
 #include "base/digest.h"
 #include "base/names.h"
-#include "base/text_buffer.h"
+#include "base/text.h"
 #include "files/path.h"
 #include "files/url.h"
 #include "load/tiled/read_properties.h"

@@ -1,10 +1,10 @@
 /* Undoes every way in which Tiled's JSON differs from TMX, so that one reader serves both. */
 #include "base/names.h"
+#include "base/text.h"
 #include "files/path.h"
 #include "load/tree/cell_decoder.h"
 #include "load/tree/parsers.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -181,11 +181,9 @@ static void reshape_points(struct document *document, struct node *object, const
         const char *parts[] = {node_string(point, "x", "0"), ",", node_string(point, "y", "0"),
                                " "};
         for (size_t i = 0; i < COUNT_OF(parts); i++)
-            bytes_append(&points, parts[i], strlen(parts[i]));
+            bytes_append_text(&points, parts[i]);
     }
-    node_set(document, list, "points",
-             arena_substring(&document->arena, (const char *)points.items, points.count));
-    free(points.items);
+    node_set(document, list, "points", bytes_into_string(&document->arena, &points));
 }
 
 static void reshape_object(struct document *document, struct node *object)

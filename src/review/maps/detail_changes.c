@@ -3,6 +3,7 @@
 #include "base/color.h"
 #include "base/digest.h"
 #include "base/names.h"
+#include "base/text.h"
 #include "files/locate.h"
 #include "map/detail_text.h"
 
@@ -23,11 +24,6 @@ struct attribute_change *log_change(struct change_log log, const char *name, con
         .owner = log.owner, .name = name, .before = before, .after = after, .subject = log.subject};
     ARENA_APPEND(log.arena, log.changes->attributes, change);
     return &log.changes->attributes.items[log.changes->attributes.count - 1];
-}
-
-static bool texts_differ(const char *a, const char *b)
-{
-    return a && b ? strcmp(a, b) != 0 : a != b;
 }
 
 void log_if_different(struct change_log log, const char *name, const char *before,
@@ -102,7 +98,7 @@ static bool is_measured(const char *name)
 /* Whether Tiled itself makes this difference when it exports `tmx` as JSON. */
 static bool is_made_by_export(const struct details *tmx, const char *name)
 {
-    if (is_measured(name) || !strncmp(name, "export.", strlen("export.")))
+    if (is_measured(name) || text_starts_with(name, "export."))
         return true;
     /* A collection's tile size is that of its largest image. */
     if (!strcmp(name, "tilewidth") || !strcmp(name, "tileheight"))

@@ -195,7 +195,7 @@ bool report_folder_add_part(struct report_folder *folder, struct part_source sou
     bool placed = put_part_in_place(file, path_join(&scratch, folder->parts_path, name->text), err);
     arena_free(&scratch);
     mutex_lock(&folder->lock);
-    *dictionary_slot(folder->added, name->text, strlen(name->text)) = folder;
+    dictionary_add_key(folder->added, name->text);
     mutex_unlock(&folder->lock);
     return placed;
 }

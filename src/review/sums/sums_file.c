@@ -1,6 +1,7 @@
 #include "review/sums/sums_file.h"
 
 #include "base/dictionary.h"
+#include "files/locate.h"
 #include "files/output_file.h"
 #include "files/path.h"
 #include "platform/folder_lock.h"
@@ -25,7 +26,7 @@ struct sums_file {
 
 static bool is_absent(const char *path)
 {
-    return strcmp(path, "-") != 0 && !file_exists(&disk_files, path) && errno == ENOENT;
+    return strcmp(path, "-") != 0 && file_is_absent(&disk_files, path);
 }
 
 static bool read_text(struct arena *arena, const char *path, struct sums_text *text,
@@ -102,7 +103,7 @@ string_list sums_file_names(const struct sums_file *file)
 void sums_file_change(struct sums_file *file, const char *name, const struct picture_sum *sum)
 {
     mutex_lock(&file->lock);
-    *dictionary_slot(file->changed, name, strlen(name)) = file;
+    dictionary_add_key(file->changed, name);
     if (sum)
         ARENA_APPEND(&file->arena, file->new_lines,
                      (struct sum_line){*sum, arena_string(&file->arena, name)});

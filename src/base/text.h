@@ -1,0 +1,23 @@
+/* text.h: compares strings byte by byte, and builds them in `struct bytes`. */
+#pragma once
+
+#include "base/memory.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+static inline bool text_starts_with(const char *text, const char *start)
+{
+    return !strncmp(text, start, strlen(start));
+}
+
+/* Either may be NULL, which equals only NULL. */
+bool texts_differ(const char *a, const char *b);
+/* For qsort() on an array of strings. */
+int compare_texts(const void *left, const void *right);
+void string_list_sort(string_list *list);
+
+/* Appends text without its NUL. */
+void bytes_append_text(struct bytes *bytes, const char *text);
+/* Returns the bytes as a string in the arena, and frees them. */
+char *bytes_into_string(struct arena *arena, struct bytes *bytes);
