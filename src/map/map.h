@@ -225,7 +225,7 @@ struct world {
 enum class_use { CLASS_FOR_OBJECTS = 1, CLASS_FOR_TILES = 2, CLASS_FOR_LAYERS = 4 };
 
 /* What a project says of its classes. Only those that objects may have are among the colours. */
-struct class_colors {
+struct project_classes {
     const char *project; /* its path; NULL if there is none */
     const struct class_color {
         const char *name;

@@ -51,7 +51,7 @@ struct scene_options {
     LIST(struct added_sprite) sprites;
     cell_list revealed_cells;
     struct overlays overlays;
-    struct class_colors class_colors;
+    struct project_classes project_classes;
     bool map_background; /* the map's own colour beats `background` */
     uint32_t background;
     bool flatten;       /* the picture must be opaque: fall back to the map's colour, over white */

@@ -202,9 +202,9 @@ bool options_open_files(struct options *options, struct error *err)
         return false;
     if (options->file_log)
         options->files = file_log_wrap(options->file_log, options->files);
-    struct class_colors *colors = &options->scene.class_colors;
-    if (colors->project &&
-        !read_project(&options->arena, options->files, colors->project, colors, err))
+    struct project_classes *classes = &options->scene.project_classes;
+    if (classes->project &&
+        !read_project(&options->arena, options->files, classes->project, classes, err))
         return FAIL_IN(err, "--project");
     return true;
 }

@@ -112,7 +112,7 @@ static OPTION_SETTER(add_overlays)
 static OPTION_SETTER(set_project)
 {
     ARENA_APPEND(&options->arena, options->named_files, value);
-    options->scene.class_colors.project = value;
+    options->scene.project_classes.project = value;
     return value[0] || FAIL(err, "a name");
 }
 

@@ -27,7 +27,7 @@ static unsigned read_uses(const struct node *type)
     return uses;
 }
 
-static void read_levels(struct document *document, struct class_colors *classes)
+static void read_levels(struct document *document, struct project_classes *classes)
 {
     const struct node *root = document->root;
     struct class_level *levels =
@@ -42,7 +42,7 @@ static void read_levels(struct document *document, struct class_colors *classes)
     classes->levels = levels;
 }
 
-static struct class_colors read_colors(struct document *document)
+static struct project_classes read_colors(struct document *document)
 {
     const struct node *root = document->root;
     struct class_color *items =
@@ -57,11 +57,11 @@ static struct class_colors read_colors(struct document *document)
         item.filled = node_flag(document, type, "drawFill", true, &item.unreadable);
         items[count++] = item;
     }
-    return (struct class_colors){.project = document->path, .items = items, .count = count};
+    return (struct project_classes){.project = document->path, .items = items, .count = count};
 }
 
 bool read_project(struct arena *arena, const struct file_source *files, const char *path,
-                  struct class_colors *colors, struct error *err)
+                  struct project_classes *classes, struct error *err)
 {
     struct byte_source *source = file_open(files, path, err);
     if (!source)
@@ -71,8 +71,8 @@ bool read_project(struct arena *arena, const struct file_source *files, const ch
         document_fail(&document, 0, "not a Tiled project");
     byte_source_close(source);
     if (!document.failed) {
-        *colors = read_colors(&document);
-        read_levels(&document, colors);
+        *classes = read_colors(&document);
+        read_levels(&document, classes);
     }
     arena_free(&document.arena);
     return !document.failed;

@@ -7,4 +7,4 @@
 
 /* They live in `arena`. */
 bool read_project(struct arena *arena, const struct file_source *files, const char *path,
-                  struct class_colors *colors, struct error *err);
+                  struct project_classes *classes, struct error *err);

@@ -128,7 +128,7 @@ struct stamp_source *builder_new_source(struct builder *builder, const struct la
     const struct tile *tile = entry ? tileset_list_find_tile(tilesets, gid) : NULL;
     struct z_level level = {0};
     if (builder->options->sorts_by_depth)
-        level = level_find(&builder->options->class_colors, site->layer, object, tile);
+        level = level_find(&builder->options->project_classes, site->layer, object, tile);
     struct stamp_source source = {
         .map = site->map,
         .layer = site->layer,

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static struct z_level class_level(const struct class_colors *classes, const char *name,
+static struct z_level class_level(const struct project_classes *classes, const char *name,
                                   unsigned uses)
 {
     for (size_t i = 0; name && i < classes->level_count; i++) {
@@ -23,7 +23,7 @@ static void consult(struct z_level *level, struct z_level next)
     *level = next;
 }
 
-struct z_level level_find(const struct class_colors *classes, const struct layer *layer,
+struct z_level level_find(const struct project_classes *classes, const struct layer *layer,
                           const struct object *object, const struct tile *tile)
 {
     struct z_level level = {0};

@@ -6,5 +6,5 @@
 
 /* The level of an object, or of a tile, or of a layer alone. Any of the three may be NULL. If
  * the value that decides cannot be read, the result says so and holds the next one in line. */
-struct z_level level_find(const struct class_colors *classes, const struct layer *layer,
+struct z_level level_find(const struct project_classes *classes, const struct layer *layer,
                           const struct object *object, const struct tile *tile);

@@ -165,11 +165,11 @@ static struct stamp figure_stamp(const struct figure *figure, enum stamp_kind ki
 struct class_color object_paint(const struct builder *builder, const struct object *object,
                                 uint32_t fallback)
 {
-    const struct class_colors *colors = &builder->options->class_colors;
+    const struct project_classes *classes = &builder->options->project_classes;
     const char *name = object_class(object);
-    for (size_t i = 0; name && i < colors->count; i++)
-        if (!strcmp(colors->items[i].name, name))
-            return colors->items[i];
+    for (size_t i = 0; name && i < classes->count; i++)
+        if (!strcmp(classes->items[i].name, name))
+            return classes->items[i];
     return (struct class_color){.color = fallback, .filled = true};
 }
 

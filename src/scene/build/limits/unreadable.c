@@ -20,7 +20,7 @@ static bool check_level(struct builder *builder, const struct layer *layer,
     if (!builder->options->sorts_by_depth)
         return true;
     const struct tile *tile = gid ? tileset_list_find_tile(tilesets, gid) : NULL;
-    struct z_level level = level_find(&builder->options->class_colors, layer, object, tile);
+    struct z_level level = level_find(&builder->options->project_classes, layer, object, tile);
     return require(builder, level.unreadable);
 }
 
