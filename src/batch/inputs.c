@@ -11,7 +11,7 @@
 
 struct gatherer {
     const struct file_source *files;
-    const string_list *excludes;
+    const string_list *excludes, *named_below;
     struct arena *arena;
     struct input_files *inputs;
     struct arena scratch;
@@ -68,6 +68,28 @@ static bool any_excludes(const string_list *globs, const char *path, bool is_fol
     return found;
 }
 
+/* Returns what follows `folder` and a slash in `path`, or NULL if the path is not below it. */
+static const char *part_below(const char *path, const char *folder)
+{
+    size_t length = strlen(folder);
+    return !strncmp(path, folder, length) && path[length] == '/' ? path + length + 1 : NULL;
+}
+
+/* What is named is never excluded, so neither are the folders on the way to it. */
+static bool is_excluded(const struct gatherer *gatherer, const char *path, bool is_folder)
+{
+    bool found = any_excludes(gatherer->excludes, path, is_folder);
+    for (size_t i = 0; gatherer->excludes->count && i < gatherer->named_below->count; i++) {
+        const char *named = gatherer->named_below->items[i];
+        if (!strcmp(named, path) || part_below(named, path))
+            return false;
+        const char *rest = part_below(path, named);
+        if (rest)
+            found |= any_excludes(gatherer->excludes, rest, is_folder);
+    }
+    return found;
+}
+
 /* Like find, it follows no link to a folder. It leaves out hidden files, such as editors' copies,
  * and hidden folders, such as .git. */
 static void search_folder(struct gatherer *gatherer, const char *path, const char *below)
@@ -91,7 +113,7 @@ static void search_folder(struct gatherer *gatherer, const char *path, const cha
         if (**name == '.')
             continue;
         bool is_folder = file_has_type(gatherer->files, member, KEEP_LINK, FILE_FOLDER);
-        if (any_excludes(gatherer->excludes, path_join(&scratch, below, *name), is_folder))
+        if (is_excluded(gatherer, path_join(&scratch, below, *name), is_folder))
             continue;
         if (is_folder)
             search_folder(gatherer, member, path_join(gatherer->arena, below, *name));
@@ -157,6 +179,7 @@ bool inputs_gather(struct arena *arena, const struct file_source *files,
                     setting_name(SETTING_FILES_FROM));
     struct gatherer gatherer = {.files = files,
                                 .excludes = &request->excludes,
+                                .named_below = &request->named_below,
                                 .arena = arena,
                                 .inputs = inputs,
                                 .takes_worlds = request->takes_worlds,

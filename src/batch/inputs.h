@@ -7,7 +7,9 @@ struct input_request {
     const char *list_file; /* It is NULL, "-", or a file on the disk that holds more names. */
     bool list_has_nuls;    /* The list's names end in NULs, and not at the ends of lines. */
     string_list excludes;  /* A search passes over the files and folders that these globs match. */
-    bool takes_worlds;     /* The worlds that a search finds are inputs too. */
+    /* These paths start below the searched folder. The globs treat them as they do `names`. */
+    string_list named_below;
+    bool takes_worlds;       /* The worlds that a search finds are inputs too. */
     bool takes_shared_files; /* So are the tilesets and templates. */
 };
 

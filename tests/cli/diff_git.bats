@@ -258,3 +258,19 @@ finds() {
     TMPDIR=$WORK/scratch finds "$BOTH" HEAD~..HEAD
     rmdir ../scratch
 }
+
+@test "--exclude starts below a named folder, as in a batch, and spares what is named" {
+    make_game
+    local inn='*1 map*town/inn.tmx*0 unchanged'
+    finds "$inn" HEAD~ --exclude wild/cave.tmx
+    finds "$inn" HEAD~ town wild --exclude ./cave.tmx
+    finds "$inn" HEAD~ town/inn.tmx --exclude town/ --exclude '*.tmx'
+    cd wild
+    finds "$inn" HEAD~ . ../town --exclude ./cave.tmx
+}
+
+@test "a broken map's line names it once" {
+    make_game
+    ends_with 2 "*1 map?  town/inn.tmx: --show-layer 'Sky' matches no layer*" \
+        "$TMRENDER" diff --git HEAD~ town --show-layer Sky
+}

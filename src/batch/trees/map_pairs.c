@@ -69,6 +69,8 @@ static bool search_tree(struct finder *finder, enum version version, struct inpu
     const char *top = TOP;
     search.names = (string_list){.items = &top, .count = 1};
     search.takes_worlds = true;
+    if (finder->trees[version].selection)
+        search.named_below = path_set_named(finder->arena, finder->trees[version].selection);
     struct input_files *found = &finder->found[version];
     if (!inputs_gather(finder->arena, finder->trees[version].files, &search, found, err))
         return false;

@@ -54,11 +54,20 @@ static string_list list_details(struct arena *arena, const struct map_changes *c
     return details;
 }
 
+/* The line starts with the path already. */
+static const char *message_without_path(const struct report_entry *entry)
+{
+    size_t length = strlen(entry->path);
+    if (strncmp(entry->message, entry->path, length) != 0)
+        return entry->message;
+    return strncmp(entry->message + length, ": ", 2) ? entry->message : entry->message + length + 2;
+}
+
 static const char *describe_picture(struct arena *arena, const struct report_entry *entry)
 {
     const struct pixel_changes *pixels = entry->pixels;
     if (entry->kind == ENTRY_BROKEN)
-        return entry->message;
+        return message_without_path(entry);
     if (entry->kind == ENTRY_MENDED)
         return arena_format(arena, "the error was: %s", entry->message);
     if (entry->kind == ENTRY_ADDED || entry->kind == ENTRY_REMOVED) {

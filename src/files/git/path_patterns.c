@@ -135,3 +135,12 @@ bool path_patterns_lead_into(const struct path_patterns *patterns, const char *f
     }
     return false;
 }
+
+string_list path_patterns_named(struct arena *arena, const struct path_patterns *patterns)
+{
+    string_list named = {0};
+    for (size_t i = 0; i < patterns->list.count; i++)
+        if (!patterns->list.items[i].excludes)
+            ARENA_APPEND(arena, named, patterns->list.items[i].text);
+    return named;
+}

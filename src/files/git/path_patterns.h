@@ -1,5 +1,5 @@
-/* path_patterns.h: the paths of a command line, matched as git matches them. It serves only for the
- * files in submodules, where git does not look. */
+/* path_patterns.h: the paths of a command line, matched as git matches them. The matching serves
+ * only for the files in submodules, where git does not look. */
 #pragma once
 
 #include "files/git/repository.h"
@@ -14,3 +14,5 @@ const struct path_patterns *path_patterns_read(struct arena *arena,
 bool path_patterns_select(const struct path_patterns *patterns, const char *path);
 /* Whether one of them asks for something that lies inside `folder`. */
 bool path_patterns_lead_into(const struct path_patterns *patterns, const char *folder);
+/* The paths that they ask for, each from the top of the repository, which is itself "". */
+string_list path_patterns_named(struct arena *arena, const struct path_patterns *patterns);

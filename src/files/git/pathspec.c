@@ -112,3 +112,8 @@ bool path_set_is_sparse_at(const struct path_set *set, const char *path)
 {
     return dictionary_find(set->sparse_paths, path, strlen(path));
 }
+
+string_list path_set_named(struct arena *arena, const struct path_set *set)
+{
+    return set->patterns ? path_patterns_named(arena, set->patterns) : (string_list){0};
+}

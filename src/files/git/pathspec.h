@@ -16,3 +16,5 @@ bool path_set_has(const struct path_set *set, const char *path);
 /* Whether git takes the file to be unchanged without looking, as one that a sparse checkout leaves
  * out. Such a file is not selected. */
 bool path_set_is_sparse_at(const struct path_set *set, const char *path);
+/* The paths that the set was selected by, each from the top of the repository. */
+string_list path_set_named(struct arena *arena, const struct path_set *set);
