@@ -202,6 +202,9 @@ static bool check_placeholders(const struct plan *plan, struct error *err)
     if (uses[PLACEHOLDER_OBJECT] && !request->session.scene.framing.crop_object)
         return FAIL(err, "%s: {object} needs %s to say which objects", request->target,
                     setting_name(SETTING_CROP_OBJECT));
+    if (request->part_size.x && request->is_literal)
+        return FAIL(err, "%s makes many images; name their folder or template with %s",
+                    setting_name(SETTING_SPLIT), setting_name(SETTING_OUTPUT));
     if (request->part_size.x && !(uses[PLACEHOLDER_X] && uses[PLACEHOLDER_Y]))
         return FAIL(err,
                     "%s: %s makes many images; name a folder, as in out/, or a template, as in "
@@ -210,6 +213,14 @@ static bool check_placeholders(const struct plan *plan, struct error *err)
     if (!request->part_size.x && (uses[PLACEHOLDER_X] || uses[PLACEHOLDER_Y]))
         return FAIL(err, "%s: {x} and {y} need %s", request->target, setting_name(SETTING_SPLIT));
     return true;
+}
+
+/* A frame's number is set apart, or else it would run on from the row's. */
+static const char *part_suffix(const struct plan_request *request)
+{
+    if (!request->part_size.x)
+        return "";
+    return request->frame_count ? "-{x}-{y}-{frame}" : "-{x}-{y}";
 }
 
 static const char *target_template(struct arena *arena, const struct plan_request *request)
@@ -222,10 +233,27 @@ static const char *target_template(struct arena *arena, const struct plan_reques
         text = path_template_quote(arena, text);
     if (!request->is_literal && (is_folder || !path_name(text)[0])) {
         const char *extension = request->format_extension ? request->format_extension : "png";
-        const char *place = request->part_size.x ? "-{x}-{y}" : "";
+        const char *place = part_suffix(request);
         text = path_join(arena, text, arena_format(arena, "{dir}/{name}%s.%s", place, extension));
     }
     return text;
+}
+
+/* An input that is not there may be a stray word, such as half of a name that lacks its quotes. */
+static bool fail_for_many_inputs(const struct plan *plan, struct error *err)
+{
+    error_set(err,
+              "%s: one file cannot hold the pictures of many maps; name a folder, as in out/, or "
+              "a template, as in 'out/{name}.png'",
+              plan->request.target);
+    for (size_t i = 0; i < plan->files.list.count; i++) {
+        const char *path = plan->files.list.items[i].path;
+        if (strcmp(path, "-") != 0 && !file_exists(plan->request.session.files, path)) {
+            error_append(err, "; '%s' was taken for a map, but is not there", path);
+            break;
+        }
+    }
+    return false;
 }
 
 static bool choose_target(struct plan *plan, struct error *err)
@@ -237,10 +265,7 @@ static bool choose_target(struct plan *plan, struct error *err)
     if (!check_placeholders(plan, err))
         return false;
     if (plan->target.is_plain && plan_has_many_inputs(plan))
-        return FAIL(err,
-                    "%s: one file cannot hold the pictures of many maps; name a folder, as in "
-                    "out/, or a template, as in 'out/{name}.png'",
-                    request->target);
+        return fail_for_many_inputs(plan, err);
     if (request->frame_count && output_file_is_stream(text))
         return FAIL(err, "%s writes one file for each frame, so %s must name a file",
                     setting_name(SETTING_FRAMES), setting_name(SETTING_OUTPUT));

@@ -66,3 +66,10 @@ END
     refuses '../opts: *' @../opts map.tmx -o ../opts
     refuses '../opts: *' @../opts map.tmx -o out.png --depfile ../opts
 }
+
+@test "a colour or a name that lacks its quotes is pointed out" {
+    echo '--background #102030' >opts
+    cannot_render 'opts:1: # starts a comment, so the colour of --background needs quotes' @opts map.tmx
+    echo '--hide-layer Old Roofs' >opts
+    cannot_render "*; 'Roofs' was taken for a map, but is not there" @opts map.tmx
+}

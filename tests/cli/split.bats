@@ -91,3 +91,13 @@ END
     renders words.tmx --font-dir fonts -o whole.png
     images 'joined whole.png kept/words-{x}-{y}.png'
 }
+
+@test "in a folder, a frame's number stands apart from the row's" {
+    renders map.tmx --split 99 --frames 2 -o out/
+    assert_like "$(echo out/*)" 'out/map-0-0-0.png out/map-0-0-1.png'
+    ends_with 0 '2 passed, 0 failed' "$TMRENDER" check map.tmx --split 99 --frames 2 --golden out
+}
+
+@test "tmxrasterizer's form has no template, and says where one goes" {
+    refuses '--split makes many images; name their folder or template with -o' --split 4 map.tmx out/
+}

@@ -6,6 +6,7 @@
 #include "load/file_kind.h"
 #include "platform/traits.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -95,6 +96,13 @@ static void add_word(struct arena *arena, struct arguments *arguments, char *wor
     ARENA_APPEND(arena, arguments->places, place);
 }
 
+/* Whether the rest of the line is a comment that was surely meant as a colour. */
+static bool is_before_bare_color(const struct lexer *lexer, const char *word)
+{
+    const char *next = lexer->rest + strspn(lexer->rest, " \t");
+    return !strcmp(word, "--background") && next[0] == '#' && isxdigit((unsigned char)next[1]);
+}
+
 static bool add_words(struct arena *arena, struct arguments *arguments, const char *path,
                       const char *text, struct error *err)
 {
@@ -104,6 +112,9 @@ static bool add_words(struct arena *arena, struct arguments *arguments, const ch
         const char *place = arena_format(arena, "%s:%d", path, lexer.line);
         if (!take_word(&lexer))
             return FAIL(err, "%s: a quote is not closed", place);
+        if (is_before_bare_color(&lexer, word))
+            return FAIL(err, "%s: # starts a comment, so the colour of %s needs quotes", place,
+                        word);
         add_word(arena, arguments, word, place);
     }
     return true;
