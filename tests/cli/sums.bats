@@ -139,6 +139,8 @@ FAIL m/new.tmx: the sum is missing; --update writes it
     checks 0 '3 passed, 0 failed' m --sums windows
     iconv -t UTF-16 s >wide
     checks 0 '3 passed, 0 failed' m --sums wide
+    tr '\n' '\r' <s >mac
+    checks 0 '3 passed, 0 failed' m --sums mac
     head -c -1 s | cat s - >joined
     checks 0 '3 passed, 0 failed' m --sums joined
     tile_map 1,1 >m/a.tmx

@@ -144,9 +144,10 @@ static char *trim(char *line)
 static bool parse_lines(struct parser *parser, const char *path, char *rest, struct error *err)
 {
     parser->text->ends_lines_in_crlf = strstr(rest, "\r\n");
+    char line_end = strchr(rest, '\n') ? '\n' : '\r';
     for (size_t number = 1; rest; number++) {
         char *line = rest;
-        rest = strchr(line, '\n');
+        rest = strchr(line, line_end);
         if (rest)
             *rest++ = 0;
         if (!parse_line(parser, trim(line), err))
