@@ -200,6 +200,8 @@ static bool has_dead_door(const struct survey *survey)
 static bool draw_maps(struct site *site)
 {
     drop_failed_maps(site);
+    surveys_warn_of_unknown_properties(site->surveys, site->count, site->settings->options,
+                                       site->output.warnings);
     connect_doors(site);
     bool all_written = draw_due_maps(site);
     if (!drop_failed_maps(site))

@@ -142,6 +142,7 @@ bool site_folder_write_lone_map(const struct map_folder *folder, const struct se
     struct survey survey = {.path = session->world->path, .has_page = true};
     bool done = survey_take(&survey, session, folder->options, err);
     if (done) {
+        surveys_warn_of_unknown_properties(&survey, 1, folder->options, folder->output->warnings);
         doors_connect(&survey, 1, session->files, folder->output->warnings);
         struct map_folder surveyed = *folder;
         surveyed.survey = &survey;

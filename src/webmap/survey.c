@@ -166,3 +166,46 @@ void survey_free(struct survey *survey)
     free(survey->named_objects.items);
     arena_free(&survey->arena);
 }
+
+typedef LIST(const struct landmark *) marker_list;
+
+/* The members of a class or a list are published under longer names than its own. */
+static bool is_published(struct arena *scratch, const marker_list *markers, const char *glob)
+{
+    const char *forms[] = {glob, arena_format(scratch, "%s.*", glob)};
+    string_list globs = {.items = forms, .count = COUNT_OF(forms)};
+    for (size_t i = 0; i < markers->count; i++)
+        for (size_t k = 0; k < markers->items[i]->properties.count; k++)
+            if (is_asked_for(&globs, markers->items[i]->properties.items[k].name))
+                return true;
+    return false;
+}
+
+static bool has_link(const marker_list *markers)
+{
+    for (size_t i = 0; i < markers->count; i++)
+        if (markers->items[i]->link)
+            return true;
+    return false;
+}
+
+void surveys_warn_of_unknown_properties(const struct survey *surveys, size_t count,
+                                        const struct pyramid_options *options,
+                                        const struct warning_sink *warnings)
+{
+    struct arena scratch = {0};
+    marker_list markers = {0};
+    for (size_t i = 0; i < count; i++)
+        for (size_t k = 0; k < surveys[i].markers.count; k++)
+            ARENA_APPEND(&scratch, markers, &surveys[i].markers.items[k]);
+    if (markers.count) {
+        const string_list *globs = &options->marker_properties;
+        for (size_t i = 0; i < globs->count; i++)
+            if (!is_published(&scratch, &markers, globs->items[i]))
+                warn(warnings, "no marker has the property '%s'", globs->items[i]);
+        if (options->link_map_property && !has_link(&markers))
+            warn(warnings, "there are no doors, since no marker has the property '%s'",
+                 options->link_map_property);
+    }
+    arena_free(&scratch);
+}

@@ -61,3 +61,8 @@ bool survey_needs_details(const struct pyramid_options *options);
 bool survey_take(struct survey *survey, const struct session *session,
                  const struct pyramid_options *options, struct error *err);
 void survey_free(struct survey *survey);
+/* Warns of each property to publish, and the one that makes doors, if no marker has it. It is
+ * silent if there are no markers. */
+void surveys_warn_of_unknown_properties(const struct survey *surveys, size_t count,
+                                        const struct pyramid_options *options,
+                                        const struct warning_sink *warnings);

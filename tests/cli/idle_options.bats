@@ -52,3 +52,12 @@ load helpers
     renders generate --cells 3 --fill 7x5 -o made.png
     images 'same web/0/0/0.png out.png' 'size made.png 7x5'
 }
+
+@test "lint warns of an option that shapes a picture" {
+    warns '--hide-layer has no effect on lint, which draws nothing' lint map.tmx --hide-layer Ground
+}
+
+@test "a template warns where it is taken as a name" {
+    warns "web/{name} was taken as it is, since 'pyramid' has no templates" pyramid map.tmx -o 'web/{name}'
+    warns '{name}.png was taken as it is*' generate --cells 2 -o '{name}.png'
+}

@@ -278,3 +278,12 @@ END
     renders pyramid a.tmx -o web
     sites "says web 'data[\"grids\"][0][\"cells\"]' '[-3, 2, -1, 4]'"
 }
+
+@test "a property that no marker has is a warning" {
+    room maps/town.tmx "$(thing 1 Gate exit map=town says=Hello)"
+    local site=(pyramid maps --markers exit -o site)
+    renders "${site[@]}" --marker-property 's*' --link map
+    warns "no marker has the property 'sais'" "${site[@]}" --marker-property says --marker-property sais
+    warns "there are no doors, since no marker has the property 'to'" "${site[@]}" --link to,place
+    warns "there are no doors, *" pyramid maps/town.tmx --markers exit --link to -o web
+}

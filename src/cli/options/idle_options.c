@@ -1,5 +1,6 @@
 #include "cli/options/idle_options.h"
 
+#include "batch/path_template.h"
 #include "cli/command.h"
 #include "cli/messages.h"
 #include "cli/options/option_groups.h"
@@ -60,6 +61,8 @@ static bool compares_two_images(const struct options *options)
 static void check_input_kinds(const struct options *options)
 {
     const struct input_kinds *kinds = options->load.kinds_read;
+    if (options->command == &lint_command)
+        warn_of_picture_options(options, "on lint, which draws nothing");
     if (options->command == &generate_command) {
         if (strcasecmp(path_extension(options->output), "tmx") == 0)
             warn_of_picture_options(options, "when the output is a map");
@@ -132,11 +135,23 @@ static void check_excludes(const struct options *options)
         warn(&warning_printer, "--exclude has no effect, since no folder is searched");
 }
 
+static void check_template(const struct options *options)
+{
+    if (!options->output || options->command == &render_command)
+        return;
+    struct path_template template;
+    struct error ignored;
+    if (path_template_parse(options->output, &template, &ignored) && !template.is_plain)
+        warn(&warning_printer, "%s was taken as it is, since '%s' has no templates",
+             options->output, options->command->name);
+}
+
 void warn_of_idle_options(const struct options *options)
 {
     check_input_kinds(options);
     check_format(options);
     check_excludes(options);
+    check_template(options);
     if (!options->frame_count)
         warn_if_given(options, "frame-duration", "without --frames");
     if (options->list_has_nuls && !options->input_list)

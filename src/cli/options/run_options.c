@@ -49,8 +49,7 @@ const struct option_group encoding_options = {
 const struct option_group palette_options = {
     "Indexed images",
     (const struct option_spec[]){
-        {"keep-palette", 0,
-         FLAG(scene.keeps_palette, "PNG, BMP or GIF with the atlas's palette and indices")},
+        {"keep-palette", 0, FLAG(scene.keeps_palette, "write the atlas's own palette and indices")},
         {0},
     },
 };
