@@ -135,3 +135,69 @@ tileset '+([a-z])': tile 0: probability: 1 -> 2" all.world new/all.world
     images 'paint tiles.png 4 rg' 'paint new/tiles.png 4 rb'
     diffs 0 "tileset 'parts': the art of tile 7 changed" a.tmx new/a.tmx
 }
+
+# json_art MEMBERS: what tileset() makes of tiles.png, as JSON.
+json_art() {
+    echo "{\"firstgid\": 1, \"name\": \"art\", \"tilewidth\": 4, \"tileheight\": 4, \"image\": \"tiles.png\", $1}"
+}
+
+# export_is_no_change: old.tmx and old.tmj, in either order.
+export_is_no_change() {
+    diffs 0 '' old.tmx old.tmj
+    diffs 0 '' old.tmj old.tmx
+}
+
+@test "old terrains equal the Wang set that an export makes of them" {
+    map "$(tileset tiles.png '<terraintypes><terrain name="grass" tile="0"/></terraintypes>' \
+        '<tile id="0" terrain="0,0,,0"/>')" >old.tmx
+    json_map '' "$(json_art '"wangsets": [{"name": "Terrains", "tile": -1, "type": "corner",
+        "colors": [{"color": "#ff0000", "name": "grass", "probability": 1, "tile": 0}],
+        "wangtiles": [{"tileid": 0, "wangid": [0, 1, 0, 1, 0, 0, 0, 1]}]}]')" >old.tmj
+    export_is_no_change
+
+    sed 's/0,0,,0/0,0,0,0/' old.tmx >new.tmx
+    diffs 0 "tileset 'art': tile 0: terrain: *0,0,,0* -> *0,0,0,0*" old.tmx new.tmx
+    sed '/<terraintypes>/d' old.tmx >new.tmx
+    diffs 0 "tileset 'art': *grass*-> none" old.tmx new.tmx
+    sed s/Terrains/Roads/ old.tmj >new.tmj
+    diffs 0 "tileset 'art': *Roads*" old.tmx new.tmj
+}
+
+@test "a tile object with no size equals the one that an export gives its tile's size" {
+    map "$(tileset tiles.png)" "$(objects '<object id="1" gid="1" y="4"/>')" >old.tmx
+    json_map '{"type": "objectgroup", "name": "Things", "color": "#ff0000",
+        "objects": [{"id": 1, "gid": 1, "x": 0, "y": 4, "width": 4, "height": 4}]}' \
+        "$(json_art '"margin": 0')" >old.tmj
+    export_is_no_change
+
+    sed 's/ y="4"/& width="2" height="4"/' old.tmx >new.tmx
+    diffs 1 "*object 1: width: 2 -> 4*" new.tmx old.tmj
+}
+
+@test "an animation in properties equals the one that an export makes of them" {
+    map "$(tileset tiles.png '<tile id="0"><properties><property name="animation-frame0" value="1"/>' \
+        '<property name="animation-delay0" value="10"/></properties></tile>')" >old.tmx
+    json_map '' "$(json_art '"tiles": [{"id": 0, "animation": [{"duration": 100, "tileid": 1}],
+        "properties": [{"name": "animation-delay0", "type": "string", "value": "10"},
+                       {"name": "animation-frame0", "type": "string", "value": "1"}]}]')" >old.tmj
+    export_is_no_change
+
+    sed s/animation-/other-/ old.tmx >new.tmx
+    diffs 0 "*tile 0: animation: none -> *1 for 100 ms*" new.tmx old.tmj
+}
+
+@test "a collection's tile size, which an export works out anew, is no change" {
+    map "$(element tileset firstgid=1 name=art tilewidth=4 tileheight=4 \
+        '<grid orientation="orthogonal" width="1" height="1"/>' \
+        '<tile id="0"><image source="tiles.png"/></tile>')" >old.tmx
+    json_map '' '{"firstgid": 1, "name": "art", "tilewidth": 8, "tileheight": 8,
+        "grid": {"orientation": "orthogonal", "width": 1, "height": 1},
+        "tiles": [{"id": 0, "image": "tiles.png"}]}' >old.tmj
+    export_is_no_change
+
+    sed 's/"tilewidth": 8/"tilewidth": 6/' old.tmj >new.tmj
+    diffs 0 "tileset 'art': tilewidth: 8 -> 6" old.tmj new.tmj
+    map "$(tileset tiles.png tilewidth=2)" >atlas.tmx
+    json_map '' "$(json_art '"margin": 0')" >atlas.tmj
+    diffs 0 "*tileset 'art': tilewidth: 2 -> 4*" atlas.tmx atlas.tmj
+}
