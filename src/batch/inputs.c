@@ -26,11 +26,10 @@ static void add_input(struct gatherer *gatherer, struct input_file input)
         file_identity_key(&scratch, gatherer->files, path_folder(&scratch, input.path));
     const char *key = arena_format(&scratch, "%s/%s//%s", place ? place : input.path,
                                    path_name(input.path), input.folder);
-    void **listed = dictionary_slot(gatherer->listed, key, strlen(key));
+    bool is_new = dictionary_add_key(gatherer->listed, key);
     arena_free(&scratch);
-    if (*listed)
+    if (!is_new)
         return;
-    *listed = gatherer;
     input.path = arena_string(gatherer->arena, input.path);
     ARENA_APPEND(gatherer->arena, gatherer->inputs->list, input);
 }
@@ -144,7 +143,7 @@ static void add_names(struct gatherer *gatherer, struct bytes *text, const char 
 {
     bytes_append(text, "", 1);
     char *name = (char *)text->items, *end = name + text->count;
-    name += text_mark_length(name);
+    name += byte_order_mark_size(name, text->count);
     while (name < end) {
         size_t length = strcspn(name, separators);
         name[length] = 0;

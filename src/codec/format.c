@@ -6,6 +6,7 @@
 #include "codec/encode.h"
 #include "files/file_source.h"
 #include "files/path.h"
+#include "files/utf16.h"
 #include "platform/search.h"
 
 #include <inttypes.h>
@@ -50,7 +51,7 @@ static bool is_plausible_tga(const unsigned char *data, size_t size)
 
 static bool is_plausible_svg(const unsigned char *data, size_t size)
 {
-    bool has_byte_order_mark = size >= 3 && !memcmp(data, "\xef\xbb\xbf", 3);
+    bool has_byte_order_mark = byte_order_mark_size(data, size) > 0;
     bool is_markup = has_byte_order_mark || (size && data[0] && strchr("< \t\r\n", data[0]));
     return is_markup && find_bytes(data, size, "<svg", 4);
 }

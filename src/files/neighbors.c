@@ -2,11 +2,11 @@
 
 #include "base/dictionary.h"
 #include "base/names.h"
-#include "base/text.h"
 #include "files/locate.h"
 #include "files/output_file.h"
 #include "files/path.h"
 #include "files/references.h"
+#include "files/url.h"
 #include "platform/threads.h"
 
 #include <stdlib.h>
@@ -147,14 +147,12 @@ static void note_new_reference(struct neighbors *neighbors, struct arena *scratc
 
 static void read_file(struct neighbors *neighbors, const char *user)
 {
-    static const char scheme[] = "file://";
     struct arena scratch = {0};
     struct references references = references_read(&scratch, user);
     bool counts = references.is_tiled_file || references.is_svg;
     for (size_t i = 0; counts && i < references.names.count; i++) {
         const char *name = references.names.items[i];
-        if (text_starts_with(name, scheme))
-            name += strlen(scheme);
+        name = reference_without_file_scheme(name);
         note_new_reference(neighbors, &scratch, path_beside(&scratch, user, name), user);
     }
     arena_free(&scratch);

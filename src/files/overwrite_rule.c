@@ -53,10 +53,8 @@ struct overwrite_rule *overwrite_rule_new(struct arena *arena, const struct file
 
 void overwrite_rule_add_file(struct overwrite_rule *rule, const char *path, const char *user)
 {
-    void **added = dictionary_slot(rule->paths_added, path, strlen(path));
-    if (*added)
+    if (!dictionary_add_key(rule->paths_added, path))
         return;
-    *added = rule->arena;
     const char *found = file_locate(rule->arena, rule->files, arena_string(rule->arena, path));
     add_user(rule, found, user);
     neighbors_add_input(rule->neighbors, found);

@@ -1,5 +1,7 @@
 #include "files/url.h"
 
+#include "base/text.h"
+
 #include <string.h>
 #include <strings.h>
 
@@ -10,6 +12,12 @@ bool reference_is_url(const char *reference)
     size_t scheme_length = strcspn(reference, ":/\\");
     return !strncasecmp(reference, "data:", 5) || !strncasecmp(reference, "file:", 5) ||
            (scheme_length > 1 && !strncmp(reference + scheme_length, "://", 3));
+}
+
+const char *reference_without_file_scheme(const char *reference)
+{
+    static const char scheme[] = "file://";
+    return text_starts_with(reference, scheme) ? reference + strlen(scheme) : reference;
 }
 
 const char *url_shortened(struct arena *arena, const char *url)

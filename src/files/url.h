@@ -9,5 +9,7 @@
 
 /* Whether it starts with "data:", "file:" or any "SCHEME://". A drive's letter is no scheme. */
 bool reference_is_url(const char *reference);
+/* What follows "file://", or all of `reference` if it does not start so. */
+const char *reference_without_file_scheme(const char *reference);
 /* As much of it as a message should show. */
 const char *url_shortened(struct arena *arena, const char *url);

@@ -6,10 +6,11 @@
 #include <limits.h>
 #include <string.h>
 
-size_t text_mark_length(const char *text)
+size_t byte_order_mark_size(const void *data, size_t size)
 {
-    static const char mark[] = "\xef\xbb\xbf";
-    return strncmp(text, mark, strlen(mark)) ? 0 : strlen(mark);
+    static const unsigned char mark[] = {0xef, 0xbb, 0xbf};
+    bool has_mark = size >= sizeof mark && !memcmp(data, mark, sizeof mark);
+    return has_mark ? sizeof mark : 0;
 }
 
 bool text_is_utf16(const struct bytes *start)

@@ -5,8 +5,8 @@
 
 #include <stdbool.h>
 
-/* The length of the byte order mark that a UTF-8 string starts with, or 0. */
-size_t text_mark_length(const char *text);
+/* The size of UTF-8's byte order mark if `data` starts with it, or else 0. */
+size_t byte_order_mark_size(const void *data, size_t size);
 /* Judges by the first two bytes. */
 bool text_is_utf16(const struct bytes *start);
 /* Replaces the text with its UTF-8. Returns false if it had to stop at something invalid. */

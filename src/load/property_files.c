@@ -1,16 +1,14 @@
 /* The files that an input's properties name. A search of the disk finds those of other files, but
  * it cannot read a pipe again, and does not know that an input's paths may start elsewhere. */
-#include "base/text.h"
 #include "files/path.h"
+#include "files/url.h"
 #include "load/readers.h"
 
 #include <string.h>
 
 static void add_file(struct loader *loader, const struct document *document, const char *name)
 {
-    static const char scheme[] = "file://";
-    if (text_starts_with(name, scheme))
-        name += strlen(scheme);
+    name = reference_without_file_scheme(name);
     if (name[0])
         ARENA_APPEND(&loader->model, loader->property_files,
                      path_beside(&loader->model, document->base, name));

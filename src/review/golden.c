@@ -7,7 +7,7 @@
 #include "review/pixels/playback_changes.h"
 
 /* The work on one picture. */
-struct trial {
+struct picture_check {
     const struct golden_check *check;
     struct verdict *verdict;
     const struct scene_request *request;
@@ -22,46 +22,48 @@ static bool may_replace_unreadable(const struct golden_check *check, const char 
            (!file_size(&disk_files, golden) || file_looks_like_image(&disk_files, golden));
 }
 
-/* Leaves `trial->golden` NULL if it is missing, or is to be mended. */
-static bool open_golden(struct trial *trial, struct error *err)
+/* Leaves `picture->golden` NULL if it is missing, or is to be mended. */
+static bool open_golden(struct picture_check *picture, struct error *err)
 {
-    const char *path = trial->verdict->golden;
+    const char *path = picture->verdict->golden;
     if (file_is_absent(&disk_files, path))
         return true;
-    trial->golden = playback_of_image(trial->check->files, path, err);
-    return trial->golden || may_replace_unreadable(trial->check, path);
+    picture->golden = playback_of_image(picture->check->files, path, err);
+    return picture->golden || may_replace_unreadable(picture->check, path);
 }
 
 /* An animated golden stays one, and is compared as one, even if no animation is asked for. */
-static bool is_to_be_animated(const struct trial *trial)
+static bool is_to_be_animated(const struct picture_check *picture)
 {
-    bool golden_moves = trial->golden && playback_state(trial->golden)->is_animated;
-    return trial->check->animates || (golden_moves && !trial->check->is_frame);
+    bool golden_moves = picture->golden && playback_state(picture->golden)->is_animated;
+    return picture->check->animates || (golden_moves && !picture->check->is_frame);
 }
 
-static bool open_actual(struct trial *trial, struct error *err)
+static bool open_actual(struct picture_check *picture, struct error *err)
 {
-    const struct golden_check *check = trial->check;
-    if (is_to_be_animated(trial)) {
-        trial->actual = playback_of_map(trial->request, check->encoding, check->loop_duration, err);
-        return trial->actual;
+    const struct golden_check *check = picture->check;
+    if (is_to_be_animated(picture)) {
+        picture->actual =
+            playback_of_map(picture->request, check->encoding, check->loop_duration, err);
+        return picture->actual;
     }
-    trial->scene = scene_for_format(trial->request, check->encoding->format, err);
-    if (!trial->scene)
+    picture->scene = scene_for_format(picture->request, check->encoding->format, err);
+    if (!picture->scene)
         return false;
-    trial->actual = playback_of_still(row_source_of_scene(trial->scene, check->encoding, err));
-    return trial->actual || FAIL_IN(err, "%s", trial->verdict->input);
+    picture->actual = playback_of_still(row_source_of_scene(picture->scene, check->encoding, err));
+    return picture->actual || FAIL_IN(err, "%s", picture->verdict->input);
 }
 
 /* Whether the golden lacks the palette that an update would write. */
-static bool has_other_palette(const struct trial *indexed, const struct color_map *golden)
+static bool has_other_palette(const struct picture_check *indexed, const struct color_map *golden)
 {
     struct color_map stored =
         color_map_as_stored(&indexed->scene->kept->map, indexed->check->encoding->format);
     return !color_maps_equal(&stored, golden);
 }
 
-static bool compare_indexes(struct trial *indexed, struct color_map *palette, struct error *err)
+static bool compare_indexes(struct picture_check *indexed, struct color_map *palette,
+                            struct error *err)
 {
     struct verdict *verdict = indexed->verdict;
     const struct golden_check *check = indexed->check;
@@ -90,42 +92,43 @@ static bool compare_indexes(struct trial *indexed, struct color_map *palette, st
     return true;
 }
 
-static void end_trial(struct trial *trial)
+static void end_trial(struct picture_check *picture)
 {
-    playback_free(trial->golden);
-    playback_free(trial->actual);
-    scene_free(trial->scene);
+    playback_free(picture->golden);
+    playback_free(picture->actual);
+    scene_free(picture->scene);
 }
 
-/* For a picture whose colours have passed: a second trial, of both sides as stand-ins. */
-static bool judge_indexes(const struct trial *trial, struct error *err)
+/* For a picture whose colours have passed: a second check, of both sides as stand-ins. */
+static bool judge_indexes(const struct picture_check *picture, struct error *err)
 {
-    struct scene_request request = *trial->request;
+    struct scene_request request = *picture->request;
     request.options.shows_indexes = true;
     request.options.warnings = NULL;
-    struct trial indexed = {.check = trial->check, .verdict = trial->verdict, .request = &request};
+    struct picture_check indexed = {
+        .check = picture->check, .verdict = picture->verdict, .request = &request};
     struct color_map palette = {0};
     bool judged = compare_indexes(&indexed, &palette, err);
     end_trial(&indexed);
     return judged;
 }
 
-static bool judge(struct trial *trial, struct progress progress, struct error *err)
+static bool judge(struct picture_check *picture, struct progress progress, struct error *err)
 {
-    struct verdict *verdict = trial->verdict;
-    const struct golden_check *check = trial->check;
-    if (trial->golden) {
-        if (playback_changes_find(trial->golden, trial->actual, check->tolerance, progress,
+    struct verdict *verdict = picture->verdict;
+    const struct golden_check *check = picture->check;
+    if (picture->golden) {
+        if (playback_changes_find(picture->golden, picture->actual, check->tolerance, progress,
                                   &verdict->pixels, NULL, err)) {
             verdict->kind = verdict->pixels.differ ? VERDICT_DIFFERENT : VERDICT_PASSED;
             return true;
         }
-        if (!may_replace_unreadable(trial->check, verdict->golden))
+        if (!may_replace_unreadable(picture->check, verdict->golden))
             return false;
     }
     verdict->kind = VERDICT_MISSING;
     verdict->pixels = (struct pixel_changes){
-        .size_after = row_source_size(playback_state(trial->actual)->row_source)};
+        .size_after = row_source_size(playback_state(picture->actual)->row_source)};
     return true;
 }
 
@@ -136,64 +139,65 @@ enum entry_kind golden_entry_kind(const struct golden_check *check, const struct
     return verdict->kind == VERDICT_DIFFERENT ? ENTRY_CHANGED : ENTRY_MISSING;
 }
 
-static bool add_to_report(const struct trial *trial, struct error *err)
+static bool add_to_report(const struct picture_check *picture, struct error *err)
 {
-    const struct verdict *verdict = trial->verdict;
-    if (!trial->check->report)
+    const struct verdict *verdict = picture->verdict;
+    if (!picture->check->report)
         return true;
     struct report_entry entry = {
         .path = verdict->input,
-        .kind = golden_entry_kind(trial->check, verdict),
+        .kind = golden_entry_kind(picture->check, verdict),
         .golden = verdict->golden,
-        .sides[AFTER] = {playback_state(trial->actual)->row_source, trial->request, trial->scene},
+        .sides[AFTER] = {playback_state(picture->actual)->row_source, picture->request,
+                         picture->scene},
     };
     if (verdict->kind == VERDICT_DIFFERENT) {
-        entry.sides[BEFORE].rows = playback_state(trial->golden)->row_source;
+        entry.sides[BEFORE].rows = playback_state(picture->golden)->row_source;
         entry.pixels = &verdict->pixels;
     }
-    return report_add(trial->check->report, &entry, err);
+    return report_add(picture->check->report, &entry, err);
 }
 
-static bool update_golden(struct trial *trial, struct error *err)
+static bool update_golden(struct picture_check *picture, struct error *err)
 {
-    const struct golden_check *check = trial->check;
-    const char *path = trial->verdict->golden;
+    const struct golden_check *check = picture->check;
+    const char *path = picture->verdict->golden;
     if (!overwrite_allows_image(check->overwrite_rule, path, err))
         return false;
-    trial->verdict->kind = VERDICT_UPDATED;
-    if (trial->scene)
-        return write_scene(trial->scene, check->encoding, path, err);
-    return write_animation(trial->request, check->encoding, check->loop_duration, path, err);
+    picture->verdict->kind = VERDICT_UPDATED;
+    if (picture->scene)
+        return write_scene(picture->scene, check->encoding, path, err);
+    return write_animation(picture->request, check->encoding, check->loop_duration, path, err);
 }
 
-static bool run_trial(struct trial *trial, struct progress progress, struct error *err)
+static bool run_trial(struct picture_check *picture, struct progress progress, struct error *err)
 {
-    if (!open_golden(trial, err))
+    if (!open_golden(picture, err))
         return false;
-    if (!open_actual(trial, err))
+    if (!open_actual(picture, err))
         return false;
-    if (!judge(trial, progress, err))
+    if (!judge(picture, progress, err))
         return false;
     bool has_indexes_to_judge =
-        trial->verdict->kind == VERDICT_PASSED && trial->request->options.keeps_palette;
-    if (has_indexes_to_judge && !judge_indexes(trial, err))
+        picture->verdict->kind == VERDICT_PASSED && picture->request->options.keeps_palette;
+    if (has_indexes_to_judge && !judge_indexes(picture, err))
         return false;
-    if (trial->verdict->kind == VERDICT_PASSED)
+    if (picture->verdict->kind == VERDICT_PASSED)
         return true;
-    if (!add_to_report(trial, err))
+    if (!add_to_report(picture, err))
         return false;
-    if (!trial->check->updates)
+    if (!picture->check->updates)
         return true;
-    return update_golden(trial, err);
+    return update_golden(picture, err);
 }
 
 bool golden_judge(const struct golden_check *check, size_t index,
                   const struct scene_request *request, struct progress progress, struct error *err)
 {
-    struct trial trial = {
+    struct picture_check picture = {
         .check = check, .verdict = &check->verdicts.items[index], .request = request};
-    bool judged = run_trial(&trial, progress, err);
-    end_trial(&trial);
+    bool judged = run_trial(&picture, progress, err);
+    end_trial(&picture);
     return judged;
 }
 

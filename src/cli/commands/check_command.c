@@ -1,6 +1,7 @@
 #include "batch/batch.h"
 #include "batch/goldens.h"
 #include "cli/command.h"
+#include "cli/commands/check_output.h"
 #include "cli/messages.h"
 #include "cli/options/option_groups.h"
 #include "files/output_file.h"
@@ -12,7 +13,6 @@
 #include "review/sums/sums_check.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <string.h>
 
 struct check {
@@ -22,7 +22,7 @@ struct check {
     struct byte_sink *out;
 };
 
-static bool check_output(void *context, const struct output_job *output,
+static bool judge_output(void *context, const struct output_job *output,
                          const struct scene_request *request, struct progress progress,
                          struct error *err)
 {
@@ -32,56 +32,6 @@ static bool check_output(void *context, const struct output_job *output,
     return golden_judge(&check->goldens, output->number, request, progress, err);
 }
 
-static void print_line(const struct check *check, const char *label, const char *text)
-{
-    report_clear_bar();
-    sink_format(check->out, "%s ", label);
-    print_escaped(check->out, text);
-    sink_text(check->out, "\n");
-    /* A failed write is reported at the end of the run. */
-    struct error ignored;
-    sink_flush(check->out, &ignored);
-}
-
-static const char *describe_image(struct arena *arena, const struct verdict *verdict)
-{
-    if (verdict->unseen_change)
-        return verdict->unseen_change;
-    if (verdict->pixels.differ)
-        return pixel_changes_describe(arena, &verdict->pixels);
-    return verdict->kind == VERDICT_MISSING ? "the golden is missing; --update writes it"
-                                            : "written";
-}
-
-static const char *describe_sum(struct arena *arena, const struct verdict *verdict)
-{
-    const struct pixel_changes *pixels = &verdict->pixels;
-    if (verdict->kind == VERDICT_MISSING)
-        return "the sum is missing; --update writes it";
-    if (verdict->kind == VERDICT_UPDATED)
-        return "written";
-    if (verdict->is_disputed)
-        return "a merge has left two sums; --update writes the right one";
-    const char *change = "the picture has changed";
-    if (pixels->resized)
-        change = arena_format(
-            arena, "the size changed from %" PRId64 "x%" PRId64 " to %" PRId64 "x%" PRId64,
-            pixels->size_before.x, pixels->size_before.y, pixels->size_after.x,
-            pixels->size_after.y);
-    return arena_format(arena, "%s; 'tmrender diff --git REVISION --report DIR' shows how", change);
-}
-
-static const char *describe(struct check *check, const struct verdict *verdict)
-{
-    struct arena *arena = &check->arena;
-    const char *finding =
-        check->goldens.sums ? describe_sum(arena, verdict) : describe_image(arena, verdict);
-    /* A line of sums is usually named after its input. */
-    if (!strcmp(verdict->golden, verdict->input))
-        return finding;
-    return arena_format(arena, "%s: %s", verdict->golden, finding);
-}
-
 static void note_verdict(void *context, const struct output_job *output, const char *failure)
 {
     struct check *check = context;
@@ -89,11 +39,11 @@ static void note_verdict(void *context, const struct output_job *output, const c
     if (failure) {
         verdict->kind = VERDICT_ERROR;
         verdict->message = arena_string(&check->arena, failure);
-        print_line(check, "ERROR", verdict->input);
+        check_print_line(check->out, "ERROR", verdict->input);
     } else if (verdict->kind != VERDICT_PASSED) {
-        verdict->message = describe(check, verdict);
-        print_line(check, verdict_is_failure(verdict) ? "FAIL" : "UPDATED",
-                   arena_format(&check->arena, "%s: %s", verdict->input, verdict->message));
+        verdict->message = check_describe(&check->arena, verdict, check->goldens.sums != NULL);
+        check_print_line(check->out, verdict_is_failure(verdict) ? "FAIL" : "UPDATED",
+                         arena_format(&check->arena, "%s: %s", verdict->input, verdict->message));
     }
     check->goldens.verdicts.count_of[verdict->kind]++;
 }
@@ -107,14 +57,14 @@ static void prune(struct check *check, struct verdict *verdict)
         is_removed = system_remove_file(verdict->golden);
     if (is_removed) {
         verdict->message = "no map claimed this golden, so it was deleted";
-        print_line(check, "PRUNED", verdict->golden);
+        check_print_line(check->out, "PRUNED", verdict->golden);
         return;
     }
     verdict->kind = VERDICT_ERROR;
     verdict->message =
         arena_format(&check->arena, "%s: cannot remove it: %s", verdict->golden, strerror(errno));
     report_error(verdict->message);
-    print_line(check, "ERROR", verdict->golden);
+    check_print_line(check->out, "ERROR", verdict->golden);
 }
 
 static void blame_broken_file(struct check *check, struct unclaimed_golden golden,
@@ -127,7 +77,7 @@ static void blame_broken_file(struct check *check, struct unclaimed_golden golde
                                 .golden = golden.path,
                                 .message = message};
     report_error(message);
-    print_line(check, "ERROR", verdict->input);
+    check_print_line(check->out, "ERROR", verdict->input);
     check->goldens.verdicts.count_of[VERDICT_ERROR]++;
 }
 
@@ -146,27 +96,10 @@ static bool judge_unclaimed(struct check *check, const char *golden, struct verd
     if (prunes)
         prune(check, verdict);
     else
-        print_line(check, "FAIL", arena_format(&check->arena, "%s: %s", golden, verdict->message));
+        check_print_line(check->out, "FAIL",
+                         arena_format(&check->arena, "%s: %s", golden, verdict->message));
     check->goldens.verdicts.count_of[verdict->kind]++;
     return true;
-}
-
-/* Returns how many failed. */
-static size_t print_summary(const struct check *check)
-{
-    const struct verdicts *verdicts = &check->goldens.verdicts;
-    size_t passed = verdicts->count_of[VERDICT_PASSED];
-    size_t updated = verdicts->count_of[VERDICT_UPDATED];
-    size_t pruned = verdicts->count_of[VERDICT_PRUNED];
-    size_t failed = verdicts->count - passed - updated - pruned;
-    report_clear_bar();
-    sink_format(check->out, "%zu passed, %zu failed", passed, failed);
-    if (updated)
-        sink_format(check->out, ", %zu updated", updated);
-    if (pruned)
-        sink_format(check->out, ", %zu pruned", pruned);
-    sink_text(check->out, "\n");
-    return failed;
 }
 
 static struct golden_check golden_check_of(const struct options *options, const struct plan *plan)
@@ -304,7 +237,7 @@ static bool judge_all(struct check *check, struct plan *plan, struct error *err)
             return false;
     }
     batch_run(plan, &(struct batch_work){
-                        check, check_output, note_verdict, {report_error, progress_bar}});
+                        check, judge_output, note_verdict, {report_error, progress_bar}});
     if (!check->goldens.sums || !check->goldens.updates)
         return true;
     return sums_file_save(check->goldens.sums, err);
@@ -322,7 +255,7 @@ static enum outcome check_plan(struct check *check, struct plan *plan, struct er
         return OUTCOME_ERROR;
     if (!judge_all(check, plan, err))
         return OUTCOME_ERROR;
-    size_t failed = print_summary(check);
+    size_t failed = check_print_summary(check->out, verdicts);
     if (!write_junit(check, err))
         return OUTCOME_ERROR;
     if (!finish_report(check, err))

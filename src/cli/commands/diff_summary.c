@@ -1,6 +1,7 @@
 #include "cli/commands/diff_summary.h"
 
 #include "base/dictionary.h"
+#include "base/text.h"
 #include "batch/trees/causes.h"
 #include "cli/messages.h"
 #include "files/path.h"
@@ -28,20 +29,11 @@ static size_t rank_of(enum entry_kind kind)
     return rank;
 }
 
-/* Empties the sink. */
-static char *take_text(struct arena *arena, struct byte_sink *sink)
-{
-    bytes_append(&sink->held, "", 1);
-    char *text = arena_string(arena, (const char *)sink->held.items);
-    free(sink->held.items);
-    return text;
-}
-
 static const char *escape(struct arena *arena, const char *text)
 {
     struct byte_sink sink = {0};
     print_escaped(&sink, text);
-    return take_text(arena, &sink);
+    return bytes_into_string(arena, &sink.held);
 }
 
 static string_list list_details(struct arena *arena, const struct map_changes *changes)

@@ -145,7 +145,8 @@ static bool add_file(struct arena *arena, struct arguments *arguments, const cha
     bool sound = read_text(path, &text, err);
     if (sound) {
         const char *start = (const char *)text.items;
-        sound = add_words(arena, arguments, path, start + text_mark_length(start), err);
+        sound = add_words(arena, arguments, path,
+                          start + byte_order_mark_size(start, strlen(start)), err);
     }
     free(text.items);
     return sound;

@@ -53,12 +53,10 @@ static void convert_from_utf16(struct document *document, struct input *input)
 
 void input_decode_text(struct input *input, struct document *document)
 {
-    static const char byte_order_mark[] = "\xef\xbb\xbf";
-    const size_t mark_size = strlen(byte_order_mark);
     if (text_is_utf16(&input->buffer))
         convert_from_utf16(document, input);
-    if (input->buffer.count >= mark_size &&
-        !memcmp(input->buffer.items, byte_order_mark, mark_size))
+    size_t mark_size = byte_order_mark_size(input->buffer.items, input->buffer.count);
+    if (mark_size)
         input_drop(input, mark_size);
 }
 

@@ -26,12 +26,14 @@ const char *path_as_written(const char *owner, const char *path)
 }
 
 /* The file that best stands for a tileset: its first image, else its own. "" if it has neither. */
-static const char *emblem_of(const struct tileset *tileset)
+static const char *main_file_of(const struct tileset *tileset)
 {
     const struct image_reference *image = tileset->atlas;
     for (size_t i = 0; !image && i < tileset->tile_count; i++)
         image = tileset->tiles[i].image;
-    return image && !image->data ? image->path : tileset->path ? tileset->path : "";
+    if (image && !image->data)
+        return image->path;
+    return tileset->path ? tileset->path : "";
 }
 
 static void add_tileset(struct tile_identities *identities, enum version version,
@@ -43,8 +45,9 @@ static void add_tileset(struct tile_identities *identities, enum version version
     void **number = dictionary_slot(known->by_address, &address, sizeof address);
     if (*number)
         return;
-    const char *emblem = emblem_of(tileset), *written = path_as_written(known->map->path, emblem);
-    const char *file = file_identity_key(arena, known->files, emblem);
+    const char *main_file = main_file_of(tileset);
+    const char *written = path_as_written(known->map->path, main_file);
+    const char *file = file_identity_key(arena, known->files, main_file);
     const char *shape = arena_format(arena, "%" PRId64 "x%" PRId64 " %s", tileset->tile_width,
                                      tileset->tile_height, tileset->name);
     const char *description = file ? arena_format(arena, "%s\n%s", shape, file)
@@ -56,8 +59,9 @@ static void add_tileset(struct tile_identities *identities, enum version version
             .thing = tileset,
             .label = description,
             .keys = {file ? description : NULL, arena_format(arena, "%s\n%s", shape, written),
-                     arena_format(arena, "%s\n%s", shape, path_name(emblem)),
-                     tileset->name[0] ? tileset->name : NULL, emblem[0] ? path_name(emblem) : NULL},
+                     arena_format(arena, "%s\n%s", shape, path_name(main_file)),
+                     tileset->name[0] ? tileset->name : NULL,
+                     main_file[0] ? path_name(main_file) : NULL},
         };
         ARENA_APPEND(arena, identities->candidates[version], candidate);
     }

@@ -1,6 +1,7 @@
 #include "review/sums/sums_text.h"
 
 #include "base/character.h"
+#include "base/text.h"
 #include "files/git_marks.h"
 #include "files/utf16.h"
 
@@ -23,11 +24,6 @@ struct parser {
     bool has_version;
     bool is_in_base; /* of a conflict, where git shows what both sides have replaced */
 };
-
-static bool starts_with(const char *text, const char *start)
-{
-    return !strncmp(text, start, strlen(start));
-}
 
 /* These three move `*rest` past what they read. */
 static bool read_hash(const char **rest, struct digest_text *hash)
@@ -97,8 +93,8 @@ static bool read_sum_line(struct arena *arena, const char *rest, struct sum_line
 
 static bool is_conflict_marker(const char *line)
 {
-    return starts_with(line, "<<<<<<<") || starts_with(line, "|||||||") ||
-           starts_with(line, "=======") || starts_with(line, ">>>>>>>");
+    return text_starts_with(line, "<<<<<<<") || text_starts_with(line, "|||||||") ||
+           text_starts_with(line, "=======") || text_starts_with(line, ">>>>>>>");
 }
 
 static bool fail_as_foreign(struct error *err)
@@ -116,7 +112,7 @@ static bool parse_line(struct parser *parser, const char *text, struct error *er
     }
     if (!text[0] || parser->is_in_base)
         return true;
-    if (starts_with(text, SIGNATURE)) {
+    if (text_starts_with(text, SIGNATURE)) {
         const char *version = text + strlen(SIGNATURE);
         parser->has_version = true;
         return !strcmp(version, VERSION) ||
@@ -137,7 +133,7 @@ static char *trim(char *line)
     size_t length = strlen(line);
     while (length && strchr(BLANKS "\r", line[length - 1]))
         line[--length] = 0;
-    line += text_mark_length(line);
+    line += byte_order_mark_size(line, strlen(line));
     return line + strspn(line, BLANKS);
 }
 
