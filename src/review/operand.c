@@ -125,13 +125,13 @@ bool operands_compare_for_report(struct operand operands[VERSION_COUNT],
     return pixel_changes_find(comparison, (struct progress){0}, pixels, NULL, err);
 }
 
-struct map_changes operands_find_changes(struct arena *arena,
+struct map_changes operands_find_changes(struct arena *arena, struct shared_cache *atlas_changes,
                                          const struct operand operands[VERSION_COUNT])
 {
     if (operands[BEFORE].is_image || operands[AFTER].is_image)
         return (struct map_changes){0};
     const struct session *sessions[] = {operands[BEFORE].session, operands[AFTER].session};
-    return map_changes_find(arena, sessions);
+    return map_changes_find(arena, atlas_changes, sessions);
 }
 
 bool operands_report(const struct operand operands[VERSION_COUNT], struct report *report,

@@ -55,8 +55,9 @@ bool operands_compare_for_report(struct operand operands[VERSION_COUNT],
                                  const struct diff_settings *settings, struct report *report,
                                  struct pixel_changes *pixels, struct patch **patch,
                                  struct error *err);
-/* Nothing differs if either is an image. The result belongs to `arena`, and to the operands. */
-struct map_changes operands_find_changes(struct arena *arena,
+/* Nothing differs if either is an image. The result belongs to `arena`, and to the operands.
+ * `atlas_changes` is as for map_changes_find(). */
+struct map_changes operands_find_changes(struct arena *arena, struct shared_cache *atlas_changes,
                                          const struct operand operands[VERSION_COUNT]);
 /* Fills in the entry's sides, and adds it. */
 bool operands_report(const struct operand operands[VERSION_COUNT], struct report *report,

@@ -122,7 +122,8 @@ static bool compare(struct judge *judge, struct error *err)
     if (!operands_compare_for_report(verdict->operands, settings, judge->context->report, pixels,
                                      &judge->patch, err))
         return false;
-    verdict->changes = operands_find_changes(&verdict->arena, verdict->operands);
+    verdict->changes =
+        operands_find_changes(&verdict->arena, judge->context->atlas_changes, verdict->operands);
     verdict->entry.pixels = pixels;
     return true;
 }

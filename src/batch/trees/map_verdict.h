@@ -10,7 +10,7 @@ struct verdict_context {
     const struct tree *trees;
     const struct session_options *options; /* There is one for each tree. */
     const struct diff_settings *settings;
-    struct shared_cache *cache;
+    struct shared_cache *cache, *atlas_changes;
     struct file_changes *changes;
     struct report *report; /* It may be NULL. */
 };

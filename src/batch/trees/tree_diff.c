@@ -6,7 +6,8 @@
 
 #include <stdlib.h>
 
-enum { IDLE_CACHE_BYTES = 48 * 1024 * 1024 };
+/* Maps hold the images of both trees at once, so these keep twice as many as a batch does. */
+enum { IDLE_CACHE_BYTES = 96 * 1024 * 1024, ATLAS_CHANGES_BYTES = 8 * 1024 * 1024 };
 
 struct run {
     const struct tree_diff *diff;
@@ -118,6 +119,7 @@ bool tree_diff_run(const struct tree_diff *diff, size_t *unchanged_count, struct
         .options = run->options,
         .settings = &diff->settings,
         .cache = shared_cache_new(IDLE_CACHE_BYTES),
+        .atlas_changes = shared_cache_new(ATLAS_CHANGES_BYTES),
         .changes = file_changes_new(&arena, diff->trees),
         .report = diff->report,
     };
@@ -126,6 +128,7 @@ bool tree_diff_run(const struct tree_diff *diff, size_t *unchanged_count, struct
     for (size_t i = 0; i < MAX_SLOTS; i++)
         map_verdict_clear(&run->slots[i]);
     shared_cache_free(run->context.cache);
+    shared_cache_free(run->context.atlas_changes);
     arena_free(&arena);
     return succeeded;
 }

@@ -169,7 +169,7 @@ static enum outcome compare_files(struct diff *diff, struct error *err)
     struct comparison comparison = operands_comparison(diff->operands, &diff->settings);
     if (output && !write_diff_picture(comparison, &diff->clusters, &diff->encoding, output, err))
         return OUTCOME_ERROR;
-    struct map_changes changes = operands_find_changes(&diff->arena, diff->operands);
+    struct map_changes changes = operands_find_changes(&diff->arena, NULL, diff->operands);
     if (!add_only_entry(diff, &pixels, &changes, err))
         return OUTCOME_ERROR;
     print_files_changes(diff->options, &pixels, &changes);

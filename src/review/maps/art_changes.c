@@ -4,6 +4,7 @@
 #include "base/dictionary.h"
 #include "base/digest.h"
 #include "files/locate.h"
+#include "files/shared_cache.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -144,26 +145,80 @@ static struct position atlas_size(const struct bitmap *atlas)
     return atlas ? (struct position){atlas->width, atlas->height} : (struct position){0, 0};
 }
 
+/* What differs between two versions of an atlas. */
+struct atlas_change {
+    char hashes[VERSION_COUNT][HASH_DIGITS + 1]; /* empty for a file that cannot be read */
+    LIST(int64_t) ids;
+};
+
+struct atlas_request {
+    struct change_log log;
+    const struct tileset *before, *after;
+};
+
+static void free_atlas_change(void *data)
+{
+    struct atlas_change *change = data;
+    free(change->ids.items);
+    free(change);
+}
+
+static void find_changed_tiles(const struct atlas_request *request,
+                               const struct image_versions *image, struct atlas_change *change)
+{
+    struct position size_a = atlas_size(image->bitmaps[BEFORE]);
+    struct position size_b = atlas_size(image->bitmaps[AFTER]);
+    for (int64_t id = 0;; id++) {
+        struct rect a = tileset_atlas_part(request->before, size_a, id);
+        struct rect b = tileset_atlas_part(request->after, size_b, id);
+        if (rect_is_empty(a) && rect_is_empty(b))
+            break;
+        if (parts_differ(image, a, b))
+            LIST_APPEND(change->ids, id);
+    }
+}
+
+static struct cached find_atlas_change(void *context)
+{
+    const struct atlas_request *request = context;
+    struct atlas_change *change = allocate(1, sizeof *change);
+    struct image_versions image = {0};
+    if (decode_if_different(request->log, request->before->atlas, request->after->atlas, &image))
+        find_changed_tiles(request, &image, change);
+    for (enum version version = BEFORE; version < VERSION_COUNT; version++)
+        if (image.hashes[version])
+            memcpy(change->hashes[version], image.hashes[version], HASH_DIGITS);
+    size_t size = sizeof *change + change->ids.capacity * sizeof *change->ids.items;
+    return (struct cached){change, size, free_atlas_change};
+}
+
+/* It holds all that decides a tile's pixels within one tree. */
+static const char *atlas_key(struct arena *arena, const struct tileset *tileset)
+{
+    const struct image_reference *atlas = tileset->atlas;
+    return arena_format(arena, "%" PRId64 " %" PRId64 " %" PRId64 " %" PRId64 " %" PRIx32 " %zu %s",
+                        tileset->tile_width, tileset->tile_height, tileset->margin,
+                        tileset->spacing, atlas->color_key, strlen(atlas->path), atlas->path);
+}
+
 static void compare_atlases(struct change_log log, const struct tileset *before,
                             const struct tileset *after)
 {
-    struct image_versions image;
-    if (!decode_if_different(log, before->atlas, after->atlas, &image))
-        return;
-    struct position size_a = atlas_size(image.bitmaps[BEFORE]);
-    struct position size_b = atlas_size(image.bitmaps[AFTER]);
-    LIST(int64_t) ids = {0};
-    for (int64_t id = 0;; id++) {
-        struct rect a = tileset_atlas_part(before, size_a, id);
-        struct rect b = tileset_atlas_part(after, size_b, id);
-        if (rect_is_empty(a) && rect_is_empty(b))
-            break;
-        if (parts_differ(&image, a, b))
-            LIST_APPEND(ids, id);
-    }
-    if (ids.count)
-        log_tiles(log, &image, ids.items, ids.count);
-    free(ids.items);
+    /* An embedded image's path is that of its owner, which may hold others. */
+    bool is_embedded = before->atlas->data || after->atlas->data;
+    const char *key =
+        arena_format(log.arena, "%s%s", atlas_key(log.arena, before), atlas_key(log.arena, after));
+    struct atlas_request request = {log, before, after};
+    struct cache_entry *entry =
+        shared_cache_hold(is_embedded ? NULL : log.atlas_changes, key, find_atlas_change, &request);
+    const struct atlas_change *change = cache_entry_value(entry);
+    struct image_versions image = {0};
+    for (enum version version = BEFORE; version < VERSION_COUNT; version++)
+        if (change->hashes[version][0])
+            image.hashes[version] = arena_string(log.arena, change->hashes[version]);
+    if (change->ids.count)
+        log_tiles(log, &image, change->ids.items, change->ids.count);
+    cache_entry_drop(entry);
 }
 
 static struct rect part_of_tile(const struct tile *tile, const struct bitmap *bitmap)

@@ -9,8 +9,9 @@ struct change_log {
     struct arena *arena;
     struct map_changes *changes;
     const struct session *const *sessions;
-    const struct map *const *maps; /* It is NULL for a world's own changes. */
-    const char *owner;             /* It is NULL at the top. */
+    struct shared_cache *atlas_changes; /* It may be NULL. */
+    const struct map *const *maps;      /* It is NULL for a world's own changes. */
+    const char *owner;                  /* It is NULL at the top. */
     struct subject subject;
 };
 

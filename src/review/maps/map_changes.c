@@ -324,13 +324,14 @@ static const struct map *map_of(const struct pair *pair, enum version version)
     return placed ? placed->map : NULL;
 }
 
-struct map_changes map_changes_find(struct arena *arena,
+struct map_changes map_changes_find(struct arena *arena, struct shared_cache *atlas_changes,
                                     const struct session *const sessions[VERSION_COUNT])
 {
     struct map_changes changes = {0};
     const struct world *a = sessions[BEFORE] ? sessions[BEFORE]->world : NULL;
     const struct world *b = sessions[AFTER] ? sessions[AFTER]->world : NULL;
-    struct change_log log = {.arena = arena, .changes = &changes, .sessions = sessions};
+    struct change_log log = {
+        .arena = arena, .changes = &changes, .sessions = sessions, .atlas_changes = atlas_changes};
     pair_list pairs = pair_up(arena, (candidate_list[]){list_maps(arena, a), list_maps(arena, b)});
     if (has_members(a) && has_members(b)) {
         compare_details(log_within(log, "world"), a->details, b->details);

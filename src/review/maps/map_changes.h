@@ -54,8 +54,9 @@ struct map_changes {
 
 /* The sessions have loaded their worlds with `keeps_details`. Either may be NULL, which is an empty
  * world. Images whose files differ are decoded. The result belongs to `arena`, and points into the
- * sessions. */
-struct map_changes map_changes_find(struct arena *arena,
+ * sessions. Calls for maps of the same two trees may share `atlas_changes`, and then compare each
+ * atlas once. It may be NULL, and must not be the sessions' own cache. */
+struct map_changes map_changes_find(struct arena *arena, struct shared_cache *atlas_changes,
                                     const struct session *const sessions[VERSION_COUNT]);
 /* Whether anything differs other than art, which shows in the picture if it matters. */
 bool map_changes_has_edits(const struct map_changes *changes);
