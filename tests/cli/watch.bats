@@ -22,6 +22,12 @@ start_watch() {
     WATCH=$!
 }
 
+# The same, and it lists each read in the file "trace".
+start_traced_watch() {
+    strace -D -f -y -e trace=read,pread64 -o trace "$TMRENDER" "$@" --watch >log 2>&1 3>&- &
+    WATCH=$!
+}
+
 # Watches m/, which starts with a.tmx and b.tmx. yellow.tmx is another map, drawn as yellow.png.
 watch_project() {
     mkdir -p m
@@ -134,8 +140,7 @@ is_idle() {
     mkdir m
     cp tiles.{tsx,png} m
     tee m/{a,b}.tmx <map.tmx >/dev/null
-    strace -D -f -y -e trace=read,pread64 -o trace "$TMRENDER" m -o out/ --watch >log 2>&1 3>&- &
-    WATCH=$!
+    start_traced_watch m -o out/
     eventually test -e out/a.png -a -e out/b.png
     let_a_round_pass
     reads=$(grep -c m/a.tmx trace)
@@ -157,6 +162,13 @@ is_idle() {
     diff /dev/null log
     echo '--hide-layer Rare --hide-layer Rarer' >arguments
     eventually grep -q 'Rarer.*Rare.* in any input' log
+}
+
+@test "an atlas that a tileset comes to name is protected, though no map was saved" {
+    watch_project
+    let_a_round_pass
+    sed 's|tiles.png|../out/b.png|' tiles.tsx >m/tiles.tsx
+    eventually grep -q 'out/b.png: refusing to overwrite an input' log
 }
 
 @test "a folder with no map yet is watched" {
