@@ -38,8 +38,10 @@ static struct axis narrow_axis(int64_t anchor, int64_t start, int64_t length, st
 void view_narrow(struct view *view, struct rect part)
 {
     view->size = (struct position){rect_width(part), rect_height(part)};
-    struct axis x = narrow_axis(view->anchor.x, view->skipped.x + part.left, view->size.x, view->scale_x);
-    struct axis y = narrow_axis(view->anchor.y, view->skipped.y + part.top, view->size.y, view->scale_y);
+    struct axis x =
+        narrow_axis(view->anchor.x, view->skipped.x + part.left, view->size.x, view->scale_x);
+    struct axis y =
+        narrow_axis(view->anchor.y, view->skipped.y + part.top, view->size.y, view->scale_y);
     view->anchor = (struct position){x.anchor, y.anchor};
     view->skipped = (struct position){x.skipped, y.skipped};
     view->window = (struct rect){x.first, y.first, x.end, y.end};

@@ -17,7 +17,7 @@ struct old_page {
     int64_t web_tile_side;
     uint32_t thumbnail_hash;
     LIST(struct old_slice)
-        slices; /* The pages of release 0.1.0 list no hashes, and so have none. */
+    slices; /* The pages of release 0.1.0 list no hashes, and so have none. */
 };
 
 /* Reads the page in `folder`. All is allocated in `arena`. */

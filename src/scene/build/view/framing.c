@@ -163,7 +163,8 @@ static void choose_scale(struct builder *builder, struct position shown)
     if (options->fill_box.x) {
         scale = scale_to_box(shown, options->fill_box, true);
     } else if (options->fit_box.x) {
-        struct position box = {min64(options->fit_box.x, shown.x), min64(options->fit_box.y, shown.y)};
+        struct position box = {min64(options->fit_box.x, shown.x),
+                               min64(options->fit_box.y, shown.y)};
         scale = scale_to_box(shown, box, false);
     } else if (options->tile_size) {
         view->scale_x = ratio_of(options->tile_size, grid->tile_width);
@@ -185,7 +186,9 @@ static bool set_scale(struct builder *builder)
     struct view *view = &builder->view;
     struct position shown = {rect_width(view->window), rect_height(view->window)};
     if (rect_is_empty(view->window))
-        return FAIL(builder->err, "%s: the picture would be empty: it is %" PRId64 " x %" PRId64 " before scaling",
+        return FAIL(builder->err,
+                    "%s: the picture would be empty: it is %" PRId64 " x %" PRId64
+                    " before scaling",
                     builder->world->path, shown.x, shown.y);
     choose_scale(builder, shown);
     if (!builder->options->framing.viewport.x) {
@@ -234,7 +237,8 @@ static int64_t centered_start(double distance, int64_t length, struct ratio scal
 }
 
 /* The corner of the output pixels that lie round a point of the view. */
-static struct position centered_corner(const struct view *view, struct point center, struct position size)
+static struct position centered_corner(const struct view *view, struct point center,
+                                       struct position size)
 {
     return (struct position){
         centered_start(center.x - (double)view->window.left, size.x, view->scale_x),
@@ -275,7 +279,8 @@ static void set_transforms(struct builder *builder)
     struct affine scale =
         affine_scale((double)view->scale_x.numerator / (double)view->scale_x.denominator,
                      (double)view->scale_y.numerator / (double)view->scale_y.denominator);
-    view->to_output = affine_then(affine_shift((double)-view->anchor.x, (double)-view->anchor.y), scale);
+    view->to_output =
+        affine_then(affine_shift((double)-view->anchor.x, (double)-view->anchor.y), scale);
     struct affine to_flat =
         affine_shift((double)-builder->canvas_corner.x, (double)-builder->canvas_corner.y);
     view->world_to_output = affine_then(affine_then(to_flat, view->projection), view->to_output);
