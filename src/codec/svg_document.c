@@ -1,5 +1,6 @@
 #include "codec/svg_document.h"
 
+#include "base/gzip.h"
 #include "base/stated_limits.h"
 #include "codec/format.h"
 #include "files/locate.h"
@@ -8,7 +9,6 @@
 #include "files/xml_library.h"
 
 #include <inttypes.h>
-#include <libdeflate.h>
 #include <libxml/SAX2.h>
 #include <libxml/parser.h>
 #include <libxml/uri.h>
@@ -37,24 +37,13 @@ struct length {
     bool is_percent, is_points;
 };
 
-static bool is_gzip(const unsigned char *data, size_t size)
-{
-    return size > 1 && data[0] == 0x1f && data[1] == 0x8b;
-}
-
 /* The caller frees `markup`, whatever the result. */
 static bool inflate_markup(struct encoded_image image, struct bytes *markup, struct error *err)
 {
-    markup->items = allocate_unset(MAX_INFLATED_SVG, 1);
-    struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
-    if (!inflater)
-        memory_exhausted();
-    enum libdeflate_result result = libdeflate_gzip_decompress(
-        inflater, image.data, image.size, markup->items, MAX_INFLATED_SVG, &markup->count);
-    libdeflate_free_decompressor(inflater);
-    if (result == LIBDEFLATE_INSUFFICIENT_SPACE)
+    enum gzip_result result = gzip_inflate(image.data, image.size, MAX_INFLATED_SVG, markup);
+    if (result == GZIP_TOO_LARGE)
         return FAIL(err, "inflated, it passes the limit of %d MiB", MAX_INFLATED_SVG >> 20);
-    if (result != LIBDEFLATE_SUCCESS || is_gzip(markup->items, markup->count))
+    if (result == GZIP_DAMAGED || is_gzip(markup->items, markup->count))
         return FAIL(err, "bad SVG: its gzip data is damaged or truncated");
     return true;
 }

@@ -2,7 +2,9 @@
  * pair is found from its separator, so damage to one does not spread to the next. */
 #include "files/references.h"
 
+#include "base/gzip.h"
 #include "base/names.h"
+#include "base/stated_limits.h"
 #include "files/file_source.h"
 #include "files/path.h"
 #include "files/utf16.h"
@@ -260,12 +262,31 @@ static void read_text(struct reader *reader, struct byte_source *source)
     free(text.items);
 }
 
+/* An SVG may be compressed. Returns NULL if the file cannot be read. */
+static struct byte_source *open_text(const char *path)
+{
+    struct error ignored;
+    struct byte_source *source = file_open(&disk_files, path, &ignored);
+    unsigned char start[2] = {0};
+    if (source)
+        byte_source_read_at(source, 0, start, sizeof start);
+    if (!is_gzip(start, sizeof start) || file_size(&disk_files, path) > MAX_INFLATED_SVG)
+        return source;
+    struct bytes packed = {0};
+    struct bytes text = {0};
+    byte_source_read_all(source, &packed, &ignored);
+    byte_source_close(source);
+    if (gzip_inflate(packed.items, packed.count, MAX_INFLATED_SVG, &text) != GZIP_INFLATED)
+        text.count = 0;
+    free(packed.items);
+    return byte_source_of_bytes(text);
+}
+
 struct references references_read(struct arena *arena, const char *path)
 {
     struct reader reader = {.arena = arena, .declaration = ""};
     reader.found.is_tiled_file = has_tiled_extension(path);
-    struct error ignored;
-    struct byte_source *source = file_open(&disk_files, path, &ignored);
+    struct byte_source *source = open_text(path);
     if (source) {
         read_text(&reader, source);
         byte_source_close(source);

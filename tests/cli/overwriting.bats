@@ -159,6 +159,8 @@ json_tileset() {
     project
     tileset drawing.art >m/b.tsx
     echo '<svg><image href="cave.png"/></svg>' | spared_by m/drawing.art
+    tileset drawing.svgz >m/b.tsx
+    echo '<svg><image href="cave.png"/></svg>' | gzip | spared_by m/drawing.svgz
     echo '<svg><image href="missing.png"/></svg>' >drawing.art
     tile_map 1 "$(image_layer drawing.art visible=0)" >a.tmx
     refuses 'missing.png: refusing to overwrite an input*' a.tmx -o missing.png
