@@ -291,6 +291,8 @@ struct references references_read(struct arena *arena, const char *path)
         read_text(&reader, source);
         byte_source_close(source);
     }
-    reader.found.is_tiled_file |= reader.has_columns && reader.has_image;
+    /* Those two keys are common, in web pages for one, so the extension must fit too. */
+    if (reader.has_columns && reader.has_image && may_be_tiled_file(path))
+        reader.found.is_tiled_file = true;
     return reader.found;
 }
