@@ -98,7 +98,7 @@ finds() {
     finds "$BOTH" HEAD~..HEAD
     finds "$BOTH" HEAD~
     finds "$inn" HEAD~..HEAD .
-    warns 'there are no maps to compare' diff --git HEAD~..HEAD town
+    refuses 'the paths select no map or world on either side' diff --git HEAD~..HEAD town
 }
 
 @test "odd names are only names" {

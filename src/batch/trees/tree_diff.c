@@ -85,6 +85,16 @@ static bool take_verdict(void *context, struct job job)
     return true;
 }
 
+/* Paths that select nothing are probably mistyped, and must not pass for an unchanged game. */
+static bool accept_no_maps(struct arena *arena, const struct tree_diff *diff, struct error *err)
+{
+    const struct path_set *selection = diff->trees[AFTER].selection;
+    if (selection && path_set_named(arena, selection).count)
+        return FAIL(err, "the paths select no map or world on either side");
+    warn(diff->session.scene.warnings, "there are no maps to compare");
+    return true;
+}
+
 static bool compare_trees(struct arena *arena, struct run *run, struct error *err)
 {
     const struct tree_diff *diff = run->diff;
@@ -93,10 +103,8 @@ static bool compare_trees(struct arena *arena, struct run *run, struct error *er
         return false;
     if (!map_pairs_find(arena, diff->trees, diff->search, warnings, &run->pairs, err))
         return false;
-    if (!run->pairs.count) {
-        warn(warnings, "there are no maps to compare");
-        return true;
-    }
+    if (!run->pairs.count)
+        return accept_no_maps(arena, diff, err);
     struct suspect_search search = {run->options, run->context.cache, run->context.changes,
                                     run->audit};
     run->unchanged_count = keep_suspects(&search, &run->pairs);
