@@ -111,7 +111,7 @@ finds() {
     finds '*town/inn.tmx -> town/--help.tmx*' HEAD~
     renders diff --git -b
     refuses "'--output=x' is not a revision*" diff --git --output=x
-    warns 'there are no maps*' diff --git HEAD~..HEAD -- --output=x
+    refuses 'the paths select no map*' diff --git HEAD~..HEAD -- --output=x
     [[ ! -e x ]]
 }
 
@@ -223,7 +223,7 @@ finds() {
 
     git clone --quiet .. "$WORK/plain"
     cd "$WORK/plain"
-    ends_with 0 '*git submodule update --init*' "$TMRENDER" diff --git HEAD~..HEAD game/town
+    ends_with 2 '*git submodule update --init*select no map*' "$TMRENDER" diff --git HEAD~..HEAD game/town
 }
 
 @test "a pointer that cannot be resolved is an error, on either side" {
