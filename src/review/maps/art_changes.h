@@ -2,7 +2,7 @@
  * differ are decoded. */
 #pragma once
 
-#include "review/maps/detail_changes.h"
+#include "review/maps/change_log.h"
 
 void compare_tileset_art(struct change_log log, const struct tileset *before,
                          const struct tileset *after);

@@ -1,7 +1,7 @@
 #include "review/maps/changed_fields.h"
 
 #include "files/path.h"
-#include "review/maps/detail_changes.h"
+#include "review/maps/equal_values.h"
 
 #include <string.h>
 

@@ -1,91 +1,17 @@
 #include "review/maps/detail_changes.h"
 
-#include "base/color.h"
 #include "base/digest.h"
 #include "base/names.h"
 #include "base/text.h"
-#include "files/locate.h"
 #include "map/detail_text.h"
+#include "review/maps/equal_values.h"
+#include "review/maps/order_changes.h"
+#include "review/maps/property_changes.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-struct change_log log_within(struct change_log log, const char *title)
-{
-    log.owner = log.owner ? arena_format(log.arena, "%s: %s", log.owner, title) : title;
-    return log;
-}
-
-struct attribute_change *log_change(struct change_log log, const char *name, const char *before,
-                                    const char *after)
-{
-    struct attribute_change change = {
-        .owner = log.owner, .name = name, .before = before, .after = after, .subject = log.subject};
-    ARENA_APPEND(log.arena, log.changes->attributes, change);
-    return &log.changes->attributes.items[log.changes->attributes.count - 1];
-}
-
-void log_if_different(struct change_log log, const char *name, const char *before,
-                      const char *after)
-{
-    if (texts_differ(before, after))
-        log_change(log, name, before, after);
-}
-
-/* Values */
-
-static double as_in_tmx(double value)
-{
-    char digits[32];
-    snprintf(digits, sizeof digits, "%.6g", value);
-    return strtod(digits, NULL);
-}
-
-bool numbers_differ(double a, double b)
-{
-    return a != b && a != as_in_tmx(b) && as_in_tmx(a) != b;
-}
-
-/* Whether both are lists of numbers that only the rounding of TMX tells apart. */
-static bool are_rounded_alike(const char *a, const char *b)
-{
-    for (;;) {
-        char *end_a, *end_b;
-        double value_a = strtod(a, &end_a), value_b = strtod(b, &end_b);
-        if (end_a == a || end_b == b || *end_a != *end_b || numbers_differ(value_a, value_b))
-            return false;
-        if (!*end_a)
-            return true;
-        a = end_a + 1;
-        b = end_b + 1;
-    }
-}
-
-/* Whether two references that are written differently lead to one file, or to the same place
- * beside their maps. */
-static bool lead_to_same_file(struct change_log log, const char *before, const char *after)
-{
-    if (!before || !after || !log.maps)
-        return false;
-    const char *paths[] = {before, after}, *written[VERSION_COUNT], *identities[VERSION_COUNT];
-    for (enum version version = BEFORE; version < VERSION_COUNT; version++) {
-        const struct file_source *files = log.sessions[version]->files;
-        const char *path = file_tidy_path(log.arena, files, paths[version]);
-        written[version] = path_as_written(log.maps[version]->path, path);
-        identities[version] = file_identity_key(log.arena, files, path);
-    }
-    if (identities[BEFORE] && !texts_differ(identities[BEFORE], identities[AFTER]))
-        return true;
-    return !strcmp(written[BEFORE], written[AFTER]);
-}
-
 /* Attributes */
-
-static bool have_different_formats(const struct details *a, const struct details *b)
-{
-    return a && b && a->is_json != b->is_json;
-}
 
 /* Tiled works these out, so files that leave them out say the same. */
 static bool is_measured(const char *name)
@@ -132,7 +58,8 @@ static void compare_attribute(struct change_log log,
     if (is_compared_elsewhere(kind, name) || (is_optional && !(a && b)))
         return;
     bool formats_differ = have_different_formats(owners[BEFORE], owners[AFTER]);
-    if (formats_differ && is_made_by_export(owners[owners[BEFORE]->is_json ? AFTER : BEFORE], name))
+    enum version in_tmx = owners[BEFORE]->is_json ? AFTER : BEFORE;
+    if (formats_differ && is_made_by_export(owners[in_tmx], name))
         return;
     if (a && b && lead_to_same_file(log, a->path, b->path))
         return;
@@ -141,13 +68,6 @@ static void compare_attribute(struct change_log log,
     bool may_be_rounded = formats_differ && before && after && !attribute_is_text(name);
     if (!may_be_rounded || !are_rounded_alike(before, after))
         log_change(log, name, before, after);
-}
-
-/* Which of two sorted lists has the next name: below 0 for the first, and 0 for both. A list that
- * has ended gives NULL. */
-static int merge_order(const char *a, const char *b)
-{
-    return a && b ? strcmp(a, b) : COMPARE(!a, !b);
 }
 
 static void compare_attributes(struct change_log log, const struct details *before,
@@ -168,111 +88,7 @@ static void compare_attributes(struct change_log log, const struct details *befo
     arena_free(&scratch);
 }
 
-/* Properties */
-
-/* As much of a type as JSON shows in the member of a class. */
-static const char *json_type_of(const struct property *property)
-{
-    static const char *const others[] = {"bool", "class", "list", NULL};
-    if (property_is_number(property))
-        return "number";
-    return name_find(others, property->type) >= 0 ? property->type : "string";
-}
-
-static bool types_differ(const struct property *a, const struct property *b)
-{
-    if (a->type_is_guessed || b->type_is_guessed)
-        return strcmp(json_type_of(a), json_type_of(b)) != 0;
-    return strcmp(a->type, b->type) != 0 || texts_differ(a->custom_type, b->custom_type);
-}
-
-static bool either_has_type(const struct property *a, const struct property *b, const char *type)
-{
-    return property_has_type(a, type) || property_has_type(b, type);
-}
-
-static bool are_same_color(const char *a, const char *b)
-{
-    uint32_t color_a = 0, color_b = 0;
-    return color_parse(a, &color_a) && color_parse(b, &color_b) && color_a == color_b;
-}
-
-static bool mean_the_same(struct change_log log, bool formats_differ, const struct property *a,
-                          const struct property *b)
-{
-    if (property_has_members(a) || property_has_members(b))
-        return false;
-    if (!strcmp(a->value, b->value))
-        return true;
-    if (either_has_type(a, b, "color"))
-        return are_same_color(a->value, b->value);
-    if (either_has_type(a, b, "float"))
-        return formats_differ && are_rounded_alike(a->value, b->value);
-    return lead_to_same_file(log, a->path, b->path);
-}
-
-static void log_property(struct change_log log, const char *name, const char *before,
-                         const char *after)
-{
-    log_change(log, name, before, after)->is_property = true;
-}
-
-static void compare_property(struct change_log log, bool formats_differ, const char *name,
-                             const struct property *a, const struct property *b);
-
-/* `outer` names their class, and is NULL at the top. */
-static void compare_members(struct change_log log, bool formats_differ, const char *outer,
-                            property_list a, property_list b)
-{
-    for (size_t i = 0, j = 0; i < a.count || j < b.count;) {
-        int order =
-            merge_order(i < a.count ? a.items[i].name : NULL, j < b.count ? b.items[j].name : NULL);
-        const char *name = order <= 0 ? a.items[i].name : b.items[j].name;
-        if (outer)
-            name = arena_format(log.arena, "%.200s.%s", outer, name);
-        compare_property(log, formats_differ, name, order <= 0 ? &a.items[i] : NULL,
-                         order >= 0 ? &b.items[j] : NULL);
-        i += order <= 0;
-        j += order >= 0;
-    }
-}
-
-static void compare_items(struct change_log log, bool formats_differ, const char *outer,
-                          property_list a, property_list b)
-{
-    for (size_t i = 0; i < a.count || i < b.count; i++)
-        compare_property(log, formats_differ, arena_format(log.arena, "%.200s[%zu]", outer, i),
-                         i < a.count ? &a.items[i] : NULL, i < b.count ? &b.items[i] : NULL);
-}
-
-static void compare_property(struct change_log log, bool formats_differ, const char *name,
-                             const struct property *a, const struct property *b)
-{
-    struct arena *arena = log.arena;
-    if (!a || !b) {
-        log_property(log, name, a ? property_text(arena, a) : NULL,
-                     b ? property_text(arena, b) : NULL);
-        return;
-    }
-    if (types_differ(a, b))
-        log_property(log, arena_format(arena, "%s (type)", name), property_type_text(arena, a),
-                     property_type_text(arena, b));
-    if (property_has_type(a, "class") && property_has_type(b, "class"))
-        compare_members(log, formats_differ, name, a->members, b->members);
-    else if (property_has_type(a, "list") && property_has_type(b, "list"))
-        compare_items(log, formats_differ, name, a->members, b->members);
-    else if (!mean_the_same(log, formats_differ, a, b))
-        log_property(log, name, property_text(arena, a), property_text(arena, b));
-}
-
-void compare_properties(struct change_log log, const struct details *before,
-                        const struct details *after)
-{
-    struct arena scratch = {0};
-    compare_members(log, have_different_formats(before, after), NULL,
-                    details_properties(&scratch, before), details_properties(&scratch, after));
-    arena_free(&scratch);
-}
+/* Parts */
 
 static void hash_properties(struct hasher *hasher, property_list properties)
 {
@@ -301,66 +117,6 @@ const char *details_content_key(struct arena *arena, const struct details *detai
     arena_free(&scratch);
     return arena_string(arena, digest_to_text(hasher_finish(hasher)).digits);
 }
-
-/* Order */
-
-static int compare_ranks(const struct ranked_thing *a, const struct ranked_thing *b,
-                         enum version version)
-{
-    if (a->group != b->group)
-        return COMPARE(a->group, b->group);
-    return COMPARE(a->places[version], b->places[version]);
-}
-
-static int compare_new_ranks(const void *a, const void *b)
-{
-    return compare_ranks(a, b, AFTER);
-}
-
-/* Marks a longest subsequence that is also in the old order. The caller frees the result. */
-static bool *find_unmoved(ranking things)
-{
-    size_t *ends = allocate(things.count, sizeof *ends); /* of the best run of each length */
-    size_t *previous = allocate(things.count, sizeof *previous);
-    size_t longest = 0;
-    for (size_t i = 0; i < things.count; i++) {
-        size_t low = 0, high = longest;
-        while (low < high) {
-            size_t middle = low + (high - low) / 2;
-            if (compare_ranks(&things.items[ends[middle]], &things.items[i], BEFORE) < 0)
-                low = middle + 1;
-            else
-                high = middle;
-        }
-        previous[i] = low ? ends[low - 1] : SIZE_MAX;
-        ends[low] = i;
-        longest += low == longest;
-    }
-    bool *unmoved = allocate(things.count, sizeof *unmoved);
-    for (size_t i = ends[longest - 1]; i != SIZE_MAX; i = previous[i])
-        unmoved[i] = true;
-    free(ends);
-    free(previous);
-    return unmoved;
-}
-
-void compare_order(ranking things)
-{
-    if (!things.count)
-        return;
-    qsort(things.items, things.count, sizeof *things.items, compare_new_ranks);
-    bool *unmoved = find_unmoved(things);
-    for (size_t i = 0; i < things.count; i++) {
-        const struct ranked_thing *thing = &things.items[i];
-        struct arena *arena = thing->log.arena;
-        if (!unmoved[i])
-            log_change(thing->log, "order", arena_format(arena, "%zu", thing->places[BEFORE] + 1),
-                       arena_format(arena, "%zu", thing->places[AFTER] + 1));
-    }
-    free(unmoved);
-}
-
-/* Parts */
 
 /* The order of these matters, each among its own kind. */
 static const char *const ordered_kinds[] = {"wangset", "wangcolor", "terrain",
@@ -414,7 +170,7 @@ static void compare_parts(struct change_log log, const struct details *before,
         struct change_log inner = log_within(log, latest->label);
         int group = name_find(ordered_kinds, kind);
         if (a && b && group >= 0)
-            LIST_APPEND(order, (struct ranked_thing){
+            LIST_APPEND(order, (struct ranked_item){
                                    inner, (size_t)group, {pair->of[BEFORE]->place, latest->place}});
         if (a && b)
             compare_details(inner, a, b);

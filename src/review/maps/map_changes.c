@@ -5,6 +5,8 @@
 #include "map/summary.h"
 #include "review/maps/art_changes.h"
 #include "review/maps/changed_fields.h"
+#include "review/maps/order_changes.h"
+#include "review/maps/property_changes.h"
 #include "review/maps/tileset_changes.h"
 
 #include <inttypes.h>
@@ -62,9 +64,9 @@ static struct change_log log_of(const struct search *search, const struct change
     return log.subject.object ? log_within(log, object_title(arena, log.subject.object)) : log;
 }
 
-static struct ranked_thing rank_of(struct change_log log, size_t group, const struct pair *pair)
+static struct ranked_item rank_of(struct change_log log, size_t group, const struct pair *pair)
 {
-    return (struct ranked_thing){log, group, {pair->of[BEFORE]->place, pair->of[AFTER]->place}};
+    return (struct ranked_item){log, group, {pair->of[BEFORE]->place, pair->of[AFTER]->place}};
 }
 
 /* Objects */

@@ -1,6 +1,7 @@
 #include "review/maps/pairing.h"
 
 #include "base/dictionary.h"
+#include "base/integers.h"
 
 #include <stdbool.h>
 #include <stdlib.h>
@@ -59,4 +60,9 @@ pair_list pair_up(struct arena *arena, const candidate_list lists[VERSION_COUNT]
     free(offers);
     free(pairs);
     return result;
+}
+
+int merge_order(const char *a, const char *b)
+{
+    return a && b ? strcmp(a, b) : COMPARE(!a, !b);
 }

@@ -39,6 +39,10 @@ static inline const struct candidate *pair_latest(const struct pair *pair)
     return pair->of[pair_latest_version(pair)];
 }
 
+/* Which of two sorted lists has the next name: below 0 for the first, and 0 for both. A list that
+ * has ended gives NULL. */
+int merge_order(const char *a, const char *b);
+
 /* Each key in turn pairs what the earlier ones left; equals are taken in order. Removed things
  * come first in the result, and the rest follow in their new order. It belongs to `arena`. */
 pair_list pair_up(struct arena *arena, const candidate_list lists[VERSION_COUNT]);
