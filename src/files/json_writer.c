@@ -146,3 +146,14 @@ void json_strings(struct json_writer *json, const char *key, const char *const *
         json_string(json, NULL, texts[i]);
     json_end_array(json);
 }
+
+void json_position(struct json_writer *json, const char *key, struct position position)
+{
+    json_integers(json, key, (int64_t[]){position.x, position.y}, 2);
+}
+
+void json_box(struct json_writer *json, const char *key, struct rect box)
+{
+    int64_t values[] = {box.left, box.top, rect_width(box), rect_height(box)};
+    json_integers(json, key, values, COUNT_OF(values));
+}

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "files/byte_sink.h"
+#include "geometry/geometry.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -28,7 +29,10 @@ void json_integer(struct json_writer *json, const char *key, int64_t value);
 void json_real(struct json_writer *json, const char *key, double value);
 void json_bool(struct json_writer *json, const char *key, bool value);
 void json_null(struct json_writer *json, const char *key);
-/* An array, such as [x, y, width, height]. */
 void json_integers(struct json_writer *json, const char *key, const int64_t *values, size_t count);
 void json_strings(struct json_writer *json, const char *key, const char *const *texts,
                   size_t count);
+/* Writes [x, y]. */
+void json_position(struct json_writer *json, const char *key, struct position position);
+/* Writes [x, y, width, height]. */
+void json_box(struct json_writer *json, const char *key, struct rect box);

@@ -152,7 +152,7 @@ static void write_hit(struct json_writer *json, const struct stamp_source *hit,
     json_begin_object(json, "hit");
     write_layer_name(json, "layer", hit->layer);
     if (hit->layer && hit->layer->cells)
-        json_integers(json, "cell", (int64_t[]){cell.x, cell.y}, 2);
+        json_position(json, "cell", cell);
     else
         json_null(json, "cell");
     if (hit->gid)

@@ -4,7 +4,6 @@
 #include "review/pixels/clusters.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -208,13 +207,11 @@ void pixel_changes_write_json(const struct pixel_changes *changes, struct json_w
     struct rect box = changes->box;
     json_integer(json, "pixels", changes->count);
     if (changes->count)
-        json_integers(json, "box",
-                      (int64_t[]){box.left, box.top, rect_width(box), rect_height(box)}, 4);
+        json_box(json, "box", box);
     else
         json_null(json, "box");
-    json_integers(json, "size_before", (int64_t[]){changes->size_before.x, changes->size_before.y},
-                  2);
-    json_integers(json, "size_after", (int64_t[]){changes->size_after.x, changes->size_after.y}, 2);
+    json_position(json, "size_before", changes->size_before);
+    json_position(json, "size_after", changes->size_after);
     if (changes->is_timed)
         json_integer(json, "time", changes->time);
 }

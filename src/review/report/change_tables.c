@@ -7,8 +7,7 @@ enum { MAX_ROWS = 500, MAX_CELLS_OF_LAYER = 100 };
 void write_box(struct json_writer *json, const char *key, struct rect box)
 {
     if (!rect_is_empty(box))
-        json_integers(json, key, (int64_t[]){box.left, box.top, rect_width(box), rect_height(box)},
-                      4);
+        json_box(json, key, box);
 }
 
 static void write_subject_box(struct json_writer *json, struct subject subject,

@@ -301,7 +301,7 @@ bool patch_write(struct patch *patch, struct rect changes, struct json_writer *j
     }
     json_begin_object(json, "patch");
     json_integer(json, "series", (int64_t)patch->series);
-    json_integers(json, "origin", (int64_t[]){patch->origin.x, patch->origin.y}, 2);
+    json_position(json, "origin", patch->origin);
     json_integer(json, "columns", patch->columns);
     json_integers(json, "squares", patch->squares.items, patch->squares.count);
     write_masks(patch, json);

@@ -164,7 +164,7 @@ static void write_any_text(struct json_writer *json, const char *key, const char
 static void write_any_size(struct json_writer *json, const char *key, struct position size)
 {
     if (size.x)
-        json_integers(json, key, (int64_t[]){size.x, size.y}, 2);
+        json_position(json, key, size);
 }
 
 static void write_entry(struct json_writer *json, const struct listed_entry *listed)

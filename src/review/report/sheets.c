@@ -141,7 +141,7 @@ bool sheets_add_block(struct sheets *sheets, size_t series_index, struct block b
 static void write_series(struct json_writer *json, const struct series *series)
 {
     json_begin_object(json, NULL);
-    json_integers(json, "block", (int64_t[]){series->block_size.x, series->block_size.y}, 2);
+    json_position(json, "block", series->block_size);
     json_integer(json, "blocks_per_sheet", series->blocks_per_sheet);
     json_begin_array(json, "files");
     for (size_t i = 0; i < series->files.count; i++)
