@@ -1,7 +1,6 @@
 #include "review/maps/pairing.h"
 
 #include "base/dictionary.h"
-#include "base/integers.h"
 
 #include <stdbool.h>
 #include <stdlib.h>
@@ -60,9 +59,4 @@ pair_list pair_up(struct arena *arena, const candidate_list lists[VERSION_COUNT]
     free(offers);
     free(pairs);
     return result;
-}
-
-int merge_order(const char *a, const char *b)
-{
-    return a && b ? strcmp(a, b) : COMPARE(!a, !b);
 }
