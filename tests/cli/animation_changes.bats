@@ -116,9 +116,10 @@ blinking_map() {
 @test "diff animates maps on request, or to meet an animation" {
     blinking_map 0:105 1:200 >a.tmx
     blinking_map 0:105 2:200 >b.tmx
-    diffs 0 '' a.tmx b.tmx
+    local edit="tileset 'art': tile 0: animation: '0 for 105 ms, 1 for 200 ms' -> '0 for 105 ms, 2 for 200 ms'"
+    diffs 0 "$edit" a.tmx b.tmx
     diffs 1 'at 105 ms, *' a.tmx b.tmx --animate
-    diffs 0 '' a.tmx b.tmx --animate --duration 100
+    diffs 0 "$edit" a.tmx b.tmx --animate --duration 100
     renders a.tmx --animate -o a.gif
     diffs 0 '' a.gif a.tmx
     diffs 1 'at 100 ms, *' b.tmx a.gif

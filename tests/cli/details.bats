@@ -194,6 +194,8 @@ export_is_no_change() {
         "grid": {"orientation": "orthogonal", "width": 1, "height": 1},
         "tiles": [{"id": 0, "image": "tiles.png"}]}' >old.tmj
     export_is_no_change
+    sed -i '/<grid/d' old.tmx
+    export_is_no_change
 
     sed 's/"tilewidth": 8/"tilewidth": 6/' old.tmj >new.tmj
     diffs 0 "tileset 'art': tilewidth: 8 -> 6" old.tmj new.tmj

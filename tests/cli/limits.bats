@@ -13,8 +13,9 @@ load limits
     past_limit '*160000 x 100004*limit of 16000000000 pixels*' vast.tmx
 }
 
-@test "a picture of no pixels is refused" {
-    past_limit '*0 x 0*' map.tmx --scale 0.1
+@test "a picture keeps one pixel however far it is shrunk" {
+    renders map.tmx --scale 0.1 -o dot.png
+    ends_with 0 'OK: dot.png (1x1, *' pngcheck dot.png
 }
 
 @test "the layer that stretches the canvas is named" {

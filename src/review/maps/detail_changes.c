@@ -26,9 +26,12 @@ static bool is_made_by_export(const struct details *tmx, const char *name)
 {
     if (is_measured(name) || text_starts_with(name, "export."))
         return true;
-    /* A collection's tile size is that of its largest image. */
+    /* A collection's tile size is that of its largest image, and the old size becomes its grid. */
+    bool is_collection = !strcmp(tmx->kind, "tileset") && !details_find(tmx, "image.source");
     if (!strcmp(name, "tilewidth") || !strcmp(name, "tileheight"))
-        return !strcmp(tmx->kind, "tileset") && !details_find(tmx, "image.source");
+        return is_collection;
+    if (!strcmp(name, "grid.width") || !strcmp(name, "grid.height"))
+        return is_collection && !details_find(tmx, name);
     /* The rest are old forms, which it brings up to date. */
     if (!strcmp(name, "width") || !strcmp(name, "height"))
         return details_find(tmx, "gid") && !details_find(tmx, name);
