@@ -129,7 +129,8 @@ def run(renderer: list[str], folder: Path, seed: int, runs: int, reference_runs:
         if job.prepare:
             job.prepare(renderer, folder)
         if job.needs:
-            subprocess.run([*renderer, *shlex.split(job.needs)], cwd=folder, check=True)
+            subprocess.run([*renderer, *shlex.split(job.needs)], cwd=folder, check=True,
+                           stdout=subprocess.DEVNULL)
         ours = job.measure([*renderer, *shlex.split(job.ours)], folder, runs)
         rival = median_seconds(["bash", "-ec", job.rival], folder, reference_runs) if job.rival else 0
         print_row(job.id, f"{ours.seconds * 1000:.1f}", f"{rival * 1000:.0f}" if rival else "",
