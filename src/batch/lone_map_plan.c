@@ -61,7 +61,7 @@ bool lone_map_write(const struct plan_request *request, const struct site_settin
     page.format_extension = web_tile_extension(request->encoding.format);
     page.shard = (struct shard){0};
     page.compares_first = true;
-    page.session.load.keeps_details = survey_needs_details(settings->options);
+    page.session.load.keeps_details = place_index_needs_details(settings->options);
     struct plan *plan = plan_new(&page, err);
     bool done = plan ? write_plan(plan, request, settings, all_written, err) : false;
     plan_free(plan);

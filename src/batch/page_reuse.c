@@ -15,17 +15,17 @@ static const char *folder_of(struct arena *arena, const struct page_reuse *pages
                              const struct output_job *output)
 {
     const struct page_reuse_request *request = &pages->request;
-    if (!request->surveys)
+    if (!request->place_indexes)
         return request->top;
-    return path_join(arena, request->top, request->surveys[output->number].folder);
+    return path_join(arena, request->top, request->place_indexes[output->number].folder);
 }
 
 static struct digest sum_site_facts(void *context, const struct output_job *output)
 {
     const struct page_reuse_request *request = &((const struct page_reuse *)context)->request;
-    if (!request->surveys)
+    if (!request->place_indexes)
         return (struct digest){0};
-    return folder_sum_site_facts(&request->surveys[output->number], request->site);
+    return folder_sum_site_facts(&request->place_indexes[output->number], request->site);
 }
 
 static bool read_from_page(void *context, const struct output_job *output,

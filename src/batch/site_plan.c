@@ -23,19 +23,19 @@ struct site {
     struct site_facts facts;
     struct page_reuse *pages;
     size_t count;
-    struct survey *surveys;
+    struct place_index *place_indexes;
     bool *is_due; /* The map is this shard's, and is still to be drawn. */
     bool *has_failed;
 };
 
 static const char *map_path(struct arena *arena, const struct site *site, size_t number)
 {
-    return path_join(arena, site->request->target, site->surveys[number].folder);
+    return path_join(arena, site->request->target, site->place_indexes[number].folder);
 }
 
 static bool is_this_shards(const struct site *site, size_t number)
 {
-    return shard_takes(site->request->shard, shard_key_add(0, site->surveys[number].folder));
+    return shard_takes(site->request->shard, shard_key_add(0, site->place_indexes[number].folder));
 }
 
 static bool is_utf8(const char *text)
@@ -54,7 +54,7 @@ static bool list_maps(struct site *site, struct error *err)
 {
     struct plan *plan = site->plan;
     site->count = plan->inputs.count;
-    site->surveys = arena_allocate(&site->arena, site->count, sizeof *site->surveys);
+    site->place_indexes = arena_allocate(&site->arena, site->count, sizeof *site->place_indexes);
     site->is_due = arena_allocate(&site->arena, site->count, sizeof *site->is_due);
     site->has_failed = arena_allocate(&site->arena, site->count, sizeof *site->has_failed);
     for (size_t i = 0; i < site->count; i++) {
@@ -64,7 +64,8 @@ static bool list_maps(struct site *site, struct error *err)
             return FAIL(err, "%s: a site reads each map more than once, so it cannot take a pipe",
                         path);
         const char *folder = path_join(&site->arena, input->file.folder, path_name(input->stem));
-        site->surveys[i] = (struct survey){.path = path, .folder = folder, .has_page = true};
+        site->place_indexes[i] =
+            (struct place_index){.path = path, .folder = folder, .has_page = true};
         site->is_due[i] = is_this_shards(site, i);
         if (!is_utf8(folder))
             plan->outputs.items[i].failure =
@@ -72,7 +73,7 @@ static bool list_maps(struct site *site, struct error *err)
                              "%s: a page cannot link to a name that is not UTF-8; rename it", path);
         site->has_failed[i] = plan->outputs.items[i].failure != NULL;
     }
-    return site_folder_check_names(site->surveys, site->count, err);
+    return site_folder_check_names(site->place_indexes, site->count, err);
 }
 
 /* Without a title of its own, a site is named after the folder of its first input. */
@@ -81,8 +82,8 @@ static const char *choose_title(struct site *site)
     if (site->settings->options->title)
         return site->settings->options->title;
     const string_list *searched = &site->plan->files.searched_folders;
-    const char *folder =
-        searched->count ? searched->items[0] : path_folder(&site->arena, site->surveys[0].path);
+    const char *folder = searched->count ? searched->items[0]
+                                         : path_folder(&site->arena, site->place_indexes[0].path);
     char real[MAX_PATH_SIZE];
     return system_real_path(folder, real) ? arena_string(&site->arena, path_name(real)) : "Maps";
 }
@@ -98,18 +99,18 @@ static void ignore_error(const char *message)
     (void)message;
 }
 
-static bool survey_map(void *context, const struct output_job *output,
-                       const struct scene_request *request, struct progress progress,
-                       struct error *err)
+static bool index_map(void *context, const struct output_job *output,
+                      const struct scene_request *request, struct progress progress,
+                      struct error *err)
 {
     (void)progress;
     struct site *site = context;
-    return survey_take(&site->surveys[output->number], request->session, site->settings->options,
-                       err);
+    return place_index_fill(&site->place_indexes[output->number], request->session,
+                            site->settings->options, err);
 }
 
 /* A map that fails here fails again when it is drawn, and is reported then. */
-static void survey_maps(struct site *site)
+static void index_maps(struct site *site)
 {
     struct session_options *options = &site->plan->request.session;
     if (!options->scene.selection.markers.count)
@@ -117,9 +118,9 @@ static void survey_maps(struct site *site)
     /* The plan keeps a lone input as it read it, which was without details. */
     session_free(site->plan->inputs.items[0].session);
     site->plan->inputs.items[0].session = NULL;
-    options->load.keeps_details = survey_needs_details(site->settings->options);
+    options->load.keeps_details = place_index_needs_details(site->settings->options);
     batch_run(site->plan,
-              &(struct batch_work){site, survey_map, note_result, {.report_error = ignore_error}});
+              &(struct batch_work){site, index_map, note_result, {.report_error = ignore_error}});
     options->load.keeps_details = false;
 }
 
@@ -133,10 +134,10 @@ static bool draw_map(void *context, const struct output_job *output,
                                 .options = site->settings->options,
                                 .encoding = site->request->encoding,
                                 .output = &site->output,
-                                .survey = &site->surveys[output->number],
+                                .place_index = &site->place_indexes[output->number],
                                 .site = &site->facts};
     folder.encoding.progress = progress;
-    bool done = check_for_folder_links(site->request->target, folder.survey->folder, err);
+    bool done = check_for_folder_links(site->request->target, folder.place_index->folder, err);
     if (done)
         done =
             page_reuse_write(site->pages, output, map_folder_write, &folder, request->session, err);
@@ -168,12 +169,12 @@ static bool drop_failed_maps(struct site *site)
 {
     bool dropped_any = false;
     for (size_t i = 0; i < site->count; i++) {
-        if (!site->has_failed[i] || !site->surveys[i].has_page)
+        if (!site->has_failed[i] || !site->place_indexes[i].has_page)
             continue;
         struct arena scratch = {0};
         struct old_page page = old_page_read(&scratch, map_path(&scratch, site, i));
-        site->surveys[i].has_page = page.kind == OLD_PAGE_SITE_MAP;
-        dropped_any |= !site->surveys[i].has_page;
+        site->place_indexes[i].has_page = page.kind == OLD_PAGE_SITE_MAP;
+        dropped_any |= !site->place_indexes[i].has_page;
         arena_free(&scratch);
     }
     return dropped_any;
@@ -182,14 +183,14 @@ static bool drop_failed_maps(struct site *site)
 static void connect_doors(struct site *site)
 {
     if (site->settings->options->link_map_property)
-        doors_connect(site->surveys, site->count, site->request->session.files,
+        doors_connect(site->place_indexes, site->count, site->request->session.files,
                       site->output.warnings);
 }
 
-static bool has_dead_door(const struct survey *survey)
+static bool has_dead_door(const struct place_index *place_index)
 {
-    for (size_t i = 0; i < survey->markers.count; i++) {
-        const struct survey *target = survey->markers.items[i].door.page;
+    for (size_t i = 0; i < place_index->markers.count; i++) {
+        const struct place_index *target = place_index->markers.items[i].door.page;
         if (target && !target->has_page)
             return true;
     }
@@ -200,15 +201,15 @@ static bool has_dead_door(const struct survey *survey)
 static bool draw_maps(struct site *site)
 {
     drop_failed_maps(site);
-    surveys_warn_of_unknown_properties(site->surveys, site->count, site->settings->options,
-                                       site->output.warnings);
+    warn_of_unknown_properties(site->place_indexes, site->count, site->settings->options,
+                               site->output.warnings);
     connect_doors(site);
     bool all_written = draw_due_maps(site);
     if (!drop_failed_maps(site))
         return all_written;
     for (size_t i = 0; i < site->count; i++)
         site->is_due[i] =
-            site->is_due[i] && !site->has_failed[i] && has_dead_door(&site->surveys[i]);
+            site->is_due[i] && !site->has_failed[i] && has_dead_door(&site->place_indexes[i]);
     connect_doors(site);
     draw_due_maps(site);
     return false;
@@ -220,7 +221,7 @@ static bool knows_all_maps(const struct site *site)
     const struct file_source *files = site->request->session.files;
     for (size_t i = 0; i < site->count; i++)
         if (site->has_failed[i] &&
-            !file_has_type(files, site->surveys[i].path, FOLLOW_LINK, FILE_REGULAR))
+            !file_has_type(files, site->place_indexes[i].path, FOLLOW_LINK, FILE_REGULAR))
             return false;
     return true;
 }
@@ -242,19 +243,19 @@ static bool write_site(struct site *site, bool *all_written, struct error *err)
         (struct site_facts){choose_title(site), arena_string(&site->arena, version.digits)};
     bool takes_top = site->request->shard.number <= 1;
     if (takes_top && knows_all_maps(site) &&
-        !site_folder_remove_other_maps(&site->output, path, site->surveys, site->count, err))
+        !site_folder_remove_other_maps(&site->output, path, site->place_indexes, site->count, err))
         return false;
-    struct page_reuse_request reuse = {&site->settings->reuse, path, site->surveys, &site->facts,
-                                       site->settings->tally};
+    struct page_reuse_request reuse = {&site->settings->reuse, path, site->place_indexes,
+                                       &site->facts, site->settings->tally};
     site->pages = page_reuse_new(site->plan, reuse);
-    survey_maps(site);
+    index_maps(site);
     *all_written = draw_maps(site);
     if (!page_reuse_end(site->pages, err))
         return false;
     if (!takes_top)
         return true;
-    struct site_index index = {path, &site->facts, site->request->encoding.format, site->surveys,
-                               site->count};
+    struct site_index index = {path, &site->facts, site->request->encoding.format,
+                               site->place_indexes, site->count};
     return site_index_write(&site->output, &index, err);
 }
 
@@ -277,7 +278,7 @@ bool site_write(const struct plan_request *request, const struct site_settings *
         done = write_site(&site, all_written, err);
     }
     for (size_t i = 0; i < site.count; i++)
-        survey_free(&site.surveys[i]);
+        place_index_free(&site.place_indexes[i]);
     plan_free(site.plan);
     arena_free(&site.arena);
     return done;

@@ -1,5 +1,5 @@
-/* site_plan.h: makes a site of many maps. It surveys every input, so that doors and the index can
- * name any of them, and then draws this shard's. */
+/* site_plan.h: makes a site of many maps. It place indexes every input, so that doors and the index
+ * can name any of them, and then draws this shard's. */
 #pragma once
 
 #include "base/tally.h"

@@ -21,7 +21,7 @@ struct selection {
     bool hide_tile_layers, hide_object_layers, hide_image_layers, hide_shapes;
     const struct layer *only_layer; /* if not NULL, no other is drawn */
 
-    /* The rest is for web maps. */
+    /* Web maps set these three. */
     selector_list markers;        /* Their shapes are not drawn. Classes and layers match too. */
     selector_list toggled_layers; /* They are drawn even if they are invisible. */
     /* If it is not NULL, only the layers whose addresses are its keys are drawn. */

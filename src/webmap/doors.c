@@ -12,7 +12,7 @@
 #define WHOLE_WORLD SIZE_MAX
 
 struct showing {
-    const struct survey *page;
+    const struct place_index *page;
     size_t member; /* It may be WHOLE_WORLD. */
 };
 
@@ -102,7 +102,7 @@ static struct namesakes find_file(const struct directory *directory, struct aren
 }
 
 /* A player stays in the page if the map is there, and otherwise gets the map's own. */
-static struct showing choose_showing(const struct map_file *file, const struct survey *here)
+static struct showing choose_showing(const struct map_file *file, const struct place_index *here)
 {
     struct showing chosen = file->showings.items[0];
     for (size_t i = 0; i < file->showings.count; i++) {
@@ -129,7 +129,7 @@ static const char *object_key(struct arena *scratch, const struct landmark *land
 static const struct landmark *find_object(struct arena *scratch, struct showing showing,
                                           const struct landmark *door)
 {
-    const struct survey *page = showing.page;
+    const struct place_index *page = showing.page;
     size_t marker_count = page->markers.count;
     for (enum object_key key = BY_NAME; key < OBJECT_KEY_COUNT; key++) {
         const char *wanted =
@@ -147,7 +147,7 @@ static const struct landmark *find_object(struct arena *scratch, struct showing 
 }
 
 static struct door find_door(struct directory *directory, struct arena *scratch,
-                             struct survey *here, const struct landmark *marker)
+                             struct place_index *here, const struct landmark *marker)
 {
     const struct link *link = marker->link;
     const char *owner = here->members.items[marker->member].path;
@@ -177,7 +177,7 @@ static struct door find_door(struct directory *directory, struct arena *scratch,
     return door;
 }
 
-static void add_page(struct directory *directory, const struct survey *page)
+static void add_page(struct directory *directory, const struct place_index *page)
 {
     /* A broken input has no members, but may keep the page that it had. */
     if (page->is_world || !page->members.count)
@@ -186,21 +186,21 @@ static void add_page(struct directory *directory, const struct survey *page)
         add_showing(directory, page->members.items[i].path, (struct showing){page, i});
 }
 
-void doors_connect(struct survey *surveys, size_t count, const struct file_source *files,
+void doors_connect(struct place_index *place_indexes, size_t count, const struct file_source *files,
                    const struct warning_sink *warnings)
 {
     struct directory directory = {.files = files, .warnings = warnings};
     directory.by_identity = dictionary_new(&directory.arena);
     directory.by_name = dictionary_new(&directory.arena);
     for (size_t i = 0; i < count; i++)
-        if (surveys[i].has_page)
-            add_page(&directory, &surveys[i]);
+        if (place_indexes[i].has_page)
+            add_page(&directory, &place_indexes[i]);
     for (size_t i = 0; i < count; i++) {
-        for (size_t k = 0; k < surveys[i].markers.count; k++) {
-            struct landmark *marker = &surveys[i].markers.items[k];
+        for (size_t k = 0; k < place_indexes[i].markers.count; k++) {
+            struct landmark *marker = &place_indexes[i].markers.items[k];
             struct arena scratch = {0};
             if (marker->link)
-                marker->door = find_door(&directory, &scratch, &surveys[i], marker);
+                marker->door = find_door(&directory, &scratch, &place_indexes[i], marker);
             arena_free(&scratch);
         }
     }

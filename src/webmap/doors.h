@@ -1,9 +1,9 @@
 /* doors.h: finds the map and the object that each marker's link names. */
 #pragma once
 
-#include "webmap/survey.h"
+#include "webmap/place_index.h"
 
 /* Sets the door of every marker, and warns of those that lead nowhere. A door leads only to a
- * survey that has a page. The maps are in `files`. */
-void doors_connect(struct survey *surveys, size_t count, const struct file_source *files,
+ * place index that has a page. The maps are in `files`. */
+void doors_connect(struct place_index *place_indexes, size_t count, const struct file_source *files,
                    const struct warning_sink *warnings);

@@ -26,14 +26,15 @@ static void add_door(struct hasher *hasher, const struct door *door)
         hasher_add(hasher, &door->landmark->place, sizeof door->landmark->place);
 }
 
-struct digest folder_sum_site_facts(const struct survey *survey, const struct site_facts *site)
+struct digest folder_sum_site_facts(const struct place_index *place_index,
+                                    const struct site_facts *site)
 {
     struct hasher *hasher = hasher_new();
     hasher_add_text(hasher, site->title);
     hasher_add_text(hasher, site->viewer_version);
-    hasher_add_text(hasher, survey->folder);
-    for (size_t i = 0; i < survey->markers.count; i++)
-        add_door(hasher, &survey->markers.items[i].door);
+    hasher_add_text(hasher, place_index->folder);
+    for (size_t i = 0; i < place_index->markers.count; i++)
+        add_door(hasher, &place_index->markers.items[i].door);
     return hasher_finish(hasher);
 }
 

@@ -7,7 +7,8 @@
 #include "webmap/pages/map_page.h"
 
 /* Sums up what a map's page in a site takes from outside the map: its title, place and doors. */
-struct digest folder_sum_site_facts(const struct survey *survey, const struct site_facts *site);
+struct digest folder_sum_site_facts(const struct place_index *place_index,
+                                    const struct site_facts *site);
 
 /* `fingerprint` is as an image's, or NULL to take away the one that is there. A folder with no
  * intact page is left as it is. */

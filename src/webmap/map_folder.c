@@ -178,7 +178,7 @@ static const char *page_title(const struct map_run *run)
 {
     const struct map_folder *folder = run->folder;
     if (folder->site)
-        return path_name(folder->survey->folder);
+        return path_name(folder->place_index->folder);
     return folder->options->title ? folder->options->title : path_name(run->session->world->path);
 }
 
@@ -188,7 +188,7 @@ static bool write_page_and_its_files(struct map_run *run, struct error *err)
     struct map_page page = {.title = page_title(run),
                             .site = folder->site,
                             .session = run->session,
-                            .survey = folder->survey,
+                            .place_index = folder->place_index,
                             .view = &run->slices.items[0].scene->view,
                             .levels = &run->levels,
                             .layers = run->layers,
@@ -197,7 +197,7 @@ static bool write_page_and_its_files(struct map_run *run, struct error *err)
         return false;
     if (has_markers_file(run)) {
         struct byte_sink markers = {0};
-        markers_write_geojson(&markers, folder->survey);
+        markers_write_geojson(&markers, folder->place_index);
         if (!own_file_save(folder->output, path_join(&run->arena, folder->path, MARKERS_NAME),
                            &markers, err))
             return false;

@@ -12,7 +12,7 @@ struct map_folder {
     struct encode_options encoding;
     struct shard shard; /* It shares out the web tiles. The first shard writes all the rest. */
     const struct output_context *output;
-    const struct survey *survey;
+    const struct place_index *place_index;
     const struct site_facts *site; /* It is NULL for a lone map. */
 };
 

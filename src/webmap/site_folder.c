@@ -9,15 +9,15 @@
 #include <string.h>
 
 /* Its values are the inputs' paths. Of two maps with one folder, it has the first. */
-static struct dictionary *index_by_folder(struct arena *arena, const struct survey *surveys,
-                                          size_t count)
+static struct dictionary *index_by_folder(struct arena *arena,
+                                          const struct place_index *place_indexes, size_t count)
 {
     struct dictionary *inputs = dictionary_new(arena);
     for (size_t i = 0; i < count; i++) {
-        const char **input =
-            (const char **)dictionary_slot(inputs, surveys[i].folder, strlen(surveys[i].folder));
+        const char **input = (const char **)dictionary_slot(inputs, place_indexes[i].folder,
+                                                            strlen(place_indexes[i].folder));
         if (!*input)
-            *input = surveys[i].path;
+            *input = place_indexes[i].path;
     }
     return inputs;
 }
@@ -33,7 +33,7 @@ static bool is_name_in_map_folder(struct arena *arena, const char *name)
 }
 
 static bool check_name(struct arena *arena, const struct dictionary *inputs,
-                       const struct survey *map, struct error *err)
+                       const struct place_index *map, struct error *err)
 {
     static const char *const top_names[] = {PAGE_NAME, SCRIPT_NAME, STYLE_NAME, SEARCH_NAME};
     const char *folder = map->folder;
@@ -56,13 +56,14 @@ static bool check_name(struct arena *arena, const struct dictionary *inputs,
     return true;
 }
 
-bool site_folder_check_names(const struct survey *surveys, size_t count, struct error *err)
+bool site_folder_check_names(const struct place_index *place_indexes, size_t count,
+                             struct error *err)
 {
     struct arena scratch = {0};
-    const struct dictionary *inputs = index_by_folder(&scratch, surveys, count);
+    const struct dictionary *inputs = index_by_folder(&scratch, place_indexes, count);
     bool sound = true;
     for (size_t i = 0; sound && i < count; i++)
-        sound = check_name(&scratch, inputs, &surveys[i], err);
+        sound = check_name(&scratch, inputs, &place_indexes[i], err);
     arena_free(&scratch);
     return sound;
 }
@@ -110,10 +111,11 @@ static bool sweep_folder(const struct sweep *sweep, const char *below, bool *rem
 }
 
 bool site_folder_remove_other_maps(const struct output_context *output, const char *path,
-                                   const struct survey *surveys, size_t count, struct error *err)
+                                   const struct place_index *place_indexes, size_t count,
+                                   struct error *err)
 {
     struct arena scratch = {0};
-    struct sweep sweep = {output, path, index_by_folder(&scratch, surveys, count), err};
+    struct sweep sweep = {output, path, index_by_folder(&scratch, place_indexes, count), err};
     bool removed_any = false;
     bool done = sweep_folder(&sweep, "", &removed_any);
     arena_free(&scratch);
@@ -130,7 +132,7 @@ static bool write_lone_map(const struct map_folder *folder, const struct session
         return false;
     if (!was_site || folder->shard.number > 1)
         return true;
-    const struct survey top = {.path = session->world->path, .folder = ""};
+    const struct place_index top = {.path = session->world->path, .folder = ""};
     if (!site_folder_remove_other_maps(folder->output, folder->path, &top, 1, err))
         return false;
     return site_index_remove_shared(folder->output, folder->path, err);
@@ -139,15 +141,15 @@ static bool write_lone_map(const struct map_folder *folder, const struct session
 bool site_folder_write_lone_map(const struct map_folder *folder, const struct session *session,
                                 struct error *err)
 {
-    struct survey survey = {.path = session->world->path, .has_page = true};
-    bool done = survey_take(&survey, session, folder->options, err);
+    struct place_index place_index = {.path = session->world->path, .has_page = true};
+    bool done = place_index_fill(&place_index, session, folder->options, err);
     if (done) {
-        surveys_warn_of_unknown_properties(&survey, 1, folder->options, folder->output->warnings);
-        doors_connect(&survey, 1, session->files, folder->output->warnings);
-        struct map_folder surveyed = *folder;
-        surveyed.survey = &survey;
-        done = write_lone_map(&surveyed, session, err);
+        warn_of_unknown_properties(&place_index, 1, folder->options, folder->output->warnings);
+        doors_connect(&place_index, 1, session->files, folder->output->warnings);
+        struct map_folder indexed = *folder;
+        indexed.place_index = &place_index;
+        done = write_lone_map(&indexed, session, err);
     }
-    survey_free(&survey);
+    place_index_free(&place_index);
     return done;
 }

@@ -9,7 +9,7 @@ static void compare(const struct session *before, const struct session *after)
 {
     struct arena arena = {0};
     const struct session *sessions[] = {before->world ? before : NULL, after->world ? after : NULL};
-    struct map_changes changes = map_changes_find(&arena, sessions);
+    struct map_changes changes = map_changes_find(&arena, NULL, sessions);
     map_changes_lines(&arena, &changes);
     if (before == after && changes.attributes.count)
         abort();

@@ -16,9 +16,9 @@ enum { MAX_OUTPUT = 1 << 17, MAX_CANVAS = 1 << 20, PATCH_SIDE = 40, MAX_SHRINKIN
 
 #define NO_FONTS "no-fonts"
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): libFuzzer's signature */
 const struct file_source *scratch_files;
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): libFuzzer's signature */
 int LLVMFuzzerInitialize(int *argc, char ***argv)
 {
     (void)argc, (void)argv;
@@ -115,7 +115,8 @@ static void question(const struct scene *scene)
 void trial_draw_world(const struct trial *trial, const struct session *session, struct world world)
 {
     struct error err;
-    struct scene_request request = {session, world, session->options};
+    struct scene_request request = {
+        .session = session, .world = world, .options = session->options};
     struct scene *scene = scene_for_format(&request, trial->options.encoding.format, &err);
     if (!scene)
         return;

@@ -27,6 +27,7 @@ static void stop_if_abandoned(void)
         pause();
 }
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): the list takes the path over, and frees it. */
 static int add_to_list(char *path)
 {
     for (int place = 0;; place = (place + 1) % MAX_TEMPORARY_FILES) {

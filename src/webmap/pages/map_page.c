@@ -86,7 +86,8 @@ static void write_layer(struct json_writer *json, const struct page_layer *layer
     json_end_object(json);
 }
 
-static void write_door(struct json_writer *json, const struct door *door, const struct survey *here)
+static void write_door(struct json_writer *json, const struct door *door,
+                       const struct place_index *here)
 {
     json_begin_object(json, "door");
     json_string(json, "name", door->name);
@@ -100,7 +101,7 @@ static void write_door(struct json_writer *json, const struct door *door, const 
 }
 
 static void write_marker(struct json_writer *json, const struct landmark *marker,
-                         const struct survey *here)
+                         const struct place_index *here)
 {
     json_begin_object(json, NULL);
     json_string(json, "id", marker->id);
@@ -127,7 +128,7 @@ static void write_site(struct json_writer *json, const struct map_page *page)
     format_hash(hash, page->thumbnail_hash);
     json_begin_object(json, "site");
     json_string(json, "title", page->site->title);
-    json_string(json, "folder", page->survey->folder);
+    json_string(json, "folder", page->place_index->folder);
     json_string(json, "thumbnailHash", hash);
     json_end_object(json);
 }
@@ -155,8 +156,8 @@ static void write_data(struct json_writer *json, const struct map_page *page)
             write_layer(json, &page->layers[i]);
     json_end_array(json);
     json_begin_array(json, "markers");
-    for (size_t i = 0; i < page->survey->markers.count; i++)
-        write_marker(json, &page->survey->markers.items[i], page->survey);
+    for (size_t i = 0; i < page->place_index->markers.count; i++)
+        write_marker(json, &page->place_index->markers.items[i], page->place_index);
     json_end_array(json);
     json_end_object(json);
 }
@@ -167,7 +168,7 @@ void map_page_write(struct byte_sink *out, const struct map_page *page)
     struct page_template template = {.title = page->title};
     if (page->site) {
         template.title = arena_format(&scratch, "%s - %s", page->title, page->site->title);
-        template.folder = page->survey->folder;
+        template.folder = page->place_index->folder;
         template.version = page->site->viewer_version;
     }
     struct json_writer *json = page_template_begin(out, &template);
@@ -197,14 +198,14 @@ static void write_feature(struct json_writer *json, const struct landmark *marke
     json_end_object(json);
 }
 
-void markers_write_geojson(struct byte_sink *out, const struct survey *survey)
+void markers_write_geojson(struct byte_sink *out, const struct place_index *place_index)
 {
     struct json_writer *json = json_writer_new(out, false);
     json_begin_object(json, NULL);
     json_string(json, "type", "FeatureCollection");
     json_begin_array(json, "features");
-    for (size_t i = 0; i < survey->markers.count; i++)
-        write_feature(json, &survey->markers.items[i]);
+    for (size_t i = 0; i < place_index->markers.count; i++)
+        write_feature(json, &place_index->markers.items[i]);
     json_end_array(json);
     json_end_object(json);
     json_writer_free(json);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "files/byte_sink.h"
+#include "webmap/place_index.h"
 #include "webmap/slices.h"
-#include "webmap/survey.h"
 #include "webmap/tiles/pyramid_levels.h"
 
 /* What all the pages of a site have in common. */
@@ -24,7 +24,7 @@ struct map_page {
     const struct site_facts *site; /* It is NULL for a lone map. */
     uint32_t thumbnail_hash;
     const struct session *session;
-    const struct survey *survey;
+    const struct place_index *place_index;
     const struct view *view;
     const struct pyramid_levels *levels;
     const struct page_layer *layers;
@@ -32,4 +32,4 @@ struct map_page {
 };
 
 void map_page_write(struct byte_sink *out, const struct map_page *page);
-void markers_write_geojson(struct byte_sink *out, const struct survey *survey);
+void markers_write_geojson(struct byte_sink *out, const struct place_index *place_index);

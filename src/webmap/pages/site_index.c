@@ -9,10 +9,10 @@
 struct listing {
     const struct site_index *index;
     struct arena arena;
-    LIST(struct survey) maps; /* These are copies, sorted by folder. */
+    LIST(struct place_index) maps; /* These are copies, sorted by folder. */
 };
 
-static void write_map_name(struct json_writer *json, const struct survey *map)
+static void write_map_name(struct json_writer *json, const struct place_index *map)
 {
     json_string(json, "folder", map->folder);
     json_string(json, "name", path_name(map->folder));
@@ -61,7 +61,7 @@ static int64_t class_number(struct class_table *classes, const char *name)
     return **number;
 }
 
-static void write_searched_map(struct json_writer *json, const struct survey *map,
+static void write_searched_map(struct json_writer *json, const struct place_index *map,
                                struct class_table *classes)
 {
     json_begin_object(json, NULL);
@@ -131,7 +131,7 @@ bool site_index_check(const struct output_context *output, const char *path, str
 
 static int compare_folders(const void *left, const void *right)
 {
-    const struct survey *a = left, *b = right;
+    const struct place_index *a = left, *b = right;
     return strcmp(a->folder, b->folder);
 }
 
@@ -139,9 +139,9 @@ bool site_index_write(const struct output_context *output, const struct site_ind
                       struct error *err)
 {
     struct listing listing = {.index = index};
-    for (size_t i = 0; i < index->survey_count; i++)
-        if (index->surveys[i].has_page)
-            LIST_APPEND(listing.maps, index->surveys[i]);
+    for (size_t i = 0; i < index->map_count; i++)
+        if (index->place_indexes[i].has_page)
+            LIST_APPEND(listing.maps, index->place_indexes[i]);
     if (listing.maps.count)
         qsort(listing.maps.items, listing.maps.count, sizeof *listing.maps.items, compare_folders);
     bool written = true;

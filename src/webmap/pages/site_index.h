@@ -9,8 +9,8 @@ struct site_index {
     const char *path; /* It is the site's folder. */
     const struct site_facts *facts;
     enum image_format thumbnail_format;
-    const struct survey *surveys; /* Those that have a page are listed. */
-    size_t survey_count;
+    const struct place_index *place_indexes; /* Those that have a page are listed. */
+    size_t map_count;
 };
 
 /* Fails if something that is not ours is in the way. */

@@ -1,4 +1,4 @@
-#include "webmap/survey.h"
+#include "webmap/place_index.h"
 
 #include "base/glob.h"
 #include "map/details.h"
@@ -9,15 +9,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct surveyor {
-    struct survey *survey;
+struct indexer {
+    struct place_index *place_index;
     const struct pyramid_options *options;
     const struct world *world;
     struct arena scratch;
     struct dictionary *id_counts;
 };
 
-bool survey_needs_details(const struct pyramid_options *options)
+bool place_index_needs_details(const struct pyramid_options *options)
 {
     return options->marker_properties.count || options->link_map_property;
 }
@@ -29,20 +29,20 @@ static struct point rounded(struct point place)
 }
 
 /* Old maps have no ids, merged ones repeat them, and a world may hold one map twice. */
-static const char *make_id(struct surveyor *surveyor, const struct placed_object *placed)
+static const char *make_id(struct indexer *indexer, const struct placed_object *placed)
 {
-    struct arena *scratch = &surveyor->scratch;
+    struct arena *scratch = &indexer->scratch;
     const char *id = arena_format(scratch, "%" PRId64, placed->object->id);
-    if (surveyor->survey->is_world)
-        id = arena_format(scratch, "%s:%s", member_name(scratch, surveyor->world, placed->member),
+    if (indexer->place_index->is_world)
+        id = arena_format(scratch, "%s:%s", member_name(scratch, indexer->world, placed->member),
                           id);
-    size_t **count = (size_t **)dictionary_slot(surveyor->id_counts, id, strlen(id));
+    size_t **count = (size_t **)dictionary_slot(indexer->id_counts, id, strlen(id));
     if (!*count)
         *count = ARENA_NEW(scratch, size_t);
     **count += 1;
     if (**count > 1)
         id = arena_format(scratch, "%s~%zu", id, **count);
-    return arena_string(&surveyor->survey->arena, id);
+    return arena_string(&indexer->place_index->arena, id);
 }
 
 static bool is_asked_for(const string_list *globs, const char *name)
@@ -55,18 +55,18 @@ static bool is_asked_for(const string_list *globs, const char *name)
 
 /* The members of a class are called "stats.health", and the items of a list "loot.1". Asking for
  * the class or the list publishes them all. */
-static void publish(struct surveyor *surveyor, struct landmark *marker,
+static void publish(struct indexer *indexer, struct landmark *marker,
                     const struct property *property, const char *name, bool is_wanted)
 {
-    is_wanted = is_wanted || is_asked_for(&surveyor->options->marker_properties, name);
+    is_wanted = is_wanted || is_asked_for(&indexer->options->marker_properties, name);
     for (size_t i = 0; i < property->members.count; i++) {
         const struct property *member = &property->members.items[i];
-        const char *member_name =
-            member->name[0] ? arena_format(&surveyor->scratch, "%s.%s", name, member->name)
-                            : arena_format(&surveyor->scratch, "%s.%zu", name, i + 1);
-        publish(surveyor, marker, member, member_name, is_wanted);
+        const char *member_name = member->name[0]
+                                      ? arena_format(&indexer->scratch, "%s.%s", name, member->name)
+                                      : arena_format(&indexer->scratch, "%s.%zu", name, i + 1);
+        publish(indexer, marker, member, member_name, is_wanted);
     }
-    struct arena *arena = &surveyor->survey->arena;
+    struct arena *arena = &indexer->place_index->arena;
     if (is_wanted && !property->members.count)
         ARENA_APPEND(arena, marker->properties,
                      (struct published_property){arena_string(arena, name),
@@ -79,10 +79,10 @@ static const char *copy_value(struct arena *arena, const struct property *proper
     return property && property->value[0] ? arena_string(arena, property->value) : NULL;
 }
 
-static const struct link *read_link(struct surveyor *surveyor, property_list properties, int line)
+static const struct link *read_link(struct indexer *indexer, property_list properties, int line)
 {
-    const struct pyramid_options *options = surveyor->options;
-    struct arena *arena = &surveyor->survey->arena;
+    const struct pyramid_options *options = indexer->options;
+    struct arena *arena = &indexer->place_index->arena;
     if (!options->link_map_property)
         return NULL;
     const struct property *map = property_find(properties, options->link_map_property);
@@ -96,34 +96,33 @@ static const struct link *read_link(struct surveyor *surveyor, property_list pro
     return arena_copy(arena, &link, 1, sizeof link);
 }
 
-static void add_object(struct surveyor *surveyor, const struct placed_object *placed)
+static void add_object(struct indexer *indexer, const struct placed_object *placed)
 {
-    struct survey *survey = surveyor->survey;
+    struct place_index *place_index = indexer->place_index;
     const struct object *object = placed->object;
-    struct landmark landmark = {.name = arena_string(&survey->arena, object->name),
+    struct landmark landmark = {.name = arena_string(&place_index->arena, object->name),
                                 .object_id = object->id,
                                 .member = placed->member,
                                 .place = rounded(placed->middle)};
     if (!placed->is_marker) {
-        LIST_APPEND(survey->named_objects, landmark);
+        LIST_APPEND(place_index->named_objects, landmark);
         return;
     }
     const char *class_name = object_class(object);
-    landmark.id = make_id(surveyor, placed);
-    landmark.class_name = class_name ? arena_string(&survey->arena, class_name) : "";
-    property_list properties = object_properties(&surveyor->scratch, object);
+    landmark.id = make_id(indexer, placed);
+    landmark.class_name = class_name ? arena_string(&place_index->arena, class_name) : "";
+    property_list properties = object_properties(&indexer->scratch, object);
     for (size_t i = 0; i < properties.count; i++)
-        publish(surveyor, &landmark, &properties.items[i], properties.items[i].name, false);
-    landmark.link = read_link(surveyor, properties, object->line);
-    LIST_APPEND(survey->markers, landmark);
+        publish(indexer, &landmark, &properties.items[i], properties.items[i].name, false);
+    landmark.link = read_link(indexer, properties, object->line);
+    LIST_APPEND(place_index->markers, landmark);
 }
 
-static bool place_members(struct surveyor *surveyor, const struct session *session,
-                          struct error *err)
+static bool place_members(struct indexer *indexer, const struct session *session, struct error *err)
 {
     const struct world *world = session->world;
     animated_tile_list animations;
-    const struct view *view = view_measure(&surveyor->scratch, world, &session->options,
+    const struct view *view = view_measure(&indexer->scratch, world, &session->options,
                                            session->images, &animations, err);
     for (size_t i = 0; view && i < world->map_count; i++) {
         struct grid grid = scene_grid(&session->options, world->maps[i].map);
@@ -131,40 +130,41 @@ static bool place_members(struct surveyor *surveyor, const struct session *sessi
         struct point middle = {(double)(box.left + box.right) / 2,
                                (double)(box.top + box.bottom) / 2};
         middle = affine_apply(member_to_output(&world->maps[i], view), middle);
-        surveyor->survey->members.items[i].middle.place = rounded(middle);
+        indexer->place_index->members.items[i].middle.place = rounded(middle);
     }
     return view != NULL;
 }
 
-bool survey_take(struct survey *survey, const struct session *session,
-                 const struct pyramid_options *options, struct error *err)
+bool place_index_fill(struct place_index *place_index, const struct session *session,
+                      const struct pyramid_options *options, struct error *err)
 {
     const struct world *world = session->world;
     if (!session->options.selection.markers.count)
         return true;
-    survey->is_world = strcmp(world->path, world->maps[0].map->path) != 0;
+    place_index->is_world = strcmp(world->path, world->maps[0].map->path) != 0;
     for (size_t i = 0; i < world->map_count; i++) {
-        const char *path = arena_string(&survey->arena, world->maps[i].map->path);
-        ARENA_APPEND(&survey->arena, survey->members, (struct surveyed_member){.path = path});
+        const char *path = arena_string(&place_index->arena, world->maps[i].map->path);
+        ARENA_APPEND(&place_index->arena, place_index->members,
+                     (struct indexed_member){.path = path});
     }
-    struct surveyor surveyor = {.survey = survey, .options = options, .world = world};
-    surveyor.id_counts = dictionary_new(&surveyor.scratch);
+    struct indexer indexer = {.place_index = place_index, .options = options, .world = world};
+    indexer.id_counts = dictionary_new(&indexer.scratch);
     placed_object_list objects = {0};
-    bool done = view_place_objects(&surveyor.scratch, world, &session->options, session->images,
+    bool done = view_place_objects(&indexer.scratch, world, &session->options, session->images,
                                    options->link_object_property != NULL, &objects, err);
     for (size_t i = 0; i < objects.count; i++)
-        add_object(&surveyor, &objects.items[i]);
-    if (done && survey->is_world && options->link_map_property)
-        done = place_members(&surveyor, session, err);
-    arena_free(&surveyor.scratch);
+        add_object(&indexer, &objects.items[i]);
+    if (done && place_index->is_world && options->link_map_property)
+        done = place_members(&indexer, session, err);
+    arena_free(&indexer.scratch);
     return done;
 }
 
-void survey_free(struct survey *survey)
+void place_index_free(struct place_index *place_index)
 {
-    free(survey->markers.items);
-    free(survey->named_objects.items);
-    arena_free(&survey->arena);
+    free(place_index->markers.items);
+    free(place_index->named_objects.items);
+    arena_free(&place_index->arena);
 }
 
 typedef LIST(const struct landmark *) marker_list;
@@ -189,15 +189,15 @@ static bool has_link(const marker_list *markers)
     return false;
 }
 
-void surveys_warn_of_unknown_properties(const struct survey *surveys, size_t count,
-                                        const struct pyramid_options *options,
-                                        const struct warning_sink *warnings)
+void warn_of_unknown_properties(const struct place_index *place_indexes, size_t count,
+                                const struct pyramid_options *options,
+                                const struct warning_sink *warnings)
 {
     struct arena scratch = {0};
     marker_list markers = {0};
     for (size_t i = 0; i < count; i++)
-        for (size_t k = 0; k < surveys[i].markers.count; k++)
-            ARENA_APPEND(&scratch, markers, &surveys[i].markers.items[k]);
+        for (size_t k = 0; k < place_indexes[i].markers.count; k++)
+            ARENA_APPEND(&scratch, markers, &place_indexes[i].markers.items[k]);
     if (markers.count) {
         const string_list *globs = &options->marker_properties;
         for (size_t i = 0; i < globs->count; i++)
