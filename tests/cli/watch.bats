@@ -276,7 +276,15 @@ is_idle() {
 @test "a thousand saves take no more memory or files than a hundred" {
     needs_full_suite "a minute"
     skip_if_sanitized "the sanitizer holds on to freed memory"
-    watch_project
+    # With huge pages, touching one more byte can add 2 MiB. 41 is PR_SET_THP_DISABLE.
+    cat >small-pages <<END
+#!/usr/bin/python3
+import ctypes, os, sys
+ctypes.CDLL(None).prctl(41, 1, 0, 0, 0)
+os.execv("$TMRENDER", sys.argv)
+END
+    chmod +x small-pages
+    TMRENDER=./small-pages watch_project
     text_map Hello 'fontfamily="DejaVu Serif"' >m/text.tmx
     for save in {1..1000}; do
         touch m/text.tmx
