@@ -6,9 +6,9 @@ load helpers
 # Four tile objects stand on a ground of tile 5. Only the last has no class.
 make_map() {
     element tileset name=art tilewidth=4 tileheight=4 '<image source="tiles.png"/>' '<tile id="2" type="Exit"/>' >classes.tsx
-    local tiles='<tileset firstgid="1" source="classes.tsx"/>'
-    element template "$tiles" '<object type="Exit" gid="2" width="4" height="4"/>' >exit.tx
-    map "$tiles" "$(layer 5,5/5,5)" "$@" "$(objects \
+    local classed='<tileset firstgid="1" source="classes.tsx"/>'
+    element template "$classed" '<object type="Exit" gid="2" width="4" height="4"/>' >exit.tx
+    map "$classed" "$(layer 5,5/5,5)" "$@" "$(objects \
         '<object name="own" class="Exit" gid="1" x="0" y="4" width="4" height="4"/>' \
         '<object name="templated" template="exit.tx" x="4" y="4"/>' \
         '<object name="tiled" gid="3" x="0" y="8" width="4" height="4"/>' \
