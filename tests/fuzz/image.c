@@ -46,7 +46,8 @@ static void require_libpng_to_agree(struct encoded_image image, struct bitmap bi
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    struct encoded_image image = {.data = data, .size = size, .path = "files/fuzzed"};
+    struct encoded_image image = {
+        .data = data, .size = size, .path = "files/fuzzed", .files = scratch_files};
     const struct format_spec *format = image_format_recognise(data, size);
     if (format == image_format_get(FORMAT_SVG)) {
         prepare_svg(image);

@@ -37,6 +37,9 @@ def random_flags(recipe: Recipe, layer_names: list[str]) -> list[str]:
     if recipe.uses("show-layer"):
         for name in recipe.sample(layer_names, (len(layer_names) + 1) // 2):
             flags += ["--show-layer", recipe.choice((name, name.upper()))]
+        # Selecting only invisible layers is an error on purpose. The first layer is always visible.
+        if "invisible" in recipe.used:
+            flags += ["--show-layer", layer_names[0]]
     if len(layer_names) > 1 and recipe.uses("hide-layer"):
         flags += ["--hide-layer", recipe.choice(layer_names[1:])]
     if recipe.uses("ignore-visibility"):
