@@ -393,7 +393,8 @@ class ReleaseTests(unittest.TestCase):
     def test_an_interrupt_leaves_the_old_file_alone(self) -> None:
         self.renders("map.tmx", "-o", "out/a.png")
         island = self.program.native(SAMPLES / "island.tmx")
-        with self.running(island, "--size", "60000", "--compression", "small", "-o", "out/a.png") as process:
+        # Gigapixels that do not repeat take far longer than the test needs.
+        with self.running(island, "--scale", "100", "--filter", "smooth", "-o", "out/a.png") as process:
             self.wait_until(lambda: len(os.listdir(self.folder / "out")) > 1)
             process.send_signal(getattr(signal, "CTRL_BREAK_EVENT", signal.SIGTERM))
             self.assertNotEqual(process.wait(PATIENCE_SECONDS), 0)
