@@ -2,6 +2,7 @@
 
 #include "base/dictionary.h"
 #include "files/path.h"
+#include "platform/heap.h"
 #include "platform/watch.h"
 
 #include <errno.h>
@@ -131,6 +132,7 @@ void watch_loop_run(watched_work work, void *context, struct error *err)
         is_watching = work(context, log, edited, err);
         if (!edited)
             needed_count = file_log_count(log);
+        heap_trim();
         if (is_watching)
             is_watching = await_change(&watcher, log, err);
         last = log;

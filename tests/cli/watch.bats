@@ -292,9 +292,10 @@ END
         let_a_round_pass
         ((save == 100 || save == 1000)) || continue
         eventually is_idle
-        kib+=("$(awk '/^VmRSS/ { print $2 }' "/proc/$WATCH/status")")
+        # The pages of the program's own files are left out, since the kernel adds and drops those.
+        kib+=("$(awk '/^RssAnon/ { print $2 }' "/proc/$WATCH/status")")
         files+=("$(find "/proc/$WATCH/fd" | wc -l)")
     done
     echo "KiB: ${kib[*]}; files: ${files[*]}"
-    ((kib[1] < kib[0] + 1024 && files[1] == files[0]))
+    ((kib[1] < kib[0] + 512 && files[1] == files[0]))
 }

@@ -10,3 +10,7 @@ void heap_note_block(void *block, size_t size)
     (void)block;
     (void)size;
 }
+
+void heap_trim(void)
+{
+}

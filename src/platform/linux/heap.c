@@ -48,3 +48,8 @@ void heap_prepare(void)
     if (shrunk)
         filler = shrunk;
 }
+
+void heap_trim(void)
+{
+    malloc_trim(0);
+}
