@@ -374,8 +374,9 @@ const struct command check_command = {
                 "  tmrender check map.tmx --golden 'goldens/{name}-{layer}.png'\n",
     .usage = "  tmrender check [OPTIONS] INPUT... --golden DIR\n"
              "  tmrender check [OPTIONS] INPUT... --sums FILE\n",
-    .groups = {&golden_options, &comparison_options, &compared_animation_options, &encoding_options,
-               &palette_options, &batch_options, &search_options},
+    .groups = {&golden_options, &comparison_options, &compared_animation_options, &format_options,
+               &compression_options, &palette_options, &series_options, &batch_options,
+               &search_options},
     .first_screen = {"golden", "sums", "update", "prune", "report", "junit", "tolerance", "scale",
                      "hide-layer", "hide-shapes"},
     .run = run,

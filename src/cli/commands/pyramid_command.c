@@ -105,16 +105,6 @@ static const struct option_group pyramid_group = {
         {"zoom", 0, OPTION("A-B", set_zoom, "only these levels; 0 is one piece")},
         {"format", 0, OPTION("NAME", set_format, "png (default), webp or jpeg"),
          .choices = format_names},
-        {"quality", 0, OPTION("N", option_set_quality, "JPEG and lossy WebP quality, 1 to 100")},
-        {"compression", 0,
-         OPTION("MODE", option_set_compression, "fast (default) or small; both are lossless"),
-         .choices = compression_names},
-        {"files-from", 0, TEXT("FILE", input_list, "more inputs, one a line; - is standard input"),
-         INCIDENTAL},
-        {"null", '0', FLAG(list_has_nuls, "that list is separated by NULs, as find's -print0"),
-         INCIDENTAL},
-        {"shard", 0, OPTION("K/N", option_set_shard, "only the K-th of N stable parts"),
-         INCIDENTAL},
         {0},
     },
 };
@@ -144,7 +134,8 @@ const struct command pyramid_command = {
              "One map or world gives DIR/{z}/{x}/{y}.png and the viewer, DIR/index.html.\n"
              "A folder or several inputs give a site, with an index and a search. A second\n"
              "run rewrites only what has changed, and removes its own stale files.\n",
-    .groups = {&pyramid_group, &player_group, &freshness_options, &search_options},
+    .groups = {&pyramid_group, &player_group, &freshness_options, &compression_options,
+               &batch_options, &search_options},
     .first_screen = {"output", "title", "format", "markers", "marker-property", "link",
                      "toggle-layer", "zoom", "scale", "hide-layer", "hide-shapes", "background",
                      "watch"},

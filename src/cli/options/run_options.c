@@ -8,7 +8,7 @@
 
 enum { MAX_FRAMES = 1000000 };
 
-const char *const compression_names[] = {"fast", "small", NULL};
+static const char *const compression_names[] = {"fast", "small", NULL};
 
 static OPTION_SETTER(set_format)
 {
@@ -19,7 +19,7 @@ static OPTION_SETTER(set_format)
     return FAIL(err, "%s", option_help(&options->arena, spec));
 }
 
-OPTION_SETTER(option_set_quality)
+static OPTION_SETTER(set_quality)
 {
     int64_t quality;
     bool valid = parse_integer(value, 1, 100, &quality, err);
@@ -27,20 +27,27 @@ OPTION_SETTER(option_set_quality)
     return valid;
 }
 
-OPTION_SETTER(option_set_compression)
+static OPTION_SETTER(set_compression)
 {
     int choice = parse_choice(value, compression_names, err);
     options->encoding.small = choice == 1;
     return choice >= 0;
 }
 
-const struct option_group encoding_options = {
+const struct option_group format_options = {
     "Image format",
     (const struct option_spec[]){
         {"format", 0, OPTION("NAME", set_format, NULL), .list_choices = output_format_names},
-        {"quality", 0, OPTION("N", option_set_quality, "JPEG and lossy WebP quality, 1 to 100")},
+        {0},
+    },
+};
+
+const struct option_group compression_options = {
+    "Compression",
+    (const struct option_spec[]){
+        {"quality", 0, OPTION("N", set_quality, "JPEG and lossy WebP quality, 1 to 100")},
         {"compression", 0,
-         OPTION("MODE", option_set_compression, "fast (default) or small; both are lossless"),
+         OPTION("MODE", set_compression, "fast (default) or small; both are lossless"),
          .choices = compression_names},
         {0},
     },
@@ -54,7 +61,7 @@ const struct option_group palette_options = {
     },
 };
 
-OPTION_SETTER(option_set_shard)
+static OPTION_SETTER(set_shard)
 {
     int64_t parts[2];
     if (!parse_integers(value, '/', parts, 2) || parts[0] < 1 || parts[0] > parts[1])
@@ -63,20 +70,26 @@ OPTION_SETTER(option_set_shard)
     return true;
 }
 
-static OPTION_SETTER(set_part_size)
-{
-    return parse_size(value, MAX_OUTPUT_SIDE, &options->part_size, err);
-}
-
 const struct option_group batch_options = {
-    "Many pictures",
+    "Many inputs",
     (const struct option_spec[]){
         {"files-from", 0, TEXT("FILE", input_list, "more inputs, one a line; - is standard input"),
          INCIDENTAL},
         {"null", '0', FLAG(list_has_nuls, "that list is separated by NULs, as find's -print0"),
          INCIDENTAL},
-        {"shard", 0, OPTION("K/N", option_set_shard, "only the K-th of N stable parts"),
-         INCIDENTAL},
+        {"shard", 0, OPTION("K/N", set_shard, "only the K-th of N stable parts"), INCIDENTAL},
+        {0},
+    },
+};
+
+static OPTION_SETTER(set_part_size)
+{
+    return parse_size(value, MAX_OUTPUT_SIDE, &options->part_size, err);
+}
+
+const struct option_group series_options = {
+    "Many pictures of one input",
+    (const struct option_spec[]){
         {"split", 0,
          OPTION("WxH", set_part_size, "cut into images of that size, named by {x} and {y}")},
         {"frames", 0,
