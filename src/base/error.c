@@ -15,18 +15,15 @@
 void error_set(struct error *err, const char *format, ...)
 {
     FORMAT_INTO(err, 0, format);
-    err->kind = ERROR_OTHER;
 }
 
 void error_vset(struct error *err, const char *format, va_list arguments)
 {
     vsnprintf(err->message, sizeof err->message, format, arguments);
-    err->kind = ERROR_OTHER;
 }
 
 void error_classify(struct error *err, enum error_kind kind)
 {
-    err->kind = kind;
     error_append(err, "%s", advice_for(kind));
 }
 

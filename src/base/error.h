@@ -12,14 +12,13 @@
 
 struct error {
     char message[2048]; /* It is unescaped, and may quote any bytes of a file. */
-    enum error_kind kind;
 };
 
-/* These start an error of the kind ERROR_OTHER. */
+/* These start an error. */
 void error_set(struct error *err, const char *format, ...) PRINTF_LIKE(2);
 void error_vset(struct error *err, const char *format, va_list arguments)
     __attribute__((format(PRINTF_DIALECT, 2, 0)));
-/* Gives the error a kind. The front end's advice for that kind joins the message at once, so it
+/* Appends the front end's advice for errors of this kind. Only the text is kept, so the advice
  * stays with its cause wherever the message is quoted or stored. */
 void error_classify(struct error *err, enum error_kind kind);
 /* Puts "CONTEXT: " before the message. */

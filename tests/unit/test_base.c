@@ -203,10 +203,9 @@ static void advice_stays_beside_its_cause(void **state)
     assert_false(FAIL_AS(&err, ERROR_TOO_MUCH_WORK, "too slow"));
     error_prefix(&err, "a.tmx");
     error_append(&err, " (twice)");
-    assert_int_equal(err.kind, ERROR_TOO_MUCH_WORK);
     assert_string_equal(err.message, "a.tmx: too slow; draw less (twice)");
     error_set(&err, "another fault");
-    assert_int_equal(err.kind, ERROR_OTHER);
+    assert_string_equal(err.message, "another fault");
 }
 
 int run_base_tests(void)
