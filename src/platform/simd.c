@@ -49,3 +49,12 @@ bool use_avx2(void)
         return false;
     return processor_has_avx2();
 }
+
+bool use_wide_carryless_multiply(void)
+{
+#if defined(__x86_64__) && !defined(__APPLE__)
+    return use_avx2() && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("vpclmulqdq");
+#else
+    return false;
+#endif
+}

@@ -10,9 +10,13 @@
  * shifting, counting and multiplying bits that come with AVX2. */
 #ifdef __x86_64__
 #define TARGET_AVX2 __attribute__((target("avx2,bmi,bmi2,lzcnt,pclmul")))
+/* Marks one that may be called only if use_wide_carryless_multiply(). */
+#define TARGET_WIDE_CARRYLESS_MULTIPLY __attribute__((target("avx512f,vpclmulqdq")))
 #else
 #define TARGET_AVX2
 #endif
 
 /* Whether the processor has it, and TMRENDER_SIMD=off is not in the environment. */
 bool use_avx2(void);
+/* The same for carry-less products of 512-bit vectors. */
+bool use_wide_carryless_multiply(void);

@@ -184,7 +184,7 @@ static void crc64_is_that_of_xz_however_the_data_is_cut(void **state)
     (void)state;
     assert_int_equal(crc64(0, "123456789", 9), 0x995dc9bbdf1939fa);
     struct random random = {64};
-    unsigned char data[700];
+    unsigned char data[1400];
     uint64_t byte_by_byte = 0;
     for (size_t size = 1; size <= sizeof data; size++) {
         data[size - 1] = (unsigned char)random_word(&random);
