@@ -52,16 +52,23 @@ static const char *skip_missing_detours(struct arena *arena, const char *path)
 }
 
 /* Unlike a real path, this also follows a link to a file that is yet to be made. */
+struct destination output_file_look_up(struct arena *arena, const char *path)
+{
+    for (int link_count = 0;; link_count++) {
+        struct destination found = {.path = skip_missing_detours(arena, path)};
+        found.exists = file_get_status(&disk_files, found.path, KEEP_LINK, &found.status);
+        if (!found.exists || found.status.type != FILE_LINK || link_count == MAX_LINKS)
+            return found;
+        char target[MAX_PATH_SIZE];
+        if (!system_read_link(found.path, target))
+            return found;
+        path = path_beside(arena, found.path, target);
+    }
+}
+
 const char *output_file_destination(struct arena *arena, const char *path)
 {
-    for (int i = 0; i < MAX_LINKS; i++) {
-        char target[MAX_PATH_SIZE];
-        path = skip_missing_detours(arena, path);
-        if (!system_read_link(path, target))
-            break;
-        path = path_beside(arena, path, target);
-    }
-    return path;
+    return output_file_look_up(arena, path).path;
 }
 
 /* Names the nearest folder that exists, and then the way on from it. */
@@ -98,18 +105,30 @@ static bool make_folders(struct arena *arena, const char *path)
     if (length <= root_length)
         return true;
     const char *folder = arena_substring(arena, path, length);
-    if (file_exists(&disk_files, folder))
+    if (system_make_folder(folder))
         return true;
-    return make_folders(arena, folder) ? system_make_folder(folder) : false;
+    if (errno != ENOENT || !make_folders(arena, folder))
+        return false;
+    return system_make_folder(folder);
 }
 
-static bool open_temporary(struct output_file *file, const char *target)
+static bool open_temporary(struct output_file *file, const char *target, bool replaces)
 {
-    if (!temporary_file_create(&file->temporary, target))
+    if (!temporary_file_create(&file->temporary, target, replaces))
         return false;
     file->descriptor = file->temporary.descriptor;
     file->target = target;
     return true;
+}
+
+/* The folder is usually there, so it is made only once the file could not be. */
+static bool open_new(struct output_file *file, const char *target)
+{
+    if (open_temporary(file, target, false))
+        return true;
+    if (errno != ENOENT || !make_folders(&file->arena, target))
+        return false;
+    return open_temporary(file, target, false);
 }
 
 static bool open_destination(struct output_file *file, const char *path)
@@ -119,17 +138,13 @@ static bool open_destination(struct output_file *file, const char *path)
         file->descriptor = descriptor_duplicate(STANDARD_OUTPUT);
         return file->descriptor >= 0;
     }
-    struct file_status old;
-    const char *target = output_file_destination(&file->arena, file->sink.name);
-    if (!file_get_status(&disk_files, target, KEEP_LINK, &old)) {
-        if (errno != ENOENT || !make_folders(&file->arena, target))
-            return false;
-        return open_temporary(file, target);
-    }
-    if (old.type == FILE_REGULAR)
-        return system_may_write(target) ? open_temporary(file, target) : false;
+    struct destination old = output_file_look_up(&file->arena, file->sink.name);
+    if (!old.exists)
+        return errno == ENOENT ? open_new(file, old.path) : false;
+    if (old.status.type == FILE_REGULAR)
+        return system_may_write(old.path) ? open_temporary(file, old.path, true) : false;
     /* The only link that is left is one such as /dev/stdout, which stands for an open file. */
-    file->descriptor = descriptor_open_to_append(target);
+    file->descriptor = descriptor_open_to_append(old.path);
     return file->descriptor >= 0;
 }
 
@@ -157,7 +172,7 @@ struct output_file *output_file_open(const char *path, struct error *err)
     struct output_file *file = output_file_new(path);
     if (!open_destination(file, path)) {
         fail_with_errno(file, err);
-    } else if (descriptor_is_terminal(file->descriptor)) {
+    } else if (!file->target && descriptor_is_terminal(file->descriptor)) {
         error_set(err, "%s is a terminal", file->sink.name);
         error_classify(err, ERROR_OUTPUT_IS_TERMINAL);
     } else {
@@ -170,7 +185,7 @@ struct output_file *output_file_open(const char *path, struct error *err)
 struct output_file *output_file_open_unnamed(const char *folder, struct error *err)
 {
     struct output_file *file = output_file_new(folder);
-    if (open_temporary(file, path_join(&file->arena, folder, ".unnamed")))
+    if (open_temporary(file, path_join(&file->arena, folder, ".unnamed"), false))
         return file;
     fail_with_errno(file, err);
     output_file_finish(file, false, err);

@@ -5,10 +5,21 @@
 #pragma once
 
 #include "files/byte_sink.h"
+#include "platform/file_system.h"
 
 struct output_file;
 
-/* The file that writing to `path` would make or replace, past links and missing folders. */
+/* The file that writing to a path would make or replace, past links and missing folders. */
+struct destination {
+    const char *path;
+    bool exists;
+    /* It is that of a link only in a loop, or if that stands for an open file, like /dev/stdout. */
+    struct file_status status;
+};
+
+/* If the file does not exist, errno gives the cause. */
+struct destination output_file_look_up(struct arena *arena, const char *path);
+/* Gives just the destination's path. */
 const char *output_file_destination(struct arena *arena, const char *path);
 /* Text that is the same for any two paths with one destination, and differs for all others. */
 const char *output_file_place(struct arena *arena, const char *path);

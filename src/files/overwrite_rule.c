@@ -22,7 +22,7 @@ struct overwrite_rule {
     const struct file_source *files;
 };
 
-/* The same for all names of one file, even if it is yet to be made. */
+/* The key is the same for all names of one file, even if it is yet to be made. */
 static const char *file_key(struct arena *arena, const char *path)
 {
     const char *key = file_identity_key(arena, &disk_files, path);
@@ -66,59 +66,65 @@ void overwrite_rule_add_property_file(struct overwrite_rule *rule, const char *p
     neighbors_add_reference(rule->neighbors, path, user);
 }
 
-bool overwrite_spares_inputs(const struct overwrite_rule *rule, const char *path, struct error *err)
+static bool check_users(const struct overwrite_rule *rule, struct arena *scratch, const char *path,
+                        struct error *err)
 {
-    struct arena scratch = {0};
-    const char *key = file_key(&scratch, output_file_destination(&scratch, path));
+    const char *key = file_key(scratch, path);
     const char *user = dictionary_find(rule->users, key, strlen(key));
-    arena_free(&scratch);
     return !user ||
            FAIL(err, "%s: refusing to overwrite an input: %s uses this file; choose another output",
                 path, user);
 }
 
-static bool check_name(const struct overwrite_rule *rule, const char *destination,
-                       struct error *err)
+bool overwrite_spares_inputs(const struct overwrite_rule *rule, const char *path, struct error *err)
 {
-    if (!path_name(destination)[0] || file_is_folder(&disk_files, destination))
-        return FAIL(err, "%s: this is a folder; name the file to write", destination);
-    if (!overwrite_spares_inputs(rule, destination, err))
+    struct arena scratch = {0};
+    bool spares = check_users(rule, &scratch, output_file_destination(&scratch, path), err);
+    arena_free(&scratch);
+    return spares;
+}
+
+static bool has_type(struct destination destination, enum file_type type)
+{
+    return destination.exists && destination.status.type == type;
+}
+
+static bool is_stream(struct destination destination)
+{
+    if (has_type(destination, FILE_LINK))
+        return output_file_is_stream(destination.path);
+    return has_type(destination, FILE_SPECIAL);
+}
+
+static bool check_name(const struct overwrite_rule *rule, struct arena *scratch,
+                       struct destination destination, struct error *err)
+{
+    const char *path = destination.path;
+    if (!path_name(path)[0] || has_type(destination, FILE_FOLDER))
+        return FAIL(err, "%s: this is a folder; name the file to write", path);
+    if (!check_users(rule, scratch, path, err))
         return false;
-    if (has_tiled_extension(destination))
-        return FAIL(err, "%s: refusing to %s " TILED_FILE, destination,
-                    file_exists(&disk_files, destination) ? "overwrite"
-                                                          : "give an output the name of");
+    if (has_tiled_extension(path))
+        return FAIL(err, "%s: refusing to %s " TILED_FILE, path,
+                    destination.exists ? "overwrite" : "give an output the name of");
     return true;
 }
 
-bool overwrite_allows_name(const struct overwrite_rule *rule, const char *path, struct error *err)
-{
-    if (output_file_is_stream(path))
-        return true;
-    struct arena scratch = {0};
-    bool allowed = check_name(rule, output_file_destination(&scratch, path), err);
-    arena_free(&scratch);
-    return allowed;
-}
-
 /* The only link that is a destination is one such as /dev/stdout, which is appended to. */
-static bool has_content_to_lose(const char *destination)
+static bool has_content_to_lose(struct destination destination)
 {
-    struct file_status status;
-    if (!file_get_status(&disk_files, destination, KEEP_LINK, &status))
-        return false;
-    return status.type == FILE_REGULAR && status.size > 0;
+    return has_type(destination, FILE_REGULAR) && destination.status.size > 0;
 }
 
 static bool check_content(const struct overwrite_rule *rule, struct arena *scratch,
-                          const char *path, struct output_kind kind, struct error *err)
+                          const char *path, const char *destination, struct output_kind kind,
+                          struct error *err)
 {
-    const char *destination = output_file_destination(scratch, path);
-    if (!has_content_to_lose(destination))
-        return true;
     enum authorship authorship = kind.judge(kind.context, destination);
+    if (authorship == AUTHORSHIP_OURS)
+        return true;
     /* Another shard may have removed a file of ours while it was being judged. */
-    if (authorship == AUTHORSHIP_OURS || !has_content_to_lose(destination))
+    if (!has_content_to_lose(output_file_look_up(scratch, destination)))
         return true;
     if (authorship == AUTHORSHIP_UNMARKED) {
         const char *user = neighbors_find_user(rule->neighbors, path);
@@ -131,17 +137,34 @@ static bool check_content(const struct overwrite_rule *rule, struct arena *scrat
     return FAIL(err, "%s: refusing to replace a file that tmrender did not write", path);
 }
 
+/* A kind with no judge leaves the content unchecked. */
+static bool check_output(const struct overwrite_rule *rule, struct arena *scratch, const char *path,
+                         struct output_kind kind, struct error *err)
+{
+    if (!strcmp(path, "-"))
+        return true;
+    struct destination destination = output_file_look_up(scratch, path);
+    if (is_stream(destination))
+        return true;
+    if (!check_name(rule, scratch, destination, err))
+        return false;
+    if (!kind.judge || !has_content_to_lose(destination))
+        return true;
+    return check_content(rule, scratch, path, destination.path, kind, err);
+}
+
 bool overwrite_allows_kind(const struct overwrite_rule *rule, const char *path,
                            struct output_kind kind, struct error *err)
 {
-    if (output_file_is_stream(path))
-        return true;
-    if (!overwrite_allows_name(rule, path, err))
-        return false;
     struct arena scratch = {0};
-    bool allowed = check_content(rule, &scratch, path, kind, err);
+    bool allowed = check_output(rule, &scratch, path, kind, err);
     arena_free(&scratch);
     return allowed;
+}
+
+bool overwrite_allows_name(const struct overwrite_rule *rule, const char *path, struct error *err)
+{
+    return overwrite_allows_kind(rule, path, (struct output_kind){0}, err);
 }
 
 static enum authorship judge_by_signature(const void *signature, const char *path)
@@ -163,9 +186,8 @@ bool overwrite_allows_new_source(const char *path, struct error *err)
 {
     struct arena scratch = {0};
     struct file_status status;
-    const char *destination = output_file_destination(&scratch, path);
     bool exists = file_get_status(&disk_files, path, KEEP_LINK, &status) ||
-                  file_get_status(&disk_files, destination, KEEP_LINK, &status);
+                  output_file_look_up(&scratch, path).exists;
     arena_free(&scratch);
     return !exists || FAIL_AS(err, ERROR_SOURCE_EXISTS, "%s exists", path);
 }

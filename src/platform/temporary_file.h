@@ -12,8 +12,9 @@ struct temporary_file {
     int place; /* The number by which this module knows it. */
 };
 
-/* Creates a file beside `target`, with the permissions and owner of any regular file there. */
-bool temporary_file_create(struct temporary_file *file, const char *target);
+/* Creates a file beside `target`, with the permissions and owner of the regular file that it
+ * `replaces` there, if it does. */
+bool temporary_file_create(struct temporary_file *file, const char *target, bool replaces);
 /* Closes the file and renames it. If that fails, the file is removed. */
 bool temporary_file_commit(struct temporary_file *file, const char *target);
 void temporary_file_discard(struct temporary_file *file);

@@ -95,7 +95,7 @@ bool system_may_write(const char *path)
 
 bool system_make_folder(const char *path)
 {
-    return !access(path, F_OK) || !mkdir(path, S_IRWXU | S_IRWXG | S_IRWXO) || errno == EEXIST;
+    return !mkdir(path, S_IRWXU | S_IRWXG | S_IRWXO) || errno == EEXIST;
 }
 
 bool system_patch_file(const char *path, int64_t offset, const void *data, size_t size)

@@ -71,11 +71,12 @@ static void copy_ownership(int descriptor, const struct stat *old)
     fchmod(descriptor, old->st_mode & PERMISSION_BITS);
 }
 
-bool temporary_file_create(struct temporary_file *file, const char *target)
+bool temporary_file_create(struct temporary_file *file, const char *target, bool replaces)
 {
     static atomic_uint serial;
     struct stat old;
-    bool replaces = !lstat(target, &old) && S_ISREG(old.st_mode);
+    if (replaces)
+        replaces = !lstat(target, &old) && S_ISREG(old.st_mode);
     mode_t permissions = replaces ? old.st_mode & PERMISSION_BITS : NEW_FILE_PERMISSIONS;
 
     const char *slash = strrchr(target, '/');

@@ -57,7 +57,7 @@ static HANDLE create_marked(const struct wide_path *path, SECURITY_ATTRIBUTES *s
     return file;
 }
 
-bool temporary_file_create(struct temporary_file *file, const char *target)
+bool temporary_file_create(struct temporary_file *file, const char *target, bool replaces)
 {
     struct wide_path wide_target;
     if (!path_to_wide(target, &wide_target))
@@ -70,8 +70,8 @@ bool temporary_file_create(struct temporary_file *file, const char *target)
     alignas(SECURITY_DESCRIPTOR) char permissions[MAX_PERMISSIONS_SIZE];
     SECURITY_ATTRIBUTES security = {.nLength = sizeof security};
     DWORD size;
-    if (GetFileSecurityW(wide_target.text, DACL_SECURITY_INFORMATION, permissions,
-                         sizeof permissions, &size))
+    if (replaces && GetFileSecurityW(wide_target.text, DACL_SECURITY_INFORMATION, permissions,
+                                     sizeof permissions, &size))
         security.lpSecurityDescriptor = permissions;
     do {
         struct wide_path path;
