@@ -15,7 +15,7 @@ struct brush {
     uint32_t row[MAX_PATCH_WIDTH];
     /* Once they have been cleared, each fill and stroke leaves these all zero. */
     int32_t winding_changes[PATCH_PIXELS + MAX_OUTLINE_ROWS];
-    uint8_t stroke_cover[PATCH_PIXELS];
+    uint8_t stroke_cover[PATCH_PIXELS + SPARE_COVERS];
 };
 
 /* Blends `row` into `count` pixels as the stamp says. */

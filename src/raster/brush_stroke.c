@@ -6,36 +6,18 @@
 
 #include <string.h>
 
-enum { FULL_COVER = 255, GROUP_WIDTH = MAX_PATCH_WIDTH / 64 };
+enum { GROUP_WIDTH = MAX_PATCH_WIDTH / 64 };
 
 /* Finding the span of a narrower stroke would cost more than it saves. */
-#define MIN_SPANNED_REACH 3.0
+#define MIN_SPANNED_REACH 5.0
 
-/* Distances are taken with y stretched, so that the pen is round even if the axes are scaled
- * apart. */
 struct stroke {
+    const struct kernels *kernels;
     struct rect area;
     uint8_t *cover;
-    uint64_t *touched; /* for each row, a bit for each group of pixels that may have cover */
-    double reach;      /* the distance at which cover ends; it is full one pixel nearer */
-    double stretch;
+    uint64_t *touched;        /* Each row has a bit for each group of pixels that may have cover. */
+    struct stroked_line line; /* This is the segment that is being covered. */
 };
-
-/* A segment, with y stretched. */
-struct line {
-    struct point from, unit;
-    double length;
-};
-
-static inline double larger(double a, double b)
-{
-    return a > b ? a : b;
-}
-
-static inline double smaller(double a, double b)
-{
-    return a < b ? a : b;
-}
 
 static inline uint8_t *cover_at(const struct stroke *stroke, int64_t x, int64_t y)
 {
@@ -43,39 +25,20 @@ static inline uint8_t *cover_at(const struct stroke *stroke, int64_t x, int64_t 
     return stroke->cover + (y - area.top) * rect_width(area) + (x - area.left);
 }
 
-/* This defines a stroke. */
-static inline uint8_t cover_of_pixel(const struct stroke *stroke, const struct line *line,
-                                     int64_t x, int64_t y)
+static inline void cover_pixels(const struct stroke *stroke, struct rect part)
 {
-    double down = ((double)y + 0.5) * stroke->stretch - line->from.y;
-    double across = (double)x + 0.5 - line->from.x;
-    double aside = down * line->unit.x - across * line->unit.y;
-    double along = across * line->unit.x + down * line->unit.y;
-    double beyond = larger(-along, along - line->length);
-    double distance = beyond > 0 ? sqrt(aside * aside + beyond * beyond) : fabs(aside);
-    return (uint8_t)(FULL_COVER * smaller(larger(stroke->reach - distance, 0), 1) + 0.5);
+    if (part.left < part.right)
+        stroke->kernels->cover_line(cover_at(stroke, part.left, part.top), rect_width(stroke->area),
+                                    &stroke->line, &part);
 }
 
-static inline void raise_cover(uint8_t *cell, uint8_t cover)
+static inline void mark_touched(const struct stroke *stroke, struct rect part)
 {
-    *cell = cover > *cell ? cover : *cell;
-}
-
-/* Works out the pixels of row `y` from `left` up to `right`. */
-static inline void cover_pixels(const struct stroke *stroke, struct line line, int64_t y,
-                                int64_t left, int64_t right)
-{
-    uint8_t *cell = cover_at(stroke, left, y);
-    for (int64_t x = left; x < right; x++, cell++)
-        if (*cell != FULL_COVER)
-            raise_cover(cell, cover_of_pixel(stroke, &line, x, y));
-}
-
-static inline void mark_touched(const struct stroke *stroke, int64_t y, int64_t left, int64_t right)
-{
-    uint64_t first = (uint64_t)(left - stroke->area.left) / GROUP_WIDTH;
-    uint64_t last = (uint64_t)(right - 1 - stroke->area.left) / GROUP_WIDTH;
-    stroke->touched[y - stroke->area.top] |= (UINT64_C(2) << last) - (UINT64_C(1) << first);
+    uint64_t first = (uint64_t)(part.left - stroke->area.left) / GROUP_WIDTH;
+    uint64_t last = (uint64_t)(part.right - 1 - stroke->area.left) / GROUP_WIDTH;
+    uint64_t groups = (UINT64_C(2) << last) - (UINT64_C(1) << first);
+    for (int64_t y = part.top; y < part.bottom; y++)
+        stroke->touched[y - stroke->area.top] |= groups;
 }
 
 /* The first pixel whose centre is past `x`, kept within `left` and `right`. `x` must be the edge of
@@ -87,28 +50,31 @@ static inline int64_t pixel_past(double x, int64_t left, int64_t right)
 
 /* Cover is rounded to none or full 1/510 of a pixel short of these two radii, which is more than
  * the capsule's error. So this gives just what cover_pixels() would. */
-static inline void cover_span(const struct stroke *stroke, struct line line,
-                              const struct capsule *capsule, int64_t y, int64_t left, int64_t right)
+static void cover_spans(const struct stroke *stroke, const struct capsule *capsule,
+                        struct rect near)
 {
-    double middle = ((double)y + 0.5) * stroke->stretch;
-    struct interval outer = capsule_row(capsule, stroke->reach, middle);
-    left = pixel_past(outer.left, left, right);
-    right = pixel_past(outer.right, left, right);
-    if (left == right)
-        return;
-    struct interval inner = capsule_row(capsule, stroke->reach - 1, middle);
-    int64_t full_left = pixel_past(inner.left, left, right);
-    int64_t full_right = pixel_past(inner.right, full_left, right);
-    memset(cover_at(stroke, full_left, y), FULL_COVER, (size_t)(full_right - full_left));
-    cover_pixels(stroke, line, y, left, full_left);
-    cover_pixels(stroke, line, y, full_right, right);
-    mark_touched(stroke, y, left, right);
+    double reach = stroke->line.reach;
+    for (int64_t y = near.top; y < near.bottom; y++) {
+        double middle = ((double)y + 0.5) * stroke->line.stretch;
+        struct interval outer = capsule_row(capsule, reach, middle);
+        int64_t left = pixel_past(outer.left, near.left, near.right);
+        int64_t right = pixel_past(outer.right, left, near.right);
+        if (left == right)
+            continue;
+        struct interval inner = capsule_row(capsule, reach - 1, middle);
+        int64_t full_left = pixel_past(inner.left, left, right);
+        int64_t full_right = pixel_past(inner.right, full_left, right);
+        cover_pixels(stroke, (struct rect){left, y, full_left, y + 1});
+        cover_pixels(stroke, (struct rect){full_right, y, right, y + 1});
+        memset(cover_at(stroke, full_left, y), FULL_STROKE_COVER, (size_t)(full_right - full_left));
+        mark_touched(stroke, (struct rect){left, y, right, y + 1});
+    }
 }
 
-/* The pixels of the patch that are in the box round a stroked segment. */
+/* Returns the pixels of the patch that are in the box round a stroked segment. */
 static struct rect pixels_near(const struct stroke *stroke, struct segment segment)
 {
-    double reach = stroke->reach, reach_y = reach / stroke->stretch;
+    double reach = stroke->line.reach, reach_y = reach / stroke->line.stretch;
     struct point from = segment.from, to = segment.to;
     struct rect box = {
         ceil64(smaller(from.x, to.x) - reach - 0.5), ceil64(smaller(from.y, to.y) - reach_y - 0.5),
@@ -116,70 +82,70 @@ static struct rect pixels_near(const struct stroke *stroke, struct segment segme
     return rect_intersection(stroke->area, box);
 }
 
-/* Works out the pixels of `near` for any segment. */
-static void cover_rows(const struct stroke *stroke, struct segment segment, struct line line,
-                       struct rect near)
+/* A slanted line comes within reach of only a part of each row. Returns that part of `rows`. */
+static inline struct rect part_near_slant(const struct stroked_line *line, struct rect rows)
 {
+    double run = line->unit.x / line->unit.y;
+    double spread = line->reach / fabs(line->unit.y);
+    double top = line->from.x + distance_down(line, rows.top) * run;
+    double bottom = line->from.x + distance_down(line, rows.bottom - 1) * run;
+    rows.left = max64(rows.left, floor64(smaller(top, bottom) - spread));
+    rows.right = min64(rows.right, ceil64(larger(top, bottom) + spread));
+    return rows;
+}
+
+/* Works out the pixels of `near` for any segment, whose y must be stretched. */
+static void cover_rows(const struct stroke *stroke, struct segment segment, struct rect near)
+{
+    enum { SLANTED_ROWS = 4 };
+    const struct stroked_line *line = &stroke->line;
+    bool is_slanted =
+        fabs(segment.to.x - segment.from.x) > 2 * line->reach && fabs(line->unit.y) > 1e-6;
+    if (is_slanted && !rect_is_empty(near))
+        near = part_near_slant(line, near);
     if (rect_is_empty(near))
         return;
-    struct capsule capsule = capsule_of(segment);
-    double reach = stroke->reach;
-    bool has_spans = reach >= MIN_SPANNED_REACH && capsule_is_precise(&capsule, reach);
-
-    /* A slanted segment comes within reach of only a part of each row of its box. */
-    bool is_slanted = fabs(segment.to.x - segment.from.x) > 2 * reach && fabs(line.unit.y) > 1e-6;
-    double run = is_slanted ? line.unit.x / line.unit.y : 0;
-    double spread = is_slanted ? reach / fabs(line.unit.y) : 0;
-    if (is_slanted) {
-        double top = line.from.x + ((double)near.top * stroke->stretch - line.from.y) * run;
-        double bottom = line.from.x + ((double)near.bottom * stroke->stretch - line.from.y) * run;
-        if (ceil64(larger(top, bottom) + spread) <= near.left ||
-            floor64(smaller(top, bottom) - spread) >= near.right)
+    if (line->reach >= MIN_SPANNED_REACH) {
+        struct capsule capsule = capsule_of(segment);
+        if (capsule_is_precise(&capsule, line->reach)) {
+            cover_spans(stroke, &capsule, near);
             return;
+        }
     }
-    for (int64_t y = near.top; y < near.bottom; y++) {
-        int64_t left = near.left, right = near.right;
-        if (is_slanted) {
-            double down = ((double)y + 0.5) * stroke->stretch - line.from.y;
-            left = max64(left, floor64(line.from.x + down * run - spread));
-            right = min64(right, ceil64(line.from.x + down * run + spread));
-        }
-        if (left >= right)
+    int64_t height = is_slanted ? SLANTED_ROWS : rect_height(near);
+    for (int64_t top = near.top; top < near.bottom; top += height) {
+        struct rect rows = {near.left, top, near.right, min64(top + height, near.bottom)};
+        if (is_slanted)
+            rows = part_near_slant(line, rows);
+        if (rect_is_empty(rows))
             continue;
-        if (has_spans) {
-            cover_span(stroke, line, &capsule, y, left, right);
-        } else {
-            cover_pixels(stroke, line, y, left, right);
-            mark_touched(stroke, y, left, right);
-        }
+        cover_pixels(stroke, rows);
+        mark_touched(stroke, rows);
     }
 }
 
 /* Between the ends of a level segment, each row of `part` has one cover. */
-static void cover_level(const struct stroke *stroke, struct line line, struct rect part)
+static void cover_level(const struct stroke *stroke, struct rect part)
 {
     for (int64_t y = part.top; y < part.bottom; y++) {
-        uint8_t cover = cover_of_pixel(stroke, &line, part.left, y);
+        uint8_t cover = cover_of_pixel(&stroke->line, part.left, y);
         uint8_t *cells = cover_at(stroke, part.left, y);
         for (int64_t i = 0, width = rect_width(part); i < width; i++)
             raise_cover(&cells[i], cover);
-        mark_touched(stroke, y, part.left, part.right);
     }
 }
 
 /* Between the ends of an upright segment, all rows of `part` are alike. */
-static void cover_upright(const struct stroke *stroke, struct line line, struct rect part)
+static void cover_upright(const struct stroke *stroke, struct rect part)
 {
     uint8_t covers[MAX_PATCH_WIDTH];
-    int64_t width = rect_width(part);
+    int64_t width = rect_width(part), stride = rect_width(stroke->area);
     for (int64_t i = 0; i < width; i++)
-        covers[i] = cover_of_pixel(stroke, &line, part.left + i, part.top);
-    for (int64_t y = part.top; y < part.bottom; y++) {
-        uint8_t *cells = cover_at(stroke, part.left, y);
+        covers[i] = cover_of_pixel(&stroke->line, part.left + i, part.top);
+    uint8_t *cells = cover_at(stroke, part.left, part.top);
+    for (int64_t y = part.top; y < part.bottom; y++, cells += stride)
         for (int64_t i = 0; i < width; i++)
             raise_cover(&cells[i], covers[i]);
-        mark_touched(stroke, y, part.left, part.right);
-    }
 }
 
 /* The pixels of `near` that lie well between the ends of a level or upright segment. It is empty
@@ -200,35 +166,43 @@ static struct rect straight_part(struct segment segment, struct rect near)
     return rect_intersection(part, near);
 }
 
-static void cover_segment(const struct stroke *stroke, struct segment segment)
+static void set_line(struct stroked_line *line, struct segment segment)
+{
+    struct point step = {segment.to.x - segment.from.x, segment.to.y - segment.from.y};
+    line->from = segment.from;
+    line->length = sqrt(step.x * step.x + step.y * step.y);
+    line->unit = (struct point){1, 0};
+    if (line->length > 1e-9)
+        line->unit = (struct point){step.x / line->length, step.y / line->length};
+}
+
+static void cover_segment(struct stroke *stroke, struct segment segment)
 {
     struct rect near = pixels_near(stroke, segment);
     if (rect_is_empty(near))
         return;
     struct rect straight = straight_part(segment, near);
     bool is_level = segment.from.y == segment.to.y;
-    segment.from.y *= stroke->stretch;
-    segment.to.y *= stroke->stretch;
-    struct point step = {segment.to.x - segment.from.x, segment.to.y - segment.from.y};
-    struct line line = {segment.from, {1, 0}, sqrt(step.x * step.x + step.y * step.y)};
-    if (line.length > 1e-9)
-        line.unit = (struct point){step.x / line.length, step.y / line.length};
+    segment.from.y *= stroke->line.stretch;
+    segment.to.y *= stroke->line.stretch;
+    set_line(&stroke->line, segment);
     if (rect_is_empty(straight)) {
-        cover_rows(stroke, segment, line, near);
+        cover_rows(stroke, segment, near);
         return;
     }
     struct rect before = near, after = near;
     if (is_level) {
-        cover_level(stroke, line, straight);
+        cover_level(stroke, straight);
         before.right = straight.left;
         after.left = straight.right;
     } else {
-        cover_upright(stroke, line, straight);
+        cover_upright(stroke, straight);
         before.bottom = straight.top;
         after.top = straight.bottom;
     }
-    cover_rows(stroke, segment, line, before);
-    cover_rows(stroke, segment, line, after);
+    mark_touched(stroke, straight);
+    cover_rows(stroke, segment, before);
+    cover_rows(stroke, segment, after);
 }
 
 /* Draws each run of touched groups, and clears its cover. */
@@ -252,11 +226,13 @@ void brush_stroke(struct brush *brush, const struct stamp *stamp, const struct s
     uint64_t touched[MAX_OUTLINE_ROWS];
     int64_t width = rect_width(patch->area), height = rect_height(patch->area);
     memset(touched, 0, (size_t)height * sizeof *touched);
-    struct stroke stroke = {.area = patch->area,
-                            .cover = brush->stroke_cover,
-                            .touched = touched,
-                            .reach = stamp->radius.x + 0.5,
-                            .stretch = stamp->radius.x / stamp->radius.y};
+    struct stroke stroke = {
+        .kernels = brush->kernels,
+        .area = patch->area,
+        .cover = brush->stroke_cover,
+        .touched = touched,
+        .line = {.reach = stamp->radius.x + 0.5, .stretch = stamp->radius.x / stamp->radius.y},
+    };
     for (size_t i = 0; i < stamp->outline->count; i++)
         cover_segment(&stroke, stamp_segment(stamp, i));
     for (int64_t y = 0; y < height; y++)

@@ -28,6 +28,14 @@ static void paint_masked(uint32_t *restrict out, uint32_t pixel, const uint8_t *
         out[i] = pixel_over(pixel_scale(pixel, cover[i]), out[i]);
 }
 
+static void cover_line(uint8_t *cover, ptrdiff_t stride, const struct stroked_line *line,
+                       const struct rect *area)
+{
+    for (int64_t y = area->top; y < area->bottom; y++, cover += stride)
+        for (int64_t x = area->left; x < area->right; x++)
+            raise_cover(&cover[x - area->left], cover_of_pixel(line, x, y));
+}
+
 static void blit(uint32_t *out, ptrdiff_t stride, const struct sprite *sprite, struct rect part)
 {
     blit_rows(out, stride, sprite, part, copy, over);
@@ -173,6 +181,7 @@ const struct kernels portable_kernels = {
     .over = over,
     .paint = paint,
     .paint_masked = paint_masked,
+    .cover_line = cover_line,
     .blit = blit,
     .accumulate = accumulate,
     .average = average,

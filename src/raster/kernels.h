@@ -3,6 +3,7 @@
 #pragma once
 
 #include "platform/simd.h"
+#include "raster/stroked_line.h"
 #include "raster/surface.h"
 #include "scene/sprite.h"
 
@@ -84,12 +85,18 @@ static inline struct point sprite_line_at(struct sprite_line line, int64_t x)
 /* The bilinear mix of the pixels round `at`, which is within the sprite, in steps of 1/256. */
 uint32_t interpolate_pixel(const struct sprite *sprite, struct point at);
 
+enum { SPARE_COVERS = 3 };
+
 struct kernels {
     void (*over)(uint32_t *out, const uint32_t *source, size_t count);
     /* Draws one pixel over each of `out`. */
     void (*paint)(uint32_t *out, uint32_t pixel, size_t count);
     /* The same, with the pixel scaled by each one's `cover`, out of 255. */
     void (*paint_masked)(uint32_t *out, uint32_t pixel, const uint8_t *cover, size_t count);
+    /* Raises the cover of each pixel of `area` to what the line gives it. `cover` is at the area's
+     * top-left, and SPARE_COVERS more bytes must follow the end of each row. */
+    void (*cover_line)(uint8_t *cover, ptrdiff_t stride, const struct stroked_line *line,
+                       const struct rect *area);
     /* Draws `part` of the sprite over `out`, which is at that part's top-left. */
     void (*blit)(uint32_t *out, ptrdiff_t stride, const struct sprite *sprite, struct rect part);
     /* Adds `weight` times each channel of each column to its own sum, four to a column. */

@@ -102,6 +102,10 @@ static inline TARGET_AVX2 __m256i scale_by_covers(__m256i pixels, uint64_t cover
 static TARGET_AVX2 void paint_masked(uint32_t *out, uint32_t pixel, const uint8_t *cover,
                                      size_t count)
 {
+    if (count < LANES) {
+        portable_kernels.paint_masked(out, pixel, cover, count);
+        return;
+    }
     __m256i source = _mm256_set1_epi32((int)pixel);
     bool is_opaque = alpha_of(pixel) == 255;
     size_t i = 0;
@@ -113,8 +117,46 @@ static TARGET_AVX2 void paint_masked(uint32_t *out, uint32_t pixel, const uint8_
         else if (covers)
             store(out + i, blend(scale_by_covers(source, covers), load(out + i)));
     }
-    for (; i < count; i++)
-        out[i] = pixel_over(pixel_scale(pixel, cover[i]), out[i]);
+    if (i == count)
+        return;
+    /* The last vector overlaps the one before, whose pixels now get no cover. */
+    uint64_t covers;
+    memcpy(&covers, cover + count - LANES, sizeof covers);
+    covers &= UINT64_MAX << 8 * (i + LANES - count);
+    out += count - LANES;
+    store(out, blend(scale_by_covers(source, covers), load(out)));
+}
+
+/* cover_of_pixel(), for four pixels in a row. */
+static inline TARGET_AVX2 __m128i cover_of_four(const struct stroked_line *line, __m256d across,
+                                                double down)
+{
+    __m256d zero = _mm256_setzero_pd();
+    __m256d aside = down * line->unit.x - across * line->unit.y;
+    __m256d along = across * line->unit.x + down * line->unit.y;
+    __m256d beyond = _mm256_max_pd(-along, along - line->length);
+    __m256d to_side = _mm256_andnot_pd(_mm256_set1_pd(-0.0), aside);
+    __m256d to_end = _mm256_sqrt_pd(aside * aside + beyond * beyond);
+    __m256d distance = _mm256_blendv_pd(to_side, to_end, _mm256_cmp_pd(beyond, zero, _CMP_GT_OQ));
+    __m256d share = _mm256_min_pd(_mm256_max_pd(line->reach - distance, zero), _mm256_set1_pd(1));
+    return _mm256_cvttpd_epi32(255 * share + 0.5);
+}
+
+static TARGET_AVX2 void cover_line(uint8_t *cover, ptrdiff_t stride,
+                                   const struct stroked_line *line, const struct rect *area)
+{
+    const struct stroked_line kept = *line;
+    const struct rect all = *area;
+    for (int64_t x = all.left; x < all.right; x += 4, cover += 4) {
+        __m256d across = (double)x + _mm256_setr_pd(0.5, 1.5, 2.5, 3.5) - kept.from.x;
+        __m128i wanted = _mm256_castsi256_si128(first_lanes((size_t)(all.right - x)));
+        uint8_t *cells = cover;
+        for (int64_t y = all.top; y < all.bottom; y++, cells += stride) {
+            __m128i words = cover_of_four(&kept, across, distance_down(&kept, y)) & wanted;
+            __m128i bytes = _mm_shuffle_epi8(words, _mm_set1_epi32(0x0c080400));
+            _mm_storeu_si32(cells, _mm_max_epu8(bytes, _mm_loadu_si32(cells)));
+        }
+    }
 }
 
 static TARGET_AVX2 void blit(uint32_t *out, ptrdiff_t stride, const struct sprite *sprite,
@@ -386,43 +428,91 @@ static inline TARGET_AVX2 __m256i mix(__m256i a, __m256i b, __m256i share)
     return _mm256_or_si256(even, _mm256_slli_epi16(odd, 8));
 }
 
-static inline TARGET_AVX2 __m256i mix_with_next(const struct sprite *sprite, __m256i offsets,
-                                                __m256i share)
+/* Loads four pairs of pixels. Single loads are faster than the processor's own gathers. */
+static inline TARGET_AVX2 __m256 load_pairs(const uint32_t *pixels, int32_t first, int32_t second,
+                                            int32_t third, int32_t fourth)
 {
-    const int *pixels = (const int *)sprite->pixels;
-    __m256i next = _mm256_sub_epi32(offsets, _mm256_cmpgt_epi32(share, _mm256_setzero_si256()));
-    return mix(_mm256_i32gather_epi32(pixels, offsets, 4), _mm256_i32gather_epi32(pixels, next, 4),
-               share);
+    __m256i low =
+        _mm256_blend_epi32(_mm256_broadcastq_epi64(_mm_loadu_si64(pixels + first)),
+                           _mm256_broadcastq_epi64(_mm_loadu_si64(pixels + second)), 0x0c);
+    __m256i high =
+        _mm256_blend_epi32(_mm256_broadcastq_epi64(_mm_loadu_si64(pixels + third)),
+                           _mm256_broadcastq_epi64(_mm_loadu_si64(pixels + fourth)), 0xc0);
+    return _mm256_castsi256_ps(_mm256_blend_epi32(low, high, 0xf0));
+}
+
+/* Mixes the pixel at each of `offsets` with a share of the next. */
+static inline TARGET_AVX2 __m256i mix_with_next(const uint32_t *pixels,
+                                                const int32_t offsets[LANES], __m256i share)
+{
+    __m256 some = load_pairs(pixels, offsets[0], offsets[1], offsets[4], offsets[5]);
+    __m256 others = load_pairs(pixels, offsets[2], offsets[3], offsets[6], offsets[7]);
+    __m256 left = _mm256_shuffle_ps(some, others, _MM_SHUFFLE(2, 0, 2, 0));
+    __m256 right = _mm256_shuffle_ps(some, others, _MM_SHUFFLE(3, 1, 3, 1));
+    return mix(_mm256_castps_si256(left), _mm256_castps_si256(right), share);
+}
+
+enum { PLACES_IN_BATCH = 64 };
+
+/* For some places on a line: the top-left one of the four pixels round each, and the shares of
+ * those to its right and below. A place in the last column or row takes the pixel before as its
+ * first, with no share, so that all four are within the sprite. */
+struct neighborhoods {
+    int32_t offsets[PLACES_IN_BATCH], across[PLACES_IN_BATCH], down[PLACES_IN_BATCH];
+};
+
+/* Places past `count` are clamped into the sprite like any other. */
+static inline TARGET_AVX2 void find_neighborhoods(struct neighborhoods *found,
+                                                  struct sprite_line line, int64_t first,
+                                                  size_t count)
+{
+    int width = (int)line.sprite->width, height = (int)line.sprite->height;
+    __m256d places[2];
+    places[0] = _mm256_add_pd(_mm256_set1_pd((double)first), _mm256_setr_pd(0, 1, 2, 3));
+    for (size_t i = 0; i < count; i += LANES) {
+        places[1] = _mm256_add_pd(places[0], _mm256_set1_pd(4));
+        __m256i x = locate(places, line.start.x, line.step.x, width);
+        __m256i y = locate(places, line.start.y, line.step.y, height);
+        __m256i column = _mm256_min_epi32(_mm256_srli_epi32(x, 8), _mm256_set1_epi32(width - 2));
+        __m256i row = _mm256_min_epi32(_mm256_srli_epi32(y, 8), _mm256_set1_epi32(height - 2));
+        store(found->offsets + i,
+              _mm256_add_epi32(_mm256_mullo_epi32(row, _mm256_set1_epi32(width)), column));
+        store(found->across + i, _mm256_sub_epi32(x, _mm256_slli_epi32(column, 8)));
+        store(found->down + i, _mm256_sub_epi32(y, _mm256_slli_epi32(row, 8)));
+        places[0] = _mm256_add_pd(places[0], _mm256_set1_pd(LANES));
+    }
+}
+
+static inline TARGET_AVX2 void mix_neighborhoods(uint32_t *out, const struct sprite *sprite,
+                                                 const struct neighborhoods *found, size_t count)
+{
+    const uint32_t *upper = sprite->pixels, *lower = upper + sprite->width;
+    for (size_t i = 0; i < count; i += LANES) {
+        __m256i across = load(found->across + i);
+        __m256i mixed =
+            mix(mix_with_next(upper, found->offsets + i, across),
+                mix_with_next(lower, found->offsets + i, across), load(found->down + i));
+        if (i + LANES <= count)
+            store(out + i, mixed);
+        else
+            _mm256_maskstore_epi32((int *)out + i, first_lanes(count - i), mixed);
+    }
 }
 
 static TARGET_AVX2 void interpolate(uint32_t *out, struct sprite_line line, int64_t first,
                                     size_t count)
 {
-    const struct sprite *sprite = line.sprite;
-    if (max64(sprite->width, sprite->height) >= INT32_MAX / 256 ||
-        sprite->width * sprite->height > INT32_MAX) {
+    int64_t width = line.sprite->width, height = line.sprite->height;
+    bool fits_lanes = max64(width, height) < INT32_MAX / 256 && width * height <= INT32_MAX;
+    if (min64(width, height) < 2 || !fits_lanes) {
         portable_kernels.interpolate(out, line, first, count);
         return;
     }
-    __m256i width = _mm256_set1_epi32((int)sprite->width), fraction = _mm256_set1_epi32(255);
-    for (size_t i = 0; i < count; i += LANES) {
-        /* Places past the end are clamped into the sprite like any other, and are not stored. */
-        __m256d base = _mm256_set1_pd((double)(first + (int64_t)i));
-        __m256d places[] = {_mm256_add_pd(base, _mm256_setr_pd(0, 1, 2, 3)),
-                            _mm256_add_pd(base, _mm256_setr_pd(4, 5, 6, 7))};
-        __m256i x = locate(places, line.start.x, line.step.x, sprite->width);
-        __m256i y = locate(places, line.start.y, line.step.y, sprite->height);
-        __m256i across = _mm256_and_si256(x, fraction), down = _mm256_and_si256(y, fraction);
-        __m256i upper = _mm256_add_epi32(_mm256_mullo_epi32(_mm256_srli_epi32(y, 8), width),
-                                         _mm256_srli_epi32(x, 8));
-        __m256i lower = _mm256_add_epi32(
-            upper, _mm256_and_si256(width, _mm256_cmpgt_epi32(down, _mm256_setzero_si256())));
-        __m256i mixed =
-            mix(mix_with_next(sprite, upper, across), mix_with_next(sprite, lower, across), down);
-        if (i + LANES <= count)
-            store(out + i, mixed);
-        else
-            _mm256_maskstore_epi32((int *)out + i, first_lanes(count - i), mixed);
+    for (size_t start = 0; start < count; start += PLACES_IN_BATCH) {
+        struct neighborhoods found;
+        size_t batch = (size_t)min64((int64_t)(count - start), PLACES_IN_BATCH);
+        find_neighborhoods(&found, line, first + (int64_t)start, batch);
+        mix_neighborhoods(out + start, line.sprite, &found, batch);
     }
 }
 
@@ -475,6 +565,7 @@ const struct kernels *avx2_kernels(void)
         .over = over,
         .paint = paint,
         .paint_masked = paint_masked,
+        .cover_line = cover_line,
         .blit = blit,
         .accumulate = accumulate,
         .average = average,
