@@ -43,6 +43,19 @@ bool decode_webp(struct encoded_image image, struct bitmap *bitmap, struct error
 bool decode_gif(struct encoded_image image, struct bitmap *bitmap, struct error *err);
 bool decode_svg(struct encoded_image image, struct bitmap *bitmap, struct error *err);
 
+enum { TGA_HEADER_SIZE = 18 };
+/* TGA has no signature, so this looks for a header that makes sense. decode_tga() needs one. */
+bool is_plausible_tga(const unsigned char *data, size_t size);
+
+/* Reads a number of up to 4 bytes. */
+static inline uint32_t little_endian_at(const unsigned char *bytes, size_t size)
+{
+    uint32_t value = 0;
+    for (size_t i = 0; i < size; i++)
+        value |= (uint32_t)bytes[i] << 8 * i;
+    return value;
+}
+
 /* Sets the size, unless it passes the limit on a source image. */
 bool bitmap_set_size(struct bitmap *bitmap, int64_t width, int64_t height, struct error *err);
 /* Gives the colours of `count` indexes of 1, 2, 4 or 8 bits, packed from the top of each byte. */

@@ -50,15 +50,7 @@ struct bmp {
     struct channel channels[CHANNEL_COUNT];
 };
 
-static uint32_t little_endian_at(const unsigned char *bytes, size_t size)
-{
-    uint32_t value = 0;
-    for (size_t i = 0; i < size; i++)
-        value |= (uint32_t)bytes[i] << 8 * i;
-    return value;
-}
-
-/* 0 if the header is too short to have the field. */
+/* Returns 0 if the header is too short to have the field. */
 static uint32_t field(const struct bmp *bmp, size_t place, size_t size)
 {
     return place + size <= bmp->tables_end ? little_endian_at(bmp->file.data + place, size) : 0;

@@ -20,34 +20,7 @@
 /* The members of a signature, from a literal that may hold zeros. */
 #define BYTES(literal) (literal), sizeof(literal) - 1
 
-enum { TGA_HEADER_SIZE = 18, MAX_SIGNATURE = TGA_HEADER_SIZE };
-
-/* TGA has no signature, so this looks for a header that makes sense. */
-static bool is_plausible_tga(const unsigned char *data, size_t size)
-{
-    enum {
-        AT_HAS_PALETTE = 1,
-        AT_KIND = 2,
-        AT_PALETTE_LENGTH = 5,
-        AT_PALETTE_DEPTH = 7,
-        AT_WIDTH = 12,
-        AT_HEIGHT = 14,
-        AT_DEPTH = 16,
-        AT_FLAGS = 17,
-    };
-    enum { INDEXED = 1, GREY = 3, RUN_LENGTH_BIT = 8, RESERVED_FLAGS = 0xc0 };
-    if (size < TGA_HEADER_SIZE)
-        return false;
-    int kind = data[AT_KIND] & ~RUN_LENGTH_BIT, depth = data[AT_DEPTH];
-    bool is_known_kind = kind >= INDEXED && kind <= GREY && !(data[AT_FLAGS] & RESERVED_FLAGS);
-    bool is_known_depth = depth == 15 || (depth && depth <= 32 && depth % 8 == 0);
-    bool has_pixels =
-        (data[AT_WIDTH] || data[AT_WIDTH + 1]) && (data[AT_HEIGHT] || data[AT_HEIGHT + 1]);
-    bool has_entries = data[AT_PALETTE_LENGTH] || data[AT_PALETTE_LENGTH + 1];
-    bool is_palette_right =
-        data[AT_HAS_PALETTE] == (kind == INDEXED) && (!has_entries || data[AT_PALETTE_DEPTH]);
-    return is_known_kind && is_known_depth && has_pixels && is_palette_right;
-}
+enum { MAX_SIGNATURE = TGA_HEADER_SIZE };
 
 static bool is_plausible_svg(const unsigned char *data, size_t size)
 {
@@ -124,6 +97,7 @@ static const struct format_spec formats[] = {
 
     {.name = "AVIF", .extensions = {"avif"}, .signatures = {{BYTES("????ftypavi")}}},
     {.name = "DDS", .extensions = {"dds"}, .signatures = {{BYTES("DDS ")}}},
+    {.name = "DIB", .extensions = {"dib"}, .signatures = {{BYTES("(\0\0\0????????\1\0")}}},
     {.name = "HEIF",
      .extensions = {"heic", "heif"},
      .signatures = {{BYTES("????ftyphei")}, {BYTES("????ftypmif1")}}},

@@ -19,7 +19,7 @@ picture_map() {
     map width=1 height=1 tilewidth=1 tileheight=1 "$(image_layer "$1")"
 }
 
-@test "every ordinary kind of BMP, GIF, JPEG, PNG and WebP gives its pixels" {
+@test "every ordinary kind of BMP, GIF, JPEG, PNG, TGA and WebP gives its pixels" {
     python_script source_images >comparisons
     renders kinds -o out/
     images <comparisons
@@ -127,11 +127,12 @@ END
 }
 
 @test "formats that cannot be read are refused by name, whatever the file is called" {
-    images 'noise a.tiff 32x32 RGB' 'noise a.ppm 32x32 RGB' 'noise a.pbm 32x32 1' 'noise a.ico 32x32 RGB'
+    images 'noise a.tiff 32x32 RGB' 'noise a.ppm 32x32 RGB' 'noise a.pbm 32x32 1' 'noise a.ico 32x32 RGB' \
+        'noise a.dib 32x32 RGB'
     printf '/* XPM */\nstatic char *a[] = {"1 1 1 1", "a c red", "a"};\n' >a.xpm
     printf '8BPS\0\1\0\0\0\0\0\0\0\3' >a.psd
     atlas_map art.png >art.tmx
-    for kind in tiff:TIFF ppm:PPM pbm:PBM ico:ICO xpm:XPM psd:PSD; do
+    for kind in tiff:TIFF ppm:PPM pbm:PBM ico:ICO xpm:XPM psd:PSD dib:DIB; do
         cp "a.${kind%:*}" art.png
         cannot_render "*image art.png: *${kind#*:}* images cannot be read; save it as PNG, *" art.tmx
     done

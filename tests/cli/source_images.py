@@ -110,6 +110,35 @@ def direct_bmps() -> Iterator[Case]:
         yield f"direct{number}-h{header}-d{depth}-gap{gap}.bmp", file, cut_out(colors, shown)
 
 
+def tga(kind: int, depth: int, flags: int, pixels: bytes, palette: bytes = b"", first_index: int = 0,
+        palette_depth: int = 0) -> bytes:
+    count = len(palette) * 8 // palette_depth if palette else 0
+    return struct.pack("<BBBHHB4xHHBB", 2, bool(palette), kind, first_index, count, palette_depth,
+                       WIDTH, HEIGHT, depth, flags) + b"id" + palette + pixels
+
+
+def tgas() -> Iterator[Case]:
+    indexed, true_color, grey, in_runs, from_right, from_top = 1, 2, 3, 8, 0x10, 0x20
+    colors = noise(256, 3).astype(np.uint8)
+    # Tiled reads every row from the left.
+    for corner in 0, from_right, from_top, from_right | from_top:
+        stored = colors[::1 if corner & from_top else -1, :, ::-1]
+        yield f"corner-{corner}.tga", tga(true_color, 24, corner, stored.tobytes()), colors
+    values = noise(1 << 16).astype("<u2")
+    colors = np.dstack([(values >> shift & 31) * 255 // 31 for shift in (10, 5, 0)])
+    yield "spare-bit.tga", tga(true_color, 16, from_top, values.tobytes()), colors
+    yield "alpha-bit.tga", tga(true_color, 16, from_top | 1, values.tobytes()), cut_out(colors, values >> 15)
+    yield "unset-alpha-bit.tga", tga(true_color, 16, from_top | 1, (values & 0x7fff).tobytes()), colors
+    levels, shown = noise(256), noise(2)
+    pairs = np.dstack([levels, shown * 255]).astype(np.uint8).tobytes()
+    yield "grey.tga", tga(grey, 16, from_top | 8, pairs), cut_out(np.dstack([levels] * 3), shown)
+    indexes, palette = noise(16).astype(np.uint8), PALETTE[:16, ::-1].tobytes()
+    yield "late-palette.tga", tga(indexed, 8, from_top, (indexes + 9).tobytes(), palette, 9, 24), PALETTE[indexes]
+    indexes.flat[:100] = 7
+    packets = bytes([0x80 | 99, 7, indexes.size - 101]) + indexes.tobytes()[100:]
+    yield "runs.tga", tga(indexed | in_runs, 8, from_top, packets, palette, 0, 24), PALETTE[indexes]
+
+
 def saved(image: Image.Image, kind: str, **options: Any) -> bytes:
     file = io.BytesIO()
     image.save(file, kind, **options)
@@ -158,6 +187,9 @@ def jpegs() -> Iterator[Case]:
 def pngs() -> Iterator[Case]:
     colors, indexes = noise(256, 3), noise(16)
     cut = cut_out(colors, noise(2) > 0)
+    # The second pixel differs from the key only in bits that are rounded away.
+    keyed = colors * 257
+    keyed[0, :2] = [[257], [258]]
     palette = chunk(b"PLTE", PALETTE[:16].tobytes())
     for interlaced in False, True:
         def rgb(extras: bytes) -> bytes:
@@ -179,6 +211,8 @@ def pngs() -> Iterator[Case]:
             ("late-trns", indexed(palette)[:-12] + chunk(b"tRNS", bytes(2)) + end, PALETTE[indexes]),
             ("short-trns", indexed(palette + chunk(b"tRNS", bytes(2))),
              cut_out(PALETTE[indexes], indexes > 1)),
+            ("trns-on-48-bits", encoded(keyed, RGB, 16, interlaced, chunk(b"tRNS", b"\1\1" * 3)),
+             cut_out(keyed // 257, (keyed != 257).any(2))),
             ("palette-on-rgb", rgb(palette), colors),
             ("bad-sum-on-text", rgb(chunk(b"tEXt", b"a\0b")[:-1] + b"?"), colors),
             ("bad-sum-on-end", plain[:-1] + b"?", colors),
@@ -203,7 +237,7 @@ def main() -> None:
     Path("kinds").mkdir()
     Path("wanted").mkdir()
     for name, file, pixels in itertools.chain(indexed_bmps(), run_length_bmps(), direct_bmps(), gifs(),
-                                              jpegs(), pngs(), webps()):
+                                              jpegs(), pngs(), tgas(), webps()):
         Path("kinds", name).write_bytes(file)
         Path("kinds", f"{name}.tmx").write_text(MAP.format(name))
         Image.fromarray(pixels.astype(np.uint8)).save(f"wanted/{name}.png")

@@ -50,10 +50,7 @@ static struct cursor take(struct cursor *in, size_t size)
 static uint32_t read_unsigned(struct cursor *in, size_t size)
 {
     struct cursor field = take(in, size);
-    uint32_t value = 0;
-    for (size_t i = 0; i < field.left; i++)
-        value |= (uint32_t)field.next[i] << 8 * i;
-    return value;
+    return little_endian_at(field.next, field.left);
 }
 
 static int read_u8(struct cursor *in)
