@@ -133,7 +133,8 @@ def tgas() -> Iterator[Case]:
     pairs = np.dstack([levels, shown * 255]).astype(np.uint8).tobytes()
     yield "grey.tga", tga(grey, 16, from_top | 8, pairs), cut_out(np.dstack([levels] * 3), shown)
     indexes, palette = noise(16).astype(np.uint8), PALETTE[:16, ::-1].tobytes()
-    yield "late-palette.tga", tga(indexed, 8, from_top, (indexes + 9).tobytes(), palette, 9, 24), PALETTE[indexes]
+    file = tga(indexed, 8, from_top, (indexes + 9).tobytes(), palette, 9, 24)
+    yield "late-palette.tga", file, PALETTE[indexes]
     indexes.flat[:100] = 7
     packets = bytes([0x80 | 99, 7, indexes.size - 101]) + indexes.tobytes()[100:]
     yield "runs.tga", tga(indexed | in_runs, 8, from_top, packets, palette, 0, 24), PALETTE[indexes]
