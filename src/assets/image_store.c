@@ -160,20 +160,26 @@ static void attach_palette(struct bitmap *bitmap, const struct color_map *palett
     bitmap->palette = &block[place];
 }
 
+struct decoding {
+    struct image_store *store;
+    struct stored_image *image;
+};
+
+/* The limit is on work, so it is checked before any pixel is decoded. */
+static bool is_within_limit(void *context, const struct bitmap *size)
+{
+    const struct decoding *decoding = context;
+    return count_pixels(decoding->store, decoding->image, *size);
+}
+
 static void decode_bytes(struct image_store *store, struct stored_image *image,
                          struct encoded_image encoded)
 {
     struct error cause;
-    struct bitmap size;
-    struct encoded_image header = encoded;
-    header.size_only = true;
-    /* The limit is on work, so it is checked before decoding. */
-    if (!encoded.size_only && image_decode(header, &size, &cause)) {
-        if (!count_pixels(store, image, size))
-            return;
-    }
+    struct decoding decoding = {store, image};
+    encoded.size_check = (struct size_check){is_within_limit, &decoding};
     struct color_map palette = {0};
-    encoded.palette = store->keeps_palettes && !encoded.size_only ? &palette : NULL;
+    encoded.palette = store->keeps_palettes ? &palette : NULL;
     if (image_decode(encoded, &image->bitmap, &cause)) {
         if (palette.count)
             attach_palette(&image->bitmap, &palette);
@@ -232,11 +238,6 @@ static void decode(struct image_store *store, struct stored_image *image, bool s
     }
     free(file.items);
 }
-
-struct decoding {
-    struct image_store *store;
-    struct stored_image *image;
-};
 
 struct shared_image {
     struct bitmap bitmap;

@@ -20,6 +20,13 @@ bool bitmap_set_size(struct bitmap *bitmap, int64_t width, int64_t height, struc
     return true;
 }
 
+bool image_wants_pixels(struct encoded_image image, const struct bitmap *bitmap)
+{
+    if (image.size_only)
+        return false;
+    return !image.size_check.accepts || image.size_check.accepts(image.size_check.context, bitmap);
+}
+
 void look_up_indexes(const unsigned char *indexes, int depth, const uint32_t *palette, size_t count,
                      uint32_t *colors)
 {
@@ -36,14 +43,13 @@ void look_up_indexes(const unsigned char *indexes, int depth, const uint32_t *pa
 typedef uint32_t four_words __attribute__((vector_size(16)));
 typedef uint16_t eight_halves __attribute__((vector_size(16)));
 
-/* Each value times its factor/255, rounded as pixel_scale() rounds. */
+/* Multiplies each value by its factor/255, and rounds as pixel_scale() does. */
 static inline four_words scale_halves(four_words values, four_words factors)
 {
     eight_halves products = (eight_halves)values * (eight_halves)factors + 0x80;
     return (four_words)((products + (products >> 8)) >> 8);
 }
 
-/* premultiply(), for four colours. */
 static inline four_words premultiply_four(four_words colors)
 {
     four_words alphas = colors >> 24;
@@ -115,7 +121,7 @@ static bool decode(struct encoded_image image, bool straight, struct bitmap *bit
         *bitmap = (struct bitmap){0};
         return false;
     }
-    if (image.size_only)
+    if (!bitmap->pixels)
         return true;
     int64_t count = bitmap->width * bitmap->height;
     if (straight && format->decodes_premultiplied)

@@ -11,17 +11,26 @@ struct file_source;
 
 struct bitmap {
     int64_t width, height;
-    uint32_t *pixels; /* premultiplied, row after row; the caller frees them */
+    uint32_t *pixels; /* They are premultiplied, row after row. The caller frees them. */
     /* If it is not NULL, the pixels are stand-ins for its indexes. Only an image store sets it. */
     const struct color_map *palette;
 };
 
+/* Lets a caller decide from an image's size whether it is worth decoding. */
+struct size_check {
+    bool (*accepts)(void *context, const struct bitmap *size);
+    void *context;
+};
+
 struct encoded_image {
     const unsigned char *data;
-    size_t size;      /* below 2 GiB */
-    bool size_only;   /* only the header is read, and the pixels stay NULL */
-    const char *path; /* where an SVG's links start from; if NULL, it may have none */
-    const struct file_source *files; /* where those are read */
+    size_t size; /* It is below 2 GiB. */
+    /* With `size_only`, or a check that refuses, decoding succeeds with the size and no pixels. */
+    bool size_only;
+    struct size_check size_check;
+    /* An SVG's links start from `path`, and are read in `files`. With no path, it may have none. */
+    const char *path;
+    const struct file_source *files;
     /* If it is not NULL, an indexed image puts its palette here, and gives stand-ins for colours.
      * Any other image leaves it alone. */
     struct color_map *palette;
@@ -58,6 +67,8 @@ static inline uint32_t little_endian_at(const unsigned char *bytes, size_t size)
 
 /* Sets the size, unless it passes the limit on a source image. */
 bool bitmap_set_size(struct bitmap *bitmap, int64_t width, int64_t height, struct error *err);
+/* A reader asks this once, when it has set the size. */
+bool image_wants_pixels(struct encoded_image image, const struct bitmap *bitmap);
 /* Gives the colours of `count` indexes of 1, 2, 4 or 8 bits, packed from the top of each byte. */
 void look_up_indexes(const unsigned char *indexes, int depth, const uint32_t *palette, size_t count,
                      uint32_t *colors);

@@ -264,7 +264,7 @@ bool decode_bmp(struct encoded_image image, struct bitmap *bitmap, struct error 
     struct bmp bmp = {.file = image};
     if (!read_header(&bmp, bitmap, err))
         return false;
-    if (image.size_only)
+    if (!image_wants_pixels(image, bitmap))
         return true;
     bool has_tables = bmp.depth <= 8 ? read_palette(&bmp, err) : read_masks(&bmp, err);
     if (!has_tables)

@@ -91,7 +91,7 @@ static __attribute__((noinline)) bool read_jpeg(struct jpeg_reader *reader)
         return FAIL(reader->err, "the JPEG is truncated");
     if (!bitmap_set_size(bitmap, jpeg->image_width, jpeg->image_height, reader->err))
         return false;
-    if (image.size_only)
+    if (!image_wants_pixels(image, bitmap))
         return true;
     if (jpeg->out_color_space != JCS_CMYK)
         jpeg->out_color_space = JCS_EXT_RGBA;

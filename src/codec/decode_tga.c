@@ -203,7 +203,7 @@ bool decode_tga(struct encoded_image image, struct bitmap *bitmap, struct error 
         return FAIL(err, "the TGA header is damaged");
     if (!bitmap_set_size(bitmap, tga.width, tga.height, err))
         return false;
-    if (image.size_only)
+    if (!image_wants_pixels(image, bitmap))
         return true;
     bitmap->pixels = allocate_unset((size_t)(tga.width * tga.height), sizeof *bitmap->pixels);
     bool is_whole = read_body(&tga, image.data[AT_ID_SIZE], bitmap->pixels);

@@ -39,7 +39,7 @@ bool decode_webp(struct encoded_image image, struct bitmap *bitmap, struct error
         return FAIL(err, "the WebP header is damaged");
     if (!bitmap_set_size(bitmap, features.width, features.height, err))
         return false;
-    if (image.size_only)
+    if (!image_wants_pixels(image, bitmap))
         return true;
     bitmap->pixels = allocate((size_t)(bitmap->width * bitmap->height), sizeof *bitmap->pixels);
     WebPData file = {image.data, image.size};

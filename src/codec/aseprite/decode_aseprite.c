@@ -384,7 +384,7 @@ bool decode_aseprite(struct encoded_image image, struct bitmap *bitmap, struct e
     bool done = aseprite_file_read(image, &file, err);
     if (done)
         done = bitmap_set_size(bitmap, file.size.x, file.size.y, err);
-    if (done && !image.size_only)
+    if (done && image_wants_pixels(image, bitmap))
         done = flatten(&file, image, bitmap, err);
     aseprite_file_free(&file);
     return done;

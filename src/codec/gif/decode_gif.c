@@ -11,7 +11,7 @@ bool decode_gif(struct encoded_image image, struct bitmap *bitmap, struct error 
         return false;
     *bitmap = (struct bitmap){.width = size.x, .height = size.y};
     bool sound = true;
-    if (!image.size_only) {
+    if (image_wants_pixels(image, bitmap)) {
         struct gif_frame_result frame;
         bitmap->pixels = allocate((size_t)(size.x * size.y), sizeof *bitmap->pixels);
         sound = gif_reader_next(reader, bitmap->pixels, &frame, err);

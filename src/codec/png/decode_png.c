@@ -203,7 +203,7 @@ static bool decode_with_libpng(struct encoded_image image, struct bitmap *bitmap
     bool sound = rows != NULL;
     if (sound)
         sound = bitmap_set_size(bitmap, size.x, size.y, err);
-    if (sound && !image.size_only) {
+    if (sound && image_wants_pixels(image, bitmap)) {
         png_rows_give_indexes(rows, image.palette);
         bitmap->pixels = allocate_unset((size_t)(size.x * size.y), sizeof *bitmap->pixels);
         for (int64_t y = 0; sound && y < size.y; y++)
@@ -220,8 +220,11 @@ bool decode_png(struct encoded_image image, struct bitmap *bitmap, struct error 
         if (!bitmap_set_size(bitmap, png_get_uint_32(image.data + AT_WIDTH),
                              png_get_uint_32(image.data + AT_HEIGHT), err))
             return false;
-        if (image.size_only || decode_plain(image, bitmap))
+        if (!image_wants_pixels(image, bitmap))
             return true;
+        if (decode_plain(image, bitmap))
+            return true;
+        image.size_check = (struct size_check){0};
     }
     return decode_with_libpng(image, bitmap, err);
 }

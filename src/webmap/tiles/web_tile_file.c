@@ -256,19 +256,21 @@ bool web_tile_file_is_current(const char *path, uint64_t fingerprint)
     return read_file_mark(path, &old) && old == fingerprint;
 }
 
-/* Its pixels are NULL unless the file is an image no larger than a web tile. */
+static bool fits_web_tile(void *context, const struct bitmap *size)
+{
+    (void)context;
+    return max64(size->width, size->height) <= MAX_WEB_TILE_SIDE;
+}
+
+/* The result is all zero unless the file is an image no larger than a web tile. */
 static struct bitmap decode(const struct bytes *file)
 {
-    struct encoded_image image = {.data = file->items, .size = file->count, .size_only = true};
-    struct bitmap bitmap = {0};
+    struct encoded_image image = {
+        .data = file->items, .size = file->count, .size_check.accepts = fits_web_tile};
+    struct bitmap bitmap;
     struct error ignored;
-    if (!file->count || !image_decode_straight(image, &bitmap, &ignored))
-        return (struct bitmap){0};
-    image.size_only = false;
-    if (max64(bitmap.width, bitmap.height) > MAX_WEB_TILE_SIDE ||
-        !image_decode_straight(image, &bitmap, &ignored))
-        return (struct bitmap){0};
-    return bitmap;
+    image_decode_straight(image, &bitmap, &ignored);
+    return bitmap.pixels ? bitmap : (struct bitmap){0};
 }
 
 bool web_tile_file_shows(const char *path, enum image_format format, uint32_t hash)
