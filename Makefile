@@ -35,7 +35,7 @@ LEAFLET_LICENSE ?= /usr/share/doc/libjs-leaflet/copyright
 
 # Each library as its pkg-config name, its Debian package and its Homebrew formula. A dash stands
 # for what macOS has itself, or what scripts/quickstart fetches.
-LINKED := libxml-2.0:libxml2-dev:- yajl:libyajl-dev:yajl libpcre2-8:libpcre2-dev:pcre2 \
+LINKED := expat:libexpat1-dev:- yajl:libyajl-dev:yajl libpcre2-8:libpcre2-dev:pcre2 \
 	libdeflate:libdeflate-dev:libdeflate zlib:zlib1g-dev:- libzstd:libzstd-dev:zstd \
 	libwebp:libwebp-dev:webp libwebpdemux:libwebp-dev:webp libutf8proc:libutf8proc-dev:utf8proc \
 	libpng:libpng-dev:libpng libjpeg:libjpeg-dev:jpeg-turbo
@@ -75,6 +75,12 @@ SYSTEM_LIBRARIES += -ldl
 else
 LINKED += $(FONT_LIBRARIES)
 SYSTEM_CFLAGS := -DTMRENDER_LOADS_NO_LIBRARIES
+endif
+# iconv() is in the C library on Linux. The releases bring their own.
+ifeq ($(STATIC),1)
+LINKED += iconv:-:-
+else ifeq ($(SYSTEM),macos)
+SYSTEM_LIBRARIES += -liconv
 endif
 ifeq ($(SYSTEM),windows)
 EXE := .exe

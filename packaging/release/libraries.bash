@@ -6,7 +6,7 @@
 # ours that it uses are in the folder recipes/NAME.
 
 # Each comes after those that it needs.
-recipes=(zlib libdeflate libzstd yajl pcre2 utf8proc musl libxml2 libpng1.6 libjpeg-turbo
+recipes=(zlib libdeflate libzstd yajl pcre2 utf8proc musl libpng1.6 libjpeg-turbo
     libwebp giflib libstb xxhash brotli freetype graphite2 harfbuzz fribidi raqm expat fontconfig)
 recipe_folder=$PWD/packaging/release/recipes
 

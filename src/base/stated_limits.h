@@ -21,6 +21,8 @@
 #define MAX_REVERSED_RUNS 2048 /* of one script and font, in a row, against a text's direction */
 #define MAX_FONT_SIZE 65536
 #define MAX_ZSTD_WINDOW_LOG 27
+#define MAX_SVG_NESTING 257
+#define MAX_SVG_SIZE (1 << 29)     /* bytes */
 #define MAX_INFLATED_SVG (1 << 26) /* bytes */
 /* Of the images that one SVG links. A file counts a pixel for each byte, if that is more. */
 #define MAX_LINKED_PIXELS (INT64_C(1) << 26)

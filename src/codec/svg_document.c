@@ -1,30 +1,23 @@
 #include "codec/svg_document.h"
 
+#include "base/base64.h"
 #include "base/gzip.h"
 #include "base/stated_limits.h"
 #include "codec/format.h"
+#include "codec/svg_markup.h"
 #include "files/locate.h"
 #include "files/path.h"
 #include "files/url.h"
-#include "files/xml_library.h"
 
 #include <inttypes.h>
-#include <libxml/SAX2.h>
-#include <libxml/parser.h>
-#include <libxml/uri.h>
-#include <libxml/xmlsave.h>
-#include <libxml/xmlwriter.h>
 #include <math.h>
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-#define XML_TEXT(text) ((const xmlChar *)(text))
-
 struct svg_document {
-    xmlDoc *xml;
-    xmlNode *root;
+    struct svg_markup markup;
     const char *path;
     const struct file_source *files;
     struct arena arena;
@@ -37,105 +30,55 @@ struct length {
     bool is_percent, is_points;
 };
 
-/* The caller frees `markup`, whatever the result. */
-static bool inflate_markup(struct encoded_image image, struct bytes *markup, struct error *err)
+/* The caller frees `text`, whatever the result. */
+static bool unpack_text(struct encoded_image image, struct bytes *text, struct error *err)
 {
-    enum gzip_result result = gzip_inflate(image.data, image.size, MAX_INFLATED_SVG, markup);
+    if (!is_gzip(image.data, image.size)) {
+        bytes_append(text, image.data, image.size);
+        return true;
+    }
+    enum gzip_result result = gzip_inflate(image.data, image.size, MAX_INFLATED_SVG, text);
     if (result == GZIP_TOO_LARGE)
         return FAIL(err, "inflated, it passes the limit of %d MiB", MAX_INFLATED_SVG >> 20);
-    if (result == GZIP_DAMAGED || is_gzip(markup->items, markup->count))
+    if (result == GZIP_DAMAGED || is_gzip(text->items, text->count))
         return FAIL(err, "bad SVG: its gzip data is damaged or truncated");
     return true;
 }
 
-/* Drawing programs declare entities for styles and namespaces. Those that name a file stay unknown,
- * so that nothing is opened. */
-static void declare_entity(void *parser, const xmlChar *name, int type, const xmlChar *public_id,
-                           const xmlChar *system_id, xmlChar *content)
+static bool parse_text(struct svg_markup *markup, struct bytes *text, struct error *err)
 {
-    if (type == XML_INTERNAL_GENERAL_ENTITY)
-        xmlSAX2EntityDecl(parser, name, type, public_id, system_id, content);
-}
-
-static void ignore_error(void *context, xmlError *error)
-{
-    (void)context;
-    (void)error;
-}
-
-/* Entities are replaced, under libxml2's own limits on their growth, on depth and on text. */
-static xmlDoc *parse_markup(const unsigned char *data, size_t size, struct error *err)
-{
-    xml_library_start();
-    xmlParserCtxt *parser = xmlNewParserCtxt();
-    if (!parser)
-        memory_exhausted();
-    parser->sax->entityDecl = declare_entity;
-    xmlSetStructuredErrorFunc(NULL, (xmlStructuredErrorFunc)ignore_error);
-    xmlDoc *xml = xmlCtxtReadMemory(parser, (const char *)data, (int)size, NULL, NULL,
-                                    XML_PARSE_NONET | XML_PARSE_NOENT);
-    xmlSetStructuredErrorFunc(NULL, NULL);
-    const xmlError *fault = xmlCtxtGetLastError(parser);
-    if (!xml && fault && fault->message)
-        error_set(err, "bad SVG: line %d: %.*s", fault->line, (int)strcspn(fault->message, "\n"),
-                  fault->message);
-    else if (!xml)
-        error_set(err, "bad SVG: it is empty");
-    xmlFreeParserCtxt(parser);
-    return xml;
-}
-
-static bool is_element(const xmlNode *node, const char *name)
-{
-    return node->type == XML_ELEMENT_NODE && xmlStrEqual(node->name, XML_TEXT(name));
+    if (!svg_markup_parse(markup, text, err))
+        return FAIL_IN(err, "bad SVG");
+    if (!svg_element_is(markup->root, "svg"))
+        return FAIL(err, "bad SVG: its outermost element is not <svg>");
+    return true;
 }
 
 struct svg_document *svg_document_parse(struct encoded_image image, struct error *err)
 {
-    xmlDoc *xml = NULL;
-    struct bytes inflated = {0};
-    if (!is_gzip(image.data, image.size))
-        xml = parse_markup(image.data, image.size, err);
-    else if (inflate_markup(image, &inflated, err))
-        xml = parse_markup(inflated.items, inflated.count, err);
-    free(inflated.items);
-    if (!xml)
-        return NULL;
     struct svg_document *svg = allocate(1, sizeof *svg);
-    *svg = (struct svg_document){
-        .xml = xml, .root = xmlDocGetRootElement(xml), .path = image.path, .files = image.files};
-    if (svg->root && is_element(svg->root, "svg"))
+    *svg = (struct svg_document){.path = image.path, .files = image.files};
+    struct bytes text = {0};
+    bool is_parsed = unpack_text(image, &text, err);
+    if (is_parsed)
+        is_parsed = parse_text(&svg->markup, &text, err);
+    free(text.items);
+    if (is_parsed)
         return svg;
-    error_set(err, "bad SVG: its outermost element is not <svg>");
     svg_document_free(svg);
     return NULL;
 }
 
 void svg_document_free(struct svg_document *svg)
 {
-    xmlFreeDoc(svg->xml);
+    svg_markup_free(&svg->markup);
     arena_free(&svg->arena);
     free(svg);
 }
 
 void svg_document_write(const struct svg_document *svg, struct bytes *markup)
 {
-    /* The outermost element alone, so that librsvg is given no declarations. */
-    xmlBuffer *text = xmlBufferCreate();
-    xmlSaveCtxt *saver = text ? xmlSaveToBuffer(text, "UTF-8", XML_SAVE_AS_XML) : NULL;
-    if (!saver || xmlSaveTree(saver, svg->root) < 0 || xmlSaveClose(saver) < 0)
-        memory_exhausted();
-    bytes_append(markup, xmlBufferContent(text), (size_t)xmlBufferLength(text));
-    xmlBufferFree(text);
-}
-
-/* The attribute's value in any namespace, or "". */
-static const char *attribute(struct arena *arena, const xmlNode *node, const char *name)
-{
-    xmlChar *value = xmlGetProp(node, XML_TEXT(name));
-    const char *copy = arena_string(arena, value ? (const char *)value : "");
-    xmlFree(value);
-    return copy;
+    svg_markup_write(&svg->markup, markup);
 }
 
 /* Qt has 90 pixels to the inch, but takes a point or a pica for a pixel. */
@@ -148,7 +91,7 @@ static struct length read_length(const struct svg_document *svg, const char *nam
                  {"%", 1}, {"mm", 3.543307}, {"cm", 35.43307}, {"in", 90}};
     struct arena scratch = {0};
     char *unit;
-    double number = strtod(attribute(&scratch, svg->root, name), &unit);
+    double number = strtod(arena_string(&scratch, svg_element_get(svg->markup.root, name)), &unit);
     unit += strspn(unit, " ");
     unit[strcspn(unit, " ")] = '\0';
     struct length length = {.is_percent = !strcmp(unit, "%"), .is_points = !strcasecmp(unit, "pt")};
@@ -161,8 +104,7 @@ static struct length read_length(const struct svg_document *svg, const char *nam
 
 static bool read_view_box(const struct svg_document *svg, struct view_box *view)
 {
-    struct arena scratch = {0};
-    const char *text = attribute(&scratch, svg->root, "viewBox");
+    const char *text = svg_element_get(svg->markup.root, "viewBox");
     double numbers[4];
     bool valid = true;
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
@@ -171,7 +113,6 @@ static bool read_view_box(const struct svg_document *svg, struct view_box *view)
         valid = valid && isfinite(numbers[i]);
         text = end;
     }
-    arena_free(&scratch);
     *view = (struct view_box){numbers[0], numbers[1], numbers[2], numbers[3]};
     return valid && view->width > 0 && view->height > 0;
 }
@@ -207,37 +148,23 @@ struct position svg_document_size(const struct svg_document *svg, struct view_bo
     return (struct position){pixels_of(width, view.width), pixels_of(height, view.height)};
 }
 
-static void set_attribute(xmlNode *node, const char *name, const char *value)
-{
-    if (!xmlSetProp(node, XML_TEXT(name), XML_TEXT(value)))
-        memory_exhausted();
-}
-
 void svg_document_frame(struct svg_document *svg, struct view_box view, struct position size)
 {
-    set_attribute(svg->root, "width", arena_format(&svg->arena, "%" PRId64, size.x));
-    set_attribute(svg->root, "height", arena_format(&svg->arena, "%" PRId64, size.y));
-    set_attribute(svg->root, "viewBox",
-                  arena_format(&svg->arena, "%.17g %.17g %.17g %.17g", view.x, view.y, view.width,
-                               view.height));
-    set_attribute(svg->root, "preserveAspectRatio", "none");
-}
-
-/* In the order of the document. */
-static xmlNode *next_element(xmlNode *node)
-{
-    xmlNode *next = xmlFirstElementChild(node);
-    for (; !next && node->type == XML_ELEMENT_NODE; node = node->parent)
-        next = xmlNextElementSibling(node);
-    return next;
+    struct svg_markup *markup = &svg->markup;
+    svg_element_set(markup, markup->root, "width", arena_format(&svg->arena, "%" PRId64, size.x));
+    svg_element_set(markup, markup->root, "height", arena_format(&svg->arena, "%" PRId64, size.y));
+    svg_element_set(markup, markup->root, "viewBox",
+                    arena_format(&svg->arena, "%.17g %.17g %.17g %.17g", view.x, view.y, view.width,
+                                 view.height));
+    svg_element_set(markup, markup->root, "preserveAspectRatio", "none");
 }
 
 /* What an <image> links, or NULL if it is no such element or holds its image itself. */
-static const char *link_of(struct svg_document *svg, const xmlNode *node)
+static const char *link_of(const struct svg_element *element)
 {
-    if (!is_element(node, "image"))
+    if (!svg_element_is(element, "image"))
         return NULL;
-    const char *link = attribute(&svg->arena, node, "href");
+    const char *link = svg_element_get(element, "href");
     link += strspn(link, " \t\r\n");
     return *link && strncasecmp(link, "data:", 5) != 0 ? link : NULL;
 }
@@ -249,12 +176,8 @@ static const char *locate_link(struct svg_document *svg, const char *link)
         file_tidy_path(&svg->arena, svg->files, path_beside(&svg->arena, svg->path, link));
     if (file_locate_readable(&svg->arena, svg->files, path))
         return path;
-    char *unescaped = xmlURIUnescapeString(link, 0, NULL);
-    if (!unescaped)
-        memory_exhausted();
-    path = file_tidy_path(&svg->arena, svg->files, path_beside(&svg->arena, svg->path, unescaped));
-    xmlFree(unescaped);
-    return path;
+    const char *unescaped = url_unescaped(&svg->arena, link);
+    return file_tidy_path(&svg->arena, svg->files, path_beside(&svg->arena, svg->path, unescaped));
 }
 
 /* The linked image may not link others in turn, as in a browser. */
@@ -273,8 +196,7 @@ static bool decode_link(struct svg_document *svg, struct bytes file, struct bitm
     return image_decode_straight(image, bitmap, err);
 }
 
-/* The caller frees the result with xmlBufferFree(). */
-static xmlBuffer *data_url_of(struct bitmap bitmap)
+static const char *data_url_of(struct arena *arena, struct bitmap bitmap)
 {
     png_image png = {.version = PNG_IMAGE_VERSION,
                      .width = (png_uint_32)bitmap.width,
@@ -282,31 +204,25 @@ static xmlBuffer *data_url_of(struct bitmap bitmap)
                      .format = PNG_FORMAT_RGBA,
                      .flags = PNG_IMAGE_FLAG_FAST};
     png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
-    char *file = allocate_unset(size, 1);
-    xmlBuffer *url = xmlBufferCreateSize(2 * size);
-    xmlTextWriter *writer = url ? xmlNewTextWriterMemory(url, 0) : NULL;
-    if (!writer || !png_image_write_to_memory(&png, file, &size, 0, bitmap.pixels, 0, NULL))
+    unsigned char *file = allocate_unset(size, 1);
+    if (!png_image_write_to_memory(&png, file, &size, 0, bitmap.pixels, 0, NULL))
         memory_exhausted();
-    xmlTextWriterWriteRaw(writer, XML_TEXT("data:image/png;base64,"));
-    xmlTextWriterWriteBase64(writer, file, 0, (int)size);
-    xmlFreeTextWriter(writer);
+    char *digits = base64_encode(file, size);
     free(file);
+    const char *url = arena_format(arena, "data:image/png;base64,%s", digits);
+    free(digits);
     return url;
 }
 
-static void replace_link(xmlNode *node, struct bitmap bitmap)
+static void replace_link(struct svg_document *svg, struct svg_element *element,
+                         struct bitmap bitmap)
 {
-    xmlAttr *old = xmlHasProp(node, XML_TEXT("href"));
-    while (old && old->type == XML_ATTRIBUTE_NODE) {
-        xmlRemoveProp(old);
-        old = xmlHasProp(node, XML_TEXT("href"));
-    }
-    xmlBuffer *url = data_url_of(bitmap);
-    set_attribute(node, "href", (const char *)xmlBufferContent(url));
-    xmlBufferFree(url);
+    svg_element_remove(element, "href");
+    svg_element_set(&svg->markup, element, "href", data_url_of(&svg->arena, bitmap));
 }
 
-static bool embed_link(struct svg_document *svg, xmlNode *node, const char *link, struct error *err)
+static bool embed_link(struct svg_document *svg, struct svg_element *element, const char *link,
+                       struct error *err)
 {
     if (reference_is_url(link))
         return FAIL(err, "%s: " URL_REFUSAL, url_shortened(&svg->arena, link));
@@ -322,29 +238,27 @@ static bool embed_link(struct svg_document *svg, xmlNode *node, const char *link
     if (sound)
         sound = decode_link(svg, file, &bitmap, err) || FAIL_IN(err, "%s", path);
     if (sound)
-        replace_link(node, bitmap);
+        replace_link(svg, element, bitmap);
     free(bitmap.pixels);
     free(file.items);
     return sound;
 }
 
-static bool is_hidden(const xmlNode *node)
+static bool is_hidden(const struct svg_element *element)
 {
-    struct arena scratch = {0};
-    bool hidden = false;
-    for (; !hidden && node->type == XML_ELEMENT_NODE; node = node->parent) {
-        const char *style = attribute(&scratch, node, "style");
-        hidden = !strcmp(attribute(&scratch, node, "display"), "none") ||
-                 strstr(style, "display:none") || strstr(style, "display: none");
+    for (; element; element = element->parent) {
+        const char *style = svg_element_get(element, "style");
+        if (!strcmp(svg_element_get(element, "display"), "none") || strstr(style, "display:none") ||
+            strstr(style, "display: none"))
+            return true;
     }
-    arena_free(&scratch);
-    return hidden;
+    return false;
 }
 
 static bool has_use_element(const struct svg_document *svg)
 {
-    for (xmlNode *node = svg->root; node; node = next_element(node))
-        if (is_element(node, "use"))
+    for (struct svg_element *element = svg->markup.root; element; element = element->next)
+        if (svg_element_is(element, "use"))
             return true;
     return false;
 }
@@ -354,19 +268,19 @@ static bool has_use_element(const struct svg_document *svg)
 bool svg_document_embed_links(struct svg_document *svg, struct error *err)
 {
     bool may_show_hidden = has_use_element(svg);
-    for (xmlNode *node = svg->root; node; node = next_element(node)) {
+    for (struct svg_element *element = svg->markup.root; element; element = element->next) {
         /* Qt stretches every image over its box. */
-        if (is_element(node, "image"))
-            set_attribute(node, "preserveAspectRatio", "none");
-        const char *link = link_of(svg, node);
+        if (svg_element_is(element, "image"))
+            svg_element_set(&svg->markup, element, "preserveAspectRatio", "none");
+        const char *link = link_of(element);
         if (!link)
             continue;
-        if (!is_hidden(node)) {
-            if (!embed_link(svg, node, link, err))
+        if (!is_hidden(element)) {
+            if (!embed_link(svg, element, link, err))
                 return FAIL_IN(err, "linked image");
         } else if (may_show_hidden && svg->link_cost <= MAX_LINKED_PIXELS) {
             struct error ignored;
-            embed_link(svg, node, link, &ignored);
+            embed_link(svg, element, link, &ignored);
         }
     }
     return true;
@@ -385,8 +299,8 @@ void svg_file_list_links(const struct file_source *files, const char *path, stru
     free(file.items);
     if (!svg)
         return;
-    for (xmlNode *node = svg->root; node; node = next_element(node)) {
-        const char *link = link_of(svg, node);
+    for (struct svg_element *element = svg->markup.root; element; element = element->next) {
+        const char *link = link_of(element);
         if (!link || reference_is_url(link))
             continue;
         link = locate_link(svg, link);

@@ -5,14 +5,14 @@
 #include "base/gzip.h"
 #include "base/names.h"
 #include "base/stated_limits.h"
+#include "base/text.h"
 #include "files/file_source.h"
 #include "files/path.h"
 #include "files/utf16.h"
-#include "files/xml_library.h"
+#include "files/xml.h"
 #include "platform/search.h"
 
 #include <ctype.h>
-#include <libxml/parser.h>
 #include <stdlib.h>
 #include <string.h>
 #include <yajl/yajl_tree.h>
@@ -88,16 +88,25 @@ static bool is_plain_xml(const char *text)
     return true;
 }
 
+static void add_first_attribute(void *reader, const char *element, const char **attributes)
+{
+    (void)element;
+    add_name(reader, attributes[1]);
+}
+
 static void add_decoded_xml(struct reader *reader, const char *quoted)
 {
-    xml_library_start();
-    const char *text = arena_format(reader->arena, "%s<a b=%s/>", reader->declaration, quoted);
-    xmlDoc *document = xmlReadMemory(text, (int)strlen(text), NULL, NULL,
-                                     XML_PARSE_NOERROR | XML_PARSE_NOWARNING | XML_PARSE_NONET);
-    xmlChar *name = xmlGetProp(xmlDocGetRootElement(document), (const xmlChar *)"b");
-    add_name(reader, (const char *)name);
-    xmlFree(name);
-    xmlFreeDoc(document);
+    struct bytes text = {0};
+    bytes_append_text(&text,
+                      arena_format(reader->arena, "%s<a b=%s/>", reader->declaration, quoted));
+    struct error ignored;
+    if (xml_convert_to_utf8(&text, &ignored)) {
+        XML_Parser parser = xml_parser_new(reader);
+        XML_SetStartElementHandler(parser, add_first_attribute);
+        XML_Parse(parser, (const char *)text.items, (int)text.count, XML_TRUE);
+        XML_ParserFree(parser);
+    }
+    free(text.items);
 }
 
 static void add_decoded_json(struct reader *reader, const char *quoted)
@@ -236,14 +245,13 @@ static void read_text(struct reader *reader, struct byte_source *source)
         free(text.items);
         return;
     }
-    const char *declaration_end = find_bytes(first, text.count, "?>", 2);
     if (text_is_utf16(&text)) {
         while (has_more)
             has_more = read_more(source, &text);
         text_convert_from_utf16(&text);
-    } else if (declaration_end && !strncmp((const char *)first, "<?xml", 5)) {
-        size_t length = (size_t)(declaration_end + 2 - (const char *)first);
-        reader->declaration = arena_substring(reader->arena, (const char *)first, length);
+    } else {
+        reader->declaration =
+            arena_substring(reader->arena, (const char *)first, xml_declaration_size(&text));
     }
     /* Between reads the buffer keeps a key's length behind, and a value's length ahead. */
     for (size_t done = 0;; has_more = read_more(source, &text)) {

@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -18,6 +20,21 @@ const char *reference_without_file_scheme(const char *reference)
 {
     static const char scheme[] = "file://";
     return text_starts_with(reference, scheme) ? reference + strlen(scheme) : reference;
+}
+
+const char *url_unescaped(struct arena *arena, const char *url)
+{
+    char *plain = arena_allocate(arena, strlen(url) + 1, 1);
+    for (char *out = plain; *url; out++) {
+        if (url[0] == '%' && isxdigit((unsigned char)url[1]) && isxdigit((unsigned char)url[2])) {
+            char digits[] = {url[1], url[2], '\0'};
+            *out = (char)strtol(digits, NULL, 16);
+            url += 3;
+        } else {
+            *out = *url++;
+        }
+    }
+    return plain;
 }
 
 const char *url_shortened(struct arena *arena, const char *url)

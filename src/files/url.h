@@ -11,5 +11,7 @@
 bool reference_is_url(const char *reference);
 /* What follows "file://", or all of `reference` if it does not start so. */
 const char *reference_without_file_scheme(const char *reference);
+/* Replaces each escape, such as "%20", with its byte. */
+const char *url_unescaped(struct arena *arena, const char *url);
 /* As much of it as a message should show. */
 const char *url_shortened(struct arena *arena, const char *url);

@@ -1,9 +1,9 @@
 #include "files/utf16.h"
 
-#include "files/xml_library.h"
-
-#include <libxml/encoding.h>
-#include <limits.h>
+#include <errno.h>
+#include <iconv.h>
+#include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 
 size_t byte_order_mark_size(const void *data, size_t size)
@@ -20,21 +20,35 @@ bool text_is_utf16(const struct bytes *start)
 
 bool text_convert_from_utf16(struct bytes *text)
 {
-    if (text->count > INT_MAX / 4)
-        return false;
-    xml_library_start();
-    bool is_big_endian = !text->items[0] || text->items[0] == 0xfe;
-    xmlCharEncodingHandler *converter = xmlGetCharEncodingHandler(
-        is_big_endian ? XML_CHAR_ENCODING_UTF16BE : XML_CHAR_ENCODING_UTF16LE);
-    xmlBuffer *utf16 = xmlBufferCreate();
-    xmlBuffer *utf8 = xmlBufferCreate();
-    xmlBufferAdd(utf16, text->items, (int)text->count);
-    xmlCharEncInFunc(converter, utf8, utf16);
-    bool is_whole = !xmlBufferLength(utf16);
-    text->count = 0;
-    bytes_append(text, xmlBufferContent(utf8), (size_t)xmlBufferLength(utf8));
-    xmlBufferFree(utf16);
-    xmlBufferFree(utf8);
-    xmlCharEncCloseFunc(converter);
-    return is_whole;
+    static const char *const encodings[2][2] = {{"UTF-16LE", "UTF-16BE"}, {"UTF-32LE", "UTF-32BE"}};
+    const unsigned char *start = text->items;
+    bool is_big_endian = !start[0] || start[0] == 0xfe;
+    size_t high_half = is_big_endian ? 0 : 2;
+    bool is_utf32 = text->count >= 4 && !start[high_half] && !start[high_half + 1];
+    struct error ignored;
+    return text_convert_from(text, encodings[is_utf32][is_big_endian], &ignored);
+}
+
+bool text_convert_from(struct bytes *text, const char *encoding, struct error *err)
+{
+    enum { MAX_CHARACTER_SIZE = 16 };
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)converter == -1) {
+        text->count = 0;
+        return FAIL(err, "the encoding '%s' is unknown; save the file as UTF-8", encoding);
+    }
+    struct bytes utf8 = {0};
+    char *in = (char *)text->items;
+    size_t in_left = text->count, result;
+    do {
+        LIST_RESERVE(utf8, in_left + MAX_CHARACTER_SIZE);
+        char *out = (char *)utf8.items + utf8.count;
+        size_t out_left = utf8.capacity - utf8.count;
+        result = iconv(converter, &in, &in_left, &out, &out_left);
+        utf8.count = utf8.capacity - out_left;
+    } while (result == (size_t)-1 && errno == E2BIG);
+    iconv_close(converter);
+    free(text->items);
+    *text = utf8;
+    return !in_left || FAIL(err, "the text is not valid %s", encoding);
 }

@@ -1,4 +1,5 @@
 /* Reads tilesets, their tiles, and references to images. */
+#include "base/base64.h"
 #include "base/color.h"
 #include "base/dictionary.h"
 #include "base/stated_limits.h"
@@ -8,7 +9,6 @@
 #include "load/readers.h"
 #include "load/tiled/read_details.h"
 #include "load/tiled/read_properties.h"
-#include "load/tree/base64.h"
 
 #include <math.h>
 #include <stdio.h>

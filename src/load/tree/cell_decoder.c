@@ -1,7 +1,7 @@
 #include "load/tree/cell_decoder.h"
 
+#include "base/base64.h"
 #include "base/stated_limits.h"
-#include "load/tree/base64.h"
 
 #include <inttypes.h>
 #include <libdeflate.h>

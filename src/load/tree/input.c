@@ -16,12 +16,30 @@ bool input_read_more(struct input *input, struct document *document)
     return !document->failed;
 }
 
+bool input_read_rest(struct input *input, struct document *document)
+{
+    struct error cause;
+    if (!input->ended && !byte_source_read_all(input->source, &input->buffer, &cause))
+        document_fail(document, 0, "%s", cause.message);
+    input->ended = true;
+    return !document->failed;
+}
+
 int count_lines(const unsigned char *text, size_t length)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < length; i++)
-        count += text[i] == '\n';
-    return (int)min64((int64_t)count, INT32_MAX);
+    /* The count of a block fits in a byte, so the compiler can take a vector of them at once. */
+    enum { BLOCK_SIZE = 224 };
+    int64_t count = 0;
+    size_t done = 0;
+    for (; length - done >= BLOCK_SIZE; done += BLOCK_SIZE) {
+        uint8_t in_block = 0;
+        for (size_t i = 0; i < BLOCK_SIZE; i++)
+            in_block = (uint8_t)(in_block + (text[done + i] == '\n'));
+        count += in_block;
+    }
+    for (; done < length; done++)
+        count += text[done] == '\n';
+    return (int)min64(count, INT32_MAX);
 }
 
 void input_drop(struct input *input, size_t count)
@@ -41,12 +59,11 @@ size_t find_first_character(const struct bytes *start)
     return i;
 }
 
-/* libxml2 reads UTF-16 by itself, but yajl takes only UTF-8. */
 static void convert_from_utf16(struct document *document, struct input *input)
 {
-    while (!input->ended)
-        if (!input_read_more(input, document))
-            return;
+    if (!input_read_rest(input, document))
+        return;
+    input->is_converted = true;
     if (!text_convert_from_utf16(&input->buffer))
         document_fail(document, 0, "cannot be read as UTF-16; save it as UTF-8");
 }

@@ -8,11 +8,14 @@ struct input {
     struct byte_source *source;
     struct bytes buffer; /* read, and not yet taken by the parser */
     bool ended;
-    int line; /* of the start of the buffer */
+    bool is_converted; /* from UTF-16 */
+    int line;          /* of the start of the buffer */
 };
 
 /* Adds to the buffer. False, with the document failed, if the file cannot be read. */
 bool input_read_more(struct input *input, struct document *document);
+/* Adds all that is left of the file. */
+bool input_read_rest(struct input *input, struct document *document);
 /* Converts UTF-16, and drops a byte-order mark from the front of the buffer. */
 void input_decode_text(struct input *input, struct document *document);
 /* The same, and drops white space too. */
@@ -21,6 +24,7 @@ void input_begin_text(struct input *input, struct document *document);
 void input_blame_git(struct input *input, struct document *document);
 /* Takes `count` bytes from the front of the buffer. */
 void input_drop(struct input *input, size_t count);
+/* Counts the line feeds. */
 int count_lines(const unsigned char *text, size_t length);
 /* Where the first character is, past any byte-order mark, white space and zero halves of UTF-16. */
 size_t find_first_character(const struct bytes *start);

@@ -1,7 +1,6 @@
 #include "load/tree/parse.h"
 
 #include "files/path.h"
-#include "files/utf16.h"
 #include "load/tree/parsers.h"
 
 #include <ctype.h>
@@ -67,8 +66,7 @@ static void parse_input(struct document *document, struct input *input)
         return;
     }
     document->is_json = first != '<';
-    if (document->is_json || !text_is_utf16(&input->buffer))
-        input_begin_text(input, document);
+    input_begin_text(input, document);
     if (document->is_json)
         parse_json(document, input);
     else

@@ -1,6 +1,6 @@
 /* Parses JSON with yajl. An object becomes a node named for its key, an array of objects becomes
  * one such node for each, and other members become attributes. */
-#include "load/tree/base64.h"
+#include "base/base64.h"
 #include "load/tree/cell_decoder.h"
 #include "load/tree/json_text.h"
 #include "load/tree/parsers.h"

@@ -1,0 +1,82 @@
+#!/usr/bin/env bats
+# XML in all its forms: encodings, markup among the cells, and the lines that messages give.
+
+load helpers
+
+# declared ENCODING [LABEL]: converts standard input, and says so at its start.
+declared() {
+    { echo "<?xml version=\"1.0\" encoding=\"${2:-$1}\"?>" && cat; } | iconv -f UTF-8 -t "$1"
+}
+
+# cells_map TEXT [ATTRIBUTES]: a map whose <data> holds the text.
+cells_map() {
+    map "$TILES" "<layer name=\"Ground\" width=\"2\" height=\"2\"><data ${2-encoding=\"csv\"}>$1</data></layer>"
+}
+
+@test "a file is read in the encoding that it declares" {
+    sed 's/tiles.tsx/saved.tsx/' map.tmx >saved.tmx
+    for pair in ISO-8859-1:café windows-1252:€œ windows-1251:карта KOI8-R:карта Shift_JIS:地図 \
+        EUC-KR:지도 GBK:地图 Big5:地圖 UTF-16:地図 UTF-16BE:地図 UTF-32:地図 UTF-32BE:地図; do
+        cp tiles.png "${pair#*:}.png"
+        tileset "${pair#*:}.png" | declared "${pair%:*}" >saved.tsx
+        renders_like expected.png saved.tmx
+    done
+}
+
+@test "an encoding may go by another name, and the name does not matter for Unicode" {
+    cp tiles.png café.png
+    sed 's/tiles.tsx/saved.tsx/' map.tmx >saved.tmx
+    for pair in UTF-16:UTF-8 UTF-16:windows-1252 UTF-8:utf-16 UTF-8:utf8 ISO-8859-1:Latin-1; do
+        tileset café.png | declared "${pair%:*}" "${pair#*:}" >saved.tsx
+        renders_like expected.png saved.tmx
+    done
+}
+
+@test "text that is not in its encoding is refused with its line" {
+    declared UTF-8 klingon <map.tmx >bad.tmx
+    cannot_render "bad.tmx:1: the encoding 'klingon' is unknown*" bad.tmx
+    sed 's/Ground/Café/' map.tmx | declared ISO-8859-1 UTF-8 >bad.tmx
+    cannot_render 'bad.tmx:4: malformed XML: the text is not UTF-8*Caf*' bad.tmx
+    sed 's/Ground/Café/' map.tmx | declared ISO-8859-1 EUC-KR >bad.tmx
+    cannot_render 'bad.tmx:4: the text is not valid EUC-KR' bad.tmx
+}
+
+@test "comments, references and CDATA may stand among the cells" {
+    for cells in '1,2,<!-- <data> 9, -->3,4' '1,2,&#10;&#51;,4' '<![CDATA[1,2,]]>3,4' \
+        '1,<![CDATA[2,3]]>,4' '1,2,<?note <chunk>9, ?>3,4'; do
+        cells_map "$cells" >cells.tmx
+        renders_like expected.png cells.tmx
+    done
+    cells_map 1,2,3,4 'note="a > b" encoding="csv"' >cells.tmx
+    renders_like expected.png cells.tmx
+    cells_map "<tile gid=\"1\"/> <tile gid='2' /><!-- 9 --><tile gid=\"&#51;\"></tile><tile gid=\"4\"/>" '' >cells.tmx
+    renders_like expected.png cells.tmx
+}
+
+@test "cells may cross the end of a read anywhere" {
+    cells_map '1,2,&#51;,4' >short.tmx
+    start=$(grep --byte-offset --only-matching '<data' short.tmx | cut -d : -f 1)
+    for ((before = 0; before < 36; before++)); do
+        { printf '<!--%*s-->' $((65536 - 7 - start - before)) '' && cat short.tmx; } >long.tmx
+        renders_like expected.png long.tmx
+    done
+}
+
+@test "lines are counted through the declaration and the cells" {
+    {
+        printf '\n<?xml version="1.0"\n?>\n'
+        cells_map "1,2,$(repeated 70000 x | tr x '\n' && echo 3,4)" | sed 's|</layer>|</leyer>|'
+    } >bad.tmx
+    line=$(grep --line-number leyer bad.tmx | cut -d : -f 1)
+    cannot_render "bad.tmx:$line: malformed XML: mismatched tag*leyer*expected </layer>, for line 6" bad.tmx
+}
+
+@test "an unknown entity is refused, even where a DTD might declare it" {
+    { echo '<!DOCTYPE map SYSTEM "map.dtd">' && sed 's/Ground/Caf\&eacute;/' map.tmx; } >bad.tmx
+    cannot_render 'bad.tmx:4: malformed XML: undefined entity*' bad.tmx
+}
+
+@test "namespaces change nothing" {
+    sed 's|<map |<t:map xmlns="urn:a" xmlns:t="urn:b" xmlns:width="urn:c" |; s|</map>|</t:map>|' map.tmx >named.tmx
+    renders_like expected.png named.tmx
+}
