@@ -4,7 +4,7 @@
 load helpers
 
 animations() {
-    printf '%s\n' "$@" | PYTHONPATH=$REPO/tools /usr/bin/python3 -B "$REPO/tests/cli/animations.py"
+    python_commands animations "$@"
 }
 
 # animated ID TILE:MS...: a tile's entry in its tileset.

@@ -5,7 +5,7 @@ load helpers
 
 # aseprite CASE: runs that function of aseprite.py.
 aseprite() {
-    PYTHONPATH=$REPO/tools OPENBLAS_NUM_THREADS=1 /usr/bin/python3 -B "$REPO/tests/cli/aseprite.py" "$1"
+    python_script aseprite "$1"
 }
 
 @test "RGBA, grey and indexed files are read, and a background shows the transparent index" {

@@ -129,7 +129,7 @@ print(i + 1)')
     renders map.tmx --scale 700 -o vast.png
     tile_map 1,2/3,1 >map.tmx
     ends_with 1 'FAIL*7840000 pixels*' \
-        peak_is_below 64 "$TMRENDER" check map.tmx --golden vast.png --scale 700 --report report
+        within 64 check map.tmx --golden vast.png --scale 700 --report report
 }
 
 @test "names stay text in the JUnit file and the report" {

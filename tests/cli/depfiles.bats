@@ -11,13 +11,9 @@ make_says() {
         <<<"$image: ; true"$'\n'"-include ${image%.png}.d"
 }
 
-# Puts every file in the past, in the order in which they were written, since a clock's tick may be
-# longer than a test.
+# Moves the time of every file a minute back, since a clock's tick may be longer than a test.
 age_files() {
-    local age=0 path
-    while read -r _ path; do
-        touch -d "$((++age)) minutes ago" "$path"
-    done < <(find . -printf '%T@%y %p\n' | sort -r)
+    find . -exec touch --reference {} --date '1 minute ago' {} ';'
 }
 
 # remade_after COMMAND ARGUMENT...: an image of those arguments is up to date until the command has

@@ -23,7 +23,7 @@ load helpers
 
 @test "a named pipe is written to and stays a pipe" {
     mkfifo pipe.png
-    timeout 20 cat pipe.png >received.png 3>&- &
+    timeout 120 cat pipe.png >received.png 3>&- &
     renders map.tmx pipe.png
     wait $!
     cmp received.png expected.png
@@ -63,20 +63,11 @@ load helpers
     cmp old.png expected.png
 }
 
-# Root may write anywhere, unless it gives up that capability.
-unprivileged() {
-    if ((EUID)); then
-        "$TMRENDER" "$@"
-    else
-        setpriv --bounding-set -dac_override --inh-caps -dac_override "$TMRENDER" "$@"
-    fi
-}
-
 @test "a read-only file or folder is not written" {
     mkdir -m 555 locked
     chmod 444 old.png
-    fails_cleanly 'old.png: cannot write: Permission denied' unprivileged map.tmx -o old.png
-    fails_cleanly 'locked/out.png: cannot write: Permission denied' unprivileged map.tmx -o locked/out.png
+    fails_cleanly 'old.png: cannot write: Permission denied' as_plain_user map.tmx -o old.png
+    fails_cleanly 'locked/out.png: cannot write: Permission denied' as_plain_user map.tmx -o locked/out.png
 }
 
 @test "a full disk is an error in every format" {
@@ -98,26 +89,28 @@ with_tiny_file_limit() {
     done
 }
 
-into_closed_pipe() {
+into_head() {
     "$TMRENDER" "$@" | head -c 1 >/dev/null
     return "${PIPESTATUS[0]}"
 }
 
-@test "a closed pipe is a failed write" {
+@test "a pipe that closes in mid-write is a failed write" {
     fails_cleanly 'standard output: cannot write: Broken pipe' \
-        into_closed_pipe map.tmx --scale 100 --format bmp -o -
+        into_head map.tmx --scale 100 --format bmp -o -
+}
+
+is_writing() {
+    [[ -n $(find . -name '.tmrender*' -size +0) ]]
 }
 
 @test "a signal in mid-write leaves the old file and no other" {
-    map width=30000 height=30000 "$(image_layer tiles.png repeatx=1 repeaty=1)" >endless.tmx
     before=$(folder_state)
     for signal in TERM INT HUP; do
-        # A shell's background jobs ignore SIGINT unless told otherwise.
-        env --default-signal "$TMRENDER" endless.tmx -o old.png 3>&- &
-        until [[ -n $(find . -name '.tmrender*' -size +0) ]]; do
-            kill -0 $!
-            sleep 0.01
-        done
+        # Gigapixels that do not repeat take minutes. A shell's background jobs ignore SIGINT unless
+        # told otherwise.
+        env --default-signal "$TMRENDER" "$SAMPLES/island.tmx" --scale 200 --filter smooth \
+            --jobs 2 -o old.png 3>&- &
+        eventually is_writing
         kill -s "$signal" $!
         status=0
         wait $! || status=$?

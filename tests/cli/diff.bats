@@ -122,7 +122,7 @@ for name, color in ("clear.png", (0, 0, 0, 0)), ("hidden.png", (9, 8, 7, 0)), ("
     images 'at out.png 159996,0=r 159999,3=r 159995,0=w'
     skip_if_sanitized "the sanitizers take memory of their own"
     renders map.tmx --scale 1000 -o vast.png
-    ends_with 0 '' peak_is_below 64 "$TMRENDER" diff map.tmx vast.png --scale 1000 -o out.png
+    ends_with 0 '' within 64 diff map.tmx vast.png --scale 1000 -o out.png
 }
 
 @test "storing a map in another way changes no cell" {

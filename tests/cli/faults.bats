@@ -118,15 +118,10 @@ needs_plain_malloc() {
     done
 }
 
-# Root keeps its identity, and so its way into the test's folders, but must obey permissions.
-as_mortal() {
-    if ((EUID)); then "$@"; else setpriv --bounding-set -dac_override --inh-caps -dac_override "$@"; fi
-}
-
 refused_when_read_only() {
     find out -type d -exec chmod 555 {} +
     local status=0
-    fails_cleanly 'out/*: Permission denied*' as_mortal "$TMRENDER" "$@" || status=$?
+    fails_cleanly 'out/*: Permission denied*' as_plain_user "$@" || status=$?
     chmod -R u+w out
     return "$status"
 }
@@ -140,15 +135,7 @@ refused_when_read_only() {
 
 @test "a read-only file is not replaced" {
     chmod 444 old.png
-    fails_cleanly 'old.png: cannot write: Permission denied' as_mortal "$TMRENDER" map.tmx -o old.png
-}
-
-# The reader is gone before the program starts.
-into_closed_pipe() {
-    /usr/bin/python3 -c 'import os, subprocess, sys
-reader, writer = os.pipe()
-os.close(reader)
-sys.exit(subprocess.call(sys.argv[1:], stdout=writer))' "$TMRENDER" "$@"
+    fails_cleanly 'old.png: cannot write: Permission denied' as_plain_user map.tmx -o old.png
 }
 
 @test "a closed pipe is an error for an image, and ends text quietly with the same status" {
@@ -168,10 +155,7 @@ sys.exit(subprocess.call(sys.argv[1:], stdout=writer))' "$TMRENDER" "$@"
     mkdir out
     FAULT_KIND=SIGSTOP FAULT_FIRST=3 FAULT_LAST=3 LD_PRELOAD=$BATS_FILE_TMPDIR/fail_calls.so \
         ASAN_OPTIONS=verify_asan_link_order=0 "$TMRENDER" large.tmx -o out/both.png 3>&- &
-    until grep -q '^State:.T' "/proc/$!/status"; do
-        kill -0 $!
-        sleep 0.01
-    done
+    eventually grep -q '^State:.T' "/proc/$!/status"
     half_written=$(find out -type f -size +0)
     "$TMRENDER" map.tmx -o out/both.png && cp out/both.png between.png
     kill -CONT $!

@@ -13,10 +13,27 @@ setup() {
     cd "$BATS_TEST_TMPDIR/work" || return
 }
 
-# Runs commands of images.py: one for each argument, or else for each line of standard input.
+# python_script NAME ARGUMENT...: runs one of the scripts beside this file.
+python_script() {
+    PYTHONPATH=$REPO/tools OPENBLAS_NUM_THREADS=1 /usr/bin/python3 -B "$REPO/tests/cli/$1.py" "${@:2}"
+}
+
+# python_commands NAME COMMAND...: has that script run each command, or else each line of standard input.
+python_commands() {
+    if (($# > 1)); then printf '%s\n' "${@:2}"; else cat; fi | python_script "$1"
+}
+
 images() {
-    if (($#)); then printf '%s\n' "$@"; else cat; fi |
-        PYTHONPATH=$REPO/tools OPENBLAS_NUM_THREADS=1 /usr/bin/python3 -B "$REPO/tests/cli/images.py"
+    python_commands images "$@"
+}
+
+# eventually COMMAND...: repeats it until it succeeds. The time limit only ends a test that has hung.
+eventually() {
+    local deadline=$((SECONDS + 120))
+    until "$@" 2>/dev/null; do
+        ((SECONDS < deadline)) || { echo "never true: $*" >&2 && return 1; }
+        sleep 0.01
+    done
 }
 
 # skip_if_sanitized REASON
@@ -101,6 +118,34 @@ renders_like() {
 # on_terminal ARGUMENT...
 on_terminal() {
     script --quiet --return --command "$(printf '%q ' "$TMRENDER" "$@")" /dev/null </dev/null
+}
+
+# as_plain_user ARGUMENT...: root keeps its identity, and so its way into the test's folders, but
+# must obey permissions.
+as_plain_user() {
+    local prefix=()
+    ((EUID)) || prefix=(setpriv --bounding-set -dac_override --inh-caps -dac_override)
+    "${prefix[@]}" "$TMRENDER" "$@"
+}
+
+# into_closed_pipe ARGUMENT...: the reader is gone before the program starts.
+into_closed_pipe() {
+    /usr/bin/python3 -c 'import os, subprocess, sys
+reader, writer = os.pipe()
+os.close(reader)
+sys.exit(subprocess.call(sys.argv[1:], stdout=writer))' "$TMRENDER" "$@"
+}
+
+# within MEGABYTES ARGUMENT...: has the program's status, or 99 if it took more memory. Each thread
+# has buffers of its own, so the run gets two processors at most. The time limit only ends a run
+# that never would. Sanitizers take memory of their own.
+within() {
+    local status=0 peak=$BATS_TEST_TMPDIR/peak
+    /usr/bin/time --quiet -f %M -o "$peak" taskset --cpu-list "$TWO_PROCESSORS" \
+        timeout 600 "$TMRENDER" "${@:2}" || status=$?
+    [[ ${TMRENDER_SANITIZED:-} == 1 ]] || (($(<"$peak") < $1 * 1024)) && return "$status"
+    echo "the peak was $(<"$peak") kB"
+    return 99
 }
 
 ## Writing Tiled's files

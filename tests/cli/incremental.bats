@@ -197,7 +197,7 @@ redraws() {
     cp map.tmx wait.tmx
     cp map.tmx before.tmx
     "$TMRENDER" before.tmx wait.tmx map.tmx --incremental --jobs 1 -o out/ 3>&- &
-    until [[ -e out/before.png ]]; do sleep 0.01; done
+    eventually test -e out/before.png
     tile_map 4,4/4,4 >map.tmx
     cat out/wait.png >/dev/null
     wait $!
@@ -265,22 +265,28 @@ warning_map() {
 }
 
 @test "random edits never leave a picture that differs from a fresh run's" {
-    /usr/bin/python3 -B "$REPO/tests/cli/random_edits.py" "$TMRENDER" "$DEJAVU" incremental 1 120
+    python_script random_edits "$TMRENDER" "$DEJAVU" incremental 1 120
 }
+
+# without_bar ARGUMENT...: on_terminal, less the progress bar that a slow run shows and clears.
+without_bar() (
+    set -o pipefail
+    on_terminal "$@" | sed -E 's/(\rtmrender: \[[# ]*\] *[0-9]+%)+\r +\r//g'
+)
 
 @test "a batch ends with a line on a terminal, unless it is quiet" {
     make_project
     ends_with 0 $'tmrender: 3 files written, 0 left alone, +([0-9]) bytes in +([0-9]).?? s\r' \
-        on_terminal m --incremental -o out/
+        without_bar m --incremental -o out/
     rm out/a.png
-    printed=$(on_terminal m --incremental -o out/)
+    printed=$(without_bar m --incremental -o out/)
     assert_like "$printed" "tmrender: 1 file written, 2 left alone, $(stat -c %s out/a.png) bytes in *"
-    ends_with 0 '' on_terminal m -q -o out/
-    ends_with 0 '' on_terminal map.tmx -o out.png
+    ends_with 0 '' without_bar m -q -o out/
+    ends_with 0 '' without_bar map.tmx -o out.png
 }
 
 @test "a pyramid's closing line counts all its files" {
-    ends_with 0 'tmrender: 2 files written, 0 left alone, *' on_terminal pyramid map.tmx --incremental -o out
-    ends_with 0 'tmrender: 0 files written, 2 left alone, 0 bytes *' on_terminal pyramid map.tmx --incremental -o out
-    ends_with 0 'tmrender: 1 file written, 1 left alone, *' on_terminal pyramid map.tmx -o out
+    ends_with 0 'tmrender: 2 files written, 0 left alone, *' without_bar pyramid map.tmx --incremental -o out
+    ends_with 0 'tmrender: 0 files written, 2 left alone, 0 bytes *' without_bar pyramid map.tmx --incremental -o out
+    ends_with 0 'tmrender: 1 file written, 1 left alone, *' without_bar pyramid map.tmx -o out
 }

@@ -5,7 +5,7 @@ load helpers
 
 # kept_palette CASE: runs that function of kept_palette.py.
 kept_palette() {
-    OPENBLAS_NUM_THREADS=1 /usr/bin/python3 -B "$REPO/tests/cli/kept_palette.py" "$1"
+    python_script kept_palette "$1"
 }
 
 @test "PNG, BMP and GIF keep duplicate and unused entries, at the fewest bits" {

@@ -1,16 +1,6 @@
 # shellcheck shell=bash
 # For tests of the limits: runs under a cap, and maps that ask for much in few bytes.
 
-# within MEGABYTES ARGUMENT...: has the program's status, or 1 if it took more memory. The time is
-# only there to end a run that never would. Sanitizers take memory of their own.
-within() {
-    local status=0 peak=$BATS_TEST_TMPDIR/peak
-    /usr/bin/time --quiet -f %M -o "$peak" timeout 120 "$TMRENDER" "${@:2}" || status=$?
-    [[ ${TMRENDER_SANITIZED:-} == 1 ]] || (($(<"$peak") <= $1 * 1024)) && return "$status"
-    echo "the peak was $(<"$peak") kB"
-    return 1
-}
-
 # past_limit GLOB ARGUMENT...: cannot_render, in 64 MB or else in $MEGABYTES.
 past_limit() {
     fails_cleanly "$1" within "${MEGABYTES:-64}" "${@:2}" -o old.png

@@ -16,7 +16,8 @@ slowly() {
     slowly redirected "$TMRENDER" 3>&- &
     redirected=$!
     slowly shown on_terminal 3>&-
-    wait "$quiet" "$redirected"
+    wait "$quiet"
+    wait "$redirected"
     assert_like "$(<shown.log)" $'\rtmrender: [[]*] *%\r+( )\r'
     assert_like "$(cat quiet.log redirected.log)" ''
     for name in quiet redirected shown; do cmp "$name.png" expected.png; done

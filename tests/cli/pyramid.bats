@@ -4,7 +4,7 @@
 load helpers
 
 pyramids() {
-    printf '%s\n' "$@" | PYTHONPATH=$REPO/tools /usr/bin/python3 -B "$REPO/tests/cli/pyramids.py"
+    python_commands pyramids "$@"
 }
 
 # cuts_like_render PIECE_SIZE ARGUMENT...
@@ -78,8 +78,8 @@ files_in() {
     renders pyramid "$SAMPLES/island.tmx" --piece-size 64 -o fresh
     mkdir -p web/3/2
     mkfifo web/3/2/1.png
-    "$TMRENDER" pyramid "$SAMPLES/island.tmx" --piece-size 64 -o web &
-    while [[ ! -e web/4/5/3.png ]] && kill -0 $!; do sleep 0.02; done
+    "$TMRENDER" pyramid "$SAMPLES/island.tmx" --piece-size 64 -o web 3>&- &
+    eventually test -e web/4/5/3.png
     kill $!
     wait $! || true
     rm web/3/2/1.png

@@ -134,7 +134,7 @@ def check() -> int:
     status = render("-o", "fresh/")
     if mode == "incremental":
         assert render("--incremental", "-o", "out/") == status
-    deadline = time.monotonic() + (30 if mode == "watch" else 0)
+    deadline = time.monotonic() + (120 if mode == "watch" else 0)
     while stale := stale_pictures():
         assert time.monotonic() < deadline, f"stale: {stale}"
         time.sleep(0.01)

@@ -4,7 +4,7 @@
 load helpers
 
 read_back() {
-    printf '%s\n' "$@" | PYTHONPATH=$REPO/tools /usr/bin/python3 -B "$REPO/tests/cli/read_back.py"
+    python_commands read_back "$@"
 }
 
 @test "every format keeps an opaque picture" {

@@ -8,6 +8,8 @@
 setup_suite() {
     # Tests change folder, so a relative path would not hold.
     TMRENDER=${TMRENDER:+$(realpath "$TMRENDER")}
+    TWO_PROCESSORS=$(/usr/bin/python3 -c 'import os; print(*sorted(os.sched_getaffinity(0))[:2], sep=",")')
+    export TWO_PROCESSORS
     load helpers
     mkdir "$BATS_SUITE_TMPDIR/fixtures"
     (

@@ -6,10 +6,8 @@ load helpers
 GAME=$REPO/testdata/recipes/game
 PLAYED=(--markers npc --markers exit --link 'map,place' --marker-property says --toggle-layer Roofs)
 
-# Runs commands of sites.py: one for each argument, or else for each line of standard input.
 sites() {
-    if (($#)); then printf '%s\n' "$@"; else cat; fi |
-        PYTHONPATH=$REPO/tools /usr/bin/python3 -B "$REPO/tests/cli/sites.py"
+    python_commands sites "$@"
 }
 
 # thing ID NAME CLASS [PROPERTY=VALUE]...: a point in the middle of `map`.

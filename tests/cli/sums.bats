@@ -189,5 +189,5 @@ FAIL m/new.tmx: the sum is missing; --update writes it
 
 @test "a huge picture is summed in bounded memory" {
     skip_if_sanitized "the sanitizers take memory of their own"
-    ends_with 0 '*1 updated' peak_is_below 32 "$TMRENDER" check map.tmx --scale 1000 --sums s -u
+    ends_with 0 '*1 updated' within 32 check map.tmx --scale 1000 --sums s -u
 }

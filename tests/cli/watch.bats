@@ -1,20 +1,25 @@
 #!/usr/bin/env bats
 # --watch. A test polls for the state that it expects. To show that something did not happen, it
-# waits for a later save to be dealt with.
+# waits until the program has dealt with every save.
 
 load helpers
 
+# Bats shows the log only if the test has failed.
 teardown() {
-    [[ -z ${WATCH:-} ]] || kill "$WATCH" 2>/dev/null || true
+    [[ -n ${WATCH:-} ]] || return 0
+    kill "$WATCH" 2>/dev/null || true
+    wait "$WATCH" || true
+    cat log
 }
 
-# eventually COMMAND...
-eventually() {
-    local deadline=$((SECONDS + 30))
-    until "$@" 2>/dev/null; do
-        ((SECONDS < deadline)) || { echo "never true: $*" && cat log && return 1; }
-        sleep 0.01
-    done
+# The main thread is blocked in poll() or ppoll() on one descriptor, with no time limit. A save wakes
+# it before the saving call returns, so every earlier save has been dealt with. The state is read
+# first, since a thread that is being woken still shows its call.
+is_waiting() {
+    local state count limit
+    read -r _ _ state _ <"/proc/$WATCH/stat"
+    read -r _ _ count limit _ <"/proc/$WATCH/syscall"
+    [[ $state == S && $count == 0x1 && $limit =~ ^0x(0|f+)$ ]]
 }
 
 start_watch() {
@@ -22,9 +27,11 @@ start_watch() {
     WATCH=$!
 }
 
-# The same, and it lists each read in the file "trace".
+# The same, and it lists each read in the file "trace". Only reads stop the program, since
+# is_waiting would take a stop in poll() for a wait.
 start_traced_watch() {
-    strace -D -f -y -e trace=read,pread64 -o trace "$TMRENDER" "$@" --watch >log 2>&1 3>&- &
+    strace -D -f -y --seccomp-bpf -e trace=read,pread64 -o trace \
+        "$TMRENDER" "$@" --watch >log 2>&1 3>&- &
     WATCH=$!
 }
 
@@ -37,8 +44,9 @@ watch_project() {
     tile_map 4,4/4,4 >yellow.tmx
     renders yellow.tmx -o yellow.png
     start_watch m -o "${1:-out}/" "${@:2}"
-    eventually cmp -s "${1:-out}/a.png" expected.png
-    eventually cmp -s "${1:-out}/b.png" expected.png
+    eventually is_waiting
+    cmp "${1:-out}/a.png" expected.png
+    cmp "${1:-out}/b.png" expected.png
 }
 
 # logged COUNT REGEXP
@@ -46,12 +54,14 @@ logged() {
     [[ $(grep -c -e "$2" log) == "$1" ]]
 }
 
-# Returns once a round that started after this call has written b.png.
+# Has b.png drawn again, and returns once the program has nothing left to do.
 let_a_round_pass() {
     local folder=${1:-out}
+    eventually is_waiting
     rm "$folder/b.png"
     touch m/b.tmx
-    eventually test -e "$folder/b.png"
+    eventually is_waiting
+    [[ -e $folder/b.png ]]
 }
 
 # The process is not woken at all for a while. ThreadSanitizer has a thread of its own that wakes
@@ -75,6 +85,7 @@ is_idle() {
     mv m/a.tmx m/a.tmx~
     cp yellow.tmx m/a.tmx
     eventually cmp -s out/a.png yellow.png
+    eventually is_waiting
     assert_like "$(stat -c '%i %y' out/b.png)" "$other"
 }
 
@@ -97,7 +108,8 @@ is_idle() {
     for count in 1 2; do
         atlas_map lost.png >new
         mv new m/a.tmx
-        eventually logged "$count" 'warning: .*lost.png'
+        eventually is_waiting
+        logged "$count" 'warning: .*lost.png'
     done
 }
 
@@ -136,12 +148,10 @@ is_idle() {
 
 @test "a save reads no other map" {
     skip_if_sanitized 'sanitizers do not run under strace'
-    command -v strace >/dev/null || skip 'strace is not installed'
     mkdir m
     cp tiles.{tsx,png} m
     tee m/{a,b}.tmx <map.tmx >/dev/null
     start_traced_watch m -o out/
-    eventually test -e out/a.png -a -e out/b.png
     let_a_round_pass
     reads=$(grep -c m/a.tmx trace)
     let_a_round_pass
@@ -156,7 +166,6 @@ is_idle() {
     cp map.tmx m/b.tmx
     cp tiles.{tsx,png} m
     start_watch m @arguments -o out/
-    eventually test -e out/b.png
     let_a_round_pass
     let_a_round_pass
     diff /dev/null log
@@ -174,7 +183,7 @@ is_idle() {
 @test "a folder with no map yet is watched" {
     mkdir m
     start_watch m -o out/
-    eventually is_idle
+    eventually is_waiting
     cp map.tmx tiles.{tsx,png} m
     eventually cmp -s out/map.png expected.png
 }
@@ -235,7 +244,8 @@ is_idle() {
     renders map.tmx --incremental -o out/
     before=$(stat -c '%i %y' out/map.png)
     start_watch map.tmx new.tmx --incremental --jobs 1 -o out/
-    eventually test -e out/new.png
+    eventually is_waiting
+    [[ -e out/new.png ]]
     assert_like "$(stat -c '%i %y' out/map.png)" "$before"
 }
 
@@ -270,7 +280,7 @@ is_idle() {
 }
 
 @test "after random edits, the pictures are those of a fresh run" {
-    /usr/bin/python3 -B "$REPO/tests/cli/random_edits.py" "$TMRENDER" "$DEJAVU" watch 2 60
+    python_script random_edits "$TMRENDER" "$DEJAVU" watch 2 60
 }
 
 @test "a thousand saves take no more memory or files than a hundred" {

@@ -9,8 +9,7 @@ in_browsers() {
     skip_if_sanitized 'the pages are the same'
     local browser
     for browser in chromium firefox; do
-        printf '%s\n' "$@" |
-            TEST_BROWSER=$browser PYTHONPATH=$REPO/tools /usr/bin/python3 -B "$REPO/tests/cli/webmap_pages.py"
+        TEST_BROWSER=$browser python_commands webmap_pages "$@"
     done
 }
 
@@ -90,9 +89,9 @@ json.dump(dict(type="map", orientation="orthogonal", width=side, height=side, ti
 }
 
 @test "the viewer names the cell under the pointer on every grid" {
-    printf '%s\n' 'cell_art diamonds.png 16,0,32,8,16,16,0,8' 'cell_art hexagons.png 8,0,24,0,32,8,24,16,8,16,0,8' \
-        'cell_art boxes.png 0,0,32,0,32,16,0,16' 'cell_art slants.png 0,0,24,0,32,16,8,16' |
-        PYTHONPATH=$REPO/tools /usr/bin/python3 -B "$REPO/tests/cli/pyramids.py"
+    python_commands pyramids 'cell_art diamonds.png 16,0,32,8,16,16,0,8' \
+        'cell_art hexagons.png 8,0,24,0,32,8,24,16,8,16,0,8' \
+        'cell_art boxes.png 0,0,32,0,32,16,0,16' 'cell_art slants.png 0,0,24,0,32,16,8,16'
     view() {
         local words
         read -ra words <<<"$3"

@@ -11,12 +11,28 @@
 
 #define REAL(function) (__extension__(__typeof__(&(function))) dlsym(RTLD_NEXT, #function))
 
+static atomic_bool is_signaled;
+
+static void signal_process(int number)
+{
+    is_signaled = true;
+    kill(getpid(), number);
+}
+
+/* The thread that takes a signal may be kept waiting until the others have finished the run. The
+ * process then waits for it, so that its status does not depend on the scheduler. */
+__attribute__((destructor)) static void await_signal(void)
+{
+    while (is_signaled)
+        pause();
+}
+
 static bool output_fails(void)
 {
     if (fault_is_due("SIGINT"))
-        kill(getpid(), SIGINT);
+        signal_process(SIGINT);
     if (fault_is_due("SIGTERM"))
-        kill(getpid(), SIGTERM);
+        signal_process(SIGTERM);
     if (fault_is_due("SIGSTOP"))
         raise(SIGSTOP);
     if (!fault_is_due("output"))

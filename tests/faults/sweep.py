@@ -94,7 +94,7 @@ def main() -> int:
         for last in [first, sys.maxsize] if kind.may_last else [first]:
             restore_outputs(old)
             environment.update(FAULT_FIRST=str(first), FAULT_LAST=str(last))
-            run = subprocess.run(command, env=environment, capture_output=True, errors="replace", timeout=60)
+            run = subprocess.run(command, env=environment, capture_output=True, errors="replace", timeout=120)
             if not MARK.exists():
                 restore_outputs(old)
                 print(f"{kind_name}: {first - 1} calls, {failures} bad runs")
