@@ -12,8 +12,8 @@
 #include <sys/types.h>
 
 enum { CAIRO_FORMAT_ARGB32 = 0, QT_DOTS_PER_INCH = 90 };
-/* Linked images may pass librsvg's limit on an attribute. The file as it was has been held to the
- * same limits already, by svg_document_parse(). */
+/* Linked images may pass librsvg's limit on an attribute. Its other limits are on entities and
+ * depth, which svg_document_parse() has dealt with. */
 enum { RSVG_HANDLE_FLAG_UNLIMITED = 1 };
 
 struct glib_error {

@@ -72,7 +72,7 @@ END
         echo "<!DOCTYPE svg [<!ENTITY part SYSTEM '$PWD/part.xml'>]>"
         svg 'width="9" height="9"' '&part;'
     } >art.svg
-    cannot_render "*art.svg: bad SVG: line 2: Entity 'part' not defined*" art.tmx
+    cannot_render "*art.svg: bad SVG: line 2: an entity stands for the file*part.xml*" art.tmx
     {
         echo "<!DOCTYPE svg [<!ENTITY a '$(repeated 50000 a)'>]>"
         svg 'width="9" height="9"' "<desc>$(repeated 50000 '&a;')</desc>"
