@@ -216,25 +216,3 @@ const char *name_for_path(struct arena *arena, const char *name)
             *c = '_';
     return SYSTEM_HAS_WINDOWS_NAMES ? name_for_windows(arena, safe) : safe;
 }
-
-const char *path_kept_inside(struct arena *arena, const char *path)
-{
-    char *kept = arena_allocate(arena, strlen(path) + 1, 1), *end = kept;
-    path += path_root_length(path);
-    while (*path) {
-        size_t length = strcspn(path, "/");
-        bool is_name = length > 2 || strspn(path, ".") < length;
-        if (is_name) {
-            if (end != kept)
-                *end++ = '/';
-            memcpy(end, path, length);
-            end += length;
-        } else if (length == 2) {
-            char *slash = strrchr(kept, '/');
-            end = slash ? slash : kept;
-        }
-        *end = 0;
-        path += length + strspn(path + length, "/");
-    }
-    return kept;
-}

@@ -49,5 +49,3 @@ bool path_pattern_enters(const struct path_pattern *pattern, const char *folder)
 const char *path_with_suffix(struct arena *arena, const char *path, const char *suffix);
 /* A name from a map as part of a file's name: short, and with no way out of its folder. */
 const char *name_for_path(struct arena *arena, const char *name);
-/* `path` with no leading slash and no "." or "..". */
-const char *path_kept_inside(struct arena *arena, const char *path);

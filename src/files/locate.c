@@ -12,42 +12,14 @@ bool file_is_absent(const struct file_source *files, const char *path)
     return !file_exists(files, path) && errno == ENOENT;
 }
 
-/* Whether `path`, which ends in a slash, is a folder whose ".." leads back the way it came. */
-static bool can_step_back(const struct file_source *files, char *path, size_t length)
+static bool is_real_folder(const void *files, const char *path)
 {
-    if (length <= path_root_length(path))
-        return false;
-    path[length - 1] = 0;
-    const char *name = path_name(path);
-    bool is_named = name[0] && strcmp(name, "..") != 0;
-    bool can = is_named && file_has_type(files, path, KEEP_LINK, FILE_FOLDER);
-    path[length - 1] = '/';
-    return can;
+    return file_has_type(files, path, KEEP_LINK, FILE_FOLDER);
 }
 
 const char *file_tidy_path(struct arena *arena, const struct file_source *files, const char *path)
 {
-    char *tidy = arena_allocate(arena, strlen(path) + 1, 1);
-    size_t length = path_root_length(path);
-    memcpy(tidy, path, length);
-    path += length;
-    while (*path) {
-        size_t size = strcspn(path, "/");
-        size += path[size] == '/';
-        bool more_follows = path[size] && path[size] != '/';
-        bool goes_up = more_follows && !strncmp(path, "../", 3);
-        bool stays = more_follows && !strncmp(path, "./", 2);
-        if (goes_up && length && can_step_back(files, tidy, length)) {
-            tidy[length - 1] = 0;
-            length = (size_t)(path_name(tidy) - tidy);
-        } else if (!stays) {
-            memcpy(tidy + length, path, size);
-            length += size;
-        }
-        tidy[length] = 0;
-        path += size;
-    }
-    return tidy;
+    return path_normalize(arena, path, (struct detour_test){is_real_folder, files});
 }
 
 /* `folder` is empty or ends in a slash. Returns NULL if nothing there matches `rest`. */
@@ -79,33 +51,16 @@ static const char *find_from_root(struct arena *arena, const struct file_source 
     return find_ignoring_case(arena, files, arena_substring(arena, path, length), path + length);
 }
 
-/* Tiled drops "folder/.." from a path without looking for the folder. */
-static void drop_detours(char *path)
-{
-    for (char *detour = strstr(path, "/../"); detour; detour = strstr(detour, "/../")) {
-        char *start = detour;
-        while (start > path && start[-1] != '/')
-            start--;
-        if (strspn(start, ".") >= (size_t)(detour - start)) {
-            detour++;
-            continue;
-        }
-        memmove(start, detour + 4, strlen(detour + 4) + 1);
-        detour = path;
-    }
-}
-
 const char *file_locate(struct arena *arena, const struct file_source *files, const char *path)
 {
     if (file_exists(files, path) || errno == ENAMETOOLONG)
         return path;
     struct arena scratch = {0};
-    char *slashed = path_with_slashes(&scratch, path);
+    const char *slashed = path_with_slashes(&scratch, path);
     const char *found = find_from_root(&scratch, files, slashed);
-    if (!found) {
-        drop_detours(slashed + path_root_length(slashed));
-        found = find_from_root(&scratch, files, slashed);
-    }
+    /* Tiled drops "folder/.." from a path without looking for the folder. */
+    if (!found)
+        found = find_from_root(&scratch, files, path_normalize(&scratch, slashed, ANY_DETOUR));
     struct error ignored;
     if (found && file_is_allowed(files, found, &ignored))
         path = arena_string(arena, found);

@@ -22,33 +22,17 @@ struct output_file {
     struct temporary_file temporary;
 };
 
+static bool is_absent(const void *files, const char *path)
+{
+    return file_is_absent(files, path);
+}
+
 /* "new/../a.png" is "a.png", once the folder is made. */
 static const char *skip_missing_detours(struct arena *arena, const char *path)
 {
     if (!strstr(path, "/."))
         return path;
-    char *result = arena_allocate(arena, strlen(path) + 2, 1);
-    size_t result_length = 0;
-    int missing_depth = 0;
-    while (*path) {
-        size_t length = strcspn(path, "/");
-        size_t size = length + (path[length] == '/');
-        bool is_dots = length <= 2 && strspn(path, ".") == length;
-        if (!missing_depth || !is_dots) {
-            memcpy(result + result_length, path, size);
-            result_length += size;
-            result[result_length] = 0;
-            if (missing_depth || file_is_absent(&disk_files, result))
-                missing_depth++;
-        } else if (length == 2) {
-            result[result_length - 1] = 0;
-            result_length = (size_t)(path_name(result) - result);
-            result[result_length] = 0;
-            missing_depth--;
-        }
-        path += size;
-    }
-    return result;
+    return path_normalize(arena, path, (struct detour_test){is_absent, &disk_files});
 }
 
 /* Unlike a real path, this also follows a link to a file that is yet to be made. */

@@ -68,6 +68,52 @@ const char *path_skip_current_folder(const char *path)
     return path;
 }
 
+/* `folder` ends in a slash, unless it is empty. */
+static bool may_step_back(char *folder, size_t length, struct detour_test test)
+{
+    if (length <= path_root_length(folder))
+        return false;
+    folder[length - 1] = 0;
+    bool may = strcmp(path_name(folder), "..") != 0;
+    if (may && test.allows)
+        may = test.allows(test.context, folder);
+    folder[length - 1] = '/';
+    return may;
+}
+
+char *path_normalize(struct arena *arena, const char *path, struct detour_test test)
+{
+    char *result = arena_allocate(arena, strlen(path) + 1, 1);
+    size_t length = path_root_length(path);
+    memcpy(result, path, length);
+    for (const char *part = path + length; *part; part += first_part_length(part)) {
+        size_t name_length = strcspn(part, "/");
+        bool is_dots = strspn(part, ".") == name_length;
+        if (is_dots && name_length == 2 && may_step_back(result, length, test)) {
+            result[length - 1] = 0;
+            length = (size_t)(path_name(result) - result);
+        } else if (!is_dots || name_length >= 2) {
+            memcpy(result + length, part, first_part_length(part));
+            length += first_part_length(part);
+        }
+        result[length] = 0;
+    }
+    return length || !*path ? result : arena_string(arena, ".");
+}
+
+const char *path_kept_inside(struct arena *arena, const char *path)
+{
+    char *kept = path_normalize(arena, path, ANY_DETOUR);
+    kept += path_root_length(kept);
+    while (text_starts_with(kept, "../"))
+        kept += strlen("../");
+    if (!strcmp(kept, ".") || !strcmp(kept, ".."))
+        return "";
+    if (*kept && !*path_name(kept))
+        kept[strlen(kept) - 1] = 0;
+    return kept;
+}
+
 const char *path_name(const char *path)
 {
     const char *slash = strrchr(path, '/');

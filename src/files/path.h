@@ -30,3 +30,18 @@ char *path_folder(struct arena *arena, const char *path);
 char *path_beside(struct arena *arena, const char *owner, const char *reference);
 /* Turns each backslash into a slash. */
 char *path_with_slashes(struct arena *arena, const char *path);
+
+/* Says which detours "folder/.." may be left out of a path. That depends on what the folder is,
+ * since the ".." of a link leads elsewhere. */
+struct detour_test {
+    bool (*allows)(const void *context, const char *folder);
+    const void *context;
+};
+
+#define ANY_DETOUR ((struct detour_test){0})
+
+/* Leaves out each ".", each doubled slash, and each detour that `test` allows. A last slash stays.
+ * If that leaves nothing of a path, it returns ".". */
+char *path_normalize(struct arena *arena, const char *path, struct detour_test test);
+/* Returns only the names that `path` leads through: no root, no "." or "..", and no last slash. */
+const char *path_kept_inside(struct arena *arena, const char *path);

@@ -37,6 +37,7 @@ int run_glob_tests(void);
 int run_grid_tests(void);
 int run_kernel_tests(void);
 int run_outline_tests(void);
+int run_path_tests(void);
 int run_png_tests(void);
 int run_resample_tests(void);
 int run_scene_tests(void);
