@@ -8,8 +8,8 @@
 enum { MAX_TEMPORARY_FILES = 64 }; /* Any more wait for a place. */
 
 struct temporary_file {
-    int descriptor;
-    int place; /* The number by which this module knows it. */
+    int descriptor; /* It is open for both writing and reading. */
+    int place;      /* The number by which this module knows it. */
 };
 
 /* Creates a file beside `target`, with the permissions and owner of the regular file that it

@@ -112,10 +112,9 @@ bool operands_compare_for_report(struct operand operands[VERSION_COUNT],
                                  struct error *err)
 {
     *patch = NULL;
-    /* A block stays in the report once it is stored, so the first changed pixel must settle that
-     * the entry shows these two pictures. */
+    /* Which moment of an animation the entry shows is known only after the comparison. */
     bool are_stills = operands[BEFORE].scene && operands[AFTER].scene;
-    if (!report || !are_stills || settings->tolerance->pixels)
+    if (!report || !are_stills)
         return operands_compare(operands, settings, (struct progress){0}, pixels, NULL, err);
     struct entry_side sides[VERSION_COUNT] = {{0}};
     fill_sides(operands, sides);

@@ -67,7 +67,10 @@ END
 @test "only a large picture gets a thumbnail" {
     failing_project
     checks 1 '*' m --golden g --report r --scale 129
-    report_is 'changed m/a.tmx picture 1032x1032 thumbnail 48x48 *' r
+    report_is 'changed m/a.tmx thumbnail 48x48 *' r
+    rm g/a.png
+    checks 1 '*' m --golden g --report r --scale 129
+    report_is 'missing m/a.tmx picture 1032x1032 thumbnail 48x48' r
 }
 
 @test "a second report removes the files of the first, and no others" {
@@ -130,6 +133,62 @@ END
     renders new -o pictures/
     diffs 1 '*12 changed*' old new --report r
     ends_with 0 '' test $(($(cat r/index.html r/*/* | wc -c) * 10)) -le $(($(cat pictures/* | wc -c) * 12))
+}
+
+# Twelve maps in old/ and new/, whose flat atlas has other colours in each.
+recolored_project() {
+    local seed
+    mkdir old
+    for seed in {1..12}; do renders generate --cells "$1" --seed "$seed" -o "old/$seed.tmx"; done
+    cp -r old new
+    /usr/bin/python3 - new/*.png <<'END'
+import sys
+from PIL import Image
+for path in sys.argv[1:]:
+    red, green, blue = Image.open(path).convert("RGB").split()
+    Image.merge("RGB", (green, blue, red)).save(path)
+END
+}
+
+@test "a picture with a large patch is kept as blocks, and both sides are rebuilt exactly" {
+    local options
+    recolored_project 16x16
+    for options in '' '--crop 3,5,401,302' '--opacity *=0.5'; do
+        # shellcheck disable=SC2086 # It is several arguments.
+        {
+            renders old/1.tmx $options -o old.png
+            renders new/1.tmx $options -o new.png
+            diffs 1 '*' old/1.tmx new/1.tmx $options --report r
+        }
+        report_is 'changed new/1.tmx thumbnail *' r new/1.tmx old.png new.png
+    done
+}
+
+@test "flat art, whose pictures compress best, still costs the report little more than they do" {
+    recolored_project 48x48
+    renders new -o pictures/
+    diffs 1 '*12 changed*' old new --report r
+    ends_with 0 '' test $(($(cat r/index.html r/*/* | wc -c) * 10)) -le $(($(cat pictures/* | wc -c) * 12))
+}
+
+@test "a report has the same bytes on any number of threads" {
+    local jobs
+    python_script report_project .
+    for jobs in 1 3 16; do diffs 2 '*' old new --jobs $jobs --report r$jobs; done
+    diff -r r1 r3
+    diff -r r1 r16
+}
+
+@test "blocks that are too many for memory pass through a temporary file, which is removed" {
+    /usr/bin/python3 - <<'END'
+import random
+from PIL import Image
+for name in "old", "new":
+    Image.frombytes("RGB", (1200, 1000), random.Random(name).randbytes(3 * 1200 * 1000)).save(f"{name}.png")
+END
+    diffs 1 '*' old.png new.png --report r
+    report_is 'changed new.png picture 1200x1000 *' r new.png old.png new.png
+    ends_with 0 '' find r -name '.*'
 }
 
 # drive_page BROWSER

@@ -9,7 +9,7 @@ import re
 import sys
 import zlib
 from pathlib import Path
-from typing import Any
+from typing import Any, Iterator
 
 from PIL import Image
 
@@ -24,15 +24,15 @@ class Report:
     def image(self, name: str) -> Image.Image:
         return Image.open(self.parts / name).convert("RGBA")
 
-    def details(self, entry: Any) -> Any:
-        if "details" not in entry:
+    def script(self, entry: Any, key: str) -> Any:
+        if key not in entry:
             return {}
-        packed = (self.parts / entry["details"]).read_text().split('"')[1]
+        packed = (self.parts / entry[key]).read_text().split('"')[1]
         return json.loads(zlib.decompress(base64.b64decode(packed, validate=True)))
 
-    def old_picture(self, entry: Any) -> Image.Image:
-        patch = self.details(entry)["patch"]
-        series = self.data["sheets"][patch["series"]]
+    def blocks(self, layout: Any) -> Iterator[tuple[tuple[int, int], Image.Image, Image.Image]]:
+        """Give the corner, colours and mask of each square that has a block."""
+        series = self.data["sheets"][layout["series"]]
         sheets = [self.image(name) for name in series["files"]]
         width, height = series["block"]
 
@@ -40,15 +40,27 @@ class Report:
             sheet, row = divmod(number, series["blocks_per_sheet"])
             return sheets[sheet].crop((0, row * height, width, (row + 1) * height))
 
-        picture = self.image(entry["picture"]).crop((0, 0, *entry["size_before"]))
-        masks = dict(patch["masks"])
+        masks = dict(zip(layout["masks"][::2], layout["masks"][1::2]))
         square = 0
-        for step in patch["squares"]:
+        for step in layout["squares"]:
             if step >= 0:
-                row, column = divmod(square, patch["columns"])
-                corner = patch["origin"][0] + column * width, patch["origin"][1] + row * height
-                picture.paste(block(step), corner, block(masks.get(step, step)))
+                row, column = divmod(square, layout["columns"])
+                corner = layout["origin"][0] + column * width, layout["origin"][1] + row * height
+                yield corner, block(step), block(masks.get(step, step))
             square += max(-step, 1)
+
+    def new_picture(self, entry: Any) -> Image.Image:
+        if "picture" in entry:
+            return self.image(entry["picture"])
+        picture = Image.new("RGBA", entry["size_after"])
+        for corner, colors, _ in self.blocks(self.script(entry, "layouts")["picture"]):
+            picture.paste(colors, corner)
+        return picture
+
+    def old_picture(self, entry: Any) -> Image.Image:
+        picture = self.new_picture(entry).crop((0, 0, *entry["size_before"]))
+        for corner, colors, mask in self.blocks(self.script(entry, "layouts")["patch"]):
+            picture.paste(colors, corner, mask)
         return picture
 
 
@@ -62,7 +74,7 @@ def describe(report: Report, entry: Any) -> str:
     words = [entry["change"], entry["path"]]
     words += [f"{key} {'x'.join(map(str, report.image(entry[key]).size))}"
               for key in ("picture", "thumbnail") if key in entry]
-    details = report.details(entry)
+    details = report.script(entry, "details")
     for cluster in details.get("clusters", []):
         words += [f"{key} {cluster[key]}" for key in ("box", "cells", "map") if key in cluster]
     for layer in details.get("tile_layers", []):
@@ -78,7 +90,7 @@ def main() -> None:
     if len(sys.argv) > 2:
         name, old, new = sys.argv[2:]
         [entry] = [entry for entry in report.data["entries"] if entry["path"] == name]
-        assert visible_bytes(report.image(entry["picture"])) == visible_bytes(Image.open(new).convert("RGBA"))
+        assert visible_bytes(report.new_picture(entry)) == visible_bytes(Image.open(new).convert("RGBA"))
         assert visible_bytes(report.old_picture(entry)) == visible_bytes(Image.open(old).convert("RGBA"))
 
 

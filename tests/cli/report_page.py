@@ -115,9 +115,10 @@ def check_names_stay_text(page: Page) -> None:
 
 def assert_shows(page: Page, selector: str, path: Path) -> None:
     """The picture's top left corner is in the middle of the pane, at 100%."""
-    picture = Image.open(path).convert("RGBA")
     left, top = page.run("const {width, height} = document.querySelector(arguments[0]);"
                          "return [Math.round(width / 2), Math.round(height / 2)]", selector)
+    picture = Image.open(path).convert("RGBA")
+    picture = picture.crop((0, 0, min(picture.width, left - 1), min(picture.height, top - 1)))
     expected = Image.new("RGBA", picture.size)
     expected.putdata([CHECK_COLORS[((left + x) // CHECK_SIZE + (top + y) // CHECK_SIZE) % 2]
                       for y in range(picture.height) for x in range(picture.width)])
@@ -247,7 +248,7 @@ def check_http(page: Page, folder: Path) -> None:
         assert (middle_color(page, "#before"), middle_color(page, "#after")) == (YELLOW, RED)
     for path in requests:
         assert re.fullmatch(r"/|/tmrender-images/[0-9a-f]{16}\.(png|js)", path), path
-    assert sum(path.endswith(".js") for path in requests) == 1, "only the open entry's details are loaded"
+    assert sum(path.endswith(".js") for path in requests) == 2, "only the open entry's data is loaded"
 
 
 def check_reload(page: Page, folder: Path) -> None:

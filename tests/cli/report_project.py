@@ -12,6 +12,7 @@ COLORS = [(70, 150, 70, 255), (210, 190, 140, 255), (50, 90, 200, 255), (255, 0,
 ODD_NAME = "\"'><script>alert(1)<!-- $x #?%20 &amp;+{data}.tmx"
 ODD_VALUE = "</script><img src=x>"
 ATLAS_USERS = 289
+LARGE_ROUTE = 7  # Its picture is large enough to be kept as blocks.
 
 
 def write_atlas(path: Path, colors: list[tuple[int, int, int, int]]) -> None:
@@ -65,7 +66,8 @@ def versions() -> dict[str, tuple[str | None, str | None]]:
         "same.tmx": (map_text(field(2, 2)),) * 2,
     }
     for number in range(ATLAS_USERS):
-        maps[f"route-{number:03}.tmx"] = (map_text(field(12, 9, number), "land.png"),) * 2
+        rows = field(19, 14, number) if number == LARGE_ROUTE else field(12, 9, number)
+        maps[f"route-{number:03}.tmx"] = (map_text(rows, "land.png"),) * 2
     return maps
 
 

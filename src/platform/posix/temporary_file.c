@@ -53,7 +53,7 @@ static bool create_listed(struct temporary_file *file, char *path, mode_t permis
     files_being_made++;
     file->descriptor = -1;
     if (!abandoned)
-        file->descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, permissions);
+        file->descriptor = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, permissions);
     if (file->descriptor >= 0)
         file->place = add_to_list(path);
     files_being_made--;

@@ -47,8 +47,8 @@ static bool name_temporary(const struct wide_path *target, unsigned number, stru
 static HANDLE create_marked(const struct wide_path *path, SECURITY_ATTRIBUTES *security)
 {
     enter_unmarked_state();
-    HANDLE file = CreateFileW(path->text, GENERIC_WRITE | DELETE, SHARE_ALL, security, CREATE_NEW,
-                              FILE_ATTRIBUTE_NORMAL, NULL);
+    HANDLE file = CreateFileW(path->text, GENERIC_READ | GENERIC_WRITE | DELETE, SHARE_ALL,
+                              security, CREATE_NEW, FILE_ATTRIBUTE_NORMAL, NULL);
     if (file == INVALID_HANDLE_VALUE)
         fail_with_last_error();
     else

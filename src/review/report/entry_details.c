@@ -1,12 +1,11 @@
 #include "review/report/entry_details.h"
 
-#include "load/tree/base64.h"
 #include "review/report/change_tables.h"
+#include "review/report/script_part.h"
 
-#include <libdeflate.h>
 #include <stdlib.h>
 
-enum { MAX_CLUSTERS = 100, COMPRESSION_LEVEL = 6 };
+enum { MAX_CLUSTERS = 100 };
 
 static int compare_places(const void *first, const void *second)
 {
@@ -49,55 +48,21 @@ static void write_clusters(struct json_writer *json, const struct places *places
     json_end_array(json);
 }
 
-static bool write_pixel_details(struct json_writer *json, struct patch *patch,
-                                const struct places *places, struct rect changes, struct error *err)
+bool entry_details_add(struct report_folder *folder, const struct map_changes *changes,
+                       cluster_list clusters, const struct places *places, struct part_name *name,
+                       struct error *err)
 {
-    cluster_list clusters = {0};
-    bool written = patch_write(patch, changes, json, &clusters, err);
-    write_clusters(json, places, clusters);
-    free(clusters.items);
-    return written;
-}
-
-static bool write_script(void *context, struct byte_sink *sink, struct error *err)
-{
-    const struct bytes *text = context;
-    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(COMPRESSION_LEVEL);
-    if (!compressor)
-        memory_exhausted();
-    size_t room = libdeflate_zlib_compress_bound(compressor, text->count);
-    unsigned char *packed = allocate_unset(room, 1);
-    size_t size = libdeflate_zlib_compress(compressor, text->items, text->count, packed, room);
-    libdeflate_free_compressor(compressor);
-    char *digits = base64_encode(packed, size);
-    sink_format(sink, "tmrenderDetails(\"%s\");", digits);
-    free(digits);
-    free(packed);
-    return sink_flush(sink, err);
-}
-
-bool entry_details_add(struct report_folder *folder, const struct report_entry *entry,
-                       struct part_name *name, struct error *err)
-{
-    bool has_patch = entry_has_changed_pixels(entry);
-    if (!has_patch && !entry->changes)
+    if (!changes && !clusters.count)
         return true;
-    struct arena scratch = {0};
-    struct places places = places_of(&scratch, entry->sides);
     struct byte_sink text = {0};
     struct json_writer *json = json_writer_new(&text, false);
     json_begin_object(json, NULL);
-    bool done = true;
-    if (has_patch)
-        done = write_pixel_details(json, entry->patch, &places, entry->pixels->box, err);
-    if (entry->changes)
-        change_tables_write(json, entry->changes, &places);
+    write_clusters(json, places, clusters);
+    if (changes)
+        change_tables_write(json, changes, places);
     json_end_object(json);
     json_writer_free(json);
-    if (done)
-        done = report_folder_add_part(folder, (struct part_source){"js", write_script, &text.held},
-                                      name, err);
+    bool is_added = script_part_add(folder, text.held, name, err);
     free(text.held.items);
-    arena_free(&scratch);
-    return done;
+    return is_added;
 }

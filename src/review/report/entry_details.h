@@ -1,16 +1,10 @@
-/* entry_details.h: what the page loads when an entry is opened: the patch, the areas that changed,
- * and the changes in Tiled's words. A page on the disk may not fetch data, so this is a script: one
- * call of tmrenderDetails(), with JSON as a zlib stream in base64. */
+/* entry_details.h: the areas of an entry that changed, and its changes in Tiled's words. */
 #pragma once
 
-#include "review/report/sheets.h"
+#include "review/report/places.h"
 
-static inline bool entry_has_changed_pixels(const struct report_entry *entry)
-{
-    return entry->pixels && entry->pixels->count;
-}
-
-/* An entry with changed pixels must have its patch. Leaves `name` empty if the entry has no
- * details. Any thread may call this. */
-bool entry_details_add(struct report_folder *folder, const struct report_entry *entry,
-                       struct part_name *name, struct error *err);
+/* `changes` may be NULL. It sorts the clusters, and leaves `name` empty if there is nothing to
+ * store. Any thread may call this. */
+bool entry_details_add(struct report_folder *folder, const struct map_changes *changes,
+                       cluster_list clusters, const struct places *places, struct part_name *name,
+                       struct error *err);

@@ -1,7 +1,7 @@
 /* places.h: where a map's cells and objects are in an entry's picture, and the other way round. */
 #pragma once
 
-#include "review/report/patch.h"
+#include "review/report/block_grid.h"
 
 /* With no view, as for two images, nothing has a place. */
 struct places {

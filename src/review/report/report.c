@@ -1,9 +1,9 @@
 #include "review/report/report.h"
 
 #include "base/dictionary.h"
+#include "base/pipeline.h"
 #include "platform/threads.h"
-#include "review/report/entry_details.h"
-#include "review/report/places.h"
+#include "review/report/entry_files.h"
 #include "review/report/report_page.h"
 
 #include <stdlib.h>
@@ -18,20 +18,17 @@ static const char *const kind_names[] = {
 
 /* What the page's list needs of an entry. */
 struct listed_entry {
-    struct report_entry entry;            /* It has no sides and no changes. */
-    struct position sizes[VERSION_COUNT]; /* Only the stored picture's is set. */
-    struct stored_picture picture;
-    struct part_name details;
+    struct report_entry entry; /* It has no sides and no changes. */
+    struct entry_files files;
 };
 
 struct report {
     struct report_options options;
-    struct picture_store store;
-    struct sheets *sheets;
+    struct entry_store store;
     struct mutex lock; /* It guards all that follows. */
     struct arena arena;
     LIST(struct listed_entry *) entries;
-    struct dictionary *known; /* the same entries, by path and golden */
+    struct dictionary *known; /* It finds the same entries by path and golden. */
 };
 
 struct report *report_open(const struct report_options *options, struct error *err)
@@ -45,10 +42,13 @@ struct report *report_open(const struct report_options *options, struct error *e
                                       .threads = options->encoding.threads,
                                       .max_pixels = options->encoding.max_pixels};
     struct report *report = allocate(1, sizeof *report);
-    *report = (struct report){
-        .options = *options, .store = {folder, encoding}, .lock = MUTEX_INITIALIZER};
+    *report = (struct report){.options = *options, .lock = MUTEX_INITIALIZER};
     report->known = dictionary_new(&report->arena);
-    report->sheets = sheets_new(&report->store);
+    struct entry_store *store = &report->store;
+    store->pictures = (struct picture_store){folder, encoding};
+    store->blocks.spool = spool_new(report_folder_parts_path(folder));
+    store->blocks.sheets = sheets_new(&store->pictures, store->blocks.spool);
+    store->tolerance = options->tolerance;
     return report;
 }
 
@@ -56,8 +56,9 @@ void report_free(struct report *report)
 {
     if (!report)
         return;
-    sheets_free(report->sheets);
-    report_folder_free(report->store.folder);
+    sheets_free(report->store.blocks.sheets);
+    spool_free(report->store.blocks.spool);
+    report_folder_free(report->store.pictures.folder);
     free((void *)report->entries.items);
     arena_free(&report->arena);
     free(report);
@@ -83,45 +84,9 @@ static struct report_entry keep_entry(struct arena *arena, const struct report_e
     return kept;
 }
 
-static bool has_picture(struct entry_side side)
-{
-    return side.rows && row_source_size(side.rows).x;
-}
-
 struct patch *report_new_patch(struct report *report, const struct entry_side sides[VERSION_COUNT])
 {
-    struct arena scratch = {0};
-    struct places places = places_of(&scratch, sides);
-    struct comparison comparison = {sides[BEFORE].rows, sides[AFTER].rows,
-                                    .tolerance = report->options.tolerance};
-    struct patch *patch = patch_new(report->sheets, comparison, places_tile_lattice(&places));
-    arena_free(&scratch);
-    return patch;
-}
-
-static bool store_details(struct report *report, struct report_entry entry, struct part_name *name,
-                          struct error *err)
-{
-    if (entry.patch || !entry_has_changed_pixels(&entry))
-        return entry_details_add(report->store.folder, &entry, name, err);
-    entry.patch = report_new_patch(report, entry.sides);
-    bool stored = patch_read_changes(entry.patch, entry.pixels->box, err);
-    if (stored)
-        stored = entry_details_add(report->store.folder, &entry, name, err);
-    patch_free(entry.patch);
-    return stored;
-}
-
-static bool store_files(struct report *report, const struct report_entry *entry,
-                        struct listed_entry *listed, struct error *err)
-{
-    enum version shown = has_picture(entry->sides[AFTER]) ? AFTER : BEFORE;
-    if (has_picture(entry->sides[shown])) {
-        listed->sizes[shown] = row_source_size(entry->sides[shown].rows);
-        if (!picture_store_add_side(&report->store, entry->sides[shown], &listed->picture, err))
-            return false;
-    }
-    return store_details(report, *entry, &listed->details, err);
+    return entry_patch_new(&report->store, sides);
 }
 
 static struct listed_entry *find_place(struct report *report, const struct report_entry *entry)
@@ -140,13 +105,13 @@ bool report_add(struct report *report, const struct report_entry *entry, struct 
 {
     struct report_entry shown = *entry;
     /* A picture that is compared with nothing is simply shown. */
-    if (!has_picture(shown.sides[BEFORE]) || !has_picture(shown.sides[AFTER]))
+    if (!side_has_picture(shown.sides[BEFORE]) || !side_has_picture(shown.sides[AFTER]))
         shown.pixels = NULL;
     /* Nor is it news that all its layers and objects have come or gone. */
     if (shown.kind == ENTRY_ADDED || shown.kind == ENTRY_REMOVED)
         shown.changes = NULL;
     struct listed_entry listed = {0};
-    if (!store_files(report, &shown, &listed, err))
+    if (!entry_files_add(&report->store, &shown, &listed.files, err))
         return false;
     mutex_lock(&report->lock);
     listed.entry = keep_entry(&report->arena, &shown);
@@ -170,6 +135,7 @@ static void write_any_size(struct json_writer *json, const char *key, struct pos
 static void write_entry(struct json_writer *json, const struct listed_entry *listed)
 {
     const struct report_entry *entry = &listed->entry;
+    const struct entry_files *files = &listed->files;
     json_begin_object(json, NULL);
     json_string(json, "change", kind_names[entry->kind]);
     json_string(json, "path", entry->path);
@@ -184,12 +150,13 @@ static void write_entry(struct json_writer *json, const struct listed_entry *lis
         if (entry->pixels->plays_differ)
             json_bool(json, "plays_differ", true);
     } else {
-        write_any_size(json, "size_before", listed->sizes[BEFORE]);
-        write_any_size(json, "size_after", listed->sizes[AFTER]);
+        write_any_size(json, "size_before", files->sizes[BEFORE]);
+        write_any_size(json, "size_after", files->sizes[AFTER]);
     }
-    write_any_text(json, "picture", listed->picture.whole.text);
-    write_any_text(json, "thumbnail", listed->picture.thumbnail.text);
-    write_any_text(json, "details", listed->details.text);
+    write_any_text(json, "picture", files->picture.whole.text);
+    write_any_text(json, "thumbnail", files->picture.thumbnail.text);
+    write_any_text(json, "details", files->details.text);
+    write_any_text(json, "layouts", files->layouts.text);
     json_end_object(json);
 }
 
@@ -198,9 +165,47 @@ static int compare_entries(const void *first, const void *second)
     const struct report_entry *a = &(*(struct listed_entry *const *)first)->entry;
     const struct report_entry *b = &(*(struct listed_entry *const *)second)->entry;
     int order = strcmp(a->path, b->path);
-    if (order || !a->golden || !b->golden)
-        return order;
-    return strcmp(a->golden, b->golden);
+    return order ? order : merge_order(a->golden, b->golden);
+}
+
+struct entry_writer {
+    const struct report *report;
+    struct json_writer *json;
+    struct error *err;
+    bool is_stored[MAX_SLOTS];
+    struct error failures[MAX_SLOTS];
+};
+
+static void store_layouts(void *context, struct job job)
+{
+    struct entry_writer *writer = context;
+    const struct report *report = writer->report;
+    writer->is_stored[job.slot] = entry_files_add_layouts(
+        &report->store, &report->entries.items[job.index]->files, &writer->failures[job.slot]);
+}
+
+static bool list_entry(void *context, struct job job)
+{
+    struct entry_writer *writer = context;
+    if (writer->is_stored[job.slot])
+        write_entry(writer->json, writer->report->entries.items[job.index]);
+    else
+        *writer->err = writer->failures[job.slot];
+    return writer->is_stored[job.slot];
+}
+
+static bool write_entries(struct report *report, struct json_writer *json, struct error *err)
+{
+    for (size_t i = 0; i < report->entries.count; i++)
+        if (!entry_files_place_blocks(&report->store, &report->entries.items[i]->files, err))
+            return false;
+    struct entry_writer writer = {.report = report, .json = json, .err = err};
+    json_begin_array(json, "entries");
+    bool is_written =
+        pipeline_run(&(struct pipeline){report->entries.count, report->options.encoding.threads,
+                                        &writer, store_layouts, list_entry});
+    json_end_array(json);
+    return is_written;
 }
 
 static bool write_data(struct report *report, size_t unchanged, struct byte_sink *out,
@@ -213,11 +218,9 @@ static bool write_data(struct report *report, size_t unchanged, struct byte_sink
     json_string(json, "subject", options->subject);
     json_integer(json, "unchanged", (int64_t)unchanged);
     json_bool(json, "tolerant", options->tolerance->levels || options->tolerance->ignored.count);
-    json_begin_array(json, "entries");
-    for (size_t i = 0; i < report->entries.count; i++)
-        write_entry(json, report->entries.items[i]);
-    json_end_array(json);
-    bool written = sheets_finish(report->sheets, json, err);
+    bool written = write_entries(report, json, err);
+    if (written)
+        written = sheets_write(report->store.blocks.sheets, json, err);
     json_end_object(json);
     json_writer_free(json);
     return written;
@@ -233,7 +236,7 @@ bool report_finish(struct report *report, size_t unchanged, struct error *err)
     bool done = write_data(report, unchanged, &page, err);
     report_page_end(&page, rest);
     if (done)
-        done = report_folder_finish(report->store.folder, &page, err);
+        done = report_folder_finish(report->store.pictures.folder, &page, err);
     free(page.held.items);
     return done;
 }

@@ -1,5 +1,6 @@
 /* report.h: the page on which a person reviews a diff or a check. It needs no network and no
- * server. Each entry's files are written as it is added, so only its few lines of text are kept. */
+ * server. An entry's pictures leave memory as it is added, so only its few lines of text are kept.
+ * The same entries give the same files, in whatever order they come. */
 #pragma once
 
 #include "render/session.h"

@@ -2,6 +2,7 @@
 
 #include "base/dictionary.h"
 #include "base/digest.h"
+#include "base/names.h"
 #include "codec/mark.h"
 #include "files/output_file.h"
 #include "files/pages/page_seal.h"
@@ -102,10 +103,15 @@ void report_folder_free(struct report_folder *folder)
     free(folder);
 }
 
+const char *report_folder_parts_path(const struct report_folder *folder)
+{
+    return folder->parts_path;
+}
+
 static struct part_name name_part(struct digest digest, const char *extension)
 {
     struct part_name name;
-    snprintf(name.text, sizeof name.text, "%.*s.%.3s", HASH_DIGITS, digest_to_text(digest).digits,
+    snprintf(name.text, sizeof name.text, "%.*s.%.4s", HASH_DIGITS, digest_to_text(digest).digits,
              extension);
     return name;
 }
@@ -128,10 +134,11 @@ static bool hash_source(struct byte_source *source, struct digest *digest)
 
 static bool is_intact_part(const char *path)
 {
+    static const char *const extensions[] = {"png", "webp", "js", NULL};
     const char *name = path_name(path), *extension = path_extension(path);
     if (strspn(name, "0123456789abcdef") != HASH_DIGITS)
         return false;
-    if (strcmp(extension, "png") != 0 && strcmp(extension, "js") != 0)
+    if (name_find(extensions, extension) < 0)
         return false;
     struct error ignored;
     struct byte_source *source = file_open(&disk_files, path, &ignored);

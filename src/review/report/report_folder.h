@@ -12,7 +12,7 @@
 
 /* It is empty for no part. */
 struct part_name {
-    char text[sizeof "0123456789abcdef.png"];
+    char text[sizeof "0123456789abcdef.webp"];
 };
 
 struct report_folder;
@@ -23,11 +23,13 @@ struct report_folder *report_folder_open(const char *path, const struct overwrit
 void report_folder_free(struct report_folder *folder); /* accepts NULL */
 
 struct part_source {
-    const char *extension; /* "png" or "js" */
+    const char *extension; /* It is "png", "webp" or "js". */
     bool (*write)(void *context, struct byte_sink *sink, struct error *err);
     void *context;
 };
 
+/* Gives the folder of the parts. */
+const char *report_folder_parts_path(const struct report_folder *folder);
 /* Any thread may add parts. */
 bool report_folder_add_part(struct report_folder *folder, struct part_source source,
                             struct part_name *name, struct error *err);

@@ -15,7 +15,7 @@ EMBED(report_geometry_js, PAGE_FOLDER "geometry.js");
 EMBED(report_wording_js, PAGE_FOLDER "wording.js");
 EMBED(report_address_js, PAGE_FOLDER "address.js");
 EMBED(report_files_js, PAGE_FOLDER "files.js");
-EMBED(report_patch_js, PAGE_FOLDER "patch.js");
+EMBED(report_blocks_js, PAGE_FOLDER "blocks.js");
 EMBED(report_chunks_js, PAGE_FOLDER "chunks.js");
 EMBED(report_pictures_js, PAGE_FOLDER "pictures.js");
 EMBED(report_camera_js, PAGE_FOLDER "camera.js");
@@ -33,7 +33,7 @@ static const unsigned char *const styles[] = {report_base_css_start, report_list
 /* The last one starts the page. */
 static const unsigned char *const scripts[] = {
     report_dom_js_start,     report_geometry_js_start, report_wording_js_start,
-    report_address_js_start, report_files_js_start,    report_patch_js_start,
+    report_address_js_start, report_files_js_start,    report_blocks_js_start,
     report_chunks_js_start,  report_pictures_js_start, report_camera_js_start,
     report_pane_js_start,    report_gestures_js_start, report_stage_js_start,
     report_changes_js_start, report_list_js_start,     report_entry_js_start,

@@ -1,13 +1,12 @@
 #include "review/report/report_pictures.h"
 
 #include "raster/picture.h"
-#include "review/report/thumbnail.h"
 
 #include <string.h>
 
-enum { MAX_PIXELS_IN_LIST = 1 << 20 };
+enum { MAX_PIXELS_IN_LIST = 1 << 20, THUMBNAIL_QUALITY = 70 };
 
-/* One picture on its way to a PNG. */
+/* One picture on its way to a file. */
 struct picture_job {
     struct encode_options encoding;
     const struct pixel_source *source;
@@ -24,7 +23,7 @@ static void fill_and_sample(void *context, int worker, struct rect area, unsigne
         thumbnail_sample(job->thumbnail, area, out, stride);
 }
 
-static bool write_png(void *context, struct byte_sink *sink, struct error *err)
+static bool write_picture(void *context, struct byte_sink *sink, struct error *err)
 {
     struct picture_job *job = context;
     struct pixel_source source = *job->source;
@@ -34,11 +33,12 @@ static bool write_png(void *context, struct byte_sink *sink, struct error *err)
     return encoded && !(job->has_failed && *job->has_failed);
 }
 
-static bool add_png(const struct picture_store *store, struct picture_job *job,
-                    struct part_name *name, struct error *err)
+static bool add_picture(const struct picture_store *store, struct picture_job *job,
+                        struct part_name *name, struct error *err)
 {
-    return report_folder_add_part(store->folder, (struct part_source){"png", write_png, job}, name,
-                                  err);
+    const char *extension = job->encoding.format == FORMAT_WEBP ? "webp" : "png";
+    struct part_source source = {extension, write_picture, job};
+    return report_folder_add_part(store->folder, source, name, err);
 }
 
 struct color_rows {
@@ -63,19 +63,29 @@ bool picture_store_add_colors(const struct picture_store *store, const uint32_t 
     struct pixel_source source = {size.x, size.y, PIXELS_RGBA, .context = &rows,
                                   .fill = fill_from_colors};
     struct picture_job job = {.encoding = store->encoding, .source = &source};
-    return add_png(store, &job, name, err);
+    return add_picture(store, &job, name, err);
+}
+
+/* Without loss, a thumbnail could be a third as large as the picture. */
+bool picture_store_add_thumbnail(const struct picture_store *store, struct thumbnail *thumbnail,
+                                 struct part_name *name, struct error *err)
+{
+    struct picture_store lossy = *store;
+    lossy.encoding =
+        (struct encode_options){.format = FORMAT_WEBP, .quality = THUMBNAIL_QUALITY, .threads = 1};
+    return picture_store_add_colors(&lossy, thumbnail_colors(thumbnail), thumbnail_size(thumbnail),
+                                    name, err);
 }
 
 static bool add_with_thumbnail(const struct picture_store *store, struct picture_job job,
                                struct stored_picture *stored, struct error *err)
 {
     if (job.source->width * job.source->height <= MAX_PIXELS_IN_LIST)
-        return add_png(store, &job, &stored->whole, err);
+        return add_picture(store, &job, &stored->whole, err);
     job.thumbnail = thumbnail_new(job.source);
-    bool added = add_png(store, &job, &stored->whole, err);
+    bool added = add_picture(store, &job, &stored->whole, err);
     if (added)
-        added = picture_store_add_colors(store, thumbnail_colors(job.thumbnail),
-                                         thumbnail_size(job.thumbnail), &stored->thumbnail, err);
+        added = picture_store_add_thumbnail(store, job.thumbnail, &stored->thumbnail, err);
     thumbnail_free(job.thumbnail);
     return added;
 }

@@ -1,165 +1,186 @@
 #include "review/report/sheets.h"
 
+#include "base/digest.h"
 #include "base/intern_table.h"
+#include "base/pipeline.h"
 #include "platform/threads.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     SHEET_HEIGHT = 8192,
-    /* The fast compressor finds few repeats in such short rows, so the slow one is worth its time.
-     */
+    /* The fast compressor finds few repeats in rows as short as this, so the slow one is used. */
     NARROW_SHEET = 8,
-    /* A full table is emptied, which only means that some blocks are stored again. */
-    MAX_KNOWN_BLOCKS = 1 << 19,
+    NOT_PLACED = -1,
+};
+
+struct known_block {
+    int64_t offset; /* Its colours start here in the spool. */
+    int32_t number;
 };
 
 struct series {
     struct position block_size;
-    int64_t blocks_per_sheet, block_count;
-    struct intern_table known; /* the keys of the latest blocks */
-    uint32_t *open_sheet;      /* It is NULL until it has a block. */
-    LIST(struct part_name) files;
+    LIST(int32_t) ids; /* A block's number is its place here. */
 };
 
 struct sheets {
     const struct picture_store *store;
-    struct mutex lock; /* It guards all that follows. */
+    struct spool *spool;
+    struct mutex lock;               /* It guards the next two while blocks are added. */
+    struct intern_table ids;         /* It turns keys into ids. */
+    LIST(struct known_block) blocks; /* A block's id is its place here. */
     LIST(struct series) series;
-    bool has_failed;
-    struct error failure;
 };
 
-/* A sheet that has been taken out of its series to be stored. */
-struct closed_sheet {
-    uint32_t *colors;
-    struct position size;
-    size_t series, file;
-};
-
-struct sheets *sheets_new(const struct picture_store *store)
+struct sheets *sheets_new(const struct picture_store *store, struct spool *spool)
 {
     struct sheets *sheets = allocate(1, sizeof *sheets);
-    *sheets = (struct sheets){.store = store, .lock = MUTEX_INITIALIZER};
+    *sheets = (struct sheets){.store = store, .spool = spool, .lock = MUTEX_INITIALIZER};
     return sheets;
 }
 
 void sheets_free(struct sheets *sheets)
 {
-    for (size_t i = 0; i < sheets->series.count; i++) {
-        intern_table_free(&sheets->series.items[i].known);
-        free(sheets->series.items[i].open_sheet);
-        free(sheets->series.items[i].files.items);
-    }
+    for (size_t i = 0; i < sheets->series.count; i++)
+        free(sheets->series.items[i].ids.items);
     free(sheets->series.items);
+    free(sheets->blocks.items);
+    intern_table_free(&sheets->ids);
     free(sheets);
+}
+
+static size_t bytes_in_block(struct position size)
+{
+    return (size_t)(size.x * size.y) * sizeof(uint32_t);
+}
+
+struct block block_of(struct position size, const uint32_t *colors)
+{
+    uint64_t hash = digest_of(colors, bytes_in_block(size)).low;
+    return (struct block){size, colors, hash + (uint64_t)size.x};
+}
+
+int32_t sheets_add_block(struct sheets *sheets, struct block block)
+{
+    mutex_lock(&sheets->lock);
+    uint32_t id = intern_table_get(&sheets->ids, block.key);
+    if (id == sheets->blocks.count) {
+        int64_t offset = spool_add(sheets->spool, block.colors, bytes_in_block(block.size)).offset;
+        LIST_APPEND(sheets->blocks, (struct known_block){offset, NOT_PLACED});
+    }
+    mutex_unlock(&sheets->lock);
+    return (int32_t)id;
 }
 
 size_t sheets_find_series(struct sheets *sheets, struct position block_size)
 {
-    mutex_lock(&sheets->lock);
-    size_t index = 0;
-    for (; index < sheets->series.count; index++) {
-        struct position size = sheets->series.items[index].block_size;
+    for (size_t i = 0; i < sheets->series.count; i++) {
+        struct position size = sheets->series.items[i].block_size;
         if (size.x == block_size.x && size.y == block_size.y)
-            break;
+            return i;
     }
-    if (index == sheets->series.count)
-        LIST_APPEND(sheets->series,
-                    (struct series){block_size, .blocks_per_sheet = SHEET_HEIGHT / block_size.y});
-    mutex_unlock(&sheets->lock);
-    return index;
+    LIST_APPEND(sheets->series, (struct series){.block_size = block_size});
+    return sheets->series.count - 1;
 }
 
-static struct closed_sheet close_sheet(struct sheets *sheets, size_t index)
+void sheets_place_block(struct sheets *sheets, size_t series, int32_t id)
 {
-    struct series *series = &sheets->series.items[index];
-    int64_t blocks = series->block_count - (int64_t)series->files.count * series->blocks_per_sheet;
-    struct closed_sheet sheet = {.colors = series->open_sheet,
-                                 .size = {series->block_size.x, blocks * series->block_size.y},
-                                 .series = index,
-                                 .file = series->files.count};
-    series->open_sheet = NULL;
-    LIST_APPEND(series->files, (struct part_name){{0}});
-    return sheet;
+    struct known_block *block = &sheets->blocks.items[id];
+    if (block->number != NOT_PLACED)
+        return;
+    block->number = (int32_t)sheets->series.items[series].ids.count;
+    LIST_APPEND(sheets->series.items[series].ids, id);
 }
 
-/* The caller must not hold the lock, so that other threads go on while the sheet is encoded. */
-static bool store_sheet(struct sheets *sheets, struct closed_sheet sheet, struct error *err)
+int32_t sheets_block_number(const struct sheets *sheets, int32_t id)
 {
-    struct part_name name = {{0}};
-    struct picture_store store = *sheets->store;
-    store.encoding.small |= sheet.size.x <= NARROW_SHEET;
-    bool stored = picture_store_add_colors(&store, sheet.colors, sheet.size, &name, err);
-    free(sheet.colors);
-    mutex_lock(&sheets->lock);
-    sheets->series.items[sheet.series].files.items[sheet.file] = name;
-    if (!stored) {
-        sheets->has_failed = true;
-        sheets->failure = *err;
-    }
-    mutex_unlock(&sheets->lock);
-    return stored;
+    return sheets->blocks.items[id].number;
 }
 
-static void append_block(struct series *series, struct block block)
+struct series_writer {
+    const struct sheets *sheets;
+    const struct series *series;
+    int64_t blocks_per_sheet;
+    struct json_writer *json;
+    struct error *err;
+    struct sheet_result {
+        bool is_stored;
+        struct part_name name;
+        struct error failure;
+    } slots[MAX_SLOTS];
+};
+
+static bool read_blocks(const struct series_writer *writer, const int32_t *ids, int64_t count,
+                        unsigned char *out, struct error *err)
 {
-    size_t pixels = (size_t)(series->block_size.x * series->block_size.y);
-    if (series->known.keys.count == MAX_KNOWN_BLOCKS) {
-        intern_table_free(&series->known);
-        series->known = (struct intern_table){0};
-    }
-    intern_table_add(&series->known, block.key);
-    if (!series->open_sheet)
-        series->open_sheet =
-            allocate_unset((size_t)series->blocks_per_sheet * pixels, sizeof *block.colors);
-    size_t place = (size_t)(series->block_count % series->blocks_per_sheet);
-    memcpy(series->open_sheet + place * pixels, block.colors, pixels * sizeof *block.colors);
-    series->block_count++;
+    const struct known_block *blocks = writer->sheets->blocks.items;
+    size_t size = bytes_in_block(writer->series->block_size);
+    for (int64_t i = 0; i < count; i++, out += size)
+        if (!spool_read(writer->sheets->spool, (struct spool_record){blocks[ids[i]].offset, size},
+                        out, err))
+            return false;
+    return true;
 }
 
-bool sheets_add_block(struct sheets *sheets, size_t series_index, struct block block,
-                      int64_t *number, struct error *err)
+static void store_sheet(void *context, struct job job)
 {
-    struct closed_sheet full = {0};
-    mutex_lock(&sheets->lock);
-    struct series *series = &sheets->series.items[series_index];
-    if (intern_table_find(&series->known, block.key) == NOT_INTERNED) {
-        append_block(series, block);
-        if (series->block_count % series->blocks_per_sheet == 0)
-            full = close_sheet(sheets, series_index);
-    }
-    int64_t first_known = series->block_count - (int64_t)series->known.keys.count;
-    *number = first_known + intern_table_find(&series->known, block.key);
-    mutex_unlock(&sheets->lock);
-    if (!full.colors)
-        return true;
-    return store_sheet(sheets, full, err);
+    struct series_writer *writer = context;
+    const struct series *series = writer->series;
+    struct sheet_result *result = &writer->slots[job.slot];
+    int64_t first = (int64_t)job.index * writer->blocks_per_sheet;
+    int64_t count = min64(writer->blocks_per_sheet, (int64_t)series->ids.count - first);
+    struct position size = {series->block_size.x, count * series->block_size.y};
+    struct picture_store store = *writer->sheets->store;
+    store.encoding.small |= size.x <= NARROW_SHEET;
+    void *colors = allocate_unset((size_t)count, bytes_in_block(series->block_size));
+    result->is_stored =
+        read_blocks(writer, series->ids.items + first, count, colors, &result->failure);
+    if (result->is_stored)
+        result->is_stored =
+            picture_store_add_colors(&store, colors, size, &result->name, &result->failure);
+    free(colors);
 }
 
-static void write_series(struct json_writer *json, const struct series *series)
+static bool list_sheet(void *context, struct job job)
 {
+    struct series_writer *writer = context;
+    const struct sheet_result *result = &writer->slots[job.slot];
+    if (result->is_stored)
+        json_string(writer->json, NULL, result->name.text);
+    else
+        *writer->err = result->failure;
+    return result->is_stored;
+}
+
+static bool write_series(const struct sheets *sheets, const struct series *series,
+                         struct json_writer *json, struct error *err)
+{
+    struct series_writer *writer = allocate(1, sizeof *writer);
+    writer->sheets = sheets;
+    writer->series = series;
+    writer->blocks_per_sheet = SHEET_HEIGHT / series->block_size.y;
+    writer->json = json;
+    writer->err = err;
+    size_t count = (size_t)ceil_divide((int64_t)series->ids.count, writer->blocks_per_sheet);
     json_begin_object(json, NULL);
     json_position(json, "block", series->block_size);
-    json_integer(json, "blocks_per_sheet", series->blocks_per_sheet);
+    json_integer(json, "blocks_per_sheet", writer->blocks_per_sheet);
     json_begin_array(json, "files");
-    for (size_t i = 0; i < series->files.count; i++)
-        json_string(json, NULL, series->files.items[i].text);
+    bool is_stored = pipeline_run(&(struct pipeline){count, sheets->store->encoding.threads, writer,
+                                                     store_sheet, list_sheet});
     json_end_array(json);
     json_end_object(json);
+    free(writer);
+    return is_stored;
 }
 
-bool sheets_finish(struct sheets *sheets, struct json_writer *json, struct error *err)
+bool sheets_write(struct sheets *sheets, struct json_writer *json, struct error *err)
 {
+    bool is_stored = true;
     json_begin_array(json, "sheets");
-    for (size_t i = 0; i < sheets->series.count; i++) {
-        if (sheets->series.items[i].open_sheet)
-            store_sheet(sheets, close_sheet(sheets, i), err);
-        write_series(json, &sheets->series.items[i]);
-    }
+    for (size_t i = 0; is_stored && i < sheets->series.count; i++)
+        is_stored = write_series(sheets, &sheets->series.items[i], json, err);
     json_end_array(json);
-    if (sheets->has_failed)
-        *err = sheets->failure;
-    return !sheets->has_failed;
+    return is_stored;
 }

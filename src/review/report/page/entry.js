@@ -1,9 +1,14 @@
 // The entry that is open: its heading and facts, and the loading of its pictures and changes.
-/* global ChangeTables, Patch, Stage, addElement, factsOf, fileAddress, loadDetails, loadPictures, select, sideNames */
+/* global ChangeTables, Stage, addElement, factsOf, fileAddress, loadDetails, loadPictures, select, sideNames */
 /* exported EntryPanel */
 
 // These kinds have no new picture, and so store the old one.
 const KINDS_SHOWING_BEFORE = ["removed", "broken", "unclaimed", "pruned"];
+
+// The picture is a file, or else blocks that the layouts place.
+function hasPicture(entry) {
+  return Boolean(entry.picture || entry.layouts);
+}
 
 class EntryPanel {
   constructor(report, onChange) {
@@ -37,12 +42,12 @@ class EntryPanel {
   }
 
   async load(entry, place, isWanted) {
-    const details = entry.details ? await loadDetails(entry.details) : {};
+    const [details, layouts] = await Promise.all(
+      [entry.details, entry.layouts].map((name) => (name ? loadDetails(name) : {})));
     if (!isWanted()) return;
     this.tables.show(details);
-    if (!entry.picture) return;
-    const patch = details.patch && new Patch(details.patch, this.sheets[details.patch.series]);
-    const pictures = await loadPictures(entry, patch);
+    if (!hasPicture(entry)) return;
+    const pictures = await loadPictures(entry, layouts, this.sheets);
     if (!isWanted()) {
       pictures.close();
       return;
@@ -66,7 +71,8 @@ class EntryPanel {
     if (entry.message) addElement(select("#facts"), "p", messageClass, entry.message);
     select("main").classList.toggle("same-picture", entry.pixels === 0);
     select("#failure").hidden = true;
-    select("#pictures").hidden = !entry.picture;
+    select("#pictures").hidden = !hasPicture(entry);
+    select("#file").hidden = !entry.picture;
     if (!entry.picture) return;
     select("#file").href = fileAddress(entry.picture);
     select("#file").textContent = `${this.storedSide(entry)}, as a file`;

@@ -1,51 +1,72 @@
-// Makes an entry's pictures from its one stored image and its patch. They are composited and never read
+// Makes an entry's pictures from its one stored picture and its patch. They are composited and never read
 // back, which a page on file:// may not do.
-/* global ChunkedPicture, loadImage */
+/* global BlockGrid, ChunkedPicture, loadImage */
 /* exported loadPictures */
 
 const HIGHLIGHT_COLOR = "#ff1464";
 const FADED_OPACITY = 0.35;
 
-function paintBefore(context, box, image, patch) {
-  context.drawImage(image, ...box, ...box);
+// A picture in a file of its own, which is drawn and closed as a BlockGrid is.
+class ImageFile {
+  constructor(name) {
+    this.name = name;
+  }
+
+  async load() {
+    this.image = await loadImage(this.name);
+  }
+
+  close() {
+    this.image.close();
+  }
+
+  drawColors(context, box) {
+    context.drawImage(this.image, ...box, ...box);
+  }
+}
+
+function paintBefore(context, box, stored, patch) {
+  stored.drawColors(context, box);
   context.globalCompositeOperation = "destination-out";
   patch.drawMasks(context, box);
   context.globalCompositeOperation = "source-over";
   patch.drawColors(context, box);
 }
 
-function paintHighlight(context, box, image, patch, oldSize) {
+function paintHighlight(context, box, stored, patch, entry) {
   patch.drawMasks(context, box);
   // A pixel that only one picture has is changed, too.
   context.beginPath();
-  context.rect(0, 0, ...oldSize);
-  context.rect(0, 0, image.width, image.height);
+  context.rect(0, 0, ...entry.size_before);
+  context.rect(0, 0, ...entry.size_after);
   context.fill("evenodd");
   context.fillStyle = HIGHLIGHT_COLOR;
   context.globalCompositeOperation = "source-in";
   context.fillRect(...box);
   context.globalCompositeOperation = "destination-over";
   context.globalAlpha = FADED_OPACITY;
-  context.drawImage(image, ...box, ...box);
+  stored.drawColors(context, box);
 }
 
 // Gives `stored`, and with a patch also `before` and `highlight`. `size` holds them all; `close` frees them.
-async function loadPictures(entry, patch) {
-  const [image] = await Promise.all([loadImage(entry.picture), patch && patch.load()]);
-  const size = [image.width, image.height];
+async function loadPictures(entry, layouts, sheets) {
+  const gridOf = (layout) => layout && new BlockGrid(layout, sheets[layout.series]);
+  const stored = gridOf(layouts.picture) || new ImageFile(entry.picture);
+  const patch = gridOf(layouts.patch);
+  await Promise.all([stored.load(), patch && patch.load()]);
+  const size = entry.size_after || entry.size_before;
   const pictures = {
     size,
-    stored: new ChunkedPicture(size, (context, box) => context.drawImage(image, ...box, ...box)),
+    stored: new ChunkedPicture(size, (context, box) => stored.drawColors(context, box)),
     close: () => {
-      image.close();
+      stored.close();
       if (patch) patch.close();
     },
   };
   if (!patch) return pictures;
-  const oldSize = entry.size_before;
-  pictures.size = size.map((side, axis) => Math.max(side, oldSize[axis]));
-  pictures.before = new ChunkedPicture(oldSize, (context, box) => paintBefore(context, box, image, patch));
+  pictures.size = size.map((side, axis) => Math.max(side, entry.size_before[axis]));
+  pictures.before = new ChunkedPicture(entry.size_before, (context, box) => paintBefore(context, box, stored, patch));
   pictures.highlight = new ChunkedPicture(pictures.size,
-    (context, box) => paintHighlight(context, box, image, patch, oldSize));
+    (context, box) => paintHighlight(context, box, stored, patch, entry));
   return pictures;
 }

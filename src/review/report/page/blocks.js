@@ -1,16 +1,16 @@
-// The old colours of the pixels that changed, which turn the new picture back into the old one.
-// The picture is cut into a grid of blocks, and each distinct block is stored once for the whole report, in
-// a sheet: an image that is one column of blocks.
+// A picture, or the old colours of the pixels that changed, as a grid of blocks. Each distinct block is stored
+// once for the whole report, in a sheet: an image that is one column of blocks.
 /* global loadImage */
-/* exported Patch */
+/* exported BlockGrid */
 
-class Patch {
+class BlockGrid {
   // `series` is the report's sheets for this size of block.
   constructor(layout, series) {
     this.layout = layout;
     this.series = series;
     this.sheets = new Map();
-    this.masks = new Map(layout.masks);
+    this.masks = new Map();
+    for (let i = 0; i < layout.masks.length; i += 2) this.masks.set(layout.masks[i], layout.masks[i + 1]);
     this.rows = [];
     let square = 0;
     for (const step of layout.squares) {
@@ -29,7 +29,7 @@ class Patch {
     return Math.floor(block / this.series.blocks_per_sheet);
   }
 
-  // Loads only the sheets that this patch uses.
+  // Loads only the sheets that this grid uses.
   load() {
     const blocks = [...this.layout.squares.filter((step) => step >= 0), ...this.masks.values()];
     const used = [...new Set(blocks.map((block) => this.sheetOf(block)))];
@@ -40,7 +40,7 @@ class Patch {
     for (const sheet of this.sheets.values()) sheet.close();
   }
 
-  // Draws the old colours that lie in a box.
+  // Draws the colours that lie in a box.
   drawColors(context, box) {
     this.drawBlocks(context, box, (block) => block);
   }
