@@ -127,13 +127,13 @@ static bool render(const struct svg_document *document, struct bitmap *bitmap, s
     return drawn || fail_with(cause, err);
 }
 
-static bool decode_document(struct svg_document *document, bool size_only, struct bitmap *bitmap,
-                            struct error *err)
+static bool decode_document(struct svg_document *document, struct encoded_image image,
+                            struct bitmap *bitmap, struct error *err)
 {
     struct view_box view;
     bool has_view = svg_document_view(document, &view);
-    bool needs_links = !size_only || !has_view;
-    if (needs_links && !svg_document_embed_links(document, err))
+    /* Linked images are read only if they decide the size, or are to be drawn. */
+    if (!has_view && !svg_document_embed_links(document, err))
         return false;
     if (!has_view && !measure(document, &view, err))
         return false;
@@ -141,8 +141,10 @@ static bool decode_document(struct svg_document *document, bool size_only, struc
                                     : (struct position){llround(view.width), llround(view.height)};
     if (!bitmap_set_size(bitmap, size.x, size.y, err))
         return false;
-    if (size_only)
+    if (!image_wants_pixels(image, bitmap))
         return true;
+    if (has_view && !svg_document_embed_links(document, err))
+        return false;
     svg_document_frame(document, view, size);
     return render(document, bitmap, err);
 }
@@ -154,7 +156,7 @@ bool decode_svg(struct encoded_image image, struct bitmap *bitmap, struct error 
     struct svg_document *document = svg_document_parse(image, err);
     if (!document)
         return false;
-    bool done = decode_document(document, image.size_only, bitmap, err);
+    bool done = decode_document(document, image, bitmap, err);
     svg_document_free(document);
     return done;
 }

@@ -180,20 +180,33 @@ static const char *locate_link(struct svg_document *svg, const char *link)
     return file_tidy_path(&svg->arena, svg->files, path_beside(&svg->arena, svg->path, unescaped));
 }
 
+/* A link costs its pixels, or its bytes if those are more. */
+struct link_charge {
+    struct svg_document *svg;
+    int64_t paid;
+};
+
+static bool charge_for_link(void *context, const struct bitmap *size)
+{
+    struct link_charge *charge = context;
+    charge->svg->link_cost += max64(size->width * size->height - charge->paid, 0);
+    return charge->svg->link_cost <= MAX_LINKED_PIXELS;
+}
+
 /* The linked image may not link others in turn, as in a browser. */
 static bool decode_link(struct svg_document *svg, struct bytes file, struct bitmap *bitmap,
                         struct error *err)
 {
-    struct encoded_image image = {.data = file.items, .size = file.count, .size_only = true};
-    bool has_size = image_decode_straight(image, bitmap, err);
-    svg->link_cost += max64(bitmap->width * bitmap->height, (int64_t)file.count);
-    if (!has_size)
+    struct link_charge charge = {svg, (int64_t)file.count};
+    svg->link_cost += charge.paid;
+    struct encoded_image image = {
+        .data = file.items, .size = file.count, .size_check = {charge_for_link, &charge}};
+    if (!image_decode_straight(image, bitmap, err))
         return false;
-    if (svg->link_cost > MAX_LINKED_PIXELS)
+    if (!bitmap->pixels)
         return FAIL(err, "the images that one SVG links pass the limit of %" PRId64 " pixels",
                     MAX_LINKED_PIXELS);
-    image.size_only = false;
-    return image_decode_straight(image, bitmap, err);
+    return true;
 }
 
 static const char *data_url_of(struct arena *arena, struct bitmap bitmap)
