@@ -3,15 +3,13 @@
 #include "base/dictionary.h"
 #include "base/pipeline.h"
 #include "batch/scan_memory.h"
-#include "files/git_marks.h"
 #include "files/locate.h"
 #include "files/output_file.h"
 #include "files/path.h"
-#include "load/tree/syntax.h"
+#include "load/file_kind.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 /* This bounds the tilesets that are kept for the next member of a world. */
 enum { IDLE_TILESET_BYTES = 16 * 1024 * 1024 };
@@ -118,26 +116,6 @@ static void note_loaded(struct scanner *scanner, struct planned_input *input, st
     }
 }
 
-static bool has_git_marks(const struct file_source *files, const char *path)
-{
-    struct bytes text = {0};
-    struct error ignored;
-    bool is_read = file_read_whole(files, path, &text, &ignored);
-    bool has_marks = is_read && text.count && find_git_marks(text.items, text.count, &ignored);
-    free(text.items);
-    return has_marks;
-}
-
-/* A file that is not even well-formed may have been a map. Scripts are not meant to be JSON. */
-static bool may_be_broken_map(const struct session *session, const char *path)
-{
-    if (session->world)
-        return false;
-    if (!strcasecmp(path_extension(path), "js"))
-        return has_git_marks(session->files, path);
-    return !file_is_well_formed(session->files, path);
-}
-
 static void note_broken(struct plan *plan, struct input_file file, const struct scan *scan)
 {
     file.failure = arena_string(&plan->arena, scan->failure.message);
@@ -190,7 +168,8 @@ static void note_read(struct scanner *scanner, struct planned_input input, struc
         LIST_APPEND(plan->inputs, input);
         is_sound = !input.file.failure;
     } else {
-        is_sound = !may_be_broken_map(scan->session, input.file.path);
+        const struct session *session = scan->session;
+        is_sound = session->world || !file_may_be_broken_map(session->files, input.file.path);
         if (!is_sound)
             note_broken(plan, input.file, scan);
     }

@@ -2,9 +2,12 @@
 
 #include "base/names.h"
 #include "codec/format.h"
+#include "files/git_marks.h"
 #include "files/path.h"
 #include "load/tree/parse.h"
+#include "load/tree/syntax.h"
 
+#include <stdlib.h>
 #include <strings.h>
 
 struct content {
@@ -36,6 +39,24 @@ static struct content read_content(const struct file_source *files, const char *
 bool file_is_placeholder(const struct file_source *files, const char *path)
 {
     return read_content(files, path).is_placeholder;
+}
+
+static bool has_git_marks(const struct file_source *files, const char *path)
+{
+    struct bytes text = {0};
+    struct error ignored;
+    bool is_read = file_read_whole(files, path, &text, &ignored);
+    bool has_marks = is_read && text.count && find_git_marks(text.items, text.count, &ignored);
+    free(text.items);
+    return has_marks;
+}
+
+bool file_may_be_broken_map(const struct file_source *files, const char *path)
+{
+    /* Scripts are not meant to be JSON. */
+    if (!strcasecmp(path_extension(path), "js"))
+        return has_git_marks(files, path);
+    return !file_is_well_formed(files, path);
 }
 
 const char *tiled_file_kind(const struct file_source *files, const char *path)

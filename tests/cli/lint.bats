@@ -17,10 +17,22 @@ property() {
     mkdir game
     cp map.* tiles.* game
     world map.tmx@0,0 map.json@8,0 >game/all.world
-    echo '{"name": "game", "maps": [' >game/package.json
+    echo '{"name": "game", "maps": []}' >game/package.json
     echo 'import React from "react";' >game/menu.tsx
     lints 0 '' game --strict
     lints 0 '{"problems":??}' game --json
+}
+
+@test "a file that is too broken to tell whether it is a map gets a warning" {
+    mkdir game
+    cp map.tmx tiles.* game
+    sed '1i<<<<<<< ours' map.json >game/cave.json
+    lints 0 'game/cave.json:1: warning: *merge conflict* ?malformed?' game
+    lints 1 '*malformed?' game --strict
+    : >game/cave.json
+    lints 0 'game/cave.json:1: warning: the file is empty ?malformed?' game
+    map '<tileset firstgid="1" source="cave.json"/>' "$(layer 1,1/1,1)" >game/map.tmx
+    lints 1 'game/cave.json:1: error: the file is empty ?unreadable?' game
 }
 
 @test "unreadable files are named, with conflicts and LFS pointers as such" {

@@ -24,7 +24,7 @@ void add_problem(struct checker *checker, enum rule rule, const char *file, int 
     ARENA_APPEND(arena, checker->found.problems, problem);
 }
 
-void add_unreadable(struct checker *checker, const char *file, const char *failure)
+void add_failure(struct checker *checker, enum rule rule, const char *file, const char *failure)
 {
     const char *place = arena_format(&checker->scratch, "%s:", file);
     const char *found = strstr(failure, place);
@@ -38,7 +38,12 @@ void add_unreadable(struct checker *checker, const char *file, const char *failu
         }
         failure += strspn(failure, ": ");
     }
-    add_problem(checker, RULE_UNREADABLE, file, (int)line, "%s", failure);
+    add_problem(checker, rule, file, (int)line, "%s", failure);
+}
+
+void add_unreadable(struct checker *checker, const char *file, const char *failure)
+{
+    add_failure(checker, RULE_UNREADABLE, file, failure);
 }
 
 static struct cached note_first(void *is_first)

@@ -18,6 +18,7 @@ struct checker {
 void add_problem(struct checker *checker, enum rule rule, const char *file, int line,
                  const char *format, ...) PRINTF_LIKE(5);
 /* `failure` is the loader's message about that file. */
+void add_failure(struct checker *checker, enum rule rule, const char *file, const char *failure);
 void add_unreadable(struct checker *checker, const char *file, const char *failure);
 /* Returns true for only the first checker that asks about a file, which must then check it. */
 bool take_file(struct checker *checker, const char *path);

@@ -2,6 +2,7 @@
 #include "base/text.h"
 #include "batch/lint/checker.h"
 #include "files/locate.h"
+#include "files/references.h"
 #include "load/file_kind.h"
 #include "load/tree/parse.h"
 
@@ -10,11 +11,17 @@
 
 enum { IDLE_TILESET_BYTES = 64 << 20 };
 
-const char *const rule_names[] = {"unreadable",      "missing-file",
-                                  "missing-tile",    "atlas-resized",
-                                  "dangling-object", "missing-property-file",
-                                  "unportable-path", "unused-tileset",
-                                  "outside-map",     NULL};
+const char *const rule_names[] = {"unreadable",
+                                  "missing-file",
+                                  "missing-tile",
+                                  "atlas-resized",
+                                  "dangling-object",
+                                  "missing-property-file",
+                                  "unportable-path",
+                                  "unused-tileset",
+                                  "outside-map",
+                                  "malformed",
+                                  NULL};
 
 struct lint {
     const struct input_files *inputs;
@@ -61,22 +68,18 @@ static void check_world(struct checker *checker, const struct world *world)
         check_member(checker, world->maps[i].map->path);
 }
 
-/* Returns false if the file is not meant as a map or world. */
-static bool check_map_or_world(struct checker *checker, const char *path, bool may_be_foreign)
+/* `world` is the loader's reading of the file, or NULL if that failed with `cause`. */
+static void check_map_or_world(struct checker *checker, const char *path, const struct world *world,
+                               const struct error *cause)
 {
-    struct error cause;
-    const struct world *world = loader_read_input(checker->loader, path, &cause);
-    if (may_be_foreign && !loader_input_is_map(checker->loader))
-        return false;
     if (!take_file(checker, path))
-        return true;
+        return;
     if (!world)
-        add_unreadable(checker, path, cause.message);
+        add_unreadable(checker, path, cause->message);
     else if (world->details)
         check_world(checker, world);
     else if (world->maps[0].map->details)
         check_map(checker, world->maps[0].map);
-    return true;
 }
 
 /* Returns false if the file is neither a tileset nor a template. */
@@ -97,17 +100,33 @@ static bool check_shared_file(struct checker *checker, const char *path, bool ma
     return is_tileset || is_template;
 }
 
+/* Most such files that are Tiled's are maps, so that is tried first, and they are parsed once. */
+static void check_possibly_foreign(struct checker *checker, const char *path)
+{
+    struct error cause;
+    const struct world *world = loader_read_input(checker->loader, path, &cause);
+    if (loader_input_is_map(checker->loader)) {
+        check_map_or_world(checker, path, world, &cause);
+        return;
+    }
+    if (check_shared_file(checker, path, true))
+        return;
+    if (!world && !has_tiled_extension(path) &&
+        file_may_be_broken_map(checker->options->files, path))
+        add_failure(checker, RULE_MALFORMED, path, cause.message);
+}
+
 static void check_input(struct checker *checker, struct input_file input)
 {
     const char *path = file_tidy_path(&checker->scratch, checker->options->files, input.path);
     if (input.failure) {
         add_unreadable(checker, input.path, input.failure);
     } else if (input.may_be_foreign) {
-        /* Most such files that are Tiled's are maps, which are then parsed only once. */
-        if (!check_map_or_world(checker, path, true))
-            check_shared_file(checker, path, true);
+        check_possibly_foreign(checker, path);
     } else if (!check_shared_file(checker, path, false)) {
-        check_map_or_world(checker, path, false);
+        struct error cause;
+        const struct world *world = loader_read_input(checker->loader, path, &cause);
+        check_map_or_world(checker, path, world, &cause);
     }
 }
 
@@ -174,6 +193,20 @@ static size_t sort_distinct(void *items, size_t count, size_t size,
     return kept;
 }
 
+/* A malformed file that another names is known to be Tiled's, and has an error that says the same.
+ * That sorts just before the warning. */
+static void drop_repeated_warnings(problem_list *problems)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < problems->count; i++) {
+        struct problem problem = problems->items[i];
+        bool follows_error = kept && !strcmp(problems->items[kept - 1].file, problem.file);
+        if (problem.rule != RULE_MALFORMED || !follows_error)
+            problems->items[kept++] = problem;
+    }
+    problems->count = kept;
+}
+
 struct lint_result lint_inputs(struct arena *arena, const struct input_files *inputs,
                                const struct session_options *options, unsigned disabled)
 {
@@ -193,6 +226,7 @@ struct lint_result lint_inputs(struct arena *arena, const struct input_files *in
     string_list *files = &lint.result.files;
     problems->count =
         sort_distinct(problems->items, problems->count, sizeof *problems->items, compare_problems);
+    drop_repeated_warnings(problems);
     files->count =
         sort_distinct((void *)files->items, files->count, sizeof *files->items, compare_texts);
     return lint.result;

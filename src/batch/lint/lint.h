@@ -16,6 +16,7 @@ enum rule {
     RULE_UNPORTABLE_PATH,
     RULE_UNUSED_TILESET,
     RULE_OUTSIDE_MAP,
+    RULE_MALFORMED,
     RULE_COUNT
 };
 /* These are in the order of the enum, and end with NULL. */
