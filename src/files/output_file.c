@@ -75,6 +75,19 @@ const char *output_file_place(struct arena *arena, const char *path)
     return place_of(arena, output_file_destination(arena, path));
 }
 
+bool outputs_are_apart(const char *setting, const char *path, const char *other_setting,
+                       const char *other_path, struct error *err)
+{
+    if (!path || !other_path)
+        return true;
+    struct arena scratch = {0};
+    bool collide =
+        !strcmp(output_file_place(&scratch, path), output_file_place(&scratch, other_path));
+    arena_free(&scratch);
+    return !collide ||
+           FAIL(err, "%s: %s and %s would both be written here", path, setting, other_setting);
+}
+
 bool output_file_is_stream(const char *path)
 {
     return !strcmp(path, "-") || file_has_type(&disk_files, path, FOLLOW_LINK, FILE_SPECIAL);

@@ -23,6 +23,9 @@ struct destination output_file_look_up(struct arena *arena, const char *path);
 const char *output_file_destination(struct arena *arena, const char *path);
 /* Text that is the same for any two paths with one destination, and differs for all others. */
 const char *output_file_place(struct arena *arena, const char *path);
+/* Fails, naming both settings, if the paths have one destination. Either path may be NULL. */
+bool outputs_are_apart(const char *setting, const char *path, const char *other_setting,
+                       const char *other_path, struct error *err);
 /* Whether `path` is written to rather than replaced, as are "-", devices and pipes. */
 bool output_file_is_stream(const char *path);
 

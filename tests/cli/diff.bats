@@ -236,6 +236,8 @@ layer 'Things': object 3: order: 3 -> 1" a.tmx b.tmx --hide-object-layers
     refuses 'tiles.png: refusing to overwrite an input*' diff map.tmx old.png -o tiles.png
     refuses 'old.png: refusing to overwrite an input*' diff map.tmx old.png -o old.png
     refuses 'map.json: refusing to overwrite a map*' diff old.png old.png -o map.json
+    refuses './new.png: --markdown and -o would both*' diff map.tmx old.png -o new.png --markdown ./new.png
+    refuses 'r/index.html: --markdown and --report would both*' diff map.tmx old.png --report r --markdown r/index.html
     refuses '*--tolerance*' diff map.tmx map.tmx --tolerance 256
     map width=40000 height=40000 >vast.tmx
     refuses 'vast.tmx: *limit of 16000000000 pixels*' diff map.tmx vast.tmx

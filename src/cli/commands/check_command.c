@@ -121,17 +121,6 @@ static bool spares_goldens(const struct plan *plan, const char *path, struct err
     return !plan_claims(plan, path) || FAIL(err, "%s: refusing to overwrite a golden", path);
 }
 
-/* Either path may be NULL. */
-static bool check_apart(struct arena *arena, const char *option, const char *path,
-                        const char *other_option, const char *other_path, struct error *err)
-{
-    if (!path || !other_path)
-        return true;
-    if (strcmp(output_file_place(arena, path), output_file_place(arena, other_path)) != 0)
-        return true;
-    return FAIL(err, "%s: %s and %s would both be written here", path, option, other_option);
-}
-
 static bool read_sums(struct check *check, const struct plan *plan, struct error *err)
 {
     const struct check_options *options = &check->options->check;
@@ -141,7 +130,7 @@ static bool read_sums(struct check *check, const struct plan *plan, struct error
     if (reads_stream && options->updates)
         return FAIL(err, "%s: --update needs the sums to be in a file", options->sums);
     if (!reads_stream &&
-        !check_apart(&check->arena, "--sums", options->sums, "--junit", options->junit, err))
+        !outputs_are_apart("--sums", options->sums, "--junit", options->junit, err))
         return false;
     if (options->updates && !overwrite_allows_name(plan_overwrite_rule(plan), options->sums, err))
         return false;
@@ -168,9 +157,9 @@ static bool open_report(struct check *check, const struct plan *plan, struct err
     const char *page = path_join(arena, options->report_folder, REPORT_PAGE);
     if (!spares_goldens(plan, page, err))
         return false;
-    if (!check_apart(arena, "--junit", options->junit, "--report", page, err))
+    if (!outputs_are_apart("--junit", options->junit, "--report", page, err))
         return false;
-    if (!check_apart(arena, "--sums", options->sums, "--report", page, err))
+    if (!outputs_are_apart("--sums", options->sums, "--report", page, err))
         return false;
     struct report_options report = {.folder = options->report_folder,
                                     .command = REPORT_OF_CHECK,

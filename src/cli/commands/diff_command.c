@@ -7,7 +7,9 @@
 #include "cli/options/option_groups.h"
 #include "codec/mark.h"
 #include "files/output_file.h"
+#include "files/path.h"
 #include "review/pixels/diff_picture.h"
+#include "review/report/report_folder.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -53,8 +55,16 @@ static bool prepare_outputs(struct diff *diff, struct error *err)
     const char *markdown = options->diff.markdown;
     if (markdown && !overwrite_allows_side_file(rule, markdown, MARKDOWN_SIGNATURE, err))
         return false;
+    bool is_file = markdown && !output_file_is_stream(markdown);
+    if (is_file && !outputs_are_apart("--markdown", markdown, "-o", options->output, err))
+        return false;
     if (!options->diff.report_folder)
         return true;
+    const char *page = path_join(&diff->arena, options->diff.report_folder, REPORT_PAGE);
+    if (!outputs_are_apart("--markdown", markdown, "--report", page, err))
+        return false;
+    if (!outputs_are_apart("-o", options->output, "--report", page, err))
+        return false;
     const char *subject = options->diff.revisions;
     if (!subject)
         subject = arena_format(&diff->arena, "%s -> %s", options->operands.items[BEFORE],
