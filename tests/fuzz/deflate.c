@@ -1,8 +1,9 @@
-/* "PIXEL_SIZE WIDTH HEIGHT FILTER", then bytes, which are repeated to fill a piece of that shape.
- * zlib and libdeflate must both inflate what is made of it. */
+/* "PIXEL_SIZE WIDTH HEIGHT FILTER", then bytes, which are repeated to fill a band of that shape.
+ * zlib and libdeflate must both inflate what each deflater makes of it. */
 #include "harness.h"
 
 #include "codec/png/deflate/deflate.h"
+#include "codec/png/deflate/deflate_small.h"
 #include "codec/png/filters.h"
 
 #include <libdeflate.h>
@@ -34,13 +35,10 @@ static bool libdeflate_inflates(unsigned char *stream, size_t stream_size, unsig
     return result == LIBDEFLATE_SUCCESS;
 }
 
-static void check_round_trip(const struct band *band)
+static void check_stream(const struct band *band, unsigned char *stream, size_t stream_size)
 {
     size_t size = band_size(band);
-    struct deflater *deflater = deflater_new();
-    unsigned char *stream = allocate_unset(deflate_room(size), 1);
     unsigned char *first = allocate(size, 1), *second = allocate(size, 1);
-    size_t stream_size = deflate_band(deflater, band, true, stream);
     if (!zlib_inflates(stream, stream_size, first, size))
         abort();
     if (!libdeflate_inflates(stream, stream_size, second, size))
@@ -49,7 +47,17 @@ static void check_round_trip(const struct band *band)
         abort();
     free(second);
     free(first);
+}
+
+static void check_round_trip(const struct band *band)
+{
+    struct deflater *deflater = deflater_new();
+    struct small_deflater *small_deflater = small_deflater_new();
+    unsigned char *stream = allocate_unset(deflate_room(band_size(band)), 1);
+    check_stream(band, stream, deflate_band(deflater, band, true, stream));
+    check_stream(band, stream, small_deflate_band(small_deflater, band, true, stream));
     free(stream);
+    free(small_deflater);
     free(deflater);
 }
 

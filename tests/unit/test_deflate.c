@@ -1,5 +1,6 @@
 #include "codec/png/deflate/block.h"
 #include "codec/png/deflate/deflate.h"
+#include "codec/png/deflate/deflate_small.h"
 #include "codec/png/deflate/huffman.h"
 #include "codec/png/filter_choice.h"
 #include "codec/png/filters.h"
@@ -126,6 +127,68 @@ static void deflated_bytes_depend_on_neither_the_past_nor_the_processor(void **s
         free(band.rows);
     }
     free(used);
+}
+
+static void append_small(struct bytes *stream, struct small_deflater *deflater,
+                         const struct band *band, bool last)
+{
+    unsigned char *out = allocate_unset(deflate_room(band_size(band)), 1);
+    bytes_append(stream, out, small_deflate_band(deflater, band, last, out));
+    free(out);
+}
+
+static void small_bands_inflate_and_do_not_depend_on_the_past(void **state)
+{
+    (void)state;
+    struct random random = {16};
+    struct small_deflater *used = small_deflater_new();
+    for (int round = 0; round < 150; round++) {
+        struct bytes stream = {0}, again = {0}, expected = {0};
+        for (int left = 1 + round % 3; left; left--) {
+            struct band band = random_band(&random);
+            bytes_append(&expected, band_start(&band), band_size(&band));
+            append_small(&stream, used, &band, left == 1);
+            struct small_deflater *fresh = small_deflater_new();
+            memset(band_start(&band) + band_size(&band), round, BAND_PADDING);
+            append_small(&again, fresh, &band, left == 1);
+            free(fresh);
+            free(band.rows);
+        }
+        assert_both_inflate_to(&stream, &expected);
+        assert_int_equal(again.count, stream.count);
+        assert_memory_equal(again.items, stream.items, stream.count);
+        free(stream.items);
+        free(again.items);
+        free(expected.items);
+    }
+    free(used);
+}
+
+/* Rows of a few tiles in three colours, where every short run of pixels is everywhere. */
+static void small_beats_zlibs_best_level_on_rows_of_tiles(void **state)
+{
+    (void)state;
+    enum { TILE = 24, KINDS = 20, COLUMNS = 200, PIXEL_SIZE = 4 };
+    struct random random = {17};
+    struct band band = {.width = (size_t)COLUMNS * TILE, .height = 8, .pixel_size = PIXEL_SIZE};
+    band.rows = allocate(band_size(&band) + BAND_PADDING, 1);
+    for (size_t y = 0; y < band.height; y++) {
+        uint32_t tiles[KINDS][TILE];
+        for (size_t i = 0; i < (size_t)KINDS * TILE; i++)
+            tiles[i / TILE][i % TILE] = 0xff000000 | random_word(&random) % 3 * 0x25a35b;
+        for (size_t column = 0; column < COLUMNS; column++)
+            memcpy(band.rows + y * band_stride(&band) + 1 + column * sizeof *tiles,
+                   tiles[random_word(&random) % KINDS], sizeof *tiles);
+    }
+    struct small_deflater *deflater = small_deflater_new();
+    uLongf zlib_size = deflate_room(band_size(&band));
+    unsigned char *out = allocate(zlib_size, 1);
+    assert_int_equal(compress2(out, &zlib_size, band.rows, band_size(&band), Z_BEST_COMPRESSION),
+                     Z_OK);
+    assert_in_range(small_deflate_band(deflater, &band, true, out), 1, zlib_size * 98 / 100);
+    free(out);
+    free(deflater);
+    free(band.rows);
 }
 
 static void add_literal(struct tokens *tokens, struct bytes *expected, uint8_t byte)
@@ -310,6 +373,8 @@ int run_deflate_tests(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bands_of_any_shape_join_into_a_stream_that_others_inflate),
         cmocka_unit_test(deflated_bytes_depend_on_neither_the_past_nor_the_processor),
+        cmocka_unit_test(small_bands_inflate_and_do_not_depend_on_the_past),
+        cmocka_unit_test(small_beats_zlibs_best_level_on_rows_of_tiles),
         cmocka_unit_test(every_length_and_distance_is_read_back),
         cmocka_unit_test(codes_too_deep_for_deflate_are_shortened),
         cmocka_unit_test(huffman_codes_are_complete_limited_and_shortest_for_the_commonest),

@@ -5,8 +5,10 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 
-enum { BAND_PADDING = 8 }; /* bytes after a band, which the encoder sets to 0 and reads */
+/* The encoder sets so many bytes after a band to 0, and reads them. */
+enum { BAND_PADDING = 16 };
 
 /* Each row is a byte that names its filter, and then its pixels. */
 struct band {
@@ -31,4 +33,21 @@ static inline unsigned char *band_start(const struct band *band)
 static inline size_t band_size(const struct band *band)
 {
     return band->height * band_stride(band) - band->continues_row;
+}
+
+/* Positions count bytes from band_start(). The column of a row's filter byte is 0. */
+static inline size_t band_column(const struct band *band, size_t position)
+{
+    return (position + band->continues_row) % band_stride(band);
+}
+
+/* The position after the last byte of the row that `position` is in. */
+static inline size_t band_row_end(const struct band *band, size_t position)
+{
+    return position + band_stride(band) - band_column(band, position);
+}
+
+static inline void band_clear_padding(const struct band *band)
+{
+    memset(band_start(band) + band_size(band), 0, BAND_PADDING);
 }

@@ -105,8 +105,12 @@ void block_write(struct bit_writer *out, const struct tokens *tokens, bool last,
     put_bits(out, end.bits, end.count);
 }
 
-void block_write_padding(struct bit_writer *out)
+void block_end_band(struct bit_writer *out, bool last)
 {
+    if (last) {
+        pad_to_byte(out);
+        return;
+    }
     put_bits(out, 0, 3); /* a stored block, and not the last */
     pad_to_byte(out);
     put_bits(out, 0xffff0000, 32); /* its length, and the complement of that */

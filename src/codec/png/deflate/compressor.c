@@ -40,7 +40,7 @@ void compressor_free(struct compressor *compressor)
     if (!compressor)
         return;
     free(compressor->deflater);
-    small_deflater_free(compressor->small_deflater);
+    free(compressor->small_deflater);
     free(compressor->sample);
     free(compressor->rows);
     free(compressor);

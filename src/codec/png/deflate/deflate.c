@@ -26,7 +26,7 @@ size_t deflate_room(size_t size)
 
 static void start_band(struct deflater *deflater, const struct band *band)
 {
-    memset(band_start(band) + band_size(band), 0, BAND_PADDING);
+    band_clear_padding(band);
     matcher_start(&deflater->matcher, band);
     deflater->position = 0;
     deflater->tokens.word_size = band->pixel_size == 3 ? 3 : 4;
@@ -36,12 +36,11 @@ static void start_band(struct deflater *deflater, const struct band *band)
 static bool tokenize_block(struct deflater *deflater, const struct band *band)
 {
     struct tokens *tokens = &deflater->tokens;
-    size_t stride = band_stride(band), size = band_size(band), start = deflater->position;
+    size_t size = band_size(band), start = deflater->position;
     tokens_clear(tokens);
     while (start < size && tokens_count(tokens) + 1 + MAX_STRETCH_TOKENS <= MAX_TOKENS) {
-        size_t column = (start + band->continues_row) % stride;
-        size_t row_end = start + stride - column;
-        if (!column)
+        size_t row_end = band_row_end(band, start);
+        if (!band_column(band, start))
             tokens_add_byte(tokens, band_start(band)[start++]);
         size_t end = start + MAX_STRETCH_WORDS * tokens->word_size;
         if (end > row_end)
@@ -62,10 +61,7 @@ size_t deflate_band(struct deflater *deflater, const struct band *band, bool las
         more = tokenize_block(deflater, band);
         block_write(&writer, &deflater->tokens, last && !more, deflater->scratch);
     }
-    if (last)
-        pad_to_byte(&writer);
-    else
-        block_write_padding(&writer);
+    block_end_band(&writer, last);
     return (size_t)(writer.next - out);
 }
 

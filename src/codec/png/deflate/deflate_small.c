@@ -1,74 +1,114 @@
+/* The cheapest tokens depend on the codes, and the codes on the tokens. So each piece of a band is
+ * searched with the costs that the pieces before it suggest. */
 #include "codec/png/deflate/deflate_small.h"
 
 #include "base/memory.h"
-#include "codec/png/deflate/deflate.h"
+#include "codec/png/deflate/block.h"
+#include "codec/png/deflate/cheapest_path.h"
 
-#include <libdeflate.h>
-#include <stdlib.h>
-#include <string.h>
-#include <zlib.h>
+/* Counts are halved when they hold more tokens than this, so that costs follow the picture. */
+enum { REMEMBERED_TOKENS = 16000 };
 
-/* The levels above this take far longer, and gain little. */
-enum { LIBDEFLATE_LEVEL = 7, RAW_DEFLATE = -MAX_WBITS };
+struct history {
+    struct symbol_counts counts;
+    size_t token_count;
+};
 
 struct small_deflater {
-    struct libdeflate_compressor *compressor;
-    z_stream reader; /* of what that gives */
+    struct match_chains chains;
+    struct path_room room;
+    struct tokens tokens;
+    uint64_t scratch[MAX_TOKENS];
 };
 
 struct small_deflater *small_deflater_new(void)
 {
-    struct small_deflater *deflater = allocate(1, sizeof *deflater);
-    deflater->compressor = libdeflate_alloc_compressor(LIBDEFLATE_LEVEL);
-    if (!deflater->compressor || inflateInit2(&deflater->reader, RAW_DEFLATE) != Z_OK)
-        memory_exhausted();
-    return deflater;
+    return allocate_unset(1, sizeof(struct small_deflater));
 }
 
-void small_deflater_free(struct small_deflater *deflater)
+static void forget_half(struct history *history)
 {
-    if (!deflater)
-        return;
-    libdeflate_free_compressor(deflater->compressor);
-    inflateEnd(&deflater->reader);
-    free(deflater);
+    for (size_t i = 0; i < LITLEN_SYMBOLS; i++)
+        history->counts.litlen[i] /= 2;
+    for (size_t i = 0; i < DISTANCE_SYMBOLS; i++)
+        history->counts.distance[i] /= 2;
+    history->token_count /= 2;
 }
 
-/* libdeflate can only end a stream. This takes the mark of the end off the last block, and adds an
- * empty block to reach a whole byte. Only inflating finds the blocks, for which `band` is room. */
-static size_t reopen_stream(z_stream *reader, unsigned char *stream, size_t size,
-                            unsigned char *band, size_t band_size)
+static void remember(struct history *history, const struct band *band, struct path path)
 {
-    enum { UNUSED_BITS = 63, IN_LAST_BLOCK = 64, BETWEEN_BLOCKS = 128, BLOCK_HEAD_BITS = 3 };
-    inflateReset(reader);
-    reader->next_in = stream;
-    reader->avail_in = (uInt)size;
-    reader->next_out = band;
-    reader->avail_out = (uInt)band_size;
-    size_t last_start = 0, end = 0; /* bits */
-    do {
-        last_start = end;
-        if (inflate(reader, Z_BLOCK) != Z_OK || !(reader->data_type & BETWEEN_BLOCKS))
-            abort();
-        end = 8 * reader->total_in - (size_t)(reader->data_type & UNUSED_BITS);
-    } while (!(reader->data_type & IN_LAST_BLOCK));
-    stream[last_start / 8] &= (unsigned char)~(1U << last_start % 8);
+    if (history->token_count > REMEMBERED_TOKENS)
+        forget_half(history);
+    const unsigned char *here = band_start(band) + path.start;
+    for (size_t i = 0; i < path.token_count; i++) {
+        struct token token = path.tokens[i];
+        if (token.distance) {
+            history->counts.litlen[code_length(token.length).symbol]++;
+            history->counts.distance[code_distance(token.distance).symbol]++;
+        } else {
+            history->counts.litlen[*here]++;
+        }
+        here += token.length;
+    }
+    history->token_count += path.token_count;
+}
 
-    static const unsigned char no_length[] = {0, 0, 0xff, 0xff};
-    size_t padded = (end + BLOCK_HEAD_BITS + 7) / 8;
-    stream[end / 8] &= (unsigned char)((1U << end % 8) - 1);
-    stream[end / 8 + 1] = 0;
-    memcpy(stream + padded, no_length, sizeof no_length);
-    return padded + sizeof no_length;
+static struct path search_piece(struct small_deflater *deflater, const struct history *history,
+                                size_t start)
+{
+    struct token_costs costs;
+    estimate_costs(&history->counts, &costs);
+    return cheapest_path(&deflater->room, &deflater->chains, &costs, start);
+}
+
+/* A piece that has more tokens than the history is searched again, with what it has taught. */
+static struct path choose_path(struct small_deflater *deflater, const struct history *history,
+                               const struct band *band, size_t start)
+{
+    struct path path = search_piece(deflater, history, start);
+    if (path.token_count <= history->token_count)
+        return path;
+    struct history wider = *history;
+    remember(&wider, band, path);
+    return search_piece(deflater, &wider, start);
+}
+
+static void write_path(struct small_deflater *deflater, struct bit_writer *writer,
+                       const struct band *band, struct path path)
+{
+    struct tokens *tokens = &deflater->tokens;
+    const unsigned char *here = band_start(band) + path.start;
+    for (size_t i = 0; i < path.token_count; i++) {
+        if (tokens_count(tokens) == MAX_TOKENS) {
+            block_write(writer, tokens, false, deflater->scratch);
+            tokens_clear(tokens);
+        }
+        struct token token = path.tokens[i];
+        if (token.distance)
+            tokens_add_match(tokens, token.length, token.distance);
+        else
+            tokens_add_byte(tokens, *here);
+        here += token.length;
+    }
 }
 
 size_t small_deflate_band(struct small_deflater *deflater, const struct band *band, bool last,
                           unsigned char *out)
 {
-    unsigned char *bytes = band_start(band);
-    size_t size = band_size(band);
-    /* With this much room it cannot fail. */
-    size_t packed =
-        libdeflate_deflate_compress(deflater->compressor, bytes, size, out, deflate_room(size));
-    return last ? packed : reopen_stream(&deflater->reader, out, packed, bytes, size);
+    band_clear_padding(band);
+    match_chains_start(&deflater->chains, band);
+    tokens_clear(&deflater->tokens);
+    deflater->tokens.word_size = 4;
+
+    struct bit_writer writer = {.next = out};
+    struct history history = {0};
+    for (size_t start = 0; start < band_size(band);) {
+        struct path path = choose_path(deflater, &history, band, start);
+        remember(&history, band, path);
+        write_path(deflater, &writer, band, path);
+        start = path.end;
+    }
+    block_write(&writer, &deflater->tokens, last, deflater->scratch);
+    block_end_band(&writer, last);
+    return (size_t)(writer.next - out);
 }

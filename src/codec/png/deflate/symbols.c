@@ -10,6 +10,7 @@ enum {
     SAMPLING_STEP = 7,
     FRACTION_BITS = 8,
 };
+_Static_assert(COST_OF_BIT == 1 << FRACTION_BITS, "Costs are differences of logarithms.");
 
 ALWAYS_INLINE void count_literals(const struct tokens *tokens, struct symbol_counts *counts)
 {
@@ -68,11 +69,22 @@ static uint32_t rough_log2(uint32_t number)
     return bits >> (23 - FRACTION_BITS);
 }
 
-static size_t entropy_bits(const uint32_t *counts, size_t symbol_count)
+static uint32_t total_of(const uint32_t *counts, size_t symbol_count)
 {
     uint32_t total = 0;
     for (size_t i = 0; i < symbol_count; i++)
         total += counts[i];
+    return total;
+}
+
+static unsigned distance_extra_count(size_t symbol)
+{
+    return symbol < 2 ? 0 : (unsigned)symbol / 2 - 1;
+}
+
+static size_t entropy_bits(const uint32_t *counts, size_t symbol_count)
+{
+    uint32_t total = total_of(counts, symbol_count);
     uint32_t sum = 0;
     for (size_t i = 0; i < symbol_count; i++)
         sum += counts[i] * (rough_log2(total) - rough_log2(counts[i]));
@@ -85,7 +97,31 @@ size_t estimate_bits(const struct symbol_counts *counts)
                   entropy_bits(counts->distance, DISTANCE_SYMBOLS);
     for (size_t i = 4; i < LONGEST_MATCH_SYMBOL - FIRST_LENGTH_SYMBOL; i++)
         bits += counts->litlen[FIRST_LENGTH_SYMBOL + i] * (i / 4 - 1);
-    for (size_t i = 2; i < DISTANCE_SYMBOLS; i++)
-        bits += counts->distance[i] * (i / 2 - 1);
+    for (size_t i = 0; i < DISTANCE_SYMBOLS; i++)
+        bits += (size_t)counts->distance[i] * distance_extra_count(i);
     return bits;
+}
+
+/* Each symbol is taken to have occurred half a time more than it did. No code is below one bit. */
+static void estimate_code_costs(const uint32_t *counts, size_t symbol_count, uint32_t *costs)
+{
+    uint32_t all = rough_log2(2 * total_of(counts, symbol_count) + (uint32_t)symbol_count);
+    for (size_t i = 0; i < symbol_count; i++) {
+        uint32_t cost = all - rough_log2(2 * counts[i] + 1);
+        costs[i] = cost < COST_OF_BIT ? COST_OF_BIT : cost;
+    }
+}
+
+void estimate_costs(const struct symbol_counts *counts, struct token_costs *costs)
+{
+    uint32_t litlen[LITLEN_SYMBOLS];
+    estimate_code_costs(counts->litlen, LITLEN_SYMBOLS, litlen);
+    memcpy(costs->literal, litlen, sizeof costs->literal);
+    for (unsigned length = MIN_MATCH_LENGTH; length <= MAX_MATCH_LENGTH; length++) {
+        struct coded_number coded = code_length(length);
+        costs->length[length] = litlen[coded.symbol] + coded.extra_count * COST_OF_BIT;
+    }
+    estimate_code_costs(counts->distance, DISTANCE_SYMBOLS, costs->distance);
+    for (size_t i = 0; i < DISTANCE_SYMBOLS; i++)
+        costs->distance[i] += distance_extra_count(i) * COST_OF_BIT;
 }

@@ -49,3 +49,13 @@ struct symbol_counts {
 void count_symbols(const struct tokens *tokens, struct symbol_counts *counts);
 /* About how many bits they take, with their extra bits. */
 size_t estimate_bits(const struct symbol_counts *counts);
+
+enum { COST_OF_BIT = 256 };
+
+/* What each token is expected to take, with its extra bits. Distances go by their symbols. */
+struct token_costs {
+    uint32_t literal[END_OF_BLOCK], length[MAX_MATCH_LENGTH + 1], distance[DISTANCE_SYMBOLS];
+};
+
+/* Expects tokens like those that were counted, and yet gives every token a finite cost. */
+void estimate_costs(const struct symbol_counts *counts, struct token_costs *costs);

@@ -1,0 +1,30 @@
+/* cheapest_path.h: finds the tokens that take the fewest bits, for one piece of a band at a time.
+ */
+#pragma once
+
+#include "codec/png/deflate/match_chains.h"
+#include "codec/png/deflate/symbols.h"
+
+enum {
+    PIECE_SIZE = 16384,
+    /* A match may start a few bytes past the end of a piece. */
+    PIECE_NODES = PIECE_SIZE + 2 * MAX_MATCH_LENGTH,
+};
+
+struct path {
+    size_t start, end; /* positions in the band */
+    size_t token_count;
+    const struct token *tokens;
+};
+
+/* The room that the search works in. It holds nothing from one search to the next. */
+struct path_room {
+    uint64_t nodes[PIECE_NODES];
+    uint64_t reached[PIECE_NODES / 64 + 1]; /* a bit for each node that a token leads to */
+    struct token tokens[PIECE_NODES];
+};
+
+/* Covers about PIECE_SIZE bytes from `start`, or the rest of the band. The tokens are in `room`.
+ * `start` may not go back from one call to the next. */
+struct path cheapest_path(struct path_room *room, struct match_chains *chains,
+                          const struct token_costs *costs, size_t start);
