@@ -66,8 +66,10 @@ unsigned char *compressor_room_for(struct compressor *compressor, const struct b
 struct band compressor_filter(struct compressor *compressor, const struct band *plain,
                               bool whole_rows)
 {
+    /* Filtered indexes suit the fast matcher at times, but a thorough search does better without. */
+    bool is_best_plain = compressor->small_deflater && plain->pixel_size == 1;
     enum row_filter filter = FILTER_NONE;
-    if (whole_rows)
+    if (whole_rows && !is_best_plain)
         filter = choose_filter(compressor->deflater, plain, compressor->sample_pixels,
                                compressor->sample);
     return filter_band(plain, filter, compressor->rows);
