@@ -35,6 +35,23 @@ property() {
     lints 1 'game/cave.json:1: error: the file is empty ?unreadable?' game
 }
 
+@test "a value that drawing would refuse is an error, in the file that holds it" {
+    local attribute
+    for attribute in visible=false mode=shiny parallaxx=0,5; do
+        map "$TILES" "$(layer 1,2/3,4 "$attribute")" >a.tmx
+        lints 1 "a.tmx:*: error: layer ${attribute%=*} is '${attribute#*=}', *?unreadable?" a.tmx
+    done
+    map "$TILES" "$(layer 1,2/3,4 tintcolor=123456)" >a.tmx
+    lints 0 "a.tmx:*: warning: layer tintcolor is '123456', *?malformed?" a.tmx
+    map renderorder=up "$TILES" "$(layer 1,2/3,4)" >a.tmx
+    lints 1 "a.tmx:*: error: map renderorder is 'up', *" a.tmx
+    sed -i 's/<image /&trans="pinkish" /' tiles.tsx
+    lints 1 "tiles.tsx:*: error: image trans is 'pinkish', *" map.tmx
+    echo '<template><object><text bold="yes">a</text></object></template>' >sign.tx
+    map "$(objects '<object template="sign.tx"/>')" >a.tmx
+    lints 1 "sign.tx:1: error: text bold is 'yes', but must be 0 or 1 ?unreadable?" a.tmx
+}
+
 @test "unreadable files are named, with conflicts and LFS pointers as such" {
     printf '<<<<<<< ours\n<map/>\n=======\n<map/>\n>>>>>>> theirs\n' >merged.tmx
     printf 'version https://git-lfs.github.com/spec/v1\noid sha256:%s\nsize 9\n' "$(repeated 64 0)" >pointer.png

@@ -1,5 +1,6 @@
 #include "batch/lint/checker.h"
 
+#include "base/text.h"
 #include "files/locate.h"
 #include "files/path.h"
 #include "files/url.h"
@@ -44,6 +45,15 @@ void add_failure(struct checker *checker, enum rule rule, const char *file, cons
 void add_unreadable(struct checker *checker, const char *file, const char *failure)
 {
     add_failure(checker, RULE_UNREADABLE, file, failure);
+}
+
+void check_value(struct checker *checker, const struct details *owner, const char *unreadable)
+{
+    if (!unreadable)
+        return;
+    /* A value that comes from a template is the template's fault. */
+    if (text_starts_with(unreadable, arena_format(&checker->scratch, "%s:", owner->file)))
+        add_unreadable(checker, owner->file, unreadable);
 }
 
 static struct cached note_first(void *is_first)

@@ -20,6 +20,8 @@ void add_problem(struct checker *checker, enum rule rule, const char *file, int 
 /* `failure` is the loader's message about that file. */
 void add_failure(struct checker *checker, enum rule rule, const char *file, const char *failure);
 void add_unreadable(struct checker *checker, const char *file, const char *failure);
+/* `unreadable` is the model's message about a value of `owner`, or NULL if that is sound. */
+void check_value(struct checker *checker, const struct details *owner, const char *unreadable);
 /* Returns true for only the first checker that asks about a file, which must then check it. */
 bool take_file(struct checker *checker, const char *path);
 

@@ -195,13 +195,18 @@ static size_t sort_distinct(void *items, size_t count, size_t size,
 
 /* A malformed file that another names is known to be Tiled's, and has an error that says the same.
  * That sorts just before the warning. */
+static bool repeats_error(const struct problem *problem, const struct problem *before)
+{
+    return problem->rule == RULE_MALFORMED && !strcmp(problem->file, before->file) &&
+           !strcmp(problem->message, before->message);
+}
+
 static void drop_repeated_warnings(problem_list *problems)
 {
     size_t kept = 0;
     for (size_t i = 0; i < problems->count; i++) {
         struct problem problem = problems->items[i];
-        bool follows_error = kept && !strcmp(problems->items[kept - 1].file, problem.file);
-        if (problem.rule != RULE_MALFORMED || !follows_error)
+        if (!kept || !repeats_error(&problem, &problems->items[kept - 1]))
             problems->items[kept++] = problem;
     }
     problems->count = kept;

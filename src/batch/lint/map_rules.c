@@ -68,6 +68,13 @@ static void check_own_gid(struct checker *checker, const struct object *object)
                     object->gid & ~GID_FLAGS, fault);
 }
 
+static void check_object_values(struct checker *checker, const struct object *object)
+{
+    check_value(checker, object->details, object->unreadable);
+    if (object->text)
+        check_value(checker, object->details, object->text->unreadable);
+}
+
 void check_template_file(struct checker *checker, const char *path)
 {
     if (!take_file(checker, path))
@@ -81,6 +88,7 @@ void check_template_file(struct checker *checker, const char *path)
     if (object->tilesets)
         check_tileset_entries(checker, object->tilesets);
     check_own_gid(checker, object);
+    check_object_values(checker, object);
     check_property_files(checker, object->details);
 }
 
@@ -147,6 +155,7 @@ static void check_object(struct map_check *check, const struct layer *layer,
         check_template_file(checker, template);
     note_use(check, object->tilesets, object->gid);
     check_own_gid(checker, object);
+    check_object_values(checker, object);
     check_property_files(checker, object->details);
     /* Where a layer with parallax lies depends on the camera. */
     bool moves = layer->parallax_lag.x != 0 || layer->parallax_lag.y != 0;
@@ -197,13 +206,37 @@ static void check_unused_tilesets(struct map_check *check)
     }
 }
 
+static void check_layer_values(struct checker *checker, const struct layer *layer)
+{
+    check_value(checker, layer->details, layer->unreadable.visible);
+    check_value(checker, layer->details, layer->unreadable.mode);
+    check_value(checker, layer->details, layer->unreadable.parallax);
+    check_value(checker, layer->details, layer->unreadable.repeat);
+    check_value(checker, layer->details, layer->unreadable.color);
+    if (layer->image)
+        check_value(checker, layer->details, layer->image->unreadable);
+    /* Tiled ignores such a tint, and so does drawing. */
+    if (layer->unreadable.tint)
+        add_failure(checker, RULE_MALFORMED, layer->details->file, layer->unreadable.tint);
+}
+
+static void check_map_values(struct checker *checker, const struct map *map)
+{
+    check_value(checker, map->details, map->unreadable.render_order);
+    check_value(checker, map->details, map->unreadable.stagger);
+    check_value(checker, map->details, map->unreadable.background);
+    check_value(checker, map->details, map->unreadable.parallax_origin);
+}
+
 void check_map(struct checker *checker, const struct map *map)
 {
     struct map_check check = {checker, map, dictionary_new(&checker->scratch),
                               dictionary_new(&checker->scratch)};
     check_tileset_entries(checker, &map->tilesets);
+    check_map_values(checker, map);
     check_property_files(checker, map->details);
     for (const struct layer *layer = map->layers; layer; layer = layer->next) {
+        check_layer_values(checker, layer);
         check_property_files(checker, layer->details);
         check_image(checker, layer->details, layer->image);
         if (layer->cells)

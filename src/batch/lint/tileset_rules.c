@@ -37,6 +37,7 @@ static void check_atlas(struct checker *checker, const struct tileset *tileset)
 {
     const struct details *details = tileset->details;
     check_image(checker, details, tileset->atlas);
+    check_value(checker, details, tileset->atlas->unreadable);
     struct position size = measure_image(checker, tileset->atlas);
     if (!size.x || tileset->failure)
         return;
@@ -72,6 +73,9 @@ void check_tileset(struct checker *checker, const struct tileset *tileset)
     const struct details *details = tileset->details;
     if (tileset->failure)
         add_problem(checker, RULE_UNREADABLE, details->file, details->line, "%s", tileset->failure);
+    check_value(checker, details, tileset->unreadable.alignment);
+    check_value(checker, details, tileset->unreadable.render_size);
+    check_value(checker, details, tileset->unreadable.fill_mode);
     check_property_files(checker, details);
     if (tileset->atlas)
         check_atlas(checker, tileset);
