@@ -16,6 +16,8 @@ struct pixel_source {
     uint32_t palette[PALETTE_CAPACITY]; /* colours; best with the opaque ones last */
     size_t palette_size;
     bool packs_frames; /* An APNG takes the fewest bits an index, as a still PNG always does. */
+    /* The palette is in no order, so a PNG's filters would find no gradients in the indexes. */
+    bool has_unordered_palette;
     int64_t best_band_rows; /* 0 leaves the choice to the writer */
     void *context;
     /* Fills `area`, in rows `stride` bytes apart. Called by several workers at once. */

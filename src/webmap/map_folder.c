@@ -1,6 +1,7 @@
 #include "webmap/map_folder.h"
 
 #include "files/path.h"
+#include "raster/kept_indexes.h"
 #include "webmap/slice_files.h"
 #include "webmap/tiles/web_tile_file.h"
 
@@ -49,6 +50,20 @@ static void note_progress(void *context, double fraction)
                   ((double)run->slices_done + fraction) / (double)run->slices.count);
 }
 
+static bool check_kept_palette(const struct scene *scene, const struct encode_options *encoding,
+                               bool is_bottom_slice, struct error *err)
+{
+    const struct kept_palette *kept = scene->kept;
+    if (!kept)
+        return true;
+    if (encoding->format != FORMAT_PNG)
+        return FAIL(err, "only PNG pieces can keep a palette");
+    if (!is_bottom_slice && alpha_of(kept->map.colors[kept->empty_index]))
+        return FAIL(err, "%s needs a transparent entry in the palette that is kept",
+                    setting_name(SETTING_TOGGLE_LAYER));
+    return scene_check_indexes(scene, encoding, err);
+}
+
 /* A JPEG has no transparency, so only the bottom slice can be one. */
 static bool add_slice(struct map_run *run, const struct slice *slice, struct error *err)
 {
@@ -60,6 +75,7 @@ static bool add_slice(struct map_run *run, const struct slice *slice, struct err
         encoding.format = FORMAT_PNG;
     struct scene_request request = session_request(run->session);
     request.options = slice->options;
+    request.options.shows_indexes = true;
     struct scene *scene = scene_for_format(&request, encoding.format, err);
     if (!scene)
         return false;
@@ -76,6 +92,8 @@ static bool add_slice(struct map_run *run, const struct slice *slice, struct err
         .layer = &run->layers[number],
     };
     ARENA_APPEND(&run->arena, run->slices, files);
+    if (!check_kept_palette(scene, &encoding, number == 0, err))
+        return FAIL_IN(err, "%s", request.world.path);
     return true;
 }
 
@@ -167,11 +185,12 @@ static bool write_thumbnail(struct map_run *run, uint32_t *hash, struct error *e
 {
     const struct map_folder *folder = run->folder;
     const char *path = thumbnail_path(&run->arena, folder->path, folder->encoding.format);
-    if (file_has_type(&disk_files, path, KEEP_LINK, FILE_LINK) &&
-        !output_remove(folder->output, path, err))
-        return false;
-    return map_thumbnail_save(run->thumbnail, &folder->encoding, path, folder->output->tally, hash,
-                              err);
+    struct bytes file = {0};
+    bool done = map_thumbnail_encode(run->thumbnail, &folder->encoding, &file, hash, err);
+    if (done)
+        done = output_save(folder->output, path, &file, err);
+    free(file.items);
+    return done;
 }
 
 static const char *page_title(const struct map_run *run)

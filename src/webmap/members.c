@@ -46,9 +46,10 @@ struct rect member_cells(const struct map *map)
     for (const struct layer *layer = map->layers; layer; layer = layer->next) {
         if (!layer->cells)
             continue;
-        struct rect found = {0};
+        /* Cells that lie within the box of the earlier layers need no look. */
+        struct rect found = rect_moved(all, -layer->cell_shift.x, -layer->cell_shift.y);
         include_tiles(layer->cells, layer->cells->bounds, &found);
-        all = rect_union(all, rect_moved(found, layer->cell_shift.x, layer->cell_shift.y));
+        all = rect_moved(found, layer->cell_shift.x, layer->cell_shift.y);
     }
     return all;
 }

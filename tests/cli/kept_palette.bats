@@ -32,6 +32,10 @@ kept_palette() {
     kept_palette checking
 }
 
+@test "pieces keep the palette at every zoom" {
+    kept_palette pyramids
+}
+
 @test "whatever would mix or add colours is refused, with its cause" {
     kept_palette errors
 }

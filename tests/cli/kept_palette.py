@@ -232,6 +232,28 @@ def checking() -> None:
         run(f"check m.tmx {way}")
 
 
+def pyramids() -> None:
+    whole, palette = usual_map(), colors(16)
+    padded = np.full((32, 32), 2, np.uint8)
+    padded[:16, :24] = whole
+    run("pyramid m.tmx --piece-size 16 -o web")
+    holds("web/1/0/0.png", padded[:16, :16], palette)
+    holds("web/1/1/0.png", padded[:16, 16:], palette)
+    holds("web/0/0/0.png", padded[::2, ::2], palette)
+
+    twins = np.where(art(16) == 4, 5, art(16)).astype(np.uint8)
+    save("a.png", twins, palette, transparency=2)
+    run("pyramid m.tmx --piece-size 16 -o web")
+    holds("web/1/0/0.png", compose(twins, [GROUND, UPPER], [2])[:, :16], palette)
+
+    save("a.png", art(16), palette)
+    write_map(tileset("a.png"), layer([1, 0, 0, 0, 0, 0]))
+    run("pyramid m.tmx --piece-size 16 -o web")
+    holds("web/1/1/0.png", np.zeros((16, 16), np.uint8), palette)
+    refused("pyramid m.tmx --toggle-layer tiles", "needs a transparent entry", "refused")
+    refused("pyramid m.tmx --format webp", "only PNG pieces", "refused")
+
+
 def errors() -> None:
     for part, says in [(layer(UPPER, 'opacity="0.5"'), "layer 'tiles': its opacity would mix colours"),
                        (layer(UPPER, 'tintcolor="#ff0000"'), "its tint would"),

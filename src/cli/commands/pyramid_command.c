@@ -135,7 +135,7 @@ const struct command pyramid_command = {
              "A folder or several inputs give a site, with an index and a search. A second\n"
              "run rewrites only what has changed, and removes its own stale files.\n",
     .groups = {&pyramid_group, &player_group, &freshness_options, &compression_options,
-               &batch_options, &search_options},
+               &palette_options, &batch_options, &search_options},
     .first_screen = {"output", "title", "format", "markers", "marker-property", "link",
                      "toggle-layer", "zoom", "scale", "hide-layer", "hide-shapes", "background",
                      "watch"},

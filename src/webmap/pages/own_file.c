@@ -81,7 +81,7 @@ static bool file_holds(const char *path, const struct bytes *text)
     return holds;
 }
 
-static bool save(const struct output_context *output, const char *path, const struct bytes *text,
+bool output_save(const struct output_context *output, const char *path, const struct bytes *text,
                  struct error *err)
 {
     struct file_status status;
@@ -102,7 +102,7 @@ bool own_file_save(const struct output_context *output, const char *path, struct
                    struct error *err)
 {
     seal(path, content);
-    bool saved = save(output, path, &content->held, err);
+    bool saved = output_save(output, path, &content->held, err);
     free(content->held.items);
     return saved;
 }

@@ -24,8 +24,11 @@ struct output_context {
 
 /* Fails if something that is not ours is in the way. */
 bool own_file_check(const struct output_context *output, const char *path, struct error *err);
-/* Seals `content`, which is all in memory, writes it unless the file is that already, and frees it.
- * A link is replaced, not followed, so that nothing outside the folder is written. */
+/* Writes the bytes unless the file holds them already. A link is replaced, not followed, so that
+ * nothing outside the folder is written. */
+bool output_save(const struct output_context *output, const char *path, const struct bytes *text,
+                 struct error *err);
+/* Seals `content`, which is all in memory, saves it in that way, and frees it. */
 bool own_file_save(const struct output_context *output, const char *path, struct byte_sink *content,
                    struct error *err);
 /* Leaves alone a file that is not ours. */

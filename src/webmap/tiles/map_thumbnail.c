@@ -1,20 +1,20 @@
 #include "webmap/tiles/map_thumbnail.h"
 
-#include "codec/palette/coverage.h"
-#include "files/output_file.h"
 #include "raster/kernels.h"
+#include "webmap/tiles/tile_pixels.h"
 #include "webmap/tiles/web_tile_file.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { MAX_WIDTH = 320, MAX_HEIGHT = 256 };
 
 struct map_thumbnail {
     struct position size;
     int64_t web_tile_side;
-    int zoom;         /* of the web tiles that it is made from */
+    int zoom;         /* It is that of the web tiles that it is made from. */
     int64_t shrink;   /* It is above 1 only if even the one tile of zoom 0 is too large. */
-    uint32_t *pixels; /* premultiplied */
+    uint32_t *pixels; /* They are premultiplied. */
 };
 
 struct map_thumbnail *map_thumbnail_new(const struct pyramid_levels *levels)
@@ -55,10 +55,14 @@ static uint32_t mean_in(const uint32_t *colors, int64_t side, struct rect area)
     return mean_pixel(sums, (uint64_t)max64(rect_area(area), 1));
 }
 
-static void draw_row_over(uint32_t *restrict pixels, const uint32_t *colors, int64_t count)
+/* `count` is at most MAX_WIDTH. */
+static void draw_row_over(const struct kernels *kernels, uint32_t *pixels, const uint32_t *colors,
+                          size_t count)
 {
-    for (int64_t x = 0; x < count; x++)
-        pixels[x] = pixel_over(premultiply(colors[x]), pixels[x]);
+    uint32_t premultiplied[MAX_WIDTH];
+    memcpy(premultiplied, colors, count * sizeof *colors);
+    tile_premultiply(premultiplied, count);
+    kernels->over(pixels, premultiplied, count);
 }
 
 void map_thumbnail_add(struct map_thumbnail *thumbnail, struct web_tile tile,
@@ -66,13 +70,14 @@ void map_thumbnail_add(struct map_thumbnail *thumbnail, struct web_tile tile,
 {
     if (tile.zoom != thumbnail->zoom)
         return;
+    const struct kernels *kernels = chosen_kernels();
     int64_t side = thumbnail->web_tile_side, shrink = thumbnail->shrink;
     struct rect area = rect_intersection(rect_at(tile.x * side, tile.y * side, side, side),
                                          rect_at(0, 0, thumbnail->size.x, thumbnail->size.y));
     for (int64_t y = 0; y < rect_height(area); y++) {
         uint32_t *row = thumbnail->pixels + (area.top + y) * thumbnail->size.x + area.left;
         if (shrink == 1) {
-            draw_row_over(row, colors + y * side, rect_width(area));
+            draw_row_over(kernels, row, colors + y * side, (size_t)rect_width(area));
             continue;
         }
         for (int64_t x = 0; x < rect_width(area); x++) {
@@ -82,27 +87,22 @@ void map_thumbnail_add(struct map_thumbnail *thumbnail, struct web_tile tile,
     }
 }
 
-bool map_thumbnail_save(struct map_thumbnail *thumbnail, const struct encode_options *encoding,
-                        const char *path, struct tally *tally, uint32_t *hash, struct error *err)
+bool map_thumbnail_encode(const struct map_thumbnail *thumbnail,
+                          const struct encode_options *encoding, struct bytes *file, uint32_t *hash,
+                          struct error *err)
 {
     size_t count = (size_t)(thumbnail->size.x * thumbnail->size.y);
     uint32_t *colors = allocate_unset(count, sizeof *colors);
     chosen_kernels()->pack_rgba((unsigned char *)colors, thumbnail->pixels, count);
+    struct web_tile_image image = {.colors = colors, .coverage = tile_coverage(colors, count)};
     struct web_tile_encoder *encoder = web_tile_encoder_new(thumbnail->size, encoding);
-    uint64_t fingerprint = web_tile_fingerprint(encoder, colors);
+    uint64_t fingerprint = web_tile_fingerprint(encoder, &image);
     *hash = web_tile_hash(fingerprint);
-    bool saved = web_tile_file_is_current(path, fingerprint);
-    if (saved) {
-        tally_kept(tally, 1);
-    } else {
-        bool opaque = coverage_of(colors, count) == COVERS_ALL;
-        const struct bytes *file = web_tile_encode(encoder, colors, opaque, fingerprint, err);
-        if (file)
-            saved = output_file_save(path, file->items, file->count, err);
-        if (saved)
-            tally_written(tally, (int64_t)file->count);
-    }
+    const struct bytes *encoded = web_tile_encode(encoder, &image, fingerprint, err);
+    bool is_encoded = encoded != NULL;
+    if (is_encoded)
+        bytes_append(file, encoded->items, encoded->count);
     web_tile_encoder_free(encoder);
     free(colors);
-    return saved;
+    return is_encoded;
 }

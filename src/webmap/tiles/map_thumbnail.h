@@ -2,7 +2,6 @@
  * while that is made, so nothing is drawn for it. */
 #pragma once
 
-#include "base/tally.h"
 #include "codec/encode.h"
 #include "webmap/tiles/pyramid_levels.h"
 
@@ -15,6 +14,7 @@ void map_thumbnail_free(struct map_thumbnail *thumbnail); /* accepts NULL */
  * tiles at once. */
 void map_thumbnail_add(struct map_thumbnail *thumbnail, struct web_tile tile,
                        const uint32_t *colors);
-/* Writes the file, unless it is up to date, and gives its hash. Nothing may be added after this. */
-bool map_thumbnail_save(struct map_thumbnail *thumbnail, const struct encode_options *encoding,
-                        const char *path, struct tally *tally, uint32_t *hash, struct error *err);
+/* Appends the image file to `file`, and gives its hash. */
+bool map_thumbnail_encode(const struct map_thumbnail *thumbnail,
+                          const struct encode_options *encoding, struct bytes *file, uint32_t *hash,
+                          struct error *err);

@@ -1,6 +1,9 @@
 /* The tree of web tiles is cut at one level into parts. A worker makes a part depth first, halving
  * each tile into its parent, so it holds one tile a level. Finished parts are halved likewise, in
- * order, into the overview. */
+ * order, into the overview.
+ *
+ * Here "pixels" are premultiplied, or are stand-ins if the scene keeps its palette, and "colors"
+ * are straight. */
 #include "webmap/tiles/pyramid.h"
 
 #include "base/pipeline.h"
@@ -17,24 +20,33 @@
 #include <string.h>
 
 enum {
-    LEVELS_IN_PART = 3, /* below its own, unless the pyramid is small */
+    LEVELS_IN_PART = 3, /* They lie below its own, and are fewer in a small pyramid. */
     MAX_PARTS = 1 << 18,
     MEMORY_FOR_WORKERS = 96 * 1024 * 1024,
-    MEMORY_FOR_FILES = 8 * 1024 * 1024, /* kept in case their tiles come again */
+    MEMORY_FOR_FILES = 8 * 1024 * 1024, /* Files are kept in case their tiles come again. */
 };
 
 typedef LIST(uint64_t) web_tile_keys;
 
-/* One tile of each level, premultiplied, as its quarters arrive. */
-struct level_stack {
-    uint32_t *pixels[MAX_ZOOM + 1];
-    int quarters_filled[MAX_ZOOM + 1]; /* a bit for each */
+/* A tile whose quarters are arriving. */
+struct parent_tile {
+    uint32_t *pixels;
+    int filled_quarters; /* It has a bit for each. */
+    int opaque_count;
+};
+
+/* A tile's pixels last until its worker starts another tile of that level. */
+struct finished_tile {
+    const uint32_t *pixels;
+    enum coverage coverage;
 };
 
 /* What it takes to finish tiles on one thread. */
 struct worker_state {
-    struct level_stack levels;
+    struct parent_tile parents[MAX_ZOOM + 1];
+    uint32_t *drawn; /* It is the tile of the top zoom. */
     uint32_t *colors;
+    unsigned char *indexes;
     struct web_tile_encoder *encoder;
 };
 
@@ -48,15 +60,16 @@ struct result {
 struct builder {
     const struct pyramid_request *request;
     const struct pyramid_levels *levels;
-    size_t tile_pixels;
+    size_t side, tile_pixels;
+    const struct kept_palette *kept; /* It is NULL unless the scene keeps its palette. */
     struct picture *picture;
     struct shared_cache *files;
-    web_tile_keys parts; /* depth first */
+    web_tile_keys parts; /* They are in depth-first order. */
     struct worker_state workers[MAX_WORKERS], overview;
     struct finished_part {
         struct result result;
-        uint32_t *pixels; /* premultiplied */
-        bool is_empty;
+        uint32_t *halved_pixels;
+        enum coverage coverage;
     } slots[MAX_SLOTS];
     struct result all;
 };
@@ -80,8 +93,8 @@ bool pyramid_takes(const struct pyramid_request *request, struct web_tile tile)
 }
 
 struct encoding {
-    struct worker_state *state;
-    bool opaque;
+    struct web_tile_encoder *encoder;
+    const struct web_tile_image *image;
     uint64_t fingerprint;
 };
 
@@ -94,8 +107,8 @@ static struct cached encode(void *context)
 {
     const struct encoding *encoding = context;
     struct error ignored;
-    const struct bytes *bytes = web_tile_encode(encoding->state->encoder, encoding->state->colors,
-                                                encoding->opaque, encoding->fingerprint, &ignored);
+    const struct bytes *bytes =
+        web_tile_encode(encoding->encoder, encoding->image, encoding->fingerprint, &ignored);
     if (!bytes)
         return (struct cached){allocate(1, sizeof(struct encoded_file)), 0, free};
     struct encoded_file *file = allocate_unset(sizeof *file + bytes->count, 1);
@@ -119,7 +132,7 @@ static bool save_encoded(struct builder *builder, struct encoding *encoding, con
     return saved;
 }
 
-/* Writes the worker's colours to the tile's file, unless that shows them already. */
+/* Writes the image to the tile's file, unless that shows it already. */
 static bool save(struct builder *builder, struct encoding encoding, struct web_tile tile,
                  struct error *err)
 {
@@ -135,26 +148,68 @@ static bool save(struct builder *builder, struct encoding encoding, struct web_t
     return saved;
 }
 
-/* Takes the worker's colours as the tile. Unless it is empty or unwanted, it is listed as present,
- * and saved if it is this run's. */
-static enum coverage publish(struct builder *builder, struct worker_state *state,
-                             struct web_tile tile, struct result *result)
+/* Unless the tile is empty or unwanted, it is listed as present, and saved if it is this run's. */
+static void publish(struct builder *builder, struct worker_state *state, struct web_tile tile,
+                    const struct web_tile_image *image, struct result *result)
 {
-    enum coverage coverage = tile_coverage(state->colors, builder->tile_pixels);
-    if (coverage == COVERS_NOTHING)
-        return coverage;
+    if (image->coverage == COVERS_NOTHING)
+        return;
     const struct pyramid_request *request = builder->request;
     if (request->thumbnail)
-        map_thumbnail_add(request->thumbnail, tile, state->colors);
+        map_thumbnail_add(request->thumbnail, tile, image->colors);
     if (!web_tile_is_wanted(builder->levels, tile))
-        return coverage;
-    uint64_t fingerprint = web_tile_fingerprint(state->encoder, state->colors);
+        return;
+    uint64_t fingerprint = web_tile_fingerprint(state->encoder, image);
     LIST_APPEND(result->present,
                 (struct listed_tile){web_tile_key(tile), web_tile_hash(fingerprint)});
-    struct encoding encoding = {state, coverage == COVERS_ALL, fingerprint};
+    struct encoding encoding = {state->encoder, image, fingerprint};
     if (!result->failed && !request->is_dry_run && pyramid_takes(request, tile))
         result->failed = !save(builder, encoding, tile, &result->err);
-    return coverage;
+}
+
+static struct web_tile_image image_of_colors(const struct builder *builder, const uint32_t *colors)
+{
+    return (struct web_tile_image){.colors = colors,
+                                   .coverage = tile_coverage(colors, builder->tile_pixels)};
+}
+
+static struct web_tile_image image_of_stand_ins(const struct builder *builder,
+                                                struct worker_state *state, const uint32_t *pixels)
+{
+    const struct kept_palette *kept = builder->kept;
+    stand_ins_to_indexes(pixels, builder->tile_pixels, kept->empty_index, state->indexes);
+    for (size_t i = 0; i < builder->tile_pixels; i++) {
+        uint32_t color = kept->map.colors[state->indexes[i]];
+        state->colors[i] = alpha_of(color) ? color : 0;
+    }
+    struct web_tile_image image = image_of_colors(builder, state->colors);
+    image.palette = &kept->map;
+    image.indexes = state->indexes;
+    return image;
+}
+
+static struct web_tile_image image_of_parent(const struct builder *builder,
+                                             struct worker_state *state,
+                                             const struct parent_tile *parent)
+{
+    if (builder->kept)
+        return image_of_stand_ins(builder, state, parent->pixels);
+    /* Opaque pixels are their own colours. */
+    if (parent->opaque_count == 4)
+        return (struct web_tile_image){.colors = parent->pixels, .coverage = COVERS_ALL};
+    chosen_kernels()->pack_rgba((unsigned char *)state->colors, parent->pixels,
+                                builder->tile_pixels);
+    return image_of_colors(builder, state->colors);
+}
+
+/* The rows of `half` are `stride` pixels apart. */
+static void halve(const struct builder *builder, const uint32_t *pixels, uint32_t *half,
+                  size_t stride)
+{
+    if (builder->kept)
+        tile_subsample(pixels, builder->side, half, stride);
+    else
+        tile_halve(pixels, builder->side, half, stride);
 }
 
 static uint32_t *quarter_of(uint32_t *pixels, size_t side, int quarter)
@@ -162,95 +217,126 @@ static uint32_t *quarter_of(uint32_t *pixels, size_t side, int quarter)
     return pixels + ((size_t)(quarter / 2) * side + (size_t)(quarter % 2)) * side / 2;
 }
 
-static void add_to_parent(const struct builder *builder, struct level_stack *levels,
-                          struct web_tile tile, const uint32_t *pixels)
+/* Returns the quarter of the tile's parent, which the caller must fill. */
+static uint32_t *add_to_parent(const struct builder *builder, struct worker_state *state,
+                               struct web_tile tile, enum coverage coverage)
 {
-    size_t side = (size_t)builder->levels->web_tile_side;
-    int zoom = tile.zoom - 1, quarter = (int)(tile.y % 2 * 2 + tile.x % 2);
-    if (!levels->pixels[zoom])
-        levels->pixels[zoom] = allocate_unset(builder->tile_pixels, sizeof *pixels);
-    tile_halve(pixels, side, quarter_of(levels->pixels[zoom], side, quarter));
-    levels->quarters_filled[zoom] |= 1 << quarter;
+    struct parent_tile *parent = &state->parents[tile.zoom - 1];
+    int quarter = (int)(tile.y % 2 * 2 + tile.x % 2);
+    if (!parent->pixels)
+        parent->pixels = allocate_unset(builder->tile_pixels, sizeof *parent->pixels);
+    parent->filled_quarters |= 1 << quarter;
+    parent->opaque_count += coverage == COVERS_ALL;
+    return quarter_of(parent->pixels, builder->side, quarter);
 }
 
-/* For a tile whose children have all been added. Returns its pixels, or NULL if it is empty. */
-static const uint32_t *finish_parent(struct builder *builder, struct worker_state *state,
-                                     struct web_tile tile, struct result *result)
+static void halve_into_parent(const struct builder *builder, struct worker_state *state,
+                              struct web_tile tile, struct finished_tile finished)
 {
-    size_t side = (size_t)builder->levels->web_tile_side;
-    uint32_t *pixels = state->levels.pixels[tile.zoom];
-    int filled = state->levels.quarters_filled[tile.zoom];
-    if (!filled)
-        return NULL;
-    state->levels.quarters_filled[tile.zoom] = 0;
-    for (int quarter = 0; quarter < 4; quarter++)
-        for (size_t y = 0; !(filled >> quarter & 1) && y < side / 2; y++)
-            memset(quarter_of(pixels, side, quarter) + y * side, 0, side / 2 * sizeof *pixels);
-    chosen_kernels()->pack_rgba((unsigned char *)state->colors, pixels, builder->tile_pixels);
-    return publish(builder, state, tile, result) == COVERS_NOTHING ? NULL : pixels;
+    if (finished.coverage == COVERS_NOTHING)
+        return;
+    uint32_t *quarter = add_to_parent(builder, state, tile, finished.coverage);
+    halve(builder, finished.pixels, quarter, builder->side);
+}
+
+static void clear_unfilled_quarters(const struct parent_tile *parent, size_t side)
+{
+    for (int quarter = 0; quarter < 4; quarter++) {
+        if (parent->filled_quarters >> quarter & 1)
+            continue;
+        uint32_t *pixels = quarter_of(parent->pixels, side, quarter);
+        for (size_t y = 0; y < side / 2; y++)
+            memset(pixels + y * side, 0, side / 2 * sizeof *pixels);
+    }
+}
+
+/* All the tile's children must have been added. */
+static struct finished_tile finish_parent(struct builder *builder, struct worker_state *state,
+                                          struct web_tile tile, struct result *result)
+{
+    struct parent_tile *parent = &state->parents[tile.zoom];
+    if (!parent->filled_quarters)
+        return (struct finished_tile){.coverage = COVERS_NOTHING};
+    clear_unfilled_quarters(parent, builder->side);
+    struct web_tile_image image = image_of_parent(builder, state, parent);
+    publish(builder, state, tile, &image, result);
+    *parent = (struct parent_tile){.pixels = parent->pixels};
+    return (struct finished_tile){parent->pixels, image.coverage};
 }
 
 static void prepare_worker_state(const struct builder *builder, struct worker_state *state)
 {
-    if (state->colors)
+    if (state->encoder)
         return;
+    state->drawn = allocate_unset(builder->tile_pixels, sizeof *state->drawn);
     state->colors = allocate_unset(builder->tile_pixels, sizeof *state->colors);
+    if (builder->kept)
+        state->indexes = allocate_unset(builder->tile_pixels, sizeof *state->indexes);
     int64_t side = builder->levels->web_tile_side;
     state->encoder =
         web_tile_encoder_new((struct position){side, side}, &builder->request->encoding);
 }
 
-/* For a tile of the top zoom. Returns its pixels, or NULL if it is empty. */
-static const uint32_t *draw_web_tile(struct builder *builder, int worker, struct web_tile tile,
-                                     struct result *result)
+static void free_worker_state(struct worker_state *state)
+{
+    for (int zoom = 0; zoom <= MAX_ZOOM; zoom++)
+        free(state->parents[zoom].pixels);
+    free(state->drawn);
+    free(state->colors);
+    free(state->indexes);
+    web_tile_encoder_free(state->encoder);
+}
+
+static struct finished_tile draw_top_tile(struct builder *builder, int worker, struct web_tile tile,
+                                          struct result *result)
 {
     struct worker_state *state = &builder->workers[worker];
     prepare_worker_state(builder, state);
     const struct pixel_source *source = picture_source(builder->picture);
     struct rect area = web_tile_area(builder->levels, tile);
-    size_t count = builder->tile_pixels;
-    uint32_t *colors = state->colors;
-    if ((size_t)rect_area(area) < count)
-        memset(colors, 0, count * sizeof *colors);
-    source->fill(source->context, worker, area, (unsigned char *)colors,
-                 (size_t)builder->levels->web_tile_side * sizeof *colors);
-    enum coverage coverage = publish(builder, state, tile, result);
-    if (coverage == COVERS_SOME)
-        tile_premultiply(colors, count);
-    return coverage == COVERS_NOTHING ? NULL : colors;
+    uint32_t *drawn = state->drawn;
+    if ((size_t)rect_area(area) < builder->tile_pixels)
+        memset(drawn, 0, builder->tile_pixels * sizeof *drawn);
+    source->fill(source->context, worker, area, (unsigned char *)drawn,
+                 builder->side * sizeof *drawn);
+    struct web_tile_image image =
+        builder->kept ? image_of_stand_ins(builder, state, drawn) : image_of_colors(builder, drawn);
+    publish(builder, state, tile, &image, result);
+    if (!builder->kept && image.coverage == COVERS_SOME)
+        tile_premultiply(drawn, builder->tile_pixels);
+    return (struct finished_tile){drawn, image.coverage};
 }
 
-/* False only if the tile is empty. */
+static bool shows_empty_as_clear(const struct kept_palette *kept)
+{
+    return !alpha_of(kept->map.colors[kept->empty_index]);
+}
+
+/* It is false only if the tile is empty. */
 static bool may_show_something(struct builder *builder, int worker, struct web_tile tile)
 {
     struct rect area = web_tile_area(builder->levels, tile);
-    return !rect_is_empty(area) && !picture_is_clear(builder->picture, worker, area);
+    if (rect_is_empty(area))
+        return false;
+    if (builder->kept && !shows_empty_as_clear(builder->kept))
+        return true;
+    return !picture_is_clear(builder->picture, worker, area);
 }
 
-/* Makes a tile and all above it. Returns its pixels, or NULL if it is empty. */
-static const uint32_t *make_web_tile(struct builder *builder, int worker, struct web_tile tile,
-                                     struct result *result)
+/* Makes a tile and all its descendants. */
+static struct finished_tile make_web_tile(struct builder *builder, int worker, struct web_tile tile,
+                                          struct result *result)
 {
     struct worker_state *state = &builder->workers[worker];
     if (!may_show_something(builder, worker, tile))
-        return NULL;
+        return (struct finished_tile){.coverage = COVERS_NOTHING};
     if (tile.zoom == builder->levels->top_zoom)
-        return draw_web_tile(builder, worker, tile, result);
+        return draw_top_tile(builder, worker, tile, result);
     for (int quarter = 0; quarter < 4; quarter++) {
         struct web_tile child = web_tile_child(tile, quarter);
-        const uint32_t *pixels = make_web_tile(builder, worker, child, result);
-        if (pixels)
-            add_to_parent(builder, &state->levels, child, pixels);
+        halve_into_parent(builder, state, child, make_web_tile(builder, worker, child, result));
     }
     return finish_parent(builder, state, tile, result);
-}
-
-static void free_worker_state(struct worker_state *state)
-{
-    for (int zoom = 0; zoom <= MAX_ZOOM; zoom++)
-        free(state->levels.pixels[zoom]);
-    free(state->colors);
-    web_tile_encoder_free(state->encoder);
 }
 
 static void make_part(void *context, struct job job)
@@ -258,32 +344,53 @@ static void make_part(void *context, struct job job)
     struct builder *builder = context;
     struct finished_part *part = &builder->slots[job.slot];
     part->result.present.count = 0;
-    const uint32_t *pixels = make_web_tile(
-        builder, job.worker, web_tile_of_key(builder->parts.items[job.index]), &part->result);
-    part->is_empty = !pixels;
-    if (!pixels)
+    struct web_tile tile = web_tile_of_key(builder->parts.items[job.index]);
+    struct finished_tile finished = make_web_tile(builder, job.worker, tile, &part->result);
+    part->coverage = finished.coverage;
+    if (finished.coverage == COVERS_NOTHING || !tile.zoom)
         return;
-    if (!part->pixels)
-        part->pixels = allocate_unset(builder->tile_pixels, sizeof *pixels);
-    memcpy(part->pixels, pixels, builder->tile_pixels * sizeof *pixels);
+    if (!part->halved_pixels)
+        part->halved_pixels = allocate_unset(builder->tile_pixels / 4, sizeof *part->halved_pixels);
+    halve(builder, finished.pixels, part->halved_pixels, builder->side / 2);
+}
+
+static void copy_into_parent(struct builder *builder, struct web_tile tile,
+                             const struct finished_part *part)
+{
+    if (part->coverage == COVERS_NOTHING)
+        return;
+    uint32_t *quarter = add_to_parent(builder, &builder->overview, tile, part->coverage);
+    size_t half_side = builder->side / 2;
+    for (size_t y = 0; y < half_side; y++)
+        memcpy(quarter + y * builder->side, part->halved_pixels + y * half_side,
+               half_side * sizeof *quarter);
+}
+
+/* Whether a part after the one at `index` descends from the tile. */
+static bool awaits_later_part(const struct builder *builder, size_t index, struct web_tile tile)
+{
+    if (index + 1 == builder->parts.count)
+        return false;
+    struct web_tile next = web_tile_of_key(builder->parts.items[index + 1]);
+    return web_tile_key(web_tile_ancestor(next, tile.zoom)) == web_tile_key(tile);
 }
 
 /* Finishes each tile of the overview that no later part belongs to. */
-static void add_to_overview(struct builder *builder, size_t index, const uint32_t *pixels)
+static void add_to_overview(struct builder *builder, size_t index, const struct finished_part *part)
 {
-    const web_tile_keys *parts = &builder->parts;
+    struct web_tile tile = web_tile_of_key(builder->parts.items[index]);
+    if (!tile.zoom)
+        return;
     prepare_worker_state(builder, &builder->overview);
-    struct web_tile tile = web_tile_of_key(parts->items[index]);
+    copy_into_parent(builder, tile, part);
     while (tile.zoom) {
-        if (pixels)
-            add_to_parent(builder, &builder->overview.levels, tile, pixels);
         tile = web_tile_ancestor(tile, tile.zoom - 1);
-        if (index + 1 < parts->count) {
-            struct web_tile next = web_tile_of_key(parts->items[index + 1]);
-            if (web_tile_key(web_tile_ancestor(next, tile.zoom)) == web_tile_key(tile))
-                return;
-        }
-        pixels = finish_parent(builder, &builder->overview, tile, &builder->all);
+        if (awaits_later_part(builder, index, tile))
+            return;
+        struct finished_tile finished =
+            finish_parent(builder, &builder->overview, tile, &builder->all);
+        if (tile.zoom)
+            halve_into_parent(builder, &builder->overview, tile, finished);
     }
 }
 
@@ -298,7 +405,7 @@ static bool take_part(void *context, struct job job)
     for (size_t i = 0; i < part->result.present.count; i++)
         LIST_APPEND(builder->all.present, part->result.present.items[i]);
     if (takes_overview(builder->request))
-        add_to_overview(builder, job.index, part->is_empty ? NULL : part->pixels);
+        add_to_overview(builder, job.index, part);
     progress_note(builder->request->encoding.progress,
                   (double)(job.index + 1) / (double)builder->parts.count);
     return !builder->all.failed;
@@ -323,7 +430,7 @@ static bool list_parts(struct builder *builder, struct web_tile tile, size_t *fo
 
 static bool make_parts(struct builder *builder)
 {
-    /* A worker has its levels and colours, a slot, and about as much again in its encoder. */
+    /* A worker has its levels and colours, and about as much again in its encoder. */
     int64_t worker_size = (LEVELS_IN_PART + 4) * (int64_t)(builder->tile_pixels * sizeof(uint32_t));
     int64_t threads =
         clamp64(MEMORY_FOR_WORKERS / worker_size, 1, builder->request->encoding.threads);
@@ -342,7 +449,9 @@ bool pyramid_write(const struct scene *scene, const struct pyramid_request *requ
     struct builder *builder = allocate(1, sizeof *builder);
     builder->request = request;
     builder->levels = &request->levels;
-    builder->tile_pixels = (size_t)(request->levels.web_tile_side * request->levels.web_tile_side);
+    builder->side = (size_t)request->levels.web_tile_side;
+    builder->tile_pixels = builder->side * builder->side;
+    builder->kept = scene->kept;
     builder->picture = picture_new(scene, PIXELS_RGBA, request->encoding.threads);
     builder->files = shared_cache_new(MEMORY_FOR_FILES);
     bool written = make_parts(builder);
@@ -355,7 +464,7 @@ bool pyramid_write(const struct scene *scene, const struct pyramid_request *requ
         free_worker_state(&builder->workers[i]);
     free_worker_state(&builder->overview);
     for (int i = 0; i < MAX_SLOTS; i++) {
-        free(builder->slots[i].pixels);
+        free(builder->slots[i].halved_pixels);
         free(builder->slots[i].result.present.items);
     }
     free(builder->parts.items);

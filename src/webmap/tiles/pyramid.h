@@ -26,6 +26,7 @@ struct pyramid_request {
 bool pyramid_takes(const struct pyramid_request *request, struct web_tile web_tile);
 
 /* Writes the tiles that are missing or have changed. `present` starts empty and gets, sorted, the
- * wanted tiles that are not empty: all of them if the run makes the overview, else its own. */
+ * wanted tiles that are not empty: all of them if the run makes the overview, else its own. A scene
+ * that keeps its palette must show its indexes. */
 bool pyramid_write(const struct scene *scene, const struct pyramid_request *request,
                    listed_tiles *present, struct error *err);

@@ -1,20 +1,40 @@
-/* The plain loops are compiled twice, since wider vectors halve their time. */
+/* Each loop also has a form for AVX2, since wider vectors halve its time. */
 #include "webmap/tiles/tile_pixels.h"
 
 #include "platform/simd.h"
 
 #include <string.h>
 
-enum { SEGMENT_LENGTH = 16, SEGMENT_TABLE_BITS = 11, PREMULTIPLIED_AT_ONCE = 32 };
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
+enum {
+    SEGMENT_LENGTH = 16,
+    SEGMENT_TABLE_BITS = 11,
+    PREMULTIPLIED_AT_ONCE = 32,
+    COVERED_AT_ONCE = 2048
+};
+
+/* It stops at the first stretch which shows that the tile is mixed. */
+ALWAYS_INLINE enum coverage find_coverage(const uint32_t *colors, size_t count)
+{
+    size_t start = count % COVERED_AT_ONCE ? count % COVERED_AT_ONCE : COVERED_AT_ONCE;
+    enum coverage first = coverage_of(colors, start);
+    for (; start < count && first != COVERS_SOME; start += COVERED_AT_ONCE)
+        if (coverage_of(colors + start, COVERED_AT_ONCE) != first)
+            return COVERS_SOME;
+    return first;
+}
 
 TARGET_AVX2 static enum coverage coverage_avx2(const uint32_t *colors, size_t count)
 {
-    return coverage_of(colors, count);
+    return find_coverage(colors, count);
 }
 
 enum coverage tile_coverage(const uint32_t *colors, size_t count)
 {
-    return use_avx2() ? coverage_avx2(colors, count) : coverage_of(colors, count);
+    return use_avx2() ? coverage_avx2(colors, count) : find_coverage(colors, count);
 }
 
 ALWAYS_INLINE void premultiply_all(uint32_t *colors, size_t count)
@@ -46,8 +66,8 @@ void tile_premultiply(uint32_t *colors, size_t count)
         premultiply_mixed(colors, count);
 }
 
-ALWAYS_INLINE void halve_rows(const uint32_t *upper, const uint32_t *lower, size_t count,
-                              uint32_t *restrict out)
+static void halve_rows(const uint32_t *upper, const uint32_t *lower, size_t count,
+                       uint32_t *restrict out)
 {
     const uint32_t lanes = 0x00ff00ff, half = 0x00020002;
     for (size_t i = 0; i < count; i++) {
@@ -59,58 +79,99 @@ ALWAYS_INLINE void halve_rows(const uint32_t *upper, const uint32_t *lower, size
     }
 }
 
-ALWAYS_INLINE void halve(const uint32_t *pixels, size_t side, uint32_t *quarter)
+#ifdef __x86_64__
+/* Sums each channel over the four pairs in eight pixels, in 16 bits. */
+ALWAYS_INLINE TARGET_AVX2 __m256i sum_pairs(const uint32_t *pixels)
 {
-    for (size_t y = 0; y < side; y += 2, quarter += side)
-        halve_rows(pixels + y * side, pixels + (y + 1) * side, side / 2, quarter);
+    __m256i by_channel = _mm256_broadcastsi128_si256(
+        _mm_setr_epi8(0, 4, 1, 5, 2, 6, 3, 7, 8, 12, 9, 13, 10, 14, 11, 15));
+    __m256i paired = _mm256_shuffle_epi8(_mm256_loadu_si256((const void *)pixels), by_channel);
+    return _mm256_maddubs_epi16(paired, _mm256_set1_epi8(1));
 }
 
-TARGET_AVX2 static void halve_avx2(const uint32_t *pixels, size_t side, uint32_t *quarter)
+/* A rounding product with 2^13 / 2^15 is (sum + 2) / 4. */
+ALWAYS_INLINE TARGET_AVX2 __m256i four_means(const uint32_t *upper, const uint32_t *lower)
 {
-    halve(pixels, side, quarter);
+    __m256i sums = _mm256_add_epi16(sum_pairs(upper), sum_pairs(lower));
+    return _mm256_mulhrs_epi16(sums, _mm256_set1_epi16(1 << 13));
 }
 
-void tile_halve(const uint32_t *pixels, size_t side, uint32_t *quarter)
+TARGET_AVX2 static void halve_rows_avx2(const uint32_t *upper, const uint32_t *lower, size_t count,
+                                        uint32_t *restrict out)
 {
-    if (use_avx2())
-        halve_avx2(pixels, side, quarter);
-    else
-        halve(pixels, side, quarter);
+    size_t i = 0;
+    for (; i + 8 <= count; i += 8) {
+        __m256i means = _mm256_packus_epi16(four_means(upper + 2 * i, lower + 2 * i),
+                                            four_means(upper + 2 * i + 8, lower + 2 * i + 8));
+        _mm256_storeu_si256((void *)(out + i),
+                            _mm256_permute4x64_epi64(means, _MM_SHUFFLE(3, 1, 2, 0)));
+    }
+    if (i < count)
+        halve_rows(upper + 2 * i, lower + 2 * i, count - i, out + i);
+}
+#else
+#define halve_rows_avx2 halve_rows
+#endif
+
+void tile_halve(const uint32_t *pixels, size_t side, uint32_t *half, size_t stride)
+{
+    bool has_avx2 = use_avx2();
+    for (size_t y = 0; y < side; y += 2, half += stride) {
+        const uint32_t *upper = pixels + y * side;
+        if (has_avx2)
+            halve_rows_avx2(upper, upper + side, side / 2, half);
+        else
+            halve_rows(upper, upper + side, side / 2, half);
+    }
 }
 
-struct segment_words {
-    uint64_t words[SEGMENT_LENGTH / 2];
-};
+void tile_subsample(const uint32_t *pixels, size_t side, uint32_t *half, size_t stride)
+{
+    for (size_t y = 0; y < side / 2; y++)
+        for (size_t x = 0; x < side / 2; x++)
+            half[y * stride + x] = pixels[2 * y * side + 2 * x];
+}
 
 ALWAYS_INLINE size_t segment_slot(const uint32_t *colors)
 {
-    struct segment_words segment;
-    memcpy(&segment, colors, sizeof segment);
-    uint64_t sum = 0;
-    for (size_t i = 0; i < SEGMENT_LENGTH / 2; i++)
-        sum += segment.words[i];
-    return (size_t)(sum * UINT64_C(0x9e3779b97f4a7c15) >> (64 - SEGMENT_TABLE_BITS));
+    uint64_t key = 0;
+    for (size_t i = 0; i < SEGMENT_LENGTH; i += 2) {
+        uint64_t pair;
+        memcpy(&pair, colors + i, sizeof pair);
+        key = 3 * key + pair;
+    }
+    return (size_t)(key * UINT64_C(0x9e3779b97f4a7c15) >> (64 - SEGMENT_TABLE_BITS));
 }
+
+typedef bool (*segment_test)(const uint32_t *a, const uint32_t *b);
 
 ALWAYS_INLINE bool segments_equal(const uint32_t *a, const uint32_t *b)
 {
-    uint32_t difference = 0;
-#pragma GCC unroll 1
-    for (size_t i = 0; i < SEGMENT_LENGTH; i++)
-        difference |= a[i] ^ b[i];
-    return !difference;
+    return !memcmp(a, b, SEGMENT_LENGTH * sizeof *a);
 }
+
+#ifdef __x86_64__
+ALWAYS_INLINE TARGET_AVX2 bool segments_equal_avx2(const uint32_t *a, const uint32_t *b)
+{
+    __m256i head = _mm256_loadu_si256((const void *)a) ^ _mm256_loadu_si256((const void *)b);
+    __m256i tail =
+        _mm256_loadu_si256((const void *)(a + 8)) ^ _mm256_loadu_si256((const void *)(b + 8));
+    return _mm256_testz_si256(head | tail, head | tail);
+}
+#else
+#define segments_equal_avx2 segments_equal
+#endif
 
 /* A segment that was seen before gets the indexes that it had there. */
 ALWAYS_INLINE bool index_segments(struct color_set *set, const uint32_t *colors, size_t count,
-                                  unsigned char *indexes)
+                                  unsigned char *indexes, segment_test are_equal)
 {
     uint32_t last_seen[1 << SEGMENT_TABLE_BITS] = {0};
     size_t start = 0;
     for (; start + SEGMENT_LENGTH <= count; start += SEGMENT_LENGTH) {
         uint32_t *slot = &last_seen[segment_slot(colors + start)];
         size_t earlier = *slot;
-        if (start && segments_equal(colors + earlier, colors + start)) {
+        if (start && are_equal(colors + earlier, colors + start)) {
             memcpy(indexes + start, indexes + earlier, SEGMENT_LENGTH);
             continue;
         }
@@ -124,12 +185,12 @@ ALWAYS_INLINE bool index_segments(struct color_set *set, const uint32_t *colors,
 TARGET_AVX2 static bool index_avx2(struct color_set *set, const uint32_t *colors, size_t count,
                                    unsigned char *indexes)
 {
-    return index_segments(set, colors, count, indexes);
+    return index_segments(set, colors, count, indexes, segments_equal_avx2);
 }
 
 bool tile_index_colors(struct color_set *set, const uint32_t *colors, size_t count,
                        unsigned char *indexes)
 {
     return use_avx2() ? index_avx2(set, colors, count, indexes)
-                      : index_segments(set, colors, count, indexes);
+                      : index_segments(set, colors, count, indexes, segments_equal);
 }

@@ -6,9 +6,11 @@
 
 enum coverage tile_coverage(const uint32_t *colors, size_t count);
 void tile_premultiply(uint32_t *colors, size_t count);
-/* Fills a quarter of a tile, whose rows are `side` apart. Each pixel there is the mean of four,
- * rounded to nearest. */
-void tile_halve(const uint32_t *pixels, size_t side, uint32_t *quarter);
+/* Fills a square of half the side, whose rows are `stride` pixels apart. Each pixel there is the
+ * mean of four, rounded to nearest. */
+void tile_halve(const uint32_t *pixels, size_t side, uint32_t *half, size_t stride);
+/* The same, but each is the top left one of the four, so nothing is mixed. */
+void tile_subsample(const uint32_t *pixels, size_t side, uint32_t *half, size_t stride);
 /* The same as color_set_index(), but faster on art that repeats. */
 bool tile_index_colors(struct color_set *set, const uint32_t *colors, size_t count,
                        unsigned char *indexes);

@@ -28,18 +28,18 @@ enum { MAX_FILE = 5 * MAX_WEB_TILE_SIDE * MAX_WEB_TILE_SIDE };
 
 struct mark {
     uint64_t fingerprint;
-    uint64_t checksum; /* of all that comes before its chunk */
+    uint64_t checksum; /* It is of all that comes before its chunk. */
 };
 
 struct web_tile_encoder {
     struct encode_options options;
-    struct png_writer *writer; /* for PNG */
-    struct byte_sink file;     /* for the other formats */
+    struct png_writer *writer;
+    struct byte_sink file; /* It takes the formats other than PNG. */
     const struct kernels *kernels;
     struct pixel_source source;
-    const uint32_t *colors;
-    unsigned char *indexes;
-    struct color_set palette;
+    struct web_tile_image image; /* It is the one that the source gives. */
+    unsigned char *found_indexes;
+    struct color_set found_palette;
 };
 
 static void fill(void *context, int worker, struct rect area, unsigned char *out, size_t stride)
@@ -50,11 +50,11 @@ static void fill(void *context, int worker, struct rect area, unsigned char *out
     for (int64_t y = area.top; y < area.bottom; y++, out += stride) {
         int64_t start = y * encoder->source.width + area.left;
         if (encoder->source.pixel_format == PIXELS_INDEXED)
-            memcpy(out, encoder->indexes + start, count);
+            memcpy(out, encoder->image.indexes + start, count);
         else if (encoder->source.pixel_format == PIXELS_RGB)
-            encoder->kernels->pack_rgb(out, encoder->colors + start, count);
+            encoder->kernels->pack_rgb(out, encoder->image.colors + start, count);
         else
-            memcpy(out, encoder->colors + start, count * PIXELS_RGBA);
+            memcpy(out, encoder->image.colors + start, count * PIXELS_RGBA);
     }
 }
 
@@ -70,7 +70,7 @@ struct web_tile_encoder *web_tile_encoder_new(struct position size,
     encoder->kernels = chosen_kernels();
     encoder->source =
         (struct pixel_source){.width = size.x, .height = size.y, .context = encoder, .fill = fill};
-    encoder->indexes = allocate_unset((size_t)size.x, (size_t)size.y);
+    encoder->found_indexes = allocate_unset((size_t)size.x, (size_t)size.y);
     return encoder;
 }
 
@@ -80,7 +80,7 @@ void web_tile_encoder_free(struct web_tile_encoder *encoder)
         return;
     png_writer_free(encoder->writer);
     free(encoder->file.held.items);
-    free(encoder->indexes);
+    free(encoder->found_indexes);
     free(encoder);
 }
 
@@ -97,10 +97,18 @@ static uint64_t fingerprint_seed(const struct encode_options *options)
     return (uint64_t)options->quality << 16 | (uint64_t)options->format << 8 | options->small;
 }
 
-uint64_t web_tile_fingerprint(const struct web_tile_encoder *encoder, const uint32_t *colors)
+/* The low half, which pages list, follows the colours alone. */
+uint64_t web_tile_fingerprint(const struct web_tile_encoder *encoder,
+                              const struct web_tile_image *image)
 {
-    return crc64(fingerprint_seed(&encoder->options), colors,
-                 pixel_count(encoder) * sizeof *colors);
+    size_t count = pixel_count(encoder);
+    uint64_t fingerprint =
+        crc64(fingerprint_seed(&encoder->options), image->colors, count * sizeof *image->colors);
+    const struct color_map *palette = image->palette;
+    if (!palette)
+        return fingerprint;
+    uint64_t sum = crc64(0, palette->colors, palette->count * sizeof *palette->colors);
+    return fingerprint ^ crc64(sum, image->indexes, count) << 32;
 }
 
 static void write_ending(struct png_writer *writer, struct mark mark)
@@ -109,19 +117,40 @@ static void write_ending(struct png_writer *writer, struct mark mark)
     png_writer_put_end(writer);
 }
 
-static const struct bytes *encode_as_png(struct web_tile_encoder *encoder, const uint32_t *colors,
-                                         bool opaque, uint64_t fingerprint)
+static enum pixel_format direct_format(const struct web_tile_image *image)
+{
+    return image->coverage == COVERS_ALL ? PIXELS_RGB : PIXELS_RGBA;
+}
+
+static void use_palette(struct pixel_source *source, const uint32_t *colors, size_t count)
+{
+    source->pixel_format = PIXELS_INDEXED;
+    source->palette_size = count;
+    memcpy(source->palette, colors, sizeof source->palette);
+}
+
+static void choose_png_pixel_format(struct web_tile_encoder *encoder)
+{
+    struct web_tile_image *image = &encoder->image;
+    if (image->palette) {
+        use_palette(&encoder->source, image->palette->colors, image->palette->count);
+        return;
+    }
+    struct color_set *found = &encoder->found_palette;
+    memset(found, 0, sizeof *found);
+    image->indexes = encoder->found_indexes;
+    if (tile_index_colors(found, image->colors, pixel_count(encoder), encoder->found_indexes))
+        use_palette(&encoder->source, found->colors, found->count);
+    else
+        encoder->source.pixel_format = direct_format(image);
+}
+
+static const struct bytes *encode_as_png(struct web_tile_encoder *encoder, uint64_t fingerprint)
 {
     struct pixel_source *source = &encoder->source;
-    encoder->colors = colors;
-    memset(&encoder->palette, 0, sizeof encoder->palette);
-    bool indexed =
-        tile_index_colors(&encoder->palette, colors, pixel_count(encoder), encoder->indexes);
-    enum pixel_format direct_format = opaque ? PIXELS_RGB : PIXELS_RGBA;
-    source->pixel_format = indexed ? PIXELS_INDEXED : direct_format;
-    source->palette_size = encoder->palette.count;
-    memcpy(source->palette, encoder->palette.colors, sizeof source->palette);
-
+    choose_png_pixel_format(encoder);
+    source->has_unordered_palette =
+        source->pixel_format == PIXELS_INDEXED && !encoder->options.small;
     const struct bytes *file = png_writer_bytes(encoder->writer);
     png_writer_put_header(encoder->writer, source, 0);
     png_writer_put_pixels(encoder->writer, source);
@@ -129,7 +158,7 @@ static const struct bytes *encode_as_png(struct web_tile_encoder *encoder, const
     return file;
 }
 
-/* Where a file's text mark is, or NULL. */
+/* Returns NULL if the file has none. */
 static const unsigned char *find_text_mark(const struct bytes *file)
 {
     struct image_mark mark;
@@ -141,7 +170,7 @@ static const unsigned char *find_text_mark(const struct bytes *file)
     return find_bytes(file->items, file->count, text, TEXT_MARK_SIZE);
 }
 
-/* The text that belongs at `place`. Its checksum is of all the file but that text. */
+/* Makes the text that belongs at `place`. Its checksum is of all the file but that text. */
 static void make_text_mark(const struct bytes *file, const unsigned char *place,
                            uint64_t fingerprint, char text[TEXT_MARK_SIZE + 1])
 {
@@ -151,15 +180,13 @@ static void make_text_mark(const struct bytes *file, const unsigned char *place,
 }
 
 static const struct bytes *encode_with_text_mark(struct web_tile_encoder *encoder,
-                                                 const uint32_t *colors, bool opaque,
                                                  uint64_t fingerprint, struct error *err)
 {
     char text[TEXT_MARK_SIZE + 1];
     snprintf(text, sizeof text, TEXT_MARK_FORMAT, fingerprint, UINT64_C(0));
     struct encode_options options = encoder->options;
     options.fingerprint = text;
-    encoder->colors = colors;
-    encoder->source.pixel_format = opaque ? PIXELS_RGB : PIXELS_RGBA;
+    encoder->source.pixel_format = direct_format(&encoder->image);
     struct bytes *file = &encoder->file.held;
     file->count = 0;
     if (!image_encode(&encoder->source, &options, &encoder->file, err))
@@ -185,15 +212,18 @@ static uint32_t *with_edges_repeated(const struct web_tile_encoder *encoder, con
     return filled;
 }
 
-const struct bytes *web_tile_encode(struct web_tile_encoder *encoder, const uint32_t *colors,
-                                    bool opaque, uint64_t fingerprint, struct error *err)
+const struct bytes *web_tile_encode(struct web_tile_encoder *encoder,
+                                    const struct web_tile_image *image, uint64_t fingerprint,
+                                    struct error *err)
 {
+    encoder->image = *image;
     if (encoder->options.format == FORMAT_PNG)
-        return encode_as_png(encoder, colors, opaque, fingerprint);
-    if (opaque || encoder->options.format != FORMAT_JPEG)
-        return encode_with_text_mark(encoder, colors, opaque, fingerprint, err);
-    uint32_t *filled = with_edges_repeated(encoder, colors);
-    const struct bytes *file = encode_with_text_mark(encoder, filled, true, fingerprint, err);
+        return encode_as_png(encoder, fingerprint);
+    if (image->coverage == COVERS_ALL || encoder->options.format != FORMAT_JPEG)
+        return encode_with_text_mark(encoder, fingerprint, err);
+    uint32_t *filled = with_edges_repeated(encoder, image->colors);
+    encoder->image = (struct web_tile_image){.colors = filled, .coverage = COVERS_ALL};
+    const struct bytes *file = encode_with_text_mark(encoder, fingerprint, err);
     free(filled);
     return file;
 }

@@ -4,6 +4,17 @@
 #pragma once
 
 #include "codec/encode.h"
+#include "codec/palette/color_map.h"
+#include "codec/palette/coverage.h"
+
+/* What a file is to show. It has its encoder's size. */
+struct web_tile_image {
+    const uint32_t *colors;
+    enum coverage coverage;
+    /* These two are NULL unless a PNG is to have exactly this palette and these indexes. */
+    const struct color_map *palette;
+    const unsigned char *indexes;
+};
 
 /* Belongs to one thread. */
 struct web_tile_encoder;
@@ -12,12 +23,14 @@ struct web_tile_encoder *web_tile_encoder_new(struct position size,
                                               const struct encode_options *options);
 void web_tile_encoder_free(struct web_tile_encoder *encoder); /* accepts NULL */
 
-/* Stands for the colours, which have the encoder's size, and how they are compressed. */
-uint64_t web_tile_fingerprint(const struct web_tile_encoder *encoder, const uint32_t *colors);
-/* The file, in the narrowest form that holds the colours. It lasts until the next call. Returns
- * NULL on failure. */
-const struct bytes *web_tile_encode(struct web_tile_encoder *encoder, const uint32_t *colors,
-                                    bool opaque, uint64_t fingerprint, struct error *err);
+/* Stands for the image and for how it is compressed. */
+uint64_t web_tile_fingerprint(const struct web_tile_encoder *encoder,
+                              const struct web_tile_image *image);
+/* Returns the file, or NULL on failure. It lasts until the next call. Unless the image has a
+ * palette, it is in the narrowest form that holds the colours. */
+const struct bytes *web_tile_encode(struct web_tile_encoder *encoder,
+                                    const struct web_tile_image *image, uint64_t fingerprint,
+                                    struct error *err);
 
 /* Pages list this part of a fingerprint. */
 static inline uint32_t web_tile_hash(uint64_t fingerprint)
