@@ -1,8 +1,7 @@
 #include "files/utf16.h"
 
-#include <errno.h>
-#include <iconv.h>
-#include <stdint.h>
+#include "platform/encoding.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -31,24 +30,14 @@ bool text_convert_from_utf16(struct bytes *text)
 
 bool text_convert_from(struct bytes *text, const char *encoding, struct error *err)
 {
-    enum { MAX_CHARACTER_SIZE = 16 };
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1) {
-        text->count = 0;
-        return FAIL(err, "the encoding '%s' is unknown; save the file as UTF-8", encoding);
-    }
     struct bytes utf8 = {0};
-    char *in = (char *)text->items;
-    size_t in_left = text->count, result;
-    do {
-        LIST_RESERVE(utf8, in_left + MAX_CHARACTER_SIZE);
-        char *out = (char *)utf8.items + utf8.count;
-        size_t out_left = utf8.capacity - utf8.count;
-        result = iconv(converter, &in, &in_left, &out, &out_left);
-        utf8.count = utf8.capacity - out_left;
-    } while (result == (size_t)-1 && errno == E2BIG);
-    iconv_close(converter);
+    enum conversion result =
+        encoding_to_utf8(encoding, text->items, text->count, &utf8.items, &utf8.count);
+    utf8.capacity = utf8.count;
+    LIST_RESERVE(utf8, 0);
     free(text->items);
     *text = utf8;
-    return !in_left || FAIL(err, "the text is not valid %s", encoding);
+    if (result == UNKNOWN_ENCODING)
+        return FAIL(err, "the encoding '%s' is unknown; save the file as UTF-8", encoding);
+    return result == CONVERTED || FAIL(err, "the text is not valid %s", encoding);
 }
