@@ -80,3 +80,32 @@ cells_map() {
     sed 's|<map |<t:map xmlns="urn:a" xmlns:t="urn:b" xmlns:width="urn:c" |; s|</map>|</t:map>|' map.tmx >named.tmx
     renders_like expected.png named.tmx
 }
+
+@test "a fault in an otherwise plain tag is refused" {
+    for tag in '<a b="1" b="2"/>' '<a b="1"c="2"/>' '<a b="<"/>' '<a b=1/>' '<a b/>' '<a / >' '<a></a b="1">' \
+        '<a><b></a></b>' '<a></a/>' '</a>' '<>' $'<a b="\1"/>' '<a>]]></a>'; do
+        map "$TILES" "$tag" >bad.tmx
+        cannot_render 'bad.tmx:3: malformed XML*' bad.tmx
+    done
+}
+
+@test "plain tags may be mixed with any others" {
+    map "$TILES" '<group><group name="&amp;"><group><!-- </group> --><![CDATA[ > <layer/> ]]>' \
+        "$(layer 1,2/3,4)" '</group ></group></group>' >mixed.tmx
+    renders_like expected.png mixed.tmx
+}
+
+@test "CSV numbers of every length are read as those of elements are" {
+    gids=$(awk 'BEGIN {
+        srand(1)
+        for (i = 0; i < 2500; i++) {
+            if (rand() < 0.2) digits = int(rand() * 10)
+            printf "%s%d", i ? "," : "", rand() * 10 ^ digits / 4
+        }
+    }')
+    size='width="50" height="50"'
+    echo "<map orientation='orthogonal' $size tilewidth='4' tileheight='4'>$TILES" \
+        "<layer $size><data encoding='csv'>$gids</data></layer></map>" >csv.tmx
+    sed "s|<data.*</data>|<data><tile gid='${gids//,/\'/><tile gid=\'}'/></data>|" csv.tmx >elements.tmx
+    "$TMRENDER" diff csv.tmx elements.tmx --allow-missing --quiet
+}

@@ -65,11 +65,6 @@ struct attribute *node_set(struct document *document, struct node *node, const c
     return attribute;
 }
 
-bool node_is(const struct node *node, const char *name)
-{
-    return node && !strcmp(node->name, name);
-}
-
 struct node *node_child(const struct node *node, const char *name)
 {
     FOR_EACH_CHILD (child, node, name)

@@ -8,6 +8,8 @@
 #include "base/error.h"
 #include "map/cells.h"
 
+#include <string.h>
+
 enum json_type { JSON_STRING, JSON_NUMBER, JSON_BOOLEAN, JSON_ARRAY };
 
 struct attribute {
@@ -62,7 +64,11 @@ void node_append(struct node *parent, struct node *child);
 struct attribute *node_set(struct document *document, struct node *node, const char *name,
                            const char *value);
 
-bool node_is(const struct node *node, const char *name);
+static inline bool node_is(const struct node *node, const char *name)
+{
+    return node && node->name[0] == name[0] && !strcmp(node->name, name);
+}
+
 /* The first of that name, or NULL. */
 struct node *node_child(const struct node *node, const char *name);
 size_t node_count_children(const struct node *node, const char *name);
