@@ -1,9 +1,10 @@
 #include "base/packed_array.h"
 
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { PAGE_LENGTH = 1024, WORD_BITS = 64, PAGE_WORDS = PAGE_LENGTH / WORD_BITS };
+enum { PAGE_LENGTH = 1024, GROUP_LENGTH = 8, WORD_BITS = 64, PAGE_WORDS = PAGE_LENGTH / WORD_BITS };
 
 /* Which values of a page are not zero, and how many such come before each word. */
 struct packed_presence {
@@ -17,22 +18,34 @@ static size_t part_in_page(size_t start, size_t count)
     return count < room ? count : room;
 }
 
+static bool is_empty_group(const uint32_t *values)
+{
+    uint64_t pairs[GROUP_LENGTH / 2], bits = 0;
+    memcpy(pairs, values, sizeof pairs);
+    for (size_t i = 0; i < COUNT_OF(pairs); i++)
+        bits |= pairs[i];
+    return !bits;
+}
+
 /* Moves the values that are not zero to the front of the unfinished page. */
 static const struct packed_presence *drop_zeros(struct packed_array *array)
 {
     struct packed_presence *presence = ARENA_NEW(&array->arena, struct packed_presence);
     uint32_t *values = array->unfinished_page;
     size_t kept = 0;
-    for (size_t word = 0; word < PAGE_WORDS; word++) {
+    for (size_t start = 0; start < PAGE_LENGTH; start += GROUP_LENGTH) {
+        if (start % WORD_BITS == 0)
+            presence->before[start / WORD_BITS] = (uint16_t)kept;
+        if (is_empty_group(values + start))
+            continue;
         uint64_t bits = 0;
-        presence->before[word] = (uint16_t)kept;
-        for (size_t bit = 0; bit < WORD_BITS; bit++) {
-            uint32_t value = values[word * WORD_BITS + bit];
+        for (size_t i = 0; i < GROUP_LENGTH; i++) {
+            uint32_t value = values[start + i];
             values[kept] = value;
-            bits |= (uint64_t)(value != 0) << bit;
+            bits |= (uint64_t)(value != 0) << i;
             kept += value != 0;
         }
-        presence->words[word] = bits;
+        presence->words[start / WORD_BITS] |= bits << start % WORD_BITS;
     }
     return presence;
 }

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BLOCK_LENGTH = CELL_BLOCK_SIDE * CELL_BLOCK_SIDE, BATCH_LENGTH = 256 };
+enum { BLOCK_LENGTH = CELL_BLOCK_SIDE * CELL_BLOCK_SIDE, BATCH_LENGTH = 256, GROUP_LENGTH = 8 };
 
 static const struct position block_size = {CELL_BLOCK_SIDE, CELL_BLOCK_SIDE};
 
@@ -23,15 +23,44 @@ struct cells *cells_new(struct arena *arena)
     return cells;
 }
 
+static uint32_t code_of(struct cells *cells, uint32_t gid)
+{
+    return intern_table_get(&cells->gids, gid & ~GID_FLAGS ? gid : 0);
+}
+
+static bool is_uniform_group(const uint32_t *gids)
+{
+    uint64_t pairs[GROUP_LENGTH / 2], differences = gids[0] ^ gids[1];
+    memcpy(pairs, gids, sizeof pairs);
+    for (size_t i = 1; i < COUNT_OF(pairs); i++)
+        differences |= pairs[i] ^ pairs[0];
+    return !differences;
+}
+
+/* Much of a layer is stretches of one gid, so a group of those is looked up only once. */
+static void find_codes(struct cells *cells, const uint32_t *gids, size_t count, uint32_t *codes)
+{
+    size_t done = 0;
+    for (; done + GROUP_LENGTH <= count; done += GROUP_LENGTH) {
+        if (is_uniform_group(gids + done)) {
+            uint32_t code = gids[done] ? code_of(cells, gids[done]) : 0;
+            for (size_t i = 0; i < GROUP_LENGTH; i++)
+                codes[done + i] = code;
+        } else {
+            for (size_t i = 0; i < GROUP_LENGTH; i++)
+                codes[done + i] = code_of(cells, gids[done + i]);
+        }
+    }
+    for (; done < count; done++)
+        codes[done] = code_of(cells, gids[done]);
+}
+
 void cells_append(struct cells *cells, const uint32_t *gids, size_t count)
 {
     uint32_t codes[BATCH_LENGTH];
     for (size_t done = 0; done < count; done += BATCH_LENGTH) {
         size_t part = count - done < BATCH_LENGTH ? count - done : BATCH_LENGTH;
-        for (size_t i = 0; i < part; i++) {
-            uint32_t gid = gids[done + i];
-            codes[i] = intern_table_get(&cells->gids, gid & ~GID_FLAGS ? gid : 0);
-        }
+        find_codes(cells, gids + done, part, codes);
         packed_array_append(&cells->codes, codes, part);
     }
 }

@@ -2,6 +2,7 @@
 
 #include "base/base64.h"
 #include "base/stated_limits.h"
+#include "load/tree/csv_numbers.h"
 
 #include <inttypes.h>
 #include <libdeflate.h>
@@ -12,10 +13,10 @@
 #include <zstd.h>
 #include <zstd_errors.h>
 
-enum { BUFFER_LENGTH = 32768, BASE64_BATCH = 4096, ZLIB_OR_GZIP = MAX_WBITS + 32 };
+enum { BUFFER_SIZE = 128 * 1024, BASE64_BATCH = 4096, ZLIB_OR_GZIP = MAX_WBITS + 32 };
 /* libdeflate inflates three times as fast as zlib, but only all at once. So the data of a run is
  * held for it, unless that or its cells would take more bytes than this. */
-enum { MAX_HELD_SIZE = 4 * 1024 * 1024, GZIP_FIRST_BYTE = 0x1f };
+enum { MAX_HELD_SIZE = 16 * 1024 * 1024, GZIP_FIRST_BYTE = 0x1f };
 enum encoding { PLAIN_GIDS, CSV, BASE64 };
 enum compression { UNCOMPRESSED, ZLIB, GZIP, ZSTD };
 
@@ -26,8 +27,8 @@ struct cell_decoder {
     struct document *document;
     z_stream inflater; /* zeroed until it is needed */
     ZSTD_DStream *zstd;
-    struct bytes held, inflated;
-    uint32_t gids[BUFFER_LENGTH];
+    struct bytes held;
+    uint32_t *gids; /* It has BUFFER_SIZE bytes, from the first run on. */
     struct run_state {
         struct node *layer, *node;
         enum encoding encoding;
@@ -66,10 +67,11 @@ void fail_in_layer(struct document *document, const struct node *layer, int line
 static void release(void *data)
 {
     struct cell_decoder *decoder = data;
-    ZSTD_freeDStream(decoder->zstd);
+    if (decoder->zstd)
+        ZSTD_freeDStream(decoder->zstd);
     inflateEnd(&decoder->inflater);
+    free(decoder->gids);
     free(decoder->held.items);
-    free(decoder->inflated.items);
 }
 
 struct cell_decoder *cell_decoder_new(struct document *document)
@@ -107,6 +109,8 @@ void cell_decoder_begin(struct cell_decoder *decoder, struct node *layer, struct
                         const struct node *sized, const struct node *format)
 {
     struct document *document = decoder->document;
+    if (!decoder->gids)
+        decoder->gids = allocate_unset(BUFFER_SIZE, 1);
     if (!layer->cells)
         layer->cells = cells_new(document->model);
     run->first_cell = layer->cells->codes.count;
@@ -135,21 +139,27 @@ void cell_decoder_begin(struct cell_decoder *decoder, struct node *layer, struct
     decoder->held.count = 0;
 }
 
-/* Moves the whole gids that are buffered to the layer. */
-static void flush(struct cell_decoder *decoder)
+static void add_to_layer(struct cell_decoder *decoder, const uint32_t *gids, size_t count)
 {
     struct run_state *run = &decoder->run;
-    size_t count = run->filled / sizeof(uint32_t);
     run->node->cell_count += count;
     decoder->document->cell_total += (int64_t)count;
     if ((int64_t)run->node->cell_count <= run->max_cells)
-        cells_append(run->layer->cells, decoder->gids, count);
+        cells_append(run->layer->cells, gids, count);
     else if (run->declared)
         FAIL_RUN(decoder,
                  "there are more than the %" PRId64 " cells that width and height call for",
                  run->max_cells);
     else
         fail_past_limit(decoder);
+}
+
+/* Moves the whole gids that are buffered to the layer. */
+static void flush(struct cell_decoder *decoder)
+{
+    struct run_state *run = &decoder->run;
+    size_t count = run->filled / sizeof(uint32_t);
+    add_to_layer(decoder, decoder->gids, count);
     run->filled %= sizeof(uint32_t);
     memmove(decoder->gids, decoder->gids + count, run->filled);
 }
@@ -157,7 +167,7 @@ static void flush(struct cell_decoder *decoder)
 static void note_filled(struct cell_decoder *decoder, size_t size)
 {
     decoder->run.filled += size;
-    if (decoder->run.filled == sizeof decoder->gids)
+    if (decoder->run.filled == BUFFER_SIZE)
         flush(decoder);
 }
 
@@ -195,51 +205,64 @@ void cell_decoder_add_gid(struct cell_decoder *decoder, const char *digits, size
                  next_cell_number(decoder), (int)min64((int64_t)length, 40), digits, UINT32_MAX);
 }
 
-static void push_negative_gid(struct cell_decoder *decoder, uint64_t magnitude)
+static void end_csv_number(struct cell_decoder *decoder)
 {
-    char digits[32];
-    int length = snprintf(digits, sizeof digits, "-%" PRIu64, magnitude);
-    cell_decoder_add_gid(decoder, digits, (size_t)length);
-    decoder->run.is_negative = false;
+    struct run_state *run = &decoder->run;
+    if (run->is_negative) {
+        char digits[32];
+        int length = snprintf(digits, sizeof digits, "-%" PRIu64, run->number);
+        cell_decoder_add_gid(decoder, digits, (size_t)length);
+    } else {
+        push_gid(decoder, (uint32_t)run->number);
+    }
+    run->has_digits = run->is_negative = false;
+    run->number = 0;
 }
 
-static inline void push_csv_number(struct cell_decoder *decoder, uint64_t number)
+static bool is_white_space(char c)
 {
-    if (decoder->run.is_negative)
-        push_negative_gid(decoder, number);
-    else
-        push_gid(decoder, (uint32_t)number);
+    return c == '\n' || c == ' ' || c == '\r' || c == '\t';
 }
 
-/* As in Tiled, white space means nothing, even inside a number. */
-static void add_csv(struct cell_decoder *decoder, const char *text, size_t length)
+/* Reads to the end of one number, or of the text, and returns where it stopped. As in Tiled, white
+ * space means nothing, even inside a number. */
+static const char *add_csv_number(struct cell_decoder *decoder, const char *text, const char *end)
 {
-    bool has_digits = decoder->run.has_digits;
-    uint64_t number = decoder->run.number;
-    for (size_t i = 0; i < length; i++) {
-        char c = text[i];
+    struct run_state *run = &decoder->run;
+    for (; text < end; text++) {
+        char c = *text;
         if (c >= '0' && c <= '9') {
-            has_digits = true;
-            number = number * 10 + (uint64_t)(c - '0');
-            if (number > UINT32_MAX) {
+            run->has_digits = true;
+            run->number = run->number * 10 + (uint64_t)(c - '0');
+            if (run->number > UINT32_MAX) {
                 FAIL_RUN(decoder, "cell %zu is above %" PRIu32, next_cell_number(decoder),
                          UINT32_MAX);
-                return;
+                break;
             }
-        } else if (c == ',' && has_digits) {
-            push_csv_number(decoder, number);
-            has_digits = false;
-            number = 0;
-        } else if (c == '-' && !has_digits && !decoder->run.is_negative) {
-            decoder->run.is_negative = true;
-        } else if (c != '\n' && c != ' ' && c != '\r' && c != '\t') {
+        } else if (c == ',' && run->has_digits) {
+            end_csv_number(decoder);
+            return text + 1;
+        } else if (c == '-' && !run->has_digits && !run->is_negative) {
+            run->is_negative = true;
+        } else if (!is_white_space(c)) {
             FAIL_RUN(decoder, "unexpected '%c' in the CSV data, at cell %zu", c,
                      next_cell_number(decoder));
-            return;
+            break;
         }
     }
-    decoder->run.has_digits = has_digits;
-    decoder->run.number = number;
+    return end;
+}
+
+static void add_csv(struct cell_decoder *decoder, const char *text, size_t length)
+{
+    const char *end = text + length;
+    while (text < end) {
+        text = add_csv_number(decoder, text, end);
+        size_t filled = decoder->run.filled;
+        size_t count = csv_read_short_numbers(&text, end, decoder->gids + filled / sizeof(uint32_t),
+                                              (BUFFER_SIZE - filled) / sizeof(uint32_t));
+        note_filled(decoder, count * sizeof(uint32_t));
+    }
 }
 
 /* Each of these moves what it can from `in` to `out`. */
@@ -327,7 +350,7 @@ static void stream_bytes(struct cell_decoder *decoder, const unsigned char *byte
     ZSTD_inBuffer in = {bytes, size, 0};
     for (bool more = size; more && !decoder->document->failed;) {
         size_t filled = decoder->run.filled;
-        ZSTD_outBuffer out = {(char *)decoder->gids + filled, sizeof decoder->gids - filled, 0};
+        ZSTD_outBuffer out = {(char *)decoder->gids + filled, BUFFER_SIZE - filled, 0};
         if (decoder->run.compression == UNCOMPRESSED)
             copy_step(&in, &out);
         else if (decoder->run.compression == ZSTD)
@@ -339,26 +362,20 @@ static void stream_bytes(struct cell_decoder *decoder, const unsigned char *byte
     }
 }
 
-/* Returns false if the data is damaged, or has more cells than it should. */
-static bool inflate_held_data(struct cell_decoder *decoder)
+/* Returns false if the data is damaged, or does not fit in `*size` bytes. */
+static bool inflate_at_once(const struct bytes *in, void *out, size_t *size)
 {
-    const struct bytes *in = &decoder->held;
-    struct bytes *out = &decoder->inflated;
-    size_t room = (size_t)decoder->run.max_cells * sizeof(uint32_t), used = 0;
-    if (!in->count || !room)
-        return false;
-    out->count = 0;
-    LIST_RESERVE(*out, room);
     struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
     if (!inflater)
         memory_exhausted();
+    size_t used = 0;
     enum libdeflate_result result;
     if (in->items[0] == GZIP_FIRST_BYTE)
-        result = libdeflate_gzip_decompress_ex(inflater, in->items, in->count, out->items, room,
-                                               &used, &out->count);
+        result =
+            libdeflate_gzip_decompress_ex(inflater, in->items, in->count, out, *size, &used, size);
     else
-        result = libdeflate_zlib_decompress_ex(inflater, in->items, in->count, out->items, room,
-                                               &used, &out->count);
+        result =
+            libdeflate_zlib_decompress_ex(inflater, in->items, in->count, out, *size, &used, size);
     libdeflate_free_decompressor(inflater);
     return result == LIBDEFLATE_SUCCESS && used == in->count;
 }
@@ -367,11 +384,14 @@ static bool inflate_held_data(struct cell_decoder *decoder)
 static void decode_held_data(struct cell_decoder *decoder)
 {
     const struct bytes *data = &decoder->held;
-    if (inflate_held_data(decoder)) {
-        decoder->run.compression = UNCOMPRESSED;
-        data = &decoder->inflated;
-    }
-    stream_bytes(decoder, data->items, data->count);
+    size_t size = (size_t)decoder->run.max_cells * sizeof(uint32_t);
+    uint32_t *gids = allocate_unset(size, 1);
+    bool is_inflated = data->count && inflate_at_once(data, gids, &size);
+    if (is_inflated && size % sizeof *gids == 0)
+        add_to_layer(decoder, gids, size / sizeof *gids);
+    else
+        stream_bytes(decoder, data->items, data->count);
+    free(gids);
 }
 
 void cell_decoder_add_bytes(struct cell_decoder *decoder, const unsigned char *bytes, size_t size)
@@ -409,7 +429,7 @@ void cell_decoder_add_text(struct cell_decoder *decoder, const char *text, size_
         add_base64(decoder, text, length);
     } else {
         for (size_t i = 0; i < length; i++)
-            if (!strchr(" \t\r\n", text[i]))
+            if (!is_white_space(text[i]))
                 FAIL_RUN(decoder, "the data is text but has no encoding; expected csv or base64");
     }
 }
@@ -419,7 +439,7 @@ void cell_decoder_end(struct cell_decoder *decoder)
     if (decoder->run.holds_data)
         decode_held_data(decoder);
     if (decoder->run.has_digits)
-        push_csv_number(decoder, decoder->run.number);
+        end_csv_number(decoder);
     else if (decoder->run.is_negative)
         FAIL_RUN(decoder, "the CSV data ends with '-'");
     flush(decoder);
