@@ -4,6 +4,7 @@
 #include "base/memory.h"
 
 #include <stdbool.h>
+#include <stdint.h>
 
 #define PNG_SIGNATURE "\x89PNG\r\n\x1a\n"
 
@@ -17,6 +18,13 @@ struct png_chunk {
     const unsigned char *type, *data;
     size_t size;
 };
+
+/* libpng has this too, but an ordinary render does not load that library. */
+static inline void png_store_word(unsigned char *place, uint32_t word)
+{
+    for (int i = 0; i < 4; i++)
+        place[i] = (unsigned char)(word >> (24 - 8 * i));
+}
 
 /* Returns false if the file has no whole chunk at `offset`. */
 bool png_chunk_find(const unsigned char *file, size_t size, size_t offset, struct png_chunk *chunk);

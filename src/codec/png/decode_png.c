@@ -53,7 +53,7 @@ static bool has_sound_header(struct encoded_image image)
     struct png_chunk header;
     if (!find_chunk(image, AT_HEADER, &header))
         return false;
-    return !png_sig_cmp(image.data, 0, AT_HEADER) && png_chunk_is(header, "IHDR") &&
+    return !memcmp(image.data, PNG_SIGNATURE, PNG_SIGNATURE_SIZE) && png_chunk_is(header, "IHDR") &&
            AT_HEADER + PNG_CHUNK_FRAME_SIZE + header.size == HEADER_END &&
            png_chunk_has_right_sum(header);
 }

@@ -103,15 +103,15 @@ void png_writer_put_header(struct png_writer *writer, const struct pixel_source 
     writer->depth = packs ? index_depth(source->palette_size) : 8;
     unsigned char header[13] = {
         [8] = (unsigned char)writer->depth, [9] = color_types[source->pixel_format]};
-    png_save_uint_32(header, (uint32_t)source->width);
-    png_save_uint_32(header + 4, (uint32_t)source->height);
+    png_store_word(header, (uint32_t)source->width);
+    png_store_word(header + 4, (uint32_t)source->height);
     png_writer_put_chunk(writer, "IHDR", header, sizeof header);
     /* What stays in memory is a web tile, which ends in a mark of its own. */
     if (writer->sink)
         write_mark(writer);
     if (frame_count) {
         unsigned char control[8] = {0}; /* 0 plays is for ever */
-        png_save_uint_32(control, (uint32_t)frame_count);
+        png_store_word(control, (uint32_t)frame_count);
         png_writer_put_chunk(writer, "acTL", control, sizeof control);
     }
     if (source->pixel_format == PIXELS_INDEXED)
@@ -129,7 +129,7 @@ static size_t number_chunk(const struct png_writer *writer, size_t index, unsign
 {
     if (!writer->is_later_frame)
         return 0;
-    png_save_uint_32(data, writer->sequence_number + (uint32_t)index);
+    png_store_word(data, writer->sequence_number + (uint32_t)index);
     return SEQUENCE_NUMBER_SIZE;
 }
 
@@ -253,7 +253,7 @@ bool png_writer_put_pixels(struct png_writer *writer, const struct pixel_source 
 
     unsigned char ending[SEQUENCE_NUMBER_SIZE + sizeof(uint32_t)];
     size_t start = number_chunk(writer, writer->band_count, ending);
-    png_save_uint_32(ending + start, (uint32_t)writer->checksum);
+    png_store_word(ending + start, (uint32_t)writer->checksum);
     png_writer_put_chunk(writer, pixel_chunk_type(writer), ending, start + sizeof(uint32_t));
     if (writer->is_later_frame)
         writer->sequence_number += (uint32_t)writer->band_count + 1;
@@ -283,7 +283,7 @@ bool png_writer_put_frame(struct png_writer *writer, const struct pixel_source *
     writer->sequence_number++;
     unsigned char control[26] = {[25] = frame.blends}; /* nothing is disposed of */
     for (size_t i = 0; i < COUNT_OF(words); i++)
-        png_save_uint_32(control + 4 * i, (uint32_t)words[i]);
+        png_store_word(control + 4 * i, (uint32_t)words[i]);
     png_writer_put_chunk(writer, "fcTL", control, sizeof control);
     return png_writer_put_pixels(writer, source);
 }
