@@ -268,7 +268,7 @@ static const struct world *read_named_file(struct loader *loader, const char *pa
     struct byte_source *source = file_open_input(loader->files, path, err);
     if (!source)
         return NULL;
-    bool is_grid = is_bare_grid(loader, path);
+    bool is_grid = is_bare_grid(loader, path, source);
     struct input_kinds *kinds = loader->options.kinds_read;
     if (kinds)
         atomic_store(is_grid ? &kinds->has_bare_grid : &kinds->has_tiled_file, true);

@@ -58,7 +58,7 @@ void remember_svg_links(struct loader *loader, const char *path);
 void remember_property_files(struct loader *loader, const struct document *document);
 
 /* `path` is an input that the user named, which may be a pipe or "-". */
-bool is_bare_grid(const struct loader *loader, const char *path);
+bool is_bare_grid(const struct loader *loader, const char *path, struct byte_source *source);
 /* Returns NULL on failure. The caller closes `source`. */
 const struct map *read_bare_grid(struct loader *loader, const char *path,
                                  struct byte_source *source, struct error *err);

@@ -6,12 +6,18 @@
 
 #include <stdlib.h>
 
-/* Maps hold the images of both trees at once, so these keep twice as many as a batch does. */
-enum { IDLE_CACHE_BYTES = 96 * 1024 * 1024, ATLAS_CHANGES_BYTES = 8 * 1024 * 1024 };
+enum {
+    /* Maps hold the images of both trees at once, so this keeps more than a batch does. */
+    IDLE_CACHE_BYTES = 64 * 1024 * 1024,
+    ATLAS_CHANGES_BYTES = 8 * 1024 * 1024,
+    /* Each pair has two scenes and two bands of rows, so this is the main bound on memory. */
+    MAX_PAIRS_AT_ONCE = 8,
+};
 
 struct run {
     const struct tree_diff *diff;
     struct session_options options[VERSION_COUNT];
+    struct diff_settings settings;
     struct verdict_context context;
     struct selector_audit *audit;
     map_pair_list pairs;
@@ -85,6 +91,17 @@ static bool take_verdict(void *context, struct job job)
     return true;
 }
 
+/* A band of rows has a strip for each thread that may draw it, so pairs share out the threads. */
+static bool judge_pairs(struct run *run)
+{
+    int threads = run->diff->session.threads;
+    int at_once = (int)clamp64((int64_t)run->pairs.count, 1, min64(threads, MAX_PAIRS_AT_ONCE));
+    run->settings = run->diff->settings;
+    run->settings.encoding.threads = (int)min64(threads, MAX_WORKERS / at_once);
+    return pipeline_run(
+        &(struct pipeline){run->pairs.count, at_once, run, judge_pair, take_verdict});
+}
+
 /* Paths that select nothing are probably mistyped, and must not pass for an unchanged game. */
 static bool accept_no_maps(struct arena *arena, const struct tree_diff *diff, struct error *err)
 {
@@ -108,8 +125,7 @@ static bool compare_trees(struct arena *arena, struct run *run, struct error *er
     struct suspect_search search = {run->options, run->context.cache, run->context.changes,
                                     run->audit};
     run->unchanged_count = keep_suspects(&search, &run->pairs);
-    if (!pipeline_run(&(struct pipeline){run->pairs.count, diff->session.threads, run, judge_pair,
-                                         take_verdict}))
+    if (!judge_pairs(run))
         return false;
     selector_audit_report(run->audit, warnings);
     return true;
@@ -125,7 +141,7 @@ bool tree_diff_run(const struct tree_diff *diff, size_t *unchanged_count, struct
     run->context = (struct verdict_context){
         .trees = diff->trees,
         .options = run->options,
-        .settings = &diff->settings,
+        .settings = &run->settings,
         .cache = shared_cache_new(IDLE_CACHE_BYTES),
         .atlas_changes = shared_cache_new(ATLAS_CHANGES_BYTES),
         .changes = file_changes_new(&arena, diff->trees),

@@ -33,7 +33,7 @@ struct grid_reader {
     int64_t first_id;
 };
 
-bool is_bare_grid(const struct loader *loader, const char *path)
+bool is_bare_grid(const struct loader *loader, const char *path, struct byte_source *source)
 {
     static const char *const extensions[] = {"csv", "tsv", "txt"};
     const struct grid_options *options = &loader->options.grid;
@@ -41,8 +41,9 @@ bool is_bare_grid(const struct loader *loader, const char *path)
     bool has_art = options->atlas || options->palette.count;
     if (!strcmp(path, "-"))
         return has_art;
-    return named || has_art ? !file_looks_like_document(loader->files, path)
-                            : file_first_character(loader->files, path) == '[';
+    if (named || has_art)
+        return !file_looks_like_document(loader->files, path);
+    return source_first_character(source) == '[';
 }
 
 static const char *describe_missing(const struct grid_reader *reader, int64_t number, int64_t id)

@@ -90,11 +90,20 @@ bool document_parse(struct document *document, struct byte_source *source)
     return !document->failed;
 }
 
-int file_first_character(const struct file_source *files, const char *path)
+int source_first_character(struct byte_source *source)
 {
     unsigned char start[4096];
-    ptrdiff_t size = file_read_start(files, path, start, sizeof start);
+    ptrdiff_t size = byte_source_read_at(source, 0, start, sizeof start);
     return size < 0 ? -1 : first_character(&(struct bytes){.items = start, .count = (size_t)size});
+}
+
+int file_first_character(const struct file_source *files, const char *path)
+{
+    struct error ignored;
+    struct byte_source *source = file_open(files, path, &ignored);
+    int first = source ? source_first_character(source) : -1;
+    byte_source_close(source);
+    return first;
 }
 
 bool file_looks_like_document(const struct file_source *files, const char *path)

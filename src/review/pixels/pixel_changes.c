@@ -135,12 +135,28 @@ bool row_pair_next_run(const struct row_pair *rows, int64_t end, struct changed_
     return false;
 }
 
-static int64_t largest_step_in(const struct row_pair *rows, struct changed_run run)
+/* No step between these pixels is above this, which is far quicker to find. */
+static uint8_t largest_step_of_bytes(const uint32_t *before, const uint32_t *after, int64_t count)
+{
+    const uint8_t *a = (const uint8_t *)before, *b = (const uint8_t *)after;
+    uint8_t largest = 0;
+    for (size_t i = 0; i < (size_t)count * sizeof *before; i++)
+        largest = larger(largest, (uint8_t)(larger(a[i], b[i]) - smaller(a[i], b[i])));
+    return largest;
+}
+
+/* Returns the largest step in the run, or `largest` if that is more. */
+static uint8_t raise_largest_step(uint8_t largest, const struct row_pair *rows,
+                                  struct changed_run run)
 {
     int64_t end = min64(run.right, min64(rows->before.width, rows->after.width));
-    uint8_t largest = 0;
-    for (int64_t x = run.left; x < end; x++)
-        largest = larger(largest, step_between(rows->before.colors[x], rows->after.colors[x]));
+    if (largest == UINT8_MAX || end <= run.left)
+        return largest;
+    const uint32_t *before = rows->before.colors + run.left, *after = rows->after.colors + run.left;
+    if (largest_step_of_bytes(before, after, end - run.left) <= largest)
+        return largest;
+    for (int64_t x = 0; x < end - run.left; x++)
+        largest = larger(largest, step_between(before[x], after[x]));
     return largest;
 }
 
@@ -162,8 +178,7 @@ bool pixel_changes_find(struct comparison comparison, struct progress progress,
             struct rect area = {run.left, y, run.right, y + 1};
             changes->count += rect_width(area);
             changes->box = rect_union(changes->box, area);
-            if (changes->largest_step < UINT8_MAX)
-                changes->largest_step = max64(changes->largest_step, largest_step_in(&rows, run));
+            changes->largest_step = raise_largest_step((uint8_t)changes->largest_step, &rows, run);
             if (clusters)
                 cluster_grid_add(&grid, area);
             if (comparison.observer.note)

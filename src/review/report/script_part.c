@@ -5,7 +5,7 @@
 #include <libdeflate.h>
 #include <stdlib.h>
 
-enum { COMPRESSION_LEVEL = 6 };
+enum { COMPRESSION_LEVEL = 3 };
 
 static bool write_script(void *context, struct byte_sink *sink, struct error *err)
 {

@@ -7,12 +7,7 @@
 
 #include <stdlib.h>
 
-enum {
-    SHEET_HEIGHT = 8192,
-    /* The fast compressor finds few repeats in rows as short as this, so the slow one is used. */
-    NARROW_SHEET = 8,
-    NOT_PLACED = -1,
-};
+enum { SHEET_HEIGHT = 8192, NOT_PLACED = -1 };
 
 struct known_block {
     int64_t offset; /* Its colours start here in the spool. */
@@ -131,14 +126,12 @@ static void store_sheet(void *context, struct job job)
     int64_t first = (int64_t)job.index * writer->blocks_per_sheet;
     int64_t count = min64(writer->blocks_per_sheet, (int64_t)series->ids.count - first);
     struct position size = {series->block_size.x, count * series->block_size.y};
-    struct picture_store store = *writer->sheets->store;
-    store.encoding.small |= size.x <= NARROW_SHEET;
     void *colors = allocate_unset((size_t)count, bytes_in_block(series->block_size));
     result->is_stored =
         read_blocks(writer, series->ids.items + first, count, colors, &result->failure);
     if (result->is_stored)
         result->is_stored =
-            picture_store_add_colors(&store, colors, size, &result->name, &result->failure);
+            picture_store_add_colors(writer->sheets->store, colors, size, &result->name, &result->failure);
     free(colors);
 }
 
