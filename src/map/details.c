@@ -2,6 +2,7 @@
 
 #include "base/names.h"
 #include "base/text.h"
+#include "map/detail_text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -24,6 +25,7 @@ static const struct {
     {NULL, "parallaxx", "1"},
     {NULL, "parallaxy", "1"},
     {NULL, "mode", "normal"},
+    {NULL, "encoding", "csv"},
     {NULL, "draworder", "topdown"},
     {NULL, "repeatx", "0"},
     {NULL, "repeaty", "0"},
@@ -148,14 +150,49 @@ static int compare_properties(const void *left, const void *right)
     return strcmp(a->name, b->name);
 }
 
+/* Only the others of an object's attributes can come from its template. */
+static bool is_always_own(const char *name)
+{
+    static const char *const names[] = {"id", "x", "y", "template", NULL};
+    return name_find(names, name) >= 0;
+}
+
 /* An object with a shape of its own takes no part of its template's. */
 static bool is_inherited(const struct details *object, const char *name)
 {
-    static const char *const never[] = {"id", "x", "y", NULL};
     bool is_of_shape = !strcmp(name, "points") || text_starts_with(name, "text");
     if (is_of_shape && details_find(object, "shape"))
         return false;
-    return name_find(never, name) < 0 && !details_find(object, name);
+    return !is_always_own(name) && !details_find(object, name);
+}
+
+static void append_override(struct bytes *text, const char *prefix, const char *name,
+                            const char *value)
+{
+    const char *const words[] = {text->count ? ", " : "", prefix, name, "=", value};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        bytes_append_text(text, words[i]);
+}
+
+/* Lists the template's values that the object replaces. Without this, an edit to one of them would
+ * show nowhere, and nor would an override that repeats the template's value. */
+static const char *describe_overrides(struct arena *arena, const struct details *object)
+{
+    struct bytes text = {0};
+    for (size_t i = 0; i < object->attributes.count; i++) {
+        const char *name = object->attributes.items[i].name;
+        const char *value =
+            details_string(object->template, name, attribute_default(object->kind, name));
+        if (value && !is_always_own(name))
+            append_override(&text, "", name, value);
+    }
+    for (size_t i = 0; i < object->properties.count; i++) {
+        const char *name = object->properties.items[i].name;
+        const struct property *property = property_find(object->template->properties, name);
+        if (property)
+            append_override(&text, "property ", name, property_text(arena, property));
+    }
+    return bytes_into_string(arena, &text);
 }
 
 static void add_unless_default(struct arena *arena, attribute_list *list, const char *kind,
@@ -179,6 +216,10 @@ attribute_list details_attributes(struct arena *arena, const struct details *det
     for (size_t i = 0; i < inherited->count; i++)
         if (is_inherited(details, inherited->items[i].name))
             add_unless_default(arena, &list, details->kind, inherited->items[i]);
+    const char *overrides = describe_overrides(arena, details);
+    if (*overrides)
+        ARENA_APPEND(arena, list,
+                     (struct named_value){"overrides", overrides, NULL, details->line});
     if (list.count)
         qsort(list.items, list.count, sizeof *list.items, compare_attributes);
     return list;

@@ -59,6 +59,40 @@ layer 'Above/Things': object 1 'door': property 'destination': 'cave' -> 'castle
         diff rich.tmx new.tmx
 }
 
+# edit_is_listed GLOB FILE SED_SCRIPT: diff prints that for rich.tmx, and info changes too.
+edit_is_listed() {
+    rm -rf old new
+    mkdir old new
+    cp rich.* door.tx tiles.png old/
+    cp old/* new/
+    sed -i "$3" "new/$2"
+    diffs 0 "$1" old/rich.tmx new/rich.tmx --hide-shapes
+    [[ $(cd old && "$TMRENDER" info rich.tmx) != "$(cd new && "$TMRENDER" info rich.tmx)" ]]
+}
+
+@test "a layer's format is listed, in TMX and in JSON" {
+    local zlib=eJxjZGBgYAJiZiBmAWIAAGAACw==
+    with_rich_sample
+    edit_is_listed "layer 'Ground': compression: none -> 'zlib'
+layer 'Ground': encoding: 'csv' -> 'base64'" rich.tmx "s|\"csv\">1,2,3,4|\"base64\" compression=\"zlib\">$zlib|"
+    edit_is_listed "layer 'Ground': encoding: 'csv' -> 'xml'" rich.tmx \
+        's|<data.*|<data><tile gid="1"/><tile gid="2"/><tile gid="3"/><tile gid="4"/></data>|'
+    sed "s|\"data\": \\[[^]]*]|\"encoding\": \"base64\", \"compression\": \"zlib\", \"data\": \"$zlib\"|" rich.tmj >packed.tmj
+    diffs 0 "*compression: none -> 'zlib'*encoding: 'csv' -> 'base64'" rich.tmj packed.tmj
+}
+
+@test "rearranged tiles are listed" {
+    with_rich_sample
+    edit_is_listed "tileset 'land': tileorder: none -> '3,1'" rich.tsx 's|<tile id="1"|<tile id="3"/>&|'
+}
+
+@test "an object's overrides are listed, even those that change no value or hide an edit" {
+    with_rich_sample
+    edit_is_listed "*object 1 'door': overrides: none -> 'rotation=180'" rich.tmx 's|template=|rotation="180" &|'
+    sed -i 's|"destination" value="cave"|"locked" type="bool" value="true"|' rich.tmx
+    edit_is_listed "*overrides: 'property locked=false' -> 'property locked=true'" door.tx 's|"false"|"true"|'
+}
+
 @test "only the things that moved have a new order" {
     local a='<object id="1"/>' b='<object id="2"/>' c='<object id="3"/>'
     map "$(objects "${a/id/x=\"1\" id}" "$b" "$c")" "$(objects name=B)" "$(element group name=G)" \

@@ -133,8 +133,9 @@ for name, color in ("clear.png", (0, 0, 0, 0)), ("hidden.png", (9, 8, 7, 0)), ("
     mkdir copy
     cp b.tmx tiles.png more.png copy
     printf '\1\0\0\0\2\0\0\0\3\0\0\0\4\0\0\0' | gzip | packed_map gzip >packed.tmx
-    diffs 0 '' a.tmx b.tmx
-    diffs 0 '' a.tmx copy/b.tmx
+    local storage="tileset 'art': source: 'tiles.tsx' -> 'embedded'?tileset 'more': order: 2 -> 1"
+    diffs 0 "$storage" a.tmx b.tmx
+    diffs 0 "$storage" a.tmx copy/b.tmx
     diffs 0 '' packed.tmx map.json
 }
 
@@ -142,7 +143,7 @@ for name, color in ("clear.png", (0, 0, 0, 0)), ("hidden.png", (9, 8, 7, 0)), ("
     cp tiles.png more.png
     map "$TILES" "$(tileset more.png firstgid=6)" "$(layer 1,2/3,4)" >a.tmx
     map "$(tileset more.png)" "$(tileset tiles.png firstgid=6)" "$(layer 1,7/2147483656,9)" >b.tmx
-    diffs 0 "layer 'Ground': 2 cells changed: 0,0 0,1" a.tmx b.tmx
+    diffs 0 "layer 'Ground': 2 cells changed: 0,0 0,1?tileset *" a.tmx b.tmx
 }
 
 @test "hidden and sparse layers count, in reading order, however far apart" {
@@ -167,7 +168,7 @@ layer 'Floor': name: 'Ground' -> 'Floor'?layer 'Up': order: 2 -> 1" a.tmx b.tmx
 @test "objects are added, removed, or changed in named fields" {
     map "$TILES" "$(objects '<object id="1" name="door" x="1"/>' '<object id="2" x="5"/>' \
         '<object id="3" gid="1" y="4"/>' '<object id="5"><text>a</text></object>')" "$(objects name=Other)" >a.tmx
-    map "$(tileset tiles.png firstgid=7)" "$(objects '<object id="3" gid="7" y="4"/>' \
+    map '<tileset firstgid="7" source="tiles.tsx"/>' "$(objects '<object id="3" gid="7" y="4"/>' \
         '<object id="1" name="door" x="2" type="exit"/>' '<object id="4" name="key"/>')" \
         "$(objects name=Other '<object id="5"><text>b</text></object>')" >b.tmx
     diffs 0 "layer 'Things': object 2 removed

@@ -64,6 +64,28 @@ renamed: 1 map
         '[m["change"], m["pixels"], m.get("old_path")]'
 }
 
+# long_map FIRST LAST: a map with a line for the hidden object of each of those numbers.
+long_map() {
+    local number objects=()
+    for number in $(seq "$1" "$2"); do objects+=("<object id=\"$number\" x=\"$number\"/>"$'\n'); done
+    tile_map 1,2/3,4 "$(objects visible=0 "${objects[@]}")"
+}
+
+@test "a map that is renamed and edited is paired, unless another is as much like it" {
+    make_folders
+    long_map 1 40 >a/cave.tmx
+    long_map 1 41 | sed 's/1,2,3,4/1,2,3,1/' >b/grotto.tmx
+    long_map 101 140 >a/gone.tmx
+    long_map 201 240 >b/new.tmx
+    ends_with 1 "*renamed: 1 map
+  cave.tmx -> grotto.tmx: 16 pixels differ*1 cell changed*object 41 added
+1 added, 1 removed, 1 renamed, 2 unchanged" "$TMRENDER" diff a b
+    entries_are '[["removed", ["gone.tmx"]], ["renamed", ["grotto.tmx"]], ["added", ["new.tmx"]]]' \
+        '[m["change"], m["causes"]]'
+    cp b/grotto.tmx b/twin.tmx
+    ends_with 1 '*3 added, 2 removed, 2 unchanged' "$TMRENDER" diff a b
+}
+
 @test "a rename or a hidden change is listed, with status 0" {
     make_folders
     mv b/maps/red.tmx b/maps/lava.tmx

@@ -1,8 +1,6 @@
 #include "batch/trees/map_pairs.h"
 
-#include "base/dictionary.h"
-#include "batch/trees/file_changes.h"
-#include "files/path.h"
+#include "batch/trees/renames.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -11,9 +9,6 @@
 /* The search starts from here, and so does each path that it gives. */
 #define TOP "./"
 
-/* Of maps with the same content, those that keep their name or their folder are paired first. */
-enum { BY_PATH, BY_CONTENT_AND_NAME, BY_CONTENT_AND_FOLDER, BY_CONTENT };
-
 struct finder {
     struct arena *arena;
     const struct tree *trees;
@@ -21,7 +16,6 @@ struct finder {
     struct input_files found[VERSION_COUNT];
     string_list lost_submodules;
     candidate_list candidates[VERSION_COUNT];
-    struct dictionary *paths[VERSION_COUNT]; /* of the candidates */
 };
 
 static const char *path_from_top(const struct input_file *file)
@@ -95,38 +89,8 @@ static void add_candidate(struct finder *finder, enum version version,
         if (!strncmp(path, folder, strlen(folder)))
             return;
     }
-    *dictionary_slot(finder->paths[version], path, strlen(path)) = finder;
     ARENA_APPEND(finder->arena, finder->candidates[version],
-                 (struct candidate){.thing = file, .keys = {[BY_PATH] = path}});
-}
-
-static void list_candidates(struct finder *finder, enum version version)
-{
-    const struct input_files *found = &finder->found[version];
-    finder->paths[version] = dictionary_new(finder->arena);
-    for (size_t i = 0; i < found->list.count; i++)
-        add_candidate(finder, version, &found->list.items[i]);
-}
-
-/* Only a file that has no partner by its path is read. */
-static void add_content_keys(struct finder *finder, enum version version)
-{
-    const struct dictionary *others = finder->paths[version == BEFORE ? AFTER : BEFORE];
-    for (size_t i = 0; i < finder->candidates[version].count; i++) {
-        struct candidate *candidate = &finder->candidates[version].items[i];
-        const char *path = candidate->keys[BY_PATH];
-        struct digest digest;
-        if (dictionary_find(others, path, strlen(path)))
-            continue;
-        if (!file_digest(finder->trees[version].files, path, &digest))
-            continue;
-        struct arena *arena = finder->arena;
-        const char *content = arena_string(arena, digest_to_text(digest).digits);
-        candidate->keys[BY_CONTENT_AND_NAME] = path_join(arena, content, path_name(path));
-        candidate->keys[BY_CONTENT_AND_FOLDER] =
-            path_join(arena, content, path_folder(arena, path));
-        candidate->keys[BY_CONTENT] = content;
-    }
+                 (struct candidate){.thing = file, .keys = {path}});
 }
 
 static struct map_pair map_pair_of(struct pair match)
@@ -156,13 +120,13 @@ bool map_pairs_find(struct arena *arena, const struct tree trees[VERSION_COUNT],
         if (!search_tree(&finder, version, search, err))
             return false;
     for (enum version version = BEFORE; version <= AFTER; version++)
-        list_candidates(&finder, version);
-    for (enum version version = BEFORE; version <= AFTER; version++)
-        add_content_keys(&finder, version);
+        for (size_t i = 0; i < finder.found[version].list.count; i++)
+            add_candidate(&finder, version, &finder.found[version].list.items[i]);
     pair_list matches = pair_up(arena, finder.candidates);
     *pairs = (map_pair_list){0};
     for (size_t i = 0; i < matches.count; i++)
         ARENA_APPEND(arena, *pairs, map_pair_of(matches.items[i]));
+    join_renames(trees, pairs);
     if (pairs->count)
         qsort(pairs->items, pairs->count, sizeof *pairs->items, compare_pairs);
     return true;

@@ -5,8 +5,9 @@
 #include "batch/trees/tree.h"
 
 struct map_pair {
-    const char *paths[VERSION_COUNT]; /* NULL in a tree that lacks it */
+    const char *paths[VERSION_COUNT]; /* It is NULL in a tree that lacks the map. */
     bool may_be_foreign;              /* Other programs' files have its extension too. */
+    bool is_edited_rename;            /* Both its path and its content differ. */
 };
 
 typedef LIST(struct map_pair) map_pair_list;

@@ -1,5 +1,6 @@
 #include "batch/trees/map_verdict.h"
 
+#include "base/text.h"
 #include "batch/trees/causes.h"
 #include "files/path.h"
 #include "review/report/patch.h"
@@ -142,6 +143,10 @@ static enum map_outcome judge_pair(struct judge *judge)
     if (paths[BEFORE] && strcmp(paths[BEFORE], entry->path) != 0)
         entry->old_path = paths[BEFORE];
     entry->causes = causes_find(&verdict->arena, context->changes, verdict->operands);
+    if (judge->pair->is_edited_rename) {
+        ARENA_APPEND(&verdict->arena, entry->causes, entry->path);
+        string_list_sort(&entry->causes);
+    }
     if (paths[BEFORE] && paths[AFTER] && !entry->old_path)
         entry->cause =
             causes_describe(&verdict->arena, context->trees, verdict->operands, entry->causes);

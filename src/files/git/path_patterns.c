@@ -46,21 +46,6 @@ static struct pattern parse_pattern(struct arena *arena, const char *path)
     return pattern;
 }
 
-/* Takes out "." and ".." by the text alone, as git does, since a revision may lack the folders. */
-static const char *normalize(struct arena *arena, const char *path)
-{
-    const char *result = "";
-    for (char *rest = arena_string(arena, path); rest;) {
-        const char *name = take_field(&rest, "/");
-        const char *slash = strrchr(result, '/');
-        if (!strcmp(name, ".."))
-            result = slash ? arena_substring(arena, result, (size_t)(slash - result)) : "";
-        else if (name[0] && strcmp(name, ".") != 0)
-            result = path_join(arena, result, name);
-    }
-    return result;
-}
-
 static bool is_at_or_below(const char *path, const char *folder)
 {
     size_t length = strlen(folder);
@@ -74,8 +59,8 @@ static const char *path_from_top(struct arena *arena, const struct repository *r
                                  const char *start, const char *path)
 {
     if (repository->top && is_at_or_below(path, repository->top))
-        return normalize(arena, path + strlen(repository->top));
-    return normalize(arena, path_join(arena, start, path));
+        return path_kept_inside(arena, path + strlen(repository->top));
+    return path_kept_inside(arena, path_join(arena, start, path));
 }
 
 const struct path_patterns *path_patterns_read(struct arena *arena,

@@ -197,12 +197,12 @@ static const char *plain_value(struct document *document, const char *name,
     return plain_number(document->model, attribute->value);
 }
 
-/* These say how a file is stored, follow from the rest of it, or are JSON's words for a child. */
+/* Tiled sets these itself, or they are JSON's words for a child. */
 static bool is_left_out(const struct document *document, const struct node *node, const char *name)
 {
-    static const char *const everywhere[] = {"version",      "tiledversion",   "nextlayerid",
-                                             "nextobjectid", "firstgid",       "encoding",
-                                             "compression",  "schemaLocation", NULL};
+    static const char *const everywhere[] = {
+        "version",  "tiledversion",   "nextlayerid", "nextobjectid",
+        "firstgid", "schemaLocation", NULL};
     static const char *const in_layers[] = {"width", "height", "startx", "starty", NULL};
     static const char *const in_json[] = {
         "image",   "imagewidth", "imageheight", "transparentcolor",
@@ -282,6 +282,37 @@ static void add_embedded_image(struct details_reader *reader, const struct node 
               data->line);
 }
 
+/* Tiled calls these the tile layer format. JSON has them on the layer, and has no form in which
+ * each cell is an element. */
+static void add_cell_format(struct details_reader *reader, const struct node *data)
+{
+    struct arena *model = reader->document->model;
+    const char *encoding = node_string(data, "encoding", "xml");
+    add_value(reader, "encoding", arena_string(model, encoding), data->line);
+    add_value(reader, "compression", arena_string(model, node_string(data, "compression", "")),
+              data->line);
+}
+
+/* Tiled saves tiles in the order of their ids, unless they have been rearranged. */
+static void add_tile_order(struct details_reader *reader, const struct node *tileset)
+{
+    struct bytes ids = {0};
+    bool is_rearranged = false;
+    double previous = 0;
+    FOR_EACH_CHILD (tile, tileset, "tile") {
+        double id = read_real_loosely(tile, "id", 0);
+        is_rearranged |= id < previous;
+        previous = id;
+        bytes_append_text(&ids, ids.count ? "," : "");
+        bytes_append_text(&ids, node_string(tile, "id", "0"));
+    }
+    if (is_rearranged)
+        add_value(reader, "tileorder", bytes_into_string(reader->document->model, &ids),
+                  tileset->line);
+    else
+        free(ids.items);
+}
+
 static bool is_read_elsewhere(const struct node *child)
 {
     static const char *const names[] = {
@@ -308,6 +339,9 @@ static void add_children(struct details_reader *reader, const struct node *node)
             add_shape(reader, child, (enum shape)shape);
         } else if (node_is(child, "animation")) {
             add_animation(reader, child);
+        } else if (node_is(node, "layer") && node_is(child, "data")) {
+            if (!reader->document->is_json)
+                add_cell_format(reader, child);
         } else if (name_find(wrappers, child->name) >= 0) {
             add_children(reader, child);
         } else if (name_find(singles, child->name) >= 0) {
@@ -326,6 +360,8 @@ static struct details details_of(struct document *document, const struct node *n
     add_attributes(&reader, node, NULL);
     add_value(&reader, "class", read_class_name(document, node, ""), node->line);
     add_children(&reader, node);
+    if (node_is(node, "tileset"))
+        add_tile_order(&reader, node);
     struct details details = {
         .kind = arena_string(document->model, node->name),
         .file = document->path,

@@ -24,7 +24,9 @@ static bool is_measured(const char *name)
 /* Whether Tiled itself makes this difference when it exports `tmx` as JSON. */
 static bool is_made_by_export(const struct details *tmx, const char *name)
 {
-    if (is_measured(name) || text_starts_with(name, "export."))
+    static const char *const of_storage[] = {"encoding", "compression", "overrides", "tileorder",
+                                             NULL};
+    if (is_measured(name) || text_starts_with(name, "export.") || name_find(of_storage, name) >= 0)
         return true;
     /* A collection's tile size is that of its largest image, and the old size becomes its grid. */
     bool is_collection = !strcmp(tmx->kind, "tileset") && !details_find(tmx, "image.source");
@@ -69,16 +71,18 @@ static void compare_attribute(struct change_log log,
     const char *before = a ? a->value : attribute_default(kind, name);
     const char *after = b ? b->value : attribute_default(kind, name);
     bool may_be_rounded = formats_differ && before && after && !attribute_is_text(name);
-    if (!may_be_rounded || !are_rounded_alike(before, after))
-        log_change(log, name, before, after);
+    if (may_be_rounded && are_rounded_alike(before, after))
+        return;
+    log_change(log, name, before ? arena_string(log.arena, before) : NULL,
+               after ? arena_string(log.arena, after) : NULL);
 }
 
 static void compare_attributes(struct change_log log, const struct details *before,
                                const struct details *after)
 {
     struct arena scratch = {0};
-    attribute_list a = details_attributes(&scratch, before),
-                   b = details_attributes(&scratch, after);
+    attribute_list a = details_attributes(&scratch, before);
+    attribute_list b = details_attributes(&scratch, after);
     const struct details *const owners[] = {before, after};
     for (size_t i = 0, j = 0; i < a.count || j < b.count;) {
         int order =

@@ -1,4 +1,4 @@
-/* order_changes.h: finds which layers, objects or maps have moved within their list. */
+/* order_changes.h: finds which layers, objects, tilesets or maps have moved within their list. */
 #pragma once
 
 #include "review/maps/change_log.h"

@@ -2,8 +2,11 @@
 
 #include "files/path.h"
 #include "review/maps/art_changes.h"
+#include "review/maps/equal_values.h"
+#include "review/maps/order_changes.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 /* A tile that has no entry in one version has only defaults there. */
 static void compare_tiles(struct change_log log, const struct tileset *a, const struct tileset *b)
@@ -29,12 +32,12 @@ static const char *title_of(struct arena *arena, const struct tileset *tileset)
                         is_named_for_file ? path_name(tileset->path) : tileset->name);
 }
 
-/* Returns NULL for an embedded tileset, and for one that only a template has. */
-static const struct details *find_reference(const struct map *map, const struct tileset *tileset)
+/* Returns NULL for a tileset that only a template has. */
+static const struct tileset_entry *find_entry(const struct map *map, const struct tileset *tileset)
 {
     for (size_t i = 0; i < map->tilesets.count; i++)
         if (map->tilesets.entries[i].tileset == tileset)
-            return map->tilesets.entries[i].reference;
+            return &map->tilesets.entries[i];
     return NULL;
 }
 
@@ -45,14 +48,24 @@ static const char *describe_source(const struct map *map, const struct tileset *
     return tileset->path ? path_as_written(map->path, tileset->path) : "embedded";
 }
 
-/* An exported map may name an exported tileset, or embed it. */
-static void compare_references(struct change_log log, const struct tileset *a,
-                               const struct tileset *b)
+/* Compares how the two maps list the tileset, and adds its places there to `order`. */
+static void compare_entries(struct change_log log, const struct tileset *a, const struct tileset *b,
+                            ranking *order)
 {
-    const struct details *before = find_reference(log.maps[BEFORE], a);
-    const struct details *after = find_reference(log.maps[AFTER], b);
-    if (before && after && before->is_json == after->is_json)
-        compare_details(log, before, after);
+    const struct map *old = log.maps[BEFORE], *new = log.maps[AFTER];
+    const struct tileset_entry *before = find_entry(old, a), *after = find_entry(new, b);
+    if (!before || !after)
+        return;
+    LIST_APPEND(*order,
+                (struct ranked_item){log, .places = {(size_t)(before - old->tilesets.entries),
+                                                     (size_t)(after - new->tilesets.entries)}});
+    /* An exported map may name an exported tileset, or embed it. */
+    if (!old->details || !new->details || have_different_formats(old->details, new->details))
+        return;
+    if (before->reference && after->reference)
+        compare_details(log, before->reference, after->reference);
+    else if (before->reference || after->reference)
+        log_change(log, "source", describe_source(old, a), describe_source(new, b));
 }
 
 static void compare_contents(struct change_log log, const struct tileset *a,
@@ -73,6 +86,7 @@ void compare_tilesets(struct change_log log, const char *map_name,
                       const struct tile_identities *identities, struct dictionary *compared)
 {
     pair_list pairs = tile_identities_tilesets(identities);
+    ranking order = {0};
     for (size_t i = 0; i < pairs.count; i++) {
         const struct pair *pair = &pairs.items[i];
         const struct tileset *a = pair_thing(pair, BEFORE), *b = pair_thing(pair, AFTER);
@@ -84,7 +98,7 @@ void compare_tilesets(struct change_log log, const char *map_name,
         }
         struct change_log inner = log;
         inner.owner = map_name;
-        compare_references(log_within(inner, title), a, b);
+        compare_entries(log_within(inner, title), a, b, &order);
         uintptr_t key[] = {(uintptr_t)a, (uintptr_t)b};
         void **seen = dictionary_slot(compared, key, sizeof key);
         inner.owner = b->path ? NULL : map_name;
@@ -92,4 +106,6 @@ void compare_tilesets(struct change_log log, const char *map_name,
             compare_contents(log_within(inner, title), a, b);
         *seen = compared;
     }
+    compare_order(order);
+    free(order.items);
 }

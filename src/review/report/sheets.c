@@ -130,8 +130,8 @@ static void store_sheet(void *context, struct job job)
     result->is_stored =
         read_blocks(writer, series->ids.items + first, count, colors, &result->failure);
     if (result->is_stored)
-        result->is_stored =
-            picture_store_add_colors(writer->sheets->store, colors, size, &result->name, &result->failure);
+        result->is_stored = picture_store_add_colors(writer->sheets->store, colors, size,
+                                                     &result->name, &result->failure);
     free(colors);
 }
 
