@@ -10,8 +10,6 @@ enum {
     /* Maps hold the images of both trees at once, so this keeps more than a batch does. */
     IDLE_CACHE_BYTES = 64 * 1024 * 1024,
     ATLAS_CHANGES_BYTES = 8 * 1024 * 1024,
-    /* Each pair has two scenes and two bands of rows, so this is the main bound on memory. */
-    MAX_PAIRS_AT_ONCE = 8,
 };
 
 struct run {
@@ -95,7 +93,7 @@ static bool take_verdict(void *context, struct job job)
 static bool judge_pairs(struct run *run)
 {
     int threads = run->diff->session.threads;
-    int at_once = (int)clamp64((int64_t)run->pairs.count, 1, min64(threads, MAX_PAIRS_AT_ONCE));
+    int at_once = (int)clamp64((int64_t)run->pairs.count, 1, threads);
     run->settings = run->diff->settings;
     run->settings.encoding.threads = (int)min64(threads, MAX_WORKERS / at_once);
     return pipeline_run(

@@ -6,6 +6,9 @@
 #include "batch/trees/tree.h"
 #include "review/operand.h"
 
+/* Each thread holds two scenes and a heap of its own, so no option may ask for more than this. */
+enum { TREE_DIFF_MAX_THREADS = 8 };
+
 struct tree_diff {
     struct tree trees[VERSION_COUNT];
     struct input_request search;    /* The rules of the search for maps, with no names. */

@@ -73,7 +73,7 @@ static bool prepare_outputs(struct diff *diff, struct error *err)
     *report = (struct report_options){.folder = options->diff.report_folder,
                                       .command = REPORT_OF_DIFF,
                                       .subject = subject,
-                                      .encoding = options->encoding,
+                                      .encoding = diff->settings.encoding,
                                       .tolerance = &options->tolerance,
                                       .overwrite_rule = rule};
     diff->report = report_open(report, err);
@@ -265,6 +265,8 @@ static bool open_trees(struct diff *diff, struct tree trees[VERSION_COUNT], stru
 static enum outcome compare_trees(struct diff *diff, struct error *err)
 {
     struct plan_request batch = options_plan_request(diff->options);
+    batch.session.threads = (int)min64(batch.session.threads, TREE_DIFF_MAX_THREADS);
+    diff->settings.encoding.threads = batch.session.threads;
     struct tree_diff request = {.search = batch.inputs,
                                 .session = batch.session,
                                 .settings = diff->settings,
