@@ -16,12 +16,14 @@ struct tracked_tile {
 struct animated_tiles {
     LIST(struct tracked_tile) tiles;
     struct position block_size, block_count;
-    timing_group_set *blocks; /* row by row: the groups that can change each block of the output */
+    /* For each block of the output, row by row, these are the groups that can change it. */
+    timing_group_set *blocks;
 };
 
 /* The result holds for the scene at any time. It starts zeroed, and outlives the scene. */
 void animated_tiles_find(struct animated_tiles *animated, const struct scene *scene);
 void animated_tiles_free(struct animated_tiles *animated);
-/* The groups of the tiles that look different at the two times. 0 means the same picture. */
+/* Returns the groups whose tiles differ between the two times. With none, the picture is the same.
+ */
 timing_group_set animated_tiles_changes(const struct animated_tiles *animated, int64_t time,
                                         int64_t other_time);

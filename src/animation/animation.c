@@ -10,7 +10,7 @@
 
 enum {
     MEMORY_FOR_GIF_FRAMES = 192 * 1024 * 1024,
-    GIF_BYTES_A_PIXEL = 4, /* an index, and at worst 12 bits of code in each of two slots */
+    GIF_BYTES_A_PIXEL = 4, /* That is an index, and at worst 12 bits of code in two slots. */
 };
 
 struct animation_writer {
@@ -19,7 +19,7 @@ struct animation_writer {
     struct frame_plan plan;
     struct output_file *file;
     struct error *err;
-    const struct planned_frame *frames; /* the first of those being written */
+    const struct planned_frame *frames; /* It is the first of those being written. */
     struct png_writer *png;
     struct bytes gif_indexes[MAX_WORKERS], gif_frames[MAX_SLOTS];
 };
@@ -40,7 +40,7 @@ static void fill_png_frame(void *context, int worker, struct rect area, unsigned
                     rect_moved(area, frame->area.left, frame->area.top), out, stride);
 }
 
-/* One frame at a time, each on all the threads and in bounded memory. */
+/* Writes one frame at a time, each on all the threads and in bounded memory. */
 static bool write_png_frames(struct animation_writer *writer, size_t count)
 {
     const struct color_table *palette = writer->plan.palette;

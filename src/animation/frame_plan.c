@@ -13,8 +13,8 @@ enum { BAND_ROWS = 256, LAST_ROWS = 16 };
 /* How a moment differs from the one before. */
 struct change {
     struct rect area;
-    struct rect uncovered; /* round the changed pixels that are not opaque now */
-    int64_t redrawn;       /* pixels, which include all that changed */
+    struct rect uncovered; /* It holds the changed pixels that are not opaque now. */
+    int64_t redrawn;       /* These pixels include all that changed. */
 };
 
 struct drafter {
@@ -123,7 +123,7 @@ static bool examine_moments(struct drafter *drafter, struct error *err)
     return true;
 }
 
-/* How much of `duration` one frame can hold. */
+/* Returns how much of `duration` one frame can hold. */
 static int64_t longest_part(enum image_format format, int64_t duration)
 {
     if (format == FORMAT_GIF)

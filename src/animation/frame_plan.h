@@ -7,16 +7,16 @@
 
 struct planned_frame {
     size_t moment;
-    int64_t duration; /* ms */
+    int64_t duration; /* It is in ms. */
     struct rect area;
-    bool is_whole;  /* else it is transparent where nothing has changed */
-    bool is_erased; /* GIF: its area turns transparent when its time is up */
+    bool is_whole;  /* Otherwise it is transparent where nothing has changed. */
+    bool is_erased; /* In a GIF, its area turns transparent when its time is up. */
 };
 
 /* It starts zeroed. */
 struct frame_plan {
     LIST(struct planned_frame) frames;
-    struct color_table *palette; /* NULL if the frames are RGBA */
+    struct color_table *palette; /* It is NULL if the frames are RGBA. */
 };
 
 /* The format is PNG or GIF. Moments that look the same become one frame. */

@@ -14,7 +14,7 @@ enum {
 };
 
 struct scene_window_worker {
-    /* For the last even and odd moments that it drew. */
+    /* It keeps a painter for the last even moment that it drew, and one for the last odd one. */
     struct moment_painter {
         size_t moment;
         struct painter *painter;
@@ -99,7 +99,7 @@ bool scene_window_load(struct scene_window *window, size_t first, struct error *
     return true;
 }
 
-static struct scene_window_worker *scene_window_worker(struct scene_window *window, int worker)
+static struct scene_window_worker *worker_of(struct scene_window *window, int worker)
 {
     if (!window->workers[worker])
         window->workers[worker] = allocate(1, sizeof **window->workers);
@@ -133,7 +133,7 @@ static void draw(const struct scene_window *window, struct scene_window_worker *
 
 const uint32_t *scene_window_draw_earlier(struct scene_window *window, const struct patch *patch)
 {
-    struct scene_window_worker *worker = scene_window_worker(window, patch->worker);
+    struct scene_window_worker *worker = worker_of(window, patch->worker);
     draw(window, worker, patch->moment - 1, patch->area, worker->earlier_colors);
     return worker->earlier_colors;
 }
@@ -141,7 +141,7 @@ const uint32_t *scene_window_draw_earlier(struct scene_window *window, const str
 void scene_window_draw(struct scene_window *window, int worker, size_t moment, struct rect area,
                        struct patch_visitor visitor)
 {
-    struct scene_window_worker *state = scene_window_worker(window, worker);
+    struct scene_window_worker *state = worker_of(window, worker);
     struct position most = {PATCH_PIXELS / PATCH_ROWS, PATCH_ROWS};
     for (int64_t top = area.top; top < area.bottom; top += most.y) {
         for (int64_t left = area.left; left < area.right; left += most.x) {

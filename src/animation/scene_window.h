@@ -12,7 +12,7 @@ struct scene_window {
     struct scene_request request; /* Its time is the start of the loop. */
     struct animated_tiles animated_tiles;
     moment_list moments;
-    bool rounds_alpha; /* as GIF does */
+    bool rounds_alpha; /* Each pixel becomes opaque or transparent, as in a GIF. */
 
     /* These matter only if the scenes keep a palette. */
     struct encode_options encoding;
@@ -21,8 +21,8 @@ struct scene_window {
 
     const struct kernels *kernels;
     struct position size;
-    struct scene **scenes;     /* by moment; NULL unless loaded */
-    timing_group_set *changes; /* by moment, since the one before; set as they load */
+    struct scene **scenes;     /* Each moment's is NULL unless it is loaded. */
+    timing_group_set *changes; /* Loading a moment sets what differs from the one before. */
     size_t first_loaded, end_loaded;
     struct scene_window_worker *workers[MAX_WORKERS];
 };
@@ -32,7 +32,7 @@ struct patch {
     size_t moment;
     int worker;
     struct rect area;
-    uint32_t *colors; /* row after row; the visitor may change them */
+    uint32_t *colors; /* They lie row after row, and the visitor may change them. */
 };
 
 struct patch_visitor {
@@ -44,7 +44,7 @@ struct patch_visitor {
 void scene_window_start(struct scene_window *window, struct position size);
 void scene_window_free(struct scene_window *window);
 /* Makes moments ready to draw, from `first` up to `end_loaded`: as many as fit a bound on memory.
- * On the session's thread. The rest may be called by several workers at once. */
+ * It runs on the session's thread. Several workers may call those below at once. */
 bool scene_window_load(struct scene_window *window, size_t first, struct error *err);
 
 /* Visits all of `area`. */
@@ -53,5 +53,5 @@ void scene_window_draw(struct scene_window *window, int worker, size_t moment, s
 /* Visits at least what differs from the moment before, and all of the first moment. */
 void scene_window_draw_changes(struct scene_window *window, int worker, size_t moment,
                                struct rect area, struct patch_visitor visitor);
-/* For a visitor: the same pixels a moment earlier. */
+/* Gives a visitor the pixels of its patch as they were a moment earlier. */
 const uint32_t *scene_window_draw_earlier(struct scene_window *window, const struct patch *patch);

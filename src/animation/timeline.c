@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-/* For how long a loop shows its last picture, if that would stay for ever. */
+/* A loop shows its last picture for this long, if that would stay for ever. */
 enum { FINAL_PAUSE = 1000 };
 
 /* One run through a tile's frames. */
@@ -31,6 +31,11 @@ static struct cycle cycle_of(const struct tile *tile)
     return cycle;
 }
 
+static int64_t least_common_multiple(int64_t a, int64_t b)
+{
+    return b * ratio_of(a, b).numerator;
+}
+
 int64_t timeline_loop_length(const struct animated_tiles *animated, int64_t start)
 {
     int64_t common = 0, last_stop = 0;
@@ -39,7 +44,7 @@ int64_t timeline_loop_length(const struct animated_tiles *animated, int64_t star
         if (cycle.changes && cycle.stops)
             last_stop = max64(last_stop, cycle.length - start);
         else if (cycle.changes)
-            common = cycle.length * ratio_of(max64(common, 1), cycle.length).numerator;
+            common = least_common_multiple(max64(common, 1), cycle.length);
     }
     if (common)
         return (last_stop / common + 1) * common;

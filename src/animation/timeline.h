@@ -12,11 +12,11 @@ struct moment {
 
 typedef LIST(struct moment) moment_list;
 
-/* The time from `start` in which all the tiles go round a whole number of times, and those that
- * stop have done so. 0 if none changes. It is only exact up to MAX_OWN_LOOP. */
+/* Returns the time from `start` in which all the tiles go round a whole number of times, and those
+ * that stop have done so, or 0 if none changes. It is exact only up to MAX_OWN_LOOP. */
 int64_t timeline_loop_length(const struct animated_tiles *animated, int64_t start);
 /* Cuts the time from `start` wherever a tile changes. Each cut, and the end, moves back to a whole
- * `step` from the start, so errors do not add up. False if that makes too many moments. */
+ * `step` from the start, so errors do not add up. Returns false if there are too many moments. */
 bool timeline_cut(const struct animated_tiles *animated, int64_t start, int64_t length,
                   int64_t step, moment_list *moments);
 /* Returns false. */

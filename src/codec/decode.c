@@ -9,13 +9,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool bitmap_set_size(struct bitmap *bitmap, int64_t width, int64_t height, struct error *err)
+bool check_image_size(int64_t width, int64_t height, struct error *err)
 {
     if (width <= 0 || height <= 0)
         return FAIL(err, "it has no pixels");
     if (width > MAX_IMAGE_PIXELS / height)
         return FAIL(err, "%" PRId64 " x %" PRId64 " passes the limit of %" PRId64 " pixels", width,
                     height, MAX_IMAGE_PIXELS);
+    return true;
+}
+
+bool bitmap_set_size(struct bitmap *bitmap, int64_t width, int64_t height, struct error *err)
+{
+    if (!check_image_size(width, height, err))
+        return false;
     *bitmap = (struct bitmap){.width = width, .height = height};
     return true;
 }

@@ -41,7 +41,7 @@ bool image_decode(struct encoded_image image, struct bitmap *bitmap, struct erro
 /* The same, but gives colours in place of premultiplied pixels. */
 bool image_decode_straight(struct encoded_image image, struct bitmap *bitmap, struct error *err);
 
-/* The readers behind image_decode(). They give straight alpha, unless their row of the table of
+/* These are the readers behind image_decode(). They give straight alpha, unless their row of the table of
  * formats says otherwise. If one fails, its caller frees the pixels. */
 bool decode_png(struct encoded_image image, struct bitmap *bitmap, struct error *err);
 bool decode_aseprite(struct encoded_image image, struct bitmap *bitmap, struct error *err);
@@ -65,7 +65,9 @@ static inline uint32_t little_endian_at(const unsigned char *bytes, size_t size)
     return value;
 }
 
-/* Sets the size, unless it passes the limit on a source image. */
+/* Fails if the size is empty, or passes the limit on a source image. */
+bool check_image_size(int64_t width, int64_t height, struct error *err);
+/* Sets the size, unless that check fails. */
 bool bitmap_set_size(struct bitmap *bitmap, int64_t width, int64_t height, struct error *err);
 /* A reader asks this once, when it has set the size. */
 bool image_wants_pixels(struct encoded_image image, const struct bitmap *bitmap);

@@ -8,7 +8,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-/* Places in the file. The oldest header has narrower fields, and ends at the depth. */
+/* These are offsets in the file. The oldest header has narrower fields, and ends at the depth. */
 enum {
     AT_PIXEL_OFFSET = 10,
     AT_HEADER = 14,
@@ -29,7 +29,7 @@ enum {
     MAX_OS2_HEADER = 64,
 };
 enum compression { PLAIN, RUNS_OF_8, RUNS_OF_4, MASKS, EMBEDDED_JPEG, EMBEDDED_PNG, ALPHA_MASKS };
-/* What the second byte means after a run of no pixels. Other values count literal pixels. */
+/* After a run of no pixels, the second byte is one of these, or else counts literal pixels. */
 enum { END_OF_ROW, END_OF_IMAGE, JUMP };
 enum { MAX_COLORS = 256, ALPHA = 3, CHANNEL_COUNT = 4 };
 
@@ -44,8 +44,8 @@ struct bmp {
     struct encoded_image file;
     uint32_t header_size, depth, compression, color_count;
     bool is_top_down;
-    size_t tables_end;   /* of what has been read before the pixels */
-    size_t pixel_offset; /* as stated, which may be 0 */
+    size_t tables_end;   /* The header, palette and masks have been read up to here. */
+    size_t pixel_offset; /* It is as the file states it, and may be 0. */
     uint32_t palette[MAX_COLORS];
     struct channel channels[CHANNEL_COUNT];
 };

@@ -68,7 +68,7 @@ static bool fail_with(struct glib_error *cause, struct error *err)
     return false;
 }
 
-/* librsvg's reading of the document as it now is. NULL on failure. */
+/* Has librsvg read the document as it now is. Returns NULL on failure. */
 static void *load(const struct svg_document *document, struct error *err)
 {
     static struct once once = ONCE_INITIALIZER;
@@ -94,7 +94,7 @@ static void *load(const struct svg_document *document, struct error *err)
 /* Finds the area that the document draws on. */
 static bool measure(struct svg_document *document, struct view_box *view, struct error *err)
 {
-    enum { ANY_SIZE = 100 }; /* what percentages within the drawing refer to */
+    enum { ANY_SIZE = 100 }; /* Percentages within the drawing refer to this. */
     const struct view_box viewport = {0, 0, ANY_SIZE, ANY_SIZE};
     svg_document_frame(document, viewport, (struct position){ANY_SIZE, ANY_SIZE});
     void *svg = load(document, err);

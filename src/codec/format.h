@@ -37,24 +37,24 @@ struct signature {
 
 struct format_spec {
     const char *name;
-    const char *extensions[4]; /* the usual one first; unused places are NULL */
+    const char *extensions[4]; /* The usual one is first, and unused places are NULL. */
     struct signature signatures[3];
-    /* For a format that no signature is enough to tell. It is asked only if none matches. */
+    /* It tells a format that has no signature, and is asked only if no signature matches. */
     bool (*is_plausible)(const unsigned char *data, size_t size);
 
-    /* NULL for a format that is known only so that it can be refused by name. */
+    /* It is NULL for a format that is known only so that it can be refused by name. */
     bool (*decode)(struct encoded_image image, struct bitmap *bitmap, struct error *err);
     bool decodes_premultiplied;
 
-    /* NULL if we do not write it. The limits are the writer's. */
+    /* It is NULL if we do not write the format. The limits are the writer's. */
     image_encoder *encode;
     int64_t max_side, max_pixels;
 };
 
 const struct format_spec *image_format_get(enum image_format format);
-/* By the content of a file. NULL if it is no known image. */
+/* Goes by the content of a file. Returns NULL if it is no known image. */
 const struct format_spec *image_format_recognise(const unsigned char *data, size_t size);
-/* By extension, in any case. NULL if it is no known image's. */
+/* Ignores case. Returns NULL if the extension is no known image's. */
 const struct format_spec *image_format_of_extension(const char *extension);
 /* Whether the extension is not that of some other image format. Only an SVG with such a name may
  * link files, so that a map's sources are known without opening every image. */
@@ -62,7 +62,7 @@ bool path_may_name_svg(const char *path);
 /* Adds "PNG, JPEG, ... or SVG" to the message: the formats that can be read. */
 void image_format_list_readable(struct error *err);
 
-/* By name or extension, in any case. False if we do not write it. */
+/* Takes a name or extension, in any case. Returns false if we do not write that format. */
 bool image_format_find(const char *name, enum image_format *format);
 /* Whether this is the extension of an image format that we do not write. */
 bool image_format_is_foreign(const char *extension);

@@ -7,18 +7,18 @@
 #include "geometry/geometry.h"
 
 struct animation_header {
-    struct position size; /* within the limit on a source image */
-    int64_t plays;        /* how often it runs before it rests on its last frame; 0 is for ever */
+    struct position size; /* It is within the limit on a source image. */
+    int64_t plays;        /* It runs this often, or for ever if 0, and rests on its last frame. */
 };
 
 struct image_frame {
-    bool ended;          /* there was no further frame, and the canvas is unchanged */
-    double duration_ms;  /* as the file states it */
-    struct rect changed; /* holds all that differs from the frame before */
+    bool ended;          /* There was no further frame, and the canvas is unchanged. */
+    double duration_ms;  /* It is as the file states it, and may be 0. */
+    struct rect changed; /* It holds all that differs from the frame before. */
 };
 
 struct frame_format {
-    /* Borrows the file's bytes. NULL on failure. */
+    /* Borrows the file's bytes. Returns NULL on failure. */
     void *(*open)(struct encoded_image file, struct animation_header *header, struct error *err);
     /* Turns `canvas` into the next frame, of which there is at least one. It holds colours, starts
      * zeroed, and must be kept between calls. */
@@ -26,7 +26,7 @@ struct frame_format {
     void (*free)(void *reader);
 };
 
-/* The format of a file whose header allows for several frames, as that of any GIF does; else NULL.
+/* Returns NULL unless the header allows for several frames, as that of any GIF does.
  * It reads little of the file. */
 const struct frame_format *frame_format_of(struct byte_source *source);
 

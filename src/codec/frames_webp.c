@@ -9,7 +9,7 @@
 struct webp_reader {
     WebPAnimDecoder *decoder;
     struct rect canvas;
-    int time; /* at which the last frame ends, in ms */
+    int end_ms; /* The frame that was read last ends at this time. */
 };
 
 static bool fail_as_damaged(struct error *err)
@@ -22,7 +22,7 @@ static void *open_webp(struct encoded_image file, struct animation_header *heade
 {
     int width = 0, height = 0;
     WebPGetInfo(file.data, file.size, &width, &height);
-    if (!bitmap_set_size(&(struct bitmap){0}, width, height, err))
+    if (!check_image_size(width, height, err))
         return NULL;
     /* By default it gives RGBA with straight alpha. */
     WebPAnimDecoder *decoder = WebPAnimDecoderNew(&(WebPData){file.data, file.size}, NULL);
@@ -47,11 +47,12 @@ static bool next_frame(void *context, uint32_t *canvas, struct image_frame *fram
     if (frame->ended)
         return true;
     uint8_t *colors;
-    int start = reader->time;
-    if (!WebPAnimDecoderGetNext(reader->decoder, &colors, &reader->time) || reader->time < start)
+    int start = reader->end_ms;
+    bool is_read = WebPAnimDecoderGetNext(reader->decoder, &colors, &reader->end_ms);
+    if (!is_read || reader->end_ms < start)
         return fail_as_damaged(err);
     memcpy(canvas, colors, (size_t)rect_area(reader->canvas) * sizeof *canvas);
-    frame->duration_ms = reader->time - start;
+    frame->duration_ms = reader->end_ms - start;
     frame->changed = reader->canvas;
     return true;
 }

@@ -21,7 +21,7 @@ struct svg_document {
     const char *path;
     const struct file_source *files;
     struct arena arena;
-    int64_t link_cost; /* so far; see MAX_LINKED_PIXELS */
+    int64_t link_cost; /* It is counted against MAX_LINKED_PIXELS. */
 };
 
 /* A width or height. It is 0 if absent, or in a unit that Qt does not know. */

@@ -15,12 +15,12 @@ struct view_box {
     double x, y, width, height;
 };
 
-/* Reads plain or gzipped markup. Borrows `image.path`. NULL on failure. */
+/* Reads plain or gzipped markup. Borrows `image.path`. Returns NULL on failure. */
 struct svg_document *svg_document_parse(struct encoded_image image, struct error *err);
 void svg_document_free(struct svg_document *svg);
 
-/* False if the document gives neither a size nor a view box. It then shows all that it draws, and
- * the caller must find that area. */
+/* Returns false if the document gives neither a size nor a view box. It then shows all that it
+ * draws, and the caller must find that area. */
 bool svg_document_view(const struct svg_document *svg, struct view_box *view);
 /* The size in pixels, which may be past every limit. */
 struct position svg_document_size(const struct svg_document *svg, struct view_box view);

@@ -25,7 +25,7 @@ void json_end_array(struct json_writer *json);
 /* NULL is written as null. */
 void json_string(struct json_writer *json, const char *key, const char *text);
 void json_integer(struct json_writer *json, const char *key, int64_t value);
-/* To 15 digits. What is not finite is written as null. */
+/* It has up to 15 digits. What is not finite is written as null. */
 void json_real(struct json_writer *json, const char *key, double value);
 void json_bool(struct json_writer *json, const char *key, bool value);
 void json_null(struct json_writer *json, const char *key);

@@ -29,12 +29,12 @@ struct neighbors {
     file_test is_image;
     struct mutex lock;
     struct arena arena;
-    LIST(const char *) inputs; /* whose folders are yet to be searched */
+    LIST(const char *) inputs; /* Their folders are yet to be searched. */
     LIST(const char *) unread;
-    LIST(struct reference) references; /* that are yet to be noted */
+    LIST(struct reference) references; /* They are yet to be noted. */
     struct dictionary *places_seen, *paths_seen;
-    struct dictionary *users;         /* by the identity of the file that they name */
-    struct dictionary *inexact_names; /* by last_name_folded() */
+    struct dictionary *users;         /* The key is the identity of the file that is named. */
+    struct dictionary *inexact_names; /* The key is last_name_folded(). */
 };
 
 static void release(void *data)
@@ -123,6 +123,8 @@ static const char *last_name_folded(struct arena *arena, const char *path)
 static void note_reference(struct neighbors *neighbors, struct arena *scratch, const char *path,
                            const char *user)
 {
+    if (!dictionary_add_key(neighbors->paths_seen, path))
+        return;
     struct file_identity identity;
     if (file_identify(&disk_files, path, &identity)) {
         const char **known =
@@ -138,13 +140,6 @@ static void note_reference(struct neighbors *neighbors, struct arena *scratch, c
     follow(neighbors, scratch, path);
 }
 
-static void note_new_reference(struct neighbors *neighbors, struct arena *scratch, const char *path,
-                               const char *user)
-{
-    if (dictionary_add_key(neighbors->paths_seen, path))
-        note_reference(neighbors, scratch, path, user);
-}
-
 static void read_file(struct neighbors *neighbors, const char *user)
 {
     struct arena scratch = {0};
@@ -153,7 +148,7 @@ static void read_file(struct neighbors *neighbors, const char *user)
     for (size_t i = 0; counts && i < references.names.count; i++) {
         const char *name = references.names.items[i];
         name = reference_without_file_scheme(name);
-        note_new_reference(neighbors, &scratch, path_beside(&scratch, user, name), user);
+        note_reference(neighbors, &scratch, path_beside(&scratch, user, name), user);
     }
     arena_free(&scratch);
 }
@@ -176,7 +171,7 @@ static void note_added_references(struct neighbors *neighbors)
     struct arena scratch = {0};
     for (size_t i = 0; i < neighbors->references.count; i++) {
         struct reference reference = neighbors->references.items[i];
-        note_new_reference(neighbors, &scratch, reference.path, reference.user);
+        note_reference(neighbors, &scratch, reference.path, reference.user);
     }
     neighbors->references.count = 0;
     arena_free(&scratch);

@@ -15,5 +15,5 @@ struct neighbors *neighbors_new(struct arena *arena, const struct file_source *f
 void neighbors_add_input(struct neighbors *neighbors, const char *path);
 /* Records that `user` names `path`, where no search of the disk would show it. Both are copied. */
 void neighbors_add_reference(struct neighbors *neighbors, const char *path, const char *user);
-/* A Tiled file that names the existing file at `path`, or NULL. Those beside it count too. */
+/* Returns a Tiled file that names the existing file at `path`, or NULL. Those beside it count. */
 const char *neighbors_find_user(struct neighbors *neighbors, const char *path);

@@ -12,17 +12,17 @@ struct overwrite_rule;
 /* The inputs are in `files`. codec/mark.h has the part of the rule that knows images. */
 struct overwrite_rule *overwrite_rule_new(struct arena *arena, const struct file_source *files,
                                           file_test is_image);
-/* For a file that the run reads, or that an input names. `user` is the input to name in a
+/* Spares a file that the run reads, or that an input names. `user` is the input to name in a
  * refusal. */
 void overwrite_rule_add_file(struct overwrite_rule *rule, const char *path, const char *user);
-/* For a file that is only the value of an input's property. It may be replaced if it is ours. */
+/* Spares a file that is only the value of an input's property, unless the file is ours. */
 void overwrite_rule_add_property_file(struct overwrite_rule *rule, const char *path,
                                       const char *user);
 
 /* What the content of an existing file says of its author. */
 enum authorship {
     AUTHORSHIP_FOREIGN,
-    AUTHORSHIP_UNMARKED, /* an image that may be an earlier output, or may be someone's art */
+    AUTHORSHIP_UNMARKED, /* The image may be an earlier output, or someone's art. */
     AUTHORSHIP_OURS,
 };
 

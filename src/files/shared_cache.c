@@ -14,7 +14,7 @@ struct cache_entry {
     struct cached content; /* It has no value while it is being made. */
     size_t holders;
     struct cache_entry *next_in_bucket;
-    struct cache_entry *older, *newer; /* Its neighbours among the entries that nobody holds. */
+    struct cache_entry *older, *newer; /* These link the entries that nobody holds. */
     char key[];
 };
 

@@ -9,8 +9,8 @@ struct shared_cache;
 struct cache_entry;
 
 struct cached {
-    void *value; /* NULL for a failure, which is not kept */
-    size_t size; /* bytes */
+    void *value; /* It is NULL for a failure, which is not kept. */
+    size_t size; /* It is counted against the bound on bytes. */
     void (*release)(void *value);
 };
 

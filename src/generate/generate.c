@@ -16,7 +16,7 @@ static struct palette_entry terrain_colors[TERRAIN_COUNT] = {
     {HILLS, RGB(0x8d9560)},    {ROCK, RGB(0x807c7a)},  {SNOW, RGB(0xf2f4f5)},
 };
 
-/* The percentage of the map that is no higher than each terrain. Woods are the wetter grass. */
+/* This percentage of the map is no higher than each terrain. Woods are the wetter grass. */
 static const int64_t terrain_tops[TERRAIN_COUNT] = {24, 42, 50, 54, 86, 86, 94, 98, 100};
 enum { DRY_PERCENT = 58 };
 
@@ -26,7 +26,7 @@ struct generator {
     size_t color_count;
     struct noise height, wetness;
     uint32_t gid_by_height[NOISE_LEVELS];
-    int32_t wet_level; /* NOISE_LEVELS if there are no woods */
+    int32_t wet_level; /* It is NOISE_LEVELS if there are no woods. */
     uint32_t *slots[MAX_SLOTS];
     gid_sink sink;
     void *context;
@@ -38,8 +38,8 @@ struct palette recipe_palette(const struct map_recipe *recipe)
                                  : (struct palette){terrain_colors, TERRAIN_COUNT, TERRAIN_COUNT};
 }
 
-/* For each level, how much of the map lies lower, out of WHOLE. Cutting the levels by these gives
- * every map both land and sea, whatever its size and seed. */
+/* Finds for each level how much of the map lies lower, out of WHOLE. Cutting the levels by these
+ * gives every map both land and sea, whatever its size and seed. */
 static void measure_shares(const struct noise *noise, const struct grid *grid, int64_t *shares)
 {
     int64_t counts[NOISE_LEVELS] = {0};

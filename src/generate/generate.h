@@ -18,12 +18,12 @@ struct map_recipe {
     int threads;
 };
 
-/* The colours of the tiles, whose gids run from 1. */
+/* Returns the colours of the tiles, whose gids run from 1. */
 struct palette recipe_palette(const struct map_recipe *recipe);
 
-/* Receives the gids in order, some at a time, on any thread. False stops the work. */
+/* Receives the gids in order, some at a time, on any thread. Returning false stops the work. */
 typedef bool (*gid_sink)(void *context, const uint32_t *gids, size_t count);
-/* False if the sink stopped it. */
+/* Returns false if the sink stopped it. */
 bool generate_gids(const struct map_recipe *recipe, gid_sink sink, void *context);
 
 typedef bool (*path_check)(const char *path, struct error *err);

@@ -41,7 +41,7 @@ struct crossing {
     int32_t value, slope;
 };
 
-/* One of the signed fractions in a hash. */
+/* A hash holds several signed fractions. */
 static int32_t hash_part(uint64_t bits, int part)
 {
     return (int32_t)(bits >> 16 * part & (2 * ONE - 1)) - ONE;

@@ -10,7 +10,7 @@ enum { MAX_OCTAVES = 16, NOISE_LEVELS = 4096, MAX_NOISE_RUN = 1024 };
 struct noise {
     struct octave {
         uint64_t seed;
-        int32_t wavelength, shift_x, shift_y; /* in cells */
+        int32_t wavelength, shift_x, shift_y; /* They are in cells. */
         int32_t weight;
     } octaves[MAX_OCTAVES];
     int octave_count;
@@ -18,10 +18,10 @@ struct noise {
 
 /* The largest features are about `wavelength` cells across, from 2 to 4096. */
 struct noise noise_new(uint64_t seed, int32_t wavelength);
-/* The values, from 0 to below NOISE_LEVELS, of a run of cells from `x`,`y` rightwards. */
+/* Gives the values, from 0 to below NOISE_LEVELS, of a run of cells from `x`,`y` rightwards. */
 void noise_run(const struct noise *noise, int64_t x, int64_t y, size_t count, int32_t *levels);
 
-/* Well-mixed bits that depend on all three. */
+/* Each bit of the result depends on all three arguments. */
 static inline uint64_t noise_hash(uint64_t seed, uint64_t x, uint64_t y)
 {
     uint64_t bits = seed + x * 0x9e3779b97f4a7c15U + y * 0xc2b2ae3d27d4eb4fU;

@@ -19,7 +19,7 @@ struct tmx_writer {
     struct byte_sink *sink;
     struct error *err;
     struct bytes text;
-    int64_t x, y; /* of the next cell */
+    int64_t x, y; /* The next cell is here. */
 };
 
 static void print_head(struct byte_sink *out, const struct map_recipe *recipe,
@@ -57,19 +57,15 @@ static void print_head(struct byte_sink *out, const struct map_recipe *recipe,
                 shape.x * grid->tile_width, shape.y * grid->tile_height, grid->columns, grid->rows);
 }
 
-static bool write_head(struct tmx_writer *writer, const char *atlas_name)
+/* XML cannot hold control characters, or bytes that are not UTF-8. */
+static bool survives_markup(const char *text)
 {
-    struct byte_sink head = {0};
-    print_head(&head, writer->recipe, atlas_name);
+    struct byte_sink markup = {0};
+    markup_print_text(&markup, text);
     const char *lost = REPLACEMENT_CHARACTER;
-    bool name_is_lost = find_bytes(head.held.items, head.held.count, lost, strlen(lost)) &&
-                        !strstr(atlas_name, lost);
-    sink_append(writer->sink, head.held.items, head.held.count);
-    free(head.held.items);
-    if (name_is_lost)
-        return FAIL(writer->err, "%s: a map cannot hold this name; choose one in plain text",
-                    atlas_name);
-    return true;
+    bool has_loss = find_bytes(markup.held.items, markup.held.count, lost, strlen(lost));
+    free(markup.held.items);
+    return !has_loss || strstr(text, lost);
 }
 
 static unsigned char *put_decimal(unsigned char *out, uint32_t number)
@@ -104,8 +100,10 @@ static bool write_gids(void *context, const uint32_t *gids, size_t count)
 static bool write_map(struct tmx_writer *writer, const char *atlas_name)
 {
     static const char tail[] = "</data>\n </layer>\n</map>\n";
-    if (!write_head(writer, atlas_name))
-        return false;
+    if (!survives_markup(atlas_name))
+        return FAIL(writer->err, "%s: a map cannot hold this name; choose one in plain text",
+                    atlas_name);
+    print_head(writer->sink, writer->recipe, atlas_name);
     if (!generate_gids(writer->recipe, write_gids, writer))
         return false;
     return sink_write(writer->sink, tail, strlen(tail), writer->err);

@@ -9,7 +9,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { SUBUNITS = 64, EMS_PER_THICKENING = 24, MAX_CURVE_STEPS = 64 };
+enum { EMS_PER_THICKENING = 24, MAX_CURVE_STEPS = 64 };
 #define FALSE_SLANT 0.2
 
 struct fonts {
@@ -19,9 +19,9 @@ struct fonts {
     const struct warning_sink *warnings;
     FT_Library library;
     FT_Face builtin[2][2];
-    struct catalog *catalog; /* NULL until a font is not built in */
+    struct catalog *catalog; /* It is NULL until a font has to be looked for. */
     struct dictionary *installed_faces, *glyphs;
-    const struct text *incomplete_text; /* the last one warned of: once each is enough */
+    const struct text *incomplete_text; /* It has had its one warning of a missing character. */
 };
 
 struct fonts *fonts_new(struct arena *arena, const char *folder, struct path_observer observer,
@@ -110,8 +110,8 @@ FT_Face fonts_main_face(struct fonts *fonts, const struct text_request *request,
         return NULL;
     FT_Face face = NULL;
     if (name_find(builtin_names, name_fold_case(fonts->arena, text->family)) < 0) {
-        if (!find_installed_face(
-                fonts, (struct font_query){text->family, 0, text->bold, text->italic}, &face, err))
+        struct font_query query = {text->family, 0, text->bold, text->italic};
+        if (!find_installed_face(fonts, query, &face, err))
             return NULL;
         if (!face)
             warn(fonts->warnings, "%s: font '%s' is not installed; using DejaVu Sans",
@@ -132,8 +132,8 @@ FT_Face fonts_fallback_face(struct fonts *fonts, const struct text_request *requ
             return face;
     }
     FT_Face face;
-    if (!find_installed_face(fonts, (struct font_query){NULL, character, text->bold, text->italic},
-                             &face, err))
+    struct font_query query = {NULL, character, text->bold, text->italic};
+    if (!find_installed_face(fonts, query, &face, err))
         return NULL;
     if (!face && fonts->incomplete_text != text) {
         fonts->incomplete_text = text;
@@ -155,7 +155,7 @@ static struct point to_point(const struct tracer *tracer, const FT_Vector *vecto
     return (struct point){x + tracer->slant * y, -y};
 }
 
-/* A Bezier curve from the pen's position, by repeated interpolation. */
+/* Traces a Bezier curve from the pen's position, by repeated interpolation. */
 static int trace_curve(struct tracer *tracer, const FT_Vector *const *controls, int degree)
 {
     struct point start = tracer->pen.position;

@@ -8,12 +8,17 @@
 
 #define UNHINTED (FT_LOAD_NO_HINTING | FT_LOAD_NO_BITMAP)
 
-/* The face that `text` asks for, or the built-in one with a warning. NULL on failure. */
+/* FreeType and raqm give lengths in this many parts of a pixel. */
+enum { SUBUNITS = 64 };
+
+/* Returns the face that the text asks for, or the built-in one with a warning, or NULL on failure.
+ */
 FT_Face fonts_main_face(struct fonts *fonts, const struct text_request *request, struct error *err);
-/* A face that has `character`, which `main_face` lacks; if none does, that one, with a warning.
- * NULL on failure. */
+/* Returns a face that has `character`, which `main_face` lacks. If none does, it warns and returns
+ * that one. Returns NULL on failure. */
 FT_Face fonts_fallback_face(struct fonts *fonts, const struct text_request *request,
                             FT_Face main_face, uint32_t character, struct error *err);
-/* In font units, y down. A face that lacks the text's style is thickened or slanted. */
+/* The outline is in font units, with y down. If the face lacks the text's style, it is thickened or
+ * slanted. */
 const struct outline *fonts_glyph(struct fonts *fonts, const struct text_request *request,
                                   FT_Face face, unsigned glyph);

@@ -10,27 +10,29 @@
 #include <string.h>
 #include <utf8proc.h>
 
-enum { SUBUNITS = 64, LINE_SEPARATOR = 0x2028, PARAGRAPH_SEPARATOR = 0x2029 };
+enum { LINE_SEPARATOR = 0x2028, PARAGRAPH_SEPARATOR = 0x2029 };
 
 enum { RUNS_IN_CHUNK = 256 };
 
 /* Tiled rounds kerning by itself, so a line that just fits there can be a hair longer here. */
 #define KERNING_SLACK 0.05
 
+/* A range of characters. */
 struct span {
-    size_t start, end; /* characters */
+    size_t start, end;
 };
 
+/* Its lengths are in pixels. */
 struct glyph {
     FT_Face face;
     unsigned index;
     size_t character;
-    struct point offset; /* pixels */
+    struct point offset;
     double advance;
 };
 
 struct line {
-    struct span span; /* without trailing spaces */
+    struct span span; /* Trailing spaces are left out. */
     bool ends_paragraph;
 };
 
@@ -42,12 +44,12 @@ struct layout {
     struct error *err;
     FT_Face main_face;
     uint32_t *characters;
-    FT_Face *faces; /* for each character */
+    FT_Face *faces; /* There is one for each character. */
     size_t length;
     bool right_to_left;
     LIST(struct line) lines;
-    struct span shaped;        /* the span that was shaped last */
-    LIST(struct glyph) glyphs; /* of that span, from left to right */
+    struct span shaped;        /* This span was shaped last. */
+    LIST(struct glyph) glyphs; /* They show that span, from left to right. */
 };
 
 static bool is_among(uint32_t character, const uint32_t (*ranges)[2], size_t count)
@@ -65,7 +67,7 @@ static bool is_right_to_left(uint32_t character)
     return is_among(character, ranges, COUNT_OF(ranges));
 }
 
-/* Joiners, direction marks and variation selectors, which need no glyph. */
+/* Joiners, direction marks and variation selectors need no glyph. */
 static bool is_invisible(uint32_t character)
 {
     static const uint32_t ranges[][2] = {{'\n', '\n'},      {0x200b, 0x200f}, {0x202a, 0x202e},
@@ -74,7 +76,7 @@ static bool is_invisible(uint32_t character)
     return is_among(character, ranges, COUNT_OF(ranges));
 }
 
-/* Chinese, Japanese and Korean, where a line may break between any two letters. */
+/* In Chinese, Japanese and Korean, a line may break between any two letters. */
 static bool is_ideographic(uint32_t character)
 {
     static const uint32_t ranges[][2] = {
@@ -127,26 +129,31 @@ static bool read_characters(struct layout *layout)
     return true;
 }
 
+/* Returns NULL on failure. */
+static FT_Face face_for(const struct layout *layout, uint32_t character)
+{
+    if (font_api.FT_Get_Char_Index(layout->main_face, character))
+        return layout->main_face;
+    return fonts_fallback_face(layout->fonts, layout->request, layout->main_face, character,
+                               layout->err);
+}
+
 static bool choose_faces(struct layout *layout)
 {
-    FT_Face main_face = fonts_main_face(layout->fonts, layout->request, layout->err);
-    layout->main_face = main_face;
+    layout->main_face = fonts_main_face(layout->fonts, layout->request, layout->err);
     layout->faces = allocate(layout->length, sizeof(FT_Face));
-    FT_Face face = main_face;
+    FT_Face face = layout->main_face;
     for (size_t i = 0; face && i < layout->length; i++) {
         uint32_t character = layout->characters[i];
         /* An invisible character keeps the face before it, so that it does not split a run. */
         if (!is_invisible(character))
-            face = font_api.FT_Get_Char_Index(main_face, character)
-                       ? main_face
-                       : fonts_fallback_face(layout->fonts, layout->request, main_face, character,
-                                             layout->err);
+            face = face_for(layout, character);
         layout->faces[i] = face;
     }
     return face != NULL;
 }
 
-/* Pixels for each font unit. */
+/* Returns the pixels in one font unit. */
 static double unit_size(const struct layout *layout, FT_Face face)
 {
     return (double)layout->request->text->pixel_size / face->units_per_EM;
@@ -197,7 +204,7 @@ static bool shape_chunk(struct layout *layout, struct span span)
     return shaped || FAIL(layout->err, "the text cannot be shaped");
 }
 
-/* A stand-in for the script of a letter or digit: neighbours that differ in it may be shaped apart.
+/* Approximates the script of a letter or digit. Neighbours that differ in it may be shaped apart.
  */
 static uint32_t script_block(uint32_t character)
 {
@@ -272,7 +279,7 @@ static void add_line(struct layout *layout, struct span span, bool ends_paragrap
     LIST_APPEND(layout->lines, (struct line){span, ends_paragraph});
 }
 
-/* Where the line that starts at `rest` must end. `advances` are those of its characters. */
+/* Finds where the line that starts at `rest` must end. `advances` are those of its characters. */
 static size_t find_line_end(const struct layout *layout, struct span rest, const double *advances)
 {
     const uint32_t *characters = layout->characters;
@@ -369,8 +376,8 @@ static void place_glyphs(struct layout *layout, struct line line, double baselin
         add_mark(layout, fonts_glyph(layout->fonts, layout->request, glyph.face, glyph.index),
                  unit_size(layout, glyph.face),
                  (struct point){x + glyph.offset.x, round(baseline) + glyph.offset.y});
-        x += glyph.advance +
-             (justified && layout->characters[glyph.character] == ' ' ? spare / spaces : 0);
+        bool stretches = justified && layout->characters[glyph.character] == ' ';
+        x += glyph.advance + (stretches ? spare / spaces : 0);
     }
     FT_Face face = layout->main_face;
     if (text->underline)

@@ -1,4 +1,4 @@
-/* layout.h: turns a text object into outlines to fill. For one thread. */
+/* layout.h: turns a text object into outlines to fill. Fonts belong to one thread. */
 #pragma once
 
 #include "base/error.h"
@@ -7,10 +7,10 @@
 
 struct fonts;
 
-/* Is told of each font file that is opened. Before any font is looked for, it is told of the folder
- * of fonts, or of NULL if there is none. */
+/* It is told of each font file that is opened. Before any font is looked for, it is told of the
+ * folder of fonts, or of NULL if there is none. */
 struct path_observer {
-    void (*note)(void *context, const char *path); /* may be NULL */
+    void (*note)(void *context, const char *path); /* It may be NULL. */
     void *context;
 };
 
@@ -21,15 +21,15 @@ struct fonts *fonts_new(struct arena *arena, const char *folder, struct path_obs
 
 struct text_request {
     const struct text *text;
-    struct point box;   /* its size */
-    double zoom;        /* how much the outlines will be enlarged */
-    const char *source; /* the file to name in warnings */
+    struct point box; /* The text is laid out in a box of this size. */
+    double zoom;        /* The outlines will be enlarged by this much. */
+    const char *source; /* Warnings name this file. */
 };
 
 /* A glyph or a rule, clipped to the box. */
 struct mark {
     const struct outline *outline;
-    struct affine transform; /* to pixels from the box's top-left */
+    struct affine transform; /* It gives pixels from the box's top-left corner. */
 };
 
 typedef LIST(struct mark) mark_list;

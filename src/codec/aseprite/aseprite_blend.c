@@ -16,7 +16,7 @@ static int alpha(uint32_t color)
     return (int)alpha_of(color);
 }
 
-/* Out of 255, and no more than that. Nothing divided by nothing is nothing. */
+/* The result is out of 255, and no more than that. Nothing divided by nothing is nothing. */
 static int quotient(int dividend, int divisor)
 {
     if (!dividend)
@@ -78,7 +78,7 @@ static int mix_channel(enum aseprite_mode mode, int below, int above)
     }
 }
 
-/* Red, green and blue, from 0 to 1. */
+/* Red, green and blue each run from 0 to 1. */
 struct shade {
     double channels[3];
 };

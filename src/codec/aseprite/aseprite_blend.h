@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* In the order of their numbers in a file. */
+/* These are in the order of their numbers in a file. */
 enum aseprite_mode {
     ASEPRITE_NORMAL,
     ASEPRITE_MULTIPLY,
@@ -29,7 +29,7 @@ enum aseprite_mode {
     ASEPRITE_MODE_COUNT,
 };
 
-/* `a` times `b`/255, rounded. Either may be negative. */
+/* Returns `a` times `b`/255, rounded. Either may be negative. */
 static inline int aseprite_multiply(int a, int b)
 {
     int product = a * b + 128;

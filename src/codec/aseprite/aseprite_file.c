@@ -31,7 +31,7 @@ struct cursor {
 struct parser {
     struct aseprite_file *file;
     struct error *err;
-    bool has_layer_opacity, has_old_palette, has_new_palette;
+    bool has_layer_opacity, has_new_palette;
     struct intern_table tileset_ids;
 };
 
@@ -103,7 +103,6 @@ static void read_old_palette(struct parser *parser, struct cursor *in, bool has_
 {
     if (parser->has_new_palette)
         return;
-    parser->has_old_palette = true;
     size_t index = 0;
     for (int packets = read_u16(in); packets > 0 && !in->overran; packets--) {
         index += (size_t)read_u8(in);
@@ -162,7 +161,7 @@ static void read_tileset(struct parser *parser, struct cursor *in)
     }
 }
 
-/* The latest group of a lower level. */
+/* The parent is the latest group of a lower level. */
 static size_t find_parent(const struct aseprite_file *file, int level)
 {
     size_t index = file->layers.count - 1;
@@ -299,8 +298,7 @@ static bool read_first_frame(struct parser *parser, struct cursor *in)
     }
     if (in->overran)
         return FAIL(parser->err, "the Aseprite file is truncated");
-    bool has_palette = parser->has_old_palette || parser->has_new_palette;
-    if (parser->file->depth == ASEPRITE_INDEXED && !has_palette)
+    if (parser->file->depth == ASEPRITE_INDEXED && !parser->file->color_count)
         return FAIL(parser->err, "the Aseprite file is indexed, but has no palette");
     return true;
 }

@@ -19,23 +19,23 @@ struct aseprite_data {
 /* What a layer has in the frame. Its size is 0 if it has nothing. */
 struct aseprite_cel {
     struct position corner;
-    struct position size; /* in pixels, or in tiles of 32 bits each for a tilemap */
+    struct position size; /* It counts pixels, or in a tilemap tiles of 32 bits each. */
     int opacity;
-    int z_index; /* how many layers it moves up */
+    int z_index; /* The cel moves up by this many layers. */
     bool is_tilemap;
     uint32_t id_mask, x_flip_mask, y_flip_mask, diagonal_flip_mask;
     struct aseprite_data data;
 };
 
 struct aseprite_layer {
-    size_t parent; /* comes before it */
-    int level;     /* as the file states it */
-    int depth;     /* its number of ancestors, which is at most MAX_NESTING */
+    size_t parent; /* It comes earlier in the list. */
+    int level;     /* It is as the file states it, and may skip numbers. */
+    int depth;     /* It counts the ancestors, and is at most MAX_NESTING. */
     bool is_group, is_tilemap, is_background;
-    bool is_shown; /* it and its ancestors are visible, and it is no reference layer */
+    bool is_shown; /* It and its ancestors are visible, and it is no reference layer. */
     enum aseprite_mode mode;
     int opacity;
-    size_t tileset; /* a tilemap's, as an index of `tilesets` */
+    size_t tileset; /* For a tilemap, it is an index of `tilesets`. */
     struct aseprite_cel cel;
 };
 
@@ -43,17 +43,17 @@ struct aseprite_tileset {
     struct position tile_size;
     int64_t tile_count;
     bool first_is_empty;
-    struct aseprite_data data; /* the tiles, one above another; no bytes if the file lacks them */
+    struct aseprite_data data; /* The tiles lie one above another, if the file has them. */
 };
 
 struct aseprite_file {
     struct position size;
     enum aseprite_depth depth;
-    bool composes_groups; /* each is flattened alone, then drawn with its own mode and opacity */
+    bool composes_groups; /* Each is flattened alone, then drawn with its own mode and opacity. */
     unsigned char transparent_index;
     uint32_t palette[PALETTE_CAPACITY];
     size_t color_count;
-    /* From the bottom up, each group before its members. The first is a group of all the rest. */
+    /* They run from the bottom up, each group before its members. The first holds all the rest. */
     LIST(struct aseprite_layer) layers;
     LIST(struct aseprite_tileset) tilesets;
 };

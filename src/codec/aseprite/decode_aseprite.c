@@ -10,7 +10,7 @@
 
 enum { ROOT = 0 };
 
-/* Colours with straight alpha. */
+/* Its colours have straight alpha. */
 struct canvas {
     struct rect area;
     uint32_t *colors;
@@ -18,28 +18,28 @@ struct canvas {
 
 /* A layer's place in the order of drawing. Its members are compared from first to last. */
 struct draw_item {
-    size_t group;       /* on whose canvas it is drawn */
-    bool is_foreground; /* the background stays at the bottom, whatever the z-indexes */
+    size_t group;       /* The layer is drawn on this group's canvas. */
+    bool is_foreground; /* The background stays at the bottom, whatever the z-indexes. */
     int64_t order;
     int z_index;
     size_t layer;
 };
 
 struct layer_plan {
-    struct rect area;              /* all of the picture that it can change */
-    size_t first_item, item_count; /* of a group's canvas */
-    int64_t member_count;          /* of a group, shown or not */
+    struct rect area;              /* It holds all that the layer can change. */
+    size_t first_item, item_count; /* These items are drawn on a group's canvas. */
+    int64_t member_count;          /* Hidden members count too. */
 };
 
 struct flattener {
     const struct aseprite_file *file;
     struct error *err;
-    struct layer_plan *plans; /* one for each layer */
-    struct draw_item *items;  /* at most one for each layer */
+    struct layer_plan *plans; /* There is one for each layer. */
+    struct draw_item *items;  /* There is at most one for each layer. */
     size_t item_count;
     struct libdeflate_decompressor *inflater;
-    unsigned char **tile_pixels; /* for each tileset, once it is needed */
-    uint32_t *row;               /* as wide as the picture */
+    unsigned char **tile_pixels; /* Each tileset is unpacked when it is first needed. */
+    uint32_t *row;               /* It is as wide as the picture. */
     bool draws_stand_ins;
 };
 
@@ -105,7 +105,7 @@ static void list_items(struct flattener *flattener)
     }
 }
 
-/* It is below 2^64. */
+/* The factors have 32 and twice 16 bits, so the product fits. */
 static uint64_t tileset_pixel_count(const struct aseprite_tileset *tileset)
 {
     return (uint64_t)tileset->tile_count * (uint64_t)(tileset->tile_size.x * tileset->tile_size.y);

@@ -1,21 +1,20 @@
 /* A GIF as a source image is its first frame. What follows that is not read. */
 #include "base/memory.h"
-#include "codec/decode.h"
-#include "codec/gif/gif_reader.h"
+#include "codec/frames.h"
 
 bool decode_gif(struct encoded_image image, struct bitmap *bitmap, struct error *err)
 {
-    struct position size;
-    struct gif_reader *reader = gif_reader_new(image, &size, err);
+    struct animation_header header;
+    void *reader = gif_frames.open(image, &header, err);
     if (!reader)
         return false;
-    *bitmap = (struct bitmap){.width = size.x, .height = size.y};
+    *bitmap = (struct bitmap){.width = header.size.x, .height = header.size.y};
     bool sound = true;
     if (image_wants_pixels(image, bitmap)) {
-        struct gif_frame_result frame;
-        bitmap->pixels = allocate((size_t)(size.x * size.y), sizeof *bitmap->pixels);
-        sound = gif_reader_next(reader, bitmap->pixels, &frame, err);
+        struct image_frame frame;
+        bitmap->pixels = allocate((size_t)(bitmap->width * bitmap->height), sizeof *bitmap->pixels);
+        sound = gif_frames.next(reader, bitmap->pixels, &frame, err);
     }
-    gif_reader_free(reader);
+    gif_frames.free(reader);
     return sound;
 }

@@ -28,13 +28,13 @@ struct frame_control {
 
 struct apng_reader {
     struct encoded_image file;
-    size_t offset;          /* of the chunk after `chunk` */
-    struct png_chunk chunk; /* the first that has not been used */
+    struct png_chunk chunk; /* It is the first that has not been used. */
+    size_t offset; /* The chunk after that starts here. */
     struct png_chunk header, palette, transparency;
     struct rect canvas;
     uint32_t frames_left, sequence_number;
     struct frame_control shown;
-    uint32_t *covered; /* what the frame that is shown lies over, if that is to be restored */
+    uint32_t *covered; /* The frame that is shown lies over these colours. */
 };
 
 bool file_is_apng(struct byte_source *source)
@@ -103,7 +103,7 @@ static bool read_header(struct apng_reader *reader, struct animation_header *hea
     reader->chunk = reader->header;
     if (!reader->frames_left)
         return fail_as_damaged("it has no frames", err);
-    return bitmap_set_size(&(struct bitmap){0}, header->size.x, header->size.y, err);
+    return check_image_size(header->size.x, header->size.y, err);
 }
 
 static void free_apng(void *context)
@@ -199,7 +199,7 @@ static bool decode_frame(struct apng_reader *reader, struct rect area, struct bi
     return sound;
 }
 
-/* With straight alpha, so that a colour over nothing stays exactly as it is. */
+/* It works with straight alpha, so that a colour over nothing stays exactly as it is. */
 static uint32_t color_over(uint32_t color, uint32_t below)
 {
     uint32_t weight = 255 * alpha_of(color);

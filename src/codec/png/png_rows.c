@@ -22,7 +22,7 @@ struct lattice {
 
 struct pass_reader {
     struct png_rows *rows;
-    png_structp png; /* NULL until the pass is first needed */
+    png_structp png; /* It is NULL until the pass is first needed. */
     png_infop info;
     int64_t offset;
 };
@@ -30,16 +30,16 @@ struct pass_reader {
 struct png_rows {
     struct byte_source *source;
     enum png_checksums checksums;
-    struct error *err; /* of the call in progress */
+    struct error *err; /* It belongs to the call in progress. */
     struct position size;
     int64_t next_row;
-    int pass_count, channels; /* 1 channel is an index into the palette */
+    int pass_count, channels; /* A single channel is an index into the palette. */
     uint32_t palette[PNG_MAX_PALETTE_LENGTH];
     size_t color_count;
-    unsigned char *samples; /* one row of a pass */
+    unsigned char *samples; /* They hold one row of a pass. */
     struct pass_reader passes[PNG_INTERLACE_ADAM7_PASSES];
-    int plain_depth; /* of the file's samples, if they are indexes or plain colours; else 0 */
-    struct png_bands *bands; /* gives the rows in place of libpng, until it gives up */
+    int plain_depth; /* It is 0 unless the file's samples are indexes or plain colours. */
+    struct png_bands *bands; /* It gives the rows in place of libpng, until it gives up. */
 };
 
 bool file_starts_as_png(struct byte_source *source)

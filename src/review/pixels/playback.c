@@ -178,7 +178,7 @@ static bool start_map(struct playback *playback, const struct encode_options *op
         playback->state.until = FOR_EVER;
         return playback->state.row_source || FAIL_IN(err, "%s", path);
     }
-    if (!bitmap_set_size(&(struct bitmap){0}, window->size.x, window->size.y, err))
+    if (!check_image_size(window->size.x, window->size.y, err))
         return FAIL_IN(err, "%s: an animation to compare", path);
     make_canvas(playback);
     if (!start_run(playback, err))
