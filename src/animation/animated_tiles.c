@@ -22,17 +22,17 @@ static timing_group_set timing_group_of(struct search *search, const struct tile
     return (timing_group_set)1 << number % TIMING_GROUP_BITS;
 }
 
-static void note_sighting(void *context, const struct sighting *sighting)
+static void note_shown_stamp(void *context, const struct shown_stamp *shown)
 {
     struct search *search = context;
     struct animated_tiles *animated = search->animated;
-    const struct tile *tile = sighting->source->animated;
+    const struct tile *tile = shown->source->animated;
     uint32_t number = intern_table_get(&search->tiles, (uintptr_t)tile);
     if (number == animated->tiles.count) {
         timing_group_set group = timing_group_of(search, tile);
-        LIST_APPEND(animated->tiles, (struct tracked_tile){sighting->source->tileset, tile, group});
+        LIST_APPEND(animated->tiles, (struct tracked_tile){shown->source->tileset, tile, group});
     }
-    struct rect box = sighting->box;
+    struct rect box = shown->box;
     int shift = search->block_shift;
     for (int64_t y = box.top >> shift; y << shift < box.bottom; y++)
         for (int64_t x = box.left >> shift; x << shift < box.right; x++)
@@ -54,8 +54,8 @@ void animated_tiles_find(struct animated_tiles *animated, const struct scene *sc
     } while (animated->block_count.x * animated->block_count.y > MAX_BLOCKS);
     animated->blocks = allocate((size_t)(animated->block_count.x * animated->block_count.y),
                                 sizeof *animated->blocks);
-    scene_visit(scene, rect_at(0, 0, scene->view.size.x, scene->view.size.y), ANIMATED_SIGHTS,
-                note_sighting, &search);
+    scene_visit(scene, rect_at(0, 0, scene->view.size.x, scene->view.size.y), VISIT_ANIMATED,
+                note_shown_stamp, &search);
     intern_table_free(&search.tiles);
     intern_table_free(&search.timing_groups);
 }

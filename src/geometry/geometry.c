@@ -40,12 +40,17 @@ struct rect rect_around(const struct point *points, size_t count, struct affine 
     return (struct rect){floor64(low.x), floor64(low.y), ceil64(high.x), ceil64(high.y)};
 }
 
+struct rect rect_around_box(struct point low, struct point high, struct affine transform)
+{
+    struct point corners[] = {low, {high.x, low.y}, high, {low.x, high.y}};
+    return rect_around(corners, 4, transform);
+}
+
 struct rect rect_transformed(struct rect r, struct affine transform)
 {
-    double left = (double)r.left, top = (double)r.top;
-    double right = (double)r.right, bottom = (double)r.bottom;
-    struct point corners[] = {{left, top}, {right, top}, {right, bottom}, {left, bottom}};
-    return rect_around(corners, 4, transform);
+    struct point low = {(double)r.left, (double)r.top};
+    struct point high = {(double)r.right, (double)r.bottom};
+    return rect_around_box(low, high, transform);
 }
 
 struct ratio ratio_of(int64_t numerator, int64_t denominator)
@@ -59,7 +64,7 @@ struct ratio ratio_of(int64_t numerator, int64_t denominator)
     return (struct ratio){numerator / divisor, denominator / divisor};
 }
 
-/* The last convergent of the continued fraction whose terms fit. */
+/* Expands `value` as a continued fraction, and takes the last convergent whose terms fit. */
 struct ratio ratio_near(double value)
 {
     const int64_t limit = 1 << 22;
@@ -78,6 +83,11 @@ struct ratio ratio_near(double value)
     }
 }
 
+struct affine affine_identity(void)
+{
+    return (struct affine){.xx = 1, .yy = 1};
+}
+
 struct affine affine_shift(double x, double y)
 {
     return (struct affine){.xx = 1, .yy = 1, .dx = x, .dy = y};
@@ -91,11 +101,12 @@ struct affine affine_scale(double x, double y)
 struct affine affine_turn(double degrees)
 {
     if (degrees == 0)
-        return affine_shift(0, 0);
+        return affine_identity();
     /* Rounding hides the last bits, in which C libraries differ. */
     const double grain = 0x1p32;
     double radians = fmod(degrees, 360) * (M_PI / 180);
-    double cosine = round(cos(radians) * grain) / grain, sine = round(sin(radians) * grain) / grain;
+    double cosine = round(cos(radians) * grain) / grain;
+    double sine = round(sin(radians) * grain) / grain;
     return (struct affine){.xx = cosine, .xy = -sine, .yx = sine, .yy = cosine};
 }
 

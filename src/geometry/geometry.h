@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* It counts whole pixels or cells. Its right and bottom lie just outside it. */
+/* A rectangle of whole pixels or cells. Its right and bottom lie just outside it. */
 struct rect {
     int64_t left, top, right, bottom;
 };
@@ -20,7 +20,7 @@ struct point {
     double x, y;
 };
 
-/* It is positive and in lowest terms. */
+/* A ratio is positive and in lowest terms. */
 struct ratio {
     int64_t numerator, denominator;
 };
@@ -45,6 +45,11 @@ static inline int64_t ceil64(double value)
     return -floor64(-value);
 }
 
+static inline struct point point_of(struct position position)
+{
+    return (struct point){(double)position.x, (double)position.y};
+}
+
 static inline struct rect rect_at(int64_t left, int64_t top, int64_t width, int64_t height)
 {
     return (struct rect){left, top, left + width, top + height};
@@ -58,6 +63,11 @@ static inline int64_t rect_width(struct rect r)
 static inline int64_t rect_height(struct rect r)
 {
     return r.bottom - r.top;
+}
+
+static inline struct position rect_size(struct rect r)
+{
+    return (struct position){rect_width(r), rect_height(r)};
 }
 
 /* The sides must be at most 2^31. */
@@ -106,16 +116,18 @@ static inline bool rect_contains(struct rect outer, struct rect inner)
 
 /* An empty rectangle adds nothing. */
 struct rect rect_union(struct rect a, struct rect b);
-/* The squares of a lattice of `step` that `r` touches. */
+/* Cuts the plane into blocks of size `step`, and returns those that `r` touches. */
 struct rect rect_in_steps(struct rect r, struct position step);
 /* Cuts `r`, which has at least two pixels, across its width or its height. */
 void rect_halve(struct rect r, bool across_width, struct rect halves[2]);
-/* The smallest rectangle round `count` > 0 points, once transformed. */
+/* These return the smallest rectangle round a figure, once that is transformed: `count` > 0 points,
+ * the box with corners `low` and `high`, or a rectangle. */
 struct rect rect_around(const struct point *points, size_t count, struct affine transform);
+struct rect rect_around_box(struct point low, struct point high, struct affine transform);
 struct rect rect_transformed(struct rect r, struct affine transform);
 
 struct ratio ratio_of(int64_t numerator, int64_t denominator);
-/* The simplest fraction that `value` rounds from, so 0.29 is 29/100 and 0.3333333333 is 1/3.
+/* Returns the simplest fraction that rounds to `value`, so 0.29 is 29/100 and 0.3333333333 is 1/3.
  * Its terms are at most 2^22, so `value` must lie between 2^-22 and 2^22. */
 struct ratio ratio_near(double value);
 
@@ -124,11 +136,17 @@ static inline struct point affine_apply(struct affine m, struct point p)
     return (struct point){m.xx * p.x + m.xy * p.y + m.dx, m.yx * p.x + m.yy * p.y + m.dy};
 }
 
+static inline struct affine affine_without_shift(struct affine m)
+{
+    return (struct affine){m.xx, m.xy, m.yx, m.yy, 0, 0};
+}
+
+struct affine affine_identity(void);
 struct affine affine_shift(double x, double y);
 struct affine affine_scale(double x, double y);
-/* Exact at right angles, and the same on every C library. */
+/* The result is exact at right angles, and the same with every C library. */
 struct affine affine_turn(double degrees);
-/* `first`, then `second`. */
+/* Returns the map that applies `first`, and then `second`. */
 struct affine affine_then(struct affine first, struct affine second);
 /* Returns false if `m` flattens the plane. */
 bool affine_invert(struct affine m, struct affine *inverse);

@@ -66,21 +66,28 @@ static int compare_doubles(const void *left, const void *right)
     return COMPARE(*(const double *)left, *(const double *)right);
 }
 
+/* Returns how many steps it takes to get from `start` to `edge`, or 0 if they go nowhere. */
+static double steps_to_edge(double start, double step, double edge)
+{
+    return step != 0 ? (edge - start) / step : 0;
+}
+
 /* What lies outside is pressed onto the box's edges, which keeps the winding inside as it was. */
 static void trace_clamped(struct pen *pen, struct segment segment, struct point low,
                           struct point high)
 {
-    struct point from = segment.from, step = {segment.to.x - from.x, segment.to.y - from.y};
+    struct point from = segment.from;
+    struct point step = {segment.to.x - from.x, segment.to.y - from.y};
     double crossings[] = {
-        step.x != 0 ? (low.x - from.x) / step.x : 0, step.x != 0 ? (high.x - from.x) / step.x : 0,
-        step.y != 0 ? (low.y - from.y) / step.y : 0, step.y != 0 ? (high.y - from.y) / step.y : 0};
+        steps_to_edge(from.x, step.x, low.x), steps_to_edge(from.x, step.x, high.x),
+        steps_to_edge(from.y, step.y, low.y), steps_to_edge(from.y, step.y, high.y)};
     qsort(crossings, COUNT_OF(crossings), sizeof *crossings, compare_doubles);
     pen_move(pen, clamp_point(from, low, high));
     for (size_t i = 0; i < COUNT_OF(crossings); i++) {
         double t = crossings[i];
+        struct point crossing = {from.x + t * step.x, from.y + t * step.y};
         if (t > 0 && t < 1)
-            pen_line(pen, clamp_point((struct point){from.x + t * step.x, from.y + t * step.y}, low,
-                                      high));
+            pen_line(pen, clamp_point(crossing, low, high));
     }
     pen_line(pen, clamp_point(segment.to, low, high));
 }

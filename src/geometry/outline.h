@@ -14,7 +14,7 @@ struct outline {
     struct point low, high; /* the corners of its box */
 };
 
-/* Traces an outline. It starts zeroed. */
+/* A pen traces an outline. It starts zeroed. */
 struct pen {
     LIST(struct segment) segments;
     struct point start, position;
@@ -22,16 +22,16 @@ struct pen {
 
 void pen_move(struct pen *pen, struct point to);
 void pen_line(struct pen *pen, struct point to);
-/* A line to the arc's start, then the arc in `steps` segments. Angles are in degrees. */
+/* Draws a line to the arc's start, and then the arc in `steps` segments. Angles are in degrees. */
 void pen_arc(struct pen *pen, struct point center, double radius, double from, double sweep,
              int steps);
-/* A line back to the last move. */
+/* Draws a line back to where the pen last moved. */
 void pen_close(struct pen *pen);
 void pen_rectangle(struct pen *pen, struct point low, struct point high);
 /* Moves the drawing into `arena`, and leaves the pen empty. */
 const struct outline *pen_finish(struct pen *pen, struct arena *arena);
 
-/* An outline that fills only what `outline` fills within the box. Returns NULL if they do not meet.
- */
+/* Returns an outline that fills only what `outline` fills within the box from `low` to `high`, or
+ * NULL if the two do not meet. */
 const struct outline *outline_clip(struct arena *arena, const struct outline *outline,
                                    struct point low, struct point high);

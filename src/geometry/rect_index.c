@@ -1,4 +1,6 @@
-/* A packed R-tree: rectangles sorted along a Z-order curve, and boxes round each run of them. */
+/* The index is a packed R-tree. Level 0 holds the rectangles, sorted along a Z-order curve so that
+ * neighbours lie together. Each higher level has a box round every FAN_OUT boxes of the one below.
+ */
 #include "geometry/rect_index.h"
 
 #include <stdlib.h>
@@ -6,7 +8,7 @@
 enum { FAN_OUT = 8, MAX_LEVELS = 12, CURVE_BITS = 16 };
 
 struct rect_index {
-    uint32_t *ids; /* of level 0 */
+    uint32_t *ids; /* These give each box of level 0 its place in the caller's list. */
     struct {
         struct rect *boxes;
         size_t count;
@@ -14,11 +16,12 @@ struct rect_index {
     int top_level;
 };
 
-/* A rectangle's place on the curve above its id, so that sorting orders by both. */
+/* The key has the rectangle's place on the curve in its high half, and `id` in its low half. */
 static uint64_t sort_key(struct rect r, struct rect all, uint32_t id)
 {
     int64_t step = (max64(rect_width(all), rect_height(all)) >> CURVE_BITS) + 1;
-    uint64_t x = (uint64_t)((r.left - all.left) / step), y = (uint64_t)((r.top - all.top) / step);
+    uint64_t x = (uint64_t)((r.left - all.left) / step);
+    uint64_t y = (uint64_t)((r.top - all.top) / step);
     uint64_t place = 0;
     for (int bit = 0; bit < CURVE_BITS; bit++)
         place |= (x >> bit & 1) << 2 * bit | (y >> bit & 1) << (2 * bit + 1);

@@ -1,5 +1,5 @@
-/* rect_index.h: finds which of many fixed rectangles touch another, in time that follows the
- * answer. Any number of threads may search. */
+/* rect_index.h: finds which of many fixed rectangles touch another, without looking at them all.
+ * Any number of threads may search at once. */
 #pragma once
 
 #include "base/memory.h"

@@ -69,11 +69,6 @@ static inline struct position grid_anchor(const struct grid *grid, int64_t x, in
                              2 * ((down + 1) * hex.pitch.y + hex.corner.y)};
 }
 
-static inline struct point cell_as_point(struct position cell)
-{
-    return (struct point){(double)cell.x, (double)cell.y};
-}
-
 enum { MAX_CELL_CORNERS = 8, MAX_CELL_NEIGHBORS = 6 };
 
 /* The corners of any cell, clockwise, from its anchor. Returns how many; some may coincide. */

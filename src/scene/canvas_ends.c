@@ -9,14 +9,14 @@ void canvas_ends_add(struct canvas_ends *ends, enum canvas_axis axis,
     struct canvas_end first = {placed->map, layer, placed->position,
                                axis == AXIS_X ? area.left : area.top};
     struct canvas_end last = first;
-    last.place = axis == AXIS_X ? area.right : area.bottom;
-    if (!ends->first[axis].map || first.place < ends->first[axis].place)
+    last.world_coordinate = axis == AXIS_X ? area.right : area.bottom;
+    if (!ends->first[axis].map || first.world_coordinate < ends->first[axis].world_coordinate)
         ends->first[axis] = first;
-    if (!ends->last[axis].map || last.place > ends->last[axis].place)
+    if (!ends->last[axis].map || last.world_coordinate > ends->last[axis].world_coordinate)
         ends->last[axis] = last;
 }
 
-/* The first cell of the block that lies farthest in `direction`. */
+/* Returns the first cell of the chunk that lies farthest in `direction`. */
 static struct position find_outermost_chunk(const struct layer *layer, struct position direction)
 {
     const struct cells *cells = layer->cells;
@@ -30,7 +30,7 @@ static struct position find_outermost_chunk(const struct layer *layer, struct po
     return (struct position){best.x + layer->cell_shift.x, best.y + layer->cell_shift.y};
 }
 
-/* The step across cells that goes along the axis, forwards if `sign` is 1 and backwards if -1. */
+/* Returns the step in cells that goes along the axis: forwards if `sign` is 1, backwards if -1. */
 static struct position cell_direction(const struct grid *grid, enum canvas_axis axis, int64_t sign)
 {
     if (grid->orientation == ISOMETRIC)
@@ -60,8 +60,8 @@ static void describe_end(struct canvas_end end, enum canvas_axis axis, int64_t s
 
 void canvas_ends_explain(const struct canvas_ends *ends, struct error *err)
 {
-    int64_t width = ends->last[AXIS_X].place - ends->first[AXIS_X].place;
-    int64_t height = ends->last[AXIS_Y].place - ends->first[AXIS_Y].place;
+    int64_t width = ends->last[AXIS_X].world_coordinate - ends->first[AXIS_X].world_coordinate;
+    int64_t height = ends->last[AXIS_Y].world_coordinate - ends->first[AXIS_Y].world_coordinate;
     enum canvas_axis axis = width >= height ? AXIS_X : AXIS_Y;
     struct canvas_end first = ends->first[axis], last = ends->last[axis];
     bool is_one_map = first.map == last.map && first.map_position.x == last.map_position.x &&

@@ -7,19 +7,19 @@
 enum canvas_axis { AXIS_X, AXIS_Y };
 
 struct canvas_end {
-    const struct map *map;     /* NULL until something is added */
-    const struct layer *layer; /* NULL for a finite map's own cells */
+    const struct map *map;     /* This is NULL until something is added. */
+    const struct layer *layer; /* This is NULL if the end is that of a finite map's own cells. */
     struct position map_position;
-    int64_t place; /* in the world's pixels */
+    int64_t world_coordinate;
 };
 
-/* It starts zeroed. */
+/* Both arrays are indexed by axis. The struct starts zeroed. */
 struct canvas_ends {
-    struct canvas_end first[2], last[2]; /* by axis */
+    struct canvas_end first[2], last[2];
 };
 
-/* `area` is in the map's pixels. Of things that reach equally far, the first to be added is kept.
- */
+/* Notes that the layer covers `area`, which is in the map's pixels. Of things that reach equally
+ * far, the first to be added is kept. */
 void canvas_ends_add(struct canvas_ends *ends, enum canvas_axis axis,
                      const struct placed_map *placed, const struct layer *layer, struct rect area);
 /* Starts `err` with the two ends of the longer axis, unless both are one finite map's own. */

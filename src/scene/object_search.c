@@ -5,15 +5,19 @@ found_object_list objects_find(struct arena *arena, const struct world *world, c
 {
     struct arena scratch = {0};
     named_list keys = world_list_object_keys(&scratch, world);
-    struct selector fitted =
-        selector ? selector_fit(&scratch, selector, &keys) : (struct selector){"*", true};
+    struct selector fitted = {.folded = "*", .is_glob = true};
+    if (selector)
+        fitted = selector_fit(&scratch, selector, &keys);
     found_object_list found = {0};
-    for (size_t i = 0; i < world->map_count; i++)
-        for (const struct layer *layer = world->maps[i].map->layers; layer; layer = layer->next)
-            for (size_t k = 0; k < layer->object_count; k++)
-                if (selectors_match_name_or_class((struct selectors){&fitted, 1},
-                                                  &layer->objects[k]))
-                    ARENA_APPEND(arena, found, (struct found_object){i, layer, &layer->objects[k]});
+    for (size_t i = 0; i < world->map_count; i++) {
+        for (const struct layer *layer = world->maps[i].map->layers; layer; layer = layer->next) {
+            for (size_t k = 0; k < layer->object_count; k++) {
+                const struct object *object = &layer->objects[k];
+                if (selectors_match_name_or_class((struct selectors){&fitted, 1}, object))
+                    ARENA_APPEND(arena, found, (struct found_object){i, layer, object});
+            }
+        }
+    }
     arena_free(&scratch);
     return found;
 }

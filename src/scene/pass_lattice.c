@@ -1,4 +1,4 @@
-/* A border or its own coordinates on each cell of a grid, placed by arithmetic. */
+/* A lattice gives each cell of a grid a border or its coordinates. It stores nothing for a cell. */
 #include "scene/pass_private.h"
 
 #include <inttypes.h>
@@ -13,11 +13,9 @@ static struct affine zoomed_placement(const struct pass *pass)
 
 void pass_settle_lattice(struct pass *pass)
 {
-    const struct grid *grid = &pass->grid;
     pass->reach = rect_grown(pass->reach, pass->lattice.longest_label / 2 + 1, 1);
-    struct rect anchors = rect_transformed(
-        rect_grown(grid_pixel_rect(grid, pass->lattice.cells), 1, 1), zoomed_placement(pass));
-    pass->bounds = pass_reach_from(pass, anchors);
+    struct rect map_pixels = rect_grown(grid_pixel_rect(&pass->grid, pass->lattice.cells), 1, 1);
+    pass->bounds = pass_reach_from(pass, rect_transformed(map_pixels, zoomed_placement(pass)));
 }
 
 static size_t stamp_number(char character)
@@ -42,28 +40,36 @@ static void write_coordinates(const struct pass *pass, struct position cell, str
     }
 }
 
+/* Returns a block that holds every cell whose mark touches `area`. */
+static struct rect cells_that_reach(const struct pass *pass, struct rect area)
+{
+    struct affine to_map;
+    affine_invert(zoomed_placement(pass), &to_map);
+    struct rect reach = pass->reach;
+    struct rect anchors = {area.left - reach.right, area.top - reach.bottom,
+                           area.right - reach.left, area.bottom - reach.top};
+    anchors = rect_grown(rect_transformed(anchors, to_map), 1, 1);
+    return rect_intersection(grid_cells_anchored_in(&pass->grid, anchors), pass->lattice.cells);
+}
+
 void pass_visit_lattice(const struct pass *pass, struct rect area,
                         const struct stamp_visitor *visitor)
 {
     const struct lattice *lattice = &pass->lattice;
-    struct affine to_pass = zoomed_placement(pass), to_map;
-    affine_invert(to_pass, &to_map);
-    struct rect reach = pass->reach;
-    struct rect anchors = {area.left - reach.right, area.top - reach.bottom,
-                           area.right - reach.left, area.bottom - reach.top};
-    struct rect cells = rect_intersection(
-        grid_cells_anchored_in(&pass->grid, rect_grown(rect_transformed(anchors, to_map), 1, 1)),
-        lattice->cells);
+    struct affine to_pass = zoomed_placement(pass);
+    struct rect cells = cells_that_reach(pass, area);
     struct position stride = lattice->stride;
-    for (int64_t y = ceil_divide(cells.top, stride.y) * stride.y; y < cells.bottom; y += stride.y) {
-        for (int64_t x = ceil_divide(cells.left, stride.x) * stride.x; x < cells.right;
-             x += stride.x) {
-            struct position cell = {x, y}, halves = grid_anchor(&pass->grid, x, y);
+    struct position first = {ceil_divide(cells.left, stride.x) * stride.x,
+                             ceil_divide(cells.top, stride.y) * stride.y};
+    for (int64_t y = first.y; y < cells.bottom; y += stride.y) {
+        for (int64_t x = first.x; x < cells.right; x += stride.x) {
+            struct position cell = {x, y};
+            struct position halves = grid_anchor(&pass->grid, x, y);
             struct point anchor =
                 affine_apply(to_pass, (struct point){(double)halves.x / 2, (double)halves.y / 2});
             /* Anchors fall on whole or half pixels; this keeps rounding errors from deciding. */
             struct position at = {floor64(anchor.x + 0.25), floor64(anchor.y + 0.25)};
-            if (!rects_overlap(rect_moved(reach, at.x, at.y), area))
+            if (!rects_overlap(rect_moved(pass->reach, at.x, at.y), area))
                 continue;
             if (lattice->advances)
                 write_coordinates(pass, cell, at, visitor);

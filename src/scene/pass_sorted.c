@@ -1,4 +1,5 @@
-/* Passes that are mingled by depth. Only what touches the rectangle is ever listed and sorted. */
+/* A sorted pass orders the stamps of its members by depth. It lists and sorts only those that touch
+ * the rectangle being visited. */
 #include "scene/pass_private.h"
 
 #include <stdlib.h>
@@ -30,10 +31,18 @@ static int compare_by_depth(const void *left, const void *right)
 {
     const struct placed_stamp *a = left, *b = right;
     if (a->level != b->level)
-        return a->level < b->level ? -1 : 1;
+        return COMPARE(a->level, b->level);
     if (a->sort_y != b->sort_y)
         return a->sort_y < b->sort_y ? -1 : 1;
-    return (a->order > b->order) - (a->order < b->order);
+    return COMPARE(a->order, b->order);
+}
+
+static bool is_in_order(const struct placed_stamp *stamps, size_t count)
+{
+    for (size_t i = 1; i < count; i++)
+        if (compare_by_depth(&stamps[i - 1], &stamps[i]) > 0)
+            return false;
+    return true;
 }
 
 void pass_visit_sorted(const struct pass *pass, struct rect area,
@@ -44,11 +53,7 @@ void pass_visit_sorted(const struct pass *pass, struct rect area,
         pass_visit(&pass->members[i], area, &(struct stamp_visitor){collect, &all, visitor->found});
     struct placed_stamp *stamps = all.stamps.items;
     /* They are often in order already, and finding that out costs far less than sorting. */
-    size_t in_order = 1;
-    while (in_order < all.stamps.count &&
-           compare_by_depth(&stamps[in_order - 1], &stamps[in_order]) < 0)
-        in_order++;
-    if (in_order < all.stamps.count)
+    if (!is_in_order(stamps, all.stamps.count))
         qsort(stamps, all.stamps.count, sizeof *stamps, compare_by_depth);
     for (size_t i = 0; i < all.stamps.count; i++)
         visitor->visit(visitor->context, stamps[i].stamp, stamps[i].shift, stamps[i].cell);

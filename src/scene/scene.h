@@ -17,49 +17,50 @@ struct animated_tile {
 
 typedef LIST(struct animated_tile) animated_tile_list;
 
-/* The palette of a scene that draws stand-ins (see codec/palette/color_map.h). */
+/* A scene that keeps a palette draws stand-ins for its entries (see codec/palette/color_map.h). */
 struct kept_palette {
     struct color_map map;             /* Any colour key has made its entries transparent. */
-    uint32_t shown[PALETTE_CAPACITY]; /* Those who want colours get these for the indexes. */
+    uint32_t shown[PALETTE_CAPACITY]; /* Callers that want colours get these for the indexes. */
     unsigned char empty_index;
-    uint32_t background;        /* It is a stand-in, or 0. */
-    bool has_special_stand_ins; /* Unless it has, every pixel is plain or 0. */
+    uint32_t background;        /* This is a stand-in, or 0 for none. */
+    bool has_special_stand_ins; /* If this is false, every pixel is a plain stand-in or 0. */
 };
 
 struct scene {
     struct arena arena;
     struct view view;
-    struct position zoom; /* working pixels to one of the view */
+    struct position zoom; /* A pixel of the view is this many working pixels. */
     enum filter filter;
     bool soft_edges;
-    uint32_t background;             /* a pixel */
-    const struct kept_palette *kept; /* It is NULL unless the scene keeps a palette. */
+    uint32_t background;             /* This is premultiplied. */
+    const struct kept_palette *kept; /* This is NULL unless the scene keeps a palette. */
 
-    /* The flat picture. Passes that need no more have a zoom of 1, and are enlarged together. */
+    /* These passes draw the flat picture, which is composited at `flat_zoom`. Passes that need no
+     * zoom have one of 1, and are enlarged together. */
     struct position flat_zoom;
     const struct pass *passes;
     size_t pass_count;
-    const struct rect_index *pass_index; /* NULL if they are few */
-    struct position period;              /* of the grid, in canvas pixels */
+    const struct rect_index *pass_index; /* This is NULL if the passes are few. */
+    struct position period;              /* The grid repeats after this many canvas pixels. */
 
-    /* What is drawn over the flat picture once it is projected. */
+    /* These passes are drawn over the flat picture once it is projected. */
     const struct pass *view_passes;
     size_t view_pass_count;
 
-    animated_tile_list animations; /* that the drawn layers use, each once */
-    size_t max_items;              /* in one pass */
-    int64_t cell_count;            /* that the drawn layers store */
+    animated_tile_list animations; /* Each one that the drawn layers use is listed once. */
+    size_t max_items;              /* No pass of items has more stamps than this. */
+    int64_t cell_count;            /* The drawn layers store this many cells. */
 };
 
-/* The world and the images must outlive the scene. NULL on failure. */
+/* The world and the images must outlive the scene. Returns NULL on failure. */
 struct scene *scene_new(const struct world *world, const struct scene_options *options,
                         struct image_store *images, struct error *err);
-/* A scene of one rectangle of the output. It borrows all else from `whole`. */
+/* Makes a scene of one rectangle of the output. It borrows from `whole`, which must outlive it. */
 struct scene *scene_new_part(const struct scene *whole, struct rect part);
 void scene_free(struct scene *scene); /* accepts NULL */
 
-/* The view and the animations that scene_new() would give, made in `arena`. It needs no tile's art,
- * unless the framing depends on that. Returns NULL on failure. */
+/* Works out, in `arena`, the view and the animations that scene_new() would give. It needs no
+ * tile's art, unless the framing depends on that. Returns NULL on failure. */
 const struct view *view_measure(struct arena *arena, const struct world *world,
                                 const struct scene_options *options, struct image_store *images,
                                 animated_tile_list *animations, struct error *err);
@@ -83,5 +84,5 @@ bool view_place_objects(struct arena *arena, const struct world *world,
  * canvas, in order. Returns how many. */
 size_t scene_find_passes(const struct scene *scene, struct rect area, uint32_t *found);
 
-/* The map's grid as the options have it. */
+/* Returns the map's grid, with the orientation and origin that the options ask for. */
 struct grid scene_grid(const struct scene_options *options, const struct map *map);

@@ -15,11 +15,11 @@ typedef LIST(struct position) cell_list;
 struct framing {
     enum bounds bounds;
     struct rect crop, crop_cells;
-    const char *crop_object; /* a selector of names and classes */
-    size_t crop_match; /* Which of the objects that it matches, from 1; 0 asks for the best. */
-    struct position viewport; /* output pixels */
+    const char *crop_object;  /* This selector is matched against names and classes. */
+    size_t crop_match;        /* This counts from 1 among its matches, and 0 asks for the best. */
+    struct position viewport; /* in output pixels */
     bool has_center;
-    struct point center; /* a cell */
+    struct point center; /* in cells */
 };
 
 struct overlays {
@@ -36,10 +36,13 @@ struct added_sprite {
 
 struct scene_options {
     struct selection selection;
+
+    /* The last of these four that is set gives the scale. */
     struct ratio scale;
-    int64_t tile_size;        /* beats `scale` */
-    struct position fit_box;  /* The picture shrinks to fit it. It beats both. */
-    struct position fill_box; /* The picture is scaled to cover it, and cut to it. It beats all. */
+    int64_t tile_size;
+    struct position fit_box;  /* The picture shrinks to fit this. */
+    struct position fill_box; /* The picture is scaled to cover this, and cut to it. */
+
     enum filter filter;
     bool soft_edges;
     bool isometric;
@@ -52,15 +55,20 @@ struct scene_options {
     cell_list revealed_cells;
     struct overlays overlays;
     struct project_classes project_classes;
-    bool map_background; /* the map's own colour beats `background` */
+
     uint32_t background;
-    bool flatten;       /* the picture must be opaque: fall back to the map's colour, over white */
-    bool keeps_palette; /* The scene draws stand-ins, and its images must come from a store of them.
-                         */
+    bool map_background; /* The map's own colour is used in place of `background`. */
+    /* The picture must be opaque. The background, or else the map's colour, is laid over white. */
+    bool flatten;
+
+    /* The scene draws stand-ins for a palette's entries, so its image store must give those. */
+    bool keeps_palette;
     bool shows_indexes; /* With a kept palette, each index shows as its plain stand-in. */
-    int64_t time;       /* ms */
+
+    int64_t time; /* in milliseconds */
     bool allow_missing;
-    bool is_nested; /* the map is another's image, whose message gives the way out */
+    /* The map serves as an image of another, so its errors leave the advice to that map's. */
+    bool is_nested;
     const char *font_folder;
     struct path_observer font_observer;
     const struct warning_sink *warnings;

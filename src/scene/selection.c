@@ -2,8 +2,6 @@
 
 #include "scene/selectors.h"
 
-#include <string.h>
-
 enum { MAX_NAMES_LISTED = 30 };
 
 struct layer_filter {
@@ -11,7 +9,7 @@ struct layer_filter {
     struct selectors show_layers, hide_layers, show_objects, hide_objects, markers, toggled_layers;
     struct selectors show_classes, hide_classes;
     bool has_layer_of_shown_class;
-    struct selector *opacities; /* one for each rule */
+    struct selector *opacities; /* There is one for each of the selection's rules. */
 };
 
 static void describe_nothing_shown(const char *typed, const named_list *layers, struct error *err)
@@ -19,22 +17,21 @@ static void describe_nothing_shown(const char *typed, const named_list *layers, 
     selector_describe_miss(setting_name(SETTING_SHOW_LAYER), typed, "layer",
                            selector_nearest_name(typed, layers), err);
     error_append(err, layers->count ? "; the layers are" : "; there are no layers");
+    struct arena scratch = {0};
+    struct dictionary *seen = dictionary_new(&scratch);
     size_t listed = 0;
     for (size_t i = 0; i < layers->count && listed < MAX_NAMES_LISTED; i++) {
-        size_t first = 0;
-        while (strcmp(layers->items[first].name, layers->items[i].name) != 0)
-            first++;
-        if (first < i)
+        if (!dictionary_add_key(seen, layers->items[i].name))
             continue;
         error_append(err, "%s '%s'", listed ? "," : "", layers->items[i].name);
         listed++;
     }
     if (listed == MAX_NAMES_LISTED)
         error_append(err, "...");
+    arena_free(&scratch);
 }
 
-/* A layer that is asked for by name and would be drawn if it were visible, provided that no
- * visible one is asked for. Else NULL. */
+/* If all the layers that are asked for by name are invisible, returns the first, and else NULL. */
 static const struct layer *find_only_invisible(const struct layer_filter *filter,
                                                const struct world *world)
 {
@@ -52,6 +49,21 @@ static const struct layer *find_only_invisible(const struct layer_filter *filter
         }
     }
     return invisible;
+}
+
+/* Fails if layers are asked for by name, and none of them can be drawn. */
+static bool check_shown_layers(const struct layer_filter *filter, const struct world *world,
+                               const named_list *layers, struct error *err)
+{
+    const struct layer *invisible = find_only_invisible(filter, world);
+    if (invisible)
+        return FAIL_AS(err, ERROR_ONLY_INVISIBLE_LAYERS,
+                       "%s: only invisible layers are selected, such as '%s'", world->path,
+                       invisible->name);
+    if (selectors_show_something(filter->show_layers, layers))
+        return true;
+    describe_nothing_shown(filter->selection->show_layers.items[0], layers, err);
+    return FAIL_IN(err, "%s", world->path);
 }
 
 struct layer_filter *layer_filter_new(struct arena *arena, const struct selection *selection,
@@ -75,22 +87,13 @@ struct layer_filter *layer_filter_new(struct arena *arena, const struct selectio
     for (size_t i = 0; i < selection->opacities.count; i++)
         filter->opacities[i] =
             selector_fit(arena, selection->opacities.items[i].selector, &names.layers);
-    const struct layer *invisible = world->is_part ? NULL : find_only_invisible(filter, world);
-    if (invisible) {
-        error_set(err, "%s: only invisible layers are selected, such as '%s'", world->path,
-                  invisible->name);
-        error_classify(err, ERROR_ONLY_INVISIBLE_LAYERS);
+    if (!world->is_part && !check_shown_layers(filter, world, &names.layers, err))
         filter = NULL;
-    } else if (!world->is_part && !selectors_show_something(filter->show_layers, &names.layers)) {
-        describe_nothing_shown(selection->show_layers.items[0], &names.layers, err);
-        error_prefix(err, "%s", world->path);
-        filter = NULL;
-    }
     arena_free(&scratch);
     return filter;
 }
 
-/* NULL if none applies. */
+/* Returns NULL if no rule matches the layer. */
 static const struct opacity_rule *find_opacity_rule(const struct layer_filter *filter,
                                                     const struct layer *layer)
 {
@@ -133,7 +136,7 @@ static bool counts_as_visible(const struct layer_filter *filter, const struct la
     return true;
 }
 
-/* A class that only objects have leaves the ground under them. */
+/* If only objects have the classes to show, every layer passes, so that they keep their ground. */
 static bool passes_classes(const struct layer_filter *filter, const struct layer *layer)
 {
     if (selectors_match_layer_class(filter->hide_classes, layer))
@@ -147,7 +150,7 @@ static bool passes_classes(const struct layer_filter *filter, const struct layer
     return false;
 }
 
-/* Whether the layer would be drawn, if its kind were, in a picture of all layers. */
+/* Applies the tests of name, visibility and opacity, which hold for the layer's markers too. */
 static bool is_selected(const struct layer_filter *filter, const struct layer *layer)
 {
     return layer_filter_opacity(filter, layer) > 0 && counts_as_visible(filter, layer) &&

@@ -6,13 +6,12 @@ enum target { LAYERS, OBJECTS, CLASSES, MARKERS };
 static const char *const nouns[] = {
     [LAYERS] = "layer", [OBJECTS] = "object", [CLASSES] = "class", [MARKERS] = "object"};
 
-/* One selector, as the user gave it. */
 struct audited {
     enum setting setting;
     const char *typed;
     enum target target;
     bool matched;
-    const char *nearest;
+    const char *nearest; /* This is a name to suggest, or NULL. */
 };
 
 struct selector_audit {
@@ -46,8 +45,23 @@ struct selector_audit *selector_audit_new(struct arena *arena, const struct sele
     for (size_t i = 0; i < selection->opacities.count; i++)
         ARENA_APPEND(arena, audit->selectors,
                      (struct audited){.setting = SETTING_OPACITY,
-                                      .typed = selection->opacities.items[i].selector});
+                                      .typed = selection->opacities.items[i].selector,
+                                      .target = LAYERS});
     return audit;
+}
+
+static void look_for_match(struct selector_audit *audit, struct audited *selector,
+                           const named_list *things, struct arena *scratch)
+{
+    if (selector->matched)
+        return;
+    struct selector fitted = selector_fit(scratch, selector->typed, things);
+    selector->matched = selector_matches_some(fitted, things);
+    if (selector->matched || selector->nearest)
+        return;
+    const char *nearest = selector_nearest_name(selector->typed, things);
+    if (nearest)
+        selector->nearest = arena_string(audit->arena, nearest);
 }
 
 void selector_audit_add(struct selector_audit *audit, const struct world *world)
@@ -58,24 +72,16 @@ void selector_audit_add(struct selector_audit *audit, const struct world *world)
                                      [OBJECTS] = &names.objects,
                                      [CLASSES] = &names.classes,
                                      [MARKERS] = &names.markers};
-    /* An input that shows nothing fails, and its own message says why. */
-    bool counts = selectors_show_something(
-        selectors_fit(&scratch, &audit->selection->show_layers, &names.layers), &names.layers);
-    if (counts && !audit->input_count)
-        audit->first_input = arena_string(audit->arena, world->path);
-    if (counts)
+    /* An input that shows nothing does not count. It fails, and its own message says why. */
+    struct selectors show = selectors_fit(&scratch, &audit->selection->show_layers, &names.layers);
+    if (selectors_show_something(show, &names.layers)) {
+        if (!audit->input_count)
+            audit->first_input = arena_string(audit->arena, world->path);
         audit->input_count++;
-    for (size_t i = 0; counts && i < audit->selectors.count; i++) {
-        struct audited *selector = &audit->selectors.items[i];
-        const named_list *things = things_of[selector->target];
-        selector->matched =
-            selector->matched ||
-            selector_matches_some(selector_fit(&scratch, selector->typed, things), things);
-        const char *nearest = selector->matched || selector->nearest
-                                  ? NULL
-                                  : selector_nearest_name(selector->typed, things);
-        if (nearest)
-            selector->nearest = arena_string(audit->arena, nearest);
+        for (size_t i = 0; i < audit->selectors.count; i++) {
+            struct audited *selector = &audit->selectors.items[i];
+            look_for_match(audit, selector, things_of[selector->target], &scratch);
+        }
     }
     arena_free(&scratch);
 }

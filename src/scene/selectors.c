@@ -6,19 +6,23 @@
 #include <stdlib.h>
 #include <string.h>
 
+static bool matches_text(struct selector selector, bool is_path, const char *folded)
+{
+    if (!selector.is_glob)
+        return strcmp(selector.folded, folded) == 0;
+    return glob_matches(selector.folded, folded, is_path ? GLOB_PATH : GLOB_ANY_TEXT);
+}
+
 bool selector_matches(struct selector selector, struct named thing)
 {
     struct arena scratch = {0};
     bool is_path = strchr(selector.folded, '/');
-    bool found;
     const char *path = name_fold_case(&scratch, thing.name);
-    for (const struct layer *group = thing.group;; group = group->group) {
-        found = selector.is_glob
-                    ? glob_matches(selector.folded, path, is_path ? GLOB_PATH : GLOB_ANY_TEXT)
-                    : !strcmp(selector.folded, path);
-        if (found || !is_path || !group)
-            break;
+    bool found = matches_text(selector, is_path, path);
+    for (const struct layer *group = thing.group; is_path && group && !found;
+         group = group->group) {
         path = arena_format(&scratch, "%s/%s", name_fold_case(&scratch, group->name), path);
+        found = matches_text(selector, is_path, path);
     }
     arena_free(&scratch);
     return found;

@@ -4,15 +4,17 @@
 
 #include "scene/selection.h"
 
+struct selector {
+    const char *folded; /* This is what was typed, with its letter case folded. */
+    bool is_glob;
+};
+
 struct selectors {
-    struct selector {
-        const char *folded;
-        bool is_glob;
-    } * items;
+    struct selector *items;
     size_t count;
 };
 
-/* A layer or an object. */
+/* A name to match: of a layer, with the group that holds it, or of an object or a class. */
 struct named {
     const char *name;
     const struct layer *group;
@@ -23,7 +25,7 @@ typedef LIST(struct named) named_list;
 struct world_names {
     named_list layers, objects;
     named_list layer_classes, classes; /* The second has those of objects too. */
-    named_list markers;                /* all that can select one */
+    named_list markers;                /* These are all the names that can select a marker. */
 };
 
 /* Lists only what the selection has a use for. */
@@ -48,7 +50,7 @@ bool selectors_match_name_or_class(struct selectors selectors, const struct obje
 /* These two try the groups round the layer too. */
 bool selectors_match_layer(struct selectors selectors, const struct layer *layer);
 bool selectors_match_layer_class(struct selectors selectors, const struct layer *layer);
-/* Whether there are no selectors, or one of them matches a layer. */
+/* Returns true if there are no selectors, or one of them matches a layer. */
 bool selectors_show_something(struct selectors show, const named_list *layers);
 
 /* Returns NULL if none is close. */

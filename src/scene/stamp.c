@@ -18,13 +18,17 @@ static bool is_near(double value, double wanted)
 bool find_flips(struct affine m, uint16_t *flips)
 {
     bool transposes = is_near(m.xx, 0) && is_near(m.yy, 0);
-    double x = transposes ? m.xy : m.xx, y = transposes ? m.yx : m.yy;
+    double x = transposes ? m.xy : m.xx;
+    double y = transposes ? m.yx : m.yy;
     bool keeps_axes = is_near(m.xy, 0) && is_near(m.yx, 0);
     bool keeps_size = is_near(fabs(x), 1) && is_near(fabs(y), 1);
     if (!(transposes || keeps_axes) || !keeps_size)
         return false;
-    *flips = (uint16_t)((transposes ? SPRITE_TRANSPOSE : 0) | (x < 0 ? SPRITE_MIRROR_X : 0) |
-                        (y < 0 ? SPRITE_MIRROR_Y : 0));
+    *flips = transposes ? SPRITE_TRANSPOSE : 0;
+    if (x < 0)
+        *flips |= SPRITE_MIRROR_X;
+    if (y < 0)
+        *flips |= SPRITE_MIRROR_Y;
     return true;
 }
 
@@ -37,9 +41,7 @@ struct stamp stamp_of_image(struct sprite_cache *sprites, struct sprite_recipe r
         recipe.opacity = 255;
     }
     if (find_flips(transform, &recipe.flips)) {
-        struct point far =
-            affine_apply(transform, (struct point){(double)rect_width(recipe.part),
-                                                   (double)rect_height(recipe.part)});
+        struct point far = affine_apply(transform, point_of(rect_size(recipe.part)));
         stamp.kind = STAMP_COPY;
         stamp.transform = affine_shift(fmin(transform.dx, far.x), fmin(transform.dy, far.y));
     }
@@ -103,12 +105,11 @@ void stamp_settle(struct stamp *stamp, const struct settling *settling, uint64_t
             stamp->box = rect_union(stamp->box, stamp->parts[i].box);
         }
     } else if (stamp->kind != STAMP_NOTHING) {
-        struct point low = stamp->outline->low, high = stamp->outline->high;
-        struct point corners[] = {low, {high.x, low.y}, high, {low.x, high.y}};
+        const struct outline *outline = stamp->outline;
         stamp->radius.x *= settling->output_pixel.x;
         stamp->radius.y *= settling->output_pixel.y;
-        stamp->box = rect_grown(rect_around(corners, COUNT_OF(corners), stamp->transform),
-                                ceil64(stamp->radius.x) + 1, ceil64(stamp->radius.y) + 1);
+        struct rect box = rect_around_box(outline->low, outline->high, stamp->transform);
+        stamp->box = rect_grown(box, ceil64(stamp->radius.x) + 1, ceil64(stamp->radius.y) + 1);
     }
     /* An animation's reach must not depend on its frame, whose box may have room to spare. */
     stamp->reach = rect_is_empty(stamp->reach) ? stamp->box : rect_magnified(stamp->reach, zoom);

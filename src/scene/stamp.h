@@ -17,52 +17,64 @@ enum stamp_kind {
     STAMP_GROUP, /* several others, in order */
 };
 
-/* What a stamp shows. Members that do not apply are zero. */
+/* A source says what a stamp shows. Members that do not apply are zero. */
 struct stamp_source {
     const struct map *map;
     const struct layer *layer;
     const struct object *object;
-    uint32_t gid; /* with its flags */
+    uint32_t gid; /* This includes the flags. */
     const struct tileset *tileset;
-    const struct tile *animated; /* the tile, if it has frames */
-    const char *sprite;          /* the path of an image that the options add */
+    const struct tile *animated; /* This is the tile, if it has frames. */
+    const char *sprite;          /* This is the path of an image that the options add. */
     int32_t level;
-    double sort_y; /* the y of its base, in canvas pixels from where the stamp is placed */
+    /* Within a level, depth follows this: the y of the base, in canvas pixels from where the stamp
+     * is placed. */
+    double sort_y;
 };
 
 struct stamp {
-    struct rect box; /* all that it touches */
-    /* The same, in any frame of its animation. Only an animated tile's is set before settling. */
+    struct rect box; /* The stamp touches nothing outside this. */
+    /* This holds the boxes of all the frames of its animation. Only an animated tile has it set
+     * before it is settled. */
     struct rect reach;
     enum stamp_kind kind;
     enum blend_mode mode;
+
     const struct sprite *sprite;
-    struct position corner;    /* of a copied sprite */
-    struct position half_step; /* what half a pixel more adds to `corner`: 0 or 1 */
-    uint64_t content_hash;     /* equal only for stamps that draw the same in their boxes */
-    bool opaque;               /* all of `box` becomes opaque, whatever was there */
-    uint8_t opacity;           /* that is not already in the sprite */
-    uint32_t pixel;            /* of an outline */
+    /* A copied sprite starts at `corner`. Placing it half a pixel farther adds `half_step`, which
+     * is 0 or 1. */
+    struct position corner, half_step;
+    uint64_t content_hash; /* Stamps with equal hashes draw the same in their boxes. */
+    bool opaque;           /* All of `box` becomes opaque, whatever was there. */
+    uint8_t opacity;       /* This is applied as the sprite is drawn, on top of any that it has. */
+
+    uint32_t pixel; /* An outline is painted in this premultiplied colour. */
     const struct outline *outline;
-    struct point radius;     /* of a stroke: output pixels until settled */
-    struct affine transform; /* from the sprite's or outline's own coordinates */
-    struct stamp *parts;     /* of a group */
+    /* A stroke's pen has this radius, in output pixels at first and in the pass's once settled. */
+    struct point radius;
+
+    struct affine transform; /* This places the sprite or the outline. */
+    struct stamp *parts;     /* Only a group has these. */
     size_t part_count;
-    const struct stamp_source *source; /* NULL for an overlay */
+    const struct stamp_source *source; /* This is NULL for an overlay. */
 };
 
 typedef LIST(struct stamp) stamp_list;
 
-/* How well something fits the canvas's pixels, from best to worst. */
-enum pixel_fit { FIT_WHOLE, FIT_SHIFTED, FIT_FREE };
+/* These say how well something fits the canvas's pixels, from best to worst. */
+enum pixel_fit {
+    FIT_WHOLE,   /* a sprite that is copied to whole pixels */
+    FIT_SHIFTED, /* a sprite that is copied, but lies between pixels */
+    FIT_FREE,    /* an outline, or a sprite that is stretched or turned */
+};
 
 struct settling {
     struct position zoom;
-    struct point output_pixel; /* its size in zoomed pixels */
-    bool smooth;               /* zoomed sprites are interpolated */
+    struct point output_pixel; /* An output pixel is this many zoomed pixels. */
+    bool smooth;               /* Zoomed sprites are interpolated. */
 };
 
-/* One segment of the stamp's outline, where it is drawn. */
+/* Returns one segment of the stamp's outline, where it is drawn. */
 static inline struct segment stamp_segment(const struct stamp *stamp, size_t index)
 {
     struct segment segment = stamp->outline->segments[index];
@@ -70,16 +82,17 @@ static inline struct segment stamp_segment(const struct stamp *stamp, size_t ind
                             affine_apply(stamp->transform, segment.to)};
 }
 
-/* Tiled's opacity factor, out of 255. */
+/* Turns an opacity from 0 to 1 into a factor out of 255, rounding as Tiled does. */
 uint8_t opacity_factor(double opacity);
 
-/* Whether `m` only moves whole pixels about, and if so how. */
+/* Returns whether `m` only shifts, mirrors and turns by right angles, and if so sets `flips`. */
 bool find_flips(struct affine m, uint16_t *flips);
-/* The recipe's part under `transform`. Right-angle turns and mirrors go into the sprite. */
+/* Makes a stamp of the recipe's part. Right-angle turns and mirrors go into the sprite itself. */
 struct stamp stamp_of_image(struct sprite_cache *sprites, struct sprite_recipe recipe,
                             struct affine transform, enum blend_mode mode);
-/* One stamp for all of `parts`, which are outlines. It frees the list. */
+/* Makes one stamp of all the `parts`, which are outlines, and frees their list. */
 struct stamp stamp_of_group(struct arena *arena, stamp_list parts);
 enum pixel_fit stamp_fit(const struct stamp *stamp);
-/* `serial` differs for each stamp of a scene. */
+/* Zooms the stamp, and works out its boxes and its hash. `serial` must differ for each stamp of a
+ * scene. */
 void stamp_settle(struct stamp *stamp, const struct settling *settling, uint64_t serial);

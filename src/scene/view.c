@@ -20,7 +20,7 @@ struct affine view_unscaling(const struct view *view)
                         (double)y.denominator / (double)y.numerator);
 }
 
-/* One axis of an output. The window runs from `first` up to `end`. */
+/* These are a view's members along one axis. The window runs from `first` up to `end`. */
 struct axis {
     int64_t anchor, skipped, first, end;
 };
@@ -28,16 +28,18 @@ struct axis {
 /* The anchor moves only by whole periods of the scale, so the pixels keep their places. */
 static struct axis narrow_axis(int64_t anchor, int64_t start, int64_t length, struct ratio scale)
 {
-    int64_t wide = scale.numerator, narrow = scale.denominator;
-    int64_t periods = floor_divide(start, wide), skipped = start - periods * wide;
-    anchor += periods * narrow;
-    return (struct axis){anchor, skipped, anchor + skipped * narrow / wide,
-                         anchor + ceil_divide((skipped + length) * narrow, wide)};
+    int64_t periods = floor_divide(start, scale.numerator);
+    struct axis axis = {.anchor = anchor + periods * scale.denominator,
+                        .skipped = start - periods * scale.numerator};
+    axis.first = axis.anchor + axis.skipped * scale.denominator / scale.numerator;
+    axis.end =
+        axis.anchor + ceil_divide((axis.skipped + length) * scale.denominator, scale.numerator);
+    return axis;
 }
 
 void view_narrow(struct view *view, struct rect part)
 {
-    view->size = (struct position){rect_width(part), rect_height(part)};
+    view->size = rect_size(part);
     struct axis x =
         narrow_axis(view->anchor.x, view->skipped.x + part.left, view->size.x, view->scale_x);
     struct axis y =

@@ -10,22 +10,24 @@
 struct view {
     struct rect flat_area; /* Nothing outside this part of the flat canvas is drawn. */
     bool projected;
-    struct affine projection; /* from the flat canvas to the view */
+    struct affine projection; /* This takes the flat canvas to the view. */
     struct rect area;         /* All of the view outside this is background. */
-    struct rect window;       /* the part of the view that is shown */
+    struct rect window;       /* This part of the view is shown. */
 
-    struct position size; /* of the output */
+    struct position size; /* The output has this many pixels. */
     struct ratio scale_x, scale_y;
-    /* Output pixels are laid out from the view's pixel `anchor`, and the first are `skipped`. */
+    /* Scaled pixels are laid out from the view's pixel `anchor`. The output starts after the first
+     * `skipped` of them. */
     struct position anchor, skipped;
+    /* These take the view's coordinates, and the world's, to the output. */
     struct affine to_output, world_to_output;
 
-    struct canvas_ends ends; /* for messages */
+    struct canvas_ends ends; /* These serve only for messages. */
 };
 
-/* The scale, rounded up: how many working pixels each pixel of the view needs. */
+/* Returns the scale, rounded up, which is how many working pixels each pixel of the view needs. */
 struct position view_zoom(const struct view *view);
-/* From the view back to the flat canvas. */
+/* Takes the view back to the flat canvas. */
 struct affine view_to_flat(const struct view *view);
 /* Takes lengths in output pixels to lengths in the view. */
 struct affine view_unscaling(const struct view *view);
@@ -34,6 +36,6 @@ struct affine view_unscaling(const struct view *view);
  * what it was. */
 void view_narrow(struct view *view, struct rect part);
 
-/* For a failure over the output's size: starts `err` with what stretches the canvas, if the whole
- * is shown and anything but one map's own size does. */
+/* Starts `err`, which is about the output's size, with what stretches the canvas. It adds nothing
+ * if only a part is shown, or if the canvas is just one map's own cells. */
 void view_explain_size(const struct view *view, struct error *err);

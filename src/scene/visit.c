@@ -2,21 +2,22 @@
 
 #include <stdlib.h>
 
-enum { CELLS_A_SIDE = 512 }; /* of what is visited in one go, in a sparse layer */
+/* A sparse layer is visited in parts of at most this many cells a side. */
+enum { CELLS_A_SIDE = 512 };
 
 struct traversal {
     const struct scene *scene;
     struct rect area;
-    void (*visit)(void *context, const struct sighting *sighting);
+    void (*visit)(void *context, const struct shown_stamp *shown);
     void *context;
     bool only_animated;
     uint32_t *found;
-    /* For the pass that is being visited. */
+    /* These describe the pass that is being visited. */
     struct position zoom;
     bool is_projected;
 };
 
-/* How far, in canvas pixels, the smooth filter spreads a pixel. It is applied up to twice. */
+/* Grows a part of the canvas by as far as the smooth filter spreads a pixel. */
 static struct rect spread(const struct scene *scene, struct rect canvas)
 {
     struct ratio x = scene->view.scale_x, y = scene->view.scale_y;
@@ -56,8 +57,8 @@ static void report(void *context, const struct stamp *stamp, struct position shi
     const struct scene *scene = walk->scene;
     if (!stamp->source || (walk->only_animated && !stamp->source->animated))
         return;
-    struct rect box =
-        spread(scene, rect_in_steps(rect_moved(stamp->reach, shift.x, shift.y), walk->zoom));
+    struct rect box = rect_moved(stamp->reach, shift.x, shift.y);
+    box = spread(scene, rect_in_steps(box, walk->zoom));
     if (walk->is_projected)
         box = spread(scene, project(box, scene->view.projection));
     box = rect_intersection(box, scene->view.area);
@@ -66,7 +67,7 @@ static void report(void *context, const struct stamp *stamp, struct position shi
     box = rect_intersection(view_to_output(&scene->view, box),
                             rect_at(0, 0, scene->view.size.x, scene->view.size.y));
     if (rects_overlap(box, walk->area))
-        walk->visit(walk->context, &(struct sighting){stamp->source, cell, box});
+        walk->visit(walk->context, &(struct shown_stamp){stamp->source, cell, box});
 }
 
 /* Halves a large area, so that the gaps between far-apart chunks cost nothing. */
@@ -95,22 +96,24 @@ static void visit_passes(struct traversal *walk, const struct pass *passes, size
                          struct rect canvas)
 {
     for (const struct pass *pass = passes; pass < passes + count; pass++) {
+        if (pass->kind == PASS_LATTICE)
+            continue;
         size_t part_count;
         const struct pass *parts = pass_parts(pass, &part_count);
         walk->zoom = pass->zoom;
-        for (size_t i = 0; i < part_count && pass->kind != PASS_LATTICE; i++)
-            if (parts[i].animated || !walk->only_animated)
+        for (size_t i = 0; i < part_count; i++)
+            if (parts[i].has_animation || !walk->only_animated)
                 visit_part(walk, &parts[i], rect_magnified(canvas, pass->zoom));
     }
 }
 
-void scene_visit(const struct scene *scene, struct rect area, enum sights sights,
-                 void (*visit)(void *context, const struct sighting *sighting), void *context)
+void scene_visit(const struct scene *scene, struct rect area, enum visit_scope scope,
+                 void (*visit)(void *context, const struct shown_stamp *shown), void *context)
 {
     struct traversal walk = {.scene = scene,
                              .visit = visit,
                              .context = context,
-                             .only_animated = sights == ANIMATED_SIGHTS};
+                             .only_animated = scope == VISIT_ANIMATED};
     walk.area = rect_intersection(area, rect_at(0, 0, scene->view.size.x, scene->view.size.y));
     if (rect_is_empty(walk.area))
         return;
@@ -118,7 +121,6 @@ void scene_visit(const struct scene *scene, struct rect area, enum sights sights
     struct rect canvas = spread(scene, output_to_view(&scene->view, walk.area));
     visit_passes(&walk, scene->view_passes, scene->view_pass_count, canvas);
     if (scene->view.projected) {
-
         canvas = spread(scene, project(rect_grown(canvas, 1, 1), view_to_flat(&scene->view)));
         walk.is_projected = true;
     }

@@ -260,32 +260,32 @@ struct coverage {
     int64_t width;
 };
 
-static void cover(void *context, const struct sighting *sighting)
+static void cover(void *context, const struct shown_stamp *shown)
 {
     const struct coverage *coverage = context;
-    struct rect box = sighting->box;
+    struct rect box = shown->box;
     for (int64_t y = box.top; y < box.bottom; y++)
         memset(coverage->seen + y * coverage->width + box.left, true, (size_t)rect_width(box));
 }
 
-static void check_sightings(struct trial trial)
+static void check_coverage(struct trial trial)
 {
     struct position size = trial.scene->view.size;
     struct coverage coverage = {
         arena_allocate(trial.arena, (size_t)(size.x * size.y), sizeof(bool)), size.x};
     struct rect area = random_rect(trial.random, rect_at(0, 0, size.x, size.y));
-    scene_visit(trial.scene, area, ALL_SIGHTS, cover, &coverage);
+    scene_visit(trial.scene, area, VISIT_ALL, cover, &coverage);
     for (int64_t y = area.top; y < area.bottom; y++)
         for (int64_t x = area.left; x < area.right; x++)
             if (trial.expected[y * size.x + x] != trial.scene->background &&
                 !coverage.seen[y * size.x + x])
-                fail_msg("%s: nothing is sighted at %d,%d", trial.path, (int)x, (int)y);
+                fail_msg("%s: nothing is visited at %d,%d", trial.path, (int)x, (int)y);
 }
 
 static void check_visits(struct trial trial)
 {
     trial.request->options.overlays = (struct overlays){0};
-    check_request(trial, check_sightings);
+    check_request(trial, check_coverage);
 }
 
 static void check_hits(struct trial trial)
@@ -367,7 +367,7 @@ static void any_viewport_equals_the_middle_of_the_whole(void **state)
     try_every_map(3000, check_viewport);
 }
 
-static void sightings_cover_all_that_is_drawn(void **state)
+static void visits_cover_all_that_is_drawn(void **state)
 {
     (void)state;
     try_every_map(40000, check_visits);
@@ -400,11 +400,11 @@ static void the_middle_of_a_cell_is_in_that_cell_and_next_to_its_neighbors(void 
         grid.origin_left = grid.orientation == ISOMETRIC && one_in(&random, 2);
         struct rect place = random_rect(&random, (struct rect){-50, -50, 50, 50});
         struct position cell = {place.left, place.top}, neighbors[MAX_CELL_NEIGHBORS];
-        struct point middle = grid_cell_middle(&grid, cell_as_point(cell));
+        struct point middle = grid_cell_middle(&grid, point_of(cell));
         size_t count = grid_neighbors(&grid, cell, neighbors);
         /* The shared edge is half way between two middles. */
         for (size_t i = 0; i < count; i++) {
-            struct point other = grid_cell_middle(&grid, cell_as_point(neighbors[i]));
+            struct point other = grid_cell_middle(&grid, point_of(neighbors[i]));
             for (int percent = 48; percent <= 52; percent += 4) {
                 struct point at = {middle.x + (other.x - middle.x) * percent / 100,
                                    middle.y + (other.y - middle.y) * percent / 100};
@@ -441,7 +441,7 @@ int run_scene_tests(void)
         cmocka_unit_test(shrunken_files_hold_those_pixels_at_any_scale),
         cmocka_unit_test(any_crop_equals_that_part_of_the_whole),
         cmocka_unit_test(any_viewport_equals_the_middle_of_the_whole),
-        cmocka_unit_test(sightings_cover_all_that_is_drawn),
+        cmocka_unit_test(visits_cover_all_that_is_drawn),
         cmocka_unit_test(a_pick_hits_exactly_where_something_is_drawn),
         cmocka_unit_test(content_bounds_hold_all_and_no_more),
         cmocka_unit_test(the_middle_of_a_cell_is_in_that_cell_and_next_to_its_neighbors),

@@ -19,16 +19,20 @@
 #include "scene/build/view/content.h"
 #include "scene/build/view/framing.h"
 
+/* Calls `act` for each gid that the drawn cells and objects of a layer use, perhaps more than once.
+ */
 static void for_each_gid(struct builder *builder, const struct layer_site *site,
                          void (*act)(struct builder *, const struct tileset_list *, uint32_t gid))
 {
     const struct layer *layer = site->layer;
-    for (size_t code = 1; layer->cells && code < cells_code_count(layer->cells); code++)
+    size_t code_count = layer->cells ? cells_code_count(layer->cells) : 0;
+    for (size_t code = 1; code < code_count; code++)
         act(builder, &site->map->tilesets, cells_gid(layer->cells, code));
-    for (size_t i = 0; i < layer->object_count; i++)
-        if (layer->objects[i].gid &&
-            layer_filter_takes_object(builder->layer_filter, layer, &layer->objects[i]))
-            act(builder, layer->objects[i].tilesets, layer->objects[i].gid);
+    for (size_t i = 0; i < layer->object_count; i++) {
+        const struct object *object = &layer->objects[i];
+        if (object->gid && layer_filter_takes_object(builder->layer_filter, layer, object))
+            act(builder, object->tilesets, object->gid);
+    }
 }
 
 static void list_if_animated(struct builder *builder, const struct tileset_list *tilesets,
@@ -39,38 +43,31 @@ static void list_if_animated(struct builder *builder, const struct tileset_list 
         return;
     uintptr_t key = (uintptr_t)tile;
     void **listed = dictionary_slot(builder->listed_animations, &key, sizeof key);
-    if (!*listed)
-        ARENA_APPEND(builder->arena, builder->animations,
-                     (struct animated_tile){tileset_list_find(tilesets, gid)->tileset, tile});
-    *listed = builder;
+    if (*listed)
+        return;
+    *listed = builder; /* Any pointer would do, since the dictionary is only a set. */
+    const struct tileset *tileset = tileset_list_find(tilesets, gid)->tileset;
+    ARENA_APPEND(builder->arena, builder->animations, (struct animated_tile){tileset, tile});
 }
 
-static bool list_animations(struct builder *builder, const struct layer_site *site)
+/* Images that are asked for together are decoded side by side. */
+static void request_images(struct builder *builder)
 {
-    for_each_gid(builder, site, list_if_animated);
-    return true;
-}
-
-static bool request_images(struct builder *builder, const struct layer_site *site)
-{
-    if (site->layer->image)
-        image_store_request(builder->images, site->layer->image);
-    for_each_gid(builder, site, tile_art_request);
-    return true;
+    struct layer_site site = {0};
+    while (builder_next_drawn_layer(builder, &site)) {
+        if (site.layer->image)
+            image_store_request(builder->images, site.layer->image);
+        for_each_gid(builder, &site, tile_art_request);
+    }
 }
 
 static bool add_layer(struct builder *builder, const struct layer_site *site)
 {
-    bool added;
     if (site->layer->kind == TILE_LAYER)
-        added = add_tile_layer(builder, site);
-    else if (site->layer->kind == IMAGE_LAYER)
-        added = add_image_layer(builder, site);
-    else
-        added = add_object_layer(builder, site);
-    if (!added)
-        return false;
-    return art_budget_check(builder->art_budget, site, builder->err);
+        return add_tile_layer(builder, site);
+    if (site->layer->kind == IMAGE_LAYER)
+        return add_image_layer(builder, site);
+    return add_object_layer(builder, site);
 }
 
 /* Makes the builder's view, and lists its animations. */
@@ -88,19 +85,25 @@ static bool build_view(struct builder *builder)
         builder->view.flat_area = rect_union(builder->view.flat_area, whole.flat_area);
         builder->view.area = rect_union(builder->view.area, whole.area);
     }
-    return for_each_drawn_layer(builder, list_animations);
+    struct layer_site site = {0};
+    while (builder_next_drawn_layer(builder, &site))
+        for_each_gid(builder, &site, list_if_animated);
+    return true;
 }
 
-/* Makes the builder's passes. Stamps depend on the scale and the camera, so the view comes first.
- */
+/* Stamps depend on the scale and the camera, so the view must have been built. */
 static bool build_passes(struct builder *builder)
 {
     if (!check_revealed_cells(builder))
         return false;
-    if (!for_each_drawn_layer(builder, add_layer))
-        return false;
-    if (!builder->options->selection.slice)
-        warn_if_no_roof(builder);
+    struct layer_site site = {0};
+    while (builder_next_drawn_layer(builder, &site)) {
+        if (!add_layer(builder, &site))
+            return false;
+        if (!art_budget_check(builder->art_budget, &site, builder->err))
+            return false;
+    }
+    warn_if_no_roof(builder);
     if (!add_sprites(builder))
         return false;
     order_by_depth(builder);
@@ -112,10 +115,9 @@ static bool build_scene(struct builder *builder, struct scene *scene)
 {
     if (!check_scene_limits(builder))
         return false;
-    if (!check_values(builder))
+    if (!check_unreadable_values(builder))
         return false;
-    /* Images that are asked for together are decoded side by side. */
-    for_each_drawn_layer(builder, request_images);
+    request_images(builder);
     if (!build_view(builder))
         return false;
     if (!build_passes(builder))
@@ -161,8 +163,8 @@ const struct view *view_measure(struct arena *arena, const struct world *world,
     return measured ? arena_copy(arena, &builder.view, 1, sizeof builder.view) : NULL;
 }
 
-static void place_objects(struct builder *builder, size_t member, const struct layer_site *site,
-                          bool named_too, placed_object_list *objects)
+static void place_objects(struct builder *builder, const struct layer_site *site, bool named_too,
+                          placed_object_list *objects)
 {
     const struct view *view = &builder->view;
     for (size_t i = 0; i < site->layer->object_count; i++) {
@@ -175,7 +177,7 @@ static void place_objects(struct builder *builder, size_t member, const struct l
         if (middle.x >= 0 && middle.x <= (double)view->size.x && middle.y >= 0 &&
             middle.y <= (double)view->size.y)
             ARENA_APPEND(builder->arena, *objects,
-                         (struct placed_object){member, object, middle, is_marker});
+                         (struct placed_object){site->member, object, middle, is_marker});
     }
 }
 
@@ -187,13 +189,9 @@ bool view_place_objects(struct arena *arena, const struct world *world,
     bool measured = builder_start(&builder, arena, world, options, images, err);
     if (measured)
         measured = measure_view(&builder);
-    for (size_t member = 0; measured && member < world->map_count; member++) {
-        struct layer_site site = builder_map_site(&builder, member);
-        for (site.layer = site.map->layers; site.layer; site.layer = site.layer->next) {
-            site.origin = builder_layer_origin(&builder, &site);
-            place_objects(&builder, member, &site, named_too, objects);
-        }
-    }
+    struct layer_site site = {0};
+    while (measured && builder_next_layer(&builder, &site))
+        place_objects(&builder, &site, named_too, objects);
     builder_release(&builder);
     return measured;
 }

@@ -1,11 +1,10 @@
 #include "scene/build/builder.h"
 
 #include "assets/text/layout.h"
-#include "scene/build/levels.h"
-#include "scene/build/limits/art_budget.h"
-
 #include "base/dictionary.h"
 #include "base/stated_limits.h"
+#include "scene/build/levels.h"
+#include "scene/build/limits/art_budget.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -38,29 +37,31 @@ void builder_release(struct builder *builder)
     free(builder->item_overlays.items);
 }
 
-struct layer_site builder_map_site(const struct builder *builder, size_t number)
+struct layer_site builder_map_site(const struct builder *builder, size_t member)
 {
-    struct placed_map placed = builder->world->maps[number];
+    struct placed_map placed = builder->world->maps[member];
     struct position origin = {placed.position.x - builder->canvas_corner.x,
                               placed.position.y - builder->canvas_corner.y};
-    return (struct layer_site){.map = placed.map,
+    return (struct layer_site){.member = member,
+                               .map = placed.map,
                                .grid = scene_grid(builder->options, placed.map),
                                .map_origin = origin,
                                .origin = origin,
                                .opacity = 1};
 }
 
-/* In whole pixels, which keeps the art crisp. */
+/* The shift is rounded to whole pixels, which keeps the art crisp. */
 static int64_t parallax_shift(double lag, double camera, double origin)
 {
     const int64_t farthest = (int64_t)MAX_COORDINATE;
     return clamp64(floor64(lag * (camera - origin) + 0.5), -farthest, farthest);
 }
 
-struct position builder_layer_origin(const struct builder *builder, const struct layer_site *site)
+static struct position layer_origin(const struct builder *builder, const struct layer_site *site)
 {
     struct position origin = site->map_origin;
-    struct point lag = site->layer->parallax_lag, still = site->map->parallax_origin;
+    struct point lag = site->layer->parallax_lag;
+    struct point still = site->map->parallax_origin;
     if (builder->has_camera) {
         origin.x += parallax_shift(lag.x, builder->camera.x, (double)origin.x + still.x);
         origin.y += parallax_shift(lag.y, builder->camera.y, (double)origin.y + still.y);
@@ -68,21 +69,30 @@ struct position builder_layer_origin(const struct builder *builder, const struct
     return origin;
 }
 
-bool for_each_drawn_layer(struct builder *builder,
-                          bool (*act)(struct builder *, const struct layer_site *))
+bool builder_next_layer(const struct builder *builder, struct layer_site *site)
 {
-    for (size_t i = 0; i < builder->world->map_count; i++) {
-        struct layer_site site = builder_map_site(builder, i);
-        for (site.layer = site.map->layers; site.layer; site.layer = site.layer->next) {
-            if (!layer_filter_takes_layer(builder->layer_filter, site.layer))
-                continue;
-            site.origin = builder_layer_origin(builder, &site);
-            site.opacity = layer_filter_opacity(builder->layer_filter, site.layer);
-            if (!act(builder, &site))
-                return false;
+    const struct layer *layer = site->layer ? site->layer->next : NULL;
+    size_t member = site->layer ? site->member + 1 : 0;
+    for (; !layer && member < builder->world->map_count; member++) {
+        *site = builder_map_site(builder, member);
+        layer = site->map->layers;
+    }
+    if (!layer)
+        return false;
+    site->layer = layer;
+    site->origin = layer_origin(builder, site);
+    return true;
+}
+
+bool builder_next_drawn_layer(const struct builder *builder, struct layer_site *site)
+{
+    while (builder_next_layer(builder, site)) {
+        if (layer_filter_takes_layer(builder->layer_filter, site->layer)) {
+            site->opacity = layer_filter_opacity(builder->layer_filter, site->layer);
+            return true;
         }
     }
-    return true;
+    return false;
 }
 
 bool builder_report_missing(struct builder *builder, const struct layer_site *site, int line,
@@ -94,10 +104,10 @@ bool builder_report_missing(struct builder *builder, const struct layer_site *si
         error_prefix(builder->err, "%s:%d", site->map->path, line);
     else
         error_prefix(builder->err, "%s", site->map->path);
-    return builder_excuse(builder);
+    return builder_tolerate_missing(builder);
 }
 
-bool builder_excuse(struct builder *builder)
+bool builder_tolerate_missing(struct builder *builder)
 {
     if (builder->options->allow_missing)
         warn(builder->options->warnings, "%s", builder->err->message);
@@ -155,7 +165,6 @@ void builder_add_view_pass(struct builder *builder, struct pass pass)
 
 void builder_add_standing(struct builder *builder, struct stamp stamp, stamp_list *stamps)
 {
-
     if (builder->view.projected)
         LIST_APPEND(builder->upright, stamp);
     else

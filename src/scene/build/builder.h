@@ -4,7 +4,6 @@
 #include "scene/scene.h"
 
 struct art_budget;
-struct name_placement;
 
 struct builder {
     /* These are set at the start. All that is built lives in the arena. */
@@ -19,7 +18,7 @@ struct builder {
     /* These keep anything from being made twice. */
     struct sprite_cache *sprites;
     struct dictionary *shared_outlines, *listed_animations;
-    struct fonts *fonts; /* NULL until there is text */
+    struct fonts *fonts; /* This is NULL until there is text. */
 
     /* The steps that make the view set these. */
     struct view view;
@@ -30,22 +29,23 @@ struct builder {
 
     /* The steps that make the passes add to these. */
     pass_list passes, view_passes;
-    stamp_list upright; /* the tile objects, glyphs and sprites that stand on the isometric view */
+    stamp_list upright; /* These tile objects, glyphs and sprites stand on the isometric view. */
     /* Overlays wait here to go on top: those of cells lie flat, and the others are in the view. */
     pass_list cell_overlays;
     stamp_list item_overlays;
-    struct name_placement *name_placement; /* It is set only while names are listed. */
     int64_t cell_count;
     bool has_roof;
 };
 
-/* A layer, and where it is drawn. */
+/* A site is a layer, with where and how strongly it is drawn. */
 struct layer_site {
+    size_t member; /* The map has this place in the world. */
     const struct map *map;
     const struct layer *layer;
     struct grid grid;
-    struct position map_origin; /* on the canvas */
-    struct position origin;     /* the same, as parallax moves it for this layer */
+    /* The map's origin lies at `map_origin` on the canvas. Parallax moves it to `origin` for this
+     * layer. */
+    struct position map_origin, origin;
     double opacity;
 };
 
@@ -56,29 +56,34 @@ bool builder_start(struct builder *builder, struct arena *arena, const struct wo
 /* Frees what is not in the arena. */
 void builder_release(struct builder *builder);
 
-/* The site of the world's `number`th map itself, with no layer. */
-struct layer_site builder_map_site(const struct builder *builder, size_t number);
-/* The `origin` that the site has for its layer. */
-struct position builder_layer_origin(const struct builder *builder, const struct layer_site *site);
-/* Stops at the first layer for which `act` returns false. */
-bool for_each_drawn_layer(struct builder *builder,
-                          bool (*act)(struct builder *, const struct layer_site *));
-/* With `allow_missing`, turns the builder's error into a warning and returns true. */
-bool builder_excuse(struct builder *builder);
-/* Reports that the picture needs something that cannot be had. With `allow_missing` that is a
- * warning and the result is true. `place` is where in the layer, or "". */
+/* Returns the site of a map itself, which has no layer. */
+struct layer_site builder_map_site(const struct builder *builder, size_t member);
+/* Moves `site`, which starts zeroed, to the next layer of the world. Returns false after the last.
+ * It visits every layer and group, and leaves the opacity at 1. */
+bool builder_next_layer(const struct builder *builder, struct layer_site *site);
+/* Does the same, but visits only the layers that are drawn, and sets their opacity. */
+bool builder_next_drawn_layer(const struct builder *builder, struct layer_site *site);
+
+/* Decides whether the builder's error, which is about something missing, ends the build. With
+ * `allow_missing` it becomes a warning and the result is true. */
+bool builder_tolerate_missing(struct builder *builder);
+/* Makes `cause` the builder's error, says where it arose, and ends as builder_tolerate_missing().
+ * `place` is where in the layer, such as ", object 3", or is empty. */
 bool builder_report_missing(struct builder *builder, const struct layer_site *site, int line,
                             const char *place, const struct error *cause);
-/* The whole bitmap at `opacity`, in the tint of `layer` unless that is NULL. */
+
+/* Returns a recipe for the whole bitmap at `opacity`, in the tint of `layer` unless that is NULL.
+ */
 struct sprite_recipe layer_recipe(const struct layer *layer, const struct bitmap *bitmap,
                                   double opacity);
-/* Of the site's layer, or of an object or a gid there. The caller sets its sort_y. */
+/* Makes a source for the site's layer, or for an object or a gid in it. The caller sets sort_y. */
 struct stamp_source *builder_new_source(struct builder *builder, const struct layer_site *site,
                                         const struct object *object, uint32_t gid);
 /* Makes a pass of the stamps, and takes over their list. */
 struct pass builder_item_pass(struct builder *builder, stamp_list stamps);
 /* Puts a pass that is in the view's coordinates over all that is there so far. */
 void builder_add_view_pass(struct builder *builder, struct pass pass);
-/* Adds a stamp that is placed in the view: to `stamps`, or else to the isometric view. */
+/* Adds a stamp that is placed in the view. It goes into `stamps`, unless the view is projected,
+ * when it joins the upright ones. */
 void builder_add_standing(struct builder *builder, struct stamp stamp, stamp_list *stamps);
 struct fonts *builder_fonts(struct builder *builder);

@@ -1,12 +1,12 @@
-/* Drawing order by level. Level 0 needs no sorting, so it stays in ordinary passes, between sorted
- * passes for all that is lower and for all that is higher. */
+/* Level 0 needs no sorting, so it stays in ordinary passes. Sorted passes go under those for all
+ * that is lower, and over them for all that is higher. */
 #include "scene/build/depth.h"
 
 #include <stdlib.h>
 
 enum { MAX_CUTS = 16 };
 
-/* The levels from `first` to `last`. */
+/* The range includes both ends. */
 struct level_range {
     int64_t first, last;
 };
@@ -52,10 +52,9 @@ static void add_sorted_pass(struct builder *builder, struct level_range levels, 
                                         .member_count = members.count});
 }
 
-/* The lowest level of the range that has a stamp which is, or is not, off the pixels. If there is
- * none, the level after the range. */
-static int64_t lowest_level(const struct builder *builder, struct level_range levels,
-                            bool off_pixels)
+/* Returns the lowest level of the range that has a stamp which is FIT_FREE or, if `is_free` is
+ * false, one which is not. If there is none, returns the level after the range. */
+static int64_t lowest_level(const struct builder *builder, struct level_range levels, bool is_free)
 {
     int64_t lowest = levels.last + 1;
     for (size_t i = 0; i < builder->passes.count; i++) {
@@ -63,7 +62,7 @@ static int64_t lowest_level(const struct builder *builder, struct level_range le
         for (size_t k = 0; k < pass->stamp_count; k++) {
             const struct stamp *stamp = &pass->stamps[k];
             if (stamp->source && is_in_range(stamp, levels) &&
-                (stamp_fit(stamp) == FIT_FREE) == off_pixels)
+                (stamp_fit(stamp) == FIT_FREE) == is_free)
                 lowest = min64(lowest, stamp->source->level);
         }
     }
@@ -76,6 +75,8 @@ static void add_sorted_passes(struct builder *builder, struct level_range levels
                               pass_list *ordered)
 {
     for (int cuts = 0; builder->options->filter == FILTER_SMOOTH && cuts < MAX_CUTS; cuts++) {
+        /* Cut before the first level with free stamps or, if the range starts with such levels,
+         * before the next that has copied ones. */
         int64_t end = lowest_level(builder, levels, true);
         if (end <= levels.last && end <= lowest_level(builder, levels, false))
             end = lowest_level(builder, (struct level_range){end + 1, levels.last}, false);
@@ -107,19 +108,15 @@ static int compare_upright(const void *left, const void *right)
     const struct upright_stamp *a = left, *b = right;
     const struct stamp_source *first = a->stamp->source, *second = b->stamp->source;
     if (first->level != second->level)
-        return first->level < second->level ? -1 : 1;
+        return COMPARE(first->level, second->level);
     if (first->sort_y != second->sort_y)
         return first->sort_y < second->sort_y ? -1 : 1;
-    return (a->stamp > b->stamp) - (a->stamp < b->stamp);
+    return COMPARE(a->stamp, b->stamp);
 }
 
-void order_by_depth(struct builder *builder)
+static void add_upright_pass(struct builder *builder)
 {
-    if (builder->options->sorts_by_depth)
-        order_passes(builder);
     size_t count = builder->upright.count;
-    if (!count)
-        return;
     struct upright_stamp *order = allocate(count, sizeof *order);
     for (size_t i = 0; i < count; i++)
         order[i].stamp = &builder->upright.items[i];
@@ -130,4 +127,12 @@ void order_by_depth(struct builder *builder)
         LIST_APPEND(stamps, *order[i].stamp);
     free(order);
     builder_add_view_pass(builder, builder_item_pass(builder, stamps));
+}
+
+void order_by_depth(struct builder *builder)
+{
+    if (builder->options->sorts_by_depth)
+        order_passes(builder);
+    if (builder->upright.count)
+        add_upright_pass(builder);
 }

@@ -42,8 +42,9 @@ static bool take_palette(struct palette_search *search, const struct bitmap *bit
     }
     search->last = bitmap;
     search->last_key = key;
-    return color_maps_equal(&map, &search->kept->map) ||
-           fail_with_other_palette(search, bitmap, &map);
+    if (!color_maps_equal(&map, &search->kept->map))
+        return fail_with_other_palette(search, bitmap, &map);
+    return true;
 }
 
 static bool fail_with_outline(const struct stamp_source *source, struct error *err)
@@ -55,7 +56,7 @@ static bool fail_with_outline(const struct stamp_source *source, struct error *e
     return FAIL_AS(err, ERROR_PALETTE_SHAPE, "a shape would add colours to the palette");
 }
 
-/* Returns NULL if the stamp's sprite has the colours of its image, and replaces what it covers. */
+/* Names what keeps the stamp from just copying its image's colours, or returns NULL. */
 static const char *find_recoloring(const struct stamp *stamp)
 {
     if (stamp->sprite->is_faded || stamp->opacity < 255)

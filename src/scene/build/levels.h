@@ -4,7 +4,7 @@
 
 #include "map/map.h"
 
-/* The level of an object, or of a tile, or of a layer alone. Any of the three may be NULL. If
- * the value that decides cannot be read, the result says so and holds the next one in line. */
+/* Finds the level of an object, a tile or a layer alone. Any of the three may be NULL. If the value
+ * that decides cannot be read, the result says so and holds the next one in line. */
 struct z_level level_find(const struct project_classes *classes, const struct layer *layer,
                           const struct object *object, const struct tile *tile);

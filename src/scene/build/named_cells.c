@@ -16,7 +16,7 @@ struct position named_cell_in(const struct builder *builder, const struct layer_
 {
     if (builder->world->map_count == 1)
         return cell;
-    struct point middle = named_cell_middle(builder, cell_as_point(cell));
+    struct point middle = named_cell_middle(builder, point_of(cell));
     return grid_cell_at(&site->grid, (struct point){middle.x - (double)site->map_origin.x,
                                                     middle.y - (double)site->map_origin.y});
 }

@@ -7,8 +7,8 @@
 bool check_named_cell(struct builder *builder, enum setting setting, struct point cell);
 /* Ends the builder's error, which names some cells, by saying where the map's are. */
 bool fail_outside_map(struct builder *builder);
-/* The middle of the cell, on the flat canvas. */
+/* Returns the middle of the cell, on the flat canvas. */
 struct point named_cell_middle(const struct builder *builder, struct point cell);
-/* The cell of the site's map that lies there. */
+/* Returns the cell of the site's map that lies under that middle. */
 struct position named_cell_in(const struct builder *builder, const struct layer_site *site,
                               struct position cell);

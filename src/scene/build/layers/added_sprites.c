@@ -4,14 +4,17 @@
 
 #include <math.h>
 
-/* In the view: the middle of the bottom of the cell's box, which is where a tile's own is. */
+/* Returns where in the view a sprite stands: at the middle of the bottom of the cell's box, as a
+ * tile does. */
 static struct point base_on_cell(const struct builder *builder, struct point cell)
 {
     struct grid grid = builder_map_site(builder, 0).grid;
     struct point middle = affine_apply(builder->view.projection, named_cell_middle(builder, cell));
     int64_t height = grid.tile_height;
-    if (grid_is_staggered(&grid))
-        height = grid_hex_metrics(&grid).pitch.y + grid_hex_metrics(&grid).corner.y;
+    if (grid_is_staggered(&grid)) {
+        struct hex_metrics hex = grid_hex_metrics(&grid);
+        height = hex.pitch.y + hex.corner.y;
+    }
     return (struct point){middle.x, middle.y + (double)height / 2};
 }
 
@@ -26,10 +29,12 @@ static bool add_sprite(struct builder *builder, const struct added_sprite *sprit
     struct point size = {(double)bitmap->width, (double)bitmap->height};
     struct point base = base_on_cell(builder, sprite->cell);
     struct affine placement = affine_shift(base.x - size.x / 2, base.y - size.y);
+    /* Without depth sorting, a sprite goes over all else that stands in the view. */
     struct stamp_source source = {.sprite = sprite->image.path, .sort_y = INFINITY};
-    if (builder->options->sorts_by_depth)
-        source = (struct stamp_source){
-            .sprite = sprite->image.path, .level = sprite->level, .sort_y = base.y};
+    if (builder->options->sorts_by_depth) {
+        source.level = sprite->level;
+        source.sort_y = base.y;
+    }
     struct stamp stamp =
         stamp_of_image(builder->sprites, layer_recipe(NULL, bitmap, 1), placement, BLEND_NORMAL);
     stamp.source = arena_copy(builder->arena, &source, 1, sizeof source);
@@ -43,9 +48,9 @@ bool add_sprites(struct builder *builder)
     for (size_t i = 0; i < options->sprites.count; i++)
         image_store_request(builder->images, &options->sprites.items[i].image);
     stamp_list stamps = {0};
-    bool done = true;
-    for (size_t i = 0; done && i < options->sprites.count; i++)
-        done = add_sprite(builder, &options->sprites.items[i], &stamps);
+    bool added = true;
+    for (size_t i = 0; added && i < options->sprites.count; i++)
+        added = add_sprite(builder, &options->sprites.items[i], &stamps);
     LIST_APPEND(builder->passes, builder_item_pass(builder, stamps));
-    return done;
+    return added;
 }

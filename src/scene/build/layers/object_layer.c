@@ -15,10 +15,10 @@ struct object_site {
     struct builder *builder;
     const struct layer_site *site;
     const struct object *object;
-    /* To the canvas: from pixels round a shape's origin, or from the corner of a box that stands.
-     */
+    /* For a shape, the placement takes pixels round its origin to the flat canvas. A tile or a text
+     * stands upright, and then it takes pixels from the corner of its box to the view. */
     struct affine placement;
-    bool stands; /* as tiles and text do; the placement is then in the view */
+    bool stands;
     struct point size;
 };
 
@@ -62,13 +62,14 @@ static void stand_tile_up(struct object_site *at, const struct tile_art *art)
     stand_up(at);
 }
 
-/* The corners of an object's polygon, or else of its box. */
+/* These are the corners of an object's polygon, or else of its box. */
 struct corners {
     const struct point *points;
     size_t count;
     struct affine to_canvas;
 };
 
+/* The result may point into `box`. */
 static struct corners corners_of(const struct object_site *at, struct point box[4])
 {
     const struct object *object = at->object;
@@ -78,9 +79,7 @@ static struct corners corners_of(const struct object_site *at, struct point box[
     box[3] = (struct point){0, at->size.y};
     if (at->stands)
         return (struct corners){box, 4, at->placement};
-    struct affine slant = grid_projection(&at->site->grid);
-    slant.dx = 0;
-    slant.dy = 0;
+    struct affine slant = affine_without_shift(grid_projection(&at->site->grid));
     slant = affine_then(slant, at->placement);
     if (object->point_count && (object->shape == SHAPE_POLYGON || object->shape == SHAPE_POLYLINE))
         return (struct corners){object->points, object->point_count, slant};
@@ -133,7 +132,7 @@ struct point object_view_middle(struct builder *builder, const struct layer_site
     return (struct point){(low.x + high.x) / 2, (low.y + high.y) / 2};
 }
 
-/* It is sorted by its lowest corner, but in the isometric view by the point that it stands on. */
+/* An object is sorted by its lowest corner, but in the isometric view by the point it stands on. */
 static const struct stamp_source *new_source(const struct object_site *at, uint32_t gid)
 {
     struct stamp_source *source = builder_new_source(at->builder, at->site, at->object, gid);
@@ -152,6 +151,7 @@ static const struct stamp_source *new_source(const struct object_site *at, uint3
 static bool report_missing_object(const struct object_site *at, const struct error *cause)
 {
     char place[64] = "";
+    /* A warning names no object, so that a missing file gives one for the layer and no more. */
     if (at->builder->options->allow_missing)
         return builder_report_missing(at->builder, at->site, at->site->layer->line, place, cause);
     if (at->object->id)
@@ -189,7 +189,7 @@ static bool add_text_object(struct object_site at, stamp_list *stamps)
                                    at.site->map->path};
     mark_list marks = {0};
     size_t arena_size = builder->arena->total_size;
-    bool done =
+    bool laid_out =
         text_lay_out(builder_fonts(builder), builder->arena, &request, &marks, builder->err);
     art_budget_count_since(builder->art_budget, arena_size);
     stand_up(&at);
@@ -210,15 +210,20 @@ static bool add_text_object(struct object_site at, stamp_list *stamps)
         builder_add_standing(builder, glyph, stamps);
     }
     free(marks.items);
-    return done || FAIL_IN(builder->err, "%s:%d", at.site->map->path, object->line);
+    if (!laid_out)
+        return FAIL_IN(builder->err, "%s:%d", at.site->map->path, object->line);
+    return true;
 }
 
 static void add_shape_object(struct object_site at, stamp_list *stamps)
 {
     const struct layer_site *site = at.site;
-    struct shape_style style = {&site->grid,
-                                object_paint(at.builder, at.object, site->layer->color),
-                                site->opacity * at.object->opacity, true};
+    struct shape_style style = {
+        .grid = &site->grid,
+        .paint = object_paint(at.builder, at.object, site->layer->color),
+        .opacity = site->opacity * at.object->opacity,
+        .casts_shadow = true,
+    };
     size_t first = stamps->count;
     add_shape(at.builder, style, at.object, at.placement, stamps);
     const struct stamp_source *source = new_source(&at, 0);
@@ -256,7 +261,7 @@ static int compare_by_y(const void *left, const void *right)
     const struct sorted_object *a = left, *b = right;
     if (a->y != b->y)
         return a->y < b->y ? -1 : 1;
-    return (a->object > b->object) - (a->object < b->object);
+    return COMPARE(a->object, b->object);
 }
 
 bool add_object_layer(struct builder *builder, const struct layer_site *site)
@@ -270,12 +275,15 @@ bool add_object_layer(struct builder *builder, const struct layer_site *site)
         qsort(order, layer->object_count, sizeof *order, compare_by_y);
 
     stamp_list stamps = {0};
-    bool done = true;
-    for (size_t i = 0; i < layer->object_count && done && !art_budget_is_spent(builder->art_budget);
-         i++)
+    bool added = true;
+    for (size_t i = 0; added && i < layer->object_count; i++) {
+        /* The caller reports a spent budget. */
+        if (art_budget_is_spent(builder->art_budget))
+            break;
         if (layer_filter_takes_object(builder->layer_filter, layer, order[i].object))
-            done = add_object(builder, site, order[i].object, &stamps);
+            added = add_object(builder, site, order[i].object, &stamps);
+    }
     free(order);
     LIST_APPEND(builder->passes, builder_item_pass(builder, stamps));
-    return done;
+    return added;
 }

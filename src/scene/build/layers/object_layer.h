@@ -4,9 +4,10 @@
 #include "scene/build/builder.h"
 
 bool add_object_layer(struct builder *builder, const struct layer_site *site);
-/* The object's box in the view, without the width of any line. */
+/* Returns the object's box in the view, without the width of any line. */
 struct rect object_view_box(struct builder *builder, const struct layer_site *site,
                             const struct object *object);
-/* The middle of what is drawn for the object, in the view. A point's is the point itself. */
+/* Returns the middle of what is drawn for the object, in the view. A point's is the point itself.
+ */
 struct point object_view_middle(struct builder *builder, const struct layer_site *site,
                                 const struct object *object);

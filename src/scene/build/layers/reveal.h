@@ -1,11 +1,12 @@
-/* reveal.h: leaving out the roofs over chosen cells. The work follows the roofs that go. */
+/* reveal.h: leaves out the roofs over chosen cells. A roof is all the tiles that are joined to one
+ * another in a layer, or under a group, whose name or class is "roof". */
 #pragma once
 
 #include "scene/build/builder.h"
 
 /* Fails unless each chosen cell is on some map. */
 bool check_revealed_cells(struct builder *builder);
-/* The `left_out` of a tile layer's pass. */
+/* Returns the `left_out` for a tile layer's pass, which is NULL unless the layer holds roofs. */
 const unsigned char *find_revealed_cells(struct builder *builder, const struct layer_site *site);
 /* Call this once all the layers are added. */
 void warn_if_no_roof(const struct builder *builder);

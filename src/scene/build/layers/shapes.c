@@ -7,18 +7,18 @@
 #include <string.h>
 
 enum { FILL_ALPHA = 50, DEFAULT_SIDE = 20, MAX_QUARTER_STEPS = 256 };
-enum { LINE_RADIUS = 1, DOT_RADIUS = 4 }; /* output pixels */
+enum { LINE_RADIUS = 1, DOT_RADIUS = 4 }; /* in output pixels */
 enum shared_figure { UNIT_SQUARE, UNIT_CIRCLE, DOT, PIN };
 
 #define PIN_RADIUS 10.0
-#define PIN_HEIGHT (PIN_TOP - PIN_RADIUS) /* of its head's centre */
+#define PIN_HEIGHT (PIN_TOP - PIN_RADIUS) /* The middle of a pin's head is this high. */
 
-/* Part of a shape, in pixels round the object's origin. */
+/* A figure is one outline of a shape. Its transform gives pixels round the object's origin. */
 struct figure {
     const struct outline *outline;
     struct affine transform;
     double radius;
-    uint32_t fill; /* a colour, or 0 */
+    uint32_t fill; /* This is a colour, or 0 for no fill. */
     bool casts_shadow;
 };
 
@@ -27,12 +27,12 @@ struct shape_builder {
     const struct object *object;
     uint32_t color;
     bool filled;
-    struct affine projection; /* without its shift */
+    struct affine projection; /* This is the grid's, without its shift. */
     struct figure figures[2];
     size_t figure_count;
 };
 
-/* Keeps a quarter turn within about a twentieth of a working pixel. */
+/* Returns how many segments keep a quarter circle within about a twentieth of a working pixel. */
 static int quarter_steps(const struct shape_builder *shape, double radius)
 {
     struct position zoom = view_zoom(&shape->builder->view);
@@ -64,7 +64,8 @@ static const struct outline *shared_outline(struct builder *builder, enum shared
 
 static void append_figure(struct shape_builder *shape, struct figure figure)
 {
-    shape->figures[shape->figure_count++] = figure;
+    shape->figures[shape->figure_count] = figure;
+    shape->figure_count++;
 }
 
 /* Adds an outline in the usual style. */
@@ -83,7 +84,7 @@ static void make_pin(struct shape_builder *shape)
 {
     const double eye = PIN_RADIUS / 3;
     int steps = quarter_steps(shape, PIN_RADIUS);
-    add_figure(shape, shared_outline(shape->builder, PIN, steps), affine_shift(0, 0), true);
+    add_figure(shape, shared_outline(shape->builder, PIN, steps), affine_identity(), true);
     append_figure(shape,
                   (struct figure){.outline = shared_outline(shape->builder, UNIT_CIRCLE, steps),
                                   .transform = {2 * eye, 0, 0, 2 * eye, -eye, -PIN_HEIGHT - eye},
@@ -105,6 +106,7 @@ static void make_polygon(struct shape_builder *shape)
         pen_close(&pen);
     add_figure(shape, pen_finish(&pen, shape->builder->arena), shape->projection,
                object->shape == SHAPE_POLYGON);
+    /* Tiled marks the first point with a dot, which is a wide stroke of no length. */
     append_figure(shape, (struct figure){.outline = shared_outline(shape->builder, DOT, 0),
                                          .transform = affine_then(affine_shift(first.x, first.y),
                                                                   shape->projection),
@@ -114,7 +116,9 @@ static void make_polygon(struct shape_builder *shape)
 
 static const struct outline *trace_capsule(const struct shape_builder *shape, struct point size)
 {
-    double radius = fmin(size.x, size.y) / 2, right = size.x - radius, bottom = size.y - radius;
+    double radius = fmin(size.x, size.y) / 2;
+    double right = size.x - radius;
+    double bottom = size.y - radius;
     struct point centers[] = {{right, bottom}, {radius, bottom}, {radius, radius}, {right, radius}};
     struct pen pen = {0};
     pen_move(&pen, (struct point){size.x, bottom});
@@ -124,7 +128,7 @@ static const struct outline *trace_capsule(const struct shape_builder *shape, st
     return pen_finish(&pen, shape->builder->arena);
 }
 
-/* A rectangle, ellipse or capsule. */
+/* Makes a rectangle, ellipse or capsule. On an isometric map, the last two show their box too. */
 static void make_boxed(struct shape_builder *shape, bool isometric)
 {
     const struct object *object = shape->object;
@@ -177,14 +181,14 @@ void add_shape(struct builder *builder, struct shape_style style, const struct o
                struct affine placement, stamp_list *stamps)
 {
     enum orientation orientation = style.grid->orientation;
-    struct shape_builder shape = {.builder = builder,
-                                  .object = object,
-                                  .color = style.paint.color,
-                                  /* As in Tiled, a pin is filled whatever its class says. */
-                                  .filled = style.paint.filled || object->shape == SHAPE_POINT,
-                                  .projection = grid_projection(style.grid)};
-    shape.projection.dx = 0;
-    shape.projection.dy = 0;
+    struct shape_builder shape = {
+        .builder = builder,
+        .object = object,
+        .color = style.paint.color,
+        /* As in Tiled, a pin is filled whatever its class says. */
+        .filled = style.paint.filled || object->shape == SHAPE_POINT,
+        .projection = affine_without_shift(grid_projection(style.grid)),
+    };
     if (object->shape == SHAPE_POINT)
         make_pin(&shape);
     else if (object->shape == SHAPE_POLYGON || object->shape == SHAPE_POLYLINE)

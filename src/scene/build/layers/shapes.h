@@ -3,7 +3,7 @@
 
 #include "scene/build/builder.h"
 
-enum { PIN_TOP = 30 }; /* how far a point's marker rises above it */
+enum { PIN_TOP = 30 }; /* The pin that shows a point rises this many pixels above it. */
 
 struct shape_style {
     const struct grid *grid;
@@ -12,7 +12,8 @@ struct shape_style {
     bool casts_shadow;
 };
 
-/* What the project says of the class of the object or of its tile, else `fallback` and a fill. */
+/* Returns how the project paints the class of the object or of its tile. If it does not know the
+ * class, the result is filled with `fallback`. */
 struct class_color object_paint(const struct builder *builder, const struct object *object,
                                 uint32_t fallback);
 /* `placement` takes pixels round the object's origin, unturned, to the canvas. */

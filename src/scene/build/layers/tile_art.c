@@ -1,10 +1,9 @@
 #include "scene/build/layers/tile_art.h"
 
-#include "scene/build/layers/shapes.h"
-#include "scene/build/limits/art_budget.h"
-
 #include "base/color.h"
 #include "base/stated_limits.h"
+#include "scene/build/layers/shapes.h"
+#include "scene/build/limits/art_budget.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -59,14 +58,14 @@ static bool cut_from_atlas(struct builder *builder, int64_t id, struct tile_art 
         return false;
     struct position size = {atlas->width, atlas->height};
     struct position layout = tileset_atlas_layout(tileset, size);
-    int64_t columns = layout.x, rows = layout.y;
-    warn_if_resized(builder, tileset, atlas, columns);
-    if (id < 0 || id >= columns * rows)
+    int64_t tile_count = layout.x * layout.y;
+    warn_if_resized(builder, tileset, atlas, layout.x);
+    if (id < 0 || id >= tile_count)
         return FAIL(cause,
                     "gid %" PRIu32 " needs tile %" PRId64
                     " of tileset '%s', whose image %s holds %" PRId64 " tiles of %" PRId64
                     " x %" PRId64,
-                    art->gid & ~GID_FLAGS, id, tileset->name, tileset->atlas->path, columns * rows,
+                    art->gid & ~GID_FLAGS, id, tileset->name, tileset->atlas->path, tile_count,
                     tileset->tile_width, tileset->tile_height);
     art->bitmap = atlas;
     art->color_key = tileset->atlas->color_key;
@@ -93,14 +92,15 @@ static bool take_from_collection(struct builder *builder, int64_t id, struct til
                     "tile %" PRId64 " of tileset '%s' passes the limit of %" PRId64 " pixels", id,
                     art->tileset->name, MAX_IMAGE_PIXELS);
     art->bitmap = image_store_get(builder->images, tile->image, cause);
-    if (art->bitmap)
-        art->part = part_of(tile, art->bitmap);
-    return art->bitmap;
+    if (!art->bitmap)
+        return false;
+    art->part = part_of(tile, art->bitmap);
+    return true;
 }
 
 static struct point size_of(struct rect r)
 {
-    return (struct point){(double)rect_width(r), (double)rect_height(r)};
+    return point_of(rect_size(r));
 }
 
 bool tile_art_find(struct builder *builder, const struct tileset_list *tilesets, uint32_t gid,
@@ -125,25 +125,29 @@ bool tile_art_find(struct builder *builder, const struct tileset_list *tilesets,
     art->size = size_of(art->part);
 
     /* In a collection, a frame is fitted to the size of the tile that it animates. */
-    const struct tile *own = tileset->atlas || shown == id ? NULL : art->tile;
-    if (!own || !own->image)
+    if (tileset->atlas || shown == id || !art->tile || !art->tile->image)
         return true;
-    const struct bitmap *measured = image_store_measure(builder->images, own->image, cause);
-    if (measured)
-        art->size = size_of(part_of(own, measured));
-    else
+    const struct bitmap *own = image_store_measure(builder->images, art->tile->image, cause);
+    if (!own) {
         art->bitmap = NULL;
-    return measured;
+        return false;
+    }
+    art->size = size_of(part_of(art->tile, own));
+    return true;
 }
 
-/* What the gid's flags do, about the tile's centre. */
+/* Returns what the gid's flags do to a tile whose centre is at the origin. */
 static struct affine orient(uint32_t gid, bool hexagonal)
 {
     struct affine mirror = affine_scale(gid & GID_MIRROR_X ? -1 : 1, gid & GID_MIRROR_Y ? -1 : 1);
-    if (hexagonal)
-        return affine_then(
-            mirror, affine_turn((gid & GID_TRANSPOSE ? 60 : 0) + (gid & GID_TURN_120 ? 120 : 0)));
-    return gid & GID_TRANSPOSE ? affine_then((struct affine){0, 1, 1, 0, 0, 0}, mirror) : mirror;
+    if (hexagonal) {
+        int degrees = gid & GID_TRANSPOSE ? 60 : 0;
+        if (gid & GID_TURN_120)
+            degrees += 120;
+        return affine_then(mirror, affine_turn(degrees));
+    }
+    const struct affine transpose = {.xy = 1, .yx = 1};
+    return gid & GID_TRANSPOSE ? affine_then(transpose, mirror) : mirror;
 }
 
 static struct stamp marker_stamp(struct builder *builder, const struct layer_site *site,
@@ -156,7 +160,8 @@ static struct stamp marker_stamp(struct builder *builder, const struct layer_sit
                                  affine_then(stretch, placement));
 }
 
-/* From the pixels of an image of the art's tileset to a box of `size`. */
+/* Returns the transform that fits an image of the art's tileset, whose size is `image`, into a box
+ * of `size`. */
 static struct affine fit_image(const struct layer_site *site, const struct tile_art *art,
                                struct point image, struct point size)
 {
@@ -178,35 +183,39 @@ static struct affine fit_image(const struct layer_site *site, const struct tile_
                                                size.y / 2 + (double)offset.y * stretch.y + slide));
 }
 
-/* Empty if the frame's image cannot be had. */
+/* The result is empty if the frame's image cannot be read. */
 static struct rect frame_part(struct builder *builder, const struct tile_art *art,
                               struct frame frame)
 {
     if (art->tileset->atlas)
         return rect_at(0, 0, art->tileset->tile_width, art->tileset->tile_height);
-    struct error ignored;
     const struct tile *tile = tileset_find_tile(art->tileset, frame.tile_id);
-    const struct bitmap *bitmap =
-        tile && tile->image ? image_store_measure(builder->images, tile->image, &ignored) : NULL;
+    if (!tile || !tile->image)
+        return (struct rect){0};
+    struct error ignored;
+    const struct bitmap *bitmap = image_store_measure(builder->images, tile->image, &ignored);
     return bitmap ? part_of(tile, bitmap) : (struct rect){0};
 }
 
-/* The canvas pixels that any frame can touch. */
+/* Returns the canvas pixels that any frame can touch. */
 static struct rect animation_reach(struct builder *builder, const struct layer_site *site,
                                    const struct tile_art *art, struct point size,
                                    struct affine placement)
 {
     struct rect reach = {0};
-    for (size_t i = 0; i < (art->tileset->atlas ? 1 : art->tile->frame_count); i++) {
+    /* All the frames from an atlas have one size. */
+    size_t frame_count = art->tileset->atlas ? 1 : art->tile->frame_count;
+    for (size_t i = 0; i < frame_count; i++) {
         struct rect part = frame_part(builder, art, art->tile->frames[i]);
         if (rect_is_empty(part))
             continue;
         struct affine transform = affine_then(fit_image(site, art, size_of(part), size), placement);
-        uint16_t flips;
-        int64_t margin =
-            builder->options->soft_edges && !find_flips(transform, &flips) ? SOFT_EDGE_MARGIN : 0;
         struct rect box = rect_transformed(rect_moved(part, -part.left, -part.top), transform);
-        reach = rect_union(reach, rect_grown(box, margin, margin));
+        uint16_t flips;
+        bool is_copied = find_flips(transform, &flips);
+        if (builder->options->soft_edges && !is_copied)
+            box = rect_grown(box, SOFT_EDGE_MARGIN, SOFT_EDGE_MARGIN);
+        reach = rect_union(reach, box);
     }
     return reach;
 }
@@ -263,7 +272,8 @@ static void add_collision_shape(struct builder *builder, const struct tile_art *
     origin.y += cell.y ? art->size.y - (double)cell.y : 0;
     struct affine to_image =
         affine_then(affine_turn(shape->rotation), affine_shift(origin.x, origin.y));
-    struct shape_style style = {&grid, object_paint(builder, shape, COLLISION_COLOR), 1, false};
+    struct shape_style style = {
+        .grid = &grid, .paint = object_paint(builder, shape, COLLISION_COLOR), .opacity = 1};
     add_shape(builder, style, shape, affine_then(to_image, from_image), parts);
 }
 
@@ -271,16 +281,17 @@ struct stamp tile_art_collision(struct builder *builder, const struct layer_site
                                 const struct tile_art *art, struct point size,
                                 struct affine placement)
 {
+    if (!art->bitmap || !art->tile)
+        return (struct stamp){.kind = STAMP_NOTHING};
+    struct affine from_image = affine_then(fit_image(site, art, art->size, size), placement);
     stamp_list parts = {0};
-    for (size_t i = 0; art->bitmap && art->tile && i < art->tile->collision_shape_count; i++) {
+    for (size_t i = 0; i < art->tile->collision_shape_count; i++) {
         const struct object *shape = &art->tile->collision_shapes[i];
         if (shape->failure)
             warn(builder->options->warnings, "%s; this collision shape is left out",
                  shape->failure);
         else
-            add_collision_shape(builder, art, shape,
-                                affine_then(fit_image(site, art, art->size, size), placement),
-                                &parts);
+            add_collision_shape(builder, art, shape, from_image, &parts);
     }
     return stamp_of_group(builder->arena, parts);
 }

@@ -5,27 +5,28 @@
 
 struct tile_art {
     uint32_t gid;
-    const struct tileset *tileset; /* NULL if the gid has none */
-    const struct tile *tile;       /* NULL if it has no entry of its own */
-    const struct bitmap *bitmap;   /* NULL if the art is missing */
+    const struct tileset *tileset; /* This is NULL if the gid belongs to none. */
+    const struct tile *tile;       /* This is NULL if the tileset has no entry for the tile. */
+    const struct bitmap *bitmap;   /* This is NULL if the art is missing. */
     uint32_t color_key;
-    struct rect part;  /* what shows now */
-    struct point size; /* of the tile itself, which a frame is fitted to */
+    struct rect part;  /* This part of the bitmap shows at the scene's moment. */
+    struct point size; /* The tile itself has this size, and its frames are fitted to it. */
 };
 
 /* Has the images that `gid` needs decoded along with others. */
 void tile_art_request(struct builder *builder, const struct tileset_list *tilesets, uint32_t gid);
-/* False if it is missing. `art` is then still fit to give the marker. */
+/* Returns false if the art is missing. `art` is filled in even then, and is drawn as a marker. */
 bool tile_art_find(struct builder *builder, const struct tileset_list *tilesets, uint32_t gid,
                    struct tile_art *art, struct error *cause);
-/* The art drawn into a box of `size`. `placement` takes the box's top-left to the canvas. */
+/* Makes a stamp of the art in a box of `size`. `placement` takes the box's top-left to the canvas.
+ */
 struct stamp tile_art_stamp(struct builder *builder, const struct layer_site *site,
                             const struct tile_art *art, struct point size, struct affine placement,
                             double opacity);
-/* Where the middle of the art is in such a box, which its tileset's offset may take it out of. */
+/* Returns where the art's middle is in such a box. Its tileset's offset may put that outside. */
 struct point tile_art_middle(const struct layer_site *site, const struct tile_art *art,
                              struct point size);
-/* The collision shapes of the art's tile, placed likewise. */
+/* Makes one stamp of the tile's collision shapes, placed as tile_art_stamp() places the art. */
 struct stamp tile_art_collision(struct builder *builder, const struct layer_site *site,
                                 const struct tile_art *art, struct point size,
                                 struct affine placement);

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Tiled's measure of how far a layer's tiles may stick out of their cells. */
+/* This is how Tiled measures how far a layer's tiles may stick out of their cells. */
 struct overhang {
     int64_t longest_side;
     struct position offset;
@@ -18,10 +18,11 @@ static void widen_overhang(struct overhang *overhang, const struct tile_art *art
     const struct tileset *tileset = art->tileset;
     if (!tileset)
         return;
-    if (!tileset->fit_to_grid)
-        overhang->longest_side =
-            max64(overhang->longest_side, max64(max64(tileset->tile_width, tileset->tile_height),
-                                                max64((int64_t)art->size.x, (int64_t)art->size.y)));
+    if (!tileset->fit_to_grid) {
+        int64_t declared = max64(tileset->tile_width, tileset->tile_height);
+        int64_t actual = max64((int64_t)art->size.x, (int64_t)art->size.y);
+        overhang->longest_side = max64(overhang->longest_side, max64(declared, actual));
+    }
     overhang->offset.x = max64(overhang->offset.x, tileset->tile_offset.x);
     overhang->offset.y = max64(overhang->offset.y, tileset->tile_offset.y);
 }
@@ -37,7 +38,8 @@ static struct wobble find_wobble(const struct layer_site *site, struct overhang 
                        (struct position){pixels.left - sideways, pixels.top - overhang.offset.y});
 }
 
-/* `uses` is made at the first call, so that gids which chunks overwrote cost no search each. */
+/* A gid that later chunks overwrote everywhere is no error. `uses` is counted at the first call, so
+ * that each such gid does not cost a search of the layer. */
 static bool report_missing_cell(struct builder *builder, const struct layer_site *site,
                                 uint32_t code, size_t **uses, const struct error *cause)
 {
@@ -45,13 +47,14 @@ static bool report_missing_cell(struct builder *builder, const struct layer_site
     char place[64] = "";
     /* A warning names no cell, so that a missing file gives one for the layer and no more. */
     if (!builder->options->allow_missing) {
-        struct position cell;
+        struct position cell = {0};
         if (!*uses) {
             *uses = cells_count_uses(layer->cells);
             arena_defer(builder->arena, free, *uses);
         }
-        if (!(*uses)[code] || !cells_find(layer->cells, code, &cell))
+        if (!(*uses)[code])
             return true;
+        cells_find(layer->cells, code, &cell);
         snprintf(place, sizeof place, ", cell %" PRId64 ",%" PRId64, cell.x + layer->cell_shift.x,
                  cell.y + layer->cell_shift.y);
     }
@@ -86,10 +89,9 @@ bool add_tile_layer(struct builder *builder, const struct layer_site *site)
         .left_out = find_revealed_cells(builder, site),
     };
     pass.stamps = arena_allocate(builder->arena, pass.stamp_count, sizeof *pass.stamps);
-    struct stamp *collisions =
-        builder->options->overlays.collision
-            ? arena_allocate(builder->arena, pass.stamp_count, sizeof *collisions)
-            : NULL;
+    struct stamp *collisions = NULL;
+    if (builder->options->overlays.collision)
+        collisions = arena_allocate(builder->arena, pass.stamp_count, sizeof *collisions);
     struct overhang overhang = {0};
     size_t *uses = NULL;
     for (uint32_t code = 1; code < pass.stamp_count; code++) {
@@ -112,8 +114,9 @@ bool add_tile_layer(struct builder *builder, const struct layer_site *site)
         pass.wobble = find_wobble(site, overhang);
     builder->cell_count += (int64_t)layer->cells->codes.count;
     LIST_APPEND(builder->passes, pass);
-    pass.stamps = collisions;
-    if (collisions)
+    if (collisions) {
+        pass.stamps = collisions;
         LIST_APPEND(builder->cell_overlays, pass);
+    }
     return true;
 }

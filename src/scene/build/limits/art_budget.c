@@ -35,17 +35,16 @@ static int64_t bytes_of(int64_t pixel_count)
     return pixel_count * (int64_t)sizeof(uint32_t);
 }
 
-static bool has_room(struct art_budget *budget, int64_t bytes)
+/* Marks the budget as spent, for good, unless it has room for that many more bytes. */
+static void require_room(struct art_budget *budget, int64_t bytes)
 {
-    budget->is_spent |=
-        budget->art_bytes + bytes > FREE_ART_BYTES + MAX_ART_COPIES * budget->source_bytes;
-    return !budget->is_spent;
+    if (budget->art_bytes + bytes > FREE_ART_BYTES + MAX_ART_COPIES * budget->source_bytes)
+        budget->is_spent = true;
 }
 
-/* The bitmap's size the first time, and then 0. */
+/* Returns the bitmap's size the first time that it is seen, and 0 after that. */
 static int64_t bytes_if_new(struct art_budget *budget, const struct bitmap *bitmap)
 {
-
     uintptr_t key = (uintptr_t)bitmap;
     void **counted = dictionary_slot(budget->counted_bitmaps, &key, sizeof key);
     bool is_new = !*counted;
@@ -56,14 +55,15 @@ static int64_t bytes_if_new(struct art_budget *budget, const struct bitmap *bitm
 void art_budget_count_since(struct art_budget *budget, size_t arena_size)
 {
     budget->art_bytes += (int64_t)(budget->arena->total_size - arena_size);
-    has_room(budget, 0);
+    require_room(budget, 0);
 }
 
 struct stamp budgeted_image_stamp(struct art_budget *budget, struct sprite_recipe recipe,
                                   struct affine transform, enum blend_mode mode)
 {
     budget->source_bytes += bytes_if_new(budget, recipe.bitmap);
-    if (!has_room(budget, bytes_of(rect_area(recipe.part))))
+    require_room(budget, bytes_of(rect_area(recipe.part)));
+    if (budget->is_spent)
         return (struct stamp){0};
     size_t arena_size = budget->arena->total_size;
     struct stamp stamp = stamp_of_image(budget->sprites, recipe, transform, mode);
@@ -85,8 +85,9 @@ struct stamp budgeted_marker_stamp(struct art_budget *budget, struct position si
 bool art_budget_check(const struct art_budget *budget, const struct layer_site *site,
                       struct error *err)
 {
-    return !budget->is_spent ||
-           FAIL(err,
+    if (!budget->is_spent)
+        return true;
+    return FAIL(err,
                 "%s:%d: layer '%s': tiles and text, in all their flips, tints and opacities, pass "
                 "the limit of %" PRId64 " MiB plus %d times the source images",
                 site->map->path, site->layer->line, site->layer->name, FREE_ART_BYTES >> 20,

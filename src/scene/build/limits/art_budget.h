@@ -6,10 +6,10 @@
 /* The budget lives in the arena, and measures art by how much that grows. */
 struct art_budget *art_budget_new(struct arena *arena, struct image_store *images,
                                   struct sprite_cache *sprites);
-/* As stamp_of_image(), but draws nothing once the budget is spent. */
+/* This is like stamp_of_image(), but its stamps draw nothing once the budget is spent. */
 struct stamp budgeted_image_stamp(struct art_budget *budget, struct sprite_recipe recipe,
                                   struct affine transform, enum blend_mode mode);
-/* The same for Tiled's picture of a missing tile. */
+/* This does the same for the marker that stands for a missing tile. */
 struct stamp budgeted_marker_stamp(struct art_budget *budget, struct position size, double opacity,
                                    struct affine transform);
 /* Counts what the arena has gained since it had that size. */

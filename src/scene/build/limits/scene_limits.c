@@ -55,28 +55,27 @@ static void count_content(struct scene_counts *counts, const struct map *map,
         count_object(counts, &layer->objects[i]);
 }
 
-static bool fail_at(struct builder *builder, const struct scene_counts *counts,
-                    const struct map *map, const struct layer *layer)
+static bool fail_at(const struct layer_site *site, int64_t limit, const char *noun,
+                    struct error *err)
 {
-    bool things = counts->things > MAX_THINGS;
-    return FAIL(
-        builder->err, "%s:%d: layer '%s': the picture passes the limit of %" PRId64 " %s in all",
-        map->path, layer->line, layer->name, things ? MAX_THINGS : MAX_POINTS_AND_FRAMES,
-        things ? "layers, distinct tiles, objects and characters" : "points and frames of tiles");
+    return FAIL(err, "%s:%d: layer '%s': the picture passes the limit of %" PRId64 " %s in all",
+                site->map->path, site->layer->line, site->layer->name, limit, noun);
 }
 
 bool check_scene_limits(struct builder *builder)
 {
     struct scene_counts counts = {.overlays = &builder->options->overlays};
-    for (size_t i = 0; i < builder->world->map_count; i++) {
-        const struct map *map = builder->world->maps[i].map;
-        for (const struct layer *layer = map->layers; layer; layer = layer->next) {
-            counts.things++;
-            if (layer_filter_takes_layer(builder->layer_filter, layer))
-                count_content(&counts, map, layer);
-            if (!is_within_limits(&counts))
-                return fail_at(builder, &counts, map, layer);
-        }
+    struct layer_site site = {0};
+    while (builder_next_layer(builder, &site)) {
+        counts.things++;
+        if (layer_filter_takes_layer(builder->layer_filter, site.layer))
+            count_content(&counts, site.map, site.layer);
+        if (counts.things > MAX_THINGS)
+            return fail_at(&site, MAX_THINGS, "layers, distinct tiles, objects and characters",
+                           builder->err);
+        if (counts.points_and_frames > MAX_POINTS_AND_FRAMES)
+            return fail_at(&site, MAX_POINTS_AND_FRAMES, "points and frames of tiles",
+                           builder->err);
     }
     return true;
 }

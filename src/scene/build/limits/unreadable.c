@@ -3,13 +3,13 @@
 #include "scene/build/layers/shapes.h"
 #include "scene/build/levels.h"
 
-/* Reports a value that the picture depends on, unless `unreadable` is NULL. */
+/* Takes the `unreadable` of a value that the picture depends on, which is NULL if all is well. */
 static bool require(struct builder *builder, const char *unreadable)
 {
     if (!unreadable)
         return true;
     error_set(builder->err, "%s", unreadable);
-    return builder_excuse(builder);
+    return builder_tolerate_missing(builder);
 }
 
 /* Each of `layer` and `object` may be NULL, and `gid` may be 0. */
@@ -28,7 +28,9 @@ static bool check_tileset(struct builder *builder, const struct tileset *tileset
 {
     if (tileset->atlas && !require(builder, tileset->atlas->unreadable))
         return false;
-    return !may_stretch || require(builder, tileset->unreadable.fill_mode);
+    if (!may_stretch)
+        return true;
+    return require(builder, tileset->unreadable.fill_mode);
 }
 
 static bool has_cell_size(const struct tileset *tileset, const struct grid *grid)
@@ -54,7 +56,9 @@ static bool check_cell(struct builder *builder, const struct layer_site *site, u
         return false;
     if (!fits && !require(builder, tileset->unreadable.render_size))
         return false;
-    return !order_shows || require(builder, site->map->unreadable.render_order);
+    if (!order_shows)
+        return true;
+    return require(builder, site->map->unreadable.render_order);
 }
 
 /* Tiled ignores a tint that is no colour, and maps that look right there have one. */
@@ -68,10 +72,12 @@ static bool check_blending(struct builder *builder, const struct layer *layer)
 static bool check_tile_layer(struct builder *builder, const struct layer_site *site)
 {
     const struct cells *cells = site->layer->cells;
+    if (cells_code_count(cells) <= 1)
+        return true;
     for (size_t code = 1; code < cells_code_count(cells); code++)
         if (!check_cell(builder, site, cells_gid(cells, code)))
             return false;
-    return cells_code_count(cells) <= 1 || check_blending(builder, site->layer);
+    return check_blending(builder, site->layer);
 }
 
 static bool check_image_layer(struct builder *builder, const struct layer *layer)
@@ -144,7 +150,7 @@ static bool check_layer(struct builder *builder, const struct layer_site *site)
     return true;
 }
 
-bool check_values(struct builder *builder)
+bool check_unreadable_values(struct builder *builder)
 {
     const struct scene_options *options = builder->options;
     const struct world *world = builder->world;
@@ -157,5 +163,9 @@ bool check_values(struct builder *builder)
     bool shows_background = options->map_background || (options->flatten && !options->background);
     if (shows_background && !require(builder, world->maps[0].map->unreadable.background))
         return false;
-    return for_each_drawn_layer(builder, check_layer);
+    struct layer_site site = {0};
+    while (builder_next_drawn_layer(builder, &site))
+        if (!check_layer(builder, &site))
+            return false;
+    return true;
 }

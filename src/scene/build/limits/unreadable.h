@@ -1,7 +1,8 @@
-/* unreadable.h: values that could not be read. */
+/* unreadable.h: reports the values that the loader could not read. The model holds a default for
+ * each, and the message in an `unreadable` member. */
 #pragma once
 
 #include "scene/build/builder.h"
 
 /* Fails only if this picture depends on such a value. */
-bool check_values(struct builder *builder);
+bool check_unreadable_values(struct builder *builder);

@@ -10,10 +10,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* About the side of what is drawn at once, and the most that one row of it holds. */
+/* A patch, which is what is drawn at once, has about this side, and rows of at most this length. */
 enum { PATCH_SIDE = 180, PATCH_ROW = 2048 };
 enum { SPAN_PIXELS_IN_STEP = 8 };
-/* The steps that each of these takes. */
+/* Each of these takes that many steps. A step is the copying of one pixel. */
 enum {
     WARPED_PIXEL = 4,
     BLENDED_PIXEL = 8,
@@ -24,20 +24,20 @@ enum {
 };
 
 struct estimate {
-    bool is_close;
-    struct rect window; /* in the pixels of the pass that is being counted */
-    double share;       /* of the pixels, that the filter needs */
-    double steps, sorted_cells;
-    double touched; /* working pixels that cannot be skipped as blank */
-    /* The costliest pass. */
+    bool is_detailed;   /* Cells and segments are looked at one by one. */
+    struct rect window; /* This shows, in the pixels of the pass that is being counted. */
+    double share;       /* The filter needs this fraction of the pixels. */
+    double steps;
+    double sorted_cells; /* At most this many cells are sorted for one patch. */
+    double touched;      /* This many working pixels cannot be skipped as blank. */
+    /* These describe the costliest pass so far. */
     double max_steps;
     const struct stamp_source *culprit;
 };
 
 static struct point size_of(struct rect r)
 {
-    return rect_is_empty(r) ? (struct point){0, 0}
-                            : (struct point){(double)rect_width(r), (double)rect_height(r)};
+    return rect_is_empty(r) ? (struct point){0, 0} : point_of(rect_size(r));
 }
 
 static double area_of(struct point size)
@@ -50,6 +50,7 @@ static struct point at_most(struct point size, struct point limit)
     return (struct point){size.x < limit.x ? size.x : limit.x, size.y < limit.y ? size.y : limit.y};
 }
 
+/* Returns the area of the patches that something of `size` touches, on average. */
 static double padded_area(struct point size)
 {
     return (size.x + PATCH_SIDE) * (size.y + PATCH_SIDE);
@@ -60,12 +61,12 @@ static double patches_in(double area)
     return area / (PATCH_SIDE * PATCH_SIDE);
 }
 
-/* How far the segments run along each axis, each counting for at most `size`. */
+/* Returns how far the segments run along each axis, if each counts for at most `size`. */
 static struct point outline_travel(const struct estimate *estimate, const struct stamp *stamp,
                                    struct point size)
 {
     const struct outline *outline = stamp->outline;
-    if (!estimate->is_close)
+    if (!estimate->is_detailed)
         return (struct point){size.x * (double)outline->count, size.y * (double)outline->count};
     struct point travel = {0, 0};
     for (size_t i = 0; i < outline->count; i++) {
@@ -96,7 +97,7 @@ static int steps_per_sprite_pixel(const struct stamp *stamp)
     return stamp->kind == STAMP_WARP ? WARPED_PIXEL : 1;
 }
 
-/* For one use of the stamp, of which no more than `room` shows. */
+/* Returns the steps for one use of the stamp, of which no more than `room` shows. */
 static double stamp_steps(const struct estimate *estimate, const struct stamp *stamp,
                           struct point room)
 {
@@ -138,7 +139,7 @@ static void count_image(struct estimate *estimate, const struct pass *pass, stru
     estimate->touched += area_of(shown);
 }
 
-/* How many of `cells` are looked at to draw an area of `size`, wherever that is. */
+/* Returns how many of `cells` are looked at to draw an area of `size`, wherever that is. */
 static double cells_looked_at(const struct pass *pass, struct rect cells, struct point size)
 {
     struct point reach = size_of(pass->reach);
@@ -165,19 +166,21 @@ static double area_of_blocks(const struct pass *pass)
 {
     struct rect block =
         grid_pixel_rect(&pass->grid, rect_at(0, 0, CELL_BLOCK_SIDE, CELL_BLOCK_SIDE));
-    struct point size = size_of(rect_magnified(block, pass->zoom)), reach = size_of(pass->reach);
+    struct point size = size_of(rect_magnified(block, pass->zoom));
+    struct point reach = size_of(pass->reach);
     return (double)pass->cells->blocks.count *
            padded_area((struct point){size.x + reach.x, size.y + reach.y});
 }
 
-/* Also for a lattice. Returns how many cells may reach one patch. */
+/* Counts a pass of cells or a lattice. Returns how many cells may reach one patch. */
 static double count_cells(struct estimate *estimate, const struct pass *pass, struct point shown)
 {
     const struct cells *cells = pass->cells;
     struct rect bounds = cells ? cells->bounds : pass->lattice.cells;
     double stored = cells ? (double)cells->codes.count : area_of(size_of(bounds));
-    double touched =
-        fmin(padded_area(shown), cells && cells->sparse ? area_of_blocks(pass) : INFINITY);
+    double touched = padded_area(shown);
+    if (cells && cells->sparse)
+        touched = fmin(touched, area_of_blocks(pass));
     double each_patch = cells_looked_at(pass, bounds, (struct point){PATCH_SIDE, PATCH_SIDE});
     estimate->touched += touched;
     double patches = fmin(patches_in(touched), estimate->share * touched / PATCH_ROW);
@@ -189,7 +192,7 @@ static double count_cells(struct estimate *estimate, const struct pass *pass, st
     double steps = costliest * fmin(stored, cells_looked_at(pass, bounds, shown));
     if (!cells)
         steps /= (double)pass->lattice.stride.x * (double)pass->lattice.stride.y;
-    else if (estimate->is_close)
+    else if (estimate->is_detailed)
         steps = fmin(steps, steps_for_all_cells(estimate, pass, shown));
     estimate->steps += estimate->share * steps;
     return fmin(stored, each_patch);
@@ -229,7 +232,7 @@ static void count_pass(struct estimate *estimate, const struct pass *whole, stru
         estimate->sorted_cells = fmax(estimate->sorted_cells, sorted_cells);
 }
 
-/* The part of the flat picture that shows. */
+/* Returns the part of the flat picture that shows. */
 static struct rect flat_window(const struct scene *scene)
 {
     struct affine to_flat = view_to_flat(&scene->view);
@@ -244,9 +247,9 @@ static double share_drawn(const struct scene *scene)
     return fmin(1, PATCH_ROW * scene->view.to_output.xx) * fmin(1, 3 * scene->view.to_output.yy);
 }
 
-static struct estimate estimate_work(const struct scene *scene, bool is_close)
+static struct estimate estimate_work(const struct scene *scene, bool is_detailed)
 {
-    struct estimate estimate = {.is_close = is_close, .share = share_drawn(scene)};
+    struct estimate estimate = {.is_detailed = is_detailed, .share = share_drawn(scene)};
     struct rect flat = flat_window(scene);
     struct rect view = rect_intersection(scene->view.window, scene->view.area);
     for (size_t i = 0; i < scene->pass_count; i++)
@@ -259,12 +262,26 @@ static struct estimate estimate_work(const struct scene *scene, bool is_close)
     return estimate;
 }
 
-/* What the pass's objects or image add to the limit. */
+/* Returns what the pass's objects or image add to the limit. */
 static double steps_for_items(const struct pass *pass)
 {
     double steps = pass->cells ? 0 : STEPS_PER_ITEM * (double)pass->stamp_count;
     for (size_t i = 0; i < pass->member_count; i++)
         steps += steps_for_items(&pass->members[i]);
+    return steps;
+}
+
+/* Returns what the pass's cells add to the limit. */
+static double steps_for_cells(const struct pass *pass)
+{
+    double steps = 0;
+    if (pass->cells) {
+        double cell_area = (double)(pass->grid.tile_width * pass->grid.tile_height);
+        double each = fmin(STEPS_PER_CELL_PIXEL * cell_area, MAX_STEPS_PER_CELL);
+        steps = (double)pass->cells->codes.count * each;
+    }
+    for (size_t i = 0; i < pass->member_count; i++)
+        steps += steps_for_cells(&pass->members[i]);
     return steps;
 }
 
@@ -276,14 +293,7 @@ static double allowed_steps(const struct scene *scene)
         item_steps += steps_for_items(&scene->view_passes[i]);
     for (size_t i = 0; i < scene->pass_count; i++) {
         item_steps += steps_for_items(&scene->passes[i]);
-        size_t count;
-        const struct pass *parts = pass_parts(&scene->passes[i], &count);
-        for (const struct pass *pass = parts; pass < parts + count; pass++) {
-            double cell_area = (double)(pass->grid.tile_width * pass->grid.tile_height);
-            if (pass->cells)
-                steps += (double)pass->cells->codes.count *
-                         fmin(STEPS_PER_CELL_PIXEL * cell_area, MAX_STEPS_PER_CELL);
-        }
+        steps += steps_for_cells(&scene->passes[i]);
     }
     return steps + fmin(FREE_STEPS + item_steps, MAX_STEPS_WITH_ITEMS);
 }

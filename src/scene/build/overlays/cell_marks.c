@@ -9,16 +9,16 @@
 #include <math.h>
 #include <stdio.h>
 
-/* Output pixels. */
+/* These are in output pixels. */
 enum { SMALLEST_MARKED_CELL = 4, SMALLEST_DIGITS = 9, MAX_DIGITS = 14, LABEL_GAP = 2 };
 enum { CHARACTER_COUNT = sizeof COORDINATE_CHARACTERS - 1 };
 
-#define DIGIT_WIDTH 0.68 /* of the font's size */
+#define DIGIT_WIDTH 0.68 /* A digit is about this fraction of the font's size wide. */
 #define BORDER_SHADE rgba(0, 0, 0, 0x70)
 #define BORDER_LIGHT rgba(0xff, 0xff, 0xff, 0x48)
 #define HIGHLIGHT_COLOR rgba(0xff, 0xe0, 0x20, 0xff)
 
-/* A cell as it is seen, in output pixels from its anchor. */
+/* This is a cell's shape in the output, in pixels from its anchor. */
 struct seen_cell {
     struct point corners[MAX_CELL_CORNERS];
     size_t count;
@@ -27,9 +27,7 @@ struct seen_cell {
 
 static struct seen_cell see_cell(const struct builder *builder, const struct grid *grid)
 {
-    struct affine to_output = builder->view.world_to_output;
-    to_output.dx = 0;
-    to_output.dy = 0;
+    struct affine to_output = affine_without_shift(builder->view.world_to_output);
     struct seen_cell cell = {0};
     cell.count = grid_cell_corners(grid, cell.corners);
     for (size_t i = 0; i < cell.count; i++)
@@ -43,7 +41,6 @@ static struct seen_cell see_cell(const struct builder *builder, const struct gri
     return cell;
 }
 
-/* From the map's pixels to the view. */
 static struct affine map_to_view(const struct builder *builder, const struct layer_site *site)
 {
     return affine_then(affine_shift((double)site->origin.x, (double)site->origin.y),
@@ -80,7 +77,7 @@ static void add_borders(struct builder *builder, const struct layer_site *site,
                         const struct seen_cell *cell)
 {
     const double radius = 0.5;
-    struct pen pens[2] = {0};
+    struct pen light = {0}, dark = {0};
     for (size_t i = 0; i < cell->count; i++) {
         struct point from = cell->corners[i], to = cell->corners[(i + 1) % cell->count];
         struct point along = {to.x - from.x, to.y - from.y};
@@ -91,27 +88,30 @@ static void add_borders(struct builder *builder, const struct layer_site *site,
         struct point in = {-along.y, along.x};
         if (in.x * (cell->middle.x - from.x) + in.y * (cell->middle.y - from.y) < 0)
             in = (struct point){-in.x, -in.y};
-        struct pen *pen = &pens[in.y > 0 || (in.y == 0 && in.x > 0)];
+        bool is_upper_edge = in.y > 0 || (in.y == 0 && in.x > 0);
+        struct pen *pen = is_upper_edge ? &dark : &light;
         pen_move(pen, (struct point){from.x + in.x + along.x, from.y + in.y + along.y});
         pen_line(pen, (struct point){to.x + in.x - along.x, to.y + in.y - along.y});
     }
     struct arena *arena = builder->arena;
+    struct affine unscaling = view_unscaling(&builder->view);
     stamp_list lines = {0};
-    for (int dark = 0; dark < 2; dark++)
-        LIST_APPEND(lines, stroke(pen_finish(&pens[dark], arena), view_unscaling(&builder->view),
-                                  dark ? BORDER_SHADE : BORDER_LIGHT, radius));
+    LIST_APPEND(lines, stroke(pen_finish(&light, arena), unscaling, BORDER_LIGHT, radius));
+    LIST_APPEND(lines, stroke(pen_finish(&dark, arena), unscaling, BORDER_SHADE, radius));
     struct pass pass = lattice_pass(builder, site, 1);
     pass.stamps[0] = stamp_of_group(arena, lines);
     builder_add_view_pass(builder, pass);
 }
 
+/* Returns the most characters that a number from `first` to `last` takes. */
 static int longest_number(int64_t first, int64_t last)
 {
-    int a = snprintf(NULL, 0, "%" PRId64, first), b = snprintf(NULL, 0, "%" PRId64, last);
-    return a > b ? a : b;
+    int first_length = snprintf(NULL, 0, "%" PRId64, first);
+    int last_length = snprintf(NULL, 0, "%" PRId64, last);
+    return (int)max64(first_length, last_length);
 }
 
-/* 1, 2, 5, 10, 20... */
+/* The round numbers are 1, 2, 5, 10, 20 and so on. */
 static int64_t next_round_number(int64_t number)
 {
     int64_t power = 1;
@@ -125,11 +125,11 @@ static bool labels_collide(const struct builder *builder, const struct grid *gri
 {
     struct affine to_output = builder->view.world_to_output;
     struct point a = affine_apply(to_output, grid_cell_middle(grid, (struct point){0, 0}));
-    struct point b = affine_apply(to_output, grid_cell_middle(grid, cell_as_point(step)));
+    struct point b = affine_apply(to_output, grid_cell_middle(grid, point_of(step)));
     return fabs(a.x - b.x) < size.x && fabs(a.y - b.y) < size.y;
 }
 
-/* The closest round steps at which labels of `size` keep apart. */
+/* Returns the smallest round steps at which labels of `size` keep apart. */
 static struct position choose_stride(const struct builder *builder, const struct grid *grid,
                                      struct point size)
 {
@@ -155,7 +155,6 @@ static struct position choose_stride(const struct builder *builder, const struct
 static bool add_coordinates(struct builder *builder, const struct layer_site *site,
                             const struct seen_cell *cell)
 {
-
     struct pass pass = lattice_pass(builder, site, CHARACTER_COUNT);
     struct rect cells = pass.lattice.cells;
     int digits =
@@ -164,7 +163,7 @@ static bool add_coordinates(struct builder *builder, const struct layer_site *si
         clamp64(floor64(cell->size.x / 2 / (digits * DIGIT_WIDTH)), SMALLEST_DIGITS, MAX_DIGITS);
     /* Plates must meet exactly, so they are measured in working pixels. */
     struct affine unscaling = view_unscaling(&builder->view);
-    struct point zoom = {(double)view_zoom(&builder->view).x, (double)view_zoom(&builder->view).y};
+    struct point zoom = point_of(view_zoom(&builder->view));
     struct point pixel = {unscaling.xx * zoom.x, unscaling.yy * zoom.y};
     int64_t *advances = arena_allocate(builder->arena, CHARACTER_COUNT, sizeof *advances);
     int64_t widest = 0;
@@ -210,7 +209,7 @@ bool add_cell_marks(struct builder *builder, const struct layer_site *site)
 
 bool add_highlight(struct builder *builder, struct position cell)
 {
-    if (!check_named_cell(builder, SETTING_HIGHLIGHT, cell_as_point(cell)))
+    if (!check_named_cell(builder, SETTING_HIGHLIGHT, point_of(cell)))
         return false;
     struct layer_site first = builder_map_site(builder, 0);
     struct point corners[MAX_CELL_CORNERS];

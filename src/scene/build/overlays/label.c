@@ -14,12 +14,13 @@ bool label_lay_out(struct builder *builder, const char *content, int64_t pixel_s
 {
     char start[MAX_LABEL_TEXT + 1];
     size_t length = strnlen(content, MAX_LABEL_TEXT);
-    while (length && (content[length] & 0xc0) == 0x80) /* the middle of a character */
+    /* The cut must not fall inside a character. */
+    while (length && (content[length] & 0xc0) == 0x80)
         length--;
     memcpy(start, content, length);
     start[length] = 0;
     struct text text = {.content = start, .family = "", .pixel_size = pixel_size, .kerning = true};
-    /* So low a box holds only the first line. */
+    /* The box is one line high, so any further lines are left out. */
     double height = floor(LINE_HEIGHT * (double)pixel_size);
     struct text_request request = {&text, {MAX_LABEL, height}, 2, source};
     *label = (struct label){.size = {0, height}, .plate_color = PLATE_COLOR};

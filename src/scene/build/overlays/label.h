@@ -4,17 +4,17 @@
 
 #include "scene/build/builder.h"
 
-/* Its text is cut off at that many pixels, or bytes. */
+/* A label's text is cut off at MAX_LABEL pixels, or MAX_LABEL_TEXT bytes. */
 enum { MAX_LABEL = 1000, MAX_LABEL_TEXT = 1024 };
 
 struct label {
     mark_list marks;
-    struct point size; /* of the plate, whose corner is the marks' origin */
+    struct point size; /* The plate has this size, and its corner is the origin of the marks. */
     uint32_t plate_color;
 };
 
-/* A label at least `padding` wider than its text on each side. `source` is named in warnings. */
+/* The plate is at least `padding` wider than the text on each side. Warnings name `source`. */
 bool label_lay_out(struct builder *builder, const char *content, int64_t pixel_size, double padding,
                    const char *source, struct label *label);
-/* `corner` is on the canvas. Frees the label. */
+/* Makes a stamp of the label, with its top-left at `corner` of the view, and frees the label. */
 struct stamp label_stamp(struct builder *builder, struct label *label, struct point corner);

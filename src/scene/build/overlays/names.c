@@ -29,11 +29,11 @@ struct name_placement {
     struct point pixel; /* This is the size of an output pixel in the view. */
     struct arena scratch;
     LIST(struct name) names;
-    struct dictionary *sizes;   /* It gives the size of each text's label. */
-    struct dictionary *buckets; /* It gives the placed boxes that touch each square of a grid. */
+    struct dictionary *sizes;   /* This gives the size of each text's label. */
+    struct dictionary *buckets; /* This gives the placed boxes that touch each square of a grid. */
 };
 
-/* Darkened, so that white can be read on any class's colour. */
+/* The plate is darkened, so that white can be read on any class's colour. */
 static uint32_t plate_color(uint32_t color)
 {
     return with_alpha(pixel_scale(color, PLATE_SHADE), PLATE_ALPHA);
@@ -42,8 +42,9 @@ static uint32_t plate_color(uint32_t color)
 static bool lay_out(struct builder *builder, const struct name *name, struct label *label)
 {
     const char *path = name->site->map->path;
-    return label_lay_out(builder, name->object->name, NAME_SIZE, NAME_PADDING, path, label) ||
-           FAIL_IN(builder->err, "%s:%d", path, name->object->line);
+    if (!label_lay_out(builder, name->object->name, NAME_SIZE, NAME_PADDING, path, label))
+        return FAIL_IN(builder->err, "%s:%d", path, name->object->line);
+    return true;
 }
 
 /* Returns NULL on failure. */
@@ -51,22 +52,26 @@ static const struct point *measure(struct name_placement *placement, const struc
 {
     const char *text = name->object->name;
     void **size = dictionary_slot(placement->sizes, text, strnlen(text, MAX_LABEL_TEXT));
+    if (*size)
+        return *size;
     struct label label;
-    if (!*size && lay_out(placement->builder, name, &label)) {
-        *size = arena_copy(&placement->scratch, &label.size, 1, sizeof label.size);
-        free(label.marks.items);
-    }
+    if (!lay_out(placement->builder, name, &label))
+        return NULL;
+    free(label.marks.items);
+    *size = arena_copy(&placement->scratch, &label.size, 1, sizeof label.size);
     return *size;
 }
 
-/* The output pixel at which something of `length` starts if it is kept between two edges. */
+/* Returns the output pixel at which something of `length` starts if it is kept between two edges.
+ */
 static int64_t keep_within(double start, double length, int64_t first, int64_t end, double pixel)
 {
     start = fmax(fmin(start, (double)end - length), (double)first);
     return floor64((start - (double)first) / pixel + 0.25);
 }
 
-/* The box of a label of `size` that would start at `corner` of the view, if the edges let it. */
+/* Returns the box of a label of `size` at `corner` of the view, moved in from the edges if need be.
+ */
 static struct rect box_in_picture(const struct name_placement *placement, struct point corner,
                                   struct point size)
 {
@@ -107,9 +112,9 @@ static bool list_name(struct name_placement *placement, const struct layer_site 
     return true;
 }
 
-static bool list_names(struct builder *builder, const struct layer_site *site)
+static bool list_names(struct name_placement *placement, const struct layer_site *site)
 {
-    struct name_placement *placement = builder->name_placement;
+    const struct builder *builder = placement->builder;
     const struct layer_site *kept_site = arena_copy(&placement->scratch, site, 1, sizeof *site);
     for (size_t i = 0; i < site->layer->object_count; i++) {
         const struct object *object = &site->layer->objects[i];
@@ -175,7 +180,7 @@ static void move_aside(struct name_placement *placement, struct name *name)
     for (size_t i = 0; i < COUNT_OF(steps) && !name->is_placed; i++) {
         struct point corner = corner_in_view(placement, home.left + steps[i].x * (width / 2 + 1),
                                              home.top + steps[i].y * (height + 1));
-        struct point size = {(double)width, (double)height};
+        struct point size = point_of(rect_size(home));
         place_if_free(placement, name, box_in_picture(placement, corner, size));
     }
 }
@@ -195,7 +200,7 @@ static bool add_label(const struct name_placement *placement, const struct name 
     struct builder *builder = placement->builder;
     struct point corners[] = {corner_in_view(placement, name->box.left, name->box.top),
                               corner_in_view(placement, name->box.right, name->box.bottom)};
-    struct rect box = rect_around(corners, COUNT_OF(corners), affine_shift(0, 0));
+    struct rect box = rect_around(corners, COUNT_OF(corners), affine_identity());
     /* Glyphs may reach past their plate, and an output pixel past the window. */
     int64_t reach = ceil64(MAX_LABEL * fmax(placement->pixel.x, placement->pixel.y));
     if (!rects_overlap(rect_grown(box, reach, reach), builder->view.window))
@@ -215,9 +220,10 @@ bool add_names(struct builder *builder)
     struct name_placement placement = {.builder = builder, .pixel = {unscaling.xx, unscaling.yy}};
     placement.sizes = dictionary_new(&placement.scratch);
     placement.buckets = dictionary_new(&placement.scratch);
-    builder->name_placement = &placement;
-    bool added = for_each_drawn_layer(builder, list_names);
-    builder->name_placement = NULL;
+    bool added = true;
+    struct layer_site site = {0};
+    while (added && builder_next_drawn_layer(builder, &site))
+        added = list_names(&placement, &site);
     place_names(&placement);
     for (size_t i = 0; added && i < placement.names.count; i++)
         if (placement.names.items[i].is_placed)

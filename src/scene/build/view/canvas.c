@@ -30,9 +30,10 @@ static void include_image_layer(struct builder *builder, const struct placed_map
                  "%s:%d: hidden layer '%s' cannot add to the canvas: %s", map->path, layer->line,
                  layer->name, cause.message);
     }
-    struct rect image =
-        rect_transformed(rect_at(0, 0, bitmap ? bitmap->width : 0, bitmap ? bitmap->height : 0),
-                         affine_shift(layer->offset.x, layer->offset.y));
+    struct rect image = {0};
+    if (bitmap)
+        image = rect_at(0, 0, bitmap->width, bitmap->height);
+    image = rect_transformed(image, affine_shift(layer->offset.x, layer->offset.y));
     struct canvas_ends *ends = &builder->view.ends;
     if (!layer->repeat_x) {
         canvas->left = min64(canvas->left, image.left);
@@ -73,9 +74,10 @@ static struct rect map_canvas(struct builder *builder, const struct placed_map *
     const struct map *map = placed->map;
     note_cells(builder, placed, NULL);
     struct grid grid = scene_grid(builder->options, map);
-    struct rect canvas = grid_pixel_rect(&grid, cells_on_canvas(map)), margins = {0};
+    struct rect canvas = grid_pixel_rect(&grid, cells_on_canvas(map));
     if (bounds == BOUNDS_MAP)
         return canvas;
+    struct rect margins = {0}; /* These are the largest offsets of tile layers, to each side. */
     for (const struct layer *layer = map->layers; layer; layer = layer->next) {
         struct point offset = layer->offset;
         if (layer->kind == IMAGE_LAYER)
@@ -93,7 +95,7 @@ static struct rect map_canvas(struct builder *builder, const struct placed_map *
 
 bool check_canvas_size(struct builder *builder, struct rect canvas)
 {
-    struct position size = {rect_width(canvas), rect_height(canvas)};
+    struct position size = rect_size(canvas);
     if (max64(size.x, size.y) <= MAX_CANVAS_SIDE)
         return true;
     error_set(builder->err,
@@ -104,21 +106,30 @@ bool check_canvas_size(struct builder *builder, struct rect canvas)
     return FAIL_IN(builder->err, "%s", builder->world->path);
 }
 
-/* A cell of the first map becomes a diamond twice as wide and as high as it was. */
-static bool set_isometric_view(struct builder *builder)
+static bool check_isometric_orientations(struct builder *builder, enum orientation first)
 {
     const struct world *world = builder->world;
-    struct grid first = scene_grid(builder->options, world->maps[0].map);
     for (size_t i = 0; i < world->map_count; i++) {
         enum orientation orientation = scene_grid(builder->options, world->maps[i].map).orientation;
         if (orientation != ORTHOGONAL && orientation != ISOMETRIC)
             return FAIL(builder->err, "%s: %s needs an orthogonal map, and this one is %s",
                         world->maps[i].map->path, setting_name(SETTING_ISOMETRIC),
                         orientation_names[orientation]);
-        if (orientation != first.orientation)
+        if (orientation != first)
             return FAIL(builder->err, "%s: %s cannot show orthogonal and isometric maps together",
                         world->path, setting_name(SETTING_ISOMETRIC));
     }
+    return true;
+}
+
+/* A cell of the first map becomes a diamond that is twice as wide as the cell, and just as high.
+ * Maps that are isometric already are left as they are. */
+static bool set_isometric_view(struct builder *builder)
+{
+    const struct world *world = builder->world;
+    struct grid first = scene_grid(builder->options, world->maps[0].map);
+    if (!check_isometric_orientations(builder, first.orientation))
+        return false;
     if (first.orientation == ISOMETRIC)
         return true;
     struct view *view = &builder->view;
@@ -130,9 +141,10 @@ static bool set_isometric_view(struct builder *builder)
     double aspect = (double)cell.x / (double)cell.y;
     view->projected = true;
     view->projection = (struct affine){1, -aspect, 0.5 / aspect, 0.5, (double)flat.y * aspect, 0};
-    if (builder->options->origin == ORIGIN_LEFT)
-        view->projection =
-            affine_then((struct affine){1, 0, 0, -1, 0, (double)flat.y}, view->projection);
+    if (builder->options->origin == ORIGIN_LEFT) {
+        struct affine upside_down = {.xx = 1, .yy = -1, .dy = (double)flat.y};
+        view->projection = affine_then(upside_down, view->projection);
+    }
     int64_t span = flat.x * cell.y + flat.y * cell.x;
     view->area = rect_at(0, 0, span / cell.y, span / (2 * cell.x));
     return check_canvas_size(builder, view->area);
@@ -140,10 +152,11 @@ static bool set_isometric_view(struct builder *builder)
 
 static bool check_origin(struct builder *builder)
 {
-    const struct scene_options *options = builder->options;
-    for (size_t i = 0; options->origin == ORIGIN_LEFT && i < builder->world->map_count; i++) {
+    if (builder->options->origin != ORIGIN_LEFT || builder->view.projected)
+        return true;
+    for (size_t i = 0; i < builder->world->map_count; i++) {
         struct layer_site site = builder_map_site(builder, i);
-        if (!site.grid.origin_left && !builder->view.projected)
+        if (!site.grid.origin_left)
             return FAIL(builder->err, "%s: %s needs an isometric map or %s, and this map is %s",
                         site.map->path, setting_name(SETTING_ORIGIN_LEFT),
                         setting_name(SETTING_ISOMETRIC), orientation_names[site.grid.orientation]);
@@ -157,14 +170,14 @@ bool measure_canvas(struct builder *builder)
     struct rect canvas = {0};
     for (size_t i = 0; i < builder->world->map_count; i++) {
         const struct placed_map *placed = &builder->world->maps[i];
-        canvas = rect_union(canvas, rect_moved(map_canvas(builder, placed, options->framing.bounds),
-                                               placed->position.x, placed->position.y));
+        struct rect own = map_canvas(builder, placed, options->framing.bounds);
+        canvas = rect_union(canvas, rect_moved(own, placed->position.x, placed->position.y));
     }
     struct view *view = &builder->view;
     builder->canvas_corner = (struct position){canvas.left, canvas.top};
     view->flat_area = rect_moved(canvas, -canvas.left, -canvas.top);
     view->area = view->flat_area;
-    view->projection = affine_shift(0, 0);
+    view->projection = affine_identity();
     if (!check_canvas_size(builder, canvas))
         return false;
     if (options->isometric && !set_isometric_view(builder))

@@ -3,8 +3,9 @@
 
 #include "scene/build/builder.h"
 
-/* The cells that Tiled's canvas holds. */
+/* Returns the cells that Tiled's canvas holds. For an infinite map they are whole chunks. */
 struct rect cells_on_canvas(const struct map *map);
 /* Sets the view's areas and projection, and the canvas's corner. */
 bool measure_canvas(struct builder *builder);
+/* Fails, saying what stretches the canvas, if a side of it is past the limit. */
 bool check_canvas_size(struct builder *builder, struct rect canvas);

@@ -1,4 +1,4 @@
-/* The tightest box round what a scene draws. Each side is searched for from the outside in, and
+/* Finds the tightest box round what a scene draws. Each side is sought from the outside in, and
  * only where the box could still grow, so the middle of a map is never looked at. */
 #include "scene/build/view/content.h"
 
@@ -14,12 +14,13 @@ enum side { LEFT, TOP, RIGHT, BOTTOM, SIDE_COUNT };
 struct search {
     const struct scene *scene;
     const struct pass *pass;
-    struct affine to_canvas; /* from the pass's pixels */
+    struct affine to_canvas; /* This takes the pass's pixels to those of `content`. */
     struct rect content;
     uint32_t *found;
 };
 
-/* A box with no area counts too. The slack keeps rounding errors from adding a pixel. */
+/* Widens `extent` to hold a box, or starts it with the first. A box with no area counts too. The
+ * slack keeps rounding errors from adding a pixel. */
 static struct rect add_box(struct rect extent, struct point low, struct point high,
                            struct affine to_canvas, bool is_first)
 {
@@ -66,7 +67,7 @@ static struct rect sprite_extent(const struct sprite *sprite, double blur, struc
     return extent;
 }
 
-/* The pixels that a stamp touches: tighter than its box, which leaves room. */
+/* Returns the pixels that a stamp touches, which may be fewer than its box holds. */
 static struct rect stamp_extent(const struct search *search, const struct stamp *stamp,
                                 struct affine to_canvas)
 {
@@ -99,6 +100,7 @@ static void include_stamp(void *context, const struct stamp *stamp, struct posit
         search->content = rect_union(search->content, stamp_extent(search, stamp, to_canvas));
 }
 
+/* Returns how far `r` extends towards one side. A greater number is farther out. */
 static int64_t outwards(struct rect r, enum side side)
 {
     const int64_t distances[] = {-r.left, -r.top, r.right, r.bottom};
@@ -130,12 +132,12 @@ static void search_side(struct search *search, struct rect area, enum side side)
     search_side(search, halves[!outer], side);
 }
 
-/* It has no end, so it counts as far as the canvas goes. */
+/* A repeating image has no end, so it counts as far as the canvas goes. */
 static void include_repeating_image(struct search *search)
 {
     const struct pass *pass = search->pass;
-    struct rect area = pass->bounds,
-                canvas = rect_magnified(search->scene->view.flat_area, pass->zoom);
+    struct rect area = pass->bounds;
+    struct rect canvas = rect_magnified(search->scene->view.flat_area, pass->zoom);
     if (pass->repeat_x)
         area = (struct rect){canvas.left, area.top, canvas.right, area.bottom};
     if (pass->repeat_y)
@@ -149,8 +151,8 @@ static void include_pass(struct search *search, const struct pass *whole, struct
     const struct pass *parts = pass_parts(whole, &count);
     search->to_canvas =
         affine_then(affine_scale(1 / (double)whole->zoom.x, 1 / (double)whole->zoom.y), projection);
-    for (search->pass = parts; search->pass < parts + count; search->pass++) {
-        const struct pass *pass = search->pass;
+    for (const struct pass *pass = parts; pass < parts + count; pass++) {
+        search->pass = pass;
         if (rect_is_empty(pass->bounds))
             continue;
         if (pass->repeat_x || pass->repeat_y)
@@ -164,15 +166,15 @@ static void include_pass(struct search *search, const struct pass *whole, struct
     }
 }
 
-/* On the flat canvas, or in the view. */
+/* Returns the box round the content, on the flat canvas or else in the view. */
 static struct rect scene_content(const struct scene *scene, bool in_view)
 {
     struct search search = {.scene = scene, .found = allocate(scene->max_items, sizeof(uint32_t))};
     for (size_t i = 0; i < scene->pass_count; i++)
         include_pass(&search, &scene->passes[i],
-                     in_view ? scene->view.projection : affine_shift(0, 0));
+                     in_view ? scene->view.projection : affine_identity());
     for (size_t i = 0; in_view && i < scene->view_pass_count; i++)
-        include_pass(&search, &scene->view_passes[i], affine_shift(0, 0));
+        include_pass(&search, &scene->view_passes[i], affine_identity());
     free(search.found);
     return search.content;
 }

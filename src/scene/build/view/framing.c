@@ -15,11 +15,20 @@
 static bool check_window_size(struct builder *builder)
 {
     struct rect window = builder->view.window;
-    return max64(rect_width(window), rect_height(window)) <= MAX_CANVAS_SIDE ||
-           FAIL(builder->err,
+    if (max64(rect_width(window), rect_height(window)) <= MAX_CANVAS_SIDE)
+        return true;
+    return FAIL(builder->err,
                 "%s: the part to show is %" PRId64 " x %" PRId64
                 " before scaling, past the limit of %" PRId64 " pixels a side",
                 builder->world->path, rect_width(window), rect_height(window), MAX_CANVAS_SIDE);
+}
+
+/* A crop that is only partly outside the picture is drawn, so the builder's error is a warning. */
+static bool tolerate_if_partly_inside(struct builder *builder, bool overlaps)
+{
+    if (overlaps)
+        warn(builder->options->warnings, "%s", builder->err->message);
+    return overlaps;
 }
 
 static bool crop_to_pixels(struct builder *builder, struct rect crop)
@@ -37,9 +46,7 @@ static bool crop_to_pixels(struct builder *builder, struct rect crop)
               " x %" PRId64 " before scaling",
               builder->world->path, setting_name(SETTING_CROP), RECTANGLE_PARTS(crop),
               overlaps ? "partly " : "", rect_width(picture), rect_height(picture));
-    if (overlaps)
-        warn(builder->options->warnings, "%s", builder->err->message);
-    return overlaps;
+    return tolerate_if_partly_inside(builder, overlaps);
 }
 
 static bool crop_to_cells(struct builder *builder, struct rect cells)
@@ -60,17 +67,20 @@ static bool crop_to_cells(struct builder *builder, struct rect cells)
     error_set(builder->err, "%s%s " RECTANGLE_FORMAT, overlaps ? "part of " : "",
               setting_name(SETTING_CROP_CELLS), RECTANGLE_PARTS(cells));
     fail_outside_map(builder);
-    if (overlaps)
-        warn(builder->options->warnings, "%s", builder->err->message);
-    return overlaps;
+    return tolerate_if_partly_inside(builder, overlaps);
 }
 
-/* A name as it was typed beats one in another letter case, which beats a class or a glob. */
-static int match_rank(struct arena *scratch, const char *typed, const struct object *object)
+/* These are the ways in which an object can match what was typed, from worst to best. */
+enum match_rank { MATCHES_CLASS_OR_GLOB, MATCHES_IN_OTHER_CASE, MATCHES_EXACTLY };
+
+static enum match_rank match_rank(struct arena *scratch, const char *typed,
+                                  const struct object *object)
 {
     if (!strcmp(object->name, typed))
-        return 2;
-    return !strcmp(name_fold_case(scratch, object->name), name_fold_case(scratch, typed));
+        return MATCHES_EXACTLY;
+    if (!strcmp(name_fold_case(scratch, object->name), name_fold_case(scratch, typed)))
+        return MATCHES_IN_OTHER_CASE;
+    return MATCHES_CLASS_OR_GLOB;
 }
 
 /* `found` is not empty. */
@@ -79,10 +89,10 @@ static struct found_object best_match(struct builder *builder, struct arena *scr
 {
     const char *typed = builder->options->framing.crop_object;
     struct found_object best = found->items[0];
-    int best_rank = -1;
+    enum match_rank best_rank = MATCHES_CLASS_OR_GLOB;
     size_t count = 0;
     for (size_t i = 0; i < found->count; i++) {
-        int rank = match_rank(scratch, typed, found->items[i].object);
+        enum match_rank rank = match_rank(scratch, typed, found->items[i].object);
         if (rank > best_rank) {
             best = found->items[i];
             best_rank = rank;
@@ -94,7 +104,8 @@ static struct found_object best_match(struct builder *builder, struct arena *scr
     if (count > 1)
         warn(builder->options->warnings, "%s:%d: %zu objects %s '%s'; %s takes the first",
              builder->world->maps[best.member].map->path, best.object->line, count,
-             best_rank ? "are called" : "match", typed, setting_name(SETTING_CROP_OBJECT));
+             best_rank == MATCHES_CLASS_OR_GLOB ? "match" : "are called", typed,
+             setting_name(SETTING_CROP_OBJECT));
     return best;
 }
 
@@ -121,7 +132,8 @@ static bool crop_to_object(struct builder *builder)
         return false;
     struct layer_site site = builder_map_site(builder, found.member);
     site.layer = found.layer;
-    const char *path = site.map->path, *name = found.object->name;
+    const char *path = site.map->path;
+    const char *name = found.object->name;
     int line = found.object->line;
     struct view *view = &builder->view;
     view->window = object_view_box(builder, &site, found.object);
@@ -129,9 +141,10 @@ static bool crop_to_object(struct builder *builder)
         return FAIL(builder->err, "%s:%d: object '%s' has no area to crop to", path, line, name);
     if (!check_window_size(builder))
         return false;
-    return rects_overlap(view->window, view->area) ||
-           FAIL_AS(builder->err, ERROR_OBJECT_OUTSIDE, "%s:%d: object '%s' is outside the picture",
-                   path, line, name);
+    if (!rects_overlap(view->window, view->area))
+        return FAIL_AS(builder->err, ERROR_OBJECT_OUTSIDE,
+                       "%s:%d: object '%s' is outside the picture", path, line, name);
+    return true;
 }
 
 static bool crop(struct builder *builder)
@@ -147,7 +160,7 @@ static bool crop(struct builder *builder)
     return true;
 }
 
-/* The scale at which `shown` just covers the box, or else just fits in it. */
+/* Returns the scale at which `shown` just covers the box, or else just fits in it. */
 static struct ratio scale_to_box(struct position shown, struct position box, bool covers)
 {
     bool width_needs_more = box.x * shown.y > box.y * shown.x;
@@ -184,7 +197,7 @@ static struct ratio keep_a_pixel(struct ratio scale, int64_t length)
 static bool set_scale(struct builder *builder)
 {
     struct view *view = &builder->view;
-    struct position shown = {rect_width(view->window), rect_height(view->window)};
+    struct position shown = rect_size(view->window);
     if (rect_is_empty(view->window))
         return FAIL(builder->err,
                     "%s: the picture would be empty: it is %" PRId64 " x %" PRId64
@@ -214,7 +227,7 @@ static bool set_scale(struct builder *builder)
     return true;
 }
 
-/* The point of the view that the options aim at, or else the middle of the window. */
+/* Finds the point of the view that the options aim at, or else the middle of the window. */
 static bool find_center(struct builder *builder, struct point *center)
 {
     const struct framing *framing = &builder->options->framing;
@@ -229,14 +242,14 @@ static bool find_center(struct builder *builder, struct point *center)
     return true;
 }
 
-/* The first of `length` output pixels whose middle is `distance` from the window's edge. */
+/* Returns the first of `length` output pixels whose middle is `distance` from the window's edge. */
 static int64_t centered_start(double distance, int64_t length, struct ratio scale)
 {
     double middle = distance * (double)scale.numerator / (double)scale.denominator;
     return floor64(middle - (double)length / 2 + 0.5);
 }
 
-/* The corner of the output pixels that lie round a point of the view. */
+/* Returns the corner of the `size` output pixels that lie round a point of the view. */
 static struct position centered_corner(const struct view *view, struct point center,
                                        struct position size)
 {
