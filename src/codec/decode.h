@@ -41,8 +41,8 @@ bool image_decode(struct encoded_image image, struct bitmap *bitmap, struct erro
 /* The same, but gives colours in place of premultiplied pixels. */
 bool image_decode_straight(struct encoded_image image, struct bitmap *bitmap, struct error *err);
 
-/* These are the readers behind image_decode(). They give straight alpha, unless their row of the table of
- * formats says otherwise. If one fails, its caller frees the pixels. */
+/* These are the readers behind image_decode(). They give straight alpha, unless their row of the
+ * table of formats says otherwise. If one fails, its caller frees the pixels. */
 bool decode_png(struct encoded_image image, struct bitmap *bitmap, struct error *err);
 bool decode_aseprite(struct encoded_image image, struct bitmap *bitmap, struct error *err);
 bool decode_jpeg(struct encoded_image image, struct bitmap *bitmap, struct error *err);

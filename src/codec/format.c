@@ -24,9 +24,12 @@ enum { MAX_SIGNATURE = TGA_HEADER_SIZE };
 
 static bool is_plausible_svg(const unsigned char *data, size_t size)
 {
+    /* After UTF-16's byte order mark, these bytes serve for either order. */
+    if (size && data[0] >= 0xfe)
+        return find_bytes(data, size, BYTES("<\0s\0v\0g"));
     bool has_byte_order_mark = byte_order_mark_size(data, size) > 0;
     bool is_markup = has_byte_order_mark || (size && data[0] && strchr("< \t\r\n", data[0]));
-    return is_markup && find_bytes(data, size, "<svg", 4);
+    return is_markup && find_bytes(data, size, BYTES("<svg"));
 }
 
 static bool is_plausible_netpbm(const unsigned char *data, size_t size)

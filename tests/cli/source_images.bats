@@ -53,7 +53,7 @@ END
     images <sizes
 }
 
-@test "an SVG is stretched over its size, and may use entities" {
+@test "an SVG is stretched over its size, and may use entities and UTF-16" {
     needs_svg
     {
         echo '<!DOCTYPE svg [<!ENTITY ink "fill:#ff0000">]>'
@@ -62,6 +62,9 @@ END
     picture_map art.svg >art.tmx
     renders art.tmx -o out.png
     images 'size out.png 8x2' 'at out.png 0,0=ff0000ff 3,1=ff0000ff 4,0=00000000'
+    mv art.svg utf8.svg
+    iconv -t UTF-16 utf8.svg >art.svg
+    renders_like out.png art.tmx
 }
 
 @test "an SVG's entities open no file, and may not grow without bound" {

@@ -21,7 +21,7 @@ struct fonts *fonts_new(struct arena *arena, const char *folder, struct path_obs
 
 struct text_request {
     const struct text *text;
-    struct point box; /* The text is laid out in a box of this size. */
+    struct point box;   /* The text is laid out in a box of this size. */
     double zoom;        /* The outlines will be enlarged by this much. */
     const char *source; /* Warnings name this file. */
 };

@@ -29,7 +29,7 @@ struct frame_control {
 struct apng_reader {
     struct encoded_image file;
     struct png_chunk chunk; /* It is the first that has not been used. */
-    size_t offset; /* The chunk after that starts here. */
+    size_t offset;          /* The chunk after that starts here. */
     struct png_chunk header, palette, transparency;
     struct rect canvas;
     uint32_t frames_left, sequence_number;

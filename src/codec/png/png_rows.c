@@ -38,7 +38,7 @@ struct png_rows {
     size_t color_count;
     unsigned char *samples; /* They hold one row of a pass. */
     struct pass_reader passes[PNG_INTERLACE_ADAM7_PASSES];
-    int plain_depth; /* It is 0 unless the file's samples are indexes or plain colours. */
+    int plain_depth;         /* It is 0 unless the file's samples are indexes or plain colours. */
     struct png_bands *bands; /* It gives the rows in place of libpng, until it gives up. */
 };
 
