@@ -19,6 +19,16 @@ struct band {
     bool continues_row;     /* it is the rest of a long row, so its first byte is left out */
 };
 
+static inline size_t min_size(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static inline size_t max_size(size_t a, size_t b)
+{
+    return a > b ? a : b;
+}
+
 static inline size_t band_stride(const struct band *band)
 {
     return 1 + band->width * band->pixel_size;

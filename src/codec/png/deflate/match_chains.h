@@ -13,16 +13,6 @@ enum {
     MAX_FOUND_MATCHES = 16,
 };
 
-static inline size_t min_size(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
-static inline size_t max_size(size_t a, size_t b)
-{
-    return a > b ? a : b;
-}
-
 /* A match, or one literal byte if the distance is 0. */
 struct token {
     uint16_t distance, length;

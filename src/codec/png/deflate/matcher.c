@@ -198,6 +198,51 @@ ALWAYS_INLINE size_t find_spans(struct search *search, size_t size, size_t word_
     return offset;
 }
 
+/* How many words at the start of the step at `here` repeat those `distance` before. */
+ALWAYS_INLINE size_t leading_words(const unsigned char *here, size_t distance, size_t word_size)
+{
+    size_t count = 0, repeats = 1;
+    for (size_t i = 0; i < FILTERED_STEP_WORDS - 1; i++) {
+        repeats &= !mismatch(here + i * word_size, distance, word_size);
+        count += repeats;
+    }
+    return count;
+}
+
+/* The same for the end of the step that ends at `here`. */
+ALWAYS_INLINE size_t trailing_words(const unsigned char *here, size_t distance, size_t word_size)
+{
+    size_t count = 0, repeats = 1;
+    for (size_t i = 1; i < FILTERED_STEP_WORDS; i++) {
+        repeats &= !mismatch(here - i * word_size, distance, word_size);
+        count += repeats;
+    }
+    return count;
+}
+
+/* A filter spoils a tile's first pixel, and that makes a whole step of literals. This gives the
+ * other words of such a step to the matches beside it. */
+ALWAYS_INLINE void widen_matches(const struct search *search, struct span *spans, size_t word_size)
+{
+    uint16_t matches[MAX_STRETCH_WORDS / FILTERED_STEP_WORDS + 1];
+    size_t match_count = 0, span_count = (size_t)(search->next_span - spans);
+    for (size_t i = 1; i + 1 < span_count; i++) {
+        matches[match_count] = (uint16_t)i;
+        match_count += spans[i].distance != 0;
+    }
+    for (size_t i = 0; i < match_count; i++) {
+        struct span *span = &spans[matches[i]];
+        size_t start = span->start, end = span[1].start, distance = span->distance;
+        if (search->origin + start < distance + FILTERED_STEP_WORDS * word_size)
+            continue;
+        size_t before = trailing_words(search->stretch + start, distance, word_size) * word_size;
+        size_t after = leading_words(search->stretch + end, distance, word_size) * word_size;
+        before = min_size(before, start - span[-1].start);
+        span->start = (uint16_t)(start - if_equal(span[-1].distance, 0, before, 0));
+        span[1].start = (uint16_t)(end + if_equal(span[1].distance, 0, after, 0));
+    }
+}
+
 /* Cuts a long match into tokens. Those of one colour get the shortest distance. */
 static void add_long_match(struct tokens *tokens, const unsigned char *here, size_t length,
                            size_t distance)
@@ -236,7 +281,7 @@ ALWAYS_INLINE void add_spans(struct tokens *tokens, const struct search *search,
         tokens->distances[match_count] = distance;
         tokens->match_places[match_count] = (uint16_t)place;
         size_t is_literal = !distance;
-        word_count += is_literal * step_words;
+        word_count += is_literal * (step_words > 1 ? length / word_size : 1);
         match_count += 1 - is_literal;
     }
     tokens->word_count = word_count;
@@ -250,6 +295,8 @@ ALWAYS_INLINE void add_stretch(struct matcher *matcher, size_t start, size_t end
     struct span spans[MAX_STRETCH_WORDS + 1];
     struct search search = {matcher, matcher->bytes + start, start, 0, spans};
     size_t covered = find_spans(&search, end - start, word_size, step_words * word_size, are_equal);
+    if (step_words > 1)
+        widen_matches(&search, spans, word_size);
     add_spans(tokens, &search, spans, word_size, step_words);
     for (size_t i = start + covered; i < end; i++)
         tokens_add_byte(tokens, matcher->bytes[i]);
