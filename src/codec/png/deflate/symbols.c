@@ -5,18 +5,30 @@
 #include <string.h>
 
 enum {
-    /* Where literals are many, a sample of them gives as good a code. */
-    MIN_WORDS_TO_SAMPLE = 6000,
+    /* Where tokens of a kind are many, a sample of them gives as good a code. */
+    MIN_TOKENS_TO_SAMPLE = 6000,
     SAMPLING_STEP = 7,
     FRACTION_BITS = 8,
 };
 _Static_assert(COST_OF_BIT == 1 << FRACTION_BITS, "Costs are differences of logarithms.");
 
+ALWAYS_INLINE uint32_t sampling_step(size_t token_count)
+{
+    return token_count < MIN_TOKENS_TO_SAMPLE ? 1 : SAMPLING_STEP;
+}
+
+/* Makes a sample's counts stand for all. A symbol that it missed needs a code all the same. */
+ALWAYS_INLINE void scale_counts(uint32_t *counts, size_t symbol_count, uint32_t step)
+{
+    for (size_t i = 0; i < symbol_count; i++)
+        counts[i] = step * counts[i] + (step > 1);
+}
+
 ALWAYS_INLINE void count_literals(const struct tokens *tokens, struct symbol_counts *counts)
 {
     /* Channels are counted apart, so that one increment seldom waits for another. */
     uint32_t channels[4][256] = {0};
-    uint32_t step = tokens->word_count < MIN_WORDS_TO_SAMPLE ? 1 : SAMPLING_STEP;
+    uint32_t step = sampling_step(tokens->word_count);
     for (size_t i = 0; i < tokens->word_count; i += step) {
         uint32_t word = tokens->words[i];
         for (size_t channel = 0; channel < 4; channel++)
@@ -24,23 +36,22 @@ ALWAYS_INLINE void count_literals(const struct tokens *tokens, struct symbol_cou
     }
     for (size_t channel = 0; channel < tokens->word_size; channel++)
         for (size_t byte = 0; byte < 256; byte++)
-            counts->litlen[byte] += step * channels[channel][byte];
-    /* A byte that the sample missed needs a code all the same. */
-    for (size_t byte = 0; byte < 256; byte++)
-        counts->litlen[byte] += step > 1;
+            counts->litlen[byte] += channels[channel][byte];
+    scale_counts(counts->litlen, 256, step);
     for (size_t i = 0; i < tokens->byte_count; i++)
         counts->litlen[tokens->bytes[i]]++;
 }
 
 ALWAYS_INLINE void count_matches(const struct tokens *tokens, struct symbol_counts *counts)
 {
-    uint32_t lengths[MAX_MATCH_LENGTH + 1] = {0};
-    for (size_t i = 0; i < tokens->match_count; i++) {
-        lengths[tokens->lengths[i]]++;
+    uint32_t step = sampling_step(tokens->match_count);
+    for (size_t i = 0; i < tokens->match_count; i += step) {
+        counts->litlen[code_length(tokens->lengths[i]).symbol]++;
         counts->distance[code_distance(tokens->distances[i]).symbol]++;
     }
-    for (unsigned length = MIN_MATCH_LENGTH; length <= MAX_MATCH_LENGTH; length++)
-        counts->litlen[code_length(length).symbol] += lengths[length];
+    scale_counts(counts->litlen + FIRST_LENGTH_SYMBOL,
+                 LONGEST_MATCH_SYMBOL + 1 - FIRST_LENGTH_SYMBOL, step);
+    scale_counts(counts->distance, DISTANCE_SYMBOLS, step);
 }
 
 static TARGET_AVX2 void count_tokens_avx2(const struct tokens *tokens, struct symbol_counts *counts)
