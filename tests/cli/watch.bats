@@ -231,6 +231,21 @@ is_idle() {
     done
 }
 
+@test "a font that is installed is noticed without a save" {
+    echo "<fontconfig><dir>$PWD/home/fonts</dir><cachedir>$PWD/cache</cachedir></fontconfig>" >fonts.conf
+    export FONTCONFIG_FILE=$PWD/fonts.conf
+    mkdir home new
+    cp "$DEJAVU/DejaVuSerif.ttf" new
+    text_map Hello 'fontfamily="DejaVu Serif"' >text.tmx
+    renders text.tmx --font-dir new -o serif.png
+    start_watch text.tmx -o out/
+    eventually test -e out/text.png
+    eventually is_waiting
+    logged 1 'DejaVu Serif'
+    mv new home/fonts
+    eventually cmp out/text.png serif.png
+}
+
 @test "with its outputs, depfile and log among the maps, it comes to rest" {
     watch_project m --depfile m/all.d --font-dir .
     text_map Hello 'fontfamily="DejaVu Serif"' >m/text.tmx

@@ -152,6 +152,19 @@ string_list catalog_list_files(struct arena *arena, const struct catalog *catalo
     return paths;
 }
 
+string_list catalog_list_system_folders(struct arena *arena, const struct catalog *catalog)
+{
+    string_list folders = {0};
+    FcStrList *walk = catalog->config ? font_api.FcConfigGetFontDirs(catalog->config) : NULL;
+    if (!walk)
+        return folders;
+    for (const FcChar8 *next = font_api.FcStrListNext(walk); next;
+         next = font_api.FcStrListNext(walk))
+        ARENA_APPEND(arena, folders, arena_string(arena, (const char *)next));
+    font_api.FcStrListDone(walk);
+    return folders;
+}
+
 /* Like fontconfig, it follows links and passes over hidden names. */
 string_list font_folders_list(struct arena *arena, const struct file_source *files,
                               const char *folder)

@@ -29,6 +29,8 @@ bool catalog_find(const struct catalog *catalog, struct font_query query,
                   struct installed_font *font);
 /* The files of all its fonts, each once and in order. They last as long as the catalog. */
 string_list catalog_list_files(struct arena *arena, const struct catalog *catalog);
+/* The folders in which the system's catalog looked for fonts, even those that are missing. */
+string_list catalog_list_system_folders(struct arena *arena, const struct catalog *catalog);
 
 /* `folder`, and all the folders below it in which a catalog looks for fonts. */
 string_list font_folders_list(struct arena *arena, const struct file_source *files,

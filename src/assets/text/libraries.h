@@ -39,6 +39,7 @@
     X(FcConfigCreate)                                                                              \
     X(FcConfigDestroy)                                                                             \
     X(FcConfigSetCurrent)                                                                          \
+    X(FcConfigGetFontDirs)                                                                         \
     X(FcConfigGetFonts)                                                                            \
     X(FcFontSetCreate)                                                                             \
     X(FcFontSetDestroy)                                                                            \
