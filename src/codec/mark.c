@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <libdeflate.h>
+#include <png.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -136,63 +137,89 @@ bool image_is_ours(const unsigned char *data, size_t size)
 
 enum { FILLED_MARK_LENGTH = sizeof PROGRAM_NAME " " BLANK_IMAGE_FINGERPRINT - 1 };
 
-/* A mark that has room for a fingerprint, and the file that it is in. */
+enum { MAX_PATCH_SIZE = FILLED_MARK_LENGTH + sizeof(uint32_t) };
+
+/* A file whose mark has room for a fingerprint. */
 struct marked_file {
-    struct image_mark mark;
-    int64_t mark_offset, size;
+    /* This is the part that is filled in: the mark, and in a PNG the checksum of its chunk. */
+    unsigned char patch[MAX_PATCH_SIZE];
+    int64_t mark_offset;
     bool is_png;
+    uint64_t checksum; /* It is of all the rest. */
 };
+
+static size_t patch_size(const struct marked_file *file)
+{
+    return FILLED_MARK_LENGTH + (file->is_png ? sizeof(uint32_t) : 0);
+}
+
+static bool find_mark(struct byte_source *source, const char *path, struct marked_file *file)
+{
+    unsigned char head[IMAGE_MARK_HEAD_SIZE];
+    ptrdiff_t count = byte_source_read_at(source, 0, head, sizeof head);
+    struct file_bytes bytes = {head, count > 0 ? (size_t)count : 0};
+    *file = (struct marked_file){.is_png = HAS_AT(bytes, 0, "\x89PNG")};
+    if (HAS_AT(bytes, 0, "BM") && count == IMAGE_MARK_HEAD_SIZE) {
+        /* The end of the file takes the place of the end of its head. */
+        int64_t size = file_size(&disk_files, path);
+        file->mark_offset = size - IMAGE_MARK_HEAD_SIZE;
+        count = byte_source_read_at(source, size - IMAGE_MARK_CAPACITY,
+                                    head + sizeof head - IMAGE_MARK_CAPACITY, IMAGE_MARK_CAPACITY);
+    }
+    if (count <= 0 || !image_is_ours(bytes.data, bytes.size))
+        return false;
+    struct text_place place = find_place(bytes);
+    if (place.length != FILLED_MARK_LENGTH || place.start + patch_size(file) > bytes.size)
+        return false;
+    memcpy(file->patch, head + place.start, patch_size(file));
+    file->mark_offset += (int64_t)place.start;
+    return true;
+}
 
 static bool read_marked_file(const char *path, struct marked_file *file)
 {
     struct error ignored;
     struct byte_source *source = file_open(&disk_files, path, &ignored);
-    if (!source)
-        return false;
-    unsigned char head[IMAGE_MARK_HEAD_SIZE];
-    ptrdiff_t count = byte_source_read_at(source, 0, head, sizeof head);
-    struct file_bytes bytes = {head, count > 0 ? (size_t)count : 0};
-    *file = (struct marked_file){.size = file_size(&disk_files, path),
-                                 .is_png = HAS_AT(bytes, 0, "\x89PNG")};
-    if (HAS_AT(bytes, 0, "BM") && file->size > IMAGE_MARK_HEAD_SIZE) {
-        /* The end of the file takes the place of the end of its head. */
-        file->mark_offset = file->size - IMAGE_MARK_HEAD_SIZE;
-        count = byte_source_read_at(source, file->size - IMAGE_MARK_CAPACITY,
-                                    head + sizeof head - IMAGE_MARK_CAPACITY, IMAGE_MARK_CAPACITY);
+    bool is_marked = source && find_mark(source, path, file);
+    if (is_marked) {
+        int64_t after_mark = file->mark_offset + (int64_t)patch_size(file);
+        uint64_t before = byte_source_checksum(source, 0, 0, file->mark_offset);
+        file->checksum = byte_source_checksum(source, before, after_mark, INT64_MAX);
     }
     byte_source_close(source);
-    if (count <= 0 || !image_mark_read(bytes.data, bytes.size, &file->mark))
-        return false;
-    file->mark_offset += (int64_t)find_place(bytes).start;
-    return file->mark.length == FILLED_MARK_LENGTH;
+    return is_marked;
 }
 
-static struct image_mark fill_mark(const char *fingerprint, int64_t file_size)
+static struct image_mark fill_mark(const char *fingerprint, uint64_t checksum)
 {
     char text[sizeof BLANK_IMAGE_FINGERPRINT] = BLANK_IMAGE_FINGERPRINT;
     if (fingerprint)
         snprintf(text, sizeof text, "%.*s %012" PRIx64, IMAGE_FINGERPRINT_LENGTH, fingerprint,
-                 (uint64_t)file_size & 0xffffffffffff);
+                 checksum & 0xffffffffffff);
     return image_mark_make(text);
+}
+
+/* Fills patch_size() bytes. */
+static void make_patch(const struct marked_file *file, const char *fingerprint,
+                       unsigned char *patch)
+{
+    static const char chunk_start[] = "tEXt" PNG_MARK_KEYWORD;
+    struct image_mark mark = fill_mark(fingerprint, file->checksum);
+    memcpy(patch, mark.text, FILLED_MARK_LENGTH);
+    if (!file->is_png)
+        return;
+    uint32_t crc = libdeflate_crc32(0, chunk_start, sizeof chunk_start);
+    png_save_uint_32(patch + FILLED_MARK_LENGTH, libdeflate_crc32(crc, patch, FILLED_MARK_LENGTH));
 }
 
 bool image_file_write_fingerprint(const char *path, const char *fingerprint, struct error *err)
 {
-    static const char chunk_start[] = "tEXt" PNG_MARK_KEYWORD;
     struct marked_file file;
     if (!read_marked_file(path, &file))
         return true;
-    struct image_mark mark = fill_mark(fingerprint, file.size);
-    unsigned char patch[FILLED_MARK_LENGTH + sizeof(uint32_t)];
-    size_t size = FILLED_MARK_LENGTH;
-    memcpy(patch, mark.text, size);
-    if (file.is_png) {
-        uint32_t crc = libdeflate_crc32(0, chunk_start, sizeof chunk_start);
-        crc = libdeflate_crc32(crc, patch, size);
-        for (int shift = 24; shift >= 0; shift -= 8)
-            patch[size++] = (unsigned char)(crc >> shift);
-    }
-    if (system_patch_file(path, file.mark_offset, patch, size))
+    unsigned char patch[MAX_PATCH_SIZE];
+    make_patch(&file, fingerprint, patch);
+    if (system_patch_file(path, file.mark_offset, patch, patch_size(&file)))
         return true;
     return FAIL(err, "%s: cannot write: %s", path, strerror(errno));
 }
@@ -202,10 +229,11 @@ bool image_file_read_fingerprint(const char *path, char *fingerprint)
     struct marked_file file;
     if (!read_marked_file(path, &file))
         return false;
-    memcpy(fingerprint, file.mark.text + strlen(PROGRAM_NAME " "), IMAGE_FINGERPRINT_LENGTH);
+    memcpy(fingerprint, file.patch + strlen(PROGRAM_NAME " "), IMAGE_FINGERPRINT_LENGTH);
     fingerprint[IMAGE_FINGERPRINT_LENGTH] = 0;
-    struct image_mark expected = fill_mark(fingerprint, file.size);
-    return !strcmp(file.mark.text, expected.text);
+    unsigned char expected[MAX_PATCH_SIZE];
+    make_patch(&file, fingerprint, expected);
+    return !memcmp(file.patch, expected, patch_size(&file));
 }
 
 static enum authorship judge_image(const void *context, const char *path)

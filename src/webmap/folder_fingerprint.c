@@ -11,9 +11,6 @@
 
 #define LINE_START "<!-- fingerprint "
 
-/* Each of our files has a checksum of itself within so many bytes of its start or its end. */
-enum { END_SIZE = 128 };
-
 static void add_door(struct hasher *hasher, const struct door *door)
 {
     hasher_add_text(hasher, door->page ? door->page->folder : "");
@@ -43,18 +40,13 @@ struct folder_sum {
     int64_t file_count;
 };
 
-static void add_file(struct folder_sum *sum, const char *path, int64_t size)
+static void add_file(struct folder_sum *sum, const char *path)
 {
     struct error ignored;
-    unsigned char ends[2][END_SIZE] = {0};
     struct byte_source *source = file_open(&disk_files, path, &ignored);
-    if (source) {
-        byte_source_read_at(source, 0, ends[0], END_SIZE);
-        byte_source_read_at(source, max64(size - END_SIZE, 0), ends[1], END_SIZE);
-    }
+    uint64_t checksum = source ? byte_source_checksum(source, 0, 0, INT64_MAX) : 0;
     byte_source_close(source);
-    hasher_add(sum->hasher, &size, sizeof size);
-    hasher_add(sum->hasher, ends, sizeof ends);
+    hasher_add(sum->hasher, &checksum, sizeof checksum);
     sum->file_count++;
 }
 
@@ -80,7 +72,7 @@ static void add_folder(struct folder_sum *sum, const char *folder)
         if (status.type == FILE_FOLDER)
             add_folder(sum, path);
         else if (status.type == FILE_REGULAR)
-            add_file(sum, path, status.size);
+            add_file(sum, path);
     }
     hasher_add_text(sum->hasher, "");
     arena_free(&scratch);

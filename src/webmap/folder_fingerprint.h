@@ -1,5 +1,5 @@
 /* folder_fingerprint.h: the fingerprint of a map's folder, which is a comment at the end of its
- * page. With it goes a sum of the folder's other files, so it holds only while all are there. */
+ * page. With it goes a sum of the folder's other files, so it holds only while none changes. */
 #pragma once
 
 #include "base/digest.h"

@@ -17,6 +17,13 @@ out_state() {
     find out -type f -printf '%P %i %T@\n' 2>/dev/null | sort
 }
 
+flip_middle_byte() {
+    python3 -c 'import sys
+data = bytearray(open(sys.argv[1], "rb").read())
+data[len(data) // 2] ^= 1
+open(sys.argv[1], "wb").write(data)' "$1"
+}
+
 # redraws 'NAME...' ARGUMENT...: an incremental run writes just those files below out/.
 redraws() {
     local before
@@ -128,7 +135,7 @@ redraws() {
     redraws text.png text.tmx -o out/
 }
 
-@test "each format carries its fingerprint, stays readable, and is made again if it is cut or added to" {
+@test "each format carries its fingerprint, stays readable, and is made again if any byte changes" {
     for format in png jpg gif webp bmp tga; do
         for size in 8 64; do
             redraws "a.$format" map.tmx --scale $((size / 8)) -o "out/a.$format"
@@ -140,6 +147,9 @@ redraws() {
         redraws "a.$format" map.tmx --scale 8 -o "out/a.$format"
         echo >>"out/a.$format"
         redraws "a.$format" map.tmx --scale 8 -o "out/a.$format"
+        redraws "a.$format" "$SAMPLES/island.tmx" -o "out/a.$format"
+        flip_middle_byte "out/a.$format"
+        redraws "a.$format" "$SAMPLES/island.tmx" -o "out/a.$format"
     done
 }
 
@@ -236,6 +246,9 @@ warning_map() {
         draws_pyramid a "${lone[@]}"
         draws_pyramid a "${lone[@]}" --title Other
     done
+    draws_pyramid a a.tmx --scale 64
+    flip_middle_byte out/0/0/0.png
+    draws_pyramid a a.tmx --scale 64
     renders pyramid -q --allow-missing a.tmx -o out
     draws_pyramid a a.tmx
 }
