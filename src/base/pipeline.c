@@ -121,7 +121,8 @@ static struct run **link_to(const struct run *run)
     return link;
 }
 
-bool pipeline_run(const struct pipeline *pipeline)
+/* `spare_slots` is how many results may wait while every worker goes on. */
+static bool run_pipeline(const struct pipeline *pipeline, int spare_slots)
 {
     int workers =
         (int)clamp64(min64(pipeline->threads, (int64_t)pipeline->job_count), 1, MAX_WORKERS);
@@ -129,7 +130,7 @@ bool pipeline_run(const struct pipeline *pipeline)
         .pipeline = pipeline,
         .parent = served_run,
         .max_workers = workers,
-        .slot_count = workers > 1 ? (size_t)workers + MAX_SLOTS - MAX_WORKERS : 1,
+        .slot_count = workers > 1 ? (size_t)min64(workers + spare_slots, MAX_SLOTS) : 1,
     };
     mutex_lock(&pool.lock);
     *link_to(NULL) = &run;
@@ -144,4 +145,14 @@ bool pipeline_run(const struct pipeline *pipeline)
     *link_to(&run) = run.next;
     mutex_unlock(&pool.lock);
     return !run.stopped;
+}
+
+bool pipeline_run(const struct pipeline *pipeline)
+{
+    return run_pipeline(pipeline, MAX_SLOTS - MAX_WORKERS);
+}
+
+bool pipeline_run_far_ahead(const struct pipeline *pipeline)
+{
+    return run_pipeline(pipeline, MAX_SLOTS);
 }

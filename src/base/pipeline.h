@@ -26,3 +26,6 @@ struct pipeline {
 /* A job may run a pipeline of its own, which gets the threads that have nothing else to do.
  * False if `consume` stopped it. */
 bool pipeline_run(const struct pipeline *pipeline);
+/* The same for jobs that are short and uneven, and whose results take little memory. All the slots
+ * are used, so a slow job seldom puts the other threads to sleep. */
+bool pipeline_run_far_ahead(const struct pipeline *pipeline);

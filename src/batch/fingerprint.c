@@ -4,7 +4,6 @@
 #include "base/integers.h"
 #include "batch/plan_private.h"
 #include "files/locate.h"
-#include "files/output_file.h"
 #include "files/path.h"
 #include "platform/threads.h"
 
@@ -45,7 +44,8 @@ static void add_digest(struct hasher *hasher, struct digest digest)
     hasher_add(hasher, &digest, sizeof digest);
 }
 
-static void add_content(struct hasher *hasher, struct byte_source *source, int64_t reach)
+/* Returns how many bytes it has added. */
+static int64_t add_content(struct hasher *hasher, struct byte_source *source, int64_t reach)
 {
     unsigned char part[READ_SIZE];
     int64_t offset = 0;
@@ -55,27 +55,45 @@ static void add_content(struct hasher *hasher, struct byte_source *source, int64
             hasher_add(hasher, part, (size_t)size);
     }
     add_number(hasher, offset);
+    return offset;
 }
 
-/* The file is opened even for its version, to learn whether it can be read, and so that a log of
- * files holds it. The name counts because a world's pattern places maps by theirs. */
+static void add_version(struct hasher *hasher, const struct file_source *files, const char *path)
+{
+    struct file_status status = {0};
+    file_get_status(files, path, FOLLOW_LINK, &status);
+    hasher_add(hasher, &status.identity, sizeof status.identity);
+    hasher_add(hasher, &status.version, sizeof status.version);
+}
+
+/* The name counts because a world's pattern places maps by theirs. */
 static void add_file(struct hasher *hasher, enum fingerprint_basis basis,
                      const struct file_source *files, const char *path, int64_t reach)
 {
+    hasher_add_text(hasher, path_name(path));
+    if (basis == BY_VERSION) {
+        add_version(hasher, files, path);
+        return;
+    }
     struct error ignored;
     struct byte_source *source = file_open(files, path, &ignored);
-    struct file_status status;
-    hasher_add_text(hasher, path_name(path));
-    if (!source || !file_get_status(files, path, FOLLOW_LINK, &status)) {
-        add_number(hasher, -1);
-    } else if (basis == BY_VERSION) {
-        hasher_add(hasher, &status.identity, sizeof status.identity);
-        hasher_add(hasher, &status.version, sizeof status.version);
-    } else {
-        add_number(hasher, status.size);
-        add_content(hasher, source, reach);
+    add_number(hasher, source != NULL);
+    if (source && basis == BY_WATCHED_VERSION) {
+        add_version(hasher, files, path);
+    } else if (source) {
+        bool is_cut_short = add_content(hasher, source, reach) == reach;
+        if (is_cut_short)
+            add_number(hasher, file_size(files, path));
     }
     byte_source_close(source);
+}
+
+static void list_system_font_folders(struct arena *arena, const struct file_source *files,
+                                     const struct catalog *catalog)
+{
+    string_list folders = catalog_list_system_folders(arena, catalog);
+    for (size_t i = 0; i < folders.count; i++)
+        file_list_folder(arena, files, folders.items[i]);
 }
 
 static struct digest hash_fonts(const struct fingerprints *fingerprints, const char *folder)
@@ -88,6 +106,8 @@ static struct digest hash_fonts(const struct fingerprints *fingerprints, const c
     if (folder)
         font_folders_list(&scratch, request->font_files, folder);
     const struct catalog *catalog = catalog_new(&scratch, folder, &ignored);
+    if (catalog && !folder)
+        list_system_font_folders(&scratch, request->font_files, catalog);
     string_list paths = catalog ? catalog_list_files(&scratch, catalog) : (string_list){0};
     for (size_t i = 0; i < paths.count; i++)
         add_file(hasher, request->basis, request->font_files, paths.items[i],
@@ -233,7 +253,7 @@ struct fingerprint fingerprint_of(struct fingerprints *fingerprints,
                                   const struct output_job *output, bool with_fonts)
 {
     struct fingerprint fingerprint = {0};
-    if (output_file_is_stream(output->input))
+    if (fingerprints->inputs[output->number]->file.is_stream)
         return fingerprint;
     struct digest digest = hash_output(fingerprints, output);
     if (with_fonts) {

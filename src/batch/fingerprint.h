@@ -14,8 +14,9 @@ struct fingerprint {
 };
 
 enum fingerprint_basis {
-    BY_CONTENT, /* It is the same on any machine. */
-    BY_VERSION, /* It reads no content, and changes with each save. */
+    BY_CONTENT,         /* It is the same on any machine. */
+    BY_VERSION,         /* It reads no content, and changes with each save. */
+    BY_WATCHED_VERSION, /* It also opens each file, so that a log of files holds it. */
 };
 
 struct fingerprint_request {

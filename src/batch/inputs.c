@@ -3,6 +3,7 @@
 #include "base/dictionary.h"
 #include "base/glob.h"
 #include "base/names.h"
+#include "files/output_file.h"
 #include "files/path.h"
 #include "files/utf16.h"
 
@@ -19,11 +20,10 @@ struct gatherer {
     bool takes_worlds, takes_shared_files;
 };
 
-static void add_input(struct gatherer *gatherer, struct input_file input)
+/* `place` is the identity of the input's folder, or NULL if it has none. */
+static void add_input_at(struct gatherer *gatherer, struct input_file input, const char *place)
 {
     struct arena scratch = {0};
-    const char *place =
-        file_identity_key(&scratch, gatherer->files, path_folder(&scratch, input.path));
     const char *key = arena_format(&scratch, "%s/%s//%s", place ? place : input.path,
                                    path_name(input.path), input.folder);
     bool is_new = dictionary_add_key(gatherer->listed, key);
@@ -34,9 +34,19 @@ static void add_input(struct gatherer *gatherer, struct input_file input)
     ARENA_APPEND(gatherer->arena, gatherer->inputs->list, input);
 }
 
-/* A dangling link counts, so that its map is reported as missing. */
-static bool may_be_regular(const struct file_source *files, const char *path)
+static void add_input(struct gatherer *gatherer, struct input_file input)
 {
+    struct arena scratch = {0};
+    const char *folder = path_folder(&scratch, input.path);
+    add_input_at(gatherer, input, file_identity_key(&scratch, gatherer->files, folder));
+    arena_free(&scratch);
+}
+
+/* A dangling link counts, so that its map is reported as missing. */
+static bool may_be_regular(const struct file_source *files, const char *path, enum file_type type)
+{
+    if (type != FILE_LINK)
+        return type == FILE_REGULAR;
     struct file_status status;
     return !file_get_status(files, path, FOLLOW_LINK, &status) || status.type == FILE_REGULAR;
 }
@@ -89,41 +99,56 @@ static bool is_excluded(const struct gatherer *gatherer, const char *path, bool 
     return found;
 }
 
+/* Only these extensions are given to nothing but Tiled's maps and worlds. */
+static bool is_own_extension(const char *extension)
+{
+    static const char *const own[] = {"tmx", "tmj", "world", NULL};
+    return name_find(own, extension) >= 0;
+}
+
+static bool is_wanted_extension(const struct gatherer *gatherer, const char *extension)
+{
+    static const char *const common[] = {"json", "xml", "js", NULL};
+    static const char *const shared[] = {"tsx", "tsj", "tx", "tj", NULL};
+    if (is_own_extension(extension) || name_find(common, extension) >= 0)
+        return true;
+    return gatherer->takes_shared_files && name_find(shared, extension) >= 0;
+}
+
 /* Like find, it follows no link to a folder. It leaves out hidden files, such as editors' copies,
  * and hidden folders, such as .git. */
 static void search_folder(struct gatherer *gatherer, const char *path, const char *below)
 {
-    static const char *const own[] = {"tmx", "tmj", NULL};
-    static const char *const common[] = {"json", "xml", "js", NULL};
-    static const char *const shared[] = {"tsx", "tsj", "tx", "tj", NULL};
+    const struct file_source *files = gatherer->files;
     struct error cause;
-    if (!file_can_search_folder(gatherer->files, path, &cause)) {
+    if (!file_can_search_folder(files, path, &cause)) {
         const char *failure = arena_string(gatherer->arena, cause.message);
         add_input(gatherer, (struct input_file){.path = path, .folder = "", .failure = failure});
         return;
     }
     struct arena scratch = {0};
-    for (const char **name = file_list_folder(&scratch, gatherer->files, path); *name; name++) {
-        const char *member = path_join(&scratch, path, *name);
-        const char *extension = name_fold_case(&scratch, path_extension(*name));
-        bool is_common = name_find(common, extension) >= 0;
-        bool is_shared = gatherer->takes_shared_files && name_find(shared, extension) >= 0;
-        bool is_world = !strcmp(extension, "world");
+    const char *place = file_identity_key(&scratch, files, path);
+    for (const char **name = file_list_folder(&scratch, files, path); *name; name++) {
         if (**name == '.')
             continue;
-        bool is_folder = file_has_type(gatherer->files, member, KEEP_LINK, FILE_FOLDER);
-        if (is_excluded(gatherer, path_join(&scratch, below, *name), is_folder))
+        struct input_file file = {.path = path_join(&scratch, path, *name), .folder = below};
+        /* A file that cannot be looked at is taken as a dangling link is. */
+        struct file_status status;
+        bool is_known = file_get_status(files, file.path, KEEP_LINK, &status);
+        enum file_type type = is_known ? status.type : FILE_LINK;
+        if (is_excluded(gatherer, path_join(&scratch, below, *name), type == FILE_FOLDER))
             continue;
-        if (is_folder)
-            search_folder(gatherer, member, path_join(gatherer->arena, below, *name));
-        else if (is_world && !gatherer->takes_worlds)
-            ARENA_APPEND(gatherer->arena, gatherer->inputs->worlds,
-                         (struct input_file){.path = arena_string(gatherer->arena, member),
-                                             .folder = below});
-        else if ((is_common || is_shared || is_world || name_find(own, extension) >= 0) &&
-                 may_be_regular(gatherer->files, member))
-            add_input(gatherer,
-                      (struct input_file){member, below, .may_be_foreign = is_common || is_shared});
+        const char *extension = name_fold_case(&scratch, path_extension(*name));
+        if (type == FILE_FOLDER) {
+            search_folder(gatherer, file.path, path_join(gatherer->arena, below, *name));
+        } else if (!strcmp(extension, "world") && !gatherer->takes_worlds) {
+            file.path = arena_string(gatherer->arena, file.path);
+            ARENA_APPEND(gatherer->arena, gatherer->inputs->worlds, file);
+        } else if (is_wanted_extension(gatherer, extension) &&
+                   may_be_regular(files, file.path, type)) {
+            file.may_be_foreign = !is_own_extension(extension);
+            add_input_at(gatherer, file, place);
+        }
     }
     arena_free(&scratch);
 }
@@ -135,7 +160,9 @@ static void add_named(struct gatherer *gatherer, const char *path)
                      arena_string(gatherer->arena, path));
         search_folder(gatherer, path, "");
     } else {
-        add_input(gatherer, (struct input_file){.path = path, .folder = ""});
+        add_input(gatherer, (struct input_file){.path = path,
+                                                .folder = "",
+                                                .is_stream = output_file_is_stream(path)});
     }
 }
 

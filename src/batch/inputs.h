@@ -15,16 +15,18 @@ struct input_request {
 
 struct input_file {
     const char *path;
-    const char *folder;  /* its own, below the folder that was searched; else "" */
-    const char *failure; /* of a folder that gave nothing */
-    bool may_be_foreign; /* found by a search, under an extension that other programs use too */
+    const char *folder;  /* It is its own below the folder that was searched, or else "". */
+    const char *failure; /* It is NULL unless the input is known to give no picture. */
+    bool may_be_foreign; /* A search found it, under an extension that other programs use too. */
+    bool is_stream;      /* It can be read only once. */
 };
 
+typedef LIST(struct input_file) input_file_list;
+
 struct input_files {
-    LIST(struct input_file) list;
+    input_file_list list;
     string_list searched_folders;
-    LIST(struct input_file)
-    worlds; /* that a search saw; it does not take them as inputs unless asked */
+    input_file_list worlds; /* A search saw these, but was not asked to take worlds. */
 };
 
 /* Looks for the inputs in `files`. `inputs` starts zeroed, and everything is allocated in `arena`.

@@ -18,8 +18,8 @@ struct record {
 
 struct output_state {
     struct reuse *reuse;
-    const struct record
-        *record; /* It is NULL unless the last round made this from the same files. */
+    /* It is NULL unless the last round made this output from the same files. */
+    const struct record *record;
     struct path_observer next_observer;
     int64_t file_count;
     bool needs_fonts, is_kept, has_failed, was_given_fingerprint;
@@ -46,6 +46,11 @@ static struct fingerprints *take_fingerprints(const struct reuse *reuse,
     const struct reuse_options *options = reuse->options;
     return fingerprints_new(
         reuse->plan, (struct fingerprint_request){basis, options->options, options->font_files});
+}
+
+static struct fingerprints *take_versions(const struct reuse *reuse)
+{
+    return take_fingerprints(reuse, reuse->options->history ? BY_WATCHED_VERSION : BY_VERSION);
 }
 
 /* Two inputs that claim one path both fail, and an input that fails may have no path. */
@@ -89,7 +94,7 @@ struct reuse *reuse_new(const struct plan *plan, const struct reuse_options *opt
     reuse->states = allocate(plan->outputs.count, sizeof *reuse->states);
     if (!options->is_incremental && !options->history)
         return reuse;
-    reuse->versions = take_fingerprints(reuse, BY_VERSION);
+    reuse->versions = take_versions(reuse);
     if (options->is_incremental)
         reuse->contents = take_fingerprints(reuse, BY_CONTENT);
     pipeline_run(&(struct pipeline){plan->outputs.count, plan->request.session.threads, reuse,
@@ -126,7 +131,7 @@ static void write_history(const struct reuse *reuse, struct watch_history *histo
 static bool withdraw_overtaken(struct reuse *reuse, struct error *err)
 {
     const output_list *outputs = plan_outputs(reuse->plan);
-    struct fingerprints *latest = take_fingerprints(reuse, BY_VERSION);
+    struct fingerprints *latest = take_versions(reuse);
     bool done = true;
     for (size_t i = 0; i < outputs->count && done; i++) {
         const struct output_state *state = &reuse->states[i];

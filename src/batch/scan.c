@@ -4,7 +4,6 @@
 #include "base/pipeline.h"
 #include "batch/scan_memory.h"
 #include "files/locate.h"
-#include "files/output_file.h"
 #include "files/path.h"
 #include "load/file_kind.h"
 
@@ -28,6 +27,13 @@ struct scanner {
     } slots[MAX_SLOTS];
 };
 
+/* Broken cells can take a map out of a world, and so change which is which. Cells also give an
+ * infinite map its size. */
+static bool needs_cells(const struct plan *plan)
+{
+    return path_template_divides(&plan->target);
+}
+
 static void load_input(void *context, struct job job)
 {
     struct scanner *scanner = context;
@@ -43,11 +49,9 @@ static void load_input(void *context, struct job job)
     struct session_options options = scanner->plan->request.session;
     bool is_read_once =
         scanner->plan->files.list.count == 1 && !scanner->plan->request.reuses_outputs;
-    scan->is_kept = is_read_once || output_file_is_stream(file.path);
+    scan->is_kept = is_read_once || file.is_stream;
     if (!scan->is_kept) {
-        /* Broken cells can take a map out of a world, and so change which is which. Cells also
-         * give an infinite map its size. */
-        options.load.skips_cells = !path_template_divides(&scanner->plan->target);
+        options.load.skips_cells = !needs_cells(scanner->plan);
         options.load.warnings = NULL;
     }
     if (scanner->memory && !scan->is_kept) {
@@ -231,8 +235,12 @@ void plan_scan_inputs(struct plan *plan)
         scanner->memory = plan->request.scan_memory;
     scanner->audit = selector_audit_new(&scratch, &options->scene.selection);
     scanner->source_names = dictionary_new(&scratch);
-    pipeline_run(&(struct pipeline){plan->files.list.count, options->threads, scanner, load_input,
-                                    note_input});
+    struct pipeline pipeline = {plan->files.list.count, options->threads, scanner, load_input,
+                                note_input};
+    if (needs_cells(plan))
+        pipeline_run(&pipeline);
+    else
+        pipeline_run_far_ahead(&pipeline);
     selector_audit_report(scanner->audit, options->scene.warnings);
     arena_free(&scratch);
 }

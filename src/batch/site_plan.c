@@ -3,7 +3,6 @@
 #include "base/character.h"
 #include "batch/page_reuse.h"
 #include "batch/plan_private.h"
-#include "files/output_file.h"
 #include "files/path.h"
 #include "webmap/doors.h"
 #include "webmap/pages/old_page.h"
@@ -60,7 +59,7 @@ static bool list_maps(struct site *site, struct error *err)
     for (size_t i = 0; i < site->count; i++) {
         const struct planned_input *input = &plan->inputs.items[i];
         const char *path = input->file.path;
-        if (output_file_is_stream(path))
+        if (input->file.is_stream)
             return FAIL(err, "%s: a site reads each map more than once, so it cannot take a pipe",
                         path);
         const char *folder = path_join(&site->arena, input->file.folder, path_name(input->stem));
