@@ -2,7 +2,9 @@
 import functools
 import http.server
 import os
+import re
 import shutil
+import subprocess
 import tempfile
 import threading
 from collections.abc import Callable, Iterator
@@ -11,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from selenium import webdriver
-from selenium.common.exceptions import JavascriptException, StaleElementReferenceException
+from selenium.common.exceptions import WebDriverException
 from selenium.webdriver import ActionChains
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.actions.action_builder import ActionBuilder
@@ -22,9 +24,10 @@ import marionette
 
 DESKTOP = (1280, 800)
 PHONE = (390, 740)
-PATIENCE_SECONDS = 60
+PATIENCE_SECONDS = 120
 CHROMIUM_FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
-                  "--disable-background-networking", "--disable-component-update", "--disable-dev-shm-usage"]
+                  "--disable-background-networking", "--disable-component-update", "--disable-dev-shm-usage",
+                  "--disable-smooth-scrolling", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 
 Point = tuple[float, float]
 
@@ -38,6 +41,7 @@ class Page:
 
     def __init__(self, driver: Any) -> None:
         self.driver = driver
+        driver.set_script_timeout(PATIENCE_SECONDS)
 
     def resize(self, size: tuple[int, int]) -> None:
         """Gives the viewport exactly that size."""
@@ -51,6 +55,10 @@ class Page:
         """Loads a URL or a local file. A fragment starts with '#'."""
         self.driver.get((address if "://" in address else Path(address).resolve().as_uri()) + fragment)
 
+    def leave(self) -> None:
+        """Ends the page's loads, which would be logged as errors if their host stopped first."""
+        self.driver.get("about:blank")
+
     def run(self, script: str, *arguments: Any) -> Any:
         """The value that the JavaScript returns."""
         return self.driver.execute_script(script, *arguments)
@@ -62,25 +70,36 @@ class Page:
         return self.driver.find_elements("css selector", selector)
 
     def wait_until(self, condition: Callable[[], Any]) -> Any:
-        """The condition's first true value. It may be asked while one page gives way to the next."""
-        passing = [JavascriptException, StaleElementReferenceException]
-        return WebDriverWait(self.driver, PATIENCE_SECONDS, 0.05, passing).until(lambda _: condition())
+        """The condition's first true value. While one page gives way to the next, any command may fail."""
+        wait = WebDriverWait(self.driver, PATIENCE_SECONDS, 0.05, [WebDriverException])
+        return wait.until(lambda _: condition())
+
+    def await_frame(self) -> None:
+        """Returns once the page has drawn all that it had put off until the next frame."""
+        self.driver.execute_async_script("requestAnimationFrame(() => requestAnimationFrame(arguments[0]))")
 
     def press(self, *keys: str) -> None:
         """Types into whatever has the focus."""
         ActionChains(self.driver).send_keys(*keys).perform()
 
+    def _finish_move(self, actions: ActionBuilder) -> None:
+        """Has the page draw a frame before the next action, since Leaflet follows a pointer only then."""
+        raise NotImplementedError
+
     def hover(self, point: Point) -> None:
         actions = ActionBuilder(self.driver, duration=0)
         actions.pointer_action.move_to_location(*whole(point))
         actions.perform()
+        self.await_frame()
 
     def drag(self, *points: Point, pointer: str = "mouse") -> None:
         """Presses a "mouse" or "touch" pointer at the first point, and lets go at the last or only one."""
         actions = ActionBuilder(self.driver, mouse=PointerInput(pointer, pointer), duration=0)
         actions.pointer_action.move_to_location(*whole(points[0])).pointer_down()
         for point in points[1:]:
-            actions.pointer_action.move_to_location(*whole(point)).pause(0.1)
+            actions.pointer_action.move_to_location(*whole(point))
+            self._finish_move(actions)
+            actions.pointer_action.pause(0.1)  # A pointer that has rested this long flings nothing.
         actions.pointer_action.pointer_up()
         actions.perform()
 
@@ -94,6 +113,9 @@ class ChromiumPage(Page):
     def resize(self, size: tuple[int, int]) -> None:
         self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {
             "width": size[0], "height": size[1], "deviceScaleFactor": self._display_scale, "mobile": False})
+
+    def _finish_move(self, actions: ActionBuilder) -> None:
+        """Chromium delivers a move as it starts a frame, and its driver waits for that."""
 
     def errors(self) -> list[str]:
         entries = self.driver.get_log("browser")
@@ -118,6 +140,10 @@ class FirefoxPage(Page):
                           {minWidth: width, maxWidth: width, minHeight: height, maxHeight: height});""", size)
         self.wait_until(lambda: abs(self.run("return innerWidth") - size[0]) <= 1)
 
+    def _finish_move(self, actions: ActionBuilder) -> None:
+        actions.perform()
+        self.await_frame()
+
     def errors(self) -> list[str]:
         return list(self._run_in_browser_window("""
             return Services.console.getMessageArray()
@@ -132,6 +158,19 @@ def program(name: str) -> str:
     return path
 
 
+class ChromeDriverService(Service):
+    """The driver picks its own port. One that Selenium picks may be taken before the driver has started."""
+
+    def start(self) -> None:
+        self.process = subprocess.Popen([program("chromedriver"), "--port=0"], text=True,
+                                        stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+        for line in self.process.stdout or []:
+            if started := re.search(r"successfully on port (\d+)", line):
+                self.port = int(started[1])
+                return
+        raise AssertionError("chromedriver did not start")
+
+
 @contextmanager
 def chromium(profile: str, display_scale: float) -> Iterator[Page]:
     options = webdriver.ChromeOptions()
@@ -142,7 +181,7 @@ def chromium(profile: str, display_scale: float) -> Iterator[Page]:
     if os.geteuid() == 0:
         options.add_argument("--no-sandbox")  # Chromium does not start as root without it.
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
-    driver = webdriver.Chrome(service=Service(program("chromedriver")), options=options)
+    driver = webdriver.Chrome(service=ChromeDriverService(), options=options)
     try:
         yield ChromiumPage(driver, display_scale)
     finally:

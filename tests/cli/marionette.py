@@ -14,7 +14,7 @@ STARTUP_SECONDS = 120
 # Selenium's name for each command, and Marionette's.
 COMMANDS = {
     "newSession": "NewSession", "get": "Navigate", "goBack": "Back", "goForward": "Forward",
-    "refresh": "Refresh",
+    "refresh": "Refresh", "setTimeouts": "SetTimeouts",
     "getTitle": "GetTitle", "getCurrentUrl": "GetCurrentURL", "screenshot": "TakeScreenshot",
     "w3cExecuteScript": "ExecuteScript", "w3cExecuteScriptAsync": "ExecuteAsyncScript",
     "findElement": "FindElement", "findElements": "FindElements", "w3cGetActiveElement": "GetActiveElement",
@@ -34,6 +34,7 @@ PREFERENCES = {
     "network.captive-portal-service.enabled": False,
     "network.connectivity-service.enabled": False,
     "dom.ipc.processPrelaunch.enabled": False,
+    "general.smoothScroll": False,
 }
 
 
@@ -60,6 +61,7 @@ class Connection:
         return error, result
 
     def execute(self, command: str, parameters: dict[str, Any]) -> dict[str, Any]:
+        parameters.pop("sessionId", None)
         if command == "newSession":
             parameters = {}
         elif command == "screenshot":

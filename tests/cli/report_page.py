@@ -42,7 +42,7 @@ def middle_of(page: Page, selector: str) -> Point:
 
 def settle(page: Page) -> None:
     page.wait_until(lambda: page.find("main").get_dom_attribute("aria-busy") != "true")
-    page.driver.execute_async_script("requestAnimationFrame(() => requestAnimationFrame(arguments[0]))")
+    page.await_frame()
 
 
 def press(page: Page, *keys: str) -> None:
@@ -246,6 +246,7 @@ def check_http(page: Page, folder: Path) -> None:
     with browsers.served(str(folder / "r")) as (address, requests):
         page.go(address + "/", "#entry=town.tmx&at=1128,808,4")
         assert (middle_color(page, "#before"), middle_color(page, "#after")) == (YELLOW, RED)
+        page.leave()
     for path in requests:
         assert re.fullmatch(r"/|/tmrender-images/[0-9a-f]{16}\.(png|js)", path), path
     assert sum(path.endswith(".js") for path in requests) == 2, "only the open entry's data is loaded"
@@ -269,6 +270,7 @@ def check_reload(page: Page, folder: Path) -> None:
             else:
                 page.driver.refresh()
             assert (middle_color(page, "#before"), middle_color(page, "#after")) == colors
+        page.leave()
 
 
 def main() -> None:

@@ -71,6 +71,7 @@ def arrive(page: Page, title: str, marker: str) -> None:
 
 def search(page: Page, words: str) -> list[str]:
     page.press("/", words)
+    page.wait_until(lambda: page.find("#query").get_property("value") == words)
     page.wait_until(lambda: page.find("#found").is_displayed())
     return texts(page, "#results b")
 
@@ -110,7 +111,8 @@ def plays_from_folder(site: str) -> None:
         arrive(page, "island", "The Gull Inn")
         assert fragment(page) == at_the_door
         page.press(Keys.ESCAPE)
-        assert not texts(page, ".popup") and "marker" not in fragment(page)
+        page.wait_until(lambda: not texts(page, ".popup"))
+        assert "marker" not in fragment(page)
         page.press(Keys.ENTER)
         arrive(page, "island", "The Gull Inn")
 
