@@ -64,7 +64,8 @@ def command_line(renderer: list[str], case: Case, out: Path) -> list[str]:
     return [*renderer, *case.flags, str(case.input), str(out)]
 
 
-def render(renderer: list[str], case: Case, out: Path, timeout: int = 60, under: Sequence[str] = ()) -> float:
+def render(renderer: list[str], case: Case, out: Path, timeout: int = 300,
+           under: Sequence[str] = ()) -> float:
     """Render to `out`, which is removed first, and return the wall time in seconds.
 
     `under` is a command that starts the renderer, such as GNU time.

@@ -54,10 +54,21 @@ class Program:
         return subprocess.run(self.command(*arguments), cwd=folder, env=ENVIRONMENT, capture_output=True,
                               timeout=PATIENCE_SECONDS, **options)
 
-    def warm_up(self) -> None:
-        """The first run under Wine starts its services, which would hold any pipes open."""
-        subprocess.run(self.command("--version"), env=ENVIRONMENT, check=True,
-                       stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    @contextlib.contextmanager
+    def kept_running(self) -> Iterator[None]:
+        """Keeps one run waiting for its input, so that Wine's services stay up between the others.
+
+        A run that started those services would have its pipes held open by them, and one that came
+        as they stopped could fail.
+        """
+        with subprocess.Popen(self.command("--files-from", "-", "-o", "unused/"), env=ENVIRONMENT,
+                              stdin=subprocess.PIPE, stdout=subprocess.DEVNULL,
+                              stderr=subprocess.DEVNULL) as process:
+            assert process.stdin
+            # No pipe holds this much, so the write returns only once the program is reading.
+            process.stdin.write(b"\n" * 2**21)
+            process.stdin.flush()
+            yield
 
 
 def map_text(gid: int = 1, atlas: str = "tiles.png", layers: tuple[str, ...] = ("Ground",)) -> str:
