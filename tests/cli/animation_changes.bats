@@ -8,7 +8,7 @@ STORED=$REPO/testdata/release-0.1.0
 
 # Runs commands of animation_changes.py.
 pillow() {
-    printf '%s\n' "$@" | PYTHONPATH=$REPO/tools python_script animation_changes
+    python_commands animation_changes "$@"
 }
 
 # blinking_map TILE:MS...: its first cell goes through those frames.

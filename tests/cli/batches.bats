@@ -3,11 +3,6 @@
 
 load helpers
 
-# files_in FOLDER: on one line, in order.
-files_in() {
-    find "$1" -type f -printf '%P\n' | LC_ALL=C sort | paste -sd ' '
-}
-
 # holds FOLDER 'FILE...'
 holds() {
     [[ $(files_in "$1") == "$2" ]] && return

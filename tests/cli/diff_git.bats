@@ -3,17 +3,10 @@
 
 load helpers
 
-commit() {
-    git add --all
-    git commit --quiet --allow-empty --message Change
-}
-
 # enter_new_repository NAME
 enter_new_repository() {
-    export HOME=$BATS_TEST_TMPDIR GIT_CONFIG_NOSYSTEM=1 GIT_CEILING_DIRECTORIES=$BATS_TEST_TMPDIR
+    isolate_git
     export WORK=$BATS_TEST_TMPDIR/work
-    printf '%s\n' '[user]' name=test email=test@example.invalid '[protocol "file"]' allow=always \
-        >"$HOME/.gitconfig"
     git init --quiet --initial-branch main "$WORK/$1"
     cd "$WORK/$1" || return
 }

@@ -93,6 +93,11 @@ folder_state() {
     find . ! -type d -printf '%p %y %i %s %T@\n' | sort
 }
 
+# files_in FOLDER: prints their paths on one line, in order.
+files_in() {
+    find "$1" -type f -printf '%P\n' | LC_ALL=C sort | paste -sd ' '
+}
+
 # fails_cleanly GLOB COMMAND...: status 2 and that message, with no file made, changed or removed.
 fails_cleanly() {
     local before
@@ -146,6 +151,21 @@ within() {
     [[ ${TMRENDER_SANITIZED:-} == 1 ]] || (($(<"$peak") < $1 * 1024)) && return "$status"
     echo "the peak was $(<"$peak") kB"
     return 99
+}
+
+## Git
+
+# Git reads none of the user's settings, and starts no upkeep that would change files in the background.
+isolate_git() {
+    export HOME=$BATS_TEST_TMPDIR GIT_CONFIG_NOSYSTEM=1 GIT_CEILING_DIRECTORIES=$BATS_TEST_TMPDIR
+    unset XDG_CONFIG_HOME XDG_CACHE_HOME
+    printf '%s\n' '[user]' name=test email=test@example.invalid '[protocol "file"]' allow=always \
+        '[maintenance]' auto=false >"$HOME/.gitconfig"
+}
+
+commit() {
+    git add --all
+    git commit --quiet --allow-empty --message Change
 }
 
 ## Writing Tiled's files

@@ -25,20 +25,28 @@ needs_namespaces() {
     [[ ! -e out.png ]]
 }
 
-# on_nonblocking_pipes ARGUMENT...: passes standard input and output on, always a little late.
+# on_nonblocking_pipes ARGUMENT...: passes standard input on once the program has found its pipe
+# empty, and passes its output on once it has found that pipe full.
 on_nonblocking_pipes() {
-    /usr/bin/python3 -c 'import os, subprocess, sys, time
+    /usr/bin/python3 -c 'import os, select, subprocess, sys, time
+def wait_until(condition):
+    while child.poll() is None and not condition():
+        time.sleep(0.01)
+def is_asleep():
+    return "\nState:\tS" in open(f"/proc/{child.pid}/status").read()
+def is_full():
+    return not select.select([], [out_writer], [], 0)[1]
 in_reader, in_writer = os.pipe()
 out_reader, out_writer = os.pipe()
 os.set_blocking(in_reader, False)
 os.set_blocking(out_writer, False)
 child = subprocess.Popen(sys.argv[1:], stdin=in_reader, stdout=out_writer, stderr=out_writer)
 os.close(in_reader)
-os.close(out_writer)
-time.sleep(0.1)
+wait_until(is_asleep)
 with open(in_writer, "wb") as pipe:
     pipe.write(sys.stdin.buffer.read())
-time.sleep(0.3)
+wait_until(lambda: is_full() and is_asleep())
+os.close(out_writer)
 sys.stdout.buffer.write(open(out_reader, "rb").read())
 sys.exit(child.wait())' "$TMRENDER" "$@"
 }

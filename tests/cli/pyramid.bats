@@ -19,10 +19,6 @@ strip() {
     renders pyramid strip.tmx --scale 4 --piece-size 16 -o "$1" "${@:3}"
 }
 
-files_in() {
-    find "$1" -type f -printf '%P\n' | sort | paste -sd ' '
-}
-
 @test "the top zoom equals the render, and each level is the area mean of the next" {
     cuts_like_render 256 "$SAMPLES/island.tmx"
     cuts_like_render 30 "$SAMPLES/village.tmx" --scale 0.7

@@ -26,11 +26,11 @@ follow() {
 }
 
 make_repository() {
-    export HOME=$PWD GIT_CONFIG_NOSYSTEM=1
+    isolate_git
     cp -r "$SAMPLES" maps
     git init --quiet --initial-branch main
     git add maps
-    git -c user.name=test -c user.email=test@example.invalid commit --quiet --message 'Add maps'
+    git commit --quiet --message 'Add maps'
 }
 
 @test "each recipe has a test here" {
@@ -76,8 +76,6 @@ make_repository() {
 @test "the review of a branch finds an edited map, and one whose atlas changed" {
     needs_full_suite ImageMagick
     make_repository
-    git config user.name test
-    git config user.email test@example.invalid
     follow "Review a pull request"
     assert_like "$(<printed)" "*2 changed*maps/island.tmx*'Scenery'*opacity*atlas maps/village-ground.png*village.tmx*"
     [[ -s review/index.html ]]
@@ -93,8 +91,6 @@ make_repository() {
 @test "git diff shows a map with a merge conflict, and the files after it" {
     make_repository
     follow "Read a map change in git diff"
-    git config user.name test
-    git config user.email test@example.invalid
     git commit --quiet --all --message Ours
     git switch --quiet --create theirs HEAD~
     sed -i '0,/^2,12,4,/s//4,12,4,/' maps/island.tmx

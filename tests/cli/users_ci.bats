@@ -7,20 +7,14 @@ load helpers
 repository() {
     mkdir -p bin game/maps
     ln -s "$TMRENDER" bin/tmrender
-    export PATH=$PWD/bin:$PATH HOME=$PWD GIT_CONFIG_NOSYSTEM=1
+    export PATH=$PWD/bin:$PATH
     export GITHUB_STEP_SUMMARY=$PWD/summary.md GITHUB_OUTPUT=$PWD/outputs
-    git config --global user.name test
-    git config --global user.email test@example.invalid
+    isolate_git
     cp map.tmx tiles.* game/maps
     cp map.tmx game/maps/other.tmx
     cd game || return
     git init --quiet --initial-branch main
     commit
-}
-
-commit() {
-    git add --all
-    git commit --quiet --message 'Change maps'
 }
 
 # action COMMAND [INPUT_NAME=VALUE...]: the other inputs have the defaults of action.yml.
