@@ -16,7 +16,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum image_state { IMAGE_IDLE, IMAGE_REQUESTED, IMAGE_IS_MAP, IMAGE_BEING_PAINTED };
+enum image_state {
+    IMAGE_IDLE,          /* Nothing is pending. It may have pixels, a size, a failure or none. */
+    IMAGE_REQUESTED,     /* It is in the store's list, and will be decoded with the others. */
+    IMAGE_IS_MAP,        /* The file turned out to be a map, which has yet to be painted. */
+    IMAGE_BEING_PAINTED, /* To be asked for it now means that maps use each other in a cycle. */
+};
 
 /* The picture of an SVG also depends on the images that it links. */
 struct links {
@@ -25,14 +30,15 @@ struct links {
 };
 
 struct stored_image {
-    struct bitmap bitmap; /* first, so that it leads back here */
+    struct bitmap bitmap; /* This comes first, so that a pointer to it leads back here. */
     struct image_reference source;
-    const char *version_key;   /* of the file, if there is one */
-    int64_t file_size;         /* which foretells the work of decoding it */
-    struct cache_entry *entry; /* that holds the pixels; if NULL, they are its own */
-    struct links links;        /* as they were just before it was decoded */
+    const char *version_key;   /* This is NULL unless the image is a file that has a version. */
+    int64_t file_size;         /* This foretells the work of decoding it. */
+    struct cache_entry *entry; /* This holds the pixels. If it is NULL, the image owns them. */
+    struct links links;        /* These are as they were just before it was decoded. */
     enum image_state state;
-    bool pinned, counted;
+    bool pinned;
+    bool counted; /* Its pixels are in the store's `pixel_count`. */
     struct error *failure;
 };
 
@@ -45,7 +51,8 @@ struct image_store {
     struct map_painter map_painter;
     const struct file_source *files;
     struct shared_cache *cache;
-    _Atomic int64_t pixel_count; /* of all that were ever to be decoded or painted */
+    _Atomic int64_t
+        pixel_count; /* This counts every image that was ever to be decoded or painted. */
 };
 
 struct image_store *image_store_new(const struct file_source *files, int threads,
@@ -90,9 +97,30 @@ void image_store_free(struct image_store *store)
     free(store);
 }
 
-static struct stored_image *add_image(struct image_store *store)
+static struct stored_image *add_image(struct image_store *store, struct image_reference source)
 {
-    return LIST_APPEND(store->all, ARENA_NEW(&store->arena, struct stored_image));
+    struct stored_image *image = ARENA_NEW(&store->arena, struct stored_image);
+    image->source = source;
+    LIST_APPEND(store->all, image);
+    return image;
+}
+
+/* References that lead to the same file, by whatever path, share one image. */
+static struct stored_image *find_file(struct image_store *store, struct image_reference source)
+{
+    source.path = file_locate(&store->arena, store->files, source.path);
+    const char *key = file_version_key(&store->arena, store->files, source.path);
+    /* Stand-ins must not be taken for colours by another store with the same cache. */
+    if (key && store->keeps_palettes)
+        key = arena_format(&store->arena, "%s indexes", key);
+    void **known = key ? dictionary_slot(store->by_file, key, strlen(key)) : NULL;
+    if (known && *known)
+        return *known;
+    struct stored_image *image = add_image(store, source);
+    image->version_key = key;
+    if (known)
+        *known = image;
+    return image;
 }
 
 static struct stored_image *find_image(struct image_store *store,
@@ -102,25 +130,8 @@ static struct stored_image *find_image(struct image_store *store,
     void **known = dictionary_slot(store->by_reference, &address, sizeof address);
     if (*known)
         return *known;
-    struct image_reference source = *reference;
-    const char *version_key = NULL;
-    void **same_file = known;
-    if (!source.data && !source.is_url) {
-        source.path = file_locate(&store->arena, store->files, source.path);
-        version_key = file_version_key(&store->arena, store->files, source.path);
-        /* Stand-ins must not be taken for colours by another store with the same cache. */
-        if (version_key && store->keeps_palettes)
-            version_key = arena_format(&store->arena, "%s indexes", version_key);
-        if (version_key)
-            same_file = dictionary_slot(store->by_file, version_key, strlen(version_key));
-    }
-    if (!*same_file) {
-        struct stored_image *image = add_image(store);
-        image->source = source;
-        image->version_key = version_key;
-        *same_file = image;
-    }
-    *known = *same_file;
+    bool is_file = !reference->data && !reference->is_url;
+    *known = is_file ? find_file(store, *reference) : add_image(store, *reference);
     return *known;
 }
 
@@ -202,7 +213,8 @@ static struct links find_links(const struct file_source *files, const char *path
     struct hasher *hasher = hasher_new();
     for (size_t start = 0; start < paths.count;) {
         const char *link = (const char *)paths.items + start;
-        const char *version = file_version_key(&scratch, files, file_locate(&scratch, files, link));
+        const char *located = file_locate(&scratch, files, link);
+        const char *version = file_version_key(&scratch, files, located);
         hasher_add_text(hasher, version ? version : "");
         start += strlen(link) + 1;
     }
@@ -303,37 +315,40 @@ static void decode_requested(void *context, struct job job)
 /* Each map of a chain adds its name, which must not crowd out the fault at the end. */
 static void shorten_chain(struct error *cause, const char *path)
 {
-    size_t length = strlen(cause->message), room = sizeof cause->message / 2;
-    const char *last =
-        length > room ? strstr(cause->message + length - room / 2, ": image ") : NULL;
-    if (last) {
-        struct error shorter;
-        error_set(&shorter, "%s: ...%s", path, last);
-        *cause = shorter;
-    }
+    size_t length = strlen(cause->message);
+    if (length <= sizeof cause->message / 2)
+        return;
+    const char *last = strstr(cause->message + length - sizeof cause->message / 4, ": image ");
+    if (!last)
+        return;
+    struct error shorter;
+    error_set(&shorter, "%s: ...%s", path, last);
+    *cause = shorter;
 }
 
 static void paint_map(struct image_store *store, struct stored_image *image)
 {
     struct error cause;
-    image->state = IMAGE_BEING_PAINTED;
-    store->map_depth++;
-    bool has_room = store->pixel_count <= MAX_SOURCE_PIXELS;
+    const char *path = image->source.path;
     if (store->map_depth > MAX_NESTING) {
-        error_set(&cause, "%s: maps used as images pass the limit of %d levels", image->source.path,
-                  MAX_NESTING);
+        error_set(&cause, "%s: maps used as images pass the limit of %d levels", path, MAX_NESTING);
         keep_failure(image, &cause);
-    } else if (has_room && !store->map_painter.paint(store->map_painter.context, image->source.path,
-                                                     &image->bitmap, &cause)) {
-        shorten_chain(&cause, image->source.path);
-        keep_failure(image, &cause);
-    } else if (!count_pixels(store, image, image->bitmap)) {
-        fail_past_limit(image);
+        return;
     }
-    store->map_depth--;
-    image->state = IMAGE_IDLE;
+    if (store->pixel_count > MAX_SOURCE_PIXELS) {
+        fail_past_limit(image);
+        return;
+    }
+    if (!store->map_painter.paint(store->map_painter.context, path, &image->bitmap, &cause)) {
+        shorten_chain(&cause, path);
+        keep_failure(image, &cause);
+        return;
+    }
+    if (!count_pixels(store, image, image->bitmap))
+        fail_past_limit(image);
 }
 
+/* Returns the image's bitmap, after painting it if it is a map, or else passes its failure on. */
 static const struct bitmap *finish(struct image_store *store, struct stored_image *image,
                                    struct error *err)
 {
@@ -341,8 +356,13 @@ static const struct bitmap *finish(struct image_store *store, struct stored_imag
         error_set(err, "image %s: the map uses itself as an image, in a cycle", image->source.path);
         return NULL;
     }
-    if (image->state == IMAGE_IS_MAP)
+    if (image->state == IMAGE_IS_MAP) {
+        image->state = IMAGE_BEING_PAINTED;
+        store->map_depth++;
         paint_map(store, image);
+        store->map_depth--;
+        image->state = IMAGE_IDLE;
+    }
     if (!image->failure)
         return &image->bitmap;
     *err = *image->failure;
@@ -362,22 +382,35 @@ static int compare_larger_first(const void *a, const void *b)
 {
     int64_t first = (*(struct stored_image *const *)a)->file_size;
     int64_t second = (*(struct stored_image *const *)b)->file_size;
-    return (first < second) - (first > second);
+    return COMPARE(second, first);
 }
 
 /* The largest start first, so that no thread is left to finish one alone. */
+static void order_requested(struct image_store *store)
+{
+    for (size_t i = 0; i < store->requested.count; i++) {
+        struct stored_image *image = store->requested.items[i];
+        image->file_size = image->version_key ? file_size(store->files, image->source.path)
+                                              : (int64_t)image->source.size;
+    }
+    qsort(store->requested.items, store->requested.count, sizeof(struct stored_image *),
+          compare_larger_first);
+}
+
 static void decode_all_requested(struct image_store *store)
 {
-    struct stored_image **images = store->requested.items;
     size_t count = store->requested.count;
-    if (count > 2 && store->threads > 1) {
-        for (size_t i = 0; i < count; i++)
-            images[i]->file_size = images[i]->version_key
-                                       ? file_size(store->files, images[i]->source.path)
-                                       : (int64_t)images[i]->source.size;
-        qsort(images, count, sizeof(struct stored_image *), compare_larger_first);
-    }
+    if (count > 2 && store->threads > 1)
+        order_requested(store);
     pipeline_run(&(struct pipeline){count, store->threads, store, decode_requested, NULL});
+    /* All fail alike, since which of them were decoded in time depends on the threads. */
+    if (store->pixel_count > MAX_SOURCE_PIXELS) {
+        for (size_t i = 0; i < count; i++) {
+            store->requested.items[i]->state = IMAGE_IDLE;
+            fail_past_limit(store->requested.items[i]);
+        }
+    }
+    store->requested.count = 0;
 }
 
 const struct bitmap *image_store_get(struct image_store *store,
@@ -386,12 +419,6 @@ const struct bitmap *image_store_get(struct image_store *store,
     image_store_request(store, reference);
     if (store->requested.count)
         decode_all_requested(store);
-    /* All fail alike, since which of them were decoded in time depends on the threads. */
-    for (size_t i = 0; store->pixel_count > MAX_SOURCE_PIXELS && i < store->requested.count; i++) {
-        store->requested.items[i]->state = IMAGE_IDLE;
-        fail_past_limit(store->requested.items[i]);
-    }
-    store->requested.count = 0;
     return finish(store, find_image(store, reference), err);
 }
 
@@ -423,14 +450,15 @@ void image_store_trim(struct image_store *store)
             release_pixels(store->all.items[i]);
 }
 
-/* Translucent black, with a red border and red diagonals. */
+/* A marker is translucent black, with a red border and red diagonals. */
 static uint32_t marker_pixel(struct position size, int64_t x, int64_t y)
 {
     const uint32_t red = rgba(255, 0, 0, 255), shade = rgba(0, 0, 0, 128);
     if (!x || !y || x == size.x - 1 || y == size.y - 1)
         return red;
     double width = (double)size.x, height = (double)size.y;
-    double across = fabs((double)x + 0.5 - width / 2), down = fabs((double)y + 0.5 - height / 2);
+    double across = fabs((double)x + 0.5 - width / 2);
+    double down = fabs((double)y + 0.5 - height / 2);
     double distance = fabs(across * height - down * width) / sqrt(width * width + height * height);
     return pixel_over(pixel_scale(red, (uint32_t)(255 * fmax(0, 1 - distance))), shade);
 }
@@ -444,7 +472,7 @@ const struct bitmap *image_store_marker(struct image_store *store, struct positi
         for (int64_t y = 0; y < size.y; y++)
             for (int64_t x = 0; x < size.x; x++)
                 pixels[y * size.x + x] = marker_pixel(size, x, y);
-        *known = add_image(store);
+        *known = add_image(store, (struct image_reference){0});
         (*known)->bitmap = (struct bitmap){.width = size.x, .height = size.y, .pixels = pixels};
         (*known)->pinned = true;
     }

@@ -25,20 +25,20 @@ void image_store_free(struct image_store *store);
 
 /* Says that an image will be wanted, so that it can be decoded alongside others. */
 void image_store_request(struct image_store *store, const struct image_reference *reference);
-/* Valid until the store is trimmed or freed. NULL on failure. */
+/* The pixels last until the store is trimmed or freed. Returns NULL on failure. */
 const struct bitmap *image_store_get(struct image_store *store,
                                      const struct image_reference *reference, struct error *err);
-/* The same, but the pixels may be absent. */
+/* This is for callers that need only the size. The bitmap's pixels may be NULL. */
 const struct bitmap *image_store_measure(struct image_store *store,
                                          const struct image_reference *reference,
                                          struct error *err);
 
-/* The name of a bitmap of this store, for messages. A marker has NULL. */
+/* Returns the name that messages give a bitmap of any store, or NULL if it is a marker. */
 const char *image_store_path(const struct bitmap *bitmap);
 /* Keeps a bitmap of this store through image_store_trim(). */
 void image_store_pin(const struct bitmap *bitmap);
-/* Frees the pixels of all others. They are decoded again if wanted. */
+/* Frees the pixels of the bitmaps that are not pinned. They are decoded again if wanted. */
 void image_store_trim(struct image_store *store);
 
-/* Tiled's picture of a missing tile. */
+/* Returns the marker that Tiled draws for a missing tile, at that size. */
 const struct bitmap *image_store_marker(struct image_store *store, struct position size);

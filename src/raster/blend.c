@@ -37,7 +37,8 @@ static inline float color_burn(float s, float d)
     return s == 0 ? 0 : 1 - smaller(1, (1 - d) / s);
 }
 
-/* Of one straight channel of the source and of the canvas, from 0 to 1. */
+/* Mixes one straight channel of the source, `s`, with that of the destination, `d`. All three run
+ * from 0 to 1. */
 static inline float mix(enum blend_mode mode, float s, float d)
 {
     switch (mode) {
@@ -71,11 +72,13 @@ static inline float mix(enum blend_mode mode, float s, float d)
 static inline uint32_t blend_pixel(uint32_t source, uint32_t below, enum blend_mode mode,
                                    float fade)
 {
-    float source_alpha = (float)alpha_of(source), below_alpha = (float)alpha_of(below);
+    float source_alpha = (float)alpha_of(source);
+    float below_alpha = (float)alpha_of(below);
     float both = source_alpha * below_alpha;
     uint32_t result = 0, alpha = 255;
     for (int channel = 3; channel >= 0; channel--) {
-        float s = (float)channel_of(source, channel), d = (float)channel_of(below, channel);
+        float s = (float)channel_of(source, channel);
+        float d = (float)channel_of(below, channel);
         float blended;
         if (mode == BLEND_ADD) {
             blended = smaller(255, s + d);

@@ -29,7 +29,8 @@ static void enlarge_row(uint32_t *out, const uint32_t *source, int64_t start, in
     source += start / zoom;
     for (int64_t x = 0, phase = start % zoom; x < count; x++) {
         out[x] = *source;
-        if (++phase == zoom) {
+        phase++;
+        if (phase == zoom) {
             phase = 0;
             source++;
         }
@@ -57,7 +58,7 @@ static void copy_sprite(struct brush *brush, const struct stamp *stamp, struct p
 static void draw_outline(struct brush *brush, const struct stamp *stamp,
                          const struct surface *patch)
 {
-    /* Only a scene with outlines pays for this. */
+    /* The buffers are cleared at their first use, so that a scene with no outlines never pays. */
     if (!brush->outline_buffers_are_clear) {
         memset(brush->winding_changes, 0, sizeof brush->winding_changes);
         memset(brush->stroke_cover, 0, sizeof brush->stroke_cover);

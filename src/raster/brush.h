@@ -8,7 +8,7 @@
 
 struct brush;
 
-/* A brush for the scene's stamps, to be released with free(). */
+/* Makes a brush for the scene's stamps. The caller releases it with free(). */
 struct brush *brush_new(const struct scene *scene, const struct kernels *kernels);
 
 /* Draws whatever of the stamp, moved by `shift`, falls on `patch`. */

@@ -1,6 +1,6 @@
-/* Antialiased fills. Only the pixels that an edge crosses are worked out, and those between them
- * are drawn as spans. The work follows the patch and not the figure, which may be millions of
- * pixels across. */
+/* Draws antialiased fills. Only the pixels that an edge crosses are worked out, and those between
+ * them are drawn as spans. The work depends on the size of the patch and not on that of the figure,
+ * which may be millions of pixels across. */
 #include "base/color.h"
 #include "raster/brush_private.h"
 
@@ -11,13 +11,14 @@
 enum { SUBLINES = 16, SUBSTEPS = 256, FULL_COVER = SUBLINES * SUBSTEPS };
 enum { WORD_BITS = 64, MIN_KERNEL_SPAN = 4 };
 
-/* How the winding changes across a patch. Sublines and steps count from the stamp's origin. */
+/* A fill records how the winding changes across a patch. Sublines and steps count from the stamp's
+ * origin. */
 struct fill {
     struct rect area;
-    int32_t *changes; /* at each pixel; a row has one spare cell */
+    int32_t *changes; /* Each pixel has its change from the one before, and each row one spare. */
     int64_t words_in_row;
-    uint64_t *crossed; /* a bit for each pixel that an edge crosses */
-    /* For each row, how much more the edges left of the patch add than in the row above. */
+    uint64_t *crossed; /* A pixel's bit is set if an edge crosses it. */
+    /* These say how much more the edges left of the patch add in each row than in the one above. */
     int64_t *left_changes;
 };
 
@@ -27,15 +28,15 @@ struct edge {
     int32_t direction;
 };
 
-/* The step at which the edge crosses a subline, counted from the left of the patch. From one
- * subline to the next it only rises, or only falls. */
+/* Returns the step at which the edge crosses a subline, counted from the left of the patch. From
+ * one subline to the next it only rises, or only falls. */
 static inline int64_t crossing(const struct fill *fill, const struct edge *edge, int64_t line)
 {
     double x = edge->top.x + (((double)line + 0.5) / SUBLINES - edge->top.y) * edge->slope;
     return floor64(x * SUBSTEPS + 0.5) - fill->area.left * SUBSTEPS;
 }
 
-/* The first subline from `first` on at which the edge has passed `step`, or else `end`. */
+/* Returns the first subline from `first` on at which the edge has passed `step`, or else `end`. */
 static int64_t line_past(const struct fill *fill, const struct edge *edge, int64_t step,
                          int64_t first, int64_t end)
 {
@@ -109,8 +110,8 @@ static uint32_t pixel_for_winding(const struct stamp *stamp, int64_t winding)
     int64_t cover = llabs(winding);
     if (stamp->kind == STAMP_FILL_EVEN_ODD)
         cover = FULL_COVER - llabs(cover % (2 * (int64_t)FULL_COVER) - FULL_COVER);
-    return pixel_scale(stamp->pixel,
-                       (uint32_t)((min64(cover, FULL_COVER) * 255 + FULL_COVER / 2) / FULL_COVER));
+    int64_t factor = (min64(cover, FULL_COVER) * 255 + FULL_COVER / 2) / FULL_COVER;
+    return pixel_scale(stamp->pixel, (uint32_t)factor);
 }
 
 static inline void draw_span(const struct brush *brush, uint32_t *out, uint32_t pixel,
@@ -130,7 +131,8 @@ static inline void draw_span(const struct brush *brush, uint32_t *out, uint32_t 
 static void draw_row(const struct brush *brush, const struct stamp *stamp, const struct fill *fill,
                      int64_t y, int64_t winding, uint32_t *out)
 {
-    int64_t width = rect_width(fill->area), start = 0;
+    int64_t width = rect_width(fill->area);
+    int64_t start = 0;
     int32_t *changes = fill->changes + y * (width + 1);
     const uint64_t *crossed = fill->crossed + y * fill->words_in_row;
     uint64_t carried = 0;

@@ -9,7 +9,7 @@ enum { MAX_OUTLINE_ROWS = 256 };
 
 struct brush {
     const struct kernels *kernels;
-    bool interpolate; /* warped sprites */
+    bool interpolate; /* Stretched and turned sprites are interpolated. */
     bool soft_edges;
     bool outline_buffers_are_clear;
     uint32_t row[MAX_PATCH_WIDTH];
@@ -18,7 +18,7 @@ struct brush {
     uint8_t stroke_cover[PATCH_PIXELS + SPARE_COVERS];
 };
 
-/* Blends `row` into `count` pixels as the stamp says. */
+/* Blends the brush's `row` into `count` pixels as the stamp says. */
 void brush_apply_row(struct brush *brush, const struct stamp *stamp, uint32_t *out, int64_t count);
 void brush_warp(struct brush *brush, const struct stamp *stamp, const struct surface *patch);
 /* These two always blend normally. */

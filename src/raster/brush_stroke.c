@@ -1,6 +1,6 @@
-/* Antialiased strokes. A stroke covers the pixels near any of its segments, which gives round caps
- * and joins. In a shrunken picture it is many working pixels wide, so only those at the ends of
- * each row are worked out, and the rest is a span. */
+/* Draws antialiased strokes. A stroke covers the pixels near any of its segments, which gives round
+ * caps and joins. In a shrunken picture it is many working pixels wide, so only those at the ends
+ * of each row are worked out, and the rest is a span. */
 #include "raster/brush_private.h"
 #include "raster/capsule.h"
 
@@ -41,8 +41,8 @@ static inline void mark_touched(const struct stroke *stroke, struct rect part)
         stroke->touched[y - stroke->area.top] |= groups;
 }
 
-/* The first pixel whose centre is past `x`, kept within `left` and `right`. `x` must be the edge of
- * a precise capsule, and so fits an integer. */
+/* Returns the first pixel whose centre is past `x`, kept within `left` and `right`. `x` must be the
+ * edge of a precise capsule, and so fits an integer. */
 static inline int64_t pixel_past(double x, int64_t left, int64_t right)
 {
     return clamp64(left + (int64_t)(x + 0.5 - (double)left), left, right);
@@ -74,7 +74,8 @@ static void cover_spans(const struct stroke *stroke, const struct capsule *capsu
 /* Returns the pixels of the patch that are in the box round a stroked segment. */
 static struct rect pixels_near(const struct stroke *stroke, struct segment segment)
 {
-    double reach = stroke->line.reach, reach_y = reach / stroke->line.stretch;
+    double reach = stroke->line.reach;
+    double reach_y = reach / stroke->line.stretch;
     struct point from = segment.from, to = segment.to;
     struct rect box = {
         ceil64(smaller(from.x, to.x) - reach - 0.5), ceil64(smaller(from.y, to.y) - reach_y - 0.5),
@@ -148,8 +149,8 @@ static void cover_upright(const struct stroke *stroke, struct rect part)
             raise_cover(&cells[i], covers[i]);
 }
 
-/* The pixels of `near` that lie well between the ends of a level or upright segment. It is empty
- * for any other. */
+/* Returns the pixels of `near` that lie well between the ends of a level or upright segment. A
+ * slanted one has none. */
 static struct rect straight_part(struct segment segment, struct rect near)
 {
     struct point from = segment.from, to = segment.to;
@@ -212,7 +213,8 @@ static void draw_row(const struct brush *brush, uint32_t pixel, uint64_t touched
     while (touched) {
         /* Adding the lowest bit carries to the end of its run. */
         uint64_t after_run = touched + (touched & -touched);
-        int64_t left = (int64_t)GROUP_WIDTH * __builtin_ctzll(touched), right = width;
+        int64_t left = (int64_t)GROUP_WIDTH * __builtin_ctzll(touched);
+        int64_t right = width;
         if (after_run)
             right = min64(right, (int64_t)GROUP_WIDTH * __builtin_ctzll(after_run));
         brush->kernels->paint_masked(out + left, pixel, cover + left, (size_t)(right - left));

@@ -1,11 +1,11 @@
-/* Sprites that are stretched or turned: each pixel looks up where its centre falls. */
+/* Draws sprites that are stretched or turned. Each pixel looks up where its centre falls. */
 #include "base/color.h"
 #include "raster/brush_private.h"
 
 #include <math.h>
 
-/* Just short of the middle, so that a centre on a boundary takes the side up and to the left, and
- * neighbours that share an edge neither overlap nor part. */
+/* This is just short of a pixel's middle, so that a centre on a boundary takes the side up and to
+ * the left, and neighbours that share an edge neither overlap nor part. */
 #define CENTER (0.5 - 0x1p-20)
 
 static inline uint32_t sample(const struct brush *brush, const struct sprite *sprite,
@@ -24,9 +24,11 @@ static uint32_t sample_fringe(const struct brush *brush, const struct sprite *sp
                            fmin(fmax(at.y, 0), (double)sprite->height - 0x1p-10)};
     double across = fabs(at.x - inside.x) / sqrt(inverse.xx * inverse.xx + inverse.xy * inverse.xy);
     double down = fabs(at.y - inside.y) / sqrt(inverse.yx * inverse.yx + inverse.yy * inverse.yy);
-    double coverage = (inverse.xx * inverse.xy == 0 ? 0.5 : 1) - fmax(across, down);
-    return coverage > 0 ? pixel_scale(sample(brush, sprite, inside), (uint32_t)(255 * coverage))
-                        : 0;
+    bool is_axis_aligned = inverse.xx * inverse.xy == 0;
+    double coverage = (is_axis_aligned ? 0.5 : 1) - fmax(across, down);
+    if (coverage > 0)
+        return pixel_scale(sample(brush, sprite, inside), (uint32_t)(255 * coverage));
+    return 0;
 }
 
 static bool is_inside(struct sprite_line line, int64_t x)
@@ -56,10 +58,11 @@ static void warp_row(struct brush *brush, const struct stamp *stamp, struct affi
     else
         for (int64_t x = first; x < end; x++)
             brush->row[x - left] = sample(brush, line.sprite, sprite_line_at(line, x));
-    for (int64_t x = left; brush->soft_edges && x < right; x++)
-        if (x < first || x >= end)
-            brush->row[x - left] =
-                sample_fringe(brush, line.sprite, inverse, sprite_line_at(line, x));
+    /* Only soft edges leave any pixels between `left` and `right` that are outside the sprite. */
+    for (int64_t x = left; x < first; x++)
+        brush->row[x - left] = sample_fringe(brush, line.sprite, inverse, sprite_line_at(line, x));
+    for (int64_t x = end; x < right; x++)
+        brush->row[x - left] = sample_fringe(brush, line.sprite, inverse, sprite_line_at(line, x));
     if (left < right)
         brush_apply_row(brush, stamp, surface_at(patch, left, y), right - left);
 }

@@ -7,12 +7,12 @@
 #include <math.h>
 
 struct capsule {
-    struct point top, bottom; /* the segment's ends */
-    struct point normal;      /* of length 1, and pointing right */
-    double rise;              /* 1 over the segment's height, or 0 if that is next to nothing */
+    struct point top, bottom; /* These are the segment's ends. */
+    struct point normal;      /* This has a length of 1, and points right. */
+    double rise;              /* This is 1 over the segment's height, or 0 if it is level. */
 };
 
-/* Places along a row. It is empty unless `left` is less than `right`. */
+/* An interval is a part of a row. It is empty unless `left` is less than `right`. */
 struct interval {
     double left, right;
 };
@@ -39,8 +39,8 @@ static inline bool capsule_is_precise(const struct capsule *capsule, double radi
     return extent < 0x1p36;
 }
 
-/* Where the row at `y`, which must meet the capsule, leaves it. `side` is -1 for the left and 1 for
- * the right. */
+/* Returns where the row at `y`, which must meet the capsule, leaves it. `side` is -1 for the left
+ * and 1 for the right. */
 static inline double capsule_edge(const struct capsule *capsule, double radius, double y,
                                   double side)
 {
@@ -56,7 +56,7 @@ static inline double capsule_edge(const struct capsule *capsule, double radius, 
     return square > 0 ? end.x + side * sqrt(square) : end.x;
 }
 
-/* The part of the row at `y` that is within `radius` of the segment. */
+/* Returns the part of the row at `y` that is within `radius` of the segment. */
 static inline struct interval capsule_row(const struct capsule *capsule, double radius, double y)
 {
     if (y <= capsule->top.y - radius || y >= capsule->bottom.y + radius)

@@ -10,7 +10,7 @@
 enum { PATCH_ROWS = 64, PATCH_COLUMNS = PATCH_PIXELS / PATCH_ROWS };
 
 struct bad_pixel {
-    uint32_t stand_in; /* It is 0 if there is none. */
+    uint32_t stand_in; /* This is 0 if no bad pixel was found. */
     struct position place;
 };
 

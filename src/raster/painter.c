@@ -1,3 +1,8 @@
+/* Each stage asks the one before it for the pixels that it needs, a patch at a time:
+ *
+ *   painter_draw()   filters working pixels into the output
+ *   composite()      projects the flat picture, if the view is isometric, and adds what stands on
+ * it draw_flat()      draws the passes in order, and enlarges those that are not zoomed */
 #include "raster/painter.h"
 
 #include "raster/brush.h"
@@ -8,21 +13,22 @@
 /* Most of this is never touched for a given scene, and so takes no memory. */
 struct painter {
     const struct scene *scene;
-    struct rect shown; /* the view, in working pixels */
-    uint32_t *found, *found_passes;
-    /* For each pass, how many zoomed ones lie below. Unzoomed ones with none between form a run. */
+    struct rect shown;              /* This is the view's area, in working pixels. */
+    uint32_t *found, *found_passes; /* These are scratch space for searches of items and passes. */
+    /* This counts the zoomed passes below each pass. Unzoomed passes with equal counts are enlarged
+     * together, whichever others touch the patch, so the cut does not change the pixels. */
     uint32_t *zoomed_below;
     const struct kernels *kernels;
     struct brush *brush;
     struct resampler to_output, to_zoom;
-    struct projector *projector; /* NULL unless the scene is projected */
+    struct projector *projector; /* This is NULL unless the scene is projected. */
     uint32_t enlarged_layers[PATCH_PIXELS];
 };
 
-/* Passes drawn together on one background. */
+/* A run is some passes that are drawn together on one background. */
 struct pass_run {
     struct painter *painter;
-    const uint32_t *first, *end; /* among the found passes */
+    const uint32_t *first, *end; /* These point into the painter's `found_passes`. */
     uint32_t background;
 };
 
@@ -74,6 +80,15 @@ static const uint32_t *enlarge_run(struct pass_run run, uint32_t zoomed_below,
     return run.end;
 }
 
+static void lay_over(const struct kernels *kernels, const struct surface *source,
+                     const struct surface *out)
+{
+    struct rect area = out->area;
+    for (int64_t y = area.top; y < area.bottom; y++)
+        kernels->over(surface_at(out, area.left, y), surface_at(source, area.left, y),
+                      (size_t)rect_width(area));
+}
+
 static void draw_flat(void *context, const struct surface *patch)
 {
     struct painter *painter = context;
@@ -97,9 +112,7 @@ static void draw_flat(void *context, const struct surface *patch)
         }
         struct surface layers = surface_of(painter->enlarged_layers, patch->area);
         rest.first = enlarge_run(rest, painter->zoomed_below[*rest.first], &layers);
-        for (int64_t y = patch->area.top, x = patch->area.left; y < patch->area.bottom; y++)
-            painter->kernels->over(surface_at(patch, x, y), surface_at(&layers, x, y),
-                                   (size_t)rect_width(patch->area));
+        lay_over(painter->kernels, &layers, patch);
     }
 }
 
@@ -237,13 +250,15 @@ bool painter_is_blank(struct painter *painter, struct rect area)
 void painter_draw(struct painter *painter, const struct surface *out)
 {
     const struct resample_axis *x = &painter->to_output.x, *y = &painter->to_output.y;
-    struct rect unscaled = rect_moved(out->area, x->anchor + x->skipped, y->anchor + y->skipped);
+    if (x->scale.numerator == x->scale.denominator && y->scale.numerator == y->scale.denominator) {
+        struct surface working = *out;
+        working.area = rect_moved(out->area, x->anchor + x->skipped, y->anchor + y->skipped);
+        composite(painter, &working);
+        return;
+    }
     struct resample_source source = {.context = painter,
                                      .draw = composite,
                                      .is_blank = is_blank,
                                      .background = painter->scene->background};
-    if (x->scale.numerator == x->scale.denominator && y->scale.numerator == y->scale.denominator)
-        composite(painter, &(struct surface){out->pixels, out->stride, unscaled});
-    else
-        resample(&painter->to_output, &source, out);
+    resample(&painter->to_output, &source, out);
 }

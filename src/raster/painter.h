@@ -14,12 +14,13 @@ void painter_free(struct painter *painter); /* accepts NULL */
 
 /* `out` is in output pixels. Outside the scene's size it gets what a wider frame would show. */
 void painter_draw(struct painter *painter, const struct surface *out);
-/* The same before the final filter: `out` is in working pixels. */
+/* Draws as painter_draw() does, but leaves out the final filter, so `out` is in working pixels. */
 void painter_composite(struct painter *painter, const struct surface *out);
-/* True only if all of `area`, in output pixels, is background. Quick, however large that is. */
+/* Returns true only if all of `area`, in output pixels, is background. It is quick, however large
+ * that is. */
 bool painter_is_blank(struct painter *painter, struct rect area);
 
-/* The final filter, from working pixels to the output. */
+/* Describes the final filter, which takes working pixels to the output. */
 void scene_output_axes(const struct scene *scene, struct resample_axis *x, struct resample_axis *y);
-/* Whether the final filter only repeats or drops pixels, and so makes no new colours. */
+/* Returns whether the final filter only repeats or drops pixels, and so makes no new colours. */
 bool scene_keeps_colors(const struct scene *scene);

@@ -26,7 +26,7 @@ static void try_stamp(void *context, const struct stamp *stamp, struct position 
         picker->topmost = (struct pick){stamp->source, cell};
 }
 
-/* Exactly on a boundary it is the lower pixel, as for the nearest filter. */
+/* A point on a boundary takes the pixel above or to the left, as the nearest filter does. */
 static struct rect pixel_under(struct point at, struct position zoom)
 {
     const double slack = 1e-6;
@@ -52,9 +52,9 @@ struct pick scene_pick(const struct scene *scene, struct position pixel)
     if (pixel.x < 0 || pixel.y < 0 || pixel.x >= scene->view.size.x ||
         pixel.y >= scene->view.size.y)
         return (struct pick){0};
-    struct affine to_view, to_flat;
+    struct affine to_flat = view_to_flat(&scene->view);
+    struct affine to_view;
     affine_invert(scene->view.to_output, &to_view);
-    affine_invert(scene->view.projection, &to_flat);
     struct point center = {(double)pixel.x + 0.5, (double)pixel.y + 0.5};
     struct point at = affine_apply(to_view, center);
 

@@ -4,10 +4,10 @@
 #include "scene/scene.h"
 
 struct pick {
-    const struct stamp_source *source; /* NULL if there is nothing; it belongs to the scene */
-    struct position cell;              /* counts only in a tile layer */
+    const struct stamp_source *source; /* This belongs to the scene, or is NULL for nothing. */
+    struct position cell;              /* This counts only in a tile layer. */
 };
 
-/* The topmost thing that is not transparent under the centre of an output pixel. Overlays and the
- * background are not things. */
+/* Finds the topmost stamp that is not transparent under the centre of an output pixel. Overlays
+ * and the background do not count. */
 struct pick scene_pick(const struct scene *scene, struct position pixel);

@@ -11,7 +11,9 @@ struct projector {
     struct rect flat_area;
     /* These lead from working pixels of the view to those of the flat picture, in fixed point. */
     struct position origin, step_right, step_down;
-    int samples_a_side;
+    /* Unless this is set, a pixel is the mean of 2x2 samples. For square cells that is exactly the
+     * mean of its area. */
+    bool takes_nearest;
     uint32_t row[MAX_PATCH_WIDTH];
     uint32_t flat_patch[PATCH_PIXELS];
 };
@@ -23,24 +25,20 @@ static struct position to_fixed(double x, double y)
 
 struct projector *projector_new(const struct scene *scene, const struct kernels *kernels)
 {
-    struct affine to_flat;
-    affine_invert(scene->view.projection, &to_flat);
-    to_flat =
-        affine_then(affine_scale(1 / (double)scene->zoom.x, 1 / (double)scene->zoom.y), to_flat);
-    to_flat =
-        affine_then(to_flat, affine_scale((double)scene->flat_zoom.x, (double)scene->flat_zoom.y));
+    struct affine unzoom = affine_scale(1 / (double)scene->zoom.x, 1 / (double)scene->zoom.y);
+    struct affine rezoom = affine_scale((double)scene->flat_zoom.x, (double)scene->flat_zoom.y);
+    struct affine to_flat = affine_then(affine_then(unzoom, view_to_flat(&scene->view)), rezoom);
     struct projector *projector = allocate_unset(1, sizeof *projector);
     projector->kernels = kernels;
     projector->flat_area = rect_magnified(scene->view.flat_area, scene->flat_zoom);
     projector->origin = to_fixed(to_flat.dx, to_flat.dy);
     projector->step_right = to_fixed(to_flat.xx, to_flat.yx);
     projector->step_down = to_fixed(to_flat.xy, to_flat.yy);
-    /* For square cells, 2x2 samples give exactly the area mean. */
-    projector->samples_a_side = scene->filter == FILTER_NEAREST ? 1 : 2;
+    projector->takes_nearest = scene->filter == FILTER_NEAREST;
     return projector;
 }
 
-/* Where a pixel's top-left corner lands. */
+/* Returns where a pixel's top-left corner lands on the flat picture. */
 static struct position corner_of(const struct projector *projector, int64_t x, int64_t y)
 {
     return (struct position){
@@ -61,7 +59,7 @@ struct rect projector_footprint(const struct projector *projector, struct rect a
     return rect_intersection(flat, projector->flat_area);
 }
 
-/* A place within a pixel, in quarters, from its corner. */
+/* Returns how far from there a place lands that is some quarters of a pixel across and down. */
 static struct position sample_offset(const struct projector *projector, int across, int down)
 {
     struct position right = projector->step_right, below = projector->step_down;
@@ -85,10 +83,11 @@ ALWAYS_INLINE void sample_row(struct projector *projector, struct surface flat,
                               struct position start, int64_t count, bool may_miss)
 {
     const uint32_t lanes = 0x00ff00ff, half = 0x00020002;
-    struct position step = projector->step_right, center = sample_offset(projector, 2, 2);
+    struct position step = projector->step_right;
+    struct position center = sample_offset(projector, 2, 2);
     struct position quarters[] = {sample_offset(projector, 1, 1), sample_offset(projector, 3, 1),
                                   sample_offset(projector, 1, 3), sample_offset(projector, 3, 3)};
-    bool nearest = projector->samples_a_side == 1;
+    bool nearest = projector->takes_nearest;
     for (int64_t x = 0; x < count; x++) {
         struct position at = {start.x + x * step.x, start.y + x * step.y};
         if (nearest) {
@@ -108,10 +107,12 @@ ALWAYS_INLINE void sample_row(struct projector *projector, struct surface flat,
 void projector_draw(struct projector *projector, void (*draw_flat)(void *, const struct surface *),
                     void *context, const struct surface *patch)
 {
-    struct rect area = patch->area, needed = projector_footprint(projector, area);
+    struct rect area = patch->area;
+    struct rect needed = projector_footprint(projector, area);
     if (rect_is_empty(needed))
         return;
-    /* A long thin part lies across the flat picture, whose box round it would be mostly waste. */
+    /* A long, thin part lies aslant on the flat picture, so most of its footprint would be waste.
+     */
     bool is_long = rect_width(area) > max64(2 * rect_height(area), MIN_PART_WIDTH);
     if (is_long || !is_patch(needed)) {
         struct surface halves[2];

@@ -8,9 +8,9 @@
 
 struct projector;
 
-/* A projector for a scene that is projected, to be released with free(). */
+/* The scene must be projected. The caller releases the projector with free(). */
 struct projector *projector_new(const struct scene *scene, const struct kernels *kernels);
-/* The part of the flat picture that shows in `area`. */
+/* Returns the part of the flat picture that shows in `area`. */
 struct rect projector_footprint(const struct projector *projector, struct rect area);
 /* Draws the view over `patch`, asking `draw_flat` for the patches that it needs. */
 void projector_draw(struct projector *projector, void (*draw_flat)(void *, const struct surface *),

@@ -4,7 +4,9 @@
 
 /* A column's sum must fit 31 bits, so its weights in one patch add up to at most this. */
 #define MAX_COLUMN_WEIGHT (INT64_C(1) << 23)
-enum { SPARSE_ROW_STEP = 4 };
+/* If the nearest filter takes fewer than one row in this many, it draws only those that it takes.
+ */
+enum { MAX_DRAWN_ROW_STEP = 3 };
 
 struct resample_axis resample_axis_for(enum filter filter, struct ratio scale,
                                        int64_t source_length)
@@ -25,36 +27,57 @@ static int64_t total_weight(struct resample_axis axis)
     return axis.filter == AXIS_BILINEAR ? 2 * axis.scale.numerator : 1;
 }
 
-/* In these sums a source pixel is `wide` long and an output pixel `narrow`. */
+/* In these three, lengths are whole numbers because a source pixel counts as the scale's numerator
+ * and an output pixel as its denominator. Both kinds of pixel are numbered from the anchor. */
+static inline struct taps nearest_taps(struct ratio scale, int64_t place)
+{
+    int64_t twice_center = (2 * place + 1) * scale.denominator;
+    int64_t pixel = floor_divide(twice_center - 1, 2 * scale.numerator);
+    return (struct taps){.first = pixel, .last = pixel};
+}
+
+static inline struct taps area_taps(struct ratio scale, int64_t place)
+{
+    int64_t start = place * scale.denominator;
+    int64_t end = start + scale.denominator;
+    int64_t first = floor_divide(start, scale.numerator);
+    int64_t last = floor_divide(end - 1, scale.numerator);
+    return (struct taps){first, last, (uint32_t)((first + 1) * scale.numerator - start),
+                         (uint32_t)(end - last * scale.numerator)};
+}
+
+static inline struct taps bilinear_taps(struct resample_axis axis, int64_t place)
+{
+    int64_t source_pixel = axis.scale.numerator;
+    int64_t twice_center = (2 * place + 1) * axis.scale.denominator;
+    int64_t before = floor_divide(twice_center - source_pixel, 2 * source_pixel);
+    int64_t last_weight = twice_center - source_pixel - before * 2 * source_pixel;
+    int64_t low = axis.source_start - axis.anchor;
+    int64_t high = low + axis.source_length - 1;
+    int64_t under_center = floor_divide(twice_center, 2 * source_pixel);
+    if (under_center < low || under_center > high)
+        return (struct taps){.first = under_center, .last = under_center};
+    return (struct taps){max64(before, low), min64(before + 1, high),
+                         (uint32_t)(2 * source_pixel - last_weight), (uint32_t)last_weight};
+}
+
 struct taps resample_taps(struct resample_axis axis, int64_t place)
 {
-    int64_t wide = axis.scale.numerator, narrow = axis.scale.denominator;
     place += axis.skipped;
-    int64_t twice_center = (2 * place + 1) * narrow;
-    int64_t first, last, first_weight = 0, last_weight = 0;
-    if (axis.filter == AXIS_NEAREST) {
-        first = last = floor_divide(twice_center - 1, 2 * wide);
-    } else if (axis.filter == AXIS_AREA) {
-        int64_t start = place * narrow, end = start + narrow;
-        first = floor_divide(start, wide);
-        last = floor_divide(end - 1, wide);
-        first_weight = (first + 1) * wide - start;
-        last_weight = end - last * wide;
-    } else {
-        int64_t before = floor_divide(twice_center - wide, 2 * wide);
-        last_weight = twice_center - wide - before * 2 * wide;
-        first_weight = 2 * wide - last_weight;
-        int64_t low = axis.source_start - axis.anchor, high = low + axis.source_length - 1;
-        int64_t under_center = floor_divide(twice_center, 2 * wide);
-        if (under_center < low || under_center > high)
-            low = high = under_center;
-        first = max64(before, low);
-        last = min64(before + 1, high);
+    struct taps taps;
+    if (axis.filter == AXIS_NEAREST)
+        taps = nearest_taps(axis.scale, place);
+    else if (axis.filter == AXIS_AREA)
+        taps = area_taps(axis.scale, place);
+    else
+        taps = bilinear_taps(axis, place);
+    if (taps.first == taps.last) {
+        taps.first_weight = (uint32_t)total_weight(axis);
+        taps.last_weight = taps.first_weight;
     }
-    if (first == last)
-        first_weight = last_weight = total_weight(axis);
-    return (struct taps){first + axis.anchor, last + axis.anchor, (uint32_t)first_weight,
-                         (uint32_t)last_weight};
+    taps.first += axis.anchor;
+    taps.last += axis.anchor;
+    return taps;
 }
 
 struct rect resample_footprint(const struct resampler *resampler, struct rect out)
@@ -67,9 +90,8 @@ struct rect resample_footprint(const struct resampler *resampler, struct rect ou
 
 static bool fits_patch(const struct resampler *resampler, struct rect area)
 {
-    return is_patch(area) &&
-           min64(total_weight(resampler->y), rect_height(area) * resampler->y.scale.numerator) <=
-               MAX_COLUMN_WEIGHT;
+    int64_t weight_of_rows = rect_height(area) * resampler->y.scale.numerator;
+    return is_patch(area) && min64(total_weight(resampler->y), weight_of_rows) <= MAX_COLUMN_WEIGHT;
 }
 
 static uint64_t pixel_weight(const struct resampler *resampler)
@@ -132,6 +154,7 @@ static bool is_blank(const struct resample_source *source, struct rect area)
     return source->is_blank && source->is_blank(source->context, area);
 }
 
+/* Returns the total weight of the tapped pixels from `start` up to `end`. */
 static uint64_t weight_between(struct taps taps, int64_t start, int64_t end,
                                struct resample_axis axis)
 {
@@ -169,9 +192,8 @@ void resample(struct resampler *resampler, const struct resample_source *source,
               const struct surface *out)
 {
     struct rect area = resample_footprint(resampler, out->area);
-    /* Rows that nothing taps are not worth drawing. */
     bool skips_rows = resampler->y.filter == AXIS_NEAREST &&
-                      rect_height(area) > (SPARSE_ROW_STEP - 1) * rect_height(out->area);
+                      rect_height(area) > MAX_DRAWN_ROW_STEP * rect_height(out->area);
     if (is_blank(source, area)) {
         surface_fill(out, source->background);
     } else if (fits_patch(resampler, area) && rect_width(out->area) <= MAX_PATCH_WIDTH &&

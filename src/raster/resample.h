@@ -7,23 +7,26 @@
 #include "raster/surface.h"
 #include "scene/scene.h"
 
+enum axis_filter { AXIS_NEAREST, AXIS_AREA, AXIS_BILINEAR };
+
 struct resample_axis {
-    enum axis_filter { AXIS_NEAREST, AXIS_AREA, AXIS_BILINEAR } filter;
+    enum axis_filter filter;
     struct ratio scale;
-    int64_t source_start, source_length; /* interpolation does not cross the source's edges */
-    /* Output pixels are laid out from the source's pixel `anchor`, and the first are `skipped`. */
+    int64_t source_start, source_length; /* Interpolation does not cross the source's edges. */
+    /* Scaled pixels are laid out from the source's pixel `anchor`. The output starts after the
+     * first `skipped` of them. */
     int64_t anchor, skipped;
 };
 
 struct resample_source {
     void *context;
     void (*draw)(void *context, const struct surface *patch);
-    /* Optional. True only if all of `area` is `background`. */
+    /* This may be NULL. It returns true only if all of `area` is `background`. */
     bool (*is_blank)(void *context, struct rect area);
     uint32_t background;
 };
 
-/* The first three members are the caller's to set. It belongs to one thread. */
+/* A resampler belongs to one thread. The caller sets `kernels`, `x` and `y`. */
 struct resampler {
     const struct kernels *kernels;
     struct resample_axis x, y;
@@ -34,9 +37,9 @@ struct resampler {
 
 struct resample_axis resample_axis_for(enum filter filter, struct ratio scale,
                                        int64_t source_length);
-/* The source pixels that make output pixel `place`. */
+/* Returns the source pixels that make output pixel `place`. */
 struct taps resample_taps(struct resample_axis axis, int64_t place);
-/* The source pixels that make `out`. */
+/* Returns the source pixels that make `out`. */
 struct rect resample_footprint(const struct resampler *resampler, struct rect out);
 /* `out` may be of any size. */
 void resample(struct resampler *resampler, const struct resample_source *source,

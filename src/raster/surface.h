@@ -9,8 +9,8 @@
 enum { PATCH_PIXELS = 32768, MAX_PATCH_WIDTH = 2048 };
 
 struct surface {
-    uint32_t *pixels; /* the top-left of `area` */
-    ptrdiff_t stride; /* pixels */
+    uint32_t *pixels; /* This points at the top-left of `area`. */
+    ptrdiff_t stride; /* in pixels */
     struct rect area;
 };
 
