@@ -18,18 +18,20 @@ struct member_sources {
     struct position position;
 };
 
+typedef LIST(struct subject) subject_list;
+
 struct planned_input {
     struct input_file file;
-    LIST(struct subject) subjects; /* none after a failure, which is in `file` */
-    LIST(struct subject)
-    unselected; /* that only the options leave out; a NULL name stands for any */
+    subject_list subjects; /* There are none after a failure, which is in `file`. */
+    /* Only the options leave these out. A NULL name in one stands for any name. */
+    subject_list unselected;
     bool is_world;
-    string_list sources; /* only if the request lists them */
+    string_list sources; /* They are listed only if the request asks for them. */
     /* These are listed with the sources, if the input is a world that is divided by member. */
     LIST(struct member_sources) members;
     /* It is kept if it cannot be read again, or is the only input. The batch takes it over. */
     struct session *session;
-    const char *stem; /* its {path} */
+    const char *stem; /* It is the value of {path}. */
     size_t first_output, output_count;
 };
 
@@ -39,6 +41,7 @@ struct scan_result {
     bool is_wanted;             /* It is false for another program's file that a search found. */
     bool is_tiled_file, is_bare_grid; /* Both are false if it could not be opened. */
     string_list other_paths; /* Some of its sources were found under these names instead. */
+    string_list property_files;
     const struct selector_audit *audit; /* It is of this input alone, or NULL if it is unwanted. */
 };
 
@@ -46,14 +49,14 @@ struct plan {
     struct arena arena;
     struct plan_request request;
     struct path_template target;
-    struct input_files files; /* as they were named and found, maps or not */
+    struct input_files files; /* They are all that were named or found, maps or not. */
     LIST(struct planned_input) inputs;
     /* A search passed these over, but they may be maps. Each has its failure. */
-    LIST(struct input_file) broken_files;
+    input_file_list broken_files;
     output_list outputs;
     struct overwrite_rule *overwrite_rule;
     struct shared_cache *cache;
-    struct dictionary *claims; /* by the places of the outputs */
+    struct dictionary *claims; /* Its keys are the outputs' places. */
 };
 
 /* Reads each of the plan's files for what it names and the pictures that it gives. This fills the

@@ -17,13 +17,13 @@ struct scanner {
     struct plan *plan;
     struct scan_memory *memory; /* It may be NULL. */
     struct selector_audit *audit;
-    struct dictionary *source_names; /* so that maps share the names of their common files */
+    struct dictionary *source_names; /* Maps share the names of their common files. */
     struct scan {
         const struct scan_result *recalled; /* If it is not NULL, the input is not read. */
         struct session *session;
         bool is_kept;
         struct input_kinds kinds; /* It is filled only if there is a memory. */
-        struct error failure;     /* if the session has no world */
+        struct error failure;     /* It is set if the session has no world. */
     } slots[MAX_SLOTS];
 };
 
@@ -157,6 +157,7 @@ static void remember(struct scanner *scanner, struct scan_result result,
         if (strcmp(found, path) != 0)
             ARENA_APPEND(&scratch, result.other_paths, found);
     }
+    result.property_files = loader_property_files(session->loader);
     scan_memory_keep(scanner->memory, &result);
     arena_free(&scratch);
 }
@@ -197,6 +198,9 @@ static void note_recalled(struct scanner *scanner, struct input_file file,
     result.input.file = file;
     for (size_t i = 0; i < result.input.sources.count; i++)
         overwrite_rule_add_file(plan->overwrite_rule, result.input.sources.items[i], file.path);
+    for (size_t i = 0; i < result.property_files.count; i++)
+        overwrite_rule_add_property_file(plan->overwrite_rule, result.property_files.items[i],
+                                         file.path);
     for (size_t i = 0; i < options->argument_files.count; i++)
         overwrite_rule_add_file(plan->overwrite_rule, options->argument_files.items[i],
                                 "the command line");

@@ -8,8 +8,8 @@
 
 struct round {
     struct arena arena;
-    struct dictionary *results; /* by the input's path */
-    struct dictionary *texts;   /* so that maps share the names of their common files */
+    struct dictionary *results; /* Its keys are the inputs' paths. */
+    struct dictionary *texts;   /* Maps share the names of their common files. */
 };
 
 struct scan_memory {
@@ -105,6 +105,7 @@ void scan_memory_keep(struct scan_memory *memory, const struct scan_result *resu
     struct round *round = memory->current;
     struct scan_result *kept = arena_copy(&round->arena, result, 1, sizeof *result);
     kept->input = keep_input(round, &result->input);
+    kept->property_files = keep_paths(round, result->property_files);
     kept->other_paths = keep_paths(round, result->other_paths);
     if (result->audit)
         kept->audit = selector_audit_copy(&round->arena, result->audit);

@@ -231,6 +231,19 @@ is_idle() {
     done
 }
 
+@test "an image that a file property names stays protected when another map is saved" {
+    mkdir m base
+    cp tiles.{tsx,png} base
+    cp tiles.png base/a.png
+    cp map.tmx m/b.tmx
+    map '<properties><property name="art" type="file" value="a.png"/></properties>' \
+        "$TILES" "$(layer 1,2/3,4)" >m/a.tmx
+    start_watch m --base-dir base -o base/
+    eventually test -e base/b.png
+    let_a_round_pass base
+    cmp base/a.png tiles.png
+}
+
 @test "a font that is installed is noticed without a save" {
     echo "<fontconfig><dir>$PWD/home/fonts</dir><cachedir>$PWD/cache</cachedir></fontconfig>" >fonts.conf
     export FONTCONFIG_FILE=$PWD/fonts.conf
