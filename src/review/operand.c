@@ -1,6 +1,7 @@
 #include "review/operand.h"
 
 #include "files/path.h"
+#include "review/index_changes.h"
 #include "review/pixels/playback_changes.h"
 #include "review/report/patch.h"
 
@@ -11,6 +12,7 @@ bool operand_load_image(struct operand *operand, const struct file_source *files
 {
     operand->path = path;
     operand->is_image = true;
+    operand->files = files;
     operand->playback = playback_of_image(files, path, err);
     return operand->playback;
 }
@@ -55,8 +57,10 @@ bool operand_prepare(struct operand *operand, const struct operand *other,
     operand->scene = scene_of_request(&operand->request, err);
     if (!operand->scene)
         return false;
-    operand->playback =
-        playback_of_still(row_source_of_scene(operand->scene, &settings->encoding, err));
+    /* The format is that of the picture of the changes, which keeps no palette. */
+    struct encode_options encoding = settings->encoding;
+    encoding.format = FORMAT_PNG;
+    operand->playback = playback_of_still(row_source_of_scene(operand->scene, &encoding, err));
     return operand->playback || FAIL_IN(err, "%s", operand->path);
 }
 
@@ -87,12 +91,25 @@ struct comparison operands_comparison(const struct operand operands[VERSION_COUN
                                .tolerance = settings->tolerance};
 }
 
+/* Indexes are looked at only if the colours agree. */
+static bool compare_indexes(const struct operand operands[VERSION_COUNT],
+                            const struct diff_settings *settings, struct pixel_changes *pixels,
+                            cluster_list *clusters, struct error *err)
+{
+    bool has_both = operands[BEFORE].path && operands[AFTER].path;
+    if (!settings->keeps_palette || pixels->differ || !has_both)
+        return true;
+    return index_changes_find(operands, settings, pixels, clusters, err);
+}
+
 bool operands_compare(struct operand operands[VERSION_COUNT], const struct diff_settings *settings,
                       struct progress progress, struct pixel_changes *pixels,
                       cluster_list *clusters, struct error *err)
 {
-    return playback_changes_find(operands[BEFORE].playback, operands[AFTER].playback,
-                                 settings->tolerance, progress, pixels, clusters, err);
+    if (!playback_changes_find(operands[BEFORE].playback, operands[AFTER].playback,
+                               settings->tolerance, progress, pixels, clusters, err))
+        return false;
+    return compare_indexes(operands, settings, pixels, clusters, err);
 }
 
 static void fill_sides(const struct operand operands[VERSION_COUNT],
@@ -121,7 +138,9 @@ bool operands_compare_for_report(struct operand operands[VERSION_COUNT],
     *patch = report_new_patch(report, sides);
     struct comparison comparison = operands_comparison(operands, settings);
     comparison.observer = patch_observer(*patch);
-    return pixel_changes_find(comparison, (struct progress){0}, pixels, NULL, err);
+    if (!pixel_changes_find(comparison, (struct progress){0}, pixels, NULL, err))
+        return false;
+    return compare_indexes(operands, settings, pixels, NULL, err);
 }
 
 struct map_changes operands_find_changes(struct arena *arena, struct shared_cache *atlas_changes,

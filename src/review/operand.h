@@ -11,13 +11,15 @@ struct diff_settings {
     const struct tolerance *tolerance;
     bool animates;         /* A map's whole loop is compared. */
     int64_t loop_duration; /* in ms, or 0 for the animations' own */
+    bool keeps_palette;    /* Indexes and palettes count too. */
 };
 
 /* A map, a world or an image. One that is all zero stands for a file that is not there. */
 struct operand {
     const char *path;
     bool is_image;
-    struct session *session; /* a map's, even if it could not be loaded */
+    const struct file_source *files; /* It is set only for an image. */
+    struct session *session;         /* a map's, even if it could not be loaded */
     struct scene_request request;
     struct scene *scene;
     struct playback *playback;

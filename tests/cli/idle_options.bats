@@ -17,6 +17,7 @@ load helpers
 @test "an option for Tiled's maps warns if no input is one" {
     echo 0,0 >grid.csv
     warns '--hide-shapes has no effect on bare grids' grid.csv --palette 0=red --hide-shapes -o out.png
+    warns '--base-dir has no effect on bare grids' grid.csv --palette 0=red --base-dir . -o out.png
     warns '--hide-shapes has no effect on a generated map' generate --cells 4 --hide-shapes -o out.png
     warns '--scale has no effect when the output is a map' generate --cells 4 --orientation isometric --scale 2 -o new.tmx
     ends_with 0 '*--scale has no effect on two images*' "$TMRENDER" diff expected.png expected.png --scale 2

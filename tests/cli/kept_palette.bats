@@ -32,6 +32,10 @@ kept_palette() {
     kept_palette checking
 }
 
+@test "diff counts a changed index or palette, between maps, images and folders" {
+    kept_palette diffing
+}
+
 @test "pieces keep the palette at every zoom" {
     kept_palette pyramids
 }

@@ -232,6 +232,32 @@ def checking() -> None:
         run(f"check m.tmx {way}")
 
 
+def diffing() -> None:
+    frames = '<frame tileid="0" duration="100"/><frame tileid="3" duration="100"/>'
+    usual_map(tiles=f'<tile id="0"><animation>{frames}</animation></tile>')
+    for side in "old", "new":
+        Path(side).mkdir()
+        for name in "m.tmx", "a.png":
+            Path(side, name).write_bytes(Path(name).read_bytes())
+    for kind in "png", "gif":
+        run(f"m.tmx -o old.{kind}")
+    ways = ["old/m.tmx new/m.tmx", "old/m.tmx new/m.tmx --animate", "old.png new/m.tmx", "old.gif new/m.tmx",
+            "old/m.tmx new/m.tmx -o changes.jpg --report report", "old new", "old new --report report"]
+    for way in ways:
+        run(f"diff {way}")
+    save("new/a.png", art(16), colors(15) + [(1, 2, 3)], transparency=2)
+    for way in ways:
+        run(f"diff {way} --json", 1, '"palette"')
+    save("new/a.png", np.where(art(16) == 6, 7, art(16)).astype(np.uint8), colors(16), transparency=2)
+    count = np.count_nonzero(compose(art(16), [GROUND, UPPER], [2]) == 6)
+    for way in ways:
+        run(f"diff {way}", 1, f"{count} pixels differ only in index")
+    run("new/m.tmx -o new.png")
+    run("diff old.png new.png", 1, "only in index")
+    run("info m.tmx", says="24 x 16")
+    run("lint m.tmx", says="--keep-palette has no effect")
+
+
 def pyramids() -> None:
     whole, palette = usual_map(), colors(16)
     padded = np.full((32, 32), 2, np.uint8)

@@ -67,7 +67,7 @@ command_names() {
     refuses 'no map was given*--help*'
     refuses 'no map was given*' -o out.png
     refuses 'no output was given*-o*' map.tmx
-    refuses "--output is '', but must be a file name" map.tmx -o ''
+    refuses "--output is '', but must be a name" map.tmx -o ''
     refuses "'b.png' is one file too many*" map.tmx a.png b.png
 }
 

@@ -364,8 +364,7 @@ const struct command check_command = {
     .usage = "  tmrender check [OPTIONS] INPUT... --golden DIR\n"
              "  tmrender check [OPTIONS] INPUT... --sums FILE\n",
     .groups = {&golden_options, &comparison_options, &compared_animation_options, &format_options,
-               &compression_options, &palette_options, &series_options, &batch_options,
-               &search_options},
+               &compression_options, &series_options, &batch_options, &search_options},
     .first_screen = {"golden", "sums", "update", "prune", "report", "junit", "tolerance", "scale",
                      "hide-layer", "hide-shapes"},
     .run = run,

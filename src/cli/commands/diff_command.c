@@ -353,7 +353,7 @@ static enum outcome run(const struct options *options, struct error *err)
     struct diff diff = {
         .options = options,
         .settings = {options->encoding, &options->tolerance, options->animates,
-                     options->loop_duration},
+                     options->loop_duration, options->scene.keeps_palette},
     };
     diff.overwrite_rule = overwrite_rule_new(&diff.arena, options->files, file_looks_like_image);
     enum outcome outcome = has_trees ? compare_trees(&diff, err) : compare_files(&diff, err);

@@ -21,20 +21,10 @@ static bool check_options(const struct options *options, struct error *err)
     return true;
 }
 
-static void warn_of_idle_options(const struct options *options)
-{
-    bool has_markers = options->scene.selection.markers.count > 0;
-    if (!has_markers && options->pyramid.link_map_property)
-        warn(&warning_printer, "--link has no effect without --markers");
-    if (!has_markers && options->pyramid.marker_properties.count)
-        warn(&warning_printer, "--marker-property has no effect without --markers");
-}
-
 static enum outcome run(const struct options *options, struct error *err)
 {
     if (!check_options(options, err) || !freshness_check(options, options->output, err))
         return OUTCOME_ERROR;
-    warn_of_idle_options(options);
     bool is_site = options->input_list || options->operands.count > 1 ||
                    file_is_folder(options->files, options->operands.items[0]);
     struct plan_request request = options_plan_request(options);
@@ -135,7 +125,7 @@ const struct command pyramid_command = {
              "A folder or several inputs give a site, with an index and a search. A second\n"
              "run rewrites only what has changed, and removes its own stale files.\n",
     .groups = {&pyramid_group, &player_group, &freshness_options, &compression_options,
-               &palette_options, &batch_options, &search_options},
+               &batch_options, &search_options},
     .first_screen = {"output", "title", "format", "markers", "marker-property", "link",
                      "toggle-layer", "zoom", "scale", "hide-layer", "hide-shapes", "background",
                      "watch"},

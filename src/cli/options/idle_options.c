@@ -1,5 +1,6 @@
 #include "cli/options/idle_options.h"
 
+#include "base/names.h"
 #include "batch/path_template.h"
 #include "cli/command.h"
 #include "cli/messages.h"
@@ -13,10 +14,8 @@
 
 static void warn_if_given(const struct options *options, const char *name, const char *reason)
 {
-    /* The words are names and values in turn. */
-    for (size_t i = 0; i < options->shaping_words.count; i += 2)
-        if (!strcmp(options->shaping_words.items[i], name))
-            warn(&warning_printer, "--%s has no effect %s", name, reason);
+    if (name_is_among(name, options->given_names.items, options->given_names.count))
+        warn(&warning_printer, "--%s has no effect %s", name, reason);
 }
 
 static void warn_of_group(const struct options *options, const struct option_group *group,
@@ -61,13 +60,17 @@ static bool compares_two_images(const struct options *options)
 static void check_input_kinds(const struct options *options)
 {
     const struct input_kinds *kinds = options->load.kinds_read;
-    if (options->command == &lint_command)
+    if (options->command == &lint_command) {
         warn_of_picture_options(options, "on lint, which draws nothing");
+        warn_of_group(options, &palette_options, "on lint, which draws nothing");
+    }
     if (options->command == &generate_command) {
-        if (strcasecmp(path_extension(options->output), "tmx") == 0)
+        if (strcasecmp(path_extension(options->output), "tmx") == 0) {
             warn_of_picture_options(options, "when the output is a map");
-        else
+            warn_of_group(options, &palette_options, "when the output is a map");
+        } else {
             warn_of_tiled_options(options, "on a generated map");
+        }
     } else if (kinds->has_tiled_file && !kinds->has_bare_grid) {
         warn_of_group(options, &grid_options, "on Tiled's maps; it is for bare grids");
     } else if (kinds->has_bare_grid && !kinds->has_tiled_file) {
@@ -154,6 +157,10 @@ void warn_of_idle_options(const struct options *options)
     check_template(options);
     if (!options->frame_count)
         warn_if_given(options, "frame-duration", "without --frames");
-    if (options->list_has_nuls && !options->input_list)
-        warn(&warning_printer, "--null has no effect without --files-from");
+    if (!options->input_list)
+        warn_if_given(options, "null", "without --files-from");
+    if (!options->scene.selection.markers.count) {
+        warn_if_given(options, "link", "without --markers");
+        warn_if_given(options, "marker-property", "without --markers");
+    }
 }

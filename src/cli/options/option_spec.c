@@ -106,7 +106,7 @@ OPTION_SETTER(option_set_flag)
 OPTION_SETTER(option_set_text)
 {
     *(const char **)field_of(options, spec) = value;
-    return value[0] || FAIL(err, "a file name");
+    return value[0] || FAIL(err, "a name");
 }
 
 OPTION_SETTER(option_add_text)

@@ -95,6 +95,7 @@ static bool take_option(const struct parser *parser, int code, const char *word,
     const char *value = option_value(&options->arena, spec, optarg);
     if (!spec->apply(options, spec, value, &expected))
         return FAIL(err, "--%s is '%s', but must be %s", spec->name, optarg, expected.message);
+    ARENA_APPEND(&options->arena, options->given_names, spec->name);
     if (!spec->is_incidental) {
         ARENA_APPEND(&options->arena, options->shaping_words, spec->name);
         ARENA_APPEND(&options->arena, options->shaping_words, spec->value_name ? value : "");

@@ -29,34 +29,35 @@ struct generate_options {
 
 /* It starts zeroed. Strings are borrowed from argv. */
 struct options {
-    struct arena arena; /* holds the lists, and whatever else an option needs to keep */
+    struct arena arena; /* It holds the lists, and whatever else an option needs to keep. */
     const struct command *command;
     string_list operands;
+    string_list given_names; /* They are those of all the options that were given. */
+    /* These are the name and then the value of each given option that is not incidental. */
+    string_list shaping_words;
 
     struct load_options load;
     struct scene_options scene;
     const char *root;
     const struct file_source *files; /* Inputs are read from here. */
-    string_list named_files;         /* that options name and every picture depends on */
+    string_list named_files;         /* Options name these, and every picture depends on them. */
     string_list argument_files;      /* Each was read for an @FILE. */
     string_list excludes;
 
     const char *output;
     struct encode_options encoding;
-    const char *format_extension; /* that goes with --format; NULL if that is not given */
+    const char *format_extension; /* It is NULL unless --format is given. */
 
     const char *input_list, *depfile;
     struct shard shard;
     struct position part_size;
     int64_t frame_count, frame_duration;
-    int64_t loop_duration; /* ms; 0 for the animations' own */
+    int64_t loop_duration; /* It is in ms, or 0 for the animations' own. */
     struct tolerance tolerance;
     struct position picked_pixel;
     bool quiet, wants_help, wants_all_help, wants_version, list_has_nuls, animates, json, picks;
 
     bool is_incremental, watches;
-    string_list
-        shaping_words; /* They are the name and value of each option that is not incidental. */
     /* These two are NULL except in a round of --watch. */
     struct watch_history *watch_history;
     struct file_log *file_log;
@@ -73,12 +74,12 @@ bool options_parse(struct options *options, int argc, char **argv, struct error 
 bool options_open_files(struct options *options, struct error *err);
 void options_free(struct options *options);
 
-/* How to write the image that -o names: by --format, or else by its extension. */
+/* Says how to write the image that -o names: by --format, or else by its extension. */
 bool options_output_encoding(const struct options *options, struct encode_options *encoding,
                              struct error *err);
-/* A session that has loaded nothing yet. `cache` may be NULL. */
+/* Makes a session that has loaded nothing yet. `cache` may be NULL. */
 struct session *options_new_session(const struct options *options, struct shared_cache *cache);
-/* A request for a batch of all the operands, with -o as its target. */
+/* Makes a request for a batch of all the operands, with -o as its target. */
 struct plan_request options_plan_request(const struct options *options);
 /* For a command that takes no batch: warns of selectors that match in none of its worlds. Any of
  * those may be NULL. */

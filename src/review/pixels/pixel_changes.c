@@ -198,8 +198,12 @@ char *pixel_changes_describe(struct arena *arena, const struct pixel_changes *ch
 {
     if (changes->plays_differ)
         return arena_string(arena, "the animations agree, but one stops before the other");
+    if (changes->subject == CHANGES_IN_PALETTE)
+        return arena_string(arena, "the colours match, but the palettes differ");
     char *text = arena_format(arena, "%" PRId64 " %s", changes->count,
                               changes->count == 1 ? "pixel differs" : "pixels differ");
+    if (changes->subject == CHANGES_IN_INDEXES)
+        text = arena_format(arena, "%s only in index", text);
     if (changes->largest_step)
         text = arena_format(arena, "%s by up to %" PRId64 " level%s", text, changes->largest_step,
                             changes->largest_step == 1 ? "" : "s");
@@ -229,4 +233,7 @@ void pixel_changes_write_json(const struct pixel_changes *changes, struct json_w
     json_position(json, "size_after", changes->size_after);
     if (changes->is_timed)
         json_integer(json, "time", changes->time);
+    if (changes->subject != CHANGES_IN_COLORS)
+        json_string(json, "differs_in",
+                    changes->subject == CHANGES_IN_INDEXES ? "indices" : "palette");
 }

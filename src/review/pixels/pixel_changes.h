@@ -24,7 +24,11 @@ struct comparison {
     struct run_observer observer; /* If it is set, pixel_changes_find() tells it of each run. */
 };
 
+/* The last two are for pictures that keep their palettes, and whose colours agree. */
+enum change_subject { CHANGES_IN_COLORS, CHANGES_IN_INDEXES, CHANGES_IN_PALETTE };
+
 struct pixel_changes {
+    enum change_subject subject;
     struct position size_before, size_after;
     int64_t count;
     struct rect box;
