@@ -14,5 +14,6 @@ build() {
     compile_archive iconv -w -Iours -include ours/locale_impl.h -- src/locale/iconv{,_close}.c \
         src/multibyte/{internal,mbrtowc,wcrtomb,wctomb}.c
     install_headers . ours/iconv.h
-    describe iconv -liconv
+    # zig finds Apple's header before ours, so the flags rename the functions too.
+    describe iconv -liconv '-Diconv=musl_iconv -Diconv_open=musl_iconv_open -Diconv_close=musl_iconv_close'
 }
