@@ -1,6 +1,7 @@
 #include "render/session.h"
 
 #include "files/output_file.h"
+#include "files/shared_cache.h"
 #include "load/file_kind.h"
 #include "raster/kept_indexes.h"
 #include "raster/painter.h"
@@ -37,6 +38,7 @@ static bool paint_map_as_image(void *context, const char *path, struct bitmap *b
         .allow_missing = session->options.allow_missing,
         .is_nested = true,
         .font_folder = session->options.font_folder,
+        .font_cache = session->options.font_cache,
         .font_observer = nested_maps->font_observer,
         .warnings = session->options.warnings,
     };
@@ -64,7 +66,9 @@ struct session *session_new(const struct session_options *options, struct shared
         .options = options->scene,
         .argument_files = options->argument_files,
         .nested_maps = nested_maps,
+        .own_cache = cache ? NULL : shared_cache_new(0),
     };
+    session->options.font_cache = cache ? cache : session->own_cache;
     if (options->scene.keeps_palette)
         image_store_keep_palettes(session->images);
     for (size_t i = 0; i < options->named_files.count; i++)
@@ -78,6 +82,7 @@ void session_free(struct session *session)
         return;
     image_store_free(session->images);
     loader_free(session->loader);
+    shared_cache_free(session->own_cache);
     free(session->nested_maps);
     free(session);
 }

@@ -25,9 +25,11 @@ struct session {
     struct scene_options options;
     string_list argument_files;
     struct nested_maps *nested_maps;
+    struct shared_cache *own_cache; /* It keeps the list of fonts, if no cache is shared. */
 };
 
-/* Sessions with the same `cache` share tilesets and decoded images. It may be NULL. */
+/* Sessions with the same `cache` share tilesets, decoded images and the list of fonts. It may be
+ * NULL. */
 struct session *session_new(const struct session_options *options, struct shared_cache *cache);
 void session_free(struct session *session); /* accepts NULL */
 

@@ -98,8 +98,9 @@ static bool answers(const FcPattern *font, struct font_query query)
     FcCharSet *characters = NULL;
     font_api.FcPatternGetBool(font, FC_OUTLINE, 0, &has_outlines);
     font_api.FcPatternGetCharSet(font, FC_CHARSET, 0, &characters);
-    if (!has_outlines || !string_of(font, FC_FILE, 0) ||
-        (query.character && !font_api.FcCharSetHasChar(characters, query.character)))
+    if (!has_outlines || !string_of(font, FC_FILE, 0))
+        return false;
+    if (query.character && !font_api.FcCharSetHasChar(characters, query.character))
         return false;
     for (int i = 0; query.family && string_of(font, FC_FAMILY, i); i++)
         if (!strcasecmp(string_of(font, FC_FAMILY, i), query.family))

@@ -4,9 +4,11 @@
 #include "assets/text/catalog.h"
 #include "base/dictionary.h"
 #include "base/names.h"
+#include "files/shared_cache.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { EMS_PER_THICKENING = 24, MAX_CURVE_STEPS = 64 };
@@ -15,21 +17,25 @@ enum { EMS_PER_THICKENING = 24, MAX_CURVE_STEPS = 64 };
 struct fonts {
     struct arena *arena;
     const char *folder;
+    struct shared_cache *cache;
     struct path_observer observer;
     const struct warning_sink *warnings;
     FT_Library library;
     FT_Face builtin[2][2];
-    struct catalog *catalog; /* It is NULL until a font has to be looked for. */
+    bool has_searched;
     struct dictionary *installed_faces, *glyphs;
     const struct text *incomplete_text; /* It has had its one warning of a missing character. */
 };
 
-struct fonts *fonts_new(struct arena *arena, const char *folder, struct path_observer observer,
-                        const struct warning_sink *warnings)
+struct fonts *fonts_new(struct arena *arena, const char *folder, struct shared_cache *cache,
+                        struct path_observer observer, const struct warning_sink *warnings)
 {
     struct fonts *fonts = ARENA_NEW(arena, struct fonts);
-    *fonts = (struct fonts){
-        .arena = arena, .folder = folder, .observer = observer, .warnings = warnings};
+    *fonts = (struct fonts){.arena = arena,
+                            .folder = folder,
+                            .cache = cache,
+                            .observer = observer,
+                            .warnings = warnings};
     fonts->installed_faces = dictionary_new(arena);
     fonts->glyphs = dictionary_new(arena);
     return fonts;
@@ -73,19 +79,62 @@ static void tell_observer(const struct fonts *fonts, const char *path)
         fonts->observer.note(fonts->observer.context, path);
 }
 
+struct shared_catalog {
+    struct arena arena;
+    const struct catalog *catalog;
+};
+
+static void free_shared_catalog(void *shared)
+{
+    arena_free(&((struct shared_catalog *)shared)->arena);
+    free(shared);
+}
+
+struct catalog_request {
+    const char *folder;
+    struct error *err;
+};
+
+static struct cached make_shared_catalog(void *context)
+{
+    const struct catalog_request *request = context;
+    struct shared_catalog *shared = allocate(1, sizeof *shared);
+    shared->catalog = catalog_new(&shared->arena, request->folder, request->err);
+    if (shared->catalog)
+        return (struct cached){shared, sizeof *shared, free_shared_catalog};
+    free_shared_catalog(shared);
+    return (struct cached){0};
+}
+
+/* Listing the fonts costs more than drawing most maps, so all scenes share the catalog. The path of
+ * `font` is NULL if nothing answers the query. */
+static bool search_catalog(struct fonts *fonts, struct font_query query,
+                           struct installed_font *font, struct error *err)
+{
+    if (!fonts->has_searched)
+        tell_observer(fonts, fonts->folder);
+    fonts->has_searched = true;
+    struct catalog_request request = {fonts->folder, err};
+    struct cache_entry *entry =
+        shared_cache_hold(fonts->cache, "font catalog", make_shared_catalog, &request);
+    if (!entry)
+        return FAIL_IN(err, "to look for a font");
+    const struct shared_catalog *shared = cache_entry_value(entry);
+    bool is_found = catalog_find(shared->catalog, query, font);
+    font->path = is_found ? arena_string(fonts->arena, font->path) : NULL;
+    cache_entry_drop(entry);
+    return true;
+}
+
 /* Leaves `face` NULL if nothing answers the query. */
 static bool find_installed_face(struct fonts *fonts, struct font_query query, FT_Face *face,
                                 struct error *err)
 {
     *face = NULL;
-    if (!fonts->catalog) {
-        tell_observer(fonts, fonts->folder);
-        fonts->catalog = catalog_new(fonts->arena, fonts->folder, err);
-    }
-    if (!fonts->catalog)
-        return FAIL_IN(err, "to look for a font");
     struct installed_font font;
-    if (!catalog_find(fonts->catalog, query, &font))
+    if (!search_catalog(fonts, query, &font, err))
+        return false;
+    if (!font.path)
         return true;
     const char *key = arena_format(fonts->arena, "%d:%s", font.index, font.path);
     FT_Face *known = (FT_Face *)dictionary_slot(fonts->installed_faces, key, strlen(key));

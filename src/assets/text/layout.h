@@ -6,6 +6,7 @@
 #include "map/map.h"
 
 struct fonts;
+struct shared_cache;
 
 /* It is told of each font file that is opened. Before any font is looked for, it is told of the
  * folder of fonts, or of NULL if there is none. */
@@ -15,9 +16,10 @@ struct path_observer {
 };
 
 /* Loads nothing yet, and lives as long as `arena`. With a `folder`, only the fonts there count as
- * installed. */
-struct fonts *fonts_new(struct arena *arena, const char *folder, struct path_observer observer,
-                        const struct warning_sink *warnings);
+ * installed. The list of installed fonts is kept in `cache`, whose users must all have one folder.
+ */
+struct fonts *fonts_new(struct arena *arena, const char *folder, struct shared_cache *cache,
+                        struct path_observer observer, const struct warning_sink *warnings);
 
 struct text_request {
     const struct text *text;

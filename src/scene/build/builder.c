@@ -174,7 +174,8 @@ void builder_add_standing(struct builder *builder, struct stamp stamp, stamp_lis
 struct fonts *builder_fonts(struct builder *builder)
 {
     if (!builder->fonts)
-        builder->fonts = fonts_new(builder->arena, builder->options->font_folder,
-                                   builder->options->font_observer, builder->options->warnings);
+        builder->fonts =
+            fonts_new(builder->arena, builder->options->font_folder, builder->options->font_cache,
+                      builder->options->font_observer, builder->options->warnings);
     return builder->fonts;
 }
