@@ -53,10 +53,13 @@ static void check_round_trip(const struct band *band)
 {
     struct deflater *deflater = deflater_new();
     struct small_deflater *small_deflater = small_deflater_new();
-    unsigned char *stream = allocate_unset(deflate_room(band_size(band)), 1);
-    check_stream(band, stream, deflate_band(deflater, band, true, stream));
-    check_stream(band, stream, small_deflate_band(small_deflater, band, true, stream));
-    free(stream);
+    struct bytes stream = {0};
+    deflate_band(deflater, band, true, &stream);
+    check_stream(band, stream.items, stream.count);
+    stream.count = 0;
+    small_deflate_band(small_deflater, band, true, &stream);
+    check_stream(band, stream.items, stream.count);
+    free(stream.items);
     free(small_deflater);
     free(deflater);
 }

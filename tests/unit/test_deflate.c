@@ -73,17 +73,6 @@ static struct band random_band(struct random *random)
     return band;
 }
 
-static void append_deflated(struct bytes *stream, struct deflater *deflater,
-                            const struct band *band, bool last)
-{
-    size_t room = deflate_room(band_size(band));
-    unsigned char *out = allocate_unset(room, 1);
-    size_t size = deflate_band(deflater, band, last, out);
-    assert_in_range(size, 1, room - BIT_WRITER_OVERRUN);
-    bytes_append(stream, out, size);
-    free(out);
-}
-
 static void bands_of_any_shape_join_into_a_stream_that_others_inflate(void **state)
 {
     (void)state;
@@ -94,7 +83,7 @@ static void bands_of_any_shape_join_into_a_stream_that_others_inflate(void **sta
         for (int left = 1 + round % 3; left; left--) {
             struct band band = random_band(&random);
             bytes_append(&expected, band_start(&band), band_size(&band));
-            append_deflated(&stream, deflater, &band, left == 1);
+            deflate_band(deflater, &band, left == 1, &stream);
             free(band.rows);
         }
         assert_both_inflate_to(&stream, &expected);
@@ -112,12 +101,12 @@ static void deflated_bytes_depend_on_neither_the_past_nor_the_processor(void **s
     for (int round = 0; round < 200; round++) {
         struct band band = random_band(&random);
         struct bytes vector = {0}, portable = {0};
-        append_deflated(&vector, used, &band, false);
+        deflate_band(used, &band, false, &vector);
 
         struct deflater *fresh = deflater_new();
         memset(band_start(&band) + band_size(&band), round, BAND_PADDING);
         setenv("TMRENDER_SIMD", "off", 1);
-        append_deflated(&portable, fresh, &band, false);
+        deflate_band(fresh, &band, false, &portable);
         unsetenv("TMRENDER_SIMD");
         assert_int_equal(portable.count, vector.count);
         assert_memory_equal(portable.items, vector.items, vector.count);
@@ -127,14 +116,6 @@ static void deflated_bytes_depend_on_neither_the_past_nor_the_processor(void **s
         free(band.rows);
     }
     free(used);
-}
-
-static void append_small(struct bytes *stream, struct small_deflater *deflater,
-                         const struct band *band, bool last)
-{
-    unsigned char *out = allocate_unset(deflate_room(band_size(band)), 1);
-    bytes_append(stream, out, small_deflate_band(deflater, band, last, out));
-    free(out);
 }
 
 static void small_bands_inflate_and_do_not_depend_on_the_past(void **state)
@@ -147,10 +128,10 @@ static void small_bands_inflate_and_do_not_depend_on_the_past(void **state)
         for (int left = 1 + round % 3; left; left--) {
             struct band band = random_band(&random);
             bytes_append(&expected, band_start(&band), band_size(&band));
-            append_small(&stream, used, &band, left == 1);
+            small_deflate_band(used, &band, left == 1, &stream);
             struct small_deflater *fresh = small_deflater_new();
             memset(band_start(&band) + band_size(&band), round, BAND_PADDING);
-            append_small(&again, fresh, &band, left == 1);
+            small_deflate_band(fresh, &band, left == 1, &again);
             free(fresh);
             free(band.rows);
         }
@@ -181,12 +162,35 @@ static void small_beats_zlibs_best_level_on_rows_of_tiles(void **state)
                    tiles[random_word(&random) % KINDS], sizeof *tiles);
     }
     struct small_deflater *deflater = small_deflater_new();
-    uLongf zlib_size = deflate_room(band_size(&band));
+    uLongf zlib_size = compressBound(band_size(&band));
     unsigned char *out = allocate(zlib_size, 1);
     assert_int_equal(compress2(out, &zlib_size, band.rows, band_size(&band), Z_BEST_COMPRESSION),
                      Z_OK);
-    assert_in_range(small_deflate_band(deflater, &band, true, out), 1, zlib_size * 98 / 100);
+    struct bytes stream = {0};
+    small_deflate_band(deflater, &band, true, &stream);
+    assert_in_range(stream.count, 1, zlib_size * 98 / 100);
+    free(stream.items);
     free(out);
+    free(deflater);
+    free(band.rows);
+}
+
+/* Tiles of 16 pixels whose first is spoilt, as by a filter. */
+static void a_spoilt_pixel_costs_a_filtered_row_one_literal(void **state)
+{
+    (void)state;
+    enum { TILE_SIZE = 64, TILES = 100 };
+    struct random random = {18};
+    struct band band = {
+        .width = TILES * TILE_SIZE / 4, .height = 1, .pixel_size = 4, .filter = FILTER_SUB};
+    band.rows = allocate(band_size(&band) + BAND_PADDING, 1);
+    unsigned char *pixels = band.rows + 1;
+    for (size_t i = 0; i < (size_t)TILES * TILE_SIZE; i++) {
+        bool is_new = i < TILE_SIZE || i % TILE_SIZE < band.pixel_size;
+        pixels[i] = is_new ? (unsigned char)random_word(&random) : pixels[i - TILE_SIZE];
+    }
+    struct deflater *deflater = deflater_new();
+    assert_in_range(deflate_estimate(deflater, &band).literal_words, TILES, TILES + TILE_SIZE / 2);
     free(deflater);
     free(band.rows);
 }
@@ -211,7 +215,7 @@ struct block_test {
     struct random random;
     struct tokens tokens;
     uint64_t scratch[MAX_TOKENS];
-    unsigned char out[1 << 20];
+    struct bytes stream;
     struct bit_writer writer;
     struct bytes expected;
 };
@@ -228,7 +232,7 @@ static struct block_test *start_block_test(void)
     struct block_test *test = allocate(1, sizeof *test);
     test->random.state = 13;
     test->tokens.word_size = 4;
-    test->writer.next = test->out;
+    test->writer = bit_writer_for(&test->stream);
     while (test->expected.count < WINDOW_SIZE) {
         for (int i = 0; i < 1024; i++)
             add_literal(&test->tokens, &test->expected, (uint8_t)random_word(&test->random));
@@ -240,9 +244,9 @@ static struct block_test *start_block_test(void)
 static void finish_block_test(struct block_test *test)
 {
     end_block(test, true);
-    pad_to_byte(&test->writer);
-    struct bytes stream = {.items = test->out, .count = (size_t)(test->writer.next - test->out)};
-    assert_both_inflate_to(&stream, &test->expected);
+    block_end_band(&test->writer, true);
+    assert_both_inflate_to(&test->stream, &test->expected);
+    free(test->stream.items);
     free(test->expected.items);
     free(test);
 }
@@ -373,6 +377,7 @@ int run_deflate_tests(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bands_of_any_shape_join_into_a_stream_that_others_inflate),
         cmocka_unit_test(deflated_bytes_depend_on_neither_the_past_nor_the_processor),
+        cmocka_unit_test(a_spoilt_pixel_costs_a_filtered_row_one_literal),
         cmocka_unit_test(small_bands_inflate_and_do_not_depend_on_the_past),
         cmocka_unit_test(small_beats_zlibs_best_level_on_rows_of_tiles),
         cmocka_unit_test(every_length_and_distance_is_read_back),

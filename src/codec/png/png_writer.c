@@ -24,7 +24,6 @@ enum {
     MEMORY_FOR_BANDS = 28 * 1024 * 1024,
     SEQUENCE_NUMBER_SIZE = 4,
     MS_IN_SECOND = 1000,
-    ZLIB_HEADER_SIZE = 2,
 };
 
 struct png_writer {
@@ -32,21 +31,20 @@ struct png_writer {
     struct byte_sink *sink;
     struct error *err;
     struct bytes waiting;
-    uint32_t sequence_number; /* of an animation's next chunk */
-    int depth;                /* bits for each index or channel */
+    uint32_t sequence_number; /* An animation's next chunk gets it. */
+    int depth;                /* Each index or channel has so many bits. */
 
-    /* The image or frame that is being written. */
+    /* These describe the image or frame that is being written. */
     const struct pixel_source *source;
-    bool is_later_frame;       /* whose chunks are fdAT, and numbered */
-    struct position band_size; /* narrower than the picture only if one row high */
+    bool is_later_frame;       /* Its chunks are fdAT, and are numbered. */
+    struct position band_size; /* A band that is narrower than the picture is one row high. */
     size_t bands_across, band_count;
     uLong checksum;
 
-    size_t band_bytes; /* that the chunks have room for */
     struct compressor *compressors[MAX_WORKERS];
     struct deflated_band {
-        unsigned char *chunk;
-        size_t data_size, raw_size;
+        struct bytes chunk;
+        size_t raw_size;
         uint32_t checksum;
     } slots[MAX_SLOTS];
 };
@@ -124,38 +122,36 @@ bool png_writer_put_end(struct png_writer *writer)
     return flush(writer);
 }
 
-/* Starts the data of the image's `index`th chunk of pixels, and returns the bytes that took. */
-static size_t number_chunk(const struct png_writer *writer, size_t index, unsigned char *data)
+/* Starts the image's `index`th chunk of pixels, in place of what `chunk` held. */
+static void start_chunk(const struct png_writer *writer, size_t index, struct bytes *chunk)
 {
-    if (!writer->is_later_frame)
-        return 0;
-    png_store_word(data, writer->sequence_number + (uint32_t)index);
-    return SEQUENCE_NUMBER_SIZE;
+    unsigned char start[PNG_CHUNK_HEAD_SIZE + SEQUENCE_NUMBER_SIZE] = {0};
+    png_store_word(start + PNG_CHUNK_HEAD_SIZE, writer->sequence_number + (uint32_t)index);
+    chunk->count = 0;
+    bytes_append(chunk, start, writer->is_later_frame ? sizeof start : PNG_CHUNK_HEAD_SIZE);
 }
 
-static const char *pixel_chunk_type(const struct png_writer *writer)
+static void finish_chunk(const struct png_writer *writer, struct bytes *chunk)
 {
-    return writer->is_later_frame ? "fdAT" : "IDAT";
+    size_t data_size = chunk->count - PNG_CHUNK_HEAD_SIZE;
+    LIST_RESERVE(*chunk, PNG_CHUNK_FRAME_SIZE - PNG_CHUNK_HEAD_SIZE);
+    png_chunk_frame(chunk->items, writer->is_later_frame ? "fdAT" : "IDAT", data_size);
+    chunk->count = PNG_CHUNK_FRAME_SIZE + data_size;
 }
 
 static void make_chunk(struct png_writer *writer, struct job job, const struct band *band)
 {
-    unsigned char *chunk = writer->slots[job.slot].chunk;
-    size_t room = SEQUENCE_NUMBER_SIZE + ZLIB_HEADER_SIZE + deflate_room(writer->band_bytes);
-    if (!chunk)
-        chunk = allocate_unset(PNG_CHUNK_FRAME_SIZE + room, 1);
-    unsigned char *data = chunk + PNG_CHUNK_HEAD_SIZE;
-    size_t data_size = number_chunk(writer, job.index, data);
-    if (!job.index) {
-        data[data_size++] = 0x78; /* deflate with a 32 KiB window */
-        data[data_size++] = 0x9c;
-    }
+    /* It announces deflate with a window of 32 KiB. */
+    static const unsigned char zlib_header[] = {0x78, 0x9c};
+    struct deflated_band *deflated = &writer->slots[job.slot];
+    deflated->raw_size = band_size(band);
+    deflated->checksum = libdeflate_adler32(1, band_start(band), deflated->raw_size);
+    start_chunk(writer, job.index, &deflated->chunk);
+    if (!job.index)
+        bytes_append(&deflated->chunk, zlib_header, sizeof zlib_header);
     bool last = job.index + 1 == writer->band_count;
-    size_t size = band_size(band);
-    uint32_t checksum = libdeflate_adler32(1, band_start(band), size);
-    data_size += compressor_deflate(writer->compressors[job.worker], band, last, data + data_size);
-    png_chunk_frame(chunk, pixel_chunk_type(writer), data_size);
-    writer->slots[job.slot] = (struct deflated_band){chunk, data_size, size, checksum};
+    compressor_deflate(writer->compressors[job.worker], band, last, &deflated->chunk);
+    finish_chunk(writer, &deflated->chunk);
 }
 
 /* Turns a band of indexes into one of bytes that hold several each. */
@@ -190,8 +186,9 @@ static void make_band(void *context, struct job job)
     source->fill(source->context, job.worker, area, plain.rows + 1, band_stride(&plain));
     if (writer->depth < 8)
         narrow_band(&plain, writer->depth);
-    bool has_whole_rows = writer->bands_across == 1;
-    struct band filtered = compressor_filter(compressor, &plain, has_whole_rows);
+    /* The parts of a row must all agree on its filter. */
+    bool may_choose_filter = writer->bands_across == 1 && !source->has_unordered_palette;
+    struct band filtered = compressor_filter(compressor, &plain, may_choose_filter);
     make_chunk(writer, job, &filtered);
 }
 
@@ -201,19 +198,10 @@ static bool write_band(void *context, struct job job)
     const struct deflated_band *band = &writer->slots[job.slot];
     writer->checksum = adler32_combine(writer->checksum, band->checksum, (z_off_t)band->raw_size);
     progress_note(writer->options->progress, (double)(job.index + 1) / (double)writer->band_count);
-    size_t size = band->data_size + PNG_CHUNK_FRAME_SIZE;
     if (writer->sink)
-        return sink_write(writer->sink, band->chunk, size, writer->err);
-    bytes_append(&writer->waiting, band->chunk, size);
+        return sink_write(writer->sink, band->chunk.items, band->chunk.count, writer->err);
+    bytes_append(&writer->waiting, band->chunk.items, band->chunk.count);
     return true;
-}
-
-static void free_chunks(struct png_writer *writer)
-{
-    for (int i = 0; i < MAX_SLOTS; i++) {
-        free(writer->slots[i].chunk);
-        writer->slots[i].chunk = NULL;
-    }
 }
 
 static void plan_bands(struct png_writer *writer)
@@ -227,40 +215,49 @@ static void plan_bands(struct png_writer *writer)
                                           : band_bytes / row_size;
     rows = width < source->width ? 1 : clamp64(rows, 1, source->height);
     writer->band_size = (struct position){width, rows};
-    if ((size_t)(rows * row_size) > writer->band_bytes) {
-        free_chunks(writer);
-        writer->band_bytes = (size_t)(rows * row_size);
-    }
     writer->bands_across = (size_t)ceil_divide(source->width, width);
     writer->band_count = writer->bands_across * (size_t)ceil_divide(source->height, rows);
 }
 
+/* A worker has a compressor, and about one chunk that waits to be written. */
+static int affordable_threads(const struct png_writer *writer)
+{
+    int64_t row_size = 1 + writer->band_size.x * writer->source->pixel_format;
+    size_t band_bytes = (size_t)(writer->band_size.y * row_size);
+    size_t memory_each = compressor_memory(band_bytes, writer->options->small) + band_bytes;
+    return (int)min64(writer->options->threads, MEMORY_FOR_BANDS / (int64_t)memory_each);
+}
+
+/* The checksum of all the bands is known only now, so it gets a chunk of its own. */
+static void put_checksum(struct png_writer *writer)
+{
+    unsigned char checksum[sizeof(uint32_t)];
+    png_store_word(checksum, (uint32_t)writer->checksum);
+    struct bytes *chunk = &writer->slots[0].chunk;
+    start_chunk(writer, writer->band_count, chunk);
+    bytes_append(chunk, checksum, sizeof checksum);
+    finish_chunk(writer, chunk);
+    bytes_append(&writer->waiting, chunk->items, chunk->count);
+}
+
 bool png_writer_put_pixels(struct png_writer *writer, const struct pixel_source *source)
 {
-    const struct encode_options *options = writer->options;
     writer->source = source;
     writer->checksum = 1;
     plan_bands(writer);
-    /* Of the room for a chunk, no picture touches much more than the size of its band. */
-    size_t memory_each = compressor_memory(writer->band_bytes, options->small) + writer->band_bytes;
-    int64_t affordable = MEMORY_FOR_BANDS / (int64_t)memory_each;
-    struct pipeline pipeline = {writer->band_count, (int)min64(options->threads, affordable),
-                                writer, make_band, write_band};
+    struct pipeline pipeline = {writer->band_count, affordable_threads(writer), writer, make_band,
+                                write_band};
     if (!flush(writer))
         return false;
     if (!pipeline_run(&pipeline))
         return false;
-
-    unsigned char ending[SEQUENCE_NUMBER_SIZE + sizeof(uint32_t)];
-    size_t start = number_chunk(writer, writer->band_count, ending);
-    png_store_word(ending + start, (uint32_t)writer->checksum);
-    png_writer_put_chunk(writer, pixel_chunk_type(writer), ending, start + sizeof(uint32_t));
+    put_checksum(writer);
     if (writer->is_later_frame)
         writer->sequence_number += (uint32_t)writer->band_count + 1;
     return true;
 }
 
-/* In seconds. A file has 16 bits for each term, so long ones are reduced. */
+/* Gives seconds. A file has 16 bits for each term, so a long duration's fraction is reduced. */
 static struct ratio delay_of(int64_t duration)
 {
     return duration <= UINT16_MAX ? (struct ratio){duration, MS_IN_SECOND}
@@ -300,7 +297,8 @@ void png_writer_free(struct png_writer *writer)
 {
     if (!writer)
         return;
-    free_chunks(writer);
+    for (int i = 0; i < MAX_SLOTS; i++)
+        free(writer->slots[i].chunk.items);
     for (int i = 0; i < MAX_WORKERS; i++)
         compressor_free(writer->compressors[i]);
     free(writer->waiting.items);

@@ -1,19 +1,40 @@
 /* bit_writer.h: packs codes into bytes, lowest bit first, without a branch. */
 #pragma once
 
+#include "base/memory.h"
+
 #include <stdint.h>
 #include <string.h>
 
-enum {
-    MAX_BITS_AT_ONCE = 56,
-    BIT_WRITER_OVERRUN = 8, /* bytes past the end of its output that a writer may overwrite */
-};
+enum { MAX_BITS_AT_ONCE = 56 };
 
 struct bit_writer {
-    unsigned char *next; /* the first byte that is not complete */
-    uint64_t pending;    /* the bits of that byte */
+    struct bytes *out;   /* Its count lags behind, until settle_bits(). */
+    unsigned char *next; /* This is the first byte that is not complete. */
+    uint64_t pending;    /* These are the bits of that byte. */
     unsigned pending_count;
 };
+
+/* Appends to `out`. */
+static inline struct bit_writer bit_writer_for(struct bytes *out)
+{
+    LIST_RESERVE(*out, 0);
+    return (struct bit_writer){.out = out, .next = out->items + out->count};
+}
+
+/* Counts the complete bytes in the output. */
+static inline void settle_bits(const struct bit_writer *writer)
+{
+    writer->out->count = (size_t)(writer->next - writer->out->items);
+}
+
+/* Bits may be put only where room has been made for them. */
+static inline void reserve_bits(struct bit_writer *writer, size_t count)
+{
+    settle_bits(writer);
+    LIST_RESERVE(*writer->out, count / 8 + 1 + sizeof writer->pending);
+    writer->next = writer->out->items + writer->out->count;
+}
 
 /* `bits` has none set above the lowest `count`, which is at most MAX_BITS_AT_ONCE. */
 static inline void put_bits(struct bit_writer *writer, uint64_t bits, unsigned count)

@@ -93,6 +93,8 @@ static TARGET_AVX2 void write_tokens_avx2(struct bit_writer *out, struct code_bo
 
 void block_write(struct bit_writer *out, const struct tokens *tokens, bool last, uint64_t *scratch)
 {
+    /* A token is put at once, and so is the end. */
+    reserve_bits(out, MAX_BLOCK_HEADER_BITS + (tokens_count(tokens) + 1) * MAX_BITS_AT_ONCE);
     struct symbol_counts counts;
     count_symbols(tokens, &counts);
     struct code_book book;
@@ -107,11 +109,13 @@ void block_write(struct bit_writer *out, const struct tokens *tokens, bool last,
 
 void block_end_band(struct bit_writer *out, bool last)
 {
-    if (last) {
-        pad_to_byte(out);
-        return;
-    }
-    put_bits(out, 0, 3); /* a stored block, and not the last */
+    enum { STORED_HEAD_BITS = 3, STORED_LENGTH_BITS = 32 };
+    reserve_bits(out, STORED_HEAD_BITS + 8 + STORED_LENGTH_BITS);
+    if (!last)
+        put_bits(out, 0, STORED_HEAD_BITS);
     pad_to_byte(out);
-    put_bits(out, 0xffff0000, 32); /* its length, and the complement of that */
+    /* The length is followed by its complement. */
+    if (!last)
+        put_bits(out, 0xffff0000, STORED_LENGTH_BITS);
+    settle_bits(out);
 }

@@ -13,7 +13,8 @@ struct code_lengths {
     uint8_t litlen[LITLEN_SYMBOLS], distance[DISTANCE_SYMBOLS];
 };
 
-enum { MAX_BLOCK_HEADER_SIZE = 300 }; /* bytes, which it may write and then take back */
+/* It needs room for so many, even if it then takes them back. */
+enum { MAX_BLOCK_HEADER_BITS = 2400 };
 
 /* Returns codes made for the counts, or deflate's fixed ones where those give as short a block. */
 struct code_lengths block_header_write(struct bit_writer *out, const struct symbol_counts *counts,

@@ -10,14 +10,14 @@
 enum {
     SAMPLE_PIXELS = 4096,
     SAMPLE_PIXELS_FOR_SMALL = 32768,
-    /* The tables and tokens of each kind of compressor. */
+    /* The tables, tokens and sample of a compressor take about so many bytes. */
     STATE_SIZE = 640 * 1024,
-    STATE_SIZE_FOR_SMALL = 1536 * 1024,
+    STATE_SIZE_FOR_SMALL = 2304 * 1024,
 };
 
 struct compressor {
     struct deflater *deflater;
-    struct small_deflater *small_deflater; /* NULL unless small */
+    struct small_deflater *small_deflater; /* It is NULL unless the file is to be small. */
     size_t sample_pixels;
     unsigned char *sample;
     /* Filtered rows start here, and plain ones a little after. */
@@ -64,21 +64,23 @@ unsigned char *compressor_room_for(struct compressor *compressor, const struct b
 }
 
 struct band compressor_filter(struct compressor *compressor, const struct band *plain,
-                              bool whole_rows)
+                              bool may_choose)
 {
-    /* Filtered indexes suit the fast matcher at times, but a thorough search does better without. */
+    /* Filtered indexes suit the fast matcher at times, but a thorough search does better without.
+     */
     bool is_best_plain = compressor->small_deflater && plain->pixel_size == 1;
     enum row_filter filter = FILTER_NONE;
-    if (whole_rows && !is_best_plain)
+    if (may_choose && !is_best_plain)
         filter = choose_filter(compressor->deflater, plain, compressor->sample_pixels,
                                compressor->sample);
     return filter_band(plain, filter, compressor->rows);
 }
 
-size_t compressor_deflate(struct compressor *compressor, const struct band *filtered, bool last,
-                          unsigned char *out)
+void compressor_deflate(struct compressor *compressor, const struct band *filtered, bool last,
+                        struct bytes *out)
 {
     if (compressor->small_deflater)
-        return small_deflate_band(compressor->small_deflater, filtered, last, out);
-    return deflate_band(compressor->deflater, filtered, last, out);
+        small_deflate_band(compressor->small_deflater, filtered, last, out);
+    else
+        deflate_band(compressor->deflater, filtered, last, out);
 }

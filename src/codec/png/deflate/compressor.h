@@ -1,6 +1,7 @@
 /* compressor.h: one worker's means to filter and deflate bands, kept from one to the next. */
 #pragma once
 
+#include "base/memory.h"
 #include "codec/png/deflate/band.h"
 
 struct compressor;
@@ -13,10 +14,9 @@ size_t compressor_memory(size_t band_size, bool small);
 
 /* Where to put the rows of a band of that shape. The band before is then lost. */
 unsigned char *compressor_room_for(struct compressor *compressor, const struct band *shape);
-/* Filters the band in that room, and overwrites it. Parts of a row must all agree on its filter,
- * so there is a choice only with `whole_rows`. */
+/* Filters the band in that room, and overwrites it. It tries PNG's filters only if `may_choose`. */
 struct band compressor_filter(struct compressor *compressor, const struct band *plain,
-                              bool whole_rows);
-/* Returns the compressed size. `out` has deflate_room(), and `last` ends the stream. */
-size_t compressor_deflate(struct compressor *compressor, const struct band *filtered, bool last,
-                          unsigned char *out);
+                              bool may_choose);
+/* Appends the compressed band to `out`. `last` ends the stream. */
+void compressor_deflate(struct compressor *compressor, const struct band *filtered, bool last,
+                        struct bytes *out);

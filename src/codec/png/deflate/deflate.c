@@ -2,12 +2,12 @@
 
 #include "base/memory.h"
 #include "codec/png/deflate/block.h"
-#include "codec/png/deflate/block_header.h"
 #include "codec/png/deflate/matcher.h"
+#include "codec/png/deflate/symbols.h"
 
 struct deflater {
     struct matcher matcher;
-    size_t position; /* in the band, of the first byte that has no token yet */
+    size_t position; /* The band has tokens up to here. */
     struct tokens tokens;
     uint64_t scratch[MAX_TOKENS];
 };
@@ -15,13 +15,6 @@ struct deflater {
 struct deflater *deflater_new(void)
 {
     return allocate_unset(1, sizeof(struct deflater));
-}
-
-/* No byte takes more than MAX_LITLEN_BITS, even in the shortest and farthest match. The eighth that
- * is left over holds the headers of full blocks. */
-size_t deflate_room(size_t size)
-{
-    return size + size - size / 8 + MAX_BLOCK_HEADER_SIZE + 2 * (size_t)BIT_WRITER_OVERRUN;
 }
 
 static void start_band(struct deflater *deflater, const struct band *band)
@@ -52,17 +45,15 @@ static bool tokenize_block(struct deflater *deflater, const struct band *band)
     return start < size;
 }
 
-size_t deflate_band(struct deflater *deflater, const struct band *band, bool last,
-                    unsigned char *out)
+void deflate_band(struct deflater *deflater, const struct band *band, bool last, struct bytes *out)
 {
-    struct bit_writer writer = {.next = out};
+    struct bit_writer writer = bit_writer_for(out);
     start_band(deflater, band);
     for (bool more = true; more;) {
         more = tokenize_block(deflater, band);
         block_write(&writer, &deflater->tokens, last && !more, deflater->scratch);
     }
     block_end_band(&writer, last);
-    return (size_t)(writer.next - out);
 }
 
 struct deflate_estimate deflate_estimate(struct deflater *deflater, const struct band *band)

@@ -1,6 +1,7 @@
 /* deflate.h: compresses bands that stand alone and join into one raw deflate stream. */
 #pragma once
 
+#include "base/memory.h"
 #include "codec/png/deflate/band.h"
 
 /* Belongs to one thread. What it gives depends on the band alone, and not on the processor. */
@@ -9,11 +10,8 @@ struct deflater;
 /* To be released with free(). */
 struct deflater *deflater_new(void);
 
-/* The room that a band of `size` bytes may need. */
-size_t deflate_room(size_t size);
-/* Returns the compressed size. `last` ends the stream. */
-size_t deflate_band(struct deflater *deflater, const struct band *band, bool last,
-                    unsigned char *out);
+/* Appends the compressed band to `out`. `last` ends the stream. */
+void deflate_band(struct deflater *deflater, const struct band *band, bool last, struct bytes *out);
 
 struct deflate_estimate {
     size_t bits;

@@ -92,15 +92,15 @@ static void write_path(struct small_deflater *deflater, struct bit_writer *write
     }
 }
 
-size_t small_deflate_band(struct small_deflater *deflater, const struct band *band, bool last,
-                          unsigned char *out)
+void small_deflate_band(struct small_deflater *deflater, const struct band *band, bool last,
+                        struct bytes *out)
 {
     band_clear_padding(band);
     match_chains_start(&deflater->chains, band);
     tokens_clear(&deflater->tokens);
     deflater->tokens.word_size = 4;
 
-    struct bit_writer writer = {.next = out};
+    struct bit_writer writer = bit_writer_for(out);
     struct history history = {0};
     for (size_t start = 0; start < band_size(band);) {
         struct path path = choose_path(deflater, &history, band, start);
@@ -110,5 +110,4 @@ size_t small_deflate_band(struct small_deflater *deflater, const struct band *ba
     }
     block_write(&writer, &deflater->tokens, last, deflater->scratch);
     block_end_band(&writer, last);
-    return (size_t)(writer.next - out);
 }
