@@ -121,17 +121,6 @@ ifeq ($(filter __OPTIMIZE__ _FORTIFY_SOURCE -fsanitize=%,$(MACROS) $(CFLAGS)),__
 HARDENING_CFLAGS += -D_FORTIFY_SOURCE=2
 endif
 
-# Most runs call none of these libraries, so the program loads each at its first call. Setting
-# DELAYED to nothing links them in the ordinary way, as other processors and systems do.
-ifeq ($(STATIC)-$(SYSTEM)-$(words $(filter __x86_64__ __LP64__,$(MACROS))),-linux-2)
-DELAYED ?= gif jpeg pcre2-8 png16 utf8proc webp webpdemux yajl zstd
-endif
-ifneq ($(DELAYED),)
-LINKING += delayed_binding
-DELAYED_CALLS := $(BUILD)/delayed_calls.o
-AS_NEEDED := -Wl,--as-needed
-endif
-
 SOURCES := $(filter-out src/platform/%,$(wildcard src/*/*.c src/*/*/*.c src/*/*/*/*.c)) \
 	$(wildcard $(addsuffix /*.c,src/platform $(PLATFORM_FOLDERS))) \
 	$(LINKING:%=src/platform/linking/%.c)
@@ -147,20 +136,8 @@ all: $(BUILD)/tmrender$(EXE) $(BUILD)/tmrender.1
 unit-tests: $(BUILD)/unit-tests
 fault-libraries: $(BUILD)/fail_allocations.so $(BUILD)/fail_calls.so
 
-$(BUILD)/tmrender$(EXE): $(OBJECTS) $(RESOURCES) $(DELAYED_CALLS)
-	$(CC) $(CFLAGS) -pthread $(HARDENING_LDFLAGS) $(LDFLAGS) -o $@ $^ $(AS_NEEDED) $(LIBRARIES) $(LDLIBS)
-
-# This one names every library that it needs, so a package's dependencies can be read from it.
-$(BUILD)/tmrender-undelayed: $(OBJECTS)
+$(BUILD)/tmrender$(EXE): $(OBJECTS) $(RESOURCES)
 	$(CC) $(CFLAGS) -pthread $(HARDENING_LDFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) $(LDLIBS)
-
-$(BUILD)/delayed_functions.inc: tools/list-library-functions Makefile | check-packages
-	@mkdir -p $(@D)
-	$(CC) -shared -nostdlib $(LDFLAGS) -Wl,--trace -o $@.so $(LIBRARIES) >$@.files
-	tools/list-library-functions '$(DELAYED)' $$(cat $@.files) >$@
-
-$(BUILD)/delayed_calls.o: src/platform/linking/delayed_calls.S $(BUILD)/delayed_functions.inc
-	$(CC) -I$(BUILD) $(filter -fcf-protection%,$(CFLAGS)) -c -o $@ $<
 
 $(BUILD)/unit-tests: $(TEST_OBJECTS) $(CORE_OBJECTS)
 	$(CC) $(CFLAGS) -pthread $(HARDENING_LDFLAGS) $(LDFLAGS) -o $@ $^ $(LIBRARIES) \
@@ -256,11 +233,11 @@ dist:
 	git -c tar.umask=022 archive --prefix=tmrender-$(VERSION)/ \
 		--output=$(BUILD)/tmrender-$(VERSION).tar.gz HEAD
 
-deb: all $(BUILD)/tmrender-undelayed
+deb: all
 	rm -rf $(BUILD)/deb
 	$(MAKE) install DESTDIR=$(BUILD)/deb/debian/tmrender PREFIX=/usr \
 		ZSH_COMPLETION_DIR=/usr/share/zsh/vendor-completions
-	packaging/make-deb $(VERSION) $(BUILD)/deb $(BUILD) $(BUILD)/tmrender-undelayed
+	packaging/make-deb $(VERSION) $(BUILD)/deb $(BUILD)
 
 clean:
 	rm -rf $(BUILD)
