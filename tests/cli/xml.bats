@@ -81,7 +81,7 @@ cells_map() {
     renders_like expected.png named.tmx
 }
 
-@test "a fault in an otherwise plain tag is refused" {
+@test "a malformed tag is refused with its line" {
     for tag in '<a b="1" b="2"/>' '<a b="1"c="2"/>' '<a b="<"/>' '<a b=1/>' '<a b/>' '<a / >' '<a></a b="1">' \
         '<a><b></a></b>' '<a></a/>' '</a>' '<>' $'<a b="\1"/>' '<a>]]></a>'; do
         map "$TILES" "$tag" >bad.tmx
@@ -89,7 +89,7 @@ cells_map() {
     done
 }
 
-@test "plain tags may be mixed with any others" {
+@test "tags inside comments and CDATA are only text" {
     map "$TILES" '<group><group name="&amp;"><group><!-- </group> --><![CDATA[ > <layer/> ]]>' \
         "$(layer 1,2/3,4)" '</group ></group></group>' >mixed.tmx
     renders_like expected.png mixed.tmx

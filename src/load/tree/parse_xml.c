@@ -1,13 +1,12 @@
 /* Parses XML with expat. No DTD, entity or URL is ever loaded.
  *
- * Nearly all of a map is plain tags, the white space between them, and the text of cells. Those are
- * read here, because expat takes several times as long. It is given everything else, a tag at a
- * time, so it alone decides what is malformed. */
+ * Most of a map is the text of its cells, and expat would take longer to scan that than the decoder
+ * takes to read it. So expat is given the file up to the end of a <data> or <chunk> tag, and the
+ * plain text after it goes straight to the decoder. */
 #include "base/names.h"
 #include "files/xml.h"
 #include "load/tree/cell_decoder.h"
 #include "load/tree/parsers.h"
-#include "load/tree/plain_tag.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,9 +22,9 @@ struct xml_parser {
     struct node *run;     /* the <data> or <chunk> being decoded */
     struct bytes text;
     int declared_attribute_count;
-    int hidden_depth; /* The innermost open elements, whose start tags expat has not seen. */
-    bool is_in_cdata;
-    uint32_t given_size;    /* It wraps, since expat's count has only 32 bits on some systems. */
+    /* These are places in the bytes that expat has been given. They wrap, since expat's own have
+     * only 32 bits on some systems. */
+    uint32_t given_end, run_tag_end;
     size_t unfinished_size; /* of a tag or comment that expat holds until it ends */
 };
 
@@ -102,6 +101,8 @@ static void begin_run_if_cells(struct xml_parser *parser, struct node *node)
         return;
     end_run(parser);
     parser->run = node;
+    parser->run_tag_end = (uint32_t)XML_GetCurrentByteIndex(parser->expat) +
+                          (uint32_t)XML_GetCurrentByteCount(parser->expat);
     cell_decoder_begin(parser->decoder, data->parent, node, is_chunk ? node : data->parent, data);
 }
 
@@ -135,6 +136,17 @@ static void check_element_name(struct xml_parser *parser, const char *name)
         check_letter_case(parser->document, current_line(parser), name, names);
 }
 
+static void check_start_tag(struct xml_parser *parser, const char *name)
+{
+    if (parser->depth > MAX_NODE_DEPTH)
+        document_fail(parser->document, current_line(parser),
+                      "nesting passes the limit of %d levels", MAX_NESTING);
+    check_tag_size(parser, (size_t)XML_GetCurrentByteCount(parser->expat));
+    int attribute_count = XML_GetSpecifiedAttributeCount(parser->expat) / 2;
+    check_attribute_count(parser->document, current_line(parser), attribute_count);
+    check_element_name(parser, name);
+}
+
 static struct node *add_node(struct xml_parser *parser, const char *name, const char **attributes)
 {
     struct document *document = parser->document;
@@ -148,22 +160,18 @@ static struct node *add_node(struct xml_parser *parser, const char *name, const 
     return node;
 }
 
-static bool gets_node(const struct xml_parser *parser, const char *name)
+static void on_start(void *data, const char *qualified_name, const char **attributes)
 {
-    return !parser->unrecorded_depth && (!parser->run || !strcmp(name, "chunk"));
-}
-
-static void open_element(struct xml_parser *parser, const char *name, const char **attributes)
-{
+    struct xml_parser *parser = data;
     struct document *document = parser->document;
+    const char *name = xml_local_name(qualified_name);
     parser->depth++;
-    if (parser->depth > MAX_NODE_DEPTH)
-        document_fail(document, current_line(parser), "nesting passes the limit of %d levels",
-                      MAX_NESTING);
-    check_element_name(parser, name);
-    if (document->failed)
+    check_start_tag(parser, name);
+    if (document->failed) {
+        XML_StopParser(parser->expat, XML_FALSE);
         return;
-    if (!gets_node(parser, name)) {
+    }
+    if (parser->unrecorded_depth || (parser->run && strcmp(name, "chunk") != 0)) {
         if (!parser->unrecorded_depth && !strcmp(name, "tile"))
             add_tile_element(parser, attributes);
         parser->unrecorded_depth++;
@@ -179,8 +187,10 @@ static void open_element(struct xml_parser *parser, const char *name, const char
     begin_run_if_cells(parser, node);
 }
 
-static void close_element(struct xml_parser *parser)
+static void on_end(void *data, const char *name)
 {
+    (void)name;
+    struct xml_parser *parser = data;
     parser->depth--;
     if (parser->document->failed)
         return;
@@ -195,29 +205,6 @@ static void close_element(struct xml_parser *parser)
         parser->text.count = 0;
     }
     parser->open = parser->open->parent;
-}
-
-static void on_start(void *data, const char *name, const char **attributes)
-{
-    struct xml_parser *parser = data;
-    check_tag_size(parser, (size_t)XML_GetCurrentByteCount(parser->expat));
-    int attribute_count = XML_GetSpecifiedAttributeCount(parser->expat) / 2;
-    check_attribute_count(parser->document, current_line(parser), attribute_count);
-    open_element(parser, xml_local_name(name), attributes);
-    if (parser->document->failed)
-        XML_StopParser(parser->expat, XML_FALSE);
-}
-
-static void on_end(void *data, const char *name)
-{
-    (void)name;
-    close_element(data);
-}
-
-static void on_cdata_edge(void *data)
-{
-    struct xml_parser *parser = data;
-    parser->is_in_cdata = !parser->is_in_cdata;
 }
 
 static void on_text(void *data, const char *text, int length)
@@ -250,87 +237,43 @@ static void report_fault(struct xml_parser *parser)
 
 static void give_to_expat(struct xml_parser *parser, const char *text, size_t size, bool is_last)
 {
-    parser->given_size += (uint32_t)size;
+    parser->given_end += (uint32_t)size;
     if (XML_Parse(parser->expat, text, (int)size, is_last) != XML_STATUS_OK) {
         report_fault(parser);
         return;
     }
     uint32_t parsed_end = (uint32_t)XML_GetCurrentByteIndex(parser->expat);
-    parser->unfinished_size = parser->given_size - parsed_end;
+    parser->unfinished_size = parser->given_end - parsed_end;
     check_tag_size(parser, parser->unfinished_size);
 }
 
-/* expat must know the open elements, to check their end tags. They are given from the outside in.
- */
-static void reveal_elements(struct xml_parser *parser, const struct node *node, int count)
+/* Returns how much of the text, which has a NUL after it, is cells that expat need not see. */
+static size_t give_to_decoder(struct xml_parser *parser, const char *text)
 {
-    if (!count)
-        return;
-    reveal_elements(parser, node->parent, count - 1);
-    const char *tag = arena_format(&parser->document->arena, "<%s>", node->name);
-    XML_SetStartElementHandler(parser->expat, NULL);
-    give_to_expat(parser, tag, strlen(tag), false);
-    XML_SetStartElementHandler(parser->expat, on_start);
+    if (!parser->run || parser->run_tag_end != parser->given_end)
+        return 0;
+    size_t size = strcspn(text, "<&");
+    cell_decoder_add_text(parser->decoder, text, size);
+    parser->skipped_lines += count_lines((const unsigned char *)text, size);
+    return size;
 }
 
-/* Returns where the text of cells, or else the white space that means nothing, ends. */
-static const char *read_plain_text(struct xml_parser *parser, const char *text)
-{
-    const char *end = text;
-    if (!keeps_text(parser))
-        for (; *end == ' ' || *end == '\n' || *end == '\r' || *end == '\t'; end++)
-            parser->skipped_lines += *end == '\n';
-    if (!parser->run || *end == '<')
-        return end;
-    size_t size = strcspn(end, "<&");
-    cell_decoder_add_text(parser->decoder, end, size);
-    parser->skipped_lines += count_lines((const unsigned char *)end, size);
-    return end + size;
-}
-
-/* Returns false if the tag must be left to expat. */
-static bool take_plain_tag(struct xml_parser *parser, struct plain_tag *tag)
-{
-    if (!tag->opens && !(parser->hidden_depth && node_is(parser->open, tag->name)))
-        return false;
-    if (!tag->closes && !gets_node(parser, tag->name))
-        return false;
-    if (tag->opens)
-        open_element(parser, tag->name, tag->attributes);
-    if (tag->closes)
-        close_element(parser);
-    parser->hidden_depth += tag->opens - tag->closes;
-    return true;
-}
-
-/* Reads as much of the text, which ends with a NUL, as expat need not see, and returns the rest. */
-static const char *read_plain_markup(struct xml_parser *parser, const char *text)
-{
-    if (!parser->open || parser->unrecorded_depth || parser->unfinished_size || parser->is_in_cdata)
-        return text;
-    while (!parser->document->failed) {
-        text = read_plain_text(parser, text);
-        struct plain_tag tag;
-        if (*text != '<' || !plain_tag_read(text, &tag))
-            break;
-        if (!take_plain_tag(parser, &tag))
-            break;
-        text += tag.size;
-    }
-    return text;
-}
-
-/* The size of the text up to what may be the end of a tag. expat scans an unfinished tag again with
- * each piece, so no piece is smaller than that, which keeps the work linear. */
+/* The size of the text up to the end of what may be the next <data> or <chunk> tag. A wrong guess
+ * costs only time. expat scans an unfinished tag again with each piece, so no piece is smaller than
+ * that, which keeps the work linear. */
 static size_t next_piece_size(const struct xml_parser *parser, const char *text, size_t size)
 {
-    enum { MAX_SEARCHED = 64 * 1024 };
-    size_t least = parser->unfinished_size;
-    if (size <= least)
-        return size;
-    size_t searched = (size_t)min64((int64_t)(size - least), MAX_SEARCHED);
-    const char *tag_end = memchr(text + least, '>', searched);
-    return tag_end ? (size_t)(tag_end + 1 - text) : least + searched;
+    enum { USUAL_PIECE_SIZE = 64 * 1024 };
+    const char *end =
+        text + min64((int64_t)size, USUAL_PIECE_SIZE + (int64_t)parser->unfinished_size);
+    const char *next = text + min64((int64_t)size, (int64_t)parser->unfinished_size);
+    for (; (next = memchr(next, '<', (size_t)(end - next))); next++) {
+        if (next[1] != 'd' && next[1] != 'c')
+            continue;
+        const char *tag_end = memchr(next, '>', (size_t)(end - next));
+        return (size_t)((tag_end ? tag_end + 1 : end) - text);
+    }
+    return (size_t)(end - text);
 }
 
 /* Parses the buffer from `start` on. */
@@ -341,14 +284,11 @@ static void parse_buffer(struct xml_parser *parser, struct input *input, size_t 
     const char *next = (const char *)input->buffer.items + start;
     const char *end = (const char *)input->buffer.items + input->buffer.count;
     do {
-        next = read_plain_markup(parser, next);
+        next += give_to_decoder(parser, next);
         size_t size = next_piece_size(parser, next, (size_t)(end - next));
         bool is_last = input->ended && next + size == end;
-        if (parser->document->failed || (!size && !is_last))
-            break;
-        reveal_elements(parser, parser->open, parser->hidden_depth);
-        parser->hidden_depth = 0;
-        give_to_expat(parser, next, size, is_last);
+        if (size || is_last)
+            give_to_expat(parser, next, size, is_last);
         next += size;
     } while (next < end && !parser->document->failed);
 }
@@ -402,7 +342,6 @@ void parse_xml(struct document *document, struct input *input)
     parser.expat = xml_parser_new(&parser);
     XML_SetElementHandler(parser.expat, on_start, on_end);
     XML_SetCharacterDataHandler(parser.expat, on_text);
-    XML_SetCdataSectionHandler(parser.expat, on_cdata_edge, on_cdata_edge);
     XML_SetEntityDeclHandler(parser.expat, on_entity_declaration);
     XML_SetAttlistDeclHandler(parser.expat, on_attribute_declaration);
     parse_file(&parser, input);
