@@ -1,5 +1,5 @@
-/* shared_library.h: loads a library on first use. Fonts and SVG pull in dozens of shared objects,
- * which would otherwise slow the start of every run. */
+/* shared_library.h: loads a library on first use. Each shared object that the program is linked
+ * with slows the start of every run, and fonts and SVG pull in dozens. */
 #pragma once
 
 #include <stddef.h>
@@ -9,9 +9,17 @@ struct library_symbol {
     void *address;    /* of the function pointer to fill */
 };
 
+/* A user lists a library's functions in a macro that takes one of these. They declare a struct's
+ * pointers, and give them their first values. */
+#define LIBRARY_POINTER(name) __typeof__(name) *(name);
+#define LIBRARY_POINTER_VALUE(name) .name = IF_LINKED(name),
+/* Some libraries' names are macros, so this expands a name before quoting it. */
+#define LIBRARY_SYMBOL(pointers, name) {LIBRARY_SYMBOL_NAME(name), &(pointers).name},
+#define LIBRARY_SYMBOL_NAME(name) #name
+
 #ifdef TMRENDER_LOADS_NO_LIBRARIES
 
-/* Such a build is linked with the font libraries, and does without the others. */
+/* Such a build is linked with the libraries that have such lists, and does without the others. */
 enum { LOADS_LIBRARIES = 0 };
 #define IF_LINKED(function) (function)
 

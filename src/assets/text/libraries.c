@@ -2,11 +2,10 @@
 
 #include "files/library.h"
 
-#define POINTER(name) .name = IF_LINKED(name),
+struct font_api font_api = {SHAPING_FUNCTIONS(LIBRARY_POINTER_VALUE)
+                                CATALOG_FUNCTIONS(LIBRARY_POINTER_VALUE)};
 
-struct font_api font_api = {SHAPING_FUNCTIONS(POINTER) CATALOG_FUNCTIONS(POINTER)};
-
-#define SYMBOL(name) {#name, &font_api.name},
+#define SYMBOL(name) LIBRARY_SYMBOL(font_api, name)
 
 bool load_shaping_libraries(struct error *err)
 {

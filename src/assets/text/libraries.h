@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "platform/shared_library.h"
 
 #include <fontconfig/fontconfig.h>
 #include <freetype/freetype.h>
@@ -56,10 +57,9 @@
     X(FcPatternGetCharSet)                                                                         \
     X(FcCharSetHasChar)
 
-#define DECLARE_POINTER(name) __typeof__(name) *(name);
 extern struct font_api {
-    SHAPING_FUNCTIONS(DECLARE_POINTER)
-    CATALOG_FUNCTIONS(DECLARE_POINTER)
+    SHAPING_FUNCTIONS(LIBRARY_POINTER)
+    CATALOG_FUNCTIONS(LIBRARY_POINTER)
 } font_api;
 
 /* Each may be called again, from any thread. */

@@ -1,6 +1,7 @@
 /* Reads a world: the maps that it lists, and those that its patterns find. */
 #include "base/dictionary.h"
 #include "base/stated_limits.h"
+#include "files/library.h"
 #include "files/path.h"
 #include "files/references.h"
 #include "load/file_kind.h"
@@ -13,6 +14,32 @@
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
+
+#define PCRE2_FUNCTIONS(X)                                                                         \
+    X(pcre2_code_free)                                                                             \
+    X(pcre2_compile)                                                                               \
+    X(pcre2_get_error_message)                                                                     \
+    X(pcre2_get_ovector_pointer)                                                                   \
+    X(pcre2_match)                                                                                 \
+    X(pcre2_match_context_create)                                                                  \
+    X(pcre2_match_context_free)                                                                    \
+    X(pcre2_match_data_create_from_pattern)                                                        \
+    X(pcre2_match_data_free)                                                                       \
+    X(pcre2_pattern_info)                                                                          \
+    X(pcre2_set_callout)                                                                           \
+    X(pcre2_set_heap_limit)                                                                        \
+    X(pcre2_set_match_limit)
+#define SYMBOL(name) LIBRARY_SYMBOL(pcre2, name)
+
+static struct {
+    PCRE2_FUNCTIONS(LIBRARY_POINTER)
+} pcre2 = {PCRE2_FUNCTIONS(LIBRARY_POINTER_VALUE)};
+
+static bool load_pcre2(struct error *err)
+{
+    static const struct library_symbol symbols[] = {PCRE2_FUNCTIONS(SYMBOL){NULL, NULL}};
+    return !LOADS_LIBRARIES || library_load("libpcre2-8.so.0", "libpcre2-8-0", symbols, err);
+}
 
 /* Ample for a file name, and small enough that a runaway expression fails at once. */
 enum { MATCH_LIMIT = 100000, HEAP_LIMIT_KIB = 16384, CAPTURE_COUNT = 2 };
@@ -120,13 +147,13 @@ static int64_t place_on_axis(struct document *document, const char *name, const 
 static void add_matching_maps(struct world_reader *reader, struct pattern pattern)
 {
     struct document *document = reader->document;
-    pcre2_match_data *match = pcre2_match_data_create_from_pattern(pattern.code, NULL);
-    pcre2_match_context *limits = pcre2_match_context_create(NULL);
+    pcre2_match_data *match = pcre2.pcre2_match_data_create_from_pattern(pattern.code, NULL);
+    pcre2_match_context *limits = pcre2.pcre2_match_context_create(NULL);
     if (!match || !limits)
         memory_exhausted();
-    pcre2_set_match_limit(limits, MATCH_LIMIT);
-    pcre2_set_heap_limit(limits, HEAP_LIMIT_KIB);
-    pcre2_set_callout(limits, count_step, reader);
+    pcre2.pcre2_set_match_limit(limits, MATCH_LIMIT);
+    pcre2.pcre2_set_heap_limit(limits, HEAP_LIMIT_KIB);
+    pcre2.pcre2_set_callout(limits, count_step, reader);
     if (!reader->names) {
         reader->loader->pattern_folder = path_folder(document->model, document->base);
         reader->names = file_list_folder(&document->arena, reader->loader->files,
@@ -136,13 +163,13 @@ static void add_matching_maps(struct world_reader *reader, struct pattern patter
     for (const char **names = reader->names; *names && !document->failed; names++) {
         int result = count_step(NULL, reader);
         if (!result)
-            result = pcre2_match(pattern.code, (PCRE2_SPTR)*names, PCRE2_ZERO_TERMINATED, 0, 0,
-                                 match, limits);
+            result = pcre2.pcre2_match(pattern.code, (PCRE2_SPTR)*names, PCRE2_ZERO_TERMINATED, 0,
+                                       0, match, limits);
         if (result < 0 && result != PCRE2_ERROR_NOMATCH)
             document_fail(document, pattern.node->line,
                           "the pattern passes the match limit on '%s'; simplify its regexp",
                           *names);
-        const PCRE2_SIZE *captures = pcre2_get_ovector_pointer(match);
+        const PCRE2_SIZE *captures = pcre2.pcre2_get_ovector_pointer(match);
         /* Tiled does not list hidden files, such as the "._map.tmx" that macOS leaves. */
         if (result < 0 || **names == '.')
             continue;
@@ -155,15 +182,15 @@ static void add_matching_maps(struct world_reader *reader, struct pattern patter
         };
         add_map(reader, pattern.node, *names, position);
     }
-    pcre2_match_context_free(limits);
-    pcre2_match_data_free(match);
+    pcre2.pcre2_match_context_free(limits);
+    pcre2.pcre2_match_data_free(match);
 }
 
 /* Why Tiled drops the pattern, or NULL. */
 static const char *pattern_flaw(struct document *document, struct pattern pattern)
 {
     uint32_t capture_count;
-    pcre2_pattern_info(pattern.code, PCRE2_INFO_CAPTURECOUNT, &capture_count);
+    pcre2.pcre2_pattern_info(pattern.code, PCRE2_INFO_CAPTURECOUNT, &capture_count);
     if (capture_count != CAPTURE_COUNT)
         return "its regexp needs exactly two captures";
     if (!pattern.multiplier.x || !pattern.multiplier.y)
@@ -177,6 +204,11 @@ static const char *pattern_flaw(struct document *document, struct pattern patter
 static void read_pattern(struct world_reader *reader, const struct node *node)
 {
     struct document *document = reader->document;
+    struct error failure;
+    if (!load_pcre2(&failure)) {
+        document_fail(document, node->line, "to read a pattern, %s", failure.message);
+        return;
+    }
     const char *expression = node_string(node, "regexp", "");
     int fault;
     PCRE2_SIZE fault_offset;
@@ -185,12 +217,12 @@ static void read_pattern(struct world_reader *reader, const struct node *node)
     pattern.multiplier.y = node_integer(document, node, "multiplierY", 1);
     pattern.offset.x = node_integer(document, node, "offsetX", 0);
     pattern.offset.y = node_integer(document, node, "offsetY", 0);
-    pattern.code = pcre2_compile((PCRE2_SPTR)expression, PCRE2_ZERO_TERMINATED,
-                                 PCRE2_UTF | PCRE2_MATCH_INVALID_UTF | PCRE2_AUTO_CALLOUT, &fault,
-                                 &fault_offset, NULL);
+    pattern.code = pcre2.pcre2_compile((PCRE2_SPTR)expression, PCRE2_ZERO_TERMINATED,
+                                       PCRE2_UTF | PCRE2_MATCH_INVALID_UTF | PCRE2_AUTO_CALLOUT,
+                                       &fault, &fault_offset, NULL);
     if (!pattern.code) {
         PCRE2_UCHAR reason[256];
-        pcre2_get_error_message(fault, reason, sizeof reason);
+        pcre2.pcre2_get_error_message(fault, reason, sizeof reason);
         document_fail(document, node->line, "bad regexp '%s': %s", expression,
                       (const char *)reason);
         return;
@@ -201,7 +233,7 @@ static void read_pattern(struct world_reader *reader, const struct node *node)
              node->line, flaw);
     else
         add_matching_maps(reader, pattern);
-    pcre2_code_free(pattern.code);
+    pcre2.pcre2_code_free(pattern.code);
 }
 
 const void *read_world(struct loader *loader, struct document *document)

@@ -2,6 +2,7 @@
 
 #include "base/base64.h"
 #include "base/stated_limits.h"
+#include "files/library.h"
 #include "load/tree/csv_numbers.h"
 
 #include <inttypes.h>
@@ -23,10 +24,31 @@ enum compression { UNCOMPRESSED, ZLIB, GZIP, ZSTD };
 static const char *const encoding_names[] = {"xml", "csv", "base64", NULL};
 static const char *const compression_names[] = {"none", "zlib", "gzip", "zstd", NULL};
 
+#define ZSTD_FUNCTIONS(X)                                                                          \
+    X(ZSTD_DCtx_setParameter)                                                                      \
+    X(ZSTD_createDStream)                                                                          \
+    X(ZSTD_decompressStream)                                                                       \
+    X(ZSTD_freeDStream)                                                                            \
+    X(ZSTD_getErrorCode)                                                                           \
+    X(ZSTD_getErrorName)                                                                           \
+    X(ZSTD_initDStream)                                                                            \
+    X(ZSTD_isError)
+#define SYMBOL(name) LIBRARY_SYMBOL(zstd, name)
+
+static struct {
+    ZSTD_FUNCTIONS(LIBRARY_POINTER)
+} zstd = {ZSTD_FUNCTIONS(LIBRARY_POINTER_VALUE)};
+
+static bool load_zstd(struct error *err)
+{
+    static const struct library_symbol symbols[] = {ZSTD_FUNCTIONS(SYMBOL){NULL, NULL}};
+    return !LOADS_LIBRARIES || library_load("libzstd.so.1", "libzstd1", symbols, err);
+}
+
 struct cell_decoder {
     struct document *document;
     z_stream inflater; /* zeroed until it is needed */
-    ZSTD_DStream *zstd;
+    ZSTD_DStream *zstd_stream;
     struct bytes held;
     uint32_t *gids; /* It has BUFFER_SIZE bytes, from the first run on. */
     struct run_state {
@@ -67,8 +89,8 @@ void fail_in_layer(struct document *document, const struct node *layer, int line
 static void release(void *data)
 {
     struct cell_decoder *decoder = data;
-    if (decoder->zstd)
-        ZSTD_freeDStream(decoder->zstd);
+    if (decoder->zstd_stream)
+        zstd.ZSTD_freeDStream(decoder->zstd_stream);
     inflateEnd(&decoder->inflater);
     free(decoder->gids);
     free(decoder->held.items);
@@ -87,15 +109,26 @@ static void fail_past_limit(struct cell_decoder *decoder)
     FAIL_RUN(decoder, "the map passes the limit of %" PRId64 " stored cells", MAX_CELLS);
 }
 
+static void reset_zstd(struct cell_decoder *decoder)
+{
+    if (!decoder->zstd_stream) {
+        struct error failure;
+        if (!load_zstd(&failure)) {
+            FAIL_RUN(decoder, "to read zstd data, %s", failure.message);
+            return;
+        }
+        decoder->zstd_stream = zstd.ZSTD_createDStream();
+    }
+    if (!decoder->zstd_stream)
+        memory_exhausted();
+    zstd.ZSTD_initDStream(decoder->zstd_stream);
+    zstd.ZSTD_DCtx_setParameter(decoder->zstd_stream, ZSTD_d_windowLogMax, MAX_ZSTD_WINDOW_LOG);
+}
+
 static void reset_decompressor(struct cell_decoder *decoder)
 {
     if (decoder->run.compression == ZSTD) {
-        if (!decoder->zstd)
-            decoder->zstd = ZSTD_createDStream();
-        if (!decoder->zstd)
-            memory_exhausted();
-        ZSTD_initDStream(decoder->zstd);
-        ZSTD_DCtx_setParameter(decoder->zstd, ZSTD_d_windowLogMax, MAX_ZSTD_WINDOW_LOG);
+        reset_zstd(decoder);
     } else if (decoder->run.compression != UNCOMPRESSED) {
         z_stream *stream = &decoder->inflater;
         if (stream->state)
@@ -279,14 +312,14 @@ static void zstd_step(struct cell_decoder *decoder, ZSTD_inBuffer *in, ZSTD_outB
     ZSTD_inBuffer offered = *in;
     if (!decoder->run.within_stream)
         offered.size = in->pos + 1;
-    size_t result = ZSTD_decompressStream(decoder->zstd, out, &offered);
+    size_t result = zstd.ZSTD_decompressStream(decoder->zstd_stream, out, &offered);
     in->pos = offered.pos;
     decoder->run.within_stream = result;
-    if (ZSTD_getErrorCode(result) == ZSTD_error_frameParameter_windowTooLarge)
+    if (zstd.ZSTD_getErrorCode(result) == ZSTD_error_frameParameter_windowTooLarge)
         FAIL_RUN(decoder, "the zstd data's window passes the limit of %d MiB",
                  1 << (MAX_ZSTD_WINDOW_LOG - 20));
-    else if (ZSTD_isError(result))
-        FAIL_RUN(decoder, "the zstd data is damaged: %s", ZSTD_getErrorName(result));
+    else if (zstd.ZSTD_isError(result))
+        FAIL_RUN(decoder, "the zstd data is damaged: %s", zstd.ZSTD_getErrorName(result));
 }
 
 /* Returns NULL if nothing is wrong. */
