@@ -97,7 +97,7 @@ static void sum_running(uint32_t *sums, const uint32_t *pixels, ptrdiff_t stride
         sums[i] += sums[i - 4];
 }
 
-/* One channel at an edge: the sum of the whole columns before it, and the part of the next. */
+/* For one channel, these sum the whole columns before an edge, and the part of the next. */
 struct edge_sum {
     uint32_t columns;
     int64_t part;
@@ -133,13 +133,13 @@ static void average_between(uint32_t *out, const struct summed_row *row, size_t 
     }
 }
 
-/* Channels in 16-bit lanes. */
+/* Spreads a pixel's channels into 16-bit lanes. */
 static inline uint64_t widen(uint32_t pixel)
 {
     return (pixel | (uint64_t)pixel << 24) & 0x00ff00ff00ff00ffU;
 }
 
-/* `share` of `b`, out of 256. */
+/* Mixes two widened pixels, taking `share` out of 256 from `b`. */
 static inline uint64_t mix_wide(uint64_t a, uint64_t b, uint64_t share)
 {
     return (a * (256 - share) + b * share + 0x0080008000800080U) >> 8 & 0x00ff00ff00ff00ffU;
@@ -152,8 +152,9 @@ uint32_t interpolate_pixel(const struct sprite *sprite, struct point at)
     uint64_t across = (uint64_t)x & 255, down = (uint64_t)y & 255;
     const uint32_t *upper = sprite->pixels + (y >> 8) * sprite->width + (x >> 8);
     const uint32_t *lower = upper + (down ? sprite->width : 0);
-    uint64_t mixed = mix_wide(mix_wide(widen(upper[0]), widen(upper[across > 0]), across),
-                              mix_wide(widen(lower[0]), widen(lower[across > 0]), across), down);
+    uint64_t upper_mix = mix_wide(widen(upper[0]), widen(upper[across > 0]), across);
+    uint64_t lower_mix = mix_wide(widen(lower[0]), widen(lower[across > 0]), across);
+    uint64_t mixed = mix_wide(upper_mix, lower_mix, down);
     return (uint32_t)(mixed | mixed >> 24);
 }
 

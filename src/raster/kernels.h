@@ -7,18 +7,18 @@
 #include "raster/surface.h"
 #include "scene/sprite.h"
 
-/* The source pixels that make one output pixel, along one axis. */
+/* Taps are the source pixels that make one output pixel, along one axis. */
 struct taps {
     int64_t first, last;
-    uint32_t first_weight, last_weight; /* if there is one pixel, both are its weight */
+    uint32_t first_weight, last_weight; /* If there is only one pixel, both are its weight. */
 };
 
-/* A row of sums of source columns, four channels to each, and how to weigh them. */
+/* This holds the sums of some source columns, four channels to each, and says how to weigh them. */
 struct weighted_row {
     const uint32_t *sums;
-    int64_t left;     /* the column that `sums` starts with */
-    uint32_t between; /* the weight of a column that is neither first nor last */
-    uint64_t total;   /* of all the weights in one output pixel, across and down */
+    int64_t left;     /* `sums` starts with this column. */
+    uint32_t between; /* A column that is neither the first tap nor the last has this weight. */
+    uint64_t total;   /* The weights in one output pixel, across and down, add up to this. */
 };
 
 static inline uint32_t tap_weight(struct taps taps, int64_t place, uint32_t between)
@@ -31,7 +31,7 @@ static inline uint32_t tap_weight(struct taps taps, int64_t place, uint32_t betw
 /* Adds the tapped columns from `first` to `last` to `sums`. */
 void add_taps(struct weighted_row row, struct taps taps, int64_t first, int64_t last,
               uint64_t sums[4]);
-/* Each of `sums` over `total`, rounded to nearest. */
+/* Makes a pixel by dividing each of `sums` by `total`, and rounding to nearest. */
 uint32_t mean_pixel(const uint64_t sums[4], uint64_t total);
 
 /* Up to this total of weights, doubles hold every sum exactly, and the half that is added before
@@ -41,36 +41,36 @@ uint32_t mean_pixel(const uint64_t sums[4], uint64_t total);
 /* Within these limits a weight, and a column's plain sum, each fit a signed 16-bit lane. */
 enum { MAX_SUMMED_ROWS = 128, MAX_ROW_WEIGHT = INT16_MAX };
 
-/* How to weigh some rows. If there is only one, it gets `first` and `last` together. */
+/* These weigh `count` rows. If there is only one, it gets `first` and `last` together. */
 struct row_weights {
     int64_t count;
     uint32_t first, between, last;
 };
 
-/* One of several blocks that lie side by side. Sums have four channels, and may wrap round. */
+/* Summed blocks lie side by side. Their sums have four channels, and may wrap round. */
 struct summed_block {
-    uint32_t before[4];   /* the sum of all the blocks to its left */
-    const uint32_t *sums; /* as sum_running() makes them */
+    uint32_t before[4];   /* This is the sum of all the blocks to the left. */
+    const uint32_t *sums; /* sum_running() makes these. */
 };
 
-/* Where one output pixel ends and the next starts. */
+/* An edge is where one output pixel ends and the next starts, within some column of a block. */
 struct pixel_edge {
     uint32_t block, column;
-    uint32_t weight; /* of the part of that column that is left of the edge */
+    uint32_t weight; /* The part of the column that is left of the edge weighs this much. */
 };
 
-/* The sums of some or all of the source rows of one output row. From one edge to the next they add
- * up to less than 2^31. */
+/* This holds the sums of some or all of the source rows of one output row. From one edge to the
+ * next they add up to less than 2^31. */
 struct summed_row {
     const struct summed_block *blocks;
-    const struct pixel_edge *edges; /* one more than there are pixels */
-    double between;                 /* the weight of a whole column */
-    uint64_t total;                 /* of one pixel's weights; at most MAX_TOTAL_IN_DOUBLES */
-    double *partial_sums;           /* four for each pixel */
-    bool continues;                 /* `partial_sums` holds the sums of earlier source rows */
+    const struct pixel_edge *edges; /* There is one more edge than there are pixels. */
+    double between;                 /* A whole column has this weight. */
+    uint64_t total;       /* One pixel's weights add up to this, at most MAX_TOTAL_IN_DOUBLES. */
+    double *partial_sums; /* Each pixel has four. */
+    bool continues;       /* `partial_sums` holds the sums of earlier source rows. */
 };
 
-/* A line through a sprite, whose place `x` is at start + x * step. */
+/* A line through a sprite has its place `x` at start + x * step. */
 struct sprite_line {
     const struct sprite *sprite;
     struct point start, step;
@@ -82,7 +82,7 @@ static inline struct point sprite_line_at(struct sprite_line line, int64_t x)
                           line.start.y + (double)x * line.step.y};
 }
 
-/* The bilinear mix of the pixels round `at`, which is within the sprite, in steps of 1/256. */
+/* Mixes the pixels round `at`, which is within the sprite, bilinearly and in steps of 1/256. */
 uint32_t interpolate_pixel(const struct sprite *sprite, struct point at);
 
 enum { SPARE_COVERS = 3 };
@@ -91,7 +91,7 @@ struct kernels {
     void (*over)(uint32_t *out, const uint32_t *source, size_t count);
     /* Draws one pixel over each of `out`. */
     void (*paint)(uint32_t *out, uint32_t pixel, size_t count);
-    /* The same, with the pixel scaled by each one's `cover`, out of 255. */
+    /* Does the same, with the pixel scaled by each one's `cover`, out of 255. */
     void (*paint_masked)(uint32_t *out, uint32_t pixel, const uint8_t *cover, size_t count);
     /* Raises the cover of each pixel of `area` to what the line gives it. `cover` is at the area's
      * top-left, and SPARE_COVERS more bytes must follow the end of each row. */
@@ -109,23 +109,23 @@ struct kernels {
     /* Makes a pixel between each two edges. With no `out`, it leaves their sums in the row's
      * `partial_sums`. */
     void (*average_between)(uint32_t *out, const struct summed_row *row, size_t count);
-    /* interpolate_pixel() at `count` places from `first` on. */
+    /* Applies interpolate_pixel() at `count` places from `first` on. */
     void (*interpolate)(uint32_t *out, struct sprite_line line, int64_t first, size_t count);
-    /* Opaque pixels to three bytes each. */
+    /* Packs opaque pixels into three bytes each. */
     void (*pack_rgb)(unsigned char *out, const uint32_t *pixels, size_t count);
-    /* To four bytes each, with straight alpha. */
+    /* Packs pixels into four bytes each, with straight alpha. */
     void (*pack_rgba)(unsigned char *out, const uint32_t *pixels, size_t count);
 };
 
 extern const struct kernels portable_kernels;
-/* NULL unless use_avx2(). */
+/* Returns NULL unless use_avx2() is true. */
 const struct kernels *avx2_kernels(void);
-/* The fastest that may be used. */
+/* Returns the fastest kernels that may be used. */
 const struct kernels *chosen_kernels(void);
 
 typedef void (*row_kernel)(uint32_t *out, const uint32_t *source, size_t count);
 
-/* The body of every blit, inlined round each instruction set's row kernels. */
+/* This is the body of every blit, inlined round each instruction set's row kernels. */
 ALWAYS_INLINE void blit_rows(uint32_t *out, ptrdiff_t stride, const struct sprite *sprite,
                              struct rect part, row_kernel copy, row_kernel over)
 {
@@ -133,7 +133,8 @@ ALWAYS_INLINE void blit_rows(uint32_t *out, ptrdiff_t stride, const struct sprit
     ptrdiff_t width = sprite->width;
     const uint32_t *source = sprite->pixels + part.top * width;
     for (int64_t y = part.top; y < part.bottom; y++) {
-        int64_t start = max64(rows[y].start, part.left), end = min64(rows[y].end, part.right);
+        int64_t start = max64(rows[y].start, part.left);
+        int64_t end = min64(rows[y].end, part.right);
         if (start < end) {
             uint32_t *to = out + (y - part.top) * stride + (start - part.left);
             if (rows[y].opaque)

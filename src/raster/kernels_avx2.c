@@ -20,14 +20,14 @@ static inline TARGET_AVX2 void store(void *to, __m256i value)
     _mm256_storeu_si256(to, value);
 }
 
-/* A mask of the first `count` lanes. */
+/* Returns a mask of the first `count` lanes. */
 static inline TARGET_AVX2 __m256i first_lanes(size_t count)
 {
     return _mm256_cmpgt_epi32(_mm256_set1_epi32((int)count),
                               _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7));
 }
 
-/* a*b/255, rounded to nearest, in 16-bit lanes. */
+/* Returns a*b/255, rounded to nearest, in 16-bit lanes. */
 static inline TARGET_AVX2 __m256i scale_words(__m256i a, __m256i b)
 {
     __m256i product = _mm256_add_epi16(_mm256_mullo_epi16(a, b), _mm256_set1_epi16(128));
@@ -55,7 +55,8 @@ static inline TARGET_AVX2 void copy(uint32_t *out, const uint32_t *source, size_
     }
     for (size_t i = 0; i + LANES < count; i += LANES) {
         __m256i pixels = load(source + i);
-        __asm__("" : "+x"(pixels)); /* keeps the compiler from calling memcpy for so short a row */
+        /* This keeps the compiler from calling memcpy() for so short a row. */
+        __asm__("" : "+x"(pixels));
         store(out + i, pixels);
     }
     store(out + count - LANES, load(source + count - LANES));
@@ -127,7 +128,7 @@ static TARGET_AVX2 void paint_masked(uint32_t *out, uint32_t pixel, const uint8_
     store(out, blend(scale_by_covers(source, covers), load(out)));
 }
 
-/* cover_of_pixel(), for four pixels in a row. */
+/* This is cover_of_pixel() for four pixels in a row. */
 static inline TARGET_AVX2 __m128i cover_of_four(const struct stroked_line *line, __m256d across,
                                                 double down)
 {
@@ -199,7 +200,7 @@ static inline TARGET_AVX2 __m256d weigh(struct weighted_row row, int64_t column,
     return _mm256_mul_pd(_mm256_cvtepi32_pd(sums), _mm256_set1_pd(weight));
 }
 
-/* What turns four sums, whose weights add up to some total, into their means. */
+/* A divisor turns four sums, whose weights add up to some total, into their means. */
 struct divisor {
     __m256d rounding, reciprocal;
 };
@@ -287,7 +288,7 @@ static TARGET_AVX2 void sum_running(uint32_t *sums, const uint32_t *pixels, ptrd
         sums[4 * x + i] = sums[4 * x + i % 4] + rest[i];
 }
 
-/* At an edge: the sum of the whole columns before it, and the weighted part of the next. */
+/* These sum the whole columns before an edge, and the weighted part of the next. */
 struct edge_sums {
     __m128i columns;
     __m256d part;
@@ -329,7 +330,7 @@ static inline TARGET_AVX2 void average_in_doubles(uint32_t *out, const struct su
 /* Up to this total of weights, a pixel's sums fit a signed 32-bit lane. */
 enum { MAX_TOTAL_IN_WORDS = INT32_MAX / 256 };
 
-/* The weighted sums of all that is left of each of two edges. They may wrap round. */
+/* Returns the weighted sums of all that is left of each of two edges. They may wrap round. */
 static inline TARGET_AVX2 __m256i sums_left_of(const struct summed_block *blocks,
                                                const struct pixel_edge edges[2], __m256i between)
 {
@@ -394,7 +395,7 @@ static TARGET_AVX2 void average_between(uint32_t *out, const struct summed_row *
     average_in_doubles(out, &rest, count);
 }
 
-/* One coordinate of eight places, in 256ths of a pixel from the first centre. */
+/* Returns one coordinate of eight places, in 256ths of a pixel from the first centre. */
 static inline TARGET_AVX2 __m256i locate(const __m256d places[2], double start, double step,
                                          int64_t length)
 {
@@ -410,7 +411,7 @@ static inline TARGET_AVX2 __m256i locate(const __m256d places[2], double start, 
                             _mm256_set1_epi32((int)(length - 1) * 256));
 }
 
-/* `share` of `b`, out of 256, in 16-bit lanes. */
+/* Mixes 16-bit lanes, taking `share` out of 256 from `b`. */
 static inline TARGET_AVX2 __m256i mix_words(__m256i a, __m256i b, __m256i share)
 {
     __m256i sum = _mm256_add_epi16(_mm256_slli_epi16(a, 8),
@@ -418,7 +419,7 @@ static inline TARGET_AVX2 __m256i mix_words(__m256i a, __m256i b, __m256i share)
     return _mm256_srli_epi16(_mm256_add_epi16(sum, _mm256_set1_epi16(128)), 8);
 }
 
-/* The same for whole pixels, with a share for each. */
+/* Mixes whole pixels, with a share for each. */
 static inline TARGET_AVX2 __m256i mix(__m256i a, __m256i b, __m256i share)
 {
     __m256i low = _mm256_set1_epi16(0xff);
@@ -454,9 +455,9 @@ static inline TARGET_AVX2 __m256i mix_with_next(const uint32_t *pixels,
 
 enum { PLACES_IN_BATCH = 64 };
 
-/* For some places on a line: the top-left one of the four pixels round each, and the shares of
- * those to its right and below. A place in the last column or row takes the pixel before as its
- * first, with no share, so that all four are within the sprite. */
+/* For each of some places on a line, these give the top-left one of the four pixels round it, and
+ * the shares of those to its right and below. A place in the last column or row takes the pixel
+ * before as its first, with no share, so that all four are within the sprite. */
 struct neighborhoods {
     int32_t offsets[PLACES_IN_BATCH], across[PLACES_IN_BATCH], down[PLACES_IN_BATCH];
 };

@@ -12,8 +12,8 @@ enum {
     TINY_BLOCK_PIXELS = 16,
     BLOCKS_PER_TABLE_STACK = 256,
     PROJECTED_BAND_ROWS = 32,
-    HEAVY_SHRINK = 16,              /* canvas pixels to an output pixel */
-    WORK_IN_BAND = 4 * 1024 * 1024, /* canvas pixels */
+    HEAVY_SHRINK = 16,              /* in canvas pixels to one of the output */
+    WORK_IN_BAND = 4 * 1024 * 1024, /* in canvas pixels */
     MAX_HELD_PIXELS = 256 * 1024,
 };
 
@@ -89,7 +89,7 @@ static void fill(void *context, int worker, struct rect area, unsigned char *out
         picture_draw_packed(picture, worker, area, out, stride);
 }
 
-/* 0 unless the output of each block is whole pixels that depend on that block alone. */
+/* Returns 0 unless the output of each block is whole pixels that depend on that block alone. */
 static int64_t scaled_block_side(int64_t side, struct ratio scale, enum filter filter)
 {
     bool interpolates = filter == FILTER_SMOOTH && scale.numerator > scale.denominator;

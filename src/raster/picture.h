@@ -13,6 +13,6 @@ void picture_free(struct picture *picture);
 
 /* The source lasts as long as the picture. */
 const struct pixel_source *picture_source(const struct picture *picture);
-/* True only if all of `area`, in output pixels, is transparent. It is quick, however large that
- * is. `worker` is as for the source's fill(). */
+/* Returns true only if all of `area`, in output pixels, is transparent. It is quick, however large
+ * that is. `worker` is as for the source's fill(). */
 bool picture_is_clear(struct picture *picture, int worker, struct rect area);

@@ -7,26 +7,34 @@
 #include "raster/painter.h"
 #include "raster/picture.h"
 
+struct picture_worker {
+    struct painter *painter;
+    uint32_t *patch;
+};
+
 struct picture {
     struct pixel_source source;
     const struct scene *scene;
     const struct kernels *kernels;
     int threads;
-    struct picture_worker {
-        struct painter *painter;
-        uint32_t *patch;
-    } workers[MAX_WORKERS];
-    struct color_set *palette; /* of premultiplied pixels; NULL unless the source is indexed */
+    struct picture_worker workers[MAX_WORKERS];
+    struct color_set *palette; /* If the source is indexed, this has its premultiplied colours. */
+
     struct block_index index;
-    struct position block_size; /* output pixels; 0 unless blocks scale to whole ones */
-    struct rect blocks;         /* the index's area, in output pixels, if they do */
-    /* The table: the finished bytes of the stacks that are worth keeping. NULL if there is none. */
-    unsigned char **stack_bytes;
-    unsigned char *table;
-    struct block_filter *block_filter; /* NULL unless it shrinks the picture in place of a table */
-    struct surface whole; /* all of a small, shrunken picture; its pixels are otherwise NULL */
+    /* If blocks scale to whole output pixels, these are a block's size and the index's area in
+     * those pixels. Otherwise the size is 0. */
+    struct position block_size;
+    struct rect blocks;
+
+    /* The picture is filled from the first of these three that it has, or else by a painter. */
+    struct surface whole; /* This holds all of a small, shrunken picture. */
+    unsigned char *table; /* This holds the finished bytes of the stacks that are worth keeping. */
+    struct block_filter *block_filter;
+
+    unsigned char **stack_bytes; /* Each stack has its place in the table here, or NULL. */
 };
 
+/* Returns the worker's painter and patch, which are made when it first asks. */
 struct picture_worker *picture_worker(struct picture *picture, int worker);
 /* Converts pixels to the source's pixel format. */
 void picture_pack_row(const struct picture *picture, const uint32_t *pixels, size_t count,
@@ -34,7 +42,7 @@ void picture_pack_row(const struct picture *picture, const uint32_t *pixels, siz
 /* Draws `area` by the general path, and packs it in the source's pixel format. */
 void picture_draw_packed(struct picture *picture, int worker, struct rect area, unsigned char *out,
                          size_t stride);
-/* The output pixels of a block, which may be cut short, or start before the picture. */
+/* Returns the output pixels of a block, which may be cut short, or start before the picture. */
 struct rect picture_block_area(const struct picture *picture, struct position block);
 
 /* color_scan.c: looks at the whole picture if that is held, and else at each stack, to set the

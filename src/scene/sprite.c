@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { CLEAR_GROUP = 8 }; /* transparent pixels that are passed over at once */
+enum { CLEAR_GROUP = 8 }; /* This many transparent pixels are passed over at once. */
 
 struct sprite_cache {
     struct arena *arena;
@@ -34,7 +34,8 @@ static uint32_t tint_pixel(uint32_t pixel, const uint32_t tint[4])
         uint32_t value = channel_of(pixel, channel);
         if (channel < 3)
             value = (value * tint[channel] + TINT_ONE / 2) / TINT_ONE;
-        tinted |= (value * tint[3] + TINT_ONE / 2) / TINT_ONE << 8 * channel;
+        value = (value * tint[3] + TINT_ONE / 2) / TINT_ONE;
+        tinted |= value << 8 * channel;
     }
     return tinted;
 }
@@ -155,38 +156,47 @@ static bool is_whole_bitmap(const struct sprite_recipe *recipe)
            !recipe->bitmap->palette;
 }
 
+/* `size` is that of one copy, once it is turned. */
+static void make_pixels(struct arena *arena, const struct sprite_recipe *recipe,
+                        struct position size, struct sprite *sprite)
+{
+    size_t count = (size_t)(sprite->width * sprite->height);
+    uint32_t *pixels = arena_allocate(arena, count, sizeof *pixels);
+    cut_out(recipe, size, sprite->width, pixels);
+    if (recipe->copies.x * recipe->copies.y > 1)
+        repeat_first_copy(pixels, size, sprite);
+    if (recipe->bitmap->palette)
+        sprite->has_special_stand_ins = classify_stand_ins(pixels, count, recipe);
+    else
+        recolor(pixels, count, recipe);
+    sprite->pixels = pixels;
+}
+
 const struct sprite *sprite_cache_get(struct sprite_cache *cache,
                                       const struct sprite_recipe *recipe)
 {
     void **known = dictionary_slot(cache->sprites, recipe, sizeof *recipe);
     if (*known)
         return *known;
-    struct position size = {rect_width(recipe->part), rect_height(recipe->part)};
+    struct position size = rect_size(recipe->part);
     if (recipe->flips & SPRITE_TRANSPOSE)
         size = (struct position){size.y, size.x};
-    struct sprite *sprite = ARENA_NEW(cache->arena, struct sprite);
-    sprite->width = size.x * recipe->copies.x;
-    sprite->height = size.y * recipe->copies.y;
     cache->count++;
-    sprite->serial = cache->count;
-    sprite->bitmap = recipe->bitmap;
-    sprite->color_key = recipe->color_key;
-    sprite->is_tinted = is_tinted(recipe);
-    sprite->is_faded = recipe->opacity < 255;
+    struct sprite *sprite = ARENA_NEW(cache->arena, struct sprite);
+    *sprite = (struct sprite){
+        .width = size.x * recipe->copies.x,
+        .height = size.y * recipe->copies.y,
+        .serial = cache->count,
+        .bitmap = recipe->bitmap,
+        .color_key = recipe->color_key,
+        .is_tinted = is_tinted(recipe),
+        .is_faded = recipe->opacity < 255,
+    };
     if (is_whole_bitmap(recipe)) {
         image_store_pin(recipe->bitmap);
         sprite->pixels = recipe->bitmap->pixels;
     } else {
-        size_t count = (size_t)(sprite->width * sprite->height);
-        uint32_t *pixels = arena_allocate(cache->arena, count, sizeof *pixels);
-        cut_out(recipe, size, sprite->width, pixels);
-        if (recipe->copies.x * recipe->copies.y > 1)
-            repeat_first_copy(pixels, size, sprite);
-        if (recipe->bitmap->palette)
-            sprite->has_special_stand_ins = classify_stand_ins(pixels, count, recipe);
-        else
-            recolor(pixels, count, recipe);
-        sprite->pixels = pixels;
+        make_pixels(cache->arena, recipe, size, sprite);
     }
     measure_rows(cache->arena, sprite);
     *known = sprite;

@@ -6,32 +6,33 @@
 #include "codec/decode.h"
 #include "geometry/geometry.h"
 
-enum { SPRITE_TRANSPOSE = 1, SPRITE_MIRROR_X = 2, SPRITE_MIRROR_Y = 4 }; /* done in this order */
+/* Flips are applied in this order. */
+enum { SPRITE_TRANSPOSE = 1, SPRITE_MIRROR_X = 2, SPRITE_MIRROR_Y = 4 };
 enum { TINT_ONE = 1 << 16 };
 
-/* All that makes a sprite. It has no padding, since it is the key of a cache. */
+/* A recipe holds all that makes a sprite. It has no padding, since it is the key of a cache. */
 struct sprite_recipe {
-    const struct bitmap *bitmap; /* of an image store */
-    struct rect part;            /* what lies outside the bitmap is transparent */
-    struct position copies;      /* side by side; at least 1 */
-    uint32_t tint[4];            /* R, G, B and A, out of TINT_ONE */
-    uint32_t color_key;          /* 0 if none */
-    uint16_t opacity;            /* out of 255 */
+    const struct bitmap *bitmap; /* This must belong to an image store. */
+    struct rect part;            /* Whatever of this lies outside the bitmap is transparent. */
+    struct position copies; /* The part is repeated this often across and down, at least once. */
+    uint32_t tint[4];       /* R, G, B and A, out of TINT_ONE */
+    uint32_t color_key;     /* This colour becomes transparent, unless it is 0. */
+    uint16_t opacity;       /* out of 255 */
     uint16_t flips;
 };
 
 struct sprite_row {
-    int32_t start, end; /* all outside is transparent */
-    bool opaque;        /* from start to end */
+    int32_t start, end; /* Every pixel outside these is transparent. */
+    bool opaque;        /* Every pixel between them is opaque. */
 };
 
 struct sprite {
     int64_t width, height;
     const uint32_t *pixels;
     const struct sprite_row *rows;
-    struct rect content; /* all outside is transparent */
-    bool opaque;         /* all of `content` */
-    uint64_t serial;     /* tells the sprites of one cache apart */
+    struct rect content; /* Every pixel outside this is transparent. */
+    bool opaque;         /* Every pixel inside it is opaque. */
+    uint64_t serial;     /* This tells the sprites of one cache apart. */
 
     /* These tell whether it can keep a palette. The bitmap's pixels may be gone. */
     const struct bitmap *bitmap;

@@ -25,21 +25,25 @@ enum {
 
 _Static_assert((int)STRIP_HEIGHT <= (int)MAX_SUMMED_ROWS, "a strip is summed at once");
 
-/* What a worker needs for one strip. Arrays are as long as the widest strip needs. */
+/* Each worker has one of these, whose arrays are as long as the widest strip needs. The first block
+ * of the strip that has a stack is called that stack's original. Only originals are summed. */
 struct strip {
     struct painter *painter;
-    int64_t first_column; /* among the index's blocks */
+    int64_t first_column; /* The strip starts at this column of the index's blocks. */
     size_t block_count, pixel_count;
     uint32_t *stacks;
-    uint32_t *original_of_stack; /* a guess, which may be left from another strip */
-    uint32_t *originals;         /* the column of the first block of each stack */
+    uint32_t *original_of_stack; /* An entry may be left from another strip, so it is checked. */
+
+    /* Each original has its column in the strip, its pixels and its sums. */
     size_t original_count;
-    struct surface *sources; /* the pixels of each original */
-    uint32_t *drawn_pixels;
-    uint32_t *running_sums; /* of each original */
+    uint32_t *originals;
+    struct surface *sources;
+    uint32_t *running_sums;
+
+    uint32_t *drawn_pixels; /* The sources of stacks that are not kept point into this. */
     struct summed_block *summed_blocks;
     struct pixel_edge *edges;
-    double *partial_sums; /* of an output row that began in the strip above */
+    double *partial_sums; /* These carry an output row that began in the strip above. */
     uint32_t *output_row;
     struct arena arena;
 };
@@ -48,18 +52,16 @@ struct block_filter {
     struct picture *picture;
     struct resample_axis x, y;
     struct position block_size;
-    /* The others are cut short by the window, and are drawn whole where they are needed. */
+    /* Blocks outside these are cut short by the window, and are drawn whole where needed. */
     struct rect whole_blocks;
-    uint32_t **kept_pixels; /* for each stack; NULL if it is not kept */
+    uint32_t **kept_pixels; /* Each stack has an entry, which is NULL if it is not kept. */
     uint32_t *kept_memory;
     struct strip *strips[MAX_WORKERS];
 };
 
 static struct rect block_area(const struct block_filter *filter, struct position block)
 {
-    struct rect all = filter->picture->index.area;
-    struct rect area = rect_magnified(rect_at(block.x, block.y, 1, 1), filter->block_size);
-    return rect_moved(area, all.left, all.top);
+    return block_index_pixels(&filter->picture->index, rect_at(block.x, block.y, 1, 1));
 }
 
 static void draw_kept_stack(void *context, int worker, size_t stack)
@@ -142,7 +144,7 @@ void block_filter_free(struct block_filter *filter)
     free(filter);
 }
 
-/* In output pixels. */
+/* The result is in output pixels. */
 static int64_t widest_strip(const struct block_filter *filter)
 {
     int64_t workers = clamp64(filter->picture->threads, 1, MAX_WORKERS);
@@ -180,8 +182,7 @@ static struct strip *strip_new(const struct block_filter *filter, int worker)
     return strip;
 }
 
-/* Finds the blocks under the output pixels from `left` up to `right`, and where their edges fall.
- */
+/* Finds the blocks under the output pixels from `left` up to `right`, and those pixels' edges. */
 static void place_edges(const struct block_filter *filter, struct strip *strip, int64_t left,
                         int64_t right)
 {
@@ -213,16 +214,18 @@ static void read_stacks(const struct block_filter *filter, struct strip *strip, 
                           (size_t)rect_width(whole), strip->stacks + (whole.left - blocks.left));
 }
 
-/* Lists the first block of each stack, and points every block at the sums of its first. */
+/* Lists the originals, and points every block at the sums of its own. */
 static void find_originals(const struct block_filter *filter, struct strip *strip)
 {
     strip->original_count = 0;
     for (uint32_t column = 0; column < strip->block_count; column++) {
-        uint32_t stack = strip->stacks[column], original = strip->original_of_stack[stack];
+        uint32_t stack = strip->stacks[column];
+        uint32_t original = strip->original_of_stack[stack];
         bool is_known = stack && original < strip->original_count &&
                         strip->stacks[strip->originals[original]] == stack;
         if (!is_known) {
-            original = (uint32_t)strip->original_count++;
+            original = (uint32_t)strip->original_count;
+            strip->original_count++;
             strip->original_of_stack[stack] = original;
             strip->originals[original] = column;
         }
@@ -236,7 +239,7 @@ static uint32_t *kept_original(const struct block_filter *filter, const struct s
     return filter->kept_pixels[strip->stacks[strip->originals[original]]];
 }
 
-/* Where the run of originals that are drawn together with `first` ends. They lie side by side. */
+/* Originals that lie side by side are drawn together. Returns where the run from `first` ends. */
 static size_t find_run_end(const struct block_filter *filter, const struct strip *strip,
                            size_t first)
 {
@@ -258,7 +261,8 @@ static void fetch_originals(const struct block_filter *filter, struct strip *str
         struct rect area = block_area(filter, block);
         uint32_t *kept = kept_original(filter, strip, i);
         if (kept) {
-            strip->sources[i++] = surface_of(kept, area);
+            strip->sources[i] = surface_of(kept, area);
+            i++;
             continue;
         }
         size_t end = find_run_end(filter, strip, i);
@@ -309,7 +313,7 @@ static void fill_columns(const struct block_filter *filter, struct strip *strip,
         .partial_sums = strip->partial_sums,
     };
     int64_t end = resample_taps(filter->y, area.bottom - 1).last + 1;
-    int64_t bottom = INT64_MIN; /* of the canvas rows that have been fetched */
+    int64_t bottom = INT64_MIN; /* The canvas rows above this have been fetched. */
     for (int64_t y = area.top; y < area.bottom; y++, out += stride) {
         struct taps rows = resample_taps(filter->y, y);
         for (int64_t next = rows.first; next <= rows.last; next = bottom) {

@@ -15,11 +15,11 @@ enum {
     MIN_BLOCK_SIDE = 8,
     USUAL_BLOCK_SIDE = 128,
     MAX_BLOCK_SIDE = 256, /* in working pixels */
-    BLOCKS_PER_CELL = 16, /* with more than this, the canvas is mostly empty */
+    BLOCKS_PER_CELL = 16, /* With more than this, the canvas is mostly empty. */
     STACKS_IN_JOB = 64,
     CELLS_IN_BATCH = 256,
-    OPAQUE_BIT = 1,
-    MIN_COVERED_BLOCKS = 9, /* an outline with a smaller box is taken to cross them all */
+    OPAQUE_BIT = 1,         /* A hash has this bit if its block is surely opaque. */
+    MIN_COVERED_BLOCKS = 9, /* An outline with a smaller box is taken to cross all its blocks. */
 };
 
 struct indexer {
@@ -28,15 +28,15 @@ struct indexer {
     int64_t strip_rows;
     struct intern_table hashes;
     uint32_t *row_of_stacks;
-    uint32_t *found[MAX_WORKERS]; /* room for items, then for passes */
+    uint32_t *found[MAX_WORKERS]; /* Each has room for the items, and then for the passes. */
     uint64_t *strips[MAX_SLOTS];
 };
 
-/* Some rows of blocks, in the pixels of the pass that is being visited. */
+/* A strip is some rows of blocks. It is measured in the pixels of the pass being visited. */
 struct strip {
     uint64_t *hashes;
     struct position corner;
-    struct rect all; /* counted from the corner */
+    struct rect all; /* This is the strip's area, counted from its corner. */
     uint32_t block_width, block_height, columns;
 };
 
@@ -89,7 +89,7 @@ static void add_outline_to_row(const struct strip *strip, const struct stamp *st
     }
 }
 
-/* Whether the stamp is a fill, a stroke or a group of them, none of which is cut by its box. */
+/* Returns whether the stamp is a fill, a stroke or a group of them, none cut by its box. */
 static bool is_whole_outlines(const struct stamp *stamp)
 {
     for (size_t i = 0; i < stamp->part_count; i++)
@@ -207,11 +207,16 @@ static struct rect blocks_of_strip(const struct indexer *indexer, struct job job
     return (struct rect){0, top, count.x, min64(top + indexer->strip_rows, count.y)};
 }
 
+/* Returns the hash of a block that has nothing on it yet. */
+static uint64_t background_hash(const struct scene *scene)
+{
+    return alpha_of(scene->background) == 255 ? OPAQUE_BIT : 0;
+}
+
 /* A block that is cut short, or is partly outside the picture, is never the same as a whole one. */
 static void mark_edges(const struct indexer *indexer, struct rect blocks, uint64_t *hashes)
 {
     const struct block_index *index = indexer->index;
-    uint64_t opaque = alpha_of(indexer->scene->background) == 255 ? OPAQUE_BIT : 0;
     struct position size = index->block_size;
     struct rect area = rect_moved(index->area, -index->area.left, -index->area.top);
     struct rect picture =
@@ -233,8 +238,10 @@ static void mark_edges(const struct indexer *indexer, struct rect blocks, uint64
             uint64_t hash = rect_is_empty(drawn) ? 0 : *hashes;
             for (size_t i = 0; i < COUNT_OF(sides); i++)
                 hash = hash_mix(hash, (uint64_t)sides[i]);
-            *hashes = (hash & ~(uint64_t)OPAQUE_BIT) |
-                      (rect_contains(picture, kept) ? *hashes & OPAQUE_BIT : opaque);
+            /* Outside the picture, only the background shows. */
+            uint64_t shown =
+                rect_contains(picture, kept) ? *hashes : background_hash(indexer->scene);
+            *hashes = (hash & ~(uint64_t)OPAQUE_BIT) | (shown & OPAQUE_BIT);
         }
     }
 }
@@ -253,11 +260,10 @@ static void hash_strip(void *context, struct job job)
             allocate(scene->max_items + scene->pass_count, sizeof(uint32_t));
     uint64_t *hashes = indexer->strips[job.slot];
     for (int64_t i = 0; i < rect_area(blocks); i++)
-        hashes[i] = alpha_of(scene->background) == 255 ? OPAQUE_BIT : 0;
+        hashes[i] = background_hash(scene);
 
-    struct rect all = indexer->index->area;
     struct rect area =
-        rect_intersection(rect_moved(rect_magnified(blocks, size), all.left, all.top), all);
+        rect_intersection(block_index_pixels(indexer->index, blocks), indexer->index->area);
     uint32_t *passes = indexer->found[job.worker] + scene->max_items;
     size_t pass_count = scene_find_passes(scene, area, passes);
     for (size_t i = 0; i < pass_count; i++) {
@@ -273,8 +279,8 @@ static void hash_strip(void *context, struct job job)
         };
         if (add_aligned_cells(&strip, pass))
             continue;
-        pass_visit(pass,
-                   rect_intersection(zoomed, rect_magnified(scene->view.flat_area, pass->zoom)),
+        struct rect picture = rect_magnified(scene->view.flat_area, pass->zoom);
+        pass_visit(pass, rect_intersection(zoomed, picture),
                    &(struct stamp_visitor){add_stamp, &strip, indexer->found[job.worker]});
     }
     mark_edges(indexer, blocks, hashes);
@@ -302,11 +308,12 @@ static bool number_strip(void *context, struct job job)
     const uint64_t *hashes = indexer->strips[job.slot];
     for (int64_t y = blocks.top; y < blocks.bottom; y++) {
         for (int64_t x = 0; x < blocks.right; x++) {
-            uint32_t stack = find_stack(indexer, *hashes++, (struct position){x, y});
+            uint32_t stack = find_stack(indexer, hashes[x], (struct position){x, y});
             index->stacks.items[stack].uses++;
             indexer->row_of_stacks[x] = stack;
         }
         packed_array_append(&index->stack_of_block, indexer->row_of_stacks, (size_t)blocks.right);
+        hashes += blocks.right;
     }
     return true;
 }
@@ -339,7 +346,7 @@ bool block_index_build(struct block_index *index, const struct scene *scene, int
     area.top = first_block_start(area.top, scene->view.anchor.y, size.y, scene->view.scale_y);
     struct position count = {ceil_divide(rect_width(area), size.x),
                              ceil_divide(rect_height(area), size.y)};
-    /* In these a pixel depends on more than its own block. */
+    /* A projection or an interpolation makes a pixel depend on more than its own block. */
     bool blocks_mingle = scene->view.projected ||
                          (scene->filter == FILTER_SMOOTH && scene->zoom.x * scene->zoom.y > 1);
     bool blocks_are_huge = max64(size.x * scene->zoom.x, size.y * scene->zoom.y) > MAX_BLOCK_SIDE;

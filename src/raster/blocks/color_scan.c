@@ -9,7 +9,7 @@
 struct color_scan {
     struct picture *picture;
     atomic_bool too_many_colors, translucent;
-    struct color_set *seen[MAX_WORKERS]; /* each is made when its worker first needs it */
+    struct color_set *seen[MAX_WORKERS]; /* Each is made when its worker first needs it. */
 };
 
 static void count_pixels(struct color_scan *scan, int worker, const uint32_t *pixels, int64_t count)
@@ -35,10 +35,8 @@ static void examine_block(struct color_scan *scan, int worker, struct position b
     struct picture_worker *state = picture_worker(picture, worker);
     struct rect area = picture_block_area(picture, block);
     if (!picture->block_size.x) {
-        area = rect_magnified(rect_at(block.x, block.y, 1, 1), picture->index.block_size);
-        struct rect all = picture->index.area;
-        area = rect_magnified(rect_intersection(rect_moved(area, all.left, all.top), all),
-                              scene->zoom);
+        area = block_index_pixels(&picture->index, rect_at(block.x, block.y, 1, 1));
+        area = rect_magnified(rect_intersection(area, picture->index.area), scene->zoom);
     }
     if (rect_is_empty(area))
         return;

@@ -8,13 +8,15 @@
  * many blocks it spans. */
 struct cover_counts {
     double left, block_width;
-    double top, bottom; /* stretched as a stroke's distances are */
+    double top, bottom; /* These are stretched, as a stroke's distances are. */
     int64_t columns;
-    int32_t touching[MAX_COVER_COLUMNS + 1]; /* segments that come near the block */
-    int32_t inside[MAX_COVER_COLUMNS + 1];   /* strokes that cover it, or a fill's winding */
+    /* These count the segments that come near a block, and those of a stroke that cover it. For a
+     * fill, `inside` is the winding. */
+    int32_t touching[MAX_COVER_COLUMNS + 1];
+    int32_t inside[MAX_COVER_COLUMNS + 1];
 };
 
-/* The block that holds `x`, or with `rounds_up` the first that starts at or after it. */
+/* Returns the block that holds `x`, or with `rounds_up` the first that starts at or after it. */
 static int64_t column_at(const struct cover_counts *counts, double x, bool rounds_up)
 {
     double place = (x - counts->left) / counts->block_width;

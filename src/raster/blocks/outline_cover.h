@@ -8,8 +8,8 @@ enum { MAX_COVER_COLUMNS = 512 };
 
 enum block_cover {
     COVER_NONE,
-    COVER_SOME, /* or not known */
-    COVER_ALL,  /* each pixel gets the stamp's whole colour */
+    COVER_SOME, /* This is also the answer when in doubt. */
+    COVER_ALL,  /* Each pixel gets the stamp's whole colour. */
 };
 
 /* `row` is up to MAX_COVER_COLUMNS blocks side by side, in the stamp's own coordinates. This sets

@@ -46,12 +46,12 @@ void stack_table_build(struct picture *picture)
     block_index_visit_stacks(index, picture->threads, draw_stack, picture);
 }
 
-/* Parts of blocks, all of one size, that go side by side. */
+/* A run is the same part of each of several blocks, which go side by side. */
 struct block_run {
     const unsigned char *const *blocks;
     size_t count;
-    size_t offset, size; /* bytes: where the part starts in its block, and one row of it */
-    size_t stride;       /* of a block */
+    /* The part starts `offset` bytes into a block, and has `size` bytes of each row of `stride`. */
+    size_t offset, size, stride;
     int64_t rows;
 };
 
@@ -84,7 +84,7 @@ static void copy_run(struct block_run run, unsigned char *out, size_t stride)
         copy_in_steps(run, run.size, 1, out, stride);
 }
 
-/* Where the run of blocks that starts at `first` ends. They are all copied, or all drawn. */
+/* Returns where the run of blocks from `first` ends. They are all copied, or all drawn. */
 static int64_t find_run_end(const unsigned char *const *kept, int64_t first, int64_t count)
 {
     int64_t end = first + 1;
@@ -106,7 +106,8 @@ static void fill_blocks(struct picture *picture, int worker, struct rect area, u
 {
     struct position size = picture->block_size;
     struct rect blocks = rect_in_steps(area, size);
-    int64_t count = rect_width(blocks), width = rect_width(area) / count;
+    int64_t count = rect_width(blocks);
+    int64_t width = rect_width(area) / count;
     uint32_t stacks[COLUMN_BATCH];
     const unsigned char *kept[COLUMN_BATCH];
     packed_array_read(&picture->index.stack_of_block,
@@ -146,9 +147,10 @@ void stack_table_fill(struct picture *picture, int worker, struct rect area, uns
     for (struct rect part = area; part.top < area.bottom; part.top = part.bottom) {
         part.bottom = min64((part.top / size.y + 1) * size.y, area.bottom);
         for (part.left = area.left; part.left < area.right; part.left = part.right) {
+            /* A block that is cut at either end of the area is a part by itself. */
             int64_t whole = part.left % size.x ? 0 : (area.right - part.left) / size.x;
-            part.right =
-                min64((part.left / size.x + clamp64(whole, 1, COLUMN_BATCH)) * size.x, area.right);
+            int64_t end_column = part.left / size.x + clamp64(whole, 1, COLUMN_BATCH);
+            part.right = min64(end_column * size.x, area.right);
             size_t offset = (size_t)(part.top - area.top) * stride +
                             (size_t)(part.left - area.left) * picture->source.pixel_format;
             fill_blocks(picture, worker, part, out + offset, stride);
