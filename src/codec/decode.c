@@ -4,6 +4,7 @@
 #include "base/stated_limits.h"
 #include "codec/format.h"
 #include "files/git_marks.h"
+#include "platform/simd.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -47,48 +48,46 @@ void look_up_indexes(const unsigned char *indexes, int depth, const uint32_t *pa
         colors[i] = palette[indexes[bit / 8] >> (8 - depth - (int)(bit % 8)) & mask];
 }
 
-typedef uint32_t four_words __attribute__((vector_size(16)));
-typedef uint16_t eight_halves __attribute__((vector_size(16)));
+typedef uint32_t eight_words __attribute__((vector_size(32)));
+typedef uint16_t sixteen_halves __attribute__((vector_size(32)));
 
-/* Multiplies each value by its factor/255, and rounds as pixel_scale() does. */
-static inline four_words scale_halves(four_words values, four_words factors)
+/* This is premultiply(), for eight colours. */
+ALWAYS_INLINE void premultiply_eight(uint32_t *pixels)
 {
-    eight_halves products = (eight_halves)values * (eight_halves)factors + 0x80;
-    return (four_words)((products + (products >> 8)) >> 8);
+    eight_words colors;
+    memcpy(&colors, pixels, sizeof colors);
+    eight_words alphas = colors >> 24;
+    sixteen_halves factors = (sixteen_halves)(alphas | alphas << 16);
+    sixteen_halves red_and_blue = ((sixteen_halves)colors & 0xff) * factors + 0x80;
+    sixteen_halves green_and_alpha =
+        ((sixteen_halves)(colors | COLOR_OPAQUE) >> 8) * factors + 0x80;
+    red_and_blue = (red_and_blue + (red_and_blue >> 8)) >> 8;
+    green_and_alpha = (green_and_alpha + (green_and_alpha >> 8)) & 0xff00;
+    colors = (eight_words)(red_and_blue | green_and_alpha);
+    memcpy(pixels, &colors, sizeof colors);
 }
 
-static inline four_words premultiply_four(four_words colors)
+/* It does not pass over opaque or clear runs, since guessing wrongly where those end costs more. */
+ALWAYS_INLINE void premultiply_in_vectors(uint32_t *pixels, int64_t count)
 {
-    four_words alphas = colors >> 24;
-    four_words factors = alphas | alphas << 16;
-    four_words red_and_blue = scale_halves(colors & 0x00ff00ff, factors);
-    four_words green = scale_halves(colors >> 8 & 0xff, factors);
-    return red_and_blue | green << 8 | (colors & COLOR_OPAQUE);
-}
-
-/* Most runs of pixels are all opaque or all clear. */
-static void premultiply_all(uint32_t *pixels, int64_t count)
-{
-    enum { RUN = 16, PARTS = RUN / 4 };
     int64_t start = 0;
-    for (; start + RUN <= count; start += RUN) {
-        four_words run[PARTS];
-        memcpy(run, pixels + start, sizeof run);
-        four_words in_all = run[0] & run[1] & run[2] & run[3];
-        four_words in_any = run[0] | run[1] | run[2] | run[3];
-        if (alpha_of(in_all[0] & in_all[1] & in_all[2] & in_all[3]) == 255)
-            continue;
-        if (!alpha_of(in_any[0] | in_any[1] | in_any[2] | in_any[3])) {
-            memset(pixels + start, 0, sizeof run);
-            continue;
-        }
-        for (int64_t i = 0; i < PARTS; i++) {
-            four_words part = premultiply_four(run[i]);
-            memcpy(pixels + start + 4 * i, &part, sizeof part);
-        }
-    }
+    for (; start + 8 <= count; start += 8)
+        premultiply_eight(pixels + start);
     for (; start < count; start++)
         pixels[start] = premultiply(pixels[start]);
+}
+
+static TARGET_AVX2 void premultiply_all_avx2(uint32_t *pixels, int64_t count)
+{
+    premultiply_in_vectors(pixels, count);
+}
+
+static void premultiply_all(uint32_t *pixels, int64_t count)
+{
+    if (use_avx2())
+        premultiply_all_avx2(pixels, count);
+    else
+        premultiply_in_vectors(pixels, count);
 }
 
 static void unpremultiply_all(uint32_t *pixels, int64_t count)
