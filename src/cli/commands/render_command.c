@@ -101,7 +101,7 @@ const struct command render_command = {
              "  tmrender [OPTIONS] MAP IMAGE            (tmxrasterizer's form)\n"
              "\n"
              "An input is a map, a world, a bare grid, a folder of maps, or - for stdin.\n"
-             "In -o: {name}, {dir}, {path}, {layer}, {map}, {object}, {frame}, {x}, {y}.\n",
+             "-o may use {name}, {dir}, {path}, {layer}, {map}, {object}, {frame}, {x}, {y}.\n",
     .groups = {&output_options, &freshness_options, &format_options, &compression_options,
                &series_options, &batch_options, &search_options},
     .first_screen = {"output", "scale", "size", "hide-layer", "show-layer", "hide-shapes",
