@@ -5,7 +5,7 @@
 #include "base/names.h"
 #include "files/output_file.h"
 #include "files/path.h"
-#include "files/utf16.h"
+#include "files/text/utf16.h"
 
 #include <stdlib.h>
 #include <string.h>

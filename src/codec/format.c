@@ -6,7 +6,7 @@
 #include "codec/encode.h"
 #include "files/file_source.h"
 #include "files/path.h"
-#include "files/utf16.h"
+#include "files/text/utf16.h"
 #include "platform/search.h"
 
 #include <inttypes.h>

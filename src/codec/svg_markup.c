@@ -2,7 +2,7 @@
 
 #include "base/stated_limits.h"
 #include "base/text.h"
-#include "files/xml.h"
+#include "files/text/xml.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -8,8 +8,8 @@
 #include "base/text.h"
 #include "files/file_source.h"
 #include "files/path.h"
-#include "files/utf16.h"
-#include "files/xml.h"
+#include "files/text/utf16.h"
+#include "files/text/xml.h"
 #include "platform/search.h"
 
 #include <ctype.h>

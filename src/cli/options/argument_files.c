@@ -2,7 +2,7 @@
 
 #include "base/stated_limits.h"
 #include "files/file_source.h"
-#include "files/utf16.h"
+#include "files/text/utf16.h"
 #include "load/file_kind.h"
 #include "platform/traits.h"
 

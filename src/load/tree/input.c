@@ -1,7 +1,7 @@
 #include "load/tree/input.h"
 
 #include "files/git_marks.h"
-#include "files/utf16.h"
+#include "files/text/utf16.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,7 +4,7 @@
  * takes to read it. So expat is given the file up to the end of a <data> or <chunk> tag, and the
  * plain text after it goes straight to the decoder. */
 #include "base/names.h"
-#include "files/xml.h"
+#include "files/text/xml.h"
 #include "load/tree/cell_decoder.h"
 #include "load/tree/parsers.h"
 

@@ -3,7 +3,7 @@
 #include "base/character.h"
 #include "base/text.h"
 #include "files/git_marks.h"
-#include "files/utf16.h"
+#include "files/text/utf16.h"
 
 #include <ctype.h>
 #include <inttypes.h>

@@ -1,8 +1,8 @@
-#include "files/xml.h"
+#include "files/text/xml.h"
 
 #include "base/character.h"
 #include "base/text.h"
-#include "files/utf16.h"
+#include "files/text/utf16.h"
 #include "platform/search.h"
 
 #include <ctype.h>

@@ -1,4 +1,4 @@
-#include "files/utf16.h"
+#include "files/text/utf16.h"
 
 #include "platform/encoding.h"
 
