@@ -29,10 +29,10 @@ bool png_chunk_has_right_sum(struct png_chunk chunk)
 
 void png_chunk_frame(unsigned char *start, const char type[4], size_t size)
 {
-    png_store_word(start, (uint32_t)size);
+    png_save_uint_32(start, (uint32_t)size);
     memcpy(start + AT_TYPE, type, TYPE_SIZE);
     uint32_t sum = libdeflate_crc32(0, start + AT_TYPE, TYPE_SIZE + size);
-    png_store_word(start + PNG_CHUNK_HEAD_SIZE + size, sum);
+    png_save_uint_32(start + PNG_CHUNK_HEAD_SIZE + size, sum);
 }
 
 void png_chunk_append(struct bytes *file, const char type[4], const void *data, size_t size)

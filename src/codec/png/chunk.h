@@ -19,13 +19,6 @@ struct png_chunk {
     size_t size;
 };
 
-/* libpng has this too, but an ordinary render does not load that library. */
-static inline void png_store_word(unsigned char *place, uint32_t word)
-{
-    for (int i = 0; i < 4; i++)
-        place[i] = (unsigned char)(word >> (24 - 8 * i));
-}
-
 /* Returns false if the file has no whole chunk at `offset`. */
 bool png_chunk_find(const unsigned char *file, size_t size, size_t offset, struct png_chunk *chunk);
 bool png_chunk_is(struct png_chunk chunk, const char type[4]);

@@ -101,15 +101,15 @@ void png_writer_put_header(struct png_writer *writer, const struct pixel_source 
     writer->depth = packs ? index_depth(source->palette_size) : 8;
     unsigned char header[13] = {
         [8] = (unsigned char)writer->depth, [9] = color_types[source->pixel_format]};
-    png_store_word(header, (uint32_t)source->width);
-    png_store_word(header + 4, (uint32_t)source->height);
+    png_save_uint_32(header, (uint32_t)source->width);
+    png_save_uint_32(header + 4, (uint32_t)source->height);
     png_writer_put_chunk(writer, "IHDR", header, sizeof header);
     /* What stays in memory is a web tile, which ends in a mark of its own. */
     if (writer->sink)
         write_mark(writer);
     if (frame_count) {
         unsigned char control[8] = {0}; /* 0 plays is for ever */
-        png_store_word(control, (uint32_t)frame_count);
+        png_save_uint_32(control, (uint32_t)frame_count);
         png_writer_put_chunk(writer, "acTL", control, sizeof control);
     }
     if (source->pixel_format == PIXELS_INDEXED)
@@ -126,7 +126,7 @@ bool png_writer_put_end(struct png_writer *writer)
 static void start_chunk(const struct png_writer *writer, size_t index, struct bytes *chunk)
 {
     unsigned char start[PNG_CHUNK_HEAD_SIZE + SEQUENCE_NUMBER_SIZE] = {0};
-    png_store_word(start + PNG_CHUNK_HEAD_SIZE, writer->sequence_number + (uint32_t)index);
+    png_save_uint_32(start + PNG_CHUNK_HEAD_SIZE, writer->sequence_number + (uint32_t)index);
     chunk->count = 0;
     bytes_append(chunk, start, writer->is_later_frame ? sizeof start : PNG_CHUNK_HEAD_SIZE);
 }
@@ -232,7 +232,7 @@ static int affordable_threads(const struct png_writer *writer)
 static void put_checksum(struct png_writer *writer)
 {
     unsigned char checksum[sizeof(uint32_t)];
-    png_store_word(checksum, (uint32_t)writer->checksum);
+    png_save_uint_32(checksum, (uint32_t)writer->checksum);
     struct bytes *chunk = &writer->slots[0].chunk;
     start_chunk(writer, writer->band_count, chunk);
     bytes_append(chunk, checksum, sizeof checksum);
@@ -280,7 +280,7 @@ bool png_writer_put_frame(struct png_writer *writer, const struct pixel_source *
     writer->sequence_number++;
     unsigned char control[26] = {[25] = frame.blends}; /* nothing is disposed of */
     for (size_t i = 0; i < COUNT_OF(words); i++)
-        png_store_word(control + 4 * i, (uint32_t)words[i]);
+        png_save_uint_32(control + 4 * i, (uint32_t)words[i]);
     png_writer_put_chunk(writer, "fcTL", control, sizeof control);
     return png_writer_put_pixels(writer, source);
 }

@@ -327,8 +327,8 @@ static bool starts_as_png_of_side(const struct bytes *file, int64_t side)
 {
     enum { AT_WIDTH = 16, AT_HEIGHT = 20, START_SIZE = 24 };
     unsigned char wanted[START_SIZE] = PNG_SIGNATURE "\0\0\0\rIHDR";
-    png_store_word(wanted + AT_WIDTH, (uint32_t)side);
-    png_store_word(wanted + AT_HEIGHT, (uint32_t)side);
+    png_save_uint_32(wanted + AT_WIDTH, (uint32_t)side);
+    png_save_uint_32(wanted + AT_HEIGHT, (uint32_t)side);
     return !memcmp(file->items, wanted, file->count < START_SIZE ? file->count : START_SIZE);
 }
 
