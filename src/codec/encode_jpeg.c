@@ -13,7 +13,8 @@ enum {
     DEFAULT_QUALITY = 90,
     BEST_SUBSAMPLED_QUALITY = 90,
     BAND_BYTES = 512 * 1024,
-    BAND_ROW_STEP = 16, /* the tallest that a row of blocks can be */
+    BAND_ROW_STEP = 16, /* No row of blocks is taller. */
+    MEMORY_FOR_BANDS = 28 * 1024 * 1024,
 };
 enum { START_OF_FRAME = 0xc0, START_OF_SCAN = 0xda, MARKER_SIZE = 2, RESTART_MARKERS = 8 };
 
@@ -129,8 +130,11 @@ bool encode_jpeg(const struct pixel_source *source, const struct encode_options 
         .stride = (size_t)stride,
     };
     writer.band_count = (size_t)ceil_divide(source->height, writer.band_rows);
+    /* A worker holds its rows, and libjpeg may hold as much again. */
+    int64_t memory_each = 2 * writer.band_rows * stride;
+    int threads = (int)min64(options->threads, MEMORY_FOR_BANDS / memory_each);
     bool written = pipeline_run(
-        &(struct pipeline){writer.band_count, options->threads, &writer, encode_band, write_band});
+        &(struct pipeline){writer.band_count, threads, &writer, encode_band, write_band});
     for (int i = 0; i < MAX_WORKERS; i++)
         free(writer.rows[i]);
     for (int i = 0; i < MAX_SLOTS; i++)
