@@ -32,7 +32,7 @@ struct jpeg_writer {
     } slots[MAX_SLOTS];
 };
 
-/* The picture's size has been checked, which leaves one way to fail. */
+/* The picture's size has been checked, so libjpeg can only run out of memory. */
 static void on_failure(j_common_ptr jpeg)
 {
     (void)jpeg;
@@ -88,7 +88,7 @@ static void encode_band(void *context, struct job job)
 }
 
 /* Gives the headers the whole picture's height, and returns their size. */
-static size_t mend_headers(unsigned char *bytes, int64_t height)
+static size_t amend_headers(unsigned char *bytes, int64_t height)
 {
     enum { AT_HEIGHT = 5 };
     for (size_t start = MARKER_SIZE;;) {
@@ -107,7 +107,7 @@ static bool write_band(void *context, struct job job)
 {
     struct jpeg_writer *writer = context;
     struct encoded_band band = writer->slots[job.slot];
-    size_t header_size = mend_headers(band.bytes, writer->source->height);
+    size_t header_size = amend_headers(band.bytes, writer->source->height);
     size_t skipped = job.index ? header_size : 0;
     /* The marker that ends the band's own file becomes the next restart marker. */
     if (job.index + 1 < writer->band_count)

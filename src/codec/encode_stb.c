@@ -25,8 +25,8 @@ static void write_bytes(struct stb_output *out, const void *data, size_t size)
         out->failed = !sink_write(out->sink, data, size, out->err);
 }
 
-/* stb knows nothing of the mark, so its header is amended. Returns how many of the waiting bytes
- * that has written. */
+/* stb knows nothing of the mark, so its header is amended. A TGA's is written here, with the mark
+ * after it. Returns how many of the waiting bytes have been written. */
 static size_t amend_header(struct stb_output *out)
 {
     enum { TGA_HEADER_SIZE = 18, BMP_FILE_SIZE_PLACE = 2 };

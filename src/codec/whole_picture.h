@@ -6,7 +6,7 @@
 struct whole_picture {
     const struct pixel_source *source;
     const struct encode_options *options;
-    unsigned char *pixels; /* in the source's pixel format; the caller frees them */
+    unsigned char *pixels; /* They are in the source's pixel format, and the caller frees them. */
     size_t stride;
 };
 

@@ -7,20 +7,20 @@
 
 enum { GIF_TIME_STEP = 10, GIF_MAX_DURATION = UINT16_MAX * GIF_TIME_STEP }; /* ms */
 
-/* What all the frames of a file share. */
+/* All the frames of a file share this. */
 struct gif_header {
     const struct color_table *palette;
     struct image_mark mark;
-    bool loops; /* for ever; false for a still picture */
+    bool loops; /* An animation does, for ever, and a still picture does not. */
 };
 
-/* Its transparent pixels leave the canvas as it is. */
+/* A frame's transparent pixels leave the canvas as it is. */
 struct gif_frame {
-    struct rect area;       /* on the canvas */
-    unsigned char *indexes; /* row after row */
-    int64_t duration;       /* ms, in whole steps */
-    bool is_first, is_last; /* the first fills the canvas */
-    bool is_erased;         /* its area turns transparent when its time is up */
+    struct rect area;       /* The first frame's is the whole canvas. */
+    unsigned char *indexes; /* The rows have no gaps between them. */
+    int64_t duration;       /* It is in ms, and is a multiple of GIF_TIME_STEP. */
+    bool is_first, is_last;
+    bool is_erased; /* Its area turns transparent when its time is up. */
 };
 
 /* Makes each colour opaque or transparent black, which is all that GIF has. */

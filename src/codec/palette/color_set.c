@@ -1,5 +1,7 @@
 #include "codec/palette/color_set.h"
 
+#include "base/integers.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,7 +14,7 @@ static bool slot_holds(uint64_t slot, uint32_t color)
     return (slot & (2 * SLOT_IN_USE - 1)) == (SLOT_IN_USE | color);
 }
 
-/* 0 if the colour is new and the set is full. */
+/* Returns the colour's slot, or 0 if the colour is new and the set is full. */
 static uint64_t find_or_add(struct color_set *set, uint32_t color)
 {
     uint32_t place = color_hash(color, COLOR_SET_SLOT_BITS);
@@ -49,7 +51,9 @@ bool color_set_add_all(struct color_set *set, const uint32_t *colors, size_t cou
 {
     for (size_t i = 0; i < count; i++) {
         uint64_t slot = set->slots[color_hash(colors[i], COLOR_SET_SLOT_BITS)];
-        if (!slot_holds(slot, colors[i]) && !find_or_add(set, colors[i]))
+        if (slot_holds(slot, colors[i]))
+            continue;
+        if (!color_set_add(set, colors[i]))
             return false;
     }
     return true;
@@ -62,8 +66,7 @@ bool color_set_merge(struct color_set *set, const struct color_set *other)
 
 static int compare_colors(const void *left, const void *right)
 {
-    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    return (a > b) - (a < b);
+    return COMPARE(*(const uint32_t *)left, *(const uint32_t *)right);
 }
 
 void color_set_sort(struct color_set *set)

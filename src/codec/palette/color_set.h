@@ -9,8 +9,8 @@ enum { COLOR_SET_SLOT_BITS = 12 };
 struct color_set {
     uint32_t colors[PALETTE_CAPACITY];
     size_t count;
-    /* Open addressing, and so sparse that the first slot tried is nearly always right. Each holds
-     * a colour, a bit that says so, and from bit 56 the colour's index. */
+    /* This hash table is so sparse that the first slot tried is nearly always right. A slot holds a
+     * colour, a bit that says that it is in use, and from bit 56 the colour's index. */
     uint64_t slots[1 << COLOR_SET_SLOT_BITS];
 };
 
@@ -19,13 +19,13 @@ static inline uint32_t color_hash(uint32_t color, int bits)
     return color * 0x9e3779b1U >> (32 - bits);
 }
 
-/* Gives each colour's index, adding those that are new. False if there are too many. */
+/* The functions that add colours return false if there are too many. */
+
+/* Gives each colour's index, adding those that are new. */
 bool color_set_index(struct color_set *set, const uint32_t *colors, size_t count,
                      unsigned char *indexes);
-/* The same, without the indexes. */
 bool color_set_add_all(struct color_set *set, const uint32_t *colors, size_t count);
 bool color_set_add(struct color_set *set, uint32_t color);
-/* Adds the colours of `other`. False if there are too many. */
 bool color_set_merge(struct color_set *set, const struct color_set *other);
 /* Numbers the colours anew by value, so their order no longer depends on how they came. That puts
  * transparent black first and opaque colours last. */

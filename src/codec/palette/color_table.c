@@ -10,7 +10,7 @@
 
 enum { RECENT_BITS = 13, BIN_BITS = 6, CLEAR_BIN = 1 << 3 * BIN_BITS, BINS_AT_ONCE = 256 };
 
-/* The colours that share their top bits. */
+/* A bin sums the colours that share their top bits. */
 struct bin {
     uint32_t key;
     uint64_t count, sums[3];
@@ -46,7 +46,7 @@ static void add_to_bin(struct tally *tally, struct bin more)
         bin->sums[channel] += more.sums[channel];
 }
 
-static void retire(struct tally *tally, struct recent_color *recent)
+static void flush_recent(struct tally *tally, struct recent_color *recent)
 {
     uint32_t color = recent->color;
     uint64_t count = recent->count;
@@ -82,7 +82,7 @@ void tally_add(struct tally *tally, const uint32_t *colors, size_t count)
     for (size_t i = 0; i < count; i++) {
         struct recent_color *recent = &tally->recent[color_hash(colors[i], RECENT_BITS)];
         if (__builtin_expect(recent->color != colors[i], false)) {
-            retire(tally, recent);
+            flush_recent(tally, recent);
             recent->color = colors[i];
             note_color(tally, colors[i]);
         }
@@ -90,17 +90,17 @@ void tally_add(struct tally *tally, const uint32_t *colors, size_t count)
     }
 }
 
-static void retire_all(struct tally *tally)
+static void flush_all_recent(struct tally *tally)
 {
     for (size_t i = 0; i < COUNT_OF(tally->recent); i++)
-        retire(tally, &tally->recent[i]);
+        flush_recent(tally, &tally->recent[i]);
 }
 
 void tally_absorb(struct tally *tally, struct tally *other)
 {
     if (!other)
         return;
-    retire_all(other);
+    flush_all_recent(other);
     tally->overflowed |= other->overflowed;
     tally->shows_clear |= other->shows_clear;
     if (!color_set_merge(&tally->exact, &other->exact))
@@ -122,13 +122,14 @@ void tally_free(struct tally *tally)
 static void take_exact_colors(struct color_table *palette, const struct color_set *exact)
 {
     palette->set = *exact;
-    color_set_add(&palette->set, 0); /* if there is room */
+    /* Later frames can use transparent black for what has not changed, if there is room for it. */
+    color_set_add(&palette->set, 0);
     color_set_sort(&palette->set);
 }
 
 static void take_quantized_colors(struct color_table *palette, struct tally *tally)
 {
-    retire_all(tally);
+    flush_all_recent(tally);
     size_t count = tally->bins.count;
     struct color_sample *samples = allocate(count, sizeof *samples);
     for (size_t i = 0; i < count; i++) {

@@ -4,29 +4,29 @@
 
 #include "codec/palette/color_set.h"
 
-/* Belongs to one thread. */
+/* A tally counts colours. It belongs to one thread. */
 struct tally;
 
 struct color_table {
     /* In a chosen palette, transparent black is the first, unless the pictures lack it and need all
      * the room. */
     struct color_set set;
-    bool shows_clear;          /* whether the pictures have transparent black */
-    unsigned char *nearest;    /* an index for each bin of colours; NULL if the palette is exact */
+    bool shows_clear;          /* The pictures have transparent black. */
+    unsigned char *nearest;    /* It has each bin's index, or is NULL if the palette is exact. */
     bool is_kept;              /* It is an image's own palette, and the pictures hold stand-ins. */
     unsigned char clear_index; /* Transparent black has this index. */
 };
 
-/* With `quantizes`, colours must be opaque or transparent black, and may be any number. */
+/* With `quantizes` there may be any number of colours, each opaque or transparent black. */
 struct tally *tally_new(bool quantizes);
 void tally_add(struct tally *tally, const uint32_t *colors, size_t count);
 /* Adds `other` to `tally`, and frees it. Accepts a NULL `other`. */
 void tally_absorb(struct tally *tally, struct tally *other);
 void tally_free(struct tally *tally); /* accepts NULL */
 
-/* NULL if there are too many colours, and the tally does not quantize. */
+/* Returns NULL if there are too many colours and the tally does not quantize. */
 struct color_table *color_table_new(struct tally *tally);
-/* A table of exactly these colours, in their order. */
+/* Makes a table of exactly these colours, in their order. */
 struct color_table *color_table_of_map(const struct color_map *map);
 void color_table_free(struct color_table *palette); /* accepts NULL */
 /* Each colour must have been tallied, or be the palette's first. Safe on several threads. */

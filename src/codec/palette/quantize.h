@@ -7,9 +7,9 @@
 
 struct color_sample {
     uint8_t channels[3];
-    uint8_t choice; /* the result: its nearest colour */
-    uint32_t key;   /* the caller's own */
-    int64_t weight; /* at least 1; all together are below 2^40 */
+    uint8_t choice; /* It is set to the index of the nearest colour. */
+    uint32_t key;   /* It is for the caller, and is left alone. */
+    int64_t weight; /* It is at least 1, and all together are below 2^40. */
 };
 
 /* Makes up to `room` opaque colours, at most 256, and returns how many. Reorders the samples, of

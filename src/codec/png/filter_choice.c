@@ -7,15 +7,17 @@
 
 enum {
     MIN_SAMPLE_ROWS = 4,
-    MIN_BAND_PIXELS = 4096, /* below which a filter has too little to gain */
-    PROBE_SPACING = 37,     /* pixels; prime, so that probes fall all over the tiles */
+    MIN_BAND_PIXELS = 4096, /* In fewer, a filter has too little to gain. */
+    PROBE_SPACING = 37,     /* This number of pixels is prime, so probes fall all over the tiles. */
+    /* A sample with so many matches for each literal is pixel art, and no filter is tried. */
+    MATCHES_IN_PIXEL_ART = 4,
     MAX_PIXEL_SIZE = 4,
 };
 
 struct trial {
     struct deflater *deflater;
     const struct band *plain;
-    const unsigned char *corner; /* the sample's first pixel */
+    const unsigned char *corner; /* This pixel of `plain` is the sample's first. */
     struct band sample;
 };
 
@@ -73,7 +75,7 @@ enum row_filter choose_filter(struct deflater *deflater, const struct band *plai
     struct trial trial = {deflater, plain, find_sample(plain, &sample), sample};
 
     struct deflate_estimate none = try_filter(&trial, FILTER_NONE);
-    bool is_pixel_art = 4 * none.literal_words <= none.matches;
+    bool is_pixel_art = MATCHES_IN_PIXEL_ART * none.literal_words <= none.matches;
     if (is_pixel_art)
         return FILTER_NONE;
     size_t sub = try_filter(&trial, FILTER_SUB).bits;

@@ -5,7 +5,7 @@
 
 #include "codec/png/deflate/deflate.h"
 
-/* The bytes of scratch that a sample of so many pixels needs. */
+/* Returns the bytes of scratch that a sample of so many pixels needs. */
 size_t filter_choice_room(size_t sample_pixels);
 /* `sample_pixels` is a multiple of 64. */
 enum row_filter choose_filter(struct deflater *deflater, const struct band *plain,

@@ -11,8 +11,8 @@ ALWAYS_INLINE uint8_t difference(uint8_t a, uint8_t b)
     return (uint8_t)(larger - smaller);
 }
 
-/* The neighbour that is nearest to left + above - corner. This form needs only 8 bits, so that
- * the compiler can work on 32 bytes at once. */
+/* Gives the neighbour that is nearest to left + above - corner. This form needs only 8 bits, so
+ * that the compiler can work on 32 bytes at once. */
 ALWAYS_INLINE uint8_t paeth_prediction(uint8_t left, uint8_t above, uint8_t corner)
 {
     uint8_t to_left = difference(above, corner), to_above = difference(left, corner);

@@ -13,10 +13,10 @@ enum { BAND_PADDING = 16 };
 /* Each row is a byte that names its filter, and then its pixels. */
 struct band {
     unsigned char *rows;
-    size_t width, height;   /* pixels; neither is 0 */
-    size_t pixel_size;      /* 1, 3 or 4 bytes */
-    enum row_filter filter; /* of most rows */
-    bool continues_row;     /* it is the rest of a long row, so its first byte is left out */
+    size_t width, height;   /* They count pixels, and neither is 0. */
+    size_t pixel_size;      /* It is 1, 3 or 4 bytes. */
+    enum row_filter filter; /* Most of the rows have this one. */
+    bool continues_row;     /* The band is the rest of a long row, so its first byte is left out. */
 };
 
 static inline size_t min_size(size_t a, size_t b)
@@ -34,7 +34,7 @@ static inline size_t band_stride(const struct band *band)
     return 1 + band->width * band->pixel_size;
 }
 
-/* The bytes that are compressed. */
+/* The bytes from here on are compressed. */
 static inline unsigned char *band_start(const struct band *band)
 {
     return band->rows + band->continues_row;
@@ -51,7 +51,7 @@ static inline size_t band_column(const struct band *band, size_t position)
     return (position + band->continues_row) % band_stride(band);
 }
 
-/* The position after the last byte of the row that `position` is in. */
+/* Gives the position after the last byte of the row that `position` is in. */
 static inline size_t band_row_end(const struct band *band, size_t position)
 {
     return position + band_stride(band) - band_column(band, position);

@@ -17,7 +17,7 @@ struct code {
 struct code_book {
     uint16_t litlen_bits[LITLEN_SYMBOLS], distance_bits[DISTANCE_SYMBOLS];
     struct code_lengths counts;
-    struct code lengths[MAX_MATCH_LENGTH + 1]; /* with their extra bits */
+    struct code lengths[MAX_MATCH_LENGTH + 1]; /* They include their extra bits. */
 };
 
 ALWAYS_INLINE struct code join(struct code first, struct code second)
@@ -79,7 +79,7 @@ ALWAYS_INLINE void write_tokens(struct bit_writer *out, struct code_book *book,
         coded[tokens->match_places[i]] = pack(
             join(book->lengths[tokens->lengths[i]], distance_code(book, tokens->distances[i])));
 
-    struct bit_writer writer = *out; /* a copy can stay in registers */
+    struct bit_writer writer = *out; /* A copy can stay in registers. */
     for (size_t i = 0, count = tokens_count(tokens); i < count; i++)
         put_bits(&writer, coded[i] >> COUNT_BITS, (uint8_t)coded[i]);
     *out = writer;

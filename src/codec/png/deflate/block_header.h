@@ -6,7 +6,7 @@
 
 #include <stdbool.h>
 
-/* One less than deflate allows, so that the four literals of a word can be written at once. */
+/* This is one less than deflate allows, so that a word's four literals can be written at once. */
 enum { MAX_LITLEN_BITS = MAX_BITS_AT_ONCE / 4 };
 
 struct code_lengths {

@@ -14,10 +14,10 @@ struct graph {
     struct path_room *room;
     const struct match_chains *chains;
     const struct token_costs *costs;
-    size_t origin;              /* the position of node 0 */
-    const unsigned char *bytes; /* from there on */
+    size_t origin;              /* Node 0 has this position in the band. */
+    const unsigned char *bytes; /* They start at node 0. */
     size_t band_end, row_end;
-    size_t farthest; /* of the nodes that are reached */
+    size_t farthest; /* No token leads past this node. */
 };
 
 /* A node holds the cost of the cheapest way to it, above the last token of that way. So the lesser
@@ -49,7 +49,7 @@ ALWAYS_INLINE void add_literal(struct graph *graph, size_t from)
     add_edge(graph, from, from + 1, 0, cost);
 }
 
-/* Where a match at `pixel` starts most cheaply. It may reach back as far as `first`. */
+/* Finds where a match at `pixel` starts most cheaply. It may reach back as far as `first`. */
 ALWAYS_INLINE size_t best_start(const struct graph *graph, size_t first, size_t pixel,
                                 size_t distance)
 {
@@ -79,7 +79,7 @@ ALWAYS_INLINE void add_match(struct graph *graph, size_t first, size_t pixel, st
         add_edge(graph, start, whole, match.distance, cost + costs->length[whole - start]);
 }
 
-/* The first pixel that starts at or after `node`, or else the end of the band. */
+/* Finds the first pixel that starts at or after `node`, or else the end of the band. */
 ALWAYS_INLINE size_t next_pixel(struct graph *graph, size_t node, size_t pixel_size)
 {
     const struct band *band = &graph->chains->band;

@@ -12,15 +12,15 @@ enum {
 };
 
 struct path {
-    size_t start, end; /* positions in the band */
+    size_t start, end; /* These are positions in the band. */
     size_t token_count;
     const struct token *tokens;
 };
 
-/* The room that the search works in. It holds nothing from one search to the next. */
+/* The search works in this room, which holds nothing from one search to the next. */
 struct path_room {
     uint64_t nodes[PIECE_NODES];
-    uint64_t reached[PIECE_NODES / 64 + 1]; /* a bit for each node that a token leads to */
+    uint64_t reached[PIECE_NODES / 64 + 1]; /* A node's bit is set if a token leads to it. */
     struct token tokens[PIECE_NODES];
 };
 

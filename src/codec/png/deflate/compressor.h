@@ -9,10 +9,10 @@ struct compressor;
 /* If `small`, it spends time on a smaller file. */
 struct compressor *compressor_new(bool small);
 void compressor_free(struct compressor *compressor); /* accepts NULL */
-/* About the most bytes that one uses, on bands of `band_size`. */
+/* Returns about the most bytes that one uses, on bands of `band_size`. */
 size_t compressor_memory(size_t band_size, bool small);
 
-/* Where to put the rows of a band of that shape. The band before is then lost. */
+/* Returns where to put the rows of a band of that shape. The band before is then lost. */
 unsigned char *compressor_room_for(struct compressor *compressor, const struct band *shape);
 /* Filters the band in that room, and overwrites it. It tries PNG's filters only if `may_choose`. */
 struct band compressor_filter(struct compressor *compressor, const struct band *plain,

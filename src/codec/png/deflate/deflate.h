@@ -4,10 +4,10 @@
 #include "base/memory.h"
 #include "codec/png/deflate/band.h"
 
-/* Belongs to one thread. What it gives depends on the band alone, and not on the processor. */
+/* It belongs to one thread. What it gives depends on the band alone, and not on the processor. */
 struct deflater;
 
-/* To be released with free(). */
+/* The caller releases it with free(). */
 struct deflater *deflater_new(void);
 
 /* Appends the compressed band to `out`. `last` ends the stream. */
@@ -18,5 +18,5 @@ struct deflate_estimate {
     size_t literal_words, matches;
 };
 
-/* What deflate_band() would give, for about two thirds of its cost. */
+/* Tells what deflate_band() would give, for about two thirds of its cost. */
 struct deflate_estimate deflate_estimate(struct deflater *deflater, const struct band *band);

@@ -4,10 +4,10 @@
 #include "base/memory.h"
 #include "codec/png/deflate/band.h"
 
-/* Belongs to one thread. What it gives depends on the band alone. */
+/* It belongs to one thread. What it gives depends on the band alone. */
 struct small_deflater;
 
-/* To be released with free(). */
+/* The caller releases it with free(). */
 struct small_deflater *small_deflater_new(void);
 
 /* Appends the compressed band to `out`. `last` ends the stream. */

@@ -18,7 +18,7 @@ static size_t list_leaves(const uint32_t *counts, size_t symbol_count, uint32_t 
     return leaf_count;
 }
 
-/* A radix sort: qsort() would take longer than all the rest of a small block. */
+/* This is a radix sort, since qsort() would take longer than all the rest of a small block. */
 static void sort_leaves(uint32_t *leaves, size_t count)
 {
     enum { DIGITS = 1 << DIGIT_BITS };

@@ -11,5 +11,5 @@ enum { MAX_HUFFMAN_SYMBOLS = 288, MAX_HUFFMAN_LENGTH = 15 };
  * and 2^limit is at least `symbol_count`. */
 void huffman_choose_lengths(const uint32_t *counts, size_t symbol_count, unsigned limit,
                             uint8_t *lengths);
-/* The codes that those lengths stand for, with the first bit lowest. */
+/* Gives the codes that those lengths stand for, with the first bit lowest. */
 void huffman_assign_codes(const uint8_t *lengths, size_t symbol_count, uint16_t *codes);

@@ -7,7 +7,7 @@
 #include "platform/simd.h"
 
 enum {
-    MAX_CHAIN_STEPS = 96, /* for one search */
+    MAX_CHAIN_STEPS = 96, /* One search takes at most so many. */
     MAX_KEY_SIZE = 16,
     FLAT_RUN_PIXELS = 16,
     /* A link to nothing leads out of the window. Heads are positions plus this, so that 0 does. */
@@ -15,7 +15,7 @@ enum {
 };
 _Static_assert((int)MAX_KEY_SIZE <= BAND_PADDING, "The last pixel's key is read.");
 
-/* How many bytes a kind of chain hashes. They are whole pixels. */
+/* A kind of chain hashes so many bytes, which are whole pixels. */
 ALWAYS_INLINE size_t key_size(size_t kind, size_t pixel_size)
 {
     static const uint8_t sizes[][CHAIN_KINDS] = {
@@ -123,7 +123,7 @@ ALWAYS_INLINE size_t match_length(const unsigned char *here, size_t distance, si
     return max_length;
 }
 
-/* The last pixel that starts at or before `position`, which is past the band's first row. */
+/* Finds the last pixel that starts at or before `position`, which is past the band's first row. */
 static size_t pixel_before(const struct band *band, size_t position)
 {
     size_t column = band_column(band, position);

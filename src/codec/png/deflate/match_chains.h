@@ -13,7 +13,7 @@ enum {
     MAX_FOUND_MATCHES = 16,
 };
 
-/* A match, or one literal byte if the distance is 0. */
+/* A token is a match, or one literal byte if the distance is 0. */
 struct token {
     uint16_t distance, length;
 };

@@ -19,20 +19,21 @@ enum {
     SEGMENT_WORDS = 16,
     FILTERED_STEP_WORDS = 4,
     SEGMENTS_BEFORE_FLAT_RUN = 4,
-    MIN_FLAT_RUN = 4 * MAX_MATCH_LENGTH, /* bytes; a shorter one is not worth ending a match for */
+    MIN_FLAT_RUN = 4 * MAX_MATCH_LENGTH, /* Fewer bytes are not worth ending a match for. */
 };
 
-/* A match, or one step of literals if the distance is 0. It ends where the next one starts. */
+/* A span is a match, or at most one step of literals if the distance is 0. It ends where the next
+ * one starts. */
 struct span {
-    uint16_t start; /* bytes from the start of the stretch */
+    uint16_t start; /* It counts bytes from the start of the stretch. */
     uint16_t distance;
 };
 
 struct search {
     struct matcher *matcher;
     const unsigned char *stretch;
-    size_t origin;   /* the position of that */
-    size_t distance; /* of the current span */
+    size_t origin;   /* The stretch starts at this position. */
+    size_t distance; /* The current span has this one. */
     struct span *next_span;
 };
 
@@ -77,7 +78,7 @@ ALWAYS_INLINE size_t visit(const struct search *search, uint16_t *entry, size_t 
     return distance;
 }
 
-/* 0 if the `size` bytes at `here`, at most 16, repeat those `distance` before. */
+/* Returns 0 if the `size` bytes at `here`, at most 16, repeat those `distance` before. */
 ALWAYS_INLINE uint64_t mismatch(const unsigned char *here, size_t distance, size_t size)
 {
     const unsigned char *there = here - distance;
@@ -87,7 +88,8 @@ ALWAYS_INLINE uint64_t mismatch(const unsigned char *here, size_t distance, size
     return bits;
 }
 
-/* The distance at which the `size` bytes at `offset` were last seen, or else `otherwise`. */
+/* Returns the distance at which the `size` bytes at `offset` were last seen, or else `otherwise`.
+ */
 ALWAYS_INLINE size_t look_up(const struct search *search, uint16_t *table, size_t offset,
                              size_t size, size_t otherwise)
 {
@@ -198,7 +200,7 @@ ALWAYS_INLINE size_t find_spans(struct search *search, size_t size, size_t word_
     return offset;
 }
 
-/* How many words at the start of the step at `here` repeat those `distance` before. */
+/* Counts the words at the start of the step at `here` that repeat those `distance` before. */
 ALWAYS_INLINE size_t leading_words(const unsigned char *here, size_t distance, size_t word_size)
 {
     size_t count = 0, repeats = 1;
@@ -209,7 +211,7 @@ ALWAYS_INLINE size_t leading_words(const unsigned char *here, size_t distance, s
     return count;
 }
 
-/* The same for the end of the step that ends at `here`. */
+/* Does the same for the end of the step that ends at `here`. */
 ALWAYS_INLINE size_t trailing_words(const unsigned char *here, size_t distance, size_t word_size)
 {
     size_t count = 0, repeats = 1;
@@ -248,10 +250,12 @@ static void add_long_match(struct tokens *tokens, const unsigned char *here, siz
                            size_t distance)
 {
     size_t word_size = tokens->word_size;
-    for (size_t part; length; here += part, length -= part) {
-        part = first_token_length(length);
+    while (length) {
+        size_t part = first_token_length(length);
         bool is_flat = distance > word_size && !memcmp(here, here - word_size, part);
         tokens_add_match(tokens, part, is_flat ? word_size : distance);
+        here += part;
+        length -= part;
     }
 }
 
@@ -281,7 +285,8 @@ ALWAYS_INLINE void add_spans(struct tokens *tokens, const struct search *search,
         tokens->distances[match_count] = distance;
         tokens->match_places[match_count] = (uint16_t)place;
         size_t is_literal = !distance;
-        word_count += is_literal * (step_words > 1 ? length / word_size : 1);
+        size_t span_words = step_words > 1 ? length / word_size : 1;
+        word_count += is_literal * span_words;
         match_count += 1 - is_literal;
     }
     tokens->word_count = word_count;

@@ -6,7 +6,7 @@
 
 enum {
     MAX_STRETCH_WORDS = 2048,
-    /* A token for each word, but for the last few, which may need one for each byte. */
+    /* Each word may need a token, and the last few may need one for each byte. */
     MAX_STRETCH_TOKENS = MAX_STRETCH_WORDS + 16,
     MATCHER_HASH_BITS = 12,
 };
@@ -14,7 +14,8 @@ enum {
 struct matcher {
     const unsigned char *bytes;
     bool is_filtered, has_avx2;
-    /* For each hash of so many words, the low bits of the position where it was last seen. */
+    /* These hash one word, a few and a segment. An entry has the low bits of the position where its
+     * hash was last seen. */
     uint16_t singles[1 << MATCHER_HASH_BITS], groups[1 << MATCHER_HASH_BITS];
     uint16_t segments[1 << MATCHER_HASH_BITS];
 };

@@ -71,7 +71,8 @@ void count_symbols(const struct tokens *tokens, struct symbol_counts *counts)
     }
 }
 
-/* In fixed point, and straight between powers of two. A float's bits are just that. */
+/* A float's bits are its logarithm in fixed point, joined by straight lines between powers of two.
+ * They include a constant, so only the difference of two results has a meaning. */
 static uint32_t rough_log2(uint32_t number)
 {
     float real = (float)(int32_t)number;

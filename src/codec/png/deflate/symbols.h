@@ -7,11 +7,11 @@ enum {
     END_OF_BLOCK = 256,
     FIRST_LENGTH_SYMBOL = 257,
     LONGEST_MATCH_SYMBOL = 285,
-    LITLEN_SYMBOLS = 288, /* literals, the end and lengths; the last two never occur */
+    LITLEN_SYMBOLS = 288, /* They are literals, the end and lengths. The last two never occur. */
     DISTANCE_SYMBOLS = 30,
 };
 
-/* A number as its symbol, and the bits that follow the symbol's code. */
+/* A number is written as its symbol's code, and then some extra bits. */
 struct coded_number {
     unsigned symbol, extra, extra_count;
 };
@@ -44,15 +44,15 @@ struct symbol_counts {
     uint32_t litlen[LITLEN_SYMBOLS], distance[DISTANCE_SYMBOLS];
 };
 
-/* Those of the block that the tokens would make, with its end. They may be estimates, but are not
- * 0 for any symbol that occurs. */
+/* Counts the symbols of the block that the tokens would make, with its end. The counts may be
+ * estimates, but are not 0 for any symbol that occurs. */
 void count_symbols(const struct tokens *tokens, struct symbol_counts *counts);
-/* About how many bits they take, with their extra bits. */
+/* Returns about how many bits the symbols take, with their extra bits. */
 size_t estimate_bits(const struct symbol_counts *counts);
 
 enum { COST_OF_BIT = 256 };
 
-/* What each token is expected to take, with its extra bits. Distances go by their symbols. */
+/* Each token is expected to take so much, with its extra bits. Distances go by their symbols. */
 struct token_costs {
     uint32_t literal[END_OF_BLOCK], length[MAX_MATCH_LENGTH + 1], distance[DISTANCE_SYMBOLS];
 };

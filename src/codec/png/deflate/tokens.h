@@ -10,8 +10,8 @@
 enum {
     MIN_MATCH_LENGTH = 3,
     MAX_MATCH_LENGTH = 258,
-    WINDOW_SIZE = 32768, /* the longest distance */
-    MAX_TOKENS = 30000,  /* not a power of two, or the lists would compete for cache lines */
+    WINDOW_SIZE = 32768, /* No distance is longer. */
+    MAX_TOKENS = 30000,  /* With a power of two, the lists would compete for cache lines. */
 };
 
 struct tokens {
@@ -19,7 +19,7 @@ struct tokens {
     size_t word_size;
     size_t byte_count, word_count, match_count;
     uint8_t bytes[MAX_TOKENS];
-    uint32_t words[MAX_TOKENS]; /* the first byte is lowest, and any past the size is ignored */
+    uint32_t words[MAX_TOKENS]; /* The first byte is lowest, and any past the size is ignored. */
     uint16_t lengths[MAX_TOKENS], distances[MAX_TOKENS];
     uint16_t byte_places[MAX_TOKENS], word_places[MAX_TOKENS], match_places[MAX_TOKENS];
 };
@@ -47,7 +47,7 @@ static inline void tokens_add_match(struct tokens *tokens, size_t length, size_t
     tokens->distances[tokens->match_count++] = (uint16_t)distance;
 }
 
-/* How much of a match of any length one token takes, so as to leave none, or enough for another. */
+/* A long match's first token takes so much of it as to leave nothing, or enough for another. */
 static inline size_t first_token_length(size_t length)
 {
     if (length >= MAX_MATCH_LENGTH + MIN_MATCH_LENGTH)
