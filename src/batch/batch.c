@@ -17,7 +17,7 @@ struct batch {
     const struct batch_work *work;
     output_test is_left_out; /* It may be NULL. */
     struct mutex lock;       /* It guards all that follows. */
-    struct result *results;  /* by output */
+    struct result *results;  /* There is one for each output. */
     struct arena failures;
     size_t finished_count;
     const char *last_failure;

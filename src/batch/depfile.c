@@ -15,19 +15,19 @@
 
 struct observed_output {
     struct depfile *depfile;
-    const char *pattern_folder; /* where its world looks for maps, or NULL */
-    string_list fonts; /* the files that drawing read, and their folder if it was searched */
+    const char *pattern_folder; /* It is NULL unless its world looks for maps there. */
+    string_list fonts; /* They are the files that were read, and their folder if it was searched. */
 };
 
 struct depfile {
     const struct plan *plan;
     const char *path;
-    struct mutex lock; /* guards the arena while outputs are drawn */
+    struct mutex lock; /* It guards the arena while outputs are drawn. */
     struct arena arena;
     struct observed_output *outputs;
 
-    struct dictionary *written_folders; /* by identity */
-    struct dictionary *located;         /* a source's file, or `missing`, by its name */
+    struct dictionary *written_folders; /* Its keys are the folders' identities. */
+    struct dictionary *located;         /* It maps a source's name to its file, or to `missing`. */
     string_list font_folders;           /* They are listed when first needed. */
     LIST(struct make_rule) rules;
 };

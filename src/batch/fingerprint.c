@@ -27,7 +27,7 @@ struct optional_digest {
 struct fingerprints {
     const struct plan *plan;
     struct fingerprint_request request;
-    const struct planned_input **inputs; /* by output */
+    const struct planned_input **inputs; /* There is one for each output. */
     struct shared_cache *sources;        /* It holds the digest of each, by its path. */
     struct shared_cache *subjects;       /* It holds those of inputs, and of members of worlds. */
     struct mutex lock;                   /* It guards all that follows. */

@@ -102,9 +102,10 @@ static const char *format_condition(struct arena *arena, const struct make_condi
 struct printer {
     struct bytes out;
     struct arena arena;
-    struct dictionary *last_rules; /* in which each prerequisite was printed */
-    string_list prerequisites;     /* of all rules, each once */
-    const char *separator;         /* before the next prerequisite */
+    struct dictionary
+        *last_rules;           /* It has the rule in which each prerequisite was last printed. */
+    string_list prerequisites; /* They are those of all the rules, each once. */
+    const char *separator;     /* It goes before the next prerequisite. */
 };
 
 static void print_separator(struct printer *printer)
@@ -184,9 +185,10 @@ struct recognizer {
     struct arena arena;
     bool (*is_image)(const void *context, const char *name);
     const void *context;
-    bool is_past_colon;               /* in the rule that is being read */
-    struct dictionary *prerequisites; /* each has a flag: whether its empty rule has come */
-    size_t awaited_count;             /* of empty rules */
+    bool is_past_colon; /* The targets of the current rule are over. */
+    struct dictionary
+        *prerequisites;   /* Each has a flag that is set once its empty rule has come. */
+    size_t awaited_count; /* So many empty rules have yet to come. */
 };
 
 /* Moves `text` past a name, and returns that unquoted and less any "./" before it. */

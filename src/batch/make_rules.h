@@ -9,8 +9,8 @@
 /* A prerequisite that is `folder` once `globs` find a file that they do not find now. */
 struct make_condition {
     const char *folder;
-    const char *start;        /* a path, which each glob begins with */
-    const char *const *globs; /* what follows it, in a NULL-terminated list */
+    const char *start;        /* Each glob begins with this path. */
+    const char *const *globs; /* These follow it. The list ends in NULL. */
 };
 
 struct make_rule {

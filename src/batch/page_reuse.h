@@ -8,8 +8,8 @@
 struct page_reuse_request {
     const struct reuse_options *options;
     const char *top; /* It is the folder of the lone map, or of the site. */
-    /* These two are NULL for a lone map. The place indexes go by output, and may be filled in
-     * later. */
+    /* These two are NULL for a lone map. There is a place index for each output, which may be
+     * filled in later. */
     const struct place_index *place_indexes;
     const struct site_facts *site;
     struct tally *tally; /* It may be NULL. */

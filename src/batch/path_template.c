@@ -108,7 +108,7 @@ const char *path_template_folder(struct arena *arena, const struct path_template
 struct matcher {
     const struct path_pattern *pattern;
     const char *path;
-    bool is_partial; /* the path may end before the template does */
+    bool is_partial; /* The path may end before the template does. */
 };
 
 static bool match_rest(const struct matcher *matcher, const char *template, const char *path);
@@ -208,7 +208,7 @@ static const char *name_for_windows(struct arena *arena, char *name)
 const char *name_for_path(struct arena *arena, const char *name)
 {
     size_t length = strnlen(name, MAX_NAME);
-    while (length && (name[length] & 0xc0) == 0x80) /* within a UTF-8 character */
+    while (length && (name[length] & 0xc0) == 0x80) /* That byte is within a UTF-8 character. */
         length--;
     char *safe = length ? arena_substring(arena, name, length) : arena_string(arena, "unnamed");
     for (char *c = safe; *c; c++)

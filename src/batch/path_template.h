@@ -20,7 +20,7 @@ enum placeholder {
 struct path_template {
     const char *text;
     bool uses[PLACEHOLDER_COUNT];
-    bool is_plain; /* it uses none */
+    bool is_plain; /* It uses no placeholder. */
 };
 
 /* "{{" stands for a brace, as does one that starts no word. An unknown word is an error. */
@@ -37,8 +37,8 @@ const char *path_template_folder(struct arena *arena, const struct path_template
 /* The paths that a template gives for some of its values. */
 struct path_pattern {
     const struct path_template *template;
-    const char *values[PLACEHOLDER_COUNT]; /* NULL stands for any that the placeholder can have */
-    const char *path_start;                /* NULL, or what any {path} must start with */
+    const char *values[PLACEHOLDER_COUNT]; /* NULL stands for any possible value. */
+    const char *path_start;                /* Unless it is NULL, any {path} must start with it. */
 };
 
 bool path_pattern_matches(const struct path_pattern *pattern, const char *path);

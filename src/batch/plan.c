@@ -16,14 +16,14 @@ enum { IDLE_CACHE_BYTES = 48 * 1024 * 1024 };
 /* Who wants to write one path. */
 struct claim {
     const char *input;
-    const char *rival; /* NULL if it is the only one */
+    const char *rival; /* It is NULL unless another input wants the path too. */
 };
 
 struct planner {
     struct plan *plan;
     struct arena scratch;
-    LIST(const struct claim *) claims; /* by output */
-    struct dictionary *extensions; /* of the inputs, by what they would be called without them */
+    LIST(const struct claim *) claims; /* There is one for each output. */
+    struct dictionary *extensions; /* It maps an output's name to the extension of its inputs. */
 };
 
 static const char several_extensions[] = "";

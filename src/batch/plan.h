@@ -33,18 +33,18 @@ struct plan_request {
 
 /* What a picture shows of its input. A number is -1, and the part is empty, for no restriction. */
 struct focus {
-    int64_t member;   /* the one map of a world */
-    int64_t object;   /* the one to crop to, counted among those that match */
-    int64_t layer;    /* the one layer, counted through the world */
-    struct rect part; /* in output pixels */
+    int64_t member;   /* It counts the maps of a world. */
+    int64_t object;   /* It counts the objects that may be cropped to. */
+    int64_t layer;    /* It counts the layers through the whole world. */
+    struct rect part; /* It is in output pixels. */
 };
 
 /* One picture. */
 struct output_job {
-    size_t number;       /* its place among this shard's */
-    const char *input;   /* as the user named it */
-    const char *path;    /* of its image or golden */
-    const char *failure; /* NULL unless it cannot be made; `path` may then be NULL */
+    size_t number;       /* It is the place among this shard's outputs. */
+    const char *input;   /* It is as the user named it. */
+    const char *path;    /* It is that of the image or golden. */
+    const char *failure; /* It is set if the picture cannot be made. `path` may then be NULL. */
     struct focus focus;
     int64_t frame;
 };

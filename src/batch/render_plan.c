@@ -10,8 +10,8 @@
 struct renderer {
     const struct plan *plan;
     const struct render_settings *settings;
-    struct frame_series *series; /* one for each picture, if they have several frames */
-    struct depfile *depfile;     /* or NULL */
+    struct frame_series *series; /* Each picture has one, if it has several frames. */
+    struct depfile *depfile;     /* It may be NULL. */
     struct reuse *reuse;
     bool has_any_image;
 };

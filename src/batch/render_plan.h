@@ -6,7 +6,7 @@
 
 struct render_settings {
     bool animates;
-    int64_t loop_duration; /* in ms, or 0 for the animations' own */
+    int64_t loop_duration; /* It is in ms, or 0 for the animations' own. */
     const char *depfile;   /* It may be NULL. Otherwise the plan must list its sources. */
     struct reuse_options reuse;
     struct tally *tally; /* It may be NULL. */

@@ -225,6 +225,14 @@ static bool knows_all_maps(const struct site *site)
     return true;
 }
 
+static bool remove_lost_maps(const struct site *site, struct error *err)
+{
+    if (!knows_all_maps(site))
+        return true;
+    return site_folder_remove_other_maps(&site->output, site->request->target, site->place_indexes,
+                                         site->count, err);
+}
+
 static bool write_site(struct site *site, bool *all_written, struct error *err)
 {
     const char *path = site->request->target;
@@ -241,8 +249,7 @@ static bool write_site(struct site *site, bool *all_written, struct error *err)
     site->facts =
         (struct site_facts){choose_title(site), arena_string(&site->arena, version.digits)};
     bool takes_top = site->request->shard.number <= 1;
-    if (takes_top && knows_all_maps(site) &&
-        !site_folder_remove_other_maps(&site->output, path, site->place_indexes, site->count, err))
+    if (takes_top && !remove_lost_maps(site, err))
         return false;
     struct page_reuse_request reuse = {&site->settings->reuse, path, site->place_indexes,
                                        &site->facts, site->settings->tally};

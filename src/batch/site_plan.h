@@ -1,5 +1,5 @@
-/* site_plan.h: makes a site of many maps. It place indexes every input, so that doors and the index
- * can name any of them, and then draws this shard's. */
+/* site_plan.h: makes a site of many maps. It finds the markers and named objects of every input, so
+ * that doors and the search can name any of them, and then draws this shard's maps. */
 #pragma once
 
 #include "base/tally.h"

@@ -22,7 +22,7 @@ struct divider {
 
 /* Makes the names of one input's maps, or of one picture's layers, differ. */
 struct namer {
-    struct arena *arena; /* for the names */
+    struct arena *arena; /* It holds the names. */
     struct dictionary *last_suffixes;
 };
 
@@ -245,7 +245,7 @@ bool plan_list_subjects(struct plan *plan, struct planned_input *input,
         return true;
     }
     const struct world *world = session->world;
-    input->is_world = strcmp(world->path, world->maps[0].map->path) != 0;
+    input->is_world = world_has_own_file(world);
     struct divider divider = {
         .arena = &plan->arena, .plan = plan, .session = session, .input = input, .err = err};
     bool listed = divide(&divider);

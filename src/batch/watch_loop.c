@@ -108,7 +108,9 @@ static bool await_change(struct watcher **watcher, const struct file_log *log, s
         *watcher = watcher_new();
         if (!*watcher)
             return fail_to_watch(errno, err);
-        if (!add_paths(*watcher, log, err) || !await_events(*watcher, log, err))
+        if (!add_paths(*watcher, log, err))
+            return false;
+        if (!await_events(*watcher, log, err))
             return false;
     } while (!file_log_has_changed(log));
     return true;
@@ -124,8 +126,7 @@ void watch_loop_run(watched_work work, void *context, struct error *err)
     bool is_watching = true;
     for (size_t turn = 0; is_watching; turn = !turn) {
         struct file_log *log = file_log_new(&arenas[turn]);
-        /* A log that is handed on gathers files that are no longer used, so in time it is dropped.
-         */
+        /* A log that is handed on gathers files that are no longer used, and is dropped in time. */
         bool hands_on = last && file_log_count(last) <= 2 * needed_count;
         const struct dictionary *edited = hands_on ? file_log_take_over(log, last) : NULL;
         arena_free(&arenas[!turn]);

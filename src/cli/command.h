@@ -9,7 +9,7 @@ enum outcome {
     OUTCOME_SUCCESS = 0,
     OUTCOME_DIFFERENT = 1,
     OUTCOME_REPORTED_ERRORS = 2,
-    OUTCOME_ERROR, /* described in `err` */
+    OUTCOME_ERROR, /* It is described in `err`. */
 };
 
 enum {
@@ -22,11 +22,11 @@ enum {
 
 struct command {
     const char *name;
-    const char *summary;                               /* one short sentence */
-    const char *examples;                              /* whole lines, indented */
-    const char *usage;                                 /* likewise */
-    const struct option_group *groups[MAX_OWN_GROUPS]; /* besides those that all commands take */
-    /* The names of the options that --help shows. The others are left to --help-all. */
+    const char *summary;          /* It is one short sentence. */
+    const char *examples, *usage; /* These two are whole, indented lines. */
+    const struct option_group
+        *groups[MAX_OWN_GROUPS]; /* They add to those that all commands take. */
+    /* These name the options that --help shows. The others are left to --help-all. */
     const char *first_screen[MAX_FIRST_SCREEN];
     bool is_rare; /* Only --help-all names it. */
     /* Checks the operands too. The caller flushes standard output, and reports if that fails. */
@@ -35,7 +35,7 @@ struct command {
 
 extern const struct command render_command, check_command, diff_command, lint_command, info_command,
     pyramid_command, generate_command;
-/* NULL-terminated. The first is the default. */
+/* The list ends in NULL. The first is the default. */
 extern const struct command *const commands[MAX_COMMANDS];
 
 /* Lists the groups that the command takes, in the order of --help-all, and returns their number. */

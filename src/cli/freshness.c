@@ -39,10 +39,11 @@ bool freshness_check(const struct options *options, const char *target, struct e
                     options->watches ? "--watch" : "--incremental", target);
     if (!options->watches)
         return true;
-    const string_list *operands = &options->operands, *argument_files = &options->argument_files;
-    return check_can_be_watched(operands->items, operands->count, err) &&
-           check_can_be_watched(argument_files->items, argument_files->count, err) &&
-           check_can_be_watched(&options->input_list, options->input_list ? 1 : 0, err);
+    if (!check_can_be_watched(options->operands.items, options->operands.count, err))
+        return false;
+    if (!check_can_be_watched(options->argument_files.items, options->argument_files.count, err))
+        return false;
+    return check_can_be_watched(&options->input_list, options->input_list ? 1 : 0, err);
 }
 
 struct reuse_options freshness_reuse_options(const struct options *options)

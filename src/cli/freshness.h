@@ -10,8 +10,7 @@ extern const struct option_group freshness_options;
 /* Fails if those options cannot work with these inputs, or with `target` as the output. */
 bool freshness_check(const struct options *options, const char *target, struct error *err);
 struct reuse_options freshness_reuse_options(const struct options *options);
-/* Prints the closing line. A round of a watch that wrote nothing has none, unless it is the first.
- */
+/* Prints the closing line. A later round of a watch has none if it wrote nothing. */
 void freshness_report(const struct options *options, const struct tally *tally);
 
 /* Runs the command, and runs it again after each change. `options` are those of `argv`. It returns

@@ -1,6 +1,7 @@
 #include "map/map.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 const char *const orientation_names[] = {"orthogonal", "isometric", "staggered",
                                          "hexagonal",  "oblique",   NULL};
@@ -89,6 +90,11 @@ bool world_has_parallax(const struct world *world)
             if (layer->parallax_lag.x != 0 || layer->parallax_lag.y != 0)
                 return true;
     return false;
+}
+
+bool world_has_own_file(const struct world *world)
+{
+    return strcmp(world->path, world->maps[0].map->path) != 0;
 }
 
 struct world world_member(const struct world *world, size_t index)

@@ -259,5 +259,7 @@ const struct tile *tileset_list_find_tile(const struct tileset_list *list, uint3
 int64_t tileset_frame_at(const struct tileset *tileset, int64_t id, int64_t time);
 /* Whether any layer, shown or not, moves with the camera. */
 bool world_has_parallax(const struct world *world);
+/* Whether it was read from a world's file, and is not a lone map. */
+bool world_has_own_file(const struct world *world);
 /* One map of a world, by itself. */
 struct world world_member(const struct world *world, size_t index);

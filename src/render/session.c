@@ -12,7 +12,7 @@
 /* The image store calls back for each map that serves as an image, while a scene is being built. */
 struct nested_maps {
     const struct session *session;
-    struct path_observer font_observer; /* of that scene */
+    struct path_observer font_observer; /* It is that scene's. */
 };
 
 static void paint_bitmap(const struct scene *scene, struct bitmap *bitmap)

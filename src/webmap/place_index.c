@@ -141,7 +141,7 @@ bool place_index_fill(struct place_index *place_index, const struct session *ses
     const struct world *world = session->world;
     if (!session->options.selection.markers.count)
         return true;
-    place_index->is_world = strcmp(world->path, world->maps[0].map->path) != 0;
+    place_index->is_world = world_has_own_file(world);
     for (size_t i = 0; i < world->map_count; i++) {
         const char *path = arena_string(&place_index->arena, world->maps[i].map->path);
         ARENA_APPEND(&place_index->arena, place_index->members,

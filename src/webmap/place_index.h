@@ -13,11 +13,12 @@ struct published_property {
 /* What a marker's properties say of where it leads. */
 struct link {
     const char *map, *object; /* `object` is NULL if it names none. */
-    const char *path; /* If `map` is a file property, this is where it leads. Otherwise NULL. */
+    const char
+        *path; /* If `map` is a file property, this is where it leads. It is NULL otherwise. */
     int line;
 };
 
-/* Where that is. */
+/* Where a link has been found to lead. */
 struct door {
     const struct place_index *page; /* It is NULL if the marker is no door. */
     const char *name;

@@ -11,7 +11,7 @@ bool site_folder_write_lone_map(const struct map_folder *folder, const struct se
 /* Fails if two of the maps would share a folder, or one's folder is a file of the site. */
 bool site_folder_check_names(const struct place_index *place_indexes, size_t count,
                              struct error *err);
-/* Removes the maps that an earlier run put in the site, but for those of the place indexes. */
+/* Removes the maps that an earlier run put in the site, other than those that are given. */
 bool site_folder_remove_other_maps(const struct output_context *output, const char *path,
                                    const struct place_index *place_indexes, size_t count,
                                    struct error *err);

@@ -47,8 +47,8 @@ static bool was_our_tile(struct inspection *inspection, struct web_tile tile, co
                       web_tile_file_is_damaged(path, inspection->old_page->web_tile_side);
     if (is_damaged)
         return inspection->folder_is_ours;
-    const struct listed_tile *new = find_new_tile(inspection, tile);
-    return new &&web_tile_file_shows(path, format, new->hash);
+    const struct listed_tile *fresh = find_new_tile(inspection, tile);
+    return fresh && web_tile_file_shows(path, format, fresh->hash);
 }
 
 static enum authorship judge_web_tile(const void *context, const char *path)

@@ -9,14 +9,14 @@ struct info {
     const struct world *world;
     const struct scene_options *options;
     struct position size;
-    struct point origin;      /* the output pixel at which the world's 0,0 lies */
-    int64_t animation_length; /* ms */
+    struct point origin;      /* It is the output pixel at which the world's 0,0 lies. */
+    int64_t animation_length; /* It is in ms. */
     string_list files, missing_files;
 };
 
-/* Tiled's names in JSON, in the order of enum layer_kind. */
+/* These are Tiled's names in JSON, in the order of enum layer_kind. */
 extern const char *const layer_type_names[];
-/* "tile", or the name of its shape. */
+/* Returns "tile", or the name of its shape. */
 const char *object_type_name(const struct object *object);
 
 void info_print_text(const struct info *info, struct byte_sink *out);

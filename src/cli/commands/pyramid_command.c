@@ -23,7 +23,9 @@ static bool check_options(const struct options *options, struct error *err)
 
 static enum outcome run(const struct options *options, struct error *err)
 {
-    if (!check_options(options, err) || !freshness_check(options, options->output, err))
+    if (!check_options(options, err))
+        return OUTCOME_ERROR;
+    if (!freshness_check(options, options->output, err))
         return OUTCOME_ERROR;
     bool is_site = options->input_list || options->operands.count > 1 ||
                    file_is_folder(options->files, options->operands.items[0]);

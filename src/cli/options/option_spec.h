@@ -5,17 +5,17 @@
 #include "cli/options/options.h"
 
 struct option_spec {
-    const char *name;       /* NULL ends a table */
-    char letter;            /* 0 if there is no short form */
-    const char *value_name; /* NULL for a flag */
+    const char *name;       /* It is NULL at the end of a table. */
+    char letter;            /* It is 0 if there is no short form. */
+    const char *value_name; /* It is NULL for a flag. */
     /* On failure, `err` says what the value must be. */
     bool (*apply)(struct options *options, const struct option_spec *spec, const char *value,
                   struct error *err);
-    const char *help; /* NULL keeps it out of --help */
-    /* For the functions below. */
-    size_t field; /* in struct options */
+    const char *help; /* It is NULL for an option that --help leaves out. */
+    /* The setters below use these. */
+    size_t field; /* It is an offset in struct options. */
     int64_t low, high;
-    const char *const *choices; /* NULL-terminated; completions offer them too */
+    const char *const *choices; /* They end in NULL. Completions offer them too. */
     /* Gives choices that are listed elsewhere. They serve as the help too. */
     const char *const *(*list_choices)(struct arena *arena);
     bool is_incidental;
@@ -61,17 +61,17 @@ OPTION_SETTER(option_add_text);
 OPTION_SETTER(option_set_integer);
 OPTION_SETTER(option_set_choice);
 
-/* For setters. On failure `err` says what the text must be. */
+/* Setters use the rest. On failure `err` says what the text must be. */
 bool parse_integer(const char *text, int64_t low, int64_t high, int64_t *value, struct error *err);
-/* The text's place in `choices`, or -1. */
+/* Returns the text's place in `choices`, or -1. */
 int parse_choice(const char *text, const char *const *choices, struct error *err);
-/* Exactly `count` numbers within the limit on coordinates, with `separator` between. */
+/* Reads exactly `count` numbers within the limit on coordinates, with `separator` between. */
 bool parse_reals(const char *text, char separator, double *values, size_t count);
 /* The same, and all must be whole. */
 bool parse_integers(const char *text, char separator, int64_t *values, size_t count);
-/* X,Y */
+/* Reads X,Y. */
 bool parse_position(const char *text, struct position *position, struct error *err);
-/* X,Y,W,H */
+/* Reads X,Y,W,H. */
 bool parse_rectangle(const char *text, struct rect *rectangle, struct error *err);
-/* WxH, or N for both, each from 1 to `longest`. */
+/* Reads WxH, or N for both, each from 1 to `longest`. */
 bool parse_size(const char *text, int64_t longest, struct position *size, struct error *err);

@@ -271,7 +271,7 @@ static void compare_maps(struct search *search, struct dictionary *compared_tile
 
 static bool has_members(const struct world *world)
 {
-    return world && strcmp(world->path, world->maps[0].map->path) != 0;
+    return world && world_has_own_file(world);
 }
 
 static const char *position_text(struct arena *arena, const struct placed_map *placed)

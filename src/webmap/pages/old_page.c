@@ -16,13 +16,13 @@ struct old_slice {
     listed_tiles tiles;
 };
 
-/* Of the parts that are the same in every page of release 0.1.0, which has no seal. */
+/* This sums the parts that are the same in every page of release 0.1.0, which has no seal. */
 #define CHECKSUM_OF_0_1_0 UINT64_C(0xece40b9fd56191ea)
 
 static bool is_page_of_0_1_0(const struct bytes *page)
 {
     enum { TITLE, LEAFLET_STYLES, HEADING, FACTS, LEAFLET_SCRIPT, GAP_COUNT };
-    /* What varies: with the map, and with the Leaflet that the program was built with. */
+    /* These vary with the map, and with the Leaflet that the program was built with. */
     static const struct page_gap gaps[GAP_COUNT] = {
         [TITLE] = {"<title>", "<"},
         [LEAFLET_STYLES] = {"<style>\n", "\nhtml, body, #map {"},

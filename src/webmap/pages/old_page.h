@@ -16,8 +16,8 @@ struct old_page {
     const char *site_folder; /* A site's map says where in the site it lies. */
     int64_t web_tile_side;
     uint32_t thumbnail_hash;
-    LIST(struct old_slice)
-    slices; /* The pages of release 0.1.0 list no hashes, and so have none. */
+    /* The pages of release 0.1.0 list no hashes, and so have none of these. */
+    LIST(struct old_slice) slices;
 };
 
 /* Reads the page in `folder`. All is allocated in `arena`. */

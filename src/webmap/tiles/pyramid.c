@@ -7,15 +7,11 @@
 #include "webmap/tiles/pyramid.h"
 
 #include "base/pipeline.h"
-#include "files/output_file.h"
-#include "files/shared_cache.h"
 #include "raster/kernels.h"
 #include "raster/picture.h"
 #include "webmap/tiles/tile_pixels.h"
-#include "webmap/tiles/web_tile_file.h"
+#include "webmap/tiles/tile_saver.h"
 
-#include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -23,7 +19,6 @@ enum {
     LEVELS_IN_PART = 3, /* They lie below its own, and are fewer in a small pyramid. */
     MAX_PARTS = 1 << 18,
     MEMORY_FOR_WORKERS = 96 * 1024 * 1024,
-    MEMORY_FOR_FILES = 8 * 1024 * 1024, /* Files are kept in case their tiles come again. */
 };
 
 typedef LIST(uint64_t) web_tile_keys;
@@ -63,7 +58,7 @@ struct builder {
     size_t side, tile_pixels;
     const struct kept_palette *kept; /* It is NULL unless the scene keeps its palette. */
     struct picture *picture;
-    struct shared_cache *files;
+    struct tile_saver *saver;
     web_tile_keys parts; /* They are in depth-first order. */
     struct worker_state workers[MAX_WORKERS], overview;
     struct finished_part {
@@ -92,62 +87,6 @@ bool pyramid_takes(const struct pyramid_request *request, struct web_tile tile)
     return shard_takes(request->shard, web_tile_key(web_tile_ancestor(tile, zoom)));
 }
 
-struct encoding {
-    struct web_tile_encoder *encoder;
-    const struct web_tile_image *image;
-    uint64_t fingerprint;
-};
-
-struct encoded_file {
-    size_t size; /* It is 0 after a failure. */
-    unsigned char data[];
-};
-
-static struct cached encode(void *context)
-{
-    const struct encoding *encoding = context;
-    struct error ignored;
-    const struct bytes *bytes =
-        web_tile_encode(encoding->encoder, encoding->image, encoding->fingerprint, &ignored);
-    if (!bytes)
-        return (struct cached){allocate(1, sizeof(struct encoded_file)), 0, free};
-    struct encoded_file *file = allocate_unset(sizeof *file + bytes->count, 1);
-    file->size = bytes->count;
-    memcpy(file->data, bytes->items, bytes->count);
-    return (struct cached){file, bytes->count, free};
-}
-
-static bool save_encoded(struct builder *builder, struct encoding *encoding, const char *path,
-                         struct error *err)
-{
-    char key[2 * sizeof encoding->fingerprint + 1];
-    snprintf(key, sizeof key, "%" PRIx64, encoding->fingerprint);
-    struct cache_entry *entry = shared_cache_hold(builder->files, key, encode, encoding);
-    const struct encoded_file *file = cache_entry_value(entry);
-    bool saved = file->size ? output_file_save(path, file->data, file->size, err)
-                            : FAIL(err, "%s: the encoder failed on this piece", path);
-    if (saved)
-        tally_written(builder->request->tally, (int64_t)file->size);
-    cache_entry_drop(entry);
-    return saved;
-}
-
-/* Writes the image to the tile's file, unless that shows it already. */
-static bool save(struct builder *builder, struct encoding encoding, struct web_tile tile,
-                 struct error *err)
-{
-    const struct pyramid_request *request = builder->request;
-    struct arena scratch = {0};
-    const char *path = web_tile_path(&scratch, request->folder, tile, request->encoding.format);
-    bool saved = !request->is_new && web_tile_file_is_current(path, encoding.fingerprint);
-    if (saved)
-        tally_kept(request->tally, 1);
-    else if (request->is_new || overwrite_allows_name(request->overwrite_rule, path, err))
-        saved = save_encoded(builder, &encoding, path, err);
-    arena_free(&scratch);
-    return saved;
-}
-
 /* Unless the tile is empty or unwanted, it is listed as present, and saved if it is this run's. */
 static void publish(struct builder *builder, struct worker_state *state, struct web_tile tile,
                     const struct web_tile_image *image, struct result *result)
@@ -162,9 +101,9 @@ static void publish(struct builder *builder, struct worker_state *state, struct 
     uint64_t fingerprint = web_tile_fingerprint(state->encoder, image);
     LIST_APPEND(result->present,
                 (struct listed_tile){web_tile_key(tile), web_tile_hash(fingerprint)});
-    struct encoding encoding = {state->encoder, image, fingerprint};
+    struct tile_content content = {state->encoder, image, fingerprint};
     if (!result->failed && !request->is_dry_run && pyramid_takes(request, tile))
-        result->failed = !save(builder, encoding, tile, &result->err);
+        result->failed = !tile_saver_save(builder->saver, tile, content, &result->err);
 }
 
 static struct web_tile_image image_of_colors(const struct builder *builder, const uint32_t *colors)
@@ -453,7 +392,7 @@ bool pyramid_write(const struct scene *scene, const struct pyramid_request *requ
     builder->tile_pixels = builder->side * builder->side;
     builder->kept = scene->kept;
     builder->picture = picture_new(scene, PIXELS_RGBA, request->encoding.threads);
-    builder->files = shared_cache_new(MEMORY_FOR_FILES);
+    builder->saver = tile_saver_new(request);
     bool written = make_parts(builder);
     if (!written)
         *err = builder->all.err;
@@ -468,7 +407,7 @@ bool pyramid_write(const struct scene *scene, const struct pyramid_request *requ
         free(builder->slots[i].result.present.items);
     }
     free(builder->parts.items);
-    shared_cache_free(builder->files);
+    tile_saver_free(builder->saver);
     picture_free(builder->picture);
     free(builder);
     return written;

@@ -14,10 +14,10 @@ enum {
 };
 
 struct pyramid_levels {
-    struct position size;  /* of the picture, which the top zoom shows 1:1 */
-    int64_t web_tile_side; /* even */
+    struct position size;  /* It is the picture's, which the top zoom shows 1:1. */
+    int64_t web_tile_side; /* It is even. */
     int top_zoom;
-    int first_zoom, last_zoom; /* the levels that are written */
+    int first_zoom, last_zoom; /* Only these levels are written. */
 };
 
 /* Its zoom is at most MAX_ZOOM, and x and y are below 2 to that power. */
@@ -59,12 +59,13 @@ static inline struct web_tile web_tile_ancestor(struct web_tile tile, int zoom)
     return (struct web_tile){zoom, tile.x >> (tile.zoom - zoom), tile.y >> (tile.zoom - zoom)};
 }
 
-/* The zoom that shows a picture of that size 1:1. */
+/* Returns the zoom that shows a picture of that size 1:1. */
 int pyramid_top_zoom(struct position size, int64_t web_tile_side);
 /* A `last_zoom` past the top stands for the top. */
 bool pyramid_levels_init(struct pyramid_levels *levels, struct position size, int64_t web_tile_side,
                          int first_zoom, int last_zoom, struct error *err);
-/* The pixels of the picture that the web tile shows. Empty if the pyramid has no such web tile. */
+/* Returns the pixels of the picture that the web tile shows, which are none if the pyramid has no
+ * such web tile. */
 struct rect web_tile_area(const struct pyramid_levels *levels, struct web_tile tile);
 /* Whether the web tile has a file, unless it is empty. */
 bool web_tile_is_wanted(const struct pyramid_levels *levels, struct web_tile tile);
