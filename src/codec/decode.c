@@ -45,7 +45,7 @@ void look_up_indexes(const unsigned char *indexes, int depth, const uint32_t *pa
     }
     unsigned mask = (1U << depth) - 1;
     for (size_t i = 0, bit = 0; i < count; i++, bit += (size_t)depth)
-        colors[i] = palette[indexes[bit / 8] >> (8 - depth - (int)(bit % 8)) & mask];
+        colors[i] = palette[(unsigned)indexes[bit / 8] >> (8 - depth - (int)(bit % 8)) & mask];
 }
 
 typedef uint32_t eight_words __attribute__((vector_size(32)));
