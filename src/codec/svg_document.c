@@ -4,6 +4,7 @@
 #include "base/gzip.h"
 #include "base/stated_limits.h"
 #include "codec/format.h"
+#include "codec/png/png_in_memory.h"
 #include "codec/svg_markup.h"
 #include "files/locate.h"
 #include "files/path.h"
@@ -11,7 +12,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <png.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -209,29 +209,20 @@ static bool decode_link(struct svg_document *svg, struct bytes file, struct bitm
     return true;
 }
 
-static const char *data_url_of(struct arena *arena, struct bitmap bitmap)
+static bool replace_link(struct svg_document *svg, struct svg_element *element,
+                         const struct bitmap *bitmap, struct error *err)
 {
-    png_image png = {.version = PNG_IMAGE_VERSION,
-                     .width = (png_uint_32)bitmap.width,
-                     .height = (png_uint_32)bitmap.height,
-                     .format = PNG_FORMAT_RGBA,
-                     .flags = PNG_IMAGE_FLAG_FAST};
-    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
-    unsigned char *file = allocate_unset(size, 1);
-    if (!png_image_write_to_memory(&png, file, &size, 0, bitmap.pixels, 0, NULL))
-        memory_exhausted();
-    char *digits = base64_encode(file, size);
-    free(file);
-    const char *url = arena_format(arena, "data:image/png;base64,%s", digits);
-    free(digits);
-    return url;
-}
-
-static void replace_link(struct svg_document *svg, struct svg_element *element,
-                         struct bitmap bitmap)
-{
-    svg_element_remove(element, "href");
-    svg_element_set(&svg->markup, element, "href", data_url_of(&svg->arena, bitmap));
+    struct bytes file = {0};
+    bool is_written = png_write_in_memory(bitmap, &file, err);
+    if (is_written) {
+        char *digits = base64_encode(file.items, file.count);
+        svg_element_remove(element, "href");
+        svg_element_set(&svg->markup, element, "href",
+                        arena_format(&svg->arena, "data:image/png;base64,%s", digits));
+        free(digits);
+    }
+    free(file.items);
+    return is_written;
 }
 
 static bool embed_link(struct svg_document *svg, struct svg_element *element, const char *link,
@@ -251,7 +242,7 @@ static bool embed_link(struct svg_document *svg, struct svg_element *element, co
     if (sound)
         sound = decode_link(svg, file, &bitmap, err) || FAIL_IN(err, "%s", path);
     if (sound)
-        replace_link(svg, element, bitmap);
+        sound = replace_link(svg, element, &bitmap, err) || FAIL_IN(err, "%s", path);
     free(bitmap.pixels);
     free(file.items);
     return sound;

@@ -1,9 +1,8 @@
 #include "load/grid/grid_map.h"
 
-#include "codec/decode.h"
+#include "codec/png/png_in_memory.h"
 
 #include <math.h>
-#include <png.h>
 #include <stdlib.h>
 
 enum { DEFAULT_CELL_SIDE = 32 };
@@ -71,19 +70,12 @@ static void paint_tiles(const struct palette *palette, const struct grid *grid,
 static bool embed_png(struct arena *arena, const struct bitmap *atlas,
                       struct image_reference *reference, struct error *err)
 {
-    png_image image = {.version = PNG_IMAGE_VERSION,
-                       .width = (png_uint_32)atlas->width,
-                       .height = (png_uint_32)atlas->height,
-                       .format = PNG_FORMAT_RGBA};
-    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
-    void *file = allocate_unset(size, 1);
-    bool written = png_image_write_to_memory(&image, file, &size, 0, atlas->pixels, 0, NULL);
-    if (written) {
-        reference->data = arena_copy(arena, file, size, 1);
-        reference->size = size;
-    }
-    free(file);
-    return written || FAIL(err, "%s", image.message);
+    struct bytes file = {0};
+    bool is_written = png_write_in_memory(atlas, &file, err);
+    reference->data = arena_copy(arena, file.items, file.count, 1);
+    reference->size = file.count;
+    free(file.items);
+    return is_written;
 }
 
 struct tileset *palette_tileset(struct arena *arena, const struct palette *palette,
