@@ -53,11 +53,19 @@ bool system_list_folder(const char *path, name_visitor visit, void *context)
     DIR *folder = opendir(path);
     if (!folder)
         return false;
-    for (const struct dirent *entry; (entry = readdir(folder));)
+    for (;;) {
+        /* Only errno tells a failed read from the end of the folder. */
+        errno = 0;
+        const struct dirent *entry = readdir(folder);
+        if (!entry)
+            break;
         if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
             visit(context, entry->d_name);
+    }
+    int cause = errno;
     closedir(folder);
-    return true;
+    errno = cause;
+    return !cause;
 }
 
 bool system_real_path(const char *path, char real[MAX_PATH_SIZE])

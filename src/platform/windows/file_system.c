@@ -112,8 +112,9 @@ bool system_list_folder(const char *path, name_visitor visit, void *context)
         if (!is_dots && path_from_wide(entry.cFileName, name))
             visit(context, name);
     } while (FindNextFileW(search, &entry));
+    bool is_whole = GetLastError() == ERROR_NO_MORE_FILES || fail_with_last_error();
     FindClose(search);
-    return true;
+    return is_whole;
 }
 
 bool system_real_path(const char *path, char real[MAX_PATH_SIZE])
