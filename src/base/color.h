@@ -15,7 +15,7 @@ static inline uint32_t rgba(uint32_t red, uint32_t green, uint32_t blue, uint32_
     return red | green << 8 | blue << 16 | alpha << 24;
 }
 
-/* 0 is red and 3 is alpha. */
+/* Channel 0 is red, and 3 is alpha. */
 static inline uint32_t channel_of(uint32_t value, int channel)
 {
     return value >> 8 * channel & 0xff;
@@ -31,7 +31,7 @@ static inline uint32_t with_alpha(uint32_t color, uint32_t alpha)
     return (color & ~COLOR_OPAQUE) | alpha << 24;
 }
 
-/* All four channels times `factor`/255, rounded to nearest. */
+/* Multiplies all four channels by `factor`/255, rounding to nearest. */
 static inline uint32_t pixel_scale(uint32_t pixel, uint32_t factor)
 {
     const uint32_t lanes = 0x00ff00ff, half = 0x00800080;
@@ -59,7 +59,7 @@ static inline uint32_t unpremultiply(uint32_t pixel)
     return color;
 }
 
-/* Swaps red and blue: to or from 0xAARRGGBB. */
+/* This converts to or from 0xAARRGGBB. */
 static inline uint32_t swap_red_and_blue(uint32_t value)
 {
     return (value & 0xff00ff00) | (value >> 16 & 0xff) | (value & 0xff) << 16;
@@ -67,5 +67,5 @@ static inline uint32_t swap_red_and_blue(uint32_t value)
 
 /* Reads #RGB, #RRGGBB, #AARRGGBB or an SVG colour name. Leaves `color` alone if it cannot. */
 bool color_parse(const char *text, uint32_t *color);
-/* The same, and the '#' may be left out. */
+/* This reads the same, but the '#' may be left out. */
 bool color_parse_loosely(const char *text, uint32_t *color);

@@ -12,9 +12,9 @@
 #define RETURNS_BLOCK __attribute__((returns_nonnull))
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
-/* A zeroed array, to be released with free(). */
+/* Returns a zeroed array, to be released with free(). */
 RETURNS_BLOCK void *allocate(size_t count, size_t size);
-/* The same, not zeroed: for large buffers, whose unused part then costs nothing. */
+/* This one does not zero it, so the unused part of a large buffer costs nothing. */
 RETURNS_BLOCK void *allocate_unset(size_t count, size_t size);
 /* Resizes an array; added items are not zeroed. */
 RETURNS_BLOCK void *reallocate(void *block, size_t count, size_t size);
@@ -52,10 +52,10 @@ struct arena {
     struct arena_cleanup *cleanups;
 };
 
-/* A zeroed array, aligned for any type that we use. */
+/* Returns a zeroed array, aligned for any type that we use. */
 RETURNS_BLOCK void *arena_allocate(struct arena *arena, size_t count, size_t size);
 RETURNS_BLOCK void *arena_copy(struct arena *arena, const void *items, size_t count, size_t size);
-/* A NUL-terminated copy of `length` bytes. */
+/* Copies `length` bytes, and puts a NUL after them. */
 RETURNS_BLOCK char *arena_substring(struct arena *arena, const char *text, size_t length);
 RETURNS_BLOCK char *arena_string(struct arena *arena, const char *text);
 RETURNS_BLOCK char *arena_format(struct arena *arena, const char *format, ...)

@@ -5,16 +5,16 @@
 
 #include <stdbool.h>
 
-/* UTF-8 `text` in lower case, whatever the user's locale. Other bytes are kept. */
+/* Returns UTF-8 `text` in lower case, whatever the user's locale. Other bytes are kept. */
 char *name_fold_case(struct arena *arena, const char *text);
 
-/* The place of `name` in a NULL-terminated list, or -1. */
+/* Returns the place of `name` in a NULL-terminated list, or -1. */
 int name_find(const char *const *names, const char *name);
 /* Whether `name` is among `count` names, in any ASCII letter case. */
 bool name_is_among(const char *name, const char *const *names, size_t count);
-/* "a, b or c" from a NULL-terminated list. */
+/* Makes "a, b or c" from a NULL-terminated list. */
 char *name_alternatives(struct arena *arena, const char *const *names);
-/* The candidate that `typed` is most likely a slip for, or NULL if none is close. */
+/* Returns the candidate that `typed` most likely misspells, or NULL if none is close. */
 const char *name_nearest(const char *typed, const char *const *candidates, size_t count);
 
 /* Cuts the first field from `*rest`, which becomes NULL after the last. */

@@ -10,7 +10,7 @@
 struct packed_page {
     const void *values;
     size_t value_size;
-    const struct packed_presence *presence; /* It is NULL if zeros are stored too */
+    const struct packed_presence *presence; /* It is NULL if zeros are stored too. */
 };
 
 struct packed_array {
@@ -21,7 +21,7 @@ struct packed_array {
 };
 
 void packed_array_append(struct packed_array *array, const uint32_t *values, size_t count);
-/* Ends the writing; call it once, before reading. */
+/* Ends the writing. Call it once, before reading. */
 void packed_array_seal(struct packed_array *array);
 void packed_array_read(const struct packed_array *array, size_t start, size_t count, uint32_t *out);
 uint32_t packed_array_at(const struct packed_array *array, size_t index);

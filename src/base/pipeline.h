@@ -18,13 +18,13 @@ struct pipeline {
     int threads; /* at most this many, the caller's included */
     void *context;
     void (*produce)(void *context, struct job job);
-    /* Optional. Called for one job at a time, in order, on any of the threads. Returning false
-     * stops the pipeline. */
+    /* This may be NULL. It is called for one job at a time, in order, on any of the threads.
+     * Returning false stops the pipeline. */
     bool (*consume)(void *context, struct job job);
 };
 
 /* A job may run a pipeline of its own, which gets the threads that have nothing else to do.
- * False if `consume` stopped it. */
+ * Returns false if `consume` stopped it. */
 bool pipeline_run(const struct pipeline *pipeline);
 /* The same for jobs that are short and uneven, and whose results take little memory. All the slots
  * are used, so a slow job seldom puts the other threads to sleep. */

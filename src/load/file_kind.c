@@ -11,7 +11,7 @@
 #include <strings.h>
 
 struct content {
-    const char *kind; /* It is NULL if it is not Tiled's */
+    const char *kind; /* It is NULL if the file is not Tiled's. */
     bool is_placeholder;
 };
 

@@ -5,7 +5,8 @@
 
 #include <stdbool.h>
 
-/* "map", "tileset", "template" or "world", by the file's name or else its content; or NULL. */
+/* Returns "map", "tileset", "template" or "world", by the file's name or else its content. Any
+ * other file gives NULL. */
 const char *tiled_file_kind(const struct file_source *files, const char *path);
 /* Whether it is empty, an LFS pointer, in a merge conflict or a dangling link, so that its content
  * does not tell what it was. */

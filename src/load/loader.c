@@ -120,7 +120,7 @@ static const void *read_source(struct loader *loader, struct document document,
     return document.failed ? NULL : result;
 }
 
-/* One of the two is NULL. */
+/* What reading a file gave. One of the two members is NULL. */
 struct outcome {
     const void *result;
     const char *failure;

@@ -36,16 +36,17 @@ struct loader *loader_new(const struct file_source *files, const struct load_opt
 /* Frees all that was loaded. */
 void loader_free(struct loader *loader);
 
-/* The map or world that the user named, which may be a pipe, or "-" for standard input. NULL on
- * failure. Either way, all that it names becomes known, even through maps that serve as images. */
+/* Reads the map or world that the user named, which may be a pipe, or "-" for standard input.
+ * Returns NULL on failure. Either way, all that it names becomes known, even through maps that
+ * serve as images. */
 const struct world *loader_read_input(struct loader *loader, const char *path, struct error *err);
 /* Whether that input was meant as a map of Tiled's, even if it is damaged. */
 bool loader_input_is_map(const struct loader *loader);
 /* The folder in which that input's patterns looked for maps, or NULL. */
 const char *loader_pattern_folder(const struct loader *loader);
-/* A map that another file names. Returns NULL on failure. */
+/* Reads a map that another file names. Returns NULL on failure. */
 const struct map *loader_read_map(struct loader *loader, const char *path, struct error *err);
-/* The same for a tileset, and for a template's object. */
+/* These do the same for a tileset, and for a template's object. */
 const struct tileset *loader_read_tileset(struct loader *loader, const char *path,
                                           struct error *err);
 const struct object *loader_read_template(struct loader *loader, const char *path,

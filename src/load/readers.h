@@ -38,7 +38,7 @@ const void *read_world(struct loader *loader, struct document *document);
 
 struct tileset_list read_tilesets(struct loader *loader, struct document *document,
                                   const struct node *owner);
-/* The <image> of `owner`, or NULL. */
+/* Reads the <image> of `owner`. Returns NULL if it has none. */
 const struct image_reference *read_image(struct loader *loader, struct document *document,
                                          const struct node *owner);
 /* Tiled saves an object whose geometry is not a number, and draws nothing of it. */

@@ -5,16 +5,16 @@
 
 /* The value in quotes, unless it is a number, true or false. NULL gives "none". */
 const char *value_text(struct arena *arena, const char *value);
-/* Its plain value. A class gives "{hp: 3, name: 'Bo'}", and a list "[1, 2]". */
+/* Gives its plain value. A class gives "{hp: 3, name: 'Bo'}", and a list "[1, 2]". */
 const char *property_text(struct arena *arena, const struct property *property);
-/* As in "int" or "class Stats". */
+/* Gives its type, as in "int" or "class Stats". */
 const char *property_type_text(struct arena *arena, const struct property *property);
 /* The attribute that tells a part from others of its kind, or NULL. */
 const char *part_key(const struct details *part);
 /* Names one of the `parts` of some details, as in "wangset 'Paths'". */
 const char *part_title(struct arena *arena, const struct details *part);
-/* All of it on one line. */
+/* Gives the attributes, properties and parts on one line. */
 const char *details_text(struct arena *arena, const struct details *details);
-/* As in "terrain 12, flipped horizontally". Returns NULL for no tile. */
+/* Names a tile, as in "terrain 12, flipped horizontally". Returns NULL for no tile. */
 const char *tile_text(struct arena *arena, const struct map *map,
                       const struct tileset_list *tilesets, uint32_t gid);

@@ -6,7 +6,7 @@
 /* The name with those of its groups, as in "Group/Layer". */
 const char *layer_path(struct arena *arena, const struct layer *layer);
 
-/* As in "object 3 'door'". */
+/* Names an object for a message, as in "object 3 'door'". */
 const char *object_title(struct arena *arena, const struct object *object);
 
 struct cell_summary {

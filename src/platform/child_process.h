@@ -5,9 +5,9 @@
 #include <stdint.h>
 
 struct child_process {
-    int input;  /* A descriptor that leads to its standard input, or -1 once that is closed. */
-    int output; /* One that comes from its standard output. */
-    int errors; /* One that comes from its standard error, or -1 if that is dropped. */
+    /* These descriptors lead to its standard streams. `input` is -1 once it is closed, and `errors`
+     * is -1 if they are dropped. */
+    int input, output, errors;
     intptr_t handle;
 };
 

@@ -109,3 +109,28 @@ cells_map() {
     sed "s|<data.*</data>|<data><tile gid='${gids//,/\'/><tile gid=\'}'/></data>|" csv.tmx >elements.tmx
     "$TMRENDER" diff csv.tmx elements.tmx --allow-missing --quiet
 }
+
+@test "an SVG keeps its meaning through any encoding, prefix or escape" {
+    needs_svg
+    map width=2 height=1 "$(image_layer art.svg)" >art.tmx
+    namespace=http://www.w3.org/2000/svg
+    echo "<svg xmlns='$namespace' width='8' height='4'><rect width='4' height='4' fill='red'/></svg>" >art.svg
+    renders art.tmx -o plain.png
+    for encoding in UTF-8 UTF-16 windows-1252; do
+        declared "$encoding" >art.svg <<END
+<!DOCTYPE s:svg [<!ATTLIST s:svg xmlns:s CDATA #FIXED "$namespace">]>
+<s:svg width="8" height="4"><!-- <rect/> --><s:title>€ &amp; &lt;</s:title>
+<s:style><![CDATA[g > [class='é"<'] { fill: red }]]></s:style>
+<s:g><s:rect class='é"&lt;' width="4" height="4"/></s:g></s:svg>
+END
+        renders_like plain.png art.tmx
+    done
+}
+
+@test "an SVG's depth has a limit, and so have its chains of entities" {
+    map width=2 height=1 "$(image_layer art.svg)" >art.tmx
+    echo "<svg>$(repeated 257 '<g>')" >art.svg
+    cannot_render '*bad SVG: line 1: nesting passes the limit of 257 levels*' art.tmx
+    echo "<!DOCTYPE svg [$(numbered 258 '<!ENTITY a& "\&b;">')]><svg/>" >art.svg
+    cannot_render '*bad SVG: line *: the entities that use others pass the limit of 257*' art.tmx
+}

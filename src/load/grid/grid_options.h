@@ -22,7 +22,7 @@ struct grid_options {
     struct position cell;
     enum orientation orientation;
     int64_t columns;
-    bool has_skip; /* then all that is not skipped is tiles */
+    bool has_skip; /* If so, every number that is not skipped is a tile. */
     int64_t skipped_lines, skipped_columns;
     bool has_first_id;
     int64_t first_id;

@@ -95,7 +95,7 @@ static bool starts_with_size(const struct grid_shape *shape)
     return first * second == rest || (rows->width == 1 && first == rows->count - 1);
 }
 
-/* Why some of the numbers, which are not in brackets, may not be tiles; or NULL. */
+/* Returns why some of the numbers, which are not in brackets, may not be tiles, or else NULL. */
 static const char *find_doubt(const struct grid_shape *shape, struct title_words header,
                               bool has_columns)
 {

@@ -11,7 +11,7 @@ typedef LIST(struct chunk) chunk_list;
 struct cell_source {
     struct document *document;
     const struct node *layer;
-    bool may_stop_early; /* <tile> elements may */
+    bool may_stop_early; /* A list of <tile> elements may be shorter than its layer. */
 };
 
 /* Adds the cells of `run`, a <data> or <chunk> that is to fill `area`. */

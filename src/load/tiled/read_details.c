@@ -12,8 +12,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const layer_kinds[] = {"layer", "objectgroup", "imagelayer", "group", NULL};
-
 /* The lists grow in the tree's arena, and only their final form is copied to the model. */
 struct details_reader {
     struct document *document;
@@ -216,19 +214,17 @@ static bool is_left_out(const struct document *document, const struct node *node
     return document->is_json && name_find(in_json, name) >= 0;
 }
 
-/* Old image layers have their offset as x and y. */
 static const char *current_name(const struct document *document, const struct node *node,
                                 const char *name)
 {
-    if (document->is_json || !node_is(node, "imagelayer") || node_has(node, "offsetx") ||
-        node_has(node, "offsety"))
+    if (!has_old_image_offset(document, node))
         return name;
     if (!strcmp(name, "x"))
         return "offsetx";
     return strcmp(name, "y") ? name : "offsety";
 }
 
-/* `prefix` is NULL for the owner's own. */
+/* A child's attributes get its name as `prefix`, which is NULL for the owner's own. */
 static void add_attributes(struct details_reader *reader, const struct node *node,
                            const char *prefix)
 {

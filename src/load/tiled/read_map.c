@@ -8,8 +8,7 @@
 
 #define DEFAULT_OBJECT_COLOR rgba(0xa0, 0xa0, 0xa4, 0xff)
 
-/* Each list is in the order of its enum. */
-static const char *const layer_kinds[] = {"layer", "objectgroup", "imagelayer", "group", NULL};
+/* These are in the order of their enum. */
 static const char *const blend_modes[] = {
     "normal",      "add",        "multiply",   "screen",     "overlay",    "darken",    "lighten",
     "color-dodge", "color-burn", "hard-light", "soft-light", "difference", "exclusion", NULL};
@@ -73,8 +72,7 @@ static void read_appearance(struct document *document, const struct node *node, 
     static const struct layer no_group = {.visible = true, .opacity = 1, .tint = {1, 1, 1, 1}};
     const struct layer *group = layer->group ? layer->group : &no_group;
 
-    bool old_offset = layer->kind == IMAGE_LAYER && !document->is_json &&
-                      !node_has(node, "offsetx") && !node_has(node, "offsety");
+    bool old_offset = has_old_image_offset(document, node);
     layer->offset.x = group->offset.x + node_real(document, node, old_offset ? "x" : "offsetx", 0);
     layer->offset.y = group->offset.y + node_real(document, node, old_offset ? "y" : "offsety", 0);
     layer->unreadable.visible = group->unreadable.visible;

@@ -67,7 +67,8 @@ bool read_project(struct arena *arena, const struct file_source *files, const ch
     if (!source)
         return false;
     struct document document = {.path = path, .model = arena, .err = err};
-    if (document_parse(&document, source) && !is_project(&document))
+    bool is_parsed = document_parse(&document, source);
+    if (is_parsed && !is_project(&document))
         document_fail(&document, 0, "not a Tiled project");
     byte_source_close(source);
     if (!document.failed) {

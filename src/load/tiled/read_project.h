@@ -5,6 +5,6 @@
 #include "files/file_source.h"
 #include "map/map.h"
 
-/* They live in `arena`. */
+/* What `classes` points to lives in `arena`. */
 bool read_project(struct arena *arena, const struct file_source *files, const char *path,
                   struct project_classes *classes, struct error *err);

@@ -9,5 +9,5 @@ const char *read_class_name(struct document *document, const struct node *owner,
                             const char *fallback);
 struct z_level read_level(struct document *document, const struct node *owner,
                           struct z_level fallback);
-/* The attribute as a number, or `fallback` if it is not one. */
+/* Returns the attribute as a number, or `fallback` if it is not one. */
 double read_real_loosely(const struct node *node, const char *name, double fallback);

@@ -94,7 +94,7 @@ static void add_map(struct world_reader *reader, const struct node *node, const 
         document_fail_as(reader->document, ERROR_MISSING_MAP, node->line, "map %s", cause.message);
 }
 
-/* One of document_kinds, "placeholder" or "other". */
+/* Returns one of document_kinds, "placeholder" or "other". */
 static const char *find_kind(const struct file_source *files, const char *path)
 {
     struct error ignored;
@@ -186,7 +186,7 @@ static void add_matching_maps(struct world_reader *reader, struct pattern patter
     pcre2.pcre2_match_data_free(match);
 }
 
-/* Why Tiled drops the pattern, or NULL. */
+/* Returns why Tiled drops the pattern, or NULL if it does not. */
 static const char *pattern_flaw(struct document *document, struct pattern pattern)
 {
     uint32_t capture_count;

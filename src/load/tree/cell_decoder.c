@@ -58,7 +58,7 @@ struct cell_decoder {
         int64_t max_cells;
         bool declared;      /* whether `max_cells` comes from the file rather than our limit */
         size_t filled;      /* bytes of `gids` */
-        bool holds_data;    /* until its end */
+        bool holds_data;    /* The run's compressed data waits in `held` until it ends. */
         bool within_stream; /* compressed data has begun and not ended */
         /* zlib is slow to take an Adler-32, so libdeflate takes that of a stream that has one. */
         bool has_adler;
@@ -398,6 +398,8 @@ static void stream_bytes(struct cell_decoder *decoder, const unsigned char *byte
 /* Returns false if the data is damaged, or does not fit in `*size` bytes. */
 static bool inflate_at_once(const struct bytes *in, void *out, size_t *size)
 {
+    if (!in->count)
+        return false;
     struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
     if (!inflater)
         memory_exhausted();
@@ -419,7 +421,7 @@ static void decode_held_data(struct cell_decoder *decoder)
     const struct bytes *data = &decoder->held;
     size_t size = (size_t)decoder->run.max_cells * sizeof(uint32_t);
     uint32_t *gids = allocate_unset(size, 1);
-    bool is_inflated = data->count && inflate_at_once(data, gids, &size);
+    bool is_inflated = inflate_at_once(data, gids, &size);
     if (is_inflated && size % sizeof *gids == 0)
         add_to_layer(decoder, gids, size / sizeof *gids);
     else

@@ -14,11 +14,11 @@ struct cell_decoder *cell_decoder_new(struct document *document);
  * `format` holds the "encoding" and "compression"; it is NULL for plain gids. */
 void cell_decoder_begin(struct cell_decoder *decoder, struct node *layer, struct node *run,
                         const struct node *sized, const struct node *format);
-/* Text in the run's encoding, split anywhere. */
+/* Adds text in the run's encoding, which may be split anywhere. */
 void cell_decoder_add_text(struct cell_decoder *decoder, const char *text, size_t length);
-/* What base64 text has already been decoded to. */
+/* Adds bytes that have already been decoded from base64. */
 void cell_decoder_add_bytes(struct cell_decoder *decoder, const unsigned char *bytes, size_t size);
-/* One gid, written in decimal. */
+/* Adds one gid, written in decimal. */
 void cell_decoder_add_gid(struct cell_decoder *decoder, const char *digits, size_t length);
 void cell_decoder_end(struct cell_decoder *decoder);
 

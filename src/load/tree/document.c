@@ -11,6 +11,7 @@
 #include <strings.h>
 
 const char *const document_kinds[] = {"map", "tileset", "template", "world", NULL};
+const char *const layer_kinds[] = {"layer", "objectgroup", "imagelayer", "group", NULL};
 
 void document_fail_as(struct document *document, enum error_kind kind, int line, const char *format,
                       ...)
@@ -220,6 +221,12 @@ int node_choice(struct document *document, const struct node *node, const char *
     *unreadable =
         describe_unreadable(document, node, name, name_alternatives(&document->arena, choices));
     return 0;
+}
+
+bool has_old_image_offset(const struct document *document, const struct node *layer)
+{
+    return !document->is_json && node_is(layer, "imagelayer") && !node_has(layer, "offsetx") &&
+           !node_has(layer, "offsety");
 }
 
 void check_letter_case(struct document *document, int line, const char *name,

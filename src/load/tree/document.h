@@ -34,8 +34,10 @@ struct node {
     size_t first_cell, cell_count; /* of <data> and <chunk>, within their layer's cells */
 };
 
-/* The names that the root of a file of Tiled's can have; NULL-terminated. */
+/* The names that the root of a file of Tiled's can have, and then NULL. */
 extern const char *const document_kinds[];
+/* The names of the layers' elements, in the order of `enum layer_kind`, and then NULL. */
+extern const char *const layer_kinds[];
 
 struct document {
     const char *path;
@@ -69,7 +71,7 @@ static inline bool node_is(const struct node *node, const char *name)
     return node && node->name[0] == name[0] && !strcmp(node->name, name);
 }
 
-/* The first of that name, or NULL. */
+/* Returns the first child of that name, or NULL. */
 struct node *node_child(const struct node *node, const char *name);
 size_t node_count_children(const struct node *node, const char *name);
 #define FOR_EACH_CHILD(child, parent, wanted)                                                      \
@@ -84,10 +86,11 @@ double node_real(struct document *document, const struct node *node, const char 
                  double fallback);
 int64_t node_integer_in(struct document *document, const struct node *node, const char *name,
                         int64_t fallback, int64_t low, int64_t high);
-/* Any 32-bit signed value. */
+/* This takes any 32-bit signed value. */
 int64_t node_integer(struct document *document, const struct node *node, const char *name,
                      int64_t fallback);
-/* The value's place in NULL-terminated `choices`, or 0 if it is absent. An unknown one fails. */
+/* Returns the value's place in `choices`, which end with NULL, or 0 if it is absent. An unknown
+ * value fails. */
 int node_strict_choice(struct document *document, const struct node *node, const char *name,
                        const char *const *choices);
 
@@ -99,14 +102,17 @@ uint32_t node_color(struct document *document, const struct node *node, const ch
                     uint32_t fallback, const char **unreadable);
 double node_lenient_real(struct document *document, const struct node *node, const char *name,
                          double fallback, const char **unreadable);
-/* The fallback is 0. */
+/* This gives the value's place in `choices`, with 0 as the fallback. */
 int node_choice(struct document *document, const struct node *node, const char *name,
                 const char *const *choices, const char **unreadable);
-/* Such a message. `expected` says what the value must be. */
+/* Makes such a message. `expected` says what the value must be. */
 const char *describe_unreadable(struct document *document, const struct node *node,
                                 const char *name, const char *expected);
-/* A flag that decides how the file is read, so that an unreadable one fails. */
+/* This is for a flag that decides how the file is read, so an unreadable one fails. */
 bool node_strict_flag(struct document *document, const struct node *node, const char *name);
+
+/* Old image layers in TMX have their offset as x and y. */
+bool has_old_image_offset(const struct document *document, const struct node *layer);
 
 /* Fails if `name` is one of the format's `names` in another letter case, since all that it holds
  * would be passed over as unknown. */
@@ -122,6 +128,6 @@ static inline bool is_gid(int64_t number)
     return number < 0 ? number >= INT32_MIN && number < MIN_PLAIN_NUMBER : number <= UINT32_MAX;
 }
 
-/* Reads a number within the limit on coordinates from the start of `text`; NULL if there is
- * none, else the rest. */
+/* Reads a number within the limit on coordinates from the start of `text`. Returns the rest of the
+ * text, or NULL if there is no such number. */
 const char *parse_real(const char *text, double *value);

@@ -12,13 +12,13 @@ struct input {
     int line;          /* of the start of the buffer */
 };
 
-/* Adds to the buffer. False, with the document failed, if the file cannot be read. */
+/* Adds to the buffer. Returns false, with the document failed, if the file cannot be read. */
 bool input_read_more(struct input *input, struct document *document);
 /* Adds all that is left of the file. */
 bool input_read_rest(struct input *input, struct document *document);
 /* Converts UTF-16, and drops a byte-order mark from the front of the buffer. */
 void input_decode_text(struct input *input, struct document *document);
-/* The same, and drops white space too. */
+/* Does the same, and drops white space too. */
 void input_begin_text(struct input *input, struct document *document);
 /* If an LFS pointer or a merge conflict is why the document has failed, says that instead. */
 void input_blame_git(struct input *input, struct document *document);
@@ -26,5 +26,6 @@ void input_blame_git(struct input *input, struct document *document);
 void input_drop(struct input *input, size_t count);
 /* Counts the line feeds. */
 int count_lines(const unsigned char *text, size_t length);
-/* Where the first character is, past any byte-order mark, white space and zero halves of UTF-16. */
+/* Returns where the first character is, past any byte-order mark, white space and zero halves of
+ * UTF-16. */
 size_t find_first_character(const struct bytes *start);

@@ -37,7 +37,7 @@ static const struct element {
     {"template", NAMES(NULL)},
 };
 
-struct slip {
+struct miscased_name {
     int line;
     const char *written, *meant;
 };
@@ -65,7 +65,7 @@ static const char *find_meant_name(const struct element *element, const char *wr
 }
 
 /* What lies inside other elements is another program's, or is a property. */
-static bool find_slip(const struct node *node, struct slip *slip)
+static bool find_miscased_name(const struct node *node, struct miscased_name *found)
 {
     const struct element *element = find_element(node);
     if (!element)
@@ -73,24 +73,24 @@ static bool find_slip(const struct node *node, struct slip *slip)
     for (const struct attribute *a = node->attributes; a; a = a->next) {
         const char *meant = find_meant_name(element, a->name);
         if (meant && !node_has(node, meant)) {
-            *slip = (struct slip){node->line, a->name, meant};
+            *found = (struct miscased_name){node->line, a->name, meant};
             return true;
         }
     }
     for (const struct node *child = node->first_child; child; child = child->next)
-        if (find_slip(child, slip))
+        if (find_miscased_name(child, found))
             return true;
     return false;
 }
 
 void check_attribute_case(struct document *document, const struct warning_sink *warnings)
 {
-    struct slip slip;
-    if (!find_slip(document->root, &slip))
+    struct miscased_name found;
+    if (!find_miscased_name(document->root, &found))
         return;
     if (document->is_json)
-        warn(warnings, "%s:%d: '%s' is ignored; Tiled's key is '%s'", document->path, slip.line,
-             slip.written, slip.meant);
+        warn(warnings, "%s:%d: '%s' is ignored; Tiled's key is '%s'", document->path, found.line,
+             found.written, found.meant);
     else
-        check_letter_case(document, slip.line, slip.written, NAMES(slip.meant));
+        check_letter_case(document, found.line, found.written, NAMES(found.meant));
 }

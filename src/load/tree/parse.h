@@ -6,8 +6,8 @@
 
 /* `document` has its path, model and err set. Its arena is to be freed whatever the result. */
 bool document_parse(struct document *document, struct byte_source *source);
-/* The first character of a regular file, past a byte-order mark and white space. 0 if there is
- * none, -1 if it cannot be read, and '[' for braces that open an array of numbers. */
+/* Returns the first character of a regular file, past a byte-order mark and white space: 0 if there
+ * is none, -1 if it cannot be read, and '[' for braces that open an array of numbers. */
 int file_first_character(const struct file_source *files, const char *path);
 /* The same for a file that is open. It does not move on, and gives -1 for a pipe. */
 int source_first_character(struct byte_source *source);

@@ -295,7 +295,9 @@ static void parse_buffer(struct xml_parser *parser, struct input *input, size_t 
 
 static void convert_to_utf8(struct document *document, struct input *input)
 {
-    if (!xml_declares_legacy_encoding(&input->buffer) || !input_read_rest(input, document))
+    if (!xml_declares_legacy_encoding(&input->buffer))
+        return;
+    if (!input_read_rest(input, document))
         return;
     struct error fault;
     if (xml_convert_to_utf8(&input->buffer, &fault))

@@ -32,6 +32,15 @@ static bool open_pipe(int *read_end, int *write_end)
     return true;
 }
 
+static bool open_streams(struct child_process *child, int streams[STREAM_COUNT], bool keeps_errors)
+{
+    if (!open_pipe(&streams[STDIN_FILENO], &child->input))
+        return false;
+    if (!open_pipe(&child->output, &streams[STDOUT_FILENO]))
+        return false;
+    return keeps_errors ? open_pipe(&child->errors, &streams[STDERR_FILENO]) : true;
+}
+
 static bool spawn(struct child_process *child, const char *const *arguments,
                   const int streams[STREAM_COUNT])
 {
@@ -66,11 +75,9 @@ bool child_process_start(struct child_process *child, const char *const *argumen
     mutex_lock(&lock);
     int streams[STREAM_COUNT] = {-1, -1, -1};
     *child = (struct child_process){-1, -1, -1, 0};
-    bool has_pipes = open_pipe(&streams[STDIN_FILENO], &child->input) &&
-                     open_pipe(&child->output, &streams[STDOUT_FILENO]);
-    if (has_pipes && keeps_errors)
-        has_pipes = open_pipe(&child->errors, &streams[STDERR_FILENO]);
-    bool started = has_pipes && spawn(child, arguments, streams);
+    bool started = open_streams(child, streams, keeps_errors);
+    if (started)
+        started = spawn(child, arguments, streams);
     int cause = errno;
     for (int number = 0; number < STREAM_COUNT; number++)
         close_if_open(&streams[number]);

@@ -13,7 +13,7 @@ static bool final_path(HANDLE file, wchar_t path[MAX_PATH_SIZE])
     return length && length < MAX_PATH_SIZE;
 }
 
-/* FNV-1a. */
+/* The hash is FNV-1a. */
 static uint64_t hash_of_path(HANDLE file)
 {
     wchar_t path[MAX_PATH_SIZE] = L"";

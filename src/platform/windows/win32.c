@@ -24,7 +24,7 @@ static bool fail_as(int cause)
 }
 
 struct share {
-    char *name; /* As //server/share. */
+    char *name; /* It has the form //server/share. */
     struct share *next;
 };
 
