@@ -235,3 +235,12 @@ refuses_strip() {
     renders pyramid map.tmx -o web
     grep -q 'Copyright (c) .* Vladimir Agafonkin' web/index.html
 }
+
+@test "the vector kernels give the same pieces, at sides that leave them a remainder" {
+    for side in 18 50 256; do
+        island=("$SAMPLES/island.tmx" --isometric --scale 0.25 --piece-size "$side")
+        renders pyramid "${island[@]}" -o "fast$side"
+        TMRENDER_SIMD=off renders pyramid "${island[@]}" -o "plain$side"
+        diff -r "fast$side" "plain$side"
+    done
+}
