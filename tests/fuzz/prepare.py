@@ -116,19 +116,20 @@ def seeds(target: str) -> Iterator[bytes]:
 
 def dictionary(target: str) -> Iterator[str]:
     sources, forms = {
-        "map": ("load/*.c", ['{}', ' {}=\\"1\\"', '\\"{}\\":1,', "<{}/>"]),
+        "map": ("load/tiled/*.c", ['{}', ' {}=\\"1\\"', '\\"{}\\":1,', "<{}/>"]),
         "lint": ("load/tiled/*.c", ['{}', ' {}=\\"1\\"', '\\"{}\\":1,', "<{}/>"]),
         "diff": ("load/tiled/*.c", ['{}', ' {}=\\"1\\"', '\\"{}\\":1,', "<{}/>"]),
         "world": ("load/tiled/read_world.c", ['\\"{}\\":1,']),
         "grid": ("cli/options/grid_options.c", [" --{} "]),
-        "image": ("image/*.c", ["{}"]),
-        "animation": ("image/frames*.c", ["{}"]),
+        "image": ("codec/**/*.c", ["{}"]),
+        "animation": ("codec/**/frames*.c", ["{}"]),
         "cells": ("load/tree/cell_decoder.c", ["{}"]),
-        "deflate": ("image/png/*.c", ["{}"]),
+        "deflate": ("codec/png/*.c", ["{}"]),
         "options": ("cli/**/*.c", ["{}", " --{} "]),
     }[target]
-    words = {word for path in (REPOSITORY / "src").glob(sources)
-             for word in re.findall(r'"([a-z][A-Za-z0-9-]+)"', path.read_text())}
+    paths = list((REPOSITORY / "src").glob(sources))
+    assert paths, f"no source file matches {sources}"
+    words = {word for path in paths for word in re.findall(r'"([a-z][A-Za-z0-9-]+)"', path.read_text())}
     for entry in VALUES + [form.format(word) for word in sorted(words) for form in forms]:
         yield f'"{entry}"\n'
 
