@@ -20,14 +20,16 @@ static void describe_nothing_shown(const char *typed, const named_list *layers, 
     struct arena scratch = {0};
     struct dictionary *seen = dictionary_new(&scratch);
     size_t listed = 0;
-    for (size_t i = 0; i < layers->count && listed < MAX_NAMES_LISTED; i++) {
+    for (size_t i = 0; i < layers->count; i++) {
         if (!dictionary_add_key(seen, layers->items[i].name))
             continue;
+        if (listed == MAX_NAMES_LISTED) {
+            error_append(err, "...");
+            break;
+        }
         error_append(err, "%s '%s'", listed ? "," : "", layers->items[i].name);
         listed++;
     }
-    if (listed == MAX_NAMES_LISTED)
-        error_append(err, "...");
     arena_free(&scratch);
 }
 

@@ -115,3 +115,13 @@ END
     tile_map 1,0 >plain.tmx
     selects plain.tmx <<<'r. --background|map'
 }
+
+@test "a list of layers trails off only if it leaves some out" {
+    for number in {1..31}; do
+        layers+=("$(layer 1,1/1,1 "name=L$number")")
+    done
+    map "$TILES" "${layers[@]:0:30}" >thirty.tmx
+    map "$TILES" "${layers[@]}" >more.tmx
+    cannot_render "*'L29', 'L30'" thirty.tmx --show-layer roof
+    cannot_render "*'L29', 'L30'..." more.tmx --show-layer roof
+}
