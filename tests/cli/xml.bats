@@ -118,10 +118,10 @@ cells_map() {
     renders art.tmx -o plain.png
     for encoding in UTF-8 UTF-16 windows-1252; do
         declared "$encoding" >art.svg <<END
-<!DOCTYPE s:svg [<!ATTLIST s:svg xmlns:s CDATA #FIXED "$namespace">]>
-<s:svg width="8" height="4"><!-- <rect/> --><s:title>€ &amp; &lt;</s:title>
+<!DOCTYPE svg [<!ATTLIST svg xmlns:s CDATA #FIXED "$namespace">]>
+<svg xmlns="$namespace" width="8" height="4"><!-- <rect/> --><s:title>€ &amp; &lt;</s:title>
 <s:style><![CDATA[g > [class='é"<'] { fill: red }]]></s:style>
-<s:g><s:rect class='é"&lt;' width="4" height="4"/></s:g></s:svg>
+<s:g><s:rect class='é"&lt;' width="4" height="4"/></s:g></svg>
 END
         renders_like plain.png art.tmx
     done
@@ -131,6 +131,6 @@ END
     map width=2 height=1 "$(image_layer art.svg)" >art.tmx
     echo "<svg>$(repeated 257 '<g>')" >art.svg
     cannot_render '*bad SVG: line 1: nesting passes the limit of 257 levels*' art.tmx
-    echo "<!DOCTYPE svg [$(numbered 258 '<!ENTITY a& "\&b;">')]><svg/>" >art.svg
+    echo "<!DOCTYPE svg [$(printf '<!ENTITY a%d "&b;">' {1..258})]><svg/>" >art.svg
     cannot_render '*bad SVG: line *: the entities that use others pass the limit of 257*' art.tmx
 }
