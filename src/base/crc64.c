@@ -77,8 +77,12 @@ static TARGET_AVX2 uint64_t divide_by_folding(uint64_t remainder, const unsigned
                        _mm_loadu_si128((const void *)(bytes + start + i * sizeof *lanes));
     return divide(0, (const unsigned char *)lanes, FOLD_SIZE);
 }
+#else
+#define divide_by_folding divide
+#endif
 
-/* The same for a multiple of WIDE_FOLD_SIZE. */
+#ifdef TARGET_WIDE_CARRYLESS_MULTIPLY
+/* Does the same for a multiple of WIDE_FOLD_SIZE. */
 static TARGET_WIDE_CARRYLESS_MULTIPLY uint64_t divide_by_wide_folding(uint64_t remainder,
                                                                       const unsigned char *bytes,
                                                                       size_t size)
@@ -95,7 +99,6 @@ static TARGET_WIDE_CARRYLESS_MULTIPLY uint64_t divide_by_wide_folding(uint64_t r
     return divide_by_folding(0, (const unsigned char *)lanes, WIDE_FOLD_SIZE);
 }
 #else
-#define divide_by_folding divide
 #define divide_by_wide_folding divide
 #endif
 

@@ -52,7 +52,7 @@ bool use_avx2(void)
 
 bool use_wide_carryless_multiply(void)
 {
-#if defined(__x86_64__) && !defined(__APPLE__)
+#ifdef TARGET_WIDE_CARRYLESS_MULTIPLY
     return use_avx2() && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("vpclmulqdq");
 #else
     return false;

@@ -10,10 +10,14 @@
  * shifting, counting and multiplying bits that come with AVX2. */
 #ifdef __x86_64__
 #define TARGET_AVX2 __attribute__((target("avx2,bmi,bmi2,lzcnt,pclmul")))
-/* Marks one that may be called only if use_wide_carryless_multiply(). */
-#define TARGET_WIDE_CARRYLESS_MULTIPLY __attribute__((target("avx512f,vpclmulqdq")))
 #else
 #define TARGET_AVX2
+#endif
+
+/* Marks one that may be called only if use_wide_carryless_multiply(). The build for macOS does
+ * without, since its compiler refuses these instructions. */
+#if defined(__x86_64__) && !defined(__APPLE__)
+#define TARGET_WIDE_CARRYLESS_MULTIPLY __attribute__((target("avx512f,vpclmulqdq")))
 #endif
 
 /* Whether the processor has it, and TMRENDER_SIMD=off is not in the environment. */
