@@ -68,7 +68,7 @@ struct tile {
     struct rect part;                    /* of `image`; empty for all of it */
     const struct frame *frames;
     size_t frame_count;
-    const char *class_name; /* It is NULL if none */
+    const char *class_name; /* It is NULL if there is none. */
     struct z_level level;
     const struct object *collision_shapes; /* placed on its image */
     size_t collision_shape_count;
@@ -135,7 +135,7 @@ extern const char *const shape_names[];
 /* Its template, if any, is already applied. */
 struct object {
     const char *name;
-    const char *class_name; /* It is NULL if it has none of its own */
+    const char *class_name; /* It is NULL if it has none of its own. */
     const char *failure;    /* of its template, or of a collision shape */
     const char *unreadable; /* of `visible` */
     struct z_level level;
@@ -157,7 +157,7 @@ enum layer_kind { TILE_LAYER, OBJECT_LAYER, IMAGE_LAYER, GROUP_LAYER };
 struct layer {
     enum layer_kind kind;
     const char *name;
-    const char *class_name; /* It is NULL if none */
+    const char *class_name; /* It is NULL if there is none. */
     int64_t id;             /* 0 if none */
     int line;
     const struct layer *group; /* NULL at the top */
@@ -253,7 +253,7 @@ struct rect tileset_atlas_part(const struct tileset *tileset, struct position im
 int64_t tileset_recorded_columns(const struct tileset *tileset);
 /* Returns NULL if the tile has no entry of its own. */
 const struct tile *tileset_find_tile(const struct tileset *tileset, int64_t id);
-/* The same by gid. */
+/* Does the same for a gid. */
 const struct tile *tileset_list_find_tile(const struct tileset_list *list, uint32_t gid);
 /* The id of the tile shown in place of `id` after `time` ms. */
 int64_t tileset_frame_at(const struct tileset *tileset, int64_t id, int64_t time);
