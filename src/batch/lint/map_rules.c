@@ -1,11 +1,10 @@
 /* Checks a map's layers and objects, and the templates that those use. */
 #include "base/dictionary.h"
 #include "batch/lint/checker.h"
-#include "map/grid.h"
+#include "map/object_box.h"
 #include "map/summary.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -92,57 +91,15 @@ void check_template_file(struct checker *checker, const char *path)
     check_property_files(checker, object->details);
 }
 
-/* The corners or points of an object, from its origin and before it is turned. */
-static size_t list_corners(const struct grid *grid, const struct object *object,
-                           struct point corners[4], const struct point **points)
-{
-    *points = object->points;
-    if (!object->gid && object->point_count)
-        return object->point_count;
-    struct point size = {object->width, object->height}, start = {0, 0};
-    const struct tileset_entry *entry =
-        object->gid ? tileset_list_find(object->tilesets, object->gid) : NULL;
-    if (entry) {
-        const struct tileset *tileset = entry->tileset;
-        struct point usual = {grid->orientation == ISOMETRIC ? 0.5 : 0, 1};
-        struct point alignment = tileset->aligned ? tileset->alignment : usual;
-        size.x = size.x != 0 ? size.x : (double)tileset->tile_width;
-        size.y = size.y != 0 ? size.y : (double)tileset->tile_height;
-        start = (struct point){(double)tileset->tile_offset.x - alignment.x * size.x,
-                               (double)tileset->tile_offset.y - alignment.y * size.y};
-    }
-    for (int i = 0; i < 4; i++)
-        corners[i] = (struct point){start.x + (i & 1 ? size.x : 0), start.y + (i & 2 ? size.y : 0)};
-    *points = corners;
-    return 4;
-}
-
 /* Compares the object's box on the canvas with the map's. Touching counts as inside. */
 static bool lies_outside(const struct map *map, const struct layer *layer,
                          const struct object *object)
 {
     const struct grid *grid = &map->grid;
-    struct affine projection = grid_projection(grid);
-    struct point origin = affine_apply(projection, (struct point){object->x, object->y});
-    /* Tiles and text stand upright, and other shapes lie on the grid. */
-    bool is_upright = object->gid || object->shape == SHAPE_TEXT;
-    projection.dx = 0;
-    projection.dy = 0;
-    struct affine placement = is_upright ? affine_shift(0, 0) : projection;
-    placement = affine_then(placement, affine_turn(object->rotation));
-    placement = affine_then(placement,
-                            affine_shift(origin.x + layer->offset.x, origin.y + layer->offset.y));
-    struct point corners[4], low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
-    const struct point *points;
-    size_t count = list_corners(grid, object, corners, &points);
-    for (size_t i = 0; i < count; i++) {
-        struct point point = affine_apply(placement, points[i]);
-        low = (struct point){fmin(low.x, point.x), fmin(low.y, point.y)};
-        high = (struct point){fmax(high.x, point.x), fmax(high.y, point.y)};
-    }
-    struct rect box = grid_pixel_rect(grid, rect_at(0, 0, grid->columns, grid->rows));
-    return high.x < (double)box.left || high.y < (double)box.top || low.x > (double)box.right ||
-           low.y > (double)box.bottom;
+    struct rect box = object_box(grid, object, affine_shift(layer->offset.x, layer->offset.y));
+    struct rect whole = grid_pixel_rect(grid, rect_at(0, 0, grid->columns, grid->rows));
+    return box.right < whole.left || box.bottom < whole.top || box.left > whole.right ||
+           box.top > whole.bottom;
 }
 
 static void check_object(struct map_check *check, const struct layer *layer,

@@ -1,7 +1,7 @@
 #include "review/report/places.h"
 
 #include "files/path.h"
-#include "map/grid.h"
+#include "map/object_box.h"
 
 #include <math.h>
 
@@ -105,40 +105,14 @@ struct rect places_find_cell(const struct places *places, const struct map *map,
     return box_in_picture(places, rect_around(corners, count, to_output));
 }
 
-/* From an object's own coordinates to the map's pixels about its origin. A tile is not slanted. */
-static struct affine object_shaping(const struct grid *grid, const struct object *object)
-{
-    if (!object->gid) {
-        struct affine slant = grid_projection(grid);
-        slant.dx = 0;
-        slant.dy = 0;
-        return slant;
-    }
-    struct point alignment = {grid->orientation == ISOMETRIC ? 0.5 : 0, 1};
-    const struct tileset_entry *entry = tileset_list_find(object->tilesets, object->gid);
-    if (entry && entry->tileset->aligned)
-        alignment = entry->tileset->alignment;
-    return affine_shift(-alignment.x * object->width, -alignment.y * object->height);
-}
-
 struct rect places_find_object(const struct places *places, const struct object *object)
 {
     const struct placed_map *placed = find_map(places, holds_object, object);
     if (!placed)
         return (struct rect){0};
     struct grid grid = scene_grid(&places->request->options, placed->map);
-    struct point origin =
-        affine_apply(grid_projection(&grid), (struct point){object->x, object->y});
-    struct affine to_output =
-        affine_then(object_shaping(&grid, object), affine_turn(object->rotation));
-    to_output = affine_then(to_output, affine_shift(origin.x, origin.y));
-    to_output =
-        affine_then(to_output, layer_to_output(places, *placed, layer_of(placed->map, object)));
-    if (object->point_count)
-        return box_in_picture(places, rect_around(object->points, object->point_count, to_output));
-    struct point corners[] = {
-        {0, 0}, {object->width, 0}, {object->width, object->height}, {0, object->height}};
-    return box_in_picture(places, rect_around(corners, COUNT_OF(corners), to_output));
+    struct affine to_output = layer_to_output(places, *placed, layer_of(placed->map, object));
+    return box_in_picture(places, object_box(&grid, object, to_output));
 }
 
 static struct rect cell_under(const struct grid *grid, struct affine to_map, struct point pixel)
