@@ -267,3 +267,14 @@ finds() {
     ends_with 2 "*1 map?  town/inn.tmx: --show-layer 'Sky' matches no layer*" \
         "$TMRENDER" diff --git HEAD~ town --show-layer Sky
 }
+
+@test "a second revision after a space is refused, unless a file has that name" {
+    enter_new_repository spaced
+    add_art art
+    add_map maps/a.tmx
+    git add --all
+    git commit --quiet --message first
+    refuses "'HEAD' is a revision, not a path; to compare two, write 'main..HEAD'*" diff --git main HEAD maps
+    git branch maps
+    renders diff --git main maps
+}

@@ -231,3 +231,20 @@ long_map() {
     mkdir c d
     warns 'there are no maps to compare' diff c d
 }
+
+@test "what all the maps of a group share is told once, and the rest under its map" {
+    make_folders
+    echo '<template><object name="door"/></template>' >a/door.tx
+    local number
+    for number in 1 2; do
+        tile_map 1,2/3,4 "$(objects visible=0 "<object id=\"$number\" template=\"door.tx\"/>")" |
+            tee b/$number.tmx >a/$number.tmx
+    done
+    sed 's/door/gate/' a/door.tx >b/door.tx
+    sed -i 's/name="art"/name="land"/' b/tiles.tsx
+    ends_with 0 "*tileset tiles.tsx changed: 2 maps
+      tileset 'land': name: 'art' -> 'land'
+  1.tmx: the picture is the same
+      layer 'Things': object 1 'gate': name: 'door' -> 'gate'
+  2.tmx: *" "$TMRENDER" diff a b
+}

@@ -191,3 +191,9 @@ FAIL m/new.tmx: the sum is missing; --update writes it
     skip_if_sanitized "the sanitizers take memory of their own"
     ends_with 0 '*1 updated' within 32 check map.tmx --scale 1000 --sums s -u
 }
+
+@test "a failure names its map once, however the folder is written" {
+    project
+    tile_map 1,1/1,1 >m/a.tmx
+    checks 1 "FAIL ./m/a.tmx: $CHANGED*" ./m --sums s
+}

@@ -26,6 +26,17 @@ static bool open_tree(struct arena *arena, const struct repository *repository, 
     return tree->selection;
 }
 
+/* Git takes "A B" for two revisions. Here B would be a path that selects nothing, and beside other
+ * paths that would go unnoticed. */
+static bool refuse_second_revision(struct arena *arena, const struct repository *repository,
+                                   const char *revision, const char *path, struct error *err)
+{
+    if (file_exists(&disk_files, path) || !repository_has_commit(arena, repository, path))
+        return true;
+    return FAIL(err, "'%s' is a revision, not a path; to compare two, write '%s..%s'", path,
+                revision, path);
+}
+
 bool trees_of_revisions(struct arena *arena, const struct file_source *files, const char *revisions,
                         string_list paths, struct tree trees[VERSION_COUNT], struct error *err)
 {
@@ -36,6 +47,10 @@ bool trees_of_revisions(struct arena *arena, const struct file_source *files, co
         return false;
     struct revision_range range;
     if (!repository_resolve_range(arena, repository, revisions, &range, err))
+        return false;
+    bool may_have_second = !range.after && paths.count;
+    if (may_have_second &&
+        !refuse_second_revision(arena, repository, revisions, paths.items[0], err))
         return false;
     if (!open_tree(arena, repository, range.before, paths, &trees[BEFORE], err))
         return false;

@@ -1,6 +1,7 @@
 #include "cli/commands/check_output.h"
 
 #include "cli/messages.h"
+#include "files/path.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -48,7 +49,7 @@ const char *check_describe(struct arena *arena, const struct verdict *verdict, b
 {
     const char *finding = is_sum ? describe_sum(arena, verdict) : describe_image(arena, verdict);
     /* A line of sums is usually named after its input. */
-    if (!strcmp(verdict->golden, verdict->input))
+    if (!strcmp(path_kept_inside(arena, verdict->golden), path_kept_inside(arena, verdict->input)))
         return finding;
     return arena_format(arena, "%s: %s", verdict->golden, finding);
 }

@@ -138,28 +138,41 @@ static int compare_groups(const void *left, const void *right)
     return strcmp(a->cause, b->cause);
 }
 
-static bool lists_equal(const string_list *a, const string_list *b)
+/* Returns how many lines in a row, from the group's first, have that detail. It starts at 0. */
+static size_t *count_of(struct arena *arena, struct dictionary *counts, const char *detail)
 {
-    if (a->count != b->count)
-        return false;
-    for (size_t i = 0; i < a->count; i++)
-        if (strcmp(a->items[i], b->items[i]) != 0)
-            return false;
-    return true;
+    void **count = dictionary_slot(counts, detail, strlen(detail));
+    if (!*count)
+        *count = ARENA_NEW(arena, size_t);
+    return *count;
 }
 
 /* An edit to a tileset is told once, and not for each of its maps. */
-static void lift_common_details(struct summary_group *group)
+static void lift_common_details(struct arena *arena, struct summary_group *group)
 {
-    struct summary_line *lines = group->lines.items;
-    if (!group->cause || group->lines.count < 2)
+    size_t line_count = group->lines.count;
+    if (!group->cause || line_count < 2)
         return;
-    for (size_t i = 1; i < group->lines.count; i++)
-        if (!lists_equal(&lines[0].details, &lines[i].details))
-            return;
-    group->details = lines[0].details;
-    for (size_t i = 0; i < group->lines.count; i++)
-        lines[i].details.count = 0;
+    struct dictionary *counts = dictionary_new(arena);
+    for (size_t i = 0; i < line_count; i++) {
+        const string_list *details = &group->lines.items[i].details;
+        for (size_t j = 0; j < details->count; j++) {
+            size_t *count = count_of(arena, counts, details->items[j]);
+            *count += *count == i;
+        }
+    }
+    for (size_t i = 0; i < line_count; i++) {
+        string_list *details = &group->lines.items[i].details;
+        size_t kept = 0;
+        for (size_t j = 0; j < details->count; j++) {
+            const char *detail = details->items[j];
+            if (*count_of(arena, counts, detail) < line_count)
+                details->items[kept++] = detail;
+            else if (!i)
+                ARENA_APPEND(arena, group->details, detail);
+        }
+        details->count = kept;
+    }
 }
 
 void diff_summary_finish(struct diff_summary *summary)
@@ -168,7 +181,7 @@ void diff_summary_finish(struct diff_summary *summary)
         qsort(summary->groups.items, summary->groups.count, sizeof(struct summary_group *),
               compare_groups);
     for (size_t i = 0; i < summary->groups.count; i++)
-        lift_common_details(summary->groups.items[i]);
+        lift_common_details(&summary->arena, summary->groups.items[i]);
 }
 
 const char *summary_group_title(const struct summary_group *group)

@@ -15,7 +15,7 @@ struct summary_group {
     enum entry_kind kind;
     const char *cause; /* NULL unless the maps were changed by way of other files */
     size_t world_count;
-    string_list details; /* These hold for all the group's lines, which then have none. */
+    string_list details; /* These hold for all the group's lines, which leave them out. */
     LIST(struct summary_line) lines;
 };
 

@@ -49,6 +49,14 @@ static const char *resolve(struct arena *arena, const struct repository *reposit
     return NULL;
 }
 
+bool repository_has_commit(struct arena *arena, const struct repository *repository,
+                           const char *revision)
+{
+    struct error ignored;
+    /* In a path, a colon starts git's magic, but in a revision it would start a search. */
+    return revision[0] != ':' && resolve(arena, repository, revision, "commit", &ignored);
+}
+
 static const char *find_merge_base(struct arena *arena, const struct repository *repository,
                                    const char *left, const char *right, struct error *err)
 {

@@ -15,6 +15,9 @@ struct repository {
 /* Returns NULL if there is no git or no repository. */
 const struct repository *repository_open(struct arena *arena, struct error *err);
 
+bool repository_has_commit(struct arena *arena, const struct repository *repository,
+                           const char *revision);
+
 /* Each is the id of a tree. */
 struct revision_range {
     const char *before;

@@ -46,6 +46,7 @@ class EntryList {
     const element = addElement(select("#list"), "details");
     element.open = true;
     const heading = addElement(element, "summary");
+    heading.title = title;
     const count = addElement(heading, "span", "count");
     addElement(heading, "span", "name", title);
     return { element, count, items: entries.map((entry) => this.addItem(element, entry)) };
