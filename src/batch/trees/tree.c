@@ -18,10 +18,13 @@ bool trees_of_folders(struct arena *arena, const struct file_source *files,
 static bool open_tree(struct arena *arena, const struct repository *repository, const char *id,
                       string_list paths, struct tree *tree, struct error *err)
 {
+    tree->selection = NULL;
     tree->files = id ? revision_files_new(arena, repository, id)
                      : working_tree_files_new(arena, repository, err);
     if (!tree->files)
         return false;
+    if (id && !paths.count)
+        return true;
     tree->selection = pathspec_select(arena, repository, id, paths, err);
     return tree->selection;
 }

@@ -6,7 +6,7 @@
 
 struct tree {
     const struct file_source *files; /* Its paths start from the tree's top. */
-    /* The maps that count, if this is a repository's tree. Otherwise it is NULL, and all do. */
+    /* Only the maps in this set count. If it is NULL, all do. */
     const struct path_set *selection;
 };
 
