@@ -11,7 +11,7 @@ struct picture_check {
     const struct golden_check *check;
     struct verdict *verdict;
     const struct scene_request *request;
-    struct scene *scene; /* NULL if the map is animated */
+    struct scene *scene; /* It is NULL if the map is animated. */
     struct playback *golden, *actual;
 };
 
@@ -92,14 +92,14 @@ static bool compare_indexes(struct picture_check *indexed, struct color_map *pal
     return true;
 }
 
-static void end_trial(struct picture_check *picture)
+static void free_pictures(struct picture_check *picture)
 {
     playback_free(picture->golden);
     playback_free(picture->actual);
     scene_free(picture->scene);
 }
 
-/* For a picture whose colours have passed: a second check, of both sides as stand-ins. */
+/* Once a picture's colours have passed, both sides are compared again as stand-ins. */
 static bool judge_indexes(const struct picture_check *picture, struct error *err)
 {
     struct scene_request request = *picture->request;
@@ -109,7 +109,7 @@ static bool judge_indexes(const struct picture_check *picture, struct error *err
         .check = picture->check, .verdict = picture->verdict, .request = &request};
     struct color_map palette = {0};
     bool judged = compare_indexes(&indexed, &palette, err);
-    end_trial(&indexed);
+    free_pictures(&indexed);
     return judged;
 }
 
@@ -170,7 +170,8 @@ static bool update_golden(struct picture_check *picture, struct error *err)
     return write_animation(picture->request, check->encoding, check->loop_duration, path, err);
 }
 
-static bool run_trial(struct picture_check *picture, struct progress progress, struct error *err)
+static bool check_picture(struct picture_check *picture, struct progress progress,
+                          struct error *err)
 {
     if (!open_golden(picture, err))
         return false;
@@ -196,8 +197,8 @@ bool golden_judge(const struct golden_check *check, size_t index,
 {
     struct picture_check picture = {
         .check = check, .verdict = &check->verdicts.items[index], .request = request};
-    bool judged = run_trial(&picture, progress, err);
-    end_trial(&picture);
+    bool judged = check_picture(&picture, progress, err);
+    free_pictures(&picture);
     return judged;
 }
 

@@ -13,7 +13,7 @@ struct golden_check {
     const struct tolerance *tolerance;
     bool animates;         /* A map's whole loop is compared. */
     bool is_frame;         /* The picture is a still even if its golden is animated. */
-    int64_t loop_duration; /* in ms, or 0 for the animations' own */
+    int64_t loop_duration; /* It is in ms. With 0, the animations decide. */
     bool updates;
     const struct overwrite_rule *overwrite_rule;
     struct report *report; /* It may be NULL. */

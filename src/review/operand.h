@@ -10,7 +10,7 @@ struct diff_settings {
     struct encode_options encoding;
     const struct tolerance *tolerance;
     bool animates;         /* A map's whole loop is compared. */
-    int64_t loop_duration; /* in ms, or 0 for the animations' own */
+    int64_t loop_duration; /* It is in ms. With 0, the animations decide. */
     bool keeps_palette;    /* Indexes and palettes count too. */
 };
 
@@ -19,7 +19,7 @@ struct operand {
     const char *path;
     bool is_image;
     const struct file_source *files; /* It is set only for an image. */
-    struct session *session;         /* a map's, even if it could not be loaded */
+    struct session *session;         /* A map has one even if it could not be loaded. */
     struct scene_request request;
     struct scene *scene;
     struct playback *playback;
@@ -31,7 +31,7 @@ bool operand_load_image(struct operand *operand, const struct file_source *files
 /* Takes over a session that has loaded nothing yet. */
 bool operand_load_map(struct operand *operand, struct session *session, const char *path,
                       struct error *err);
-/* NULL unless a map or world was loaded. */
+/* Returns NULL unless a map or world was loaded. */
 const struct world *operand_world(const struct operand *operand);
 
 /* Makes the picture ready to draw, which finds all that is wrong with it. A map is animated if

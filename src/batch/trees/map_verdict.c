@@ -11,7 +11,7 @@ struct judge {
     struct map_verdict *verdict;
     const struct verdict_context *context;
     const struct map_pair *pair;
-    const char *failures[VERSION_COUNT]; /* NULL for a version that is sound or absent */
+    const char *failures[VERSION_COUNT]; /* A sound or absent version has NULL. */
     struct patch *patch;
 };
 

@@ -11,7 +11,7 @@ enum { TREE_DIFF_MAX_THREADS = 8 };
 
 struct tree_diff {
     struct tree trees[VERSION_COUNT];
-    struct input_request search;    /* The rules of the search for maps, with no names. */
+    struct input_request search;    /* It has the rules of the search for maps, and no names. */
     struct session_options session; /* Its `files` give only what the options name. */
     struct diff_settings settings;
     struct report *report; /* It may be NULL. */

@@ -28,7 +28,7 @@ struct diff {
     /* These serve two files. */
     struct shared_cache *cache;
     struct operand operands[VERSION_COUNT];
-    struct encode_options encoding; /* of -o */
+    struct encode_options encoding; /* It is that of -o. */
     cluster_list clusters;
 
     /* These serve two trees. */

@@ -12,7 +12,7 @@
 #include <string.h>
 #include <strings.h>
 
-/* In the order of reading. */
+/* Groups are printed in this order. */
 static const struct {
     enum entry_kind kind;
     const char *word;

@@ -5,15 +5,15 @@
 
 /* All its text is escaped as messages are, so each string is one line. */
 struct summary_line {
-    const char *name;    /* the path, or "OLD -> NEW" */
-    const char *remark;  /* what became of the picture, or an error */
+    const char *name;    /* It is the path, or "OLD -> NEW". */
+    const char *remark;  /* It tells what became of the picture, or is an error. */
     bool remark_quotes;  /* The remark may hold text from a file. */
-    string_list details; /* all else that differs */
+    string_list details; /* They tell all else that differs. */
 };
 
 struct summary_group {
     enum entry_kind kind;
-    const char *cause; /* NULL unless the maps were changed by way of other files */
+    const char *cause; /* It is NULL unless the maps were changed by way of other files. */
     size_t world_count;
     string_list details; /* These hold for all the group's lines, which leave them out. */
     LIST(struct summary_line) lines;
@@ -32,7 +32,7 @@ void diff_summary_add(struct diff_summary *summary, const struct report_entry *e
 /* Call this after the last entry. It puts the groups in the order in which to read them. */
 void diff_summary_finish(struct diff_summary *summary);
 
-/* As in "added", or the group's cause. */
+/* Returns the group's cause, or else a word such as "added". */
 const char *summary_group_title(const struct summary_group *group);
 /* Prints such words as "90 maps, 1 world". */
 void summary_group_print_count(const struct summary_group *group, struct byte_sink *out);

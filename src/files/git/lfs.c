@@ -17,11 +17,11 @@ struct lfs_store {
     const char *git_folder;
     struct mutex lock; /* It guards all that follows. */
     struct arena arena;
-    const char *storage;          /* The repository's own, or NULL until it is needed. */
-    const char *downloads;        /* The temporary folder, or NULL until it is needed. */
-    const char *repository;       /* The git folder's absolute path, which is set with it. */
-    const char *diversion;        /* The option that makes git-lfs write there. */
-    struct dictionary *requested; /* The ids that git-lfs has been asked for. */
+    const char *storage;   /* The repository keeps its files here. It is found when first needed. */
+    const char *downloads; /* This temporary folder is made when first needed, with the next two. */
+    const char *repository;       /* It is the git folder's absolute path. */
+    const char *diversion;        /* This option makes git-lfs write to `downloads`. */
+    struct dictionary *requested; /* It has the ids that git-lfs has been asked for. */
 };
 
 static void remove_tree(const char *path)

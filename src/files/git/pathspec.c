@@ -9,7 +9,7 @@
 
 struct path_set {
     struct dictionary *paths, *sparse_paths;
-    const struct dictionary *all_paths;   /* selected or not */
+    const struct dictionary *all_paths;   /* It also has those that are not selected. */
     const struct path_patterns *patterns; /* It is NULL if all is selected. */
 };
 

@@ -8,7 +8,7 @@
 
 struct repository {
     const char *git_folder;
-    const char *top; /* The top of the working tree, or NULL if the repository is bare. */
+    const char *top; /* The working tree starts here. A bare repository has NULL. */
     struct object_store *objects;
 };
 

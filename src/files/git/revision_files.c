@@ -19,11 +19,11 @@ struct entry {
     const char *id;
     unsigned long mode;
     struct entry *parent, *first_child, *next;
-    struct object_store *objects; /* Where it is stored, or for an opened submodule, its files. */
-    const char *repository_path;  /* The path of the repository that has those objects. */
+    struct object_store *objects; /* This stores it, or an opened submodule's files. */
+    const char *repository_path;  /* Those objects' repository lies here. */
     bool is_loaded;
     const char *link_target;
-    const char *failure; /* Why a folder or link could not be read. */
+    const char *failure; /* It tells why a folder or link could not be read. */
 };
 
 struct revision_files {
@@ -35,7 +35,7 @@ struct revision {
     const struct repository *repository;
     struct mutex lock; /* It guards all that follows. */
     struct arena arena;
-    struct dictionary *entries; /* By path. */
+    struct dictionary *entries; /* It finds them by path. */
     struct entry top;
 };
 

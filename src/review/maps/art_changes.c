@@ -14,8 +14,8 @@ enum { HASH_DIGITS = 8, RANGES_NAMED = 24 };
 
 /* The two versions of one image. */
 struct image_versions {
-    const char *hashes[VERSION_COUNT];           /* NULL for a file that cannot be read */
-    const struct bitmap *bitmaps[VERSION_COUNT]; /* NULL for an image that cannot be */
+    const char *hashes[VERSION_COUNT];           /* An unreadable file has NULL. */
+    const struct bitmap *bitmaps[VERSION_COUNT]; /* So has an image that cannot be decoded. */
 };
 
 /* Returns NULL if the image cannot be read. */
@@ -114,7 +114,7 @@ void compare_image_art(struct change_log log, const struct image_reference *befo
         log_art(log, "art", &image);
 }
 
-/* As in "art of tiles 3, 7-9". */
+/* Returns words such as "art of tiles 3, 7-9". */
 static const char *name_tiles(struct arena *arena, const int64_t *ids, size_t count)
 {
     const char *name = count == 1 ? "art of tile" : "art of tiles";
@@ -147,7 +147,7 @@ static struct position atlas_size(const struct bitmap *atlas)
 
 /* What differs between two versions of an atlas. */
 struct atlas_change {
-    char hashes[VERSION_COUNT][HASH_DIGITS + 1]; /* empty for a file that cannot be read */
+    char hashes[VERSION_COUNT][HASH_DIGITS + 1]; /* An unreadable file has "". */
     LIST(int64_t) ids;
 };
 

@@ -6,15 +6,15 @@
 
 enum { BATCH_LENGTH = 1024 };
 
-static const struct position block_size = {16, 16}; /* as cells.h states */
+static const struct position block_size = {16, 16}; /* It is the one that cells.h states. */
 
 /* Goes through the cells that one layer stores, in reading order. They lie in areas: the blocks of
  * a sparse layer, or the whole of a dense one. */
 struct cursor {
     const struct layer *layer;
-    uint64_t *identities; /* by code */
+    uint64_t *identities; /* There is one for each of the layer's codes. */
     size_t area_count, area, first_area_of_row;
-    struct position at; /* y is INT64_MAX at the end */
+    struct position at; /* At the end, its y is INT64_MAX. */
 };
 
 static struct rect area_at(const struct cursor *cursor, size_t index)
@@ -29,10 +29,11 @@ static struct rect area_at(const struct cursor *cursor, size_t index)
 
 static void start_row_of_areas(struct cursor *cursor, size_t first)
 {
-    cursor->area = cursor->first_area_of_row = first;
-    cursor->at = first < cursor->area_count
-                     ? (struct position){area_at(cursor, first).left, area_at(cursor, first).top}
-                     : (struct position){0, INT64_MAX};
+    cursor->area = first;
+    cursor->first_area_of_row = first;
+    cursor->at = (struct position){0, INT64_MAX};
+    if (first < cursor->area_count)
+        cursor->at = (struct position){area_at(cursor, first).left, area_at(cursor, first).top};
 }
 
 static struct cursor cursor_new(const struct layer_versions *versions, enum version version)
@@ -59,7 +60,9 @@ static void advance(struct cursor *cursor, int64_t count)
         return;
     size_t next = cursor->area + 1;
     bool row_goes_on = next < cursor->area_count && area_at(cursor, next).top == area.top;
-    if (!row_goes_on && ++cursor->at.y == area.bottom) {
+    if (!row_goes_on)
+        cursor->at.y++;
+    if (cursor->at.y == area.bottom) {
         start_row_of_areas(cursor, next);
         return;
     }

@@ -6,7 +6,7 @@
 
 struct layer_versions {
     const struct tile_identities *identities;
-    /* NULL in a version that lacks the layer. */
+    /* A version that lacks the layer has NULL. */
     const struct layer *layers[VERSION_COUNT];
     const struct map *maps[VERSION_COUNT];
 };

@@ -18,7 +18,7 @@ static void note_fields(struct arena *arena, struct change *change, const struct
             ARENA_APPEND(arena, change->fields, fields[i].name);
 }
 
-/* NULL is as good as empty. */
+/* NULL counts as empty. */
 static bool strings_differ(const char *a, const char *b)
 {
     return strcmp(a ? a : "", b ? b : "") != 0;

@@ -9,8 +9,8 @@ enum change_kind { CHANGE_ADDED, CHANGE_REMOVED, CHANGE_EDITED };
 
 /* Names are those of the later version, if it has the thing. */
 struct place {
-    const char *map;   /* NULL unless a world is compared */
-    const char *layer; /* with its groups, as in "Group/Layer" */
+    const char *map;   /* It is NULL unless a world is compared. */
+    const char *layer; /* It includes the groups, as in "Group/Layer". */
 };
 
 /* What a change is about, in the later version that has it. What does not apply is NULL. */
@@ -26,15 +26,15 @@ struct change {
     enum change_kind kind;
     struct place place;
     struct subject subject;
-    LIST(const char *) fields; /* that were edited */
+    LIST(const char *) fields; /* It names those that were edited. */
 };
 
 typedef LIST(struct change) change_list;
 
 /* One value that differs. */
 struct attribute_change {
-    const char *owner;          /* as in "layer 'Things': object 3 'door'" */
-    const char *name;           /* as in "opacity", or "stats.hp" and "loot[2]" inside properties */
+    const char *owner;          /* An example is "layer 'Things': object 3 'door'". */
+    const char *name;           /* Examples are "opacity", "stats.hp" and "loot[2]". */
     const char *before, *after; /* Each is NULL if that version has no such value. */
     bool is_property;
     bool is_art;         /* The pixels of an image differ. The values are hashes of its files. */
@@ -44,7 +44,8 @@ struct attribute_change {
 
 struct map_changes {
     change_list layers, objects;
-    /* All of them, for visit_changed_cells(): changed cells may be too many to keep. */
+    /* Every tile layer is listed, for visit_changed_cells(), since changed cells may be too many to
+     * keep. */
     LIST(struct tile_layer_pair {
         struct place place;
         struct layer_versions versions;

@@ -20,7 +20,7 @@ static int compare_new_ranks(const void *a, const void *b)
 /* Marks a longest subsequence that is also in the old order. The caller frees the result. */
 static bool *find_unmoved(ranking list)
 {
-    size_t *ends = allocate(list.count, sizeof *ends); /* of the best run of each length */
+    size_t *ends = allocate(list.count, sizeof *ends); /* The best run of each length ends here. */
     size_t *previous = allocate(list.count, sizeof *previous);
     size_t longest = 0;
     for (size_t i = 0; i < list.count; i++) {

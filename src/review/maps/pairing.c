@@ -9,7 +9,7 @@
 /* A thing of the earlier version. */
 struct offer {
     const struct candidate *candidate;
-    struct offer *next; /* with the same key */
+    struct offer *next; /* It has the same key. */
     bool taken;
 };
 

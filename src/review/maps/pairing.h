@@ -11,9 +11,9 @@ enum { MAX_KEYS = 6 };
 
 struct candidate {
     const void *thing;
-    const char *label;          /* for the caller */
-    const char *keys[MAX_KEYS]; /* the surest first; NULL matches nothing */
-    size_t place;               /* for the caller: its place among its siblings */
+    const char *label;          /* Pairing ignores this, and `place`. */
+    const char *keys[MAX_KEYS]; /* The surest comes first. NULL matches nothing. */
+    size_t place;               /* It is the thing's place among its siblings. */
 };
 
 typedef LIST(struct candidate) candidate_list;

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-/* As much of a type as JSON shows in the member of a class. */
+/* Returns as much of the type as JSON shows for a member of a class. */
 static const char *json_type_of(const struct property *property)
 {
     static const char *const others[] = {"bool", "class", "list", NULL};

@@ -8,8 +8,8 @@
 struct cluster_grid {
     struct position picture_size;
     int64_t max_squares_a_side; /* Fewer squares cost less, and group changes from further apart. */
-    struct position square, count; /* the pixels in a square, and the squares in the grid */
-    struct rect *boxes;            /* of the changes in each square */
+    struct position square, count; /* The grid has `count` squares of `square` pixels. */
+    struct rect *boxes;            /* Each surrounds the changes in one square. */
     int64_t searched;
 };
 

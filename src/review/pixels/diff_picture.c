@@ -9,8 +9,8 @@
 #define BOX_COLOR rgba(0, 96, 255, 255)
 
 enum {
-    FADED_CONTRAST = 96,         /* of 255 */
-    SIDE_FOR_THICKER_BOX = 1024, /* so that boxes show in a picture that is shrunk to fit */
+    FADED_CONTRAST = 96,         /* Full contrast is 255. */
+    SIDE_FOR_THICKER_BOX = 1024, /* Boxes must show in a picture that is shrunk to fit. */
 };
 
 /* The rows are read from top to bottom, as an encoder with one thread asks for them. */
@@ -35,7 +35,7 @@ static void paint(struct strip strip, struct rect area, uint32_t color)
         memcpy(strip.bytes + (x - strip.area.left) * PIXELS_RGB, &color, PIXELS_RGB);
 }
 
-/* In grey, so that red art is not taken for a change. */
+/* The copy is grey, so that red art is not taken for a change. */
 static void paint_faded_copy(struct strip strip, const struct row_pair *rows)
 {
     for (int64_t x = strip.area.left; x < strip.area.right; x++) {

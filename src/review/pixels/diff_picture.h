@@ -3,6 +3,6 @@
 
 #include "review/pixels/pixel_changes.h"
 
-/* The changes in red on a faded copy, with a blue box round each cluster. */
+/* Draws the changes in red on a faded copy, with a blue box round each cluster. */
 bool write_diff_picture(struct comparison comparison, const cluster_list *clusters,
                         const struct encode_options *options, const char *path, struct error *err);

@@ -32,14 +32,14 @@ struct pixel_changes {
     struct position size_before, size_after;
     int64_t count;
     struct rect box;
-    int64_t largest_step; /* in one channel of a changed pixel that both pictures have */
+    int64_t largest_step; /* It is in one channel of a pixel that both pictures have. */
     bool resized;
-    bool differ; /* by more than the tolerance allows */
+    bool differ; /* They differ by more than the tolerance allows. */
 
-    /* Only if one side is an animation, and they are not the same. */
+    /* These are set only if one side is an animation, and the two are not the same. */
     bool is_timed;
-    int64_t time;      /* in ms, of the pictures that the rest is about */
-    bool plays_differ; /* their loops agree, but one stops before the other */
+    int64_t time;      /* The other members describe this moment, in ms. */
+    bool plays_differ; /* Their loops agree, but one stops before the other. */
 };
 
 /* The boxes round groups of nearby changes. The caller frees the items. */
@@ -48,7 +48,7 @@ typedef LIST(struct rect) cluster_list;
 /* Reads both sides to the end. `clusters` may be NULL. */
 bool pixel_changes_find(struct comparison comparison, struct progress progress,
                         struct pixel_changes *changes, cluster_list *clusters, struct error *err);
-/* As in "3 pixels differ by up to 12 levels, within 4,0,2,2". */
+/* Returns words such as "3 pixels differ by up to 12 levels, within 4,0,2,2". */
 char *pixel_changes_describe(struct arena *arena, const struct pixel_changes *changes);
 
 /* Adds the count, the box, the sizes and any time to the open object. */

@@ -16,16 +16,16 @@ struct playback {
     struct position size;
     uint32_t *canvas; /* The row source owns it. */
     int64_t runs_done, run_start;
-    double time_in_run; /* the sum of exact durations, so that rounding does not add up */
+    double time_in_run; /* Exact durations are summed, so that rounding does not add up. */
 
-    /* Of an image. */
+    /* These serve an image. */
     const char *path;
     struct bytes file;
     const struct frame_format *format;
     void *reader;
     struct color_map *palette; /* It is NULL unless indexes are wanted. */
 
-    /* Of a map. */
+    /* These serve a map. */
     struct scene_window window;
     size_t next_moment;
 };

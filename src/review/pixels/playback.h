@@ -13,17 +13,17 @@ struct playback;
 
 /* Times are in ms. */
 struct playback_state {
-    struct row_source *row_source; /* what shows now; the same side throughout */
-    int64_t until;       /* when that ends; FOR_EVER for a still, or once the last run is over */
-    struct rect changed; /* holds all that differs from what showed before */
-    int64_t run_length;  /* 0 until the first run is over */
-    int64_t plays;       /* the number of runs; 0 is for ever */
+    struct row_source *row_source; /* It gives what shows now, and is the same object throughout. */
+    int64_t until; /* That shows until then. A still, or an animation that is over, has FOR_EVER. */
+    struct rect changed; /* It holds all that differs from what showed before. */
+    int64_t run_length;  /* It is 0 until the first run is over. */
+    int64_t plays;       /* There are so many runs. With 0, they never end. */
     bool is_animated;
 };
 
 /* All three start at time 0. This one takes `row_source` over, and gives NULL for NULL. */
 struct playback *playback_of_still(struct row_source *row_source);
-/* Borrows `path`. NULL on failure. */
+/* Borrows `path`. Returns NULL on failure. */
 struct playback *playback_of_image(const struct file_source *files, const char *path,
                                    struct error *err);
 /* The same, but an indexed image gives plain stand-ins, and puts its palette in `palette`. */

@@ -24,7 +24,7 @@ static bool has_seen_all(const struct playback_state *a, const struct playback_s
     return a->run_length == b->run_length || time >= a->run_length + b->run_length;
 }
 
-/* Only for two loops that are both still running. */
+/* Both loops must still be running. */
 static bool stop_together(const struct playback_state *a, const struct playback_state *b)
 {
     return (double)a->plays * (double)a->run_length == (double)b->plays * (double)b->run_length;
@@ -63,7 +63,7 @@ struct walk {
     struct pixel_changes *changes;
     cluster_list *clusters;
     int64_t time;
-    int64_t rest_start; /* when the first of the two came to rest, if one has */
+    int64_t rest_start; /* The first of the two came to rest then, if one has. */
     int64_t steps;
 };
 
@@ -120,7 +120,9 @@ bool playback_changes_find(struct playback *before, struct playback *after,
             return false;
     changes->is_timed = changes->count > 0;
     changes->time = walk.time;
-    if (!changes->differ && a->until != FOR_EVER && b->until != FOR_EVER && !stop_together(a, b))
-        changes->differ = changes->plays_differ = true;
+    if (!changes->differ && a->until != FOR_EVER && b->until != FOR_EVER && !stop_together(a, b)) {
+        changes->differ = true;
+        changes->plays_differ = true;
+    }
     return true;
 }

@@ -5,8 +5,8 @@
 #include "review/pixels/pixel_changes.h"
 #include "review/pixels/playback.h"
 
-/* pixel_changes_find() for the first time at which the two differ by more than the tolerance. Their
- * sides are left showing that time. */
+/* Does what pixel_changes_find() does, at the first time when the two differ by more than the
+ * tolerance. They are left showing that time. */
 bool playback_changes_find(struct playback *before, struct playback *after,
                            const struct tolerance *tolerance, struct progress progress,
                            struct pixel_changes *changes, cluster_list *clusters,

@@ -14,7 +14,7 @@ enum { USUAL_STRIP = 128 * 1024, MAX_STRIP = 512 * 1024, MAX_BAND = 4 * 1024 * 1
 
 struct row_source {
     struct position size;
-    uint32_t *band; /* the rows from `top` to `bottom` */
+    uint32_t *band; /* It holds the rows from `top` to `bottom`. */
     int64_t top, bottom;
 
     struct picture *picture;

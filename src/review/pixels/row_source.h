@@ -1,5 +1,5 @@
 /* row_source.h: one of two pictures to compare, read as rows of colours. A scene or a PNG takes
- * bounded memory; other images are decoded whole. A side belongs to one thread. */
+ * bounded memory; other images are decoded whole. A source belongs to one thread. */
 #pragma once
 
 #include "codec/encode.h"
@@ -8,7 +8,7 @@
 
 struct row_source;
 
-/* By its content or its extension, so that a damaged image is not taken for something else. */
+/* The extension counts as well as the content, so that a damaged image is not taken for a map. */
 bool path_names_image(const struct file_source *files, const char *path);
 
 /* Fails if the picture is past the options' limit on pixels, or cannot keep its palette. */
@@ -17,10 +17,11 @@ bool scene_can_be_compared(const struct scene *scene, const struct encode_option
 /* How many rows of colours one thread should draw at a time. */
 int64_t strip_rows_for(const struct pixel_source *source);
 
-/* Borrows the scene. The options give the threads and the limit on pixels; past that, NULL. */
+/* Borrows the scene. The options give the threads. Returns NULL if scene_can_be_compared() fails.
+ */
 struct row_source *row_source_of_scene(const struct scene *scene,
                                        const struct encode_options *options, struct error *err);
-/* Borrows `path`. NULL on failure. */
+/* Borrows `path`. Returns NULL on failure. */
 struct row_source *row_source_of_image(const struct file_source *files, const char *path,
                                        struct error *err);
 /* The same, but an indexed image gives plain stand-ins, and puts its palette in `palette`. */
@@ -37,7 +38,7 @@ struct position row_source_size(const struct row_source *rows);
 /* It is valid until the next call. */
 struct row {
     const uint32_t *colors;
-    int64_t width; /* 0 below the picture */
+    int64_t width; /* It is 0 below the picture. */
 };
 
 /* Reading is quick from top to bottom. Damage to a file is certain to show only once the last row

@@ -5,7 +5,7 @@
 #include "geometry/geometry.h"
 
 struct tolerance {
-    int64_t levels; /* in each channel */
-    int64_t pixels; /* that may differ by more */
+    int64_t levels; /* Each channel may differ by so many. */
+    int64_t pixels; /* So many may differ by more. */
     LIST(struct rect) ignored;
 };

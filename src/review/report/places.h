@@ -6,8 +6,8 @@
 /* With no view, as for two images, nothing has a place. */
 struct places {
     const struct entry_side *sides;
-    const struct scene_request *request; /* the later one, if both sides show a map */
-    const struct view *view;             /* of that request */
+    const struct scene_request *request; /* It is the later one, if both sides show a map. */
+    const struct view *view;             /* It is that request's. */
 };
 
 /* Borrows the sides. The result belongs to `arena`. */

@@ -15,7 +15,7 @@ enum report_command { REPORT_OF_DIFF, REPORT_OF_CHECK };
 struct report_options {
     const char *folder;
     enum report_command command;
-    const char *subject;            /* what was compared, in one line, such as "main...HEAD" */
+    const char *subject;            /* It names what was compared, as in "main...HEAD". */
     struct encode_options encoding; /* The pictures are PNG whatever its format is. */
     const struct tolerance *tolerance;
     /* Only report_open() and report_finish() ask it, so files may be added to it in between. */
@@ -39,22 +39,22 @@ enum entry_kind {
 /* One side of an entry. It is all NULL if that side has no picture. */
 struct entry_side {
     struct row_source *rows;
-    const struct scene_request *request; /* NULL for an image */
-    const struct scene *scene;           /* what `rows` draws; NULL for an image or an animation */
+    const struct scene_request *request; /* An image has NULL. */
+    const struct scene *scene;           /* `rows` draws it. An image or an animation has NULL. */
 };
 
 /* Only `path` and `kind` are needed. */
 struct report_entry {
     const char *path;
     enum entry_kind kind;
-    const char *old_path; /* of a renamed map */
+    const char *old_path; /* Only a renamed map has one. */
     const char *golden;
-    const char *cause;   /* the heading of its group, such as "atlas trees.png changed" */
-    string_list causes;  /* the files that differ */
-    const char *message; /* the error of a broken map, or the old error of a mended one */
+    const char *cause;   /* It heads the entry's group, as in "atlas trees.png changed". */
+    string_list causes;  /* These are the files that differ. */
+    const char *message; /* It is a broken map's error, or a mended one's old error. */
     /* The entry shows the later picture if there is one, and otherwise the earlier. */
     struct entry_side sides[VERSION_COUNT];
-    /* NULL unless the sides were compared. They must still show the time that it is about. */
+    /* It is NULL unless the sides were compared. They must still show the time that it is about. */
     const struct pixel_changes *pixels;
     const struct map_changes *changes;
     /* If it has observed the comparison, the sides need not be read again. It may be NULL. */

@@ -29,7 +29,7 @@ struct report_folder {
     const char *page_path, *parts_path;
     struct mutex lock; /* It guards all that follows. */
     struct arena arena;
-    struct dictionary *added; /* by the names of this report's parts */
+    struct dictionary *added; /* It has the names of this report's parts. */
 };
 
 static bool is_page_of_0_1_0(const struct bytes *page)

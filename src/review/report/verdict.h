@@ -8,18 +8,18 @@ enum verdict_kind {
     VERDICT_UPDATED,
     VERDICT_PRUNED,
     VERDICT_DIFFERENT,
-    VERDICT_MISSING,   /* the golden is */
-    VERDICT_UNCLAIMED, /* the picture is: no map gives it any more */
+    VERDICT_MISSING,   /* The picture has no golden. */
+    VERDICT_UNCLAIMED, /* No map gives the golden's picture any more. */
     VERDICT_ERROR,
     VERDICT_KINDS
 };
 
 struct verdict {
     enum verdict_kind kind;
-    const char *input;           /* the golden, if no map claims it */
-    const char *golden;          /* NULL if the input failed before it had one */
-    const char *message;         /* NULL for a pass */
-    struct pixel_changes pixels; /* only the size after, unless the two were compared */
+    const char *input;           /* If no map claims the golden, it is the golden. */
+    const char *golden;          /* It is NULL if the input failed before it had one. */
+    const char *message;         /* A pass has NULL. */
+    struct pixel_changes pixels; /* Only the size after is set, unless the two were compared. */
     const char *unseen_change;   /* If the colours agree and the files do not, this says how. */
     bool is_disputed;            /* A merge has left it with two sums. */
 };

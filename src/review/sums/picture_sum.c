@@ -47,7 +47,7 @@ struct scene_hashing {
     int64_t strip_rows;
     struct hasher *hasher;
     uint32_t *strips[MAX_WORKERS];
-    struct row_hash *hashes[MAX_SLOTS]; /* of a strip's rows */
+    struct row_hash *hashes[MAX_SLOTS]; /* Each list has those of one strip's rows. */
 };
 
 static struct rect strip_area(const struct scene_hashing *hashing, struct job job)
@@ -116,7 +116,7 @@ struct timed_frame {
 struct playback_hashing {
     const struct playback_state *state;
     struct position size;
-    struct row_hash *rows; /* of what shows now */
+    struct row_hash *rows; /* They are the hashes of what shows now. */
     LIST(struct timed_frame) frames;
 };
 

@@ -14,12 +14,12 @@
 
 struct sums_file {
     const char *path;
-    struct dictionary *stored; /* by name */
+    struct dictionary *stored; /* It finds a stored_sum by its name. */
     string_list names;
 
     struct mutex lock; /* It guards all that follows. */
     struct arena arena;
-    struct dictionary *changed; /* the names of the lines that are replaced or deleted */
+    struct dictionary *changed; /* It has the names of the lines that are replaced or deleted. */
     LIST(struct sum_line) new_lines;
     bool needs_saving;
 };
@@ -34,16 +34,10 @@ static bool read_text(struct arena *arena, const char *path, struct sums_text *t
 {
     if (is_absent(path))
         return true;
-    struct byte_source *source = file_open_input(&disk_files, path, err);
-    if (!source)
-        return false;
     struct bytes bytes = {0};
-    bool is_sound = byte_source_read_all(source, &bytes, err);
-    byte_source_close(source);
+    bool is_sound = file_read_input(&disk_files, path, &bytes, err);
     if (is_sound)
         is_sound = sums_text_parse(arena, path, &bytes, text, err);
-    else
-        error_prefix(err, "%s", path);
     free(bytes.items);
     return is_sound;
 }

@@ -22,7 +22,7 @@ struct parser {
     struct arena *arena;
     struct sums_text *text;
     bool has_version;
-    bool is_in_base; /* of a conflict, where git shows what both sides have replaced */
+    bool is_in_base; /* A conflict may show what both its sides have replaced. */
 };
 
 /* These three move `*rest` past what they read. */
