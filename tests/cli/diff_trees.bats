@@ -20,7 +20,7 @@ repaint_green() {
 # entries_are JSON EXPRESSION [ARGUMENT...]: the Python expression of each entry `m` gives that list.
 entries_are() {
     "$TMRENDER" diff a b --json "${@:3}" >diff.json || true
-    python3 -c "import json, sys
+    /usr/bin/python3 -c "import json, sys
 found = [$2 for m in json.load(open('diff.json'))['maps']]
 assert found == json.loads(sys.argv[1]), found" "$1"
 }

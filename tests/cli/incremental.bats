@@ -18,7 +18,7 @@ out_state() {
 }
 
 flip_middle_byte() {
-    python3 -c 'import sys
+    /usr/bin/python3 -c 'import sys
 data = bytearray(open(sys.argv[1], "rb").read())
 data[len(data) // 2] ^= 1
 open(sys.argv[1], "wb").write(data)' "$1"

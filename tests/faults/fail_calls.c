@@ -41,9 +41,14 @@ static bool output_fails(void)
     return true;
 }
 
+static bool allows_writing(int flags)
+{
+    return (flags & O_ACCMODE) == O_WRONLY || (flags & O_ACCMODE) == O_RDWR;
+}
+
 static bool is_output(int descriptor)
 {
-    return descriptor > STDERR_FILENO && (fcntl(descriptor, F_GETFL) & O_ACCMODE) == O_WRONLY;
+    return descriptor > STDERR_FILENO && allows_writing(fcntl(descriptor, F_GETFL));
 }
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): glibc's are reserved */
@@ -53,7 +58,7 @@ int open64(const char *path, int flags, ...)
     va_start(arguments, flags);
     mode_t mode = flags & O_CREAT ? va_arg(arguments, mode_t) : 0;
     va_end(arguments);
-    return (flags & O_ACCMODE) == O_WRONLY && output_fails() ? -1 : REAL(open64)(path, flags, mode);
+    return allows_writing(flags) && output_fails() ? -1 : REAL(open64)(path, flags, mode);
 }
 
 ssize_t write(int descriptor, const void *data, size_t size)
