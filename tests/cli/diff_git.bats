@@ -278,3 +278,16 @@ finds() {
     git branch maps
     renders diff --git main maps
 }
+
+@test "maps that are fetched ahead of need are told apart, whether equal, edited or changed by an atlas" {
+    local number
+    enter_new_repository many
+    add_art art
+    for number in {10..69}; do add_map "maps/$number.tmx" "1,1/1,$((number % 3 + 1))"; done
+    git add --all
+    git commit --quiet --message first
+    add_map maps/40.tmx 4,4/4,4
+    images 'paint art/tiles.png 2 rrwwbbyyrg/rrwwbbyyby'
+    git commit --quiet --all --message second
+    ends_with 1 '*edited: 1 map*tiles.png changed: 19 maps*20 changed, 40 unchanged' "$TMRENDER" diff --git HEAD~..HEAD
+}

@@ -6,6 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* Git is asked for a map so many pairs early, or it and the threads would take turns to wait. */
+enum { PREFETCH_DISTANCE = 12 };
+
 enum finding { SUSPECT, UNCHANGED, NOT_A_MAP };
 
 struct scan {
@@ -65,14 +68,17 @@ static enum finding examine_loaded(const struct suspect_search *search, const st
     return has_lost_file ? SUSPECT : UNCHANGED;
 }
 
+static bool has_same_file(const struct suspect_search *search, const struct map_pair *pair)
+{
+    const char *before = pair->paths[BEFORE], *after = pair->paths[AFTER];
+    return before && after && !strcmp(before, after) && !file_differs(search->changes, after);
+}
+
 static enum finding examine(struct scan *scan, const struct map_pair *pair)
 {
-    const char *path = pair->paths[AFTER];
-    if (!path || !pair->paths[BEFORE] || strcmp(path, pair->paths[BEFORE]) != 0)
+    if (!has_same_file(scan->search, pair))
         return SUSPECT;
-    if (file_differs(scan->search->changes, path))
-        return SUSPECT;
-    struct session *session = load_outline(scan->search, AFTER, path);
+    struct session *session = load_outline(scan->search, AFTER, pair->paths[AFTER]);
     enum finding finding = examine_loaded(scan->search, pair, session);
     if (finding == UNCHANGED && session->world) {
         mutex_lock(&scan->audit_lock);
@@ -83,9 +89,20 @@ static enum finding examine(struct scan *scan, const struct map_pair *pair)
     return finding;
 }
 
+static void prefetch_pair(const struct scan *scan, size_t index)
+{
+    const struct tree *later = &scan->search->trees[AFTER];
+    if (!later->is_revision || index >= scan->pairs->count)
+        return;
+    const struct map_pair *pair = &scan->pairs->items[index];
+    if (has_same_file(scan->search, pair))
+        revision_files_prefetch(later->files, pair->paths[AFTER]);
+}
+
 static void take_pair(void *context, struct job job)
 {
     struct scan *scan = context;
+    prefetch_pair(scan, job.index + PREFETCH_DISTANCE);
     scan->findings[job.index] = examine(scan, &scan->pairs->items[job.index]);
 }
 

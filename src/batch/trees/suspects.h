@@ -7,6 +7,7 @@
 #include "render/session.h"
 
 struct suspect_search {
+    const struct tree *trees;
     const struct session_options *options; /* There is one for each tree. */
     struct shared_cache *cache;
     struct file_changes *changes;

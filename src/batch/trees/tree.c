@@ -9,7 +9,7 @@ bool trees_of_folders(struct arena *arena, const struct file_source *files,
     for (enum version version = BEFORE; version <= AFTER; version++) {
         if (!file_can_search_folder(files, folders[version], err))
             return false;
-        trees[version] = (struct tree){subtree_files_new(arena, files, folders[version]), NULL};
+        trees[version] = (struct tree){.files = subtree_files_new(arena, files, folders[version])};
     }
     return true;
 }
@@ -18,7 +18,7 @@ bool trees_of_folders(struct arena *arena, const struct file_source *files,
 static bool open_tree(struct arena *arena, const struct repository *repository, const char *id,
                       string_list paths, struct tree *tree, struct error *err)
 {
-    tree->selection = NULL;
+    *tree = (struct tree){.is_revision = id != NULL};
     tree->files = id ? revision_files_new(arena, repository, id)
                      : working_tree_files_new(arena, repository, err);
     if (!tree->files)

@@ -8,6 +8,7 @@ struct tree {
     const struct file_source *files; /* Its paths start from the tree's top. */
     /* Only the maps in this set count. If it is NULL, all do. */
     const struct path_set *selection;
+    bool is_revision;
 };
 
 /* What these two make lasts as long as `arena`. */

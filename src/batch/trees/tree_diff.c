@@ -120,8 +120,8 @@ static bool compare_trees(struct arena *arena, struct run *run, struct error *er
         return false;
     if (!run->pairs.count)
         return accept_no_maps(arena, diff, err);
-    struct suspect_search search = {run->options, run->context.cache, run->context.changes,
-                                    run->audit};
+    struct suspect_search search = {diff->trees, run->options, run->context.cache,
+                                    run->context.changes, run->audit};
     run->unchanged_count = keep_suspects(&search, &run->pairs);
     if (!judge_pairs(run))
         return false;

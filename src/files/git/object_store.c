@@ -1,5 +1,5 @@
 /* `git cat-file --batch` answers each line with "ID TYPE SIZE", the content and a newline, or else
- * with "NAME missing". */
+ * with "NAME missing". It answers in order, so several requests may be under way. */
 #include "files/git/object_store.h"
 
 #include "files/git/command.h"
@@ -11,19 +11,39 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_LINE_SIZE = 256, MAX_OBJECT_SIZE = INT32_MAX - 1 };
+enum {
+    MAX_LINE_SIZE = 256,
+    MAX_OBJECT_SIZE = INT32_MAX - 1,
+    BUFFER_SIZE = 64 * 1024,
+    /* So many requests fit any pipe, so asking never waits for git, which may be waiting for us. */
+    MAX_PREFETCHED = 32,
+};
+
+struct request {
+    char name[MAX_LINE_SIZE];
+    bool is_missing;
+    struct bytes content;
+};
 
 struct object_store {
     const char *git_folder;
     struct lfs_store *lfs;
     struct mutex lock; /* It guards all that follows. */
     struct child_process git;
+    /* These have been asked for and not yet taken, in order. The first few have been answered. */
+    struct request requests[MAX_PREFETCHED + 1];
+    size_t request_count, answered_count;
+    unsigned char buffer[BUFFER_SIZE];
+    size_t buffer_start, buffer_end; /* What lies between these has come from git, and is unread. */
     bool is_broken; /* Questions and answers are out of step, so no more can be asked. */
 };
 
-static void stop_git(void *store)
+static void stop_git(void *data)
 {
-    child_process_finish(&((struct object_store *)store)->git);
+    struct object_store *store = data;
+    child_process_finish(&store->git);
+    for (size_t i = 0; i < store->answered_count; i++)
+        free(store->requests[i].content.items);
 }
 
 struct object_store *object_store_new(struct arena *arena, const char *git_folder,
@@ -44,34 +64,37 @@ const char *object_store_folder(const struct object_store *store)
     return store->git_folder;
 }
 
-/* Reads until `answer` holds at least `size` bytes, and no more than it has room for. */
-static bool read_until(struct object_store *store, struct bytes *answer, size_t size)
+static bool read_exactly(struct object_store *store, void *data, size_t size)
 {
-    while (answer->count < size) {
-        ptrdiff_t count = descriptor_read(store->git.output, answer->items + answer->count,
-                                          answer->capacity - answer->count);
-        if (count <= 0)
-            return false;
-        answer->count += (size_t)count;
+    for (unsigned char *out = data; size;) {
+        if (store->buffer_start == store->buffer_end) {
+            ptrdiff_t count = descriptor_read(store->git.output, store->buffer, BUFFER_SIZE);
+            if (count <= 0)
+                return false;
+            store->buffer_start = 0;
+            store->buffer_end = (size_t)count;
+        }
+        size_t held = store->buffer_end - store->buffer_start;
+        size_t count = size < held ? size : held;
+        memcpy(out, store->buffer + store->buffer_start, count);
+        store->buffer_start += count;
+        out += count;
+        size -= count;
     }
     return true;
 }
 
-/* Takes the first line of an answer into `line`, and leaves what came after it in `answer`. */
-static bool read_header(struct object_store *store, struct bytes *answer, char line[MAX_LINE_SIZE])
+static bool read_line(struct object_store *store, char line[MAX_LINE_SIZE])
 {
-    LIST_RESERVE(*answer, MAX_LINE_SIZE);
-    const unsigned char *end = NULL;
-    while (!end) {
-        if (answer->count >= MAX_LINE_SIZE || !read_until(store, answer, answer->count + 1))
+    for (size_t i = 0; i < MAX_LINE_SIZE; i++) {
+        if (!read_exactly(store, &line[i], 1))
             return false;
-        end = memchr(answer->items, '\n', answer->count);
+        if (line[i] == '\n') {
+            line[i] = 0;
+            return true;
+        }
     }
-    size_t length = (size_t)(end - answer->items);
-    snprintf(line, MAX_LINE_SIZE, "%.*s", (int)length, (const char *)answer->items);
-    answer->count -= length + 1;
-    memmove(answer->items, end + 1, answer->count);
-    return true;
+    return false;
 }
 
 static bool fail_broken(struct object_store *store, struct error *err)
@@ -81,30 +104,66 @@ static bool fail_broken(struct object_store *store, struct error *err)
                 store->git_folder);
 }
 
-static bool exchange(struct object_store *store, const char *name, struct bytes *content,
-                     struct error *err)
+static bool send_request(struct object_store *store, const char *name)
 {
-    char line[MAX_LINE_SIZE];
-    int length = snprintf(line, sizeof line, "%s\n", name);
-    if (store->is_broken || !descriptor_write(store->git.input, line, (size_t)length))
-        return fail_broken(store, err);
-    if (!read_header(store, content, line))
-        return fail_broken(store, err);
+    struct request *request = &store->requests[store->request_count];
+    *request = (struct request){0};
+    snprintf(request->name, sizeof request->name, "%s", name);
+    char line[MAX_LINE_SIZE + 1];
+    int length = snprintf(line, sizeof line, "%s\n", request->name);
+    if (!descriptor_write(store->git.input, line, (size_t)length))
+        return false;
+    store->request_count++;
+    return true;
+}
 
+static bool read_next_answer(struct object_store *store, struct error *err)
+{
+    struct request *request = &store->requests[store->answered_count++];
+    char line[MAX_LINE_SIZE];
+    if (!read_line(store, line))
+        return fail_broken(store, err);
     const char *last_word = strrchr(line, ' ');
-    size_t size = last_word ? strtoull(last_word, NULL, 10) : 0;
-    if (!last_word || !strcmp(last_word, " missing"))
-        return FAIL(err, "git does not have the object %s", name);
+    request->is_missing = !last_word || !strcmp(last_word, " missing");
+    if (request->is_missing)
+        return true;
+    size_t size = strtoull(last_word, NULL, 10);
     if (size > MAX_OBJECT_SIZE) {
         store->is_broken = true;
         return FAIL(err, "the file passes the limit of 2 GiB");
     }
-    content->capacity = size + MAX_LINE_SIZE;
-    content->items = reallocate(content->items, content->capacity, 1);
-    if (!read_until(store, content, size + 1))
+    request->content = (struct bytes){allocate_unset(size + 1, 1), size, size + 1};
+    return read_exactly(store, request->content.items, size + 1) || fail_broken(store, err);
+}
+
+static bool exchange(struct object_store *store, const char *name, struct bytes *content,
+                     struct error *err)
+{
+    if (store->is_broken)
         return fail_broken(store, err);
-    content->count = size;
-    return true;
+    size_t place = 0;
+    while (place < store->request_count && strcmp(store->requests[place].name, name) != 0)
+        place++;
+    if (place == store->request_count && !send_request(store, name))
+        return fail_broken(store, err);
+    while (store->answered_count <= place)
+        if (!read_next_answer(store, err))
+            return false;
+    struct request *request = &store->requests[place];
+    bool is_missing = request->is_missing;
+    *content = request->content;
+    store->request_count--;
+    store->answered_count--;
+    memmove(request, request + 1, (store->request_count - place) * sizeof *request);
+    return !is_missing || FAIL(err, "git does not have the object %s", name);
+}
+
+void object_store_prefetch(struct object_store *store, const char *id)
+{
+    mutex_lock(&store->lock);
+    if (!store->is_broken && store->request_count < MAX_PREFETCHED)
+        store->is_broken = !send_request(store, id);
+    mutex_unlock(&store->lock);
 }
 
 bool object_store_read(struct object_store *store, const char *name, struct bytes *content,

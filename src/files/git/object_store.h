@@ -12,6 +12,9 @@ struct object_store *object_store_new(struct arena *arena, const char *git_folde
                                       struct error *err);
 const char *object_store_folder(const struct object_store *store);
 
+/* Asks for an object ahead of need, so that git can look for it while the caller works. It is then
+ * kept until it is read. */
+void object_store_prefetch(struct object_store *store, const char *id);
 /* Fills `content`, which is empty, with the object that `name` gives. The name is an id in
  * hexadecimal, which may be followed by ^{tree}. */
 bool object_store_read(struct object_store *store, const char *name, struct bytes *content,

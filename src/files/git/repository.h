@@ -35,6 +35,8 @@ bool repository_resolve_range(struct arena *arena, const struct repository *repo
  * its status fails with EIO. */
 const struct file_source *revision_files_new(struct arena *arena,
                                              const struct repository *repository, const char *tree);
+/* Starts to fetch a file of such a source, which the caller will soon read. */
+void revision_files_prefetch(const struct file_source *files, const char *path);
 /* The working tree, by the same paths and within the same bounds. Returns NULL on failure. */
 const struct file_source *
 working_tree_files_new(struct arena *arena, const struct repository *repository, struct error *err);

@@ -267,6 +267,14 @@ static struct byte_source *open_file(const struct file_source *files, const char
     return NULL;
 }
 
+void revision_files_prefetch(const struct file_source *files, const char *path)
+{
+    struct walk walk;
+    const struct entry *entry = find(files, path, FOLLOW_LINK, false, &walk);
+    if (entry && type_of(entry) == FILE_REGULAR)
+        object_store_prefetch(entry->objects, entry->id);
+}
+
 static bool allows(const struct file_source *files, const char *path, struct error *err)
 {
     struct walk walk;
