@@ -128,6 +128,7 @@ END
 }
 
 @test "an SVG's depth has a limit, and so have its chains of entities" {
+    needs_svg
     map width=2 height=1 "$(image_layer art.svg)" >art.tmx
     echo "<svg>$(repeated 257 '<g>')" >art.svg
     cannot_render '*bad SVG: line 1: nesting passes the limit of 257 levels*' art.tmx
