@@ -30,7 +30,7 @@ images() {
 # eventually COMMAND...: repeats it until it succeeds. The time limit only ends a test that has hung.
 eventually() {
     local deadline=$((SECONDS + 120))
-    until "$@" 2>/dev/null; do
+    until "$@" &>/dev/null; do
         ((SECONDS < deadline)) || { echo "never true: $*" >&2 && return 1; }
         sleep 0.01
     done
