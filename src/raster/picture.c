@@ -14,6 +14,8 @@ enum {
     PROJECTED_BAND_ROWS = 32,
     HEAVY_SHRINK = 16,              /* in canvas pixels to one of the output */
     WORK_IN_BAND = 4 * 1024 * 1024, /* in canvas pixels */
+    MIN_SHRUNKEN_ROWS = 4,
+    HELD_BANDS_EACH = 8, /* for each thread */
     MAX_HELD_PIXELS = 256 * 1024,
 };
 
@@ -115,7 +117,7 @@ static int64_t work_in_row(const struct scene *scene)
 
 static int64_t rows_in_shrunken_band(const struct scene *scene)
 {
-    return max64(WORK_IN_BAND / work_in_row(scene), 4);
+    return max64(WORK_IN_BAND / work_in_row(scene), MIN_SHRUNKEN_ROWS);
 }
 
 /* Bands are the unit of work, so a costly picture needs more of them than its bytes suggest. */
@@ -128,10 +130,18 @@ static int64_t best_band_rows(const struct picture *picture)
     return scene->view.projected ? PROJECTED_BAND_ROWS : 0;
 }
 
+/* These bands are not the encoder's, so they can be thinner, and keep the threads evenly busy. */
+static int64_t rows_in_held_band(const struct picture *picture)
+{
+    int64_t even_share =
+        ceil_divide(picture->source.height, (int64_t)HELD_BANDS_EACH * picture->threads);
+    return min64(rows_in_shrunken_band(picture->scene), max64(even_share, MIN_SHRUNKEN_ROWS));
+}
+
 static void draw_held_band(void *context, struct job job)
 {
     struct picture *picture = context;
-    int64_t rows = rows_in_shrunken_band(picture->scene);
+    int64_t rows = rows_in_held_band(picture);
     struct rect band = rect_at(0, (int64_t)job.index * rows, picture->source.width, rows);
     struct surface part =
         surface_part(&picture->whole, rect_intersection(band, picture->whole.area));
@@ -145,7 +155,7 @@ static void draw_and_hold(struct picture *picture)
     struct rect all = rect_at(0, 0, picture->source.width, picture->source.height);
     picture->block_filter = block_filter_new(picture);
     picture->whole = surface_of(allocate_unset((size_t)rect_area(all), sizeof(uint32_t)), all);
-    size_t band_count = (size_t)ceil_divide(all.bottom, rows_in_shrunken_band(picture->scene));
+    size_t band_count = (size_t)ceil_divide(all.bottom, rows_in_held_band(picture));
     pipeline_run(&(struct pipeline){band_count, picture->threads, picture, draw_held_band, NULL});
 }
 

@@ -11,12 +11,12 @@
 enum {
     MAX_STACKS = 1 << 16,
     MAX_COLUMNS = 1 << 16,
-    BLOCKS_IN_STRIP = 1 << 13,
+    BLOCKS_IN_STRIP = 1 << 11,
     MIN_BLOCK_SIDE = 8,
     USUAL_BLOCK_SIDE = 128,
     MAX_BLOCK_SIDE = 256, /* in working pixels */
     BLOCKS_PER_CELL = 16, /* With more than this, the canvas is mostly empty. */
-    STACKS_IN_JOB = 64,
+    STACKS_IN_JOB = 32,
     CELLS_IN_BATCH = 256,
     OPAQUE_BIT = 1,         /* A hash has this bit if its block is surely opaque. */
     MIN_COVERED_BLOCKS = 9, /* An outline with a smaller box is taken to cross all its blocks. */
