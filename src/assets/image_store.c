@@ -69,6 +69,11 @@ struct image_store *image_store_new(const struct file_source *files, int threads
     return store;
 }
 
+int image_store_threads(const struct image_store *store)
+{
+    return store->threads;
+}
+
 void image_store_keep_palettes(struct image_store *store)
 {
     store->keeps_palettes = true;

@@ -22,6 +22,8 @@ struct image_store *image_store_new(const struct file_source *files, int threads
 /* Has indexed images decoded to stand-ins, each with its palette. Call it before any is wanted. */
 void image_store_keep_palettes(struct image_store *store);
 void image_store_free(struct image_store *store);
+/* Returns how many threads may work on its images at once. */
+int image_store_threads(const struct image_store *store);
 
 /* Says that an image will be wanted, so that it can be decoded alongside others. */
 void image_store_request(struct image_store *store, const struct image_reference *reference);

@@ -3,22 +3,36 @@
 #include "assets/image_store.h"
 #include "base/color.h"
 #include "base/dictionary.h"
+#include "base/pipeline.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { CLEAR_GROUP = 8 }; /* This many transparent pixels are passed over at once. */
 
+enum { SPRITES_IN_JOB = 8 };
+
+struct entry {
+    struct sprite sprite;
+    struct sprite_recipe recipe;
+    /* These count from the start of the cache's pixels and rows. */
+    size_t first_pixel, first_row;
+};
+
 struct sprite_cache {
     struct arena *arena;
-    struct dictionary *sprites;
-    uint64_t count;
+    struct dictionary *by_recipe;
+    LIST(struct entry *) entries;
+    size_t pixel_count, row_count;
+    uint32_t *pixels;
+    struct sprite_row *rows;
 };
 
 struct sprite_cache *sprite_cache_new(struct arena *arena)
 {
     struct sprite_cache *cache = ARENA_NEW(arena, struct sprite_cache);
     cache->arena = arena;
-    cache->sprites = dictionary_new(arena);
+    cache->by_recipe = dictionary_new(arena);
     return cache;
 }
 
@@ -134,9 +148,8 @@ static struct sprite_row measure_row(const uint32_t *pixels, int64_t width)
     return (struct sprite_row){start, end, common == COLOR_OPAQUE};
 }
 
-static void measure_rows(struct arena *arena, struct sprite *sprite)
+static void measure_rows(struct sprite *sprite, struct sprite_row *rows)
 {
-    struct sprite_row *rows = arena_allocate(arena, (size_t)sprite->height, sizeof *rows);
     int64_t opaque_count = 0;
     for (int64_t y = 0; y < sprite->height; y++) {
         rows[y] = measure_row(sprite->pixels + y * sprite->width, sprite->width);
@@ -156,12 +169,19 @@ static bool is_whole_bitmap(const struct sprite_recipe *recipe)
            !recipe->bitmap->palette;
 }
 
-/* `size` is that of one copy, once it is turned. */
-static void make_pixels(struct arena *arena, const struct sprite_recipe *recipe,
-                        struct position size, struct sprite *sprite)
+/* Returns the size of one copy, once it is turned. */
+static struct position turned_size(const struct sprite_recipe *recipe)
+{
+    struct position size = rect_size(recipe->part);
+    return recipe->flips & SPRITE_TRANSPOSE ? (struct position){size.y, size.x} : size;
+}
+
+static void make_pixels(struct sprite *sprite, const struct sprite_recipe *recipe, uint32_t *pixels)
 {
     size_t count = (size_t)(sprite->width * sprite->height);
-    uint32_t *pixels = arena_allocate(arena, count, sizeof *pixels);
+    struct position size = turned_size(recipe);
+    if (!rect_contains(rect_at(0, 0, recipe->bitmap->width, recipe->bitmap->height), recipe->part))
+        memset(pixels, 0, count * sizeof *pixels);
     cut_out(recipe, size, sprite->width, pixels);
     if (recipe->copies.x * recipe->copies.y > 1)
         repeat_first_copy(pixels, size, sprite);
@@ -175,30 +195,59 @@ static void make_pixels(struct arena *arena, const struct sprite_recipe *recipe,
 const struct sprite *sprite_cache_get(struct sprite_cache *cache,
                                       const struct sprite_recipe *recipe)
 {
-    void **known = dictionary_slot(cache->sprites, recipe, sizeof *recipe);
+    void **known = dictionary_slot(cache->by_recipe, recipe, sizeof *recipe);
     if (*known)
         return *known;
-    struct position size = rect_size(recipe->part);
-    if (recipe->flips & SPRITE_TRANSPOSE)
-        size = (struct position){size.y, size.x};
-    cache->count++;
-    struct sprite *sprite = ARENA_NEW(cache->arena, struct sprite);
+    struct entry *entry = ARENA_NEW(cache->arena, struct entry);
+    ARENA_APPEND(cache->arena, cache->entries, entry);
+    entry->recipe = *recipe;
+    entry->first_pixel = cache->pixel_count;
+    entry->first_row = cache->row_count;
+    struct position size = turned_size(recipe);
+    struct sprite *sprite = &entry->sprite;
     *sprite = (struct sprite){
         .width = size.x * recipe->copies.x,
         .height = size.y * recipe->copies.y,
-        .serial = cache->count,
+        .serial = cache->entries.count,
         .bitmap = recipe->bitmap,
         .color_key = recipe->color_key,
         .is_tinted = is_tinted(recipe),
         .is_faded = recipe->opacity < 255,
     };
+    cache->row_count += (size_t)sprite->height;
     if (is_whole_bitmap(recipe)) {
         image_store_pin(recipe->bitmap);
         sprite->pixels = recipe->bitmap->pixels;
     } else {
-        make_pixels(cache->arena, recipe, size, sprite);
+        cache->pixel_count += (size_t)(sprite->width * sprite->height);
     }
-    measure_rows(cache->arena, sprite);
     *known = sprite;
     return sprite;
+}
+
+size_t sprite_cache_size(const struct sprite_cache *cache)
+{
+    return cache->pixel_count * sizeof *cache->pixels + cache->row_count * sizeof *cache->rows;
+}
+
+static void finish_some_sprites(void *context, struct job job)
+{
+    const struct sprite_cache *cache = context;
+    size_t first = job.index * SPRITES_IN_JOB;
+    for (size_t i = first; i < first + SPRITES_IN_JOB && i < cache->entries.count; i++) {
+        struct entry *entry = cache->entries.items[i];
+        if (!entry->sprite.pixels)
+            make_pixels(&entry->sprite, &entry->recipe, cache->pixels + entry->first_pixel);
+        measure_rows(&entry->sprite, cache->rows + entry->first_row);
+    }
+}
+
+void sprite_cache_finish(struct sprite_cache *cache, int threads)
+{
+    cache->pixels = allocate_unset(cache->pixel_count, sizeof *cache->pixels);
+    cache->rows = allocate_unset(cache->row_count, sizeof *cache->rows);
+    arena_defer(cache->arena, free, cache->pixels);
+    arena_defer(cache->arena, free, cache->rows);
+    size_t job_count = (size_t)ceil_divide((int64_t)cache->entries.count, SPRITES_IN_JOB);
+    pipeline_run(&(struct pipeline){job_count, threads, cache, finish_some_sprites, NULL});
 }

@@ -45,5 +45,11 @@ struct sprite_cache;
 
 /* The cache and its sprites live in `arena`. */
 struct sprite_cache *sprite_cache_new(struct arena *arena);
+/* The sprite has its size at once, but nothing that depends on its pixels until the cache is
+ * finished. The recipe's bitmap must keep its own pixels until then. */
 const struct sprite *sprite_cache_get(struct sprite_cache *cache,
                                       const struct sprite_recipe *recipe);
+/* Returns how many bytes finishing the cache will take. */
+size_t sprite_cache_size(const struct sprite_cache *cache);
+/* Makes the pixels of all the sprites, side by side. None may be asked for afterwards. */
+void sprite_cache_finish(struct sprite_cache *cache, int threads);

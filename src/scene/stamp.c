@@ -47,7 +47,7 @@ struct stamp stamp_of_image(struct sprite_cache *sprites, struct sprite_recipe r
     }
     stamp.sprite = sprite_cache_get(sprites, &recipe);
     struct affine inverse;
-    if (rect_is_empty(stamp.sprite->content) || !affine_invert(transform, &inverse))
+    if (!affine_invert(transform, &inverse))
         stamp.kind = STAMP_NOTHING;
     return stamp;
 }
@@ -63,10 +63,17 @@ struct stamp stamp_of_group(struct arena *arena, stamp_list parts)
     return group;
 }
 
+bool stamp_is_blank(const struct stamp *stamp)
+{
+    return stamp->kind == STAMP_NOTHING || (stamp->sprite && rect_is_empty(stamp->sprite->content));
+}
+
 enum pixel_fit stamp_fit(const struct stamp *stamp)
 {
+    if (stamp_is_blank(stamp))
+        return FIT_WHOLE;
     if (stamp->kind != STAMP_COPY)
-        return stamp->kind == STAMP_NOTHING ? FIT_WHOLE : FIT_FREE;
+        return FIT_FREE;
     double x = stamp->transform.dx, y = stamp->transform.dy;
     return x == floor(x) && y == floor(y) ? FIT_WHOLE : FIT_SHIFTED;
 }
@@ -90,6 +97,8 @@ void stamp_settle(struct stamp *stamp, const struct settling *settling, uint64_t
     struct position zoom = settling->zoom;
     stamp->transform = affine_then(stamp->transform, affine_scale((double)zoom.x, (double)zoom.y));
     stamp->content_hash = hash_mix(0, serial);
+    if (stamp_is_blank(stamp))
+        stamp->kind = STAMP_NOTHING;
     if (stamp->kind == STAMP_COPY && settling->smooth && zoom.x * zoom.y > 1)
         stamp->kind = STAMP_WARP;
 

@@ -92,6 +92,8 @@ struct stamp stamp_of_image(struct sprite_cache *sprites, struct sprite_recipe r
                             struct affine transform, enum blend_mode mode);
 /* Makes one stamp of all the `parts`, which are outlines, and frees their list. */
 struct stamp stamp_of_group(struct arena *arena, stamp_list parts);
+/* These three need the stamp's sprite to be finished. */
+bool stamp_is_blank(const struct stamp *stamp);
 enum pixel_fit stamp_fit(const struct stamp *stamp);
 /* Zooms the stamp, and works out its boxes and its hash. `serial` must differ for each stamp of a
  * scene. */

@@ -122,6 +122,7 @@ static bool build_scene(struct builder *builder, struct scene *scene)
         return false;
     if (!build_passes(builder))
         return false;
+    sprite_cache_finish(builder->sprites, image_store_threads(builder->images));
     if (builder->options->keeps_palette && !keep_palette(builder, scene))
         return false;
     settle_scene(builder, scene);

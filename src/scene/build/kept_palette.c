@@ -71,7 +71,7 @@ static bool take_stamp(struct palette_search *search, struct stamp *stamp)
     const struct scene_options *options = search->builder->options;
     struct error *err = search->builder->err;
     const struct sprite *sprite = stamp->sprite;
-    if (stamp->kind == STAMP_NOTHING)
+    if (stamp_is_blank(stamp))
         return true;
     if (!sprite)
         return fail_with_outline(stamp->source, err);

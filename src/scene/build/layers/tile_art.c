@@ -240,7 +240,8 @@ struct stamp tile_art_stamp(struct builder *builder, const struct layer_site *si
         return stamp;
     stamp.reach = animation_reach(builder, site, art, size, placement);
     if (!art->bitmap && stamp.sprite) {
-        struct rect marker = rect_transformed(stamp.sprite->content, stamp.transform);
+        struct rect whole = rect_at(0, 0, stamp.sprite->width, stamp.sprite->height);
+        struct rect marker = rect_transformed(whole, stamp.transform);
         stamp.reach =
             rect_union(stamp.reach, rect_grown(marker, SOFT_EDGE_MARGIN, SOFT_EDGE_MARGIN));
     }

@@ -38,7 +38,8 @@ static int64_t bytes_of(int64_t pixel_count)
 /* Marks the budget as spent, for good, unless it has room for that many more bytes. */
 static void require_room(struct art_budget *budget, int64_t bytes)
 {
-    if (budget->art_bytes + bytes > FREE_ART_BYTES + MAX_ART_COPIES * budget->source_bytes)
+    bytes += budget->art_bytes + (int64_t)sprite_cache_size(budget->sprites);
+    if (bytes > FREE_ART_BYTES + MAX_ART_COPIES * budget->source_bytes)
         budget->is_spent = true;
 }
 
