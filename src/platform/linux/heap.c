@@ -11,7 +11,7 @@
 enum {
     HUGE_PAGE = 2 * 1024 * 1024,
     LARGE_BLOCK = 2 * HUGE_PAGE,
-    HEAP_STEP = 16 * HUGE_PAGE,
+    HEAP_STEP = 8 * HUGE_PAGE,
     /* A static program starts with a heap, which has a little over 128 KiB to spare. */
     FIRST_HEAP_SIZE = 160 * 1024,
     FEW_PROCESSORS = 4,
