@@ -83,7 +83,6 @@ static bool is_input(const struct search *search, const char *path)
 
 static void add_input(struct search *search, const struct planned_input *input)
 {
-
     const char *path = file_tidy_path(search->arena, &disk_files, input->file.path);
     dictionary_add_key(search->inputs, path);
     struct path_pattern pattern = pattern_of(search, input->file.folder, input->stem);
