@@ -1,6 +1,6 @@
 # `make` builds build/tmrender and `make check` tests it. Neither installs anything.
 
-VERSION := 0.2.0
+VERSION := 0.3.0
 
 PREFIX ?= /usr/local
 ZSH_COMPLETION_DIR ?= $(PREFIX)/share/zsh/site-functions
@@ -125,14 +125,15 @@ SOURCES := $(filter-out src/platform/%,$(wildcard src/*/*.c src/*/*/*.c src/*/*/
 	$(wildcard $(addsuffix /*.c,src/platform $(PLATFORM_FOLDERS))) \
 	$(LINKING:%=src/platform/linking/%.c)
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
-CORE_OBJECTS := $(filter-out $(BUILD)/src/cli/% $(BUILD)/src/batch/% %_allocator.o,$(OBJECTS))
+CORE_OBJECTS := $(filter-out $(BUILD)/src/cli/% %_allocator.o,$(OBJECTS))
+MANUAL := $(notdir $(wildcard man/*.[17]))
 TEST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/unit/*.c))
 
 .PHONY: all check unit-tests fault-libraries install uninstall dist deb clean check-packages \
 	print-packages print-sources print-cflags
 .DELETE_ON_ERROR:
 
-all: $(BUILD)/tmrender$(EXE) $(BUILD)/tmrender.1
+all: $(BUILD)/tmrender$(EXE) $(MANUAL:%=$(BUILD)/%)
 unit-tests: $(BUILD)/unit-tests
 fault-libraries: $(BUILD)/fail_allocations.so $(BUILD)/fail_calls.so
 
@@ -203,7 +204,8 @@ print-cflags:
 # $(call each_installed,FUNCTION) calls it with each file's mode, source and destination.
 define each_installed
 $(call $(1),755,$(BUILD)/tmrender,$(PREFIX)/bin/tmrender)
-$(call $(1),644,$(BUILD)/tmrender.1,$(PREFIX)/share/man/man1/tmrender.1)
+$(foreach page,$(MANUAL),
+$(call $(1),644,$(BUILD)/$(page),$(PREFIX)/share/man/man$(subst .,,$(suffix $(page)))/$(page)))
 $(call $(1),644,completions/tmrender.bash,$(PREFIX)/share/bash-completion/completions/tmrender)
 $(call $(1),644,completions/tmrender.zsh,$(ZSH_COMPLETION_DIR)/_tmrender)
 $(call $(1),644,completions/tmrender.fish,$(PREFIX)/share/fish/vendor_completions.d/tmrender.fish)
@@ -215,7 +217,7 @@ install_file = umask 022 && mkdir -p "$$(dirname "$(DESTDIR)$(3)")" && \
 	install -m $(1) "$(2)" "$(DESTDIR)$(3)"
 remove_file = rm -f "$(DESTDIR)$(3)"
 
-$(BUILD)/tmrender.1: man/tmrender.1 Makefile
+$(MANUAL:%=$(BUILD)/%): $(BUILD)/%: man/% Makefile
 	@mkdir -p $(@D)
 	sed '/^\.TH /s/"tmrender[^"]*"/"tmrender $(VERSION)"/' $< >$@
 

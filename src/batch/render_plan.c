@@ -2,7 +2,7 @@
 
 #include "animation/animation.h"
 #include "animation/frame_series.h"
-#include "batch/depfile.h"
+#include "batch/freshness/depfile.h"
 #include "batch/plan_private.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/tally.h"
-#include "batch/reuse.h"
+#include "batch/freshness/reuse.h"
 
 struct render_settings {
     bool animates;

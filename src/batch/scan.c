@@ -2,7 +2,7 @@
 
 #include "base/dictionary.h"
 #include "base/pipeline.h"
-#include "batch/scan_memory.h"
+#include "batch/freshness/scan_memory.h"
 #include "files/locate.h"
 #include "files/path.h"
 #include "load/file_kind.h"

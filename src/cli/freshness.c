@@ -1,7 +1,7 @@
 #include "cli/freshness.h"
 
-#include "batch/scan_memory.h"
-#include "batch/watch_loop.h"
+#include "batch/freshness/scan_memory.h"
+#include "batch/freshness/watch_loop.h"
 #include "cli/messages.h"
 #include "files/output_file.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/tally.h"
-#include "batch/reuse.h"
+#include "batch/freshness/reuse.h"
 #include "cli/command.h"
 
 extern const struct option_group freshness_options;

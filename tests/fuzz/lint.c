@@ -1,5 +1,5 @@
 /* Options, then any file of Tiled's: linted with all that it names. */
-#include "batch/lint/lint.h"
+#include "lint/lint.h"
 
 #include "files/output_file.h"
 #include "harness.h"

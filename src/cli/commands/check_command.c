@@ -1,5 +1,4 @@
 #include "batch/batch.h"
-#include "batch/goldens.h"
 #include "cli/command.h"
 #include "cli/commands/check_output.h"
 #include "cli/messages.h"
@@ -8,6 +7,7 @@
 #include "files/path.h"
 #include "platform/file_system.h"
 #include "review/golden.h"
+#include "review/goldens.h"
 #include "review/report/junit.h"
 #include "review/report/report_folder.h"
 #include "review/sums/sums_check.h"

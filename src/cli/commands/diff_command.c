@@ -1,5 +1,3 @@
-#include "batch/trees/causes.h"
-#include "batch/trees/tree_diff.h"
 #include "cli/command.h"
 #include "cli/commands/diff_markdown.h"
 #include "cli/commands/diff_output.h"
@@ -10,6 +8,8 @@
 #include "files/path.h"
 #include "review/pixels/diff_picture.h"
 #include "review/report/report_folder.h"
+#include "review/trees/causes.h"
+#include "review/trees/tree_diff.h"
 
 #include <stdlib.h>
 #include <string.h>

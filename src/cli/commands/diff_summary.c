@@ -2,10 +2,10 @@
 
 #include "base/dictionary.h"
 #include "base/text.h"
-#include "batch/trees/causes.h"
 #include "cli/messages.h"
 #include "files/path.h"
 #include "review/maps/change_output.h"
+#include "review/trees/causes.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

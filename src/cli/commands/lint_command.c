@@ -1,11 +1,11 @@
 #include "base/text.h"
-#include "batch/lint/lint.h"
 #include "cli/command.h"
 #include "cli/messages.h"
 #include "cli/options/option_groups.h"
 #include "codec/mark.h"
 #include "files/json_writer.h"
 #include "files/output_file.h"
+#include "lint/lint.h"
 #include "review/report/junit.h"
 
 #include <errno.h>

@@ -1,9 +1,9 @@
 #include "base/names.h"
-#include "batch/lone_map_plan.h"
 #include "cli/command.h"
 #include "cli/freshness.h"
 #include "cli/messages.h"
 #include "cli/options/option_groups.h"
+#include "webmap/lone_map_plan.h"
 #include "webmap/tiles/pyramid_levels.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 #include "base/names.h"
-#include "batch/reuse.h"
+#include "batch/freshness/reuse.h"
 #include "cli/command.h"
 #include "cli/messages.h"
 #include "cli/options/argument_files.h"

@@ -1,0 +1,280 @@
+#include "batch/freshness/depfile.h"
+
+#include "assets/text/catalog.h"
+#include "base/dictionary.h"
+#include "batch/freshness/make_rules.h"
+#include "batch/plan_private.h"
+#include "files/locate.h"
+#include "files/output_file.h"
+#include "files/path.h"
+#include "platform/threads.h"
+#include "review/pixels/row_source.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct observed_output {
+    struct depfile *depfile;
+    const char *pattern_folder; /* It is NULL unless its world looks for maps there. */
+    string_list fonts; /* They are the files that were read, and their folder if it was searched. */
+};
+
+struct depfile {
+    const struct plan *plan;
+    const char *path;
+    struct mutex lock; /* It guards the arena while outputs are drawn. */
+    struct arena arena;
+    struct observed_output *outputs;
+
+    struct dictionary *written_folders; /* Its keys are the folders' identities. */
+    struct dictionary *located;         /* It maps a source's name to its file, or to `missing`. */
+    string_list font_folders;           /* They are listed when first needed. */
+    LIST(struct make_rule) rules;
+};
+
+static const char missing[] = "";
+
+static bool is_image(const void *plan, const char *name)
+{
+    return path_names_image(&disk_files, name) || plan_claims(plan, name);
+}
+
+static enum authorship judge_depfile(const void *plan, const char *path)
+{
+    return make_rules_are_ours(path, is_image, plan) ? AUTHORSHIP_OURS : AUTHORSHIP_FOREIGN;
+}
+
+static bool check_path(const struct plan *plan, const char *path, struct error *err)
+{
+    if (output_file_is_stream(plan->target.text))
+        return FAIL(err, "%s needs %s to name a file, which its rules can be for",
+                    setting_name(SETTING_DEPFILE), setting_name(SETTING_OUTPUT));
+    if (plan_claims(plan, path))
+        return FAIL(err, "%s: the depfile and an image would be the same file", path);
+    return overwrite_allows_kind(plan->overwrite_rule, path,
+                                 (struct output_kind){judge_depfile, plan}, err);
+}
+
+struct depfile *depfile_new(const struct plan *plan, const char *path, struct error *err)
+{
+    if (!check_path(plan, path, err))
+        return NULL;
+    struct depfile *depfile = allocate(1, sizeof *depfile);
+    *depfile = (struct depfile){.plan = plan, .path = path, .lock = MUTEX_INITIALIZER};
+    depfile->outputs =
+        arena_allocate(&depfile->arena, plan->outputs.count, sizeof *depfile->outputs);
+    depfile->written_folders = dictionary_new(&depfile->arena);
+    depfile->located = dictionary_new(&depfile->arena);
+    return depfile;
+}
+
+void depfile_free(struct depfile *depfile)
+{
+    if (!depfile)
+        return;
+    arena_free(&depfile->arena);
+    free(depfile);
+}
+
+static void note_font(void *context, const char *path)
+{
+    struct observed_output *output = context;
+    struct depfile *depfile = output->depfile;
+    if (!path)
+        return;
+    mutex_lock(&depfile->lock);
+    ARENA_APPEND(&depfile->arena, output->fonts, arena_string(&depfile->arena, path));
+    mutex_unlock(&depfile->lock);
+}
+
+struct path_observer depfile_observe(struct depfile *depfile, const struct output_job *output,
+                                     const struct scene_request *request)
+{
+    struct observed_output *observed = &depfile->outputs[output->number];
+    const char *folder = loader_pattern_folder(request->session->loader);
+    mutex_lock(&depfile->lock);
+    observed->depfile = depfile;
+    observed->pattern_folder = folder ? arena_string(&depfile->arena, folder) : NULL;
+    mutex_unlock(&depfile->lock);
+    return (struct path_observer){note_font, observed};
+}
+
+static void note_written(struct depfile *depfile, const char *path)
+{
+    struct arena scratch = {0};
+    const char *destination = output_file_destination(&scratch, path);
+    struct file_identity folder;
+    if (file_identify(&disk_files, path_folder(&scratch, destination), &folder))
+        *dictionary_slot(depfile->written_folders, &folder, sizeof folder) = depfile;
+    arena_free(&scratch);
+}
+
+/* A folder's time tells that a file has arrived, to make and Ninja alike, even if the file itself
+ * is old. But in a folder that this run writes to, the time would never let an image be up to date,
+ * so there it counts only once one of the globs finds a new file. */
+static void await_files(struct depfile *depfile, struct make_rule *rule, const char *folder,
+                        const char *start, const char *const *globs)
+{
+    struct arena *arena = &depfile->arena;
+    struct file_identity identity;
+    if (!file_identify(&disk_files, folder, &identity))
+        return;
+    const char *name = path_join(arena, folder, ".");
+    if (dictionary_find(depfile->written_folders, &identity, sizeof identity))
+        ARENA_APPEND(arena, rule->conditions, (struct make_condition){name, start, globs});
+    else
+        ARENA_APPEND(arena, rule->prerequisites, name);
+}
+
+/* The last folder on the way to `path` that exists. */
+static const char *nearest_folder(struct arena *arena, const char *path)
+{
+    char *folder = arena_string(arena, path);
+    for (char *slash = strrchr(folder, '/'); slash; slash = strrchr(folder, '/')) {
+        slash[1] = 0;
+        if (file_is_folder(&disk_files, folder))
+            return folder;
+        *slash = 0;
+    }
+    return ".";
+}
+
+static void await_missing_file(struct depfile *depfile, struct make_rule *rule, const char *source)
+{
+    static const char *const itself[] = {"", NULL};
+    struct arena *arena = &depfile->arena;
+    const char *path = output_file_destination(arena, path_with_slashes(arena, source));
+    struct error ignored;
+    if (!file_is_allowed(depfile->plan->request.session.files, path, &ignored) ||
+        file_exists(&disk_files, path))
+        return;
+    await_files(depfile, rule, nearest_folder(arena, path), path, itself);
+}
+
+/* Returns NULL if there is no file that could be read. */
+static const char *locate(struct depfile *depfile, const char *source)
+{
+    const char **known = (const char **)dictionary_slot(depfile->located, source, strlen(source));
+    if (!*known) {
+        const char *found =
+            file_locate_readable(&depfile->arena, depfile->plan->request.session.files, source);
+        *known = found ? arena_string(&depfile->arena, found) : missing;
+    }
+    return *known == missing ? NULL : *known;
+}
+
+static void add_if_present(struct depfile *depfile, struct make_rule *rule, const char *source)
+{
+    const char *found = locate(depfile, source);
+    if (found)
+        ARENA_APPEND(&depfile->arena, rule->prerequisites, found);
+}
+
+/* Starts a rule for the outputs from `first` up to `end`. */
+static struct make_rule start_rule(struct depfile *depfile, size_t first, size_t end)
+{
+    struct make_rule rule = {0};
+    for (size_t i = first; i < end; i++)
+        if (depfile->plan->outputs.items[i].path)
+            ARENA_APPEND(&depfile->arena, rule.targets, depfile->plan->outputs.items[i].path);
+    return rule;
+}
+
+static void add_fonts(struct depfile *depfile, struct make_rule *rule, size_t first, size_t end)
+{
+    static const char *const font_globs[] = {"*.[oOtT][tT][cCfF]", "*.woff*", "*.pfb", NULL};
+    const char *folder = depfile->plan->request.session.scene.font_folder;
+    bool searched_folder = false;
+    for (size_t i = first; i < end; i++) {
+        const string_list *paths = &depfile->outputs[i].fonts;
+        for (size_t j = 0; j < paths->count; j++) {
+            if (folder && !strcmp(paths->items[j], folder))
+                searched_folder = true;
+            else
+                ARENA_APPEND(&depfile->arena, rule->prerequisites, paths->items[j]);
+        }
+    }
+    if (!searched_folder)
+        return;
+    string_list *folders = &depfile->font_folders;
+    if (!folders->count)
+        *folders = font_folders_list(&depfile->arena, &disk_files, folder);
+    for (size_t i = 0; i < folders->count; i++)
+        await_files(depfile, rule, folders->items[i],
+                    path_join(&depfile->arena, folders->items[i], ""), font_globs);
+}
+
+static void add_member_rule(struct depfile *depfile, const string_list *sources, size_t first,
+                            size_t end)
+{
+    struct make_rule rule = start_rule(depfile, first, end);
+    for (size_t i = 0; i < sources->count; i++)
+        add_if_present(depfile, &rule, sources->items[i]);
+    add_fonts(depfile, &rule, first, end);
+    ARENA_APPEND(&depfile->arena, depfile->rules, rule);
+}
+
+static void add_member_rules(struct depfile *depfile, const struct planned_input *input)
+{
+    size_t first = input->first_output, end = first + input->output_count;
+    const struct output_job *outputs = depfile->plan->outputs.items;
+    for (size_t next = first; first < end; first = next) {
+        while (next < end && outputs[next].focus.member == outputs[first].focus.member)
+            next++;
+        const struct member_sources *member = &input->members.items[outputs[first].focus.member];
+        add_member_rule(depfile, &member->paths, first, next);
+    }
+}
+
+/* They are the user's own, so they need not be in the source that maps are read from. */
+static void add_argument_files(struct depfile *depfile, struct make_rule *rule)
+{
+    const string_list *paths = &depfile->plan->request.session.argument_files;
+    for (size_t i = 0; i < paths->count; i++)
+        if (!output_file_is_stream(paths->items[i]))
+            ARENA_APPEND(&depfile->arena, rule->prerequisites, paths->items[i]);
+}
+
+/* One rule has what all the input's images share. */
+static void add_input_rules(struct depfile *depfile, const struct planned_input *input)
+{
+    static const char *const map_globs[] = {"*.[tT][mM][xXjJ]", "*.json", "*.xml", "*.js", NULL};
+    size_t first = input->first_output, end = first + input->output_count;
+    const char *pattern_folder = NULL;
+    for (size_t i = first; i < end && !pattern_folder; i++)
+        pattern_folder = depfile->outputs[i].pattern_folder;
+    struct make_rule rule = start_rule(depfile, first, end);
+    if (input->members.count) {
+        add_if_present(depfile, &rule, input->file.path);
+    } else {
+        for (size_t i = 0; i < input->sources.count; i++)
+            add_if_present(depfile, &rule, input->sources.items[i]);
+        add_fonts(depfile, &rule, first, end);
+    }
+    for (size_t i = 0; i < input->sources.count; i++)
+        if (!locate(depfile, input->sources.items[i]))
+            await_missing_file(depfile, &rule, input->sources.items[i]);
+    add_argument_files(depfile, &rule);
+    if (pattern_folder)
+        await_files(depfile, &rule, pattern_folder, path_join(&depfile->arena, pattern_folder, ""),
+                    map_globs);
+    ARENA_APPEND(&depfile->arena, depfile->rules, rule);
+    if (input->members.count)
+        add_member_rules(depfile, input);
+}
+
+bool depfile_write(struct depfile *depfile, struct error *err)
+{
+    const struct plan *plan = depfile->plan;
+    note_written(depfile, depfile->path);
+    for (size_t i = 0; i < plan->outputs.count; i++)
+        if (plan->outputs.items[i].path)
+            note_written(depfile, plan->outputs.items[i].path);
+    for (size_t i = 0; i < plan->inputs.count; i++)
+        if (plan->inputs.items[i].output_count)
+            add_input_rules(depfile, &plan->inputs.items[i]);
+    struct bytes text = make_rules_print(depfile->rules.items, depfile->rules.count);
+    bool written = output_file_save(depfile->path, text.items, text.count, err);
+    free(text.items);
+    return written;
+}

@@ -1,0 +1,67 @@
+/* reuse.h: decides which outputs of a plan are up to date, and so need not be made. One may be so
+ * by the fingerprint that it carries, or because an earlier round of the same watch made it.
+ * Threads may ask about different outputs at once. */
+#pragma once
+
+#include "batch/batch.h"
+#include "batch/freshness/fingerprint.h"
+
+/* What the last round of a watch made. It starts zeroed. */
+struct watch_history {
+    struct arena arena;
+    struct dictionary *outputs;
+    struct scan_memory *scans; /* The watch itself makes and frees it. */
+    int64_t round_count;       /* The watch itself counts those that are over. */
+};
+
+void watch_history_free(struct watch_history *history);
+
+/* All zero reuses nothing. Otherwise the plan must be made with `reuses_outputs`. */
+struct reuse_options {
+    bool is_incremental;           /* Outputs carry fingerprints. */
+    struct watch_history *history; /* It is NULL unless this is a round of a watch. */
+    struct digest options;         /* It stands for those that shape the outputs. */
+    const struct file_source *font_files;
+};
+
+/* How a kind of output carries its fingerprint. Any thread may call these. */
+struct fingerprint_carrier {
+    void *context;
+    /* Returns false if the output has none, or is no longer as it was made. */
+    bool (*read)(void *context, const struct output_job *output, struct fingerprint *fingerprint);
+    /* A NULL fingerprint takes away the one that is there. */
+    bool (*write)(void *context, const struct output_job *output,
+                  const struct fingerprint *fingerprint, struct error *err);
+    /* It is NULL unless an output also depends on what the run learns from other inputs. It then
+     * sums that up, and `read` must fail if the sum is not what it was at `write`. */
+    struct digest (*sum_other_facts)(void *context, const struct output_job *output);
+};
+
+struct reuse;
+
+/* Borrows the plan and the options. Call it before any input is loaded for drawing. */
+struct reuse *reuse_new(const struct plan *plan, const struct reuse_options *options,
+                        struct fingerprint_carrier carrier);
+/* Frees it, and leaves what has been learnt in the history. An output whose files changed during
+ * the run may not show what its fingerprint says, and so loses that. */
+bool reuse_end(struct reuse *reuse, struct error *err);
+
+/* Whether the output is to be left alone. That goes too for one that would only fail again as it
+ * did in the last round. */
+bool reuse_keeps(struct reuse *reuse, const struct output_job *output);
+/* Whether an output that is kept had looked for fonts. */
+bool reuse_needed_fonts(const struct reuse *reuse, const struct output_job *output);
+/* Returns the observer for the scenes of an output that is to be made. It also tells `next`. */
+struct path_observer reuse_observe(struct reuse *reuse, const struct output_job *output,
+                                   struct path_observer next);
+/* Gives an output that has just been made its fingerprint, if outputs carry them. */
+bool reuse_note_made(struct reuse *reuse, const struct output_job *output, struct error *err);
+void reuse_note_failed(struct reuse *reuse, const struct output_job *output);
+/* For an output that is many files. A watch remembers their number while it keeps the output. */
+void reuse_note_file_count(struct reuse *reuse, const struct output_job *output, int64_t count);
+int64_t reuse_file_count(const struct reuse *reuse, const struct output_job *output);
+
+enum reuse_outcome { OUTPUT_MADE, OUTPUT_KEPT, OUTPUT_FAILED };
+
+/* An output that is neither kept nor known to fail counts as made. */
+enum reuse_outcome reuse_outcome(const struct reuse *reuse, const struct output_job *output);

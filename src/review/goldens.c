@@ -1,0 +1,369 @@
+#include "review/goldens.h"
+
+#include "base/dictionary.h"
+#include "base/text.h"
+#include "batch/plan_private.h"
+#include "codec/mark.h"
+#include "files/locate.h"
+#include "files/path.h"
+#include "load/file_kind.h"
+#include "platform/file_system.h"
+#include "review/pixels/row_source.h"
+#include "review/report/report_folder.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+const char *goldens_target(struct arena *arena, const char *golden)
+{
+    bool is_bare_folder =
+        path_name(golden)[0] && !strchr(golden, '{') && !path_names_image(&disk_files, golden);
+    return is_bare_folder ? arena_format(arena, "%s/", golden) : golden;
+}
+
+/* The goldens that a run answers for, because it searches a folder or names an input. */
+struct scope {
+    struct path_pattern pattern;
+    const char *input; /* NULL for a folder */
+};
+
+struct search {
+    struct arena *arena;
+    const struct plan *plan;
+    struct path_template template;
+    size_t folder_length;                 /* of the part that all the goldens' paths share */
+    struct dictionary *inputs, *listings; /* by path, and by folder */
+    LIST(struct scope) scopes;
+    LIST(struct path_pattern) spared; /* the goldens of what is there, but is not checked */
+    unclaimed_list unclaimed;
+};
+
+/* The plan's target, with a placeholder for the number that is added to the name of a frame. */
+static struct path_template whole_template(struct arena *arena, const struct plan *plan)
+{
+    struct path_template template = plan->target;
+    struct error impossible;
+    if (plan->request.frame_count && !template.uses[PLACEHOLDER_FRAME])
+        path_template_parse(path_with_suffix(arena, template.text, "{frame}"), &template,
+                            &impossible);
+    return template;
+}
+
+static bool splits_inputs(const struct path_template *template)
+{
+    return path_template_divides(template) || template->uses[PLACEHOLDER_FRAME];
+}
+
+static bool names_inputs(const struct path_template *template)
+{
+    return template->uses[PLACEHOLDER_NAME] || template->uses[PLACEHOLDER_PATH];
+}
+
+bool goldens_can_be_unclaimed(const struct plan *plan)
+{
+    return plan->files.searched_folders.count || plan->request.frame_count ||
+           splits_inputs(&plan->target);
+}
+
+/* `stem` is the file's {path}. */
+static struct path_pattern pattern_of(const struct search *search, const char *folder,
+                                      const char *stem)
+{
+    return (struct path_pattern){.template = &search->template,
+                                 .values = {[PLACEHOLDER_NAME] = path_name(stem),
+                                            [PLACEHOLDER_DIR] = folder,
+                                            [PLACEHOLDER_PATH] = stem}};
+}
+
+static bool is_input(const struct search *search, const char *path)
+{
+    path = file_tidy_path(search->arena, &disk_files, path);
+    return dictionary_find(search->inputs, path, strlen(path));
+}
+
+static void add_input(struct search *search, const struct planned_input *input)
+{
+    const char *path = file_tidy_path(search->arena, &disk_files, input->file.path);
+    dictionary_add_key(search->inputs, path);
+    struct path_pattern pattern = pattern_of(search, input->file.folder, input->stem);
+    if (input->file.failure) {
+        /* A folder that cannot be read may hold any map. */
+        if (file_is_folder(&disk_files, input->file.path))
+            pattern = (struct path_pattern){.template = &search->template};
+        ARENA_APPEND(search->arena, search->spared, pattern);
+        return;
+    }
+    for (size_t i = 0; i < input->unselected.count; i++) {
+        const struct subject *subject = &input->unselected.items[i];
+        struct path_pattern spared = pattern;
+        spared.values[PLACEHOLDER_MAP] = subject->map_name;
+        spared.values[PLACEHOLDER_OBJECT] = subject->object_name;
+        spared.values[PLACEHOLDER_LAYER] = subject->layer_name;
+        ARENA_APPEND(search->arena, search->spared, spared);
+    }
+    if (!input->is_world && input->subjects.count)
+        pattern.values[PLACEHOLDER_MAP] = input->subjects.items[0].map_name;
+    if (splits_inputs(&search->template))
+        ARENA_APPEND(search->arena, search->scopes, (struct scope){pattern, input->file.path});
+}
+
+/* A file's goldens have its extension in their names if it has a twin. */
+static void spare_unless_input(struct search *search, struct input_file file)
+{
+    if (is_input(search, file.path))
+        return;
+    struct arena *arena = search->arena;
+    const char *path = path_kept_inside(arena, file.path);
+    ARENA_APPEND(arena, search->spared, pattern_of(search, file.folder, path));
+    ARENA_APPEND(arena, search->spared, pattern_of(search, file.folder, path_stem(arena, path)));
+}
+
+/* The search is made again in full, since the template may not show which folder a map is in. */
+static void spare_excluded(struct search *search)
+{
+    const struct plan *plan = search->plan;
+    struct input_request request = {.names = plan->files.searched_folders};
+    struct input_files all = {0};
+    struct error impossible;
+    inputs_gather(search->arena, plan->request.session.files, &request, &all, &impossible);
+    for (size_t i = 0; names_inputs(&search->template) && i < all.worlds.count; i++)
+        spare_unless_input(search, all.worlds.items[i]);
+    struct dictionary *found = dictionary_new(search->arena);
+    for (size_t i = 0; i < plan->files.list.count; i++) {
+        const char *path = plan->files.list.items[i].path;
+        dictionary_add_key(found, path);
+    }
+    for (size_t i = 0; i < all.list.count; i++) {
+        struct input_file file = all.list.items[i];
+        if (!dictionary_find(found, file.path, strlen(file.path)))
+            spare_unless_input(search, file);
+    }
+}
+
+static void list_patterns(struct search *search)
+{
+    struct arena *arena = search->arena;
+    const struct input_files *files = &search->plan->files;
+    for (size_t i = 0; i < files->searched_folders.count; i++) {
+        const char *inside = path_kept_inside(arena, files->searched_folders.items[i]);
+        struct path_pattern pattern = {.template = &search->template,
+                                       .path_start = path_join(arena, inside, "")};
+        ARENA_APPEND(arena, search->scopes, (struct scope){pattern, NULL});
+    }
+    for (size_t i = 0; i < search->plan->inputs.count; i++)
+        add_input(search, &search->plan->inputs.items[i]);
+    for (size_t i = 0; names_inputs(&search->template) && i < files->worlds.count; i++)
+        spare_unless_input(search, files->worlds.items[i]);
+    if (search->plan->request.inputs.excludes.count)
+        spare_excluded(search);
+}
+
+static bool is_alternative_input(const char *path, const char *input)
+{
+    const char *kind = tiled_file_kind(&disk_files, path);
+    if (kind)
+        return !strcmp(kind, "map") || !strcmp(kind, "world");
+    return !strcmp(path_extension(path), path_extension(input));
+}
+
+/* With {name}-{layer}, cave-2-Ground could be a layer of cave, but is rather one of cave-2 if such
+ * a map lies beside it. */
+static bool is_of_neighbour(const struct search *search, const struct scope *scope,
+                            const char *golden)
+{
+    if (!scope->input || !names_inputs(&search->template))
+        return false;
+    struct arena scratch = {0};
+    const char *folder = path_folder(&scratch, scope->input);
+    const char ***listing =
+        (const char ***)dictionary_slot(search->listings, folder, strlen(folder));
+    if (!*listing)
+        *listing = file_list_folder(search->arena, &disk_files, folder);
+    size_t own_length = strlen(scope->pattern.values[PLACEHOLDER_NAME]);
+    bool found = false;
+    for (const char **name = *listing; *name && !found; name++) {
+        const char *path = path_join(&scratch, folder, *name);
+        const char *stem = path_kept_inside(&scratch, path);
+        if (!search->plan->request.has_names_only)
+            stem = path_stem(&scratch, stem);
+        struct path_pattern pattern =
+            pattern_of(search, scope->pattern.values[PLACEHOLDER_DIR], stem);
+        found = strlen(path_name(stem)) > own_length && path_pattern_matches(&pattern, golden) &&
+                !is_input(search, path) && is_alternative_input(path, scope->input);
+    }
+    arena_free(&scratch);
+    return found;
+}
+
+static bool is_in_scope(const struct search *search, const char *path)
+{
+    for (size_t i = 0; i < search->spared.count; i++)
+        if (path_pattern_matches(&search->spared.items[i], path))
+            return false;
+    for (size_t i = 0; i < search->scopes.count; i++) {
+        const struct scope *scope = &search->scopes.items[i];
+        if (path_pattern_matches(&scope->pattern, path) && !is_of_neighbour(search, scope, path))
+            return true;
+    }
+    return false;
+}
+
+static bool may_hold_goldens(const struct search *search, const char *folder)
+{
+    for (size_t i = 0; i < search->scopes.count; i++)
+        if (path_pattern_enters(&search->scopes.items[i].pattern, folder))
+            return true;
+    return false;
+}
+
+/* Both judges call a golden unmarked, so that the overwrite rule looks for Tiled files that use it.
+ */
+static enum authorship judge_by_format(const void *context, const char *path)
+{
+    (void)context;
+    return file_looks_like_image(&disk_files, path) ? AUTHORSHIP_UNMARKED : AUTHORSHIP_FOREIGN;
+}
+
+static enum authorship judge_by_mark(const void *context, const char *path)
+{
+    (void)context;
+    struct bytes file = {0};
+    struct error ignored;
+    bool is_marked = file_read_whole(&disk_files, path, &file, &ignored) &&
+                     image_is_ours(file.items, file.count);
+    free(file.items);
+    return is_marked ? AUTHORSHIP_UNMARKED : AUTHORSHIP_FOREIGN;
+}
+
+/* Among a project's other files, a name alone does not make an image a golden. */
+static bool is_golden(const struct search *search, const char *path, bool is_among_others)
+{
+    struct output_kind kind = {is_among_others ? judge_by_mark : judge_by_format, NULL};
+    struct error refusal;
+    return file_size(&disk_files, path) &&
+           overwrite_allows_kind(search->plan->overwrite_rule, path, kind, &refusal);
+}
+
+static bool is_of_this_shard(const struct search *search, const char *path)
+{
+    return shard_takes(search->plan->request.shard, shard_key_add(0, path + search->folder_length));
+}
+
+static bool is_unclaimed(const struct search *search, const char *path)
+{
+    return is_of_this_shard(search, path) && !plan_claims(search->plan, path) &&
+           is_in_scope(search, path);
+}
+
+/* A file's goldens have its extension in their names if it has a twin. */
+static bool would_claim(const struct search *search, struct input_file file, const char *golden)
+{
+    struct arena scratch = {0};
+    const char *path = path_kept_inside(&scratch, file.path);
+    struct path_pattern as_twin = pattern_of(search, file.folder, path);
+    struct path_pattern alone = pattern_of(search, file.folder, path_stem(&scratch, path));
+    bool claims = path_pattern_matches(&as_twin, golden) || path_pattern_matches(&alone, golden);
+    arena_free(&scratch);
+    return claims;
+}
+
+static const struct input_file *find_broken_claimant(const struct search *search,
+                                                     const char *golden)
+{
+    for (size_t i = 0; i < search->plan->broken_files.count; i++)
+        if (would_claim(search, search->plan->broken_files.items[i], golden))
+            return &search->plan->broken_files.items[i];
+    return NULL;
+}
+
+static void add_unclaimed(struct search *search, const char *path)
+{
+    struct unclaimed_golden golden = {arena_string(search->arena, path),
+                                      find_broken_claimant(search, path)};
+    ARENA_APPEND(search->arena, search->unclaimed, golden);
+}
+
+static bool holds_tiled_files(struct arena *arena, const char *folder, const char **names)
+{
+    for (; *names; names++) {
+        if (has_image_extension(*names))
+            continue;
+        if (tiled_file_kind(&disk_files, path_join(arena, folder, *names)))
+            return true;
+    }
+    return false;
+}
+
+/* `folder` is "" or ends in a slash. Hidden files, links to folders and the images of reports are
+ * passed over. */
+static void search_folder(struct search *search, const char *folder, bool is_among_others)
+{
+    struct arena scratch = {0};
+    const char **names = file_list_folder(&scratch, &disk_files, folder[0] ? folder : ".");
+    is_among_others = is_among_others || holds_tiled_files(&scratch, folder, names);
+    for (const char **name = names; *name; name++) {
+        const char *path = arena_format(&scratch, "%s%s", folder, *name);
+        if (**name == '.' || !strcmp(*name, REPORT_PARTS))
+            continue;
+        if (file_has_type(&disk_files, path, KEEP_LINK, FILE_FOLDER)) {
+            const char *below = path_join(&scratch, path, "");
+            if (may_hold_goldens(search, below))
+                search_folder(search, below, is_among_others);
+        } else if (is_unclaimed(search, path) && is_golden(search, path, is_among_others)) {
+            add_unclaimed(search, path);
+        }
+    }
+    arena_free(&scratch);
+}
+
+/* Returns the path with a slash at its end, or "" if there is no such file. */
+static const char *real_path(struct arena *arena, const char *path)
+{
+    char real[MAX_PATH_SIZE];
+    return system_real_path(path, real) ? path_join(arena, real, "") : "";
+}
+
+static bool holds_inputs(const struct search *search, const char *folder)
+{
+    const char *start = real_path(search->arena, folder[0] ? folder : ".");
+    for (size_t i = 0; i < search->plan->inputs.count; i++) {
+        const char *input = real_path(search->arena, search->plan->inputs.items[i].file.path);
+        if (text_starts_with(input, start))
+            return true;
+    }
+    return false;
+}
+
+static struct search start_search(struct arena *arena, const struct plan *plan)
+{
+    return (struct search){.arena = arena,
+                           .plan = plan,
+                           .template = whole_template(arena, plan),
+                           .inputs = dictionary_new(arena),
+                           .listings = dictionary_new(arena)};
+}
+
+unclaimed_list goldens_find_unclaimed(struct arena *arena, const struct plan *plan)
+{
+    if (!goldens_can_be_unclaimed(plan))
+        return (unclaimed_list){0};
+    struct search search = start_search(arena, plan);
+    const char *folder = path_template_folder(arena, &search.template);
+    search.folder_length = strlen(folder);
+    list_patterns(&search);
+    search_folder(&search, folder, holds_inputs(&search, folder));
+    return search.unclaimed;
+}
+
+unclaimed_list goldens_find_unclaimed_names(struct arena *arena, const struct plan *plan,
+                                            string_list names)
+{
+    if (!goldens_can_be_unclaimed(plan))
+        return (unclaimed_list){0};
+    struct search search = start_search(arena, plan);
+    list_patterns(&search);
+    for (size_t i = 0; i < names.count; i++)
+        if (is_unclaimed(&search, names.items[i]))
+            add_unclaimed(&search, names.items[i]);
+    return search.unclaimed;
+}

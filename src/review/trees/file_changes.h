@@ -1,0 +1,21 @@
+/* file_changes.h: which files differ between two trees. Each answer is worked out once, and from
+ * versions alone where those agree. Any thread may ask. */
+#pragma once
+
+#include "base/digest.h"
+#include "review/trees/tree.h"
+
+struct file_changes;
+
+/* It borrows the trees, and lasts as long as `arena`. */
+struct file_changes *file_changes_new(struct arena *arena, const struct tree trees[VERSION_COUNT]);
+/* Whether a map that names `path` could get anything else from one tree than from the other. So a
+ * file differs if it appears, vanishes or cannot be read. */
+bool file_differs(struct file_changes *changes, const char *path);
+
+/* The line ends of Tiled's files do not count, since git may convert them. Returns false if the
+ * file cannot be read. */
+bool file_digest(const struct file_source *files, const char *path, struct digest *digest);
+/* Whether the tree has the file but cannot give its content, as with an unresolved Git LFS pointer.
+ * Nothing is then known of the maps that need it. */
+bool file_is_unavailable(const struct file_source *files, const char *path);
