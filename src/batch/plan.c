@@ -357,6 +357,11 @@ const struct overwrite_rule *plan_overwrite_rule(const struct plan *plan)
     return plan->overwrite_rule;
 }
 
+bool plan_target_is_typed(const struct plan *plan)
+{
+    return plan->target.is_plain && !plan->request.frame_count;
+}
+
 bool plan_claims(const struct plan *plan, const char *path)
 {
     struct arena scratch = {0};

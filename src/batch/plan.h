@@ -14,6 +14,7 @@ struct plan_request {
     struct session_options session; /* The plan's own warnings go to the scene's sink. */
     const char *target;             /* It is a file, a folder or a template. */
     bool is_literal;                /* The target is one file, whatever it looks like. */
+    bool force;                     /* Outputs may replace files that tmrender did not write. */
     struct encode_options encoding;
     const char *format_extension; /* If it is NULL, the target's extension chooses the format. */
     int64_t frame_count, frame_duration; /* With no frames, a picture has one unnumbered image. */
@@ -64,6 +65,9 @@ const output_list *plan_outputs(const struct plan *plan);
 const struct encode_options *plan_encoding(const struct plan *plan);
 /* The rule that protects all the files that the inputs name. */
 const struct overwrite_rule *plan_overwrite_rule(const struct plan *plan);
+/* Whether the user typed the path of the outputs in full, so that no part of it comes from a
+ * folder, a template or the number of a frame. */
+bool plan_target_is_typed(const struct plan *plan);
 /* Whether an output of any shard has this path. */
 bool plan_claims(const struct plan *plan, const char *path);
 /* Whether a folder is searched, or there is more than one input or output. */

@@ -134,9 +134,24 @@ option_names() {
     grep -oE -- '(^|[ "])(-[a-zA-Z0]\b|--[a-z][a-z-]*)' | tr -d ' "' | sort -u
 }
 
-@test "the manual has an entry for every option and letter, and for no other" {
-    listed=$(for command in $(command_names); do "$TMRENDER" "$command" --help-all; done |
-        grep -oE -- '^  (-., )?--[a-z-]+')
-    entries=$(grep -A1 '^\.TP' "$REPO/man/tmrender.1" | sed 's/\\f[BIRP]/ /g; s/\\-/-/g')
-    diff <(option_names <<<"$listed --platform") <(option_names <<<"$entries")
+# Prints the options that have an entry in the given pages of the manual.
+manual_entries() {
+    grep -h -A1 '^\.TP' "$@" | sed 's/\\f[BIRP]/ /g; s/\\-/-/g' | option_names
+}
+
+help_entries() {
+    "$TMRENDER" "$1" --help-all | grep -oE -- '^  (-., )?--[a-z-]+' | option_names
+}
+
+@test "each option of a command has an entry in its page, or in tmrender(1) if render has it too" {
+    for command in $(command_names); do
+        pages=("$REPO/man/tmrender.1")
+        if [[ -e $REPO/man/tmrender-$command.1 ]]; then pages+=("$REPO/man/tmrender-$command.1"); fi
+        diff /dev/null <(comm -23 <(help_entries "$command") <(manual_entries "${pages[@]}"))
+    done
+}
+
+@test "the manual has no entry for an option that is not there" {
+    listed=$(for command in $(command_names); do help_entries "$command"; done)
+    diff <(option_names <<<"$listed --platform") <(manual_entries "$REPO"/man/*.1)
 }

@@ -250,6 +250,7 @@ struct plan_request options_plan_request(const struct options *options)
                    .excludes = options->excludes},
         .session = session_options_of(options),
         .target = options->output,
+        .force = options->force,
         .encoding = options->encoding,
         .format_extension = options->format_extension,
         .frame_count = options->frame_count,

@@ -45,6 +45,7 @@ struct options {
     string_list excludes;
 
     const char *output;
+    bool force; /* Outputs may replace files that tmrender did not write. */
     struct encode_options encoding;
     const char *format_extension; /* It is NULL unless --format is given. */
 
