@@ -49,9 +49,11 @@ struct report_entry {
     enum entry_kind kind;
     const char *old_path; /* Only a renamed map has one. */
     const char *golden;
-    const char *cause;   /* It heads the entry's group, as in "atlas trees.png changed". */
-    string_list causes;  /* These are the files that differ. */
-    const char *message; /* It is a broken map's error, or a mended one's old error. */
+    const char *cause;  /* It heads the entry's group, as in "atlas trees.png changed". */
+    string_list causes; /* These are the files that differ. */
+    /* It is a broken map's error, a mended one's old error, or why a golden does not pass. */
+    const char *message;
+    bool was_broken; /* A broken map could not be drawn in the earlier version either. */
     /* The entry shows the later picture if there is one, and otherwise the earlier. */
     struct entry_side sides[VERSION_COUNT];
     /* It is NULL unless the sides were compared. They must still show the time that it is about. */
