@@ -142,6 +142,22 @@ make_repository() {
     grep -q '"door":{"name":"inn","folder":"indoors/inn"' site/island/index.html
 }
 
+@test "ffmpeg makes a video whose frames are the map's, in time" {
+    needs_full_suite ffmpeg
+    follow "A video of an animated map"
+    ends_with 0 640,416,5.000000 ffprobe -loglevel error -show_entries stream=width,height,duration -of csv=p=0 island.mp4
+    renders testdata/samples/island.tmx --background black --advance-animations 125 --frames 4 --frame-duration 250 -o still.png
+    ffmpeg -nostdin -loglevel error -ss 1.1 -i island.mp4 -vf 'select=not(mod(n\,5))' -fps_mode passthrough \
+        -frames:v 4 -start_number 0 video%d.png
+    /usr/bin/python3 - <<'END'
+from PIL import Image, ImageChops, ImageStat
+def distance(a, b):
+    return sum(ImageStat.Stat(ImageChops.difference(Image.open(a).convert("L"), Image.open(b).convert("L"))).sum2)
+nearest = [min(range(4), key=lambda still: distance(f"video{frame}.png", f"still{still}.png")) for frame in range(4)]
+assert nearest == [0, 1, 2, 3], nearest
+END
+}
+
 @test "an incremental batch follows the map that changed" {
     make_repository
     follow "Draw only the maps that changed"
