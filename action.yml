@@ -6,7 +6,7 @@ inputs:
     description: lint, check or review.
     required: true
   paths:
-    description: The maps or folders, one a line. The default is the whole repository.
+    description: The maps or folders, one a line. The default is the whole repository, without tmrender's own copy.
     default: "."
   options:
     description: More options for tmrender, with quotes as in a shell. Nothing in them is expanded.

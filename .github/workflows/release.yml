@@ -37,6 +37,9 @@ jobs:
     steps:
       - run: apt-get update && apt-get install --yes --no-install-recommends bzip2 ca-certificates git
       - uses: actions/checkout@v4
+      # The container's root does not own the workspace, and checkout's own exception ends with its step.
+      - name: Trust the workspace
+        run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - uses: mamba-org/setup-micromamba@v2
         with:
           init-shell: none
@@ -79,9 +82,11 @@ jobs:
         with:
           python-version: "3.12"
       - run: python -m pip install numpy pillow
-      - env:
+      - name: Check the program
+        env:
           TARGET: ${{ matrix.target }}
+          SUFFIX: ${{ runner.os == 'Windows' && '.exe' || '' }}
         run: |
-          programs=(build/release/tmrender-*-"$TARGET"/tmrender*)
+          programs=(build/release/tmrender-*-"$TARGET"/tmrender"$SUFFIX")
           chmod +x "${programs[0]}"
           python tools/check-release "${programs[0]}"
