@@ -14,16 +14,19 @@
 
 void error_set(struct error *err, const char *format, ...)
 {
+    err->kind = ERROR_OTHER;
     FORMAT_INTO(err, 0, format);
 }
 
 void error_vset(struct error *err, const char *format, va_list arguments)
 {
+    err->kind = ERROR_OTHER;
     vsnprintf(err->message, sizeof err->message, format, arguments);
 }
 
 void error_classify(struct error *err, enum error_kind kind)
 {
+    err->kind = kind;
     error_append(err, "%s", advice_for(kind));
 }
 

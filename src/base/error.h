@@ -11,7 +11,8 @@
 #define PRINTF_LIKE(index) __attribute__((format(PRINTF_DIALECT, (index), (index) + 1)))
 
 struct error {
-    char message[2048]; /* It is unescaped, and may quote any bytes of a file. */
+    enum error_kind kind; /* Added context does not change it. */
+    char message[2048];   /* It is unescaped, and may quote any bytes of a file. */
 };
 
 /* These start an error. */

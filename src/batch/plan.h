@@ -5,9 +5,16 @@
 
 #include "base/shard.h"
 #include "batch/inputs.h"
+#include "batch/path_template.h"
 #include "render/session.h"
 
 struct scan_memory;
+
+/* Sees each input that loads, with its cells and details, on any thread. */
+struct input_visitor {
+    void (*visit)(void *context, const char *path, const struct session *session);
+    void *context;
+};
 
 struct plan_request {
     struct input_request inputs;
@@ -24,7 +31,8 @@ struct plan_request {
     bool lists_sources; /* A depfile needs this. */
     /* Sources are listed for fingerprints, and each input is read again after those are taken. */
     bool reuses_outputs;
-    struct scan_memory *scan_memory; /* It is NULL unless this is a round of a watch. */
+    struct scan_memory *scan_memory;    /* It is NULL unless this is a round of a watch. */
+    struct input_visitor input_visitor; /* It may be zeroed. If not, `scan_memory` is not used. */
     /* The targets are read, and the caller asks overwrite_allows_image() before it writes one. */
     bool compares_first;
     /* The target names pictures, but not files. An input's name then always keeps its extension, so
@@ -59,6 +67,14 @@ struct plan;
 struct plan *plan_new(const struct plan_request *request, struct error *err);
 void plan_free(struct plan *plan); /* accepts NULL */
 
+/* The request, with the format of its encoding settled. */
+const struct plan_request *plan_request_of(const struct plan *plan);
+/* The template that names the outputs, even if the request's target is a file or a folder. */
+const struct path_template *plan_target(const struct plan *plan);
+/* All the files that were named or found, maps or not. */
+const struct input_files *plan_files(const struct plan *plan);
+/* The files that a search passed over, but that may be maps. Each has its failure. */
+const input_file_list *plan_broken_files(const struct plan *plan);
 /* The outputs of this shard. */
 const output_list *plan_outputs(const struct plan *plan);
 /* The request's encoding, with the format settled. */
@@ -70,5 +86,7 @@ const struct overwrite_rule *plan_overwrite_rule(const struct plan *plan);
 bool plan_target_is_typed(const struct plan *plan);
 /* Whether an output of any shard has this path. */
 bool plan_claims(const struct plan *plan, const char *path);
+/* Whether a folder is searched, or several files are named. */
+bool plan_has_many_inputs(const struct plan *plan);
 /* Whether a folder is searched, or there is more than one input or output. */
 bool plan_is_batch(const struct plan *plan);

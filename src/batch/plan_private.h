@@ -1,57 +1,16 @@
-/* plan_private.h: the inside of a plan, which only batch/ sees. */
+/* plan_private.h: the inside of a plan, which only the files that make and run it see. */
 #pragma once
 
-#include "batch/path_template.h"
-#include "batch/plan.h"
-
-/* What one picture of an input shows, at every frame. */
-struct subject {
-    struct focus focus;
-    const char *map_name, *object_name, *layer_name;
-};
+#include "batch/planned_input.h"
 
 #define WHOLE_INPUT ((struct subject){{.member = -1, .object = -1, .layer = -1}, "", "", ""})
-
-/* What a picture of one map of a world depends on, besides the world's own file. */
-struct member_sources {
-    string_list paths;
-    struct position position;
-};
-
-typedef LIST(struct subject) subject_list;
-
-struct planned_input {
-    struct input_file file;
-    subject_list subjects; /* There are none after a failure, which is in `file`. */
-    /* Only the options leave these out. A NULL name in one stands for any name. */
-    subject_list unselected;
-    bool is_world;
-    string_list sources; /* They are listed only if the request asks for them. */
-    /* These are listed with the sources, if the input is a world that is divided by member. */
-    LIST(struct member_sources) members;
-    /* It is kept if it cannot be read again, or is the only input. The batch takes it over. */
-    struct session *session;
-    const char *stem; /* It is the value of {path}. */
-    size_t first_output, output_count;
-};
-
-/* What came of an input that could be read, as a watch remembers it. */
-struct scan_result {
-    struct planned_input input; /* Only its subjects, its sources and `is_world` count. */
-    bool is_wanted;             /* It is false for another program's file that a search found. */
-    bool is_tiled_file, is_bare_grid; /* Both are false if it could not be opened. */
-    string_list other_paths; /* Some of its sources were found under these names instead. */
-    string_list property_files;
-    const struct selector_audit *audit; /* It is of this input alone, or NULL if it is unwanted. */
-};
 
 struct plan {
     struct arena arena;
     struct plan_request request;
     struct path_template target;
     struct input_files files; /* They are all that were named or found, maps or not. */
-    LIST(struct planned_input) inputs;
-    /* A search passed these over, but they may be maps. Each has its failure. */
+    planned_input_list inputs;
     input_file_list broken_files;
     output_list outputs;
     struct overwrite_rule *overwrite_rule;
@@ -64,8 +23,6 @@ struct plan {
  * found and that are not maps are left out, with a warning if they are broken. */
 void plan_scan_inputs(struct plan *plan);
 
-/* Whether a folder is searched, or several files are named. */
-bool plan_has_many_inputs(const struct plan *plan);
 /* Fills the input's subjects from its loaded session. */
 bool plan_list_subjects(struct plan *plan, struct planned_input *input,
                         const struct session *session, struct error *err);

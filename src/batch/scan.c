@@ -31,7 +31,13 @@ struct scanner {
  * infinite map its size. */
 static bool needs_cells(const struct plan *plan)
 {
-    return path_template_divides(&plan->target);
+    return path_template_divides(&plan->target) || plan->request.input_visitor.visit;
+}
+
+/* A search also finds other programs' files, under extensions such as .json. */
+static bool is_wanted_input(struct input_file file, const struct session *session)
+{
+    return !file.may_be_foreign || loader_input_is_map(session->loader);
 }
 
 static void load_input(void *context, struct job job)
@@ -58,8 +64,13 @@ static void load_input(void *context, struct job job)
         scan->kinds = (struct input_kinds){0};
         options.load.kinds_read = &scan->kinds;
     }
+    struct input_visitor visitor = scanner->plan->request.input_visitor;
+    if (visitor.visit)
+        options.load.keeps_details = true;
     scan->session = session_new(&options, scanner->plan->cache);
-    session_load(scan->session, file.path, &scan->failure);
+    bool is_loaded = session_load(scan->session, file.path, &scan->failure);
+    if (visitor.visit && is_loaded && is_wanted_input(file, scan->session))
+        visitor.visit(visitor.context, file.path, scan->session);
 }
 
 static string_list list_sources(struct scanner *scanner, const struct loader *loader)
@@ -166,7 +177,7 @@ static void note_read(struct scanner *scanner, struct planned_input input, struc
 {
     struct plan *plan = scanner->plan;
     session_protect_files(scan->session, plan->overwrite_rule, input.file.path);
-    bool is_wanted = !input.file.may_be_foreign || loader_input_is_map(scan->session->loader);
+    bool is_wanted = is_wanted_input(input.file, scan->session);
     bool is_sound;
     if (is_wanted) {
         note_loaded(scanner, &input, scan);
@@ -235,7 +246,7 @@ void plan_scan_inputs(struct plan *plan)
     struct scanner *scanner = ARENA_NEW(&scratch, struct scanner);
     scanner->plan = plan;
     /* A lone input is judged more strictly, and is most likely what has been edited. */
-    if (plan_has_many_inputs(plan))
+    if (plan_has_many_inputs(plan) && !plan->request.input_visitor.visit)
         scanner->memory = plan->request.scan_memory;
     scanner->audit = selector_audit_new(&scratch, &options->scene.selection);
     scanner->source_names = dictionary_new(&scratch);

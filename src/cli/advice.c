@@ -63,6 +63,7 @@ const struct wording command_line_wording = {
     .setting_names[SETTING_HIGHLIGHT] = "--highlight",
     .setting_names[SETTING_ISOMETRIC] = "--isometric",
     .setting_names[SETTING_JUNIT] = "--junit",
+    .setting_names[SETTING_LINK] = "--link",
     .setting_names[SETTING_MARKERS] = "--markers",
     .setting_names[SETTING_OPACITY] = "--opacity",
     .setting_names[SETTING_ORIGIN_LEFT] = "--origin left",
@@ -76,6 +77,7 @@ const struct wording command_line_wording = {
     .setting_names[SETTING_SHOW_OBJECT] = "--show-object",
     .setting_names[SETTING_SPLIT] = "--split",
     .setting_names[SETTING_SPRITE] = "--sprite",
+    .setting_names[SETTING_START] = "--start",
     .setting_names[SETTING_TOGGLE_LAYER] = "--toggle-layer",
     .setting_names[SETTING_ZOOM] = "--zoom",
 };

@@ -19,14 +19,13 @@ const struct command *command_find(const char *name)
 
 size_t command_groups(const struct command *command, const struct option_group *groups[MAX_GROUPS])
 {
-    static const struct option_group *const common[] = {
-        &size_options,       &selection_options, &framing_options, &camera_options,
-        &projection_options, &overlay_options,   &palette_options, &grid_options,
-        &input_options,      &general_options};
-    _Static_assert(MAX_OWN_GROUPS + COUNT_OF(common) <= MAX_GROUPS, "MAX_GROUPS is too low");
+    static const struct option_group *const common[] = {PICTURE_GROUPS, &force_options,
+                                                        &general_options};
     size_t count = 0;
-    for (; count < MAX_OWN_GROUPS && command->groups[count]; count++)
+    for (; command->groups[count]; count++)
         groups[count] = command->groups[count];
+    if (groups[count - 1] == &general_options)
+        return count;
     for (size_t i = 0; i < COUNT_OF(common); i++)
         groups[count++] = common[i];
     return count;

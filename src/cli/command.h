@@ -12,20 +12,14 @@ enum outcome {
     OUTCOME_ERROR, /* It is described in `err`. */
 };
 
-enum {
-    MAX_COMMANDS = 12,
-    MAX_OWN_GROUPS = 10,
-    MAX_GROUPS = 24,
-    MAX_OPTIONS = 192,
-    MAX_FIRST_SCREEN = 14
-};
+enum { MAX_COMMANDS = 12, MAX_GROUPS = 28, MAX_OPTIONS = 192, MAX_FIRST_SCREEN = 14 };
 
 struct command {
     const char *name;
     const char *summary;          /* It is one short sentence. */
     const char *examples, *usage; /* These two are whole, indented lines. */
-    const struct option_group
-        *groups[MAX_OWN_GROUPS]; /* They add to those that all commands take. */
+    /* These are all the groups that it takes, in the order of --help-all, and then NULL. */
+    const struct option_group *groups[MAX_GROUPS];
     /* These name the options that --help shows. The others are left to --help-all. */
     const char *first_screen[MAX_FIRST_SCREEN];
     bool is_rare; /* Only --help-all names it. */

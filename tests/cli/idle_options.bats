@@ -55,7 +55,19 @@ load helpers
 }
 
 @test "lint warns of an option that shapes a picture" {
-    warns '--hide-layer has no effect on lint, which draws nothing' lint map.tmx --hide-layer Ground
+    warns '--hide-layer has no effect on lint' lint map.tmx --hide-layer Ground
+}
+
+@test "another command's option is passed over in silence if it comes from a file" {
+    echo '--golden goldens/ --update --markers npc --scale 2 --exclude wip -o out.png' >all.args
+    ends_with 0 '*8 x 8*' "$TMRENDER" info map.tmx @all.args
+    [[ $("$TMRENDER" info map.tmx @all.args 2>&1 >/dev/null) == '' && ! -e out.png ]]
+    echo '--golden goldens/ --update --markers npc' >all.args
+    renders_like expected.png map.tmx @all.args
+    ends_with 0 '*--exclude has no effect on info*' "$TMRENDER" info map.tmx --exclude wip
+    refuses "--output is an option of 'tmrender render', not of 'tmrender info'" info map.tmx -o a.png
+    echo '--goldne goldens/' >all.args
+    cannot_render "all.args:1: unknown option '--goldne'*" map.tmx @all.args
 }
 
 @test "a template warns where it is taken as a name" {

@@ -140,7 +140,8 @@ const struct command generate_command = {
                 "  tmrender generate --cells 200x120 --seed 7 --cell 4 -o world.png\n"
                 "  tmrender generate --cells 16 --style random --palette 0=navy,1=gold -o a.png\n",
     .usage = "  tmrender generate [OPTIONS] --cells WxH -o OUTPUT\n",
-    .groups = {&own_options, &format_options, &compression_options, &search_options},
+    .groups = {&own_options, &format_options, &compression_options, PICTURE_GROUPS, &force_options,
+               &general_options},
     .first_screen = {"output", "cells", "seed", "style", "cell", "palette", "scale"},
     .is_rare = true,
     .run = run,

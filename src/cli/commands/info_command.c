@@ -121,7 +121,7 @@ const struct command info_command = {
                 "  tmrender info map.tmx --scale 2 --json\n"
                 "  tmrender info map.tmx --at 120,64\n",
     .usage = "  tmrender info [OPTIONS] INPUT\n",
-    .groups = {&info_options, &search_options},
+    .groups = {&info_options, PICTURE_GROUPS, &general_options},
     .first_screen = {"json", "at", "scale", "size"},
     .run = run,
 };

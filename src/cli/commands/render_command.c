@@ -103,7 +103,8 @@ const struct command render_command = {
              "An input is a map, a world, a bare grid, a folder of maps, or - for stdin.\n"
              "-o may use {name}, {dir}, {path}, {layer}, {map}, {object}, {frame}, {x}, {y}.\n",
     .groups = {&output_options, &freshness_options, &format_options, &compression_options,
-               &series_options, &batch_options, &search_options},
+               &series_options, &batch_options, &search_options, PICTURE_GROUPS, &force_options,
+               &general_options},
     .first_screen = {"output", "scale", "size", "hide-layer", "show-layer", "hide-shapes",
                      "background", "animate", "incremental", "watch"},
     .run = run,

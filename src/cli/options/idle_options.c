@@ -25,16 +25,14 @@ static void warn_of_group(const struct options *options, const struct option_gro
         warn_if_given(options, spec->name, reason);
 }
 
-/* For a run that draws no map. Two options of these groups also bear on images or on a new map. */
-static void warn_of_picture_options(const struct options *options, const char *reason)
+/* For a run that draws no map. The options that `exceptions` names still have an effect on it. */
+static void warn_of_view_options(const struct options *options, const char *const *exceptions,
+                                 const char *reason)
 {
-    static const struct option_group *const groups[] = {&size_options,       &selection_options,
-                                                        &framing_options,    &camera_options,
-                                                        &projection_options, &overlay_options};
-    const char *exception = options->command == &generate_command ? "orientation" : "max-pixels";
+    static const struct option_group *const groups[] = {VIEW_GROUPS};
     for (size_t i = 0; i < COUNT_OF(groups); i++)
         for (const struct option_spec *spec = groups[i]->specs; spec->name; spec++)
-            if (strcmp(spec->name, exception) != 0)
+            if (name_find(exceptions, spec->name) < 0)
                 warn_if_given(options, spec->name, reason);
 }
 
@@ -59,24 +57,20 @@ static bool compares_two_images(const struct options *options)
 
 static void check_input_kinds(const struct options *options)
 {
+    static const char *const for_new_maps[] = {"orientation", NULL};
+    static const char *const for_images[] = {"max-pixels", "keep-palette", NULL};
     const struct input_kinds *kinds = options->load.kinds_read;
-    if (options->command == &lint_command) {
-        warn_of_picture_options(options, "on lint, which draws nothing");
-        warn_of_group(options, &palette_options, "on lint, which draws nothing");
-    }
     if (options->command == &generate_command) {
-        if (strcasecmp(path_extension(options->output), "tmx") == 0) {
-            warn_of_picture_options(options, "when the output is a map");
-            warn_of_group(options, &palette_options, "when the output is a map");
-        } else {
+        if (strcasecmp(path_extension(options->output), "tmx") == 0)
+            warn_of_view_options(options, for_new_maps, "when the output is a map");
+        else
             warn_of_tiled_options(options, "on a generated map");
-        }
     } else if (kinds->has_tiled_file && !kinds->has_bare_grid) {
         warn_of_group(options, &grid_options, "on Tiled's maps; it is for bare grids");
     } else if (kinds->has_bare_grid && !kinds->has_tiled_file) {
         warn_of_tiled_options(options, "on bare grids");
     } else if (!kinds->has_tiled_file && compares_two_images(options)) {
-        warn_of_picture_options(options, "on two images");
+        warn_of_view_options(options, for_images, "on two images");
         warn_of_group(options, &grid_options, "on two images");
     }
 }
@@ -151,6 +145,9 @@ static void check_template(const struct options *options)
 
 void warn_of_idle_options(const struct options *options)
 {
+    for (size_t i = 0; i < options->unused_names.count; i++)
+        warn(&warning_printer, "--%s has no effect on %s", options->unused_names.items[i],
+             options->command->name);
     check_input_kinds(options);
     check_format(options);
     check_excludes(options);
@@ -159,7 +156,7 @@ void warn_of_idle_options(const struct options *options)
         warn_if_given(options, "frame-duration", "without --frames");
     if (!options->input_list)
         warn_if_given(options, "null", "without --files-from");
-    if (!options->scene.selection.markers.count) {
+    if (options->command == &pyramid_command && !options->scene.selection.markers.count) {
         warn_if_given(options, "link", "without --markers");
         warn_if_given(options, "marker-property", "without --markers");
     }

@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "cli/messages.h"
 #include "cli/options/argument_files.h"
+#include "cli/options/option_groups.h"
 #include "cli/options/path_arguments.h"
 #include "files/file_log.h"
 #include "load/tiled/read_project.h"
@@ -16,23 +17,47 @@ enum { OPERAND = 1, FIRST_LONG_CODE = 256, DEFAULT_FRAME_DURATION = 100 };
 
 struct parser {
     struct options *options;
+    /* The command's own options come first. Those of the other commands follow, so that they can
+     * be passed over with their values. */
     const struct option_spec *specs[MAX_OPTIONS];
     const char *names[MAX_OPTIONS];
-    size_t count;
+    size_t own_count, count;
     struct option longs[MAX_OPTIONS];
     char shorts[2 * MAX_OPTIONS];
 };
 
+static bool is_listed(const struct parser *parser, const struct option_spec *spec)
+{
+    for (size_t i = 0; i < parser->count; i++)
+        if (parser->names[i][0] == spec->name[0] && !strcmp(parser->names[i], spec->name))
+            return true;
+    return false;
+}
+
+static void add_options(struct parser *parser, const struct command *command)
+{
+    const struct option_spec *specs[MAX_OPTIONS];
+    size_t count = command_options(command, specs);
+    for (size_t i = 0; i < count; i++) {
+        if (is_listed(parser, specs[i]))
+            continue;
+        parser->names[parser->count] = specs[i]->name;
+        parser->specs[parser->count++] = specs[i];
+    }
+}
+
 static void list_options(struct parser *parser)
 {
+    add_options(parser, parser->options->command);
+    parser->own_count = parser->count;
+    for (size_t i = 0; commands[i]; i++)
+        add_options(parser, commands[i]);
     /* Operands come in order whatever the environment says, and a missing value gives ':'. */
     char *shorts = parser->shorts;
     *shorts++ = '-';
     *shorts++ = ':';
-    parser->count = command_options(parser->options->command, parser->specs);
     for (size_t i = 0; i < parser->count; i++) {
         const struct option_spec *spec = parser->specs[i];
-        parser->names[i] = spec->name;
         parser->longs[i] =
             (struct option){.name = spec->name,
                             .has_arg = spec->value_name ? required_argument : no_argument,
@@ -48,7 +73,10 @@ static const struct option_spec *find_spec(const struct parser *parser, int code
 {
     if (code >= FIRST_LONG_CODE)
         return parser->specs[code - FIRST_LONG_CODE];
-    return command_find_letter(parser->options->command, code);
+    for (size_t i = 0; code && i < parser->count; i++)
+        if (parser->specs[i]->letter == code)
+            return parser->specs[i];
+    return NULL;
 }
 
 /* `typed` is the name in `word`. */
@@ -60,7 +88,7 @@ static bool fail_unknown(const struct parser *parser, const char *word, const ch
         if (command_find_option(commands[i], typed))
             return FAIL(err, "--%s is an option of 'tmrender %s', not of 'tmrender %s'", typed,
                         commands[i]->name, command->name);
-    const char *nearest = name_nearest(typed, parser->names, parser->count);
+    const char *nearest = name_nearest(typed, parser->names, parser->own_count);
     error_set(err, "unknown option '%.*s'", (int)strcspn(word, "="), word);
     if (nearest)
         error_append(err, "; did you mean '--%s'?", nearest);
@@ -71,8 +99,21 @@ static bool fail_unknown(const struct parser *parser, const char *word, const ch
     return false;
 }
 
+/* Scripts give every command the same options for the picture and the search. So these are worth
+ * only a warning where the command has no use for them. */
+static bool is_harmless_elsewhere(const struct option_spec *wanted)
+{
+    static const struct option_group *const groups[] = {PICTURE_GROUPS, &search_options};
+    for (size_t i = 0; i < COUNT_OF(groups); i++)
+        for (const struct option_spec *spec = groups[i]->specs; spec->name; spec++)
+            if (spec == wanted)
+                return true;
+    return false;
+}
+
 /* `word` is the argument from which getopt_long() has just given `code`. */
-static bool take_option(const struct parser *parser, int code, const char *word, struct error *err)
+static bool take_option(const struct parser *parser, int code, const char *word, bool is_from_file,
+                        struct error *err)
 {
     struct options *options = parser->options;
     const struct option_spec *spec = find_spec(parser, code == ':' || code == '?' ? optopt : code);
@@ -85,12 +126,20 @@ static bool take_option(const struct parser *parser, int code, const char *word,
     bool lacks_a_dash = !is_long && command_find_option(options->command, typed);
     if (!spec || is_abbreviated || lacks_a_dash)
         return fail_unknown(parser, word, typed, err);
+    bool is_own = command_find_option(options->command, spec->name);
+    if (!is_own && !is_from_file && !is_harmless_elsewhere(spec))
+        return fail_unknown(parser, word, spec->name, err);
     /* C libraries differ in which of these they give for an unwanted value. */
     bool is_malformed = code == ':' || code == '?';
     if (is_malformed && spec->value_name)
         return FAIL(err, "--%s needs a value: %s", spec->name, spec->value_name);
     if (is_malformed)
         return FAIL(err, "--%s takes no value", spec->name);
+    if (!is_own) {
+        if (!is_from_file)
+            ARENA_APPEND(&options->arena, options->unused_names, spec->name);
+        return true;
+    }
     struct error expected;
     const char *value = option_value(&options->arena, spec, optarg);
     if (!spec->apply(options, spec, value, &expected))
@@ -162,7 +211,7 @@ static bool take_arguments(const struct parser *parser, struct arguments *argume
             break;
         if (code == OPERAND)
             add_operand(&options->arena, &options->operands, optarg);
-        else if (!take_option(parser, code, *word, err))
+        else if (!take_option(parser, code, *word, place != NULL, err))
             return place ? FAIL_IN(err, "%s", place) : false;
     }
     for (size_t i = (size_t)max64(optind, 1); i < arguments->words.count; i++)

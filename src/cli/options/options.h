@@ -32,7 +32,8 @@ struct options {
     struct arena arena; /* It holds the lists, and whatever else an option needs to keep. */
     const struct command *command;
     string_list operands;
-    string_list given_names; /* They are those of all the options that were given. */
+    string_list given_names;  /* These are the command's options that were given. */
+    string_list unused_names; /* These were typed, but the command does not take them. */
     /* These are the name and then the value of each given option that is not incidental. */
     string_list shaping_words;
 

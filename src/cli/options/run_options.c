@@ -109,6 +109,14 @@ const struct option_group search_options = {
     },
 };
 
+const struct option_group force_options = {
+    "Existing files",
+    (const struct option_spec[]){
+        {"force", 0, FLAG(force, "replace files that tmrender did not write"), INCIDENTAL},
+        {0},
+    },
+};
+
 static OPTION_SETTER(set_jobs)
 {
     int64_t jobs;
@@ -128,7 +136,6 @@ const struct option_group general_options = {
     (const struct option_spec[]){
         {"jobs", 'j', OPTION("N", set_jobs, "threads (default: one for each processor)"),
          INCIDENTAL},
-        {"force", 0, FLAG(force, "replace files that tmrender did not write"), INCIDENTAL},
         {"quiet", 'q', FLAG(quiet, "no warnings and no progress bar"), INCIDENTAL},
         {"help", 'h', FLAG(wants_help, "show examples and the common options")},
         {"help-all", 0, FLAG(wants_all_help, "show every option")},

@@ -1,0 +1,49 @@
+/* planned_input.h: what a plan knows of each input, for code that judges its outputs or goldens. */
+#pragma once
+
+#include "batch/plan.h"
+
+/* What one picture of an input shows, at every frame, and the names that its path may use. */
+struct subject {
+    struct focus focus;
+    const char *map_name, *object_name, *layer_name;
+};
+
+typedef LIST(struct subject) subject_list;
+
+/* What a picture of one map of a world depends on, besides the world's own file. */
+struct member_sources {
+    string_list paths;
+    struct position position;
+};
+
+struct planned_input {
+    struct input_file file;
+    subject_list subjects; /* There are none after a failure, which is in `file`. */
+    /* The input has these subjects too, but the options that select layers and objects leave them
+     * out. Their goldens are not stale. A NULL name in one stands for any name. */
+    subject_list unselected;
+    bool is_world;
+    string_list sources; /* They are listed only if the request asks for them. */
+    /* These are listed with the sources, if the input is a world that is divided by member. */
+    LIST(struct member_sources) members;
+    /* It is kept if it cannot be read again, or is the only input. The batch takes it over. */
+    struct session *session;
+    const char *stem; /* It is the value of {path}. */
+    size_t first_output, output_count;
+};
+
+typedef LIST(struct planned_input) planned_input_list;
+
+/* What planning learned from an input that could be read, as a watch remembers it. */
+struct scan_result {
+    struct planned_input input; /* Only its subjects, its sources and `is_world` count. */
+    bool is_wanted;             /* It is false for another program's file that a search found. */
+    bool is_tiled_file, is_bare_grid; /* Both are false if it could not be opened. */
+    string_list other_paths; /* Some of its sources were found under these names instead. */
+    string_list property_files;
+    const struct selector_audit *audit; /* It is of this input alone, or NULL if it is unwanted. */
+};
+
+/* The inputs of all shards. */
+const planned_input_list *plan_inputs(const struct plan *plan);
