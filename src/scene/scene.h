@@ -67,18 +67,19 @@ const struct view *view_measure(struct arena *arena, const struct world *world,
 
 struct placed_object {
     size_t member; /* Its map has this place in the world. */
+    const struct layer *layer;
     const struct object *object;
     struct point middle; /* in output pixels */
-    bool is_marker;
 };
 
 typedef LIST(struct placed_object) placed_object_list;
 
-/* Lists in `arena`, in the order of the maps, the markers whose middles are in the picture. With
- * `named_too` it adds all other objects there that have a name, even those that are not drawn. */
-bool view_place_objects(struct arena *arena, const struct world *world,
-                        const struct scene_options *options, struct image_store *images,
-                        bool named_too, placed_object_list *objects, struct error *err);
+/* The same as view_measure(), but it lists every object, drawn or not, in the order of the maps and
+ * their layers. */
+const struct view *view_with_objects(struct arena *arena, const struct world *world,
+                                     const struct scene_options *options,
+                                     struct image_store *images, placed_object_list *objects,
+                                     struct error *err);
 
 /* Fills `found`, which has room for all the passes, with those that may touch a part of the flat
  * canvas, in order. Returns how many. */

@@ -13,6 +13,8 @@ struct indexer {
     struct place_index *place_index;
     const struct pyramid_options *options;
     const struct world *world;
+    const struct view *view;
+    const struct layer_filter *filter;
     struct arena scratch;
     struct dictionary *id_counts;
 };
@@ -100,11 +102,17 @@ static void add_object(struct indexer *indexer, const struct placed_object *plac
 {
     struct place_index *place_index = indexer->place_index;
     const struct object *object = placed->object;
+    bool is_marker = layer_filter_takes_marker(indexer->filter, placed->layer, object);
+    bool may_be_arrival = indexer->options->link_object_property && object->name[0];
+    struct point size = point_of(indexer->view->size), middle = placed->middle;
+    bool is_inside = middle.x >= 0 && middle.x <= size.x && middle.y >= 0 && middle.y <= size.y;
+    if (!is_inside || !(is_marker || may_be_arrival))
+        return;
     struct landmark landmark = {.name = arena_string(&place_index->arena, object->name),
                                 .object_id = object->id,
                                 .member = placed->member,
                                 .place = rounded(placed->middle)};
-    if (!placed->is_marker) {
+    if (!is_marker) {
         LIST_APPEND(place_index->named_objects, landmark);
         return;
     }
@@ -118,13 +126,11 @@ static void add_object(struct indexer *indexer, const struct placed_object *plac
     LIST_APPEND(place_index->markers, landmark);
 }
 
-static bool place_members(struct indexer *indexer, const struct session *session, struct error *err)
+static void place_members(struct indexer *indexer, const struct session *session)
 {
     const struct world *world = session->world;
-    animated_tile_list animations;
-    const struct view *view = view_measure(&indexer->scratch, world, &session->options,
-                                           session->images, &animations, err);
-    for (size_t i = 0; view && i < world->map_count; i++) {
+    const struct view *view = indexer->view;
+    for (size_t i = 0; i < world->map_count; i++) {
         struct grid grid = scene_grid(&session->options, world->maps[i].map);
         struct rect box = grid_pixel_rect(&grid, member_cells(world->maps[i].map));
         struct point middle = {(double)(box.left + box.right) / 2,
@@ -132,7 +138,6 @@ static bool place_members(struct indexer *indexer, const struct session *session
         middle = affine_apply(member_to_output(&world->maps[i], view), middle);
         indexer->place_index->members.items[i].middle.place = rounded(middle);
     }
-    return view != NULL;
 }
 
 bool place_index_fill(struct place_index *place_index, const struct session *session,
@@ -150,12 +155,16 @@ bool place_index_fill(struct place_index *place_index, const struct session *ses
     struct indexer indexer = {.place_index = place_index, .options = options, .world = world};
     indexer.id_counts = dictionary_new(&indexer.scratch);
     placed_object_list objects = {0};
-    bool done = view_place_objects(&indexer.scratch, world, &session->options, session->images,
-                                   options->link_object_property != NULL, &objects, err);
-    for (size_t i = 0; i < objects.count; i++)
+    indexer.view = view_with_objects(&indexer.scratch, world, &session->options, session->images,
+                                     &objects, err);
+    if (indexer.view)
+        indexer.filter =
+            layer_filter_new(&indexer.scratch, &session->options.selection, world, err);
+    bool done = indexer.filter != NULL;
+    for (size_t i = 0; done && i < objects.count; i++)
         add_object(&indexer, &objects.items[i]);
     if (done && place_index->is_world && options->link_map_property)
-        done = place_members(&indexer, session, err);
+        place_members(&indexer, session);
     arena_free(&indexer.scratch);
     return done;
 }

@@ -164,27 +164,22 @@ const struct view *view_measure(struct arena *arena, const struct world *world,
     return measured ? arena_copy(arena, &builder.view, 1, sizeof builder.view) : NULL;
 }
 
-static void place_objects(struct builder *builder, const struct layer_site *site, bool named_too,
+static void place_objects(struct builder *builder, const struct layer_site *site,
                           placed_object_list *objects)
 {
-    const struct view *view = &builder->view;
     for (size_t i = 0; i < site->layer->object_count; i++) {
         const struct object *object = &site->layer->objects[i];
-        bool is_marker = layer_filter_takes_marker(builder->layer_filter, site->layer, object);
-        if (!is_marker && !(named_too && object->name[0]))
-            continue;
         struct point middle =
-            affine_apply(view->to_output, object_view_middle(builder, site, object));
-        if (middle.x >= 0 && middle.x <= (double)view->size.x && middle.y >= 0 &&
-            middle.y <= (double)view->size.y)
-            ARENA_APPEND(builder->arena, *objects,
-                         (struct placed_object){site->member, object, middle, is_marker});
+            affine_apply(builder->view.to_output, object_view_middle(builder, site, object));
+        ARENA_APPEND(builder->arena, *objects,
+                     (struct placed_object){site->member, site->layer, object, middle});
     }
 }
 
-bool view_place_objects(struct arena *arena, const struct world *world,
-                        const struct scene_options *options, struct image_store *images,
-                        bool named_too, placed_object_list *objects, struct error *err)
+const struct view *view_with_objects(struct arena *arena, const struct world *world,
+                                     const struct scene_options *options,
+                                     struct image_store *images, placed_object_list *objects,
+                                     struct error *err)
 {
     struct builder builder;
     bool measured = builder_start(&builder, arena, world, options, images, err);
@@ -192,7 +187,7 @@ bool view_place_objects(struct arena *arena, const struct world *world,
         measured = measure_view(&builder);
     struct layer_site site = {0};
     while (measured && builder_next_layer(&builder, &site))
-        place_objects(&builder, &site, named_too, objects);
+        place_objects(&builder, &site, objects);
     builder_release(&builder);
-    return measured;
+    return measured ? arena_copy(arena, &builder.view, 1, sizeof builder.view) : NULL;
 }
