@@ -3,7 +3,7 @@
 #include "files/path.h"
 #include "review/index_changes.h"
 #include "review/pixels/playback_changes.h"
-#include "review/report/patch.h"
+#include "review/report/delta.h"
 
 #include <strings.h>
 
@@ -125,19 +125,19 @@ static void fill_sides(const struct operand operands[VERSION_COUNT],
 
 bool operands_compare_for_report(struct operand operands[VERSION_COUNT],
                                  const struct diff_settings *settings, struct report *report,
-                                 struct pixel_changes *pixels, struct patch **patch,
+                                 struct pixel_changes *pixels, struct delta **delta,
                                  struct error *err)
 {
-    *patch = NULL;
+    *delta = NULL;
     /* Which moment of an animation the entry shows is known only after the comparison. */
     bool are_stills = operands[BEFORE].scene && operands[AFTER].scene;
     if (!report || !are_stills)
         return operands_compare(operands, settings, (struct progress){0}, pixels, NULL, err);
     struct entry_side sides[VERSION_COUNT] = {{0}};
     fill_sides(operands, sides);
-    *patch = report_new_patch(report, sides);
+    *delta = report_new_delta(report, sides);
     struct comparison comparison = operands_comparison(operands, settings);
-    comparison.observer = patch_observer(*patch);
+    comparison.observer = delta_observer(*delta);
     if (!pixel_changes_find(comparison, (struct progress){0}, pixels, NULL, err))
         return false;
     return compare_indexes(operands, settings, pixels, NULL, err);

@@ -50,12 +50,12 @@ struct comparison operands_comparison(const struct operand operands[VERSION_COUN
 bool operands_compare(struct operand operands[VERSION_COUNT], const struct diff_settings *settings,
                       struct progress progress, struct pixel_changes *pixels,
                       cluster_list *clusters, struct error *err);
-/* The same for a pair that is to be reported if it differs. Where it can, it also fills a patch for
- * the entry, so that the sides are drawn only once. The caller frees `*patch`, which may be NULL.
+/* The same for a pair that is to be reported if it differs. Where it can, it also fills a delta for
+ * the entry, so that the sides are drawn only once. The caller frees `*delta`, which may be NULL.
  */
 bool operands_compare_for_report(struct operand operands[VERSION_COUNT],
                                  const struct diff_settings *settings, struct report *report,
-                                 struct pixel_changes *pixels, struct patch **patch,
+                                 struct pixel_changes *pixels, struct delta **delta,
                                  struct error *err);
 /* Nothing differs if either is an image. The result belongs to `arena`, and to the operands.
  * `atlas_changes` is as for map_changes_find(). */

@@ -9,7 +9,7 @@
 enum {
     /* A smaller picture is not worth the thumbnail that it would need as blocks. */
     MIN_PIXELS_AS_BLOCKS = 1 << 16,
-    /* A patch that fills less than one square in so many adds little to a whole picture. */
+    /* A delta that fills less than one square in so many adds little to a whole picture. */
     SMALL_PATCH_SHARE = 64,
 };
 
@@ -18,32 +18,32 @@ bool side_has_picture(struct entry_side side)
     return side.rows && row_source_size(side.rows).x;
 }
 
-struct patch *entry_patch_new(const struct entry_store *store,
+struct delta *entry_delta_new(const struct entry_store *store,
                               const struct entry_side sides[VERSION_COUNT])
 {
     struct arena scratch = {0};
     struct places places = places_of(&scratch, sides);
     struct comparison comparison = {sides[BEFORE].rows, sides[AFTER].rows,
                                     .tolerance = store->tolerance};
-    struct patch *patch = patch_new(store->blocks, comparison, places_tile_lattice(&places));
+    struct delta *delta = delta_new(store->blocks, comparison, places_tile_lattice(&places));
     arena_free(&scratch);
-    return patch;
+    return delta;
 }
 
-static bool finish_patch(const struct entry_store *store, const struct report_entry *entry,
-                         struct finished_patch *finished, struct error *err)
+static bool finish_delta(const struct entry_store *store, const struct report_entry *entry,
+                         struct finished_delta *finished, struct error *err)
 {
     if (!entry->pixels || !entry->pixels->count)
         return true;
     struct rect changes = entry->pixels->box;
-    if (entry->patch) {
-        *finished = patch_finish(entry->patch, changes);
+    if (entry->delta) {
+        *finished = delta_finish(entry->delta, changes);
         return true;
     }
-    struct patch *patch = entry_patch_new(store, entry->sides);
-    bool is_read = patch_read_changes(patch, changes, err);
-    *finished = patch_finish(patch, changes);
-    patch_free(patch);
+    struct delta *delta = entry_delta_new(store, entry->sides);
+    bool is_read = delta_read_changes(delta, changes, err);
+    *finished = delta_finish(delta, changes);
+    delta_free(delta);
     return is_read;
 }
 
@@ -84,9 +84,9 @@ static bool try_blocks(const struct entry_store *store, struct row_source *rows,
 }
 
 /* A PNG is a file that the reviewer can use, but it repeats each tile wherever that is drawn. So
- * a picture is kept as blocks where that must make room for a large patch. */
+ * a picture is kept as blocks where that must make room for a large delta. */
 static bool add_picture(const struct entry_store *store, const struct places *places,
-                        struct block_counts patch, struct entry_files *files, struct error *err)
+                        struct block_counts delta, struct entry_files *files, struct error *err)
 {
     enum version shown = side_has_picture(places->sides[AFTER]) ? AFTER : BEFORE;
     struct entry_side side = places->sides[shown];
@@ -94,7 +94,7 @@ static bool add_picture(const struct entry_store *store, const struct places *pl
         return true;
     struct position size = row_source_size(side.rows);
     files->sizes[shown] = size;
-    bool wants_blocks = patch.filled_squares * SMALL_PATCH_SHARE > patch.squares &&
+    bool wants_blocks = delta.filled_squares * SMALL_PATCH_SHARE > delta.squares &&
                         size.x * size.y >= MIN_PIXELS_AS_BLOCKS;
     if (wants_blocks && !try_blocks(store, side.rows, places_tile_lattice(places), files, err))
         return false;
@@ -108,15 +108,15 @@ bool entry_files_add(const struct entry_store *store, const struct report_entry 
 {
     struct arena scratch = {0};
     struct places places = places_of(&scratch, entry->sides);
-    struct finished_patch patch = {0};
-    bool is_added = finish_patch(store, entry, &patch, err);
-    files->patch = patch.layout;
+    struct finished_delta delta = {0};
+    bool is_added = finish_delta(store, entry, &delta, err);
+    files->delta = delta.layout;
     if (is_added)
-        is_added = add_picture(store, &places, patch.counts, files, err);
+        is_added = add_picture(store, &places, delta.counts, files, err);
     if (is_added)
-        is_added = entry_details_add(store->pictures.folder, entry->changes, patch.clusters,
+        is_added = entry_details_add(store->pictures.folder, entry->changes, delta.clusters,
                                      &places, &files->details, err);
-    free(patch.clusters.items);
+    free(delta.clusters.items);
     arena_free(&scratch);
     return is_added;
 }
@@ -126,20 +126,20 @@ bool entry_files_place_blocks(const struct entry_store *store, struct entry_file
 {
     if (!block_layout_place(store->blocks, &files->whole, err))
         return false;
-    return block_layout_place(store->blocks, &files->patch, err);
+    return block_layout_place(store->blocks, &files->delta, err);
 }
 
 bool entry_files_add_layouts(const struct entry_store *store, struct entry_files *files,
                              struct error *err)
 {
-    if (!files->patch.columns)
+    if (!files->delta.columns)
         return true;
     struct byte_sink text = {0};
     struct json_writer *json = json_writer_new(&text, false);
     json_begin_object(json, NULL);
     bool is_added = block_layout_write(store->blocks, &files->whole, json, "picture", err);
     if (is_added)
-        is_added = block_layout_write(store->blocks, &files->patch, json, "patch", err);
+        is_added = block_layout_write(store->blocks, &files->delta, json, "patch", err);
     json_end_object(json);
     json_writer_free(json);
     if (is_added)

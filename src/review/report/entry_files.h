@@ -1,7 +1,7 @@
 /* entry_files.h: stores the pictures and details of one entry of a report. */
 #pragma once
 
-#include "review/report/patch.h"
+#include "review/report/delta.h"
 
 struct entry_store {
     struct picture_store pictures;
@@ -13,15 +13,15 @@ struct entry_files {
     struct position sizes[VERSION_COUNT]; /* Only the stored picture's is set. */
     struct stored_picture picture;
     struct part_name details;
-    struct block_layout patch;
+    struct block_layout delta;
     struct block_layout whole; /* If the picture is kept as blocks, it has no file of its own. */
     struct part_name layouts;  /* This file holds those two. */
 };
 
 bool side_has_picture(struct entry_side side);
 
-/* Returns an empty patch for an entry with these sides. The caller frees it. */
-struct patch *entry_patch_new(const struct entry_store *store,
+/* Returns an empty delta for an entry with these sides. The caller frees it. */
+struct delta *entry_delta_new(const struct entry_store *store,
                               const struct entry_side sides[VERSION_COUNT]);
 
 /* Fills `files`, which starts zeroed, and stores all but the layouts. Any thread may call this. */

@@ -84,9 +84,9 @@ static struct report_entry keep_entry(struct arena *arena, const struct report_e
     return kept;
 }
 
-struct patch *report_new_patch(struct report *report, const struct entry_side sides[VERSION_COUNT])
+struct delta *report_new_delta(struct report *report, const struct entry_side sides[VERSION_COUNT])
 {
-    return entry_patch_new(&report->store, sides);
+    return entry_delta_new(&report->store, sides);
 }
 
 static struct listed_entry *find_place(struct report *report, const struct report_entry *entry)

@@ -7,7 +7,7 @@
 #include "review/maps/map_changes.h"
 #include "review/pixels/pixel_changes.h"
 
-struct patch;
+struct delta;
 struct report;
 
 enum report_command { REPORT_OF_DIFF, REPORT_OF_CHECK };
@@ -60,14 +60,14 @@ struct report_entry {
     const struct pixel_changes *pixels;
     const struct map_changes *changes;
     /* If it has observed the comparison, the sides need not be read again. It may be NULL. */
-    struct patch *patch;
+    struct delta *delta;
 };
 
 /* Call this before the work. It returns NULL if the report would destroy something. It borrows what
  * the options point to. */
 struct report *report_open(const struct report_options *options, struct error *err);
-/* An empty patch for an entry with these sides. The caller frees it. */
-struct patch *report_new_patch(struct report *report, const struct entry_side sides[VERSION_COUNT]);
+/* An empty delta for an entry with these sides. The caller frees it. */
+struct delta *report_new_delta(struct report *report, const struct entry_side sides[VERSION_COUNT]);
 /* Any number of threads may add entries, in any order. Nothing of `entry` is kept. It takes the
  * place of any earlier one with its path and golden. */
 bool report_add(struct report *report, const struct report_entry *entry, struct error *err);

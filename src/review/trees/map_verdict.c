@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "files/path.h"
-#include "review/report/patch.h"
+#include "review/report/delta.h"
 #include "review/trees/causes.h"
 
 #include <string.h>
@@ -12,7 +12,7 @@ struct judge {
     const struct verdict_context *context;
     const struct map_pair *pair;
     const char *failures[VERSION_COUNT]; /* A sound or absent version has NULL. */
-    struct patch *patch;
+    struct delta *delta;
 };
 
 static void note_failure(struct judge *judge, enum version version, const struct error *cause)
@@ -121,7 +121,7 @@ static bool compare(struct judge *judge, struct error *err)
         return true;
     }
     if (!operands_compare_for_report(verdict->operands, settings, judge->context->report, pixels,
-                                     &judge->patch, err))
+                                     &judge->delta, err))
         return false;
     verdict->changes =
         operands_find_changes(&verdict->arena, judge->context->atlas_changes, verdict->operands);
@@ -167,7 +167,7 @@ static enum map_outcome judge_pair(struct judge *judge)
         return MAP_UNCHANGED;
     entry->changes = &verdict->changes;
     struct report_entry reported = *entry;
-    reported.patch = judge->patch;
+    reported.delta = judge->delta;
     if (context->report &&
         !operands_report(verdict->operands, context->report, reported, &verdict->failure))
         return MAP_NOT_REPORTED;
@@ -180,7 +180,7 @@ void map_verdict_reach(struct map_verdict *verdict, const struct verdict_context
 {
     struct judge judge = {.verdict = verdict, .context = context, .pair = pair};
     verdict->outcome = judge_pair(&judge);
-    patch_free(judge.patch);
+    delta_free(judge.delta);
     for (enum version version = BEFORE; version <= AFTER; version++)
         operand_drop_picture(&verdict->operands[version]);
 }

@@ -1,0 +1,92 @@
+#include "review/report/delta.h"
+
+#include "base/color.h"
+
+#include <stdlib.h>
+
+enum { CLUSTER_SQUARES = 64 };
+
+/* It looks the same as 0, which stands for a pixel that has not changed. */
+#define CHANGED_CLEAR_PIXEL 1U
+
+struct delta {
+    struct comparison comparison;
+    struct block_grid *grid;
+    struct cluster_grid clusters;
+};
+
+struct delta *delta_new(struct block_store store, struct comparison comparison,
+                        struct tile_lattice lattice)
+{
+    struct delta *delta = allocate(1, sizeof *delta);
+    delta->comparison = comparison;
+    delta->clusters.picture_size = comparison_size(comparison);
+    delta->clusters.max_squares_a_side = CLUSTER_SQUARES;
+    delta->grid =
+        block_grid_new(store, row_source_size(comparison.before), lattice, &delta->clusters);
+    return delta;
+}
+
+void delta_free(struct delta *delta)
+{
+    if (!delta)
+        return;
+    block_grid_free(delta->grid);
+    free(delta->clusters.boxes);
+    free(delta);
+}
+
+/* Runs come in reading order. What lies outside the earlier picture is in no square. */
+static void add_run(void *context, const struct row_pair *rows, struct changed_run run)
+{
+    struct delta *delta = context;
+    run.right = min64(run.right, rows->before.width);
+    if (run.left >= run.right)
+        return;
+    uint32_t *restrict out = block_grid_open_run(delta->grid, rows->y, run.left, run.right);
+    const uint32_t *restrict old = rows->before.colors + run.left;
+    for (int64_t x = 0; x < run.right - run.left; x++)
+        out[x] = alpha_of(old[x]) ? old[x] : CHANGED_CLEAR_PIXEL;
+}
+
+struct run_observer delta_observer(struct delta *delta)
+{
+    return (struct run_observer){add_run, delta};
+}
+
+bool delta_read_changes(struct delta *delta, struct rect changes, struct error *err)
+{
+    struct position old_size = row_source_size(delta->comparison.before);
+    changes = rect_intersection(changes, rect_at(0, 0, old_size.x, old_size.y));
+    for (int64_t y = changes.top; y < changes.bottom; y++) {
+        struct row_pair rows;
+        if (!comparison_read_rows(delta->comparison, y, &rows, err))
+            return false;
+        struct changed_run run = {.right = changes.left};
+        while (row_pair_next_run(&rows, changes.right, &run))
+            add_run(delta, &rows, run);
+    }
+    return true;
+}
+
+/* What the later picture has gained at its right and its bottom is in no square. */
+static void add_growth(struct delta *delta, struct rect changes)
+{
+    struct position old = row_source_size(delta->comparison.before);
+    struct position new = row_source_size(delta->comparison.after);
+    struct rect strips[] = {{old.x, 0, new.x, new.y}, {0, old.y, new.x, new.y}};
+    for (size_t i = 0; i < COUNT_OF(strips); i++)
+        if (rects_overlap(strips[i], changes))
+            cluster_grid_add(&delta->clusters, rect_intersection(strips[i], changes));
+}
+
+struct finished_delta delta_finish(struct delta *delta, struct rect changes)
+{
+    struct finished_delta finished = {0};
+    finished.layout = block_grid_finish(delta->grid, &finished.counts);
+    add_growth(delta, changes);
+    struct rect box;
+    while (cluster_grid_take(&delta->clusters, &box))
+        LIST_APPEND(finished.clusters, box);
+    return finished;
+}
