@@ -1,13 +1,13 @@
 #include "cli/command.h"
-#include "cli/commands/diff_markdown.h"
-#include "cli/commands/diff_output.h"
 #include "cli/messages.h"
 #include "cli/options/option_groups.h"
 #include "codec/mark.h"
 #include "files/output_file.h"
 #include "files/path.h"
+#include "review/maps/change_output.h"
 #include "review/pixels/diff_picture.h"
 #include "review/report/report_folder.h"
+#include "review/summary/summary.h"
 #include "review/trees/causes.h"
 #include "review/trees/tree_diff.h"
 
@@ -23,16 +23,17 @@ struct diff {
     struct diff_settings settings;
     struct overwrite_rule *overwrite_rule;
     struct report *report;
-    struct diff_summary summary;
+    struct summary summary;
+    struct json_writer *json;
+    bool has_trees; /* Folders or revisions are compared, and not two files. */
 
     /* These serve two files. */
     struct shared_cache *cache;
     struct operand operands[VERSION_COUNT];
-    struct encode_options encoding; /* It is that of -o. */
+    struct encode_options output_encoding;
     cluster_list clusters;
 
     /* These serve two trees. */
-    struct json_writer *json;
     bool pictures_differ;
     size_t broken_count;
     const char *first_failure;
@@ -43,12 +44,26 @@ static bool is_standard_stream(const char *path)
     return path && !strcmp(path, "-");
 }
 
+/* Begins the object if need be. JSON is printed as it comes, since it has every changed cell, but a
+ * run that fails before its first result prints none. */
+static struct json_writer *open_json(struct diff *diff)
+{
+    report_clear_bar();
+    if (diff->json)
+        return diff->json;
+    diff->json = json_writer_new(&standard_output, false);
+    json_begin_object(diff->json, NULL);
+    if (diff->has_trees)
+        json_begin_array(diff->json, "maps");
+    return diff->json;
+}
+
 /* Refuses, before the work, any output that would destroy something. */
 static bool prepare_outputs(struct diff *diff, struct error *err)
 {
     const struct options *options = diff->options;
     const struct overwrite_rule *rule = diff->overwrite_rule;
-    if (options->output && !options_output_encoding(options, &diff->encoding, err))
+    if (options->output && !options_output_encoding(options, &diff->output_encoding, err))
         return false;
     if (options->output && !overwrite_allows_image(rule, options->output, err))
         return false;
@@ -82,13 +97,13 @@ static bool prepare_outputs(struct diff *diff, struct error *err)
 
 static bool finish_outputs(struct diff *diff, struct error *err)
 {
-    diff_summary_finish(&diff->summary);
+    summary_finish(&diff->summary);
     if (diff->report && !report_finish(diff->report, diff->summary.unchanged_count, err))
         return false;
     const char *path = diff->options->diff.markdown;
     if (!path)
         return true;
-    struct bytes text = diff_markdown(&diff->summary);
+    struct bytes text = summary_markdown(&diff->summary);
     report_clear_bar();
     bool is_saved = is_standard_stream(path)
                         ? sink_write(&standard_output, text.items, text.count, err)
@@ -151,20 +166,30 @@ static bool add_only_entry(struct diff *diff, const struct pixel_changes *pixels
     else
         entry.kind = ENTRY_CHANGED;
     if (diff->options->diff.markdown)
-        diff_summary_add(&diff->summary, &entry);
+        summary_add(&diff->summary, &entry);
     return !diff->report || operands_report(diff->operands, diff->report, entry, err);
 }
 
-static void print_files_changes(const struct options *options, const struct pixel_changes *pixels,
-                                const struct map_changes *changes)
+static void print_files_changes(struct diff *diff, const struct pixel_changes *pixels,
+                                const struct map_changes *changes, struct byte_sink *out)
 {
-    report_clear_bar();
-    struct byte_sink *out =
-        is_standard_stream(options->output) ? &standard_error : &standard_output;
-    if (options->json)
-        diff_print_json(pixels, changes, out);
-    else if (!is_standard_stream(options->diff.markdown))
-        diff_print_text(pixels, changes, out);
+    if (pixels->count || pixels->differ)
+        sink_format(out, "%s%s\n", pixel_changes_describe(&diff->arena, pixels),
+                    pixels->differ ? "" : ", which --max-diff-pixels allows");
+    string_list lines = map_changes_lines(&diff->arena, changes);
+    for (size_t i = 0; i < lines.count; i++) {
+        print_escaped(out, lines.items[i]);
+        sink_text(out, "\n");
+    }
+}
+
+static void write_changes(struct json_writer *json, bool are_equal,
+                          const struct pixel_changes *pixels, const struct map_changes *changes)
+{
+    json_bool(json, "equal", are_equal);
+    pixel_changes_write_json(pixels, json);
+    map_changes_write_json(changes, json);
+    json_end_object(json);
 }
 
 static enum outcome compare_files(struct diff *diff, struct error *err)
@@ -177,12 +202,18 @@ static enum outcome compare_files(struct diff *diff, struct error *err)
                           output ? &diff->clusters : NULL, err))
         return OUTCOME_ERROR;
     struct comparison comparison = operands_comparison(diff->operands, &diff->settings);
-    if (output && !write_diff_picture(comparison, &diff->clusters, &diff->encoding, output, err))
+    if (output &&
+        !write_diff_picture(comparison, &diff->clusters, &diff->output_encoding, output, err))
         return OUTCOME_ERROR;
     struct map_changes changes = operands_find_changes(&diff->arena, NULL, diff->operands);
     if (!add_only_entry(diff, &pixels, &changes, err))
         return OUTCOME_ERROR;
-    print_files_changes(diff->options, &pixels, &changes);
+    report_clear_bar();
+    if (diff->options->json)
+        write_changes(open_json(diff), !pixels.differ, &pixels, &changes);
+    else if (!is_standard_stream(diff->options->diff.markdown))
+        print_files_changes(diff, &pixels, &changes,
+                            is_standard_stream(output) ? &standard_error : &standard_output);
     if (!finish_outputs(diff, err))
         return OUTCOME_ERROR;
     return pixels.differ ? OUTCOME_DIFFERENT : OUTCOME_SUCCESS;
@@ -209,22 +240,7 @@ static void write_entry(struct json_writer *json, const struct report_entry *ent
     if (entry->message)
         json_string(json, entry->kind == ENTRY_MENDED ? "old_error" : "error", entry->message);
     json_strings(json, "causes", entry->causes.items, entry->causes.count);
-    json_bool(json, "equal", !is_different(entry));
-    diff_write_json_members(entry->pixels, entry->changes, json);
-    json_end_object(json);
-}
-
-/* JSON is printed as it comes, since it has every changed cell. Until then, a failure prints none.
- */
-static struct json_writer *open_json(struct diff *diff)
-{
-    report_clear_bar();
-    if (!diff->json) {
-        diff->json = json_writer_new(&standard_output, false);
-        json_begin_object(diff->json, NULL);
-        json_begin_array(diff->json, "maps");
-    }
-    return diff->json;
+    write_changes(json, !is_different(entry), entry->pixels, entry->changes);
 }
 
 static void take_entry(void *context, const struct report_entry *entry)
@@ -237,7 +253,7 @@ static void take_entry(void *context, const struct report_entry *entry)
     if (diff->options->json)
         write_entry(open_json(diff), entry);
     if (!diff->options->json || diff->options->diff.markdown)
-        diff_summary_add(&diff->summary, entry);
+        summary_add(&diff->summary, entry);
 }
 
 static void print_trees_changes(struct diff *diff)
@@ -249,7 +265,7 @@ static void print_trees_changes(struct diff *diff)
         json_bool(json, "equal", !diff->pictures_differ);
         json_end_object(json);
     } else if (!is_standard_stream(diff->options->diff.markdown)) {
-        diff_summary_print(&diff->summary, &standard_output);
+        summary_print(&diff->summary, &standard_output);
     }
 }
 
@@ -293,13 +309,13 @@ static enum outcome compare_trees(struct diff *diff, struct error *err)
     return OUTCOME_ERROR;
 }
 
-static size_t count_folders(const string_list *operands)
+static bool has_folder(const string_list *operands)
 {
-    size_t count = 0;
     for (size_t i = 0; i < operands->count; i++)
-        count += !is_standard_stream(operands->items[i]) &&
-                 file_is_folder(&disk_files, operands->items[i]);
-    return count;
+        if (!is_standard_stream(operands->items[i]) &&
+            file_is_folder(&disk_files, operands->items[i]))
+            return true;
+    return false;
 }
 
 static bool check_operands(const string_list *operands, struct error *err)
@@ -345,13 +361,14 @@ static void free_diff(struct diff *diff)
 
 static enum outcome run(const struct options *options, struct error *err)
 {
-    bool has_trees = options->diff.revisions || count_folders(&options->operands);
+    bool has_trees = options->diff.revisions || has_folder(&options->operands);
     if (!options->diff.revisions && !check_operands(&options->operands, err))
         return OUTCOME_ERROR;
     if (!check_outputs(options, has_trees, err))
         return OUTCOME_ERROR;
     struct diff diff = {
         .options = options,
+        .has_trees = has_trees,
         .settings = {options->encoding, &options->tolerance, options->animates,
                      options->loop_duration, options->scene.keeps_palette},
     };

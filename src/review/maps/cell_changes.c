@@ -6,13 +6,13 @@
 
 enum { BATCH_LENGTH = 1024 };
 
-static const struct position block_size = {16, 16}; /* It is the one that cells.h states. */
+static const struct position block_size = {16, 16}; /* Sparse layers store blocks of this size. */
 
 /* Goes through the cells that one layer stores, in reading order. They lie in areas: the blocks of
  * a sparse layer, or the whole of a dense one. */
 struct cursor {
     const struct layer *layer;
-    uint64_t *identities; /* There is one for each of the layer's codes. */
+    uint64_t *identities; /* It has the tile_identity() of each of the layer's codes. */
     size_t area_count, area, first_area_of_row;
     struct position at; /* At the end, its y is INT64_MAX. */
 };
@@ -71,7 +71,7 @@ static void advance(struct cursor *cursor, int64_t count)
 }
 
 /* How many cells from `start` on are all stored, or all not. `start` is not past the cursor. */
-static int64_t even_stretch(const struct cursor *cursor, struct position start)
+static int64_t stretch_length(const struct cursor *cursor, struct position start)
 {
     if (cursor->at.y != start.y)
         return BATCH_LENGTH;
@@ -101,7 +101,7 @@ void visit_changed_cells(const struct layer_versions *versions,
         bool a_is_first = a.at.y != b.at.y ? a.at.y < b.at.y : a.at.x < b.at.x;
         struct position start = a_is_first ? a.at : b.at;
         int64_t count =
-            min64(min64(even_stretch(&a, start), even_stretch(&b, start)), BATCH_LENGTH);
+            min64(min64(stretch_length(&a, start), stretch_length(&b, start)), BATCH_LENGTH);
         uint64_t before[BATCH_LENGTH], after[BATCH_LENGTH];
         read_stretch(&a, start, count, before);
         read_stretch(&b, start, count, after);

@@ -1,24 +1,61 @@
-/* change_log.h: lists the attributes and properties that differ, each with its owner. */
+/* change_log.h: collects the values that differ between two versions, each with its owner. */
 #pragma once
 
-#include "review/maps/map_changes.h"
+#include "render/session.h"
+#include "review/maps/pairing.h"
+
+/* What a change is about, in the later version that has it. What does not apply is NULL. */
+struct subject {
+    enum version version;
+    const struct map *map;
+    const struct layer *layer;
+    const struct object *object;
+};
+
+/* One value that differs. */
+struct attribute_change {
+    const char *owner;          /* An example is "layer 'Things': object 3 'door'". */
+    const char *name;           /* Examples are "opacity", "stats.hp" and "loot[2]". */
+    const char *before, *after; /* Each is NULL if that version has no such value. */
+    bool is_property;
+    struct subject subject;
+    /* If this is set, the pixels of an image differ, and the values are hashes of its files. The
+     * art is that of `tiles` in `tilesets`, or else an image layer's `images`. */
+    bool is_art;
+    LIST(int64_t) tiles;
+    const struct tileset *tilesets[VERSION_COUNT];
+    const struct image_reference *images[VERSION_COUNT];
+};
+
+typedef LIST(struct attribute_change) attribute_change_list;
 
 /* Where changes go, and whose they are. It is a value: a caller changes a copy to go deeper. */
 struct change_log {
     struct arena *arena;
-    struct map_changes *changes;
-    const struct session *const *sessions;
-    struct shared_cache *atlas_changes; /* It may be NULL. */
-    const struct map *const *maps;      /* It is NULL for a world's own changes. */
-    const char *owner;                  /* It is NULL at the top. */
+    attribute_change_list *changes;
+    const struct session *const *sessions; /* These are the two versions. */
+    struct shared_cache *atlas_changes;    /* It keeps compared atlases, and may be NULL. */
+    const struct map *const *maps;         /* It is NULL for a world's own changes. */
+    const char *owner;                     /* It is NULL at the top. */
     struct subject subject;
 };
 
-/* The log for a part of the owner. */
+/* Returns the log for a part of the owner. */
 struct change_log log_within(struct change_log log, const char *title);
 /* The entry is valid until the next is logged. */
 struct attribute_change *log_change(struct change_log log, const char *name, const char *before,
                                     const char *after);
-/* Logs only if the texts differ. Either may be NULL. */
-void log_if_different(struct change_log log, const char *name, const char *before,
-                      const char *after);
+
+/* A layer, object, tileset or map that both versions have in the same list, which `group` numbers.
+ */
+struct ranked_item {
+    struct change_log log;
+    size_t group;
+    size_t places[VERSION_COUNT];
+};
+
+typedef LIST(struct ranked_item) ranking;
+
+void ranking_add(ranking *list, struct change_log log, size_t group, const struct pair *pair);
+/* Logs the fewest items whose moving explains the new order, and frees the list. */
+void log_moved_items(ranking list);

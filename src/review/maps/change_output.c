@@ -51,8 +51,9 @@ static void add_cells(struct arena *arena, string_list *lines, const struct tile
     ARENA_APPEND(arena, *lines, line);
 }
 
-/* The attributes tell what was edited, with its values. */
-static void add_arrivals(struct arena *arena, string_list *lines, const change_list *changes)
+/* Edits are left to the lines of attributes, which have the values. */
+static void add_additions_and_removals(struct arena *arena, string_list *lines,
+                                       const change_list *changes)
 {
     for (size_t i = 0; i < changes->count; i++) {
         const struct change *change = &changes->items[i];
@@ -79,10 +80,10 @@ static const char *attribute_line(struct arena *arena, const struct attribute_ch
 string_list map_changes_lines(struct arena *arena, const struct map_changes *changes)
 {
     string_list lines = {0};
-    add_arrivals(arena, &lines, &changes->layers);
+    add_additions_and_removals(arena, &lines, &changes->layers);
     for (size_t i = 0; i < changes->tile_layers.count; i++)
         add_cells(arena, &lines, &changes->tile_layers.items[i]);
-    add_arrivals(arena, &lines, &changes->objects);
+    add_additions_and_removals(arena, &lines, &changes->objects);
     for (size_t i = 0; i < changes->attributes.count; i++)
         ARENA_APPEND(arena, lines, attribute_line(arena, &changes->attributes.items[i]));
     return lines;

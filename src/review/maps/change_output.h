@@ -8,9 +8,9 @@
  * are not escaped, and belong to `arena`. */
 string_list map_changes_lines(struct arena *arena, const struct map_changes *changes);
 
-/* Each of these adds members to the open object. The first adds "cells", "objects", "layers" and
- * "attributes", and the others give one item of those, or its map and layer. */
+/* Adds "cells", "objects", "layers" and "attributes" to the open object. */
 void map_changes_write_json(const struct map_changes *changes, struct json_writer *json);
+/* These add to the open object the members of one item of those lists. */
 void place_write_json(struct place place, struct json_writer *json);
 void change_write_json(const struct change *change, struct json_writer *json);
 void attribute_change_write_json(const struct attribute_change *change, struct json_writer *json);

@@ -1,40 +1,37 @@
 #include "review/maps/map_changes.h"
 
+#include "base/text.h"
 #include "files/path.h"
 #include "map/detail_text.h"
 #include "map/summary.h"
-#include "review/maps/art_changes.h"
-#include "review/maps/changed_fields.h"
-#include "review/maps/order_changes.h"
-#include "review/maps/property_changes.h"
+#include "review/maps/detail_changes.h"
 #include "review/maps/tileset_changes.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 
 /* The work on one pair of maps. */
-struct search {
+struct map_search {
     struct change_log log; /* Its owner is the map's name in a world, and else NULL. */
+    struct map_changes *changes;
     const struct map *maps[VERSION_COUNT];
     const struct tile_identities *identities;
     candidate_list objects[VERSION_COUNT];
 };
 
 /* An object, and the pair of layers that has it in one of its versions. */
-struct held_object {
+struct listed_object {
     const struct object *object;
     const struct pair *layers;
-    size_t layer_number;
-    uint64_t tile;
+    size_t layer_number; /* It is that pair's place among all the pairs. */
+    uint64_t tile;       /* It is from tile_identity(). */
 };
 
-static bool has_both_maps(const struct search *search)
+static bool has_both_maps(const struct map_search *search)
 {
     return search->maps[BEFORE] && search->maps[AFTER];
 }
 
-static struct change change_of(const struct search *search, const struct pair *pair)
+static struct change change_of(const struct map_search *search, const struct pair *pair)
 {
     enum version version = pair_latest_version(pair);
     struct change change = {
@@ -55,7 +52,7 @@ static void keep_change(struct arena *arena, change_list *list, struct change ch
         ARENA_APPEND(arena, *list, change);
 }
 
-static struct change_log log_of(const struct search *search, const struct change *change)
+static struct change_log log_of(const struct map_search *search, const struct change *change)
 {
     struct arena *arena = search->log.arena;
     struct change_log log =
@@ -64,18 +61,116 @@ static struct change_log log_of(const struct search *search, const struct change
     return log.subject.object ? log_within(log, object_title(arena, log.subject.object)) : log;
 }
 
-static struct ranked_item rank_of(struct change_log log, size_t group, const struct pair *pair)
+/* Fields. They come from the model, so they take in what a layer gets from its groups. */
+
+struct field {
+    const char *name;
+    bool differs;
+};
+
+static void note_fields(struct arena *arena, struct change *change, const struct field *fields,
+                        size_t count)
 {
-    return (struct ranked_item){log, group, {pair->of[BEFORE]->place, pair->of[AFTER]->place}};
+    for (size_t i = 0; i < count; i++)
+        if (fields[i].differs)
+            ARENA_APPEND(arena, change->fields, fields[i].name);
+}
+
+/* NULL counts as empty. */
+static bool strings_differ(const char *a, const char *b)
+{
+    return strcmp(a ? a : "", b ? b : "") != 0;
+}
+
+static bool points_differ(struct point a, struct point b)
+{
+    return numbers_differ(a.x, b.x) || numbers_differ(a.y, b.y);
+}
+
+static bool levels_differ(struct z_level a, struct z_level b)
+{
+    return a.given != b.given || a.value != b.value;
+}
+
+static bool outlines_differ(const struct object *a, const struct object *b)
+{
+    bool differ = a->point_count != b->point_count;
+    for (size_t i = 0; !differ && i < a->point_count; i++)
+        differ = points_differ(a->points[i], b->points[i]);
+    return differ;
+}
+
+static bool styles_differ(const struct text *a, const struct text *b)
+{
+    return strings_differ(a->family, b->family) || a->pixel_size != b->pixel_size ||
+           a->color != b->color || a->wrap != b->wrap || a->bold != b->bold ||
+           a->italic != b->italic || a->underline != b->underline || a->strikeout != b->strikeout ||
+           a->kerning != b->kerning || a->horizontal != b->horizontal || a->vertical != b->vertical;
+}
+
+static void note_object_fields(struct arena *arena, struct change *change, const struct object *a,
+                               const struct object *b, bool layer_differs, bool tile_differs)
+{
+    bool have_text = a->text && b->text;
+    const struct field fields[] = {
+        {"name", strings_differ(a->name, b->name)},
+        {"class", strings_differ(a->class_name, b->class_name)},
+        {"layer", layer_differs},
+        {"x", numbers_differ(a->x, b->x)},
+        {"y", numbers_differ(a->y, b->y)},
+        {"width", numbers_differ(a->width, b->width)},
+        {"height", numbers_differ(a->height, b->height)},
+        {"rotation", numbers_differ(a->rotation, b->rotation)},
+        {"visible", a->visible != b->visible},
+        {"opacity", numbers_differ(a->opacity, b->opacity)},
+        {"z", levels_differ(a->level, b->level)},
+        {"tile", tile_differs},
+        {"shape", !a->gid && !b->gid && a->shape != b->shape},
+        {"points", outlines_differ(a, b)},
+        {"text", have_text && strings_differ(a->text->content, b->text->content)},
+        {"font", have_text && styles_differ(a->text, b->text)},
+    };
+    note_fields(arena, change, fields, COUNT_OF(fields));
+}
+
+static const char *image_name(const struct layer *layer)
+{
+    return layer->image && !layer->image->data ? path_name(layer->image->path) : NULL;
+}
+
+static bool tints_differ(const double a[4], const double b[4])
+{
+    return a[0] != b[0] || a[1] != b[1] || a[2] != b[2] || a[3] != b[3];
+}
+
+static void note_layer_fields(struct arena *arena, struct change *change, const struct pair *pair)
+{
+    const struct layer *a = pair_thing(pair, BEFORE), *b = pair_thing(pair, AFTER);
+    const struct field fields[] = {
+        {"name", strings_differ(pair->of[BEFORE]->label, pair->of[AFTER]->label)},
+        {"class", strings_differ(a->class_name, b->class_name)},
+        {"visible", a->visible != b->visible},
+        {"opacity", numbers_differ(a->opacity, b->opacity)},
+        {"z", levels_differ(a->level, b->level)},
+        {"offset", points_differ(a->offset, b->offset)},
+        {"parallax", points_differ(a->parallax_lag, b->parallax_lag)},
+        {"tint", tints_differ(a->tint, b->tint)},
+        {"mode", a->mode != b->mode},
+        {"color", a->color != b->color},
+        {"draworder", a->sorted_by_y != b->sorted_by_y},
+        {"image", strings_differ(image_name(a), image_name(b))},
+        {"repeat", a->repeat_x != b->repeat_x || a->repeat_y != b->repeat_y},
+    };
+    note_fields(arena, change, fields, COUNT_OF(fields));
 }
 
 /* Objects */
 
-static void compare_object(const struct search *search, struct change *change,
+static void compare_object(const struct map_search *search, struct change *change,
                            const struct pair *pair, ranking *order)
 {
     struct change_log log = log_of(search, change);
-    const struct held_object *before = pair_thing(pair, BEFORE), *after = pair_thing(pair, AFTER);
+    const struct listed_object *before = pair_thing(pair, BEFORE), *after = pair_thing(pair, AFTER);
     if (!before || !after) {
         compare_properties(log, before ? before->object->details : NULL,
                            after ? after->object->details : NULL);
@@ -88,72 +183,73 @@ static void compare_object(const struct search *search, struct change *change,
     if (layer_differs)
         log_change(log, "layer", before->layers->of[BEFORE]->label, change->place.layer);
     else
-        LIST_APPEND(*order, rank_of(log, after->layer_number, pair));
+        ranking_add(order, log, after->layer_number, pair);
     if (tile_differs)
         log_change(log, "tile", tile_text(log.arena, search->maps[BEFORE], a->tilesets, a->gid),
                    tile_text(log.arena, search->maps[AFTER], b->tilesets, b->gid));
     compare_details(log, a->details, b->details);
 }
 
-static void compare_objects(struct search *search)
+static void compare_objects(struct map_search *search)
 {
     struct arena *arena = search->log.arena;
     pair_list pairs = pair_up(arena, search->objects);
     ranking order = {0};
     for (size_t i = 0; i < pairs.count; i++) {
         const struct pair *pair = &pairs.items[i];
-        const struct held_object *latest = pair_latest(pair)->thing;
+        const struct listed_object *latest = pair_latest(pair)->thing;
         struct change change = change_of(search, pair);
         change.subject.layer = pair_thing(latest->layers, change.subject.version);
         change.subject.object = latest->object;
         if (has_both_maps(search))
             compare_object(search, &change, pair, &order);
-        keep_change(arena, &search->log.changes->objects, change);
+        keep_change(arena, &search->changes->objects, change);
     }
-    compare_order(order);
-    free(order.items);
+    log_moved_items(order);
 }
 
-/* A merge renumbers objects, so those that are equal but for their id come first. One that has
- * changed in other ways too is known by its layer, name and position. */
-static void set_object_keys(struct arena *arena, const struct held_object *held, const char **keys)
+/* Objects are paired if they are equal; equal but for their id, since a merge renumbers them; of
+ * one id, in one layer and then in any; of one name and position; or, lacking ids, of one name. */
+static void set_object_keys(struct arena *arena, const struct listed_object *listed,
+                            const char **keys)
 {
-    const struct object *object = held->object;
-    size_t layer = held->layer_number;
-    keys[1] = arena_format(arena, "%zu %" PRIx64 " %s", layer, held->tile,
+    const struct object *object = listed->object;
+    size_t layer = listed->layer_number;
+    keys[1] = arena_format(arena, "%zu %" PRIx64 " %s", layer, listed->tile,
                            details_content_key(arena, object->details));
     keys[0] = arena_format(arena, "%s %" PRId64, keys[1], object->id);
     if (object->id) {
         keys[2] = arena_format(arena, "%zu %" PRId64, layer, object->id);
-        keys[3] = strchr(keys[2], ' ');
+        keys[3] = arena_format(arena, "%" PRId64, object->id);
     }
     keys[4] = arena_format(arena, "%a %a %zu %s", object->x, object->y, layer, object->name);
     if (!object->id)
         keys[5] = arena_format(arena, "%zu %s", layer, object->name);
 }
 
-static void list_objects(struct search *search, const struct pair *layers, size_t layer_number,
+static void list_objects(struct map_search *search, const struct pair *layers, size_t layer_number,
                          enum version version)
 {
     struct arena *arena = search->log.arena;
     const struct layer *layer = pair_thing(layers, version);
     for (size_t i = 0; layer && i < layer->object_count; i++) {
         const struct object *object = &layer->objects[i];
-        struct held_object *held = ARENA_NEW(arena, struct held_object);
-        *held = (struct held_object){
+        struct listed_object *listed = ARENA_NEW(arena, struct listed_object);
+        *listed = (struct listed_object){
             object, layers, layer_number,
             tile_identity(search->identities, version, object->tilesets, object->gid)};
         struct candidate candidate = {
-            .thing = held, .label = pair_latest(layers)->label, .place = i};
+            .thing = listed, .label = pair_latest(layers)->label, .place = i};
         if (has_both_maps(search))
-            set_object_keys(arena, held, candidate.keys);
+            set_object_keys(arena, listed, candidate.keys);
         ARENA_APPEND(arena, search->objects[version], candidate);
     }
 }
 
 /* Layers */
 
-/* A number that is kept for a layer, or for NULL, which is the map. It starts at 0. */
+/* Returns where `numbers` keeps a number for a layer, or for the map if that is NULL. It starts at
+ * 0. */
 static size_t *number_of(struct arena *arena, struct dictionary *numbers, const struct layer *layer)
 {
     uintptr_t address = (uintptr_t)layer;
@@ -163,7 +259,8 @@ static size_t *number_of(struct arena *arena, struct dictionary *numbers, const 
     return *number;
 }
 
-/* Layers without ids, as in old maps and bare grids, are at last paired in order. */
+/* Layers are paired by path and id, by path, and then by id. Those without ids, as in old maps and
+ * bare grids, all have 0, so that pairs them in order. */
 static candidate_list list_layers(struct arena *arena, const struct map *map)
 {
     candidate_list list = {0};
@@ -210,17 +307,17 @@ static void compare_layer(struct change_log log, const struct pair *pair,
     }
     size_t group = *number_of(log.arena, numbers, b->group);
     if (*number_of(log.arena, numbers, a->group) == group)
-        LIST_APPEND(*order, rank_of(log, group, pair));
+        ranking_add(order, log, group, pair);
     else
         log_change(log, "group", group_path(log.arena, a), group_path(log.arena, b));
     compare_details(log, a->details, b->details);
     compare_image_art(log, a->image, b->image);
 }
 
-static void compare_layers(struct search *search)
+static void compare_layers(struct map_search *search)
 {
     struct arena *arena = search->log.arena;
-    struct map_changes *changes = search->log.changes;
+    struct map_changes *changes = search->changes;
     const struct map *const *maps = search->maps;
     pair_list pairs = pair_up(arena, (candidate_list[]){list_layers(arena, maps[BEFORE]),
                                                         list_layers(arena, maps[AFTER])});
@@ -245,13 +342,12 @@ static void compare_layers(struct search *search)
         list_objects(search, pair, i, BEFORE);
         list_objects(search, pair, i, AFTER);
     }
-    compare_order(order);
-    free(order.items);
+    log_moved_items(order);
 }
 
 /* Maps */
 
-static void compare_maps(struct search *search, struct dictionary *compared_tilesets)
+static void compare_maps(struct map_search *search, struct dictionary *compared_tilesets)
 {
     const struct session *const *sessions = search->log.sessions;
     const struct map *a = search->maps[BEFORE], *b = search->maps[AFTER];
@@ -266,10 +362,11 @@ static void compare_maps(struct search *search, struct dictionary *compared_tile
     compare_layers(search);
     compare_objects(search);
     if (a && b)
-        compare_tilesets(own_log, search->log.owner, search->identities, compared_tilesets);
+        compare_tilesets(own_log, search->log.owner, tile_identities_tilesets(search->identities),
+                         compared_tilesets);
 }
 
-static bool has_members(const struct world *world)
+static bool is_world_file(const struct world *world)
 {
     return world && world_has_own_file(world);
 }
@@ -307,17 +404,18 @@ static void compare_membership(struct change_log world_log, pair_list pairs)
         const struct pair *pair = &pairs.items[i];
         const char *name = pair_latest(pair)->label;
         struct change_log log = log_within(world_log, arena_format(arena, "map '%s'", name));
-        log_if_different(log, "position", position_text(arena, pair_thing(pair, BEFORE)),
-                         position_text(arena, pair_thing(pair, AFTER)));
+        const char *before = position_text(arena, pair_thing(pair, BEFORE));
+        const char *after = position_text(arena, pair_thing(pair, AFTER));
+        if (texts_differ(before, after))
+            log_change(log, "position", before, after);
         if (!pair->of[BEFORE] || !pair->of[AFTER])
             continue;
         /* A world that was copied elsewhere may reach the same maps by other paths. */
         if (strcmp(path_name(pair->of[BEFORE]->label), path_name(name)) != 0)
             log_change(log, "fileName", pair->of[BEFORE]->label, name);
-        LIST_APPEND(order, rank_of(log, 0, pair));
+        ranking_add(&order, log, 0, pair);
     }
-    compare_order(order);
-    free(order.items);
+    log_moved_items(order);
 }
 
 static const struct map *map_of(const struct pair *pair, enum version version)
@@ -332,18 +430,21 @@ struct map_changes map_changes_find(struct arena *arena, struct shared_cache *at
     struct map_changes changes = {0};
     const struct world *a = sessions[BEFORE] ? sessions[BEFORE]->world : NULL;
     const struct world *b = sessions[AFTER] ? sessions[AFTER]->world : NULL;
-    struct change_log log = {
-        .arena = arena, .changes = &changes, .sessions = sessions, .atlas_changes = atlas_changes};
+    struct change_log log = {.arena = arena,
+                             .changes = &changes.attributes,
+                             .sessions = sessions,
+                             .atlas_changes = atlas_changes};
     pair_list pairs = pair_up(arena, (candidate_list[]){list_maps(arena, a), list_maps(arena, b)});
-    if (has_members(a) && has_members(b)) {
+    if (is_world_file(a) && is_world_file(b)) {
         compare_details(log_within(log, "world"), a->details, b->details);
         compare_membership(log_within(log, "world"), pairs);
     }
     struct dictionary *compared_tilesets = dictionary_new(arena);
     for (size_t i = 0; i < pairs.count; i++) {
         const struct pair *pair = &pairs.items[i];
-        struct search search = {.log = log, .maps = {map_of(pair, BEFORE), map_of(pair, AFTER)}};
-        if (has_members(a) || has_members(b))
+        struct map_search search = {log, &changes,
+                                    .maps = {map_of(pair, BEFORE), map_of(pair, AFTER)}};
+        if (is_world_file(a) || is_world_file(b))
             search.log.owner = pair_latest(pair)->label;
         compare_maps(&search, compared_tilesets);
     }

@@ -2,8 +2,8 @@
  * data. change_output.h puts it into words and JSON. */
 #pragma once
 
-#include "render/session.h"
 #include "review/maps/cell_changes.h"
+#include "review/maps/change_log.h"
 
 enum change_kind { CHANGE_ADDED, CHANGE_REMOVED, CHANGE_EDITED };
 
@@ -13,34 +13,15 @@ struct place {
     const char *layer; /* It includes the groups, as in "Group/Layer". */
 };
 
-/* What a change is about, in the later version that has it. What does not apply is NULL. */
-struct subject {
-    enum version version;
-    const struct map *map;
-    const struct layer *layer;
-    const struct object *object;
-};
-
-/* A layer or an object. The fields are those that a picture can depend on. */
+/* A layer or an object that was added or removed, or edited in a way that a picture can show. */
 struct change {
     enum change_kind kind;
     struct place place;
     struct subject subject;
-    LIST(const char *) fields; /* It names those that were edited. */
+    string_list fields; /* These name what was edited, as in "x" and "visible". */
 };
 
 typedef LIST(struct change) change_list;
-
-/* One value that differs. */
-struct attribute_change {
-    const char *owner;          /* An example is "layer 'Things': object 3 'door'". */
-    const char *name;           /* Examples are "opacity", "stats.hp" and "loot[2]". */
-    const char *before, *after; /* Each is NULL if that version has no such value. */
-    bool is_property;
-    bool is_art;         /* The pixels of an image differ. The values are hashes of its files. */
-    LIST(int64_t) tiles; /* These are the ids of the tiles whose art that is. */
-    struct subject subject;
-};
 
 struct map_changes {
     change_list layers, objects;
@@ -50,7 +31,7 @@ struct map_changes {
         struct place place;
         struct layer_versions versions;
     }) tile_layers;
-    LIST(struct attribute_change) attributes;
+    attribute_change_list attributes;
 };
 
 /* The sessions have loaded their worlds with `keeps_details`. Either may be NULL, which is an empty

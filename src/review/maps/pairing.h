@@ -1,19 +1,16 @@
 /* pairing.h: matches the things of one version with those of another. */
 #pragma once
 
-#include "base/integers.h"
 #include "base/memory.h"
-
-#include <string.h>
 
 enum version { BEFORE, AFTER, VERSION_COUNT };
 enum { MAX_KEYS = 6 };
 
 struct candidate {
     const void *thing;
-    const char *label;          /* Pairing ignores this, and `place`. */
     const char *keys[MAX_KEYS]; /* The surest comes first. NULL matches nothing. */
-    size_t place;               /* It is the thing's place among its siblings. */
+    const char *label;          /* The caller may keep the thing's name here. */
+    size_t place;               /* The caller may keep its place among its siblings here. */
 };
 
 typedef LIST(struct candidate) candidate_list;
@@ -40,13 +37,6 @@ static inline enum version pair_latest_version(const struct pair *pair)
 static inline const struct candidate *pair_latest(const struct pair *pair)
 {
     return pair->of[pair_latest_version(pair)];
-}
-
-/* Which of two sorted lists has the next name: below 0 for the first, and 0 for both. A list that
- * has ended gives NULL. */
-static inline int merge_order(const char *a, const char *b)
-{
-    return a && b ? strcmp(a, b) : COMPARE(!a, !b);
 }
 
 /* Each key in turn pairs what the earlier ones left; equals are taken in order. Removed things

@@ -11,8 +11,8 @@ struct tile_identities {
     struct known_tilesets {
         const struct map *map;
         const struct file_source *files;
-        /* Both lead to a number that is the same in the two versions. Copies of one tileset, such
-         * as a map's embedded one and its template's, have one description. */
+        /* Both give a tileset's number, which is that of its pair. Copies of one tileset, such as a
+         * map's embedded one and its template's, have one description: tile size, name and file. */
         struct dictionary *by_address, *by_description;
     } known[VERSION_COUNT];
     candidate_list candidates[VERSION_COUNT];

@@ -1,4 +1,4 @@
-/* diff_summary.h: the entries of a diff as groups of lines, for the terminal and for Markdown. */
+/* summary.h: the entries of a diff as groups of lines, for the terminal and for Markdown. */
 #pragma once
 
 #include "review/report/report.h"
@@ -20,7 +20,7 @@ struct summary_group {
 };
 
 /* It starts zeroed. */
-struct diff_summary {
+struct summary {
     struct arena arena;
     LIST(struct summary_group *) groups;
     struct dictionary *groups_by_cause;
@@ -28,15 +28,18 @@ struct diff_summary {
 };
 
 /* Nothing of the entry is borrowed. It must have `pixels` and `changes`. */
-void diff_summary_add(struct diff_summary *summary, const struct report_entry *entry);
+void summary_add(struct summary *summary, const struct report_entry *entry);
 /* Call this after the last entry. It puts the groups in the order in which to read them. */
-void diff_summary_finish(struct diff_summary *summary);
+void summary_finish(struct summary *summary);
 
 /* Returns the group's cause, or else a word such as "added". */
 const char *summary_group_title(const struct summary_group *group);
 /* Prints such words as "90 maps, 1 world". */
 void summary_group_print_count(const struct summary_group *group, struct byte_sink *out);
 /* Prints a line such as "110 changed, 100 added, 1090 unchanged", without its end. */
-void diff_summary_print_totals(const struct diff_summary *summary, struct byte_sink *out);
+void summary_print_totals(const struct summary *summary, struct byte_sink *out);
 /* Prints nothing if there are no entries. */
-void diff_summary_print(const struct diff_summary *summary, struct byte_sink *out);
+void summary_print(const struct summary *summary, struct byte_sink *out);
+/* Gives less than 60,000 bytes, by shortening the longest lists. The caller frees the items. */
+struct bytes summary_markdown(const struct summary *summary);
+#define MARKDOWN_SIGNATURE "<!-- tmrender diff -->"

@@ -1,8 +1,7 @@
-#include "cli/commands/diff_summary.h"
+#include "review/summary/summary.h"
 
 #include "base/dictionary.h"
 #include "base/text.h"
-#include "cli/messages.h"
 #include "files/path.h"
 #include "review/maps/change_output.h"
 #include "review/trees/causes.h"
@@ -97,8 +96,7 @@ static struct summary_line line_of(struct arena *arena, const struct report_entr
     return line;
 }
 
-static struct summary_group *group_of(struct diff_summary *summary,
-                                      const struct report_entry *entry)
+static struct summary_group *group_of(struct summary *summary, const struct report_entry *entry)
 {
     struct arena *arena = &summary->arena;
     const char *cause = entry->cause && !is_edited(entry) ? escape(arena, entry->cause) : NULL;
@@ -115,7 +113,7 @@ static struct summary_group *group_of(struct diff_summary *summary,
     return *group;
 }
 
-void diff_summary_add(struct diff_summary *summary, const struct report_entry *entry)
+void summary_add(struct summary *summary, const struct report_entry *entry)
 {
     struct summary_group *group = group_of(summary, entry);
     struct summary_line line = line_of(&summary->arena, entry);
@@ -175,7 +173,7 @@ static void lift_common_details(struct arena *arena, struct summary_group *group
     }
 }
 
-void diff_summary_finish(struct diff_summary *summary)
+void summary_finish(struct summary *summary)
 {
     if (summary->groups.count)
         qsort(summary->groups.items, summary->groups.count, sizeof(struct summary_group *),
@@ -200,7 +198,7 @@ void summary_group_print_count(const struct summary_group *group, struct byte_si
         sink_format(out, "%s%zu world%s", maps ? ", " : "", worlds, worlds == 1 ? "" : "s");
 }
 
-void diff_summary_print_totals(const struct diff_summary *summary, struct byte_sink *out)
+void summary_print_totals(const struct summary *summary, struct byte_sink *out)
 {
     for (size_t rank = 0; rank < COUNT_OF(kinds); rank++) {
         size_t count = 0;
@@ -219,7 +217,7 @@ static void print_details(struct byte_sink *out, const string_list *details)
         sink_format(out, "      %s\n", details->items[i]);
 }
 
-void diff_summary_print(const struct diff_summary *summary, struct byte_sink *out)
+void summary_print(const struct summary *summary, struct byte_sink *out)
 {
     if (!summary->entry_count)
         return;
@@ -235,6 +233,6 @@ void diff_summary_print(const struct diff_summary *summary, struct byte_sink *ou
             print_details(out, &line->details);
         }
     }
-    diff_summary_print_totals(summary, out);
+    summary_print_totals(summary, out);
     sink_text(out, "\n");
 }

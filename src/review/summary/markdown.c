@@ -1,6 +1,6 @@
 /* All that comes from a file or its name stands in a code span. There, no mark has a meaning, and
  * services make no links or mentions. */
-#include "cli/commands/diff_markdown.h"
+#include "review/summary/summary.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -90,11 +90,11 @@ static void print_group(struct byte_sink *out, const struct summary_group *group
 }
 
 /* Groups of other kinds are never left out, so that nothing broken or removed goes unseen. */
-static struct bytes print_within(const struct diff_summary *summary, struct limits limits)
+static struct bytes print_within(const struct summary *summary, struct limits limits)
 {
     struct byte_sink out = {0};
     sink_text(&out, MARKDOWN_SIGNATURE "\n## Maps: ");
-    diff_summary_print_totals(summary, &out);
+    summary_print_totals(summary, &out);
     sink_text(&out, "\n");
     size_t cause_count = 0;
     for (size_t i = 0; i < summary->groups.count; i++) {
@@ -108,7 +108,7 @@ static struct bytes print_within(const struct diff_summary *summary, struct limi
     return out.held;
 }
 
-struct bytes diff_markdown(const struct diff_summary *summary)
+struct bytes summary_markdown(const struct summary *summary)
 {
     for (size_t lines = MAX_LINES;; lines = lines * 3 / 4) {
         size_t details = (size_t)clamp64((int64_t)lines / LINES_PER_DETAIL, 1, MAX_DETAILS);
