@@ -1,6 +1,5 @@
 #include "cli/messages.h"
 
-#include "base/character.h"
 #include "base/dictionary.h"
 #include "platform/descriptor.h"
 #include "platform/process.h"
@@ -72,20 +71,6 @@ void report_end(void)
     report_clear_bar();
     arena_free(&state.arena);
     state.warnings_shown = NULL;
-}
-
-void print_escaped(struct byte_sink *out, const char *text)
-{
-    for (const char *end = text + strlen(text); text < end;) {
-        struct character character = character_at(text, (size_t)(end - text));
-        if (character.is_valid && !character.is_control) {
-            sink_append(out, text, character.size);
-            text += character.size;
-        } else {
-            sink_format(out, "\\x%02x", (unsigned char)*text);
-            text++;
-        }
-    }
 }
 
 void print_name(struct byte_sink *out, const char *prefix, const char *text)

@@ -31,7 +31,5 @@ void report_clear_bar(void);
  * shows on a terminal only. */
 void report_tally(const struct tally *tally);
 
-/* Writes text from a file or a file's name, escaped as messages are. */
-void print_escaped(struct byte_sink *out, const char *text);
 /* Writes `prefix` as it is, and then `text` escaped and in quotes. */
 void print_name(struct byte_sink *out, const char *prefix, const char *text);

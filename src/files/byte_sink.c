@@ -1,5 +1,7 @@
 #include "files/byte_sink.h"
 
+#include "base/character.h"
+
 #include <errno.h>
 #include <string.h>
 
@@ -19,6 +21,20 @@ static void drain_held(struct byte_sink *sink, size_t size_to_keep)
         return;
     drain(sink, sink->held.items, sink->held.count);
     sink->held.count = 0;
+}
+
+void print_escaped(struct byte_sink *out, const char *text)
+{
+    for (const char *end = text + strlen(text); text < end;) {
+        struct character character = character_at(text, (size_t)(end - text));
+        if (character.is_valid && !character.is_control) {
+            sink_append(out, text, character.size);
+            text += character.size;
+        } else {
+            sink_format(out, "\\x%02x", (unsigned char)*text);
+            text++;
+        }
+    }
 }
 
 bool sink_flush(struct byte_sink *sink, struct error *err)

@@ -23,5 +23,8 @@ bool sink_write(struct byte_sink *sink, const void *data, size_t size, struct er
 void sink_append(struct byte_sink *sink, const void *data, size_t size);
 void sink_text(struct byte_sink *sink, const char *text);
 void sink_format(struct byte_sink *sink, const char *format, ...) PRINTF_LIKE(2);
+/* Writes text from a file or a file's name so that it is one line, and safe on a terminal: control
+ * characters and bytes that are not UTF-8 become \xNN. */
+void print_escaped(struct byte_sink *out, const char *text);
 
 bool sink_flush(struct byte_sink *sink, struct error *err);

@@ -408,7 +408,8 @@ const struct command diff_command = {
     .usage = "  tmrender diff [OPTIONS] A B\n"
              "  tmrender diff [OPTIONS] --git REVISIONS [PATH...]\n",
     .groups = {&revision_options, &output_options, &comparison_options, &compared_animation_options,
-               &search_options, &format_options, &compression_options},
+               &search_options, &format_options, &compression_options, PICTURE_GROUPS,
+               &force_options, &general_options},
     .first_screen = {"git", "output", "report", "markdown", "json", "tolerance", "scale",
                      "hide-layer", "hide-shapes"},
     .run = run,

@@ -113,6 +113,22 @@ void visit_changed_cells(const struct layer_versions *versions,
     free(b.identities);
 }
 
+static void tally_cell(void *context, struct position cell)
+{
+    struct cell_tally *tally = context;
+    if (tally->count < FIRST_CELLS)
+        tally->first[tally->count] = cell;
+    tally->count++;
+    tally->box = rect_union(tally->box, rect_at(cell.x, cell.y, 1, 1));
+}
+
+struct cell_tally tally_changed_cells(const struct layer_versions *versions)
+{
+    struct cell_tally tally = {0};
+    visit_changed_cells(versions, tally_cell, &tally);
+    return tally;
+}
+
 const char *cell_text(struct arena *arena, const struct layer_versions *versions,
                       enum version version, struct position cell)
 {

@@ -14,6 +14,15 @@ struct layer_versions {
 /* Calls `visit` for each, row by row. */
 void visit_changed_cells(const struct layer_versions *versions,
                          void (*visit)(void *context, struct position cell), void *context);
+enum { FIRST_CELLS = 8 };
+
+struct cell_tally {
+    int64_t count;
+    struct position first[FIRST_CELLS]; /* These come first, row by row. */
+    struct rect box;
+};
+
+struct cell_tally tally_changed_cells(const struct layer_versions *versions);
 /* What one version has in a cell, as tile_text() words it. Returns NULL for no tile. */
 const char *cell_text(struct arena *arena, const struct layer_versions *versions,
                       enum version version, struct position cell);

@@ -6,25 +6,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { CELLS_SHOWN = 8 };
-
 static const char *const change_names[] = {
     [CHANGE_ADDED] = "added", [CHANGE_REMOVED] = "removed", [CHANGE_EDITED] = "changed"};
-
-struct cell_tally {
-    int64_t count;
-    struct position first[CELLS_SHOWN];
-    struct rect box;
-};
-
-static void tally_cell(void *context, struct position cell)
-{
-    struct cell_tally *tally = context;
-    if (tally->count < CELLS_SHOWN)
-        tally->first[tally->count] = cell;
-    tally->count++;
-    tally->box = rect_union(tally->box, rect_at(cell.x, cell.y, 1, 1));
-}
 
 static const char *place_text(struct arena *arena, struct place place)
 {
@@ -34,17 +17,16 @@ static const char *place_text(struct arena *arena, struct place place)
 
 static void add_cells(struct arena *arena, string_list *lines, const struct tile_layer_pair *layer)
 {
-    struct cell_tally tally = {0};
-    visit_changed_cells(&layer->versions, tally_cell, &tally);
+    struct cell_tally tally = tally_changed_cells(&layer->versions);
     if (!tally.count)
         return;
     const char *line =
         arena_format(arena, "%s: %" PRId64 " cell%s changed:", place_text(arena, layer->place),
                      tally.count, tally.count == 1 ? "" : "s");
-    for (int64_t i = 0; i < min64(tally.count, CELLS_SHOWN); i++)
+    for (int64_t i = 0; i < min64(tally.count, FIRST_CELLS); i++)
         line = arena_format(arena, "%s %" PRId64 ",%" PRId64, line, tally.first[i].x,
                             tally.first[i].y);
-    if (tally.count > CELLS_SHOWN)
+    if (tally.count > FIRST_CELLS)
         line = arena_format(
             arena, "%s and more, within %" PRId64 ",%" PRId64 ",%" PRId64 ",%" PRId64, line,
             tally.box.left, tally.box.top, rect_width(tally.box), rect_height(tally.box));

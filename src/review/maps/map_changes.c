@@ -451,18 +451,12 @@ struct map_changes map_changes_find(struct arena *arena, struct shared_cache *at
     return changes;
 }
 
-static void note_cell(void *found, struct position cell)
-{
-    (void)cell;
-    *(bool *)found = true;
-}
-
 bool map_changes_has_edits(const struct map_changes *changes)
 {
     bool found = changes->layers.count || changes->objects.count;
     for (size_t i = 0; !found && i < changes->attributes.count; i++)
         found = !changes->attributes.items[i].is_art;
     for (size_t i = 0; !found && i < changes->tile_layers.count; i++)
-        visit_changed_cells(&changes->tile_layers.items[i].versions, note_cell, &found);
+        found = tally_changed_cells(&changes->tile_layers.items[i].versions).count > 0;
     return found;
 }
