@@ -22,6 +22,7 @@ struct attribute_change {
     /* If this is set, the pixels of an image differ, and the values are hashes of its files. The
      * art is that of `tiles` in `tilesets`, or else an image layer's `images`. */
     bool is_art;
+    const char *image; /* It is the path of the later version's image. */
     LIST(int64_t) tiles;
     const struct tileset *tilesets[VERSION_COUNT];
     const struct image_reference *images[VERSION_COUNT];

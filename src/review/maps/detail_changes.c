@@ -63,13 +63,6 @@ static bool lead_to_same_file(struct change_log log, const char *before, const c
     return !strcmp(written[BEFORE], written[AFTER]);
 }
 
-/* Which of two sorted lists has the next name: below 0 for the first, and 0 for both. A list that
- * has ended gives NULL. */
-static int merge_order(const char *a, const char *b)
-{
-    return a && b ? strcmp(a, b) : COMPARE(!a, !b);
-}
-
 /* Properties */
 
 /* Returns as much of the type as JSON shows for a member of a class. */

@@ -1,7 +1,10 @@
 /* pairing.h: matches the things of one version with those of another. */
 #pragma once
 
+#include "base/integers.h"
 #include "base/memory.h"
+
+#include <string.h>
 
 enum version { BEFORE, AFTER, VERSION_COUNT };
 enum { MAX_KEYS = 6 };
@@ -37,6 +40,13 @@ static inline enum version pair_latest_version(const struct pair *pair)
 static inline const struct candidate *pair_latest(const struct pair *pair)
 {
     return pair->of[pair_latest_version(pair)];
+}
+
+/* Which of two sorted lists has the next name: below 0 for the first, and 0 for both. A list that
+ * has ended gives NULL. */
+static inline int merge_order(const char *a, const char *b)
+{
+    return a && b ? strcmp(a, b) : COMPARE(!a, !b);
 }
 
 /* Each key in turn pairs what the earlier ones left; equals are taken in order. Removed things

@@ -117,6 +117,7 @@ void compare_image_art(struct change_log log, const struct image_reference *befo
     if (!parts_differ(&image, bounds_of(image.bitmaps[BEFORE]), bounds_of(image.bitmaps[AFTER])))
         return;
     struct attribute_change *change = log_art(log, "art", image.digests);
+    change->image = after->path;
     change->images[BEFORE] = before;
     change->images[AFTER] = after;
 }
@@ -144,11 +145,12 @@ struct tileset_versions {
     const struct tileset *before, *after;
 };
 
-static void log_tiles(const struct tileset_versions *tileset, const struct digest *digests,
-                      const int64_t *ids, size_t count)
+static void log_tiles(const struct tileset_versions *tileset, const struct image_reference *image,
+                      const struct digest *digests, const int64_t *ids, size_t count)
 {
     struct change_log log = tileset->log;
     struct attribute_change *change = log_art(log, name_tiles(log.arena, ids, count), digests);
+    change->image = image->path;
     change->tiles.items = arena_copy(log.arena, ids, count, sizeof *ids);
     change->tiles.count = count;
     change->tilesets[BEFORE] = tileset->before;
@@ -209,7 +211,8 @@ static void compare_atlases(struct tileset_versions *tileset)
     struct cache_entry *entry = shared_cache_hold(cache, key, find_atlas_change, tileset);
     const struct atlas_change *change = cache_entry_value(entry);
     if (change->ids.count)
-        log_tiles(tileset, change->digests, change->ids.items, change->ids.count);
+        log_tiles(tileset, tileset->after->atlas, change->digests, change->ids.items,
+                  change->ids.count);
     cache_entry_drop(entry);
 }
 
@@ -245,7 +248,7 @@ static void compare_collections(const struct tileset_versions *tileset)
         const struct image_versions *image = decode_once(tileset->log, decoded, a->image, b->image);
         if (parts_differ(image, part_of_tile(a, image->bitmaps[BEFORE]),
                          part_of_tile(b, image->bitmaps[AFTER])))
-            log_tiles(tileset, image->digests, &b->id, 1);
+            log_tiles(tileset, b->image, image->digests, &b->id, 1);
     }
 }
 
