@@ -93,6 +93,12 @@ bool object_has_nan(const struct node *node)
     return shape && object_has_nan(shape);
 }
 
+/* A template's instance has a size of its own only if both sides are above 0. */
+static bool has_own_size(struct document *document, const struct node *node)
+{
+    return node_real(document, node, "width", 0) > 0 && node_real(document, node, "height", 0) > 0;
+}
+
 /* Returns `object` with all that `node` says of it. */
 static struct object apply_attributes(struct document *document, const struct node *node,
                                       const struct tileset_list *tilesets, struct object object,
@@ -108,7 +114,7 @@ static struct object apply_attributes(struct document *document, const struct no
     object.y = node_real(document, node, "y", 0);
     double width = node_real(document, node, "width", 0);
     double height = node_real(document, node, "height", 0);
-    if (!has_template || (width > 0 && height > 0)) {
+    if (!has_template || has_own_size(document, node)) {
         object.width = width;
         object.height = height;
     }
@@ -206,6 +212,24 @@ const struct object *loader_read_template(struct loader *loader, const char *pat
     return loader_read_file(loader, path, "template", read_template, err);
 }
 
+/* Tiled passes over a template instance's gid of 0 and its incomplete size, so they override
+ * nothing. */
+static void drop_idle_overrides(struct document *document, const struct node *node,
+                                attribute_list *attributes)
+{
+    bool has_tile = read_gid(document, node) & ~GID_FLAGS;
+    bool has_size = has_own_size(document, node);
+    size_t kept = 0;
+    for (size_t i = 0; i < attributes->count; i++) {
+        const char *name = attributes->items[i].name;
+        bool is_size = !strcmp(name, "width") || !strcmp(name, "height");
+        bool is_idle = is_size ? !has_size : !has_tile && !strcmp(name, "gid");
+        if (!is_idle)
+            attributes->items[kept++] = attributes->items[i];
+    }
+    attributes->count = kept;
+}
+
 struct object read_object(struct loader *loader, struct document *document, const struct node *node,
                           const struct tileset_list *tilesets)
 {
@@ -223,6 +247,8 @@ struct object read_object(struct loader *loader, struct document *document, cons
     struct details *details = read_details(document, node);
     if (details)
         details->template = base.details;
+    if (details && template)
+        drop_idle_overrides(document, node, &details->attributes);
     base.details = details;
     return apply_attributes(document, node, tilesets, base, template);
 }
