@@ -10,7 +10,8 @@ pack_release() {
     local folder=$release_folder/$name
     rm -rf "$folder" "$folder.zip" "$folder.tar.gz"
     install -D -t "$folder" "$program"
-    install -m 644 -t "$folder" README.md CHANGELOG.md LICENSE "$(dirname "$program")/tmrender.1"
+    install -m 644 -t "$folder" README.md CHANGELOG.md LICENSE
+    install -D -m 644 -t "$folder/man" "$(dirname "$program")"/*.[17]
     cp -r completions docs "$folder"
     copy_licences "$folder/licences"
     chmod -R u=rwX,go=rX "$folder"

@@ -7,7 +7,7 @@
 
 # Each comes after those that it needs.
 recipes=(zlib libdeflate libzstd yajl pcre2 utf8proc musl libpng1.6 libjpeg-turbo
-    libwebp giflib libstb xxhash brotli freetype graphite2 harfbuzz fribidi raqm expat fontconfig)
+    libwebp giflib libstb xxhash brotli freetype graphite2 harfbuzz fribidi raqm libxml2 fontconfig)
 recipe_folder=$PWD/packaging/release/recipes
 
 # Sets `libraries_key`, which changes whenever any library does.

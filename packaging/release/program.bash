@@ -16,7 +16,7 @@ build_program() {
     fi
     # The target's flags harden the program, in place of the Makefile's, which suit only Linux.
     PKG_CONFIG_LIBDIR=$prefix/lib/pkgconfig PKG_CONFIG_PATH='' \
-        make --silent --jobs "$jobs" "$program" "$objects/tmrender.1" BUILD="$objects" \
+        make --silent --jobs "$jobs" all BUILD="$objects" \
         SYSTEM="$system" STATIC=1 CC="$CC" PKG_CONFIG=pkg-config \
         CPPFLAGS= CFLAGS="-O3 ${target_cflags[*]}" LDFLAGS="${target_ldflags[*]}" LDLIBS= \
         HARDENING_CFLAGS= HARDENING_LDFLAGS= >/dev/null

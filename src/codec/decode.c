@@ -82,7 +82,7 @@ static TARGET_AVX2 void premultiply_all_avx2(uint32_t *pixels, int64_t count)
     premultiply_in_vectors(pixels, count);
 }
 
-static void premultiply_all(uint32_t *pixels, int64_t count)
+void premultiply_all(uint32_t *pixels, int64_t count)
 {
     if (use_avx2())
         premultiply_all_avx2(pixels, count);

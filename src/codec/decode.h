@@ -41,6 +41,9 @@ bool image_decode(struct encoded_image image, struct bitmap *bitmap, struct erro
 /* The same, but gives colours in place of premultiplied pixels. */
 bool image_decode_straight(struct encoded_image image, struct bitmap *bitmap, struct error *err);
 
+/* Does premultiply() to each colour, several at a time. */
+void premultiply_all(uint32_t *pixels, int64_t count);
+
 /* These are the readers behind image_decode(). They give straight alpha, unless their row of the
  * table of formats says otherwise. If one fails, its caller frees the pixels. */
 bool decode_png(struct encoded_image image, struct bitmap *bitmap, struct error *err);
@@ -50,6 +53,7 @@ bool decode_bmp(struct encoded_image image, struct bitmap *bitmap, struct error 
 bool decode_tga(struct encoded_image image, struct bitmap *bitmap, struct error *err);
 bool decode_webp(struct encoded_image image, struct bitmap *bitmap, struct error *err);
 bool decode_gif(struct encoded_image image, struct bitmap *bitmap, struct error *err);
+bool decode_netpbm(struct encoded_image image, struct bitmap *bitmap, struct error *err);
 bool decode_svg(struct encoded_image image, struct bitmap *bitmap, struct error *err);
 
 enum { TGA_HEADER_SIZE = 18 };

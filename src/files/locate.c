@@ -2,9 +2,12 @@
 
 #include "base/glob.h"
 #include "base/names.h"
+#include "base/text.h"
 #include "files/path.h"
+#include "files/references.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <string.h>
 
 bool file_is_absent(const struct file_source *files, const char *path)
@@ -22,50 +25,113 @@ const char *file_tidy_path(struct arena *arena, const struct file_source *files,
     return path_normalize(arena, path, (struct detour_test){is_real_folder, files});
 }
 
-/* `folder` is empty or ends in a slash. Returns NULL if nothing there matches `rest`. */
-static const char *find_ignoring_case(struct arena *arena, const struct file_source *files,
-                                      const char *folder, const char *rest)
+/* These are the formats of Tiled's Qt, in Qt's order. Some we can only refuse by name, but to pass
+ * over one would be to draw another picture than Tiled does. */
+const char *const implied_extensions[] = {"",      ".ase",  ".aseprite", ".bmp",  ".cur", ".gif",
+                                          ".icns", ".ico",  ".jpeg",     ".jpg",  ".pbm", ".pgm",
+                                          ".png",  ".ppm",  ".svg",      ".svgz", ".tga", ".tif",
+                                          ".tiff", ".wbmp", ".webp",     ".xbm",  ".xpm", NULL};
+static const char *const no_extension[] = {"", NULL};
+
+/* The name in `folder` that is `part` in any letter case, with the earliest of `endings` that any
+ * name has. `folder` is empty or ends in a slash. Returns NULL if there is none. */
+static const char *find_name(struct arena *arena, const struct file_source *files,
+                             const char *folder, const char *part, const char *const *endings)
 {
-    size_t length = strcspn(rest, "/");
-    const char *part = arena_substring(arena, rest, length);
-    const char *folded = name_fold_case(arena, part);
-    const char *as_written[] = {part, NULL};
-    const char **names = as_written;
-    if (!file_exists(files, arena_format(arena, "%s%s%s", folder, part, length ? "" : "/")))
-        names = file_list_folder(arena, files, folder[0] ? folder : ".");
+    if (!endings[1] &&
+        file_exists(files, arena_format(arena, "%s%s", folder, part[0] ? part : "/")))
+        return part;
+    const char *wanted = name_fold_case(arena, part);
+    const char *best = NULL;
+    int best_rank = INT_MAX;
+    const char **names = file_list_folder(arena, files, folder[0] ? folder : ".");
     for (; *names; names++) {
-        if (strcmp(name_fold_case(arena, *names), folded) != 0)
-            continue;
-        if (!rest[length])
-            return arena_format(arena, "%s%s", folder, *names);
-        const char *below = arena_format(arena, "%s%s/", folder, *names);
-        return find_ignoring_case(arena, files, below, rest + length + 1);
+        const char *folded = name_fold_case(arena, *names);
+        int rank =
+            text_starts_with(folded, wanted) ? name_find(endings, folded + strlen(wanted)) : -1;
+        if (rank >= 0 && rank < best_rank) {
+            best = *names;
+            best_rank = rank;
+        }
+    }
+    return best;
+}
+
+static const char *find_ignoring_case(struct arena *arena, const struct file_source *files,
+                                      const char *path, const char *const *endings)
+{
+    size_t root_length = path_root_length(path);
+    const char *found = arena_substring(arena, path, root_length);
+    for (char *rest = arena_string(arena, path + root_length); rest;) {
+        const char *part = take_field(&rest, "/");
+        bool is_file_name = !rest && part[0];
+        const char *name =
+            find_name(arena, files, found, part, is_file_name ? endings : no_extension);
+        if (!name)
+            return NULL;
+        found = arena_format(arena, "%s%s%s", found, name, rest ? "/" : "");
+    }
+    return found;
+}
+
+/* Returns NULL unless `path` with one of `endings` is something other than a folder. */
+static const char *find_exactly(struct arena *arena, const struct file_source *files,
+                                const char *path, const char *const *endings)
+{
+    for (; *endings; endings++) {
+        struct file_status status;
+        const char *candidate = arena_format(arena, "%s%s", path, *endings);
+        if (file_get_status(files, candidate, FOLLOW_LINK, &status) && status.type != FILE_FOLDER)
+            return candidate;
     }
     return NULL;
 }
 
-static const char *find_from_root(struct arena *arena, const struct file_source *files,
-                                  const char *path)
+static const char *locate(struct arena *arena, const struct file_source *files, const char *path,
+                          const char *const *endings)
 {
-    size_t length = path_root_length(path);
-    return find_ignoring_case(arena, files, arena_substring(arena, path, length), path + length);
-}
-
-const char *file_locate(struct arena *arena, const struct file_source *files, const char *path)
-{
-    if (file_exists(files, path) || errno == ENAMETOOLONG)
+    struct file_status status;
+    bool exists = file_get_status(files, path, FOLLOW_LINK, &status);
+    if (exists ? status.type != FILE_FOLDER : errno == ENAMETOOLONG)
         return path;
     struct arena scratch = {0};
     const char *slashed = path_with_slashes(&scratch, path);
-    const char *found = find_from_root(&scratch, files, slashed);
+    const char *found = find_exactly(&scratch, files, slashed, endings);
+    if (!found && !exists)
+        found = find_ignoring_case(&scratch, files, slashed, endings);
     /* Tiled drops "folder/.." from a path without looking for the folder. */
-    if (!found)
-        found = find_from_root(&scratch, files, path_normalize(&scratch, slashed, ANY_DETOUR));
+    if (!found && !exists && strstr(slashed, "./"))
+        found = find_ignoring_case(&scratch, files, path_normalize(&scratch, slashed, ANY_DETOUR),
+                                   endings);
     struct error ignored;
     if (found && file_is_allowed(files, found, &ignored))
         path = arena_string(arena, found);
     arena_free(&scratch);
     return path;
+}
+
+const char *file_locate_whole_name(struct arena *arena, const struct file_source *files,
+                                   const char *path)
+{
+    return locate(arena, files, path, no_extension);
+}
+
+const char *file_locate(struct arena *arena, const struct file_source *files, const char *path)
+{
+    return locate(arena, files, path,
+                  has_tiled_extension(path) ? no_extension : implied_extensions);
+}
+
+size_t implied_extension_index(const char *path, const char *found)
+{
+    struct arena scratch = {0};
+    const char *written = name_fold_case(&scratch, path_name(path_with_slashes(&scratch, path)));
+    const char *name = name_fold_case(&scratch, path_name(found));
+    int index = text_starts_with(name, written)
+                    ? name_find(implied_extensions, name + strlen(written))
+                    : -1;
+    arena_free(&scratch);
+    return index < 0 ? 0 : (size_t)index;
 }
 
 const char *file_locate_readable(struct arena *arena, const struct file_source *files,

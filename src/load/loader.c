@@ -206,7 +206,7 @@ static struct outcome *find_and_read(struct loader *loader, const char *path, co
     } key = {.reader = (uintptr_t)read};
     struct error err;
     note_document(loader, path);
-    path = file_locate(&loader->model, loader->files, path);
+    path = file_locate_whole_name(&loader->model, loader->files, path);
     note_document(loader, path);
     if (!file_is_allowed(loader->files, path, &err))
         return keep_outcome(loader, NULL, &err);

@@ -32,6 +32,10 @@ void remember_svg_links(struct loader *loader, const char *path)
         return;
     struct arena scratch = {0};
     struct request request = {loader->files, file_locate(&scratch, loader->files, path)};
+    if (!path_may_name_svg(request.path)) {
+        arena_free(&scratch);
+        return;
+    }
     const char *key = loader_cache_key(loader, "links", request.path);
     struct cache_entry *entry = shared_cache_hold(loader->cache, key, list_links, &request);
     const struct bytes *links = cache_entry_value(entry);

@@ -26,6 +26,7 @@ KINDS: dict[str, tuple[str, dict[str, Any]]] = {
     "rgb.bmp": ("RGB", {}), "rgba.bmp": ("RGBA", {}), "indexed.bmp": ("P", {}), "bits.bmp": ("1", {}),
     "interlaced.gif": ("P", {}), "plain.gif": ("P", {"interlace": False}),
     "rgba.tga": ("RGBA", {}), "indexed.tga": ("P", {}), "runs.tga": ("RGB", {"compression": "tga_rle"}),
+    "rgb.ppm": ("RGB", {}), "grey.pgm": ("L", {}),
     "lossless.webp": ("RGBA", {"lossless": True}), "lossy.webp": ("RGB", {}), "alpha.webp": ("RGBA", {}),
 }
 

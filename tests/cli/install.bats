@@ -10,16 +10,18 @@ project_make() {
 
 @test "install and uninstall honour PREFIX and DESTDIR" {
     project_make install PREFIX=/opt/maps DESTDIR="$PWD/the stage"
-    diff <(find 'the stage' -type f -printf '%m %P\n' | LC_ALL=C sort) - <<'END'
+    diff <(find 'the stage' -type f ! -path '*/man/*' -printf '%m %P\n' | LC_ALL=C sort) - <<'END'
 644 opt/maps/share/bash-completion/completions/tmrender
 644 opt/maps/share/doc/tmrender/copyright
 644 opt/maps/share/doc/tmrender/copyright.DejaVu
 644 opt/maps/share/doc/tmrender/copyright.Leaflet
 644 opt/maps/share/fish/vendor_completions.d/tmrender.fish
-644 opt/maps/share/man/man1/tmrender.1
 644 opt/maps/share/zsh/site-functions/_tmrender
 755 opt/maps/bin/tmrender
 END
+    for page in "$REPO"/man/*; do
+        [[ -s "the stage/opt/maps/share/man/man${page##*.}/${page##*/}" ]]
+    done
     grep -q 'Bitstream' 'the stage/opt/maps/share/doc/tmrender/copyright.DejaVu'
     grep -q 'Agafonkin' 'the stage/opt/maps/share/doc/tmrender/copyright.Leaflet'
     TMRENDER='the stage/opt/maps/bin/tmrender' renders_like expected.png map.tmx

@@ -25,6 +25,50 @@ picture_map() {
     images <comparisons
 }
 
+@test "binary PPM and PGM are read, as art and as operands of diff" {
+    images 'noise a.ppm 7x5 RGB' 'noise a.pgm 7x5 L'
+    printf 'P6 # made by hand\r\n2\t1\n#\n255\n\n\r#abc\n' >hand.ppm
+    for name in a.ppm a.pgm hand.ppm; do
+        picture_map "$name" >art.tmx
+        renders art.tmx -o "$name.png"
+        "$TMRENDER" diff "$name" "$name.png" --quiet
+    done
+    images 'same a.ppm.png a.ppm' 'same a.pgm.png a.pgm' 'at hand.ppm.png 0,0=0a0d23ff 1,0=616263ff'
+}
+
+@test "a PPM that would be misread is refused with the cause" {
+    picture_map art.ppm >art.tmx
+    while IFS='|' read -r content cause; do
+        printf '%b' "$content" >art.ppm
+        cannot_render "*image art.ppm: *$cause*" art.tmx
+    done <<'END'
+P6 1 1 65535\naabbcc|maximum value is 65535
+P5 1 1 15\n\x0f|maximum value is 15
+P6 2 1 255\nabcde|truncated
+P6\r\n1 1\r\n255\r\nabc|written as text
+P6 4294967297 1 255\nabc|header is damaged
+P6 0 1 255\nabc|no pixels
+END
+}
+
+@test "an image that is named without its extension is the first that Qt would find" {
+    mkdir spring
+    atlas_map spring >art.tmx
+    mv tiles.png spring.png
+    renders_like expected.png art.tmx
+    images 'noise spring.bmp 20x4 RGB' 'noise spring.webp 20x4 RGB'
+    atlas_map spring.bmp >whole.tmx
+    renders whole.tmx -o whole.png
+    renders_like whole.png art.tmx
+    mv spring.png spring/Town.v2.PNG
+    atlas_map 'SPRING\town.v2' >art.tmx
+    renders_like expected.png art.tmx
+    refuses 'spring/Town.v2.PNG: *' art.tmx -o spring/Town.v2.PNG
+    sed 's/tiles.tsx/spring.v2/' map.tmx >art.tmx
+    cp spring.bmp spring.v2.bmp
+    cannot_render '*tileset spring.v2: No such file*' art.tmx
+}
+
 @test "an SVG has the size that Qt gives it" {
     needs_svg
     local size attributes number=0
@@ -130,8 +174,8 @@ END
 }
 
 @test "formats that cannot be read are refused by name, whatever the file is called" {
-    images 'noise a.tiff 32x32 RGB' 'noise a.ppm 32x32 RGB' 'noise a.pbm 32x32 1' 'noise a.ico 32x32 RGB' \
-        'noise a.dib 32x32 RGB'
+    images 'noise a.tiff 32x32 RGB' 'noise a.pbm 32x32 1' 'noise a.ico 32x32 RGB' 'noise a.dib 32x32 RGB'
+    printf 'P3 1 1 255 9 9 9\n' >a.ppm
     printf '/* XPM */\nstatic char *a[] = {"1 1 1 1", "a c red", "a"};\n' >a.xpm
     printf '8BPS\0\1\0\0\0\0\0\0\0\3' >a.psd
     atlas_map art.png >art.tmx

@@ -234,7 +234,7 @@ bool tileset_is_built_in(const char *source)
 static bool can_locate(struct arena *arena, const struct file_source *files, const char *path)
 {
     struct error ignored;
-    path = file_locate(arena, files, path);
+    path = file_locate_whole_name(arena, files, path);
     return file_is_allowed(files, path, &ignored) && file_exists(files, path);
 }
 
