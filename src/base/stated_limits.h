@@ -1,5 +1,5 @@
 /* stated_limits.h: the stated limits. Input past one is refused before the work, and arithmetic
- * elsewhere relies on them not to overflow. The man page lists them. */
+ * elsewhere relies on them not to overflow. tmrender-rules(7) lists them. */
 #pragma once
 
 #include <stdint.h>
@@ -22,11 +22,12 @@
 #define MAX_FONT_SIZE 65536
 #define MAX_ZSTD_WINDOW_LOG 27
 #define MAX_SVG_NESTING 257
+#define MAX_SVG_SECONDS 20         /* for librsvg to read and draw one SVG */
 #define MAX_SVG_SIZE (1 << 29)     /* bytes */
 #define MAX_INFLATED_SVG (1 << 26) /* bytes */
 /* Of the images that one SVG links. A file counts a pixel for each byte, if that is more. */
 #define MAX_LINKED_PIXELS (INT64_C(1) << 26)
-#define MAX_PARTS 1000000 /* that the pictures of one input are split into */
+#define MAX_PARTS 1000000 /* images that one input is split into, with every frame counted */
 #define MAX_ARGUMENT_FILES 200
 #define MAX_WORLD_MAPS (1 << 18)
 #define MAX_PATTERN_STEPS 50000000 /* for all of a world's patterns */

@@ -106,11 +106,13 @@ static bool add_parts(struct divider *divider, struct subject subject, struct po
     if (!image_format_check_size(&limits, size.x, size.y, divider->err))
         return FAIL_IN(divider->err, "%s", path);
     int64_t count = ceil_divide(size.x, side.x) * ceil_divide(size.y, side.y);
-    if ((int64_t)input->subjects.count + count > MAX_PARTS)
+    int64_t frame_count = max64(divider->plan->request.frame_count, 1);
+    if ((int64_t)input->subjects.count + count > MAX_PARTS / frame_count)
         return FAIL(divider->err,
                     "%s: %s cuts %" PRId64 " x %" PRId64
-                    " pixels into more than the limit of %d images",
-                    path, setting_name(SETTING_SPLIT), size.x, size.y, MAX_PARTS);
+                    " pixels into more than the limit of %d images%s",
+                    path, setting_name(SETTING_SPLIT), size.x, size.y, MAX_PARTS,
+                    frame_count > 1 ? ", counting each frame" : "");
     for (int64_t top = 0; top < size.y; top += side.y) {
         for (int64_t left = 0; left < size.x; left += side.x) {
             subject.focus.part = rect_intersection(rect_at(left, top, side.x, side.y),

@@ -83,7 +83,14 @@ END
 }
 
 @test "an image format that is not written is an error, unless --format overrides it" {
-    refuses 'out.tiff: .tiff images cannot be written; use png*' map.tmx -o out.tiff
+    refuses 'out.tiff: .tiff files cannot be written; use png*' map.tmx -o out.tiff
+    for name in v.mp4 v.WEBM v.ora v.zip v.html; do
+        refuses "$name: .${name#v.} files cannot be written*" map.tmx --animate -o "$name"
+        refuses "$name: .${name#v.} files cannot be written*" map.tmx "$name"
+        [[ ! -e $name ]]
+    done
+    refuses '*.mp4 files cannot be written*' map.tmx -o 'out/{name}.mp4'
+    refuses '*.ora files cannot be written*' generate --cells 2 -o v.ora
     renders map.tmx --format png -o out.tiff
     cmp out.tiff expected.png
     renders map.tmx --format BMP -o bitmap.png
