@@ -11,7 +11,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#define PROGRAM_NAME "tmrender"
+#define PROGRAM_NAME MARK_WORD
 
 struct file_bytes {
     const unsigned char *data;
@@ -129,124 +129,74 @@ bool image_mark_read(const unsigned char *data, size_t size, struct image_mark *
     return !strcmp(mark->text, PROGRAM_NAME) || text_starts_with(mark->text, PROGRAM_NAME " ");
 }
 
+/* Release 0.2.0 gave the PNGs of a pyramid no mark, but a private chunk just before IEND. */
+static bool ends_as_old_web_tile(struct byte_source *source, int64_t size)
+{
+    static const char chunk_head[] = "\0\0\0\x10tmRP";
+    enum { ENDING_SIZE = 40 };
+    char found[sizeof chunk_head] = {0};
+    if (size > ENDING_SIZE)
+        byte_source_read_at(source, size - ENDING_SIZE, found, sizeof found - 1);
+    return !memcmp(found, chunk_head, sizeof found);
+}
+
+bool image_mark_find(struct byte_source *source, int64_t size, struct placed_mark *placed)
+{
+    unsigned char part[IMAGE_MARK_HEAD_SIZE];
+    ptrdiff_t count = byte_source_read_at(source, 0, part, sizeof part);
+    struct file_bytes file = {part, count > 0 ? (size_t)count : 0};
+    *placed = (struct placed_mark){.is_in_png = HAS_AT(file, 0, "\x89PNG")};
+    struct text_place place = find_place(file);
+    if (HAS_AT(file, 0, "BM") && size > count) {
+        placed->offset = size - count;
+        byte_source_read_at(source, placed->offset, part, file.size);
+        place = place_in_bmp(file);
+    }
+    if (place.length < IMAGE_MARK_CAPACITY && place.start + place.length <= file.size) {
+        memcpy(placed->mark.text, part + place.start, place.length);
+        placed->mark.length = place.length;
+        placed->offset += (int64_t)place.start;
+    }
+    const char *text = placed->mark.text;
+    if (!strcmp(text, MARK_WORD) || text_starts_with(text, MARK_WORD " "))
+        return true;
+    placed->mark.length = 0;
+    return placed->is_in_png && ends_as_old_web_tile(source, size);
+}
+
+struct mark_bytes image_mark_bytes(const struct placed_mark *placed)
+{
+    static const char chunk_start[] = "tEXt" PNG_MARK_KEYWORD;
+    struct mark_bytes bytes = {.count = placed->mark.length};
+    memcpy(bytes.items, placed->mark.text, bytes.count);
+    if (placed->is_in_png) {
+        uint32_t crc = libdeflate_crc32(0, chunk_start, sizeof chunk_start);
+        png_save_uint_32(bytes.items + bytes.count,
+                         libdeflate_crc32(crc, bytes.items, bytes.count));
+        bytes.count += sizeof crc;
+    }
+    return bytes;
+}
+
 bool image_is_ours(const unsigned char *data, size_t size)
 {
     struct image_mark mark;
     return image_mark_read(data, size, &mark);
 }
 
-enum { FILLED_MARK_LENGTH = sizeof PROGRAM_NAME " " BLANK_IMAGE_FINGERPRINT - 1 };
-
-enum { MAX_PATCH_SIZE = FILLED_MARK_LENGTH + sizeof(uint32_t) };
-
-/* A file whose mark has room for a fingerprint. */
-struct marked_file {
-    /* This is the part that is filled in: the mark, and in a PNG the checksum of its chunk. */
-    unsigned char patch[MAX_PATCH_SIZE];
-    int64_t mark_offset;
-    bool is_png;
-    uint64_t checksum; /* It is of all the rest. */
-};
-
-static size_t patch_size(const struct marked_file *file)
-{
-    return FILLED_MARK_LENGTH + (file->is_png ? sizeof(uint32_t) : 0);
-}
-
-static bool find_mark(struct byte_source *source, const char *path, struct marked_file *file)
-{
-    unsigned char head[IMAGE_MARK_HEAD_SIZE];
-    ptrdiff_t count = byte_source_read_at(source, 0, head, sizeof head);
-    struct file_bytes bytes = {head, count > 0 ? (size_t)count : 0};
-    *file = (struct marked_file){.is_png = HAS_AT(bytes, 0, "\x89PNG")};
-    if (HAS_AT(bytes, 0, "BM") && count == IMAGE_MARK_HEAD_SIZE) {
-        /* The end of the file takes the place of the end of its head. */
-        int64_t size = file_size(&disk_files, path);
-        file->mark_offset = size - IMAGE_MARK_HEAD_SIZE;
-        count = byte_source_read_at(source, size - IMAGE_MARK_CAPACITY,
-                                    head + sizeof head - IMAGE_MARK_CAPACITY, IMAGE_MARK_CAPACITY);
-    }
-    if (count <= 0 || !image_is_ours(bytes.data, bytes.size))
-        return false;
-    struct text_place place = find_place(bytes);
-    if (place.length != FILLED_MARK_LENGTH || place.start + patch_size(file) > bytes.size)
-        return false;
-    memcpy(file->patch, head + place.start, patch_size(file));
-    file->mark_offset += (int64_t)place.start;
-    return true;
-}
-
-static bool read_marked_file(const char *path, struct marked_file *file)
-{
-    struct error ignored;
-    struct byte_source *source = file_open(&disk_files, path, &ignored);
-    bool is_marked = source && find_mark(source, path, file);
-    if (is_marked) {
-        int64_t after_mark = file->mark_offset + (int64_t)patch_size(file);
-        uint64_t before = byte_source_checksum(source, 0, 0, file->mark_offset);
-        file->checksum = byte_source_checksum(source, before, after_mark, INT64_MAX);
-    }
-    byte_source_close(source);
-    return is_marked;
-}
-
-static struct image_mark fill_mark(const char *fingerprint, uint64_t checksum)
-{
-    char text[sizeof BLANK_IMAGE_FINGERPRINT] = BLANK_IMAGE_FINGERPRINT;
-    if (fingerprint)
-        snprintf(text, sizeof text, "%.*s %012" PRIx64, IMAGE_FINGERPRINT_LENGTH, fingerprint,
-                 checksum & 0xffffffffffff);
-    return image_mark_make(text);
-}
-
-/* Fills patch_size() bytes. */
-static void make_patch(const struct marked_file *file, const char *fingerprint,
-                       unsigned char *patch)
-{
-    static const char chunk_start[] = "tEXt" PNG_MARK_KEYWORD;
-    struct image_mark mark = fill_mark(fingerprint, file->checksum);
-    memcpy(patch, mark.text, FILLED_MARK_LENGTH);
-    if (!file->is_png)
-        return;
-    uint32_t crc = libdeflate_crc32(0, chunk_start, sizeof chunk_start);
-    png_save_uint_32(patch + FILLED_MARK_LENGTH, libdeflate_crc32(crc, patch, FILLED_MARK_LENGTH));
-}
-
-bool image_file_write_fingerprint(const char *path, const char *fingerprint, struct error *err)
-{
-    struct marked_file file;
-    if (!read_marked_file(path, &file))
-        return true;
-    unsigned char patch[MAX_PATCH_SIZE];
-    make_patch(&file, fingerprint, patch);
-    if (system_patch_file(path, file.mark_offset, patch, patch_size(&file)))
-        return true;
-    return FAIL(err, "%s: cannot write: %s", path, strerror(errno));
-}
-
-bool image_file_read_fingerprint(const char *path, char *fingerprint)
-{
-    struct marked_file file;
-    if (!read_marked_file(path, &file))
-        return false;
-    memcpy(fingerprint, file.patch + strlen(PROGRAM_NAME " "), IMAGE_FINGERPRINT_LENGTH);
-    fingerprint[IMAGE_FINGERPRINT_LENGTH] = 0;
-    unsigned char expected[MAX_PATCH_SIZE];
-    make_patch(&file, fingerprint, expected);
-    return !memcmp(file.patch, expected, patch_size(&file));
-}
-
-static enum authorship judge_image(const void *context, const char *path)
-{
-    (void)context;
-    unsigned char head[IMAGE_MARK_HEAD_SIZE];
-    ptrdiff_t size = file_read_start(&disk_files, path, head, sizeof head);
-    if (size > 0 && image_is_ours(head, (size_t)size))
-        return AUTHORSHIP_OURS;
-    return file_looks_like_image(&disk_files, path) ? AUTHORSHIP_UNMARKED : AUTHORSHIP_FOREIGN;
-}
-
 bool overwrite_allows_image(const struct overwrite_rule *rule, const char *path, struct error *err)
 {
-    return overwrite_allows_kind(rule, path, (struct output_kind){judge_image, NULL}, err);
+    return overwrite_allows(rule, path, OVERWRITE_ANY_IMAGE, err);
+}
+
+bool image_file_write_fingerprint(const char *path, const char *text, struct error *err)
+{
+    struct fingerprint fingerprint = {0};
+    snprintf(fingerprint.text, sizeof fingerprint.text, "%s", text ? text : "");
+    return seal_write_fingerprint(path, text ? &fingerprint : NULL, err);
+}
+
+bool image_file_read_fingerprint(const char *path, char *text)
+{
+    return seal_read_fingerprint(path, (struct fingerprint *)text);
 }

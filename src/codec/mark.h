@@ -15,6 +15,7 @@
 #pragma once
 
 #include "files/overwrite_rule.h"
+#include "output/seal.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -24,6 +25,7 @@ enum {
     IMAGE_MARK_HEAD_SIZE = 1024, /* the mark lies within so many bytes, except in a BMP */
 };
 
+#define MARK_WORD "tmrender"
 #define PNG_MARK_KEYWORD "Software"
 #define WEBP_MARK_CHUNK "ISFT"
 
@@ -35,6 +37,23 @@ struct image_mark {
 /* `fingerprint` is up to 54 characters of printable ASCII, or NULL for none. */
 struct image_mark image_mark_make(const char *fingerprint);
 
+struct placed_mark {
+    struct image_mark mark;
+    int64_t offset; /* The text starts here in its file. */
+    bool is_in_png;
+};
+
+/* Whether the file, of `size` bytes, is an image of ours. Any bytes are safe to pass. */
+bool image_mark_find(struct byte_source *source, int64_t size, struct placed_mark *placed);
+
+struct mark_bytes {
+    unsigned char items[IMAGE_MARK_CAPACITY + sizeof(uint32_t)];
+    size_t count;
+};
+
+/* The bytes that a file has from a mark's offset: the text, and in a PNG its chunk's checksum. */
+struct mark_bytes image_mark_bytes(const struct placed_mark *placed);
+
 /* Whether the image has our mark. `data` is the whole file or at least its head; a BMP is
  * recognised only when whole. Any bytes are safe to pass. */
 bool image_is_ours(const unsigned char *data, size_t size);
@@ -44,7 +63,7 @@ bool image_mark_read(const unsigned char *data, size_t size, struct image_mark *
 /* A fingerprint is known only once its image is drawn. So the image is written with a blank one,
  * which is then filled in, along with a checksum of the rest of the file. */
 enum { IMAGE_FINGERPRINT_LENGTH = 33 };
-#define BLANK_IMAGE_FINGERPRINT "--------------------------------- ------------"
+#define BLANK_IMAGE_FINGERPRINT BLANK_SEAL
 
 /* `fingerprint` has exactly that length, or is NULL to make it blank again. A file with no room for
  * one is left as it is. */

@@ -1,5 +1,6 @@
 #include "files/file_source.h"
 
+#include "base/integers.h"
 #include "base/names.h"
 #include "files/path.h"
 #include "platform/descriptor.h"
@@ -196,4 +197,19 @@ ptrdiff_t file_read_start(const struct file_source *files, const char *path, voi
     ptrdiff_t count = source ? byte_source_read_at(source, 0, start, size) : -1;
     byte_source_close(source);
     return count;
+}
+
+int64_t file_hash_range(struct hasher *hasher, struct byte_source *source, int64_t start,
+                        int64_t end)
+{
+    unsigned char part[64 * 1024];
+    int64_t offset = start;
+    for (bool has_more = true; has_more && offset < end;) {
+        size_t wanted = (size_t)min64(sizeof part, end - offset);
+        size_t size = (size_t)max64(byte_source_read_at(source, offset, part, wanted), 0);
+        hasher_add(hasher, part, size);
+        offset += (int64_t)size;
+        has_more = size == wanted;
+    }
+    return offset - start;
 }

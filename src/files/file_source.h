@@ -2,6 +2,7 @@
  * one folder, or anything else that can answer the questions below. Any thread may use a source. */
 #pragma once
 
+#include "base/digest.h"
 #include "files/byte_source.h"
 #include "platform/file_system.h"
 
@@ -72,3 +73,7 @@ bool file_read_input(const struct file_source *files, const char *path, struct b
 /* Fills `start` from the start of a regular file. Returns how many bytes there were, or -1. */
 ptrdiff_t file_read_start(const struct file_source *files, const char *path, void *start,
                           size_t size);
+/* Hashes the bytes of an open file from `start` up to `end`, or as many as can be read, and returns
+ * their number. */
+int64_t file_hash_range(struct hasher *hasher, struct byte_source *source, int64_t start,
+                        int64_t end);

@@ -17,7 +17,7 @@ enum { WITH_FONTS = '+', WITHOUT_FONTS = '.' };
 
 /* A system may have gigabytes of fonts. Each starts with the checksums of its tables, so its size
  * and its start stand for all of it. */
-enum { INSTALLED_FONT_REACH = 4096, READ_SIZE = 64 * 1024 };
+enum { INSTALLED_FONT_REACH = 4096 };
 
 struct optional_digest {
     bool is_known;
@@ -44,20 +44,6 @@ static void add_digest(struct hasher *hasher, struct digest digest)
     hasher_add(hasher, &digest, sizeof digest);
 }
 
-/* Returns how many bytes it has added. */
-static int64_t add_content(struct hasher *hasher, struct byte_source *source, int64_t reach)
-{
-    unsigned char part[READ_SIZE];
-    int64_t offset = 0;
-    for (ptrdiff_t size = READ_SIZE; size == READ_SIZE && offset < reach; offset += size) {
-        size = byte_source_read_at(source, offset, part, (size_t)min64(READ_SIZE, reach - offset));
-        if (size > 0)
-            hasher_add(hasher, part, (size_t)size);
-    }
-    add_number(hasher, offset);
-    return offset;
-}
-
 static void add_version(struct hasher *hasher, const struct file_source *files, const char *path)
 {
     struct file_status status = {0};
@@ -81,9 +67,8 @@ static void add_file(struct hasher *hasher, enum fingerprint_basis basis,
     if (source && basis == BY_WATCHED_VERSION) {
         add_version(hasher, files, path);
     } else if (source) {
-        bool is_cut_short = add_content(hasher, source, reach) == reach;
-        if (is_cut_short)
-            add_number(hasher, file_size(files, path));
+        int64_t size = file_hash_range(hasher, source, 0, reach);
+        add_number(hasher, size == reach ? file_size(files, path) : size);
     }
     byte_source_close(source);
 }

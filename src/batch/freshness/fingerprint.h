@@ -6,12 +6,7 @@
 #include "base/digest.h"
 #include "batch/plan.h"
 #include "codec/mark.h"
-
-/* Few pictures look for a font, and only drawing tells which. So each output has two fingerprints,
- * and its text shows whether the fonts are in it. */
-struct fingerprint {
-    char text[IMAGE_FINGERPRINT_LENGTH + 1]; /* It is empty if the output can have none. */
-};
+#include "output/seal.h"
 
 enum fingerprint_basis {
     BY_CONTENT,         /* It is the same on any machine. */

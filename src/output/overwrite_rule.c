@@ -1,0 +1,221 @@
+#include "output/overwrite_rule.h"
+
+#include "base/dictionary.h"
+#include "files/locate.h"
+#include "files/output_file.h"
+#include "files/path.h"
+#include "files/references.h"
+#include "output/project_search.h"
+#include "output/seal.h"
+
+#include <errno.h>
+#include <string.h>
+
+struct overwrite_rule {
+    struct arena *arena;
+    const struct file_source *files;
+    bool is_forced;
+    /* These two give the input that names a file, by the file's key. */
+    struct dictionary *users, *property_users;
+    struct dictionary *paths_added, *property_paths_added;
+    struct project_search *projects;
+};
+
+/* The key is the same for all names of one file, even if it is yet to be made. */
+static const char *file_key(struct arena *arena, const char *path)
+{
+    const char *key = file_identity_key(arena, &disk_files, path);
+    return key ? key : output_file_place(arena, path);
+}
+
+static void add_user(struct overwrite_rule *rule, struct dictionary *users, const char *path,
+                     const char *user)
+{
+    struct arena scratch = {0};
+    const char *key = file_key(&scratch, file_locate(&scratch, rule->files, path));
+    void **known = dictionary_slot(users, key, strlen(key));
+    if (!*known)
+        *known = arena_string(rule->arena, user);
+    arena_free(&scratch);
+}
+
+struct overwrite_rule *overwrite_rule_create(struct arena *arena, const struct file_source *files,
+                                             bool is_forced)
+{
+    struct overwrite_rule rule = {.arena = arena,
+                                  .files = files,
+                                  .is_forced = is_forced,
+                                  .users = dictionary_new(arena),
+                                  .property_users = dictionary_new(arena),
+                                  .paths_added = dictionary_new(arena),
+                                  .property_paths_added = dictionary_new(arena),
+                                  .projects = project_search_new(arena, files)};
+    add_user(&rule, rule.users, "/dev/stdin", "standard input");
+    return arena_copy(arena, &rule, 1, sizeof rule);
+}
+
+void overwrite_rule_add_file(struct overwrite_rule *rule, const char *path, const char *user)
+{
+    if (dictionary_add_key(rule->paths_added, path))
+        add_user(rule, rule->users, path, user);
+}
+
+void overwrite_rule_add_property_file(struct overwrite_rule *rule, const char *path,
+                                      const char *user)
+{
+    if (dictionary_add_key(rule->property_paths_added, path))
+        add_user(rule, rule->property_users, path, user);
+}
+
+bool overwrite_is_forced(const struct overwrite_rule *rule)
+{
+    return rule->is_forced;
+}
+
+static bool check_unused(const struct dictionary *users, struct arena *scratch, const char *path,
+                         struct error *err)
+{
+    const char *key = file_key(scratch, path);
+    const char *user = dictionary_find(users, key, strlen(key));
+    return !user ||
+           FAIL(err, "%s: refusing to overwrite an input: %s uses this file; choose another output",
+                path, user);
+}
+
+static bool has_type(struct destination destination, enum file_type type)
+{
+    return destination.exists && destination.status.type == type;
+}
+
+static bool is_stream(struct destination destination)
+{
+    if (has_type(destination, FILE_LINK))
+        return output_file_is_stream(destination.path);
+    return has_type(destination, FILE_SPECIAL) || !strcmp(destination.path, "-");
+}
+
+/* A search for maps also reads scripts and XML, which may be the outputs of an earlier run. */
+static bool is_own_document(const char *path)
+{
+    return has_generic_extension(path) && file_authorship(path) == AUTHOR_TMRENDER;
+}
+
+static bool check_name(const struct overwrite_rule *rule, struct arena *scratch,
+                       struct destination destination, struct error *err)
+{
+    const char *path = destination.path;
+    if (is_stream(destination))
+        return true;
+    if (!path_name(path)[0] || has_type(destination, FILE_FOLDER))
+        return FAIL(err, "%s: this is a folder; name the file to write", path);
+    if (!check_unused(rule->users, scratch, path, err) && !is_own_document(path))
+        return false;
+    if (has_tiled_extension(path))
+        return FAIL(err, "%s: refusing to %s a map, tileset, template or world", path,
+                    destination.exists ? "overwrite" : "give an output the name of");
+    return true;
+}
+
+/* The only link that is a destination is one such as /dev/stdout, which is appended to. */
+static bool has_content_to_lose(struct destination destination)
+{
+    return has_type(destination, FILE_REGULAR) && destination.status.size > 0;
+}
+
+/* An empty or missing file counts as ours. */
+static enum author find_author(struct arena *scratch, struct destination destination)
+{
+    if (!has_content_to_lose(destination))
+        return AUTHOR_TMRENDER;
+    enum author author = file_authorship(destination.path);
+    /* Another shard may have removed a file of ours while it was being read. */
+    if (author == AUTHOR_OTHER &&
+        !has_content_to_lose(output_file_look_up(scratch, destination.path)))
+        return AUTHOR_TMRENDER;
+    return author;
+}
+
+static const char *describe(enum author author)
+{
+    return author == AUTHOR_EDITED ? "a file that has been edited since tmrender wrote it"
+                                   : "a file that tmrender did not write";
+}
+
+static bool check_content(const struct overwrite_rule *rule, struct arena *scratch,
+                          const char *path, struct destination destination,
+                          enum overwrite_scope scope, struct error *err)
+{
+    enum author author = find_author(scratch, destination);
+    if (author == AUTHOR_TMRENDER)
+        return true;
+    if (!check_unused(rule->property_users, scratch, destination.path, err))
+        return false;
+    if (rule->is_forced)
+        return true;
+    if (author != AUTHOR_OTHER_IMAGE || scope != OVERWRITE_ANY_IMAGE)
+        error_set(err, "%s: refusing to replace %s", path, describe(author));
+    else if (project_search_finds_unused(rule->projects, path, err))
+        return true;
+    error_classify(err, ERROR_FOREIGN_FILE);
+    return false;
+}
+
+bool overwrite_allows(const struct overwrite_rule *rule, const char *path,
+                      enum overwrite_scope scope, struct error *err)
+{
+    if (!strcmp(path, "-"))
+        return true;
+    struct arena scratch = {0};
+    struct destination destination = output_file_look_up(&scratch, path);
+    bool allowed = check_name(rule, &scratch, destination, err) &&
+                   check_content(rule, &scratch, path, destination, scope, err);
+    arena_free(&scratch);
+    return allowed;
+}
+
+bool overwrite_allows_name(const struct overwrite_rule *rule, const char *path, struct error *err)
+{
+    struct arena scratch = {0};
+    bool allowed = check_name(rule, &scratch, output_file_look_up(&scratch, path), err);
+    arena_free(&scratch);
+    return allowed;
+}
+
+bool overwrite_allows_new_source(const char *path, struct error *err)
+{
+    struct arena scratch = {0};
+    struct file_status status;
+    bool exists = file_get_status(&disk_files, path, KEEP_LINK, &status) ||
+                  output_file_look_up(&scratch, path).exists;
+    arena_free(&scratch);
+    return !exists || FAIL_AS(err, ERROR_SOURCE_EXISTS, "%s exists", path);
+}
+
+static bool may_remove(const struct overwrite_rule *rule, struct arena *scratch, const char *path,
+                       const struct warning_sink *warnings)
+{
+    struct error refusal;
+    struct destination destination = output_file_look_up(scratch, path);
+    if (is_stream(destination) || !check_name(rule, scratch, destination, &refusal))
+        return false;
+    enum author author = find_author(scratch, destination);
+    if (author == AUTHOR_TMRENDER)
+        return true;
+    if (!check_unused(rule->property_users, scratch, destination.path, &refusal))
+        return false;
+    if (!rule->is_forced)
+        warn(warnings, "%s: this is no longer wanted, but stays, since it is %s; %s deletes it",
+             path, describe(author), setting_name(SETTING_FORCE));
+    return rule->is_forced;
+}
+
+bool overwrite_remove_stale(const struct overwrite_rule *rule, const char *path,
+                            const struct warning_sink *warnings, struct error *err)
+{
+    struct arena scratch = {0};
+    bool may = may_remove(rule, &scratch, path, warnings);
+    arena_free(&scratch);
+    if (may && !system_remove_file(path) && errno != ENOENT && errno != ENOTDIR)
+        return FAIL(err, "%s: cannot remove it: %s", path, strerror(errno));
+    return true;
+}
