@@ -71,7 +71,7 @@ static bool render_output(void *context, const struct output_job *output,
     struct encode_options encoding = renderer->plan->request.encoding;
     encoding.progress = progress;
     if (renderer->settings->reuse.is_incremental)
-        encoding.fingerprint = BLANK_IMAGE_FINGERPRINT;
+        encoding.fingerprint = BLANK_SEAL;
     if (!write_output(renderer, output, &observed, &encoding, err))
         return false;
     return reuse_note_made(renderer->reuse, output, err);
@@ -89,20 +89,6 @@ static void note_output(void *context, const struct output_job *output, const ch
         tally_kept(tally, 1);
     else if (outcome == OUTPUT_MADE)
         tally_written(tally, file_size(&disk_files, output->path));
-}
-
-static bool read_from_mark(void *context, const struct output_job *output,
-                           struct fingerprint *fingerprint)
-{
-    (void)context;
-    return image_file_read_fingerprint(output->path, fingerprint->text);
-}
-
-static bool write_to_mark(void *context, const struct output_job *output,
-                          const struct fingerprint *fingerprint, struct error *err)
-{
-    (void)context;
-    return image_file_write_fingerprint(output->path, fingerprint ? fingerprint->text : NULL, err);
 }
 
 static bool run_batch(struct renderer *renderer, struct plan *plan)
@@ -129,8 +115,7 @@ bool render_plan(struct plan *plan, const struct render_settings *settings, bool
         if (!renderer.depfile)
             return false;
     }
-    struct fingerprint_carrier in_mark = {.read = read_from_mark, .write = write_to_mark};
-    renderer.reuse = reuse_new(plan, &settings->reuse, in_mark);
+    renderer.reuse = reuse_start(plan, &settings->reuse, (struct folder_outputs){0});
     *all_written = run_batch(&renderer, plan);
     bool done = reuse_end(renderer.reuse, err);
     if (done && renderer.depfile && (*all_written || renderer.has_any_image))

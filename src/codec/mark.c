@@ -188,15 +188,3 @@ bool overwrite_allows_image(const struct overwrite_rule *rule, const char *path,
 {
     return overwrite_allows(rule, path, OVERWRITE_ANY_IMAGE, err);
 }
-
-bool image_file_write_fingerprint(const char *path, const char *text, struct error *err)
-{
-    struct fingerprint fingerprint = {0};
-    snprintf(fingerprint.text, sizeof fingerprint.text, "%s", text ? text : "");
-    return seal_write_fingerprint(path, text ? &fingerprint : NULL, err);
-}
-
-bool image_file_read_fingerprint(const char *path, char *text)
-{
-    return seal_read_fingerprint(path, (struct fingerprint *)text);
-}

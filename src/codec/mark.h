@@ -60,17 +60,7 @@ bool image_is_ours(const unsigned char *data, size_t size);
 /* The same, and gives the mark. */
 bool image_mark_read(const unsigned char *data, size_t size, struct image_mark *mark);
 
-/* A fingerprint is known only once its image is drawn. So the image is written with a blank one,
- * which is then filled in, along with a checksum of the rest of the file. */
 enum { IMAGE_FINGERPRINT_LENGTH = 33 };
-#define BLANK_IMAGE_FINGERPRINT BLANK_SEAL
-
-/* `fingerprint` has exactly that length, or is NULL to make it blank again. A file with no room for
- * one is left as it is. */
-bool image_file_write_fingerprint(const char *path, const char *fingerprint, struct error *err);
-/* Gives that many characters and a NUL. Returns false if the file has no fingerprint, or has
- * changed in any way since it was given one. */
-bool image_file_read_fingerprint(const char *path, char *fingerprint);
 
 /* Fails unless the rule on replacing files lets an image be written to `path`. */
 bool overwrite_allows_image(const struct overwrite_rule *rule, const char *path, struct error *err);

@@ -8,7 +8,7 @@
 #include "files/references.h"
 #include "load/file_kind.h"
 #include "load/loader.h"
-#include "load/tree/parse.h"
+#include "load/tree/syntax.h"
 #include "platform/threads.h"
 
 #include <ctype.h>

@@ -237,15 +237,20 @@ void fingerprints_read_fonts(struct fingerprints *fingerprints)
 struct fingerprint fingerprint_of(struct fingerprints *fingerprints,
                                   const struct output_job *output, bool with_fonts)
 {
-    struct fingerprint fingerprint = {0};
     if (fingerprints->inputs[output->number]->file.is_stream)
-        return fingerprint;
+        return (struct fingerprint){0};
     struct digest digest = hash_output(fingerprints, output);
     if (with_fonts) {
         const char *folder = fingerprints->plan->request.session.scene.font_folder;
         struct digest parts[] = {digest, fonts_digest(fingerprints, folder)};
         digest = digest_of(parts, sizeof parts);
     }
+    return fingerprint_from_digest(digest, with_fonts);
+}
+
+struct fingerprint fingerprint_from_digest(struct digest digest, bool with_fonts)
+{
+    struct fingerprint fingerprint;
     struct digest_text text = digest_to_text(digest);
     snprintf(fingerprint.text, sizeof fingerprint.text, "%s%c", text.digits,
              with_fonts ? WITH_FONTS : WITHOUT_FONTS);

@@ -29,8 +29,11 @@ void fingerprints_free(struct fingerprints *fingerprints); /* accepts NULL */
 /* Reads the fonts now, which is otherwise put off until a fingerprint needs them. */
 void fingerprints_read_fonts(struct fingerprints *fingerprints);
 
+/* Few pictures look for a font, and only drawing tells which. So each output has two fingerprints,
+ * and the text shows whether the fonts are in it. The text is empty for a map from a pipe. */
 struct fingerprint fingerprint_of(struct fingerprints *fingerprints,
                                   const struct output_job *output, bool with_fonts);
+struct fingerprint fingerprint_from_digest(struct digest digest, bool with_fonts);
 bool fingerprint_has_fonts(const struct fingerprint *fingerprint);
 /* Whether an output that was given `old` would be given it again. */
 bool fingerprint_is_current(struct fingerprints *fingerprints, const struct output_job *output,

@@ -29,6 +29,7 @@ struct reuse {
     const struct plan *plan;
     const struct reuse_options *options;
     struct fingerprint_carrier carrier;
+    struct folder_outputs folders;
     struct fingerprints *versions; /* It is NULL if nothing is reused. */
     struct fingerprints *contents; /* It is NULL unless outputs carry fingerprints. */
     struct output_state *states;
@@ -102,8 +103,51 @@ struct reuse *reuse_new(const struct plan *plan, const struct reuse_options *opt
     return reuse;
 }
 
+struct reuse *reuse_start(const struct plan *plan, const struct reuse_options *options,
+                          struct folder_outputs folders)
+{
+    struct reuse *reuse = reuse_new(plan, options, (struct fingerprint_carrier){0});
+    reuse->folders = folders;
+    return reuse;
+}
+
+static const char *sealed_path(struct arena *arena, const struct reuse *reuse,
+                               const struct output_job *output)
+{
+    const struct folder_outputs *folders = &reuse->folders;
+    return folders->page_path ? folders->page_path(folders->context, arena, output) : output->path;
+}
+
+/* Returns the fingerprint that belongs in the output's seal. */
+static struct fingerprint fingerprint_to_seal(struct reuse *reuse, const struct output_job *output,
+                                              bool with_fonts)
+{
+    const struct folder_outputs *folders = &reuse->folders;
+    struct fingerprint own = fingerprint_of(reuse->contents, output, with_fonts);
+    if (!folders->page_path || !own.text[0])
+        return own;
+    struct digest parts[] = {digest_of(own.text, FINGERPRINT_LENGTH),
+                             folders->sum_links(folders->context, output),
+                             folders->sum_parts(folders->context, output)};
+    return fingerprint_from_digest(digest_of(parts, sizeof parts), with_fonts);
+}
+
+/* A NULL fingerprint takes away the one that is there. */
+static bool write_fingerprint(const struct reuse *reuse, const struct output_job *output,
+                              const struct fingerprint *fingerprint, struct error *err)
+{
+    if (reuse->carrier.write)
+        return reuse->carrier.write(reuse->carrier.context, output, fingerprint, err);
+    struct arena scratch = {0};
+    bool written = seal_write_fingerprint(sealed_path(&scratch, reuse, output), fingerprint, err);
+    arena_free(&scratch);
+    return written;
+}
+
 static struct digest sum_other_facts(const struct reuse *reuse, const struct output_job *output)
 {
+    if (reuse->folders.sum_links)
+        return reuse->folders.sum_links(reuse->folders.context, output);
     if (!reuse->carrier.sum_other_facts)
         return (struct digest){0};
     return reuse->carrier.sum_other_facts(reuse->carrier.context, output);
@@ -140,7 +184,7 @@ static bool withdraw_overtaken(struct reuse *reuse, struct error *err)
             continue;
         struct fingerprint first = fingerprint_of(reuse->versions, output, state->needs_fonts);
         if (!fingerprint_is_current(latest, output, &first))
-            done = reuse->carrier.write(reuse->carrier.context, output, NULL, err);
+            done = write_fingerprint(reuse, output, NULL, err);
     }
     fingerprints_free(latest);
     return done;
@@ -179,11 +223,18 @@ static bool is_kept_by_content(struct reuse *reuse, const struct output_job *out
     struct fingerprint carried;
     if (!reuse->contents || output->failure)
         return false;
-    if (!reuse->carrier.read(reuse->carrier.context, output, &carried))
+    struct arena scratch = {0};
+    bool is_sealed = reuse->carrier.read
+                         ? reuse->carrier.read(reuse->carrier.context, output, &carried)
+                         : seal_read_fingerprint(sealed_path(&scratch, reuse, output), &carried);
+    arena_free(&scratch);
+    if (!is_sealed)
         return false;
     if (fingerprint_has_fonts(&carried))
         fingerprints_read_fonts(reuse->versions);
-    if (!fingerprint_is_current(reuse->contents, output, &carried))
+    struct fingerprint current =
+        fingerprint_to_seal(reuse, output, fingerprint_has_fonts(&carried));
+    if (strcmp(current.text, carried.text) != 0)
         return false;
     reuse->states[output->number].needs_fonts = fingerprint_has_fonts(&carried);
     return true;
@@ -232,10 +283,10 @@ bool reuse_note_made(struct reuse *reuse, const struct output_job *output, struc
     if (!reuse->contents)
         return true;
     struct output_state *state = &reuse->states[output->number];
-    struct fingerprint fingerprint = fingerprint_of(reuse->contents, output, state->needs_fonts);
+    struct fingerprint fingerprint = fingerprint_to_seal(reuse, output, state->needs_fonts);
     state->was_given_fingerprint = fingerprint.text[0];
-    return reuse->carrier.write(reuse->carrier.context, output,
-                                state->was_given_fingerprint ? &fingerprint : NULL, err);
+    return write_fingerprint(reuse, output, state->was_given_fingerprint ? &fingerprint : NULL,
+                             err);
 }
 
 void reuse_note_failed(struct reuse *reuse, const struct output_job *output)

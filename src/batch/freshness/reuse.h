@@ -37,11 +37,24 @@ struct fingerprint_carrier {
     struct digest (*sum_other_facts)(void *context, const struct output_job *output);
 };
 
+/* Describes outputs that are folders, each with a page whose seal holds the fingerprint. It is all
+ * zero if the outputs are images. Any thread may call the functions. */
+struct folder_outputs {
+    void *context;
+    const char *(*page_path)(void *context, struct arena *arena, const struct output_job *output);
+    /* Sums up what the output shows of other inputs, such as where its doors lead. */
+    struct digest (*sum_links)(void *context, const struct output_job *output);
+    /* Sums up the folder's other files, as they are on the disk. */
+    struct digest (*sum_parts)(void *context, const struct output_job *output);
+};
+
 struct reuse;
 
 /* Borrows the plan and the options. Call it before any input is loaded for drawing. */
 struct reuse *reuse_new(const struct plan *plan, const struct reuse_options *options,
                         struct fingerprint_carrier carrier);
+struct reuse *reuse_start(const struct plan *plan, const struct reuse_options *options,
+                          struct folder_outputs folders);
 /* Frees it, and leaves what has been learnt in the history. An output whose files changed during
  * the run may not show what its fingerprint says, and so loses that. */
 bool reuse_end(struct reuse *reuse, struct error *err);
