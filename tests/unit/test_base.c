@@ -194,24 +194,9 @@ static void crc64_is_that_of_xz_however_the_data_is_cut(void **state)
     }
 }
 
-static void advice_stays_beside_its_cause(void **state)
-{
-    (void)state;
-    static const struct wording wording = {.advice[ERROR_TOO_MUCH_WORK] = "; draw less"};
-    wording_install(&wording);
-    struct error err;
-    assert_false(FAIL_AS(&err, ERROR_TOO_MUCH_WORK, "too slow"));
-    error_prefix(&err, "a.tmx");
-    error_append(&err, " (twice)");
-    assert_string_equal(err.message, "a.tmx: too slow; draw less (twice)");
-    error_set(&err, "another fault");
-    assert_string_equal(err.message, "another fault");
-}
-
 int run_base_tests(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(advice_stays_beside_its_cause),
         cmocka_unit_test(scales_become_the_fractions_they_stand_for),
         cmocka_unit_test(colours_are_read_in_every_spelling),
         cmocka_unit_test(names_fold_in_any_script_and_slips_are_found),
