@@ -15,7 +15,7 @@ static uint32_t take_character(const char **text)
     return character.code;
 }
 
-/* The same for a pattern, where a backslash quotes the next character. */
+/* Does so in a pattern, where a backslash quotes the next character. */
 static uint32_t take_quoted(const char **pattern)
 {
     if ((*pattern)[0] == '\\' && (*pattern)[1])
@@ -52,7 +52,8 @@ static bool take_member(const char **pattern, uint32_t code)
     return code >= low && code <= high;
 }
 
-/* The same for a whole set. One that never closes is an ordinary bracket. */
+/* Steps over a whole set, and tells whether it has `code`. A bracket that never closes is an
+ * ordinary character. */
 static bool take_set(const char **pattern, uint32_t code)
 {
     ++*pattern;
@@ -106,4 +107,29 @@ bool glob_matches(const char *pattern, const char *text, enum glob_mode mode)
         }
     }
     return !pattern[strspn(pattern, "*")];
+}
+
+static bool matches_name_or_path(const char *pattern, const char *path)
+{
+    enum glob_mode mode = strstr(pattern, "**") ? GLOB_ANY_TEXT : GLOB_PATH;
+    if (text_starts_with(pattern, "./"))
+        return glob_matches(pattern + strlen("./"), path, mode);
+    if (text_starts_with(pattern, "**/") && glob_matches(pattern + strlen("**/"), path, mode))
+        return true;
+    const char *last_slash = strrchr(path, '/');
+    if (last_slash && glob_matches(pattern, last_slash + 1, mode))
+        return true;
+    return glob_matches(pattern, path, mode);
+}
+
+bool glob_matches_path(const char *pattern, const char *path, bool is_folder)
+{
+    size_t length = strlen(pattern);
+    if (!length || pattern[length - 1] != '/')
+        return matches_name_or_path(pattern, path);
+    struct arena scratch = {0};
+    const char *without_slash = arena_substring(&scratch, pattern, length - 1);
+    bool matches = is_folder && matches_name_or_path(without_slash, path);
+    arena_free(&scratch);
+    return matches;
 }

@@ -4,10 +4,12 @@
 #include "base/integers.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <utf8proc.h>
 
+/* Only this many bytes of two names count towards their distance. */
 enum { MAX_COMPARED = 64 };
 
 char *name_fold_case(struct arena *arena, const char *text)
@@ -25,6 +27,17 @@ char *name_fold_case(struct arena *arena, const char *text)
         text += character.size;
     }
     return (char *)folded;
+}
+
+char *name_compose(struct arena *arena, const char *text)
+{
+    const char *rest = text;
+    while (*rest && (unsigned char)*rest < 0x80)
+        rest++;
+    char *composed = *rest ? (char *)utf8proc_NFC((const utf8proc_uint8_t *)text) : NULL;
+    char *copy = arena_string(arena, composed ? composed : text);
+    free(composed);
+    return copy;
 }
 
 char *take_field(char **rest, const char *separators)
@@ -60,7 +73,7 @@ char *name_alternatives(struct arena *arena, const char *const *names)
     return list;
 }
 
-/* Levenshtein's, ignoring ASCII case. */
+/* Counts the bytes to add, drop or replace to make one text the other, ignoring ASCII case. */
 static int64_t edit_distance(const char *a, const char *b)
 {
     size_t a_length = strnlen(a, MAX_COMPARED), b_length = strnlen(b, MAX_COMPARED);

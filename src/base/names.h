@@ -7,6 +7,9 @@
 
 /* Returns UTF-8 `text` in lower case, whatever the user's locale. Other bytes are kept. */
 char *name_fold_case(struct arena *arena, const char *text);
+/* Returns `text` with its accents composed (Unicode's form NFC), as git stores the names that macOS
+ * gives decomposed. Text that is not UTF-8 is kept. */
+char *name_compose(struct arena *arena, const char *text);
 
 /* Returns the place of `name` in a NULL-terminated list, or -1. */
 int name_find(const char *const *names, const char *name);
@@ -17,5 +20,6 @@ char *name_alternatives(struct arena *arena, const char *const *names);
 /* Returns the candidate that `typed` most likely misspells, or NULL if none is close. */
 const char *name_nearest(const char *typed, const char *const *candidates, size_t count);
 
-/* Cuts the first field from `*rest`, which becomes NULL after the last. */
+/* Returns the text before the first of the `separators`, and overwrites that with a NUL. `*rest`
+ * then points past it, or is NULL if there was none. */
 char *take_field(char **rest, const char *separators);
