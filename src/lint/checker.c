@@ -1,68 +1,65 @@
 #include "lint/checker.h"
 
-#include "base/text.h"
 #include "files/locate.h"
 #include "files/path.h"
-#include "files/url.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
-void add_problem(struct checker *checker, enum rule rule, const char *file, int line,
-                 const char *format, ...)
+struct element layer_element(const struct element *map, const struct layer *layer)
 {
-    if (checker->disabled & 1U << rule)
-        return;
+    struct element element = *map;
+    element.kind = A_LAYER;
+    element.line = layer->line;
+    element.details = layer->details;
+    element.layer = layer;
+    return element;
+}
+
+struct element object_element(const struct element *layer, const struct object *object)
+{
+    struct element element = *layer;
+    element.kind = AN_OBJECT;
+    element.line = object->line;
+    element.details = object->details;
+    element.object = object;
+    return element;
+}
+
+void add_problem(struct checker *checker, const struct element *element, const char *format, ...)
+{
+    /* An error's buffer bounds the length of what a message quotes. */
     struct error text;
     va_list arguments;
     va_start(arguments, format);
     error_vset(&text, format, arguments);
     va_end(arguments);
     struct arena *arena = &checker->arena;
-    struct problem problem = {arena_string(arena, file), line > 0 ? line : 1, rule,
-                              arena_string(arena, text.message)};
-    ARENA_APPEND(arena, checker->found.problems, problem);
+    struct problem problem = {
+        .rule = checker->rule,
+        .place = {arena_string(arena, element->file), element->line > 0 ? element->line : 1},
+        .message = arena_string(arena, text.message)};
+    ARENA_APPEND(arena, checker->problems, problem);
 }
 
-void add_failure(struct checker *checker, enum rule rule, const char *file, const char *failure)
+/* The memo keeps the value for the whole run, so it need not be held. */
+static void *recall(struct checker *checker, const char *key, struct cached (*make)(void *context),
+                    void *context)
 {
-    const char *place = arena_format(&checker->scratch, "%s:", file);
-    const char *found = strstr(failure, place);
-    long line = 0;
-    if (found) {
-        char *rest;
-        failure = found + strlen(place);
-        if (isdigit((unsigned char)*failure)) {
-            line = strtol(failure, &rest, 10);
-            failure = rest;
-        }
-        failure += strspn(failure, ": ");
-    }
-    add_problem(checker, rule, file, (int)line, "%s", failure);
+    struct cache_entry *entry = shared_cache_hold(checker->memo, key, make, context);
+    void *value = cache_entry_value(entry);
+    cache_entry_drop(entry);
+    return value;
 }
 
-void add_unreadable(struct checker *checker, const char *file, const char *failure)
-{
-    add_failure(checker, RULE_UNREADABLE, file, failure);
-}
-
-void check_value(struct checker *checker, const struct details *owner, const char *unreadable)
-{
-    if (!unreadable)
-        return;
-    /* A value that comes from a template is the template's fault. */
-    if (text_starts_with(unreadable, arena_format(&checker->scratch, "%s:", owner->file)))
-        add_unreadable(checker, owner->file, unreadable);
-}
-
-static struct cached note_first(void *is_first)
+static struct cached note_first_claim(void *is_first)
 {
     *(bool *)is_first = true;
     return (struct cached){allocate(1, 1), 1, free};
 }
 
-bool take_file(struct checker *checker, const char *path)
+bool claim_file(struct checker *checker, const char *path)
 {
     const struct file_source *files = checker->options->files;
     struct arena *scratch = &checker->scratch;
@@ -70,24 +67,10 @@ bool take_file(struct checker *checker, const char *path)
     const char *folder = file_identity_key(scratch, files, path_folder(scratch, path));
     const char *key = arena_format(scratch, "file %s/%s", folder ? folder : path, path_name(path));
     bool is_first = false;
-    cache_entry_drop(shared_cache_hold(checker->memo, key, note_first, &is_first));
+    recall(checker, key, note_first_claim, &is_first);
     if (is_first)
-        ARENA_APPEND(&checker->arena, checker->found.files, arena_string(&checker->arena, path));
+        ARENA_APPEND(&checker->arena, checker->files, arena_string(&checker->arena, path));
     return is_first;
-}
-
-/* A path as a file wrote it. */
-struct reference {
-    const char *thing, *written, *path;
-    const char *file;
-    int line;
-};
-
-/* A drive or a backslash at the start makes a path absolute on Windows. */
-static bool is_absolute_anywhere(const char *path)
-{
-    bool has_drive = isalpha((unsigned char)path[0]) && path[1] == ':';
-    return path[0] == '/' || path[0] == '\\' || has_drive;
 }
 
 /* Whether each name that was written is in its folder in that very case. A file system that ignores
@@ -116,93 +99,41 @@ static bool ignores_case(struct arena *arena, const struct file_source *files, c
     return strcmp(other, path) != 0 && file_exists(files, other);
 }
 
-/* Why a path that leads to `found` would not do so everywhere, or NULL. */
-static const char *find_path_flaw(struct checker *checker, struct reference reference,
-                                  const char *found)
+static struct path_facts find_path_facts(struct checker *checker, const char *path,
+                                         const char *written, bool is_image)
 {
     const struct file_source *files = checker->options->files;
     struct arena *scratch = &checker->scratch;
-    if (is_absolute_anywhere(reference.written))
-        return "is an absolute path";
-    if (strchr(reference.written, '\\'))
-        return "has backslashes, which only Windows takes for slashes";
-    bool is_exact = !strcmp(found, reference.path);
-    if (is_exact && ignores_case(scratch, files, found))
-        is_exact = has_exact_case(scratch, files, found, reference.written);
-    if (is_exact)
-        return NULL;
-    return arena_format(scratch, "is not spelled as the file is: %s",
-                        file_tidy_path(scratch, files, found));
-}
-
-static const char *follow(struct checker *checker, struct reference reference, enum rule if_missing)
-{
-    const struct file_source *files = checker->options->files;
-    const char *found = file_locate(&checker->scratch, files, reference.path);
+    const char *found =
+        is_image ? file_locate(scratch, files, path) : file_locate_whole_name(scratch, files, path);
     struct error refusal;
-    if (!file_is_allowed(files, found, &refusal)) {
-        enum rule rule = rule_is_error(if_missing) ? RULE_UNREADABLE : if_missing;
-        add_problem(checker, rule, reference.file, reference.line, "%s %s", reference.thing,
-                    refusal.message);
-        return NULL;
-    }
-    bool exists = file_exists(files, found);
-    if (!exists)
-        add_problem(checker, if_missing, reference.file, reference.line, "%s '%s' is not there",
-                    reference.thing, reference.written);
-    const char *flaw = NULL;
-    if (exists || is_absolute_anywhere(reference.written))
-        flaw = find_path_flaw(checker, reference, found);
-    if (flaw)
-        add_problem(checker, RULE_UNPORTABLE_PATH, reference.file, reference.line, "%s '%s' %s",
-                    reference.thing, reference.written, flaw);
-    return exists ? file_tidy_path(&checker->scratch, files, found) : NULL;
+    if (!file_is_allowed(files, found, &refusal))
+        return (struct path_facts){.refusal = arena_string(&checker->arena, refusal.message)};
+    if (!file_exists(files, found))
+        return (struct path_facts){0};
+    const char *extension = implied_extensions[implied_extension_index(path, found)];
+    bool is_exact = !strcmp(found, arena_format(scratch, "%s%s", path, extension));
+    if (is_exact && ignores_case(scratch, files, found))
+        is_exact = has_exact_case(scratch, files, found, written);
+    return (struct path_facts){.file = file_tidy_path(&checker->arena, files, found),
+                               .is_misspelt = !is_exact};
 }
 
-const char *check_reference(struct checker *checker, const struct details *owner, const char *name,
-                            const char *thing)
+const struct path_facts *examine_path(struct checker *checker, const char *path,
+                                      const char *written, bool is_image)
 {
-    const struct named_value *attribute = details_find(owner, name);
-    if (!attribute)
-        return NULL;
-    if (!attribute->path) {
-        add_problem(checker, RULE_UNREADABLE, owner->file, attribute->line,
-                    "%s '%.60s': " URL_REFUSAL, thing, attribute->value);
-        return NULL;
+    struct bytes key = {0};
+    bytes_append(&key, &is_image, sizeof is_image);
+    bytes_append(&key, path, strlen(path) + 1);
+    bytes_append(&key, written, strlen(written));
+    void **known = dictionary_slot(checker->path_facts, key.items, key.count);
+    free(key.items);
+    if (!*known) {
+        struct path_facts facts = find_path_facts(checker, path, written, is_image);
+        *known = arena_copy(&checker->arena, &facts, 1, sizeof facts);
     }
-    struct reference reference = {thing, attribute->value, attribute->path, owner->file,
-                                  attribute->line};
-    return follow(checker, reference, RULE_MISSING_FILE);
+    return *known;
 }
-
-/* `outer` names the property that holds these, since an item has no name. */
-static void check_files_in(struct checker *checker, const char *file, const char *outer,
-                           property_list properties)
-{
-    for (size_t i = 0; i < properties.count; i++) {
-        const struct property *property = &properties.items[i];
-        const char *name = property->name[0] ? property->name : outer;
-        check_files_in(checker, file, name, property->members);
-        if (!property->path)
-            continue;
-        const char *thing = arena_format(&checker->scratch, "property '%.200s': file", name);
-        follow(checker,
-               (struct reference){thing, property->value, property->path, file, property->line},
-               RULE_MISSING_PROPERTY_FILE);
-    }
-}
-
-void check_property_files(struct checker *checker, const struct details *owner)
-{
-    check_files_in(checker, owner->file, "", owner->properties);
-    for (size_t i = 0; i < owner->parts.count; i++)
-        check_property_files(checker, &owner->parts.items[i]);
-}
-
-struct image_facts {
-    struct position size;
-    char failure[]; /* It is empty if the image is whole. */
-};
 
 struct image_request {
     const struct session_options *options;
@@ -226,33 +157,17 @@ static struct cached decode_image(void *context)
     return (struct cached){facts, sizeof *facts, free};
 }
 
-static const struct image_facts *examine_image(struct checker *checker,
-                                               const struct image_reference *image)
+const struct image_facts *examine_image(struct checker *checker,
+                                        const struct image_reference *image)
 {
-    const char *key = arena_format(&checker->scratch, "image %zu %s", image->size, image->path);
+    struct arena *scratch = &checker->scratch;
+    /* Images that are embedded on one line have one path. */
+    const char *name =
+        image->data ? arena_format(scratch, "%s %zu", image->path, image->size) : image->path;
+    /* Each distinct tile of each layer asks, so the thread keeps the answers out of the lock. */
+    void **known = dictionary_slot(checker->image_facts, name, strlen(name));
     struct image_request request = {checker->options, image};
-    struct cache_entry *entry = shared_cache_hold(checker->memo, key, decode_image, &request);
-    arena_defer(&checker->scratch, cache_entry_drop, entry);
-    return cache_entry_value(entry);
-}
-
-struct position measure_image(struct checker *checker, const struct image_reference *image)
-{
-    return examine_image(checker, image)->size;
-}
-
-void check_image(struct checker *checker, const struct details *owner,
-                 const struct image_reference *image)
-{
-    if (!image || !owner)
-        return;
-    const char *file =
-        image->data ? NULL : check_reference(checker, owner, "image.source", "image");
-    if (!file && !image->data)
-        return;
-    const char *failure = examine_image(checker, image)->failure;
-    if (*failure && file)
-        add_unreadable(checker, file, failure);
-    else if (*failure)
-        add_problem(checker, RULE_UNREADABLE, owner->file, owner->line, "%s", failure);
+    if (!*known)
+        *known = recall(checker, arena_format(scratch, "image %s", name), decode_image, &request);
+    return *known;
 }

@@ -1,47 +1,92 @@
-/* checker.h: what the parts of lint share. */
+/* checker.h: what a rule is given: one element of a file at a time, and a checker that takes its
+ * problems and answers its questions about other files. */
 #pragma once
 
-#include "lint/lint.h"
+#include "base/dictionary.h"
+#include "lint/problem.h"
 #include "map/details.h"
+#include "render/session.h"
 
-/* The work on one input. It belongs to one thread. */
-struct checker {
-    const struct session_options *options;
-    unsigned disabled;
-    struct shared_cache *memo; /* All threads share it, and it forgets nothing. */
-    struct loader *loader;
-    struct arena scratch; /* It lasts as long as the loader. */
-    struct arena arena;   /* It holds `found`. */
-    struct lint_result found;
+enum element_kind {
+    A_WORLD = 1 << 0,
+    A_MAP = 1 << 1,
+    A_LAYER = 1 << 2,
+    AN_OBJECT = 1 << 3, /* It is in a map, or it is a template's. */
+    A_TILESET = 1 << 4,
+    A_TILE = 1 << 5,
+    A_PART = 1 << 6,           /* It is a Wang set, a collision shape or the like. */
+    A_REFERENCE = 1 << 7,      /* It is the path of a tileset, image, template or world's map. */
+    A_FILE_PROPERTY = 1 << 8,  /* It is the path in a property. */
+    A_FAILURE = 1 << 9,        /* It is a file of Tiled's, or an image, that cannot be read. */
+    A_DOUBTFUL_FILE = 1 << 10, /* It is a file that is too broken to tell whether it is Tiled's. */
+    ANY_ELEMENT = (1 << 11) - 1,
 };
 
-void add_problem(struct checker *checker, enum rule rule, const char *file, int line,
-                 const char *format, ...) PRINTF_LIKE(5);
-/* `failure` is the loader's message about that file. */
-void add_failure(struct checker *checker, enum rule rule, const char *file, const char *failure);
-void add_unreadable(struct checker *checker, const char *file, const char *failure);
-/* `unreadable` is the model's message about a value of `owner`, or NULL if that is sound. */
-void check_value(struct checker *checker, const struct details *owner, const char *unreadable);
-/* Returns true for only the first checker that asks about a file, which must then check it. */
-bool take_file(struct checker *checker, const char *path);
+/* A path that a file holds, and what is there. */
+struct reference {
+    const char *thing; /* It names what the path should lead to, as in "image". */
+    const char *written;
+    const struct path_facts *target; /* It is NULL if the path is a URL. */
+};
 
-/* Checks the path in an attribute of `owner`, which names a `thing`. Returns the file that it leads
- * to, or NULL if there is none to read. */
-const char *check_reference(struct checker *checker, const struct details *owner, const char *name,
-                            const char *thing);
-/* Checks the files that its own properties name, and those of its parts. */
-void check_property_files(struct checker *checker, const struct details *owner);
-/* Returns the image's size, or 0 by 0 if it cannot be read. Each file is decoded once. */
-struct position measure_image(struct checker *checker, const struct image_reference *image);
-/* `owner` has the attribute "image.source", unless the image is embedded. It may be NULL. */
-void check_image(struct checker *checker, const struct details *owner,
-                 const struct image_reference *image);
+/* The members that do not apply to its kind are NULL. An element also has those of the elements
+ * that hold it within its file, so an object has its layer and its map. */
+struct element {
+    enum element_kind kind;
+    const char *file;
+    int line; /* It is 0 for a whole file. */
+    const struct details *details;
+    const struct map *map;
+    const struct layer *layer;
+    const struct object *object;
+    const struct tileset *tileset;
+    const struct reference *reference;
+    const char *failure; /* It is the loader's or the decoder's message. */
+};
 
-void check_tileset(struct checker *checker, const struct tileset *tileset);
-void check_tileset_entries(struct checker *checker, const struct tileset_list *tilesets);
-/* Why the gid names no tile, or NULL if it does or its tileset cannot tell. */
-const char *find_gid_fault(struct checker *checker, const struct tileset_list *tilesets,
-                           uint32_t gid);
+struct element layer_element(const struct element *map, const struct layer *layer);
+struct element object_element(const struct element *layer, const struct object *object);
 
-void check_map(struct checker *checker, const struct map *map);
-void check_template_file(struct checker *checker, const char *path);
+/* One thread's share of a run. */
+struct checker {
+    const struct session_options *options;
+    unsigned enabled;          /* It is a set of rules. */
+    struct shared_cache *memo; /* All threads share it, and it forgets nothing. */
+    const struct rule *rule;   /* It is the one that is being applied. */
+
+    struct arena arena; /* It lasts for the whole run, and holds the next four. */
+    problem_list problems;
+    string_list files; /* These are the files that this thread has claimed. */
+    struct dictionary *path_facts, *image_facts;
+
+    /* These two last while one input is checked. */
+    struct loader *loader;
+    struct arena scratch;
+};
+
+/* Adds a problem of the current rule. */
+void add_problem(struct checker *checker, const struct element *element, const char *format, ...)
+    PRINTF_LIKE(3);
+
+/* Returns true for only the first checker that claims a file, which must then check it. */
+bool claim_file(struct checker *checker, const char *path);
+
+struct path_facts {
+    const char *file;    /* It is the path in its tidiest form, or NULL if nothing can be read. */
+    const char *refusal; /* It says why the file source forbids the path, or is NULL. */
+    bool is_misspelt;    /* The file was found only in another letter case or the like. */
+};
+
+/* `written` is the text that led to `path`. An image's may lack its extension. Each thread asks the
+ * file source only once. */
+const struct path_facts *examine_path(struct checker *checker, const char *path,
+                                      const char *written, bool is_image);
+
+struct image_facts {
+    struct position size; /* It is 0 by 0 if the image cannot be read. */
+    char failure[];       /* It is empty if the image is whole. */
+};
+
+/* Each image is decoded once in a run. */
+const struct image_facts *examine_image(struct checker *checker,
+                                        const struct image_reference *image);

@@ -2,10 +2,11 @@
 #include "cli/command.h"
 #include "cli/messages.h"
 #include "cli/options/option_groups.h"
-#include "codec/mark.h"
 #include "files/json_writer.h"
-#include "files/output_file.h"
 #include "lint/lint.h"
+#include "lint/rules.h"
+#include "output/overwrite_rule.h"
+#include "output/seal.h"
 #include "review/report/junit.h"
 
 #include <errno.h>
@@ -13,18 +14,18 @@
 
 static const char *severity_of(const struct problem *problem)
 {
-    return rule_is_error(problem->rule) ? "error" : "warning";
+    return problem->rule->severity == SEVERITY_ERROR ? "error" : "warning";
 }
 
 static bool fails(const struct options *options, const struct problem *problem)
 {
-    return options->lint.is_strict || rule_is_error(problem->rule);
+    return options->lint.is_strict || problem->rule->severity == SEVERITY_ERROR;
 }
 
 static const char *line_of(struct arena *arena, const struct problem *problem)
 {
-    return arena_format(arena, "%s:%d: %s: %s [%s]", problem->file, problem->line,
-                        severity_of(problem), problem->message, rule_names[problem->rule]);
+    return arena_format(arena, "%s:%d: %s: %s [%s]", problem->place.file, problem->place.line,
+                        severity_of(problem), problem->message, problem->rule->name);
 }
 
 static void print_text(struct arena *arena, problem_list problems, struct byte_sink *out)
@@ -43,10 +44,10 @@ static void print_json(problem_list problems)
     for (size_t i = 0; i < problems.count; i++) {
         const struct problem *problem = &problems.items[i];
         json_begin_object(json, NULL);
-        json_string(json, "file", problem->file);
-        json_integer(json, "line", problem->line);
+        json_string(json, "file", problem->place.file);
+        json_integer(json, "line", problem->place.line);
         json_string(json, "severity", severity_of(problem));
-        json_string(json, "rule", rule_names[problem->rule]);
+        json_string(json, "rule", problem->rule->name);
         json_string(json, "message", problem->message);
         json_end_object(json);
     }
@@ -66,7 +67,7 @@ static bool write_junit(struct arena *arena, const struct options *options,
         struct verdict *verdict = &verdicts.items[i];
         struct bytes text = {0};
         verdict->input = result->files.items[i];
-        for (; next < problems->count && !strcmp(problems->items[next].file, verdict->input);
+        for (; next < problems->count && !strcmp(problems->items[next].place.file, verdict->input);
              next++) {
             if (fails(options, &problems->items[next]))
                 verdict->kind = VERDICT_DIFFERENT;
@@ -76,11 +77,9 @@ static bool write_junit(struct arena *arena, const struct options *options,
         verdict->message = bytes_into_string(arena, &text);
         verdicts.count_of[verdict->kind]++;
     }
-    struct output_file *file = output_file_open(options->check.junit, err);
-    if (!file)
-        return false;
-    junit_print(&verdicts, LINT_JUNIT_SIGNATURE, output_file_sink(file));
-    return output_file_finish(file, true, err);
+    struct byte_sink xml = {0};
+    junit_print(&verdicts, LINT_JUNIT_SIGNATURE, &xml);
+    return sealed_text_save(options->check.junit, &xml, SEAL_IN_MARKUP, err);
 }
 
 static bool writes_junit_to_standard_output(const struct options *options)
@@ -105,8 +104,8 @@ static bool check_usage(struct arena *arena, const struct options *options, stru
     }
     if (!options->check.junit)
         return true;
-    struct overwrite_rule *rule = overwrite_rule_new(arena, options->files, file_looks_like_image);
-    return overwrite_allows_side_file(rule, options->check.junit, LINT_JUNIT_SIGNATURE, err);
+    struct overwrite_rule *rule = overwrite_rule_create(arena, options->files, options->force);
+    return overwrite_allows(rule, options->check.junit, OVERWRITE_OURS, err);
 }
 
 static enum outcome lint(struct arena *arena, const struct options *options, struct error *err)
@@ -148,9 +147,9 @@ static enum outcome run(const struct options *options, struct error *err)
 
 static OPTION_SETTER(disable_rule)
 {
-    int rule = parse_choice(value, rule_names, err);
+    int rule = parse_choice(value, rule_names(&options->arena), err);
     if (rule >= 0)
-        options->lint.disabled |= 1U << rule;
+        options->lint.disabled |= rule_bit(&rules[rule]);
     return rule >= 0;
 }
 
@@ -159,7 +158,7 @@ static const struct option_group lint_options = {
     (const struct option_spec[]){
         {"strict", 0, FLAG(lint.is_strict, "fail on warnings too")},
         {"disable", 0, OPTION("RULE", disable_rule, "leave out a rule; may be repeated"),
-         .choices = rule_names},
+         .list_choices = rule_names},
         {"json", 0, FLAG(json, "print JSON")},
         {"junit", 0, TEXT("FILE", check.junit, "write the results as JUnit XML")},
         {0},
@@ -172,7 +171,8 @@ const struct command lint_command = {
     .examples = "  tmrender lint maps/\n"
                 "  tmrender lint . --strict --disable unused-tileset --junit lint.xml\n",
     .usage = "  tmrender lint [OPTIONS] INPUT...\n",
-    .groups = {&lint_options, &search_options},
+    .groups = {&lint_options, &search_options, &grid_options, &input_options, &force_options,
+               &general_options},
     .first_screen = {"strict", "disable", "json", "junit", "exclude"},
     .run = run,
 };
