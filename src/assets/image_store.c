@@ -443,6 +443,15 @@ const char *image_store_path(const struct bitmap *bitmap)
     return ((const struct stored_image *)bitmap)->source.path;
 }
 
+string_list image_store_wanted_paths(struct arena *arena, const struct image_store *store)
+{
+    string_list paths = {0};
+    for (size_t i = 0; i < store->all.count; i++)
+        if (store->all.items[i]->source.path)
+            ARENA_APPEND(arena, paths, store->all.items[i]->source.path);
+    return paths;
+}
+
 void image_store_pin(const struct bitmap *bitmap)
 {
     ((struct stored_image *)bitmap)->pinned = true;

@@ -37,6 +37,9 @@ const struct bitmap *image_store_measure(struct image_store *store,
 
 /* Returns the name that messages give a bitmap of any store, or NULL if it is a marker. */
 const char *image_store_path(const struct bitmap *bitmap);
+/* Lists in `arena` the paths of the images that have been asked for, even if only to be measured,
+ * and even if they cannot be read. */
+string_list image_store_wanted_paths(struct arena *arena, const struct image_store *store);
 /* Keeps a bitmap of this store through image_store_trim(). */
 void image_store_pin(const struct bitmap *bitmap);
 /* Frees the pixels of the bitmaps that are not pinned. They are decoded again if wanted. */
