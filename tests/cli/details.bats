@@ -93,6 +93,19 @@ layer 'Ground': encoding: 'csv' -> 'base64'" rich.tmx "s|\"csv\">1,2,3,4|\"base6
     edit_is_listed "*overrides: 'property locked=false' -> 'property locked=true'" door.tx 's|"false"|"true"|'
 }
 
+@test "what Tiled passes over in a template's instance is no override" {
+    images 'paint tiles.png 4 rg/by'
+    echo '<template><tileset firstgid="1" tilewidth="4" tileheight="4"><image source="tiles.png"/>
+        </tileset><object name="box" gid="2" width="4" height="4"/></template>' >box.tx
+    map "$(objects '<object id="1" y="4" template="box.tx"/>')" >a.tmx
+    for idle in 'gid="0"' 'gid="2147483648"' 'width="0" height="0"' 'width="2"' 'name=""'; do
+        sed "s|template=|$idle &|" a.tmx >b.tmx
+        diffs 0 '' a.tmx b.tmx
+    done
+    sed 's|template=|width="2" height="2" &|' a.tmx >b.tmx
+    diffs 1 "*overrides: none -> 'height=4, width=4'*" a.tmx b.tmx
+}
+
 @test "only the things that moved have a new order" {
     local a='<object id="1"/>' b='<object id="2"/>' c='<object id="3"/>'
     map "$(objects "${a/id/x=\"1\" id}" "$b" "$c")" "$(objects name=B)" "$(element group name=G)" \
