@@ -35,7 +35,6 @@ struct diff {
 
     /* These serve two trees. */
     bool pictures_differ;
-    size_t broken_count;
     const char *first_failure;
 };
 
@@ -247,13 +246,11 @@ static void take_entry(void *context, const struct report_entry *entry)
 {
     struct diff *diff = context;
     diff->pictures_differ |= is_different(entry);
-    if (entry->kind == ENTRY_BROKEN && !diff->broken_count)
+    if (entry->kind == ENTRY_BROKEN && !diff->first_failure)
         diff->first_failure = arena_string(&diff->arena, entry->message);
-    diff->broken_count += entry->kind == ENTRY_BROKEN;
     if (diff->options->json)
         write_entry(open_json(diff), entry);
-    if (!diff->options->json || diff->options->diff.markdown)
-        summary_add(&diff->summary, entry);
+    summary_add(&diff->summary, entry);
 }
 
 static void print_trees_changes(struct diff *diff)
@@ -301,11 +298,12 @@ static enum outcome compare_trees(struct diff *diff, struct error *err)
     if (!finish_outputs(diff, err))
         return OUTCOME_ERROR;
     print_trees_changes(diff);
-    if (!diff->broken_count)
+    size_t broken_count = diff->summary.count_of[ENTRY_BROKEN];
+    if (!broken_count)
         return diff->pictures_differ ? OUTCOME_DIFFERENT : OUTCOME_SUCCESS;
     error_set(err, "%s", diff->first_failure);
-    if (diff->broken_count > 1)
-        error_prefix(err, "%zu maps are broken; the first", diff->broken_count);
+    if (broken_count > 1)
+        error_prefix(err, "%zu maps are broken; the first", broken_count);
     return OUTCOME_ERROR;
 }
 

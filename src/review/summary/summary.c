@@ -11,6 +11,22 @@
 #include <string.h>
 #include <strings.h>
 
+/* All its text is escaped as messages are, so each string is one line. */
+struct summary_line {
+    const char *name;    /* It is the path, or "OLD -> NEW". */
+    const char *remark;  /* It tells what became of the picture, or is an error. */
+    bool remark_quotes;  /* The remark may hold text from a file. */
+    string_list details; /* They tell all else that differs. */
+};
+
+struct summary_group {
+    enum entry_kind kind;
+    const char *cause; /* It is NULL unless the maps were changed by way of other files. */
+    size_t world_count;
+    string_list details; /* These hold for all the group's lines, which leave them out. */
+    LIST(struct summary_line) lines;
+};
+
 /* Groups are printed in this order. */
 static const struct {
     enum entry_kind kind;
@@ -119,7 +135,7 @@ void summary_add(struct summary *summary, const struct report_entry *entry)
     struct summary_line line = line_of(&summary->arena, entry);
     ARENA_APPEND(&summary->arena, group->lines, line);
     group->world_count += !strcasecmp(path_extension(entry->path), "world");
-    summary->entry_count++;
+    summary->count_of[entry->kind]++;
 }
 
 /* Of changed maps, those that were edited come first, and then the causes that reach furthest. */
@@ -182,57 +198,131 @@ void summary_finish(struct summary *summary)
         lift_common_details(&summary->arena, summary->groups.items[i]);
 }
 
-const char *summary_group_title(const struct summary_group *group)
+/* Printing */
+
+enum {
+    MAX_MARKDOWN_SIZE = 60000,
+    MAX_SPAN_SIZE = 400,
+    MAX_LINES = 2048,
+    MAX_DETAILS = 20,
+    LINES_PER_DETAIL = 8
+};
+
+/* How the text or the Markdown looks. */
+struct style {
+    const char *title_start, *title_end, *line_start, *detail_start, *common_detail_start;
+    void (*quote)(struct byte_sink *out, const char *text); /* It prints what came from a file. */
+    size_t max_lines, max_details; /* The first also limits the groups that have a cause. */
+};
+
+/* The length of the text, or of as many whole characters as a span may have. */
+static size_t shown_length(const char *text)
 {
-    if (group->cause)
-        return group->cause;
-    return group->kind == ENTRY_CHANGED ? "edited" : kinds[rank_of(group->kind)].word;
+    size_t length = strnlen(text, MAX_SPAN_SIZE);
+    while (length && ((unsigned char)text[length] & 0xc0) == 0x80)
+        length--;
+    return length;
 }
 
-void summary_group_print_count(const struct summary_group *group, struct byte_sink *out)
+/* In a code span no mark has a meaning, and services make no links or mentions. It ends only at a
+ * run of as many backticks as began it. */
+static void print_span(struct byte_sink *out, const char *text)
 {
+    size_t length = shown_length(text), longest = 0, run = 0;
+    for (size_t i = 0; i < length; i++) {
+        run = text[i] == '`' ? run + 1 : 0;
+        longest = run > longest ? run : longest;
+    }
+    char fence[MAX_SPAN_SIZE + 2] = {0};
+    memset(fence, '`', longest + 1);
+    const char *padding = longest ? " " : "";
+    sink_format(out, "%s%s%.*s%s%s%s", fence, padding, (int)length, text, text[length] ? "..." : "",
+                padding, fence);
+}
+
+static void print_details(struct byte_sink *out, const struct style *style, const char *start,
+                          const string_list *details)
+{
+    for (size_t i = 0; i < details->count && i < style->max_details; i++) {
+        sink_text(out, start);
+        style->quote(out, details->items[i]);
+        sink_text(out, "\n");
+    }
+    if (details->count > style->max_details)
+        sink_format(out, "%sand %zu more\n", start, details->count - style->max_details);
+}
+
+static void print_group(struct byte_sink *out, const struct style *style,
+                        const struct summary_group *group)
+{
+    sink_text(out, style->title_start);
+    if (group->cause)
+        style->quote(out, group->cause);
+    else
+        sink_text(out, group->kind == ENTRY_CHANGED ? "edited" : kinds[rank_of(group->kind)].word);
     size_t worlds = group->world_count, maps = group->lines.count - worlds;
     if (maps)
-        sink_format(out, "%zu map%s", maps, maps == 1 ? "" : "s");
+        sink_format(out, ": %zu map%s", maps, maps == 1 ? "" : "s");
     if (worlds)
-        sink_format(out, "%s%zu world%s", maps ? ", " : "", worlds, worlds == 1 ? "" : "s");
-}
-
-void summary_print_totals(const struct summary *summary, struct byte_sink *out)
-{
-    for (size_t rank = 0; rank < COUNT_OF(kinds); rank++) {
-        size_t count = 0;
-        for (size_t i = 0; i < summary->groups.count; i++)
-            if (summary->groups.items[i]->kind == kinds[rank].kind)
-                count += summary->groups.items[i]->lines.count;
-        if (count)
-            sink_format(out, "%zu %s, ", count, kinds[rank].word);
+        sink_format(out, "%s %zu world%s", maps ? "," : ":", worlds, worlds == 1 ? "" : "s");
+    sink_text(out, style->title_end);
+    print_details(out, style, style->common_detail_start, &group->details);
+    for (size_t i = 0; i < group->lines.count && i < style->max_lines; i++) {
+        const struct summary_line *line = &group->lines.items[i];
+        sink_text(out, style->line_start);
+        style->quote(out, line->name);
+        sink_text(out, ": ");
+        (line->remark_quotes ? style->quote : sink_text)(out, line->remark);
+        sink_text(out, "\n");
+        print_details(out, style, style->detail_start, &line->details);
     }
-    sink_format(out, "%zu unchanged", summary->unchanged_count);
+    if (group->lines.count > style->max_lines)
+        sink_format(out, "- and %zu more\n", group->lines.count - style->max_lines);
 }
 
-static void print_details(struct byte_sink *out, const string_list *details)
+/* Only groups with a cause are ever left out, so that nothing broken or removed goes unseen. */
+static void print_groups(struct byte_sink *out, const struct style *style,
+                         const struct summary *summary)
 {
-    for (size_t i = 0; i < details->count; i++)
-        sink_format(out, "      %s\n", details->items[i]);
+    size_t cause_count = 0;
+    for (size_t i = 0; i < summary->groups.count; i++) {
+        const struct summary_group *group = summary->groups.items[i];
+        cause_count += group->cause != NULL;
+        if (!group->cause || cause_count <= style->max_lines)
+            print_group(out, style, group);
+    }
+    if (cause_count > style->max_lines)
+        sink_format(out, "\nFurther causes, not shown: %zu\n", cause_count - style->max_lines);
+}
+
+static void print_totals(struct byte_sink *out, const struct summary *summary)
+{
+    for (size_t rank = 0; rank < COUNT_OF(kinds); rank++)
+        if (summary->count_of[kinds[rank].kind])
+            sink_format(out, "%zu %s, ", summary->count_of[kinds[rank].kind], kinds[rank].word);
+    sink_format(out, "%zu unchanged\n", summary->unchanged_count);
 }
 
 void summary_print(const struct summary *summary, struct byte_sink *out)
 {
-    if (!summary->entry_count)
-        return;
-    for (size_t i = 0; i < summary->groups.count; i++) {
-        const struct summary_group *group = summary->groups.items[i];
-        sink_format(out, "%s: ", summary_group_title(group));
-        summary_group_print_count(group, out);
-        sink_text(out, "\n");
-        print_details(out, &group->details);
-        for (size_t j = 0; j < group->lines.count; j++) {
-            const struct summary_line *line = &group->lines.items[j];
-            sink_format(out, "  %s: %s\n", line->name, line->remark);
-            print_details(out, &line->details);
-        }
+    static const struct style plain = {"",       "\n",      "  ",     "      ",
+                                       "      ", sink_text, SIZE_MAX, SIZE_MAX};
+    print_groups(out, &plain, summary);
+    if (summary->groups.count)
+        print_totals(out, summary);
+}
+
+struct bytes summary_markdown(const struct summary *summary)
+{
+    for (size_t lines = MAX_LINES;; lines = lines * 3 / 4) {
+        size_t details = (size_t)clamp64((int64_t)lines / LINES_PER_DETAIL, 1, MAX_DETAILS);
+        struct style style = {"\n### ", "\n\n", "- ", "    - ", "> - ", print_span, lines, details};
+        struct byte_sink out = {0};
+        sink_text(&out, MARKDOWN_SIGNATURE "\n## Maps: ");
+        print_totals(&out, summary);
+        print_groups(&out, &style, summary);
+        if (out.held.count < MAX_MARKDOWN_SIZE)
+            return out.held;
+        free(out.held.items);
     }
-    summary_print_totals(summary, out);
-    sink_text(out, "\n");
 }
