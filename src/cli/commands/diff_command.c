@@ -26,16 +26,14 @@ struct diff {
     struct summary summary;
     struct json_writer *json;
     bool has_trees; /* Folders or revisions are compared, and not two files. */
-
+    bool pictures_differ;
+    size_t broken_count;
+    const char *first_failure;
     /* These serve two files. */
     struct shared_cache *cache;
     struct operand operands[VERSION_COUNT];
     struct encode_options output_encoding;
     cluster_list clusters;
-
-    /* These serve two trees. */
-    bool pictures_differ;
-    const char *first_failure;
 };
 
 static bool is_standard_stream(const char *path)
@@ -147,28 +145,6 @@ static bool prepare_files(struct diff *diff, struct error *err)
     return operand_prepare(after, before, &diff->settings, err);
 }
 
-/* Two files make one entry of the report and the Markdown, if anything differs. */
-static bool add_only_entry(struct diff *diff, const struct pixel_changes *pixels,
-                           const struct map_changes *changes, struct error *err)
-{
-    if (!pixels->differ && !map_changes_has_edits(changes)) {
-        diff->summary.unchanged_count = 1;
-        return true;
-    }
-    const char *before = diff->operands[BEFORE].path, *after = diff->operands[AFTER].path;
-    struct report_entry entry = {
-        .path = after ? after : before, .pixels = pixels, .changes = changes};
-    if (!before)
-        entry.kind = ENTRY_ADDED;
-    else if (!after)
-        entry.kind = ENTRY_REMOVED;
-    else
-        entry.kind = ENTRY_CHANGED;
-    if (diff->options->diff.markdown)
-        summary_add(&diff->summary, &entry);
-    return !diff->report || operands_report(diff->operands, diff->report, entry, err);
-}
-
 static void print_files_changes(struct diff *diff, const struct pixel_changes *pixels,
                                 const struct map_changes *changes, struct byte_sink *out)
 {
@@ -191,31 +167,47 @@ static void write_changes(struct json_writer *json, bool are_equal,
     json_end_object(json);
 }
 
-static enum outcome compare_files(struct diff *diff, struct error *err)
+/* Two files make one entry of the report and the Markdown, if anything differs. */
+static bool add_only_entry(struct diff *diff, struct report_entry entry, struct error *err)
+{
+    if (!entry.pixels->differ && !map_changes_has_edits(entry.changes)) {
+        diff->summary.unchanged_count = 1;
+        return true;
+    }
+    const char *before = diff->operands[BEFORE].path, *after = diff->operands[AFTER].path;
+    entry.path = after ? after : before;
+    if (!before || !after)
+        entry.kind = before ? ENTRY_REMOVED : ENTRY_ADDED;
+    if (diff->options->diff.markdown)
+        summary_add(&diff->summary, &entry);
+    return !diff->report || operands_report(diff->operands, diff->report, entry, err);
+}
+
+static bool compare_files(struct diff *diff, struct error *err)
 {
     const char *output = diff->options->output;
     if (!prepare_files(diff, err))
-        return OUTCOME_ERROR;
+        return false;
     struct pixel_changes pixels;
     if (!operands_compare(diff->operands, &diff->settings, progress_bar, &pixels,
                           output ? &diff->clusters : NULL, err))
-        return OUTCOME_ERROR;
+        return false;
+    diff->pictures_differ = pixels.differ;
     struct comparison comparison = operands_comparison(diff->operands, &diff->settings);
     if (output &&
         !write_diff_picture(comparison, &diff->clusters, &diff->output_encoding, output, err))
-        return OUTCOME_ERROR;
+        return false;
     struct map_changes changes = operands_find_changes(&diff->arena, NULL, diff->operands);
-    if (!add_only_entry(diff, &pixels, &changes, err))
-        return OUTCOME_ERROR;
+    struct report_entry entry = {.kind = ENTRY_CHANGED, .pixels = &pixels, .changes = &changes};
+    if (!add_only_entry(diff, entry, err))
+        return false;
     report_clear_bar();
     if (diff->options->json)
         write_changes(open_json(diff), !pixels.differ, &pixels, &changes);
     else if (!is_standard_stream(diff->options->diff.markdown))
         print_files_changes(diff, &pixels, &changes,
                             is_standard_stream(output) ? &standard_error : &standard_output);
-    if (!finish_outputs(diff, err))
-        return OUTCOME_ERROR;
-    return pixels.differ ? OUTCOME_DIFFERENT : OUTCOME_SUCCESS;
+    return finish_outputs(diff, err);
 }
 
 static bool is_different(const struct report_entry *entry)
@@ -248,9 +240,11 @@ static void take_entry(void *context, const struct report_entry *entry)
     diff->pictures_differ |= is_different(entry);
     if (entry->kind == ENTRY_BROKEN && !diff->first_failure)
         diff->first_failure = arena_string(&diff->arena, entry->message);
+    diff->broken_count += entry->kind == ENTRY_BROKEN;
     if (diff->options->json)
         write_entry(open_json(diff), entry);
-    summary_add(&diff->summary, entry);
+    if (!diff->options->json || diff->options->diff.markdown)
+        summary_add(&diff->summary, entry);
 }
 
 static void print_trees_changes(struct diff *diff)
@@ -275,7 +269,7 @@ static bool open_trees(struct diff *diff, struct tree trees[VERSION_COUNT], stru
     return trees_of_folders(&diff->arena, options->files, options->operands.items, trees, err);
 }
 
-static enum outcome compare_trees(struct diff *diff, struct error *err)
+static bool compare_trees(struct diff *diff, struct error *err)
 {
     struct plan_request batch = options_plan_request(diff->options);
     batch.session.threads = (int)min64(batch.session.threads, TREE_DIFF_MAX_THREADS);
@@ -288,23 +282,16 @@ static enum outcome compare_trees(struct diff *diff, struct error *err)
                                 .context = diff};
     if (diff->options->load.base_folder)
         warn(&warning_printer, "--base-dir has no effect on folders and revisions");
-    if (!open_trees(diff, request.trees, err))
-        return OUTCOME_ERROR;
-    if (!prepare_outputs(diff, err))
-        return OUTCOME_ERROR;
+    if (!open_trees(diff, request.trees, err) || !prepare_outputs(diff, err))
+        return false;
     request.report = diff->report;
-    if (!tree_diff_run(&request, &diff->summary.unchanged_count, err))
-        return OUTCOME_ERROR;
-    if (!finish_outputs(diff, err))
-        return OUTCOME_ERROR;
+    if (!tree_diff_run(&request, &diff->summary.unchanged_count, err) || !finish_outputs(diff, err))
+        return false;
     print_trees_changes(diff);
-    size_t broken_count = diff->summary.count_of[ENTRY_BROKEN];
-    if (!broken_count)
-        return diff->pictures_differ ? OUTCOME_DIFFERENT : OUTCOME_SUCCESS;
-    error_set(err, "%s", diff->first_failure);
-    if (broken_count > 1)
-        error_prefix(err, "%zu maps are broken; the first", broken_count);
-    return OUTCOME_ERROR;
+    if (diff->broken_count > 1)
+        return FAIL(err, "%zu maps are broken; the first: %s", diff->broken_count,
+                    diff->first_failure);
+    return !diff->broken_count || FAIL(err, "%s", diff->first_failure);
 }
 
 static bool has_folder(const string_list *operands)
@@ -371,9 +358,11 @@ static enum outcome run(const struct options *options, struct error *err)
                      options->loop_duration, options->scene.keeps_palette},
     };
     diff.overwrite_rule = overwrite_rule_new(&diff.arena, options->files, file_looks_like_image);
-    enum outcome outcome = has_trees ? compare_trees(&diff, err) : compare_files(&diff, err);
+    bool succeeded = has_trees ? compare_trees(&diff, err) : compare_files(&diff, err);
     free_diff(&diff);
-    return outcome;
+    if (!succeeded)
+        return OUTCOME_ERROR;
+    return diff.pictures_differ ? OUTCOME_DIFFERENT : OUTCOME_SUCCESS;
 }
 
 static const struct option_group revision_options = {

@@ -6,7 +6,6 @@
 
 /* What a change is about, in the later version that has it. What does not apply is NULL. */
 struct subject {
-    enum version version;
     const struct map *map;
     const struct layer *layer;
     const struct object *object;
@@ -37,7 +36,8 @@ struct change_log {
     const struct session *const *sessions; /* These are the two versions. */
     struct shared_cache *atlas_changes;    /* It keeps compared atlases, and may be NULL. */
     const struct map *const *maps;         /* It is NULL for a world's own changes. */
-    const char *owner;                     /* It is NULL at the top. */
+    bool formats_differ; /* One version of the owner is TMX, and the other JSON. */
+    const char *owner;   /* It is NULL at the top. */
     struct subject subject;
 };
 

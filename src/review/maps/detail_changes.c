@@ -92,8 +92,7 @@ static bool are_same_color(const char *a, const char *b)
     return color_parse(a, &color_a) && color_parse(b, &color_b) && color_a == color_b;
 }
 
-static bool mean_the_same(struct change_log log, bool formats_differ, const struct property *a,
-                          const struct property *b)
+static bool mean_the_same(struct change_log log, const struct property *a, const struct property *b)
 {
     if (property_has_members(a) || property_has_members(b))
         return false;
@@ -102,7 +101,7 @@ static bool mean_the_same(struct change_log log, bool formats_differ, const stru
     if (either_has_type(a, b, "color"))
         return are_same_color(a->value, b->value);
     if (either_has_type(a, b, "float"))
-        return formats_differ && are_rounded_alike(a->value, b->value);
+        return log.formats_differ && are_rounded_alike(a->value, b->value);
     return lead_to_same_file(log, a->path, b->path);
 }
 
@@ -112,12 +111,12 @@ static void log_property(struct change_log log, const char *name, const char *be
     log_change(log, name, before, after)->is_property = true;
 }
 
-static void compare_property(struct change_log log, bool formats_differ, const char *name,
-                             const struct property *a, const struct property *b);
+static void compare_property(struct change_log log, const char *name, const struct property *a,
+                             const struct property *b);
 
 /* `outer` names the property that they are members of, and is NULL for an owner's own. */
-static void compare_members(struct change_log log, bool formats_differ, const char *outer,
-                            property_list a, property_list b)
+static void compare_members(struct change_log log, const char *outer, property_list a,
+                            property_list b)
 {
     for (size_t i = 0, j = 0; i < a.count || j < b.count;) {
         int order =
@@ -125,23 +124,23 @@ static void compare_members(struct change_log log, bool formats_differ, const ch
         const char *name = order <= 0 ? a.items[i].name : b.items[j].name;
         if (outer)
             name = arena_format(log.arena, "%.200s.%s", outer, name);
-        compare_property(log, formats_differ, name, order <= 0 ? &a.items[i] : NULL,
+        compare_property(log, name, order <= 0 ? &a.items[i] : NULL,
                          order >= 0 ? &b.items[j] : NULL);
         i += order <= 0;
         j += order >= 0;
     }
 }
 
-static void compare_items(struct change_log log, bool formats_differ, const char *outer,
-                          property_list a, property_list b)
+static void compare_items(struct change_log log, const char *outer, property_list a,
+                          property_list b)
 {
     for (size_t i = 0; i < a.count || i < b.count; i++)
-        compare_property(log, formats_differ, arena_format(log.arena, "%.200s[%zu]", outer, i),
+        compare_property(log, arena_format(log.arena, "%.200s[%zu]", outer, i),
                          i < a.count ? &a.items[i] : NULL, i < b.count ? &b.items[i] : NULL);
 }
 
-static void compare_property(struct change_log log, bool formats_differ, const char *name,
-                             const struct property *a, const struct property *b)
+static void compare_property(struct change_log log, const char *name, const struct property *a,
+                             const struct property *b)
 {
     struct arena *arena = log.arena;
     if (!a || !b) {
@@ -153,10 +152,10 @@ static void compare_property(struct change_log log, bool formats_differ, const c
         log_property(log, arena_format(arena, "%s (type)", name), property_type_text(arena, a),
                      property_type_text(arena, b));
     if (property_has_type(a, "class") && property_has_type(b, "class"))
-        compare_members(log, formats_differ, name, a->members, b->members);
+        compare_members(log, name, a->members, b->members);
     else if (property_has_type(a, "list") && property_has_type(b, "list"))
-        compare_items(log, formats_differ, name, a->members, b->members);
-    else if (!mean_the_same(log, formats_differ, a, b))
+        compare_items(log, name, a->members, b->members);
+    else if (!mean_the_same(log, a, b))
         log_property(log, name, property_text(arena, a), property_text(arena, b));
 }
 
@@ -164,8 +163,9 @@ void compare_properties(struct change_log log, const struct details *before,
                         const struct details *after)
 {
     struct arena scratch = {0};
-    compare_members(log, have_different_formats(before, after), NULL,
-                    details_properties(&scratch, before), details_properties(&scratch, after));
+    log.formats_differ = have_different_formats(before, after);
+    compare_members(log, NULL, details_properties(&scratch, before),
+                    details_properties(&scratch, after));
     arena_free(&scratch);
 }
 
@@ -220,15 +220,14 @@ static void compare_attribute(struct change_log log,
     bool is_optional = is_measured(name) || !strcmp(name, "id");
     if (is_compared_elsewhere(kind, name) || (is_optional && !(a && b)))
         return;
-    bool formats_differ = have_different_formats(owners[BEFORE], owners[AFTER]);
     enum version in_tmx = owners[BEFORE]->is_json ? AFTER : BEFORE;
-    if (formats_differ && is_made_by_export(owners[in_tmx], name))
+    if (log.formats_differ && is_made_by_export(owners[in_tmx], name))
         return;
     if (a && b && lead_to_same_file(log, a->path, b->path))
         return;
     const char *before = a ? a->value : attribute_default(kind, name);
     const char *after = b ? b->value : attribute_default(kind, name);
-    bool may_be_rounded = formats_differ && before && after && !attribute_is_text(name);
+    bool may_be_rounded = log.formats_differ && before && after && !attribute_is_text(name);
     if (may_be_rounded && are_rounded_alike(before, after))
         return;
     log_change(log, name, before ? arena_string(log.arena, before) : NULL,
@@ -341,7 +340,7 @@ static void compare_parts(struct change_log log, const struct details *before,
             ranking_add(&order, inner, (size_t)group, pair);
         if (a && b)
             compare_details(inner, a, b);
-        else if (!may_be_absent(latest->thing, have_different_formats(before, after)))
+        else if (!may_be_absent(latest->thing, log.formats_differ))
             log_change(log, latest->label, a ? details_text(arena, a) : NULL,
                        b ? details_text(arena, b) : NULL);
     }
@@ -353,6 +352,7 @@ void compare_details(struct change_log log, const struct details *before,
 {
     if (!before || !after)
         return;
+    log.formats_differ = have_different_formats(before, after);
     compare_attributes(log, before, after);
     compare_properties(log, before, after);
     compare_parts(log, before, after);

@@ -33,11 +33,10 @@ static bool has_both_maps(const struct map_search *search)
 
 static struct change change_of(const struct map_search *search, const struct pair *pair)
 {
-    enum version version = pair_latest_version(pair);
     struct change change = {
         .kind = CHANGE_EDITED,
         .place = {search->log.owner, pair_latest(pair)->label},
-        .subject = {.version = version, .map = search->maps[version]},
+        .subject = {.map = search->maps[pair_latest_version(pair)]},
     };
     if (!pair->of[BEFORE])
         change.kind = CHANGE_ADDED;
@@ -199,7 +198,7 @@ static void compare_objects(struct map_search *search)
         const struct pair *pair = &pairs.items[i];
         const struct listed_object *latest = pair_latest(pair)->thing;
         struct change change = change_of(search, pair);
-        change.subject.layer = pair_thing(latest->layers, change.subject.version);
+        change.subject.layer = pair_thing(latest->layers, pair_latest_version(pair));
         change.subject.object = latest->object;
         if (has_both_maps(search))
             compare_object(search, &change, pair, &order);
@@ -353,17 +352,17 @@ static void compare_maps(struct map_search *search, struct dictionary *compared_
     const struct map *a = search->maps[BEFORE], *b = search->maps[AFTER];
     const struct file_source *files[] = {sessions[BEFORE] ? sessions[BEFORE]->files : NULL,
                                          sessions[AFTER] ? sessions[AFTER]->files : NULL};
-    search->identities = tile_identities_new(search->log.arena, search->maps, files);
+    pair_list tilesets;
+    search->identities = tile_identities_new(search->log.arena, search->maps, files, &tilesets);
     search->log.maps = search->maps;
     struct change_log own_log = log_within(search->log, "map");
-    own_log.subject = (struct subject){.version = AFTER, .map = b};
+    own_log.subject.map = b;
     if (a && b)
         compare_details(own_log, a->details, b->details);
     compare_layers(search);
     compare_objects(search);
     if (a && b)
-        compare_tilesets(own_log, search->log.owner, tile_identities_tilesets(search->identities),
-                         compared_tilesets);
+        compare_tilesets(own_log, search->log.owner, tilesets, compared_tilesets);
 }
 
 static bool is_world_file(const struct world *world)

@@ -16,7 +16,6 @@ struct tile_identities {
         struct dictionary *by_address, *by_description;
     } known[VERSION_COUNT];
     candidate_list candidates[VERSION_COUNT];
-    pair_list pairs;
 };
 
 const char *path_as_written(const char *owner, const char *path)
@@ -88,7 +87,8 @@ static void add_tilesets(struct tile_identities *identities, enum version versio
 
 struct tile_identities *tile_identities_new(struct arena *arena,
                                             const struct map *const maps[VERSION_COUNT],
-                                            const struct file_source *const files[VERSION_COUNT])
+                                            const struct file_source *const files[VERSION_COUNT],
+                                            pair_list *tilesets)
 {
     struct tile_identities *identities = ARENA_NEW(arena, struct tile_identities);
     identities->arena = arena;
@@ -96,7 +96,7 @@ struct tile_identities *tile_identities_new(struct arena *arena,
         if (maps[version])
             add_tilesets(identities, version, maps[version], files[version]);
     pair_list pairs = pair_up(arena, identities->candidates);
-    identities->pairs = pairs;
+    *tilesets = pairs;
     for (size_t i = 0; i < pairs.count; i++) {
         for (enum version version = BEFORE; version < VERSION_COUNT; version++) {
             const struct candidate *tileset = pairs.items[i].of[version];
@@ -106,11 +106,6 @@ struct tile_identities *tile_identities_new(struct arena *arena,
         }
     }
     return identities;
-}
-
-pair_list tile_identities_tilesets(const struct tile_identities *identities)
-{
-    return identities->pairs;
 }
 
 uint64_t tile_identity(const struct tile_identities *identities, enum version version,

@@ -8,12 +8,12 @@
 
 struct tile_identities;
 
-/* Either map may be NULL, and each has its own files. The result belongs to `arena`. */
+/* Either map may be NULL, and each has its own files. `tilesets` gets those of the maps and of
+ * their objects' templates, paired. All belongs to `arena`. */
 struct tile_identities *tile_identities_new(struct arena *arena,
                                             const struct map *const maps[VERSION_COUNT],
-                                            const struct file_source *const files[VERSION_COUNT]);
-/* The tilesets of the maps and of their objects' templates, as they were paired. */
-pair_list tile_identities_tilesets(const struct tile_identities *identities);
+                                            const struct file_source *const files[VERSION_COUNT],
+                                            pair_list *tilesets);
 /* Stands for the tileset, the tile's id and the flags; 0 for no tile. `tilesets` are those of that
  * version's map or of one of its objects. */
 uint64_t tile_identity(const struct tile_identities *identities, enum version version,
