@@ -1,9 +1,9 @@
 #include "cli/command.h"
 #include "cli/messages.h"
 #include "cli/options/option_groups.h"
-#include "codec/mark.h"
 #include "files/output_file.h"
 #include "files/path.h"
+#include "output/seal.h"
 #include "review/maps/change_output.h"
 #include "review/pixels/diff_picture.h"
 #include "review/report/report_folder.h"
@@ -62,10 +62,10 @@ static bool prepare_outputs(struct diff *diff, struct error *err)
     const struct overwrite_rule *rule = diff->overwrite_rule;
     if (options->output && !options_output_encoding(options, &diff->output_encoding, err))
         return false;
-    if (options->output && !overwrite_allows_image(rule, options->output, err))
+    if (options->output && !overwrite_allows(rule, options->output, OVERWRITE_ANY_IMAGE, err))
         return false;
     const char *markdown = options->diff.markdown;
-    if (markdown && !overwrite_allows_side_file(rule, markdown, MARKDOWN_SIGNATURE, err))
+    if (markdown && !overwrite_allows(rule, markdown, OVERWRITE_OURS, err))
         return false;
     bool is_file = markdown && !output_file_is_stream(markdown);
     if (is_file && !outputs_are_apart("--markdown", markdown, "-o", options->output, err))
@@ -100,13 +100,14 @@ static bool finish_outputs(struct diff *diff, struct error *err)
     const char *path = diff->options->diff.markdown;
     if (!path)
         return true;
-    struct bytes text = summary_markdown(&diff->summary);
+    struct byte_sink text = summary_markdown(&diff->summary);
+    if (!is_standard_stream(path))
+        return sealed_text_save(path, &text, SEAL_IN_MARKUP, err);
+    /* An output file would refuse a terminal. */
+    seal_text(&text, SEAL_IN_MARKUP);
+    arena_defer(&diff->arena, free, text.held.items);
     report_clear_bar();
-    bool is_saved = is_standard_stream(path)
-                        ? sink_write(&standard_output, text.items, text.count, err)
-                        : output_file_save(path, text.items, text.count, err);
-    free(text.items);
-    return is_saved;
+    return sink_write(&standard_output, text.held.items, text.held.count, err);
 }
 
 static bool load_operand(struct diff *diff, enum version version, struct error *err)
@@ -140,9 +141,8 @@ static bool prepare_files(struct diff *diff, struct error *err)
     const struct world *worlds[] = {operand_world(before), operand_world(after)};
     if (worlds[BEFORE] || worlds[AFTER])
         options_audit_selectors(diff->options, worlds, VERSION_COUNT);
-    if (!operand_prepare(before, after, &diff->settings, err))
-        return false;
-    return operand_prepare(after, before, &diff->settings, err);
+    return operand_prepare(before, after, &diff->settings, err) &&
+           operand_prepare(after, before, &diff->settings, err);
 }
 
 static void print_files_changes(struct diff *diff, const struct pixel_changes *pixels,
@@ -357,7 +357,7 @@ static enum outcome run(const struct options *options, struct error *err)
         .settings = {options->encoding, &options->tolerance, options->animates,
                      options->loop_duration, options->scene.keeps_palette},
     };
-    diff.overwrite_rule = overwrite_rule_new(&diff.arena, options->files, file_looks_like_image);
+    diff.overwrite_rule = overwrite_rule_create(&diff.arena, options->files, options->force);
     bool succeeded = has_trees ? compare_trees(&diff, err) : compare_files(&diff, err);
     free_diff(&diff);
     if (!succeeded)

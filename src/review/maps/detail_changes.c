@@ -325,8 +325,6 @@ static void compare_parts(struct change_log log, const struct details *before,
 {
     struct arena *arena = log.arena;
     candidate_list lists[] = {list_parts(arena, before), list_parts(arena, after)};
-    if (!lists[BEFORE].count && !lists[AFTER].count)
-        return;
     pair_list pairs = pair_up(arena, lists);
     ranking order = {0};
     for (size_t i = 0; i < pairs.count; i++) {

@@ -3,34 +3,31 @@
 #include "base/dictionary.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-struct earlier_thing {
-    const struct candidate *candidate;
-    struct earlier_thing *next; /* It is the next one with the same key. */
-    bool is_paired;
-};
-
-static void pair_by_key(int key, struct earlier_thing *earlier, size_t earlier_count,
-                        struct pair *pairs, size_t pair_count)
+/* Pairs the things that have no partner yet. `earlier` has a pair for each thing of the earlier
+ * version, and `later` for each of the later one. */
+static void pair_by_key(int key, pair_list earlier, pair_list later)
 {
     struct arena scratch = {0};
+    /* Each key leads to the first unpaired earlier thing that has it, and `next` to the others. */
     struct dictionary *queues = dictionary_new(&scratch);
-    for (size_t i = earlier_count; i--;) {
-        const char *text = earlier[i].candidate->keys[key];
-        if (text && !earlier[i].is_paired) {
+    void **next = arena_allocate(&scratch, earlier.count, sizeof *next);
+    for (size_t i = earlier.count; i--;) {
+        const char *text = earlier.items[i].of[BEFORE]->keys[key];
+        if (text && !earlier.items[i].of[AFTER]) {
             void **first = dictionary_slot(queues, text, strlen(text));
-            earlier[i].next = *first;
-            *first = &earlier[i];
+            next[i] = *first;
+            *first = &earlier.items[i];
         }
     }
-    for (size_t i = 0; i < pair_count; i++) {
-        const char *text = pairs[i].of[AFTER]->keys[key];
-        struct earlier_thing *match = text ? dictionary_find(queues, text, strlen(text)) : NULL;
-        if (match && !pairs[i].of[BEFORE]) {
-            *dictionary_slot(queues, text, strlen(text)) = match->next;
-            match->is_paired = true;
-            pairs[i].of[BEFORE] = match->candidate;
+    for (size_t i = 0; i < later.count; i++) {
+        struct pair *pair = &later.items[i];
+        const char *text = pair->of[BEFORE] ? NULL : pair->of[AFTER]->keys[key];
+        struct pair *match = text ? dictionary_find(queues, text, strlen(text)) : NULL;
+        if (match) {
+            *dictionary_slot(queues, text, strlen(text)) = next[match - earlier.items];
+            match->of[AFTER] = pair->of[AFTER];
+            *pair = *match;
         }
     }
     arena_free(&scratch);
@@ -38,23 +35,19 @@ static void pair_by_key(int key, struct earlier_thing *earlier, size_t earlier_c
 
 pair_list pair_up(struct arena *arena, const candidate_list lists[VERSION_COUNT])
 {
-    size_t earlier_count = lists[BEFORE].count, pair_count = lists[AFTER].count;
-    struct earlier_thing *earlier = allocate(earlier_count, sizeof *earlier);
-    struct pair *pairs = allocate(pair_count, sizeof *pairs);
-    for (size_t i = 0; i < earlier_count; i++)
-        earlier[i].candidate = &lists[BEFORE].items[i];
-    for (size_t i = 0; i < pair_count; i++)
-        pairs[i].of[AFTER] = &lists[AFTER].items[i];
-    for (int key = 0; key < MAX_KEYS; key++)
-        pair_by_key(key, earlier, earlier_count, pairs, pair_count);
-
-    pair_list result = {0};
-    for (size_t i = 0; i < earlier_count; i++)
-        if (!earlier[i].is_paired)
-            ARENA_APPEND(arena, result, (struct pair){{earlier[i].candidate, NULL}});
-    for (size_t i = 0; i < pair_count; i++)
-        ARENA_APPEND(arena, result, pairs[i]);
-    free(earlier);
-    free(pairs);
+    pair_list earlier = {0}, later = {0}, result = {0};
+    for (size_t i = 0; i < lists[BEFORE].count; i++)
+        LIST_APPEND(earlier, (struct pair){{&lists[BEFORE].items[i], NULL}});
+    for (size_t i = 0; i < lists[AFTER].count; i++)
+        LIST_APPEND(later, (struct pair){{NULL, &lists[AFTER].items[i]}});
+    for (int key = 0; earlier.count && key < MAX_KEYS; key++)
+        pair_by_key(key, earlier, later);
+    for (size_t i = 0; i < earlier.count; i++)
+        if (!earlier.items[i].of[AFTER])
+            ARENA_APPEND(arena, result, earlier.items[i]);
+    for (size_t i = 0; i < later.count; i++)
+        ARENA_APPEND(arena, result, later.items[i]);
+    free(earlier.items);
+    free(later.items);
     return result;
 }

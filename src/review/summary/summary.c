@@ -1,7 +1,6 @@
 #include "review/summary/summary.h"
 
 #include "base/dictionary.h"
-#include "base/text.h"
 #include "files/path.h"
 #include "review/maps/change_output.h"
 #include "review/trees/causes.h"
@@ -11,7 +10,6 @@
 #include <string.h>
 #include <strings.h>
 
-/* All its text is escaped as messages are, so each string is one line. */
 struct summary_line {
     const char *name;    /* It is the path, or "OLD -> NEW". */
     const char *remark;  /* It tells what became of the picture, or is an error. */
@@ -44,19 +42,12 @@ static size_t rank_of(enum entry_kind kind)
     return rank;
 }
 
-static const char *escape(struct arena *arena, const char *text)
-{
-    struct byte_sink sink = {0};
-    print_escaped(&sink, text);
-    return bytes_into_string(arena, &sink.held);
-}
-
 static string_list list_details(struct arena *arena, const struct map_changes *changes)
 {
     struct arena scratch = {0};
     string_list lines = map_changes_lines(&scratch, changes), details = {0};
     for (size_t i = 0; i < lines.count; i++)
-        ARENA_APPEND(arena, details, escape(arena, lines.items[i]));
+        ARENA_APPEND(arena, details, arena_string(arena, lines.items[i]));
     arena_free(&scratch);
     return details;
 }
@@ -99,23 +90,23 @@ static struct summary_line line_of(struct arena *arena, const struct report_entr
     if (entry->old_path)
         name = arena_format(arena, "%s -> %s", entry->old_path, entry->path);
     struct summary_line line = {
-        .name = escape(arena, name),
-        .remark = escape(arena, describe_picture(arena, entry)),
+        .name = arena_string(arena, name),
+        .remark = arena_string(arena, describe_picture(arena, entry)),
         .remark_quotes = entry->message != NULL,
         .details = list_details(arena, entry->changes),
     };
     for (size_t i = 0; is_edited(entry) && i < entry->causes.count; i++)
         if (strcmp(entry->causes.items[i], entry->path) != 0)
-            ARENA_APPEND(
-                arena, line.details,
-                arena_format(arena, "%s differs too", escape(arena, entry->causes.items[i])));
+            ARENA_APPEND(arena, line.details,
+                         arena_format(arena, "%s differs too", entry->causes.items[i]));
     return line;
 }
 
 static struct summary_group *group_of(struct summary *summary, const struct report_entry *entry)
 {
     struct arena *arena = &summary->arena;
-    const char *cause = entry->cause && !is_edited(entry) ? escape(arena, entry->cause) : NULL;
+    const char *cause =
+        entry->cause && !is_edited(entry) ? arena_string(arena, entry->cause) : NULL;
     const char *key = cause ? cause : kinds[rank_of(entry->kind)].word;
     if (!summary->groups_by_cause)
         summary->groups_by_cause = dictionary_new(arena);
@@ -201,7 +192,7 @@ void summary_finish(struct summary *summary)
 /* Printing */
 
 enum {
-    MAX_MARKDOWN_SIZE = 60000,
+    MAX_MARKDOWN_SIZE = 59900,
     MAX_SPAN_SIZE = 400,
     MAX_LINES = 2048,
     MAX_DETAILS = 20,
@@ -226,8 +217,12 @@ static size_t shown_length(const char *text)
 
 /* In a code span no mark has a meaning, and services make no links or mentions. It ends only at a
  * run of as many backticks as began it. */
-static void print_span(struct byte_sink *out, const char *text)
+static void print_span(struct byte_sink *out, const char *raw)
 {
+    struct byte_sink escaped = {0};
+    print_escaped(&escaped, raw);
+    sink_append(&escaped, "", 1);
+    const char *text = (const char *)escaped.held.items;
     size_t length = shown_length(text), longest = 0, run = 0;
     for (size_t i = 0; i < length; i++) {
         run = text[i] == '`' ? run + 1 : 0;
@@ -238,6 +233,7 @@ static void print_span(struct byte_sink *out, const char *text)
     const char *padding = longest ? " " : "";
     sink_format(out, "%s%s%.*s%s%s%s", fence, padding, (int)length, text, text[length] ? "..." : "",
                 padding, fence);
+    free(escaped.held.items);
 }
 
 static void print_details(struct byte_sink *out, const struct style *style, const char *start,
@@ -305,24 +301,24 @@ static void print_totals(struct byte_sink *out, const struct summary *summary)
 
 void summary_print(const struct summary *summary, struct byte_sink *out)
 {
-    static const struct style plain = {"",       "\n",      "  ",     "      ",
-                                       "      ", sink_text, SIZE_MAX, SIZE_MAX};
+    static const struct style plain = {"",       "\n",          "  ",     "      ",
+                                       "      ", print_escaped, SIZE_MAX, SIZE_MAX};
     print_groups(out, &plain, summary);
     if (summary->groups.count)
         print_totals(out, summary);
 }
 
-struct bytes summary_markdown(const struct summary *summary)
+struct byte_sink summary_markdown(const struct summary *summary)
 {
     for (size_t lines = MAX_LINES;; lines = lines * 3 / 4) {
         size_t details = (size_t)clamp64((int64_t)lines / LINES_PER_DETAIL, 1, MAX_DETAILS);
         struct style style = {"\n### ", "\n\n", "- ", "    - ", "> - ", print_span, lines, details};
         struct byte_sink out = {0};
-        sink_text(&out, MARKDOWN_SIGNATURE "\n## Maps: ");
+        sink_text(&out, "<!-- tmrender diff -->\n## Maps: ");
         print_totals(&out, summary);
         print_groups(&out, &style, summary);
         if (out.held.count < MAX_MARKDOWN_SIZE)
-            return out.held;
+            return out;
         free(out.held.items);
     }
 }

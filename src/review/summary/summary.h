@@ -18,6 +18,6 @@ void summary_finish(struct summary *summary);
 
 /* Prints nothing if there are no entries. */
 void summary_print(const struct summary *summary, struct byte_sink *out);
-/* Gives less than 60,000 bytes, by shortening the longest lists. The caller frees the items. */
-struct bytes summary_markdown(const struct summary *summary);
-#define MARKDOWN_SIGNATURE "<!-- tmrender diff -->"
+/* Gives less than 60,000 bytes in memory, by shortening the longest lists. The caller frees them.
+ */
+struct byte_sink summary_markdown(const struct summary *summary);
