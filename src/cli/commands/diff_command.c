@@ -217,13 +217,10 @@ static bool is_different(const struct report_entry *entry)
 
 static void write_entry(struct json_writer *json, const struct report_entry *entry)
 {
-    static const char *const changes[] = {
-        [ENTRY_CHANGED] = "changed", [ENTRY_ADDED] = "added",    [ENTRY_REMOVED] = "removed",
-        [ENTRY_RENAMED] = "renamed", [ENTRY_MENDED] = "changed", [ENTRY_BROKEN] = "broken",
-    };
     json_begin_object(json, NULL);
     json_string(json, "path", entry->path);
-    json_string(json, "change", changes[entry->kind]);
+    json_string(json, "change",
+                entry_kind_words[entry->kind == ENTRY_MENDED ? ENTRY_CHANGED : entry->kind]);
     if (entry->old_path)
         json_string(json, "old_path", entry->old_path);
     if (entry->kind == ENTRY_MENDED)

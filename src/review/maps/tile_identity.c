@@ -95,11 +95,10 @@ struct tile_identities *tile_identities_new(struct arena *arena,
     for (enum version version = BEFORE; version < VERSION_COUNT; version++)
         if (maps[version])
             add_tilesets(identities, version, maps[version], files[version]);
-    pair_list pairs = pair_up(arena, identities->candidates);
-    *tilesets = pairs;
-    for (size_t i = 0; i < pairs.count; i++) {
+    *tilesets = pair_up(arena, identities->candidates);
+    for (size_t i = 0; i < tilesets->count; i++) {
         for (enum version version = BEFORE; version < VERSION_COUNT; version++) {
-            const struct candidate *tileset = pairs.items[i].of[version];
+            const struct candidate *tileset = tilesets->items[i].of[version];
             if (tileset)
                 *(uint64_t *)dictionary_find(identities->known[version].by_description,
                                              tileset->label, strlen(tileset->label)) = i + 1;

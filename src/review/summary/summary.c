@@ -1,5 +1,6 @@
 #include "review/summary/summary.h"
 
+#include "base/character.h"
 #include "base/dictionary.h"
 #include "files/path.h"
 #include "review/maps/change_output.h"
@@ -25,32 +26,12 @@ struct summary_group {
     LIST(struct summary_line) lines;
 };
 
-/* Groups are printed in this order. */
-static const struct {
-    enum entry_kind kind;
-    const char *word;
-} kinds[] = {
-    {ENTRY_BROKEN, "broken"},   {ENTRY_CHANGED, "changed"}, {ENTRY_ADDED, "added"},
-    {ENTRY_REMOVED, "removed"}, {ENTRY_RENAMED, "renamed"}, {ENTRY_MENDED, "mended"},
+const char *const entry_kind_words[] = {
+    [ENTRY_BROKEN] = "broken",   [ENTRY_CHANGED] = "changed", [ENTRY_ADDED] = "added",
+    [ENTRY_REMOVED] = "removed", [ENTRY_RENAMED] = "renamed", [ENTRY_MENDED] = "mended",
 };
-
-static size_t rank_of(enum entry_kind kind)
-{
-    size_t rank = 0;
-    while (kinds[rank].kind != kind)
-        rank++;
-    return rank;
-}
-
-static string_list list_details(struct arena *arena, const struct map_changes *changes)
-{
-    struct arena scratch = {0};
-    string_list lines = map_changes_lines(&scratch, changes), details = {0};
-    for (size_t i = 0; i < lines.count; i++)
-        ARENA_APPEND(arena, details, arena_string(arena, lines.items[i]));
-    arena_free(&scratch);
-    return details;
-}
+static const enum entry_kind kind_order[] = {ENTRY_BROKEN,  ENTRY_CHANGED, ENTRY_ADDED,
+                                             ENTRY_REMOVED, ENTRY_RENAMED, ENTRY_MENDED};
 
 /* The line starts with the path already. */
 static const char *message_without_path(const struct report_entry *entry)
@@ -93,7 +74,7 @@ static struct summary_line line_of(struct arena *arena, const struct report_entr
         .name = arena_string(arena, name),
         .remark = arena_string(arena, describe_picture(arena, entry)),
         .remark_quotes = entry->message != NULL,
-        .details = list_details(arena, entry->changes),
+        .details = map_changes_lines(arena, entry->changes),
     };
     for (size_t i = 0; is_edited(entry) && i < entry->causes.count; i++)
         if (strcmp(entry->causes.items[i], entry->path) != 0)
@@ -107,7 +88,7 @@ static struct summary_group *group_of(struct summary *summary, const struct repo
     struct arena *arena = &summary->arena;
     const char *cause =
         entry->cause && !is_edited(entry) ? arena_string(arena, entry->cause) : NULL;
-    const char *key = cause ? cause : kinds[rank_of(entry->kind)].word;
+    const char *key = cause ? cause : entry_kind_words[entry->kind];
     if (!summary->groups_by_cause)
         summary->groups_by_cause = dictionary_new(arena);
     struct summary_group **group =
@@ -134,8 +115,10 @@ static int compare_groups(const void *left, const void *right)
 {
     const struct summary_group *a = *(struct summary_group *const *)left;
     const struct summary_group *b = *(struct summary_group *const *)right;
+    if (a->kind == ENTRY_BROKEN || b->kind == ENTRY_BROKEN)
+        return COMPARE(b->kind, a->kind);
     if (a->kind != b->kind)
-        return rank_of(a->kind) < rank_of(b->kind) ? -1 : 1;
+        return COMPARE(a->kind, b->kind);
     if (!a->cause || !b->cause)
         return (a->cause != NULL) - (b->cause != NULL);
     if (a->lines.count != b->lines.count)
@@ -192,11 +175,11 @@ void summary_finish(struct summary *summary)
 /* Printing */
 
 enum {
-    MAX_MARKDOWN_SIZE = 59900,
+    MAX_MARKDOWN_SIZE = 59900, /* This leaves room for the seal. */
     MAX_SPAN_SIZE = 400,
-    MAX_LINES = 2048,
+    MAX_LINES = 2048, /* No more than this could fit. */
     MAX_DETAILS = 20,
-    LINES_PER_DETAIL = 8
+    LINES_PER_DETAIL = 8,
 };
 
 /* How the text or the Markdown looks. */
@@ -206,15 +189,6 @@ struct style {
     size_t max_lines, max_details; /* The first also limits the groups that have a cause. */
 };
 
-/* The length of the text, or of as many whole characters as a span may have. */
-static size_t shown_length(const char *text)
-{
-    size_t length = strnlen(text, MAX_SPAN_SIZE);
-    while (length && ((unsigned char)text[length] & 0xc0) == 0x80)
-        length--;
-    return length;
-}
-
 /* In a code span no mark has a meaning, and services make no links or mentions. It ends only at a
  * run of as many backticks as began it. */
 static void print_span(struct byte_sink *out, const char *raw)
@@ -223,7 +197,9 @@ static void print_span(struct byte_sink *out, const char *raw)
     print_escaped(&escaped, raw);
     sink_append(&escaped, "", 1);
     const char *text = (const char *)escaped.held.items;
-    size_t length = shown_length(text), longest = 0, run = 0;
+    size_t length = 0, longest = 0, run = 0;
+    while (text[length] && length < MAX_SPAN_SIZE)
+        length += character_at(text + length, escaped.held.count - length).size;
     for (size_t i = 0; i < length; i++) {
         run = text[i] == '`' ? run + 1 : 0;
         longest = run > longest ? run : longest;
@@ -255,7 +231,7 @@ static void print_group(struct byte_sink *out, const struct style *style,
     if (group->cause)
         style->quote(out, group->cause);
     else
-        sink_text(out, group->kind == ENTRY_CHANGED ? "edited" : kinds[rank_of(group->kind)].word);
+        sink_text(out, group->kind == ENTRY_CHANGED ? "edited" : entry_kind_words[group->kind]);
     size_t worlds = group->world_count, maps = group->lines.count - worlds;
     if (maps)
         sink_format(out, ": %zu map%s", maps, maps == 1 ? "" : "s");
@@ -293,9 +269,10 @@ static void print_groups(struct byte_sink *out, const struct style *style,
 
 static void print_totals(struct byte_sink *out, const struct summary *summary)
 {
-    for (size_t rank = 0; rank < COUNT_OF(kinds); rank++)
-        if (summary->count_of[kinds[rank].kind])
-            sink_format(out, "%zu %s, ", summary->count_of[kinds[rank].kind], kinds[rank].word);
+    for (size_t i = 0; i < COUNT_OF(kind_order); i++)
+        if (summary->count_of[kind_order[i]])
+            sink_format(out, "%zu %s, ", summary->count_of[kind_order[i]],
+                        entry_kind_words[kind_order[i]]);
     sink_format(out, "%zu unchanged\n", summary->unchanged_count);
 }
 

@@ -3,6 +3,9 @@
 
 #include "review/report/report.h"
 
+/* There is a word, such as "added", for each kind of entry that a diff has. */
+extern const char *const entry_kind_words[];
+
 /* It starts zeroed. */
 struct summary {
     struct arena arena;
