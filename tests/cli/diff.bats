@@ -225,6 +225,20 @@ layer 'Things': object 3: order: 3 -> 1" a.tmx b.tmx --hide-object-layers
     diffs 1 "*layer '\"</script> \$x\\\\x0a../\\\\xc2\\\\x9bé': 1 cell*" a.tmx b.tmx
 }
 
+@test "--force replaces a file of the user's, but none that the run may read" {
+    echo 'My notes' | tee notes.md >notes.png
+    refuses 'notes.md: refusing*--force replaces it' diff map.tmx old.png --markdown notes.md
+    ends_with 1 '*' "$TMRENDER" diff map.tmx /dev/null --markdown notes.md -o notes.png --force
+    grep -q 'tmrender diff' notes.md
+    echo 'My remark' | cat - notes.md >edited.md
+    refuses 'edited.md: *edited since*' diff map.tmx old.png --markdown edited.md
+    echo --scale=2 >options
+    for kept in tiles.png map.tmx options; do
+        refuses "$kept: refusing*" diff . . @options --markdown "$kept" --force
+    done
+    refuses 'tiles.png: refusing*' diff map.tmx old.png -o tiles.png --force
+}
+
 @test "errors are status 2, and destroy nothing" {
     head -c -1 expected.png >cut.png
     atlas_map gone.png >broken.tmx
@@ -236,7 +250,7 @@ layer 'Things': object 3: order: 3 -> 1" a.tmx b.tmx --hide-object-layers
     refuses 'cut.png: the PNG is truncated' diff map.tmx cut.png -o old.png
     refuses 'tiles.png: refusing to overwrite an input*' diff map.tmx old.png -o tiles.png
     refuses 'old.png: refusing to overwrite an input*' diff map.tmx old.png -o old.png
-    refuses 'map.json: refusing to overwrite a map*' diff old.png old.png -o map.json
+    refuses 'map.json: refusing*--force replaces it' diff old.png old.png -o map.json
     refuses './new.png: --markdown and -o would both*' diff map.tmx old.png -o new.png --markdown ./new.png
     refuses 'r/index.html: --markdown and --report would both*' diff map.tmx old.png --report r --markdown r/index.html
     refuses '*--tolerance*' diff map.tmx map.tmx --tolerance 256

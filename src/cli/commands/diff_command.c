@@ -3,6 +3,7 @@
 #include "cli/options/option_groups.h"
 #include "files/output_file.h"
 #include "files/path.h"
+#include "load/file_kind.h"
 #include "output/seal.h"
 #include "review/maps/change_output.h"
 #include "review/pixels/diff_picture.h"
@@ -65,9 +66,14 @@ static bool prepare_outputs(struct diff *diff, struct error *err)
     if (options->output && !overwrite_allows(rule, options->output, OVERWRITE_ANY_IMAGE, err))
         return false;
     const char *markdown = options->diff.markdown;
-    if (markdown && !overwrite_allows(rule, markdown, OVERWRITE_OURS, err))
-        return false;
     bool is_file = markdown && !output_file_is_stream(markdown);
+    /* Which files the maps of two trees use is not known yet, so none that they could is replaced.
+     */
+    if (is_file &&
+        (path_names_image(&disk_files, markdown) || tiled_file_kind(&disk_files, markdown)))
+        return FAIL(err, "%s: refusing to write Markdown to an image or a Tiled file", markdown);
+    if (is_file && !overwrite_allows(rule, markdown, OVERWRITE_OURS, err))
+        return false;
     if (is_file && !outputs_are_apart("--markdown", markdown, "-o", options->output, err))
         return false;
     if (!options->diff.report_folder)
@@ -81,14 +87,13 @@ static bool prepare_outputs(struct diff *diff, struct error *err)
     if (!subject)
         subject = arena_format(&diff->arena, "%s -> %s", options->operands.items[BEFORE],
                                options->operands.items[AFTER]);
-    struct report_options *report = ARENA_NEW(&diff->arena, struct report_options);
-    *report = (struct report_options){.folder = options->diff.report_folder,
-                                      .command = REPORT_OF_DIFF,
-                                      .subject = subject,
-                                      .encoding = diff->settings.encoding,
-                                      .tolerance = &options->tolerance,
-                                      .overwrite_rule = rule};
-    diff->report = report_open(report, err);
+    struct report_options report = {.folder = options->diff.report_folder,
+                                    .command = REPORT_OF_DIFF,
+                                    .subject = subject,
+                                    .encoding = diff->settings.encoding,
+                                    .tolerance = &options->tolerance,
+                                    .overwrite_rule = rule};
+    diff->report = report_open(&report, err);
     return diff->report;
 }
 
@@ -244,19 +249,6 @@ static void take_entry(void *context, const struct report_entry *entry)
         summary_add(&diff->summary, entry);
 }
 
-static void print_trees_changes(struct diff *diff)
-{
-    report_clear_bar();
-    if (diff->options->json) {
-        struct json_writer *json = open_json(diff);
-        json_end_array(json);
-        json_bool(json, "equal", !diff->pictures_differ);
-        json_end_object(json);
-    } else if (!is_standard_stream(diff->options->diff.markdown)) {
-        summary_print(&diff->summary, &standard_output);
-    }
-}
-
 static bool open_trees(struct diff *diff, struct tree trees[VERSION_COUNT], struct error *err)
 {
     const struct options *options = diff->options;
@@ -284,7 +276,14 @@ static bool compare_trees(struct diff *diff, struct error *err)
     request.report = diff->report;
     if (!tree_diff_run(&request, &diff->summary.unchanged_count, err) || !finish_outputs(diff, err))
         return false;
-    print_trees_changes(diff);
+    report_clear_bar();
+    if (diff->options->json) {
+        json_end_array(open_json(diff));
+        json_bool(diff->json, "equal", !diff->pictures_differ);
+        json_end_object(diff->json);
+    } else if (!is_standard_stream(diff->options->diff.markdown)) {
+        summary_print(&diff->summary, &standard_output);
+    }
     if (diff->broken_count > 1)
         return FAIL(err, "%zu maps are broken; the first: %s", diff->broken_count,
                     diff->first_failure);
@@ -300,18 +299,15 @@ static bool has_folder(const string_list *operands)
     return false;
 }
 
-static bool check_operands(const string_list *operands, struct error *err)
+static bool check_usage(const struct options *options, bool has_trees, struct error *err)
 {
-    if (operands->count != VERSION_COUNT)
+    const string_list *operands = &options->operands;
+    if (!options->diff.revisions && operands->count != VERSION_COUNT)
         return FAIL(err, "diff takes two maps, images or folders, or --git REVISIONS; see "
                          "'tmrender diff --help'");
-    if (is_standard_stream(operands->items[BEFORE]) && is_standard_stream(operands->items[AFTER]))
+    if (!has_trees && is_standard_stream(operands->items[BEFORE]) &&
+        is_standard_stream(operands->items[AFTER]))
         return FAIL(err, "only one side can come from standard input");
-    return true;
-}
-
-static bool check_outputs(const struct options *options, bool has_trees, struct error *err)
-{
     const char *users[3];
     size_t count = 0;
     if (options->json)
@@ -344,9 +340,7 @@ static void free_diff(struct diff *diff)
 static enum outcome run(const struct options *options, struct error *err)
 {
     bool has_trees = options->diff.revisions || has_folder(&options->operands);
-    if (!options->diff.revisions && !check_operands(&options->operands, err))
-        return OUTCOME_ERROR;
-    if (!check_outputs(options, has_trees, err))
+    if (!check_usage(options, has_trees, err))
         return OUTCOME_ERROR;
     struct diff diff = {
         .options = options,
@@ -355,6 +349,9 @@ static enum outcome run(const struct options *options, struct error *err)
                      options->loop_duration, options->scene.keeps_palette},
     };
     diff.overwrite_rule = overwrite_rule_create(&diff.arena, options->files, options->force);
+    for (size_t i = 0; i < options->argument_files.count; i++)
+        overwrite_rule_add_file(diff.overwrite_rule, options->argument_files.items[i],
+                                "the command line");
     bool succeeded = has_trees ? compare_trees(&diff, err) : compare_files(&diff, err);
     free_diff(&diff);
     if (!succeeded)
