@@ -67,14 +67,14 @@ static bool prepare_outputs(struct diff *diff, struct error *err)
         return false;
     const char *markdown = options->diff.markdown;
     bool is_file = markdown && !output_file_is_stream(markdown);
+    if (is_file && !outputs_are_apart("--markdown", markdown, "-o", options->output, err))
+        return false;
     /* Which files the maps of two trees use is not known yet, so none that they could is replaced.
      */
     if (is_file &&
         (path_names_image(&disk_files, markdown) || tiled_file_kind(&disk_files, markdown)))
         return FAIL(err, "%s: refusing to write Markdown to an image or a Tiled file", markdown);
     if (is_file && !overwrite_allows(rule, markdown, OVERWRITE_OURS, err))
-        return false;
-    if (is_file && !outputs_are_apart("--markdown", markdown, "-o", options->output, err))
         return false;
     if (!options->diff.report_folder)
         return true;

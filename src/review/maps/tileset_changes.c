@@ -111,9 +111,10 @@ static struct attribute_change *log_art(struct change_log log, const char *name,
 void compare_image_art(struct change_log log, const struct image_reference *before,
                        const struct image_reference *after)
 {
+    if (!before || !after)
+        return;
     struct image_versions image = {0};
-    if (before && after)
-        decode_if_different(log, before, after, &image);
+    decode_if_different(log, before, after, &image);
     if (!parts_differ(&image, bounds_of(image.bitmaps[BEFORE]), bounds_of(image.bitmaps[AFTER])))
         return;
     struct attribute_change *change = log_art(log, "art", image.digests);
