@@ -75,9 +75,9 @@ struct input_run {
     struct planned_input *input;
     struct mutex lock; /* It guards the loading of the input's session. */
     struct error load_failure;
-    /* These two are of the picture at hand. Its parts follow one another, each with its frames. */
+    /* These are of the picture at hand. Its parts follow one another, each with its frames. */
     const struct output_job *outputs;
-    struct shared_scene shared;
+    struct scene_cache *scenes; /* It is of the member that the picture shows. */
 };
 
 static size_t frames_in_part(const struct plan *plan)
@@ -111,7 +111,7 @@ static bool make_output(struct input_run *run, const struct output_job *output,
         return false;
     struct scene_request request = session_request(session);
     request.options.time += output->frame * batch->plan->request.frame_duration;
-    request.shared = &run->shared;
+    request.cache = run->scenes;
     if (!focus_request(&request, output->focus))
         return FAIL(err, "%s: the file changed while it was being read", output->input);
     return batch->work->make(batch->work->context, output, &request, progress, err);
@@ -154,6 +154,13 @@ static size_t count_parts(const struct plan *plan, size_t first, size_t end)
     return count;
 }
 
+/* Only the pictures of objects on one map can share scenes. */
+static bool can_keep_scenes(const struct input_run *run, struct focus next)
+{
+    return run->scenes && next.object >= 0 && next.member == run->outputs->focus.member &&
+           !scene_cache_is_full(run->scenes);
+}
+
 static void take_input(void *context, struct job job)
 {
     struct batch *batch = context;
@@ -163,13 +170,17 @@ static void take_input(void *context, struct job job)
     size_t end = input->first_output + input->output_count;
     for (size_t first = input->first_output; first < end;) {
         size_t part_count = count_parts(plan, first, end);
-        run.outputs = &plan->outputs.items[first];
-        run.shared = (struct shared_scene){.lock = MUTEX_INITIALIZER};
+        const struct output_job *outputs = &plan->outputs.items[first];
+        if (!can_keep_scenes(&run, outputs->focus)) {
+            scene_cache_free(run.scenes);
+            run.scenes = scene_cache_new();
+        }
+        run.outputs = outputs;
         pipeline_run(
             &(struct pipeline){part_count, plan->request.session.threads, &run, take_part, NULL});
-        shared_scene_free(&run.shared);
         first += part_count * frames_in_part(plan);
     }
+    scene_cache_free(run.scenes);
     session_free(input->session);
     input->session = NULL;
 }

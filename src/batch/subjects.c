@@ -16,6 +16,7 @@ struct divider {
     const struct session *session;
     const struct layer_filter *layer_filter;
     struct planned_input *input;
+    struct scene_cache *views; /* It is NULL unless the objects of a map are being listed. */
     bool has_found_object;
     struct error *err;
 };
@@ -88,6 +89,7 @@ static struct position measure(const struct divider *divider, struct subject sub
 {
     struct scene_request request = session_request(divider->session);
     focus_request(&request, subject.focus);
+    request.cache = divider->views;
     struct arena scratch = {0};
     struct error ignored;
     const struct view *view = view_of_request(&scratch, &request, &ignored);
@@ -190,14 +192,17 @@ static bool add_objects(struct divider *divider, struct subject subject, const s
     if (divider->plan->request.compares_first)
         note_unselected_objects(divider, subject, world, &found);
     struct namer namer = namer_new(divider);
-    for (size_t i = 0; i < found.count; i++) {
+    divider->views = scene_cache_new();
+    bool added = true;
+    for (size_t i = 0; added && i < found.count; i++) {
         divider->has_found_object = true;
         subject.focus.object = (int64_t)i;
         subject.object_name = unique_name(namer, found.items[i].object->name);
-        if (!add_layers(divider, subject, world))
-            return false;
+        added = add_layers(divider, subject, world);
     }
-    return true;
+    scene_cache_free(divider->views);
+    divider->views = NULL;
+    return added;
 }
 
 static bool add_members(struct divider *divider)

@@ -209,8 +209,8 @@ struct painter *painter_new(const struct scene *scene, const struct kernels *ker
 {
     struct painter *painter = allocate_unset(1, sizeof *painter);
     painter->scene = scene;
-    painter->found = allocate(scene->max_items, sizeof *painter->found);
-    painter->found_passes = allocate(scene->pass_count, sizeof *painter->found_passes);
+    painter->found = allocate_unset(scene->max_items, sizeof *painter->found);
+    painter->found_passes = allocate_unset(scene->pass_count, sizeof *painter->found_passes);
     painter->zoomed_below = allocate(scene->pass_count, sizeof *painter->zoomed_below);
     for (size_t i = 1; i < scene->pass_count; i++)
         painter->zoomed_below[i] =

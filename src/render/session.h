@@ -4,7 +4,6 @@
 #include "codec/encode.h"
 #include "files/overwrite_rule.h"
 #include "load/loader.h"
-#include "platform/threads.h"
 #include "scene/scene.h"
 
 struct session_options {
@@ -39,21 +38,17 @@ bool session_load(struct session *session, const char *path, struct error *err);
 void session_protect_files(const struct session *session, struct overwrite_rule *rule,
                            const char *user);
 
-/* The scene that the parts of one picture are cut from. It starts zeroed, but for its lock.
- * Requests for parts take turns with the session, so they may be made on any threads. */
-struct shared_scene {
-    struct mutex lock;
-    bool was_tried;
-    struct scene *scene; /* It is that of the first request, or NULL if that failed. */
-    struct error failure;
-    int64_t time;
-    bool is_flattened;
-    string_list fonts; /* These were noted while it was built. Any may be NULL. */
-    struct arena arena;
-};
+/* Keeps scenes of one world, so that the parts of a picture, and the crops to many objects, are cut
+ * from a few scenes. Requests that have a cache take turns with the session, so they may be made on
+ * any threads. They may differ only in their time, layer, object and part, and in the options
+ * `flatten` and `shows_indexes`. */
+struct scene_cache;
 
-/* Its parts are to be freed first, and its session later. */
-void shared_scene_free(struct shared_scene *shared);
+struct scene_cache *scene_cache_new(void);
+/* The scenes that came from it are to be freed first, and its session later. It accepts NULL. */
+void scene_cache_free(struct scene_cache *cache);
+/* A full cache still gives right scenes, but it builds each of them anew. */
+bool scene_cache_is_full(const struct scene_cache *cache);
 
 /* One picture: what it shows, with which options and at what time. It is a value, so a caller that
  * wants another moment or member changes a copy. */
@@ -61,8 +56,8 @@ struct scene_request {
     const struct session *session; /* It supplies the images. */
     struct world world;
     struct scene_options options;
-    struct rect part; /* Unless it is empty, only these pixels of the output are wanted. */
-    struct shared_scene *shared; /* It comes with `part`. */
+    struct rect part;          /* Unless it is empty, only these pixels of the output are wanted. */
+    struct scene_cache *cache; /* It may be NULL, unless there is a `part`. */
 };
 
 /* Asks for the whole of the loaded world, with the session's options. */

@@ -20,12 +20,11 @@ size_t scene_find_passes(const struct scene *scene, struct rect area, uint32_t *
     return scene->pass_count;
 }
 
-struct scene *scene_new_part(const struct scene *whole, struct rect part)
+struct scene *scene_new_copy(const struct scene *whole)
 {
     struct scene *scene = allocate(1, sizeof *scene);
     *scene = *whole;
     scene->arena = (struct arena){0};
-    view_narrow(&scene->view, part);
     return scene;
 }
 

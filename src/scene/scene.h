@@ -55,8 +55,12 @@ struct scene {
 /* The world and the images must outlive the scene. Returns NULL on failure. */
 struct scene *scene_new(const struct world *world, const struct scene_options *options,
                         struct image_store *images, struct error *err);
-/* Makes a scene of one rectangle of the output. It borrows from `whole`, which must outlive it. */
-struct scene *scene_new_part(const struct scene *whole, struct rect part);
+/* Makes a scene whose view can be narrowed. It borrows from `whole`, which must outlive it. */
+struct scene *scene_new_copy(const struct scene *whole);
+/* Gives the scene another view of the same canvas, at the same scale. Fails, and changes nothing,
+ * if drawing that would pass the limit on work. `path` is the input to name. */
+bool scene_change_view(struct scene *scene, const struct view *view, const char *path,
+                       struct error *err);
 void scene_free(struct scene *scene); /* accepts NULL */
 
 /* Works out, in `arena`, the view and the animations that scene_new() would give. It needs no
@@ -64,6 +68,11 @@ void scene_free(struct scene *scene); /* accepts NULL */
 const struct view *view_measure(struct arena *arena, const struct world *world,
                                 const struct scene_options *options, struct image_store *images,
                                 animated_tile_list *animations, struct error *err);
+/* Takes a view that is cropped to one object, and makes it the view of another. Unlike
+ * view_measure(), it takes no longer on a larger world. A failure leaves the view as it was. */
+bool view_move_to_object(struct view *view, const struct world *world,
+                         const struct scene_options *options, struct image_store *images,
+                         struct found_object found, struct error *err);
 
 struct placed_object {
     size_t member; /* Its map has this place in the world. */

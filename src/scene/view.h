@@ -8,7 +8,8 @@
 #include "scene/canvas_ends.h"
 
 struct view {
-    struct rect flat_area; /* Nothing outside this part of the flat canvas is drawn. */
+    struct position canvas_corner; /* The flat canvas starts at this pixel of the world. */
+    struct rect flat_area;         /* Nothing outside this part of the flat canvas is drawn. */
     bool projected;
     struct affine projection; /* This takes the flat canvas to the view. */
     struct rect area;         /* All of the view outside this is background. */

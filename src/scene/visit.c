@@ -117,7 +117,7 @@ void scene_visit(const struct scene *scene, struct rect area, enum visit_scope s
     walk.area = rect_intersection(area, rect_at(0, 0, scene->view.size.x, scene->view.size.y));
     if (rect_is_empty(walk.area))
         return;
-    walk.found = allocate(scene->max_items, sizeof *walk.found);
+    walk.found = allocate_unset(scene->max_items, sizeof *walk.found);
     struct rect canvas = spread(scene, output_to_view(&scene->view, walk.area));
     visit_passes(&walk, scene->view_passes, scene->view_pass_count, canvas);
     if (scene->view.projected) {

@@ -257,7 +257,7 @@ static void hash_strip(void *context, struct job job)
             allocate((size_t)(blocks.right * indexer->strip_rows), sizeof(uint64_t));
     if (!indexer->found[job.worker])
         indexer->found[job.worker] =
-            allocate(scene->max_items + scene->pass_count, sizeof(uint32_t));
+            allocate_unset(scene->max_items + scene->pass_count, sizeof(uint32_t));
     uint64_t *hashes = indexer->strips[job.slot];
     for (int64_t i = 0; i < rect_area(blocks); i++)
         hashes[i] = background_hash(scene);

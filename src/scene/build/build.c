@@ -144,6 +144,17 @@ struct scene *scene_new(const struct world *world, const struct scene_options *o
     return NULL;
 }
 
+bool scene_change_view(struct scene *scene, const struct view *view, const char *path,
+                       struct error *err)
+{
+    struct scene changed = *scene;
+    changed.view = *view;
+    if (!check_workload(&changed, path, err))
+        return false;
+    scene->view = *view;
+    return true;
+}
+
 static bool measure_view(struct builder *builder)
 {
     if (!check_scene_limits(builder))

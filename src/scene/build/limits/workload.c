@@ -118,13 +118,26 @@ static double stamp_steps(const struct estimate *estimate, const struct stamp *s
     return steps;
 }
 
-static void count_items(struct estimate *estimate, const struct pass *pass)
+static void count_item(struct estimate *estimate, const struct stamp *stamp)
 {
-    for (size_t i = 0; i < pass->stamp_count; i++) {
-        struct point shown = size_of(rect_intersection(pass->stamps[i].reach, estimate->window));
-        estimate->steps += estimate->share * stamp_steps(estimate, &pass->stamps[i], shown);
-        estimate->touched += area_of(shown) > 0 ? padded_area(shown) : 0;
+    struct point shown = size_of(rect_intersection(stamp->reach, estimate->window));
+    estimate->steps += estimate->share * stamp_steps(estimate, stamp, shown);
+    estimate->touched += area_of(shown) > 0 ? padded_area(shown) : 0;
+}
+
+/* The index pays only if a small part of the pass shows. */
+static void count_items(struct estimate *estimate, const struct pass *pass, struct point shown)
+{
+    if (4 * area_of(shown) > area_of(size_of(pass->bounds))) {
+        for (size_t i = 0; i < pass->stamp_count; i++)
+            count_item(estimate, &pass->stamps[i]);
+        return;
     }
+    uint32_t *found = allocate_unset(pass->stamp_count, sizeof *found);
+    size_t count = rect_index_search(pass->index, estimate->window, found);
+    for (size_t i = 0; i < count; i++)
+        count_item(estimate, &pass->stamps[found[i]]);
+    free(found);
 }
 
 static void count_image(struct estimate *estimate, const struct pass *pass, struct point shown)
@@ -218,7 +231,7 @@ static void count_pass(struct estimate *estimate, const struct pass *whole, stru
             continue;
         double before = estimate->steps;
         if (pass->kind == PASS_ITEMS)
-            count_items(estimate, pass);
+            count_items(estimate, pass, shown);
         else if (pass->kind == PASS_IMAGE)
             count_image(estimate, pass, shown);
         else

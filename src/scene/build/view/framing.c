@@ -125,11 +125,8 @@ static bool find_object(struct builder *builder, struct found_object *chosen)
     return is_there;
 }
 
-static bool crop_to_object(struct builder *builder)
+static bool crop_to_object(struct builder *builder, struct found_object found)
 {
-    struct found_object found;
-    if (!find_object(builder, &found))
-        return false;
     struct layer_site site = builder_map_site(builder, found.member);
     site.layer = found.layer;
     const char *path = site.map->path;
@@ -155,9 +152,10 @@ static bool crop(struct builder *builder)
         return crop_to_pixels(builder, framing->crop);
     if (!rect_is_empty(framing->crop_cells))
         return crop_to_cells(builder, framing->crop_cells);
-    if (framing->crop_object)
-        return crop_to_object(builder);
-    return true;
+    if (!framing->crop_object)
+        return true;
+    struct found_object found;
+    return find_object(builder, &found) ? crop_to_object(builder, found) : false;
 }
 
 /* Returns the scale at which `shown` just covers the box, or else just fits in it. */
@@ -299,11 +297,10 @@ static void set_transforms(struct builder *builder)
     view->world_to_output = affine_then(affine_then(to_flat, view->projection), view->to_output);
 }
 
-bool frame_view(struct builder *builder)
+/* The window has been chosen. */
+static bool frame_window(struct builder *builder)
 {
     const struct framing *framing = &builder->options->framing;
-    if (!crop(builder))
-        return false;
     if (!set_scale(builder))
         return false;
     set_transforms(builder);
@@ -312,4 +309,31 @@ bool frame_view(struct builder *builder)
     if (builder->options->fill_box.x)
         return cut_to_fill_box(builder);
     return true;
+}
+
+bool frame_view(struct builder *builder)
+{
+    builder->view.canvas_corner = builder->canvas_corner;
+    return crop(builder) ? frame_window(builder) : false;
+}
+
+bool view_move_to_object(struct view *view, const struct world *world,
+                         const struct scene_options *options, struct image_store *images,
+                         struct found_object found, struct error *err)
+{
+    /* Framing selects no layers and makes no art, so the builder needs no more than this. */
+    struct arena scratch = {0};
+    struct builder builder = {.arena = &scratch,
+                              .world = world,
+                              .options = options,
+                              .images = images,
+                              .err = err,
+                              .view = *view,
+                              .canvas_corner = view->canvas_corner};
+    builder.view.skipped = (struct position){0};
+    bool moved = crop_to_object(&builder, found) ? frame_window(&builder) : false;
+    if (moved)
+        *view = builder.view;
+    arena_free(&scratch);
+    return moved;
 }
