@@ -84,14 +84,7 @@ enum setting {
     SETTING_COUNT
 };
 
-struct wording {
-    const char *advice[ERROR_KIND_COUNT]; /* Each starts with its own punctuation. */
-    const char *setting_names[SETTING_COUNT];
-};
-
-/* Borrows `wording` for good. Call this before any thread starts. Until then, errors carry no
- * advice and settings are nameless. */
-void wording_install(const struct wording *wording);
-
+/* The front end defines these two. Advice starts with its own punctuation, and is "" if there is
+ * none. */
 const char *advice_for(enum error_kind kind);
 const char *setting_name(enum setting setting);

@@ -5,6 +5,7 @@
 #include "base/names.h"
 #include "files/output_file.h"
 #include "files/path.h"
+#include "files/references.h"
 #include "files/text/utf16.h"
 
 #include <stdlib.h>
@@ -51,30 +52,12 @@ static bool may_be_regular(const struct file_source *files, const char *path, en
     return !file_get_status(files, path, FOLLOW_LINK, &status) || status.type == FILE_REGULAR;
 }
 
-/* As in git, a last slash asks for a folder, and two stars stand for any number of folders. */
-static bool glob_excludes(struct arena *arena, const char *typed, const char *path, bool is_folder)
-{
-    size_t length = strlen(typed);
-    bool wants_folder = length && typed[length - 1] == '/';
-    if (wants_folder && !is_folder)
-        return false;
-    const char *glob = arena_substring(arena, typed, length - wants_folder);
-    enum glob_mode mode = strstr(glob, "**") ? GLOB_ANY_TEXT : GLOB_PATH;
-    if (!strncmp(glob, "./", 2))
-        return glob_matches(glob + 2, path, mode);
-    if (!strncmp(glob, "**/", 3) && glob_matches(glob + 3, path, mode))
-        return true;
-    return glob_matches(glob, path_name(path), mode) || glob_matches(glob, path, mode);
-}
-
 static bool any_excludes(const string_list *globs, const char *path, bool is_folder)
 {
-    struct arena scratch = {0};
-    bool found = false;
-    for (size_t i = 0; i < globs->count && !found; i++)
-        found = glob_excludes(&scratch, globs->items[i], path, is_folder);
-    arena_free(&scratch);
-    return found;
+    for (size_t i = 0; i < globs->count; i++)
+        if (glob_matches_path(globs->items[i], path, is_folder))
+            return true;
+    return false;
 }
 
 /* Returns what follows `folder` and a slash in `path`, or NULL if the path is not below it. */
@@ -99,20 +82,24 @@ static bool is_excluded(const struct gatherer *gatherer, const char *path, bool 
     return found;
 }
 
-/* Only these extensions are given to nothing but Tiled's maps and worlds. */
-static bool is_own_extension(const char *extension)
+/* Whether the name's extension is one that Tiled alone gives to that kind of file. */
+static bool is_named_as(const char *name, const char *kind)
 {
-    static const char *const own[] = {"tmx", "tmj", "world", NULL};
-    return name_find(own, extension) >= 0;
+    const char *named_kind = tiled_kind_of_extension(name);
+    return named_kind && !strcmp(named_kind, kind);
 }
 
-static bool is_wanted_extension(const struct gatherer *gatherer, const char *extension)
+static bool is_named_as_input(const char *name)
 {
-    static const char *const common[] = {"json", "xml", "js", NULL};
-    static const char *const shared[] = {"tsx", "tsj", "tx", "tj", NULL};
-    if (is_own_extension(extension) || name_find(common, extension) >= 0)
+    return is_named_as(name, "map") || is_named_as(name, "world");
+}
+
+static bool is_wanted_name(const struct gatherer *gatherer, const char *name)
+{
+    if (is_named_as_input(name) || has_generic_extension(name))
         return true;
-    return gatherer->takes_shared_files && name_find(shared, extension) >= 0;
+    return gatherer->takes_shared_files &&
+           (is_named_as(name, "tileset") || is_named_as(name, "template"));
 }
 
 /* Like find, it follows no link to a folder. It leaves out hidden files, such as editors' copies,
@@ -138,15 +125,13 @@ static void search_folder(struct gatherer *gatherer, const char *path, const cha
         enum file_type type = is_known ? status.type : FILE_LINK;
         if (is_excluded(gatherer, path_join(&scratch, below, *name), type == FILE_FOLDER))
             continue;
-        const char *extension = name_fold_case(&scratch, path_extension(*name));
         if (type == FILE_FOLDER) {
             search_folder(gatherer, file.path, path_join(gatherer->arena, below, *name));
-        } else if (!strcmp(extension, "world") && !gatherer->takes_worlds) {
+        } else if (is_named_as(*name, "world") && !gatherer->takes_worlds) {
             file.path = arena_string(gatherer->arena, file.path);
             ARENA_APPEND(gatherer->arena, gatherer->inputs->worlds, file);
-        } else if (is_wanted_extension(gatherer, extension) &&
-                   may_be_regular(files, file.path, type)) {
-            file.may_be_foreign = !is_own_extension(extension);
+        } else if (is_wanted_name(gatherer, *name) && may_be_regular(files, file.path, type)) {
+            file.may_be_foreign = !is_named_as_input(*name);
             add_input_at(gatherer, file, place);
         }
     }

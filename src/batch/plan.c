@@ -1,6 +1,5 @@
 #include "base/dictionary.h"
 #include "batch/plan_private.h"
-#include "codec/mark.h"
 #include "files/output_file.h"
 #include "files/path.h"
 #include "render/output_format.h"
@@ -169,7 +168,8 @@ static bool check_output(const struct plan *plan, const struct output_job *outpu
         return true;
     if (plan->request.compares_first)
         return overwrite_allows_name(plan->overwrite_rule, output->path, err);
-    return overwrite_allows_image(plan->overwrite_rule, output->path, err);
+    enum overwrite_scope scope = plan_target_is_typed(plan) ? OVERWRITE_ANY_IMAGE : OVERWRITE_OURS;
+    return overwrite_allows(plan->overwrite_rule, output->path, scope, err);
 }
 
 /* The frames of one picture stand or fall together. */
@@ -313,7 +313,7 @@ struct plan *plan_new(const struct plan_request *request, struct error *err)
     struct plan *plan = allocate(1, sizeof *plan);
     plan->request = *request;
     plan->overwrite_rule =
-        overwrite_rule_new(&plan->arena, request->session.files, file_looks_like_image);
+        overwrite_rule_create(&plan->arena, request->session.files, request->force);
     plan->claims = dictionary_new(&plan->arena);
     if (!find_inputs(plan, err)) {
         plan_free(plan);

@@ -33,7 +33,7 @@ struct plan_request {
     bool reuses_outputs;
     struct scan_memory *scan_memory;    /* It is NULL unless this is a round of a watch. */
     struct input_visitor input_visitor; /* It may be zeroed. If not, `scan_memory` is not used. */
-    /* The targets are read, and the caller asks overwrite_allows_image() before it writes one. */
+    /* The targets are read, and the caller asks overwrite_allows() before it writes one. */
     bool compares_first;
     /* The target names pictures, but not files. An input's name then always keeps its extension, so
      * that it does not depend on which other inputs there are. */

@@ -1,83 +1,94 @@
-#include "cli/advice.h"
+/* What the messages of the other folders say about options. */
+#include "base/wording.h"
 
-const struct wording command_line_wording = {
-    .advice[ERROR_MISSING_ART] = " (--allow-missing renders the map regardless)",
-    .advice[ERROR_MISSING_MAP] = " (--allow-missing leaves it out)",
-    .advice[ERROR_GRID_WITHOUT_ART] =
-        ": give --atlas IMAGE and --atlas-tile N, or --palette ID=COLOR,...",
-    .advice[ERROR_GRID_WITHOUT_ROWS] = "; give the length of a row with --columns",
-    .advice[ERROR_GRID_RAGGED] = " (if the lines are not rows, give --columns)",
-    .advice[ERROR_GRID_HEADERS] =
-        ". Give --skip ROWS,COLUMNS to drop headers, or 0,0 if there are none",
-    .advice[ERROR_GRID_OF_LAYERS] =
+static const char *const advice[ERROR_KIND_COUNT] = {
+    [ERROR_OTHER] = "",
+    [ERROR_MISSING_ART] = " (--allow-missing renders the map regardless)",
+    [ERROR_MISSING_MAP] = " (--allow-missing leaves it out)",
+    [ERROR_GRID_WITHOUT_ART] = ": give --atlas IMAGE and --atlas-tile N, or --palette ID=COLOR,...",
+    [ERROR_GRID_WITHOUT_ROWS] = "; give the length of a row with --columns",
+    [ERROR_GRID_RAGGED] = " (if the lines are not rows, give --columns)",
+    [ERROR_GRID_HEADERS] = ". Give --skip ROWS,COLUMNS to drop headers, or 0,0 if there are none",
+    [ERROR_GRID_OF_LAYERS] =
         "; put each layer in a file of its own, and name the upper ones with --add-layer",
-    .advice[ERROR_ONLY_INVISIBLE_LAYERS] = ". Give --ignore-visibility to draw them",
-    .advice[ERROR_OBJECT_OUTSIDE] = " (--bounds content takes in all that is drawn)",
-    .advice[ERROR_TOO_MUCH_WORK] = "; hide layers, or show less with --crop",
-    .advice[ERROR_TOO_MANY_PIXELS] = "; shrink it with --scale or --size, or raise --max-pixels",
-    .advice[ERROR_TOO_LARGE_FOR_PNG] = "; shrink it with --scale or --size",
-    .advice[ERROR_TOO_LARGE_FOR_FORMAT] = "; shrink it with --scale or --size, or write a PNG",
-    .advice[ERROR_TOO_MANY_FRAMES] = "; give a shorter --duration",
-    .advice[ERROR_STILL_FORMAT] = "; name a .png, .apng or .gif file, or use --frames",
-    .advice[ERROR_TOO_MANY_ZOOMS] = "; shrink it with --scale",
-    .advice[ERROR_TOO_FEW_ZOOMS] = "; enlarge it with --scale for more",
-    .advice[ERROR_TOO_MANY_WEB_TILES] = "; shrink it with --scale, or raise --piece-size",
-    .advice[ERROR_SOURCE_EXISTS] = ", and generate replaces no map or atlas; choose another name",
-    .advice[ERROR_FOREIGN_FILE] = "; --force replaces it",
-    .advice[ERROR_OUTPUT_IS_TERMINAL] = "; redirect it, or name a file with -o",
-    .advice[ERROR_LIST_HAS_NULS] = "; give -0 if they separate its names",
-    .advice[ERROR_SUMS_IN_CONFLICT] = "; --update settles it from the maps",
-    .advice[ERROR_NO_PALETTE] = "; --keep-palette needs an indexed PNG, GIF, BMP or Aseprite file",
-    .advice[ERROR_PALETTES_DIFFER] =
+    [ERROR_ONLY_INVISIBLE_LAYERS] = ". Give --ignore-visibility to draw them",
+    [ERROR_OBJECT_OUTSIDE] = " (--bounds content takes in all that is drawn)",
+    [ERROR_TOO_MUCH_WORK] = "; hide layers, or show less with --crop",
+    [ERROR_TOO_MANY_PIXELS] = "; shrink it with --scale or --size, or raise --max-pixels",
+    [ERROR_TOO_LARGE_FOR_PNG] = "; shrink it with --scale or --size",
+    [ERROR_TOO_LARGE_FOR_FORMAT] = "; shrink it with --scale or --size, or write a PNG",
+    [ERROR_TOO_MANY_FRAMES] = "; give a shorter --duration",
+    [ERROR_STILL_FORMAT] = "; name a .png, .apng or .gif file, or use --frames",
+    [ERROR_TOO_MANY_ZOOMS] = "; shrink it with --scale",
+    [ERROR_TOO_FEW_ZOOMS] = "; enlarge it with --scale for more",
+    [ERROR_TOO_MANY_WEB_TILES] = "; shrink it with --scale, or raise --piece-size",
+    [ERROR_SOURCE_EXISTS] = ", and generate replaces no map or atlas; choose another name",
+    [ERROR_FOREIGN_FILE] = "; --force replaces it",
+    [ERROR_OUTPUT_IS_TERMINAL] = "; redirect it, or name a file with -o",
+    [ERROR_LIST_HAS_NULS] = "; give -0 if they separate its names",
+    [ERROR_SUMS_IN_CONFLICT] = "; --update settles it from the maps",
+    [ERROR_NO_PALETTE] = "; --keep-palette needs an indexed PNG, GIF, BMP or Aseprite file",
+    [ERROR_PALETTES_DIFFER] =
         "; for --keep-palette, save them with one palette, or draw their layers apart",
-    .advice[ERROR_PALETTE_SHAPE] = "; with --keep-palette, give --hide-shapes",
-    .advice[ERROR_PALETTE_TEXT] =
-        "; with --keep-palette, leave it out by --hide-layer or --hide-object",
-    .advice[ERROR_PALETTE_OVERLAY] = "; --keep-palette takes no --overlay or --highlight",
-    .advice[ERROR_PALETTE_LAYER] =
+    [ERROR_PALETTE_SHAPE] = "; with --keep-palette, give --hide-shapes",
+    [ERROR_PALETTE_TEXT] = "; with --keep-palette, leave it out by --hide-layer or --hide-object",
+    [ERROR_PALETTE_OVERLAY] = "; --keep-palette takes no --overlay or --highlight",
+    [ERROR_PALETTE_LAYER] =
         "; with --keep-palette, reset that in the map or by --opacity, or give --hide-layer",
-    .advice[ERROR_PALETTE_SMOOTHING] =
+    [ERROR_PALETTE_SMOOTHING] =
         "; with --keep-palette, give --filter nearest and no --anti-aliasing",
-    .advice[ERROR_PALETTE_BACKGROUND] =
+    [ERROR_PALETTE_BACKGROUND] =
         "; with --keep-palette, give --background one of its opaque colours",
-
-    .setting_names[SETTING_ANIMATE] = "--animate",
-    .setting_names[SETTING_ATLAS] = "--atlas",
-    .setting_names[SETTING_ATLAS_TILE] = "--atlas-tile",
-    .setting_names[SETTING_CELL] = "--cell",
-    .setting_names[SETTING_CENTER] = "--center",
-    .setting_names[SETTING_COLUMNS] = "--columns",
-    .setting_names[SETTING_CONTENT_BOUNDS] = "--bounds content",
-    .setting_names[SETTING_CROP] = "--crop",
-    .setting_names[SETTING_CROP_CELLS] = "--crop-cells",
-    .setting_names[SETTING_CROP_OBJECT] = "--crop-object",
-    .setting_names[SETTING_DEPFILE] = "--depfile",
-    .setting_names[SETTING_DEPTH_SORT] = "--depth-sort",
-    .setting_names[SETTING_DURATION] = "--duration",
-    .setting_names[SETTING_FILES_FROM] = "--files-from",
-    .setting_names[SETTING_FORCE] = "--force",
-    .setting_names[SETTING_FRAMES] = "--frames",
-    .setting_names[SETTING_HIDE_CLASS] = "--hide-class",
-    .setting_names[SETTING_HIDE_LAYER] = "--hide-layer",
-    .setting_names[SETTING_HIDE_OBJECT] = "--hide-object",
-    .setting_names[SETTING_HIGHLIGHT] = "--highlight",
-    .setting_names[SETTING_ISOMETRIC] = "--isometric",
-    .setting_names[SETTING_JUNIT] = "--junit",
-    .setting_names[SETTING_LINK] = "--link",
-    .setting_names[SETTING_MARKERS] = "--markers",
-    .setting_names[SETTING_OPACITY] = "--opacity",
-    .setting_names[SETTING_ORIGIN_LEFT] = "--origin left",
-    .setting_names[SETTING_OUTPUT] = "-o",
-    .setting_names[SETTING_PALETTE] = "--palette",
-    .setting_names[SETTING_REPORT] = "--report",
-    .setting_names[SETTING_REVEAL] = "--reveal",
-    .setting_names[SETTING_ROOT] = "--root",
-    .setting_names[SETTING_SHOW_CLASS] = "--show-class",
-    .setting_names[SETTING_SHOW_LAYER] = "--show-layer",
-    .setting_names[SETTING_SHOW_OBJECT] = "--show-object",
-    .setting_names[SETTING_SPLIT] = "--split",
-    .setting_names[SETTING_SPRITE] = "--sprite",
-    .setting_names[SETTING_START] = "--start",
-    .setting_names[SETTING_TOGGLE_LAYER] = "--toggle-layer",
-    .setting_names[SETTING_ZOOM] = "--zoom",
 };
+
+static const char *const setting_names[SETTING_COUNT] = {
+    [SETTING_ANIMATE] = "--animate",
+    [SETTING_ATLAS] = "--atlas",
+    [SETTING_ATLAS_TILE] = "--atlas-tile",
+    [SETTING_CELL] = "--cell",
+    [SETTING_CENTER] = "--center",
+    [SETTING_COLUMNS] = "--columns",
+    [SETTING_CONTENT_BOUNDS] = "--bounds content",
+    [SETTING_CROP] = "--crop",
+    [SETTING_CROP_CELLS] = "--crop-cells",
+    [SETTING_CROP_OBJECT] = "--crop-object",
+    [SETTING_DEPFILE] = "--depfile",
+    [SETTING_DEPTH_SORT] = "--depth-sort",
+    [SETTING_DURATION] = "--duration",
+    [SETTING_FILES_FROM] = "--files-from",
+    [SETTING_FORCE] = "--force",
+    [SETTING_FRAMES] = "--frames",
+    [SETTING_HIDE_CLASS] = "--hide-class",
+    [SETTING_HIDE_LAYER] = "--hide-layer",
+    [SETTING_HIDE_OBJECT] = "--hide-object",
+    [SETTING_HIGHLIGHT] = "--highlight",
+    [SETTING_ISOMETRIC] = "--isometric",
+    [SETTING_JUNIT] = "--junit",
+    [SETTING_LINK] = "--link",
+    [SETTING_MARKERS] = "--markers",
+    [SETTING_OPACITY] = "--opacity",
+    [SETTING_ORIGIN_LEFT] = "--origin left",
+    [SETTING_OUTPUT] = "-o",
+    [SETTING_PALETTE] = "--palette",
+    [SETTING_REPORT] = "--report",
+    [SETTING_REVEAL] = "--reveal",
+    [SETTING_ROOT] = "--root",
+    [SETTING_SHOW_CLASS] = "--show-class",
+    [SETTING_SHOW_LAYER] = "--show-layer",
+    [SETTING_SHOW_OBJECT] = "--show-object",
+    [SETTING_SPLIT] = "--split",
+    [SETTING_SPRITE] = "--sprite",
+    [SETTING_START] = "--start",
+    [SETTING_TOGGLE_LAYER] = "--toggle-layer",
+    [SETTING_ZOOM] = "--zoom",
+};
+
+const char *advice_for(enum error_kind kind)
+{
+    return advice[kind];
+}
+
+const char *setting_name(enum setting setting)
+{
+    return setting_names[setting];
+}

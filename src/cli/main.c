@@ -1,4 +1,3 @@
-#include "cli/advice.h"
 #include "cli/command.h"
 #include "cli/completion.h"
 #include "cli/freshness.h"
@@ -48,7 +47,6 @@ int main(int argc, char **argv)
 {
     process_on_lack_of_memory(exit_for_lack_of_memory);
     process_prepare();
-    wording_install(&command_line_wording);
 
     struct error err;
     struct options options = {0};

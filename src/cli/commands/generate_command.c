@@ -3,7 +3,6 @@
 #include "base/stated_limits.h"
 #include "cli/command.h"
 #include "cli/options/option_groups.h"
-#include "codec/mark.h"
 #include "files/path.h"
 #include "load/grid/grid_map.h"
 
@@ -59,12 +58,12 @@ static bool generate_image(const struct options *options, const struct map_recip
     struct arena arena = {0};
     struct session *session = options_new_session(options, NULL);
     struct overwrite_rule *overwrite_rule =
-        overwrite_rule_new(&arena, options->files, file_looks_like_image);
+        overwrite_rule_create(&arena, options->files, options->force);
     session_protect_files(session, overwrite_rule, "an option");
     struct encode_options encoding;
     bool done = options_output_encoding(options, &encoding, err);
     if (done)
-        done = overwrite_allows_image(overwrite_rule, options->output, err);
+        done = overwrite_allows(overwrite_rule, options->output, OVERWRITE_ANY_IMAGE, err);
     if (done)
         done = draw(options, session, &arena, recipe, &encoding, err);
     session_free(session);

@@ -17,7 +17,9 @@ const char *const *option_choices(struct arena *arena, const struct option_spec 
 
 const char *option_help(struct arena *arena, const struct option_spec *spec)
 {
-    return spec->list_choices ? name_alternatives(arena, spec->list_choices(arena)) : spec->help;
+    if (spec->help || !spec->list_choices)
+        return spec->help;
+    return name_alternatives(arena, spec->list_choices(arena));
 }
 
 bool parse_integer(const char *text, int64_t low, int64_t high, int64_t *value, struct error *err)

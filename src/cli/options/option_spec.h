@@ -16,7 +16,7 @@ struct option_spec {
     size_t field; /* It is an offset in struct options. */
     int64_t low, high;
     const char *const *choices; /* They end in NULL. Completions offer them too. */
-    /* Gives choices that are listed elsewhere. They serve as the help too. */
+    /* Gives choices that are listed elsewhere. They serve as the help if that is NULL. */
     const char *const *(*list_choices)(struct arena *arena);
     bool is_incidental;
 };
