@@ -35,12 +35,13 @@ LEAFLET_LICENSE ?= /usr/share/doc/libjs-leaflet/copyright
 
 # Each library as its pkg-config name, its Debian package and its Homebrew formula. A dash stands
 # for what macOS has itself, or what scripts/quickstart fetches.
-LINKED := expat:libexpat1-dev:- yajl:libyajl-dev:yajl \
+LINKED := yajl:libyajl-dev:yajl \
 	libdeflate:libdeflate-dev:libdeflate zlib:zlib1g-dev:- \
 	libwebp:libwebp-dev:webp libwebpdemux:libwebp-dev:webp libutf8proc:libutf8proc-dev:utf8proc \
 	libpng:libpng-dev:libpng libjpeg:libjpeg-dev:jpeg-turbo
-ON_DEMAND := raqm:libraqm-dev:libraqm fontconfig:libfontconfig-dev:fontconfig \
-	freetype2:libfreetype-dev:freetype libpcre2-8:libpcre2-dev:pcre2 libzstd:libzstd-dev:zstd
+ON_DEMAND := libxml-2.0:libxml2-dev:- raqm:libraqm-dev:libraqm \
+	fontconfig:libfontconfig-dev:fontconfig freetype2:libfreetype-dev:freetype \
+	libpcre2-8:libpcre2-dev:pcre2 libzstd:libzstd-dev:zstd
 # Only their headers are used here, since they are compiled in.
 UNLINKED := libxxhash:libxxhash-dev:xxhash $(if $(USES_HOMEBREW),,stb:libstb-dev:-)
 # giflib has no pkg-config file on Debian 12, so it is found by its header.
@@ -69,7 +70,7 @@ SYSTEM_LIBRARIES := -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc
 endif
 # Only the usual build on Linux loads libraries on demand.
 ifeq ($(STATIC)-$(SYSTEM),-linux)
-LINKING += shared_library
+LINKING += shared_library deadline
 UNLINKED += $(ON_DEMAND)
 SYSTEM_LIBRARIES += -ldl
 else

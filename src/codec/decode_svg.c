@@ -2,9 +2,11 @@
  * that building needs none of its many dependencies. It is given no base address, so it cannot
  * open files or URLs; svg_document.h puts linked images into the markup. */
 #include "base/color.h"
+#include "base/stated_limits.h"
 #include "codec/decode.h"
 #include "codec/svg_document.h"
 #include "files/library.h"
+#include "platform/linking/deadline.h"
 #include "platform/threads.h"
 
 #include <math.h>
@@ -15,6 +17,9 @@ enum { CAIRO_FORMAT_ARGB32 = 0, QT_DOTS_PER_INCH = 90 };
 /* Linked images may pass librsvg's limit on an attribute. Its other limits are on entities and
  * depth, which svg_document_parse() has dealt with. */
 enum { RSVG_HANDLE_FLAG_UNLIMITED = 1 };
+
+/* In a drawing that states no size, percentages refer to this. */
+enum { ANY_SIZE = 100 };
 
 struct glib_error {
     uint32_t domain;
@@ -60,71 +65,77 @@ static void load_library(void)
     rsvg.loaded = library_load("librsvg-2.so.2", "librsvg2-2", symbols, &rsvg.load_failure);
 }
 
-static bool fail_with(struct glib_error *cause, struct error *err)
+/* One call of librsvg, with all that it uses, so that it can be abandoned. */
+struct drawing {
+    struct bytes markup;
+    struct view_box viewport;
+    uint32_t *pixels;    /* They fill the viewport. If it is NULL, the drawing is only measured. */
+    struct view_box ink; /* Measuring gives the area that is drawn on. */
+    bool is_done;
+    struct glib_error *cause;
+};
+
+static bool paint(void *svg, struct drawing *drawing)
 {
-    error_set(err, "bad SVG: %s", cause ? cause->message : "it cannot be drawn");
-    if (cause)
-        rsvg.free_error(cause);
-    return false;
+    int width = (int)drawing->viewport.width, height = (int)drawing->viewport.height;
+    void *surface =
+        rsvg.wrap_pixels(drawing->pixels, CAIRO_FORMAT_ARGB32, width, height, width * 4);
+    void *cairo = rsvg.new_cairo(surface);
+    bool is_drawn = rsvg.render(svg, cairo, &drawing->viewport, &drawing->cause);
+    rsvg.free_cairo(cairo);
+    rsvg.free_surface(surface);
+    return is_drawn;
 }
 
-/* Has librsvg read the document as it now is. Returns NULL on failure. */
-static void *load(const struct svg_document *document, struct error *err)
+static void *run_librsvg(void *context)
+{
+    struct drawing *drawing = context;
+    void *stream = rsvg.new_stream(drawing->markup.items, (ssize_t)drawing->markup.count, NULL);
+    void *svg = rsvg.parse(stream, NULL, RSVG_HANDLE_FLAG_UNLIMITED, NULL, &drawing->cause);
+    rsvg.free_object(stream);
+    if (!svg)
+        return NULL;
+    rsvg.set_dpi(svg, QT_DOTS_PER_INCH);
+    struct view_box outlines;
+    drawing->is_done = drawing->pixels ? paint(svg, drawing)
+                                       : rsvg.measure(svg, NULL, &drawing->viewport, &drawing->ink,
+                                                      &outlines, &drawing->cause);
+    rsvg.free_object(svg);
+    return NULL;
+}
+
+/* Stretches `*view` over the size of `bitmap`, and gives it its pixels. With no bitmap, it replaces
+ * `*view` with the area that the document draws on. */
+static bool draw(struct svg_document *document, struct view_box *view, struct bitmap *bitmap,
+                 struct error *err)
 {
     static struct once once = ONCE_INITIALIZER;
     run_once(&once, load_library);
-    if (!rsvg.loaded) {
-        error_set(err, "to read SVG, %s", rsvg.load_failure.message);
-        return NULL;
-    }
-    struct bytes markup = {0};
-    svg_document_write(document, &markup);
-    struct glib_error *cause = NULL;
-    void *stream = rsvg.new_stream(markup.items, (ssize_t)markup.count, NULL);
-    void *svg = rsvg.parse(stream, NULL, RSVG_HANDLE_FLAG_UNLIMITED, NULL, &cause);
-    rsvg.free_object(stream);
-    free(markup.items);
-    if (svg)
-        rsvg.set_dpi(svg, QT_DOTS_PER_INCH);
+    if (!rsvg.loaded)
+        return FAIL(err, "to read SVG, %s", rsvg.load_failure.message);
+    struct position size = bitmap ? (struct position){bitmap->width, bitmap->height}
+                                  : (struct position){(int64_t)view->width, (int64_t)view->height};
+    svg_document_frame(document, *view, size);
+    struct drawing *drawing = allocate(1, sizeof *drawing);
+    drawing->viewport = (struct view_box){0, 0, (double)size.x, (double)size.y};
+    drawing->pixels = bitmap ? allocate((size_t)(size.x * size.y), sizeof(uint32_t)) : NULL;
+    svg_document_write(document, &drawing->markup);
+    if (!run_with_deadline(run_librsvg, drawing, MAX_SVG_SECONDS))
+        return FAIL(err, "drawing the SVG passes the limit of %d seconds; export it as a PNG",
+                    MAX_SVG_SECONDS);
+    if (bitmap)
+        bitmap->pixels = drawing->pixels;
     else
-        fail_with(cause, err);
-    return svg;
-}
-
-/* Finds the area that the document draws on. */
-static bool measure(struct svg_document *document, struct view_box *view, struct error *err)
-{
-    enum { ANY_SIZE = 100 }; /* Percentages within the drawing refer to this. */
-    const struct view_box viewport = {0, 0, ANY_SIZE, ANY_SIZE};
-    svg_document_frame(document, viewport, (struct position){ANY_SIZE, ANY_SIZE});
-    void *svg = load(document, err);
-    if (!svg)
-        return false;
-    struct glib_error *cause = NULL;
-    struct view_box outlines;
-    bool measured = rsvg.measure(svg, NULL, &viewport, view, &outlines, &cause);
-    rsvg.free_object(svg);
-    return measured || fail_with(cause, err);
-}
-
-static bool render(const struct svg_document *document, struct bitmap *bitmap, struct error *err)
-{
-    void *svg = load(document, err);
-    if (!svg)
-        return false;
-    int width = (int)bitmap->width, height = (int)bitmap->height;
-    size_t count = (size_t)width * (size_t)height;
-    bitmap->pixels = allocate(count, sizeof *bitmap->pixels);
-    void *surface = rsvg.wrap_pixels(bitmap->pixels, CAIRO_FORMAT_ARGB32, width, height, width * 4);
-    void *cairo = rsvg.new_cairo(surface);
-    struct glib_error *cause = NULL;
-    bool drawn = rsvg.render(svg, cairo, &(struct view_box){0, 0, width, height}, &cause);
-    rsvg.free_cairo(cairo);
-    rsvg.free_surface(surface);
-    rsvg.free_object(svg);
-    for (size_t i = 0; i < count; i++)
-        bitmap->pixels[i] = swap_red_and_blue(bitmap->pixels[i]);
-    return drawn || fail_with(cause, err);
+        *view = drawing->ink;
+    bool is_done = drawing->is_done;
+    if (!is_done)
+        error_set(err, "bad SVG: %s",
+                  drawing->cause ? drawing->cause->message : "it cannot be drawn");
+    if (drawing->cause)
+        rsvg.free_error(drawing->cause);
+    free(drawing->markup.items);
+    free(drawing);
+    return is_done;
 }
 
 static bool decode_document(struct svg_document *document, struct encoded_image image,
@@ -135,7 +146,9 @@ static bool decode_document(struct svg_document *document, struct encoded_image 
     /* Linked images are read only if they decide the size, or are to be drawn. */
     if (!has_view && !svg_document_embed_links(document, err))
         return false;
-    if (!has_view && !measure(document, &view, err))
+    if (!has_view)
+        view = (struct view_box){0, 0, ANY_SIZE, ANY_SIZE};
+    if (!has_view && !draw(document, &view, NULL, err))
         return false;
     struct position size = has_view ? svg_document_size(document, view)
                                     : (struct position){llround(view.width), llround(view.height)};
@@ -145,8 +158,11 @@ static bool decode_document(struct svg_document *document, struct encoded_image 
         return true;
     if (has_view && !svg_document_embed_links(document, err))
         return false;
-    svg_document_frame(document, view, size);
-    return render(document, bitmap, err);
+    if (!draw(document, &view, bitmap, err))
+        return false;
+    for (int64_t i = 0; i < size.x * size.y; i++)
+        bitmap->pixels[i] = swap_red_and_blue(bitmap->pixels[i]);
+    return true;
 }
 
 bool decode_svg(struct encoded_image image, struct bitmap *bitmap, struct error *err)

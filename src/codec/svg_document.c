@@ -31,12 +31,8 @@ struct length {
 };
 
 /* The caller frees `text`, whatever the result. */
-static bool unpack_text(struct encoded_image image, struct bytes *text, struct error *err)
+static bool inflate_text(struct encoded_image image, struct bytes *text, struct error *err)
 {
-    if (!is_gzip(image.data, image.size)) {
-        bytes_append(text, image.data, image.size);
-        return true;
-    }
     enum gzip_result result = gzip_inflate(image.data, image.size, MAX_INFLATED_SVG, text);
     if (result == GZIP_TOO_LARGE)
         return FAIL(err, "inflated, it passes the limit of %d MiB", MAX_INFLATED_SVG >> 20);
@@ -45,9 +41,10 @@ static bool unpack_text(struct encoded_image image, struct bytes *text, struct e
     return true;
 }
 
-static bool parse_text(struct svg_markup *markup, struct bytes *text, struct error *err)
+static bool parse_text(struct svg_markup *markup, const unsigned char *text, size_t size,
+                       struct error *err)
 {
-    if (!svg_markup_parse(markup, text, err))
+    if (!svg_markup_parse(markup, text, size, err))
         return FAIL_IN(err, "bad SVG");
     if (!svg_element_is(markup->root, "svg"))
         return FAIL(err, "bad SVG: its outermost element is not <svg>");
@@ -58,11 +55,13 @@ struct svg_document *svg_document_parse(struct encoded_image image, struct error
 {
     struct svg_document *svg = allocate(1, sizeof *svg);
     *svg = (struct svg_document){.path = image.path, .files = image.files};
-    struct bytes text = {0};
-    bool is_parsed = unpack_text(image, &text, err);
-    if (is_parsed)
-        is_parsed = parse_text(&svg->markup, &text, err);
-    free(text.items);
+    struct bytes inflated = {0};
+    bool is_parsed = false;
+    if (!is_gzip(image.data, image.size))
+        is_parsed = parse_text(&svg->markup, image.data, image.size, err);
+    else if (inflate_text(image, &inflated, err))
+        is_parsed = parse_text(&svg->markup, inflated.items, inflated.count, err);
+    free(inflated.items);
     if (is_parsed)
         return svg;
     svg_document_free(svg);
@@ -150,17 +149,17 @@ struct position svg_document_size(const struct svg_document *svg, struct view_bo
 
 void svg_document_frame(struct svg_document *svg, struct view_box view, struct position size)
 {
-    struct svg_markup *markup = &svg->markup;
-    svg_element_set(markup, markup->root, "width", arena_format(&svg->arena, "%" PRId64, size.x));
-    svg_element_set(markup, markup->root, "height", arena_format(&svg->arena, "%" PRId64, size.y));
-    svg_element_set(markup, markup->root, "viewBox",
+    xmlNode *root = svg->markup.root;
+    svg_element_set(root, "width", arena_format(&svg->arena, "%" PRId64, size.x));
+    svg_element_set(root, "height", arena_format(&svg->arena, "%" PRId64, size.y));
+    svg_element_set(root, "viewBox",
                     arena_format(&svg->arena, "%.17g %.17g %.17g %.17g", view.x, view.y, view.width,
                                  view.height));
-    svg_element_set(markup, markup->root, "preserveAspectRatio", "none");
+    svg_element_set(root, "preserveAspectRatio", "none");
 }
 
 /* What an <image> links, or NULL if it is no such element or holds its image itself. */
-static const char *link_of(const struct svg_element *element)
+static const char *link_of(const xmlNode *element)
 {
     if (!svg_element_is(element, "image"))
         return NULL;
@@ -209,15 +208,15 @@ static bool decode_link(struct svg_document *svg, struct bytes file, struct bitm
     return true;
 }
 
-static bool replace_link(struct svg_document *svg, struct svg_element *element,
-                         const struct bitmap *bitmap, struct error *err)
+static bool replace_link(struct svg_document *svg, xmlNode *element, const struct bitmap *bitmap,
+                         struct error *err)
 {
     struct bytes file = {0};
     bool is_written = png_write_in_memory(bitmap, &file, err);
     if (is_written) {
         char *digits = base64_encode(file.items, file.count);
         svg_element_remove(element, "href");
-        svg_element_set(&svg->markup, element, "href",
+        svg_element_set(element, "href",
                         arena_format(&svg->arena, "data:image/png;base64,%s", digits));
         free(digits);
     }
@@ -225,7 +224,7 @@ static bool replace_link(struct svg_document *svg, struct svg_element *element,
     return is_written;
 }
 
-static bool embed_link(struct svg_document *svg, struct svg_element *element, const char *link,
+static bool embed_link(struct svg_document *svg, xmlNode *element, const char *link,
                        struct error *err)
 {
     if (reference_is_url(link))
@@ -248,9 +247,9 @@ static bool embed_link(struct svg_document *svg, struct svg_element *element, co
     return sound;
 }
 
-static bool is_hidden(const struct svg_element *element)
+static bool is_hidden(const xmlNode *element)
 {
-    for (; element; element = element->parent) {
+    for (; element->type == XML_ELEMENT_NODE; element = element->parent) {
         const char *style = svg_element_get(element, "style");
         if (!strcmp(svg_element_get(element, "display"), "none") || strstr(style, "display:none") ||
             strstr(style, "display: none"))
@@ -261,7 +260,7 @@ static bool is_hidden(const struct svg_element *element)
 
 static bool has_use_element(const struct svg_document *svg)
 {
-    for (struct svg_element *element = svg->markup.root; element; element = element->next)
+    for (xmlNode *element = svg->markup.root; element; element = svg_next_element(element))
         if (svg_element_is(element, "use"))
             return true;
     return false;
@@ -272,10 +271,10 @@ static bool has_use_element(const struct svg_document *svg)
 bool svg_document_embed_links(struct svg_document *svg, struct error *err)
 {
     bool may_show_hidden = has_use_element(svg);
-    for (struct svg_element *element = svg->markup.root; element; element = element->next) {
+    for (xmlNode *element = svg->markup.root; element; element = svg_next_element(element)) {
         /* Qt stretches every image over its box. */
         if (svg_element_is(element, "image"))
-            svg_element_set(&svg->markup, element, "preserveAspectRatio", "none");
+            svg_element_set(element, "preserveAspectRatio", "none");
         const char *link = link_of(element);
         if (!link)
             continue;
@@ -303,7 +302,7 @@ void svg_file_list_links(const struct file_source *files, const char *path, stru
     free(file.items);
     if (!svg)
         return;
-    for (struct svg_element *element = svg->markup.root; element; element = element->next) {
+    for (xmlNode *element = svg->markup.root; element; element = svg_next_element(element)) {
         const char *link = link_of(element);
         if (!link || reference_is_url(link))
             continue;

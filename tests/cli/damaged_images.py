@@ -65,6 +65,10 @@ def damaged_images(images: dict[str, bytes]) -> Iterator[tuple[str, bytes]]:
     png = images["rgba.png"]
     data = png[png.index(b"IDAT") + 4:-16]
     yield "adler.png", with_png_data(png, data[:-1] + bytes([data[-1] ^ 1]))
+    crumbs = b"".join(chunk(b"IDAT", bytes([byte])) for byte in [*data[:-1], data[-1] ^ 1])
+    yield "crumbs.png", png[:png.index(b"IDAT") - 4] + crumbs + chunk(b"IEND", b"")
+    spare = zlib.compress(zlib.decompress(data) + bytes(9999))
+    yield "spare.png", with_png_data(png, spare[:-1] + bytes([spare[-1] ^ 1]))
     yield "stream.png", with_png_data(png, data[:-20])
     yield "rows.png", with_png_data(png, zlib.compress(zlib.decompress(data)[:-1]))
     yield "filter.png", with_png_data(png, zlib.compress(b"\5" + zlib.decompress(data)[1:]))

@@ -39,7 +39,7 @@ END
     mkdir empty
     ends_with 0 '' project_make check-packages
     PKG_CONFIG_PATH='' PKG_CONFIG_LIBDIR=$PWD/empty \
-        ends_with 2 'Missing packages*libexpat1-dev*libdeflate-dev*scripts/quickstart*' project_make check-packages
+        ends_with 2 'Missing packages*libdeflate-dev*libxml2-dev*scripts/quickstart*' project_make check-packages
     ends_with 2 'Missing packages*: fonts-dejavu-core fonts-dejavu-extra?Install*' \
         project_make check-packages DEJAVU_DIR="$PWD/empty"
 }

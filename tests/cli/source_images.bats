@@ -119,12 +119,12 @@ END
         echo "<!DOCTYPE svg [<!ENTITY part SYSTEM '$PWD/part.xml'>]>"
         svg 'width="9" height="9"' '&part;'
     } >art.svg
-    cannot_render "*art.svg: bad SVG: line 2: an entity stands for the file*part.xml*" art.tmx
+    cannot_render "*art.svg: bad SVG: line 2: *'part' not defined*" art.tmx
     {
         echo "<!DOCTYPE svg [<!ENTITY a '$(repeated 50000 a)'>]>"
         svg 'width="9" height="9"' "<desc>$(repeated 50000 '&a;')</desc>"
     } >art.svg
-    cannot_render '*art.svg: bad SVG*' art.tmx
+    cannot_render '*art.svg: bad SVG*entities enlarge it past the limit*' art.tmx
 }
 
 @test "an SVG's links are found as a map's are, and drawn" {

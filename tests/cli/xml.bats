@@ -16,7 +16,7 @@ cells_map() {
 @test "a file is read in the encoding that it declares" {
     sed 's/tiles.tsx/saved.tsx/' map.tmx >saved.tmx
     for pair in ISO-8859-1:café windows-1252:€œ windows-1251:карта KOI8-R:карта Shift_JIS:地図 \
-        EUC-KR:지도 GBK:地图 Big5:地圖 UTF-16:地図 UTF-16BE:地図 UTF-32:地図 UTF-32BE:地図; do
+        EUC-KR:지도 GBK:地图 Big5:地圖 UTF-16:地図 UTF-16BE:地図; do
         cp tiles.png "${pair#*:}.png"
         tileset "${pair#*:}.png" | declared "${pair%:*}" >saved.tsx
         renders_like expected.png saved.tmx
@@ -26,19 +26,23 @@ cells_map() {
 @test "an encoding may go by another name, and the name does not matter for Unicode" {
     cp tiles.png café.png
     sed 's/tiles.tsx/saved.tsx/' map.tmx >saved.tmx
-    for pair in UTF-16:UTF-8 UTF-16:windows-1252 UTF-8:utf-16 UTF-8:utf8 ISO-8859-1:Latin-1; do
+    for pair in UTF-16:UTF-8 UTF-8:utf-16 UTF-8:utf8 ISO-8859-1:Latin-1; do
         tileset café.png | declared "${pair%:*}" "${pair#*:}" >saved.tsx
         renders_like expected.png saved.tmx
     done
 }
 
-@test "text that is not in its encoding is refused with its line" {
+@test "text that is not in its encoding is refused with the cause" {
     declared UTF-8 klingon <map.tmx >bad.tmx
-    cannot_render "bad.tmx:1: the encoding 'klingon' is unknown*" bad.tmx
+    cannot_render "bad.tmx:1: malformed XML: *encoding*klingon" bad.tmx
     sed 's/Ground/Café/' map.tmx | declared ISO-8859-1 UTF-8 >bad.tmx
-    cannot_render 'bad.tmx:4: malformed XML: the text is not UTF-8*Caf*' bad.tmx
+    cannot_render 'bad.tmx:4: malformed XML: *not proper UTF-8*' bad.tmx
     sed 's/Ground/Café/' map.tmx | declared ISO-8859-1 EUC-KR >bad.tmx
-    cannot_render 'bad.tmx:4: the text is not valid EUC-KR' bad.tmx
+    cannot_render 'bad.tmx*: malformed XML: input conversion failed*0xE9*' bad.tmx
+    for pair in UTF-16:windows-1252 UTF-32:UTF-32; do
+        declared "${pair%:*}" "${pair#*:}" <map.tmx >bad.tmx
+        cannot_render 'bad.tmx:*: malformed XML: *encoding*save it as UTF-8' bad.tmx
+    done
 }
 
 @test "comments, references and CDATA may stand among the cells" {
@@ -68,12 +72,17 @@ cells_map() {
         cells_map "1,2,$(repeated 70000 x | tr x '\n' && echo 3,4)" | sed 's|</layer>|</leyer>|'
     } >bad.tmx
     line=$(grep --line-number leyer bad.tmx | cut -d : -f 1)
-    cannot_render "bad.tmx:$line: malformed XML: mismatched tag*leyer*expected </layer>, for line 6" bad.tmx
+    cannot_render "bad.tmx:$line: malformed XML: *mismatch: layer line 6 and leyer" bad.tmx
+}
+
+@test "an element's line is that of the start of its tag" {
+    map "$TILES" $'<layer\nopacity="x"\n><data/></layer>' >bad.tmx
+    cannot_render "bad.tmx:3: layer opacity is 'x'*" bad.tmx
 }
 
 @test "an unknown entity is refused, even where a DTD might declare it" {
     { echo '<!DOCTYPE map SYSTEM "map.dtd">' && sed 's/Ground/Caf\&eacute;/' map.tmx; } >bad.tmx
-    cannot_render 'bad.tmx:4: malformed XML: undefined entity*' bad.tmx
+    cannot_render 'bad.tmx:4: malformed XML: *eacute*not defined' bad.tmx
 }
 
 @test "namespaces change nothing" {
@@ -127,11 +136,33 @@ END
     done
 }
 
-@test "an SVG's depth has a limit, and so have its chains of entities" {
+@test "an SVG's depth has a limit, and its entities may not use each other" {
     needs_svg
     map width=2 height=1 "$(image_layer art.svg)" >art.tmx
     echo "<svg>$(repeated 257 '<g>')" >art.svg
     cannot_render '*bad SVG: line 1: nesting passes the limit of 257 levels*' art.tmx
-    echo "<!DOCTYPE svg [$(printf '<!ENTITY a%d "&b;">' {1..258})]><svg/>" >art.svg
-    cannot_render '*bad SVG: line *: the entities that use others pass the limit of 257*' art.tmx
+    echo '<!DOCTYPE svg [<!ENTITY a "x"><!ENTITY b "&#38;a;">]><svg/>' >art.svg
+    cannot_render "*bad SVG: line 1: the entity 'b' uses another*" art.tmx
+}
+
+@test "an SVG may hold an image of more than 10 MB, and entities too" {
+    needs_svg
+    atlas_map art.svg >art.tmx
+    {
+        echo '<!DOCTYPE svg [<!ENTITY ns "http://www.w3.org/2000/svg">]><svg xmlns="&ns;" width="20" height="4">'
+        printf '<image width="20" height="4" href="data:image/png;base64,'
+        { cat tiles.png && head -c 8000000 /dev/zero; } | base64 --wrap=0
+        echo '"/></svg>'
+    } >art.svg
+    renders_like expected.png art.tmx
+}
+
+@test "an SVG that would take hours to draw is refused" {
+    needs_svg
+    needs_full_suite 'twenty seconds'
+    atlas_map art.svg >art.tmx
+    echo "<svg xmlns='http://www.w3.org/2000/svg' width='2000' height='2000'>
+        <filter id='f'><feTurbulence baseFrequency='0.1' numOctaves='9'/></filter>
+        $(repeated 20000 "<rect width='2000' height='2000' filter='url(#f)'/>")</svg>" >art.svg
+    cannot_render '*art.svg: drawing the SVG passes the limit of 20 seconds*' art.tmx
 }

@@ -12,8 +12,11 @@
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
 
-enum { READ_SIZE = 64 * 1024, END_CHUNK = 0x49454e44 /* "IEND" */ };
+enum { READ_SIZE = 64 * 1024, SHORT_READ_SIZE = 16 };
+/* These are the types of chunks, as libpng gives them. */
+enum { CHUNK_IDAT = 0x49444154, CHUNK_IEND = 0x49454e44, CHUNK_TRNS = 0x74524e53 };
 
 /* Where the pixels of one pass lie in the whole image. */
 struct lattice {
@@ -33,7 +36,9 @@ struct png_rows {
     struct error *err; /* It belongs to the call in progress. */
     struct position size;
     int64_t next_row;
-    int pass_count, channels; /* A single channel is an index into the palette. */
+    int64_t pixels_offset;     /* It is where the first IDAT chunk starts. */
+    bool is_checksum_in_doubt; /* libpng may have passed over a wrong sum of the pixels. */
+    int pass_count, channels;  /* A single channel is an index into the palette. */
     uint32_t palette[PNG_MAX_PALETTE_LENGTH];
     size_t color_count;
     unsigned char *samples; /* They hold one row of a pass. */
@@ -56,28 +61,42 @@ static void fail(png_structp png, const char *message)
     png_longjmp(png, 1);
 }
 
-/* libpng goes on after these flaws. Those that may have changed a pixel are made errors. */
+/* libpng warns alike of a wrong checksum and of harmless data after the pixels. */
 static void on_warning(png_structp png, const char *message)
 {
-    bool is_about_pixels = !strncmp(message, "IDAT", 4) && !strstr(message, "Too m") &&
-                           !strstr(message, "Extra compressed data");
-    if (is_about_pixels || !strcmp(message, "tRNS: CRC error"))
-        fail(png, message);
+    (void)message;
+    struct png_rows *rows = png_get_error_ptr(png);
+    rows->is_checksum_in_doubt = true;
+}
+
+/* In a source image, the sums of the chunks that shape no pixel do not count. */
+static void choose_crc_action(png_structp png, enum png_checksums checksums)
+{
+    png_uint_32 type = png_get_io_chunk_type(png);
+    if (checksums == PNG_ALL_CHECKSUMS || type == CHUNK_TRNS)
+        png_set_crc_action(png, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);
+    else if (type == CHUNK_IEND)
+        png_set_crc_action(png, PNG_CRC_QUIET_USE, PNG_CRC_WARN_DISCARD);
+    else
+        png_set_crc_action(png, PNG_CRC_ERROR_QUIT, PNG_CRC_WARN_DISCARD);
 }
 
 static void read_bytes(png_structp png, unsigned char *out, size_t count)
 {
     struct pass_reader *pass = png_get_io_ptr(png);
-    const struct png_rows *rows = pass->rows;
+    struct png_rows *rows = pass->rows;
     ptrdiff_t got = byte_source_read_at(rows->source, pass->offset, out, count);
     if (got != (ptrdiff_t)count) {
         error_set(rows->err, "%s", got < 0 ? strerror(errno) : "the PNG is truncated");
         png_longjmp(png, 1);
     }
     pass->offset += got;
-    /* The last chunk holds nothing for its checksum to guard. */
-    if (rows->checksums == PNG_PIXEL_CHECKSUMS && png_get_io_chunk_type(png) == END_CHUNK)
-        png_set_crc_action(png, PNG_CRC_QUIET_USE, PNG_CRC_NO_CHANGE);
+    choose_crc_action(png, rows->checksums);
+    /* After the last row libpng reads just once more, which in tiny chunks may not reach the sum.
+     */
+    if (png_get_io_chunk_type(png) == CHUNK_IDAT && png_get_io_state(png) & PNG_IO_CHUNK_DATA &&
+        count < SHORT_READ_SIZE)
+        rows->is_checksum_in_doubt = true;
 }
 
 static void read_header(struct pass_reader *pass)
@@ -89,9 +108,6 @@ static void read_header(struct pass_reader *pass)
     /* Chunks that do not shape the pixels are only summed. */
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
     png_set_chunk_malloc_max(png, 0);
-    bool checks_all = pass->rows->checksums == PNG_ALL_CHECKSUMS;
-    png_set_crc_action(png, PNG_CRC_ERROR_QUIT,
-                       checks_all ? PNG_CRC_ERROR_QUIT : PNG_CRC_WARN_DISCARD);
     png_set_benign_errors(png, 1);
     png_set_option(png, PNG_MAXIMUM_INFLATE_WINDOW, PNG_OPTION_ON);
     png_set_check_for_invalid_index(png, 0);
@@ -219,11 +235,11 @@ struct png_rows *png_rows_new(struct byte_source *source, enum png_checksums che
     rows->samples = allocate(png_get_rowbytes(png, info) + 1, 1);
     if (rows->channels == 1)
         read_palette(rows, png, info);
+    /* libpng has read as far as the head of the first chunk of pixels. */
+    rows->pixels_offset = rows->passes[0].offset - PNG_CHUNK_HEAD_SIZE;
     if (rows->plain_depth && rows->pass_count == 1) {
-        /* libpng has read as far as the head of the first chunk of pixels. */
         struct png_bands_layout layout = {*size, (size_t)rows->channels, rows->plain_depth,
-                                          rows->palette,
-                                          rows->passes[0].offset - PNG_CHUNK_HEAD_SIZE};
+                                          rows->palette, rows->pixels_offset};
         rows->bands = png_bands_new(source, layout);
     }
     return rows;
@@ -267,6 +283,48 @@ static void spread(const struct png_rows *rows, struct lattice lattice, uint32_t
     }
 }
 
+/* Inflates the data of one chunk, and drops the result. Returns zlib's status. */
+static int inflate_chunk(struct byte_source *source, int64_t offset, int64_t end, z_stream *stream)
+{
+    unsigned char in[4096], out[4096];
+    int status = Z_OK;
+    while (status == Z_OK && offset < end) {
+        size_t size = (size_t)min64(end - offset, sizeof in);
+        if (byte_source_read_at(source, offset, in, size) != (ptrdiff_t)size)
+            return Z_ERRNO;
+        offset += (int64_t)size;
+        stream->next_in = in;
+        for (stream->avail_in = (uInt)size; status == Z_OK && stream->avail_in;) {
+            stream->next_out = out;
+            stream->avail_out = sizeof out;
+            status = inflate(stream, Z_NO_FLUSH);
+        }
+    }
+    return status;
+}
+
+/* Inflates all the pixels again, to learn whether they end with the right checksum. */
+static bool check_pixels_sum(const struct png_rows *rows, struct error *err)
+{
+    z_stream stream = {0};
+    if (inflateInit(&stream) != Z_OK)
+        memory_exhausted();
+    int status = Z_OK;
+    unsigned char head[PNG_CHUNK_HEAD_SIZE];
+    for (int64_t offset = rows->pixels_offset; status == Z_OK;) {
+        if (byte_source_read_at(rows->source, offset, head, sizeof head) != sizeof head ||
+            png_get_uint_32(head + 4) != CHUNK_IDAT)
+            break;
+        int64_t start = offset + PNG_CHUNK_HEAD_SIZE, size = png_get_uint_32(head);
+        status = inflate_chunk(rows->source, start, start + size, &stream);
+        offset += PNG_CHUNK_FRAME_SIZE + size;
+    }
+    if (status != Z_STREAM_END)
+        error_set(err, "the PNG is damaged: IDAT: %s", stream.msg ? stream.msg : "it does not end");
+    inflateEnd(&stream);
+    return status == Z_STREAM_END;
+}
+
 bool png_rows_next(struct png_rows *rows, uint32_t *colors, struct error *err)
 {
     rows->err = err;
@@ -295,5 +353,7 @@ bool png_rows_next(struct png_rows *rows, uint32_t *colors, struct error *err)
     }
     if (rows->next_row < rows->size.y)
         return true;
-    return attempt(read_end, &rows->passes[last_pass]);
+    if (!attempt(read_end, &rows->passes[last_pass]))
+        return false;
+    return !rows->is_checksum_in_doubt || check_pixels_sum(rows, err);
 }

@@ -1,125 +1,184 @@
 #include "files/text/xml.h"
 
-#include "base/character.h"
-#include "base/text.h"
-#include "files/text/utf16.h"
-#include "platform/search.h"
+#include "base/stated_limits.h"
+#include "files/library.h"
+#include "platform/threads.h"
 
-#include <ctype.h>
 #include <string.h>
-#include <strings.h>
 
-enum { MAX_ENCODING_NAME = 64, QUOTED_EACH_SIDE = 24 };
+#if LIBXML_VERSION >= 21400
+#define LIBXML_SONAME "libxml2.so.16"
+#else
+#define LIBXML_SONAME "libxml2.so.2"
+#endif
 
-size_t xml_declaration_size(const struct bytes *text)
+#if LIBXML_VERSION >= 21200
+typedef const xmlError *reported_error;
+#else
+typedef xmlError *reported_error;
+#endif
+
+#define SYMBOL(name) LIBRARY_SYMBOL(libxml, name)
+
+struct libxml libxml = {XML_FUNCTIONS(LIBRARY_POINTER_VALUE)};
+
+static bool is_loaded;
+static struct error load_failure;
+
+static void load_once(void)
 {
-    static const char start[] = "<?xml";
-    size_t length = sizeof start - 1;
-    if (text->count <= length || memcmp(text->items, start, length) != 0 ||
-        !isspace(text->items[length]))
-        return 0;
-    const unsigned char *end = memchr(text->items, '>', text->count);
-    return end && end[-1] == '?' ? (size_t)(end + 1 - text->items) : 0;
+    static const struct library_symbol symbols[] = {XML_FUNCTIONS(SYMBOL){NULL, NULL}};
+    is_loaded = !LOADS_LIBRARIES || library_load(LIBXML_SONAME, "libxml2", symbols, &load_failure);
+    if (is_loaded)
+        libxml.xmlInitParser();
 }
 
-/* These labels are in use, and Tiled takes them, but iconv knows the encodings by other names. */
-static const char *usual_name(const char *label)
+bool xml_load_library(struct error *err)
 {
-    static const char *const aliases[][2] = {
-        {"UTF8", "UTF-8"},         {"UTF_8", "UTF-8"},
-        {"Latin-1", "ISO-8859-1"}, {"ISO-Latin-1", "ISO-8859-1"},
-        {"windows-949", "CP949"},  {"ks_c_5601-1987", "CP949"},
-        {"x-sjis", "CP932"},       {"x-mac-roman", "MACINTOSH"},
-    };
-    for (size_t i = 0; i < COUNT_OF(aliases); i++)
-        if (!strcasecmp(label, aliases[i][0]))
-            return aliases[i][1];
-    return label;
+    static struct once once = ONCE_INITIALIZER;
+    run_once(&once, load_once);
+    return is_loaded || FAIL(err, "to read XML, %s", load_failure.message);
 }
 
-/* A declaration that can be read as ASCII is not in UTF-16, whatever it says. Programs on .NET
- * often write that label on UTF-8. */
-static bool find_legacy_encoding(const struct bytes *start, char name[MAX_ENCODING_NAME])
+void xml_reader_fail(struct xml_reader *reader, const char *format, ...)
 {
-    static const char key[] = "encoding";
-    const char *next = find_bytes(start->items, xml_declaration_size(start), key, strlen(key));
-    if (!next)
-        return false;
-    next += strlen(key);
-    next += strspn(next, "= \t\r\n\"'");
-    size_t length = strcspn(next, "\"'?");
-    if (length >= MAX_ENCODING_NAME)
-        length = MAX_ENCODING_NAME - 1;
-    memcpy(name, next, length);
-    name[length] = '\0';
-    bool is_unicode = !strcasecmp(usual_name(name), "UTF-8") || !strcasecmp(name, "UTF-16");
-    return length && !is_unicode;
-}
-
-bool xml_declares_legacy_encoding(const struct bytes *start)
-{
-    char name[MAX_ENCODING_NAME];
-    return find_legacy_encoding(start, name);
-}
-
-bool xml_convert_to_utf8(struct bytes *text, struct error *err)
-{
-    if (text_is_utf16(text))
-        return text_convert_from_utf16(text) || FAIL(err, "the text is not valid UTF-16");
-    size_t mark_size = byte_order_mark_size(text->items, text->count);
-    if (mark_size) {
-        text->count -= mark_size;
-        memmove(text->items, text->items + mark_size, text->count);
-    }
-    char name[MAX_ENCODING_NAME];
-    return !find_legacy_encoding(text, name) || text_convert_from(text, usual_name(name), err);
-}
-
-XML_Parser xml_parser_new(void *context)
-{
-    XML_Parser parser = XML_ParserCreate("UTF-8");
-    if (!parser)
-        memory_exhausted();
-    XML_SetUserData(parser, context);
-    return parser;
-}
-
-static bool ends_line(char c)
-{
-    return c == '\n' || c == '\r' || !c;
-}
-
-void xml_describe_fault(XML_Parser parser, struct error *err)
-{
-    enum XML_Error code = XML_GetErrorCode(parser);
-    if (code == XML_ERROR_NO_MEMORY)
-        memory_exhausted();
-    bool is_bad_token = code == XML_ERROR_INVALID_TOKEN;
-    error_set(err, "%s", is_bad_token ? "unexpected character" : XML_ErrorString(code));
-    int place, size;
-    const char *text = XML_GetInputContext(parser, &place, &size);
-    if (!text || place >= size)
+    if (reader->failed)
         return;
-    if (is_bad_token && !character_at(text + place, (size_t)(size - place)).is_valid)
-        error_set(err, "the text is not UTF-8, and declares no other encoding");
-    int start = place, end = place;
-    while (start > 0 && place - start < QUOTED_EACH_SIDE && !ends_line(text[start - 1]))
-        start--;
-    while (end < size && end - place < QUOTED_EACH_SIDE && !ends_line(text[end]))
-        end++;
-    if (end > start)
-        error_append(err, ", near '%.*s'", end - start, text + start);
+    reader->failed = true;
+    reader->fault_line = reader->context->input->line;
+    va_list arguments;
+    va_start(arguments, format);
+    error_vset(&reader->fault, format, arguments);
+    va_end(arguments);
+    libxml.xmlStopParser(reader->context);
 }
 
-const char *xml_local_name(const char *name)
+/* Prefixes are ignored, so it does not matter whether they are declared. */
+static void on_error(void *data, reported_error error)
 {
-    const char *colon = strchr(name, ':');
-    return colon ? colon + 1 : name;
+    struct xml_reader *reader = data;
+    if (error->code == XML_ERR_NO_MEMORY)
+        memory_exhausted();
+    if (reader->failed || error->level < XML_ERR_ERROR || error->domain == XML_FROM_NAMESPACE)
+        return;
+    const char *message = error->message ? error->message : "";
+    /* libxml2 calls a document empty if no tag follows its declaration. */
+    if (error->code == XML_ERR_DOCUMENT_EMPTY)
+        message =
+            "expected '<'; if its encoding is unusual or not the declared one, save it as UTF-8";
+    reader->failed = true;
+    reader->fault_line = error->line;
+    reader->is_mislabelled = error->code == XML_ERR_INVALID_ENCODING;
+    error_set(&reader->fault, "malformed XML: %.*s", (int)strcspn(message, "\n"), message);
 }
 
-bool xml_is_namespace_declaration(const char *attribute_name)
+static void drop_message(void *data, const char *format, ...)
 {
-    if (attribute_name[0] != 'x' || attribute_name[1] != 'm')
-        return false;
-    return !strcmp(attribute_name, "xmlns") || text_starts_with(attribute_name, "xmlns:");
+    (void)data, (void)format;
+}
+
+/* Without XML_PARSE_HUGE, a value may have only 10 MB. It also lifts the limits on depth and on
+ * entities, so each reader keeps its own. */
+static void make_context(struct xml_reader *reader, int options)
+{
+    reader->handlers.initialized = XML_SAX2_MAGIC;
+    reader->context =
+        libxml.xmlCreatePushParserCtxt(&reader->handlers, reader->user_data, NULL, 0, NULL);
+    if (!reader->context)
+        memory_exhausted();
+    reader->context->_private = reader;
+    reader->context->input->line += reader->skipped_lines;
+    libxml.xmlCtxtUseOptions(reader->context, options | XML_PARSE_NONET | XML_PARSE_HUGE);
+}
+
+void xml_reader_free(void *reader)
+{
+    xmlParserCtxt *context = ((struct xml_reader *)reader)->context;
+    if (!context)
+        return;
+    libxml.xmlFreeDoc(context->myDoc);
+    libxml.xmlFreeParserCtxt(context);
+}
+
+/* libxml2 prints its errors unless the thread has handlers. librsvg must not inherit ours. */
+static void parse_piece(struct xml_reader *reader, const void *piece, size_t size, bool is_last)
+{
+    libxml.xmlSetStructuredErrorFunc(reader, on_error);
+    libxml.xmlSetGenericErrorFunc(NULL, drop_message);
+    if (libxml.xmlParseChunk(reader->context, piece, (int)size, is_last) != 0 &&
+        reader->context->disableSAX)
+        xml_reader_fail(reader, "malformed XML");
+    libxml.xmlSetStructuredErrorFunc(NULL, NULL);
+}
+
+size_t xml_reader_held_size(const struct xml_reader *reader)
+{
+    return (size_t)(reader->context->input->end - reader->context->input->cur);
+}
+
+/* libxml2 compares each attribute of a tag with all the others before it reports any. So they are
+ * counted here, while it waits for the end of the tag. */
+static void count_unfinished_attributes(struct xml_reader *reader)
+{
+    const xmlParserInput *input = reader->context->input;
+    struct unfinished_tag *tag = &reader->unfinished;
+    size_t offset = input->consumed + (size_t)(input->cur - input->base);
+    if (offset != tag->offset)
+        *tag = (struct unfinished_tag){.offset = offset};
+    for (size_t size = xml_reader_held_size(reader); tag->scanned_size < size;) {
+        xmlChar c = input->cur[tag->scanned_size++];
+        if (tag->open_quote && c == tag->open_quote) {
+            tag->open_quote = 0;
+        } else if (!tag->open_quote && (c == '"' || c == '\'')) {
+            tag->open_quote = c;
+            tag->attribute_count++;
+        }
+    }
+    if (tag->attribute_count > MAX_ATTRIBUTES)
+        xml_reader_fail(reader, "an element passes the limit of %d attributes", MAX_ATTRIBUTES);
+}
+
+static void check_held_text(struct xml_reader *reader, const void *piece, size_t piece_size)
+{
+    size_t size = xml_reader_held_size(reader);
+    const xmlChar *held = reader->context->input->cur;
+    bool is_markup = size > 1 && held[0] == '<';
+    bool may_be_long = !is_markup || reader->takes_long_values;
+    /* Each piece with a '>' makes libxml2 search all that it holds again. */
+    if (size > MAX_TAG && (!may_be_long || memchr(piece, '>', piece_size)))
+        xml_reader_fail(reader, "a tag or comment passes the limit of %d MiB", MAX_TAG >> 20);
+    else if (is_markup && held[1] != '!' && held[1] != '?')
+        count_unfinished_attributes(reader);
+}
+
+bool xml_reader_feed(struct xml_reader *reader, const void *piece, size_t size, bool is_last)
+{
+    bool is_first = !reader->context;
+    if (is_first)
+        make_context(reader, reader->options);
+    parse_piece(reader, piece, size, is_last);
+    /* Programs on .NET often label UTF-8 as UTF-16. Later versions of libxml2 only warn of it. */
+    if (is_first && reader->is_mislabelled) {
+        xml_reader_free(reader);
+        reader->failed = false;
+        make_context(reader, reader->options | XML_PARSE_IGNORE_ENC);
+        parse_piece(reader, piece, size, is_last);
+    }
+    if (!reader->failed && !is_last)
+        check_held_text(reader, piece, size);
+    return !reader->failed;
+}
+
+/* Unless it is told to expand entities, libxml2 passes an ampersand as "&#38;". */
+char *xml_attribute_value(struct arena *arena, const xmlChar **fields)
+{
+    static const char rest_of_ampersand[] = "#38;";
+    const xmlChar *next = fields[XML_VALUE_FIELD], *end = fields[XML_VALUE_END_FIELD];
+    char *value = arena_allocate(arena, (size_t)(end - next) + 1, 1);
+    for (char *out = value; next < end; next++) {
+        *out++ = (char)*next;
+        if (*next == '&' && !strncmp((const char *)next + 1, rest_of_ampersand, 4))
+            next += strlen(rest_of_ampersand);
+    }
+    return value;
 }

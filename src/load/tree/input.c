@@ -3,6 +3,7 @@
 #include "files/git_marks.h"
 #include "files/text/utf16.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -63,7 +64,6 @@ static void convert_from_utf16(struct document *document, struct input *input)
 {
     if (!input_read_rest(input, document))
         return;
-    input->is_converted = true;
     if (!text_convert_from_utf16(&input->buffer))
         document_fail(document, 0, "cannot be read as UTF-16; save it as UTF-8");
 }
@@ -77,10 +77,13 @@ void input_decode_text(struct input *input, struct document *document)
         input_drop(input, mark_size);
 }
 
-void input_begin_text(struct input *input, struct document *document)
+void input_skip_blank_start(struct input *input)
 {
-    input_decode_text(input, document);
-    input_drop(input, find_first_character(&input->buffer));
+    const struct bytes *text = &input->buffer;
+    size_t size = byte_order_mark_size(text->items, text->count);
+    while (size < text->count && isspace(text->items[size]))
+        size++;
+    input_drop(input, size);
 }
 
 void input_blame_git(struct input *input, struct document *document)

@@ -8,8 +8,7 @@ struct input {
     struct byte_source *source;
     struct bytes buffer; /* read, and not yet taken by the parser */
     bool ended;
-    bool is_converted; /* from UTF-16 */
-    int line;          /* of the start of the buffer */
+    int line; /* of the start of the buffer */
 };
 
 /* Adds to the buffer. Returns false, with the document failed, if the file cannot be read. */
@@ -18,8 +17,8 @@ bool input_read_more(struct input *input, struct document *document);
 bool input_read_rest(struct input *input, struct document *document);
 /* Converts UTF-16, and drops a byte-order mark from the front of the buffer. */
 void input_decode_text(struct input *input, struct document *document);
-/* Does the same, and drops white space too. */
-void input_begin_text(struct input *input, struct document *document);
+/* Drops UTF-8's byte order mark and any white space from the front of the buffer. */
+void input_skip_blank_start(struct input *input);
 /* If an LFS pointer or a merge conflict is why the document has failed, says that instead. */
 void input_blame_git(struct input *input, struct document *document);
 /* Takes `count` bytes from the front of the buffer. */

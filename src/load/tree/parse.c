@@ -8,13 +8,6 @@
 #include <string.h>
 #include <strings.h>
 
-void check_attribute_count(struct document *document, int line, int count)
-{
-    if (count > MAX_ATTRIBUTES)
-        document_fail(document, line, "an element passes the limit of %d attributes",
-                      MAX_ATTRIBUTES);
-}
-
 static int first_character(const struct bytes *start)
 {
     static const char before_number[] = "{ \t\r\n";
@@ -66,7 +59,9 @@ static void parse_input(struct document *document, struct input *input)
         return;
     }
     document->is_json = first != '<';
-    input_begin_text(input, document);
+    if (document->is_json)
+        input_decode_text(input, document);
+    input_skip_blank_start(input);
     if (document->is_json)
         parse_json(document, input);
     else

@@ -112,7 +112,10 @@ static struct attribute *add_attribute(struct json_parser *parser, const char *v
     if (parser->document->keeps_details)
         attribute->line = current_line(parser);
     level->attribute_count++;
-    check_attribute_count(parser->document, level->node->line, level->attribute_count);
+    /* Attributes are searched one by one, so their number has a limit. */
+    if (level->attribute_count > MAX_ATTRIBUTES)
+        document_fail(parser->document, level->node->line,
+                      "an element passes the limit of %d attributes", MAX_ATTRIBUTES);
     return attribute;
 }
 

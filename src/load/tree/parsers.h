@@ -7,9 +7,6 @@
 /* Room for the deepest groups and for what lies inside them. */
 enum { MAX_NODE_DEPTH = MAX_NESTING + 8 };
 
-/* Attributes are searched one by one, so their number has a limit. */
-void check_attribute_count(struct document *document, int line, int count);
-
 void parse_xml(struct document *document, struct input *input);
 void parse_json(struct document *document, struct input *input);
 /* Rewrites the tree of a JSON file with the names and nesting of TMX. */

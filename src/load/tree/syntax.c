@@ -11,7 +11,7 @@ static bool is_json(struct document *document, struct byte_source *source)
 {
     struct input input = {.source = source};
     if (input_read_more(&input, document))
-        input_begin_text(&input, document);
+        input_decode_text(&input, document);
     yajl_handle parser = yajl_alloc(NULL, NULL, NULL);
     /* Many tools allow comments in their settings. */
     yajl_config(parser, yajl_allow_comments, 1);
