@@ -33,7 +33,13 @@ const char *const implied_extensions[] = {"",      ".ase",  ".aseprite", ".bmp",
                                           ".tiff", ".wbmp", ".webp",     ".xbm",  ".xpm", NULL};
 static const char *const no_extension[] = {"", NULL};
 
-/* The name in `folder` that is `part` in any letter case, with the earliest of `endings` that any
+/* It is the same for names that differ only in letter case, or in how their accents are stored. */
+static const char *loose_form(struct arena *arena, const char *name)
+{
+    return name_fold_case(arena, name_compose(arena, name));
+}
+
+/* The name in `folder` that is loosely `part`, with the earliest of `endings` that any
  * name has. `folder` is empty or ends in a slash. Returns NULL if there is none. */
 static const char *find_name(struct arena *arena, const struct file_source *files,
                              const char *folder, const char *part, const char *const *endings)
@@ -41,12 +47,12 @@ static const char *find_name(struct arena *arena, const struct file_source *file
     if (!endings[1] &&
         file_exists(files, arena_format(arena, "%s%s", folder, part[0] ? part : "/")))
         return part;
-    const char *wanted = name_fold_case(arena, part);
+    const char *wanted = loose_form(arena, part);
     const char *best = NULL;
     int best_rank = INT_MAX;
     const char **names = file_list_folder(arena, files, folder[0] ? folder : ".");
     for (; *names; names++) {
-        const char *folded = name_fold_case(arena, *names);
+        const char *folded = loose_form(arena, *names);
         int rank =
             text_starts_with(folded, wanted) ? name_find(endings, folded + strlen(wanted)) : -1;
         if (rank >= 0 && rank < best_rank) {
@@ -57,8 +63,8 @@ static const char *find_name(struct arena *arena, const struct file_source *file
     return best;
 }
 
-static const char *find_ignoring_case(struct arena *arena, const struct file_source *files,
-                                      const char *path, const char *const *endings)
+static const char *find_loosely(struct arena *arena, const struct file_source *files,
+                                const char *path, const char *const *endings)
 {
     size_t root_length = path_root_length(path);
     const char *found = arena_substring(arena, path, root_length);
@@ -98,11 +104,11 @@ static const char *locate(struct arena *arena, const struct file_source *files, 
     const char *slashed = path_with_slashes(&scratch, path);
     const char *found = find_exactly(&scratch, files, slashed, endings);
     if (!found && !exists)
-        found = find_ignoring_case(&scratch, files, slashed, endings);
+        found = find_loosely(&scratch, files, slashed, endings);
     /* Tiled drops "folder/.." from a path without looking for the folder. */
     if (!found && !exists && strstr(slashed, "./"))
-        found = find_ignoring_case(&scratch, files, path_normalize(&scratch, slashed, ANY_DETOUR),
-                                   endings);
+        found =
+            find_loosely(&scratch, files, path_normalize(&scratch, slashed, ANY_DETOUR), endings);
     struct error ignored;
     if (found && file_is_allowed(files, found, &ignored))
         path = arena_string(arena, found);
@@ -125,8 +131,8 @@ const char *file_locate(struct arena *arena, const struct file_source *files, co
 size_t implied_extension_index(const char *path, const char *found)
 {
     struct arena scratch = {0};
-    const char *written = name_fold_case(&scratch, path_name(path_with_slashes(&scratch, path)));
-    const char *name = name_fold_case(&scratch, path_name(found));
+    const char *written = loose_form(&scratch, path_name(path_with_slashes(&scratch, path)));
+    const char *name = loose_form(&scratch, path_name(found));
     int index = text_starts_with(name, written)
                     ? name_find(implied_extensions, name + strlen(written))
                     : -1;

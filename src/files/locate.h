@@ -8,7 +8,7 @@ bool file_is_absent(const struct file_source *files, const char *path);
 /* Names the same file with no "./", and with no "folder/../" unless the folder is a link. */
 const char *file_tidy_path(struct arena *arena, const struct file_source *files, const char *path);
 /* Finds the file that a map means by `path`. It tries the path as written, then with '\' as '/',
- * then in another letter case. If none of these exists, it returns `path`. */
+ * then in another letter case or form of accents. If none of these exists, it returns `path`. */
 const char *file_locate_whole_name(struct arena *arena, const struct file_source *files,
                                    const char *path);
 /* The same for a name that may be an image's. As in Tiled, that may lack its extension, and then

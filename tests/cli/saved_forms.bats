@@ -33,6 +33,12 @@ resave() {
     done
 }
 
+@test "a name is found whether its accents are composed or not" {
+    mv tiles.png $'for\xc3\xaat.png'
+    atlas_map $'fore\xcc\x82t.png' >mac.tmx
+    renders_like expected.png mac.tmx
+}
+
 @test "JSON keys may come in any order, and whole numbers with a point" {
     cat >sorted.json <<'END'
 {"height": 2.0,
