@@ -3,7 +3,6 @@
 #include "animation/animation.h"
 #include "animation/frame_series.h"
 #include "batch/freshness/depfile.h"
-#include "batch/plan_private.h"
 
 #include <stdlib.h>
 
@@ -26,10 +25,10 @@ static bool write_output(const struct renderer *renderer, const struct output_jo
                                err);
     if (!renderer->series) {
         bool more_follow =
-            output->number + 1 < plan->outputs.count && output[1].input == output->input;
+            output->number + 1 < plan_outputs(plan)->count && output[1].input == output->input;
         return write_still(request, encoding, output->path, more_follow, err);
     }
-    int64_t frame_count = plan->request.frame_count;
+    int64_t frame_count = plan_request_of(plan)->frame_count;
     struct frame_series *series = &renderer->series[output->number / (size_t)frame_count];
     bool written = frame_series_write(series, request, encoding, output->path, err);
     if (!written || output->frame + 1 == frame_count)
@@ -68,7 +67,7 @@ static bool render_output(void *context, const struct output_job *output,
         return reuse_needed_fonts(renderer->reuse, output) ? find_fonts(&observed, err) : true;
     *observer = reuse_observe(renderer->reuse, output, *observer);
 
-    struct encode_options encoding = renderer->plan->request.encoding;
+    struct encode_options encoding = *plan_encoding(renderer->plan);
     encoding.progress = progress;
     if (renderer->settings->reuse.is_incremental)
         encoding.fingerprint = BLANK_SEAL;
@@ -93,8 +92,8 @@ static void note_output(void *context, const struct output_job *output, const ch
 
 static bool run_batch(struct renderer *renderer, struct plan *plan)
 {
-    size_t frame_count = (size_t)plan->request.frame_count;
-    size_t series_count = frame_count > 1 ? plan->outputs.count / frame_count : 0;
+    size_t frame_count = (size_t)plan_request_of(plan)->frame_count;
+    size_t series_count = frame_count > 1 ? plan_outputs(plan)->count / frame_count : 0;
     if (series_count)
         renderer->series = allocate(series_count, sizeof *renderer->series);
     struct batch_work work = {renderer, render_output, note_output, renderer->settings->monitor};

@@ -10,6 +10,34 @@
 #include <stdlib.h>
 #include <string.h>
 
+static bool get_disk_status(const struct file_source *files, const char *path, enum link_rule rule,
+                            struct file_status *status)
+{
+    (void)files;
+    return system_status(path, rule, status);
+}
+
+static bool list_disk_folder(const struct file_source *files, const char *folder,
+                             name_visitor visit, void *context)
+{
+    (void)files;
+    return system_list_folder(folder, visit, context);
+}
+
+static struct byte_source *open_disk_file(const struct file_source *files, const char *path,
+                                          struct error *err)
+{
+    (void)files;
+    int descriptor = descriptor_open_to_read(path);
+    if (descriptor >= 0)
+        return byte_source_of_descriptor(descriptor);
+    error_set(err, "%s", strerror(errno));
+    return NULL;
+}
+
+const struct file_source disk_files = {
+    .name = "disk", .status = get_disk_status, .list = list_disk_folder, .open = open_disk_file};
+
 bool file_is_allowed(const struct file_source *files, const char *path, struct error *err)
 {
     return !files->allows || files->allows(files, path, err);

@@ -58,7 +58,8 @@ const char *path_from_native(struct arena *arena, const char *native)
 
 const char *path_comparable(struct arena *arena, const char *path)
 {
-    return SYSTEM_IGNORES_CASE ? name_fold_case(arena, path) : path;
+    const char *composed = name_compose(arena, path);
+    return SYSTEM_IGNORES_CASE ? name_fold_case(arena, composed) : composed;
 }
 
 const char *path_skip_current_folder(const char *path)

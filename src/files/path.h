@@ -11,7 +11,8 @@ const char *path_from_native(struct arena *arena, const char *native);
 /* The length of the "/", or on Windows also the "C:/" or "//server/share/", at the start. */
 size_t path_root_length(const char *path);
 bool path_is_absolute(const char *path);
-/* Text that is the same for all the spellings of a name that this system takes for one. */
+/* Text that is the same for all the spellings of a name that this system takes for one. Composed
+ * and decomposed accents count as one everywhere, since git changes one into the other. */
 const char *path_comparable(struct arena *arena, const char *path);
 
 /* What follows each "./" at the start. */

@@ -5,6 +5,7 @@
 #include "files/output_file.h"
 #include "files/path.h"
 #include "files/references.h"
+#include "load/file_kind.h"
 #include "output/project_search.h"
 #include "output/seal.h"
 
@@ -32,7 +33,7 @@ static void add_user(struct overwrite_rule *rule, struct dictionary *users, cons
                      const char *user)
 {
     struct arena scratch = {0};
-    const char *key = file_key(&scratch, file_locate(&scratch, rule->files, path));
+    const char *key = file_key(&scratch, path);
     void **known = dictionary_slot(users, key, strlen(key));
     if (!*known)
         *known = arena_string(rule->arena, user);
@@ -54,17 +55,41 @@ struct overwrite_rule *overwrite_rule_create(struct arena *arena, const struct f
     return arena_copy(arena, &rule, 1, sizeof rule);
 }
 
+/* A name that lacks its extension also stands for each file that would be found first if it came.
+ * This counts the `implied_extensions` that give such a file. */
+static size_t count_rival_endings(const struct overwrite_rule *rule, const char *path,
+                                  const char *found)
+{
+    size_t count = implied_extension_index(path, found);
+    bool may_lack_extension = !has_image_extension(path) && !may_be_tiled_file(path);
+    if (may_lack_extension && !file_exists(rule->files, found))
+        while (implied_extensions[count])
+            count++;
+    return count;
+}
+
 void overwrite_rule_add_file(struct overwrite_rule *rule, const char *path, const char *user)
 {
-    if (dictionary_add_key(rule->paths_added, path))
-        add_user(rule, rule->users, path, user);
+    if (!dictionary_add_key(rule->paths_added, path))
+        return;
+    struct arena scratch = {0};
+    const char *found = file_locate(&scratch, rule->files, path);
+    add_user(rule, rule->users, found, user);
+    size_t rival_count = count_rival_endings(rule, path, found);
+    for (size_t i = 0; i < rival_count; i++)
+        add_user(rule, rule->users, arena_format(&scratch, "%s%s", path, implied_extensions[i]),
+                 user);
+    arena_free(&scratch);
 }
 
 void overwrite_rule_add_property_file(struct overwrite_rule *rule, const char *path,
                                       const char *user)
 {
-    if (dictionary_add_key(rule->property_paths_added, path))
-        add_user(rule, rule->property_users, path, user);
+    if (!dictionary_add_key(rule->property_paths_added, path))
+        return;
+    struct arena scratch = {0};
+    add_user(rule, rule->property_users, file_locate(&scratch, rule->files, path), user);
+    arena_free(&scratch);
 }
 
 bool overwrite_is_forced(const struct overwrite_rule *rule)
@@ -191,31 +216,31 @@ bool overwrite_allows_new_source(const char *path, struct error *err)
     return !exists || FAIL_AS(err, ERROR_SOURCE_EXISTS, "%s exists", path);
 }
 
-static bool may_remove(const struct overwrite_rule *rule, struct arena *scratch, const char *path,
-                       const struct warning_sink *warnings)
+enum removal overwrite_judge_removal(const struct overwrite_rule *rule, const char *path)
 {
+    struct arena scratch = {0};
     struct error refusal;
-    struct destination destination = output_file_look_up(scratch, path);
-    if (is_stream(destination) || !check_name(rule, scratch, destination, &refusal))
-        return false;
-    enum author author = find_author(scratch, destination);
-    if (author == AUTHOR_TMRENDER)
-        return true;
-    if (!check_unused(rule->property_users, scratch, destination.path, &refusal))
-        return false;
-    if (!rule->is_forced)
-        warn(warnings, "%s: this is no longer wanted, but stays, since it is %s; %s deletes it",
-             path, describe(author), setting_name(SETTING_FORCE));
-    return rule->is_forced;
+    struct destination destination = output_file_look_up(&scratch, path);
+    enum removal removal = REMOVAL_NEVER;
+    if (!is_stream(destination) && check_name(rule, &scratch, destination, &refusal)) {
+        if (find_author(&scratch, destination) == AUTHOR_TMRENDER)
+            removal = REMOVAL_ALLOWED;
+        else if (check_unused(rule->property_users, &scratch, destination.path, &refusal))
+            removal = rule->is_forced ? REMOVAL_ALLOWED : REMOVAL_NEEDS_FORCE;
+    }
+    arena_free(&scratch);
+    return removal;
 }
 
 bool overwrite_remove_stale(const struct overwrite_rule *rule, const char *path,
                             const struct warning_sink *warnings, struct error *err)
 {
-    struct arena scratch = {0};
-    bool may = may_remove(rule, &scratch, path, warnings);
-    arena_free(&scratch);
-    if (may && !system_remove_file(path) && errno != ENOENT && errno != ENOTDIR)
-        return FAIL(err, "%s: cannot remove it: %s", path, strerror(errno));
-    return true;
+    enum removal removal = overwrite_judge_removal(rule, path);
+    if (removal == REMOVAL_NEEDS_FORCE)
+        warn(warnings, "%s: this is no longer wanted, but stays, since it is %s; %s deletes it",
+             path, describe(file_authorship(path)), setting_name(SETTING_FORCE));
+    if (removal != REMOVAL_ALLOWED || system_remove_file(path))
+        return true;
+    return errno == ENOENT || errno == ENOTDIR ||
+           FAIL(err, "%s: cannot remove it: %s", path, strerror(errno));
 }

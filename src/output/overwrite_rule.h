@@ -38,6 +38,9 @@ bool overwrite_allows_name(const struct overwrite_rule *rule, const char *path, 
 /* For a new map or atlas, which becomes the user's own work: fails if anything is at `path`. */
 bool overwrite_allows_new_source(const char *path, struct error *err);
 
+enum removal { REMOVAL_NEVER, REMOVAL_NEEDS_FORCE, REMOVAL_ALLOWED };
+
+enum removal overwrite_judge_removal(const struct overwrite_rule *rule, const char *path);
 /* Deletes a file that is no longer wanted, if the rule allows. A file that only a forced run would
  * delete gets a warning. Fails only if the system does. */
 bool overwrite_remove_stale(const struct overwrite_rule *rule, const char *path,

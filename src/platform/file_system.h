@@ -50,3 +50,13 @@ bool system_patch_file(const char *path, int64_t offset, const void *data, size_
 bool system_remove_file(const char *path);
 /* Fails unless the folder is empty. */
 bool system_remove_folder(const char *path);
+
+/* Lets processes take turns at rewriting a file. The lock is on its folder, since the file itself
+ * is replaced. It leaves nothing on the disk, and ends with its process. */
+struct folder_lock {
+    intptr_t handle;
+};
+
+/* Waits until no other process holds the folder's lock. */
+bool folder_lock_take(struct folder_lock *lock, const char *folder);
+void folder_lock_release(struct folder_lock *lock);

@@ -23,6 +23,9 @@ void watcher_free(struct watcher *watcher); /* accepts NULL */
 /* Watches the folder itself and its entries, but not those of its subfolders. It is no failure if
  * the folder is gone or cannot be read. */
 bool watcher_add_folder(struct watcher *watcher, const char *path);
+/* Watches a folder only for its being renamed or removed, which a watch on a folder below it does
+ * not tell. */
+bool watcher_add_ancestor(struct watcher *watcher, const char *path);
 /* Watches the content of a file whose folder has been added. Only a system that does not tell a
  * folder of writes to its files has anything to do. It is no failure if the file is gone. */
 bool watcher_add_file(struct watcher *watcher, const char *path);

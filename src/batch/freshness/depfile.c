@@ -2,13 +2,14 @@
 
 #include "assets/text/catalog.h"
 #include "base/dictionary.h"
+#include "base/text.h"
 #include "batch/freshness/make_rules.h"
-#include "batch/plan_private.h"
+#include "batch/planned_input.h"
 #include "files/locate.h"
 #include "files/output_file.h"
 #include "files/path.h"
+#include "load/file_kind.h"
 #include "platform/threads.h"
-#include "review/pixels/row_source.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -20,39 +21,44 @@ struct observed_output {
 };
 
 struct depfile {
-    const struct plan *plan;
+    const struct session_options *session;
+    const planned_input_list *inputs;
+    const output_list *outputs;
     const char *path;
     struct mutex lock; /* It guards the arena while outputs are drawn. */
     struct arena arena;
-    struct observed_output *outputs;
+    struct observed_output *observed; /* There is one for each output. */
 
-    struct dictionary *written_folders; /* Its keys are the folders' identities. */
-    struct dictionary *located;         /* It maps a source's name to its file, or to `missing`. */
-    string_list font_folders;           /* They are listed when first needed. */
+    struct dictionary *located; /* It maps a source's name to its file, or to `missing`. */
+    string_list font_folders;   /* They are listed when first needed. */
     LIST(struct make_rule) rules;
 };
 
 static const char missing[] = "";
 
-static bool is_image(const void *plan, const char *name)
+/* A depfile can have no seal, since Ninja reads no comments. Ours has bare rules for images. */
+static bool is_our_depfile(const struct plan *plan, const char *path)
 {
-    return path_names_image(&disk_files, name) || plan_claims(plan, name);
-}
-
-static enum authorship judge_depfile(const void *plan, const char *path)
-{
-    return make_rules_are_ours(path, is_image, plan) ? AUTHORSHIP_OURS : AUTHORSHIP_FOREIGN;
+    struct arena scratch = {0};
+    struct bytes text = {0};
+    struct error ignored;
+    file_read_whole(&disk_files, path, &text, &ignored);
+    const char *target = make_rules_first_target(&scratch, bytes_into_string(&scratch, &text));
+    bool is_ours = target && (has_image_extension(target) || plan_claims(plan, target));
+    arena_free(&scratch);
+    return is_ours;
 }
 
 static bool check_path(const struct plan *plan, const char *path, struct error *err)
 {
-    if (output_file_is_stream(plan->target.text))
+    if (output_file_is_stream(plan_target(plan)->text))
         return FAIL(err, "%s needs %s to name a file, which its rules can be for",
                     setting_name(SETTING_DEPFILE), setting_name(SETTING_OUTPUT));
     if (plan_claims(plan, path))
         return FAIL(err, "%s: the depfile and an image would be the same file", path);
-    return overwrite_allows_kind(plan->overwrite_rule, path,
-                                 (struct output_kind){judge_depfile, plan}, err);
+    if (is_our_depfile(plan, path))
+        return overwrite_allows_name(plan_overwrite_rule(plan), path, err);
+    return overwrite_allows(plan_overwrite_rule(plan), path, OVERWRITE_OURS, err);
 }
 
 struct depfile *depfile_new(const struct plan *plan, const char *path, struct error *err)
@@ -60,10 +66,13 @@ struct depfile *depfile_new(const struct plan *plan, const char *path, struct er
     if (!check_path(plan, path, err))
         return NULL;
     struct depfile *depfile = allocate(1, sizeof *depfile);
-    *depfile = (struct depfile){.plan = plan, .path = path, .lock = MUTEX_INITIALIZER};
-    depfile->outputs =
-        arena_allocate(&depfile->arena, plan->outputs.count, sizeof *depfile->outputs);
-    depfile->written_folders = dictionary_new(&depfile->arena);
+    *depfile = (struct depfile){.session = &plan_request_of(plan)->session,
+                                .inputs = plan_inputs(plan),
+                                .outputs = plan_outputs(plan),
+                                .path = path,
+                                .lock = MUTEX_INITIALIZER};
+    depfile->observed =
+        arena_allocate(&depfile->arena, depfile->outputs->count, sizeof *depfile->observed);
     depfile->located = dictionary_new(&depfile->arena);
     return depfile;
 }
@@ -90,7 +99,7 @@ static void note_font(void *context, const char *path)
 struct path_observer depfile_observe(struct depfile *depfile, const struct output_job *output,
                                      const struct scene_request *request)
 {
-    struct observed_output *observed = &depfile->outputs[output->number];
+    struct observed_output *observed = &depfile->observed[output->number];
     const char *folder = loader_pattern_folder(request->session->loader);
     mutex_lock(&depfile->lock);
     observed->depfile = depfile;
@@ -99,31 +108,12 @@ struct path_observer depfile_observe(struct depfile *depfile, const struct outpu
     return (struct path_observer){note_font, observed};
 }
 
-static void note_written(struct depfile *depfile, const char *path)
-{
-    struct arena scratch = {0};
-    const char *destination = output_file_destination(&scratch, path);
-    struct file_identity folder;
-    if (file_identify(&disk_files, path_folder(&scratch, destination), &folder))
-        *dictionary_slot(depfile->written_folders, &folder, sizeof folder) = depfile;
-    arena_free(&scratch);
-}
-
 /* A folder's time tells that a file has arrived, to make and Ninja alike, even if the file itself
- * is old. But in a folder that this run writes to, the time would never let an image be up to date,
- * so there it counts only once one of the globs finds a new file. */
-static void await_files(struct depfile *depfile, struct make_rule *rule, const char *folder,
-                        const char *start, const char *const *globs)
+ * is old. An image that is written to such a folder is therefore never up to date. */
+static void await_files(struct depfile *depfile, struct make_rule *rule, const char *folder)
 {
-    struct arena *arena = &depfile->arena;
-    struct file_identity identity;
-    if (!file_identify(&disk_files, folder, &identity))
-        return;
-    const char *name = path_join(arena, folder, ".");
-    if (dictionary_find(depfile->written_folders, &identity, sizeof identity))
-        ARENA_APPEND(arena, rule->conditions, (struct make_condition){name, start, globs});
-    else
-        ARENA_APPEND(arena, rule->prerequisites, name);
+    if (file_exists(&disk_files, folder))
+        ARENA_APPEND(&depfile->arena, rule->prerequisites, path_join(&depfile->arena, folder, "."));
 }
 
 /* The last folder on the way to `path` that exists. */
@@ -139,28 +129,32 @@ static const char *nearest_folder(struct arena *arena, const char *path)
     return ".";
 }
 
-static void await_missing_file(struct depfile *depfile, struct make_rule *rule, const char *source)
-{
-    static const char *const itself[] = {"", NULL};
-    struct arena *arena = &depfile->arena;
-    const char *path = output_file_destination(arena, path_with_slashes(arena, source));
-    struct error ignored;
-    if (!file_is_allowed(depfile->plan->request.session.files, path, &ignored) ||
-        file_exists(&disk_files, path))
-        return;
-    await_files(depfile, rule, nearest_folder(arena, path), path, itself);
-}
-
 /* Returns NULL if there is no file that could be read. */
 static const char *locate(struct depfile *depfile, const char *source)
 {
     const char **known = (const char **)dictionary_slot(depfile->located, source, strlen(source));
     if (!*known) {
-        const char *found =
-            file_locate_readable(&depfile->arena, depfile->plan->request.session.files, source);
+        const char *found = file_locate_readable(&depfile->arena, depfile->session->files, source);
         *known = found ? arena_string(&depfile->arena, found) : missing;
     }
     return *known == missing ? NULL : *known;
+}
+
+/* Awaits a source that is missing, or that lacks its extension and so may come to mean another
+ * file. */
+static void await_source(struct depfile *depfile, struct make_rule *rule, const char *source)
+{
+    struct arena *arena = &depfile->arena;
+    const char *found = locate(depfile, source);
+    if (found) {
+        if (implied_extension_index(source, found))
+            await_files(depfile, rule, path_folder(arena, found));
+        return;
+    }
+    const char *path = output_file_destination(arena, path_with_slashes(arena, source));
+    struct error ignored;
+    if (file_is_allowed(depfile->session->files, path, &ignored) && !file_exists(&disk_files, path))
+        await_files(depfile, rule, nearest_folder(arena, path));
 }
 
 static void add_if_present(struct depfile *depfile, struct make_rule *rule, const char *source)
@@ -175,18 +169,17 @@ static struct make_rule start_rule(struct depfile *depfile, size_t first, size_t
 {
     struct make_rule rule = {0};
     for (size_t i = first; i < end; i++)
-        if (depfile->plan->outputs.items[i].path)
-            ARENA_APPEND(&depfile->arena, rule.targets, depfile->plan->outputs.items[i].path);
+        if (depfile->outputs->items[i].path)
+            ARENA_APPEND(&depfile->arena, rule.targets, depfile->outputs->items[i].path);
     return rule;
 }
 
 static void add_fonts(struct depfile *depfile, struct make_rule *rule, size_t first, size_t end)
 {
-    static const char *const font_globs[] = {"*.[oOtT][tT][cCfF]", "*.woff*", "*.pfb", NULL};
-    const char *folder = depfile->plan->request.session.scene.font_folder;
+    const char *folder = depfile->session->scene.font_folder;
     bool searched_folder = false;
     for (size_t i = first; i < end; i++) {
-        const string_list *paths = &depfile->outputs[i].fonts;
+        const string_list *paths = &depfile->observed[i].fonts;
         for (size_t j = 0; j < paths->count; j++) {
             if (folder && !strcmp(paths->items[j], folder))
                 searched_folder = true;
@@ -200,8 +193,7 @@ static void add_fonts(struct depfile *depfile, struct make_rule *rule, size_t fi
     if (!folders->count)
         *folders = font_folders_list(&depfile->arena, &disk_files, folder);
     for (size_t i = 0; i < folders->count; i++)
-        await_files(depfile, rule, folders->items[i],
-                    path_join(&depfile->arena, folders->items[i], ""), font_globs);
+        await_files(depfile, rule, folders->items[i]);
 }
 
 static void add_member_rule(struct depfile *depfile, const string_list *sources, size_t first,
@@ -217,7 +209,7 @@ static void add_member_rule(struct depfile *depfile, const string_list *sources,
 static void add_member_rules(struct depfile *depfile, const struct planned_input *input)
 {
     size_t first = input->first_output, end = first + input->output_count;
-    const struct output_job *outputs = depfile->plan->outputs.items;
+    const struct output_job *outputs = depfile->outputs->items;
     for (size_t next = first; first < end; first = next) {
         while (next < end && outputs[next].focus.member == outputs[first].focus.member)
             next++;
@@ -229,7 +221,7 @@ static void add_member_rules(struct depfile *depfile, const struct planned_input
 /* They are the user's own, so they need not be in the source that maps are read from. */
 static void add_argument_files(struct depfile *depfile, struct make_rule *rule)
 {
-    const string_list *paths = &depfile->plan->request.session.argument_files;
+    const string_list *paths = &depfile->session->argument_files;
     for (size_t i = 0; i < paths->count; i++)
         if (!output_file_is_stream(paths->items[i]))
             ARENA_APPEND(&depfile->arena, rule->prerequisites, paths->items[i]);
@@ -238,11 +230,10 @@ static void add_argument_files(struct depfile *depfile, struct make_rule *rule)
 /* One rule has what all the input's images share. */
 static void add_input_rules(struct depfile *depfile, const struct planned_input *input)
 {
-    static const char *const map_globs[] = {"*.[tT][mM][xXjJ]", "*.json", "*.xml", "*.js", NULL};
     size_t first = input->first_output, end = first + input->output_count;
     const char *pattern_folder = NULL;
     for (size_t i = first; i < end && !pattern_folder; i++)
-        pattern_folder = depfile->outputs[i].pattern_folder;
+        pattern_folder = depfile->observed[i].pattern_folder;
     struct make_rule rule = start_rule(depfile, first, end);
     if (input->members.count) {
         add_if_present(depfile, &rule, input->file.path);
@@ -252,12 +243,10 @@ static void add_input_rules(struct depfile *depfile, const struct planned_input 
         add_fonts(depfile, &rule, first, end);
     }
     for (size_t i = 0; i < input->sources.count; i++)
-        if (!locate(depfile, input->sources.items[i]))
-            await_missing_file(depfile, &rule, input->sources.items[i]);
+        await_source(depfile, &rule, input->sources.items[i]);
     add_argument_files(depfile, &rule);
     if (pattern_folder)
-        await_files(depfile, &rule, pattern_folder, path_join(&depfile->arena, pattern_folder, ""),
-                    map_globs);
+        await_files(depfile, &rule, pattern_folder);
     ARENA_APPEND(&depfile->arena, depfile->rules, rule);
     if (input->members.count)
         add_member_rules(depfile, input);
@@ -265,14 +254,9 @@ static void add_input_rules(struct depfile *depfile, const struct planned_input 
 
 bool depfile_write(struct depfile *depfile, struct error *err)
 {
-    const struct plan *plan = depfile->plan;
-    note_written(depfile, depfile->path);
-    for (size_t i = 0; i < plan->outputs.count; i++)
-        if (plan->outputs.items[i].path)
-            note_written(depfile, plan->outputs.items[i].path);
-    for (size_t i = 0; i < plan->inputs.count; i++)
-        if (plan->inputs.items[i].output_count)
-            add_input_rules(depfile, &plan->inputs.items[i]);
+    for (size_t i = 0; i < depfile->inputs->count; i++)
+        if (depfile->inputs->items[i].output_count)
+            add_input_rules(depfile, &depfile->inputs->items[i]);
     struct bytes text = make_rules_print(depfile->rules.items, depfile->rules.count);
     bool written = output_file_save(depfile->path, text.items, text.count, err);
     free(text.items);

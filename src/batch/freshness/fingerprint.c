@@ -2,7 +2,7 @@
 
 #include "assets/text/catalog.h"
 #include "base/integers.h"
-#include "batch/plan_private.h"
+#include "batch/planned_input.h"
 #include "files/locate.h"
 #include "files/path.h"
 #include "platform/threads.h"
@@ -25,7 +25,7 @@ struct optional_digest {
 };
 
 struct fingerprints {
-    const struct plan *plan;
+    const struct plan_request *plan_request;
     struct fingerprint_request request;
     const struct planned_input **inputs; /* There is one for each output. */
     struct shared_cache *sources;        /* It holds the digest of each, by its path. */
@@ -138,7 +138,7 @@ static struct cached hash_source(void *context)
 {
     const struct source_request *source = context;
     struct fingerprints *fingerprints = source->fingerprints;
-    const struct file_source *files = fingerprints->plan->request.session.files;
+    const struct file_source *files = fingerprints->plan_request->session.files;
     struct hasher *hasher = hasher_new();
     struct arena scratch = {0};
     const char *path = file_locate(&scratch, files, source->path);
@@ -171,7 +171,7 @@ static struct cached hash_subject(void *context)
     struct hasher *hasher = hasher_new();
     hasher_add_text(hasher, TMRENDER_VERSION);
     add_digest(hasher, fingerprints->request.options);
-    add_number(hasher, fingerprints->plan->request.encoding.format);
+    add_number(hasher, fingerprints->plan_request->encoding.format);
     const string_list *sources = &input->sources;
     if (input->members.count) {
         const struct member_sources *own = &input->members.items[subject->member];
@@ -204,15 +204,15 @@ struct fingerprints *fingerprints_new(const struct plan *plan, struct fingerprin
 {
     struct fingerprints *fingerprints = allocate(1, sizeof *fingerprints);
     *fingerprints = (struct fingerprints){
-        .plan = plan,
+        .plan_request = plan_request_of(plan),
         .request = request,
-        .inputs = allocate(plan->outputs.count, sizeof(const struct planned_input *)),
+        .inputs = allocate(plan_outputs(plan)->count, sizeof(const struct planned_input *)),
         .sources = shared_cache_new(SIZE_MAX),
         .subjects = shared_cache_new(SIZE_MAX),
         .lock = MUTEX_INITIALIZER,
     };
-    for (size_t i = 0; i < plan->inputs.count; i++) {
-        const struct planned_input *input = &plan->inputs.items[i];
+    for (size_t i = 0; i < plan_inputs(plan)->count; i++) {
+        const struct planned_input *input = &plan_inputs(plan)->items[i];
         for (size_t j = 0; j < input->output_count; j++)
             fingerprints->inputs[input->first_output + j] = input;
     }
@@ -231,7 +231,7 @@ void fingerprints_free(struct fingerprints *fingerprints)
 
 void fingerprints_read_fonts(struct fingerprints *fingerprints)
 {
-    fonts_digest(fingerprints, fingerprints->plan->request.session.scene.font_folder);
+    fonts_digest(fingerprints, fingerprints->plan_request->session.scene.font_folder);
 }
 
 struct fingerprint fingerprint_of(struct fingerprints *fingerprints,
@@ -241,7 +241,7 @@ struct fingerprint fingerprint_of(struct fingerprints *fingerprints,
         return (struct fingerprint){0};
     struct digest digest = hash_output(fingerprints, output);
     if (with_fonts) {
-        const char *folder = fingerprints->plan->request.session.scene.font_folder;
+        const char *folder = fingerprints->plan_request->session.scene.font_folder;
         struct digest parts[] = {digest, fonts_digest(fingerprints, folder)};
         digest = digest_of(parts, sizeof parts);
     }

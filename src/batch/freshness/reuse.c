@@ -2,7 +2,6 @@
 
 #include "base/dictionary.h"
 #include "base/pipeline.h"
-#include "batch/plan_private.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +9,7 @@
 /* How an output fared in a round of a watch. */
 struct record {
     struct fingerprint version;
-    struct digest other_facts;
+    struct digest links;
     const char *plan_failure; /* It is empty if there was none. */
     int64_t file_count;
     bool has_failed;
@@ -77,7 +76,7 @@ static const struct record *find_record(const struct watch_history *history,
 static void read_sources(void *context, struct job job)
 {
     struct reuse *reuse = context;
-    const struct output_job *output = &reuse->plan->outputs.items[job.index];
+    const struct output_job *output = &plan_outputs(reuse->plan)->items[job.index];
     const struct record *record = find_record(reuse->options->history, output);
     if (!record)
         fingerprint_of(reuse->versions, output, false);
@@ -92,14 +91,15 @@ struct reuse *reuse_new(const struct plan *plan, const struct reuse_options *opt
 {
     struct reuse *reuse = allocate(1, sizeof *reuse);
     *reuse = (struct reuse){.plan = plan, .options = options, .carrier = carrier};
-    reuse->states = allocate(plan->outputs.count, sizeof *reuse->states);
+    reuse->states = allocate(plan_outputs(plan)->count, sizeof *reuse->states);
     if (!options->is_incremental && !options->history)
         return reuse;
     reuse->versions = take_versions(reuse);
     if (options->is_incremental)
         reuse->contents = take_fingerprints(reuse, BY_CONTENT);
-    pipeline_run(&(struct pipeline){plan->outputs.count, plan->request.session.threads, reuse,
-                                    read_sources, NULL});
+    pipeline_run(&(struct pipeline){plan_outputs(plan)->count,
+                                    plan_request_of(plan)->session.threads, reuse, read_sources,
+                                    NULL});
     return reuse;
 }
 
@@ -144,7 +144,7 @@ static bool write_fingerprint(const struct reuse *reuse, const struct output_job
     return written;
 }
 
-static struct digest sum_other_facts(const struct reuse *reuse, const struct output_job *output)
+static struct digest sum_links(const struct reuse *reuse, const struct output_job *output)
 {
     if (reuse->folders.sum_links)
         return reuse->folders.sum_links(reuse->folders.context, output);
@@ -164,7 +164,7 @@ static void write_history(const struct reuse *reuse, struct watch_history *histo
         record->version = fingerprint_of(reuse->versions, output, reuse->states[i].needs_fonts);
         record->plan_failure =
             arena_string(&history->arena, output->failure ? output->failure : "");
-        record->other_facts = sum_other_facts(reuse, output);
+        record->links = sum_links(reuse, output);
         record->file_count = reuse->states[i].file_count;
         record->has_failed = reuse->states[i].has_failed;
         const char *key = record_key(&history->arena, output);
@@ -172,7 +172,8 @@ static void write_history(const struct reuse *reuse, struct watch_history *histo
     }
 }
 
-static bool withdraw_overtaken(struct reuse *reuse, struct error *err)
+/* An output whose sources were saved during the run may not show what its fingerprint says. */
+static bool clear_doubtful_fingerprints(struct reuse *reuse, struct error *err)
 {
     const output_list *outputs = plan_outputs(reuse->plan);
     struct fingerprints *latest = take_versions(reuse);
@@ -192,7 +193,7 @@ static bool withdraw_overtaken(struct reuse *reuse, struct error *err)
 
 bool reuse_end(struct reuse *reuse, struct error *err)
 {
-    bool done = reuse->contents ? withdraw_overtaken(reuse, err) : true;
+    bool done = reuse->contents ? clear_doubtful_fingerprints(reuse, err) : true;
     if (reuse->options->history)
         write_history(reuse, reuse->options->history);
     fingerprints_free(reuse->versions);
@@ -208,7 +209,7 @@ static bool is_kept_by_history(struct reuse *reuse, const struct output_job *out
     const struct record *record = state->record;
     if (!record || strcmp(record->plan_failure, output->failure ? output->failure : "") != 0)
         return false;
-    if (!digests_equal(record->other_facts, sum_other_facts(reuse, output)))
+    if (!digests_equal(record->links, sum_links(reuse, output)))
         return false;
     if (!record->has_failed && !file_exists(&disk_files, output->path))
         return false;

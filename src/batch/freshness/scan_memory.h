@@ -3,9 +3,8 @@
  * recall them. */
 #pragma once
 
-#include "batch/plan.h"
+#include "batch/planned_input.h"
 
-struct scan_result;
 struct scan_memory;
 
 struct scan_memory *scan_memory_new(void);

@@ -42,23 +42,26 @@ static void add_folder(struct watch_set *set, const char *folder)
     }
 }
 
-/* Each symbolic link on the way to `path` can be replaced, and so can what it leads to. */
-static void add_links(struct watch_set *set, const char *path, int depth)
+/* Each folder on the way to `path` can be moved. Each symbolic link there can be replaced, and so
+ * can what it leads to. */
+static void add_way(struct watch_set *set, const char *path, int depth)
 {
     for (; path && dictionary_add_key(set->followed, path); path = parent_of(&set->arena, path)) {
         char target[MAX_PATH_SIZE];
-        if (depth == MAX_LINKS || !system_read_link(path, target))
-            continue;
-        const char *next = path_beside(&set->arena, path, target);
-        add_folder(set, parent_of(&set->arena, path));
-        add_folder(set, parent_of(&set->arena, next));
-        add_links(set, next, depth + 1);
+        if (depth < MAX_LINKS && system_read_link(path, target)) {
+            const char *next = path_beside(&set->arena, path, target);
+            add_folder(set, parent_of(&set->arena, path));
+            add_folder(set, parent_of(&set->arena, next));
+            add_way(set, next, depth + 1);
+        } else if (file_is_folder(&disk_files, path) && !watcher_add_ancestor(set->watcher, path)) {
+            set->failure = errno;
+        }
     }
 }
 
 static void add_path(struct watch_set *set, struct logged_path logged)
 {
-    add_links(set, logged.path, 0);
+    add_way(set, logged.path, 0);
     /* A folder's own watch tells of its removal, so its parent, which may be busy, is left out. */
     if (logged.kind != LOGGED_CONTENT && file_is_folder(&disk_files, logged.path))
         add_folder(set, logged.path);

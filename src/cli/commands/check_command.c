@@ -1,18 +1,18 @@
+#include "base/names.h"
 #include "batch/batch.h"
 #include "cli/command.h"
-#include "cli/commands/check_output.h"
 #include "cli/messages.h"
 #include "cli/options/option_groups.h"
+#include "files/locate.h"
 #include "files/output_file.h"
 #include "files/path.h"
-#include "platform/file_system.h"
-#include "review/golden.h"
-#include "review/goldens.h"
+#include "output/seal.h"
+#include "review/goldens/judge.h"
+#include "review/goldens/unclaimed.h"
 #include "review/report/junit.h"
 #include "review/report/report_folder.h"
-#include "review/sums/sums_check.h"
 
-#include <errno.h>
+#include <inttypes.h>
 #include <string.h>
 
 struct check {
@@ -22,13 +22,80 @@ struct check {
     struct byte_sink *out;
 };
 
+static void print_line(struct byte_sink *out, const char *label, const char *text)
+{
+    report_clear_bar();
+    sink_format(out, "%s ", label);
+    print_escaped(out, text);
+    sink_text(out, "\n");
+    /* A failed write is reported at the end of the run. */
+    struct error ignored;
+    sink_flush(out, &ignored);
+}
+
+static const char *describe_image(struct arena *arena, const struct verdict *verdict)
+{
+    if (verdict->unseen_change)
+        return verdict->unseen_change;
+    if (verdict->pixels.differ)
+        return pixel_changes_describe(arena, &verdict->pixels);
+    return verdict->kind == VERDICT_MISSING ? "the golden is missing; --update writes it"
+                                            : "written";
+}
+
+static const char *describe_sum(struct arena *arena, const struct verdict *verdict)
+{
+    const struct pixel_changes *pixels = &verdict->pixels;
+    if (verdict->kind == VERDICT_MISSING)
+        return "the sum is missing; --update writes it";
+    if (verdict->kind == VERDICT_UPDATED)
+        return "written";
+    if (verdict->is_disputed)
+        return "a merge has left two sums; --update writes the right one";
+    const char *change = "the picture has changed";
+    if (pixels->resized)
+        change = arena_format(
+            arena, "the size changed from %" PRId64 "x%" PRId64 " to %" PRId64 "x%" PRId64,
+            pixels->size_before.x, pixels->size_before.y, pixels->size_after.x,
+            pixels->size_after.y);
+    return arena_format(arena,
+                        "%s; the options may differ from those of --update, or else "
+                        "'tmrender diff --git REVISION --report DIR' shows how",
+                        change);
+}
+
+/* What a verdict found, in words. It is not for one that passed, or for an error. */
+static const char *describe_verdict(struct arena *arena, const struct verdict *verdict, bool is_sum)
+{
+    const char *finding = is_sum ? describe_sum(arena, verdict) : describe_image(arena, verdict);
+    /* A line of sums is usually named after its input. */
+    if (!strcmp(path_kept_inside(arena, verdict->golden), path_kept_inside(arena, verdict->input)))
+        return finding;
+    return arena_format(arena, "%s: %s", verdict->golden, finding);
+}
+
+/* Returns how many failed. */
+static size_t print_summary(struct byte_sink *out, const struct verdicts *verdicts)
+{
+    size_t passed = verdicts->count_of[VERDICT_PASSED];
+    size_t updated = verdicts->count_of[VERDICT_UPDATED];
+    size_t pruned = verdicts->count_of[VERDICT_PRUNED];
+    size_t failed = verdicts->count - passed - updated - pruned;
+    report_clear_bar();
+    sink_format(out, "%zu passed, %zu failed", passed, failed);
+    if (updated)
+        sink_format(out, ", %zu updated", updated);
+    if (pruned)
+        sink_format(out, ", %zu pruned", pruned);
+    sink_text(out, "\n");
+    return failed;
+}
+
 static bool judge_output(void *context, const struct output_job *output,
                          const struct scene_request *request, struct progress progress,
                          struct error *err)
 {
     const struct check *check = context;
-    if (check->goldens.sums)
-        return sums_judge(&check->goldens, output->number, request, progress, err);
     return golden_judge(&check->goldens, output->number, request, progress, err);
 }
 
@@ -39,32 +106,27 @@ static void note_verdict(void *context, const struct output_job *output, const c
     if (failure) {
         verdict->kind = VERDICT_ERROR;
         verdict->message = arena_string(&check->arena, failure);
-        check_print_line(check->out, "ERROR", verdict->input);
+        print_line(check->out, "ERROR", verdict->input);
     } else if (verdict->kind != VERDICT_PASSED) {
-        verdict->message = check_describe(&check->arena, verdict, check->goldens.sums != NULL);
-        check_print_line(check->out, verdict_is_failure(verdict) ? "FAIL" : "UPDATED",
-                         arena_format(&check->arena, "%s: %s", verdict->input, verdict->message));
+        verdict->message = describe_verdict(&check->arena, verdict, check->goldens.sums != NULL);
+        print_line(check->out, verdict_is_failure(verdict) ? "FAIL" : "UPDATED",
+                   arena_format(&check->arena, "%s: %s", verdict->input, verdict->message));
     }
     check->goldens.verdicts.count_of[verdict->kind]++;
 }
 
 static void prune(struct check *check, struct verdict *verdict)
 {
-    bool is_removed = true;
-    if (check->goldens.sums)
+    struct error cause;
+    if (check->goldens.sums) {
         sums_file_change(check->goldens.sums, verdict->golden, NULL);
-    else
-        is_removed = system_remove_file(verdict->golden);
-    if (is_removed) {
-        verdict->message = "no map claimed this golden, so it was deleted";
-        check_print_line(check->out, "PRUNED", verdict->golden);
-        return;
+    } else if (!overwrite_remove_stale(check->goldens.overwrite_rule, verdict->golden, NULL,
+                                       &cause)) {
+        verdict->kind = VERDICT_ERROR;
+        verdict->message = arena_string(&check->arena, cause.message);
+        report_error(verdict->message);
     }
-    verdict->kind = VERDICT_ERROR;
-    verdict->message =
-        arena_format(&check->arena, "%s: cannot remove it: %s", verdict->golden, strerror(errno));
-    report_error(verdict->message);
-    check_print_line(check->out, "ERROR", verdict->golden);
+    print_line(check->out, verdict->kind == VERDICT_ERROR ? "ERROR" : "PRUNED", verdict->golden);
 }
 
 static void blame_broken_file(struct check *check, struct unclaimed_golden golden,
@@ -77,27 +139,34 @@ static void blame_broken_file(struct check *check, struct unclaimed_golden golde
                                 .golden = golden.path,
                                 .message = message};
     report_error(message);
-    check_print_line(check->out, "ERROR", verdict->input);
+    print_line(check->out, "ERROR", verdict->input);
     check->goldens.verdicts.count_of[VERDICT_ERROR]++;
 }
 
 static bool judge_unclaimed(struct check *check, const char *golden, struct verdict *verdict,
                             struct error *err)
 {
-    bool prunes = check->options->check.prunes;
-    *verdict =
-        (struct verdict){.kind = prunes ? VERDICT_PRUNED : VERDICT_UNCLAIMED,
-                         .input = golden,
-                         .golden = golden,
-                         .message = "no map claims this golden; --update --prune deletes it"};
+    bool is_foreign = !check->goldens.sums && overwrite_judge_removal(check->goldens.overwrite_rule,
+                                                                      golden) != REMOVAL_ALLOWED;
+    bool prunes = check->options->check.prunes && !is_foreign;
+    *verdict = (struct verdict){
+        .kind = prunes ? VERDICT_PRUNED : VERDICT_UNCLAIMED, .input = golden, .golden = golden};
+    if (is_foreign)
+        verdict->message =
+            "no map claims this image, and --prune leaves it, since tmrender did not "
+            "write it; move it, or delete it with --update --prune --force";
+    else if (prunes)
+        verdict->message = "no map claimed this golden, so it was deleted";
+    else
+        verdict->message = "no map claims this golden; --update --prune deletes it";
     /* The report takes its picture while the golden is still there. */
     if (!golden_report_unjudged(&check->goldens, verdict, err))
         return false;
     if (prunes)
         prune(check, verdict);
     else
-        check_print_line(check->out, "FAIL",
-                         arena_format(&check->arena, "%s: %s", golden, verdict->message));
+        print_line(check->out, "FAIL",
+                   arena_format(&check->arena, "%s: %s", golden, verdict->message));
     check->goldens.verdicts.count_of[verdict->kind]++;
     return true;
 }
@@ -145,7 +214,7 @@ static bool prepare_junit(const struct check *check, const struct plan *plan, st
         return true;
     if (!spares_goldens(plan, junit, err))
         return false;
-    return overwrite_allows_side_file(plan_overwrite_rule(plan), junit, JUNIT_SIGNATURE, err);
+    return overwrite_allows(plan_overwrite_rule(plan), junit, OVERWRITE_OURS, err);
 }
 
 static bool open_report(struct check *check, const struct plan *plan, struct error *err)
@@ -175,11 +244,9 @@ static bool write_junit(const struct check *check, struct error *err)
 {
     if (!check->options->check.junit)
         return true;
-    struct output_file *file = output_file_open(check->options->check.junit, err);
-    if (!file)
-        return false;
-    junit_print(&check->goldens.verdicts, JUNIT_SIGNATURE, output_file_sink(file));
-    return output_file_finish(file, true, err);
+    struct byte_sink text = {0};
+    junit_print(&check->goldens.verdicts, JUNIT_SIGNATURE, &text);
+    return sealed_text_save(check->options->check.junit, &text, SEAL_IN_MARKUP, err);
 }
 
 static bool finish_report(const struct check *check, struct error *err)
@@ -202,8 +269,21 @@ static unclaimed_list find_unclaimed(struct check *check, const struct plan *pla
         warn(&warning_printer,
              "--prune deletes nothing when single maps are named; name their folder");
     if (!check->goldens.sums)
-        return goldens_find_unclaimed(&check->arena, plan);
-    return goldens_find_unclaimed_names(&check->arena, plan, sums_file_names(check->goldens.sums));
+        return goldens_find_unclaimed(&check->arena, plan, NULL);
+    string_list names = sums_file_names(check->goldens.sums);
+    return goldens_find_unclaimed(&check->arena, plan, &names);
+}
+
+/* A map that was saved on macOS may have decomposed accents, which git composes in the golden's
+ * name. Other systems keep the two spellings apart. */
+static const char *find_golden(struct check *check, const char *path)
+{
+    if (!path)
+        return NULL;
+    const char *composed = name_compose(&check->arena, path);
+    bool is_respelled = strcmp(composed, path) != 0 && file_is_absent(&disk_files, path) &&
+                        file_exists(&disk_files, composed);
+    return is_respelled && !check->goldens.sums ? composed : path;
 }
 
 static bool judge_all(struct check *check, struct plan *plan, struct error *err)
@@ -215,7 +295,7 @@ static bool judge_all(struct check *check, struct plan *plan, struct error *err)
     verdicts->items = arena_allocate(&check->arena, verdicts->count, sizeof *verdicts->items);
     for (size_t i = 0; i < outputs->count; i++) {
         verdicts->items[i].input = outputs->items[i].input;
-        verdicts->items[i].golden = outputs->items[i].path;
+        verdicts->items[i].golden = find_golden(check, outputs->items[i].path);
     }
     /* Pruning comes first. Where names ignore case, a renamed map's golden is then written anew. */
     for (size_t i = 0; i < unclaimed.count; i++) {
@@ -244,7 +324,7 @@ static enum outcome check_plan(struct check *check, struct plan *plan, struct er
         return OUTCOME_ERROR;
     if (!judge_all(check, plan, err))
         return OUTCOME_ERROR;
-    size_t failed = check_print_summary(check->out, verdicts);
+    size_t failed = print_summary(check->out, verdicts);
     if (!write_junit(check, err))
         return OUTCOME_ERROR;
     if (!finish_report(check, err))
@@ -364,7 +444,8 @@ const struct command check_command = {
     .usage = "  tmrender check [OPTIONS] INPUT... --golden DIR\n"
              "  tmrender check [OPTIONS] INPUT... --sums FILE\n",
     .groups = {&golden_options, &comparison_options, &compared_animation_options, &format_options,
-               &compression_options, &series_options, &batch_options, &search_options},
+               &compression_options, &series_options, &batch_options, &search_options,
+               PICTURE_GROUPS, &force_options, &general_options},
     .first_screen = {"golden", "sums", "update", "prune", "report", "junit", "tolerance", "scale",
                      "hide-layer", "hide-shapes"},
     .run = run,

@@ -33,13 +33,23 @@ void watcher_free(struct watcher *watcher)
     free(watcher);
 }
 
-bool watcher_add_folder(struct watcher *watcher, const char *path)
+static bool add_watch(struct watcher *watcher, const char *folder, uint32_t events)
 {
-    uint32_t events = IN_MODIFY | IN_CLOSE_WRITE | IN_ATTRIB | IN_CREATE | IN_DELETE | IN_MOVE |
-                      IN_DELETE_SELF | IN_MOVE_SELF;
-    if (inotify_add_watch(watcher->descriptor, path, events | IN_ONLYDIR) >= 0)
+    events |= IN_DELETE_SELF | IN_MOVE_SELF | IN_ONLYDIR | IN_MASK_ADD;
+    if (inotify_add_watch(watcher->descriptor, folder, events) >= 0)
         return true;
     return errno != ENOSPC && errno != ENOMEM;
+}
+
+bool watcher_add_folder(struct watcher *watcher, const char *path)
+{
+    return add_watch(watcher, path,
+                     IN_MODIFY | IN_CLOSE_WRITE | IN_ATTRIB | IN_CREATE | IN_DELETE | IN_MOVE);
+}
+
+bool watcher_add_ancestor(struct watcher *watcher, const char *path)
+{
+    return add_watch(watcher, path, 0);
 }
 
 bool watcher_add_file(struct watcher *watcher, const char *path)

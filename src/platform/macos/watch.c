@@ -64,7 +64,7 @@ void watcher_free(struct watcher *watcher)
     free(watcher);
 }
 
-bool watcher_add_file(struct watcher *watcher, const char *path)
+static bool add_watch(struct watcher *watcher, const char *path, uint32_t events)
 {
     int descriptor = open(path, O_EVTONLY | O_NONBLOCK | O_CLOEXEC);
     if (descriptor < 0)
@@ -80,9 +80,19 @@ bool watcher_add_file(struct watcher *watcher, const char *path)
         .ident = (uintptr_t)descriptor,
         .filter = EVFILT_VNODE,
         .flags = EV_ADD | EV_CLEAR,
-        .fflags = NOTE_WRITE | NOTE_EXTEND | NOTE_ATTRIB | NOTE_DELETE | NOTE_RENAME | NOTE_REVOKE,
+        .fflags = events | NOTE_DELETE | NOTE_RENAME | NOTE_REVOKE,
     };
     return kevent(watcher->queue, &request, 1, NULL, 0, NULL) >= 0 || errno != ENOMEM;
+}
+
+bool watcher_add_ancestor(struct watcher *watcher, const char *path)
+{
+    return add_watch(watcher, path, 0);
+}
+
+bool watcher_add_file(struct watcher *watcher, const char *path)
+{
+    return add_watch(watcher, path, NOTE_WRITE | NOTE_EXTEND | NOTE_ATTRIB);
 }
 
 bool watcher_add_folder(struct watcher *watcher, const char *path)

@@ -8,6 +8,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -124,4 +125,26 @@ bool system_remove_file(const char *path)
 bool system_remove_folder(const char *path)
 {
     return !rmdir(path);
+}
+
+bool folder_lock_take(struct folder_lock *lock, const char *folder)
+{
+    int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0)
+        return false;
+    while (flock(descriptor, LOCK_EX) != 0) {
+        int cause = errno;
+        if (cause == EINTR)
+            continue;
+        close(descriptor);
+        errno = cause;
+        return false;
+    }
+    lock->handle = descriptor;
+    return true;
+}
+
+void folder_lock_release(struct folder_lock *lock)
+{
+    close((int)lock->handle);
 }

@@ -1,3 +1,6 @@
+/* Nothing can remove the temporary file of a process that is killed outright. So the file's name
+ * follows from its target's, and its writer holds a lock on it. The next run that writes the same
+ * target meets the file, and removes it if nobody holds the lock. */
 #include "platform/temporary_file.h"
 
 #include <errno.h>
@@ -9,6 +12,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -62,6 +66,57 @@ static bool create_listed(struct temporary_file *file, char *path, mode_t permis
     return file->descriptor >= 0;
 }
 
+/* Whether the path still names the file that was opened by it. */
+static bool is_still_at(int descriptor, const char *path)
+{
+    struct stat opened;
+    struct stat named;
+    return !fstat(descriptor, &opened) && !lstat(path, &named) && opened.st_ino == named.st_ino;
+}
+
+static bool remove_if_left_behind(const char *path)
+{
+    int descriptor = open(path, O_RDWR | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    if (descriptor < 0)
+        return false;
+    bool is_left_behind = !flock(descriptor, LOCK_EX | LOCK_NB) && is_still_at(descriptor, path);
+    bool is_removed = is_left_behind && !unlink(path);
+    close(descriptor);
+    return is_removed;
+}
+
+/* Fails with EEXIST if the path is another writer's. A file system may have no locks, and then no
+ * file there is taken for one that was left behind. */
+static bool create_locked(struct temporary_file *file, char *path, mode_t permissions)
+{
+    while (!create_listed(file, path, permissions)) {
+        if (errno != EEXIST)
+            return false;
+        if (!remove_if_left_behind(path)) {
+            errno = EEXIST;
+            return false;
+        }
+    }
+    flock(file->descriptor, LOCK_EX);
+    /* Another writer may have come upon the file before it was locked. */
+    struct stat status;
+    if (fstat(file->descriptor, &status) || status.st_nlink)
+        return true;
+    paths[file->place] = NULL;
+    stop_if_abandoned();
+    close(file->descriptor);
+    errno = EEXIST;
+    return false;
+}
+
+static unsigned hash_name(const char *name)
+{
+    unsigned hash = 0;
+    for (; *name; name++)
+        hash = 131 * hash + (unsigned char)*name;
+    return hash;
+}
+
 /* Some file systems have no owners or permissions, and only root may give a file away, so none of
  * this can fail. */
 static void copy_ownership(int descriptor, const struct stat *old)
@@ -73,7 +128,6 @@ static void copy_ownership(int descriptor, const struct stat *old)
 
 bool temporary_file_create(struct temporary_file *file, const char *target, bool replaces)
 {
-    static atomic_uint serial;
     struct stat old;
     if (replaces)
         replaces = !lstat(target, &old) && S_ISREG(old.st_mode);
@@ -85,10 +139,11 @@ bool temporary_file_create(struct temporary_file *file, const char *target, bool
     if (!path)
         return false;
     memcpy(path, target, folder_length);
+    unsigned hash = hash_name(target + folder_length), serial = 0;
     bool created;
     do {
-        snprintf(path + folder_length, MAX_NAME_SIZE, ".tmrender-%d-%u", (int)getpid(), serial++);
-        created = create_listed(file, path, permissions);
+        snprintf(path + folder_length, MAX_NAME_SIZE, ".tmrender-%08x-%u", hash, serial++);
+        created = create_locked(file, path, permissions);
     } while (!created && errno == EEXIST);
 
     if (!created)
@@ -101,20 +156,24 @@ bool temporary_file_create(struct temporary_file *file, const char *target, bool
 bool temporary_file_commit(struct temporary_file *file, const char *target)
 {
     const char *path = paths[file->place];
+    /* Only closing tells of some failed writes, and the copy keeps the lock until the renaming. */
+    int lock_holder = fcntl(file->descriptor, F_DUPFD_CLOEXEC, 0);
     bool committed = !close(file->descriptor) && !rename(path, target);
     int cause = errno;
     if (!committed)
         unlink(path);
     remove_from_list(file);
+    if (lock_holder >= 0)
+        close(lock_holder);
     errno = cause;
     return committed;
 }
 
 void temporary_file_discard(struct temporary_file *file)
 {
-    close(file->descriptor);
     unlink(paths[file->place]);
     remove_from_list(file);
+    close(file->descriptor);
 }
 
 void temporary_files_abandon(void)

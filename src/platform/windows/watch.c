@@ -96,6 +96,12 @@ bool watcher_add_folder(struct watcher *watcher, const char *path)
     return true;
 }
 
+/* Windows renames no folder while one below it is open, as a watched one is. */
+bool watcher_add_ancestor(struct watcher *watcher, const char *path)
+{
+    return watcher_add_file(watcher, path);
+}
+
 bool watcher_add_file(struct watcher *watcher, const char *path)
 {
     (void)watcher;

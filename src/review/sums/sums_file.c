@@ -1,10 +1,10 @@
 #include "review/sums/sums_file.h"
 
 #include "base/dictionary.h"
+#include "base/names.h"
 #include "files/locate.h"
 #include "files/output_file.h"
 #include "files/path.h"
-#include "platform/folder_lock.h"
 #include "platform/threads.h"
 #include "review/sums/sums_text.h"
 
@@ -86,7 +86,11 @@ void sums_file_free(struct sums_file *file)
 
 const struct stored_sum *sums_file_find(const struct sums_file *file, const char *name)
 {
-    return dictionary_find(file->stored, name, strlen(name));
+    struct arena scratch = {0};
+    name = name_compose(&scratch, name);
+    const struct stored_sum *stored = dictionary_find(file->stored, name, strlen(name));
+    arena_free(&scratch);
+    return stored;
 }
 
 string_list sums_file_names(const struct sums_file *file)
@@ -97,10 +101,10 @@ string_list sums_file_names(const struct sums_file *file)
 void sums_file_change(struct sums_file *file, const char *name, const struct picture_sum *sum)
 {
     mutex_lock(&file->lock);
+    name = name_compose(&file->arena, name);
     dictionary_add_key(file->changed, name);
     if (sum)
-        ARENA_APPEND(&file->arena, file->new_lines,
-                     (struct sum_line){*sum, arena_string(&file->arena, name)});
+        ARENA_APPEND(&file->arena, file->new_lines, (struct sum_line){*sum, name});
     file->needs_saving = true;
     mutex_unlock(&file->lock);
 }

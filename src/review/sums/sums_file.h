@@ -1,5 +1,5 @@
 /* sums_file.h: a file of sums, and the changes that a run makes to it. Any thread may look lines up
- * and change them. */
+ * and change them. Names are stored with their accents composed, and are found in either form. */
 #pragma once
 
 #include "review/sums/picture_sum.h"

@@ -1,6 +1,7 @@
 #include "review/sums/sums_text.h"
 
 #include "base/character.h"
+#include "base/names.h"
 #include "base/text.h"
 #include "files/git_marks.h"
 #include "files/text/utf16.h"
@@ -70,7 +71,7 @@ static const char *unescape_name(struct arena *arena, const char *written)
         written += strlen("\\x00");
     }
     *out = 0;
-    return name;
+    return name_compose(arena, name);
 }
 
 static bool read_sum_line(struct arena *arena, const char *rest, struct sum_line *line)

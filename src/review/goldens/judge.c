@@ -1,10 +1,10 @@
-#include "review/golden.h"
+#include "review/goldens/judge.h"
 
 #include "animation/animation.h"
-#include "codec/mark.h"
 #include "files/locate.h"
-#include "platform/file_system.h"
 #include "review/pixels/playback_changes.h"
+
+#include <stdio.h>
 
 /* The work on one picture. */
 struct picture_check {
@@ -15,11 +15,13 @@ struct picture_check {
     struct playback *golden, *actual;
 };
 
-/* A damaged image may be mended, but a file that is something else is not ours to replace. */
+/* A damaged image may be mended, but a file that is something else is replaced only by force. */
 static bool may_replace_unreadable(const struct golden_check *check, const char *golden)
 {
-    return check->updates && system_may_read(golden) &&
-           (!file_size(&disk_files, golden) || file_looks_like_image(&disk_files, golden));
+    if (!check->updates || !system_may_read(golden))
+        return false;
+    return !file_size(&disk_files, golden) || file_looks_like_image(&disk_files, golden) ||
+           overwrite_is_forced(check->overwrite_rule);
 }
 
 /* Leaves `picture->golden` NULL if it is missing, or is to be mended. */
@@ -99,12 +101,18 @@ static void free_pictures(struct picture_check *picture)
     scene_free(picture->scene);
 }
 
-/* Once a picture's colours have passed, both sides are compared again as stand-ins. */
-static bool judge_indexes(const struct picture_check *picture, struct error *err)
+static struct scene_request request_for_indexes(const struct picture_check *picture)
 {
     struct scene_request request = *picture->request;
     request.options.shows_indexes = true;
     request.options.warnings = NULL;
+    return request;
+}
+
+/* Once a picture's colours have passed, its indexes into the kept palette are compared too. */
+static bool judge_indexes(const struct picture_check *picture, struct error *err)
+{
+    struct scene_request request = request_for_indexes(picture);
     struct picture_check indexed = {
         .check = picture->check, .verdict = picture->verdict, .request = &request};
     struct color_map palette = {0};
@@ -113,7 +121,8 @@ static bool judge_indexes(const struct picture_check *picture, struct error *err
     return judged;
 }
 
-static bool judge(struct picture_check *picture, struct progress progress, struct error *err)
+static bool compare_colors(struct picture_check *picture, struct progress progress,
+                           struct error *err)
 {
     struct verdict *verdict = picture->verdict;
     const struct golden_check *check = picture->check;
@@ -132,37 +141,67 @@ static bool judge(struct picture_check *picture, struct progress progress, struc
     return true;
 }
 
-enum entry_kind golden_entry_kind(const struct golden_check *check, const struct verdict *verdict)
+static void judge_sum(const struct picture_check *picture, const struct picture_sum *sum)
 {
-    if (check->updates)
-        return ENTRY_UPDATED;
-    return verdict->kind == VERDICT_DIFFERENT ? ENTRY_CHANGED : ENTRY_MISSING;
+    struct verdict *verdict = picture->verdict;
+    const struct stored_sum *stored = sums_file_find(picture->check->sums, verdict->golden);
+    verdict->pixels = (struct pixel_changes){.size_after = sum->size};
+    if (!stored) {
+        verdict->kind = VERDICT_MISSING;
+        return;
+    }
+    struct position old_size = stored->sum.size;
+    verdict->is_disputed = stored->is_disputed;
+    verdict->pixels.size_before = old_size;
+    verdict->pixels.resized = old_size.x != sum->size.x || old_size.y != sum->size.y;
+    verdict->pixels.differ = stored->is_disputed || !picture_sums_equal(&stored->sum, sum);
+    verdict->kind = verdict->pixels.differ ? VERDICT_DIFFERENT : VERDICT_PASSED;
 }
 
-static bool add_to_report(const struct picture_check *picture, struct error *err)
+static const char *reason_for_report(const struct golden_check *check,
+                                     const struct verdict *verdict)
 {
+    if (!check->sums || verdict->kind != VERDICT_DIFFERENT)
+        return verdict->unseen_change;
+    return verdict->is_disputed
+               ? "A merge has left two sums for this picture."
+               : "Only a sum of the earlier picture was kept, so it cannot be shown.";
+}
+
+static bool add_to_report(struct picture_check *picture, struct error *err)
+{
+    const struct golden_check *check = picture->check;
     const struct verdict *verdict = picture->verdict;
-    if (!picture->check->report)
+    if (!check->report)
         return true;
+    if (!picture->actual)
+        picture->actual =
+            playback_of_still(row_source_of_scene(picture->scene, check->encoding, err));
+    if (!picture->actual)
+        return false;
+    bool differs = verdict->kind == VERDICT_DIFFERENT;
     struct report_entry entry = {
         .path = verdict->input,
-        .kind = golden_entry_kind(picture->check, verdict),
+        .kind = differs ? ENTRY_CHANGED : ENTRY_MISSING,
         .golden = verdict->golden,
+        .message = reason_for_report(check, verdict),
         .sides[AFTER] = {playback_state(picture->actual)->row_source, picture->request,
                          picture->scene},
     };
-    if (verdict->kind == VERDICT_DIFFERENT) {
+    if (check->updates)
+        entry.kind = ENTRY_UPDATED;
+    if (differs && picture->golden) {
         entry.sides[BEFORE].rows = playback_state(picture->golden)->row_source;
         entry.pixels = &verdict->pixels;
     }
-    return report_add(picture->check->report, &entry, err);
+    return report_add(check->report, &entry, err);
 }
 
 static bool update_golden(struct picture_check *picture, struct error *err)
 {
     const struct golden_check *check = picture->check;
     const char *path = picture->verdict->golden;
-    if (!overwrite_allows_image(check->overwrite_rule, path, err))
+    if (!overwrite_allows(check->overwrite_rule, path, OVERWRITE_ANY_IMAGE, err))
         return false;
     picture->verdict->kind = VERDICT_UPDATED;
     if (picture->scene)
@@ -170,14 +209,14 @@ static bool update_golden(struct picture_check *picture, struct error *err)
     return write_animation(picture->request, check->encoding, check->loop_duration, path, err);
 }
 
-static bool check_picture(struct picture_check *picture, struct progress progress,
-                          struct error *err)
+static bool check_against_image(struct picture_check *picture, struct progress progress,
+                                struct error *err)
 {
     if (!open_golden(picture, err))
         return false;
     if (!open_actual(picture, err))
         return false;
-    if (!judge(picture, progress, err))
+    if (!compare_colors(picture, progress, err))
         return false;
     bool has_indexes_to_judge =
         picture->verdict->kind == VERDICT_PASSED && picture->request->options.keeps_palette;
@@ -192,12 +231,64 @@ static bool check_picture(struct picture_check *picture, struct progress progres
     return update_golden(picture, err);
 }
 
+static bool sum_picture(struct picture_check *picture, struct progress progress,
+                        struct picture_sum *sum, struct error *err)
+{
+    const struct golden_check *check = picture->check;
+    if (check->animates)
+        return open_actual(picture, err) && picture_sum_of_playback(picture->actual, sum, err);
+    picture->scene = scene_of_request(picture->request, err);
+    if (!picture->scene)
+        return false;
+    struct encode_options options = *check->encoding;
+    options.progress = progress;
+    return picture_sum_of_scene(picture->scene, &options, sum, err) ||
+           FAIL_IN(err, "%s", picture->request->world.path);
+}
+
+/* Makes the sum of a picture with a kept palette depend on its indexes too. */
+static bool add_indexes_to_sum(const struct picture_check *picture, struct picture_sum *sum,
+                               struct error *err)
+{
+    struct scene_request request = request_for_indexes(picture);
+    struct picture_check indexed = {
+        .check = picture->check, .verdict = picture->verdict, .request = &request};
+    struct picture_sum indexes = {0};
+    bool summed = sum_picture(&indexed, (struct progress){0}, &indexes, err);
+    char line[2 * sizeof sum->hash.digits];
+    int length = snprintf(line, sizeof line, "%s %s", sum->hash.digits, indexes.hash.digits);
+    sum->hash = digest_to_text(digest_of(line, (size_t)length));
+    free_pictures(&indexed);
+    return summed;
+}
+
+static bool check_against_sum(struct picture_check *picture, struct progress progress,
+                              struct error *err)
+{
+    struct picture_sum sum;
+    if (!sum_picture(picture, progress, &sum, err))
+        return false;
+    if (picture->request->options.keeps_palette && !add_indexes_to_sum(picture, &sum, err))
+        return false;
+    judge_sum(picture, &sum);
+    if (picture->verdict->kind == VERDICT_PASSED)
+        return true;
+    if (!add_to_report(picture, err))
+        return false;
+    if (picture->check->updates) {
+        sums_file_change(picture->check->sums, picture->verdict->golden, &sum);
+        picture->verdict->kind = VERDICT_UPDATED;
+    }
+    return true;
+}
+
 bool golden_judge(const struct golden_check *check, size_t index,
                   const struct scene_request *request, struct progress progress, struct error *err)
 {
     struct picture_check picture = {
         .check = check, .verdict = &check->verdicts.items[index], .request = request};
-    bool judged = check_picture(&picture, progress, err);
+    bool judged = check->sums ? check_against_sum(&picture, progress, err)
+                              : check_against_image(&picture, progress, err);
     free_pictures(&picture);
     return judged;
 }
@@ -207,13 +298,12 @@ bool golden_report_unjudged(const struct golden_check *check, const struct verdi
 {
     if (!check->report)
         return true;
-    struct report_entry entry = {.path = verdict->input, .golden = verdict->golden};
-    if (verdict->kind == VERDICT_ERROR) {
-        entry.kind = ENTRY_BROKEN;
-        entry.message = verdict->message;
-    } else {
+    struct report_entry entry = {.path = verdict->input,
+                                 .kind = ENTRY_BROKEN,
+                                 .golden = verdict->golden,
+                                 .message = verdict->message};
+    if (verdict->kind != VERDICT_ERROR)
         entry.kind = verdict->kind == VERDICT_PRUNED ? ENTRY_PRUNED : ENTRY_UNCLAIMED;
-    }
     struct error unreadable;
     struct row_source *golden = NULL;
     if (verdict->golden && !check->sums)

@@ -1,6 +1,8 @@
-/* golden.h: judges one picture against its golden, and replaces the golden if that is asked for. */
+/* judge.h: judges one picture against its golden, which is an image or a line of sums, and replaces
+ * the golden if that is asked for. */
 #pragma once
 
+#include "output/overwrite_rule.h"
 #include "render/session.h"
 #include "review/report/report.h"
 #include "review/report/verdict.h"
@@ -25,8 +27,6 @@ struct golden_check {
  */
 bool golden_judge(const struct golden_check *check, size_t index,
                   const struct scene_request *request, struct progress progress, struct error *err);
-/* How the report lists a picture that differs or has no golden. */
-enum entry_kind golden_entry_kind(const struct golden_check *check, const struct verdict *verdict);
 /* Adds to the report a verdict that golden_judge() has not: an error, or a golden that no map
  * claims. The golden is shown if it can be read. */
 bool golden_report_unjudged(const struct golden_check *check, const struct verdict *verdict,

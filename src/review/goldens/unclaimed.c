@@ -1,17 +1,19 @@
-#include "review/goldens.h"
+/* Each input and each searched folder gives a pattern for the paths of its goldens. A file is
+ * unclaimed if it fits such a pattern and no output has its path. Patterns and paths are compared
+ * with their accents composed, since a map and its golden may spell them differently. */
+#include "review/goldens/unclaimed.h"
 
 #include "base/dictionary.h"
+#include "base/names.h"
 #include "base/text.h"
-#include "batch/plan_private.h"
-#include "codec/mark.h"
+#include "batch/planned_input.h"
 #include "files/locate.h"
 #include "files/path.h"
 #include "load/file_kind.h"
-#include "platform/file_system.h"
+#include "output/seal.h"
 #include "review/pixels/row_source.h"
 #include "review/report/report_folder.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 const char *goldens_target(struct arena *arena, const char *golden)
@@ -24,28 +26,33 @@ const char *goldens_target(struct arena *arena, const char *golden)
 /* The goldens that a run answers for, because it searches a folder or names an input. */
 struct scope {
     struct path_pattern pattern;
-    const char *input; /* NULL for a folder */
+    const char *input; /* It is NULL for a folder. */
 };
+
+typedef LIST(struct path_pattern) pattern_list;
 
 struct search {
     struct arena *arena;
     const struct plan *plan;
     struct path_template template;
-    size_t folder_length;                 /* of the part that all the goldens' paths share */
-    struct dictionary *inputs, *listings; /* by path, and by folder */
+    size_t folder_length;        /* All the goldens' paths share so many bytes. */
+    struct dictionary *inputs;   /* Its keys are the inputs' paths. */
+    struct dictionary *listings; /* It gives the names in each folder of inputs. */
     LIST(struct scope) scopes;
-    LIST(struct path_pattern) spared; /* the goldens of what is there, but is not checked */
+    pattern_list spared;           /* These fit the goldens of what is there, but is not checked. */
+    pattern_list *broken_patterns; /* Each of the plan's broken files has a list. */
     unclaimed_list unclaimed;
 };
 
 /* The plan's target, with a placeholder for the number that is added to the name of a frame. */
 static struct path_template whole_template(struct arena *arena, const struct plan *plan)
 {
-    struct path_template template = plan->target;
+    const char *text = name_compose(arena, plan_target(plan)->text);
+    if (plan_request_of(plan)->frame_count && !plan_target(plan)->uses[PLACEHOLDER_FRAME])
+        text = path_with_suffix(arena, text, "{frame}");
+    struct path_template template;
     struct error impossible;
-    if (plan->request.frame_count && !template.uses[PLACEHOLDER_FRAME])
-        path_template_parse(path_with_suffix(arena, template.text, "{frame}"), &template,
-                            &impossible);
+    path_template_parse(text, &template, &impossible);
     return template;
 }
 
@@ -61,18 +68,44 @@ static bool names_inputs(const struct path_template *template)
 
 bool goldens_can_be_unclaimed(const struct plan *plan)
 {
-    return plan->files.searched_folders.count || plan->request.frame_count ||
-           splits_inputs(&plan->target);
+    return plan_files(plan)->searched_folders.count || plan_request_of(plan)->frame_count ||
+           splits_inputs(plan_target(plan));
 }
 
 /* `stem` is the file's {path}. */
-static struct path_pattern pattern_of(const struct search *search, const char *folder,
-                                      const char *stem)
+static struct path_pattern pattern_of(const struct search *search, struct arena *arena,
+                                      const char *folder, const char *stem)
 {
+    stem = name_compose(arena, stem);
     return (struct path_pattern){.template = &search->template,
                                  .values = {[PLACEHOLDER_NAME] = path_name(stem),
-                                            [PLACEHOLDER_DIR] = folder,
+                                            [PLACEHOLDER_DIR] = name_compose(arena, folder),
                                             [PLACEHOLDER_PATH] = stem}};
+}
+
+/* A file's goldens have its extension in their names if another input has the same stem, so a file
+ * that the plan left out has two patterns. */
+static void add_both_patterns(const struct search *search, pattern_list *patterns,
+                              struct input_file file)
+{
+    struct arena *arena = search->arena;
+    const char *path = path_kept_inside(arena, file.path);
+    ARENA_APPEND(arena, *patterns, pattern_of(search, arena, file.folder, path));
+    ARENA_APPEND(arena, *patterns, pattern_of(search, arena, file.folder, path_stem(arena, path)));
+}
+
+static bool any_matches(const pattern_list *patterns, const char *path)
+{
+    for (size_t i = 0; i < patterns->count; i++)
+        if (path_pattern_matches(&patterns->items[i], path))
+            return true;
+    return false;
+}
+
+/* Accepts NULL, which a pattern takes for any name. */
+static const char *composed(const struct search *search, const char *name)
+{
+    return name ? name_compose(search->arena, name) : NULL;
 }
 
 static bool is_input(const struct search *search, const char *path)
@@ -85,7 +118,8 @@ static void add_input(struct search *search, const struct planned_input *input)
 {
     const char *path = file_tidy_path(search->arena, &disk_files, input->file.path);
     dictionary_add_key(search->inputs, path);
-    struct path_pattern pattern = pattern_of(search, input->file.folder, input->stem);
+    struct path_pattern pattern =
+        pattern_of(search, search->arena, input->file.folder, input->stem);
     if (input->file.failure) {
         /* A folder that cannot be read may hold any map. */
         if (file_is_folder(&disk_files, input->file.path))
@@ -96,41 +130,36 @@ static void add_input(struct search *search, const struct planned_input *input)
     for (size_t i = 0; i < input->unselected.count; i++) {
         const struct subject *subject = &input->unselected.items[i];
         struct path_pattern spared = pattern;
-        spared.values[PLACEHOLDER_MAP] = subject->map_name;
-        spared.values[PLACEHOLDER_OBJECT] = subject->object_name;
-        spared.values[PLACEHOLDER_LAYER] = subject->layer_name;
+        spared.values[PLACEHOLDER_MAP] = composed(search, subject->map_name);
+        spared.values[PLACEHOLDER_OBJECT] = composed(search, subject->object_name);
+        spared.values[PLACEHOLDER_LAYER] = composed(search, subject->layer_name);
         ARENA_APPEND(search->arena, search->spared, spared);
     }
     if (!input->is_world && input->subjects.count)
-        pattern.values[PLACEHOLDER_MAP] = input->subjects.items[0].map_name;
+        pattern.values[PLACEHOLDER_MAP] = composed(search, input->subjects.items[0].map_name);
     if (splits_inputs(&search->template))
         ARENA_APPEND(search->arena, search->scopes, (struct scope){pattern, input->file.path});
 }
 
-/* A file's goldens have its extension in their names if it has a twin. */
 static void spare_unless_input(struct search *search, struct input_file file)
 {
-    if (is_input(search, file.path))
-        return;
-    struct arena *arena = search->arena;
-    const char *path = path_kept_inside(arena, file.path);
-    ARENA_APPEND(arena, search->spared, pattern_of(search, file.folder, path));
-    ARENA_APPEND(arena, search->spared, pattern_of(search, file.folder, path_stem(arena, path)));
+    if (!is_input(search, file.path))
+        add_both_patterns(search, &search->spared, file);
 }
 
 /* The search is made again in full, since the template may not show which folder a map is in. */
 static void spare_excluded(struct search *search)
 {
     const struct plan *plan = search->plan;
-    struct input_request request = {.names = plan->files.searched_folders};
+    struct input_request request = {.names = plan_files(plan)->searched_folders};
     struct input_files all = {0};
     struct error impossible;
-    inputs_gather(search->arena, plan->request.session.files, &request, &all, &impossible);
+    inputs_gather(search->arena, plan_request_of(plan)->session.files, &request, &all, &impossible);
     for (size_t i = 0; names_inputs(&search->template) && i < all.worlds.count; i++)
         spare_unless_input(search, all.worlds.items[i]);
     struct dictionary *found = dictionary_new(search->arena);
-    for (size_t i = 0; i < plan->files.list.count; i++) {
-        const char *path = plan->files.list.items[i].path;
+    for (size_t i = 0; i < plan_files(plan)->list.count; i++) {
+        const char *path = plan_files(plan)->list.items[i].path;
         dictionary_add_key(found, path);
     }
     for (size_t i = 0; i < all.list.count; i++) {
@@ -143,19 +172,24 @@ static void spare_excluded(struct search *search)
 static void list_patterns(struct search *search)
 {
     struct arena *arena = search->arena;
-    const struct input_files *files = &search->plan->files;
+    const struct input_files *files = plan_files(search->plan);
     for (size_t i = 0; i < files->searched_folders.count; i++) {
         const char *inside = path_kept_inside(arena, files->searched_folders.items[i]);
         struct path_pattern pattern = {.template = &search->template,
-                                       .path_start = path_join(arena, inside, "")};
+                                       .path_start =
+                                           composed(search, path_join(arena, inside, ""))};
         ARENA_APPEND(arena, search->scopes, (struct scope){pattern, NULL});
     }
-    for (size_t i = 0; i < search->plan->inputs.count; i++)
-        add_input(search, &search->plan->inputs.items[i]);
+    for (size_t i = 0; i < plan_inputs(search->plan)->count; i++)
+        add_input(search, &plan_inputs(search->plan)->items[i]);
     for (size_t i = 0; names_inputs(&search->template) && i < files->worlds.count; i++)
         spare_unless_input(search, files->worlds.items[i]);
-    if (search->plan->request.inputs.excludes.count)
+    if (plan_request_of(search->plan)->inputs.excludes.count)
         spare_excluded(search);
+    const input_file_list *broken = plan_broken_files(search->plan);
+    search->broken_patterns = arena_allocate(arena, broken->count, sizeof(pattern_list));
+    for (size_t i = 0; i < broken->count; i++)
+        add_both_patterns(search, &search->broken_patterns[i], broken->items[i]);
 }
 
 static bool is_alternative_input(const char *path, const char *input)
@@ -184,10 +218,10 @@ static bool is_of_neighbour(const struct search *search, const struct scope *sco
     for (const char **name = *listing; *name && !found; name++) {
         const char *path = path_join(&scratch, folder, *name);
         const char *stem = path_kept_inside(&scratch, path);
-        if (!search->plan->request.has_names_only)
+        if (!plan_request_of(search->plan)->has_names_only)
             stem = path_stem(&scratch, stem);
         struct path_pattern pattern =
-            pattern_of(search, scope->pattern.values[PLACEHOLDER_DIR], stem);
+            pattern_of(search, &scratch, scope->pattern.values[PLACEHOLDER_DIR], stem);
         found = strlen(path_name(stem)) > own_length && path_pattern_matches(&pattern, golden) &&
                 !is_input(search, path) && is_alternative_input(path, scope->input);
     }
@@ -197,9 +231,8 @@ static bool is_of_neighbour(const struct search *search, const struct scope *sco
 
 static bool is_in_scope(const struct search *search, const char *path)
 {
-    for (size_t i = 0; i < search->spared.count; i++)
-        if (path_pattern_matches(&search->spared.items[i], path))
-            return false;
+    if (any_matches(&search->spared, path))
+        return false;
     for (size_t i = 0; i < search->scopes.count; i++) {
         const struct scope *scope = &search->scopes.items[i];
         if (path_pattern_matches(&scope->pattern, path) && !is_of_neighbour(search, scope, path))
@@ -211,68 +244,40 @@ static bool is_in_scope(const struct search *search, const char *path)
 static bool may_hold_goldens(const struct search *search, const char *folder)
 {
     for (size_t i = 0; i < search->scopes.count; i++)
-        if (path_pattern_enters(&search->scopes.items[i].pattern, folder))
+        if (path_pattern_enters(&search->scopes.items[i].pattern, composed(search, folder)))
             return true;
     return false;
 }
 
-/* Both judges call a golden unmarked, so that the overwrite rule looks for Tiled files that use it.
- */
-static enum authorship judge_by_format(const void *context, const char *path)
-{
-    (void)context;
-    return file_looks_like_image(&disk_files, path) ? AUTHORSHIP_UNMARKED : AUTHORSHIP_FOREIGN;
-}
-
-static enum authorship judge_by_mark(const void *context, const char *path)
-{
-    (void)context;
-    struct bytes file = {0};
-    struct error ignored;
-    bool is_marked = file_read_whole(&disk_files, path, &file, &ignored) &&
-                     image_is_ours(file.items, file.count);
-    free(file.items);
-    return is_marked ? AUTHORSHIP_UNMARKED : AUTHORSHIP_FOREIGN;
-}
-
-/* Among a project's other files, a name alone does not make an image a golden. */
+/* Among a project's other files, only its mark makes an image a golden. */
 static bool is_golden(const struct search *search, const char *path, bool is_among_others)
 {
-    struct output_kind kind = {is_among_others ? judge_by_mark : judge_by_format, NULL};
-    struct error refusal;
-    return file_size(&disk_files, path) &&
-           overwrite_allows_kind(search->plan->overwrite_rule, path, kind, &refusal);
+    if (!file_looks_like_image(&disk_files, path))
+        return false;
+    if (is_among_others && file_authorship(path) != AUTHOR_TMRENDER)
+        return false;
+    return overwrite_judge_removal(plan_overwrite_rule(search->plan), path) != REMOVAL_NEVER;
 }
 
 static bool is_of_this_shard(const struct search *search, const char *path)
 {
-    return shard_takes(search->plan->request.shard, shard_key_add(0, path + search->folder_length));
+    return shard_takes(plan_request_of(search->plan)->shard,
+                       shard_key_add(0, path + search->folder_length));
 }
 
 static bool is_unclaimed(const struct search *search, const char *path)
 {
     return is_of_this_shard(search, path) && !plan_claims(search->plan, path) &&
-           is_in_scope(search, path);
-}
-
-/* A file's goldens have its extension in their names if it has a twin. */
-static bool would_claim(const struct search *search, struct input_file file, const char *golden)
-{
-    struct arena scratch = {0};
-    const char *path = path_kept_inside(&scratch, file.path);
-    struct path_pattern as_twin = pattern_of(search, file.folder, path);
-    struct path_pattern alone = pattern_of(search, file.folder, path_stem(&scratch, path));
-    bool claims = path_pattern_matches(&as_twin, golden) || path_pattern_matches(&alone, golden);
-    arena_free(&scratch);
-    return claims;
+           is_in_scope(search, composed(search, path));
 }
 
 static const struct input_file *find_broken_claimant(const struct search *search,
                                                      const char *golden)
 {
-    for (size_t i = 0; i < search->plan->broken_files.count; i++)
-        if (would_claim(search, search->plan->broken_files.items[i], golden))
-            return &search->plan->broken_files.items[i];
+    const input_file_list *broken = plan_broken_files(search->plan);
+    for (size_t i = 0; i < broken->count; i++)
+        if (any_matches(&search->broken_patterns[i], composed(search, golden)))
+            return &broken->items[i];
     return NULL;
 }
 
@@ -326,44 +331,32 @@ static const char *real_path(struct arena *arena, const char *path)
 static bool holds_inputs(const struct search *search, const char *folder)
 {
     const char *start = real_path(search->arena, folder[0] ? folder : ".");
-    for (size_t i = 0; i < search->plan->inputs.count; i++) {
-        const char *input = real_path(search->arena, search->plan->inputs.items[i].file.path);
+    for (size_t i = 0; i < plan_inputs(search->plan)->count; i++) {
+        const char *input = real_path(search->arena, plan_inputs(search->plan)->items[i].file.path);
         if (text_starts_with(input, start))
             return true;
     }
     return false;
 }
 
-static struct search start_search(struct arena *arena, const struct plan *plan)
-{
-    return (struct search){.arena = arena,
-                           .plan = plan,
-                           .template = whole_template(arena, plan),
-                           .inputs = dictionary_new(arena),
-                           .listings = dictionary_new(arena)};
-}
-
-unclaimed_list goldens_find_unclaimed(struct arena *arena, const struct plan *plan)
+unclaimed_list goldens_find_unclaimed(struct arena *arena, const struct plan *plan,
+                                      const string_list *names)
 {
     if (!goldens_can_be_unclaimed(plan))
         return (unclaimed_list){0};
-    struct search search = start_search(arena, plan);
-    const char *folder = path_template_folder(arena, &search.template);
-    search.folder_length = strlen(folder);
+    struct search search = {.arena = arena,
+                            .plan = plan,
+                            .template = whole_template(arena, plan),
+                            .inputs = dictionary_new(arena),
+                            .listings = dictionary_new(arena)};
     list_patterns(&search);
-    search_folder(&search, folder, holds_inputs(&search, folder));
-    return search.unclaimed;
-}
-
-unclaimed_list goldens_find_unclaimed_names(struct arena *arena, const struct plan *plan,
-                                            string_list names)
-{
-    if (!goldens_can_be_unclaimed(plan))
-        return (unclaimed_list){0};
-    struct search search = start_search(arena, plan);
-    list_patterns(&search);
-    for (size_t i = 0; i < names.count; i++)
-        if (is_unclaimed(&search, names.items[i]))
-            add_unclaimed(&search, names.items[i]);
+    if (!names) {
+        const char *folder = path_template_folder(arena, plan_target(plan));
+        search.folder_length = strlen(folder);
+        search_folder(&search, folder, holds_inputs(&search, folder));
+    }
+    for (size_t i = 0; names && i < names->count; i++)
+        if (is_unclaimed(&search, names->items[i]))
+            add_unclaimed(&search, names->items[i]);
     return search.unclaimed;
 }
