@@ -109,6 +109,15 @@ static bool make_folders(struct arena *arena, const char *path)
     return system_make_folder(folder);
 }
 
+bool output_folder_make(const char *folder, struct error *err)
+{
+    struct arena scratch = {0};
+    bool is_made = make_folders(&scratch, path_join(&scratch, folder, "file")) ||
+                   FAIL(err, "%s: cannot write: %s", folder, strerror(errno));
+    arena_free(&scratch);
+    return is_made;
+}
+
 static bool open_temporary(struct output_file *file, const char *target, bool replaces)
 {
     if (!temporary_file_create(&file->temporary, target, replaces))

@@ -29,6 +29,9 @@ bool outputs_are_apart(const char *setting, const char *path, const char *other_
 /* Whether `path` is written to rather than replaced, as are "-", devices and pipes. */
 bool output_file_is_stream(const char *path);
 
+/* Makes a folder, and any that are missing above it. */
+bool output_folder_make(const char *folder, struct error *err);
+
 /* "-" is standard output. It makes missing folders, and refuses a terminal. Returns NULL on
  * failure. */
 struct output_file *output_file_open(const char *path, struct error *err);

@@ -32,6 +32,16 @@ char *path_beside(struct arena *arena, const char *owner, const char *reference)
 /* Turns each backslash into a slash. */
 char *path_with_slashes(struct arena *arena, const char *path);
 
+/* Returns "map", "tileset", "template", "world" or "project" if the extension is one that only
+ * Tiled uses, and otherwise NULL. */
+const char *tiled_kind_of_extension(const char *path);
+/* Whether the extension is one that only Tiled uses. */
+bool has_tiled_extension(const char *path);
+/* Whether it is one that Tiled shares with other programs. */
+bool has_generic_extension(const char *path);
+/* Whether it is of either kind. */
+bool may_be_tiled_file(const char *path);
+
 /* Says which detours "folder/.." may be left out of a path. That depends on what the folder is,
  * since the ".." of a link leads elsewhere. */
 struct detour_test {

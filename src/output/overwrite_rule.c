@@ -4,7 +4,6 @@
 #include "files/locate.h"
 #include "files/output_file.h"
 #include "files/path.h"
-#include "files/references.h"
 #include "load/file_kind.h"
 #include "output/project_search.h"
 #include "output/seal.h"

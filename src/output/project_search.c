@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "files/locate.h"
 #include "files/path.h"
-#include "files/references.h"
 #include "load/file_kind.h"
 #include "load/loader.h"
 #include "load/tree/syntax.h"

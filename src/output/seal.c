@@ -135,14 +135,13 @@ static struct sealed_text read_sealed_text(const char *path)
     return text;
 }
 
-/* Release 0.2.0 left these unsealed: Markdown, JUnit, and a report's scripts and note. */
+/* Release 0.2.0 left these unsealed: Markdown, JUnit, and a report's scripts. */
 static bool starts_as_unsealed_output(const char *text)
 {
     static const char *const starts[] = {
         "<!-- tmrender diff -->\n",
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"tmrender ",
         "tmrenderDetails(\"",
-        "These images belong to a tmrender check report",
     };
     for (size_t i = 0; i < COUNT_OF(starts); i++)
         if (text_starts_with(text, starts[i]))
