@@ -10,7 +10,7 @@
 
 enum {
     MEMORY_FOR_GIF_FRAMES = 192 * 1024 * 1024,
-    GIF_BYTES_A_PIXEL = 4, /* That is an index, and at worst 12 bits of code in two slots. */
+    GIF_BYTES_A_PIXEL = 4, /* A worker holds an index, and two results of up to 12 bits each. */
 };
 
 struct animation_writer {

@@ -14,7 +14,7 @@ enum { BAND_ROWS = 256, LAST_ROWS = 16 };
 struct change {
     struct rect area;
     struct rect uncovered; /* It holds the changed pixels that are not opaque now. */
-    int64_t redrawn;       /* These pixels include all that changed. */
+    int64_t redrawn;       /* This many pixels were drawn again. They include all that changed. */
 };
 
 struct drafter {
@@ -94,7 +94,7 @@ static void examine_band(void *context, struct job job)
     scene_window_draw_changes(window, job.worker, moment, rest, visitor);
 }
 
-static bool take_band(void *context, struct job job)
+static bool merge_band(void *context, struct job job)
 {
     struct drafter *drafter = context;
     size_t done = drafter->first_moment * drafter->band_count + job.index;
@@ -117,7 +117,7 @@ static bool examine_moments(struct drafter *drafter, struct error *err)
             return false;
         size_t job_count = (window->end_loaded - drafter->first_moment) * drafter->band_count;
         pipeline_run(&(struct pipeline){job_count, drafter->options->threads, drafter, examine_band,
-                                        take_band});
+                                        merge_band});
         drafter->first_moment = window->end_loaded;
     }
     return true;
@@ -176,7 +176,7 @@ static bool list_frames(struct frame_plan *plan, const struct drafter *drafter)
 
 /* Pillow misreads an indexed APNG whose frames blend. So the choice is between whole indexed
  * frames and RGBA ones that leave out what is unchanged. Deflated, RGBA is about twice the size. */
-static bool indexes_pay(const struct drafter *drafter)
+static bool is_smaller_indexed(const struct drafter *drafter)
 {
     int64_t indexed = rect_area(drafter->changes[0].area), rgba = indexed;
     for (size_t i = 1; i < drafter->window->moments.count; i++) {
@@ -205,7 +205,7 @@ bool frame_plan_draft(struct frame_plan *plan, struct scene_window *window,
     if (drafted) {
         if (window->palette.count)
             plan->palette = color_table_of_map(&window->palette);
-        else if (options->format == FORMAT_GIF || indexes_pay(&drafter))
+        else if (options->format == FORMAT_GIF || is_smaller_indexed(&drafter))
             plan->palette = color_table_new(drafter.tallies[0]);
         if (!list_frames(plan, &drafter))
             drafted = fail_with_too_many_frames(&window->request.world, err);

@@ -11,7 +11,7 @@ struct frame_series {
     LIST(struct written_frame {
         int64_t time;
         const char *path;
-    }) distinct;
+    }) distinct; /* These were drawn, and not copied. */
 };
 
 /* Writes the picture at the request's time. Borrows `path`. */

@@ -7,14 +7,15 @@
 #include "raster/painter.h"
 #include "render/session.h"
 
-/* It starts zeroed, but for the members before `kernels`. */
+/* The caller sets `request`, and `gives_stand_ins` if it wants those. plan_animation() fills the
+ * rest, which starts zeroed. */
 struct scene_window {
     struct scene_request request; /* Its time is the start of the loop. */
     struct animated_tiles animated_tiles;
     moment_list moments;
     bool rounds_alpha; /* Each pixel becomes opaque or transparent, as in a GIF. */
 
-    /* These matter only if the scenes keep a palette. */
+    /* The encoding, stand-ins and palette matter only if the scenes keep a palette. */
     struct encode_options encoding;
     bool gives_stand_ins;     /* Otherwise patches hold the colours that the scenes show. */
     struct color_map palette; /* All moments must have this one. */
@@ -40,11 +41,11 @@ struct patch_visitor {
     void *context;
 };
 
-/* A scene's size does not depend on the time. */
+/* Call it once the moments are listed. `size` is the picture's, which is the same at all times. */
 void scene_window_start(struct scene_window *window, struct position size);
 void scene_window_free(struct scene_window *window);
 /* Makes moments ready to draw, from `first` up to `end_loaded`: as many as fit a bound on memory.
- * It runs on the session's thread. Several workers may call those below at once. */
+ * It runs on the session's thread, but several workers may call the drawing functions at once. */
 bool scene_window_load(struct scene_window *window, size_t first, struct error *err);
 
 /* Visits all of `area`. */

@@ -11,7 +11,8 @@ enum { FINAL_PAUSE = 1000 };
 struct cycle {
     size_t frame_count; /* It counts those before the first that never ends. */
     int64_t length;
-    bool stops, changes;
+    bool stops;   /* It has a frame that never ends. */
+    bool changes; /* Its frames show more than one tile. */
 };
 
 static bool changes_after(const struct tile *tile, size_t frame)
@@ -51,7 +52,7 @@ int64_t timeline_loop_length(const struct animated_tiles *animated, int64_t star
     return last_stop ? last_stop + FINAL_PAUSE : 0;
 }
 
-/* The time is measured from the start. */
+/* `cuts` holds the times at which a tile changes, counted from `start`. */
 struct cutter {
     int64_t start, length, step;
     struct intern_table cuts;
@@ -76,7 +77,7 @@ static void cut_for_tile(struct cutter *cutter, const struct tile *tile)
 static int compare_moments(const void *left, const void *right)
 {
     const struct moment *a = left, *b = right;
-    return (a->end > b->end) - (a->end < b->end);
+    return COMPARE(a->end, b->end);
 }
 
 bool timeline_cut(const struct animated_tiles *animated, int64_t start, int64_t length,

@@ -3,9 +3,12 @@
 
 #include "animation/animated_tiles.h"
 
-enum { MAX_OWN_LOOP = 60000, MAX_ANIMATION_FRAMES = 100000 };
+enum {
+    MAX_OWN_LOOP = 60000, /* A loop is cut after this long, unless the user gives its length. */
+    MAX_ANIMATION_FRAMES = 100000,
+};
 
-/* A stretch of time that one picture stands for: that at its end. */
+/* A stretch of time in which no tile changes. It is drawn as the scene is at the time `end`. */
 struct moment {
     int64_t end, duration;
 };

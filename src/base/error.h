@@ -19,8 +19,8 @@ struct error {
 void error_set(struct error *err, const char *format, ...) PRINTF_LIKE(2);
 void error_vset(struct error *err, const char *format, va_list arguments)
     __attribute__((format(PRINTF_DIALECT, 2, 0)));
-/* Appends the front end's advice for errors of this kind. Only the text is kept, so the advice
- * stays with its cause wherever the message is quoted or stored. */
+/* Sets the kind, and appends the front end's advice for it. The advice is part of the message so
+ * that it stays with its cause when that is quoted, stored, or written into JSON or a report. */
 void error_classify(struct error *err, enum error_kind kind);
 /* Puts "CONTEXT: " before the message. */
 void error_prefix(struct error *err, const char *format, ...) PRINTF_LIKE(2);

@@ -8,7 +8,7 @@
 #include <string.h>
 
 struct result {
-    bool is_in;
+    bool is_known;
     const char *failure;
 };
 
@@ -47,7 +47,7 @@ static void finish_outputs(struct batch *batch)
 {
     const struct batch_work *work = batch->work;
     const output_list *outputs = &batch->plan->outputs;
-    for (size_t i = batch->finished_count; i < outputs->count && batch->results[i].is_in; i++) {
+    for (size_t i = batch->finished_count; i < outputs->count && batch->results[i].is_known; i++) {
         const char *failure = batch->results[i].failure;
         /* One fault often fails all the pictures of an input. */
         if (failure && (!batch->last_failure || strcmp(failure, batch->last_failure) != 0)) {
@@ -62,7 +62,7 @@ static void finish_outputs(struct batch *batch)
 static void add_result(struct batch *batch, const struct output_job *output, const char *failure)
 {
     mutex_lock(&batch->lock);
-    batch->results[output->number].is_in = true;
+    batch->results[output->number].is_known = true;
     if (failure)
         batch->results[output->number].failure = arena_string(&batch->failures, failure);
     finish_outputs(batch);
@@ -117,7 +117,7 @@ static bool make_output(struct input_run *run, const struct output_job *output,
     return batch->work->make(batch->work->context, output, &request, progress, err);
 }
 
-static void take_part(void *context, struct job job)
+static void run_part(void *context, struct job job)
 {
     struct input_run *run = context;
     struct batch *batch = run->batch;
@@ -161,7 +161,7 @@ static bool can_keep_scenes(const struct input_run *run, struct focus next)
            !scene_cache_is_full(run->scenes);
 }
 
-static void take_input(void *context, struct job job)
+static void run_input(void *context, struct job job)
 {
     struct batch *batch = context;
     const struct plan *plan = batch->plan;
@@ -177,7 +177,7 @@ static void take_input(void *context, struct job job)
         }
         run.outputs = outputs;
         pipeline_run(
-            &(struct pipeline){part_count, plan->request.session.threads, &run, take_part, NULL});
+            &(struct pipeline){part_count, plan->request.session.threads, &run, run_part, NULL});
         first += part_count * frames_in_part(plan);
     }
     scene_cache_free(run.scenes);
@@ -191,7 +191,7 @@ bool batch_run_except(struct plan *plan, const struct batch_work *work, output_t
         .plan = plan, .work = work, .is_left_out = is_left_out, .lock = MUTEX_INITIALIZER};
     batch.results = allocate(plan->outputs.count, sizeof *batch.results);
     pipeline_run(&(struct pipeline){plan->inputs.count, plan->request.session.threads, &batch,
-                                    take_input, NULL});
+                                    run_input, NULL});
     bool succeeded = !batch.last_failure;
     arena_free(&batch.failures);
     free(batch.results);

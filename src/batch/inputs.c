@@ -5,7 +5,6 @@
 #include "base/names.h"
 #include "files/output_file.h"
 #include "files/path.h"
-#include "files/references.h"
 #include "files/text/utf16.h"
 
 #include <stdlib.h>

@@ -7,7 +7,8 @@ struct input_request {
     const char *list_file; /* It is NULL, "-", or a file on the disk that holds more names. */
     bool list_has_nuls;    /* The list's names end in NULs, and not at the ends of lines. */
     string_list excludes;  /* A search passes over the files and folders that these globs match. */
-    /* These paths start below the searched folder. The globs treat them as they do `names`. */
+    /* The user named these paths below the searched folder. They are never excluded, and the globs
+     * match what is in them as if they had been searched. */
     string_list named_below;
     bool takes_worlds;       /* The worlds that a search finds are inputs too. */
     bool takes_shared_files; /* So are the tilesets and templates. */
@@ -15,7 +16,7 @@ struct input_request {
 
 struct input_file {
     const char *path;
-    const char *folder;  /* It is its own below the folder that was searched, or else "". */
+    const char *folder;  /* It is the path from the searched folder to the file's, or else "". */
     const char *failure; /* It is NULL unless the input is known to give no picture. */
     bool may_be_foreign; /* A search found it, under an extension that other programs use too. */
     bool is_stream;      /* It can be read only once. */

@@ -1,8 +1,8 @@
 #include "base/dictionary.h"
+#include "base/names.h"
 #include "batch/plan_private.h"
 #include "files/output_file.h"
 #include "files/path.h"
-#include "render/output_format.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -64,7 +64,8 @@ static const char *name_output(struct arena *arena, const struct plan *plan, str
     return path_with_suffix(arena, path, arena_format(arena, "%" PRId64, frame));
 }
 
-/* Twins such as map.tmx and map.json meet in one slot. */
+/* Twins are inputs such as map.tmx and map.json, whose outputs would have one name. They share a
+ * slot, which holds their extension, or `several_extensions`. */
 static const char **extension_slot(struct planner *planner, struct input_file file)
 {
     struct arena scratch = {0};
@@ -93,9 +94,11 @@ static bool needs_extension(struct planner *planner, struct input_file file)
            *extension_slot(planner, file) == several_extensions;
 }
 
+/* Returns a text that is the same for all the spellings of an output's path. */
 static const char *place_of(struct arena *arena, const struct plan *plan, const char *path)
 {
-    return plan->request.has_names_only ? path : output_file_place(arena, path);
+    return plan->request.has_names_only ? name_compose(arena, path)
+                                        : output_file_place(arena, path);
 }
 
 static struct claim *claim_path(struct plan *plan, const char *path, const char *input)
@@ -194,7 +197,7 @@ bool plan_has_many_inputs(const struct plan *plan)
     return plan->files.searched_folders.count || plan->files.list.count > 1;
 }
 
-/* Some placeholders go with a setting. */
+/* {object}, {x} and {y} each need a setting, and splitting needs {x} and {y}. */
 static bool check_placeholders(const struct plan *plan, struct error *err)
 {
     const struct plan_request *request = &plan->request;

@@ -18,7 +18,7 @@ struct input_visitor {
 
 struct plan_request {
     struct input_request inputs;
-    struct session_options session; /* The plan's own warnings go to the scene's sink. */
+    struct session_options session; /* The plan's own warnings go to `scene.warnings` in it. */
     const char *target;             /* It is a file, a folder or a template. */
     bool is_literal;                /* The target is one file, whatever it looks like. */
     bool force;                     /* Outputs may replace files that tmrender did not write. */
@@ -28,15 +28,17 @@ struct plan_request {
     struct position part_size; /* Unless it is 0, each picture is split into images of this size. */
     struct shard shard;
     bool may_be_empty;  /* It is no error if the inputs give no picture, since more may arrive. */
-    bool lists_sources; /* A depfile needs this. */
-    /* Sources are listed for fingerprints, and each input is read again after those are taken. */
+    bool lists_sources; /* The files that each input depends on are listed, as for a depfile. */
+    /* Outputs that are up to date will be left alone. So sources are listed, and each input is read
+     * again after their fingerprint is taken, lest an edit in between be missed. */
     bool reuses_outputs;
     struct scan_memory *scan_memory;    /* It is NULL unless this is a round of a watch. */
     struct input_visitor input_visitor; /* It may be zeroed. If not, `scan_memory` is not used. */
-    /* The targets are read, and the caller asks overwrite_allows() before it writes one. */
+    /* The outputs may only be read, as goldens are, so the plan does not judge what they hold. The
+     * caller asks overwrite_allows() before it writes one. */
     bool compares_first;
-    /* The target names pictures, but not files. An input's name then always keeps its extension, so
-     * that it does not depend on which other inputs there are. */
+    /* The target names the lines of a sums file, and not files. An input's name then always keeps
+     * its extension, so that it does not depend on which other inputs there are. */
     bool has_names_only;
 };
 
@@ -48,7 +50,7 @@ struct focus {
     struct rect part; /* It is in output pixels. */
 };
 
-/* One picture. */
+/* One image to make: a picture, or one frame of it. */
 struct output_job {
     size_t number;       /* It is the place among this shard's outputs. */
     const char *input;   /* It is as the user named it. */

@@ -15,7 +15,7 @@ struct plan {
     output_list outputs;
     struct overwrite_rule *overwrite_rule;
     struct shared_cache *cache;
-    struct dictionary *claims; /* Its keys are the outputs' places. */
+    struct dictionary *claims; /* It has the paths of all shards' outputs, each in one spelling. */
 };
 
 /* Reads each of the plan's files for what it names and the pictures that it gives. This fills the

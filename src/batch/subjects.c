@@ -163,8 +163,8 @@ static bool add_layers(struct divider *divider, struct subject subject, const st
     return true;
 }
 
-/* `found` is in the order of the files. An object with no name has no golden of its own to spare.
- */
+/* Lists the named objects that are not in `found`, so that their goldens are not taken for stale.
+ * `found` is in the order of the files. */
 static void note_unselected_objects(struct divider *divider, struct subject subject,
                                     const struct world *world, const found_object_list *found)
 {

@@ -1,6 +1,5 @@
 #include "cli/command.h"
 
-#include "cli/options/idle_options.h"
 #include "cli/options/option_groups.h"
 
 #include <string.h>
@@ -59,13 +58,4 @@ const struct option_spec *command_find_option(const struct command *command, con
     while (*spec && strcmp((*spec)->name, name) != 0)
         spec++;
     return *spec;
-}
-
-const struct option_spec *command_find_letter(const struct command *command, int letter)
-{
-    const struct option_spec *specs[MAX_OPTIONS], **spec = specs;
-    command_options(command, specs);
-    while (*spec && (*spec)->letter != letter)
-        spec++;
-    return letter ? *spec : NULL;
 }

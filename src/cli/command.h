@@ -4,12 +4,12 @@
 #include "cli/options/option_spec.h"
 #include "files/byte_sink.h"
 
-/* The exit statuses, and one that has yet to be reported. */
+/* The first three are the exit statuses. */
 enum outcome {
     OUTCOME_SUCCESS = 0,
     OUTCOME_DIFFERENT = 1,
     OUTCOME_REPORTED_ERRORS = 2,
-    OUTCOME_ERROR, /* It is described in `err`. */
+    OUTCOME_ERROR, /* It is described in `err`, which main() has yet to print. */
 };
 
 enum { MAX_COMMANDS = 12, MAX_GROUPS = 28, MAX_OPTIONS = 192, MAX_FIRST_SCREEN = 14 };
@@ -41,4 +41,3 @@ enum outcome command_run(struct options *options, struct error *err);
 /* Each of these returns NULL if there is no such command or option. */
 const struct command *command_find(const char *name);
 const struct option_spec *command_find_option(const struct command *command, const char *name);
-const struct option_spec *command_find_letter(const struct command *command, int letter);

@@ -1,6 +1,7 @@
 #include "cli/help.h"
 
 #include <stdio.h>
+#include <string.h>
 
 enum { HELP_COLUMN = 29 };
 
@@ -36,13 +37,22 @@ static void print_opening(const struct command *command, struct byte_sink *out)
             sink_format(out, "  %-10s%s\n", commands[i]->name, commands[i]->summary);
 }
 
+static void print_manual_page(const struct command *command, struct byte_sink *out)
+{
+    if (command == commands[0])
+        sink_text(out, "'man tmrender' has the details.\n");
+    else
+        sink_format(out, "'man tmrender-%s' has the details.\n", command->name);
+}
+
 void help_print_first_screen(const struct command *command, struct byte_sink *out)
 {
     print_opening(command, out);
     sink_text(out, "\nCommon options:\n");
     for (size_t i = 0; i < MAX_FIRST_SCREEN && command->first_screen[i]; i++)
         print_option(command_find_option(command, command->first_screen[i]), out);
-    sink_text(out, "\n--help-all lists every option, and 'man tmrender' has the details.\n");
+    sink_text(out, "\n--help-all lists every option, and ");
+    print_manual_page(command, out);
 }
 
 void help_print_all(const struct command *command, struct byte_sink *out)
@@ -56,6 +66,80 @@ void help_print_all(const struct command *command, struct byte_sink *out)
         if (commands[i]->is_rare)
             sink_format(out, "\nThe command %s:\n  %s\n%s", commands[i]->name, commands[i]->summary,
                         commands[i]->examples);
-    sink_text(out, "\nThe exit status is 0 for success, 1 for a finding, and 2 for any error.\n"
-                   "'man tmrender' has the details.\n");
+    sink_text(out, "\nThe exit status is 0 for success, 1 for a finding, and 2 for any error.\n");
+    print_manual_page(command, out);
+}
+
+static const struct option_spec *find_letter(const struct command *command, int letter)
+{
+    const struct option_spec *specs[MAX_OPTIONS], **spec = specs;
+    command_options(command, specs);
+    while (*spec && (*spec)->letter != letter)
+        spec++;
+    return *spec;
+}
+
+/* The option that `word` names, if the next word is its value. */
+static const struct option_spec *awaiting_value(const struct command *command, const char *word)
+{
+    if (word[0] != '-' || !word[1])
+        return NULL;
+    const struct option_spec *spec = NULL;
+    if (word[1] == '-')
+        spec = command_find_option(command, word + 2);
+    else if (!word[2])
+        spec = find_letter(command, word[1]);
+    return spec && spec->value_name ? spec : NULL;
+}
+
+static void print_values(const struct option_spec *spec, struct byte_sink *out)
+{
+    if (!strcmp(spec->value_name, "FILE") || !strcmp(spec->value_name, "IMAGE"))
+        sink_text(out, "files\n");
+    else
+        sink_text(out, !strcmp(spec->value_name, "DIR") ? "folders\n" : "none\n");
+    struct arena scratch = {0};
+    for (const char *const *choice = option_choices(&scratch, spec); choice && *choice; choice++)
+        sink_format(out, "%s\t\n", *choice);
+    arena_free(&scratch);
+}
+
+static void print_options(const struct command *command, struct byte_sink *out)
+{
+    sink_text(out, "none\n");
+    struct arena scratch = {0};
+    const struct option_spec *specs[MAX_OPTIONS];
+    size_t count = command_options(command, specs);
+    for (size_t i = 0; i < count; i++) {
+        const char *help = option_help(&scratch, specs[i]);
+        if (help)
+            sink_format(out, "--%s\t%s\n", specs[i]->name, help);
+        if (help && specs[i]->letter)
+            sink_format(out, "-%c\t%s\n", specs[i]->letter, help);
+    }
+    arena_free(&scratch);
+}
+
+void completion_print(char *const *words, size_t count, struct byte_sink *out)
+{
+    const struct command *command = count > 1 ? command_find(words[0]) : NULL;
+    if (!command)
+        command = commands[0];
+
+    const struct option_spec *awaiting = NULL;
+    bool options_ended = false;
+    for (size_t i = 0; i + 1 < count && !options_ended; i++) {
+        options_ended = !awaiting && !strcmp(words[i], "--");
+        awaiting = awaiting ? NULL : awaiting_value(command, words[i]);
+    }
+
+    if (awaiting) {
+        print_values(awaiting, out);
+    } else if (count && !options_ended && words[count - 1][0] == '-') {
+        print_options(command, out);
+    } else {
+        sink_text(out, "files\n");
+        for (size_t i = 0; count <= 1 && commands[i]; i++)
+            sink_format(out, "%s\t%s\n", commands[i]->name, commands[i]->summary);
+    }
 }

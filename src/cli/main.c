@@ -1,5 +1,4 @@
 #include "cli/command.h"
-#include "cli/completion.h"
 #include "cli/freshness.h"
 #include "cli/help.h"
 #include "cli/messages.h"

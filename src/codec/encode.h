@@ -40,4 +40,15 @@ bool image_encode(const struct pixel_source *source, const struct encode_options
 
 /* These are the writers behind image_encode(). */
 image_encoder encode_png, encode_jpeg, encode_bmp, encode_tga, encode_webp, encode_gif;
-image_encoder encode_indexed_bmp;
+
+/* All of a source's pixels, for the writers whose libraries want them at once. */
+struct whole_picture {
+    const struct pixel_source *source;
+    const struct encode_options *options;
+    unsigned char *pixels; /* They are in the source's pixel format, and the caller frees them. */
+    size_t stride;
+};
+
+/* Draws on the options' threads, and reports that as the first half of the progress. */
+struct whole_picture whole_picture_draw(const struct pixel_source *source,
+                                        const struct encode_options *options);

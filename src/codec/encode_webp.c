@@ -1,7 +1,7 @@
 /* Writes WebP, through libwebp. */
 #include "base/memory.h"
+#include "codec/encode.h"
 #include "codec/mark.h"
-#include "codec/whole_picture.h"
 
 #include <stdlib.h>
 #include <string.h>

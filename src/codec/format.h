@@ -19,6 +19,7 @@ enum image_format {
     FORMAT_ASEPRITE,
 };
 
+struct arena;
 struct bitmap;
 struct encoded_image;
 struct encode_options;
@@ -64,6 +65,11 @@ void image_format_list_readable(struct error *err);
 
 /* Takes a name or extension, in any case. Returns false if we do not write that format. */
 bool image_format_find(const char *name, enum image_format *format);
+/* The formats that can be written, in lower case, in a NULL-terminated list. */
+const char *const *output_format_names(struct arena *arena);
+/* Sets the format by the extension of `path`, and leaves it as it is if that is unknown. Fails if
+ * the extension is that of a format that we do not write. */
+bool output_format_of_path(const char *path, enum image_format *format, struct error *err);
 /* Whether this is the extension of an image format that we do not write. */
 bool image_format_is_foreign(const char *extension);
 /* Fails, naming the limit, if the format cannot hold the picture. */

@@ -30,6 +30,6 @@ struct frame_format {
  * It reads little of the file. */
 const struct frame_format *frame_format_of(struct byte_source *source);
 
-extern const struct frame_format apng_frames, gif_frames, webp_frames;
+extern const struct frame_format apng_frames, gif_frames;
 /* Whether the file is a PNG with an animation control chunk. */
 bool file_is_apng(struct byte_source *source);

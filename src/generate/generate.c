@@ -16,7 +16,8 @@ static struct palette_entry terrain_colors[TERRAIN_COUNT] = {
     {HILLS, RGB(0x8d9560)},    {ROCK, RGB(0x807c7a)},  {SNOW, RGB(0xf2f4f5)},
 };
 
-/* This percentage of the map is no higher than each terrain. Woods are the wetter grass. */
+/* For each terrain, this percentage of the map has that terrain or a lower one. Woods have no
+ * height of their own: they are the grass outside the driest DRY_PERCENT of the map. */
 static const int64_t terrain_tops[TERRAIN_COUNT] = {24, 42, 50, 54, 86, 86, 94, 98, 100};
 enum { DRY_PERCENT = 58 };
 
@@ -69,7 +70,7 @@ static uint32_t terrain_at_share(int64_t share)
 static void prepare_terrain(struct generator *generator)
 {
     const struct grid *grid = &generator->recipe->grid;
-    bool natural = !generator->recipe->palette.count;
+    bool has_terrain_colors = !generator->recipe->palette.count;
     /* A small map is an island or a bay, and a large one has several continents. */
     int64_t side = min64(max64(grid->columns, grid->rows), 3 * min64(grid->columns, grid->rows));
     int32_t wavelength = (int32_t)min64(8 + side * 3 / 10, 2048);
@@ -80,11 +81,12 @@ static void prepare_terrain(struct generator *generator)
     measure_shares(&generator->height, grid, shares);
     for (size_t level = 0; level < NOISE_LEVELS; level++) {
         uint32_t color = (uint32_t)((size_t)shares[level] * generator->color_count / WHOLE);
-        generator->gid_by_height[level] = 1 + (natural ? terrain_at_share(shares[level]) : color);
+        generator->gid_by_height[level] =
+            1 + (has_terrain_colors ? terrain_at_share(shares[level]) : color);
     }
     generator->wet_level = NOISE_LEVELS;
     measure_shares(&generator->wetness, grid, shares);
-    while (natural && generator->wet_level &&
+    while (has_terrain_colors && generator->wet_level &&
            shares[generator->wet_level - 1] * 100 >= DRY_PERCENT * WHOLE)
         generator->wet_level--;
 }
@@ -116,7 +118,7 @@ static int64_t job_length(const struct generator *generator, struct job job)
     return min64(grid->columns * grid->rows - (int64_t)job.index * JOB_CELLS, JOB_CELLS);
 }
 
-static void produce(void *context, struct job job)
+static void fill_job(void *context, struct job job)
 {
     struct generator *generator = context;
     int64_t columns = generator->recipe->grid.columns, length = job_length(generator, job);
@@ -134,7 +136,7 @@ static void produce(void *context, struct job job)
     }
 }
 
-static bool consume(void *context, struct job job)
+static bool pass_on_job(void *context, struct job job)
 {
     const struct generator *generator = context;
     return generator->sink(generator->context, generator->slots[job.slot],
@@ -151,8 +153,8 @@ bool generate_gids(const struct map_recipe *recipe, gid_sink sink, void *context
     if (recipe->style == STYLE_TERRAIN)
         prepare_terrain(&generator);
     size_t job_count = (size_t)ceil_divide(recipe->grid.columns * recipe->grid.rows, JOB_CELLS);
-    bool done =
-        pipeline_run(&(struct pipeline){job_count, recipe->threads, &generator, produce, consume});
+    bool done = pipeline_run(
+        &(struct pipeline){job_count, recipe->threads, &generator, fill_job, pass_on_job});
     for (size_t i = 0; i < MAX_SLOTS; i++)
         free(generator.slots[i]);
     return done;

@@ -26,9 +26,6 @@ typedef bool (*gid_sink)(void *context, const uint32_t *gids, size_t count);
 /* Returns false if the sink stopped it. */
 bool generate_gids(const struct map_recipe *recipe, gid_sink sink, void *context);
 
-typedef bool (*path_check)(const char *path, struct error *err);
-
-/* Saves the map as TMX, with its atlas beside it, if `may_write` allows both paths. It makes both
- * or neither. */
-bool generate_tmx(const struct map_recipe *recipe, const char *path, path_check may_write,
-                  struct error *err);
+/* Saves the map as TMX, with its atlas beside it, unless either file exists. It makes both or
+ * neither. */
+bool generate_tmx(const struct map_recipe *recipe, const char *path, struct error *err);

@@ -5,6 +5,7 @@
 #include "files/path.h"
 #include "generate/generate.h"
 #include "load/grid/grid_map.h"
+#include "output/overwrite_rule.h"
 #include "platform/file_system.h"
 #include "platform/search.h"
 
@@ -110,7 +111,7 @@ static bool write_map(struct tmx_writer *writer, const char *atlas_name)
 }
 
 static bool save_both(struct arena *arena, const struct map_recipe *recipe, const char *path,
-                      const char *atlas_path, path_check may_write, struct error *err)
+                      const char *atlas_path, struct error *err)
 {
     struct palette palette = recipe_palette(recipe);
     const struct tileset *tileset = palette_tileset(arena, &palette, &recipe->grid, err);
@@ -121,7 +122,8 @@ static bool save_both(struct arena *arena, const struct map_recipe *recipe, cons
     bool ready = write_map(&writer, path_name(atlas_path));
     /* A large map takes a while, in which either name may have been taken. */
     if (ready)
-        ready = may_write(path, err) && may_write(atlas_path, err);
+        ready =
+            overwrite_allows_new_source(path, err) && overwrite_allows_new_source(atlas_path, err);
     if (ready)
         ready = output_file_save(atlas_path, tileset->atlas->data, tileset->atlas->size, err);
     free(writer.text.items);
@@ -132,14 +134,14 @@ static bool save_both(struct arena *arena, const struct map_recipe *recipe, cons
     return false;
 }
 
-bool generate_tmx(const struct map_recipe *recipe, const char *path, path_check may_write,
-                  struct error *err)
+bool generate_tmx(const struct map_recipe *recipe, const char *path, struct error *err)
 {
     struct arena arena = {0};
     const char *atlas_path = arena_format(&arena, "%s-tiles.png", path_stem(&arena, path));
-    bool done = may_write(path, err) && may_write(atlas_path, err);
+    bool done =
+        overwrite_allows_new_source(path, err) && overwrite_allows_new_source(atlas_path, err);
     if (done)
-        done = save_both(&arena, recipe, path, atlas_path, may_write, err);
+        done = save_both(&arena, recipe, path, atlas_path, err);
     arena_free(&arena);
     return done;
 }

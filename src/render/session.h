@@ -2,8 +2,8 @@
 #pragma once
 
 #include "codec/encode.h"
-#include "files/overwrite_rule.h"
 #include "load/loader.h"
+#include "output/overwrite_rule.h"
 #include "scene/scene.h"
 
 struct session_options {
@@ -23,8 +23,8 @@ struct session {
     const struct world *world; /* It is NULL until session_load() succeeds. */
     struct scene_options options;
     string_list argument_files;
-    struct nested_maps *nested_maps;
-    struct shared_cache *own_cache; /* It keeps the list of fonts, if no cache is shared. */
+    struct nested_maps *nested_maps; /* It draws the maps that serve as images. */
+    struct shared_cache *own_cache;  /* It keeps the list of fonts, if no cache is shared. */
 };
 
 /* Sessions with the same `cache` share tilesets, decoded images and the list of fonts. It may be
@@ -71,6 +71,12 @@ struct scene *scene_for_format(const struct scene_request *request, enum image_f
 /* The view that scene_of_request() would give, made in `arena`, with no warnings. */
 const struct view *view_of_request(struct arena *arena, const struct scene_request *request,
                                    struct error *err);
+/* Whether those functions go through the request's cache: only parts and objects gain from it. */
+bool request_uses_cache(const struct scene_request *request);
+/* The cache is built on these two, which ignore it and the request's part. */
+struct scene *build_scene_anew(const struct scene_request *request, struct error *err);
+const struct view *measure_view_anew(struct arena *arena, const struct scene_request *request,
+                                     struct error *err);
 /* The scene of session_request(). */
 struct scene *session_scene(const struct session *session, struct error *err);
 

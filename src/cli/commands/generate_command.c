@@ -15,8 +15,8 @@ static bool append_gids(void *cells, const uint32_t *gids, size_t count)
     return true;
 }
 
-/* Refuses a picture that is too large before its cells are made. Until then a scene may fail for
- * want of them, so that is left to the real one. */
+/* Refuses a picture that is too large before its cells are made. A scene without cells may fail
+ * for other reasons, which are ignored: drawing reports those that still hold. */
 static bool check_size(const struct scene_request *request, const struct encode_options *encoding,
                        struct error *err)
 {
@@ -104,7 +104,7 @@ static enum outcome run(const struct options *options, struct error *err)
     recipe.grid.columns = options->generate.cells.x;
     recipe.grid.rows = options->generate.cells.y;
     bool done = strcasecmp(path_extension(options->output), "tmx") == 0
-                    ? generate_tmx(&recipe, options->output, overwrite_allows_new_source, err)
+                    ? generate_tmx(&recipe, options->output, err)
                     : generate_image(options, &recipe, err);
     return done ? OUTCOME_SUCCESS : OUTCOME_ERROR;
 }

@@ -1,8 +1,9 @@
 /* One fact a line, so that two versions of a map read well in a diff. */
 #include "base/dictionary.h"
-#include "cli/commands/info_details.h"
+#include "base/names.h"
 #include "cli/commands/info_output.h"
 #include "cli/messages.h"
+#include "map/detail_text.h"
 #include "map/summary.h"
 
 #include <inttypes.h>
@@ -12,6 +13,68 @@ const char *const layer_type_names[] = {"tilelayer", "objectgroup", "imagelayer"
 const char *object_type_name(const struct object *object)
 {
     return object->gid ? "tile" : shape_names[object->shape];
+}
+
+static void print_value(struct byte_sink *out, struct arena *scratch, const char *value)
+{
+    sink_text(out, ": ");
+    print_escaped(out, value_text(scratch, value));
+}
+
+static void print_properties(struct byte_sink *out, struct arena *scratch, property_list properties,
+                             bool are_items, int indent)
+{
+    for (size_t i = 0; i < properties.count; i++) {
+        const struct property *property = &properties.items[i];
+        sink_format(out, "%*s", indent, "");
+        if (are_items)
+            sink_text(out, "item");
+        else
+            print_name(out, "property ", property->name);
+        sink_text(out, " (");
+        print_escaped(out, property_type_text(scratch, property));
+        sink_text(out, ")");
+        if (!property_has_members(property))
+            print_value(out, scratch, property->value);
+        sink_text(out, "\n");
+        print_properties(out, scratch, property->members, property_has_type(property, "list"),
+                         indent + 2);
+    }
+}
+
+/* Prints a line for each value, but for the attributes in `shown`, a NULL-terminated list of those
+ * that the caller has printed. `details` may be NULL. */
+static void print_details(struct byte_sink *out, const struct details *details,
+                          const char *const *shown, int indent)
+{
+    struct arena scratch = {0};
+    attribute_list attributes = details_attributes(&scratch, details);
+    for (size_t i = 0; i < attributes.count; i++) {
+        if (name_find(shown, attributes.items[i].name) >= 0)
+            continue;
+        sink_format(out, "%*s", indent, "");
+        print_escaped(out, attributes.items[i].name);
+        print_value(out, &scratch, attributes.items[i].value);
+        sink_text(out, "\n");
+    }
+    print_properties(out, &scratch, details_properties(&scratch, details), false, indent);
+    for (size_t i = 0; details && i < details->parts.count; i++) {
+        const struct details *part = &details->parts.items[i];
+        sink_format(out, "%*s", indent, "");
+        print_escaped(out, part_title(&scratch, part));
+        sink_text(out, "\n");
+        print_details(out, part, (const char *[]){part_key(part), NULL}, indent + 2);
+    }
+    arena_free(&scratch);
+}
+
+static void print_tile_details(struct byte_sink *out, const struct tileset *tileset, int indent)
+{
+    for (size_t i = 0; i < tileset->tile_details_count; i++) {
+        const struct details *tile = &tileset->tile_details[i];
+        sink_format(out, "%*stile %" PRId64 "\n", indent, "", tile->id);
+        print_details(out, tile, (const char *[]){"id", NULL}, indent + 2);
+    }
 }
 
 static void print_object(struct byte_sink *out, const struct object *object, int indent)

@@ -9,16 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static OPTION_SETTER(set_atlas_tile)
-{
-    return parse_size(value, MAX_CELL_SIDE, &options->load.grid.atlas_tile, err);
-}
-
-static OPTION_SETTER(set_cell)
-{
-    return parse_size(value, MAX_CELL_SIDE, &options->load.grid.cell, err);
-}
-
 static OPTION_SETTER(set_first_id)
 {
     options->load.grid.has_first_id = true;
@@ -72,13 +62,16 @@ const struct option_group grid_options = {
     "Bare grids (.csv, .txt or .json files of tile numbers)",
     (const struct option_spec[]){
         {"atlas", 0, TEXT("IMAGE", load.grid.atlas, "the image that holds the tiles")},
-        {"atlas-tile", 0, OPTION("N|WxH", set_atlas_tile, "the size of one tile in it")},
+        {"atlas-tile", 0,
+         BOX("N|WxH", load.grid.atlas_tile, MAX_CELL_SIDE, "the size of one tile in it")},
         {"atlas-margin", 0,
          INTEGER("N", load.grid.atlas_margin, 0, MAX_CELL_SIDE, "pixels round its tiles")},
         {"atlas-spacing", 0,
          INTEGER("N", load.grid.atlas_spacing, 0, MAX_CELL_SIDE, "pixels between its tiles")},
         {"palette", 0, OPTION("ID=COLOR,...", add_palette, "solid colours instead of an atlas")},
-        {"cell", 0, OPTION("N|WxH", set_cell, "the grid's step (default: the atlas tile, or 32)")},
+        {"cell", 0,
+         BOX("N|WxH", load.grid.cell, MAX_CELL_SIDE,
+             "the grid's step (default: the atlas tile, or 32)")},
         {"columns", 0,
          INTEGER("N", load.grid.columns, 1, MAX_CELLS, "the length of a row, for a flat list")},
         {"skip", 0, OPTION("ROWS,COLUMNS", set_skip, "drop headers; 0,0 if all are tiles")},

@@ -1,12 +1,10 @@
-#include "cli/options/idle_options.h"
-
+/* Warnings of options that can have had no effect on a run. */
 #include "base/names.h"
 #include "batch/path_template.h"
 #include "cli/command.h"
 #include "cli/messages.h"
 #include "cli/options/option_groups.h"
 #include "files/path.h"
-#include "render/output_format.h"
 #include "review/pixels/row_source.h"
 
 #include <string.h>
@@ -100,7 +98,8 @@ static void check_format(const struct options *options)
         warn_if_given(options, "compression", "on this format; it is for PNG and WebP");
 }
 
-/* A shell completes a glob with the folder's own name, and then it excludes nothing. */
+/* Globs match paths below the searched folder, so `maps --exclude maps/wip`, which is what a shell
+ * completes, excludes nothing. */
 static void check_excludes_in(const struct options *options, const char *folder)
 {
     struct arena scratch = {0};

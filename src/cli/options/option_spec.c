@@ -123,6 +123,16 @@ OPTION_SETTER(option_set_integer)
     return parse_integer(value, spec->low, spec->high, field_of(options, spec), err);
 }
 
+OPTION_SETTER(option_set_size)
+{
+    return parse_size(value, spec->high, field_of(options, spec), err);
+}
+
+OPTION_SETTER(option_set_rectangle)
+{
+    return parse_rectangle(value, field_of(options, spec), err);
+}
+
 OPTION_SETTER(option_set_choice)
 {
     int choice = parse_choice(value, spec->choices, err);

@@ -12,7 +12,8 @@ struct option_spec {
     bool (*apply)(struct options *options, const struct option_spec *spec, const char *value,
                   struct error *err);
     const char *help; /* It is NULL for an option that --help leaves out. */
-    /* The setters below use these. */
+    /* The members from here to `choices` are for the shared setters, which the macros below name.
+     */
     size_t field; /* It is an offset in struct options. */
     int64_t low, high;
     const char *const *choices; /* They end in NULL. Completions offer them too. */
@@ -46,6 +47,11 @@ struct option_group {
 /* Sets an int64_t. */
 #define INTEGER(name, member, lowest, highest, text)                                               \
     OPTION(name, option_set_integer, text), IN_MEMBER(member), .low = (lowest), .high = (highest)
+/* Sets a struct position from WxH, or from N for both. */
+#define BOX(name, member, longest, text)                                                           \
+    OPTION(name, option_set_size, text), IN_MEMBER(member), .high = (longest)
+/* Sets a struct rect. */
+#define AREA(member, text) OPTION("X,Y,W,H", option_set_rectangle, text), IN_MEMBER(member)
 /* Sets an enum to the value's place in `names`. */
 #define CHOICE(name, member, names, text)                                                          \
     OPTION(name, option_set_choice, text), IN_MEMBER(member), .choices = (names)
@@ -59,9 +65,11 @@ OPTION_SETTER(option_set_flag);
 OPTION_SETTER(option_set_text);
 OPTION_SETTER(option_add_text);
 OPTION_SETTER(option_set_integer);
+OPTION_SETTER(option_set_size);
+OPTION_SETTER(option_set_rectangle);
 OPTION_SETTER(option_set_choice);
 
-/* Setters use the rest. On failure `err` says what the text must be. */
+/* These parsers are for setters. On failure `err` says what the text must be. */
 bool parse_integer(const char *text, int64_t low, int64_t high, int64_t *value, struct error *err);
 /* Returns the text's place in `choices`, or -1. */
 int parse_choice(const char *text, const char *const *choices, struct error *err);

@@ -34,7 +34,8 @@ struct options {
     string_list operands;
     string_list given_names;  /* These are the command's options that were given. */
     string_list unused_names; /* These were typed, but the command does not take them. */
-    /* These are the name and then the value of each given option that is not incidental. */
+    /* Outputs depend on these: the name and then the value of each given option that is not marked
+     * INCIDENTAL. */
     string_list shaping_words;
 
     struct load_options load;
@@ -57,10 +58,11 @@ struct options {
     int64_t loop_duration; /* It is in ms, or 0 for the animations' own. */
     struct tolerance tolerance;
     struct position picked_pixel;
-    bool quiet, wants_help, wants_all_help, wants_version, list_has_nuls, animates, json, picks;
+    bool picks; /* A pixel was given. */
+    bool quiet, wants_help, wants_all_help, wants_version, list_has_nuls, animates, json;
 
     bool is_incremental, watches;
-    /* These two are NULL except in a round of --watch. */
+    /* The history and the log are NULL except in a round of --watch. */
     struct watch_history *watch_history;
     struct file_log *file_log;
 
@@ -71,9 +73,13 @@ struct options {
     struct generate_options generate;
 };
 
+/* Fills zeroed options. They are to be freed whatever the result. */
 bool options_parse(struct options *options, int argc, char **argv, struct error *err);
 /* Applies --root, and then reads the project if one is named. */
 bool options_open_files(struct options *options, struct error *err);
+/* Warns of options that had no effect. Call it after the command, which learns what kinds of input
+ * there are. */
+void warn_of_idle_options(const struct options *options);
 void options_free(struct options *options);
 
 /* Says how to write the image that -o names: by --format, or else by its extension. */

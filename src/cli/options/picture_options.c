@@ -22,16 +22,6 @@ static OPTION_SETTER(set_scale)
     return true;
 }
 
-static OPTION_SETTER(set_fit_box)
-{
-    return parse_size(value, INT32_MAX, &options->scene.fit_box, err);
-}
-
-static OPTION_SETTER(set_fill_box)
-{
-    return parse_size(value, MAX_OUTPUT_SIDE, &options->scene.fill_box, err);
-}
-
 static OPTION_SETTER(set_no_smoothing)
 {
     options->scene.filter = FILTER_NEAREST;
@@ -52,9 +42,10 @@ const struct option_group size_options = {
         {"scale", 's', OPTION("FACTOR", set_scale, "scale the picture")},
         {"tilesize", 't',
          INTEGER("N", scene.tile_size, 1, MAX_OUTPUT_SIDE,
-                 "make each cell N x N pixels; beats --scale")},
-        {"size", 0, OPTION("N|WxH", set_fit_box, "shrink to fit that box")},
-        {"fill", 0, OPTION("WxH", set_fill_box, "scale to cover that box, and crop to it")},
+                 "make each cell N x N pixels, whatever --scale is")},
+        {"size", 0, BOX("N|WxH", scene.fit_box, INT32_MAX, "shrink to fit that box")},
+        {"fill", 0,
+         BOX("WxH", scene.fill_box, MAX_OUTPUT_SIDE, "scale to cover that box, and crop to it")},
         {"filter", 0,
          CHOICE("NAME", scene.filter, filter_names, "area (default), nearest or smooth")},
         {"no-smoothing", 0, OPTION(NULL, set_no_smoothing, "the same as --filter nearest")},

@@ -2,7 +2,6 @@
 #include "base/names.h"
 #include "base/stated_limits.h"
 #include "cli/options/option_groups.h"
-#include "render/output_format.h"
 
 #include <string.h>
 
@@ -82,16 +81,12 @@ const struct option_group batch_options = {
     },
 };
 
-static OPTION_SETTER(set_part_size)
-{
-    return parse_size(value, MAX_OUTPUT_SIDE, &options->part_size, err);
-}
-
 const struct option_group series_options = {
     "Many pictures of one input",
     (const struct option_spec[]){
         {"split", 0,
-         OPTION("WxH", set_part_size, "cut into images of that size, named by {x} and {y}")},
+         BOX("WxH", part_size, MAX_OUTPUT_SIDE,
+             "cut into images of that size, named by {x} and {y}")},
         {"frames", 0,
          INTEGER("N", frame_count, 0, MAX_FRAMES, "N images in time: out0.png, out1.png...")},
         {"frame-duration", 0,

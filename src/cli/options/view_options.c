@@ -7,25 +7,10 @@
 #include <math.h>
 #include <string.h>
 
-/* Each in the order of its enum, or of the flags that it sets. */
+/* Each list is in the order of its enum, or of the flags in add_overlays(). */
 static const char *const bounds_names[] = {"tiled", "map", "content", NULL};
 static const char *const origin_names[] = {"top", "left", NULL};
 static const char *const overlay_names[] = {"grid", "coords", "collision", "names", NULL};
-
-static OPTION_SETTER(set_crop)
-{
-    return parse_rectangle(value, &options->scene.framing.crop, err);
-}
-
-static OPTION_SETTER(set_crop_cells)
-{
-    return parse_rectangle(value, &options->scene.framing.crop_cells, err);
-}
-
-static OPTION_SETTER(set_viewport)
-{
-    return parse_size(value, MAX_OUTPUT_SIDE, &options->scene.framing.viewport, err);
-}
 
 static OPTION_SETTER(set_center)
 {
@@ -122,8 +107,8 @@ const struct option_group framing_options = {
         {"bounds", 0,
          CHOICE("WHICH", scene.framing.bounds, bounds_names,
                 "tiled (default), map, or content: all that is drawn")},
-        {"crop", 0, OPTION("X,Y,W,H", set_crop, "show that rectangle of the unscaled picture")},
-        {"crop-cells", 0, OPTION("X,Y,W,H", set_crop_cells, "show the box round those cells")},
+        {"crop", 0, AREA(scene.framing.crop, "show that rectangle of the unscaled picture")},
+        {"crop-cells", 0, AREA(scene.framing.crop_cells, "show the box round those cells")},
         {"crop-object", 0,
          TEXT("NAME", scene.framing.crop_object, "show the box round an object, by name or class")},
         {0},
@@ -134,7 +119,8 @@ const struct option_group camera_options = {
     "Camera",
     (const struct option_spec[]){
         {"viewport", 0,
-         OPTION("WxH", set_viewport, "show a camera's view of that size, with parallax")},
+         BOX("WxH", scene.framing.viewport, MAX_OUTPUT_SIDE,
+             "show a camera's view of that size, with parallax")},
         {"center", 0, OPTION("X,Y", set_center, "aim the camera, or --fill, at that cell")},
         {0},
     },

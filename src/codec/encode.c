@@ -1,4 +1,4 @@
-#include "codec/whole_picture.h"
+#include "codec/encode.h"
 
 #include "base/memory.h"
 #include "base/pipeline.h"
@@ -39,4 +39,10 @@ struct whole_picture whole_picture_draw(const struct pixel_source *source,
     pipeline_run(&(struct pipeline){band_count(&picture), options->threads, &picture, fill_band,
                                     report_band});
     return picture;
+}
+
+bool image_encode(const struct pixel_source *source, const struct encode_options *options,
+                  struct byte_sink *sink, struct error *err)
+{
+    return image_format_get(options->format)->encode(source, options, sink, err);
 }
