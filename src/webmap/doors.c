@@ -31,12 +31,13 @@ struct directory {
     struct arena arena;
     const struct file_source *files;
     struct dictionary *by_identity, *by_name;
+    struct dictionary *objects; /* It takes each object_key() to a `struct candidates`. */
     const struct warning_sink *warnings;
 };
 
 static void add_name(struct directory *directory, const char *name, const struct map_file *file)
 {
-    const char *key = name_fold_case(&directory->arena, name);
+    const char *key = name_fold_case(&directory->arena, name_compose(&directory->arena, name));
     struct namesakes **known =
         (struct namesakes **)dictionary_slot(directory->by_name, key, strlen(key));
     if (!*known)
@@ -93,11 +94,11 @@ static struct namesakes find_file(const struct directory *directory, struct aren
                             arena_format(scratch, "%s.%s", path, path_extension(owner)));
     if (file)
         return (struct namesakes){file, NULL};
-    const char *key = name_fold_case(scratch, name);
+    const char *key = name_fold_case(scratch, name_compose(scratch, name));
     const struct namesakes *named = dictionary_find(directory->by_name, key, strlen(key));
     if (named)
         return *named;
-    const char *located = file_locate(scratch, directory->files, path);
+    const char *located = file_locate_whole_name(scratch, directory->files, path);
     return (struct namesakes){find_by_path(directory, scratch, located), NULL};
 }
 
@@ -115,33 +116,51 @@ static struct showing choose_showing(const struct map_file *file, const struct p
     return chosen;
 }
 
-enum object_key { BY_NAME, BY_NAME_IN_ANY_CASE, BY_ID, OBJECT_KEY_COUNT };
+enum naming { BY_NAME, BY_NAME_IN_ANY_CASE, BY_ID, NAMING_COUNT };
 
-static const char *object_key(struct arena *scratch, const struct landmark *landmark,
-                              enum object_key key)
+/* The first two objects that go by one name. */
+struct candidates {
+    const struct landmark *first, *second;
+};
+
+static const char *object_key(struct arena *scratch, struct showing showing, enum naming naming,
+                              const char *name)
 {
-    if (key == BY_ID)
-        return arena_format(scratch, "%" PRId64, landmark->object_id);
-    return key == BY_NAME ? landmark->name : name_fold_case(scratch, landmark->name);
+    if (naming == BY_NAME_IN_ANY_CASE)
+        name = name_fold_case(scratch, name);
+    return arena_format(scratch, "%p %zu %d %s", (const void *)showing.page, showing.member,
+                        (int)naming, name);
 }
 
-/* Markers come before other objects. A door does not lead to itself. */
-static const struct landmark *find_object(struct arena *scratch, struct showing showing,
-                                          const struct landmark *door)
+static void add_object(struct directory *directory, struct showing showing,
+                       const struct landmark *landmark)
 {
-    const struct place_index *page = showing.page;
-    size_t marker_count = page->markers.count;
-    for (enum object_key key = BY_NAME; key < OBJECT_KEY_COUNT; key++) {
-        const char *wanted =
-            key == BY_NAME ? door->link->object : name_fold_case(scratch, door->link->object);
-        for (size_t i = 0; i < marker_count + page->named_objects.count; i++) {
-            const struct landmark *landmark = i < marker_count
-                                                  ? &page->markers.items[i]
-                                                  : &page->named_objects.items[i - marker_count];
-            bool is_there = showing.member == WHOLE_WORLD || showing.member == landmark->member;
-            if (is_there && landmark != door && !strcmp(object_key(scratch, landmark, key), wanted))
-                return landmark;
-        }
+    struct arena scratch = {0};
+    const char *id = arena_format(&scratch, "%" PRId64, landmark->object_id);
+    for (enum naming naming = BY_NAME; naming < NAMING_COUNT; naming++) {
+        const char *key =
+            object_key(&scratch, showing, naming, naming == BY_ID ? id : landmark->name);
+        struct candidates **known =
+            (struct candidates **)dictionary_slot(directory->objects, key, strlen(key));
+        if (!*known)
+            *known = ARENA_NEW(&directory->arena, struct candidates);
+        if (!(*known)->first)
+            (*known)->first = landmark;
+        else if (!(*known)->second)
+            (*known)->second = landmark;
+    }
+    arena_free(&scratch);
+}
+
+/* A door leads to itself only if no other object has the name. */
+static const struct landmark *find_object(const struct directory *directory, struct arena *scratch,
+                                          struct showing showing, const struct landmark *door)
+{
+    for (enum naming naming = BY_NAME; naming < NAMING_COUNT; naming++) {
+        const char *key = object_key(scratch, showing, naming, door->link->object);
+        const struct candidates *found = dictionary_find(directory->objects, key, strlen(key));
+        if (found)
+            return found->first == door && found->second ? found->second : found->first;
     }
     return NULL;
 }
@@ -167,7 +186,7 @@ static struct door find_door(struct directory *directory, struct arena *scratch,
     struct showing showing = choose_showing(found.file, here);
     struct door door = {showing.page, path_stem(&here->arena, path_name(found.file->path)), NULL};
     if (link->object)
-        door.landmark = find_object(scratch, showing, marker);
+        door.landmark = find_object(directory, scratch, showing, marker);
     if (link->object && !door.landmark)
         warn(directory->warnings,
              "%s:%d: door '%s' leads to the whole of %s, whose picture has no object '%s'", owner,
@@ -184,23 +203,34 @@ static void add_page(struct directory *directory, const struct place_index *page
         add_showing(directory, page->path, (struct showing){page, WHOLE_WORLD});
     for (size_t i = 0; i < page->members.count; i++)
         add_showing(directory, page->members.items[i].path, (struct showing){page, i});
+    /* Markers come before other objects. */
+    size_t marker_count = page->markers.count;
+    for (size_t i = 0; i < marker_count + page->named_objects.count; i++) {
+        const struct landmark *landmark = i < marker_count
+                                              ? &page->markers.items[i]
+                                              : &page->named_objects.items[i - marker_count];
+        add_object(directory, (struct showing){page, landmark->member}, landmark);
+        if (page->is_world)
+            add_object(directory, (struct showing){page, WHOLE_WORLD}, landmark);
+    }
 }
 
-void doors_connect(struct place_index *place_indexes, size_t count, const struct file_source *files,
+void doors_connect(const place_index_list *maps, const struct file_source *files,
                    const struct warning_sink *warnings)
 {
     struct directory directory = {.files = files, .warnings = warnings};
     directory.by_identity = dictionary_new(&directory.arena);
     directory.by_name = dictionary_new(&directory.arena);
-    for (size_t i = 0; i < count; i++)
-        if (place_indexes[i].has_page)
-            add_page(&directory, &place_indexes[i]);
-    for (size_t i = 0; i < count; i++) {
-        for (size_t k = 0; k < place_indexes[i].markers.count; k++) {
-            struct landmark *marker = &place_indexes[i].markers.items[k];
+    directory.objects = dictionary_new(&directory.arena);
+    for (size_t i = 0; i < maps->count; i++)
+        if (maps->items[i]->has_page)
+            add_page(&directory, maps->items[i]);
+    for (size_t i = 0; i < maps->count; i++) {
+        for (size_t k = 0; k < maps->items[i]->markers.count; k++) {
+            struct landmark *marker = &maps->items[i]->markers.items[k];
             struct arena scratch = {0};
             if (marker->link)
-                marker->door = find_door(&directory, &scratch, &place_indexes[i], marker);
+                marker->door = find_door(&directory, &scratch, maps->items[i], marker);
             arena_free(&scratch);
         }
     }

@@ -2,46 +2,29 @@
 
 #include "files/path.h"
 #include "raster/kept_indexes.h"
-#include "webmap/slice_files.h"
-#include "webmap/tiles/web_tile_file.h"
+#include "webmap/pieces/pyramid.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
+#define SYMLINK_REFUSAL "refusing to write pieces through a symlink; remove it"
+
+/* With only `folder`, `path` and `err` set, it stands for a map that wants no file. */
 struct map_run {
     const struct map_folder *folder;
+    const char *path;
     const struct session *session;
+    struct error *err;
     struct arena arena;
-    bool is_new; /* The folder was not there, so nothing in it is stale. */
-    struct old_page old_page;
+    slice_list slices;
     struct pyramid_levels levels;
     struct map_thumbnail *thumbnail; /* Only a site has them. */
-    /* These have an item for each slice that has a scene. */
-    LIST(struct slice_files) slices;
-    struct page_layer *layers;
+    bool has_markers_file;
+    bool is_new; /* The folder was not there, so nothing in it is stale. */
+    bool has_links, has_stale_files;
     size_t slices_done;
 };
-
-bool check_for_folder_links(const char *base, const char *below, struct error *err)
-{
-    struct arena scratch = {0};
-    bool sound = true;
-    for (size_t end = 0; sound && below[end]; end += below[end] == '/') {
-        end += strcspn(below + end, "/");
-        const char *path = path_join(&scratch, base, arena_substring(&scratch, below, end));
-        if (file_has_type(&disk_files, path, KEEP_LINK, FILE_LINK))
-            sound = FAIL(err, "%s: " SYMLINK_REFUSAL, path);
-    }
-    arena_free(&scratch);
-    return sound;
-}
-
-static const char *thumbnail_path(struct arena *arena, const char *folder, enum image_format format)
-{
-    return path_join(arena, folder,
-                     arena_format(arena, THUMBNAIL_STEM ".%s", web_tile_extension(format)));
-}
 
 static void note_progress(void *context, double fraction)
 {
@@ -65,51 +48,38 @@ static bool check_kept_palette(const struct scene *scene, const struct encode_op
 }
 
 /* A JPEG has no transparency, so only the bottom slice can be one. */
-static bool add_slice(struct map_run *run, const struct slice *slice, struct error *err)
+static bool build_scene(struct map_run *run, size_t number)
 {
-    const struct map_folder *folder = run->folder;
-    size_t number = run->slices.count;
-    struct encode_options encoding = folder->encoding;
-    encoding.progress = (struct progress){note_progress, run};
+    struct slice *slice = &run->slices.items[number];
+    struct encode_options encoding = run->folder->encoding;
     if (number && encoding.format == FORMAT_JPEG)
         encoding.format = FORMAT_PNG;
+    slice->format = encoding.format;
+    slice->folder = number ? arena_format(&run->arena, SLICES_NAME "/%zu/", number) : "";
     struct scene_request request = session_request(run->session);
     request.options = slice->options;
     request.options.shows_indexes = true;
-    struct scene *scene = scene_for_format(&request, encoding.format, err);
-    if (!scene)
+    slice->scene = scene_for_format(&request, slice->format, run->err);
+    if (!slice->scene)
         return false;
-    const char *below = number ? arena_format(&run->arena, LAYERS_NAME "/%zu/", number) : "";
-    run->layers[number] =
-        (struct page_layer){.slice = slice, .folder = below, .format = encoding.format};
-    struct slice_files files = {
-        .scene = scene,
-        .request = {.folder = number ? path_join(&run->arena, folder->path, below) : folder->path,
-                    .encoding = encoding,
-                    .shard = folder->shard,
-                    .overwrite_rule = folder->output->overwrite_rule,
-                    .tally = folder->output->tally},
-        .layer = &run->layers[number],
-    };
-    ARENA_APPEND(&run->arena, run->slices, files);
-    if (!check_kept_palette(scene, &encoding, number == 0, err))
-        return FAIL_IN(err, "%s", request.world.path);
+    if (!check_kept_palette(slice->scene, &encoding, number == 0, run->err))
+        return FAIL_IN(run->err, "%s", request.world.path);
     return true;
 }
 
 static bool choose_levels(struct map_run *run, struct position size, struct error *err)
 {
     const struct map_folder *folder = run->folder;
-    const struct pyramid_options *wish = folder->options;
+    const struct pyramid_options *options = folder->options;
     int64_t max_pixels = folder->encoding.max_pixels;
     if (max_pixels && size.x > max_pixels / size.y)
         return FAIL_AS(err, ERROR_TOO_MANY_PIXELS,
                        "%s: the picture would be %" PRId64 " x %" PRId64
                        ", past the limit of %" PRId64 " pixels",
-                       folder->path, size.x, size.y, max_pixels);
-    int64_t side = wish->web_tile_side ? wish->web_tile_side : USUAL_WEB_TILE_SIDE;
-    int last_zoom = wish->limits_zoom ? wish->last_zoom : MAX_ZOOM;
-    int first_zoom = wish->first_zoom;
+                       run->path, size.x, size.y, max_pixels);
+    int64_t side = options->piece_side ? options->piece_side : USUAL_PIECE_SIDE;
+    int last_zoom = options->limits_zoom ? options->last_zoom : MAX_ZOOM;
+    int first_zoom = options->first_zoom;
     /* The maps of a site have all sizes, so a small one keeps its top level. */
     if (folder->site)
         first_zoom = (int)min64(first_zoom, pyramid_top_zoom(size, side));
@@ -118,79 +88,163 @@ static bool choose_levels(struct map_run *run, struct position size, struct erro
     return true;
 }
 
-static bool prepare(struct map_run *run, struct error *err)
+static bool prepare(struct map_run *run)
 {
-    slice_list slices = {0};
-    if (!slices_cut(&run->arena, run->session, &slices, err))
+    if (!slices_cut(&run->arena, run->session, &run->slices, run->err))
         return false;
-    run->layers = arena_allocate(&run->arena, slices.count, sizeof *run->layers);
-    for (size_t i = 0; i < slices.count; i++)
-        if (!add_slice(run, &slices.items[i], err))
+    for (size_t i = 0; i < run->slices.count; i++)
+        if (!build_scene(run, i))
             return false;
     image_store_trim(run->session->images);
-    if (!choose_levels(run, run->slices.items[0].scene->view.size, err))
+    if (!choose_levels(run, run->slices.items[0].scene->view.size, run->err))
         return false;
     if (run->folder->site)
         run->thumbnail = map_thumbnail_new(&run->levels);
-    for (size_t i = 0; i < slices.count; i++) {
-        run->slices.items[i].request.levels = run->levels;
-        run->slices.items[i].request.thumbnail =
-            slices.items[i].starts_shown ? run->thumbnail : NULL;
+    run->has_markers_file = run->session->options.selection.markers.count > 0;
+    return true;
+}
+
+/* Whether this run or another shard may write there. An empty piece turns out to have no file. */
+static bool is_wanted(const struct map_run *run, const struct map_file *file)
+{
+    if (file->kind == MAP_MARKERS)
+        return run->has_markers_file;
+    if (file->kind == MAP_THUMBNAIL)
+        return run->thumbnail && file->format == run->folder->encoding.format;
+    if (file->slice >= run->slices.count || !piece_is_wanted(&run->levels, file->piece))
+        return false;
+    return file->kind == MAP_SUBFOLDER || file->format == run->slices.items[file->slice].format;
+}
+
+static bool is_this_shards(const struct map_run *run, const struct map_file *file)
+{
+    if (file->kind == MAP_PIECE)
+        return pyramid_shard_takes(&run->levels, run->folder->shard, file->piece);
+    return run->folder->shard.number <= 1;
+}
+
+static bool may_replace(const struct map_run *run, const char *path)
+{
+    return overwrite_allows(run->folder->output.overwrite_rule, path, OVERWRITE_OURS, run->err);
+}
+
+static bool check_file(void *context, const struct map_file *file)
+{
+    struct map_run *run = context;
+    run->has_links |= file->is_link;
+    if (!is_wanted(run, file))
+        return true;
+    if (file->kind != MAP_SUBFOLDER)
+        return may_replace(run, file->path);
+    return file->is_link ? FAIL(run->err, "%s: " SYMLINK_REFUSAL, file->path) : true;
+}
+
+/* Fails if a folder on the way from `base` to `below` is a link, since that could lead anywhere. */
+static bool check_for_folder_links(struct map_run *run, const char *base, const char *below)
+{
+    for (size_t end = 0; below[end]; end += below[end] == '/') {
+        end += strcspn(below + end, "/");
+        const char *path = path_join(&run->arena, base, arena_substring(&run->arena, below, end));
+        if (file_has_type(&disk_files, path, KEEP_LINK, FILE_LINK))
+            return FAIL(run->err, "%s: " SYMLINK_REFUSAL, path);
     }
     return true;
 }
 
-static enum authorship judge_thumbnail(const void *context, const char *path)
+/* Every shard checks every file, so all refuse or none does. */
+static bool check_folder(struct map_run *run)
 {
-    const struct map_run *run = context;
-    if (web_tile_file_is_intact(path))
-        return AUTHORSHIP_OURS;
-    bool was_ours =
-        web_tile_file_shows(path, run->folder->encoding.format, run->old_page.thumbnail_hash);
-    return was_ours ? AUTHORSHIP_UNMARKED : AUTHORSHIP_FOREIGN;
+    if (!check_for_folder_links(run, run->folder->top, run->folder->place_index->folder))
+        return false;
+    run->is_new = !file_exists(&disk_files, run->path);
+    if (run->is_new)
+        return true;
+    for (size_t i = 0; i < run->slices.count; i++)
+        if (!check_for_folder_links(run, run->path, run->slices.items[i].folder))
+            return false;
+    if (!may_replace(run, path_join(&run->arena, run->path, PAGE_NAME)))
+        return false;
+    return map_files_walk(run->path, check_file, run);
 }
 
-static bool has_markers_file(const struct map_run *run)
+static bool remove_stale_file(struct map_run *run, const char *path)
 {
-    return run->session->options.selection.markers.count > 0;
+    const struct output_context *output = &run->folder->output;
+    run->has_stale_files = true;
+    return overwrite_remove_stale(output->overwrite_rule, path, output->warnings, run->err);
 }
 
-static bool check_folder(struct map_run *run, struct error *err)
+/* Some tools make links of equal files. Each piece must get a file of its own again, so that none
+ * changes with another, and none is written outside the folder. */
+static bool remove_link(void *context, const struct map_file *file)
 {
-    const struct map_folder *folder = run->folder;
-    struct arena *arena = &run->arena;
-    run->is_new = !file_exists(&disk_files, folder->path);
-    run->old_page = old_page_read(arena, folder->path);
-    if (!own_file_check(folder->output, path_join(arena, folder->path, PAGE_NAME), err))
-        return false;
-    if (has_markers_file(run) &&
-        !own_file_check(folder->output, path_join(arena, folder->path, MARKERS_NAME), err))
-        return false;
-    const char *thumbnail = thumbnail_path(arena, folder->path, folder->encoding.format);
-    struct output_kind kind = {judge_thumbnail, run};
-    if (run->thumbnail &&
-        !overwrite_allows_kind(folder->output->overwrite_rule, thumbnail, kind, err))
-        return false;
-    for (size_t i = 0; i < run->slices.count; i++) {
-        run->slices.items[i].request.is_new = run->is_new;
-        if (!check_for_folder_links(folder->path, run->layers[i].folder, err))
-            return false;
-        if (!slice_files_check(&run->slices.items[i], &run->old_page, err))
-            return false;
+    struct map_run *run = context;
+    if (!file->is_link || file->kind != MAP_PIECE || !is_this_shards(run, file))
+        return true;
+    if (is_wanted(run, file) || !file_exists(&disk_files, file->path)) {
+        run->has_stale_files = true;
+        return output_remove_link(file->path, run->err);
     }
-    return true;
+    return remove_stale_file(run, file->path);
 }
 
-static bool write_thumbnail(struct map_run *run, uint32_t *hash, struct error *err)
+static bool remove_if_stale(void *context, const struct map_file *file)
+{
+    struct map_run *run = context;
+    if (file->kind == MAP_SUBFOLDER) {
+        /* It goes if it has become empty, unless another shard might be about to write there. */
+        if (run->has_stale_files && !file->is_link && run->folder->shard.count <= 1)
+            system_remove_folder(file->path);
+        return true;
+    }
+    bool is_current = is_wanted(run, file);
+    if (is_current && file->kind == MAP_PIECE)
+        is_current = listed_pieces_have(&run->slices.items[file->slice].pieces, file->piece);
+    if (is_current || !is_this_shards(run, file))
+        return true;
+    /* A user may keep a thumbnail.png or markers.geojson of their own where we need none. */
+    if (file->kind != MAP_PIECE && file_authorship(file->path) != AUTHOR_TMRENDER)
+        return true;
+    return remove_stale_file(run, file->path);
+}
+
+static bool write_pieces(struct map_run *run, struct slice *slice)
 {
     const struct map_folder *folder = run->folder;
-    const char *path = thumbnail_path(&run->arena, folder->path, folder->encoding.format);
+    struct pyramid_request request = {
+        .levels = run->levels,
+        .folder = slice->folder[0] ? path_join(&run->arena, run->path, slice->folder) : run->path,
+        .encoding = folder->encoding,
+        .shard = folder->shard,
+        .tally = folder->output.tally,
+        .thumbnail = slice->starts_shown ? run->thumbnail : NULL,
+        .is_new = run->is_new,
+    };
+    request.encoding.format = slice->format;
+    request.encoding.progress = (struct progress){note_progress, run};
+    return pyramid_write(slice->scene, &request, &slice->pieces, run->err);
+}
+
+static bool write_thumbnail(struct map_run *run)
+{
+    const struct map_folder *folder = run->folder;
+    const char *name =
+        arena_format(&run->arena, THUMBNAIL_STEM ".%s", piece_extension(folder->encoding.format));
     struct bytes file = {0};
-    bool done = map_thumbnail_encode(run->thumbnail, &folder->encoding, &file, hash, err);
+    bool done = map_thumbnail_encode(run->thumbnail, &folder->encoding, &file, run->err);
     if (done)
-        done = output_save(folder->output, path, &file, err);
+        done =
+            output_save(&folder->output, path_join(&run->arena, run->path, name), &file, run->err);
     free(file.items);
     return done;
+}
+
+static bool write_markers(struct map_run *run)
+{
+    struct byte_sink text = {0};
+    markers_write_geojson(&text, run->folder->place_index);
+    const char *path = path_join(&run->arena, run->path, MARKERS_NAME);
+    return output_save_text(&run->folder->output, path, &text, SEAL_IN_JSON, run->err);
 }
 
 static const char *page_title(const struct map_run *run)
@@ -201,132 +255,91 @@ static const char *page_title(const struct map_run *run)
     return folder->options->title ? folder->options->title : path_name(run->session->world->path);
 }
 
-static bool write_page_and_its_files(struct map_run *run, struct error *err)
+static bool write_page_and_its_files(struct map_run *run)
 {
-    const struct map_folder *folder = run->folder;
-    struct map_page page = {.title = page_title(run),
-                            .site = folder->site,
-                            .session = run->session,
-                            .place_index = folder->place_index,
-                            .view = &run->slices.items[0].scene->view,
-                            .levels = &run->levels,
-                            .layers = run->layers,
-                            .layer_count = run->slices.count};
-    if (run->thumbnail && !write_thumbnail(run, &page.thumbnail_hash, err))
+    if (run->thumbnail && !write_thumbnail(run))
         return false;
-    if (has_markers_file(run)) {
-        struct byte_sink markers = {0};
-        markers_write_geojson(&markers, folder->place_index);
-        if (!own_file_save(folder->output, path_join(&run->arena, folder->path, MARKERS_NAME),
-                           &markers, err))
-            return false;
-    }
+    if (run->has_markers_file && !write_markers(run))
+        return false;
+    struct map_page page = {.title = page_title(run),
+                            .site = run->folder->site,
+                            .session = run->session,
+                            .place_index = run->folder->place_index,
+                            .levels = &run->levels,
+                            .slices = &run->slices};
     struct byte_sink text = {0};
     map_page_write(&text, &page);
-    return own_file_save(folder->output, path_join(&run->arena, folder->path, PAGE_NAME), &text,
-                         err);
+    const char *path = path_join(&run->arena, run->path, PAGE_NAME);
+    return output_save_text(&run->folder->output, path, &text, SEAL_IN_MARKUP, run->err);
 }
 
-/* What a folder is to have, besides its page and the web tiles of its first slice. */
-struct kept_files {
-    size_t slice_count;
-    bool has_markers;
-    const char *thumbnail; /* It may be NULL. */
-};
-
-static bool remove_old_slices(struct arena *arena, const struct output_context *output,
-                              const char *folder, size_t kept_count, struct error *err)
+/* The old page keeps its pieces until the new one is in place. */
+static bool write_folder(struct map_run *run)
 {
-    const char *layers = path_join(arena, folder, LAYERS_NAME);
-    if (!file_has_type(&disk_files, layers, KEEP_LINK, FILE_FOLDER))
-        return true;
-    for (const char **name = file_list_folder(arena, &disk_files, layers); *name; name++) {
-        int64_t number = folder_number(arena, *name, INT64_MAX);
-        const char *path = path_join(arena, layers, *name);
-        if (number < max64((int64_t)kept_count, 1) ||
-            !file_has_type(&disk_files, path, KEEP_LINK, FILE_FOLDER))
-            continue;
-        if (!tile_folder_clear(path, output->overwrite_rule, output->warnings, err))
-            return false;
-        system_remove_folder(path);
-    }
-    if (kept_count <= 1)
-        system_remove_folder(layers);
-    return true;
-}
-
-static bool remove_all_but(struct arena *arena, const struct output_context *output,
-                           const char *folder, struct kept_files kept, struct error *err)
-{
-    for (size_t i = 0; i < WEB_TILE_FORMAT_COUNT; i++) {
-        const char *path = thumbnail_path(arena, folder, web_tile_formats[i]);
-        if (kept.thumbnail && !strcmp(path, kept.thumbnail))
-            continue;
-        if (web_tile_file_is_intact(path) && !output_remove(output, path, err))
-            return false;
-    }
-    if (!kept.has_markers && !own_file_remove(output, path_join(arena, folder, MARKERS_NAME), err))
+    if (!prepare(run))
         return false;
-    return remove_old_slices(arena, output, folder, kept.slice_count, err);
-}
-
-static bool remove_stale(struct map_run *run, struct error *err)
-{
-    const struct map_folder *folder = run->folder;
-    for (size_t i = 0; i < run->slices.count; i++) {
-        const struct slice_files *slice = &run->slices.items[i];
-        if (!tile_folder_remove_stale(&slice->request, &slice->found, &slice->layer->tiles,
-                                      folder->output->warnings, err))
-            return false;
-        /* A slice that is now empty has no folder. */
-        if (i && folder->shard.count <= 1 && system_remove_folder(slice->request.folder))
-            system_remove_folder(path_join(&run->arena, folder->path, LAYERS_NAME));
-    }
-    if (folder->shard.number > 1)
-        return true;
-    struct kept_files kept = {.slice_count = run->slices.count,
-                              .has_markers = has_markers_file(run)};
-    if (run->thumbnail)
-        kept.thumbnail = thumbnail_path(&run->arena, folder->path, folder->encoding.format);
-    return remove_all_but(&run->arena, folder->output, folder->path, kept, err);
-}
-
-/* The old page keeps its tiles until the new one is in place. */
-static bool write_folder(struct map_run *run, struct error *err)
-{
-    if (!prepare(run, err))
+    if (!check_folder(run))
         return false;
-    if (!check_folder(run, err))
+    if (run->has_links && !map_files_walk(run->path, remove_link, run))
         return false;
     for (; run->slices_done < run->slices.count; run->slices_done++)
-        if (!slice_files_write(&run->slices.items[run->slices_done], err))
+        if (!write_pieces(run, &run->slices.items[run->slices_done]))
             return false;
-    if (run->folder->shard.number <= 1 && !write_page_and_its_files(run, err))
+    if (run->folder->shard.number <= 1 && !write_page_and_its_files(run))
         return false;
-    return run->is_new ? true : remove_stale(run, err);
+    return run->is_new ? true : map_files_walk(run->path, remove_if_stale, run);
 }
 
 bool map_folder_write(const struct map_folder *folder, const struct session *session,
                       struct error *err)
 {
-    struct map_run run = {.folder = folder, .session = session};
-    bool done = write_folder(&run, err);
-    for (size_t i = 0; i < run.slices.count; i++)
-        slice_files_free(&run.slices.items[i]);
+    struct map_run run = {.folder = folder, .path = folder->top, .session = session, .err = err};
+    if (folder->site)
+        run.path = path_join(&run.arena, folder->top, folder->place_index->folder);
+    bool done = write_folder(&run);
+    for (size_t i = 0; i < run.slices.count; i++) {
+        scene_free(run.slices.items[i].scene);
+        free(run.slices.items[i].pieces.items);
+    }
     map_thumbnail_free(run.thumbnail);
     arena_free(&run.arena);
     return done;
 }
 
-/* The page goes last, since it is how an interrupted removal is found again. */
 bool map_folder_clear(const struct output_context *output, const char *path, struct error *err)
 {
-    struct arena scratch = {0};
-    bool done = tile_folder_clear(path, output->overwrite_rule, output->warnings, err);
-    if (done)
-        done = remove_all_but(&scratch, output, path, (struct kept_files){0}, err);
-    if (done)
-        done = own_file_remove(output, path_join(&scratch, path, PAGE_NAME), err);
-    arena_free(&scratch);
-    return done;
+    struct map_folder folder = {.output = *output};
+    struct map_run run = {.folder = &folder, .path = path, .err = err};
+    if (!map_files_walk(path, remove_link, &run))
+        return false;
+    return map_files_walk(path, remove_if_stale, &run);
+}
+
+struct folder_hash {
+    struct hasher *hasher;
+    size_t folder_length;
+    int64_t file_count;
+};
+
+/* Reading a seal also checks the file against it. */
+static bool hash_file(void *context, const struct map_file *file)
+{
+    struct folder_hash *hash = context;
+    if (file->kind == MAP_SUBFOLDER)
+        return true;
+    struct fingerprint fingerprint;
+    bool is_intact = seal_read_fingerprint(file->path, &fingerprint);
+    const char *name = file->path + hash->folder_length;
+    hasher_add_text(hash->hasher, name + strspn(name, "/"));
+    hasher_add_text(hash->hasher, is_intact ? fingerprint.text : "not intact");
+    hash->file_count++;
+    return true;
+}
+
+struct digest map_folder_hash(const char *path, int64_t *file_count)
+{
+    struct folder_hash hash = {hasher_new(), strlen(path), 0};
+    map_files_walk(path, hash_file, &hash);
+    *file_count = hash.file_count;
+    return hasher_finish(hash.hasher);
 }

@@ -9,7 +9,7 @@
 
 /* All zero is the default. */
 struct pyramid_options {
-    int64_t web_tile_side;
+    int64_t piece_side;
     bool limits_zoom;
     int first_zoom, last_zoom;
     const char *title;

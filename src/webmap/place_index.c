@@ -19,11 +19,6 @@ struct indexer {
     struct dictionary *id_counts;
 };
 
-bool place_index_needs_details(const struct pyramid_options *options)
-{
-    return options->marker_properties.count || options->link_map_property;
-}
-
 /* Hundredths of a pixel keep the pages short. */
 static struct point rounded(struct point place)
 {
@@ -140,12 +135,11 @@ static void place_members(struct indexer *indexer, const struct session *session
     }
 }
 
-bool place_index_fill(struct place_index *place_index, const struct session *session,
-                      const struct pyramid_options *options, struct error *err)
+struct place_index *place_index_new(const struct session *session,
+                                    const struct pyramid_options *options)
 {
     const struct world *world = session->world;
-    if (!session->options.selection.markers.count)
-        return true;
+    struct place_index *place_index = allocate(1, sizeof *place_index);
     place_index->is_world = world_has_own_file(world);
     for (size_t i = 0; i < world->map_count; i++) {
         const char *path = arena_string(&place_index->arena, world->maps[i].map->path);
@@ -155,25 +149,28 @@ bool place_index_fill(struct place_index *place_index, const struct session *ses
     struct indexer indexer = {.place_index = place_index, .options = options, .world = world};
     indexer.id_counts = dictionary_new(&indexer.scratch);
     placed_object_list objects = {0};
+    struct error ignored;
     indexer.view = view_with_objects(&indexer.scratch, world, &session->options, session->images,
-                                     &objects, err);
+                                     &objects, &ignored);
     if (indexer.view)
         indexer.filter =
-            layer_filter_new(&indexer.scratch, &session->options.selection, world, err);
-    bool done = indexer.filter != NULL;
+            layer_filter_new(&indexer.scratch, &session->options.selection, world, &ignored);
+    bool done = indexer.view && indexer.filter;
     for (size_t i = 0; done && i < objects.count; i++)
         add_object(&indexer, &objects.items[i]);
     if (done && place_index->is_world && options->link_map_property)
         place_members(&indexer, session);
     arena_free(&indexer.scratch);
-    return done;
+    return place_index;
 }
 
-void place_index_free(struct place_index *place_index)
+void place_index_free(void *context)
 {
+    struct place_index *place_index = context;
     free(place_index->markers.items);
     free(place_index->named_objects.items);
     arena_free(&place_index->arena);
+    free(place_index);
 }
 
 typedef LIST(const struct landmark *) marker_list;
@@ -198,15 +195,14 @@ static bool has_link(const marker_list *markers)
     return false;
 }
 
-void warn_of_unknown_properties(const struct place_index *place_indexes, size_t count,
-                                const struct pyramid_options *options,
+void warn_of_unknown_properties(const place_index_list *maps, const struct pyramid_options *options,
                                 const struct warning_sink *warnings)
 {
     struct arena scratch = {0};
     marker_list markers = {0};
-    for (size_t i = 0; i < count; i++)
-        for (size_t k = 0; k < place_indexes[i].markers.count; k++)
-            ARENA_APPEND(&scratch, markers, &place_indexes[i].markers.items[k]);
+    for (size_t i = 0; i < maps->count; i++)
+        for (size_t k = 0; k < maps->items[i]->markers.count; k++)
+            ARENA_APPEND(&scratch, markers, &maps->items[i]->markers.items[k]);
     if (markers.count) {
         const string_list *globs = &options->marker_properties;
         for (size_t i = 0; i < globs->count; i++)

@@ -13,8 +13,7 @@ struct published_property {
 /* What a marker's properties say of where it leads. */
 struct link {
     const char *map, *object; /* `object` is NULL if it names none. */
-    const char
-        *path; /* If `map` is a file property, this is where it leads. It is NULL otherwise. */
+    const char *path; /* It is where `map` leads if that is a file property, or else NULL. */
     int line;
 };
 
@@ -47,7 +46,7 @@ struct indexed_member {
 
 struct place_index {
     struct arena arena;
-    /* The caller sets these. The folder is the map's own in the site, or NULL for a lone map. */
+    /* The caller sets these. The folder is the map's own in the site, or "" for a lone map. */
     const char *path, *folder;
     bool has_page;
 
@@ -56,14 +55,13 @@ struct place_index {
     LIST(struct landmark) markers, named_objects;
 };
 
-/* Whether the session must keep the details of its model. */
-bool place_index_needs_details(const struct pyramid_options *options);
-/* Fills in the rest of the place index. Either way the caller frees it. */
-bool place_index_fill(struct place_index *place_index, const struct session *session,
-                      const struct pyramid_options *options, struct error *err);
-void place_index_free(struct place_index *place_index);
+typedef LIST(struct place_index *) place_index_list;
+
+/* The session must have its details. The index is empty if the input cannot be drawn. */
+struct place_index *place_index_new(const struct session *session,
+                                    const struct pyramid_options *options);
+void place_index_free(void *context); /* It suits arena_defer(). */
 /* Warns of each property to publish, and the one that makes doors, if no marker has it. It is
  * silent if there are no markers. */
-void warn_of_unknown_properties(const struct place_index *place_indexes, size_t count,
-                                const struct pyramid_options *options,
+void warn_of_unknown_properties(const place_index_list *maps, const struct pyramid_options *options,
                                 const struct warning_sink *warnings);

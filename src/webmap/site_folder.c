@@ -2,40 +2,32 @@
 
 #include "base/names.h"
 #include "files/path.h"
-#include "webmap/doors.h"
-#include "webmap/pages/old_page.h"
-#include "webmap/pages/site_index.h"
+#include "webmap/map_folder.h"
 
+#include <stdlib.h>
 #include <string.h>
+#include <yajl/yajl_tree.h>
 
 /* Its values are the inputs' paths. Of two maps with one folder, it has the first. */
-static struct dictionary *index_by_folder(struct arena *arena,
-                                          const struct place_index *place_indexes, size_t count)
+static struct dictionary *index_by_folder(struct arena *arena, const place_index_list *maps)
 {
     struct dictionary *inputs = dictionary_new(arena);
-    for (size_t i = 0; i < count; i++) {
-        const char **input = (const char **)dictionary_slot(inputs, place_indexes[i].folder,
-                                                            strlen(place_indexes[i].folder));
+    for (size_t i = 0; i < maps->count; i++) {
+        const struct place_index *map = maps->items[i];
+        const char **input =
+            (const char **)dictionary_slot(inputs, map->folder, strlen(map->folder));
         if (!*input)
-            *input = place_indexes[i].path;
+            *input = map->path;
     }
     return inputs;
 }
 
-/* Numbers are no hindrance: the web tiles of `town` and of `town/1` lie at different depths. */
-static bool is_name_in_map_folder(struct arena *arena, const char *name)
-{
-    static const char *const names[] = {PAGE_NAME, MARKERS_NAME, LAYERS_NAME};
-    enum image_format format;
-    if (web_tile_format_find(path_extension(name), &format))
-        return !strcmp(path_stem(arena, name), THUMBNAIL_STEM);
-    return name_is_among(name, names, COUNT_OF(names));
-}
-
+/* Numbers are no hindrance: the pieces of `town` and of `town/1` lie at different depths. */
 static bool check_name(struct arena *arena, const struct dictionary *inputs,
                        const struct place_index *map, struct error *err)
 {
-    static const char *const top_names[] = {PAGE_NAME, SCRIPT_NAME, STYLE_NAME, SEARCH_NAME};
+    static const char *const top_names[] = {PAGE_NAME, SCRIPT_NAME, STYLE_NAME, SEARCH_NAME,
+                                            NO_JEKYLL_NAME};
     const char *folder = map->folder;
     const char *first = dictionary_find(inputs, folder, strlen(folder));
     if (first != map->path)
@@ -49,23 +41,69 @@ static bool check_name(struct arena *arena, const struct dictionary *inputs,
     for (const char *slash = strchr(folder, '/'); slash; slash = strchr(slash + 1, '/')) {
         const char *outer = dictionary_find(inputs, folder, (size_t)(slash - folder));
         const char *name = arena_substring(arena, slash + 1, strcspn(slash + 1, "/"));
-        if (outer && is_name_in_map_folder(arena, name))
+        if (outer && map_files_reserve(name))
             return FAIL(err, "%s: the site needs the name '%s' in the folder of %s", map->path,
                         name, outer);
     }
     return true;
 }
 
-bool site_folder_check_names(const struct place_index *place_indexes, size_t count,
-                             struct error *err)
+bool site_folder_check_names(const place_index_list *maps, struct error *err)
 {
     struct arena scratch = {0};
-    const struct dictionary *inputs = index_by_folder(&scratch, place_indexes, count);
+    const struct dictionary *inputs = index_by_folder(&scratch, maps);
     bool sound = true;
-    for (size_t i = 0; sound && i < count; i++)
-        sound = check_name(&scratch, inputs, &place_indexes[i], err);
+    for (size_t i = 0; sound && i < maps->count; i++)
+        sound = check_name(&scratch, inputs, maps->items[i], err);
     arena_free(&scratch);
     return sound;
+}
+
+/* Returns the JSON of the page in that folder below `top`, or NULL unless it is a web map's page.
+ * The caller frees it. */
+static yajl_val read_page_data(const char *top, const char *folder)
+{
+    static const char generator[] = "<meta name=\"generator\" content=\"tmrender pyramid\">";
+    static const char opening[] = "type=\"application/json\">";
+    struct arena scratch = {0};
+    const char *path = path_join(&scratch, path_join(&scratch, top, folder), PAGE_NAME);
+    struct bytes page = {0};
+    struct error ignored;
+    file_read_whole(&disk_files, path, &page, &ignored);
+    bytes_append(&page, "", 1);
+    char *text = strstr((char *)page.items, generator);
+    if (text)
+        text = strstr(text, opening);
+    yajl_val data = NULL;
+    if (text) {
+        text += strlen(opening);
+        text[strcspn(text, "<")] = 0; /* The JSON has no '<' of its own. */
+        data = yajl_tree_parse(text, NULL, 0);
+    }
+    free(page.items);
+    arena_free(&scratch);
+    return data;
+}
+
+/* Only an index says what its maps' thumbnails are called. */
+bool site_folder_has_index(const char *top)
+{
+    yajl_val data = read_page_data(top, "");
+    bool is_index = yajl_tree_get(data, (const char *[]){"thumbnail", NULL}, yajl_t_string) != NULL;
+    yajl_tree_free(data);
+    return is_index;
+}
+
+/* A page says where in its site it lies, so another site or a lone map inside this one's folder is
+ * not taken for part of it. A lone map's page lies at "". */
+bool site_folder_has_map(const char *top, const char *folder)
+{
+    yajl_val data = read_page_data(top, folder);
+    bool is_map = yajl_tree_get(data, (const char *[]){"topZoom", NULL}, yajl_t_number) != NULL;
+    yajl_val place = yajl_tree_get(data, (const char *[]){"site", "folder", NULL}, yajl_t_string);
+    bool has_map = is_map && !strcmp(place ? place->u.string : "", folder);
+    yajl_tree_free(data);
+    return has_map;
 }
 
 struct sweep {
@@ -75,13 +113,17 @@ struct sweep {
     struct error *err;
 };
 
-/* A page says where in its site it lies, so another site inside this one's folder is safe. */
-static bool holds_old_map(struct arena *arena, const char *path, const char *below)
+/* The page goes last, since it is how an interrupted removal is found again. A page that may not be
+ * removed keeps its pieces. */
+static bool remove_map(const struct sweep *sweep, struct arena *arena, const char *path)
 {
-    struct old_page page = old_page_read(arena, path);
-    if (page.kind == OLD_PAGE_SITE_MAP)
-        return !strcmp(page.site_folder, below);
-    return page.kind == OLD_PAGE_LONE_MAP && !below[0];
+    const struct output_context *output = sweep->output;
+    const char *page = path_join(arena, path, PAGE_NAME);
+    struct error refusal;
+    if (overwrite_allows(output->overwrite_rule, page, OVERWRITE_OURS, &refusal) &&
+        !map_folder_clear(output, path, sweep->err))
+        return false;
+    return overwrite_remove_stale(output->overwrite_rule, page, output->warnings, sweep->err);
 }
 
 /* It follows no link. `removed_any` is set if a map was removed here or further down. */
@@ -99,8 +141,8 @@ static bool sweep_folder(const struct sweep *sweep, const char *below, bool *rem
             done = sweep_folder(sweep, path_join(&arena, below, *name), &removed);
     }
     bool is_kept = dictionary_find(sweep->kept, below, strlen(below)) != NULL;
-    if (done && has_page && !is_kept && holds_old_map(&arena, path, below)) {
-        done = map_folder_clear(sweep->output, path, sweep->err);
+    if (done && has_page && !is_kept && site_folder_has_map(sweep->top, below)) {
+        done = remove_map(sweep, &arena, path);
         removed = true;
     }
     if (removed && below[0])
@@ -110,46 +152,13 @@ static bool sweep_folder(const struct sweep *sweep, const char *below, bool *rem
     return done;
 }
 
-bool site_folder_remove_other_maps(const struct output_context *output, const char *path,
-                                   const struct place_index *place_indexes, size_t count,
-                                   struct error *err)
+bool site_folder_remove_other_maps(const struct output_context *output, const char *top,
+                                   const place_index_list *maps, struct error *err)
 {
     struct arena scratch = {0};
-    struct sweep sweep = {output, path, index_by_folder(&scratch, place_indexes, count), err};
+    struct sweep sweep = {output, top, index_by_folder(&scratch, maps), err};
     bool removed_any = false;
     bool done = sweep_folder(&sweep, "", &removed_any);
     arena_free(&scratch);
-    return done;
-}
-
-static bool write_lone_map(const struct map_folder *folder, const struct session *session,
-                           struct error *err)
-{
-    struct arena scratch = {0};
-    bool was_site = old_page_read(&scratch, folder->path).kind == OLD_PAGE_SITE_INDEX;
-    arena_free(&scratch);
-    if (!map_folder_write(folder, session, err))
-        return false;
-    if (!was_site || folder->shard.number > 1)
-        return true;
-    const struct place_index top = {.path = session->world->path, .folder = ""};
-    if (!site_folder_remove_other_maps(folder->output, folder->path, &top, 1, err))
-        return false;
-    return site_index_remove_shared(folder->output, folder->path, err);
-}
-
-bool site_folder_write_lone_map(const struct map_folder *folder, const struct session *session,
-                                struct error *err)
-{
-    struct place_index place_index = {.path = session->world->path, .has_page = true};
-    bool done = place_index_fill(&place_index, session, folder->options, err);
-    if (done) {
-        warn_of_unknown_properties(&place_index, 1, folder->options, folder->output->warnings);
-        doors_connect(&place_index, 1, session->files, folder->output->warnings);
-        struct map_folder indexed = *folder;
-        indexed.place_index = &place_index;
-        done = write_lone_map(&indexed, session, err);
-    }
-    place_index_free(&place_index);
     return done;
 }

@@ -1,6 +1,15 @@
 #include "webmap/slices.h"
 
+#include "base/names.h"
+#include "webmap/members.h"
+
 #include <string.h>
+
+/* How far up the slices one map of a world reaches. */
+struct member_extent {
+    struct rect area;
+    size_t top_slice;
+};
 
 struct cutter {
     struct arena *arena;
@@ -8,17 +17,15 @@ struct cutter {
     const struct layer_filter *filter;
     slice_list *slices;
     LIST(struct dictionary *) layers; /* Each slice has a set of them. */
+    struct dictionary *spellings; /* It takes a switch's name in lower case to the first seen. */
+    LIST(struct member_extent) members;
 };
 
-/* `toggled` is NULL for a slice with no switch. */
-static void add_slice(struct cutter *cutter, const struct layer *toggled)
+/* A NULL `name` is for a slice with no switch. */
+static void add_slice(struct cutter *cutter, const char *name, bool starts_shown)
 {
     const struct scene_options *options = cutter->options;
-    struct slice slice = {
-        .name = toggled ? toggled->name : NULL,
-        .starts_shown = !toggled || toggled->visible || options->selection.ignore_visibility,
-        .options = *options,
-    };
+    struct slice slice = {.name = name, .starts_shown = starts_shown, .options = *options};
     struct dictionary *layers = dictionary_new(cutter->arena);
     slice.options.selection.slice = layers;
     slice.options.sprites.count = 0;
@@ -32,27 +39,51 @@ static void add_slice(struct cutter *cutter, const struct layer *toggled)
     ARENA_APPEND(cutter->arena, cutter->layers, layers);
 }
 
-static bool has_switch(const struct slice *slice, const struct layer *toggled)
+/* Names that differ only in letter case share a switch, and get the same pointer. */
+static const char *switch_name(struct cutter *cutter, const struct layer *toggled)
 {
-    if (!slice->name || !toggled)
-        return !slice->name && !toggled;
-    return !strcmp(slice->name, toggled->name);
+    const char *key = name_fold_case(cutter->arena, toggled->name);
+    const char **spelling = (const char **)dictionary_slot(cutter->spellings, key, strlen(key));
+    if (!*spelling)
+        *spelling = toggled->name;
+    return *spelling;
 }
 
-/* The lowest slice from `first` up that has that switch. It is added if there is none. */
+/* The lowest slice from `first` up that has the switch of that layer, and starts as it does. It is
+ * added if there is none. `toggled` is NULL for a slice with no switch. */
 static size_t find_slice(struct cutter *cutter, size_t first, const struct layer *toggled)
 {
-    for (size_t i = first; i < cutter->slices->count; i++)
-        if (has_switch(&cutter->slices->items[i], toggled))
+    const char *name = toggled ? switch_name(cutter, toggled) : NULL;
+    bool is_shown = !toggled || toggled->visible || cutter->options->selection.ignore_visibility;
+    for (size_t i = first; i < cutter->slices->count; i++) {
+        const struct slice *slice = &cutter->slices->items[i];
+        if (slice->name == name && slice->starts_shown == is_shown)
             return i;
-    add_slice(cutter, toggled);
+    }
+    add_slice(cutter, name, is_shown);
     return cutter->slices->count - 1;
 }
 
-/* The maps of a world share slices, or there would be some for each. */
-static void cut_map(struct cutter *cutter, const struct map *map)
+/* A map covers the earlier ones that it overlaps, so it must not start below their top slices. */
+static size_t lowest_slice_for(const struct cutter *cutter, struct rect area)
 {
-    size_t number = 0;
+    size_t lowest = 0;
+    for (size_t i = 0; i < cutter->members.count; i++) {
+        const struct member_extent *earlier = &cutter->members.items[i];
+        if (earlier->top_slice > lowest && rects_overlap(earlier->area, area))
+            lowest = earlier->top_slice;
+    }
+    return lowest;
+}
+
+/* The maps of a world share slices, or there would be some for each. */
+static void cut_map(struct cutter *cutter, const struct placed_map *member)
+{
+    const struct map *map = member->map;
+    struct grid grid = scene_grid(cutter->options, map);
+    struct rect area = rect_moved(grid_pixel_rect(&grid, member_cells(map)), member->position.x,
+                                  member->position.y);
+    size_t number = lowest_slice_for(cutter, area);
     for (const struct layer *layer = map->layers; layer; layer = layer->next) {
         if (!layer_filter_takes_layer(cutter->filter, layer))
             continue;
@@ -65,6 +96,7 @@ static void cut_map(struct cutter *cutter, const struct map *map)
                  "layers below that",
                  map->path, layer->line, layer->name);
     }
+    ARENA_APPEND(cutter->arena, cutter->members, (struct member_extent){area, number});
 }
 
 /* Sprites and the marks on cells belong to no layer, and go over all of them. */
@@ -86,13 +118,14 @@ bool slices_cut(struct arena *arena, const struct session *session, slice_list *
     const struct scene_options *options = &session->options;
     const struct world *world = session->world;
     struct cutter cutter = {.arena = arena, .options = options, .slices = slices};
-    add_slice(&cutter, NULL);
+    add_slice(&cutter, NULL, true);
     if (options->selection.toggled_layers.count) {
         cutter.filter = layer_filter_new(arena, &options->selection, world, err);
         if (!cutter.filter)
             return false;
+        cutter.spellings = dictionary_new(arena);
         for (size_t i = 0; i < world->map_count; i++)
-            cut_map(&cutter, world->maps[i].map);
+            cut_map(&cutter, &world->maps[i]);
     }
     if (slices->count == 1) {
         slices->items[0].options = *options;

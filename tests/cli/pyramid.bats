@@ -19,6 +19,12 @@ strip() {
     renders pyramid strip.tmx --scale 4 --piece-size 16 -o "$1" "${@:3}"
 }
 
+# Saves each file again with the same pixels and no marks, as an optimiser does.
+reencode() {
+    /usr/bin/python3 -c 'import sys; from PIL import Image
+for path in sys.argv[1:]: Image.open(path).convert("RGBA").save(path)' "$@"
+}
+
 @test "the top zoom equals the render, and each level is the area mean of the next" {
     cuts_like_render 256 "$SAMPLES/island.tmx"
     cuts_like_render 30 "$SAMPLES/village.tmx" --scale 0.7
@@ -63,8 +69,8 @@ strip() {
     strip web 1,2,3,4
     cp -r web fresh
     rm web/index.html web/0/0/0.png
-    truncate -s 60 web/2/0/0.png
-    printf x | dd of=web/2/1/0.png bs=1 seek=50 conv=notrunc status=none
+    truncate -s -20 web/2/0/0.png
+    printf x | dd of=web/2/1/0.png bs=1 seek=130 conv=notrunc status=none
     cp web/2/2/0.png web/2/3/0.png
     strip web 1,2,3,4
     diff -r web fresh
@@ -88,13 +94,14 @@ strip() {
     strip web 1,2,3,4
     strip elsewhere 1,2,3,4
     cp old.png web/2/0/0.png
-    echo edited >>web/2/1/0.png
+    reencode web/2/1/0.png
+    cp old.png web/thumbnail.png
     cp web/2/3/0.png web/2/3/00.png
     echo mine >web/2/notes.txt
     ln -s ../elsewhere/2 web/7
     tile_map 1 "$(image_layer web/2/2/0.png visible=0)" >user.tmx
-    ends_with 0 'tmrender: warning: web/2/0/0.png: *tmrender: warning: web/2/1/0.png: *folder' "$TMRENDER" pyramid user.tmx -o web
-    assert_like "$(files_in web)" '0/0/0.png 2/0/0.png 2/1/0.png 2/2/0.png 2/3/00.png 2/notes.txt index.html'
+    ends_with 0 'tmrender: warning: web/2/0/0.png: *tmrender: warning: web/2/1/0.png: *--force deletes it' "$TMRENDER" pyramid user.tmx -o web
+    assert_like "$(files_in web)" '0/0/0.png 2/0/0.png 2/1/0.png 2/2/0.png 2/3/00.png 2/notes.txt index.html thumbnail.png'
     assert_like "$(find elsewhere/2 -type f | wc -l)" 4
 }
 
@@ -109,12 +116,6 @@ strip() {
     refuses 'ours/0/0/0.png: refusing to overwrite an input*' pyramid user.tmx -o ours
 }
 
-# Saves each file again with the same pixels and no marks, as an optimiser does.
-reencode() {
-    /usr/bin/python3 -c 'import sys; from PIL import Image
-for path in sys.argv[1:]: Image.open(path).convert("RGBA").save(path)' "$@"
-}
-
 # refuses_strip GLOB
 refuses_strip() {
     tile_map 4,3,2,1 >strip.tmx
@@ -124,50 +125,31 @@ refuses_strip() {
 @test "a foreign file among our pieces is refused, and named" {
     strip web 1,2,3,4
     echo mine >web/2/1/0.png
-    refuses_strip 'web/2/1/0.png: refusing to replace a file that tmrender did not write'
-    for picture in tiles.png expected.png; do
-        cp "$picture" web/2/1/0.png
-        refuses_strip 'web/2/1/0.png: refusing to replace a file that tmrender did not write'
-    done
+    refuses_strip 'web/2/1/0.png: refusing to replace a file that tmrender did not write; --force*'
+    cp tiles.png web/2/1/0.png
+    refuses_strip 'web/2/1/0.png: refusing to replace a file that tmrender did not write; --force*'
 }
 
-@test "a foreign picture of a piece's size is refused, unless it has that piece's pixels" {
-    strip web 1,2,3,4
-    cp web/2/0/0.png web/2/1/0.png
-    reencode web/2/1/0.png
-    refuses_strip 'web/2/1/0.png: refusing to replace a file that tmrender did not write'
-    rm web/index.html
-    strip web 1,1,3,4
-    strip fresh 1,1,3,4
-    diff -r web fresh
-}
-
-@test "an edited page is refused, be it of this release or of 0.1.0" {
+@test "an edited page is refused, but git may change its line endings" {
     strip web 1,2,3,4
     cp web/index.html new.html
-    gunzip <"$REPO/testdata/release-0.1.0/pyramid/index.html.gz" >old.html
-    for page in new.html old.html; do
-        # shellcheck disable=SC2016 # It is for sed.
-        for edit in '$a <!-- mine -->' 's|<title>[^<]*|<title>Mine|' 's|</body>|<p>Mine</p>&|' 's/#23262b\|#161a21/#000000/'; do
-            sed "$edit" "$page" >web/index.html
-            refuses_strip 'web/index.html: refusing to replace*'
-        done
-        sed 's/$/\r/' "$page" >web/index.html
-        strip web 1,2,3,4
-        cmp web/index.html new.html
+    # shellcheck disable=SC2016 # It is for sed.
+    for edit in '$a <!-- mine -->' 's|<title>[^<]*|<title>Mine|'; do
+        sed "$edit" new.html >web/index.html
+        refuses_strip 'web/index.html: refusing to replace*edited since tmrender wrote it*'
     done
+    sed 's/$/\r/' new.html >web/index.html
+    strip web 1,2,3,4
+    cmp web/index.html new.html
 }
 
-@test "re-encoded pieces are replaced, and one whose area is now empty is named and not shown" {
+@test "pieces that an optimiser has stripped are replaced, and removed, only by --force" {
     strip web 1,2,3,4
     reencode web/*/*/*.png
-    tile_map 4,2,0,4 >strip.tmx
-    warns 'web/2/2/0.png: this is no longer part of the map*' pyramid strip.tmx --scale 4 --piece-size 16 -o web
+    refuses_strip 'web/0/0/0.png: refusing to replace*--force replaces it'
+    strip web 4,2,0,4 --force
     strip fresh 4,2,0,4
-    assert_like "$(diff -r web fresh)" 'Only in web/2: 2'
-    rm -r web/2/2
-    reencode web/[01]/*/*.png
-    renders pyramid strip.tmx --scale 8 --piece-size 32 -o web
+    diff -r web fresh
 }
 
 @test "nothing outside the folder is written through a symlink" {

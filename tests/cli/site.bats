@@ -164,6 +164,15 @@ END
     images 'at web/layers/1/0/0/0.png 0,0=g 0,4=. 8,0=. 16,0=g'
 }
 
+@test "a world's first view is its render, however its maps have saved a layer with a switch" {
+    tile_map 1,1/1,1 "$(layer 2,2/2,2 name=Roofs visible=0)" >hidden.tmx
+    tile_map 3,3/3,3 "$(layer 4,4/0,4 name=roofs)" >shown.tmx
+    world hidden.tmx@0,0 shown.tmx@8,0 map.tmx@12,4 hidden.tmx@24,0 >a.world
+    renders pyramid a.world --toggle-layer Roofs -o web
+    renders a.world -o plain.png
+    sites 'shows web plain.png' "says web 'list({l[\"name\"] for l in data[\"layers\"] if \"name\" in l})' '[\"Roofs\"]'"
+}
+
 @test "WebP is lossless, JPEG is near, and a second run writes neither again" {
     local view=("$GAME/island.tmj" --toggle-layer Roofs) before
     renders "$GAME/island.tmj" -o whole.png
@@ -187,7 +196,8 @@ END
     is_fresh maps "${PLAYED[@]}" --format webp
     is_fresh maps "${PLAYED[@]}" --format webp --quality 50
     is_fresh maps --format jpeg
-    is_fresh maps/island.tmj --markers npc --toggle-layer Roofs
+    refuses 'site: refusing to replace a whole site*--force*' pyramid maps/island.tmj -o site
+    is_fresh maps/island.tmj --markers npc --toggle-layer Roofs --force
     is_fresh maps --markers npc
     rm -r maps/indoors
     is_fresh maps
@@ -208,6 +218,48 @@ END
     renders pyramid maps -o site
     assert_like "$(echo site/old/cave/* site/town/*)" 'site/old/cave/notes.txt site/town/1'
     for folder in other lone town/1; do diff -r "before/$folder" "site/$folder"; done
+}
+
+@test "a JSON map that has become empty or an LFS pointer fails, and keeps its page" {
+    cp -r "$GAME" maps
+    mv maps/island.tmj maps/island.json
+    : >maps/settings.json
+    ends_with 0 '*settings.json*' "$TMRENDER" pyramid maps -o site
+    cp -r site before
+    for text in '' $'version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 1\n'; do
+        printf %s "$text" >maps/island.json
+        ends_with 2 '*tmrender: maps/island.json: *its page stays*' "$TMRENDER" pyramid maps -o site
+        diff -r before site
+    done
+}
+
+@test "the edited page of a map that has gone stays, with its pieces" {
+    room maps/town.tmx
+    room maps/cave.tmx
+    renders pyramid maps -o site
+    sed -i 's/<title>/&My /' site/cave/index.html
+    rm maps/cave.tmx
+    warns 'site/cave/index.html: *edited since*' pyramid maps -o site
+    [[ -e site/cave/0/0/0.png ]]
+    is_fresh maps --force
+}
+
+@test "a site suits GitHub Pages, and its links are composed as git's names are" {
+    room maps/_hub.tmx "$(thing 1 Path exit map=$'for\xc3\xaat')"
+    room maps/$'fore\xcc\x82t.tmx'
+    renders pyramid maps --markers exit --link map -o site
+    [[ -e site/.nojekyll && -e site/$'for\xc3\xaat'/index.html ]]
+    sites "says site/_hub 'markers[\"Path\"][\"door\"][\"folder\"].encode().hex()' '\"666f72c3aa74\"'"
+}
+
+@test "each of 30,000 doors finds its own object, and a door may lead to itself" {
+    needs_full_suite 'a map of 5 MB'
+    skip_if_sanitized 'it is only large'
+    # shellcheck disable=SC2016 # It is for awk.
+    room maps/a.tmx "$(seq 30000 | awk -v door="$(thing %d d%d exit map=a place=D%d)" '{printf door, $1, $1, 30001 - $1}')" \
+        "$(thing 30001 Loop exit map=a place=Loop)"
+    renders pyramid maps --markers exit --link map,place -o site
+    sites "says site/a '[markers[name][\"door\"][\"marker\"] for name in (\"d1\", \"d30000\", \"Loop\")]' '[\"30000\", \"1\", \"30001\"]'"
 }
 
 @test "files that are not ours are refused, and none is written through a link" {

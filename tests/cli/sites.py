@@ -47,17 +47,20 @@ def stands_on(folder: str, name: str, render: str, color: str) -> None:
 
 @command
 def shows(folder: str, render: str, tolerance: str = "0", *switched_off: str) -> None:
-    """The tiles that the page lists for its top zoom, laid over each other, are the render."""
+    """The pieces that the page lists for its top zoom, laid over each other, are the render.
+
+    The layers are as the page first shows them, less those that are named.
+    """
     data = data_of(folder)
-    side = data["tileSize"]
+    side = data["pieceSide"]
     picture = Image.new("RGBA", (side << data["topZoom"],) * 2)
     for layer in data["layers"]:
-        for zoom, x, first_y, hashes in layer["tiles"]:
-            if zoom != data["topZoom"] or layer.get("name") in switched_off:
+        for zoom, x, first_y, hashes in layer["pieces"]:
+            if zoom != data["topZoom"] or not layer.get("visible", True) or layer.get("name") in switched_off:
                 continue
             for y in range(first_y, first_y + len(hashes) // 8):
-                tile = Image.open(Path(folder, f"{layer['folder']}{zoom}/{x}/{y}.{layer['extension']}"))
-                picture.alpha_composite(tile.convert("RGBA"), (x * side, y * side))
+                piece = Image.open(Path(folder, f"{layer['folder']}{zoom}/{x}/{y}.{layer['extension']}"))
+                picture.alpha_composite(piece.convert("RGBA"), (x * side, y * side))
     shown = np.array(picture)[:data["height"], :data["width"]]
     assert_near(shown, straight(render), int(tolerance))
 

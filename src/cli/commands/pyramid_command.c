@@ -3,8 +3,8 @@
 #include "cli/freshness.h"
 #include "cli/messages.h"
 #include "cli/options/option_groups.h"
-#include "webmap/lone_map_plan.h"
-#include "webmap/tiles/pyramid_levels.h"
+#include "webmap/pieces/levels.h"
+#include "webmap/web_map.h"
 
 #include <string.h>
 
@@ -29,16 +29,15 @@ static enum outcome run(const struct options *options, struct error *err)
         return OUTCOME_ERROR;
     bool is_site = options->input_list || options->operands.count > 1 ||
                    file_is_folder(options->files, options->operands.items[0]);
-    struct plan_request request = options_plan_request(options);
     struct tally tally = {0};
-    struct site_settings settings = {.options = &options->pyramid,
-                                     .reuse = freshness_reuse_options(options),
-                                     .tally = &tally,
-                                     .monitor = {report_error, progress_bar}};
+    struct web_map_request request = {.plan = options_plan_request(options),
+                                      .is_site = is_site,
+                                      .options = &options->pyramid,
+                                      .reuse = freshness_reuse_options(options),
+                                      .tally = &tally,
+                                      .monitor = {report_error, progress_bar}};
     bool all_written;
-    bool done = is_site ? site_write(&request, &settings, &all_written, err)
-                        : lone_map_write(&request, &settings, &all_written, err);
-    if (!done)
+    if (!web_map_write(&request, &all_written, err))
         return OUTCOME_ERROR;
     freshness_report(options, &tally);
     return all_written ? OUTCOME_SUCCESS : OUTCOME_REPORTED_ERRORS;
@@ -65,12 +64,12 @@ static OPTION_SETTER(set_link)
     return true;
 }
 
-static OPTION_SETTER(set_web_tile_size)
+static OPTION_SETTER(set_piece_size)
 {
-    int64_t *side = &options->pyramid.web_tile_side;
-    bool is_in_range = parse_integer(value, MIN_WEB_TILE_SIDE, MAX_WEB_TILE_SIDE, side, err);
+    int64_t *side = &options->pyramid.piece_side;
+    bool is_in_range = parse_integer(value, MIN_PIECE_SIDE, MAX_PIECE_SIDE, side, err);
     return (is_in_range && *side % 2 == 0) ||
-           FAIL(err, "an even number from %d to %d", MIN_WEB_TILE_SIDE, MAX_WEB_TILE_SIDE);
+           FAIL(err, "an even number from %d to %d", MIN_PIECE_SIDE, MAX_PIECE_SIDE);
 }
 
 static OPTION_SETTER(set_zoom)
@@ -92,8 +91,8 @@ static const struct option_group pyramid_group = {
     (const struct option_spec[]){
         {"output", 'o', TEXT("DIR", output, "the folder for the pieces and index.html"),
          INCIDENTAL},
-        {"title", 0, TEXT("TEXT", pyramid.title, "the name of the site")},
-        {"piece-size", 0, OPTION("N", set_web_tile_size, "a piece's side in pixels (default 256)")},
+        {"title", 0, TEXT("TEXT", pyramid.title, "the name of the site or page")},
+        {"piece-size", 0, OPTION("N", set_piece_size, "a piece's side in pixels (default 256)")},
         {"zoom", 0, OPTION("A-B", set_zoom, "only these levels; 0 is one piece")},
         {"format", 0, OPTION("NAME", set_format, "png (default), webp or jpeg"),
          .choices = format_names},
@@ -127,7 +126,7 @@ const struct command pyramid_command = {
              "A folder or several inputs give a site, with an index and a search. A second\n"
              "run rewrites only what has changed, and removes its own stale files.\n",
     .groups = {&pyramid_group, &player_group, &freshness_options, &compression_options,
-               &batch_options, &search_options},
+               &batch_options, &search_options, PICTURE_GROUPS, &force_options, &general_options},
     .first_screen = {"output", "title", "format", "markers", "marker-property", "link",
                      "toggle-layer", "zoom", "scale", "hide-layer", "hide-shapes", "background",
                      "watch"},

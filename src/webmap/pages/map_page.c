@@ -24,7 +24,7 @@ static void write_grid(struct json_writer *json, const struct map_page *page, si
     const struct world *world = page->session->world;
     const struct placed_map *member = &world->maps[index];
     struct grid grid = scene_grid(&page->session->options, member->map);
-    struct affine to_output = member_to_output(member, page->view);
+    struct affine to_output = member_to_output(member, &page->slices->items[0].scene->view);
     struct rect cells = member_cells(member->map);
     struct arena scratch = {0};
     json_begin_object(json, NULL);
@@ -45,18 +45,13 @@ static void write_grid(struct json_writer *json, const struct map_page *page, si
     arena_free(&scratch);
 }
 
-static void format_hash(char digits[HASH_DIGITS + 1], uint32_t hash)
-{
-    snprintf(digits, HASH_DIGITS + 1, "%0*" PRIx32, HASH_DIGITS, hash);
-}
-
-/* A run goes down a column. It is the zoom, x, the first y, and the tiles' hashes, joined. */
-static void write_run(struct json_writer *json, const struct listed_tile *tiles, size_t count)
+/* A run goes down a column. It is the zoom, x, the first y, and the pieces' hashes, joined. */
+static void write_run(struct json_writer *json, const struct listed_piece *pieces, size_t count)
 {
     char *hashes = allocate(count * HASH_DIGITS + 1, 1);
     for (size_t i = 0; i < count; i++)
-        format_hash(hashes + i * HASH_DIGITS, tiles[i].hash);
-    struct web_tile first = web_tile_of_key(tiles[0].key);
+        snprintf(hashes + i * HASH_DIGITS, HASH_DIGITS + 1, "%08" PRIx32, pieces[i].hash);
+    struct piece first = piece_of_key(pieces[0].key);
     json_begin_array(json, NULL);
     json_integer(json, NULL, first.zoom);
     json_integer(json, NULL, first.x);
@@ -66,21 +61,21 @@ static void write_run(struct json_writer *json, const struct listed_tile *tiles,
     free(hashes);
 }
 
-static void write_layer(struct json_writer *json, const struct page_layer *layer)
+static void write_slice(struct json_writer *json, const struct slice *slice)
 {
     json_begin_object(json, NULL);
-    json_string(json, "folder", layer->folder);
-    json_string(json, "extension", web_tile_extension(layer->format));
-    if (layer->slice->name) {
-        json_string(json, "name", layer->slice->name);
-        json_bool(json, "visible", layer->slice->starts_shown);
+    json_string(json, "folder", slice->folder);
+    json_string(json, "extension", piece_extension(slice->format));
+    if (slice->name) {
+        json_string(json, "name", slice->name);
+        json_bool(json, "visible", slice->starts_shown);
     }
-    const struct listed_tile *tiles = layer->tiles.items;
-    json_begin_array(json, "tiles");
-    for (size_t first = 0, end = 0; first < layer->tiles.count; first = end) {
-        while (end < layer->tiles.count && tiles[end].key - tiles[first].key == end - first)
+    const struct listed_piece *pieces = slice->pieces.items;
+    json_begin_array(json, "pieces");
+    for (size_t first = 0, end = 0; first < slice->pieces.count; first = end) {
+        while (end < slice->pieces.count && pieces[end].key - pieces[first].key == end - first)
             end++;
-        write_run(json, tiles + first, end - first);
+        write_run(json, pieces + first, end - first);
     }
     json_end_array(json);
     json_end_object(json);
@@ -122,15 +117,34 @@ static void write_marker(struct json_writer *json, const struct landmark *marker
     json_end_object(json);
 }
 
-static void write_site(struct json_writer *json, const struct map_page *page)
+static void write_links(struct json_writer *json, const struct place_index *place_index,
+                        const struct site_facts *site)
 {
-    char hash[HASH_DIGITS + 1];
-    format_hash(hash, page->thumbnail_hash);
-    json_begin_object(json, "site");
-    json_string(json, "title", page->site->title);
-    json_string(json, "folder", page->place_index->folder);
-    json_string(json, "thumbnailHash", hash);
+    if (site) {
+        json_begin_object(json, "site");
+        json_string(json, "title", site->title);
+        json_string(json, "folder", place_index->folder);
+        json_end_object(json);
+    }
+    json_begin_array(json, "markers");
+    for (size_t i = 0; i < place_index->markers.count; i++)
+        write_marker(json, &place_index->markers.items[i], place_index);
+    json_end_array(json);
+}
+
+struct digest map_page_hash_links(const struct place_index *place_index,
+                                  const struct site_facts *site)
+{
+    struct byte_sink text = {0};
+    struct json_writer *json = json_writer_new(&text, false);
+    json_begin_object(json, NULL);
+    json_string(json, "viewer", site ? site->viewer_version : NULL);
+    write_links(json, place_index, site);
     json_end_object(json);
+    json_writer_free(json);
+    struct digest hash = digest_of(text.held.items, text.held.count);
+    free(text.held.items);
+    return hash;
 }
 
 static void write_data(struct json_writer *json, const struct map_page *page)
@@ -138,11 +152,9 @@ static void write_data(struct json_writer *json, const struct map_page *page)
     const struct pyramid_levels *levels = page->levels;
     json_begin_object(json, NULL);
     json_string(json, "title", page->title);
-    if (page->site)
-        write_site(json, page);
     json_integer(json, "width", levels->size.x);
     json_integer(json, "height", levels->size.y);
-    json_integer(json, "tileSize", levels->web_tile_side);
+    json_integer(json, "pieceSide", levels->piece_side);
     json_integer(json, "topZoom", levels->top_zoom);
     json_integer(json, "firstZoom", levels->first_zoom);
     json_integer(json, "lastZoom", levels->last_zoom);
@@ -151,14 +163,11 @@ static void write_data(struct json_writer *json, const struct map_page *page)
         write_grid(json, page, i);
     json_end_array(json);
     json_begin_array(json, "layers");
-    for (size_t i = 0; i < page->layer_count; i++)
-        if (!i || page->layers[i].tiles.count)
-            write_layer(json, &page->layers[i]);
+    for (size_t i = 0; i < page->slices->count; i++)
+        if (!i || page->slices->items[i].pieces.count)
+            write_slice(json, &page->slices->items[i]);
     json_end_array(json);
-    json_begin_array(json, "markers");
-    for (size_t i = 0; i < page->place_index->markers.count; i++)
-        write_marker(json, &page->place_index->markers.items[i], page->place_index);
-    json_end_array(json);
+    write_links(json, page->place_index, page->site);
     json_end_object(json);
 }
 

@@ -1,8 +1,9 @@
 #include "webmap/pages/page_template.h"
 
+#include "base/digest.h"
 #include "files/markup.h"
 #include "platform/embed.h"
-#include "webmap/pages/own_file.h"
+#include "webmap/map_files.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -23,7 +24,7 @@ EMBED(catalog_js, VIEWER_DIR "catalog.js");
 EMBED(search_box_js, VIEWER_DIR "search_box.js");
 EMBED(index_page_js, VIEWER_DIR "index_page.js");
 EMBED(view_js, VIEWER_DIR "view.js");
-EMBED(tile_set_js, VIEWER_DIR "tile_set.js");
+EMBED(piece_set_js, VIEWER_DIR "piece_set.js");
 EMBED(picture_js, VIEWER_DIR "picture.js");
 EMBED(grid_js, VIEWER_DIR "grid.js");
 EMBED(cell_readout_js, VIEWER_DIR "cell_readout.js");
@@ -46,7 +47,7 @@ void viewer_write_script(struct byte_sink *out)
     /* They share one scope. Only the last one runs anything. */
     const unsigned char *const parts[] = {
         dom_js_start,        address_js_start,      catalog_js_start,       search_box_js_start,
-        index_page_js_start, view_js_start,         tile_set_js_start,      picture_js_start,
+        index_page_js_start, view_js_start,         piece_set_js_start,     picture_js_start,
         grid_js_start,       cell_readout_js_start, marker_layout_js_start, marker_layer_js_start,
         popup_js_start,      switches_js_start,     map_page_js_start,      main_js_start,
     };
@@ -66,15 +67,14 @@ void viewer_write_style(struct byte_sink *out)
     write_asset(out, map_page_css_start);
 }
 
-struct digest_text viewer_version(void)
+const char *viewer_version(struct arena *arena)
 {
     struct byte_sink both = {0};
     viewer_write_script(&both);
     viewer_write_style(&both);
     struct digest_text version = digest_to_text(digest_of(both.held.items, both.held.count));
-    version.digits[HASH_DIGITS] = 0;
     free(both.held.items);
-    return version;
+    return arena_substring(arena, version.digits, HASH_DIGITS);
 }
 
 static const char *template_text(const struct page_template *page)
@@ -95,9 +95,7 @@ static void write_shared_url(struct byte_sink *out, const struct page_template *
 
 struct json_writer *page_template_begin(struct byte_sink *out, const struct page_template *page)
 {
-    const char *rest = markup_print_up_to(out, template_text(page), "{signature}");
-    sink_text(out, VIEWER_SIGNATURE);
-    rest = markup_print_up_to(out, rest, "{title}");
+    const char *rest = markup_print_up_to(out, template_text(page), "{title}");
     markup_print_text(out, page->title);
     rest = markup_print_up_to(out, rest, "{styles}");
     if (page->folder) {

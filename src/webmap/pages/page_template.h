@@ -2,11 +2,7 @@
  * and the pages of a site share two files. */
 #pragma once
 
-#include "base/digest.h"
 #include "files/json_writer.h"
-
-/* It is near the start of every page. */
-#define VIEWER_SIGNATURE "<meta name=\"generator\" content=\"tmrender pyramid\">"
 
 /* A hash in a page's data or links has this many hexadecimal digits. */
 enum { HASH_DIGITS = 8 };
@@ -14,7 +10,7 @@ enum { HASH_DIGITS = 8 };
 void viewer_write_script(struct byte_sink *out);
 void viewer_write_style(struct byte_sink *out);
 /* It changes with either of those, so that no browser keeps an old copy. */
-struct digest_text viewer_version(void);
+const char *viewer_version(struct arena *arena);
 
 struct page_template {
     bool is_index;

@@ -1,5 +1,6 @@
 #include "webmap/pages/site_index.h"
 
+#include "files/output_file.h"
 #include "files/path.h"
 #include "webmap/pages/page_template.h"
 
@@ -26,7 +27,7 @@ static void write_page(struct byte_sink *out, struct listing *listing)
                                      .folder = "",
                                      .version = index->facts->viewer_version};
     const char *thumbnail = arena_format(&listing->arena, THUMBNAIL_STEM ".%s",
-                                         web_tile_extension(index->thumbnail_format));
+                                         piece_extension(index->thumbnail_format));
     struct json_writer *json = page_template_begin(out, &template);
     json_begin_object(json, NULL);
     json_string(json, "title", index->facts->title);
@@ -111,20 +112,23 @@ static void write_style(struct byte_sink *out, struct listing *listing)
 /* The page is last, so that it never names a file that is yet to come. */
 static const struct {
     const char *name;
+    enum seal_syntax syntax;
     void (*write)(struct byte_sink *out, struct listing *listing);
 } files[] = {
-    {SCRIPT_NAME, write_script},
-    {STYLE_NAME, write_style},
-    {SEARCH_NAME, write_search},
-    {PAGE_NAME, write_page},
+    {SCRIPT_NAME, SEAL_IN_SCRIPT, write_script},
+    {STYLE_NAME, SEAL_IN_SCRIPT, write_style},
+    {SEARCH_NAME, SEAL_IN_SCRIPT, write_search},
+    {PAGE_NAME, SEAL_IN_MARKUP, write_page},
 };
 
 bool site_index_check(const struct output_context *output, const char *path, struct error *err)
 {
     struct arena scratch = {0};
     bool allowed = true;
-    for (size_t i = 0; allowed && i < COUNT_OF(files); i++)
-        allowed = own_file_check(output, path_join(&scratch, path, files[i].name), err);
+    for (size_t i = 0; allowed && i < COUNT_OF(files); i++) {
+        const char *file = path_join(&scratch, path, files[i].name);
+        allowed = overwrite_allows(output->overwrite_rule, file, OVERWRITE_OURS, err);
+    }
     arena_free(&scratch);
     return allowed;
 }
@@ -139,17 +143,21 @@ bool site_index_write(const struct output_context *output, const struct site_ind
                       struct error *err)
 {
     struct listing listing = {.index = index};
-    for (size_t i = 0; i < index->map_count; i++)
-        if (index->place_indexes[i].has_page)
-            LIST_APPEND(listing.maps, index->place_indexes[i]);
+    for (size_t i = 0; i < index->maps->count; i++)
+        if (index->maps->items[i]->has_page)
+            LIST_APPEND(listing.maps, *index->maps->items[i]);
     if (listing.maps.count)
         qsort(listing.maps.items, listing.maps.count, sizeof *listing.maps.items, compare_folders);
-    bool written = true;
+    /* Only its name counts, so one that the user made serves as well. */
+    const char *no_jekyll = path_join(&listing.arena, index->path, NO_JEKYLL_NAME);
+    struct file_status status;
+    bool written = file_get_status(&disk_files, no_jekyll, KEEP_LINK, &status) ||
+                   output_file_save(no_jekyll, "", 0, err);
     for (size_t i = 0; written && i < COUNT_OF(files); i++) {
         struct byte_sink content = {0};
         files[i].write(&content, &listing);
-        written = own_file_save(output, path_join(&listing.arena, index->path, files[i].name),
-                                &content, err);
+        written = output_save_text(output, path_join(&listing.arena, index->path, files[i].name),
+                                   &content, files[i].syntax, err);
     }
     free(listing.maps.items);
     arena_free(&listing.arena);
@@ -160,9 +168,11 @@ bool site_index_remove_shared(const struct output_context *output, const char *p
                               struct error *err)
 {
     struct arena scratch = {0};
-    bool done = true;
+    const struct overwrite_rule *rule = output->overwrite_rule;
+    bool done = overwrite_remove_stale(rule, path_join(&scratch, path, NO_JEKYLL_NAME), NULL, err);
     for (size_t i = 0; done && i < COUNT_OF(files) - 1; i++)
-        done = own_file_remove(output, path_join(&scratch, path, files[i].name), err);
+        done = overwrite_remove_stale(rule, path_join(&scratch, path, files[i].name),
+                                      output->warnings, err);
     arena_free(&scratch);
     return done;
 }

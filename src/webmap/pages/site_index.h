@@ -2,15 +2,14 @@
  * viewer that all pages share. None depends on what is drawn. */
 #pragma once
 
+#include "webmap/map_files.h"
 #include "webmap/pages/map_page.h"
-#include "webmap/pages/own_file.h"
 
 struct site_index {
     const char *path; /* It is the site's folder. */
     const struct site_facts *facts;
     enum image_format thumbnail_format;
-    const struct place_index *place_indexes; /* Those that have a page are listed. */
-    size_t map_count;
+    const place_index_list *maps; /* Those that have a page are listed. */
 };
 
 /* Fails if something that is not ours is in the way. */

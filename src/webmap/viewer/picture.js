@@ -1,44 +1,44 @@
-// The picture: the web tiles of every layer, drawn on one canvas the size of the window.
-// Leaflet's own tile layer gives each tile an element, and at display scales such as 125% their edges fall
+// The picture: the pieces of every layer, drawn on one canvas the size of the window.
+// Leaflet's own tile layer gives each piece an element, and at display scales such as 125% their edges fall
 // between the screen's pixels and show as hairlines. Here neighbours share an edge on a whole pixel.
-/* global element, TileSet */
+/* global element, PieceSet */
 /* exported addPicture */
 
 // `frame` turns pixels of a level into pixels of the canvas.
-function canvasBox({ scale, origin, tileSize }, x, y, tilesAcross = 1) {
-  const edge = (index, start) => Math.round(index * tileSize * scale - start);
+function canvasBox({ scale, origin, pieceSide }, x, y, piecesAcross = 1) {
+  const edge = (index, start) => Math.round(index * pieceSide * scale - start);
   const left = edge(x, origin.x);
   const top = edge(y, origin.y);
-  return [left, top, edge(x + tilesAcross, origin.x) - left, edge(y + tilesAcross, origin.y) - top];
+  return [left, top, edge(x + piecesAcross, origin.x) - left, edge(y + piecesAcross, origin.y) - top];
 }
 
-// Until a tile arrives, a part of a coarser one stands in for it, or else the finer ones.
-function drawTile(context, frame, tiles, { zoom, x, y }) {
+// Until a piece arrives, a part of a coarser one stands in for it, or else the finer ones.
+function drawPiece(context, frame, pieces, { zoom, x, y }) {
   for (let coarser = zoom; coarser >= 0; coarser--) {
     const parts = 2 ** (zoom - coarser);
-    const image = tiles.loaded(coarser, Math.floor(x / parts), Math.floor(y / parts));
+    const image = pieces.loaded(coarser, Math.floor(x / parts), Math.floor(y / parts));
     if (!image) continue;
-    const side = frame.tileSize / parts;
+    const side = frame.pieceSide / parts;
     context.drawImage(image, (x % parts) * side, (y % parts) * side, side, side, ...canvasBox(frame, x, y));
     return;
   }
   for (const [right, down] of [[0, 0], [1, 0], [0, 1], [1, 1]]) {
-    const image = tiles.loaded(zoom + 1, 2 * x + right, 2 * y + down);
+    const image = pieces.loaded(zoom + 1, 2 * x + right, 2 * y + down);
     if (image) context.drawImage(image, ...canvasBox(frame, x + right / 2, y + down / 2, 0.5));
   }
 }
 
-// Returns whether every tile in view has arrived or failed.
-function drawTiles(context, frame, tiles) {
-  const tileAt = (pixel) => frame.origin.add(pixel).divideBy(frame.scale * frame.tileSize).floor();
-  const inView = tiles.within(frame.level, tileAt([0, 0]), tileAt([context.canvas.width, context.canvas.height]));
-  const images = inView.map((tile) => tiles.request(tile));
-  for (const tile of inView) drawTile(context, frame, tiles, tile);
-  tiles.trim(inView.length);
+// Returns whether every piece in view has arrived or failed.
+function drawPieces(context, frame, pieces) {
+  const pieceAt = (pixel) => frame.origin.add(pixel).divideBy(frame.scale * frame.pieceSide).floor();
+  const inView = pieces.within(frame.level, pieceAt([0, 0]), pieceAt([context.canvas.width, context.canvas.height]));
+  const images = inView.map((piece) => pieces.request(piece));
+  for (const piece of inView) drawPiece(context, frame, pieces, piece);
+  pieces.trim(inView.length);
   return images.every((image) => image.complete);
 }
 
-// A JPEG tile is opaque even past the picture's far corner.
+// A JPEG piece is opaque even past the picture's far corner.
 function clearBeyond(context, corner) {
   const { width, height } = context.canvas;
   context.clearRect(Math.max(Math.round(corner.x), 0), 0, width, height);
@@ -46,10 +46,10 @@ function clearBeyond(context, corner) {
 }
 
 // `isShown(layer)` is asked at each drawing. Returns a function that draws again.
-function addPicture(map, { width, height, topZoom, layers, tileSize, firstZoom, lastZoom }, isShown) {
+function addPicture(map, { width, height, topZoom, layers, pieceSide, firstZoom, lastZoom }, isShown) {
   const canvas = map.getPane("tilePane").appendChild(element("canvas", { className: "leaflet-zoom-animated" }));
   const context = canvas.getContext("2d");
-  const tileSets = layers.map((layer) => new TileSet(layer, drawSoon));
+  const pieceSets = layers.map((layer) => new PieceSet(layer, drawSoon));
   let drawn = null; // The zoom and the top left corner of what the canvas shows.
   let isZooming = false;
   let pendingFrame = 0;
@@ -70,14 +70,14 @@ function addPicture(map, { width, height, topZoom, layers, tileSize, firstZoom, 
     const level = Math.min(Math.max(Math.round(zoom + Math.log2(devicePixelRatio)), firstZoom), lastZoom);
     const frame = {
       level,
-      tileSize,
+      pieceSide,
       scale: 2 ** (zoom - level) * devicePixelRatio,
       origin: map.getPixelBounds().min.multiplyBy(devicePixelRatio),
     };
     fitCanvasToWindow();
     context.clearRect(0, 0, canvas.width, canvas.height);
     context.imageSmoothingEnabled = frame.scale < 1;
-    const areComplete = tileSets.filter((_, i) => isShown(layers[i])).map((tiles) => drawTiles(context, frame, tiles));
+    const areComplete = pieceSets.filter((_, i) => isShown(layers[i])).map((pieces) => drawPieces(context, frame, pieces));
     clearBeyond(context, L.point(width, height).multiplyBy(2 ** (zoom - topZoom) * devicePixelRatio).subtract(frame.origin));
     canvas.setAttribute("aria-busy", areComplete.includes(false));
     drawn = { zoom, corner: map.containerPointToLatLng([0, 0]) };

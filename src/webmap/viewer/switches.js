@@ -41,8 +41,11 @@ class Switches {
       label.style.setProperty("--color", this.colors.get(name));
       label.append(element("small", {}, counts.get(name)));
     });
-    this.layerDefaults = new Map(layers.filter((layer) => layer.name).map((layer) => [layer.name, layer.visible]));
-    this.layerBoxes = addSwitchGroup("Layers", [...this.layerDefaults.keys()]);
+    // A layer starts as it was saved, until its switch is used. In a world that may differ from map to map.
+    this.layers = layers.filter((layer) => layer.name);
+    this.layerChoices = new Map();
+    this.layerBoxes = addSwitchGroup("Layers", [...new Set(this.layers.map((layer) => layer.name))]);
+    for (const [name, box] of this.layerBoxes) box.addEventListener("change", () => this.chooseLayer(name, box.checked));
     byId("switches").hidden = this.classBoxes.size + this.layerBoxes.size === 0;
     byId("switches").open = matchMedia("(min-width: 641px)").matches;
   }
@@ -52,23 +55,31 @@ class Switches {
   }
 
   showsLayer(layer) {
-    return !layer.name || this.layerBoxes.get(layer.name).checked;
+    if (!layer.name) return true;
+    return this.layerChoices.has(layer.name) ? this.layerChoices.get(layer.name) : layer.visible;
+  }
+
+  chooseLayer(name, isShown) {
+    if (this.layers.some((layer) => layer.name === name && layer.visible !== isShown)) this.layerChoices.set(name, isShown);
+    else this.layerChoices.delete(name);
   }
 
   // The switches that are not as the page starts, in the keys of an address.
   toAddress() {
-    const namesOf = (boxes, checked) => [...boxes.keys()].filter((name) => boxes.get(name).checked === checked);
-    return {
-      hide: namesOf(this.classBoxes, false),
-      off: namesOf(this.layerBoxes, false).filter((name) => this.layerDefaults.get(name)),
-      on: namesOf(this.layerBoxes, true).filter((name) => !this.layerDefaults.get(name)),
-    };
+    const chosen = (isShown) => [...this.layerChoices.keys()].filter((name) => this.layerChoices.get(name) === isShown);
+    const hide = [...this.classBoxes.keys()].filter((name) => !this.classBoxes.get(name).checked);
+    return { hide, off: chosen(false), on: chosen(true) };
   }
 
   setFromAddress({ hide, off, on }) {
     for (const [name, box] of this.classBoxes) box.checked = !hide.includes(name);
+    this.layerChoices.clear();
+    for (const name of off) this.chooseLayer(name, false);
+    for (const name of on) this.chooseLayer(name, true);
     for (const [name, box] of this.layerBoxes) {
-      box.checked = this.layerDefaults.get(name) ? !off.includes(name) : on.includes(name);
+      const states = this.layers.filter((layer) => layer.name === name).map((layer) => this.showsLayer(layer));
+      box.checked = !states.includes(false);
+      box.indeterminate = states.includes(false) && states.includes(true);
     }
   }
 }

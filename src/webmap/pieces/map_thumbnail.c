@@ -1,8 +1,9 @@
-#include "webmap/tiles/map_thumbnail.h"
+#include "webmap/pieces/map_thumbnail.h"
 
+#include "codec/decode.h"
 #include "raster/kernels.h"
-#include "webmap/tiles/tile_pixels.h"
-#include "webmap/tiles/web_tile_file.h"
+#include "webmap/pieces/piece_encoder.h"
+#include "webmap/pieces/piece_pixels.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,9 +12,9 @@ enum { MAX_WIDTH = 320, MAX_HEIGHT = 256 };
 
 struct map_thumbnail {
     struct position size;
-    int64_t web_tile_side;
-    int zoom;         /* It is that of the web tiles that it is made from. */
-    int64_t shrink;   /* It is above 1 only if even the one tile of zoom 0 is too large. */
+    int64_t piece_side;
+    int zoom;         /* It is that of the pieces that it is made from. */
+    int64_t shrink;   /* It is above 1 only if even the one piece of zoom 0 is too large. */
     uint32_t *pixels; /* They are premultiplied. */
 };
 
@@ -21,7 +22,7 @@ struct map_thumbnail *map_thumbnail_new(const struct pyramid_levels *levels)
 {
     struct map_thumbnail *thumbnail = allocate(1, sizeof *thumbnail);
     *thumbnail = (struct map_thumbnail){.size = levels->size,
-                                        .web_tile_side = levels->web_tile_side,
+                                        .piece_side = levels->piece_side,
                                         .zoom = levels->top_zoom,
                                         .shrink = 1};
     struct position *size = &thumbnail->size;
@@ -43,7 +44,7 @@ void map_thumbnail_free(struct map_thumbnail *thumbnail)
     free(thumbnail);
 }
 
-/* The mean of a tile's colours in `area`, as a pixel. */
+/* The mean of a piece's colours in `area`, as a pixel. */
 static uint32_t mean_in(const uint32_t *colors, int64_t side, struct rect area)
 {
     area = rect_intersection(area, rect_at(0, 0, side, side));
@@ -61,18 +62,17 @@ static void draw_row_over(const struct kernels *kernels, uint32_t *pixels, const
 {
     uint32_t premultiplied[MAX_WIDTH];
     memcpy(premultiplied, colors, count * sizeof *colors);
-    tile_premultiply(premultiplied, count);
+    premultiply_all(premultiplied, (int64_t)count);
     kernels->over(pixels, premultiplied, count);
 }
 
-void map_thumbnail_add(struct map_thumbnail *thumbnail, struct web_tile tile,
-                       const uint32_t *colors)
+void map_thumbnail_add(struct map_thumbnail *thumbnail, struct piece piece, const uint32_t *colors)
 {
-    if (tile.zoom != thumbnail->zoom)
+    if (piece.zoom != thumbnail->zoom)
         return;
     const struct kernels *kernels = chosen_kernels();
-    int64_t side = thumbnail->web_tile_side, shrink = thumbnail->shrink;
-    struct rect area = rect_intersection(rect_at(tile.x * side, tile.y * side, side, side),
+    int64_t side = thumbnail->piece_side, shrink = thumbnail->shrink;
+    struct rect area = rect_intersection(rect_at(piece.x * side, piece.y * side, side, side),
                                          rect_at(0, 0, thumbnail->size.x, thumbnail->size.y));
     for (int64_t y = 0; y < rect_height(area); y++) {
         uint32_t *row = thumbnail->pixels + (area.top + y) * thumbnail->size.x + area.left;
@@ -88,21 +88,20 @@ void map_thumbnail_add(struct map_thumbnail *thumbnail, struct web_tile tile,
 }
 
 bool map_thumbnail_encode(const struct map_thumbnail *thumbnail,
-                          const struct encode_options *encoding, struct bytes *file, uint32_t *hash,
+                          const struct encode_options *encoding, struct bytes *file,
                           struct error *err)
 {
     size_t count = (size_t)(thumbnail->size.x * thumbnail->size.y);
     uint32_t *colors = allocate_unset(count, sizeof *colors);
     chosen_kernels()->pack_rgba((unsigned char *)colors, thumbnail->pixels, count);
-    struct web_tile_image image = {.colors = colors, .coverage = tile_coverage(colors, count)};
-    struct web_tile_encoder *encoder = web_tile_encoder_new(thumbnail->size, encoding);
-    uint64_t fingerprint = web_tile_fingerprint(encoder, &image);
-    *hash = web_tile_hash(fingerprint);
-    const struct bytes *encoded = web_tile_encode(encoder, &image, fingerprint, err);
+    struct piece_image image = {.colors = colors, .coverage = piece_coverage(colors, count)};
+    struct piece_encoder *encoder = piece_encoder_new(thumbnail->size, encoding);
+    struct digest hash = piece_hash(encoder, &image);
+    const struct bytes *encoded = piece_encode(encoder, &image, hash, err);
     bool is_encoded = encoded != NULL;
     if (is_encoded)
         bytes_append(file, encoded->items, encoded->count);
-    web_tile_encoder_free(encoder);
+    piece_encoder_free(encoder);
     free(colors);
     return is_encoded;
 }

@@ -1,24 +1,25 @@
-// The web tiles of one layer: which exist, and the images of those lately drawn.
-/* exported TileSet */
+// The pieces of one layer: which exist, and the images of those lately drawn.
+/* exported PieceSet */
 
 const HASH_DIGITS = 8;
 const SPARE_IMAGES = 128;
 
-class TileSet {
+class PieceSet {
   // `onSettled` is called whenever an image has arrived or failed.
-  constructor({ folder, extension, tiles }, onSettled) {
+  constructor({ folder, extension, pieces }, onSettled) {
     this.folder = folder;
     this.extension = extension;
     this.onSettled = onSettled;
+    // A run is some pieces, one below another, with their hashes joined.
     this.runsByZoom = new Map();
-    for (const [zoom, x, firstY, hashes] of tiles) {
+    for (const [zoom, x, firstY, hashes] of pieces) {
       if (!this.runsByZoom.has(zoom)) this.runsByZoom.set(zoom, []);
       this.runsByZoom.get(zoom).push({ x, firstY, hashes });
     }
     this.images = new Map(); // The least lately wanted come first.
   }
 
-  // The tiles of a level that have a file, from `first` to `last` inclusive. Empty ones have none.
+  // The pieces of a level that have a file, from `first` to `last` inclusive. Empty ones have none.
   within(zoom, first, last) {
     const found = [];
     for (const { x, firstY, hashes } of this.runsByZoom.get(zoom) || []) {
@@ -32,7 +33,7 @@ class TileSet {
     return found;
   }
 
-  // The tile's image, which may still be on its way. The hash gives changed pixels a URL that no cache has.
+  // The piece's image, which may still be on its way. The hash gives changed pixels a URL that no cache has.
   request({ zoom, x, y, hash }) {
     const key = `${zoom}/${x}/${y}`;
     let image = this.images.get(key);
@@ -45,7 +46,7 @@ class TileSet {
     return image;
   }
 
-  // The tile's image if it is ready to draw, or else null.
+  // The piece's image if it is ready to draw, or else null.
   loaded(zoom, x, y) {
     const image = this.images.get(`${zoom}/${x}/${y}`);
     return image && image.complete && image.naturalWidth > 0 ? image : null;

@@ -1,5 +1,5 @@
 /* Each loop also has a form for AVX2, since wider vectors halve its time. */
-#include "webmap/tiles/tile_pixels.h"
+#include "webmap/pieces/piece_pixels.h"
 
 #include "platform/simd.h"
 
@@ -9,14 +9,9 @@
 #include <immintrin.h>
 #endif
 
-enum {
-    SEGMENT_LENGTH = 16,
-    SEGMENT_TABLE_BITS = 11,
-    PREMULTIPLIED_AT_ONCE = 32,
-    COVERED_AT_ONCE = 2048
-};
+enum { SEGMENT_LENGTH = 16, SEGMENT_TABLE_BITS = 11, COVERED_AT_ONCE = 2048 };
 
-/* It stops at the first stretch which shows that the tile is mixed. */
+/* It stops at the first stretch which shows that the piece is mixed. */
 ALWAYS_INLINE enum coverage find_coverage(const uint32_t *colors, size_t count)
 {
     size_t start = count % COVERED_AT_ONCE ? count % COVERED_AT_ONCE : COVERED_AT_ONCE;
@@ -32,38 +27,9 @@ TARGET_AVX2 static enum coverage coverage_avx2(const uint32_t *colors, size_t co
     return find_coverage(colors, count);
 }
 
-enum coverage tile_coverage(const uint32_t *colors, size_t count)
+enum coverage piece_coverage(const uint32_t *colors, size_t count)
 {
     return use_avx2() ? coverage_avx2(colors, count) : find_coverage(colors, count);
-}
-
-ALWAYS_INLINE void premultiply_all(uint32_t *colors, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        colors[i] = premultiply(colors[i]);
-}
-
-/* Most stretches are all opaque or all clear, and so are premultiplied already. */
-ALWAYS_INLINE void premultiply_mixed(uint32_t *colors, size_t count)
-{
-    size_t start = 0;
-    for (; start + PREMULTIPLIED_AT_ONCE <= count; start += PREMULTIPLIED_AT_ONCE)
-        if (coverage_of(colors + start, PREMULTIPLIED_AT_ONCE) == COVERS_SOME)
-            premultiply_all(colors + start, PREMULTIPLIED_AT_ONCE);
-    premultiply_all(colors + start, count - start);
-}
-
-TARGET_AVX2 static void premultiply_avx2(uint32_t *colors, size_t count)
-{
-    premultiply_mixed(colors, count);
-}
-
-void tile_premultiply(uint32_t *colors, size_t count)
-{
-    if (use_avx2())
-        premultiply_avx2(colors, count);
-    else
-        premultiply_mixed(colors, count);
 }
 
 static void halve_rows(const uint32_t *upper, const uint32_t *lower, size_t count,
@@ -113,7 +79,7 @@ TARGET_AVX2 static void halve_rows_avx2(const uint32_t *upper, const uint32_t *l
 #define halve_rows_avx2 halve_rows
 #endif
 
-void tile_halve(const uint32_t *pixels, size_t side, uint32_t *half, size_t stride)
+void piece_halve(const uint32_t *pixels, size_t side, uint32_t *half, size_t stride)
 {
     bool has_avx2 = use_avx2();
     for (size_t y = 0; y < side; y += 2, half += stride) {
@@ -125,7 +91,7 @@ void tile_halve(const uint32_t *pixels, size_t side, uint32_t *half, size_t stri
     }
 }
 
-void tile_subsample(const uint32_t *pixels, size_t side, uint32_t *half, size_t stride)
+void piece_subsample(const uint32_t *pixels, size_t side, uint32_t *half, size_t stride)
 {
     for (size_t y = 0; y < side / 2; y++)
         for (size_t x = 0; x < side / 2; x++)
@@ -188,8 +154,8 @@ TARGET_AVX2 static bool index_avx2(struct color_set *set, const uint32_t *colors
     return index_segments(set, colors, count, indexes, segments_equal_avx2);
 }
 
-bool tile_index_colors(struct color_set *set, const uint32_t *colors, size_t count,
-                       unsigned char *indexes)
+bool piece_index_colors(struct color_set *set, const uint32_t *colors, size_t count,
+                        unsigned char *indexes)
 {
     return use_avx2() ? index_avx2(set, colors, count, indexes)
                       : index_segments(set, colors, count, indexes, segments_equal);
