@@ -5,16 +5,20 @@
 #include <stdint.h>
 
 struct child_process {
-    /* These descriptors lead to its standard streams. `input` is -1 once it is closed, and `errors`
-     * is -1 if they are dropped. */
-    int input, output, errors;
+    /* These pipes lead to its standard input and output. Each is -1 once it is closed. */
+    int input, output;
+    /* Its standard error goes to this nameless file, which unlike a pipe never fills up. It is -1
+     * if no such file can be made. */
+    int errors;
     intptr_t handle;
 };
 
-/* `arguments` is NULL-terminated, and starts with a program to look for on the PATH. On failure,
- * errno gives the cause. */
+/* `arguments` starts with a program to look for on the PATH. `variables` changes the environment:
+ * "NAME=VALUE" sets a variable, and "NAME" removes it. Both lists end with NULL. On failure, errno
+ * gives the cause. */
 bool child_process_start(struct child_process *child, const char *const *arguments,
-                         bool keeps_errors);
+                         const char *const *variables);
 void child_process_close_input(struct child_process *child);
-/* Closes the pipes and waits. Returns the exit status, or -1 if the program was killed. */
-int child_process_finish(struct child_process *child);
+/* Closes the pipes and waits. Returns whether the exit status was 0. The caller may then read
+ * `errors`, and must close it. */
+bool child_process_finish(struct child_process *child);

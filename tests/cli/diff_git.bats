@@ -74,11 +74,19 @@ finds() {
     finds 'added: 1 map*shop*removed: 1 map*cave*1 unchanged' HEAD
 }
 
-@test "a map that a sparse checkout leaves out is not removed" {
+@test "what a sparse checkout leaves out is read from the index" {
     make_game
-    git sparse-checkout set art town
-    [[ ! -e wild ]]
+    git sparse-checkout set town
+    [[ ! -e wild && ! -e art ]]
     renders diff --git HEAD
+    finds "$BOTH" HEAD~
+    finds '*1 map*wild/cave.tmx*0 unchanged' HEAD~ wild
+    add_map town/inn.tmx 1,1/1,1
+    finds 'edited: 1 map*town/inn.tmx: 48 pixels*1 unchanged' HEAD
+    git checkout --quiet .
+    git sparse-checkout set --sparse-index art
+    cp "$WORK/tiles.png" art
+    ends_with 1 "$BOTH" "$TMRENDER" diff --git HEAD
 }
 
 @test "paths limit the maps as in git diff, from any folder" {
@@ -250,6 +258,13 @@ finds() {
     mkdir ../scratch
     TMPDIR=$WORK/scratch finds "$BOTH" HEAD~..HEAD
     rmdir ../scratch
+
+    git config --global safe.bareRepository explicit
+    git config lfs.fetchexclude '*.png'
+    git remote set-url origin ../game
+    GIT_LFS_SKIP_SMUDGE=1 GIT_DIR=.git finds "$BOTH" HEAD~..HEAD
+    cd town
+    finds "$BOTH" HEAD~..HEAD
 }
 
 @test "--exclude starts below a named folder, as in a batch, and spares what is named" {
@@ -290,4 +305,113 @@ finds() {
     images 'paint art/tiles.png 2 rrwwbbyyrg/rrwwbbyyby'
     git commit --quiet --all --message second
     ends_with 1 '*edited: 1 map*tiles.png changed: 19 maps*20 changed, 40 unchanged' "$TMRENDER" diff --git HEAD~..HEAD
+}
+
+@test "a commit is compared with its parent by git's shorthands" {
+    make_game
+    finds "$BOTH" 'HEAD^!'
+    finds "$BOTH" HEAD^-
+    git switch --quiet --create side HEAD~
+    add_map town/shop.tmx
+    commit
+    git merge --quiet --no-edit main
+    finds 'atlas*3 maps*' 'HEAD^!'
+    finds 'added: 1 map*shop*2 unchanged' HEAD^-2
+    refuses "'main~^' is not a revision*" diff --git 'main~^!'
+}
+
+@test "the variables that editors and hooks set for git change nothing" {
+    make_game
+    local variable inn='*1 map*town/inn.tmx*0 unchanged'
+    for variable in GIT_{LITERAL,GLOB,NOGLOB,ICASE}_PATHSPECS=1 GIT_TRACE=1 GIT_DIR=.git GIT_INDEX_FILE=.git/index; do
+        ends_with 0 '' env "$variable" "$TMRENDER" diff --git HEAD
+        ends_with 1 "$inn" env "$variable" "$TMRENDER" diff --git HEAD~ '*inn.tmx' WILD
+    done
+}
+
+@test "a hook's variables do not reach into a submodule" {
+    make_game
+    enter_new_repository outer
+    git submodule --quiet add "$WORK/game" game
+    commit
+    git -C game checkout --quiet HEAD~
+    commit
+    GIT_DIR=$PWD/.git GIT_OBJECT_DIRECTORY=$PWD/.git/objects finds '*2 changed, 0 unchanged' 'HEAD^!'
+}
+
+@test "a name that the disk spells otherwise than git is the same file" {
+    make_game
+    local composed=$'for\xc3\xaat' decomposed=$'fore\xcc\x82t'
+    mkdir "$composed"
+    cp art/tiles.png "$composed/$composed.png"
+    atlas_map "$decomposed.png" >"$composed/$composed.tmx"
+    commit
+    mv "$composed/$composed.tmx" "$composed/$decomposed.tmx"
+    mv "$composed/$composed.png" "$composed/$decomposed.png"
+    mv "$composed" "$decomposed"
+    git config core.ignorecase true
+    mv town Town
+    renders diff --git HEAD
+    add_map Town/inn.tmx 1,1/1,1
+    add_map Town/shop.tmx
+    cp "$WORK/tiles.png" "$decomposed/$decomposed.png"
+    finds "edited*town/inn.tmx*atlas $composed/$composed.png changed*added*town/shop.tmx*1 unchanged" HEAD
+    finds "*$composed/$composed.tmx*1 changed, 0 unchanged" HEAD "$composed"
+}
+
+@test "an edit is seen even where git was told not to look for one" {
+    make_game
+    git update-index --assume-unchanged town/inn.tmx
+    git update-index --skip-worktree wild/cave.tmx
+    add_map town/inn.tmx 1,1/1,1
+    add_map wild/cave.tmx 1,1/1,1
+    finds 'edited: 2 maps*' HEAD
+}
+
+@test "files are read through the filter that the user set up, whose complaints are passed on" {
+    enter_new_repository game
+    git config filter.secret.clean base64
+    git config filter.secret.smudge 'base64 -d'
+    git config filter.secret.required true
+    printf '%s filter=secret\n' '*.png' inn.tmx >.gitattributes
+    add_art art
+    add_map town/inn.tmx
+    add_map wild/cave.tmx
+    commit
+    repaint
+    finds "$BOTH" HEAD
+    commit
+    renders diff --git HEAD
+    cd town
+    GIT_FLUSH=0 finds "$BOTH" 'HEAD^!'
+    git config filter.secret.smudge 'yes noise | head -n 50000 >&2; echo the key is missing >&2; false'
+    ends_with 2 '*broken*the key is missing*' timeout 600 "$TMRENDER" diff --git 'HEAD^!'
+}
+
+# fake_git_lfs SCRIPT: makes the last commit's atlas a pointer, and runs the script in place of git-lfs.
+fake_git_lfs() {
+    printf 'version https://git-lfs.github.com/spec/v1\noid sha256:%064d\nsize 9\n' 1 >art/tiles.png
+    commit
+    mkdir ../programs ../scratch
+    printf '#!/bin/sh\n%s\n' "$1" >../programs/git-lfs
+    chmod +x ../programs/git-lfs
+    export PATH=$WORK/programs:$PATH TMPDIR=$WORK/scratch
+}
+
+@test "git-lfs's own reason for a failure is passed on" {
+    make_game
+    fake_git_lfs 'echo "batch response: over its data quota" >&2; exit 2'
+    ends_with 2 '*Git LFS pointer*: batch response: over its data quota*' "$TMRENDER" diff --git 'HEAD^!'
+}
+
+@test "the folder of a download goes even if the run is killed" {
+    make_game
+    fake_git_lfs "touch '$WORK/started'; until [ -e '$WORK/killed' ]; do sleep 0.01; done
+        mkdir -p \"\$(git config lfs.storage)/late\"; touch '$WORK/ended'"
+    "$TMRENDER" diff --git 'HEAD^!' 3>&- &
+    eventually test -e ../started
+    kill -KILL $!
+    touch ../killed
+    eventually test -e ../ended
+    eventually rmdir ../scratch
 }

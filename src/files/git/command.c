@@ -1,5 +1,6 @@
 #include "files/git/command.h"
 
+#include "base/integers.h"
 #include "base/text.h"
 #include "files/byte_source.h"
 #include "platform/descriptor.h"
@@ -8,82 +9,124 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool git_start(const char *git_folder, const char *const *words, bool keeps_errors,
-               struct child_process *child, struct error *err)
+/* Editors and hooks set these for their own calls of git. Here they would change what a path means,
+ * hold back answers, or stop a download. */
+static const char *const unwanted_variables[] = {
+    "GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS",           "GIT_NOGLOB_PATHSPECS",
+    "GIT_ICASE_PATHSPECS",   "GIT_REDIRECT_STDOUT",          "GIT_FLUSH",
+    "GIT_LFS_SKIP_SMUDGE",   "GIT_LFS_SKIP_DOWNLOAD_ERRORS", NULL};
+
+static const char *const repository_variables[] = {"GIT_DIR",
+                                                   "GIT_COMMON_DIR",
+                                                   "GIT_WORK_TREE",
+                                                   "GIT_INDEX_FILE",
+                                                   "GIT_OBJECT_DIRECTORY",
+                                                   "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+                                                   NULL};
+
+static void add_words(struct arena *arena, string_list *list, const char *const *words)
 {
-    LIST(const char *) arguments = {0};
-    LIST_APPEND(arguments, "git");
-    /* Without this, some commands that only read would refresh the index. */
-    LIST_APPEND(arguments, "--no-optional-locks");
-    if (git_folder) {
-        LIST_APPEND(arguments, "--git-dir");
-        LIST_APPEND(arguments, git_folder);
-    }
     for (; *words; words++)
-        LIST_APPEND(arguments, *words);
-    LIST_APPEND(arguments, NULL);
-    bool started = child_process_start(child, arguments.items, keeps_errors);
+        ARENA_APPEND(arena, *list, *words);
+}
+
+bool git_start(struct git_target target, const char *const *words, struct child_process *child,
+               struct error *err)
+{
+    struct arena scratch = {0};
+    string_list arguments = {0}, variables = {0};
+    /* Without the option, some commands that only read would refresh the index. */
+    add_words(&scratch, &arguments, GIT_WORDS("git", "--no-optional-locks"));
+    add_words(&scratch, &variables, unwanted_variables);
+    if (target.folder) {
+        add_words(&scratch, &arguments,
+                  GIT_WORDS("-C", target.folder, "-c", "safe.bareRepository=all"));
+        add_words(&scratch, &variables, repository_variables);
+    }
+    if (target.git_folder)
+        add_words(&scratch, &arguments, GIT_WORDS("--git-dir", target.git_folder, "--work-tree=."));
+    if (target.index_file) {
+        /* The repository's settings for its index would write beside that, or run programs. */
+        add_words(&scratch, &arguments,
+                  GIT_WORDS("-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false", "-c",
+                            "core.fsmonitor=", "-c", "core.hooksPath=/dev/null"));
+        ARENA_APPEND(&scratch, variables,
+                     arena_format(&scratch, "GIT_INDEX_FILE=%s", target.index_file));
+    }
+    add_words(&scratch, &arguments, words);
+    ARENA_APPEND(&scratch, arguments, NULL);
+    ARENA_APPEND(&scratch, variables, NULL);
+    bool started = child_process_start(child, arguments.items, variables.items);
     if (!started && errno == ENOENT)
         error_set(err, "git is needed to read revisions, and is not on the PATH");
     else if (!started)
         error_set(err, "git cannot be started: %s", strerror(errno));
-    free(arguments.items);
+    arena_free(&scratch);
     return started;
 }
 
-/* Reads a pipe to its end, and closes it. */
-static bool drain_pipe(int *descriptor, struct bytes *bytes, struct error *err)
+/* These lines give progress or general advice, or name a log that will be gone. */
+static bool is_noise(const char *line)
 {
-    struct byte_source *pipe = byte_source_of_descriptor(*descriptor);
-    *descriptor = -1;
-    bool is_read = byte_source_read_all(pipe, bytes, err);
-    byte_source_close(pipe);
-    return is_read;
+    static const char *const starts[] = {"hint: ", "Downloading ", "Errors logged to ",
+                                         "Use `git lfs logs"};
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        if (text_starts_with(line, starts[i]))
+            return true;
+    return false;
 }
 
-/* Git puts advice after its complaint, so the line to show is the last that is labelled. */
-static void describe_failure(struct bytes *complaints, struct error *err)
+/* Joins the last lines of the file `errors` into one. */
+static void describe_failure(int errors, struct error *err)
 {
-    static const char *const labels[] = {"fatal: ", "error: "};
-    bytes_append(complaints, "", 1);
-    const char *text = (const char *)complaints->items;
-    const char *chosen = text;
-    for (const char *line = text; *line; line += strspn(line, "\r\n")) {
-        for (size_t i = 0; i < COUNT_OF(labels); i++)
-            if (text_starts_with(line, labels[i]))
-                chosen = line + strlen(labels[i]);
-        line += strcspn(line, "\r\n");
+    char text[sizeof err->message / 2];
+    int64_t start = max64(descriptor_size(errors) - (int64_t)sizeof text + 1, 0);
+    text[max64(descriptor_read_at(errors, start, text, sizeof text - 1), 0)] = 0;
+    error_set(err, "%s", start ? "..." : "");
+    for (const char *line = text; *line; line += strspn(line, "\r\n\t ")) {
+        if (text_starts_with(line, "fatal: ") || text_starts_with(line, "error: "))
+            line = strchr(line, ' ') + 1;
+        int length = (int)strcspn(line, "\r\n");
+        if (length && !is_noise(line))
+            error_append(err, "%s%.*s", err->message[0] ? "; " : "", length, line);
+        line += length;
     }
-    error_set(err, "%.*s", (int)strcspn(chosen, "\r\n"), chosen);
 }
 
-bool git_run(const char *git_folder, const char *const *words, const struct bytes *input,
+bool git_finish(struct child_process *child, struct error *err)
+{
+    bool succeeded = child_process_finish(child);
+    if (!succeeded)
+        describe_failure(child->errors, err);
+    if (child->errors >= 0)
+        descriptor_close(child->errors);
+    return succeeded;
+}
+
+bool git_run(struct git_target target, const char *const *words, const struct bytes *input,
              struct bytes *output, struct error *err)
 {
     struct child_process child;
-    if (!git_start(git_folder, words, true, &child, err))
+    if (!git_start(target, words, &child, err))
         return false;
     /* If git does not take the input, its status says why. */
     if (input)
         descriptor_write(child.input, input->items, input->count);
     child_process_close_input(&child);
-    struct bytes complaints = {0};
-    bool is_read = drain_pipe(&child.output, output, err);
-    if (is_read)
-        is_read = drain_pipe(&child.errors, &complaints, err);
-    bool succeeded = child_process_finish(&child) == 0;
-    if (is_read && !succeeded)
-        describe_failure(&complaints, err);
-    free(complaints.items);
-    return is_read && succeeded;
+    struct byte_source *pipe = byte_source_of_descriptor(child.output);
+    child.output = -1;
+    bool is_read = byte_source_read_all(pipe, output, err);
+    byte_source_close(pipe);
+    struct error ignored;
+    return git_finish(&child, is_read ? err : &ignored) && is_read;
 }
 
-const char *git_ask(struct arena *arena, const char *git_folder, const char *const *words,
+const char *git_ask(struct arena *arena, struct git_target target, const char *const *words,
                     struct error *err)
 {
     struct bytes output = {0};
     const char *line = NULL;
-    if (git_run(git_folder, words, NULL, &output, err))
+    if (git_run(target, words, NULL, &output, err))
         line = arena_substring(arena, (const char *)output.items, output.count - !!output.count);
     free(output.items);
     return line;

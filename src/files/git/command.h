@@ -5,19 +5,30 @@
 #include "base/memory.h"
 #include "platform/child_process.h"
 
-/* The words that follow "git", as a NULL-terminated list. */
+/* Makes a list of strings that ends with NULL. */
 #define GIT_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
-/* Starts git on the repository whose git folder is `git_folder`. If that is NULL, git looks for one
- * round the current folder. */
-bool git_start(const char *git_folder, const char *const *words, bool keeps_errors,
-               struct child_process *child, struct error *err);
+/* Which repository git works on. With all zero, git finds it as it would for the user: from the
+ * current folder and the environment. */
+struct git_target {
+    /* If this is set, git starts there, and ignores the variables that name a repository. */
+    const char *folder;
+    const char *git_folder; /* If this is set too, `folder` is taken for its working tree. */
+    const char *index_file; /* If this is set, it replaces the repository's index. */
+};
 
-/* Runs git to its end, giving it `input`, which must fit a pipe and may be NULL. What it prints is
- * appended to `output`. If it fails, the error is its last complaint, which may be empty. */
-bool git_run(const char *git_folder, const char *const *words, const struct bytes *input,
+#define USERS_REPOSITORY ((struct git_target){0})
+
+/* `words` are those that follow "git". */
+bool git_start(struct git_target target, const char *const *words, struct child_process *child,
+               struct error *err);
+/* Waits for git to end. If it has failed, the error is what it said, which may be nothing. */
+bool git_finish(struct child_process *child, struct error *err);
+
+/* Runs git to its end, and appends what it prints to `output`. `input` may be NULL. It must fit a
+ * pipe unless git reads all of it before printing. Failure is as for git_finish(). */
+bool git_run(struct git_target target, const char *const *words, const struct bytes *input,
              struct bytes *output, struct error *err);
-
 /* The same for a command that prints one line. Returns that without its newline, or NULL. */
-const char *git_ask(struct arena *arena, const char *git_folder, const char *const *words,
+const char *git_ask(struct arena *arena, struct git_target target, const char *const *words,
                     struct error *err);

@@ -2,69 +2,55 @@
 
 #include "base/dictionary.h"
 #include "files/file_source.h"
-#include "files/git/command.h"
 #include "files/git_marks.h"
 #include "files/path.h"
 #include "platform/temporary_folder.h"
 #include "platform/threads.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { MAX_POINTER_SIZE = 1024, ID_LENGTH = 64 };
 
 struct lfs_store {
-    const char *git_folder;
+    struct git_target target;
+    const char *top;
     struct mutex lock; /* It guards all that follows. */
     struct arena arena;
-    const char *storage;   /* The repository keeps its files here. It is found when first needed. */
-    const char *downloads; /* This temporary folder is made when first needed, with the next two. */
-    const char *repository;       /* It is the git folder's absolute path. */
-    const char *diversion;        /* This option makes git-lfs write to `downloads`. */
-    struct dictionary *requested; /* It has the ids that git-lfs has been asked for. */
+    const char *storage; /* The repository keeps its files here. It is found when first needed. */
+    /* For each id that git-lfs has been asked for, this has its complaint, or "". */
+    struct dictionary *complaints;
+
+    /* The first download sets these. */
+    struct temporary_folder downloads;
+    const char *download_option; /* This setting for git makes git-lfs write to `downloads`. */
+    const char *start_folder;    /* git-lfs runs here. */
 };
 
-static void remove_tree(const char *path)
+static void free_store(void *store)
 {
-    if (!file_has_type(&disk_files, path, KEEP_LINK, FILE_FOLDER)) {
-        system_remove_file(path);
-        return;
-    }
-    struct arena scratch = {0};
-    for (const char **name = file_list_folder(&scratch, &disk_files, path); *name; name++)
-        remove_tree(path_join(&scratch, path, *name));
-    arena_free(&scratch);
-    system_remove_folder(path);
+    arena_free(&((struct lfs_store *)store)->arena);
 }
 
-static void free_store(void *data)
-{
-    struct lfs_store *store = data;
-    if (store->downloads)
-        remove_tree(store->downloads);
-    arena_free(&store->arena);
-}
-
-struct lfs_store *lfs_store_new(struct arena *arena, const char *git_folder)
+struct lfs_store *lfs_store_new(struct arena *arena, struct git_target target, const char *top)
 {
     struct lfs_store *store = ARENA_NEW(arena, struct lfs_store);
-    store->git_folder = git_folder;
-    store->lock = (struct mutex)MUTEX_INITIALIZER;
-    store->requested = dictionary_new(&store->arena);
+    *store = (struct lfs_store){.target = target, .top = top, .lock = MUTEX_INITIALIZER};
+    store->complaints = dictionary_new(&store->arena);
     arena_defer(arena, free_store, store);
     return store;
 }
 
 /* All the worktrees of a repository share one folder, which its settings may move. */
-static const char *find_storage(struct arena *arena, const char *git_folder)
+static const char *find_storage(struct arena *arena, struct git_target target, struct error *err)
 {
-    struct error ignored;
-    const char *common =
-        git_ask(arena, git_folder,
-                GIT_WORDS("rev-parse", "--path-format=absolute", "--git-common-dir"), &ignored);
-    const char *chosen = git_ask(arena, git_folder, GIT_WORDS("config", "lfs.storage"), &ignored);
-    return path_beside(arena, path_join(arena, common ? common : git_folder, ""),
-                       chosen ? chosen : "lfs");
+    struct error is_unset;
+    const char *chosen = git_ask(arena, target, GIT_WORDS("config", "lfs.storage"), &is_unset);
+    const char *common = git_ask(
+        arena, target, GIT_WORDS("rev-parse", "--path-format=absolute", "--git-common-dir"), err);
+    return common ? path_beside(arena, path_join(arena, common, ""), chosen ? chosen : "lfs")
+                  : NULL;
 }
 
 /* Returns NULL if the pointer has no proper id. */
@@ -84,65 +70,92 @@ static const char *path_in_storage(struct arena *arena, const char *storage, con
     return arena_format(arena, "%s/objects/%.2s/%.2s/%s", storage, id, id + 2, id);
 }
 
-/* Gives an option for git that sends git-lfs's files to the temporary folder, along with the hooks
- * that it installs whenever it runs. The option holds for this repository alone, since git-lfs must
- * still find the files of a remote that is a local folder. Returns NULL on failure. */
-static const char *divert_writes(struct lfs_store *store)
+static void remove_downloads(void *folder)
+{
+    temporary_folder_remove(folder);
+}
+
+/* git-lfs must find the repository from its current folder, since with GIT_DIR set it would take a
+ * remote on this machine for the same repository. The working tree is best, because the path of
+ * such a remote may start from there. */
+static const char *choose_start_folder(struct lfs_store *store, const char *git_folder)
+{
+    struct error ignored;
+    const char *found = git_ask(&store->arena, (struct git_target){.folder = store->top},
+                                GIT_WORDS("rev-parse", "--absolute-git-dir"), &ignored);
+    return store->top[0] && found && !strcmp(found, git_folder) ? store->top : git_folder;
+}
+
+/* Sends git-lfs's files to a temporary folder, along with the hooks that it installs whenever it
+ * runs. The settings hold for this repository alone, since git-lfs must still find the files of a
+ * remote on this machine. */
+static bool prepare_downloads(struct lfs_store *store, struct error *err)
 {
     struct arena *arena = &store->arena;
-    struct error ignored;
-    const char *folder = store->downloads;
+    if (!temporary_folder_create(&store->downloads))
+        return FAIL(err, "no temporary folder can be made: %s", strerror(errno));
+    arena_defer(arena, remove_downloads, &store->downloads);
+    const char *folder = store->downloads.path;
     const char *file = path_join(arena, folder, "config");
     const char *const keys[] = {"lfs.storage", "core.hooksPath"};
     for (size_t i = 0; i < COUNT_OF(keys); i++)
-        if (!git_ask(arena, NULL, GIT_WORDS("config", "--file", file, keys[i], folder), &ignored))
-            return NULL;
-    store->repository =
-        git_ask(arena, store->git_folder, GIT_WORDS("rev-parse", "--absolute-git-dir"), &ignored);
-    if (!store->repository)
-        return NULL;
-    char *glob = arena_string(arena, store->repository);
+        if (!git_ask(arena, store->target, GIT_WORDS("config", "--file", file, keys[i], folder),
+                     err))
+            return false;
+    const char *git_folder =
+        git_ask(arena, store->target, GIT_WORDS("rev-parse", "--absolute-git-dir"), err);
+    if (!git_folder)
+        return false;
+    char *glob = arena_string(arena, git_folder);
     for (char *c = glob; *c; c++)
         if (strchr("*[\\=\n", *c))
             *c = '?';
-    return arena_format(arena, "includeIf.gitdir:%s.path=%s", glob, file);
+    store->download_option = arena_format(arena, "includeIf.gitdir:%s.path=%s", glob, file);
+    store->start_folder = choose_start_folder(store, git_folder);
+    return true;
 }
 
-static void download(struct lfs_store *store, const char *path, const struct bytes *pointer)
+/* The settings that leave files out of a checkout do not apply to a file that is needed. */
+static bool download(struct lfs_store *store, const char *path, const struct bytes *pointer,
+                     struct error *err)
 {
-    char folder[MAX_PATH_SIZE];
-    if (!store->downloads && temporary_folder_create(folder)) {
-        store->downloads = arena_string(&store->arena, folder);
-        store->diversion = divert_writes(store);
-    }
-    if (!store->diversion)
-        return;
-    struct error ignored;
+    if (!store->download_option && !prepare_downloads(store, err))
+        return false;
     struct bytes file = {0};
-    /* With --git-dir, git-lfs would take such a remote for this repository. */
-    git_run(NULL,
-            GIT_WORDS("-C", store->repository, "-c", store->diversion, "lfs", "smudge", "--", path),
-            pointer, &file, &ignored);
+    bool is_done = git_run((struct git_target){.folder = store->start_folder},
+                           GIT_WORDS("-c", store->download_option, "-c", "lfs.fetchinclude=", "-c",
+                                     "lfs.fetchexclude=", "-c", "lfs.skipdownloaderrors=false",
+                                     "lfs", "smudge", "--", path),
+                           pointer, &file, err);
     free(file.items);
+    return is_done;
 }
 
-/* Returns where the file lies if it can be had. */
+/* Returns where the file lies, or NULL if it cannot be had. */
 static const char *obtain(struct arena *arena, struct lfs_store *store, const char *path,
-                          const struct bytes *pointer)
+                          const struct bytes *pointer, struct error *err)
 {
     const char *id = id_of_pointer(arena, pointer);
-    if (!id)
+    if (!id) {
+        error_set(err, "it has no proper id");
         return NULL;
+    }
     if (!store->storage)
-        store->storage = find_storage(&store->arena, store->git_folder);
+        store->storage = find_storage(&store->arena, store->target, err);
+    if (!store->storage)
+        return NULL;
     const char *fetched = path_in_storage(arena, store->storage, id);
     if (file_exists(&disk_files, fetched))
         return fetched;
-    void **requested = dictionary_slot(store->requested, id, ID_LENGTH);
-    if (!*requested)
-        download(store, path, pointer);
-    *requested = store;
-    return store->downloads ? path_in_storage(arena, store->downloads, id) : NULL;
+    char **complaint = (char **)dictionary_slot(store->complaints, id, ID_LENGTH);
+    if (!*complaint)
+        *complaint =
+            arena_string(&store->arena, download(store, path, pointer, err) ? "" : err->message);
+    const char *downloaded = path_in_storage(arena, store->downloads.path, id);
+    if (store->download_option && file_exists(&disk_files, downloaded))
+        return downloaded;
+    error_set(err, "%s", **complaint ? *complaint : "git-lfs did not download it");
+    return NULL;
 }
 
 bool lfs_resolve(struct lfs_store *store, const char *path, struct bytes *content,
@@ -152,11 +165,10 @@ bool lfs_resolve(struct lfs_store *store, const char *path, struct bytes *conten
         return true;
     struct arena scratch = {0};
     mutex_lock(&store->lock);
-    const char *place = obtain(&scratch, store, path, content);
+    const char *place = obtain(&scratch, store, path, content, err);
     mutex_unlock(&store->lock);
     content->count = 0;
     bool is_read = place && file_read_whole(&disk_files, place, content, err);
     arena_free(&scratch);
-    return is_read || FAIL(err, "it is a Git LFS pointer whose file cannot be had; install "
-                                "git-lfs, and run 'git lfs fetch' for this revision");
+    return is_read || FAIL_IN(err, "it is a Git LFS pointer whose file cannot be had");
 }

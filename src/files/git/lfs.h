@@ -3,13 +3,12 @@
  * may use a store. */
 #pragma once
 
-#include "base/error.h"
-#include "base/memory.h"
+#include "files/git/command.h"
 
 struct lfs_store;
 
-/* It borrows `git_folder`, and lasts as long as `arena`, as do its downloads. */
-struct lfs_store *lfs_store_new(struct arena *arena, const char *git_folder);
+/* It lasts as long as `arena`, as do its downloads. `top` is the working tree, or "" for none. */
+struct lfs_store *lfs_store_new(struct arena *arena, struct git_target target, const char *top);
 
 /* If `content` is an LFS pointer, replaces it with the file that it stands for. Any other content
  * is left as it is. `path` is the file's, from the top of the repository. */

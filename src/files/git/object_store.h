@@ -2,15 +2,15 @@
  * store. Any thread may read. */
 #pragma once
 
-#include "base/error.h"
-#include "base/memory.h"
+#include "files/git/lfs.h"
 
 struct object_store;
 
-/* The store lasts as long as `arena`. Returns NULL on failure. */
-struct object_store *object_store_new(struct arena *arena, const char *git_folder,
-                                      struct error *err);
-const char *object_store_folder(const struct object_store *store);
+/* The store lasts as long as `arena`. `top` is the working tree, or "" for none. Returns NULL on
+ * failure. */
+struct object_store *object_store_new(struct arena *arena, struct git_target target,
+                                      const char *top, struct error *err);
+struct lfs_store *object_store_lfs(const struct object_store *store);
 
 /* Asks for an object ahead of need, so that git can look for it while the caller works. It is then
  * kept until it is read. */
@@ -19,6 +19,7 @@ void object_store_prefetch(struct object_store *store, const char *id);
  * hexadecimal, which may be followed by ^{tree}. */
 bool object_store_read(struct object_store *store, const char *name, struct bytes *content,
                        struct error *err);
-/* The same for a file, which may be kept by Git LFS. `path` is from the top of the repository. */
+/* The same for a file, which goes through its filter, such as git-crypt's, as in a checkout. A Git
+ * LFS pointer is left as it is. `path` is from the top of the repository. */
 bool object_store_read_file(struct object_store *store, const char *id, const char *path,
                             struct bytes *content, struct error *err);

@@ -5,12 +5,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <spawn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 extern char **environ; /* NOLINT(readability-redundant-declaration): only some systems declare it */
-
-enum { STREAM_COUNT = 3 };
 
 static void close_if_open(int *descriptor)
 {
@@ -32,57 +33,85 @@ static bool open_pipe(int *read_end, int *write_end)
     return true;
 }
 
-static bool open_streams(struct child_process *child, int streams[STREAM_COUNT], bool keeps_errors)
+static int open_nameless_file(void)
 {
-    if (!open_pipe(&streams[STDIN_FILENO], &child->input))
-        return false;
-    if (!open_pipe(&child->output, &streams[STDOUT_FILENO]))
-        return false;
-    return keeps_errors ? open_pipe(&child->errors, &streams[STDERR_FILENO]) : true;
+    FILE *file = tmpfile();
+    if (!file)
+        return -1;
+    int descriptor = fcntl(fileno(file), F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    fclose(file);
+    return descriptor;
+}
+
+static bool is_changed(const char *variable, const char *const *changes)
+{
+    size_t length = strcspn(variable, "=");
+    for (; *changes; changes++)
+        if (strcspn(*changes, "=") == length && !strncmp(*changes, variable, length))
+            return true;
+    return false;
+}
+
+/* The caller frees the list, but not its strings. */
+static const char **changed_environment(const char *const *changes)
+{
+    size_t size = 1;
+    for (char **variable = environ; *variable; variable++)
+        size++;
+    for (const char *const *change = changes; *change; change++)
+        size++;
+    const char **list = calloc(size, sizeof *list);
+    const char **end = list;
+    for (char **variable = environ; *variable; variable++)
+        if (!is_changed(*variable, changes))
+            *end++ = *variable;
+    for (; *changes; changes++)
+        if (strchr(*changes, '='))
+            *end++ = *changes;
+    return list;
 }
 
 static bool spawn(struct child_process *child, const char *const *arguments,
-                  const int streams[STREAM_COUNT])
+                  const char *const *variables, int input, int output)
 {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    for (int number = 0; number < STREAM_COUNT; number++) {
-        if (streams[number] >= 0)
-            posix_spawn_file_actions_adddup2(&actions, streams[number], number);
-        else
-            posix_spawn_file_actions_addopen(&actions, number, "/dev/null", O_WRONLY, 0);
-    }
+    posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    if (child->errors >= 0)
+        posix_spawn_file_actions_adddup2(&actions, child->errors, STDERR_FILENO);
+    else
+        posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+    const char **environment = changed_environment(variables);
     pid_t id = 0;
-    int failure = posix_spawnp(&id, arguments[0], &actions, NULL, (char **)arguments, environ);
+    int failure =
+        posix_spawnp(&id, arguments[0], &actions, NULL, (char **)arguments, (char **)environment);
+    free(environment);
     posix_spawn_file_actions_destroy(&actions);
     child->handle = id;
     errno = failure;
     return !failure;
 }
 
-static void close_pipes(struct child_process *child)
-{
-    close_if_open(&child->input);
-    close_if_open(&child->output);
-    close_if_open(&child->errors);
-}
-
 bool child_process_start(struct child_process *child, const char *const *arguments,
-                         bool keeps_errors)
+                         const char *const *variables)
 {
     /* Without the lock, one child could inherit a pipe of another's, which would then never end. */
     static struct mutex lock = MUTEX_INITIALIZER;
     mutex_lock(&lock);
-    int streams[STREAM_COUNT] = {-1, -1, -1};
-    *child = (struct child_process){-1, -1, -1, 0};
-    bool started = open_streams(child, streams, keeps_errors);
+    *child = (struct child_process){-1, -1, open_nameless_file(), 0};
+    int input = -1, output = -1; /* These are the child's ends of the pipes. */
+    bool started = open_pipe(&input, &child->input) && open_pipe(&child->output, &output);
     if (started)
-        started = spawn(child, arguments, streams);
+        started = spawn(child, arguments, variables, input, output);
     int cause = errno;
-    for (int number = 0; number < STREAM_COUNT; number++)
-        close_if_open(&streams[number]);
-    if (!started)
-        close_pipes(child);
+    close_if_open(&input);
+    close_if_open(&output);
+    if (!started) {
+        close_if_open(&child->input);
+        close_if_open(&child->output);
+        close_if_open(&child->errors);
+    }
     mutex_unlock(&lock);
     errno = cause;
     return started;
@@ -93,11 +122,10 @@ void child_process_close_input(struct child_process *child)
     close_if_open(&child->input);
 }
 
-int child_process_finish(struct child_process *child)
+bool child_process_finish(struct child_process *child)
 {
-    close_pipes(child);
+    close_if_open(&child->input);
+    close_if_open(&child->output);
     int status;
-    if (waitpid((pid_t)child->handle, &status, 0) < 0 || !WIFEXITED(status))
-        return -1;
-    return WEXITSTATUS(status);
+    return waitpid((pid_t)child->handle, &status, 0) >= 0 && status == 0;
 }

@@ -10,7 +10,7 @@
 #include <string.h>
 #include <wchar.h>
 
-enum { STREAM_COUNT = 3, PIPE_SIZE = 64 * 1024, MAX_VARIABLE_LENGTH = 32768 };
+enum { PIPE_SIZE = 64 * 1024, MAX_VARIABLE_LENGTH = 32768 };
 
 static bool is_absolute(const wchar_t *folder)
 {
@@ -92,67 +92,99 @@ static bool open_pipe(int *read_end, int *write_end)
     return true;
 }
 
-static bool open_streams(struct child_process *child, int streams[STREAM_COUNT], bool keeps_errors)
+static int open_nameless_file(void)
 {
-    if (!open_pipe(&streams[STANDARD_INPUT], &child->input))
-        return false;
-    if (!open_pipe(&child->output, &streams[STANDARD_OUTPUT]))
-        return false;
-    if (keeps_errors)
-        return open_pipe(&child->errors, &streams[STANDARD_ERROR]);
-    streams[STANDARD_ERROR] = descriptor_open_to_append("NUL");
-    return streams[STANDARD_ERROR] >= 0;
+    wchar_t folder[MAX_PATH + 1], path[MAX_PATH];
+    if (!GetTempPathW(MAX_PATH + 1, folder) || !GetTempFileNameW(folder, L"tmr", 0, path))
+        return -1;
+    HANDLE file = CreateFileW(path, GENERIC_READ | GENERIC_WRITE, SHARE_ALL, NULL, OPEN_EXISTING,
+                              FILE_FLAG_DELETE_ON_CLOSE, NULL);
+    return file == INVALID_HANDLE_VALUE ? -1 : descriptor_of(file);
+}
+
+/* Sets a variable of this process as `change` says. Returns the change that undoes that, which the
+ * caller frees, as it does `change`. */
+static wchar_t *change_variable(const wchar_t *change)
+{
+    size_t length = wcscspn(change, L"=");
+    wchar_t *undo = calloc(length + 1 + MAX_VARIABLE_LENGTH, sizeof *undo);
+    wmemcpy(undo, change, length);
+    bool was_set = GetEnvironmentVariableW(undo, undo + length + 1, MAX_VARIABLE_LENGTH);
+    SetEnvironmentVariableW(undo, change[length] ? change + length + 1 : NULL);
+    if (was_set)
+        undo[length] = L'=';
+    return undo;
+}
+
+/* Returns a copy of the environment with the changes, for FreeEnvironmentStringsW(). Windows wants
+ * it sorted in its own way, so the changes are made to this process, and then undone. */
+static wchar_t *changed_environment(const char *const *changes)
+{
+    if (!*changes)
+        return GetEnvironmentStringsW();
+    wchar_t *change = text_to_wide(*changes);
+    wchar_t *undo = change_variable(change);
+    wchar_t *environment = changed_environment(changes + 1);
+    free(change_variable(undo));
+    free(undo);
+    free(change);
+    return environment;
+}
+
+static HANDLE inheritable(int descriptor)
+{
+    if (descriptor < 0)
+        return NULL;
+    SetHandleInformation(handle_of(descriptor), HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
+    return handle_of(descriptor);
 }
 
 static bool spawn(struct child_process *child, const char *const *arguments,
-                  const int streams[STREAM_COUNT])
+                  const char *const *variables, int input, int output)
 {
     wchar_t program[MAX_PATH_SIZE];
     if (!find_program(arguments[0], program))
         return false;
-    for (int number = 0; number < STREAM_COUNT; number++)
-        SetHandleInformation(handle_of(streams[number]), HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT);
     STARTUPINFOW start = {.cb = sizeof start,
                           .dwFlags = STARTF_USESTDHANDLES,
-                          .hStdInput = handle_of(streams[STANDARD_INPUT]),
-                          .hStdOutput = handle_of(streams[STANDARD_OUTPUT]),
-                          .hStdError = handle_of(streams[STANDARD_ERROR])};
+                          .hStdInput = inheritable(input),
+                          .hStdOutput = inheritable(output),
+                          .hStdError = inheritable(child->errors)};
     wchar_t *line = command_line_of(arguments);
+    wchar_t *environment = changed_environment(variables);
     PROCESS_INFORMATION process;
-    bool started = CreateProcessW(program, line, NULL, NULL, TRUE, 0, NULL, NULL, &start, &process);
+    bool started = CreateProcessW(program, line, NULL, NULL, TRUE, CREATE_UNICODE_ENVIRONMENT,
+                                  environment, NULL, &start, &process);
     if (started) {
         CloseHandle(process.hThread);
         child->handle = (intptr_t)process.hProcess;
     } else {
         fail_with_last_error();
     }
+    FreeEnvironmentStringsW(environment);
     free(line);
     return started;
 }
 
-static void close_pipes(struct child_process *child)
-{
-    close_if_open(&child->input);
-    close_if_open(&child->output);
-    close_if_open(&child->errors);
-}
-
 bool child_process_start(struct child_process *child, const char *const *arguments,
-                         bool keeps_errors)
+                         const char *const *variables)
 {
     /* Without the lock, one child could inherit a pipe of another's, which would then never end. */
     static struct mutex lock = MUTEX_INITIALIZER;
     mutex_lock(&lock);
-    int streams[STREAM_COUNT] = {-1, -1, -1};
-    *child = (struct child_process){-1, -1, -1, 0};
-    bool started = open_streams(child, streams, keeps_errors);
+    *child = (struct child_process){-1, -1, open_nameless_file(), 0};
+    int input = -1, output = -1; /* These are the child's ends of the pipes. */
+    bool started = open_pipe(&input, &child->input) && open_pipe(&child->output, &output);
     if (started)
-        started = spawn(child, arguments, streams);
+        started = spawn(child, arguments, variables, input, output);
     int cause = errno;
-    for (int number = 0; number < STREAM_COUNT; number++)
-        close_if_open(&streams[number]);
-    if (!started)
-        close_pipes(child);
+    close_if_open(&input);
+    close_if_open(&output);
+    if (!started) {
+        close_if_open(&child->input);
+        close_if_open(&child->output);
+        close_if_open(&child->errors);
+    }
     mutex_unlock(&lock);
     errno = cause;
     return started;
@@ -163,14 +195,14 @@ void child_process_close_input(struct child_process *child)
     close_if_open(&child->input);
 }
 
-int child_process_finish(struct child_process *child)
+bool child_process_finish(struct child_process *child)
 {
-    close_pipes(child);
+    close_if_open(&child->input);
+    close_if_open(&child->output);
     HANDLE process = (HANDLE)child->handle;
     DWORD status = MAXDWORD;
     WaitForSingleObject(process, INFINITE);
     GetExitCodeProcess(process, &status);
     CloseHandle(process);
-    /* A crash or Ctrl-C gives a status with the top bit set. */
-    return status > INT_MAX ? -1 : (int)status;
+    return status == 0;
 }

@@ -1,5 +1,7 @@
 #include "review/trees/tree.h"
 
+#include "base/text.h"
+#include "files/path.h"
 #include "files/sources/subtree_files.h"
 
 bool trees_of_folders(struct arena *arena, const struct file_source *files,
@@ -14,27 +16,12 @@ bool trees_of_folders(struct arena *arena, const struct file_source *files,
     return true;
 }
 
-/* A NULL `id` is the working tree. */
-static bool open_tree(struct arena *arena, const struct repository *repository, const char *id,
-                      string_list paths, struct tree *tree, struct error *err)
-{
-    *tree = (struct tree){.is_revision = id != NULL};
-    tree->files = id ? revision_files_new(arena, repository, id)
-                     : working_tree_files_new(arena, repository, err);
-    if (!tree->files)
-        return false;
-    if (id && !paths.count)
-        return true;
-    tree->selection = pathspec_select(arena, repository, id, paths, err);
-    return tree->selection;
-}
-
 /* Git takes "A B" for two revisions. Here B would be a path that selects nothing, and beside other
  * paths that would go unnoticed. */
-static bool refuse_second_revision(struct arena *arena, const struct repository *repository,
-                                   const char *revision, const char *path, struct error *err)
+static bool refuse_second_revision(struct arena *arena, const char *revision, const char *path,
+                                   struct error *err)
 {
-    if (file_exists(&disk_files, path) || !repository_has_commit(arena, repository, path))
+    if (file_exists(&disk_files, path) || !repository_has_commit(arena, path))
         return true;
     return FAIL(err, "'%s' is a revision, not a path; to compare two, write '%s..%s'", path,
                 revision, path);
@@ -46,16 +33,34 @@ bool trees_of_revisions(struct arena *arena, const struct file_source *files, co
     const struct repository *repository = repository_open(arena, err);
     if (!repository)
         return false;
-    if (!file_is_allowed(files, repository->top ? repository->top : repository->git_folder, err))
+    if (!file_is_allowed(files, repository->top[0] ? repository->top : repository->git_folder, err))
         return false;
     struct revision_range range;
     if (!repository_resolve_range(arena, repository, revisions, &range, err))
         return false;
     bool may_have_second = !range.after && paths.count;
-    if (may_have_second &&
-        !refuse_second_revision(arena, repository, revisions, paths.items[0], err))
+    if (may_have_second && !refuse_second_revision(arena, revisions, paths.items[0], err))
         return false;
-    if (!open_tree(arena, repository, range.before, paths, &trees[BEFORE], err))
-        return false;
-    return open_tree(arena, repository, range.after, paths, &trees[AFTER], err);
+    const char *ids[] = {range.before, range.after};
+    for (enum version version = BEFORE; version <= AFTER; version++) {
+        const char *id = ids[version];
+        trees[version] = (struct tree){id ? revision_files_new(arena, repository, id)
+                                          : working_tree_files_new(arena, repository, err),
+                                       repository, id, paths};
+    }
+    return trees[AFTER].files;
+}
+
+const char *tree_path_of(struct arena *arena, const struct tree *tree, const char *typed)
+{
+    const char *path = path_join(arena, tree->repository->prefix, typed);
+    if (path_is_absolute(typed)) {
+        const char *top = path_join(arena, tree->repository->top, "");
+        if (!top[0] || !text_starts_with(path_join(arena, typed, ""), top))
+            return NULL;
+        path = path_join(arena, ".", typed + strlen(tree->repository->top));
+    }
+    path = path_normalize(arena, path, ANY_DETOUR);
+    return !strcmp(path, "..") || text_starts_with(path, "../") ? NULL
+                                                                : path_kept_inside(arena, path);
 }

@@ -1,0 +1,340 @@
+#include "files/git/entries.h"
+
+#include "base/dictionary.h"
+#include "base/hash.h"
+#include "files/git/object_store.h"
+#include "files/path.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_LINKS = 40 };
+enum { MODE_TYPE = 0170000, MODE_LINK = 0120000, MODE_SUBMODULE = 0160000 };
+
+struct git_files {
+    struct file_source source;
+    struct entry_tree *tree;
+};
+
+/* One search for a path. */
+struct walk {
+    struct entry_tree *tree;
+    int link_count;
+    bool has_left;       /* The path leads out of the repository. */
+    const char *failure; /* It leads through something that cannot be read. */
+};
+
+struct entry *entry_tree_add(struct entry_tree *tree, struct entry *folder, const char *name,
+                             unsigned long mode, const char *id)
+{
+    struct entry *child = ARENA_NEW(&tree->arena, struct entry);
+    *child = (struct entry){
+        .path = path_join(&tree->arena, folder->path, name),
+        .type = (mode & MODE_TYPE) == MODE_LINK ? FILE_LINK : FILE_REGULAR,
+        .is_submodule = (mode & MODE_TYPE) == MODE_SUBMODULE,
+        .id = id,
+        .parent = folder,
+        .next = folder->first_child,
+        .module = folder->module,
+    };
+    if (child->is_submodule || (mode & MODE_TYPE) == MODE_FOLDER)
+        child->type = FILE_FOLDER;
+    folder->first_child = child;
+    *dictionary_slot(tree->entries, child->path, strlen(child->path)) = child;
+    return child;
+}
+
+static const char *hexadecimal(struct arena *arena, const unsigned char *bytes, size_t size)
+{
+    char *text = arena_allocate(arena, 2 * size + 1, 1);
+    for (size_t i = 0; i < 2 * size; i++)
+        text[i] = "0123456789abcdef"[i % 2 ? bytes[i / 2] & 15 : bytes[i / 2] >> 4];
+    return text;
+}
+
+/* Each record of a tree is a mode in octal, a space, a name, a NUL and an id in binary. */
+static void add_children(struct entry_tree *tree, struct entry *folder, struct bytes *object)
+{
+    size_t id_size = strlen(folder->id) / 2;
+    size_t size = object->count;
+    bytes_append(object, "", 1);
+    const char *text = (const char *)object->items;
+    for (size_t start = 0; start < size;) {
+        char *space;
+        unsigned long mode = strtoul(text + start, &space, 8);
+        size_t id_start = start + strlen(text + start) + 1;
+        start = id_start + id_size;
+        if (*space != ' ' || start > size)
+            return;
+        /* Git does not make such names, and one could lead an output astray. */
+        const char *name = space + 1;
+        if (strchr(name, '/') || !name[0] || !strcmp(name, ".") || !strcmp(name, ".."))
+            continue;
+        entry_tree_add(tree, folder, name, mode,
+                       hexadecimal(&tree->arena, object->items + id_start, id_size));
+    }
+}
+
+/* A submodule's repository is named in its working tree, or else kept inside its parent's. */
+static bool open_submodule(struct entry_tree *tree, struct entry *entry, struct error *err)
+{
+    struct arena *arena = &tree->arena;
+    const struct module *parent = entry->module;
+    const char *kept = arena_format(arena, "%s/modules/%s", parent->git_folder,
+                                    entry->path + strlen(parent->path));
+    struct git_target target = {.folder = path_join(arena, tree->repository->top, entry->path)};
+    target.git_folder = path_join(arena, target.folder, ".git");
+    if (!tree->repository->top[0] || !file_exists(&disk_files, target.git_folder))
+        target = (struct git_target){.folder = kept, .git_folder = kept};
+    if (!file_exists(&disk_files, target.git_folder))
+        return FAIL(err, "it is not set up");
+    struct module module = {path_join(arena, entry->path, ""), kept,
+                            object_store_new(arena, target, target.folder, err)};
+    entry->module = arena_copy(arena, &module, 1, sizeof module);
+    return module.objects;
+}
+
+static bool read_object(struct entry_tree *tree, struct entry *entry, struct bytes *content,
+                        struct error *err)
+{
+    if (!entry->is_submodule)
+        return object_store_read(entry->module->objects, entry->id, content, err);
+    const char *name = arena_format(&tree->arena, "%s^{tree}", entry->id);
+    bool is_open = open_submodule(tree, entry, err);
+    if (is_open && object_store_read(entry->module->objects, name, content, err))
+        return true;
+    error_prefix(err, "submodule %s at %.12s", entry->path, entry->id);
+    error_append(err, "; run 'git submodule update --init' and fetch its history");
+    return false;
+}
+
+static void load_from_git(struct entry_tree *tree, struct entry *entry)
+{
+    struct error cause;
+    struct bytes content = {0};
+    if (!read_object(tree, entry, &content, &cause)) {
+        entry->failure = arena_string(&tree->arena, cause.message);
+        entry->failure_code = EIO;
+    } else if (entry->type == FILE_LINK) {
+        entry->link_target =
+            arena_substring(&tree->arena, (const char *)content.items, content.count);
+    } else {
+        add_children(tree, entry, &content);
+    }
+    free(content.items);
+}
+
+static void load_from_disk(struct entry_tree *tree, struct entry *entry)
+{
+    char target[MAX_PATH_SIZE];
+    bool is_link = entry->type == FILE_LINK;
+    if (is_link ? !system_read_link(entry->disk_path, target)
+                : !tree->load_disk_folder(tree, entry)) {
+        entry->failure_code = errno;
+        entry->failure = arena_string(&tree->arena, strerror(errno));
+    } else if (is_link) {
+        entry->link_target = arena_string(&tree->arena, target);
+    }
+}
+
+/* Reads a folder's entries or a link's target, once. A folder that a sparse checkout leaves out has
+ * its entries already. */
+static bool load(struct walk *walk, struct entry *entry)
+{
+    if (!entry->is_loaded && entry->id)
+        load_from_git(walk->tree, entry);
+    else if (!entry->is_loaded && entry->disk_path)
+        load_from_disk(walk->tree, entry);
+    entry->is_loaded = true;
+    walk->failure = entry->failure;
+    errno = entry->failure_code;
+    return !entry->failure;
+}
+
+static struct entry *fail_with(int cause)
+{
+    errno = cause;
+    return NULL;
+}
+
+static struct entry *step(struct walk *walk, struct entry *folder, const char *name, size_t length)
+{
+    if (folder->type != FILE_FOLDER)
+        return fail_with(ENOTDIR);
+    if (!length || (length == 1 && name[0] == '.'))
+        return folder;
+    if (length == 2 && !strncmp(name, "..", 2)) {
+        walk->has_left = !folder->parent;
+        return folder->parent ? folder->parent : fail_with(ENOENT);
+    }
+    if (!load(walk, folder))
+        return NULL;
+    char path[MAX_PATH_SIZE];
+    size_t size = (size_t)snprintf(path, sizeof path, "%s%s%.*s", folder->path,
+                                   folder->parent ? "/" : "", (int)length, name);
+    if (size >= sizeof path)
+        return fail_with(ENAMETOOLONG);
+    struct entry *child = dictionary_find(walk->tree->entries, path, size);
+    return child && !child->is_missing ? child : fail_with(ENOENT);
+}
+
+/* Returns what follows the top of the working tree in an absolute path, or NULL. */
+static const char *below_top(const struct repository *repository, const char *path)
+{
+    size_t length = strlen(repository->top);
+    bool is_inside = length && !strncmp(path, repository->top, length) && path[length] == '/';
+    return is_inside ? path + length + 1 : NULL;
+}
+
+/* An absolute path into the working tree means the same file in every revision. */
+static struct entry *follow(struct walk *walk, struct entry *entry, const char *path,
+                            enum link_rule rule)
+{
+    const char *below = below_top(walk->tree->repository, path);
+    if (below)
+        return follow(walk, &walk->tree->top, below, rule);
+    walk->has_left = path_is_absolute(path);
+    if (walk->has_left || !path[0])
+        return fail_with(ENOENT);
+    for (;;) {
+        size_t length = strcspn(path, "/");
+        bool is_last = !path[length];
+        entry = step(walk, entry, path, length);
+        if (entry && entry->type == FILE_LINK && (!is_last || rule == FOLLOW_LINK)) {
+            if (++walk->link_count > MAX_LINKS)
+                return fail_with(ELOOP);
+            if (!load(walk, entry))
+                return NULL;
+            entry = follow(walk, entry->parent, entry->link_target, FOLLOW_LINK);
+        }
+        if (!entry || is_last)
+            return entry;
+        path += length + 1;
+    }
+}
+
+/* A loaded entry never changes, so the result can be used without the lock. */
+static const struct entry *find(const struct file_source *files, const char *path,
+                                enum link_rule rule, bool wants_children, struct walk *walk)
+{
+    struct entry_tree *tree = ((const struct git_files *)files)->tree;
+    *walk = (struct walk){.tree = tree};
+    mutex_lock(&tree->lock);
+    struct entry *entry = follow(walk, &tree->top, path, rule);
+    if (entry && wants_children && entry->type != FILE_FOLDER)
+        entry = fail_with(ENOTDIR);
+    else if (entry && wants_children && !load(walk, entry))
+        entry = NULL;
+    mutex_unlock(&tree->lock);
+    return entry;
+}
+
+static bool get_status(const struct file_source *files, const char *path, enum link_rule rule,
+                       struct file_status *status)
+{
+    struct walk walk;
+    const struct entry *entry = find(files, path, rule, false, &walk);
+    if (!entry)
+        return false;
+    size_t length = strlen(entry->path);
+    *status = (struct file_status){
+        .type = entry->type,
+        .identity = {hash_bytes(0, entry->path, length), hash_bytes(1, entry->path, length)},
+        .version = entry->id ? hash_bytes(0, entry->id, strlen(entry->id)) : entry->disk_version,
+    };
+    return true;
+}
+
+static bool list_folder(const struct file_source *files, const char *folder, name_visitor visit,
+                        void *context)
+{
+    struct walk walk;
+    const struct entry *entry = find(files, folder, FOLLOW_LINK, true, &walk);
+    if (!entry)
+        return false;
+    for (const struct entry *child = entry->first_child; child; child = child->next)
+        if (!child->is_missing)
+            visit(context, path_name(child->path));
+    return true;
+}
+
+static struct byte_source *open_file(const struct file_source *files, const char *path,
+                                     struct error *err)
+{
+    struct walk walk;
+    const struct entry *entry = find(files, path, FOLLOW_LINK, false, &walk);
+    if (!entry || entry->type != FILE_REGULAR) {
+        error_set(err, "%s", strerror(entry ? EISDIR : errno));
+        return NULL;
+    }
+    if (!entry->id)
+        return disk_files.open(&disk_files, entry->disk_path, err);
+    struct bytes content = {0};
+    struct object_store *objects = entry->module->objects;
+    const char *own_path = entry->path + strlen(entry->module->path);
+    bool is_read = entry->disk_path
+                       ? file_read_whole(&disk_files, entry->disk_path, &content, err)
+                       : object_store_read_file(objects, entry->id, own_path, &content, err);
+    if (is_read && lfs_resolve(object_store_lfs(objects), own_path, &content, err))
+        return byte_source_of_bytes(content);
+    free(content.items);
+    return NULL;
+}
+
+static bool allows(const struct file_source *files, const char *path, struct error *err)
+{
+    struct walk walk;
+    /* A folder is opened too, so that a search of it learns why that fails. */
+    find(files, path, FOLLOW_LINK, true, &walk);
+    if (walk.has_left)
+        return FAIL(err, "%s: it is outside the repository, so no revision holds it", path);
+    if (walk.failure)
+        return FAIL(err, "%s: %s", path, walk.failure);
+    return true;
+}
+
+void git_files_prefetch(const struct file_source *files, const char *path)
+{
+    struct walk walk;
+    const struct entry *entry = find(files, path, FOLLOW_LINK, false, &walk);
+    if (entry && entry->type == FILE_REGULAR && !entry->disk_path)
+        object_store_prefetch(entry->module->objects, entry->id);
+}
+
+bool git_files_ignore(const struct file_source *files, const char *path)
+{
+    struct walk walk;
+    const struct entry *entry = find(files, path, KEEP_LINK, false, &walk);
+    return entry && entry->is_ignored;
+}
+
+static void free_tree(void *tree)
+{
+    arena_free(&((struct entry_tree *)tree)->arena);
+}
+
+const struct file_source *entry_tree_start(struct arena *arena, struct entry_tree *tree,
+                                           const struct repository *repository)
+{
+    struct module module = {"", repository->git_folder, repository->objects};
+    tree->repository = repository;
+    tree->lock = (struct mutex)MUTEX_INITIALIZER;
+    tree->entries = dictionary_new(&tree->arena);
+    tree->top =
+        (struct entry){"", FILE_FOLDER, .module = arena_copy(arena, &module, 1, sizeof module)};
+    arena_defer(arena, free_tree, tree);
+    struct git_files *files = ARENA_NEW(arena, struct git_files);
+    *files = (struct git_files){{"git", get_status, list_folder, open_file, allows}, tree};
+    return &files->source;
+}
+
+const struct file_source *revision_files_new(struct arena *arena,
+                                             const struct repository *repository, const char *tree)
+{
+    struct entry_tree *entries = ARENA_NEW(arena, struct entry_tree);
+    const struct file_source *files = entry_tree_start(arena, entries, repository);
+    entries->top.id = tree;
+    return files;
+}
