@@ -1,10 +1,11 @@
 #include "review/operand.h"
 
 #include "files/path.h"
-#include "review/index_changes.h"
+#include "review/pixels/moment_search.h"
 #include "review/pixels/playback_changes.h"
 #include "review/report/delta.h"
 
+#include <stdlib.h>
 #include <strings.h>
 
 bool operand_load_image(struct operand *operand, const struct file_source *files, const char *path,
@@ -40,6 +41,19 @@ static struct playback *animate(const struct operand *operand, const struct oper
     return playback_of_map(&operand->request, &encoding, settings->loop_duration, err);
 }
 
+static bool prepare_still(struct operand *operand, const struct diff_settings *settings,
+                          struct error *err)
+{
+    operand->scene = scene_of_request(&operand->request, err);
+    if (!operand->scene)
+        return false;
+    /* The format is that of the picture of the changes, which keeps no palette. */
+    struct encode_options encoding = settings->encoding;
+    encoding.format = FORMAT_PNG;
+    operand->playback = playback_of_still(row_source_of_scene(operand->scene, &encoding, err));
+    return operand->playback || FAIL_IN(err, "%s", operand->path);
+}
+
 bool operand_prepare(struct operand *operand, const struct operand *other,
                      const struct diff_settings *settings, struct error *err)
 {
@@ -54,14 +68,7 @@ bool operand_prepare(struct operand *operand, const struct operand *other,
         operand->playback = animate(operand, other, settings, err);
         return operand->playback;
     }
-    operand->scene = scene_of_request(&operand->request, err);
-    if (!operand->scene)
-        return false;
-    /* The format is that of the picture of the changes, which keeps no palette. */
-    struct encode_options encoding = settings->encoding;
-    encoding.format = FORMAT_PNG;
-    operand->playback = playback_of_still(row_source_of_scene(operand->scene, &encoding, err));
-    return operand->playback || FAIL_IN(err, "%s", operand->path);
+    return prepare_still(operand, settings, err);
 }
 
 void operand_drop_picture(struct operand *operand)
@@ -91,7 +98,91 @@ struct comparison operands_comparison(const struct operand operands[VERSION_COUN
                                .tolerance = settings->tolerance};
 }
 
-/* Indexes are looked at only if the colours agree. */
+/* One operand, shown as stand-ins. */
+struct indexed_side {
+    struct operand operand;
+    struct session session; /* It is a copy of a map's, with other options. */
+    struct color_map palette;
+    enum image_format format; /* A map holds a palette as fully as a PNG does. */
+};
+
+static bool open_indexed_image(struct indexed_side *side, struct error *err)
+{
+    struct operand *operand = &side->operand;
+    image_format_find(path_extension(operand->path), &side->format);
+    operand->playback = playback_of_indexes(operand->files, operand->path, &side->palette, err);
+    return operand->playback;
+}
+
+static bool open_indexed_map(struct indexed_side *side, const struct operand *other,
+                             const struct diff_settings *settings, struct error *err)
+{
+    struct operand *operand = &side->operand;
+    side->session = *operand->session;
+    side->session.options.shows_indexes = true;
+    side->session.options.warnings = NULL;
+    operand->session = &side->session;
+    if (!operand_prepare(operand, other, settings, err))
+        return false;
+    /* An animation has no scene of its own. */
+    if (!operand->scene)
+        operand->scene = scene_of_request(&operand->request, err);
+    if (!operand->scene)
+        return false;
+    side->palette = operand->scene->kept->map;
+    return true;
+}
+
+static bool open_indexed_side(struct indexed_side *side, const struct operand *own,
+                              const struct operand *other, const struct diff_settings *settings,
+                              struct error *err)
+{
+    side->operand = (struct operand){
+        .path = own->path, .is_image = own->is_image, .files = own->files, .session = own->session};
+    side->format = FORMAT_PNG;
+    return own->is_image ? open_indexed_image(side, err)
+                         : open_indexed_map(side, other, settings, err);
+}
+
+/* Each is taken as the other's format would store it. */
+static bool have_one_palette(const struct indexed_side *a, const struct indexed_side *b)
+{
+    struct color_map a_stored = color_map_as_stored(&a->palette, b->format);
+    struct color_map b_stored = color_map_as_stored(&b->palette, a->format);
+    return color_maps_equal(&a_stored, &b_stored);
+}
+
+static bool compare_indexed_sides(const struct indexed_side sides[VERSION_COUNT],
+                                  const struct diff_settings *settings,
+                                  struct pixel_changes *pixels, cluster_list *clusters,
+                                  struct error *err)
+{
+    /* Indexes are names and not amounts, so a near one is as wrong as any other. */
+    struct tolerance tolerance = *settings->tolerance;
+    tolerance.levels = 0;
+    struct pixel_changes changes;
+    cluster_list found = {0};
+    bool done = playback_changes_find(sides[BEFORE].operand.playback, sides[AFTER].operand.playback,
+                                      &tolerance, (struct progress){0}, &changes, &found, err);
+    if (done && !have_one_palette(&sides[BEFORE], &sides[AFTER])) {
+        pixels->differ = true;
+        pixels->subject = CHANGES_IN_PALETTE;
+    } else if (done && changes.differ) {
+        *pixels = changes;
+        pixels->largest_step = 0;
+        pixels->subject = CHANGES_IN_INDEXES;
+        if (clusters) {
+            free(clusters->items);
+            *clusters = found;
+            found = (cluster_list){0};
+        }
+    }
+    free(found.items);
+    return done;
+}
+
+/* With kept palettes, pictures whose colours agree may still differ in their indexes or palettes.
+ * `pixels` and `clusters`, which may be NULL, are replaced only if they do. */
 static bool compare_indexes(const struct operand operands[VERSION_COUNT],
                             const struct diff_settings *settings, struct pixel_changes *pixels,
                             cluster_list *clusters, struct error *err)
@@ -99,7 +190,64 @@ static bool compare_indexes(const struct operand operands[VERSION_COUNT],
     bool has_both = operands[BEFORE].path && operands[AFTER].path;
     if (!settings->keeps_palette || pixels->differ || !has_both)
         return true;
-    return index_changes_find(operands, settings, pixels, clusters, err);
+    struct indexed_side sides[VERSION_COUNT] = {0};
+    bool done =
+        open_indexed_side(&sides[BEFORE], &operands[BEFORE], &operands[AFTER], settings, err);
+    if (done)
+        done = open_indexed_side(&sides[AFTER], &operands[AFTER], &operands[BEFORE], settings, err);
+    if (done)
+        done = compare_indexed_sides(sides, settings, pixels, clusters, err);
+    for (enum version version = BEFORE; version <= AFTER; version++)
+        operand_drop_picture(&sides[version].operand);
+    return done;
+}
+
+/* Makes both maps show the moment that starts `start` ms after `first_time`, and compares them. A
+ * frame whose art is missing gets a marker, since the map can be drawn without it. */
+static bool compare_moment(struct operand operands[VERSION_COUNT],
+                           const struct diff_settings *settings, int64_t first_time, int64_t start,
+                           struct pixel_changes *pixels, cluster_list *clusters, struct error *err)
+{
+    for (enum version version = BEFORE; version <= AFTER; version++) {
+        struct operand *operand = &operands[version];
+        operand_drop_picture(operand);
+        operand->request.options.time = first_time + start + 1;
+        operand->request.options.allow_missing = true;
+        if (!prepare_still(operand, settings, err))
+            return false;
+    }
+    if (clusters)
+        clusters->count = 0;
+    if (!pixel_changes_find(operands_comparison(operands, settings), (struct progress){0}, pixels,
+                            clusters, err))
+        return false;
+    pixels->is_timed = true;
+    pixels->time = start;
+    return true;
+}
+
+/* Two maps whose stills agree may differ once their animated tiles move on. */
+static bool compare_later_moments(struct operand operands[VERSION_COUNT],
+                                  const struct diff_settings *settings,
+                                  struct pixel_changes *pixels, cluster_list *clusters,
+                                  struct error *err)
+{
+    const struct scene *scenes[] = {operands[BEFORE].scene, operands[AFTER].scene};
+    if (pixels->differ || !scenes[BEFORE] || !scenes[AFTER])
+        return true;
+    struct scene_request requests[] = {operands[BEFORE].request, operands[AFTER].request};
+    struct moment_search *search = moment_search_new(requests, scenes);
+    bool is_sound = true;
+    while (search && is_sound && !pixels->differ) {
+        int64_t start;
+        is_sound = moment_search_next(search, &start, err);
+        if (!is_sound || start == NO_MOMENT)
+            break;
+        is_sound = compare_moment(operands, settings, requests[AFTER].options.time, start, pixels,
+                                  clusters, err);
+    }
+    moment_search_free(search);
+    return is_sound;
 }
 
 bool operands_compare(struct operand operands[VERSION_COUNT], const struct diff_settings *settings,
@@ -109,7 +257,9 @@ bool operands_compare(struct operand operands[VERSION_COUNT], const struct diff_
     if (!playback_changes_find(operands[BEFORE].playback, operands[AFTER].playback,
                                settings->tolerance, progress, pixels, clusters, err))
         return false;
-    return compare_indexes(operands, settings, pixels, clusters, err);
+    if (!compare_indexes(operands, settings, pixels, clusters, err))
+        return false;
+    return compare_later_moments(operands, settings, pixels, clusters, err);
 }
 
 static void fill_sides(const struct operand operands[VERSION_COUNT],
@@ -140,7 +290,14 @@ bool operands_compare_for_report(struct operand operands[VERSION_COUNT],
     comparison.observer = delta_observer(*delta);
     if (!pixel_changes_find(comparison, (struct progress){0}, pixels, NULL, err))
         return false;
-    return compare_indexes(operands, settings, pixels, NULL, err);
+    if (!compare_indexes(operands, settings, pixels, NULL, err))
+        return false;
+    if (pixels->differ)
+        return true;
+    /* The delta is of no use for another moment. */
+    delta_free(*delta);
+    *delta = NULL;
+    return compare_later_moments(operands, settings, pixels, NULL, err);
 }
 
 struct map_changes operands_find_changes(struct arena *arena, struct shared_cache *atlas_changes,

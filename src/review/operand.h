@@ -9,7 +9,7 @@
 struct diff_settings {
     struct encode_options encoding;
     const struct tolerance *tolerance;
-    bool animates;         /* A map's whole loop is compared. */
+    bool animates;         /* A map is taken as its animated image would be. */
     int64_t loop_duration; /* It is in ms. With 0, the animations decide. */
     bool keeps_palette;    /* Indexes and palettes count too. */
 };
@@ -46,7 +46,8 @@ void operand_free(struct operand *operand);
 /* The rest need both operands to be prepared. */
 struct comparison operands_comparison(const struct operand operands[VERSION_COUNT],
                                       const struct diff_settings *settings);
-/* `clusters` may be NULL. */
+/* Two maps that agree at first are compared as their animated tiles play, and are left showing the
+ * moment that differs. `clusters` may be NULL. */
 bool operands_compare(struct operand operands[VERSION_COUNT], const struct diff_settings *settings,
                       struct progress progress, struct pixel_changes *pixels,
                       cluster_list *clusters, struct error *err);

@@ -248,3 +248,116 @@ long_map() {
       layer 'Things': object 1 'gate': name: 'door' -> 'gate'
   2.tmx: *" "$TMRENDER" diff a b
 }
+
+# torch_tileset FRAME...: its tile 0 plays those frames, each TILE:MS.
+torch_tileset() {
+    local frame frames=
+    for frame; do frames+="<frame tileid=\"${frame%:*}\" duration=\"${frame#*:}\"/>"; done
+    tileset tiles.png "<tile id=\"0\"><animation>$frames</animation></tile>"
+}
+
+@test "a repainted frame of an animation is a change, at the moment that it shows" {
+    make_folders
+    torch_tileset 0:100 3:100 1:100 | tee a/tiles.tsx >b/tiles.tsx
+    rm {a,b}/maps/all.tmx
+    repaint_green
+    local change='at 200 ms, 64 pixels differ by up to 255 levels, within 0,0,8,8'
+    ends_with 1 "atlas tiles.png changed: 1 map*maps/red.tmx: $change*" "$TMRENDER" diff a b --report report
+    ends_with 1 "$change*" "$TMRENDER" diff {a,b}/maps/red.tmx -o changes.png
+    ends_with 1 'at 50 ms, *' "$TMRENDER" diff {a,b}/maps/red.tmx --advance-animations 150
+    renders diff a b --max-diff-pixels 64
+    torch_tileset 0:100 3:100 | tee a/tiles.tsx >b/tiles.tsx
+    renders diff a b
+}
+
+@test "other timing is a change, however late it shows, and other words for the same timing are none" {
+    make_folders
+    torch_tileset 0:100 1:100 >a/tiles.tsx
+    torch_tileset 0:100 1:150 >b/tiles.tsx
+    entries_are '[[200, ["tiles.tsx"]], [200, ["tiles.tsx"]]]' '[m["time"], m["causes"]]'
+    torch_tileset 0:40 0:60 1:100 0:100 1:100 >b/tiles.tsx
+    entries_are '[true, true]' 'm["equal"]'
+    torch_tileset 0:90000 1:100 >a/tiles.tsx
+    torch_tileset 0:90000 2:100 >b/tiles.tsx
+    entries_are '[90000, 90000]' 'm["time"]'
+}
+
+@test "what only a later frame uncovers, or starts to move, is a change" {
+    mkdir a b
+    images 'paint a/tiles.png 4 rg.b' 'paint b/tiles.png 4 rg.b'
+    local torch
+    torch=$(torch_tileset 0:100 2:100)
+    map "$torch" "$(layer 2,2/2,2)" "$(layer 1,0/0,0 name=Top)" >a/door.tmx
+    map "$torch" "$(layer 4,2/2,2)" "$(layer 1,0/0,0 name=Top)" >b/door.tmx
+    map "$(tileset tiles.png)" "$(layer 1,2/2,2)" >a/lamp.tmx
+    map "$torch" "$(layer 1,2/2,2)" >b/lamp.tmx
+    entries_are '[[100, 16], [100, 16]]' '[m["time"], m["pixels"]]'
+}
+
+@test "a cause is a file that changes what the map draws" {
+    mkdir a
+    local name gid=1 tilesets=()
+    for name in bed grass rock spare; do
+        cp tiles.png "a/$name.png"
+        tilesets+=("$(tileset "$name.png" "name=$name" "firstgid=$gid")")
+        gid=$((gid + 10))
+    done
+    cp tiles.tsx a/unused.tsx
+    # The bed is not used, the rock's repainted tile is not, and the spare's is covered.
+    map "${tilesets[@]}" '<tileset firstgid="50" source="unused.tsx"/>' \
+        "$(layer 32,0/0,0)" "$(layer 21,12/21,21 name=Top)" >a/field.tmx
+    cp -r a b
+    repaint_green
+    for name in bed grass rock spare; do cp b/tiles.png "b/$name.png"; done
+    rm b/tiles.png
+    echo '<!-- saved again -->' | tee -a b/unused.tsx >>b/field.tmx
+    entries_are '[["grass.png"]]' 'm["causes"]'
+    "$TMRENDER" diff a b >text || true
+    assert_like "$(<text)" 'atlas grass.png changed: 1 map*'
+    ends_with 1 '' grep -E 'bed|rock|spare|unused' text
+    sed -i 's/21,12,21,21/21,12,21,11/' b/field.tmx
+    entries_are '[["field.tmx", "grass.png"]]' 'm["causes"]'
+}
+
+@test "an image that is named without its extension is followed, as is one that takes its place" {
+    make_folders
+    sed -i 's/tiles.png/tiles/' {a,b}/tiles.tsx
+    repaint_green
+    entries_are '[["maps/all.tmx", ["tiles.png"]]]' '[m["path"], m["causes"]]'
+    mv b/tiles.png b/tiles.bmp
+    cp tiles.png b
+    entries_are '[["maps/all.tmx", true]]' '[m["path"], "tiles.bmp" in m["causes"]]'
+}
+
+@test "a rename is judged by cells and objects, whatever tilesets the maps share" {
+    mkdir a b
+    images "paint a/big.png 4 $(repeated 60 r)"
+    cp a/big.png b
+    local number tilesets=()
+    for number in {1..30}; do tilesets+=("$(tileset big.png "firstgid=${number}00" "name=set$number")"); done
+    sized map "$(seq -s, 100 129)" "${tilesets[@]}" "$(layer "$(seq -s, 100 129)")" >a/forest.tmx
+    sized map "$(seq -s, 130 159)" "${tilesets[@]}" "$(layer "$(seq -s, 130 159)")" >b/kitchen.tmx
+    entries_are '["removed", "added"]' 'm["change"]'
+    # This one is wider, its cells have moved, and its tileset has another first gid.
+    sized map "$(seq -s, 1 32)" "$(tileset big.png name=set1)" "$(layer "0,0,$(seq -s, 1 30)")" >b/woods.tmx
+    entries_are '[["kitchen.tmx", null], ["woods.tmx", "forest.tmx"]]' '[m["path"], m.get("old_path")]'
+}
+
+@test "a name with decomposed accents is the same name" {
+    make_folders
+    cp map.tmx a/$'for\xc3\xaat.tmx'
+    cp map.tmx b/$'fore\xcc\x82t.tmx'
+    renders diff a b
+}
+
+@test "a folder is not listed again for each map and image that was added to it" {
+    skip_if_sanitized 'sanitizers do not run under strace'
+    make_folders
+    local number
+    for number in {1..40}; do
+        cp tiles.png "b/maps/$number.png"
+        atlas_map "$number.png" >"b/maps/$number.tmx"
+    done
+    ends_with 1 'added: 40 maps*' strace -f -o calls -e trace=openat "$TMRENDER" diff a b
+    (($(grep -c O_DIRECTORY calls) < 20))
+}

@@ -1,25 +1,44 @@
 #include "review/trees/causes.h"
 
 #include "base/dictionary.h"
-#include "base/text.h"
+#include "base/names.h"
+#include "codec/format.h"
 #include "files/locate.h"
+#include "files/path.h"
 #include "load/file_kind.h"
 
 #include <string.h>
 
 enum { CAUSES_NAMED = 3 };
 
-static bool is_renamed(const struct operand operands[VERSION_COUNT])
+/* So many pixels may be drawn to find the causes of one map. */
+#define MAX_TRIAL_PIXELS (INT64_C(1) << 30)
+
+/* Returns the set of the images that the scenes have asked for, or NULL if one of them may link
+ * others. */
+static const struct dictionary *find_wanted_images(struct arena *arena,
+                                                   const struct operand operands[VERSION_COUNT])
 {
-    const char *before = operands[BEFORE].path, *after = operands[AFTER].path;
-    return before && after && strcmp(before, after) != 0;
+    struct dictionary *wanted = dictionary_new(arena);
+    for (enum version version = BEFORE; version <= AFTER; version++) {
+        const struct session *session = operands[version].session;
+        string_list paths =
+            session ? image_store_wanted_paths(arena, session->images) : (string_list){0};
+        for (size_t i = 0; i < paths.count; i++) {
+            if (path_may_name_svg(paths.items[i]))
+                return NULL;
+            dictionary_add_key(wanted, paths.items[i]);
+        }
+    }
+    return wanted;
 }
 
-string_list causes_find(struct arena *arena, struct file_changes *changes,
-                        const struct operand operands[VERSION_COUNT])
+string_list causes_find_possible(struct arena *arena, const struct tree_comparison *comparison,
+                                 const struct operand operands[VERSION_COUNT])
 {
     string_list causes = {0};
     struct dictionary *listed = dictionary_new(arena);
+    const struct dictionary *wanted = find_wanted_images(arena, operands);
     for (enum version version = BEFORE; version <= AFTER; version++) {
         const struct operand *operand = &operands[version];
         if (!operand->session)
@@ -27,17 +46,103 @@ string_list causes_find(struct arena *arena, struct file_changes *changes,
         size_t count;
         const char *const *paths = loader_known_files(operand->session->loader, &count);
         for (size_t i = 0; i < count; i++) {
-            if (is_renamed(operands) && !strcmp(paths[i], operand->path))
+            if (!strcmp(paths[i], operand->path) || !file_differs(comparison->changes, paths[i]))
                 continue;
-            if (!file_differs(changes, paths[i]))
+            const char *path = file_changes_locate(arena, comparison->changes, version, paths[i]);
+            if (wanted && has_image_extension(path) && !dictionary_find(wanted, path, strlen(path)))
                 continue;
-            const char *path = file_locate(arena, operand->session->files, paths[i]);
-            if (dictionary_add_key(listed, path))
+            if (dictionary_add_key(listed, name_compose(arena, path)))
                 ARENA_APPEND(arena, causes, arena_string(arena, path));
         }
     }
-    string_list_sort(&causes);
     return causes;
+}
+
+/* The later tree, with one file as it was in the earlier one. */
+struct put_back_files {
+    struct file_source source;
+    const struct tree *trees;
+    const char *path;
+};
+
+static const struct file_source *holder_of(const struct file_source *files, const char *path)
+{
+    const struct put_back_files *mixed = (const struct put_back_files *)files;
+    return mixed->trees[strcmp(path_skip_current_folder(path), mixed->path) ? AFTER : BEFORE].files;
+}
+
+static bool get_status(const struct file_source *files, const char *path, enum link_rule rule,
+                       struct file_status *status)
+{
+    return file_get_status(holder_of(files, path), path, rule, status);
+}
+
+static bool list_folder(const struct file_source *files, const char *folder, name_visitor visit,
+                        void *context)
+{
+    const struct file_source *later = holder_of(files, folder);
+    return later->list(later, folder, visit, context);
+}
+
+static struct byte_source *open_file(const struct file_source *files, const char *path,
+                                     struct error *err)
+{
+    const struct file_source *holder = holder_of(files, path);
+    return holder->open(holder, path, err);
+}
+
+static bool allows(const struct file_source *files, const char *path, struct error *err)
+{
+    return file_is_allowed(holder_of(files, path), path, err);
+}
+
+/* A file that has been removed counts, since a pattern or another spelling may have led to it. So
+ * does one without whose change the map cannot be drawn. */
+static bool changes_picture(const struct tree_comparison *comparison, const char *map,
+                            const char *path)
+{
+    const struct file_source *later = comparison->trees[AFTER].files;
+    if (!file_exists(later, path))
+        return true;
+    struct put_back_files put_back = {
+        {later->name, get_status, list_folder, open_file, allows}, comparison->trees, path};
+    struct operand operands[VERSION_COUNT] = {{0}};
+    struct error ignored;
+    bool is_drawn = true;
+    for (enum version version = BEFORE; is_drawn && version <= AFTER; version++) {
+        struct session_options options = comparison->options[AFTER];
+        options.files = version == BEFORE ? &put_back.source : later;
+        options.load.keeps_details = false;
+        options.load.warnings = NULL;
+        options.scene.warnings = NULL;
+        struct operand *operand = &operands[version];
+        is_drawn =
+            operand_load_map(operand, session_new(&options, comparison->cache), map, &ignored);
+        if (is_drawn)
+            is_drawn = operand_prepare(operand, operand, &comparison->settings, &ignored);
+    }
+    struct pixel_changes pixels;
+    if (is_drawn)
+        is_drawn = operands_compare(operands, &comparison->settings, (struct progress){0}, &pixels,
+                                    NULL, &ignored);
+    operand_free(&operands[BEFORE]);
+    operand_free(&operands[AFTER]);
+    return !is_drawn || pixels.differ || pixels.count;
+}
+
+void causes_keep_drawn(const struct tree_comparison *comparison, const struct operand *later,
+                       bool is_edited, string_list *causes)
+{
+    struct position size = row_source_size(playback_state(later->playback)->row_source);
+    if (causes->count + is_edited < 2 ||
+        size.x * size.y > MAX_TRIAL_PIXELS / (int64_t)causes->count)
+        return;
+    size_t kept = 0;
+    for (size_t i = 0; i < causes->count; i++)
+        if (changes_picture(comparison, later->path, causes->items[i]))
+            causes->items[kept++] = causes->items[i];
+    if (kept || is_edited)
+        causes->count = kept;
 }
 
 static bool is_atlas(struct arena *arena, const struct operand *operand, const char *path)
@@ -54,26 +159,33 @@ static bool is_atlas(struct arena *arena, const struct operand *operand, const c
     return false;
 }
 
-static const char *describe_cause(struct arena *arena, const struct tree *trees,
+static bool has_file(struct arena *arena, const struct tree_comparison *comparison,
+                     enum version version, const char *path)
+{
+    path = file_changes_locate(arena, comparison->changes, version, path);
+    return file_has_type(comparison->trees[version].files, path, FOLLOW_LINK, FILE_REGULAR);
+}
+
+static const char *describe_cause(struct arena *arena, const struct tree_comparison *comparison,
                                   const struct operand *operands, const char *path)
 {
     const char *event = "changed";
     enum version holder = AFTER;
-    if (!file_locate_readable(arena, trees[AFTER].files, path)) {
+    if (!has_file(arena, comparison, AFTER, path)) {
         event = "removed";
         holder = BEFORE;
-    } else if (!file_locate_readable(arena, trees[BEFORE].files, path)) {
+    } else if (!has_file(arena, comparison, BEFORE, path)) {
         event = "added";
     }
     const char *kind = has_image_extension(path) ? "image" : NULL;
     if (is_atlas(arena, &operands[holder], path))
         kind = "atlas";
     if (!kind)
-        kind = tiled_file_kind(trees[holder].files, path);
+        kind = tiled_file_kind(comparison->trees[holder].files, path);
     return arena_format(arena, "%s %s %s", kind ? kind : "file", path, event);
 }
 
-const char *causes_describe(struct arena *arena, const struct tree trees[VERSION_COUNT],
+const char *causes_describe(struct arena *arena, const struct tree_comparison *comparison,
                             const struct operand operands[VERSION_COUNT], string_list causes)
 {
     for (size_t i = 0; i < causes.count; i++)
@@ -82,7 +194,7 @@ const char *causes_describe(struct arena *arena, const struct tree trees[VERSION
     const char *text = "";
     for (size_t i = 0; i < causes.count && i < CAUSES_NAMED; i++)
         text = arena_format(arena, "%s%s%s", text, i ? ", " : "",
-                            describe_cause(arena, trees, operands, causes.items[i]));
+                            describe_cause(arena, comparison, operands, causes.items[i]));
     if (causes.count > CAUSES_NAMED)
         text = arena_format(arena, "%s, and %zu more", text, causes.count - CAUSES_NAMED);
     return text;

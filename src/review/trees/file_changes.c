@@ -1,9 +1,10 @@
 #include "review/trees/file_changes.h"
 
 #include "base/dictionary.h"
+#include "base/names.h"
 #include "files/git_marks.h"
 #include "files/locate.h"
-#include "files/references.h"
+#include "files/path.h"
 #include "platform/threads.h"
 
 #include <errno.h>
@@ -17,13 +18,15 @@ struct file_changes {
     struct mutex lock; /* It guards all that follows. */
     struct arena arena;
     struct dictionary *answers;
+    /* For each folder that has lacked a file, these have the set of its loose names. */
+    struct dictionary *folders[VERSION_COUNT];
 };
 
 enum presence {
     ABSENT,
     PRESENT,
-    FORBIDDEN,    /* Permissions hide it. */
-    IN_LOST_PART, /* It is in a submodule that cannot be read. */
+    FORBIDDEN,         /* Permissions hide it. */
+    IN_LOST_SUBMODULE, /* It is in a submodule that cannot be read. */
 };
 
 static void free_changes(void *changes)
@@ -37,8 +40,59 @@ struct file_changes *file_changes_new(struct arena *arena, const struct tree tre
     changes->trees = trees;
     changes->lock = (struct mutex)MUTEX_INITIALIZER;
     changes->answers = dictionary_new(&changes->arena);
+    changes->folders[BEFORE] = dictionary_new(&changes->arena);
+    changes->folders[AFTER] = dictionary_new(&changes->arena);
     arena_defer(arena, free_changes, changes);
     return changes;
+}
+
+/* It is the same for all the spellings that file_locate() takes for one name. */
+static const char *loose_name(struct arena *arena, const char *name)
+{
+    return name_fold_case(arena, name_compose(arena, name));
+}
+
+/* A name counts with and without its extension, since an image may be named either way. */
+static bool folder_may_hold(struct arena *scratch, struct file_changes *changes,
+                            enum version version, const char *folder, const char *name)
+{
+    mutex_lock(&changes->lock);
+    struct dictionary **names =
+        (struct dictionary **)dictionary_slot(changes->folders[version], folder, strlen(folder));
+    if (!*names) {
+        *names = dictionary_new(&changes->arena);
+        const char **held = file_list_folder(scratch, changes->trees[version].files, folder);
+        for (; *held; held++) {
+            dictionary_add_key(*names, loose_name(scratch, *held));
+            dictionary_add_key(*names, loose_name(scratch, path_stem(scratch, *held)));
+        }
+    }
+    name = loose_name(scratch, name);
+    bool may_hold = dictionary_find(*names, name, strlen(name));
+    mutex_unlock(&changes->lock);
+    return may_hold;
+}
+
+/* Whether no spelling of `path` can exist. */
+static bool is_surely_absent(struct arena *scratch, struct file_changes *changes,
+                             enum version version, const char *path)
+{
+    const struct file_source *files = changes->trees[version].files;
+    const char *name = path_name(path), *folder = path_folder(scratch, path);
+    if (!file_is_absent(files, path) || strchr(path, '\\') || !name[0] || name[0] == '.')
+        return false;
+    if (file_is_folder(files, folder))
+        return !folder_may_hold(scratch, changes, version, folder, name);
+    return is_surely_absent(scratch, changes, version, folder);
+}
+
+const char *file_changes_locate(struct arena *arena, struct file_changes *changes,
+                                enum version version, const char *path)
+{
+    struct arena scratch = {0};
+    bool is_absent = is_surely_absent(&scratch, changes, version, path);
+    arena_free(&scratch);
+    return is_absent ? path : file_locate(arena, changes->trees[version].files, path);
 }
 
 /* Text with a NUL in it is UTF-16, where these bytes may be halves of other characters. */
@@ -76,7 +130,7 @@ static enum presence find_presence(const struct file_source *files, const char *
     if (file_get_status(files, path, FOLLOW_LINK, &status))
         return is_allowed && status.type == FILE_REGULAR ? PRESENT : ABSENT;
     if (!is_allowed)
-        return errno == EIO ? IN_LOST_PART : ABSENT;
+        return errno == EIO ? IN_LOST_SUBMODULE : ABSENT;
     return errno == EACCES ? FORBIDDEN : ABSENT;
 }
 
@@ -96,12 +150,15 @@ bool file_is_unavailable(const struct file_source *files, const char *path)
     return is_unavailable;
 }
 
-static bool contents_differ(struct arena *scratch, const struct tree *trees,
-                            const char *const paths[VERSION_COUNT])
+bool file_contents_differ(const struct tree trees[VERSION_COUNT],
+                          const char *const paths[VERSION_COUNT])
 {
-    const char *before = file_version_key(scratch, trees[BEFORE].files, paths[BEFORE]);
-    const char *after = file_version_key(scratch, trees[AFTER].files, paths[AFTER]);
-    if (before && after && !strcmp(before, after))
+    struct arena scratch = {0};
+    const char *before = file_version_key(&scratch, trees[BEFORE].files, paths[BEFORE]);
+    const char *after = file_version_key(&scratch, trees[AFTER].files, paths[AFTER]);
+    bool is_one_version = before && after && !strcmp(before, after);
+    arena_free(&scratch);
+    if (is_one_version)
         return false;
     struct digest digests[VERSION_COUNT];
     for (enum version version = BEFORE; version <= AFTER; version++)
@@ -110,22 +167,23 @@ static bool contents_differ(struct arena *scratch, const struct tree *trees,
     return !digests_equal(digests[BEFORE], digests[AFTER]);
 }
 
-static bool compare_files(struct arena *scratch, const struct tree *trees, const char *path)
+static bool compare_files(struct arena *scratch, struct file_changes *changes, const char *path)
 {
+    const struct tree *trees = changes->trees;
     const char *paths[VERSION_COUNT];
     enum presence presences[VERSION_COUNT];
     struct error refusals[VERSION_COUNT];
     for (enum version version = BEFORE; version <= AFTER; version++) {
-        paths[version] = file_locate(scratch, trees[version].files, path);
+        paths[version] = file_changes_locate(scratch, changes, version, path);
         presences[version] =
             find_presence(trees[version].files, paths[version], &refusals[version]);
     }
     if (presences[BEFORE] != presences[AFTER] || presences[AFTER] == FORBIDDEN)
         return true;
     /* The refusal names the submodule's commit. */
-    if (presences[AFTER] == IN_LOST_PART)
+    if (presences[AFTER] == IN_LOST_SUBMODULE)
         return strcmp(refusals[BEFORE].message, refusals[AFTER].message) != 0;
-    return presences[AFTER] == PRESENT && contents_differ(scratch, trees, paths);
+    return presences[AFTER] == PRESENT && file_contents_differ(trees, paths);
 }
 
 /* Two threads may work out one answer, which is cheaper than having all others wait. */
@@ -137,7 +195,7 @@ bool file_differs(struct file_changes *changes, const char *path)
     if (known)
         return *known;
     struct arena scratch = {0};
-    bool differs = compare_files(&scratch, changes->trees, path);
+    bool differs = compare_files(&scratch, changes, path);
     arena_free(&scratch);
     mutex_lock(&changes->lock);
     *dictionary_slot(changes->answers, path, strlen(path)) =

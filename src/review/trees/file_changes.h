@@ -13,6 +13,13 @@ struct file_changes *file_changes_new(struct arena *arena, const struct tree tre
  * file differs if it appears, vanishes or cannot be read. */
 bool file_differs(struct file_changes *changes, const char *path);
 
+/* Whether two files, one in each tree, have other content or cannot be read. */
+bool file_contents_differ(const struct tree trees[VERSION_COUNT],
+                          const char *const paths[VERSION_COUNT]);
+/* Does what file_locate() does in one tree, but is quick for many absent files of one folder. */
+const char *file_changes_locate(struct arena *arena, struct file_changes *changes,
+                                enum version version, const char *path);
+
 /* The line ends of Tiled's files do not count, since git may convert them. Returns false if the
  * file cannot be read. */
 bool file_digest(const struct file_source *files, const char *path, struct digest *digest);

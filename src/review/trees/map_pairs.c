@@ -1,6 +1,11 @@
 #include "review/trees/map_pairs.h"
 
-#include "review/trees/renames.h"
+#include "base/dictionary.h"
+#include "base/names.h"
+#include "base/text.h"
+#include "files/path.h"
+#include "review/trees/file_changes.h"
+#include "review/trees/similarity.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -14,6 +19,8 @@ struct finder {
     const struct tree *trees;
     const struct warning_sink *warnings;
     struct input_files found[VERSION_COUNT];
+    string_list named_paths;           /* These are the pathspecs that are plain paths. */
+    const struct dictionary *selected; /* It is NULL if there are no pathspecs. */
     string_list lost_submodules;
     candidate_list candidates[VERSION_COUNT];
 };
@@ -23,9 +30,26 @@ static const char *path_from_top(const struct input_file *file)
     return file->path + strlen(TOP);
 }
 
-static bool is_selected(const struct tree *tree, const char *path)
+/* A folder that cannot be searched is judged by a map that it might hold. */
+static const char *path_to_select(struct arena *arena, const struct input_file *file)
 {
-    return !tree->selection || path_set_has(tree->selection, path);
+    return file->failure ? path_join(arena, path_from_top(file), "map.tmx") : path_from_top(file);
+}
+
+static bool is_selected(const struct finder *finder, enum version version,
+                        const struct input_file *file)
+{
+    const struct tree *tree = &finder->trees[version];
+    if (tree->repository && git_files_ignore(tree->files, file->path))
+        return false;
+    const char *path = path_to_select(finder->arena, file);
+    if (!finder->selected || dictionary_find(finder->selected, path, strlen(path)))
+        return true;
+    const char *folder = path_join(finder->arena, path_from_top(file), "");
+    for (size_t i = 0; file->failure && i < finder->named_paths.count; i++)
+        if (text_starts_with(finder->named_paths.items[i], folder))
+            return true;
+    return false;
 }
 
 static bool is_lost_submodule(const struct file_source *files, const char *folder)
@@ -41,8 +65,6 @@ static bool note_failure(struct finder *finder, enum version version, const stru
 {
     const struct tree *tree = &finder->trees[version];
     const char *path = path_from_top(file);
-    if (path[0] && !is_selected(tree, path))
-        return true;
     if (!path[0] || !is_lost_submodule(tree->files, path))
         return FAIL(err, "%s", file->failure);
     ARENA_APPEND(finder->arena, finder->lost_submodules, arena_format(finder->arena, "%s/", path));
@@ -57,40 +79,69 @@ static bool note_failure(struct finder *finder, enum version version, const stru
     return true;
 }
 
-static bool search_tree(struct finder *finder, enum version version, struct input_request search,
-                        struct error *err)
+/* Of git's magic, which starts with a colon, only ":/" still leaves a plain path. */
+static string_list list_named_paths(struct arena *arena, const struct tree *tree)
 {
+    string_list named = {0};
+    for (size_t i = 0; i < tree->pathspecs.count; i++) {
+        const char *pathspec = tree->pathspecs.items[i];
+        const char *path = pathspec[0] == ':' ? NULL : tree_path_of(arena, tree, pathspec);
+        if (text_starts_with(pathspec, ":/"))
+            path = path_kept_inside(arena, pathspec + 2);
+        if (path)
+            ARENA_APPEND(arena, named, path);
+    }
+    return named;
+}
+
+static bool search_trees(struct finder *finder, struct input_request search, struct error *err)
+{
+    struct arena *arena = finder->arena;
+    const struct tree *earlier = &finder->trees[BEFORE];
     const char *top = TOP;
+    finder->named_paths = list_named_paths(arena, earlier);
     search.names = (string_list){.items = &top, .count = 1};
+    search.named_below = finder->named_paths;
     search.takes_worlds = true;
-    if (finder->trees[version].selection)
-        search.named_below = path_set_named(finder->arena, finder->trees[version].selection);
-    struct input_files *found = &finder->found[version];
-    if (!inputs_gather(finder->arena, finder->trees[version].files, &search, found, err))
-        return false;
-    for (size_t i = 0; i < found->list.count; i++)
-        if (found->list.items[i].failure &&
-            !note_failure(finder, version, &found->list.items[i], err))
+    string_list paths = {0};
+    for (enum version version = BEFORE; version <= AFTER; version++) {
+        struct input_files *found = &finder->found[version];
+        if (!inputs_gather(arena, finder->trees[version].files, &search, found, err))
             return false;
+        for (size_t i = 0; i < found->list.count; i++)
+            ARENA_APPEND(arena, paths, path_to_select(arena, &found->list.items[i]));
+    }
+    if (!earlier->pathspecs.count)
+        return true;
+    finder->selected = repository_select(arena, earlier->pathspecs, paths, earlier->id, err);
+    return finder->selected;
+}
+
+static bool note_failures(struct finder *finder, enum version version, struct error *err)
+{
+    const input_file_list *files = &finder->found[version].list;
+    for (size_t i = 0; i < files->count; i++) {
+        const struct input_file *file = &files->items[i];
+        if (file->failure && is_selected(finder, version, file) &&
+            !note_failure(finder, version, file, err))
+            return false;
+    }
     return true;
 }
 
+/* Names that differ only in how their accents are encoded are one name. */
 static void add_candidate(struct finder *finder, enum version version,
                           const struct input_file *file)
 {
     const char *path = path_from_top(file);
-    if (file->failure || !is_selected(&finder->trees[version], path))
+    if (file->failure || !is_selected(finder, version, file))
         return;
-    const struct path_set *later = finder->trees[AFTER].selection;
-    if (later && path_set_is_sparse_at(later, path))
-        return;
-    for (size_t i = 0; i < finder->lost_submodules.count; i++) {
-        const char *folder = finder->lost_submodules.items[i];
-        if (!strncmp(path, folder, strlen(folder)))
+    for (size_t i = 0; i < finder->lost_submodules.count; i++)
+        if (text_starts_with(path, finder->lost_submodules.items[i]))
             return;
-    }
-    ARENA_APPEND(finder->arena, finder->candidates[version],
-                 (struct candidate){.thing = file, .keys = {path}});
+    ARENA_APPEND(
+        finder->arena, finder->candidates[version],
+        (struct candidate){.thing = file, .keys = {path, name_compose(finder->arena, path)}});
 }
 
 static struct map_pair map_pair_of(struct pair match)
@@ -106,6 +157,132 @@ static struct map_pair map_pair_of(struct pair match)
     return pair;
 }
 
+/* Each removed map is compared with each added one, so the search is given up past this many. */
+enum { MAX_COMPARISONS = 4 * 1000 * 1000 };
+enum { IDLE_TILESET_BYTES = 16 * 1024 * 1024 };
+
+/* A map that only one tree has. */
+struct lone_map {
+    struct map_pair *pair;
+    struct sketch sketch;
+    int best_similarity;
+    struct lone_map *best; /* It is NULL if none is like it, or two are equally so. */
+};
+
+typedef LIST(struct lone_map) lone_map_list;
+
+/* Returns false if there is nothing to join. */
+static bool list_lone_maps(struct arena *arena, map_pair_list pairs,
+                           lone_map_list lists[VERSION_COUNT])
+{
+    lists[BEFORE].count = 0;
+    lists[AFTER].count = 0;
+    for (size_t i = 0; i < pairs.count; i++) {
+        struct map_pair *pair = &pairs.items[i];
+        if (!pair->paths[BEFORE] != !pair->paths[AFTER])
+            ARENA_APPEND(arena, lists[pair->paths[AFTER] ? AFTER : BEFORE],
+                         (struct lone_map){.pair = pair});
+    }
+    return lists[BEFORE].count && lists[AFTER].count;
+}
+
+/* It leaves the removed map's pair with no path. */
+static void join(const struct lone_map *removed, const struct lone_map *added)
+{
+    added->pair->paths[BEFORE] = removed->pair->paths[BEFORE];
+    added->pair->may_be_foreign &= removed->pair->may_be_foreign;
+    added->pair->is_renamed = true;
+    removed->pair->paths[BEFORE] = NULL;
+}
+
+/* Of maps with the same content, those that keep their name or their folder are paired first. */
+static candidate_list list_by_content(struct arena *arena, const struct tree *tree,
+                                      lone_map_list maps)
+{
+    candidate_list list = {0};
+    for (size_t i = 0; i < maps.count; i++) {
+        const char *path = map_pair_path(maps.items[i].pair);
+        struct digest digest;
+        if (!file_digest(tree->files, path, &digest))
+            continue;
+        const char *content = arena_string(arena, digest_to_text(digest).digits);
+        struct candidate candidate = {.thing = &maps.items[i],
+                                      .keys = {path_join(arena, content, path_name(path)),
+                                               path_join(arena, content, path_folder(arena, path)),
+                                               content}};
+        ARENA_APPEND(arena, list, candidate);
+    }
+    return list;
+}
+
+static void join_equal_maps(struct arena *arena, const struct tree *trees,
+                            const lone_map_list lists[VERSION_COUNT])
+{
+    candidate_list candidates[] = {list_by_content(arena, &trees[BEFORE], lists[BEFORE]),
+                                   list_by_content(arena, &trees[AFTER], lists[AFTER])};
+    pair_list matches = pair_up(arena, candidates);
+    for (size_t i = 0; i < matches.count; i++) {
+        const struct pair *match = &matches.items[i];
+        if (match->of[BEFORE] && match->of[AFTER])
+            join(pair_thing(match, BEFORE), pair_thing(match, AFTER));
+    }
+}
+
+static void offer(struct lone_map *map, struct lone_map *other, int similarity)
+{
+    if (similarity == map->best_similarity)
+        map->best = NULL;
+    if (similarity > map->best_similarity) {
+        map->best_similarity = similarity;
+        map->best = other;
+    }
+}
+
+static void join_similar_maps(const struct tree *trees, const lone_map_list lists[VERSION_COUNT])
+{
+    if (lists[BEFORE].count > MAX_COMPARISONS / lists[AFTER].count)
+        return;
+    struct shared_cache *tilesets = shared_cache_new(IDLE_TILESET_BYTES);
+    for (enum version version = BEFORE; version <= AFTER; version++) {
+        for (size_t i = 0; i < lists[version].count; i++) {
+            struct lone_map *map = &lists[version].items[i];
+            map->sketch = sketch_of_file(trees[version].files, map_pair_path(map->pair), tilesets);
+        }
+    }
+    shared_cache_free(tilesets);
+    for (size_t i = 0; i < lists[BEFORE].count; i++) {
+        for (size_t j = 0; j < lists[AFTER].count; j++) {
+            struct lone_map *removed = &lists[BEFORE].items[i], *added = &lists[AFTER].items[j];
+            int similarity = sketches_similarity(&removed->sketch, &added->sketch);
+            offer(removed, added, similarity);
+            offer(added, removed, similarity);
+        }
+    }
+    for (size_t i = 0; i < lists[BEFORE].count; i++) {
+        const struct lone_map *removed = &lists[BEFORE].items[i];
+        if (removed->best && removed->best->best == removed)
+            join(removed, removed->best);
+    }
+}
+
+/* Maps with the same content are joined first. Of the rest, two are joined if they are mostly the
+ * same, and neither is as much like any other. The pairs are then in no order. */
+static void join_renames(const struct tree trees[VERSION_COUNT], map_pair_list *pairs)
+{
+    struct arena scratch = {0};
+    lone_map_list lists[VERSION_COUNT] = {{0}};
+    if (list_lone_maps(&scratch, *pairs, lists))
+        join_equal_maps(&scratch, trees, lists);
+    if (list_lone_maps(&scratch, *pairs, lists))
+        join_similar_maps(trees, lists);
+    arena_free(&scratch);
+    size_t kept = 0;
+    for (size_t i = 0; i < pairs->count; i++)
+        if (map_pair_path(&pairs->items[i]))
+            pairs->items[kept++] = pairs->items[i];
+    pairs->count = kept;
+}
+
 static int compare_pairs(const void *a, const void *b)
 {
     return strcmp(map_pair_path(a), map_pair_path(b));
@@ -116,8 +293,10 @@ bool map_pairs_find(struct arena *arena, const struct tree trees[VERSION_COUNT],
                     map_pair_list *pairs, struct error *err)
 {
     struct finder finder = {.arena = arena, .trees = trees, .warnings = warnings};
+    if (!search_trees(&finder, search, err))
+        return false;
     for (enum version version = BEFORE; version <= AFTER; version++)
-        if (!search_tree(&finder, version, search, err))
+        if (!note_failures(&finder, version, err))
             return false;
     for (enum version version = BEFORE; version <= AFTER; version++)
         for (size_t i = 0; i < finder.found[version].list.count; i++)
@@ -126,8 +305,10 @@ bool map_pairs_find(struct arena *arena, const struct tree trees[VERSION_COUNT],
     *pairs = (map_pair_list){0};
     for (size_t i = 0; i < matches.count; i++)
         ARENA_APPEND(arena, *pairs, map_pair_of(matches.items[i]));
+    /* Paths that select nothing are probably mistyped, and must not pass for an unchanged game. */
+    if (!pairs->count)
+        return !finder.selected || FAIL(err, "the paths select no map or world on either side");
     join_renames(trees, pairs);
-    if (pairs->count)
-        qsort(pairs->items, pairs->count, sizeof *pairs->items, compare_pairs);
+    qsort(pairs->items, pairs->count, sizeof *pairs->items, compare_pairs);
     return true;
 }

@@ -7,7 +7,7 @@
 struct map_pair {
     const char *paths[VERSION_COUNT]; /* It is NULL in a tree that lacks the map. */
     bool may_be_foreign;              /* Other programs' files have its extension too. */
-    bool is_edited_rename;            /* Both its path and its content differ. */
+    bool is_renamed; /* Otherwise two paths differ at most in how their accents are encoded. */
 };
 
 typedef LIST(struct map_pair) map_pair_list;
@@ -18,8 +18,9 @@ static inline const char *map_pair_path(const struct map_pair *pair)
 }
 
 /* The pairs are in the order of their paths, and belong to `arena`. `search` gives the rules of the
- * search, and no names. A folder that cannot be searched is an error, unless it is a submodule:
- * most of those hold no maps, so it is passed over, with a warning if it may have changed. */
+ * search, and no names. Pathspecs that select nothing are an error. So is a folder that cannot be
+ * searched, unless it is a submodule: most of those hold no maps, so it is passed over, with a
+ * warning if it may have changed. */
 bool map_pairs_find(struct arena *arena, const struct tree trees[VERSION_COUNT],
                     struct input_request search, const struct warning_sink *warnings,
                     map_pair_list *pairs, struct error *err);

@@ -1,17 +1,13 @@
 /* map_verdict.h: what became of one map or world between two trees. */
 #pragma once
 
-#include "review/operand.h"
-#include "review/trees/file_changes.h"
+#include "review/trees/causes.h"
 #include "review/trees/map_pairs.h"
 
 /* Threads share it. */
 struct verdict_context {
-    const struct tree *trees;
-    const struct session_options *options; /* There is one for each tree. */
-    const struct diff_settings *settings;
-    struct shared_cache *cache, *atlas_changes;
-    struct file_changes *changes;
+    struct tree_comparison comparison;
+    struct shared_cache *atlas_changes;
     struct report *report; /* It may be NULL. */
 };
 

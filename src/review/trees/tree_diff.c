@@ -1,8 +1,8 @@
 #include "review/trees/tree_diff.h"
 
 #include "base/pipeline.h"
+#include "platform/threads.h"
 #include "review/trees/map_verdict.h"
-#include "review/trees/suspects.h"
 
 #include <stdlib.h>
 
@@ -10,15 +10,20 @@ enum {
     /* Maps hold the images of both trees at once, so this keeps more than a batch does. */
     IDLE_CACHE_BYTES = 64 * 1024 * 1024,
     ATLAS_CHANGES_BYTES = 8 * 1024 * 1024,
+    /* Git is asked for a map so many pairs early, or it and the threads would take turns to wait.
+     */
+    PREFETCH_DISTANCE = 12,
 };
+
+enum screening { MAY_HAVE_CHANGED, UNCHANGED, NOT_A_MAP };
 
 struct run {
     const struct tree_diff *diff;
-    struct session_options options[VERSION_COUNT];
-    struct diff_settings settings;
     struct verdict_context context;
     struct selector_audit *audit;
+    struct mutex audit_lock;
     map_pair_list pairs;
+    enum screening *screenings; /* There is one for each pair. */
     struct map_verdict slots[MAX_SLOTS];
     size_t unchanged_count;
     struct error *err;
@@ -49,6 +54,7 @@ static bool embed_sprites(struct arena *arena, struct session_options *options, 
  * tells of its missing art. */
 static bool settle_options(struct arena *arena, struct run *run, struct error *err)
 {
+    struct session_options *settled = run->context.comparison.options;
     struct session_options options = run->diff->session;
     if (!embed_sprites(arena, &options, err))
         return false;
@@ -56,14 +62,109 @@ static bool settle_options(struct arena *arena, struct run *run, struct error *e
     options.load.keeps_details = true;
     options.load.base_folder = NULL;
     for (enum version version = BEFORE; version <= AFTER; version++) {
-        run->options[version] = options;
-        run->options[version].files = run->diff->trees[version].files;
+        settled[version] = options;
+        settled[version].files = run->diff->trees[version].files;
     }
     if (!options.scene.allow_missing) {
-        run->options[BEFORE].load.warnings = NULL;
-        run->options[BEFORE].scene.warnings = NULL;
+        settled[BEFORE].load.warnings = NULL;
+        settled[BEFORE].scene.warnings = NULL;
     }
     return true;
+}
+
+/* Reads a map without its cells, which is enough to learn which files it names. */
+static struct session *load_outline(const struct tree_comparison *comparison, enum version version,
+                                    const char *path)
+{
+    struct session_options options = comparison->options[version];
+    options.load.skips_cells = true;
+    options.load.keeps_details = false;
+    options.load.warnings = NULL;
+    struct session *session = session_new(&options, comparison->cache);
+    struct error ignored;
+    session_load(session, path, &ignored);
+    return session;
+}
+
+static bool names_changed_file(const struct tree_comparison *comparison,
+                               const struct session *session)
+{
+    size_t count;
+    const char *const *paths = loader_known_files(session->loader, &count);
+    for (size_t i = 0; i < count; i++)
+        if (file_differs(comparison->changes, paths[i]))
+            return true;
+    return false;
+}
+
+/* The earlier version of an unedited map may name other files than the later one only if a pattern
+ * finds them, or if a missing file had a substitute. */
+static bool may_have_named_others(const struct session *later)
+{
+    size_t count;
+    const char *const *paths = loader_known_files(later->loader, &count);
+    for (size_t i = 0; i < count; i++)
+        if (!file_exists(later->files, paths[i]))
+            return true;
+    return loader_pattern_folder(later->loader);
+}
+
+static enum screening screen_outline(const struct tree_comparison *comparison,
+                                     const struct map_pair *pair, const struct session *later)
+{
+    if (pair->may_be_foreign && !loader_input_is_map(later->loader))
+        return NOT_A_MAP;
+    if (names_changed_file(comparison, later))
+        return MAY_HAVE_CHANGED;
+    if (!may_have_named_others(later))
+        return UNCHANGED;
+    struct session *earlier = load_outline(comparison, BEFORE, pair->paths[BEFORE]);
+    bool has_lost_file = names_changed_file(comparison, earlier);
+    session_free(earlier);
+    return has_lost_file ? MAY_HAVE_CHANGED : UNCHANGED;
+}
+
+static bool is_unedited(const struct tree_comparison *comparison, const struct map_pair *pair)
+{
+    bool is_in_place = pair->paths[BEFORE] && pair->paths[AFTER] && !pair->is_renamed;
+    return is_in_place && !file_differs(comparison->changes, pair->paths[AFTER]);
+}
+
+static void screen_pair(void *context, struct job job)
+{
+    struct run *run = context;
+    const struct tree_comparison *comparison = &run->context.comparison;
+    const struct map_pair *pair = &run->pairs.items[job.index];
+    const struct tree *later = &comparison->trees[AFTER];
+    bool has_more = job.index + PREFETCH_DISTANCE < run->pairs.count;
+    if (later->id && has_more && is_unedited(comparison, pair + PREFETCH_DISTANCE))
+        git_files_prefetch(later->files, pair[PREFETCH_DISTANCE].paths[AFTER]);
+    if (!is_unedited(comparison, pair))
+        return;
+    struct session *session = load_outline(comparison, AFTER, pair->paths[AFTER]);
+    run->screenings[job.index] = screen_outline(comparison, pair, session);
+    if (run->screenings[job.index] == UNCHANGED && session->world) {
+        mutex_lock(&run->audit_lock);
+        selector_audit_add(run->audit, session->world);
+        mutex_unlock(&run->audit_lock);
+    }
+    session_free(session);
+}
+
+/* Takes out the pairs that cannot have changed, without reading cells or decoding any image. */
+static void screen_pairs(struct arena *arena, struct run *run)
+{
+    map_pair_list *pairs = &run->pairs;
+    run->screenings = arena_allocate(arena, pairs->count, sizeof *run->screenings);
+    pipeline_run(
+        &(struct pipeline){pairs->count, run->diff->session.threads, run, screen_pair, NULL});
+    size_t kept = 0;
+    for (size_t i = 0; i < pairs->count; i++) {
+        if (run->screenings[i] == MAY_HAVE_CHANGED)
+            pairs->items[kept++] = pairs->items[i];
+        run->unchanged_count += run->screenings[i] == UNCHANGED;
+    }
+    pairs->count = kept;
 }
 
 static void judge_pair(void *context, struct job job)
@@ -94,20 +195,9 @@ static bool judge_pairs(struct run *run)
 {
     int threads = run->diff->session.threads;
     int at_once = (int)clamp64((int64_t)run->pairs.count, 1, threads);
-    run->settings = run->diff->settings;
-    run->settings.encoding.threads = (int)min64(threads, MAX_WORKERS / at_once);
+    run->context.comparison.settings.encoding.threads = (int)min64(threads, MAX_WORKERS / at_once);
     return pipeline_run(
         &(struct pipeline){run->pairs.count, at_once, run, judge_pair, take_verdict});
-}
-
-/* Paths that select nothing are probably mistyped, and must not pass for an unchanged game. */
-static bool accept_no_maps(struct arena *arena, const struct tree_diff *diff, struct error *err)
-{
-    const struct path_set *selection = diff->trees[AFTER].selection;
-    if (selection && path_set_named(arena, selection).count)
-        return FAIL(err, "the paths select no map or world on either side");
-    warn(diff->session.scene.warnings, "there are no maps to compare");
-    return true;
 }
 
 static bool compare_trees(struct arena *arena, struct run *run, struct error *err)
@@ -119,10 +209,8 @@ static bool compare_trees(struct arena *arena, struct run *run, struct error *er
     if (!map_pairs_find(arena, diff->trees, diff->search, warnings, &run->pairs, err))
         return false;
     if (!run->pairs.count)
-        return accept_no_maps(arena, diff, err);
-    struct suspect_search search = {diff->trees, run->options, run->context.cache,
-                                    run->context.changes, run->audit};
-    run->unchanged_count = keep_suspects(&search, &run->pairs);
+        warn(warnings, "there are no maps to compare");
+    screen_pairs(arena, run);
     if (!judge_pairs(run))
         return false;
     selector_audit_report(run->audit, warnings);
@@ -135,21 +223,21 @@ bool tree_diff_run(const struct tree_diff *diff, size_t *unchanged_count, struct
     struct run *run = ARENA_NEW(&arena, struct run);
     run->diff = diff;
     run->err = err;
+    run->audit_lock = (struct mutex)MUTEX_INITIALIZER;
     run->audit = selector_audit_new(&arena, &diff->session.scene.selection);
     run->context = (struct verdict_context){
-        .trees = diff->trees,
-        .options = run->options,
-        .settings = &run->settings,
-        .cache = shared_cache_new(IDLE_CACHE_BYTES),
+        .comparison = {.trees = diff->trees,
+                       .settings = diff->settings,
+                       .cache = shared_cache_new(IDLE_CACHE_BYTES),
+                       .changes = file_changes_new(&arena, diff->trees)},
         .atlas_changes = shared_cache_new(ATLAS_CHANGES_BYTES),
-        .changes = file_changes_new(&arena, diff->trees),
         .report = diff->report,
     };
     bool succeeded = compare_trees(&arena, run, err);
     *unchanged_count = run->unchanged_count;
     for (size_t i = 0; i < MAX_SLOTS; i++)
         map_verdict_clear(&run->slots[i]);
-    shared_cache_free(run->context.cache);
+    shared_cache_free(run->context.comparison.cache);
     shared_cache_free(run->context.atlas_changes);
     arena_free(&arena);
     return succeeded;
