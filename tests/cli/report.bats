@@ -74,31 +74,30 @@ END
 }
 
 @test "a second report removes the files of the first, and no others" {
-    local kept
+    local taken
     failing_project
     checks 1 '*' m --golden g --report r
-    kept=$(parts | grep -m1 png)
-    echo painted >>"r/tmrender-images/$kept"
-    for name in 0123456789abcdef.png 1-a.diff.png mine.png; do cp g/a.png "r/tmrender-images/$name"; done
-    checks 2 "*$kept: refusing to replace a file that tmrender did not write*" m --golden g --report r
+    taken=$(parts | grep -m1 js)
+    echo 'mine();' >"r/tmrender-images/$taken"
+    cp tiles.png r/tmrender-images/0123456789abcdef.png
+    cp g/a.png r/tmrender-images/preview.png
+    checks 2 "*$taken: refusing to replace a file that tmrender did not write; --force*" m --golden g --report r
     tile_map 1,2/3,4 >m/a.tmx
     checks 0 '1 passed, 0 failed' m --golden g --report r
-    diff <(parts) <(printf '%s\n' "$kept" 0123456789abcdef.png 1-a.diff.png mine.png README.txt | LC_ALL=C sort)
+    diff <(parts) <(printf '%s\n' "$taken" 0123456789abcdef.png preview.png | LC_ALL=C sort)
     report_is '' r
 }
 
-@test "an edited page is refused, whichever release wrote it, but other line ends are no edit" {
+@test "an edited page is replaced only by force, but other line ends are no edit" {
     failing_project
     checks 1 '*' m --golden g --report r
     sed -i 's/$/\r/' r/index.html
     checks 1 '*' m --golden g --report r
-    mkdir old
-    zcat "$REPO/testdata/release-0.1.0/report/index.html.gz" >old/index.html
-    for folder in r old; do
-        sed -i 's|</head>|<!-- Approved by the art team -->&|' $folder/index.html
-        refuses "$folder/index.html: refusing to replace a report that has been edited*" \
-            check m --golden g --report $folder
-    done
+    sed -i 's|</head>|<!-- Approved by the art team -->&|' r/index.html
+    refuses 'r/index.html: refusing to replace a file that has been edited since tmrender wrote it; --force*' \
+        check m --golden g --report r
+    checks 1 '*' m --golden g --report r --force
+    ends_with 1 '' grep Approved r/index.html
 }
 
 @test "a diff's report places cells and objects, on a slanted grid and in a world too" {
@@ -150,7 +149,7 @@ for path in sys.argv[1:]:
 END
 }
 
-@test "a picture with a large patch is kept as blocks, and both sides are rebuilt exactly" {
+@test "a picture with a large delta is kept as a mosaic, and both sides are rebuilt exactly" {
     local options
     recolored_project 16x16
     for options in '' '--crop 3,5,401,302' '--opacity *=0.5'; do
@@ -179,7 +178,7 @@ END
     diff -r r1 r16
 }
 
-@test "blocks that are too many for memory pass through a temporary file, which is removed" {
+@test "swatches that are too many for memory pass through a temporary file, which is removed" {
     /usr/bin/python3 - <<'END'
 import random
 from PIL import Image

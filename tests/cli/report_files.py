@@ -30,36 +30,38 @@ class Report:
         packed = (self.parts / entry[key]).read_text().split('"')[1]
         return json.loads(zlib.decompress(base64.b64decode(packed, validate=True)))
 
-    def blocks(self, layout: Any) -> Iterator[tuple[tuple[int, int], Image.Image, Image.Image]]:
-        """Give the corner, colours and mask of each square that has a block."""
-        series = self.data["sheets"][layout["series"]]
+    def swatches(self, layout: Any) -> Iterator[tuple[tuple[int, int], Image.Image, Image.Image]]:
+        """Give the corner, colours and mask of each square that has a swatch."""
+        series: Any = next((each for each in self.data["sheets"] if each["swatch_size"] == layout["swatch_size"]),
+                      {"files": []})
         sheets = [self.image(name) for name in series["files"]]
-        width, height = series["block"]
+        width, height = layout["swatch_size"]
 
-        def block(number: int) -> Image.Image:
-            sheet, row = divmod(number, series["blocks_per_sheet"])
+        def swatch(number: int) -> Image.Image:
+            sheet, row = divmod(number, series["swatches_per_sheet"])
             return sheets[sheet].crop((0, row * height, width, (row + 1) * height))
 
-        masks = dict(zip(layout["masks"][::2], layout["masks"][1::2]))
+        numbers, first_mask = layout["numbers"], layout["first_mask"]
+        masks = dict(zip(numbers[first_mask::2], numbers[first_mask + 1::2]))
         square = 0
-        for step in layout["squares"]:
+        for step in numbers[:first_mask]:
             if step >= 0:
                 row, column = divmod(square, layout["columns"])
                 corner = layout["origin"][0] + column * width, layout["origin"][1] + row * height
-                yield corner, block(step), block(masks.get(step, step))
+                yield corner, swatch(step), swatch(masks.get(step, step))
             square += max(-step, 1)
 
     def new_picture(self, entry: Any) -> Image.Image:
         if "picture" in entry:
             return self.image(entry["picture"])
         picture = Image.new("RGBA", entry["size_after"])
-        for corner, colors, _ in self.blocks(self.script(entry, "layouts")["picture"]):
+        for corner, colors, _ in self.swatches(self.script(entry, "mosaics")["picture"]):
             picture.paste(colors, corner)
         return picture
 
     def old_picture(self, entry: Any) -> Image.Image:
         picture = self.new_picture(entry).crop((0, 0, *entry["size_before"]))
-        for corner, colors, mask in self.blocks(self.script(entry, "layouts")["patch"]):
+        for corner, colors, mask in self.swatches(self.script(entry, "mosaics")["delta"]):
             picture.paste(colors, corner, mask)
         return picture
 

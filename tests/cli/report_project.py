@@ -12,7 +12,7 @@ COLORS = [(70, 150, 70, 255), (210, 190, 140, 255), (50, 90, 200, 255), (255, 0,
 ODD_NAME = "\"'><script>alert(1)<!-- $x #?%20 &amp;+{data}.tmx"
 ODD_VALUE = "</script><img src=x>"
 ATLAS_USERS = 289
-LARGE_ROUTE = 7  # Its picture is large enough to be kept as blocks.
+LARGE_ROUTE = 7  # Its picture is large enough to be kept as a mosaic.
 
 
 def write_atlas(path: Path, colors: list[tuple[int, int, int, int]]) -> None:

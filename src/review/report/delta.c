@@ -4,26 +4,27 @@
 
 #include <stdlib.h>
 
-enum { CLUSTER_SQUARES = 64 };
+enum { CLUSTER_SQUARES_A_SIDE = 64 };
 
-/* It looks the same as 0, which stands for a pixel that has not changed. */
+/* In a delta, 0 is a pixel that has not changed. One that was clear and has changed gets this
+ * colour, which is just as transparent. */
 #define CHANGED_CLEAR_PIXEL 1U
 
 struct delta {
     struct comparison comparison;
-    struct block_grid *grid;
+    struct mosaic_builder *builder;
     struct cluster_grid clusters;
 };
 
-struct delta *delta_new(struct block_store store, struct comparison comparison,
+struct delta *delta_new(struct sheets *sheets, struct comparison comparison,
                         struct tile_lattice lattice)
 {
     struct delta *delta = allocate(1, sizeof *delta);
     delta->comparison = comparison;
     delta->clusters.picture_size = comparison_size(comparison);
-    delta->clusters.max_squares_a_side = CLUSTER_SQUARES;
-    delta->grid =
-        block_grid_new(store, row_source_size(comparison.before), lattice, &delta->clusters);
+    delta->clusters.max_squares_a_side = CLUSTER_SQUARES_A_SIDE;
+    delta->builder =
+        mosaic_builder_new(sheets, row_source_size(comparison.before), lattice, &delta->clusters);
     return delta;
 }
 
@@ -31,7 +32,7 @@ void delta_free(struct delta *delta)
 {
     if (!delta)
         return;
-    block_grid_free(delta->grid);
+    mosaic_builder_free(delta->builder);
     free(delta->clusters.boxes);
     free(delta);
 }
@@ -43,7 +44,7 @@ static void add_run(void *context, const struct row_pair *rows, struct changed_r
     run.right = min64(run.right, rows->before.width);
     if (run.left >= run.right)
         return;
-    uint32_t *restrict out = block_grid_open_run(delta->grid, rows->y, run.left, run.right);
+    uint32_t *restrict out = mosaic_open_run(delta->builder, rows->y, run.left, run.right);
     const uint32_t *restrict old = rows->before.colors + run.left;
     for (int64_t x = 0; x < run.right - run.left; x++)
         out[x] = alpha_of(old[x]) ? old[x] : CHANGED_CLEAR_PIXEL;
@@ -69,7 +70,7 @@ bool delta_read_changes(struct delta *delta, struct rect changes, struct error *
     return true;
 }
 
-/* What the later picture has gained at its right and its bottom is in no square. */
+/* What the later picture has gained at its right and its bottom is a changed area too. */
 static void add_growth(struct delta *delta, struct rect changes)
 {
     struct position old = row_source_size(delta->comparison.before);
@@ -80,13 +81,12 @@ static void add_growth(struct delta *delta, struct rect changes)
             cluster_grid_add(&delta->clusters, rect_intersection(strips[i], changes));
 }
 
-struct finished_delta delta_finish(struct delta *delta, struct rect changes)
+struct mosaic delta_finish(struct delta *delta, struct rect changes, cluster_list *clusters)
 {
-    struct finished_delta finished = {0};
-    finished.layout = block_grid_finish(delta->grid, &finished.counts);
+    struct mosaic mosaic = mosaic_finish(delta->builder);
     add_growth(delta, changes);
     struct rect box;
     while (cluster_grid_take(&delta->clusters, &box))
-        LIST_APPEND(finished.clusters, box);
-    return finished;
+        LIST_APPEND(*clusters, box);
+    return mosaic;
 }

@@ -1,4 +1,5 @@
-/* entry_details.h: the areas of an entry that changed, and its changes in Tiled's words. */
+/* entry_details.h: the data that the page loads when an entry is opened: its changed areas, and
+ * tables of its changes in Tiled's words. Both are cut to a length that a page can show. */
 #pragma once
 
 #include "review/report/places.h"

@@ -1,6 +1,7 @@
 #include "review/report/junit.h"
 
 #include "files/markup.h"
+#include "output/seal.h"
 
 static void print_attribute(struct byte_sink *out, const char *name, const char *value)
 {
@@ -64,4 +65,12 @@ void junit_print(const struct verdicts *verdicts, const char *signature, struct 
         }
     }
     sink_text(out, "  </testsuite>\n</testsuites>\n");
+}
+
+bool junit_save(const struct verdicts *verdicts, const char *command, const char *path,
+                struct error *err)
+{
+    struct byte_sink text = {0};
+    junit_print(verdicts, command[0] == 'c' ? JUNIT_SIGNATURE : LINT_JUNIT_SIGNATURE, &text);
+    return sealed_text_save(path, &text, SEAL_IN_MARKUP, err);
 }

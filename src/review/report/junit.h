@@ -8,4 +8,7 @@
 #define JUNIT_SIGNATURE "name=\"tmrender check\""
 #define LINT_JUNIT_SIGNATURE "name=\"tmrender lint\""
 
+/* `command` is "check" or "lint". The file is sealed. The caller has asked the overwrite rule. */
+bool junit_save(const struct verdicts *verdicts, const char *command, const char *path,
+                struct error *err);
 void junit_print(const struct verdicts *verdicts, const char *signature, struct byte_sink *out);

@@ -43,36 +43,16 @@ struct tile_lattice places_tile_lattice(const struct places *places)
                                   whole_length(grid.tile_height, view->scale_y)}};
 }
 
-/* Returns the map of either version that `holds` the thing, or NULL. */
-static const struct placed_map *find_map(const struct places *places,
-                                         bool (*holds)(const struct map *map, const void *thing),
-                                         const void *thing)
+/* Returns NULL unless the picture of either version shows the map. */
+static const struct placed_map *find_map(const struct places *places, const struct map *map)
 {
     for (enum version version = BEFORE; places->view && version <= AFTER; version++) {
         const struct scene_request *request = places->sides[version].request;
         for (size_t i = 0; request && i < request->world.map_count; i++)
-            if (holds(request->world.maps[i].map, thing))
+            if (request->world.maps[i].map == map)
                 return &request->world.maps[i];
     }
     return NULL;
-}
-
-static bool is_same_map(const struct map *map, const void *other)
-{
-    return map == other;
-}
-
-static const struct layer *layer_of(const struct map *map, const struct object *object)
-{
-    for (const struct layer *layer = map->layers; layer; layer = layer->next)
-        if ((uintptr_t)object - (uintptr_t)layer->objects < layer->object_count * sizeof *object)
-            return layer;
-    return NULL;
-}
-
-static bool holds_object(const struct map *map, const void *object)
-{
-    return layer_of(map, object);
 }
 
 /* A point or a line gets a width, so that it is not taken for something outside the picture. */
@@ -93,7 +73,7 @@ static struct affine layer_to_output(const struct places *places, struct placed_
 struct rect places_find_cell(const struct places *places, const struct map *map,
                              const struct layer *layer, struct position cell)
 {
-    const struct placed_map *placed = find_map(places, is_same_map, map);
+    const struct placed_map *placed = find_map(places, map);
     if (!placed)
         return (struct rect){0};
     struct grid grid = scene_grid(&places->request->options, map);
@@ -105,14 +85,14 @@ struct rect places_find_cell(const struct places *places, const struct map *map,
     return box_in_picture(places, rect_around(corners, count, to_output));
 }
 
-struct rect places_find_object(const struct places *places, const struct object *object)
+struct rect places_find_object(const struct places *places, struct subject subject)
 {
-    const struct placed_map *placed = find_map(places, holds_object, object);
+    const struct placed_map *placed = subject.object ? find_map(places, subject.map) : NULL;
     if (!placed)
         return (struct rect){0};
     struct grid grid = scene_grid(&places->request->options, placed->map);
-    struct affine to_output = layer_to_output(places, *placed, layer_of(placed->map, object));
-    return box_in_picture(places, object_box(&grid, object, to_output));
+    struct affine to_output = layer_to_output(places, *placed, subject.layer);
+    return box_in_picture(places, object_box(&grid, subject.object, to_output));
 }
 
 static struct rect cell_under(const struct grid *grid, struct affine to_map, struct point pixel)

@@ -1,13 +1,14 @@
 /* places.h: where a map's cells and objects are in an entry's picture, and the other way round. */
 #pragma once
 
-#include "review/report/block_grid.h"
+#include "review/report/mosaic.h"
+#include "review/report/report.h"
 
 /* With no view, as for two images, nothing has a place. */
 struct places {
     const struct entry_side *sides;
     const struct scene_request *request; /* It is the later one, if both sides show a map. */
-    const struct view *view;             /* It is that request's. */
+    const struct view *view;             /* It is the view of `request`. */
 };
 
 /* Borrows the sides. The result belongs to `arena`. */
@@ -15,15 +16,15 @@ struct places places_of(struct arena *arena, const struct entry_side sides[VERSI
 struct tile_lattice places_tile_lattice(const struct places *places);
 
 /* These take things of either version. They give pixels, or an empty rectangle for what is not in
- * the picture. */
+ * the picture, or for a subject that is no object. */
 struct rect places_find_cell(const struct places *places, const struct map *map,
                              const struct layer *layer, struct position cell);
-struct rect places_find_object(const struct places *places, const struct object *object);
+struct rect places_find_object(const struct places *places, struct subject subject);
 
 struct found_cells {
     struct rect cells; /* It is empty if no map is there. */
     const char *map;   /* It is NULL unless the picture is a world's. */
 };
 
-/* The cells of the bare grid that lie under some pixels. */
+/* The cells that lie under some pixels, if no layer's offset is counted. */
 struct found_cells places_find_cells_under(const struct places *places, struct rect pixels);

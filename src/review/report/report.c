@@ -1,13 +1,39 @@
 #include "review/report/report.h"
 
 #include "base/dictionary.h"
-#include "base/pipeline.h"
+#include "files/markup.h"
+#include "platform/embed.h"
 #include "platform/threads.h"
-#include "review/report/entry_files.h"
-#include "review/report/report_page.h"
+#include "review/report/delta.h"
+#include "review/report/entry_details.h"
+#include "review/report/entry_picture.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+#define PAGE_FOLDER "src/review/report/page/"
+
+EMBED(report_html, PAGE_FOLDER "report.html");
+EMBED(report_css, PAGE_FOLDER "report.css");
+EMBED(report_helpers_js, PAGE_FOLDER "helpers.js");
+EMBED(report_wording_js, PAGE_FOLDER "wording.js");
+EMBED(report_files_js, PAGE_FOLDER "files.js");
+EMBED(report_mosaic_js, PAGE_FOLDER "mosaic.js");
+EMBED(report_pictures_js, PAGE_FOLDER "pictures.js");
+EMBED(report_camera_js, PAGE_FOLDER "camera.js");
+EMBED(report_gestures_js, PAGE_FOLDER "gestures.js");
+EMBED(report_stage_js, PAGE_FOLDER "stage.js");
+EMBED(report_changes_js, PAGE_FOLDER "changes.js");
+EMBED(report_list_js, PAGE_FOLDER "list.js");
+EMBED(report_entry_js, PAGE_FOLDER "entry.js");
+EMBED(report_main_js, PAGE_FOLDER "main.js");
+
+/* The last one starts the page. */
+static const unsigned char *const scripts[] = {
+    report_helpers_js_start,  report_wording_js_start,  report_files_js_start,
+    report_mosaic_js_start,   report_pictures_js_start, report_camera_js_start,
+    report_gestures_js_start, report_stage_js_start,    report_changes_js_start,
+    report_list_js_start,     report_entry_js_start,    report_main_js_start};
 
 static const char *const kind_names[] = {
     [ENTRY_CHANGED] = "changed",     [ENTRY_ADDED] = "added",   [ENTRY_REMOVED] = "removed",
@@ -19,16 +45,19 @@ static const char *const kind_names[] = {
 /* What the page's list needs of an entry. */
 struct listed_entry {
     struct report_entry entry; /* It has no sides and no changes. */
-    struct entry_files files;
+    struct stored_picture picture;
+    struct mosaic delta;
+    struct part_name details;
+    struct part_name mosaics; /* This part holds the delta, and the picture if that is a mosaic. */
 };
 
 struct report {
     struct report_options options;
-    struct entry_store store;
+    struct picture_store store;
     struct mutex lock; /* It guards all that follows. */
     struct arena arena;
     LIST(struct listed_entry *) entries;
-    struct dictionary *known; /* It finds the same entries by path and golden. */
+    struct dictionary *known; /* It has the items of `entries`, by path and golden. */
 };
 
 struct report *report_open(const struct report_options *options, struct error *err)
@@ -44,11 +73,8 @@ struct report *report_open(const struct report_options *options, struct error *e
     struct report *report = allocate(1, sizeof *report);
     *report = (struct report){.options = *options, .lock = MUTEX_INITIALIZER};
     report->known = dictionary_new(&report->arena);
-    struct entry_store *store = &report->store;
-    store->pictures = (struct picture_store){folder, encoding};
-    store->blocks.spool = spool_new(report_folder_parts_path(folder));
-    store->blocks.sheets = sheets_new(&store->pictures, store->blocks.spool);
-    store->tolerance = options->tolerance;
+    report->store = (struct picture_store){.folder = folder, .encoding = encoding};
+    report->store.sheets = sheets_new(folder, &report->store.encoding);
     return report;
 }
 
@@ -56,9 +82,8 @@ void report_free(struct report *report)
 {
     if (!report)
         return;
-    sheets_free(report->store.blocks.sheets);
-    spool_free(report->store.blocks.spool);
-    report_folder_free(report->store.pictures.folder);
+    sheets_free(report->store.sheets);
+    report_folder_free(report->store.folder);
     free((void *)report->entries.items);
     arena_free(&report->arena);
     free(report);
@@ -86,10 +111,58 @@ static struct report_entry keep_entry(struct arena *arena, const struct report_e
 
 struct delta *report_new_delta(struct report *report, const struct entry_side sides[VERSION_COUNT])
 {
-    return entry_delta_new(&report->store, sides);
+    struct arena scratch = {0};
+    struct places places = places_of(&scratch, sides);
+    struct comparison comparison = {sides[BEFORE].rows, sides[AFTER].rows,
+                                    .tolerance = report->options.tolerance};
+    struct delta *delta = delta_new(report->store.sheets, comparison, places_tile_lattice(&places));
+    arena_free(&scratch);
+    return delta;
 }
 
-static struct listed_entry *find_place(struct report *report, const struct report_entry *entry)
+/* Takes the entry's own delta, or else reads the sides again. */
+static bool finish_delta(struct report *report, const struct report_entry *entry,
+                         struct mosaic *mosaic, cluster_list *clusters, struct error *err)
+{
+    if (!entry->pixels || !entry->pixels->count)
+        return true;
+    struct rect changes = entry->pixels->box;
+    if (entry->delta) {
+        *mosaic = delta_finish(entry->delta, changes, clusters);
+        return true;
+    }
+    struct delta *delta = report_new_delta(report, entry->sides);
+    bool is_read = delta_read_changes(delta, changes, err);
+    *mosaic = delta_finish(delta, changes, clusters);
+    delta_free(delta);
+    return is_read;
+}
+
+static bool side_has_picture(struct entry_side side)
+{
+    return side.rows && row_source_size(side.rows).x;
+}
+
+/* Stores all but the mosaics, whose swatches have no numbers yet. */
+static bool store_entry(struct report *report, const struct report_entry *entry,
+                        struct listed_entry *listed, struct error *err)
+{
+    struct arena scratch = {0};
+    struct places places = places_of(&scratch, entry->sides);
+    cluster_list clusters = {0};
+    bool is_stored = finish_delta(report, entry, &listed->delta, &clusters, err) &&
+                     entry_details_add(report->store.folder, entry->changes, clusters, &places,
+                                       &listed->details, err);
+    struct entry_side shown = entry->sides[side_has_picture(entry->sides[AFTER]) ? AFTER : BEFORE];
+    if (is_stored && side_has_picture(shown))
+        is_stored = entry_picture_add(&report->store, shown, places_tile_lattice(&places),
+                                      &listed->delta, &listed->picture, err);
+    free(clusters.items);
+    arena_free(&scratch);
+    return is_stored;
+}
+
+static struct listed_entry *find_or_list(struct report *report, const struct report_entry *entry)
 {
     const char *key = arena_format(&report->arena, "%zu %s%s", strlen(entry->path), entry->path,
                                    entry->golden ? entry->golden : "");
@@ -107,56 +180,48 @@ bool report_add(struct report *report, const struct report_entry *entry, struct 
     /* A picture that is compared with nothing is simply shown. */
     if (!side_has_picture(shown.sides[BEFORE]) || !side_has_picture(shown.sides[AFTER]))
         shown.pixels = NULL;
-    /* Nor is it news that all its layers and objects have come or gone. */
+    /* It is no news that all the layers and objects of such a map have come or gone. */
     if (shown.kind == ENTRY_ADDED || shown.kind == ENTRY_REMOVED)
         shown.changes = NULL;
     struct listed_entry listed = {0};
-    if (!entry_files_add(&report->store, &shown, &listed.files, err))
+    if (!store_entry(report, &shown, &listed, err))
         return false;
     mutex_lock(&report->lock);
     listed.entry = keep_entry(&report->arena, &shown);
-    *find_place(report, entry) = listed;
+    *find_or_list(report, entry) = listed;
     mutex_unlock(&report->lock);
     return true;
 }
 
-static void write_any_text(struct json_writer *json, const char *key, const char *text)
+static void write_optional_text(struct json_writer *json, const char *key, const char *text)
 {
     if (text && text[0])
         json_string(json, key, text);
 }
 
-static void write_any_size(struct json_writer *json, const char *key, struct position size)
-{
-    if (size.x)
-        json_position(json, key, size);
-}
-
 static void write_entry(struct json_writer *json, const struct listed_entry *listed)
 {
     const struct report_entry *entry = &listed->entry;
-    const struct entry_files *files = &listed->files;
     json_begin_object(json, NULL);
     json_string(json, "change", kind_names[entry->kind]);
     json_string(json, "path", entry->path);
-    write_any_text(json, "golden", entry->golden);
-    write_any_text(json, "old_path", entry->old_path);
-    write_any_text(json, "cause", entry->cause);
+    write_optional_text(json, "golden", entry->golden);
+    write_optional_text(json, "old_path", entry->old_path);
+    write_optional_text(json, "cause", entry->cause);
     if (entry->causes.count)
         json_strings(json, "causes", entry->causes.items, entry->causes.count);
-    write_any_text(json, "message", entry->message);
+    write_optional_text(json, "message", entry->message);
     if (entry->pixels) {
         pixel_changes_write_json(entry->pixels, json);
         if (entry->pixels->plays_differ)
             json_bool(json, "plays_differ", true);
-    } else {
-        write_any_size(json, "size_before", files->sizes[BEFORE]);
-        write_any_size(json, "size_after", files->sizes[AFTER]);
     }
-    write_any_text(json, "picture", files->picture.whole.text);
-    write_any_text(json, "thumbnail", files->picture.thumbnail.text);
-    write_any_text(json, "details", files->details.text);
-    write_any_text(json, "layouts", files->layouts.text);
+    if (listed->picture.size.x)
+        json_position(json, "size", listed->picture.size);
+    write_optional_text(json, "picture", listed->picture.png.text);
+    write_optional_text(json, "thumbnail", listed->picture.thumbnail.text);
+    write_optional_text(json, "details", listed->details.text);
+    write_optional_text(json, "mosaics", listed->mosaics.text);
     json_end_object(json);
 }
 
@@ -168,44 +233,40 @@ static int compare_entries(const void *first, const void *second)
     return order ? order : merge_order(a->golden, b->golden);
 }
 
-struct entry_writer {
-    const struct report *report;
-    struct json_writer *json;
-    struct error *err;
-    bool is_stored[MAX_SLOTS];
-    struct error failures[MAX_SLOTS];
-};
-
-static void store_layouts(void *context, struct job job)
+static bool store_mosaics(void *context, size_t index, struct error *err)
 {
-    struct entry_writer *writer = context;
-    const struct report *report = writer->report;
-    writer->is_stored[job.slot] = entry_files_add_layouts(
-        &report->store, &report->entries.items[job.index]->files, &writer->failures[job.slot]);
+    const struct report *report = context;
+    struct listed_entry *listed = report->entries.items[index];
+    if (!listed->delta.columns)
+        return true;
+    struct byte_sink text = {0};
+    struct json_writer *json = json_writer_new(&text, false);
+    json_begin_object(json, NULL);
+    bool is_stored =
+        mosaic_write(report->store.sheets, &listed->picture.mosaic, json, "picture", err) &&
+        mosaic_write(report->store.sheets, &listed->delta, json, "delta", err);
+    json_end_object(json);
+    json_writer_free(json);
+    if (is_stored)
+        is_stored = report_folder_add_json(report->store.folder, text.held, &listed->mosaics, err);
+    free(text.held.items);
+    return is_stored;
 }
 
-static bool list_entry(void *context, struct job job)
+/* The swatches are numbered in the order of the entries, which is the same in every run. */
+static bool finish_entries(struct report *report, struct error *err)
 {
-    struct entry_writer *writer = context;
-    if (writer->is_stored[job.slot])
-        write_entry(writer->json, writer->report->entries.items[job.index]);
-    else
-        *writer->err = writer->failures[job.slot];
-    return writer->is_stored[job.slot];
-}
-
-static bool write_entries(struct report *report, struct json_writer *json, struct error *err)
-{
-    for (size_t i = 0; i < report->entries.count; i++)
-        if (!entry_files_place_blocks(&report->store, &report->entries.items[i]->files, err))
+    size_t count = report->entries.count;
+    if (count)
+        qsort((void *)report->entries.items, count, sizeof(struct listed_entry *), compare_entries);
+    for (size_t i = 0; i < count; i++) {
+        struct listed_entry *listed = report->entries.items[i];
+        if (!mosaic_assign_numbers(report->store.sheets, &listed->picture.mosaic, err) ||
+            !mosaic_assign_numbers(report->store.sheets, &listed->delta, err))
             return false;
-    struct entry_writer writer = {.report = report, .json = json, .err = err};
-    json_begin_array(json, "entries");
-    bool is_written =
-        pipeline_run(&(struct pipeline){report->entries.count, report->options.encoding.threads,
-                                        &writer, store_layouts, list_entry});
-    json_end_array(json);
-    return is_written;
+    }
+    struct part_jobs jobs = {count, report->options.encoding.threads, store_mosaics, report};
+    return part_jobs_run(jobs, err);
 }
 
 static bool write_data(struct report *report, size_t unchanged, struct byte_sink *out,
@@ -218,25 +279,36 @@ static bool write_data(struct report *report, size_t unchanged, struct byte_sink
     json_string(json, "subject", options->subject);
     json_integer(json, "unchanged", (int64_t)unchanged);
     json_bool(json, "tolerant", options->tolerance->levels || options->tolerance->ignored.count);
-    bool written = write_entries(report, json, err);
-    if (written)
-        written = sheets_write(report->store.blocks.sheets, json, err);
+    json_begin_array(json, "entries");
+    for (size_t i = 0; i < report->entries.count; i++)
+        write_entry(json, report->entries.items[i]);
+    json_end_array(json);
+    bool written = sheets_write(report->store.sheets, json, err);
     json_end_object(json);
     json_writer_free(json);
     return written;
 }
 
+static bool write_page(struct report *report, size_t unchanged, struct byte_sink *out,
+                       struct error *err)
+{
+    const char *rest = markup_print_up_to(out, (const char *)report_html_start, "{style}");
+    sink_text(out, (const char *)report_css_start);
+    rest = markup_print_up_to(out, rest, "{data}");
+    if (!write_data(report, unchanged, out, err))
+        return false;
+    rest = markup_print_up_to(out, rest, "{script}");
+    for (size_t i = 0; i < COUNT_OF(scripts); i++)
+        sink_text(out, (const char *)scripts[i]);
+    sink_text(out, rest);
+    return true;
+}
+
 bool report_finish(struct report *report, size_t unchanged, struct error *err)
 {
-    if (report->entries.count)
-        qsort((void *)report->entries.items, report->entries.count, sizeof(struct listed_entry *),
-              compare_entries);
     struct byte_sink page = {0};
-    const char *rest = report_page_begin(&page);
-    bool done = write_data(report, unchanged, &page, err);
-    report_page_end(&page, rest);
-    if (done)
-        done = report_folder_finish(report->store.pictures.folder, &page, err);
+    bool is_done = finish_entries(report, err) && write_page(report, unchanged, &page, err) &&
+                   report_folder_finish(report->store.folder, &page, err);
     free(page.held.items);
-    return done;
+    return is_done;
 }

@@ -18,7 +18,7 @@ struct report_options {
     const char *subject;            /* It names what was compared, as in "main...HEAD". */
     struct encode_options encoding; /* The pictures are PNG whatever its format is. */
     const struct tolerance *tolerance;
-    /* Only report_open() and report_finish() ask it, so files may be added to it in between. */
+    /* Threads that add entries ask it, so no file may be added to it meanwhile. */
     const struct overwrite_rule *overwrite_rule;
 };
 
@@ -56,15 +56,15 @@ struct report_entry {
     bool was_broken; /* A broken map could not be drawn in the earlier version either. */
     /* The entry shows the later picture if there is one, and otherwise the earlier. */
     struct entry_side sides[VERSION_COUNT];
-    /* It is NULL unless the sides were compared. They must still show the time that it is about. */
+    /* It is NULL unless the sides were compared. Animations must still show its `time`. */
     const struct pixel_changes *pixels;
     const struct map_changes *changes;
-    /* If it has observed the comparison, the sides need not be read again. It may be NULL. */
+    /* A delta that has observed the comparison saves reading the sides again. It may be NULL. */
     struct delta *delta;
 };
 
-/* Call this before the work. It returns NULL if the report would destroy something. It borrows what
- * the options point to. */
+/* Call this before the work. It returns NULL if the overwrite rule refuses the page. It borrows
+ * what the options point to. */
 struct report *report_open(const struct report_options *options, struct error *err);
 /* An empty delta for an entry with these sides. The caller frees it. */
 struct delta *report_new_delta(struct report *report, const struct entry_side sides[VERSION_COUNT]);

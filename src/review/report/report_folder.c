@@ -1,28 +1,21 @@
 #include "review/report/report_folder.h"
 
+#include "base/base64.h"
 #include "base/dictionary.h"
 #include "base/digest.h"
-#include "base/names.h"
-#include "codec/mark.h"
+#include "base/pipeline.h"
 #include "files/output_file.h"
-#include "files/pages/page_seal.h"
 #include "files/path.h"
+#include "output/seal.h"
 #include "platform/threads.h"
 
 #include <errno.h>
+#include <libdeflate.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* The reports of every release carry this, whichever command wrote them. */
-#define SIGNATURE "tmrender check report"
-/* Of all but the data, in every page of release 0.1.0, which has no seal. */
-#define CHECKSUM_OF_0_1_0 UINT64_C(0x939a7a9e8a4daf2d)
-
-enum { HASH_DIGITS = 16, BYTES_AT_ONCE = 256 * 1024 };
-
-static const char note[] = "These images belong to a " SIGNATURE ", ../" REPORT_PAGE ".\n"
-                           "The next report in this place replaces or removes them.\n";
+enum { HASH_DIGITS = 16, JSON_COMPRESSION_LEVEL = 3 };
 
 struct report_folder {
     const struct overwrite_rule *rule;
@@ -32,52 +25,6 @@ struct report_folder {
     struct dictionary *added; /* It has the names of this report's parts. */
 };
 
-static bool is_page_of_0_1_0(const struct bytes *page)
-{
-    static const struct page_gap data = {"application/json\">", "</script>"};
-    uint64_t data_checksum;
-    return page_checksum_without_gaps(page, &data, 1, &data_checksum) == CHECKSUM_OF_0_1_0;
-}
-
-static bool is_signed(const struct bytes *page)
-{
-    return strstr((const char *)page->items, "<meta name=\"generator\" content=\"" SIGNATURE);
-}
-
-/* `context` points to a flag that is set if the page is a report that someone has edited. */
-static enum authorship judge_page(const void *context, const char *path)
-{
-    bool *const *is_edited = context;
-    struct bytes page = page_read(path);
-    bool is_report = is_signed(&page);
-    bool is_intact = page_is_sealed(&page) || is_page_of_0_1_0(&page);
-    free(page.items);
-    **is_edited = is_report && !is_intact;
-    return is_report && is_intact ? AUTHORSHIP_OURS : AUTHORSHIP_FOREIGN;
-}
-
-static bool may_replace_page(const struct report_folder *folder, struct error *err)
-{
-    bool is_edited = false, *flag = &is_edited;
-    struct output_kind kind = {judge_page, (const void *)&flag};
-    if (overwrite_allows_kind(folder->rule, folder->page_path, kind, err))
-        return true;
-    if (is_edited)
-        error_set(err, "%s: refusing to replace a report that has been edited; move or delete it",
-                  folder->page_path);
-    return false;
-}
-
-static bool write_note(struct report_folder *folder, struct error *err)
-{
-    const char *path = path_join(&folder->arena, folder->parts_path, "README.txt");
-    if (!overwrite_allows_side_file(folder->rule, path, SIGNATURE, err))
-        return false;
-    if (file_size(&disk_files, path))
-        return true;
-    return output_file_save(path, note, strlen(note), err);
-}
-
 struct report_folder *report_folder_open(const char *path, const struct overwrite_rule *rule,
                                          struct error *err)
 {
@@ -86,10 +33,8 @@ struct report_folder *report_folder_open(const char *path, const struct overwrit
     folder->page_path = path_join(&folder->arena, path, REPORT_PAGE);
     folder->parts_path = path_join(&folder->arena, path, REPORT_PARTS);
     folder->added = dictionary_new(&folder->arena);
-    bool is_ready = may_replace_page(folder, err);
-    if (is_ready)
-        is_ready = write_note(folder, err);
-    if (is_ready)
+    if (overwrite_allows(rule, folder->page_path, OVERWRITE_OURS, err) &&
+        output_folder_make(folder->parts_path, err))
         return folder;
     report_folder_free(folder);
     return NULL;
@@ -108,154 +53,171 @@ const char *report_folder_parts_path(const struct report_folder *folder)
     return folder->parts_path;
 }
 
-static struct part_name name_part(struct digest digest, const char *extension)
-{
-    struct part_name name;
-    snprintf(name.text, sizeof name.text, "%.*s.%.4s", HASH_DIGITS, digest_to_text(digest).digits,
-             extension);
-    return name;
-}
-
-static bool hash_source(struct byte_source *source, struct digest *digest)
-{
-    struct hasher *hasher = hasher_new();
-    struct bytes bytes = {0};
-    struct error ignored;
-    bool is_sound = true, has_ended = false;
-    while (is_sound && !has_ended) {
-        bytes.count = 0;
-        is_sound = byte_source_read(source, BYTES_AT_ONCE, &bytes, &has_ended, &ignored);
-        hasher_add(hasher, bytes.items, bytes.count);
-    }
-    free(bytes.items);
-    *digest = hasher_finish(hasher);
-    return is_sound;
-}
-
-static bool is_intact_part(const char *path)
-{
-    static const char *const extensions[] = {"png", "webp", "js", NULL};
-    const char *name = path_name(path), *extension = path_extension(path);
-    if (strspn(name, "0123456789abcdef") != HASH_DIGITS)
-        return false;
-    if (name_find(extensions, extension) < 0)
-        return false;
-    struct error ignored;
-    struct byte_source *source = file_open(&disk_files, path, &ignored);
-    if (!source)
-        return false;
-    struct digest digest;
-    bool is_read = hash_source(source, &digest);
-    byte_source_close(source);
-    return is_read && !strcmp(name_part(digest, extension).text, name);
-}
-
-struct hashing_sink {
+/* A part on its way to a temporary file. What is written to `sink` is hashed as it passes. */
+struct new_part {
+    struct output_file *file;
     struct hasher *hasher;
-    struct byte_sink *out;
+    struct byte_sink sink;
 };
 
 static bool hash_and_write(void *context, const void *data, size_t size)
 {
-    const struct hashing_sink *hashing = context;
+    const struct new_part *part = context;
+    struct byte_sink *out = output_file_sink(part->file);
     struct error described_by_errno;
-    hasher_add(hashing->hasher, data, size);
-    bool written = sink_write(hashing->out, data, size, &described_by_errno);
-    errno = hashing->out->failure;
+    hasher_add(part->hasher, data, size);
+    bool written = sink_write(out, data, size, &described_by_errno);
+    errno = out->failure;
     return written;
 }
 
-static bool write_part(struct part_source source, struct byte_sink *out, struct part_name *name,
-                       struct error *err)
+static bool start_part(const struct report_folder *folder, struct new_part *part, struct error *err)
 {
-    struct hashing_sink hashing = {hasher_new(), out};
-    struct byte_sink sink = {.drain = hash_and_write, .context = &hashing, .name = out->name};
-    bool written = source.write(source.context, &sink, err);
-    if (written)
-        written = sink_flush(&sink, err);
-    free(sink.held.items);
-    *name = name_part(hasher_finish(hashing.hasher), source.extension);
-    return written;
-}
-
-static bool put_part_in_place(struct output_file *file, const char *path, struct error *err)
-{
-    struct file_status status;
-    if (!file_get_status(&disk_files, path, KEEP_LINK, &status)) {
-        output_file_rename(file, path);
-        return output_file_finish(file, true, err);
-    }
-    output_file_finish(file, false, err);
-    return is_intact_part(path) ||
-           FAIL(err, "%s: refusing to replace a file that tmrender did not write", path);
-}
-
-bool report_folder_add_part(struct report_folder *folder, struct part_source source,
-                            struct part_name *name, struct error *err)
-{
-    struct output_file *file = output_file_open_unnamed(folder->parts_path, err);
-    if (!file)
+    part->file = output_file_open_unnamed(folder->parts_path, err);
+    if (!part->file)
         return false;
-    if (!write_part(source, output_file_sink(file), name, err))
-        return output_file_finish(file, false, err);
-    struct arena scratch = {0};
-    bool placed = put_part_in_place(file, path_join(&scratch, folder->parts_path, name->text), err);
-    arena_free(&scratch);
-    mutex_lock(&folder->lock);
-    dictionary_add_key(folder->added, name->text);
-    mutex_unlock(&folder->lock);
-    return placed;
-}
-
-/* Release 0.1.0 named images after their goldens, so only its page can tell which are its own. */
-static bool is_image_of_0_1_0(struct arena *arena, const struct report_folder *folder,
-                              const struct bytes *old_page, const char *path)
-{
-    const char *link = arena_format(arena, "\"" REPORT_PARTS "/%s\"", path_name(path));
-    struct error refusal;
-    return strstr((const char *)old_page->items, link) &&
-           overwrite_allows_image(folder->rule, path, &refusal);
-}
-
-static bool is_stale(struct arena *arena, const struct report_folder *folder,
-                     const struct bytes *old_page, const char *path)
-{
-    const char *name = path_name(path);
-    struct error refusal;
-    if (dictionary_find(folder->added, name, strlen(name)))
-        return false;
-    if (!file_has_type(&disk_files, path, KEEP_LINK, FILE_REGULAR))
-        return false;
-    if (is_intact_part(path))
-        return overwrite_spares_inputs(folder->rule, path, &refusal);
-    return is_image_of_0_1_0(arena, folder, old_page, path);
-}
-
-static bool remove_stale_parts(struct report_folder *folder, const struct bytes *old_page,
-                               struct error *err)
-{
-    struct arena *arena = &folder->arena;
-    const char **names = file_list_folder(arena, &disk_files, folder->parts_path);
-    for (; *names; names++) {
-        const char *path = path_join(arena, folder->parts_path, *names);
-        if (!is_stale(arena, folder, old_page, path))
-            continue;
-        if (!system_remove_file(path) && errno != ENOENT)
-            return FAIL(err, "%s: cannot remove it: %s", path, strerror(errno));
-    }
+    part->hasher = hasher_new();
+    part->sink =
+        (struct byte_sink){.drain = hash_and_write, .context = part, .name = folder->parts_path};
     return true;
+}
+
+/* Names the part and puts it in place if it `is_whole`, and otherwise discards it and fails. */
+static bool finish_part(struct report_folder *folder, struct new_part *part, bool is_whole,
+                        const char *extension, struct part_name *name, struct error *err)
+{
+    is_whole = is_whole && sink_flush(&part->sink, err);
+    free(part->sink.held.items);
+    snprintf(name->text, sizeof name->text, "%.*s.%.4s", HASH_DIGITS,
+             digest_to_text(hasher_finish(part->hasher)).digits, extension);
+    mutex_lock(&folder->lock);
+    bool is_new = is_whole && dictionary_add_key(folder->added, name->text);
+    const char *path = path_join(&folder->arena, folder->parts_path, name->text);
+    mutex_unlock(&folder->lock);
+    if (!is_new) {
+        output_file_finish(part->file, false, err);
+        return is_whole;
+    }
+    output_file_rename(part->file, path);
+    bool is_allowed = overwrite_allows(folder->rule, path, OVERWRITE_OURS, err);
+    return output_file_finish(part->file, is_allowed, err);
+}
+
+bool report_folder_add_image(struct report_folder *folder, const struct pixel_source *source,
+                             const struct encode_options *encoding, struct part_name *name,
+                             struct error *err)
+{
+    struct new_part part;
+    if (!start_part(folder, &part, err))
+        return false;
+    bool is_encoded = image_encode(source, encoding, &part.sink, err);
+    const char *extension = encoding->format == FORMAT_WEBP ? "webp" : "png";
+    return finish_part(folder, &part, is_encoded, extension, name, err);
+}
+
+struct color_rows {
+    const uint32_t *colors;
+    int64_t width;
+};
+
+static void fill_from_colors(void *context, int worker, struct rect area, unsigned char *out,
+                             size_t stride)
+{
+    (void)worker;
+    const struct color_rows *rows = context;
+    for (int64_t y = area.top; y < area.bottom; y++, out += stride)
+        memcpy(out, rows->colors + y * rows->width + area.left,
+               (size_t)rect_width(area) * sizeof *rows->colors);
+}
+
+bool report_folder_add_colors(struct report_folder *folder, const uint32_t *colors,
+                              struct position size, const struct encode_options *encoding,
+                              struct part_name *name, struct error *err)
+{
+    struct color_rows rows = {colors, size.x};
+    struct pixel_source source = {size.x, size.y, PIXELS_RGBA, .context = &rows,
+                                  .fill = fill_from_colors};
+    return report_folder_add_image(folder, &source, encoding, name, err);
+}
+
+/* The caller frees the text. */
+static char *pack(struct bytes json)
+{
+    struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(JSON_COMPRESSION_LEVEL);
+    if (!compressor)
+        memory_exhausted();
+    size_t room = libdeflate_zlib_compress_bound(compressor, json.count);
+    unsigned char *packed = allocate_unset(room, 1);
+    size_t size = libdeflate_zlib_compress(compressor, json.items, json.count, packed, room);
+    libdeflate_free_compressor(compressor);
+    char *digits = base64_encode(packed, size);
+    free(packed);
+    return digits;
+}
+
+bool report_folder_add_json(struct report_folder *folder, struct bytes json, struct part_name *name,
+                            struct error *err)
+{
+    struct new_part part;
+    if (!start_part(folder, &part, err))
+        return false;
+    char *digits = pack(json);
+    struct byte_sink script = {0};
+    sink_format(&script, "tmrenderData(\"%s\");\n", digits);
+    seal_text(&script, SEAL_IN_SCRIPT);
+    bool is_written = sink_write(&part.sink, script.held.items, script.held.count, err);
+    free(script.held.items);
+    free(digits);
+    return finish_part(folder, &part, is_written, "js", name, err);
+}
+
+struct part_job_results {
+    struct part_jobs jobs;
+    bool is_stored[MAX_SLOTS];
+    struct error failures[MAX_SLOTS];
+    struct error *err;
+};
+
+static void run_job(void *context, struct job job)
+{
+    struct part_job_results *results = context;
+    results->is_stored[job.slot] =
+        results->jobs.store(results->jobs.context, job.index, &results->failures[job.slot]);
+}
+
+static bool take_result(void *context, struct job job)
+{
+    struct part_job_results *results = context;
+    if (!results->is_stored[job.slot])
+        *results->err = results->failures[job.slot];
+    return results->is_stored[job.slot];
+}
+
+bool part_jobs_run(struct part_jobs jobs, struct error *err)
+{
+    struct part_job_results results = {.jobs = jobs, .err = err};
+    return pipeline_run(
+        &(struct pipeline){jobs.count, jobs.threads, &results, run_job, take_result});
+}
+
+/* A picture that a user has rendered into the folder is tmrender's too, but is no part. */
+static bool is_stale_part(const struct report_folder *folder, const char *name)
+{
+    return strspn(name, "0123456789abcdef") == HASH_DIGITS &&
+           !dictionary_find(folder->added, name, strlen(name));
 }
 
 bool report_folder_finish(struct report_folder *folder, struct byte_sink *page, struct error *err)
 {
+    seal_text(page, SEAL_IN_MARKUP);
     /* The run may have found more inputs since the folder was opened. */
-    if (!may_replace_page(folder, err))
-        return false;
-    struct bytes old_page = page_read(folder->page_path);
-    page_seal(page);
-    bool done = output_file_save(folder->page_path, page->held.items, page->held.count, err);
-    if (done)
-        done = remove_stale_parts(folder, &old_page, err);
-    free(old_page.items);
-    return done;
+    bool is_done = overwrite_allows(folder->rule, folder->page_path, OVERWRITE_OURS, err) &&
+                   output_file_save(folder->page_path, page->held.items, page->held.count, err);
+    const char **names = file_list_folder(&folder->arena, &disk_files, folder->parts_path);
+    for (; is_done && *names; names++) {
+        const char *path = path_join(&folder->arena, folder->parts_path, *names);
+        if (is_stale_part(folder, *names))
+            is_done = overwrite_remove_stale(folder->rule, path, NULL, err);
+    }
+    return is_done;
 }

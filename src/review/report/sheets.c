@@ -2,36 +2,37 @@
 
 #include "base/digest.h"
 #include "base/intern_table.h"
-#include "base/pipeline.h"
 #include "platform/threads.h"
 
 #include <stdlib.h>
 
-enum { SHEET_HEIGHT = 8192, NOT_PLACED = -1 };
+enum { SHEET_HEIGHT = 8192, UNNUMBERED = -1 };
 
-struct known_block {
+struct known_swatch {
     int64_t offset; /* Its colours start here in the spool. */
     int32_t number;
 };
 
 struct series {
-    struct position block_size;
-    LIST(int32_t) ids; /* A block's number is its place here. */
+    struct position swatch_size;
+    LIST(int32_t) ids; /* A swatch's number is its place here. */
 };
 
 struct sheets {
-    const struct picture_store *store;
+    struct report_folder *folder;
+    const struct encode_options *encoding;
     struct spool *spool;
-    struct mutex lock;               /* It guards the next two while blocks are added. */
-    struct intern_table ids;         /* It turns keys into ids. */
-    LIST(struct known_block) blocks; /* A block's id is its place here. */
+    struct mutex lock;       /* It guards `ids` and `swatches` while swatches are added. */
+    struct intern_table ids; /* It turns hashes into ids. */
+    LIST(struct known_swatch) swatches; /* A swatch's id is its place here. */
     LIST(struct series) series;
 };
 
-struct sheets *sheets_new(const struct picture_store *store, struct spool *spool)
+struct sheets *sheets_new(struct report_folder *folder, const struct encode_options *encoding)
 {
     struct sheets *sheets = allocate(1, sizeof *sheets);
-    *sheets = (struct sheets){.store = store, .spool = spool, .lock = MUTEX_INITIALIZER};
+    *sheets = (struct sheets){.folder = folder, .encoding = encoding, .lock = MUTEX_INITIALIZER};
+    sheets->spool = spool_new(report_folder_parts_path(folder));
     return sheets;
 }
 
@@ -40,131 +41,116 @@ void sheets_free(struct sheets *sheets)
     for (size_t i = 0; i < sheets->series.count; i++)
         free(sheets->series.items[i].ids.items);
     free(sheets->series.items);
-    free(sheets->blocks.items);
+    free(sheets->swatches.items);
     intern_table_free(&sheets->ids);
+    spool_free(sheets->spool);
     free(sheets);
 }
 
-static size_t bytes_in_block(struct position size)
+struct spool *sheets_spool(const struct sheets *sheets)
+{
+    return sheets->spool;
+}
+
+static size_t bytes_in_swatch(struct position size)
 {
     return (size_t)(size.x * size.y) * sizeof(uint32_t);
 }
 
-struct block block_of(struct position size, const uint32_t *colors)
+struct swatch swatch_of(struct position size, const uint32_t *colors)
 {
-    uint64_t hash = digest_of(colors, bytes_in_block(size)).low;
-    return (struct block){size, colors, hash + (uint64_t)size.x};
+    uint64_t hash = digest_of(colors, bytes_in_swatch(size)).low;
+    return (struct swatch){size, colors, hash + (uint64_t)size.x};
 }
 
-int32_t sheets_add_block(struct sheets *sheets, struct block block)
+int32_t sheets_add_swatch(struct sheets *sheets, struct swatch swatch)
 {
     mutex_lock(&sheets->lock);
-    uint32_t id = intern_table_get(&sheets->ids, block.key);
-    if (id == sheets->blocks.count) {
-        int64_t offset = spool_add(sheets->spool, block.colors, bytes_in_block(block.size)).offset;
-        LIST_APPEND(sheets->blocks, (struct known_block){offset, NOT_PLACED});
+    uint32_t id = intern_table_get(&sheets->ids, swatch.hash);
+    if (id == sheets->swatches.count) {
+        int64_t offset =
+            spool_add(sheets->spool, swatch.colors, bytes_in_swatch(swatch.size)).offset;
+        LIST_APPEND(sheets->swatches, (struct known_swatch){offset, UNNUMBERED});
     }
     mutex_unlock(&sheets->lock);
     return (int32_t)id;
 }
 
-size_t sheets_find_series(struct sheets *sheets, struct position block_size)
+static struct series *find_series(struct sheets *sheets, struct position swatch_size)
 {
     for (size_t i = 0; i < sheets->series.count; i++) {
-        struct position size = sheets->series.items[i].block_size;
-        if (size.x == block_size.x && size.y == block_size.y)
-            return i;
+        struct series *series = &sheets->series.items[i];
+        if (series->swatch_size.x == swatch_size.x && series->swatch_size.y == swatch_size.y)
+            return series;
     }
-    LIST_APPEND(sheets->series, (struct series){.block_size = block_size});
-    return sheets->series.count - 1;
+    LIST_APPEND(sheets->series, (struct series){.swatch_size = swatch_size});
+    return &sheets->series.items[sheets->series.count - 1];
 }
 
-void sheets_place_block(struct sheets *sheets, size_t series, int32_t id)
+void sheets_assign_number(struct sheets *sheets, struct position swatch_size, int32_t id)
 {
-    struct known_block *block = &sheets->blocks.items[id];
-    if (block->number != NOT_PLACED)
+    struct known_swatch *swatch = &sheets->swatches.items[id];
+    if (swatch->number != UNNUMBERED)
         return;
-    block->number = (int32_t)sheets->series.items[series].ids.count;
-    LIST_APPEND(sheets->series.items[series].ids, id);
+    struct series *series = find_series(sheets, swatch_size);
+    swatch->number = (int32_t)series->ids.count;
+    LIST_APPEND(series->ids, id);
 }
 
-int32_t sheets_block_number(const struct sheets *sheets, int32_t id)
+int32_t sheets_number_of(const struct sheets *sheets, int32_t id)
 {
-    return sheets->blocks.items[id].number;
+    return sheets->swatches.items[id].number;
 }
 
 struct series_writer {
     const struct sheets *sheets;
     const struct series *series;
-    int64_t blocks_per_sheet;
-    struct json_writer *json;
-    struct error *err;
-    struct sheet_result {
-        bool is_stored;
-        struct part_name name;
-        struct error failure;
-    } slots[MAX_SLOTS];
+    int64_t swatches_per_sheet;
+    struct part_name *names; /* There is one for each sheet. */
 };
 
-static bool read_blocks(const struct series_writer *writer, const int32_t *ids, int64_t count,
-                        unsigned char *out, struct error *err)
+static bool store_sheet(void *context, size_t index, struct error *err)
 {
-    const struct known_block *blocks = writer->sheets->blocks.items;
-    size_t size = bytes_in_block(writer->series->block_size);
-    for (int64_t i = 0; i < count; i++, out += size)
-        if (!spool_read(writer->sheets->spool, (struct spool_record){blocks[ids[i]].offset, size},
-                        out, err))
-            return false;
-    return true;
-}
-
-static void store_sheet(void *context, struct job job)
-{
-    struct series_writer *writer = context;
+    const struct series_writer *writer = context;
+    const struct sheets *sheets = writer->sheets;
     const struct series *series = writer->series;
-    struct sheet_result *result = &writer->slots[job.slot];
-    int64_t first = (int64_t)job.index * writer->blocks_per_sheet;
-    int64_t count = min64(writer->blocks_per_sheet, (int64_t)series->ids.count - first);
-    struct position size = {series->block_size.x, count * series->block_size.y};
-    void *colors = allocate_unset((size_t)count, bytes_in_block(series->block_size));
-    result->is_stored =
-        read_blocks(writer, series->ids.items + first, count, colors, &result->failure);
-    if (result->is_stored)
-        result->is_stored = picture_store_add_colors(writer->sheets->store, colors, size,
-                                                     &result->name, &result->failure);
+    int64_t first = (int64_t)index * writer->swatches_per_sheet;
+    int64_t count = min64(writer->swatches_per_sheet, (int64_t)series->ids.count - first);
+    struct position size = {series->swatch_size.x, count * series->swatch_size.y};
+    size_t swatch_bytes = bytes_in_swatch(series->swatch_size);
+    uint32_t *colors = allocate_unset((size_t)count, swatch_bytes);
+    bool is_stored = true;
+    for (int64_t i = 0; is_stored && i < count; i++) {
+        int32_t id = series->ids.items[first + i];
+        struct spool_record record = {sheets->swatches.items[id].offset, swatch_bytes};
+        is_stored =
+            spool_read(sheets->spool, record, colors + i * series->swatch_size.y * size.x, err);
+    }
+    if (is_stored)
+        is_stored = report_folder_add_colors(sheets->folder, colors, size, sheets->encoding,
+                                             &writer->names[index], err);
     free(colors);
-}
-
-static bool list_sheet(void *context, struct job job)
-{
-    struct series_writer *writer = context;
-    const struct sheet_result *result = &writer->slots[job.slot];
-    if (result->is_stored)
-        json_string(writer->json, NULL, result->name.text);
-    else
-        *writer->err = result->failure;
-    return result->is_stored;
+    return is_stored;
 }
 
 static bool write_series(const struct sheets *sheets, const struct series *series,
                          struct json_writer *json, struct error *err)
 {
-    struct series_writer *writer = allocate(1, sizeof *writer);
-    writer->sheets = sheets;
-    writer->series = series;
-    writer->blocks_per_sheet = SHEET_HEIGHT / series->block_size.y;
-    writer->json = json;
-    writer->err = err;
-    size_t count = (size_t)ceil_divide((int64_t)series->ids.count, writer->blocks_per_sheet);
+    int64_t swatches_per_sheet = SHEET_HEIGHT / series->swatch_size.y;
+    size_t count = (size_t)ceil_divide((int64_t)series->ids.count, swatches_per_sheet);
+    struct part_name *names = allocate(count, sizeof *names);
+    struct series_writer writer = {sheets, series, swatches_per_sheet, names};
+    struct part_jobs jobs = {count, sheets->encoding->threads, store_sheet, &writer};
+    bool is_stored = part_jobs_run(jobs, err);
     json_begin_object(json, NULL);
-    json_position(json, "block", series->block_size);
-    json_integer(json, "blocks_per_sheet", writer->blocks_per_sheet);
+    json_position(json, "swatch_size", series->swatch_size);
+    json_integer(json, "swatches_per_sheet", swatches_per_sheet);
     json_begin_array(json, "files");
-    bool is_stored = pipeline_run(&(struct pipeline){count, sheets->store->encoding.threads, writer,
-                                                     store_sheet, list_sheet});
+    for (size_t i = 0; i < count; i++)
+        json_string(json, NULL, names[i].text);
     json_end_array(json);
     json_end_object(json);
-    free(writer);
+    free(names);
     return is_stored;
 }
 

@@ -1,10 +1,13 @@
-// Which part of a picture is shown. All panes and views share one camera, and so keep the pan.
-/* global clamp */
-/* exported Camera */
+// Which part of a picture is shown, and the drawing of that part in a pane. All panes and views share one
+// camera, and so keep the pan.
+/* global clamp, newContext */
+/* exported Camera, drawPane */
 
 const MIN_SCALE = 1 / 1024;
 const MAX_SCALE = 64;
 const MAX_FITTED_SCALE = 8;
+const CHECK_SIZE = 8;
+const OUTLINE_GAP = 4;
 
 class Camera {
   constructor(pictureSize) {
@@ -52,4 +55,36 @@ class Camera {
     };
     return { scale, place, visible: [left, top, width / scale, height / scale] };
   }
+}
+
+function chequerboard(context) {
+  const style = getComputedStyle(context.canvas);
+  const painter = newContext(2 * CHECK_SIZE, 2 * CHECK_SIZE);
+  painter.fillStyle = style.getPropertyValue("--card");
+  painter.fillRect(0, 0, 2 * CHECK_SIZE, 2 * CHECK_SIZE);
+  painter.fillStyle = style.getPropertyValue("--check");
+  for (const corner of [0, CHECK_SIZE]) painter.fillRect(corner, corner, CHECK_SIZE, CHECK_SIZE);
+  return context.createPattern(painter.canvas, "repeat");
+}
+
+// It is light on dark, so that it shows on any art.
+function drawOutline(context, [x, y, width, height]) {
+  const gap = OUTLINE_GAP * devicePixelRatio;
+  for (const [color, lineWidth] of [["#000a", 4], ["#ffd84a", 2]]) {
+    context.strokeStyle = color;
+    context.lineWidth = lineWidth * devicePixelRatio;
+    context.strokeRect(x - gap, y - gap, width + 2 * gap, height + 2 * gap);
+  }
+}
+
+function drawPane(canvas, picture, camera, outlines) {
+  canvas.width = Math.round(canvas.clientWidth * devicePixelRatio);
+  canvas.height = Math.round(canvas.clientHeight * devicePixelRatio);
+  if (!picture || !canvas.width) return;
+  const context = canvas.getContext("2d");
+  const projection = camera.projectionOn(canvas);
+  context.fillStyle = chequerboard(context);
+  context.fillRect(...projection.place([0, 0, ...picture.size]));
+  picture.draw(context, projection);
+  for (const box of outlines) drawOutline(context, projection.place(box));
 }

@@ -1,13 +1,13 @@
 // The entry that is open: its heading and facts, and the loading of its pictures and changes.
-/* global ChangeTables, Stage, addElement, factsOf, fileAddress, loadDetails, loadPictures, select, sideNames */
+/* global ChangeTables, Stage, addElement, factsOf, fileAddress, loadData, loadPictures, select, sideNames */
 /* exported EntryPanel */
 
 // These kinds have no new picture, and so store the old one.
 const KINDS_SHOWING_BEFORE = ["removed", "broken", "unclaimed", "pruned"];
 
-// The picture is a file, or else blocks that the layouts place.
+// The picture is a file, or else a mosaic.
 function hasPicture(entry) {
-  return Boolean(entry.picture || entry.layouts);
+  return Boolean(entry.picture || entry.mosaics);
 }
 
 class EntryPanel {
@@ -15,7 +15,7 @@ class EntryPanel {
     this.names = sideNames(report.command);
     this.isTolerant = report.tolerant;
     this.sheets = report.sheets;
-    this.ticket = 0; // tells a load that another entry has been opened since
+    this.openings = 0; // It tells a slow load that another entry has been opened since.
     this.tables = new ChangeTables(this.names, (box) => {
       this.stage.goTo(box);
       select("#pictures").scrollIntoView({ block: "nearest" });
@@ -28,26 +28,26 @@ class EntryPanel {
 
   // `place` is the state in the address.
   async open(entry, place) {
-    const ticket = ++this.ticket;
+    const opening = ++this.openings;
     this.stage.clear();
     this.tables.show({});
     this.describe(entry);
     select("main").setAttribute("aria-busy", true);
     try {
-      await this.load(entry, place, () => ticket === this.ticket);
+      await this.load(entry, place, () => opening === this.openings);
     } catch (error) {
-      if (ticket === this.ticket) this.showFailure(error);
+      if (opening === this.openings) this.showFailure(error);
     }
-    if (ticket === this.ticket) select("main").setAttribute("aria-busy", false);
+    if (opening === this.openings) select("main").setAttribute("aria-busy", false);
   }
 
   async load(entry, place, isWanted) {
-    const [details, layouts] = await Promise.all(
-      [entry.details, entry.layouts].map((name) => (name ? loadDetails(name) : {})));
+    const [details, mosaics] = await Promise.all(
+      [entry.details, entry.mosaics].map((name) => (name ? loadData(name) : {})));
     if (!isWanted()) return;
     this.tables.show(details);
     if (!hasPicture(entry)) return;
-    const pictures = await loadPictures(entry, layouts, this.sheets);
+    const pictures = await loadPictures(entry, mosaics, this.sheets);
     if (!isWanted()) {
       pictures.close();
       return;

@@ -1,6 +1,6 @@
-// Loads the files beside the page. A page on file:// may not fetch, so an entry's details are a script.
+// Loads the files beside the page. A page on file:// may not fetch, so data comes as a script.
 /* global DecompressionStream */
-/* exported fileAddress, loadImage, loadDetails */
+/* exported fileAddress, loadImage, loadData */
 
 function fileAddress(name) {
   return `tmrender-images/${name}`;
@@ -21,8 +21,8 @@ async function loadImage(name) {
   return createImageBitmap(image).catch(() => Promise.reject(new Error(fileAddress(name))));
 }
 
-// Each file of details is one call of this, with its JSON as a zlib stream in base64.
-window.tmrenderDetails = (packed) => {
+// Each file of data is one call of this, with its JSON as a zlib stream in base64.
+window.tmrenderData = (packed) => {
   document.currentScript.packed = packed;
 };
 
@@ -31,7 +31,7 @@ function unpack(packed) {
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
 }
 
-async function loadDetails(name) {
+async function loadData(name) {
   const script = document.createElement("script");
   const loading = loadInto(script, name);
   document.head.append(script);

@@ -5,7 +5,7 @@
 const ADDRESS_DELAY_MS = 150;
 
 const report = JSON.parse(select("#data").textContent);
-const narrowWindow = matchMedia("(max-width: 800px)"); // as in phone.css
+const narrowWindow = matchMedia("(max-width: 800px)"); // as in report.css
 const list = new EntryList(report.entries, choose, stateChanged);
 const panel = new EntryPanel(report, stateChanged);
 const { stage } = panel;

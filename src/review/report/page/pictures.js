@@ -1,12 +1,13 @@
-// Makes an entry's pictures from its one stored picture and its patch. They are composited and never read
+// Makes an entry's pictures from its one stored picture and its delta. They are composited and never read
 // back, which a page on file:// may not do.
-/* global BlockGrid, ChunkedPicture, loadImage */
+/* global Mosaic, boxesMeet, loadImage, newContext */
 /* exported loadPictures */
 
+const CHUNK_SIZE = 512;
 const HIGHLIGHT_COLOR = "#ff1464";
 const FADED_OPACITY = 0.35;
 
-// A picture in a file of its own, which is drawn and closed as a BlockGrid is.
+// A picture in a file of its own, which is drawn and closed as a Mosaic is.
 class ImageFile {
   constructor(name) {
     this.name = name;
@@ -25,16 +26,59 @@ class ImageFile {
   }
 }
 
-function paintBefore(context, box, stored, patch) {
-  stored.drawColors(context, box);
-  context.globalCompositeOperation = "destination-out";
-  patch.drawMasks(context, box);
-  context.globalCompositeOperation = "source-over";
-  patch.drawColors(context, box);
+function halved({ canvas }) {
+  const half = newContext(Math.ceil(canvas.width / 2), Math.ceil(canvas.height / 2));
+  half.drawImage(canvas, 0, 0, half.canvas.width, half.canvas.height);
+  return half;
 }
 
-function paintHighlight(context, box, stored, patch, entry) {
-  patch.drawMasks(context, box);
+// A picture that is put together on demand, in square chunks. Only those in sight are kept, at about the
+// size that they are shown, so that memory follows the window and not the picture.
+class ChunkedPicture {
+  // `paint(context, box)` draws at least that box of the picture, in the picture's own coordinates.
+  constructor(size, paint) {
+    this.size = size;
+    this.paint = paint;
+    this.chunks = new Map();
+  }
+
+  // Swatches are joined at full size, since scaling each by itself would leave seams.
+  makeChunk(box, halvings) {
+    let context = newContext(box[2], box[3]);
+    context.translate(-box[0], -box[1]);
+    this.paint(context, box);
+    for (let i = 0; i < halvings; i++) context = halved(context);
+    return context.canvas;
+  }
+
+  draw(context, projection) {
+    const [width, height] = this.size;
+    const halvings = Math.max(0, Math.floor(-Math.log2(projection.scale)));
+    const kept = new Map();
+    context.imageSmoothingEnabled = projection.scale < 1;
+    for (let y = 0; y < height; y += CHUNK_SIZE) {
+      for (let x = 0; x < width; x += CHUNK_SIZE) {
+        const box = [x, y, Math.min(CHUNK_SIZE, width - x), Math.min(CHUNK_SIZE, height - y)];
+        if (!boxesMeet(box, projection.visible)) continue;
+        const key = `${x},${y},${halvings}`;
+        kept.set(key, this.chunks.get(key) || this.makeChunk(box, halvings));
+        context.drawImage(kept.get(key), ...projection.place(box));
+      }
+    }
+    this.chunks = kept;
+  }
+}
+
+function paintBefore(context, box, stored, delta) {
+  stored.drawColors(context, box);
+  context.globalCompositeOperation = "destination-out";
+  delta.drawMasks(context, box);
+  context.globalCompositeOperation = "source-over";
+  delta.drawColors(context, box);
+}
+
+function paintHighlight(context, box, stored, delta, entry) {
+  delta.drawMasks(context, box);
   // A pixel that only one picture has is changed, too.
   context.beginPath();
   context.rect(0, 0, ...entry.size_before);
@@ -48,25 +92,25 @@ function paintHighlight(context, box, stored, patch, entry) {
   stored.drawColors(context, box);
 }
 
-// Gives `stored`, and with a patch also `before` and `highlight`. `size` holds them all; `close` frees them.
-async function loadPictures(entry, layouts, sheets) {
-  const gridOf = (layout) => layout && new BlockGrid(layout, sheets[layout.series]);
-  const stored = gridOf(layouts.picture) || new ImageFile(entry.picture);
-  const patch = gridOf(layouts.patch);
-  await Promise.all([stored.load(), patch && patch.load()]);
-  const size = entry.size_after || entry.size_before;
+// Gives `stored`, and with a delta also `before` and `highlight`. `size` holds them all; `close` frees them.
+async function loadPictures(entry, mosaics, sheets) {
+  const mosaicOf = (layout) => layout && new Mosaic(layout, sheets);
+  const stored = mosaicOf(mosaics.picture) || new ImageFile(entry.picture);
+  const delta = mosaicOf(mosaics.delta);
+  await Promise.all([stored.load(), delta && delta.load()]);
+  const { size } = entry;
   const pictures = {
     size,
     stored: new ChunkedPicture(size, (context, box) => stored.drawColors(context, box)),
     close: () => {
       stored.close();
-      if (patch) patch.close();
+      if (delta) delta.close();
     },
   };
-  if (!patch) return pictures;
+  if (!delta) return pictures;
   pictures.size = size.map((side, axis) => Math.max(side, entry.size_before[axis]));
-  pictures.before = new ChunkedPicture(entry.size_before, (context, box) => paintBefore(context, box, stored, patch));
+  pictures.before = new ChunkedPicture(entry.size_before, (context, box) => paintBefore(context, box, stored, delta));
   pictures.highlight = new ChunkedPicture(pictures.size,
-    (context, box) => paintHighlight(context, box, stored, patch, entry));
+    (context, box) => paintHighlight(context, box, stored, delta, entry));
   return pictures;
 }

@@ -33,7 +33,7 @@ class Stage {
     this.camera = new Camera([1, 1]);
     this.clusters = [];
     this.clusterIndex = -1;
-    this.target = null; // the box that the reader went to
+    this.target = null; // It is the box that the reader last went to.
     this.redraw();
   }
 

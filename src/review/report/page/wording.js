@@ -33,14 +33,14 @@ function briefOf(entry) {
 // The lines under an entry's heading.
 function factsOf(entry) {
   const facts = [];
-  const [before, after] = [entry.size_before, entry.size_after].map((size) => size && size.join(" \u00d7 "));
+  const [before, after] = [entry.size_before, entry.size].map((size) => size && size.join(" \u00d7 "));
   if (entry.old_path) facts.push(`Renamed from ${entry.old_path}`);
   if (entry.pixels) facts.push(counted(entry.pixels, "pixel differs", "pixels differ"));
   if (entry.pixels === 0 && !entry.plays_differ) facts.push("The picture is the same");
   if (entry.pixels && "time" in entry) facts.push(`Shown at ${entry.time} ms, where the animations first differ`);
   if (entry.plays_differ) facts.push("One animation stops before the other");
-  if (before && after && before !== after) facts.push(`Resized from ${before} to ${after}`);
-  else if (before || after) facts.push(before || after);
+  if (before && before !== after) facts.push(`Resized from ${before} to ${after}`);
+  else if (after) facts.push(after);
   if (entry.golden && entry.golden !== entry.path) facts.push(`Golden: ${entry.golden}`);
   if (entry.causes && entry.causes.length) facts.push(`Files that differ: ${entry.causes.join(", ")}`);
   return facts;

@@ -1,0 +1,227 @@
+#include "review/report/entry_picture.h"
+
+#include "base/color.h"
+#include "raster/picture.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    THUMBNAIL_WIDTH = 64,
+    THUMBNAIL_HEIGHT = 48,
+    THUMBNAIL_QUALITY = 70,
+    SAMPLES_A_SIDE = 4, /* A pixel of a thumbnail is the mean of a square of samples. */
+    /* The page's list shows a smaller PNG itself. */
+    MAX_PIXELS_WITHOUT_THUMBNAIL = 1 << 20,
+    /* A smaller picture is not worth the thumbnail that it would need as a mosaic. */
+    MIN_PIXELS_AS_MOSAIC = 1 << 16,
+    /* A delta that fills less than one square in so many adds little to a whole picture. */
+    SMALL_DELTA_SHARE = 64,
+};
+
+/* It samples a picture's rows on their way to be stored, so that they are drawn only once. */
+struct thumbnail {
+    const struct pixel_source *source;
+    struct position size;
+    /* The picture's column or row for each column or row of samples. */
+    int64_t columns[THUMBNAIL_WIDTH * SAMPLES_A_SIDE], rows[THUMBNAIL_HEIGHT * SAMPLES_A_SIDE];
+    uint32_t samples[THUMBNAIL_HEIGHT * SAMPLES_A_SIDE][THUMBNAIL_WIDTH * SAMPLES_A_SIDE];
+};
+
+static void spread_samples(int64_t *places, int64_t count, int64_t length)
+{
+    for (int64_t i = 0; i < count; i++)
+        places[i] = (2 * i + 1) * length / (2 * count);
+}
+
+/* Borrows the source. The caller frees the result. */
+static struct thumbnail *thumbnail_new(const struct pixel_source *source)
+{
+    struct thumbnail *thumbnail = allocate_unset(1, sizeof *thumbnail);
+    struct position size = {
+        clamp64(source->width * THUMBNAIL_HEIGHT / source->height, 1, THUMBNAIL_WIDTH),
+        clamp64(source->height * THUMBNAIL_WIDTH / source->width, 1, THUMBNAIL_HEIGHT)};
+    thumbnail->source = source;
+    thumbnail->size = size;
+    spread_samples(thumbnail->columns, size.x * SAMPLES_A_SIDE, source->width);
+    spread_samples(thumbnail->rows, size.y * SAMPLES_A_SIDE, source->height);
+    return thumbnail;
+}
+
+static uint32_t color_at(const struct pixel_source *source, const unsigned char *row, int64_t x)
+{
+    const unsigned char *pixel = row + x * source->pixel_format;
+    if (source->pixel_format == PIXELS_INDEXED)
+        return source->palette[*pixel];
+    return rgba(pixel[0], pixel[1], pixel[2], source->pixel_format == PIXELS_RGBA ? pixel[3] : 255);
+}
+
+/* Threads may hand over different areas at once. */
+static void thumbnail_sample(struct thumbnail *thumbnail, struct rect area,
+                             const unsigned char *pixels, size_t stride)
+{
+    for (int64_t down = 0; down < thumbnail->size.y * SAMPLES_A_SIDE; down++) {
+        int64_t y = thumbnail->rows[down];
+        if (y < area.top || y >= area.bottom)
+            continue;
+        const unsigned char *row = pixels + (size_t)(y - area.top) * stride;
+        for (int64_t across = 0; across < thumbnail->size.x * SAMPLES_A_SIDE; across++) {
+            int64_t x = thumbnail->columns[across];
+            if (x >= area.left && x < area.right)
+                thumbnail->samples[down][across] = color_at(thumbnail->source, row, x - area.left);
+        }
+    }
+}
+
+/* Each sample's colour counts as much as it is opaque. */
+static uint32_t average_at(const struct thumbnail *thumbnail, int64_t x, int64_t y)
+{
+    uint32_t red = 0, green = 0, blue = 0, alpha = 0;
+    for (int64_t down = y * SAMPLES_A_SIDE; down < (y + 1) * SAMPLES_A_SIDE; down++) {
+        for (int64_t across = x * SAMPLES_A_SIDE; across < (x + 1) * SAMPLES_A_SIDE; across++) {
+            uint32_t color = thumbnail->samples[down][across];
+            red += channel_of(color, 0) * alpha_of(color);
+            green += channel_of(color, 1) * alpha_of(color);
+            blue += channel_of(color, 2) * alpha_of(color);
+            alpha += alpha_of(color);
+        }
+    }
+    if (!alpha)
+        return 0;
+    return rgba(red / alpha, green / alpha, blue / alpha,
+                alpha / (SAMPLES_A_SIDE * SAMPLES_A_SIDE));
+}
+
+/* It is lossy, since a lossless thumbnail could be a third as large as the picture. */
+static bool add_thumbnail(struct report_folder *folder, const struct thumbnail *thumbnail,
+                          struct part_name *name, struct error *err)
+{
+    uint32_t colors[THUMBNAIL_WIDTH * THUMBNAIL_HEIGHT];
+    for (int64_t y = 0; y < thumbnail->size.y; y++)
+        for (int64_t x = 0; x < thumbnail->size.x; x++)
+            colors[y * thumbnail->size.x + x] = average_at(thumbnail, x, y);
+    struct encode_options lossy = {
+        .format = FORMAT_WEBP, .quality = THUMBNAIL_QUALITY, .threads = 1};
+    return report_folder_add_colors(folder, colors, thumbnail->size, &lossy, name, err);
+}
+
+static void fill_and_sample(void *context, int worker, struct rect area, unsigned char *out,
+                            size_t stride)
+{
+    struct thumbnail *thumbnail = context;
+    thumbnail->source->fill(thumbnail->source->context, worker, area, out, stride);
+    thumbnail_sample(thumbnail, area, out, stride);
+}
+
+static bool add_png(struct report_folder *folder, const struct pixel_source *source,
+                    const struct encode_options *encoding, struct stored_picture *stored,
+                    struct error *err)
+{
+    if (source->width * source->height <= MAX_PIXELS_WITHOUT_THUMBNAIL)
+        return report_folder_add_image(folder, source, encoding, &stored->png, err);
+    struct thumbnail *thumbnail = thumbnail_new(source);
+    struct pixel_source sampled = *source;
+    sampled.context = thumbnail;
+    sampled.fill = fill_and_sample;
+    bool is_added = report_folder_add_image(folder, &sampled, encoding, &stored->png, err) &&
+                    add_thumbnail(folder, thumbnail, &stored->thumbnail, err);
+    free(thumbnail);
+    return is_added;
+}
+
+/* Drawing the scene again gives a palette where one will do, and so a far smaller file. */
+static bool add_scene(const struct picture_store *store, const struct scene *scene,
+                      struct stored_picture *stored, struct error *err)
+{
+    struct picture *picture = picture_new(scene, PIXELS_INDEXED, store->encoding.threads);
+    bool is_added = add_png(store->folder, picture_source(picture), &store->encoding, stored, err);
+    picture_free(picture);
+    return is_added;
+}
+
+/* One thread asks for the rows, from top to bottom. */
+struct row_reading {
+    struct row_source *rows;
+    struct error *err;
+    bool has_failed;
+};
+
+static void fill_from_rows(void *context, int worker, struct rect area, unsigned char *out,
+                           size_t stride)
+{
+    (void)worker;
+    struct row_reading *reading = context;
+    size_t size = (size_t)rect_width(area) * sizeof(uint32_t);
+    for (int64_t y = area.top; y < area.bottom; y++, out += stride) {
+        struct row row = {0};
+        if (!reading->has_failed)
+            reading->has_failed = !row_source_read_row(reading->rows, y, &row, reading->err);
+        if (reading->has_failed)
+            memset(out, 0, size);
+        else
+            memcpy(out, row.colors + area.left, size);
+    }
+}
+
+static bool add_rows(const struct picture_store *store, struct row_source *rows,
+                     struct stored_picture *stored, struct error *err)
+{
+    struct row_reading reading = {.rows = rows, .err = err};
+    struct pixel_source source = {stored->size.x, stored->size.y, PIXELS_RGBA, .context = &reading,
+                                  .fill = fill_from_rows};
+    struct encode_options encoding = store->encoding;
+    encoding.threads = 1;
+    return add_png(store->folder, &source, &encoding, stored, err) && !reading.has_failed;
+}
+
+static bool cut_into_swatches(struct row_source *rows, struct mosaic_builder *builder,
+                              struct thumbnail *thumbnail, struct error *err)
+{
+    for (int64_t y = 0; y < row_source_size(rows).y; y++) {
+        struct row row;
+        if (!row_source_read_row(rows, y, &row, err))
+            return false;
+        size_t size = (size_t)row.width * sizeof *row.colors;
+        memcpy(mosaic_open_run(builder, y, 0, row.width), row.colors, size);
+        thumbnail_sample(thumbnail, rect_at(0, y, row.width, 1), (const unsigned char *)row.colors,
+                         size);
+    }
+    return true;
+}
+
+/* Leaves `stored` as it was if so few swatches repeat that a PNG would be smaller. */
+static bool try_mosaic(const struct picture_store *store, struct row_source *rows,
+                       struct tile_lattice lattice, struct stored_picture *stored,
+                       struct error *err)
+{
+    struct position size = row_source_size(rows);
+    struct pixel_source format = {size.x, size.y, .pixel_format = PIXELS_RGBA};
+    struct thumbnail *thumbnail = thumbnail_new(&format);
+    struct mosaic_builder *builder = mosaic_builder_new(store->sheets, size, lattice, NULL);
+    bool is_sound = cut_into_swatches(rows, builder, thumbnail, err);
+    struct mosaic mosaic = mosaic_finish(builder);
+    if (is_sound && 4 * mosaic.distinct_swatches <= 3 * mosaic.filled_squares) {
+        stored->mosaic = mosaic;
+        is_sound = add_thumbnail(store->folder, thumbnail, &stored->thumbnail, err);
+    }
+    mosaic_builder_free(builder);
+    free(thumbnail);
+    return is_sound;
+}
+
+/* A PNG is a file that the reviewer can use, but it repeats each tile wherever that is drawn. So
+ * a picture is kept as a mosaic if its delta is large, so that the two cost about one PNG. */
+bool entry_picture_add(const struct picture_store *store, struct entry_side side,
+                       struct tile_lattice lattice, const struct mosaic *delta,
+                       struct stored_picture *stored, struct error *err)
+{
+    stored->size = row_source_size(side.rows);
+    bool wants_mosaic = delta->filled_squares * SMALL_DELTA_SHARE > delta->square_count &&
+                        stored->size.x * stored->size.y >= MIN_PIXELS_AS_MOSAIC;
+    if (wants_mosaic && !try_mosaic(store, side.rows, lattice, stored, err))
+        return false;
+    if (stored->mosaic.columns)
+        return true;
+    return side.scene ? add_scene(store, side.scene, stored, err)
+                      : add_rows(store, side.rows, stored, err);
+}

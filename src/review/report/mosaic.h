@@ -1,0 +1,47 @@
+/* mosaic.h: a picture, or some of its pixels, as a grid of small squares. Each square is empty or
+ * refers to a swatch in the report's sheets, so a tile that is drawn often is stored once. */
+#pragma once
+
+#include "review/pixels/clusters.h"
+#include "review/report/sheets.h"
+
+/* Where tiles lie in a picture. Swatches repeat most if the squares follow this. */
+struct tile_lattice {
+    struct position corner; /* Some tile starts here. */
+    struct position size;   /* It is 0 if tiles are not whole pixels. */
+};
+
+/* It is all zero for no mosaic. */
+struct mosaic {
+    struct position origin; /* The first square starts here. Neither coordinate is above 0. */
+    struct position swatch_size;
+    int64_t columns;
+    int64_t square_count, filled_squares, distinct_swatches;
+    /* These are int32_t, and wait in the sheets' spool. First come the squares: ids of swatches,
+     * row by row, where a negative number skips so many. The masks follow, as pairs of ids: a
+     * swatch, and one that is opaque wherever that is not 0. */
+    struct spool_record ids;
+    size_t first_mask; /* It is an index into the ids. */
+};
+
+/* It belongs to one thread. */
+struct mosaic_builder;
+
+/* A mosaic that is to be drawn over another picture has `changes`, which is given the areas that
+ * are not 0. Its swatches get masks, unless their colours are all 0 or opaque. A mosaic that stands
+ * alone has NULL. */
+struct mosaic_builder *mosaic_builder_new(struct sheets *sheets, struct position picture_size,
+                                          struct tile_lattice lattice,
+                                          struct cluster_grid *changes);
+void mosaic_builder_free(struct mosaic_builder *builder);
+/* Returns the pixel at `left` in row `y`. The caller sets the colours from there up to `right`.
+ * Rows must come from top to bottom. */
+uint32_t *mosaic_open_run(struct mosaic_builder *builder, int64_t y, int64_t left, int64_t right);
+/* No run may follow. */
+struct mosaic mosaic_finish(struct mosaic_builder *builder);
+
+/* These are for when all the report's mosaics are finished, and do nothing for no mosaic. The first
+ * has the sheets number its swatches. After that, any thread may add it to an open object. */
+bool mosaic_assign_numbers(struct sheets *sheets, const struct mosaic *mosaic, struct error *err);
+bool mosaic_write(const struct sheets *sheets, const struct mosaic *mosaic,
+                  struct json_writer *json, const char *key, struct error *err);
