@@ -113,11 +113,11 @@ blinking_map() {
     diffs 0 '' wanted.gif g/a.png
 }
 
-@test "diff animates maps on request, or to meet an animation" {
+@test "diff plays two maps, or a map that meets an animation" {
     blinking_map 0:105 1:200 >a.tmx
     blinking_map 0:105 2:200 >b.tmx
     local edit="tileset 'art': tile 0: animation: '0 for 105 ms, 1 for 200 ms' -> '0 for 105 ms, 2 for 200 ms'"
-    diffs 0 "$edit" a.tmx b.tmx
+    diffs 1 "at 105 ms, *$edit" a.tmx b.tmx
     diffs 1 'at 105 ms, *' a.tmx b.tmx --animate
     diffs 0 "$edit" a.tmx b.tmx --animate --duration 100
     renders a.tmx --animate -o a.gif
