@@ -100,13 +100,21 @@ static bool list_documents(struct arena *arena, const char *folder, string_list 
     return true;
 }
 
+/* Tiled follows a file: URL. The loader does not, and takes it for a path below the map's folder.
+ */
+static const char *locate(struct arena *arena, const char *path)
+{
+    const char *url = strstr(path, "/file:/");
+    return file_locate(arena, &disk_files, url ? url + strlen("/file:") : path);
+}
+
 static void note_names(struct arena *arena, struct project *project, const char *const *paths,
                        size_t count, const char *user)
 {
     for (size_t i = 0; i < count; i++) {
         struct file_identity identity;
         if (!dictionary_add_key(project->names_seen, paths[i]) ||
-            !file_identify(&disk_files, file_locate(arena, &disk_files, paths[i]), &identity))
+            !file_identify(&disk_files, locate(arena, paths[i]), &identity))
             continue;
         void **known = dictionary_slot(project->users, &identity, sizeof identity);
         if (!*known)

@@ -117,7 +117,7 @@ print(i + 1)')
     refuses '*README.txt: refusing to replace*' check maps --golden goldens --report other
     refuses 'maps/a.tmx: refusing to overwrite an input*' check maps --golden goldens --junit maps/a.tmx
     refuses 'goldens/a.png: refusing to overwrite a golden' check maps --golden goldens --junit goldens/a.png
-    refuses 'old.png: refusing to replace a file that tmrender did not write' check maps --golden goldens --junit old.png
+    refuses 'old.png: refusing to replace a file that tmrender did not write*' check maps --golden goldens --junit old.png
     refuses 'a.jpg: goldens in this format lose detail*' check map.tmx --golden a.jpg --update
     refuses '*would both be written*' check maps --golden goldens --junit r/index.html --report r
     refuses 'no goldens were given*' check maps

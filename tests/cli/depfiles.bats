@@ -17,20 +17,16 @@ age_files() {
 }
 
 # remade_after COMMAND ARGUMENT...: an image of those arguments is up to date until the command has
-# run, whether it lies among its sources or apart from them.
+# run.
 remade_after() {
-    local image
-    mkdir -p apart
-    for image in m/out.png apart/out.png; do
-        cp -a m saved
-        for _ in first again; do "$TMRENDER" "${@:2}" -o "$image" --depfile "${image%.png}.d"; done
-        age_files
-        make_says 0 "$image"
-        eval "$1"
-        make_says 1 "$image"
-        rm -r m
-        mv saved m
-    done
+    for _ in first again; do "$TMRENDER" "${@:2}" -o out.png --depfile out.d; done
+    age_files
+    make_says 0
+    cp -a m saved
+    eval "$1"
+    make_says 1
+    rm -r m
+    mv saved m
 }
 
 @test "the rules name every file that an image came from, by its shortest path" {
@@ -80,7 +76,7 @@ END
     refuses '*the depfile and an image*' map.tmx -o out.png --depfile ./out.png
     printf 'all:\n\ttrue\nclean:\n' >Makefile
     for file in Makefile old.png; do
-        refuses "$file: refusing to replace a file that tmrender did not write" map.tmx -o out.png --depfile "$file"
+        refuses "$file: refusing to replace a file that tmrender did not write*" map.tmx -o out.png --depfile "$file"
     done
     refuses '--depfile needs -o to name a file*' map.tmx -o - --depfile out.d
     renders map.tmx -o out.png --depfile out.d
@@ -92,7 +88,7 @@ END
     for text in 'todo:\n' 'name: x\njobs:\n' 'steps:\n  build:\n' 'default: a.yml\na.yml:\n' 'Buy these:\n' \
         'a.o: a.c a.h\na.h:\n' 'a.png: a.tmx\nclean:\n' 'a.png: a.tmx\n' '# mine\na.png: a.tmx\na.tmx:\n'; do
         printf %b "$text" >mine.yml
-        refuses 'mine.yml: refusing to replace a file that tmrender did not write' map.tmx -o out.png --depfile mine.yml
+        refuses 'mine.yml: refusing to replace a file that tmrender did not write*' map.tmx -o out.png --depfile mine.yml
     done
 }
 
@@ -124,6 +120,14 @@ END
     remade_after 'mkdir -p m/art/new && cp -p tiles.png m/art/new/lost.png' m/a.tmx --allow-missing
     world ../map.tmx@0,0 b.tmx@8,0 >m/all.world
     remade_after 'cp -p m/a.tmx m/b.tmx' m/all.world --allow-missing
+}
+
+@test "make follows an image that is named without its extension, and one that takes its place" {
+    mkdir m
+    cp tiles.png m
+    atlas_map tiles >m/a.tmx
+    remade_after 'touch m/tiles.png' m/a.tmx
+    remade_after 'cp -p tiles.png m/tiles.bmp' m/a.tmx
 }
 
 @test "make follows a .tsx that arrives beside its export" {

@@ -119,6 +119,19 @@ is_writing() {
     done
 }
 
+@test "the temporary file of a killed run is removed by the next, and that of a live one is not" {
+    before=$(ls -A)
+    "$TMRENDER" "$SAMPLES/island.tmx" --scale 200 --filter smooth --jobs 1 -o old.png 3>&- &
+    eventually is_writing
+    "$TMRENDER" map.tmx -o old.png || true
+    kill -s KILL $!
+    wait $! || true
+    cmp old.png expected.png
+    is_writing
+    renders map.tmx -o old.png
+    diff <(echo "$before") <(ls -A)
+}
+
 @test "an atlas is never overwritten, by any of its names" {
     ln -s tiles.png soft.png
     ln tiles.png hard.png
@@ -155,8 +168,11 @@ is_writing() {
     cp map.tmx other.tmx
     cp map.tmx disguised.png
     refuses 'map.tmx: refusing to overwrite*' map.tmx -o map.tmx
-    for name in other.{tmx,tsx,tx,world} map.json disguised.png; do
+    for name in other.{tmx,tsx,tx,world}; do
         refuses "$name: refusing to overwrite a map, tileset, template or world*" map.tmx -o "$name"
+    done
+    for name in map.json disguised.png; do
+        refuses "$name: refusing to replace a file that tmrender did not write*" map.tmx -o "$name"
     done
     refuses 'other.tmx: refusing to overwrite*' map.tmx other.tmx
 }
@@ -164,8 +180,8 @@ is_writing() {
 @test "only images and empty files are replaced" {
     echo 'Things to do' >notes.txt
     : >empty
-    refuses 'notes.txt: refusing to replace a file that tmrender did not write' map.tmx notes.txt
-    refuses 'notes.txt: refusing to replace a file that tmrender did not write' map.tmx -o notes.txt
+    refuses 'notes.txt: refusing to replace a file that tmrender did not write*' map.tmx notes.txt
+    refuses 'notes.txt: refusing to replace a file that tmrender did not write*' map.tmx -o notes.txt
     renders map.tmx empty
     renders map.tmx old.png
     for name in empty old.png; do cmp "$name" expected.png; done

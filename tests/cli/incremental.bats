@@ -78,6 +78,19 @@ redraws() {
     redraws c.png m --allow-missing -o out/
 }
 
+@test "an image that is named without its extension counts, and so does one that takes its place" {
+    atlas_map tiles >bare.tmx
+    renders bare.tmx -o out.png --incremental
+    images 'paint other.png 2 kkggbbyyrg/kkggbbyyby'
+    cp tiles.png first.png
+    for change in 'other.png tiles.png' 'first.png tiles.bmp'; do
+        cp "${change% *}" "${change#* }"
+        renders bare.tmx -o out.png --incremental
+        renders bare.tmx -o fresh.png
+        images 'same out.png fresh.png'
+    done
+}
+
 @test "a world follows the maps that its pattern finds, and their names" {
     cp map.tmx a0_0.tmx
     tile_map 4,4/4,4 >a1_0.tmx

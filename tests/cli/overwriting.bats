@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The rule on which files an output may replace, where the run's own inputs do not name the file.
+# The rule on which files an output may replace, row by row.
 
 load helpers
 
@@ -11,12 +11,12 @@ project() {
     cp tiles.png m/cave.png
 }
 
-# spared_by FILE [IMAGE]: standard input becomes that file, which alone keeps the image.
+# spared_by FILE [IMAGE [USER]]: standard input becomes that file, which alone keeps the image.
 spared_by() {
     local image=${2:-m/cave.png}
     cat >"$1"
     cp tiles.png "$image"
-    refuses "$image: refusing to overwrite an image that *${1##*/} uses*" m/cave.tmx -o "$image"
+    refuses "$image: refusing to overwrite an image that ${3:-$1} uses; --force replaces it" m/cave.tmx -o "$image"
     rm "$1"
     renders m/cave.tmx -o "$image"
 }
@@ -25,12 +25,101 @@ json_tileset() {
     echo "{\"image\": \"$1\", \"tilewidth\": 4, \"tileheight\": 4, \"type\": \"tileset\"}"
 }
 
+@test "another program's image is replaced only at a path that was typed in full" {
+    project
+    mkdir art
+    cp old.png art/cave.png
+    cp old.png art/cave0.png
+    local refusal='refusing to replace a file that tmrender did not write; --force replaces it'
+    refuses "art/cave.png: $refusal" m -o art/
+    refuses "art/cave.png: $refusal" m/cave.tmx -o art/
+    refuses "art/cave.png: $refusal" m/cave.tmx -o 'art/{name}.png'
+    refuses "art/cave0.png: $refusal" m/cave.tmx --frames 1 -o art/cave.png
+    renders m/cave.tmx -o art/cave.png
+    cp old.png art/cave.png
+    renders m -o art/ --force
+    cmp art/cave.png expected.png
+}
+
+@test "a batch replaces empty files, and its own in every format" {
+    mkdir out
+    for format in png jpg gif webp tga bmp; do
+        : >"out/map.$format"
+        for _ in first again; do renders map.tmx --scale 8 -o "out/{name}.$format"; done
+    done
+}
+
+@test "--force replaces anything but an input or a file of Tiled's" {
+    project
+    tileset cave.png >m/cave.tsx
+    echo notes >notes.png
+    renders map.tmx -o notes.png --force
+    renders map.tmx -o m/cave.png --force
+    refuses 'tiles.png: refusing to overwrite an input*output' map.tmx -o tiles.png --force
+    refuses 'm/cave.tsx: refusing to overwrite a map*world' map.tmx --format png -o m/cave.tsx --force
+}
+
+@test "the project is the nearest repository or Tiled project, else the current folder, else the image's" {
+    mkdir -p game/{art/cave,tilesets} elsewhere
+    tileset ../art/cave/cave.png >game/tilesets/cave.tsx
+    local image=$PWD/game/art/cave/cave.png map=$PWD/map.tmx sign
+    cp old.png "$image"
+    refuses '*an image that game/tilesets/cave.tsx uses*' "$map" "$image"
+    cd elsewhere
+    for sign in .git game.tiled-project; do
+        touch "../game/$sign"
+        refuses '*an image that /*/game/tilesets/cave.tsx uses*' "$map" "$image"
+        rm "../game/$sign"
+    done
+    tileset cave.png >../game/art/cave/beside.tsx
+    refuses '*an image that /*/beside.tsx uses*' "$map" "$image"
+    rm ../game/art/cave/beside.tsx
+    renders "$map" "$image"
+}
+
+@test "a project that is too large to search keeps its images" {
+    needs_full_suite 'it makes 100,000 files'
+    mkdir many
+    (cd many && seq 100000 | xargs touch)
+    ends_with 2 '*old.png: refusing to replace an image that a map may use*100000*--force*' "$TMRENDER" map.tmx old.png
+    renders map.tmx old.png --force
+}
+
+@test "an image that is named without its extension is spared, and so is one that would take its place" {
+    project
+    tileset cave | spared_by m/a.tsx
+    atlas_map tiles >bare.tmx
+    for image in tiles.png tiles.bmp; do
+        refuses "$image: refusing to overwrite an input*" bare.tmx -o "$image"
+    done
+    renders bare.tmx -o tiles.webp
+    atlas_map lost >bare.tmx
+    refuses 'lost.png: refusing to overwrite an input*' bare.tmx --allow-missing -o lost.png
+}
+
+@test "a text file is replaced until it is edited, whatever its line ends" {
+    mkdir m
+    cp map.tmx tiles.{tsx,png} m
+    local run=("$TMRENDER" check m --golden 'g/{name}.png' -u --junit m/results.xml)
+    "${run[@]}"
+    sed -i 's/$/\r/' m/results.xml
+    "${run[@]}"
+    for edit in 's/tests="1"/tests="2"/' "\$a<!-- mine -->"; do
+        sed -i "$edit" m/results.xml
+        refuses 'm/results.xml: refusing to *' "${run[@]:1}"
+        mv m/results.xml edited.xml
+        refuses 'edited.xml: refusing to replace a file that has been edited since tmrender wrote it; --force*' \
+            "${run[@]:1}" --junit edited.xml
+        "${run[@]}" --junit edited.xml --force
+        "${run[@]}"
+    done
+}
+
 @test "no command replaces the atlas of a map that it was not given" {
     project
     tileset cave.png >m/cave.tsx
     map '<tileset firstgid="1" source="cave.tsx"/>' >m/town.tmx
     local refusal='m/cave.png: refusing to overwrite an image that m/cave.tsx uses*'
-    refuses "$refusal" m/cave.tmx -o m/
     refuses "$refusal" m/cave.tmx m/cave.png
     refuses "$refusal" m/cave.tmx --animate -o m/cave.png
     refuses "$refusal" check m/cave.tmx --golden m -u
@@ -47,11 +136,14 @@ json_tileset() {
 @test "a broken file's references count" {
     project
     local conflict=$'<<<<<<< HEAD\n<layer name="a\n=======\n<layer name=b>\n>>>>>>> topic'
-    map "$conflict" "$(tileset cave.png)" >m/town.tmx
-    refuses '*m/cave.png: refusing to overwrite an image that m/town.tmx uses*' m -o m/
-    rm m/town.tmx
+    map "$conflict" "$(tileset cave.png)" | spared_by m/town.tmx
+    map "$conflict" "$(tileset '../m/CAVE')" | iconv -t UTF-16 | spared_by m/town.tmx
+    map "$conflict" "$(tileset 'caf&#233;.png')" | spared_by m/town.tmx m/café.png
     printf '{"a": "b, "c": 1\n%s\n%s' "$conflict" "$(json_tileset cave.png)" | spared_by m/town.json
     printf '<tileset><image source="cave.png"' | spared_by m/cut.tsx
+    map "$conflict" "$(tileset old-cave.png)" "$(tileset cave.png.bak)" >m/town.tmx
+    cp tiles.png m/cave.png
+    renders m/cave.tmx -o m/cave.png
 }
 
 @test "a file property counts, and other text does not" {
@@ -62,12 +154,12 @@ json_tileset() {
     json_map '' '' '"properties": {"p": "cave.png"}, "propertytypes": {"p": "file"}' | spared_by m/town.json
     cp tiles.png m/cave.png
     tile_map 1 '<properties><property name="p" type="file" value="m/cave.png"/></properties>' >odd.level
-    refuses 'm/cave.png: refusing to overwrite an image that odd.level uses*' odd.level -o m/cave.png
+    refuses 'm/cave.png: refusing to overwrite an input: odd.level uses*' odd.level -o m/cave.png
     map '<properties><property name="a" type="file" value="b"/><property name="p" value="cave.png"/></properties>' \
         "$(layer 1 name=cave.png)" "$(tileset old-cave.png)" "$(tileset ../cave.png)" >m/town.tmx
     json_map '' '' '"properties": [{"value": {"a": 1}}, {"name": "cave.png", "type": "string", "value": "cave.png"}]' >m/town.tmj
     echo '[{"image": "cave.png"}]' >m/gallery.json
-    renders m/cave.tmx -o m/
+    renders m/cave.tmx -o m/cave.png
     cmp m/cave.png expected.png
 }
 
@@ -89,37 +181,24 @@ json_tileset() {
     tileset link.png | spared_by m/a.tsx
 }
 
-@test "a name is found wherever it lies in a long file" {
-    project
-    # The file is read in parts, of which the first is taken as far as 96 KiB and ends at 128 KiB.
-    for length in 98290 98300 131055 131065 400000; do
-        { repeated "$length" ' ' && echo '<image source="cave.png"/>' && repeated 200000 ' '; } | spared_by m/a.tsx
-    done
-}
-
-@test "the search covers the input's folder, what its maps lead to, and the target of a link" {
+@test "the search covers what a project's maps lead to, and the target of a link" {
     project
     mkdir art sets
-    tileset ../art/a.png | spared_by m/a.tsx art/a.png
-    map '<tileset firstgid="1" source="../sets/a.tsx"/>' '<tileset firstgid="9" source="../m/town.tmx"/>' >m/town.tmx
-    tileset ../art/a.png | spared_by sets/a.tsx art/a.png
-    json_tileset ../art/a.png | spared_by sets/a.json art/a.png
     tileset ../sets/b.svg >m/b.tsx
-    echo '<svg><image xlink:href="../art/a.png"/></svg>' | spared_by sets/b.svg art/a.png
+    echo '<svg><image xlink:href="../art/a.png"/></svg>' | spared_by sets/b.svg art/a.png m/b.tsx
     ln -s art/a.png out.png
     tileset a.png | spared_by art/a.tsx out.png
 }
 
-@test "a rerun reads no neighbour, and a first run over unmarked pictures reads each once" {
+@test "a rerun searches nothing, and a first run over another program's goldens searches once" {
     skip_if_sanitized 'the leak checker cannot run under strace'
     project
-    map '<properties><property name="preview" type="file" value="a.png"/></properties>' >m/town.tmx
-    cp map.tmx m/a.tmx
+    cp map.tmx m/town.tmx
     cp map.tmx m/b.tmx
-    renders m/a.tmx -o m/
     cp old.png m/b.png
+    local count scale=1
     for count in 1 0; do
-        strace -f -e trace=openat -o trace "$TMRENDER" m/{a,b,cave}.tmx -o m/
+        strace -f -e trace=openat -o trace "$TMRENDER" check m/{b,cave}.tmx --golden m -u --scale $((scale++))
         assert_like "$(grep -c town.tmx trace)" "$count"
     done
 }
@@ -158,9 +237,9 @@ json_tileset() {
 @test "what an SVG links is spared, whatever the SVG is called" {
     project
     tileset drawing.art >m/b.tsx
-    echo '<svg><image href="cave.png"/></svg>' | spared_by m/drawing.art
+    echo '<svg><image href="cave.png"/></svg>' | spared_by m/drawing.art m/cave.png m/b.tsx
     tileset drawing.svgz >m/b.tsx
-    echo '<svg><image href="cave.png"/></svg>' | gzip | spared_by m/drawing.svgz
+    echo '<svg><image href="cave.png"/></svg>' | gzip | spared_by m/drawing.svgz m/cave.png m/b.tsx
     echo '<svg><image href="missing.png"/></svg>' >drawing.art
     tile_map 1 "$(image_layer drawing.art visible=0)" >a.tmx
     refuses 'missing.png: refusing to overwrite an input*' a.tmx -o missing.png
@@ -173,7 +252,7 @@ json_tileset() {
     json_map '' '' '"properties": [{"name": "p", "type": "file", "value": "cave.png"}]' >apart/b.tmj
     json_map '' '' '"properties": [{"name": "p", "type": "class", "value": {"q": {"r": "cave.png"}}}]' >apart/c.tmj
     json_map '' '' '"properties": {"p": "cave.png"}, "propertytypes": {"p": "file"}' >apart/d.tmj
-    local refusal='m/cave.png: refusing to overwrite an image that * uses*'
+    local refusal='m/cave.png: refusing to overwrite an input: * uses*'
     for input in apart/*; do
         refuses "$refusal" "$input" --base-dir m -o m/cave.png
         refuses "$refusal" - --base-dir m -o m/cave.png <"$input"

@@ -4,7 +4,7 @@
 load helpers
 load comparing
 
-CHANGED="the picture has changed; 'tmrender diff --git REVISION --report DIR' shows how"
+CHANGED="the picture has changed; the options may differ from those of --update, or else 'tmrender diff --git REVISION --report DIR' shows how"
 
 # Three maps in m/, and their sums in s.
 project() {
@@ -196,4 +196,18 @@ FAIL m/new.tmx: the sum is missing; --update writes it
     project
     tile_map 1,1/1,1 >m/a.tmx
     checks 1 "FAIL ./m/a.tmx: $CHANGED*" ./m --sums s
+}
+
+@test "a name is the same whether its accents are composed or not, and is stored composed" {
+    project
+    local composed=$'for\xc3\xaat' decomposed=$'fore\xcc\x82t'
+    mv m/deep "m/$decomposed"
+    checks 0 '*2 passed, 0 failed, 1 updated, 1 pruned' m --sums s -u --prune
+    assert_like "$(names)" "m/a.tmx|m/b.tmx|m/$composed/c.tmx"
+    checks 0 '3 passed, 0 failed' m --sums s -u --prune
+    checks 0 '2 passed, 0 failed' m --sums s -u --prune --exclude c.tmx
+    mv "m/$decomposed" "m/$composed"
+    checks 0 '3 passed, 0 failed' m --sums s
+    sed -i "s/$composed/$decomposed/" s
+    checks 0 '3 passed, 0 failed' m --sums s
 }

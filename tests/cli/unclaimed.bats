@@ -142,18 +142,37 @@ break_file() {
     [[ -f g/a-Ground.png ]]
 }
 
-@test "only goldens are pruned: no other file, and no image that a Tiled file uses" {
+@test "only goldens are pruned: no other file, and no image that an input uses" {
     project
     mkdir elsewhere
     echo notes | tee g/notes.txt >g/notes.png
-    tee g/photo.jpg g/.hidden.png g/art.png g/backdrop.png <expected.png >elsewhere/linked.png
+    tee g/photo.jpg g/.hidden.png g/backdrop.png <expected.png >elsewhere/linked.png
     ln -s ../elsewhere g/link
-    tileset ../g/art.png >m/unused.tsx
     tile_map 1,2/3,4 "$(image_layer ../g/backdrop.png visible=0)" >m/a.tmx
     local before
     before=$(folder_state)
     checks 0 '3 passed, 0 failed' m --golden g -u --prune
     diff <(echo "$before") <(folder_state)
+}
+
+@test "an unclaimed image that tmrender did not write fails, and is pruned only by force" {
+    project
+    mkdir g/concept
+    tee g/logo.png <old.png >g/concept/hero.png
+    local reason='no map claims this image, and --prune leaves it, since tmrender did not write it*--force'
+    checks 1 "FAIL g/concept/hero.png: $reason*FAIL g/logo.png: $reason*3 passed, 2 failed" m --golden g -u --prune
+    cmp g/logo.png old.png
+    cmp g/concept/hero.png old.png
+    checks 0 '*3 passed, 0 failed, 2 pruned' m --golden g -u --prune --force
+    [[ ! -e g/logo.png ]]
+}
+
+@test "a golden whose accents git has composed still belongs to its map" {
+    project
+    mv m/a.tmx m/$'fore\xcc\x82t.tmx'
+    mv g/a.png g/$'for\xc3\xaat.png'
+    checks 0 '3 passed, 0 failed' m --golden g -u --prune
+    checks 0 '2 passed, 0 failed' m --golden g -u --prune --exclude 'for*'
 }
 
 @test "among the maps themselves, only an image that tmrender wrote is a golden" {

@@ -201,6 +201,37 @@ is_idle() {
     eventually cmp -s out/a.png fresh.png
 }
 
+@test "a folder on the way to an atlas may be replaced, and later saves are seen" {
+    mkdir -p m assets/img/tiles new/img/tiles
+    cp tiles.png assets/img/tiles
+    images 'paint new/img/tiles/tiles.png 2 kkggbbyyrg/kkggbbyyby'
+    atlas_map new/img/tiles/tiles.png >new.tmx
+    renders new.tmx -o fresh.png
+    atlas_map "$PWD/assets/img/tiles/tiles.png" >m/a.tmx
+    cd m
+    start_watch a.tmx -o ../out/a.png
+    eventually is_waiting
+    cmp ../out/a.png ../expected.png
+    mv ../assets ../old
+    mv ../new ../assets
+    eventually cmp -s ../out/a.png ../fresh.png
+    cp ../tiles.png ../assets/img/tiles
+    eventually cmp -s ../out/a.png ../expected.png
+}
+
+@test "an image that takes the place of one named without its extension is noticed" {
+    mkdir m
+    cp tiles.png m
+    atlas_map tiles >m/a.tmx
+    start_watch m -o out/
+    eventually cmp -s out/a.png expected.png
+    images 'paint other.png 2 kkggbbyyrg/kkggbbyyby'
+    atlas_map other.png >other.tmx
+    renders other.tmx -o fresh.png
+    cp other.png m/tiles.bmp
+    eventually cmp -s out/a.png fresh.png
+}
+
 @test "a symbolic link is followed, and may be made to lead elsewhere" {
     mkdir m one two links
     cp map.tmx one/c.tmx

@@ -44,7 +44,8 @@ static bool is_our_depfile(const struct plan *plan, const char *path)
     struct error ignored;
     file_read_whole(&disk_files, path, &text, &ignored);
     const char *target = make_rules_first_target(&scratch, bytes_into_string(&scratch, &text));
-    bool is_ours = target && (has_image_extension(target) || plan_claims(plan, target));
+    bool is_ours = target && (has_image_extension(target) || plan_claims(plan, target) ||
+                              file_looks_like_image(&disk_files, target));
     arena_free(&scratch);
     return is_ours;
 }

@@ -120,7 +120,6 @@ struct bytes make_rules_print(const struct make_rule *rules, size_t count)
     return printer.out;
 }
 
-/* Whether the text has nothing but rules without recipes, and ends in an empty one. */
 static bool has_only_bare_rules(const char *text)
 {
     for (const char *c = text; *c; c++) {
@@ -129,13 +128,25 @@ static bool has_only_bare_rules(const char *text)
         else if (strchr("\t#=;|", *c) || text_starts_with(c, "\n\n"))
             return false;
     }
+    return true;
+}
+
+/* The last rule is the empty one of a prerequisite, unless there are none. */
+static bool ends_in_empty_rule(struct arena *arena, const char *text)
+{
     size_t length = strlen(text);
-    return length > 2 && !strcmp(text + length - 2, ":\n");
+    if (length < 2 || strcmp(text + length - 2, ":\n") != 0)
+        return false;
+    const char *line = text + length - 2;
+    while (line > text && line[-1] != '\n')
+        line--;
+    const char *name = arena_substring(arena, line, strcspn(line, "\\:"));
+    return strstr(text, name) < line || !strstr(text, ": ");
 }
 
 const char *make_rules_first_target(struct arena *arena, const char *text)
 {
-    if (!has_only_bare_rules(text))
+    if (!has_only_bare_rules(text) || !ends_in_empty_rule(arena, text))
         return NULL;
     struct bytes name = {0};
     for (const char *c = text; *c && !strchr(" :", *c); c++) {

@@ -1,0 +1,1 @@
+tmrenderDetails("eF6rVkrOKS0uSS0qVrKKrlZKyq9Qsoo20DHQsdCxiNVRSk7NySmGihjqGMbW6sDUGJrpGOgYmukYmiEpM9Ix0DHSMYqtja3lAgDCUxl/");

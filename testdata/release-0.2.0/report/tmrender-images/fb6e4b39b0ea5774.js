@@ -1,0 +1,1 @@
+tmrenderDetails("eF4dyTsOgCAQBNDeY0w9JohWexVDQQxR4gdlpSLc3cTXvorbv8sGqdCQY1CIIVKOa7wgs6FxxJKOcl4KmQh9is9B/+stB/aW1hGn110h88DRtdZ90esajw==");
