@@ -1,17 +1,15 @@
 #include "codec/mark.h"
 
 #include "base/text.h"
-#include "codec/format.h"
-#include "files/file_source.h"
 
-#include <errno.h>
-#include <inttypes.h>
 #include <libdeflate.h>
 #include <png.h>
 #include <stdio.h>
 #include <string.h>
 
-#define PROGRAM_NAME MARK_WORD
+enum {
+    HEAD_SIZE = 1024
+}; /* The mark lies within so many bytes of the start, or in a BMP of the end. */
 
 struct file_bytes {
     const unsigned char *data;
@@ -110,23 +108,13 @@ static struct text_place find_place(struct file_bytes file)
     return place_in_tga(file);
 }
 
-struct image_mark image_mark_make(const char *fingerprint)
+struct image_mark image_mark_make(const char *seal)
 {
-    struct image_mark mark = {.text = PROGRAM_NAME};
-    if (fingerprint)
-        snprintf(mark.text, sizeof mark.text, PROGRAM_NAME " %s", fingerprint);
+    struct image_mark mark = {.text = MARK_WORD};
+    if (seal)
+        snprintf(mark.text, sizeof mark.text, MARK_WORD " %s", seal);
     mark.length = strlen(mark.text);
     return mark;
-}
-
-bool image_mark_read(const unsigned char *data, size_t size, struct image_mark *mark)
-{
-    struct text_place place = find_place((struct file_bytes){data, size});
-    if (!place.length || place.length >= IMAGE_MARK_CAPACITY || place.start + place.length > size)
-        return false;
-    *mark = (struct image_mark){.length = place.length};
-    memcpy(mark->text, data + place.start, place.length);
-    return !strcmp(mark->text, PROGRAM_NAME) || text_starts_with(mark->text, PROGRAM_NAME " ");
 }
 
 /* Release 0.2.0 gave the PNGs of a pyramid no mark, but a private chunk just before IEND. */
@@ -142,7 +130,7 @@ static bool ends_as_old_web_tile(struct byte_source *source, int64_t size)
 
 bool image_mark_find(struct byte_source *source, int64_t size, struct placed_mark *placed)
 {
-    unsigned char part[IMAGE_MARK_HEAD_SIZE];
+    unsigned char part[HEAD_SIZE];
     ptrdiff_t count = byte_source_read_at(source, 0, part, sizeof part);
     struct file_bytes file = {part, count > 0 ? (size_t)count : 0};
     *placed = (struct placed_mark){.is_in_png = HAS_AT(file, 0, "\x89PNG")};
@@ -176,15 +164,4 @@ struct mark_bytes image_mark_bytes(const struct placed_mark *placed)
         bytes.count += sizeof crc;
     }
     return bytes;
-}
-
-bool image_is_ours(const unsigned char *data, size_t size)
-{
-    struct image_mark mark;
-    return image_mark_read(data, size, &mark);
-}
-
-bool overwrite_allows_image(const struct overwrite_rule *rule, const char *path, struct error *err)
-{
-    return overwrite_allows(rule, path, OVERWRITE_ANY_IMAGE, err);
 }

@@ -1,7 +1,8 @@
 /* mark.h: the text that tells an image of ours from any other.
  *
- * The text is "tmrender", with no time or version, so equal pictures stay equal files. A
- * fingerprint may follow it, after a space. Users keep marked files, so the places are fixed:
+ * The text is "tmrender", with no time or version, so equal pictures stay equal files. The
+ * rest of a seal (output/seal.h) may follow it, after a space. Users keep marked files, so the
+ * places are fixed:
  *
  *   PNG   a tEXt chunk named Software, straight after IHDR
  *   JPEG  a comment, straight after the JFIF segment
@@ -14,28 +15,24 @@
  * A text that another program has moved elsewhere is no mark. */
 #pragma once
 
-#include "files/overwrite_rule.h"
-#include "output/seal.h"
+#include "files/byte_source.h"
 
 #include <stdbool.h>
 #include <stddef.h>
 
-enum {
-    IMAGE_MARK_CAPACITY = 64,    /* of the text, with its NUL */
-    IMAGE_MARK_HEAD_SIZE = 1024, /* the mark lies within so many bytes, except in a BMP */
-};
+enum { IMAGE_MARK_CAPACITY = 64 }; /* It counts the text and its NUL. */
 
 #define MARK_WORD "tmrender"
 #define PNG_MARK_KEYWORD "Software"
 #define WEBP_MARK_CHUNK "ISFT"
 
 struct image_mark {
-    char text[IMAGE_MARK_CAPACITY]; /* ends in a NUL, which is not written to files */
+    char text[IMAGE_MARK_CAPACITY]; /* Its NUL is not written to files. */
     size_t length;
 };
 
-/* `fingerprint` is up to 54 characters of printable ASCII, or NULL for none. */
-struct image_mark image_mark_make(const char *fingerprint);
+/* `seal` is up to 54 characters of printable ASCII, or NULL for none. */
+struct image_mark image_mark_make(const char *seal);
 
 struct placed_mark {
     struct image_mark mark;
@@ -53,14 +50,3 @@ struct mark_bytes {
 
 /* The bytes that a file has from a mark's offset: the text, and in a PNG its chunk's checksum. */
 struct mark_bytes image_mark_bytes(const struct placed_mark *placed);
-
-/* Whether the image has our mark. `data` is the whole file or at least its head; a BMP is
- * recognised only when whole. Any bytes are safe to pass. */
-bool image_is_ours(const unsigned char *data, size_t size);
-/* The same, and gives the mark. */
-bool image_mark_read(const unsigned char *data, size_t size, struct image_mark *mark);
-
-enum { IMAGE_FINGERPRINT_LENGTH = 33 };
-
-/* Fails unless the rule on replacing files lets an image be written to `path`. */
-bool overwrite_allows_image(const struct overwrite_rule *rule, const char *path, struct error *err);

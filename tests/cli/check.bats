@@ -111,10 +111,9 @@ print(i + 1)')
 
 @test "the report and the JUnit file destroy nothing" {
     project
-    mkdir -p site other/tmrender-images
-    echo mine | tee site/index.html >other/tmrender-images/README.txt
+    mkdir -p site
+    echo mine >site/index.html
     refuses 'site/index.html: refusing to replace*' check maps --golden goldens --report site
-    refuses '*README.txt: refusing to replace*' check maps --golden goldens --report other
     refuses 'maps/a.tmx: refusing to overwrite an input*' check maps --golden goldens --junit maps/a.tmx
     refuses 'goldens/a.png: refusing to overwrite a golden' check maps --golden goldens --junit goldens/a.png
     refuses 'old.png: refusing to replace a file that tmrender did not write*' check maps --golden goldens --junit old.png

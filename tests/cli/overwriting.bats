@@ -66,6 +66,7 @@ json_tileset() {
     cp old.png "$image"
     refuses '*an image that game/tilesets/cave.tsx uses*' "$map" "$image"
     cd elsewhere
+    touch notes
     for sign in .git game.tiled-project; do
         touch "../game/$sign"
         refuses '*an image that /*/game/tilesets/cave.tsx uses*' "$map" "$image"

@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* One of these follows the digits. */
+/* A fingerprint's text is the digits of a digest, and then one of these. */
 enum { WITH_FONTS = '+', WITHOUT_FONTS = '.' };
 
 /* A system may have gigabytes of fonts. Each starts with the checksums of its tables, so its size
@@ -27,7 +27,7 @@ struct optional_digest {
 struct fingerprints {
     const struct plan_request *plan_request;
     struct fingerprint_request request;
-    const struct planned_input **inputs; /* There is one for each output. */
+    const struct planned_input **inputs; /* It gives the input of each output. */
     struct shared_cache *sources;        /* It holds the digest of each, by its path. */
     struct shared_cache *subjects;       /* It holds those of inputs, and of members of worlds. */
     struct mutex lock;                   /* It guards all that follows. */
@@ -184,7 +184,7 @@ static struct cached hash_subject(void *context)
     return cached_digest(hasher);
 }
 
-/* It leaves out the fonts. */
+/* Covers all that the output depends on but the fonts. */
 static struct digest hash_output(struct fingerprints *fingerprints, const struct output_job *output)
 {
     struct focus focus = output->focus;

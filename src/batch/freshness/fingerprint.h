@@ -5,13 +5,13 @@
 
 #include "base/digest.h"
 #include "batch/plan.h"
-#include "codec/mark.h"
 #include "output/seal.h"
 
+/* What stands for a source file in a fingerprint. */
 enum fingerprint_basis {
-    BY_CONTENT,         /* It is the same on any machine. */
-    BY_VERSION,         /* It reads no content, and changes with each save. */
-    BY_WATCHED_VERSION, /* It also opens each file, so that a log of files holds it. */
+    BY_CONTENT,         /* Its bytes, which are the same on any machine. */
+    BY_VERSION,         /* Its time and identity, which change with each save. */
+    BY_WATCHED_VERSION, /* The same, but the file is also opened, so that a watch follows it. */
 };
 
 struct fingerprint_request {

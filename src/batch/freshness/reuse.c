@@ -8,7 +8,7 @@
 
 /* How an output fared in a round of a watch. */
 struct record {
-    struct fingerprint version;
+    struct fingerprint version; /* It is taken from the versions of the sources. */
     struct digest links;
     const char *plan_failure; /* It is empty if there was none. */
     int64_t file_count;
@@ -27,10 +27,13 @@ struct output_state {
 struct reuse {
     const struct plan *plan;
     const struct reuse_options *options;
-    struct fingerprint_carrier carrier;
     struct folder_outputs folders;
-    struct fingerprints *versions; /* It is NULL if nothing is reused. */
-    struct fingerprints *contents; /* It is NULL unless outputs carry fingerprints. */
+    /* These come from the sources' times and identities, and so tell cheaply of a save. It is NULL
+     * if nothing is reused. */
+    struct fingerprints *versions;
+    /* These come from the sources' bytes, and go in the seals. It is NULL unless the run is
+     * incremental. */
+    struct fingerprints *contents;
     struct output_state *states;
 };
 
@@ -86,11 +89,11 @@ static void read_sources(void *context, struct job job)
         fingerprint_of(reuse->contents, output, false);
 }
 
-struct reuse *reuse_new(const struct plan *plan, const struct reuse_options *options,
-                        struct fingerprint_carrier carrier)
+struct reuse *reuse_start(const struct plan *plan, const struct reuse_options *options,
+                          struct folder_outputs folders)
 {
     struct reuse *reuse = allocate(1, sizeof *reuse);
-    *reuse = (struct reuse){.plan = plan, .options = options, .carrier = carrier};
+    *reuse = (struct reuse){.plan = plan, .options = options, .folders = folders};
     reuse->states = allocate(plan_outputs(plan)->count, sizeof *reuse->states);
     if (!options->is_incremental && !options->history)
         return reuse;
@@ -100,14 +103,6 @@ struct reuse *reuse_new(const struct plan *plan, const struct reuse_options *opt
     pipeline_run(&(struct pipeline){plan_outputs(plan)->count,
                                     plan_request_of(plan)->session.threads, reuse, read_sources,
                                     NULL});
-    return reuse;
-}
-
-struct reuse *reuse_start(const struct plan *plan, const struct reuse_options *options,
-                          struct folder_outputs folders)
-{
-    struct reuse *reuse = reuse_new(plan, options, (struct fingerprint_carrier){0});
-    reuse->folders = folders;
     return reuse;
 }
 
@@ -136,8 +131,6 @@ static struct fingerprint fingerprint_to_seal(struct reuse *reuse, const struct 
 static bool write_fingerprint(const struct reuse *reuse, const struct output_job *output,
                               const struct fingerprint *fingerprint, struct error *err)
 {
-    if (reuse->carrier.write)
-        return reuse->carrier.write(reuse->carrier.context, output, fingerprint, err);
     struct arena scratch = {0};
     bool written = seal_write_fingerprint(sealed_path(&scratch, reuse, output), fingerprint, err);
     arena_free(&scratch);
@@ -146,11 +139,8 @@ static bool write_fingerprint(const struct reuse *reuse, const struct output_job
 
 static struct digest sum_links(const struct reuse *reuse, const struct output_job *output)
 {
-    if (reuse->folders.sum_links)
-        return reuse->folders.sum_links(reuse->folders.context, output);
-    if (!reuse->carrier.sum_other_facts)
-        return (struct digest){0};
-    return reuse->carrier.sum_other_facts(reuse->carrier.context, output);
+    const struct folder_outputs *folders = &reuse->folders;
+    return folders->sum_links ? folders->sum_links(folders->context, output) : (struct digest){0};
 }
 
 static void write_history(const struct reuse *reuse, struct watch_history *history)
@@ -211,7 +201,11 @@ static bool is_kept_by_history(struct reuse *reuse, const struct output_job *out
         return false;
     if (!digests_equal(record->links, sum_links(reuse, output)))
         return false;
-    if (!record->has_failed && !file_exists(&disk_files, output->path))
+    struct arena scratch = {0};
+    bool is_lost =
+        !record->has_failed && !file_exists(&disk_files, sealed_path(&scratch, reuse, output));
+    arena_free(&scratch);
+    if (is_lost)
         return false;
     state->needs_fonts = fingerprint_has_fonts(&record->version);
     state->file_count = record->file_count;
@@ -225,9 +219,7 @@ static bool is_kept_by_content(struct reuse *reuse, const struct output_job *out
     if (!reuse->contents || output->failure)
         return false;
     struct arena scratch = {0};
-    bool is_sealed = reuse->carrier.read
-                         ? reuse->carrier.read(reuse->carrier.context, output, &carried)
-                         : seal_read_fingerprint(sealed_path(&scratch, reuse, output), &carried);
+    bool is_sealed = seal_read_fingerprint(sealed_path(&scratch, reuse, output), &carried);
     arena_free(&scratch);
     if (!is_sealed)
         return false;

@@ -1,6 +1,6 @@
-/* reuse.h: decides which outputs of a plan are up to date, and so need not be made. One may be so
- * by the fingerprint that it carries, or because an earlier round of the same watch made it.
- * Threads may ask about different outputs at once. */
+/* reuse.h: decides which outputs of a plan are up to date, and so need not be made. An output is up
+ * to date if its seal has the right fingerprint, or if an earlier round of the same watch made it
+ * from the same files. Threads may ask about different outputs at once. */
 #pragma once
 
 #include "batch/batch.h"
@@ -24,19 +24,6 @@ struct reuse_options {
     const struct file_source *font_files;
 };
 
-/* How a kind of output carries its fingerprint. Any thread may call these. */
-struct fingerprint_carrier {
-    void *context;
-    /* Returns false if the output has none, or is no longer as it was made. */
-    bool (*read)(void *context, const struct output_job *output, struct fingerprint *fingerprint);
-    /* A NULL fingerprint takes away the one that is there. */
-    bool (*write)(void *context, const struct output_job *output,
-                  const struct fingerprint *fingerprint, struct error *err);
-    /* It is NULL unless an output also depends on what the run learns from other inputs. It then
-     * sums that up, and `read` must fail if the sum is not what it was at `write`. */
-    struct digest (*sum_other_facts)(void *context, const struct output_job *output);
-};
-
 /* Describes outputs that are folders, each with a page whose seal holds the fingerprint. It is all
  * zero if the outputs are images. Any thread may call the functions. */
 struct folder_outputs {
@@ -51,8 +38,6 @@ struct folder_outputs {
 struct reuse;
 
 /* Borrows the plan and the options. Call it before any input is loaded for drawing. */
-struct reuse *reuse_new(const struct plan *plan, const struct reuse_options *options,
-                        struct fingerprint_carrier carrier);
 struct reuse *reuse_start(const struct plan *plan, const struct reuse_options *options,
                           struct folder_outputs folders);
 /* Frees it, and leaves what has been learnt in the history. An output whose files changed during

@@ -6,7 +6,6 @@
 #include "files/locate.h"
 #include "files/output_file.h"
 #include "files/path.h"
-#include "output/seal.h"
 #include "review/goldens/judge.h"
 #include "review/goldens/unclaimed.h"
 #include "review/report/junit.h"
@@ -244,9 +243,7 @@ static bool write_junit(const struct check *check, struct error *err)
 {
     if (!check->options->check.junit)
         return true;
-    struct byte_sink text = {0};
-    junit_print(&check->goldens.verdicts, JUNIT_SIGNATURE, &text);
-    return sealed_text_save(check->options->check.junit, &text, SEAL_IN_MARKUP, err);
+    return junit_save(&check->goldens.verdicts, "check", check->options->check.junit, err);
 }
 
 static bool finish_report(const struct check *check, struct error *err)

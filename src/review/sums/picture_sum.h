@@ -1,5 +1,6 @@
 /* picture_sum.h: the hash that stands for a picture in a file of sums. Users store it, so it must
- * stay as the man page defines it. It is a hash of the rows' hashes, so that threads can share it.
+ * stay as tmrender-rules(7) defines it. It is a hash of the rows' hashes, so that threads can share
+ * it.
  */
 #pragma once
 

@@ -23,7 +23,7 @@ struct parser {
     struct arena *arena;
     struct sums_text *text;
     bool has_version;
-    bool is_in_base; /* A conflict may show what both its sides have replaced. */
+    bool is_in_base; /* The line is in the part of a conflict that shows the common ancestor. */
 };
 
 /* These three move `*rest` past what they read. */

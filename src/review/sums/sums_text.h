@@ -1,5 +1,5 @@
-/* sums_text.h: the text of a file of sums, which the man page defines. Users store it, so every
- * later release must read it. */
+/* sums_text.h: the text of a file of sums, which tmrender-rules(7) defines. Users store it, so
+ * every later release must read it. */
 #pragma once
 
 #include "files/byte_sink.h"
