@@ -2,7 +2,6 @@
 
 #include "files/path.h"
 #include "review/pixels/moment_search.h"
-#include "review/pixels/playback_changes.h"
 #include "review/report/delta.h"
 
 #include <stdlib.h>
@@ -31,7 +30,7 @@ const struct world *operand_world(const struct operand *operand)
     return operand->session ? operand->session->world : NULL;
 }
 
-/* A map keeps time as the format of the image that it meets does. */
+/* A map that is compared with a GIF is timed as a GIF is, in hundredths of a second. */
 static struct playback *animate(const struct operand *operand, const struct operand *other,
                                 const struct diff_settings *settings, struct error *err)
 {

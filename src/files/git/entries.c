@@ -215,6 +215,15 @@ static struct entry *follow(struct walk *walk, struct entry *entry, const char *
     }
 }
 
+/* Most paths are spelled as their entries are, in a folder that is loaded, and need no walk. */
+static struct entry *find_without_walk(const struct entry_tree *tree, const char *path)
+{
+    struct entry *entry = dictionary_find(tree->entries, path, strlen(path));
+    if (!entry || entry->is_missing || entry->type == FILE_LINK)
+        return NULL;
+    return entry->parent->is_loaded && entry->parent->type == FILE_FOLDER ? entry : NULL;
+}
+
 /* A loaded entry never changes, so the result can be used without the lock. */
 static const struct entry *find(const struct file_source *files, const char *path,
                                 enum link_rule rule, bool wants_children, struct walk *walk)
@@ -222,7 +231,9 @@ static const struct entry *find(const struct file_source *files, const char *pat
     struct entry_tree *tree = ((const struct git_files *)files)->tree;
     *walk = (struct walk){.tree = tree};
     mutex_lock(&tree->lock);
-    struct entry *entry = follow(walk, &tree->top, path, rule);
+    struct entry *entry = find_without_walk(tree, path);
+    if (!entry)
+        entry = follow(walk, &tree->top, path, rule);
     if (entry && wants_children && entry->type != FILE_FOLDER)
         entry = fail_with(ENOTDIR);
     else if (entry && wants_children && !load(walk, entry))

@@ -1,3 +1,4 @@
+/* The disk inside one folder, for confined_files_new(). */
 #include "files/file_source.h"
 #include "files/output_file.h"
 

@@ -1,7 +1,7 @@
-#include "review/pixels/diff_picture.h"
-
+/* Draws what a comparison finds, for write_diff_picture(). */
 #include "base/color.h"
 #include "files/output_file.h"
+#include "review/pixels/pixel_changes.h"
 
 #include <string.h>
 

@@ -6,13 +6,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum {
-    SKIPPED_AT_ONCE = 256,
-    PIXELS_IN_GROUP = 16,
-    CLUSTER_SQUARES = 256,
-    ADDED_AT_ONCE = 16,
-    ROWS_PER_PROGRESS = 64
-};
+enum { SKIPPED_AT_ONCE = 256, PIXELS_IN_GROUP = 16, CLUSTER_SQUARES = 256, ROWS_PER_PROGRESS = 64 };
 
 struct position comparison_size(struct comparison comparison)
 {

@@ -24,7 +24,7 @@ struct comparison {
     struct run_observer observer; /* If it is set, pixel_changes_find() tells it of each run. */
 };
 
-/* The last two are for pictures that keep their palettes, and whose colours agree. */
+/* Indexes and palettes count only in pictures that keep their palettes, and whose colours agree. */
 enum change_subject { CHANGES_IN_COLORS, CHANGES_IN_INDEXES, CHANGES_IN_PALETTE };
 
 struct pixel_changes {
@@ -36,7 +36,7 @@ struct pixel_changes {
     bool resized;
     bool differ; /* They differ by more than the tolerance allows. */
 
-    /* These are set only if one side is an animation, and the two are not the same. */
+    /* These are set only if the difference was found by playing an animation. */
     bool is_timed;
     int64_t time;      /* The other members describe this moment, in ms. */
     bool plays_differ; /* Their loops agree, but one stops before the other. */
@@ -70,3 +70,8 @@ bool comparison_read_rows(struct comparison comparison, int64_t y, struct row_pa
 /* Moves `run` on to the next one that starts at or after its right end, and cuts it at `end`.
  * False if there is none. */
 bool row_pair_next_run(const struct row_pair *rows, int64_t end, struct changed_run *run);
+
+/* Writes an image, whole or not at all, that has the changes in red on a faded copy of the later
+ * picture, with a blue box round each cluster. */
+bool write_diff_picture(struct comparison comparison, const cluster_list *clusters,
+                        const struct encode_options *options, const char *path, struct error *err);

@@ -83,7 +83,7 @@ static bool open_reader(struct playback *playback, struct error *err)
 
 static void show(struct playback *playback, struct image_frame frame)
 {
-    /* It keeps sums such as 1/3 + 1/6 on one side of a half. */
+    /* A sum such as 1/3 + 1/6 must round as the exact half does, whatever its own error. */
     const double nudge = 1e-6;
     playback->time_in_run += frame.duration_ms > 0 ? frame.duration_ms : DEFAULT_FRAME_MS;
     int64_t end = playback->run_start + llround(playback->time_in_run + nudge);

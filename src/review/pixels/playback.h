@@ -5,7 +5,7 @@
 
 #include "files/file_source.h"
 #include "render/session.h"
-#include "review/pixels/row_source.h"
+#include "review/pixels/pixel_changes.h"
 
 #define FOR_EVER INT64_MAX
 
@@ -21,7 +21,7 @@ struct playback_state {
     bool is_animated;
 };
 
-/* All three start at time 0. This one takes `row_source` over, and gives NULL for NULL. */
+/* Each playback starts at time 0. This one takes `row_source` over, and gives NULL for NULL. */
 struct playback *playback_of_still(struct row_source *row_source);
 /* Borrows `path`. Returns NULL on failure. */
 struct playback *playback_of_image(const struct file_source *files, const char *path,
@@ -39,3 +39,11 @@ void playback_free(struct playback *playback); /* accepts NULL */
 const struct playback_state *playback_state(const struct playback *playback);
 /* Moves on to the time `until`, which must not be FOR_EVER. */
 bool playback_advance(struct playback *playback, struct error *err);
+
+/* Does what pixel_changes_find() does, at the first time when the two differ by more than the
+ * tolerance. They are left showing that time. How they are cut into frames, and how those are
+ * stored, does not count. */
+bool playback_changes_find(struct playback *before, struct playback *after,
+                           const struct tolerance *tolerance, struct progress progress,
+                           struct pixel_changes *changes, cluster_list *clusters,
+                           struct error *err);

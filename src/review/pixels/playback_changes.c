@@ -1,10 +1,11 @@
-#include "review/pixels/playback_changes.h"
-
+/* Steps two playbacks together from one change to the next, until they differ or can show nothing
+ * new. */
 #include "base/stated_limits.h"
+#include "review/pixels/playback.h"
 
 #include <inttypes.h>
 
-/* What a frame costs besides its pixels, in the same steps. */
+/* What a frame costs besides its pixels, in the steps of FREE_STEPS. */
 enum { STEPS_PER_FRAME = 16 * 1024 };
 
 /* Whether no later time can show a pair of pictures that has not been seen, but for those that come
@@ -63,7 +64,7 @@ struct walk {
     struct pixel_changes *changes;
     cluster_list *clusters;
     int64_t time;
-    int64_t rest_start; /* The first of the two came to rest then, if one has. */
+    int64_t rest_start; /* If one of the two has stopped for good, it did so then. */
     int64_t steps;
 };
 

@@ -4,7 +4,7 @@
 #include "base/names.h"
 #include "codec/format.h"
 #include "files/locate.h"
-#include "files/path.h"
+#include "files/sources/redirected_files.h"
 #include "load/file_kind.h"
 
 #include <string.h>
@@ -58,44 +58,6 @@ string_list causes_find_possible(struct arena *arena, const struct tree_comparis
     return causes;
 }
 
-/* The later tree, with one file as it was in the earlier one. */
-struct put_back_files {
-    struct file_source source;
-    const struct tree *trees;
-    const char *path;
-};
-
-static const struct file_source *holder_of(const struct file_source *files, const char *path)
-{
-    const struct put_back_files *mixed = (const struct put_back_files *)files;
-    return mixed->trees[strcmp(path_skip_current_folder(path), mixed->path) ? AFTER : BEFORE].files;
-}
-
-static bool get_status(const struct file_source *files, const char *path, enum link_rule rule,
-                       struct file_status *status)
-{
-    return file_get_status(holder_of(files, path), path, rule, status);
-}
-
-static bool list_folder(const struct file_source *files, const char *folder, name_visitor visit,
-                        void *context)
-{
-    const struct file_source *later = holder_of(files, folder);
-    return later->list(later, folder, visit, context);
-}
-
-static struct byte_source *open_file(const struct file_source *files, const char *path,
-                                     struct error *err)
-{
-    const struct file_source *holder = holder_of(files, path);
-    return holder->open(holder, path, err);
-}
-
-static bool allows(const struct file_source *files, const char *path, struct error *err)
-{
-    return file_is_allowed(holder_of(files, path), path, err);
-}
-
 /* A file that has been removed counts, since a pattern or another spelling may have led to it. So
  * does one without whose change the map cannot be drawn. */
 static bool changes_picture(const struct tree_comparison *comparison, const char *map,
@@ -104,14 +66,15 @@ static bool changes_picture(const struct tree_comparison *comparison, const char
     const struct file_source *later = comparison->trees[AFTER].files;
     if (!file_exists(later, path))
         return true;
-    struct put_back_files put_back = {
-        {later->name, get_status, list_folder, open_file, allows}, comparison->trees, path};
+    struct arena scratch = {0};
+    const struct file_source *put_back =
+        swapped_files_new(&scratch, later, path, comparison->trees[BEFORE].files);
     struct operand operands[VERSION_COUNT] = {{0}};
     struct error ignored;
     bool is_drawn = true;
     for (enum version version = BEFORE; is_drawn && version <= AFTER; version++) {
         struct session_options options = comparison->options[AFTER];
-        options.files = version == BEFORE ? &put_back.source : later;
+        options.files = version == BEFORE ? put_back : later;
         options.load.keeps_details = false;
         options.load.warnings = NULL;
         options.scene.warnings = NULL;
@@ -127,6 +90,7 @@ static bool changes_picture(const struct tree_comparison *comparison, const char
                                     NULL, &ignored);
     operand_free(&operands[BEFORE]);
     operand_free(&operands[AFTER]);
+    arena_free(&scratch);
     return !is_drawn || pixels.differ || pixels.count;
 }
 

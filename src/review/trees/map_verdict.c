@@ -100,7 +100,7 @@ static void classify(const struct judge *judge, struct report_entry *entry)
     }
 }
 
-/* In another folder, the same words may name other files. */
+/* A map that has moved to another folder may name other files with the same relative paths. */
 static bool has_same_sources(const struct judge *judge)
 {
     struct map_verdict *verdict = judge->verdict;

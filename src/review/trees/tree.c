@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "files/path.h"
-#include "files/sources/subtree_files.h"
+#include "files/sources/redirected_files.h"
 
 bool trees_of_folders(struct arena *arena, const struct file_source *files,
                       const char *const folders[VERSION_COUNT], struct tree trees[VERSION_COUNT],

@@ -190,7 +190,8 @@ static bool take_verdict(void *context, struct job job)
     return true;
 }
 
-/* A band of rows has a strip for each thread that may draw it, so pairs share out the threads. */
+/* A comparison takes memory for each thread that may draw for it, so the pairs that are compared
+ * at once share out the threads. */
 static bool judge_pairs(struct run *run)
 {
     int threads = run->diff->session.threads;
