@@ -161,7 +161,7 @@ $(BUILD)/fail_%.so: tests/faults/fail_%.c tests/faults/countdown.h Makefile
 
 # The pages' own parts, which EMBED() builds in.
 page_parts = $(wildcard $(addprefix $(1)/*.,html css js))
-$(BUILD)/src/review/report/report_page.o: $(call page_parts,src/review/report/page)
+$(BUILD)/src/review/report/report.o: $(call page_parts,src/review/report/page)
 $(BUILD)/src/webmap/pages/page_template.o: $(call page_parts,src/webmap/viewer)
 
 # stb lets signed arithmetic wrap.

@@ -2,7 +2,6 @@
 
 #include "base/color.h"
 #include "base/stated_limits.h"
-#include "codec/format.h"
 #include "files/git_marks.h"
 #include "platform/simd.h"
 

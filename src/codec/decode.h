@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "codec/format.h"
 #include "codec/palette/color_map.h"
 
 #include <stddef.h>
@@ -43,22 +44,6 @@ bool image_decode_straight(struct encoded_image image, struct bitmap *bitmap, st
 
 /* Does premultiply() to each colour, several at a time. */
 void premultiply_all(uint32_t *pixels, int64_t count);
-
-/* These are the readers behind image_decode(). They give straight alpha, unless their row of the
- * table of formats says otherwise. If one fails, its caller frees the pixels. */
-bool decode_png(struct encoded_image image, struct bitmap *bitmap, struct error *err);
-bool decode_aseprite(struct encoded_image image, struct bitmap *bitmap, struct error *err);
-bool decode_jpeg(struct encoded_image image, struct bitmap *bitmap, struct error *err);
-bool decode_bmp(struct encoded_image image, struct bitmap *bitmap, struct error *err);
-bool decode_tga(struct encoded_image image, struct bitmap *bitmap, struct error *err);
-bool decode_webp(struct encoded_image image, struct bitmap *bitmap, struct error *err);
-bool decode_gif(struct encoded_image image, struct bitmap *bitmap, struct error *err);
-bool decode_netpbm(struct encoded_image image, struct bitmap *bitmap, struct error *err);
-bool decode_svg(struct encoded_image image, struct bitmap *bitmap, struct error *err);
-
-enum { TGA_HEADER_SIZE = 18 };
-/* TGA has no signature, so this looks for a header that makes sense. decode_tga() needs one. */
-bool is_plausible_tga(const unsigned char *data, size_t size);
 
 /* Reads a number of up to 4 bytes. */
 static inline uint32_t little_endian_at(const unsigned char *bytes, size_t size)

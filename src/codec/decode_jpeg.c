@@ -12,13 +12,13 @@
 #include <jerror.h>
 
 struct jpeg_reader {
-    struct jpeg_decompress_struct jpeg; /* first, so that it leads back here */
+    struct jpeg_decompress_struct jpeg; /* It comes first, so a pointer to it leads back here. */
     struct jpeg_error_mgr errors;
     struct jpeg_progress_mgr progress;
     struct encoded_image image;
     struct bitmap *bitmap;
     struct error *err;
-    bool reached_end; /* of the file, where libjpeg supplies the end mark that it lacks */
+    bool reached_end; /* The file ran out, and libjpeg supplied its end mark. */
     jmp_buf way_out;
 };
 
@@ -35,7 +35,7 @@ static void on_failure(j_common_ptr jpeg)
     longjmp(reader->way_out, 1);
 }
 
-/* A negative level is a warning. Those let pass are of flaws that lose no pixels. */
+/* A negative level is a warning. Warnings fail the image, but for those that lose no pixels. */
 static void on_message(j_common_ptr jpeg, int level)
 {
     int code = jpeg->err->msg_code;

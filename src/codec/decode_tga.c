@@ -18,6 +18,7 @@ enum {
     AT_HEIGHT = 14,
     AT_DEPTH = 16,
     AT_FLAGS = 17,
+    TGA_HEADER_SIZE = 18,
 };
 enum { INDEXED = 1, TRUE_COLOR = 2, GREY = 3, IN_RUNS = 8 };
 enum { ALPHA_BIT_COUNT = 0x0f, FROM_TOP = 0x20, RESERVED_FLAGS = 0xc0 };

@@ -2,7 +2,6 @@
 
 #include "base/names.h"
 #include "base/stated_limits.h"
-#include "codec/decode.h"
 #include "codec/encode.h"
 #include "files/file_source.h"
 #include "files/path.h"
@@ -20,7 +19,7 @@
 /* The members of a signature, from a literal that may hold zeros. */
 #define BYTES(literal) (literal), sizeof(literal) - 1
 
-enum { MAX_SIGNATURE = TGA_HEADER_SIZE };
+enum { MAX_SIGNATURE = 18 }; /* The longest is TGA's header. */
 
 static bool is_plausible_svg(const unsigned char *data, size_t size)
 {

@@ -52,6 +52,21 @@ struct format_spec {
     int64_t max_side, max_pixels;
 };
 
+/* These are the readers behind image_decode(). They give straight alpha, unless their row of the
+ * table of formats says otherwise. If one fails, its caller frees the pixels. */
+bool decode_png(struct encoded_image image, struct bitmap *bitmap, struct error *err);
+bool decode_aseprite(struct encoded_image image, struct bitmap *bitmap, struct error *err);
+bool decode_jpeg(struct encoded_image image, struct bitmap *bitmap, struct error *err);
+bool decode_bmp(struct encoded_image image, struct bitmap *bitmap, struct error *err);
+bool decode_tga(struct encoded_image image, struct bitmap *bitmap, struct error *err);
+bool decode_webp(struct encoded_image image, struct bitmap *bitmap, struct error *err);
+bool decode_gif(struct encoded_image image, struct bitmap *bitmap, struct error *err);
+bool decode_netpbm(struct encoded_image image, struct bitmap *bitmap, struct error *err);
+bool decode_svg(struct encoded_image image, struct bitmap *bitmap, struct error *err);
+
+/* TGA has no signature, so this looks for a header that makes sense. decode_tga() needs one. */
+bool is_plausible_tga(const unsigned char *data, size_t size);
+
 const struct format_spec *image_format_get(enum image_format format);
 /* Goes by the content of a file. Returns NULL if it is no known image. */
 const struct format_spec *image_format_recognise(const unsigned char *data, size_t size);

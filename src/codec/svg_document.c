@@ -1,7 +1,6 @@
 #include "codec/svg_document.h"
 
 #include "base/base64.h"
-#include "base/gzip.h"
 #include "base/stated_limits.h"
 #include "codec/format.h"
 #include "codec/png/png_in_memory.h"
@@ -11,6 +10,7 @@
 #include "files/url.h"
 
 #include <inttypes.h>
+#include <libdeflate.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -30,13 +30,24 @@ struct length {
     bool is_percent, is_points;
 };
 
+static bool is_gzip(const unsigned char *data, size_t size)
+{
+    return size > 1 && data[0] == 0x1f && data[1] == 0x8b;
+}
+
 /* The caller frees `text`, whatever the result. */
 static bool inflate_text(struct encoded_image image, struct bytes *text, struct error *err)
 {
-    enum gzip_result result = gzip_inflate(image.data, image.size, MAX_INFLATED_SVG, text);
-    if (result == GZIP_TOO_LARGE)
+    text->items = allocate_unset(MAX_INFLATED_SVG, 1);
+    struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
+    if (!inflater)
+        memory_exhausted();
+    enum libdeflate_result result = libdeflate_gzip_decompress(
+        inflater, image.data, image.size, text->items, MAX_INFLATED_SVG, &text->count);
+    libdeflate_free_decompressor(inflater);
+    if (result == LIBDEFLATE_INSUFFICIENT_SPACE)
         return FAIL(err, "inflated, it passes the limit of %d MiB", MAX_INFLATED_SVG >> 20);
-    if (result == GZIP_DAMAGED || is_gzip(text->items, text->count))
+    if (result != LIBDEFLATE_SUCCESS || is_gzip(text->items, text->count))
         return FAIL(err, "bad SVG: its gzip data is damaged or truncated");
     return true;
 }

@@ -4,7 +4,6 @@
 #include "base/names.h"
 #include "base/text.h"
 #include "files/path.h"
-#include "files/references.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -150,19 +149,16 @@ const char *file_locate_readable(struct arena *arena, const struct file_source *
     return file_is_allowed(files, path, &ignored) ? path : NULL;
 }
 
-static bool name_matches(struct arena *arena, const char *pattern, const char *name,
-                         enum glob_case letter_case)
+static bool name_matches(struct arena *arena, const char *pattern, const char *name)
 {
     if (name[0] == '.' && pattern[0] != '.')
         return false;
-    if (letter_case == GLOB_KEEPS_CASE)
-        return glob_matches(pattern, name, GLOB_PATH);
     return glob_matches(name_fold_case(arena, pattern), name_fold_case(arena, name), GLOB_PATH);
 }
 
 /* `folder` is empty or ends in a slash. */
 static void expand_below(struct arena *arena, const char *folder, const char *pattern,
-                         enum glob_case letter_case, string_list *found)
+                         string_list *found)
 {
     pattern += strspn(pattern, "/");
     size_t length = strcspn(pattern, "/");
@@ -172,22 +168,22 @@ static void expand_below(struct arena *arena, const char *folder, const char *pa
     if (strpbrk(part, "*?["))
         names = file_list_folder(arena, &disk_files, folder[0] ? folder : ".");
     for (; *names; names++) {
-        if (!name_matches(arena, part, *names, letter_case))
+        if (!name_matches(arena, part, *names))
             continue;
         struct file_status status;
         const char *path = path_join(arena, folder, *names);
         if (pattern[length])
-            expand_below(arena, path_join(arena, path, ""), pattern + length, letter_case, found);
+            expand_below(arena, path_join(arena, path, ""), pattern + length, found);
         else if (file_get_status(&disk_files, path, KEEP_LINK, &status))
             ARENA_APPEND(arena, *found, path);
     }
 }
 
-string_list file_expand_glob(struct arena *arena, const char *pattern, enum glob_case letter_case)
+string_list file_expand_glob(struct arena *arena, const char *pattern)
 {
     string_list found = {0};
     size_t length = path_root_length(pattern);
     const char *root = arena_substring(arena, pattern, length);
-    expand_below(arena, root, pattern + length, letter_case, &found);
+    expand_below(arena, root, pattern + length, &found);
     return found;
 }

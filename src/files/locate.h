@@ -25,7 +25,5 @@ extern const char *const implied_extensions[];
  * arrives with an earlier ending would be found instead. */
 size_t implied_extension_index(const char *path, const char *found);
 
-enum glob_case { GLOB_KEEPS_CASE, GLOB_IGNORES_CASE };
-
-/* The files on the disk that a shell, or make's wildcard, finds for `pattern`. */
-string_list file_expand_glob(struct arena *arena, const char *pattern, enum glob_case letter_case);
+/* The files on the disk that a shell finds for `pattern`, in any letter case. */
+string_list file_expand_glob(struct arena *arena, const char *pattern);

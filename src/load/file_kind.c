@@ -4,15 +4,16 @@
 #include "codec/format.h"
 #include "files/git_marks.h"
 #include "files/path.h"
+#include "load/tree/input.h"
 #include "load/tree/parse.h"
-#include "load/tree/syntax.h"
 
 #include <stdlib.h>
 #include <strings.h>
+#include <yajl/yajl_parse.h>
 
 struct content {
     const char *kind; /* It is NULL if the file is not Tiled's. */
-    bool is_placeholder;
+    bool is_placeholder, is_parsed;
 };
 
 static struct content read_content(const struct file_source *files, const char *path)
@@ -23,15 +24,16 @@ static struct content read_content(const struct file_source *files, const char *
         .path = path, .model = &model, .err = &ignored, .skips_cells = true};
     struct byte_source *source = file_open(files, path, &ignored);
     if (!source)
-        return (struct content){NULL, !file_exists(files, path)};
-    bool whole = document_parse(&document, source);
+        return (struct content){.is_placeholder = !file_exists(files, path)};
+    bool is_parsed = document_parse(&document, source);
     int kind = document.root ? name_find(document_kinds, document.root->name) : -1;
     arena_free(&document.arena);
     arena_free(&model);
     byte_source_close(source);
-    struct content content = {kind >= 0 ? document_kinds[kind] : NULL, document.is_placeholder};
+    struct content content = {kind >= 0 ? document_kinds[kind] : NULL, document.is_placeholder,
+                              is_parsed};
     /* A damaged map is still someone's work. XML tells what it is by its root, but JSON cannot. */
-    if (!content.kind && document.is_json && !whole && !document.is_foreign)
+    if (!content.kind && document.is_json && !is_parsed && !document.is_foreign)
         content.kind = "map";
     return content;
 }
@@ -39,6 +41,41 @@ static struct content read_content(const struct file_source *files, const char *
 bool file_is_placeholder(const struct file_source *files, const char *path)
 {
     return read_content(files, path).is_placeholder;
+}
+
+/* Unlike document_parse(), it takes any value at the top, and gives no meaning to any key. */
+static bool is_json(struct document *document, struct byte_source *source)
+{
+    struct input input = {.source = source};
+    if (input_read_more(&input, document))
+        input_decode_text(&input, document);
+    yajl_handle parser = yajl_alloc(NULL, NULL, NULL);
+    /* Many tools allow comments in their settings. */
+    yajl_config(parser, yajl_allow_comments, 1);
+    bool sound = !document->failed;
+    while (sound) {
+        sound = yajl_parse(parser, input.buffer.items, input.buffer.count) == yajl_status_ok;
+        if (!sound || input.ended)
+            break;
+        input.buffer.count = 0;
+        sound = input_read_more(&input, document);
+    }
+    if (sound)
+        sound = yajl_complete_parse(parser) == yajl_status_ok;
+    yajl_free(parser);
+    free(input.buffer.items);
+    return sound;
+}
+
+bool file_is_well_formed(const struct file_source *files, const char *path)
+{
+    if (file_first_character(files, path) == '<')
+        return read_content(files, path).is_parsed;
+    struct error ignored;
+    struct byte_source *source = file_open(files, path, &ignored);
+    bool is_sound = source && is_json(&(struct document){.path = path, .err = &ignored}, source);
+    byte_source_close(source);
+    return is_sound;
 }
 
 static bool has_git_marks(const struct file_source *files, const char *path)
@@ -61,12 +98,9 @@ bool file_may_be_broken_map(const struct file_source *files, const char *path)
 
 const char *tiled_file_kind(const struct file_source *files, const char *path)
 {
-    static const char *const by_extension[][2] = {
-        {"tmx", "map"},     {"tmj", "map"},     {"tsx", "tileset"}, {"tsj", "tileset"},
-        {"tx", "template"}, {"tj", "template"}, {"world", "world"}};
-    for (size_t i = 0; i < COUNT_OF(by_extension); i++)
-        if (!strcasecmp(path_extension(path), by_extension[i][0]))
-            return by_extension[i][1];
+    const char *kind = tiled_kind_of_extension(path);
+    if (kind)
+        return name_find(document_kinds, kind) >= 0 ? kind : NULL;
     return file_looks_like_document(files, path) ? read_content(files, path).kind : NULL;
 }
 

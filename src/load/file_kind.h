@@ -11,6 +11,8 @@ const char *tiled_file_kind(const struct file_source *files, const char *path);
 /* Whether it is empty, an LFS pointer, in a merge conflict or a dangling link, so that its content
  * does not tell what it was. */
 bool file_is_placeholder(const struct file_source *files, const char *path);
+/* Whether the file can be read, and is XML or JSON of any content. */
+bool file_is_well_formed(const struct file_source *files, const char *path);
 /* For a file that a search found and could not read as Tiled's: whether no other program could read
  * it either, so that it may have been a map. */
 bool file_may_be_broken_map(const struct file_source *files, const char *path);

@@ -3,8 +3,7 @@
 #include "files/locate.h"
 #include "files/path.h"
 #include "load/file_kind.h"
-#include "load/readers.h"
-#include "load/tree/letter_case.h"
+#include "load/loader_private.h"
 #include "load/tree/parse.h"
 
 #include <errno.h>
@@ -60,18 +59,6 @@ static void require_kind(struct document *document, const char *kind)
         document_fail(document, 0, "not a Tiled %s", kind);
     else if (strcmp(found, kind) != 0)
         document_fail(document, 0, "this is a %s, not a %s", found, kind);
-}
-
-/* The files that a broken document names are still someone's, and must not be overwritten. */
-static void salvage_references(struct loader *loader, struct document *document,
-                               const struct node *node)
-{
-    static const char *const references[] = {"source", "image", "template", "fileName"};
-    for (size_t i = 0; i < COUNT_OF(references); i++)
-        if (node_has(node, references[i]))
-            loader_resolve(loader, document, node_string(node, references[i], ""));
-    for (const struct node *child = node->first_child; child; child = child->next)
-        salvage_references(loader, document, child);
 }
 
 /* Other programs' files have <map> and "layers" too, and a damaged JSON map has only its start. */
@@ -153,7 +140,7 @@ const char *loader_cache_key(struct loader *loader, const char *kind, const char
 
 /* A tileset that loaders share has a loader of its own. */
 struct shared_tileset {
-    /* The first four serve only while it is being made. */
+    /* These four say what to read, and serve only until `loader` and `outcome` are made. */
     const struct file_source *files;
     bool keeps_details;
     const char *path;
@@ -299,7 +286,7 @@ static bool read_image_as_map(struct loader *loader, const char *path)
 const struct world *loader_read_input(struct loader *loader, const char *path, struct error *err)
 {
     const struct world *world = read_named_file(loader, path, err);
-    /* What turns out not to be a map is salvaged, so the list grows until it is whole. */
+    /* An image may be a map or an SVG, which name further files, so the list grows meanwhile. */
     for (size_t i = 0; i < loader->known_paths.count; i++) {
         const char *named = loader->known_paths.items[i];
         bool was_tried = dictionary_find(loader->documents, named, strlen(named));

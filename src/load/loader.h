@@ -19,11 +19,11 @@ struct input_kinds {
 
 /* All zero is the default. */
 struct load_options {
-    bool allow_missing; /* a world's unreadable maps are left out with a warning */
+    bool allow_missing; /* A world's unreadable maps are left out with a warning. */
     const struct warning_sink *warnings;
-    const char *base_folder; /* where the input's own paths start, if not from its folder */
-    bool skips_cells;        /* tile layers are left empty, and their data is not checked */
-    bool keeps_details;      /* the model has every attribute and property: see map/details.h */
+    const char *base_folder; /* If it is not NULL, the input's own paths start here. */
+    bool skips_cells;        /* Tile layers are left empty, and their data is not checked. */
+    bool keeps_details;      /* The model has all attributes and properties: see details.h. */
     /* A map of a world that cannot be read is there all the same, with nothing but its path. */
     bool keeps_broken_members;
     struct grid_options grid;

@@ -17,10 +17,11 @@ enum { CELL_BLOCK_SIDE = 16 };
 
 /* Built with cells_append() and one cells_arrange call; read-only after that. */
 struct cells {
-    struct intern_table gids; /* by code; code 0 is the empty cell */
+    struct intern_table gids; /* A gid's place here is its code. Code 0 is the empty cell. */
     struct packed_array codes;
-    struct rect bounds; /* nothing lies outside */
-    /* Sparse layers: `codes` holds only these 16x16 blocks, sorted by y and then x. */
+    struct rect bounds; /* No tile lies outside. */
+    /* In a sparse layer, `codes` holds only these 16x16 blocks, which are sorted by y and then x.
+     */
     bool sparse;
     LIST(struct position) blocks;
 };

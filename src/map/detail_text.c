@@ -5,59 +5,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-static bool needs_quotes(const char *value)
-{
-    if (!strcmp(value, "true") || !strcmp(value, "false"))
-        return false;
-    return !*value || value[strspn(value, "0123456789.-")];
-}
-
-const char *value_text(struct arena *arena, const char *value)
-{
-    if (!value)
-        return "none";
-    return needs_quotes(value) ? arena_format(arena, "'%s'", value) : value;
-}
-
-static void append_property(struct bytes *text, const struct property *property);
-
-static void append_members(struct bytes *text, property_list members, bool are_named)
-{
-    bytes_append_text(text, are_named ? "{" : "[");
-    for (size_t i = 0; i < members.count; i++) {
-        bytes_append_text(text, i ? ", " : "");
-        bytes_append_text(text, are_named ? members.items[i].name : "");
-        bytes_append_text(text, are_named ? ": " : "");
-        append_property(text, &members.items[i]);
-    }
-    bytes_append_text(text, are_named ? "}" : "]");
-}
-
-static void append_value(struct bytes *text, const char *value)
-{
-    const char *quote = needs_quotes(value) ? "'" : "";
-    bytes_append_text(text, quote);
-    bytes_append_text(text, value);
-    bytes_append_text(text, quote);
-}
-
-static void append_property(struct bytes *text, const struct property *property)
-{
-    if (property_has_members(property))
-        append_members(text, property->members, property_has_type(property, "class"));
-    else
-        append_value(text, property->value);
-}
-
-const char *property_text(struct arena *arena, const struct property *property)
-{
-    if (!property_has_members(property))
-        return property->value;
-    struct bytes text = {0};
-    append_property(&text, property);
-    return bytes_into_string(arena, &text);
-}
-
 const char *property_type_text(struct arena *arena, const struct property *property)
 {
     if (!property->custom_type)
@@ -101,12 +48,13 @@ static void append_details(struct arena *scratch, struct bytes *text, const stru
         bytes_append_text(text, i ? ", " : "");
         bytes_append_text(text, attributes.items[i].name);
         bytes_append_text(text, " ");
-        append_value(text, attributes.items[i].value);
+        bytes_append_text(text, value_text(scratch, attributes.items[i].value));
     }
     property_list properties = details_properties(scratch, details);
     if (properties.count) {
         bytes_append_text(text, text->count > start ? ", properties " : "properties ");
-        append_members(text, properties, true);
+        struct property all = {.type = "class", .members = properties};
+        bytes_append_text(text, property_text(scratch, &all));
     }
     for (size_t i = 0; i < details->parts.count; i++) {
         bytes_append_text(text, text->count > start ? ", " : "");

@@ -3,10 +3,6 @@
 
 #include "map/details.h"
 
-/* The value in quotes, unless it is a number, true or false. NULL gives "none". */
-const char *value_text(struct arena *arena, const char *value);
-/* Gives its plain value. A class gives "{hp: 3, name: 'Bo'}", and a list "[1, 2]". */
-const char *property_text(struct arena *arena, const struct property *property);
 /* Gives its type, as in "int" or "class Stats". */
 const char *property_type_text(struct arena *arena, const struct property *property);
 /* The attribute that tells a part from others of its kind, or NULL. */

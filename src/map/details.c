@@ -2,7 +2,6 @@
 
 #include "base/names.h"
 #include "base/text.h"
-#include "map/detail_text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -138,6 +137,59 @@ bool property_has_members(const struct property *property)
     return property_has_type(property, "class") || property_has_type(property, "list");
 }
 
+static bool needs_quotes(const char *value)
+{
+    if (!strcmp(value, "true") || !strcmp(value, "false"))
+        return false;
+    return !*value || value[strspn(value, "0123456789.-")];
+}
+
+const char *value_text(struct arena *arena, const char *value)
+{
+    if (!value)
+        return "none";
+    return needs_quotes(value) ? arena_format(arena, "'%s'", value) : value;
+}
+
+static void append_property(struct bytes *text, const struct property *property);
+
+static void append_members(struct bytes *text, property_list members, bool are_named)
+{
+    bytes_append_text(text, are_named ? "{" : "[");
+    for (size_t i = 0; i < members.count; i++) {
+        bytes_append_text(text, i ? ", " : "");
+        bytes_append_text(text, are_named ? members.items[i].name : "");
+        bytes_append_text(text, are_named ? ": " : "");
+        append_property(text, &members.items[i]);
+    }
+    bytes_append_text(text, are_named ? "}" : "]");
+}
+
+static void append_value(struct bytes *text, const char *value)
+{
+    const char *quote = needs_quotes(value) ? "'" : "";
+    bytes_append_text(text, quote);
+    bytes_append_text(text, value);
+    bytes_append_text(text, quote);
+}
+
+static void append_property(struct bytes *text, const struct property *property)
+{
+    if (property_has_members(property))
+        append_members(text, property->members, property_has_type(property, "class"));
+    else
+        append_value(text, property->value);
+}
+
+const char *property_text(struct arena *arena, const struct property *property)
+{
+    if (!property_has_members(property))
+        return property->value;
+    struct bytes text = {0};
+    append_property(&text, property);
+    return bytes_into_string(arena, &text);
+}
+
 static int compare_attributes(const void *left, const void *right)
 {
     const struct named_value *a = left, *b = right;
@@ -150,7 +202,7 @@ static int compare_properties(const void *left, const void *right)
     return strcmp(a->name, b->name);
 }
 
-/* Only the others of an object's attributes can come from its template. */
+/* An object never takes these attributes from its template. */
 static bool is_always_own(const char *name)
 {
     static const char *const names[] = {"id", "x", "y", "template", NULL};

@@ -70,3 +70,8 @@ bool property_has_type(const struct property *property, const char *type);
 bool property_is_number(const struct property *property);
 /* Whether it is a class or a list, even an empty one. */
 bool property_has_members(const struct property *property);
+
+/* The value in quotes, unless it is a number, true or false. NULL gives "none". */
+const char *value_text(struct arena *arena, const char *value);
+/* Gives its plain value. A class gives "{hp: 3, name: 'Bo'}", and a list "[1, 2]". */
+const char *property_text(struct arena *arena, const struct property *property);

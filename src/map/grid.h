@@ -1,4 +1,4 @@
-/* grid.h: where cells lie on each kind of grid, in map pixels.
+/* grid.h: where cells and objects lie on each kind of grid, in map pixels.
  * A cell's anchor is where the bottom-left corner of its tile goes. */
 #pragma once
 
@@ -6,8 +6,8 @@
 
 /* The steps of a staggered or hexagonal grid. */
 struct hex_metrics {
-    struct position corner; /* the part of a cell that is slanted */
-    struct position pitch;
+    struct position corner; /* It is the size of the part of a cell that is slanted. */
+    struct position pitch;  /* It is the distance to a diagonal neighbour. */
 };
 
 static inline struct hex_metrics grid_hex_metrics(const struct grid *grid)
@@ -91,11 +91,18 @@ struct affine grid_projection(const struct grid *grid);
 /* The size of a rectangle by which the grid repeats. */
 struct position grid_period(const struct grid *grid);
 
+/* Returns the smallest rectangle round the object, once `to_output` has moved it from its layer's
+ * pixels. A point or a level line may give an empty one, which is still in its place. */
+struct rect object_box(const struct grid *grid, const struct object *object,
+                       struct affine to_output);
+
 /* With an odd tile size, Tiled's isometric anchors stray by up to a pixel, depending on the cell
  * from which it starts to draw the layer. Real maps' pixels depend on that. */
 struct wobble {
-    struct position start; /* half pixels */
-    int64_t start_sum, start_difference;
+    struct position start;               /* It is that cell's anchor, in half pixels. */
+    int64_t start_sum, start_difference; /* They are that cell's x + y and x - y. */
+    /* Tiled moves by half a tile, rounded down, to the start of the first row, and again in every
+     * other row. Each step is -1 for left, 1 for right, or 0. */
     int64_t first_step, odd_row_step;
 };
 

@@ -34,19 +34,19 @@ struct grid {
     enum orientation orientation;
     int64_t columns, rows;
     int64_t tile_width, tile_height;
-    bool leftwards, upwards; /* the render order */
+    bool leftwards, upwards; /* These two give the render order. */
     bool stagger_x, stagger_even;
     int64_t hex_side;
     int64_t skew_x, skew_y;
-    bool origin_left; /* isometric: cell 0,0 is the left corner, and y runs to the upper right */
+    bool origin_left; /* Isometric cell 0,0 is the left corner, and y runs to the upper right. */
 };
 
 struct image_reference {
-    const char *path;          /* for an embedded image, where it is written */
-    const unsigned char *data; /* an embedded file, or NULL */
+    const char *path;          /* For an embedded image, it says where that is written. */
+    const unsigned char *data; /* It is the embedded file, or NULL. */
     size_t size;
-    bool is_url;        /* so it cannot be read, and `path` is only its start */
-    uint32_t color_key; /* 0 if none */
+    bool is_url;        /* A URL is never read, and `path` is then only its start. */
+    uint32_t color_key; /* This colour is made transparent. It is 0 if there is none. */
     const char *unreadable;
 };
 
@@ -64,19 +64,20 @@ struct z_level {
 /* A tile that has an entry of its own in its tileset. */
 struct tile {
     int64_t id;
-    const struct image_reference *image; /* collections only */
-    struct rect part;                    /* of `image`; empty for all of it */
+    const struct image_reference *image; /* Only the tiles of a collection have one. */
+    struct rect part;                    /* This part of `image` shows, or all if it is empty. */
     const struct frame *frames;
     size_t frame_count;
     const char *class_name; /* It is NULL if there is none. */
     struct z_level level;
-    const struct object *collision_shapes; /* placed on its image */
+    const struct object *collision_shapes; /* They are in the pixels of the tile's image. */
     size_t collision_shape_count;
 };
 
 struct tileset {
     const char *name;
-    const char *path; /* the file that it is or should be in; NULL if it is in its owner's */
+    const char
+        *path; /* It is the tileset's own file, even if missing, or NULL if it is embedded. */
     const char *failure;
     int64_t tile_width, tile_height, margin, spacing;
     const struct image_reference *atlas; /* NULL for a collection */
@@ -84,14 +85,16 @@ struct tileset {
     struct position saved_atlas_size;
     int64_t saved_columns;
     struct position tile_offset;
-    bool aligned;           /* whether `alignment` is specified */
-    struct point alignment; /* a tile object's origin, as fractions of its box */
+    bool aligned;           /* The file gives an `alignment`. */
+    struct point alignment; /* It is a tile object's origin, as fractions of its box. */
     bool fit_to_grid, keep_aspect;
-    struct position isometric_cell; /* that collision shapes are laid out on; 0 if they are not */
-    const struct tile *tiles;       /* by rising id */
+    /* Collision shapes are laid out on an isometric grid with cells of this size, unless it is 0.
+     */
+    struct position isometric_cell;
+    const struct tile *tiles; /* They are sorted by id. */
     size_t tile_count;
     const struct details *details;
-    const struct details *tile_details; /* by rising id */
+    const struct details *tile_details; /* They are sorted by id. */
     size_t tile_details_count;
     struct {
         const char *render_size, *fill_mode, *alignment;
@@ -103,8 +106,8 @@ struct tileset_list {
     struct tileset_entry {
         uint32_t first_gid;
         const struct tileset *tileset;
-        const struct details *reference; /* the element that names its file, if it has one */
-    } * entries;                         /* by rising first gid */
+        const struct details *reference; /* It is the element that names its file, if any. */
+    } * entries;                         /* They are sorted by first gid. */
     size_t count;
 };
 
@@ -136,15 +139,15 @@ extern const char *const shape_names[];
 struct object {
     const char *name;
     const char *class_name; /* It is NULL if it has none of its own. */
-    const char *failure;    /* of its template, or of a collision shape */
-    const char *unreadable; /* of `visible` */
+    const char *failure;    /* It says why its template, or a collision shape, cannot be read. */
+    const char *unreadable; /* It is about `visible`. */
     struct z_level level;
     int64_t id;
     int line;
     bool visible;
-    enum shape shape; /* counts only if there is no gid */
+    enum shape shape; /* It counts only if there is no gid. */
     uint32_t gid;
-    const struct tileset_list *tilesets; /* for `gid` */
+    const struct tileset_list *tilesets; /* They give `gid` its meaning. */
     double x, y, width, height, rotation, opacity;
     const struct point *points;
     size_t point_count;
@@ -161,21 +164,22 @@ struct layer {
     int64_t id;             /* 0 if none */
     int line;
     const struct layer *group; /* NULL at the top */
-    const struct layer *next;  /* depth first, which is the drawing order */
+    const struct layer *next;  /* It goes depth first, which is the drawing order. */
     const struct details *details;
     enum blend_mode mode;
     bool is_switched_off; /* It is invisible itself, whatever its groups are. */
-    double own_opacity;   /* counts only in a group */
+    double own_opacity;   /* It leaves out the opacity of the enclosing groups. */
     bool has_own_level;
-    /* These six are combined with those of all enclosing groups. */
+    /* From here to `level`, values are combined with those of all enclosing groups. */
     bool visible;
     double opacity;
     double tint[4]; /* R, G, B and A, as fractions */
     struct point offset;
-    struct point parallax_lag; /* 1 less the factors: how much of a camera's motion it follows */
+    /* It is how much of the camera's motion the layer follows: 1 minus its parallax factors. */
+    struct point parallax_lag;
     struct z_level level;
     struct {
-        const char *visible, *tint, *parallax; /* its own, or an enclosing group's */
+        const char *visible, *tint, *parallax; /* These may be an enclosing group's. */
         const char *mode, *color, *repeat;
     } unreadable;
 
@@ -201,8 +205,8 @@ struct map {
     uint32_t background; /* 0 if none */
     struct point parallax_origin;
     struct tileset_list tilesets;
-    const struct layer *layers; /* the first */
-    int64_t cell_count;         /* that count against the limit; 0 for a bare grid */
+    const struct layer *layers; /* It is the first, and `next` leads to the others. */
+    int64_t cell_count;         /* It counts against MAX_CELLS, and is 0 for a bare grid. */
     const struct details *details;
     struct {
         const char *render_order, *stagger, *background, *parallax_origin;
@@ -217,11 +221,11 @@ struct world {
         struct position position;
     } * maps;
     size_t map_count;              /* at least 1 */
-    bool is_part;                  /* of a larger one, which is the input */
+    bool is_part;                  /* It is one member of a larger world, which is the input. */
     const struct details *details; /* It is NULL for a lone map. */
 };
 
-/* Who may have a class. */
+/* The kinds of thing that a project lets have a class. */
 enum class_use { CLASS_FOR_OBJECTS = 1, CLASS_FOR_TILES = 2, CLASS_FOR_LAYERS = 4 };
 
 /* What a project says of its classes. Only those that objects may have are among the colours. */

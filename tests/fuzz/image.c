@@ -11,7 +11,7 @@
 
 enum { MAX_PIXELS = 1 << 20 };
 
-/* The work of drawing an SVG has no limit, so only our own part is run. */
+/* Drawing an SVG may take many seconds, so only our own part is run. */
 static void prepare_svg(struct encoded_image image)
 {
     struct error err;

@@ -16,7 +16,7 @@ struct canvas {
     uint32_t *colors;
 };
 
-/* A layer's place in the order of drawing. Its members are compared from first to last. */
+/* A layer's place in the order of drawing. Items are sorted by the first four fields, in turn. */
 struct draw_item {
     size_t group;       /* The layer is drawn on this group's canvas. */
     bool is_foreground; /* The background stays at the bottom, whatever the z-indexes. */

@@ -8,7 +8,7 @@ struct palette_entry {
     uint32_t color;
 };
 
-/* No id comes twice. */
+/* A colour for each tile id. No id comes twice. */
 struct palette {
     struct palette_entry *items;
     size_t count, capacity;
@@ -22,7 +22,7 @@ struct grid_options {
     struct position cell;
     enum orientation orientation;
     int64_t columns;
-    bool has_skip; /* If so, every number that is not skipped is a tile. */
+    bool has_skip; /* The user said what to skip, so every other number is a tile. */
     int64_t skipped_lines, skipped_columns;
     bool has_first_id;
     int64_t first_id;

@@ -6,10 +6,11 @@
 
 /* One way of cutting the numbers into rows. */
 struct grid_rows {
-    int64_t count, width; /* the first row sets the width */
-    int64_t start;        /* how many numbers come before the current row */
+    int64_t count, width; /* The first row sets the width. */
+    int64_t start;        /* This many numbers come before the current row. */
+    /* This is the first row of another width. Its number is 0 if all rows are alike. */
     struct {
-        int64_t number, width; /* the number is 0 if all rows are alike */
+        int64_t number, width;
         int line;
     } ragged;
 };
@@ -18,17 +19,17 @@ enum { MAX_TITLE = 4096 };
 
 /* What was seen of a grid's text. It starts zeroed. */
 struct grid_shape {
-    int64_t count; /* of numbers */
-    int depth;     /* of the brackets round them */
+    int64_t count; /* It counts the numbers. */
+    int depth;     /* They lie in this many brackets. */
     int first_line, last_line;
-    char separator; /* 0 until one is seen */
+    char separator; /* It is 0 until one is seen. */
     struct grid_rows by_line, by_bracket;
 
     int64_t first_numbers[2];
     /* How many of the first numbers count up, and how many of those that start the lines. */
     int64_t rising_count, rising_line_count;
-    size_t digit_count;        /* of every number; 0 if they differ, or some are not plain digits */
-    char title[MAX_TITLE + 1]; /* the last line of words above the numbers */
+    size_t digit_count;        /* Every number has this many plain digits, or else it is 0. */
+    char title[MAX_TITLE + 1]; /* It is the last line of words above the numbers. */
     int title_line;
 };
 

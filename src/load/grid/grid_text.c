@@ -17,19 +17,20 @@ struct scanner {
     const struct grid_text *text;
     struct document *document;
     struct input input;
-    const char *next, *end; /* in the input's buffer, which has a NUL at `end` */
+    const char *next, *end; /* They point into the input's buffer, which has a NUL at `end`. */
     int line, depth;
     struct grid_shape shape;
 
     /* What has come since the latest number. */
     struct gap {
-        int marks, tabs; /* a mark is a comma, semicolon or bar */
+        int marks, tabs; /* A mark is a comma, semicolon or bar. Both counts stop at 2. */
         char mark;
         bool within_row;
     } gap;
-    int blank_line;    /* the first that has only separators and follows a row, or 0 */
-    int indented_line; /* the first row that starts with a tab, or 0 */
-    int title_line;    /* the first that was skipped, or 0 */
+    /* Each of these is the first line of its kind, or 0. */
+    int blank_line;    /* It has only separators, and follows a row. */
+    int indented_line; /* It is a row that starts with a tab. */
+    int title_line;    /* It was skipped as words, and starts with `title`. */
     char title[MAX_WORD + 1];
     int64_t batch[GRID_TEXT_BATCH];
 };

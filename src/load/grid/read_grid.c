@@ -5,7 +5,7 @@
 #include "files/path.h"
 #include "load/grid/grid_map.h"
 #include "load/grid/grid_text.h"
-#include "load/readers.h"
+#include "load/loader_private.h"
 #include "load/tree/parse.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 /* Checks a layer's cells against its declared size, and gives them their places. */
 #include "base/stated_limits.h"
-#include "load/readers.h"
+#include "load/loader_private.h"
 #include "load/tree/cell_decoder.h"
 
 #include <inttypes.h>

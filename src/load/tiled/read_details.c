@@ -1,11 +1,11 @@
-#include "load/tiled/read_details.h"
-
+/* Turns elements into their details, which map/details.h describes. */
 #include "base/color.h"
 #include "base/digest.h"
 #include "base/names.h"
 #include "base/text.h"
 #include "files/path.h"
 #include "files/url.h"
+#include "load/loader_private.h"
 #include "load/tiled/read_properties.h"
 
 #include <math.h>
@@ -21,6 +21,7 @@ struct details_reader {
 
 /* Values */
 
+/* Each plain_ function gives one spelling of a value, so that TMX and JSON compare equal. */
 static const char *plain_number(struct arena *arena, const char *text)
 {
     if (!text[strspn(text, "0123456789")])

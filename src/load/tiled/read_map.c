@@ -2,8 +2,7 @@
 #include "base/color.h"
 #include "base/names.h"
 #include "base/stated_limits.h"
-#include "load/readers.h"
-#include "load/tiled/read_details.h"
+#include "load/loader_private.h"
 #include "load/tiled/read_properties.h"
 
 #define DEFAULT_OBJECT_COLOR rgba(0xa0, 0xa0, 0xa4, 0xff)

@@ -66,7 +66,7 @@ bool read_project(struct arena *arena, const struct file_source *files, const ch
     struct byte_source *source = file_open(files, path, err);
     if (!source)
         return false;
-    struct document document = {.path = path, .model = arena, .err = err};
+    struct document document = {.path = path, .model = arena, .err = err, .keeps_list_items = true};
     bool is_parsed = document_parse(&document, source);
     if (is_parsed && !is_project(&document))
         document_fail(&document, 0, "not a Tiled project");

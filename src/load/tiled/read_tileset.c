@@ -6,8 +6,7 @@
 #include "files/locate.h"
 #include "files/path.h"
 #include "files/url.h"
-#include "load/readers.h"
-#include "load/tiled/read_details.h"
+#include "load/loader_private.h"
 #include "load/tiled/read_properties.h"
 
 #include <math.h>

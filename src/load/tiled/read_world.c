@@ -3,10 +3,8 @@
 #include "base/stated_limits.h"
 #include "files/library.h"
 #include "files/path.h"
-#include "files/references.h"
 #include "load/file_kind.h"
-#include "load/readers.h"
-#include "load/tiled/read_details.h"
+#include "load/loader_private.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -49,8 +47,8 @@ struct world_reader {
     struct document *document;
     LIST(struct placed_map) maps;
     int64_t named_count, cell_count, pattern_steps;
-    const char **names;       /* in its folder; NULL until a pattern needs them */
-    struct dictionary *kinds; /* of those files */
+    const char **names;       /* They are in the world's folder, and NULL until needed. */
+    struct dictionary *kinds; /* It has what find_kind() said of each name. */
 };
 
 struct pattern {

@@ -3,7 +3,6 @@
 #include "base/base64.h"
 #include "base/stated_limits.h"
 #include "files/library.h"
-#include "load/tree/csv_numbers.h"
 
 #include <inttypes.h>
 #include <libdeflate.h>
@@ -47,7 +46,7 @@ static bool load_zstd(struct error *err)
 
 struct cell_decoder {
     struct document *document;
-    z_stream inflater; /* zeroed until it is needed */
+    z_stream inflater; /* It is zeroed until it is needed. */
     ZSTD_DStream *zstd_stream;
     struct bytes held;
     uint32_t *gids; /* It has BUFFER_SIZE bytes, from the first run on. */
@@ -56,15 +55,16 @@ struct cell_decoder {
         enum encoding encoding;
         enum compression compression;
         int64_t max_cells;
-        bool declared;      /* whether `max_cells` comes from the file rather than our limit */
-        size_t filled;      /* bytes of `gids` */
+        bool declared;      /* `max_cells` comes from the file, and is not our limit. */
+        size_t filled;      /* This many bytes of `gids` are in use. */
         bool holds_data;    /* The run's compressed data waits in `held` until it ends. */
-        bool within_stream; /* compressed data has begun and not ended */
+        bool within_stream; /* Compressed data has begun and not ended. */
         /* zlib is slow to take an Adler-32, so libdeflate takes that of a stream that has one. */
         bool has_adler;
         uint32_t adler, last_four_bytes;
         struct base64 base64;
-        bool has_digits, is_negative; /* of a CSV `number` */
+        /* These three describe the CSV number that is being read. */
+        bool has_digits, is_negative;
         uint64_t number;
     } run;
 };
@@ -286,19 +286,70 @@ static const char *add_csv_number(struct cell_decoder *decoder, const char *text
     return end;
 }
 
+/* The usual numbers are read a word at a time. A word holds eight characters, with the first in its
+ * lowest byte. */
+#define EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
+#define EACH_PAIR(pair) (UINT64_C(0x0001000100010001) * (pair))
+
+enum { PAIRS_IN_WORD = 4 };
+
+/* Each byte is a digit's value. Neighbours are joined into pairs, then fours, then all eight. */
+static uint32_t join_digits(uint64_t digits)
+{
+    digits = (digits * (10 << 8 | 1) >> 8) & EACH_PAIR(0xff);
+    digits = (digits * (100 << 16 | 1) >> 16) & UINT64_C(0x0000ffff0000ffff);
+    return (uint32_t)(digits * (UINT64_C(10000) << 32 | 1) >> 32);
+}
+
+/* Reads numbers of up to seven digits, each with a comma straight after it, and moves `*text` past
+ * them. It stops at anything else, and may stop a little before `end` or before `room` numbers.
+ * Returns how many it has read. */
+static size_t read_short_numbers(const char **text, const char *end, uint32_t *numbers, size_t room)
+{
+    const char *next = *text;
+    size_t count = 0;
+    uint64_t word;
+    while (end - next >= (ptrdiff_t)sizeof word && count + PAIRS_IN_WORD <= room) {
+        memcpy(&word, next, sizeof word);
+        /* Most cells of most layers are empty. */
+        if (word == EACH_PAIR(',' << 8 | '0')) {
+            memset(numbers + count, 0, PAIRS_IN_WORD * sizeof *numbers);
+            count += PAIRS_IN_WORD;
+            next += sizeof word;
+            continue;
+        }
+        uint64_t values = word ^ EACH_BYTE('0');
+        uint64_t others = ((values + EACH_BYTE(0x80 - 10)) | values) & EACH_BYTE(0x80);
+        /* Four numbers of one digit are common too. */
+        if ((word & EACH_PAIR(0xff00)) == EACH_PAIR(',' << 8) && !(others & EACH_PAIR(0xff))) {
+            for (size_t i = 0; i < PAIRS_IN_WORD; i++)
+                numbers[count++] = (uint8_t)(values >> 16 * i);
+            next += sizeof word;
+            continue;
+        }
+        int length = others ? __builtin_ctzll(others) / 8 : 0;
+        if (!length || next[length] != ',')
+            break;
+        numbers[count++] = join_digits(values << (64 - 8 * length));
+        next += length + 1;
+    }
+    *text = next;
+    return count;
+}
+
 static void add_csv(struct cell_decoder *decoder, const char *text, size_t length)
 {
     const char *end = text + length;
     while (text < end) {
         text = add_csv_number(decoder, text, end);
         size_t filled = decoder->run.filled;
-        size_t count = csv_read_short_numbers(&text, end, decoder->gids + filled / sizeof(uint32_t),
-                                              (BUFFER_SIZE - filled) / sizeof(uint32_t));
+        size_t count = read_short_numbers(&text, end, decoder->gids + filled / sizeof(uint32_t),
+                                          (BUFFER_SIZE - filled) / sizeof(uint32_t));
         note_filled(decoder, count * sizeof(uint32_t));
     }
 }
 
-/* Each of these moves what it can from `in` to `out`. */
+/* Each _step function moves what it can from `in` to `out`. zstd's buffer types serve for all. */
 static void copy_step(ZSTD_inBuffer *in, ZSTD_outBuffer *out)
 {
     out->pos = (size_t)min64((int64_t)(in->size - in->pos), (int64_t)out->size);

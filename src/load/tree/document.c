@@ -228,11 +228,3 @@ bool has_old_image_offset(const struct document *document, const struct node *la
     return !document->is_json && node_is(layer, "imagelayer") && !node_has(layer, "offsetx") &&
            !node_has(layer, "offsety");
 }
-
-void check_letter_case(struct document *document, int line, const char *name,
-                       const char *const *names)
-{
-    for (; *names; names++)
-        if (!strcasecmp(name, *names) && strcmp(name, *names) != 0)
-            document_fail(document, line, "'%s' must be written '%s'", name, *names);
-}

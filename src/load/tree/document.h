@@ -28,10 +28,10 @@ struct node {
     const struct attribute *attributes;
     struct node *parent, *first_child, *last_child, *next;
     int line;
-    bool in_array;                 /* JSON only */
-    const char *text;              /* of <text>, <property>, an image's <data> and useAs */
-    struct cells *cells;           /* of a layer */
-    size_t first_cell, cell_count; /* of <data> and <chunk>, within their layer's cells */
+    bool in_array;    /* It is an item of a JSON array. */
+    const char *text; /* Only <text>, <property>, an image's <data> and a list's item keep any. */
+    struct cells *cells;           /* Only a tile layer has them. */
+    size_t first_cell, cell_count; /* A <data> or <chunk> fills this part of its layer's cells. */
 };
 
 /* The names that the root of a file of Tiled's can have, and then NULL. */
@@ -41,16 +41,18 @@ extern const char *const layer_kinds[];
 
 struct document {
     const char *path;
-    const char *base;    /* a file beside which its own paths start */
-    struct arena *model; /* receives what outlives the tree */
+    const char *base;    /* The paths in the document start beside this file. */
+    struct arena *model; /* It receives what outlives the tree. */
     struct error *err;
-    struct arena arena; /* holds the tree */
+    struct arena arena; /* It holds the tree. */
     struct node *root;
-    bool skips_cells, keeps_details, is_json, failed;
+    bool skips_cells, keeps_details; /* These are as in `struct load_options`. */
+    bool keeps_list_items;           /* Each scalar of a JSON array becomes a node with text. */
+    bool is_json, failed;
     /* These two tell why the document has failed. */
-    bool is_placeholder; /* the file is empty, an LFS pointer, or in a merge conflict */
-    bool is_foreign;     /* it is another editor's */
-    int64_t cell_total;
+    bool is_placeholder; /* The file is empty, an LFS pointer, or in a merge conflict. */
+    bool is_foreign;     /* The file is another editor's. */
+    int64_t cell_total;  /* It is counted against MAX_CELLS. */
 };
 
 /* Keeps "PATH:LINE: message" unless there is a failure already. Line 0 means the whole file. */
@@ -118,6 +120,9 @@ bool has_old_image_offset(const struct document *document, const struct node *la
  * would be passed over as unknown. */
 void check_letter_case(struct document *document, int line, const char *name,
                        const char *const *names);
+/* Looks through the tree for an attribute in the wrong case, which fails an XML document. Other
+ * programs write JSON with keys of their own, so there the first one gets a warning. */
+void check_attribute_case(struct document *document, const struct warning_sink *warnings);
 
 /* Programs that have only signed integers write a flipped tile's gid as a negative number. Those
  * from this one to -1 would be tiles of no real tileset. */

@@ -17,7 +17,7 @@ bool input_read_more(struct input *input, struct document *document)
     return !document->failed;
 }
 
-bool input_read_rest(struct input *input, struct document *document)
+static bool read_rest(struct input *input, struct document *document)
 {
     struct error cause;
     if (!input->ended && !byte_source_read_all(input->source, &input->buffer, &cause))
@@ -51,27 +51,11 @@ void input_drop(struct input *input, size_t count)
     memmove(input->buffer.items, input->buffer.items + count, input->buffer.count);
 }
 
-size_t find_first_character(const struct bytes *start)
-{
-    static const char skipped[] = "\xef\xbb\xbf\xfe\xff \t\r\n";
-    size_t i = 0;
-    while (i < start->count && memchr(skipped, start->items[i], sizeof skipped))
-        i++;
-    return i;
-}
-
-static void convert_from_utf16(struct document *document, struct input *input)
-{
-    if (!input_read_rest(input, document))
-        return;
-    if (!text_convert_from_utf16(&input->buffer))
-        document_fail(document, 0, "cannot be read as UTF-16; save it as UTF-8");
-}
-
 void input_decode_text(struct input *input, struct document *document)
 {
-    if (text_is_utf16(&input->buffer))
-        convert_from_utf16(document, input);
+    if (text_is_utf16(&input->buffer) && read_rest(input, document) &&
+        !text_convert_from_utf16(&input->buffer))
+        document_fail(document, 0, "cannot be read as UTF-16; save it as UTF-8");
     size_t mark_size = byte_order_mark_size(input->buffer.items, input->buffer.count);
     if (mark_size)
         input_drop(input, mark_size);

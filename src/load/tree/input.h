@@ -6,15 +6,13 @@
 
 struct input {
     struct byte_source *source;
-    struct bytes buffer; /* read, and not yet taken by the parser */
+    struct bytes buffer; /* It holds what was read, and the parser has not yet taken. */
     bool ended;
-    int line; /* of the start of the buffer */
+    int line; /* The buffer starts on this line. */
 };
 
 /* Adds to the buffer. Returns false, with the document failed, if the file cannot be read. */
 bool input_read_more(struct input *input, struct document *document);
-/* Adds all that is left of the file. */
-bool input_read_rest(struct input *input, struct document *document);
 /* Converts UTF-16, and drops a byte-order mark from the front of the buffer. */
 void input_decode_text(struct input *input, struct document *document);
 /* Drops UTF-8's byte order mark and any white space from the front of the buffer. */
@@ -25,6 +23,3 @@ void input_blame_git(struct input *input, struct document *document);
 void input_drop(struct input *input, size_t count);
 /* Counts the line feeds. */
 int count_lines(const unsigned char *text, size_t length);
-/* Returns where the first character is, past any byte-order mark, white space and zero halves of
- * UTF-16. */
-size_t find_first_character(const struct bytes *start);

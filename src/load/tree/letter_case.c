@@ -1,4 +1,5 @@
-#include "load/tree/letter_case.h"
+/* Finds names that would shape the picture if they were in lower case. */
+#include "load/tree/document.h"
 
 #include <strings.h>
 
@@ -81,6 +82,14 @@ static bool find_miscased_name(const struct node *node, struct miscased_name *fo
         if (find_miscased_name(child, found))
             return true;
     return false;
+}
+
+void check_letter_case(struct document *document, int line, const char *name,
+                       const char *const *names)
+{
+    for (; *names; names++)
+        if (!strcasecmp(name, *names) && strcmp(name, *names) != 0)
+            document_fail(document, line, "'%s' must be written '%s'", name, *names);
 }
 
 void check_attribute_case(struct document *document, const struct warning_sink *warnings)

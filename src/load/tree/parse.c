@@ -8,6 +8,16 @@
 #include <string.h>
 #include <strings.h>
 
+/* Passes over any byte order mark, white space and the zero halves of UTF-16. */
+static size_t find_first_character(const struct bytes *start)
+{
+    static const char skipped[] = "\xef\xbb\xbf\xfe\xff \t\r\n";
+    size_t i = 0;
+    while (i < start->count && memchr(skipped, start->items[i], sizeof skipped))
+        i++;
+    return i;
+}
+
 static int first_character(const struct bytes *start)
 {
     static const char before_number[] = "{ \t\r\n";

@@ -2,33 +2,37 @@
  * one such node for each, and other members become attributes. */
 #include "base/base64.h"
 #include "load/tree/cell_decoder.h"
-#include "load/tree/json_text.h"
 #include "load/tree/parsers.h"
+#include "platform/search.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <yajl/yajl_parse.h>
+
+enum json_context { BETWEEN_STRINGS, IN_STRING, IN_LINE_COMMENT, IN_BLOCK_COMMENT };
 
 struct json_parser {
     struct document *document;
     struct input *input;
     yajl_handle handle;
-    enum json_context context;
+    enum json_context context; /* It is where the text that was last prepared ended. */
     struct cell_decoder *decoder;
-    size_t counted_bytes; /* of the current feed, for line numbers */
+    /* The lines of the current feed have been counted this far. */
+    size_t counted_bytes;
     int counted_lines;
     struct level {
-        struct node *node; /* for an array, the node that holds it */
-        const char *key;   /* the current one, or the array's */
+        struct node *node; /* For an array, it is the node that holds the array. */
+        const char *key;   /* It is the current key, or the array's own. */
         bool is_array;
         int attribute_count;
         struct attribute *array; /* It is to receive the scalars, if details are kept. */
-        size_t first_scalar;     /* in `scalars` */
+        size_t first_scalar;     /* The array's scalars start here in `scalars`. */
     } levels[2 * MAX_NODE_DEPTH];
     int depth;
-    struct bytes scalars; /* of the open arrays, each after a comma */
+    struct bytes scalars; /* It has those of the open arrays, each after a comma. */
     bool in_cells, finished;
-    size_t fed_since_value; /* bytes */
+    size_t fed_since_value; /* It counts the bytes that yajl was given since the latest value. */
     /* Base64 cells wait here until their layer ends, since the compression may come last. */
     struct arena waiting;
     size_t waiting_count;
@@ -119,7 +123,6 @@ static struct attribute *add_attribute(struct json_parser *parser, const char *v
     return attribute;
 }
 
-/* Only a project's classes have a list of strings that matters. Each becomes a node with text. */
 static void add_list_item(struct json_parser *parser, const char *text)
 {
     struct level *level = innermost(parser);
@@ -155,7 +158,7 @@ static int add_scalar(struct json_parser *parser, const char *text, size_t lengt
         cell_decoder_add_gid(parser->decoder, text, length);
     else if (!level->is_array)
         add_attribute(parser, arena_substring(&document->arena, text, length), type);
-    else if (!strcmp(level->key, "useAs"))
+    else if (document->keeps_list_items)
         add_list_item(parser, arena_substring(&document->arena, text, length));
     else if (level->array)
         keep_scalar(parser, text, length);
@@ -279,6 +282,129 @@ static void fail_with_syntax_error(struct json_parser *parser)
     yajl_free_error(parser->handle, (unsigned char *)message);
 }
 
+/* Turns "\/" into "/" and returns the new length. Tiled escapes the slashes of base64, and yajl
+ * would hold a second copy of a layer's data to undo that. */
+static size_t unescape_slashes(unsigned char *text, size_t length)
+{
+    unsigned char *out = memchr(text, '\\', length);
+    if (!out)
+        return length;
+    for (const unsigned char *in = out, *end = text + length; in < end; in++) {
+        if (*in == '\\' && in + 1 < end) {
+            in++;
+            if (*in != '/')
+                *out++ = '\\';
+        }
+        *out++ = *in;
+    }
+    return (size_t)(out - text);
+}
+
+/* Whether `place` follows an odd number of backslashes. */
+static bool is_escaped(const unsigned char *start, const unsigned char *place)
+{
+    const unsigned char *first = place;
+    while (first > start && first[-1] == '\\')
+        first--;
+    return (place - first) % 2;
+}
+
+static const unsigned char *skip_to_string_or_comment(const unsigned char *next,
+                                                      const unsigned char *end,
+                                                      enum json_context *context)
+{
+    /* Many comments in a row must not each cost a search to the end. */
+    enum { MAX_SEARCH = 1024 };
+    const unsigned char *stop = end - next > MAX_SEARCH ? next + MAX_SEARCH : end;
+    const unsigned char *quote = memchr(next, '"', (size_t)(stop - next));
+    const unsigned char *slash = memchr(next, '/', (size_t)((quote ? quote : stop) - next));
+    if (slash && slash + 1 < end) {
+        *context = slash[1] == '*' ? IN_BLOCK_COMMENT : IN_LINE_COMMENT;
+        return slash + 2;
+    }
+    if (!quote)
+        return stop;
+    *context = IN_STRING;
+    return quote + 1;
+}
+
+/* Returns where the context that holds at `next` ends, or else `end`, and moves on to the next. */
+static const unsigned char *skip_context(const unsigned char *next, const unsigned char *end,
+                                         enum json_context *context)
+{
+    if (*context == BETWEEN_STRINGS)
+        return skip_to_string_or_comment(next, end, context);
+    const unsigned char *last;
+    if (*context == IN_BLOCK_COMMENT) {
+        last = find_bytes(next, (size_t)(end - next), "*/", 2);
+        last = last ? last + 1 : NULL;
+    } else if (*context == IN_LINE_COMMENT) {
+        last = memchr(next, '\n', (size_t)(end - next));
+    } else {
+        last = memchr(next, '"', (size_t)(end - next));
+        while (last && is_escaped(next, last))
+            last = memchr(last + 1, '"', (size_t)(end - last - 1));
+    }
+    if (!last)
+        return end;
+    *context = BETWEEN_STRINGS;
+    return last + 1;
+}
+
+/* It has no early exit, so that the compiler can use vectors. */
+static bool has_control_character(const unsigned char *next, const unsigned char *end)
+{
+    unsigned char lowest = ' ';
+    for (; next < end; next++)
+        lowest = *next < lowest ? *next : lowest;
+    return lowest < ' ';
+}
+
+static void append_escaped(struct bytes *out, const unsigned char *next, const unsigned char *end)
+{
+    for (; next < end; next++) {
+        char escape[sizeof "\\u0000"];
+        if (*next >= ' ')
+            LIST_APPEND(*out, *next);
+        else
+            bytes_append(out, escape, (size_t)snprintf(escape, sizeof escape, "\\u%04x", *next));
+    }
+}
+
+/* Tiled writes and reads control characters in strings as they are, which yajl refuses. */
+static size_t escape_control_characters(struct bytes *text, size_t size, enum json_context *context)
+{
+    const unsigned char *copied = text->items, *end = text->items + size;
+    struct bytes out = {0};
+    for (const unsigned char *next = text->items; next < end;) {
+        const unsigned char *start = next;
+        bool is_string = *context == IN_STRING;
+        next = skip_context(start, end, context);
+        if (is_string && has_control_character(start, next)) {
+            bytes_append(&out, copied, (size_t)(start - copied));
+            append_escaped(&out, start, next);
+            copied = next;
+        }
+    }
+    if (!out.items)
+        return size;
+    size_t rest = text->count - size;
+    bytes_append(&out, copied, (size_t)(end - copied) + rest);
+    free(text->items);
+    *text = out;
+    return out.count - rest;
+}
+
+/* Rewrites the first `size` bytes of `text` into the form that yajl reads best, and returns their
+ * new size. They must end at a comma, or at the end of the file. */
+static size_t prepare_text(struct bytes *text, size_t size, enum json_context *context)
+{
+    size_t length = unescape_slashes(text->items, size);
+    memmove(text->items + length, text->items + size, text->count - size);
+    text->count -= size - length;
+    return escape_control_characters(text, length, context);
+}
+
 /* yajl rescans an unfinished string at every feed, so feeds end at commas, of which base64 has
  * none. For a string that has commas, they are at least `least` bytes, which doubles.
  * Returns how much of the buffer to feed. */
@@ -302,7 +428,7 @@ static size_t read_to_comma(struct input *input, struct document *document, size
 static void feed(struct json_parser *parser, size_t size)
 {
     struct bytes *buffer = &parser->input->buffer;
-    size_t length = json_text_prepare(buffer, size, &parser->context);
+    size_t length = prepare_text(buffer, size, &parser->context);
     parser->fed_since_value += length;
     if (yajl_parse(parser->handle, buffer->items, length) != yajl_status_ok) {
         fail_with_syntax_error(parser);

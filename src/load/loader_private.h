@@ -1,19 +1,21 @@
-/* readers.h: what the parts of the loader share. The readers turn a tree into the model, and
+/* loader_private.h: what the parts of the loader share. The readers turn a tree into the model, and
  * report faults through the document. */
 #pragma once
 
 #include "load/loader.h"
 #include "load/tree/document.h"
+#include "map/details.h"
 
 struct loader {
     struct arena model;
+    /* These hold what reading each file gave, by its name and by its identity on the disk. */
     struct dictionary *outcomes_by_path, *outcomes_by_file;
-    struct dictionary *paths;     /* finds each of `known_paths`, also by its untidy forms */
-    struct dictionary *documents; /* the paths that were tried as files of Tiled's */
+    struct dictionary *paths;     /* It finds each of `known_paths`, even by an untidy form. */
+    struct dictionary *documents; /* It has the paths that were tried as files of Tiled's. */
     bool input_is_map;
     const char *pattern_folder;
     LIST(const char *) known_paths;
-    string_list property_files; /* of the input, in `model` */
+    string_list property_files; /* The input's properties name these. */
     const struct file_source *files;
     struct load_options options;
     struct shared_cache *cache;
@@ -50,10 +52,18 @@ void read_collision_shapes(struct loader *loader, struct document *document,
 const struct cells *read_cells(struct document *document, const struct node *layer,
                                const struct map *map);
 
+/* Returns NULL unless the document keeps details. The element's layers, objects, tilesets and
+ * tiles are left to their own readers. Neither this nor the next can fail a document. */
+struct details *read_details(struct document *document, const struct node *node);
+/* Gives `tileset` the details of its tiles, if the document keeps details. */
+void read_tile_details(struct document *document, const struct node *node, struct tileset *tileset);
+
+/* Makes all that `node` and its descendants name known to the loader. The files that a broken
+ * document names are still someone's, and must not be overwritten. */
+void salvage_references(struct loader *loader, struct document *document, const struct node *node);
 /* If `path` is an SVG, makes the images that it links known to the loader. Loaders with
  * the same cache read each SVG once between them. */
 void remember_svg_links(struct loader *loader, const char *path);
-
 /* Adds the files that the properties of `document` name to the loader's `property_files`. */
 void remember_property_files(struct loader *loader, const struct document *document);
 
