@@ -1,7 +1,5 @@
 #include "files/byte_source.h"
 
-#include "base/crc64.h"
-#include "base/integers.h"
 #include "platform/descriptor.h"
 
 #include <errno.h>
@@ -15,7 +13,7 @@ struct byte_source {
     const unsigned char *block;
     size_t block_size;
     void *owned_block; /* It is NULL if the block is borrowed. */
-    int64_t offset;    /* How much has been read. */
+    int64_t offset;    /* This much has been read. */
 };
 
 struct byte_source *byte_source_of_descriptor(int descriptor)
@@ -65,21 +63,6 @@ ptrdiff_t byte_source_read_at(struct byte_source *source, int64_t offset, void *
     size_t count = size < left ? size : left;
     memcpy(data, source->block + offset, count);
     return (ptrdiff_t)count;
-}
-
-uint64_t byte_source_checksum(struct byte_source *source, uint64_t before, int64_t start,
-                              int64_t end)
-{
-    unsigned char part[READ_SIZE];
-    for (; start < end; start += READ_SIZE) {
-        ptrdiff_t size =
-            byte_source_read_at(source, start, part, (size_t)min64(READ_SIZE, end - start));
-        if (size > 0)
-            before = crc64(before, part, (size_t)size);
-        if (size < READ_SIZE)
-            break;
-    }
-    return before;
 }
 
 bool byte_source_read(struct byte_source *source, size_t count, struct bytes *bytes, bool *ended,

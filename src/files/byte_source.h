@@ -28,7 +28,3 @@ int64_t byte_source_offset(const struct byte_source *source);
 /* Fills `data` from a given place, without moving on. Returns how many bytes there were, or -1 with
  * errno set. A pipe cannot do this. */
 ptrdiff_t byte_source_read_at(struct byte_source *source, int64_t offset, void *data, size_t size);
-/* Continues the CRC-64 `before` with the bytes from `start` up to `end`, or as many as can be read.
- */
-uint64_t byte_source_checksum(struct byte_source *source, uint64_t before, int64_t start,
-                              int64_t end);

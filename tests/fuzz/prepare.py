@@ -12,7 +12,7 @@ from pathlib import Path
 REPOSITORY = Path(__file__).resolve().parents[2]
 TESTDATA = REPOSITORY / "testdata"
 LARGEST_SEED = 16384
-IMAGE_SUFFIXES = [".png", ".jpg", ".bmp", ".gif", ".tga", ".webp", ".svg", ".aseprite", ".ase"]
+IMAGE_SUFFIXES = [".ppm", ".png", ".jpg", ".bmp", ".gif", ".tga", ".webp", ".svg", ".aseprite", ".ase"]
 
 PICTURE_OPTIONS = [
     "--allow-missing",
@@ -43,6 +43,11 @@ RARE_MAP = """<!DOCTYPE map [<!ATTLIST map width CDATA #IMPLIED>]>
 <object name="a" gid="1" x="9" y="30" width="20" height="9" rotation="10"/>
 <object x="2" y="2" width="80" height="40"><text fontfamily="X" pixelsize="9" wrap="1">a \u4e2d \u05d0</text>
 </object></objectgroup></map>"""
+RARE_IMAGES = [
+    b"P5 # grey\n2 1\n255\nab",
+    b'<!DOCTYPE svg [<!ENTITY a "<g id=\'b\'/>"><!ENTITY n "9"><!ATTLIST svg x CDATA "1">]>'
+    b'<svg width="&n;" height="9">&a;<style><![CDATA[g>g{}]]></style>&a;<image href="atlas"/></svg>',
+]
 ORIENTATIONS = ["orthogonal", "isometric", "staggered", "hexagonal", "oblique"]
 GRID_OPTIONS = [
     "--atlas files/atlas.png --atlas-tile 32 --allow-missing",
@@ -98,6 +103,8 @@ def seeds(target: str) -> Iterator[bytes]:
     grids = read(".csv") + [text for text in read(".json") if text.startswith(b"[")]
     grids += [text.encode(encoding) for text in GRIDS for encoding in ("utf-8", "utf-16")]
     rare = [RARE_MAP.format(orientation, files(".tmx")[0].name).encode() for orientation in ORIENTATIONS]
+    rare += [f'<?xml version="1.0" encoding="{name}"?>{rare[0].decode()}'.encode(name, "replace")
+             for name in ("utf-16", "cp1252")]
     rich = [path.read_bytes() for path in sorted((REPOSITORY / "tests/cli/rich").glob("rich.*"))]
     return {
         "map": itertools.chain(with_options(PICTURE_OPTIONS, read(".tmx", ".tmj", ".json", ".js"), 2),
@@ -106,7 +113,7 @@ def seeds(target: str) -> Iterator[bytes]:
         "diff": (b"\n" + a + b"\0" + b for a, b in itertools.pairwise(rich + read(".tmx", ".tmj"))),
         "world": with_options(PICTURE_OPTIONS, read(".world"), 4),
         "grid": with_options(GRID_OPTIONS, grids, len(GRID_OPTIONS)),
-        "image": iter(read(*IMAGE_SUFFIXES)),
+        "image": iter(read(*IMAGE_SUFFIXES) + RARE_IMAGES),
         "animation": iter(read(".gif", ".webp") + [png for png in read(".png") if b"acTL" in png]),
         "cells": cell_seeds(),
         "deflate": with_options(PIECE_SHAPES, read(".bmp", ".tga", ".csv"), len(PIECE_SHAPES)),

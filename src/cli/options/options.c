@@ -118,7 +118,7 @@ static void add_operand(struct arena *arena, string_list *operands, const char *
     const char *path = typed_path(arena, typed);
     string_list matches = {0};
     if (!SYSTEM_SHELL_EXPANDS_GLOBS && strpbrk(path, "*?"))
-        matches = file_expand_glob(arena, quote_brackets(arena, path), GLOB_IGNORES_CASE);
+        matches = file_expand_glob(arena, quote_brackets(arena, path));
     if (!matches.count)
         ARENA_APPEND(arena, *operands, path);
     for (size_t i = 0; i < matches.count; i++)
