@@ -1,7 +1,6 @@
 /* encode.h: writes a picture as an image file, asking for its pixels band by band. */
 #pragma once
 
-#include "base/progress.h"
 #include "codec/format.h"
 #include "codec/palette/color_map.h"
 #include "files/byte_sink.h"
@@ -23,23 +22,6 @@ struct pixel_source {
     /* Fills `area`, in rows `stride` bytes apart. Called by several workers at once. */
     void (*fill)(void *context, int worker, struct rect area, unsigned char *out, size_t stride);
 };
-
-struct encode_options {
-    enum image_format format;
-    bool small;  /* spend time on a smaller file */
-    int quality; /* 1 to 100, or 0 for the format's default */
-    int threads;
-    int64_t max_pixels;      /* 0 for the stated limit */
-    const char *fingerprint; /* goes into the mark (see mark.h); may be NULL */
-    struct progress progress;
-};
-
-/* Only PNG, BMP and GIF take an indexed source. Only PNG and JPEG are written in bounded memory. */
-bool image_encode(const struct pixel_source *source, const struct encode_options *options,
-                  struct byte_sink *sink, struct error *err);
-
-/* These are the writers behind image_encode(). */
-image_encoder encode_png, encode_jpeg, encode_bmp, encode_tga, encode_webp, encode_gif;
 
 /* All of a source's pixels, for the writers whose libraries want them at once. */
 struct whole_picture {

@@ -2,10 +2,10 @@
 
 #include "base/names.h"
 #include "base/stated_limits.h"
-#include "codec/encode.h"
 #include "files/file_source.h"
 #include "files/path.h"
 #include "files/text/utf16.h"
+#include "geometry/geometry.h"
 #include "platform/search.h"
 
 #include <inttypes.h>

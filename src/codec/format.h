@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/progress.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -22,10 +23,19 @@ enum image_format {
 struct arena;
 struct bitmap;
 struct encoded_image;
-struct encode_options;
 struct byte_sink;
 struct file_source;
 struct pixel_source;
+
+struct encode_options {
+    enum image_format format;
+    bool small;  /* spend time on a smaller file */
+    int quality; /* 1 to 100, or 0 for the format's default */
+    int threads;
+    int64_t max_pixels;      /* 0 for the stated limit */
+    const char *fingerprint; /* goes into the mark (see mark.h); may be NULL */
+    struct progress progress;
+};
 
 typedef bool image_encoder(const struct pixel_source *source, const struct encode_options *options,
                            struct byte_sink *sink, struct error *err);
@@ -51,6 +61,13 @@ struct format_spec {
     image_encoder *encode;
     int64_t max_side, max_pixels;
 };
+
+/* Only PNG, BMP and GIF take an indexed source. Only PNG and JPEG are written in bounded memory. */
+bool image_encode(const struct pixel_source *source, const struct encode_options *options,
+                  struct byte_sink *sink, struct error *err);
+
+/* These are the writers behind image_encode(). */
+image_encoder encode_png, encode_jpeg, encode_bmp, encode_tga, encode_webp, encode_gif;
 
 /* These are the readers behind image_decode(). They give straight alpha, unless their row of the
  * table of formats says otherwise. If one fails, its caller frees the pixels. */
