@@ -1,7 +1,7 @@
 #include "review/report/places.h"
 
 #include "files/path.h"
-#include "map/object_box.h"
+#include "map/grid.h"
 
 #include <math.h>
 
