@@ -1,7 +1,7 @@
 #include "lint/walk.h"
 
 #include "files/locate.h"
-#include "files/references.h"
+#include "files/path.h"
 #include "lint/rules.h"
 #include "load/file_kind.h"
 #include "load/tree/parse.h"

@@ -6,7 +6,6 @@
 #include "lint/lint.h"
 #include "lint/rules.h"
 #include "output/overwrite_rule.h"
-#include "output/seal.h"
 #include "review/report/junit.h"
 
 #include <errno.h>
@@ -77,9 +76,7 @@ static bool write_junit(struct arena *arena, const struct options *options,
         verdict->message = bytes_into_string(arena, &text);
         verdicts.count_of[verdict->kind]++;
     }
-    struct byte_sink xml = {0};
-    junit_print(&verdicts, LINT_JUNIT_SIGNATURE, &xml);
-    return sealed_text_save(options->check.junit, &xml, SEAL_IN_MARKUP, err);
+    return junit_save(&verdicts, "lint", options->check.junit, err);
 }
 
 static bool writes_junit_to_standard_output(const struct options *options)
