@@ -1,6 +1,6 @@
 /* The rules about the layers and objects of one map. */
 #include "lint/checks.h"
-#include "map/object_box.h"
+#include "map/grid.h"
 #include "map/summary.h"
 
 #include <inttypes.h>
