@@ -7,7 +7,6 @@
 #include "files/path.h"
 #include "load/file_kind.h"
 #include "load/loader.h"
-#include "load/tree/syntax.h"
 #include "platform/threads.h"
 
 #include <ctype.h>

@@ -31,7 +31,7 @@ on_batch() {
     mkdir -p maps/deep
     cp map.tmx tiles.* maps
     cp map.json tiles.* maps/deep
-    old_outputs map.png
+    renders map.tmx --scale 2 -o out/map.png
     "$@" maps --jobs 2 -o out/
 }
 

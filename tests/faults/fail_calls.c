@@ -12,6 +12,9 @@
 #define REAL(function) (__extension__(__typeof__(&(function))) dlsym(RTLD_NEXT, #function))
 
 static atomic_bool is_signaled;
+/* Once a file is in place, its writer closes the copy of the descriptor that held its lock. That is
+ * no step of writing. */
+static _Thread_local bool has_just_renamed;
 
 static void signal_process(int number)
 {
@@ -69,7 +72,8 @@ ssize_t write(int descriptor, const void *data, size_t size)
 /* As in Linux, the descriptor is gone even if the call fails. */
 int close(int descriptor)
 {
-    bool fails = is_output(descriptor) && output_fails();
+    bool fails = !has_just_renamed && is_output(descriptor) && output_fails();
+    has_just_renamed = false;
     return REAL(close)(descriptor) || fails ? -1 : 0;
 }
 
@@ -80,7 +84,9 @@ int mkdir(const char *path, mode_t mode)
 
 int rename(const char *from, const char *to)
 {
-    return output_fails() ? -1 : REAL(rename)(from, to);
+    int result = output_fails() ? -1 : REAL(rename)(from, to);
+    has_just_renamed = result == 0;
+    return result;
 }
 
 int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*start)(void *),

@@ -3,6 +3,7 @@
  * recall them. */
 #pragma once
 
+#include "batch/plan.h"
 #include "batch/planned_input.h"
 
 struct scan_memory;

@@ -2,7 +2,7 @@
 
 #include "animation/animation.h"
 #include "files/locate.h"
-#include "review/pixels/playback_changes.h"
+#include "review/pixels/playback.h"
 
 #include <stdio.h>
 #include <string.h>
