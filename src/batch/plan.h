@@ -42,14 +42,6 @@ struct plan_request {
     bool has_names_only;
 };
 
-/* What a picture shows of its input. A number is -1, and the part is empty, for no restriction. */
-struct focus {
-    int64_t member;   /* It counts the maps of a world. */
-    int64_t object;   /* It counts the objects that may be cropped to. */
-    int64_t layer;    /* It counts the layers through the whole world. */
-    struct rect part; /* It is in output pixels. */
-};
-
 /* One image to make: a picture, or one frame of it. */
 struct output_job {
     size_t number;       /* It is the place among this shard's outputs. */

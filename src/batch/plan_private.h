@@ -1,6 +1,7 @@
 /* plan_private.h: the inside of a plan, which only the files that make and run it see. */
 #pragma once
 
+#include "batch/plan.h"
 #include "batch/planned_input.h"
 
 #define WHOLE_INPUT ((struct subject){{.member = -1, .object = -1, .layer = -1}, "", "", ""})
@@ -26,5 +27,3 @@ void plan_scan_inputs(struct plan *plan);
 /* Fills the input's subjects from its loaded session. */
 bool plan_list_subjects(struct plan *plan, struct planned_input *input,
                         const struct session *session, struct error *err);
-/* Takes a request for the whole input. Returns false if that has no such member or layer. */
-bool focus_request(struct scene_request *request, struct focus focus);

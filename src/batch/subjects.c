@@ -45,38 +45,11 @@ static const char *unique_name(struct namer namer, const char *wanted)
     return name;
 }
 
-/* The layer that a subject's `layer` counts to, or NULL if there are fewer. */
-static const struct layer *world_layer_at(const struct world *world, int64_t number)
-{
-    for (size_t i = 0; i < world->map_count; i++) {
-        for (const struct layer *layer = world->maps[i].map->layers; layer; layer = layer->next) {
-            if (!number)
-                return layer;
-            number--;
-        }
-    }
-    return NULL;
-}
-
 /* Whether a layer would be drawn but for the options that select among layers. */
 static bool is_drawable(const struct layer *layer, const struct selection *selection)
 {
     return layer->kind != GROUP_LAYER && layer->opacity > 0 &&
            (layer->visible || selection->ignore_visibility);
-}
-
-bool focus_request(struct scene_request *request, struct focus focus)
-{
-    if (focus.member >= (int64_t)request->world.map_count)
-        return false;
-    if (focus.member >= 0)
-        request->world = world_member(request->session->world, (size_t)focus.member);
-    request->options.framing.crop_match = (size_t)(focus.object + 1);
-    request->part = focus.part;
-    if (focus.layer < 0)
-        return true;
-    request->options.selection.only_layer = world_layer_at(&request->world, focus.layer);
-    return request->options.selection.only_layer;
 }
 
 static struct namer namer_new(struct divider *divider)

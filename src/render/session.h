@@ -60,8 +60,18 @@ struct scene_request {
     struct scene_cache *cache; /* It may be NULL, unless there is a `part`. */
 };
 
+/* What a picture shows of its input. A number is -1, and the part is empty, for no restriction. */
+struct focus {
+    int64_t member;   /* It counts the maps of a world. */
+    int64_t object;   /* It counts the objects that may be cropped to. */
+    int64_t layer;    /* It counts the layers through the whole world. */
+    struct rect part; /* It is in output pixels. */
+};
+
 /* Asks for the whole of the loaded world, with the session's options. */
 struct scene_request session_request(const struct session *session);
+/* Narrows a request for the whole input. Returns false if that has no such member or layer. */
+bool focus_request(struct scene_request *request, struct focus focus);
 
 /* These return NULL on failure. A scene is to be freed before its session. */
 struct scene *scene_of_request(const struct scene_request *request, struct error *err);

@@ -60,7 +60,7 @@ load helpers
 
 @test "another command's option is passed over in silence if it comes from a file" {
     echo '--golden goldens/ --update --markers npc --scale 2 --exclude wip -o out.png' >all.args
-    ends_with 0 '*8 x 8*' "$TMRENDER" info map.tmx @all.args
+    ends_with 0 'Picture: 16 x 16*' "$TMRENDER" info map.tmx @all.args
     [[ $("$TMRENDER" info map.tmx @all.args 2>&1 >/dev/null) == '' && ! -e out.png ]]
     echo '--golden goldens/ --update --markers npc' >all.args
     renders_like expected.png map.tmx @all.args

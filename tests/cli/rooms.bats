@@ -62,3 +62,22 @@ names_in() {
     rooms_map "$(room Hall 0 0)" >rooms.tmx
     ends_with 1 'FAIL goldens/rooms-Den.png: no map claims*1 passed, 1 failed' "${check[@]}" --crop-object Room
 }
+
+@test "rooms that share a scene have the pixels of rooms that are drawn alone" {
+    tile_map 1,2,3/4,5,1 "$(objects "$(room A 1 1)" "$(room B 7 3)" \
+        '<object name="C" class="Room" x="2" y="1" width="9" height="6"/>' "$(room D 4 0)")" >rooms.tmx
+    for options in '' '--size 5 --overlay collision' '--fill 30x20' '--scale 9 --overlay names,grid'; do
+        read -r -a words <<<"$options"
+        renders rooms.tmx "${words[@]}" --crop-object Room -o 'all/{object}.png'
+        for name in A B C D; do
+            renders_like "all/$name.png" rooms.tmx "${words[@]}" --crop-object "$name"
+        done
+    done
+}
+
+@test "a room that cannot be shown fails alone" {
+    rooms_map "$(room Hall 0 0)" "$(room Far 40 40)" "$(room Den 4 4)" >rooms.tmx
+    ends_with 2 "*object 'Far' is outside the picture*" "$TMRENDER" rooms.tmx --crop-object Room -o 'out/{object}.png'
+    [[ $(names_in out) == 'Den.png Hall.png' ]]
+    images 'shows out/Den.png 4 y'
+}

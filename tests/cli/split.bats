@@ -41,6 +41,7 @@ END
     refuses "{x}.png: --split makes many images*" map.tmx --split 4 -o '{x}.png'
     refuses '{x}-{y}.png: {x} and {y} need --split' map.tmx -o '{x}-{y}.png'
     refuses 'map.tmx: --split cuts 1600 x 1600 pixels into more than the limit of 1000000 images' map.tmx --scale 200 --split 1 -o out/
+    refuses 'map.tmx: --split cuts 64 x 64 *limit of 1000000 images, counting each frame' map.tmx -s 8 --split 8x8 --frames 100000 -o out/
     refuses 'map.tmx: the picture would be 8 x 8, past the limit of 63 pixels*' map.tmx --max-pixels 63 --split 4 -o out/
     refuses 'map.tmx: --crop 9,9,1,1 is outside*' map.tmx --crop 9,9,1,1 --split 4 -o out/
 }
