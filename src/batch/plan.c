@@ -161,6 +161,13 @@ static void add_input_outputs(struct planner *planner, struct planned_input *inp
     input->output_count = plan->outputs.count - input->first_output;
 }
 
+/* Whether the user typed the path of the outputs in full, so that no part of it comes from a
+ * folder, a template or the number of a frame. */
+static bool target_is_typed(const struct plan *plan)
+{
+    return plan->target.is_plain && !plan->request.frame_count;
+}
+
 static bool check_output(const struct plan *plan, const struct output_job *output,
                          const struct claim *claim, struct error *err)
 {
@@ -171,7 +178,7 @@ static bool check_output(const struct plan *plan, const struct output_job *outpu
         return true;
     if (plan->request.compares_first)
         return overwrite_allows_name(plan->overwrite_rule, output->path, err);
-    enum overwrite_scope scope = plan_target_is_typed(plan) ? OVERWRITE_ANY_IMAGE : OVERWRITE_OURS;
+    enum overwrite_scope scope = target_is_typed(plan) ? OVERWRITE_ANY_IMAGE : OVERWRITE_OURS;
     return overwrite_allows(plan->overwrite_rule, output->path, scope, err);
 }
 
@@ -383,11 +390,6 @@ const struct encode_options *plan_encoding(const struct plan *plan)
 const struct overwrite_rule *plan_overwrite_rule(const struct plan *plan)
 {
     return plan->overwrite_rule;
-}
-
-bool plan_target_is_typed(const struct plan *plan)
-{
-    return plan->target.is_plain && !plan->request.frame_count;
 }
 
 bool plan_claims(const struct plan *plan, const char *path)

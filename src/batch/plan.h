@@ -75,9 +75,6 @@ const output_list *plan_outputs(const struct plan *plan);
 const struct encode_options *plan_encoding(const struct plan *plan);
 /* The rule that protects all the files that the inputs name. */
 const struct overwrite_rule *plan_overwrite_rule(const struct plan *plan);
-/* Whether the user typed the path of the outputs in full, so that no part of it comes from a
- * folder, a template or the number of a frame. */
-bool plan_target_is_typed(const struct plan *plan);
 /* Whether an output of any shard has this path. */
 bool plan_claims(const struct plan *plan, const char *path);
 /* Whether a folder is searched, or several files are named. */

@@ -12,7 +12,7 @@ enum outcome {
     OUTCOME_ERROR, /* It is described in `err`, which main() has yet to print. */
 };
 
-enum { MAX_COMMANDS = 12, MAX_GROUPS = 28, MAX_OPTIONS = 192, MAX_FIRST_SCREEN = 14 };
+enum { MAX_COMMANDS = 12, MAX_GROUPS = 28, MAX_FIRST_SCREEN = 14 };
 
 struct command {
     const char *name;
@@ -32,10 +32,6 @@ extern const struct command render_command, check_command, diff_command, lint_co
 /* The list ends in NULL. The first is the default. */
 extern const struct command *const commands[MAX_COMMANDS];
 
-/* Lists the groups that the command takes, in the order of --help-all, and returns their number. */
-size_t command_groups(const struct command *command, const struct option_group *groups[MAX_GROUPS]);
-/* Lists all the command's options, with a NULL after the last, and returns their number. */
-size_t command_options(const struct command *command, const struct option_spec *specs[MAX_OPTIONS]);
 /* Opens the options' files, runs their command, and warns of options that had no effect. */
 enum outcome command_run(struct options *options, struct error *err);
 /* Each of these returns NULL if there is no such command or option. */

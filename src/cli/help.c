@@ -58,10 +58,8 @@ void help_print_first_screen(const struct command *command, struct byte_sink *ou
 void help_print_all(const struct command *command, struct byte_sink *out)
 {
     print_opening(command, out);
-    const struct option_group *groups[MAX_GROUPS];
-    size_t count = command_groups(command, groups);
-    for (size_t i = 0; i < count; i++)
-        print_group(groups[i], out);
+    for (const struct option_group *const *group = command->groups; *group; group++)
+        print_group(*group, out);
     for (size_t i = 1; command == commands[0] && commands[i]; i++)
         if (commands[i]->is_rare)
             sink_format(out, "\nThe command %s:\n  %s\n%s", commands[i]->name, commands[i]->summary,
@@ -72,11 +70,11 @@ void help_print_all(const struct command *command, struct byte_sink *out)
 
 static const struct option_spec *find_letter(const struct command *command, int letter)
 {
-    const struct option_spec *specs[MAX_OPTIONS], **spec = specs;
-    command_options(command, specs);
-    while (*spec && (*spec)->letter != letter)
-        spec++;
-    return *spec;
+    for (const struct option_group *const *group = command->groups; *group; group++)
+        for (const struct option_spec *spec = (*group)->specs; spec->name; spec++)
+            if (spec->letter == letter)
+                return spec;
+    return NULL;
 }
 
 /* The option that `word` names, if the next word is its value. */
@@ -104,18 +102,15 @@ static void print_values(const struct option_spec *spec, struct byte_sink *out)
     arena_free(&scratch);
 }
 
-static void print_options(const struct command *command, struct byte_sink *out)
+static void print_candidates(const struct option_group *group, struct byte_sink *out)
 {
-    sink_text(out, "none\n");
     struct arena scratch = {0};
-    const struct option_spec *specs[MAX_OPTIONS];
-    size_t count = command_options(command, specs);
-    for (size_t i = 0; i < count; i++) {
-        const char *help = option_help(&scratch, specs[i]);
+    for (const struct option_spec *spec = group->specs; spec->name; spec++) {
+        const char *help = option_help(&scratch, spec);
         if (help)
-            sink_format(out, "--%s\t%s\n", specs[i]->name, help);
-        if (help && specs[i]->letter)
-            sink_format(out, "-%c\t%s\n", specs[i]->letter, help);
+            sink_format(out, "--%s\t%s\n", spec->name, help);
+        if (help && spec->letter)
+            sink_format(out, "-%c\t%s\n", spec->letter, help);
     }
     arena_free(&scratch);
 }
@@ -136,7 +131,9 @@ void completion_print(char *const *words, size_t count, struct byte_sink *out)
     if (awaiting) {
         print_values(awaiting, out);
     } else if (count && !options_ended && words[count - 1][0] == '-') {
-        print_options(command, out);
+        sink_text(out, "none\n");
+        for (const struct option_group *const *group = command->groups; *group; group++)
+            print_candidates(*group, out);
     } else {
         sink_text(out, "files\n");
         for (size_t i = 0; count <= 1 && commands[i]; i++)

@@ -161,11 +161,11 @@ make_maps() {
     head -c 100 map.tmx >maps/b.tmx
     atlas_map gone.png >maps/d.tmx
     mkdir out
-    cp old.png out/d.png
+    cp expected.png out/d.png
     ends_with 2 'tmrender: maps/b.tmx:*truncated*tmrender: maps/d.tmx:*gone.png*tmrender: f.tmx: No such*' \
         "$TMRENDER" maps f.tmx -j 4 -o out/
     holds out 'a.png c.png d.png e.png'
-    cmp out/d.png old.png
+    cmp out/d.png expected.png
 }
 
 @test "no output replaces an image that another map uses, whatever the order or the shard" {
@@ -231,4 +231,17 @@ make_maps() {
     make_maps maps/{1..20}.tmx
     strace -f -o calls -e trace=openat "$TMRENDER" maps -j 4 -o out/
     [[ $(grep -c 'tiles\.tsx' calls) == 1 && $(grep -c 'tiles\.png' calls) == 1 ]]
+}
+
+@test "another program's image is replaced only at a path typed in full, or with --force" {
+    mkdir art
+    cp old.png art/map.png
+    cp old.png art/map0.png
+    refuses 'art/map.png: *; --force replaces it' map.tmx -o art/
+    refuses 'art/map.png: *; --force replaces it' map.tmx -o 'art/{name}.png'
+    refuses 'art/map0.png: *; --force replaces it' map.tmx --frames 1 -o art/map.png
+    renders map.tmx -o art/map.png
+    renders map.tmx --frames 1 --force -o art/map.png
+    cmp art/map.png expected.png
+    cmp art/map0.png expected.png
 }

@@ -45,10 +45,8 @@ leaves() {
     ends_with 1 'FAIL goldens/a.bak.png: *1 passed, 1 failed' "$TMRENDER" check maps --golden goldens --exclude wip
 }
 
-@test "a command that searches no folder takes it with a warning, so one @FILE serves all" {
-    local idle='--exclude has no effect, since no folder is searched'
+@test "a command that searches no folder warns of it, unless it comes from an @FILE" {
     echo '--exclude drafts/' >shared.args
-    ends_with 0 "*warning: $idle*" "$TMRENDER" info map.tmx @shared.args
-    ends_with 0 "*warning: $idle*" "$TMRENDER" lint map.tmx @shared.args
-    warns "$idle" generate --cells 4 -o new.tmx @shared.args
+    warns '--exclude has no effect on generate' generate --cells 4 -o typed.tmx --exclude drafts/
+    renders generate --cells 4 -o new.tmx @shared.args
 }

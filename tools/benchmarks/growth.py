@@ -38,7 +38,7 @@ def write_rooms(path: Path, amount: int, first_cell: int = 0) -> None:
     if not atlas.exists():
         Image.new("RGB", (CELL, CELL), "tan").save(atlas)
     rooms: list[Document] = [
-        {"id": i + 1, "name": f"room{i}", "type": "Room", "visible": True, "width": 24, "height": 24,
+        {"id": i + 1, "name": f"room{i}", "class": "Room", "visible": True, "width": 24, "height": 24,
          "x": (first_cell + i % side) * CELL + 4, "y": i // side * CELL + 4,
          "properties": [{"name": "map", "type": "string", "value": path.stem},
                         {"name": "place", "type": "string", "value": f"room{(i + 1) % amount}"}]}

@@ -1,0 +1,290 @@
+/* Reads the command line into a struct options. */
+#include "base/names.h"
+#include "cli/command.h"
+#include "cli/messages.h"
+#include "cli/options/argument_files.h"
+#include "cli/options/option_groups.h"
+#include "files/locate.h"
+#include "files/path.h"
+#include "platform/processors.h"
+#include "platform/traits.h"
+
+#include <getopt.h>
+#include <string.h>
+
+enum { MAX_OPTIONS = 256 }; /* of all commands together */
+enum { OPERAND = 1, FIRST_LONG_CODE = 256, DEFAULT_FRAME_DURATION = 100 };
+
+struct parser {
+    struct options *options;
+    /* The command's own options come first. Those of the other commands follow, so that they can
+     * be passed over with their values. Of two with one name, the first counts. */
+    const struct option_spec *specs[MAX_OPTIONS];
+    const char *names[MAX_OPTIONS];
+    size_t own_count, count;
+    struct option longs[MAX_OPTIONS];
+    char shorts[2 * MAX_OPTIONS];
+};
+
+static bool is_listed(const struct parser *parser, const struct option_group *group)
+{
+    for (size_t i = 0; i < parser->count; i++)
+        if (parser->specs[i] == group->specs)
+            return true;
+    return false;
+}
+
+static void add_options(struct parser *parser, const struct command *command)
+{
+    for (const struct option_group *const *group = command->groups; *group; group++) {
+        if (is_listed(parser, *group))
+            continue;
+        for (const struct option_spec *spec = (*group)->specs; spec->name; spec++) {
+            parser->names[parser->count] = spec->name;
+            parser->specs[parser->count++] = spec;
+        }
+    }
+}
+
+static void list_options(struct parser *parser)
+{
+    add_options(parser, parser->options->command);
+    parser->own_count = parser->count;
+    for (size_t i = 0; commands[i]; i++)
+        add_options(parser, commands[i]);
+    /* Operands come in order whatever the environment says, and a missing value gives ':'. */
+    char *shorts = parser->shorts;
+    *shorts++ = '-';
+    *shorts++ = ':';
+    for (size_t i = 0; i < parser->count; i++) {
+        const struct option_spec *spec = parser->specs[i];
+        parser->longs[i] =
+            (struct option){.name = spec->name,
+                            .has_arg = spec->value_name ? required_argument : no_argument,
+                            .val = FIRST_LONG_CODE + (int)i};
+        if (spec->letter)
+            *shorts++ = spec->letter;
+        if (spec->letter && spec->value_name)
+            *shorts++ = ':';
+    }
+}
+
+static const struct option_spec *find_spec(const struct parser *parser, int code)
+{
+    if (code >= FIRST_LONG_CODE)
+        return parser->specs[code - FIRST_LONG_CODE];
+    for (size_t i = 0; code && i < parser->count; i++)
+        if (parser->specs[i]->letter == code)
+            return parser->specs[i];
+    return NULL;
+}
+
+/* On Windows, this turns backslashes into slashes, and lets the run read the path's network share.
+ */
+static const char *typed_path(struct arena *arena, const char *typed)
+{
+    const char *path = path_from_native(arena, typed);
+    system_trust_share_of(path);
+    return path;
+}
+
+/* `typed` is NULL for a flag. */
+static const char *option_value(struct arena *arena, const struct option_spec *spec,
+                                const char *typed)
+{
+    static const char *const paths[] = {"FILE", "DIR", "GLOB", "IMAGE", "IMAGE@X,Y[,Z]", NULL};
+    if (!spec->value_name || name_find(paths, spec->value_name) < 0)
+        return typed;
+    return typed_path(arena, typed);
+}
+
+/* On Windows only * and ? are wildcards, since brackets are common in names. */
+static const char *quote_brackets(struct arena *arena, const char *pattern)
+{
+    char *quoted = arena_allocate(arena, 2 * strlen(pattern) + 1, 1);
+    for (char *out = quoted; *pattern; pattern++) {
+        if (*pattern == '[')
+            *out++ = '\\';
+        *out++ = *pattern;
+    }
+    return quoted;
+}
+
+/* Where shells leave globs alone, as on Windows, a glob adds its matches, or itself if it has none.
+ */
+static void add_operand(struct arena *arena, string_list *operands, const char *typed)
+{
+    const char *path = typed_path(arena, typed);
+    string_list matches = {0};
+    if (!SYSTEM_SHELL_EXPANDS_GLOBS && strpbrk(path, "*?"))
+        matches = file_expand_glob(arena, quote_brackets(arena, path));
+    if (!matches.count)
+        ARENA_APPEND(arena, *operands, path);
+    for (size_t i = 0; i < matches.count; i++)
+        ARENA_APPEND(arena, *operands, matches.items[i]);
+}
+
+/* `typed` is the option's name in `word`, without dashes or a value. */
+static bool fail_unknown(const struct parser *parser, const char *word, const char *typed,
+                         struct error *err)
+{
+    const struct command *command = parser->options->command;
+    for (size_t i = 0; commands[i] && !command_find_option(command, typed); i++)
+        if (command_find_option(commands[i], typed))
+            return FAIL(err, "--%s is an option of 'tmrender %s', not of 'tmrender %s'", typed,
+                        commands[i]->name, command->name);
+    const char *nearest = name_nearest(typed, parser->names, parser->own_count);
+    error_set(err, "unknown option '%.*s'", (int)strcspn(word, "="), word);
+    if (nearest)
+        error_append(err, "; did you mean '--%s'?", nearest);
+    else if (command == commands[0])
+        error_append(err, "; see 'tmrender --help'");
+    else
+        error_append(err, "; see 'tmrender %s --help'", command->name);
+    return false;
+}
+
+/* Scripts give every command the same options for the picture and the search. So these are worth
+ * only a warning where the command has no use for them. */
+static bool is_harmless_elsewhere(const struct option_spec *wanted)
+{
+    static const struct option_group *const groups[] = {PICTURE_GROUPS, &search_options};
+    for (size_t i = 0; i < COUNT_OF(groups); i++)
+        for (const struct option_spec *spec = groups[i]->specs; spec->name; spec++)
+            if (spec == wanted)
+                return true;
+    return false;
+}
+
+/* `word` is the argument from which getopt_long() has just given `code`. */
+static bool take_option(const struct parser *parser, int code, const char *word, bool is_from_file,
+                        struct error *err)
+{
+    struct options *options = parser->options;
+    const struct option_spec *spec = find_spec(parser, code == ':' || code == '?' ? optopt : code);
+    const char *name = word + strspn(word, "-");
+    const char *typed = arena_substring(&options->arena, name, strcspn(name, "="));
+    /* Abbreviations are refused, since a new option could later make a script's ambiguous.
+     * "-output" is a slip, and not -o with a value. */
+    bool is_long = word[1] == '-';
+    bool is_abbreviated = is_long && spec && strcmp(typed, spec->name) != 0;
+    bool lacks_a_dash = !is_long && command_find_option(options->command, typed);
+    if (!spec || is_abbreviated || lacks_a_dash)
+        return fail_unknown(parser, word, typed, err);
+    bool is_own = command_find_option(options->command, spec->name);
+    if (!is_own && !is_from_file && !is_harmless_elsewhere(spec))
+        return fail_unknown(parser, word, spec->name, err);
+    /* C libraries differ in which of these they give for an unwanted value. */
+    bool is_malformed = code == ':' || code == '?';
+    if (is_malformed && spec->value_name)
+        return FAIL(err, "--%s needs a value: %s", spec->name, spec->value_name);
+    if (is_malformed)
+        return FAIL(err, "--%s takes no value", spec->name);
+    if (!is_own) {
+        if (!is_from_file)
+            ARENA_APPEND(&options->arena, options->unused_names, spec->name);
+        return true;
+    }
+    struct error expected;
+    const char *value = option_value(&options->arena, spec, optarg);
+    if (!spec->apply(options, spec, value, &expected))
+        return FAIL(err, "--%s is '%s', but must be %s", spec->name, optarg, expected.message);
+    ARENA_APPEND(&options->arena, options->given_names, spec->name);
+    if (!spec->is_incidental) {
+        ARENA_APPEND(&options->arena, options->shaping_words, spec->name);
+        ARENA_APPEND(&options->arena, options->shaping_words, spec->value_name ? value : "");
+    }
+    return true;
+}
+
+static bool check_framing(const struct scene_options *scene, struct error *err)
+{
+    const struct framing *framing = &scene->framing;
+    const char *given[4];
+    size_t count = 0;
+    if (!rect_is_empty(framing->crop))
+        given[count++] = "--crop";
+    if (!rect_is_empty(framing->crop_cells))
+        given[count++] = "--crop-cells";
+    if (framing->crop_object)
+        given[count++] = "--crop-object";
+    if (framing->viewport.x)
+        given[count++] = "--viewport";
+    if (count > 1)
+        return FAIL(err, "%s and %s each choose what is shown; give only one", given[0], given[1]);
+    if (framing->viewport.x && scene->fill_box.x)
+        return FAIL(err, "--viewport and --fill each set the size; give only one");
+    return !framing->has_center || framing->viewport.x || scene->fill_box.x ||
+           FAIL(err, "--center needs --viewport WxH or --fill WxH");
+}
+
+/* A command's name takes the place of the program's, which getopt_long() passes over. */
+static const struct command *take_command(struct arguments *arguments)
+{
+    const struct command *command =
+        arguments->words.count > 1 ? command_find(arguments->words.items[1]) : NULL;
+    if (!command)
+        return commands[0];
+    arguments->words.items++;
+    arguments->words.count--;
+    arguments->places.items++;
+    arguments->places.count--;
+    return command;
+}
+
+/* An @FILE is expanded only when its turn comes, so an option's value is never taken for one, nor
+ * is a word after "--". */
+static bool take_arguments(const struct parser *parser, struct arguments *arguments,
+                           struct error *err)
+{
+    struct options *options = parser->options;
+    /* 0 makes getopt_long() start afresh. */
+    for (optind = 0;;) {
+        size_t index = (size_t)max64(optind, 1);
+        if (!arguments_expand(&options->arena, arguments, index, err))
+            return false;
+        if (index >= arguments->words.count)
+            break;
+        char **word = &arguments->words.items[index];
+        const char *place = arguments->places.items[index];
+        /* Qt's own options take one dash. */
+        if (!strcmp(*word, "-platform"))
+            *word = arena_string(&options->arena, "--platform");
+        int code = getopt_long((int)arguments->words.count, arguments->words.items, parser->shorts,
+                               parser->longs, NULL);
+        if (code == -1)
+            break;
+        if (code == OPERAND)
+            add_operand(&options->arena, &options->operands, optarg);
+        else if (!take_option(parser, code, *word, place != NULL, err))
+            return place ? FAIL_IN(err, "%s", place) : false;
+    }
+    for (size_t i = (size_t)max64(optind, 1); i < arguments->words.count; i++)
+        add_operand(&options->arena, &options->operands, arguments->words.items[i]);
+    return true;
+}
+
+bool options_parse(struct options *options, int argc, char **argv, struct error *err)
+{
+    struct arguments arguments = arguments_of(&options->arena, argv, (size_t)argc);
+    if (!arguments_expand(&options->arena, &arguments, 1, err))
+        return false;
+    options->command = take_command(&arguments);
+    options->files = &disk_files;
+    options->frame_duration = DEFAULT_FRAME_DURATION;
+    options->encoding.threads = available_processors();
+    struct parser parser = {.options = options};
+    list_options(&parser);
+
+    if (!take_arguments(&parser, &arguments, err))
+        return false;
+    options->argument_files = arguments.files;
+    options->load.grid.orientation = options->scene.orientation;
+    options->load.allow_missing = options->scene.allow_missing;
+    options->load.kinds_read = ARENA_NEW(&options->arena, struct input_kinds);
+    options->load.warnings = &warning_printer;
+    options->scene.warnings = &warning_printer;
+    if (options->wants_help || options->wants_all_help || options->wants_version)
+        return true;
+    return check_framing(&options->scene, err);
+}
