@@ -35,22 +35,24 @@ static void print_fault(struct byte_sink *out, const struct verdict *verdict)
     sink_format(out, "</%s>\n", element);
 }
 
-static void open_suite(struct byte_sink *out, const char *start, const char *signature,
+static void open_suite(struct byte_sink *out, const char *start, const char *command,
                        const struct verdicts *verdicts)
 {
     const size_t *count_of = verdicts->count_of;
-    sink_format(out, "%s %s tests=\"%zu\" failures=\"%zu\" errors=\"%zu\">\n", start, signature,
-                verdicts->count,
+    sink_format(out, "%s name=\"tmrender %s\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\">\n",
+                start, command, verdicts->count,
                 count_of[VERDICT_DIFFERENT] + count_of[VERDICT_MISSING] +
                     count_of[VERDICT_UNCLAIMED],
                 count_of[VERDICT_ERROR]);
 }
 
-void junit_print(const struct verdicts *verdicts, const char *signature, struct byte_sink *out)
+bool junit_save(const struct verdicts *verdicts, const char *command, const char *path,
+                struct error *err)
 {
+    struct byte_sink text = {0}, *out = &text;
     sink_text(out, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
-    open_suite(out, "<testsuites", signature, verdicts);
-    open_suite(out, "  <testsuite", signature, verdicts);
+    open_suite(out, "<testsuites", command, verdicts);
+    open_suite(out, "  <testsuite", command, verdicts);
     for (size_t i = 0; i < verdicts->count; i++) {
         const struct verdict *verdict = &verdicts->items[i];
         sink_text(out, "    <testcase classname=\"tmrender\"");
@@ -65,12 +67,5 @@ void junit_print(const struct verdicts *verdicts, const char *signature, struct 
         }
     }
     sink_text(out, "  </testsuite>\n</testsuites>\n");
-}
-
-bool junit_save(const struct verdicts *verdicts, const char *command, const char *path,
-                struct error *err)
-{
-    struct byte_sink text = {0};
-    junit_print(verdicts, command[0] == 'c' ? JUNIT_SIGNATURE : LINT_JUNIT_SIGNATURE, &text);
-    return sealed_text_save(path, &text, SEAL_IN_MARKUP, err);
+    return sealed_text_save(path, out, SEAL_IN_MARKUP, err);
 }
