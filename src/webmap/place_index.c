@@ -173,24 +173,13 @@ void place_index_free(void *context)
     free(place_index);
 }
 
-typedef LIST(const struct landmark *) marker_list;
-
 /* The members of a class or a list are published under longer names than its own. */
-static bool is_published(struct arena *scratch, const marker_list *markers, const char *glob)
+static bool is_published(struct arena *scratch, const string_list *names, const char *glob)
 {
     const char *forms[] = {glob, arena_format(scratch, "%s.*", glob)};
     string_list globs = {.items = forms, .count = COUNT_OF(forms)};
-    for (size_t i = 0; i < markers->count; i++)
-        for (size_t k = 0; k < markers->items[i]->properties.count; k++)
-            if (is_asked_for(&globs, markers->items[i]->properties.items[k].name))
-                return true;
-    return false;
-}
-
-static bool has_link(const marker_list *markers)
-{
-    for (size_t i = 0; i < markers->count; i++)
-        if (markers->items[i]->link)
+    for (size_t i = 0; i < names->count; i++)
+        if (is_asked_for(&globs, names->items[i]))
             return true;
     return false;
 }
@@ -199,18 +188,22 @@ void warn_of_unknown_properties(const place_index_list *maps, const struct pyram
                                 const struct warning_sink *warnings)
 {
     struct arena scratch = {0};
-    marker_list markers = {0};
-    for (size_t i = 0; i < maps->count; i++)
-        for (size_t k = 0; k < maps->items[i]->markers.count; k++)
-            ARENA_APPEND(&scratch, markers, &maps->items[i]->markers.items[k]);
-    if (markers.count) {
-        const string_list *globs = &options->marker_properties;
-        for (size_t i = 0; i < globs->count; i++)
-            if (!is_published(&scratch, &markers, globs->items[i]))
-                warn(warnings, "no marker has the property '%s'", globs->items[i]);
-        if (options->link_map_property && !has_link(&markers))
-            warn(warnings, "there are no doors, since no marker has the property '%s'",
-                 options->link_map_property);
+    string_list names = {0};
+    bool has_marker = false, has_link = false;
+    for (size_t i = 0; i < maps->count; i++) {
+        for (size_t k = 0; k < maps->items[i]->markers.count; k++) {
+            const struct landmark *marker = &maps->items[i]->markers.items[k];
+            has_marker = true;
+            has_link |= marker->link != NULL;
+            for (size_t n = 0; n < marker->properties.count; n++)
+                ARENA_APPEND(&scratch, names, marker->properties.items[n].name);
+        }
     }
+    for (size_t i = 0; has_marker && i < options->marker_properties.count; i++)
+        if (!is_published(&scratch, &names, options->marker_properties.items[i]))
+            warn(warnings, "no marker has the property '%s'", options->marker_properties.items[i]);
+    if (has_marker && options->link_map_property && !has_link)
+        warn(warnings, "there are no doors, since no marker has the property '%s'",
+             options->link_map_property);
     arena_free(&scratch);
 }

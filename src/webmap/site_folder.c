@@ -85,11 +85,11 @@ static yajl_val read_page_data(const char *top, const char *folder)
     return data;
 }
 
-/* Only an index says what its maps' thumbnails are called. */
+/* Only the page of a map has a width. */
 bool site_folder_has_index(const char *top)
 {
     yajl_val data = read_page_data(top, "");
-    bool is_index = yajl_tree_get(data, (const char *[]){"thumbnail", NULL}, yajl_t_string) != NULL;
+    bool is_index = data && !yajl_tree_get(data, (const char *[]){"width", NULL}, yajl_t_number);
     yajl_tree_free(data);
     return is_index;
 }
@@ -99,7 +99,7 @@ bool site_folder_has_index(const char *top)
 bool site_folder_has_map(const char *top, const char *folder)
 {
     yajl_val data = read_page_data(top, folder);
-    bool is_map = yajl_tree_get(data, (const char *[]){"topZoom", NULL}, yajl_t_number) != NULL;
+    bool is_map = yajl_tree_get(data, (const char *[]){"width", NULL}, yajl_t_number) != NULL;
     yajl_val place = yajl_tree_get(data, (const char *[]){"site", "folder", NULL}, yajl_t_string);
     bool has_map = is_map && !strcmp(place ? place->u.string : "", folder);
     yajl_tree_free(data);

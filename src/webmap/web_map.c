@@ -352,8 +352,12 @@ static bool write_site(struct web_map *web, struct error *err)
         return false;
     if (!draw_maps(web, err))
         return false;
-    struct site_index index = {web->top, web->site, web->request->plan.encoding.format, &web->maps};
-    return is_first_shard(web) ? site_index_write(&web->output, &index, err) : true;
+    place_index_list shown = {0};
+    for (size_t i = 0; i < web->maps.count; i++)
+        if (web->maps.items[i]->has_page)
+            ARENA_APPEND(&web->arena, shown, web->maps.items[i]);
+    struct site_index index = {web->site, web->request->plan.encoding.format, &shown};
+    return is_first_shard(web) ? site_index_write(&web->output, web->top, &index, err) : true;
 }
 
 static bool write_web_map(struct web_map *web, struct error *err)

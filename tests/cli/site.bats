@@ -37,13 +37,13 @@ is_fresh() {
     renders maps/land.world --hide-shapes -o land.png
     sites <<'END'
 says site 'data["title"]' '"maps"'
-says site '[[m["folder"], m["markers"]] for m in data["maps"]]' '[["caves/deep", 0], ["land", 1], ["town", 1]]'
+says site 'sorted([m["folder"], m["markers"]] for m in data["maps"])' '[["caves/deep", 0], ["land", 1], ["town", 1]]'
 says site/land '[grid["name"] for grid in data["grids"]]' '["town.tmx", "caves/deep.tmx"]'
 says site/land 'markers["Ann"]["id"]' '"town.tmx:1"'
 shows site/land land.png
 END
     images 'same site/land/thumbnail.png land.png'
-    grep -qF '["1","Ann",0]' site/search.js
+    grep -qF '["1","Ann","npc"]' site/search.js
     grep -qF 'src="../../viewer.js?v=' site/caves/deep/index.html
     ends_with 1 '' grep -rF "$PWD" site
 }

@@ -147,8 +147,9 @@ struct digest map_page_hash_links(const struct place_index *place_index,
     return hash;
 }
 
-static void write_data(struct json_writer *json, const struct map_page *page)
+static void write_data(struct json_writer *json, const void *context)
 {
+    const struct map_page *page = context;
     const struct pyramid_levels *levels = page->levels;
     json_begin_object(json, NULL);
     json_string(json, "title", page->title);
@@ -174,15 +175,14 @@ static void write_data(struct json_writer *json, const struct map_page *page)
 void map_page_write(struct byte_sink *out, const struct map_page *page)
 {
     struct arena scratch = {0};
-    struct page_template template = {.title = page->title};
+    struct page_template template = {
+        .title = page->title, .write_data = write_data, .context = page};
     if (page->site) {
         template.title = arena_format(&scratch, "%s - %s", page->title, page->site->title);
         template.folder = page->place_index->folder;
         template.version = page->site->viewer_version;
     }
-    struct json_writer *json = page_template_begin(out, &template);
-    write_data(json, page);
-    page_template_end(out, &template, json);
+    page_template_write(out, &template);
     arena_free(&scratch);
 }
 

@@ -12,23 +12,19 @@
 
 EMBED(leaflet_css, LEAFLET_DIR "/leaflet.css");
 EMBED(leaflet_js, LEAFLET_DIR "/leaflet.min.js");
+EMBED(page_html, VIEWER_DIR "page.html");
 EMBED(map_html, VIEWER_DIR "map.html");
-EMBED(index_html, VIEWER_DIR "index.html");
 EMBED(common_css, VIEWER_DIR "common.css");
 EMBED(index_page_css, VIEWER_DIR "index_page.css");
 EMBED(map_page_css, VIEWER_DIR "map_page.css");
 EMBED(leaflet_license_js, VIEWER_DIR "leaflet_license.js");
 EMBED(dom_js, VIEWER_DIR "dom.js");
 EMBED(address_js, VIEWER_DIR "address.js");
-EMBED(catalog_js, VIEWER_DIR "catalog.js");
-EMBED(search_box_js, VIEWER_DIR "search_box.js");
+EMBED(search_js, VIEWER_DIR "search.js");
 EMBED(index_page_js, VIEWER_DIR "index_page.js");
 EMBED(view_js, VIEWER_DIR "view.js");
-EMBED(piece_set_js, VIEWER_DIR "piece_set.js");
 EMBED(picture_js, VIEWER_DIR "picture.js");
-EMBED(grid_js, VIEWER_DIR "grid.js");
 EMBED(cell_readout_js, VIEWER_DIR "cell_readout.js");
-EMBED(marker_layout_js, VIEWER_DIR "marker_layout.js");
 EMBED(marker_layer_js, VIEWER_DIR "marker_layer.js");
 EMBED(popup_js, VIEWER_DIR "popup.js");
 EMBED(switches_js, VIEWER_DIR "switches.js");
@@ -46,10 +42,9 @@ void viewer_write_script(struct byte_sink *out)
 {
     /* They share one scope. Only the last one runs anything. */
     const unsigned char *const parts[] = {
-        dom_js_start,        address_js_start,      catalog_js_start,       search_box_js_start,
-        index_page_js_start, view_js_start,         piece_set_js_start,     picture_js_start,
-        grid_js_start,       cell_readout_js_start, marker_layout_js_start, marker_layer_js_start,
-        popup_js_start,      switches_js_start,     map_page_js_start,      main_js_start,
+        dom_js_start,   address_js_start,  search_js_start,       index_page_js_start,
+        view_js_start,  picture_js_start,  cell_readout_js_start, marker_layer_js_start,
+        popup_js_start, switches_js_start, map_page_js_start,     main_js_start,
     };
     write_asset(out, leaflet_license_js_start);
     write_asset(out, leaflet_js_start);
@@ -77,11 +72,6 @@ const char *viewer_version(struct arena *arena)
     return arena_substring(arena, version.digits, HASH_DIGITS);
 }
 
-static const char *template_text(const struct page_template *page)
-{
-    return (const char *)(page->is_index ? index_html_start : map_html_start);
-}
-
 /* The URL of a file at the top of the site. */
 static void write_shared_url(struct byte_sink *out, const struct page_template *page,
                              const char *name)
@@ -93,9 +83,9 @@ static void write_shared_url(struct byte_sink *out, const struct page_template *
     sink_format(out, "%s?v=%s", name, page->version);
 }
 
-struct json_writer *page_template_begin(struct byte_sink *out, const struct page_template *page)
+void page_template_write(struct byte_sink *out, const struct page_template *page)
 {
-    const char *rest = markup_print_up_to(out, template_text(page), "{title}");
+    const char *rest = markup_print_up_to(out, (const char *)page_html_start, "{title}");
     markup_print_text(out, page->title);
     rest = markup_print_up_to(out, rest, "{styles}");
     if (page->folder) {
@@ -107,15 +97,14 @@ struct json_writer *page_template_begin(struct byte_sink *out, const struct page
         viewer_write_style(out);
         sink_text(out, "</style>");
     }
-    markup_print_up_to(out, rest, "{data}");
-    return json_writer_new(out, false);
-}
-
-void page_template_end(struct byte_sink *out, const struct page_template *page,
-                       struct json_writer *json)
-{
+    rest = markup_print_up_to(out, rest, "{kind}");
+    sink_text(out, page->is_index ? "index-page" : "map-page");
+    rest = markup_print_up_to(out, rest, "{content}");
+    sink_text(out, page->is_index ? "<main id=\"folders\"></main>" : (const char *)map_html_start);
+    rest = markup_print_up_to(out, rest, "{data}");
+    struct json_writer *json = json_writer_new(out, false);
+    page->write_data(json, page->context);
     json_writer_free(json);
-    const char *rest = strstr(template_text(page), "{data}") + strlen("{data}");
     rest = markup_print_up_to(out, rest, "{scripts}");
     if (page->folder) {
         sink_text(out, "<script src=\"");

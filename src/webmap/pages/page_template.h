@@ -17,10 +17,9 @@ struct page_template {
     const char *title;
     const char *folder;  /* It is the page's own in the site, or NULL for a lone map. */
     const char *version; /* A site's pages have the viewer's. */
+    /* Writes the one value that the page's script starts from. */
+    void (*write_data)(struct json_writer *json, const void *context);
+    const void *context;
 };
 
-/* Writes the page as far as its data, which the caller then gives to the writer as one value. */
-struct json_writer *page_template_begin(struct byte_sink *out, const struct page_template *page);
-/* Frees the writer, and writes the rest. */
-void page_template_end(struct byte_sink *out, const struct page_template *page,
-                       struct json_writer *json);
+void page_template_write(struct byte_sink *out, const struct page_template *page);

@@ -6,16 +6,15 @@
 #include "webmap/pages/map_page.h"
 
 struct site_index {
-    const char *path; /* It is the site's folder. */
     const struct site_facts *facts;
     enum image_format thumbnail_format;
-    const place_index_list *maps; /* Those that have a page are listed. */
+    const place_index_list *maps; /* All of them have pages. */
 };
 
 /* Fails if something that is not ours is in the way. */
-bool site_index_check(const struct output_context *output, const char *path, struct error *err);
-bool site_index_write(const struct output_context *output, const struct site_index *index,
-                      struct error *err);
+bool site_index_check(const struct output_context *output, const char *top, struct error *err);
+bool site_index_write(const struct output_context *output, const char *top,
+                      const struct site_index *index, struct error *err);
 /* Removes all those files but the page. */
-bool site_index_remove_shared(const struct output_context *output, const char *path,
+bool site_index_remove_shared(const struct output_context *output, const char *top,
                               struct error *err);

@@ -428,7 +428,7 @@ static bool make_parts(struct builder *builder)
         clamp64(MEMORY_FOR_WORKERS / worker_size, 1, builder->request->encoding.threads);
     size_t found = 0;
     if (!list_parts(builder, (struct piece){0}, &found))
-        return FAIL_AS(&builder->all.err, ERROR_TOO_MANY_WEB_TILES,
+        return FAIL_AS(&builder->all.err, ERROR_TOO_MANY_PIECES,
                        "%s: the top zoom would pass the limit of %d pieces",
                        builder->request->folder, MAX_PARTS << 2 * LEVELS_IN_PART);
     return pipeline_run(

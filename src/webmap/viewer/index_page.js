@@ -35,17 +35,17 @@ function mapCard({ folder, name, markers }, thumbnail) {
   return card;
 }
 
-function startIndexPage({ title, thumbnail, maps }) {
+function startIndexPage({ title, extension, maps }) {
   const markerCount = maps.reduce((sum, map) => sum + map.markers, 0);
   byId("title").textContent = title;
   byId("summary").textContent = counted(maps.length, "map") + (markerCount ? `, ${counted(markerCount, "marker")}` : "");
 
   const loader = thumbnailLoader();
   const grids = new Map();
-  for (const map of maps) {
+  for (const map of maps.sort((a, b) => a.folder.localeCompare(b.folder, "en", { numeric: true }))) {
     const parent = map.folder.split("/").slice(0, -1).join(" / ");
     if (!grids.has(parent)) grids.set(parent, element("div", { className: "maps" }));
-    loader.observe(grids.get(parent).appendChild(mapCard(map, thumbnail)));
+    loader.observe(grids.get(parent).appendChild(mapCard(map, `thumbnail.${extension}`)));
   }
   for (const parent of [...grids.keys()].sort()) {
     if (parent) byId("folders").append(element("h2", {}, parent));
