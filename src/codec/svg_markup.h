@@ -4,6 +4,8 @@
 
 #include "files/text/xml.h"
 
+#include <stdint.h>
+
 /* It starts zeroed. */
 struct svg_markup {
     struct xml_reader reader;

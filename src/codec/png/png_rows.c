@@ -283,20 +283,25 @@ static void spread(const struct png_rows *rows, struct lattice lattice, uint32_t
     }
 }
 
-/* Inflates the data of one chunk, and drops the result. Returns zlib's status. */
-static int inflate_chunk(struct byte_source *source, int64_t offset, int64_t end, z_stream *stream)
-{
+struct pixel_inflater {
+    z_stream stream;
     unsigned char in[4096], out[4096];
+};
+
+/* Inflates the data of one chunk, and drops the result. Returns zlib's status. */
+static int inflate_chunk(struct pixel_inflater *inflater, struct byte_source *source,
+                         int64_t offset, int64_t end)
+{
+    z_stream *stream = &inflater->stream;
     int status = Z_OK;
-    while (status == Z_OK && offset < end) {
-        size_t size = (size_t)min64(end - offset, sizeof in);
-        if (byte_source_read_at(source, offset, in, size) != (ptrdiff_t)size)
+    for (; status == Z_OK && offset < end; offset += (int64_t)sizeof inflater->in) {
+        size_t size = (size_t)min64(end - offset, sizeof inflater->in);
+        if (byte_source_read_at(source, offset, inflater->in, size) != (ptrdiff_t)size)
             return Z_ERRNO;
-        offset += (int64_t)size;
-        stream->next_in = in;
+        stream->next_in = inflater->in;
         for (stream->avail_in = (uInt)size; status == Z_OK && stream->avail_in;) {
-            stream->next_out = out;
-            stream->avail_out = sizeof out;
+            stream->next_out = inflater->out;
+            stream->avail_out = sizeof inflater->out;
             status = inflate(stream, Z_NO_FLUSH);
         }
     }
@@ -306,8 +311,9 @@ static int inflate_chunk(struct byte_source *source, int64_t offset, int64_t end
 /* Inflates all the pixels again, to learn whether they end with the right checksum. */
 static bool check_pixels_sum(const struct png_rows *rows, struct error *err)
 {
-    z_stream stream = {0};
-    if (inflateInit(&stream) != Z_OK)
+    struct pixel_inflater inflater = {0};
+    z_stream *stream = &inflater.stream;
+    if (inflateInit(stream) != Z_OK)
         memory_exhausted();
     int status = Z_OK;
     unsigned char head[PNG_CHUNK_HEAD_SIZE];
@@ -316,12 +322,13 @@ static bool check_pixels_sum(const struct png_rows *rows, struct error *err)
             png_get_uint_32(head + 4) != CHUNK_IDAT)
             break;
         int64_t start = offset + PNG_CHUNK_HEAD_SIZE, size = png_get_uint_32(head);
-        status = inflate_chunk(rows->source, start, start + size, &stream);
+        status = inflate_chunk(&inflater, rows->source, start, start + size);
         offset += PNG_CHUNK_FRAME_SIZE + size;
     }
     if (status != Z_STREAM_END)
-        error_set(err, "the PNG is damaged: IDAT: %s", stream.msg ? stream.msg : "it does not end");
-    inflateEnd(&stream);
+        error_set(err, "the PNG is damaged: IDAT: %s",
+                  stream->msg ? stream->msg : "it does not end");
+    inflateEnd(stream);
     return status == Z_STREAM_END;
 }
 
