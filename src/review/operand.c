@@ -139,8 +139,8 @@ static bool open_indexed_side(struct indexed_side *side, const struct operand *o
     side->operand = (struct operand){
         .path = own->path, .is_image = own->is_image, .files = own->files, .session = own->session};
     side->format = FORMAT_PNG;
-    return own->is_image ? open_indexed_image(side, err)
-                         : open_indexed_map(side, other, settings, err);
+    return own->session ? open_indexed_map(side, other, settings, err)
+                        : open_indexed_image(side, err);
 }
 
 /* Each is taken as the other's format would store it. */

@@ -361,3 +361,22 @@ torch_tileset() {
     ends_with 1 'added: 40 maps*' strace -f -o calls -e trace=openat "$TMRENDER" diff a b
     (($(grep -c O_DIRECTORY calls) < 20))
 }
+
+@test "a large world names only the maps and the art that change its picture" {
+    make_folders
+    cp a/maps/red.tmx a/maps/far.tmx
+    cp a/maps/red.tmx b/maps/far.tmx
+    world maps/all.tmx@0,0 maps/red.tmx@8,0 maps/far.tmx@10000,10000 | tee a/all.world >b/all.world
+    repaint_green
+    sed -i 's/"Ground"/"Floor"/' b/maps/red.tmx
+    sed -i 's/1,1,1,1/1,1,1,3/' b/maps/far.tmx
+    entries_are '[["maps/far.tmx", "tiles.png"]]' 'm["causes"]' --exclude maps
+}
+
+@test "a file that has moved is no cause at its old place" {
+    make_folders
+    repaint_green
+    mv b/tiles.png b/moved.png
+    sed -i 's/tiles.png/moved.png/' b/tiles.tsx
+    entries_are '[["moved.png", "tiles.tsx"]]' 'm["causes"]' --exclude red.tmx
+}

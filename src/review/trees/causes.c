@@ -11,8 +11,8 @@
 
 enum { CAUSES_NAMED = 3 };
 
-/* So many pixels may be drawn to find the causes of one map. */
-#define MAX_TRIAL_PIXELS (INT64_C(1) << 30)
+/* If trying all its causes would draw more than this, a world is tried one map at a time. */
+#define MAX_TRIAL_PIXELS (INT64_C(1) << 28)
 
 /* Returns the set of the images that the scenes have asked for, or NULL if one of them may link
  * others. */
@@ -58,52 +58,99 @@ string_list causes_find_possible(struct arena *arena, const struct tree_comparis
     return causes;
 }
 
-/* A file that has been removed counts, since a pattern or another spelling may have led to it. So
- * does one without whose change the map cannot be drawn. */
-static bool changes_picture(const struct tree_comparison *comparison, const char *map,
-                            const char *path)
+static bool names_file(struct arena *arena, const struct tree_comparison *comparison,
+                       const struct session *later, const char *path)
 {
-    const struct file_source *later = comparison->trees[AFTER].files;
-    if (!file_exists(later, path))
+    size_t count;
+    const char *const *named = loader_known_files(later->loader, &count);
+    for (size_t i = 0; i < count; i++)
+        if (file_differs(comparison->changes, named[i]) &&
+            !strcmp(file_changes_locate(arena, comparison->changes, AFTER, named[i]), path))
+            return true;
+    return false;
+}
+
+static bool load_quietly(const struct tree_comparison *comparison, const struct file_source *files,
+                         const char *map, struct operand *operand)
+{
+    struct session_options options = comparison->options[AFTER];
+    options.files = files;
+    options.load.keeps_details = false;
+    options.load.warnings = NULL;
+    options.scene.warnings = NULL;
+    struct error ignored;
+    return operand_load_map(operand, session_new(&options, comparison->cache), map, &ignored);
+}
+
+/* A map that cannot be drawn counts as different. */
+static bool draw_differently(struct operand operands[VERSION_COUNT],
+                             const struct diff_settings *settings)
+{
+    struct error ignored;
+    for (enum version version = BEFORE; version <= AFTER; version++)
+        if (!operand_prepare(&operands[version], &operands[version], settings, &ignored))
+            return true;
+    struct pixel_changes pixels;
+    if (!operands_compare(operands, settings, (struct progress){0}, &pixels, NULL, &ignored))
         return true;
+    return pixels.differ || pixels.count;
+}
+
+/* Whether the later version of `map` changes when the earlier version of `path` is put back. */
+static bool changes_map(const struct tree_comparison *comparison, const char *map, const char *path)
+{
     struct arena scratch = {0};
+    const struct file_source *later = comparison->trees[AFTER].files;
     const struct file_source *put_back =
         swapped_files_new(&scratch, later, path, comparison->trees[BEFORE].files);
     struct operand operands[VERSION_COUNT] = {{0}};
-    struct error ignored;
-    bool is_drawn = true;
-    for (enum version version = BEFORE; is_drawn && version <= AFTER; version++) {
-        struct session_options options = comparison->options[AFTER];
-        options.files = version == BEFORE ? put_back : later;
-        options.load.keeps_details = false;
-        options.load.warnings = NULL;
-        options.scene.warnings = NULL;
-        struct operand *operand = &operands[version];
-        is_drawn =
-            operand_load_map(operand, session_new(&options, comparison->cache), map, &ignored);
-        if (is_drawn)
-            is_drawn = operand_prepare(operand, operand, &comparison->settings, &ignored);
-    }
-    struct pixel_changes pixels;
-    if (is_drawn)
-        is_drawn = operands_compare(operands, &comparison->settings, (struct progress){0}, &pixels,
-                                    NULL, &ignored);
+    bool changes = false;
+    if (load_quietly(comparison, later, map, &operands[AFTER]) &&
+        names_file(&scratch, comparison, operands[AFTER].session, path))
+        changes = !load_quietly(comparison, put_back, map, &operands[BEFORE]) ||
+                  draw_differently(operands, &comparison->settings);
     operand_free(&operands[BEFORE]);
     operand_free(&operands[AFTER]);
     arena_free(&scratch);
-    return !is_drawn || pixels.differ || pixels.count;
+    return changes;
+}
+
+/* A map that is among the causes is tried alone, so that the work does not grow with the square of
+ * the world's size. */
+static bool changes_some_member(const struct tree_comparison *comparison, const struct world *world,
+                                const char *path)
+{
+    for (size_t i = 0; i < world->map_count; i++)
+        if (!strcmp(world->maps[i].map->path, path))
+            return changes_map(comparison, path, path);
+    for (size_t i = 0; i < world->map_count; i++)
+        if (changes_map(comparison, world->maps[i].map->path, path))
+            return true;
+    return false;
+}
+
+static bool is_cause(const struct tree_comparison *comparison, const struct operand *later,
+                     const char *path, bool is_large)
+{
+    /* A pattern would not find a map that is put back, since its folder does not list it. */
+    bool has_patterns = loader_pattern_folder(later->session->loader);
+    if (has_patterns && !file_exists(later->session->files, path))
+        return true;
+    if (is_large && world_has_own_file(operand_world(later)))
+        return changes_some_member(comparison, operand_world(later), path);
+    return changes_map(comparison, later->path, path);
 }
 
 void causes_keep_drawn(const struct tree_comparison *comparison, const struct operand *later,
                        bool is_edited, string_list *causes)
 {
-    struct position size = row_source_size(playback_state(later->playback)->row_source);
-    if (causes->count + is_edited < 2 ||
-        size.x * size.y > MAX_TRIAL_PIXELS / (int64_t)causes->count)
+    if (causes->count + is_edited < 2)
         return;
+    struct position size = row_source_size(playback_state(later->playback)->row_source);
+    bool is_large = size.x * size.y > MAX_TRIAL_PIXELS / (int64_t)causes->count;
     size_t kept = 0;
     for (size_t i = 0; i < causes->count; i++)
-        if (changes_picture(comparison, later->path, causes->items[i]))
+        if (is_cause(comparison, later, causes->items[i], is_large))
             causes->items[kept++] = causes->items[i];
     if (kept || is_edited)
         causes->count = kept;

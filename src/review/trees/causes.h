@@ -20,7 +20,7 @@ struct tree_comparison {
 string_list causes_find_possible(struct arena *arena, const struct tree_comparison *comparison,
                                  const struct operand operands[VERSION_COUNT]);
 /* Keeps the files that change the picture of `later` when their earlier version is put back. All
- * are kept if that would take too long, or if none does so alone and the map was not edited. */
+ * are kept if none does so alone and the map was not edited. */
 void causes_keep_drawn(const struct tree_comparison *comparison, const struct operand *later,
                        bool is_edited, string_list *causes);
 /* Returns a heading such as "atlas trees.png changed", or CAUSE_EDITED if the map's own file is
