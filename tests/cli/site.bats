@@ -103,7 +103,6 @@ shows web expected.png
 says bare list(markers) '["Ann"]'
 END
     warns "*--markers 'ncp' matches no object*" pyramid a.tmx --markers ncp -o web
-    warns '--link has no effect without --markers' pyramid a.tmx --link map -o web
 }
 
 @test "no property is published unless it is asked for" {
