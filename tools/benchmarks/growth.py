@@ -51,7 +51,7 @@ def write_rooms(path: Path, amount: int, first_cell: int = 0) -> None:
 
 
 def rooms(arguments: str, folder: Path, amount: int, seed: int) -> list[str]:
-    write_rooms(folder / "maps" / "map.tmx", amount)
+    write_rooms(folder / "maps" / "map.tmj", amount)
     return arguments.split()
 
 
@@ -74,9 +74,9 @@ THINGS: list[tuple[str, Recipe, int]] = [
     ("chunks", partial(feature, features.chunks), 1000),
     ("world members", partial(feature, features.members), 64),
     ("maps in a batch", batch, 64),
-    ("images of objects", partial(rooms, "maps/map.tmx --crop-object Room -o out/{object}.png"), 300),
-    ("parts and shapes", partial(rooms, f"maps/map.tmx --split {CELL} -o out/"), 3000),
-    ("animated parts", partial(rooms, f"maps/map.tmx --split {CELL} --animate -o out/"), 300),
+    ("images of objects", partial(rooms, "maps/map.tmj --crop-object Room -o out/{object}.png"), 300),
+    ("parts and shapes", partial(rooms, f"maps/map.tmj --split {CELL} -o out/"), 3000),
+    ("animated parts", partial(rooms, f"maps/map.tmj --split {CELL} --animate -o out/"), 300),
     ("doors", partial(rooms, "pyramid maps --markers Room --link map,place --size 256 -o out"), 3000),
     ("added maps in a diff", added_maps, 300),
 ]
