@@ -16,10 +16,9 @@ static void warn_if_given(const struct options *options, const char *name, const
         warn(&warning_printer, "--%s has no effect %s", name, reason);
 }
 
-static void warn_of_group(const struct options *options, const struct option_group *group,
-                          const char *reason)
+static void warn_of_grid_options(const struct options *options, const char *reason)
 {
-    for (const struct option_spec *spec = group->specs; spec->name; spec++)
+    for (const struct option_spec *spec = grid_options.specs; spec->name; spec++)
         warn_if_given(options, spec->name, reason);
 }
 
@@ -64,12 +63,12 @@ static void check_input_kinds(const struct options *options)
         else
             warn_of_tiled_options(options, "on a generated map");
     } else if (kinds->has_tiled_file && !kinds->has_bare_grid) {
-        warn_of_group(options, &grid_options, "on Tiled's maps; it is for bare grids");
+        warn_of_grid_options(options, "on Tiled's maps; it is for bare grids");
     } else if (kinds->has_bare_grid && !kinds->has_tiled_file) {
         warn_of_tiled_options(options, "on bare grids");
     } else if (!kinds->has_tiled_file && compares_two_images(options)) {
         warn_of_view_options(options, for_images, "on two images");
-        warn_of_group(options, &grid_options, "on two images");
+        warn_of_grid_options(options, "on two images");
     }
 }
 
