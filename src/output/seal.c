@@ -159,10 +159,13 @@ struct marked_image {
 static struct marked_image open_image(const char *path)
 {
     struct error ignored;
-    struct marked_image image = {.source = file_open(&disk_files, path, &ignored)};
+    struct file_status status;
+    struct marked_image image = {0};
+    /* This does what file_open() would, with one look at the file for both its type and its size. */
+    if (file_get_status(&disk_files, path, FOLLOW_LINK, &status) && status.type == FILE_REGULAR)
+        image.source = file_open_input(&disk_files, path, &ignored);
     if (image.source)
-        image.is_marked =
-            image_mark_find(image.source, file_size(&disk_files, path), &image.placed);
+        image.is_marked = image_mark_find(image.source, status.size, &image.placed);
     return image;
 }
 

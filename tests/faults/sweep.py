@@ -53,7 +53,7 @@ def restore_outputs(files: Files) -> None:
 
 def reports_the_fault(content: bytes) -> bool:
     """Whether this is a whole report of `check`, which lists a failed write among its results."""
-    is_whole = re.search(rb"(</html>\n<!-- tmrender \w+ -->|</testsuites>)\n\Z", content) is not None
+    is_whole = re.search(rb"(</html>|</testsuites>)\n<!-- tmrender \w+ -->\n\Z", content) is not None
     return b"No space left on device" in content and is_whole
 
 
