@@ -1,6 +1,7 @@
 #include "base/digest.h"
 
 #include "base/memory.h"
+#include "platform/simd.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -17,7 +18,7 @@ static struct digest from_library(XXH128_hash_t hash)
 
 struct digest digest_of(const void *data, size_t size)
 {
-    return from_library(XXH3_128bits(data, size));
+    return use_avx2() ? digest_of_avx2(data, size) : from_library(XXH3_128bits(data, size));
 }
 
 bool digests_equal(struct digest a, struct digest b)

@@ -16,6 +16,8 @@ struct digest_text {
 };
 
 struct digest digest_of(const void *data, size_t size);
+/* This is digest_of() for a processor that has AVX2, which digest_of() calls when it can. */
+struct digest digest_of_avx2(const void *data, size_t size);
 bool digests_equal(struct digest a, struct digest b);
 struct digest_text digest_to_text(struct digest digest);
 
