@@ -161,7 +161,7 @@ static struct marked_image open_image(const char *path)
     struct error ignored;
     struct file_status status;
     struct marked_image image = {0};
-    /* This does what file_open() would, with one look at the file for both its type and its size. */
+    /* Unlike file_open(), this learns the type and the size in one look at the file. */
     if (file_get_status(&disk_files, path, FOLLOW_LINK, &status) && status.type == FILE_REGULAR)
         image.source = file_open_input(&disk_files, path, &ignored);
     if (image.source)

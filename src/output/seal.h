@@ -46,7 +46,7 @@ struct fingerprint {
 #define BLANK_SEAL "---------------- ---------------------------------"
 
 /* Fills in the blank seal of an image that is all in memory. */
-void seal_image(struct bytes *image, const struct fingerprint *fingerprint);
+void seal_image(struct bytes *bytes, const struct fingerprint *fingerprint);
 /* Puts a fingerprint in the seal of a file, or takes it out if it is NULL. An image that has no
  * room for a seal, or a text whose seal does not hold, is left as it is. */
 bool seal_write_fingerprint(const char *path, const struct fingerprint *fingerprint,
