@@ -7,7 +7,8 @@ licences=(Copyright)
 build() {
     # libxml2 refuses an encoding that it could not also write, and musl only reads GBK, Big5 and
     # EUC-KR. We write nothing but UTF-8.
-    edit encoding.c 's/icv_out = iconv_open\((name|upper),/icv_out = iconv_open("UTF-8",/'
+    edit encoding.c \
+        's/icv_out = iconv_open\((name|upper),/icv_out = icv_in == (iconv_t)-1 ? icv_in : iconv_open("UTF-8",/'
     CFLAGS+=" $(pkg-config --cflags iconv)"
     build_with_cmake . -DLIBXML2_WITH_{ICONV,OUTPUT,PUSH,SAX1,THREADS,TREE}=ON \
         -DLIBXML2_WITH_{C14N,CATALOG,DEBUG,DOCB,FTP,HTML,HTTP,ICU,ISO8859X,LEGACY,LZMA,MODULES}=OFF \
