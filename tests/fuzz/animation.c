@@ -47,22 +47,21 @@ static void play(const struct frame_format *format, void *reader, struct positio
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const struct frame_format *const formats[] = {&gif_frames, &webp_frames, &apng_frames};
     uint8_t *file = allocate(size, 1);
     memcpy(file, data, size);
-    for (size_t i = 0; i < COUNT_OF(formats); i++) {
-        if (formats[i] == &apng_frames)
-            mend_checksums(file, size);
-        struct animation_header header = {0};
-        struct error err;
-        struct encoded_image image = {.data = file, .size = size};
-        void *reader = formats[i]->open(image, &header, &err);
-        if (!reader)
-            continue;
-        if (header.size.x * header.size.y <= MAX_PIXELS)
-            play(formats[i], reader, header.size);
-        formats[i]->free(reader);
-    }
+    if (size > SIGNATURE_SIZE && !memcmp(file, "\x89PNG", 4))
+        mend_checksums(file, size);
+    struct byte_source *source = byte_source_of_memory(file, size);
+    const struct frame_format *format = frame_format_of(source);
+    byte_source_close(source);
+    struct animation_header header = {0};
+    struct error err;
+    struct encoded_image image = {.data = file, .size = size};
+    void *reader = format ? format->open(image, &header, &err) : NULL;
+    if (reader && header.size.x * header.size.y <= MAX_PIXELS)
+        play(format, reader, header.size);
+    if (reader)
+        format->free(reader);
     free(file);
     return 0;
 }
