@@ -189,5 +189,5 @@ bool color_parse(const char *text, uint32_t *color)
 
 bool color_parse_loosely(const char *text, uint32_t *color)
 {
-    return color_parse(text, color) || parse_hex(text, color);
+    return *text && (parse_hex(text, color) || color_parse(text, color));
 }

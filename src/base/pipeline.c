@@ -7,19 +7,19 @@
 
 struct run {
     const struct pipeline *pipeline;
-    const struct run *parent; /* the run whose job started this one */
+    const struct run *parent; /* One of its jobs started this run. */
     struct run *next;
     int max_workers;
-    unsigned workers; /* a bit for each that is in use */
+    unsigned workers; /* Each one that is in use has a bit. */
     size_t slot_count, started, consumed;
     bool ready[MAX_SLOTS];
     bool consuming, stopped;
 };
 
 static struct {
-    struct mutex lock; /* guards all that follows, and the runs */
+    struct mutex lock; /* It guards all that follows, and the runs. */
     struct condition changed;
-    struct run *runs; /* oldest first */
+    struct run *runs; /* The oldest is first. */
     int helper_count;
 } pool = {.lock = MUTEX_INITIALIZER, .changed = CONDITION_INITIALIZER};
 

@@ -9,13 +9,13 @@ enum { MAX_WORKERS = 16, MAX_SLOTS = MAX_WORKERS + 2 };
 
 struct job {
     size_t index;
-    int worker; /* below MAX_WORKERS; no other job is being produced with it */
-    int slot;   /* below MAX_SLOTS; this job's own from its production to its consumption */
+    int worker; /* It is below MAX_WORKERS, and no other job is being produced with it. */
+    int slot;   /* It is below MAX_SLOTS, and is this job's until it has been consumed. */
 };
 
 struct pipeline {
     size_t job_count;
-    int threads; /* at most this many, the caller's included */
+    int threads; /* At most this many work on it, the caller's included. */
     void *context;
     void (*produce)(void *context, struct job job);
     /* This may be NULL. It is called for one job at a time, in order, on any of the threads.

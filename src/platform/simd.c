@@ -36,8 +36,7 @@ static bool processor_has_avx2(void)
 
 static bool processor_has_avx2(void)
 {
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") &&
-           __builtin_cpu_supports("pclmul");
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
 }
 
 #endif
@@ -48,13 +47,4 @@ bool use_avx2(void)
     if (setting && !strcmp(setting, "off"))
         return false;
     return processor_has_avx2();
-}
-
-bool use_wide_carryless_multiply(void)
-{
-#ifdef TARGET_WIDE_CARRYLESS_MULTIPLY
-    return use_avx2() && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("vpclmulqdq");
-#else
-    return false;
-#endif
 }

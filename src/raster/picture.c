@@ -1,7 +1,6 @@
 #include "raster/picture_private.h"
 
 #include "base/color.h"
-#include "raster/blocks/block_filter.h"
 #include "raster/kept_indexes.h"
 
 #include <stdlib.h>

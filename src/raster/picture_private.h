@@ -52,3 +52,16 @@ void choose_pixel_format(struct picture *picture, bool may_index);
 void stack_table_build(struct picture *picture);
 void stack_table_fill(struct picture *picture, int worker, struct rect area, unsigned char *out,
                       size_t stride);
+
+/* block_filter.c: shrinks by the area filter, with exactly the general path's pixels, in a time
+ * that depends more on the stacks than on the canvas. It serves scales whose weights the kernels
+ * hold. */
+bool block_filter_serves(const struct scene *scene);
+/* Borrows the picture, whose scene it must serve, and whose index must be built. */
+struct block_filter *block_filter_new(struct picture *picture);
+void block_filter_free(struct block_filter *filter); /* accepts NULL */
+/* Fills `area` as the picture's source does. */
+void block_filter_fill(struct block_filter *filter, int worker, struct rect area,
+                       unsigned char *out, size_t stride);
+/* Does the same, but gives premultiplied pixels. */
+void block_filter_draw(struct block_filter *filter, int worker, const struct surface *out);

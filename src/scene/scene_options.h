@@ -2,7 +2,7 @@
  * Cells are counted on the grid of the world's first map, which runs on over the others. */
 #pragma once
 
-#include "assets/text/layout.h"
+#include "assets/text/text.h"
 #include "scene/selection.h"
 
 enum filter { FILTER_AREA, FILTER_NEAREST, FILTER_SMOOTH };

@@ -1,7 +1,5 @@
 #include "scene/selection.h"
 
-#include "scene/selectors.h"
-
 enum { MAX_NAMES_LISTED = 30 };
 
 struct layer_filter {
@@ -72,7 +70,7 @@ struct layer_filter *layer_filter_new(struct arena *arena, const struct selectio
                                       const struct world *world, struct error *err)
 {
     struct arena scratch = {0};
-    struct world_names names = world_list_names(&scratch, selection, world);
+    struct world_names names = world_list_names(&scratch, selection_wants(selection), world);
     struct layer_filter *filter = ARENA_NEW(arena, struct layer_filter);
     filter->selection = selection;
     filter->show_layers = selectors_fit(arena, &selection->show_layers, &names.layers);
@@ -208,4 +206,35 @@ bool layer_filter_takes_marker(const struct layer_filter *filter, const struct l
                     selectors_match_layer(filter->markers, layer);
     return is_named && is_selected(filter, layer) &&
            layer_filter_takes_object(filter, layer, object);
+}
+
+found_object_list objects_find(struct arena *arena, const struct world *world, const char *selector)
+{
+    struct arena scratch = {0};
+    named_list keys = world_list_object_keys(&scratch, world);
+    struct selector fitted = {.folded = "*", .is_glob = true};
+    if (selector)
+        fitted = selector_fit(&scratch, selector, &keys);
+    found_object_list found = {0};
+    for (size_t i = 0; i < world->map_count; i++) {
+        for (const struct layer *layer = world->maps[i].map->layers; layer; layer = layer->next) {
+            for (size_t k = 0; k < layer->object_count; k++) {
+                const struct object *object = &layer->objects[k];
+                if (selectors_match_name_or_class((struct selectors){&fitted, 1}, object))
+                    ARENA_APPEND(arena, found, (struct found_object){i, layer, object});
+            }
+        }
+    }
+    arena_free(&scratch);
+    return found;
+}
+
+void objects_describe_miss(const struct world *world, const char *selector, struct error *err)
+{
+    struct arena scratch = {0};
+    named_list keys = world_list_object_keys(&scratch, world);
+    selector_describe_miss(setting_name(SETTING_CROP_OBJECT), selector, "object",
+                           selector_nearest_name(selector, &keys), err);
+    error_prefix(err, "%s", world->path);
+    arena_free(&scratch);
 }

@@ -2,11 +2,7 @@
 #pragma once
 
 #include "base/dictionary.h"
-#include "base/error.h"
-#include "map/map.h"
-
-/* A selector is a whole name in any letter case, a glob, or for layers a Group/Layer path. */
-typedef LIST(const char *) selector_list;
+#include "scene/selectors.h"
 
 struct opacity_rule {
     const char *selector;
@@ -28,6 +24,13 @@ struct selection {
     const struct dictionary *slice;
 };
 
+static inline struct wanted_names selection_wants(const struct selection *selection)
+{
+    return (struct wanted_names){selection->show_objects.count || selection->hide_objects.count,
+                                 selection->show_classes.count || selection->hide_classes.count,
+                                 selection->markers.count > 0};
+}
+
 /* A filter applies a selection to one world, whose names decide which selectors are globs. */
 struct layer_filter;
 
@@ -45,9 +48,6 @@ bool layer_filter_takes_marker(const struct layer_filter *layer_filter, const st
 /* Returns the outermost of the layer and its groups that is toggled, or NULL if none is. */
 const struct layer *layer_filter_find_toggled(const struct layer_filter *layer_filter,
                                               const struct layer *layer);
-
-/* Returns the object's own class or else its tile's, or NULL if it has none. */
-const char *object_class(const struct object *object);
 
 struct found_object {
     size_t member; /* Its map has this place in the world. */

@@ -1,5 +1,5 @@
 /* Finds the selectors that match in no input of a run. */
-#include "scene/selectors.h"
+#include "scene/selection.h"
 
 enum target { LAYERS, OBJECTS, CLASSES, MARKERS };
 
@@ -67,7 +67,7 @@ static void look_for_match(struct selector_audit *audit, struct audited *selecto
 void selector_audit_add(struct selector_audit *audit, const struct world *world)
 {
     struct arena scratch = {0};
-    struct world_names names = world_list_names(&scratch, audit->selection, world);
+    struct world_names names = world_list_names(&scratch, selection_wants(audit->selection), world);
     const named_list *things_of[] = {[LAYERS] = &names.layers,
                                      [OBJECTS] = &names.objects,
                                      [CLASSES] = &names.classes,

@@ -102,19 +102,18 @@ static void list_marker_names(struct arena *arena, const struct layer *layer, na
     list_object_names_and_classes(arena, layer, names);
 }
 
-struct world_names world_list_names(struct arena *arena, const struct selection *selection,
+struct world_names world_list_names(struct arena *arena, struct wanted_names wanted,
                                     const struct world *world)
 {
     struct world_names names = {0};
-    bool selects_objects = selection->show_objects.count || selection->hide_objects.count;
     for (size_t i = 0; i < world->map_count; i++) {
         for (const struct layer *layer = world->maps[i].map->layers; layer; layer = layer->next) {
             ARENA_APPEND(arena, names.layers, (struct named){layer->name, layer->group});
-            for (size_t k = 0; selects_objects && k < layer->object_count; k++)
+            for (size_t k = 0; wanted.objects && k < layer->object_count; k++)
                 ARENA_APPEND(arena, names.objects, (struct named){layer->objects[k].name, NULL});
-            if (selection->show_classes.count || selection->hide_classes.count)
+            if (wanted.classes)
                 list_classes(arena, layer, &names);
-            if (selection->markers.count)
+            if (wanted.markers)
                 list_marker_names(arena, layer, &names.markers);
         }
     }

@@ -1,8 +1,11 @@
-/* selectors.h: matches what users type against the names and classes in a world. Only the code
- * behind selection.h uses it. */
+/* selectors.h: matches what users type against the names and classes in a world. */
 #pragma once
 
-#include "scene/selection.h"
+#include "base/error.h"
+#include "map/map.h"
+
+/* A selector is a whole name in any letter case, a glob, or for layers a Group/Layer path. */
+typedef LIST(const char *) selector_list;
 
 struct selector {
     const char *folded; /* This is what was typed, with its letter case folded. */
@@ -28,8 +31,14 @@ struct world_names {
     named_list markers;                /* These are all the names that can select a marker. */
 };
 
-/* Lists only what the selection has a use for. */
-struct world_names world_list_names(struct arena *arena, const struct selection *selection,
+/* The names of layers are always listed, and these say which others are. */
+struct wanted_names {
+    bool objects, classes, markers;
+};
+
+/* Returns the object's own class or else its tile's, or NULL if it has none. */
+const char *object_class(const struct object *object);
+struct world_names world_list_names(struct arena *arena, struct wanted_names wanted,
                                     const struct world *world);
 /* Lists the names and classes of all objects. */
 named_list world_list_object_keys(struct arena *arena, const struct world *world);

@@ -10,6 +10,20 @@ uint8_t opacity_factor(double opacity)
     return (uint8_t)(255 * clamp64(floor64(256 * opacity), 0, 256) >> 8);
 }
 
+struct sprite_recipe layer_recipe(const struct layer *layer, const struct bitmap *bitmap,
+                                  double opacity)
+{
+    struct sprite_recipe recipe = {
+        .bitmap = bitmap,
+        .part = rect_at(0, 0, bitmap->width, bitmap->height),
+        .copies = {1, 1},
+        .opacity = opacity_factor(opacity),
+    };
+    for (int channel = 0; channel < 4; channel++)
+        recipe.tint[channel] = layer ? (uint32_t)lround(layer->tint[channel] * TINT_ONE) : TINT_ONE;
+    return recipe;
+}
+
 static bool is_near(double value, double wanted)
 {
     return fabs(value - wanted) < 1e-9;

@@ -84,6 +84,9 @@ static inline struct segment stamp_segment(const struct stamp *stamp, size_t ind
 
 /* Turns an opacity from 0 to 1 into a factor out of 255, rounding as Tiled does. */
 uint8_t opacity_factor(double opacity);
+/* Returns a recipe for the whole bitmap, in the tint of `layer` unless that is NULL. */
+struct sprite_recipe layer_recipe(const struct layer *layer, const struct bitmap *bitmap,
+                                  double opacity);
 
 /* Returns whether `m` only shifts, mirrors and turns by right angles, and if so sets `flips`. */
 bool find_flips(struct affine m, uint16_t *flips);

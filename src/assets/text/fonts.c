@@ -1,10 +1,10 @@
 #include "assets/text/fonts.h"
 
-#include "assets/text/builtin.h"
 #include "assets/text/catalog.h"
 #include "base/dictionary.h"
 #include "base/names.h"
 #include "files/shared_cache.h"
+#include "platform/embed.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -13,6 +13,12 @@
 
 enum { EMS_PER_THICKENING = 24, MAX_CURVE_STEPS = 64 };
 #define FALSE_SLANT 0.2
+
+/* The built-in font comes from the system's package. The Makefile defines DEJAVU_DIR. */
+EMBED(regular, DEJAVU_DIR "/DejaVuSans.ttf");
+EMBED(bold, DEJAVU_DIR "/DejaVuSans-Bold.ttf");
+EMBED(oblique, DEJAVU_DIR "/DejaVuSans-Oblique.ttf");
+EMBED(bold_oblique, DEJAVU_DIR "/DejaVuSans-BoldOblique.ttf");
 
 struct fonts {
     struct arena *arena;
@@ -60,8 +66,14 @@ static bool start_freetype(struct fonts *fonts, struct error *err)
 
 static FT_Face builtin_face(struct fonts *fonts, bool bold, bool oblique)
 {
+    static const struct font_file {
+        const unsigned char *start, *end;
+    } files[2][2] = {
+        {{regular_start, regular_end}, {oblique_start, oblique_end}},
+        {{bold_start, bold_end}, {bold_oblique_start, bold_oblique_end}},
+    };
     FT_Face *face = &fonts->builtin[bold][oblique];
-    struct font_file file = builtin_font(bold, oblique);
+    struct font_file file = files[bold][oblique];
     if (*face)
         return *face;
     /* The font is known to be sound, so only memory can fail. */

@@ -2,8 +2,8 @@
  * Faces are set to one pixel for each font unit, and are never hinted. */
 #pragma once
 
-#include "assets/text/layout.h"
 #include "assets/text/libraries.h"
+#include "assets/text/text.h"
 #include "geometry/outline.h"
 
 #define UNHINTED (FT_LOAD_NO_HINTING | FT_LOAD_NO_BITMAP)

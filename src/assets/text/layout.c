@@ -1,6 +1,4 @@
 /* Shaping is raqm's; breaking and placing lines is ours, after Qt's manner. */
-#include "assets/text/layout.h"
-
 #include "assets/text/fonts.h"
 #include "base/character.h"
 #include "base/stated_limits.h"

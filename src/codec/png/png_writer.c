@@ -49,8 +49,7 @@ struct png_writer {
     } slots[MAX_SLOTS];
 };
 
-void png_writer_put_chunk(struct png_writer *writer, const char type[4], const void *data,
-                          size_t size)
+static void put_chunk(struct png_writer *writer, const char type[4], const void *data, size_t size)
 {
     png_chunk_append(&writer->waiting, type, data, size);
 }
@@ -58,8 +57,6 @@ void png_writer_put_chunk(struct png_writer *writer, const char type[4], const v
 static bool flush(struct png_writer *writer)
 {
     size_t count = writer->waiting.count;
-    if (!writer->sink)
-        return true;
     writer->waiting.count = 0;
     return sink_write(writer->sink, writer->waiting.items, count, writer->err);
 }
@@ -74,9 +71,9 @@ static void write_palette(struct png_writer *writer, const struct pixel_source *
         if (alphas[i] < 255)
             alpha_count = i + 1;
     }
-    png_writer_put_chunk(writer, "PLTE", colors, 3 * source->palette_size);
+    put_chunk(writer, "PLTE", colors, 3 * source->palette_size);
     if (alpha_count)
-        png_writer_put_chunk(writer, "tRNS", alphas, alpha_count);
+        put_chunk(writer, "tRNS", alphas, alpha_count);
 }
 
 static void write_mark(struct png_writer *writer)
@@ -84,7 +81,7 @@ static void write_mark(struct png_writer *writer)
     struct image_mark mark = image_mark_make(writer->options->fingerprint);
     char text[sizeof PNG_MARK_KEYWORD + IMAGE_MARK_CAPACITY] = PNG_MARK_KEYWORD;
     memcpy(text + sizeof PNG_MARK_KEYWORD, mark.text, mark.length);
-    png_writer_put_chunk(writer, "tEXt", text, sizeof PNG_MARK_KEYWORD + mark.length);
+    put_chunk(writer, "tEXt", text, sizeof PNG_MARK_KEYWORD + mark.length);
 }
 
 void png_writer_put_header(struct png_writer *writer, const struct pixel_source *source,
@@ -103,14 +100,12 @@ void png_writer_put_header(struct png_writer *writer, const struct pixel_source 
         [8] = (unsigned char)writer->depth, [9] = color_types[source->pixel_format]};
     png_save_uint_32(header, (uint32_t)source->width);
     png_save_uint_32(header + 4, (uint32_t)source->height);
-    png_writer_put_chunk(writer, "IHDR", header, sizeof header);
-    /* What stays in memory is a web tile, which ends in a mark of its own. */
-    if (writer->sink)
-        write_mark(writer);
+    put_chunk(writer, "IHDR", header, sizeof header);
+    write_mark(writer);
     if (frame_count) {
         unsigned char control[8] = {0}; /* 0 plays is for ever */
         png_save_uint_32(control, (uint32_t)frame_count);
-        png_writer_put_chunk(writer, "acTL", control, sizeof control);
+        put_chunk(writer, "acTL", control, sizeof control);
     }
     if (source->pixel_format == PIXELS_INDEXED)
         write_palette(writer, source);
@@ -118,7 +113,7 @@ void png_writer_put_header(struct png_writer *writer, const struct pixel_source 
 
 bool png_writer_put_end(struct png_writer *writer)
 {
-    png_writer_put_chunk(writer, "IEND", "", 0);
+    put_chunk(writer, "IEND", "", 0);
     return flush(writer);
 }
 
@@ -198,10 +193,7 @@ static bool write_band(void *context, struct job job)
     const struct deflated_band *band = &writer->slots[job.slot];
     writer->checksum = adler32_combine(writer->checksum, band->checksum, (z_off_t)band->raw_size);
     progress_note(writer->options->progress, (double)(job.index + 1) / (double)writer->band_count);
-    if (writer->sink)
-        return sink_write(writer->sink, band->chunk.items, band->chunk.count, writer->err);
-    bytes_append(&writer->waiting, band->chunk.items, band->chunk.count);
-    return true;
+    return sink_write(writer->sink, band->chunk.items, band->chunk.count, writer->err);
 }
 
 static void plan_bands(struct png_writer *writer)
@@ -281,7 +273,7 @@ bool png_writer_put_frame(struct png_writer *writer, const struct pixel_source *
     unsigned char control[26] = {[25] = frame.blends}; /* nothing is disposed of */
     for (size_t i = 0; i < COUNT_OF(words); i++)
         png_save_uint_32(control + 4 * i, (uint32_t)words[i]);
-    png_writer_put_chunk(writer, "fcTL", control, sizeof control);
+    put_chunk(writer, "fcTL", control, sizeof control);
     return png_writer_put_pixels(writer, source);
 }
 
@@ -303,11 +295,6 @@ void png_writer_free(struct png_writer *writer)
         compressor_free(writer->compressors[i]);
     free(writer->waiting.items);
     free(writer);
-}
-
-const struct bytes *png_writer_bytes(const struct png_writer *writer)
-{
-    return &writer->waiting;
 }
 
 bool encode_png(const struct pixel_source *source, const struct encode_options *options,

@@ -8,29 +8,25 @@
 struct png_writer;
 
 struct png_frame {
-    struct position corner; /* of its source, on the canvas */
-    int64_t duration;       /* ms; png_writer_holds_duration() */
-    bool blends;            /* its transparent pixels leave the canvas as it is */
+    struct position corner; /* Its source starts here on the canvas. */
+    int64_t duration;       /* It is in ms, and png_writer_holds_duration(). */
+    bool blends;            /* Its transparent pixels leave the canvas as it is. */
 };
 
-/* Borrows all three. With no `sink` the bytes stay in png_writer_bytes(), and nothing fails. */
+/* Borrows all three. */
 struct png_writer *png_writer_new(const struct encode_options *options, struct byte_sink *sink,
                                   struct error *err);
 void png_writer_free(struct png_writer *writer); /* accepts NULL */
-/* Those that are not yet in the file. */
-const struct bytes *png_writer_bytes(const struct png_writer *writer);
 
 /* Starts an image, which is a looping animation unless `frame_count` is 0. */
 void png_writer_put_header(struct png_writer *writer, const struct pixel_source *source,
                            size_t frame_count);
-/* A still image's pixels. */
+/* Writes a still image's pixels. */
 bool png_writer_put_pixels(struct png_writer *writer, const struct pixel_source *source);
 /* All frames have the header's pixel format, and the first has its size. */
 bool png_writer_put_frame(struct png_writer *writer, const struct pixel_source *source,
                           struct png_frame frame);
-void png_writer_put_chunk(struct png_writer *writer, const char type[4], const void *data,
-                          size_t size);
 bool png_writer_put_end(struct png_writer *writer);
 
-/* Whether one frame can last exactly so many ms. */
+/* Returns whether one frame can last exactly so many ms. */
 bool png_writer_holds_duration(int64_t duration);

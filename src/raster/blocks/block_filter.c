@@ -5,7 +5,7 @@
  *
  * The pixels of stacks that are used often are drawn once and kept. The others are drawn as each
  * row of blocks is reached. */
-#include "raster/blocks/block_filter.h"
+#include "raster/picture_private.h"
 
 #include "raster/resample.h"
 

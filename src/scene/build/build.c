@@ -1,33 +1,21 @@
 /* The steps that make a view and a scene, in their order. Each step reads what those before it
  * have left in the builder. */
 #include "base/dictionary.h"
-#include "scene/build/depth.h"
-#include "scene/build/kept_palette.h"
-#include "scene/build/layers/added_sprites.h"
-#include "scene/build/layers/image_layer.h"
 #include "scene/build/layers/object_layer.h"
 #include "scene/build/layers/reveal.h"
 #include "scene/build/layers/tile_art.h"
-#include "scene/build/layers/tile_layer.h"
-#include "scene/build/limits/art_budget.h"
-#include "scene/build/limits/scene_limits.h"
-#include "scene/build/limits/unreadable.h"
-#include "scene/build/limits/workload.h"
-#include "scene/build/overlays/overlays.h"
-#include "scene/build/settle.h"
+#include "scene/build/steps.h"
 #include "scene/build/view/canvas.h"
-#include "scene/build/view/content.h"
-#include "scene/build/view/framing.h"
 
 /* Calls `act` for each gid that the drawn cells and objects of a layer use, perhaps more than once.
  */
-static void for_each_gid(struct builder *builder, const struct layer_site *site,
+static void for_each_gid(struct builder *builder, const struct layer_place *place,
                          void (*act)(struct builder *, const struct tileset_list *, uint32_t gid))
 {
-    const struct layer *layer = site->layer;
+    const struct layer *layer = place->layer;
     size_t code_count = layer->cells ? cells_code_count(layer->cells) : 0;
     for (size_t code = 1; code < code_count; code++)
-        act(builder, &site->map->tilesets, cells_gid(layer->cells, code));
+        act(builder, &place->map->tilesets, cells_gid(layer->cells, code));
     for (size_t i = 0; i < layer->object_count; i++) {
         const struct object *object = &layer->objects[i];
         if (object->gid && layer_filter_takes_object(builder->layer_filter, layer, object))
@@ -53,21 +41,21 @@ static void list_if_animated(struct builder *builder, const struct tileset_list 
 /* Images that are asked for together are decoded side by side. */
 static void request_images(struct builder *builder)
 {
-    struct layer_site site = {0};
-    while (builder_next_drawn_layer(builder, &site)) {
-        if (site.layer->image)
-            image_store_request(builder->images, site.layer->image);
-        for_each_gid(builder, &site, tile_art_request);
+    struct layer_place place = {0};
+    while (builder_next_drawn_layer(builder, &place)) {
+        if (place.layer->image)
+            image_store_request(builder->images, place.layer->image);
+        for_each_gid(builder, &place, tile_art_request);
     }
 }
 
-static bool add_layer(struct builder *builder, const struct layer_site *site)
+static bool add_layer(struct builder *builder, const struct layer_place *place)
 {
-    if (site->layer->kind == TILE_LAYER)
-        return add_tile_layer(builder, site);
-    if (site->layer->kind == IMAGE_LAYER)
-        return add_image_layer(builder, site);
-    return add_object_layer(builder, site);
+    if (place->layer->kind == TILE_LAYER)
+        return add_tile_layer(builder, place);
+    if (place->layer->kind == IMAGE_LAYER)
+        return add_image_layer(builder, place);
+    return add_object_layer(builder, place);
 }
 
 /* Makes the builder's view, and lists its animations. */
@@ -85,9 +73,30 @@ static bool build_view(struct builder *builder)
         builder->view.flat_area = rect_union(builder->view.flat_area, whole.flat_area);
         builder->view.area = rect_union(builder->view.area, whole.area);
     }
-    struct layer_site site = {0};
-    while (builder_next_drawn_layer(builder, &site))
-        for_each_gid(builder, &site, list_if_animated);
+    struct layer_place place = {0};
+    while (builder_next_drawn_layer(builder, &place))
+        for_each_gid(builder, &place, list_if_animated);
+    return true;
+}
+
+static bool add_overlays(struct builder *builder)
+{
+    const struct overlays *overlays = &builder->options->overlays;
+    for (size_t i = 0; i < builder->cell_overlays.count; i++)
+        LIST_APPEND(builder->passes, builder->cell_overlays.items[i]);
+    bool marks_cells = overlays->grid || overlays->coordinates;
+    for (size_t i = 0; marks_cells && i < builder->world->map_count; i++) {
+        struct layer_place place = builder_map_place(builder, i);
+        if (!add_cell_marks(builder, &place))
+            return false;
+    }
+    for (size_t i = 0; i < overlays->highlights.count; i++)
+        if (!add_highlight(builder, overlays->highlights.items[i]))
+            return false;
+    if (overlays->names && !add_names(builder))
+        return false;
+    builder_add_view_pass(builder, builder_item_pass(builder, builder->item_overlays));
+    builder->item_overlays = (stamp_list){0};
     return true;
 }
 
@@ -96,11 +105,11 @@ static bool build_passes(struct builder *builder)
 {
     if (!check_revealed_cells(builder))
         return false;
-    struct layer_site site = {0};
-    while (builder_next_drawn_layer(builder, &site)) {
-        if (!add_layer(builder, &site))
+    struct layer_place place = {0};
+    while (builder_next_drawn_layer(builder, &place)) {
+        if (!add_layer(builder, &place))
             return false;
-        if (!art_budget_check(builder->art_budget, &site, builder->err))
+        if (!art_budget_check(builder->art_budget, place.map, place.layer, builder->err))
             return false;
     }
     warn_if_no_roof(builder);
@@ -175,15 +184,15 @@ const struct view *view_measure(struct arena *arena, const struct world *world,
     return measured ? arena_copy(arena, &builder.view, 1, sizeof builder.view) : NULL;
 }
 
-static void place_objects(struct builder *builder, const struct layer_site *site,
+static void place_objects(struct builder *builder, const struct layer_place *place,
                           placed_object_list *objects)
 {
-    for (size_t i = 0; i < site->layer->object_count; i++) {
-        const struct object *object = &site->layer->objects[i];
+    for (size_t i = 0; i < place->layer->object_count; i++) {
+        const struct object *object = &place->layer->objects[i];
         struct point middle =
-            affine_apply(builder->view.to_output, object_view_middle(builder, site, object));
+            affine_apply(builder->view.to_output, object_view_middle(builder, place, object));
         ARENA_APPEND(builder->arena, *objects,
-                     (struct placed_object){site->member, site->layer, object, middle});
+                     (struct placed_object){place->member, place->layer, object, middle});
     }
 }
 
@@ -196,9 +205,9 @@ const struct view *view_with_objects(struct arena *arena, const struct world *wo
     bool measured = builder_start(&builder, arena, world, options, images, err);
     if (measured)
         measured = measure_view(&builder);
-    struct layer_site site = {0};
-    while (measured && builder_next_layer(&builder, &site))
-        place_objects(&builder, &site, objects);
+    struct layer_place place = {0};
+    while (measured && builder_next_layer(&builder, &place))
+        place_objects(&builder, &place, objects);
     builder_release(&builder);
     return measured ? arena_copy(arena, &builder.view, 1, sizeof builder.view) : NULL;
 }

@@ -1,12 +1,10 @@
 #include "scene/build/builder.h"
 
-#include "assets/text/layout.h"
+#include "assets/text/text.h"
 #include "base/dictionary.h"
 #include "base/stated_limits.h"
 #include "scene/build/levels.h"
-#include "scene/build/limits/art_budget.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 bool builder_start(struct builder *builder, struct arena *arena, const struct world *world,
@@ -37,17 +35,17 @@ void builder_release(struct builder *builder)
     free(builder->item_overlays.items);
 }
 
-struct layer_site builder_map_site(const struct builder *builder, size_t member)
+struct layer_place builder_map_place(const struct builder *builder, size_t member)
 {
     struct placed_map placed = builder->world->maps[member];
     struct position origin = {placed.position.x - builder->canvas_corner.x,
                               placed.position.y - builder->canvas_corner.y};
-    return (struct layer_site){.member = member,
-                               .map = placed.map,
-                               .grid = scene_grid(builder->options, placed.map),
-                               .map_origin = origin,
-                               .origin = origin,
-                               .opacity = 1};
+    return (struct layer_place){.member = member,
+                                .map = placed.map,
+                                .grid = scene_grid(builder->options, placed.map),
+                                .map_origin = origin,
+                                .origin = origin,
+                                .opacity = 1};
 }
 
 /* The shift is rounded to whole pixels, which keeps the art crisp. */
@@ -57,11 +55,11 @@ static int64_t parallax_shift(double lag, double camera, double origin)
     return clamp64(floor64(lag * (camera - origin) + 0.5), -farthest, farthest);
 }
 
-static struct position layer_origin(const struct builder *builder, const struct layer_site *site)
+static struct position layer_origin(const struct builder *builder, const struct layer_place *place)
 {
-    struct position origin = site->map_origin;
-    struct point lag = site->layer->parallax_lag;
-    struct point still = site->map->parallax_origin;
+    struct position origin = place->map_origin;
+    struct point lag = place->layer->parallax_lag;
+    struct point still = place->map->parallax_origin;
     if (builder->has_camera) {
         origin.x += parallax_shift(lag.x, builder->camera.x, (double)origin.x + still.x);
         origin.y += parallax_shift(lag.y, builder->camera.y, (double)origin.y + still.y);
@@ -69,41 +67,41 @@ static struct position layer_origin(const struct builder *builder, const struct 
     return origin;
 }
 
-bool builder_next_layer(const struct builder *builder, struct layer_site *site)
+bool builder_next_layer(const struct builder *builder, struct layer_place *place)
 {
-    const struct layer *layer = site->layer ? site->layer->next : NULL;
-    size_t member = site->layer ? site->member + 1 : 0;
+    const struct layer *layer = place->layer ? place->layer->next : NULL;
+    size_t member = place->layer ? place->member + 1 : 0;
     for (; !layer && member < builder->world->map_count; member++) {
-        *site = builder_map_site(builder, member);
-        layer = site->map->layers;
+        *place = builder_map_place(builder, member);
+        layer = place->map->layers;
     }
     if (!layer)
         return false;
-    site->layer = layer;
-    site->origin = layer_origin(builder, site);
+    place->layer = layer;
+    place->origin = layer_origin(builder, place);
     return true;
 }
 
-bool builder_next_drawn_layer(const struct builder *builder, struct layer_site *site)
+bool builder_next_drawn_layer(const struct builder *builder, struct layer_place *place)
 {
-    while (builder_next_layer(builder, site)) {
-        if (layer_filter_takes_layer(builder->layer_filter, site->layer)) {
-            site->opacity = layer_filter_opacity(builder->layer_filter, site->layer);
+    while (builder_next_layer(builder, place)) {
+        if (layer_filter_takes_layer(builder->layer_filter, place->layer)) {
+            place->opacity = layer_filter_opacity(builder->layer_filter, place->layer);
             return true;
         }
     }
     return false;
 }
 
-bool builder_report_missing(struct builder *builder, const struct layer_site *site, int line,
-                            const char *place, const struct error *cause)
+bool builder_report_missing(struct builder *builder, const struct layer_place *place, int line,
+                            const char *where, const struct error *cause)
 {
     *builder->err = *cause;
-    error_prefix(builder->err, "layer '%s'%s", site->layer->name, place);
+    error_prefix(builder->err, "layer '%s'%s", place->layer->name, where);
     if (line)
-        error_prefix(builder->err, "%s:%d", site->map->path, line);
+        error_prefix(builder->err, "%s:%d", place->map->path, line);
     else
-        error_prefix(builder->err, "%s", site->map->path);
+        error_prefix(builder->err, "%s", place->map->path);
     return builder_tolerate_missing(builder);
 }
 
@@ -116,32 +114,18 @@ bool builder_tolerate_missing(struct builder *builder)
     return builder->options->allow_missing;
 }
 
-struct sprite_recipe layer_recipe(const struct layer *layer, const struct bitmap *bitmap,
-                                  double opacity)
-{
-    struct sprite_recipe recipe = {
-        .bitmap = bitmap,
-        .part = rect_at(0, 0, bitmap->width, bitmap->height),
-        .copies = {1, 1},
-        .opacity = opacity_factor(opacity),
-    };
-    for (int channel = 0; channel < 4; channel++)
-        recipe.tint[channel] = layer ? (uint32_t)lround(layer->tint[channel] * TINT_ONE) : TINT_ONE;
-    return recipe;
-}
-
-struct stamp_source *builder_new_source(struct builder *builder, const struct layer_site *site,
+struct stamp_source *builder_new_source(struct builder *builder, const struct layer_place *place,
                                         const struct object *object, uint32_t gid)
 {
-    const struct tileset_list *tilesets = object ? object->tilesets : &site->map->tilesets;
+    const struct tileset_list *tilesets = object ? object->tilesets : &place->map->tilesets;
     const struct tileset_entry *entry = gid ? tileset_list_find(tilesets, gid) : NULL;
     const struct tile *tile = entry ? tileset_list_find_tile(tilesets, gid) : NULL;
     struct z_level level = {0};
     if (builder->options->sorts_by_depth)
-        level = level_find(&builder->options->project_classes, site->layer, object, tile);
+        level = level_find(&builder->options->project_classes, place->layer, object, tile);
     struct stamp_source source = {
-        .map = site->map,
-        .layer = site->layer,
+        .map = place->map,
+        .layer = place->layer,
         .object = object,
         .gid = gid,
         .tileset = entry ? entry->tileset : NULL,

@@ -1,9 +1,8 @@
 /* builder.h: what the steps that build a scene share. build.c gives their order. */
 #pragma once
 
+#include "scene/build/limits/art_budget.h"
 #include "scene/scene.h"
-
-struct art_budget;
 
 struct builder {
     /* These are set at the start. All that is built lives in the arena. */
@@ -37,8 +36,8 @@ struct builder {
     bool has_roof;
 };
 
-/* A site is a layer, with where and how strongly it is drawn. */
-struct layer_site {
+/* This is a layer, with where and how strongly it is drawn. */
+struct layer_place {
     size_t member; /* The map has this place in the world. */
     const struct map *map;
     const struct layer *layer;
@@ -56,28 +55,24 @@ bool builder_start(struct builder *builder, struct arena *arena, const struct wo
 /* Frees what is not in the arena. */
 void builder_release(struct builder *builder);
 
-/* Returns the site of a map itself, which has no layer. */
-struct layer_site builder_map_site(const struct builder *builder, size_t member);
-/* Moves `site`, which starts zeroed, to the next layer of the world. Returns false after the last.
+/* Returns the place of a map itself, which has no layer. */
+struct layer_place builder_map_place(const struct builder *builder, size_t member);
+/* Moves `place`, which starts zeroed, to the next layer of the world. Returns false after the last.
  * It visits every layer and group, and leaves the opacity at 1. */
-bool builder_next_layer(const struct builder *builder, struct layer_site *site);
+bool builder_next_layer(const struct builder *builder, struct layer_place *place);
 /* Does the same, but visits only the layers that are drawn, and sets their opacity. */
-bool builder_next_drawn_layer(const struct builder *builder, struct layer_site *site);
+bool builder_next_drawn_layer(const struct builder *builder, struct layer_place *place);
 
 /* Decides whether the builder's error, which is about something missing, ends the build. With
  * `allow_missing` it becomes a warning and the result is true. */
 bool builder_tolerate_missing(struct builder *builder);
 /* Makes `cause` the builder's error, says where it arose, and ends as builder_tolerate_missing().
- * `place` is where in the layer, such as ", object 3", or is empty. */
-bool builder_report_missing(struct builder *builder, const struct layer_site *site, int line,
-                            const char *place, const struct error *cause);
+ * `where` is the spot in the layer, such as ", object 3", or is empty. */
+bool builder_report_missing(struct builder *builder, const struct layer_place *place, int line,
+                            const char *where, const struct error *cause);
 
-/* Returns a recipe for the whole bitmap at `opacity`, in the tint of `layer` unless that is NULL.
- */
-struct sprite_recipe layer_recipe(const struct layer *layer, const struct bitmap *bitmap,
-                                  double opacity);
-/* Makes a source for the site's layer, or for an object or a gid in it. The caller sets sort_y. */
-struct stamp_source *builder_new_source(struct builder *builder, const struct layer_site *site,
+/* Makes a source for the place's layer, or for an object or a gid in it. The caller sets sort_y. */
+struct stamp_source *builder_new_source(struct builder *builder, const struct layer_place *place,
                                         const struct object *object, uint32_t gid);
 /* Makes a pass of the stamps, and takes over their list. */
 struct pass builder_item_pass(struct builder *builder, stamp_list stamps);

@@ -1,6 +1,6 @@
 /* Level 0 needs no sorting, so it stays in ordinary passes. Sorted passes go under those for all
  * that is lower, and over them for all that is higher. */
-#include "scene/build/depth.h"
+#include "scene/build/steps.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,6 @@
-#include "scene/build/kept_palette.h"
+/* Makes sure that a scene which is to keep its images' palette only copies their pixels, and finds
+ * that palette. */
+#include "scene/build/steps.h"
 
 struct palette_search {
     struct builder *builder;

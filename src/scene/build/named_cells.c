@@ -6,27 +6,27 @@
 
 struct point named_cell_middle(const struct builder *builder, struct point cell)
 {
-    struct layer_site first = builder_map_site(builder, 0);
+    struct layer_place first = builder_map_place(builder, 0);
     struct point middle = grid_cell_middle(&first.grid, cell);
     return (struct point){middle.x + (double)first.origin.x, middle.y + (double)first.origin.y};
 }
 
-struct position named_cell_in(const struct builder *builder, const struct layer_site *site,
+struct position named_cell_in(const struct builder *builder, const struct layer_place *place,
                               struct position cell)
 {
     if (builder->world->map_count == 1)
         return cell;
     struct point middle = named_cell_middle(builder, point_of(cell));
-    return grid_cell_at(&site->grid, (struct point){middle.x - (double)site->map_origin.x,
-                                                    middle.y - (double)site->map_origin.y});
+    return grid_cell_at(&place->grid, (struct point){middle.x - (double)place->map_origin.x,
+                                                     middle.y - (double)place->map_origin.y});
 }
 
 static bool is_on_a_map(const struct builder *builder, struct position cell)
 {
     for (size_t i = 0; i < builder->world->map_count; i++) {
-        struct layer_site site = builder_map_site(builder, i);
-        struct position own = named_cell_in(builder, &site, cell);
-        if (rect_contains(cells_on_canvas(site.map), rect_at(own.x, own.y, 1, 1)))
+        struct layer_place place = builder_map_place(builder, i);
+        struct position own = named_cell_in(builder, &place, cell);
+        if (rect_contains(cells_on_canvas(place.map), rect_at(own.x, own.y, 1, 1)))
             return true;
     }
     return false;

@@ -9,6 +9,6 @@ bool check_named_cell(struct builder *builder, enum setting setting, struct poin
 bool fail_outside_map(struct builder *builder);
 /* Returns the middle of the cell, on the flat canvas. */
 struct point named_cell_middle(const struct builder *builder, struct point cell);
-/* Returns the cell of the site's map that lies under that middle. */
-struct position named_cell_in(const struct builder *builder, const struct layer_site *site,
+/* Returns the cell of the place's map that lies under that middle. */
+struct position named_cell_in(const struct builder *builder, const struct layer_place *place,
                               struct position cell);

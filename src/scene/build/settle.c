@@ -1,4 +1,5 @@
-#include "scene/build/settle.h"
+/* Gives each pass its zoom, and makes the scene read-only. */
+#include "scene/build/steps.h"
 
 #include "base/color.h"
 
@@ -95,7 +96,7 @@ static void settle_passes(struct builder *builder, struct scene *scene)
 
 void settle_scene(struct builder *builder, struct scene *scene)
 {
-    struct grid grid = builder_map_site(builder, 0).grid;
+    struct grid grid = builder_map_place(builder, 0).grid;
     scene->view = builder->view;
     scene->zoom = view_zoom(&scene->view);
     scene->filter = builder->options->filter;

@@ -7,9 +7,10 @@
 
 /* A node that is behind the farthest one is worth a search only if it is this much cheaper. */
 enum { MIN_SAVING = 6 * COST_OF_BIT };
-_Static_assert((int)PIECE_NODES <= MAX_LINKED_AHEAD, "A piece is linked before it is searched.");
+_Static_assert((int)PORTION_NODES <= MAX_LINKED_AHEAD,
+               "A portion is linked before it is searched.");
 
-/* Nodes are numbered from the start of the piece. */
+/* Nodes are numbered from the start of the portion. */
 struct graph {
     struct path_room *room;
     const struct match_chains *chains;
@@ -127,7 +128,7 @@ ALWAYS_INLINE void add_edges(struct graph *graph, size_t first, size_t pixel, si
 
 ALWAYS_INLINE void explore(struct graph *graph, size_t pixel_size)
 {
-    size_t end = min_size(PIECE_SIZE, graph->band_end), node = 0;
+    size_t end = min_size(PORTION_SIZE, graph->band_end), node = 0;
     while (node < end) {
         size_t pixel = next_pixel(graph, node, pixel_size);
         add_edges(graph, node, pixel, pixel_size);
@@ -138,13 +139,13 @@ ALWAYS_INLINE void explore(struct graph *graph, size_t pixel_size)
 }
 
 /* The way to the farthest node is seldom the best one near its end, so the last tokens are left
- * for the next piece to choose again. */
+ * for the next portion to choose again. */
 static size_t last_node(const struct graph *graph)
 {
     size_t node = graph->farthest;
     if (node == graph->band_end)
         return node;
-    while (node > PIECE_SIZE - MAX_MATCH_LENGTH)
+    while (node > PORTION_SIZE - MAX_MATCH_LENGTH)
         node -= token_before(graph, node).length;
     return node;
 }
@@ -161,8 +162,8 @@ struct path cheapest_path(struct path_room *room, struct match_chains *chains,
         .bytes = band_start(band) + start,
         .band_end = band_size(band) - start,
     };
-    match_chains_link(chains, start + PIECE_SIZE + band->pixel_size);
-    memset(room->nodes, 0xff, min_size(graph.band_end + 1, PIECE_NODES) * sizeof *room->nodes);
+    match_chains_link(chains, start + PORTION_SIZE + band->pixel_size);
+    memset(room->nodes, 0xff, min_size(graph.band_end + 1, PORTION_NODES) * sizeof *room->nodes);
     memset(room->reached, 0, sizeof room->reached);
     room->nodes[0] = 0;
     if (band->pixel_size == 1)
@@ -172,9 +173,9 @@ struct path cheapest_path(struct path_room *room, struct match_chains *chains,
     else
         explore(&graph, 4);
 
-    size_t last = last_node(&graph), first_token = PIECE_NODES;
+    size_t last = last_node(&graph), first_token = PORTION_NODES;
     for (size_t node = last; node; node -= room->tokens[first_token].length)
         room->tokens[--first_token] = token_before(&graph, node);
-    return (struct path){start, start + last, PIECE_NODES - first_token,
+    return (struct path){start, start + last, PORTION_NODES - first_token,
                          room->tokens + first_token};
 }

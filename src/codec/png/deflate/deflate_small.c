@@ -1,5 +1,5 @@
-/* The cheapest tokens depend on the codes, and the codes on the tokens. So each piece of a band is
- * searched with the costs that the pieces before it suggest. */
+/* The cheapest tokens depend on the codes, and the codes on the tokens. So each portion of a band
+ * is searched with the costs that the portions before it suggest. */
 #include "codec/png/deflate/deflate_small.h"
 
 #include "base/memory.h"
@@ -53,24 +53,24 @@ static void remember(struct history *history, const struct band *band, struct pa
     history->token_count += path.token_count;
 }
 
-static struct path search_piece(struct small_deflater *deflater, const struct history *history,
-                                size_t start)
+static struct path search_portion(struct small_deflater *deflater, const struct history *history,
+                                  size_t start)
 {
     struct token_costs costs;
     estimate_costs(&history->counts, &costs);
     return cheapest_path(&deflater->room, &deflater->chains, &costs, start);
 }
 
-/* A piece that has more tokens than the history is searched again, with what it has taught. */
+/* A portion that has more tokens than the history is searched again, with what it has taught. */
 static struct path choose_path(struct small_deflater *deflater, const struct history *history,
                                const struct band *band, size_t start)
 {
-    struct path path = search_piece(deflater, history, start);
+    struct path path = search_portion(deflater, history, start);
     if (path.token_count <= history->token_count)
         return path;
     struct history wider = *history;
     remember(&wider, band, path);
-    return search_piece(deflater, &wider, start);
+    return search_portion(deflater, &wider, start);
 }
 
 static void write_path(struct small_deflater *deflater, struct bit_writer *writer,

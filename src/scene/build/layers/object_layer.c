@@ -1,19 +1,18 @@
 #include "scene/build/layers/object_layer.h"
 
-#include "assets/text/layout.h"
+#include "assets/text/text.h"
 #include "base/color.h"
 #include "scene/build/layers/shapes.h"
 #include "scene/build/layers/tile_art.h"
-#include "scene/build/limits/art_budget.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-struct object_site {
+struct object_place {
     struct builder *builder;
-    const struct layer_site *site;
+    const struct layer_place *place;
     const struct object *object;
     /* For a shape, the placement takes pixels round its origin to the flat canvas. A tile or a text
      * stands upright, and then it takes pixels from the corner of its box to the view. */
@@ -22,16 +21,16 @@ struct object_site {
     struct point size;
 };
 
-static struct object_site place_object(struct builder *builder, const struct layer_site *site,
-                                       const struct object *object)
+static struct object_place place_object(struct builder *builder, const struct layer_place *place,
+                                        const struct object *object)
 {
     struct point origin =
-        affine_apply(grid_projection(&site->grid), (struct point){object->x, object->y});
-    struct affine shift = affine_shift(origin.x + site->layer->offset.x + (double)site->origin.x,
-                                       origin.y + site->layer->offset.y + (double)site->origin.y);
-    return (struct object_site){
+        affine_apply(grid_projection(&place->grid), (struct point){object->x, object->y});
+    struct affine shift = affine_shift(origin.x + place->layer->offset.x + (double)place->origin.x,
+                                       origin.y + place->layer->offset.y + (double)place->origin.y);
+    return (struct object_place){
         .builder = builder,
-        .site = site,
+        .place = place,
         .object = object,
         .placement = affine_then(affine_turn(object->rotation), shift),
         .size = {object->width, object->height},
@@ -39,7 +38,7 @@ static struct object_site place_object(struct builder *builder, const struct lay
 }
 
 /* In the isometric view a box keeps its shape, and only the middle of its base is projected. */
-static void stand_up(struct object_site *at)
+static void stand_up(struct object_place *at)
 {
     struct point base = affine_apply(at->placement, (struct point){at->size.x / 2, at->size.y});
     struct point seen = affine_apply(at->builder->view.projection, base);
@@ -47,9 +46,9 @@ static void stand_up(struct object_site *at)
     at->stands = true;
 }
 
-static void stand_tile_up(struct object_site *at, const struct tile_art *art)
+static void stand_tile_up(struct object_place *at, const struct tile_art *art)
 {
-    const struct grid *grid = &at->site->grid;
+    const struct grid *grid = &at->place->grid;
     if (at->size.x == 0)
         at->size.x = art->bitmap ? art->size.x : (double)grid->tile_width;
     if (at->size.y == 0)
@@ -70,7 +69,7 @@ struct corners {
 };
 
 /* The result may point into `box`. */
-static struct corners corners_of(const struct object_site *at, struct point box[4])
+static struct corners corners_of(const struct object_place *at, struct point box[4])
 {
     const struct object *object = at->object;
     box[0] = (struct point){0, 0};
@@ -79,7 +78,7 @@ static struct corners corners_of(const struct object_site *at, struct point box[
     box[3] = (struct point){0, at->size.y};
     if (at->stands)
         return (struct corners){box, 4, at->placement};
-    struct affine slant = affine_without_shift(grid_projection(&at->site->grid));
+    struct affine slant = affine_without_shift(grid_projection(&at->place->grid));
     slant = affine_then(slant, at->placement);
     if (object->point_count && (object->shape == SHAPE_POLYGON || object->shape == SHAPE_POLYLINE))
         return (struct corners){object->points, object->point_count, slant};
@@ -87,7 +86,7 @@ static struct corners corners_of(const struct object_site *at, struct point box[
 }
 
 /* Stands the object up if it is of that kind. `art` is set only for a tile object. */
-static struct corners corners_in_view(struct object_site *at, struct tile_art *art,
+static struct corners corners_in_view(struct object_place *at, struct tile_art *art,
                                       struct point box[4])
 {
     const struct object *object = at->object;
@@ -104,25 +103,25 @@ static struct corners corners_in_view(struct object_site *at, struct tile_art *a
     return corners;
 }
 
-struct rect object_view_box(struct builder *builder, const struct layer_site *site,
+struct rect object_view_box(struct builder *builder, const struct layer_place *place,
                             const struct object *object)
 {
-    struct object_site at = place_object(builder, site, object);
+    struct object_place at = place_object(builder, place, object);
     struct tile_art art;
     struct point box[4];
     struct corners corners = corners_in_view(&at, &art, box);
     return rect_around(corners.points, corners.count, corners.to_canvas);
 }
 
-struct point object_view_middle(struct builder *builder, const struct layer_site *site,
+struct point object_view_middle(struct builder *builder, const struct layer_place *place,
                                 const struct object *object)
 {
-    struct object_site at = place_object(builder, site, object);
+    struct object_place at = place_object(builder, place, object);
     struct tile_art art;
     struct point box[4];
     struct corners corners = corners_in_view(&at, &art, box);
     if (object->gid)
-        return affine_apply(at.placement, tile_art_middle(site, &art, at.size));
+        return affine_apply(at.placement, tile_art_middle(place, &art, at.size));
     struct point low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
     for (size_t i = 0; i < corners.count; i++) {
         struct point corner = affine_apply(corners.to_canvas, corners.points[i]);
@@ -133,9 +132,9 @@ struct point object_view_middle(struct builder *builder, const struct layer_site
 }
 
 /* An object is sorted by its lowest corner, but in the isometric view by the point it stands on. */
-static const struct stamp_source *new_source(const struct object_site *at, uint32_t gid)
+static const struct stamp_source *new_source(const struct object_place *at, uint32_t gid)
 {
-    struct stamp_source *source = builder_new_source(at->builder, at->site, at->object, gid);
+    struct stamp_source *source = builder_new_source(at->builder, at->place, at->object, gid);
     struct point box[4];
     struct corners corners = corners_of(at, box);
     if (at->stands && at->builder->view.projected) {
@@ -148,18 +147,18 @@ static const struct stamp_source *new_source(const struct object_site *at, uint3
     return source;
 }
 
-static bool report_missing_object(const struct object_site *at, const struct error *cause)
+static bool report_missing_object(const struct object_place *at, const struct error *cause)
 {
-    char place[64] = "";
+    char where[64] = "";
     /* A warning names no object, so that a missing file gives one for the layer and no more. */
     if (at->builder->options->allow_missing)
-        return builder_report_missing(at->builder, at->site, at->site->layer->line, place, cause);
+        return builder_report_missing(at->builder, at->place, at->place->layer->line, where, cause);
     if (at->object->id)
-        snprintf(place, sizeof place, ", object %" PRId64, at->object->id);
-    return builder_report_missing(at->builder, at->site, at->object->line, place, cause);
+        snprintf(where, sizeof where, ", object %" PRId64, at->object->id);
+    return builder_report_missing(at->builder, at->place, at->object->line, where, cause);
 }
 
-static bool add_tile_object(struct object_site at, stamp_list *stamps)
+static bool add_tile_object(struct object_place at, stamp_list *stamps)
 {
     struct builder *builder = at.builder;
     const struct object *object = at.object;
@@ -170,23 +169,23 @@ static bool add_tile_object(struct object_site at, stamp_list *stamps)
         return false;
     stand_tile_up(&at, &art);
     struct stamp stamp =
-        tile_art_stamp(builder, at.site, &art, at.size, at.placement, object->opacity);
+        tile_art_stamp(builder, at.place, &art, at.size, at.placement, object->opacity);
     stamp.source = new_source(&at, object->gid);
     builder_add_standing(builder, stamp, stamps);
     if (builder->options->overlays.collision) {
-        struct stamp shapes = tile_art_collision(builder, at.site, &art, at.size, at.placement);
+        struct stamp shapes = tile_art_collision(builder, at.place, &art, at.size, at.placement);
         LIST_APPEND(builder->item_overlays, shapes);
     }
     return true;
 }
 
-static bool add_text_object(struct object_site at, stamp_list *stamps)
+static bool add_text_object(struct object_place at, stamp_list *stamps)
 {
     struct builder *builder = at.builder;
     const struct object *object = at.object;
     struct position zoom = view_zoom(&builder->view);
     struct text_request request = {object->text, at.size, (double)max64(zoom.x, zoom.y),
-                                   at.site->map->path};
+                                   at.place->map->path};
     mark_list marks = {0};
     size_t arena_size = builder->arena->total_size;
     bool laid_out =
@@ -198,7 +197,7 @@ static bool add_text_object(struct object_site at, stamp_list *stamps)
     if (object->rotation == 0)
         at.placement.dy = floor(at.placement.dy + 0.5);
     uint32_t pixel = pixel_scale(premultiply(object->text->color),
-                                 opacity_factor(at.site->opacity * object->opacity));
+                                 opacity_factor(at.place->opacity * object->opacity));
     for (size_t i = 0; i < marks.count; i++) {
         struct stamp glyph = {
             .kind = STAMP_FILL_NONZERO,
@@ -211,17 +210,17 @@ static bool add_text_object(struct object_site at, stamp_list *stamps)
     }
     free(marks.items);
     if (!laid_out)
-        return FAIL_IN(builder->err, "%s:%d", at.site->map->path, object->line);
+        return FAIL_IN(builder->err, "%s:%d", at.place->map->path, object->line);
     return true;
 }
 
-static void add_shape_object(struct object_site at, stamp_list *stamps)
+static void add_shape_object(struct object_place at, stamp_list *stamps)
 {
-    const struct layer_site *site = at.site;
+    const struct layer_place *place = at.place;
     struct shape_style style = {
-        .grid = &site->grid,
-        .paint = object_paint(at.builder, at.object, site->layer->color),
-        .opacity = site->opacity * at.object->opacity,
+        .grid = &place->grid,
+        .paint = object_paint(at.builder, at.object, place->layer->color),
+        .opacity = place->opacity * at.object->opacity,
         .casts_shadow = true,
     };
     size_t first = stamps->count;
@@ -231,10 +230,10 @@ static void add_shape_object(struct object_site at, stamp_list *stamps)
         stamps->items[i].source = source;
 }
 
-static bool add_object(struct builder *builder, const struct layer_site *site,
+static bool add_object(struct builder *builder, const struct layer_place *place,
                        const struct object *object, stamp_list *stamps)
 {
-    struct object_site at = place_object(builder, site, object);
+    struct object_place at = place_object(builder, place, object);
     if (object->failure) {
         struct error cause;
         error_set(&cause, "%s", object->failure);
@@ -246,7 +245,7 @@ static bool add_object(struct builder *builder, const struct layer_site *site,
     if (object->shape == SHAPE_TEXT)
         return add_text_object(at, stamps);
     if (!builder->options->selection.hide_shapes &&
-        !layer_filter_takes_marker(builder->layer_filter, site->layer, object))
+        !layer_filter_takes_marker(builder->layer_filter, place->layer, object))
         add_shape_object(at, stamps);
     return true;
 }
@@ -264,11 +263,11 @@ static int compare_by_y(const void *left, const void *right)
     return COMPARE(a->object, b->object);
 }
 
-bool add_object_layer(struct builder *builder, const struct layer_site *site)
+bool add_object_layer(struct builder *builder, const struct layer_place *place)
 {
-    const struct layer *layer = site->layer;
+    const struct layer *layer = place->layer;
     struct sorted_object *order = allocate(layer->object_count, sizeof *order);
-    double downwards = site->grid.origin_left ? -1 : 1;
+    double downwards = place->grid.origin_left ? -1 : 1;
     for (size_t i = 0; i < layer->object_count; i++)
         order[i] = (struct sorted_object){downwards * layer->objects[i].y, &layer->objects[i]};
     if (layer->sorted_by_y)
@@ -281,7 +280,7 @@ bool add_object_layer(struct builder *builder, const struct layer_site *site)
         if (art_budget_is_spent(builder->art_budget))
             break;
         if (layer_filter_takes_object(builder->layer_filter, layer, order[i].object))
-            added = add_object(builder, site, order[i].object, &stamps);
+            added = add_object(builder, place, order[i].object, &stamps);
     }
     free(order);
     LIST_APPEND(builder->passes, builder_item_pass(builder, stamps));

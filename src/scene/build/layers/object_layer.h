@@ -3,11 +3,11 @@
 
 #include "scene/build/builder.h"
 
-bool add_object_layer(struct builder *builder, const struct layer_site *site);
+bool add_object_layer(struct builder *builder, const struct layer_place *place);
 /* Returns the object's box in the view, without the width of any line. */
-struct rect object_view_box(struct builder *builder, const struct layer_site *site,
+struct rect object_view_box(struct builder *builder, const struct layer_place *place,
                             const struct object *object);
 /* Returns the middle of what is drawn for the object, in the view. A point's is the point itself.
  */
-struct point object_view_middle(struct builder *builder, const struct layer_site *site,
+struct point object_view_middle(struct builder *builder, const struct layer_place *place,
                                 const struct object *object);

@@ -34,10 +34,10 @@ static void take_cell(const struct layer *layer, struct position cell, unsigned 
     marks[offset / CHAR_BIT] |= bit;
 }
 
-const unsigned char *find_revealed_cells(struct builder *builder, const struct layer_site *site)
+const unsigned char *find_revealed_cells(struct builder *builder, const struct layer_place *place)
 {
     const cell_list *named = &builder->options->revealed_cells;
-    const struct layer *layer = site->layer;
+    const struct layer *layer = place->layer;
     if (!named->count || !is_roof(layer))
         return NULL;
     builder->has_roof = true;
@@ -47,12 +47,12 @@ const unsigned char *find_revealed_cells(struct builder *builder, const struct l
     /* Spreading in waves keeps only the edge of the roof in memory. */
     cell_list wave = {0};
     for (size_t i = 0; i < named->count; i++)
-        take_cell(layer, named_cell_in(builder, site, named->items[i]), marks, &wave);
+        take_cell(layer, named_cell_in(builder, place, named->items[i]), marks, &wave);
     while (wave.count) {
         cell_list next = {0};
         for (size_t i = 0; i < wave.count; i++) {
             struct position neighbors[MAX_CELL_NEIGHBORS];
-            size_t count = grid_neighbors(&site->grid, wave.items[i], neighbors);
+            size_t count = grid_neighbors(&place->grid, wave.items[i], neighbors);
             for (size_t k = 0; k < count; k++)
                 take_cell(layer, neighbors[k], marks, &next);
         }

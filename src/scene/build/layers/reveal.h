@@ -7,6 +7,6 @@
 /* Fails unless each chosen cell is on some map. */
 bool check_revealed_cells(struct builder *builder);
 /* Returns the `left_out` for a tile layer's pass, which is NULL unless the layer holds roofs. */
-const unsigned char *find_revealed_cells(struct builder *builder, const struct layer_site *site);
+const unsigned char *find_revealed_cells(struct builder *builder, const struct layer_place *place);
 /* Call this once all the layers are added. */
 void warn_if_no_roof(const struct builder *builder);

@@ -3,7 +3,6 @@
 #include "base/color.h"
 #include "base/stated_limits.h"
 #include "scene/build/layers/shapes.h"
-#include "scene/build/limits/art_budget.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -150,19 +149,19 @@ static struct affine orient(uint32_t gid, bool hexagonal)
     return gid & GID_TRANSPOSE ? affine_then(transpose, mirror) : mirror;
 }
 
-static struct stamp marker_stamp(struct builder *builder, const struct layer_site *site,
+static struct stamp marker_stamp(struct builder *builder, const struct layer_place *place,
                                  struct point size, struct affine placement, double opacity)
 {
     struct position pixels = {clamp64(ceil64(fabs(size.x)), 1, MAX_MARKER_SIDE),
                               clamp64(ceil64(fabs(size.y)), 1, MAX_MARKER_SIDE)};
     struct affine stretch = affine_scale(size.x / (double)pixels.x, size.y / (double)pixels.y);
-    return budgeted_marker_stamp(builder->art_budget, pixels, site->opacity * opacity,
+    return budgeted_marker_stamp(builder->art_budget, pixels, place->opacity * opacity,
                                  affine_then(stretch, placement));
 }
 
 /* Returns the transform that fits an image of the art's tileset, whose size is `image`, into a box
  * of `size`. */
-static struct affine fit_image(const struct layer_site *site, const struct tile_art *art,
+static struct affine fit_image(const struct layer_place *place, const struct tile_art *art,
                                struct point image, struct point size)
 {
     struct point stretch = {size.x / image.x, size.y / image.y};
@@ -171,7 +170,7 @@ static struct affine fit_image(const struct layer_site *site, const struct tile_
         stretch = (struct point){copysign(smaller, stretch.x), copysign(smaller, stretch.y)};
     }
     /* The flags keep the meaning they were saved with, even on another grid. */
-    bool hexagonal = site->map->grid.orientation == HEXAGONAL;
+    bool hexagonal = place->map->grid.orientation == HEXAGONAL;
     /* A transposed box keeps its bottom-left corner. */
     double slide = art->gid & GID_TRANSPOSE && !hexagonal ? (size.y - size.x) / 2 : 0;
     struct position offset = art->tileset->tile_offset;
@@ -198,7 +197,7 @@ static struct rect frame_part(struct builder *builder, const struct tile_art *ar
 }
 
 /* Returns the canvas pixels that any frame can touch. */
-static struct rect animation_reach(struct builder *builder, const struct layer_site *site,
+static struct rect animation_reach(struct builder *builder, const struct layer_place *place,
                                    const struct tile_art *art, struct point size,
                                    struct affine placement)
 {
@@ -209,7 +208,8 @@ static struct rect animation_reach(struct builder *builder, const struct layer_s
         struct rect part = frame_part(builder, art, art->tile->frames[i]);
         if (rect_is_empty(part))
             continue;
-        struct affine transform = affine_then(fit_image(site, art, size_of(part), size), placement);
+        struct affine transform =
+            affine_then(fit_image(place, art, size_of(part), size), placement);
         struct rect box = rect_transformed(rect_moved(part, -part.left, -part.top), transform);
         uint16_t flips;
         bool is_copied = find_flips(transform, &flips);
@@ -220,25 +220,25 @@ static struct rect animation_reach(struct builder *builder, const struct layer_s
     return reach;
 }
 
-struct stamp tile_art_stamp(struct builder *builder, const struct layer_site *site,
+struct stamp tile_art_stamp(struct builder *builder, const struct layer_place *place,
                             const struct tile_art *art, struct point size, struct affine placement,
                             double opacity)
 {
     struct stamp stamp;
     if (art->bitmap) {
         struct sprite_recipe recipe =
-            layer_recipe(site->layer, art->bitmap, site->opacity * opacity);
+            layer_recipe(place->layer, art->bitmap, place->opacity * opacity);
         recipe.part = art->part;
         recipe.color_key = art->color_key;
-        struct affine transform = fit_image(site, art, size_of(art->part), size);
+        struct affine transform = fit_image(place, art, size_of(art->part), size);
         stamp = budgeted_image_stamp(builder->art_budget, recipe, affine_then(transform, placement),
-                                     site->layer->mode);
+                                     place->layer->mode);
     } else {
-        stamp = marker_stamp(builder, site, size, placement, opacity);
+        stamp = marker_stamp(builder, place, size, placement, opacity);
     }
     if (!art->tile || !art->tile->frame_count)
         return stamp;
-    stamp.reach = animation_reach(builder, site, art, size, placement);
+    stamp.reach = animation_reach(builder, place, art, size, placement);
     if (!art->bitmap && stamp.sprite) {
         struct rect whole = rect_at(0, 0, stamp.sprite->width, stamp.sprite->height);
         struct rect marker = rect_transformed(whole, stamp.transform);
@@ -248,13 +248,13 @@ struct stamp tile_art_stamp(struct builder *builder, const struct layer_site *si
     return stamp;
 }
 
-struct point tile_art_middle(const struct layer_site *site, const struct tile_art *art,
+struct point tile_art_middle(const struct layer_place *place, const struct tile_art *art,
                              struct point size)
 {
     if (!art->bitmap)
         return (struct point){size.x / 2, size.y / 2};
     struct point image = size_of(art->part);
-    return affine_apply(fit_image(site, art, image, size),
+    return affine_apply(fit_image(place, art, image, size),
                         (struct point){image.x / 2, image.y / 2});
 }
 
@@ -278,13 +278,13 @@ static void add_collision_shape(struct builder *builder, const struct tile_art *
     add_shape(builder, style, shape, affine_then(to_image, from_image), parts);
 }
 
-struct stamp tile_art_collision(struct builder *builder, const struct layer_site *site,
+struct stamp tile_art_collision(struct builder *builder, const struct layer_place *place,
                                 const struct tile_art *art, struct point size,
                                 struct affine placement)
 {
     if (!art->bitmap || !art->tile)
         return (struct stamp){.kind = STAMP_NOTHING};
-    struct affine from_image = affine_then(fit_image(site, art, art->size, size), placement);
+    struct affine from_image = affine_then(fit_image(place, art, art->size, size), placement);
     stamp_list parts = {0};
     for (size_t i = 0; i < art->tile->collision_shape_count; i++) {
         const struct object *shape = &art->tile->collision_shapes[i];

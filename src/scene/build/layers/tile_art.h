@@ -20,13 +20,13 @@ bool tile_art_find(struct builder *builder, const struct tileset_list *tilesets,
                    struct tile_art *art, struct error *cause);
 /* Makes a stamp of the art in a box of `size`. `placement` takes the box's top-left to the canvas.
  */
-struct stamp tile_art_stamp(struct builder *builder, const struct layer_site *site,
+struct stamp tile_art_stamp(struct builder *builder, const struct layer_place *place,
                             const struct tile_art *art, struct point size, struct affine placement,
                             double opacity);
 /* Returns where the art's middle is in such a box. Its tileset's offset may put that outside. */
-struct point tile_art_middle(const struct layer_site *site, const struct tile_art *art,
+struct point tile_art_middle(const struct layer_place *place, const struct tile_art *art,
                              struct point size);
 /* Makes one stamp of the tile's collision shapes, placed as tile_art_stamp() places the art. */
-struct stamp tile_art_collision(struct builder *builder, const struct layer_site *site,
+struct stamp tile_art_collision(struct builder *builder, const struct layer_place *place,
                                 const struct tile_art *art, struct point size,
                                 struct affine placement);

@@ -1,4 +1,5 @@
-#include "scene/build/layers/tile_layer.h"
+/* Makes the pass of a tile layer. */
+#include "scene/build/steps.h"
 
 #include "scene/build/layers/reveal.h"
 #include "scene/build/layers/tile_art.h"
@@ -27,24 +28,24 @@ static void widen_overhang(struct overhang *overhang, const struct tile_art *art
     overhang->offset.y = max64(overhang->offset.y, tileset->tile_offset.y);
 }
 
-static struct wobble find_wobble(const struct layer_site *site, struct overhang overhang)
+static struct wobble find_wobble(const struct layer_place *place, struct overhang overhang)
 {
-    const struct layer *layer = site->layer;
+    const struct layer *layer = place->layer;
     struct rect cells =
         rect_moved(cells_block_bounds(layer->cells), layer->cell_shift.x, layer->cell_shift.y);
-    struct rect pixels = grid_pixel_rect(&site->grid, cells);
-    int64_t sideways = max64(0, overhang.longest_side + overhang.offset.x - site->grid.tile_width);
-    return wobble_from(&site->grid,
+    struct rect pixels = grid_pixel_rect(&place->grid, cells);
+    int64_t sideways = max64(0, overhang.longest_side + overhang.offset.x - place->grid.tile_width);
+    return wobble_from(&place->grid,
                        (struct position){pixels.left - sideways, pixels.top - overhang.offset.y});
 }
 
 /* A gid that later chunks overwrote everywhere is no error. `uses` is counted at the first call, so
  * that each such gid does not cost a search of the layer. */
-static bool report_missing_cell(struct builder *builder, const struct layer_site *site,
+static bool report_missing_cell(struct builder *builder, const struct layer_place *place,
                                 uint32_t code, size_t **uses, const struct error *cause)
 {
-    const struct layer *layer = site->layer;
-    char place[64] = "";
+    const struct layer *layer = place->layer;
+    char where[64] = "";
     /* A warning names no cell, so that a missing file gives one for the layer and no more. */
     if (!builder->options->allow_missing) {
         struct position cell = {0};
@@ -55,38 +56,38 @@ static bool report_missing_cell(struct builder *builder, const struct layer_site
         if (!(*uses)[code])
             return true;
         cells_find(layer->cells, code, &cell);
-        snprintf(place, sizeof place, ", cell %" PRId64 ",%" PRId64, cell.x + layer->cell_shift.x,
+        snprintf(where, sizeof where, ", cell %" PRId64 ",%" PRId64, cell.x + layer->cell_shift.x,
                  cell.y + layer->cell_shift.y);
     }
-    return builder_report_missing(builder, site, layer->line, place, cause);
+    return builder_report_missing(builder, place, layer->line, where, cause);
 }
 
-static struct stamp cell_stamp(struct builder *builder, const struct layer_site *site,
+static struct stamp cell_stamp(struct builder *builder, const struct layer_place *place,
                                const struct tile_art *art, struct point size,
                                struct affine placement)
 {
-    struct stamp stamp = tile_art_stamp(builder, site, art, size, placement, 1);
-    struct stamp_source *source = builder_new_source(builder, site, NULL, art->gid);
-    source->sort_y = site->layer->offset.y;
+    struct stamp stamp = tile_art_stamp(builder, place, art, size, placement, 1);
+    struct stamp_source *source = builder_new_source(builder, place, NULL, art->gid);
+    source->sort_y = place->layer->offset.y;
     stamp.source = source;
     /* Frames may round an anchor that lies between pixels differently. */
-    if (grid_wobbles(&site->grid) && !rect_is_empty(stamp.reach))
+    if (grid_wobbles(&place->grid) && !rect_is_empty(stamp.reach))
         stamp.reach = rect_grown(stamp.reach, 1, 1);
     return stamp;
 }
 
-bool add_tile_layer(struct builder *builder, const struct layer_site *site)
+bool add_tile_layer(struct builder *builder, const struct layer_place *place)
 {
-    const struct layer *layer = site->layer;
-    const struct tileset_list *tilesets = &site->map->tilesets;
+    const struct layer *layer = place->layer;
+    const struct tileset_list *tilesets = &place->map->tilesets;
     struct pass pass = {
         .kind = PASS_CELLS,
         .stamp_count = cells_code_count(layer->cells),
-        .grid = site->grid,
+        .grid = place->grid,
         .cells = layer->cells,
         .cell_shift = layer->cell_shift,
-        .origin = site->origin,
-        .left_out = find_revealed_cells(builder, site),
+        .origin = place->origin,
+        .left_out = find_revealed_cells(builder, place),
     };
     pass.stamps = arena_allocate(builder->arena, pass.stamp_count, sizeof *pass.stamps);
     struct stamp *collisions = NULL;
@@ -99,19 +100,19 @@ bool add_tile_layer(struct builder *builder, const struct layer_site *site)
         struct tile_art art;
         struct error cause;
         bool found = tile_art_find(builder, tilesets, gid, &art, &cause);
-        if (!found && !report_missing_cell(builder, site, code, &uses, &cause))
+        if (!found && !report_missing_cell(builder, place, code, &uses, &cause))
             return false;
         widen_overhang(&overhang, &art);
         struct point size = art.size;
         if (!art.bitmap || art.tileset->fit_to_grid)
-            size = (struct point){(double)site->grid.tile_width, (double)site->grid.tile_height};
+            size = (struct point){(double)place->grid.tile_width, (double)place->grid.tile_height};
         struct affine placement = affine_shift(layer->offset.x, layer->offset.y - size.y);
-        pass.stamps[code] = cell_stamp(builder, site, &art, size, placement);
+        pass.stamps[code] = cell_stamp(builder, place, &art, size, placement);
         if (collisions)
-            collisions[code] = tile_art_collision(builder, site, &art, size, placement);
+            collisions[code] = tile_art_collision(builder, place, &art, size, placement);
     }
-    if (grid_wobbles(&site->grid))
-        pass.wobble = find_wobble(site, overhang);
+    if (grid_wobbles(&place->grid))
+        pass.wobble = find_wobble(place, overhang);
     builder->cell_count += (int64_t)layer->cells->codes.count;
     LIST_APPEND(builder->passes, pass);
     if (collisions) {

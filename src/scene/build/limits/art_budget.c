@@ -83,14 +83,13 @@ struct stamp budgeted_marker_stamp(struct art_budget *budget, struct position si
                                 BLEND_NORMAL);
 }
 
-bool art_budget_check(const struct art_budget *budget, const struct layer_site *site,
-                      struct error *err)
+bool art_budget_check(const struct art_budget *budget, const struct map *map,
+                      const struct layer *layer, struct error *err)
 {
     if (!budget->is_spent)
         return true;
     return FAIL(err,
                 "%s:%d: layer '%s': tiles and text, in all their flips, tints and opacities, pass "
                 "the limit of %" PRId64 " MiB plus %d times the source images",
-                site->map->path, site->layer->line, site->layer->name, FREE_ART_BYTES >> 20,
-                MAX_ART_COPIES);
+                map->path, layer->line, layer->name, FREE_ART_BYTES >> 20, MAX_ART_COPIES);
 }

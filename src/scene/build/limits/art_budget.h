@@ -1,7 +1,10 @@
 /* art_budget.h: the limit on the memory of sprites and glyphs. */
 #pragma once
 
-#include "scene/build/builder.h"
+#include "assets/image_store.h"
+#include "scene/stamp.h"
+
+struct art_budget;
 
 /* The budget lives in the arena, and measures art by how much that grows. */
 struct art_budget *art_budget_new(struct arena *arena, struct image_store *images,
@@ -15,6 +18,6 @@ struct stamp budgeted_marker_stamp(struct art_budget *budget, struct position si
 /* Counts what the arena has gained since it had that size. */
 void art_budget_count_since(struct art_budget *budget, size_t arena_size);
 bool art_budget_is_spent(const struct art_budget *budget);
-/* Fails, naming the site's layer, if the budget is spent. */
-bool art_budget_check(const struct art_budget *budget, const struct layer_site *site,
-                      struct error *err);
+/* Fails, naming the layer, if the budget is spent. */
+bool art_budget_check(const struct art_budget *budget, const struct map *map,
+                      const struct layer *layer, struct error *err);

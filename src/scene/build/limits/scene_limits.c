@@ -1,6 +1,6 @@
 /* Counts what a scene would be built from, before any of it is. Worlds, templates and tiles are
  * each written once and used many times, so a file's size says little about it. */
-#include "scene/build/limits/scene_limits.h"
+#include "scene/build/steps.h"
 
 #include "base/stated_limits.h"
 #include "scene/build/overlays/label.h"
@@ -55,26 +55,26 @@ static void count_content(struct scene_counts *counts, const struct map *map,
         count_object(counts, &layer->objects[i]);
 }
 
-static bool fail_at(const struct layer_site *site, int64_t limit, const char *noun,
+static bool fail_at(const struct layer_place *place, int64_t limit, const char *noun,
                     struct error *err)
 {
     return FAIL(err, "%s:%d: layer '%s': the picture passes the limit of %" PRId64 " %s in all",
-                site->map->path, site->layer->line, site->layer->name, limit, noun);
+                place->map->path, place->layer->line, place->layer->name, limit, noun);
 }
 
 bool check_scene_limits(struct builder *builder)
 {
     struct scene_counts counts = {.overlays = &builder->options->overlays};
-    struct layer_site site = {0};
-    while (builder_next_layer(builder, &site)) {
+    struct layer_place place = {0};
+    while (builder_next_layer(builder, &place)) {
         counts.things++;
-        if (layer_filter_takes_layer(builder->layer_filter, site.layer))
-            count_content(&counts, site.map, site.layer);
+        if (layer_filter_takes_layer(builder->layer_filter, place.layer))
+            count_content(&counts, place.map, place.layer);
         if (counts.things > MAX_THINGS)
-            return fail_at(&site, MAX_THINGS, "layers, distinct tiles, objects and characters",
+            return fail_at(&place, MAX_THINGS, "layers, distinct tiles, objects and characters",
                            builder->err);
         if (counts.points_and_frames > MAX_POINTS_AND_FRAMES)
-            return fail_at(&site, MAX_POINTS_AND_FRAMES, "points and frames of tiles",
+            return fail_at(&place, MAX_POINTS_AND_FRAMES, "points and frames of tiles",
                            builder->err);
     }
     return true;

@@ -1,4 +1,5 @@
-#include "scene/build/limits/unreadable.h"
+/* Reports the values that the loader could not read, if the picture depends on them. */
+#include "scene/build/steps.h"
 
 #include "scene/build/layers/shapes.h"
 #include "scene/build/levels.h"
@@ -39,18 +40,18 @@ static bool has_cell_size(const struct tileset *tileset, const struct grid *grid
            tileset->tile_height == grid->tile_height;
 }
 
-static bool check_cell(struct builder *builder, const struct layer_site *site, uint32_t gid)
+static bool check_cell(struct builder *builder, const struct layer_place *place, uint32_t gid)
 {
-    const struct tileset_entry *entry = tileset_list_find(&site->map->tilesets, gid);
+    const struct tileset_entry *entry = tileset_list_find(&place->map->tilesets, gid);
     if (!entry)
         return true;
     const struct tileset *tileset = entry->tileset;
-    enum orientation orientation = site->grid.orientation;
-    bool fits = has_cell_size(tileset, &site->grid);
+    enum orientation orientation = place->grid.orientation;
+    bool fits = has_cell_size(tileset, &place->grid);
     bool overlaps =
         !(fits || tileset->fit_to_grid) || tileset->tile_offset.x || tileset->tile_offset.y;
     bool order_shows = orientation == OBLIQUE || (orientation == ORTHOGONAL && overlaps);
-    if (!check_level(builder, NULL, NULL, &site->map->tilesets, gid))
+    if (!check_level(builder, NULL, NULL, &place->map->tilesets, gid))
         return false;
     if (!check_tileset(builder, tileset, tileset->fit_to_grid && !fits))
         return false;
@@ -58,7 +59,7 @@ static bool check_cell(struct builder *builder, const struct layer_site *site, u
         return false;
     if (!order_shows)
         return true;
-    return require(builder, site->map->unreadable.render_order);
+    return require(builder, place->map->unreadable.render_order);
 }
 
 /* Tiled ignores a tint that is no colour, and maps that look right there have one. */
@@ -69,15 +70,15 @@ static bool check_blending(struct builder *builder, const struct layer *layer)
     return require(builder, layer->unreadable.mode);
 }
 
-static bool check_tile_layer(struct builder *builder, const struct layer_site *site)
+static bool check_tile_layer(struct builder *builder, const struct layer_place *place)
 {
-    const struct cells *cells = site->layer->cells;
+    const struct cells *cells = place->layer->cells;
     if (cells_code_count(cells) <= 1)
         return true;
     for (size_t code = 1; code < cells_code_count(cells); code++)
-        if (!check_cell(builder, site, cells_gid(cells, code)))
+        if (!check_cell(builder, place, cells_gid(cells, code)))
             return false;
-    return check_blending(builder, site->layer);
+    return check_blending(builder, place->layer);
 }
 
 static bool check_image_layer(struct builder *builder, const struct layer *layer)
@@ -126,9 +127,9 @@ static bool check_object(struct builder *builder, const struct layer *layer,
     return check_blending(builder, layer);
 }
 
-static bool check_layer(struct builder *builder, const struct layer_site *site)
+static bool check_layer(struct builder *builder, const struct layer_place *place)
 {
-    const struct layer *layer = site->layer;
+    const struct layer *layer = place->layer;
     bool has_camera = builder->options->framing.viewport.x != 0;
     bool moves = has_camera && (layer->parallax_lag.x != 0 || layer->parallax_lag.y != 0);
     bool heeds_visibility = !builder->options->selection.ignore_visibility;
@@ -136,12 +137,12 @@ static bool check_layer(struct builder *builder, const struct layer_site *site)
         return false;
     if (has_camera && !require(builder, layer->unreadable.parallax))
         return false;
-    if (moves && !require(builder, site->map->unreadable.parallax_origin))
+    if (moves && !require(builder, place->map->unreadable.parallax_origin))
         return false;
     if (!check_level(builder, layer, NULL, NULL, 0))
         return false;
     if (layer->kind == TILE_LAYER)
-        return check_tile_layer(builder, site);
+        return check_tile_layer(builder, place);
     if (layer->kind == IMAGE_LAYER)
         return check_image_layer(builder, layer);
     for (size_t i = 0; i < layer->object_count; i++)
@@ -163,9 +164,9 @@ bool check_unreadable_values(struct builder *builder)
     bool shows_background = options->map_background || (options->flatten && !options->background);
     if (shows_background && !require(builder, world->maps[0].map->unreadable.background))
         return false;
-    struct layer_site site = {0};
-    while (builder_next_drawn_layer(builder, &site))
-        if (!check_layer(builder, &site))
+    struct layer_place place = {0};
+    while (builder_next_drawn_layer(builder, &place))
+        if (!check_layer(builder, &place))
             return false;
     return true;
 }

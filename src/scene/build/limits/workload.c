@@ -3,7 +3,7 @@
  *
  * A rough estimate errs on the high side and takes no time. Only if that is too high are the cells
  * and segments looked at. Both use doubles, since the products pass 64 bits. */
-#include "scene/build/limits/workload.h"
+#include "scene/build/steps.h"
 
 #include "base/stated_limits.h"
 

@@ -1,4 +1,5 @@
-#include "scene/build/overlays/cell_marks.h"
+/* Makes the overlays that mark cells: borders, coordinates and highlights. */
+#include "scene/build/steps.h"
 
 #include "base/color.h"
 #include "scene/build/named_cells.h"
@@ -41,23 +42,23 @@ static struct seen_cell see_cell(const struct builder *builder, const struct gri
     return cell;
 }
 
-static struct affine map_to_view(const struct builder *builder, const struct layer_site *site)
+static struct affine map_to_view(const struct builder *builder, const struct layer_place *place)
 {
-    return affine_then(affine_shift((double)site->origin.x, (double)site->origin.y),
+    return affine_then(affine_shift((double)place->origin.x, (double)place->origin.y),
                        builder->view.projection);
 }
 
-static struct pass lattice_pass(struct builder *builder, const struct layer_site *site,
+static struct pass lattice_pass(struct builder *builder, const struct layer_place *place,
                                 size_t stamp_count)
 {
     return (struct pass){
         .kind = PASS_LATTICE,
         .stamps = arena_allocate(builder->arena, stamp_count, sizeof(struct stamp)),
         .stamp_count = stamp_count,
-        .grid = site->grid,
-        .lattice = {.cells = cells_on_canvas(site->map),
+        .grid = place->grid,
+        .lattice = {.cells = cells_on_canvas(place->map),
                     .stride = {1, 1},
-                    .placement = map_to_view(builder, site)},
+                    .placement = map_to_view(builder, place)},
     };
 }
 
@@ -73,7 +74,7 @@ static struct stamp stroke(const struct outline *outline, struct affine transfor
 
 /* Each cell has a dark line just inside its upper edges and a light one inside the others. So a
  * border is two pixels wide, and shows on any colour. */
-static void add_borders(struct builder *builder, const struct layer_site *site,
+static void add_borders(struct builder *builder, const struct layer_place *place,
                         const struct seen_cell *cell)
 {
     const double radius = 0.5;
@@ -98,7 +99,7 @@ static void add_borders(struct builder *builder, const struct layer_site *site,
     stamp_list lines = {0};
     LIST_APPEND(lines, stroke(pen_finish(&light, arena), unscaling, BORDER_LIGHT, radius));
     LIST_APPEND(lines, stroke(pen_finish(&dark, arena), unscaling, BORDER_SHADE, radius));
-    struct pass pass = lattice_pass(builder, site, 1);
+    struct pass pass = lattice_pass(builder, place, 1);
     pass.stamps[0] = stamp_of_group(arena, lines);
     builder_add_view_pass(builder, pass);
 }
@@ -152,10 +153,10 @@ static struct position choose_stride(const struct builder *builder, const struct
     return stride;
 }
 
-static bool add_coordinates(struct builder *builder, const struct layer_site *site,
+static bool add_coordinates(struct builder *builder, const struct layer_place *place,
                             const struct seen_cell *cell)
 {
-    struct pass pass = lattice_pass(builder, site, CHARACTER_COUNT);
+    struct pass pass = lattice_pass(builder, place, CHARACTER_COUNT);
     struct rect cells = pass.lattice.cells;
     int digits =
         longest_number(cells.left, cells.right - 1) + longest_number(cells.top, cells.bottom - 1);
@@ -171,7 +172,7 @@ static bool add_coordinates(struct builder *builder, const struct layer_site *si
     for (size_t i = 0; i < CHARACTER_COUNT; i++) {
         const char character[] = {COORDINATE_CHARACTERS[i], 0};
         struct label label;
-        if (!label_lay_out(builder, character, font_size, 0, site->map->path, &label))
+        if (!label_lay_out(builder, character, font_size, 0, place->map->path, &label))
             return false;
         advances[i] = ceil64(label.size.x * pixel.x);
         widest = max64(widest, advances[i]);
@@ -185,25 +186,25 @@ static bool add_coordinates(struct builder *builder, const struct layer_site *si
     pass.lattice.longest_label = digits * widest + advances[CHARACTER_COUNT - 1];
     struct point room = {(double)pass.lattice.longest_label / pixel.x + LABEL_GAP,
                          height + LABEL_GAP};
-    pass.lattice.stride = choose_stride(builder, &site->grid, room);
+    pass.lattice.stride = choose_stride(builder, &place->grid, room);
     builder_add_view_pass(builder, pass);
     return true;
 }
 
-bool add_cell_marks(struct builder *builder, const struct layer_site *site)
+bool add_cell_marks(struct builder *builder, const struct layer_place *place)
 {
     const struct overlays *overlays = &builder->options->overlays;
-    struct seen_cell cell = see_cell(builder, &site->grid);
+    struct seen_cell cell = see_cell(builder, &place->grid);
     if (fmin(cell.size.x, cell.size.y) < SMALLEST_MARKED_CELL) {
         warn(builder->options->warnings,
              "%s: cells are under %d pixels at this scale, too small for a grid or coordinates",
-             site->map->path, SMALLEST_MARKED_CELL);
+             place->map->path, SMALLEST_MARKED_CELL);
         return true;
     }
     if (overlays->grid)
-        add_borders(builder, site, &cell);
+        add_borders(builder, place, &cell);
     if (overlays->coordinates)
-        return add_coordinates(builder, site, &cell);
+        return add_coordinates(builder, place, &cell);
     return true;
 }
 
@@ -211,7 +212,7 @@ bool add_highlight(struct builder *builder, struct position cell)
 {
     if (!check_named_cell(builder, SETTING_HIGHLIGHT, point_of(cell)))
         return false;
-    struct layer_site first = builder_map_site(builder, 0);
+    struct layer_place first = builder_map_place(builder, 0);
     struct point corners[MAX_CELL_CORNERS];
     size_t count = grid_cell_corners(&first.grid, corners);
     struct pen pen = {0};

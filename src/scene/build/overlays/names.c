@@ -1,4 +1,5 @@
-#include "scene/build/overlays/names.h"
+/* Labels objects with their names. */
+#include "scene/build/steps.h"
 
 #include "base/color.h"
 #include "base/dictionary.h"
@@ -16,7 +17,7 @@ enum { PLATE_ALPHA = 0xe0, PLATE_SHADE = 0x90 };
 
 /* Boxes are in output pixels from the corner of the view's area. */
 struct name {
-    const struct layer_site *site;
+    const struct layer_place *place;
     const struct object *object;
     struct rect box;
     bool is_placed;
@@ -41,7 +42,7 @@ static uint32_t plate_color(uint32_t color)
 
 static bool lay_out(struct builder *builder, const struct name *name, struct label *label)
 {
-    const char *path = name->site->map->path;
+    const char *path = name->place->map->path;
     if (!label_lay_out(builder, name->object->name, NAME_SIZE, NAME_PADDING, path, label))
         return FAIL_IN(builder->err, "%s:%d", path, name->object->line);
     return true;
@@ -90,14 +91,14 @@ static struct point corner_in_view(const struct name_placement *placement, int64
 }
 
 /* A label's own place is over the middle of its object. */
-static bool list_name(struct name_placement *placement, const struct layer_site *site,
+static bool list_name(struct name_placement *placement, const struct layer_place *place,
                       const struct object *object)
 {
     struct builder *builder = placement->builder;
-    struct rect box = object_view_box(builder, site, object);
+    struct rect box = object_view_box(builder, place, object);
     if (!rects_overlap(rect_grown(box, 1, 1), builder->view.area))
         return true;
-    struct name name = {.site = site, .object = object};
+    struct name name = {.place = place, .object = object};
     const struct point *size = measure(placement, &name);
     if (!size)
         return false;
@@ -112,15 +113,15 @@ static bool list_name(struct name_placement *placement, const struct layer_site 
     return true;
 }
 
-static bool list_names(struct name_placement *placement, const struct layer_site *site)
+static bool list_names(struct name_placement *placement, const struct layer_place *place)
 {
     const struct builder *builder = placement->builder;
-    const struct layer_site *kept_site = arena_copy(&placement->scratch, site, 1, sizeof *site);
-    for (size_t i = 0; i < site->layer->object_count; i++) {
-        const struct object *object = &site->layer->objects[i];
+    const struct layer_place *kept_place = arena_copy(&placement->scratch, place, 1, sizeof *place);
+    for (size_t i = 0; i < place->layer->object_count; i++) {
+        const struct object *object = &place->layer->objects[i];
         bool is_named = object->name[0] &&
-                        layer_filter_takes_object(builder->layer_filter, site->layer, object);
-        if (is_named && !list_name(placement, kept_site, object))
+                        layer_filter_takes_object(builder->layer_filter, place->layer, object);
+        if (is_named && !list_name(placement, kept_place, object))
             return false;
     }
     return true;
@@ -208,7 +209,7 @@ static bool add_label(const struct name_placement *placement, const struct name 
     struct label label;
     if (!lay_out(builder, name, &label))
         return false;
-    uint32_t color = object_paint(builder, name->object, name->site->layer->color).color;
+    uint32_t color = object_paint(builder, name->object, name->place->layer->color).color;
     label.plate_color = plate_color(color);
     LIST_APPEND(builder->item_overlays, label_stamp(builder, &label, corners[0]));
     return true;
@@ -221,9 +222,9 @@ bool add_names(struct builder *builder)
     placement.sizes = dictionary_new(&placement.scratch);
     placement.buckets = dictionary_new(&placement.scratch);
     bool added = true;
-    struct layer_site site = {0};
-    while (added && builder_next_drawn_layer(builder, &site))
-        added = list_names(&placement, &site);
+    struct layer_place place = {0};
+    while (added && builder_next_drawn_layer(builder, &place))
+        added = list_names(&placement, &place);
     place_names(&placement);
     for (size_t i = 0; added && i < placement.names.count; i++)
         if (placement.names.items[i].is_placed)

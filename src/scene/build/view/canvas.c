@@ -155,11 +155,11 @@ static bool check_origin(struct builder *builder)
     if (builder->options->origin != ORIGIN_LEFT || builder->view.projected)
         return true;
     for (size_t i = 0; i < builder->world->map_count; i++) {
-        struct layer_site site = builder_map_site(builder, i);
-        if (!site.grid.origin_left)
+        struct layer_place place = builder_map_place(builder, i);
+        if (!place.grid.origin_left)
             return FAIL(builder->err, "%s: %s needs an isometric map or %s, and this map is %s",
-                        site.map->path, setting_name(SETTING_ORIGIN_LEFT),
-                        setting_name(SETTING_ISOMETRIC), orientation_names[site.grid.orientation]);
+                        place.map->path, setting_name(SETTING_ORIGIN_LEFT),
+                        setting_name(SETTING_ISOMETRIC), orientation_names[place.grid.orientation]);
     }
     return true;
 }

@@ -1,6 +1,6 @@
 /* Finds the tightest box round what a scene draws. Each side is sought from the outside in, and
  * only where the box could still grow, so the middle of a map is never looked at. */
-#include "scene/build/view/content.h"
+#include "scene/build/steps.h"
 
 #include "scene/build/view/canvas.h"
 

@@ -1,4 +1,5 @@
-#include "scene/build/view/framing.h"
+/* Chooses which part of the picture is shown, and at what size. */
+#include "scene/build/steps.h"
 
 #include "base/names.h"
 #include "base/stated_limits.h"
@@ -52,7 +53,7 @@ static bool crop_to_pixels(struct builder *builder, struct rect crop)
 static bool crop_to_cells(struct builder *builder, struct rect cells)
 {
     struct view *view = &builder->view;
-    struct layer_site first = builder_map_site(builder, 0);
+    struct layer_place first = builder_map_place(builder, 0);
     struct rect flat =
         rect_moved(grid_pixel_rect(&first.grid, cells), first.origin.x, first.origin.y);
     view->window = rect_transformed(flat, view->projection);
@@ -127,13 +128,13 @@ static bool find_object(struct builder *builder, struct found_object *chosen)
 
 static bool crop_to_object(struct builder *builder, struct found_object found)
 {
-    struct layer_site site = builder_map_site(builder, found.member);
-    site.layer = found.layer;
-    const char *path = site.map->path;
+    struct layer_place place = builder_map_place(builder, found.member);
+    place.layer = found.layer;
+    const char *path = place.map->path;
     const char *name = found.object->name;
     int line = found.object->line;
     struct view *view = &builder->view;
-    view->window = object_view_box(builder, &site, found.object);
+    view->window = object_view_box(builder, &place, found.object);
     if (rect_is_empty(view->window))
         return FAIL(builder->err, "%s:%d: object '%s' has no area to crop to", path, line, name);
     if (!check_window_size(builder))

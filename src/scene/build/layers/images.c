@@ -1,14 +1,51 @@
-#include "scene/build/layers/added_sprites.h"
+/* Makes the passes of whole images: image layers, and the sprites that the options stand on cells.
+ */
+#include "scene/build/steps.h"
 
 #include "scene/build/named_cells.h"
 
 #include <math.h>
 
+/* A smaller repeating image is first repeated to this size, so that each copy is worth its cost. */
+enum { SMALLEST_REPEAT = 64 };
+
+bool add_image_layer(struct builder *builder, const struct layer_place *place)
+{
+    const struct layer *layer = place->layer;
+    if (!layer->image)
+        return true;
+    struct error cause;
+    const struct bitmap *bitmap = image_store_get(builder->images, layer->image, &cause);
+    if (!bitmap)
+        return builder_report_missing(builder, place, layer->line, "", &cause);
+
+    struct sprite_recipe recipe = layer_recipe(layer, bitmap, place->opacity);
+    recipe.color_key = layer->image->color_key;
+    if (bitmap->width * bitmap->height < (int64_t)SMALLEST_REPEAT * SMALLEST_REPEAT) {
+        recipe.copies.x = layer->repeat_x ? ceil_divide(SMALLEST_REPEAT, bitmap->width) : 1;
+        recipe.copies.y = layer->repeat_y ? ceil_divide(SMALLEST_REPEAT, bitmap->height) : 1;
+    }
+    struct affine placement = affine_shift((double)place->origin.x + layer->offset.x,
+                                           (double)place->origin.y + layer->offset.y);
+    struct stamp stamp = budgeted_image_stamp(builder->art_budget, recipe, placement, layer->mode);
+    struct stamp_source *source = builder_new_source(builder, place, NULL, 0);
+    source->sort_y = placement.dy + (double)bitmap->height;
+    stamp.source = source;
+    LIST_APPEND(builder->passes, (struct pass){
+                                     .kind = PASS_IMAGE,
+                                     .stamps = arena_copy(builder->arena, &stamp, 1, sizeof stamp),
+                                     .stamp_count = 1,
+                                     .repeat_x = layer->repeat_x,
+                                     .repeat_y = layer->repeat_y,
+                                 });
+    return true;
+}
+
 /* Returns where in the view a sprite stands: at the middle of the bottom of the cell's box, as a
  * tile does. */
 static struct point base_on_cell(const struct builder *builder, struct point cell)
 {
-    struct grid grid = builder_map_site(builder, 0).grid;
+    struct grid grid = builder_map_place(builder, 0).grid;
     struct point middle = affine_apply(builder->view.projection, named_cell_middle(builder, cell));
     int64_t height = grid.tile_height;
     if (grid_is_staggered(&grid)) {

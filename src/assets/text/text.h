@@ -1,4 +1,4 @@
-/* layout.h: turns a text object into outlines to fill. Fonts belong to one thread. */
+/* text.h: turns a text object into outlines to fill. Fonts belong to one thread. */
 #pragma once
 
 #include "base/error.h"
