@@ -2,7 +2,9 @@
  * tables of its changes in Tiled's words. Both are cut to a length that a page can show. */
 #pragma once
 
+#include "review/pixels/pixel_changes.h"
 #include "review/report/places.h"
+#include "review/report/report_folder.h"
 
 /* `changes` may be NULL. It sorts the clusters, and leaves `name` empty if there is nothing to
  * store. Any thread may call this. */

@@ -2,7 +2,7 @@
  * thumbnail for the page's list. */
 #pragma once
 
-#include "review/report/places.h"
+#include "review/report/mosaic.h"
 
 /* All the entries of a report share it. */
 struct picture_store {

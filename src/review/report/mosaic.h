@@ -3,13 +3,8 @@
 #pragma once
 
 #include "review/pixels/clusters.h"
+#include "review/report/places.h"
 #include "review/report/sheets.h"
-
-/* Where tiles lie in a picture. Swatches repeat most if the squares follow this. */
-struct tile_lattice {
-    struct position corner; /* Some tile starts here. */
-    struct position size;   /* It is 0 if tiles are not whole pixels. */
-};
 
 /* It is all zero for no mosaic. */
 struct mosaic {

@@ -1,8 +1,21 @@
 /* places.h: where a map's cells and objects are in an entry's picture, and the other way round. */
 #pragma once
 
-#include "review/report/mosaic.h"
-#include "review/report/report.h"
+#include "review/maps/map_changes.h"
+#include "review/pixels/row_source.h"
+
+/* One side of a report's entry. It is all NULL if that side has no picture. */
+struct entry_side {
+    struct row_source *rows;
+    const struct scene_request *request; /* An image has NULL. */
+    const struct scene *scene;           /* `rows` draws it. An image or an animation has NULL. */
+};
+
+/* Where tiles lie in a picture. A mosaic's squares follow this, so that they repeat. */
+struct tile_lattice {
+    struct position corner; /* Some tile starts here. */
+    struct position size;   /* It is 0 if tiles are not whole pixels. */
+};
 
 /* With no view, as for two images, nothing has a place. */
 struct places {

@@ -3,9 +3,8 @@
  * The same entries give the same files, in whatever order they come. */
 #pragma once
 
-#include "render/session.h"
-#include "review/maps/map_changes.h"
 #include "review/pixels/pixel_changes.h"
+#include "review/report/places.h"
 
 struct delta;
 struct report;
@@ -34,13 +33,6 @@ enum entry_kind {
     ENTRY_UNCLAIMED,
     ENTRY_PRUNED,
     ENTRY_UPDATED,
-};
-
-/* One side of an entry. It is all NULL if that side has no picture. */
-struct entry_side {
-    struct row_source *rows;
-    const struct scene_request *request; /* An image has NULL. */
-    const struct scene *scene;           /* `rows` draws it. An image or an animation has NULL. */
 };
 
 /* Only `path` and `kind` are needed. */
