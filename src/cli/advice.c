@@ -22,6 +22,8 @@ static const char *const advice[ERROR_KIND_COUNT] = {
     [ERROR_TOO_MANY_ZOOMS] = "; shrink it with --scale",
     [ERROR_TOO_FEW_ZOOMS] = "; enlarge it with --scale for more",
     [ERROR_TOO_MANY_PIECES] = "; shrink it with --scale, or raise --piece-size",
+    [ERROR_HIDDEN_MARKERS] =
+        "; give --hidden-markers include to show them, or --hidden-markers omit to leave them out",
     [ERROR_SOURCE_EXISTS] = ", and generate replaces no map or atlas; choose another name",
     [ERROR_FOREIGN_FILE] = "; --force replaces it",
     [ERROR_OUTPUT_IS_TERMINAL] = "; redirect it, or name a file with -o",
