@@ -13,7 +13,7 @@ struct check_options {
 };
 
 struct diff_options {
-    const char *revisions, *report_folder, *markdown;
+    const char *revisions, *report_folder, *markdown, *picture_folder, *picture_url;
 };
 
 struct lint_options {
