@@ -102,3 +102,23 @@ END
 @test "tmxrasterizer's form has no template, and says where one goes" {
     refuses '--split makes many images; name their folder or template with -o' --split 4 map.tmx out/
 }
+
+# indexed_atlas INDEX: all its pixels have that index. The entries 1 and 2 have one colour.
+indexed_atlas() {
+    /usr/bin/python3 -c "
+from PIL import Image
+image = Image.new('P', (4, 4), $1)
+image.putpalette([9, 9, 9, 200, 0, 0, 200, 0, 0])
+image.save('indexed.png')"
+}
+
+@test "check compares the indices of parts too" {
+    map "$(tileset indexed.png)" "$(layer 1,1/1,1)" >indexed.tmx
+    for store in --golden=goldens --sums=parts.sums; do
+        indexed_atlas 1
+        "$TMRENDER" check indexed.tmx --keep-palette --split 8 "$store" --update
+        ends_with 0 '1 passed, 0 failed' "$TMRENDER" check indexed.tmx --keep-palette --split 8 "$store"
+        indexed_atlas 2
+        ends_with 1 '*0 passed, 1 failed' "$TMRENDER" check indexed.tmx --keep-palette --split 8 "$store"
+    done
+}
