@@ -415,3 +415,15 @@ fake_git_lfs() {
     eventually test -e ../ended
     eventually rmdir ../scratch
 }
+
+@test "a map or tileset that cannot be had does not pass for one whose art is unchanged" {
+    make_game
+    local file
+    for file in town/inn.tmx art/tiles.tsx; do
+        printf '\0GITCRYPT\0secret' >"$file"
+        commit
+        ends_with 2 "*broken*$file*git-crypt unlock*" "$TMRENDER" diff --git HEAD..HEAD
+    done
+    git rev-parse HEAD:wild/cave.tmx | sed 's|..|.git/objects/&/|' | xargs rm
+    ends_with 2 '*cave.tmx: git does not have the object*' "$TMRENDER" diff --git HEAD..HEAD wild
+}

@@ -76,6 +76,13 @@ static bool is_noise(const char *line)
     return false;
 }
 
+static const char *separator_after(const char *text)
+{
+    if (!text[0])
+        return "";
+    return strchr(".:", text[strlen(text) - 1]) ? " " : "; ";
+}
+
 /* Joins the last lines of the file `errors` into one. */
 static void describe_failure(int errors, struct error *err)
 {
@@ -88,7 +95,7 @@ static void describe_failure(int errors, struct error *err)
             line = strchr(line, ' ') + 1;
         int length = (int)strcspn(line, "\r\n");
         if (length && !is_noise(line))
-            error_append(err, "%s%.*s", err->message[0] ? "; " : "", length, line);
+            error_append(err, "%s%.*s", separator_after(err->message), length, line);
         line += length;
     }
 }

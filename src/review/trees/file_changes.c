@@ -144,7 +144,8 @@ bool file_is_unavailable(const struct file_source *files, const char *path)
     if (presence == PRESENT) {
         unsigned char start[POINTER_START_SIZE];
         ptrdiff_t count = file_read_start(files, path, start, sizeof start);
-        is_unavailable = count < 0 || is_lfs_pointer(start, (size_t)count);
+        is_unavailable = count < 0 || is_lfs_pointer(start, (size_t)count) ||
+                         is_encrypted_by_git_crypt(start, (size_t)count);
     }
     arena_free(&scratch);
     return is_unavailable;

@@ -1,6 +1,7 @@
 #include "review/trees/tree_diff.h"
 
 #include "base/pipeline.h"
+#include "files/path.h"
 #include "platform/threads.h"
 #include "review/trees/map_verdict.h"
 
@@ -109,12 +110,42 @@ static bool may_have_named_others(const struct session *later)
     return loader_pattern_folder(later->loader);
 }
 
+static bool is_read_whole(const struct world *world)
+{
+    for (size_t i = 0; world && i < world->map_count; i++) {
+        const struct map *map = world->maps[i].map;
+        for (size_t j = 0; j < map->tilesets.count; j++)
+            if (map->tilesets.entries[j].tileset->failure)
+                return false;
+        for (const struct layer *layer = map->layers; layer; layer = layer->next)
+            for (size_t j = 0; j < layer->object_count; j++)
+                if (layer->objects[j].failure)
+                    return false;
+    }
+    return world;
+}
+
+/* A map, tileset or template whose content cannot be had may name any file. One in a submodule that
+ * is not set up is taken to name only that submodule's. */
+static bool names_unavailable_file(const struct session *session)
+{
+    if (is_read_whole(session->world))
+        return false;
+    size_t count;
+    const char *const *paths = loader_known_files(session->loader, &count);
+    for (size_t i = 0; i < count; i++)
+        if (may_be_tiled_file(paths[i]) && file_exists(session->files, paths[i]) &&
+            file_is_unavailable(session->files, paths[i]))
+            return true;
+    return false;
+}
+
 static enum screening screen_outline(const struct tree_comparison *comparison,
                                      const struct map_pair *pair, const struct session *later)
 {
     if (pair->may_be_foreign && !loader_input_is_map(later->loader))
         return NOT_A_MAP;
-    if (names_changed_file(comparison, later))
+    if (names_changed_file(comparison, later) || names_unavailable_file(later))
         return MAY_HAVE_CHANGED;
     if (!may_have_named_others(later))
         return UNCHANGED;
