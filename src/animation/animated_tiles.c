@@ -5,11 +5,11 @@
 
 #include <stdlib.h>
 
-enum { MIN_BLOCK_SHIFT = 4, MAX_BLOCKS = 1 << 21, TIMING_GROUP_BITS = 64 };
+enum { MIN_ZONE_SHIFT = 4, MAX_ZONES = 1 << 21, TIMING_GROUP_BITS = 64 };
 
 struct search {
     struct animated_tiles *animated;
-    int block_shift;
+    int zone_shift;
     struct intern_table tiles, timing_groups;
 };
 
@@ -33,10 +33,10 @@ static void note_shown_stamp(void *context, const struct shown_stamp *shown)
         LIST_APPEND(animated->tiles, (struct tracked_tile){shown->source->tileset, tile, group});
     }
     struct rect box = shown->box;
-    int shift = search->block_shift;
+    int shift = search->zone_shift;
     for (int64_t y = box.top >> shift; y << shift < box.bottom; y++)
         for (int64_t x = box.left >> shift; x << shift < box.right; x++)
-            animated->blocks[y * animated->block_count.x + x] |=
+            animated->zones[y * animated->zone_count.x + x] |=
                 animated->tiles.items[number].timing_group;
 }
 
@@ -44,16 +44,16 @@ void animated_tiles_find(struct animated_tiles *animated, const struct scene *sc
 {
     if (!scene->animations.count)
         return;
-    struct search search = {.animated = animated, .block_shift = MIN_BLOCK_SHIFT - 1};
+    struct search search = {.animated = animated, .zone_shift = MIN_ZONE_SHIFT - 1};
     do {
-        search.block_shift++;
-        int64_t side = INT64_C(1) << search.block_shift;
-        animated->block_size = (struct position){side, side};
-        animated->block_count = (struct position){ceil_divide(scene->view.size.x, side),
-                                                  ceil_divide(scene->view.size.y, side)};
-    } while (animated->block_count.x * animated->block_count.y > MAX_BLOCKS);
-    animated->blocks = allocate((size_t)(animated->block_count.x * animated->block_count.y),
-                                sizeof *animated->blocks);
+        search.zone_shift++;
+        int64_t side = INT64_C(1) << search.zone_shift;
+        animated->zone_size = (struct position){side, side};
+        animated->zone_count = (struct position){ceil_divide(scene->view.size.x, side),
+                                                 ceil_divide(scene->view.size.y, side)};
+    } while (animated->zone_count.x * animated->zone_count.y > MAX_ZONES);
+    animated->zones = allocate((size_t)(animated->zone_count.x * animated->zone_count.y),
+                               sizeof *animated->zones);
     scene_visit(scene, rect_at(0, 0, scene->view.size.x, scene->view.size.y), VISIT_ANIMATED,
                 note_shown_stamp, &search);
     intern_table_free(&search.tiles);
@@ -63,7 +63,7 @@ void animated_tiles_find(struct animated_tiles *animated, const struct scene *sc
 void animated_tiles_free(struct animated_tiles *animated)
 {
     free(animated->tiles.items);
-    free(animated->blocks);
+    free(animated->zones);
 }
 
 timing_group_set animated_tiles_changes(const struct animated_tiles *animated, int64_t time,

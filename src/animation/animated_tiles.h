@@ -15,9 +15,9 @@ struct tracked_tile {
 
 struct animated_tiles {
     LIST(struct tracked_tile) tiles;
-    struct position block_size, block_count;
-    /* For each block of the output, row by row, these are the groups that can change it. */
-    timing_group_set *blocks;
+    struct position zone_size, zone_count;
+    /* The output is cut into square zones. For each, row by row, these groups can change it. */
+    timing_group_set *zones;
 };
 
 /* The result holds for the scene at any time. It starts zeroed, and outlives the scene. */

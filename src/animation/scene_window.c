@@ -173,15 +173,15 @@ void scene_window_draw_changes(struct scene_window *window, int worker, size_t m
     }
     const struct animated_tiles *animated = &window->animated_tiles;
     timing_group_set changes = window->changes[moment];
-    struct rect blocks = rect_in_steps(area, animated->block_size);
-    for (int64_t y = blocks.top; y < blocks.bottom; y++) {
-        const timing_group_set *row = animated->blocks + y * animated->block_count.x;
-        for (int64_t x = blocks.left; x < blocks.right; x++) {
+    struct rect zones = rect_in_steps(area, animated->zone_size);
+    for (int64_t y = zones.top; y < zones.bottom; y++) {
+        const timing_group_set *row = animated->zones + y * animated->zone_count.x;
+        for (int64_t x = zones.left; x < zones.right; x++) {
             int64_t first = x;
-            while (x < blocks.right && row[x] & changes)
+            while (x < zones.right && row[x] & changes)
                 x++;
             struct rect run =
-                rect_magnified((struct rect){first, y, x, y + 1}, animated->block_size);
+                rect_magnified((struct rect){first, y, x, y + 1}, animated->zone_size);
             if (x > first)
                 scene_window_draw(window, worker, moment, rect_intersection(run, area), visitor);
         }

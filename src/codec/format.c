@@ -246,12 +246,6 @@ bool output_format_of_path(const char *path, enum image_format *format, struct e
     return false;
 }
 
-bool image_format_is_foreign(const char *extension)
-{
-    const struct format_spec *spec = image_format_of_extension(extension);
-    return spec && !spec->encode;
-}
-
 bool image_format_check_size(const struct encode_options *options, int64_t width, int64_t height,
                              struct error *err)
 {

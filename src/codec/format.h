@@ -102,8 +102,6 @@ const char *const *output_format_names(struct arena *arena);
 /* Sets the format by the extension of `path`, and leaves it as it is if that is unknown. Fails if
  * the extension is that of a format that we do not write. */
 bool output_format_of_path(const char *path, enum image_format *format, struct error *err);
-/* Whether this is the extension of an image format that we do not write. */
-bool image_format_is_foreign(const char *extension);
 /* Fails, naming the limit, if the format cannot hold the picture. */
 bool image_format_check_size(const struct encode_options *options, int64_t width, int64_t height,
                              struct error *err);

@@ -82,10 +82,10 @@ static uint64_t hash_tile(struct ingredients *ingredients, const struct stamp_so
 
 static bool touches_animation(const struct animated_tiles *animated, struct rect box)
 {
-    struct rect blocks = rect_in_steps(box, animated->block_size);
-    for (int64_t y = blocks.top; y < blocks.bottom; y++)
-        for (int64_t x = blocks.left; x < blocks.right; x++)
-            if (animated->blocks[y * animated->block_count.x + x])
+    struct rect zones = rect_in_steps(box, animated->zone_size);
+    for (int64_t y = zones.top; y < zones.bottom; y++)
+        for (int64_t x = zones.left; x < zones.right; x++)
+            if (animated->zones[y * animated->zone_count.x + x])
                 return true;
     return false;
 }
@@ -197,31 +197,31 @@ void moment_search_free(struct moment_search *search)
     free(search);
 }
 
-/* Compares the blocks in which a tile of `animated` changes as the moment starts. */
-static bool changed_blocks_differ(struct moment_search *search,
-                                  const struct animated_tiles *animated, struct moment moment,
-                                  struct scene *const scenes[VERSION_COUNT])
+/* Compares the zones in which a tile of `animated` changes as the moment starts. */
+static bool changed_zones_differ(struct moment_search *search,
+                                 const struct animated_tiles *animated, struct moment moment,
+                                 struct scene *const scenes[VERSION_COUNT])
 {
     timing_group_set changes =
         animated_tiles_changes(animated, moment.end, moment.end - moment.duration);
-    struct position size = scenes[AFTER]->view.size, count = animated->block_count;
-    size_t area = (size_t)(animated->block_size.x * animated->block_size.y);
+    struct position size = scenes[AFTER]->view.size, count = animated->zone_count;
+    size_t area = (size_t)(animated->zone_size.x * animated->zone_size.y);
     uint32_t *pixels = allocate(VERSION_COUNT * area, sizeof *pixels);
     struct painter *painters[] = {painter_new(scenes[BEFORE], chosen_kernels()),
                                   painter_new(scenes[AFTER], chosen_kernels())};
     bool differ = false;
     for (int64_t i = 0; !differ && i < count.x * count.y; i++) {
-        if (!(animated->blocks[i] & changes))
+        if (!(animated->zones[i] & changes))
             continue;
-        struct rect block =
-            rect_magnified(rect_at(i % count.x, i / count.x, 1, 1), animated->block_size);
-        block = rect_intersection(block, rect_at(0, 0, size.x, size.y));
+        struct rect zone =
+            rect_magnified(rect_at(i % count.x, i / count.x, 1, 1), animated->zone_size);
+        zone = rect_intersection(zone, rect_at(0, 0, size.x, size.y));
         for (enum version version = BEFORE; version <= AFTER; version++) {
-            struct surface surface = surface_of(pixels + version * area, block);
+            struct surface surface = surface_of(pixels + version * area, zone);
             painter_draw(painters[version], &surface);
         }
-        differ = memcmp(pixels, pixels + area, (size_t)rect_area(block) * sizeof *pixels) != 0;
-        search->steps += rect_area(block);
+        differ = memcmp(pixels, pixels + area, (size_t)rect_area(zone) * sizeof *pixels) != 0;
+        search->steps += rect_area(zone);
     }
     painter_free(painters[BEFORE]);
     painter_free(painters[AFTER]);
@@ -243,7 +243,7 @@ static bool compare_moment(struct moment_search *search, struct moment moment, b
     *differs = false;
     for (enum version version = BEFORE; is_built && !*differs && version <= AFTER; version++) {
         search->steps += STEPS_PER_SCENE + STEPS_PER_CELL * scenes[version]->cell_count;
-        *differs = changed_blocks_differ(search, &search->animated[version], moment, scenes);
+        *differs = changed_zones_differ(search, &search->animated[version], moment, scenes);
     }
     /* The caller goes on to compare the whole pictures. */
     if (*differs)

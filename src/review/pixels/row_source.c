@@ -28,9 +28,7 @@ struct row_source {
 
 bool path_names_image(const struct file_source *files, const char *path)
 {
-    enum image_format format;
-    return image_format_find(path_extension(path), &format) ||
-           image_format_is_foreign(path_extension(path)) || file_looks_like_image(files, path);
+    return image_format_of_extension(path_extension(path)) || file_looks_like_image(files, path);
 }
 
 struct row_source *row_source_of_nothing(void)
