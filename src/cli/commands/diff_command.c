@@ -6,7 +6,6 @@
 #include "load/file_kind.h"
 #include "output/seal.h"
 #include "review/maps/change_output.h"
-#include "review/pixels/diff_picture.h"
 #include "review/report/report_folder.h"
 #include "review/summary/summary.h"
 #include "review/trees/causes.h"

@@ -14,7 +14,7 @@ struct layer_versions {
 /* Calls `visit` for each, row by row. */
 void visit_changed_cells(const struct layer_versions *versions,
                          void (*visit)(void *context, struct position cell), void *context);
-enum { FIRST_CELLS = 8 };
+enum { FIRST_CELLS = 100 };
 
 struct cell_tally {
     int64_t count;

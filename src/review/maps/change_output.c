@@ -6,6 +6,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+enum { CELLS_SHOWN = 8 };
+
 static const char *const change_names[] = {
     [CHANGE_ADDED] = "added", [CHANGE_REMOVED] = "removed", [CHANGE_EDITED] = "changed"};
 
@@ -23,10 +25,10 @@ static void add_cells(struct arena *arena, string_list *lines, const struct tile
     const char *line =
         arena_format(arena, "%s: %" PRId64 " cell%s changed:", place_text(arena, layer->place),
                      tally.count, tally.count == 1 ? "" : "s");
-    for (int64_t i = 0; i < min64(tally.count, FIRST_CELLS); i++)
+    for (int64_t i = 0; i < min64(tally.count, CELLS_SHOWN); i++)
         line = arena_format(arena, "%s %" PRId64 ",%" PRId64, line, tally.first[i].x,
                             tally.first[i].y);
-    if (tally.count > FIRST_CELLS)
+    if (tally.count > CELLS_SHOWN)
         line = arena_format(
             arena, "%s and more, within %" PRId64 ",%" PRId64 ",%" PRId64 ",%" PRId64, line,
             tally.box.left, tally.box.top, rect_width(tally.box), rect_height(tally.box));

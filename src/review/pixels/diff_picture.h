@@ -1,2 +1,0 @@
-#pragma once
-#include "review/pixels/pixel_changes.h"
