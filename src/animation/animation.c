@@ -44,9 +44,8 @@ static void fill_png_frame(void *context, int worker, struct rect area, unsigned
 static bool write_png_frames(struct animation_writer *writer, size_t count)
 {
     const struct color_table *palette = writer->plan.palette;
-    struct pixel_source source = {.pixel_format = palette ? PIXELS_INDEXED : PIXELS_RGBA,
-                                  .context = writer,
-                                  .fill = fill_png_frame};
+    struct pixel_source source = {
+        .pixel_format = writer->plan.pixel_format, .context = writer, .fill = fill_png_frame};
     if (palette) {
         source.palette_size = palette->set.count;
         source.packs_frames = palette->is_kept;

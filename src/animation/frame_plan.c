@@ -4,6 +4,7 @@
 #include "codec/gif/gif.h"
 #include "codec/palette/coverage.h"
 #include "codec/png/png_writer.h"
+#include "raster/kernels.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -151,7 +152,8 @@ static bool list_frames(struct frame_plan *plan, const struct drafter *drafter)
 {
     const moment_list *moments = &drafter->window->moments;
     enum image_format format = drafter->options->format;
-    bool can_mask = format == FORMAT_GIF ? color_table_has_clear(plan->palette) : !plan->palette;
+    bool can_mask = format == FORMAT_GIF ? color_table_has_clear(plan->palette)
+                                         : plan->pixel_format == PIXELS_RGBA;
     for (size_t i = 0; i < moments->count;) {
         struct change change = drafter->changes[i];
         struct planned_frame frame = {
@@ -205,8 +207,11 @@ bool frame_plan_draft(struct frame_plan *plan, struct scene_window *window,
     if (drafted) {
         if (window->palette.count)
             plan->palette = color_table_of_map(&window->palette);
-        else if (options->format == FORMAT_GIF || is_smaller_indexed(&drafter))
+        else if (options->format == FORMAT_GIF ||
+                 (!options->channels && is_smaller_indexed(&drafter)))
             plan->palette = color_table_new(drafter.tallies[0]);
+        enum pixel_format direct = options->channels ? options->channels : PIXELS_RGBA;
+        plan->pixel_format = plan->palette ? PIXELS_INDEXED : direct;
         if (!list_frames(plan, &drafter))
             drafted = fail_with_too_many_frames(&window->request.world, err);
     }
@@ -223,28 +228,25 @@ void frame_plan_free(struct frame_plan *plan)
 
 struct filling {
     struct scene_window *window;
-    struct color_table *palette;
+    const struct frame_plan *plan;
     struct rect area;
     unsigned char *out;
     size_t stride;
 };
 
-static size_t pixel_size(const struct color_table *palette)
-{
-    return palette ? PIXELS_INDEXED : PIXELS_RGBA;
-}
-
 static void store_patch(void *context, const struct patch *patch)
 {
     const struct filling *filling = context;
+    const struct frame_plan *plan = filling->plan;
     size_t width = (size_t)rect_width(patch->area);
     const uint32_t *colors = patch->colors;
     for (int64_t y = patch->area.top; y < patch->area.bottom; y++, colors += width) {
-        unsigned char *out =
-            filling->out + (size_t)(y - filling->area.top) * filling->stride +
-            (size_t)(patch->area.left - filling->area.left) * pixel_size(filling->palette);
-        if (filling->palette)
-            color_table_index(filling->palette, colors, width, out);
+        unsigned char *out = filling->out + (size_t)(y - filling->area.top) * filling->stride +
+                             (size_t)(patch->area.left - filling->area.left) * plan->pixel_format;
+        if (plan->palette)
+            color_table_index(plan->palette, colors, width, out);
+        else if (plan->pixel_format == PIXELS_RGB)
+            chosen_kernels()->pack_rgb(out, colors, width);
         else
             memcpy(out, colors, width * sizeof *colors);
     }
@@ -264,7 +266,7 @@ void frame_plan_fill(const struct frame_plan *plan, struct scene_window *window,
                      const struct planned_frame *frame, struct rect area, unsigned char *out,
                      size_t stride)
 {
-    struct filling filling = {window, plan->palette, area, out, stride};
+    struct filling filling = {window, plan, area, out, stride};
     if (frame->is_whole) {
         scene_window_draw(window, worker, frame->moment, area,
                           (struct patch_visitor){store_patch, &filling});
@@ -272,8 +274,7 @@ void frame_plan_fill(const struct frame_plan *plan, struct scene_window *window,
     }
     int clear = plan->palette ? plan->palette->clear_index : 0;
     for (int64_t y = 0; y < rect_height(area); y++)
-        memset(out + (size_t)y * stride, clear,
-               (size_t)rect_width(area) * pixel_size(plan->palette));
+        memset(out + (size_t)y * stride, clear, (size_t)rect_width(area) * plan->pixel_format);
     scene_window_draw_changes(window, worker, frame->moment, area,
                               (struct patch_visitor){store_differences, &filling});
 }

@@ -16,14 +16,15 @@ struct planned_frame {
 /* It starts zeroed. */
 struct frame_plan {
     LIST(struct planned_frame) frames;
-    struct color_table *palette; /* It is NULL if the frames are RGBA. */
+    enum pixel_format pixel_format;
+    struct color_table *palette; /* It is NULL unless the frames are indexed. */
 };
 
 /* The format is PNG or GIF. Moments that look the same become one frame. */
 bool frame_plan_draft(struct frame_plan *plan, struct scene_window *window,
                       const struct encode_options *options, struct error *err);
 void frame_plan_free(struct frame_plan *plan);
-/* Fills `area` of a loaded frame with indexes or RGBA. Several workers may call it at once. */
+/* Fills `area` of a loaded frame in its pixel format. Several workers may call it at once. */
 void frame_plan_fill(const struct frame_plan *plan, struct scene_window *window, int worker,
                      const struct planned_frame *frame, struct rect area, unsigned char *out,
                      size_t stride);

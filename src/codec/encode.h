@@ -6,9 +6,6 @@
 #include "files/byte_sink.h"
 #include "geometry/geometry.h"
 
-/* Each is its number of bytes a pixel. Alpha is straight. */
-enum pixel_format { PIXELS_INDEXED = 1, PIXELS_RGB = 3, PIXELS_RGBA = 4 };
-
 struct pixel_source {
     int64_t width, height;
     enum pixel_format pixel_format;

@@ -20,6 +20,9 @@ enum image_format {
     FORMAT_ASEPRITE,
 };
 
+/* Each is its number of bytes a pixel. Alpha is straight. */
+enum pixel_format { PIXELS_INDEXED = 1, PIXELS_RGB = 3, PIXELS_RGBA = 4 };
+
 struct arena;
 struct bitmap;
 struct encoded_image;
@@ -29,6 +32,8 @@ struct pixel_source;
 
 struct encode_options {
     enum image_format format;
+    /* A PNG must have exactly these, RGB or RGBA, unless this is 0. RGB needs an opaque picture. */
+    enum pixel_format channels;
     bool small;  /* spend time on a smaller file */
     int quality; /* 1 to 100, or 0 for the format's default */
     int threads;

@@ -161,7 +161,7 @@ struct scene *scene_for_format(const struct scene_request *request, enum image_f
                                struct error *err)
 {
     struct scene_request fitted = *request;
-    fitted.options.flatten =
+    fitted.options.flatten |=
         format == FORMAT_JPEG || (format == FORMAT_BMP && fitted.options.keeps_palette);
     return scene_of_request(&fitted, err);
 }
@@ -186,6 +186,8 @@ bool write_scene(const struct scene *scene, const struct encode_options *options
         return false;
     bool may_index = options->format == FORMAT_PNG || scene->kept;
     enum pixel_format smallest = may_index ? PIXELS_INDEXED : PIXELS_RGB;
+    if (options->format == FORMAT_PNG && options->channels)
+        smallest = options->channels;
     struct picture *picture = picture_new(scene, smallest, options->threads);
     bool is_whole = image_encode(picture_source(picture), options, output_file_sink(file), err);
     bool written = output_file_finish(file, is_whole, err);

@@ -37,11 +37,12 @@ struct added_sprite {
 struct scene_options {
     struct selection selection;
 
-    /* The last of these four that is set gives the scale. */
+    /* The last of these five that is set gives the scale. */
     struct ratio scale;
     int64_t tile_size;
-    struct position fit_box;  /* The picture shrinks to fit this. */
-    struct position fill_box; /* The picture is scaled to cover this, and cut to it. */
+    struct position shrink_box; /* The picture shrinks to fit this. */
+    struct position fit_box;    /* The picture is scaled up or down to fit this. */
+    struct position fill_box;   /* The picture is scaled to cover this, and cut to it. */
 
     enum filter filter;
     bool soft_edges;

@@ -22,6 +22,21 @@ same out-translucent.png translucent.png
 END
 }
 
+@test "--channels gives every kind of PNG exactly those channels" {
+    tile_map 1,0/0,4 >few.tmx
+    for channels in rgba rgb; do
+        renders few.tmx --channels "$channels" -o "$channels.png"
+        renders "$SAMPLES/island.tmx" --crop 0,0,200,200 --animate --channels "$channels" -o "moving-$channels.png"
+        ends_with 1 '*' "$TMRENDER" diff few.tmx map.tmx --channels "$channels" -o "diff-$channels.png"
+        printf "stored %s PNG ${channels^^}\n" *"$channels.png"
+    done >claims
+    images <claims
+    renders few.tmx --background white -o white.png
+    images 'shows rgba.png 4 r./.y' 'same rgb.png white.png'
+    ends_with 0 '*' "$TMRENDER" diff "$SAMPLES/island.tmx" moving-rgb.png --crop 0,0,200,200 --animate --channels rgb
+    ends_with 2 '*--channels and --keep-palette*' "$TMRENDER" few.tmx --channels rgb --keep-palette -o out.png
+}
+
 @test "a PNG has no chunk that could vary, such as a time stamp" {
     assert_like "$(pngcheck -v expected.png | grep -oP '^  chunk \K\w+' | uniq | xargs)" 'IHDR tEXt PLTE IDAT IEND'
 }

@@ -38,6 +38,13 @@ check_filter() {
     images 'shows tilesize.png 6 rg' 'shows size.png 2 rg'
 }
 
+@test "--fit scales up or down to the box, and beats --size" {
+    tile_map 1,2 >wide.tmx
+    renders wide.tmx --fit 100x12 --size 4 -o larger.png
+    renders wide.tmx --fit 4x100 -o smaller.png
+    images 'shows larger.png 12 rg' 'shows smaller.png 2 rg'
+}
+
 @test "--tilesize makes oblong cells square" {
     map tilewidth=8 height=1 "$(tileset tiles.png tilewidth=8)" "$(layer 1,2)" >oblong.tmx
     renders oblong.tmx --tilesize 2 -o out.png

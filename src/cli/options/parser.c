@@ -286,5 +286,7 @@ bool options_parse(struct options *options, int argc, char **argv, struct error 
     options->scene.warnings = &warning_printer;
     if (options->wants_help || options->wants_all_help || options->wants_version)
         return true;
+    if (options->encoding.channels && options->scene.keeps_palette)
+        return FAIL(err, "--channels and --keep-palette each say how pixels are stored; give one");
     return check_framing(&options->scene, err);
 }

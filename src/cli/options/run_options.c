@@ -8,6 +8,15 @@
 enum { MAX_FRAMES = 1000000 };
 
 static const char *const compression_names[] = {"fast", "small", NULL};
+static const char *const channel_names[] = {"rgba", "rgb", NULL};
+
+static OPTION_SETTER(set_channels)
+{
+    int choice = parse_choice(value, channel_names, err);
+    options->scene.flatten = choice == 1;
+    options->encoding.channels = options->scene.flatten ? PIXELS_RGB : PIXELS_RGBA;
+    return choice >= 0;
+}
 
 static OPTION_SETTER(set_format)
 {
@@ -37,6 +46,8 @@ const struct option_group format_options = {
     "Image format",
     (const struct option_spec[]){
         {"format", 0, OPTION("NAME", set_format, NULL), .list_choices = output_format_names},
+        {"channels", 0, OPTION("WHICH", set_channels, "give every PNG exactly rgba, or rgb"),
+         .choices = channel_names},
         {0},
     },
 };

@@ -18,21 +18,23 @@ struct drawing {
     struct comparison comparison;
     const cluster_list *clusters;
     int64_t thickness;
+    enum pixel_format pixel_format;
     struct error *err;
     bool failed;
 };
 
-/* The part of one row that is being filled, in RGB. */
+/* The part of one row that is being filled. */
 struct strip {
     struct rect area;
     unsigned char *bytes;
+    enum pixel_format pixel_size;
 };
 
 static void paint(struct strip strip, struct rect area, uint32_t color)
 {
     area = rect_intersection(area, strip.area);
     for (int64_t x = area.left; x < area.right && area.top < area.bottom; x++)
-        memcpy(strip.bytes + (x - strip.area.left) * PIXELS_RGB, &color, PIXELS_RGB);
+        memcpy(strip.bytes + (x - strip.area.left) * strip.pixel_size, &color, strip.pixel_size);
 }
 
 /* The copy is grey, so that red art is not taken for a change. */
@@ -43,7 +45,8 @@ static void paint_faded_copy(struct strip strip, const struct row_pair *rows)
         uint32_t grey =
             (2 * channel_of(color, 0) + 5 * channel_of(color, 1) + channel_of(color, 2)) / 8;
         uint32_t shade = (255 - grey) * alpha_of(color) * FADED_CONTRAST / (255 * 255);
-        memset(strip.bytes + (x - strip.area.left) * PIXELS_RGB, (int)(255 - shade), PIXELS_RGB);
+        uint32_t faded = rgba(255 - shade, 255 - shade, 255 - shade, 255);
+        memcpy(strip.bytes + (x - strip.area.left) * strip.pixel_size, &faded, strip.pixel_size);
     }
 }
 
@@ -65,7 +68,8 @@ static void fill_diff(void *context, int worker, struct rect area, unsigned char
     (void)worker;
     struct drawing *drawing = context;
     for (int64_t y = area.top; y < area.bottom && !drawing->failed; y++, out += stride) {
-        struct strip strip = {.area = {area.left, y, area.right, y + 1}};
+        struct strip strip = {.area = {area.left, y, area.right, y + 1},
+                              .pixel_size = drawing->pixel_format};
         strip.bytes = out;
         struct row_pair rows;
         drawing->failed = !comparison_read_rows(drawing->comparison, y, &rows, drawing->err);
@@ -102,7 +106,9 @@ bool write_diff_picture(struct comparison comparison, const cluster_list *cluste
     int64_t thickness = 1 + min64(size.x, size.y) / SIDE_FOR_THICKER_BOX;
     struct drawing drawing = {
         .comparison = comparison, .clusters = clusters, .thickness = thickness, .err = err};
-    struct pixel_source source = {size.x, size.y, PIXELS_RGB, .context = &drawing,
+    bool has_alpha = options->format == FORMAT_PNG && options->channels == PIXELS_RGBA;
+    drawing.pixel_format = has_alpha ? PIXELS_RGBA : PIXELS_RGB;
+    struct pixel_source source = {size.x, size.y, drawing.pixel_format, .context = &drawing,
                                   .fill = fill_diff};
     return write_drawing(&source, *options, path, err);
 }

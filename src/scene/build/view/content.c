@@ -190,7 +190,8 @@ bool fit_to_content(struct builder *builder)
     plain.selection.slice = NULL;
     plain.time = 0;
     plain.warnings = NULL;
-    if (plain.fit_box.x || plain.fill_box.x) {
+    if (plain.shrink_box.x || plain.fit_box.x || plain.fill_box.x) {
+        plain.shrink_box = (struct position){0};
         plain.fit_box = (struct position){0};
         plain.fill_box = (struct position){0};
         plain.tile_size = 0;

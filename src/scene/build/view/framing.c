@@ -175,8 +175,10 @@ static void choose_scale(struct builder *builder, struct position shown)
     if (options->fill_box.x) {
         scale = scale_to_box(shown, options->fill_box, true);
     } else if (options->fit_box.x) {
-        struct position box = {min64(options->fit_box.x, shown.x),
-                               min64(options->fit_box.y, shown.y)};
+        scale = scale_to_box(shown, options->fit_box, false);
+    } else if (options->shrink_box.x) {
+        struct position box = {min64(options->shrink_box.x, shown.x),
+                               min64(options->shrink_box.y, shown.y)};
         scale = scale_to_box(shown, box, false);
     } else if (options->tile_size) {
         view->scale_x = ratio_of(options->tile_size, grid->tile_width);
