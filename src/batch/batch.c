@@ -1,7 +1,7 @@
 #include "batch/batch.h"
 
 #include "base/pipeline.h"
-#include "batch/plan_private.h"
+#include "batch/planned_input.h"
 #include "platform/threads.h"
 
 #include <stdlib.h>

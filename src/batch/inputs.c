@@ -3,21 +3,22 @@
 #include "base/dictionary.h"
 #include "base/glob.h"
 #include "base/names.h"
+#include "files/locate.h"
 #include "files/output_file.h"
 #include "files/path.h"
 #include "files/text/utf16.h"
+#include "load/tree/parse.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 struct gatherer {
     const struct file_source *files;
-    const string_list *excludes, *named_below;
+    const struct input_request *request;
     struct arena *arena;
     struct input_files *inputs;
     struct arena scratch;
     struct dictionary *listed;
-    bool takes_worlds, takes_shared_files;
 };
 
 /* `place` is the identity of the input's folder, or NULL if it has none. */
@@ -69,14 +70,15 @@ static const char *part_below(const char *path, const char *folder)
 /* What is named is never excluded, so neither are the folders on the way to it. */
 static bool is_excluded(const struct gatherer *gatherer, const char *path, bool is_folder)
 {
-    bool found = any_excludes(gatherer->excludes, path, is_folder);
-    for (size_t i = 0; gatherer->excludes->count && i < gatherer->named_below->count; i++) {
-        const char *named = gatherer->named_below->items[i];
+    const struct input_request *request = gatherer->request;
+    bool found = any_excludes(&request->excludes, path, is_folder);
+    for (size_t i = 0; request->excludes.count && i < request->named_below.count; i++) {
+        const char *named = request->named_below.items[i];
         if (!strcmp(named, path) || part_below(named, path))
             return false;
         const char *rest = part_below(path, named);
         if (rest)
-            found |= any_excludes(gatherer->excludes, rest, is_folder);
+            found |= any_excludes(&request->excludes, rest, is_folder);
     }
     return found;
 }
@@ -88,16 +90,20 @@ static bool is_named_as(const char *name, const char *kind)
     return named_kind && !strcmp(named_kind, kind);
 }
 
-static bool is_named_as_input(const char *name)
+static bool is_named_as_input(const struct input_request *request, const char *name)
 {
-    return is_named_as(name, "map") || is_named_as(name, "world");
+    static const char *const grid_extensions[] = {"csv", "tsv"};
+    if (is_named_as(name, "map") || is_named_as(name, "world"))
+        return true;
+    return request->takes_grids &&
+           name_is_among(path_extension(name), grid_extensions, COUNT_OF(grid_extensions));
 }
 
-static bool is_wanted_name(const struct gatherer *gatherer, const char *name)
+static bool is_wanted_name(const struct input_request *request, const char *name)
 {
-    if (is_named_as_input(name) || has_generic_extension(name))
+    if (is_named_as_input(request, name) || has_generic_extension(name))
         return true;
-    return gatherer->takes_shared_files &&
+    return request->takes_shared_files &&
            (is_named_as(name, "tileset") || is_named_as(name, "template"));
 }
 
@@ -106,6 +112,7 @@ static bool is_wanted_name(const struct gatherer *gatherer, const char *name)
 static void search_folder(struct gatherer *gatherer, const char *path, const char *below)
 {
     const struct file_source *files = gatherer->files;
+    const struct input_request *request = gatherer->request;
     struct error cause;
     if (!file_can_search_folder(files, path, &cause)) {
         const char *failure = arena_string(gatherer->arena, cause.message);
@@ -126,11 +133,11 @@ static void search_folder(struct gatherer *gatherer, const char *path, const cha
             continue;
         if (type == FILE_FOLDER) {
             search_folder(gatherer, file.path, path_join(gatherer->arena, below, *name));
-        } else if (is_named_as(*name, "world") && !gatherer->takes_worlds) {
+        } else if (is_named_as(*name, "world") && !request->takes_worlds) {
             file.path = arena_string(gatherer->arena, file.path);
             ARENA_APPEND(gatherer->arena, gatherer->inputs->worlds, file);
-        } else if (is_wanted_name(gatherer, *name) && may_be_regular(files, file.path, type)) {
-            file.may_be_foreign = !is_named_as_input(*name);
+        } else if (is_wanted_name(request, *name) && may_be_regular(files, file.path, type)) {
+            file.may_be_foreign = !is_named_as_input(request, *name);
             add_input_at(gatherer, file, place);
         }
     }
@@ -165,9 +172,9 @@ static void add_names(struct gatherer *gatherer, struct bytes *text, const char 
     }
 }
 
-static bool add_listed(struct gatherer *gatherer, const struct input_request *request,
-                       struct error *err)
+static bool add_listed(struct gatherer *gatherer, struct error *err)
 {
+    const struct input_request *request = gatherer->request;
     struct bytes text = {0};
     bool sound = file_read_input(&disk_files, request->list_file, &text, err);
     if (sound && !request->list_has_nuls && memchr(text.items, 0, text.count))
@@ -187,19 +194,64 @@ bool inputs_gather(struct arena *arena, const struct file_source *files,
     if (list_is_piped && name_is_among("-", names->items, names->count))
         return FAIL(err, "standard input cannot be both a map and the list of %s",
                     setting_name(SETTING_FILES_FROM));
-    struct gatherer gatherer = {.files = files,
-                                .excludes = &request->excludes,
-                                .named_below = &request->named_below,
-                                .arena = arena,
-                                .inputs = inputs,
-                                .takes_worlds = request->takes_worlds,
-                                .takes_shared_files = request->takes_shared_files};
+    struct gatherer gatherer = {
+        .files = files, .request = request, .arena = arena, .inputs = inputs};
     gatherer.listed = dictionary_new(&gatherer.scratch);
     for (size_t i = 0; i < names->count; i++)
         add_named(&gatherer, names->items[i]);
-    bool sound = true;
-    if (request->list_file)
-        sound = add_listed(&gatherer, request, err);
+    bool sound = request->list_file ? add_listed(&gatherer, err) : true;
     arena_free(&gatherer.scratch);
     return sound;
+}
+
+static bool read_project_folders(struct arena *arena, const struct file_source *files,
+                                 const char *project, string_list *folders, struct error *err)
+{
+    struct byte_source *source = file_open(files, project, err);
+    if (!source)
+        return false;
+    struct document document = {
+        .path = project, .model = arena, .err = err, .keeps_list_items = true};
+    if (document_parse(&document, source)) {
+        FOR_EACH_CHILD (item, document.root, "folders") {
+            const char *folder = path_beside(arena, project, item->text ? item->text : "");
+            folder = file_tidy_path(arena, files, path_join(arena, folder, ""));
+            ARENA_APPEND(arena, *folders, folder);
+        }
+    }
+    byte_source_close(source);
+    arena_free(&document.arena);
+    return !document.failed;
+}
+
+/* Each folder is "." or ends in a slash. A path that goes on with a dot or a slash leads up, to
+ * a hidden folder or to the root, and a search enters none of those. */
+static bool is_within_another(const string_list *folders, const char *folder)
+{
+    for (size_t i = 0; i < folders->count; i++) {
+        const char *other = strcmp(folders->items[i], ".") ? folders->items[i] : "";
+        size_t length = strlen(other);
+        if (!strncmp(folder, other, length) && !strchr("./", folder[length]))
+            return true;
+    }
+    return false;
+}
+
+bool inputs_of_project(struct arena *arena, const struct file_source *files, const char *project,
+                       const struct warning_sink *warnings, string_list *folders, struct error *err)
+{
+    string_list listed = {0};
+    if (!read_project_folders(arena, files, project, &listed, err))
+        return false;
+    size_t first = folders->count;
+    for (size_t i = 0; i < listed.count; i++) {
+        const char *folder = listed.items[i];
+        if (!file_is_allowed(files, folder, err))
+            return FAIL_IN(err, "%s", project);
+        if (!file_is_folder(files, folder))
+            warn(warnings, "%s: its folder %s is not there", project, folder);
+        else if (!is_within_another(&listed, folder))
+            ARENA_APPEND(arena, *folders, folder);
+    }
+    return folders->count > first || FAIL(err, "%s: the project has no folder to search", project);
 }

@@ -12,6 +12,7 @@ struct input_request {
     string_list named_below;
     bool takes_worlds;       /* The worlds that a search finds are inputs too. */
     bool takes_shared_files; /* So are the tilesets and templates. */
+    bool takes_grids;        /* So are .csv and .tsv files. */
 };
 
 struct input_file {
@@ -35,3 +36,8 @@ struct input_files {
 bool inputs_gather(struct arena *arena, const struct file_source *files,
                    const struct input_request *request, struct input_files *inputs,
                    struct error *err);
+/* Appends the folders that a .tiled-project file lists, less any that lies within another. One that
+ * is not there is left out with a warning, as git keeps no empty folder. Fails if none is left. */
+bool inputs_of_project(struct arena *arena, const struct file_source *files, const char *project,
+                       const struct warning_sink *warnings, string_list *folders,
+                       struct error *err);

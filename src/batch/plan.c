@@ -1,6 +1,8 @@
+#include "batch/plan.h"
+
 #include "base/dictionary.h"
 #include "base/names.h"
-#include "batch/plan_private.h"
+#include "batch/planned_input.h"
 #include "files/output_file.h"
 #include "files/path.h"
 

@@ -54,7 +54,21 @@ struct output_job {
 
 typedef LIST(struct output_job) output_list;
 
-struct plan;
+typedef LIST(struct planned_input) planned_input_list;
+
+/* Other modules only read its members. */
+struct plan {
+    struct arena arena;
+    struct plan_request request; /* The format of its encoding is settled. */
+    struct path_template target; /* It names the outputs, even if a file or folder was asked for. */
+    struct input_files files;    /* They are all that were named or found, maps or not. */
+    planned_input_list inputs;   /* They are those of all shards. */
+    input_file_list broken_files;          /* A search passed over these, but they may be maps. */
+    output_list outputs;                   /* They are those of this shard. */
+    struct overwrite_rule *overwrite_rule; /* It protects all the files that the inputs name. */
+    struct shared_cache *cache;
+    struct dictionary *claims; /* It has the paths of all shards' outputs, each in one spelling. */
+};
 
 /* Borrows what the request points to. Returns NULL if the run as a whole makes no sense. A fault of
  * one input goes in its outputs. */
@@ -69,6 +83,7 @@ const struct path_template *plan_target(const struct plan *plan);
 const struct input_files *plan_files(const struct plan *plan);
 /* The files that a search passed over, but that may be maps. Each has its failure. */
 const input_file_list *plan_broken_files(const struct plan *plan);
+const planned_input_list *plan_inputs(const struct plan *plan);
 /* The outputs of this shard. */
 const output_list *plan_outputs(const struct plan *plan);
 /* The request's encoding, with the format settled. */

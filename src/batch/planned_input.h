@@ -1,16 +1,15 @@
-/* planned_input.h: what a plan knows of each input, for code that judges its outputs or goldens. */
+/* planned_input.h: what a plan knows of each input, and the steps of plan_new() that learn it. */
 #pragma once
 
-#include "batch/inputs.h"
-#include "render/session.h"
-
-struct plan;
+#include "batch/plan.h"
 
 /* What one picture of an input shows, at every frame, and the names that its path may use. */
 struct subject {
     struct focus focus;
     const char *map_name, *object_name, *layer_name;
 };
+
+#define WHOLE_INPUT ((struct subject){{.member = -1, .object = -1, .layer = -1}, "", "", ""})
 
 typedef LIST(struct subject) subject_list;
 
@@ -36,8 +35,6 @@ struct planned_input {
     size_t first_output, output_count;
 };
 
-typedef LIST(struct planned_input) planned_input_list;
-
 /* What planning learned from an input that could be read, as a watch remembers it. */
 struct scan_result {
     struct planned_input input; /* Only its subjects, its sources and `is_world` count. */
@@ -48,5 +45,10 @@ struct scan_result {
     const struct selector_audit *audit; /* It is of this input alone, or NULL if it is unwanted. */
 };
 
-/* The inputs of all shards. */
-const planned_input_list *plan_inputs(const struct plan *plan);
+/* Reads each of the plan's files for what it names and the pictures that it gives. This fills the
+ * inputs and the overwrite rule, and warns of selectors that match nothing. Files that a search
+ * found and that are not maps are left out, with a warning if they are broken. */
+void plan_scan_inputs(struct plan *plan);
+/* Fills the input's subjects from its loaded session. */
+bool plan_list_subjects(struct plan *plan, struct planned_input *input,
+                        const struct session *session, struct error *err);

@@ -1,4 +1,4 @@
-#include "batch/plan_private.h"
+#include "batch/planned_input.h"
 
 #include "base/dictionary.h"
 #include "base/pipeline.h"

@@ -1,6 +1,6 @@
 /* Divides an input into the pictures that the template asks for: by member, then by object, then by
  * layer, and then into parts. */
-#include "batch/plan_private.h"
+#include "batch/planned_input.h"
 
 #include "base/dictionary.h"
 #include "base/stated_limits.h"

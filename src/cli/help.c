@@ -135,8 +135,9 @@ void completion_print(char *const *words, size_t count, struct byte_sink *out)
         for (const struct option_group *const *group = command->groups; *group; group++)
             print_candidates(*group, out);
     } else {
-        sink_text(out, "files\n");
-        for (size_t i = 0; count <= 1 && commands[i]; i++)
+        bool follows_help = count == 2 && !strcmp(words[0], "help");
+        sink_text(out, follows_help ? "none\n" : "files\n");
+        for (size_t i = 0; (count <= 1 || follows_help) && commands[i]; i++)
             sink_format(out, "%s\t%s\n", commands[i]->name, commands[i]->summary);
     }
 }

@@ -245,3 +245,46 @@ make_maps() {
     cmp art/map.png expected.png
     cmp art/map0.png expected.png
 }
+
+@test "a project stands for its folders, and colours shapes by their class" {
+    mkdir -p 'my game'/{maps/deep,caves,other}
+    map "$(objects '<object class="Lava" width="8" height="8"/>')" |
+        tee 'my game'/{maps/a,maps/deep/b,caves/c}.tmx >'my game/other/d.tmx'
+    echo '{"folders": ["maps", "maps/deep", "./caves/", "gone"], "propertyTypes":
+        [{"name": "Lava", "type": "class", "color": "#ff00ff00"}]}' >'my game/a.tiled-project'
+    warns 'my game/a.tiled-project: its folder my game/gone/ is not there' 'my game/a.tiled-project' -o out/
+    holds out 'a.png c.png deep/b.png'
+    renders_like out/a.png 'my game/maps/a.tmx' --project 'my game/a.tiled-project'
+    ends_with 0 '3 passed, 0 failed' "$TMRENDER" check -q 'my game/a.tiled-project' --golden out
+    cd 'my game'
+    echo '{"folders": [".", "maps"]}' >b.tiled-project
+    renders b.tiled-project -o ../all/
+    holds ../all 'caves/c.png maps/a.png maps/deep/b.png other/d.png'
+    echo '{"folders": []}' >c.tiled-project
+    refuses 'c.tiled-project: the project has no folder*' c.tiled-project -o out/
+    refuses '*both projects*' b.tiled-project a.tiled-project -o out/
+    refuses 'a.tiled-project has several folders*' diff -q a.tiled-project b.tiled-project
+}
+
+@test "a folder is searched for bare grids only if they have art" {
+    mkdir grids
+    printf '0,1\n2,3\n' >grids/a.csv
+    printf '0\t1\n2\t3\n' | tee grids/b.TSV >grids/notes.txt
+    refuses 'grids: no map was found*' grids -o out/
+    renders grids --atlas tiles.png --atlas-tile 4 -o out/
+    holds out 'a.png b.png'
+    images 'same out/a.png expected.png' 'same out/b.png expected.png'
+}
+
+@test "--json lists each image with its size, and each error" {
+    local image='{"input":"map.tmx","output":"out/map.png","width":24,"height":24,"written":%s}'
+    local errors='"errors":[{"input":"gone.tmx","message":"gone.tmx: No such file or directory"}]'
+    for written in true false; do
+        "$TMRENDER" map.tmx gone.tmx -s 3 --incremental --json -o out/ >results.json 2>complaints || [[ $? == 2 ]]
+        [[ $(<results.json) == "{\"outputs\":[${image/\%s/$written}],$errors}" ]]
+    done
+    ends_with 0 '*"output":"0-0.png","width":5,"height":8*"output":"1-0.png","width":3,"height":8*' \
+        "$TMRENDER" map.tmx --split 5x8 --json -o '{x}-{y}.png'
+    refuses '--json and * cannot share standard output' map.tmx --json -o -
+    refuses '--json * --watch has no end' map.tmx --json --watch -o a.png
+}

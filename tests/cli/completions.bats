@@ -7,6 +7,7 @@ load helpers
 cases() {
     cat <<'END'
 pyr|pyramid
+help pyr|help pyramid
 map.tm|map.tmx
 info map.tm|info map.tmx
 info the|info the map.tmx

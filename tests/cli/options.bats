@@ -155,3 +155,9 @@ help_entries() {
     listed=$(for command in $(command_names); do help_entries "$command"; done)
     diff <(option_names <<<"$listed --platform") <(manual_entries "$REPO"/man/*.1)
 }
+
+@test "help and help COMMAND are --help" {
+    diff <("$TMRENDER" help) <("$TMRENDER" --help)
+    diff <("$TMRENDER" help diff) <("$TMRENDER" diff --help)
+    refuses "there is no command 'dif'*" help dif
+}

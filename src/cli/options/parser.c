@@ -218,18 +218,29 @@ static bool check_framing(const struct scene_options *scene, struct error *err)
            FAIL(err, "--center needs --viewport WxH or --fill WxH");
 }
 
-/* A command's name takes the place of the program's, which getopt_long() passes over. */
-static const struct command *take_command(struct arguments *arguments)
+/* The first argument takes the place of the program's name, which getopt_long() passes over. */
+static void drop_first_argument(struct arguments *arguments)
 {
-    const struct command *command =
-        arguments->words.count > 1 ? command_find(arguments->words.items[1]) : NULL;
-    if (!command)
-        return commands[0];
     arguments->words.items++;
     arguments->words.count--;
     arguments->places.items++;
     arguments->places.count--;
-    return command;
+}
+
+static bool take_command(struct options *options, struct arguments *arguments, struct error *err)
+{
+    options->wants_help = arguments->words.count > 1 && !strcmp(arguments->words.items[1], "help");
+    if (options->wants_help)
+        drop_first_argument(arguments);
+    const char *word = arguments->words.count > 1 ? arguments->words.items[1] : "-";
+    options->command = command_find(word);
+    if (options->command)
+        drop_first_argument(arguments);
+    else if (options->wants_help && word[0] != '-' && strcmp(word, "help") != 0)
+        return FAIL(err, "there is no command '%s'; 'tmrender help' lists them", word);
+    else
+        options->command = commands[0];
+    return true;
 }
 
 /* An @FILE is expanded only when its turn comes, so an option's value is never taken for one, nor
@@ -269,7 +280,8 @@ bool options_parse(struct options *options, int argc, char **argv, struct error 
     struct arguments arguments = arguments_of(&options->arena, argv, (size_t)argc);
     if (!arguments_expand(&options->arena, &arguments, 1, err))
         return false;
-    options->command = take_command(&arguments);
+    if (!take_command(options, &arguments, err))
+        return false;
     options->files = &disk_files;
     options->frame_duration = DEFAULT_FRAME_DURATION;
     options->encoding.threads = available_processors();
