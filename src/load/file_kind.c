@@ -8,6 +8,7 @@
 #include "load/tree/parse.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <strings.h>
 #include <yajl/yajl_parse.h>
 
@@ -78,22 +79,37 @@ bool file_is_well_formed(const struct file_source *files, const char *path)
     return is_sound;
 }
 
-static bool has_git_marks(const struct file_source *files, const char *path)
+/* Dropping the NULs lets the words be found in UTF-16 too. */
+static bool has_tiled_words(struct bytes *text)
 {
-    struct bytes text = {0};
-    struct error ignored;
-    bool is_read = file_read_whole(files, path, &text, &ignored);
-    bool has_marks = is_read && text.count && find_git_marks(text.items, text.count, &ignored);
-    free(text.items);
-    return has_marks;
+    static const char *const words[] = {"<map",       "<tileset",     "tilewidth",
+                                        "tileheight", "tilelayer",    "objectgroup",
+                                        "firstgid",   "tiledversion", "compressionlevel"};
+    size_t size = 0;
+    for (size_t i = 0; i < text->count; i++)
+        if (text->items[i])
+            text->items[size++] = text->items[i];
+    text->count = size;
+    bytes_append(text, "", 1);
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (strstr((const char *)text->items, words[i]))
+            return true;
+    return false;
 }
 
 bool file_may_be_broken_map(const struct file_source *files, const char *path)
 {
-    /* Scripts are not meant to be JSON. */
+    struct bytes text = {0};
+    struct error ignored;
+    bool is_read = file_read_whole(files, path, &text, &ignored);
+    bool has_marks = text.count && find_git_marks(text.items, text.count, &ignored);
+    bool has_words = has_tiled_words(&text);
+    bool is_blank = !text.items[strspn((const char *)text.items, " \t\r\n")];
+    free(text.items);
+    /* Scripts are not meant to be JSON, and an empty one is common. */
     if (!strcasecmp(path_extension(path), "js"))
-        return has_git_marks(files, path);
-    return !file_is_well_formed(files, path);
+        return has_marks;
+    return !is_read || is_blank || has_marks || (has_words && !file_is_well_formed(files, path));
 }
 
 const char *tiled_file_kind(const struct file_source *files, const char *path)

@@ -39,6 +39,8 @@ make_maps() {
     echo '{"name": "game", "layers": ["ui"]}' >maps/package.json
     echo '{"strict": true /* always */}' >maps/tsconfig.json
     echo '[1, 2]' >maps/list.json
+    echo '[{"item": "sword",},]' >maps/commas.json
+    echo '<quests><quest></quests>' >maps/quests.xml
     echo '<map><topicref/></map>' >maps/dita.xml
     echo '(function () { go(1, {a: 2}) })()' >maps/main.js
     mkfifo maps/pipe.tmx
@@ -52,6 +54,14 @@ make_maps() {
     head -c 60 map.json >maps/cut.json
     refuses 'maps/cut.json:*' maps -o out/
     refuses 'empty: no map was found*' empty -o out/
+}
+
+@test "a broken file gets a warning if it is empty, an LFS pointer, or has Tiled's words" {
+    make_maps maps/a.tmx
+    for text in '' $'version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9' '{,"tilewidth": 4}'; do
+        printf %s "$text" >maps/b.json
+        warns 'maps/b.json*may be a map' maps -o out/
+    done
 }
 
 @test "twins keep their extensions" {

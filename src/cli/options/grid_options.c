@@ -3,7 +3,6 @@
 #include "base/names.h"
 #include "base/stated_limits.h"
 #include "cli/options/option_groups.h"
-#include "load/grid/grid_text.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -37,7 +36,7 @@ static bool parse_palette_entry(const char *text, struct palette_entry *entry)
     char *rest;
     bool is_hex = strcspn(text, "xX") < strcspn(text, "=");
     entry->id = strtoll(text, &rest, is_hex ? 16 : 10);
-    if (rest == text || *rest != '=' || entry->id < MIN_GRID_NUMBER || entry->id > MAX_GRID_NUMBER)
+    if (rest == text || *rest != '=' || entry->id < INT32_MIN || entry->id > UINT32_MAX)
         return false;
     return color_parse_loosely(rest + 1, &entry->color);
 }
