@@ -70,8 +70,7 @@ static bool take_set(const char **pattern, uint32_t code)
     return has_code != is_negated;
 }
 
-/* Steps over one character of the text, and one part of the pattern that is not a star. */
-static bool take_match(const char **pattern, const char **text, enum glob_mode mode)
+bool glob_take_match(const char **pattern, const char **text, enum glob_mode mode)
 {
     uint32_t code = take_character(text);
     bool takes_wildcard = mode != GLOB_PATH || code != '/';
@@ -98,7 +97,7 @@ bool glob_matches(const char *pattern, const char *text, enum glob_mode mode)
             pattern++;
             after_star = pattern;
             star_end = text;
-        } else if (!take_match(&pattern, &text, mode)) {
+        } else if (!glob_take_match(&pattern, &text, mode)) {
             if (!after_star || (mode == GLOB_PATH && *star_end == '/'))
                 return false;
             take_character(&star_end);

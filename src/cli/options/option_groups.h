@@ -6,7 +6,7 @@
 extern const struct option_group size_options, selection_options, framing_options, camera_options,
     projection_options, overlay_options, palette_options, grid_options, input_options,
     format_options, compression_options, batch_options, series_options, search_options,
-    comparison_options, compared_animation_options, force_options, general_options;
+    comparison_options, compared_animation_options, door_options, force_options, general_options;
 
 /* These lead from a model to its picture. */
 #define VIEW_GROUPS                                                                                \

@@ -1,6 +1,7 @@
 /* options.h: all that the command line can ask for, and the parser. */
 #pragma once
 #include "batch/plan.h"
+#include "game/doors.h"
 #include "generate/generate.h"
 #include "review/pixels/tolerance.h"
 #include "webmap/options.h"
@@ -66,6 +67,7 @@ struct options {
     struct watch_history *watch_history;
     struct file_log *file_log;
 
+    struct door_options doors;
     struct check_options check;
     struct diff_options diff;
     struct lint_options lint;

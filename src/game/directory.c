@@ -1,0 +1,236 @@
+#include "game/directory.h"
+
+#include "base/dictionary.h"
+#include "base/names.h"
+#include "files/locate.h"
+#include "files/path.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct game_directory {
+    struct arena *arena;
+    const struct file_source *files;
+    struct dictionary *by_identity; /* Its values are maps. */
+    struct dictionary *by_name;     /* It takes each name_key() to a `struct namesakes`. */
+    struct dictionary *objects;     /* It takes each object_key() to a `struct candidates`. */
+};
+
+struct game_directory *game_directory_new(struct arena *arena, const struct file_source *files)
+{
+    struct game_directory *directory = ARENA_NEW(arena, struct game_directory);
+    *directory = (struct game_directory){arena, files, dictionary_new(arena), dictionary_new(arena),
+                                         dictionary_new(arena)};
+    return directory;
+}
+
+static const char *name_key(struct arena *scratch, const char *name)
+{
+    return name_fold_case(scratch, name_compose(scratch, path_with_slashes(scratch, name)));
+}
+
+static void add_name(struct game_directory *directory, const char *key, struct game_map *map)
+{
+    struct namesakes **known =
+        (struct namesakes **)dictionary_slot(directory->by_name, key, strlen(key));
+    if (!*known)
+        *known = ARENA_NEW(directory->arena, struct namesakes);
+    const struct game_map *first = (*known)->map;
+    if (!first || (first->is_world && !map->is_world))
+        **known = (struct namesakes){map, NULL};
+    else if (first != map && first->is_world == map->is_world)
+        (*known)->rival = map;
+}
+
+/* A map goes by each ending of its path, with or without the extension. */
+static void add_names(struct game_directory *directory, struct arena *scratch, struct game_map *map)
+{
+    for (const char *ending = name_key(scratch, map->path); ending; ending = strchr(ending, '/')) {
+        ending += ending[0] == '/';
+        add_name(directory, ending, map);
+        add_name(directory, path_stem(scratch, ending), map);
+    }
+}
+
+struct game_map *game_directory_add(struct game_directory *directory, const char *path,
+                                    bool is_world)
+{
+    struct arena scratch = {0};
+    const char *key = file_identity_key(&scratch, directory->files, path);
+    if (!key)
+        key = path;
+    struct game_map **map =
+        (struct game_map **)dictionary_slot(directory->by_identity, key, strlen(key));
+    if (!*map) {
+        *map = ARENA_NEW(directory->arena, struct game_map);
+        **map = (struct game_map){.path = path, .is_world = is_world, .distance = UNREACHED};
+        add_names(directory, &scratch, *map);
+    }
+    arena_free(&scratch);
+    return *map;
+}
+
+static struct game_map *find_by_path(const struct game_directory *directory, struct arena *scratch,
+                                     const char *path)
+{
+    const char *key = file_identity_key(scratch, directory->files, path);
+    return key ? dictionary_find(directory->by_identity, key, strlen(key)) : NULL;
+}
+
+static struct namesakes find_by_name(const struct game_directory *directory, struct arena *scratch,
+                                     const char *name)
+{
+    const char *key = name_key(scratch, name);
+    const struct namesakes *named = dictionary_find(directory->by_name, key, strlen(key));
+    return named ? *named : (struct namesakes){0};
+}
+
+/* The path to which a door leads as it is written, and with the extension of the door's own map. */
+struct door_paths {
+    const char *written, *extended;
+};
+
+static struct door_paths paths_of(struct arena *arena, const char *owner, const struct door *door)
+{
+    const char *path =
+        door->path ? door->path : path_beside(arena, owner, path_with_slashes(arena, door->map));
+    return (struct door_paths){path, arena_format(arena, "%s.%s", path, path_extension(owner))};
+}
+
+struct namesakes game_directory_find(const struct game_directory *directory, const char *owner,
+                                     const struct door *door)
+{
+    struct arena scratch = {0};
+    struct door_paths paths = paths_of(&scratch, owner, door);
+    struct namesakes found = {.map = find_by_path(directory, &scratch, paths.written)};
+    if (!found.map)
+        found.map = find_by_path(directory, &scratch, paths.extended);
+    if (!found.map)
+        found = find_by_name(directory, &scratch, door->map);
+    if (!found.map)
+        found.map = find_by_path(directory, &scratch,
+                                 file_locate_whole_name(&scratch, directory->files, paths.written));
+    arena_free(&scratch);
+    return found;
+}
+
+struct game_map *game_directory_find_start(const struct game_directory *directory, const char *name,
+                                           struct error *err)
+{
+    struct arena scratch = {0};
+    struct namesakes found = {.map = find_by_path(directory, &scratch, name)};
+    if (!found.map)
+        found = find_by_name(directory, &scratch, name);
+    arena_free(&scratch);
+    if (!found.map)
+        error_set(err, "%s: '%s' is not among the maps", setting_name(SETTING_START), name);
+    else if (found.rival)
+        error_set(err, "%s: '%s' may be %s or %s; give its path", setting_name(SETTING_START), name,
+                  found.map->path, found.rival->path);
+    return found.rival ? NULL : found.map;
+}
+
+const char *door_locate_file(struct arena *arena, const struct file_source *files,
+                             const char *owner, const struct door *door)
+{
+    struct door_paths paths = paths_of(arena, owner, door);
+    if (file_has_type(files, paths.written, FOLLOW_LINK, FILE_REGULAR))
+        return paths.written;
+    return file_has_type(files, paths.extended, FOLLOW_LINK, FILE_REGULAR) ? paths.extended : NULL;
+}
+
+enum naming { BY_NAME, BY_NAME_IN_ANY_CASE, BY_ID, NAMING_COUNT };
+
+/* The first two objects that go by one name. */
+struct candidates {
+    const void *first, *second;
+};
+
+static const char *object_key(struct arena *scratch, const void *scope, enum naming naming,
+                              const char *name)
+{
+    if (naming == BY_NAME_IN_ANY_CASE)
+        name = name_fold_case(scratch, name);
+    return arena_format(scratch, "%p %d %s", scope, (int)naming, name);
+}
+
+void game_directory_add_object(struct game_directory *directory, const void *scope,
+                               const char *name, int64_t id, const void *object)
+{
+    struct arena scratch = {0};
+    const char *id_text = arena_format(&scratch, "%" PRId64, id);
+    for (enum naming naming = BY_NAME; naming < NAMING_COUNT; naming++) {
+        const char *key = object_key(&scratch, scope, naming, naming == BY_ID ? id_text : name);
+        struct candidates **known =
+            (struct candidates **)dictionary_slot(directory->objects, key, strlen(key));
+        if (!*known)
+            *known = ARENA_NEW(directory->arena, struct candidates);
+        if (!(*known)->first)
+            (*known)->first = object;
+        else if (!(*known)->second)
+            (*known)->second = object;
+    }
+    arena_free(&scratch);
+}
+
+const void *game_directory_find_object(const struct game_directory *directory, const void *scope,
+                                       const char *name, const void *asker)
+{
+    struct arena scratch = {0};
+    const struct candidates *found = NULL;
+    for (enum naming naming = BY_NAME; naming < NAMING_COUNT && !found; naming++) {
+        const char *key = object_key(&scratch, scope, naming, name);
+        found = dictionary_find(directory->objects, key, strlen(key));
+    }
+    arena_free(&scratch);
+    if (!found)
+        return NULL;
+    return found->first == asker && found->second ? found->second : found->first;
+}
+
+void game_directory_add_door(struct game_directory *directory, struct game_map *from,
+                             struct game_map *to)
+{
+    ARENA_APPEND(directory->arena, from->exits, to);
+}
+
+void game_directory_add_member(struct game_directory *directory, struct game_map *world,
+                               struct game_map *member)
+{
+    ARENA_APPEND(directory->arena, world->neighbours, member);
+    ARENA_APPEND(directory->arena, member->neighbours, world);
+}
+
+typedef LIST(struct game_map *) map_queue;
+
+static void enqueue(map_queue *queue, struct game_map *map, size_t distance)
+{
+    if (map->distance != UNREACHED)
+        return;
+    map->distance = distance;
+    LIST_APPEND(*queue, map);
+}
+
+/* Adds a map with all those that need no further door, so the queue stays in order of distance. */
+static void enqueue_with_neighbours(map_queue *queue, struct game_map *map, size_t distance)
+{
+    size_t next = queue->count;
+    for (enqueue(queue, map, distance); next < queue->count; next++) {
+        const struct game_map *reached = queue->items[next];
+        for (size_t i = 0; i < reached->neighbours.count; i++)
+            enqueue(queue, reached->neighbours.items[i], distance);
+    }
+}
+
+void game_map_reach(struct game_map *start)
+{
+    map_queue queue = {0};
+    enqueue_with_neighbours(&queue, start, 0);
+    for (size_t next = 0; next < queue.count; next++) {
+        const struct game_map *map = queue.items[next];
+        for (size_t i = 0; i < map->exits.count; i++)
+            enqueue_with_neighbours(&queue, map->exits.items[i], map->distance + 1);
+    }
+    free(queue.items);
+}
