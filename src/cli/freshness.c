@@ -1,8 +1,8 @@
 #include "cli/freshness.h"
 
 #include "batch/freshness/scan_memory.h"
-#include "batch/freshness/watch_loop.h"
 #include "cli/messages.h"
+#include "files/file_log.h"
 #include "files/output_file.h"
 
 const struct option_group freshness_options = {
@@ -12,13 +12,6 @@ const struct option_group freshness_options = {
         {"watch", 0, FLAG(watches, "redo what each change affects, until interrupted"), INCIDENTAL},
         {0},
     },
-};
-
-struct watch {
-    int argc;
-    char **argv;
-    const struct options *first_options;
-    struct watch_history history;
 };
 
 static bool check_can_be_watched(const char *const *paths, size_t count, struct error *err)
@@ -78,10 +71,13 @@ static void log_argument_files(struct file_log *log, const struct options *optio
 }
 
 /* The arguments are parsed afresh, since a file of them may be what has changed. */
-static enum outcome run_command(struct watch *watch, struct options *options, struct error *err)
+static enum outcome run_round(struct options *options, const struct options *first_options,
+                              int argc, char **argv, struct error *err)
 {
-    log_argument_files(options->file_log, watch->first_options);
-    if (!options_parse(options, watch->argc, watch->argv, err))
+    /* This forgets the warnings, so that a save that earns one again shows it again. */
+    report_end();
+    log_argument_files(options->file_log, first_options);
+    if (!options_parse(options, argc, argv, err))
         return OUTCOME_ERROR;
     log_argument_files(options->file_log, options);
     options->watches = true;
@@ -90,31 +86,28 @@ static enum outcome run_command(struct watch *watch, struct options *options, st
     return command_run(options, err);
 }
 
-/* A first round that fails as a whole was most likely asked for wrongly, and no save mends that. */
-static bool run_round(void *context, struct file_log *log, const struct dictionary *edited,
-                      struct error *err)
-{
-    struct watch *watch = context;
-    struct options options = {.watch_history = &watch->history, .file_log = log};
-    scan_memory_start_round(watch->history.scans, edited);
-    /* This forgets the warnings, so that a save that earns one again shows it again. */
-    report_end();
-    bool has_failed = run_command(watch, &options, err) == OUTCOME_ERROR;
-    options_free(&options);
-    watch->history.round_count++;
-    if (has_failed && watch->history.round_count == 1)
-        return false;
-    if (has_failed)
-        report_error(err->message);
-    return true;
-}
-
 enum outcome watch_command(const struct options *options, int argc, char **argv, struct error *err)
 {
-    struct watch watch = {.argc = argc, .argv = argv, .first_options = options};
-    watch.history.scans = scan_memory_new();
-    watch_loop_run(run_round, &watch, err);
-    scan_memory_free(watch.history.scans);
-    watch_history_free(&watch.history);
+    struct watch_history history = {.scans = scan_memory_new()};
+    struct file_log *log = file_log_new();
+    for (bool is_watching = true; is_watching; history.round_count++) {
+        struct arena scratch = {0};
+        scan_memory_start_round(history.scans, file_log_refresh(log, &scratch));
+        struct options round = {.watch_history = &history, .file_log = log};
+        bool has_failed = run_round(&round, options, argc, argv, err) == OUTCOME_ERROR;
+        options_free(&round);
+        arena_free(&scratch);
+        /* A first round that fails as a whole was most likely asked for wrongly, and no save mends
+         * that. */
+        if (has_failed && !history.round_count)
+            break;
+        if (has_failed)
+            report_error(err->message);
+        heap_trim();
+        is_watching = file_log_await_change(log, err);
+    }
+    file_log_free(log);
+    scan_memory_free(history.scans);
+    arena_free(&history.arena);
     return OUTCOME_ERROR;
 }

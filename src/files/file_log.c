@@ -2,11 +2,19 @@
 
 #include "base/dictionary.h"
 #include "base/digest.h"
+#include "files/path.h"
 #include "platform/threads.h"
+#include "platform/watch.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* A save is several events, so a round starts only after so many quiet milliseconds. A writer that
+ * still has its file open is given longer. A folder that is never quiet holds nothing up for ever.
+ */
+enum { PAUSE_AFTER_SAVE = 10, PAUSE_IN_WRITING = 300 };
+#define MAX_SETTLING_SECONDS 1.0
 
 enum question { ASK_TYPE, ASK_LINK_TYPE, ASK_VERSION, ASK_NAMES, QUESTION_COUNT };
 
@@ -17,10 +25,12 @@ struct entry {
 };
 
 struct file_log {
-    struct mutex lock; /* It guards all that follows. */
+    struct arena wrappers; /* It holds the sources of one round. */
+    struct mutex lock;     /* It guards all that follows. */
     struct arena arena;
     struct dictionary *asked[QUESTION_COUNT];
     LIST(struct entry) entries;
+    size_t needed_count; /* So many entries were there when the log was last filled afresh. */
 };
 
 struct logged_files {
@@ -29,19 +39,26 @@ struct logged_files {
     struct file_log *log;
 };
 
-static void release(void *log)
+static void clear(struct file_log *log)
 {
-    arena_free(&((struct file_log *)log)->arena);
-}
-
-struct file_log *file_log_new(struct arena *arena)
-{
-    struct file_log *log = ARENA_NEW(arena, struct file_log);
+    arena_free(&log->arena);
     *log = (struct file_log){.lock = MUTEX_INITIALIZER};
     for (size_t i = 0; i < QUESTION_COUNT; i++)
         log->asked[i] = dictionary_new(&log->arena);
-    arena_defer(arena, release, log);
+}
+
+struct file_log *file_log_new(void)
+{
+    struct file_log *log = allocate(1, sizeof *log);
+    clear(log);
     return log;
+}
+
+void file_log_free(struct file_log *log)
+{
+    arena_free(&log->wrappers);
+    arena_free(&log->arena);
+    free(log);
 }
 
 static uint64_t hash_status(const struct file_status *status, enum question question)
@@ -139,18 +156,13 @@ static bool allows(const struct file_source *source, const char *path, struct er
 
 const struct file_source *file_log_wrap(struct file_log *log, const struct file_source *files)
 {
-    struct logged_files *logged = ARENA_NEW(&log->arena, struct logged_files);
-    logged->source = (struct file_source){.name = files->name,
-                                          .status = get_status,
-                                          .list = list_folder,
-                                          .open = open_file,
-                                          .allows = allows};
-    logged->inner = files;
-    logged->log = log;
+    struct logged_files *logged = ARENA_NEW(&log->wrappers, struct logged_files);
+    *logged = (struct logged_files){
+        {files->name, get_status, list_folder, open_file, allows}, files, log};
     return &logged->source;
 }
 
-bool file_log_has_changed(const struct file_log *log)
+static bool has_changed(const struct file_log *log)
 {
     for (size_t i = 0; i < log->entries.count; i++) {
         struct entry entry = log->entries.items[i];
@@ -160,39 +172,122 @@ bool file_log_has_changed(const struct file_log *log)
     return false;
 }
 
-const struct dictionary *file_log_take_over(struct file_log *log, const struct file_log *earlier)
+struct watch_set {
+    struct arena arena;
+    struct dictionary *folders, *followed; /* They are the paths that have been dealt with. */
+    int failure;                           /* It is the errno of a failure, or 0. */
+};
+
+/* Returns the folder that holds `path`, with no slash at its end, or NULL at the top. */
+static const char *parent_of(struct arena *arena, const char *path)
 {
-    size_t count = earlier->entries.count;
-    struct entry *entries = allocate(count, sizeof *entries);
-    struct dictionary *edited = dictionary_new(&log->arena);
-    for (size_t i = 0; i < count && edited; i++) {
-        struct entry old = earlier->entries.items[i];
-        uint64_t answer = ask(old.path, old.question);
-        entries[i] = (struct entry){old.path, old.question, answer};
-        if (answer == old.answer)
-            continue;
-        if (old.question == ASK_VERSION && answer && old.answer)
-            dictionary_add_key(edited, old.path);
-        else
-            edited = NULL;
+    char *folder = path_folder(arena, path);
+    for (size_t length = strlen(folder); length > 1 && folder[length - 1] == '/'; length--)
+        folder[length - 1] = 0;
+    return strcmp(folder, path) ? folder : NULL;
+}
+
+/* In place of a missing folder, it watches the one in which that would appear. */
+static void add_folder(struct watch_set *set, const char *folder)
+{
+    while (folder && dictionary_add_key(set->folders, folder)) {
+        if (!watcher_add(folder, WATCH_ENTRIES))
+            set->failure = errno;
+        if (file_is_folder(&disk_files, folder))
+            return;
+        folder = parent_of(&set->arena, folder);
     }
-    for (size_t i = 0; i < count && edited; i++)
-        add_entry(log, entries[i]);
-    free(entries);
-    return edited;
 }
 
-size_t file_log_count(const struct file_log *log)
+/* Each folder on the way to `path` can be moved. Each symbolic link there can be replaced, and so
+ * can what it leads to. */
+static void add_way(struct watch_set *set, const char *path, int depth)
 {
-    return log->entries.count;
+    for (; path && dictionary_add_key(set->followed, path); path = parent_of(&set->arena, path)) {
+        char target[MAX_PATH_SIZE];
+        if (depth < MAX_LINKS && system_read_link(path, target)) {
+            const char *next = path_beside(&set->arena, path, target);
+            add_folder(set, parent_of(&set->arena, path));
+            add_folder(set, parent_of(&set->arena, next));
+            add_way(set, next, depth + 1);
+        } else if (file_is_folder(&disk_files, path) && !watcher_add(path, WATCH_MOVES)) {
+            set->failure = errno;
+        }
+    }
 }
 
-struct logged_path file_log_path(const struct file_log *log, size_t index)
+static void add_entry_watches(struct watch_set *set, struct entry entry)
 {
-    static const enum logged_kind kinds[QUESTION_COUNT] = {[ASK_TYPE] = LOGGED_NAME,
-                                                           [ASK_LINK_TYPE] = LOGGED_NAME,
-                                                           [ASK_VERSION] = LOGGED_CONTENT,
-                                                           [ASK_NAMES] = LOGGED_LISTING};
-    struct entry entry = log->entries.items[index];
-    return (struct logged_path){entry.path, kinds[entry.question]};
+    add_way(set, entry.path, 0);
+    /* A folder's own watch tells of its removal, so its parent, which may be busy, is left out. */
+    if (entry.question != ASK_VERSION && file_is_folder(&disk_files, entry.path))
+        add_folder(set, entry.path);
+    else
+        add_folder(set, parent_of(&set->arena, entry.path));
+    if (entry.question == ASK_VERSION && !watcher_add(entry.path, WATCH_CONTENT))
+        set->failure = errno;
+}
+
+/* Returns the errno of a failure, or 0. */
+static int set_watches(const struct file_log *log)
+{
+    if (!watcher_reset())
+        return errno;
+    struct watch_set set = {0};
+    set.folders = dictionary_new(&set.arena);
+    set.followed = dictionary_new(&set.arena);
+    for (size_t i = 0; i < log->entries.count; i++)
+        add_entry_watches(&set, log->entries.items[i]);
+    arena_free(&set.arena);
+    return set.failure;
+}
+
+/* Sleeps until there is an event, unless the log is stale already, and then until they stop.
+ * Returns the errno of a failure, or 0. */
+static int await_events(const struct file_log *log)
+{
+    enum watch_event event = has_changed(log) ? WATCH_CHANGED : watcher_wait(WATCH_FOREVER);
+    double deadline = process_clock() + MAX_SETTLING_SECONDS;
+    while ((event == WATCH_CHANGED || event == WATCH_WRITING) && process_clock() < deadline)
+        event = watcher_wait(event == WATCH_WRITING ? PAUSE_IN_WRITING : PAUSE_AFTER_SAVE);
+    return event == WATCH_FAILED ? errno : 0;
+}
+
+/* The watches are set before the files are looked at, so no change can slip between the two. They
+ * are set anew after each event, which may have made a folder. */
+bool file_log_await_change(const struct file_log *log, struct error *err)
+{
+    int failure;
+    do {
+        failure = set_watches(log);
+        if (!failure)
+            failure = await_events(log);
+    } while (!failure && !has_changed(log));
+    bool is_at_limit = failure == ENOSPC || failure == EMFILE;
+    return !failure ||
+           FAIL(err, "cannot watch for changes: %s",
+                is_at_limit ? "the system's limit on watched files is reached" : strerror(failure));
+}
+
+const struct dictionary *file_log_refresh(struct file_log *log, struct arena *arena)
+{
+    arena_free(&log->wrappers);
+    if (!log->needed_count)
+        log->needed_count = log->entries.count;
+    /* A log that is kept gathers files that are no longer used, and is dropped in time. */
+    bool is_kept = log->entries.count <= 2 * log->needed_count;
+    struct dictionary *edited = dictionary_new(arena);
+    for (size_t i = 0; is_kept && i < log->entries.count; i++) {
+        struct entry *entry = &log->entries.items[i];
+        uint64_t answer = ask(entry->path, entry->question);
+        if (answer == entry->answer)
+            continue;
+        is_kept = entry->question == ASK_VERSION && answer && entry->answer;
+        dictionary_add_key(edited, entry->path);
+        entry->answer = answer;
+    }
+    if (is_kept)
+        return edited;
+    clear(log);
+    return NULL;
 }

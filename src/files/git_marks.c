@@ -1,6 +1,6 @@
 #include "files/git_marks.h"
 
-#include "platform/search.h"
+#include "platform/strings.h"
 
 #include <string.h>
 

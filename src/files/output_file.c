@@ -11,7 +11,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_LINKS = 40 };
 _Static_assert(MAX_TEMPORARY_FILES >= 2 * MAX_WORKERS, "each thread may have two files open");
 
 struct output_file {

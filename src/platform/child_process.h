@@ -22,3 +22,11 @@ void child_process_close_input(struct child_process *child);
 /* Closes the pipes and waits. Returns whether the exit status was 0. The caller may then read
  * `errors`, and must close it. */
 bool child_process_finish(struct child_process *child);
+
+/* Each system supplies these steps of the functions above. A child inherits only the descriptors
+ * that it is given. */
+bool open_pipe(int *read_end, int *write_end);
+int open_nameless_file(void);
+bool spawn_child(struct child_process *child, const char *const *arguments,
+                 const char *const *variables, int input, int output);
+bool wait_for_child(const struct child_process *child);

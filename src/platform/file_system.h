@@ -8,6 +8,8 @@
 
 /* A path of this many bytes is too long for the system. */
 enum { MAX_PATH_SIZE = 4096 };
+/* A path that leads through more symbolic links than this is taken for a loop. */
+enum { MAX_LINKS = 40 };
 
 enum file_type { FILE_REGULAR, FILE_FOLDER, FILE_LINK, FILE_SPECIAL };
 enum link_rule { FOLLOW_LINK, KEEP_LINK };
@@ -39,8 +41,7 @@ bool system_list_folder(const char *path, name_visitor visit, void *context);
 bool system_real_path(const char *path, char real[MAX_PATH_SIZE]);
 /* Fails if `path` is no symbolic link, or is one such as /dev/fd/1 that stands for an open file. */
 bool system_read_link(const char *path, char target[MAX_PATH_SIZE]);
-/* Whether permissions let this process read or write the file. */
-bool system_may_read(const char *path);
+/* Whether permissions let this process write the file. */
 bool system_may_write(const char *path);
 
 /* It is no failure if the folder exists. */
@@ -52,11 +53,7 @@ bool system_remove_file(const char *path);
 bool system_remove_folder(const char *path);
 
 /* Lets processes take turns at rewriting a file. The lock is on its folder, since the file itself
- * is replaced. It leaves nothing on the disk, and ends with its process. */
-struct folder_lock {
-    intptr_t handle;
-};
-
-/* Waits until no other process holds the folder's lock. */
-bool folder_lock_take(struct folder_lock *lock, const char *folder);
-void folder_lock_release(struct folder_lock *lock);
+ * is replaced. It leaves nothing on the disk, and ends with its process. This waits until no other
+ * process holds it. */
+bool folder_lock_take(const char *folder, intptr_t *lock);
+void folder_lock_release(intptr_t lock);

@@ -2,6 +2,7 @@
  * with slows the start of every run, and fonts and SVG pull in dozens. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 struct library_symbol {
@@ -22,14 +23,9 @@ struct library_symbol {
 /* Such a build is linked with the libraries that have such lists, and does without the others. */
 enum { LOADS_LIBRARIES = 0 };
 #define IF_LINKED(function) (function)
-
-static inline const char *shared_library_load(const char *soname,
-                                              const struct library_symbol *symbols)
-{
-    (void)soname;
-    (void)symbols;
-    return "this build loads no libraries";
-}
+#define shared_library_load(soname, symbols)                                                       \
+    ((void)(soname), (void)(symbols), "this build loads no libraries")
+#define run_with_deadline(work, context, seconds) ((work)(context), true)
 
 #else
 
@@ -39,5 +35,9 @@ enum { LOADS_LIBRARIES = 1 };
 /* Finds `symbols` in the library or in those it depends on. It stays loaded. Returns NULL, or else
  * what went wrong. Any thread may call this, any number of times. */
 const char *shared_library_load(const char *soname, const struct library_symbol *symbols);
+/* Bounds a call into a library that offers no way to interrupt it. Runs `work` on a thread of its
+ * own, and returns false if that takes more than `seconds`. The work then goes on at the lowest
+ * priority until the process ends, so the caller must never touch or free anything that it uses. */
+bool run_with_deadline(void *(*work)(void *context), void *context, int seconds);
 
 #endif

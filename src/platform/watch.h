@@ -1,6 +1,6 @@
 /* watch.h: sleeps until something happens in some folders. It does not say what happened, so the
- * caller looks at its files again, and an event that means nothing does no harm. A watcher belongs
- * to one thread. After a failure, errno gives the cause. */
+ * caller looks at its files again, and an event that means nothing does no harm. A process has
+ * one watcher, which belongs to one thread. After a failure, errno gives the cause. */
 #pragma once
 
 #include <stdbool.h>
@@ -14,21 +14,17 @@ enum watch_event {
     WATCH_FAILED,
 };
 
-struct watcher;
+enum watch_scope {
+    /* A folder's being renamed or removed, which a watch on a folder below it does not tell. */
+    WATCH_MOVES,
+    WATCH_ENTRIES, /* A folder and its entries, but not those of its subfolders. */
+    /* A file whose folder is watched. Only some systems do not tell a folder of writes. */
+    WATCH_CONTENT,
+};
 
-/* Returns NULL on failure. */
-struct watcher *watcher_new(void);
-void watcher_free(struct watcher *watcher); /* accepts NULL */
-
-/* Watches the folder itself and its entries, but not those of its subfolders. It is no failure if
- * the folder is gone or cannot be read. */
-bool watcher_add_folder(struct watcher *watcher, const char *path);
-/* Watches a folder only for its being renamed or removed, which a watch on a folder below it does
- * not tell. */
-bool watcher_add_ancestor(struct watcher *watcher, const char *path);
-/* Watches the content of a file whose folder has been added. Only a system that does not tell a
- * folder of writes to its files has anything to do. It is no failure if the file is gone. */
-bool watcher_add_file(struct watcher *watcher, const char *path);
-
+/* Starts afresh, with nothing watched. */
+bool watcher_reset(void);
+/* It is no failure if the path is gone or cannot be read. */
+bool watcher_add(const char *path, enum watch_scope scope);
 /* Takes the events that have come since the last call, waiting for one if there are none. */
-enum watch_event watcher_wait(struct watcher *watcher, int milliseconds);
+enum watch_event watcher_wait(int milliseconds);

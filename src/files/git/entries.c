@@ -10,7 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_LINKS = 40 };
 enum { MODE_TYPE = 0170000, MODE_LINK = 0120000, MODE_SUBMODULE = 0160000 };
 
 struct git_files {

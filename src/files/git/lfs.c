@@ -4,7 +4,7 @@
 #include "files/file_source.h"
 #include "files/git_marks.h"
 #include "files/path.h"
-#include "platform/temporary_folder.h"
+#include "platform/temporary_file.h"
 #include "platform/threads.h"
 
 #include <errno.h>

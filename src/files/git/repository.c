@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "files/git/object_store.h"
 #include "files/path.h"
-#include "platform/temporary_folder.h"
+#include "platform/temporary_file.h"
 
 #include <errno.h>
 #include <stdlib.h>

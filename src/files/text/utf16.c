@@ -1,6 +1,6 @@
 #include "files/text/utf16.h"
 
-#include "platform/encoding.h"
+#include "platform/strings.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,5 @@
-#include "platform/processors.h"
+#include "platform/process.h"
 
-#include <limits.h>
 #include <sched.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -10,66 +9,48 @@
 
 enum { MAX_LINE = 4096 };
 
-static int min_int(int a, int b)
+/* Returns the number at `place`, from 0, in a file of a control group, or 0 if there is none. */
+static long long read_number(const char *folder, const char *name, int place)
 {
-    return a < b ? a : b;
-}
-
-/* Reads up to two numbers from a file of a control group. One that is not there becomes 0. */
-static void read_numbers(const char *folder, const char *name, long long numbers[2])
-{
-    char path[2 * MAX_LINE];
-    char line[64] = "";
+    char path[2 * MAX_LINE], line[64] = "";
     snprintf(path, sizeof path, "%s/%s", folder, name);
     FILE *file = fopen(path, "re");
-    if (file) {
-        if (!fgets(line, sizeof line, file))
-            line[0] = 0;
-        fclose(file);
-    }
-    char *rest;
-    numbers[0] = strtoll(line, &rest, 10);
-    numbers[1] = strtoll(rest, NULL, 10);
+    if (!file)
+        return 0;
+    char *rest = fgets(line, sizeof line, file);
+    fclose(file);
+    long long number = 0;
+    for (int i = 0; rest && i <= place; i++)
+        number = strtoll(rest, &rest, 10);
+    return number;
 }
 
-/* The processors' worth of time that one group may use, rounded up, or INT_MAX for no limit.
- * Version 2 keeps the quota and its period in one file, and version 1 in two. */
-static int group_quota(const char *folder, bool is_version_2)
-{
-    long long numbers[2];
-    read_numbers(folder, is_version_2 ? "cpu.max" : "cpu.cfs_quota_us", numbers);
-    long long quota = numbers[0];
-    long long period = numbers[1];
-    if (quota > 0 && !is_version_2) {
-        read_numbers(folder, "cpu.cfs_period_us", numbers);
-        period = numbers[0];
-    }
-    if (quota <= 0 || period <= 0 || quota / period >= INT_MAX)
-        return INT_MAX;
-    return (int)((quota - 1) / period + 1);
-}
-
-/* The lowest quota of a group and those above it. A container sees only the top of its path. */
-static int inherited_quota(const char *group, bool is_version_2)
+/* Lowers `count` to the processors' worth of time, rounded up, that a group and those above it may
+ * use. A container sees only the top of the group's path. */
+static int apply_quotas(int count, const char *group, bool is_version_2)
 {
     const char *mount = is_version_2 ? "/sys/fs/cgroup" : "/sys/fs/cgroup/cpu";
     char folder[MAX_LINE + 32];
-    snprintf(folder, sizeof folder, "%s%s", mount, strcmp(group, "/") ? group : "");
-    int quota = group_quota(folder, is_version_2);
+    snprintf(folder, sizeof folder, "%s%s/", mount, strcmp(group, "/") ? group : "");
     for (char *slash; (slash = strrchr(folder + strlen(mount), '/'));) {
         *slash = 0;
-        quota = min_int(quota, group_quota(folder, is_version_2));
+        long long quota = read_number(folder, is_version_2 ? "cpu.max" : "cpu.cfs_quota_us", 0);
+        if (quota <= 0)
+            continue;
+        long long period = is_version_2 ? read_number(folder, "cpu.max", 1)
+                                        : read_number(folder, "cpu.cfs_period_us", 0);
+        if (period > 0 && quota / period < count)
+            count = (int)((quota - 1) / period + 1);
     }
-    return quota;
+    return count;
 }
 
 /* Each line of the list is "number:controllers:group". Version 2 names no controllers. */
-static int container_quota(void)
+static int apply_container_quotas(int count)
 {
     FILE *groups = fopen("/proc/self/cgroup", "re");
     if (!groups)
-        return INT_MAX;
-    int quota = INT_MAX;
+        return count;
     char line[MAX_LINE];
     while (fgets(line, sizeof line, groups)) {
         char *rest = line;
@@ -79,11 +60,11 @@ static int container_quota(void)
         while (group && controllers) {
             const char *controller = strsep(&controllers, ",");
             if (!controller[0] || !strcmp(controller, "cpu"))
-                quota = min_int(quota, inherited_quota(group, !controller[0]));
+                count = apply_quotas(count, group, !controller[0]);
         }
     }
     fclose(groups);
-    return quota;
+    return count;
 }
 
 static int allowed_processors(void)
@@ -100,6 +81,6 @@ int available_processors(void)
 {
     static int count;
     if (!count)
-        count = min_int(allowed_processors(), container_quota());
+        count = apply_container_quotas(allowed_processors());
     return count;
 }

@@ -1,4 +1,4 @@
-#include "platform/processors.h"
+#include "platform/process.h"
 
 #include <unistd.h>
 

@@ -1,7 +1,5 @@
 #include "platform/child_process.h"
 
-#include "platform/threads.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <spawn.h>
@@ -13,15 +11,7 @@
 
 extern char **environ; /* NOLINT(readability-redundant-declaration): only some systems declare it */
 
-static void close_if_open(int *descriptor)
-{
-    if (*descriptor >= 0)
-        close(*descriptor);
-    *descriptor = -1;
-}
-
-/* Neither end is inherited unless a child is given it. */
-static bool open_pipe(int *read_end, int *write_end)
+bool open_pipe(int *read_end, int *write_end)
 {
     int ends[2];
     if (pipe(ends))
@@ -33,7 +23,7 @@ static bool open_pipe(int *read_end, int *write_end)
     return true;
 }
 
-static int open_nameless_file(void)
+int open_nameless_file(void)
 {
     FILE *file = tmpfile();
     if (!file)
@@ -71,8 +61,8 @@ static const char **changed_environment(const char *const *changes)
     return list;
 }
 
-static bool spawn(struct child_process *child, const char *const *arguments,
-                  const char *const *variables, int input, int output)
+bool spawn_child(struct child_process *child, const char *const *arguments,
+                 const char *const *variables, int input, int output)
 {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
@@ -93,39 +83,8 @@ static bool spawn(struct child_process *child, const char *const *arguments,
     return !failure;
 }
 
-bool child_process_start(struct child_process *child, const char *const *arguments,
-                         const char *const *variables)
+bool wait_for_child(const struct child_process *child)
 {
-    /* Without the lock, one child could inherit a pipe of another's, which would then never end. */
-    static struct mutex lock = MUTEX_INITIALIZER;
-    mutex_lock(&lock);
-    *child = (struct child_process){-1, -1, open_nameless_file(), 0};
-    int input = -1, output = -1; /* These are the child's ends of the pipes. */
-    bool started = open_pipe(&input, &child->input) && open_pipe(&child->output, &output);
-    if (started)
-        started = spawn(child, arguments, variables, input, output);
-    int cause = errno;
-    close_if_open(&input);
-    close_if_open(&output);
-    if (!started) {
-        close_if_open(&child->input);
-        close_if_open(&child->output);
-        close_if_open(&child->errors);
-    }
-    mutex_unlock(&lock);
-    errno = cause;
-    return started;
-}
-
-void child_process_close_input(struct child_process *child)
-{
-    close_if_open(&child->input);
-}
-
-bool child_process_finish(struct child_process *child)
-{
-    close_if_open(&child->input);
-    close_if_open(&child->output);
     int status;
     return waitpid((pid_t)child->handle, &status, 0) >= 0 && status == 0;
 }

@@ -1,7 +1,5 @@
 #include "platform/file_system.h"
 
-#include "platform/traits.h"
-
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -11,6 +9,10 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#ifdef __APPLE__
+#define st_ctim st_ctimespec
+#endif
 
 _Static_assert(PATH_MAX <= MAX_PATH_SIZE, "realpath() may fill PATH_MAX bytes");
 
@@ -38,7 +40,7 @@ bool system_status(const char *path, enum link_rule rule, struct file_status *st
     if (rule == FOLLOW_LINK ? stat(path, &found) : lstat(path, &found))
         return false;
     /* Programs can set the time of modification, but not that of the last change. */
-    struct timespec time = found.STAT_CHANGE_TIME;
+    struct timespec time = found.st_ctim;
     uint64_t changed = (uint64_t)time.tv_sec << 30 | (uint64_t)time.tv_nsec;
     *status = (struct file_status){
         .type = type_of(found.st_mode),
@@ -92,11 +94,6 @@ bool system_read_link(const char *path, char target[MAX_PATH_SIZE])
     return !stands_for_open_file(path);
 }
 
-bool system_may_read(const char *path)
-{
-    return !access(path, R_OK);
-}
-
 bool system_may_write(const char *path)
 {
     return !access(path, W_OK);
@@ -127,24 +124,17 @@ bool system_remove_folder(const char *path)
     return !rmdir(path);
 }
 
-bool folder_lock_take(struct folder_lock *lock, const char *folder)
+bool folder_lock_take(const char *folder, intptr_t *lock)
 {
     int descriptor = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (descriptor < 0)
-        return false;
-    while (flock(descriptor, LOCK_EX) != 0) {
-        int cause = errno;
-        if (cause == EINTR)
-            continue;
+    *lock = descriptor;
+    bool is_taken = descriptor >= 0 && !flock(descriptor, LOCK_EX);
+    if (!is_taken && descriptor >= 0)
         close(descriptor);
-        errno = cause;
-        return false;
-    }
-    lock->handle = descriptor;
-    return true;
+    return is_taken;
 }
 
-void folder_lock_release(struct folder_lock *lock)
+void folder_lock_release(intptr_t lock)
 {
-    close((int)lock->handle);
+    close((int)lock);
 }

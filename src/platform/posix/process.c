@@ -1,6 +1,5 @@
 #include "platform/process.h"
 
-#include "platform/heap.h"
 #include "platform/temporary_file.h"
 
 #include <pthread.h>

@@ -1,7 +1,5 @@
 #include "platform/child_process.h"
 
-#include "platform/descriptor.h"
-#include "platform/threads.h"
 #include "platform/windows/win32.h"
 
 #include <errno.h>
@@ -75,14 +73,7 @@ static wchar_t *command_line_of(const char *const *arguments)
     return wide;
 }
 
-static void close_if_open(int *descriptor)
-{
-    if (*descriptor >= 0)
-        descriptor_close(*descriptor);
-    *descriptor = -1;
-}
-
-static bool open_pipe(int *read_end, int *write_end)
+bool open_pipe(int *read_end, int *write_end)
 {
     HANDLE ends[2];
     if (!CreatePipe(&ends[0], &ends[1], NULL, PIPE_SIZE))
@@ -92,7 +83,7 @@ static bool open_pipe(int *read_end, int *write_end)
     return true;
 }
 
-static int open_nameless_file(void)
+int open_nameless_file(void)
 {
     wchar_t folder[MAX_PATH + 1], path[MAX_PATH];
     if (!GetTempPathW(MAX_PATH + 1, folder) || !GetTempFileNameW(folder, L"tmr", 0, path))
@@ -139,8 +130,8 @@ static HANDLE inheritable(int descriptor)
     return handle_of(descriptor);
 }
 
-static bool spawn(struct child_process *child, const char *const *arguments,
-                  const char *const *variables, int input, int output)
+bool spawn_child(struct child_process *child, const char *const *arguments,
+                 const char *const *variables, int input, int output)
 {
     wchar_t program[MAX_PATH_SIZE];
     if (!find_program(arguments[0], program))
@@ -166,39 +157,8 @@ static bool spawn(struct child_process *child, const char *const *arguments,
     return started;
 }
 
-bool child_process_start(struct child_process *child, const char *const *arguments,
-                         const char *const *variables)
+bool wait_for_child(const struct child_process *child)
 {
-    /* Without the lock, one child could inherit a pipe of another's, which would then never end. */
-    static struct mutex lock = MUTEX_INITIALIZER;
-    mutex_lock(&lock);
-    *child = (struct child_process){-1, -1, open_nameless_file(), 0};
-    int input = -1, output = -1; /* These are the child's ends of the pipes. */
-    bool started = open_pipe(&input, &child->input) && open_pipe(&child->output, &output);
-    if (started)
-        started = spawn(child, arguments, variables, input, output);
-    int cause = errno;
-    close_if_open(&input);
-    close_if_open(&output);
-    if (!started) {
-        close_if_open(&child->input);
-        close_if_open(&child->output);
-        close_if_open(&child->errors);
-    }
-    mutex_unlock(&lock);
-    errno = cause;
-    return started;
-}
-
-void child_process_close_input(struct child_process *child)
-{
-    close_if_open(&child->input);
-}
-
-bool child_process_finish(struct child_process *child)
-{
-    close_if_open(&child->input);
-    close_if_open(&child->output);
     HANDLE process = (HANDLE)child->handle;
     DWORD status = MAXDWORD;
     WaitForSingleObject(process, INFINITE);

@@ -143,27 +143,11 @@ bool system_read_link(const char *path, char target[MAX_PATH_SIZE])
     return system_real_path(path, target);
 }
 
-static bool may_open(const char *path, DWORD access)
-{
-    struct wide_path wide;
-    if (!path_to_wide(path, &wide))
-        return false;
-    HANDLE file = open_existing(&wide, access, 0);
-    /* Another program's hold on the file is no matter of permission. */
-    if (file == INVALID_HANDLE_VALUE)
-        return errno == EBUSY;
-    CloseHandle(file);
-    return true;
-}
-
-bool system_may_read(const char *path)
-{
-    return may_open(path, FILE_READ_DATA);
-}
-
 bool system_may_write(const char *path)
 {
-    return may_open(path, FILE_WRITE_DATA);
+    int descriptor = descriptor_open_to_append(path);
+    /* Another program's hold on the file is no matter of permission. */
+    return descriptor >= 0 ? descriptor_close(descriptor) : errno == EBUSY;
 }
 
 bool system_make_folder(const char *path)
@@ -213,7 +197,7 @@ bool system_remove_folder(const char *path)
 
 /* Windows cannot lock a folder, so the lock is a mutex that is named after the folder's identity.
  * It holds among the processes of one machine. */
-bool folder_lock_take(struct folder_lock *lock, const char *folder)
+bool folder_lock_take(const char *folder, intptr_t *lock)
 {
     struct file_status status;
     if (!system_status(folder, FOLLOW_LINK, &status))
@@ -225,12 +209,12 @@ bool folder_lock_take(struct folder_lock *lock, const char *folder)
     if (!mutex)
         return fail_with_last_error();
     WaitForSingleObject(mutex, INFINITE);
-    lock->handle = (intptr_t)mutex;
+    *lock = (intptr_t)mutex;
     return true;
 }
 
-void folder_lock_release(struct folder_lock *lock)
+void folder_lock_release(intptr_t lock)
 {
-    ReleaseMutex((HANDLE)lock->handle);
-    CloseHandle((HANDLE)lock->handle);
+    ReleaseMutex((HANDLE)lock);
+    CloseHandle((HANDLE)lock);
 }

@@ -3,11 +3,6 @@
 #include "platform/windows/win32.h"
 
 #include <process.h>
-#include <stdlib.h>
-
-struct task {
-    void (*function)(void);
-};
 
 void mutex_lock(struct mutex *mutex)
 {
@@ -39,20 +34,13 @@ void run_once(struct once *once, void (*function)(void))
     InitOnceComplete((INIT_ONCE *)once, 0, NULL);
 }
 
-static void run_thread(void *data)
+static void run_thread(void *function)
 {
-    struct task task = *(struct task *)data;
-    free(data);
-    task.function();
+    (__extension__(void (*)(void)) function)();
 }
 
 /* A thread's stack has the size that the program was linked with. */
 bool thread_start(void (*function)(void))
 {
-    struct task *task = malloc(sizeof *task);
-    task->function = function;
-    bool started = _beginthread(run_thread, 0, task) != (uintptr_t)-1;
-    if (!started)
-        free(task);
-    return started;
+    return _beginthread(run_thread, 0, __extension__(void *) function) != (uintptr_t)-1;
 }

@@ -15,30 +15,16 @@ struct folder {
     struct folder *next;
 };
 
-struct watcher {
-    HANDLE port;
-    struct folder *folders;
-};
-
-struct watcher *watcher_new(void)
-{
-    HANDLE port = CreateIoCompletionPort(INVALID_HANDLE_VALUE, NULL, 0, 1);
-    if (!port) {
-        fail_with_last_error();
-        return NULL;
-    }
-    struct watcher *watcher = calloc(1, sizeof *watcher);
-    watcher->port = port;
-    return watcher;
-}
+static HANDLE port;
+static struct folder *folders;
 
 /* Returns the next folder whose request has completed, or NULL if the time runs out. */
-static struct folder *take_completed(const struct watcher *watcher, DWORD milliseconds)
+static struct folder *take_completed(DWORD milliseconds)
 {
     DWORD size;
     ULONG_PTR key;
     OVERLAPPED *request = NULL;
-    GetQueuedCompletionStatus(watcher->port, &size, &key, &request, milliseconds);
+    GetQueuedCompletionStatus(port, &size, &key, &request, milliseconds);
     if (!request)
         return NULL;
     struct folder *folder = (struct folder *)key;
@@ -46,26 +32,25 @@ static struct folder *take_completed(const struct watcher *watcher, DWORD millis
     return folder;
 }
 
-void watcher_free(struct watcher *watcher)
+bool watcher_reset(void)
 {
-    if (!watcher)
-        return;
     /* Windows may write to a folder's record until its cancelled request has completed. */
     size_t waiting = 0;
-    for (struct folder *folder = watcher->folders; folder; folder = folder->next) {
+    for (struct folder *folder = folders; folder; folder = folder->next) {
         waiting += folder->is_waiting;
         CancelIoEx(folder->handle, NULL);
     }
     for (; waiting; waiting--)
-        take_completed(watcher, INFINITE);
-    while (watcher->folders) {
-        struct folder *folder = watcher->folders;
-        watcher->folders = folder->next;
+        take_completed(INFINITE);
+    while (folders) {
+        struct folder *folder = folders;
+        folders = folder->next;
         CloseHandle(folder->handle);
         free(folder);
     }
-    CloseHandle(watcher->port);
-    free(watcher);
+    if (!port)
+        port = CreateIoCompletionPort(INVALID_HANDLE_VALUE, NULL, 0, 1);
+    return port || fail_with_last_error();
 }
 
 static void request_changes(struct folder *folder)
@@ -79,40 +64,29 @@ static void request_changes(struct folder *folder)
                               NULL, &folder->request, NULL);
 }
 
-bool watcher_add_folder(struct watcher *watcher, const char *path)
+/* Windows renames no folder while one below it is open, as a watched one is, and it tells a folder
+ * of writes. So only entries need a watch. */
+bool watcher_add(const char *path, enum watch_scope scope)
 {
     struct wide_path wide;
-    if (!path_to_wide(path, &wide) || wide.is_device)
+    if (scope != WATCH_ENTRIES || !path_to_wide(path, &wide) || wide.is_device)
         return true;
     HANDLE handle = open_existing(&wide, FILE_LIST_DIRECTORY, FILE_FLAG_OVERLAPPED);
     if (handle == INVALID_HANDLE_VALUE)
         return errno != ENOMEM && errno != EMFILE;
     struct folder *folder = malloc(sizeof *folder);
-    *folder = (struct folder){.handle = handle, .next = watcher->folders};
-    watcher->folders = folder;
-    if (!CreateIoCompletionPort(handle, watcher->port, (ULONG_PTR)folder, 0))
+    *folder = (struct folder){.handle = handle, .next = folders};
+    folders = folder;
+    if (!CreateIoCompletionPort(handle, port, (ULONG_PTR)folder, 0))
         return fail_with_last_error();
     request_changes(folder);
     return true;
 }
 
-/* Windows renames no folder while one below it is open, as a watched one is. */
-bool watcher_add_ancestor(struct watcher *watcher, const char *path)
-{
-    return watcher_add_file(watcher, path);
-}
-
-bool watcher_add_file(struct watcher *watcher, const char *path)
-{
-    (void)watcher;
-    (void)path;
-    return true;
-}
-
-enum watch_event watcher_wait(struct watcher *watcher, int milliseconds)
+enum watch_event watcher_wait(int milliseconds)
 {
     DWORD patience = milliseconds == WATCH_FOREVER ? INFINITE : (DWORD)milliseconds;
-    struct folder *folder = take_completed(watcher, patience);
+    struct folder *folder = take_completed(patience);
     if (folder) {
         request_changes(folder);
         return WATCH_CHANGED;

@@ -147,16 +147,9 @@ HANDLE open_existing(const struct wide_path *path, DWORD access, DWORD flags)
 
 HANDLE handle_of(int descriptor)
 {
-    switch (descriptor) {
-    case STANDARD_INPUT:
-        return GetStdHandle(STD_INPUT_HANDLE);
-    case STANDARD_OUTPUT:
-        return GetStdHandle(STD_OUTPUT_HANDLE);
-    case STANDARD_ERROR:
-        return GetStdHandle(STD_ERROR_HANDLE);
-    default:
-        return LongToHandle(descriptor);
-    }
+    static const DWORD standard[] = {STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, STD_ERROR_HANDLE};
+    bool is_standard = descriptor >= STANDARD_INPUT && descriptor <= STANDARD_ERROR;
+    return is_standard ? GetStdHandle(standard[descriptor]) : LongToHandle(descriptor);
 }
 
 int descriptor_of(HANDLE handle)
@@ -164,65 +157,36 @@ int descriptor_of(HANDLE handle)
     return HandleToLong(handle);
 }
 
-static int errno_of(DWORD code)
-{
-    switch (code) {
-    case ERROR_FILE_NOT_FOUND:
-    case ERROR_PATH_NOT_FOUND:
-    case ERROR_INVALID_DRIVE:
-    case ERROR_NOT_READY:
-    case ERROR_INVALID_NAME:
-    case ERROR_BAD_PATHNAME:
-    case ERROR_BAD_NETPATH:
-    case ERROR_BAD_NET_NAME:
-    case ERROR_DELETE_PENDING:
-    case ERROR_CANT_RESOLVE_FILENAME:
-        return ENOENT;
-    case ERROR_ACCESS_DENIED:
-    case ERROR_NETWORK_ACCESS_DENIED:
-    case ERROR_LOGON_FAILURE:
-    case ERROR_CANT_ACCESS_FILE:
-        return EACCES;
-    case ERROR_SHARING_VIOLATION:
-    case ERROR_LOCK_VIOLATION:
-    case ERROR_USER_MAPPED_FILE:
-        return EBUSY;
-    case ERROR_FILE_EXISTS:
-    case ERROR_ALREADY_EXISTS:
-        return EEXIST;
-    case ERROR_DIRECTORY:
-        return ENOTDIR;
-    case ERROR_DIR_NOT_EMPTY:
-        return ENOTEMPTY;
-    case ERROR_DISK_FULL:
-    case ERROR_HANDLE_DISK_FULL:
-        return ENOSPC;
-    case ERROR_WRITE_PROTECT:
-        return EROFS;
-    case ERROR_BROKEN_PIPE:
-    case ERROR_NO_DATA:
-    case ERROR_PIPE_NOT_CONNECTED:
-        return EPIPE;
-    case ERROR_FILENAME_EXCED_RANGE:
-    case ERROR_INSUFFICIENT_BUFFER:
-        return ENAMETOOLONG;
-    case ERROR_NO_UNICODE_TRANSLATION:
-        return EILSEQ;
-    case ERROR_NOT_ENOUGH_MEMORY:
-    case ERROR_OUTOFMEMORY:
-        return ENOMEM;
-    case ERROR_TOO_MANY_OPEN_FILES:
-        return EMFILE;
-    case ERROR_INVALID_HANDLE:
-        return EBADF;
-    case ERROR_INVALID_PARAMETER:
-        return EINVAL;
-    default:
-        return EIO;
-    }
-}
-
 bool fail_with_last_error(void)
 {
-    return fail_as(errno_of(GetLastError()));
+    static const struct {
+        int cause;
+        DWORD codes[11]; /* A zero ends them. */
+    } causes[] = {
+        {ENOENT,
+         {ERROR_FILE_NOT_FOUND, ERROR_PATH_NOT_FOUND, ERROR_INVALID_DRIVE, ERROR_NOT_READY,
+          ERROR_INVALID_NAME, ERROR_BAD_PATHNAME, ERROR_BAD_NETPATH, ERROR_BAD_NET_NAME,
+          ERROR_DELETE_PENDING, ERROR_CANT_RESOLVE_FILENAME}},
+        {EACCES,
+         {ERROR_ACCESS_DENIED, ERROR_NETWORK_ACCESS_DENIED, ERROR_LOGON_FAILURE,
+          ERROR_CANT_ACCESS_FILE}},
+        {EBUSY, {ERROR_SHARING_VIOLATION, ERROR_LOCK_VIOLATION, ERROR_USER_MAPPED_FILE}},
+        {EEXIST, {ERROR_FILE_EXISTS, ERROR_ALREADY_EXISTS}},
+        {ENOTDIR, {ERROR_DIRECTORY}},
+        {ENOTEMPTY, {ERROR_DIR_NOT_EMPTY}},
+        {ENOSPC, {ERROR_DISK_FULL, ERROR_HANDLE_DISK_FULL}},
+        {EROFS, {ERROR_WRITE_PROTECT}},
+        {EPIPE, {ERROR_BROKEN_PIPE, ERROR_NO_DATA, ERROR_PIPE_NOT_CONNECTED}},
+        {ENAMETOOLONG, {ERROR_FILENAME_EXCED_RANGE, ERROR_INSUFFICIENT_BUFFER}},
+        {EILSEQ, {ERROR_NO_UNICODE_TRANSLATION}},
+        {ENOMEM, {ERROR_NOT_ENOUGH_MEMORY, ERROR_OUTOFMEMORY}},
+        {EMFILE, {ERROR_TOO_MANY_OPEN_FILES}},
+        {EBADF, {ERROR_INVALID_HANDLE}},
+        {EINVAL, {ERROR_INVALID_PARAMETER}},
+    };
+    for (size_t i = 0; i < ARRAYSIZE(causes); i++)
+        for (const DWORD *code = causes[i].codes; *code; code++)
+            if (*code == GetLastError())
+                return fail_as(causes[i].cause);
+    return fail_as(EIO);
 }

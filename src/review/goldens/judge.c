@@ -19,7 +19,7 @@ struct picture_check {
 /* A damaged image may be mended, but a file that is something else is replaced only by force. */
 static bool may_replace_unreadable(const struct golden_check *check, const char *golden)
 {
-    if (!check->updates || !system_may_read(golden))
+    if (!check->updates || file_read_start(&disk_files, golden, &(char){0}, 1) < 0)
         return false;
     return !file_size(&disk_files, golden) || file_looks_like_image(&disk_files, golden) ||
            overwrite_is_forced(check->overwrite_rule);

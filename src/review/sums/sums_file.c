@@ -370,13 +370,13 @@ bool sums_file_save(struct sums_file *file, struct error *err)
     if (!output)
         return false;
     const char *destination = output_file_destination(&file->arena, file->path);
-    struct folder_lock lock;
-    if (!folder_lock_take(&lock, path_folder(&file->arena, destination))) {
+    intptr_t lock;
+    if (!folder_lock_take(path_folder(&file->arena, destination), &lock)) {
         error_set(err, "%s: cannot lock its folder: %s", file->path, strerror(errno));
         return output_file_finish(output, false, err);
     }
     bool is_whole = print_changed_text(file, output_file_sink(output), err);
     bool saved = output_file_finish(output, is_whole, err);
-    folder_lock_release(&lock);
+    folder_lock_release(lock);
     return saved;
 }

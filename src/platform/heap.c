@@ -1,10 +1,28 @@
-#include "platform/heap.h"
+/* What happens when memory runs out, and the tuning of the C library's heap. */
+#include "platform/process.h"
 
-#include "platform/processors.h"
+#include <stdlib.h>
+
+static void (*lack_of_memory_handler)(void);
+
+void process_on_lack_of_memory(void (*handler)(void))
+{
+    lack_of_memory_handler = handler;
+}
+
+_Noreturn void memory_exhausted(void)
+{
+    if (lack_of_memory_handler)
+        lack_of_memory_handler();
+    abort();
+}
+
+/* A fault on each first touch of a 4 KiB page is up to a quarter of a short run's time, so the heap
+ * asks for huge pages. */
+#ifdef __linux__
 
 #include <malloc.h>
 #include <stdint.h>
-#include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -16,11 +34,6 @@ enum {
     FIRST_HEAP_SIZE = 160 * 1024,
     FEW_PROCESSORS = 4,
 };
-
-static size_t bytes_to_huge_page(const void *address)
-{
-    return -(uintptr_t)address % HUGE_PAGE;
-}
 
 void heap_note_block(void *block, size_t size)
 {
@@ -42,7 +55,7 @@ void heap_prepare(void)
     /* This block makes the heap grow, and then fills the way to the first huge page. */
     static char *volatile filler;
     filler = malloc(FIRST_HEAP_SIZE);
-    size_t way = bytes_to_huge_page(filler);
+    size_t way = -(uintptr_t)filler % HUGE_PAGE;
     madvise(filler + way, HEAP_STEP, MADV_HUGEPAGE);
     char *shrunk = way ? realloc(filler, way) : NULL;
     if (shrunk)
@@ -53,3 +66,5 @@ void heap_trim(void)
 {
     malloc_trim(0);
 }
+
+#endif
