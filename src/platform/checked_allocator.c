@@ -26,9 +26,12 @@
 /* The linker of a static program is told to send each call here, and chooses these names. */
 #define IN_FRONT_OF(function) void *__wrap_##function
 #define find_next() true
-void *__wrap_malloc(size_t), *next_malloc(size_t) __asm__("__real_malloc");
-void *__wrap_calloc(size_t, size_t), *next_calloc(size_t, size_t) __asm__("__real_calloc");
-void *__wrap_realloc(void *, size_t), *next_realloc(void *, size_t) __asm__("__real_realloc");
+void *next_malloc(size_t) __asm__("__real_malloc");
+void *next_calloc(size_t, size_t) __asm__("__real_calloc");
+void *next_realloc(void *, size_t) __asm__("__real_realloc");
+IN_FRONT_OF(malloc)(size_t size);
+IN_FRONT_OF(calloc)(size_t count, size_t size);
+IN_FRONT_OF(realloc)(void *block, size_t size);
 
 #else
 
@@ -41,8 +44,8 @@ void *__wrap_realloc(void *, size_t), *next_realloc(void *, size_t) __asm__("__r
 static void *(*next_malloc)(size_t), *(*next_calloc)(size_t, size_t),
     *(*next_realloc)(void *, size_t);
 
-/* Starting a thread allocates, so the first call comes before any. False within dlsym(), which
- * in older C libraries asks for memory but can do without. */
+/* Starting a thread allocates, so the first call comes before any. This is false within dlsym(),
+ * which in older C libraries asks for memory but can do without. */
 static bool find_next(void)
 {
     static volatile bool started;

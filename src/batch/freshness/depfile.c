@@ -52,14 +52,14 @@ static bool is_our_depfile(const struct plan *plan, const char *path)
 
 static bool check_path(const struct plan *plan, const char *path, struct error *err)
 {
-    if (output_file_is_stream(plan_target(plan)->text))
+    if (output_file_is_stream(plan->target.text))
         return FAIL(err, "%s needs %s to name a file, which its rules can be for",
                     setting_name(SETTING_DEPFILE), setting_name(SETTING_OUTPUT));
     if (plan_claims(plan, path))
         return FAIL(err, "%s: the depfile and an image would be the same file", path);
     if (is_our_depfile(plan, path))
-        return overwrite_allows_name(plan_overwrite_rule(plan), path, err);
-    return overwrite_allows(plan_overwrite_rule(plan), path, OVERWRITE_OURS, err);
+        return overwrite_allows_name(plan->overwrite_rule, path, err);
+    return overwrite_allows(plan->overwrite_rule, path, OVERWRITE_OURS, err);
 }
 
 struct depfile *depfile_new(const struct plan *plan, const char *path, struct error *err)
@@ -67,9 +67,9 @@ struct depfile *depfile_new(const struct plan *plan, const char *path, struct er
     if (!check_path(plan, path, err))
         return NULL;
     struct depfile *depfile = allocate(1, sizeof *depfile);
-    *depfile = (struct depfile){.session = &plan_request_of(plan)->session,
-                                .inputs = plan_inputs(plan),
-                                .outputs = plan_outputs(plan),
+    *depfile = (struct depfile){.session = &plan->request.session,
+                                .inputs = &plan->inputs,
+                                .outputs = &plan->outputs,
                                 .path = path,
                                 .lock = MUTEX_INITIALIZER};
     depfile->observed =

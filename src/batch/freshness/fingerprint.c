@@ -204,15 +204,15 @@ struct fingerprints *fingerprints_new(const struct plan *plan, struct fingerprin
 {
     struct fingerprints *fingerprints = allocate(1, sizeof *fingerprints);
     *fingerprints = (struct fingerprints){
-        .plan_request = plan_request_of(plan),
+        .plan_request = &plan->request,
         .request = request,
-        .inputs = allocate(plan_outputs(plan)->count, sizeof(const struct planned_input *)),
+        .inputs = allocate(plan->outputs.count, sizeof(const struct planned_input *)),
         .sources = shared_cache_new(SIZE_MAX),
         .subjects = shared_cache_new(SIZE_MAX),
         .lock = MUTEX_INITIALIZER,
     };
-    for (size_t i = 0; i < plan_inputs(plan)->count; i++) {
-        const struct planned_input *input = &plan_inputs(plan)->items[i];
+    for (size_t i = 0; i < plan->inputs.count; i++) {
+        const struct planned_input *input = &plan->inputs.items[i];
         for (size_t j = 0; j < input->output_count; j++)
             fingerprints->inputs[input->first_output + j] = input;
     }

@@ -79,7 +79,7 @@ static const struct record *find_record(const struct watch_history *history,
 static void read_sources(void *context, struct job job)
 {
     struct reuse *reuse = context;
-    const struct output_job *output = &plan_outputs(reuse->plan)->items[job.index];
+    const struct output_job *output = &reuse->plan->outputs.items[job.index];
     const struct record *record = find_record(reuse->options->history, output);
     if (!record)
         fingerprint_of(reuse->versions, output, false);
@@ -94,15 +94,14 @@ struct reuse *reuse_start(const struct plan *plan, const struct reuse_options *o
 {
     struct reuse *reuse = allocate(1, sizeof *reuse);
     *reuse = (struct reuse){.plan = plan, .options = options, .folders = folders};
-    reuse->states = allocate(plan_outputs(plan)->count, sizeof *reuse->states);
+    reuse->states = allocate(plan->outputs.count, sizeof *reuse->states);
     if (!options->is_incremental && !options->history)
         return reuse;
     reuse->versions = take_versions(reuse);
     if (options->is_incremental)
         reuse->contents = take_fingerprints(reuse, BY_CONTENT);
-    pipeline_run(&(struct pipeline){plan_outputs(plan)->count,
-                                    plan_request_of(plan)->session.threads, reuse, read_sources,
-                                    NULL});
+    pipeline_run(&(struct pipeline){plan->outputs.count, plan->request.session.threads, reuse,
+                                    read_sources, NULL});
     return reuse;
 }
 
@@ -145,7 +144,7 @@ static struct digest sum_links(const struct reuse *reuse, const struct output_jo
 
 static void write_history(const struct reuse *reuse, struct watch_history *history)
 {
-    const output_list *outputs = plan_outputs(reuse->plan);
+    const output_list *outputs = &reuse->plan->outputs;
     watch_history_free(history);
     history->outputs = dictionary_new(&history->arena);
     for (size_t i = 0; i < outputs->count; i++) {
@@ -165,7 +164,7 @@ static void write_history(const struct reuse *reuse, struct watch_history *histo
 /* An output whose sources were saved during the run may not show what its fingerprint says. */
 static bool clear_doubtful_fingerprints(struct reuse *reuse, struct error *err)
 {
-    const output_list *outputs = plan_outputs(reuse->plan);
+    const output_list *outputs = &reuse->plan->outputs;
     struct fingerprints *latest = take_versions(reuse);
     bool done = true;
     for (size_t i = 0; i < outputs->count && done; i++) {

@@ -57,7 +57,7 @@ const struct scan_result *scan_memory_recall(const struct scan_memory *memory,
 {
     if (!memory->last || !memory->edited)
         return NULL;
-    if (is_any_edited(memory, plan_request_of(plan)->session.argument_files))
+    if (is_any_edited(memory, plan->request.session.argument_files))
         return NULL;
     const struct scan_result *result =
         dictionary_find(memory->last->results, file.path, strlen(file.path));

@@ -174,13 +174,13 @@ static struct golden_check golden_check_of(const struct options *options, const 
 {
     return (struct golden_check){
         .files = options->files,
-        .encoding = plan_encoding(plan),
+        .encoding = &plan->request.encoding,
         .tolerance = &options->tolerance,
         .animates = options->animates,
         .is_frame = options->frame_count > 0,
         .loop_duration = options->loop_duration,
         .updates = options->check.updates,
-        .overwrite_rule = plan_overwrite_rule(plan),
+        .overwrite_rule = plan->overwrite_rule,
     };
 }
 
@@ -200,7 +200,7 @@ static bool read_sums(struct check *check, const struct plan *plan, struct error
     if (!reads_stream &&
         !outputs_are_apart("--sums", options->sums, "--junit", options->junit, err))
         return false;
-    if (options->updates && !overwrite_allows_name(plan_overwrite_rule(plan), options->sums, err))
+    if (options->updates && !overwrite_allows_name(plan->overwrite_rule, options->sums, err))
         return false;
     check->goldens.sums = sums_file_read(options->sums, options->updates, err);
     return check->goldens.sums;
@@ -213,7 +213,7 @@ static bool prepare_junit(const struct check *check, const struct plan *plan, st
         return true;
     if (!spares_goldens(plan, junit, err))
         return false;
-    return overwrite_allows(plan_overwrite_rule(plan), junit, OVERWRITE_OURS, err);
+    return overwrite_allows(plan->overwrite_rule, junit, OVERWRITE_OURS, err);
 }
 
 static bool open_report(struct check *check, const struct plan *plan, struct error *err)
@@ -232,9 +232,9 @@ static bool open_report(struct check *check, const struct plan *plan, struct err
     struct report_options report = {.folder = options->report_folder,
                                     .command = REPORT_OF_CHECK,
                                     .subject = options->sums ? options->sums : options->golden,
-                                    .encoding = *plan_encoding(plan),
+                                    .encoding = plan->request.encoding,
                                     .tolerance = &check->options->tolerance,
-                                    .overwrite_rule = plan_overwrite_rule(plan)};
+                                    .overwrite_rule = plan->overwrite_rule};
     check->goldens.report = report_open(&report, err);
     return check->goldens.report;
 }
@@ -286,7 +286,7 @@ static const char *find_golden(struct check *check, const char *path)
 static bool judge_all(struct check *check, struct plan *plan, struct error *err)
 {
     struct verdicts *verdicts = &check->goldens.verdicts;
-    const output_list *outputs = plan_outputs(plan);
+    const output_list *outputs = &plan->outputs;
     unclaimed_list unclaimed = find_unclaimed(check, plan);
     verdicts->count = outputs->count + unclaimed.count;
     verdicts->items = arena_allocate(&check->arena, verdicts->count, sizeof *verdicts->items);
@@ -408,7 +408,7 @@ static enum outcome run(const struct options *options, struct error *err)
     struct plan_request request = request_plan(&check.arena, options);
     struct plan *plan = plan_new(&request, err);
     enum outcome outcome = OUTCOME_ERROR;
-    if (plan && check_format(options, plan_encoding(plan), err))
+    if (plan && check_format(options, &plan->request.encoding, err))
         outcome = check_plan(&check, plan, err);
     report_free(check.goldens.report);
     sums_file_free(check.goldens.sums);

@@ -47,8 +47,8 @@ struct search {
 /* The plan's target, with a placeholder for the number that is added to the name of a frame. */
 static struct path_template whole_template(struct arena *arena, const struct plan *plan)
 {
-    const char *text = name_compose(arena, plan_target(plan)->text);
-    if (plan_request_of(plan)->frame_count && !plan_target(plan)->uses[PLACEHOLDER_FRAME])
+    const char *text = name_compose(arena, plan->target.text);
+    if (plan->request.frame_count && !plan->target.uses[PLACEHOLDER_FRAME])
         text = path_with_suffix(arena, text, "{frame}");
     struct path_template template;
     struct error impossible;
@@ -68,8 +68,8 @@ static bool names_inputs(const struct path_template *template)
 
 bool goldens_can_be_unclaimed(const struct plan *plan)
 {
-    return plan_files(plan)->searched_folders.count || plan_request_of(plan)->frame_count ||
-           splits_inputs(plan_target(plan));
+    return plan->files.searched_folders.count || plan->request.frame_count ||
+           splits_inputs(&plan->target);
 }
 
 /* `stem` is the file's {path}. */
@@ -151,15 +151,16 @@ static void spare_unless_input(struct search *search, struct input_file file)
 static void spare_excluded(struct search *search)
 {
     const struct plan *plan = search->plan;
-    struct input_request request = {.names = plan_files(plan)->searched_folders};
+    struct input_request request = {.names = plan->files.searched_folders,
+                                    .takes_grids = plan->request.inputs.takes_grids};
     struct input_files all = {0};
     struct error impossible;
-    inputs_gather(search->arena, plan_request_of(plan)->session.files, &request, &all, &impossible);
+    inputs_gather(search->arena, plan->request.session.files, &request, &all, &impossible);
     for (size_t i = 0; names_inputs(&search->template) && i < all.worlds.count; i++)
         spare_unless_input(search, all.worlds.items[i]);
     struct dictionary *found = dictionary_new(search->arena);
-    for (size_t i = 0; i < plan_files(plan)->list.count; i++) {
-        const char *path = plan_files(plan)->list.items[i].path;
+    for (size_t i = 0; i < plan->files.list.count; i++) {
+        const char *path = plan->files.list.items[i].path;
         dictionary_add_key(found, path);
     }
     for (size_t i = 0; i < all.list.count; i++) {
@@ -172,7 +173,7 @@ static void spare_excluded(struct search *search)
 static void list_patterns(struct search *search)
 {
     struct arena *arena = search->arena;
-    const struct input_files *files = plan_files(search->plan);
+    const struct input_files *files = &search->plan->files;
     for (size_t i = 0; i < files->searched_folders.count; i++) {
         const char *inside = path_kept_inside(arena, files->searched_folders.items[i]);
         struct path_pattern pattern = {.template = &search->template,
@@ -180,13 +181,13 @@ static void list_patterns(struct search *search)
                                            composed(search, path_join(arena, inside, ""))};
         ARENA_APPEND(arena, search->scopes, (struct scope){pattern, NULL});
     }
-    for (size_t i = 0; i < plan_inputs(search->plan)->count; i++)
-        add_input(search, &plan_inputs(search->plan)->items[i]);
+    for (size_t i = 0; i < search->plan->inputs.count; i++)
+        add_input(search, &search->plan->inputs.items[i]);
     for (size_t i = 0; names_inputs(&search->template) && i < files->worlds.count; i++)
         spare_unless_input(search, files->worlds.items[i]);
-    if (plan_request_of(search->plan)->inputs.excludes.count)
+    if (search->plan->request.inputs.excludes.count)
         spare_excluded(search);
-    const input_file_list *broken = plan_broken_files(search->plan);
+    const input_file_list *broken = &search->plan->broken_files;
     search->broken_patterns = arena_allocate(arena, broken->count, sizeof(pattern_list));
     for (size_t i = 0; i < broken->count; i++)
         add_both_patterns(search, &search->broken_patterns[i], broken->items[i]);
@@ -218,7 +219,7 @@ static bool is_of_neighbour(const struct search *search, const struct scope *sco
     for (const char **name = *listing; *name && !found; name++) {
         const char *path = path_join(&scratch, folder, *name);
         const char *stem = path_kept_inside(&scratch, path);
-        if (!plan_request_of(search->plan)->has_names_only)
+        if (!search->plan->request.has_names_only)
             stem = path_stem(&scratch, stem);
         struct path_pattern pattern =
             pattern_of(search, &scratch, scope->pattern.values[PLACEHOLDER_DIR], stem);
@@ -256,13 +257,12 @@ static bool is_golden(const struct search *search, const char *path, bool is_amo
         return false;
     if (is_among_others && file_authorship(path) != AUTHOR_TMRENDER)
         return false;
-    return overwrite_judge_removal(plan_overwrite_rule(search->plan), path) != REMOVAL_NEVER;
+    return overwrite_judge_removal(search->plan->overwrite_rule, path) != REMOVAL_NEVER;
 }
 
 static bool is_of_this_shard(const struct search *search, const char *path)
 {
-    return shard_takes(plan_request_of(search->plan)->shard,
-                       shard_key_add(0, path + search->folder_length));
+    return shard_takes(search->plan->request.shard, shard_key_add(0, path + search->folder_length));
 }
 
 static bool is_unclaimed(const struct search *search, const char *path)
@@ -274,7 +274,7 @@ static bool is_unclaimed(const struct search *search, const char *path)
 static const struct input_file *find_broken_claimant(const struct search *search,
                                                      const char *golden)
 {
-    const input_file_list *broken = plan_broken_files(search->plan);
+    const input_file_list *broken = &search->plan->broken_files;
     for (size_t i = 0; i < broken->count; i++)
         if (any_matches(&search->broken_patterns[i], composed(search, golden)))
             return &broken->items[i];
@@ -331,8 +331,8 @@ static const char *real_path(struct arena *arena, const char *path)
 static bool holds_inputs(const struct search *search, const char *folder)
 {
     const char *start = real_path(search->arena, folder[0] ? folder : ".");
-    for (size_t i = 0; i < plan_inputs(search->plan)->count; i++) {
-        const char *input = real_path(search->arena, plan_inputs(search->plan)->items[i].file.path);
+    for (size_t i = 0; i < search->plan->inputs.count; i++) {
+        const char *input = real_path(search->arena, search->plan->inputs.items[i].file.path);
         if (text_starts_with(input, start))
             return true;
     }
@@ -351,7 +351,7 @@ unclaimed_list goldens_find_unclaimed(struct arena *arena, const struct plan *pl
                             .listings = dictionary_new(arena)};
     list_patterns(&search);
     if (!names) {
-        const char *folder = path_template_folder(arena, plan_target(plan));
+        const char *folder = path_template_folder(arena, &plan->target);
         search.folder_length = strlen(folder);
         search_folder(&search, folder, holds_inputs(&search, folder));
     }
