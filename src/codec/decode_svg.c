@@ -6,7 +6,6 @@
 #include "codec/decode.h"
 #include "codec/svg_document.h"
 #include "files/library.h"
-#include "platform/linking/deadline.h"
 #include "platform/threads.h"
 
 #include <math.h>

@@ -6,7 +6,7 @@
 #include "files/path.h"
 #include "files/text/utf16.h"
 #include "geometry/geometry.h"
-#include "platform/search.h"
+#include "platform/strings.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "load/grid/grid_options.h"
+#include "load/grid/grid_map.h"
 
 #define GENERATED_LAYER_NAME "Ground"
 

@@ -7,7 +7,7 @@
 #include "load/grid/grid_map.h"
 #include "output/overwrite_rule.h"
 #include "platform/file_system.h"
-#include "platform/search.h"
+#include "platform/strings.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -4,7 +4,6 @@
 #include "codec/format.h"
 #include "files/git_marks.h"
 #include "files/path.h"
-#include "load/tree/input.h"
 #include "load/tree/parse.h"
 
 #include <stdlib.h>
@@ -53,16 +52,12 @@ static bool is_json(struct document *document, struct byte_source *source)
     yajl_handle parser = yajl_alloc(NULL, NULL, NULL);
     /* Many tools allow comments in their settings. */
     yajl_config(parser, yajl_allow_comments, 1);
-    bool sound = !document->failed;
-    while (sound) {
+    bool sound;
+    do
         sound = yajl_parse(parser, input.buffer.items, input.buffer.count) == yajl_status_ok;
-        if (!sound || input.ended)
-            break;
-        input.buffer.count = 0;
-        sound = input_read_more(&input, document);
-    }
+    while (sound && input_read_next(&input, document));
     if (sound)
-        sound = yajl_complete_parse(parser) == yajl_status_ok;
+        sound = !document->failed && yajl_complete_parse(parser) == yajl_status_ok;
     yajl_free(parser);
     free(input.buffer.items);
     return sound;
@@ -70,13 +65,13 @@ static bool is_json(struct document *document, struct byte_source *source)
 
 bool file_is_well_formed(const struct file_source *files, const char *path)
 {
-    if (file_first_character(files, path) == '<')
-        return read_content(files, path).is_parsed;
     struct error ignored;
     struct byte_source *source = file_open(files, path, &ignored);
-    bool is_sound = source && is_json(&(struct document){.path = path, .err = &ignored}, source);
+    bool is_xml = source && source_start(source) == STARTS_XML;
+    bool is_sound =
+        source && !is_xml && is_json(&(struct document){.path = path, .err = &ignored}, source);
     byte_source_close(source);
-    return is_sound;
+    return is_xml ? read_content(files, path).is_parsed : is_sound;
 }
 
 /* Dropping the NULs lets the words be found in UTF-16 too. */

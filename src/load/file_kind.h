@@ -13,8 +13,8 @@ const char *tiled_file_kind(const struct file_source *files, const char *path);
 bool file_is_placeholder(const struct file_source *files, const char *path);
 /* Whether the file can be read, and is XML or JSON of any content. */
 bool file_is_well_formed(const struct file_source *files, const char *path);
-/* For a file that a search found and could not read as Tiled's: whether no other program could read
- * it either, so that it may have been a map. */
+/* For a file that a search found and could not read as Tiled's: whether it may have been a map. It
+ * is then unreadable, empty, has git's marks, or is malformed and has Tiled's words. */
 bool file_may_be_broken_map(const struct file_source *files, const char *path);
 /* Only the formats that can be read count. */
 bool has_image_extension(const char *path);

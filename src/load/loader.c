@@ -1,7 +1,10 @@
 #include "base/dictionary.h"
 #include "base/names.h"
+#include "codec/format.h"
+#include "codec/svg_document.h"
 #include "files/locate.h"
 #include "files/path.h"
+#include "files/url.h"
 #include "load/file_kind.h"
 #include "load/loader_private.h"
 #include "load/tree/parse.h"
@@ -15,6 +18,7 @@ struct loader *loader_new(const struct file_source *files, const struct load_opt
 {
     struct loader *loader = allocate(1, sizeof *loader);
     loader->paths = dictionary_new(&loader->model);
+    loader->real_folders = dictionary_new(&loader->model);
     loader->documents = dictionary_new(&loader->model);
     loader->outcomes_by_path = dictionary_new(&loader->model);
     loader->outcomes_by_file = dictionary_new(&loader->model);
@@ -27,7 +31,6 @@ struct loader *loader_new(const struct file_source *files, const struct load_opt
 void loader_free(struct loader *loader)
 {
     arena_free(&loader->model);
-    free(loader->known_paths.items);
     free(loader);
 }
 
@@ -36,20 +39,29 @@ const char *loader_remember(struct loader *loader, const char *path)
     const char **copy = (const char **)dictionary_slot(loader->paths, path, strlen(path));
     if (!*copy) {
         *copy = arena_string(&loader->model, path);
-        LIST_APPEND(loader->known_paths, *copy);
+        ARENA_APPEND(&loader->model, loader->known_paths, *copy);
     }
     return *copy;
+}
+
+/* A map may name dozens of images through one "folder/..", so the disk is asked only once. */
+static bool is_real_folder(const void *context, const char *folder)
+{
+    const struct loader *loader = context;
+    void **known = dictionary_slot(loader->real_folders, folder, strlen(folder));
+    if (!*known && file_has_type(loader->files, folder, KEEP_LINK, FILE_FOLDER))
+        *known = known;
+    return *known;
 }
 
 const char *loader_resolve(struct loader *loader, struct document *document, const char *reference)
 {
     const char *path = path_beside(&document->arena, document->base, reference);
-    const char *known = dictionary_find(loader->paths, path, strlen(path));
-    if (!known) {
-        known = loader_remember(loader, file_tidy_path(&document->arena, loader->files, path));
-        *(const char **)dictionary_slot(loader->paths, path, strlen(path)) = known;
-    }
-    return known;
+    const char **known = (const char **)dictionary_slot(loader->paths, path, strlen(path));
+    struct detour_test test = {is_real_folder, loader};
+    if (!*known)
+        *known = loader_remember(loader, path_normalize(&document->arena, path, test));
+    return *known;
 }
 
 static void require_kind(struct document *document, const char *kind)
@@ -75,9 +87,42 @@ static bool is_meant_as_map(const struct document *document)
     return node_has(root, "compressionlevel") || (node_has(root, "layers") && has_size);
 }
 
-static void note_document(struct loader *loader, const char *path)
+/* The files that a broken document names are still someone's, and must not be overwritten. */
+static void salvage_references(struct loader *loader, struct document *document,
+                               const struct node *node)
 {
-    *dictionary_slot(loader->documents, path, strlen(path)) = loader;
+    static const char *const references[] = {"source", "image", "template", "fileName"};
+    for (size_t i = 0; i < COUNT_OF(references); i++)
+        if (node_has(node, references[i]))
+            loader_resolve(loader, document, node_string(node, references[i], ""));
+    for (const struct node *child = node->first_child; child; child = child->next)
+        salvage_references(loader, document, child);
+}
+
+static void add_property_file(struct loader *loader, const struct document *document,
+                              const char *name)
+{
+    name = reference_without_file_scheme(name);
+    if (name[0])
+        ARENA_APPEND(&loader->model, loader->property_files,
+                     path_beside(&loader->model, document->base, name));
+}
+
+/* JSON does not give the types of a class's members, so any text among them may be a file. Old
+ * versions keep all properties as the members of one object. */
+static void add_property_files(struct loader *loader, const struct document *document,
+                               const struct node *node, bool is_in_class)
+{
+    is_in_class |= node_is(node, "value");
+    bool has_members = is_in_class || (node_is(node, "properties") && !node->in_array);
+    for (const struct attribute *member = node->attributes; member; member = member->next)
+        if (has_members && member->json_type == JSON_STRING)
+            add_property_file(loader, document, member->value);
+    bool is_untyped_text = !strcmp(node_string(node, GUESSED_TYPE, ""), "string");
+    if (is_untyped_text || !strcmp(node_string(node, "type", ""), "file"))
+        add_property_file(loader, document, node_string(node, "value", ""));
+    for (const struct node *child = node->first_child; child; child = child->next)
+        add_property_files(loader, document, child, is_in_class);
 }
 
 /* Closes `source`. `document` has its path and base. A NULL `kind` is for the input, and leaves
@@ -95,11 +140,11 @@ static const void *read_source(struct loader *loader, struct document document,
     if (parsed && kind)
         require_kind(&document, kind);
     if (parsed)
-        check_attribute_case(&document, loader->options.warnings);
+        check_names(&document, document.root, loader->options.warnings);
     const void *result = document.failed ? NULL : read(loader, &document);
     if (document.root && !kind) {
         loader->input_is_map = is_meant_as_map(&document);
-        remember_property_files(loader, &document);
+        add_property_files(loader, &document, document.root, false);
     }
     if (document.root && document.failed)
         salvage_references(loader, &document, document.root);
@@ -131,7 +176,9 @@ static struct outcome *open_and_read(struct loader *loader, const char *path, co
     return keep_outcome(loader, result, &err);
 }
 
-const char *loader_cache_key(struct loader *loader, const char *kind, const char *path)
+/* Names what is made of one version of a file. It also names the path and the source, since the
+ * file may lead to others. */
+static const char *cache_key(struct loader *loader, const char *kind, const char *path)
 {
     const char *version = file_version_key(&loader->model, loader->files, path);
     return arena_format(&loader->model, "%s %p %s %s", kind, (const void *)loader->files,
@@ -171,8 +218,7 @@ static struct outcome *read_shared_tileset(struct loader *loader, const char *pa
     bool keeps_details = loader->options.keeps_details;
     struct shared_tileset request = {
         .files = loader->files, .keeps_details = keeps_details, .path = path, .read = read};
-    const char *key =
-        loader_cache_key(loader, keeps_details ? "detailed tileset" : "tileset", path);
+    const char *key = cache_key(loader, keeps_details ? "detailed tileset" : "tileset", path);
     struct cache_entry *entry =
         shared_cache_hold(loader->cache, key, make_shared_tileset, &request);
     arena_defer(&loader->model, cache_entry_drop, entry);
@@ -192,9 +238,9 @@ static struct outcome *find_and_read(struct loader *loader, const char *path, co
         uint64_t reader;
     } key = {.reader = (uintptr_t)read};
     struct error err;
-    note_document(loader, path);
+    dictionary_add_key(loader->documents, path);
     path = file_locate_whole_name(&loader->model, loader->files, path);
-    note_document(loader, path);
+    dictionary_add_key(loader->documents, path);
     if (!file_is_allowed(loader->files, path, &err))
         return keep_outcome(loader, NULL, &err);
     if (!file_identify(loader->files, path, &key.file) ||
@@ -251,7 +297,7 @@ static const struct world *read_named_file(struct loader *loader, const char *pa
 {
     bool is_piped = !strcmp(path, "-");
     const char *name = is_piped ? "standard input" : loader_remember(loader, path);
-    note_document(loader, name);
+    dictionary_add_key(loader->documents, name);
     struct byte_source *source = file_open_input(loader->files, path, err);
     if (!source)
         return NULL;
@@ -268,6 +314,44 @@ static const struct world *read_named_file(struct loader *loader, const char *pa
     struct document document = {.path = name,
                                 .base = folder ? path_join(&loader->model, folder, "map") : name};
     return read_source(loader, document, source, NULL, read_map_or_world, err);
+}
+
+static void free_links(void *links)
+{
+    free(((struct bytes *)links)->items);
+    free(links);
+}
+
+struct svg_file {
+    const struct file_source *files;
+    const char *path;
+};
+
+static struct cached list_links(void *context)
+{
+    const struct svg_file *svg = context;
+    struct bytes *links = allocate(1, sizeof *links);
+    svg_file_list_links(svg->files, svg->path, links);
+    return (struct cached){links, sizeof *links + links->capacity, free_links};
+}
+
+/* Loaders with the same cache read each SVG once between them. */
+static void remember_svg_links(struct loader *loader, const char *path)
+{
+    if (!path_may_name_svg(path))
+        return;
+    struct svg_file svg = {loader->files, file_locate(&loader->model, loader->files, path)};
+    if (!path_may_name_svg(svg.path))
+        return;
+    const char *key = cache_key(loader, "links", svg.path);
+    struct cache_entry *entry = shared_cache_hold(loader->cache, key, list_links, &svg);
+    const struct bytes *links = cache_entry_value(entry);
+    for (size_t start = 0; start < links->count;) {
+        const char *link = (const char *)links->items + start;
+        loader_remember(loader, link);
+        start += strlen(link) + 1;
+    }
+    cache_entry_drop(entry);
 }
 
 /* Returns whether the file that is named as an image is a sound map. */

@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "files/file_source.h"
 #include "files/shared_cache.h"
-#include "load/grid/grid_options.h"
+#include "load/grid/grid_map.h"
 #include "map/map.h"
 
 #include <stdatomic.h>
@@ -24,7 +24,8 @@ struct load_options {
     const char *base_folder; /* If it is not NULL, the input's own paths start here. */
     bool skips_cells;        /* Tile layers are left empty, and their data is not checked. */
     bool keeps_details;      /* The model has all attributes and properties: see details.h. */
-    /* A map of a world that cannot be read is there all the same, with nothing but its path. */
+    /* A map of a world that cannot be read is there all the same, with nothing but its path, and a
+     * world may have no maps. */
     bool keeps_broken_members;
     struct grid_options grid;
     struct input_kinds *kinds_read; /* It may be NULL. */

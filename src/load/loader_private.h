@@ -10,11 +10,12 @@ struct loader {
     struct arena model;
     /* These hold what reading each file gave, by its name and by its identity on the disk. */
     struct dictionary *outcomes_by_path, *outcomes_by_file;
-    struct dictionary *paths;     /* It finds each of `known_paths`, even by an untidy form. */
-    struct dictionary *documents; /* It has the paths that were tried as files of Tiled's. */
+    struct dictionary *paths;        /* It finds each of `known_paths`, even by an untidy form. */
+    struct dictionary *documents;    /* It has the paths that were tried as files of Tiled's. */
+    struct dictionary *real_folders; /* It has those that were found not to be links. */
     bool input_is_map;
     const char *pattern_folder;
-    LIST(const char *) known_paths;
+    string_list known_paths;
     string_list property_files; /* The input's properties name these. */
     const struct file_source *files;
     struct load_options options;
@@ -29,10 +30,6 @@ const void *loader_read_file(struct loader *loader, const char *path, const char
                              document_reader read, struct error *err);
 /* The path of the file that `document` refers to, which becomes a known file. */
 const char *loader_resolve(struct loader *loader, struct document *document, const char *reference);
-
-/* Names what is made of one version of a file. It also names the path and the source, since the
- * file may lead to others. */
-const char *loader_cache_key(struct loader *loader, const char *kind, const char *path);
 
 /* Each of these is a document_reader. */
 const void *read_map(struct loader *loader, struct document *document);
@@ -49,23 +46,12 @@ struct object read_object(struct loader *loader, struct document *document, cons
                           const struct tileset_list *tilesets);
 void read_collision_shapes(struct loader *loader, struct document *document,
                            const struct node *node, struct tile *tile);
-const struct cells *read_cells(struct document *document, const struct node *layer,
-                               const struct map *map);
 
 /* Returns NULL unless the document keeps details. The element's layers, objects, tilesets and
  * tiles are left to their own readers. Neither this nor the next can fail a document. */
 struct details *read_details(struct document *document, const struct node *node);
 /* Gives `tileset` the details of its tiles, if the document keeps details. */
 void read_tile_details(struct document *document, const struct node *node, struct tileset *tileset);
-
-/* Makes all that `node` and its descendants name known to the loader. The files that a broken
- * document names are still someone's, and must not be overwritten. */
-void salvage_references(struct loader *loader, struct document *document, const struct node *node);
-/* If `path` is an SVG, makes the images that it links known to the loader. Loaders with
- * the same cache read each SVG once between them. */
-void remember_svg_links(struct loader *loader, const char *path);
-/* Adds the files that the properties of `document` name to the loader's `property_files`. */
-void remember_property_files(struct loader *loader, const struct document *document);
 
 /* `path` is an input that the user named, which may be a pipe or "-". */
 bool is_bare_grid(const struct loader *loader, const char *path, struct byte_source *source);

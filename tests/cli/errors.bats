@@ -55,6 +55,8 @@ damage_cases() {
     echo '{"name": "some-package"}' >package.json
     cannot_render 'tiles.tsx: this is a tileset, not a map*' tiles.tsx
     cannot_render 'tiles.png: *neither XML nor JSON*' tiles.png
+    echo '[{"a": 1}]' >list.json
+    cannot_render 'list.json: not a Tiled map: it is a list' list.json
     cannot_render 'package.json*: not a Tiled map*' package.json
     cannot_render 'empty.world: the world has no maps' empty.world
 }

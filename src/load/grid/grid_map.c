@@ -66,37 +66,29 @@ static void paint_tiles(const struct palette *palette, const struct grid *grid,
     }
 }
 
-/* Here the bitmap's alpha is straight. */
-static bool embed_png(struct arena *arena, const struct bitmap *atlas,
-                      struct image_reference *reference, struct error *err)
-{
-    struct bytes file = {0};
-    bool is_written = png_write_in_memory(atlas, &file, err);
-    reference->data = arena_copy(arena, file.items, file.count, 1);
-    reference->size = file.count;
-    free(file.items);
-    return is_written;
-}
-
 struct tileset *palette_tileset(struct arena *arena, const struct palette *palette,
                                 const struct grid *grid, struct error *err)
 {
     struct position shape = palette_atlas_shape(palette);
-    struct image_reference *image = ARENA_NEW(arena, struct image_reference);
     struct bitmap atlas = {0};
+    struct bytes file = {0};
     bool made =
         bitmap_set_size(&atlas, shape.x * grid->tile_width, shape.y * grid->tile_height, err);
     if (made) {
         atlas.pixels = allocate((size_t)(atlas.width * atlas.height), sizeof *atlas.pixels);
         paint_tiles(palette, grid, &atlas);
-        made = embed_png(arena, &atlas, image, err);
+        made = png_write_in_memory(&atlas, &file, err);
     }
     free(atlas.pixels);
+    arena_defer(arena, free, file.items);
     if (!made) {
         error_prefix(err, "%s is too large for an atlas of the palette's tiles",
                      setting_name(SETTING_CELL));
         return NULL;
     }
+    struct image_reference *image = ARENA_NEW(arena, struct image_reference);
+    image->data = file.items;
+    image->size = file.count;
     image->path = setting_name(SETTING_PALETTE);
     struct tileset tileset = {.name = "palette",
                               .tile_width = grid->tile_width,

@@ -2,7 +2,34 @@
 #pragma once
 
 #include "base/error.h"
-#include "load/grid/grid_options.h"
+#include "map/map.h"
+
+struct palette_entry {
+    int64_t id;
+    uint32_t color;
+};
+
+/* A colour for each tile id. No id comes twice. */
+struct palette {
+    struct palette_entry *items;
+    size_t count, capacity;
+};
+
+/* What makes a map of a bare grid of tile numbers. All zero is the default. */
+struct grid_options {
+    const char *atlas;
+    struct position atlas_tile;
+    int64_t atlas_margin, atlas_spacing;
+    struct palette palette;
+    struct position cell;
+    enum orientation orientation;
+    int64_t columns;
+    bool has_skip; /* The user said what to skip, so every other number is a tile. */
+    int64_t skipped_lines, skipped_columns;
+    bool has_first_id;
+    int64_t first_id;
+    LIST(const char *) added_layers;
+};
 
 /* The layout that the options ask for, with no columns or rows yet. */
 struct grid grid_map_layout(const struct grid_options *options);

@@ -1,8 +1,8 @@
 #include "load/grid/grid_text.h"
 
+#include "base/names.h"
 #include "base/stated_limits.h"
-#include "load/grid/grid_shape.h"
-#include "load/tree/input.h"
+#include "load/tree/parse.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -10,6 +10,187 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+
+/* One way of cutting the numbers into rows. */
+struct grid_rows {
+    int64_t count, width; /* The first row sets the width. */
+    int64_t start;        /* This many numbers come before the current row. */
+    /* This is the first row of another width. Its number is 0 if all rows are alike. */
+    struct {
+        int64_t number, width;
+        int line;
+    } ragged;
+};
+
+enum { MAX_TITLE = 4096 };
+
+/* What was seen of a grid's text. It starts zeroed. */
+struct grid_shape {
+    int64_t count; /* It counts the numbers. */
+    int depth;     /* They lie in this many brackets. */
+    int first_line, last_line;
+    char separator; /* It is 0 until one is seen. */
+    struct grid_rows by_line, by_bracket;
+
+    int64_t first_numbers[2];
+    /* How many of the first numbers count up, and how many of those that start the lines. */
+    int64_t rising_count, rising_line_count;
+    size_t digit_count;        /* Every number has this many plain digits, or else it is 0. */
+    char title[MAX_TITLE + 1]; /* It is the last line of words above the numbers. */
+    int title_line;
+};
+
+static void grid_shape_add(struct grid_shape *shape, int64_t number, size_t digit_count, int line)
+{
+    if (shape->count < 2)
+        shape->first_numbers[shape->count] = number;
+    if (!shape->count) {
+        shape->first_line = line;
+        shape->digit_count = digit_count;
+    } else if (digit_count != shape->digit_count) {
+        shape->digit_count = 0;
+    }
+    int64_t rise = number - shape->first_numbers[0], row = shape->by_line.count;
+    if (shape->rising_count == shape->count && rise == shape->count)
+        shape->rising_count++;
+    if (shape->count == shape->by_line.start && shape->rising_line_count == row && rise == row)
+        shape->rising_line_count++;
+    shape->last_line = line;
+    shape->count++;
+}
+
+/* Does nothing if the row has no numbers. */
+static void grid_shape_end_row(const struct grid_shape *shape, struct grid_rows *rows)
+{
+    int64_t width = shape->count - rows->start;
+    if (!width)
+        return;
+    rows->start = shape->count;
+    if (!rows->count)
+        rows->width = width;
+    rows->count++;
+    if (width != rows->width && !rows->ragged.number) {
+        rows->ragged.number = rows->count;
+        rows->ragged.width = width;
+        rows->ragged.line = shape->last_line;
+    }
+}
+
+static int64_t find_columns(const struct grid_shape *shape, int64_t columns, int64_t likely_columns,
+                            struct document *document)
+{
+    bool nested = shape->depth > 1 || shape->by_bracket.count > 1;
+    const struct grid_rows *rows = nested ? &shape->by_bracket : &shape->by_line;
+    /* An array on one line, or with one number on each, says nothing about its rows. */
+    bool shapeless = !nested && shape->depth && shape->count > 1 &&
+                     (rows->count == 1 || rows->count == shape->count);
+    if (shapeless && !columns)
+        columns = likely_columns;
+
+    if (columns && !nested) {
+        if (shape->count % columns)
+            document_fail(document, 0,
+                          "%" PRId64 " numbers do not fill rows of %" PRId64 ": row %" PRId64
+                          " has only %" PRId64,
+                          shape->count, columns, shape->count / columns + 1,
+                          shape->count % columns);
+        return columns;
+    }
+    if (shapeless)
+        document_fail_as(document, ERROR_GRID_WITHOUT_ROWS, 0,
+                         "this is a flat list of %" PRId64 " numbers", shape->count);
+    else if (rows->ragged.number)
+        document_fail_as(document, nested ? ERROR_OTHER : ERROR_GRID_RAGGED, rows->ragged.line,
+                         "row %" PRId64 " has %" PRId64 " number%s, but row 1 has %" PRId64,
+                         rows->ragged.number, rows->ragged.width,
+                         rows->ragged.width == 1 ? "" : "s", rows->width);
+    else if (columns && columns != rows->width)
+        document_fail(document, 0, "the rows have %" PRId64 " numbers, but %s is %" PRId64,
+                      rows->width, setting_name(SETTING_COLUMNS), columns);
+    return rows->width;
+}
+
+struct title_words {
+    int64_t count, number_count;
+    int axis_count; /* of words such as "x" and "y" */
+};
+
+static struct title_words count_words(const struct grid_shape *shape)
+{
+    static const char *const axes[] = {"x", "y", "row", "col", "column"};
+    struct title_words words = {0};
+    char title[sizeof shape->title];
+    memcpy(title, shape->title, sizeof title);
+    for (char *rest = title; rest;) {
+        const char *word = take_field(&rest, " \t,;|\"'");
+        if (!word[0])
+            continue;
+        words.count++;
+        words.number_count +=
+            strspn(word, "-0123456789") == strlen(word) && strpbrk(word, "0123456789");
+        words.axis_count += name_is_among(word, axes, COUNT_OF(axes));
+    }
+    return words;
+}
+
+/* Such a line of words may be a row in which a number was mistyped. */
+static bool title_may_be_row(const struct grid_shape *shape, struct title_words words)
+{
+    bool has_spaces = !shape->depth && shape->separator == ' ';
+    return has_spaces && words.number_count && words.count == shape->by_line.width;
+}
+
+static bool starts_with_size(const struct grid_shape *shape)
+{
+    const struct grid_rows *rows = &shape->by_line;
+    int64_t first = shape->first_numbers[0], second = shape->first_numbers[rows->width > 1];
+    int64_t rest = shape->count - rows->width;
+    if (rows->width > 2 || rest < 3 || first < 1 || second < 1 || max64(first, second) > rest)
+        return false;
+    return first * second == rest || (rows->width == 1 && first == rows->count - 1);
+}
+
+/* Returns why some of the numbers, which are not in brackets, may not be tiles, or else NULL. */
+static const char *find_doubt(const struct grid_shape *shape, struct title_words header,
+                              bool has_columns)
+{
+    enum { FEWEST_COLUMN_NUMBERS = 4 };
+    const struct grid_rows *rows = &shape->by_line;
+    bool may_count =
+        rows->count > 1 && (shape->first_numbers[0] == 0 || shape->first_numbers[0] == 1);
+    /* R leaves the column of row numbers without a heading. */
+    bool is_headed = rows->width > 1 && header.count && header.count >= rows->width - 1 &&
+                     header.count > 2 * header.number_count;
+    if (is_headed && header.axis_count > 1)
+        return "the header names coordinates, so this is a list of cells and not a grid";
+    if (is_headed && may_count && shape->rising_line_count == rows->count)
+        return "the first column counts up under a header, so it may be row numbers";
+    if (may_count && rows->width >= FEWEST_COLUMN_NUMBERS && shape->rising_count == rows->width)
+        return "the first row counts up, so it may be column numbers";
+    if (starts_with_size(shape))
+        return "the first line may be the size of the grid";
+    if (rows->count > 1 && rows->count == shape->count && shape->digit_count > 1 && !has_columns)
+        return "each line is one run of digits, which may be a row of tiles that lacks separators";
+    return NULL;
+}
+
+/* The length of a row, unless the document fails. `likely_columns` serves for an array that has no
+ * rows, and may be 0. */
+static int64_t grid_shape_columns(const struct grid_shape *shape,
+                                  const struct grid_options *options, int64_t likely_columns,
+                                  struct document *document)
+{
+    struct title_words words = count_words(shape);
+    if (title_may_be_row(shape, words))
+        document_fail(document, shape->title_line,
+                      "'%.40s' may be a title, or a row with a word for a tile number",
+                      shape->title);
+    const char *doubt =
+        options->has_skip || shape->depth ? NULL : find_doubt(shape, words, options->columns);
+    if (doubt)
+        document_fail_as(document, ERROR_GRID_HEADERS, shape->first_line, "%s", doubt);
+    return find_columns(shape, options->columns, likely_columns, document);
+}
 
 enum { LOOKAHEAD = 4096, MAX_WORD = 40, MAX_NUMBER_DIGITS = 10, MAX_BRACKETS = 2 };
 
@@ -40,11 +221,8 @@ struct scanner {
 
 static void point_at_buffer(struct scanner *scanner)
 {
-    struct bytes *buffer = &scanner->input.buffer;
-    LIST_RESERVE(*buffer, 1);
-    buffer->items[buffer->count] = 0;
-    scanner->next = (const char *)buffer->items;
-    scanner->end = scanner->next + buffer->count;
+    scanner->next = input_text(&scanner->input);
+    scanner->end = scanner->next + scanner->input.buffer.count;
 }
 
 /* Returns false at the end of the text or after a failure. Else LOOKAHEAD bytes, or all, are at
@@ -207,7 +385,7 @@ static void add_word(struct scanner *scanner, const char *word)
     if (digit_count > MAX_NUMBER_DIGITS)
         FAIL_HERE(scanner, "'%s' is too long a run of digits; if each is a tile, add separators",
                   word);
-    else if (!is_whole || value < (double)MIN_GRID_NUMBER || value > (double)MAX_GRID_NUMBER)
+    else if (!is_whole || value < INT32_MIN || value > UINT32_MAX)
         document_fail_as(
             scanner->document, may_be_header ? ERROR_GRID_HEADERS : ERROR_OTHER, scanner->line,
             "'%s' is not a tile number, which is a whole number of at most 32 bits", word);
@@ -363,10 +541,9 @@ struct position grid_text_read(const struct grid_text *text, struct document *do
                                struct byte_source *source)
 {
     struct scanner scanner = {
-        .text = text, .document = document, .input = {.source = source, .line = 1}};
+        .text = text, .document = document, .input = {.source = source}, .line = 1};
     if (input_read_more(&scanner.input, document))
         input_decode_text(&scanner.input, document);
-    scanner.line = 1;
     point_at_buffer(&scanner);
     start_line(&scanner);
     while (has_more(&scanner)) {

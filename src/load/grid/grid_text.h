@@ -2,12 +2,8 @@
 #pragma once
 
 #include "files/byte_source.h"
-#include "load/grid/grid_options.h"
+#include "load/grid/grid_map.h"
 #include "load/tree/document.h"
-
-/* What a number may be: any 32 bits, signed or not. */
-#define MIN_GRID_NUMBER ((int64_t)INT32_MIN)
-#define MAX_GRID_NUMBER ((int64_t)UINT32_MAX)
 
 enum { GRID_TEXT_BATCH = 1024 };
 

@@ -3,7 +3,6 @@
 #include "codec/decode.h"
 #include "files/locate.h"
 #include "files/path.h"
-#include "load/grid/grid_map.h"
 #include "load/grid/grid_text.h"
 #include "load/loader_private.h"
 #include "load/tree/parse.h"
@@ -17,11 +16,9 @@
 enum { MAX_NAMED_IDS = 100, MAX_TILES = (1 << 28) - 2 - MAX_NAMED_IDS };
 
 struct grid_reader {
-    const struct file_source *files;
+    const struct loader *loader;
     struct arena *model;
     const struct grid_options *options;
-    const struct warning_sink *warnings;
-    bool skips_cells;
     struct map *map;
     const struct layer **tail; /* where the next layer is linked */
     LIST(struct tileset_entry) tilesets;
@@ -43,7 +40,7 @@ bool is_bare_grid(const struct loader *loader, const char *path, struct byte_sou
         return has_art;
     if (named || has_art)
         return !file_looks_like_document(loader->files, path);
-    return source_first_character(source) == '[';
+    return source_start(source) == STARTS_NUMBERS;
 }
 
 static const char *describe_missing(const struct grid_reader *reader, int64_t number, int64_t id)
@@ -118,7 +115,7 @@ static bool read_numbers(struct grid_reader *reader, const char *path, struct by
     struct document document = {.path = path, .err = err, .cell_total = reader->cell_total};
     struct grid_text text = {.options = reader->options,
                              .likely_columns = grid->columns,
-                             .warnings = reader->warnings,
+                             .warnings = reader->loader->options.warnings,
                              .take = take_numbers,
                              .context = reader};
     struct position size = grid_text_read(&text, &document, source);
@@ -138,7 +135,7 @@ static bool read_layer(struct grid_reader *reader, const char *path, struct byte
 {
     const struct grid *grid = &reader->map->grid;
     reader->cells = cells_new(reader->model);
-    if (!reader->skips_cells && !read_numbers(reader, path, source, err))
+    if (!reader->loader->options.skips_cells && !read_numbers(reader, path, source, err))
         return false;
     cells_arrange_densely(reader->cells, rect_at(0, 0, grid->columns, grid->rows));
     struct layer *layer =
@@ -146,16 +143,6 @@ static bool read_layer(struct grid_reader *reader, const char *path, struct byte
     *reader->tail = layer;
     reader->tail = &layer->next;
     return true;
-}
-
-static bool read_added_layer(struct grid_reader *reader, const char *path, struct error *err)
-{
-    struct byte_source *source = file_open(reader->files, path, err);
-    if (!source)
-        return false;
-    bool done = read_layer(reader, path, source, err);
-    byte_source_close(source);
-    return done;
 }
 
 /* If the atlas cannot be measured, the scene reports why. */
@@ -204,13 +191,14 @@ static bool choose_art(struct grid_reader *reader, struct error *err)
         return FAIL(err, "%s needs %s, the size of one of its tiles in pixels",
                     setting_name(SETTING_ATLAS), setting_name(SETTING_ATLAS_TILE));
     const struct tileset *art =
-        options->atlas ? atlas_tileset(reader->model, reader->files, options)
+        options->atlas ? atlas_tileset(reader->model, reader->loader->files, options)
                        : palette_tileset(reader->model, &options->palette, &reader->map->grid, err);
     if (!art)
         return false;
     ARENA_APPEND(reader->model, reader->tilesets, (struct tileset_entry){1, art, NULL});
-    reader->tile_count = options->atlas && !reader->skips_cells ? count_tiles(reader->files, art)
-                                                                : (int64_t)options->palette.count;
+    reader->tile_count = options->atlas && !reader->loader->options.skips_cells
+                             ? count_tiles(reader->loader->files, art)
+                             : (int64_t)options->palette.count;
     for (size_t i = 0; i < options->palette.count; i++)
         intern_table_add(&reader->palette_ids, (uint64_t)options->palette.items[i].id);
     return true;
@@ -227,11 +215,9 @@ const struct map *read_bare_grid(struct loader *loader, const char *path,
 
     struct map *map = ARENA_NEW(&loader->model, struct map);
     *map = (struct map){.path = path, .grid = grid_map_layout(options)};
-    struct grid_reader reader = {.files = loader->files,
+    struct grid_reader reader = {.loader = loader,
                                  .model = &loader->model,
                                  .options = options,
-                                 .warnings = loader->options.warnings,
-                                 .skips_cells = loader->options.skips_cells,
                                  .map = map,
                                  .tail = &map->layers};
     bool done = choose_art(&reader, err);
@@ -239,8 +225,11 @@ const struct map *read_bare_grid(struct loader *loader, const char *path,
         done = read_layer(&reader, path, source, err);
     else
         error_prefix(err, "%s", path);
-    for (size_t i = 0; done && i < options->added_layers.count; i++)
-        done = read_added_layer(&reader, options->added_layers.items[i], err);
+    for (size_t i = 0; done && i < options->added_layers.count; i++) {
+        struct byte_source *added = file_open(loader->files, options->added_layers.items[i], err);
+        done = added && read_layer(&reader, options->added_layers.items[i], added, err);
+        byte_source_close(added);
+    }
     map->tilesets = (struct tileset_list){reader.tilesets.items, reader.tilesets.count};
     intern_table_free(&reader.palette_ids);
     intern_table_free(&reader.missing_numbers);

@@ -3,16 +3,17 @@
 #include "base/digest.h"
 #include "base/names.h"
 #include "base/text.h"
+#include "files/byte_sink.h"
 #include "files/path.h"
 #include "files/url.h"
 #include "load/loader_private.h"
-#include "load/tiled/read_properties.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* The lists grow in the tree's arena, and only their final form is copied to the model. */
+/* The lists grow in the tree's arena, and only their final form is copied to the model. Attributes
+ * and properties start with their names, so they sort as texts do. */
 struct details_reader {
     struct document *document;
     attribute_list attributes;
@@ -79,39 +80,6 @@ static const char *path_of(struct document *document, const char *reference)
     return path_beside(document->model, document->base, reference);
 }
 
-/* Sorts items that start with their name. Of those with one name, the last is kept. */
-struct sorted_item {
-    const char *name;
-    const unsigned char *item;
-};
-
-static int compare_sorted_items(const void *left, const void *right)
-{
-    const struct sorted_item *a = left, *b = right;
-    int order = strcmp(a->name, b->name);
-    return order ? order : COMPARE(b->item, a->item);
-}
-
-static void *sort_into_model(struct document *document, const void *items, size_t *count,
-                             size_t size)
-{
-    if (!*count)
-        return NULL;
-    struct sorted_item *order = arena_allocate(&document->arena, *count, sizeof *order);
-    for (size_t i = 0; i < *count; i++) {
-        order[i].item = (const unsigned char *)items + i * size;
-        memcpy((void *)&order[i].name, order[i].item, sizeof order[i].name);
-    }
-    qsort(order, *count, sizeof *order, compare_sorted_items);
-    unsigned char *sorted = arena_allocate(document->model, *count, size);
-    size_t kept = 0;
-    for (size_t i = 0; i < *count; i++)
-        if (!i || strcmp(order[i].name, order[i - 1].name) != 0)
-            memcpy(sorted + size * kept++, order[i].item, size);
-    *count = kept;
-    return sorted;
-}
-
 /* Properties */
 
 static property_list read_custom_properties(struct document *document, const struct node *owner);
@@ -133,15 +101,13 @@ static struct property read_property(struct document *document, const struct nod
     struct arena *model = document->model;
     const char *custom_type = node_string(node, "propertytype", NULL);
     const char *type = node_string(node, "type", NULL);
-    const char *guessed_type = node_string(node, GUESSED_TYPE, NULL);
     struct property property = {
         .name = arena_string(model, node_string(node, "name", "")),
-        .type = guessed_type ? guessed_type : "string",
+        .type = arena_string(model, type ? type : node_string(node, GUESSED_TYPE, "string")),
         .custom_type = custom_type ? arena_string(model, custom_type) : NULL,
-        .type_is_guessed = guessed_type && !type,
+        .type_is_guessed = !type && node_has(node, GUESSED_TYPE),
         .line = node->line,
     };
-    property.type = arena_string(model, type ? type : property.type);
     /* TMX writes a text of several lines between the tags. */
     const char *text = node_string(node, "value", node->text ? node->text : "");
     property.value = property_value(document, &property, text);
@@ -163,7 +129,8 @@ static property_list read_custom_properties(struct document *document, const str
             ARENA_APPEND(&document->arena, list, property);
         }
     }
-    list.items = sort_into_model(document, list.items, &list.count, sizeof *list.items);
+    list.items =
+        sort_into_model(document, list.items, &list.count, sizeof *list.items, compare_texts, true);
     list.capacity = list.count;
     return list;
 }
@@ -244,15 +211,11 @@ static void add_attributes(struct details_reader *reader, const struct node *nod
 
 static void add_animation(struct details_reader *reader, const struct node *animation)
 {
-    struct bytes frames = {0};
-    FOR_EACH_CHILD (frame, animation, "frame") {
-        bytes_append_text(&frames, frames.count ? ", " : "");
-        bytes_append_text(&frames, node_string(frame, "tileid", "0"));
-        bytes_append_text(&frames, " for ");
-        bytes_append_text(&frames, node_string(frame, "duration", "0"));
-        bytes_append_text(&frames, " ms");
-    }
-    add_value(reader, "animation", bytes_into_string(reader->document->model, &frames),
+    struct byte_sink frames = {0};
+    FOR_EACH_CHILD (frame, animation, "frame")
+        sink_format(&frames, "%s%s for %s ms", frames.held.count ? ", " : "",
+                    node_string(frame, "tileid", "0"), node_string(frame, "duration", "0"));
+    add_value(reader, "animation", bytes_into_string(reader->document->model, &frames.held),
               animation->line);
 }
 
@@ -368,7 +331,8 @@ static struct details details_of(struct document *document, const struct node *n
         .properties = read_custom_properties(document, node),
     };
     attribute_list own = reader.attributes;
-    own.items = sort_into_model(document, own.items, &own.count, sizeof *own.items);
+    own.items =
+        sort_into_model(document, own.items, &own.count, sizeof *own.items, compare_texts, true);
     details.attributes = (attribute_list){own.items, own.count, own.count};
     details_list parts = reader.parts;
     parts.items = arena_copy(document->model, parts.items, parts.count, sizeof *parts.items);
@@ -386,8 +350,7 @@ struct details *read_details(struct document *document, const struct node *node)
 
 static int compare_tiles(const void *left, const void *right)
 {
-    const struct details *a = left, *b = right;
-    return a->id != b->id ? COMPARE(a->id, b->id) : COMPARE(a->line, b->line);
+    return COMPARE(((const struct details *)left)->id, ((const struct details *)right)->id);
 }
 
 void read_tile_details(struct document *document, const struct node *node, struct tileset *tileset)
@@ -395,9 +358,9 @@ void read_tile_details(struct document *document, const struct node *node, struc
     if (!document->keeps_details)
         return;
     struct details *tiles =
-        arena_allocate(document->model, node_count_children(node, "tile"), sizeof *tiles);
+        arena_allocate(&document->arena, node_count_children(node, "tile"), sizeof *tiles);
     FOR_EACH_CHILD (tile, node, "tile")
         tiles[tileset->tile_details_count++] = details_of(document, tile);
-    qsort(tiles, tileset->tile_details_count, sizeof *tiles, compare_tiles);
-    tileset->tile_details = tiles;
+    tileset->tile_details = sort_into_model(document, tiles, &tileset->tile_details_count,
+                                            sizeof *tiles, compare_tiles, false);
 }

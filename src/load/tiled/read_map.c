@@ -3,7 +3,10 @@
 #include "base/names.h"
 #include "base/stated_limits.h"
 #include "load/loader_private.h"
-#include "load/tiled/read_properties.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
 
 #define DEFAULT_OBJECT_COLOR rgba(0xa0, 0xa0, 0xa4, 0xff)
 
@@ -33,8 +36,6 @@ static void read_grid(struct document *document, const struct node *node, struct
 {
     enum { RIGHT_DOWN, RIGHT_UP, LEFT_DOWN, LEFT_UP };
     static const char *const orders[] = {"right-down", "right-up", "left-down", "left-up", NULL};
-    static const char *const axes[] = {"y", "x", NULL};
-    static const char *const indexes[] = {"odd", "even", NULL};
     static const char *const required[] = {"orientation", "tilewidth", "tileheight"};
     for (size_t i = 0; i < COUNT_OF(required); i++)
         if (!node_has(node, required[i]))
@@ -44,9 +45,10 @@ static void read_grid(struct document *document, const struct node *node, struct
     int order = node_choice(document, node, "renderorder", orders, &map->unreadable.render_order);
     struct grid grid = {.leftwards = order == LEFT_DOWN || order == LEFT_UP,
                         .upwards = order == RIGHT_UP || order == LEFT_UP};
-    grid.stagger_x = node_choice(document, node, "staggeraxis", axes, &map->unreadable.stagger);
+    grid.stagger_x =
+        node_choice(document, node, "staggeraxis", NAMES("y", "x"), &map->unreadable.stagger);
     grid.stagger_even =
-        node_choice(document, node, "staggerindex", indexes, &map->unreadable.stagger);
+        node_choice(document, node, "staggerindex", NAMES("odd", "even"), &map->unreadable.stagger);
     grid.orientation =
         (enum orientation)node_strict_choice(document, node, "orientation", orientation_names);
     grid.columns = node_integer_in(document, node, "width", 0, 0, INT32_MAX);
@@ -57,13 +59,6 @@ static void read_grid(struct document *document, const struct node *node, struct
     grid.skew_x = node_integer_in(document, node, "skewx", 0, -longest, longest);
     grid.skew_y = node_integer_in(document, node, "skewy", 0, -longest, longest);
     map->grid = grid;
-}
-
-static double clamp_fraction(double value)
-{
-    if (value < 0)
-        return 0;
-    return value > 1 ? 1 : value;
 }
 
 static void read_appearance(struct document *document, const struct node *node, struct layer *layer)
@@ -84,7 +79,7 @@ static void read_appearance(struct document *document, const struct node *node, 
     layer->is_switched_off = !node_flag(document, node, "visible", true,
                                         group->visible ? &layer->unreadable.visible : &ignored);
     layer->visible = group->visible && !layer->is_switched_off;
-    layer->own_opacity = clamp_fraction(node_real(document, node, "opacity", 1));
+    layer->own_opacity = fmin(fmax(node_real(document, node, "opacity", 1), 0), 1);
     layer->opacity = group->opacity * layer->own_opacity;
     struct point factor = {
         node_lenient_real(document, node, "parallaxx", 1, &layer->unreadable.parallax),
@@ -99,13 +94,90 @@ static void read_appearance(struct document *document, const struct node *node, 
         layer->tint[channel] = group->tint[channel] * channel_of(tint, channel) / 255;
 }
 
+typedef LIST(struct chunk) chunk_list;
+
+/* Adds the cells of `run`, a <data> or <chunk> that is to fill `area`. */
+static void add_run(struct document *document, const struct node *run, struct rect area,
+                    chunk_list *chunks)
+{
+    const struct node *data = node_is(run, "chunk") ? run->parent : run;
+    /* A list of <tile> elements may be shorter than its layer. */
+    bool may_stop_early = !document->is_json && !node_has(data, "encoding");
+    int64_t width = rect_width(area), count = (int64_t)run->cell_count;
+    if (count == rect_area(area)) {
+        LIST_APPEND(*chunks, (struct chunk){area, run->first_cell});
+    } else if (count < rect_area(area) && may_stop_early) {
+        struct rect rows = rect_at(area.left, area.top, width, count / width);
+        struct rect rest = rect_at(area.left, rows.bottom, count % width, 1);
+        LIST_APPEND(*chunks, (struct chunk){rows, run->first_cell});
+        LIST_APPEND(*chunks, (struct chunk){rest, run->first_cell + (size_t)rect_area(rows)});
+    } else {
+        fail_in_layer(document, data->parent, run->line,
+                      "the %s has %" PRId64 " cells, but %" PRId64 " x %" PRId64 " is %" PRId64,
+                      run->name, count, width, rect_height(area), rect_area(area));
+    }
+}
+
+static struct rect read_area(struct document *document, const struct node *node, const char *x,
+                             const char *y, struct position fallback_size)
+{
+    int64_t left = node_integer(document, node, x, 0), top = node_integer(document, node, y, 0);
+    int64_t width = node_integer_in(document, node, "width", fallback_size.x, 0, INT32_MAX);
+    return rect_at(left, top, width,
+                   node_integer_in(document, node, "height", fallback_size.y, 0, INT32_MAX));
+}
+
+/* Counts the blocks that the chunks need in place of the cells that were read. */
+static bool make_room(struct document *document, const struct node *layer,
+                      const struct cells *cells, const chunk_list *chunks)
+{
+    document->cell_total -= (int64_t)cells->codes.count;
+    for (size_t i = 0; i < chunks->count; i++)
+        document->cell_total += cells_room_for_chunk(chunks->items[i].area);
+    if (document->cell_total > MAX_CELLS)
+        fail_in_layer(document, layer, layer->line,
+                      "its chunks, as blocks of 16 x 16, pass the limit of %" PRId64
+                      " stored cells",
+                      MAX_CELLS);
+    return !document->failed;
+}
+
+/* Checks a layer's cells against its declared size, and gives them their places. */
+static const struct cells *read_cells(struct document *document, const struct node *layer,
+                                      const struct map *map)
+{
+    struct cells *cells = layer->cells ? layer->cells : cells_new(document->model);
+    chunk_list chunks = {0};
+    if (!node_child(layer, "data") && !node_has(layer, "chunks"))
+        fail_in_layer(document, layer, layer->line, "the tile layer has no data");
+    FOR_EACH_CHILD (data, layer, "data") {
+        if (document->skips_cells)
+            break;
+        /* In TMX, a <data> with nothing in it is an empty layer. */
+        bool may_be_empty = !document->is_json || map->infinite || node_child(data, "chunk");
+        if (data->cell_count || !may_be_empty) {
+            struct position size = {map->grid.columns, map->grid.rows};
+            add_run(document, data, read_area(document, layer, "startx", "starty", size), &chunks);
+        }
+        FOR_EACH_CHILD (chunk, data, "chunk")
+            add_run(document, chunk, read_area(document, chunk, "x", "y", (struct position){0}),
+                    &chunks);
+    }
+    if (chunks.count == 1 && (size_t)rect_area(chunks.items[0].area) == cells->codes.count)
+        cells_arrange_densely(cells, chunks.items[0].area);
+    else if (make_room(document, layer, cells, &chunks))
+        cells_arrange_chunks(cells, chunks.items, chunks.count);
+    free(chunks.items);
+    return cells;
+}
+
 static void read_objects(struct map_reader *reader, const struct node *node, struct layer *layer)
 {
-    static const char *const draw_orders[] = {"topdown", "index", NULL};
     struct document *document = reader->document;
     layer->color =
         node_color(document, node, "color", DEFAULT_OBJECT_COLOR, &layer->unreadable.color);
-    layer->sorted_by_y = !node_strict_choice(document, node, "draworder", draw_orders);
+    layer->sorted_by_y =
+        !node_strict_choice(document, node, "draworder", NAMES("topdown", "index"));
     struct object *objects =
         arena_allocate(document->model, node_count_children(node, "object"), sizeof *objects);
     FOR_EACH_CHILD (child, node, "object") {
@@ -123,11 +195,10 @@ static void read_objects(struct map_reader *reader, const struct node *node, str
 /* Other programs add elements of their own, so only one with a layer's content is a fault. */
 static void refuse_unknown_layer(struct document *document, const struct node *node)
 {
-    static const char *const contents[] = {"data", "object", "image", NULL};
     if (document->is_json || node_is(node, "tileset"))
         return;
     for (const struct node *child = node->first_child; child; child = child->next)
-        if (name_find(contents, child->name) >= 0)
+        if (name_find(NAMES("data", "object", "image"), child->name) >= 0)
             document_fail(document, node->line, "unknown type of layer <%s>; expected %s",
                           node->name, name_alternatives(&document->arena, layer_kinds));
 }

@@ -3,7 +3,6 @@
 #include "base/names.h"
 #include "base/stated_limits.h"
 #include "load/loader_private.h"
-#include "load/tiled/read_properties.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -140,24 +139,24 @@ static struct object apply_attributes(struct document *document, const struct no
     return object;
 }
 
-/* Fails, and returns NULL, if there is none. */
-static const struct node *find_template_object(struct document *document)
+static struct object *read_template_object(struct document *document,
+                                           const struct tileset_list *tilesets)
 {
     const struct node *node = node_child(document->root, "object");
-    if (!node)
+    if (!node) {
         document_fail(document, document->root->line, "the template has no object");
-    return node;
+        return NULL;
+    }
+    struct object object = apply_attributes(document, node, tilesets, plain_object, false);
+    object.details = tilesets ? read_details(document, node) : NULL;
+    return arena_copy(document->model, &object, 1, sizeof object);
 }
 
 /* It leaves out the template's tileset, which could be the one that is being read. */
 static const void *read_shape_template(struct loader *loader, struct document *document)
 {
     (void)loader;
-    const struct node *node = find_template_object(document);
-    if (!node)
-        return NULL;
-    struct object shape = apply_attributes(document, node, NULL, plain_object, false);
-    return arena_copy(document->model, &shape, 1, sizeof shape);
+    return read_template_object(document, NULL);
 }
 
 static struct object read_collision_shape(struct loader *loader, struct document *document,
@@ -195,14 +194,9 @@ void read_collision_shapes(struct loader *loader, struct document *document,
 
 static const void *read_template(struct loader *loader, struct document *document)
 {
-    const struct node *node = find_template_object(document);
-    if (!node)
-        return NULL;
     struct tileset_list *tilesets = ARENA_NEW(document->model, struct tileset_list);
     *tilesets = read_tilesets(loader, document, document->root);
-    struct object object = apply_attributes(document, node, tilesets, plain_object, false);
-    object.details = read_details(document, node);
-    return arena_copy(document->model, &object, 1, sizeof object);
+    return read_template_object(document, tilesets);
 }
 
 const struct object *loader_read_template(struct loader *loader, const char *path,

@@ -7,7 +7,6 @@
 #include "files/path.h"
 #include "files/url.h"
 #include "load/loader_private.h"
-#include "load/tiled/read_properties.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -21,8 +20,6 @@ enum { OLD_DELAY_UNIT_MS = 10 };
 static const char *const alignments[] = {"unspecified", "topleft",     "top",   "topright",
                                          "left",        "center",      "right", "bottomleft",
                                          "bottom",      "bottomright", NULL};
-static const char *const render_sizes[] = {"tile", "grid", NULL};
-static const char *const fill_modes[] = {"stretch", "preserve-aspect-fit", NULL};
 
 const struct image_reference *read_image(struct loader *loader, struct document *document,
                                          const struct node *owner)
@@ -113,34 +110,14 @@ static void read_frames(struct document *document, const struct node *node, stru
 
 static int compare_tiles(const void *left, const void *right)
 {
-    const struct tile *a = *(const struct tile *const *)left;
-    const struct tile *b = *(const struct tile *const *)right;
-    return a->id != b->id ? COMPARE(a->id, b->id) : COMPARE(a, b);
-}
-
-/* Of tiles that share an id, as after a bad merge, it keeps the last, since C libraries would
- * differ in which they found. Returns how many tiles are left. */
-static size_t sort_tiles(struct tile *tiles, size_t count)
-{
-    struct arena scratch = {0};
-    const struct tile *unsorted = arena_copy(&scratch, tiles, count, sizeof *tiles);
-    const struct tile **order = arena_allocate(&scratch, count, sizeof(struct tile *));
-    for (size_t i = 0; i < count; i++)
-        order[i] = &unsorted[i];
-    qsort(order, count, sizeof(struct tile *), compare_tiles);
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++)
-        if (i + 1 == count || order[i]->id != order[i + 1]->id)
-            tiles[kept++] = *order[i];
-    arena_free(&scratch);
-    return kept;
+    return COMPARE(((const struct tile *)left)->id, ((const struct tile *)right)->id);
 }
 
 static void read_tiles(struct loader *loader, struct document *document, const struct node *node,
                        struct tileset *tileset)
 {
     struct tile *tiles =
-        arena_allocate(document->model, node_count_children(node, "tile"), sizeof *tiles);
+        arena_allocate(&document->arena, node_count_children(node, "tile"), sizeof *tiles);
     FOR_EACH_CHILD (child, node, "tile") {
         struct tile tile = {.image = read_image(loader, document, child)};
         read_frames(document, child, &tile);
@@ -156,9 +133,9 @@ static void read_tiles(struct loader *loader, struct document *document, const s
             node_integer(document, child, "width", 0), node_integer(document, child, "height", 0));
         tiles[tileset->tile_count++] = tile;
     }
-    if (tileset->tile_count > 1)
-        tileset->tile_count = sort_tiles(tiles, tileset->tile_count);
-    tileset->tiles = tiles;
+    /* Tiles may share an id, as after a bad merge. */
+    tileset->tiles =
+        sort_into_model(document, tiles, &tileset->tile_count, sizeof *tiles, compare_tiles, true);
 }
 
 static struct position read_isometric_cell(const struct node *grid)
@@ -168,14 +145,6 @@ static struct position read_isometric_cell(const struct node *grid)
     return (struct position){
         clamp64(floor64(read_real_loosely(grid, "width", 1)), 1, MAX_CELL_SIDE),
         clamp64(floor64(read_real_loosely(grid, "height", 1)), 1, MAX_CELL_SIDE)};
-}
-
-static void read_saved_layout(const struct node *node, struct tileset *tileset)
-{
-    const struct node *image = node_child(node, "image");
-    tileset->saved_atlas_size = (struct position){(int64_t)read_real_loosely(image, "width", 0),
-                                                  (int64_t)read_real_loosely(image, "height", 0)};
-    tileset->saved_columns = (int64_t)read_real_loosely(node, "columns", 0);
 }
 
 static const struct tileset *read_tileset(struct loader *loader, struct document *document,
@@ -189,8 +158,12 @@ static const struct tileset *read_tileset(struct loader *loader, struct document
     tileset->margin = node_integer_in(document, node, "margin", 0, 0, INT32_MAX);
     tileset->spacing = node_integer_in(document, node, "spacing", 0, 0, INT32_MAX);
     tileset->atlas = read_image(loader, document, node);
-    if (tileset->atlas)
-        read_saved_layout(node, tileset);
+    if (tileset->atlas) {
+        const struct node *image = node_child(node, "image");
+        tileset->saved_atlas_size.x = (int64_t)read_real_loosely(image, "width", 0);
+        tileset->saved_atlas_size.y = (int64_t)read_real_loosely(image, "height", 0);
+        tileset->saved_columns = (int64_t)read_real_loosely(node, "columns", 0);
+    }
     if (tileset->atlas && !(tileset->tile_width && tileset->tile_height))
         tileset->failure = arena_format(
             document->model, "tileset '%s' (%s:%d) needs a tilewidth and a tileheight above 0",
@@ -203,10 +176,11 @@ static const struct tileset *read_tileset(struct loader *loader, struct document
     div_t row_and_column = div(alignment - 1, 3);
     tileset->aligned = alignment;
     tileset->alignment = (struct point){row_and_column.rem / 2.0, row_and_column.quot / 2.0};
-    tileset->fit_to_grid = node_choice(document, node, "tilerendersize", render_sizes,
+    tileset->fit_to_grid = node_choice(document, node, "tilerendersize", NAMES("tile", "grid"),
                                        &tileset->unreadable.render_size);
     tileset->keep_aspect =
-        node_choice(document, node, "fillmode", fill_modes, &tileset->unreadable.fill_mode);
+        node_choice(document, node, "fillmode", NAMES("stretch", "preserve-aspect-fit"),
+                    &tileset->unreadable.fill_mode);
     tileset->isometric_cell = read_isometric_cell(node_child(node, "grid"));
     read_tiles(loader, document, node, tileset);
     tileset->details = read_details(document, node);
@@ -289,40 +263,28 @@ static const struct tileset *read_external_tileset(struct loader *loader, struct
     return arena_copy(document->model, &unread, 1, sizeof unread);
 }
 
-struct listed_tileset {
-    struct tileset_entry entry;
-    size_t order;
-};
-
-static int compare_listed_tilesets(const void *left, const void *right)
+static int compare_entries(const void *left, const void *right)
 {
-    const struct listed_tileset *a = left, *b = right;
-    if (a->entry.first_gid != b->entry.first_gid)
-        return a->entry.first_gid < b->entry.first_gid ? -1 : 1;
-    return COMPARE(a->order, b->order);
+    const struct tileset_entry *a = left, *b = right;
+    return COMPARE(a->first_gid, b->first_gid);
 }
 
 struct tileset_list read_tilesets(struct loader *loader, struct document *document,
                                   const struct node *owner)
 {
-    struct tileset_list list = {0};
-    struct listed_tileset *listed =
-        arena_allocate(&document->arena, node_count_children(owner, "tileset"), sizeof *listed);
+    size_t count = 0;
+    struct tileset_entry *entries =
+        arena_allocate(&document->arena, node_count_children(owner, "tileset"), sizeof *entries);
     FOR_EACH_CHILD (node, owner, "tileset") {
         const char *source = node_string(node, "source", NULL);
-        if (list.count && !node_has(node, "firstgid"))
+        if (count && !node_has(node, "firstgid"))
             document_fail(document, node->line, "the tileset has no firstgid");
-        struct tileset_entry entry;
-        entry.first_gid = (uint32_t)node_integer_in(document, node, "firstgid", 1, 0, UINT32_MAX);
-        entry.tileset = source ? read_external_tileset(loader, document, source)
-                               : read_tileset(loader, document, node);
-        entry.reference = source ? read_details(document, node) : NULL;
-        listed[list.count] = (struct listed_tileset){entry, list.count};
-        list.count++;
+        struct tileset_entry *entry = &entries[count++];
+        entry->first_gid = (uint32_t)node_integer_in(document, node, "firstgid", 1, 0, UINT32_MAX);
+        entry->tileset = source ? read_external_tileset(loader, document, source)
+                                : read_tileset(loader, document, node);
+        entry->reference = source ? read_details(document, node) : NULL;
     }
-    qsort(listed, list.count, sizeof *listed, compare_listed_tilesets);
-    list.entries = arena_allocate(document->model, list.count, sizeof *list.entries);
-    for (size_t i = 0; i < list.count; i++)
-        list.entries[i] = listed[i].entry;
-    return list;
+    entries = sort_into_model(document, entries, &count, sizeof *entries, compare_entries, false);
+    return (struct tileset_list){entries, count};
 }

@@ -33,12 +33,6 @@ static struct {
     PCRE2_FUNCTIONS(LIBRARY_POINTER)
 } pcre2 = {PCRE2_FUNCTIONS(LIBRARY_POINTER_VALUE)};
 
-static bool load_pcre2(struct error *err)
-{
-    static const struct library_symbol symbols[] = {PCRE2_FUNCTIONS(SYMBOL){NULL, NULL}};
-    return !LOADS_LIBRARIES || library_load("libpcre2-8.so.0", "libpcre2-8-0", symbols, err);
-}
-
 /* Ample for a file name, and small enough that a runaway expression fails at once. */
 enum { MATCH_LIMIT = 100000, HEAP_LIMIT_KIB = 16384, CAPTURE_COUNT = 2 };
 
@@ -57,17 +51,6 @@ struct pattern {
     struct position multiplier, offset;
 };
 
-static void place_map(struct world_reader *reader, const struct node *node, const struct map *map,
-                      struct position position)
-{
-    LIST_APPEND(reader->maps, (struct placed_map){map, position});
-    reader->cell_count += map->cell_count;
-    if (reader->cell_count > MAX_CELLS)
-        document_fail(reader->document, node->line,
-                      "with %s the world passes the limit of %" PRId64 " stored cells", map->path,
-                      MAX_CELLS);
-}
-
 static void add_map(struct world_reader *reader, const struct node *node, const char *file,
                     struct position position)
 {
@@ -83,13 +66,19 @@ static void add_map(struct world_reader *reader, const struct node *node, const 
     const struct map *map = loader_read_map(loader, path, &cause);
     if (!map && loader->options.keeps_broken_members)
         map = arena_copy(&loader->model, &(struct map){.path = path}, 1, sizeof *map);
-    if (map)
-        place_map(reader, node, map, position);
-    else if (loader->options.allow_missing)
+    if (map) {
+        LIST_APPEND(reader->maps, (struct placed_map){map, position});
+        reader->cell_count += map->cell_count;
+    } else if (loader->options.allow_missing) {
         warn(loader->options.warnings, "%s:%d: map %s", reader->document->path, node->line,
              cause.message);
-    else
+    } else {
         document_fail_as(reader->document, ERROR_MISSING_MAP, node->line, "map %s", cause.message);
+    }
+    if (map && reader->cell_count > MAX_CELLS)
+        document_fail(reader->document, node->line,
+                      "with %s the world passes the limit of %" PRId64 " stored cells", map->path,
+                      MAX_CELLS);
 }
 
 /* Returns one of document_kinds, "placeholder" or "other". */
@@ -202,8 +191,9 @@ static const char *pattern_flaw(struct document *document, struct pattern patter
 static void read_pattern(struct world_reader *reader, const struct node *node)
 {
     struct document *document = reader->document;
+    static const struct library_symbol symbols[] = {PCRE2_FUNCTIONS(SYMBOL){NULL, NULL}};
     struct error failure;
-    if (!load_pcre2(&failure)) {
+    if (LOADS_LIBRARIES && !library_load("libpcre2-8.so.0", "libpcre2-8-0", symbols, &failure)) {
         document_fail(document, node->line, "to read a pattern, %s", failure.message);
         return;
     }
@@ -248,7 +238,7 @@ const void *read_world(struct loader *loader, struct document *document)
     FOR_EACH_CHILD (node, document->root, "patterns")
         read_pattern(&reader, node);
     bool has_patterns = node_child(document->root, "patterns");
-    if (!reader.maps.count)
+    if (!reader.maps.count && !loader->options.keeps_broken_members)
         document_fail(document, 0, "the world has no maps%s",
                       has_patterns ? ": no map in its folder matches a pattern" : "");
     struct world world = {.path = document->path, .map_count = reader.maps.count};

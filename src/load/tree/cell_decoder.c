@@ -38,12 +38,6 @@ static struct {
     ZSTD_FUNCTIONS(LIBRARY_POINTER)
 } zstd = {ZSTD_FUNCTIONS(LIBRARY_POINTER_VALUE)};
 
-static bool load_zstd(struct error *err)
-{
-    static const struct library_symbol symbols[] = {ZSTD_FUNCTIONS(SYMBOL){NULL, NULL}};
-    return !LOADS_LIBRARIES || library_load("libzstd.so.1", "libzstd1", symbols, err);
-}
-
 struct cell_decoder {
     struct document *document;
     z_stream inflater; /* It is zeroed until it is needed. */
@@ -58,6 +52,7 @@ struct cell_decoder {
         bool declared;      /* `max_cells` comes from the file, and is not our limit. */
         size_t filled;      /* This many bytes of `gids` are in use. */
         bool holds_data;    /* The run's compressed data waits in `held` until it ends. */
+        bool has_started;   /* The decompressor has been made ready for this run. */
         bool within_stream; /* Compressed data has begun and not ended. */
         /* zlib is slow to take an Adler-32, so libdeflate takes that of a stream that has one. */
         bool has_adler;
@@ -68,20 +63,6 @@ struct cell_decoder {
         uint64_t number;
     } run;
 };
-
-void fail_in_layer(struct document *document, const struct node *layer, int line,
-                   const char *format, ...)
-{
-    struct error fault;
-    va_list arguments;
-    va_start(arguments, format);
-    error_vset(&fault, format, arguments);
-    va_end(arguments);
-    /* In JSON the name may come after the data. */
-    if (node_has(layer, "name"))
-        error_prefix(&fault, "layer '%s'", node_string(layer, "name", ""));
-    document_fail(document, line, "%s", fault.message);
-}
 
 #define FAIL_RUN(decoder, ...)                                                                     \
     fail_in_layer((decoder)->document, (decoder)->run.layer, (decoder)->run.node->line, __VA_ARGS__)
@@ -109,35 +90,6 @@ static void fail_past_limit(struct cell_decoder *decoder)
     FAIL_RUN(decoder, "the map passes the limit of %" PRId64 " stored cells", MAX_CELLS);
 }
 
-static void reset_zstd(struct cell_decoder *decoder)
-{
-    if (!decoder->zstd_stream) {
-        struct error failure;
-        if (!load_zstd(&failure)) {
-            FAIL_RUN(decoder, "to read zstd data, %s", failure.message);
-            return;
-        }
-        decoder->zstd_stream = zstd.ZSTD_createDStream();
-    }
-    if (!decoder->zstd_stream)
-        memory_exhausted();
-    zstd.ZSTD_initDStream(decoder->zstd_stream);
-    zstd.ZSTD_DCtx_setParameter(decoder->zstd_stream, ZSTD_d_windowLogMax, MAX_ZSTD_WINDOW_LOG);
-}
-
-static void reset_decompressor(struct cell_decoder *decoder)
-{
-    if (decoder->run.compression == ZSTD) {
-        reset_zstd(decoder);
-    } else if (decoder->run.compression != UNCOMPRESSED) {
-        z_stream *stream = &decoder->inflater;
-        if (stream->state)
-            inflateReset(stream);
-        else if (inflateInit2(stream, ZLIB_OR_GZIP) != Z_OK)
-            memory_exhausted();
-    }
-}
-
 void cell_decoder_begin(struct cell_decoder *decoder, struct node *layer, struct node *run,
                         const struct node *sized, const struct node *format)
 {
@@ -155,7 +107,6 @@ void cell_decoder_begin(struct cell_decoder *decoder, struct node *layer, struct
     if (decoder->run.encoding == BASE64)
         decoder->run.compression = (enum compression)node_strict_choice(
             document, format, "compression", compression_names);
-    reset_decompressor(decoder);
 
     if (sized && node_has(sized, "width") && node_has(sized, "height")) {
         int64_t declared = node_integer_in(document, sized, "width", 0, 0, INT32_MAX) *
@@ -387,14 +338,6 @@ static const char *describe_inflate_fault(const struct cell_decoder *decoder, in
     return result == Z_DATA_ERROR ? stream->msg : NULL;
 }
 
-/* As in Tiled, either name of the compression takes either header. */
-static void start_inflating(struct cell_decoder *decoder, unsigned char first_byte)
-{
-    decoder->run.has_adler = first_byte != GZIP_FIRST_BYTE;
-    decoder->run.adler = 1;
-    inflateValidate(&decoder->inflater, !decoder->run.has_adler);
-}
-
 /* A stream's checksum is the last four bytes that zlib takes of it. */
 static void sum_inflated(struct run_state *run, const unsigned char *taken, size_t count,
                          const ZSTD_outBuffer *out)
@@ -409,8 +352,6 @@ static void inflate_step(struct cell_decoder *decoder, ZSTD_inBuffer *in, ZSTD_o
     z_stream *stream = &decoder->inflater;
     uint32_t offered = (uint32_t)min64((int64_t)(in->size - in->pos), INT32_MAX);
     uint8_t *start = (uint8_t *)in->src + in->pos;
-    if (!stream->total_in && offered)
-        start_inflating(decoder, *start);
     stream->next_in = start;
     stream->avail_in = offered;
     stream->next_out = out->dst;
@@ -429,10 +370,47 @@ static void inflate_step(struct cell_decoder *decoder, ZSTD_inBuffer *in, ZSTD_o
                  fault);
 }
 
+static void start_zstd(struct cell_decoder *decoder)
+{
+    static const struct library_symbol symbols[] = {ZSTD_FUNCTIONS(SYMBOL){NULL, NULL}};
+    struct error failure;
+    if (!decoder->zstd_stream) {
+        if (LOADS_LIBRARIES && !library_load("libzstd.so.1", "libzstd1", symbols, &failure)) {
+            FAIL_RUN(decoder, "to read zstd data, %s", failure.message);
+            return;
+        }
+        decoder->zstd_stream = zstd.ZSTD_createDStream();
+    }
+    if (!decoder->zstd_stream)
+        memory_exhausted();
+    zstd.ZSTD_initDStream(decoder->zstd_stream);
+    zstd.ZSTD_DCtx_setParameter(decoder->zstd_stream, ZSTD_d_windowLogMax, MAX_ZSTD_WINDOW_LOG);
+}
+
+/* As in Tiled, either name of the compression takes either header. */
+static void start_inflating(struct cell_decoder *decoder, unsigned char first_byte)
+{
+    z_stream *stream = &decoder->inflater;
+    if (stream->state)
+        inflateReset(stream);
+    else if (inflateInit2(stream, ZLIB_OR_GZIP) != Z_OK)
+        memory_exhausted();
+    decoder->run.has_adler = first_byte != GZIP_FIRST_BYTE;
+    decoder->run.adler = 1;
+    inflateValidate(stream, !decoder->run.has_adler);
+}
+
 static void stream_bytes(struct cell_decoder *decoder, const unsigned char *bytes, size_t size)
 {
+    if (!size)
+        return;
+    if (!decoder->run.has_started && decoder->run.compression == ZSTD)
+        start_zstd(decoder);
+    else if (!decoder->run.has_started && decoder->run.compression != UNCOMPRESSED)
+        start_inflating(decoder, bytes[0]);
+    decoder->run.has_started = true;
     ZSTD_inBuffer in = {bytes, size, 0};
-    for (bool more = size; more && !decoder->document->failed;) {
+    for (bool more = true; more && !decoder->document->failed;) {
         size_t filled = decoder->run.filled;
         ZSTD_outBuffer out = {(char *)decoder->gids + filled, BUFFER_SIZE - filled, 0};
         if (decoder->run.compression == UNCOMPRESSED)
@@ -449,19 +427,15 @@ static void stream_bytes(struct cell_decoder *decoder, const unsigned char *byte
 /* Returns false if the data is damaged, or does not fit in `*size` bytes. */
 static bool inflate_at_once(const struct bytes *in, void *out, size_t *size)
 {
-    if (!in->count)
-        return false;
     struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
     if (!inflater)
         memory_exhausted();
     size_t used = 0;
-    enum libdeflate_result result;
-    if (in->items[0] == GZIP_FIRST_BYTE)
-        result =
-            libdeflate_gzip_decompress_ex(inflater, in->items, in->count, out, *size, &used, size);
-    else
-        result =
-            libdeflate_zlib_decompress_ex(inflater, in->items, in->count, out, *size, &used, size);
+    __typeof__(libdeflate_zlib_decompress_ex) *decompress = in->items[0] == GZIP_FIRST_BYTE
+                                                                ? libdeflate_gzip_decompress_ex
+                                                                : libdeflate_zlib_decompress_ex;
+    enum libdeflate_result result =
+        decompress(inflater, in->items, in->count, out, *size, &used, size);
     libdeflate_free_decompressor(inflater);
     return result == LIBDEFLATE_SUCCESS && used == in->count;
 }
@@ -488,7 +462,7 @@ void cell_decoder_add_bytes(struct cell_decoder *decoder, const unsigned char *b
     }
     if (!decoder->run.holds_data)
         stream_bytes(decoder, bytes, size);
-    else if (size)
+    else
         bytes_append(&decoder->held, bytes, size);
 }
 
@@ -522,7 +496,7 @@ void cell_decoder_add_text(struct cell_decoder *decoder, const char *text, size_
 
 void cell_decoder_end(struct cell_decoder *decoder)
 {
-    if (decoder->run.holds_data)
+    if (decoder->run.holds_data && decoder->held.count)
         decode_held_data(decoder);
     if (decoder->run.has_digits)
         end_csv_number(decoder);

@@ -21,7 +21,3 @@ void cell_decoder_add_bytes(struct cell_decoder *decoder, const unsigned char *b
 /* Adds one gid, written in decimal. */
 void cell_decoder_add_gid(struct cell_decoder *decoder, const char *digits, size_t length);
 void cell_decoder_end(struct cell_decoder *decoder);
-
-/* Fails with a message that names the layer. */
-void fail_in_layer(struct document *document, const struct node *layer, int line,
-                   const char *format, ...) PRINTF_LIKE(4);

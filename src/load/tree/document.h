@@ -6,7 +6,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "map/cells.h"
+#include "map/map.h"
 
 #include <string.h>
 
@@ -34,6 +34,9 @@ struct node {
     size_t first_cell, cell_count; /* A <data> or <chunk> fills this part of its layer's cells. */
 };
 
+/* Makes a list of names that ends with NULL. */
+#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
 /* The names that the root of a file of Tiled's can have, and then NULL. */
 extern const char *const document_kinds[];
 /* The names of the layers' elements, in the order of `enum layer_kind`, and then NULL. */
@@ -59,6 +62,9 @@ struct document {
 void document_fail_as(struct document *document, enum error_kind kind, int line, const char *format,
                       ...) PRINTF_LIKE(4);
 #define document_fail(document, ...) document_fail_as((document), ERROR_OTHER, __VA_ARGS__)
+/* The same, with a message that names the layer. */
+void fail_in_layer(struct document *document, const struct node *layer, int line,
+                   const char *format, ...) PRINTF_LIKE(4);
 /* Replaces a failure that is only the symptom of `cause`. */
 void document_fail_instead(struct document *document, const char *cause);
 
@@ -113,6 +119,13 @@ const char *describe_unreadable(struct document *document, const struct node *no
 /* This is for a flag that decides how the file is read, so an unreadable one fails. */
 bool node_strict_flag(struct document *document, const struct node *node, const char *name);
 
+/* An ordinary picture does not depend on these three, so they cannot fail a document. */
+double read_real_loosely(const struct node *node, const char *name, double fallback);
+const char *read_class_name(struct document *document, const struct node *owner,
+                            const char *fallback);
+struct z_level read_level(struct document *document, const struct node *owner,
+                          struct z_level fallback);
+
 /* Old image layers in TMX have their offset as x and y. */
 bool has_old_image_offset(const struct document *document, const struct node *layer);
 
@@ -120,9 +133,18 @@ bool has_old_image_offset(const struct document *document, const struct node *la
  * would be passed over as unknown. */
 void check_letter_case(struct document *document, int line, const char *name,
                        const char *const *names);
-/* Looks through the tree for an attribute in the wrong case, which fails an XML document. Other
- * programs write JSON with keys of their own, so there the first one gets a warning. */
-void check_attribute_case(struct document *document, const struct warning_sink *warnings);
+/* Looks in and below `node` for an element or attribute in the wrong case, and returns false at the
+ * first. That fails an XML document. Other programs write JSON with keys of their own, so there it
+ * is only a warning. */
+bool check_names(struct document *document, const struct node *node,
+                 const struct warning_sink *warnings);
+
+typedef int (*item_comparator)(const void *left, const void *right);
+
+/* Returns a sorted copy of `*count` items, in the model. Equal items keep their order, which
+ * qsort() does not promise. With `keeps_only_last`, each replaces the one before it. */
+void *sort_into_model(struct document *document, const void *items, size_t *count, size_t size,
+                      item_comparator compare, bool keeps_only_last);
 
 /* Programs that have only signed integers write a flipped tile's gid as a negative number. Those
  * from this one to -1 would be tiles of no real tileset. */

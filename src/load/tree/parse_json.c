@@ -2,25 +2,31 @@
  * one such node for each, and other members become attributes. */
 #include "base/base64.h"
 #include "load/tree/cell_decoder.h"
-#include "load/tree/parsers.h"
-#include "platform/search.h"
+#include "load/tree/parse.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <yajl/yajl_parse.h>
 
-enum json_context { BETWEEN_STRINGS, IN_STRING, IN_LINE_COMMENT, IN_BLOCK_COMMENT };
+enum json_context {
+    BETWEEN_STRINGS,
+    IN_STRING,
+    AFTER_BACKSLASH,
+    AFTER_SLASH,
+    IN_LINE_COMMENT,
+    IN_BLOCK_COMMENT,
+    AFTER_STAR,
+};
 
 struct json_parser {
     struct document *document;
-    struct input *input;
     yajl_handle handle;
-    enum json_context context; /* It is where the text that was last prepared ended. */
+    struct bytes text;         /* It is the next feed, in the form that yajl reads best. */
+    enum json_context context; /* The text ends in this. */
+    size_t counted_bytes;      /* The lines of the text have been counted this far. */
+    int line;
     struct cell_decoder *decoder;
-    /* The lines of the current feed have been counted this far. */
-    size_t counted_bytes;
-    int counted_lines;
     struct level {
         struct node *node; /* For an array, it is the node that holds the array. */
         const char *key;   /* It is the current key, or the array's own. */
@@ -32,22 +38,26 @@ struct json_parser {
     int depth;
     struct bytes scalars; /* It has those of the open arrays, each after a comma. */
     bool in_cells, finished;
-    size_t fed_since_value; /* It counts the bytes that yajl was given since the latest value. */
     /* Base64 cells wait here until their layer ends, since the compression may come last. */
     struct arena waiting;
     size_t waiting_count;
 };
 
+static int line_at(struct json_parser *parser, size_t place)
+{
+    if (place > parser->counted_bytes) {
+        int64_t count =
+            count_lines(parser->text.items + parser->counted_bytes, place - parser->counted_bytes);
+        parser->line = (int)min64(parser->line + count, INT32_MAX);
+        parser->counted_bytes = place;
+    }
+    return parser->line;
+}
+
 static int current_line(struct json_parser *parser)
 {
-    size_t consumed = (size_t)min64((int64_t)yajl_get_bytes_consumed(parser->handle),
-                                    (int64_t)parser->input->buffer.count);
-    if (consumed > parser->counted_bytes) {
-        parser->counted_lines += count_lines(parser->input->buffer.items + parser->counted_bytes,
-                                             consumed - parser->counted_bytes);
-        parser->counted_bytes = consumed;
-    }
-    return (int)min64((int64_t)parser->input->line + parser->counted_lines, INT32_MAX);
+    size_t consumed = yajl_get_bytes_consumed(parser->handle);
+    return line_at(parser, consumed < parser->text.count ? consumed : parser->text.count);
 }
 
 static struct level *innermost(struct json_parser *parser)
@@ -153,7 +163,6 @@ static int add_scalar(struct json_parser *parser, const char *text, size_t lengt
 {
     struct document *document = parser->document;
     struct level *level = innermost(parser);
-    parser->fed_since_value = 0;
     if (parser->in_cells)
         cell_decoder_add_gid(parser->decoder, text, length);
     else if (!level->is_array)
@@ -176,7 +185,6 @@ static int on_string(void *data, const unsigned char *text, size_t length)
     struct node *layer = owner_of_coming_cells(parser);
     if (!layer)
         return add_scalar(parser, (const char *)text, length, JSON_STRING);
-    parser->fed_since_value = 0;
     if (parser->document->skips_cells)
         add_data_node(parser);
     else
@@ -282,161 +290,77 @@ static void fail_with_syntax_error(struct json_parser *parser)
     yajl_free_error(parser->handle, (unsigned char *)message);
 }
 
-/* Turns "\/" into "/" and returns the new length. Tiled escapes the slashes of base64, and yajl
- * would hold a second copy of a layer's data to undo that. */
-static size_t unescape_slashes(unsigned char *text, size_t length)
+static void feed(struct json_parser *parser)
 {
-    unsigned char *out = memchr(text, '\\', length);
-    if (!out)
-        return length;
-    for (const unsigned char *in = out, *end = text + length; in < end; in++) {
-        if (*in == '\\' && in + 1 < end) {
-            in++;
-            if (*in != '/')
-                *out++ = '\\';
-        }
-        *out++ = *in;
-    }
-    return (size_t)(out - text);
-}
-
-/* Whether `place` follows an odd number of backslashes. */
-static bool is_escaped(const unsigned char *start, const unsigned char *place)
-{
-    const unsigned char *first = place;
-    while (first > start && first[-1] == '\\')
-        first--;
-    return (place - first) % 2;
-}
-
-static const unsigned char *skip_to_string_or_comment(const unsigned char *next,
-                                                      const unsigned char *end,
-                                                      enum json_context *context)
-{
-    /* Many comments in a row must not each cost a search to the end. */
-    enum { MAX_SEARCH = 1024 };
-    const unsigned char *stop = end - next > MAX_SEARCH ? next + MAX_SEARCH : end;
-    const unsigned char *quote = memchr(next, '"', (size_t)(stop - next));
-    const unsigned char *slash = memchr(next, '/', (size_t)((quote ? quote : stop) - next));
-    if (slash && slash + 1 < end) {
-        *context = slash[1] == '*' ? IN_BLOCK_COMMENT : IN_LINE_COMMENT;
-        return slash + 2;
-    }
-    if (!quote)
-        return stop;
-    *context = IN_STRING;
-    return quote + 1;
-}
-
-/* Returns where the context that holds at `next` ends, or else `end`, and moves on to the next. */
-static const unsigned char *skip_context(const unsigned char *next, const unsigned char *end,
-                                         enum json_context *context)
-{
-    if (*context == BETWEEN_STRINGS)
-        return skip_to_string_or_comment(next, end, context);
-    const unsigned char *last;
-    if (*context == IN_BLOCK_COMMENT) {
-        last = find_bytes(next, (size_t)(end - next), "*/", 2);
-        last = last ? last + 1 : NULL;
-    } else if (*context == IN_LINE_COMMENT) {
-        last = memchr(next, '\n', (size_t)(end - next));
-    } else {
-        last = memchr(next, '"', (size_t)(end - next));
-        while (last && is_escaped(next, last))
-            last = memchr(last + 1, '"', (size_t)(end - last - 1));
-    }
-    if (!last)
-        return end;
-    *context = BETWEEN_STRINGS;
-    return last + 1;
-}
-
-/* It has no early exit, so that the compiler can use vectors. */
-static bool has_control_character(const unsigned char *next, const unsigned char *end)
-{
-    unsigned char lowest = ' ';
-    for (; next < end; next++)
-        lowest = *next < lowest ? *next : lowest;
-    return lowest < ' ';
-}
-
-static void append_escaped(struct bytes *out, const unsigned char *next, const unsigned char *end)
-{
-    for (; next < end; next++) {
-        char escape[sizeof "\\u0000"];
-        if (*next >= ' ')
-            LIST_APPEND(*out, *next);
-        else
-            bytes_append(out, escape, (size_t)snprintf(escape, sizeof escape, "\\u%04x", *next));
-    }
-}
-
-/* Tiled writes and reads control characters in strings as they are, which yajl refuses. */
-static size_t escape_control_characters(struct bytes *text, size_t size, enum json_context *context)
-{
-    const unsigned char *copied = text->items, *end = text->items + size;
-    struct bytes out = {0};
-    for (const unsigned char *next = text->items; next < end;) {
-        const unsigned char *start = next;
-        bool is_string = *context == IN_STRING;
-        next = skip_context(start, end, context);
-        if (is_string && has_control_character(start, next)) {
-            bytes_append(&out, copied, (size_t)(start - copied));
-            append_escaped(&out, start, next);
-            copied = next;
-        }
-    }
-    if (!out.items)
-        return size;
-    size_t rest = text->count - size;
-    bytes_append(&out, copied, (size_t)(end - copied) + rest);
-    free(text->items);
-    *text = out;
-    return out.count - rest;
-}
-
-/* Rewrites the first `size` bytes of `text` into the form that yajl reads best, and returns their
- * new size. They must end at a comma, or at the end of the file. */
-static size_t prepare_text(struct bytes *text, size_t size, enum json_context *context)
-{
-    size_t length = unescape_slashes(text->items, size);
-    memmove(text->items + length, text->items + size, text->count - size);
-    text->count -= size - length;
-    return escape_control_characters(text, length, context);
-}
-
-/* yajl rescans an unfinished string at every feed, so feeds end at commas, of which base64 has
- * none. For a string that has commas, they are at least `least` bytes, which doubles.
- * Returns how much of the buffer to feed. */
-static size_t read_to_comma(struct input *input, struct document *document, size_t least)
-{
-    while (!input->ended && input->buffer.count < least)
-        if (!input_read_more(input, document))
-            return 0;
-    for (size_t searched = 0; !input->ended;) {
-        const unsigned char *start = input->buffer.items;
-        for (size_t end = input->buffer.count; end > searched; end--)
-            if (start[end - 1] == ',')
-                return end;
-        searched = input->buffer.count;
-        if (!input_read_more(input, document))
-            break;
-    }
-    return input->buffer.count;
-}
-
-static void feed(struct json_parser *parser, size_t size)
-{
-    struct bytes *buffer = &parser->input->buffer;
-    size_t length = prepare_text(buffer, size, &parser->context);
-    parser->fed_since_value += length;
-    if (yajl_parse(parser->handle, buffer->items, length) != yajl_status_ok) {
+    if (yajl_parse(parser->handle, parser->text.items, parser->text.count) != yajl_status_ok)
         fail_with_syntax_error(parser);
-        return;
-    }
-    input_drop(parser->input, length);
+    line_at(parser, parser->text.count);
+    parser->text.count = 0;
     parser->counted_bytes = 0;
-    parser->counted_lines = 0;
+}
+
+static enum json_context context_after(enum json_context context, char c)
+{
+    switch (context) {
+    case BETWEEN_STRINGS:
+        if (c == '"')
+            return IN_STRING;
+        return c == '/' ? AFTER_SLASH : context;
+    case IN_STRING:
+        if (c == '"')
+            return BETWEEN_STRINGS;
+        return c == '\\' ? AFTER_BACKSLASH : context;
+    case AFTER_BACKSLASH:
+        return IN_STRING;
+    case AFTER_SLASH:
+        return c == '*' ? IN_BLOCK_COMMENT : IN_LINE_COMMENT;
+    case IN_LINE_COMMENT:
+        return c == '\n' ? BETWEEN_STRINGS : context;
+    default:
+        if (context == AFTER_STAR && c == '/')
+            return BETWEEN_STRINGS;
+        return c == '*' ? AFTER_STAR : IN_BLOCK_COMMENT;
+    }
+}
+
+/* Tiled writes control characters in strings as they are, which yajl refuses. And it escapes the
+ * slashes of base64, which would make yajl hold a second copy of a layer's data. */
+static void add_character(struct json_parser *parser, char c)
+{
+    char escape[sizeof "\\u0000"];
+    if (parser->context == AFTER_BACKSLASH && c == '/')
+        parser->text.count--;
+    if (parser->context == IN_STRING && (unsigned char)c < ' ')
+        bytes_append(&parser->text, escape, (size_t)snprintf(escape, sizeof escape, "\\u%04x", c));
+    else
+        LIST_APPEND(parser->text, (unsigned char)c);
+    parser->context = context_after(parser->context, c);
+}
+
+/* How many characters add_character() need not see. */
+static size_t plain_length(enum json_context context, const char *text)
+{
+    size_t length = context == BETWEEN_STRINGS ? strcspn(text, "\"/") : 0;
+    if (context == IN_STRING)
+        while ((unsigned char)text[length] >= ' ' && text[length] != '"' && text[length] != '\\')
+            length++;
+    return length;
+}
+
+/* yajl rescans an unfinished string at every feed, so feeds end only between strings. */
+static void parse_buffer(struct json_parser *parser, struct input *input)
+{
+    enum { MIN_FEED_SIZE = 4096 };
+    const char *next = input_text(input), *end = next + input->buffer.count;
+    while (next < end && !parser->document->failed) {
+        size_t length = plain_length(parser->context, next);
+        bytes_append(&parser->text, next, length);
+        next += length;
+        if (next < end)
+            add_character(parser, *next++);
+        if (parser->context == BETWEEN_STRINGS && parser->text.count >= MIN_FEED_SIZE)
+            feed(parser);
+    }
 }
 
 /* Tiled's JavaScript export is a call whose last argument is the map. */
@@ -468,21 +392,25 @@ void parse_json(struct document *document, struct input *input)
         .yajl_start_array = on_array_start,
         .yajl_end_array = on_array_end,
     };
-    struct json_parser parser = {
-        .document = document, .input = input, .decoder = cell_decoder_new(document)};
+    struct json_parser parser = {.document = document, .decoder = cell_decoder_new(document)};
     parser.handle = yajl_alloc(&callbacks, NULL, &parser);
     yajl_config(parser.handle, yajl_allow_comments, 1);
     if (input->buffer.count && input->buffer.items[0] == '(') {
         skip_script(document, input);
         yajl_config(parser.handle, yajl_allow_trailing_garbage, 1);
     }
-    while (!document->failed && (input->buffer.count || !input->ended))
-        feed(&parser, read_to_comma(input, document, parser.fed_since_value));
+    parser.line = input->line;
+    do
+        parse_buffer(&parser, input);
+    while (input_read_next(input, document));
+    if (!document->failed)
+        feed(&parser);
     if (!parser.finished)
-        document_fail(document, input->line, "the file is truncated: its JSON does not end");
+        document_fail(document, parser.line, "the file is truncated: its JSON does not end");
     if (!document->failed && yajl_complete_parse(parser.handle) != yajl_status_ok)
         fail_with_syntax_error(&parser);
     yajl_free(parser.handle);
+    free(parser.text.items);
     free(parser.scalars.items);
     arena_free(&parser.waiting);
 }

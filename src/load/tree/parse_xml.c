@@ -3,10 +3,9 @@
  * Most of a map is the text of its cells, and libxml2 would take longer to scan that than the
  * decoder takes to read it. So libxml2 is given the file up to the end of a <data> or <chunk> tag,
  * and the plain text after it goes straight to the decoder. */
-#include "base/names.h"
 #include "files/text/xml.h"
 #include "load/tree/cell_decoder.h"
-#include "load/tree/parsers.h"
+#include "load/tree/parse.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -24,8 +23,7 @@ struct xml_parser {
     struct bytes text;
 };
 
-/* The line on which the tag starts that libxml2 has just read. Its own count is at the tag's end.
- */
+/* The first line of the tag that libxml2 has just read. Its own count is at the tag's end. */
 static int tag_line(const struct xml_parser *parser)
 {
     const xmlParserInput *input = parser->reader->context->input;
@@ -100,7 +98,6 @@ static void begin_run_if_cells(struct xml_parser *parser, struct node *node)
 
 static void add_tile_element(struct xml_parser *parser, int count, const xmlChar **fields)
 {
-    static const char *const names[] = {"gid", NULL};
     const xmlChar *gid = (const xmlChar *)"", *gid_end = gid;
     for (; count; count--, fields += XML_FIELD_COUNT) {
         const char *name = (const char *)fields[XML_NAME_FIELD];
@@ -108,26 +105,10 @@ static void add_tile_element(struct xml_parser *parser, int count, const xmlChar
             gid = fields[XML_VALUE_FIELD];
             gid_end = fields[XML_VALUE_END_FIELD];
         } else {
-            check_letter_case(parser->document, tag_line(parser), name, names);
+            check_letter_case(parser->document, tag_line(parser), name, NAMES("gid"));
         }
     }
     cell_decoder_add_gid(parser->decoder, (const char *)gid, (size_t)(gid_end - gid));
-}
-
-/* Other programs add elements of their own, which may have any name inside those. */
-static void check_element_name(struct xml_parser *parser, const char *name)
-{
-    static const char *const names[] = {
-        "map",        "template",    "tileset", "tileoffset", "tile",    "image",
-        "animation",  "frame",       "group",   "layer",      "data",    "chunk",
-        "imagelayer", "objectgroup", "object",  "ellipse",    "capsule", "point",
-        "polygon",    "polyline",    "text",    NULL};
-    const char *rest = name;
-    while (*rest >= 'a')
-        rest++;
-    if (*rest && parser->open && !parser->unrecorded_depth &&
-        name_find(names, parser->open->name) >= 0)
-        check_letter_case(parser->document, tag_line(parser), name, names);
 }
 
 /* Names are not copied, since the reader lives as long as the tree. */
@@ -163,12 +144,13 @@ static void on_start(void *data, const xmlChar *local_name, const xmlChar *prefi
     if (attribute_count + namespace_count > MAX_ATTRIBUTES)
         document_fail(document, tag_line(parser), "an element passes the limit of %d attributes",
                       MAX_ATTRIBUTES);
-    check_element_name(parser, name);
     if (document->failed)
         return;
     if (parser->unrecorded_depth || (parser->run && strcmp(name, "chunk") != 0)) {
         if (!parser->unrecorded_depth && !strcmp(name, "tile"))
             add_tile_element(parser, attribute_count, attributes);
+        else if (!parser->unrecorded_depth)
+            check_letter_case(document, tag_line(parser), name, NAMES("tile", "chunk"));
         parser->unrecorded_depth++;
     } else {
         open_node(parser, name, attribute_count, attributes);
@@ -254,11 +236,9 @@ static size_t next_piece_size(const struct xml_parser *parser, const char *text,
     return (size_t)(end - text);
 }
 
-static void parse_buffer(struct xml_parser *parser, struct bytes *buffer)
+static void parse_buffer(struct xml_parser *parser, struct input *input)
 {
-    LIST_RESERVE(*buffer, 1);
-    buffer->items[buffer->count] = '\0';
-    const char *next = (const char *)buffer->items, *end = next + buffer->count;
+    const char *next = input_text(input), *end = next + input->buffer.count;
     while (next < end && !parser->document->failed) {
         next += give_to_decoder(parser, next);
         size_t size = next_piece_size(parser, next, (size_t)(end - next));
@@ -288,13 +268,9 @@ void parse_xml(struct document *document, struct input *input)
                                               .entityDecl = on_entity_declaration,
                                               .attributeDecl = on_attribute_declaration};
     arena_defer(&document->arena, xml_reader_free, parser.reader);
-    parse_buffer(&parser, &input->buffer);
-    /* Text that fails is kept, since a pipe cannot be read again to look for the cause. */
-    while (!document->failed && !input->ended) {
-        input->buffer.count = 0;
-        if (input_read_more(input, document))
-            parse_buffer(&parser, &input->buffer);
-    }
+    do
+        parse_buffer(&parser, input);
+    while (input_read_next(input, document));
     if (!document->failed)
         give_to_libxml(&parser, NULL, 0, true);
     free(parser.text.items);

@@ -2,8 +2,7 @@
 #include "base/names.h"
 #include "base/text.h"
 #include "files/path.h"
-#include "load/tree/cell_decoder.h"
-#include "load/tree/parsers.h"
+#include "load/tree/parse.h"
 
 #include <string.h>
 #include <strings.h>
@@ -142,35 +141,6 @@ static void reshape_tileset_details(struct document *document, struct node *tile
         reshape_parts(document, tile, "objectgroup", "objectgroup");
 }
 
-static void reshape_object(struct document *document, struct node *object);
-
-static void reshape_tileset(struct document *document, struct node *tileset)
-{
-    tileset->name = "tileset";
-    reshape_image(document, tileset);
-    /* Before Tiled 1.2, "tiles" was an object whose keys are the ids. */
-    struct node *by_id = node_child(tileset, "tiles");
-    if (by_id && !by_id->in_array) {
-        for (struct node *tile = by_id->first_child; tile; tile = tile->next) {
-            node_set(document, tile, "id", tile->name);
-            tile->name = "tile";
-        }
-        move_children(by_id, "tile", tileset, "tile");
-    } else {
-        move_children(tileset, "tiles", tileset, "tile");
-    }
-    FOR_EACH_CHILD (tile, tileset, "tile") {
-        reshape_image(document, tile);
-        wrap_children(document, tile, "animation", "animation", "frame");
-        reshape_properties(document, tile);
-        FOR_EACH_CHILD (group, tile, "objectgroup")
-            FOR_EACH_CHILD (object, group, "objects")
-                reshape_object(document, object);
-    }
-    if (document->keeps_details)
-        reshape_tileset_details(document, tileset);
-}
-
 static void reshape_points(struct document *document, struct node *object, const char *shape)
 {
     if (!node_has(object, shape))
@@ -200,6 +170,33 @@ static void reshape_object(struct document *document, struct node *object)
         text->text = node_string(text, "text", "");
 }
 
+static void reshape_tileset(struct document *document, struct node *tileset)
+{
+    tileset->name = "tileset";
+    reshape_image(document, tileset);
+    /* Before Tiled 1.2, "tiles" was an object whose keys are the ids. */
+    struct node *by_id = node_child(tileset, "tiles");
+    if (by_id && !by_id->in_array) {
+        for (struct node *tile = by_id->first_child; tile; tile = tile->next) {
+            node_set(document, tile, "id", tile->name);
+            tile->name = "tile";
+        }
+        move_children(by_id, "tile", tileset, "tile");
+    } else {
+        move_children(tileset, "tiles", tileset, "tile");
+    }
+    FOR_EACH_CHILD (tile, tileset, "tile") {
+        reshape_image(document, tile);
+        wrap_children(document, tile, "animation", "animation", "frame");
+        reshape_properties(document, tile);
+        FOR_EACH_CHILD (group, tile, "objectgroup")
+            FOR_EACH_CHILD (object, group, "objects")
+                reshape_object(document, object);
+    }
+    if (document->keeps_details)
+        reshape_tileset_details(document, tileset);
+}
+
 static void reshape_chunks(struct document *document, struct node *layer)
 {
     if (!node_child(layer, "chunks"))
@@ -217,10 +214,9 @@ static void reshape_chunks(struct document *document, struct node *layer)
 
 static void check_keys(struct document *document, const struct node *node)
 {
-    static const char *const keys[] = {"layers",  "tilesets", "data", "chunks",
-                                       "objects", "image",    NULL};
     for (const struct attribute *member = node->attributes; member; member = member->next)
-        check_letter_case(document, node->line, member->name, keys);
+        check_letter_case(document, node->line, member->name,
+                          NAMES("layers", "tilesets", "data", "chunks", "objects", "image"));
 }
 
 static void reshape_layers(struct document *document, struct node *parent)
