@@ -19,7 +19,7 @@ struct shared_cache *shared_cache_new(size_t idle_bytes);
 void shared_cache_free(struct shared_cache *cache);
 
 /* Holds the value of `key`, calling `make` if there is none. Returns NULL if that fails. `make`
- * must not use the cache. With no `cache`, the entry is the caller's alone. */
+ * may ask the cache for other keys. With no `cache`, the entry is the caller's alone. */
 struct cache_entry *shared_cache_hold(struct shared_cache *cache, const char *key,
                                       struct cached (*make)(void *context), void *context);
 void *cache_entry_value(const struct cache_entry *entry);

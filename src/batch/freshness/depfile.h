@@ -1,5 +1,6 @@
 /* depfile.h: make rules that name all on which each image of a plan depends: the files that it
- * came from, and those whose arrival would change it. Their size is linear in the run's. */
+ * came from, and those whose arrival would change it. Their size is linear in the run's. Any name
+ * stays a name, whatever it holds. */
 #pragma once
 
 #include "batch/plan.h"

@@ -1,10 +1,14 @@
 /* reuse.h: decides which outputs of a plan are up to date, and so need not be made. An output is up
  * to date if its seal has the right fingerprint, or if an earlier round of the same watch made it
- * from the same files. Threads may ask about different outputs at once. */
+ * from the same files. Threads may ask about different outputs at once.
+ *
+ * A fingerprint sums up all that decides the bytes of an output: the version of the program, the
+ * options, and each file that the input names, or that file's absence. Folders have no part in it,
+ * so a project may be moved. */
 #pragma once
 
 #include "batch/batch.h"
-#include "batch/freshness/fingerprint.h"
+#include "output/seal.h"
 
 /* What the last round of a watch made. It starts zeroed. */
 struct watch_history {
@@ -14,14 +18,12 @@ struct watch_history {
     int64_t round_count;       /* The watch itself counts those that are over. */
 };
 
-void watch_history_free(struct watch_history *history);
-
 /* All zero reuses nothing. Otherwise the plan must be made with `reuses_outputs`. */
 struct reuse_options {
-    bool is_incremental;           /* Outputs carry fingerprints. */
-    struct watch_history *history; /* It is NULL unless this is a round of a watch. */
-    struct digest options;         /* It stands for those that shape the outputs. */
-    const struct file_source *font_files;
+    bool is_incremental;                  /* Outputs carry fingerprints. */
+    struct watch_history *history;        /* It is NULL unless this is a round of a watch. */
+    struct digest options;                /* It stands for those that shape the outputs. */
+    const struct file_source *font_files; /* Fonts may lie where inputs may not. */
 };
 
 /* Describes outputs that are folders, each with a page whose seal holds the fingerprint. It is all

@@ -12,7 +12,8 @@ struct round {
 };
 
 struct scan_memory {
-    struct round *last, *current; /* They are NULL until there has been such a round. */
+    struct round rounds[2]; /* The last round and this one take turns in these. */
+    size_t current;
     const struct dictionary *edited;
 };
 
@@ -21,27 +22,21 @@ struct scan_memory *scan_memory_new(void)
     return allocate(1, sizeof(struct scan_memory));
 }
 
-static void round_free(struct round *round)
-{
-    if (round)
-        arena_free(&round->arena);
-    free(round);
-}
-
 void scan_memory_free(struct scan_memory *memory)
 {
-    round_free(memory->last);
-    round_free(memory->current);
+    arena_free(&memory->rounds[0].arena);
+    arena_free(&memory->rounds[1].arena);
     free(memory);
 }
 
 void scan_memory_start_round(struct scan_memory *memory, const struct dictionary *edited)
 {
-    struct round *round = allocate(1, sizeof *round);
+    memory->edited = memory->rounds[memory->current].results ? edited : NULL;
+    memory->current = !memory->current;
+    struct round *round = &memory->rounds[memory->current];
+    arena_free(&round->arena);
     round->results = dictionary_new(&round->arena);
     round->texts = dictionary_new(&round->arena);
-    round_free(memory->last);
-    *memory = (struct scan_memory){.last = memory->current, .current = round, .edited = edited};
 }
 
 static bool is_any_edited(const struct scan_memory *memory, string_list paths)
@@ -55,12 +50,10 @@ static bool is_any_edited(const struct scan_memory *memory, string_list paths)
 const struct scan_result *scan_memory_recall(const struct scan_memory *memory,
                                              const struct plan *plan, struct input_file file)
 {
-    if (!memory->last || !memory->edited)
-        return NULL;
-    if (is_any_edited(memory, plan->request.session.argument_files))
+    if (!memory->edited || is_any_edited(memory, plan->request.session.argument_files))
         return NULL;
     const struct scan_result *result =
-        dictionary_find(memory->last->results, file.path, strlen(file.path));
+        dictionary_find(memory->rounds[!memory->current].results, file.path, strlen(file.path));
     if (!result || result->input.file.may_be_foreign != file.may_be_foreign)
         return NULL;
     if (is_any_edited(memory, result->input.sources) || is_any_edited(memory, result->other_paths))
@@ -101,7 +94,7 @@ static struct planned_input keep_input(struct round *round, const struct planned
 
 void scan_memory_keep(struct scan_memory *memory, const struct scan_result *result)
 {
-    struct round *round = memory->current;
+    struct round *round = &memory->rounds[memory->current];
     struct scan_result *kept = arena_copy(&round->arena, result, 1, sizeof *result);
     kept->input = keep_input(round, &result->input);
     kept->property_files = keep_paths(round, result->property_files);
