@@ -42,11 +42,15 @@
     return filesIn(folder, ending).concat(...subfolders.map(name => filesBelow(FileInfo.joinPaths(folder, name), ending)));
   }
 
-  // Returns `input`, which names the project's maps to tmrender, and `folder`, in which tmrender runs.
+  // tmrender runs in `folder`, where `input` names the project's maps.
+  function projectOf(file) {
+    return { folder: FileInfo.path(file), input: `./${FileInfo.fileName(file)}` };
+  }
+
   function findProject() {
     // Tiled tells which project is open only since 1.10.
     if (tiled.projectFilePath) {
-      return { input: tiled.projectFilePath, folder: FileInfo.path(tiled.projectFilePath) };
+      return projectOf(tiled.projectFilePath);
     }
     if (!tiled.activeAsset || !tiled.activeAsset.fileName) {
       throw new Stop("Open one of the project's maps first, or save the new one.");
@@ -55,13 +59,13 @@
     for (let folder = start, below = null; folder !== below; below = folder, folder = FileInfo.path(folder)) {
       const projects = filesIn(folder, ".tiled-project");
       if (projects.length > 0) {
-        return { input: projects.length === 1 ? projects[0] : askForFile(folder, folder, "Which project file?", projects[0]), folder };
+        return projectOf(projects.length === 1 ? projects[0] : askForFile(folder, folder, "Which project file?", projects[0]));
       }
       if (File.exists(FileInfo.joinPaths(folder, ARGUMENTS_FILE))) {
-        return { input: folder, folder };
+        return { folder, input: "." };
       }
     }
-    return { input: start, folder: start };
+    return { folder: start, input: "." };
   }
 
   function activeMapFile() {
@@ -164,7 +168,7 @@
   }
 
   function askForFolder(project, question, name) {
-    return remembering(project.input, question, FileInfo.joinPaths(project.folder, name), last => {
+    return remembering(project.folder, question, FileInfo.joinPaths(project.folder, name), last => {
       if (!tiled.promptDirectory) {
         return typePath(project.folder, question, last);
       }
@@ -286,8 +290,8 @@
 
   function exportImage(project, input) {
     const image = askForImage(project, input);
-    const size = askForWord(project.input, "What size? Give a scale such as 0.5, or a box such as 800x600.", "1", /^(\d+x|\d*\.)?\d+$/);
-    const animate = askForWord(project.input, "Animate the tiles? Answer yes or no.", "no", /^(yes|no)$/);
+    const size = askForWord(project.folder, "What size? Give a scale such as 0.5, or a box such as 800x600.", "1", /^(\d+x|\d*\.)?\d+$/);
+    const animate = askForWord(project.folder, "Animate the tiles? Answer yes or no.", "no", /^(yes|no)$/);
     const words = ["--json", size.includes("x") ? "--fit" : "--scale", size, ...(animate === "yes" ? ["--animate"] : [])];
     const result = runOrStop(project, "render", [...words, input, "-o", literal(image)], "The image was not exported.");
     const made = JSON.parse(result.output).outputs.map(output => `${output.output}: ${output.width} x ${output.height} pixels`);
@@ -311,7 +315,7 @@
     const project = findProject();
     saveChanges(false);
     const folder = askForFolder(project, "Export all maps to which folder?", "previews");
-    const result = run(project, "render", ["--json", "--incremental", project.input, "-o", `${literal(folder)}/`]);
+    const result = run(project, "render", ["--json", "--incremental", project.input, "-o", `${literal(folder)}/{path}.png`]);
     const report = JSON.parse(result.output || "{}");
     if (!report.outputs || (!result.ok && report.outputs.length === 0)) {
       throw new Stop("The maps were not exported.", messagesOf(result));
@@ -384,7 +388,7 @@
     { separator: true, before: "Reload" },
     menuItem("TmrenderExportMap", "Export This &Map...", exportMap),
     menuItem("TmrenderExportWorld", "Export This Map's &World...", exportWorld),
-    menuItem("TmrenderExportAllMaps", "Export A&ll Maps...", exportAllMaps),
+    menuItem("TmrenderExportAllMaps", "Export All Ma&ps...", exportAllMaps),
     menuItem("TmrenderCheckProject", "Chec&k the Project", checkProject),
     menuItem("TmrenderCompare", "Compare with the Last Commi&t...", compareWithLastCommit),
     menuItem("TmrenderWebMap", "Make a We&b Map...", makeWebMap),

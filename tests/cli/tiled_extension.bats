@@ -21,7 +21,8 @@ setup() {
     printf '%s\n' '#!/bin/sh' 'echo "$1" >"$HOME/opened"' >"$PROGRAMS/xdg-open"
     chmod +x "$PROGRAMS/xdg-open"
     # Tiled would otherwise go to the network.
-    printf '%s\n' '[Install]' CheckForUpdates=false DisplayNews=false >"$HOME/.config/tiled/tiled.conf"
+    mkdir "$HOME/.config/mapeditor.org"
+    printf '%s\n' '[Install]' CheckForUpdates=false DisplayNews=false >"$HOME/.config/mapeditor.org/tiled.conf"
 
     cd "$GAME" || return
     cp "$BATS_SUITE_TMPDIR"/fixtures/tiles.{png,tsx} maps
@@ -40,16 +41,17 @@ start_tiled() {
     : >"$HOME/display"
     LINES_READ=0
     # Without -r, a key would repeat if the machine were slow to release it.
-    Xvfb -displayfd 4 -screen 0 1000x700x24 -nolisten tcp -noreset -r 4>"$HOME/display" 3>&- &>/dev/null &
+    Xvfb -displayfd 4 -screen 0 1280x800x24 -nolisten tcp -noreset -r 4>"$HOME/display" 3>&- &>/dev/null &
     SCREEN_PID=$!
     eventually has_lines "$HOME/display" 1
     DISPLAY=:$(<"$HOME/display")
     export DISPLAY
-    env -i DISPLAY="$DISPLAY" HOME="$HOME" PATH="$PROGRAMS" LANG=C.UTF-8 SPY_LOG="$SPY_LOG" SPY_SCRIPT="$SPY_SCRIPT" \
+    env -i DISPLAY="$DISPLAY" HOME="$HOME" PATH="$PROGRAMS" XDG_RUNTIME_DIR="$HOME/run" LANG=C.UTF-8 \
+        SPY_LOG="$SPY_LOG" SPY_SCRIPT="$SPY_SCRIPT" \
         DBUS_SESSION_BUS_ADDRESS=disabled: "$(command -v tiled)" --disable-opengl --new-instance "$GAME/$1" 3>&- &
     TILED_PID=$!
     next ready
-    MAIN_WINDOW=$(window_named '.* - Tiled')
+    MAIN_WINDOW=$(window --class tiled)
 }
 
 stop_tiled() {
@@ -64,10 +66,10 @@ has_lines() {
     (($(wc -l <"$1") >= $2))
 }
 
-# window_named REGEX
-window_named() {
-    eventually xdotool search --onlyvisible --name "^$1\$"
-    xdotool search --onlyvisible --limit 1 --name "^$1\$"
+# window CRITERION...: waits for it to show, and prints its id.
+window() {
+    eventually xdotool search --onlyvisible "$@"
+    xdotool search --onlyvisible --limit 1 "$@"
 }
 
 # next GLOB: the spy's next line.
@@ -89,7 +91,7 @@ menu() {
 # dialog GLOB KEY [TEXT]: the next dialog matches the glob. Types the text over its suggestion, and presses the key.
 dialog() {
     next "$1"
-    xdotool windowfocus --sync "$(window_named "tmrender $LINES_READ( .*)?")"
+    xdotool windowfocus --sync "$(window --name "^tmrender $LINES_READ( |$)")"
     [[ -z ${3:-} ]] || xdotool type -- "$3"
     xdotool key "$2"
 }
@@ -165,7 +167,7 @@ opened() {
     renders maps/café.tmx -o "$HOME/before.png"
     start_tiled maps/café.tmx
     evaluates 'tiled.activeAsset.layerAt(0).opacity = 0.5' 0.5
-    for item in m w l k t b; do
+    for item in m w p k t b; do
         menu "$item"
         dialog 'confirm: *Save all changes now? | café.tmx' alt+n
         next 'done'
@@ -214,17 +216,17 @@ opened() {
 
 @test "of all the maps, only those that changed are drawn again" {
     start_tiled maps/café.tmx
-    menu l
+    menu p
     dialog 'prompt: Export all maps to which folder* (previews)' Return
     says "2 images drawn, 0 up to date. | $GAME/previews"
-    [[ $(files_in previews) == 'café.png cave.png' ]]
+    [[ $(files_in previews) == 'maps/café.png maps/cave.png' ]]
 
     tile_map 1,1/1,1 >maps/cave.tmx
     atlas_map '&lt;b>gone.png' >maps/broken.tmx
-    menu l
+    menu p
     dialog 'prompt: *' Return
     says '1 image drawn, 1 up to date, 1 failed. | */previews | *broken.tmx*<b>gone.png*'
-    same_picture previews/cave.png maps/cave.tmx
+    same_picture previews/maps/cave.png maps/cave.tmx
 }
 
 # activate_issue ROW: clicks on that row of the Issues view and presses Enter, until the view is there to answer.
@@ -241,7 +243,7 @@ activate_issue() {
     next 'error: maps/cave.tmx:*: * \[missing-tile]'
     next 'warn: maps/cave.tmx:*: * \[outside-map]'
     says 'The check found 1 error and 1 warning. | Double-click one in *'
-    import -window root /tmp/scratch-editor/s1.png
+    press alt+v Right Down Down Return; sleep 1; import -window root /tmp/scratch-editor/s1.png; xdotool getwindowgeometry $MAIN_WINDOW
 }
 
 @test "the comparison with the last commit opens, once there are git and a commit" {
@@ -294,7 +296,8 @@ activate_issue() {
 
 @test "a later Tiled's project, worlds and file dialogs are used" {
     mkdir "$HOME/elsewhere"
-    echo "{\"folders\": [\"$GAME/maps\"]}" >"$HOME/elsewhere/other.tiled-project"
+    cp -r maps "$HOME/elsewhere/levels"
+    echo '{"folders": ["levels"]}' >"$HOME/elsewhere/other.tiled-project"
     echo '--scale 2' >"$HOME/elsewhere/tmrender.args"
     world "$GAME/maps/café.tmx@0,0" "$GAME/maps/cave.tmx@0,8" >"$HOME/tall.world"
     start_tiled maps/café.tmx
@@ -307,9 +310,9 @@ activate_issue() {
     menu w
     accept_size_and_animation
     says "* | $HOME/elsewhere/images/tall.png: 8 x 16 pixels"
-    menu l
+    menu p
     says "2 images drawn, 0 up to date. | $HOME/elsewhere/previews"
-    same_picture "$HOME/elsewhere/previews/cave.png" maps/cave.tmx --scale 2
+    same_picture "$HOME/elsewhere/previews/levels/cave.png" maps/cave.tmx --scale 2
 
     evaluates 'tiled.worlds[0].modified = true' true
     menu w
