@@ -56,21 +56,17 @@ names = $(foreach pair,$(1),$(firstword $(subst :, ,$(pair))))
 PACKAGE_FIELD := $(if $(USES_HOMEBREW),3,2)
 packages = $(filter-out -,$(foreach pair,$(1),$(word $(PACKAGE_FIELD),$(subst :, ,$(pair)))))
 
-# The folders of src/platform that each system takes, and how it stands in front of malloc().
+# The folders of src/platform that each system takes.
 PLATFORM_linux := linux posix
 PLATFORM_macos := macos posix
 PLATFORM_windows := windows
 PLATFORM_FOLDERS := $(addprefix src/platform/,$(PLATFORM_$(SYSTEM)))
-LINKING := $(if $(filter linux,$(SYSTEM)),,untuned_heap)
-ifeq ($(filter 1-linux 1-windows,$(STATIC)-$(SYSTEM)),)
-LINKING += interposed_allocator
-else
-LINKING += wrapped_allocator
+# A static program needs the linker's help to stand in front of malloc().
+ifneq ($(filter 1-linux 1-windows,$(STATIC)-$(SYSTEM)),)
 SYSTEM_LIBRARIES := -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc
 endif
 # Only the usual build on Linux loads libraries on demand.
 ifeq ($(STATIC)-$(SYSTEM),-linux)
-LINKING += shared_library deadline
 UNLINKED += $(ON_DEMAND)
 SYSTEM_LIBRARIES += -ldl
 else
@@ -106,8 +102,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes \
 # Symbols are hidden so that none takes the place of a library's own of the same name.
 PROJECT_CFLAGS := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DDEJAVU_DIR='"$(DEJAVU_DIR)"' \
 	-DLEAFLET_DIR='"$(LEAFLET_DIR)"' -DTMRENDER_VERSION='"$(VERSION)"' -Isrc $(LIBRARY_CFLAGS) \
-	$(addprefix -iquote,$(PLATFORM_FOLDERS)) $(SYSTEM_CFLAGS) \
-	-pthread -ffp-contract=off -fno-math-errno -fvisibility=hidden $(WARNINGS)
+	$(SYSTEM_CFLAGS) -pthread -ffp-contract=off -fno-math-errno -fvisibility=hidden $(WARNINGS)
 
 # These come before the caller's flags, which can therefore undo them.
 HARDENING_CFLAGS := -fPIE -fstack-protector-strong
@@ -123,8 +118,7 @@ HARDENING_CFLAGS += -D_FORTIFY_SOURCE=2
 endif
 
 SOURCES := $(filter-out src/platform/%,$(wildcard src/*/*.c src/*/*/*.c src/*/*/*/*.c)) \
-	$(wildcard $(addsuffix /*.c,src/platform $(PLATFORM_FOLDERS))) \
-	$(LINKING:%=src/platform/linking/%.c)
+	$(wildcard $(addsuffix /*.c,src/platform $(PLATFORM_FOLDERS)))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 CORE_OBJECTS := $(filter-out $(BUILD)/src/cli/% %_allocator.o,$(OBJECTS))
 MANUAL := $(notdir $(wildcard man/*.[17]))
@@ -162,7 +156,7 @@ $(BUILD)/fail_%.so: tests/faults/fail_%.c tests/faults/countdown.h Makefile
 # The pages' own parts, which EMBED() builds in.
 page_parts = $(wildcard $(addprefix $(1)/*.,html css js))
 $(BUILD)/src/review/report/report.o: $(call page_parts,src/review/report/page)
-$(BUILD)/src/webmap/pages/page_template.o: $(call page_parts,src/webmap/viewer)
+$(BUILD)/src/webmap/pages.o: $(call page_parts,src/webmap/viewer)
 
 # stb lets signed arithmetic wrap.
 $(BUILD)/src/codec/stb.o: PROJECT_CFLAGS += -fwrapv
@@ -210,6 +204,7 @@ $(call $(1),644,$(BUILD)/$(page),$(PREFIX)/share/man/man$(subst .,,$(suffix $(pa
 $(call $(1),644,completions/tmrender.bash,$(PREFIX)/share/bash-completion/completions/tmrender)
 $(call $(1),644,completions/tmrender.zsh,$(ZSH_COMPLETION_DIR)/_tmrender)
 $(call $(1),644,completions/tmrender.fish,$(PREFIX)/share/fish/vendor_completions.d/tmrender.fish)
+$(call $(1),644,packaging/tiled/tmrender.js,$(PREFIX)/share/tmrender/tmrender.js)
 $(call $(1),644,LICENSE,$(PREFIX)/share/doc/tmrender/copyright)
 $(call $(1),644,$(DEJAVU_LICENSE),$(PREFIX)/share/doc/tmrender/copyright.DejaVu)
 $(call $(1),644,$(LEAFLET_LICENSE),$(PREFIX)/share/doc/tmrender/copyright.Leaflet)
@@ -227,7 +222,7 @@ install: all
 
 uninstall:
 	$(call each_installed,remove_file)
-	rmdir "$(DESTDIR)$(PREFIX)/share/doc/tmrender" 2>/dev/null || true
+	rmdir "$(DESTDIR)$(PREFIX)/share/tmrender" "$(DESTDIR)$(PREFIX)/share/doc/tmrender" 2>/dev/null || true
 
 # The last commit, and the same bytes each time.
 dist:

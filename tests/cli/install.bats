@@ -16,6 +16,7 @@ project_make() {
 644 opt/maps/share/doc/tmrender/copyright.DejaVu
 644 opt/maps/share/doc/tmrender/copyright.Leaflet
 644 opt/maps/share/fish/vendor_completions.d/tmrender.fish
+644 opt/maps/share/tmrender/tmrender.js
 644 opt/maps/share/zsh/site-functions/_tmrender
 755 opt/maps/bin/tmrender
 END
