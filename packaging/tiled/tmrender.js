@@ -388,7 +388,7 @@
     { separator: true, before: "Reload" },
     menuItem("TmrenderExportMap", "Export This &Map...", exportMap),
     menuItem("TmrenderExportWorld", "Export This Map's &World...", exportWorld),
-    menuItem("TmrenderExportAllMaps", "Export All Ma&ps...", exportAllMaps),
+    menuItem("TmrenderExportAllMaps", "Export E&very Map...", exportAllMaps),
     menuItem("TmrenderCheckProject", "Chec&k the Project", checkProject),
     menuItem("TmrenderCompare", "Compare with the Last Commi&t...", compareWithLastCommit),
     menuItem("TmrenderWebMap", "Make a We&b Map...", makeWebMap),

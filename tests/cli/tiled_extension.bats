@@ -167,7 +167,7 @@ opened() {
     renders maps/café.tmx -o "$HOME/before.png"
     start_tiled maps/café.tmx
     evaluates 'tiled.activeAsset.layerAt(0).opacity = 0.5' 0.5
-    for item in m w p k t b; do
+    for item in m w v k t b; do
         menu "$item"
         dialog 'confirm: *Save all changes now? | café.tmx' alt+n
         next 'done'
@@ -216,34 +216,45 @@ opened() {
 
 @test "of all the maps, only those that changed are drawn again" {
     start_tiled maps/café.tmx
-    menu p
+    menu v
     dialog 'prompt: Export all maps to which folder* (previews)' Return
     says "2 images drawn, 0 up to date. | $GAME/previews"
     [[ $(files_in previews) == 'maps/café.png maps/cave.png' ]]
 
     tile_map 1,1/1,1 >maps/cave.tmx
     atlas_map '&lt;b>gone.png' >maps/broken.tmx
-    menu p
+    menu v
     dialog 'prompt: *' Return
     says '1 image drawn, 1 up to date, 1 failed. | */previews | *broken.tmx*<b>gone.png*'
     same_picture previews/maps/cave.png maps/cave.tmx
 }
 
-# activate_issue ROW: clicks on that row of the Issues view and presses Enter, until the view is there to answer.
+# activate_issue KEY...: clicks at the foot of the Issues view, moves to a row with those keys, and presses Enter.
 activate_issue() {
-    eventually try_issue "$1"
-    LINES_READ=$(wc -l <"$SPY_LOG")
+    local height
+    height=$(xdotool getwindowgeometry --shell "$MAIN_WINDOW" | sed -n 's/^HEIGHT=//p')
+    xdotool mousemove --window "$MAIN_WINDOW" 20 $((height - 40)) click 1
+    press "$@" Return
+    next activated
 }
 
-@test "findings go to the Issues view, and lead to their object or cell" {
-    map width=200 height=2 "$TILES" "$(layer 1,2/3,99 id=1)" \
-        "$(element group id=2 "$(objects id=3 '<object id="7" x="900" y="600"/>')")" >maps/cave.tmx
+@test "findings go to the Issues view, and lead to their cell or object" {
+    map "$TILES" "$(layer 1,2/99,4 id=1)" \
+        "$(element group id=2 "$(objects id=3 '<object id="7" x="12" y="-20"/>')")" >maps/cave.tmx
     start_tiled maps/café.tmx
+    # View > Views and Toolbars > Issues
+    press alt+v Right Down Down Return
     menu k
     next 'error: maps/cave.tmx:*: * \[missing-tile]'
     next 'warn: maps/cave.tmx:*: * \[outside-map]'
     says 'The check found 1 error and 1 warning. | Double-click one in *'
-    press alt+v Right Down Down Return; sleep 1; import -window root /tmp/scratch-editor/s1.png; xdotool getwindowgeometry $MAIN_WINDOW
+
+    activate_issue Home
+    evaluates 'var map = tiled.activeAsset; [map.fileName, map.currentLayer.name, map.selectedArea.boundingRect]' \
+        "$GAME/maps/cave.tmx,Ground,QRect(0, 1, 1, 1)"
+    activate_issue Home Down
+    evaluates 'var center = tiled.mapEditor.currentMapView.center;
+        [tiled.activeAsset.selectedObjects[0].id, Math.round(center.x), Math.round(center.y)]' 7,12,-20
 }
 
 @test "the comparison with the last commit opens, once there are git and a commit" {
@@ -310,7 +321,7 @@ activate_issue() {
     menu w
     accept_size_and_animation
     says "* | $HOME/elsewhere/images/tall.png: 8 x 16 pixels"
-    menu p
+    menu v
     says "2 images drawn, 0 up to date. | $HOME/elsewhere/previews"
     same_picture "$HOME/elsewhere/previews/levels/cave.png" maps/cave.tmx --scale 2
 
