@@ -2,7 +2,6 @@
 
 #include "files/path.h"
 #include "review/pixels/moment_search.h"
-#include "review/report/delta.h"
 
 #include <stdlib.h>
 #include <strings.h>
@@ -201,20 +200,23 @@ static bool compare_indexes(const struct operand operands[VERSION_COUNT],
     return done;
 }
 
-/* Makes both maps show the moment that starts `start` ms after `first_time`, and compares them. A
- * frame whose art is missing gets a marker, since the map can be drawn without it. */
+bool operand_prepare_moment(struct operand *operand, const struct diff_settings *settings,
+                            int64_t start, struct error *err)
+{
+    operand_drop_picture(operand);
+    operand->request = session_request(operand->session);
+    operand->request.options.time += start + 1;
+    operand->request.options.allow_missing = true;
+    return prepare_still(operand, settings, err);
+}
+
 static bool compare_moment(struct operand operands[VERSION_COUNT],
-                           const struct diff_settings *settings, int64_t first_time, int64_t start,
+                           const struct diff_settings *settings, int64_t start,
                            struct pixel_changes *pixels, cluster_list *clusters, struct error *err)
 {
-    for (enum version version = BEFORE; version <= AFTER; version++) {
-        struct operand *operand = &operands[version];
-        operand_drop_picture(operand);
-        operand->request.options.time = first_time + start + 1;
-        operand->request.options.allow_missing = true;
-        if (!prepare_still(operand, settings, err))
+    for (enum version version = BEFORE; version <= AFTER; version++)
+        if (!operand_prepare_moment(&operands[version], settings, start, err))
             return false;
-    }
     if (clusters)
         clusters->count = 0;
     if (!pixel_changes_find(operands_comparison(operands, settings), (struct progress){0}, pixels,
@@ -232,8 +234,6 @@ static bool compare_later_moments(struct operand operands[VERSION_COUNT],
                                   struct error *err)
 {
     const struct scene *scenes[] = {operands[BEFORE].scene, operands[AFTER].scene};
-    if (pixels->differ || !scenes[BEFORE] || !scenes[AFTER])
-        return true;
     struct scene_request requests[] = {operands[BEFORE].request, operands[AFTER].request};
     struct moment_search *search = moment_search_new(requests, scenes);
     bool is_sound = true;
@@ -242,61 +242,41 @@ static bool compare_later_moments(struct operand operands[VERSION_COUNT],
         is_sound = moment_search_next(search, &start, err);
         if (!is_sound || start == NO_MOMENT)
             break;
-        is_sound = compare_moment(operands, settings, requests[AFTER].options.time, start, pixels,
-                                  clusters, err);
+        is_sound = compare_moment(operands, settings, start, pixels, clusters, err);
     }
     moment_search_free(search);
     return is_sound;
 }
 
 bool operands_compare(struct operand operands[VERSION_COUNT], const struct diff_settings *settings,
-                      struct progress progress, struct pixel_changes *pixels,
-                      cluster_list *clusters, struct error *err)
+                      struct comparison_extras extras, struct pixel_changes *pixels,
+                      struct error *err)
 {
-    if (!playback_changes_find(operands[BEFORE].playback, operands[AFTER].playback,
-                               settings->tolerance, progress, pixels, clusters, err))
+    struct comparison comparison = operands_comparison(operands, settings);
+    comparison.observer = extras.observer;
+    bool are_stills = operands[BEFORE].scene && operands[AFTER].scene;
+    bool is_compared =
+        are_stills ? pixel_changes_find(comparison, extras.progress, pixels, extras.clusters, err)
+                   : playback_changes_find(operands[BEFORE].playback, operands[AFTER].playback,
+                                           settings->tolerance, extras.progress, pixels,
+                                           extras.clusters, err);
+    if (!is_compared || !compare_indexes(operands, settings, pixels, extras.clusters, err))
         return false;
-    if (!compare_indexes(operands, settings, pixels, clusters, err))
-        return false;
-    return compare_later_moments(operands, settings, pixels, clusters, err);
+    if (pixels->differ || !are_stills)
+        return true;
+    return compare_later_moments(operands, settings, pixels, extras.clusters, err);
 }
 
-static void fill_sides(const struct operand operands[VERSION_COUNT],
-                       struct entry_side sides[VERSION_COUNT])
+void operands_fill_sides(const struct operand operands[VERSION_COUNT],
+                         struct entry_side sides[VERSION_COUNT])
 {
     for (enum version version = BEFORE; version <= AFTER; version++) {
         const struct operand *operand = &operands[version];
+        sides[version] = (struct entry_side){0};
         if (operand->path)
             sides[version] = (struct entry_side){
                 rows_of(operand), operand->session ? &operand->request : NULL, operand->scene};
     }
-}
-
-bool operands_compare_for_report(struct operand operands[VERSION_COUNT],
-                                 const struct diff_settings *settings, struct report *report,
-                                 struct pixel_changes *pixels, struct delta **delta,
-                                 struct error *err)
-{
-    *delta = NULL;
-    /* Which moment of an animation the entry shows is known only after the comparison. */
-    bool are_stills = operands[BEFORE].scene && operands[AFTER].scene;
-    if (!report || !are_stills)
-        return operands_compare(operands, settings, (struct progress){0}, pixels, NULL, err);
-    struct entry_side sides[VERSION_COUNT] = {{0}};
-    fill_sides(operands, sides);
-    *delta = report_new_delta(report, sides);
-    struct comparison comparison = operands_comparison(operands, settings);
-    comparison.observer = delta_observer(*delta);
-    if (!pixel_changes_find(comparison, (struct progress){0}, pixels, NULL, err))
-        return false;
-    if (!compare_indexes(operands, settings, pixels, NULL, err))
-        return false;
-    if (pixels->differ)
-        return true;
-    /* The delta is of no use for another moment. */
-    delta_free(*delta);
-    *delta = NULL;
-    return compare_later_moments(operands, settings, pixels, NULL, err);
 }
 
 struct map_changes operands_find_changes(struct arena *arena, struct shared_cache *atlas_changes,
@@ -306,11 +286,4 @@ struct map_changes operands_find_changes(struct arena *arena, struct shared_cach
         return (struct map_changes){0};
     const struct session *sessions[] = {operands[BEFORE].session, operands[AFTER].session};
     return map_changes_find(arena, atlas_changes, sessions);
-}
-
-bool operands_report(const struct operand operands[VERSION_COUNT], struct report *report,
-                     struct report_entry entry, struct error *err)
-{
-    fill_sides(operands, entry.sides);
-    return report_add(report, &entry, err);
 }

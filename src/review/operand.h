@@ -38,6 +38,10 @@ const struct world *operand_world(const struct operand *operand);
  * `other` is an animated image. */
 bool operand_prepare(struct operand *operand, const struct operand *other,
                      const struct diff_settings *settings, struct error *err);
+/* Makes a map show the moment that starts `start` ms after its options' time, as a still. A frame
+ * whose art is missing gets a marker, since the map can be drawn without it. */
+bool operand_prepare_moment(struct operand *operand, const struct diff_settings *settings,
+                            int64_t start, struct error *err);
 /* Frees the picture and keeps the model. */
 void operand_drop_picture(struct operand *operand);
 /* Leaves it all zero. */
@@ -46,22 +50,22 @@ void operand_free(struct operand *operand);
 /* The rest need both operands to be prepared. */
 struct comparison operands_comparison(const struct operand operands[VERSION_COUNT],
                                       const struct diff_settings *settings);
+void operands_fill_sides(const struct operand operands[VERSION_COUNT],
+                         struct entry_side sides[VERSION_COUNT]);
+
+/* Any member may be zero. */
+struct comparison_extras {
+    struct progress progress;
+    cluster_list *clusters;
+    struct run_observer observer; /* It sees only the first moment of two maps' stills. */
+};
+
 /* Two maps that agree at first are compared as their animated tiles play, and are left showing the
- * moment that differs. `clusters` may be NULL. */
+ * moment that differs. */
 bool operands_compare(struct operand operands[VERSION_COUNT], const struct diff_settings *settings,
-                      struct progress progress, struct pixel_changes *pixels,
-                      cluster_list *clusters, struct error *err);
-/* The same for a pair that is to be reported if it differs. Where it can, it also fills a delta for
- * the entry, so that the sides are drawn only once. The caller frees `*delta`, which may be NULL.
- */
-bool operands_compare_for_report(struct operand operands[VERSION_COUNT],
-                                 const struct diff_settings *settings, struct report *report,
-                                 struct pixel_changes *pixels, struct delta **delta,
-                                 struct error *err);
+                      struct comparison_extras extras, struct pixel_changes *pixels,
+                      struct error *err);
 /* Nothing differs if either is an image. The result belongs to `arena`, and to the operands.
  * `atlas_changes` is as for map_changes_find(). */
 struct map_changes operands_find_changes(struct arena *arena, struct shared_cache *atlas_changes,
                                          const struct operand operands[VERSION_COUNT]);
-/* Fills in the entry's sides, and adds it. */
-bool operands_report(const struct operand operands[VERSION_COUNT], struct report *report,
-                     struct report_entry entry, struct error *err);

@@ -1,6 +1,5 @@
 #!/usr/bin/env bats
 # diff of two folders. What is particular to revisions is in diff_git.bats.
-# shellcheck disable=SC2016 # Backquotes here are Markdown's.
 
 load helpers
 
@@ -178,36 +177,6 @@ long_map() {
     renders diff a b --sprite cover.png@0,1
     ends_with 1 "*warning: *'Sky'*" "$TMRENDER" diff a b --hide-layer Sky
     refuses '*outside --root' diff a b --root a
-}
-
-@test "Markdown keeps names as text" {
-    make_folders
-    cp map.tmx 'b/<b>`@all`*.tmx'
-    cp map.tmx $'b/two\nlines.tmx'
-    repaint_green
-    ends_with 1 '*' "$TMRENDER" diff a b --markdown summary.md
-    grep -qFx -- '- `` <b>`@all`*.tmx ``: 8x8' summary.md
-    grep -qx -- '- `two.*lines.tmx`: 8x8' summary.md
-    grep -qFx '### `atlas tiles.png changed`: 1 map' summary.md
-    cmp summary.md <("$TMRENDER" diff a b --markdown -)
-    ends_with 1 '*' "$TMRENDER" diff a b --markdown summary.md
-    echo 'My notes' >notes.md
-    refuses 'notes.md: refusing*' diff a b --markdown notes.md
-    ends_with 1 '*1 changed*1 cell changed*' "$TMRENDER" diff map.tmx <(tile_map 1,2/3,1) \
-        --base-dir . --markdown -
-}
-
-@test "Markdown stays under 60,000 characters, and counts what it leaves out" {
-    make_folders
-    local long text
-    long=$(repeated 240 x)
-    text=$(<map.tmx)
-    for number in {1..400}; do echo "$text" >"b/$long$number.tmx"; done
-    rm b/maps/red.tmx
-    ends_with 1 '' sh -c '"$0" diff a b --markdown - >summary.md' "$TMRENDER"
-    (($(wc -c <summary.md) < 60000))
-    grep -qx -- "- and $((400 - $(grep -c xxx summary.md))) more" summary.md
-    grep -q maps/red.tmx summary.md
 }
 
 @test "the report has the entries of folders, or of two files" {

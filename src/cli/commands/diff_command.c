@@ -6,9 +6,7 @@
 #include "load/file_kind.h"
 #include "output/seal.h"
 #include "review/maps/change_output.h"
-#include "review/report/report_folder.h"
 #include "review/summary/summary.h"
-#include "review/trees/causes.h"
 #include "review/trees/tree_diff.h"
 
 #include <stdlib.h>
@@ -24,6 +22,7 @@ struct diff {
     struct overwrite_rule *overwrite_rule;
     struct report *report;
     struct summary summary;
+    const char *link_start; /* The Markdown has this before the name of each picture. */
     struct json_writer *json;
     bool has_trees; /* Folders or revisions are compared, and not two files. */
     bool pictures_differ;
@@ -55,6 +54,22 @@ static struct json_writer *open_json(struct diff *diff)
     return diff->json;
 }
 
+static bool prepare_pictures(struct diff *diff, const char *markdown_folder, struct error *err)
+{
+    const struct diff_options *options = &diff->options->diff;
+    struct arena *arena = &diff->arena;
+    const char *folder = options->picture_folder;
+    /* Each would take the other's pictures for its own stale ones. */
+    if (options->report_folder &&
+        !outputs_are_apart("--pictures", path_join(arena, folder, "*.png"), "--report",
+                           path_join(arena, options->report_folder, REPORT_PARTS "/*.png"), err))
+        return false;
+    if (!output_folder_make(folder, err) || !output_folder_make(markdown_folder, err))
+        return false;
+    diff->link_start = summary_link_start(arena, options->picture_url, markdown_folder, folder);
+    return true;
+}
+
 /* Refuses, before the work, any output that would destroy something. */
 static bool prepare_outputs(struct diff *diff, struct error *err)
 {
@@ -74,6 +89,9 @@ static bool prepare_outputs(struct diff *diff, struct error *err)
         (path_names_image(&disk_files, markdown) || tiled_file_kind(&disk_files, markdown)))
         return FAIL(err, "%s: refusing to write Markdown to an image or a Tiled file", markdown);
     if (is_file && !overwrite_allows(rule, markdown, OVERWRITE_OURS, err))
+        return false;
+    if (options->diff.picture_folder &&
+        !prepare_pictures(diff, is_file ? path_folder(&diff->arena, markdown) : ".", err))
         return false;
     if (!options->diff.report_folder)
         return true;
@@ -96,15 +114,24 @@ static bool prepare_outputs(struct diff *diff, struct error *err)
     return diff->report;
 }
 
-static bool finish_outputs(struct diff *diff, struct error *err)
+/* `trees` is NULL if two files are compared. */
+static bool finish_summary(struct diff *diff, const struct tree_comparison *trees,
+                           struct error *err)
 {
     summary_finish(&diff->summary);
+    struct picture_request request = {trees, diff->operands, diff->options->diff.picture_folder,
+                                      diff->overwrite_rule, diff->settings.encoding.threads};
+    return !request.folder || summary_write_pictures(&diff->summary, &request, err);
+}
+
+static bool finish_outputs(struct diff *diff, struct error *err)
+{
     if (diff->report && !report_finish(diff->report, diff->summary.unchanged_count, err))
         return false;
     const char *path = diff->options->diff.markdown;
     if (!path)
         return true;
-    struct byte_sink text = summary_markdown(&diff->summary);
+    struct byte_sink text = summary_markdown(&diff->summary, diff->link_start);
     if (!is_standard_stream(path))
         return sealed_text_save(path, &text, SEAL_IN_MARKUP, err);
     /* An output file would refuse a terminal. */
@@ -182,9 +209,12 @@ static bool add_only_entry(struct diff *diff, struct report_entry entry, struct 
     entry.path = after ? after : before;
     if (!before || !after)
         entry.kind = before ? ENTRY_REMOVED : ENTRY_ADDED;
-    if (diff->options->diff.markdown)
-        summary_add(&diff->summary, &entry);
-    return !diff->report || operands_report(diff->operands, diff->report, entry, err);
+    operands_fill_sides(diff->operands, entry.sides);
+    if (diff->options->diff.markdown) {
+        struct change_sites sites = change_sites_find(&entry, diff->clusters);
+        summary_add(&diff->summary, &entry, &sites);
+    }
+    return !diff->report || report_add(diff->report, &entry, err);
 }
 
 static bool compare_files(struct diff *diff, struct error *err)
@@ -193,8 +223,10 @@ static bool compare_files(struct diff *diff, struct error *err)
     if (!prepare_files(diff, err))
         return false;
     struct pixel_changes pixels;
-    if (!operands_compare(diff->operands, &diff->settings, progress_bar, &pixels,
-                          output ? &diff->clusters : NULL, err))
+    struct comparison_extras extras = {.progress = progress_bar};
+    if (output || diff->options->diff.picture_folder)
+        extras.clusters = &diff->clusters;
+    if (!operands_compare(diff->operands, &diff->settings, extras, &pixels, err))
         return false;
     diff->pictures_differ = pixels.differ;
     struct comparison comparison = operands_comparison(diff->operands, &diff->settings);
@@ -211,7 +243,7 @@ static bool compare_files(struct diff *diff, struct error *err)
     else if (!is_standard_stream(diff->options->diff.markdown))
         print_files_changes(diff, &pixels, &changes,
                             is_standard_stream(output) ? &standard_error : &standard_output);
-    return finish_outputs(diff, err);
+    return finish_summary(diff, NULL, err) && finish_outputs(diff, err);
 }
 
 static bool is_different(const struct report_entry *entry)
@@ -235,7 +267,8 @@ static void write_entry(struct json_writer *json, const struct report_entry *ent
     write_changes(json, !is_different(entry), entry->pixels, entry->changes);
 }
 
-static void take_entry(void *context, const struct report_entry *entry)
+static void take_entry(void *context, const struct report_entry *entry,
+                       const struct change_sites *sites)
 {
     struct diff *diff = context;
     diff->pictures_differ |= is_different(entry);
@@ -245,7 +278,7 @@ static void take_entry(void *context, const struct report_entry *entry)
     if (diff->options->json)
         write_entry(open_json(diff), entry);
     if (!diff->options->json || diff->options->diff.markdown)
-        summary_add(&diff->summary, entry);
+        summary_add(&diff->summary, entry, sites);
 }
 
 static bool open_trees(struct diff *diff, struct tree trees[VERSION_COUNT], struct error *err)
@@ -265,6 +298,7 @@ static bool compare_trees(struct diff *diff, struct error *err)
     struct tree_diff request = {.search = batch.inputs,
                                 .session = batch.session,
                                 .settings = diff->settings,
+                                .finds_sites = diff->options->diff.markdown != NULL,
                                 .progress = progress_bar,
                                 .take = take_entry,
                                 .context = diff};
@@ -273,7 +307,12 @@ static bool compare_trees(struct diff *diff, struct error *err)
     if (!open_trees(diff, request.trees, err) || !prepare_outputs(diff, err))
         return false;
     request.report = diff->report;
-    if (!tree_diff_run(&request, &diff->summary.unchanged_count, err) || !finish_outputs(diff, err))
+    struct arena scratch = {0};
+    const struct tree_comparison *trees =
+        tree_diff_run(&scratch, &request, &diff->summary.unchanged_count, err);
+    bool is_compared = trees && finish_summary(diff, trees, err);
+    arena_free(&scratch);
+    if (!is_compared || !finish_outputs(diff, err))
         return false;
     report_clear_bar();
     if (diff->options->json) {
@@ -307,6 +346,10 @@ static bool check_usage(const struct options *options, bool has_trees, struct er
     if (!has_trees && is_standard_stream(operands->items[BEFORE]) &&
         is_standard_stream(operands->items[AFTER]))
         return FAIL(err, "only one side can come from standard input");
+    if (options->diff.picture_folder && !options->diff.markdown)
+        return FAIL(err, "--pictures needs --markdown, whose summary shows them");
+    if (options->diff.picture_url && !options->diff.picture_folder)
+        return FAIL(err, "--picture-url needs --pictures");
     const char *users[3];
     size_t count = 0;
     if (options->json)
@@ -373,6 +416,9 @@ static const struct option_group output_options = {
         {"output", 'o', TEXT("IMAGE", output, "draw the changes in red on a faded copy of B")},
         {"report", 0, TEXT("DIR", diff.report_folder, "write a page that shows each change")},
         {"markdown", 0, TEXT("FILE", diff.markdown, "write a summary for a pull request")},
+        {"pictures", 0, TEXT("DIR", diff.picture_folder, "show before and after in that summary")},
+        {"picture-url", 0,
+         TEXT("URL", diff.picture_url, "start the links to those pictures with URL")},
         {"json", 0, FLAG(json, "print JSON, with every changed cell")},
         {0},
     },
@@ -390,7 +436,7 @@ const struct command diff_command = {
     .groups = {&revision_options, &output_options, &comparison_options, &compared_animation_options,
                &search_options, &format_options, &compression_options, PICTURE_GROUPS,
                &force_options, &general_options},
-    .first_screen = {"git", "output", "report", "markdown", "json", "tolerance", "scale",
-                     "hide-layer", "hide-shapes"},
+    .first_screen = {"git", "output", "report", "markdown", "pictures", "json", "tolerance",
+                     "scale", "hide-layer", "hide-shapes"},
     .run = run,
 };

@@ -9,6 +9,7 @@ struct subject {
     const struct map *map;
     const struct layer *layer;
     const struct object *object;
+    bool is_unpaired; /* The layer or object was added or removed. */
 };
 
 /* One value that differs. */

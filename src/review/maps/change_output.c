@@ -1,5 +1,7 @@
 #include "review/maps/change_output.h"
 
+#include "base/names.h"
+#include "base/text.h"
 #include "map/detail_text.h"
 #include "map/summary.h"
 
@@ -71,6 +73,33 @@ string_list map_changes_lines(struct arena *arena, const struct map_changes *cha
     for (size_t i = 0; i < changes->attributes.count; i++)
         ARENA_APPEND(arena, lines, attribute_line(arena, &changes->attributes.items[i]));
     return lines;
+}
+
+bool change_is_bookkeeping(const struct attribute_change *change)
+{
+    static const char *const names[] = {"id",
+                                        "nextobjectid",
+                                        "nextlayerid",
+                                        "version",
+                                        "tiledversion",
+                                        "firstgid",
+                                        "tilecount",
+                                        "columns",
+                                        "image.width",
+                                        "image.height",
+                                        "compressionlevel",
+                                        "encoding",
+                                        "compression",
+                                        NULL};
+    bool is_of_layer = change->subject.layer && !change->subject.object;
+    if (change->is_property)
+        return false;
+    if (!strcmp(change->name, "order"))
+        return !is_of_layer;
+    /* A layer's size follows the map's, and a tileset matters only once its tiles are used. */
+    if (!strcmp(change->name, "width") || !strcmp(change->name, "height"))
+        return is_of_layer;
+    return name_find(names, change->name) >= 0 || text_starts_with(change->name, "tileset '");
 }
 
 void place_write_json(struct place place, struct json_writer *json)

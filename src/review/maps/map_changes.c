@@ -42,6 +42,7 @@ static struct change change_of(const struct map_search *search, const struct pai
         change.kind = CHANGE_ADDED;
     else if (!pair->of[AFTER])
         change.kind = CHANGE_REMOVED;
+    change.subject.is_unpaired = change.kind != CHANGE_EDITED;
     return change;
 }
 

@@ -1,21 +1,36 @@
 #include "review/summary/summary.h"
 
-#include "base/character.h"
 #include "base/dictionary.h"
+#include "base/text.h"
 #include "files/path.h"
 #include "review/maps/change_output.h"
-#include "review/trees/causes.h"
+#include "review/summary/headline.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
+enum {
+    MAX_MARKDOWN_SIZE = 59900, /* This leaves room for the seal. */
+    MAX_SPAN_SIZE = 400,
+    MAX_LINES = 2048, /* No more than this could fit. */
+    MAX_DETAILS = 30,
+    LINES_PER_DETAIL = 8,
+    OPEN_LINES = 10, /* So many of a group stand outside its fold, as do all with a picture. */
+    OPEN_LINES_OF_CAUSE = 3,
+    OVERVIEW_NAMES = 4,
+    OVERVIEW_CAUSES = 3,
+};
+
 struct summary_line {
-    const char *name;    /* It is the path, or "OLD -> NEW". */
-    const char *remark;  /* It tells what became of the picture, or is an error. */
-    bool remark_quotes;  /* The remark may hold text from a file. */
+    const char *path, *old_path;
+    const char *remark;  /* It tells the terminal what became of the picture, or is an error. */
     string_list details; /* They tell all else that differs. */
+    /* The rest serve the Markdown. */
+    const char *headline; /* It is "" if only bookkeeping differs. */
+    struct summary_picture *picture;
 };
 
 struct summary_group {
@@ -24,6 +39,7 @@ struct summary_group {
     size_t world_count;
     string_list details; /* These hold for all the group's lines, which leave them out. */
     LIST(struct summary_line) lines;
+    struct summary_line *ranked; /* It has the same lines, with the most changed first. */
 };
 
 const char *const entry_kind_words[] = {
@@ -60,22 +76,32 @@ static const char *describe_picture(struct arena *arena, const struct report_ent
     return "the picture is the same";
 }
 
+static bool is_world(const char *path)
+{
+    return !strcasecmp(path_extension(path), "world");
+}
+
 static bool is_edited(const struct report_entry *entry)
 {
     return entry->cause && !strcmp(entry->cause, CAUSE_EDITED);
 }
 
-static struct summary_line line_of(struct arena *arena, const struct report_entry *entry)
+static struct summary_line line_of(struct summary *summary, const struct report_entry *entry)
 {
-    const char *name = entry->path;
-    if (entry->old_path)
-        name = arena_format(arena, "%s -> %s", entry->old_path, entry->path);
+    struct arena *arena = &summary->arena;
     struct summary_line line = {
-        .name = arena_string(arena, name),
+        .path = arena_string(arena, entry->path),
+        .old_path = entry->old_path ? arena_string(arena, entry->old_path) : NULL,
         .remark = arena_string(arena, describe_picture(arena, entry)),
-        .remark_quotes = entry->message != NULL,
         .details = map_changes_lines(arena, entry->changes),
     };
+    /* The last lines are those of the attributes. */
+    const attribute_change_list *attributes = &entry->changes->attributes;
+    const char **texts = line.details.items;
+    for (size_t i = 0; i < attributes->count; i++)
+        if (change_is_bookkeeping(&attributes->items[i]))
+            dictionary_add_key(summary->bookkeeping,
+                               texts[line.details.count - attributes->count + i]);
     for (size_t i = 0; is_edited(entry) && i < entry->causes.count; i++)
         if (strcmp(entry->causes.items[i], entry->path) != 0)
             ARENA_APPEND(arena, line.details,
@@ -89,8 +115,6 @@ static struct summary_group *group_of(struct summary *summary, const struct repo
     const char *cause =
         entry->cause && !is_edited(entry) ? arena_string(arena, entry->cause) : NULL;
     const char *key = cause ? cause : entry_kind_words[entry->kind];
-    if (!summary->groups_by_cause)
-        summary->groups_by_cause = dictionary_new(arena);
     struct summary_group **group =
         (struct summary_group **)dictionary_slot(summary->groups_by_cause, key, strlen(key));
     if (!*group) {
@@ -101,12 +125,34 @@ static struct summary_group *group_of(struct summary *summary, const struct repo
     return *group;
 }
 
-void summary_add(struct summary *summary, const struct report_entry *entry)
+static void add_markdown_parts(struct arena *arena, struct summary_line *line,
+                               const struct report_entry *entry, const struct change_sites *sites)
 {
+    line->picture = ARENA_NEW(arena, struct summary_picture);
+    *line->picture = (struct summary_picture){.pixels = *entry->pixels, .sites = *sites};
+    if (entry->pixels->size_before.x)
+        line->picture->paths[BEFORE] = line->old_path ? line->old_path : line->path;
+    if (entry->pixels->size_after.x)
+        line->picture->paths[AFTER] = line->path;
+    line->headline = entry->message ? code_span(arena, line->remark, MAX_SPAN_SIZE)
+                                    : headline_of(arena, entry, sites);
+    if (entry->was_broken)
+        line->headline = arena_format(arena, "it was broken before too: %s", line->headline);
+}
+
+void summary_add(struct summary *summary, const struct report_entry *entry,
+                 const struct change_sites *sites)
+{
+    if (!summary->groups_by_cause) {
+        summary->groups_by_cause = dictionary_new(&summary->arena);
+        summary->bookkeeping = dictionary_new(&summary->arena);
+    }
     struct summary_group *group = group_of(summary, entry);
-    struct summary_line line = line_of(&summary->arena, entry);
+    struct summary_line line = line_of(summary, entry);
+    if (sites)
+        add_markdown_parts(&summary->arena, &line, entry, sites);
     ARENA_APPEND(&summary->arena, group->lines, line);
-    group->world_count += !strcasecmp(path_extension(entry->path), "world");
+    group->world_count += is_world(entry->path);
     summary->count_of[entry->kind]++;
 }
 
@@ -121,8 +167,9 @@ static int compare_groups(const void *left, const void *right)
         return COMPARE(a->kind, b->kind);
     if (!a->cause || !b->cause)
         return (a->cause != NULL) - (b->cause != NULL);
-    if (a->lines.count != b->lines.count)
-        return a->lines.count > b->lines.count ? -1 : 1;
+    size_t a_maps = a->lines.count - a->world_count, b_maps = b->lines.count - b->world_count;
+    if (a_maps != b_maps)
+        return COMPARE(b_maps, a_maps);
     return strcmp(a->cause, b->cause);
 }
 
@@ -163,108 +210,74 @@ static void lift_common_details(struct arena *arena, struct summary_group *group
     }
 }
 
+static int compare_lines(const void *left, const void *right)
+{
+    const struct summary_line *a = left, *b = right;
+    if (is_world(a->path) != is_world(b->path))
+        return is_world(a->path) - is_world(b->path);
+    if (a->picture->pixels.count != b->picture->pixels.count)
+        return COMPARE(b->picture->pixels.count, a->picture->pixels.count);
+    if (!a->headline[0] != !b->headline[0])
+        return !a->headline[0] - !b->headline[0];
+    if (a->details.count != b->details.count)
+        return COMPARE(b->details.count, a->details.count);
+    return strcmp(a->path, b->path);
+}
+
 void summary_finish(struct summary *summary)
 {
     if (summary->groups.count)
         qsort(summary->groups.items, summary->groups.count, sizeof(struct summary_group *),
               compare_groups);
-    for (size_t i = 0; i < summary->groups.count; i++)
-        lift_common_details(&summary->arena, summary->groups.items[i]);
-}
-
-/* Printing */
-
-enum {
-    MAX_MARKDOWN_SIZE = 59900, /* This leaves room for the seal. */
-    MAX_SPAN_SIZE = 400,
-    MAX_LINES = 2048, /* No more than this could fit. */
-    MAX_DETAILS = 20,
-    LINES_PER_DETAIL = 8,
-};
-
-/* How the text or the Markdown looks. */
-struct style {
-    const char *title_start, *title_end, *line_start, *detail_start, *common_detail_start;
-    void (*quote)(struct byte_sink *out, const char *text); /* It prints what came from a file. */
-    size_t max_lines, max_details; /* The first also limits the groups that have a cause. */
-};
-
-/* In a code span no mark has a meaning, and services make no links or mentions. It ends only at a
- * run of as many backticks as began it. */
-static void print_span(struct byte_sink *out, const char *raw)
-{
-    struct byte_sink escaped = {0};
-    print_escaped(&escaped, raw);
-    sink_append(&escaped, "", 1);
-    const char *text = (const char *)escaped.held.items;
-    size_t length = 0, longest = 0, run = 0;
-    while (text[length] && length < MAX_SPAN_SIZE)
-        length += character_at(text + length, escaped.held.count - length).size;
-    for (size_t i = 0; i < length; i++) {
-        run = text[i] == '`' ? run + 1 : 0;
-        longest = run > longest ? run : longest;
+    for (size_t i = 0; i < summary->groups.count; i++) {
+        struct summary_group *group = summary->groups.items[i];
+        lift_common_details(&summary->arena, group);
+        size_t count = group->lines.count, size = sizeof *group->ranked;
+        if (!group->lines.items[0].picture)
+            continue;
+        group->ranked = arena_copy(&summary->arena, group->lines.items, count, size);
+        qsort(group->ranked, count, size, compare_lines);
     }
-    char fence[MAX_SPAN_SIZE + 2] = {0};
-    memset(fence, '`', longest + 1);
-    const char *padding = longest ? " " : "";
-    sink_format(out, "%s%s%.*s%s%s%s", fence, padding, (int)length, text, text[length] ? "..." : "",
-                padding, fence);
-    free(escaped.held.items);
 }
 
-static void print_details(struct byte_sink *out, const struct style *style, const char *start,
-                          const string_list *details)
+/* A world that other files have changed shows nothing that its maps do not. */
+static bool deserves_picture(const struct summary_group *group, const struct summary_line *line)
 {
-    for (size_t i = 0; i < details->count && i < style->max_details; i++) {
-        sink_text(out, start);
-        style->quote(out, details->items[i]);
-        sink_text(out, "\n");
+    const struct summary_picture *picture = line->picture;
+    if (group->kind == ENTRY_BROKEN || (group->cause && is_world(line->path)))
+        return false;
+    return picture->sites.areas.count || !picture->paths[BEFORE] != !picture->paths[AFTER];
+}
+
+bool summary_write_pictures(struct summary *summary, const struct picture_request *request,
+                            struct error *err)
+{
+    struct summary_picture *chosen[MAX_PICTURES];
+    size_t count = 0;
+    for (size_t i = 0; i < summary->groups.count; i++) {
+        const struct summary_group *group = summary->groups.items[i];
+        size_t end = count + (group->cause ? OPEN_LINES_OF_CAUSE : MAX_PICTURES);
+        for (size_t j = 0; j < group->lines.count && count < end && count < MAX_PICTURES; j++)
+            if (deserves_picture(group, &group->ranked[j]))
+                chosen[count++] = group->ranked[j].picture;
     }
-    if (details->count > style->max_details)
-        sink_format(out, "%sand %zu more\n", start, details->count - style->max_details);
+    return pictures_write(request, chosen, count, err);
 }
 
-static void print_group(struct byte_sink *out, const struct style *style,
-                        const struct summary_group *group)
+/* The terminal */
+
+static const char *kind_word(const struct summary_group *group)
 {
-    sink_text(out, style->title_start);
-    if (group->cause)
-        style->quote(out, group->cause);
-    else
-        sink_text(out, group->kind == ENTRY_CHANGED ? "edited" : entry_kind_words[group->kind]);
+    return group->kind == ENTRY_CHANGED ? "edited" : entry_kind_words[group->kind];
+}
+
+static void print_size(struct byte_sink *out, const struct summary_group *group)
+{
     size_t worlds = group->world_count, maps = group->lines.count - worlds;
     if (maps)
         sink_format(out, ": %zu map%s", maps, maps == 1 ? "" : "s");
     if (worlds)
         sink_format(out, "%s %zu world%s", maps ? "," : ":", worlds, worlds == 1 ? "" : "s");
-    sink_text(out, style->title_end);
-    print_details(out, style, style->common_detail_start, &group->details);
-    for (size_t i = 0; i < group->lines.count && i < style->max_lines; i++) {
-        const struct summary_line *line = &group->lines.items[i];
-        sink_text(out, style->line_start);
-        style->quote(out, line->name);
-        sink_text(out, ": ");
-        (line->remark_quotes ? style->quote : sink_text)(out, line->remark);
-        sink_text(out, "\n");
-        print_details(out, style, style->detail_start, &line->details);
-    }
-    if (group->lines.count > style->max_lines)
-        sink_format(out, "- and %zu more\n", group->lines.count - style->max_lines);
-}
-
-/* Only groups with a cause are ever left out, so that nothing broken or removed goes unseen. */
-static void print_groups(struct byte_sink *out, const struct style *style,
-                         const struct summary *summary)
-{
-    size_t cause_count = 0;
-    for (size_t i = 0; i < summary->groups.count; i++) {
-        const struct summary_group *group = summary->groups.items[i];
-        cause_count += group->cause != NULL;
-        if (!group->cause || cause_count <= style->max_lines)
-            print_group(out, style, group);
-    }
-    if (cause_count > style->max_lines)
-        sink_format(out, "\nFurther causes, not shown: %zu\n", cause_count - style->max_lines);
 }
 
 static void print_totals(struct byte_sink *out, const struct summary *summary)
@@ -276,26 +289,238 @@ static void print_totals(struct byte_sink *out, const struct summary *summary)
     sink_format(out, "%zu unchanged\n", summary->unchanged_count);
 }
 
+/* Ends the line that is open, and prints the details below it. */
+static void print_details(struct byte_sink *out, const string_list *details)
+{
+    for (size_t i = 0; i < details->count; i++) {
+        sink_text(out, "\n      ");
+        print_escaped(out, details->items[i]);
+    }
+    sink_text(out, "\n");
+}
+
 void summary_print(const struct summary *summary, struct byte_sink *out)
 {
-    static const struct style plain = {"",       "\n",          "  ",     "      ",
-                                       "      ", print_escaped, SIZE_MAX, SIZE_MAX};
-    print_groups(out, &plain, summary);
+    for (size_t i = 0; i < summary->groups.count; i++) {
+        const struct summary_group *group = summary->groups.items[i];
+        print_escaped(out, group->cause ? group->cause : kind_word(group));
+        print_size(out, group);
+        print_details(out, &group->details);
+        for (size_t j = 0; j < group->lines.count; j++) {
+            const struct summary_line *line = &group->lines.items[j];
+            sink_text(out, "  ");
+            print_escaped(out, line->old_path ? line->old_path : "");
+            sink_text(out, line->old_path ? " -> " : "");
+            print_escaped(out, line->path);
+            sink_text(out, ": ");
+            print_escaped(out, line->remark);
+            print_details(out, &line->details);
+        }
+    }
     if (summary->groups.count)
         print_totals(out, summary);
 }
 
-struct byte_sink summary_markdown(const struct summary *summary)
+/* Markdown */
+
+struct page {
+    const struct summary *summary;
+    const char *link_start;
+    size_t max_lines; /* It limits each group, and the groups that have a cause. */
+    size_t max_details;
+    size_t folder_length; /* All the paths start with one folder, which is named only once. */
+    struct arena arena;
+    struct byte_sink out;
+};
+
+/* Shortens `length` to that of a folder that both paths start with. */
+static size_t shared_folder_length(const char *a, const char *b, size_t length)
+{
+    while (length && (a[length - 1] != '/' || strncmp(a, b, length) != 0))
+        length--;
+    return length;
+}
+
+/* Escapes all but letters, digits and `kept`, and ends the result with a slash. */
+static const char *link_to_folder(struct arena *arena, const char *folder, const char *kept)
+{
+    struct byte_sink link = {0};
+    for (const char *byte = path_join(arena, folder, ""); *byte; byte++) {
+        unsigned char code = (unsigned char)*byte;
+        bool is_kept = code < 0x80 && (isalnum(code) || strchr(kept, code));
+        sink_format(&link, is_kept ? "%c" : "%%%02X", code);
+    }
+    return bytes_into_string(arena, &link.held);
+}
+
+/* Returns the way from one existing folder to another. */
+static const char *relative_path(struct arena *arena, const char *from, const char *to)
+{
+    char real[2][MAX_PATH_SIZE];
+    if (!system_real_path(from, real[0]) || !system_real_path(to, real[1]))
+        return to;
+    const char *start = path_join(arena, real[0], ""), *end = path_join(arena, real[1], "");
+    size_t shared = shared_folder_length(start, end, strlen(start));
+    const char *way = end + shared;
+    for (const char *rest = start + shared; shared && *rest; rest++)
+        if (*rest == '/')
+            way = path_join(arena, "..", way);
+    return way;
+}
+
+const char *summary_link_start(struct arena *arena, const char *url, const char *markdown_folder,
+                               const char *picture_folder)
+{
+    if (url)
+        return link_to_folder(arena, url, "-._~/:%@+=,;!$&?");
+    return link_to_folder(arena, relative_path(arena, markdown_folder, picture_folder), "-._~/");
+}
+
+static void write_path(struct page *page, const char *path)
+{
+    sink_text(&page->out, code_span(&page->arena, path + page->folder_length, MAX_SPAN_SIZE));
+}
+
+static void write_title(struct page *page, const struct summary_group *group)
+{
+    const char *word = kind_word(group);
+    if (group->cause)
+        sink_text(&page->out, code_span(&page->arena, group->cause, MAX_SPAN_SIZE));
+    else
+        sink_format(&page->out, "%c%s", word[0] - 'a' + 'A', word + 1);
+    print_size(&page->out, group);
+}
+
+static void write_details(struct page *page, const string_list *details, const char *scope)
+{
+    string_list told = {0};
+    for (size_t i = 0; i < details->count; i++)
+        if (!dictionary_find(page->summary->bookkeeping, details->items[i],
+                             strlen(details->items[i])))
+            ARENA_APPEND(&page->arena, told, details->items[i]);
+    if (!told.count)
+        return;
+    struct byte_sink *out = &page->out;
+    sink_format(out, "\n<details><summary>%zu detail%s%s</summary>\n\n", told.count,
+                told.count == 1 ? "" : "s", scope);
+    for (size_t i = 0; i < told.count && i < page->max_details; i++)
+        sink_format(out, "- %s\n", code_span(&page->arena, told.items[i], MAX_SPAN_SIZE));
+    if (told.count > page->max_details)
+        sink_format(out, "- and %zu more\n", told.count - page->max_details);
+    if (details->count > told.count)
+        sink_format(out, "- %zu of bookkeeping, such as ids\n", details->count - told.count);
+    sink_text(out, "\n</details>\n");
+}
+
+static void write_headline(struct page *page, const struct summary_line *line, bool is_open)
+{
+    sink_text(&page->out, is_open ? "\n**" : "- ");
+    if (line->old_path) {
+        write_path(page, line->old_path);
+        sink_text(&page->out, " to ");
+    }
+    write_path(page, line->path);
+    sink_format(&page->out, "%s: %s\n", is_open ? "**" : "",
+                line->headline[0] ? line->headline : "only bookkeeping, such as ids");
+}
+
+static void write_group(struct page *page, const struct summary_group *group)
+{
+    struct byte_sink *out = &page->out;
+    sink_text(out, "\n### ");
+    write_title(page, group);
+    sink_text(out, "\n");
+    write_details(page, &group->details, " of all these");
+    size_t count = group->lines.count, shown = count < page->max_lines ? count : page->max_lines;
+    bool is_short = group->cause || group->kind == ENTRY_ADDED || group->kind == ENTRY_REMOVED;
+    size_t open_count = is_short ? OPEN_LINES_OF_CAUSE : OPEN_LINES;
+    for (size_t i = open_count; i < shown; i++)
+        if (group->ranked[i].picture->name.text[0])
+            open_count = i + 1;
+    for (size_t i = 0; i < shown; i++) {
+        const struct summary_line *line = &group->ranked[i];
+        if (i == open_count)
+            sink_format(out, "\n<details><summary>%zu more</summary>\n\n", count - i);
+        write_headline(page, line, i < open_count);
+        const struct summary_picture *picture = line->picture;
+        if (picture->name.text[0])
+            sink_format(out, "\n![%s](%s%s)\n",
+                        picture->paths[BEFORE] && picture->paths[AFTER] ? "Before and after"
+                                                                        : "The map",
+                        page->link_start, picture->name.text);
+        if (i < open_count)
+            write_details(page, &line->details, "");
+    }
+    if (shown < count)
+        sink_format(out, "%s- and %zu more\n", shown > open_count ? "" : "\n", count - shown);
+    if (shown > open_count)
+        sink_text(out, "\n</details>\n");
+}
+
+static void write_overview_line(struct page *page, const struct summary_group *group)
+{
+    sink_text(&page->out, "- **");
+    write_title(page, group);
+    for (size_t i = 0; i < group->lines.count && i < OVERVIEW_NAMES; i++) {
+        sink_text(&page->out, i ? ", " : "** (");
+        write_path(page, group->ranked[i].path);
+    }
+    sink_text(&page->out, group->lines.count > OVERVIEW_NAMES ? ", ...)\n" : ")\n");
+}
+
+/* Only groups with a cause are ever left out, so that nothing broken or removed goes unseen. */
+static void write_groups(struct page *page, size_t max_causes,
+                         void (*write)(struct page *page, const struct summary_group *group))
+{
+    size_t cause_count = 0;
+    for (size_t i = 0; i < page->summary->groups.count; i++) {
+        const struct summary_group *group = page->summary->groups.items[i];
+        cause_count += group->cause != NULL;
+        if (!group->cause || cause_count <= max_causes)
+            write(page, group);
+    }
+    if (cause_count > max_causes)
+        sink_format(&page->out, "\nOther causes: %zu\n", cause_count - max_causes);
+}
+
+static void write_page(struct page *page)
+{
+    const struct summary *summary = page->summary;
+    sink_text(&page->out, "<!-- tmrender diff -->\n## Maps: ");
+    print_totals(&page->out, summary);
+    if (!summary->groups.count)
+        return;
+    const char *first = summary->groups.items[0]->lines.items[0].path;
+    size_t length = strlen(first), count = 0;
+    for (size_t i = 0; i < summary->groups.count; i++) {
+        const struct summary_group *group = summary->groups.items[i];
+        for (size_t j = 0; j < group->lines.count; j++, count++) {
+            const struct summary_line *line = &group->lines.items[j];
+            length = shared_folder_length(first, line->path, length);
+            length = shared_folder_length(first, line->old_path ? line->old_path : first, length);
+        }
+    }
+    page->folder_length = count > 1 ? length : 0;
+    if (page->folder_length)
+        sink_format(
+            &page->out, "\nIn %s:\n",
+            code_span(&page->arena, arena_substring(&page->arena, first, length), MAX_SPAN_SIZE));
+    if (count > 1) {
+        sink_text(&page->out, "\n");
+        write_groups(page, page->max_lines ? OVERVIEW_CAUSES : 0, write_overview_line);
+    }
+    write_groups(page, page->max_lines, write_group);
+}
+
+struct byte_sink summary_markdown(const struct summary *summary, const char *link_start)
 {
     for (size_t lines = MAX_LINES;; lines = lines * 3 / 4) {
         size_t details = (size_t)clamp64((int64_t)lines / LINES_PER_DETAIL, 1, MAX_DETAILS);
-        struct style style = {"\n### ", "\n\n", "- ", "    - ", "> - ", print_span, lines, details};
-        struct byte_sink out = {0};
-        sink_text(&out, "<!-- tmrender diff -->\n## Maps: ");
-        print_totals(&out, summary);
-        print_groups(&out, &style, summary);
-        if (out.held.count < MAX_MARKDOWN_SIZE)
-            return out;
-        free(out.held.items);
+        struct page page = {summary, link_start, lines, .max_details = details};
+        write_page(&page);
+        arena_free(&page.arena);
+        if (page.out.held.count < MAX_MARKDOWN_SIZE)
+            return page.out;
+        free(page.out.held.items);
     }
 }

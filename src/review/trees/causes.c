@@ -7,6 +7,7 @@
 #include "files/sources/redirected_files.h"
 #include "load/file_kind.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { CAUSES_NAMED = 3 };
@@ -70,16 +71,14 @@ static bool names_file(struct arena *arena, const struct tree_comparison *compar
     return false;
 }
 
-static bool load_quietly(const struct tree_comparison *comparison, const struct file_source *files,
-                         const char *map, struct operand *operand)
+bool comparison_load_map(const struct tree_comparison *comparison, enum version version,
+                         const char *path, struct operand *operand, struct error *err)
 {
-    struct session_options options = comparison->options[AFTER];
-    options.files = files;
+    struct session_options options = comparison->options[version];
     options.load.keeps_details = false;
     options.load.warnings = NULL;
     options.scene.warnings = NULL;
-    struct error ignored;
-    return operand_load_map(operand, session_new(&options, comparison->cache), map, &ignored);
+    return operand_load_map(operand, session_new(&options, comparison->cache), path, err);
 }
 
 /* A map that cannot be drawn counts as different. */
@@ -91,69 +90,155 @@ static bool draw_differently(struct operand operands[VERSION_COUNT],
         if (!operand_prepare(&operands[version], &operands[version], settings, &ignored))
             return true;
     struct pixel_changes pixels;
-    if (!operands_compare(operands, settings, (struct progress){0}, &pixels, NULL, &ignored))
+    if (!operands_compare(operands, settings, (struct comparison_extras){0}, &pixels, &ignored))
         return true;
     return pixels.differ || pixels.count;
 }
 
-/* Whether the later version of `map` changes when the earlier version of `path` is put back. */
-static bool changes_map(const struct tree_comparison *comparison, const char *map, const char *path)
+/* What is tried with the earlier version of one file after another. */
+struct trial {
+    const struct tree_comparison *comparison;
+    const struct operand *later;
+    bool is_resized;
+    struct rect shown; /* The later picture shows these pixels of the world. */
+    /* Only a world that is tried one map at a time has these: what each member draws on. */
+    struct rect *extents;
+};
+
+/* Returns the pixels of the world that a request shows. */
+static struct rect area_shown(struct scene_request request)
 {
     struct arena scratch = {0};
-    const struct file_source *later = comparison->trees[AFTER].files;
-    const struct file_source *put_back =
-        swapped_files_new(&scratch, later, path, comparison->trees[BEFORE].files);
+    struct error ignored;
+    const struct view *view = view_of_request(&scratch, &request, &ignored);
+    struct rect area = {0};
+    if (view)
+        area = rect_moved(rect_transformed(view->window, view_to_flat(view)), view->canvas_corner.x,
+                          view->canvas_corner.y);
+    arena_free(&scratch);
+    return area;
+}
+
+/* Returns those that some maps draw on, with the session's images. */
+static struct rect extent_of(const struct session *session, const struct placed_map *maps,
+                             size_t count)
+{
+    struct scene_request request = session_request(session);
+    request.world = (struct world){.path = session->world->path, .maps = maps, .map_count = count};
+    request.options.framing = (struct framing){.bounds = BOUNDS_CONTENT};
+    request.options.isometric = false;
+    return area_shown(request);
+}
+
+/* Makes the session of one member show the world's `area`, with all else that draws there. */
+static void add_neighbours(struct arena *arena, const struct trial *trial, size_t member,
+                           struct rect area, struct session *session)
+{
+    const struct world *whole = operand_world(trial->later);
+    LIST(struct placed_map) maps = {0};
+    for (size_t i = 0; i < whole->map_count; i++) {
+        struct placed_map placed = whole->maps[i];
+        if (i == member)
+            placed.map = session->world->maps[0].map;
+        if (i == member || rects_overlap(trial->extents[i], area))
+            ARENA_APPEND(arena, maps, placed);
+    }
+    struct world world = {.path = whole->path, .maps = maps.items, .map_count = maps.count};
+    session->world = arena_copy(arena, &world, 1, sizeof world);
+    struct rect all = extent_of(session, maps.items, maps.count);
+    session->options.framing =
+        (struct framing){BOUNDS_CONTENT, .crop = rect_moved(area, -all.left, -all.top)};
+    session->options.isometric = false;
+}
+
+/* The operands are two versions of one member. What its neighbours cover does not show. */
+static bool differ_in_world(struct arena *arena, const struct trial *trial, size_t member,
+                            struct operand operands[VERSION_COUNT])
+{
+    struct placed_map placed = operand_world(trial->later)->maps[member];
+    struct grid later = placed.map->grid;
+    placed.map = operand_world(&operands[BEFORE])->maps[0].map;
+    if (trial->is_resized &&
+        (placed.map->grid.columns != later.columns || placed.map->grid.rows != later.rows))
+        return true;
+    struct rect area =
+        rect_union(trial->extents[member], extent_of(operands[BEFORE].session, &placed, 1));
+    if (!trial->is_resized)
+        area = rect_intersection(area, trial->shown);
+    if (rect_is_empty(area))
+        return false;
+    for (enum version version = BEFORE; version <= AFTER; version++)
+        add_neighbours(arena, trial, member, area, operands[version].session);
+    return draw_differently(operands, &trial->comparison->settings);
+}
+
+/* Whether the picture changes when the earlier version of `path` is put back. `member` counts only
+ * in a world that is tried one map at a time. */
+static bool changes_picture(const struct trial *trial, size_t member, const char *path)
+{
+    struct arena scratch = {0};
+    const struct tree_comparison *comparison = trial->comparison;
+    struct tree_comparison swapped = *comparison;
+    swapped.options[BEFORE].files = swapped_files_new(&scratch, comparison->trees[AFTER].files,
+                                                      path, comparison->trees[BEFORE].files);
+    const char *map =
+        trial->extents ? operand_world(trial->later)->maps[member].map->path : trial->later->path;
     struct operand operands[VERSION_COUNT] = {{0}};
-    bool changes = false;
-    if (load_quietly(comparison, later, map, &operands[AFTER]) &&
-        names_file(&scratch, comparison, operands[AFTER].session, path))
-        changes = !load_quietly(comparison, put_back, map, &operands[BEFORE]) ||
-                  draw_differently(operands, &comparison->settings);
+    struct error ignored;
+    bool changes = comparison_load_map(&swapped, AFTER, map, &operands[AFTER], &ignored) &&
+                   names_file(&scratch, comparison, operands[AFTER].session, path);
+    if (changes && comparison_load_map(&swapped, BEFORE, map, &operands[BEFORE], &ignored))
+        changes = trial->extents ? differ_in_world(&scratch, trial, member, operands)
+                                 : draw_differently(operands, &comparison->settings);
     operand_free(&operands[BEFORE]);
     operand_free(&operands[AFTER]);
     arena_free(&scratch);
     return changes;
 }
 
-/* A map that is among the causes is tried alone, so that the work does not grow with the square of
- * the world's size. */
-static bool changes_some_member(const struct tree_comparison *comparison, const struct world *world,
-                                const char *path)
+/* A member that is among the causes is tried only in its own places, so that the work does not grow
+ * with the square of the world's size. */
+static bool is_cause(const struct trial *trial, const char *path)
 {
+    const struct session *session = trial->later->session;
+    /* A pattern would not find a map that is put back, since its folder does not list it. */
+    if (loader_pattern_folder(session->loader) && !file_exists(session->files, path))
+        return true;
+    if (!trial->extents)
+        return changes_picture(trial, 0, path);
+    const struct world *world = session->world;
+    bool is_member = false;
     for (size_t i = 0; i < world->map_count; i++)
-        if (!strcmp(world->maps[i].map->path, path))
-            return changes_map(comparison, path, path);
-    for (size_t i = 0; i < world->map_count; i++)
-        if (changes_map(comparison, world->maps[i].map->path, path))
+        is_member |= !strcmp(world->maps[i].map->path, path);
+    for (size_t i = 0; i < world->map_count; i++) {
+        bool is_tried = !is_member || !strcmp(world->maps[i].map->path, path);
+        if (is_tried && changes_picture(trial, i, path))
             return true;
+    }
     return false;
 }
 
-static bool is_cause(const struct tree_comparison *comparison, const struct operand *later,
-                     const char *path, bool is_large)
-{
-    /* A pattern would not find a map that is put back, since its folder does not list it. */
-    bool has_patterns = loader_pattern_folder(later->session->loader);
-    if (has_patterns && !file_exists(later->session->files, path))
-        return true;
-    if (is_large && world_has_own_file(operand_world(later)))
-        return changes_some_member(comparison, operand_world(later), path);
-    return changes_map(comparison, later->path, path);
-}
-
 void causes_keep_drawn(const struct tree_comparison *comparison, const struct operand *later,
-                       bool is_edited, string_list *causes)
+                       const struct pixel_changes *pixels, bool is_edited, string_list *causes)
 {
     if (causes->count + is_edited < 2)
         return;
-    struct position size = row_source_size(playback_state(later->playback)->row_source);
-    bool is_large = size.x * size.y > MAX_TRIAL_PIXELS / (int64_t)causes->count;
+    struct trial trial = {comparison, later, .is_resized = pixels->resized};
+    const struct world *world = operand_world(later);
+    struct position size = pixels->size_after;
+    if (world_has_own_file(world) && size.x * size.y > MAX_TRIAL_PIXELS / (int64_t)causes->count) {
+        trial.shown = area_shown(later->request);
+        trial.extents = allocate(world->map_count, sizeof *trial.extents);
+        for (size_t i = 0; i < world->map_count; i++)
+            trial.extents[i] = extent_of(later->session, &world->maps[i], 1);
+    }
     size_t kept = 0;
     for (size_t i = 0; i < causes->count; i++)
-        if (is_cause(comparison, later, causes->items[i], is_large))
+        if (is_cause(&trial, causes->items[i]))
             causes->items[kept++] = causes->items[i];
     if (kept || is_edited)
         causes->count = kept;
+    free(trial.extents);
 }
 
 static bool is_atlas(struct arena *arena, const struct operand *operand, const char *path)
