@@ -2,7 +2,6 @@
 
 #include "base/dictionary.h"
 #include "base/names.h"
-#include "files/locate.h"
 #include "files/path.h"
 
 #include <inttypes.h>
@@ -86,31 +85,25 @@ static struct namesakes find_by_name(const struct game_directory *directory, str
     return named ? *named : (struct namesakes){0};
 }
 
-/* The path to which a door leads as it is written, and with the extension of the door's own map. */
-struct door_paths {
-    const char *written, *extended;
-};
-
-static struct door_paths paths_of(struct arena *arena, const char *owner, const struct door *door)
+const char *door_path(struct arena *arena, const char *owner, const struct door *door)
 {
-    const char *path =
-        door->path ? door->path : path_beside(arena, owner, path_with_slashes(arena, door->map));
-    return (struct door_paths){path, arena_format(arena, "%s.%s", path, path_extension(owner))};
+    return door->path ? door->path : path_beside(arena, owner, path_with_slashes(arena, door->map));
 }
 
 struct namesakes game_directory_find(const struct game_directory *directory, const char *owner,
                                      const struct door *door)
 {
     struct arena scratch = {0};
-    struct door_paths paths = paths_of(&scratch, owner, door);
-    struct namesakes found = {.map = find_by_path(directory, &scratch, paths.written)};
-    if (!found.map)
-        found.map = find_by_path(directory, &scratch, paths.extended);
-    if (!found.map)
-        found = find_by_name(directory, &scratch, door->map);
+    const char *path = door_path(&scratch, owner, door);
+    struct namesakes found = {.map = find_by_path(directory, &scratch, path)};
     if (!found.map)
         found.map = find_by_path(directory, &scratch,
-                                 file_locate_whole_name(&scratch, directory->files, paths.written));
+                                 arena_format(&scratch, "%s.%s", path, path_extension(owner)));
+    if (!found.map)
+        found = find_by_name(directory, &scratch, door->map);
+    /* What is left is a path such as "../Caves/Deep", in the wrong case. */
+    if (!found.map)
+        found = find_by_name(directory, &scratch, path_normalize(&scratch, path, ANY_DETOUR));
     arena_free(&scratch);
     return found;
 }
@@ -129,15 +122,6 @@ struct game_map *game_directory_find_start(const struct game_directory *director
         error_set(err, "%s: '%s' may be %s or %s; give its path", setting_name(SETTING_START), name,
                   found.map->path, found.rival->path);
     return found.rival ? NULL : found.map;
-}
-
-const char *door_locate_file(struct arena *arena, const struct file_source *files,
-                             const char *owner, const struct door *door)
-{
-    struct door_paths paths = paths_of(arena, owner, door);
-    if (file_has_type(files, paths.written, FOLLOW_LINK, FILE_REGULAR))
-        return paths.written;
-    return file_has_type(files, paths.extended, FOLLOW_LINK, FILE_REGULAR) ? paths.extended : NULL;
 }
 
 enum naming { BY_NAME, BY_NAME_IN_ANY_CASE, BY_ID, NAMING_COUNT };

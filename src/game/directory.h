@@ -38,10 +38,8 @@ struct namesakes game_directory_find(const struct game_directory *directory, con
  * on failure. */
 struct game_map *game_directory_find_start(const struct game_directory *directory, const char *name,
                                            struct error *err);
-/* Returns the file to which the door's own path leads, whether or not it is in a directory, or else
- * NULL. */
-const char *door_locate_file(struct arena *arena, const struct file_source *files,
-                             const char *owner, const struct door *door);
+/* The door's name as a path from the map `owner`. It may lack its extension. */
+const char *door_path(struct arena *arena, const char *owner, const struct door *door);
 
 /* Makes `object` known in `scope`, by its name and its id. Both pointers are the caller's own, and
  * only tell things apart. Of several objects with one name, the first to be added is meant. */

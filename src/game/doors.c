@@ -5,8 +5,10 @@
 #include "base/names.h"
 #include "base/text.h"
 #include "load/tree/document.h"
+#include "map/grid.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <string.h>
 
 static const char *const placeholders[DOOR_PART_COUNT] = {"{map}", "{object}", "{x}", "{y}"};
@@ -239,6 +241,8 @@ static bool read_door(struct arena *arena, struct arena *scratch,
                               .map = arena_string(arena, parts[DOOR_MAP]),
                               .path = is_file ? arena_string(arena, property->path) : NULL,
                               .link = i};
+        for (int part = 0; part < DOOR_PART_COUNT; part++)
+            door->parts |= parts[part] ? 1U << part : 0;
         set_arrival(arena, options, parts, door);
     }
     return door->map != NULL;
@@ -259,4 +263,36 @@ door_list doors_in_properties(struct arena *arena, const struct door_options *op
     }
     arena_free(&scratch);
     return doors;
+}
+
+struct point door_arrival_pixel(const struct door *door, const struct grid *grid)
+{
+    if (door->arrival == ARRIVES_AT_PIXEL)
+        return affine_apply(grid_projection(grid), door->position);
+    return grid_cell_middle(grid, (struct point){floor(door->position.x), floor(door->position.y)});
+}
+
+bool door_arrives_inside(const struct door *door, const struct grid *grid)
+{
+    struct position cell = {floor64(door->position.x), floor64(door->position.y)};
+    if (door->arrival == ARRIVES_AT_PIXEL)
+        cell = grid_cell_at(grid, door_arrival_pixel(door, grid));
+    else if (door->arrival != ARRIVES_AT_CELL)
+        return true;
+    return cell.x >= 0 && cell.x < grid->columns && cell.y >= 0 && cell.y < grid->rows;
+}
+
+bool links_check_use(const struct door_options *options, const unsigned *parts_by_link,
+                     struct error *err)
+{
+    for (size_t i = 0; i < options->links.count; i++) {
+        const struct link_pattern *link = &options->links.items[i];
+        if (!parts_by_link[i])
+            return FAIL(err, "%s '%s' matches no object", setting_name(SETTING_LINK), link->text);
+        for (int part = 0; part < DOOR_PART_COUNT; part++)
+            if (link->properties[part] && !(parts_by_link[i] & 1U << part))
+                return FAIL(err, "%s '%s': no door has the property '%s'",
+                            setting_name(SETTING_LINK), link->text, link->properties[part]);
+    }
+    return true;
 }

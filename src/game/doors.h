@@ -41,6 +41,7 @@ struct door {
     const char *place;     /* It is the object's name or id, or "X,Y" as written, or NULL. */
     struct point position; /* It is the cell or the pixel. */
     size_t link;           /* It is the index of the pattern that found it. */
+    unsigned parts;        /* It has a bit for each `enum door_part` that the object gives. */
 };
 
 typedef LIST(struct door) door_list;
@@ -49,3 +50,12 @@ typedef LIST(struct door) door_list;
  * and the items of a list "actions.1". All of the result belongs to `arena`. */
 door_list doors_in_properties(struct arena *arena, const struct door_options *options,
                               property_list properties);
+/* For a door that arrives at a cell or a pixel: that place in the pixels of the map. */
+struct point door_arrival_pixel(const struct door *door, const struct grid *grid);
+/* Whether a finite map has the cell or pixel where the door arrives. Any other arrival is inside.
+ */
+bool door_arrives_inside(const struct door *door, const struct grid *grid);
+/* Fails if a pattern found no door, or names a property that none of its doors has, since it is
+ * then mistyped. `parts_by_link` has the `parts` of all the doors of each pattern, together. */
+bool links_check_use(const struct door_options *options, const unsigned *parts_by_link,
+                     struct error *err);

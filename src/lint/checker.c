@@ -4,6 +4,7 @@
 #include "files/path.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -27,20 +28,39 @@ struct element object_element(const struct element *layer, const struct object *
     return element;
 }
 
-void add_problem(struct checker *checker, const struct element *element, const char *format, ...)
+const char *keep_text(struct checker *checker, const char *text)
 {
+    void **copy = dictionary_slot(checker->texts, text, strlen(text));
+    if (!*copy)
+        *copy = arena_string(&checker->arena, text);
+    return *copy;
+}
+
+struct location place_of(struct checker *checker, const struct element *element)
+{
+    const struct position *cell = element->cell;
+    return (struct location){.file = keep_text(checker, element->file),
+                             .line = element->line > 0 ? element->line : 1,
+                             .layer_id = element->layer ? element->layer->id : 0,
+                             .object_id = element->object ? element->object->id : 0,
+                             .tile_id = element->tile ? element->tile->id : -1,
+                             .cell =
+                                 cell ? arena_copy(&checker->arena, cell, 1, sizeof *cell) : NULL};
+}
+
+void add_problem_as(struct checker *checker, struct problem problem, const char *format, ...)
+{
+    if (!rule_applies_to(checker->request->options, problem.rule, problem.place.file))
+        return;
     /* An error's buffer bounds the length of what a message quotes. */
     struct error text;
     va_list arguments;
     va_start(arguments, format);
     error_vset(&text, format, arguments);
     va_end(arguments);
-    struct arena *arena = &checker->arena;
-    struct problem problem = {
-        .rule = checker->rule,
-        .place = {arena_string(arena, element->file), element->line > 0 ? element->line : 1},
-        .message = arena_string(arena, text.message)};
-    ARENA_APPEND(arena, checker->problems, problem);
+    problem.message = keep_text(checker, text.message);
+    problem.key = problem.key ? keep_text(checker, problem.key) : problem.message;
+    ARENA_APPEND(&checker->arena, checker->problems, problem);
 }
 
 /* The memo keeps the value for the whole run, so it need not be held. */
@@ -61,7 +81,7 @@ static struct cached note_first_claim(void *is_first)
 
 bool claim_file(struct checker *checker, const char *path)
 {
-    const struct file_source *files = checker->options->files;
+    const struct file_source *files = checker->request->session.files;
     struct arena *scratch = &checker->scratch;
     /* The folder counts because a file's own paths start from there, even if it is a link. */
     const char *folder = file_identity_key(scratch, files, path_folder(scratch, path));
@@ -102,15 +122,19 @@ static bool ignores_case(struct arena *arena, const struct file_source *files, c
 static struct path_facts find_path_facts(struct checker *checker, const char *path,
                                          const char *written, bool is_image)
 {
-    const struct file_source *files = checker->options->files;
+    const struct file_source *files = checker->request->session.files;
     struct arena *scratch = &checker->scratch;
     const char *found =
         is_image ? file_locate(scratch, files, path) : file_locate_whole_name(scratch, files, path);
     struct error refusal;
     if (!file_is_allowed(files, found, &refusal))
         return (struct path_facts){.refusal = arena_string(&checker->arena, refusal.message)};
-    if (!file_exists(files, found))
-        return (struct path_facts){0};
+    if (!file_exists(files, found)) {
+        if (errno == ENOENT || errno == ENOTDIR)
+            return (struct path_facts){0};
+        return (struct path_facts){
+            .refusal = arena_format(&checker->arena, "%s: %s", found, strerror(errno))};
+    }
     const char *extension = implied_extensions[implied_extension_index(path, found)];
     bool is_exact = !strcmp(found, arena_format(scratch, "%s%s", path, extension));
     if (is_exact && ignores_case(scratch, files, found))
@@ -166,7 +190,7 @@ const struct image_facts *examine_image(struct checker *checker,
         image->data ? arena_format(scratch, "%s %zu", image->path, image->size) : image->path;
     /* Each distinct tile of each layer asks, so the thread keeps the answers out of the lock. */
     void **known = dictionary_slot(checker->image_facts, name, strlen(name));
-    struct image_request request = {checker->options, image};
+    struct image_request request = {&checker->request->session, image};
     if (!*known)
         *known = recall(checker, arena_format(scratch, "image %s", name), decode_image, &request);
     return *known;

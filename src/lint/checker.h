@@ -1,11 +1,27 @@
-/* checker.h: what a rule is given: one element of a file at a time, and a checker that takes its
+/* checker.h: what a check is given: one element of a file at a time, and a checker that takes its
  * problems and answers its questions about other files. */
 #pragma once
 
 #include "base/dictionary.h"
-#include "lint/problem.h"
-#include "map/details.h"
+#include "game/doors.h"
+#include "game/schema.h"
+#include "lint/rules.h"
 #include "render/session.h"
+
+struct lint_request {
+    struct session_options session; /* Its project, if any, gives the classes. */
+    const struct lint_options *options;
+    struct door_options doors;
+    bool is_whole_game; /* Each link pattern must then find a door. */
+};
+
+struct lint_result {
+    problem_list problems; /* These are sorted by file and line. */
+    string_list files;     /* These are sorted too. Each was checked, or has a problem. */
+    size_t door_count;
+    const char *start; /* It is the path of the map where the game begins, or NULL. */
+    size_t old_count;  /* This many problems were left out, since an earlier version has them. */
+};
 
 enum element_kind {
     A_WORLD = 1 << 0,
@@ -18,8 +34,9 @@ enum element_kind {
     A_REFERENCE = 1 << 7,      /* It is the path of a tileset, image, template or world's map. */
     A_FILE_PROPERTY = 1 << 8,  /* It is the path in a property. */
     A_FAILURE = 1 << 9,        /* It is a file of Tiled's, or an image, that cannot be read. */
-    A_DOUBTFUL_FILE = 1 << 10, /* It is a file that is too broken to tell whether it is Tiled's. */
-    ANY_ELEMENT = (1 << 11) - 1,
+    A_DOUBTFUL_FILE = 1 << 10, /* It may be a broken map, or the loader has warned of it. */
+    A_BROKEN_MAP = 1 << 11,    /* It is a map or world that is also A_FAILURE. */
+    ANY_ELEMENT = (1 << 12) - 1,
 };
 
 /* A path that a file holds, and what is there. */
@@ -36,10 +53,13 @@ struct element {
     const char *file;
     int line; /* It is 0 for a whole file. */
     const struct details *details;
+    const struct world *world;
     const struct map *map;
     const struct layer *layer;
     const struct object *object;
     const struct tileset *tileset;
+    const struct details *tile;
+    const struct position *cell;
     const struct reference *reference;
     const char *failure; /* It is the loader's or the decoder's message. */
 };
@@ -49,31 +69,44 @@ struct element object_element(const struct element *layer, const struct object *
 
 /* One thread's share of a run. */
 struct checker {
-    const struct session_options *options;
-    unsigned enabled;          /* It is a set of rules. */
-    struct shared_cache *memo; /* All threads share it, and it forgets nothing. */
-    const struct rule *rule;   /* It is the one that is being applied. */
+    const struct lint_request *request;
+    const struct schema *schema; /* It is NULL if there is no project. */
+    struct shared_cache *memo;   /* All threads share it, and it forgets nothing. */
+    struct shared_cache *tilesets;
 
-    struct arena arena; /* It lasts for the whole run, and holds the next four. */
+    struct arena arena; /* It lasts for the whole run, and holds all from here to `name_uses`. */
     problem_list problems;
     string_list files; /* These are the files that this thread has claimed. */
-    struct dictionary *path_facts, *image_facts;
+    struct dictionary *texts, *path_facts, *image_facts;
+    LIST(struct noted_map *) maps;
+    LIST(struct name_use *) name_uses;
 
-    /* These two last while one input is checked. */
-    struct loader *loader;
+    /* These last while one input is checked. */
+    struct session *session;
     struct arena scratch;
+    struct dictionary *name_uses_by_file;
 };
 
-/* Adds a problem of the current rule. */
-void add_problem(struct checker *checker, const struct element *element, const char *format, ...)
+/* Returns a copy that lasts for the whole run. Equal texts share one. */
+const char *keep_text(struct checker *checker, const char *text);
+/* The place lasts for the whole run. */
+struct location place_of(struct checker *checker, const struct element *element);
+
+/* `problem` has all but its message, which is also its key if that is NULL. Nothing is added if the
+ * rule does not apply to the file. */
+void add_problem_as(struct checker *checker, struct problem problem, const char *format, ...)
     PRINTF_LIKE(3);
+#define add_problem(checker, rule, element, key, ...)                                              \
+    add_problem_as((checker),                                                                      \
+                   (struct problem){(rule), place_of((checker), (element)), NULL, (key), 0},       \
+                   __VA_ARGS__)
 
 /* Returns true for only the first checker that claims a file, which must then check it. */
 bool claim_file(struct checker *checker, const char *path);
 
 struct path_facts {
     const char *file;    /* It is the path in its tidiest form, or NULL if nothing can be read. */
-    const char *refusal; /* It says why the file source forbids the path, or is NULL. */
+    const char *refusal; /* It says why the path is forbidden or out of reach, or is NULL. */
     bool is_misspelt;    /* The file was found only in another letter case or the like. */
 };
 

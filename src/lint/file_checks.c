@@ -1,5 +1,6 @@
 /* The rules about files that cannot be read, and about the paths that lead to files. */
 #include "base/text.h"
+#include "files/path.h"
 #include "files/url.h"
 #include "lint/checks.h"
 
@@ -8,7 +9,8 @@
 #include <string.h>
 
 /* The loader's messages hold "FILE:LINE: ", which becomes the problem's place. */
-static void add_failure(struct checker *checker, struct element element, const char *failure)
+static void add_failure(struct checker *checker, enum rule rule, struct element element,
+                        const char *failure)
 {
     const char *prefix = arena_format(&checker->scratch, "%s:", element.file);
     const char *found = strstr(failure, prefix);
@@ -22,7 +24,9 @@ static void add_failure(struct checker *checker, struct element element, const c
         }
         failure += strspn(failure, ": ");
     }
-    add_problem(checker, &element, "%s", failure);
+    /* The message about a whole file may hold paths and positions. */
+    const char *key = element.details ? NULL : "";
+    add_problem(checker, rule, &element, key, "%s", failure);
 }
 
 /* `unreadable` is the model's message about one of the element's values, or NULL if it is sound. */
@@ -33,7 +37,18 @@ static void check_value(struct checker *checker, const struct element *element,
         return;
     /* A value that comes from a template is the template's fault. */
     if (text_starts_with(unreadable, arena_format(&checker->scratch, "%s:", element->file)))
-        add_failure(checker, *element, unreadable);
+        add_failure(checker, RULE_UNREADABLE, *element, unreadable);
+}
+
+/* A picture that is too large has the message that drawing would give. */
+static void check_size(struct checker *checker, const struct element *element,
+                       const struct world *world)
+{
+    struct scene_request request = {
+        .session = checker->session, .world = *world, .options = {.allow_missing = true}};
+    struct error cause;
+    if (!view_of_request(&checker->scratch, &request, &cause))
+        check_value(checker, element, cause.message);
 }
 
 static void check_map_values(struct checker *checker, const struct element *element)
@@ -43,6 +58,8 @@ static void check_map_values(struct checker *checker, const struct element *elem
     check_value(checker, element, map->unreadable.stagger);
     check_value(checker, element, map->unreadable.background);
     check_value(checker, element, map->unreadable.parallax_origin);
+    struct placed_map only = {.map = map};
+    check_size(checker, element, &(struct world){.path = map->path, .maps = &only, .map_count = 1});
 }
 
 static void check_layer_values(struct checker *checker, const struct element *element)
@@ -69,22 +86,12 @@ static void check_tileset_values(struct checker *checker, const struct element *
 {
     const struct tileset *tileset = element->tileset;
     if (tileset->failure)
-        add_problem(checker, element, "%s", tileset->failure);
+        add_problem(checker, RULE_UNREADABLE, element, tileset->name, "%s", tileset->failure);
     check_value(checker, element, tileset->unreadable.alignment);
     check_value(checker, element, tileset->unreadable.render_size);
     check_value(checker, element, tileset->unreadable.fill_mode);
     if (tileset->atlas)
         check_value(checker, element, tileset->atlas->unreadable);
-}
-
-static void check_reference_is_allowed(struct checker *checker, const struct element *element)
-{
-    const struct reference *reference = element->reference;
-    if (!reference->target)
-        add_problem(checker, element, "%s '%.60s': " URL_REFUSAL, reference->thing,
-                    reference->written);
-    else if (reference->target->refusal)
-        add_problem(checker, element, "%s %s", reference->thing, reference->target->refusal);
 }
 
 void check_unreadable(struct checker *checker, const struct element *element)
@@ -97,12 +104,10 @@ void check_unreadable(struct checker *checker, const struct element *element)
         check_object_values(checker, element);
     else if (element->kind == A_TILESET)
         check_tileset_values(checker, element);
-    else if (element->kind == A_REFERENCE)
-        check_reference_is_allowed(checker, element);
     else if (element->kind == A_FAILURE && element->line)
-        add_problem(checker, element, "%s", element->failure);
+        add_problem(checker, RULE_UNREADABLE, element, "", "%s", element->failure);
     else if (element->kind == A_FAILURE)
-        add_failure(checker, *element, element->failure);
+        add_failure(checker, RULE_UNREADABLE, *element, element->failure);
 }
 
 void check_malformed(struct checker *checker, const struct element *element)
@@ -110,21 +115,24 @@ void check_malformed(struct checker *checker, const struct element *element)
     /* Tiled ignores a tint that is no colour, and so does drawing. */
     const char *failure = element->layer ? element->layer->unreadable.tint : element->failure;
     if (failure)
-        add_failure(checker, *element, failure);
+        add_failure(checker, RULE_MALFORMED, *element, failure);
 }
 
 void check_missing_file(struct checker *checker, const struct element *element)
 {
-    const struct reference *reference = element->reference;
-    const struct path_facts *target = reference->target;
-    if (target && !target->file && !target->refusal)
-        add_problem(checker, element, "%s '%s' is not there", reference->thing, reference->written);
-}
-
-void check_missing_property_file(struct checker *checker, const struct element *element)
-{
-    check_reference_is_allowed(checker, element);
-    check_missing_file(checker, element);
+    const char *thing = element->reference->thing, *written = element->reference->written;
+    const struct path_facts *target = element->reference->target;
+    bool is_property = element->kind == A_FILE_PROPERTY;
+    enum rule unreadable = is_property ? RULE_MISSING_PROPERTY_FILE : RULE_UNREADABLE;
+    enum rule missing = is_property ? RULE_MISSING_PROPERTY_FILE : RULE_MISSING_FILE;
+    /* The rest of the path changes when its owner moves to another folder. */
+    const char *key = path_name(written);
+    if (!target)
+        add_problem(checker, unreadable, element, key, "%s '%.60s': " URL_REFUSAL, thing, written);
+    else if (target->refusal)
+        add_problem(checker, unreadable, element, key, "%s %s", thing, target->refusal);
+    else if (!target->file)
+        add_problem(checker, missing, element, key, "%s '%s' is not there", thing, written);
 }
 
 /* A drive or a backslash at the start makes a path absolute on Windows. */
@@ -140,13 +148,15 @@ void check_unportable_path(struct checker *checker, const struct element *elemen
     const struct path_facts *target = element->reference->target;
     if (!target || target->refusal)
         return;
+    const char *key = path_name(written);
     if (is_absolute_anywhere(written))
-        add_problem(checker, element, "%s '%s' is an absolute path", thing, written);
+        add_problem(checker, RULE_UNPORTABLE_PATH, element, key, "%s '%s' is an absolute path",
+                    thing, written);
     else if (target->file && strchr(written, '\\'))
-        add_problem(checker, element,
+        add_problem(checker, RULE_UNPORTABLE_PATH, element, key,
                     "%s '%s' has backslashes, which only Windows takes for slashes", thing,
                     written);
     else if (target->is_misspelt)
-        add_problem(checker, element, "%s '%s' is not spelled as the file is: %s", thing, written,
-                    target->file);
+        add_problem(checker, RULE_UNPORTABLE_PATH, element, key,
+                    "%s '%s' is not spelled as the file is: %s", thing, written, target->file);
 }

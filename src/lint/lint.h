@@ -3,14 +3,14 @@
 #pragma once
 
 #include "batch/inputs.h"
-#include "lint/problem.h"
-#include "render/session.h"
+#include "lint/checker.h"
+#include "review/trees/tree.h"
 
-struct lint_result {
-    problem_list problems; /* These are sorted by file and line. */
-    string_list files;     /* These are sorted too. Each was checked, or has a problem. */
-};
-
-/* `disabled` is the set of the rules to leave out. The result belongs to `arena`. */
-struct lint_result lint_inputs(struct arena *arena, const struct input_files *inputs,
-                               const struct session_options *options, unsigned disabled);
+/* The result belongs to `arena`. */
+bool lint_inputs(struct arena *arena, const struct lint_request *request,
+                 const input_file_list *inputs, struct lint_result *result, struct error *err);
+/* Checks the files that `search` finds in both trees, each with its own version of the project. The
+ * result is the later tree's, with only the problems that the earlier one lacks. */
+bool lint_trees(struct arena *arena, const struct lint_request *request,
+                const struct tree trees[VERSION_COUNT], struct input_request search,
+                struct lint_result *result, struct error *err);

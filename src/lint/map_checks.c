@@ -1,10 +1,12 @@
-/* The rules about the layers and objects of one map. */
+/* The rules about the layers and objects of one map, and the maps of one world. */
 #include "lint/checks.h"
+#include "lint/spelling.h"
 #include "map/grid.h"
 #include "map/summary.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Returns the first object of each id. */
 static struct dictionary *index_objects(struct checker *checker, const struct map *map)
@@ -35,7 +37,7 @@ static void check_object_properties(struct checker *checker, struct element owne
         int64_t id = property_has_type(property, "object") ? strtoll(property->value, NULL, 10) : 0;
         owner.line = property->line;
         if (id && !dictionary_find(by_id, &id, sizeof id))
-            add_problem(checker, &owner,
+            add_problem(checker, RULE_DANGLING_OBJECT, &owner, name,
                         "property '%s' points to object %" PRId64 ", which the map does not have",
                         name, id);
     }
@@ -47,11 +49,13 @@ static void check_id(struct checker *checker, const struct element *element,
     const struct object *object = element->object;
     const struct object *first = dictionary_find(by_id, &object->id, sizeof object->id);
     if (object->id && first != object)
-        add_problem(checker, element, "%s has the same id as the object on line %d",
+        add_problem(checker, RULE_DUPLICATE_ID, element,
+                    arena_format(&checker->scratch, "%" PRId64, object->id),
+                    "%s has the same id as the object on line %d",
                     object_title(&checker->scratch, object), first->line);
 }
 
-void check_dangling_object(struct checker *checker, const struct element *element)
+void check_object_ids(struct checker *checker, const struct element *element)
 {
     const struct dictionary *by_id = index_objects(checker, element->map);
     check_object_properties(checker, *element, by_id, "", element->details->properties);
@@ -66,12 +70,13 @@ void check_dangling_object(struct checker *checker, const struct element *elemen
     }
 }
 
-/* Compares the object's box on the canvas with the map's. Touching counts as inside. */
+/* Compares the object's box on the canvas with the map's. That gets a margin of one cell, where
+ * games put walls and exits. */
 static bool lies_outside(const struct grid *grid, const struct layer *layer,
                          const struct object *object)
 {
     struct rect box = object_box(grid, object, affine_shift(layer->offset.x, layer->offset.y));
-    struct rect whole = grid_pixel_rect(grid, rect_at(0, 0, grid->columns, grid->rows));
+    struct rect whole = grid_pixel_rect(grid, rect_at(-1, -1, grid->columns + 2, grid->rows + 2));
     return box.right < whole.left || box.bottom < whole.top || box.left > whole.right ||
            box.top > whole.bottom;
 }
@@ -86,6 +91,56 @@ void check_outside_map(struct checker *checker, const struct element *element)
     if (layer->parallax_lag.x != 0 || layer->parallax_lag.y != 0)
         return;
     if (lies_outside(&element->map->grid, layer, object))
-        add_problem(checker, element, "%s at %.12g,%.12g lies outside the map",
+        add_problem(checker, RULE_OUTSIDE_MAP, element, object->name,
+                    "%s at %.12g,%.12g lies outside the map",
                     object_title(&checker->scratch, object), object->x, object->y);
+}
+
+static void check_duplicate_layers(struct checker *checker, const struct element *element)
+{
+    struct dictionary *by_name = dictionary_new(&checker->scratch);
+    for (const struct layer *layer = element->map->layers; layer; layer = layer->next) {
+        const char *key =
+            arena_format(&checker->scratch, "%p %s", (const void *)layer->group, layer->name);
+        const struct layer **first =
+            (const struct layer **)dictionary_slot(by_name, key, strlen(key));
+        struct element of_layer = layer_element(element, layer);
+        if (*first)
+            add_problem(checker, RULE_DUPLICATE_LAYER, &of_layer, layer->name,
+                        "layer '%s' has the same name as the layer on line %d",
+                        layer_path(&checker->scratch, layer), (*first)->line);
+        else
+            *first = layer;
+    }
+}
+
+/* A layer goes by its name, and by its path through its groups. */
+static void check_required_layer(struct checker *checker, const struct element *element,
+                                 const char *required)
+{
+    string_list names = {0};
+    for (const struct layer *layer = element->map->layers; layer; layer = layer->next) {
+        if (!strcmp(layer->name, required) ||
+            (strchr(required, '/') && !strcmp(layer_path(&checker->scratch, layer), required)))
+            return;
+        ARENA_APPEND(&checker->scratch, names, layer->name);
+    }
+    const char *nearest = spelling_find(spelling_of(&checker->scratch, names), required);
+    add_problem(checker, RULE_MISSING_LAYER, element, required, "the map has no layer '%s'%s",
+                required, suggestion(&checker->scratch, nearest));
+}
+
+void check_layer_names(struct checker *checker, const struct element *element)
+{
+    const struct lint_options *options = checker->request->options;
+    if (rule_is_on(options, RULE_DUPLICATE_LAYER))
+        check_duplicate_layers(checker, element);
+    for (size_t i = 0; i < options->required_layers.count; i++)
+        check_required_layer(checker, element, options->required_layers.items[i]);
+}
+
+void check_empty_world(struct checker *checker, const struct element *element)
+{
+    if (!element->world->map_count)
+        add_problem(checker, RULE_EMPTY_WORLD, element, NULL, "the world has no maps");
 }

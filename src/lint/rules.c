@@ -1,27 +1,64 @@
 #include "lint/rules.h"
 
-#include <limits.h>
+#include "base/glob.h"
 
-const struct rule rules[] = {
-    {"unreadable", SEVERITY_ERROR, ANY_ELEMENT, check_unreadable},
-    {"missing-file", SEVERITY_ERROR, A_REFERENCE, check_missing_file},
-    {"missing-tile", SEVERITY_ERROR, A_LAYER | AN_OBJECT | A_TILE, check_missing_tile},
-    {"atlas-resized", SEVERITY_ERROR, A_TILESET, check_atlas_resized},
-    {"dangling-object", SEVERITY_ERROR, A_MAP, check_dangling_object},
-    {"missing-property-file", SEVERITY_WARNING, A_FILE_PROPERTY, check_missing_property_file},
-    {"unportable-path", SEVERITY_WARNING, A_REFERENCE | A_FILE_PROPERTY, check_unportable_path},
-    {"unused-tileset", SEVERITY_WARNING, A_MAP, check_unused_tileset},
-    {"outside-map", SEVERITY_WARNING, AN_OBJECT, check_outside_map},
-    {"malformed", SEVERITY_WARNING, A_DOUBTFUL_FILE | A_LAYER, check_malformed},
-    {0},
+#include <string.h>
+
+const struct rule_spec rules[RULE_COUNT] = {
+    [RULE_UNREADABLE] = {"unreadable", SEVERITY_ERROR, false},
+    [RULE_MISSING_FILE] = {"missing-file", SEVERITY_ERROR, false},
+    [RULE_MISSING_TILE] = {"missing-tile", SEVERITY_ERROR, false},
+    [RULE_ATLAS_RESIZED] = {"atlas-resized", SEVERITY_ERROR, false},
+    [RULE_OVERLAPPING_GIDS] = {"overlapping-gids", SEVERITY_ERROR, false},
+    [RULE_DANGLING_OBJECT] = {"dangling-object", SEVERITY_ERROR, false},
+    [RULE_DUPLICATE_ID] = {"duplicate-id", SEVERITY_ERROR, false},
+    [RULE_BROKEN_DOOR] = {"broken-door", SEVERITY_ERROR, false},
+    [RULE_MISSING_LAYER] = {"missing-layer", SEVERITY_ERROR, false},
+    [RULE_BAD_VALUE] = {"bad-value", SEVERITY_ERROR, false},
+    [RULE_MISSING_PROPERTY_FILE] = {"missing-property-file", SEVERITY_WARNING, false},
+    [RULE_UNPORTABLE_PATH] = {"unportable-path", SEVERITY_WARNING, false},
+    [RULE_OUTSIDE_MAP] = {"outside-map", SEVERITY_WARNING, false},
+    [RULE_MISSPELT_NAME] = {"misspelt-name", SEVERITY_WARNING, false},
+    [RULE_UNREACHABLE_MAP] = {"unreachable-map", SEVERITY_WARNING, false},
+    [RULE_EMPTY_WORLD] = {"empty-world", SEVERITY_WARNING, false},
+    [RULE_MALFORMED] = {"malformed", SEVERITY_WARNING, false},
+    [RULE_UNKNOWN_CLASS] = {"unknown-class", SEVERITY_WARNING, true},
+    [RULE_UNKNOWN_PROPERTY] = {"unknown-property", SEVERITY_WARNING, true},
+    [RULE_DUPLICATE_LAYER] = {"duplicate-layer", SEVERITY_WARNING, true},
+    [RULE_UNUSED_TILESET] = {"unused-tileset", SEVERITY_WARNING, true},
 };
-
-_Static_assert(COUNT_OF(rules) <= sizeof(unsigned) * CHAR_BIT, "a set of rules has too few bits");
 
 const char *const *rule_names(struct arena *arena)
 {
-    const char **names = arena_allocate(arena, COUNT_OF(rules), sizeof *names);
-    for (size_t i = 0; i < COUNT_OF(rules); i++)
+    const char **names = arena_allocate(arena, RULE_COUNT + 1, sizeof *names);
+    for (size_t i = 0; i < RULE_COUNT; i++)
         names[i] = rules[i].name;
     return names;
+}
+
+bool rule_is_on(const struct lint_options *options, enum rule rule)
+{
+    enum rule_switch choice = options->switches[rule];
+    return choice == SWITCH_DEFAULT ? !rules[rule].is_off_by_default : choice == SWITCH_ON;
+}
+
+/* The glob may match the file or any folder on its path. */
+static bool is_exempt(const char *glob, const char *file)
+{
+    struct arena scratch = {0};
+    bool matches = glob_matches_path(glob, file, false);
+    for (const char *slash = strchr(file, '/'); slash && !matches; slash = strchr(slash + 1, '/'))
+        matches =
+            glob_matches_path(glob, arena_substring(&scratch, file, (size_t)(slash - file)), true);
+    arena_free(&scratch);
+    return matches;
+}
+
+bool rule_applies_to(const struct lint_options *options, enum rule rule, const char *file)
+{
+    const string_list *globs = &options->exempt_globs[rule];
+    for (size_t i = 0; i < globs->count; i++)
+        if (is_exempt(globs->items[i], file))
+            return false;
+    return rule_is_on(options, rule);
 }

@@ -1,4 +1,5 @@
 /* The rules about tilesets, and about the gids that name their tiles. */
+#include "files/path.h"
 #include "lint/checks.h"
 #include "map/summary.h"
 
@@ -61,11 +62,16 @@ static void check_cells(struct checker *checker, const struct element *element)
         return;
     cell.x += layer->cell_shift.x;
     cell.y += layer->cell_shift.y;
-    add_problem(checker, element,
-                "layer '%s': %zu %s no tile; at %" PRId64 ",%" PRId64 " is gid %" PRIu32 ", but %s",
-                layer_path(&checker->scratch, layer), cell_count,
-                cell_count == 1 ? "cell names" : "cells name", cell.x, cell.y,
-                cells_gid(cells, first_code) & ~GID_FLAGS, first_fault);
+    struct element first = *element;
+    first.cell = &cell;
+    struct problem problem = {RULE_MISSING_TILE, place_of(checker, &first), .key = "cells",
+                              .count = cell_count};
+    add_problem_as(checker, problem,
+                   "layer '%s': %zu %s no tile; at %" PRId64 ",%" PRId64 " is gid %" PRIu32
+                   ", but %s",
+                   layer_path(&checker->scratch, layer), cell_count,
+                   cell_count == 1 ? "cell names" : "cells name", cell.x, cell.y,
+                   cells_gid(cells, first_code) & ~GID_FLAGS, first_fault);
 }
 
 static void check_tile_object(struct checker *checker, const struct element *element)
@@ -76,7 +82,7 @@ static void check_tile_object(struct checker *checker, const struct element *ele
         return;
     const char *fault = find_gid_fault(checker, object->tilesets, object->gid);
     if (fault)
-        add_problem(checker, element, "%s has gid %" PRIu32 ", but %s",
+        add_problem(checker, RULE_MISSING_TILE, element, fault, "%s has gid %" PRIu32 ", but %s",
                     object_title(&checker->scratch, object), object->gid & ~GID_FLAGS, fault);
 }
 
@@ -87,8 +93,8 @@ static void check_frames(struct checker *checker, const struct element *element)
     for (size_t i = 0; tile && i < tile->frame_count && !fault; i++)
         fault = find_tile_fault(checker, element->tileset, tile->frames[i].tile_id);
     if (fault)
-        add_problem(checker, element, "a frame of tile %" PRId64 "'s animation names no tile: %s",
-                    tile->id, fault);
+        add_problem(checker, RULE_MISSING_TILE, element, fault,
+                    "a frame of tile %" PRId64 "'s animation names no tile: %s", tile->id, fault);
 }
 
 void check_missing_tile(struct checker *checker, const struct element *element)
@@ -112,7 +118,7 @@ void check_atlas_resized(struct checker *checker, const struct element *element)
         return;
     int64_t columns = tileset_atlas_layout(tileset, size).x;
     if (columns != recorded)
-        add_problem(checker, element,
+        add_problem(checker, RULE_ATLAS_RESIZED, element, tileset->name,
                     "%s is %" PRId64 " x %" PRId64 " and has %" PRId64
                     " columns, but tileset '%s' records %" PRId64,
                     tileset->atlas->path, size.x, size.y, columns, tileset->name, recorded);
@@ -136,8 +142,31 @@ static struct element entry_element(const struct element *map, struct tileset_en
     return element;
 }
 
+/* A tileset that could not be read has no name. */
+static const char *tileset_title(const struct tileset *tileset)
+{
+    return tileset->name[0] || !tileset->path ? tileset->name : path_name(tileset->path);
+}
+
+void check_overlapping_gids(struct checker *checker, const struct element *element)
+{
+    const struct tileset_list *tilesets = &element->map->tilesets;
+    for (size_t i = 1; i < tilesets->count; i++) {
+        struct tileset_entry hidden = tilesets->entries[i - 1], entry = tilesets->entries[i];
+        if (entry.first_gid != hidden.first_gid)
+            continue;
+        struct element later = entry_element(element, entry);
+        const char *title = tileset_title(entry.tileset);
+        add_problem(checker, RULE_OVERLAPPING_GIDS, &later, title,
+                    "tileset '%s' has firstgid %" PRIu32 ", as '%s' does", title, entry.first_gid,
+                    tileset_title(hidden.tileset));
+    }
+}
+
 void check_unused_tileset(struct checker *checker, const struct element *element)
 {
+    if (!rule_is_on(checker->request->options, RULE_UNUSED_TILESET))
+        return;
     const struct map *map = element->map;
     struct dictionary *used = dictionary_new(&checker->scratch);
     for (const struct layer *layer = map->layers; layer; layer = layer->next) {
@@ -152,6 +181,7 @@ void check_unused_tileset(struct checker *checker, const struct element *element
         if (entry.tileset->failure || dictionary_find(used, &address, sizeof address))
             continue;
         struct element unused = entry_element(element, entry);
-        add_problem(checker, &unused, "tileset '%s' is never used", entry.tileset->name);
+        add_problem(checker, RULE_UNUSED_TILESET, &unused, NULL, "tileset '%s' is never used",
+                    entry.tileset->name);
     }
 }

@@ -1,26 +1,42 @@
-#include "lint/walk.h"
-
 #include "files/locate.h"
 #include "files/path.h"
-#include "lint/rules.h"
+#include "lint/checks.h"
 #include "load/file_kind.h"
 #include "load/tree/parse.h"
 
 #include <string.h>
 
-static void apply_rules(struct checker *checker, const struct element *element)
+static const struct {
+    element_check *check;
+    unsigned kinds; /* These are the bits of `enum element_kind` for which it is called. */
+} checks[] = {
+    {check_unreadable, ANY_ELEMENT},
+    {check_malformed, A_DOUBTFUL_FILE | A_LAYER},
+    {check_missing_file, A_REFERENCE | A_FILE_PROPERTY},
+    {check_unportable_path, A_REFERENCE | A_FILE_PROPERTY},
+    {check_missing_tile, A_LAYER | AN_OBJECT | A_TILE},
+    {check_atlas_resized, A_TILESET},
+    {check_overlapping_gids, A_MAP},
+    {check_unused_tileset, A_MAP},
+    {check_object_ids, A_MAP},
+    {check_outside_map, AN_OBJECT},
+    {check_layer_names, A_MAP},
+    {check_empty_world, A_WORLD},
+    {check_classes, A_WORLD | A_MAP | A_LAYER | AN_OBJECT | A_TILESET | A_TILE | A_PART},
+    {note_names, A_MAP | AN_OBJECT},
+    {note_doors, A_WORLD | A_MAP | A_BROKEN_MAP},
+};
+
+static void apply_checks(struct checker *checker, const struct element *element)
 {
-    for (const struct rule *rule = rules; rule->name; rule++) {
-        if (!(rule->kinds & element->kind) || !(checker->enabled & rule_bit(rule)))
-            continue;
-        checker->rule = rule;
-        rule->check(checker, element);
-    }
+    for (size_t i = 0; i < COUNT_OF(checks); i++)
+        if (checks[i].kinds & element->kind)
+            checks[i].check(checker, element);
 }
 
 static void visit_failure(struct checker *checker, const char *file, const char *failure)
 {
-    apply_rules(checker, &(struct element){.kind = A_FAILURE, .file = file, .failure = failure});
+    apply_checks(checker, &(struct element){.kind = A_FAILURE, .file = file, .failure = failure});
 }
 
 /* Returns the element of `details`, which lies in `owner`. */
@@ -50,7 +66,7 @@ static const char *visit_reference(struct checker *checker, const struct element
     element.kind = A_REFERENCE;
     element.line = attribute->line;
     element.reference = &reference;
-    apply_rules(checker, &element);
+    apply_checks(checker, &element);
     return reference.target ? reference.target->file : NULL;
 }
 
@@ -72,14 +88,14 @@ static void visit_file_properties(struct checker *checker, const struct element 
         element.kind = A_FILE_PROPERTY;
         element.line = property->line;
         element.reference = &reference;
-        apply_rules(checker, &element);
+        apply_checks(checker, &element);
     }
 }
 
 /* Visits an element that has details, with its properties and its parts. */
 static void visit(struct checker *checker, const struct element *element)
 {
-    apply_rules(checker, element);
+    apply_checks(checker, element);
     const struct details *details = element->details;
     visit_file_properties(checker, element, "", details->properties);
     for (size_t i = 0; i < details->parts.count; i++) {
@@ -107,7 +123,7 @@ static void visit_image(struct checker *checker, const struct element *owner,
     if (file)
         visit_failure(checker, file, failure);
     else
-        apply_rules(checker, &embedded);
+        apply_checks(checker, &embedded);
 }
 
 static void visit_tileset(struct checker *checker, const struct tileset *tileset)
@@ -118,6 +134,7 @@ static void visit_tileset(struct checker *checker, const struct tileset *tileset
     visit_image(checker, &element, tileset->atlas);
     for (size_t i = 0; i < tileset->tile_details_count; i++) {
         struct element of_tile = element_in(&element, A_TILE, &tileset->tile_details[i]);
+        of_tile.tile = of_tile.details;
         visit(checker, &of_tile);
         const struct tile *tile = tileset_find_tile(tileset, of_tile.details->id);
         visit_image(checker, &of_tile, tile ? tile->image : NULL);
@@ -147,7 +164,7 @@ static void visit_tileset_file(struct checker *checker, const char *path)
     if (!claim_file(checker, path))
         return;
     struct error cause;
-    const struct tileset *tileset = loader_read_tileset(checker->loader, path, &cause);
+    const struct tileset *tileset = loader_read_tileset(checker->session->loader, path, &cause);
     if (tileset)
         visit_tileset(checker, tileset);
     else
@@ -159,7 +176,7 @@ static void visit_template_file(struct checker *checker, const char *path)
     if (!claim_file(checker, path))
         return;
     struct error cause;
-    const struct object *object = loader_read_template(checker->loader, path, &cause);
+    const struct object *object = loader_read_template(checker->session->loader, path, &cause);
     if (!object) {
         visit_failure(checker, path, cause.message);
         return;
@@ -197,23 +214,30 @@ static void visit_map(struct checker *checker, const struct map *map)
     }
 }
 
+static void visit_broken_map(struct checker *checker, const char *path, const char *failure)
+{
+    visit_failure(checker, path, failure);
+    apply_checks(checker,
+                 &(struct element){.kind = A_BROKEN_MAP, .file = path, .failure = failure});
+}
+
 /* A map that is not there is the fault of the world's entry that names it. */
 static void visit_member(struct checker *checker, const char *named)
 {
-    const char *path = file_locate_readable(&checker->scratch, checker->options->files, named);
+    const char *path = file_locate_readable(&checker->scratch, checker->session->files, named);
     if (!path || !claim_file(checker, path))
         return;
     struct error cause;
-    const struct map *map = loader_read_map(checker->loader, named, &cause);
+    const struct map *map = loader_read_map(checker->session->loader, named, &cause);
     if (map)
         visit_map(checker, map);
     else
-        visit_failure(checker, path, cause.message);
+        visit_broken_map(checker, path, cause.message);
 }
 
 static void visit_world(struct checker *checker, const struct world *world)
 {
-    struct element element = element_in(&(struct element){0}, A_WORLD, world->details);
+    struct element element = element_in(&(struct element){.world = world}, A_WORLD, world->details);
     visit(checker, &element);
     for (size_t i = 0; i < world->details->parts.count; i++) {
         struct element entry = element_in(&element, A_PART, &world->details->parts.items[i]);
@@ -229,7 +253,7 @@ static void visit_map_or_world(struct checker *checker, const char *path, const 
                                const struct error *cause)
 {
     if (!world)
-        visit_failure(checker, path, cause->message);
+        visit_broken_map(checker, path, cause->message);
     else if (world->details)
         visit_world(checker, world);
     else if (world->maps[0].map->details)
@@ -239,7 +263,7 @@ static void visit_map_or_world(struct checker *checker, const char *path, const 
 /* Returns false if the file is neither a tileset nor a template. */
 static bool visit_shared_file(struct checker *checker, const char *path)
 {
-    const char *kind = tiled_file_kind(checker->options->files, path);
+    const char *kind = tiled_file_kind(checker->session->files, path);
     bool is_tileset = kind && !strcmp(kind, "tileset");
     bool is_template = kind && !strcmp(kind, "template");
     if (is_tileset)
@@ -252,10 +276,10 @@ static bool visit_shared_file(struct checker *checker, const char *path)
 /* Most such files that are Tiled's are maps, so that is tried first, and they are parsed once. */
 static void visit_possibly_foreign(struct checker *checker, const char *path)
 {
-    const struct file_source *files = checker->options->files;
+    const struct file_source *files = checker->session->files;
     struct error cause;
-    const struct world *world = loader_read_input(checker->loader, path, &cause);
-    if (loader_input_is_map(checker->loader)) {
+    const struct world *world = loader_read_input(checker->session->loader, path, &cause);
+    if (loader_input_is_map(checker->session->loader)) {
         if (claim_file(checker, path))
             visit_map_or_world(checker, path, world, &cause);
         return;
@@ -266,19 +290,19 @@ static void visit_possibly_foreign(struct checker *checker, const char *path)
         return;
     struct element element = {.kind = A_DOUBTFUL_FILE, .file = path, .failure = cause.message};
     if (!world && !has_tiled_extension(path) && file_may_be_broken_map(files, path))
-        apply_rules(checker, &element);
+        apply_checks(checker, &element);
 }
 
 void walk_input(struct checker *checker, struct input_file input)
 {
-    const char *path = file_tidy_path(&checker->scratch, checker->options->files, input.path);
+    const char *path = file_tidy_path(&checker->scratch, checker->session->files, input.path);
     if (input.failure) {
         visit_failure(checker, input.path, input.failure);
     } else if (input.may_be_foreign) {
         visit_possibly_foreign(checker, path);
     } else if (!visit_shared_file(checker, path) && claim_file(checker, path)) {
         struct error cause;
-        const struct world *world = loader_read_input(checker->loader, path, &cause);
+        const struct world *world = loader_read_input(checker->session->loader, path, &cause);
         visit_map_or_world(checker, path, world, &cause);
     }
 }

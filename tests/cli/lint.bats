@@ -5,7 +5,7 @@ load helpers
 
 # lints STATUS GLOB ARGUMENT...
 lints() {
-    ends_with "$1" "$2" "$TMRENDER" lint "${@:3}"
+    ends_with "$1" "$2" "$TMRENDER" lint --quiet "${@:3}"
 }
 
 # property TYPE VALUE
@@ -94,19 +94,18 @@ a.tmx:7: error: object 1 has gid 7, but tileset 'art' has no tile 6 ?missing-til
     map "$(property object 9)" "$(objects "<object id=\"1\">$(property object 1)</object>" \
         "<object id=\"1\">$(property object 0)</object>")" >a.tmx
     lints 1 "a.tmx:2: error: property 'p' points to object 9, which the map does not have ?dangling-object?
-a.tmx:5: error: object 1 has the same id as the object on line 4 ?dangling-object?" a.tmx
+a.tmx:5: error: object 1 has the same id as the object on line 4 ?duplicate-id?" a.tmx
 }
 
 @test "warnings fail only with --strict, and rules can be disabled" {
-    map "$(property file gone.ogg)" "$TILES" "$(image_layer TILES.PNG)" "$(objects '<object id="1" x="9" y="1"/>' \
-        '<object x="-5" width="6" height="1"/>' '<object x="9" width="6" height="1" rotation="180"/>')" >a.tmx
+    map "$(property file gone.ogg)" "$TILES" "$(image_layer TILES.PNG)" "$(objects '<object id="1" x="13" y="1"/>' \
+        '<object x="-9" width="6" height="1"/>' '<object x="17" width="6" height="1" rotation="180"/>')" >a.tmx
     lints 0 "a.tmx:2: warning: property 'p': file 'gone.ogg' is not there ?missing-property-file?
 a.tmx:3: warning: tileset 'art' is never used ?unused-tileset?
 a.tmx:5: warning: image 'TILES.PNG' is not spelled as the file is: tiles.png ?unportable-path?
-a.tmx:8: warning: object 1 at 9,1 lies outside the map ?outside-map?" a.tmx
+a.tmx:8: warning: object 1 at 13,1 lies outside the map ?outside-map?" a.tmx --enable unused-tileset
     lints 1 '*' a.tmx --strict
-    lints 0 '' a.tmx --strict --disable missing-property-file --disable unused-tileset \
-        --disable unportable-path --disable outside-map
+    lints 0 '' a.tmx --strict --disable missing-property-file --disable unportable-path --disable outside-map
     atlas_map '.\tiles.png' >b.tmx
     atlas_map "$PWD/tiles.png" >c.tmx
     lints 0 'b.tmx:3: *backslashes*c.tmx:3: *absolute*' b.tmx c.tmx

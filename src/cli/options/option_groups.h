@@ -4,7 +4,7 @@
 #include "cli/options/option_spec.h"
 
 extern const struct option_group size_options, selection_options, framing_options, camera_options,
-    projection_options, overlay_options, palette_options, grid_options, input_options,
+    projection_options, overlay_options, palette_options, grid_options, input_options, art_options,
     format_options, compression_options, batch_options, series_options, search_options,
     comparison_options, compared_animation_options, door_options, force_options, general_options;
 
@@ -13,4 +13,4 @@ extern const struct option_group size_options, selection_options, framing_option
     &size_options, &selection_options, &framing_options, &camera_options, &projection_options,     \
         &overlay_options, &palette_options
 /* A command that draws its inputs lists these, so that the same options give the same picture. */
-#define PICTURE_GROUPS VIEW_GROUPS, &grid_options, &input_options
+#define PICTURE_GROUPS VIEW_GROUPS, &grid_options, &input_options, &art_options

@@ -3,6 +3,7 @@
 #include "batch/plan.h"
 #include "game/doors.h"
 #include "generate/generate.h"
+#include "lint/rules.h"
 #include "review/pixels/tolerance.h"
 #include "webmap/options.h"
 
@@ -15,11 +16,6 @@ struct check_options {
 
 struct diff_options {
     const char *revisions, *report_folder, *markdown, *picture_folder, *picture_url;
-};
-
-struct lint_options {
-    bool is_strict;
-    unsigned disabled; /* It has a bit for each enum rule. */
 };
 
 struct generate_options {

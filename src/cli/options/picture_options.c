@@ -105,12 +105,19 @@ static OPTION_SETTER(set_folder)
 const struct option_group input_options = {
     "Files that maps use",
     (const struct option_spec[]){
-        {"allow-missing", 0,
-         FLAG(scene.allow_missing, "warn of missing files and tiles, and go on")},
         {"base-dir", 0, OPTION("DIR", set_folder, "resolve a map's own paths from DIR"),
          IN_MEMBER(load.base_folder), INCIDENTAL},
         {"root", 0, OPTION("DIR", set_folder, "refuse to read any file outside DIR"),
          IN_MEMBER(root), INCIDENTAL},
+        {0},
+    },
+};
+
+const struct option_group art_options = {
+    "Art and fonts",
+    (const struct option_spec[]){
+        {"allow-missing", 0,
+         FLAG(scene.allow_missing, "warn of missing files and tiles, and go on")},
         {"font-dir", 0, OPTION("DIR", set_folder, "take fonts from DIR and not from the system"),
          IN_MEMBER(scene.font_folder), INCIDENTAL},
         {0},

@@ -1,7 +1,6 @@
 #include "load/tiled/read_project.h"
 
 #include "base/names.h"
-#include "load/tiled/read_properties.h"
 #include "load/tree/parse.h"
 
 #include <string.h>
@@ -60,21 +59,27 @@ static struct project_classes read_colors(struct document *document)
     return (struct project_classes){.project = document->path, .items = items, .count = count};
 }
 
+bool project_parse(struct document *document, const struct file_source *files)
+{
+    struct byte_source *source = file_open(files, document->path, document->err);
+    if (!source)
+        return false;
+    document->keeps_list_items = true;
+    if (document_parse(document, source) && !is_project(document))
+        document_fail(document, 0, "not a Tiled project");
+    byte_source_close(source);
+    return !document->failed;
+}
+
 bool read_project(struct arena *arena, const struct file_source *files, const char *path,
                   struct project_classes *classes, struct error *err)
 {
-    struct byte_source *source = file_open(files, path, err);
-    if (!source)
-        return false;
-    struct document document = {.path = path, .model = arena, .err = err, .keeps_list_items = true};
-    bool is_parsed = document_parse(&document, source);
-    if (is_parsed && !is_project(&document))
-        document_fail(&document, 0, "not a Tiled project");
-    byte_source_close(source);
-    if (!document.failed) {
+    struct document document = {.path = path, .model = arena, .err = err};
+    bool is_parsed = project_parse(&document, files);
+    if (is_parsed) {
         *classes = read_colors(&document);
         read_levels(&document, classes);
     }
     arena_free(&document.arena);
-    return !document.failed;
+    return is_parsed && !document.failed;
 }

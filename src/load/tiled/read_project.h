@@ -1,10 +1,12 @@
-/* read_project.h: the colours and levels that a .tiled-project file gives to classes. */
+/* read_project.h: reads a .tiled-project file. */
 #pragma once
 
-#include "base/error.h"
 #include "files/file_source.h"
+#include "load/tree/document.h"
 #include "map/map.h"
 
-/* What `classes` points to lives in `arena`. */
+/* `document` has its path, model and err set. Its arena is to be freed whatever the result. */
+bool project_parse(struct document *document, const struct file_source *files);
+/* Reads the colours and levels of the classes. What `classes` points to lives in `arena`. */
 bool read_project(struct arena *arena, const struct file_source *files, const char *path,
                   struct project_classes *classes, struct error *err);
