@@ -156,6 +156,18 @@ void arena_defer(struct arena *arena, void (*release)(void *), void *data)
     arena->cleanups = cleanup;
 }
 
+static void free_child(void *arena)
+{
+    arena_free(arena);
+}
+
+struct arena *arena_child(struct arena *parent)
+{
+    struct arena *child = ARENA_NEW(parent, struct arena);
+    arena_defer(parent, free_child, child);
+    return child;
+}
+
 void arena_free(struct arena *arena)
 {
     while (arena->cleanups) {

@@ -62,6 +62,8 @@ RETURNS_BLOCK char *arena_format(struct arena *arena, const char *format, ...)
     __attribute__((format(PRINTF_DIALECT, 2, 3)));
 /* Has arena_free() call `release(data)`, latest first and while earlier allocations are valid. */
 void arena_defer(struct arena *arena, void (*release)(void *), void *data);
+/* Returns an empty arena that is freed with `parent`, but that another thread may use. */
+RETURNS_BLOCK struct arena *arena_child(struct arena *parent);
 /* Leaves the arena empty and usable. */
 void arena_free(struct arena *arena);
 

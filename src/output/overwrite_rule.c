@@ -11,13 +11,16 @@
 #include <errno.h>
 #include <string.h>
 
+struct spared_files {
+    struct dictionary *users; /* It gives the input that names a file, by the file's key. */
+    struct dictionary *paths; /* Its keys are the names that have been added. */
+};
+
 struct overwrite_rule {
     struct arena *arena;
     const struct file_source *files;
     bool is_forced;
-    /* These two give the input that names a file, by the file's key. */
-    struct dictionary *users, *property_users;
-    struct dictionary *paths_added, *property_paths_added;
+    struct spared_files inputs, property_files;
     struct project_search *projects;
 };
 
@@ -42,15 +45,14 @@ static void add_user(struct overwrite_rule *rule, struct dictionary *users, cons
 struct overwrite_rule *overwrite_rule_create(struct arena *arena, const struct file_source *files,
                                              bool is_forced)
 {
-    struct overwrite_rule rule = {.arena = arena,
-                                  .files = files,
-                                  .is_forced = is_forced,
-                                  .users = dictionary_new(arena),
-                                  .property_users = dictionary_new(arena),
-                                  .paths_added = dictionary_new(arena),
-                                  .property_paths_added = dictionary_new(arena),
-                                  .projects = project_search_new(arena, files)};
-    add_user(&rule, rule.users, "/dev/stdin", "standard input");
+    struct project_search projects = {files, arena_child(arena), .lock = MUTEX_INITIALIZER};
+    struct overwrite_rule rule = {arena,
+                                  files,
+                                  is_forced,
+                                  .inputs = {dictionary_new(arena), dictionary_new(arena)},
+                                  .property_files = {dictionary_new(arena), dictionary_new(arena)},
+                                  .projects = arena_copy(arena, &projects, 1, sizeof projects)};
+    add_user(&rule, rule.inputs.users, "/dev/stdin", "standard input");
     return arena_copy(arena, &rule, 1, sizeof rule);
 }
 
@@ -69,25 +71,25 @@ static size_t count_rival_endings(const struct overwrite_rule *rule, const char 
 
 void overwrite_rule_add_file(struct overwrite_rule *rule, const char *path, const char *user)
 {
-    if (!dictionary_add_key(rule->paths_added, path))
+    if (!dictionary_add_key(rule->inputs.paths, path))
         return;
     struct arena scratch = {0};
     const char *found = file_locate(&scratch, rule->files, path);
-    add_user(rule, rule->users, found, user);
+    add_user(rule, rule->inputs.users, found, user);
     size_t rival_count = count_rival_endings(rule, path, found);
     for (size_t i = 0; i < rival_count; i++)
-        add_user(rule, rule->users, arena_format(&scratch, "%s%s", path, implied_extensions[i]),
-                 user);
+        add_user(rule, rule->inputs.users,
+                 arena_format(&scratch, "%s%s", path, implied_extensions[i]), user);
     arena_free(&scratch);
 }
 
 void overwrite_rule_add_property_file(struct overwrite_rule *rule, const char *path,
                                       const char *user)
 {
-    if (!dictionary_add_key(rule->property_paths_added, path))
+    if (!dictionary_add_key(rule->property_files.paths, path))
         return;
     struct arena scratch = {0};
-    add_user(rule, rule->property_users, file_locate(&scratch, rule->files, path), user);
+    add_user(rule, rule->property_files.users, file_locate(&scratch, rule->files, path), user);
     arena_free(&scratch);
 }
 
@@ -132,7 +134,7 @@ static bool check_name(const struct overwrite_rule *rule, struct arena *scratch,
         return true;
     if (!path_name(path)[0] || has_type(destination, FILE_FOLDER))
         return FAIL(err, "%s: this is a folder; name the file to write", path);
-    if (!check_unused(rule->users, scratch, path, err) && !is_own_document(path))
+    if (!check_unused(rule->inputs.users, scratch, path, err) && !is_own_document(path))
         return false;
     if (has_tiled_extension(path))
         return FAIL(err, "%s: refusing to %s a map, tileset, template or world", path,
@@ -172,7 +174,7 @@ static bool check_content(const struct overwrite_rule *rule, struct arena *scrat
     enum author author = find_author(scratch, destination);
     if (author == AUTHOR_TMRENDER)
         return true;
-    if (!check_unused(rule->property_users, scratch, destination.path, err))
+    if (!check_unused(rule->property_files.users, scratch, destination.path, err))
         return false;
     if (rule->is_forced)
         return true;
@@ -224,7 +226,7 @@ enum removal overwrite_judge_removal(const struct overwrite_rule *rule, const ch
     if (!is_stream(destination) && check_name(rule, &scratch, destination, &refusal)) {
         if (find_author(&scratch, destination) == AUTHOR_TMRENDER)
             removal = REMOVAL_ALLOWED;
-        else if (check_unused(rule->property_users, &scratch, destination.path, &refusal))
+        else if (check_unused(rule->property_files.users, &scratch, destination.path, &refusal))
             removal = rule->is_forced ? REMOVAL_ALLOWED : REMOVAL_NEEDS_FORCE;
     }
     arena_free(&scratch);

@@ -7,10 +7,8 @@
 #include "files/path.h"
 #include "load/file_kind.h"
 #include "load/loader.h"
-#include "platform/threads.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <strings.h>
 
 enum { MAX_PROJECT_ENTRIES = 100000, IDLE_TILESET_BYTES = 16 * 1024 * 1024 };
@@ -22,32 +20,12 @@ struct broken_file {
 };
 
 struct project {
+    const char *root;
     bool is_too_large;
     struct dictionary *users;      /* It gives a Tiled file that names a file, by its identity. */
     struct dictionary *names_seen; /* Its keys are the paths that Tiled files name. */
     LIST(struct broken_file) broken_files;
 };
-
-struct project_search {
-    const struct file_source *files;
-    struct mutex lock; /* It guards all that follows. */
-    struct arena arena;
-    struct dictionary *roots;    /* It gives the root of each folder's project. */
-    struct dictionary *projects; /* It gives each project by its root. */
-};
-
-static void release(void *search)
-{
-    arena_free(&((struct project_search *)search)->arena);
-}
-
-struct project_search *project_search_new(struct arena *arena, const struct file_source *files)
-{
-    struct project_search *search = ARENA_NEW(arena, struct project_search);
-    *search = (struct project_search){.files = files, .lock = MUTEX_INITIALIZER};
-    arena_defer(arena, release, search);
-    return search;
-}
 
 /* The result ends in a slash. It is NULL if the folder does not exist. */
 static const char *real_folder(struct arena *arena, const char *folder)
@@ -99,24 +77,19 @@ static bool list_documents(struct arena *arena, const char *folder, string_list 
     return true;
 }
 
-/* Tiled follows a file: URL. The loader does not, and takes it for a path below the map's folder.
- */
-static const char *locate(struct arena *arena, const char *path)
-{
-    const char *url = strstr(path, "/file:/");
-    return file_locate(arena, &disk_files, url ? url + strlen("/file:") : path);
-}
-
 static void note_names(struct arena *arena, struct project *project, const char *const *paths,
                        size_t count, const char *user)
 {
     for (size_t i = 0; i < count; i++) {
-        struct file_identity identity;
-        if (!dictionary_add_key(project->names_seen, paths[i]) ||
-            !file_identify(&disk_files, locate(arena, paths[i]), &identity))
+        if (!dictionary_add_key(project->names_seen, paths[i]))
             continue;
-        void **known = dictionary_slot(project->users, &identity, sizeof identity);
-        if (!*known)
+        /* Tiled follows a file: URL, which the loader takes for a path below the map's folder. */
+        const char *url = strstr(paths[i], "/file:/");
+        const char *found =
+            file_locate(arena, &disk_files, url ? url + strlen("/file:") : paths[i]);
+        const char *key = file_identity_key(arena, &disk_files, found);
+        void **known = key ? dictionary_slot(project->users, key, strlen(key)) : NULL;
+        if (known && !*known)
             *known = arena_string(arena, user);
     }
 }
@@ -148,20 +121,21 @@ static void read_document(struct project_search *search, struct project *project
     struct loader *loader =
         loader_new(files, &(struct load_options){.skips_cells = true}, tilesets);
     if (!loader_read_input(loader, path, &ignored) && !file_is_well_formed(files, path))
-        note_broken_file(&search->arena, project, path);
+        note_broken_file(search->arena, project, path);
     size_t count;
     const char *const *known = loader_known_files(loader, &count);
-    note_names(&search->arena, project, known, count, path);
+    note_names(search->arena, project, known, count, path);
     string_list properties = loader_property_files(loader);
-    note_names(&search->arena, project, properties.items, properties.count, path);
+    note_names(search->arena, project, properties.items, properties.count, path);
     loader_free(loader);
 }
 
 static struct project *read_project(struct project_search *search, const char *root)
 {
-    struct project *project = ARENA_NEW(&search->arena, struct project);
-    project->users = dictionary_new(&search->arena);
-    project->names_seen = dictionary_new(&search->arena);
+    struct project *project = ARENA_NEW(search->arena, struct project);
+    project->root = root;
+    project->users = dictionary_new(search->arena);
+    project->names_seen = dictionary_new(search->arena);
     struct arena scratch = {0};
     string_list documents = {0};
     size_t entry_count = 0;
@@ -172,6 +146,17 @@ static struct project *read_project(struct project_search *search, const char *r
     shared_cache_free(tilesets);
     arena_free(&scratch);
     return project;
+}
+
+static const struct project *project_of(struct project_search *search, const char *folder)
+{
+    const struct project **known =
+        (const struct project **)dictionary_slot(search->projects, folder, strlen(folder));
+    if (!*known) {
+        const char *root = find_root(search->arena, folder);
+        *known = strcmp(root, folder) ? project_of(search, root) : read_project(search, root);
+    }
+    return *known;
 }
 
 /* A file may spell any other character of a name as an escape, or in another encoding. */
@@ -199,9 +184,8 @@ static bool mentions(const char *text, const char *name)
 /* Returns a Tiled file that uses the image, or NULL. */
 static const char *find_user(struct arena *arena, const struct project *project, const char *image)
 {
-    struct file_identity identity = {0};
-    file_identify(&disk_files, image, &identity);
-    const char *user = dictionary_find(project->users, &identity, sizeof identity);
+    const char *key = file_identity_key(arena, &disk_files, image);
+    const char *user = key ? dictionary_find(project->users, key, strlen(key)) : NULL;
     const char *name = name_fold_case(arena, path_name(image));
     for (size_t i = 0; !user && i < project->broken_files.count; i++) {
         struct broken_file file = project->broken_files.items[i];
@@ -211,45 +195,32 @@ static const char *find_user(struct arena *arena, const struct project *project,
     return user;
 }
 
-static const char *relative_to_current_folder(struct arena *arena, const char *real_path)
-{
-    const char *current = real_folder(arena, ".");
-    return current && text_starts_with(real_path, current) ? real_path + strlen(current)
-                                                           : real_path;
-}
-
 /* `image` is `path`, or the file that it links to. */
 static bool check_project_of(struct project_search *search, const char *image, const char *path,
                              struct error *err)
 {
-    struct arena *arena = &search->arena;
+    struct arena *arena = search->arena;
     const char *folder = real_folder(arena, path_folder(arena, image));
     if (!folder)
         return true;
-    const char **root = (const char **)dictionary_slot(search->roots, folder, strlen(folder));
-    if (!*root)
-        *root = find_root(arena, folder);
-    struct project **project =
-        (struct project **)dictionary_slot(search->projects, *root, strlen(*root));
-    if (!*project)
-        *project = read_project(search, *root);
-    if ((*project)->is_too_large)
+    const struct project *project = project_of(search, folder);
+    if (project->is_too_large)
         return FAIL(err,
                     "%s: refusing to replace an image that a map may use: %s has over %d files and "
                     "folders, too many to search",
-                    path, *root, MAX_PROJECT_ENTRIES);
-    const char *user = find_user(arena, *project, image);
-    return !user || FAIL(err, "%s: refusing to overwrite an image that %s uses", path,
-                         relative_to_current_folder(arena, user));
+                    path, project->root, MAX_PROJECT_ENTRIES);
+    const char *user = find_user(arena, project, image);
+    const char *current = real_folder(arena, ".");
+    if (user && current && text_starts_with(user, current))
+        user += strlen(current);
+    return !user || FAIL(err, "%s: refusing to overwrite an image that %s uses", path, user);
 }
 
 bool project_search_finds_unused(struct project_search *search, const char *path, struct error *err)
 {
     mutex_lock(&search->lock);
-    if (!search->roots) {
-        search->roots = dictionary_new(&search->arena);
-        search->projects = dictionary_new(&search->arena);
-    }
+    if (!search->projects)
+        search->projects = dictionary_new(search->arena);
     char target[MAX_PATH_SIZE];
     bool is_unused = check_project_of(search, path, path, err);
     if (is_unused && system_real_path(path, target))

@@ -6,11 +6,16 @@
 #pragma once
 
 #include "files/file_source.h"
+#include "platform/threads.h"
 
-struct project_search;
+/* It starts zeroed but for the first three members. */
+struct project_search {
+    const struct file_source *files; /* A Tiled file that this allows is read through it. */
+    struct arena *arena;             /* It is the search's alone. */
+    struct mutex lock;               /* It guards the arena and the projects. */
+    struct dictionary *projects;     /* It gives the project of each real folder. */
+};
 
-/* It lives as long as `arena`. A Tiled file that `files` allows is read through that source. */
-struct project_search *project_search_new(struct arena *arena, const struct file_source *files);
 /* Fails if a Tiled file uses the image at `path`, or if the project is too large to tell. */
 bool project_search_finds_unused(struct project_search *search, const char *path,
                                  struct error *err);

@@ -1,12 +1,12 @@
 #include "output/seal.h"
 
-#include "base/crc64.h"
 #include "base/digest.h"
 #include "base/text.h"
 #include "codec/format.h"
 #include "codec/mark.h"
 #include "files/file_source.h"
 #include "files/output_file.h"
+#include "platform/threads.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -42,23 +42,37 @@ static const struct comment {
     [SEAL_IN_JSON] = {",\"generator\":\"", "\"}\n"},
 };
 
-static uint64_t text_checksum(const unsigned char *text, size_t size)
+static uint64_t crc_of_byte[256];
+
+static void fill_crc_table(void)
 {
-    uint64_t sum = 0;
-    for (const unsigned char *end = text + size; text < end;) {
-        const unsigned char *stop = memchr(text, '\r', (size_t)(end - text));
-        sum = crc64(sum, text, (size_t)((stop ? stop : end) - text));
-        text = stop ? stop + 1 : end;
+    for (size_t byte = 0; byte < COUNT_OF(crc_of_byte); byte++) {
+        uint64_t crc = byte;
+        for (int bit = 0; bit < 8; bit++)
+            crc = crc >> 1 ^ (crc & 1) * UINT64_C(0xc96c5795d7870f42);
+        crc_of_byte[byte] = crc;
     }
-    return sum;
+}
+
+/* It is CRC-64/XZ, which no library that we link has. Stored files hold it, so it must not change.
+ */
+static uint64_t text_checksum(struct bytes text)
+{
+    static struct once once = ONCE_INITIALIZER;
+    run_once(&once, fill_crc_table);
+    uint64_t crc = UINT64_MAX;
+    for (size_t i = 0; i < text.count; i++)
+        if (text.items[i] != '\r')
+            crc = crc >> 8 ^ crc_of_byte[(crc ^ text.items[i]) & 0xff];
+    return ~crc;
 }
 
 static void append_seal(struct byte_sink *text, const struct comment *comment,
                         const char *fingerprint)
 {
     sink_format(text, "%s" SEAL_START "%016" PRIx64 "%s%s%s", comment->opening,
-                text_checksum(text->held.items, text->held.count), fingerprint[0] ? " " : "",
-                fingerprint, comment->closing);
+                text_checksum(text->held), fingerprint[0] ? " " : "", fingerprint,
+                comment->closing);
 }
 
 void seal_text(struct byte_sink *text, enum seal_syntax syntax)
@@ -129,8 +143,7 @@ static struct sealed_text read_sealed_text(const char *path)
         text.comment = &comments[i];
         text.body.held.count = (size_t)body_size;
         text.holds = !strcmp(rest, comments[i].closing) &&
-                     strtoull(seal + AT_CHECKSUM, NULL, 16) ==
-                         text_checksum(text.body.held.items, text.body.held.count);
+                     strtoull(seal + AT_CHECKSUM, NULL, 16) == text_checksum(text.body.held);
     }
     return text;
 }
@@ -229,21 +242,15 @@ bool seal_write_fingerprint(const char *path, const struct fingerprint *fingerpr
     return true;
 }
 
-static bool image_seal_holds(const struct marked_image *image,
-                             const struct fingerprint *fingerprint)
-{
-    struct mark_bytes expected = make_image_seal(image, fingerprint), found = {0};
-    byte_source_read_at(image->source, image->placed.offset, found.items, expected.count);
-    return !memcmp(found.items, expected.items, expected.count);
-}
-
 bool seal_read_fingerprint(const char *path, struct fingerprint *fingerprint)
 {
     struct marked_image image = open_image(path);
     bool holds = false;
     if (has_room_for_seal(&image)) {
         *fingerprint = fingerprint_in(image.placed.mark.text);
-        holds = image_seal_holds(&image, fingerprint);
+        struct mark_bytes expected = make_image_seal(&image, fingerprint), found = {0};
+        byte_source_read_at(image.source, image.placed.offset, found.items, expected.count);
+        holds = !memcmp(found.items, expected.items, expected.count);
     } else if (image.source && !image.is_marked) {
         struct sealed_text text = read_sealed_text(path);
         *fingerprint = text.fingerprint;

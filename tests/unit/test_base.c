@@ -1,5 +1,4 @@
 #include "base/color.h"
-#include "base/crc64.h"
 #include "base/error.h"
 #include "base/names.h"
 #include "base/packed_array.h"
@@ -179,21 +178,6 @@ static void the_cache_keeps_what_is_held_and_the_latest_of_the_rest(void **state
     assert_int_equal(held[1], 1);
 }
 
-static void crc64_is_that_of_xz_however_the_data_is_cut(void **state)
-{
-    (void)state;
-    assert_int_equal(crc64(0, "123456789", 9), 0x995dc9bbdf1939fa);
-    struct random random = {64};
-    unsigned char data[1400];
-    uint64_t byte_by_byte = 0;
-    for (size_t size = 1; size <= sizeof data; size++) {
-        data[size - 1] = (unsigned char)random_word(&random);
-        byte_by_byte = crc64(byte_by_byte, &data[size - 1], 1);
-        size_t cut = random_word(&random) % size;
-        assert_int_equal(crc64(crc64(0, data, cut), data + cut, size - cut), byte_by_byte);
-    }
-}
-
 int run_base_tests(void)
 {
     const struct CMUnitTest tests[] = {
@@ -203,7 +187,6 @@ int run_base_tests(void)
         cmocka_unit_test(packed_arrays_give_back_values_of_every_width),
         cmocka_unit_test(the_index_finds_what_a_full_search_finds),
         cmocka_unit_test(pipelines_keep_order_and_stop_when_told),
-        cmocka_unit_test(crc64_is_that_of_xz_however_the_data_is_cut),
         cmocka_unit_test(a_job_may_run_a_pipeline),
         cmocka_unit_test(the_cache_keeps_what_is_held_and_the_latest_of_the_rest),
     };

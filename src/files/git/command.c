@@ -24,7 +24,7 @@ static const char *const repository_variables[] = {"GIT_DIR",
                                                    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
                                                    NULL};
 
-static void add_words(struct arena *arena, string_list *list, const char *const *words)
+void git_add_words(struct arena *arena, string_list *list, const char *const *words)
 {
     for (; *words; words++)
         ARENA_APPEND(arena, *list, *words);
@@ -36,24 +36,25 @@ bool git_start(struct git_target target, const char *const *words, struct child_
     struct arena scratch = {0};
     string_list arguments = {0}, variables = {0};
     /* Without the option, some commands that only read would refresh the index. */
-    add_words(&scratch, &arguments, GIT_WORDS("git", "--no-optional-locks"));
-    add_words(&scratch, &variables, unwanted_variables);
+    git_add_words(&scratch, &arguments, GIT_WORDS("git", "--no-optional-locks"));
+    git_add_words(&scratch, &variables, unwanted_variables);
     if (target.folder) {
-        add_words(&scratch, &arguments,
-                  GIT_WORDS("-C", target.folder, "-c", "safe.bareRepository=all"));
-        add_words(&scratch, &variables, repository_variables);
+        git_add_words(&scratch, &arguments,
+                      GIT_WORDS("-C", target.folder, "-c", "safe.bareRepository=all"));
+        git_add_words(&scratch, &variables, repository_variables);
     }
     if (target.git_folder)
-        add_words(&scratch, &arguments, GIT_WORDS("--git-dir", target.git_folder, "--work-tree=."));
+        git_add_words(&scratch, &arguments,
+                      GIT_WORDS("--git-dir", target.git_folder, "--work-tree=."));
     if (target.index_file) {
         /* The repository's settings for its index would write beside that, or run programs. */
-        add_words(&scratch, &arguments,
-                  GIT_WORDS("-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false", "-c",
-                            "core.fsmonitor=", "-c", "core.hooksPath=/dev/null"));
+        git_add_words(&scratch, &arguments,
+                      GIT_WORDS("-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false",
+                                "-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null"));
         ARENA_APPEND(&scratch, variables,
                      arena_format(&scratch, "GIT_INDEX_FILE=%s", target.index_file));
     }
-    add_words(&scratch, &arguments, words);
+    git_add_words(&scratch, &arguments, words);
     ARENA_APPEND(&scratch, arguments, NULL);
     ARENA_APPEND(&scratch, variables, NULL);
     bool started = child_process_start(child, arguments.items, variables.items);
@@ -76,13 +77,6 @@ static bool is_noise(const char *line)
     return false;
 }
 
-static const char *separator_after(const char *text)
-{
-    if (!text[0])
-        return "";
-    return strchr(".:", text[strlen(text) - 1]) ? " " : "; ";
-}
-
 /* Joins the last lines of the file `errors` into one. */
 static void describe_failure(int errors, struct error *err)
 {
@@ -94,8 +88,10 @@ static void describe_failure(int errors, struct error *err)
         if (text_starts_with(line, "fatal: ") || text_starts_with(line, "error: "))
             line = strchr(line, ' ') + 1;
         int length = (int)strcspn(line, "\r\n");
+        size_t used = strlen(err->message);
+        const char *separator = used && strchr(".:", err->message[used - 1]) ? " " : "; ";
         if (length && !is_noise(line))
-            error_append(err, "%s%.*s", separator_after(err->message), length, line);
+            error_append(err, "%s%.*s", used ? separator : "", length, line);
         line += length;
     }
 }
@@ -122,19 +118,20 @@ bool git_run(struct git_target target, const char *const *words, const struct by
     child_process_close_input(&child);
     struct byte_source *pipe = byte_source_of_descriptor(child.output);
     child.output = -1;
-    bool is_read = byte_source_read_all(pipe, output, err);
+    struct bytes unwanted = {0};
+    bool is_read = byte_source_read_all(pipe, output ? output : &unwanted, err);
+    free(unwanted.items);
     byte_source_close(pipe);
     struct error ignored;
     return git_finish(&child, is_read ? err : &ignored) && is_read;
 }
 
-const char *git_ask(struct arena *arena, struct git_target target, const char *const *words,
-                    struct error *err)
+char *git_ask(struct arena *arena, struct git_target target, const char *const *words,
+              struct error *err)
 {
     struct bytes output = {0};
-    const char *line = NULL;
-    if (git_run(target, words, NULL, &output, err))
-        line = arena_substring(arena, (const char *)output.items, output.count - !!output.count);
-    free(output.items);
-    return line;
+    bool has_run = git_run(target, words, NULL, &output, err);
+    output.count -= output.count && output.items[output.count - 1] == '\n';
+    char *text = bytes_into_string(arena, &output);
+    return has_run ? text : NULL;
 }

@@ -25,10 +25,14 @@ bool git_start(struct git_target target, const char *const *words, struct child_
 /* Waits for git to end. If it has failed, the error is what it said, which may be nothing. */
 bool git_finish(struct child_process *child, struct error *err);
 
-/* Runs git to its end, and appends what it prints to `output`. `input` may be NULL. It must fit a
- * pipe unless git reads all of it before printing. Failure is as for git_finish(). */
+/* Runs git to its end, and appends what it prints to `output`. Either that or `input` may be NULL.
+ * The input must fit a pipe unless git reads all of it before printing. Failure is as for
+ * git_finish(). */
 bool git_run(struct git_target target, const char *const *words, const struct bytes *input,
              struct bytes *output, struct error *err);
-/* The same for a command that prints one line. Returns that without its newline, or NULL. */
-const char *git_ask(struct arena *arena, struct git_target target, const char *const *words,
-                    struct error *err);
+/* The same, but returns what git prints, less a last newline, or NULL. If that is a list of records
+ * that end in NULs, an empty one follows them. */
+char *git_ask(struct arena *arena, struct git_target target, const char *const *words,
+              struct error *err);
+/* Appends `words`, less their NULL. */
+void git_add_words(struct arena *arena, string_list *list, const char *const *words);

@@ -1,7 +1,12 @@
-#include "files/git/entries.h"
+/* The file sources of repository.h, each a tree of entries. A revision's entries come from git's
+ * objects. The working tree's start as git lists them, and when a folder is first looked into, they
+ * are matched with the names on the disk, which may be spelled otherwise. */
+#include "files/git/repository.h"
 
 #include "base/dictionary.h"
 #include "base/hash.h"
+#include "base/names.h"
+#include "base/text.h"
 #include "files/git/object_store.h"
 #include "files/path.h"
 
@@ -10,11 +15,49 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MODE_TYPE = 0170000, MODE_LINK = 0120000, MODE_SUBMODULE = 0160000 };
+enum { MODE_TYPE = 0170000, MODE_FOLDER = 0040000, MODE_LINK = 0120000, MODE_SUBMODULE = 0160000 };
 
-struct git_files {
+/* A repository or one of its submodules. */
+struct module {
+    const char *path; /* It is "" for the repository, and otherwise ends in a slash. */
+    const char *git_folder;
+    struct object_store *objects;
+};
+
+struct entry {
+    const char *path; /* It starts from the top of the outermost repository. */
+    enum file_type type;
+    bool is_submodule;
+    const char *id;        /* It is NULL unless git is known to hold this content. */
+    const char *disk_path; /* It is NULL unless the entry is in the working tree. */
+    uint64_t disk_version; /* It serves if there is no id. */
+    struct entry *parent, *first_child, *next;
+    const struct module *module; /* This stores it, or an opened submodule's files. */
+
+    /* These serve the working tree. */
+    bool is_missing;  /* Git lists it, but it has not been found on the disk. */
+    bool is_sparse;   /* It is, or holds, a file that git does not expect on the disk. */
+    bool is_ignored;  /* Git passed it over. */
+    bool is_unlisted; /* Git was not asked about what it holds, as with a submodule. */
+
+    /* These are set when a folder is first looked into, or a link is first followed. */
+    bool is_loaded;
+    const char *link_target;
+    const char *failure; /* It tells why that could not be done. */
+    int failure_code;    /* This is the errno for it. */
+};
+
+struct entry_tree {
     struct file_source source;
-    struct entry_tree *tree;
+    const struct repository *repository;
+    struct mutex lock; /* It guards all that follows. */
+    struct arena *arena;
+    struct dictionary *entries; /* It finds them by path. */
+    struct entry top;
+
+    /* These serve the working tree. */
+    bool ignores_case;
+    struct dictionary *by_loose_path; /* It finds the entries that git lists. */
 };
 
 /* One search for a path. */
@@ -25,12 +68,18 @@ struct walk {
     const char *failure; /* It leads through something that cannot be read. */
 };
 
-struct entry *entry_tree_add(struct entry_tree *tree, struct entry *folder, const char *name,
-                             unsigned long mode, const char *id)
+static struct entry *find_exactly(const struct entry_tree *tree, const char *path)
 {
-    struct entry *child = ARENA_NEW(&tree->arena, struct entry);
+    return dictionary_find(tree->entries, path, strlen(path));
+}
+
+/* `mode` is as in git's trees, and `id` may be NULL. */
+static struct entry *add_entry(struct entry_tree *tree, struct entry *folder, const char *name,
+                               unsigned long mode, const char *id)
+{
+    struct entry *child = ARENA_NEW(tree->arena, struct entry);
     *child = (struct entry){
-        .path = path_join(&tree->arena, folder->path, name),
+        .path = path_join(tree->arena, folder->path, name),
         .type = (mode & MODE_TYPE) == MODE_LINK ? FILE_LINK : FILE_REGULAR,
         .is_submodule = (mode & MODE_TYPE) == MODE_SUBMODULE,
         .id = id,
@@ -71,15 +120,15 @@ static void add_children(struct entry_tree *tree, struct entry *folder, struct b
         const char *name = space + 1;
         if (strchr(name, '/') || !name[0] || !strcmp(name, ".") || !strcmp(name, ".."))
             continue;
-        entry_tree_add(tree, folder, name, mode,
-                       hexadecimal(&tree->arena, object->items + id_start, id_size));
+        add_entry(tree, folder, name, mode,
+                  hexadecimal(tree->arena, object->items + id_start, id_size));
     }
 }
 
 /* A submodule's repository is named in its working tree, or else kept inside its parent's. */
 static bool open_submodule(struct entry_tree *tree, struct entry *entry, struct error *err)
 {
-    struct arena *arena = &tree->arena;
+    struct arena *arena = tree->arena;
     const struct module *parent = entry->module;
     const char *kept = arena_format(arena, "%s/modules/%s", parent->git_folder,
                                     entry->path + strlen(parent->path));
@@ -100,7 +149,7 @@ static bool read_object(struct entry_tree *tree, struct entry *entry, struct byt
 {
     if (!entry->is_submodule)
         return object_store_read(entry->module->objects, entry->id, content, err);
-    const char *name = arena_format(&tree->arena, "%s^{tree}", entry->id);
+    const char *name = arena_format(tree->arena, "%s^{tree}", entry->id);
     bool is_open = open_submodule(tree, entry, err);
     if (is_open && object_store_read(entry->module->objects, name, content, err))
         return true;
@@ -114,27 +163,128 @@ static void load_from_git(struct entry_tree *tree, struct entry *entry)
     struct error cause;
     struct bytes content = {0};
     if (!read_object(tree, entry, &content, &cause)) {
-        entry->failure = arena_string(&tree->arena, cause.message);
+        entry->failure = arena_string(tree->arena, cause.message);
         entry->failure_code = EIO;
     } else if (entry->type == FILE_LINK) {
         entry->link_target =
-            arena_substring(&tree->arena, (const char *)content.items, content.count);
+            arena_substring(tree->arena, (const char *)content.items, content.count);
     } else {
         add_children(tree, entry, &content);
     }
     free(content.items);
 }
 
+/* Returns the place of the entry that git takes for the same file as `path`. macOS may give names
+ * with their accents decomposed, and it and Windows in another letter case. */
+static struct entry **loose_slot(struct entry_tree *tree, const char *path)
+{
+    struct arena scratch = {0};
+    const char *key = name_compose(&scratch, path);
+    if (tree->ignores_case)
+        key = name_fold_case(&scratch, key);
+    void **slot = dictionary_slot(tree->by_loose_path, key, strlen(key));
+    arena_free(&scratch);
+    return (struct entry **)slot;
+}
+
+/* Finds or adds the entry for `path`, and those of the folders on the way. An untracked path may be
+ * the disk's spelling of a tracked one. */
+static struct entry *add_path(struct entry_tree *tree, char *path, unsigned long mode,
+                              bool is_tracked)
+{
+    struct entry *entry = find_exactly(tree, path);
+    if (entry)
+        return entry;
+    struct entry **namesake = loose_slot(tree, path);
+    if (*namesake && !is_tracked)
+        return *namesake;
+    struct entry *folder = &tree->top;
+    char *slash = strrchr(path, '/');
+    if (slash) {
+        *slash = 0;
+        folder = add_path(tree, path, MODE_FOLDER, is_tracked);
+    }
+    entry = add_entry(tree, folder, slash ? slash + 1 : path, mode, NULL);
+    entry->is_missing = true;
+    if (!*namesake)
+        *namesake = entry;
+    return entry;
+}
+
+/* The record is "STATE MODE ID STAGE\tPATH". State H promises that the file is as in the index,
+ * unless a record with another state follows. S and s mark what a sparse checkout leaves out. */
+static void add_tracked(struct entry_tree *tree, char *record)
+{
+    char *id;
+    unsigned long mode = strtoul(record + 2, &id, 8);
+    id++;
+    struct entry *entry = add_path(tree, strchr(id, '\t') + 1, mode, true);
+    bool is_sparse = record[0] == 'S' || record[0] == 's';
+    entry->is_unlisted = entry->is_submodule;
+    entry->id = NULL;
+    if (is_sparse || record[0] == 'H')
+        entry->id = arena_substring(tree->arena, id, strcspn(id, " "));
+    for (; is_sparse && entry; entry = entry->parent) {
+        entry->is_sparse = true;
+        entry->is_missing = false;
+    }
+}
+
+/* Git's word for what the file holds is taken only if git has looked at it. */
+static void place_on_disk(struct arena *arena, struct entry *entry, const char *name)
+{
+    entry->disk_path = path_join(arena, entry->parent->disk_path, name);
+    entry->is_missing = false;
+    if (entry->id && !entry->is_sparse && !entry->is_submodule)
+        return;
+    struct file_status status = {.type = FILE_REGULAR};
+    system_status(entry->disk_path, KEEP_LINK, &status);
+    entry->id = NULL;
+    entry->type = status.type;
+    entry->disk_version = status.version;
+}
+
+static void take_other_name(struct entry_tree *tree, struct entry *folder, const char *name)
+{
+    struct arena *arena = tree->arena;
+    const char *path = path_join(arena, folder->path, name);
+    if (find_exactly(tree, path))
+        return;
+    struct entry *namesake = *loose_slot(tree, path);
+    struct entry *entry = namesake;
+    if (!namesake || namesake->disk_path || namesake->parent != folder) {
+        entry = add_entry(tree, folder, name, 0, NULL);
+        entry->is_unlisted = folder->is_unlisted || namesake;
+        entry->is_ignored = !entry->is_unlisted;
+    }
+    place_on_disk(arena, entry, name);
+}
+
+static bool load_disk_folder(struct entry_tree *tree, struct entry *folder)
+{
+    struct error ignored;
+    if (!file_can_search_folder(&disk_files, folder->disk_path, &ignored))
+        return false;
+    const char **names = file_list_folder(tree->arena, &disk_files, folder->disk_path);
+    for (const char **name = names; *name; name++) {
+        struct entry *entry = find_exactly(tree, path_join(tree->arena, folder->path, *name));
+        if (entry)
+            place_on_disk(tree->arena, entry, *name);
+    }
+    for (const char **name = names; *name; name++)
+        take_other_name(tree, folder, *name);
+    return true;
+}
+
 static void load_from_disk(struct entry_tree *tree, struct entry *entry)
 {
     char target[MAX_PATH_SIZE];
     bool is_link = entry->type == FILE_LINK;
-    if (is_link ? !system_read_link(entry->disk_path, target)
-                : !tree->load_disk_folder(tree, entry)) {
+    if (is_link ? !system_read_link(entry->disk_path, target) : !load_disk_folder(tree, entry)) {
         entry->failure_code = errno;
-        entry->failure = arena_string(&tree->arena, strerror(errno));
+        entry->failure = arena_string(tree->arena, strerror(errno));
     } else if (is_link) {
-        entry->link_target = arena_string(&tree->arena, target);
+        entry->link_target = arena_string(tree->arena, target);
     }
 }
 
@@ -179,21 +329,13 @@ static struct entry *step(struct walk *walk, struct entry *folder, const char *n
     return child && !child->is_missing ? child : fail_with(ENOENT);
 }
 
-/* Returns what follows the top of the working tree in an absolute path, or NULL. */
-static const char *below_top(const struct repository *repository, const char *path)
-{
-    size_t length = strlen(repository->top);
-    bool is_inside = length && !strncmp(path, repository->top, length) && path[length] == '/';
-    return is_inside ? path + length + 1 : NULL;
-}
-
 /* An absolute path into the working tree means the same file in every revision. */
 static struct entry *follow(struct walk *walk, struct entry *entry, const char *path,
                             enum link_rule rule)
 {
-    const char *below = below_top(walk->tree->repository, path);
-    if (below)
-        return follow(walk, &walk->tree->top, below, rule);
+    const char *top = walk->tree->repository->top;
+    if (top[0] && text_starts_with(path, top) && path[strlen(top)] == '/')
+        return follow(walk, &walk->tree->top, path + strlen(top) + 1, rule);
     walk->has_left = path_is_absolute(path);
     if (walk->has_left || !path[0])
         return fail_with(ENOENT);
@@ -217,7 +359,7 @@ static struct entry *follow(struct walk *walk, struct entry *entry, const char *
 /* Most paths are spelled as their entries are, in a folder that is loaded, and need no walk. */
 static struct entry *find_without_walk(const struct entry_tree *tree, const char *path)
 {
-    struct entry *entry = dictionary_find(tree->entries, path, strlen(path));
+    struct entry *entry = find_exactly(tree, path);
     if (!entry || entry->is_missing || entry->type == FILE_LINK)
         return NULL;
     return entry->parent->is_loaded && entry->parent->type == FILE_FOLDER ? entry : NULL;
@@ -227,7 +369,7 @@ static struct entry *find_without_walk(const struct entry_tree *tree, const char
 static const struct entry *find(const struct file_source *files, const char *path,
                                 enum link_rule rule, bool wants_children, struct walk *walk)
 {
-    struct entry_tree *tree = ((const struct git_files *)files)->tree;
+    struct entry_tree *tree = (struct entry_tree *)files;
     *walk = (struct walk){.tree = tree};
     mutex_lock(&tree->lock);
     struct entry *entry = find_without_walk(tree, path);
@@ -320,31 +462,55 @@ bool git_files_ignore(const struct file_source *files, const char *path)
     return entry && entry->is_ignored;
 }
 
-static void free_tree(void *tree)
-{
-    arena_free(&((struct entry_tree *)tree)->arena);
-}
-
-const struct file_source *entry_tree_start(struct arena *arena, struct entry_tree *tree,
-                                           const struct repository *repository)
+static struct entry_tree *new_tree(struct arena *arena, const struct repository *repository)
 {
     struct module module = {"", repository->git_folder, repository->objects};
-    tree->repository = repository;
-    tree->lock = (struct mutex)MUTEX_INITIALIZER;
-    tree->entries = dictionary_new(&tree->arena);
-    tree->top =
-        (struct entry){"", FILE_FOLDER, .module = arena_copy(arena, &module, 1, sizeof module)};
-    arena_defer(arena, free_tree, tree);
-    struct git_files *files = ARENA_NEW(arena, struct git_files);
-    *files = (struct git_files){{"git", get_status, list_folder, open_file, allows}, tree};
-    return &files->source;
+    struct entry_tree *tree = ARENA_NEW(arena, struct entry_tree);
+    *tree = (struct entry_tree){
+        .source = {"git", get_status, list_folder, open_file, allows},
+        .repository = repository,
+        .lock = MUTEX_INITIALIZER,
+        .arena = arena_child(arena),
+        .top = {"", FILE_FOLDER, .module = arena_copy(arena, &module, 1, sizeof module)}};
+    tree->entries = dictionary_new(tree->arena);
+    return tree;
 }
 
 const struct file_source *revision_files_new(struct arena *arena,
-                                             const struct repository *repository, const char *tree)
+                                             const struct repository *repository, const char *id)
 {
-    struct entry_tree *entries = ARENA_NEW(arena, struct entry_tree);
-    const struct file_source *files = entry_tree_start(arena, entries, repository);
-    entries->top.id = tree;
-    return files;
+    struct entry_tree *tree = new_tree(arena, repository);
+    tree->top.id = id;
+    return &tree->source;
+}
+
+const struct file_source *
+working_tree_files_new(struct arena *arena, const struct repository *repository, struct error *err)
+{
+    struct entry_tree *tree = new_tree(arena, repository);
+    tree->top.disk_path = repository->top;
+    tree->by_loose_path = dictionary_new(tree->arena);
+    const char *setting =
+        git_ask(arena, USERS_REPOSITORY, GIT_WORDS("config", "--bool", "core.ignorecase"), err);
+    tree->ignores_case = !texts_differ(setting, "true");
+    /* git-lfs would write to the repository. Without it, a file whose time has changed may merely
+     * be taken for modified, and its content then decides. */
+    char *record = git_ask(arena, USERS_REPOSITORY,
+                           GIT_WORDS("-c", "filter.lfs.process=", "-c", "filter.lfs.clean=", "-c",
+                                     "filter.lfs.required=false", "ls-files", "-z", "-v",
+                                     "--full-name", "--stage", "--cached", "--modified", "--others",
+                                     "--exclude-standard", "--", ":/"),
+                           err);
+    /* An untracked file's record is "? PATH". Another repository has one that ends in a slash, and
+     * is passed over as git's diff passes it over. */
+    LIST(char *) untracked = {0};
+    for (size_t length; record && (length = strlen(record)); record += length + 1) {
+        if (record[0] != '?')
+            add_tracked(tree, record);
+        else if (record[length - 1] != '/')
+            ARENA_APPEND(arena, untracked, record + 2);
+    }
+    for (size_t i = 0; i < untracked.count; i++)
+        add_path(tree, untracked.items[i], 0, false);
+    return record ? &tree->source : NULL;
 }

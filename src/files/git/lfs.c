@@ -1,46 +1,17 @@
 #include "files/git/lfs.h"
 
 #include "base/dictionary.h"
+#include "base/text.h"
 #include "files/file_source.h"
 #include "files/git_marks.h"
 #include "files/path.h"
-#include "platform/temporary_file.h"
-#include "platform/threads.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
+#define ID_KEY "\noid sha256:"
+
 enum { MAX_POINTER_SIZE = 1024, ID_LENGTH = 64 };
-
-struct lfs_store {
-    struct git_target target;
-    const char *top;
-    struct mutex lock; /* It guards all that follows. */
-    struct arena arena;
-    const char *storage; /* The repository keeps its files here. It is found when first needed. */
-    /* For each id that git-lfs has been asked for, this has its complaint, or "". */
-    struct dictionary *complaints;
-
-    /* The first download sets these. */
-    struct temporary_folder downloads;
-    const char *download_option; /* This setting for git makes git-lfs write to `downloads`. */
-    const char *start_folder;    /* git-lfs runs here. */
-};
-
-static void free_store(void *store)
-{
-    arena_free(&((struct lfs_store *)store)->arena);
-}
-
-struct lfs_store *lfs_store_new(struct arena *arena, struct git_target target, const char *top)
-{
-    struct lfs_store *store = ARENA_NEW(arena, struct lfs_store);
-    *store = (struct lfs_store){.target = target, .top = top, .lock = MUTEX_INITIALIZER};
-    store->complaints = dictionary_new(&store->arena);
-    arena_defer(arena, free_store, store);
-    return store;
-}
 
 /* All the worktrees of a repository share one folder, which its settings may move. */
 static const char *find_storage(struct arena *arena, struct git_target target, struct error *err)
@@ -53,18 +24,6 @@ static const char *find_storage(struct arena *arena, struct git_target target, s
                   : NULL;
 }
 
-/* Returns NULL if the pointer has no proper id. */
-static const char *id_of_pointer(struct arena *arena, const struct bytes *pointer)
-{
-    static const char key[] = "\noid sha256:";
-    const char *text = arena_substring(arena, (const char *)pointer->items, pointer->count);
-    const char *line = strstr(text, key);
-    const char *id = line ? line + strlen(key) : "";
-    if (strspn(id, "0123456789abcdef") != ID_LENGTH)
-        return NULL;
-    return arena_substring(arena, id, ID_LENGTH);
-}
-
 static const char *path_in_storage(struct arena *arena, const char *storage, const char *id)
 {
     return arena_format(arena, "%s/objects/%.2s/%.2s/%s", storage, id, id + 2, id);
@@ -75,23 +34,12 @@ static void remove_downloads(void *folder)
     temporary_folder_remove(folder);
 }
 
-/* git-lfs must find the repository from its current folder, since with GIT_DIR set it would take a
- * remote on this machine for the same repository. The working tree is best, because the path of
- * such a remote may start from there. */
-static const char *choose_start_folder(struct lfs_store *store, const char *git_folder)
-{
-    struct error ignored;
-    const char *found = git_ask(&store->arena, (struct git_target){.folder = store->top},
-                                GIT_WORDS("rev-parse", "--absolute-git-dir"), &ignored);
-    return store->top[0] && found && !strcmp(found, git_folder) ? store->top : git_folder;
-}
-
 /* Sends git-lfs's files to a temporary folder, along with the hooks that it installs whenever it
  * runs. The settings hold for this repository alone, since git-lfs must still find the files of a
  * remote on this machine. */
 static bool prepare_downloads(struct lfs_store *store, struct error *err)
 {
-    struct arena *arena = &store->arena;
+    struct arena *arena = store->arena;
     if (!temporary_folder_create(&store->downloads))
         return FAIL(err, "no temporary folder can be made: %s", strerror(errno));
     arena_defer(arena, remove_downloads, &store->downloads);
@@ -111,51 +59,59 @@ static bool prepare_downloads(struct lfs_store *store, struct error *err)
         if (strchr("*[\\=\n", *c))
             *c = '?';
     store->download_option = arena_format(arena, "includeIf.gitdir:%s.path=%s", glob, file);
-    store->start_folder = choose_start_folder(store, git_folder);
+    /* git-lfs must find the repository from its current folder, since with GIT_DIR set it would
+     * take a remote on this machine for the same repository. The working tree is best, because the
+     * path of such a remote may start from there. */
+    const char *found = git_ask(arena, (struct git_target){.folder = store->top},
+                                GIT_WORDS("rev-parse", "--absolute-git-dir"), err);
+    store->start_folder =
+        store->top[0] && !texts_differ(found, git_folder) ? store->top : git_folder;
+    store->complaints = dictionary_new(arena);
     return true;
 }
 
-/* The settings that leave files out of a checkout do not apply to a file that is needed. */
-static bool download(struct lfs_store *store, const char *path, const struct bytes *pointer,
-                     struct error *err)
+/* Asks git-lfs once for each id. The settings that leave files out of a checkout do not apply to a
+ * file that is needed. */
+static bool download(struct lfs_store *store, const char *id, const char *path,
+                     const struct bytes *pointer, struct error *err)
 {
-    if (!store->download_option && !prepare_downloads(store, err))
+    if (!store->complaints && !prepare_downloads(store, err))
         return false;
-    struct bytes file = {0};
-    bool is_done = git_run((struct git_target){.folder = store->start_folder},
-                           GIT_WORDS("-c", store->download_option, "-c", "lfs.fetchinclude=", "-c",
-                                     "lfs.fetchexclude=", "-c", "lfs.skipdownloaderrors=false",
-                                     "lfs", "smudge", "--", path),
-                           pointer, &file, err);
-    free(file.items);
-    return is_done;
+    char **complaint = (char **)dictionary_slot(store->complaints, id, ID_LENGTH);
+    if (!*complaint) {
+        bool is_done =
+            git_run((struct git_target){.folder = store->start_folder},
+                    GIT_WORDS("-c", store->download_option, "-c", "lfs.fetchinclude=", "-c",
+                              "lfs.fetchexclude=", "-c", "lfs.skipdownloaderrors=false", "lfs",
+                              "smudge", "--", path),
+                    pointer, NULL, err);
+        *complaint = arena_string(store->arena, is_done ? "" : err->message);
+    }
+    return file_exists(&disk_files, path_in_storage(store->arena, store->downloads.path, id)) ||
+           FAIL(err, "%s", **complaint ? *complaint : "git-lfs did not download it");
 }
 
 /* Returns where the file lies, or NULL if it cannot be had. */
 static const char *obtain(struct arena *arena, struct lfs_store *store, const char *path,
                           const struct bytes *pointer, struct error *err)
 {
-    const char *id = id_of_pointer(arena, pointer);
-    if (!id) {
+    const char *line =
+        strstr(arena_substring(arena, (const char *)pointer->items, pointer->count), ID_KEY);
+    if (!line || strspn(line + strlen(ID_KEY), "0123456789abcdef") != ID_LENGTH) {
         error_set(err, "it has no proper id");
         return NULL;
     }
+    const char *id = arena_substring(arena, line + strlen(ID_KEY), ID_LENGTH);
     if (!store->storage)
-        store->storage = find_storage(&store->arena, store->target, err);
+        store->storage = find_storage(store->arena, store->target, err);
     if (!store->storage)
         return NULL;
     const char *fetched = path_in_storage(arena, store->storage, id);
     if (file_exists(&disk_files, fetched))
         return fetched;
-    char **complaint = (char **)dictionary_slot(store->complaints, id, ID_LENGTH);
-    if (!*complaint)
-        *complaint =
-            arena_string(&store->arena, download(store, path, pointer, err) ? "" : err->message);
-    const char *downloaded = path_in_storage(arena, store->downloads.path, id);
-    if (store->download_option && file_exists(&disk_files, downloaded))
-        return downloaded;
-    error_set(err, "%s", **complaint ? *complaint : "git-lfs did not download it");
-    return NULL;
+    return download(store, id, path, pointer, err)
+               ? path_in_storage(arena, store->downloads.path, id)
+               : NULL;
 }
 
 bool lfs_resolve(struct lfs_store *store, const char *path, struct bytes *content,

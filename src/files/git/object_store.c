@@ -35,10 +35,8 @@ struct request {
 };
 
 struct object_store {
-    struct git_target target;
-    const char *top;
-    struct lfs_store *lfs;
-    struct mutex lock; /* It guards all that follows. */
+    struct lfs_store lfs; /* It also says which repository this is. */
+    struct mutex lock;    /* It guards all that follows. */
     struct channel *objects;
     struct channel *attributes; /* It is NULL if no filter is set up but that of Git LFS. */
     /* These have been asked for and not yet taken, in order. The first few have been answered. */
@@ -133,8 +131,9 @@ struct object_store *object_store_new(struct arena *arena, struct git_target tar
                                       const char *top, struct error *err)
 {
     struct object_store *store = ARENA_NEW(arena, struct object_store);
-    *store = (struct object_store){target, top, lfs_store_new(arena, target, top),
-                                   .lock = MUTEX_INITIALIZER};
+    *store =
+        (struct object_store){.lfs = {target, top, arena_child(arena), .lock = MUTEX_INITIALIZER},
+                              .lock = MUTEX_INITIALIZER};
     arena_defer(arena, free_answers, store);
     store->objects = channel_new(arena, target, GIT_WORDS("cat-file", "--batch"), err);
     if (!store->objects)
@@ -146,22 +145,19 @@ struct object_store *object_store_new(struct arena *arena, struct git_target tar
     return store->attributes ? store : NULL;
 }
 
-struct lfs_store *object_store_lfs(const struct object_store *store)
+struct lfs_store *object_store_lfs(struct object_store *store)
 {
-    return store->lfs;
+    return &store->lfs;
 }
 
 static bool send_request(struct object_store *store, const char *name)
 {
-    struct request *request = &store->requests[store->request_count];
+    struct request *request = &store->requests[store->request_count++];
     *request = (struct request){0};
     snprintf(request->name, sizeof request->name, "%s", name);
     char line[MAX_LINE_SIZE + 1];
     int length = snprintf(line, sizeof line, "%s\n", request->name);
-    if (!channel_write(store->objects, line, (size_t)length))
-        return false;
-    store->request_count++;
-    return true;
+    return channel_write(store->objects, line, (size_t)length);
 }
 
 static bool read_next_answer(struct object_store *store)
@@ -228,7 +224,7 @@ static bool find_filter(struct object_store *store, const char *path, char filte
                         struct error *err)
 {
     struct arena scratch = {0};
-    const char *full = path_join(&scratch, store->top, path);
+    const char *full = path_join(&scratch, store->lfs.top, path);
     mutex_lock(&store->lock);
     bool is_sound = channel_write(store->attributes, full, strlen(full) + 1);
     for (int field = 0; is_sound && field < 3; field++)
@@ -249,6 +245,6 @@ bool object_store_read_file(struct object_store *store, const char *id, const ch
     if (!strcmp(filter, "unspecified") || !strcmp(filter, "unset") || !strcmp(filter, "lfs"))
         return object_store_read(store, id, content, err);
     /* With --batch, git would state the size that the file had before the filter. */
-    return git_run(store->target, GIT_WORDS("cat-file", "--filters", "--path", path, id), NULL,
+    return git_run(store->lfs.target, GIT_WORDS("cat-file", "--filters", "--path", path, id), NULL,
                    content, err);
 }

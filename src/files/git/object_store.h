@@ -10,7 +10,7 @@ struct object_store;
  * failure. */
 struct object_store *object_store_new(struct arena *arena, struct git_target target,
                                       const char *top, struct error *err);
-struct lfs_store *object_store_lfs(const struct object_store *store);
+struct lfs_store *object_store_lfs(struct object_store *store);
 
 /* Asks for an object ahead of need, so that git can look for it while the caller works. It is then
  * kept until it is read. */

@@ -128,22 +128,6 @@ bool repository_resolve_range(struct arena *arena, const struct repository *repo
     return range->after;
 }
 
-/* Makes an index that holds `paths`. Git looks for none of the objects that it names. */
-static bool write_index(struct arena *arena, struct git_target target, string_list paths,
-                        const char *any_id, struct error *err)
-{
-    struct bytes records = {0}, output = {0};
-    for (size_t i = 0; i < paths.count; i++) {
-        const char *record = arena_format(arena, "100644 %s\t%s", any_id, paths.items[i]);
-        bytes_append(&records, record, strlen(record) + 1);
-    }
-    bool is_written =
-        git_run(target, GIT_WORDS("update-index", "-z", "--index-info"), &records, &output, err);
-    free(records.items);
-    free(output.items);
-    return is_written;
-}
-
 /* Git matches pathspecs only against a tree or an index, and never inside a submodule's tree. So
  * the paths are put in an index of their own. */
 const struct dictionary *repository_select(struct arena *arena, string_list pathspecs,
@@ -155,21 +139,24 @@ const struct dictionary *repository_select(struct arena *arena, string_list path
         return NULL;
     }
     struct git_target target = {.index_file = path_join(arena, folder.path, "index")};
+    struct bytes records = {0};
+    /* Git looks for none of the objects that the index names. */
+    for (size_t i = 0; i < paths.count; i++) {
+        const char *record = arena_format(arena, "100644 %s\t%s", any_id, paths.items[i]);
+        bytes_append(&records, record, strlen(record) + 1);
+    }
     string_list words = {0};
-    for (const char *const *word = GIT_WORDS("ls-files", "-z", "--full-name", "--"); *word; word++)
-        ARENA_APPEND(arena, words, *word);
+    git_add_words(arena, &words, GIT_WORDS("ls-files", "-z", "--full-name", "--"));
     for (size_t i = 0; i < pathspecs.count; i++)
         ARENA_APPEND(arena, words, pathspecs.items[i]);
     ARENA_APPEND(arena, words, NULL);
-    struct bytes listing = {0};
-    bool is_listed = write_index(arena, target, paths, any_id, err);
-    if (is_listed)
-        is_listed = git_run(target, words.items, NULL, &listing, err);
+    const char *path = NULL;
+    if (git_run(target, GIT_WORDS("update-index", "-z", "--index-info"), &records, NULL, err))
+        path = git_ask(arena, target, words.items, err);
+    free(records.items);
     temporary_folder_remove(&folder);
-    struct dictionary *selected = dictionary_new(arena);
-    const char *text = (const char *)listing.items;
-    for (size_t start = 0; is_listed && start < listing.count; start += strlen(text + start) + 1)
-        dictionary_add_key(selected, text + start);
-    free(listing.items);
-    return is_listed ? selected : NULL;
+    struct dictionary *selected = path ? dictionary_new(arena) : NULL;
+    for (; path && *path; path += strlen(path) + 1)
+        dictionary_add_key(selected, path);
+    return selected;
 }

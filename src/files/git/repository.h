@@ -33,21 +33,20 @@ const struct dictionary *repository_select(struct arena *arena, string_list path
                                            string_list paths, const char *any_id,
                                            struct error *err);
 
-/* The files of one tree, by their paths from its top. Symbolic links and submodules are followed,
- * filters are applied, and Git LFS pointers give their files. A path that leads out of the
- * repository is not allowed. A file has one identity in all revisions, and its version follows its
- * content alone. Sizes are not known, and are 0. A path through a submodule that cannot be read is
- * not allowed either, and its status fails with EIO. */
+/* The files of the tree `id`, by their paths from its top. Symbolic links and submodules are
+ * followed, filters are applied, and Git LFS pointers give their files. A path that leads out of
+ * the repository is not allowed. A file has one identity in all revisions, and its version follows
+ * its content alone. Sizes are not known, and are 0. A path through a submodule that cannot be read
+ * is not allowed either, and its status fails with EIO. */
 const struct file_source *revision_files_new(struct arena *arena,
-                                             const struct repository *repository, const char *tree);
+                                             const struct repository *repository, const char *id);
 /* The same for the working tree. Names are spelled as git spells them, and what a sparse checkout
  * leaves out comes from the index. An unmodified file has the version that it has in a revision.
  * Returns NULL on failure. */
 const struct file_source *
 working_tree_files_new(struct arena *arena, const struct repository *repository, struct error *err);
 
-/* These two take a source of either kind. This one starts to fetch a file that will soon be read.
- */
+/* These two take a source of either kind. The first starts to fetch a file ahead of need. */
 void git_files_prefetch(const struct file_source *files, const char *path);
 /* Whether git ignores the file. It can be read all the same. */
 bool git_files_ignore(const struct file_source *files, const char *path);
