@@ -5,11 +5,14 @@
 #include <stdlib.h>
 
 enum { MAX_CACHED_SCENES = 256, MAX_CACHED_BYTES = 64 * 1024 * 1024 };
+/* Objects that are fitted to a box may each have a scale of their own, which never comes again. */
+enum { MAX_BYTES_OF_OTHER_SCALES = 2 * 1024 * 1024 };
 
 struct cached_scene {
     struct arena *arena;
-    struct scene_options options; /* Their `crop_match` follows the scene's view. */
-    struct scene *scene;          /* It is NULL if building it failed. */
+    struct scene_options options;
+    struct view view;    /* It is that of the object for which it was built, or else zero. */
+    struct scene *scene; /* It is NULL if building it failed. */
     struct error failure;
     string_list fonts; /* These were noted while it was built. Any may be NULL. */
 };
@@ -19,8 +22,8 @@ struct scene_cache {
     struct arena arena;
     LIST(struct cached_scene *) scenes;
     size_t byte_count;
-    found_object_list objects;     /* These are all that may be cropped to, once one has been. */
-    const struct view *first_view; /* It is NULL until view_of_request() has measured one. */
+    found_object_list objects; /* These are all that may be cropped to, once one has been. */
+    const struct view *whole;  /* It is cropped to no object, and is NULL until it is needed. */
 };
 
 struct scene_cache *scene_cache_new(void)
@@ -30,12 +33,19 @@ struct scene_cache *scene_cache_new(void)
     return cache;
 }
 
+static void drop_scenes(struct scene_cache *cache)
+{
+    for (size_t i = 0; i < cache->scenes.count; i++)
+        scene_free(cache->scenes.items[i]->scene);
+    cache->scenes.count = 0;
+    cache->byte_count = 0;
+}
+
 void scene_cache_free(struct scene_cache *cache)
 {
     if (!cache)
         return;
-    for (size_t i = 0; i < cache->scenes.count; i++)
-        scene_free(cache->scenes.items[i]->scene);
+    drop_scenes(cache);
     arena_free(&cache->arena);
     free(cache);
 }
@@ -50,13 +60,29 @@ bool request_uses_cache(const struct scene_request *request)
     return request->cache && (request->options.framing.crop_match || !rect_is_empty(request->part));
 }
 
-/* Makes a view of one object into that of the request's. */
-static bool move_view(const struct scene_request *request, struct view *view, struct error *err)
+/* Only the first part or object that is asked for costs a walk through the world. */
+static bool find_view(const struct scene_request *request, struct view *view, struct error *err)
 {
     struct scene_cache *cache = request->cache;
     const struct framing *framing = &request->options.framing;
-    if (!cache->objects.count)
-        cache->objects = objects_find(&cache->arena, &request->world, framing->crop_object);
+    if (!cache->whole) {
+        struct scene_request whole = *request;
+        if (framing->crop_match) {
+            cache->objects = objects_find(&cache->arena, &request->world, framing->crop_object);
+            whole.options.framing = (struct framing){.bounds = framing->bounds};
+            whole.options.fill_box = (struct position){0};
+            whole.options.fit_box = (struct position){1, 1}; /* No limit on the scale fails it. */
+        }
+        struct arena scratch = {0};
+        const struct view *measured = measure_view_anew(&scratch, &whole, err);
+        cache->whole = measured ? arena_copy(&cache->arena, measured, 1, sizeof *measured) : NULL;
+        arena_free(&scratch);
+    }
+    if (!cache->whole)
+        return false;
+    *view = *cache->whole;
+    if (!framing->crop_match)
+        return true;
     if (framing->crop_match > cache->objects.count)
         return FAIL(err, "%s: the file changed while it was being read", request->world.path);
     return view_move_to_object(view, &request->world, &request->options, request->session->images,
@@ -69,12 +95,14 @@ static void note_cached_font(void *context, const char *path)
     ARENA_APPEND(cached->arena, cached->fonts, path ? arena_string(cached->arena, path) : NULL);
 }
 
-static struct cached_scene *add_to_cache(const struct scene_request *request)
+static struct cached_scene *add_to_cache(const struct scene_request *request,
+                                         const struct view *view)
 {
     struct scene_cache *cache = request->cache;
     struct cached_scene *cached = ARENA_NEW(&cache->arena, struct cached_scene);
     cached->arena = &cache->arena;
     cached->options = request->options;
+    cached->view = *view;
     struct scene_request observed = *request;
     observed.options.font_observer = (struct path_observer){note_cached_font, cached};
     cached->scene = build_scene_anew(&observed, &cached->failure);
@@ -98,50 +126,55 @@ static bool have_same_scale(const struct view *a, const struct view *b)
            a->scale_y.denominator == b->scale_y.denominator;
 }
 
-/* Whether the cached scene is the request's, or has now become so. A scene's stamps depend on its
- * scale but not on its window, except for the labels of names. */
-static bool adapt_to_request(struct cached_scene *cached, const struct scene_request *request)
+/* Stamps depend on the scale but not on the window, except for the labels of names. Missing art
+ * fails every window alike, but a limit may not. */
+static bool serves(const struct cached_scene *cached, const struct scene_options *options,
+                   const struct view *view)
 {
-    const struct scene_options *options = &request->options;
-    if (!draws_same_things(&cached->options, options))
+    if (!draws_same_things(&cached->options, options) || !have_same_scale(&cached->view, view))
         return false;
-    if (cached->options.framing.crop_match == options->framing.crop_match)
-        return true;
-    if (!cached->scene)
-        return cached->failure.kind == ERROR_MISSING_ART;
-    if (options->overlays.names)
-        return false;
-    /* If the object cannot be shown, building its own scene reports why. */
-    struct error ignored;
-    struct view view = cached->scene->view;
-    if (!move_view(request, &view, &ignored) || !have_same_scale(&view, &cached->scene->view))
-        return false;
-    if (!scene_change_view(cached->scene, &view, request->world.path, &ignored))
-        return false;
-    cached->options.framing.crop_match = options->framing.crop_match;
-    return true;
+    bool is_for_window =
+        cached->scene ? options->overlays.names : cached->failure.kind != ERROR_MISSING_ART;
+    return !is_for_window || cached->options.framing.crop_match == options->framing.crop_match;
 }
 
 /* Returns NULL if the cache is full, and has no scene for the request. */
-static const struct cached_scene *find_or_add(const struct scene_request *request)
+static const struct cached_scene *find_or_add(const struct scene_request *request,
+                                              const struct view *view)
 {
     struct scene_cache *cache = request->cache;
-    for (size_t i = 0; i < cache->scenes.count; i++)
-        if (adapt_to_request(cache->scenes.items[i], request))
+    bool is_new_scale = true;
+    for (size_t i = 0; i < cache->scenes.count; i++) {
+        if (serves(cache->scenes.items[i], &request->options, view))
             return cache->scenes.items[i];
-    return scene_cache_is_full(cache) ? NULL : add_to_cache(request);
+        is_new_scale &= !have_same_scale(&cache->scenes.items[i]->view, view);
+    }
+    /* Only the parts of one picture are drawn side by side, so no other scale is in use. */
+    if (is_new_scale && cache->byte_count > MAX_BYTES_OF_OTHER_SCALES)
+        drop_scenes(cache);
+    return scene_cache_is_full(cache) ? NULL : add_to_cache(request, view);
 }
 
-/* Each picture depends on the fonts of the whole scene, whichever was the first to ask for it. */
-static struct scene *copy_cached_scene(const struct cached_scene *cached,
-                                       struct path_observer observer, struct error *err)
+static struct scene *scene_from_cache(const struct scene_request *request, struct error *err)
 {
+    bool shows_object = request->options.framing.crop_match;
+    struct view view = {0};
+    if (shows_object && !find_view(request, &view, err))
+        return NULL;
+    const struct cached_scene *cached = find_or_add(request, &view);
+    if (!cached)
+        return build_scene_anew(request, err);
+    /* Each picture depends on the fonts of the whole scene, whichever first asked for it. */
+    struct path_observer observer = request->options.font_observer;
     for (size_t i = 0; observer.note && i < cached->fonts.count; i++)
         observer.note(observer.context, cached->fonts.items[i]);
-    if (cached->scene)
-        return scene_new_copy(cached->scene);
-    *err = cached->failure;
-    return NULL;
+    if (!cached->scene) {
+        *err = cached->failure;
+        return NULL;
+    }
+    if (shows_object && !scene_change_view(cached->scene, &view, request->world.path, err))
+        return NULL;
+    return scene_new_copy(cached->scene);
 }
 
 struct scene *scene_of_request(const struct scene_request *request, struct error *err)
@@ -149,31 +182,11 @@ struct scene *scene_of_request(const struct scene_request *request, struct error
     if (!request_uses_cache(request))
         return build_scene_anew(request, err);
     mutex_lock(&request->cache->lock);
-    const struct cached_scene *cached = find_or_add(request);
-    struct scene *scene = cached ? copy_cached_scene(cached, request->options.font_observer, err)
-                                 : build_scene_anew(request, err);
+    struct scene *scene = scene_from_cache(request, err);
     mutex_unlock(&request->cache->lock);
     if (scene && !rect_is_empty(request->part))
         view_narrow(&scene->view, request->part);
     return scene;
-}
-
-/* Only the first part or object that is asked for costs a walk through the world. */
-static bool measure_with_cache(const struct scene_request *request, struct view *view,
-                               struct error *err)
-{
-    struct scene_cache *cache = request->cache;
-    if (!cache->first_view) {
-        struct arena scratch = {0};
-        const struct view *measured = measure_view_anew(&scratch, request, err);
-        if (measured)
-            cache->first_view = arena_copy(&cache->arena, measured, 1, sizeof *measured);
-        arena_free(&scratch);
-    }
-    if (!cache->first_view)
-        return false;
-    *view = *cache->first_view;
-    return request->options.framing.crop_match ? move_view(request, view, err) : true;
 }
 
 const struct view *view_of_request(struct arena *arena, const struct scene_request *request,
@@ -183,7 +196,7 @@ const struct view *view_of_request(struct arena *arena, const struct scene_reque
         return measure_view_anew(arena, request, err);
     struct view *view = ARENA_NEW(arena, struct view);
     mutex_lock(&request->cache->lock);
-    bool measured = measure_with_cache(request, view, err);
+    bool measured = find_view(request, view, err);
     mutex_unlock(&request->cache->lock);
     if (!measured)
         return NULL;
