@@ -4,6 +4,7 @@
 #include "batch/planned_input.h"
 #include "platform/threads.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,9 +17,10 @@ struct batch {
     struct plan *plan;
     const struct batch_work *work;
     output_test is_left_out; /* It may be NULL. */
-    struct mutex lock;       /* It guards all that follows. */
-    struct result *results;  /* There is one for each output. */
-    struct arena failures;
+    struct planned_input **order;
+    struct mutex lock;      /* It guards all that follows. */
+    struct result *results; /* There is one for each output. */
+    struct arena arena;
     size_t finished_count;
     const char *last_failure;
     double outputs_done;
@@ -64,7 +66,7 @@ static void add_result(struct batch *batch, const struct output_job *output, con
     mutex_lock(&batch->lock);
     batch->results[output->number].is_known = true;
     if (failure)
-        batch->results[output->number].failure = arena_string(&batch->failures, failure);
+        batch->results[output->number].failure = arena_string(&batch->arena, failure);
     finish_outputs(batch);
     mutex_unlock(&batch->lock);
 }
@@ -75,6 +77,7 @@ struct input_run {
     struct planned_input *input;
     struct mutex lock; /* It guards the loading of the input's session. */
     struct error load_failure;
+    ptrdiff_t reserved_bytes; /* The plan's cache has made this much room for drawing it. */
     /* These are of the picture at hand. Its parts follow one another, each with its frames. */
     const struct output_job *outputs;
     struct scene_cache *scenes; /* It is of the member that the picture shows. */
@@ -83,6 +86,20 @@ struct input_run {
 static size_t frames_in_part(const struct plan *plan)
 {
     return (size_t)max64(plan->request.frame_count, 1);
+}
+
+/* Drawing takes about a byte a pixel, until it goes in bands. A picture that large takes so long
+ * that decoding its art again costs little. */
+static ptrdiff_t drawing_bytes(const struct world *world)
+{
+    const double most_bytes = 12 * 1024 * 1024;
+    double pixels = 0;
+    for (size_t i = 0; world && i < world->map_count; i++) {
+        const struct grid *grid = &world->maps[i].map->grid;
+        pixels +=
+            (double)(grid->columns * grid->tile_width) * (double)(grid->rows * grid->tile_height);
+    }
+    return (ptrdiff_t)fmin(pixels, most_bytes);
 }
 
 /* The input is loaded when the first output needs it. Returns NULL on failure. */
@@ -94,6 +111,8 @@ static const struct session *loaded_session(struct input_run *run, struct error 
     if (!input->session) {
         input->session = session_new(&plan->request.session, plan->cache);
         session_load(input->session, input->file.path, &run->load_failure);
+        run->reserved_bytes = drawing_bytes(input->session->world);
+        shared_cache_reserve(plan->cache, run->reserved_bytes);
     }
     mutex_unlock(&run->lock);
     if (input->session->world)
@@ -165,7 +184,7 @@ static void run_input(void *context, struct job job)
 {
     struct batch *batch = context;
     const struct plan *plan = batch->plan;
-    struct planned_input *input = &plan->inputs.items[job.index];
+    struct planned_input *input = batch->order[job.index];
     struct input_run run = {.batch = batch, .input = input, .lock = MUTEX_INITIALIZER};
     size_t end = input->first_output + input->output_count;
     for (size_t first = input->first_output; first < end;) {
@@ -181,20 +200,32 @@ static void run_input(void *context, struct job job)
         first += part_count * frames_in_part(plan);
     }
     scene_cache_free(run.scenes);
+    shared_cache_reserve(plan->cache, -run.reserved_bytes);
     session_free(input->session);
     input->session = NULL;
+}
+
+/* Maps that share art are drawn one after another, so that a small cache serves. */
+static int compare_by_art(const void *left, const void *right)
+{
+    const struct planned_input *a = *(struct planned_input *const *)left;
+    const struct planned_input *b = *(struct planned_input *const *)right;
+    return a->art_order != b->art_order ? COMPARE(a->art_order, b->art_order) : COMPARE(a, b);
 }
 
 bool batch_run_except(struct plan *plan, const struct batch_work *work, output_test is_left_out)
 {
     struct batch batch = {
         .plan = plan, .work = work, .is_left_out = is_left_out, .lock = MUTEX_INITIALIZER};
-    batch.results = allocate(plan->outputs.count, sizeof *batch.results);
+    batch.results = arena_allocate(&batch.arena, plan->outputs.count, sizeof *batch.results);
+    batch.order = arena_allocate(&batch.arena, plan->inputs.count, sizeof(struct planned_input *));
+    for (size_t i = 0; i < plan->inputs.count; i++)
+        batch.order[i] = &plan->inputs.items[i];
+    qsort(batch.order, plan->inputs.count, sizeof(struct planned_input *), compare_by_art);
     pipeline_run(&(struct pipeline){plan->inputs.count, plan->request.session.threads, &batch,
                                     run_input, NULL});
     bool succeeded = !batch.last_failure;
-    arena_free(&batch.failures);
-    free(batch.results);
+    arena_free(&batch.arena);
     return succeeded;
 }
 

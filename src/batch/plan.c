@@ -11,8 +11,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* This bounds the decoded images and tilesets that no map is using at the moment. */
-enum { IDLE_CACHE_BYTES = 48 * 1024 * 1024 };
+/* This bounds the decoded images and tilesets that are kept for the next map. */
+enum { CACHE_BYTES = 28 * 1024 * 1024 };
 
 /* Who wants to write one path. */
 struct claim {
@@ -303,7 +303,7 @@ static bool find_inputs(struct plan *plan, struct error *err)
     if (!choose_target(plan, err))
         return false;
     if (plan->files.list.count > 1)
-        plan->cache = shared_cache_new(IDLE_CACHE_BYTES);
+        plan->cache = shared_cache_new(CACHE_BYTES);
     if (wanted->list_file)
         overwrite_rule_add_file(plan->overwrite_rule, wanted->list_file,
                                 setting_name(SETTING_FILES_FROM));

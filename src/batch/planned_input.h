@@ -26,6 +26,8 @@ struct planned_input {
      * out. Their goldens are not stale. A NULL name in one stands for any name. */
     subject_list unselected;
     bool is_world;
+    uint64_t
+        art_order; /* Inputs that are near in this order have their first tilesets in common. */
     string_list sources; /* They are listed only if the request asks for them. */
     /* These are listed with the sources, if the input is a world that is divided by member. */
     LIST(struct member_sources) members;
@@ -39,8 +41,7 @@ struct planned_input {
 struct scan_result {
     struct planned_input input; /* Only its subjects, its sources and `is_world` count. */
     bool is_wanted;             /* It is false for another program's file that a search found. */
-    bool is_tiled_file, is_bare_grid; /* Both are false if it could not be opened. */
-    string_list other_paths; /* Some of its sources were found under these names instead. */
+    string_list other_paths;    /* Some of its sources were found under these names instead. */
     string_list property_files;
     const struct selector_audit *audit; /* It is of this input alone, or NULL if it is unwanted. */
 };

@@ -1,6 +1,7 @@
 #include "batch/planned_input.h"
 
 #include "base/dictionary.h"
+#include "base/hash.h"
 #include "base/pipeline.h"
 #include "batch/freshness/scan_memory.h"
 #include "files/locate.h"
@@ -22,8 +23,7 @@ struct scanner {
         const struct scan_result *recalled; /* If it is not NULL, the input is not read. */
         struct session *session;
         bool is_kept;
-        struct input_kinds kinds; /* It is filled only if there is a memory. */
-        struct error failure;     /* It is set if the session has no world. */
+        struct error failure; /* It is set if the session has no world. */
     } slots[MAX_SLOTS];
 };
 
@@ -59,10 +59,6 @@ static void load_input(void *context, struct job job)
     if (!scan->is_kept) {
         options.load.skips_cells = !needs_cells(scanner->plan);
         options.load.warnings = NULL;
-    }
-    if (scanner->memory && !scan->is_kept) {
-        scan->kinds = (struct input_kinds){0};
-        options.load.kinds_read = &scan->kinds;
     }
     struct input_visitor visitor = scanner->plan->request.input_visitor;
     if (visitor.visit)
@@ -110,6 +106,17 @@ static void list_member_sources(struct scanner *scanner, struct planned_input *i
     shared_cache_free(tilesets);
 }
 
+/* Each of the first four tilesets gives 16 bits, from the highest. */
+static uint64_t art_order(const struct tileset_list *tilesets)
+{
+    uint64_t order = 0;
+    for (size_t i = 0; i < 4; i++) {
+        const char *name = i < tilesets->count ? tilesets->entries[i].tileset->name : "";
+        order = order << 16 | (uint16_t)hash_bytes(0, name, strlen(name));
+    }
+    return order;
+}
+
 static void note_loaded(struct scanner *scanner, struct planned_input *input, struct scan *scan)
 {
     struct plan *plan = scanner->plan;
@@ -123,6 +130,7 @@ static void note_loaded(struct scanner *scanner, struct planned_input *input, st
         input->file.failure = arena_string(&plan->arena, scan->failure.message);
         return;
     }
+    input->art_order = art_order(&world->maps[0].map->tilesets);
     if (lists_sources && input->is_world && plan->target.uses[PLACEHOLDER_MAP])
         list_member_sources(scanner, input, world);
     if (scan->is_kept) {
@@ -137,15 +145,6 @@ static void note_broken(struct plan *plan, struct input_file file, const struct 
     ARENA_APPEND(&plan->arena, plan->broken_files, file);
     warn(plan->request.session.scene.warnings, "%s; it is passed over, though it may be a map",
          file.failure);
-}
-
-static void note_kinds(const struct plan *plan, const struct scan_result *result)
-{
-    struct input_kinds *kinds = plan->request.session.load.kinds_read;
-    if (kinds && result->is_tiled_file)
-        kinds->has_tiled_file = true;
-    if (kinds && result->is_bare_grid)
-        kinds->has_bare_grid = true;
 }
 
 static void remember(struct scanner *scanner, struct scan_result result,
@@ -189,15 +188,9 @@ static void note_read(struct scanner *scanner, struct planned_input input, struc
         if (!is_sound)
             note_broken(plan, input.file, scan);
     }
-    if (!scanner->memory || scan->is_kept)
-        return;
-    struct scan_result result = {.input = input,
-                                 .is_wanted = is_wanted,
-                                 .is_tiled_file = scan->kinds.has_tiled_file,
-                                 .is_bare_grid = scan->kinds.has_bare_grid};
-    note_kinds(plan, &result);
-    if (is_sound)
-        remember(scanner, result, scan->session);
+    if (scanner->memory && is_sound && !scan->is_kept)
+        remember(scanner, (struct scan_result){.input = input, .is_wanted = is_wanted},
+                 scan->session);
 }
 
 /* It has the effects that reading the input again would have. */
@@ -215,7 +208,6 @@ static void note_recalled(struct scanner *scanner, struct input_file file,
     for (size_t i = 0; i < options->argument_files.count; i++)
         overwrite_rule_add_file(plan->overwrite_rule, options->argument_files.items[i],
                                 "the command line");
-    note_kinds(plan, &result);
     if (result.is_wanted) {
         selector_audit_merge(scanner->audit, result.audit);
         LIST_APPEND(plan->inputs, result.input);

@@ -22,16 +22,16 @@ struct shared_cache {
     struct mutex lock; /* It guards all that follows, and the entries. */
     struct condition settled;
     struct cache_entry *oldest_idle, *newest_idle;
-    size_t idle_bytes, max_idle_bytes;
+    size_t bytes, max_bytes; /* They count the values that are held too. */
     struct cache_entry *buckets[BUCKET_COUNT];
 };
 
-struct shared_cache *shared_cache_new(size_t idle_bytes)
+struct shared_cache *shared_cache_new(size_t max_bytes)
 {
     struct shared_cache *cache = allocate(1, sizeof *cache);
     cache->lock = (struct mutex)MUTEX_INITIALIZER;
     cache->settled = (struct condition)CONDITION_INITIALIZER;
-    cache->max_idle_bytes = idle_bytes;
+    cache->max_bytes = max_bytes;
     return cache;
 }
 
@@ -65,7 +65,6 @@ static void begin_idleness(struct shared_cache *cache, struct cache_entry *entry
     else
         cache->oldest_idle = entry;
     cache->newest_idle = entry;
-    cache->idle_bytes += entry->content.size;
 }
 
 static void end_idleness(struct shared_cache *cache, const struct cache_entry *entry)
@@ -78,7 +77,6 @@ static void end_idleness(struct shared_cache *cache, const struct cache_entry *e
         entry->newer->older = entry->older;
     else
         cache->newest_idle = entry->older;
-    cache->idle_bytes -= entry->content.size;
 }
 
 static void evict_oldest(struct shared_cache *cache)
@@ -86,7 +84,15 @@ static void evict_oldest(struct shared_cache *cache)
     struct cache_entry *entry = cache->oldest_idle;
     end_idleness(cache, entry);
     forget(cache, entry);
+    cache->bytes -= entry->content.size;
     free_entry(entry);
+}
+
+/* The latest stays whatever its size, since the next map is likely to want it too. */
+static void make_room(struct shared_cache *cache)
+{
+    while (cache->bytes > cache->max_bytes && cache->oldest_idle != cache->newest_idle)
+        evict_oldest(cache);
 }
 
 void shared_cache_free(struct shared_cache *cache)
@@ -94,6 +100,16 @@ void shared_cache_free(struct shared_cache *cache)
     while (cache && cache->oldest_idle)
         evict_oldest(cache);
     free(cache);
+}
+
+void shared_cache_reserve(struct shared_cache *cache, ptrdiff_t bytes)
+{
+    if (!cache)
+        return;
+    mutex_lock(&cache->lock);
+    cache->bytes += (size_t)bytes;
+    make_room(cache);
+    mutex_unlock(&cache->lock);
 }
 
 static struct cache_entry *new_entry(struct shared_cache *cache, const char *key)
@@ -128,8 +144,11 @@ static void settle(struct shared_cache *cache, struct cache_entry *entry, struct
 {
     mutex_lock(&cache->lock);
     entry->content = content;
-    if (!content.value)
+    if (content.value)
+        cache->bytes += content.size;
+    else
         forget(cache, entry);
+    make_room(cache);
     condition_wake_all(&cache->settled);
     mutex_unlock(&cache->lock);
 }
@@ -170,8 +189,6 @@ void cache_entry_drop(void *data)
     entry->holders--;
     if (!entry->holders)
         begin_idleness(cache, entry);
-    /* The latest stays whatever its size, since the next map is likely to want it too. */
-    while (cache->idle_bytes > cache->max_idle_bytes && cache->oldest_idle != cache->newest_idle)
-        evict_oldest(cache);
+    make_room(cache);
     mutex_unlock(&cache->lock);
 }

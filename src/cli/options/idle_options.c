@@ -1,6 +1,6 @@
 /* Warnings of options that can have had no effect on a run. */
 #include "base/names.h"
-#include "batch/path_template.h"
+#include "batch/freshness/reuse.h"
 #include "cli/command.h"
 #include "cli/messages.h"
 #include "cli/options/option_groups.h"
@@ -146,7 +146,9 @@ void warn_of_idle_options(const struct options *options)
     for (size_t i = 0; i < options->unused_names.count; i++)
         warn(&warning_printer, "--%s has no effect on %s", options->unused_names.items[i],
              options->command->name);
-    check_input_kinds(options);
+    /* The later rounds of a watch read only some of the inputs. */
+    if (!options->watch_history || !options->watch_history->round_count)
+        check_input_kinds(options);
     check_format(options);
     check_excludes(options);
     check_template(options);

@@ -6,7 +6,7 @@
 #include "cli/options/option_groups.h"
 #include "files/locate.h"
 #include "files/path.h"
-#include "platform/processors.h"
+#include "platform/process.h"
 #include "platform/traits.h"
 
 #include <getopt.h>
