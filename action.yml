@@ -12,7 +12,7 @@ inputs:
     description: More options for tmrender, with quotes as in a shell. Nothing in them is expanded.
     default: ""
   revisions:
-    description: What a review compares. The default is the pull request, from its merge base.
+    description: What a review compares, and where lint looks for new findings. The default is the pull request, from its merge base.
     default: ${{ github.event.pull_request.base.sha }}...${{ github.event.pull_request.head.sha }}
   report:
     description: The folder for the report of a check or review.
@@ -20,6 +20,12 @@ inputs:
   fail-on-change:
     description: Whether a review fails if a picture has changed. A broken map always fails it.
     default: "false"
+  comment:
+    description: Whether to post the summary as one comment on the pull request, which later pushes edit. It needs to write to pull requests.
+    default: "false"
+  picture-branch:
+    description: A branch for the action to make, which holds the pictures of a review's summary. It needs to write contents.
+    default: ""
 
 outputs:
   status:
@@ -44,3 +50,7 @@ runs:
         INPUT_REVISIONS: ${{ inputs.revisions }}
         INPUT_REPORT: ${{ inputs.report }}
         INPUT_FAIL_ON_CHANGE: ${{ inputs.fail-on-change }}
+        INPUT_COMMENT: ${{ inputs.comment }}
+        INPUT_PICTURE_BRANCH: ${{ inputs.picture-branch }}
+        PULL_REQUEST: ${{ github.event.pull_request.number }}
+        GH_TOKEN: ${{ github.token }}

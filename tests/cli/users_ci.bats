@@ -10,6 +10,8 @@ repository() {
     export PATH=$PWD/bin:$PATH
     export GITHUB_STEP_SUMMARY=$PWD/summary.md GITHUB_OUTPUT=$PWD/outputs
     export GITHUB_ACTION_PATH=$REPO GITHUB_WORKSPACE=$PWD/game
+    export GITHUB_SERVER_URL=file://$PWD/server GITHUB_REPOSITORY=studio/game GITHUB_REF=refs/heads/main
+    export GITHUB_RUN_ID=99 GH_TOKEN=writable
     isolate_git
     cp map.tmx tiles.* game/maps
     cp map.tmx game/maps/other.tmx
@@ -22,7 +24,31 @@ repository() {
 action() {
     : >"$GITHUB_STEP_SUMMARY"
     env INPUT_COMMAND="$1" INPUT_PATHS=. INPUT_OPTIONS= INPUT_REVISIONS=... \
-        INPUT_REPORT=tmrender-report INPUT_FAIL_ON_CHANGE=false "${@:2}" "$REPO/packaging/action/run"
+        INPUT_REPORT=tmrender-report INPUT_FAIL_ON_CHANGE=false INPUT_COMMENT=false \
+        INPUT_PICTURE_BRANCH= PULL_REQUEST= "${@:2}" "$REPO/packaging/action/run"
+}
+
+# Gives the repository a bare remote, and a stand-in for gh that keeps its comments in ../comments.json.
+hosted_repository() {
+    repository
+    REMOTE=$BATS_TEST_TMPDIR/server/studio/game.git
+    git clone --quiet --bare . "$REMOTE"
+    ln -s "$REPO/tests/cli/gh_stand_in.py" ../bin/gh
+    export GH_COMMENTS=$BATS_TEST_TMPDIR/comments.json
+    echo '[]' >"$GH_COMMENTS"
+}
+
+# review_pull_request NUMBER CELLS [INPUT_NAME=VALUE...]: reviews an edit of the working tree.
+review_pull_request() {
+    tile_map "$2" >maps/map.tmx
+    action review INPUT_REVISIONS=HEAD INPUT_COMMENT=true INPUT_PICTURE_BRANCH=pictures "PULL_REQUEST=$1" "${@:3}"
+}
+
+# linked_pictures BRANCH: prints the path on that branch of each picture that the Markdown on standard input shows.
+linked_pictures() {
+    /usr/bin/python3 -c 'import re, sys, urllib.parse
+for link in re.findall(r"/studio/game/raw/([\w%./-]+)", sys.stdin.read(), re.ASCII):
+    print(urllib.parse.unquote(link).removeprefix(f"refs/heads/{sys.argv[1]}/"))' "$1"
 }
 
 # Git then acts as it does in a container job, whose user does not own the workspace.
@@ -86,10 +112,100 @@ print(json.load(sys.stdin)["problemMatcher"][0]["pattern"][0]["regexp"])' <"$REP
     ends_with 1 '*' action review "INPUT_REVISIONS=main...$branch" INPUT_FAIL_ON_CHANGE=true
 }
 
+@test "the action lints only what a pull request adds, unless the history is missing" {
+    repository
+    echo '<map' >maps/old.tmx
+    commit
+    echo '<map' >maps/new.tmx
+    commit
+    ends_with 1 '!(*old.tmx*)' action lint INPUT_REVISIONS=HEAD~...HEAD
+    assert_like "$(<"$GITHUB_STEP_SUMMARY")" '*    maps/new.tmx:1: error: *'
+    git clone --quiet --depth 1 "file://$PWD" ../shallow
+    cd ../shallow
+    ends_with 1 '*::notice::*fetch-depth*old.tmx*' action lint INPUT_REVISIONS=HEAD~...HEAD
+}
+
+@test "the action edits its one comment, whose pictures are on a branch of one commit" {
+    needs_full_suite jq
+    hosted_repository
+    # shellcheck disable=SC2016 # Nothing may expand it.
+    local branch='-art/$(touch${IFS}ran)#é)' body
+    review_pull_request 7 4,3/2,1 "INPUT_PICTURE_BRANCH=$branch"
+    # A person has copied the comment, and another workflow has written one.
+    jq '[.[0] + {id: 50, user: {login: "someone"}}, .[0] + {id: 51, body: "Coverage"}] + .' "$GH_COMMENTS" >../earlier.json
+    cp ../earlier.json "$GH_COMMENTS"
+    review_pull_request 7 1,1/1,1 "INPUT_PICTURE_BRANCH=$branch"
+    diff <(jq '.[:-1]' ../earlier.json) <(jq '.[:-1]' "$GH_COMMENTS")
+    body=$(jq -r '.[-1].body' "$GH_COMMENTS")
+    [[ $body != "$(jq -r '.[-1].body' ../earlier.json)" && $body == *"$(<"$GITHUB_STEP_SUMMARY")"* && ! -e ran ]]
+    assert_like "$body" '*/studio/game/actions/runs/99).'
+    ends_with 0 '7-*.png' linked_pictures "$branch" <<<"$body"
+    diff <(linked_pictures "$branch" <<<"$body") <(git -C "$REMOTE" ls-tree -r --name-only "refs/heads/$branch")
+    ends_with 0 1 git -C "$REMOTE" rev-list --count "refs/heads/$branch"
+    review_pull_request 7 1,1/1,1 INPUT_PATHS=maps
+    ends_with 0 4 jq length "$GH_COMMENTS"
+}
+
+@test "two pull requests at once keep each other's pictures" {
+    needs_full_suite jq
+    hosted_repository
+    local pair
+    # The hook lets another review finish in the middle of the next push, once with no branch and once with one.
+    for pair in 1 2; do
+        mkdir -p ../other
+        cp maps/tiles.png ../other
+        cat >"$REMOTE/hooks/pre-receive" <<END
+#!/bin/sh
+rm "\$0"
+unset \$(git rev-parse --local-env-vars) GIT_QUARANTINE_PATH
+"$REPO/packaging/action/push-pictures" pictures other-$pair "$BATS_TEST_TMPDIR/other"
+END
+        chmod +x "$REMOTE/hooks/pre-receive"
+        ends_with 0 '!(*::warning*)' review_pull_request $pair 4,3/2,1
+    done
+    ends_with 0 $'1-*.png\n2-*.png\nother-1/tiles.png\nother-2/tiles.png' git -C "$REMOTE" ls-tree -r --name-only pictures
+    ends_with 0 1 git -C "$REMOTE" rev-list --count pictures
+}
+
+@test "the branch of pictures keeps the fifty latest reviews" {
+    needs_full_suite time
+    hosted_repository
+    local name
+    for name in {1..50} 1 51; do "$REPO/packaging/action/push-pictures" pictures "$name" "$PWD/maps"; done
+    diff <(git -C "$REMOTE" ls-tree --name-only pictures | sort -n) <(printf '%s\n' 1 {3..51})
+}
+
+@test "the action refuses a branch that it did not make, or that someone has added to" {
+    needs_full_suite jq
+    hosted_repository
+    local branch refs
+    review_pull_request 7 4,3/2,1
+    git clone --quiet --branch pictures "$REMOTE" ../edited
+    (cd ../edited && touch notes && git add notes && git commit --quiet --amend --no-edit && git push --quiet --force)
+    refs=$(git ls-remote "$REMOTE")
+    for branch in main pictures; do
+        ends_with 2 '*::error::*did not make*' review_pull_request 7 1,1/1,1 INPUT_PICTURE_BRANCH=$branch
+        assert_like "$(<"$GITHUB_STEP_SUMMARY")" '*maps/map.tmx*There are no pictures here*did not make*'
+    done
+    ends_with 0 "$refs" git ls-remote "$REMOTE"
+}
+
+@test "with a read-only token the action writes its summary, and says why it has no pictures" {
+    needs_full_suite jq
+    hosted_repository
+    ln -s "$(type -P false)" "$REMOTE/hooks/pre-receive"
+    ends_with 0 '*HTTP 403*::warning::The comment*::warning::There are no pictures*' \
+        review_pull_request 7 4,3/2,1 GH_TOKEN=read-only
+    assert_like "$(<"$GITHUB_STEP_SUMMARY")" "*maps/map.tmx*There are no pictures here*'contents: write'*fork*"
+    ends_with 1 '' grep -F .png "$GITHUB_STEP_SUMMARY"
+    [[ -s tmrender-report/index.html ]]
+}
+
 @test "the action says what is wrong with its inputs" {
     repository
     ends_with 2 "::error::*needs the input 'revisions'." action review
     ends_with 2 '::error::*must be lint, check or review.' action draw
+    ends_with 2 '::error::*not a valid name*' action review INPUT_REVISIONS=HEAD INPUT_PICTURE_BRANCH=a:main
     ends_with 2 '*is not a revision*' action review INPUT_REVISIONS=--output=x
     assert_like "$(<"$GITHUB_STEP_SUMMARY")" '### tmrender review met an error*is not a revision*'
 }
