@@ -1,6 +1,7 @@
 #include "review/report/delta.h"
 
 #include "base/color.h"
+#include "review/pixels/clusters.h"
 
 #include <stdlib.h>
 
@@ -23,8 +24,7 @@ struct delta *delta_new(struct sheets *sheets, struct comparison comparison,
     delta->comparison = comparison;
     delta->clusters.picture_size = comparison_size(comparison);
     delta->clusters.max_squares_a_side = CLUSTER_SQUARES_A_SIDE;
-    delta->builder =
-        mosaic_builder_new(sheets, row_source_size(comparison.before), lattice, &delta->clusters);
+    delta->builder = mosaic_builder_new(sheets, row_source_size(comparison.before), lattice, true);
     return delta;
 }
 
@@ -41,6 +41,7 @@ void delta_free(struct delta *delta)
 static void add_run(void *context, const struct row_pair *rows, struct changed_run run)
 {
     struct delta *delta = context;
+    cluster_grid_add(&delta->clusters, (struct rect){run.left, rows->y, run.right, rows->y + 1});
     run.right = min64(run.right, rows->before.width);
     if (run.left >= run.right)
         return;
@@ -55,38 +56,26 @@ struct run_observer delta_observer(struct delta *delta)
     return (struct run_observer){add_run, delta};
 }
 
-bool delta_read_changes(struct delta *delta, struct rect changes, struct error *err)
+struct mosaic delta_finish(struct delta *delta, cluster_list *clusters)
 {
-    struct position old_size = row_source_size(delta->comparison.before);
-    changes = rect_intersection(changes, rect_at(0, 0, old_size.x, old_size.y));
-    for (int64_t y = changes.top; y < changes.bottom; y++) {
+    struct rect box;
+    while (clusters && cluster_grid_take(&delta->clusters, &box))
+        LIST_APPEND(*clusters, box);
+    return mosaic_finish(delta->builder);
+}
+
+bool delta_read(struct delta *delta, struct rect changes, struct mosaic *mosaic,
+                cluster_list *clusters, struct error *err)
+{
+    bool is_read = true;
+    for (int64_t y = changes.top; is_read && y < changes.bottom; y++) {
         struct row_pair rows;
-        if (!comparison_read_rows(delta->comparison, y, &rows, err))
-            return false;
+        is_read = comparison_read_rows(delta->comparison, y, &rows, err);
         struct changed_run run = {.right = changes.left};
-        while (row_pair_next_run(&rows, changes.right, &run))
+        while (is_read && row_pair_next_run(&rows, changes.right, &run))
             add_run(delta, &rows, run);
     }
-    return true;
-}
-
-/* What the later picture has gained at its right and its bottom is a changed area too. */
-static void add_growth(struct delta *delta, struct rect changes)
-{
-    struct position old = row_source_size(delta->comparison.before);
-    struct position new = row_source_size(delta->comparison.after);
-    struct rect strips[] = {{old.x, 0, new.x, new.y}, {0, old.y, new.x, new.y}};
-    for (size_t i = 0; i < COUNT_OF(strips); i++)
-        if (rects_overlap(strips[i], changes))
-            cluster_grid_add(&delta->clusters, rect_intersection(strips[i], changes));
-}
-
-struct mosaic delta_finish(struct delta *delta, struct rect changes, cluster_list *clusters)
-{
-    struct mosaic mosaic = mosaic_finish(delta->builder);
-    add_growth(delta, changes);
-    struct rect box;
-    while (cluster_grid_take(&delta->clusters, &box))
-        LIST_APPEND(*clusters, box);
-    return mosaic;
+    *mosaic = delta_finish(delta, clusters);
+    delta_free(delta);
+    return is_read;
 }

@@ -15,10 +15,10 @@ struct delta *delta_new(struct sheets *sheets, struct comparison comparison,
                         struct tile_lattice lattice);
 void delta_free(struct delta *delta); /* accepts NULL */
 
-/* A delta is filled in one of two ways: it observes the comparison, or it later reads the rows
- * again. `changes` is the box round all the changed pixels. */
+/* A delta may observe the comparison, and then be finished. The changed areas are appended to
+ * `clusters`, unless that is NULL. */
 struct run_observer delta_observer(struct delta *delta);
-bool delta_read_changes(struct delta *delta, struct rect changes, struct error *err);
-
-/* Also appends the changed areas to `clusters`. */
-struct mosaic delta_finish(struct delta *delta, struct rect changes, cluster_list *clusters);
+struct mosaic delta_finish(struct delta *delta, cluster_list *clusters);
+/* Or else this reads the box `changes` again, finishes the delta and frees it. */
+bool delta_read(struct delta *delta, struct rect changes, struct mosaic *mosaic,
+                cluster_list *clusters, struct error *err);

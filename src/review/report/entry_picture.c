@@ -1,4 +1,4 @@
-#include "review/report/entry_picture.h"
+#include "review/report/entry_parts.h"
 
 #include "base/color.h"
 #include "raster/picture.h"
@@ -56,10 +56,12 @@ static uint32_t color_at(const struct pixel_source *source, const unsigned char 
     return rgba(pixel[0], pixel[1], pixel[2], source->pixel_format == PIXELS_RGBA ? pixel[3] : 255);
 }
 
-/* Threads may hand over different areas at once. */
-static void thumbnail_sample(struct thumbnail *thumbnail, struct rect area,
-                             const unsigned char *pixels, size_t stride)
+/* Threads may fill different areas at once. */
+static void fill_and_sample(void *context, int worker, struct rect area, unsigned char *pixels,
+                            size_t stride)
 {
+    struct thumbnail *thumbnail = context;
+    thumbnail->source->fill(thumbnail->source->context, worker, area, pixels, stride);
     for (int64_t down = 0; down < thumbnail->size.y * SAMPLES_A_SIDE; down++) {
         int64_t y = thumbnail->rows[down];
         if (y < area.top || y >= area.bottom)
@@ -76,20 +78,12 @@ static void thumbnail_sample(struct thumbnail *thumbnail, struct rect area,
 /* Each sample's colour counts as much as it is opaque. */
 static uint32_t average_at(const struct thumbnail *thumbnail, int64_t x, int64_t y)
 {
-    uint32_t red = 0, green = 0, blue = 0, alpha = 0;
-    for (int64_t down = y * SAMPLES_A_SIDE; down < (y + 1) * SAMPLES_A_SIDE; down++) {
-        for (int64_t across = x * SAMPLES_A_SIDE; across < (x + 1) * SAMPLES_A_SIDE; across++) {
-            uint32_t color = thumbnail->samples[down][across];
-            red += channel_of(color, 0) * alpha_of(color);
-            green += channel_of(color, 1) * alpha_of(color);
-            blue += channel_of(color, 2) * alpha_of(color);
-            alpha += alpha_of(color);
-        }
-    }
-    if (!alpha)
-        return 0;
-    return rgba(red / alpha, green / alpha, blue / alpha,
-                alpha / (SAMPLES_A_SIDE * SAMPLES_A_SIDE));
+    uint32_t sums[4] = {0}, count = SAMPLES_A_SIDE * SAMPLES_A_SIDE;
+    for (int64_t down = y * SAMPLES_A_SIDE; down < (y + 1) * SAMPLES_A_SIDE; down++)
+        for (int64_t across = x * SAMPLES_A_SIDE; across < (x + 1) * SAMPLES_A_SIDE; across++)
+            for (int channel = 0; channel < 4; channel++)
+                sums[channel] += channel_of(premultiply(thumbnail->samples[down][across]), channel);
+    return unpremultiply(rgba(sums[0] / count, sums[1] / count, sums[2] / count, sums[3] / count));
 }
 
 /* It is lossy, since a lossless thumbnail could be a third as large as the picture. */
@@ -103,14 +97,6 @@ static bool add_thumbnail(struct report_folder *folder, const struct thumbnail *
     struct encode_options lossy = {
         .format = FORMAT_WEBP, .quality = THUMBNAIL_QUALITY, .threads = 1};
     return report_folder_add_colors(folder, colors, thumbnail->size, &lossy, name, err);
-}
-
-static void fill_and_sample(void *context, int worker, struct rect area, unsigned char *out,
-                            size_t stride)
-{
-    struct thumbnail *thumbnail = context;
-    thumbnail->source->fill(thumbnail->source->context, worker, area, out, stride);
-    thumbnail_sample(thumbnail, area, out, stride);
 }
 
 static bool add_png(struct report_folder *folder, const struct pixel_source *source,
@@ -163,44 +149,21 @@ static void fill_from_rows(void *context, int worker, struct rect area, unsigned
     }
 }
 
-static bool add_rows(const struct picture_store *store, struct row_source *rows,
-                     struct stored_picture *stored, struct error *err)
-{
-    struct row_reading reading = {.rows = rows, .err = err};
-    struct pixel_source source = {stored->size.x, stored->size.y, PIXELS_RGBA, .context = &reading,
-                                  .fill = fill_from_rows};
-    struct encode_options encoding = store->encoding;
-    encoding.threads = 1;
-    return add_png(store->folder, &source, &encoding, stored, err) && !reading.has_failed;
-}
-
-static bool cut_into_swatches(struct row_source *rows, struct mosaic_builder *builder,
-                              struct thumbnail *thumbnail, struct error *err)
-{
-    for (int64_t y = 0; y < row_source_size(rows).y; y++) {
-        struct row row;
-        if (!row_source_read_row(rows, y, &row, err))
-            return false;
-        size_t size = (size_t)row.width * sizeof *row.colors;
-        memcpy(mosaic_open_run(builder, y, 0, row.width), row.colors, size);
-        thumbnail_sample(thumbnail, rect_at(0, y, row.width, 1), (const unsigned char *)row.colors,
-                         size);
-    }
-    return true;
-}
-
 /* Leaves `stored` as it was if so few swatches repeat that a PNG would be smaller. */
-static bool try_mosaic(const struct picture_store *store, struct row_source *rows,
+static bool try_mosaic(const struct picture_store *store, const struct pixel_source *rows,
                        struct tile_lattice lattice, struct stored_picture *stored,
                        struct error *err)
 {
-    struct position size = row_source_size(rows);
-    struct pixel_source format = {size.x, size.y, .pixel_format = PIXELS_RGBA};
-    struct thumbnail *thumbnail = thumbnail_new(&format);
-    struct mosaic_builder *builder = mosaic_builder_new(store->sheets, size, lattice, NULL);
-    bool is_sound = cut_into_swatches(rows, builder, thumbnail, err);
+    struct thumbnail *thumbnail = thumbnail_new(rows);
+    struct mosaic_builder *builder =
+        mosaic_builder_new(store->sheets, stored->size, lattice, false);
+    for (int64_t y = 0; y < rows->height; y++) {
+        uint32_t *run = mosaic_open_run(builder, y, 0, rows->width);
+        fill_and_sample(thumbnail, 0, rect_at(0, y, rows->width, 1), (unsigned char *)run, 0);
+    }
     struct mosaic mosaic = mosaic_finish(builder);
-    if (is_sound && 4 * mosaic.distinct_swatches <= 3 * mosaic.filled_squares) {
+    bool is_sound = true;
+    if (4 * mosaic.distinct_swatches <= 3 * mosaic.filled_squares) {
         stored->mosaic = mosaic;
         is_sound = add_thumbnail(store->folder, thumbnail, &stored->thumbnail, err);
     }
@@ -216,12 +179,18 @@ bool entry_picture_add(const struct picture_store *store, struct entry_side side
                        struct stored_picture *stored, struct error *err)
 {
     stored->size = row_source_size(side.rows);
+    struct row_reading reading = {.rows = side.rows, .err = err};
+    struct pixel_source rows = {stored->size.x, stored->size.y, PIXELS_RGBA, .context = &reading,
+                                .fill = fill_from_rows};
     bool wants_mosaic = delta->filled_squares * SMALL_DELTA_SHARE > delta->square_count &&
-                        stored->size.x * stored->size.y >= MIN_PIXELS_AS_MOSAIC;
-    if (wants_mosaic && !try_mosaic(store, side.rows, lattice, stored, err))
+                        rows.width * rows.height >= MIN_PIXELS_AS_MOSAIC;
+    if (wants_mosaic && (!try_mosaic(store, &rows, lattice, stored, err) || reading.has_failed))
         return false;
     if (stored->mosaic.columns)
         return true;
-    return side.scene ? add_scene(store, side.scene, stored, err)
-                      : add_rows(store, side.rows, stored, err);
+    if (side.scene)
+        return add_scene(store, side.scene, stored, err);
+    struct encode_options encoding = store->encoding;
+    encoding.threads = 1;
+    return add_png(store->folder, &rows, &encoding, stored, err) && !reading.has_failed;
 }

@@ -1,10 +1,21 @@
 /* mosaic.h: a picture, or some of its pixels, as a grid of small squares. Each square is empty or
- * refers to a swatch in the report's sheets, so a tile that is drawn often is stored once. */
+ * refers to a swatch: a rectangle of pixels, about one tile. Each distinct swatch is stored once
+ * for the whole report, in a sheet: a PNG that is one column of swatches. Swatches of one size form
+ * a series, and are numbered through it.
+ *
+ * Threads add swatches in an order that differs between runs. So a swatch first gets an id, and
+ * waits in a spool. It gets its number at the end, when the entries are gone through in order. */
 #pragma once
 
-#include "review/pixels/clusters.h"
+#include "files/json_writer.h"
+#include "files/spool.h"
 #include "review/report/places.h"
-#include "review/report/sheets.h"
+#include "review/report/report_folder.h"
+
+/* All the mosaics of a report share them. They borrow the arguments. */
+struct sheets *sheets_new(struct report_folder *folder, const struct encode_options *encoding,
+                          const char *spool_folder);
+void sheets_free(struct sheets *sheets);
 
 /* It is all zero for no mosaic. */
 struct mosaic {
@@ -22,12 +33,9 @@ struct mosaic {
 /* It belongs to one thread. */
 struct mosaic_builder;
 
-/* A mosaic that is to be drawn over another picture has `changes`, which is given the areas that
- * are not 0. Its swatches get masks, unless their colours are all 0 or opaque. A mosaic that stands
- * alone has NULL. */
+/* An overlay is drawn over another picture, so its swatches that are translucent get masks. */
 struct mosaic_builder *mosaic_builder_new(struct sheets *sheets, struct position picture_size,
-                                          struct tile_lattice lattice,
-                                          struct cluster_grid *changes);
+                                          struct tile_lattice lattice, bool is_overlay);
 void mosaic_builder_free(struct mosaic_builder *builder);
 /* Returns the pixel at `left` in row `y`. The caller sets the colours from there up to `right`.
  * Rows must come from top to bottom. */
@@ -40,3 +48,5 @@ struct mosaic mosaic_finish(struct mosaic_builder *builder);
 bool mosaic_assign_numbers(struct sheets *sheets, const struct mosaic *mosaic, struct error *err);
 bool mosaic_write(const struct sheets *sheets, const struct mosaic *mosaic,
                   struct json_writer *json, const char *key, struct error *err);
+/* Stores the swatches that have numbers, and lists the series in the open object. */
+bool sheets_write(struct sheets *sheets, struct json_writer *json, struct error *err);

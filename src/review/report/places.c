@@ -1,7 +1,7 @@
 #include "review/report/places.h"
 
-#include "files/path.h"
 #include "map/grid.h"
+#include "review/maps/tile_identity.h"
 
 #include <math.h>
 
@@ -152,7 +152,7 @@ struct found_cells places_find_cells_under(const struct places *places, struct r
         /* No one range of cells describes an area that several maps share. */
         if (found.map)
             return (struct found_cells){0};
-        found = (struct found_cells){cells, path_name(world->maps[i].map->path)};
+        found = (struct found_cells){cells, path_as_written(world->path, world->maps[i].map->path)};
     }
     return found;
 }

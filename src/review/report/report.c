@@ -5,8 +5,7 @@
 #include "platform/embed.h"
 #include "platform/threads.h"
 #include "review/report/delta.h"
-#include "review/report/entry_details.h"
-#include "review/report/entry_picture.h"
+#include "review/report/entry_parts.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,24 +15,18 @@
 EMBED(report_html, PAGE_FOLDER "report.html");
 EMBED(report_css, PAGE_FOLDER "report.css");
 EMBED(report_helpers_js, PAGE_FOLDER "helpers.js");
-EMBED(report_wording_js, PAGE_FOLDER "wording.js");
-EMBED(report_files_js, PAGE_FOLDER "files.js");
-EMBED(report_mosaic_js, PAGE_FOLDER "mosaic.js");
 EMBED(report_pictures_js, PAGE_FOLDER "pictures.js");
-EMBED(report_camera_js, PAGE_FOLDER "camera.js");
 EMBED(report_gestures_js, PAGE_FOLDER "gestures.js");
 EMBED(report_stage_js, PAGE_FOLDER "stage.js");
-EMBED(report_changes_js, PAGE_FOLDER "changes.js");
 EMBED(report_list_js, PAGE_FOLDER "list.js");
 EMBED(report_entry_js, PAGE_FOLDER "entry.js");
 EMBED(report_main_js, PAGE_FOLDER "main.js");
 
 /* The last one starts the page. */
-static const unsigned char *const scripts[] = {
-    report_helpers_js_start,  report_wording_js_start,  report_files_js_start,
-    report_mosaic_js_start,   report_pictures_js_start, report_camera_js_start,
-    report_gestures_js_start, report_stage_js_start,    report_changes_js_start,
-    report_list_js_start,     report_entry_js_start,    report_main_js_start};
+static const unsigned char *const scripts[] = {report_helpers_js_start,  report_pictures_js_start,
+                                               report_gestures_js_start, report_stage_js_start,
+                                               report_list_js_start,     report_entry_js_start,
+                                               report_main_js_start};
 
 static const char *const kind_names[] = {
     [ENTRY_CHANGED] = "changed",     [ENTRY_ADDED] = "added",   [ENTRY_REMOVED] = "removed",
@@ -42,13 +35,17 @@ static const char *const kind_names[] = {
     [ENTRY_UNCLAIMED] = "unclaimed",
 };
 
-/* What the page's list needs of an entry. */
+enum { PICTURE, DELTA, EXACT_DELTA, MOSAIC_COUNT };
+
+/* The exact delta also has the changes that the tolerance lets pass, if there can be any. */
+static const char *const mosaic_names[] = {"picture", "delta", "exact_delta"};
+
+/* What is kept of an entry until the end. */
 struct listed_entry {
-    struct report_entry entry; /* It has no sides and no changes. */
-    struct stored_picture picture;
-    struct mosaic delta;
-    struct part_name details;
-    struct part_name mosaics; /* This part holds the delta, and the picture if that is a mosaic. */
+    const char *key;         /* It is the path, and then any golden. */
+    const char *description; /* It is the JSON for the page's list. */
+    struct mosaic mosaics[MOSAIC_COUNT];
+    struct part_name mosaics_part;
 };
 
 struct report {
@@ -57,7 +54,7 @@ struct report {
     struct mutex lock; /* It guards all that follows. */
     struct arena arena;
     LIST(struct listed_entry *) entries;
-    struct dictionary *known; /* It has the items of `entries`, by path and golden. */
+    struct dictionary *known; /* It has the items of `entries`, by key. */
 };
 
 struct report *report_open(const struct report_options *options, struct error *err)
@@ -74,7 +71,7 @@ struct report *report_open(const struct report_options *options, struct error *e
     *report = (struct report){.options = *options, .lock = MUTEX_INITIALIZER};
     report->known = dictionary_new(&report->arena);
     report->store = (struct picture_store){.folder = folder, .encoding = encoding};
-    report->store.sheets = sheets_new(folder, &report->store.encoding);
+    report->store.sheets = sheets_new(folder, &report->store.encoding, options->folder);
     return report;
 }
 
@@ -89,53 +86,83 @@ void report_free(struct report *report)
     free(report);
 }
 
-static const char *keep_text(struct arena *arena, const char *text)
-{
-    return text ? arena_string(arena, text) : NULL;
-}
-
-static struct report_entry keep_entry(struct arena *arena, const struct report_entry *entry)
-{
-    struct report_entry kept = {.path = keep_text(arena, entry->path),
-                                .kind = entry->kind,
-                                .old_path = keep_text(arena, entry->old_path),
-                                .golden = keep_text(arena, entry->golden),
-                                .cause = keep_text(arena, entry->cause),
-                                .message = keep_text(arena, entry->message)};
-    for (size_t i = 0; i < entry->causes.count; i++)
-        ARENA_APPEND(arena, kept.causes, arena_string(arena, entry->causes.items[i]));
-    if (entry->pixels)
-        kept.pixels = arena_copy(arena, entry->pixels, 1, sizeof *entry->pixels);
-    return kept;
-}
-
-struct delta *report_new_delta(struct report *report, const struct entry_side sides[VERSION_COUNT])
+static struct delta *new_delta(struct report *report, const struct entry_side sides[VERSION_COUNT],
+                               const struct tolerance *tolerance)
 {
     struct arena scratch = {0};
     struct places places = places_of(&scratch, sides);
-    struct comparison comparison = {sides[BEFORE].rows, sides[AFTER].rows,
-                                    .tolerance = report->options.tolerance};
+    struct comparison comparison = {sides[BEFORE].rows, sides[AFTER].rows, .tolerance = tolerance};
     struct delta *delta = delta_new(report->store.sheets, comparison, places_tile_lattice(&places));
     arena_free(&scratch);
     return delta;
 }
 
+struct delta *report_new_delta(struct report *report, const struct entry_side sides[VERSION_COUNT])
+{
+    return new_delta(report, sides, report->options.tolerance);
+}
+
 /* Takes the entry's own delta, or else reads the sides again. */
-static bool finish_delta(struct report *report, const struct report_entry *entry,
-                         struct mosaic *mosaic, cluster_list *clusters, struct error *err)
+static bool finish_deltas(struct report *report, const struct report_entry *entry,
+                          struct listed_entry *listed, cluster_list *clusters, struct error *err)
 {
     if (!entry->pixels || !entry->pixels->count)
         return true;
     struct rect changes = entry->pixels->box;
-    if (entry->delta) {
-        *mosaic = delta_finish(entry->delta, changes, clusters);
+    if (entry->delta)
+        listed->mosaics[DELTA] = delta_finish(entry->delta, clusters);
+    else if (!delta_read(report_new_delta(report, entry->sides), changes, &listed->mosaics[DELTA],
+                         clusters, err))
+        return false;
+    const struct tolerance *tolerance = report->options.tolerance, exact = {0};
+    if (!tolerance->levels && !tolerance->ignored.count)
         return true;
+    struct position size = entry->pixels->size_before;
+    return delta_read(new_delta(report, entry->sides, &exact), rect_at(0, 0, size.x, size.y),
+                      &listed->mosaics[EXACT_DELTA], NULL, err);
+}
+
+/* A tile shows its next frame only after the time of the last has passed, hence the 1 ms. A scene
+ * was already asked for at that time. */
+static int64_t advance_of(const struct report_entry *entry)
+{
+    struct entry_side side = entry->sides[entry->sides[AFTER].request ? AFTER : BEFORE];
+    if (!side.request || !entry->pixels || !entry->pixels->time)
+        return 0;
+    return side.request->options.time + (side.scene ? 0 : entry->pixels->time + 1);
+}
+
+static void write_optional_text(struct json_writer *json, const char *key, const char *text)
+{
+    if (text && text[0])
+        json_string(json, key, text);
+}
+
+static void describe_entry(struct byte_sink *out, const struct report_entry *entry,
+                           const struct stored_picture *picture, struct part_name details)
+{
+    struct json_writer *json = json_writer_new(out, false);
+    json_begin_object(json, NULL);
+    json_string(json, "change", entry->was_broken ? "still-broken" : kind_names[entry->kind]);
+    json_string(json, "path", entry->path);
+    write_optional_text(json, "golden", entry->golden);
+    write_optional_text(json, "old_path", entry->old_path);
+    write_optional_text(json, "cause", entry->cause);
+    if (entry->causes.count)
+        json_strings(json, "causes", entry->causes.items, entry->causes.count);
+    write_optional_text(json, "message", entry->message);
+    if (entry->pixels) {
+        pixel_changes_write_json(entry->pixels, json);
+        json_bool(json, "plays_differ", entry->pixels->plays_differ);
+        json_integer(json, "advance", advance_of(entry));
     }
-    struct delta *delta = report_new_delta(report, entry->sides);
-    bool is_read = delta_read_changes(delta, changes, err);
-    *mosaic = delta_finish(delta, changes, clusters);
-    delta_free(delta);
-    return is_read;
+    if (picture->size.x)
+        json_position(json, "size", picture->size);
+    write_optional_text(json, "picture", picture->png.text);
+    write_optional_text(json, "thumbnail", picture->thumbnail.text);
+    write_optional_text(json, "details", details.text);
+    json_end_object(json);
+    json_writer_free(json);
 }
 
 static bool side_has_picture(struct entry_side side)
@@ -145,33 +172,43 @@ static bool side_has_picture(struct entry_side side)
 
 /* Stores all but the mosaics, whose swatches have no numbers yet. */
 static bool store_entry(struct report *report, const struct report_entry *entry,
-                        struct listed_entry *listed, struct error *err)
+                        struct listed_entry *listed, struct byte_sink *description,
+                        struct error *err)
 {
     struct arena scratch = {0};
     struct places places = places_of(&scratch, entry->sides);
     cluster_list clusters = {0};
-    bool is_stored = finish_delta(report, entry, &listed->delta, &clusters, err) &&
-                     entry_details_add(report->store.folder, entry->changes, clusters, &places,
-                                       &listed->details, err);
+    struct part_name details = {0};
+    struct stored_picture picture = {0};
+    bool is_stored =
+        finish_deltas(report, entry, listed, &clusters, err) &&
+        entry_details_add(report->store.folder, entry->changes, clusters, &places, &details, err);
     struct entry_side shown = entry->sides[side_has_picture(entry->sides[AFTER]) ? AFTER : BEFORE];
     if (is_stored && side_has_picture(shown))
         is_stored = entry_picture_add(&report->store, shown, places_tile_lattice(&places),
-                                      &listed->delta, &listed->picture, err);
+                                      &listed->mosaics[DELTA], &picture, err);
+    listed->mosaics[PICTURE] = picture.mosaic;
+    describe_entry(description, entry, &picture, details);
     free(clusters.items);
     arena_free(&scratch);
     return is_stored;
 }
 
-static struct listed_entry *find_or_list(struct report *report, const struct report_entry *entry)
+static void list_entry(struct report *report, const struct report_entry *entry,
+                       struct listed_entry listed, struct bytes description)
 {
-    const char *key = arena_format(&report->arena, "%zu %s%s", strlen(entry->path), entry->path,
-                                   entry->golden ? entry->golden : "");
-    void **place = dictionary_slot(report->known, key, strlen(key));
+    struct arena *arena = &report->arena;
+    mutex_lock(&report->lock);
+    /* The separator sorts before any other character of a path. */
+    listed.key = arena_format(arena, "%s\1%s", entry->path, entry->golden ? entry->golden : "");
+    listed.description = arena_substring(arena, (const char *)description.items, description.count);
+    void **place = dictionary_slot(report->known, listed.key, strlen(listed.key));
     if (!*place) {
-        *place = ARENA_NEW(&report->arena, struct listed_entry);
+        *place = ARENA_NEW(arena, struct listed_entry);
         LIST_APPEND(report->entries, *place);
     }
-    return *place;
+    *(struct listed_entry *)*place = listed;
+    mutex_unlock(&report->lock);
 }
 
 bool report_add(struct report *report, const struct report_entry *entry, struct error *err)
@@ -184,71 +221,37 @@ bool report_add(struct report *report, const struct report_entry *entry, struct 
     if (shown.kind == ENTRY_ADDED || shown.kind == ENTRY_REMOVED)
         shown.changes = NULL;
     struct listed_entry listed = {0};
-    if (!store_entry(report, &shown, &listed, err))
-        return false;
-    mutex_lock(&report->lock);
-    listed.entry = keep_entry(&report->arena, &shown);
-    *find_or_list(report, entry) = listed;
-    mutex_unlock(&report->lock);
-    return true;
+    struct byte_sink description = {0};
+    bool is_stored = store_entry(report, &shown, &listed, &description, err);
+    if (is_stored)
+        list_entry(report, entry, listed, description.held);
+    free(description.held.items);
+    return is_stored;
 }
 
-static void write_optional_text(struct json_writer *json, const char *key, const char *text)
+static int compare_entries(const void *a, const void *b)
 {
-    if (text && text[0])
-        json_string(json, key, text);
-}
-
-static void write_entry(struct json_writer *json, const struct listed_entry *listed)
-{
-    const struct report_entry *entry = &listed->entry;
-    json_begin_object(json, NULL);
-    json_string(json, "change", kind_names[entry->kind]);
-    json_string(json, "path", entry->path);
-    write_optional_text(json, "golden", entry->golden);
-    write_optional_text(json, "old_path", entry->old_path);
-    write_optional_text(json, "cause", entry->cause);
-    if (entry->causes.count)
-        json_strings(json, "causes", entry->causes.items, entry->causes.count);
-    write_optional_text(json, "message", entry->message);
-    if (entry->pixels) {
-        pixel_changes_write_json(entry->pixels, json);
-        if (entry->pixels->plays_differ)
-            json_bool(json, "plays_differ", true);
-    }
-    if (listed->picture.size.x)
-        json_position(json, "size", listed->picture.size);
-    write_optional_text(json, "picture", listed->picture.png.text);
-    write_optional_text(json, "thumbnail", listed->picture.thumbnail.text);
-    write_optional_text(json, "details", listed->details.text);
-    write_optional_text(json, "mosaics", listed->mosaics.text);
-    json_end_object(json);
-}
-
-static int compare_entries(const void *first, const void *second)
-{
-    const struct report_entry *a = &(*(struct listed_entry *const *)first)->entry;
-    const struct report_entry *b = &(*(struct listed_entry *const *)second)->entry;
-    int order = strcmp(a->path, b->path);
-    return order ? order : merge_order(a->golden, b->golden);
+    return strcmp((*(struct listed_entry *const *)a)->key, (*(struct listed_entry *const *)b)->key);
 }
 
 static bool store_mosaics(void *context, size_t index, struct error *err)
 {
     const struct report *report = context;
     struct listed_entry *listed = report->entries.items[index];
-    if (!listed->delta.columns)
+    if (!listed->mosaics[DELTA].columns)
         return true;
     struct byte_sink text = {0};
     struct json_writer *json = json_writer_new(&text, false);
     json_begin_object(json, NULL);
-    bool is_stored =
-        mosaic_write(report->store.sheets, &listed->picture.mosaic, json, "picture", err) &&
-        mosaic_write(report->store.sheets, &listed->delta, json, "delta", err);
+    bool is_stored = true;
+    for (size_t i = 0; is_stored && i < MOSAIC_COUNT; i++)
+        is_stored =
+            mosaic_write(report->store.sheets, &listed->mosaics[i], json, mosaic_names[i], err);
     json_end_object(json);
     json_writer_free(json);
     if (is_stored)
-        is_stored = report_folder_add_json(report->store.folder, text.held, &listed->mosaics, err);
+        is_stored =
+            report_folder_add_json(report->store.folder, text.held, &listed->mosaics_part, err);
     free(text.held.items);
     return is_stored;
 }
@@ -259,12 +262,11 @@ static bool finish_entries(struct report *report, struct error *err)
     size_t count = report->entries.count;
     if (count)
         qsort((void *)report->entries.items, count, sizeof(struct listed_entry *), compare_entries);
-    for (size_t i = 0; i < count; i++) {
-        struct listed_entry *listed = report->entries.items[i];
-        if (!mosaic_assign_numbers(report->store.sheets, &listed->picture.mosaic, err) ||
-            !mosaic_assign_numbers(report->store.sheets, &listed->delta, err))
-            return false;
-    }
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = 0; j < MOSAIC_COUNT; j++)
+            if (!mosaic_assign_numbers(report->store.sheets, &report->entries.items[i]->mosaics[j],
+                                       err))
+                return false;
     struct part_jobs jobs = {count, report->options.encoding.threads, store_mosaics, report};
     return part_jobs_run(jobs, err);
 }
@@ -278,10 +280,14 @@ static bool write_data(struct report *report, size_t unchanged, struct byte_sink
     json_string(json, "command", options->command == REPORT_OF_CHECK ? "check" : "diff");
     json_string(json, "subject", options->subject);
     json_integer(json, "unchanged", (int64_t)unchanged);
-    json_bool(json, "tolerant", options->tolerance->levels || options->tolerance->ignored.count);
-    json_begin_array(json, "entries");
+    json_integer(json, "tolerance", options->tolerance->levels);
+    json_begin_array(json, "ignored");
+    for (size_t i = 0; i < options->tolerance->ignored.count; i++)
+        json_box(json, NULL, options->tolerance->ignored.items[i]);
+    json_end_array(json);
+    json_begin_array(json, "mosaics");
     for (size_t i = 0; i < report->entries.count; i++)
-        write_entry(json, report->entries.items[i]);
+        json_string(json, NULL, report->entries.items[i]->mosaics_part.text);
     json_end_array(json);
     bool written = sheets_write(report->store.sheets, json, err);
     json_end_object(json);
@@ -297,6 +303,9 @@ static bool write_page(struct report *report, size_t unchanged, struct byte_sink
     rest = markup_print_up_to(out, rest, "{data}");
     if (!write_data(report, unchanged, out, err))
         return false;
+    rest = markup_print_up_to(out, rest, "{entries}");
+    for (size_t i = 0; i < report->entries.count; i++)
+        sink_format(out, "%s%s", i ? "," : "", report->entries.items[i]->description);
     rest = markup_print_up_to(out, rest, "{script}");
     for (size_t i = 0; i < COUNT_OF(scripts); i++)
         sink_text(out, (const char *)scripts[i]);

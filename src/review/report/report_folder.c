@@ -48,11 +48,6 @@ void report_folder_free(struct report_folder *folder)
     free(folder);
 }
 
-const char *report_folder_parts_path(const struct report_folder *folder)
-{
-    return folder->parts_path;
-}
-
 /* A part on its way to a temporary file. What is written to `sink` is hashed as it passes. */
 struct new_part {
     struct output_file *file;

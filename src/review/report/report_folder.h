@@ -21,7 +21,6 @@ struct report_folder;
 struct report_folder *report_folder_open(const char *path, const struct overwrite_rule *rule,
                                          struct error *err);
 void report_folder_free(struct report_folder *folder); /* accepts NULL */
-const char *report_folder_parts_path(const struct report_folder *folder);
 
 /* Any thread may call these three. The first takes PNG or WebP as its format. */
 bool report_folder_add_image(struct report_folder *folder, const struct pixel_source *source,

@@ -1,6 +1,6 @@
 // What the other scripts share: elements, boxes, and the page's state in the fragment of its address.
 // A box is [x, y, width, height] and a size is [width, height], in the picture's pixels.
-/* exported select, addElement, markPressed, newContext, clamp, boxesMeet, readAddress, addressOf, numbersIn */
+/* exported select, addElement, markPressed, newContext, clamp, boxesMeet, boxHolds, unionOf, counted, readAddress, addressOf, numbersIn */
 
 function select(selector) {
   return document.querySelector(selector);
@@ -28,6 +28,19 @@ function clamp(value, low, high) {
 
 function boxesMeet(a, b) {
   return [0, 1].every((axis) => a[axis] < b[axis] + b[axis + 2] && b[axis] < a[axis] + a[axis + 2]);
+}
+
+function boxHolds(a, b) {
+  return [0, 1].every((axis) => a[axis] <= b[axis] && b[axis] + b[axis + 2] <= a[axis] + a[axis + 2]);
+}
+
+function unionOf(boxes) {
+  const corner = [0, 1].map((axis) => Math.min(...boxes.map((box) => box[axis])));
+  return [...corner, ...corner.map((start, axis) => Math.max(...boxes.map((box) => box[axis] + box[axis + 2])) - start)];
+}
+
+function counted(count, noun, plural = `${noun}s`) {
+  return `${count.toLocaleString("en")} ${count === 1 ? noun : plural}`;
 }
 
 function readAddress() {

@@ -1,6 +1,21 @@
 // The list of entries: grouped by cause, counted by kind, and filtered.
-/* global KINDS, addElement, addressOf, briefOf, fileAddress, markPressed, select */
+/* global addElement, addressOf, briefOf, factsOf, fileAddress, loadData, markPressed, select */
 /* exported EntryList */
+
+// In the order of the list, each with the heading of its entries that have no cause.
+const KINDS = {
+  broken: "Broken",
+  changed: "Changed",
+  "still-broken": "Broken before this change too",
+  missing: "No golden yet",
+  unclaimed: "Goldens that no map gives",
+  added: "Added",
+  removed: "Removed",
+  renamed: "Renamed",
+  mended: "Mended",
+  updated: "Updated goldens",
+  pruned: "Pruned goldens",
+};
 
 // Kinds keep their order, so that broken maps come first. Within a kind, larger groups do.
 function groupByCause(entries) {
@@ -15,30 +30,32 @@ function groupByCause(entries) {
   return [...groups.values()].sort((a, b) => a.rank - b.rank || b.entries.length - a.entries.length);
 }
 
-function searchTextOf({ path, old_path: oldPath, golden, change, cause, causes = [] }) {
-  return [path, oldPath, golden, change, cause, ...causes].join("\n").toLowerCase();
+// All the texts in an entry's details, but for the names of its files.
+function textsIn(value) {
+  if (typeof value === "string") return value;
+  return Object.entries(value || {}).map(([key, member]) => (key === "art" ? "" : textsIn(member))).join("\n");
 }
 
 class EntryList {
   // `onChoose(item)` opens an item, which has an `entry` and the `id` that stands for it in addresses.
-  constructor(entries, onChoose, onFilter) {
+  constructor(report, onChoose, onFilter) {
+    const { entries } = report;
+    this.report = report;
     this.onChoose = onChoose;
+    this.onFilter = onFilter;
     this.items = new Map(); // by id, in the list's order
     this.current = null;
     this.kind = "";
+    this.searchesDetails = false;
     this.groups = groupByCause(entries).map((group) => this.addGroup(group));
 
-    const refilter = (text, kind) => {
-      this.filter(text, kind);
-      onFilter();
-    };
-    select("#filter").oninput = (event) => refilter(event.target.value, this.kind);
+    select("#filter").oninput = (event) => this.refilter(event.target.value, this.kind);
     for (const kind of Object.keys(KINDS)) {
       const count = entries.filter((entry) => entry.change === kind).length;
       if (!count) continue;
       const button = addElement(select("#kinds"), "button", `kind ${kind}`, `${count} ${kind}`);
       button.value = kind;
-      button.onclick = () => refilter(select("#filter").value, this.kind === kind ? "" : kind);
+      button.onclick = () => this.refilter(select("#filter").value, this.kind === kind ? "" : kind);
     }
   }
 
@@ -57,7 +74,7 @@ class EntryList {
     let id = entry.golden || entry.path;
     while (this.items.has(id)) id += "~";
     const row = addElement(parent, "a", "row");
-    const item = { id, entry, row, searchText: searchTextOf(entry) };
+    const item = { id, entry, row };
     this.items.set(id, item);
 
     row.href = addressOf({ entry: id });
@@ -73,10 +90,28 @@ class EntryList {
     const nameStart = entry.path.lastIndexOf("/") + 1;
     addElement(label, "span", "folder", entry.path.slice(0, nameStart));
     label.append(entry.path.slice(nameStart));
+    // One map may have many goldens, such as the parts of --split.
+    if (entry.golden) addElement(label, "span", "folder", entry.golden);
     const note = addElement(row, "span", "faint");
     addElement(note, "span", `kind ${entry.change}`, entry.change);
     note.append(` ${briefOf(entry)}`);
+    const texts = [parent.firstChild.title, entry.path, row.textContent, entry.message, ...factsOf(entry, this.report)];
+    item.searchText = texts.join("\n").toLowerCase();
     return item;
+  }
+
+  // The tables of changes are in files of their own, which only a search needs all of. A missing one adds no words.
+  async searchDetails() {
+    this.searchesDetails = true;
+    const items = [...this.items.values()].filter(({ entry }) => entry.details);
+    const details = await Promise.all(items.map(({ entry }) => loadData(entry.details).catch(() => ({}))));
+    items.forEach((item, index) => (item.searchText += `\n${textsIn(details[index]).toLowerCase()}`));
+    this.refilter(select("#filter").value, this.kind);
+  }
+
+  refilter(text, kind) {
+    this.filter(text, kind);
+    this.onFilter();
   }
 
   state() {
@@ -86,6 +121,7 @@ class EntryList {
   // Keeps the entries of that kind, if one is given, that have every word of the text.
   filter(text = "", kind = "") {
     const words = text.toLowerCase().split(/\s+/);
+    if (text && !this.searchesDetails) this.searchDetails();
     this.kind = kind;
     select("#filter").value = text;
     markPressed(select("#kinds"), kind);

@@ -5,8 +5,9 @@
 const ADDRESS_DELAY_MS = 150;
 
 const report = JSON.parse(select("#data").textContent);
+report.entries = JSON.parse(select("#entries").textContent).map((entry, index) => ({ ...entry, mosaics: report.mosaics[index] }));
 const narrowWindow = matchMedia("(max-width: 800px)"); // as in report.css
-const list = new EntryList(report.entries, choose, stateChanged);
+const list = new EntryList(report, choose, stateChanged);
 const panel = new EntryPanel(report, stateChanged);
 const { stage } = panel;
 let addressTimer = 0;
@@ -36,6 +37,7 @@ function showPosition() {
 
 // Without an item, a narrow window is left with the list.
 function show(item, place = {}) {
+  select("#absent").hidden = true;
   select("main").hidden = !item;
   document.body.classList.toggle("has-entry", Boolean(item));
   if (!item) {
@@ -68,13 +70,23 @@ function followAddress() {
   const item = list.items.get(state.entry);
   list.filter(state.filter, state.kind);
   stage.restoreView(state);
-  if (item) show(item, state);
+  if (state.entry) show(item, state);
   else show(narrowWindow.matches ? null : list.shown()[0]);
+  select("#absent").hidden = !state.entry || Boolean(item);
+  select("#absent").textContent = `This report has no entry for ${state.entry}. Choose one from the list.`;
 }
 
 function focusFilter() {
   if (narrowWindow.matches) choose(null);
   select("#filter").select();
+}
+
+// A narrow window hides the list once an entry is open.
+function enterList() {
+  const [first] = list.shown();
+  if (!first) return;
+  choose(first);
+  (narrowWindow.matches ? select("h2") : first.row).focus();
 }
 
 const SHORTCUTS = {
@@ -91,11 +103,11 @@ const SHORTCUTS = {
 };
 const LIST_KEYS = { ArrowDown: SHORTCUTS.j, ArrowUp: SHORTCUTS.k };
 const FILTER_KEYS = {
-  Enter: () => {
-    const [first] = list.shown();
-    if (!first) return;
-    choose(first);
-    select("h2").focus();
+  Enter: enterList,
+  ArrowDown: enterList,
+  Escape: () => {
+    list.refilter("", list.kind);
+    select("#filter").blur();
   },
 };
 

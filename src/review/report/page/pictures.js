@@ -1,29 +1,118 @@
-// Makes an entry's pictures from its one stored picture and its delta. They are composited and never read
-// back, which a page on file:// may not do.
-/* global Mosaic, boxesMeet, loadImage, newContext */
-/* exported loadPictures */
+// Loads the files beside the page, and makes an entry's pictures from its one stored picture and its delta. A page
+// on file:// may neither fetch nor read pixels back, so data comes as a script and pictures are only composited.
+/* global DecompressionStream, boxesMeet, newContext */
+/* exported fileAddress, loadData, loadPictures */
 
 const CHUNK_SIZE = 512;
 const HIGHLIGHT_COLOR = "#ff1464";
 const FADED_OPACITY = 0.35;
 
-// A picture in a file of its own, which is drawn and closed as a Mosaic is.
-class ImageFile {
-  constructor(name) {
-    this.name = name;
+function fileAddress(name) {
+  return `tmrender-images/${name}`;
+}
+
+function loadInto(element, name) {
+  return new Promise((resolve, reject) => {
+    element.onload = resolve;
+    element.onerror = () => reject(new Error(fileAddress(name)));
+    element.src = fileAddress(name);
+  });
+}
+
+// A bitmap stays decoded, however often it is drawn. The caller closes it.
+async function loadImage(name) {
+  const image = new Image();
+  await loadInto(image, name);
+  return createImageBitmap(image).catch(() => Promise.reject(new Error(fileAddress(name))));
+}
+
+// Each file of data is one call of this, with its JSON as a zlib stream in base64.
+window.tmrenderData = (packed) => {
+  document.currentScript.packed = packed;
+};
+
+function unpack(packed) {
+  const bytes = Uint8Array.from(atob(packed), (character) => character.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
+}
+
+async function loadData(name) {
+  const script = document.createElement("script");
+  const loading = loadInto(script, name);
+  document.head.append(script);
+  await loading.finally(() => script.remove());
+  if (!script.packed) throw new Error(fileAddress(name));
+  return unpack(script.packed);
+}
+
+// A picture, or the old colours of the pixels that changed, as a grid of swatches. See mosaic.h.
+class Mosaic {
+  // `layout` is a `struct mosaic` as JSON. `sheets` has a series for each size of swatch.
+  constructor(layout, sheets) {
+    this.layout = layout;
+    this.series = sheets.find((series) => String(series.swatch_size) === String(layout.swatch_size));
+    this.sheets = new Map();
+    this.masks = new Map();
+    const { numbers, first_mask: firstMask } = layout;
+    for (let i = firstMask; i < numbers.length; i += 2) this.masks.set(numbers[i], numbers[i + 1]);
+    this.rows = [];
+    let square = 0;
+    for (const step of numbers.slice(0, firstMask)) {
+      if (step < 0) {
+        square -= step;
+        continue;
+      }
+      const row = Math.floor(square / layout.columns);
+      if (!this.rows[row]) this.rows[row] = [];
+      this.rows[row][square % layout.columns] = step;
+      square++;
+    }
   }
 
-  async load() {
-    this.image = await loadImage(this.name);
+  sheetOf(swatch) {
+    return Math.floor(swatch / this.series.swatches_per_sheet);
+  }
+
+  // Loads only the sheets that this mosaic uses.
+  load() {
+    const swatches = this.layout.numbers.filter((step) => step >= 0);
+    const used = [...new Set(swatches.map((swatch) => this.sheetOf(swatch)))];
+    return Promise.all(used.map(async (index) => this.sheets.set(index, await loadImage(this.series.files[index]))));
   }
 
   close() {
-    this.image.close();
+    for (const sheet of this.sheets.values()) sheet.close();
   }
 
+  // Draws the colours that lie in a box.
   drawColors(context, box) {
-    context.drawImage(this.image, ...box, ...box);
+    this.drawSwatches(context, box, (swatch) => swatch);
   }
+
+  // Draws something opaque on each changed pixel. A swatch whose colours are opaque is its own mask.
+  drawMasks(context, box) {
+    this.drawSwatches(context, box, (swatch) => (this.masks.has(swatch) ? this.masks.get(swatch) : swatch));
+  }
+
+  drawSwatches(context, [x, y, boxWidth, boxHeight], choose) {
+    const { origin: [left, top], swatch_size: [width, height] } = this.layout;
+    for (let row = Math.floor((y - top) / height); top + row * height < y + boxHeight; row++) {
+      const swatches = this.rows[row] || [];
+      for (let column = Math.floor((x - left) / width); left + column * width < x + boxWidth; column++) {
+        if (swatches[column] === undefined) continue;
+        const swatch = choose(swatches[column]);
+        const sheet = this.sheets.get(this.sheetOf(swatch));
+        context.drawImage(sheet, 0, (swatch % this.series.swatches_per_sheet) * height, width, height,
+          left + column * width, top + row * height, width, height);
+      }
+    }
+  }
+}
+
+// A picture in a file of its own is a mosaic of one swatch.
+function mosaicOfFile(name, size) {
+  const layout = { origin: [0, 0], swatch_size: size, columns: 1, numbers: [0], first_mask: 1 };
+  return new Mosaic(layout, [{ swatch_size: size, swatches_per_sheet: 1, files: [name] }]);
 }
 
 function halved({ canvas }) {
@@ -94,23 +183,19 @@ function paintHighlight(context, box, stored, delta, entry) {
 
 // Gives `stored`, and with a delta also `before` and `highlight`. `size` holds them all; `close` frees them.
 async function loadPictures(entry, mosaics, sheets) {
-  const mosaicOf = (layout) => layout && new Mosaic(layout, sheets);
-  const stored = mosaicOf(mosaics.picture) || new ImageFile(entry.picture);
-  const delta = mosaicOf(mosaics.delta);
-  await Promise.all([stored.load(), delta && delta.load()]);
-  const { size } = entry;
+  const [picture, delta, exactDelta] = [mosaics.picture, mosaics.delta, mosaics.exact_delta]
+    .map((layout) => layout && new Mosaic(layout, sheets));
+  const stored = picture || mosaicOfFile(entry.picture, entry.size);
+  const parts = [stored, delta, exactDelta].filter(Boolean);
+  await Promise.all(parts.map((part) => part.load()));
   const pictures = {
-    size,
-    stored: new ChunkedPicture(size, (context, box) => stored.drawColors(context, box)),
-    close: () => {
-      stored.close();
-      if (delta) delta.close();
-    },
+    size: entry.size,
+    stored: new ChunkedPicture(entry.size, (context, box) => stored.drawColors(context, box)),
+    close: () => parts.forEach((part) => part.close()),
   };
   if (!delta) return pictures;
-  pictures.size = size.map((side, axis) => Math.max(side, entry.size_before[axis]));
-  pictures.before = new ChunkedPicture(entry.size_before, (context, box) => paintBefore(context, box, stored, delta));
-  pictures.highlight = new ChunkedPicture(pictures.size,
-    (context, box) => paintHighlight(context, box, stored, delta, entry));
+  pictures.size = entry.size.map((side, axis) => Math.max(side, entry.size_before[axis]));
+  pictures.before = new ChunkedPicture(entry.size_before, (context, box) => paintBefore(context, box, stored, exactDelta || delta));
+  pictures.highlight = new ChunkedPicture(pictures.size, (context, box) => paintHighlight(context, box, stored, delta, entry));
   return pictures;
 }

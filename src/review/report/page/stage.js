@@ -1,15 +1,119 @@
-// The pictures of the entry that is open: their view, their zoom and the changed area that is chosen.
-/* global Camera, clamp, counted, drawPane, markPressed, numbersIn, placeOf, select, watchDivider, watchGestures */
+// The pictures of the entry that is open: their view, their zoom, and the changed areas that are marked on them.
+/* global boxHolds, clamp, counted, markPressed, newContext, numbersIn, select, unionOf, watchDivider, watchGestures */
 /* exported Stage, VIEWS */
 
 const VIEWS = ["side", "slider", "blink", "highlight"];
 const MARGIN_ROUND_CHANGES = 48;
+const ROOM_AT_EDGE = 40; // It keeps a change at the edge of the picture clear of the caption.
+const MIN_SCALE = 1 / 1024;
+const MAX_SCALE = 64;
+const MAX_FITTED_SCALE = 8;
+const CHECK_SIZE = 8;
+const OUTLINE_STYLES = {
+  changed: { color: "#ffd84a", gap: 4, dashes: [] },
+  chosen: { color: "#3ee6ff", gap: 4, dashes: [] },
+  ignored: { color: "#fff", gap: 0, dashes: [6, 4] },
+};
+
+// Which part of a picture is shown. All panes and views share one camera, and so keep the pan.
+class Camera {
+  constructor(pictureSize) {
+    this.pictureSize = pictureSize;
+    this.center = [0, 0];
+    this.scale = 1;
+  }
+
+  // The centre stays on the picture, so that the picture cannot be lost from sight.
+  moveTo(center, scale) {
+    this.center = center.map((place, axis) => clamp(place, 0, this.pictureSize[axis]));
+    this.scale = clamp(scale, MIN_SCALE, MAX_SCALE);
+  }
+
+  // Shows a box and a margin round it. Enlargements are whole numbers, so that all pixels are the same size.
+  fit(box, margin, paneSize) {
+    const sides = [0, 1].map((axis) => Math.min(box[axis + 2] + 2 * margin, this.pictureSize[axis]));
+    const largest = Math.min(paneSize[0] / sides[0], paneSize[1] / sides[1], MAX_FITTED_SCALE);
+    const scale = largest < 1 ? largest : Math.floor(largest);
+    const center = [0, 1].map((axis) => {
+      const half = Math.min((paneSize[axis] - 2 * ROOM_AT_EDGE) / scale, this.pictureSize[axis]) / 2;
+      return clamp(box[axis] + box[axis + 2] / 2, half, this.pictureSize[axis] - half);
+    });
+    this.moveTo(center, scale);
+  }
+
+  // Moves the picture by `shift` and enlarges it about `anchor`: CSS pixels, from the middle of the pane.
+  adjust(shift, factor = 1, anchor = [0, 0]) {
+    const scale = clamp(this.scale * factor, MIN_SCALE, MAX_SCALE);
+    const center = this.center.map((place, axis) =>
+      place + (anchor[axis] - shift[axis]) / this.scale - anchor[axis] / scale);
+    this.moveTo(center, scale);
+  }
+
+  // `place` gives a box in the canvas's whole pixels, so that neighbours meet without a hairline.
+  projectionOn({ width, height }) {
+    const scale = this.scale * devicePixelRatio;
+    const left = this.center[0] - width / 2 / scale;
+    const top = this.center[1] - height / 2 / scale;
+    const project = (x, y) => [Math.round((x - left) * scale), Math.round((y - top) * scale)];
+    const place = (box) => {
+      const [x, y] = project(box[0], box[1]);
+      const [right, bottom] = project(box[0] + box[2], box[1] + box[3]);
+      return [x, y, right - x, bottom - y];
+    };
+    return { scale, place, visible: [left, top, width / scale, height / scale] };
+  }
+}
+
+function chequerboard(context) {
+  const style = getComputedStyle(context.canvas);
+  const painter = newContext(2 * CHECK_SIZE, 2 * CHECK_SIZE);
+  painter.fillStyle = style.getPropertyValue("--card");
+  painter.fillRect(0, 0, 2 * CHECK_SIZE, 2 * CHECK_SIZE);
+  painter.fillStyle = style.getPropertyValue("--check");
+  for (const corner of [0, CHECK_SIZE]) painter.fillRect(corner, corner, CHECK_SIZE, CHECK_SIZE);
+  return context.createPattern(painter.canvas, "repeat");
+}
+
+// It is light on dark, so that it shows on any art.
+function drawOutline(context, [x, y, width, height], style) {
+  const gap = style.gap * devicePixelRatio;
+  for (const [color, lineWidth, dashes] of [["#000a", 4, []], [style.color, 2, style.dashes]]) {
+    context.strokeStyle = color;
+    context.lineWidth = lineWidth * devicePixelRatio;
+    context.setLineDash(dashes);
+    context.strokeRect(x - gap, y - gap, width + 2 * gap, height + 2 * gap);
+  }
+}
+
+// `outlines` has the boxes for each style.
+function drawPane(canvas, picture, camera, outlines) {
+  canvas.width = Math.round(canvas.clientWidth * devicePixelRatio);
+  canvas.height = Math.round(canvas.clientHeight * devicePixelRatio);
+  if (!picture || !canvas.width) return;
+  const context = canvas.getContext("2d");
+  const projection = camera.projectionOn(canvas);
+  context.fillStyle = chequerboard(context);
+  context.fillRect(...projection.place([0, 0, ...picture.size]));
+  picture.draw(context, projection);
+  for (const [style, boxes] of Object.entries(outlines)) {
+    for (const box of boxes) drawOutline(context, projection.place(box), OUTLINE_STYLES[style]);
+  }
+}
+
+function placeOf({ box, cells, map }) {
+  const pixels = `${box[2]} \u00d7 ${box[3]} pixels at ${box[0]},${box[1]}`;
+  if (!cells) return pixels;
+  const [x, y, width, height] = cells;
+  const range = width * height === 1 ? `Cell ${x},${y}` : `Cells ${x},${y} to ${x + width - 1},${y + height - 1}`;
+  return `${range}${map ? ` of ${map}` : ""} \u00b7 ${pixels}`;
+}
 
 class Stage {
-  // `onChange` is called after anything that belongs in the address has changed.
-  constructor(names, onChange) {
+  // `onChange` is called after anything that belongs in the address has changed. `ignored` has the boxes of --ignore.
+  constructor(names, ignored, onChange) {
     this.element = select("#stage");
     this.names = names;
+    this.ignored = ignored;
     this.onChange = onChange;
     this.view = VIEWS[0];
     this.divider = 50;
@@ -32,20 +136,21 @@ class Stage {
     this.pictures = null;
     this.camera = new Camera([1, 1]);
     this.clusters = [];
+    this.marks = [];
     this.clusterIndex = -1;
     this.target = null; // It is the box that the reader last went to.
     this.redraw();
   }
 
-  // `box` holds all the changes, if there are any. `caption` is for a picture that stands alone.
-  show(pictures, details, box, caption) {
+  // `marks` are the boxes to outline. `caption` is for a picture that stands alone.
+  show(pictures, details, marks, caption) {
+    this.marks = marks;
     this.pictures = pictures;
     this.caption = caption;
     this.clusters = details.clusters || [];
-    this.clusterCount = details.cluster_count || this.clusters.length;
     this.camera = new Camera(pictures.size);
     this.layOut();
-    this.fit(box || [0, 0, ...pictures.size]);
+    this.fit(marks.length ? unionOf(marks) : [0, 0, ...pictures.size]);
   }
 
   // The part of the address that carries over from one entry to the next.
@@ -71,9 +176,20 @@ class Stage {
     this.changed();
   }
 
+  marksInSight() {
+    const { clientWidth, clientHeight } = select("#after");
+    const { visible } = this.camera.projectionOn({ width: clientWidth * devicePixelRatio, height: clientHeight * devicePixelRatio });
+    const [x, y, width, height] = visible;
+    // A picture that just fits its pane may overhang by a rounding error.
+    return (this.target ? [this.target] : this.marks).filter((box) => boxHolds([x - 1, y - 1, width + 2, height + 2], box));
+  }
+
+  // The pan is kept, unless a smaller pane would lose a change from sight.
   setView(view) {
+    const marks = this.marksInSight();
     this.view = view;
     this.changed();
+    if (this.marksInSight().length < marks.length) this.fit(unionOf(marks));
   }
 
   divide(percent) {
@@ -143,8 +259,7 @@ class Stage {
     select("#zoom").textContent = `${Math.max(1, Math.round(100 * this.camera.scale))}%`;
     select("#clusters").hidden = !count;
     select("#cluster").textContent = cluster ? `${this.clusterIndex + 1} of ${count}` : counted(count, "area");
-    const note = this.clusterCount > count ? `The ${count} largest of ${this.clusterCount} changed areas` : "";
-    select("#place").textContent = cluster ? placeOf(cluster) : note;
+    select("#place").textContent = cluster ? placeOf(cluster) : "";
   }
 
   // Draws once before the next frame, however often it is asked to.
@@ -153,8 +268,7 @@ class Stage {
     this.frame = requestAnimationFrame(() => {
       const { before, stored, highlight } = this.pictures || {};
       const highlights = this.element.dataset.view === "highlight";
-      const everyArea = highlights ? this.clusters.map(({ box }) => box) : [];
-      const outlines = this.target ? [this.target] : everyArea;
+      const outlines = { ignored: this.ignored, changed: this.marks, chosen: this.target ? [this.target] : [] };
       drawPane(select("#before canvas"), before, this.camera, outlines);
       drawPane(select("#after canvas"), highlights ? highlight : stored, this.camera, outlines);
     });
