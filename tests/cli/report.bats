@@ -51,6 +51,30 @@ END
     ((count == 6))
 }
 
+@test "the old picture is exact under a tolerance and in an ignored box, which are no changed areas" {
+    tile_map 1,2/3,4 >a.tmx
+    renders a.tmx --opacity '*=0.99' -o golden.png
+    tile_map 2,2/3,1 >a.tmx
+    renders a.tmx -o new.png
+    checks 1 '*' a.tmx --golden golden.png --tolerance 5 --ignore 0,0,4,4 --report r
+    report_is 'changed a.tmx picture 8x8 box (4, 4, 4, 4) cells (1, 1, 1, 1)' r a.tmx golden.png new.png
+}
+
+@test "the report gives the --advance-animations that draws its moment" {
+    local side options
+    for side in 2 3; do
+        mkdir $side
+        cp tiles.png map.tmx $side/
+        sed "s|</tileset>|<tile id=\"0\"><animation><frame tileid=\"0\" duration=\"500\"/>\\
+<frame tileid=\"$side\" duration=\"500\"/></animation></tile>&|" tiles.tsx >$side/tiles.tsx
+        renders $side/map.tmx --advance-animations 501 -o $side.png
+    done
+    for options in --advance-animations={0,200} --animate; do
+        diffs 1 '*' 2/map.tmx 3/map.tmx $options --report r
+        report_is '* advance 501' r 3/map.tmx 2.png 3.png
+    done
+}
+
 @test "a report shows updated, pruned, missing and broken pictures" {
     failing_project
     cp g/a.png g/gone.png
@@ -114,6 +138,19 @@ END
     report_is 'changed a.tmx * box (4, 4, 4, 4) cells (1, 1, 1, 1) * 0 to * 1 at (4, 4, 4, 4) object at (2, 0, 2, 3)
 changed slanted.tmx * cells (1, 1, 1, 1) * at (4, 4, 8, 4)
 changed w.world * box (20, 12, 4, 4) cells (1, 1, 1, 1) map a.tmx * at (20, 12, 4, 4) object at (18, 8, 2, 3)' r
+}
+
+@test "the report tells apart a world's members of one name" {
+    local side
+    for side in 1 2; do
+        mkdir -p $side/{east,west}
+        cp tiles.* $side/east
+        cp tiles.* map.tmx $side/west
+        tile_map 1,2/3,$side >$side/east/map.tmx
+        world west/map.tmx@0,0 east/map.tmx@8,0 >$side/w.world
+    done
+    diffs 1 '*' 1/w.world 2/w.world --report r
+    report_is '* cells (1, 1, 1, 1) map east/map.tmx *' r
 }
 
 @test "maps whose atlas has changed cost the report little more than one picture each" {

@@ -17,15 +17,15 @@ from PIL import Image
 class Report:
     def __init__(self, folder: Path) -> None:
         self.parts = folder / "tmrender-images"
-        data = re.search(r'application/json">(.*?)</script>', (folder / "index.html").read_text(), re.DOTALL)
-        assert data
-        self.data = json.loads(data[1])
+        texts = re.findall(r'application/json">(.*?)</script>', (folder / "index.html").read_text(), re.DOTALL)
+        self.data, entries = map(json.loads, texts)
+        self.entries = [{**entry, "mosaics": name} for entry, name in zip(entries, self.data["mosaics"])]
 
     def image(self, name: str) -> Image.Image:
         return Image.open(self.parts / name).convert("RGBA")
 
     def script(self, entry: Any, key: str) -> Any:
-        if key not in entry:
+        if not entry[key]:
             return {}
         packed = (self.parts / entry[key]).read_text().split('"')[1]
         return json.loads(zlib.decompress(base64.b64decode(packed, validate=True)))
@@ -52,7 +52,7 @@ class Report:
             square += max(-step, 1)
 
     def new_picture(self, entry: Any) -> Image.Image:
-        if "picture" in entry:
+        if entry["picture"]:
             return self.image(entry["picture"])
         picture = Image.new("RGBA", entry["size_after"])
         for corner, colors, _ in self.swatches(self.script(entry, "mosaics")["picture"]):
@@ -61,7 +61,8 @@ class Report:
 
     def old_picture(self, entry: Any) -> Image.Image:
         picture = self.new_picture(entry).crop((0, 0, *entry["size_before"]))
-        for corner, colors, mask in self.swatches(self.script(entry, "mosaics")["delta"]):
+        mosaics = self.script(entry, "mosaics")
+        for corner, colors, mask in self.swatches(mosaics.get("exact_delta", mosaics["delta"])):
             picture.paste(colors, corner, mask)
         return picture
 
@@ -75,23 +76,26 @@ def visible_bytes(picture: Image.Image) -> tuple[tuple[int, int], bytes]:
 def describe(report: Report, entry: Any) -> str:
     words = [entry["change"], entry["path"]]
     words += [f"{key} {'x'.join(map(str, report.image(entry[key]).size))}"
-              for key in ("picture", "thumbnail") if key in entry]
+              for key in ("picture", "thumbnail") if entry[key]]
     details = report.script(entry, "details")
     for cluster in details.get("clusters", []):
         words += [f"{key} {cluster[key]}" for key in ("box", "cells", "map") if key in cluster]
     for layer in details.get("tile_layers", []):
         words += [f"{cell['before']} to {cell['after']} at {cell.get('box')}" for cell in layer["cells"]]
     words += [f"object at {change.get('box')}" for change in details.get("objects", [])]
+    words += [f"art {[list(report.image(name).getpixel((0, 0))) for name in change['art']]}"
+              for change in details.get("attributes", []) if "art" in change]
+    words += [f"advance {entry['advance']}"] if entry.get("advance") else []
     return " ".join(words).replace("[", "(").replace("]", ")")
 
 
 def main() -> None:
     report = Report(Path(sys.argv[1]))
-    for entry in report.data["entries"]:
+    for entry in report.entries:
         print(describe(report, entry))
     if len(sys.argv) > 2:
         name, old, new = sys.argv[2:]
-        [entry] = [entry for entry in report.data["entries"] if entry["path"] == name]
+        [entry] = [entry for entry in report.entries if entry["path"] == name]
         assert visible_bytes(report.new_picture(entry)) == visible_bytes(Image.open(new).convert("RGBA"))
         assert visible_bytes(report.old_picture(entry)) == visible_bytes(Image.open(old).convert("RGBA"))
 

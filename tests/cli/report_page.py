@@ -22,6 +22,7 @@ from browsers import Page, Point
 from report_project import ATLAS_USERS, ODD_NAME, ODD_VALUE
 
 RED, YELLOW, HIGHLIGHT = (255, 0, 0), (255, 255, 0), (255, 20, 100)
+OUTLINE = (255, 216, 74)
 CHECK_COLORS = (232, 234, 238), (255, 255, 255)
 CHECK_SIZE = 8
 
@@ -79,7 +80,7 @@ def camera(page: Page) -> list[float]:
 def check_list(page: Page) -> None:
     assert texts(page, "#summary") == ["300 entries, 1 unchanged"], texts(page, "#summary")
     assert texts(page, "#kinds button") == [
-        "2 broken", "294 changed", "1 added", "1 removed", "1 renamed", "1 mended"]
+        "2 broken", "293 changed", "1 still-broken", "1 added", "1 removed", "1 renamed", "1 mended"]
     assert texts(page, "summary .name")[:2] == ["Broken", "atlas land.png changed"]
     assert texts(page, "summary .count")[:2] == ["2", str(ATLAS_USERS)]
     assert len(page.find_all(".row:not([tabindex='-1'])")) == 1
@@ -88,11 +89,23 @@ def check_list(page: Page) -> None:
     assert texts(page, ".row:not([hidden]) .name") == ["removed.tmx"]
     page.find("#kinds .removed").click()
     press(page, "/", "LAND.png e-28", Keys.ENTER)
-    assert texts(page, "#path, #position") == ["route-280.tmx", "1 of 9"]
+    assert texts(page, "#path, #position") == ["route-280.tmx", "1 of 7"]
     press(page, "jjk")
-    assert texts(page, "#path, #position") == ["route-281.tmx", "2 of 9"]
+    assert texts(page, "#path, #position") == ["route-281.tmx", "2 of 7"]
     page.driver.back()
     page.wait_until(lambda: texts(page, "#path") == ["broken.tmx"])
+
+
+def check_filter(page: Page) -> None:
+    """It finds an error, a note in the list, and a value in a table."""
+    for words, names in [("gone.png such", ["lost.tmx"]), ("resized", ["grown.tmx", "turned.tmx"]),
+                         ("destination cave", [ODD_NAME])]:
+        press(page, "/", words)
+        page.wait_until(lambda: texts(page, ".row:not([hidden]) .name") == names)
+        press(page, Keys.DOWN)
+        assert texts(page, ".row:focus .name, #path") == [names[0]] * 2
+    press(page, "/", Keys.ESCAPE)
+    assert not page.find_all("#filter:focus, .row[hidden]")
 
 
 def check_kinds(page: Page) -> None:
@@ -104,11 +117,21 @@ def check_kinds(page: Page) -> None:
         assert not page.find("#views").is_displayed()
     visit(page, entry="lost.tmx")
     assert "gone.png" in page.find("#facts .error").text
+    visit(page, entry="never.tmx")
+    assert "earlier version could not be drawn either" in page.find("#facts").text
+    visit(page, entry="other.tmx")
+    assert "no entry for other.tmx" in page.find("#absent").text
+    assert not page.find("main").is_displayed()
+    visit(page, entry="route-000.tmx")
+    assert not page.find("#absent").is_displayed()
+    page.wait_until(lambda: page.find("td.after img").get_property("complete"))
+    assert [middle_color(page, f"td.{side} img") for side in ("before", "after")] == [(70, 150, 70), (200, 120, 40)]
 
 
 def check_names_stay_text(page: Page) -> None:
     visit(page, entry=ODD_NAME)
-    assert texts(page, "#path, td.before, td.after") == [ODD_NAME, "cave", ODD_VALUE]
+    assert texts(page, "#path, td.before, td.after")[:3] == [ODD_NAME, "cave", ODD_VALUE]
+    assert f"object (trap at 8,{len(ODD_VALUE)})" in page.find("#changes").text
     assert "The picture is the same" in texts(page, "#facts")[0]
     assert page.run("return document.documentElement.scrollWidth <= innerWidth")
 
@@ -129,6 +152,7 @@ def assert_shows(page: Page, selector: str, path: Path) -> None:
 
 
 def check_both_pictures_are_rebuilt(page: Page, folder: Path) -> None:
+    page.run("drawOutline = () => {}")
     for name in "opacity", "grown", "turned", "route-007":
         visit(page, entry=f"{name}.tmx", view="side", at="0,0,1")
         assert_shows(page, "#before canvas", folder / "old-pictures" / f"{name}.png")
@@ -139,6 +163,25 @@ def check_both_pictures_are_rebuilt(page: Page, folder: Path) -> None:
             ("turned", "88,72", False)]:
         visit(page, entry=f"{name}.tmx", view="highlight", at=f"{at},4")
         assert (middle_color(page, "#after") == HIGHLIGHT) == is_changed, (name, at)
+    page.driver.refresh()
+
+
+def where_is(picture: Image.Image, color: tuple[int, int, int]) -> Any:
+    """The box round the pixels of that colour, or None."""
+    steps = ImageChops.difference(picture, Image.new("RGB", picture.size, color))
+    return steps.point(lambda step: 255 * (step > 0)).convert("L").point(lambda level: level == 0).getbbox()
+
+
+def check_changes_are_marked_and_in_sight(page: Page) -> None:
+    visit(page, entry="town.tmx", view="side")
+    for keys in "1", "n0":
+        press(page, keys)
+        pane = seen(page, "#after")
+        left, _, right, _ = where_is(pane, OUTLINE)
+        assert right - left > pane.width / 2, ("both of the far cells are outlined", left, right)
+    visit(page, entry="shore.tmx", view="highlight")
+    press(page, "1")
+    assert where_is(seen(page, "#before"), YELLOW) and where_is(seen(page, "#after"), RED)
 
 
 def check_clusters(page: Page) -> None:
@@ -233,12 +276,14 @@ def check_phone(page: Page) -> None:
 
 def check_goldens(page: Page, folder: Path) -> None:
     page.go(str(folder / "c" / "index.html"))
-    assert texts(page, "#kinds button") == ["2 broken", "293 changed", "3 missing", "2 unclaimed"]
+    assert texts(page, "#kinds button") == ["3 broken", "292 changed", "3 missing", "2 unclaimed"]
     for golden, kind, caption in ("added", "missing", "Actual"), ("removed", "unclaimed", "Golden"):
         visit(page, entry=f"old-pictures/{golden}.png")
         assert texts(page, "#kind, #after figcaption") == [kind, caption]
+        assert "--update" in page.find("#facts").text
     visit(page, entry="old-pictures/town.png", view="side", area=1)
     assert texts(page, "figcaption") == ["Golden", "Actual"]
+    assert "old-pictures/town.png" in page.find(".row[aria-current]").get_property("textContent")
     assert (middle_color(page, "#before"), middle_color(page, "#after")) == (YELLOW, RED)
 
 
@@ -277,11 +322,13 @@ def main() -> None:
     browser, folder = sys.argv[1], Path(sys.argv[2])
     with browsers.opened(browser, str(folder / "r" / "index.html")) as page:
         check_list(page)
+        check_filter(page)
         check_kinds(page)
         check_both_pictures_are_rebuilt(page, folder)
         for size in browsers.DESKTOP, browsers.PHONE:
             page.resize(size)
             check_names_stay_text(page)
+            check_changes_are_marked_and_in_sight(page)
             check_clusters(page)
             check_views_keep_the_pan(page)
             check_divider(page)

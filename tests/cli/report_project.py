@@ -11,7 +11,7 @@ COLORS = [(70, 150, 70, 255), (210, 190, 140, 255), (50, 90, 200, 255), (255, 0,
           (0, 200, 255, 128)]
 ODD_NAME = "\"'><script>alert(1)<!-- $x #?%20 &amp;+{data}.tmx"
 ODD_VALUE = "</script><img src=x>"
-ATLAS_USERS = 289
+ATLAS_USERS = 287
 LARGE_ROUTE = 7  # Its picture is large enough to be kept as a mosaic.
 
 
@@ -29,7 +29,8 @@ def map_text(rows: list[list[int]], atlas: str = "plain.png", door: str | None =
     objects = "" if door is None else f"""<objectgroup id="2" name="Doors" visible="0">
         <object id="7" name="gate" x="32" y="32" width="16" height="16"><properties>
         <property name="destination" value="{door.replace('<', '&lt;')}"/>
-        </properties></object></objectgroup>"""
+        </properties></object>
+        <object type="trap" x="8" y="{len(door)}"/></objectgroup>"""
     return f"""<map orientation="orthogonal" {size} {tile_size}>
         <tileset firstgid="1" name="land" {tile_size}><image source="{atlas}"/></tileset>
         <layer id="1" name="Ground" {size}><data encoding="csv">{cells}</data></layer>{objects}</map>"""
@@ -47,6 +48,13 @@ def town(gid: int) -> str:
     return map_text(rows)
 
 
+def shore(gid: int) -> str:
+    """A cell at the left edge of a wide map has that tile."""
+    rows = field(80, 6)
+    rows[3][0] = gid
+    return map_text(rows)
+
+
 def versions() -> dict[str, tuple[str | None, str | None]]:
     """Each map's old and new text, or None where it is absent."""
     opacities = [EMPTY, GLASS, RED]
@@ -57,12 +65,14 @@ def versions() -> dict[str, tuple[str | None, str | None]]:
         "turned.tmx": (map_text(field(6, 3)), map_text(field(3, 5))),
         ODD_NAME: (map_text(field(4, 4), door="cave"), map_text(field(4, 4), door=ODD_VALUE)),
         "added.tmx": (None, map_text(field(9, 7))),
-        "removed.tmx": (map_text(field(5, 30)), None),
+        "removed.tmx": (map_text([[GLASS] * 5] * 30), None),
         "first.tmx": (map_text(field(6, 6)), None),
         "renamed.tmx": (None, map_text(field(6, 6))),
         "mended.tmx": ("<map", map_text(field(7, 7))),
         "broken.tmx": (map_text(field(8, 8)), "<map"),
         "lost.tmx": (map_text(field(8, 9)), map_text(field(8, 9), "gone.png")),
+        "never.tmx": ("<map", "<map "),
+        "shore.tmx": (shore(YELLOW), shore(RED)),
         "same.tmx": (map_text(field(2, 2)),) * 2,
     }
     for number in range(ATLAS_USERS):

@@ -17,14 +17,19 @@ struct delta {
     struct cluster_grid clusters;
 };
 
-struct delta *delta_new(struct sheets *sheets, struct comparison comparison,
-                        struct tile_lattice lattice)
+struct delta *delta_new(struct sheets *sheets, const struct entry_side sides[VERSION_COUNT],
+                        const struct tolerance *tolerance)
 {
+    struct arena scratch = {0};
+    struct places places = places_of(&scratch, sides);
+    struct comparison comparison = {sides[BEFORE].rows, sides[AFTER].rows, .tolerance = tolerance};
     struct delta *delta = allocate(1, sizeof *delta);
     delta->comparison = comparison;
     delta->clusters.picture_size = comparison_size(comparison);
     delta->clusters.max_squares_a_side = CLUSTER_SQUARES_A_SIDE;
-    delta->builder = mosaic_builder_new(sheets, row_source_size(comparison.before), lattice, true);
+    delta->builder = mosaic_builder_new(sheets, row_source_size(comparison.before),
+                                        places_tile_lattice(&places), true);
+    arena_free(&scratch);
     return delta;
 }
 

@@ -8,11 +8,9 @@
 #include "review/pixels/pixel_changes.h"
 #include "review/report/mosaic.h"
 
-struct delta;
-
-/* Borrows the sheets, and what the comparison points to. */
-struct delta *delta_new(struct sheets *sheets, struct comparison comparison,
-                        struct tile_lattice lattice);
+/* Borrows the sheets, the sides' rows and the tolerance. */
+struct delta *delta_new(struct sheets *sheets, const struct entry_side sides[VERSION_COUNT],
+                        const struct tolerance *tolerance);
 void delta_free(struct delta *delta); /* accepts NULL */
 
 /* A delta may observe the comparison, and then be finished. The changed areas are appended to

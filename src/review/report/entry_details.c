@@ -4,6 +4,7 @@
 #include "review/maps/change_output.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { MAX_ROWS = 500, MAX_TILES = 32, TILES_IN_ROW = 8, TILE_GAP = 2 };
 

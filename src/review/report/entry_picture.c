@@ -115,16 +115,6 @@ static bool add_png(struct report_folder *folder, const struct pixel_source *sou
     return is_added;
 }
 
-/* Drawing the scene again gives a palette where one will do, and so a far smaller file. */
-static bool add_scene(const struct picture_store *store, const struct scene *scene,
-                      struct stored_picture *stored, struct error *err)
-{
-    struct picture *picture = picture_new(scene, PIXELS_INDEXED, store->encoding.threads);
-    bool is_added = add_png(store->folder, picture_source(picture), &store->encoding, stored, err);
-    picture_free(picture);
-    return is_added;
-}
-
 /* One thread asks for the rows, from top to bottom. */
 struct row_reading {
     struct row_source *rows;
@@ -188,9 +178,15 @@ bool entry_picture_add(const struct picture_store *store, struct entry_side side
         return false;
     if (stored->mosaic.columns)
         return true;
-    if (side.scene)
-        return add_scene(store, side.scene, stored, err);
+    /* Drawing a scene again gives a palette where one will do, and so a far smaller file. */
     struct encode_options encoding = store->encoding;
-    encoding.threads = 1;
-    return add_png(store->folder, &rows, &encoding, stored, err) && !reading.has_failed;
+    struct picture *picture =
+        side.scene ? picture_new(side.scene, PIXELS_INDEXED, encoding.threads) : NULL;
+    if (!picture)
+        encoding.threads = 1;
+    bool is_added =
+        add_png(store->folder, picture ? picture_source(picture) : &rows, &encoding, stored, err);
+    if (picture)
+        picture_free(picture);
+    return is_added && !reading.has_failed;
 }

@@ -86,20 +86,9 @@ void report_free(struct report *report)
     free(report);
 }
 
-static struct delta *new_delta(struct report *report, const struct entry_side sides[VERSION_COUNT],
-                               const struct tolerance *tolerance)
-{
-    struct arena scratch = {0};
-    struct places places = places_of(&scratch, sides);
-    struct comparison comparison = {sides[BEFORE].rows, sides[AFTER].rows, .tolerance = tolerance};
-    struct delta *delta = delta_new(report->store.sheets, comparison, places_tile_lattice(&places));
-    arena_free(&scratch);
-    return delta;
-}
-
 struct delta *report_new_delta(struct report *report, const struct entry_side sides[VERSION_COUNT])
 {
-    return new_delta(report, sides, report->options.tolerance);
+    return delta_new(report->store.sheets, sides, report->options.tolerance);
 }
 
 /* Takes the entry's own delta, or else reads the sides again. */
@@ -118,8 +107,8 @@ static bool finish_deltas(struct report *report, const struct report_entry *entr
     if (!tolerance->levels && !tolerance->ignored.count)
         return true;
     struct position size = entry->pixels->size_before;
-    return delta_read(new_delta(report, entry->sides, &exact), rect_at(0, 0, size.x, size.y),
-                      &listed->mosaics[EXACT_DELTA], NULL, err);
+    return delta_read(delta_new(report->store.sheets, entry->sides, &exact),
+                      rect_at(0, 0, size.x, size.y), &listed->mosaics[EXACT_DELTA], NULL, err);
 }
 
 /* A tile shows its next frame only after the time of the last has passed, hence the 1 ms. A scene
@@ -132,12 +121,7 @@ static int64_t advance_of(const struct report_entry *entry)
     return side.request->options.time + (side.scene ? 0 : entry->pixels->time + 1);
 }
 
-static void write_optional_text(struct json_writer *json, const char *key, const char *text)
-{
-    if (text && text[0])
-        json_string(json, key, text);
-}
-
+/* The page takes null and an empty text alike for none. */
 static void describe_entry(struct byte_sink *out, const struct report_entry *entry,
                            const struct stored_picture *picture, struct part_name details)
 {
@@ -145,12 +129,11 @@ static void describe_entry(struct byte_sink *out, const struct report_entry *ent
     json_begin_object(json, NULL);
     json_string(json, "change", entry->was_broken ? "still-broken" : kind_names[entry->kind]);
     json_string(json, "path", entry->path);
-    write_optional_text(json, "golden", entry->golden);
-    write_optional_text(json, "old_path", entry->old_path);
-    write_optional_text(json, "cause", entry->cause);
-    if (entry->causes.count)
-        json_strings(json, "causes", entry->causes.items, entry->causes.count);
-    write_optional_text(json, "message", entry->message);
+    json_string(json, "golden", entry->golden);
+    json_string(json, "old_path", entry->old_path);
+    json_string(json, "cause", entry->cause);
+    json_strings(json, "causes", entry->causes.items, entry->causes.count);
+    json_string(json, "message", entry->message);
     if (entry->pixels) {
         pixel_changes_write_json(entry->pixels, json);
         json_bool(json, "plays_differ", entry->pixels->plays_differ);
@@ -158,9 +141,9 @@ static void describe_entry(struct byte_sink *out, const struct report_entry *ent
     }
     if (picture->size.x)
         json_position(json, "size", picture->size);
-    write_optional_text(json, "picture", picture->png.text);
-    write_optional_text(json, "thumbnail", picture->thumbnail.text);
-    write_optional_text(json, "details", details.text);
+    json_string(json, "picture", picture->png.text);
+    json_string(json, "thumbnail", picture->thumbnail.text);
+    json_string(json, "details", details.text);
     json_end_object(json);
     json_writer_free(json);
 }

@@ -135,9 +135,12 @@ bool report_folder_add_colors(struct report_folder *folder, const uint32_t *colo
     return report_folder_add_image(folder, &source, encoding, name, err);
 }
 
-/* The caller frees the text. */
-static char *pack(struct bytes json)
+bool report_folder_add_json(struct report_folder *folder, struct bytes json, struct part_name *name,
+                            struct error *err)
 {
+    struct new_part part;
+    if (!start_part(folder, &part, err))
+        return false;
     struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(JSON_COMPRESSION_LEVEL);
     if (!compressor)
         memory_exhausted();
@@ -147,16 +150,6 @@ static char *pack(struct bytes json)
     libdeflate_free_compressor(compressor);
     char *digits = base64_encode(packed, size);
     free(packed);
-    return digits;
-}
-
-bool report_folder_add_json(struct report_folder *folder, struct bytes json, struct part_name *name,
-                            struct error *err)
-{
-    struct new_part part;
-    if (!start_part(folder, &part, err))
-        return false;
-    char *digits = pack(json);
     struct byte_sink script = {0};
     sink_format(&script, "tmrenderData(\"%s\");\n", digits);
     seal_text(&script, SEAL_IN_SCRIPT);

@@ -45,7 +45,7 @@ function factsOf(entry, report) {
     entry.advance && `--advance-animations ${entry.advance} draws this moment`,
     isResized(entry) ? `Resized from ${before} to ${after}` : after,
     entry.golden && entry.golden !== entry.path && `Golden: ${entry.golden}`,
-    entry.causes && `Files that differ: ${entry.causes.join(", ")}`,
+    entry.causes.length && `Files that differ: ${entry.causes.join(", ")}`,
   ].filter(Boolean);
 }
 

@@ -30,8 +30,9 @@ function boxesMeet(a, b) {
   return [0, 1].every((axis) => a[axis] < b[axis] + b[axis + 2] && b[axis] < a[axis] + a[axis + 2]);
 }
 
+// It allows one pixel for rounding.
 function boxHolds(a, b) {
-  return [0, 1].every((axis) => a[axis] <= b[axis] && b[axis] + b[axis + 2] <= a[axis] + a[axis + 2]);
+  return [0, 1].every((axis) => a[axis] - 1 <= b[axis] && b[axis] + b[axis + 2] <= a[axis] + a[axis + 2] + 1);
 }
 
 function unionOf(boxes) {

@@ -10,9 +10,9 @@ const MAX_SCALE = 64;
 const MAX_FITTED_SCALE = 8;
 const CHECK_SIZE = 8;
 const OUTLINE_STYLES = {
-  changed: { color: "#ffd84a", gap: 4, dashes: [] },
-  chosen: { color: "#3ee6ff", gap: 4, dashes: [] },
-  ignored: { color: "#fff", gap: 0, dashes: [6, 4] },
+  changed: { color: "#ffd84a", gap: 4, minSize: 26, dashes: [] },
+  chosen: { color: "#3ee6ff", gap: 4, minSize: 26, dashes: [] },
+  ignored: { color: "#fff", gap: 0, minSize: 0, dashes: [6, 4] },
 };
 
 // Which part of a picture is shown. All panes and views share one camera, and so keep the pan.
@@ -76,7 +76,7 @@ function chequerboard(context) {
 
 // It is light on dark, so that it shows on any art.
 function drawOutline(context, [x, y, width, height], style) {
-  const gap = style.gap * devicePixelRatio;
+  const gap = Math.round(Math.max(style.gap * devicePixelRatio, (style.minSize * devicePixelRatio - Math.max(width, height)) / 2));
   for (const [color, lineWidth, dashes] of [["#000a", 4, []], [style.color, 2, style.dashes]]) {
     context.strokeStyle = color;
     context.lineWidth = lineWidth * devicePixelRatio;
@@ -179,9 +179,7 @@ class Stage {
   marksInSight() {
     const { clientWidth, clientHeight } = select("#after");
     const { visible } = this.camera.projectionOn({ width: clientWidth * devicePixelRatio, height: clientHeight * devicePixelRatio });
-    const [x, y, width, height] = visible;
-    // A picture that just fits its pane may overhang by a rounding error.
-    return (this.target ? [this.target] : this.marks).filter((box) => boxHolds([x - 1, y - 1, width + 2, height + 2], box));
+    return (this.target ? [this.target] : this.marks).filter((box) => boxHolds(visible, box));
   }
 
   // The pan is kept, unless a smaller pane would lose a change from sight.
