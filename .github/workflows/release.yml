@@ -22,6 +22,7 @@ jobs:
         with:
           command: lint
           paths: testdata/samples
+          revisions: ""
 
   homebrew:
     name: Plain make on macOS

@@ -31,7 +31,7 @@ action() {
 # Gives the repository a bare remote, and a stand-in for gh that keeps its comments in ../comments.json.
 hosted_repository() {
     repository
-    REMOTE=$BATS_TEST_TMPDIR/server/studio/game.git
+    REMOTE=${GITHUB_SERVER_URL#file://}/$GITHUB_REPOSITORY.git
     git clone --quiet --bare . "$REMOTE"
     ln -s "$REPO/tests/cli/gh_stand_in.py" ../bin/gh
     export GH_COMMENTS=$BATS_TEST_TMPDIR/comments.json
@@ -119,7 +119,7 @@ print(json.load(sys.stdin)["problemMatcher"][0]["pattern"][0]["regexp"])' <"$REP
     echo '<map' >maps/new.tmx
     commit
     ends_with 1 '!(*old.tmx*)' action lint INPUT_REVISIONS=HEAD~...HEAD
-    assert_like "$(<"$GITHUB_STEP_SUMMARY")" '*    maps/new.tmx:1: error: *'
+    assert_like "$(<"$GITHUB_STEP_SUMMARY")" '*    maps/new.tmx:2: error: *'
     git clone --quiet --depth 1 "file://$PWD" ../shallow
     cd ../shallow
     ends_with 1 '*::notice::*fetch-depth*old.tmx*' action lint INPUT_REVISIONS=HEAD~...HEAD
@@ -152,13 +152,11 @@ print(json.load(sys.stdin)["problemMatcher"][0]["pattern"][0]["regexp"])' <"$REP
     local pair
     # The hook lets another review finish in the middle of the next push, once with no branch and once with one.
     for pair in 1 2; do
-        mkdir -p ../other
-        cp maps/tiles.png ../other
         cat >"$REMOTE/hooks/pre-receive" <<END
 #!/bin/sh
 rm "\$0"
 unset \$(git rev-parse --local-env-vars) GIT_QUARANTINE_PATH
-"$REPO/packaging/action/push-pictures" pictures other-$pair "$BATS_TEST_TMPDIR/other"
+"$REPO/packaging/action/push-pictures" pictures other-$pair "$PWD/maps"
 END
         chmod +x "$REMOTE/hooks/pre-receive"
         ends_with 0 '!(*::warning*)' review_pull_request $pair 4,3/2,1
@@ -168,7 +166,7 @@ END
 }
 
 @test "the branch of pictures keeps the fifty latest reviews" {
-    needs_full_suite time
+    needs_full_suite 'fifty pushes'
     hosted_repository
     local name
     for name in {1..50} 1 51; do "$REPO/packaging/action/push-pictures" pictures "$name" "$PWD/maps"; done
@@ -194,7 +192,7 @@ END
     needs_full_suite jq
     hosted_repository
     ln -s "$(type -P false)" "$REMOTE/hooks/pre-receive"
-    ends_with 0 '*HTTP 403*::warning::The comment*::warning::There are no pictures*' \
+    ends_with 0 '*hook declined*HTTP 403*::warning::The comment*::warning::There are no pictures*' \
         review_pull_request 7 4,3/2,1 GH_TOKEN=read-only
     assert_like "$(<"$GITHUB_STEP_SUMMARY")" "*maps/map.tmx*There are no pictures here*'contents: write'*fork*"
     ends_with 1 '' grep -F .png "$GITHUB_STEP_SUMMARY"
@@ -265,6 +263,10 @@ END
     cp "$REPO/.pre-commit-hooks.yaml" ../tmrender
     (cd ../tmrender && commit)
     documented sh | bash -e
+    # An old fault stops no commit.
+    echo '<map' >maps/old.tmx
+    git add maps
+    git commit --quiet --no-verify --message 'Break a map'
     git add --all
     # pre-commit warns of a `rev` that it does not support.
     ends_with 0 '!(*WARNING*)' git commit --message 'Add the hook'
