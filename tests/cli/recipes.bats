@@ -181,3 +181,44 @@ END
     follow "Keep the palette for a console's tools"
     pngcheck cave.png | grep -q '160x80, 2-bit palette'
 }
+
+@test "an engine's screenshots pass, and fail once it draws a tile wrongly" {
+    needs_full_suite 'a second for its engine'
+    mkdir maps
+    cp tiles.* maps
+    map width=90 height=70 "$TILES" "$(objects '<object x="40" y="40" width="9" height="9"/>')" \
+        "$(bare_layer width=90 height=70 "<data encoding=\"csv\">$(repeated 900 1,2,0,3,4,5,0,)</data>")" >maps/a.tmx
+    cat >game <<'END'
+#!/usr/bin/python3
+import sys, xml.etree.ElementTree as xml
+from PIL import Image
+atlas, screen = Image.open("maps/tiles.png"), Image.new("RGB", (320, 240))
+for i, gid in enumerate(map(int, xml.parse(sys.argv[1]).findtext("layer/data").strip(",").split(","))):
+    if gid:
+        screen.paste(atlas.crop((gid * 4 - 4, 0, gid * 4, 4)), (i % 90 * 4, i // 90 * 4))
+screen.paste("white", (0, 0, 320, 16))
+screen.save(sys.argv[3])
+END
+    chmod +x game
+    follow "Test an engine against tmrender"
+    assert_like "$(<printed)" '1 passed, 0 failed'
+    sed -i 's/if gid:/if 0 < gid < 5:/' game
+    PATH=$PWD/bin:$PATH ends_with 1 'FAIL maps/a.tmx*0 passed, 1 failed*' bash recipe.sh
+}
+
+@test "each generated map becomes its own array" {
+    needs_full_suite 'seconds for 2,000 maps'
+    mkdir bin
+    ln -s /usr/bin/python3 bin
+    follow "Turn generated maps into NumPy arrays"
+    /usr/bin/python3 - <<'END'
+import numpy as np
+from PIL import Image
+atlas = Image.open("testdata/recipes/grid/atlas.png").convert("RGBA")
+atlas = Image.alpha_composite(Image.new("RGBA", atlas.size, "white"), atlas).convert("RGB")
+tiles = np.asarray(atlas.reduce(4))[:8].reshape(8, 16, 8, 3).swapaxes(0, 1)
+levels = np.random.default_rng(1).integers(0, 16, size=(2000, 12, 12))
+expected = tiles[levels].swapaxes(2, 3).reshape(2000, 96, 96, 3)
+assert np.abs(np.load("pictures.npy").astype(np.int16) - expected).max() <= 2
+END
+}
