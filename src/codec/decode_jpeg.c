@@ -55,13 +55,6 @@ static void count_scans(j_common_ptr jpeg)
     longjmp(reader->way_out, 1);
 }
 
-/* Inks are stored inverted, so each colour is its channel times the fourth. */
-static void convert_inks(uint32_t *pixels, int64_t count)
-{
-    for (int64_t i = 0; i < count; i++)
-        pixels[i] = premultiply(pixels[i]) | COLOR_OPAQUE;
-}
-
 /* Whether a file with no end mark has all its scans. libjpeg itself reports a scan that is cut
  * short, unless it is coded arithmetically. */
 static bool has_all_scans(const struct jpeg_decompress_struct *jpeg)
@@ -101,8 +94,10 @@ static __attribute__((noinline)) bool read_jpeg(struct jpeg_reader *reader)
         JSAMPROW row = (JSAMPROW)(bitmap->pixels + jpeg->output_scanline * bitmap->width);
         jpeg_read_scanlines(jpeg, &row, 1);
     }
+    /* Inks are stored inverted, so each colour is its channel times the fourth. */
     if (jpeg->out_color_space == JCS_CMYK)
-        convert_inks(bitmap->pixels, bitmap->width * bitmap->height);
+        for (int64_t i = 0; i < bitmap->width * bitmap->height; i++)
+            bitmap->pixels[i] = premultiply(bitmap->pixels[i]) | COLOR_OPAQUE;
     if (reader->reached_end && !has_all_scans(jpeg))
         return FAIL(reader->err, "the JPEG is truncated");
     return jpeg_finish_decompress(jpeg);

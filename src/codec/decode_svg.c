@@ -143,12 +143,11 @@ static bool decode_document(struct svg_document *document, struct encoded_image 
     struct view_box view;
     bool has_view = svg_document_view(document, &view);
     /* Linked images are read only if they decide the size, or are to be drawn. */
-    if (!has_view && !svg_document_embed_links(document, err))
-        return false;
-    if (!has_view)
+    if (!has_view) {
         view = (struct view_box){0, 0, ANY_SIZE, ANY_SIZE};
-    if (!has_view && !draw(document, &view, NULL, err))
-        return false;
+        if (!svg_document_embed_links(document, err) || !draw(document, &view, NULL, err))
+            return false;
+    }
     struct position size = has_view ? svg_document_size(document, view)
                                     : (struct position){llround(view.width), llround(view.height)};
     if (!bitmap_set_size(bitmap, size.x, size.y, err))

@@ -148,23 +148,15 @@ static bool read_packets(struct tga *tga, int64_t count, uint32_t *out)
     return true;
 }
 
-static bool read_palette(struct tga *tga)
-{
-    const unsigned char *entries = take(tga, tga->color_count * size_of_depth(tga->palette_depth));
-    if (!entries)
-        return false;
-    tga->palette = allocate_unset(tga->color_count, sizeof *tga->palette);
-    unpack_colors(tga, tga->palette_depth, entries, tga->color_count, tga->palette);
-    return true;
-}
-
 /* The pixels are in the order of the file. Returns false if it ends too soon. */
 static bool read_body(struct tga *tga, size_t id_size, uint32_t *pixels)
 {
-    if (!take(tga, id_size))
+    size_t entry_count = tga->kind == INDEXED ? tga->color_count : 0;
+    const unsigned char *id = take(tga, id_size + entry_count * size_of_depth(tga->palette_depth));
+    if (!id)
         return false;
-    if (tga->kind == INDEXED && !read_palette(tga))
-        return false;
+    tga->palette = allocate_unset(entry_count, sizeof *tga->palette);
+    unpack_colors(tga, tga->palette_depth, id + id_size, entry_count, tga->palette);
     int64_t count = tga->width * tga->height;
     return tga->has_runs ? read_packets(tga, count, pixels)
                          : read_pixels(tga, (size_t)count, pixels);

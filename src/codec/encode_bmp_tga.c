@@ -1,5 +1,4 @@
-/* Writes BMP and TGA through stb_image_write, and by itself a BMP with a palette, which stb lacks.
- */
+/* Writes BMP and TGA through stb_image_write. A BMP with a palette, which stb lacks, is ours. */
 #include "base/memory.h"
 #include "codec/encode.h"
 #include "codec/mark.h"
@@ -9,81 +8,37 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WRITE_SIZE = 256 * 1024 };
-
-/* stb writes a few bytes at a time and cannot be told of a failure. */
+/* stb knows nothing of the mark, so its header is amended as it passes, a field at a time. */
 struct stb_output {
-    enum image_format format;
     struct image_mark mark;
     struct byte_sink *sink;
-    struct error *err;
-    struct bytes waiting;
-    bool started, failed;
+    size_t offset;
 };
 
-static void write_bytes(struct stb_output *out, const void *data, size_t size)
+static void write_bmp_part(void *context, void *data, int size)
 {
-    if (!out->failed)
-        out->failed = !sink_write(out->sink, data, size, out->err);
-}
-
-/* stb knows nothing of the mark, so its header is amended. A TGA's is written here, with the mark
- * after it. Returns how many of the waiting bytes have been written. */
-static size_t amend_header(struct stb_output *out)
-{
-    enum { TGA_HEADER_SIZE = 18, BMP_FILE_SIZE_PLACE = 2 };
-    unsigned char *header = out->waiting.items;
-    if (out->format == FORMAT_BMP) {
-        uint32_t file_size;
-        memcpy(&file_size, header + BMP_FILE_SIZE_PLACE, sizeof file_size);
-        file_size += (uint32_t)out->mark.length + 1;
-        memcpy(header + BMP_FILE_SIZE_PLACE, &file_size, sizeof file_size);
-        return 0;
-    }
-    header[0] = (unsigned char)out->mark.length;
-    write_bytes(out, header, TGA_HEADER_SIZE);
-    write_bytes(out, out->mark.text, out->mark.length);
-    return TGA_HEADER_SIZE;
-}
-
-static void flush(struct stb_output *out)
-{
-    if (!out->waiting.count)
-        return;
-    size_t done = out->started ? 0 : amend_header(out);
-    out->started = true;
-    write_bytes(out, out->waiting.items + done, out->waiting.count - done);
-    out->waiting.count = 0;
-}
-
-static void write_for_stb(void *context, void *data, int size)
-{
+    enum { AT_FILE_SIZE = 2 };
     struct stb_output *out = context;
-    bytes_append(&out->waiting, data, (size_t)size);
-    if (out->waiting.count >= WRITE_SIZE)
-        flush(out);
+    uint32_t file_size;
+    if (out->offset == AT_FILE_SIZE) {
+        memcpy(&file_size, data, sizeof file_size);
+        file_size += (uint32_t)out->mark.length + 1;
+        data = &file_size;
+    }
+    sink_append(out->sink, data, (size_t)size);
+    out->offset += (size_t)size;
 }
 
-static bool encode_with_stb(enum image_format format, const struct pixel_source *source,
-                            const struct encode_options *options, struct byte_sink *sink,
-                            struct error *err)
+/* The first byte is the length of the image id, which follows the header. */
+static void write_tga_part(void *context, void *data, int size)
 {
-    struct whole_picture picture = whole_picture_draw(source, options);
-    struct stb_output out = {
-        .format = format, .mark = image_mark_make(options->fingerprint), .sink = sink, .err = err};
-    int width = (int)source->width, height = (int)source->height;
-    int channels = (int)source->pixel_format;
-    if (format == FORMAT_BMP) {
-        stbi_write_bmp_to_func(write_for_stb, &out, width, height, channels, picture.pixels);
-        bytes_append(&out.waiting, out.mark.text, out.mark.length);
-        LIST_APPEND(out.waiting, (unsigned char)out.mark.length);
-    } else {
-        stbi_write_tga_to_func(write_for_stb, &out, width, height, channels, picture.pixels);
-    }
-    flush(&out);
-    free(out.waiting.items);
-    free(picture.pixels);
-    return !out.failed;
+    enum { TGA_HEADER_SIZE = 18 };
+    struct stb_output *out = context;
+    unsigned char id_length = (unsigned char)out->mark.length;
+    sink_append(out->sink, out->offset ? data : &id_length, (size_t)size);
+    out->offset += (size_t)size;
+    if (out->offset == TGA_HEADER_SIZE)
+        sink_text(out->sink, out->mark.text);
 }
 
 enum { FILE_HEADER_SIZE = 14, INFO_HEADER_SIZE = 40, ENTRY_SIZE = 4, ROW_ALIGNMENT = 4 };
@@ -95,73 +50,60 @@ static int bmp_depth(size_t palette_size)
     return depth == 2 ? 4 : depth;
 }
 
-static size_t row_size_of(const struct pixel_source *source)
-{
-    size_t size = packed_indexes_size((size_t)source->width, bmp_depth(source->palette_size));
-    return (size + ROW_ALIGNMENT - 1) / ROW_ALIGNMENT * ROW_ALIGNMENT;
-}
-
-static void append_header(struct bytes *file, const struct pixel_source *source, size_t mark_size)
-{
-    uint32_t color_count = (uint32_t)source->palette_size;
-    uint32_t pixel_offset = FILE_HEADER_SIZE + INFO_HEADER_SIZE + color_count * ENTRY_SIZE;
-    uint32_t pixels_size = (uint32_t)(row_size_of(source) * (size_t)source->height);
-    uint32_t planes_and_depth = 1 | (uint32_t)bmp_depth(color_count) << 16;
-    uint32_t file_header[] = {pixel_offset + pixels_size + (uint32_t)mark_size, 0, pixel_offset};
-    uint32_t info_header[INFO_HEADER_SIZE / sizeof(uint32_t)] = {
-        INFO_HEADER_SIZE, (uint32_t)source->width, (uint32_t)source->height,
-        planes_and_depth, [5] = pixels_size,       [8] = color_count};
-    bytes_append(file, "BM", 2);
-    bytes_append(file, file_header, sizeof file_header);
-    bytes_append(file, info_header, sizeof info_header);
-    for (size_t i = 0; i < color_count; i++) {
-        uint32_t entry = with_alpha(swap_red_and_blue(source->palette[i]), 0);
-        bytes_append(file, &entry, sizeof entry);
-    }
-}
-
-static void append_rows(struct bytes *file, const struct whole_picture *picture)
+static void write_indexed_bmp(const struct whole_picture *picture, const struct stb_output *out)
 {
     static const unsigned char padding[ROW_ALIGNMENT];
     const struct pixel_source *source = picture->source;
-    int depth = bmp_depth(source->palette_size);
-    size_t width = (size_t)source->width, size = packed_indexes_size(width, depth);
+    uint32_t color_count = (uint32_t)source->palette_size;
+    int depth = bmp_depth(color_count);
+    size_t row_size = packed_indexes_size((size_t)source->width, depth);
+    size_t padding_size = -row_size % ROW_ALIGNMENT;
+    uint32_t pixel_offset = FILE_HEADER_SIZE + INFO_HEADER_SIZE + color_count * ENTRY_SIZE;
+    uint32_t pixels_size = (uint32_t)((row_size + padding_size) * (size_t)source->height);
+    uint32_t planes_and_depth = 1 | (uint32_t)depth << 16;
+    uint32_t file_size = pixel_offset + pixels_size + (uint32_t)out->mark.length + 1;
+    uint32_t file_header[] = {file_size, 0, pixel_offset};
+    uint32_t info_header[INFO_HEADER_SIZE / sizeof(uint32_t)] = {
+        INFO_HEADER_SIZE, (uint32_t)source->width, (uint32_t)source->height,
+        planes_and_depth, [5] = pixels_size,       [8] = color_count};
+    sink_text(out->sink, "BM");
+    sink_append(out->sink, file_header, sizeof file_header);
+    sink_append(out->sink, info_header, sizeof info_header);
+    for (size_t i = 0; i < color_count; i++) {
+        uint32_t entry = with_alpha(swap_red_and_blue(source->palette[i]), 0);
+        sink_append(out->sink, &entry, sizeof entry);
+    }
     for (size_t y = (size_t)source->height; y--;) {
         unsigned char *row = picture->pixels + y * picture->stride;
         if (depth < 8)
-            pack_indexes(row, width, depth, row);
-        bytes_append(file, row, size);
-        bytes_append(file, padding, row_size_of(source) - size);
+            pack_indexes(row, (size_t)source->width, depth, row);
+        sink_append(out->sink, row, row_size);
+        sink_append(out->sink, padding, padding_size);
     }
-}
-
-static bool encode_indexed_bmp(const struct pixel_source *source,
-                               const struct encode_options *options, struct byte_sink *sink,
-                               struct error *err)
-{
-    struct whole_picture picture = whole_picture_draw(source, options);
-    struct image_mark mark = image_mark_make(options->fingerprint);
-    struct bytes file = {0};
-    append_header(&file, source, mark.length + 1);
-    append_rows(&file, &picture);
-    bytes_append(&file, mark.text, mark.length);
-    LIST_APPEND(file, (unsigned char)mark.length);
-    bool written = sink_write(sink, file.items, file.count, err);
-    free(file.items);
-    free(picture.pixels);
-    return written;
 }
 
 bool encode_bmp(const struct pixel_source *source, const struct encode_options *options,
                 struct byte_sink *sink, struct error *err)
 {
+    struct whole_picture picture = whole_picture_draw(source, options);
+    struct stb_output out = {.mark = image_mark_make(options->fingerprint), .sink = sink};
     if (source->pixel_format == PIXELS_INDEXED)
-        return encode_indexed_bmp(source, options, sink, err);
-    return encode_with_stb(FORMAT_BMP, source, options, sink, err);
+        write_indexed_bmp(&picture, &out);
+    else
+        stbi_write_bmp_to_func(write_bmp_part, &out, (int)source->width, (int)source->height,
+                               (int)source->pixel_format, picture.pixels);
+    free(picture.pixels);
+    sink_format(sink, "%s%c", out.mark.text, (char)out.mark.length);
+    return sink_flush(sink, err);
 }
 
 bool encode_tga(const struct pixel_source *source, const struct encode_options *options,
                 struct byte_sink *sink, struct error *err)
 {
-    return encode_with_stb(FORMAT_TGA, source, options, sink, err);
+    struct whole_picture picture = whole_picture_draw(source, options);
+    struct stb_output out = {.mark = image_mark_make(options->fingerprint), .sink = sink};
+    stbi_write_tga_to_func(write_tga_part, &out, (int)source->width, (int)source->height,
+                           (int)source->pixel_format, picture.pixels);
+    free(picture.pixels);
+    return sink_flush(sink, err);
 }

@@ -43,12 +43,6 @@ static bool compress_webp(const struct whole_picture *picture, struct bytes *out
     return encoded;
 }
 
-static void append_little_endian(struct bytes *out, size_t value, int size)
-{
-    for (int i = 0; i < size; i++)
-        LIST_APPEND(*out, (unsigned char)(value >> 8 * i));
-}
-
 /* Only WebP's extended form, which starts with VP8X, may hold more than pixels. So this writes
  * that start and the mark, and then the chunks of pixels from libwebp's `plain` file. */
 static bool write_marked_webp(const struct bytes *plain, struct image_mark mark,
@@ -65,22 +59,18 @@ static bool write_marked_webp(const struct bytes *plain, struct image_mark mark,
     size_t padded_length = mark.length + mark.length % 2;
     size_t head_size = RIFF_HEADER_SIZE + 2 * CHUNK_HEAD_SIZE + VP8X_SIZE + padded_length;
 
-    struct bytes head = {0};
-    bytes_append(&head, "RIFF", 4);
-    append_little_endian(&head, head_size + pixels_size - CHUNK_HEAD_SIZE, 4);
-    bytes_append(&head, "WEBPVP8X", 8);
-    append_little_endian(&head, VP8X_SIZE, 4);
-    append_little_endian(&head, features.has_alpha ? ALPHA_FLAG : 0, 4);
-    append_little_endian(&head, (size_t)features.width - 1, 3);
-    append_little_endian(&head, (size_t)features.height - 1, 3);
-    bytes_append(&head, WEBP_MARK_CHUNK, 4);
-    append_little_endian(&head, mark.length, 4);
-    bytes_append(&head, mark.text, padded_length);
-    bool written = sink_write(sink, head.items, head.count, err);
-    if (written)
-        written = sink_write(sink, plain->items + start, pixels_size, err);
-    free(head.items);
-    return written;
+    uint32_t riff_size = (uint32_t)(head_size + pixels_size - CHUNK_HEAD_SIZE);
+    uint32_t vp8x_start[] = {VP8X_SIZE, features.has_alpha ? ALPHA_FLAG : 0};
+    uint64_t sides = (uint64_t)(features.width - 1) | (uint64_t)(features.height - 1) << 24;
+    sink_text(sink, "RIFF");
+    sink_append(sink, &riff_size, sizeof riff_size);
+    sink_text(sink, "WEBPVP8X");
+    sink_append(sink, vp8x_start, sizeof vp8x_start);
+    sink_append(sink, &sides, VP8X_SIZE - sizeof(uint32_t));
+    sink_text(sink, WEBP_MARK_CHUNK);
+    sink_append(sink, &mark.length, sizeof(uint32_t));
+    sink_append(sink, mark.text, padded_length);
+    return sink_write(sink, plain->items + start, pixels_size, err);
 }
 
 bool encode_webp(const struct pixel_source *source, const struct encode_options *options,

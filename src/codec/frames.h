@@ -29,7 +29,10 @@ struct frame_format {
 /* Returns NULL unless the header allows for several frames, as that of any GIF does.
  * It reads little of the file. */
 const struct frame_format *frame_format_of(struct byte_source *source);
+/* An animation that serves as a source image is its first frame. What follows is not read. */
+bool decode_first_frame(const struct frame_format *format, struct encoded_image image,
+                        struct bitmap *bitmap, struct error *err);
 
-extern const struct frame_format apng_frames, gif_frames;
+extern const struct frame_format apng_frames, gif_frames, webp_frames;
 /* Whether the file is a PNG with an animation control chunk. */
 bool file_is_apng(struct byte_source *source);

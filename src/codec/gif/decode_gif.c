@@ -19,6 +19,7 @@ struct gif_reader {
     uint32_t blank;                 /* The canvas has this where it is transparent. */
 
     GifFileType *gif;
+    int open_fault; /* It tells why `gif` is NULL. */
     struct rect canvas;
     int64_t plays;
     bool has_read_frame;
@@ -50,20 +51,16 @@ static int read_bytes(GifFileType *gif, GifByteType *out, int wanted)
     return 0;
 }
 
-static bool fail_with(const struct gif_reader *reader, int code, struct error *err)
+static bool fail(const struct gif_reader *reader, struct error *err)
 {
-    if (code == D_GIF_ERR_NOT_ENOUGH_MEM && !reader->truncated)
-        memory_exhausted();
+    int code = reader->gif ? reader->gif->Error : reader->open_fault;
     if (reader->truncated)
         return FAIL(err, "the GIF is truncated");
+    if (code == D_GIF_ERR_NOT_ENOUGH_MEM)
+        memory_exhausted();
     if (code == D_GIF_ERR_EOF_TOO_SOON || code == D_GIF_ERR_IMAGE_DEFECT)
         return FAIL(err, "the GIF is damaged: it lacks some of its pixels");
     return FAIL(err, "the GIF is damaged near byte %zu", reader->offset);
-}
-
-static bool fail(const struct gif_reader *reader, struct error *err)
-{
-    return fail_with(reader, reader->gif->Error, err);
 }
 
 /* Each block starts with its size. */
@@ -97,12 +94,9 @@ static bool read_frame_header(struct gif_reader *reader, bool *ended, struct err
     GifRecordType type = TERMINATE_RECORD_TYPE;
     if (reader->offset < reader->size && !DGifGetRecordType(reader->gif, &type))
         return fail(reader, err);
-    while (type == EXTENSION_RECORD_TYPE) {
-        if (!read_extension(reader))
+    while (type == EXTENSION_RECORD_TYPE)
+        if (!read_extension(reader) || !DGifGetRecordType(reader->gif, &type))
             return fail(reader, err);
-        if (!DGifGetRecordType(reader->gif, &type))
-            return fail(reader, err);
-    }
     *ended = type != IMAGE_DESC_RECORD_TYPE;
     if (!*ended && !DGifGetImageHeader(reader->gif))
         return fail(reader, err);
@@ -117,10 +111,9 @@ static struct rect frame_area(const struct gif_reader *reader)
 
 static bool start(struct gif_reader *reader, struct error *err)
 {
-    int code = 0;
-    reader->gif = DGifOpen(reader, read_bytes, &code);
+    reader->gif = DGifOpen(reader, read_bytes, &reader->open_fault);
     if (!reader->gif)
-        return fail_with(reader, code, err);
+        return fail(reader, err);
     bool ended;
     if (!read_frame_header(reader, &ended, err))
         return false;
@@ -289,20 +282,7 @@ static bool next_frame(void *context, uint32_t *canvas, struct image_frame *fram
 
 const struct frame_format gif_frames = {open_gif, next_frame, free_gif};
 
-/* A GIF as a source image is its first frame. What follows that is not read. */
 bool decode_gif(struct encoded_image image, struct bitmap *bitmap, struct error *err)
 {
-    struct animation_header header;
-    void *reader = open_gif(image, &header, err);
-    if (!reader)
-        return false;
-    *bitmap = (struct bitmap){.width = header.size.x, .height = header.size.y};
-    bool sound = true;
-    if (image_wants_pixels(image, bitmap)) {
-        struct image_frame frame;
-        bitmap->pixels = allocate((size_t)(bitmap->width * bitmap->height), sizeof *bitmap->pixels);
-        sound = next_frame(reader, bitmap->pixels, &frame, err);
-    }
-    free_gif(reader);
-    return sound;
+    return decode_first_frame(&gif_frames, image, bitmap, err);
 }

@@ -131,19 +131,15 @@ static struct color_table *convert_to_indexes(const struct whole_picture *pictur
     return palette;
 }
 
-static struct color_table *own_palette(const struct pixel_source *source)
-{
-    struct color_map map = {.count = source->palette_size};
-    memcpy(map.colors, source->palette, map.count * sizeof *map.colors);
-    return color_table_of_map(&map);
-}
-
 bool encode_gif(const struct pixel_source *source, const struct encode_options *options,
                 struct byte_sink *sink, struct error *err)
 {
     struct whole_picture picture = whole_picture_draw(source, options);
-    struct color_table *palette =
-        source->pixel_format == PIXELS_INDEXED ? own_palette(source) : convert_to_indexes(&picture);
+    struct color_map own = {.count = source->palette_size};
+    memcpy(own.colors, source->palette, own.count * sizeof *own.colors);
+    struct color_table *palette = source->pixel_format == PIXELS_INDEXED
+                                      ? color_table_of_map(&own)
+                                      : convert_to_indexes(&picture);
     struct gif_frame only_frame = {.area = rect_at(0, 0, source->width, source->height),
                                    .indexes = picture.pixels,
                                    .is_first = true,
