@@ -1,4 +1,5 @@
-/* animation.h: writes a map's animated tiles as one looping APNG or GIF. */
+/* animation.h: writes a map's animated tiles as one looping APNG or GIF, or as a series of files.
+ */
 #pragma once
 
 #include "animation/scene_window.h"
@@ -8,7 +9,18 @@
  * appears whole or not at all. Threads may call it at once, for different sessions. */
 bool write_animation(const struct scene_request *request, const struct encode_options *options,
                      int64_t duration_ms, const char *path, struct error *err);
-/* Finds the moments of that loop, and starts `window`, which has only its request set. The
- * window is to be freed whatever the result. `path` is named if the picture is too large. */
-bool plan_animation(struct scene_window *window, const struct encode_options *options,
-                    int64_t duration_ms, const char *path, struct error *err);
+
+/* One picture at many times, each in a file of its own. A time that looks like an earlier one gets
+ * a copy of that file. It starts zeroed. */
+struct frame_series {
+    struct animated_tiles animated_tiles;
+    LIST(struct written_frame {
+        int64_t time;
+        const char *path;
+    }) distinct; /* These were drawn, and not copied. */
+};
+
+/* Writes the picture at the request's time. Borrows `path`. */
+bool frame_series_write(struct frame_series *series, const struct scene_request *request,
+                        const struct encode_options *options, const char *path, struct error *err);
+void frame_series_free(struct frame_series *series);

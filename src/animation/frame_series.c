@@ -1,4 +1,4 @@
-#include "animation/frame_series.h"
+#include "animation/animation.h"
 
 #include "files/file_source.h"
 #include "files/output_file.h"
@@ -7,34 +7,22 @@
 
 enum { MAX_REMEMBERED = 256, COPY_SIZE = 256 * 1024 };
 
-static bool copy_bytes(struct byte_source *source, const char *from, struct byte_sink *sink,
-                       struct error *err)
-{
-    struct bytes part = {0};
-    bool copied = true;
-    for (bool ended = false; copied && !ended;) {
-        part.count = 0;
-        if (byte_source_read(source, COPY_SIZE, &part, &ended, err))
-            copied = sink_write(sink, part.items, part.count, err);
-        else
-            copied = FAIL_IN(err, "%s", from);
-    }
-    free(part.items);
-    return copied;
-}
-
 /* Closes `source`. */
 static bool copy_file(struct byte_source *source, const char *from, const char *to,
                       struct error *err)
 {
     struct output_file *file = output_file_open(to, err);
-    bool copied = false;
-    if (file) {
-        copied = copy_bytes(source, from, output_file_sink(file), err);
-        copied = output_file_finish(file, copied, err);
+    struct bytes part = {0};
+    bool copied = file;
+    for (bool ended = false; copied && !ended; part.count = 0) {
+        if (byte_source_read(source, COPY_SIZE, &part, &ended, err))
+            copied = sink_write(output_file_sink(file), part.items, part.count, err);
+        else
+            copied = FAIL_IN(err, "%s", from);
     }
+    free(part.items);
     byte_source_close(source);
-    return copied;
+    return file && output_file_finish(file, copied, err);
 }
 
 bool frame_series_write(struct frame_series *series, const struct scene_request *request,

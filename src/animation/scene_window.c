@@ -22,12 +22,46 @@ struct scene_window_worker {
     uint32_t pixels[PATCH_PIXELS], colors[PATCH_PIXELS], earlier_colors[PATCH_PIXELS];
 };
 
-void scene_window_start(struct scene_window *window, struct position size)
+static int64_t own_loop_length(const struct scene_window *window)
 {
+    const struct scene_request *request = &window->request;
+    int64_t length = timeline_loop_length(&window->animated_tiles, request->options.time);
+    if (length > MAX_OWN_LOOP)
+        warn(request->options.warnings,
+             "%s: the animations take over %d s to repeat, so the loop is cut there; %s "
+             "sets its length",
+             request->world.path, MAX_OWN_LOOP / 1000, setting_name(SETTING_DURATION));
+    return min64(length, MAX_OWN_LOOP);
+}
+
+bool plan_animation(struct scene_window *window, const struct encode_options *options,
+                    int64_t duration_ms, const char *path, struct error *err)
+{
+    window->rounds_alpha = options->format == FORMAT_GIF;
+    window->encoding = *options;
     window->kernels = chosen_kernels();
-    window->size = size;
+    struct scene *scene = scene_of_request(&window->request, err);
+    if (!scene)
+        return false;
+    if (scene->kept)
+        window->palette = scene->kept->map;
+    window->size = scene->view.size;
+    bool fits = image_format_check_size(options, window->size.x, window->size.y, err);
+    if (fits)
+        animated_tiles_find(&window->animated_tiles, scene);
+    else
+        view_explain_size(&scene->view, err);
+    scene_free(scene);
+    if (!fits)
+        return FAIL_IN(err, "%s", path);
+    int64_t length = duration_ms ? duration_ms : own_loop_length(window);
+    int64_t step = options->format == FORMAT_GIF ? GIF_TIME_STEP : 1;
+    if (!timeline_cut(&window->animated_tiles, window->request.options.time, length, step,
+                      &window->moments))
+        return fail_with_too_many_frames(&window->request.world, err);
     window->scenes = allocate(window->moments.count, sizeof(struct scene *));
     window->changes = allocate(window->moments.count, sizeof *window->changes);
+    return true;
 }
 
 /* Frees the loaded moments but for `kept`. */
@@ -56,27 +90,22 @@ void scene_window_free(struct scene_window *window)
     free(window->moments.items);
 }
 
-static bool check_palette(const struct scene_window *window, const struct scene *scene,
-                          struct error *err)
+static bool load_moment(struct scene_window *window, size_t moment, struct error *err)
 {
-    const char *path = window->request.world.path;
+    const struct moment *moments = window->moments.items;
+    if (moment)
+        window->changes[moment] = animated_tiles_changes(
+            &window->animated_tiles, moments[moment].end, moments[moment - 1].end);
+    struct scene_request request = window->request;
+    request.options.time = moments[moment].end;
+    struct scene *scene = scene_of_request(&request, err);
+    window->scenes[moment] = scene;
+    if (!scene)
+        return false;
+    const char *path = request.world.path;
     if (scene->kept && !color_maps_equal(&scene->kept->map, &window->palette))
         return FAIL_AS(err, ERROR_PALETTES_DIFFER, "%s: the palettes of its frames differ", path);
     return scene_check_indexes(scene, &window->encoding, err) || FAIL_IN(err, "%s", path);
-}
-
-static bool load_moment(struct scene_window *window, size_t moment, struct error *err)
-{
-    int64_t time = window->moments.items[moment].end;
-    struct scene_request request = window->request;
-    request.options.time = time;
-    window->scenes[moment] = scene_of_request(&request, err);
-    if (moment)
-        window->changes[moment] = animated_tiles_changes(&window->animated_tiles, time,
-                                                         window->moments.items[moment - 1].end);
-    if (!window->scenes[moment])
-        return false;
-    return check_palette(window, window->scenes[moment], err);
 }
 
 bool scene_window_load(struct scene_window *window, size_t first, struct error *err)
@@ -97,13 +126,6 @@ bool scene_window_load(struct scene_window *window, size_t first, struct error *
         size += window->scenes[moment]->arena.total_size;
     }
     return true;
-}
-
-static struct scene_window_worker *worker_of(struct scene_window *window, int worker)
-{
-    if (!window->workers[worker])
-        window->workers[worker] = allocate(1, sizeof **window->workers);
-    return window->workers[worker];
 }
 
 static void draw(const struct scene_window *window, struct scene_window_worker *worker,
@@ -133,7 +155,7 @@ static void draw(const struct scene_window *window, struct scene_window_worker *
 
 const uint32_t *scene_window_draw_earlier(struct scene_window *window, const struct patch *patch)
 {
-    struct scene_window_worker *worker = worker_of(window, patch->worker);
+    struct scene_window_worker *worker = window->workers[patch->worker];
     draw(window, worker, patch->moment - 1, patch->area, worker->earlier_colors);
     return worker->earlier_colors;
 }
@@ -141,7 +163,9 @@ const uint32_t *scene_window_draw_earlier(struct scene_window *window, const str
 void scene_window_draw(struct scene_window *window, int worker, size_t moment, struct rect area,
                        struct patch_visitor visitor)
 {
-    struct scene_window_worker *state = worker_of(window, worker);
+    if (!window->workers[worker])
+        window->workers[worker] = allocate(1, sizeof **window->workers);
+    struct scene_window_worker *state = window->workers[worker];
     struct position most = {PATCH_PIXELS / PATCH_ROWS, PATCH_ROWS};
     for (int64_t top = area.top; top < area.bottom; top += most.y) {
         for (int64_t left = area.left; left < area.right; left += most.x) {

@@ -41,8 +41,10 @@ struct patch_visitor {
     void *context;
 };
 
-/* Call it once the moments are listed. `size` is the picture's, which is the same at all times. */
-void scene_window_start(struct scene_window *window, struct position size);
+/* Finds the moments of the request's loop, and starts `window`, which has only its request set. The
+ * window is to be freed whatever the result. `path` is named if the picture is too large. */
+bool plan_animation(struct scene_window *window, const struct encode_options *options,
+                    int64_t duration_ms, const char *path, struct error *err);
 void scene_window_free(struct scene_window *window);
 /* Makes moments ready to draw, from `first` up to `end_loaded`: as many as fit a bound on memory.
  * It runs on the session's thread, but several workers may call the drawing functions at once. */

@@ -98,28 +98,23 @@ static bool write_gids(void *context, const uint32_t *gids, size_t count)
     return sink_write(writer->sink, start, (size_t)(out - start), writer->err);
 }
 
-static bool write_map(struct tmx_writer *writer, const char *atlas_name)
-{
-    static const char tail[] = "</data>\n </layer>\n</map>\n";
-    if (!survives_markup(atlas_name))
-        return FAIL(writer->err, "%s: a map cannot hold this name; choose one in plain text",
-                    atlas_name);
-    print_head(writer->sink, writer->recipe, atlas_name);
-    if (!generate_gids(writer->recipe, write_gids, writer))
-        return false;
-    return sink_write(writer->sink, tail, strlen(tail), writer->err);
-}
-
 static bool save_both(struct arena *arena, const struct map_recipe *recipe, const char *path,
                       const char *atlas_path, struct error *err)
 {
     struct palette palette = recipe_palette(recipe);
     const struct tileset *tileset = palette_tileset(arena, &palette, &recipe->grid, err);
+    const char *atlas_name = path_name(atlas_path);
+    if (tileset && !survives_markup(atlas_name))
+        return FAIL(err, "%s: a map cannot hold this name; choose one in plain text", atlas_name);
     struct output_file *file = tileset ? output_file_open(path, err) : NULL;
     if (!file)
         return false;
     struct tmx_writer writer = {.recipe = recipe, .sink = output_file_sink(file), .err = err};
-    bool ready = write_map(&writer, path_name(atlas_path));
+    print_head(writer.sink, recipe, atlas_name);
+    bool ready = generate_gids(recipe, write_gids, &writer);
+    sink_text(writer.sink, "</data>\n </layer>\n</map>\n");
+    if (ready)
+        ready = sink_flush(writer.sink, err);
     /* A large map takes a while, in which either name may have been taken. */
     if (ready)
         ready =

@@ -2,7 +2,9 @@
 
 #include "base/names.h"
 #include "base/text.h"
+#include "files/byte_sink.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -91,15 +93,10 @@ bool attribute_is_text(const char *name)
     return name_find(names, name) >= 0;
 }
 
-/* Attributes and properties both start with their name. */
-static int compare_name_with_item(const void *name, const void *item)
-{
-    return strcmp(name, *(const char *const *)item);
-}
-
+/* Attributes and properties both start with their name, so they compare as texts do. */
 static const void *find_by_name(const char *name, const void *items, size_t count, size_t size)
 {
-    return count ? bsearch(name, items, count, size, compare_name_with_item) : NULL;
+    return count ? bsearch(&name, items, count, size, compare_texts) : NULL;
 }
 
 const struct named_value *details_find(const struct details *details, const char *name)
@@ -151,55 +148,31 @@ const char *value_text(struct arena *arena, const char *value)
     return needs_quotes(value) ? arena_format(arena, "'%s'", value) : value;
 }
 
-static void append_property(struct bytes *text, const struct property *property);
-
-static void append_members(struct bytes *text, property_list members, bool are_named)
+static void print_property(struct byte_sink *out, const struct property *property)
 {
-    bytes_append_text(text, are_named ? "{" : "[");
-    for (size_t i = 0; i < members.count; i++) {
-        bytes_append_text(text, i ? ", " : "");
-        bytes_append_text(text, are_named ? members.items[i].name : "");
-        bytes_append_text(text, are_named ? ": " : "");
-        append_property(text, &members.items[i]);
+    if (!property_has_members(property)) {
+        sink_format(out, needs_quotes(property->value) ? "'%s'" : "%s", property->value);
+        return;
     }
-    bytes_append_text(text, are_named ? "}" : "]");
-}
-
-static void append_value(struct bytes *text, const char *value)
-{
-    const char *quote = needs_quotes(value) ? "'" : "";
-    bytes_append_text(text, quote);
-    bytes_append_text(text, value);
-    bytes_append_text(text, quote);
-}
-
-static void append_property(struct bytes *text, const struct property *property)
-{
-    if (property_has_members(property))
-        append_members(text, property->members, property_has_type(property, "class"));
-    else
-        append_value(text, property->value);
+    bool is_class = property_has_type(property, "class");
+    sink_text(out, is_class ? "{" : "[");
+    for (size_t i = 0; i < property->members.count; i++) {
+        const struct property *member = &property->members.items[i];
+        sink_text(out, i ? ", " : "");
+        if (is_class)
+            sink_format(out, "%s: ", member->name);
+        print_property(out, member);
+    }
+    sink_text(out, is_class ? "}" : "]");
 }
 
 const char *property_text(struct arena *arena, const struct property *property)
 {
     if (!property_has_members(property))
         return property->value;
-    struct bytes text = {0};
-    append_property(&text, property);
-    return bytes_into_string(arena, &text);
-}
-
-static int compare_attributes(const void *left, const void *right)
-{
-    const struct named_value *a = left, *b = right;
-    return strcmp(a->name, b->name);
-}
-
-static int compare_properties(const void *left, const void *right)
-{
-    const struct property *a = left, *b = right;
-    return strcmp(a->name, b->name);
+    struct byte_sink text = {0};
+    print_property(&text, property);
+    return bytes_into_string(arena, &text.held);
 }
 
 /* An object never takes these attributes from its template. */
@@ -218,33 +191,26 @@ static bool is_inherited(const struct details *object, const char *name)
     return !is_always_own(name) && !details_find(object, name);
 }
 
-static void append_override(struct bytes *text, const char *prefix, const char *name,
-                            const char *value)
-{
-    const char *const words[] = {text->count ? ", " : "", prefix, name, "=", value};
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        bytes_append_text(text, words[i]);
-}
-
 /* Lists the template's values that the object replaces. Without this, an edit to one of them would
  * show nowhere, and nor would an override that repeats the template's value. */
 static const char *describe_overrides(struct arena *arena, const struct details *object)
 {
-    struct bytes text = {0};
+    struct byte_sink text = {0};
     for (size_t i = 0; i < object->attributes.count; i++) {
         const char *name = object->attributes.items[i].name;
         const char *value =
             details_string(object->template, name, attribute_default(object->kind, name));
         if (value && !is_always_own(name))
-            append_override(&text, "", name, value);
+            sink_format(&text, "%s%s=%s", text.held.count ? ", " : "", name, value);
     }
     for (size_t i = 0; i < object->properties.count; i++) {
         const char *name = object->properties.items[i].name;
         const struct property *property = property_find(object->template->properties, name);
         if (property)
-            append_override(&text, "property ", name, property_text(arena, property));
+            sink_format(&text, "%sproperty %s=%s", text.held.count ? ", " : "", name,
+                        property_text(arena, property));
     }
-    return bytes_into_string(arena, &text);
+    return bytes_into_string(arena, &text.held);
 }
 
 static void add_unless_default(struct arena *arena, attribute_list *list, const char *kind,
@@ -273,7 +239,7 @@ attribute_list details_attributes(struct arena *arena, const struct details *det
         ARENA_APPEND(arena, list,
                      (struct named_value){"overrides", overrides, NULL, details->line});
     if (list.count)
-        qsort(list.items, list.count, sizeof *list.items, compare_attributes);
+        qsort(list.items, list.count, sizeof *list.items, compare_texts);
     return list;
 }
 
@@ -289,7 +255,7 @@ static property_list inherit(struct arena *arena, property_list own, const struc
     for (size_t i = 0; i < parent->properties.count; i++)
         if (!property_find(own, parent->properties.items[i].name))
             ARENA_APPEND(arena, all, parent->properties.items[i]);
-    qsort(all.items, all.count, sizeof *all.items, compare_properties);
+    qsort(all.items, all.count, sizeof *all.items, compare_texts);
     return all;
 }
 
@@ -303,21 +269,117 @@ static int compare_id_with_details(const void *id, const void *details)
     return COMPARE(*(const int64_t *)id, ((const struct details *)details)->id);
 }
 
-static const struct details *find_tile_details(const struct tileset *tileset, int64_t id)
-{
-    if (!tileset->tile_details_count)
-        return NULL;
-    return bsearch(&id, tileset->tile_details, tileset->tile_details_count,
-                   sizeof *tileset->tile_details, compare_id_with_details);
-}
-
 property_list object_properties(struct arena *arena, const struct object *object)
 {
     property_list properties = details_properties(arena, object->details);
     const struct tileset_entry *entry =
         object->gid ? tileset_list_find(object->tilesets, object->gid) : NULL;
-    if (!entry)
+    if (!entry || !entry->tileset->tile_details_count)
         return properties;
     int64_t id = (object->gid & ~GID_FLAGS) - entry->first_gid;
-    return inherit(arena, properties, find_tile_details(entry->tileset, id));
+    const struct details *tile =
+        bsearch(&id, entry->tileset->tile_details, entry->tileset->tile_details_count, sizeof *tile,
+                compare_id_with_details);
+    return inherit(arena, properties, tile);
+}
+
+const char *property_type_text(struct arena *arena, const struct property *property)
+{
+    if (!property->custom_type)
+        return property->type;
+    return arena_format(arena, "%s %s", property->type, property->custom_type);
+}
+
+const char *part_key(const struct details *part)
+{
+    static const char *const keys[] = {"id", "tileid", "name", "fileName", "regexp"};
+    /* A tile has only one group of collision shapes. */
+    if (!strcmp(part->kind, "objectgroup"))
+        return NULL;
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (details_find(part, keys[i]))
+            return keys[i];
+    return NULL;
+}
+
+const char *part_title(struct arena *arena, const struct details *part)
+{
+    static const char *const words[][2] = {{"objectgroup", "collision"},
+                                           {"object", "shape"},
+                                           {"maps", "map"},
+                                           {"patterns", "pattern"}};
+    const char *title = part->kind;
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (!strcmp(part->kind, words[i][0]))
+            title = words[i][1];
+    const char *key = part_key(part);
+    if (!key)
+        return title;
+    return arena_format(arena, "%s %s", title, value_text(arena, details_string(part, key, "")));
+}
+
+static void print_details(struct arena *scratch, struct byte_sink *out,
+                          const struct details *details)
+{
+    size_t start = out->held.count;
+    attribute_list attributes = details_attributes(scratch, details);
+    for (size_t i = 0; i < attributes.count; i++)
+        sink_format(out, "%s%s %s", i ? ", " : "", attributes.items[i].name,
+                    value_text(scratch, attributes.items[i].value));
+    struct property all = {.type = "class", .members = details_properties(scratch, details)};
+    if (all.members.count)
+        sink_format(out, "%sproperties %s", attributes.count ? ", " : "",
+                    property_text(scratch, &all));
+    for (size_t i = 0; i < details->parts.count; i++) {
+        sink_format(out, "%s%s (", out->held.count > start ? ", " : "",
+                    details->parts.items[i].kind);
+        print_details(scratch, out, &details->parts.items[i]);
+        sink_text(out, ")");
+    }
+}
+
+const char *details_text(struct arena *arena, const struct details *details)
+{
+    struct arena scratch = {0};
+    struct byte_sink text = {0};
+    print_details(&scratch, &text, details);
+    arena_free(&scratch);
+    return bytes_into_string(arena, &text.held);
+}
+
+const char *tile_text(struct arena *arena, const struct map *map,
+                      const struct tileset_list *tilesets, uint32_t gid)
+{
+    uint32_t number = gid & ~GID_FLAGS;
+    if (!number)
+        return NULL;
+    const struct tileset_entry *entry = tileset_list_find(tilesets, gid);
+    const char *name = "gid";
+    if (entry) {
+        name = entry->tileset->name[0] ? entry->tileset->name : "tile";
+        number -= entry->first_gid;
+    }
+    const char *transposed =
+        map->grid.orientation == HEXAGONAL ? ", turned 60 degrees" : ", flipped diagonally";
+    return arena_format(arena, "%s %" PRIu32 "%s%s%s%s", name, number,
+                        gid & GID_MIRROR_X ? ", flipped horizontally" : "",
+                        gid & GID_MIRROR_Y ? ", flipped vertically" : "",
+                        gid & GID_TRANSPOSE ? transposed : "",
+                        gid & GID_TURN_120 ? ", turned 120 degrees" : "");
+}
+
+const char *layer_path(struct arena *arena, const struct layer *layer)
+{
+    struct arena scratch = {0};
+    const char *path = layer->name;
+    for (const struct layer *group = layer->group; group; group = group->group)
+        path = arena_format(group->group ? &scratch : arena, "%s/%s", group->name, path);
+    arena_free(&scratch);
+    return path;
+}
+
+const char *object_title(struct arena *arena, const struct object *object)
+{
+    const char *title = object->id ? arena_format(arena, "object %" PRId64, object->id) : "object";
+    return object->name[0] ? arena_format(arena, "%s '%s'", title, object->name) : title;
 }

@@ -71,7 +71,24 @@ bool property_is_number(const struct property *property);
 /* Whether it is a class or a list, even an empty one. */
 bool property_has_members(const struct property *property);
 
+/* The rest put things into words. The text is not escaped, and belongs to `arena`. */
+
 /* The value in quotes, unless it is a number, true or false. NULL gives "none". */
 const char *value_text(struct arena *arena, const char *value);
 /* Gives its plain value. A class gives "{hp: 3, name: 'Bo'}", and a list "[1, 2]". */
 const char *property_text(struct arena *arena, const struct property *property);
+/* Gives its type, as in "int" or "class Stats". */
+const char *property_type_text(struct arena *arena, const struct property *property);
+/* The attribute that tells a part from others of its kind, or NULL. */
+const char *part_key(const struct details *part);
+/* Names one of the `parts` of some details, as in "wangset 'Paths'". */
+const char *part_title(struct arena *arena, const struct details *part);
+/* Gives the attributes, properties and parts on one line. */
+const char *details_text(struct arena *arena, const struct details *details);
+/* Names a tile, as in "terrain 12, flipped horizontally". Returns NULL for no tile. */
+const char *tile_text(struct arena *arena, const struct map *map,
+                      const struct tileset_list *tilesets, uint32_t gid);
+/* The name with those of its groups, as in "Group/Layer". */
+const char *layer_path(struct arena *arena, const struct layer *layer);
+/* Names an object for a message, as in "object 3 'door'". */
+const char *object_title(struct arena *arena, const struct object *object);

@@ -1,15 +1,47 @@
 #include "assets/text/catalog.h"
 
-#include "assets/text/libraries.h"
 #include "base/dictionary.h"
 #include "base/text.h"
+#include "files/library.h"
 #include "files/path.h"
 #include "platform/traits.h"
 
+#include <fontconfig/fontconfig.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+
+#define FONTCONFIG_FUNCTIONS(X)                                                                    \
+    X(FcInitLoadConfigAndFonts)                                                                    \
+    X(FcConfigFilename)                                                                            \
+    X(FcConfigParseAndLoadFromMemory)                                                              \
+    X(FcConfigBuildFonts)                                                                          \
+    X(FcStrFree)                                                                                   \
+    X(FcConfigCreate)                                                                              \
+    X(FcConfigDestroy)                                                                             \
+    X(FcConfigSetCurrent)                                                                          \
+    X(FcConfigGetFontDirs)                                                                         \
+    X(FcConfigGetFonts)                                                                            \
+    X(FcFontSetCreate)                                                                             \
+    X(FcFontSetDestroy)                                                                            \
+    X(FcDirScan)                                                                                   \
+    X(FcStrSetCreate)                                                                              \
+    X(FcStrSetAdd)                                                                                 \
+    X(FcStrSetDestroy)                                                                             \
+    X(FcStrListCreate)                                                                             \
+    X(FcStrListNext)                                                                               \
+    X(FcStrListDone)                                                                               \
+    X(FcPatternGetString)                                                                          \
+    X(FcPatternGetInteger)                                                                         \
+    X(FcPatternGetBool)                                                                            \
+    X(FcPatternGetCharSet)                                                                         \
+    X(FcCharSetHasChar)
+#define SYMBOL(name) LIBRARY_SYMBOL(fc, name)
+
+static struct {
+    FONTCONFIG_FUNCTIONS(LIBRARY_POINTER)
+} fc = {FONTCONFIG_FUNCTIONS(LIBRARY_POINTER_VALUE)};
 
 struct catalog {
     FcConfig *config;
@@ -21,49 +53,49 @@ static void release(void *data)
 {
     struct catalog *catalog = data;
     if (catalog->owns_fonts)
-        font_api.FcFontSetDestroy(catalog->fonts);
+        fc.FcFontSetDestroy(catalog->fonts);
     if (catalog->config)
-        font_api.FcConfigDestroy(catalog->config);
+        fc.FcConfigDestroy(catalog->config);
 }
 
 /* Reads no configuration and writes no cache. */
 static void scan_folder(struct catalog *catalog, const char *folder)
 {
-    catalog->config = font_api.FcConfigCreate();
-    font_api.FcConfigSetCurrent(catalog->config);
-    catalog->fonts = font_api.FcFontSetCreate();
+    catalog->config = fc.FcConfigCreate();
+    fc.FcConfigSetCurrent(catalog->config);
+    catalog->fonts = fc.FcFontSetCreate();
     catalog->owns_fonts = true;
     /* Scanning adds subfolders to the set that is being walked. */
-    FcStrSet *folders = font_api.FcStrSetCreate();
-    font_api.FcStrSetAdd(folders, (const FcChar8 *)folder);
-    FcStrList *walk = font_api.FcStrListCreate(folders);
-    for (const FcChar8 *next = font_api.FcStrListNext(walk); next;
-         next = font_api.FcStrListNext(walk))
-        font_api.FcDirScan(catalog->fonts, folders, NULL, NULL, next, FcTrue);
-    font_api.FcStrListDone(walk);
-    font_api.FcStrSetDestroy(folders);
+    FcStrSet *folders = fc.FcStrSetCreate();
+    fc.FcStrSetAdd(folders, (const FcChar8 *)folder);
+    FcStrList *walk = fc.FcStrListCreate(folders);
+    for (const FcChar8 *next = fc.FcStrListNext(walk); next; next = fc.FcStrListNext(walk))
+        fc.FcDirScan(catalog->fonts, folders, NULL, NULL, next, FcTrue);
+    fc.FcStrListDone(walk);
+    fc.FcStrSetDestroy(folders);
 }
 
 /* Windows, macOS and bare containers have no configuration file, and fontconfig would complain. */
 static FcConfig *load_system_fonts(void)
 {
     static const FcChar8 usual[] = "<fontconfig>" SYSTEM_FONT_FOLDERS "</fontconfig>";
-    FcConfig *config = font_api.FcConfigCreate();
-    font_api.FcConfigSetCurrent(config);
-    FcChar8 *file = font_api.FcConfigFilename(NULL);
+    FcConfig *config = fc.FcConfigCreate();
+    fc.FcConfigSetCurrent(config);
+    FcChar8 *file = fc.FcConfigFilename(NULL);
     if (file) {
-        font_api.FcStrFree(file);
-        font_api.FcConfigDestroy(config);
-        return font_api.FcInitLoadConfigAndFonts();
+        fc.FcStrFree(file);
+        fc.FcConfigDestroy(config);
+        return fc.FcInitLoadConfigAndFonts();
     }
-    font_api.FcConfigParseAndLoadFromMemory(config, usual, FcTrue);
-    font_api.FcConfigBuildFonts(config);
+    fc.FcConfigParseAndLoadFromMemory(config, usual, FcTrue);
+    fc.FcConfigBuildFonts(config);
     return config;
 }
 
 struct catalog *catalog_new(struct arena *arena, const char *folder, struct error *err)
 {
-    if (!load_catalog_library(err))
+    static const struct library_symbol symbols[] = {FONTCONFIG_FUNCTIONS(SYMBOL){NULL, NULL}};
+    if (LOADS_LIBRARIES && !library_load("libfontconfig.so.1", "libfontconfig1", symbols, err))
         return NULL;
     struct catalog *catalog = ARENA_NEW(arena, struct catalog);
     arena_defer(arena, release, catalog);
@@ -71,8 +103,7 @@ struct catalog *catalog_new(struct arena *arena, const char *folder, struct erro
         scan_folder(catalog, folder);
     } else {
         catalog->config = load_system_fonts();
-        catalog->fonts =
-            catalog->config ? font_api.FcConfigGetFonts(catalog->config, FcSetSystem) : NULL;
+        catalog->fonts = catalog->config ? fc.FcConfigGetFonts(catalog->config, FcSetSystem) : NULL;
     }
     return catalog;
 }
@@ -81,14 +112,14 @@ struct catalog *catalog_new(struct arena *arena, const char *folder, struct erro
 static const char *string_of(const FcPattern *font, const char *property, int number)
 {
     FcChar8 *value;
-    return font_api.FcPatternGetString(font, property, number, &value) == FcResultMatch
+    return fc.FcPatternGetString(font, property, number, &value) == FcResultMatch
                ? (const char *)value
                : NULL;
 }
 
 static int integer_of(const FcPattern *font, const char *property, int fallback)
 {
-    font_api.FcPatternGetInteger(font, property, 0, &fallback);
+    fc.FcPatternGetInteger(font, property, 0, &fallback);
     return fallback;
 }
 
@@ -96,11 +127,11 @@ static bool answers(const FcPattern *font, struct font_query query)
 {
     FcBool has_outlines = FcFalse;
     FcCharSet *characters = NULL;
-    font_api.FcPatternGetBool(font, FC_OUTLINE, 0, &has_outlines);
-    font_api.FcPatternGetCharSet(font, FC_CHARSET, 0, &characters);
+    fc.FcPatternGetBool(font, FC_OUTLINE, 0, &has_outlines);
+    fc.FcPatternGetCharSet(font, FC_CHARSET, 0, &characters);
     if (!has_outlines || !string_of(font, FC_FILE, 0))
         return false;
-    if (query.character && !font_api.FcCharSetHasChar(characters, query.character))
+    if (query.character && !fc.FcCharSetHasChar(characters, query.character))
         return false;
     for (int i = 0; query.family && string_of(font, FC_FAMILY, i); i++)
         if (!strcasecmp(string_of(font, FC_FAMILY, i), query.family))
@@ -156,13 +187,12 @@ string_list catalog_list_files(struct arena *arena, const struct catalog *catalo
 string_list catalog_list_system_folders(struct arena *arena, const struct catalog *catalog)
 {
     string_list folders = {0};
-    FcStrList *walk = catalog->config ? font_api.FcConfigGetFontDirs(catalog->config) : NULL;
+    FcStrList *walk = catalog->config ? fc.FcConfigGetFontDirs(catalog->config) : NULL;
     if (!walk)
         return folders;
-    for (const FcChar8 *next = font_api.FcStrListNext(walk); next;
-         next = font_api.FcStrListNext(walk))
+    for (const FcChar8 *next = fc.FcStrListNext(walk); next; next = fc.FcStrListNext(walk))
         ARENA_APPEND(arena, folders, arena_string(arena, (const char *)next));
-    font_api.FcStrListDone(walk);
+    fc.FcStrListDone(walk);
     return folders;
 }
 

@@ -34,9 +34,6 @@ struct node {
     size_t first_cell, cell_count; /* A <data> or <chunk> fills this part of its layer's cells. */
 };
 
-/* Makes a list of names that ends with NULL. */
-#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
-
 /* The names that the root of a file of Tiled's can have, and then NULL. */
 extern const char *const document_kinds[];
 /* The names of the layers' elements, in the order of `enum layer_kind`, and then NULL. */

@@ -1,12 +1,329 @@
-/* Shaping is raqm's; breaking and placing lines is ours, after Qt's manner. */
-#include "assets/text/fonts.h"
-#include "base/character.h"
-#include "base/stated_limits.h"
+/* Chooses a face for each character, and lays out the glyphs. Shaping is raqm's; breaking and
+ * placing lines is ours, after Qt's manner. */
+#include "assets/text/text.h"
 
+#include "assets/text/catalog.h"
+#include "base/character.h"
+#include "base/dictionary.h"
+#include "base/names.h"
+#include "base/stated_limits.h"
+#include "files/library.h"
+#include "files/shared_cache.h"
+#include "platform/embed.h"
+
+#include <freetype/freetype.h>
+#include <freetype/ftoutln.h>
+#include <inttypes.h>
 #include <math.h>
+#include <raqm.h>
 #include <stdlib.h>
 #include <string.h>
 #include <utf8proc.h>
+
+/* FreeType and raqm are loaded when first needed, so a map without text pays nothing for them. */
+#define SHAPING_FUNCTIONS(X)                                                                       \
+    X(FT_Init_FreeType)                                                                            \
+    X(FT_Done_FreeType)                                                                            \
+    X(FT_New_Face)                                                                                 \
+    X(FT_New_Memory_Face)                                                                          \
+    X(FT_Set_Pixel_Sizes)                                                                          \
+    X(FT_Get_Char_Index)                                                                           \
+    X(FT_Load_Glyph)                                                                               \
+    X(FT_Outline_Embolden)                                                                         \
+    X(FT_Outline_Decompose)                                                                        \
+    X(raqm_create)                                                                                 \
+    X(raqm_destroy)                                                                                \
+    X(raqm_set_text)                                                                               \
+    X(raqm_set_par_direction)                                                                      \
+    X(raqm_set_language)                                                                           \
+    X(raqm_add_font_feature)                                                                       \
+    X(raqm_set_freetype_face_range)                                                                \
+    X(raqm_set_freetype_load_flags)                                                                \
+    X(raqm_layout)                                                                                 \
+    X(raqm_get_glyphs)
+#define SYMBOL(name) LIBRARY_SYMBOL(font_api, name)
+
+static struct {
+    SHAPING_FUNCTIONS(LIBRARY_POINTER)
+} font_api = {SHAPING_FUNCTIONS(LIBRARY_POINTER_VALUE)};
+
+/* Faces are set to one pixel for each font unit, and are never hinted. */
+#define UNHINTED (FT_LOAD_NO_HINTING | FT_LOAD_NO_BITMAP)
+
+/* FreeType and raqm give lengths in this many parts of a pixel. */
+enum { SUBUNITS = 64 };
+
+enum { EMS_PER_THICKENING = 24, MAX_CURVE_STEPS = 64 };
+#define FALSE_SLANT 0.2
+
+/* The built-in font comes from the system's package. The Makefile defines DEJAVU_DIR. */
+EMBED(regular, DEJAVU_DIR "/DejaVuSans.ttf");
+EMBED(bold, DEJAVU_DIR "/DejaVuSans-Bold.ttf");
+EMBED(oblique, DEJAVU_DIR "/DejaVuSans-Oblique.ttf");
+EMBED(bold_oblique, DEJAVU_DIR "/DejaVuSans-BoldOblique.ttf");
+
+struct fonts {
+    struct arena *arena;
+    const char *folder;
+    struct shared_cache *cache;
+    struct path_observer observer;
+    const struct warning_sink *warnings;
+    FT_Library library;
+    FT_Face builtin[2][2];
+    bool has_searched;
+    struct dictionary *installed_faces, *glyphs;
+    const struct text *incomplete_text; /* It has had its one warning of a missing character. */
+};
+
+struct fonts *fonts_new(struct arena *arena, const char *folder, struct shared_cache *cache,
+                        struct path_observer observer, const struct warning_sink *warnings)
+{
+    struct fonts *fonts = ARENA_NEW(arena, struct fonts);
+    *fonts = (struct fonts){.arena = arena,
+                            .folder = folder,
+                            .cache = cache,
+                            .observer = observer,
+                            .warnings = warnings};
+    fonts->installed_faces = dictionary_new(arena);
+    fonts->glyphs = dictionary_new(arena);
+    return fonts;
+}
+
+static void release_library(void *library)
+{
+    font_api.FT_Done_FreeType(library);
+}
+
+static bool start_freetype(struct fonts *fonts, struct error *err)
+{
+    static const struct library_symbol symbols[] = {SHAPING_FUNCTIONS(SYMBOL){NULL, NULL}};
+    if (fonts->library)
+        return true;
+    if (LOADS_LIBRARIES && !library_load("libraqm.so.0", "libraqm0", symbols, err))
+        return FAIL_IN(err, "to draw text");
+    if (font_api.FT_Init_FreeType(&fonts->library))
+        memory_exhausted();
+    arena_defer(fonts->arena, release_library, fonts->library);
+    return true;
+}
+
+static FT_Face builtin_face(struct fonts *fonts, bool bold, bool oblique)
+{
+    static const struct font_file {
+        const unsigned char *start, *end;
+    } files[2][2] = {
+        {{regular_start, regular_end}, {oblique_start, oblique_end}},
+        {{bold_start, bold_end}, {bold_oblique_start, bold_oblique_end}},
+    };
+    FT_Face *face = &fonts->builtin[bold][oblique];
+    struct font_file file = files[bold][oblique];
+    if (*face)
+        return *face;
+    /* The font is known to be sound, so only memory can fail. */
+    if (font_api.FT_New_Memory_Face(fonts->library, file.start, (FT_Long)(file.end - file.start), 0,
+                                    face))
+        memory_exhausted();
+    if (font_api.FT_Set_Pixel_Sizes(*face, 0, (*face)->units_per_EM))
+        memory_exhausted();
+    return *face;
+}
+
+static void tell_observer(const struct fonts *fonts, const char *path)
+{
+    if (fonts->observer.note)
+        fonts->observer.note(fonts->observer.context, path);
+}
+
+struct shared_catalog {
+    const char *folder;
+    struct error *err; /* It serves only while the catalog is made. */
+    struct arena arena;
+    const struct catalog *catalog;
+};
+
+static void free_shared_catalog(void *shared)
+{
+    arena_free(&((struct shared_catalog *)shared)->arena);
+    free(shared);
+}
+
+static struct cached make_shared_catalog(void *request)
+{
+    struct shared_catalog *shared = allocate(1, sizeof *shared);
+    *shared = *(const struct shared_catalog *)request;
+    shared->catalog = catalog_new(&shared->arena, shared->folder, shared->err);
+    if (shared->catalog)
+        return (struct cached){shared, sizeof *shared, free_shared_catalog};
+    free_shared_catalog(shared);
+    return (struct cached){0};
+}
+
+/* Leaves `face` NULL if nothing answers the query. Listing the fonts costs more than drawing most
+ * maps, so all scenes share the catalog. */
+static bool find_installed_face(struct fonts *fonts, struct font_query query, FT_Face *face,
+                                struct error *err)
+{
+    *face = NULL;
+    if (!fonts->has_searched)
+        tell_observer(fonts, fonts->folder);
+    fonts->has_searched = true;
+    struct shared_catalog request = {.folder = fonts->folder, .err = err};
+    struct cache_entry *entry =
+        shared_cache_hold(fonts->cache, "font catalog", make_shared_catalog, &request);
+    if (!entry)
+        return FAIL_IN(err, "to look for a font");
+    const struct shared_catalog *shared = cache_entry_value(entry);
+    struct installed_font font;
+    bool is_found = catalog_find(shared->catalog, query, &font);
+    font.path = is_found ? arena_string(fonts->arena, font.path) : NULL;
+    cache_entry_drop(entry);
+    if (!is_found)
+        return true;
+    const char *key = arena_format(fonts->arena, "%d:%s", font.index, font.path);
+    FT_Face *known = (FT_Face *)dictionary_slot(fonts->installed_faces, key, strlen(key));
+    if (!*known) {
+        tell_observer(fonts, font.path);
+        FT_Error fault = font_api.FT_New_Face(fonts->library, font.path, font.index, known);
+        if (!fault)
+            fault = font_api.FT_Set_Pixel_Sizes(*known, 0, (*known)->units_per_EM);
+        if (fault)
+            return FAIL(err, "font %s cannot be read", font.path);
+    }
+    *face = *known;
+    return true;
+}
+
+/* The face that the text asks for, or the built-in one with a warning. NULL is a failure. */
+static FT_Face find_main_face(struct fonts *fonts, const struct text_request *request,
+                              struct error *err)
+{
+    static const char *const builtin_names[] = {"",     "sans-serif",  "sans serif",
+                                                "sans", "dejavu sans", NULL};
+    const struct text *text = request->text;
+    if (!start_freetype(fonts, err))
+        return NULL;
+    FT_Face face = NULL;
+    if (name_find(builtin_names, name_fold_case(fonts->arena, text->family)) < 0) {
+        struct font_query query = {text->family, 0, text->bold, text->italic};
+        if (!find_installed_face(fonts, query, &face, err))
+            return NULL;
+        if (!face)
+            warn(fonts->warnings, "%s: font '%s' is not installed; using DejaVu Sans",
+                 request->source, text->family);
+    }
+    return face ? face : builtin_face(fonts, text->bold, text->italic);
+}
+
+/* Returns `main_face` or else another that has `character`. If none does, it warns and returns
+ * `main_face`. Returns NULL on failure. */
+static FT_Face find_face(struct fonts *fonts, const struct text_request *request, FT_Face main_face,
+                         uint32_t character, struct error *err)
+{
+    if (font_api.FT_Get_Char_Index(main_face, character))
+        return main_face;
+    /* The built-in styles differ in coverage: only the upright ones have Arabic. */
+    const struct text *text = request->text;
+    const bool styles[][2] = {{text->bold, text->italic}, {text->bold, false}, {false, false}};
+    for (size_t i = 0; i < COUNT_OF(styles); i++) {
+        FT_Face face = builtin_face(fonts, styles[i][0], styles[i][1]);
+        if (font_api.FT_Get_Char_Index(face, character))
+            return face;
+    }
+    FT_Face face;
+    struct font_query query = {NULL, character, text->bold, text->italic};
+    if (!find_installed_face(fonts, query, &face, err))
+        return NULL;
+    if (!face && fonts->incomplete_text != text) {
+        fonts->incomplete_text = text;
+        warn(fonts->warnings, "%s: no font has the character U+%04" PRIX32, request->source,
+             character);
+    }
+    return face ? face : main_face;
+}
+
+struct tracer {
+    struct pen pen;
+    double slant;
+    int curve_steps;
+};
+
+static struct point to_point(const struct tracer *tracer, const FT_Vector *vector)
+{
+    double x = (double)vector->x / SUBUNITS, y = (double)vector->y / SUBUNITS;
+    return (struct point){x + tracer->slant * y, -y};
+}
+
+/* Traces a Bezier curve from the pen's position, by repeated interpolation. */
+static int trace_curve(struct tracer *tracer, const FT_Vector *const *controls, int degree)
+{
+    struct point start = tracer->pen.position;
+    int steps = degree > 1 ? tracer->curve_steps : 1;
+    for (int step = 1; step <= steps; step++) {
+        struct point p[4] = {start};
+        for (int i = 0; i < degree; i++)
+            p[i + 1] = to_point(tracer, controls[i]);
+        double t = (double)step / steps;
+        for (int count = degree; count; count--)
+            for (int i = 0; i < count; i++)
+                p[i] = (struct point){(1 - t) * p[i].x + t * p[i + 1].x,
+                                      (1 - t) * p[i].y + t * p[i + 1].y};
+        pen_line(&tracer->pen, p[0]);
+    }
+    return 0;
+}
+
+static int on_move(const FT_Vector *to, void *tracer)
+{
+    pen_move(&((struct tracer *)tracer)->pen, to_point(tracer, to));
+    return 0;
+}
+
+static int on_line(const FT_Vector *to, void *tracer)
+{
+    return trace_curve(tracer, &to, 1);
+}
+
+static int on_conic(const FT_Vector *control, const FT_Vector *to, void *tracer)
+{
+    return trace_curve(tracer, (const FT_Vector *[]){control, to}, 2);
+}
+
+static int on_cubic(const FT_Vector *first, const FT_Vector *second, const FT_Vector *to,
+                    void *tracer)
+{
+    return trace_curve(tracer, (const FT_Vector *[]){first, second, to}, 3);
+}
+
+/* The outline is in font units, with y down. If the face lacks the text's style, it is thickened or
+ * slanted. */
+static const struct outline *trace_glyph(struct fonts *fonts, const struct text_request *request,
+                                         FT_Face face, unsigned glyph)
+{
+    static const FT_Outline_Funcs callbacks = {on_move, on_line, on_conic, on_cubic, 0, 0};
+    const struct text *text = request->text;
+    bool thicken = text->bold && !(face->style_flags & FT_STYLE_FLAG_BOLD);
+    bool slant = text->italic && !(face->style_flags & FT_STYLE_FLAG_ITALIC);
+    int steps =
+        (int)clamp64(ceil64(sqrt((double)text->pixel_size * request->zoom)), 4, MAX_CURVE_STEPS);
+    uintptr_t key[] = {(uintptr_t)face, glyph, thicken, slant, (uintptr_t)steps};
+    const struct outline **known =
+        (const struct outline **)dictionary_slot(fonts->glyphs, key, sizeof key);
+    if (*known)
+        return *known;
+    struct tracer tracer = {.slant = slant ? FALSE_SLANT : 0, .curve_steps = steps};
+    if (font_api.FT_Load_Glyph(face, glyph, UNHINTED) ||
+        face->glyph->format != FT_GLYPH_FORMAT_OUTLINE) {
+        warn(fonts->warnings, "%s: glyph %u of font '%s' is damaged", request->source, glyph,
+             face->family_name ? face->family_name : "");
+    } else {
+        if (thicken)
+            font_api.FT_Outline_Embolden(&face->glyph->outline,
+                                         face->units_per_EM * SUBUNITS / EMS_PER_THICKENING);
+        font_api.FT_Outline_Decompose(&face->glyph->outline, &callbacks, &tracer);
+    }
+    *known = pen_finish(&tracer.pen, fonts->arena);
+    return *known;
+}
 
 enum { LINE_SEPARATOR = 0x2028, PARAGRAPH_SEPARATOR = 0x2029 };
 
@@ -127,25 +444,16 @@ static bool read_characters(struct layout *layout)
     return true;
 }
 
-/* Returns NULL on failure. */
-static FT_Face face_for(const struct layout *layout, uint32_t character)
-{
-    if (font_api.FT_Get_Char_Index(layout->main_face, character))
-        return layout->main_face;
-    return fonts_fallback_face(layout->fonts, layout->request, layout->main_face, character,
-                               layout->err);
-}
-
 static bool choose_faces(struct layout *layout)
 {
-    layout->main_face = fonts_main_face(layout->fonts, layout->request, layout->err);
+    layout->main_face = find_main_face(layout->fonts, layout->request, layout->err);
     layout->faces = allocate(layout->length, sizeof(FT_Face));
     FT_Face face = layout->main_face;
     for (size_t i = 0; face && i < layout->length; i++) {
-        uint32_t character = layout->characters[i];
         /* An invisible character keeps the face before it, so that it does not split a run. */
-        if (!is_invisible(character))
-            face = face_for(layout, character);
+        if (!is_invisible(layout->characters[i]))
+            face = find_face(layout->fonts, layout->request, layout->main_face,
+                             layout->characters[i], layout->err);
         layout->faces[i] = face;
     }
     return face != NULL;
@@ -157,7 +465,7 @@ static double unit_size(const struct layout *layout, FT_Face face)
     return (double)layout->request->text->pixel_size / face->units_per_EM;
 }
 
-static bool describe_to_raqm(const struct layout *layout, struct span span, raqm_t *shaper)
+static bool run_raqm(const struct layout *layout, struct span span, raqm_t *shaper)
 {
     size_t length = span.end - span.start;
     raqm_direction_t direction = layout->right_to_left ? RAQM_DIRECTION_RTL : RAQM_DIRECTION_LTR;
@@ -173,7 +481,7 @@ static bool describe_to_raqm(const struct layout *layout, struct span span, raqm
     for (size_t i = 0; i < length; i++)
         if (!font_api.raqm_set_freetype_face_range(shaper, layout->faces[span.start + i], i, 1))
             return false;
-    return font_api.raqm_set_freetype_load_flags(shaper, UNHINTED);
+    return font_api.raqm_set_freetype_load_flags(shaper, UNHINTED) && font_api.raqm_layout(shaper);
 }
 
 /* Adds its glyphs on the right. */
@@ -182,9 +490,7 @@ static bool shape_chunk(struct layout *layout, struct span span)
     raqm_t *shaper = font_api.raqm_create();
     if (!shaper)
         memory_exhausted();
-    bool shaped = describe_to_raqm(layout, span, shaper);
-    if (shaped)
-        shaped = font_api.raqm_layout(shaper);
+    bool shaped = run_raqm(layout, span, shaper);
     size_t count = 0;
     const raqm_glyph_t *glyphs = shaped ? font_api.raqm_get_glyphs(shaper, &count) : NULL;
     for (size_t i = 0; glyphs && i < count; i++) {
@@ -202,8 +508,7 @@ static bool shape_chunk(struct layout *layout, struct span span)
     return shaped || FAIL(layout->err, "the text cannot be shaped");
 }
 
-/* Approximates the script of a letter or digit. Neighbours that differ in it may be shaped apart.
- */
+/* Approximates the script of a letter or digit. Neighbours of two scripts may be shaped apart. */
 static uint32_t script_block(uint32_t character)
 {
     enum { LATIN_END = 0x250, BLOCK_LENGTH = 0x80, HAN_START = 0x3400 };
@@ -371,7 +676,7 @@ static void place_glyphs(struct layout *layout, struct line line, double baselin
     double x = start.x;
     for (size_t i = 0; i < layout->glyphs.count; i++) {
         struct glyph glyph = glyphs[i];
-        add_mark(layout, fonts_glyph(layout->fonts, layout->request, glyph.face, glyph.index),
+        add_mark(layout, trace_glyph(layout->fonts, layout->request, glyph.face, glyph.index),
                  unit_size(layout, glyph.face),
                  (struct point){x + glyph.offset.x, round(baseline) + glyph.offset.y});
         bool stretches = justified && layout->characters[glyph.character] == ' ';
