@@ -10,7 +10,6 @@ pack_release() {
     local folder=$release_folder/$name
     rm -rf "$folder" "$folder.zip" "$folder.tar.gz"
     install -D -t "$folder" "$program"
-    # With the script beside the program, the folder is an extension for Tiled as it stands.
     install -m 644 -t "$folder" README.md CHANGELOG.md LICENSE packaging/tiled/tmrender.js
     install -D -m 644 -t "$folder/man" "$(dirname "$program")"/*.[17]
     cp -r completions docs "$folder"

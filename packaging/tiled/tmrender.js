@@ -184,7 +184,7 @@
 
   function askForImage(project, input) {
     const question = "Export to which image?";
-    const suggestion = FileInfo.joinPaths(project.folder, "images", `${FileInfo.completeBaseName(input)}.png`);
+    const suggestion = FileInfo.joinPaths(FileInfo.path(input), `${FileInfo.completeBaseName(input)}.png`);
     return remembering(input, question, suggestion, (last, earlierExport) => {
       if (tiled.promptSaveFile) {
         return tiled.promptSaveFile(last, "Images (*.png *.gif *.jpg *.webp *.bmp *.tga)", question);
@@ -211,7 +211,7 @@
     const status = process.exitCode;
     const output = process.readStdOut();
     const lines = process.readStdErr().split(/\r?\n/).filter(line => line);
-    process.close();
+    // There is no close(), since Tiled 1.8 then throws an error in whatever code is running when it frees the object.
     lines.forEach(line => tiled.log(line));
     const messages = lines.map(line => line.replace(/^tmrender: /, ""));
     return { ok: status === 0 || status === 1, status, output, messages };
@@ -292,8 +292,14 @@
     const image = askForImage(project, input);
     const size = askForWord(project.folder, "What size? Give a scale such as 0.5, or a box such as 800x600.", "1", /^(\d+x|\d*\.)?\d+$/);
     const animate = askForWord(project.folder, "Animate the tiles? Answer yes or no.", "no", /^(yes|no)$/);
-    const words = ["--json", size.includes("x") ? "--fit" : "--scale", size, ...(animate === "yes" ? ["--animate"] : [])];
-    const result = runOrStop(project, "render", [...words, input, "-o", literal(image)], "The image was not exported.");
+    const words = ["--json", input, "-o", literal(image), size.includes("x") ? "--fit" : "--scale", size];
+    if (animate === "yes") {
+      words.push("--animate");
+    }
+    if (project.input !== ".") {
+      words.push("--project", project.input);
+    }
+    const result = runOrStop(project, "render", words, "The image was not exported.");
     const made = JSON.parse(result.output).outputs.map(output => `${output.output}: ${output.width} x ${output.height} pixels`);
     tell("The image was exported.", [...made, messagesOf(result)].join("\n").trim());
   }
@@ -334,8 +340,7 @@
     for (const problem of problems) {
       const file = resolve(project.folder, problem.file);
       const place = FileInfo.relativePath(project.folder, file) + (problem.line ? `:${problem.line}` : "");
-      const report = problem.severity === "error" ? tiled.error : tiled.warn;
-      report(`${place}: ${problem.message} [${problem.rule}]`, () => goTo(file, problem));
+      tiled[problem.severity === "error" ? "error" : "warn"](`${place}: ${problem.message} [${problem.rule}]`, () => goTo(file, problem));
     }
     const errors = problems.filter(problem => problem.severity === "error").length;
     const advice = "Double-click one in View > Views and Toolbars > Issues to go there.\n";

@@ -57,7 +57,8 @@ start_tiled() {
 stop_tiled() {
     local pid
     for pid in ${TILED_PID:-} ${SCREEN_PID:-}; do
-        kill "$pid" && wait "$pid" || true
+        kill "$pid" || true
+        wait "$pid" || true
     done
     unset TILED_PID SCREEN_PID
 }
@@ -130,12 +131,12 @@ opened() {
     echo '--overlay grid' >tmrender.args
     start_tiled maps/café.tmx
     menu m
-    dialog 'prompt: Export to which image* (images/café.png)' Return
+    dialog 'prompt: Export to which image* (maps/café.png)' Return
     dialog 'prompt: What size* (1)' Return large
     dialog 'prompt: What size* (large)' Return 3
     dialog 'prompt: Animate* (no)' Return
-    says "The image was exported. | $GAME/images/café.png: 24 x 24 pixels"
-    same_picture images/café.png maps/café.tmx --overlay grid --scale 3
+    says "The image was exported. | $GAME/maps/café.png: 24 x 24 pixels"
+    same_picture maps/café.png maps/café.tmx --overlay grid --scale 3
 
     menu m
     dialog 'prompt: Export to which image*' Return 'moving picture.gif'
@@ -181,7 +182,7 @@ opened() {
     accept_size_and_animation
     says 'The image was exported.*'
     grep -q 'opacity="0.5"' maps/café.tmx
-    same_picture images/café.png maps/café.tmx
+    same_picture maps/café.png maps/café.tmx
 
     evaluates 'tiled.activeAsset.tilesets[0].tileOffset = Qt.point(0, 2); tiled.activeAsset.modified' false
     menu m
@@ -208,10 +209,10 @@ opened() {
     world ../maps/café.tmx@0,0 ../maps/cave.tmx@8,0 >worlds/coast.world
     menu w
     dialog 'confirm: *' alt+y
-    dialog 'prompt: Export to which image* (images/coast.png)' Return
+    dialog 'prompt: Export to which image* (worlds/coast.png)' Return
     accept_size_and_animation
-    says '*/images/coast.png: 16 x 8 pixels'
-    same_picture images/coast.png worlds/coast.world
+    says '*/worlds/coast.png: 16 x 8 pixels'
+    same_picture worlds/coast.png worlds/coast.world
 }
 
 @test "of all the maps, only those that changed are drawn again" {
@@ -220,6 +221,8 @@ opened() {
     dialog 'prompt: Export all maps to which folder* (previews)' Return
     says "2 images drawn, 0 up to date. | $GAME/previews"
     [[ $(files_in previews) == 'maps/café.png maps/cave.png' ]]
+    # Freeing the last run's Process must not disturb the next.
+    evaluates 'gc()' undefined
 
     tile_map 1,1/1,1 >maps/cave.tmx
     atlas_map '&lt;b>gone.png' >maps/broken.tmx
@@ -320,7 +323,7 @@ activate_issue() {
     })" '*'
     menu w
     accept_size_and_animation
-    says "* | $HOME/elsewhere/images/tall.png: 8 x 16 pixels"
+    says "* | $HOME/tall.png: 8 x 16 pixels"
     menu v
     says "2 images drawn, 0 up to date. | $HOME/elsewhere/previews"
     same_picture "$HOME/elsewhere/previews/levels/cave.png" maps/cave.tmx --scale 2
