@@ -236,28 +236,34 @@ opened() {
 activate_issue() {
     local height
     height=$(xdotool getwindowgeometry --shell "$MAIN_WINDOW" | sed -n 's/^HEIGHT=//p')
-    xdotool mousemove --window "$MAIN_WINDOW" 20 $((height - 40)) click 1
+    # Each click is in a new place, so that no two make a double click.
+    xdotool mousemove --window "$MAIN_WINDOW" $((20 * LINES_READ)) $((height - 40)) click 1
     press "$@" Return
     next activated
 }
 
-@test "findings go to the Issues view, and lead to their cell or object" {
+@test "findings go to the Issues view, and lead to their cell, object or tile" {
     map "$TILES" "$(layer 1,2/99,4 id=1)" \
-        "$(element group id=2 "$(objects id=3 '<object id="7" x="12" y="-20"/>')")" >maps/cave.tmx
+        "$(element group id=2 "$(objects id=3 '<object id="7" x="120" y="-200"/>')")" >maps/cave.tmx
+    tileset tiles.png '<tile id="2"><animation><frame tileid="50" duration="9"/></animation></tile>' >maps/water.tsx
     start_tiled maps/café.tmx
     # View > Views and Toolbars > Issues
     press alt+v Right Down Down Return
     menu k
     next 'error: maps/cave.tmx:*: * \[missing-tile]'
     next 'warn: maps/cave.tmx:*: * \[outside-map]'
-    says 'The check found 1 error and 1 warning. | Double-click one in *'
+    next 'error: maps/water.tsx:*'
+    says 'The check found 2 errors and 1 warning. | Double-click one in *'
 
     activate_issue Home
     evaluates 'var map = tiled.activeAsset; [map.fileName, map.currentLayer.name, map.selectedArea.boundingRect]' \
         "$GAME/maps/cave.tmx,Ground,QRect(0, 1, 1, 1)"
     activate_issue Home Down
+    # The view scrolls by whole pixels of the screen.
     evaluates 'var center = tiled.mapEditor.currentMapView.center;
-        [tiled.activeAsset.selectedObjects[0].id, Math.round(center.x), Math.round(center.y)]' 7,12,-20
+        [tiled.activeAsset.selectedObjects[0].id, Math.hypot(center.x - 120, center.y + 200) < 2]' 7,true
+    activate_issue Home Down Down
+    evaluates '[tiled.activeAsset.fileName, tiled.activeAsset.selectedTiles[0].id]' "$GAME/maps/water.tsx,2"
 }
 
 @test "the comparison with the last commit opens, once there are git and a commit" {
