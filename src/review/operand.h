@@ -18,10 +18,8 @@ struct diff_settings {
 struct operand {
     const char *path;
     bool is_image;
-    const struct file_source *files; /* It is set only for an image. */
-    struct session *session;         /* A map has one even if it could not be loaded. */
+    struct session *session; /* A map has one even if it could not be loaded. */
     struct scene_request request;
-    struct scene *scene;
     struct playback *playback;
 };
 
@@ -53,15 +51,8 @@ struct comparison operands_comparison(const struct operand operands[VERSION_COUN
 void operands_fill_sides(const struct operand operands[VERSION_COUNT],
                          struct entry_side sides[VERSION_COUNT]);
 
-/* Any member may be zero. */
-struct comparison_extras {
-    struct progress progress;
-    cluster_list *clusters;
-    struct run_observer observer; /* It sees only the first moment of two maps' stills. */
-};
-
 /* Two maps that agree at first are compared as their animated tiles play, and are left showing the
- * moment that differs. */
+ * moment that differs. The observer of the extras sees only two maps' stills. */
 bool operands_compare(struct operand operands[VERSION_COUNT], const struct diff_settings *settings,
                       struct comparison_extras extras, struct pixel_changes *pixels,
                       struct error *err);

@@ -166,7 +166,7 @@ static void the_cache_keeps_what_is_held_and_the_latest_of_the_rest(void **state
     (void)state;
     static const char *const keys[] = {"a", "b", "a", "c", "a", "b"};
     int held[2] = {0}, others[3][2] = {0}; /* times made and released */
-    struct shared_cache *cache = shared_cache_new(20);
+    struct shared_cache *cache = shared_cache_new(30);
     struct cache_entry *entry = shared_cache_hold(cache, "held", make_counted, held);
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         cache_entry_drop(shared_cache_hold(cache, keys[i], make_counted, others[keys[i][0] - 'a']));

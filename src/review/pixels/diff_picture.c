@@ -82,23 +82,6 @@ static void fill_diff(void *context, int worker, struct rect area, unsigned char
     }
 }
 
-/* Unlike a scene, this source can fail part way, and then nothing may be kept. */
-static bool write_drawing(const struct pixel_source *source, struct encode_options options,
-                          const char *path, struct error *err)
-{
-    const struct drawing *drawing = source->context;
-    options.threads = 1;
-    if (!source->width)
-        return FAIL(err, "%s: there are no pixels to draw", path);
-    if (!image_format_check_size(&options, source->width, source->height, err))
-        return FAIL_IN(err, "%s", path);
-    struct output_file *file = output_file_open(path, err);
-    if (!file)
-        return false;
-    bool encoded = image_encode(source, &options, output_file_sink(file), err);
-    return output_file_finish(file, encoded && !drawing->failed, err);
-}
-
 bool write_diff_picture(struct comparison comparison, const cluster_list *clusters,
                         const struct encode_options *options, const char *path, struct error *err)
 {
@@ -110,5 +93,16 @@ bool write_diff_picture(struct comparison comparison, const cluster_list *cluste
     drawing.pixel_format = has_alpha ? PIXELS_RGBA : PIXELS_RGB;
     struct pixel_source source = {size.x, size.y, drawing.pixel_format, .context = &drawing,
                                   .fill = fill_diff};
-    return write_drawing(&source, *options, path, err);
+    struct encode_options in_order = *options;
+    in_order.threads = 1;
+    if (!size.x)
+        return FAIL(err, "%s: there are no pixels to draw", path);
+    if (!image_format_check_size(options, size.x, size.y, err))
+        return FAIL_IN(err, "%s", path);
+    struct output_file *file = output_file_open(path, err);
+    if (!file)
+        return false;
+    bool encoded = image_encode(&source, &in_order, output_file_sink(file), err);
+    /* Unlike a scene, this source can fail part way, and then nothing may be kept. */
+    return output_file_finish(file, encoded && !drawing.failed, err);
 }

@@ -154,9 +154,12 @@ static uint8_t raise_largest_step(uint8_t largest, const struct row_pair *rows,
     return largest;
 }
 
-bool pixel_changes_find(struct comparison comparison, struct progress progress,
-                        struct pixel_changes *changes, cluster_list *clusters, struct error *err)
+bool pixel_changes_find(struct comparison comparison, struct comparison_extras extras,
+                        struct pixel_changes *changes, struct error *err)
 {
+    cluster_list *clusters = extras.clusters;
+    if (clusters)
+        clusters->count = 0;
     struct position before = row_source_size(comparison.before);
     struct position after = row_source_size(comparison.after);
     struct position size = comparison_size(comparison);
@@ -175,11 +178,11 @@ bool pixel_changes_find(struct comparison comparison, struct progress progress,
             changes->largest_step = raise_largest_step((uint8_t)changes->largest_step, &rows, run);
             if (clusters)
                 cluster_grid_add(&grid, area);
-            if (comparison.observer.note)
-                comparison.observer.note(comparison.observer.context, &rows, run);
+            if (extras.observer.note)
+                extras.observer.note(extras.observer.context, &rows, run);
         }
         if (y % ROWS_PER_PROGRESS == 0)
-            progress_note(progress, (double)y / (double)size.y);
+            progress_note(extras.progress, (double)y / (double)size.y);
     }
     changes->differ = changes->resized || changes->count > comparison.tolerance->pixels;
     struct rect box;

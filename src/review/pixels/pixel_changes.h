@@ -21,7 +21,6 @@ struct run_observer {
 struct comparison {
     struct row_source *before, *after;
     const struct tolerance *tolerance;
-    struct run_observer observer; /* If it is set, pixel_changes_find() tells it of each run. */
 };
 
 /* Indexes and palettes count only in pictures that keep their palettes, and whose colours agree. */
@@ -45,9 +44,16 @@ struct pixel_changes {
 /* The boxes round groups of nearby changes. The caller frees the items. */
 typedef LIST(struct rect) cluster_list;
 
-/* Reads both sides to the end. `clusters` may be NULL. */
-bool pixel_changes_find(struct comparison comparison, struct progress progress,
-                        struct pixel_changes *changes, cluster_list *clusters, struct error *err);
+/* Any member may be zero. */
+struct comparison_extras {
+    struct progress progress;
+    cluster_list *clusters;       /* Its items are replaced. */
+    struct run_observer observer; /* It is told of each run, but only at the first moment. */
+};
+
+/* Reads both sides to the end. */
+bool pixel_changes_find(struct comparison comparison, struct comparison_extras extras,
+                        struct pixel_changes *changes, struct error *err);
 /* Returns words such as "3 pixels differ by up to 12 levels, within 4,0,2,2". */
 char *pixel_changes_describe(struct arena *arena, const struct pixel_changes *changes);
 

@@ -2,7 +2,7 @@
 
 #include "animation/animation.h"
 #include "codec/frames.h"
-#include "files/file_source.h"
+#include "files/path.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -11,6 +11,16 @@
 /* Browsers show a frame that states no duration for this long. */
 enum { DEFAULT_FRAME_MS = 100 };
 
+/* What a playback is opened from: a map, or else an image if there are `files`. */
+struct playback_origin {
+    const char *path;
+    const struct file_source *files;
+    struct scene_request request; /* For an image too, its options say whether to show indexes. */
+    struct encode_options encoding;
+    bool animates;
+    int64_t duration_ms;
+};
+
 struct playback {
     struct playback_state state;
     struct position size;
@@ -18,14 +28,15 @@ struct playback {
     int64_t runs_done, run_start;
     double time_in_run; /* Exact durations are summed, so that rounding does not add up. */
 
-    /* These serve an image. */
-    const char *path;
+    struct playback_origin origin;
+    struct color_map palette; /* It is filled only if indexes are shown. */
+
+    /* These serve an animated image. */
     struct bytes file;
     const struct frame_format *format;
     void *reader;
-    struct color_map *palette; /* It is NULL unless indexes are wanted. */
 
-    /* These serve a map. */
+    /* These serve a map's animation. */
     struct scene_window window;
     size_t next_moment;
 };
@@ -67,18 +78,24 @@ static bool read_frame(struct playback *playback, struct image_frame *frame, str
     if (!playback->format)
         return draw_moment(playback, frame, err);
     bool sound = playback->format->next(playback->reader, playback->canvas, frame, err);
-    return sound || FAIL_IN(err, "%s", playback->path);
+    return sound || FAIL_IN(err, "%s", playback->origin.path);
+}
+
+static struct color_map *wanted_palette(struct playback *playback)
+{
+    return playback->origin.request.options.shows_indexes ? &playback->palette : NULL;
 }
 
 static bool open_reader(struct playback *playback, struct error *err)
 {
-    struct encoded_image file = {
-        .data = playback->file.items, .size = playback->file.count, .palette = playback->palette};
+    struct encoded_image file = {.data = playback->file.items,
+                                 .size = playback->file.count,
+                                 .palette = wanted_palette(playback)};
     struct animation_header header = {0};
     playback->reader = playback->format->open(file, &header, err);
     playback->size = header.size;
     playback->state.plays = header.plays;
-    return playback->reader || FAIL_IN(err, "%s", playback->path);
+    return playback->reader || FAIL_IN(err, "%s", playback->origin.path);
 }
 
 static void show(struct playback *playback, struct image_frame frame)
@@ -142,10 +159,20 @@ static void make_canvas(struct playback *playback)
 }
 
 /* A file of one frame is a still, whatever it says of time. */
-static bool start_file(const struct file_source *files, struct playback *playback,
-                       struct error *err)
+static bool start_image(struct playback *playback, struct error *err)
 {
-    if (!file_read_whole(files, playback->path, &playback->file, err))
+    const struct playback_origin *origin = &playback->origin;
+    struct byte_source *source = file_open(origin->files, origin->path, err);
+    if (!source)
+        return false;
+    playback->format = frame_format_of(source);
+    byte_source_close(source);
+    if (!playback->format) {
+        playback->state.row_source =
+            row_source_of_image(origin->files, origin->path, wanted_palette(playback), err);
+        return playback->state.row_source;
+    }
+    if (!file_read_whole(origin->files, origin->path, &playback->file, err))
         return false;
     if (!open_reader(playback, err))
         return false;
@@ -155,43 +182,52 @@ static bool start_file(const struct file_source *files, struct playback *playbac
         if (!read_frame(playback, &frame, err))
             return false;
     playback->state.is_animated = !frame.ended;
-    if (frame.ended) {
-        playback->state.until = FOR_EVER;
-        return true;
-    }
-    return restart(playback, err);
+    return frame.ended || restart(playback, err);
 }
 
-static bool start_map(struct playback *playback, const struct encode_options *options,
-                      int64_t duration_ms, struct error *err)
+static bool start_map(struct playback *playback, struct error *err)
 {
+    const struct playback_origin *origin = &playback->origin;
+    struct playback_state *state = &playback->state;
     struct scene_window *window = &playback->window;
-    const char *path = window->request.world.path;
-    if (!plan_animation(window, options, duration_ms, path, err))
+    window->request = origin->request;
+    if (!origin->animates)
+        state->scene = scene_for_format(&origin->request, origin->encoding.format, err);
+    else if (!plan_animation(window, &origin->encoding, origin->duration_ms, origin->path, err) ||
+             !scene_window_load(window, 0, err))
         return false;
-    if (!scene_window_load(window, 0, err))
+    const struct scene *scene = origin->animates ? window->scenes[0] : state->scene;
+    if (!scene)
         return false;
-    playback->size = window->size;
-    playback->state.is_animated = window->moments.count > 1;
-    if (!playback->state.is_animated && !window->rounds_alpha) {
-        playback->state.row_source = row_source_of_scene(window->scenes[0], options, err);
-        playback->state.until = FOR_EVER;
-        return playback->state.row_source || FAIL_IN(err, "%s", path);
+    if (wanted_palette(playback))
+        playback->palette = scene->kept->map;
+    state->is_animated = window->moments.count > 1;
+    if (!state->is_animated && !window->rounds_alpha) {
+        state->row_source = row_source_of_scene(scene, &origin->encoding, err);
+        return state->row_source || FAIL_IN(err, "%s", origin->path);
     }
+    playback->size = window->size;
     if (!check_image_size(window->size.x, window->size.y, err))
-        return FAIL_IN(err, "%s: an animation to compare", path);
+        return FAIL_IN(err, "%s: an animation to compare", origin->path);
     make_canvas(playback);
-    if (!start_run(playback, err))
-        return false;
+    return start_run(playback, err);
+}
+
+static struct playback *open_playback(struct playback_origin origin, struct error *err)
+{
+    struct playback *playback = allocate(1, sizeof *playback);
+    playback->origin = origin;
+    bool is_open = origin.files ? start_image(playback, err) : start_map(playback, err);
     if (!playback->state.is_animated)
         playback->state.until = FOR_EVER;
-    return true;
+    if (is_open)
+        return playback;
+    playback_free(playback);
+    return NULL;
 }
 
 struct playback *playback_of_still(struct row_source *row_source)
 {
-    if (!row_source)
-        return NULL;
     struct playback *playback = allocate(1, sizeof *playback);
     playback->state = (struct playback_state){.row_source = row_source, .until = FOR_EVER};
     return playback;
@@ -200,39 +236,31 @@ struct playback *playback_of_still(struct row_source *row_source)
 struct playback *playback_of_image(const struct file_source *files, const char *path,
                                    struct error *err)
 {
-    return playback_of_indexes(files, path, NULL, err);
+    return open_playback((struct playback_origin){path, .files = files}, err);
 }
 
-struct playback *playback_of_indexes(const struct file_source *files, const char *path,
-                                     struct color_map *palette, struct error *err)
+struct playback *playback_of_scene(const struct scene_request *request,
+                                   const struct encode_options *options, struct error *err)
 {
-    struct byte_source *source = file_open(files, path, err);
-    if (!source)
-        return NULL;
-    const struct frame_format *format = frame_format_of(source);
-    byte_source_close(source);
-    if (!format)
-        return playback_of_still(row_source_of_indexes(files, path, palette, err));
-    struct playback *playback = allocate(1, sizeof *playback);
-    playback->path = path;
-    playback->format = format;
-    playback->palette = palette;
-    if (start_file(files, playback, err))
-        return playback;
-    playback_free(playback);
-    return NULL;
+    return open_playback(
+        (struct playback_origin){request->world.path, NULL, *request, .encoding = *options}, err);
 }
 
 struct playback *playback_of_map(const struct scene_request *request,
                                  const struct encode_options *options, int64_t duration_ms,
                                  struct error *err)
 {
-    struct playback *playback = allocate(1, sizeof *playback);
-    playback->window.request = *request;
-    if (start_map(playback, options, duration_ms, err))
-        return playback;
-    playback_free(playback);
-    return NULL;
+    return open_playback(
+        (struct playback_origin){request->world.path, NULL, *request, *options, true, duration_ms},
+        err);
+}
+
+struct playback *playback_of_indexes(const struct playback *colors, struct error *err)
+{
+    struct playback_origin origin = colors->origin;
+    origin.request.options.shows_indexes = true;
+    origin.request.options.warnings = NULL;
+    return open_playback(origin, err);
 }
 
 void playback_free(struct playback *playback)
@@ -242,6 +270,7 @@ void playback_free(struct playback *playback)
     row_source_free(playback->state.row_source);
     if (playback->reader)
         playback->format->free(playback->reader);
+    scene_free(playback->state.scene);
     scene_window_free(&playback->window);
     free(playback->file.items);
     free(playback);
@@ -250,4 +279,53 @@ void playback_free(struct playback *playback)
 const struct playback_state *playback_state(const struct playback *playback)
 {
     return &playback->state;
+}
+
+/* A map holds a palette as fully as a PNG does. An image whose name does not give its format is in
+ * that of the other side's encoding. */
+static enum image_format format_of(const struct playback *own, const struct playback *other)
+{
+    enum image_format format = other->origin.encoding.format;
+    image_format_find(path_extension(own->origin.path), &format);
+    return own->origin.files ? format : FORMAT_PNG;
+}
+
+/* Each is taken as the other's format would store it. */
+static bool have_one_palette(const struct playback *a, const struct playback *b)
+{
+    struct color_map a_stored = color_map_as_stored(&a->palette, format_of(b, a));
+    struct color_map b_stored = color_map_as_stored(&b->palette, format_of(a, b));
+    return color_maps_equal(&a_stored, &b_stored);
+}
+
+bool playback_index_changes_find(const struct playback *before, const struct playback *after,
+                                 const struct tolerance *tolerance, struct pixel_changes *changes,
+                                 cluster_list *clusters, struct error *err)
+{
+    struct playback *a = playback_of_indexes(before, err);
+    struct playback *b = a ? playback_of_indexes(after, err) : NULL;
+    /* Indexes are names and not amounts, so a near one is as wrong as any other. */
+    struct tolerance exact = *tolerance;
+    exact.levels = 0;
+    struct pixel_changes found;
+    cluster_list boxes = {0};
+    bool done = b && playback_changes_find(
+                         a, b, &exact, (struct comparison_extras){.clusters = &boxes}, &found, err);
+    if (done && !have_one_palette(a, b)) {
+        changes->differ = true;
+        changes->subject = CHANGES_IN_PALETTE;
+    } else if (done && found.differ) {
+        *changes = found;
+        changes->largest_step = 0;
+        changes->subject = CHANGES_IN_INDEXES;
+        if (clusters) {
+            free(clusters->items);
+            *clusters = boxes;
+            boxes.items = NULL;
+        }
+    }
+    free(boxes.items);
+    playback_free(a);
+    playback_free(b);
+    return done;
 }

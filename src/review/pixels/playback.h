@@ -19,21 +19,23 @@ struct playback_state {
     int64_t run_length;  /* It is 0 until the first run is over. */
     int64_t plays;       /* There are so many runs. With 0, they never end. */
     bool is_animated;
+    struct scene *scene; /* It is NULL unless playback_of_scene() made it. */
 };
 
-/* Each playback starts at time 0. This one takes `row_source` over, and gives NULL for NULL. */
+/* Each playback starts at time 0. This one takes `row_source` over. */
 struct playback *playback_of_still(struct row_source *row_source);
-/* Borrows `path`. Returns NULL on failure. */
+/* The rest return NULL on failure. They borrow `path`, or the request's session. */
 struct playback *playback_of_image(const struct file_source *files, const char *path,
                                    struct error *err);
-/* The same, but an indexed image gives plain stand-ins, and puts its palette in `palette`. */
-struct playback *playback_of_indexes(const struct file_source *files, const char *path,
-                                     struct color_map *palette, struct error *err);
-/* What write_animation() would write with these arguments, but for a GIF's limit on colours.
- * Borrows the request's session. NULL on failure. */
+/* What write_still() would write with these arguments. */
+struct playback *playback_of_scene(const struct scene_request *request,
+                                   const struct encode_options *options, struct error *err);
+/* What write_animation() would write with these arguments, but for a GIF's limit on colours. */
 struct playback *playback_of_map(const struct scene_request *request,
                                  const struct encode_options *options, int64_t duration_ms,
                                  struct error *err);
+/* Opens the same image or map again, to show plain stand-ins for the indexes of its palette. */
+struct playback *playback_of_indexes(const struct playback *colors, struct error *err);
 void playback_free(struct playback *playback); /* accepts NULL */
 
 const struct playback_state *playback_state(const struct playback *playback);
@@ -44,6 +46,10 @@ bool playback_advance(struct playback *playback, struct error *err);
  * tolerance. They are left showing that time. How they are cut into frames, and how those are
  * stored, does not count. */
 bool playback_changes_find(struct playback *before, struct playback *after,
-                           const struct tolerance *tolerance, struct progress progress,
-                           struct pixel_changes *changes, cluster_list *clusters,
-                           struct error *err);
+                           const struct tolerance *tolerance, struct comparison_extras extras,
+                           struct pixel_changes *changes, struct error *err);
+/* With kept palettes, pictures whose colours agree may still differ in their indexes or palettes.
+ * `changes` and `clusters`, which may be NULL, are replaced only if they do. */
+bool playback_index_changes_find(const struct playback *before, const struct playback *after,
+                                 const struct tolerance *tolerance, struct pixel_changes *changes,
+                                 cluster_list *clusters, struct error *err);

@@ -95,24 +95,19 @@ static bool take_step(struct walk *walk, struct error *err)
                     walk->time);
     if (!needs_count)
         return true;
-    if (walk->clusters)
-        walk->clusters->count = 0;
-    return pixel_changes_find(walk->comparison, (struct progress){0}, walk->changes, walk->clusters,
+    return pixel_changes_find(walk->comparison,
+                              (struct comparison_extras){.clusters = walk->clusters}, walk->changes,
                               err);
 }
 
 bool playback_changes_find(struct playback *before, struct playback *after,
-                           const struct tolerance *tolerance, struct progress progress,
-                           struct pixel_changes *changes, cluster_list *clusters, struct error *err)
+                           const struct tolerance *tolerance, struct comparison_extras extras,
+                           struct pixel_changes *changes, struct error *err)
 {
     const struct playback_state *a = playback_state(before), *b = playback_state(after);
     struct comparison comparison = {a->row_source, b->row_source, .tolerance = tolerance};
-    struct walk walk = {.before = before,
-                        .after = after,
-                        .comparison = comparison,
-                        .changes = changes,
-                        .clusters = clusters};
-    if (!pixel_changes_find(walk.comparison, progress, changes, clusters, err))
+    struct walk walk = {before, after, comparison, changes, .clusters = extras.clusters};
+    if (!pixel_changes_find(comparison, extras, changes, err))
         return false;
     if (!a->is_animated && !b->is_animated)
         return true;

@@ -45,38 +45,25 @@ struct row_source *row_source_of_colors(uint32_t *colors, struct position size)
     return rows;
 }
 
-bool scene_can_be_compared(const struct scene *scene, const struct encode_options *options,
-                           struct error *err)
-{
-    struct encode_options limits = {.format = FORMAT_PNG, .max_pixels = options->max_pixels};
-    if (image_format_check_size(&limits, scene->view.size.x, scene->view.size.y, err))
-        return scene_check_indexes(scene, options, err);
-    view_explain_size(&scene->view, err);
-    return false;
-}
-
-int64_t strip_rows_for(const struct pixel_source *source)
-{
-    int64_t best = source->best_band_rows;
-    int64_t rows = best ? min64(best, MAX_STRIP / source->width) : USUAL_STRIP / source->width;
-    return clamp64(rows, 1, source->height);
-}
-
 struct row_source *row_source_of_scene(const struct scene *scene,
                                        const struct encode_options *options, struct error *err)
 {
-    if (!scene_can_be_compared(scene, options, err))
-        return NULL;
-    int threads = options->threads;
-    struct row_source *rows = row_source_of_nothing();
     struct position size = scene->view.size;
+    struct encode_options limits = {.format = FORMAT_PNG, .max_pixels = options->max_pixels};
+    if (!image_format_check_size(&limits, size.x, size.y, err)) {
+        view_explain_size(&scene->view, err);
+        return NULL;
+    }
+    if (!scene_check_indexes(scene, options, err))
+        return NULL;
+    struct row_source *rows = row_source_of_nothing();
     rows->size = size;
-    rows->picture = picture_new(scene, PIXELS_RGBA, threads);
-    rows->strip_rows = strip_rows_for(picture_source(rows->picture));
+    rows->picture = picture_new(scene, PIXELS_RGBA, options->threads);
+    int64_t best = picture_source(rows->picture)->best_band_rows;
+    rows->strip_rows =
+        clamp64(best ? min64(best, MAX_STRIP / size.x) : USUAL_STRIP / size.x, 1, size.y);
     rows->strip_count =
-        clamp64(MAX_BAND / (rows->strip_rows * size.x), 1, min64(threads, MAX_WORKERS));
-    int64_t band_rows = min64(rows->strip_rows * rows->strip_count, size.y);
-    rows->band = allocate_unset((size_t)(band_rows * size.x), sizeof *rows->band);
+        clamp64(MAX_BAND / (rows->strip_rows * size.x), 1, min64(options->threads, MAX_WORKERS));
     return rows;
 }
 
@@ -115,13 +102,7 @@ static bool start_png(struct row_source *rows, struct error *err)
 }
 
 struct row_source *row_source_of_image(const struct file_source *files, const char *path,
-                                       struct error *err)
-{
-    return row_source_of_indexes(files, path, NULL, err);
-}
-
-struct row_source *row_source_of_indexes(const struct file_source *files, const char *path,
-                                         struct color_map *palette, struct error *err)
+                                       struct color_map *palette, struct error *err)
 {
     struct byte_source *source = file_open(files, path, err);
     if (!source)
@@ -154,31 +135,26 @@ struct position row_source_size(const struct row_source *rows)
     return rows->size;
 }
 
-static uint32_t *row_in_band(const struct row_source *rows, int64_t y)
-{
-    return rows->band + (y - rows->top) * rows->size.x;
-}
-
 static void draw_strip(void *context, struct job job)
 {
     const struct row_source *rows = context;
     const struct pixel_source *source = picture_source(rows->picture);
     int64_t top = rows->top + (int64_t)job.index * rows->strip_rows;
     struct rect area = {0, top, rows->size.x, min64(top + rows->strip_rows, rows->bottom)};
-    source->fill(source->context, job.worker, area, (unsigned char *)row_in_band(rows, top),
+    source->fill(source->context, job.worker, area,
+                 (unsigned char *)(rows->band + (top - rows->top) * rows->size.x),
                  (size_t)rows->size.x * sizeof *rows->band);
 }
 
 static void draw_band(struct row_source *rows, int64_t top)
 {
+    int64_t band_rows = min64(rows->strip_rows * rows->strip_count, rows->size.y);
+    if (!rows->band)
+        rows->band = allocate_unset((size_t)(band_rows * rows->size.x), sizeof *rows->band);
     rows->top = top;
-    rows->bottom = min64(top + rows->strip_rows * rows->strip_count, rows->size.y);
-    pipeline_run(&(struct pipeline){
-        .job_count = (size_t)ceil_divide(rows->bottom - top, rows->strip_rows),
-        .threads = (int)rows->strip_count,
-        .context = rows,
-        .produce = draw_strip,
-    });
+    rows->bottom = min64(top + band_rows, rows->size.y);
+    size_t count = (size_t)ceil_divide(rows->bottom - top, rows->strip_rows);
+    pipeline_run(&(struct pipeline){count, (int)rows->strip_count, rows, draw_strip, NULL});
 }
 
 static bool read_png_up_to(struct row_source *rows, int64_t y, struct error *err)
@@ -202,6 +178,12 @@ bool row_source_read_row(struct row_source *rows, int64_t y, struct row *row, st
         return false;
     if (y < rows->top || y >= rows->bottom)
         draw_band(rows, y);
-    *row = (struct row){row_in_band(rows, y), rows->size.x};
+    *row = (struct row){rows->band + (y - rows->top) * rows->size.x, rows->size.x};
     return true;
+}
+
+struct drawn_strips row_source_strips(const struct row_source *rows)
+{
+    return (struct drawn_strips){rows->picture ? picture_source(rows->picture) : NULL,
+                                 rows->strip_rows};
 }

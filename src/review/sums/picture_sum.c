@@ -1,7 +1,6 @@
 #include "review/sums/picture_sum.h"
 
 #include "base/pipeline.h"
-#include "raster/picture.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -42,148 +41,113 @@ static struct hasher *start_picture(struct position size)
 }
 
 struct scene_hashing {
-    const struct pixel_source *source;
+    struct drawn_strips drawn;
     struct progress progress;
-    int64_t strip_rows;
     struct hasher *hasher;
-    uint32_t *strips[MAX_WORKERS];
-    struct row_hash *hashes[MAX_SLOTS]; /* Each list has those of one strip's rows. */
+    uint32_t *strips;        /* Each worker has one. */
+    struct row_hash *hashes; /* Each slot has those of one strip's rows. */
 };
 
-static struct rect strip_area(const struct scene_hashing *hashing, struct job job)
+static struct rect strip_area(struct drawn_strips drawn, struct job job)
 {
-    int64_t top = (int64_t)job.index * hashing->strip_rows;
-    return (struct rect){0, top, hashing->source->width,
-                         min64(top + hashing->strip_rows, hashing->source->height)};
+    int64_t top = (int64_t)job.index * drawn.strip_rows;
+    return (struct rect){0, top, drawn.source->width,
+                         min64(top + drawn.strip_rows, drawn.source->height)};
 }
 
 static void hash_strip(void *context, struct job job)
 {
-    struct scene_hashing *hashing = context;
-    const struct pixel_source *source = hashing->source;
-    size_t stride = (size_t)source->width * sizeof(uint32_t);
-    if (!hashing->strips[job.worker])
-        hashing->strips[job.worker] = allocate_unset((size_t)hashing->strip_rows, stride);
-    if (!hashing->hashes[job.slot])
-        hashing->hashes[job.slot] =
-            allocate_unset((size_t)hashing->strip_rows, sizeof(struct row_hash));
-    uint32_t *strip = hashing->strips[job.worker];
-    struct rect area = strip_area(hashing, job);
-    source->fill(source->context, job.worker, area, (unsigned char *)strip, stride);
+    const struct scene_hashing *hashing = context;
+    const struct pixel_source *source = hashing->drawn.source;
+    int64_t rows = hashing->drawn.strip_rows;
+    uint32_t *strip = hashing->strips + job.worker * rows * source->width;
+    struct rect area = strip_area(hashing->drawn, job);
+    source->fill(source->context, job.worker, area, (unsigned char *)strip,
+                 (size_t)source->width * sizeof *strip);
     for (int64_t y = 0; y < rect_height(area); y++)
-        hashing->hashes[job.slot][y] = hash_row(strip + y * source->width, source->width);
+        hashing->hashes[job.slot * rows + y] = hash_row(strip + y * source->width, source->width);
 }
 
 static bool add_strip(void *context, struct job job)
 {
     const struct scene_hashing *hashing = context;
-    struct rect area = strip_area(hashing, job);
-    hasher_add(hashing->hasher, hashing->hashes[job.slot],
+    struct rect area = strip_area(hashing->drawn, job);
+    hasher_add(hashing->hasher, hashing->hashes + job.slot * hashing->drawn.strip_rows,
                (size_t)rect_height(area) * sizeof(struct row_hash));
-    progress_note(hashing->progress, (double)area.bottom / (double)hashing->source->height);
+    progress_note(hashing->progress, (double)area.bottom / (double)hashing->drawn.source->height);
     return true;
 }
 
-bool picture_sum_of_scene(const struct scene *scene, const struct encode_options *options,
-                          struct picture_sum *sum, struct error *err)
+static struct digest_text hash_scene(struct drawn_strips drawn, int threads,
+                                     struct progress progress)
 {
-    if (!scene_can_be_compared(scene, options, err))
-        return false;
-    struct position size = scene->view.size;
-    struct picture *picture = picture_new(scene, PIXELS_RGBA, options->threads);
-    struct scene_hashing hashing = {.source = picture_source(picture),
-                                    .progress = options->progress,
-                                    .strip_rows = strip_rows_for(picture_source(picture)),
-                                    .hasher = start_picture(size)};
-    int64_t affordable = MAX_IN_ALL_STRIPS / (hashing.strip_rows * size.x);
-    pipeline_run(&(struct pipeline){(size_t)ceil_divide(size.y, hashing.strip_rows),
-                                    (int)clamp64(affordable, 1, options->threads), &hashing,
-                                    hash_strip, add_strip});
-    *sum = (struct picture_sum){digest_to_text(hasher_finish(hashing.hasher)), size};
-    for (int i = 0; i < MAX_WORKERS; i++)
-        free(hashing.strips[i]);
-    for (int i = 0; i < MAX_SLOTS; i++)
-        free(hashing.hashes[i]);
-    picture_free(picture);
-    return true;
+    struct position size = {drawn.source->width, drawn.source->height};
+    int64_t count = ceil_divide(size.y, drawn.strip_rows), area = drawn.strip_rows * size.x;
+    int64_t workers = clamp64(MAX_IN_ALL_STRIPS / area, 1, min64(threads, count));
+    struct scene_hashing hashing = {
+        drawn, progress, start_picture(size),
+        allocate_unset((size_t)(workers * area), sizeof(uint32_t)),
+        allocate_unset((size_t)(min64(count, MAX_SLOTS) * drawn.strip_rows),
+                       sizeof(struct row_hash))};
+    pipeline_run(&(struct pipeline){(size_t)count, (int)workers, &hashing, hash_strip, add_strip});
+    free(hashing.strips);
+    free(hashing.hashes);
+    return digest_to_text(hasher_finish(hashing.hasher));
 }
 
-struct timed_frame {
-    struct digest_text hash;
-    int64_t duration;
-};
-
-struct playback_hashing {
-    const struct playback_state *state;
-    struct position size;
-    struct row_hash *rows; /* They are the hashes of what shows now. */
-    LIST(struct timed_frame) frames;
-};
-
-/* Only the rows from `top` to `bottom` have changed since the last frame. */
-static bool add_frame(struct playback_hashing *hashing, int64_t top, int64_t bottom,
-                      int64_t duration, struct error *err)
+/* Hashes what shows now. `hashes` has those of the last frame's rows, and is brought up to date. */
+static bool hash_frame(struct row_source *rows, struct rect changed, struct row_hash *hashes,
+                       struct digest_text *hash, struct error *err)
 {
-    for (int64_t y = top; y < bottom; y++) {
+    for (int64_t y = changed.top; y < changed.bottom; y++) {
         struct row row;
-        if (!row_source_read_row(hashing->state->row_source, y, &row, err))
+        if (!row_source_read_row(rows, y, &row, err))
             return false;
-        hashing->rows[y] = hash_row(row.colors, row.width);
+        hashes[y] = hash_row(row.colors, row.width);
     }
-    struct hasher *hasher = start_picture(hashing->size);
-    hasher_add(hasher, hashing->rows, (size_t)hashing->size.y * sizeof *hashing->rows);
-    struct timed_frame frame = {digest_to_text(hasher_finish(hasher)), duration};
-    size_t count = hashing->frames.count;
-    if (count && !strcmp(hashing->frames.items[count - 1].hash.digits, frame.hash.digits))
-        hashing->frames.items[count - 1].duration += duration;
-    else
-        LIST_APPEND(hashing->frames, frame);
+    struct hasher *hasher = start_picture(row_source_size(rows));
+    hasher_add(hasher, hashes, (size_t)row_source_size(rows).y * sizeof *hashes);
+    *hash = digest_to_text(hasher_finish(hasher));
     return true;
 }
 
-static bool add_frames(struct playback_hashing *hashing, struct playback *playback,
-                       struct error *err)
+static bool hash_animation(struct playback *playback, struct picture_sum *sum, struct error *err)
 {
-    const struct playback_state *state = hashing->state;
-    if (!add_frame(hashing, 0, hashing->size.y, state->until, err))
-        return false;
-    while (state->until != FOR_EVER) {
-        int64_t start = state->until;
-        if (!playback_advance(playback, err))
-            return false;
-        if (state->run_length)
+    const struct playback_state *state = playback_state(playback);
+    struct row_hash *hashes = allocate_unset((size_t)sum->size.y, sizeof *hashes);
+    struct byte_sink lines = {0};
+    /* Equal frames are joined. `sum` has the hash of those that began at `start`. */
+    int64_t start = 0, end = state->until;
+    bool played = hash_frame(state->row_source, state->changed, hashes, &sum->hash, err);
+    while (played && end != FOR_EVER) {
+        played = playback_advance(playback, err);
+        if (!played || state->run_length)
             break;
-        if (!add_frame(hashing, state->changed.top, state->changed.bottom, state->until - start,
-                       err))
-            return false;
+        struct digest_text hash;
+        played = hash_frame(state->row_source, state->changed, hashes, &hash, err);
+        if (played && strcmp(hash.digits, sum->hash.digits) != 0) {
+            sink_format(&lines, "%s %" PRId64 "\n", sum->hash.digits, end - start);
+            sum->hash = hash;
+            start = end;
+        }
+        end = state->until;
     }
-    return true;
-}
-
-static struct digest_text hash_frames(const struct timed_frame *frames, size_t count)
-{
-    if (count == 1)
-        return frames[0].hash;
-    struct hasher *hasher = hasher_new();
-    for (size_t i = 0; i < count; i++) {
-        char line[64];
-        int length = snprintf(line, sizeof line, "%s %" PRId64 "\n", frames[i].hash.digits,
-                              frames[i].duration);
-        hasher_add(hasher, line, (size_t)length);
+    if (start) {
+        sink_format(&lines, "%s %" PRId64 "\n", sum->hash.digits, end - start);
+        sum->hash = digest_to_text(digest_of(lines.held.items, lines.held.count));
     }
-    return digest_to_text(hasher_finish(hasher));
-}
-
-bool picture_sum_of_playback(struct playback *playback, struct picture_sum *sum, struct error *err)
-{
-    struct playback_hashing hashing = {.state = playback_state(playback)};
-    hashing.size = row_source_size(hashing.state->row_source);
-    hashing.rows = allocate_unset((size_t)hashing.size.y, sizeof *hashing.rows);
-    bool played = add_frames(&hashing, playback, err);
-    if (played)
-        *sum = (struct picture_sum){hash_frames(hashing.frames.items, hashing.frames.count),
-                                    hashing.size};
-    free(hashing.frames.items);
-    free(hashing.rows);
+    free(lines.held.items);
+    free(hashes);
     return played;
+}
+
+bool picture_sum_find(struct playback *playback, int threads, struct progress progress,
+                      struct picture_sum *sum, struct error *err)
+{
+    const struct row_source *rows = playback_state(playback)->row_source;
+    sum->size = row_source_size(rows);
+    if (!row_source_strips(rows).source)
+        return hash_animation(playback, sum, err);
+    sum->hash = hash_scene(row_source_strips(rows), threads, progress);
+    return true;
 }

@@ -1,7 +1,6 @@
 /* picture_sum.h: the hash that stands for a picture in a file of sums. Users store it, so it must
  * stay as tmrender-rules(7) defines it. It is a hash of the rows' hashes, so that threads can share
- * it.
- */
+ * it. */
 #pragma once
 
 #include "base/digest.h"
@@ -14,8 +13,6 @@ struct picture_sum {
 
 bool picture_sums_equal(const struct picture_sum *a, const struct picture_sum *b);
 
-/* The options give the threads, the progress and the limit on pixels. */
-bool picture_sum_of_scene(const struct scene *scene, const struct encode_options *options,
-                          struct picture_sum *sum, struct error *err);
-/* Plays a map's animation once through, so that it shows its first picture again. */
-bool picture_sum_of_playback(struct playback *playback, struct picture_sum *sum, struct error *err);
+/* An animation is played once through, so that it shows its first picture again. */
+bool picture_sum_find(struct playback *playback, int threads, struct progress progress,
+                      struct picture_sum *sum, struct error *err);

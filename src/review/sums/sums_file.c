@@ -15,62 +15,23 @@
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define SIGNATURE "# tmrender sums "
 #define VERSION "1"
-#define DECIMAL_DIGITS "0123456789"
-#define HEX_DIGITS DECIMAL_DIGITS "abcdefABCDEF"
+#define NOT_SUMS "this is not a file of sums, which starts with '" SIGNATURE VERSION "'"
+#define HEX_DIGITS "0123456789abcdefABCDEF"
 #define BLANKS " \t"
-
-enum { HASH_DIGITS = 32, MAX_SIDE_DIGITS = 18 };
-
-struct sum_line {
-    struct picture_sum sum;
-    const char *name;
-};
 
 struct sums_text {
     LIST(struct sum_line) lines; /* A merge may have left several for one name. */
     bool has_conflict;           /* The lines of both its sides are listed. */
-    bool ends_lines_in_crlf;
+    bool ends_lines_in_crlf, has_version;
+    bool
+        is_in_base; /* The last line is in the part of a conflict that shows the common ancestor. */
 };
-
-struct parser {
-    struct arena *arena;
-    struct sums_text *text;
-    bool has_version;
-    bool is_in_base; /* The line is in the part of a conflict that shows the common ancestor. */
-};
-
-/* These three move `*rest` past what they read. */
-static bool read_hash(const char **rest, struct digest_text *hash)
-{
-    if (strspn(*rest, HEX_DIGITS) != HASH_DIGITS)
-        return false;
-    for (int i = 0; i < HASH_DIGITS; i++)
-        hash->digits[i] = (char)tolower((unsigned char)(*rest)[i]);
-    *rest += HASH_DIGITS;
-    return true;
-}
-
-static bool read_side(const char **rest, int64_t *side)
-{
-    size_t length = strspn(*rest, DECIMAL_DIGITS);
-    if (!length || length > MAX_SIDE_DIGITS)
-        return false;
-    *side = strtoll(*rest, NULL, 10);
-    *rest += length;
-    return true;
-}
-
-static bool read_separator(const char **rest, const char *characters)
-{
-    size_t length = strspn(*rest, characters);
-    *rest += length;
-    return length;
-}
 
 /* Returns NULL if a backslash starts no escape. */
 static const char *unescape_name(struct arena *arena, const char *written)
@@ -92,21 +53,18 @@ static const char *unescape_name(struct arena *arena, const char *written)
     return name_compose(arena, name);
 }
 
-static bool read_sum_line(struct arena *arena, const char *rest, struct sum_line *line)
+static bool read_sum_line(struct arena *arena, const char *text, struct sum_line *line)
 {
-    if (!read_hash(&rest, &line->sum.hash))
+    char *digits = line->sum.hash.digits, width[19], height[19];
+    int name_start = 0;
+    sscanf(text, "%32[" HEX_DIGITS "]%*[" BLANKS "]%18[0-9]x%18[0-9]%*[" BLANKS "]%n", digits,
+           width, height, &name_start);
+    if (!name_start || strlen(digits) != sizeof line->sum.hash.digits - 1)
         return false;
-    if (!read_separator(&rest, BLANKS))
-        return false;
-    if (!read_side(&rest, &line->sum.size.x))
-        return false;
-    if (!read_separator(&rest, "x"))
-        return false;
-    if (!read_side(&rest, &line->sum.size.y))
-        return false;
-    if (!read_separator(&rest, BLANKS))
-        return false;
-    line->name = unescape_name(arena, rest);
+    for (; *digits; digits++)
+        *digits = (char)tolower((unsigned char)*digits);
+    line->sum.size = (struct position){strtoll(width, NULL, 10), strtoll(height, NULL, 10)};
+    line->name = unescape_name(arena, text + name_start);
     return line->name;
 }
 
@@ -116,34 +74,30 @@ static bool is_conflict_marker(const char *line)
            text_starts_with(line, "=======") || text_starts_with(line, ">>>>>>>");
 }
 
-static bool fail_as_foreign(struct error *err)
-{
-    return FAIL(err, "this is not a file of sums, which starts with '" SIGNATURE VERSION "'");
-}
-
 /* The version line may come again, as it does where files have been joined. */
-static bool parse_line(struct parser *parser, const char *text, struct error *err)
+static bool parse_line(struct arena *arena, struct sums_text *sums, const char *text,
+                       struct error *err)
 {
     if (is_conflict_marker(text)) {
-        parser->text->has_conflict = true;
-        parser->is_in_base = text[0] == '|';
+        sums->has_conflict = true;
+        sums->is_in_base = text[0] == '|';
         return true;
     }
-    if (!text[0] || parser->is_in_base)
+    if (!text[0] || sums->is_in_base)
         return true;
     if (text_starts_with(text, SIGNATURE)) {
         const char *version = text + strlen(SIGNATURE);
-        parser->has_version = true;
+        sums->has_version = true;
         return !strcmp(version, VERSION) ||
                FAIL(err, "these sums are of version %.20s, which needs a later tmrender", version);
     }
-    if (!parser->has_version)
-        return fail_as_foreign(err);
+    if (!sums->has_version)
+        return FAIL(err, NOT_SUMS);
     struct sum_line line = {0};
-    if (!read_sum_line(parser->arena, text, &line))
+    if (!read_sum_line(arena, text, &line))
         return FAIL(err, "expected 32 hexadecimal digits, WIDTHxHEIGHT and a name, not '%.80s'",
                     text);
-    ARENA_APPEND(parser->arena, parser->text->lines, line);
+    ARENA_APPEND(arena, sums->lines, line);
     return true;
 }
 
@@ -156,47 +110,37 @@ static char *trim(char *line)
     return line + strspn(line, BLANKS);
 }
 
-static bool parse_lines(struct parser *parser, const char *path, char *rest, struct error *err)
+/* Returns the file as UTF-8, which is empty if there is no such file, or NULL on failure. */
+static char *read_file(struct arena *arena, const char *path, struct error *err)
 {
-    parser->text->ends_lines_in_crlf = strstr(rest, "\r\n");
-    char line_end = strchr(rest, '\n') ? '\n' : '\r';
-    for (size_t number = 1; rest; number++) {
-        char *line = rest;
-        rest = strchr(line, line_end);
-        if (rest)
-            *rest++ = 0;
-        if (!parse_line(parser, trim(line), err))
-            return FAIL_IN(err, "%s:%zu", path, number);
+    struct bytes file = {0};
+    bool is_absent = strcmp(path, "-") != 0 && file_is_absent(&disk_files, path);
+    bool is_read = is_absent || file_read_input(&disk_files, path, &file, err);
+    if (is_read && is_lfs_pointer(file.items, file.count)) {
+        find_git_marks(file.items, file.count, err);
+        is_read = FAIL_IN(err, "%s", path);
     }
-    return true;
+    bool is_text = !text_is_utf16(&file) || text_convert_from_utf16(&file);
+    size_t size = file.count;
+    char *text = bytes_into_string(arena, &file);
+    if (is_read && (!is_text || strlen(text) < size))
+        is_read = FAIL(err, "%s: " NOT_SUMS, path);
+    return is_read ? text : NULL;
 }
 
-static bool check_is_text(struct bytes *file, struct error *err)
+/* `text` starts zeroed. */
+static bool read_text(struct arena *arena, const char *path, struct sums_text *text,
+                      struct error *err)
 {
-    if (!file->count)
-        return true;
-    if (is_lfs_pointer(file->items, file->count))
-        return !find_git_marks(file->items, file->count, err);
-    if (text_is_utf16(file) && !text_convert_from_utf16(file))
-        return fail_as_foreign(err);
-    return !memchr(file->items, 0, file->count) || fail_as_foreign(err);
-}
-
-/* `text` starts zeroed. An empty file has no lines. The bytes of `file` are used as working space.
- */
-static bool parse_text(struct arena *arena, const char *path, struct bytes *file,
-                       struct sums_text *text, struct error *err)
-{
-    if (!check_is_text(file, err))
-        return FAIL_IN(err, "%s", path);
-    bytes_append(file, "", 1);
-    struct parser parser = {.arena = arena, .text = text};
-    if (!parse_lines(&parser, path, (char *)file->items, err))
+    char *rest = read_file(arena, path, err);
+    if (!rest)
         return false;
-    if (parser.has_version || !text->has_conflict)
-        return true;
-    fail_as_foreign(err);
-    return FAIL_IN(err, "%s", path);
+    text->ends_lines_in_crlf = strstr(rest, "\r\n");
+    const char *line_end = strchr(rest, '\n') ? "\n" : "\r";
+    for (size_t number = 1; rest; number++)
+        if (!parse_line(arena, text, trim(take_field(&rest, line_end)), err))
+            return FAIL_IN(err, "%s:%zu", path, number);
+    return text->has_version || !text->has_conflict || FAIL(err, "%s: " NOT_SUMS, path);
 }
 
 /* A space at either end is escaped too, since editors trim those. */
@@ -224,11 +168,6 @@ static int compare_lines(const void *first, const void *second)
     return order ? order : strcmp(a->sum.hash.digits, b->sum.hash.digits);
 }
 
-static bool lines_equal(const struct sum_line *a, const struct sum_line *b)
-{
-    return !strcmp(a->name, b->name) && picture_sums_equal(&a->sum, &b->sum);
-}
-
 /* Sorts the lines, and prints each once. */
 static void print_text(struct sums_text *text, struct byte_sink *out)
 {
@@ -238,7 +177,8 @@ static void print_text(struct sums_text *text, struct byte_sink *out)
     sink_format(out, SIGNATURE VERSION "%s", line_end);
     for (size_t i = 0; i < text->lines.count; i++) {
         const struct sum_line *line = &text->lines.items[i];
-        if (i && lines_equal(line - 1, line))
+        if (i && !strcmp(line[-1].name, line->name) &&
+            picture_sums_equal(&line[-1].sum, &line->sum))
             continue;
         sink_format(out, "%s %" PRId64 "x%" PRId64 " ", line->sum.hash.digits, line->sum.size.x,
                     line->sum.size.y);
@@ -249,7 +189,7 @@ static void print_text(struct sums_text *text, struct byte_sink *out)
 
 struct sums_file {
     const char *path;
-    struct dictionary *stored; /* It finds a stored_sum by its name. */
+    struct dictionary *stored; /* It finds a sum_line by its name. */
     string_list names;
 
     struct mutex lock; /* It guards all that follows. */
@@ -258,37 +198,6 @@ struct sums_file {
     LIST(struct sum_line) new_lines;
     bool needs_saving;
 };
-
-static bool is_absent(const char *path)
-{
-    return strcmp(path, "-") != 0 && file_is_absent(&disk_files, path);
-}
-
-static bool read_text(struct arena *arena, const char *path, struct sums_text *text,
-                      struct error *err)
-{
-    if (is_absent(path))
-        return true;
-    struct bytes bytes = {0};
-    bool is_sound = file_read_input(&disk_files, path, &bytes, err);
-    if (is_sound)
-        is_sound = parse_text(arena, path, &bytes, text, err);
-    free(bytes.items);
-    return is_sound;
-}
-
-static void index_line(struct sums_file *file, const struct sum_line *line)
-{
-    struct stored_sum **stored =
-        (struct stored_sum **)dictionary_slot(file->stored, line->name, strlen(line->name));
-    if (!*stored) {
-        *stored = ARENA_NEW(&file->arena, struct stored_sum);
-        (*stored)->sum = line->sum;
-        ARENA_APPEND(&file->arena, file->names, line->name);
-    } else if (!picture_sums_equal(&(*stored)->sum, &line->sum)) {
-        (*stored)->is_disputed = true;
-    }
-}
 
 struct sums_file *sums_file_read(const char *path, bool to_be_updated, struct error *err)
 {
@@ -306,8 +215,16 @@ struct sums_file *sums_file_read(const char *path, bool to_be_updated, struct er
         return NULL;
     }
     file->needs_saving = text.has_conflict || !text.lines.count;
-    for (size_t i = 0; i < text.lines.count; i++)
-        index_line(file, &text.lines.items[i]);
+    for (size_t i = 0; i < text.lines.count; i++) {
+        struct sum_line *line = &text.lines.items[i];
+        struct sum_line **first =
+            (struct sum_line **)dictionary_slot(file->stored, line->name, strlen(line->name));
+        if (!*first) {
+            *first = line;
+            ARENA_APPEND(&file->arena, file->names, line->name);
+        }
+        (*first)->is_disputed |= !picture_sums_equal(&(*first)->sum, &line->sum);
+    }
     return file;
 }
 
@@ -319,11 +236,11 @@ void sums_file_free(struct sums_file *file)
     free(file);
 }
 
-const struct stored_sum *sums_file_find(const struct sums_file *file, const char *name)
+const struct sum_line *sums_file_find(const struct sums_file *file, const char *name)
 {
     struct arena scratch = {0};
     name = name_compose(&scratch, name);
-    const struct stored_sum *stored = dictionary_find(file->stored, name, strlen(name));
+    const struct sum_line *stored = dictionary_find(file->stored, name, strlen(name));
     arena_free(&scratch);
     return stored;
 }
@@ -339,7 +256,7 @@ void sums_file_change(struct sums_file *file, const char *name, const struct pic
     name = name_compose(&file->arena, name);
     dictionary_add_key(file->changed, name);
     if (sum)
-        ARENA_APPEND(&file->arena, file->new_lines, (struct sum_line){*sum, name});
+        ARENA_APPEND(&file->arena, file->new_lines, (struct sum_line){name, .sum = *sum});
     file->needs_saving = true;
     mutex_unlock(&file->lock);
 }

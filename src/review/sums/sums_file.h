@@ -11,13 +11,14 @@ struct sums_file;
 struct sums_file *sums_file_read(const char *path, bool to_be_updated, struct error *err);
 void sums_file_free(struct sums_file *file); /* accepts NULL */
 
-struct stored_sum {
+struct sum_line {
+    const char *name;
     struct picture_sum sum;
     bool is_disputed; /* A merge has left the name with another sum as well. */
 };
 
 /* These two give what the file held when it was read. The first returns NULL for no line. */
-const struct stored_sum *sums_file_find(const struct sums_file *file, const char *name);
+const struct sum_line *sums_file_find(const struct sums_file *file, const char *name);
 string_list sums_file_names(const struct sums_file *file);
 
 /* A NULL `sum` deletes the line. */

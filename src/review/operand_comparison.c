@@ -1,4 +1,7 @@
-#include "review/pixels/moment_search.h"
+/* Compares two operands. If they are maps that agree at their start, it goes on to find the times
+ * at which animated tiles make them differ. Only the places where a tile changes are drawn for
+ * that, and no picture is kept. */
+#include "review/operand.h"
 
 #include "animation/timeline.h"
 #include "base/dictionary.h"
@@ -17,7 +20,6 @@ struct moment_search {
     struct scene_request requests[VERSION_COUNT];
     struct animated_tiles animated[VERSION_COUNT];
     moment_list moments;
-    size_t next_moment;
     int64_t steps;
 };
 
@@ -168,35 +170,6 @@ static bool list_moments(struct moment_search *search)
     return is_whole;
 }
 
-struct moment_search *moment_search_new(const struct scene_request requests[VERSION_COUNT],
-                                        const struct scene *const scenes[VERSION_COUNT])
-{
-    struct moment_search *search = allocate(1, sizeof *search);
-    uint64_t hashes[VERSION_COUNT];
-    for (enum version version = BEFORE; version <= AFTER; version++) {
-        search->requests[version] = requests[version];
-        search->requests[version].options.warnings = NULL;
-        search->requests[version].options.allow_missing = true;
-        animated_tiles_find(&search->animated[version], scenes[version]);
-        hashes[version] =
-            hash_animated_parts(&requests[version], scenes[version], &search->animated[version]);
-    }
-    if (hashes[BEFORE] != hashes[AFTER])
-        return search;
-    moment_search_free(search);
-    return NULL;
-}
-
-void moment_search_free(struct moment_search *search)
-{
-    if (!search)
-        return;
-    animated_tiles_free(&search->animated[BEFORE]);
-    animated_tiles_free(&search->animated[AFTER]);
-    free(search->moments.items);
-    free(search);
-}
-
 /* Compares the zones in which a tile of `animated` changes as the moment starts. */
 static bool changed_zones_differ(struct moment_search *search,
                                  const struct animated_tiles *animated, struct moment moment,
@@ -253,23 +226,77 @@ static bool compare_moment(struct moment_search *search, struct moment moment, b
     return is_built;
 }
 
-bool moment_search_next(struct moment_search *search, int64_t *start, struct error *err)
+/* A frame whose art is missing differs. The operands are left showing the moment that does. */
+static bool search_moments(struct moment_search *search, struct operand operands[VERSION_COUNT],
+                           const struct diff_settings *settings, cluster_list *clusters,
+                           struct pixel_changes *pixels, struct error *err)
 {
     const struct scene_request *request = &search->requests[AFTER];
-    if (!search->moments.count && !list_moments(search))
+    if (!list_moments(search))
         return fail_with_too_many_frames(&request->world, err);
-    while (search->next_moment < search->moments.count) {
-        struct moment moment = search->moments.items[search->next_moment++];
-        *start = moment.end - moment.duration - request->options.time;
+    for (size_t i = 0; i < search->moments.count && !pixels->differ; i++) {
+        struct moment moment = search->moments.items[i];
+        int64_t start = moment.end - moment.duration - request->options.time;
         if ((double)search->steps > FREE_STEPS)
             return FAIL(err, "comparing the animations passes the limit on work at %" PRId64 " ms",
-                        *start);
+                        start);
         bool differs;
         if (!compare_moment(search, moment, &differs, err))
             return false;
-        if (differs)
-            return true;
+        if (!differs)
+            continue;
+        for (enum version version = BEFORE; version <= AFTER; version++)
+            if (!operand_prepare_moment(&operands[version], settings, start, err))
+                return false;
+        if (!pixel_changes_find(operands_comparison(operands, settings),
+                                (struct comparison_extras){.clusters = clusters}, pixels, err))
+            return false;
+        pixels->is_timed = true;
+        pixels->time = start;
     }
-    *start = NO_MOMENT;
     return true;
+}
+
+/* There is no search if the animated tiles, and all that lies over and under them, have the same
+ * places, art and timing on both sides. */
+static bool compare_later_moments(struct operand operands[VERSION_COUNT],
+                                  const struct diff_settings *settings, cluster_list *clusters,
+                                  struct pixel_changes *pixels, struct error *err)
+{
+    struct moment_search search = {0};
+    uint64_t hashes[VERSION_COUNT];
+    for (enum version version = BEFORE; version <= AFTER; version++) {
+        const struct scene *scene = playback_state(operands[version].playback)->scene;
+        search.requests[version] = operands[version].request;
+        search.requests[version].options.warnings = NULL;
+        search.requests[version].options.allow_missing = true;
+        animated_tiles_find(&search.animated[version], scene);
+        hashes[version] =
+            hash_animated_parts(&operands[version].request, scene, &search.animated[version]);
+    }
+    bool done = hashes[BEFORE] == hashes[AFTER] ||
+                search_moments(&search, operands, settings, clusters, pixels, err);
+    animated_tiles_free(&search.animated[BEFORE]);
+    animated_tiles_free(&search.animated[AFTER]);
+    free(search.moments.items);
+    return done;
+}
+
+bool operands_compare(struct operand operands[VERSION_COUNT], const struct diff_settings *settings,
+                      struct comparison_extras extras, struct pixel_changes *pixels,
+                      struct error *err)
+{
+    struct playback *before = operands[BEFORE].playback, *after = operands[AFTER].playback;
+    bool are_stills = playback_state(before)->scene && playback_state(after)->scene;
+    if (!are_stills)
+        extras.observer = (struct run_observer){0};
+    if (!playback_changes_find(before, after, settings->tolerance, extras, pixels, err))
+        return false;
+    bool has_indexes = settings->keeps_palette && operands[BEFORE].path && operands[AFTER].path;
+    if (has_indexes && !pixels->differ &&
+        !playback_index_changes_find(before, after, settings->tolerance, pixels, extras.clusters,
+                                     err))
+        return false;
+    return pixels->differ || !are_stills ||
+           compare_later_moments(operands, settings, extras.clusters, pixels, err);
 }
