@@ -135,6 +135,7 @@ static const void *read_source(struct loader *loader, struct document document,
     document.err = err;
     document.skips_cells = loader->options.skips_cells;
     document.keeps_details = loader->options.keeps_details;
+    document.keeps_few_attributes = loader->options.keeps_few_attributes;
     bool parsed = document_parse(&document, source);
     byte_source_close(source);
     if (parsed && kind)
@@ -176,56 +177,41 @@ static struct outcome *open_and_read(struct loader *loader, const char *path, co
     return keep_outcome(loader, result, &err);
 }
 
-/* Names what is made of one version of a file. It also names the path and the source, since the
- * file may lead to others. */
-static const char *cache_key(struct loader *loader, const char *kind, const char *path)
+const void *loader_share(struct loader *loader, const char *kind, const char *path,
+                         struct cached (*make)(void *shared_file))
 {
+    /* The key also names the path and the source, since the file may lead to others. */
     const char *version = file_version_key(&loader->model, loader->files, path);
-    return arena_format(&loader->model, "%s %p %s %s", kind, (const void *)loader->files,
-                        version ? version : "", path);
+    const char *key = arena_format(&loader->model, "%s %p %s %s", kind, (const void *)loader->files,
+                                   version ? version : "", path);
+    struct cache_entry *entry =
+        shared_cache_hold(loader->cache, key, make, &(struct shared_file){loader, path});
+    arena_defer(&loader->model, cache_entry_drop, entry);
+    return cache_entry_value(entry);
+}
+
+static void free_loader(void *loader)
+{
+    loader_free(loader);
 }
 
 /* A tileset that loaders share has a loader of its own. */
-struct shared_tileset {
-    /* These four say what to read, and serve only until `loader` and `outcome` are made. */
-    const struct file_source *files;
-    bool keeps_details;
-    const char *path;
-    document_reader read;
-    struct loader *loader;
-    struct outcome *outcome;
-};
-
-static void free_shared_tileset(void *tileset)
+static struct cached make_shared_tileset(void *context)
 {
-    loader_free(((struct shared_tileset *)tileset)->loader);
+    const struct shared_file *file = context;
+    struct load_options options = {.keeps_details = file->asker->options.keeps_details};
+    struct loader *loader = loader_new(file->asker->files, &options, NULL);
+    loader->shared_tileset = open_and_read(loader, file->path, "tileset", read_tileset_file);
+    return (struct cached){loader, sizeof *loader + loader->model.total_size, free_loader};
 }
 
-static struct cached make_shared_tileset(void *request)
+static struct outcome *read_shared_tileset(struct loader *loader, const char *path)
 {
-    const struct shared_tileset *wanted = request;
-    struct load_options options = {.keeps_details = wanted->keeps_details};
-    struct loader *loader = loader_new(wanted->files, &options, NULL);
-    struct shared_tileset *tileset = arena_copy(&loader->model, request, 1, sizeof *tileset);
-    tileset->loader = loader;
-    tileset->outcome = open_and_read(loader, tileset->path, "tileset", tileset->read);
-    return (struct cached){tileset, sizeof *loader + loader->model.total_size, free_shared_tileset};
-}
-
-static struct outcome *read_shared_tileset(struct loader *loader, const char *path,
-                                           document_reader read)
-{
-    bool keeps_details = loader->options.keeps_details;
-    struct shared_tileset request = {
-        .files = loader->files, .keeps_details = keeps_details, .path = path, .read = read};
-    const char *key = cache_key(loader, keeps_details ? "detailed tileset" : "tileset", path);
-    struct cache_entry *entry =
-        shared_cache_hold(loader->cache, key, make_shared_tileset, &request);
-    arena_defer(&loader->model, cache_entry_drop, entry);
-    const struct shared_tileset *tileset = cache_entry_value(entry);
-    for (size_t i = 0; i < tileset->loader->known_paths.count; i++)
-        loader_remember(loader, tileset->loader->known_paths.items[i]);
-    return tileset->outcome;
+    const char *kind = loader->options.keeps_details ? "detailed tileset" : "tileset";
+    const struct loader *owner = loader_share(loader, kind, path, make_shared_tileset);
+    for (size_t i = 0; i < owner->known_paths.count; i++)
+        loader_remember(loader, owner->known_paths.items[i]);
+    return owner->shared_tileset;
 }
 
 /* Reads the file unless it has been read under another name. */
@@ -249,8 +235,8 @@ static struct outcome *find_and_read(struct loader *loader, const char *path, co
         return keep_outcome(loader, NULL, &err);
     }
     void **known = dictionary_slot(loader->outcomes_by_file, &key, sizeof key);
-    if (!*known && loader->cache && !strcmp(kind, "tileset"))
-        *known = read_shared_tileset(loader, path, read);
+    if (!*known && loader->cache && read == read_tileset_file)
+        *known = read_shared_tileset(loader, path);
     else if (!*known)
         *known = open_and_read(loader, path, kind, read);
     return *known;
@@ -316,55 +302,25 @@ static const struct world *read_named_file(struct loader *loader, const char *pa
     return read_source(loader, document, source, NULL, read_map_or_world, err);
 }
 
-static void free_links(void *links)
-{
-    free(((struct bytes *)links)->items);
-    free(links);
-}
-
-struct svg_file {
-    const struct file_source *files;
-    const char *path;
-};
-
+/* Each path has a NUL after it, and an empty one ends the list. */
 static struct cached list_links(void *context)
 {
-    const struct svg_file *svg = context;
-    struct bytes *links = allocate(1, sizeof *links);
-    svg_file_list_links(svg->files, svg->path, links);
-    return (struct cached){links, sizeof *links + links->capacity, free_links};
+    const struct shared_file *svg = context;
+    struct bytes links = {0};
+    svg_file_list_links(svg->asker->files, svg->path, &links);
+    LIST_APPEND(links, 0);
+    return (struct cached){links.items, links.capacity, free};
 }
 
-/* Loaders with the same cache read each SVG once between them. */
 static void remember_svg_links(struct loader *loader, const char *path)
 {
     if (!path_may_name_svg(path))
         return;
-    struct svg_file svg = {loader->files, file_locate(&loader->model, loader->files, path)};
-    if (!path_may_name_svg(svg.path))
-        return;
-    const char *key = cache_key(loader, "links", svg.path);
-    struct cache_entry *entry = shared_cache_hold(loader->cache, key, list_links, &svg);
-    const struct bytes *links = cache_entry_value(entry);
-    for (size_t start = 0; start < links->count;) {
-        const char *link = (const char *)links->items + start;
+    path = file_locate(&loader->model, loader->files, path);
+    const char *link =
+        path_may_name_svg(path) ? loader_share(loader, "links", path, list_links) : "";
+    for (; *link; link += strlen(link) + 1)
         loader_remember(loader, link);
-        start += strlen(link) + 1;
-    }
-    cache_entry_drop(entry);
-}
-
-/* Returns whether the file that is named as an image is a sound map. */
-static bool read_image_as_map(struct loader *loader, const char *path)
-{
-    if (has_image_extension(path))
-        return false;
-    struct error ignored;
-    struct arena scratch = {0};
-    bool may_be_map =
-        may_be_map_as_image(loader->files, file_locate(&scratch, loader->files, path));
-    arena_free(&scratch);
-    return may_be_map && loader_read_map(loader, path, &ignored);
 }
 
 const struct world *loader_read_input(struct loader *loader, const char *path, struct error *err)
@@ -373,8 +329,13 @@ const struct world *loader_read_input(struct loader *loader, const char *path, s
     /* An image may be a map or an SVG, which name further files, so the list grows meanwhile. */
     for (size_t i = 0; i < loader->known_paths.count; i++) {
         const char *named = loader->known_paths.items[i];
-        bool was_tried = dictionary_find(loader->documents, named, strlen(named));
-        if (!was_tried && !read_image_as_map(loader, named))
+        if (dictionary_find(loader->documents, named, strlen(named)))
+            continue;
+        struct error ignored;
+        bool may_be_map =
+            !has_image_extension(named) &&
+            may_be_map_as_image(loader->files, file_locate(&loader->model, loader->files, named));
+        if (!may_be_map || !loader_read_map(loader, named, &ignored))
             remember_svg_links(loader, named);
     }
     return world;

@@ -24,6 +24,8 @@ struct load_options {
     const char *base_folder; /* If it is not NULL, the input's own paths start here. */
     bool skips_cells;        /* Tile layers are left empty, and their data is not checked. */
     bool keeps_details;      /* The model has all attributes and properties: see details.h. */
+    /* Of the attributes, details need have only the class, the gid and those that name files. */
+    bool keeps_few_attributes;
     /* A map of a world that cannot be read is there all the same, with nothing but its path, and a
      * world may have no maps. */
     bool keeps_broken_members;

@@ -20,6 +20,7 @@ struct loader {
     const struct file_source *files;
     struct load_options options;
     struct shared_cache *cache;
+    struct outcome *shared_tileset; /* A loader in the cache holds only this. */
 };
 
 typedef const void *(*document_reader)(struct loader *loader, struct document *document);
@@ -31,8 +32,19 @@ const void *loader_read_file(struct loader *loader, const char *path, const char
 /* The path of the file that `document` refers to, which becomes a known file. */
 const char *loader_resolve(struct loader *loader, struct document *document, const char *reference);
 
+struct shared_file {
+    const struct loader *asker;
+    const char *path;
+};
+
+/* Returns what `make` makes of a struct shared_file, which lasts as long as the loader. Loaders
+ * with one cache make each `kind` of thing only once for each version of a file. */
+const void *loader_share(struct loader *loader, const char *kind, const char *path,
+                         struct cached (*make)(void *shared_file));
+
 /* Each of these is a document_reader. */
 const void *read_map(struct loader *loader, struct document *document);
+const void *read_tileset_file(struct loader *loader, struct document *document);
 const void *read_world(struct loader *loader, struct document *document);
 
 struct tileset_list read_tilesets(struct loader *loader, struct document *document,

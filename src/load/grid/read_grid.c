@@ -16,7 +16,7 @@
 enum { MAX_NAMED_IDS = 100, MAX_TILES = (1 << 28) - 2 - MAX_NAMED_IDS };
 
 struct grid_reader {
-    const struct loader *loader;
+    struct loader *loader;
     struct arena *model;
     const struct grid_options *options;
     struct map *map;
@@ -38,9 +38,8 @@ bool is_bare_grid(const struct loader *loader, const char *path, struct byte_sou
     bool has_art = options->atlas || options->palette.count;
     if (!strcmp(path, "-"))
         return has_art;
-    if (named || has_art)
-        return !file_looks_like_document(loader->files, path);
-    return source_start(source) == STARTS_NUMBERS;
+    enum text_start start = source_start(source);
+    return named || has_art ? start != STARTS_XML && start != STARTS_JSON : start == STARTS_NUMBERS;
 }
 
 static const char *describe_missing(const struct grid_reader *reader, int64_t number, int64_t id)
@@ -145,23 +144,27 @@ static bool read_layer(struct grid_reader *reader, const char *path, struct byte
     return true;
 }
 
-/* If the atlas cannot be measured, the scene reports why. */
-static int64_t count_tiles(const struct file_source *files, const struct tileset *tileset)
+/* The size is 0 if the atlas cannot be measured. The scene then reports why. */
+static struct cached measure_atlas(void *context)
 {
+    const struct shared_file *atlas = context;
     struct error ignored;
     struct bytes file = {0};
-    struct bitmap atlas;
-    bool measured = file_read_whole(files, tileset->atlas->path, &file, &ignored);
-    struct encoded_image image = {.data = file.items, .size = file.count, .size_only = true};
-    if (measured)
-        measured = image_decode(image, &atlas, &ignored);
+    struct bitmap *size = allocate(1, sizeof *size);
+    if (file_read_whole(atlas->asker->files, atlas->path, &file, &ignored))
+        image_decode(
+            (struct encoded_image){.data = file.items, .size = file.count, .size_only = true}, size,
+            &ignored);
     free(file.items);
-    if (!measured)
-        return MAX_TILES;
-    free(atlas.pixels);
+    return (struct cached){size, sizeof *size, free};
+}
+
+static int64_t count_tiles(struct loader *loader, const struct tileset *tileset)
+{
+    const struct bitmap *atlas = loader_share(loader, "size", tileset->atlas->path, measure_atlas);
     struct position layout =
-        tileset_atlas_layout(tileset, (struct position){atlas.width, atlas.height});
-    return min64(layout.x * layout.y, MAX_TILES);
+        tileset_atlas_layout(tileset, (struct position){atlas->width, atlas->height});
+    return atlas->width ? min64(layout.x * layout.y, MAX_TILES) : MAX_TILES;
 }
 
 static const struct tileset *atlas_tileset(struct arena *model, const struct file_source *files,
@@ -197,7 +200,7 @@ static bool choose_art(struct grid_reader *reader, struct error *err)
         return false;
     ARENA_APPEND(reader->model, reader->tilesets, (struct tileset_entry){1, art, NULL});
     reader->tile_count = options->atlas && !reader->loader->options.skips_cells
-                             ? count_tiles(reader->loader->files, art)
+                             ? count_tiles(reader->loader, art)
                              : (int64_t)options->palette.count;
     for (size_t i = 0; i < options->palette.count; i++)
         intern_table_add(&reader->palette_ids, (uint64_t)options->palette.items[i].id);

@@ -198,6 +198,9 @@ static void add_attributes(struct details_reader *reader, const struct node *nod
 {
     struct document *document = reader->document;
     for (const struct attribute *a = node->attributes; a; a = a->next) {
+        if (document->keeps_few_attributes &&
+            name_find(NAMES("source", "template", "fileName", "gid"), a->name) < 0)
+            continue;
         if (prefix ? !strcmp(a->name, "text") : is_left_out(document, node, a->name))
             continue;
         const char *name =

@@ -188,7 +188,7 @@ static const struct tileset *read_tileset(struct loader *loader, struct document
     return tileset;
 }
 
-static const void *read_tileset_file(struct loader *loader, struct document *document)
+const void *read_tileset_file(struct loader *loader, struct document *document)
 {
     return read_tileset(loader, document, document->root);
 }
