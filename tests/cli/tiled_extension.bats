@@ -215,6 +215,27 @@ opened() {
     same_picture worlds/coast.png worlds/coast.world
 }
 
+@test "the project is the nearest folder with a project file or options" {
+    echo '{"folders": ["maps"]}' >other.tiled-project
+    echo '--require-layer Sky' >maps/tmrender.args
+    rm maps/cave.tmx
+    start_tiled maps/café.tmx
+    menu k
+    next 'error: café.tmx*Sky*'
+    says 'The check found 1 error and 0 warnings.*'
+
+    rm maps/tmrender.args
+    menu k
+    dialog 'prompt: Which project file* (game.tiled-project)' Return
+    says 'The check found 0 errors and 0 warnings.*'
+
+    evaluates 'tiled.close(tiled.activeAsset)' true
+    menu k
+    says "Open one of the project's maps first, or save the new one."
+    menu m
+    says 'Open a map first, or save the new one.'
+}
+
 @test "of all the maps, only those that changed are drawn again" {
     start_tiled maps/café.tmx
     menu v
@@ -270,7 +291,7 @@ activate_issue() {
     start_tiled maps/café.tmx
     menu t
     dialog 'prompt: Write the report to which folder* (map-changes)' Return
-    says 'The maps could not be compared. | *git*'
+    says 'The maps could not be compared. | git is needed*PATH*'
     ln -s "$(command -v git)" "$PROGRAMS"
     menu t
     dialog 'prompt: *' Return
