@@ -3,7 +3,6 @@
 #include "base/color.h"
 #include "base/dictionary.h"
 #include "base/digest.h"
-#include "base/pipeline.h"
 #include "base/stated_limits.h"
 #include "codec/format.h"
 #include "codec/svg_document.h"
@@ -12,16 +11,8 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum image_state {
-    IMAGE_IDLE,          /* Nothing is pending. It may have pixels, a size, a failure or none. */
-    IMAGE_REQUESTED,     /* It is in the store's list, and will be decoded with the others. */
-    IMAGE_IS_MAP,        /* The file turned out to be a map, which has yet to be painted. */
-    IMAGE_BEING_PAINTED, /* To be asked for it now means that maps use each other in a cycle. */
-};
 
 /* The picture of an SVG also depends on the images that it links. */
 struct links {
@@ -33,10 +24,10 @@ struct stored_image {
     struct bitmap bitmap; /* This comes first, so that a pointer to it leads back here. */
     struct image_reference source;
     const char *version_key;   /* This is NULL unless the image is a file that has a version. */
-    int64_t file_size;         /* This foretells the work of decoding it. */
+    struct bytes file;         /* This is kept from when it is measured until it is decoded. */
     struct cache_entry *entry; /* This holds the pixels. If it is NULL, the image owns them. */
-    struct links links;        /* These are as they were just before it was decoded. */
-    enum image_state state;
+    bool is_map;
+    bool is_being_painted; /* To be asked for it now means that maps use each other in a cycle. */
     bool pinned;
     bool counted; /* Its pixels are in the store's `pixel_count`. */
     struct error *failure;
@@ -45,14 +36,13 @@ struct stored_image {
 struct image_store {
     struct arena arena;
     struct dictionary *by_reference, *by_file, *markers;
-    LIST(struct stored_image *) all, requested;
+    LIST(struct stored_image *) all;
     int threads, map_depth;
     bool keeps_palettes;
     struct map_painter map_painter;
     const struct file_source *files;
     struct shared_cache *cache;
-    _Atomic int64_t
-        pixel_count; /* This counts every image that was ever to be decoded or painted. */
+    int64_t pixel_count; /* This counts every image that was ever to be decoded or painted. */
 };
 
 struct image_store *image_store_new(const struct file_source *files, int threads,
@@ -79,6 +69,12 @@ void image_store_keep_palettes(struct image_store *store)
     store->keeps_palettes = true;
 }
 
+static void release_file(struct stored_image *image)
+{
+    free(image->file.items);
+    image->file = (struct bytes){0};
+}
+
 static void release_pixels(struct stored_image *image)
 {
     if (image->entry)
@@ -87,6 +83,7 @@ static void release_pixels(struct stored_image *image)
         free(image->bitmap.pixels);
     image->entry = NULL;
     image->bitmap.pixels = NULL;
+    release_file(image);
     image->bitmap.palette = NULL;
 }
 
@@ -97,7 +94,6 @@ void image_store_free(struct image_store *store)
         free(store->all.items[i]->failure);
     }
     free(store->all.items);
-    free(store->requested.items);
     arena_free(&store->arena);
     free(store);
 }
@@ -146,22 +142,19 @@ static void keep_failure(struct stored_image *image, const struct error *cause)
     error_set(image->failure, "image %s", cause->message);
 }
 
-/* Counts each image once. Returns false once the images together pass their limit. */
-static bool count_pixels(struct image_store *store, struct stored_image *image, struct bitmap size)
+/* Counts each image once. The limit is on work, so an image that passes it fails undecoded. */
+static void count_pixels(struct image_store *store, struct stored_image *image)
 {
-    if (!image->counted)
-        store->pixel_count += size.width * size.height;
+    if (image->counted || image->failure)
+        return;
     image->counted = true;
-    return store->pixel_count <= MAX_SOURCE_PIXELS;
-}
-
-static void fail_past_limit(struct stored_image *image)
-{
+    store->pixel_count += image->bitmap.width * image->bitmap.height;
+    if (store->pixel_count <= MAX_SOURCE_PIXELS)
+        return;
     struct error cause;
     error_set(&cause, "%s: the images together pass the limit of %" PRId64 " pixels",
               image->source.path, MAX_SOURCE_PIXELS);
     release_pixels(image);
-    free(image->failure);
     keep_failure(image, &cause);
 }
 
@@ -174,40 +167,6 @@ static void attach_palette(struct bitmap *bitmap, const struct color_map *palett
     block[place] = *palette;
     bitmap->pixels = (uint32_t *)block;
     bitmap->palette = &block[place];
-}
-
-struct decoding {
-    struct image_store *store;
-    struct stored_image *image;
-};
-
-/* The limit is on work, so it is checked before any pixel is decoded. */
-static bool is_within_limit(void *context, const struct bitmap *size)
-{
-    const struct decoding *decoding = context;
-    return count_pixels(decoding->store, decoding->image, *size);
-}
-
-static void decode_bytes(struct image_store *store, struct stored_image *image,
-                         struct encoded_image encoded)
-{
-    struct error cause;
-    struct decoding decoding = {store, image};
-    encoded.size_check = (struct size_check){is_within_limit, &decoding};
-    struct color_map palette = {0};
-    encoded.palette = store->keeps_palettes ? &palette : NULL;
-    if (image_decode(encoded, &image->bitmap, &cause)) {
-        if (palette.count)
-            attach_palette(&image->bitmap, &palette);
-        return;
-    }
-    if (!image->source.data && !image_format_recognise(encoded.data, encoded.size) &&
-        store->map_painter.applies_to(store->files, image->source.path)) {
-        image->state = IMAGE_IS_MAP;
-        return;
-    }
-    error_prefix(&cause, "%s", image->source.path);
-    keep_failure(image, &cause);
 }
 
 static struct links find_links(const struct file_source *files, const char *path)
@@ -229,36 +188,59 @@ static struct links find_links(const struct file_source *files, const char *path
     return links;
 }
 
-/* Touches only `image`, so that many can be decoded at once. */
-static void decode(struct image_store *store, struct stored_image *image, bool size_only)
+/* Reads the image's file, unless it has done so. Returns false if that fails. */
+static bool read_encoded(const struct image_store *store, struct stored_image *image,
+                         struct encoded_image *encoded)
 {
-    struct error cause;
-    struct bytes file = {0};
     const struct image_reference *source = &image->source;
-    struct encoded_image encoded = {
-        .data = source->data, .size = source->size, .size_only = size_only};
+    *encoded = (struct encoded_image){.data = source->data, .size = source->size};
+    if (source->data)
+        return true;
+    struct error cause;
     if (source->is_url) {
         error_set(&cause, "%s: " URL_REFUSAL, source->path);
-        keep_failure(image, &cause);
-    } else if (source->data) {
-        decode_bytes(store, image, encoded);
-    } else if (file_read_whole(store->files, source->path, &file, &cause)) {
-        if (image_format_recognise(file.items, file.count) == image_format_get(FORMAT_SVG))
-            image->links = find_links(store->files, source->path);
-        encoded.data = file.items;
-        encoded.size = file.count;
-        encoded.path = source->path;
-        encoded.files = store->files;
-        decode_bytes(store, image, encoded);
-    } else {
-        keep_failure(image, &cause);
+    } else if (image->file.items ||
+               file_read_whole(store->files, source->path, &image->file, &cause)) {
+        *encoded = (struct encoded_image){.data = image->file.items,
+                                          .size = image->file.count,
+                                          .path = source->path,
+                                          .files = store->files};
+        return true;
     }
-    free(file.items);
+    keep_failure(image, &cause);
+    return false;
+}
+
+static bool has_format(struct encoded_image encoded, enum image_format format)
+{
+    return image_format_recognise(encoded.data, encoded.size) == image_format_get(format);
+}
+
+static void read_size(const struct image_store *store, struct stored_image *image)
+{
+    struct encoded_image encoded;
+    if (!read_encoded(store, image, &encoded))
+        return;
+    struct error cause;
+    encoded.size_only = true;
+    if (image_decode(encoded, &image->bitmap, &cause))
+        return;
+    image->is_map = encoded.path && !image_format_recognise(encoded.data, encoded.size) &&
+                    store->map_painter.applies_to(store->files, encoded.path);
+    error_prefix(&cause, "%s", image->source.path);
+    if (!image->is_map)
+        keep_failure(image, &cause);
 }
 
 struct shared_image {
     struct bitmap bitmap;
-    struct links links;
+    struct links links; /* These are as they were just before it was decoded. */
+};
+
+struct decoding {
+    const struct image_store *store;
+    struct stored_image *image;
+    bool only_looks; /* An image that the cache lacks is not to be decoded. */
 };
 
 static void free_shared_image(void *shared)
@@ -267,24 +249,38 @@ static void free_shared_image(void *shared)
     free(shared);
 }
 
+/* Touches only the one image, so that many can be decoded at once. */
 static struct cached decode_for_cache(void *context)
 {
     const struct decoding *decoding = context;
-    decode(decoding->store, decoding->image, false);
-    struct bitmap decoded = decoding->image->bitmap;
-    if (!decoded.pixels)
+    struct stored_image *image = decoding->image;
+    struct encoded_image encoded;
+    if (decoding->only_looks || !read_encoded(decoding->store, image, &encoded))
         return (struct cached){0};
     struct shared_image *shared = allocate(1, sizeof *shared);
-    *shared = (struct shared_image){decoded, decoding->image->links};
-    size_t size = (size_t)(decoded.width * decoded.height) * sizeof *decoded.pixels;
+    if (encoded.path && has_format(encoded, FORMAT_SVG))
+        shared->links = find_links(encoded.files, encoded.path);
+    struct color_map palette = {0};
+    encoded.palette = decoding->store->keeps_palettes ? &palette : NULL;
+    struct error cause;
+    if (!image_decode(encoded, &shared->bitmap, &cause)) {
+        free(shared);
+        error_prefix(&cause, "%s", image->source.path);
+        keep_failure(image, &cause);
+        return (struct cached){0};
+    }
+    if (palette.count)
+        attach_palette(&shared->bitmap, &palette);
+    size_t size = (size_t)(shared->bitmap.width * shared->bitmap.height) * sizeof(uint32_t);
     return (struct cached){shared, size, free_shared_image};
 }
 
 /* Only a file's content tells whether it has links, so its version alone is tried first. If that
  * finds a picture that was made with other versions of them, the key takes those in too. */
-static struct cache_entry *hold_pixels(struct image_store *store, struct stored_image *image)
+static struct cache_entry *hold_entry(struct decoding decoding)
 {
-    struct decoding decoding = {store, image};
+    const struct image_store *store = decoding.store;
+    const struct stored_image *image = decoding.image;
     if (!image->version_key)
         return shared_cache_hold(NULL, "", decode_for_cache, &decoding);
     struct cache_entry *entry =
@@ -296,7 +292,6 @@ static struct cache_entry *hold_pixels(struct image_store *store, struct stored_
     if (digests_equal(versions, shared->links.versions))
         return entry;
     cache_entry_drop(entry);
-    image->bitmap.pixels = NULL;
     struct arena scratch = {0};
     const char *key =
         arena_format(&scratch, "%s %s", image->version_key, digest_to_text(versions).digits);
@@ -305,16 +300,22 @@ static struct cache_entry *hold_pixels(struct image_store *store, struct stored_
     return entry;
 }
 
-static void decode_requested(void *context, struct job job)
+static void hold_pixels(struct decoding decoding)
 {
-    struct image_store *store = context;
-    struct stored_image *image = store->requested.items[job.index];
-    image->state = IMAGE_IDLE;
-    image->entry = hold_pixels(store, image);
-    if (image->entry) {
-        image->bitmap = ((const struct shared_image *)cache_entry_value(image->entry))->bitmap;
-        count_pixels(store, image, image->bitmap);
+    struct stored_image *image = decoding.image;
+    image->entry = hold_entry(decoding);
+    release_file(image);
+    if (!image->entry)
+        return;
+    struct bitmap decoded = ((const struct shared_image *)cache_entry_value(image->entry))->bitmap;
+    struct bitmap *known = &image->bitmap;
+    if (!known->width || (known->width == decoded.width && known->height == decoded.height)) {
+        *known = decoded;
+        return;
     }
+    struct error cause;
+    error_set(&cause, "%s: the file changed while it was being read", image->source.path);
+    keep_failure(image, &cause);
 }
 
 /* Each map of a chain adds its name, which must not crowd out the fault at the end. */
@@ -340,102 +341,91 @@ static void paint_map(struct image_store *store, struct stored_image *image)
         keep_failure(image, &cause);
         return;
     }
-    if (store->pixel_count > MAX_SOURCE_PIXELS) {
-        fail_past_limit(image);
-        return;
-    }
-    if (!store->map_painter.paint(store->map_painter.context, path, &image->bitmap, &cause)) {
+    image->is_being_painted = true;
+    store->map_depth++;
+    /* Past the limit on pixels, counting fails the image. */
+    bool failed =
+        store->pixel_count <= MAX_SOURCE_PIXELS &&
+        !store->map_painter.paint(store->map_painter.context, path, &image->bitmap, &cause);
+    store->map_depth--;
+    image->is_being_painted = false;
+    if (failed) {
         shorten_chain(&cause, path);
         keep_failure(image, &cause);
-        return;
     }
-    if (!count_pixels(store, image, image->bitmap))
-        fail_past_limit(image);
+    count_pixels(store, image);
 }
 
-/* Returns the image's bitmap, after painting it if it is a map, or else passes its failure on. */
-static const struct bitmap *finish(struct image_store *store, struct stored_image *image,
-                                   struct error *err)
+static const struct bitmap *bitmap_or_failure(const struct stored_image *image, struct error *err)
 {
-    if (image->state == IMAGE_BEING_PAINTED) {
-        error_set(err, "image %s: the map uses itself as an image, in a cycle", image->source.path);
-        return NULL;
-    }
-    if (image->state == IMAGE_IS_MAP) {
-        image->state = IMAGE_BEING_PAINTED;
-        store->map_depth++;
-        paint_map(store, image);
-        store->map_depth--;
-        image->state = IMAGE_IDLE;
-    }
     if (!image->failure)
         return &image->bitmap;
     *err = *image->failure;
     return NULL;
 }
 
-void image_store_request(struct image_store *store, const struct image_reference *reference)
+const struct bitmap *image_store_measure(struct image_store *store,
+                                         const struct image_reference *reference, struct error *err)
 {
     struct stored_image *image = find_image(store, reference);
-    if (image->state == IMAGE_IDLE && !image->bitmap.pixels && !image->failure) {
-        image->state = IMAGE_REQUESTED;
-        LIST_APPEND(store->requested, image);
+    if (image->is_being_painted) {
+        error_set(err, "image %s: the map uses itself as an image, in a cycle", image->source.path);
+        return NULL;
     }
+    if (!image->bitmap.width && !image->failure) {
+        hold_pixels((struct decoding){store, image, .only_looks = true});
+        if (!image->entry)
+            read_size(store, image);
+    }
+    if (image->is_map && !image->bitmap.pixels && !image->failure)
+        paint_map(store, image);
+    return bitmap_or_failure(image, err);
 }
 
-static int compare_larger_first(const void *a, const void *b)
+const struct bitmap *image_store_reserve(struct image_store *store,
+                                         const struct image_reference *reference, struct error *err)
 {
-    int64_t first = (*(struct stored_image *const *)a)->file_size;
-    int64_t second = (*(struct stored_image *const *)b)->file_size;
-    return COMPARE(second, first);
+    struct stored_image *image = (struct stored_image *)image_store_measure(store, reference, err);
+    if (!image)
+        return NULL;
+    count_pixels(store, image);
+    if (store->keeps_palettes)
+        image_store_decode(store, &image->bitmap);
+    return bitmap_or_failure(image, err);
 }
 
-/* The largest start first, so that no thread is left to finish one alone. */
-static void order_requested(struct image_store *store)
+bool image_store_decode(const struct image_store *store, const struct bitmap *bitmap)
 {
-    for (size_t i = 0; i < store->requested.count; i++) {
-        struct stored_image *image = store->requested.items[i];
-        image->file_size = image->version_key ? file_size(store->files, image->source.path)
-                                              : (int64_t)image->source.size;
-    }
-    qsort(store->requested.items, store->requested.count, sizeof(struct stored_image *),
-          compare_larger_first);
+    struct stored_image *image = (struct stored_image *)bitmap;
+    if (!bitmap->pixels && !image->failure)
+        hold_pixels((struct decoding){store, image, .only_looks = false});
+    return !image->failure;
 }
 
-static void decode_all_requested(struct image_store *store)
+uint32_t *image_store_decode_once(const struct image_store *store, const struct bitmap *bitmap,
+                                  int64_t row_count)
 {
-    size_t count = store->requested.count;
-    if (count > 2 && store->threads > 1)
-        order_requested(store);
-    pipeline_run(&(struct pipeline){count, store->threads, store, decode_requested, NULL});
-    /* All fail alike, since which of them were decoded in time depends on the threads. */
-    if (store->pixel_count > MAX_SOURCE_PIXELS) {
-        for (size_t i = 0; i < count; i++) {
-            store->requested.items[i]->state = IMAGE_IDLE;
-            fail_past_limit(store->requested.items[i]);
-        }
-    }
-    store->requested.count = 0;
+    struct stored_image *image = (struct stored_image *)bitmap;
+    struct encoded_image encoded = {.data = image->file.items,
+                                    .size = image->file.count,
+                                    .unwanted_rows = max64(bitmap->height - row_count, 0)};
+    if (store->cache || !has_format(encoded, FORMAT_PNG))
+        return NULL;
+    struct bitmap part;
+    struct error ignored;
+    image_decode_straight(encoded, &part, &ignored);
+    release_file(image);
+    return part.pixels;
 }
 
 const struct bitmap *image_store_get(struct image_store *store,
                                      const struct image_reference *reference, struct error *err)
 {
-    image_store_request(store, reference);
-    if (store->requested.count)
-        decode_all_requested(store);
-    return finish(store, find_image(store, reference), err);
-}
-
-const struct bitmap *image_store_measure(struct image_store *store,
-                                         const struct image_reference *reference, struct error *err)
-{
-    struct stored_image *image = find_image(store, reference);
-    if (image->state == IMAGE_REQUESTED)
-        return image_store_get(store, reference, err);
-    if (image->state == IMAGE_IDLE && !image->bitmap.width && !image->failure)
-        decode(store, image, true);
-    return finish(store, image, err);
+    const struct bitmap *bitmap = image_store_reserve(store, reference, err);
+    if (!bitmap)
+        return NULL;
+    image_store_decode(store, bitmap);
+    return bitmap_or_failure((const struct stored_image *)bitmap, err);
 }
 
 const char *image_store_path(const struct bitmap *bitmap)

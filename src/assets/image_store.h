@@ -1,5 +1,5 @@
 /* image_store.h: the decoded source images of one input. Each file is decoded once, and only if it
- * is asked for. The store belongs to one thread, and starts others itself. */
+ * is asked for. The store belongs to one thread, except where a function says otherwise. */
 #pragma once
 
 #include "codec/decode.h"
@@ -25,8 +25,6 @@ void image_store_free(struct image_store *store);
 /* Returns how many threads may work on its images at once. */
 int image_store_threads(const struct image_store *store);
 
-/* Says that an image will be wanted, so that it can be decoded alongside others. */
-void image_store_request(struct image_store *store, const struct image_reference *reference);
 /* The pixels last until the store is trimmed or freed. Returns NULL on failure. */
 const struct bitmap *image_store_get(struct image_store *store,
                                      const struct image_reference *reference, struct error *err);
@@ -34,6 +32,19 @@ const struct bitmap *image_store_get(struct image_store *store,
 const struct bitmap *image_store_measure(struct image_store *store,
                                          const struct image_reference *reference,
                                          struct error *err);
+/* Does the same for an image whose pixels will be wanted later, so that many can be decoded side by
+ * side. Damage past the file's header comes to light only then. */
+const struct bitmap *image_store_reserve(struct image_store *store,
+                                         const struct image_reference *reference,
+                                         struct error *err);
+/* Gives a reserved bitmap its pixels. If it fails, so does each later call that asks for the image.
+ * Different bitmaps may be decoded on different threads at once, by this function or the next. */
+bool image_store_decode(const struct image_store *store, const struct bitmap *bitmap);
+/* This is quicker for a reserved bitmap that will not be wanted again. It returns the colours of
+ * its first rows, which are not premultiplied, for the caller to free. It returns NULL if the image
+ * is damaged, or has to be decoded in the usual way. */
+uint32_t *image_store_decode_once(const struct image_store *store, const struct bitmap *bitmap,
+                                  int64_t row_count);
 
 /* Returns the name that messages give a bitmap of any store, or NULL if it is a marker. */
 const char *image_store_path(const struct bitmap *bitmap);

@@ -29,6 +29,7 @@ struct encoded_image {
     /* With `size_only`, or a check that refuses, decoding succeeds with the size and no pixels. */
     bool size_only;
     struct size_check size_check;
+    int64_t unwanted_rows; /* The last so many must be sound, but may be left out of the pixels. */
     /* An SVG's links start from `path`, and are read in `files`. With no path, it may have none. */
     const char *path;
     const struct file_source *files;

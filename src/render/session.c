@@ -198,10 +198,12 @@ bool write_scene(const struct scene *scene, const struct encode_options *options
 bool write_still(const struct scene_request *request, const struct encode_options *options,
                  const char *path, bool more_follow, struct error *err)
 {
-    struct scene *scene = scene_for_format(request, options->format, err);
+    struct scene_request still = *request;
+    still.options.is_last = !more_follow && !request_uses_cache(request);
+    struct scene *scene = scene_for_format(&still, options->format, err);
     if (!scene)
         return false;
-    if (!more_follow && !request_uses_cache(request))
+    if (still.options.is_last)
         image_store_trim(request->session->images);
     bool written = write_scene(scene, options, path, err);
     scene_free(scene);

@@ -1,6 +1,5 @@
 #include "scene/sprite.h"
 
-#include "assets/image_store.h"
 #include "base/color.h"
 #include "base/dictionary.h"
 #include "base/pipeline.h"
@@ -19,20 +18,33 @@ struct entry {
     size_t first_pixel, first_row;
 };
 
-struct sprite_cache {
-    struct arena *arena;
-    struct dictionary *by_recipe;
+/* A bitmap, and the sprites that are made of it. */
+struct source {
+    const struct sprite_cache *cache;
+    const struct bitmap *bitmap;
     LIST(struct entry *) entries;
-    size_t pixel_count, row_count;
-    uint32_t *pixels;
-    struct sprite_row *rows;
+    int64_t row_count; /* They need none of its later rows. */
+    bool is_shown_whole, is_damaged;
+    uint32_t *colors; /* Unless these are NULL, they stand for its pixels, and are straight. */
 };
 
-struct sprite_cache *sprite_cache_new(struct arena *arena)
+struct sprite_cache {
+    struct arena *arena;
+    struct image_store *images;
+    struct dictionary *by_recipe, *by_bitmap;
+    LIST(struct source *) sources;
+    size_t sprite_count, pixel_count, row_count;
+    uint32_t *pixels;
+    struct sprite_row *rows;
+    bool is_last;
+};
+
+struct sprite_cache *sprite_cache_new(struct arena *arena, struct image_store *images, bool is_last)
 {
     struct sprite_cache *cache = ARENA_NEW(arena, struct sprite_cache);
-    cache->arena = arena;
+    *cache = (struct sprite_cache){.arena = arena, .images = images, .is_last = is_last};
     cache->by_recipe = dictionary_new(arena);
+    cache->by_bitmap = dictionary_new(arena);
     return cache;
 }
 
@@ -85,8 +97,8 @@ static bool classify_stand_ins(uint32_t *pixels, size_t count, const struct spri
 }
 
 /* Puts one copy, of `size`, at the start of `out`. */
-static void cut_out(const struct sprite_recipe *recipe, struct position size, int64_t stride,
-                    uint32_t *out)
+static void cut_out(const struct sprite_recipe *recipe, const uint32_t *pixels,
+                    struct position size, int64_t stride, uint32_t *out)
 {
     struct position step = {1, stride};
     if (recipe->flips & SPRITE_MIRROR_X) {
@@ -106,7 +118,7 @@ static void cut_out(const struct sprite_recipe *recipe, struct position size, in
         return;
     int64_t width = rect_width(present);
     for (int64_t y = present.top; y < present.bottom; y++) {
-        const uint32_t *from = bitmap->pixels + y * bitmap->width + present.left;
+        const uint32_t *from = pixels + y * bitmap->width + present.left;
         uint32_t *to = out + (present.left - part.left) * step.x + (y - part.top) * step.y;
         if (step.x == 1)
             memcpy(to, from, (size_t)width * sizeof *to);
@@ -176,20 +188,35 @@ static struct position turned_size(const struct sprite_recipe *recipe)
     return recipe->flips & SPRITE_TRANSPOSE ? (struct position){size.y, size.x} : size;
 }
 
-static void make_pixels(struct sprite *sprite, const struct sprite_recipe *recipe, uint32_t *pixels)
+static void make_pixels(struct sprite *sprite, const struct sprite_recipe *recipe,
+                        const uint32_t *colors, uint32_t *pixels)
 {
     size_t count = (size_t)(sprite->width * sprite->height);
     struct position size = turned_size(recipe);
     if (!rect_contains(rect_at(0, 0, recipe->bitmap->width, recipe->bitmap->height), recipe->part))
         memset(pixels, 0, count * sizeof *pixels);
-    cut_out(recipe, size, sprite->width, pixels);
+    cut_out(recipe, colors ? colors : recipe->bitmap->pixels, size, sprite->width, pixels);
     if (recipe->copies.x * recipe->copies.y > 1)
         repeat_first_copy(pixels, size, sprite);
+    if (colors)
+        premultiply_all(pixels, (int64_t)count);
     if (recipe->bitmap->palette)
         sprite->has_special_stand_ins = classify_stand_ins(pixels, count, recipe);
     else
         recolor(pixels, count, recipe);
     sprite->pixels = pixels;
+}
+
+static struct source *source_of(struct sprite_cache *cache, const struct bitmap *bitmap)
+{
+    uintptr_t key = (uintptr_t)bitmap;
+    void **known = dictionary_slot(cache->by_bitmap, &key, sizeof key);
+    if (!*known) {
+        struct source source = {.cache = cache, .bitmap = bitmap};
+        *known = arena_copy(cache->arena, &source, 1, sizeof source);
+        ARENA_APPEND(cache->arena, cache->sources, *known);
+    }
+    return *known;
 }
 
 const struct sprite *sprite_cache_get(struct sprite_cache *cache,
@@ -199,7 +226,10 @@ const struct sprite *sprite_cache_get(struct sprite_cache *cache,
     if (*known)
         return *known;
     struct entry *entry = ARENA_NEW(cache->arena, struct entry);
-    ARENA_APPEND(cache->arena, cache->entries, entry);
+    struct source *source = source_of(cache, recipe->bitmap);
+    ARENA_APPEND(cache->arena, source->entries, entry);
+    source->row_count = max64(source->row_count, recipe->part.bottom);
+    cache->sprite_count++;
     entry->recipe = *recipe;
     entry->first_pixel = cache->pixel_count;
     entry->first_row = cache->row_count;
@@ -208,7 +238,7 @@ const struct sprite *sprite_cache_get(struct sprite_cache *cache,
     *sprite = (struct sprite){
         .width = size.x * recipe->copies.x,
         .height = size.y * recipe->copies.y,
-        .serial = cache->entries.count,
+        .serial = cache->sprite_count,
         .bitmap = recipe->bitmap,
         .color_key = recipe->color_key,
         .is_tinted = is_tinted(recipe),
@@ -217,7 +247,7 @@ const struct sprite *sprite_cache_get(struct sprite_cache *cache,
     cache->row_count += (size_t)sprite->height;
     if (is_whole_bitmap(recipe)) {
         image_store_pin(recipe->bitmap);
-        sprite->pixels = recipe->bitmap->pixels;
+        source->is_shown_whole = true;
     } else {
         cache->pixel_count += (size_t)(sprite->width * sprite->height);
     }
@@ -232,22 +262,58 @@ size_t sprite_cache_size(const struct sprite_cache *cache)
 
 static void finish_some_sprites(void *context, struct job job)
 {
-    const struct sprite_cache *cache = context;
+    const struct source *source = context;
+    const struct sprite_cache *cache = source->cache;
     size_t first = job.index * SPRITES_IN_JOB;
-    for (size_t i = first; i < first + SPRITES_IN_JOB && i < cache->entries.count; i++) {
-        struct entry *entry = cache->entries.items[i];
-        if (!entry->sprite.pixels)
-            make_pixels(&entry->sprite, &entry->recipe, cache->pixels + entry->first_pixel);
+    for (size_t i = first; i < first + SPRITES_IN_JOB && i < source->entries.count; i++) {
+        struct entry *entry = source->entries.items[i];
+        if (is_whole_bitmap(&entry->recipe))
+            entry->sprite.pixels = source->bitmap->pixels;
+        else
+            make_pixels(&entry->sprite, &entry->recipe, source->colors,
+                        cache->pixels + entry->first_pixel);
         measure_rows(&entry->sprite, cache->rows + entry->first_row);
     }
 }
 
-void sprite_cache_finish(struct sprite_cache *cache, int threads)
+/* The sprites are cut while the image is still in the processor's cache, and its memory can then
+ * serve the next one. */
+static void finish_source(void *context, struct job job)
+{
+    const struct sprite_cache *cache = context;
+    struct source *source = cache->sources.items[job.index];
+    if (cache->is_last && !source->is_shown_whole)
+        source->colors = image_store_decode_once(cache->images, source->bitmap, source->row_count);
+    source->is_damaged = !source->colors && !image_store_decode(cache->images, source->bitmap);
+    if (source->is_damaged)
+        return;
+    size_t job_count = (size_t)ceil_divide((int64_t)source->entries.count, SPRITES_IN_JOB);
+    pipeline_run(&(struct pipeline){job_count, image_store_threads(cache->images), source,
+                                    finish_some_sprites, NULL});
+    free(source->colors);
+}
+
+static int compare_larger_first(const void *a, const void *b)
+{
+    const struct bitmap *first = (*(struct source *const *)a)->bitmap;
+    const struct bitmap *second = (*(struct source *const *)b)->bitmap;
+    return COMPARE(second->width * second->height, first->width * first->height);
+}
+
+bool sprite_cache_finish(struct sprite_cache *cache)
 {
     cache->pixels = allocate_unset(cache->pixel_count, sizeof *cache->pixels);
     cache->rows = allocate_unset(cache->row_count, sizeof *cache->rows);
     arena_defer(cache->arena, free, cache->pixels);
     arena_defer(cache->arena, free, cache->rows);
-    size_t job_count = (size_t)ceil_divide((int64_t)cache->entries.count, SPRITES_IN_JOB);
-    pipeline_run(&(struct pipeline){job_count, threads, cache, finish_some_sprites, NULL});
+    size_t count = cache->sources.count;
+    /* The largest start first, so that no thread is left to finish one alone. */
+    if (count)
+        qsort(cache->sources.items, count, sizeof(struct source *), compare_larger_first);
+    pipeline_run(
+        &(struct pipeline){count, image_store_threads(cache->images), cache, finish_source, NULL});
+    for (size_t i = 0; i < count; i++)
+        if (cache->sources.items[i]->is_damaged)
+            return false;
+    return true;
 }

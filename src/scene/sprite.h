@@ -2,8 +2,8 @@
  * contiguously, with the parts of each row that can be skipped or copied marked. */
 #pragma once
 
+#include "assets/image_store.h"
 #include "base/memory.h"
-#include "codec/decode.h"
 #include "geometry/geometry.h"
 
 /* Flips are applied in this order. */
@@ -12,7 +12,7 @@ enum { TINT_ONE = 1 << 16 };
 
 /* A recipe holds all that makes a sprite. It has no padding, since it is the key of a cache. */
 struct sprite_recipe {
-    const struct bitmap *bitmap; /* This must belong to an image store. */
+    const struct bitmap *bitmap; /* This must have been reserved in the image store. */
     struct rect part;            /* Whatever of this lies outside the bitmap is transparent. */
     struct position copies; /* The part is repeated this often across and down, at least once. */
     uint32_t tint[4];       /* R, G, B and A, out of TINT_ONE */
@@ -43,13 +43,16 @@ struct sprite {
 
 struct sprite_cache;
 
-/* The cache and its sprites live in `arena`. */
-struct sprite_cache *sprite_cache_new(struct arena *arena);
+/* The cache and its sprites live in `arena`. With `is_last`, no later cache is expected to need
+ * the same images, so their pixels are not kept. */
+struct sprite_cache *sprite_cache_new(struct arena *arena, struct image_store *images,
+                                      bool is_last);
 /* The sprite has its size at once, but nothing that depends on its pixels until the cache is
- * finished. The recipe's bitmap must keep its own pixels until then. */
+ * finished. */
 const struct sprite *sprite_cache_get(struct sprite_cache *cache,
                                       const struct sprite_recipe *recipe);
 /* Returns how many bytes finishing the cache will take. */
 size_t sprite_cache_size(const struct sprite_cache *cache);
-/* Makes the pixels of all the sprites, side by side. None may be asked for afterwards. */
-void sprite_cache_finish(struct sprite_cache *cache, int threads);
+/* Decodes the images and makes the pixels of all the sprites, side by side. None may be asked for
+ * afterwards. Returns false if an image proves to be damaged, which the store then knows. */
+bool sprite_cache_finish(struct sprite_cache *cache);

@@ -6,6 +6,7 @@
 #include "codec/palette/pack_indexes.h"
 #include "codec/png/chunk.h"
 #include "codec/png/png_rows.h"
+#include "codec/png/row_filter.h"
 #include "codec/png/unfilter.h"
 
 #include <ctype.h>
@@ -142,11 +143,11 @@ static bool inflate_rows(struct bytes packed, unsigned char *rows, size_t size)
 }
 
 static bool unfilter_indexed(const struct plain_png *png, const unsigned char *rows,
-                             size_t row_size, struct bitmap *bitmap)
+                             size_t row_size, int64_t height, struct bitmap *bitmap)
 {
     unsigned char *two_rows = allocate(2, row_size);
     bool sound = true;
-    for (int64_t y = 0; sound && y < bitmap->height; y++) {
+    for (int64_t y = 0; sound && y < height; y++) {
         unsigned char *indexes = two_rows + (y % 2 ? row_size : 0);
         const unsigned char *above = two_rows + (y % 2 ? 0 : row_size);
         sound = png_unfilter_bytes(rows, above, row_size, indexes);
@@ -160,13 +161,13 @@ static bool unfilter_indexed(const struct plain_png *png, const unsigned char *r
 
 /* The rows are inflated towards the end of the bitmap's memory, where its pixels, which are no
  * smaller, never catch up with them. */
-static bool unpack_plain(const struct plain_png *png, struct bitmap *bitmap)
+static bool unpack_plain(const struct plain_png *png, int64_t unwanted_rows, struct bitmap *bitmap)
 {
-    size_t width = (size_t)bitmap->width, height = (size_t)bitmap->height;
+    size_t width = (size_t)bitmap->width, height = (size_t)(bitmap->height - unwanted_rows);
     bool is_indexed = png->color_type == PNG_COLOR_TYPE_PALETTE;
     size_t pixel_size = png->color_type == PNG_COLOR_TYPE_RGB ? 3 : 4;
     size_t row_size = is_indexed ? packed_indexes_size(width, png->depth) : width * pixel_size;
-    size_t rows_size = (1 + row_size) * height;
+    size_t rows_size = (1 + row_size) * (size_t)bitmap->height;
     size_t lead = (width * sizeof *bitmap->pixels - row_size) * height;
     /* One more byte is read after the last RGB pixel. */
     bitmap->pixels = allocate_unset(lead + rows_size + 1, 1);
@@ -174,19 +175,23 @@ static bool unpack_plain(const struct plain_png *png, struct bitmap *bitmap)
     if (!inflate_rows(png->packed_rows, rows, rows_size))
         return false;
     rows[rows_size] = 0;
+    for (size_t start = (1 + row_size) * height; start < rows_size; start += 1 + row_size)
+        if (rows[start] > FILTER_PAETH)
+            return false;
     if (is_indexed)
-        return unfilter_indexed(png, rows, row_size, bitmap);
+        return unfilter_indexed(png, rows, row_size, (int64_t)height, bitmap);
     return png_unfilter_colors(rows, width, height, pixel_size, bitmap->pixels);
 }
 
 static bool decode_plain(struct encoded_image image, struct bitmap *bitmap)
 {
     struct plain_png png = {0};
+    LIST_RESERVE(png.packed_rows, image.size);
     bool done = read_chunks(image, &png);
     if (done && png.color_type == PNG_COLOR_TYPE_PALETTE)
         color_map_take(image.palette, png.palette, png.color_count);
     if (done)
-        done = unpack_plain(&png, bitmap);
+        done = unpack_plain(&png, image.unwanted_rows, bitmap);
     free(png.packed_rows.items);
     if (!done) {
         free(bitmap->pixels);

@@ -3,25 +3,8 @@
 #include "base/dictionary.h"
 #include "scene/build/layers/object_layer.h"
 #include "scene/build/layers/reveal.h"
-#include "scene/build/layers/tile_art.h"
 #include "scene/build/steps.h"
 #include "scene/build/view/canvas.h"
-
-/* Calls `act` for each gid that the drawn cells and objects of a layer use, perhaps more than once.
- */
-static void for_each_gid(struct builder *builder, const struct layer_place *place,
-                         void (*act)(struct builder *, const struct tileset_list *, uint32_t gid))
-{
-    const struct layer *layer = place->layer;
-    size_t code_count = layer->cells ? cells_code_count(layer->cells) : 0;
-    for (size_t code = 1; code < code_count; code++)
-        act(builder, &place->map->tilesets, cells_gid(layer->cells, code));
-    for (size_t i = 0; i < layer->object_count; i++) {
-        const struct object *object = &layer->objects[i];
-        if (object->gid && layer_filter_takes_object(builder->layer_filter, layer, object))
-            act(builder, object->tilesets, object->gid);
-    }
-}
 
 static void list_if_animated(struct builder *builder, const struct tileset_list *tilesets,
                              uint32_t gid)
@@ -38,14 +21,16 @@ static void list_if_animated(struct builder *builder, const struct tileset_list 
     ARENA_APPEND(builder->arena, builder->animations, (struct animated_tile){tileset, tile});
 }
 
-/* Images that are asked for together are decoded side by side. */
-static void request_images(struct builder *builder)
+static void list_animations(struct builder *builder, const struct layer_place *place)
 {
-    struct layer_place place = {0};
-    while (builder_next_drawn_layer(builder, &place)) {
-        if (place.layer->image)
-            image_store_request(builder->images, place.layer->image);
-        for_each_gid(builder, &place, tile_art_request);
+    const struct layer *layer = place->layer;
+    size_t code_count = layer->cells ? cells_code_count(layer->cells) : 0;
+    for (size_t code = 1; code < code_count; code++)
+        list_if_animated(builder, &place->map->tilesets, cells_gid(layer->cells, code));
+    for (size_t i = 0; i < layer->object_count; i++) {
+        const struct object *object = &layer->objects[i];
+        if (object->gid && layer_filter_takes_object(builder->layer_filter, layer, object))
+            list_if_animated(builder, object->tilesets, object->gid);
     }
 }
 
@@ -75,7 +60,7 @@ static bool build_view(struct builder *builder)
     }
     struct layer_place place = {0};
     while (builder_next_drawn_layer(builder, &place))
-        for_each_gid(builder, &place, list_if_animated);
+        list_animations(builder, &place);
     return true;
 }
 
@@ -126,12 +111,13 @@ static bool build_scene(struct builder *builder, struct scene *scene)
         return false;
     if (!check_unreadable_values(builder))
         return false;
-    request_images(builder);
     if (!build_view(builder))
         return false;
     if (!build_passes(builder))
         return false;
-    sprite_cache_finish(builder->sprites, image_store_threads(builder->images));
+    builder->met_damaged_art = !sprite_cache_finish(builder->sprites);
+    if (builder->met_damaged_art)
+        return false;
     if (builder->options->keeps_palette && !keep_palette(builder, scene))
         return false;
     settle_scene(builder, scene);
@@ -150,7 +136,8 @@ struct scene *scene_new(const struct world *world, const struct scene_options *o
     if (built)
         return scene;
     scene_free(scene);
-    return NULL;
+    /* The store now knows of the damage, so the next build meets it where the art is used. */
+    return builder.met_damaged_art ? scene_new(world, options, images, err) : NULL;
 }
 
 bool scene_change_view(struct scene *scene, const struct view *view, const char *path,

@@ -17,7 +17,7 @@ bool builder_start(struct builder *builder, struct arena *arena, const struct wo
         .options = options,
         .images = images,
         .err = err,
-        .sprites = sprite_cache_new(arena),
+        .sprites = sprite_cache_new(arena, images, options->is_last),
         .shared_outlines = dictionary_new(arena),
         .listed_animations = dictionary_new(arena),
     };

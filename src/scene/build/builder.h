@@ -34,6 +34,7 @@ struct builder {
     stamp_list item_overlays;
     int64_t cell_count;
     bool has_roof;
+    bool met_damaged_art; /* The build failed without a message, and must start again. */
 };
 
 /* This is a layer, with where and how strongly it is drawn. */

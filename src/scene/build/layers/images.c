@@ -15,7 +15,7 @@ bool add_image_layer(struct builder *builder, const struct layer_place *place)
     if (!layer->image)
         return true;
     struct error cause;
-    const struct bitmap *bitmap = image_store_get(builder->images, layer->image, &cause);
+    const struct bitmap *bitmap = image_store_reserve(builder->images, layer->image, &cause);
     if (!bitmap)
         return builder_report_missing(builder, place, layer->line, "", &cause);
 
@@ -60,7 +60,8 @@ static bool add_sprite(struct builder *builder, const struct added_sprite *sprit
 {
     if (!check_named_cell(builder, SETTING_SPRITE, sprite->cell))
         return false;
-    const struct bitmap *bitmap = image_store_get(builder->images, &sprite->image, builder->err);
+    const struct bitmap *bitmap =
+        image_store_reserve(builder->images, &sprite->image, builder->err);
     if (!bitmap)
         return FAIL_IN(builder->err, "%s", setting_name(SETTING_SPRITE));
     struct point size = {(double)bitmap->width, (double)bitmap->height};
@@ -82,8 +83,6 @@ static bool add_sprite(struct builder *builder, const struct added_sprite *sprit
 bool add_sprites(struct builder *builder)
 {
     const struct scene_options *options = builder->options;
-    for (size_t i = 0; i < options->sprites.count; i++)
-        image_store_request(builder->images, &options->sprites.items[i].image);
     stamp_list stamps = {0};
     bool added = true;
     for (size_t i = 0; added && i < options->sprites.count; i++)

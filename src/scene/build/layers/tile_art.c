@@ -17,19 +17,6 @@ static int64_t tile_id(const struct tileset_entry *entry, uint32_t gid)
     return (gid & ~GID_FLAGS) - entry->first_gid;
 }
 
-void tile_art_request(struct builder *builder, const struct tileset_list *tilesets, uint32_t gid)
-{
-    const struct tileset_entry *entry = tileset_list_find(tilesets, gid);
-    if (!entry || entry->tileset->failure)
-        return;
-    const struct tileset *tileset = entry->tileset;
-    int64_t shown = tileset_frame_at(tileset, tile_id(entry, gid), builder->options->time);
-    const struct tile *tile = tileset->atlas ? NULL : tileset_find_tile(tileset, shown);
-    const struct image_reference *image = tile ? tile->image : tileset->atlas;
-    if (image)
-        image_store_request(builder->images, image);
-}
-
 /* Tiles are numbered along the rows, so with other columns most gids show another tile. */
 static void warn_if_resized(const struct builder *builder, const struct tileset *tileset,
                             const struct bitmap *atlas, int64_t columns)
@@ -52,7 +39,7 @@ static bool cut_from_atlas(struct builder *builder, int64_t id, struct tile_art 
                            struct error *cause)
 {
     const struct tileset *tileset = art->tileset;
-    const struct bitmap *atlas = image_store_get(builder->images, tileset->atlas, cause);
+    const struct bitmap *atlas = image_store_reserve(builder->images, tileset->atlas, cause);
     if (!atlas)
         return false;
     struct position size = {atlas->width, atlas->height};
@@ -90,7 +77,7 @@ static bool take_from_collection(struct builder *builder, int64_t id, struct til
         return FAIL(cause,
                     "tile %" PRId64 " of tileset '%s' passes the limit of %" PRId64 " pixels", id,
                     art->tileset->name, MAX_IMAGE_PIXELS);
-    art->bitmap = image_store_get(builder->images, tile->image, cause);
+    art->bitmap = image_store_reserve(builder->images, tile->image, cause);
     if (!art->bitmap)
         return false;
     art->part = part_of(tile, art->bitmap);

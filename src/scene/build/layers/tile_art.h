@@ -13,8 +13,6 @@ struct tile_art {
     struct point size; /* The tile itself has this size, and its frames are fitted to it. */
 };
 
-/* Has the images that `gid` needs decoded along with others. */
-void tile_art_request(struct builder *builder, const struct tileset_list *tilesets, uint32_t gid);
 /* Returns false if the art is missing. `art` is filled in even then, and is drawn as a marker. */
 bool tile_art_find(struct builder *builder, const struct tileset_list *tilesets, uint32_t gid,
                    struct tile_art *art, struct error *cause);

@@ -189,6 +189,7 @@ bool fit_to_content(struct builder *builder)
     plain.selection.only_layer = NULL;
     plain.selection.slice = NULL;
     plain.time = 0;
+    plain.is_last = false;
     plain.warnings = NULL;
     if (plain.shrink_box.x || plain.fit_box.x || plain.fill_box.x) {
         plain.shrink_box = (struct position){0};
