@@ -1,6 +1,7 @@
 /* Draws antialiased strokes. A stroke covers the pixels near any of its segments, which gives round
  * caps and joins. In a shrunken picture it is many working pixels wide, so only those at the ends
- * of each row are worked out, and the rest is a span. */
+ * of each row are worked out, and the rest is a span. A pixel gets its cover from the nearest point
+ * of the outline, so each segment sees only to the pixels beside it and outside its joints. */
 #include "raster/brush_private.h"
 #include "raster/capsule.h"
 
@@ -13,6 +14,7 @@ enum { GROUP_WIDTH = MAX_PATCH_WIDTH / 64 };
 
 struct stroke {
     const struct kernels *kernels;
+    const struct stamp *stamp;
     struct rect area;
     uint8_t *cover;
     uint64_t *touched;        /* Each row has a bit for each group of pixels that may have cover. */
@@ -71,16 +73,46 @@ static void cover_spans(const struct stroke *stroke, const struct capsule *capsu
     }
 }
 
-/* Returns the pixels of the patch that are in the box round a stroked segment. */
-static struct rect pixels_near(const struct stroke *stroke, struct segment segment)
+/* Returns the pixels of the patch whose centres lie in a box, whose y is stretched. */
+static struct rect pixels_within(const struct stroke *stroke, struct point low, struct point high)
 {
-    double reach = stroke->line.reach;
-    double reach_y = reach / stroke->line.stretch;
-    struct point from = segment.from, to = segment.to;
-    struct rect box = {
-        ceil64(smaller(from.x, to.x) - reach - 0.5), ceil64(smaller(from.y, to.y) - reach_y - 0.5),
-        ceil64(larger(from.x, to.x) + reach - 0.5), ceil64(larger(from.y, to.y) + reach_y - 0.5)};
+    double stretch = stroke->line.stretch;
+    struct rect box = {ceil64(low.x - 0.5), ceil64(low.y / stretch - 0.5), floor64(high.x + 0.5),
+                       floor64(high.y / stretch + 0.5)};
     return rect_intersection(stroke->area, box);
+}
+
+/* Returns those in the box round a segment, grown by `margin`. */
+static struct rect pixels_round(const struct stroke *stroke, struct segment segment,
+                                struct point margin)
+{
+    struct point from = segment.from, to = segment.to;
+    return pixels_within(
+        stroke, (struct point){smaller(from.x, to.x) - margin.x, smaller(from.y, to.y) - margin.y},
+        (struct point){larger(from.x, to.x) + margin.x, larger(from.y, to.y) + margin.y});
+}
+
+/* The outside of a joint is a sector. This returns how far that of radius 1 reaches along an axis,
+ * given the parts along it of the directions in and out, and of the sector's two edges. */
+static double sector_extent(double in, double out, double first_edge, double last_edge)
+{
+    const double rounding_margin = 1e-6;
+    bool holds_axis = in >= 0 && out <= 0;
+    return (holds_axis ? 1 : larger(larger(first_edge, last_edge), 0)) + rounding_margin;
+}
+
+/* Returns the pixels that may be nearest to a joint, where the outline turns from the direction
+ * `in` to `out`. An end is a joint where it turns back. */
+static struct rect pixels_of_joint(const struct stroke *stroke, struct point at, struct point in,
+                                   struct point out)
+{
+    double side = in.x * out.y > in.y * out.x ? 1 : -1, reach = stroke->line.reach;
+    struct point first = {side * in.y, -side * in.x}, last = {side * out.y, -side * out.x};
+    struct point low = {at.x - reach * sector_extent(-in.x, -out.x, -first.x, -last.x),
+                        at.y - reach * sector_extent(-in.y, -out.y, -first.y, -last.y)};
+    struct point high = {at.x + reach * sector_extent(in.x, out.x, first.x, last.x),
+                         at.y + reach * sector_extent(in.y, out.y, first.y, last.y)};
+    return pixels_within(stroke, low, high);
 }
 
 /* A slanted line comes within reach of only a part of each row. Returns that part of `rows`. */
@@ -149,61 +181,63 @@ static void cover_upright(const struct stroke *stroke, struct rect part)
             raise_cover(&cells[i], covers[i]);
 }
 
-/* Returns the pixels of `near` that lie well between the ends of a level or upright segment. A
- * slanted one has none. */
-static struct rect straight_part(struct segment segment, struct rect near)
+static struct segment stretched_segment(const struct stroke *stroke, size_t index)
 {
-    struct point from = segment.from, to = segment.to;
-    struct rect part = near;
-    if (from.y == to.y) {
-        part.left = ceil64(smaller(from.x, to.x));
-        part.right = floor64(larger(from.x, to.x));
-    } else if (from.x == to.x) {
-        part.top = ceil64(smaller(from.y, to.y));
-        part.bottom = floor64(larger(from.y, to.y));
-    } else {
-        return (struct rect){0};
-    }
-    return rect_intersection(part, near);
-}
-
-static void set_line(struct stroked_line *line, struct segment segment)
-{
-    struct point step = {segment.to.x - segment.from.x, segment.to.y - segment.from.y};
-    line->from = segment.from;
-    line->length = sqrt(step.x * step.x + step.y * step.y);
-    line->unit = (struct point){1, 0};
-    if (line->length > 1e-9)
-        line->unit = (struct point){step.x / line->length, step.y / line->length};
-}
-
-static void cover_segment(struct stroke *stroke, struct segment segment)
-{
-    struct rect near = pixels_near(stroke, segment);
-    if (rect_is_empty(near))
-        return;
-    struct rect straight = straight_part(segment, near);
-    bool is_level = segment.from.y == segment.to.y;
+    struct segment segment = stamp_segment(stroke->stamp, index);
     segment.from.y *= stroke->line.stretch;
     segment.to.y *= stroke->line.stretch;
-    set_line(&stroke->line, segment);
-    if (rect_is_empty(straight)) {
-        cover_rows(stroke, segment, near);
+    return segment;
+}
+
+static struct stroked_line line_along(const struct stroke *stroke, struct segment segment)
+{
+    struct stroked_line line = stroke->line;
+    struct point step = {segment.to.x - segment.from.x, segment.to.y - segment.from.y};
+    line.from = segment.from;
+    line.length = sqrt(step.x * step.x + step.y * step.y);
+    line.unit = (struct point){1, 0};
+    if (line.length > 1e-9)
+        line.unit = (struct point){step.x / line.length, step.y / line.length};
+    return line;
+}
+
+/* The first segment may go on from the last. */
+static bool is_joined_to_next(const struct outline *outline, size_t index)
+{
+    struct point end = outline->segments[index].to;
+    struct point start = outline->segments[(index + 1) % outline->count].from;
+    return end.x == start.x && end.y == start.y && outline->count > 1;
+}
+
+static void cover_segment(struct stroke *stroke, size_t index)
+{
+    const struct outline *outline = stroke->stamp->outline;
+    struct segment segment = stretched_segment(stroke, index);
+    double reach = stroke->line.reach;
+    if (rect_is_empty(pixels_round(stroke, segment, (struct point){reach, reach})))
+        return;
+    stroke->line = line_along(stroke, segment);
+    struct point ahead = stroke->line.unit, back = {-ahead.x, -ahead.y}, next = back;
+    if (is_joined_to_next(outline, index))
+        next = line_along(stroke, stretched_segment(stroke, (index + 1) % outline->count)).unit;
+    struct rect start = {0}, end = pixels_of_joint(stroke, segment.to, ahead, next);
+    if (!is_joined_to_next(outline, (index ? index : outline->count) - 1))
+        start = pixels_of_joint(stroke, segment.from, back, ahead);
+    struct rect beside =
+        pixels_round(stroke, segment, (struct point){reach * fabs(ahead.y), reach * fabs(ahead.x)});
+    if (ahead.x != 0 && ahead.y != 0) {
+        cover_rows(stroke, segment, rect_union(beside, rect_union(start, end)));
         return;
     }
-    struct rect before = near, after = near;
-    if (is_level) {
-        cover_level(stroke, straight);
-        before.right = straight.left;
-        after.left = straight.right;
-    } else {
-        cover_upright(stroke, straight);
-        before.bottom = straight.top;
-        after.top = straight.bottom;
-    }
-    mark_touched(stroke, straight);
-    cover_rows(stroke, segment, before);
-    cover_rows(stroke, segment, after);
+    cover_rows(stroke, segment, start);
+    cover_rows(stroke, segment, end);
+    if (rect_is_empty(beside))
+        return;
+    if (ahead.y == 0)
+        cover_level(stroke, beside);
+    else
+        cover_upright(stroke, beside);
+    mark_touched(stroke, beside);
 }
 
 /* Draws each run of touched groups, and clears its cover. */
@@ -230,13 +264,14 @@ void brush_stroke(struct brush *brush, const struct stamp *stamp, const struct s
     memset(touched, 0, (size_t)height * sizeof *touched);
     struct stroke stroke = {
         .kernels = brush->kernels,
+        .stamp = stamp,
         .area = patch->area,
         .cover = brush->stroke_cover,
         .touched = touched,
         .line = {.reach = stamp->radius.x + 0.5, .stretch = stamp->radius.x / stamp->radius.y},
     };
     for (size_t i = 0; i < stamp->outline->count; i++)
-        cover_segment(&stroke, stamp_segment(stamp, i));
+        cover_segment(&stroke, i);
     for (int64_t y = 0; y < height; y++)
         draw_row(brush, stamp->pixel, touched[y], stroke.cover + y * width,
                  patch->pixels + y * patch->stride, width);

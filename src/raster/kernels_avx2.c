@@ -257,29 +257,42 @@ static inline TARGET_AVX2 void add_running(uint32_t *sums, __m256i even, __m256i
     *before = _mm256_add_epi32(*before, _mm256_add_epi32(pairs, swapped));
 }
 
-static TARGET_AVX2 void sum_running(uint32_t *sums, const uint32_t *pixels, ptrdiff_t stride,
-                                    size_t count, const struct row_weights *weights)
+/* Does the work of sum_running() for 4 columns times `groups`. */
+ALWAYS_INLINE TARGET_AVX2 void sum_groups(uint32_t *sums, const uint32_t *pixels, ptrdiff_t stride,
+                                          const struct row_weights *weights, size_t groups,
+                                          __m256i *before)
 {
     __m256i of_ends = _mm256_set1_epi32((int)(weights->first | weights->last << 16));
     __m256i of_between = _mm256_set1_epi32((int)weights->between);
-    __m256i zero = _mm256_setzero_si256(), before = zero;
+    __m256i zero = _mm256_setzero_si256(), between[4] = {zero, zero, zero, zero};
     ptrdiff_t last_row = (weights->count - 1) * stride;
+    for (ptrdiff_t row = stride; row < last_row; row += stride)
+        for (size_t i = 0; i < groups; i++)
+            between[i] = _mm256_add_epi16(between[i], load_four_as_words(pixels + row + 4 * i));
+    for (size_t i = 0; i < groups; i++) {
+        __m256i first = load_four_as_words(pixels + 4 * i);
+        __m256i last = load_four_as_words(pixels + last_row + 4 * i);
+        __m256i even = _mm256_add_epi32(
+            _mm256_madd_epi16(_mm256_unpacklo_epi16(first, last), of_ends),
+            _mm256_madd_epi16(_mm256_unpacklo_epi16(between[i], zero), of_between));
+        __m256i odd = _mm256_add_epi32(
+            _mm256_madd_epi16(_mm256_unpackhi_epi16(first, last), of_ends),
+            _mm256_madd_epi16(_mm256_unpackhi_epi16(between[i], zero), of_between));
+        add_running(sums + 16 * i, even, odd, before);
+    }
+}
+
+static TARGET_AVX2 void sum_running(uint32_t *sums, const uint32_t *pixels, ptrdiff_t stride,
+                                    size_t count, const struct row_weights *weights)
+{
+    const struct row_weights kept = *weights;
+    __m256i before = _mm256_setzero_si256();
     size_t x = 0;
     _mm_storeu_si128((void *)sums, _mm_setzero_si128());
-    for (; x + 4 <= count; x += 4) {
-        __m256i first = load_four_as_words(pixels + x);
-        __m256i last = load_four_as_words(pixels + x + last_row);
-        __m256i between = zero;
-        for (ptrdiff_t row = stride; row < last_row; row += stride)
-            between = _mm256_add_epi16(between, load_four_as_words(pixels + x + row));
-        __m256i even =
-            _mm256_add_epi32(_mm256_madd_epi16(_mm256_unpacklo_epi16(first, last), of_ends),
-                             _mm256_madd_epi16(_mm256_unpacklo_epi16(between, zero), of_between));
-        __m256i odd =
-            _mm256_add_epi32(_mm256_madd_epi16(_mm256_unpackhi_epi16(first, last), of_ends),
-                             _mm256_madd_epi16(_mm256_unpackhi_epi16(between, zero), of_between));
-        add_running(sums + 4 * (x + 1), even, odd, &before);
-    }
+    for (; x + 16 <= count; x += 16)
+        sum_groups(sums + 4 * (x + 1), pixels + x, stride, &kept, 4, &before);
+    for (; x + 4 <= count; x += 4)
+        sum_groups(sums + 4 * (x + 1), pixels + x, stride, &kept, 1, &before);
     if (x == count)
         return;
     uint32_t rest[4 * 4];

@@ -1,8 +1,8 @@
 /* Each stage asks the one before it for the pixels that it needs, a patch at a time:
  *
  *   painter_draw()   filters working pixels into the output
- *   composite()      projects the flat picture, if the view is isometric, and adds what stands on
- * it draw_flat()      draws the passes in order, and enlarges those that are not zoomed */
+ *   composite()      projects an isometric view's flat picture, and adds what stands on it
+ *   draw_flat()      draws the passes in order, and enlarges those that are not zoomed */
 #include "raster/painter.h"
 
 #include "raster/brush.h"
@@ -18,6 +18,7 @@ struct painter {
     /* This counts the zoomed passes below each pass. Unzoomed passes with equal counts are enlarged
      * together, whichever others touch the patch, so the cut does not change the pixels. */
     uint32_t *zoomed_below;
+    pass_set expected;
     const struct kernels *kernels;
     struct brush *brush;
     struct resampler to_output, to_zoom;
@@ -97,7 +98,12 @@ static void draw_flat(void *context, const struct surface *patch)
                             .first = painter->found_passes,
                             .background = scene->view.projected ? 0 : scene->background};
     struct rect unzoomed = rect_in_steps(patch->area, scene->flat_zoom);
-    rest.end = rest.first + scene_find_passes(scene, unzoomed, painter->found_passes);
+    uint32_t *end = painter->found_passes;
+    for (size_t i = 0, count = scene_find_passes(scene, unzoomed, end); i < count; i++) {
+        *end = painter->found_passes[i];
+        end += (painter->expected & pass_set_of(*end)) != 0;
+    }
+    rest.end = end;
     if (is_unzoomed(scene->flat_zoom)) {
         draw_run(&rest, patch);
         return;
@@ -209,6 +215,7 @@ struct painter *painter_new(const struct scene *scene, const struct kernels *ker
 {
     struct painter *painter = allocate_unset(1, sizeof *painter);
     painter->scene = scene;
+    painter->expected = ALL_PASSES;
     painter->found = allocate_unset(scene->max_items, sizeof *painter->found);
     painter->found_passes = allocate_unset(scene->pass_count, sizeof *painter->found_passes);
     painter->zoomed_below = allocate(scene->pass_count, sizeof *painter->zoomed_below);
@@ -235,6 +242,11 @@ void painter_free(struct painter *painter)
     free(painter->found_passes);
     free(painter->zoomed_below);
     free(painter);
+}
+
+void painter_expect(struct painter *painter, pass_set passes)
+{
+    painter->expected = passes;
 }
 
 void painter_composite(struct painter *painter, const struct surface *out)

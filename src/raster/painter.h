@@ -7,11 +7,22 @@
 #include "raster/surface.h"
 #include "scene/scene.h"
 
+/* Passes whose numbers are 64 apart share a bit, so a set may hold more than were put in. */
+typedef uint64_t pass_set;
+#define ALL_PASSES UINT64_MAX
+
+static inline pass_set pass_set_of(size_t pass)
+{
+    return (pass_set)1 << pass % 64;
+}
+
 struct painter;
 
 struct painter *painter_new(const struct scene *scene, const struct kernels *kernels);
 void painter_free(struct painter *painter); /* accepts NULL */
 
+/* Saves time by promising that no other passes show in what is drawn from now on. */
+void painter_expect(struct painter *painter, pass_set passes);
 /* `out` is in output pixels. Outside the scene's size it gets what a wider frame would show. */
 void painter_draw(struct painter *painter, const struct surface *out);
 /* Draws as painter_draw() does, but leaves out the final filter, so `out` is in working pixels. */

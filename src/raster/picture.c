@@ -18,12 +18,13 @@ enum {
     MAX_HELD_PIXELS = 256 * 1024,
 };
 
-struct picture_worker *picture_worker(struct picture *picture, int worker)
+struct picture_worker *picture_worker(struct picture *picture, int worker, pass_set passes)
 {
     struct picture_worker *state = &picture->workers[worker];
     if (!state->painter)
         *state = (struct picture_worker){painter_new(picture->scene, picture->kernels),
                                          allocate_unset(PATCH_PIXELS, sizeof *state->patch)};
+    painter_expect(state->painter, passes);
     return state;
 }
 
@@ -43,10 +44,10 @@ void picture_pack_row(const struct picture *picture, const uint32_t *pixels, siz
         color_set_index(picture->palette, pixels, count, out);
 }
 
-void picture_draw_packed(struct picture *picture, int worker, struct rect area, unsigned char *out,
-                         size_t stride)
+void picture_draw_packed(struct picture *picture, int worker, pass_set passes, struct rect area,
+                         unsigned char *out, size_t stride)
 {
-    struct picture_worker *state = picture_worker(picture, worker);
+    struct picture_worker *state = picture_worker(picture, worker, passes);
     int64_t rows = clamp64(rect_height(area), 1, PATCH_ROWS);
     int64_t columns = min64(PATCH_PIXELS / rows, MAX_PATCH_WIDTH);
     for (int64_t top = area.top; top < area.bottom; top += rows) {
@@ -87,7 +88,7 @@ static void fill(void *context, int worker, struct rect area, unsigned char *out
     else if (picture->block_filter)
         block_filter_fill(picture->block_filter, worker, area, out, stride);
     else
-        picture_draw_packed(picture, worker, area, out, stride);
+        picture_draw_packed(picture, worker, ALL_PASSES, area, out, stride);
 }
 
 /* Returns 0 unless the output of each block is whole pixels that depend on that block alone. */
@@ -246,5 +247,5 @@ bool picture_is_clear(struct picture *picture, int worker, struct rect area)
 {
     if (picture->scene->background)
         return false;
-    return painter_is_blank(picture_worker(picture, worker)->painter, area);
+    return painter_is_blank(picture_worker(picture, worker, ALL_PASSES)->painter, area);
 }

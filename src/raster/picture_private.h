@@ -4,7 +4,6 @@
 #include "base/pipeline.h"
 #include "codec/palette/color_set.h"
 #include "raster/blocks/block_index.h"
-#include "raster/painter.h"
 #include "raster/picture.h"
 
 struct picture_worker {
@@ -34,14 +33,15 @@ struct picture {
     unsigned char **stack_bytes; /* Each stack has its place in the table here, or NULL. */
 };
 
-/* Returns the worker's painter and patch, which are made when it first asks. */
-struct picture_worker *picture_worker(struct picture *picture, int worker);
+/* Returns the worker's painter and patch, which are made when it first asks. The painter expects
+ * just those passes. */
+struct picture_worker *picture_worker(struct picture *picture, int worker, pass_set passes);
 /* Converts pixels to the source's pixel format. */
 void picture_pack_row(const struct picture *picture, const uint32_t *pixels, size_t count,
                       unsigned char *restrict out);
 /* Draws `area` by the general path, and packs it in the source's pixel format. */
-void picture_draw_packed(struct picture *picture, int worker, struct rect area, unsigned char *out,
-                         size_t stride);
+void picture_draw_packed(struct picture *picture, int worker, pass_set passes, struct rect area,
+                         unsigned char *out, size_t stride);
 /* Returns the output pixels of a block, which may be cut short, or start before the picture. */
 struct rect picture_block_area(const struct picture *picture, struct position block);
 

@@ -28,6 +28,17 @@ all_fail() {
     grep -q 'rows.gif: the GIF is damaged: it lacks some of its pixels' said
 }
 
+@test "damage in rows of an atlas that a lone map does not draw is an error too" {
+    python_script damaged_images
+    for name in adler last-filter; do
+        map width=1 height=1 "$(tileset "damaged/$name.png")" "$(layer 1)" >top.tmx
+        ends_with 2 "*top.tmx:*cell 0,0: image damaged/$name.png: the PNG is damaged*" \
+            "$TMRENDER" top.tmx --crop 0,0,1,1 -o out.png
+        ends_with 0 '*warning*the PNG is damaged*' "$TMRENDER" top.tmx --allow-missing -o marked.png
+    done
+    [[ ! -e out.png ]]
+}
+
 @test "whole images give the pixels that Pillow reads" {
     python_script damaged_images
     images 'noise whole/large.gif 300x200 P' 'noise whole/bits.gif 300x200 1'

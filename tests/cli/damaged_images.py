@@ -72,6 +72,9 @@ def damaged_images(images: dict[str, bytes]) -> Iterator[tuple[str, bytes]]:
     yield "stream.png", with_png_data(png, data[:-20])
     yield "rows.png", with_png_data(png, zlib.compress(zlib.decompress(data)[:-1]))
     yield "filter.png", with_png_data(png, zlib.compress(b"\5" + zlib.decompress(data)[1:]))
+    rows = bytearray(zlib.decompress(data))
+    rows[-len(rows) // 18] = 5
+    yield "last-filter.png", with_png_data(png, zlib.compress(rows))
     indexed = images["indexed.png"]
     alphas = chunk(b"tRNS", b"\0")[:-1] + b"?"
     yield "alphas.png", indexed[:indexed.index(b"IDAT") - 4] + alphas + indexed[indexed.index(b"IDAT") - 4:]

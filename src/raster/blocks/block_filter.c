@@ -64,14 +64,14 @@ static struct rect block_area(const struct block_filter *filter, struct position
     return block_index_pixels(&filter->picture->index, rect_at(block.x, block.y, 1, 1));
 }
 
-static void draw_kept_stack(void *context, int worker, size_t stack)
+static void draw_kept_stack(void *context, int worker, size_t number)
 {
     struct block_filter *filter = context;
-    if (!filter->kept_pixels[stack])
+    if (!filter->kept_pixels[number])
         return;
-    struct position block = filter->picture->index.stacks.items[stack].block;
-    struct surface out = surface_of(filter->kept_pixels[stack], block_area(filter, block));
-    painter_composite(picture_worker(filter->picture, worker)->painter, &out);
+    struct stack stack = filter->picture->index.stacks.items[number];
+    struct surface out = surface_of(filter->kept_pixels[number], block_area(filter, stack.block));
+    painter_composite(picture_worker(filter->picture, worker, stack.passes)->painter, &out);
 }
 
 static void keep_common_stacks(struct block_filter *filter)
@@ -166,7 +166,7 @@ static struct strip *strip_new(const struct block_filter *filter, int worker)
     size_t blocks = (size_t)(canvas_width / filter->block_size.x + 2);
     struct strip *strip = allocate(1, sizeof *strip);
     struct arena *arena = &strip->arena;
-    strip->painter = picture_worker(filter->picture, worker)->painter;
+    strip->painter = picture_worker(filter->picture, worker, ALL_PASSES)->painter;
     strip->stacks = arena_allocate(arena, blocks, sizeof *strip->stacks);
     strip->original_of_stack = arena_allocate(arena, filter->picture->index.stacks.count,
                                               sizeof *strip->original_of_stack);
@@ -233,6 +233,12 @@ static void find_originals(const struct block_filter *filter, struct strip *stri
     }
 }
 
+static const struct stack *original_stack(const struct block_filter *filter,
+                                          const struct strip *strip, size_t original)
+{
+    return &filter->picture->index.stacks.items[strip->stacks[strip->originals[original]]];
+}
+
 static uint32_t *kept_original(const struct block_filter *filter, const struct strip *strip,
                                size_t original)
 {
@@ -268,6 +274,10 @@ static void fetch_originals(const struct block_filter *filter, struct strip *str
         size_t end = find_run_end(filter, strip, i);
         area = (struct rect){area.left, top, area.left + (int64_t)(end - i) * width, bottom};
         struct surface run = surface_of(free_pixels, area);
+        pass_set passes = 0;
+        for (size_t k = i; k < end; k++)
+            passes |= original_stack(filter, strip, k)->passes;
+        painter_expect(strip->painter, passes);
         painter_composite(strip->painter, &run);
         free_pixels += rect_area(area);
         for (; i < end; i++, area.left += width)

@@ -22,6 +22,12 @@ enum {
     MIN_COVERED_BLOCKS = 9, /* An outline with a smaller box is taken to cross all its blocks. */
 };
 
+/* This is a block's stack while it is being piled up. */
+struct pile {
+    uint64_t hash;
+    pass_set passes;
+};
+
 struct indexer {
     struct block_index *index;
     const struct scene *scene;
@@ -29,12 +35,13 @@ struct indexer {
     struct intern_table hashes;
     uint32_t *row_of_stacks;
     uint32_t *found[MAX_WORKERS]; /* Each has room for the items, and then for the passes. */
-    uint64_t *strips[MAX_SLOTS];
+    struct pile *strips[MAX_SLOTS];
 };
 
 /* A strip is some rows of blocks. It is measured in the pixels of the pass being visited. */
 struct strip {
-    uint64_t *hashes;
+    struct pile *piles;
+    pass_set pass; /* This holds just the pass being visited. */
     struct position corner;
     struct rect all; /* This is the strip's area, counted from its corner. */
     uint32_t block_width, block_height, columns;
@@ -42,13 +49,14 @@ struct strip {
 
 /* `place` is the corner of what is added, from that of the block. If it `hides` the whole block,
  * what lies under it makes no difference. */
-static inline void stack_up(uint64_t *hash, uint64_t content_hash, struct position place,
-                            bool hides)
+static inline void stack_up(const struct strip *strip, struct pile *pile, uint64_t content_hash,
+                            struct position place, bool hides)
 {
-    uint64_t below = hides ? OPAQUE_BIT : *hash;
+    uint64_t below = hides ? OPAQUE_BIT : pile->hash;
     uint64_t where = ((uint64_t)place.x << 32) + (uint64_t)place.y;
     uint64_t mixed = hash_mix(below * 0xff51afd7ed558ccdU + where, content_hash);
-    *hash = (mixed & ~(uint64_t)OPAQUE_BIT) | (below & OPAQUE_BIT);
+    pile->hash = (mixed & ~(uint64_t)OPAQUE_BIT) | (below & OPAQUE_BIT);
+    pile->passes = (hides ? 0 : pile->passes) | strip->pass;
 }
 
 /* Adds a stamp to the blocks of `part`. That and its `box` count from the strip's corner. */
@@ -61,7 +69,7 @@ static void add_box(const struct strip *strip, const struct stamp *stamp, struct
         for (int64_t column = first_column; column * width < part.right; column++) {
             struct rect block = rect_at(column * width, row * height, width, height);
             bool hides = stamp->opaque && rect_contains(box, rect_intersection(block, strip->all));
-            stack_up(&strip->hashes[row * strip->columns + column], stamp->content_hash,
+            stack_up(strip, &strip->piles[row * strip->columns + column], stamp->content_hash,
                      (struct position){box.left - block.left, box.top - block.top}, hides);
         }
     }
@@ -77,14 +85,14 @@ static void add_outline_to_row(const struct strip *strip, const struct stamp *st
     outline_cover_row(stamp, rect_moved(area, stamp->box.left - box.left, stamp->box.top - box.top),
                       size.x, covers);
     uint64_t color_hash = hash_mix(UINT64_MAX, stamp->pixel);
-    uint64_t *hashes = &strip->hashes[blocks.top * strip->columns + blocks.left];
+    struct pile *piles = &strip->piles[blocks.top * strip->columns + blocks.left];
     for (int64_t i = 0; i < rect_width(blocks); i++) {
         struct rect block = rect_at(area.left + i * size.x, area.top, size.x, size.y);
         if (covers[i] == COVER_ALL && rect_contains(box, block))
-            stack_up(&hashes[i], color_hash, (struct position){0, 0},
+            stack_up(strip, &piles[i], color_hash, (struct position){0, 0},
                      alpha_of(stamp->pixel) == 255);
         else if (covers[i] != COVER_NONE)
-            stack_up(&hashes[i], content_hash,
+            stack_up(strip, &piles[i], content_hash,
                      (struct position){box.left - block.left, box.top - block.top}, false);
     }
 }
@@ -132,7 +140,7 @@ static void add_stamp(void *context, const struct stamp *stamp, struct position 
         struct position place = {(uint32_t)box.left % width, (uint32_t)box.top % height};
         if (place.x + rect_width(box) <= width && place.y + rect_height(box) <= height) {
             size_t block = (uint32_t)box.top / height * strip->columns + (uint32_t)box.left / width;
-            stack_up(&strip->hashes[block], stamp->content_hash, place,
+            stack_up(strip, &strip->piles[block], stamp->content_hash, place,
                      stamp->opaque && rect_area(box) == block_area);
             return;
         }
@@ -152,11 +160,11 @@ static void add_stamp(void *context, const struct stamp *stamp, struct position 
 /* Adds a row of cells, each of which lies within its own block. `anchor` is that of any of them,
  * from the corner of its block. */
 static void add_aligned_row(const struct strip *strip, const struct pass *pass,
-                            struct position anchor, struct rect cells, uint64_t *hashes)
+                            struct position anchor, struct rect cells, struct pile *piles)
 {
     int64_t block_area = (int64_t)strip->block_width * strip->block_height;
     uint32_t codes[CELLS_IN_BATCH];
-    for (int64_t x = cells.left; x < cells.right; x += CELLS_IN_BATCH, hashes += CELLS_IN_BATCH) {
+    for (int64_t x = cells.left; x < cells.right; x += CELLS_IN_BATCH, piles += CELLS_IN_BATCH) {
         size_t count = (size_t)min64(cells.right - x, CELLS_IN_BATCH);
         cells_read_row(pass->cells, x, cells.top, count, codes);
         for (size_t i = 0; i < count; i++) {
@@ -165,7 +173,7 @@ static void add_aligned_row(const struct strip *strip, const struct pass *pass,
                 continue;
             struct rect box = rect_moved(stamp->box, anchor.x, anchor.y);
             bool fills_block = rect_width(box) * rect_height(box) == block_area;
-            stack_up(&hashes[i], stamp->content_hash, (struct position){box.left, box.top},
+            stack_up(strip, &piles[i], stamp->content_hash, (struct position){box.left, box.top},
                      stamp->opaque & fills_block);
         }
     }
@@ -192,10 +200,10 @@ static bool add_aligned_cells(const struct strip *strip, const struct pass *pass
     struct rect cells = rect_moved(rect_in_steps(strip->all, size), -block.left, -block.top);
     cells = rect_intersection(cells, pass->cells->bounds);
     for (int64_t y = cells.top; y < cells.bottom && !rect_is_empty(cells); y++) {
-        uint64_t *hashes =
-            &strip->hashes[(y + block.top) * strip->columns + cells.left + block.left];
+        struct pile *piles =
+            &strip->piles[(y + block.top) * strip->columns + cells.left + block.left];
         add_aligned_row(strip, pass, anchor, (struct rect){cells.left, y, cells.right, y + 1},
-                        hashes);
+                        piles);
     }
     return true;
 }
@@ -214,7 +222,7 @@ static uint64_t background_hash(const struct scene *scene)
 }
 
 /* A block that is cut short, or is partly outside the picture, is never the same as a whole one. */
-static void mark_edges(const struct indexer *indexer, struct rect blocks, uint64_t *hashes)
+static void mark_edges(const struct indexer *indexer, struct rect blocks, struct pile *piles)
 {
     const struct block_index *index = indexer->index;
     struct position size = index->block_size;
@@ -225,7 +233,7 @@ static void mark_edges(const struct indexer *indexer, struct rect blocks, uint64
     if (rect_contains(inside, rect_magnified(blocks, size)))
         return;
     for (int64_t y = blocks.top; y < blocks.bottom; y++) {
-        for (int64_t x = 0; x < blocks.right; x++, hashes++) {
+        for (int64_t x = 0; x < blocks.right; x++, piles++) {
             struct rect block = rect_magnified(rect_at(x, y, 1, 1), size);
             if (rect_contains(inside, block))
                 continue;
@@ -235,13 +243,13 @@ static void mark_edges(const struct indexer *indexer, struct rect blocks, uint64
                                          : rect_moved(drawn, -block.left, -block.top);
             const int64_t sides[] = {rect_width(kept), rect_height(kept), drawn.left,
                                      drawn.top,        drawn.right,       drawn.bottom};
-            uint64_t hash = rect_is_empty(drawn) ? 0 : *hashes;
+            uint64_t hash = rect_is_empty(drawn) ? 0 : piles->hash;
             for (size_t i = 0; i < COUNT_OF(sides); i++)
                 hash = hash_mix(hash, (uint64_t)sides[i]);
             /* Outside the picture, only the background shows. */
             uint64_t shown =
-                rect_contains(picture, kept) ? *hashes : background_hash(indexer->scene);
-            *hashes = (hash & ~(uint64_t)OPAQUE_BIT) | (shown & OPAQUE_BIT);
+                rect_contains(picture, kept) ? piles->hash : background_hash(indexer->scene);
+            piles->hash = (hash & ~(uint64_t)OPAQUE_BIT) | (shown & OPAQUE_BIT);
         }
     }
 }
@@ -254,13 +262,13 @@ static void hash_strip(void *context, struct job job)
     struct rect blocks = blocks_of_strip(indexer, job);
     if (!indexer->strips[job.slot])
         indexer->strips[job.slot] =
-            allocate((size_t)(blocks.right * indexer->strip_rows), sizeof(uint64_t));
+            allocate((size_t)(blocks.right * indexer->strip_rows), sizeof(struct pile));
     if (!indexer->found[job.worker])
         indexer->found[job.worker] =
             allocate_unset(scene->max_items + scene->pass_count, sizeof(uint32_t));
-    uint64_t *hashes = indexer->strips[job.slot];
+    struct pile *piles = indexer->strips[job.slot];
     for (int64_t i = 0; i < rect_area(blocks); i++)
-        hashes[i] = background_hash(scene);
+        piles[i] = (struct pile){.hash = background_hash(scene)};
 
     struct rect area =
         rect_intersection(block_index_pixels(indexer->index, blocks), indexer->index->area);
@@ -270,7 +278,8 @@ static void hash_strip(void *context, struct job job)
         const struct pass *pass = &scene->passes[passes[i]];
         struct rect zoomed = rect_magnified(area, pass->zoom);
         struct strip strip = {
-            .hashes = hashes,
+            .piles = piles,
+            .pass = pass_set_of(passes[i]),
             .corner = {zoomed.left, zoomed.top},
             .all = rect_moved(zoomed, -zoomed.left, -zoomed.top),
             .block_width = (uint32_t)(size.x * pass->zoom.x),
@@ -283,7 +292,7 @@ static void hash_strip(void *context, struct job job)
         pass_visit(pass, rect_intersection(zoomed, picture),
                    &(struct stamp_visitor){add_stamp, &strip, indexer->found[job.worker]});
     }
-    mark_edges(indexer, blocks, hashes);
+    mark_edges(indexer, blocks, piles);
 }
 
 static uint32_t find_stack(struct indexer *indexer, uint64_t hash, struct position block)
@@ -305,15 +314,16 @@ static bool number_strip(void *context, struct job job)
     struct indexer *indexer = context;
     struct block_index *index = indexer->index;
     struct rect blocks = blocks_of_strip(indexer, job);
-    const uint64_t *hashes = indexer->strips[job.slot];
+    const struct pile *piles = indexer->strips[job.slot];
     for (int64_t y = blocks.top; y < blocks.bottom; y++) {
         for (int64_t x = 0; x < blocks.right; x++) {
-            uint32_t stack = find_stack(indexer, hashes[x], (struct position){x, y});
+            uint32_t stack = find_stack(indexer, piles[x].hash, (struct position){x, y});
             index->stacks.items[stack].uses++;
+            index->stacks.items[stack].passes |= piles[x].passes;
             indexer->row_of_stacks[x] = stack;
         }
         packed_array_append(&index->stack_of_block, indexer->row_of_stacks, (size_t)blocks.right);
-        hashes += blocks.right;
+        piles += blocks.right;
     }
     return true;
 }
@@ -357,7 +367,7 @@ bool block_index_build(struct block_index *index, const struct scene *scene, int
     index->area = area;
     index->block_size = size;
     index->block_count = count;
-    LIST_APPEND(index->stacks, (struct stack){.surely_opaque = true});
+    LIST_APPEND(index->stacks, (struct stack){.passes = ALL_PASSES, .surely_opaque = true});
     struct indexer indexer = {
         .index = index,
         .scene = scene,

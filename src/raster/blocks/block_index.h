@@ -4,11 +4,12 @@
 #pragma once
 
 #include "base/packed_array.h"
-#include "scene/scene.h"
+#include "raster/painter.h"
 
 struct stack {
     struct position block; /* This is the first block that has the stack. */
     int64_t uses;
+    pass_set passes; /* No others show in any of its blocks. */
     bool surely_opaque;
 };
 

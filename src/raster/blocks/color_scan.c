@@ -28,11 +28,12 @@ static void count_pixels(struct color_scan *scan, int worker, const uint32_t *pi
 }
 
 /* Where blocks do not scale to whole pixels, their working pixels are looked at instead. */
-static void examine_block(struct color_scan *scan, int worker, struct position block)
+static void examine_block(struct color_scan *scan, int worker, struct stack stack)
 {
     struct picture *picture = scan->picture;
     const struct scene *scene = picture->scene;
-    struct picture_worker *state = picture_worker(picture, worker);
+    struct picture_worker *state = picture_worker(picture, worker, stack.passes);
+    struct position block = stack.block;
     struct rect area = picture_block_area(picture, block);
     if (!picture->block_size.x) {
         area = block_index_pixels(&picture->index, rect_at(block.x, block.y, 1, 1));
@@ -59,7 +60,7 @@ static void examine_stack(void *context, int worker, size_t number)
     struct stack stack = scan->picture->index.stacks.items[number];
     bool tells_nothing = scan->too_many_colors && (scan->translucent || stack.surely_opaque);
     if (!tells_nothing)
-        examine_block(scan, worker, stack.block);
+        examine_block(scan, worker, stack);
 }
 
 static void set_palette(struct picture *picture, const struct color_scan *scan)

@@ -16,13 +16,13 @@ static size_t block_stride(const struct picture *picture)
     return (size_t)picture->block_size.x * picture->source.pixel_format;
 }
 
-static void draw_stack(void *context, int worker, size_t stack)
+static void draw_stack(void *context, int worker, size_t number)
 {
     struct picture *picture = context;
-    if (!picture->stack_bytes[stack])
-        return;
-    struct rect area = picture_block_area(picture, picture->index.stacks.items[stack].block);
-    picture_draw_packed(picture, worker, area, picture->stack_bytes[stack], block_stride(picture));
+    struct stack stack = picture->index.stacks.items[number];
+    if (picture->stack_bytes[number])
+        picture_draw_packed(picture, worker, stack.passes, picture_block_area(picture, stack.block),
+                            picture->stack_bytes[number], block_stride(picture));
 }
 
 void stack_table_build(struct picture *picture)
@@ -130,12 +130,16 @@ static void fill_blocks(struct picture *picture, int worker, struct rect area, u
         struct rect part = {area.left + first * width, area.top, area.left + end * width,
                             area.bottom};
         unsigned char *to = out + (size_t)first * run.size;
-        if (kept[first])
+        if (kept[first]) {
             copy_run(run, to, stride);
-        else
-            picture_draw_packed(picture, worker,
-                                rect_moved(part, picture->blocks.left, picture->blocks.top), to,
-                                stride);
+            continue;
+        }
+        pass_set passes = 0;
+        for (int64_t i = first; i < end; i++)
+            passes |= picture->index.stacks.items[stacks[i]].passes;
+        picture_draw_packed(picture, worker, passes,
+                            rect_moved(part, picture->blocks.left, picture->blocks.top), to,
+                            stride);
     }
 }
 
