@@ -7,7 +7,7 @@
 #include "files/output_file.h"
 #include "files/path.h"
 #include "files/text/utf16.h"
-#include "load/tree/parse.h"
+#include "load/tiled/read_project.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,10 +21,11 @@ struct gatherer {
     struct dictionary *listed;
 };
 
-/* `place` is the identity of the input's folder, or NULL if it has none. */
-static void add_input_at(struct gatherer *gatherer, struct input_file input, const char *place)
+static void add_input(struct gatherer *gatherer, struct input_file input)
 {
     struct arena scratch = {0};
+    const char *place =
+        file_identity_key(&scratch, gatherer->files, path_folder(&scratch, input.path));
     const char *key = arena_format(&scratch, "%s/%s//%s", place ? place : input.path,
                                    path_name(input.path), input.folder);
     bool is_new = dictionary_add_key(gatherer->listed, key);
@@ -33,14 +34,6 @@ static void add_input_at(struct gatherer *gatherer, struct input_file input, con
         return;
     input.path = arena_string(gatherer->arena, input.path);
     ARENA_APPEND(gatherer->arena, gatherer->inputs->list, input);
-}
-
-static void add_input(struct gatherer *gatherer, struct input_file input)
-{
-    struct arena scratch = {0};
-    const char *folder = path_folder(&scratch, input.path);
-    add_input_at(gatherer, input, file_identity_key(&scratch, gatherer->files, folder));
-    arena_free(&scratch);
 }
 
 /* A dangling link counts, so that its map is reported as missing. */
@@ -92,11 +85,9 @@ static bool is_named_as(const char *name, const char *kind)
 
 static bool is_named_as_input(const struct input_request *request, const char *name)
 {
-    static const char *const grid_extensions[] = {"csv", "tsv"};
     if (is_named_as(name, "map") || is_named_as(name, "world"))
         return true;
-    return request->takes_grids &&
-           name_is_among(path_extension(name), grid_extensions, COUNT_OF(grid_extensions));
+    return request->takes_grids && name_is_among(path_extension(name), NAMES("csv", "tsv"), 2);
 }
 
 static bool is_wanted_name(const struct input_request *request, const char *name)
@@ -120,7 +111,6 @@ static void search_folder(struct gatherer *gatherer, const char *path, const cha
         return;
     }
     struct arena scratch = {0};
-    const char *place = file_identity_key(&scratch, files, path);
     for (const char **name = file_list_folder(&scratch, files, path); *name; name++) {
         if (**name == '.')
             continue;
@@ -138,7 +128,7 @@ static void search_folder(struct gatherer *gatherer, const char *path, const cha
             ARENA_APPEND(gatherer->arena, gatherer->inputs->worlds, file);
         } else if (is_wanted_name(request, *name) && may_be_regular(files, file.path, type)) {
             file.may_be_foreign = !is_named_as_input(request, *name);
-            add_input_at(gatherer, file, place);
+            add_input(gatherer, file);
         }
     }
     arena_free(&scratch);
@@ -204,26 +194,6 @@ bool inputs_gather(struct arena *arena, const struct file_source *files,
     return sound;
 }
 
-static bool read_project_folders(struct arena *arena, const struct file_source *files,
-                                 const char *project, string_list *folders, struct error *err)
-{
-    struct byte_source *source = file_open(files, project, err);
-    if (!source)
-        return false;
-    struct document document = {
-        .path = project, .model = arena, .err = err, .keeps_list_items = true};
-    if (document_parse(&document, source)) {
-        FOR_EACH_CHILD (item, document.root, "folders") {
-            const char *folder = path_beside(arena, project, item->text ? item->text : "");
-            folder = file_tidy_path(arena, files, path_join(arena, folder, ""));
-            ARENA_APPEND(arena, *folders, folder);
-        }
-    }
-    byte_source_close(source);
-    arena_free(&document.arena);
-    return !document.failed;
-}
-
 /* Each folder is "." or ends in a slash. A path that goes on with a dot or a slash leads up, to
  * a hidden folder or to the root, and a search enters none of those. */
 static bool is_within_another(const string_list *folders, const char *folder)
@@ -241,7 +211,16 @@ bool inputs_of_project(struct arena *arena, const struct file_source *files, con
                        const struct warning_sink *warnings, string_list *folders, struct error *err)
 {
     string_list listed = {0};
-    if (!read_project_folders(arena, files, project, &listed, err))
+    struct document document = {.path = project, .model = arena, .err = err};
+    bool is_read = project_parse(&document, files);
+    if (is_read) {
+        FOR_EACH_CHILD (item, document.root, "folders") {
+            const char *folder = path_beside(arena, project, item->text ? item->text : "");
+            ARENA_APPEND(arena, listed, file_tidy_path(arena, files, path_join(arena, folder, "")));
+        }
+    }
+    arena_free(&document.arena);
+    if (!is_read)
         return false;
     size_t first = folders->count;
     for (size_t i = 0; i < listed.count; i++) {

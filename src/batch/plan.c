@@ -163,13 +163,6 @@ static void add_input_outputs(struct planner *planner, struct planned_input *inp
     input->output_count = plan->outputs.count - input->first_output;
 }
 
-/* Whether the user typed the path of the outputs in full, so that no part of it comes from a
- * folder, a template or the number of a frame. */
-static bool target_is_typed(const struct plan *plan)
-{
-    return plan->target.is_plain && !plan->request.frame_count;
-}
-
 static bool check_output(const struct plan *plan, const struct output_job *output,
                          const struct claim *claim, struct error *err)
 {
@@ -180,7 +173,9 @@ static bool check_output(const struct plan *plan, const struct output_job *outpu
         return true;
     if (plan->request.compares_first)
         return overwrite_allows_name(plan->overwrite_rule, output->path, err);
-    enum overwrite_scope scope = target_is_typed(plan) ? OVERWRITE_ANY_IMAGE : OVERWRITE_OURS;
+    /* The user typed the path in full if no part comes from a folder, a template or a frame. */
+    bool is_typed = plan->target.is_plain && !plan->request.frame_count;
+    enum overwrite_scope scope = is_typed ? OVERWRITE_ANY_IMAGE : OVERWRITE_OURS;
     return overwrite_allows(plan->overwrite_rule, output->path, scope, err);
 }
 
@@ -401,9 +396,4 @@ bool plan_claims(const struct plan *plan, const char *path)
     bool claimed = dictionary_find(plan->claims, place, strlen(place));
     arena_free(&scratch);
     return claimed;
-}
-
-bool plan_is_batch(const struct plan *plan)
-{
-    return plan_has_many_inputs(plan) || plan->outputs.count > 1;
 }

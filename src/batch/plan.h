@@ -94,5 +94,3 @@ const struct overwrite_rule *plan_overwrite_rule(const struct plan *plan);
 bool plan_claims(const struct plan *plan, const char *path);
 /* Whether a folder is searched, or several files are named. */
 bool plan_has_many_inputs(const struct plan *plan);
-/* Whether a folder is searched, or there is more than one input or output. */
-bool plan_is_batch(const struct plan *plan);

@@ -34,6 +34,12 @@ extern const struct command *const commands[MAX_COMMANDS];
 
 /* Opens the options' files, runs their command, and warns of options that had no effect. */
 enum outcome command_run(struct options *options, struct error *err);
-/* Each of these returns NULL if there is no such command or option. */
+/* Returns NULL if there is no such command. */
 const struct command *command_find(const char *name);
-const struct option_spec *command_find_option(const struct command *command, const char *name);
+/* Unless it `lists_all` options, the help is one screen with those that most people need. */
+void command_print_help(const struct command *command, bool lists_all, struct byte_sink *out);
+/* Answers the scripts in completions/. `words` follow the program's name, and the last is the one
+ * being typed. An option and its value are separate words. The first line printed says which names
+ * the shell should offer: "files", "folders" or "none". Each further line is a candidate, a tab and
+ * its description. The shell picks those that match. */
+void completion_print(char *const *words, size_t count, struct byte_sink *out);

@@ -1,6 +1,5 @@
 #include "cli/command.h"
 #include "cli/freshness.h"
-#include "cli/help.h"
 #include "cli/messages.h"
 #include "platform/process.h"
 #include "platform/shared_library.h"
@@ -23,12 +22,8 @@ static enum outcome run(int argc, char **argv, struct options *options, struct e
         return OUTCOME_ERROR;
     if (!options->quiet)
         report_start();
-    if (options->wants_all_help) {
-        help_print_all(options->command, &standard_output);
-        return OUTCOME_SUCCESS;
-    }
-    if (options->wants_help) {
-        help_print_first_screen(options->command, &standard_output);
+    if (options->wants_help || options->wants_all_help) {
+        command_print_help(options->command, options->wants_all_help, &standard_output);
         return OUTCOME_SUCCESS;
     }
     if (options->wants_version) {

@@ -55,7 +55,7 @@ load helpers
 }
 
 @test "lint warns of an option that shapes a picture" {
-    warns '--hide-layer has no effect on lint' lint map.tmx --hide-layer Ground
+    ends_with 0 $'*--hide-layer has no effect on lint\nchecked *' "$TMRENDER" lint map.tmx --hide-layer Ground
 }
 
 @test "another command's option is passed over in silence if it comes from a file" {

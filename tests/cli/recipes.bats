@@ -222,3 +222,19 @@ expected = tiles[levels].swapaxes(2, 3).reshape(2000, 96, 96, 3)
 assert np.abs(np.load("pictures.npy").astype(np.int16) - expected).max() <= 2
 END
 }
+
+@test "the comment by hand attaches exactly the pictures that its text shows" {
+    make_repository
+    git switch --quiet --create redesign
+    sed -i 's/name="Scenery" opacity="1"/name="Scenery" opacity="0"/' maps/island.tmx
+    git commit --quiet --all --message Redesign
+    # This stands in for gh, and keeps its arguments.
+    mkdir bin
+    printf '#!/bin/sh\nprintf "%%s\\n" "$@" >arguments\n' >bin/gh
+    chmod +x bin/gh
+    follow "Show a branch's maps in its pull request"
+    local picture
+    picture=$(grep -oP '!\[[^]]*\]\(\K[^)]+' review.md)
+    [[ -s $picture ]]
+    diff arguments <(printf '%s\n' pr comment --body-file review.md "--attach=$picture")
+}

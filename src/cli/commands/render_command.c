@@ -1,5 +1,4 @@
 #include "animation/animation.h"
-#include "animation/frame_series.h"
 #include "base/names.h"
 #include "base/stated_limits.h"
 #include "base/text.h"
@@ -180,7 +179,7 @@ static enum outcome render_plan(struct renderer *renderer, struct error *err)
         frame_series_free(&renderer->series[i]);
     if (options->json)
         print_json(&plan->outputs, renderer->results);
-    if (plan_is_batch(plan) || options->watches)
+    if (plan_has_many_inputs(plan) || count > 1 || options->watches)
         freshness_report(options, &renderer->tally);
     if (!reuse_end(renderer->reuse, err))
         return OUTCOME_ERROR;

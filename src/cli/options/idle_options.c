@@ -10,37 +10,25 @@
 #include <string.h>
 #include <strings.h>
 
-static void warn_if_given(const struct options *options, const char *name, const char *reason)
+static const struct option_group *const view_groups[] = {VIEW_GROUPS, NULL};
+static const struct option_group *const grid_groups[] = {&grid_options, NULL};
+
+static void warn_if_given(const struct options *options, const char *const *names,
+                          const char *reason)
 {
-    if (name_is_among(name, options->given_names.items, options->given_names.count))
-        warn(&warning_printer, "--%s has no effect %s", name, reason);
+    for (; *names; names++)
+        if (name_is_among(*names, options->given_names.items, options->given_names.count))
+            warn(&warning_printer, "--%s has no effect %s", *names, reason);
 }
 
-static void warn_of_grid_options(const struct options *options, const char *reason)
+static void warn_of_groups(const struct options *options, const struct option_group *const *groups,
+                           const char *const *exceptions, const char *reason)
 {
-    for (const struct option_spec *spec = grid_options.specs; spec->name; spec++)
-        warn_if_given(options, spec->name, reason);
-}
-
-/* For a run that draws no map. The options that `exceptions` names still have an effect on it. */
-static void warn_of_view_options(const struct options *options, const char *const *exceptions,
-                                 const char *reason)
-{
-    static const struct option_group *const groups[] = {VIEW_GROUPS};
-    for (size_t i = 0; i < COUNT_OF(groups); i++)
-        for (const struct option_spec *spec = groups[i]->specs; spec->name; spec++)
-            if (name_find(exceptions, spec->name) < 0)
-                warn_if_given(options, spec->name, reason);
-}
-
-/* Selectors are not among these, since one that matches nothing has a warning of its own. */
-static void warn_of_tiled_options(const struct options *options, const char *reason)
-{
-    static const char *const names[] = {
-        "hide-object-layers", "hide-image-layers", "hide-shapes", "ignore-visibility", "project",
-        "advance-animations", "animate",           "base-dir"};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        warn_if_given(options, names[i], reason);
+    for (size_t i = 0; i < options->given_names.count; i++) {
+        const char *name = options->given_names.items[i];
+        if (option_find(groups, name) && name_find(exceptions, name) < 0)
+            warn_if_given(options, NAMES(name), reason);
+    }
 }
 
 static bool compares_two_images(const struct options *options)
@@ -54,21 +42,23 @@ static bool compares_two_images(const struct options *options)
 
 static void check_input_kinds(const struct options *options)
 {
-    static const char *const for_new_maps[] = {"orientation", NULL};
-    static const char *const for_images[] = {"max-pixels", "keep-palette", NULL};
+    /* Selectors are not among these, since one that matches nothing has a warning of its own. */
+    const char *const *for_tiled =
+        NAMES("hide-object-layers", "hide-image-layers", "hide-shapes", "ignore-visibility",
+              "project", "advance-animations", "animate", "base-dir");
     const struct input_kinds *kinds = options->load.kinds_read;
     if (options->command == &generate_command) {
         if (strcasecmp(path_extension(options->output), "tmx") == 0)
-            warn_of_view_options(options, for_new_maps, "when the output is a map");
+            warn_of_groups(options, view_groups, NAMES("orientation"), "when the output is a map");
         else
-            warn_of_tiled_options(options, "on a generated map");
+            warn_if_given(options, for_tiled, "on a generated map");
     } else if (kinds->has_tiled_file && !kinds->has_bare_grid) {
-        warn_of_grid_options(options, "on Tiled's maps; it is for bare grids");
+        warn_of_groups(options, grid_groups, NAMES(""), "on Tiled's maps; it is for bare grids");
     } else if (kinds->has_bare_grid && !kinds->has_tiled_file) {
-        warn_of_tiled_options(options, "on bare grids");
+        warn_if_given(options, for_tiled, "on bare grids");
     } else if (!kinds->has_tiled_file && compares_two_images(options)) {
-        warn_of_view_options(options, for_images, "on two images");
-        warn_of_grid_options(options, "on two images");
+        warn_of_groups(options, view_groups, NAMES("max-pixels", "keep-palette"), "on two images");
+        warn_of_groups(options, grid_groups, NAMES(""), "on two images");
     }
 }
 
@@ -92,9 +82,9 @@ static void check_format(const struct options *options)
     if (!options->format_extension)
         output_format_of_path(target, &format, &ignored);
     if (format != FORMAT_JPEG && format != FORMAT_WEBP)
-        warn_if_given(options, "quality", "on this format; it is for JPEG and WebP");
+        warn_if_given(options, NAMES("quality"), "on this format; it is for JPEG and WebP");
     if (format != FORMAT_PNG && format != FORMAT_WEBP)
-        warn_if_given(options, "compression", "on this format; it is for PNG and WebP");
+        warn_if_given(options, NAMES("compression"), "on this format; it is for PNG and WebP");
 }
 
 /* Globs match paths below the searched folder, so `maps --exclude maps/wip`, which is what a shell
@@ -153,11 +143,12 @@ void warn_of_idle_options(const struct options *options)
     check_excludes(options);
     check_template(options);
     if (!options->frame_count)
-        warn_if_given(options, "frame-duration", "without --frames");
+        warn_if_given(options, NAMES("frame-duration"), "without --frames");
     if (!options->input_list)
-        warn_if_given(options, "null", "without --files-from");
-    if (options->command == &pyramid_command && !options->scene.selection.markers.count) {
-        warn_if_given(options, "link", "without --markers");
-        warn_if_given(options, "marker-property", "without --markers");
-    }
+        warn_if_given(options, NAMES("null"), "without --files-from");
+    if (!options->doors.links.count)
+        warn_if_given(options, NAMES("link-pixels"), "without --link");
+    if (options->command == &pyramid_command && !options->scene.selection.markers.count)
+        warn_if_given(options, NAMES("link", "marker-property", "hidden-markers"),
+                      "without --markers");
 }

@@ -22,6 +22,15 @@ const char *option_help(struct arena *arena, const struct option_spec *spec)
     return name_alternatives(arena, spec->list_choices(arena));
 }
 
+const struct option_spec *option_find(const struct option_group *const *groups, const char *name)
+{
+    for (; name[0] && *groups; groups++)
+        for (const struct option_spec *spec = (*groups)->specs; spec->name; spec++)
+            if (name[1] ? !strcmp(spec->name, name) : spec->letter == name[0])
+                return spec;
+    return NULL;
+}
+
 bool parse_integer(const char *text, int64_t low, int64_t high, int64_t *value, struct error *err)
 {
     char *end;
@@ -120,7 +129,14 @@ OPTION_SETTER(option_add_text)
 
 OPTION_SETTER(option_set_integer)
 {
-    return parse_integer(value, spec->low, spec->high, field_of(options, spec), err);
+    int64_t number;
+    if (!parse_integer(value, spec->low, spec->high, &number, err))
+        return false;
+    if (spec->field_size == sizeof(int))
+        *(int *)field_of(options, spec) = (int)number;
+    else
+        *(int64_t *)field_of(options, spec) = number;
+    return true;
 }
 
 OPTION_SETTER(option_set_size)

@@ -12,9 +12,8 @@ struct option_spec {
     bool (*apply)(struct options *options, const struct option_spec *spec, const char *value,
                   struct error *err);
     const char *help; /* It is NULL for an option that --help leaves out. */
-    /* The members from here to `choices` are for the shared setters, which the macros below name.
-     */
-    size_t field; /* It is an offset in struct options. */
+    /* The next three lines are for the shared setters, which the macros below name. */
+    size_t field, field_size; /* The member lies at this offset in struct options. */
     int64_t low, high;
     const char *const *choices; /* They end in NULL. Completions offer them too. */
     /* Gives choices that are listed elsewhere. They serve as the help if that is NULL. */
@@ -31,10 +30,15 @@ struct option_group {
     const struct option_spec *specs;
 };
 
+/* Finds an option by its name or letter in `groups`, which end in NULL. Returns NULL for none. */
+const struct option_spec *option_find(const struct option_group *const *groups, const char *name);
+
 /* Each follows an option's name and letter in a table. A `member` is of struct options. */
 #define OPTION(name_of_value, function, text)                                                      \
     .value_name = (name_of_value), .apply = (function), .help = (text)
-#define IN_MEMBER(member) .field = offsetof(struct options, member)
+#define IN_MEMBER(member)                                                                          \
+    .field = offsetof(struct options, member),                                                     \
+    .field_size = sizeof(__typeof__(((struct options *)0)->member))
 /* Every option counts as shaping the outputs, and so goes into their fingerprints, unless it ends
  * with this. It is for those that only say how to run, or where the files are. */
 #define INCIDENTAL .is_incidental = true
@@ -44,7 +48,7 @@ struct option_group {
 #define TEXT(name, member, text) OPTION(name, option_set_text, text), IN_MEMBER(member)
 /* Adds to a list of strings. */
 #define TEXTS(name, member, text) OPTION(name, option_add_text, text), IN_MEMBER(member)
-/* Sets an int64_t. */
+/* Sets an int or an int64_t. */
 #define INTEGER(name, member, lowest, highest, text)                                               \
     OPTION(name, option_set_integer, text), IN_MEMBER(member), .low = (lowest), .high = (highest)
 /* Sets a struct position from WxH, or from N for both. */

@@ -46,7 +46,7 @@ bool options_open_files(struct options *options, struct error *err)
     if (options->file_log)
         options->files = file_log_wrap(options->file_log, options->files);
     /* Without -o, render's second operand is the image, and so is no input. */
-    bool takes_folders = command_find_option(options->command, "exclude") &&
+    bool takes_folders = option_find(options->command->groups, "exclude") &&
                          (options->command != &render_command || options->output);
     if (takes_folders && !expand_projects(options, err))
         return false;
@@ -72,20 +72,10 @@ bool options_output_encoding(const struct options *options, struct encode_option
     return output_format_of_path(options->output, &encoding->format, err);
 }
 
-static struct session_options session_options_of(const struct options *options)
-{
-    return (struct session_options){.files = options->files,
-                                    .load = options->load,
-                                    .scene = options->scene,
-                                    .named_files = options->named_files,
-                                    .argument_files = options->argument_files,
-                                    .threads = options->encoding.threads};
-}
-
 struct session *options_new_session(const struct options *options, struct shared_cache *cache)
 {
-    struct session_options session_options = session_options_of(options);
-    return session_new(&session_options, cache);
+    struct plan_request request = options_plan_request(options);
+    return session_new(&request.session, cache);
 }
 
 struct plan_request options_plan_request(const struct options *options)
@@ -96,7 +86,12 @@ struct plan_request options_plan_request(const struct options *options)
                    .list_has_nuls = options->list_has_nuls,
                    .excludes = options->excludes,
                    .takes_grids = options->load.grid.atlas || options->load.grid.palette.count},
-        .session = session_options_of(options),
+        .session = {.files = options->files,
+                    .load = options->load,
+                    .scene = options->scene,
+                    .named_files = options->named_files,
+                    .argument_files = options->argument_files,
+                    .threads = options->encoding.threads},
         .target = options->output,
         .force = options->force,
         .encoding = options->encoding,

@@ -1,19 +1,198 @@
-/* Reads the command line into a struct options. */
+/* Reads the command line, and the files of arguments that it names, into a struct options. */
 #include "base/names.h"
+#include "base/stated_limits.h"
 #include "cli/command.h"
 #include "cli/messages.h"
-#include "cli/options/argument_files.h"
 #include "cli/options/option_groups.h"
+#include "files/file_source.h"
 #include "files/locate.h"
 #include "files/path.h"
+#include "files/text/utf16.h"
+#include "load/file_kind.h"
 #include "platform/process.h"
 #include "platform/traits.h"
 
+#include <ctype.h>
 #include <getopt.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_OPTIONS = 256 }; /* of all commands together */
 enum { OPERAND = 1, FIRST_LONG_CODE = 256, DEFAULT_FRAME_DURATION = 100 };
+
+struct arguments {
+    LIST(char *) words;
+    string_list places; /* For each word, the FILE:LINE that it came from, or NULL. */
+    string_list files;  /* These have been read. */
+};
+
+static const char blanks[] = " \t\n\v\f\r";
+
+struct lexer {
+    const char *rest;
+    char *out; /* The words are written here, one after another. */
+    int line;
+};
+
+/* Any kind of line end is given as a line feed. */
+static char take_character(struct lexer *lexer)
+{
+    if (!strncmp(lexer->rest, "\r\n", 2))
+        lexer->rest++;
+    char character = *lexer->rest++;
+    if (character != '\r' && character != '\n')
+        return character;
+    lexer->line++;
+    return '\n';
+}
+
+static bool is_at_continuation(const struct lexer *lexer)
+{
+    return lexer->rest[0] == '\\' && (lexer->rest[1] == '\n' || lexer->rest[1] == '\r');
+}
+
+static void skip_continuation(struct lexer *lexer)
+{
+    lexer->rest++;
+    take_character(lexer);
+}
+
+/* Returns false at the end of the text. */
+static bool skip_to_word(struct lexer *lexer)
+{
+    while (*lexer->rest) {
+        if (*lexer->rest == '#')
+            lexer->rest += strcspn(lexer->rest, "\r\n");
+        else if (is_at_continuation(lexer))
+            skip_continuation(lexer);
+        else if (strchr(blanks, *lexer->rest))
+            take_character(lexer);
+        else
+            return true;
+    }
+    return false;
+}
+
+/* Whether a backslash within `quote`, or within none if that is 0, quotes the next character.
+ * On Windows it is part of a path. */
+static bool backslash_quotes(char quote, char next)
+{
+    if (!next || quote == '\'' || SYSTEM_HAS_WINDOWS_NAMES)
+        return false;
+    return !quote || strchr("\"\\$`", next);
+}
+
+/* Returns false if the text ends within quotes. */
+static bool take_word(struct lexer *lexer)
+{
+    char quote = 0;
+    while (*lexer->rest && (quote || !strchr(blanks, *lexer->rest))) {
+        if (backslash_quotes(quote, '\\') && is_at_continuation(lexer)) {
+            skip_continuation(lexer);
+            continue;
+        }
+        char character = take_character(lexer);
+        if (character == '\\' && backslash_quotes(quote, *lexer->rest))
+            *lexer->out++ = take_character(lexer);
+        else if (character == quote)
+            quote = 0;
+        else if (!quote && (character == '\'' || character == '"'))
+            quote = character;
+        else
+            *lexer->out++ = character;
+    }
+    *lexer->out++ = 0;
+    return !quote;
+}
+
+static void add_word(struct arena *arena, struct arguments *arguments, char *word,
+                     const char *place)
+{
+    ARENA_APPEND(arena, arguments->words, word);
+    ARENA_APPEND(arena, arguments->places, place);
+}
+
+/* Whether the rest of the line is a comment that was surely meant as a colour. */
+static bool is_before_bare_color(const struct lexer *lexer, const char *word)
+{
+    const char *next = lexer->rest + strspn(lexer->rest, " \t");
+    return !strcmp(word, "--background") && next[0] == '#' && isxdigit((unsigned char)next[1]);
+}
+
+static bool add_words(struct arena *arena, struct arguments *arguments, const char *path,
+                      const char *text, struct error *err)
+{
+    struct lexer lexer = {text, arena_allocate(arena, strlen(text) + 1, 1), 1};
+    while (skip_to_word(&lexer)) {
+        char *word = lexer.out;
+        const char *place = arena_format(arena, "%s:%d", path, lexer.line);
+        if (!take_word(&lexer))
+            return FAIL(err, "%s: a quote is not closed", place);
+        if (is_before_bare_color(&lexer, word))
+            return FAIL(err, "%s: # starts a comment, so the colour of %s needs quotes", place,
+                        word);
+        add_word(arena, arguments, word, place);
+    }
+    return true;
+}
+
+/* Leaves a NUL after the text. */
+static bool read_text(const char *path, struct bytes *text, struct error *err)
+{
+    if (!file_read_input(&disk_files, path, text, err))
+        return FAIL_IN(err, "cannot read the arguments of @%s", path);
+    bool is_text = true;
+    if (text->count >= 2 && text_is_utf16(text))
+        is_text = text_convert_from_utf16(text);
+    bytes_append(text, "", 1);
+    if (!is_text || strlen((const char *)text->items) + 1 < text->count)
+        return FAIL(err, "%s: a file of arguments must be text", path);
+    return true;
+}
+
+static bool add_file(struct arena *arena, struct arguments *arguments, const char *path,
+                     struct error *err)
+{
+    if (arguments->files.count == MAX_ARGUMENT_FILES)
+        return FAIL(err, "%s: @FILE passes the limit of %d files; does one name itself?", path,
+                    MAX_ARGUMENT_FILES);
+    ARENA_APPEND(arena, arguments->files, path);
+    struct bytes text = {0};
+    bool sound = read_text(path, &text, err);
+    if (sound) {
+        const char *start = (const char *)text.items;
+        sound = add_words(arena, arguments, path,
+                          start + byte_order_mark_size(start, strlen(start)), err);
+    }
+    free(text.items);
+    return sound;
+}
+
+/* A file can be called @map.tmx, and an image that is yet to be written @2x.png. */
+static bool names_argument_file(const char *word)
+{
+    if (word[0] != '@' || !word[1])
+        return false;
+    return !has_image_extension(word) && !file_exists(&disk_files, word);
+}
+
+/* While there is a word at `index` and it is an @FILE, replaces it with that file's words. */
+static bool expand_files(struct arena *arena, struct arguments *arguments, size_t index,
+                         struct error *err)
+{
+    while (index < arguments->words.count && names_argument_file(arguments->words.items[index])) {
+        struct arguments expanded = {.files = arguments->files};
+        for (size_t i = 0; i < arguments->words.count; i++) {
+            char *word = arguments->words.items[i];
+            if (i != index)
+                add_word(arena, &expanded, word, arguments->places.items[i]);
+            else if (!add_file(arena, &expanded, word + 1, err))
+                return false;
+        }
+        *arguments = expanded;
+    }
+    return true;
+}
 
 struct parser {
     struct options *options;
@@ -26,32 +205,25 @@ struct parser {
     char shorts[2 * MAX_OPTIONS];
 };
 
-static bool is_listed(const struct parser *parser, const struct option_group *group)
+static void add_group(struct parser *parser, const struct option_group *group)
 {
     for (size_t i = 0; i < parser->count; i++)
         if (parser->specs[i] == group->specs)
-            return true;
-    return false;
-}
-
-static void add_options(struct parser *parser, const struct command *command)
-{
-    for (const struct option_group *const *group = command->groups; *group; group++) {
-        if (is_listed(parser, *group))
-            continue;
-        for (const struct option_spec *spec = (*group)->specs; spec->name; spec++) {
-            parser->names[parser->count] = spec->name;
-            parser->specs[parser->count++] = spec;
-        }
+            return;
+    for (const struct option_spec *spec = group->specs; spec->name; spec++) {
+        parser->names[parser->count] = spec->name;
+        parser->specs[parser->count++] = spec;
     }
 }
 
 static void list_options(struct parser *parser)
 {
-    add_options(parser, parser->options->command);
+    for (size_t k = 0; parser->options->command->groups[k]; k++)
+        add_group(parser, parser->options->command->groups[k]);
     parser->own_count = parser->count;
     for (size_t i = 0; commands[i]; i++)
-        add_options(parser, commands[i]);
+        for (size_t k = 0; commands[i]->groups[k]; k++)
+            add_group(parser, commands[i]->groups[k]);
     /* Operands come in order whatever the environment says, and a missing value gives ':'. */
     char *shorts = parser->shorts;
     *shorts++ = '-';
@@ -79,23 +251,12 @@ static const struct option_spec *find_spec(const struct parser *parser, int code
     return NULL;
 }
 
-/* On Windows, this turns backslashes into slashes, and lets the run read the path's network share.
- */
+/* On Windows, this turns backslashes into slashes, and trusts the path's network share. */
 static const char *typed_path(struct arena *arena, const char *typed)
 {
     const char *path = path_from_native(arena, typed);
     system_trust_share_of(path);
     return path;
-}
-
-/* `typed` is NULL for a flag. */
-static const char *option_value(struct arena *arena, const struct option_spec *spec,
-                                const char *typed)
-{
-    static const char *const paths[] = {"FILE", "DIR", "GLOB", "IMAGE", "IMAGE@X,Y[,Z]", NULL};
-    if (!spec->value_name || name_find(paths, spec->value_name) < 0)
-        return typed;
-    return typed_path(arena, typed);
 }
 
 /* On Windows only * and ? are wildcards, since brackets are common in names. */
@@ -110,8 +271,7 @@ static const char *quote_brackets(struct arena *arena, const char *pattern)
     return quoted;
 }
 
-/* Where shells leave globs alone, as on Windows, a glob adds its matches, or itself if it has none.
- */
+/* Where shells leave globs alone, as on Windows, a glob adds its matches, or else itself. */
 static void add_operand(struct arena *arena, string_list *operands, const char *typed)
 {
     const char *path = typed_path(arena, typed);
@@ -129,8 +289,9 @@ static bool fail_unknown(const struct parser *parser, const char *word, const ch
                          struct error *err)
 {
     const struct command *command = parser->options->command;
-    for (size_t i = 0; commands[i] && !command_find_option(command, typed); i++)
-        if (command_find_option(commands[i], typed))
+    for (size_t i = 0; strlen(typed) > 1 && commands[i] && !option_find(command->groups, typed);
+         i++)
+        if (option_find(commands[i]->groups, typed))
             return FAIL(err, "--%s is an option of 'tmrender %s', not of 'tmrender %s'", typed,
                         commands[i]->name, command->name);
     const char *nearest = name_nearest(typed, parser->names, parser->own_count);
@@ -146,15 +307,7 @@ static bool fail_unknown(const struct parser *parser, const char *word, const ch
 
 /* Scripts give every command the same options for the picture and the search. So these are worth
  * only a warning where the command has no use for them. */
-static bool is_harmless_elsewhere(const struct option_spec *wanted)
-{
-    static const struct option_group *const groups[] = {PICTURE_GROUPS, &search_options};
-    for (size_t i = 0; i < COUNT_OF(groups); i++)
-        for (const struct option_spec *spec = groups[i]->specs; spec->name; spec++)
-            if (spec == wanted)
-                return true;
-    return false;
-}
+static const struct option_group *const harmless_groups[] = {PICTURE_GROUPS, &search_options, NULL};
 
 /* `word` is the argument from which getopt_long() has just given `code`. */
 static bool take_option(const struct parser *parser, int code, const char *word, bool is_from_file,
@@ -168,11 +321,11 @@ static bool take_option(const struct parser *parser, int code, const char *word,
      * "-output" is a slip, and not -o with a value. */
     bool is_long = word[1] == '-';
     bool is_abbreviated = is_long && spec && strcmp(typed, spec->name) != 0;
-    bool lacks_a_dash = !is_long && command_find_option(options->command, typed);
+    bool lacks_a_dash = !is_long && typed[1] && option_find(options->command->groups, typed);
     if (!spec || is_abbreviated || lacks_a_dash)
         return fail_unknown(parser, word, typed, err);
-    bool is_own = command_find_option(options->command, spec->name);
-    if (!is_own && !is_from_file && !is_harmless_elsewhere(spec))
+    bool is_own = option_find(options->command->groups, spec->name);
+    if (!is_own && !is_from_file && !option_find(harmless_groups, spec->name))
         return fail_unknown(parser, word, spec->name, err);
     /* C libraries differ in which of these they give for an unwanted value. */
     bool is_malformed = code == ':' || code == '?';
@@ -186,7 +339,9 @@ static bool take_option(const struct parser *parser, int code, const char *word,
         return true;
     }
     struct error expected;
-    const char *value = option_value(&options->arena, spec, optarg);
+    const char *const *paths = NAMES("FILE", "DIR", "GLOB", "IMAGE", "IMAGE@X,Y[,Z]");
+    bool is_path = spec->value_name && name_find(paths, spec->value_name) >= 0;
+    const char *value = is_path ? typed_path(&options->arena, optarg) : optarg;
     if (!spec->apply(options, spec, value, &expected))
         return FAIL(err, "--%s is '%s', but must be %s", spec->name, optarg, expected.message);
     ARENA_APPEND(&options->arena, options->given_names, spec->name);
@@ -252,7 +407,7 @@ static bool take_arguments(const struct parser *parser, struct arguments *argume
     /* 0 makes getopt_long() start afresh. */
     for (optind = 0;;) {
         size_t index = (size_t)max64(optind, 1);
-        if (!arguments_expand(&options->arena, arguments, index, err))
+        if (!expand_files(&options->arena, arguments, index, err))
             return false;
         if (index >= arguments->words.count)
             break;
@@ -277,8 +432,10 @@ static bool take_arguments(const struct parser *parser, struct arguments *argume
 
 bool options_parse(struct options *options, int argc, char **argv, struct error *err)
 {
-    struct arguments arguments = arguments_of(&options->arena, argv, (size_t)argc);
-    if (!arguments_expand(&options->arena, &arguments, 1, err))
+    struct arguments arguments = {0};
+    for (int i = 0; i < argc; i++)
+        add_word(&options->arena, &arguments, argv[i], NULL);
+    if (!expand_files(&options->arena, &arguments, 1, err))
         return false;
     if (!take_command(options, &arguments, err))
         return false;

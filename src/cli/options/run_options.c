@@ -1,4 +1,4 @@
-/* The options that say how a run goes and how its images are stored. */
+/* The options that say how a run goes, and how its images are stored and compared. */
 #include "base/names.h"
 #include "base/stated_limits.h"
 #include "cli/options/option_groups.h"
@@ -27,14 +27,6 @@ static OPTION_SETTER(set_format)
     return FAIL(err, "%s", option_help(&options->arena, spec));
 }
 
-static OPTION_SETTER(set_quality)
-{
-    int64_t quality;
-    bool valid = parse_integer(value, 1, 100, &quality, err);
-    options->encoding.quality = valid ? (int)quality : 0;
-    return valid;
-}
-
 static OPTION_SETTER(set_compression)
 {
     int choice = parse_choice(value, compression_names, err);
@@ -55,7 +47,8 @@ const struct option_group format_options = {
 const struct option_group compression_options = {
     "Compression",
     (const struct option_spec[]){
-        {"quality", 0, OPTION("N", set_quality, "JPEG and lossy WebP quality, 1 to 100")},
+        {"quality", 0,
+         INTEGER("N", encoding.quality, 1, 100, "JPEG and lossy WebP quality, 1 to 100")},
         {"compression", 0,
          OPTION("MODE", set_compression, "fast (default) or small; both are lossless"),
          .choices = compression_names},
@@ -123,14 +116,6 @@ const struct option_group force_options = {
     },
 };
 
-static OPTION_SETTER(set_jobs)
-{
-    int64_t jobs;
-    bool valid = parse_integer(value, 1, INT32_MAX, &jobs, err);
-    options->encoding.threads = valid ? (int)jobs : 0;
-    return valid;
-}
-
 static OPTION_SETTER(ignore)
 {
     (void)options;
@@ -140,7 +125,8 @@ static OPTION_SETTER(ignore)
 const struct option_group general_options = {
     "General",
     (const struct option_spec[]){
-        {"jobs", 'j', OPTION("N", set_jobs, "threads (default: one for each processor)"),
+        {"jobs", 'j',
+         INTEGER("N", encoding.threads, 1, INT32_MAX, "threads (default: one for each processor)"),
          INCIDENTAL},
         {"quiet", 'q', FLAG(quiet, "no warnings and no progress bar"), INCIDENTAL},
         {"help", 'h', FLAG(wants_help, "show examples and the common options")},
@@ -148,6 +134,36 @@ const struct option_group general_options = {
         {"version", 'v', FLAG(wants_version, "show the version")},
         /* Qt's, which scripts pass to tmxrasterizer. */
         {"platform", 0, OPTION("NAME", ignore, NULL), INCIDENTAL},
+        {0},
+    },
+};
+
+static OPTION_SETTER(add_ignored)
+{
+    struct rect area;
+    if (!parse_rectangle(value, &area, err))
+        return false;
+    ARENA_APPEND(&options->arena, options->tolerance.ignored, area);
+    return true;
+}
+
+const struct option_group comparison_options = {
+    "Loosening the comparison, which is exact by default",
+    (const struct option_spec[]){
+        {"tolerance", 0,
+         INTEGER("N", tolerance.levels, 0, 255, "let each channel be off by N of 255")},
+        {"max-diff-pixels", 0, INTEGER("N", tolerance.pixels, 0, INT64_MAX, "let N pixels differ")},
+        {"ignore", 0, OPTION("X,Y,W,H", add_ignored, "leave out those output pixels; repeatable")},
+        {0},
+    },
+};
+
+const struct option_group compared_animation_options = {
+    "Animations",
+    (const struct option_spec[]){
+        {"animate", 0, FLAG(animates, "compare a map's whole loop, not one picture")},
+        {"duration", 0,
+         INTEGER("MS", loop_duration, 1, MAX_TIME, "its length (default: one whole cycle)")},
         {0},
     },
 };
