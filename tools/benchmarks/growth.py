@@ -1,4 +1,5 @@
 """How time and memory follow ten times as much of each thing."""
+import json
 import math
 import shutil
 from collections.abc import Callable
@@ -55,6 +56,14 @@ def rooms(arguments: str, folder: Path, amount: int, seed: int) -> list[str]:
     return arguments.split()
 
 
+def layer_images(folder: Path, amount: int, seed: int) -> list[str]:
+    write_rooms(folder / "maps" / "map.tmj", 1)
+    document = json.loads((folder / "maps" / "map.tmj").read_text())
+    document["layers"] = document["layers"][:1] * amount
+    (folder / "maps" / "map.tmj").write_text(json.dumps(document))
+    return ["maps/map.tmj", "-o", "out/{layer}.png"]
+
+
 def added_maps(folder: Path, amount: int, seed: int) -> list[str]:
     for i in range(amount):
         write_rooms(folder / "maps" / f"old{i}.tmx", 1, i)
@@ -75,6 +84,9 @@ THINGS: list[tuple[str, Recipe, int]] = [
     ("world members", partial(feature, features.members), 64),
     ("maps in a batch", batch, 64),
     ("images of objects", partial(rooms, "maps/map.tmj --crop-object Room -o out/{object}.png"), 300),
+    ("labelled objects",
+     partial(rooms, "maps/map.tmj --crop-object Room --overlay names -o out/{object}.png"), 100),
+    ("images of layers", layer_images, 300),
     ("parts and shapes", partial(rooms, f"maps/map.tmj --split {CELL} -o out/"), 3000),
     ("animated parts", partial(rooms, f"maps/map.tmj --split {CELL} --animate -o out/"), 300),
     ("doors", partial(rooms, "pyramid maps --markers Room --link map,place --size 256 -o out"), 3000),

@@ -15,3 +15,4 @@ class Job:
     needs: str = ""  # a command of ours, run once before
     prepare: Callable[[list[str], Path], None] | None = None  # takes the renderer and the folder
     measure: Callable[[list[str], Path, int], Cost] = cost_of  # takes our command, the folder and the runs
+    rival_factor: int = 1  # the rival does only a sample of the job, and its time is multiplied by this

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from cases import HEADLESS, SAMPLES
 
-from . import features, framing, freshness, game, linting, palettes, reviews, sites
+from . import arrays, features, framing, freshness, game, linting, palettes, reviews, sites
 from .job import Job
 from .stopwatch import median_seconds
 from .table import print_head, print_row
@@ -55,6 +55,7 @@ JOBS = [
         "-q --files-from batch.txt -o golden/{path}.png"),
     Job("game-batch", "-q game -o out/"),
     Job("game-sums", "check -q game --sums game.sums", needs="check -q game --sums game.sums --update"),
+    *arrays.JOBS,
     *framing.JOBS,
     *freshness.JOBS,
     *reviews.JOBS,
@@ -133,5 +134,7 @@ def run(renderer: list[str], folder: Path, seed: int, runs: int, reference_runs:
                            stdout=subprocess.DEVNULL)
         ours = job.measure([*renderer, *shlex.split(job.ours)], folder, runs)
         rival = median_seconds(["bash", "-ec", job.rival], folder, reference_runs) if job.rival else 0
-        print_row(job.id, f"{ours.seconds * 1000:.1f}", f"{rival * 1000:.0f}" if rival else "",
+        rival *= job.rival_factor
+        note = f" (1/{job.rival_factor} of it, scaled)" if job.rival_factor > 1 else ""
+        print_row(job.id, f"{ours.seconds * 1000:.1f}", f"{rival * 1000:.0f}{note}" if rival else "",
                   f"{rival / ours.seconds:.1f}x" if rival else "", f"{ours.peak_mib:.0f}")
