@@ -34,7 +34,7 @@ enum element_kind {
     A_REFERENCE = 1 << 7,      /* It is the path of a tileset, image, template or world's map. */
     A_FILE_PROPERTY = 1 << 8,  /* It is the path in a property. */
     A_FAILURE = 1 << 9,        /* It is a file of Tiled's, or an image, that cannot be read. */
-    A_DOUBTFUL_FILE = 1 << 10, /* It may be a broken map, or the loader has warned of it. */
+    A_DOUBTFUL_FILE = 1 << 10, /* It is a file that is too broken to tell whether it is a map. */
     A_BROKEN_MAP = 1 << 11,    /* It is a map or world that is also A_FAILURE. */
     ANY_ELEMENT = (1 << 12) - 1,
 };
@@ -77,13 +77,14 @@ struct checker {
     struct arena arena; /* It lasts for the whole run, and holds all from here to `name_uses`. */
     problem_list problems;
     string_list files; /* These are the files that this thread has claimed. */
-    struct dictionary *texts, *path_facts, *image_facts;
+    struct dictionary *texts, *path_facts, *image_facts, *spellings;
     LIST(struct noted_map *) maps;
     LIST(struct name_use *) name_uses;
 
     /* These last while one input is checked. */
     struct session *session;
     struct arena scratch;
+    string_list warnings; /* These are the loader's. */
     struct dictionary *name_uses_by_file;
 };
 

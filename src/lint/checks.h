@@ -9,7 +9,8 @@
 typedef void element_check(struct checker *checker, const struct element *element);
 
 /* file_checks.c */
-element_check check_unreadable, check_malformed, check_missing_file, check_unportable_path;
+element_check check_unreadable, check_warnings, check_malformed, check_missing_file,
+    check_unportable_path;
 
 /* tile_checks.c */
 element_check check_missing_tile, check_atlas_resized, check_overlapping_gids, check_unused_tileset;

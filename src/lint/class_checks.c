@@ -19,12 +19,14 @@ struct value {
     const char *name;
 };
 
+/* `names` is one of the schema's lists. */
 static const char *suggest_among(struct checker *checker, string_list names, const char *name)
 {
-    struct arena scratch = {0};
-    const char *nearest = spelling_find(spelling_of(&scratch, names), name);
-    arena_free(&scratch);
-    return suggestion(&checker->scratch, nearest);
+    const void **spelling =
+        (const void **)dictionary_slot(checker->spellings, &names.items, sizeof names.items);
+    if (!*spelling)
+        *spelling = spelling_of(&checker->arena, names);
+    return suggestion(&checker->scratch, spelling_find(*spelling, name));
 }
 
 static bool is_wanted(const struct checker *checker, enum rule rule)
@@ -54,6 +56,9 @@ static bool can_serve_as(const struct property *property, const char *type)
 {
     if (property_has_type(property, type))
         return true;
+    /* A reference to an object is its id. */
+    if (property_has_type(property, "object"))
+        return !strcmp(type, "int");
     if (property_has_type(property, "int"))
         return !strcmp(type, "float") || (property->type_is_guessed && !strcmp(type, "object"));
     if (property_has_type(property, "string") && (!strcmp(type, "color") || !strcmp(type, "file")))

@@ -1,9 +1,10 @@
 /* The rules about where doors lead, and which maps they reach. */
+#include "files/locate.h"
 #include "files/path.h"
 #include "game/directory.h"
 #include "lint/checks.h"
 #include "lint/spelling.h"
-#include "map/summary.h"
+#include "map/details.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -35,9 +36,9 @@ struct noted_map {
     /* These are set once the notes of all threads are together. */
     bool is_input;
     struct game_map *entry;
-    bool has_known_objects;          /* The directory has its objects. */
-    string_list object_names;        /* Of a world, these are its members' objects. */
-    const struct spelling *spelling; /* It is of those names, and is made when it is needed. */
+    bool has_known_objects;            /* The directory has its objects. */
+    string_list object_names;          /* Of a world, these are its members' objects. */
+    const struct dictionary *spelling; /* It is of those names, and is made when it is needed. */
 };
 
 static void note_objects(struct checker *checker, const struct element *layer,
@@ -96,8 +97,8 @@ struct game {
     const struct file_source *files;
     struct game_directory *directory;
     struct dictionary *listed_folders;
-    string_list stems;               /* These are the names of the maps, for suggestions. */
-    const struct spelling *spelling; /* It is of those, and is made when it is needed. */
+    string_list stems;                 /* These are the names of the maps, for suggestions. */
+    const struct dictionary *spelling; /* It is of those, and is made when it is needed. */
 };
 
 static struct game_map *add_entry(struct game *game, const char *path, bool is_world)
@@ -139,7 +140,7 @@ static const char *owner_path(struct game *game, const struct noted_map *map)
 }
 
 /* A door is not broken just because its map is no input. So the directory gets the maps of the
- * folder that the door's path leads to, though they are not read yet. */
+ * folder that the door's path leads to. Each is read only if a door leads there. */
 static void list_folder_of(struct game *game, const char *owner, const struct door *door)
 {
     struct arena scratch = {0};
@@ -149,9 +150,13 @@ static void list_folder_of(struct game *game, const char *owner, const struct do
     if (dictionary_add_key(game->listed_folders, path_join(&scratch, folder, extension))) {
         for (const char **name = file_list_folder(&scratch, game->files, folder); *name; name++) {
             bool is_world = !strcasecmp(path_extension(*name), "world");
-            if (is_world || !strcasecmp(path_extension(*name), extension))
-                add_entry(game, path_skip_current_folder(path_join(game->arena, folder, *name)),
-                          is_world);
+            if (!is_world && strcasecmp(path_extension(*name), extension) != 0)
+                continue;
+            const char *file = path_skip_current_folder(path_join(game->arena, folder, *name));
+            struct game_map *entry = add_entry(game, file, is_world);
+            /* A world joins its maps, though no door may name it. */
+            if (is_world && game->checker->request->doors.start)
+                noted_map_of(game, entry);
         }
     }
     arena_free(&scratch);
@@ -173,14 +178,21 @@ static void add_objects(struct game *game, struct noted_map *scope, const struct
     }
 }
 
+/* Returns NULL if the file is not there, which is another rule's problem. */
+static struct noted_map *member_of(struct game *game, const struct noted_map *world, size_t index)
+{
+    const char *path = file_locate_readable(game->arena, game->files, world->members.items[index]);
+    return path ? noted_map_of(game, game_directory_add(game->directory, path, false)) : NULL;
+}
+
 static bool has_object(struct game *game, struct noted_map *map, const char *name)
 {
     if (!map->has_known_objects) {
         add_objects(game, map, map);
         for (size_t i = 0; i < map->members.count; i++) {
-            struct game_map *member =
-                game_directory_add(game->directory, map->members.items[i], false);
-            add_objects(game, map, noted_map_of(game, member));
+            const struct noted_map *member = member_of(game, map, i);
+            if (member)
+                add_objects(game, map, member);
         }
     }
     map->has_known_objects = true;
@@ -264,11 +276,9 @@ static void follow_doors(struct game *game, const struct noted_map *map)
         game_directory_add_door(game->directory, map->entry, found.map);
     }
     for (size_t i = 0; i < map->members.count; i++) {
-        if (!file_exists(game->files, map->members.items[i]))
-            continue;
-        struct game_map *member = game_directory_add(game->directory, map->members.items[i], false);
-        noted_map_of(game, member);
-        game_directory_add_member(game->directory, map->entry, member);
+        const struct noted_map *member = member_of(game, map, i);
+        if (member)
+            game_directory_add_member(game->directory, map->entry, member->entry);
     }
 }
 

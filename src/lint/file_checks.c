@@ -40,15 +40,16 @@ static void check_value(struct checker *checker, const struct element *element,
         add_failure(checker, RULE_UNREADABLE, *element, unreadable);
 }
 
-/* A picture that is too large has the message that drawing would give. */
-static void check_size(struct checker *checker, const struct element *element,
-                       const struct world *world)
+/* A canvas that is too large has the message that drawing would give. */
+static void check_size(struct checker *checker, struct world world)
 {
-    struct scene_request request = {
-        .session = checker->session, .world = *world, .options = {.allow_missing = true}};
+    for (size_t i = 0; i < world.map_count; i++)
+        if (!world.maps[i].map->details)
+            return;
+    struct scene_request request = {checker->session, world, .options = {.allow_missing = true}};
     struct error cause;
-    if (!view_of_request(&checker->scratch, &request, &cause))
-        check_value(checker, element, cause.message);
+    if (world.map_count && !view_of_request(&checker->scratch, &request, &cause))
+        check_value(checker, &(struct element){.file = world.path}, cause.message);
 }
 
 static void check_map_values(struct checker *checker, const struct element *element)
@@ -59,7 +60,7 @@ static void check_map_values(struct checker *checker, const struct element *elem
     check_value(checker, element, map->unreadable.background);
     check_value(checker, element, map->unreadable.parallax_origin);
     struct placed_map only = {.map = map};
-    check_size(checker, element, &(struct world){.path = map->path, .maps = &only, .map_count = 1});
+    check_size(checker, (struct world){.path = map->path, .maps = &only, .map_count = 1});
 }
 
 static void check_layer_values(struct checker *checker, const struct element *element)
@@ -96,7 +97,9 @@ static void check_tileset_values(struct checker *checker, const struct element *
 
 void check_unreadable(struct checker *checker, const struct element *element)
 {
-    if (element->kind == A_MAP)
+    if (element->kind == A_WORLD)
+        check_size(checker, *element->world);
+    else if (element->kind == A_MAP)
         check_map_values(checker, element);
     else if (element->kind == A_LAYER)
         check_layer_values(checker, element);
@@ -108,6 +111,17 @@ void check_unreadable(struct checker *checker, const struct element *element)
         add_problem(checker, RULE_UNREADABLE, element, "", "%s", element->failure);
     else if (element->kind == A_FAILURE)
         add_failure(checker, RULE_UNREADABLE, *element, element->failure);
+}
+
+/* The loader warns, with a line, of each part of a file that it passes over. */
+void check_warnings(struct checker *checker, const struct element *element)
+{
+    const char *prefix = arena_format(&checker->scratch, "%s:", element->file);
+    for (size_t i = 0; i < checker->warnings.count; i++) {
+        const char *warning = checker->warnings.items[i];
+        if (text_starts_with(warning, prefix) && isdigit((unsigned char)warning[strlen(prefix)]))
+            add_failure(checker, RULE_MALFORMED, *element, warning);
+    }
 }
 
 void check_malformed(struct checker *checker, const struct element *element)

@@ -16,13 +16,22 @@ struct lint {
     struct checker checkers[MAX_WORKERS];
 };
 
+static void keep_warning(void *context, const char *message)
+{
+    struct checker *checker = context;
+    ARENA_APPEND(&checker->scratch, checker->warnings, arena_string(&checker->scratch, message));
+}
+
 static void check_input(void *context, struct job job)
 {
     struct lint *lint = context;
     struct checker *checker = &lint->checkers[job.worker];
     struct session_options options = checker->request->session;
     options.load.keeps_details = true;
+    options.load.keeps_few_attributes = true;
     options.load.keeps_broken_members = true;
+    options.load.warnings = &(struct warning_sink){keep_warning, checker};
+    checker->warnings = (string_list){0};
     checker->session = session_new(&options, checker->tilesets);
     checker->name_uses_by_file = dictionary_new(&checker->scratch);
     walk_input(checker, lint->inputs->items[job.index]);
@@ -35,6 +44,7 @@ static void start_checker(struct checker *checker, const struct checker *common)
     *checker = *common;
     checker->texts = dictionary_new(&checker->arena);
     checker->path_facts = dictionary_new(&checker->arena);
+    checker->spellings = dictionary_new(&checker->arena);
     checker->image_facts = dictionary_new(&checker->arena);
 }
 

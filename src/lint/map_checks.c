@@ -1,8 +1,8 @@
 /* The rules about the layers and objects of one map, and the maps of one world. */
 #include "lint/checks.h"
 #include "lint/spelling.h"
+#include "map/details.h"
 #include "map/grid.h"
-#include "map/summary.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

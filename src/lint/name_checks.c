@@ -113,7 +113,7 @@ static void check_family(struct checker *checker, struct name_use *const *uses, 
             ARENA_APPEND(&scratch, common, uses[i]->name);
         *first = uses[i];
     }
-    const struct spelling *spelling = spelling_of(&scratch, common);
+    const struct dictionary *spelling = spelling_of(&scratch, common);
     for (size_t i = 0; i < count; i++) {
         const struct name_use *use = uses[i];
         if (use->is_declared || use->total * COMMON_TO_RARE > uses[0]->total)

@@ -1,125 +1,92 @@
-/* Each name is filed under itself, and under what is left when any one character is dropped. Two
- * names that are one slip apart always share one of those keys. */
+/* Each name is filed under itself, and under each form of it that has a blank for one character.
+ * A search then tries every way to undo a slip. */
 #include "lint/spelling.h"
 
 #include "base/character.h"
-#include "base/dictionary.h"
 #include "base/names.h"
 
+#include <ctype.h>
 #include <string.h>
 
-enum { MIN_SLIP_LENGTH = 4, MAX_SLIP_LENGTH = 100 };
+#define BLANK "\x01"
 
-/* A name in lower case. */
-typedef LIST(uint32_t) code_list;
+enum { MIN_SLIP_CHARACTERS = 4, MAX_SLIP_BYTES = 100 };
 
-struct entry {
-    code_list codes;
-    size_t rank;
-    const struct entry *next; /* It has the same key, and a later rank. */
-};
-
-struct spelling {
-    string_list names;
-    struct dictionary *entries;
-};
-
-static code_list codes_of(struct arena *arena, const char *name)
+/* Returns where the next character starts, or the end of the text. */
+static const char *skip_character(const char *text)
 {
-    const char *text = name_fold_case(arena, name), *end = text + strlen(text);
-    code_list codes = {.items = arena_allocate(arena, (size_t)(end - text) + 1, sizeof(uint32_t))};
-    while (text < end) {
-        struct character character = character_at(text, (size_t)(end - text));
-        codes.items[codes.count++] = character.code;
-        text += character.size;
-    }
-    return codes;
+    return *text ? text + character_at(text, strnlen(text, 4)).size : text;
 }
 
-static bool is_digit(uint32_t code)
+static bool may_slip(const char *name)
 {
-    return code >= '0' && code <= '9';
+    size_t count = 0;
+    for (const char *rest = name; *rest && count < MIN_SLIP_CHARACTERS; rest = skip_character(rest))
+        count++;
+    return count == MIN_SLIP_CHARACTERS && strlen(name) <= MAX_SLIP_BYTES;
 }
 
-/* The first key is the name itself, and key N lacks its Nth character. */
-static size_t count_keys(code_list name)
+/* Returns `name` with `middle` in place of the part from `start` to `end`. */
+static const char *splice(struct arena *arena, const char *name, const char *start, const char *end,
+                          const char *middle)
 {
-    return name.count < MIN_SLIP_LENGTH || name.count > MAX_SLIP_LENGTH ? 1 : name.count + 1;
+    return arena_format(arena, "%.*s%s%s", (int)(start - name), name, middle, end);
 }
 
-/* `buffer` has room for MAX_SLIP_LENGTH codes. */
-static code_list key_of(code_list name, size_t number, uint32_t *buffer)
+/* Each value points into the list of names. */
+const struct dictionary *spelling_of(struct arena *arena, string_list names)
 {
-    if (!number)
-        return name;
-    memcpy(buffer, name.items, (number - 1) * sizeof *buffer);
-    memcpy(buffer + number - 1, name.items + number, (name.count - number) * sizeof *buffer);
-    return (code_list){.items = buffer, .count = name.count - 1};
-}
-
-/* No slip drops a digit, so that key would only crowd numbered names together. */
-static bool is_useful_key(code_list name, size_t number)
-{
-    return !number || !is_digit(name.items[number - 1]);
-}
-
-struct spelling *spelling_of(struct arena *arena, string_list names)
-{
-    struct spelling *spelling = ARENA_NEW(arena, struct spelling);
-    *spelling = (struct spelling){names, dictionary_new(arena)};
+    struct dictionary *spelling = dictionary_new(arena);
     for (size_t rank = names.count; rank--;) {
-        code_list codes = codes_of(arena, names.items[rank]);
-        for (size_t number = 0; number < count_keys(codes); number++) {
-            if (!is_useful_key(codes, number))
-                continue;
-            uint32_t buffer[MAX_SLIP_LENGTH];
-            code_list key = key_of(codes, number, buffer);
-            void **first =
-                dictionary_slot(spelling->entries, key.items, key.count * sizeof *buffer);
-            *first =
-                arena_copy(arena, &(struct entry){codes, rank, *first}, 1, sizeof(struct entry));
+        struct arena scratch = {0};
+        const char *name = name_fold_case(&scratch, names.items[rank]);
+        *dictionary_slot(spelling, name, strlen(name)) = &names.items[rank];
+        for (const char *here = name; *here && may_slip(name); here = skip_character(here)) {
+            const char *form = splice(&scratch, name, here, skip_character(here), BLANK);
+            if (!isdigit((unsigned char)*here))
+                *dictionary_slot(spelling, form, strlen(form)) = &names.items[rank];
         }
+        arena_free(&scratch);
     }
     return spelling;
 }
 
-/* What is left of two names, once their common start and end are gone, must be one slip. */
-static bool are_alike(code_list a, code_list b)
+/* Lists the forms under which a name that is one slip from `name` would be filed. */
+static void list_slips(struct arena *arena, const char *name, string_list *forms)
 {
-    bool may_slip = count_keys(a) > 1 && count_keys(b) > 1;
-    while (a.count && b.count && a.items[a.count - 1] == b.items[b.count - 1]) {
-        a.count--;
-        b.count--;
+    for (const char *here = name; *here; here = skip_character(here)) {
+        const char *next = skip_character(here), *after_next = skip_character(next);
+        ARENA_APPEND(arena, *forms, splice(arena, name, here, here, BLANK));
+        if (isdigit((unsigned char)*here))
+            continue;
+        ARENA_APPEND(arena, *forms, splice(arena, name, here, next, BLANK));
+        const char *shorter = splice(arena, name, here, next, "");
+        if (may_slip(shorter))
+            ARENA_APPEND(arena, *forms, shorter);
+        const char *swapped = arena_format(arena, "%.*s%.*s", (int)(after_next - next), next,
+                                           (int)(next - here), here);
+        if (!isdigit((unsigned char)*next))
+            ARENA_APPEND(arena, *forms, splice(arena, name, here, after_next, swapped));
     }
-    while (a.count && b.count && a.items[0] == b.items[0]) {
-        a = (code_list){.items = a.items + 1, .count = a.count - 1};
-        b = (code_list){.items = b.items + 1, .count = b.count - 1};
-    }
-    if (!a.count && !b.count)
-        return true;
-    if (a.count == 2 && b.count == 2)
-        return may_slip && a.items[0] == b.items[1] && a.items[1] == b.items[0];
-    return may_slip && a.count <= 1 && b.count <= 1;
+    ARENA_APPEND(arena, *forms, arena_format(arena, "%s" BLANK, name));
 }
 
-const char *spelling_find(const struct spelling *spelling, const char *name)
+const char *spelling_find(const struct dictionary *spelling, const char *name)
 {
     struct arena scratch = {0};
-    code_list codes = codes_of(&scratch, name);
-    size_t best = spelling->names.count;
-    for (size_t number = 0; number < count_keys(codes); number++) {
-        if (!is_useful_key(codes, number))
-            continue;
-        uint32_t buffer[MAX_SLIP_LENGTH];
-        code_list key = key_of(codes, number, buffer);
-        const struct entry *entry =
-            dictionary_find(spelling->entries, key.items, key.count * sizeof *buffer);
-        for (; entry && entry->rank < best; entry = entry->next)
-            if (are_alike(codes, entry->codes))
-                best = entry->rank;
+    string_list forms = {0};
+    ARENA_APPEND(&scratch, forms, name_fold_case(&scratch, name));
+    if (may_slip(forms.items[0]))
+        list_slips(&scratch, forms.items[0], &forms);
+    const char *const *best = NULL;
+    for (size_t i = 0; i < forms.count; i++) {
+        const char *const *found =
+            dictionary_find(spelling, forms.items[i], strlen(forms.items[i]));
+        if (found && (!best || found < best))
+            best = found;
     }
     arena_free(&scratch);
-    return best < spelling->names.count ? spelling->names.items[best] : NULL;
+    return best ? *best : NULL;
 }
 
 const char *suggestion(struct arena *arena, const char *name)

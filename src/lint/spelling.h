@@ -4,13 +4,11 @@
  * four characters have no slips, and a change to a digit is never one. */
 #pragma once
 
-#include "base/memory.h"
+#include "base/dictionary.h"
 
-struct spelling;
-
-/* It belongs to `arena`, and borrows the names, which are in order of preference. */
-struct spelling *spelling_of(struct arena *arena, string_list names);
+/* Makes an index in `arena`. It borrows the list of names, which is in order of preference. */
+const struct dictionary *spelling_of(struct arena *arena, string_list names);
 /* Returns the first of those names that is like `name`, which may be itself, or else NULL. */
-const char *spelling_find(const struct spelling *spelling, const char *name);
+const char *spelling_find(const struct dictionary *spelling, const char *name);
 /* Returns "; did you mean 'NAME'?", or "" for NULL. */
 const char *suggestion(struct arena *arena, const char *name);

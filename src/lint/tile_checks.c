@@ -1,7 +1,7 @@
 /* The rules about tilesets, and about the gids that name their tiles. */
 #include "files/path.h"
 #include "lint/checks.h"
-#include "map/summary.h"
+#include "map/details.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -153,7 +153,10 @@ void check_overlapping_gids(struct checker *checker, const struct element *eleme
     const struct tileset_list *tilesets = &element->map->tilesets;
     for (size_t i = 1; i < tilesets->count; i++) {
         struct tileset_entry hidden = tilesets->entries[i - 1], entry = tilesets->entries[i];
-        if (entry.first_gid != hidden.first_gid)
+        /* Tiled gives a collection that has no tiles the gid of the next tileset. */
+        bool is_empty =
+            !hidden.tileset->atlas && !hidden.tileset->tile_count && !hidden.tileset->failure;
+        if (entry.first_gid != hidden.first_gid || is_empty)
             continue;
         struct element later = entry_element(element, entry);
         const char *title = tileset_title(entry.tileset);

@@ -11,6 +11,7 @@ static const struct {
     unsigned kinds; /* These are the bits of `enum element_kind` for which it is called. */
 } checks[] = {
     {check_unreadable, ANY_ELEMENT},
+    {check_warnings, A_WORLD | A_MAP},
     {check_malformed, A_DOUBTFUL_FILE | A_LAYER},
     {check_missing_file, A_REFERENCE | A_FILE_PROPERTY},
     {check_unportable_path, A_REFERENCE | A_FILE_PROPERTY},
