@@ -1,238 +1,206 @@
-/* A link names a file, by its path or its name. That file may be shown in several pages: in its
- * own, and in those of the worlds that hold it. */
-#include "webmap/doors.h"
-
-#include "base/names.h"
-#include "files/locate.h"
+/* Joins the pages by their doors. A door leads to a map or world, and a map may be shown in several
+ * pages: in its own, and in those of the worlds that hold it. */
 #include "files/path.h"
-
-#include <inttypes.h>
-#include <string.h>
-
-#define WHOLE_WORLD SIZE_MAX
+#include "webmap/place_index.h"
 
 struct showing {
-    const struct place_index *page;
-    size_t member; /* It may be WHOLE_WORLD. */
+    struct place_index *page;
+    const struct indexed_member *member; /* It is NULL for a whole world, or a broken map. */
 };
 
-struct map_file {
-    const char *path;
-    bool is_world;
-    LIST(struct showing) showings;
-};
+/* This is the data of a `struct game_map`. */
+typedef LIST(struct showing) showing_list;
 
-/* The files that go by one name. Maps beat worlds, which are often named after one of them. */
-struct namesakes {
-    const struct map_file *file, *rival;
-};
-
-struct directory {
+struct connector {
     struct arena arena;
-    const struct file_source *files;
-    struct dictionary *by_identity, *by_name;
-    struct dictionary *objects; /* It takes each object_key() to a `struct candidates`. */
+    struct game_directory *directory;
+    struct dictionary *joined; /* Its keys are pairs of a map and a page that it leads to. */
     const struct warning_sink *warnings;
 };
 
-static void add_name(struct directory *directory, const char *name, const struct map_file *file)
+static struct game_map *add_showing(struct connector *connector, struct showing showing)
 {
-    const char *key = name_fold_case(&directory->arena, name_compose(&directory->arena, name));
-    struct namesakes **known =
-        (struct namesakes **)dictionary_slot(directory->by_name, key, strlen(key));
-    if (!*known)
-        *known = ARENA_NEW(&directory->arena, struct namesakes);
-    const struct map_file *first = (*known)->file;
-    if (!first || (first->is_world && !file->is_world))
-        **known = (struct namesakes){file, NULL};
-    else if (first != file && first->is_world == file->is_world)
-        (*known)->rival = file;
+    const char *path = showing.member ? showing.member->path : showing.page->path;
+    bool is_world = !showing.member && showing.page->is_world;
+    struct game_map *map = game_directory_add(connector->directory, path, is_world);
+    if (!map->data)
+        map->data = ARENA_NEW(&connector->arena, showing_list);
+    showing_list *showings = map->data;
+    if (showing.page->has_page)
+        ARENA_APPEND(&connector->arena, *showings, showing);
+    return map;
 }
 
-/* A file goes by each ending of its path, with or without the extension. */
-static void add_names(struct directory *directory, const struct map_file *file)
+/* Prefers the page `here`, which may be NULL, and then either a world or the map's own page. The
+ * result has no page if the map has none. */
+static struct showing choose_showing(const struct game_map *map, const struct place_index *here,
+                                     bool prefers_world)
 {
-    for (const char *ending = file->path; ending; ending = strchr(ending, '/')) {
-        ending += ending[0] == '/';
-        add_name(directory, ending, file);
-        add_name(directory, path_stem(&directory->arena, ending), file);
-    }
-}
-
-static void add_showing(struct directory *directory, const char *path, struct showing showing)
-{
-    struct arena *arena = &directory->arena;
-    const char *key = file_identity_key(arena, directory->files, path);
-    if (!key)
-        key = path;
-    struct map_file **file =
-        (struct map_file **)dictionary_slot(directory->by_identity, key, strlen(key));
-    if (!*file) {
-        *file = ARENA_NEW(arena, struct map_file);
-        **file = (struct map_file){.path = path, .is_world = showing.member == WHOLE_WORLD};
-        add_names(directory, *file);
-    }
-    ARENA_APPEND(arena, (*file)->showings, showing);
-}
-
-static const struct map_file *find_by_path(const struct directory *directory, struct arena *scratch,
-                                           const char *path)
-{
-    const char *key = file_identity_key(scratch, directory->files, path);
-    return key ? dictionary_find(directory->by_identity, key, strlen(key)) : NULL;
-}
-
-/* Looks beside the door's own map first, and then among all names. */
-static struct namesakes find_file(const struct directory *directory, struct arena *scratch,
-                                  const char *owner, const struct link *link)
-{
-    const char *name = path_with_slashes(scratch, link->map);
-    const char *path = link->path ? link->path : path_beside(scratch, owner, name);
-    const struct map_file *file = find_by_path(directory, scratch, path);
-    if (!file)
-        file = find_by_path(directory, scratch,
-                            arena_format(scratch, "%s.%s", path, path_extension(owner)));
-    if (file)
-        return (struct namesakes){file, NULL};
-    const char *key = name_fold_case(scratch, name_compose(scratch, name));
-    const struct namesakes *named = dictionary_find(directory->by_name, key, strlen(key));
-    if (named)
-        return *named;
-    const char *located = file_locate_whole_name(scratch, directory->files, path);
-    return (struct namesakes){find_by_path(directory, scratch, located), NULL};
-}
-
-/* A player stays in the page if the map is there, and otherwise gets the map's own. */
-static struct showing choose_showing(const struct map_file *file, const struct place_index *here)
-{
-    struct showing chosen = file->showings.items[0];
-    for (size_t i = 0; i < file->showings.count; i++) {
-        struct showing showing = file->showings.items[i];
+    const showing_list *showings = map->data;
+    struct showing chosen = {0};
+    for (size_t i = 0; i < showings->count; i++) {
+        struct showing showing = showings->items[i];
         if (showing.page == here)
             return showing;
-        if (chosen.page->is_world && !showing.page->is_world)
+        bool is_preferred = showing.page->is_world == prefers_world;
+        if (!chosen.page || (is_preferred && chosen.page->is_world != prefers_world))
             chosen = showing;
     }
     return chosen;
 }
 
-enum naming { BY_NAME, BY_NAME_IN_ANY_CASE, BY_ID, NAMING_COUNT };
-
-/* The first two objects that go by one name. */
-struct candidates {
-    const struct landmark *first, *second;
-};
-
-static const char *object_key(struct arena *scratch, struct showing showing, enum naming naming,
-                              const char *name)
+static void add_page(struct connector *connector, struct place_index *page)
 {
-    if (naming == BY_NAME_IN_ANY_CASE)
-        name = name_fold_case(scratch, name);
-    return arena_format(scratch, "%p %zu %d %s", (const void *)showing.page, showing.member,
-                        (int)naming, name);
-}
-
-static void add_object(struct directory *directory, struct showing showing,
-                       const struct landmark *landmark)
-{
-    struct arena scratch = {0};
-    const char *id = arena_format(&scratch, "%" PRId64, landmark->object_id);
-    for (enum naming naming = BY_NAME; naming < NAMING_COUNT; naming++) {
-        const char *key =
-            object_key(&scratch, showing, naming, naming == BY_ID ? id : landmark->name);
-        struct candidates **known =
-            (struct candidates **)dictionary_slot(directory->objects, key, strlen(key));
-        if (!*known)
-            *known = ARENA_NEW(&directory->arena, struct candidates);
-        if (!(*known)->first)
-            (*known)->first = landmark;
-        else if (!(*known)->second)
-            (*known)->second = landmark;
+    struct game_directory *directory = connector->directory;
+    struct game_map *world = NULL;
+    if (page->is_world || !page->members.count)
+        world = add_showing(connector, (struct showing){page, NULL});
+    for (size_t i = 0; i < page->members.count; i++) {
+        struct indexed_member *member = &page->members.items[i];
+        member->map = add_showing(connector, (struct showing){page, member});
+        if (world)
+            game_directory_add_member(directory, world, member->map);
     }
-    arena_free(&scratch);
+    for (size_t i = 0; i < page->landmarks.count; i++) {
+        const struct landmark *landmark = &page->landmarks.items[i];
+        const void *scopes[] = {&page->members.items[landmark->member], page};
+        for (size_t k = 0; landmark->is_in_picture && k < (world ? 2 : 1); k++)
+            game_directory_add_object(directory, scopes[k], landmark->name, landmark->object_id,
+                                      landmark);
+    }
+    page->entrances.count = 0;
 }
 
-/* A door leads to itself only if no other object has the name. */
-static const struct landmark *find_object(const struct directory *directory, struct arena *scratch,
-                                          struct showing showing, const struct landmark *door)
+/* Narrows `end` from the whole map to the place that the door names. Returns NULL, or else what the
+ * map lacks. */
+static const char *find_arrival(const struct connector *connector, struct showing showing,
+                                const struct landmark *marker, const struct door *door,
+                                struct door_end *end)
 {
-    for (enum naming naming = BY_NAME; naming < NAMING_COUNT; naming++) {
-        const char *key = object_key(scratch, showing, naming, door->link->object);
-        const struct candidates *found = dictionary_find(directory->objects, key, strlen(key));
-        if (found)
-            return found->first == door && found->second ? found->second : found->first;
+    if (door->arrival == ARRIVES_AT_OBJECT) {
+        const void *scope = showing.member ? (const void *)showing.member : showing.page;
+        const struct landmark *object =
+            game_directory_find_object(connector->directory, scope, door->place, marker);
+        if (!object)
+            return "object";
+        *end = (struct door_end){end->page, end->map_name, object->id, true, object->point};
+    } else if (door->arrival != ARRIVES_ANYWHERE && showing.member) {
+        const struct member_layout *layout = &showing.member->layout;
+        if (door->arrival == ARRIVES_AT_NO_NUMBER ||
+            (!showing.member->is_infinite && !door_arrives_inside(door, &layout->grid)))
+            return door->arrival == ARRIVES_AT_PIXEL ? "pixel" : "cell";
+        end->has_point = true;
+        end->point = affine_apply(layout->to_output, door_arrival_pixel(door, &layout->grid));
     }
     return NULL;
 }
 
-static struct door find_door(struct directory *directory, struct arena *scratch,
-                             struct place_index *here, const struct landmark *marker)
+/* Tells each page that shows `target`, and not the marker's own map, that this map leads there. */
+static void add_entrances(struct connector *connector, struct place_index *here,
+                          const struct landmark *marker, const struct game_map *target)
 {
-    const struct link *link = marker->link;
-    const char *owner = here->members.items[marker->member].path;
-    struct namesakes found = find_file(directory, scratch, owner, link);
-    if (!found.file) {
-        warn(directory->warnings,
-             "%s:%d: door '%s' leads nowhere: '%s' is not among the maps shown", owner, link->line,
-             marker->name, link->map);
-        return (struct door){0};
+    const struct game_map *source = here->members.items[marker->member].map;
+    if (choose_showing(source, NULL, true).page != here)
+        return;
+    const showing_list *showings = target->data;
+    for (size_t i = 0; i < showings->count; i++) {
+        struct place_index *page = showings->items[i].page;
+        const void *pair[] = {source, page};
+        void **joined = dictionary_slot(connector->joined, pair, sizeof pair);
+        if (*joined || choose_showing(source, page, true).page == page)
+            continue;
+        *joined = page;
+        const char *name = path_stem(&page->arena, path_name(source->path));
+        ARENA_APPEND(&page->arena, page->entrances,
+                     (struct door_end){.page = here, .map_name = name, .marker_id = marker->id});
     }
+}
+
+/* A player stays in the page if the map is there, and otherwise gets the world that holds it. */
+static void connect_marker(struct connector *connector, struct place_index *here,
+                           struct landmark *marker, const struct door *door, struct namesakes found)
+{
+    const char *subject =
+        arena_format(&connector->arena, "%s:%d: door '%s' leads",
+                     here->members.items[marker->member].path, marker->line, marker->name);
     if (found.rival) {
-        warn(directory->warnings,
-             "%s:%d: door '%s' leads nowhere: '%s' may be %s or %s; give its path", owner,
-             link->line, marker->name, link->map, found.file->path, found.rival->path);
-        return (struct door){0};
+        warn(connector->warnings, "%s nowhere: '%s' may be %s or %s; give its path", subject,
+             door->map, found.map->path, found.rival->path);
+        return;
     }
-    struct showing showing = choose_showing(found.file, here);
-    struct door door = {showing.page, path_stem(&here->arena, path_name(found.file->path)), NULL};
-    if (link->object)
-        door.landmark = find_object(directory, scratch, showing, marker);
-    if (link->object && !door.landmark)
-        warn(directory->warnings,
-             "%s:%d: door '%s' leads to the whole of %s, whose picture has no object '%s'", owner,
-             link->line, marker->name, found.file->path, link->object);
-    if (!door.landmark && showing.page->is_world && showing.member != WHOLE_WORLD)
-        door.landmark = &showing.page->members.items[showing.member].middle;
-    return door;
+    struct showing showing =
+        found.map ? choose_showing(found.map, here, true) : (struct showing){0};
+    if (!showing.page) {
+        warn(connector->warnings, "%s nowhere: '%s' is not among the maps shown", subject,
+             door->map);
+        return;
+    }
+    struct door_end end = {.page = showing.page,
+                           .map_name = path_stem(&here->arena, path_name(found.map->path)),
+                           .has_point = showing.page->is_world && showing.member};
+    if (end.has_point)
+        end.point = showing.member->layout.middle;
+    const char *lacking = find_arrival(connector, showing, marker, door, &end);
+    if (lacking)
+        warn(connector->warnings, "%s to the whole of %s, whose picture has no %s '%s'", subject,
+             found.map->path, lacking, door->place);
+    ARENA_APPEND(&here->arena, marker->destinations, end);
+    add_entrances(connector, here, marker, found.map);
 }
 
-static void add_page(struct directory *directory, const struct place_index *page)
+/* Every door counts for the way from the start, but only those of markers are shown. */
+static void connect_landmark(struct connector *connector, struct place_index *here,
+                             struct landmark *landmark)
 {
-    /* A broken input has no members, but may keep the page that it had. */
-    if (page->is_world || !page->members.count)
-        add_showing(directory, page->path, (struct showing){page, WHOLE_WORLD});
-    for (size_t i = 0; i < page->members.count; i++)
-        add_showing(directory, page->members.items[i].path, (struct showing){page, i});
-    /* Markers come before other objects. */
-    size_t marker_count = page->markers.count;
-    for (size_t i = 0; i < marker_count + page->named_objects.count; i++) {
-        const struct landmark *landmark = i < marker_count
-                                              ? &page->markers.items[i]
-                                              : &page->named_objects.items[i - marker_count];
-        add_object(directory, (struct showing){page, landmark->member}, landmark);
-        if (page->is_world)
-            add_object(directory, (struct showing){page, WHOLE_WORLD}, landmark);
+    const struct indexed_member *owner = &here->members.items[landmark->member];
+    landmark->destinations.count = 0;
+    for (size_t i = 0; i < landmark->doors.count; i++) {
+        const struct door *door = &landmark->doors.items[i];
+        struct namesakes found = game_directory_find(connector->directory, owner->path, door);
+        if (found.map && !found.rival)
+            game_directory_add_door(connector->directory, owner->map, found.map);
+        if (landmark->id)
+            connect_marker(connector, here, landmark, door, found);
     }
 }
 
-void doors_connect(const place_index_list *maps, const struct file_source *files,
-                   const struct warning_sink *warnings)
+static bool measure_from_start(struct connector *connector, const place_index_list *maps,
+                               const char *name, struct error *err)
 {
-    struct directory directory = {.files = files, .warnings = warnings};
-    directory.by_identity = dictionary_new(&directory.arena);
-    directory.by_name = dictionary_new(&directory.arena);
-    directory.objects = dictionary_new(&directory.arena);
-    for (size_t i = 0; i < maps->count; i++)
-        if (maps->items[i]->has_page)
-            add_page(&directory, maps->items[i]);
+    struct game_map *start = game_directory_find_start(connector->directory, name, err);
+    if (!start)
+        return false;
+    game_map_reach(start);
     for (size_t i = 0; i < maps->count; i++) {
-        for (size_t k = 0; k < maps->items[i]->markers.count; k++) {
-            struct landmark *marker = &maps->items[i]->markers.items[k];
-            struct arena scratch = {0};
-            if (marker->link)
-                marker->door = find_door(&directory, &scratch, maps->items[i], marker);
-            arena_free(&scratch);
-        }
+        struct place_index *page = maps->items[i];
+        const struct game_map *map =
+            game_directory_add(connector->directory, page->path, page->is_world);
+        page->is_reached = map->distance != UNREACHED;
+        page->doors_from_start =
+            page == choose_showing(start, NULL, false).page ? -1 : (int64_t)map->distance;
     }
-    arena_free(&directory.arena);
+    return true;
+}
+
+bool place_indexes_connect(const place_index_list *maps, const struct door_options *options,
+                           const struct file_source *files, const struct warning_sink *warnings,
+                           struct error *err)
+{
+    struct connector connector = {.warnings = warnings};
+    connector.directory = game_directory_new(&connector.arena, files);
+    connector.joined = dictionary_new(&connector.arena);
+    for (size_t i = 0; i < maps->count; i++)
+        add_page(&connector, maps->items[i]);
+    for (size_t i = 0; i < maps->count; i++) {
+        struct place_index *page = maps->items[i];
+        for (size_t k = 0; k < page->members.count; k++) {
+            struct indexed_member *member = &page->members.items[k];
+            member->listing_page = choose_showing(member->map, NULL, false).page;
+        }
+        for (size_t k = 0; k < page->landmarks.count; k++)
+            connect_landmark(&connector, page, &page->landmarks.items[k]);
+    }
+    bool done = !options->start || measure_from_start(&connector, maps, options->start, err);
+    arena_free(&connector.arena);
+    return done;
 }

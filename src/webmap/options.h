@@ -2,10 +2,10 @@
  * which objects are markers and which layers have a switch. */
 #pragma once
 
-#include "base/memory.h"
+#include "game/doors.h"
 
-#include <stdbool.h>
-#include <stdint.h>
+/* What becomes of the markers on invisible layers that have no switch. */
+enum hidden_markers { HIDDEN_MARKERS_REFUSED, HIDDEN_MARKERS_INCLUDED, HIDDEN_MARKERS_OMITTED };
 
 /* All zero is the default. */
 struct pyramid_options {
@@ -14,6 +14,6 @@ struct pyramid_options {
     int first_zoom, last_zoom;
     const char *title;
     string_list marker_properties; /* Only the properties that match these globs are published. */
-    /* These properties name the map that a door leads to, and the object there. */
-    const char *link_map_property, *link_object_property;
+    enum hidden_markers hidden_markers;
+    struct door_options doors;
 };

@@ -1,45 +1,128 @@
 #include "webmap/place_index.h"
 
 #include "base/glob.h"
-#include "map/details.h"
-#include "webmap/members.h"
+#include "base/text.h"
+#include "files/path.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
+
+enum { MAX_LAYERS_NAMED = 20 };
+
+const char *member_name(struct arena *arena, const struct world *world, size_t index)
+{
+    const char *path = path_skip_current_folder(world->maps[index].map->path);
+    const char *from = path_skip_current_folder(world->path);
+    for (size_t length = strcspn(from, "/"); from[length]; length = strcspn(from, "/")) {
+        if (strncmp(from, path, length + 1) != 0)
+            break;
+        from += length + 1;
+        path += length + 1;
+    }
+    if (path_is_absolute(path) || path_is_absolute(from))
+        return arena_string(arena, path_name(path));
+    const char *name = arena_string(arena, path);
+    for (const char *slash = strchr(from, '/'); slash; slash = strchr(slash + 1, '/'))
+        name = path_join(arena, "..", name);
+    return name;
+}
+
+/* Grows `found` to hold the tiles in `area`. */
+static void include_tiles(const struct cells *cells, struct rect area, struct rect *found)
+{
+    if (rect_contains(*found, area) || !cells_may_occupy(cells, area))
+        return;
+    if (rect_width(area) == 1 && rect_height(area) == 1) {
+        if (cells_at(cells, area.left, area.top))
+            *found = rect_union(*found, area);
+        return;
+    }
+    struct rect halves[2];
+    rect_halve(area, rect_width(area) > rect_height(area), halves);
+    include_tiles(cells, halves[0], found);
+    include_tiles(cells, halves[1], found);
+}
+
+struct rect member_cells(const struct map *map)
+{
+    if (!map->infinite)
+        return rect_at(0, 0, map->grid.columns, map->grid.rows);
+    struct rect all = {0};
+    for (const struct layer *layer = map->layers; layer; layer = layer->next) {
+        if (!layer->cells)
+            continue;
+        /* Cells that lie within the box of the earlier layers need no look. */
+        struct rect found = rect_moved(all, -layer->cell_shift.x, -layer->cell_shift.y);
+        include_tiles(layer->cells, layer->cells->bounds, &found);
+        all = rect_moved(found, layer->cell_shift.x, layer->cell_shift.y);
+    }
+    return all;
+}
+
+struct member_layout member_layout(const struct session *session, size_t index,
+                                   const struct view *view)
+{
+    const struct placed_map *member = &session->world->maps[index];
+    struct affine to_world = affine_shift((double)member->position.x, (double)member->position.y);
+    struct member_layout layout = {.grid = scene_grid(&session->options, member->map),
+                                   .cells = member_cells(member->map),
+                                   .to_output = affine_then(to_world, view->world_to_output)};
+    struct rect box = grid_pixel_rect(&layout.grid, layout.cells);
+    struct point middle = {(double)(box.left + box.right) / 2, (double)(box.top + box.bottom) / 2};
+    layout.middle = affine_apply(layout.to_output, middle);
+    return layout;
+}
 
 struct indexer {
     struct place_index *place_index;
     const struct pyramid_options *options;
-    const struct world *world;
-    const struct view *view;
-    const struct layer_filter *filter;
     struct arena scratch;
-    struct dictionary *id_counts;
+    struct point picture_size;
+    /* The second filter takes every layer for visible. */
+    const struct layer_filter *filter, *revealing_filter;
+    bool doors_name_objects;
+    LIST(struct landmark) others; /* These landmarks are no markers. */
 };
 
-/* Hundredths of a pixel keep the pages short. */
-static struct point rounded(struct point place)
+static size_t *count_of(struct arena *arena, struct dictionary *counts, const char *key)
 {
-    return (struct point){round(place.x * 100) / 100, round(place.y * 100) / 100};
+    size_t **count = (size_t **)dictionary_slot(counts, key, strlen(key));
+    if (!*count)
+        *count = ARENA_NEW(arena, size_t);
+    return *count;
 }
 
-/* Old maps have no ids, merged ones repeat them, and a world may hold one map twice. */
-static const char *make_id(struct indexer *indexer, const struct placed_object *placed)
+/* The id is the object's own. Old maps have none, so there it is the marker's name, or else its
+ * class. In a world, the member's name comes first. */
+static const char *plain_id(struct arena *arena, const struct place_index *index,
+                            const struct landmark *marker)
 {
-    struct arena *scratch = &indexer->scratch;
-    const char *id = arena_format(scratch, "%" PRId64, placed->object->id);
-    if (indexer->place_index->is_world)
-        id = arena_format(scratch, "%s:%s", member_name(scratch, indexer->world, placed->member),
-                          id);
-    size_t **count = (size_t **)dictionary_slot(indexer->id_counts, id, strlen(id));
-    if (!*count)
-        *count = ARENA_NEW(scratch, size_t);
-    **count += 1;
-    if (**count > 1)
-        id = arena_format(scratch, "%s~%zu", id, **count);
-    return arena_string(&indexer->place_index->arena, id);
+    const char *id = marker->name[0] ? marker->name : marker->class_name;
+    if (marker->object_id || !id[0])
+        id = marker->object_id ? arena_format(arena, "%" PRId64, marker->object_id) : "Marker";
+    if (!index->is_world)
+        return id;
+    return arena_format(arena, "%s:%s", index->members.items[marker->member].name, id);
+}
+
+/* A name that repeats gains the marker's place. What still repeats is numbered, as when maps were
+ * merged, or a world holds one map twice. */
+static void give_ids(struct place_index *index, struct arena *scratch)
+{
+    struct dictionary *plain = dictionary_new(scratch), *given = dictionary_new(scratch);
+    for (size_t i = 0; i < index->marker_count; i++)
+        *count_of(scratch, plain, plain_id(scratch, index, &index->landmarks.items[i])) += 1;
+    for (size_t i = 0; i < index->marker_count; i++) {
+        struct landmark *marker = &index->landmarks.items[i];
+        const char *id = plain_id(scratch, index, marker);
+        if (!marker->object_id && *count_of(scratch, plain, id) > 1)
+            id = arena_format(scratch, "%s@%" PRId64 ",%" PRId64, id, marker->place.x,
+                              marker->place.y);
+        size_t number = ++*count_of(scratch, given, id);
+        marker->id = number > 1 ? arena_format(&index->arena, "%s~%zu", id, number)
+                                : arena_string(&index->arena, id);
+    }
 }
 
 static bool is_asked_for(const string_list *globs, const char *name)
@@ -58,119 +141,161 @@ static void publish(struct indexer *indexer, struct landmark *marker,
     is_wanted = is_wanted || is_asked_for(&indexer->options->marker_properties, name);
     for (size_t i = 0; i < property->members.count; i++) {
         const struct property *member = &property->members.items[i];
-        const char *member_name = member->name[0]
-                                      ? arena_format(&indexer->scratch, "%s.%s", name, member->name)
-                                      : arena_format(&indexer->scratch, "%s.%zu", name, i + 1);
-        publish(indexer, marker, member, member_name, is_wanted);
+        const char *name_of_member =
+            member->name[0] ? arena_format(&indexer->scratch, "%s.%s", name, member->name)
+                            : arena_format(&indexer->scratch, "%s.%zu", name, i + 1);
+        publish(indexer, marker, member, name_of_member, is_wanted);
     }
     struct arena *arena = &indexer->place_index->arena;
-    if (is_wanted && !property->members.count)
-        ARENA_APPEND(arena, marker->properties,
-                     (struct published_property){arena_string(arena, name),
-                                                 arena_string(arena, property->value)});
+    if (!is_wanted || property->members.count)
+        return;
+    ARENA_APPEND(arena, marker->properties, arena_string(arena, name));
+    ARENA_APPEND(arena, marker->properties, arena_string(arena, property->value));
 }
 
-/* Returns NULL if the property is missing or empty. */
-static const char *copy_value(struct arena *arena, const struct property *property)
+/* It notes the objects that would be markers, were they on a visible layer or in the picture. */
+static bool takes_marker(struct indexer *indexer, const struct placed_object *placed,
+                         bool is_inside)
 {
-    return property && property->value[0] ? arena_string(arena, property->value) : NULL;
+    struct place_index *index = indexer->place_index;
+    enum hidden_markers choice = indexer->options->hidden_markers;
+    if (!layer_filter_takes_marker(indexer->revealing_filter, placed->layer, placed->object))
+        return false;
+    bool is_taken = choice == HIDDEN_MARKERS_INCLUDED ||
+                    layer_filter_takes_marker(indexer->filter, placed->layer, placed->object);
+    if (!is_taken && is_inside && choice == HIDDEN_MARKERS_REFUSED)
+        ARENA_APPEND(&index->arena, index->hidden_layers,
+                     arena_string(&index->arena, placed->layer->name));
+    index->outside_marker_count += is_taken && !is_inside;
+    return is_taken && is_inside;
 }
 
-static const struct link *read_link(struct indexer *indexer, property_list properties, int line)
+/* Games put exits just past a map's edge, so a door may lie a cell outside. */
+static bool is_in_picture(const struct indexer *indexer, const struct landmark *landmark)
 {
-    const struct pyramid_options *options = indexer->options;
-    struct arena *arena = &indexer->place_index->arena;
-    if (!options->link_map_property)
-        return NULL;
-    const struct property *map = property_find(properties, options->link_map_property);
-    struct link link = {.map = copy_value(arena, map), .line = line};
-    if (!link.map)
-        return NULL;
-    if (map->path)
-        link.path = arena_string(arena, map->path);
-    if (options->link_object_property)
-        link.object = copy_value(arena, property_find(properties, options->link_object_property));
-    return arena_copy(arena, &link, 1, sizeof link);
+    const struct member_layout *layout =
+        &indexer->place_index->members.items[landmark->member].layout;
+    struct point cell = {(double)layout->grid.tile_width, (double)layout->grid.tile_height};
+    cell = affine_apply(affine_without_shift(layout->to_output), cell);
+    double margin = landmark->doors.count ? fmax(fabs(cell.x), fabs(cell.y)) : 0;
+    struct point point = landmark->point, size = indexer->picture_size;
+    return point.x >= -margin && point.x <= size.x + margin && point.y >= -margin &&
+           point.y <= size.y + margin;
 }
 
 static void add_object(struct indexer *indexer, const struct placed_object *placed)
 {
-    struct place_index *place_index = indexer->place_index;
+    struct arena *arena = &indexer->place_index->arena;
     const struct object *object = placed->object;
-    bool is_marker = layer_filter_takes_marker(indexer->filter, placed->layer, object);
-    bool may_be_arrival = indexer->options->link_object_property && object->name[0];
-    struct point size = point_of(indexer->view->size), middle = placed->middle;
-    bool is_inside = middle.x >= 0 && middle.x <= size.x && middle.y >= 0 && middle.y <= size.y;
-    if (!is_inside || !(is_marker || may_be_arrival))
+    property_list properties = object_properties(&indexer->scratch, object);
+    struct landmark landmark = {
+        .object_id = object->id,
+        .member = placed->member,
+        .line = object->line,
+        .point = placed->middle,
+        .doors = doors_in_properties(arena, &indexer->options->doors, properties)};
+    landmark.is_in_picture = is_in_picture(indexer, &landmark);
+    bool is_marker = takes_marker(indexer, placed, landmark.is_in_picture);
+    if (!is_marker && !landmark.doors.count && !indexer->doors_name_objects)
         return;
-    struct landmark landmark = {.name = arena_string(&place_index->arena, object->name),
-                                .object_id = object->id,
-                                .member = placed->member,
-                                .place = rounded(placed->middle)};
+    landmark.name = arena_string(arena, object->name);
     if (!is_marker) {
-        LIST_APPEND(place_index->named_objects, landmark);
+        ARENA_APPEND(&indexer->scratch, indexer->others, landmark);
         return;
     }
     const char *class_name = object_class(object);
-    landmark.id = make_id(indexer, placed);
-    landmark.class_name = class_name ? arena_string(&place_index->arena, class_name) : "";
-    property_list properties = object_properties(&indexer->scratch, object);
+    landmark.class_name = class_name ? arena_string(arena, class_name) : "";
+    landmark.place = (struct position){floor64(object->x), floor64(object->y)};
     for (size_t i = 0; i < properties.count; i++)
         publish(indexer, &landmark, &properties.items[i], properties.items[i].name, false);
-    landmark.link = read_link(indexer, properties, object->line);
-    LIST_APPEND(place_index->markers, landmark);
+    LIST_APPEND(indexer->place_index->landmarks, landmark);
 }
 
-static void place_members(struct indexer *indexer, const struct session *session)
+/* A layer that was saved with no opacity is as invisible as one that was switched off. */
+static struct selection *revealing(struct arena *arena, const struct selection *selection)
 {
+    struct selection *copy = arena_copy(arena, selection, 1, sizeof *selection);
+    copy->ignore_visibility = true;
+    memset(&copy->opacities, 0, sizeof copy->opacities);
+    ARENA_APPEND(arena, copy->opacities, (struct opacity_rule){"*", 1});
+    for (size_t i = 0; i < selection->opacities.count; i++)
+        ARENA_APPEND(arena, copy->opacities, selection->opacities.items[i]);
+    return copy;
+}
+
+static void fill_index(struct indexer *indexer, const struct session *session)
+{
+    struct place_index *index = indexer->place_index;
+    struct arena *scratch = &indexer->scratch;
     const struct world *world = session->world;
-    const struct view *view = indexer->view;
-    for (size_t i = 0; i < world->map_count; i++) {
-        struct grid grid = scene_grid(&session->options, world->maps[i].map);
-        struct rect box = grid_pixel_rect(&grid, member_cells(world->maps[i].map));
-        struct point middle = {(double)(box.left + box.right) / 2,
-                               (double)(box.top + box.bottom) / 2};
-        middle = affine_apply(member_to_output(&world->maps[i], view), middle);
-        indexer->place_index->members.items[i].middle.place = rounded(middle);
-    }
+    const struct selection *selection = &session->options.selection;
+    placed_object_list objects = {0};
+    struct error ignored;
+    const struct view *view =
+        view_with_objects(scratch, world, &session->options, session->images, &objects, &ignored);
+    indexer->filter = layer_filter_new(scratch, selection, world, &ignored);
+    indexer->revealing_filter =
+        layer_filter_new(scratch, revealing(scratch, selection), world, &ignored);
+    if (!view || !indexer->filter || !indexer->revealing_filter)
+        return;
+    indexer->picture_size = point_of(view->size);
+    index->members.count = world->map_count;
+    index->members.items =
+        arena_allocate(&index->arena, world->map_count, sizeof *index->members.items);
+    for (size_t i = 0; i < world->map_count; i++)
+        index->members.items[i] =
+            (struct indexed_member){.path = arena_string(&index->arena, world->maps[i].map->path),
+                                    .name = member_name(&index->arena, world, i),
+                                    .is_infinite = world->maps[i].map->infinite,
+                                    .layout = member_layout(session, i, view)};
+    for (size_t i = 0; i < objects.count; i++)
+        add_object(indexer, &objects.items[i]);
+    index->marker_count = index->landmarks.count;
+    for (size_t i = 0; i < indexer->others.count; i++)
+        LIST_APPEND(index->landmarks, indexer->others.items[i]);
+    give_ids(index, scratch);
 }
 
 struct place_index *place_index_new(const struct session *session,
                                     const struct pyramid_options *options)
 {
-    const struct world *world = session->world;
-    struct place_index *place_index = allocate(1, sizeof *place_index);
-    place_index->is_world = world_has_own_file(world);
-    for (size_t i = 0; i < world->map_count; i++) {
-        const char *path = arena_string(&place_index->arena, world->maps[i].map->path);
-        ARENA_APPEND(&place_index->arena, place_index->members,
-                     (struct indexed_member){.path = path});
+    struct indexer indexer = {.place_index = allocate(1, sizeof *indexer.place_index),
+                              .options = options};
+    indexer.place_index->is_world = world_has_own_file(session->world);
+    for (size_t i = 0; i < options->doors.links.count; i++) {
+        const struct link_pattern *link = &options->doors.links.items[i];
+        indexer.doors_name_objects |=
+            link->properties[DOOR_OBJECT] || strstr(link->text, "{object}");
     }
-    struct indexer indexer = {.place_index = place_index, .options = options, .world = world};
-    indexer.id_counts = dictionary_new(&indexer.scratch);
-    placed_object_list objects = {0};
-    struct error ignored;
-    indexer.view = view_with_objects(&indexer.scratch, world, &session->options, session->images,
-                                     &objects, &ignored);
-    if (indexer.view)
-        indexer.filter =
-            layer_filter_new(&indexer.scratch, &session->options.selection, world, &ignored);
-    bool done = indexer.view && indexer.filter;
-    for (size_t i = 0; done && i < objects.count; i++)
-        add_object(&indexer, &objects.items[i]);
-    if (done && place_index->is_world && options->link_map_property)
-        place_members(&indexer, session);
+    fill_index(&indexer, session);
     arena_free(&indexer.scratch);
-    return place_index;
+    return indexer.place_index;
 }
 
 void place_index_free(void *context)
 {
     struct place_index *place_index = context;
-    free(place_index->markers.items);
-    free(place_index->named_objects.items);
+    free(place_index->landmarks.items);
     arena_free(&place_index->arena);
     free(place_index);
+}
+
+/* `layers` has a name for each marker. */
+static bool refuse_hidden_markers(string_list *layers, struct error *err)
+{
+    string_list_sort(layers);
+    error_set(err, "%s matches objects on invisible layers:", setting_name(SETTING_MARKERS));
+    size_t end = 0;
+    for (size_t first = 0, named = 0; first < layers->count && named < MAX_LAYERS_NAMED;
+         first = end, named++) {
+        while (end < layers->count && !strcmp(layers->items[end], layers->items[first]))
+            end++;
+        error_append(err, "%s %zu on '%.60s'", first ? "," : "", end - first, layers->items[first]);
+    }
+    if (end < layers->count)
+        error_append(err, ", and %zu on others", layers->count - end);
+    error_classify(err, ERROR_HIDDEN_MARKERS);
+    return false;
 }
 
 /* The members of a class or a list are published under longer names than its own. */
@@ -184,26 +309,34 @@ static bool is_published(struct arena *scratch, const string_list *names, const 
     return false;
 }
 
-void warn_of_unknown_properties(const place_index_list *maps, const struct pyramid_options *options,
-                                const struct warning_sink *warnings)
+bool place_indexes_check(const place_index_list *maps, const struct pyramid_options *options,
+                         const struct warning_sink *warnings, struct error *err)
 {
     struct arena scratch = {0};
-    string_list names = {0};
-    bool has_marker = false, has_link = false;
+    string_list names = {0}, hidden_layers = {0};
+    bool has_marker = false, has_door = false;
     for (size_t i = 0; i < maps->count; i++) {
-        for (size_t k = 0; k < maps->items[i]->markers.count; k++) {
-            const struct landmark *marker = &maps->items[i]->markers.items[k];
+        const struct place_index *map = maps->items[i];
+        if (map->outside_marker_count)
+            warn(warnings, "%s: markers left out, as they lie outside the picture: %zu", map->path,
+                 map->outside_marker_count);
+        for (size_t k = 0; k < map->hidden_layers.count; k++)
+            ARENA_APPEND(&scratch, hidden_layers, map->hidden_layers.items[k]);
+        for (size_t k = 0; k < map->marker_count; k++) {
+            const struct landmark *marker = &map->landmarks.items[k];
             has_marker = true;
-            has_link |= marker->link != NULL;
-            for (size_t n = 0; n < marker->properties.count; n++)
-                ARENA_APPEND(&scratch, names, marker->properties.items[n].name);
+            has_door |= marker->doors.count > 0;
+            for (size_t n = 0; n < marker->properties.count; n += 2)
+                ARENA_APPEND(&scratch, names, marker->properties.items[n]);
         }
     }
-    for (size_t i = 0; has_marker && i < options->marker_properties.count; i++)
+    bool is_sound = !hidden_layers.count || refuse_hidden_markers(&hidden_layers, err);
+    for (size_t i = 0; is_sound && has_marker && i < options->marker_properties.count; i++)
         if (!is_published(&scratch, &names, options->marker_properties.items[i]))
             warn(warnings, "no marker has the property '%s'", options->marker_properties.items[i]);
-    if (has_marker && options->link_map_property && !has_link)
-        warn(warnings, "there are no doors, since no marker has the property '%s'",
-             options->link_map_property);
+    if (is_sound && has_marker && options->doors.links.count && !has_door)
+        warn(warnings, "no doors are shown, since %s matches no marker",
+             setting_name(SETTING_LINK));
     arena_free(&scratch);
+    return is_sound;
 }

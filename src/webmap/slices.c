@@ -1,7 +1,7 @@
 #include "webmap/slices.h"
 
 #include "base/names.h"
-#include "webmap/members.h"
+#include "webmap/place_index.h"
 
 #include <string.h>
 

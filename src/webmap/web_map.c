@@ -6,16 +6,21 @@
 #include "base/character.h"
 #include "base/names.h"
 #include "batch/planned_input.h"
+#include "files/output_file.h"
 #include "files/path.h"
 #include "platform/threads.h"
-#include "webmap/doors.h"
 #include "webmap/map_folder.h"
-#include "webmap/pages/page_template.h"
-#include "webmap/pages/site_index.h"
-#include "webmap/site_folder.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <yajl/yajl_tree.h>
+
+/* The page follows the files that it names, so that none of them is yet to come. Without the last
+ * file, GitHub Pages drops names that start with '_'. */
+enum top_file { SCRIPT, STYLE, SEARCH, PAGE, NO_JEKYLL };
+
+static const char *const top_names[] = {SCRIPT_NAME, STYLE_NAME, SEARCH_NAME, PAGE_NAME,
+                                        ".nojekyll"};
 
 struct map_state {
     bool is_due; /* The map is this shard's, and is still to be drawn. */
@@ -30,14 +35,62 @@ struct web_map {
     struct dictionary *indexed; /* It takes an input's path to its place index. */
     struct plan *plan;
     struct output_context output;
-    struct site_facts *site; /* It is NULL for a lone map. */
+    struct site *site; /* It is NULL for a lone map. */
     struct reuse *reuse;
     /* The plan has one output for each input, so these go by the number of either. After those come
      * the files that were maps in an earlier run, but that the search now passes over. */
     place_index_list maps;
     struct map_state *states;
+    struct dictionary *inputs; /* It takes a map's folder to the path of the first that has it. */
     bool all_written;
 };
+
+/* Returns the JSON of the page in that folder below `top`, or NULL unless it is a web map's page.
+ * The caller frees it. */
+static yajl_val read_page_data(const char *top, const char *folder)
+{
+    static const char generator[] = "<meta name=\"generator\" content=\"tmrender pyramid\">";
+    static const char opening[] = "type=\"application/json\">";
+    struct arena scratch = {0};
+    const char *path = path_join(&scratch, path_join(&scratch, top, folder), PAGE_NAME);
+    struct bytes page = {0};
+    struct error ignored;
+    file_read_whole(&disk_files, path, &page, &ignored);
+    bytes_append(&page, "", 1);
+    char *text = strstr((char *)page.items, generator);
+    if (text)
+        text = strstr(text, opening);
+    yajl_val data = NULL;
+    if (text) {
+        text += strlen(opening);
+        text[strcspn(text, "<")] = 0; /* The JSON has no '<' of its own. */
+        data = yajl_tree_parse(text, NULL, 0);
+    }
+    free(page.items);
+    arena_free(&scratch);
+    return data;
+}
+
+/* Only the page of a map has a width. */
+static bool holds_site(const char *top)
+{
+    yajl_val data = read_page_data(top, "");
+    bool is_index = data && !yajl_tree_get(data, (const char *[]){"width", NULL}, yajl_t_number);
+    yajl_tree_free(data);
+    return is_index;
+}
+
+/* A page says where in its site it lies, so another site or a lone map inside this one's folder is
+ * not taken for part of it. A lone map's page lies at "". */
+static bool holds_map(const char *top, const char *folder)
+{
+    yajl_val data = read_page_data(top, folder);
+    bool is_map = yajl_tree_get(data, (const char *[]){"width", NULL}, yajl_t_number) != NULL;
+    yajl_val place = yajl_tree_get(data, (const char *[]){"site", "folder", NULL}, yajl_t_string);
+    bool has_map = is_map && !strcmp(place ? place->u.string : "", folder);
+    yajl_tree_free(data);
+    return has_map;
+}
 
 /* A map that fails here fails again when it is drawn, and is reported then. */
 static void index_input(void *context, const char *path, const struct session *session)
@@ -65,7 +118,7 @@ static bool make_plan(struct web_map *web, struct error *err)
     request.shard = (struct shard){0};
     request.compares_first = true;
     web->indexed = dictionary_new(&web->arena);
-    if (request.session.scene.selection.markers.count)
+    if (request.session.scene.selection.markers.count || web->request->options->doors.start)
         request.input_visitor = (struct input_visitor){index_input, web};
     web->plan = plan_new(&request, err);
     return web->plan != NULL;
@@ -78,14 +131,9 @@ static const char *folder_path(struct arena *arena, const struct web_map *web, s
 
 static bool is_utf8(const char *text)
 {
-    for (size_t size = strlen(text); size;) {
-        struct character character = character_at(text, size);
-        if (!character.is_valid)
-            return false;
-        text += character.size;
-        size -= character.size;
-    }
-    return true;
+    while (*text && character_at(text, strlen(text)).is_valid)
+        text += character_at(text, strlen(text)).size;
+    return !*text;
 }
 
 /* The name is composed, as git stores it, so that the links hold wherever the site was made. */
@@ -105,6 +153,9 @@ static void add_map(struct web_map *web, const char *path, const char *folder,
     index->has_page = true;
     web->states[web->maps.count] = state;
     ARENA_APPEND(&web->arena, web->maps, index);
+    const char **input = (const char **)dictionary_slot(web->inputs, folder, strlen(folder));
+    if (!*input)
+        *input = path;
 }
 
 static void report_failure(struct web_map *web, const char *message)
@@ -123,7 +174,7 @@ static bool add_site_input(struct web_map *web, const struct planned_input *inpu
     const char *folder = name_folder(web, input->file, input->stem);
     struct map_state state = {
         .is_due = shard_takes(web->request->plan.shard, shard_key_add(0, folder)),
-        .has_failed = plan_outputs(web->plan)->items[web->maps.count].failure != NULL};
+        .has_failed = web->plan->outputs.items[web->maps.count].failure != NULL};
     if (!is_utf8(folder)) {
         const char *cause = "a page cannot link to a name that is not UTF-8; rename it";
         if (state.is_due)
@@ -134,14 +185,6 @@ static bool add_site_input(struct web_map *web, const struct planned_input *inpu
     return true;
 }
 
-static bool has_map_in(const struct web_map *web, const char *folder)
-{
-    for (size_t i = 0; i < web->maps.count; i++)
-        if (!strcmp(web->maps.items[i]->folder, folder))
-            return true;
-    return false;
-}
-
 /* An empty town.json may be any program's file. But if it has a page, it is a map that has broken.
  * Its folder has the extension too if there was a town.tmx beside it. */
 static void add_if_former_map(struct web_map *web, struct input_file file)
@@ -149,7 +192,7 @@ static void add_if_former_map(struct web_map *web, struct input_file file)
     const char *stems[] = {file.path, path_stem(&web->arena, file.path)};
     for (size_t i = 0; i < COUNT_OF(stems); i++) {
         const char *folder = name_folder(web, file, stems[i]);
-        if (!site_folder_has_map(web->top, folder) || has_map_in(web, folder))
+        if (!holds_map(web->top, folder) || dictionary_find(web->inputs, folder, strlen(folder)))
             continue;
         add_map(web, file.path, folder, (struct map_state){.has_failed = true});
         report_failure(web, arena_format(&web->arena,
@@ -160,11 +203,35 @@ static void add_if_former_map(struct web_map *web, struct input_file file)
     }
 }
 
+/* Numbers are no hindrance: the pieces of `town` and of `town/1` lie at different depths. */
+static bool check_name(struct web_map *web, const struct place_index *map, struct error *err)
+{
+    const char *folder = map->folder;
+    const char *first = dictionary_find(web->inputs, folder, strlen(folder));
+    if (first != map->path)
+        return FAIL(err,
+                    "both %s and %s would be shown in the site's folder '%s'; name a folder that "
+                    "holds them both",
+                    first, map->path, folder);
+    const char *top = arena_substring(&web->arena, folder, strcspn(folder, "/"));
+    if (name_is_among(top, top_names, COUNT_OF(top_names)))
+        return FAIL(err, "%s: the site needs the name '%s' for a file of its own", map->path, top);
+    for (const char *slash = strchr(folder, '/'); slash; slash = strchr(slash + 1, '/')) {
+        const char *outer = dictionary_find(web->inputs, folder, (size_t)(slash - folder));
+        const char *name = arena_substring(&web->arena, slash + 1, strcspn(slash + 1, "/"));
+        if (outer && map_folder_reserves(name))
+            return FAIL(err, "%s: the site needs the name '%s' in the folder of %s", map->path,
+                        name, outer);
+    }
+    return true;
+}
+
 static bool list_maps(struct web_map *web, struct error *err)
 {
-    const planned_input_list *inputs = plan_inputs(web->plan);
-    const input_file_list *broken = plan_broken_files(web->plan);
+    const planned_input_list *inputs = &web->plan->inputs;
+    const input_file_list *broken = &web->plan->broken_files;
     web->states = arena_allocate(&web->arena, inputs->count + broken->count, sizeof *web->states);
+    web->inputs = dictionary_new(&web->arena);
     if (!web->request->is_site) {
         add_map(web, inputs->items[0].file.path, "", (struct map_state){.is_due = true});
         return true;
@@ -174,7 +241,10 @@ static bool list_maps(struct web_map *web, struct error *err)
             return false;
     for (size_t i = 0; i < broken->count; i++)
         add_if_former_map(web, broken->items[i]);
-    return site_folder_check_names(&web->maps, err);
+    for (size_t i = 0; i < web->maps.count; i++)
+        if (!check_name(web, web->maps.items[i], err))
+            return false;
+    return true;
 }
 
 static const char *page_path(void *context, struct arena *arena, const struct output_job *output)
@@ -248,28 +318,37 @@ static bool drop_failed_maps(struct web_map *web)
         struct place_index *map = web->maps.items[i];
         if (!web->states[i].has_failed || !map->has_page)
             continue;
-        map->has_page = site_folder_has_map(web->top, map->folder);
+        map->has_page = holds_map(web->top, map->folder);
         dropped_any |= !map->has_page;
     }
     return dropped_any;
 }
 
-static bool has_door_to_dropped_map(const struct place_index *map)
+static bool connect_maps(struct web_map *web, struct error *err)
 {
-    for (size_t i = 0; i < map->markers.count; i++) {
-        const struct place_index *target = map->markers.items[i].door.page;
-        if (target && !target->has_page)
-            return true;
-    }
-    return false;
+    return place_indexes_connect(&web->maps, &web->request->options->doors,
+                                 web->request->plan.session.files, web->output.warnings, err);
 }
 
-static void connect_and_draw(struct web_map *web)
+static void draw_due_maps(struct web_map *web)
 {
-    if (web->request->options->link_map_property)
-        doors_connect(&web->maps, web->request->plan.session.files, web->output.warnings);
     struct batch_work work = {web, draw_map, note_result, web->request->monitor};
     web->all_written &= batch_run_except(web->plan, &work, is_left_out);
+}
+
+/* Some faults show only when a map is drawn. The pages that link to it are then written again. */
+static void unlink_dropped_maps(struct web_map *web)
+{
+    struct digest *links = arena_allocate(&web->arena, web->maps.count, sizeof *links);
+    for (size_t i = 0; i < web->maps.count; i++)
+        links[i] = map_page_hash_links(web->maps.items[i], web->site);
+    struct error ignored; /* The start was found before. */
+    connect_maps(web, &ignored);
+    for (size_t i = 0; i < web->maps.count; i++)
+        web->states[i].is_due &=
+            !web->states[i].has_failed &&
+            !digests_equal(links[i], map_page_hash_links(web->maps.items[i], web->site));
+    draw_due_maps(web);
 }
 
 static bool draw_maps(struct web_map *web, struct error *err)
@@ -281,41 +360,81 @@ static bool draw_maps(struct web_map *web, struct error *err)
         reuse.is_incremental = false;
     web->reuse = reuse_start(web->plan, &reuse,
                              (struct folder_outputs){web, page_path, hash_links, hash_files});
-    drop_failed_maps(web);
-    warn_of_unknown_properties(&web->maps, web->request->options, web->output.warnings);
-    connect_and_draw(web);
-    /* Some faults show only when a map is drawn. The pages with doors to it are written again. */
-    if (drop_failed_maps(web)) {
-        for (size_t i = 0; i < web->maps.count; i++)
-            web->states[i].is_due &=
-                !web->states[i].has_failed && has_door_to_dropped_map(web->maps.items[i]);
-        connect_and_draw(web);
-    }
-    const output_list *outputs = plan_outputs(web->plan);
+    draw_due_maps(web);
+    if (drop_failed_maps(web))
+        unlink_dropped_maps(web);
+    const output_list *outputs = &web->plan->outputs;
     for (size_t i = 0; i < outputs->count; i++)
         if (reuse_outcome(web->reuse, &outputs->items[i]) == OUTPUT_KEPT)
             tally_kept(web->request->tally, reuse_file_count(web->reuse, &outputs->items[i]));
     return reuse_end(web->reuse, err);
 }
 
-static bool is_first_shard(const struct web_map *web)
+/* The page goes last, since it is how an interrupted removal is found again. A page that may not be
+ * removed keeps its pieces. */
+static bool remove_map(const struct web_map *web, struct arena *arena, const char *path,
+                       struct error *err)
 {
-    return web->request->plan.shard.number <= 1;
+    const struct output_context *output = &web->output;
+    const char *page = path_join(arena, path, PAGE_NAME);
+    struct error refusal;
+    if (overwrite_allows(output->overwrite_rule, page, OVERWRITE_OURS, &refusal) &&
+        !map_folder_clear(output, path, err))
+        return false;
+    return overwrite_remove_stale(output->overwrite_rule, page, output->warnings, err);
+}
+
+/* Removes the maps that an earlier run left in the folder `below` the top and further down, unless
+ * they are inputs, and sets `removed_any` if there are any. It follows no link. */
+static bool remove_other_maps(const struct web_map *web, const char *below, bool *removed_any,
+                              struct error *err)
+{
+    struct arena arena = {0};
+    const char *path = below[0] ? path_join(&arena, web->top, below) : web->top;
+    bool done = true, removed = false, has_page = false;
+    for (const char **name = file_list_folder(&arena, &disk_files, path); done && *name; name++) {
+        const char *member = path_join(&arena, path, *name);
+        if (!strcmp(*name, PAGE_NAME))
+            has_page = true;
+        else if (strcmp(*name, ".git") != 0 &&
+                 file_has_type(&disk_files, member, KEEP_LINK, FILE_FOLDER))
+            done = remove_other_maps(web, path_join(&arena, below, *name), &removed, err);
+    }
+    bool is_kept = dictionary_find(web->inputs, below, strlen(below)) != NULL;
+    if (done && has_page && !is_kept && holds_map(web->top, below)) {
+        done = remove_map(web, &arena, path, err);
+        removed = true;
+    }
+    if (removed && below[0])
+        system_remove_folder(path);
+    *removed_any |= removed;
+    arena_free(&arena);
+    return done;
+}
+
+static const char *top_path(struct web_map *web, enum top_file file)
+{
+    return path_join(&web->arena, web->top, top_names[file]);
 }
 
 static bool write_lone_map(struct web_map *web, struct error *err)
 {
-    bool was_site = site_folder_has_index(web->top);
+    bool was_site = holds_site(web->top);
     if (was_site && !overwrite_is_forced(web->output.overwrite_rule))
         return FAIL_AS(err, ERROR_FOREIGN_FILE,
                        "%s: refusing to replace a whole site with the page of one map", web->top);
     if (!draw_maps(web, err))
         return false;
-    if (!was_site || !web->all_written || !is_first_shard(web))
+    if (!was_site || !web->all_written || web->request->plan.shard.number > 1)
         return true;
-    if (!site_folder_remove_other_maps(&web->output, web->top, &web->maps, err))
+    const struct overwrite_rule *rule = web->output.overwrite_rule;
+    bool removed_any = false;
+    if (!remove_other_maps(web, "", &removed_any, err))
         return false;
-    return site_index_remove_shared(&web->output, web->top, err);
+    for (enum top_file file = 0; file < PAGE; file++)
+        if (!overwrite_remove_stale(rule, top_path(web, file), web->output.warnings, err))
+            return false;
+    return overwrite_remove_stale(rule, top_path(web, NO_JEKYLL), NULL, err);
 }
 
 /* Without a title of its own, a site is named after the folder of its first input. */
@@ -323,7 +442,7 @@ static const char *choose_title(struct web_map *web)
 {
     if (web->request->options->title)
         return web->request->options->title;
-    const string_list *searched = &plan_files(web->plan)->searched_folders;
+    const string_list *searched = &web->plan->files.searched_folders;
     const char *folder =
         searched->count ? searched->items[0] : path_folder(&web->arena, web->maps.items[0]->path);
     char real[MAX_PATH_SIZE];
@@ -341,23 +460,60 @@ static bool knows_all_maps(const struct web_map *web)
     return true;
 }
 
+/* None of these files depends on what is drawn. */
+static bool write_top_files(struct web_map *web, struct error *err)
+{
+    /* Only its name counts, so one that the user made serves as well. */
+    struct file_status status;
+    if (!file_get_status(&disk_files, top_path(web, NO_JEKYLL), KEEP_LINK, &status) &&
+        !output_file_save(top_path(web, NO_JEKYLL), "", 0, err))
+        return false;
+    for (enum top_file file = 0; file <= PAGE; file++) {
+        struct byte_sink text = {0};
+        if (file == SCRIPT)
+            viewer_write_script(&text);
+        else if (file == STYLE)
+            viewer_write_style(&text);
+        else if (file == SEARCH)
+            search_list_write(&text, web->site);
+        else
+            index_page_write(&text, web->site);
+        enum seal_syntax syntax = file == PAGE ? SEAL_IN_MARKUP : SEAL_IN_SCRIPT;
+        if (!output_save_text(&web->output, top_path(web, file), &text, syntax, err))
+            return false;
+    }
+    return true;
+}
+
 static bool write_site(struct web_map *web, struct error *err)
 {
-    if (!site_index_check(&web->output, web->top, err))
-        return false;
-    web->site = ARENA_NEW(&web->arena, struct site_facts);
-    *web->site = (struct site_facts){choose_title(web), viewer_version(&web->arena)};
-    if (is_first_shard(web) && knows_all_maps(web) &&
-        !site_folder_remove_other_maps(&web->output, web->top, &web->maps, err))
+    for (enum top_file file = 0; file <= PAGE; file++)
+        if (!overwrite_allows(web->output.overwrite_rule, top_path(web, file), OVERWRITE_OURS, err))
+            return false;
+    bool is_first_shard = web->request->plan.shard.number <= 1, removed_any = false;
+    if (is_first_shard && knows_all_maps(web) && !remove_other_maps(web, "", &removed_any, err))
         return false;
     if (!draw_maps(web, err))
         return false;
-    place_index_list shown = {0};
-    for (size_t i = 0; i < web->maps.count; i++)
-        if (web->maps.items[i]->has_page)
-            ARENA_APPEND(&web->arena, shown, web->maps.items[i]);
-    struct site_index index = {web->site, web->request->plan.encoding.format, &shown};
-    return is_first_shard(web) ? site_index_write(&web->output, web->top, &index, err) : true;
+    return is_first_shard ? write_top_files(web, err) : true;
+}
+
+/* Only a site whose maps were all read can show that a pattern matches nothing. */
+static bool check_links_are_used(struct web_map *web, struct error *err)
+{
+    const struct door_options *options = &web->request->options->doors;
+    unsigned *parts = arena_allocate(&web->arena, options->links.count, sizeof *parts);
+    for (size_t i = 0; i < web->maps.count; i++) {
+        const struct place_index *map = web->maps.items[i];
+        if (!web->site || !map->members.count)
+            return true;
+        for (size_t k = 0; k < map->landmarks.count; k++) {
+            const door_list *doors = &map->landmarks.items[k].doors;
+            for (size_t n = 0; n < doors->count; n++)
+                parts[doors->items[n].link] |= doors->items[n].parts;
+        }
+    }
+    return links_check_use(options, parts, err);
 }
 
 static bool write_web_map(struct web_map *web, struct error *err)
@@ -365,12 +521,22 @@ static bool write_web_map(struct web_map *web, struct error *err)
     const struct web_map_request *request = web->request;
     if (!make_plan(web, err))
         return false;
-    if (!plan_inputs(web->plan)->count)
+    if (!web->plan->inputs.count)
         return request->plan.may_be_empty ||
                FAIL(err, "the list of %s names no map", setting_name(SETTING_FILES_FROM));
-    web->output = (struct output_context){plan_overwrite_rule(web->plan),
+    web->output = (struct output_context){web->plan->overwrite_rule,
                                           request->plan.session.scene.warnings, request->tally};
     if (!list_maps(web, err))
+        return false;
+    if (request->is_site) {
+        web->site = ARENA_NEW(&web->arena, struct site);
+        *web->site = (struct site){choose_title(web), viewer_version(&web->arena),
+                                   request->plan.encoding.format, &web->maps};
+    }
+    drop_failed_maps(web);
+    if (!check_links_are_used(web, err) ||
+        !place_indexes_check(&web->maps, request->options, web->output.warnings, err) ||
+        !connect_maps(web, err))
         return false;
     return request->is_site ? write_site(web, err) : write_lone_map(web, err);
 }

@@ -37,13 +37,14 @@ is_fresh() {
     renders maps/land.world --hide-shapes -o land.png
     sites <<'END'
 says site 'data["title"]' '"maps"'
-says site 'sorted([m["folder"], m["markers"]] for m in data["maps"])' '[["caves/deep", 0], ["land", 1], ["town", 1]]'
+says site 'sorted([m["folder"], m["markerCount"]] for m in data["maps"])' '[["caves/deep", 0], ["land", 1], ["town", 1]]'
+says site 'data["markerCount"]' 1
 says site/land '[grid["name"] for grid in data["grids"]]' '["town.tmx", "caves/deep.tmx"]'
 says site/land 'markers["Ann"]["id"]' '"town.tmx:1"'
 shows site/land land.png
 END
     images 'same site/land/thumbnail.png land.png'
-    grep -qF '["1","Ann","npc"]' site/search.js
+    assert_like "$(grep -o '"name":"Ann"' site/search.js)" '"name":"Ann"'
     grep -qF 'src="../../viewer.js?v=' site/caves/deep/index.html
     ends_with 1 '' grep -rF "$PWD" site
 }
@@ -88,14 +89,14 @@ END
     world empty.tmx@-50,-30 grid1.tmx@20,10 >land.world
     view land.world --scale 2
     # The shapes of markers are not drawn, and so are no part of the content.
-    renders pyramid grid0.tmx --bounds content --markers Things -o content
+    renders pyramid grid0.tmx --bounds content --markers Things --quiet -o content
     sites "${claims[@]}" 'stands_on content Tile content/0/0/0.png b'
 }
 
 @test "a marker's shape leaves the pieces, and hidden objects give none" {
     room a.tmx "$(thing 1 Ann npc)" "$(thing 1 Twin npc)" "$(thing 3 Secret npc)" \
         '<object id="4" name="Ghost" type="npc" visible="0"/><object id="5" name="Far" type="npc" x="99"/>'
-    renders pyramid a.tmx --markers NPC --hide-object Secret -o web
+    warns 'a.tmx: markers left out, *outside the picture: 1' pyramid a.tmx --markers NPC --hide-object Secret -o web
     renders pyramid a.tmx --markers 'a*' --hide-object-layers -o bare
     sites <<'END'
 says web '[[m["id"], m["name"], m["class"]] for m in data["markers"]]' '[["1", "Ann", "npc"], ["1~2", "Twin", "npc"]]'
@@ -103,6 +104,30 @@ shows web expected.png
 says bare list(markers) '["Ann"]'
 END
     warns "*--markers 'ncp' matches no object*" pyramid a.tmx --markers ncp -o web
+}
+
+@test "markers on invisible layers stop the run, until the user says what to do with them" {
+    tile_map 1,2/3,4 "$(objects name=Doors visible=0 "$(thing 1 Gate exit)" '<object id="2" type="exit" gid="4" y="3"/>')" \
+        "$(objects name=Faint opacity=0 "$(thing 3 Hatch exit)" '<object id="4" name="Ghost" type="exit" visible="0"/>')" >a.tmx
+    refuses "--markers matches objects on invisible layers: 2 on 'Doors', 1 on 'Faint'; give --hidden-markers include*" \
+        pyramid a.tmx --markers exit -o web
+    [[ ! -e web ]]
+    renders pyramid a.tmx --markers exit --hidden-markers include -o included
+    renders pyramid a.tmx --markers exit --hidden-markers omit -o omitted
+    renders pyramid a.tmx --markers exit --toggle-layer Doors --hide-layer Faint -o switched
+    sites <<'END'
+says included list(markers) '["Gate", "", "Hatch"]'
+shows included expected.png
+says omitted list(markers) []
+says switched list(markers) '["Gate", ""]'
+END
+}
+
+@test "a marker with no id goes by its name, and by its place if that repeats" {
+    room a.tmx '<object name="Odair" type="npc" x="1" y="1"/><object name="Rat" type="npc" x="2" y="3"/>' \
+        '<object name="Rat" type="npc" x="5.5" y="1"/><object type="npc" x="1" y="1"/>'
+    renders pyramid a.tmx --markers npc --scale 3 -o web
+    sites "says web '[m[\"id\"] for m in data[\"markers\"]]' '[\"Odair\", \"Rat@2,3\", \"Rat@5,1\", \"npc\"]'"
 }
 
 @test "no property is published unless it is asked for" {
@@ -123,25 +148,51 @@ END
     world town.tmx@0,0 field.tmx@8,0 >maps/land.world
     renders pyramid maps --markers exit --link map,place --scale 2 -o site
     sites <<'END'
-says site/town 'markers["Path"]["door"]' '{"name": "inn", "folder": "in/inn", "marker": "7"}'
-says site/town 'markers["Name"]["door"]' '{"name": "inn", "folder": "in/inn", "at": [8, 6]}'
-says site/town 'markers["Near"]["door"]' '{"name": "field", "folder": "field"}'
-says site/town 'markers["World"]["door"]' '{"name": "land", "folder": "land"}'
-says site/town '"door" in markers["Shut"]' false
-says site/in/inn 'markers["Mat"]["door"]' '{"name": "town", "folder": "town", "marker": "1"}'
-says site/land 'markers["Near"]["door"]' '{"name": "field", "at": [24, 8]}'
+says site/town 'markers["Path"]["doors"]' '[{"name": "inn", "folder": "in/inn", "marker": "7"}]'
+says site/town 'markers["Name"]["doors"]' '[{"name": "inn", "folder": "in/inn", "at": [8, 6]}]'
+says site/town 'markers["Near"]["doors"]' '[{"name": "field", "folder": "land", "at": [24, 8]}]'
+says site/town 'markers["World"]["doors"]' '[{"name": "land", "folder": "land"}]'
+says site/town '"doors" in markers["Shut"]' false
+says site/in/inn 'markers["Mat"]["doors"]' '[{"name": "town", "folder": "land", "marker": "town.tmx:1"}]'
+says site/land 'markers["Near"]["doors"]' '[{"name": "field", "at": [24, 8]}]'
+says site/in/inn 'data["entrances"]' '[{"name": "town", "folder": "land", "marker": "town.tmx:1"}]'
+says site/land 'data["entrances"]' '[{"name": "inn", "folder": "in/inn", "marker": "7"}]'
 END
+}
+
+@test "a door arrives at its cell or pixel, from properties or from a command" {
+    room maps/town.tmx "$(thing 1 Warp exit map=cave x=1 y=0)" "$(thing 2 Event exit 'act1=go cave.tmx,0,1,fast' 'act2=go town,1,1')"
+    map width=4 height=4 tilewidth=32 tileheight=16 orientation=isometric >maps/cave.tmx
+    renders pyramid maps --markers exit --link map,x,y --link 'act*=go {map},{x},{y}*' --scale 2 -o cells
+    renders pyramid maps --markers exit --link map,x,y --link-pixels -o pixels
+    sites <<'END'
+says cells/town '[d["at"] for m in data["markers"] for d in m["doors"]]' '[[160, 32], [96, 32], [12, 12]]'
+says pixels/town 'markers["Warp"]["doors"][0]["at"]' '[65, 0.5]'
+END
+    room maps/town.tmx "$(thing 1 Warp exit map=cave x=4 y=0 | sed 's/ x="4"/ x="-2"/')" # An exit may lie past the edge.
+    warns "*leads to the whole of maps/cave.tmx*no cell '4,0'" pyramid maps --markers exit --link map,x,y -o cells
+}
+
+@test "--start gives each map its number of doors, shown or not" {
+    room maps/a.tmx "$(thing 1 Hatch secret map=b)"
+    room maps/b.tmx
+    room maps/c.tmx "$(thing 1 Gate exit map=a)"
+    room maps/lost.tmx "$(thing 1 Gate exit map=c)"
+    refuses "--start: 'd' is not among the maps" pyramid maps --link map --start d -o site
+    [[ ! -e site ]]
+    renders pyramid maps --markers exit --link map --start c -o site
+    sites "says site '[m.get(\"doorsFromStart\") for m in data[\"maps\"]]' '[1, 2, -1, null]'" "says site/b 'data[\"entrances\"]' []"
 }
 
 @test "a door that leads nowhere is a warning" {
     local site=(pyramid maps --markers exit --link 'map,place' -o site)
     room maps/east/inn.tmx
     room maps/west/inn.tmx
-    room maps/town.tmx "$(thing 1 Gate exit map=moon)"
+    room maps/town.tmx "$(thing 1 Gate exit map=moon place=Mat)"
     warns "maps/town.tmx:*: door 'Gate' leads nowhere: 'moon' *" "${site[@]}"
-    room maps/town.tmx "$(thing 1 Gate exit map=inn)"
+    room maps/town.tmx "$(thing 1 Gate exit map=inn place=Mat)"
     warns "*leads nowhere: 'inn' may be maps/east/inn.tmx or maps/west/inn.tmx*" "${site[@]}"
-    sites "says site/town '\"door\" in markers[\"Gate\"]' false"
+    sites "says site/town '\"doors\" in markers[\"Gate\"]' false"
     room maps/town.tmx "$(thing 1 Gate exit map=west/inn place=Attic)"
     warns "*leads to the whole of maps/west/inn.tmx*'Attic'" "${site[@]}"
 }
@@ -248,7 +299,7 @@ END
     room maps/$'fore\xcc\x82t.tmx'
     renders pyramid maps --markers exit --link map -o site
     [[ -e site/.nojekyll && -e site/$'for\xc3\xaat'/index.html ]]
-    sites "says site/_hub 'markers[\"Path\"][\"door\"][\"folder\"].encode().hex()' '\"666f72c3aa74\"'"
+    sites "says site/_hub 'markers[\"Path\"][\"doors\"][0][\"folder\"].encode().hex()' '\"666f72c3aa74\"'"
 }
 
 @test "each of 30,000 doors finds its own object, and a door may lead to itself" {
@@ -258,7 +309,7 @@ END
     room maps/a.tmx "$(seq 30000 | awk -v door="$(thing %d d%d exit map=a place=D%d)" '{printf door, $1, $1, 30001 - $1}')" \
         "$(thing 30001 Loop exit map=a place=Loop)"
     renders pyramid maps --markers exit --link map,place -o site
-    sites "says site/a '[markers[name][\"door\"][\"marker\"] for name in (\"d1\", \"d30000\", \"Loop\")]' '[\"30000\", \"1\", \"30001\"]'"
+    sites "says site/a '[markers[name][\"doors\"][0][\"marker\"] for name in (\"d1\", \"d30000\", \"Loop\")]' '[\"30000\", \"1\", \"30001\"]'"
 }
 
 @test "files that are not ours are refused, and none is written through a link" {
@@ -301,7 +352,7 @@ END
     echo '<map' >maps/torn.tmx
     room maps/$'caf\xe9'.tmx
     ends_with 2 "*caf*not UTF-8*cave.tmx*missing.png*torn.tmx*door 'Gate' leads nowhere*" "${site[@]}"
-    sites "says site '[m[\"name\"] for m in data[\"maps\"]]' '[\"town\"]'" "says site/town '\"door\" in markers[\"Gate\"]' false"
+    sites "says site '[m[\"name\"] for m in data[\"maps\"]]' '[\"town\"]'" "says site/town '\"doors\" in markers[\"Gate\"]' false"
     rm maps/torn.tmx maps/caf*
     room maps/cave.tmx
     ends_with 0 '' "${site[@]}"
@@ -333,6 +384,6 @@ END
     local site=(pyramid maps --markers exit -o site)
     renders "${site[@]}" --marker-property 's*' --link map
     warns "no marker has the property 'sais'" "${site[@]}" --marker-property says --marker-property sais
-    warns "there are no doors, since no marker has the property 'to'" "${site[@]}" --link to,place
-    warns "there are no doors, *" pyramid maps/town.tmx --markers exit --link to -o web
+    warns 'no doors are shown, *' pyramid maps/town.tmx --markers exit --link to -o web
+    refuses "--link 'to,place' *" "${site[@]}" --link map --link to,place
 }

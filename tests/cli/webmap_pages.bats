@@ -81,6 +81,43 @@ json.dump(dict(type="map", orientation="orthogonal", width=side, height=side, ti
     in_browsers "keeps_text site '$name'"
 }
 
+@test "a copied link opens its marker after an edit, on a map with no ids" {
+    local things=('Odair|npc|20|20|says: hello' 'Rat|npc|40|40|says: one')
+    printf '%s\n' "${things[@]}" 'Rat|npc|60|60|says: two' | object_map first.tmj 8
+    printf '%s\n' 'Rat|npc|9|9|says: new' "${things[@]}" 'Rat|npc|64|60|says: two' | object_map second.tmj 8
+    sed -Ei 's/"id": [0-9]+, //g' first.tmj second.tmj
+    renders pyramid first.tmj --markers npc --marker-property says -o first
+    renders pyramid second.tmj --markers npc --marker-property says --scale 2 -o second
+    in_browsers 'keeps_links first second'
+}
+
+@test "a popup stays clear of the controls, with its door in sight, on any screen" {
+    local properties
+    properties="map: other|a_very_long_name_of_a_property: $(printf 'word %.0s' {1..200})"
+    mkdir maps
+    printf '%s\n' "A|exit|0|0|$properties" "B|exit|2048|0|$properties" "C|exit|2048|2048|$properties" | object_map maps/town.tmj 128
+    object_map maps/other.tmj 2 </dev/null
+    renders pyramid maps --markers exit --link map --marker-property 'a*' -o site
+    in_browsers 'fits_popups site/town A B C'
+}
+
+@test "the index starts at the start, a house opens on its world, and that finds each thing once" {
+    mkdir maps
+    echo 'Out|exit|8|8|map: town|place: In' | object_map maps/house.tmj 2
+    echo 'In|exit|8|8|map: house|place: Out' | object_map maps/town.tmj 8
+    echo 'Ann|npc|8|8' | object_map maps/field.tmj 8
+    for name in Level10 level2; do object_map "maps/$name.tmj" 2 </dev/null; done
+    world town.tmj@0,0 field.tmj@128,0 >maps/land.world
+    renders pyramid maps --markers Things --link map,place --start house -o site
+    in_browsers 'plays_world site'
+}
+
+@test "a piece that failed to load is asked for again" {
+    object_map a.tmj 8 </dev/null
+    renders pyramid a.tmj --background red -o web
+    in_browsers 'retries web'
+}
+
 @test "the index asks only for the thumbnails in view" {
     mkdir maps
     for i in {10..69}; do echo "Guard $i|npc|8|8" | object_map "maps/room$i.tmj" 2; done

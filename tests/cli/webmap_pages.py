@@ -81,6 +81,11 @@ def screenshot(page: Page) -> np.ndarray:
     return np.array(Image.open(io.BytesIO(page.driver.get_screenshot_as_png())).convert("RGB"))
 
 
+def assert_apart(rectangles: list[list[float]], context: str) -> None:
+    for a, b in itertools.combinations(rectangles, 2):
+        assert a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1], f"{context}: {a}, {b}"
+
+
 def assert_marker_at(page: Page, x: int, y: int) -> None:
     """The selected marker is on that pixel of a map whose top zoom is 2."""
     zoom, *centre = view(page)
@@ -96,6 +101,8 @@ def plays_from_folder(site: str) -> None:
         assert texts(page, "h1") == ["Gull Island"]
         assert sorted(texts(page, ".maps b")) == ["cellar", "inn", "island", "lighthouse"]
         assert search(page, "ZOE") == ["Zoë"]
+        page.press(Keys.ESCAPE)
+        assert search(page, "down the well") == ["Zoë"] and "says: I dropped a key" in texts(page, "#results a")[0]
         page.press(Keys.ENTER)
         arrive(page, "island", "Zoë")
         assert_marker_at(page, 360, 198)
@@ -167,8 +174,16 @@ def switches(island: str) -> None:
         arrive(page, "island", "Captain Maren")
         assert fragment(page) == "#3/344/326&marker=1" and page.find("input[value=Roofs]").is_selected()
         assert "ferry_intro" not in page.run("return document.documentElement.outerHTML")
-        go_to(page, "#9e9/%/x&marker=nobody&at=1&hide=%")
-        assert fragment(page) == "#2/320/208"
+        go_to(page, "#9e9/%/x&marker=nobody&at=1")
+        assert fragment(page) == "#2/320/208" and texts(page, "#notice") == ['This map has no marker "nobody".']
+        go_to(page, "#marker=the+gull+inn&hide=chest&off=Roofs")
+        assert not page.find("#notice").is_displayed()
+        assert texts(page, "#doors legend, #doors a") == ["To", "inn", "lighthouse", "From", "inn", "lighthouse"]
+        page.find(".through").click()
+        arrive(page, "inn", "Front door")
+        page.find("#doors fieldset:last-child a[href*=island]").click()
+        arrive(page, "island", "The Gull Inn")
+        assert fragment(page).endswith("&hide=chest&off=Roofs") and not page.find("input[value=Roofs]").is_selected()
 
 
 @command
@@ -242,8 +257,7 @@ def declutters(folder: str) -> None:
             go_to(page, address)
             labels = boxes(page, ".label:not([hidden])")
             assert labels and {round(bottom - top) for _, top, _, bottom in labels} == {20}, address
-            for a, b in itertools.combinations(labels + boxes(page, ".marker"), 2):
-                assert a[2] <= b[0] or b[2] <= a[0] or a[3] <= b[1] or b[3] <= a[1], f"{address}: {a}, {b}"
+            assert_apart(labels + boxes(page, ".marker"), address)
         assert search(page, "twin") == ["Twin A", "Twin B"]
         page.press(Keys.ENTER)
         arrive(page, "crowd.tmj", "Twin A")
@@ -281,10 +295,65 @@ def loads_lazily(site: str) -> None:
         cards = zip(texts(page, ".maps b"), boxes(page, ".maps a"))
         in_view = [name for name, (_, top, _, _) in cards if top <= browsers.DESKTOP[1]]
         page.wait_until(lambda: len(asked_for()) >= len(in_view))
-        assert asked_for() == in_view and len(in_view) < 20 and "/search.js" not in requests, requests
+        assert asked_for() == in_view and len(in_view) < 30 and "/search.js" not in requests, requests
         page.run("scrollTo(0, document.body.scrollHeight)")
         page.wait_until(lambda: "room69" in asked_for())
         assert "room40" not in asked_for()
+
+
+@command
+def keeps_links(first: str, second: str) -> None:
+    """The second folder's map has another rat before the others, and the rat at 60,60 has moved."""
+    with opened(f"{first}/index.html") as page:
+        links = []
+        for key in ("ODAIR", "Rat@40,40", "Rat@60,60"):
+            go_to(page, f"#marker={key}")
+            links.append("#" + fragment(page).split("&")[1])
+        page.go(f"{second}/index.html")
+        for link, says, has_notice in zip(links, ("hello", "one", "two"), (False, False, True)):
+            go_to(page, link)
+            assert texts(page, ".popup dd") == [says] and page.find("#notice").is_displayed() == has_notice, link
+
+
+@command
+def fits_popups(folder: str, *markers: str) -> None:
+    """No control covers a popup, another control, or the door's button."""
+    with opened(f"{folder}/index.html") as page:
+        for size in (browsers.DESKTOP, (700, 360), (320, 568)):
+            page.resize(size)
+            page.driver.refresh()
+            for marker in markers:
+                go_to(page, f"#marker={marker}")
+                popup, door = boxes(page, ".leaflet-popup")[0], boxes(page, ".through")[0]
+                assert popup[0] >= 0 and popup[2] <= size[0] and door[3] <= popup[3], f"{size}, {marker}: {popup}"
+                assert_apart([popup, *boxes(page, "header, .card:not([hidden])")], f"{size}, {marker}")
+
+
+@command
+def plays_world(site: str) -> None:
+    """The world `land` holds `town` and `field`. Ann is in the field, and the town has a house."""
+    with opened(f"{site}/index.html") as page:
+        assert texts(page, "#summary") == ["6 maps, 3 markers"]
+        assert texts(page, "h2, .maps b") == ["Start", "house", "1 door away", "field", "land", "town",
+                                              "Not reached", "level2", "Level10"]
+        page.go(f"{site}/house/index.html", "#marker=Out")
+        page.find(".through").click()
+        arrive(page, "land", "In")
+        assert search(page, "ann") == ["Ann"] and texts(page, "#results small") == ["npc \u00b7 field.tmj"]
+        page.press(Keys.ESCAPE)
+        assert search(page, "field.")[0] == "field.tmj"
+        page.press(Keys.ENTER)
+        page.wait_until(lambda: view(page)[1:] == [192, 64])
+
+
+@command
+def retries(folder: str) -> None:
+    """The folder's one piece is red."""
+    os.rename(f"{folder}/0", f"{folder}/away")
+    with browsers.served(folder) as (url, _), browsers.opened(os.environ["TEST_BROWSER"], f"{url}/") as page:
+        settle(page)
+        os.rename(f"{folder}/away", f"{folder}/0")
+        page.wait_until(lambda: list(screenshot(page)[400, 640]) == [255, 0, 0])
 
 
 def pointed_at(page: Page, zoom: int, x: int, y: int) -> str:

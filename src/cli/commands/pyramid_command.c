@@ -29,10 +29,12 @@ static enum outcome run(const struct options *options, struct error *err)
         return OUTCOME_ERROR;
     bool is_site = options->input_list || options->operands.count > 1 ||
                    file_is_folder(options->files, options->operands.items[0]);
+    struct pyramid_options pyramid = options->pyramid;
+    pyramid.doors = options->doors;
     struct tally tally = {0};
     struct web_map_request request = {.plan = options_plan_request(options),
                                       .is_site = is_site,
-                                      .options = &options->pyramid,
+                                      .options = &pyramid,
                                       .reuse = freshness_reuse_options(options),
                                       .tally = &tally,
                                       .monitor = {report_error, progress_bar}};
@@ -53,15 +55,13 @@ static OPTION_SETTER(set_format)
     return image_format_find(name, &options->encoding.format);
 }
 
-static OPTION_SETTER(set_link)
+static const char *const hidden_marker_choices[] = {"include", "omit", NULL};
+
+static OPTION_SETTER(set_hidden_markers)
 {
-    char *rest = arena_string(&options->arena, value);
-    const char *map = take_field(&rest, ",");
-    if (!map[0] || (rest && (!rest[0] || strchr(rest, ','))))
-        return FAIL(err, "one or two names of properties, such as map or map,place");
-    options->pyramid.link_map_property = map;
-    options->pyramid.link_object_property = rest;
-    return true;
+    int choice = parse_choice(value, hidden_marker_choices, err);
+    options->pyramid.hidden_markers = choice ? HIDDEN_MARKERS_OMITTED : HIDDEN_MARKERS_INCLUDED;
+    return choice >= 0;
 }
 
 static OPTION_SETTER(set_piece_size)
@@ -107,7 +107,9 @@ static const struct option_group player_group = {
          TEXTS("SELECTOR", scene.selection.markers, "mark objects of this name, class or layer")},
         {"marker-property", 0,
          TEXTS("NAME", pyramid.marker_properties, "publish this property of the markers")},
-        {"link", 0, OPTION("MAP[,OBJECT]", set_link, "the properties that say where a door leads")},
+        {"hidden-markers", 0,
+         OPTION("WHAT", set_hidden_markers, "include or omit those on invisible layers"),
+         .choices = hidden_marker_choices},
         {"toggle-layer", 0,
          TEXTS("NAME", scene.selection.toggled_layers, "give this layer a switch")},
         {0},
@@ -125,8 +127,9 @@ const struct command pyramid_command = {
              "One map or world gives DIR/{z}/{x}/{y}.png and the viewer, DIR/index.html.\n"
              "A folder or several inputs give a site, with an index and a search. A second\n"
              "run rewrites only what has changed, and removes its own stale files.\n",
-    .groups = {&pyramid_group, &player_group, &freshness_options, &compression_options,
-               &batch_options, &search_options, PICTURE_GROUPS, &force_options, &general_options},
+    .groups = {&pyramid_group, &player_group, &door_options, &freshness_options,
+               &compression_options, &batch_options, &search_options, PICTURE_GROUPS,
+               &force_options, &general_options},
     .first_screen = {"output", "title", "format", "markers", "marker-property", "link",
                      "toggle-layer", "zoom", "scale", "hide-layer", "hide-shapes", "background",
                      "watch"},

@@ -79,10 +79,10 @@ TARGET_AVX2 static void halve_rows_avx2(const uint32_t *upper, const uint32_t *l
 #define halve_rows_avx2 halve_rows
 #endif
 
-void piece_halve(const uint32_t *pixels, size_t side, uint32_t *half, size_t stride)
+void piece_halve(const uint32_t *pixels, size_t side, uint32_t *half)
 {
     bool has_avx2 = use_avx2();
-    for (size_t y = 0; y < side; y += 2, half += stride) {
+    for (size_t y = 0; y < side; y += 2, half += side) {
         const uint32_t *upper = pixels + y * side;
         if (has_avx2)
             halve_rows_avx2(upper, upper + side, side / 2, half);
@@ -91,11 +91,11 @@ void piece_halve(const uint32_t *pixels, size_t side, uint32_t *half, size_t str
     }
 }
 
-void piece_subsample(const uint32_t *pixels, size_t side, uint32_t *half, size_t stride)
+void piece_subsample(const uint32_t *pixels, size_t side, uint32_t *half)
 {
     for (size_t y = 0; y < side / 2; y++)
         for (size_t x = 0; x < side / 2; x++)
-            half[y * stride + x] = pixels[2 * y * side + 2 * x];
+            half[y * side + x] = pixels[2 * y * side + 2 * x];
 }
 
 ALWAYS_INLINE size_t segment_slot(const uint32_t *colors)
@@ -109,35 +109,24 @@ ALWAYS_INLINE size_t segment_slot(const uint32_t *colors)
     return (size_t)(key * UINT64_C(0x9e3779b97f4a7c15) >> (64 - SEGMENT_TABLE_BITS));
 }
 
-typedef bool (*segment_test)(const uint32_t *a, const uint32_t *b);
-
 ALWAYS_INLINE bool segments_equal(const uint32_t *a, const uint32_t *b)
 {
-    return !memcmp(a, b, SEGMENT_LENGTH * sizeof *a);
+    uint32_t difference = 0;
+    for (size_t i = 0; i < SEGMENT_LENGTH; i++)
+        difference |= a[i] ^ b[i];
+    return !difference;
 }
-
-#ifdef __x86_64__
-ALWAYS_INLINE TARGET_AVX2 bool segments_equal_avx2(const uint32_t *a, const uint32_t *b)
-{
-    __m256i head = _mm256_loadu_si256((const void *)a) ^ _mm256_loadu_si256((const void *)b);
-    __m256i tail =
-        _mm256_loadu_si256((const void *)(a + 8)) ^ _mm256_loadu_si256((const void *)(b + 8));
-    return _mm256_testz_si256(head | tail, head | tail);
-}
-#else
-#define segments_equal_avx2 segments_equal
-#endif
 
 /* A segment that was seen before gets the indexes that it had there. */
 ALWAYS_INLINE bool index_segments(struct color_set *set, const uint32_t *colors, size_t count,
-                                  unsigned char *indexes, segment_test are_equal)
+                                  unsigned char *indexes)
 {
     uint32_t last_seen[1 << SEGMENT_TABLE_BITS] = {0};
     size_t start = 0;
     for (; start + SEGMENT_LENGTH <= count; start += SEGMENT_LENGTH) {
         uint32_t *slot = &last_seen[segment_slot(colors + start)];
         size_t earlier = *slot;
-        if (start && are_equal(colors + earlier, colors + start)) {
+        if (start && segments_equal(colors + earlier, colors + start)) {
             memcpy(indexes + start, indexes + earlier, SEGMENT_LENGTH);
             continue;
         }
@@ -151,12 +140,12 @@ ALWAYS_INLINE bool index_segments(struct color_set *set, const uint32_t *colors,
 TARGET_AVX2 static bool index_avx2(struct color_set *set, const uint32_t *colors, size_t count,
                                    unsigned char *indexes)
 {
-    return index_segments(set, colors, count, indexes, segments_equal_avx2);
+    return index_segments(set, colors, count, indexes);
 }
 
 bool piece_index_colors(struct color_set *set, const uint32_t *colors, size_t count,
                         unsigned char *indexes)
 {
     return use_avx2() ? index_avx2(set, colors, count, indexes)
-                      : index_segments(set, colors, count, indexes, segments_equal);
+                      : index_segments(set, colors, count, indexes);
 }

@@ -23,7 +23,89 @@ enum {
     MAX_PARTS = 1 << 18,
     MEMORY_FOR_WORKERS = 96 * 1024 * 1024,
     MEMORY_FOR_FILES = 8 * 1024 * 1024,
+    THUMBNAIL_WIDTH = 320, /* It is at most this large. */
+    THUMBNAIL_HEIGHT = 256,
 };
+
+struct map_thumbnail {
+    struct position size;
+    int64_t piece_side;
+    int zoom;         /* It is that of the pieces that it is made from. */
+    int64_t shrink;   /* It is above 1 only if even the one piece of zoom 0 is too large. */
+    uint32_t *pixels; /* They are premultiplied. */
+};
+
+struct map_thumbnail *map_thumbnail_new(struct arena *arena, const struct pyramid_levels *levels)
+{
+    struct map_thumbnail *thumbnail = ARENA_NEW(arena, struct map_thumbnail);
+    *thumbnail = (struct map_thumbnail){.size = levels->size,
+                                        .piece_side = levels->piece_side,
+                                        .zoom = levels->top_zoom,
+                                        .shrink = 1};
+    struct position *size = &thumbnail->size;
+    while (size->x > THUMBNAIL_WIDTH || size->y > THUMBNAIL_HEIGHT) {
+        *size = (struct position){ceil_divide(size->x, 2), ceil_divide(size->y, 2)};
+        if (thumbnail->zoom)
+            thumbnail->zoom--;
+        else
+            thumbnail->shrink *= 2;
+    }
+    thumbnail->pixels =
+        arena_allocate(arena, (size_t)(size->x * size->y), sizeof *thumbnail->pixels);
+    return thumbnail;
+}
+
+/* The mean of a piece's colours in `area`, as a pixel. */
+static uint32_t mean_in(const uint32_t *colors, int64_t side, struct rect area)
+{
+    area = rect_intersection(area, rect_at(0, 0, side, side));
+    uint64_t sums[4] = {0};
+    for (int64_t y = area.top; y < area.bottom; y++)
+        for (int64_t x = area.left; x < area.right; x++)
+            for (int channel = 0; channel < 4; channel++)
+                sums[channel] += channel_of(premultiply(colors[y * side + x]), channel);
+    return mean_pixel(sums, (uint64_t)max64(rect_area(area), 1));
+}
+
+/* Draws the piece over what is there. Several threads may add different pieces at once. */
+static void add_to_thumbnail(struct map_thumbnail *thumbnail, struct piece piece,
+                             const uint32_t *colors)
+{
+    int64_t side = thumbnail->piece_side, shrink = thumbnail->shrink;
+    struct rect area = rect_intersection(rect_at(piece.x * side, piece.y * side, side, side),
+                                         rect_at(0, 0, thumbnail->size.x, thumbnail->size.y));
+    int64_t width = rect_width(area);
+    for (int64_t y = 0; y < rect_height(area); y++) {
+        uint32_t row[THUMBNAIL_WIDTH];
+        if (shrink == 1) {
+            memcpy(row, colors + y * side, (size_t)width * sizeof *row);
+            premultiply_all(row, width);
+        } else {
+            for (int64_t x = 0; x < width; x++)
+                row[x] = mean_in(colors, side, rect_at(x * shrink, y * shrink, shrink, shrink));
+        }
+        chosen_kernels()->over(thumbnail->pixels + (area.top + y) * thumbnail->size.x + area.left,
+                               row, (size_t)width);
+    }
+}
+
+bool map_thumbnail_encode(const struct map_thumbnail *thumbnail,
+                          const struct encode_options *encoding, struct bytes *file,
+                          struct error *err)
+{
+    size_t count = (size_t)(thumbnail->size.x * thumbnail->size.y);
+    uint32_t *colors = allocate_unset(count, sizeof *colors);
+    chosen_kernels()->pack_rgba((unsigned char *)colors, thumbnail->pixels, count);
+    struct piece_image image = {.colors = colors, .coverage = piece_coverage(colors, count)};
+    struct piece_encoder *encoder = piece_encoder_new(thumbnail->size, encoding);
+    const struct bytes *encoded = piece_encode(encoder, &image, piece_hash(encoder, &image), err);
+    bool is_encoded = encoded != NULL;
+    if (is_encoded)
+        bytes_append(file, encoded->items, encoded->count);
+    piece_encoder_free(encoder);
+    free(colors);
+    return is_encoded;
+}
 
 typedef LIST(uint64_t) piece_keys;
 
@@ -67,7 +149,7 @@ struct builder {
     struct worker_state workers[MAX_WORKERS], overview;
     struct finished_part {
         struct result result;
-        uint32_t *halved_pixels;
+        uint32_t *pixels;
         enum coverage coverage;
     } slots[MAX_SLOTS];
     struct result all;
@@ -96,30 +178,25 @@ struct piece_content {
     struct piece_encoder *encoder;
     const struct piece_image *image;
     struct digest hash;
+    struct error *err;
 };
 
-struct encoded_file {
-    size_t size; /* It is 0 after a failure. */
-    unsigned char data[];
-};
-
+/* The value is a `struct bytes`, in one block with its items. */
 static struct cached encode_file(void *context)
 {
     const struct piece_content *content = context;
-    struct error ignored;
-    const struct bytes *bytes =
-        piece_encode(content->encoder, content->image, content->hash, &ignored);
-    if (!bytes)
-        return (struct cached){allocate(1, sizeof(struct encoded_file)), 0, free};
-    struct encoded_file *file = allocate_unset(sizeof *file + bytes->count, 1);
-    file->size = bytes->count;
-    memcpy(file->data, bytes->items, bytes->count);
-    return (struct cached){file, bytes->count, free};
+    const struct bytes *encoded =
+        piece_encode(content->encoder, content->image, content->hash, content->err);
+    if (!encoded)
+        return (struct cached){0};
+    struct bytes *file = allocate_unset(sizeof *file + encoded->count, 1);
+    *file = (struct bytes){.items = memcpy(file + 1, encoded->items, encoded->count),
+                           .count = encoded->count};
+    return (struct cached){file, file->count, free};
 }
 
 /* Writes the piece's file, unless that has the content already. */
-static bool save_piece(struct builder *builder, struct piece piece, struct piece_content content,
-                       struct error *err)
+static bool save_piece(struct builder *builder, struct piece piece, struct piece_content content)
 {
     const struct pyramid_request *request = builder->request;
     struct arena scratch = {0};
@@ -131,11 +208,11 @@ static bool save_piece(struct builder *builder, struct piece piece, struct piece
         struct digest_text key = digest_to_text(content.hash);
         struct cache_entry *entry =
             shared_cache_hold(builder->files, key.digits, encode_file, &content);
-        const struct encoded_file *file = cache_entry_value(entry);
-        saved = file->size ? output_file_save(path, file->data, file->size, err)
-                           : FAIL(err, "%s: the encoder failed on this piece", path);
+        const struct bytes *file = entry ? cache_entry_value(entry) : NULL;
+        saved = file ? output_file_save(path, file->items, file->count, content.err)
+                     : FAIL(content.err, "%s: the encoder failed on this piece", path);
         if (saved)
-            tally_written(request->tally, (int64_t)file->size);
+            tally_written(request->tally, (int64_t)file->count);
         cache_entry_drop(entry);
     }
     arena_free(&scratch);
@@ -149,15 +226,16 @@ static void list_and_save(struct builder *builder, struct worker_state *state, s
     if (image->coverage == COVERS_NOTHING)
         return;
     const struct pyramid_request *request = builder->request;
-    if (request->thumbnail)
-        map_thumbnail_add(request->thumbnail, piece, image->colors);
+    if (request->thumbnail && piece.zoom == request->thumbnail->zoom)
+        add_to_thumbnail(request->thumbnail, piece, image->colors);
     if (!piece_is_wanted(builder->levels, piece))
         return;
-    struct piece_content content = {state->encoder, image, piece_hash(state->encoder, image)};
+    struct piece_content content = {state->encoder, image, piece_hash(state->encoder, image),
+                                    &result->err};
     LIST_APPEND(result->present,
                 (struct listed_piece){piece_key(piece), (uint32_t)content.hash.low});
     if (!result->failed && pyramid_shard_takes(builder->levels, request->shard, piece))
-        result->failed = !save_piece(builder, piece, content, &result->err);
+        result->failed = !save_piece(builder, piece, content);
 }
 
 static struct piece_image image_of_colors(const struct builder *builder, const uint32_t *colors)
@@ -194,32 +272,9 @@ static struct piece_image image_of_parent(const struct builder *builder, struct 
     return image_of_colors(builder, state->colors);
 }
 
-/* The rows of `half` are `stride` pixels apart. */
-static void halve(const struct builder *builder, const uint32_t *pixels, uint32_t *half,
-                  size_t stride)
-{
-    if (builder->kept)
-        piece_subsample(pixels, builder->side, half, stride);
-    else
-        piece_halve(pixels, builder->side, half, stride);
-}
-
 static uint32_t *quarter_of(uint32_t *pixels, size_t side, int quarter)
 {
     return pixels + ((size_t)(quarter / 2) * side + (size_t)(quarter % 2)) * side / 2;
-}
-
-/* Returns the quarter of the piece's parent, which the caller must fill. */
-static uint32_t *add_to_parent(const struct builder *builder, struct worker_state *state,
-                               struct piece piece, enum coverage coverage)
-{
-    struct parent_piece *parent = &state->parents[piece.zoom - 1];
-    int quarter = (int)(piece.y % 2 * 2 + piece.x % 2);
-    if (!parent->pixels)
-        parent->pixels = allocate_unset(builder->pixel_count, sizeof *parent->pixels);
-    parent->filled_quarters |= 1 << quarter;
-    parent->opaque_count += coverage == COVERS_ALL;
-    return quarter_of(parent->pixels, builder->side, quarter);
 }
 
 static void halve_into_parent(const struct builder *builder, struct worker_state *state,
@@ -227,8 +282,17 @@ static void halve_into_parent(const struct builder *builder, struct worker_state
 {
     if (finished.coverage == COVERS_NOTHING)
         return;
-    uint32_t *quarter = add_to_parent(builder, state, piece, finished.coverage);
-    halve(builder, finished.pixels, quarter, builder->side);
+    struct parent_piece *parent = &state->parents[piece.zoom - 1];
+    int quarter = (int)(piece.y % 2 * 2 + piece.x % 2);
+    if (!parent->pixels)
+        parent->pixels = allocate_unset(builder->pixel_count, sizeof *parent->pixels);
+    parent->filled_quarters |= 1 << quarter;
+    parent->opaque_count += finished.coverage == COVERS_ALL;
+    uint32_t *half = quarter_of(parent->pixels, builder->side, quarter);
+    if (builder->kept)
+        piece_subsample(finished.pixels, builder->side, half);
+    else
+        piece_halve(finished.pixels, builder->side, half);
 }
 
 static void clear_unfilled_quarters(const struct parent_piece *parent, size_t side)
@@ -340,21 +404,9 @@ static void make_part(void *context, struct job job)
     part->coverage = finished.coverage;
     if (finished.coverage == COVERS_NOTHING || !piece.zoom)
         return;
-    if (!part->halved_pixels)
-        part->halved_pixels = allocate_unset(builder->pixel_count / 4, sizeof *part->halved_pixels);
-    halve(builder, finished.pixels, part->halved_pixels, builder->side / 2);
-}
-
-static void copy_into_parent(struct builder *builder, struct piece piece,
-                             const struct finished_part *part)
-{
-    if (part->coverage == COVERS_NOTHING)
-        return;
-    uint32_t *quarter = add_to_parent(builder, &builder->overview, piece, part->coverage);
-    size_t half_side = builder->side / 2;
-    for (size_t y = 0; y < half_side; y++)
-        memcpy(quarter + y * builder->side, part->halved_pixels + y * half_side,
-               half_side * sizeof *quarter);
+    if (!part->pixels)
+        part->pixels = allocate_unset(builder->pixel_count, sizeof *part->pixels);
+    memcpy(part->pixels, finished.pixels, builder->pixel_count * sizeof *part->pixels);
 }
 
 /* Whether a part after the one at `index` descends from the piece. */
@@ -370,18 +422,14 @@ static bool awaits_later_part(const struct builder *builder, size_t index, struc
 static void add_to_overview(struct builder *builder, size_t index, const struct finished_part *part)
 {
     struct piece piece = piece_of_key(builder->parts.items[index]);
-    if (!piece.zoom)
-        return;
-    prepare_worker_state(builder, &builder->overview);
-    copy_into_parent(builder, piece, part);
+    struct finished_piece finished = {part->pixels, part->coverage};
     while (piece.zoom) {
+        prepare_worker_state(builder, &builder->overview);
+        halve_into_parent(builder, &builder->overview, piece, finished);
         piece = piece_ancestor(piece, piece.zoom - 1);
         if (awaits_later_part(builder, index, piece))
             return;
-        struct finished_piece finished =
-            finish_parent(builder, &builder->overview, piece, &builder->all);
-        if (piece.zoom)
-            halve_into_parent(builder, &builder->overview, piece, finished);
+        finished = finish_parent(builder, &builder->overview, piece, &builder->all);
     }
 }
 
@@ -422,8 +470,8 @@ static bool list_parts(struct builder *builder, struct piece piece, size_t *foun
 
 static bool make_parts(struct builder *builder)
 {
-    /* A worker has its levels and colours, and about as much again in its encoder. */
-    int64_t worker_size = (LEVELS_IN_PART + 4) * (int64_t)(builder->pixel_count * sizeof(uint32_t));
+    /* A worker has its levels, its colours and a slot, and about as much again in its encoder. */
+    int64_t worker_size = (LEVELS_IN_PART + 5) * (int64_t)(builder->pixel_count * sizeof(uint32_t));
     int64_t threads =
         clamp64(MEMORY_FOR_WORKERS / worker_size, 1, builder->request->encoding.threads);
     size_t found = 0;
@@ -456,7 +504,7 @@ bool pyramid_write(const struct scene *scene, const struct pyramid_request *requ
         free_worker_state(&builder->workers[i]);
     free_worker_state(&builder->overview);
     for (int i = 0; i < MAX_SLOTS; i++) {
-        free(builder->slots[i].halved_pixels);
+        free(builder->slots[i].pixels);
         free(builder->slots[i].result.present.items);
     }
     free(builder->parts.items);

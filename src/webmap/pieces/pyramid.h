@@ -4,8 +4,19 @@
 
 #include "base/shard.h"
 #include "base/tally.h"
+#include "codec/encode.h"
 #include "scene/scene.h"
-#include "webmap/pieces/map_thumbnail.h"
+#include "webmap/pieces/levels.h"
+
+/* A small picture of a map. It is pieced together from one level of each pyramid while that is
+ * made, so nothing is drawn for it. */
+struct map_thumbnail;
+
+struct map_thumbnail *map_thumbnail_new(struct arena *arena, const struct pyramid_levels *levels);
+/* Appends the image file to `file`. */
+bool map_thumbnail_encode(const struct map_thumbnail *thumbnail,
+                          const struct encode_options *encoding, struct bytes *file,
+                          struct error *err);
 
 struct pyramid_request {
     struct pyramid_levels levels;

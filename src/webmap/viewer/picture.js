@@ -6,14 +6,15 @@
 
 const HASH_DIGITS = 8;
 const SPARE_IMAGES = 128;
+const RETRY_MILLISECONDS = 3000;
 
 // The pieces of one layer: which exist, and the images of those lately drawn.
 class PieceSet {
-  // `onSettled` is called whenever an image has arrived or failed.
-  constructor({ folder, extension, pieces }, onSettled) {
+  // `redraw` is called whenever the picture should be drawn again.
+  constructor({ folder, extension, pieces }, redraw) {
     this.folder = folder;
     this.extension = extension;
-    this.onSettled = onSettled;
+    this.redraw = redraw;
     // A run is some pieces, one below another, with their hashes joined.
     this.runsByZoom = new Map();
     for (const [zoom, x, firstY, hashes] of pieces) {
@@ -21,6 +22,7 @@ class PieceSet {
       this.runsByZoom.get(zoom).push({ x, firstY, hashes });
     }
     this.images = new Map(); // The least lately wanted come first.
+    this.failedKeys = new Set();
   }
 
   // The pieces of a level that have a file, from `first` to `last` inclusive. Empty ones have none.
@@ -42,12 +44,23 @@ class PieceSet {
     const key = `${zoom}/${x}/${y}`;
     let image = this.images.get(key);
     if (!image) {
-      image = Object.assign(new Image(), { onload: this.onSettled, onerror: this.onSettled });
-      image.src = `${this.folder}${key}.${this.extension}?v=${hash}`;
+      image = Object.assign(new Image(), { onload: this.redraw, onerror: () => this.onFailed(key) });
+      image.src = `${this.folder}${key}.${this.extension}?v=${hash}${this.failedKeys.has(key) ? `&retry=${Date.now()}` : ""}`;
     }
     this.images.delete(key);
     this.images.set(key, image);
     return image;
+  }
+
+  // The piece is soon forgotten, so that it is requested again if it is still in view. A cache may have kept the
+  // failure, so the URL will be a new one.
+  onFailed(key) {
+    this.failedKeys.add(key);
+    this.redraw();
+    setTimeout(() => {
+      this.images.delete(key);
+      this.redraw();
+    }, RETRY_MILLISECONDS);
   }
 
   // The piece's image if it is ready to draw, or else null.

@@ -1,7 +1,6 @@
-// The search: its entries, its field, and its results, which are plain links. An entry has a `name`, a `detail`
-// and a `url()`.
-/* global byId, element, formatFragment, pageUrl */
-/* exported loadSiteEntries, markerEntry, startSearchBox */
+// The search: its entries, its field, and its results, which are plain links.
+/* global byId, byName, element, markerTitle */
+/* exported loadSiteEntries, pageEntries, startSearchBox */
 
 const MOST_RESULTS = 50;
 
@@ -10,14 +9,19 @@ function folded(text) {
   return text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").replace(/_/g, " ").toLowerCase();
 }
 
-function searchEntry(name, details, url, isHere) {
+// `url()` is asked only when the entry is listed. `notes` are searched too, but shown only if they match.
+function searchEntry(name, details, url, notes = []) {
   const detail = details.filter(Boolean).join(" \u00b7 ");
-  return { name, detail, url, isHere, foldedName: folded(name), foldedText: folded(`${name} ${detail}`) };
+  return { name, detail, url, notes, foldedName: folded(name), foldedText: folded([name, detail, ...notes].join(" ")) };
 }
 
-// `place` names the marker's map. `isHere` says that it is the map on show.
-function markerEntry({ name, kind, place, url, isHere }) {
-  return searchEntry(name || kind, [name && kind, place], url, isHere);
+// The members and markers of one page. `folder` is undefined for a lone map. `urlOf` takes an address in that page.
+function pageEntries({ grids = [], markers }, folder, urlOf) {
+  const members = grids.length > 1 ? grids : [];
+  const memberEntry = ({ name, at }) => searchEntry(name, ["Map", folder && `in ${folder}`], () => urlOf({ at }));
+  const markerEntry = (marker) => searchEntry(markerTitle(marker), [marker.name && marker.class, marker.member || folder],
+    () => urlOf({ marker: marker.id }), (marker.properties || []).map((property) => property.join(": ")));
+  return [...members.map(memberEntry), ...markers.map(markerEntry)];
 }
 
 // A page that is opened from a folder may not fetch files, but it may run them.
@@ -29,19 +33,14 @@ async function runScript(url) {
   });
 }
 
-// Every map and marker of the site. `here` has the `folder` on show and its `markerUrl(id)`, or is null.
-async function loadSiteEntries(root, here) {
+// The site's pages, and the markers of those whose folders are not `skipped`.
+// `urlOf` takes an address with a `folder`.
+async function loadSiteEntries(root, skipped, urlOf) {
   await runScript(`${root}search.js`);
-  const maps = window.tmrenderSearch;
-  const mapEntries = maps.map(({ name, folder }) =>
-    searchEntry(name, ["Map", folder !== name && folder], () => pageUrl(root, folder), false));
-  const markerEntries = maps.flatMap(({ folder, markers }) => {
-    const isHere = here !== null && here.folder === folder;
-    const urlOf = isHere ? here.markerUrl : (id) => pageUrl(root, folder) + formatFragment({ marker: id });
-    return markers.map(([id, name, kind]) =>
-      markerEntry({ name, kind, place: folder, url: () => urlOf(id), isHere }));
-  });
-  return mapEntries.concat(markerEntries);
+  const pages = window.tmrenderSearch.sort((a, b) => byName(a.folder, b.folder));
+  const pageEntry = ({ name, folder }) => searchEntry(name, ["Map", folder !== name && folder], () => urlOf({ folder }));
+  const entriesIn = (page) => pageEntries(page, page.folder, (address) => urlOf({ folder: page.folder, ...address }));
+  return pages.map(pageEntry).concat(pages.filter(({ folder }) => !skipped.includes(folder)).flatMap(entriesIn));
 }
 
 // Lower is better.
@@ -52,20 +51,21 @@ function matchRank(name, phrase) {
   return name.includes(phrase) ? 3 : 4;
 }
 
-// The entries that hold every word, best first. Among equals, those of the map on show lead.
-function findEntries(entries, query) {
-  const words = folded(query).split(/\s+/).filter(Boolean);
+// The entries that hold every word, best first. Equals keep their order.
+function findEntries(entries, words) {
   const phrase = words.join(" ");
   return entries
     .filter((entry) => words.every((word) => entry.foldedText.includes(word)))
-    .map((entry) => ({ entry, rank: 2 * matchRank(entry.foldedName, phrase) + (entry.isHere ? 0 : 1) }))
+    .map((entry) => ({ entry, rank: matchRank(entry.foldedName, phrase) }))
     .sort((a, b) => a.rank - b.rank)
     .map(({ entry }) => entry);
 }
 
-function resultLink(entry, index) {
-  const link = element("a", { id: `result-${index}`, href: entry.url(), tabIndex: -1 },
-    element("b", {}, entry.name), element("small", {}, entry.detail));
+function resultLink({ name, detail, url, notes }, index, words) {
+  const unseen = words.filter((word) => !folded(`${name} ${detail}`).includes(word));
+  const matching = notes.filter((note) => unseen.some((word) => folded(note).includes(word)));
+  const link = element("a", { id: `result-${index}`, href: url(), tabIndex: -1 },
+    element("b", {}, name), ...[detail, ...matching].map((text) => element("small", {}, text)));
   link.setAttribute("role", "option");
   return link;
 }
@@ -75,7 +75,7 @@ function tallyOf(count) {
   return count > MOST_RESULTS ? `The first ${MOST_RESULTS} of ${count.toLocaleString("en")}` : "";
 }
 
-// `loadEntries` is first called when the field is used, so that it costs the page nothing until then.
+// The asynchronous `loadEntries` is first called when the field is used, so that it costs the page nothing until then.
 function startSearchBox(loadEntries, placeholder) {
   const field = byId("query");
   const links = byId("results").children;
@@ -98,13 +98,13 @@ function startSearchBox(loadEntries, placeholder) {
 
   async function listResults() {
     // After a failure, the next key tries again.
-    loading = loading || Promise.resolve(loadEntries()).catch(() => { loading = null; });
+    loading = loading || loadEntries().catch(() => { loading = null; });
     const entries = await loading;
-    const query = field.value.trim();
-    const found = entries && query ? findEntries(entries, query) : [];
-    byId("results").replaceChildren(...found.slice(0, MOST_RESULTS).map(resultLink));
+    const words = folded(field.value).split(/\s+/).filter(Boolean);
+    const found = entries && words.length ? findEntries(entries, words) : [];
+    byId("results").replaceChildren(...found.slice(0, MOST_RESULTS).map((entry, i) => resultLink(entry, i, words)));
     byId("tally").textContent = entries ? tallyOf(found.length) : "The site's search.js could not be loaded";
-    setOpen(query !== "" && document.activeElement === field);
+    setOpen(words.length > 0 && document.activeElement === field);
     highlight(0);
   }
 

@@ -71,8 +71,9 @@ function createView({ width, height, topZoom, firstZoom, lastZoom }) {
     show([width / 2, height / 2], homeZoom());
   }
 
-  // The middle of the window stays on the picture, so that the picture cannot be lost.
+  // The middle of the window stays on the picture, so that the picture cannot be lost. A popup may need more room.
   map.on("moveend", () => {
+    if (map.getPane("popupPane").hasChildNodes()) return;
     const nearest = toLatLng(clamped(toPoint(map.getCenter())));
     if (map.project(nearest).distanceTo(map.project(map.getCenter())) > 2) map.panTo(nearest);
   });

@@ -1,6 +1,28 @@
-// Addresses. A map page's fragment is #ZOOM/X/Y&marker=ID&at=X,Y&hide=CLASS&off=LAYER&on=LAYER, and each
-// part is optional. X and Y are pixels of the top zoom, and the first pair is the middle of the view.
-/* exported parseFragment, formatFragment, folderUrl, pageUrl */
+// What both pages use: elements and addresses.
+/* exported byId, element, breakable, counted, byName, parseFragment, formatFragment, folderUrl, pageUrl */
+
+function byId(id) {
+  return document.getElementById(id);
+}
+
+// Strings become text nodes, so nothing from a map is ever read as markup.
+function element(tag, properties, ...children) {
+  const node = Object.assign(document.createElement(tag), properties);
+  node.append(...children);
+  return node;
+}
+
+// An element whose lines may end after the separators in a name such as "dark_cave_2" or "stats.health".
+function breakable(tag, name) {
+  return element(tag, {}, ...name.split(/([_./])/).flatMap((part, i) => (i % 2 ? [part, element("wbr")] : part)));
+}
+
+function counted(count, noun) {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+// Letter case does not count, and "level2" comes before "level10".
+const byName = new Intl.Collator("en", { numeric: true }).compare;
 
 // `count` numbers, or null if the text is anything else.
 function parseNumbers(text, separator, count) {
@@ -9,6 +31,8 @@ function parseNumbers(text, separator, count) {
   return isValid ? parts.map(Number) : null;
 }
 
+// A map page's fragment is #ZOOM/X/Y&marker=ID&at=X,Y&hide=CLASS&off=LAYER&on=LAYER, and each part is optional.
+// X and Y are pixels of the top zoom, and the first pair is the middle of the view.
 function parseFragment(fragment) {
   const text = fragment.replace(/^#/, "");
   const parts = new URLSearchParams(text);

@@ -1,8 +1,47 @@
-// The markers on the map. Only those in or near the view have elements, and no dot or label overprints another.
-/* global element, markerTitle, toLatLng */
-/* exported MarkerLayer */
+// The markers: which one an address means, what their popups say, and their dots and labels on the map.
+/* global breakable, element, toLatLng */
+/* exported findMarker, markerTitle, popupContent, MarkerLayer */
 
-// Boxes are in pixels of the screen. These sizes and the font are also in map_page.css.
+const MOST_NEARBY = 20;
+
+function markerTitle(marker) {
+  return marker.name || marker.class || "Marker";
+}
+
+// `key` is an id, NAME or NAME@X,Y, where X,Y is a place in the marker's own map. In a world, a member's name and a
+// colon may come first. Returns the `marker`, if there is one, and a `notice` unless it surely is the one meant.
+function findMarker(markers, key) {
+  const exact = markers.find(({ id }) => id === key);
+  if (exact) return { marker: exact };
+  const [, name, x, y] = key.match(/^(.*?)(?:@(-?\d+),(-?\d+))?$/s);
+  const namesOf = (marker) => [markerTitle(marker), `${marker.member}:${markerTitle(marker)}`];
+  let found = markers.filter((marker) => namesOf(marker).includes(name));
+  if (!found.length) found = markers.filter((marker) => namesOf(marker).some((own) => own.toLowerCase() === name.toLowerCase()));
+  if (!found.length) return { notice: `This map has no marker "${key}".` };
+  if (x === undefined) return { marker: found[0], notice: found.length > 1 && `This is one of ${found.length} markers called "${name}".` };
+  const distance = ({ place }) => Math.hypot(place[0] - x, place[1] - y);
+  const [marker] = found.sort((a, b) => distance(a) - distance(b));
+  return { marker, notice: distance(marker) > 0 && `The marker "${name}" has moved or gone. This is the nearest of that name.` };
+}
+
+// `others` share the marker's dot. `urlOf` takes a door or an address. A door is a plain link, which is what makes
+// Back return through it.
+function popupContent(marker, others, urlOf) {
+  const doorLink = (door) => element("a", { className: "through", href: urlOf(door) }, "Go to ", breakable("span", door.name));
+  const propertyRow = ([name, value]) => element("div", {}, breakable("dt", name), element("dd", {}, value));
+  const otherLink = (other) => element("a", { href: urlOf({ marker: other.id }) }, markerTitle(other));
+  const content = element("div", { className: "popup", tabIndex: -1 }, breakable("h2", markerTitle(marker)));
+  if (marker.name && marker.class) content.append(element("small", {}, marker.class));
+  if (marker.doors) content.append(...marker.doors.map(doorLink));
+  if (marker.properties) content.append(element("dl", {}, ...marker.properties.map(propertyRow)));
+  if (others.length) {
+    const heading = others.length > MOST_NEARBY ? `Also here, ${MOST_NEARBY} of ${others.length}` : "Also here";
+    content.append(element("div", { className: "nearby" }, element("small", {}, heading), ...others.slice(0, MOST_NEARBY).map(otherLink)));
+  }
+  return content;
+}
+
+// Boxes are in pixels of the screen. These sizes and the font are also in viewer.css.
 const DOT_SIZE = 16;
 const LABEL = { height: 20, padding: 5, widest: 180, gap: 2, font: "600 12px system-ui, sans-serif" };
 // Among many markers the dots keep further apart, which bounds the elements on the page.
@@ -88,13 +127,14 @@ function layOutMarkers(spots, windowWidth) {
 
 const VIEW_MARGIN = 0.25; // Of the window's size, on each side.
 
+// Only the markers in or near the view have elements, and no dot or label overprints another.
 class MarkerLayer {
   // `handlers` has isShown(marker), colorOf(marker) and onPick(marker).
   constructor(map, markers, handlers) {
     this.map = map;
     this.handlers = handlers;
     // Doors come first, so that they are the last to lose their dots and labels.
-    this.markers = [...markers.filter((marker) => marker.door), ...markers.filter((marker) => !marker.door)];
+    this.markers = [...markers.filter((marker) => marker.doors), ...markers.filter((marker) => !marker.doors)];
     this.selected = null;
     this.pins = new Map();
     map.on("moveend", () => this.update());
@@ -128,7 +168,7 @@ class MarkerLayer {
 
   createPin(marker) {
     const label = element("span", { className: "label" }, marker.name);
-    const button = element("button", { className: marker.door ? "marker door" : "marker" }, label);
+    const button = element("button", { className: marker.doors ? "marker door" : "marker" }, label);
     button.style.setProperty("--color", this.handlers.colorOf(marker));
     const latLng = toLatLng([marker.x, marker.y]);
     button.addEventListener("keyup", (event) => {
