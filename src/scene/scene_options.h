@@ -70,7 +70,8 @@ struct scene_options {
     bool allow_missing;
     /* The map serves as an image of another, so its errors leave the advice to that map's. */
     bool is_nested;
-    bool is_last; /* No later scene is expected to need the same images. */
+    /* No later scene is expected to need the same images, and only the window will be drawn. */
+    bool is_last;
     const char *font_folder;
     struct shared_cache *font_cache; /* A session sets it. */
     struct path_observer font_observer;

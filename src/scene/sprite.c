@@ -12,10 +12,11 @@ enum { CLEAR_GROUP = 8 }; /* This many transparent pixels are passed over at onc
 enum { SPRITES_IN_JOB = 8 };
 
 struct entry {
-    struct sprite sprite;
+    struct sprite sprite; /* This comes first, so that a pointer to it leads back here. */
     struct sprite_recipe recipe;
     /* These count from the start of the cache's pixels and rows. */
     size_t first_pixel, first_row;
+    size_t user_count;
 };
 
 /* A bitmap, and the sprites that are made of it. */
@@ -23,8 +24,7 @@ struct source {
     const struct sprite_cache *cache;
     const struct bitmap *bitmap;
     LIST(struct entry *) entries;
-    int64_t row_count; /* They need none of its later rows. */
-    bool is_shown_whole, is_damaged;
+    bool is_damaged;
     uint32_t *colors; /* Unless these are NULL, they stand for its pixels, and are straight. */
 };
 
@@ -223,12 +223,15 @@ const struct sprite *sprite_cache_get(struct sprite_cache *cache,
                                       const struct sprite_recipe *recipe)
 {
     void **known = dictionary_slot(cache->by_recipe, recipe, sizeof *recipe);
-    if (*known)
-        return *known;
-    struct entry *entry = ARENA_NEW(cache->arena, struct entry);
+    struct entry *entry = *known;
+    if (entry) {
+        entry->user_count++;
+        return &entry->sprite;
+    }
+    entry = ARENA_NEW(cache->arena, struct entry);
     struct source *source = source_of(cache, recipe->bitmap);
     ARENA_APPEND(cache->arena, source->entries, entry);
-    source->row_count = max64(source->row_count, recipe->part.bottom);
+    entry->user_count = 1;
     cache->sprite_count++;
     entry->recipe = *recipe;
     entry->first_pixel = cache->pixel_count;
@@ -245,14 +248,15 @@ const struct sprite *sprite_cache_get(struct sprite_cache *cache,
         .is_faded = recipe->opacity < 255,
     };
     cache->row_count += (size_t)sprite->height;
-    if (is_whole_bitmap(recipe)) {
-        image_store_pin(recipe->bitmap);
-        source->is_shown_whole = true;
-    } else {
+    if (!is_whole_bitmap(recipe))
         cache->pixel_count += (size_t)(sprite->width * sprite->height);
-    }
-    *known = sprite;
+    *known = entry;
     return sprite;
+}
+
+void sprite_release(const struct sprite *sprite)
+{
+    ((struct entry *)sprite)->user_count--;
 }
 
 size_t sprite_cache_size(const struct sprite_cache *cache)
@@ -267,6 +271,8 @@ static void finish_some_sprites(void *context, struct job job)
     size_t first = job.index * SPRITES_IN_JOB;
     for (size_t i = first; i < first + SPRITES_IN_JOB && i < source->entries.count; i++) {
         struct entry *entry = source->entries.items[i];
+        if (!entry->user_count)
+            continue;
         if (is_whole_bitmap(&entry->recipe))
             entry->sprite.pixels = source->bitmap->pixels;
         else
@@ -282,8 +288,19 @@ static void finish_source(void *context, struct job job)
 {
     const struct sprite_cache *cache = context;
     struct source *source = cache->sources.items[job.index];
-    if (cache->is_last && !source->is_shown_whole)
-        source->colors = image_store_decode_once(cache->images, source->bitmap, source->row_count);
+    int64_t row_count = 0;
+    bool is_shown_whole = false;
+    for (size_t i = 0; i < source->entries.count; i++) {
+        const struct entry *entry = source->entries.items[i];
+        if (!entry->user_count)
+            continue;
+        row_count = max64(row_count, entry->recipe.part.bottom);
+        is_shown_whole |= is_whole_bitmap(&entry->recipe);
+    }
+    if (is_shown_whole)
+        image_store_pin(source->bitmap);
+    else if (cache->is_last)
+        source->colors = image_store_decode_once(cache->images, source->bitmap, row_count);
     source->is_damaged = !source->colors && !image_store_decode(cache->images, source->bitmap);
     if (source->is_damaged)
         return;

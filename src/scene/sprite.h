@@ -51,6 +51,9 @@ struct sprite_cache *sprite_cache_new(struct arena *arena, struct image_store *i
  * finished. */
 const struct sprite *sprite_cache_get(struct sprite_cache *cache,
                                       const struct sprite_recipe *recipe);
+/* Undoes one call that gave the sprite. If all are undone, it is not made, though its image is
+ * still checked for damage. */
+void sprite_release(const struct sprite *sprite);
 /* Returns how many bytes finishing the cache will take. */
 size_t sprite_cache_size(const struct sprite_cache *cache);
 /* Decodes the images and makes the pixels of all the sprites, side by side. None may be asked for

@@ -211,6 +211,7 @@ static void check_crop(struct trial trial)
     if (!rects_overlap(steps, all))
         steps = rect_union(steps, all);
     trial.request->options.framing.crop = rect_magnified(steps, step);
+    trial.request->options.is_last = one_in(trial.random, 2);
     struct scene *part = build(trial.request);
     assert_int_equal(part->view.size.x, rect_width(steps) * x.numerator);
     assert_int_equal(part->view.size.y, rect_height(steps) * y.numerator);

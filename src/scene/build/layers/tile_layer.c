@@ -76,6 +76,51 @@ static struct stamp cell_stamp(struct builder *builder, const struct layer_place
     return stamp;
 }
 
+/* Returns the cells whose tiles may show in the view's window. */
+static struct rect cells_near_window(const struct view *view, const struct pass *pass)
+{
+    enum { MARGIN = 8 }; /* This allows for rounding, soft edges and the filter. */
+    struct rect reach = {0};
+    for (size_t code = 1; code < pass->stamp_count; code++) {
+        const struct sprite *sprite = pass->stamps[code].sprite;
+        if (sprite)
+            reach = rect_union(reach, rect_transformed(rect_at(0, 0, sprite->width, sprite->height),
+                                                       pass->stamps[code].transform));
+    }
+    struct rect window =
+        rect_moved(rect_grown(view->window, MARGIN, MARGIN), -pass->origin.x, -pass->origin.y);
+    struct rect anchors = {window.left - reach.right, window.top - reach.bottom,
+                           window.right - reach.left, window.bottom - reach.top};
+    return rect_moved(grid_cells_anchored_in(&pass->grid, anchors), -pass->cell_shift.x,
+                      -pass->cell_shift.y);
+}
+
+/* A small crop need not pay for the other tiles. But in an enlarged picture, or one that keeps a
+ * palette, they have a say in how the rest is drawn. */
+static void drop_unseen_tiles(const struct builder *builder, struct pass *pass)
+{
+    const struct view *view = &builder->view;
+    struct position zoom = view_zoom(view);
+    if (!builder->options->is_last || builder->options->keeps_palette || view->projected ||
+        zoom.x * zoom.y > 1 || rect_contains(view->window, view->area))
+        return;
+    struct rect near = rect_intersection(cells_near_window(view, pass), pass->cells->bounds);
+    if (rect_area(near) >= (int64_t)pass->cells->codes.count)
+        return;
+    bool *is_seen = allocate(pass->stamp_count, sizeof *is_seen);
+    for (int64_t y = near.top; y < near.bottom; y++)
+        for (int64_t x = near.left; x < near.right; x++)
+            is_seen[cells_at(pass->cells, x, y)] = true;
+    for (size_t code = 1; code < pass->stamp_count; code++) {
+        struct stamp *stamp = &pass->stamps[code];
+        if (is_seen[code] || !stamp->sprite)
+            continue;
+        sprite_release(stamp->sprite);
+        *stamp = (struct stamp){.kind = STAMP_NOTHING, .source = stamp->source};
+    }
+    free(is_seen);
+}
+
 bool add_tile_layer(struct builder *builder, const struct layer_place *place)
 {
     const struct layer *layer = place->layer;
@@ -113,6 +158,7 @@ bool add_tile_layer(struct builder *builder, const struct layer_place *place)
     }
     if (grid_wobbles(&place->grid))
         pass.wobble = find_wobble(place, overhang);
+    drop_unseen_tiles(builder, &pass);
     builder->cell_count += (int64_t)layer->cells->codes.count;
     LIST_APPEND(builder->passes, pass);
     if (collisions) {

@@ -204,7 +204,9 @@ static bool add_label(const struct name_placement *placement, const struct name 
     struct rect box = rect_around(corners, COUNT_OF(corners), affine_identity());
     /* Glyphs may reach past their plate, and an output pixel past the window. */
     int64_t reach = ceil64(MAX_LABEL * fmax(placement->pixel.x, placement->pixel.y));
-    if (!rects_overlap(rect_grown(box, reach, reach), builder->view.window))
+    /* The scene of one of many objects is moved to the others, so it needs every label. */
+    bool may_move = builder->options->framing.crop_match;
+    if (!may_move && !rects_overlap(rect_grown(box, reach, reach), builder->view.window))
         return true;
     struct label label;
     if (!lay_out(builder, name, &label))
