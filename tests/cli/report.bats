@@ -70,7 +70,7 @@ END
         renders $side/map.tmx --advance-animations 501 -o $side.png
     done
     for options in --advance-animations={0,200} --animate; do
-        diffs 1 '*' 2/map.tmx 3/map.tmx $options --report r
+        diffs 1 '*' 2/map.tmx 3/map.tmx "$options" --report r
         report_is '* advance 501' r 3/map.tmx 2.png 3.png
     done
 }

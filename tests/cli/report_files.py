@@ -17,7 +17,8 @@ from PIL import Image
 class Report:
     def __init__(self, folder: Path) -> None:
         self.parts = folder / "tmrender-images"
-        texts = re.findall(r'application/json">(.*?)</script>', (folder / "index.html").read_text(), re.DOTALL)
+        page = (folder / "index.html").read_text()
+        texts = re.findall(r'application/json">(.*?)</script>', page, re.DOTALL)
         self.data, entries = map(json.loads, texts)
         self.entries = [{**entry, "mosaics": name} for entry, name in zip(entries, self.data["mosaics"])]
 
@@ -32,8 +33,8 @@ class Report:
 
     def swatches(self, layout: Any) -> Iterator[tuple[tuple[int, int], Image.Image, Image.Image]]:
         """Give the corner, colours and mask of each square that has a swatch."""
-        series: Any = next((each for each in self.data["sheets"] if each["swatch_size"] == layout["swatch_size"]),
-                      {"files": []})
+        matching = (each for each in self.data["sheets"] if each["swatch_size"] == layout["swatch_size"])
+        series: Any = next(matching, {"files": []})
         sheets = [self.image(name) for name in series["files"]]
         width, height = layout["swatch_size"]
 
@@ -83,8 +84,6 @@ def describe(report: Report, entry: Any) -> str:
     for layer in details.get("tile_layers", []):
         words += [f"{cell['before']} to {cell['after']} at {cell.get('box')}" for cell in layer["cells"]]
     words += [f"object at {change.get('box')}" for change in details.get("objects", [])]
-    words += [f"art {[list(report.image(name).getpixel((0, 0))) for name in change['art']]}"
-              for change in details.get("attributes", []) if "art" in change]
     words += [f"advance {entry['advance']}"] if entry.get("advance") else []
     return " ".join(words).replace("[", "(").replace("]", ")")
 

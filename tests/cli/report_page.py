@@ -125,7 +125,8 @@ def check_kinds(page: Page) -> None:
     visit(page, entry="route-000.tmx")
     assert not page.find("#absent").is_displayed()
     page.wait_until(lambda: page.find("td.after img").get_property("complete"))
-    assert [middle_color(page, f"td.{side} img") for side in ("before", "after")] == [(70, 150, 70), (200, 120, 40)]
+    assert middle_color(page, "td.before img") == (70, 150, 70)
+    assert middle_color(page, "td.after img") == (200, 120, 40)
 
 
 def check_names_stay_text(page: Page) -> None:
