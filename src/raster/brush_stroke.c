@@ -11,6 +11,7 @@ enum { GROUP_WIDTH = MAX_PATCH_WIDTH / 64 };
 
 /* Finding the span of a narrower stroke would cost more than it saves. */
 #define MIN_SPANNED_REACH 5.0
+#define MAX_DOT_LENGTH 1e-9
 
 struct stroke {
     const struct kernels *kernels;
@@ -196,7 +197,7 @@ static struct stroked_line line_along(const struct stroke *stroke, struct segmen
     line.from = segment.from;
     line.length = sqrt(step.x * step.x + step.y * step.y);
     line.unit = (struct point){1, 0};
-    if (line.length > 1e-9)
+    if (line.length > MAX_DOT_LENGTH)
         line.unit = (struct point){step.x / line.length, step.y / line.length};
     return line;
 }
@@ -206,7 +207,7 @@ static bool is_joined_to_next(const struct outline *outline, size_t index)
 {
     struct point end = outline->segments[index].to;
     struct point start = outline->segments[(index + 1) % outline->count].from;
-    return end.x == start.x && end.y == start.y && outline->count > 1;
+    return end.x == start.x && end.y == start.y;
 }
 
 static void cover_segment(struct stroke *stroke, size_t index)
@@ -218,10 +219,12 @@ static void cover_segment(struct stroke *stroke, size_t index)
         return;
     stroke->line = line_along(stroke, segment);
     struct point ahead = stroke->line.unit, back = {-ahead.x, -ahead.y}, next = back;
-    if (is_joined_to_next(outline, index))
+    /* A dot has no true direction, so it sees to all the pixels round it. */
+    bool is_dot = stroke->line.length <= MAX_DOT_LENGTH;
+    if (!is_dot && is_joined_to_next(outline, index))
         next = line_along(stroke, stretched_segment(stroke, (index + 1) % outline->count)).unit;
     struct rect start = {0}, end = pixels_of_joint(stroke, segment.to, ahead, next);
-    if (!is_joined_to_next(outline, (index ? index : outline->count) - 1))
+    if (is_dot || !is_joined_to_next(outline, (index ? index : outline->count) - 1))
         start = pixels_of_joint(stroke, segment.from, back, ahead);
     struct rect beside =
         pixels_round(stroke, segment, (struct point){reach * fabs(ahead.y), reach * fabs(ahead.x)});

@@ -105,7 +105,7 @@ static void drop_unseen_tiles(const struct builder *builder, struct pass *pass)
         zoom.x * zoom.y > 1 || rect_contains(view->window, view->area))
         return;
     struct rect near = rect_intersection(cells_near_window(view, pass), pass->cells->bounds);
-    if (rect_area(near) >= (int64_t)pass->cells->codes.count)
+    if (!rect_is_empty(near) && rect_area(near) >= (int64_t)pass->cells->codes.count)
         return;
     bool *is_seen = allocate(pass->stamp_count, sizeof *is_seen);
     for (int64_t y = near.top; y < near.bottom; y++)
