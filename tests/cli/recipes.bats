@@ -19,7 +19,8 @@ follow() {
         cat complaints
         return 1
     }
-    diff /dev/null complaints
+    # lint ends with a count, on standard error.
+    diff /dev/null <(grep -v '^checked ' complaints)
     while read -r picture; do
         images "same $picture $REPO/docs/pictures/$picture"
     done < <(grep -oP '\]\(pictures/\K[^)]+' <<<"$text")
