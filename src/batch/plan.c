@@ -349,46 +349,6 @@ void plan_free(struct plan *plan)
     free(plan);
 }
 
-const struct plan_request *plan_request_of(const struct plan *plan)
-{
-    return &plan->request;
-}
-
-const struct path_template *plan_target(const struct plan *plan)
-{
-    return &plan->target;
-}
-
-const struct input_files *plan_files(const struct plan *plan)
-{
-    return &plan->files;
-}
-
-const input_file_list *plan_broken_files(const struct plan *plan)
-{
-    return &plan->broken_files;
-}
-
-const planned_input_list *plan_inputs(const struct plan *plan)
-{
-    return &plan->inputs;
-}
-
-const output_list *plan_outputs(const struct plan *plan)
-{
-    return &plan->outputs;
-}
-
-const struct encode_options *plan_encoding(const struct plan *plan)
-{
-    return &plan->request.encoding;
-}
-
-const struct overwrite_rule *plan_overwrite_rule(const struct plan *plan)
-{
-    return plan->overwrite_rule;
-}
-
 bool plan_claims(const struct plan *plan, const char *path)
 {
     struct arena scratch = {0};

@@ -75,21 +75,6 @@ struct plan {
 struct plan *plan_new(const struct plan_request *request, struct error *err);
 void plan_free(struct plan *plan); /* accepts NULL */
 
-/* The request, with the format of its encoding settled. */
-const struct plan_request *plan_request_of(const struct plan *plan);
-/* The template that names the outputs, even if the request's target is a file or a folder. */
-const struct path_template *plan_target(const struct plan *plan);
-/* All the files that were named or found, maps or not. */
-const struct input_files *plan_files(const struct plan *plan);
-/* The files that a search passed over, but that may be maps. Each has its failure. */
-const input_file_list *plan_broken_files(const struct plan *plan);
-const planned_input_list *plan_inputs(const struct plan *plan);
-/* The outputs of this shard. */
-const output_list *plan_outputs(const struct plan *plan);
-/* The request's encoding, with the format settled. */
-const struct encode_options *plan_encoding(const struct plan *plan);
-/* The rule that protects all the files that the inputs name. */
-const struct overwrite_rule *plan_overwrite_rule(const struct plan *plan);
 /* Whether an output of any shard has this path. */
 bool plan_claims(const struct plan *plan, const char *path);
 /* Whether a folder is searched, or several files are named. */

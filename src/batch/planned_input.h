@@ -1,7 +1,10 @@
 /* planned_input.h: what a plan knows of each input, and the steps of plan_new() that learn it. */
 #pragma once
 
-#include "batch/plan.h"
+#include "batch/inputs.h"
+#include "render/session.h"
+
+struct plan;
 
 /* What one picture of an input shows, at every frame, and the names that its path may use. */
 struct subject {

@@ -1,3 +1,4 @@
+#include "batch/plan.h"
 #include "batch/planned_input.h"
 
 #include "base/dictionary.h"

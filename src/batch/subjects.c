@@ -1,5 +1,6 @@
 /* Divides an input into the pictures that the template asks for: by member, then by object, then by
  * layer, and then into parts. */
+#include "batch/plan.h"
 #include "batch/planned_input.h"
 
 #include "base/dictionary.h"

@@ -126,15 +126,14 @@ static bool have_same_scale(const struct view *a, const struct view *b)
            a->scale_y.denominator == b->scale_y.denominator;
 }
 
-/* Stamps depend on the scale but not on the window, except for the labels of names. Missing art
- * fails every window alike, but a limit may not. */
+/* Stamps depend on the scale but not on the window. Missing art fails every window alike, but a
+ * limit may not. */
 static bool serves(const struct cached_scene *cached, const struct scene_options *options,
                    const struct view *view)
 {
     if (!draws_same_things(&cached->options, options) || !have_same_scale(&cached->view, view))
         return false;
-    bool is_for_window =
-        cached->scene ? options->overlays.names : cached->failure.kind != ERROR_MISSING_ART;
+    bool is_for_window = !cached->scene && cached->failure.kind != ERROR_MISSING_ART;
     return !is_for_window || cached->options.framing.crop_match == options->framing.crop_match;
 }
 

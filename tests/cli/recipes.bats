@@ -140,7 +140,7 @@ make_repository() {
     [[ -s web/index.html ]]
     follow "A web map of a whole game"
     images 'stored site/indoors/inn/0/0/0.webp WEBP'
-    grep -q '"door":{"name":"inn","folder":"indoors/inn"' site/island/index.html
+    grep -q '"doors":\[{"name":"inn","folder":"indoors/inn"' site/island/index.html
 }
 
 @test "ffmpeg makes a video whose frames are the map's, in time" {

@@ -148,7 +148,9 @@ void warn_of_idle_options(const struct options *options)
         warn_if_given(options, NAMES("null"), "without --files-from");
     if (!options->doors.links.count)
         warn_if_given(options, NAMES("link-pixels"), "without --link");
-    if (options->command == &pyramid_command && !options->scene.selection.markers.count)
-        warn_if_given(options, NAMES("link", "marker-property", "hidden-markers"),
-                      "without --markers");
+    if (options->command != &pyramid_command || options->scene.selection.markers.count)
+        return;
+    warn_if_given(options, NAMES("marker-property", "hidden-markers"), "without --markers");
+    if (!options->doors.start)
+        warn_if_given(options, NAMES("link"), "without --markers or --start");
 }
