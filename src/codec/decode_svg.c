@@ -114,11 +114,10 @@ static bool draw(struct svg_document *document, struct view_box *view, struct bi
         return FAIL(err, "to read SVG, %s", rsvg.load_failure.message);
     struct position size = bitmap ? (struct position){bitmap->width, bitmap->height}
                                   : (struct position){(int64_t)view->width, (int64_t)view->height};
-    svg_document_frame(document, *view, size);
     struct drawing *drawing = allocate(1, sizeof *drawing);
     drawing->viewport = (struct view_box){0, 0, (double)size.x, (double)size.y};
     drawing->pixels = bitmap ? allocate((size_t)(size.x * size.y), sizeof(uint32_t)) : NULL;
-    svg_document_write(document, &drawing->markup);
+    svg_document_write(document, *view, size, &drawing->markup);
     if (!run_with_deadline(run_librsvg, drawing, MAX_SVG_SECONDS))
         return FAIL(err, "drawing the SVG passes the limit of %d seconds; export it as a PNG",
                     MAX_SVG_SECONDS);

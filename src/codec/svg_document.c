@@ -222,15 +222,6 @@ void svg_document_free(struct svg_document *svg)
     free(svg);
 }
 
-void svg_document_write(const struct svg_document *svg, struct bytes *markup)
-{
-    xmlBuffer *text = libxml.xmlBufferCreate();
-    if (!text || libxml.xmlNodeDump(text, svg->root->doc, svg->root, 0, 0) < 0)
-        memory_exhausted();
-    bytes_append(markup, libxml.xmlBufferContent(text), (size_t)libxml.xmlBufferLength(text));
-    libxml.xmlBufferFree(text);
-}
-
 /* Qt has 90 pixels to the inch, but takes a point or a pica for a pixel. */
 static struct length read_length(const struct svg_document *svg, const char *name)
 {
@@ -298,7 +289,8 @@ struct position svg_document_size(const struct svg_document *svg, struct view_bo
     return (struct position){pixels_of(width, view.width), pixels_of(height, view.height)};
 }
 
-void svg_document_frame(struct svg_document *svg, struct view_box view, struct position size)
+void svg_document_write(struct svg_document *svg, struct view_box view, struct position size,
+                        struct bytes *markup)
 {
     xmlNode *root = svg->root;
     set_attribute(root, "width", arena_format(&svg->arena, "%" PRId64, size.x));
@@ -307,6 +299,11 @@ void svg_document_frame(struct svg_document *svg, struct view_box view, struct p
                   arena_format(&svg->arena, "%.17g %.17g %.17g %.17g", view.x, view.y, view.width,
                                view.height));
     set_attribute(root, "preserveAspectRatio", "none");
+    xmlBuffer *text = libxml.xmlBufferCreate();
+    if (!text || libxml.xmlNodeDump(text, root->doc, root, 0, 0) < 0)
+        memory_exhausted();
+    bytes_append(markup, libxml.xmlBufferContent(text), (size_t)libxml.xmlBufferLength(text));
+    libxml.xmlBufferFree(text);
 }
 
 /* What an <image> links, or NULL if it is no such element or holds its image itself. */

@@ -24,12 +24,11 @@ void svg_document_free(struct svg_document *svg);
 bool svg_document_view(const struct svg_document *svg, struct view_box *view);
 /* The size in pixels, which may be past every limit. */
 struct position svg_document_size(const struct svg_document *svg, struct view_box view);
-/* Makes the document stretch `view` over `size`. */
-void svg_document_frame(struct svg_document *svg, struct view_box view, struct position size);
 /* Replaces each link to an image that is shown with the image itself. */
 bool svg_document_embed_links(struct svg_document *svg, struct error *err);
-/* Appends the document as it now is. */
-void svg_document_write(const struct svg_document *svg, struct bytes *markup);
+/* Appends the document, made to stretch `view` over `size`. */
+void svg_document_write(struct svg_document *svg, struct view_box view, struct position size,
+                        struct bytes *markup);
 
 /* If `path` is an SVG that can be read, appends the path of each image that it links, even a
  * missing one, with a NUL after each. */

@@ -8,80 +8,48 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A row with no kind holds for every kind that has no earlier row. */
+/* What Tiled assumes for the attributes of any kind of element. */
 static const struct {
-    const char *kind, *name, *value;
+    const char *value;
+    const char *const *names;
 } defaults[] = {
-    {NULL, "x", "0"},
-    {NULL, "y", "0"},
-    {"object", "width", "0"},
-    {"object", "height", "0"},
-    {NULL, "rotation", "0"},
-    {NULL, "visible", "1"},
-    {NULL, "opacity", "1"},
-    {"object", "shape", "rectangle"},
-    {NULL, "locked", "0"},
-    {NULL, "offsetx", "0"},
-    {NULL, "offsety", "0"},
-    {NULL, "parallaxx", "1"},
-    {NULL, "parallaxy", "1"},
-    {NULL, "mode", "normal"},
-    {NULL, "encoding", "csv"},
-    {NULL, "draworder", "topdown"},
-    {NULL, "repeatx", "0"},
-    {NULL, "repeaty", "0"},
-    {NULL, "probability", "1"},
-    {NULL, "renderorder", "right-down"},
-    {NULL, "compressionlevel", "-1"},
-    {NULL, "infinite", "0"},
-    {NULL, "hexsidelength", "0"},
-    {NULL, "staggeraxis", "y"},
-    {NULL, "staggerindex", "odd"},
-    {NULL, "skewx", "0"},
-    {NULL, "skewy", "0"},
-    {NULL, "parallaxoriginx", "0"},
-    {NULL, "parallaxoriginy", "0"},
-    {NULL, "chunksize.width", "16"},
-    {NULL, "chunksize.height", "16"},
-    {NULL, "margin", "0"},
-    {NULL, "spacing", "0"},
-    {NULL, "objectalignment", "unspecified"},
-    {NULL, "tilerendersize", "tile"},
-    {NULL, "fillmode", "stretch"},
-    {NULL, "tileoffset.x", "0"},
-    {NULL, "tileoffset.y", "0"},
-    {NULL, "grid.orientation", "orthogonal"},
-    {NULL, "transformations.hflip", "0"},
-    {NULL, "transformations.vflip", "0"},
-    {NULL, "transformations.rotate", "0"},
-    {NULL, "transformations.preferuntransformed", "0"},
-    {NULL, "tile", "-1"},
-    {NULL, "text.fontfamily", "sans-serif"},
-    {NULL, "text.pixelsize", "16"},
-    {NULL, "text.color", "#000000"},
-    {NULL, "text.wrap", "0"},
-    {NULL, "text.bold", "0"},
-    {NULL, "text.italic", "0"},
-    {NULL, "text.underline", "0"},
-    {NULL, "text.strikeout", "0"},
-    {NULL, "text.kerning", "1"},
-    {NULL, "text.halign", "left"},
-    {NULL, "text.valign", "top"},
-    {NULL, "onlyShowAdjacentMaps", "0"},
-    {NULL, "multiplierX", "1"},
-    {NULL, "multiplierY", "1"},
-    {NULL, "offsetX", "0"},
-    {NULL, "offsetY", "0"},
+    {"0", NAMES("x", "y", "rotation", "locked", "offsetx", "offsety", "repeatx", "repeaty",
+                "infinite", "hexsidelength", "skewx", "skewy", "parallaxoriginx", "parallaxoriginy",
+                "margin", "spacing", "tileoffset.x", "tileoffset.y", "transformations.hflip",
+                "transformations.vflip", "transformations.rotate",
+                "transformations.preferuntransformed", "text.wrap", "text.bold", "text.italic",
+                "text.underline", "text.strikeout", "onlyShowAdjacentMaps", "offsetX", "offsetY")},
+    {"1", NAMES("visible", "opacity", "parallaxx", "parallaxy", "probability", "text.kerning",
+                "multiplierX", "multiplierY")},
+    {"-1", NAMES("compressionlevel", "tile")},
+    {"16", NAMES("chunksize.width", "chunksize.height", "text.pixelsize")},
+    {"normal", NAMES("mode")},
+    {"csv", NAMES("encoding")},
+    {"topdown", NAMES("draworder")},
+    {"right-down", NAMES("renderorder")},
+    {"y", NAMES("staggeraxis")},
+    {"odd", NAMES("staggerindex")},
+    {"unspecified", NAMES("objectalignment")},
+    {"tile", NAMES("tilerendersize")},
+    {"stretch", NAMES("fillmode")},
+    {"orthogonal", NAMES("grid.orientation")},
+    {"sans-serif", NAMES("text.fontfamily")},
+    {"#000000", NAMES("text.color")},
+    {"left", NAMES("text.halign")},
+    {"top", NAMES("text.valign")},
 };
 
 const char *attribute_default(const char *kind, const char *name)
 {
-    for (size_t i = 0; i < COUNT_OF(defaults); i++) {
-        if (defaults[i].name[0] != name[0] || strcmp(defaults[i].name, name) != 0)
-            continue;
-        if (!defaults[i].kind || !strcmp(defaults[i].kind, kind))
-            return defaults[i].value;
-    }
+    bool is_object = !strcmp(kind, "object");
+    if (is_object && (!strcmp(name, "width") || !strcmp(name, "height")))
+        return "0";
+    if (is_object && !strcmp(name, "shape"))
+        return "rectangle";
+    for (size_t i = 0; i < COUNT_OF(defaults); i++)
+        for (const char *const *known = defaults[i].names; *known; known++)
+            if (**known == *name && !strcmp(*known, name))
+                return defaults[i].value;
     return NULL;
 }
 

@@ -19,9 +19,10 @@ static void prepare_svg(struct encoded_image image)
     if (!svg)
         return;
     struct view_box view;
-    if (svg_document_view(svg, &view))
-        svg_document_frame(svg, view, svg_document_size(svg, view));
-    svg_document_embed_links(svg, &err);
+    struct bytes markup = {0};
+    if (svg_document_embed_links(svg, &err) && svg_document_view(svg, &view))
+        svg_document_write(svg, view, svg_document_size(svg, view), &markup);
+    free(markup.items);
     svg_document_free(svg);
 }
 

@@ -12,6 +12,7 @@ from pathlib import Path
 REPOSITORY = Path(__file__).resolve().parents[2]
 TESTDATA = REPOSITORY / "testdata"
 LARGEST_SEED = 16384
+TILED_SUFFIXES = [".tmx", ".tmj", ".tsx", ".tx", ".world"]
 IMAGE_SUFFIXES = [".ppm", ".png", ".jpg", ".bmp", ".gif", ".tga", ".webp", ".svg", ".aseprite", ".ase"]
 
 PICTURE_OPTIONS = [
@@ -45,6 +46,7 @@ RARE_MAP = """<!DOCTYPE map [<!ATTLIST map width CDATA #IMPLIED>]>
 </object></objectgroup></map>"""
 RARE_IMAGES = [
     b"P5 # grey\n2 1\n255\nab",
+    b"P6\n1 2\n255\nabcdef",
     b'<!DOCTYPE svg [<!ENTITY a "<g id=\'b\'/>"><!ENTITY n "9"><!ATTLIST svg x CDATA "1">]>'
     b'<svg width="&n;" height="9">&a;<style><![CDATA[g>g{}]]></style>&a;<image href="atlas"/></svg>',
 ]
@@ -64,9 +66,15 @@ COMMANDS = [
     "pyramid --zoom 0-2 --piece-size 64",
     "generate --cells 9x9 --seed 3 --style random",
 ]
+LINT_OPTIONS = [
+    "lint --link map,place --start fuzzed",
+    "lint --link map,x,y --link-pixels --require-layer a --enable duplicate-layer --enable unused-tileset",
+    "lint --link *={map},{x},{y}* --link p*={map}:{object} --enable unknown-class --enable unknown-property",
+]
 PIECE_SHAPES = ["1 1 300 1", "1 32767 3 1", "3 100 40 3", "3 10922 3 1", "4 64 64 2", "4 9000 2 1"]
 VALUES = ["0", "-1", "0.5", "1e-9", "1e12", "-1e12", "nan", "inf", "65536", "4194304", "268435455",
-          "2147483647", "-2147483648", "4294967295", "3758096385", "#80ff0000", "fuzzed", "\\xff\\xfe"]
+          "2147483647", "-2147483648", "4294967295", "3758096385", "#80ff0000", "fuzzed", "\\xff\\xfe",
+          "{map}", "{x}", "{y}", "{object}", "/* */", "\\\\/", "<![CDATA[", "&#10;"]
 
 
 def files(*suffixes: str) -> list[Path]:
@@ -106,10 +114,13 @@ def seeds(target: str) -> Iterator[bytes]:
     rare += [f'<?xml version="1.0" encoding="{name}"?>{rare[0].decode()}'.encode(name, "replace")
              for name in ("utf-16", "cp1252")]
     rich = [path.read_bytes() for path in sorted((REPOSITORY / "tests/cli/rich").glob("rich.*"))]
+    classed = [path.read_bytes() + b"\0" + project for path in sorted(TESTDATA.glob("lint/*.tmx"))
+               for project in read(".tiled-project")]
     return {
         "map": itertools.chain(with_options(PICTURE_OPTIONS, read(".tmx", ".tmj", ".json", ".js"), 2),
                                with_options(PICTURE_OPTIONS, rare, len(PICTURE_OPTIONS))),
-        "lint": (b"\n" + text for text in rich + read(".tmx", ".tmj", ".tsx", ".tx", ".world")),
+        "lint": itertools.chain(with_options(LINT_OPTIONS, rich + read(*TILED_SUFFIXES), 1),
+                                with_options(LINT_OPTIONS, classed, len(LINT_OPTIONS))),
         "diff": (b"\n" + a + b"\0" + b for a, b in itertools.pairwise(rich + read(".tmx", ".tmj"))),
         "world": with_options(PICTURE_OPTIONS, read(".world"), 4),
         "grid": with_options(GRID_OPTIONS, grids, len(GRID_OPTIONS)),
@@ -122,19 +133,20 @@ def seeds(target: str) -> Iterator[bytes]:
 
 
 def dictionary(target: str) -> Iterator[str]:
+    tiled_forms = ['{}', ' {}=\\"1\\"', '\\"{}\\":1,', "<{}/>"]
     sources, forms = {
-        "map": ("load/tiled/*.c", ['{}', ' {}=\\"1\\"', '\\"{}\\":1,', "<{}/>"]),
-        "lint": ("load/tiled/*.c", ['{}', ' {}=\\"1\\"', '\\"{}\\":1,', "<{}/>"]),
-        "diff": ("load/tiled/*.c", ['{}', ' {}=\\"1\\"', '\\"{}\\":1,', "<{}/>"]),
+        "map": ("load/t*/*.c", tiled_forms),
+        "lint": ("load/tiled/*.c game/*.c", tiled_forms),
+        "diff": ("load/t*/*.c", tiled_forms),
         "world": ("load/tiled/read_world.c", ['\\"{}\\":1,']),
         "grid": ("cli/options/grid_options.c", [" --{} "]),
         "image": ("codec/**/*.c", ["{}"]),
-        "animation": ("codec/**/frames*.c", ["{}"]),
+        "animation": ("codec/**/*.c", ["{}"]),
         "cells": ("load/tree/cell_decoder.c", ["{}"]),
         "deflate": ("codec/png/*.c", ["{}"]),
         "options": ("cli/**/*.c", ["{}", " --{} "]),
     }[target]
-    paths = list((REPOSITORY / "src").glob(sources))
+    paths = [path for pattern in sources.split() for path in (REPOSITORY / "src").glob(pattern)]
     assert paths, f"no source file matches {sources}"
     words = {word for path in paths for word in re.findall(r'"([a-z][A-Za-z0-9-]+)"', path.read_text())}
     for entry in VALUES + [form.format(word) for word in sorted(words) for form in forms]:

@@ -123,12 +123,9 @@ static struct property read_property(struct document *document, const struct nod
 static property_list read_custom_properties(struct document *document, const struct node *owner)
 {
     property_list list = {0};
-    FOR_EACH_CHILD (properties, owner, "properties") {
-        FOR_EACH_CHILD (node, properties, "property") {
-            struct property property = read_property(document, node);
-            ARENA_APPEND(&document->arena, list, property);
-        }
-    }
+    FOR_EACH_CHILD (properties, owner, "properties")
+        FOR_EACH_CHILD (node, properties, "property")
+            ARENA_APPEND(&document->arena, list, read_property(document, node));
     list.items =
         sort_into_model(document, list.items, &list.count, sizeof *list.items, compare_texts, true);
     list.capacity = list.count;
@@ -182,16 +179,6 @@ static bool is_left_out(const struct document *document, const struct node *node
     return document->is_json && name_find(in_json, name) >= 0;
 }
 
-static const char *current_name(const struct document *document, const struct node *node,
-                                const char *name)
-{
-    if (!has_old_image_offset(document, node))
-        return name;
-    if (!strcmp(name, "x"))
-        return "offsetx";
-    return strcmp(name, "y") ? name : "offsety";
-}
-
 /* A child's attributes get its name as `prefix`, which is NULL for the owner's own. */
 static void add_attributes(struct details_reader *reader, const struct node *node,
                            const char *prefix)
@@ -203,9 +190,10 @@ static void add_attributes(struct details_reader *reader, const struct node *nod
             continue;
         if (prefix ? !strcmp(a->name, "text") : is_left_out(document, node, a->name))
             continue;
-        const char *name =
-            prefix ? arena_format(document->model, "%s.%s", prefix, a->name)
-                   : arena_string(document->model, current_name(document, node, a->name));
+        const char *name = prefix ? arena_format(document->model, "%s.%s", prefix, a->name)
+                                  : arena_string(document->model, a->name);
+        if (name_find(NAMES("x", "y"), name) >= 0 && has_old_image_offset(document, node))
+            name = *name == 'x' ? "offsetx" : "offsety";
         add_value(reader, name, plain_value(document, name, a), a->line ? a->line : node->line);
     }
 }
@@ -245,35 +233,23 @@ static void add_embedded_image(struct details_reader *reader, const struct node 
               data->line);
 }
 
-/* Tiled calls these the tile layer format. JSON has them on the layer, and has no form in which
- * each cell is an element. */
-static void add_cell_format(struct details_reader *reader, const struct node *data)
-{
-    struct arena *model = reader->document->model;
-    const char *encoding = node_string(data, "encoding", "xml");
-    add_value(reader, "encoding", arena_string(model, encoding), data->line);
-    add_value(reader, "compression", arena_string(model, node_string(data, "compression", "")),
-              data->line);
-}
-
 /* Tiled saves tiles in the order of their ids, unless they have been rearranged. */
 static void add_tile_order(struct details_reader *reader, const struct node *tileset)
 {
-    struct bytes ids = {0};
     bool is_rearranged = false;
     double previous = 0;
     FOR_EACH_CHILD (tile, tileset, "tile") {
         double id = read_real_loosely(tile, "id", 0);
         is_rearranged |= id < previous;
         previous = id;
-        bytes_append_text(&ids, ids.count ? "," : "");
-        bytes_append_text(&ids, node_string(tile, "id", "0"));
     }
-    if (is_rearranged)
-        add_value(reader, "tileorder", bytes_into_string(reader->document->model, &ids),
-                  tileset->line);
-    else
-        free(ids.items);
+    if (!is_rearranged)
+        return;
+    struct byte_sink ids = {0};
+    FOR_EACH_CHILD (tile, tileset, "tile")
+        sink_format(&ids, "%s%s", ids.held.count ? "," : "", node_string(tile, "id", "0"));
+    add_value(reader, "tileorder", bytes_into_string(reader->document->model, &ids.held),
+              tileset->line);
 }
 
 static bool is_read_elsewhere(const struct node *child)
@@ -285,8 +261,7 @@ static bool is_read_elsewhere(const struct node *child)
         return !node_is(parent->parent, "tile");
     if (name_find(layer_kinds, child->name) >= 0)
         return !node_is(parent, "tile");
-    /* What is left of the oldest JSON's "tiles" is empty. */
-    return name_find(names, child->name) >= 0 || (node_is(child, "tiles") && !child->first_child);
+    return name_find(names, child->name) >= 0;
 }
 
 static struct details details_of(struct document *document, const struct node *node);
@@ -302,17 +277,18 @@ static void add_children(struct details_reader *reader, const struct node *node)
             add_shape(reader, child, (enum shape)shape);
         } else if (node_is(child, "animation")) {
             add_animation(reader, child);
-        } else if (node_is(node, "layer") && node_is(child, "data")) {
-            if (!reader->document->is_json)
-                add_cell_format(reader, child);
+        } else if (node_is(node, "layer") && node_is(child, "data") && !reader->document->is_json) {
+            /* JSON has the encoding and compression on the layer, and has no default encoding. */
+            add_value(reader, "encoding", "xml", child->line);
+            add_attributes(reader, child, NULL);
         } else if (name_find(wrappers, child->name) >= 0) {
             add_children(reader, child);
         } else if (name_find(singles, child->name) >= 0) {
             add_attributes(reader, child, child->name);
             add_embedded_image(reader, child);
         } else if (!is_read_elsewhere(child)) {
-            struct details part = details_of(reader->document, child);
-            ARENA_APPEND(&reader->document->arena, reader->parts, part);
+            ARENA_APPEND(&reader->document->arena, reader->parts,
+                         details_of(reader->document, child));
         }
     }
 }

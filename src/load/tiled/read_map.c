@@ -257,7 +257,7 @@ const void *read_map(struct loader *loader, struct document *document)
     map->path = document->path;
     map->details = read_details(document, root);
     read_grid(document, root, map);
-    map->infinite = node_strict_flag(document, root, "infinite");
+    map->infinite = node_flag(document, root, "infinite", false, NULL);
     if (!map->infinite && !(map->grid.columns && map->grid.rows))
         document_fail(document, root->line, "the map needs a width and a height above 0");
     map->background = node_color(document, root, "backgroundcolor", 0, &map->unreadable.background);

@@ -49,7 +49,7 @@ const struct image_reference *read_image(struct loader *loader, struct document 
     if (color_parse_loosely(node_string(node, "trans", ""), &image.color_key))
         image.color_key |= COLOR_OPAQUE;
     else if (node_has(node, "trans"))
-        image.unreadable = describe_unreadable(document, node, "trans", "a colour such as #ff00ff");
+        note_unreadable(document, node, "trans", "a colour such as #ff00ff", &image.unreadable);
     return arena_copy(document->model, &image, 1, sizeof image);
 }
 

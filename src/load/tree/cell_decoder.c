@@ -114,7 +114,7 @@ void cell_decoder_begin(struct cell_decoder *decoder, struct node *layer, struct
         decoder->run.declared = declared <= decoder->run.max_cells;
         if (decoder->run.declared)
             decoder->run.max_cells = declared;
-        else if (sized != layer || !node_strict_flag(document, document->root, "infinite"))
+        else if (sized != layer || !node_flag(document, document->root, "infinite", false, NULL))
             fail_past_limit(decoder);
     }
     bool is_deflated = decoder->run.compression == ZLIB || decoder->run.compression == GZIP;

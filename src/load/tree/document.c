@@ -108,6 +108,17 @@ bool node_has(const struct node *node, const char *name)
     return node_string(node, name, NULL);
 }
 
+void note_unreadable(struct document *document, const struct node *node, const char *name,
+                     const char *expected, const char **unreadable)
+{
+    const char *fault = arena_format(&document->arena, "%s %s is '%.40s', but must be %s",
+                                     node->name, name, node_string(node, name, ""), expected);
+    if (unreadable)
+        *unreadable = arena_format(document->model, "%s:%d: %s", document->path, node->line, fault);
+    else
+        document_fail(document, node->line, "%s", fault);
+}
+
 const char *parse_real(const char *text, double *value)
 {
     /* Whole numbers are by far the most common, and much quicker to read. */
@@ -138,10 +149,8 @@ double node_real(struct document *document, const struct node *node, const char 
     const char *text = node_string(node, name, NULL);
     if (!text || parse_whole_text(text, &value))
         return value;
-    document_fail(
-        document, node->line,
-        "%s %s is '%s', but must be a number such as 0.5, of at most 12 digits before the point",
-        node->name, name, text);
+    note_unreadable(document, node, name,
+                    "a number such as 0.5, of at most 12 digits before the point", NULL);
     return fallback;
 }
 
@@ -179,13 +188,6 @@ int node_strict_choice(struct document *document, const struct node *node, const
     return 0;
 }
 
-const char *describe_unreadable(struct document *document, const struct node *node,
-                                const char *name, const char *expected)
-{
-    return arena_format(document->model, "%s:%d: %s %s is '%.40s', but must be %s", document->path,
-                        node->line, node->name, name, node_string(node, name, ""), expected);
-}
-
 bool node_flag(struct document *document, const struct node *node, const char *name, bool fallback,
                const char **unreadable)
 {
@@ -197,20 +199,9 @@ bool node_flag(struct document *document, const struct node *node, const char *n
         return value != 0;
     /* Tiled ignores the words, which does no harm where they say what it assumes. */
     if (strcasecmp(text, fallback ? "true" : "false") != 0)
-        *unreadable = describe_unreadable(
-            document, node, name, document->is_json ? "true or false, without quotes" : "0 or 1");
+        note_unreadable(document, node, name,
+                        document->is_json ? "true or false, without quotes" : "0 or 1", unreadable);
     return fallback;
-}
-
-bool node_strict_flag(struct document *document, const struct node *node, const char *name)
-{
-    const char *unreadable = NULL;
-    bool flag = node_flag(document, node, name, false, &unreadable);
-    if (unreadable && !document->failed) {
-        document->failed = true;
-        error_set(document->err, "%s", unreadable);
-    }
-    return flag;
 }
 
 uint32_t node_color(struct document *document, const struct node *node, const char *name,
@@ -218,7 +209,7 @@ uint32_t node_color(struct document *document, const struct node *node, const ch
 {
     const char *text = node_string(node, name, NULL);
     if (text && !color_parse(text, &fallback))
-        *unreadable = describe_unreadable(document, node, name, "a colour such as #80c040");
+        note_unreadable(document, node, name, "a colour such as #80c040", unreadable);
     return fallback;
 }
 
@@ -227,7 +218,7 @@ double node_lenient_real(struct document *document, const struct node *node, con
 {
     double value = read_real_loosely(node, name, NAN);
     if (isnan(value) && node_has(node, name))
-        *unreadable = describe_unreadable(document, node, name, "a number such as 0.5");
+        note_unreadable(document, node, name, "a number such as 0.5", unreadable);
     return isnan(value) ? fallback : value;
 }
 
@@ -237,8 +228,7 @@ int node_choice(struct document *document, const struct node *node, const char *
     int choice = name_find(choices, node_string(node, name, choices[0]));
     if (choice >= 0)
         return choice;
-    *unreadable =
-        describe_unreadable(document, node, name, name_alternatives(&document->arena, choices));
+    note_unreadable(document, node, name, name_alternatives(&document->arena, choices), unreadable);
     return 0;
 }
 
@@ -281,8 +271,8 @@ struct z_level read_level(struct document *document, const struct node *owner,
         if (value == floor(value) && fabs(value) <= INT32_MAX)
             return (struct z_level){true, (int32_t)value, NULL};
         if (property && node_has(property, "value"))
-            fallback.unreadable =
-                describe_unreadable(document, property, "value", "a whole number, to be a level");
+            note_unreadable(document, property, "value", "a whole number, to be a level",
+                            &fallback.unreadable);
     }
     return fallback;
 }

@@ -101,7 +101,8 @@ int node_strict_choice(struct document *document, const struct node *node, const
                        const char *const *choices);
 
 /* These are for values that only some pictures depend on. One that cannot be read gives the
- * fallback, as in Tiled, and sets `*unreadable` to a message that lasts as long as the model. */
+ * fallback, as in Tiled, and sets `*unreadable` to a message that lasts as long as the model. If
+ * `unreadable` is NULL, it fails the document instead. */
 bool node_flag(struct document *document, const struct node *node, const char *name, bool fallback,
                const char **unreadable);
 uint32_t node_color(struct document *document, const struct node *node, const char *name,
@@ -112,10 +113,8 @@ double node_lenient_real(struct document *document, const struct node *node, con
 int node_choice(struct document *document, const struct node *node, const char *name,
                 const char *const *choices, const char **unreadable);
 /* Makes such a message. `expected` says what the value must be. */
-const char *describe_unreadable(struct document *document, const struct node *node,
-                                const char *name, const char *expected);
-/* This is for a flag that decides how the file is read, so an unreadable one fails. */
-bool node_strict_flag(struct document *document, const struct node *node, const char *name);
+void note_unreadable(struct document *document, const struct node *node, const char *name,
+                     const char *expected, const char **unreadable);
 
 /* An ordinary picture does not depend on these three, so they cannot fail a document. */
 double read_real_loosely(const struct node *node, const char *name, double fallback);

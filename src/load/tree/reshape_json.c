@@ -117,30 +117,6 @@ static void reshape_properties(struct document *document, struct node *owner)
             reshape_value(document, property);
 }
 
-/* Names each child for one of its kind, and reshapes its properties. */
-static void reshape_parts(struct document *document, struct node *owner, const char *name,
-                          const char *as)
-{
-    FOR_EACH_CHILD (part, owner, name) {
-        part->name = as;
-        reshape_properties(document, part);
-    }
-}
-
-/* No picture depends on any of this. */
-static void reshape_tileset_details(struct document *document, struct node *tileset)
-{
-    reshape_properties(document, tileset);
-    reshape_parts(document, tileset, "terrains", "terrain");
-    reshape_parts(document, tileset, "wangsets", "wangset");
-    FOR_EACH_CHILD (set, tileset, "wangset") {
-        reshape_parts(document, set, "colors", "wangcolor");
-        reshape_parts(document, set, "wangtiles", "wangtile");
-    }
-    FOR_EACH_CHILD (tile, tileset, "tile")
-        reshape_parts(document, tile, "objectgroup", "objectgroup");
-}
-
 static void reshape_points(struct document *document, struct node *object, const char *shape)
 {
     if (!node_has(object, shape))
@@ -159,10 +135,8 @@ static void reshape_points(struct document *document, struct node *object, const
 static void reshape_object(struct document *document, struct node *object)
 {
     static const char *const flagged_shapes[] = {"ellipse", "capsule", "point"};
-    object->name = "object";
-    reshape_properties(document, object);
     for (size_t i = 0; i < COUNT_OF(flagged_shapes); i++)
-        if (node_strict_flag(document, object, flagged_shapes[i]))
+        if (node_flag(document, object, flagged_shapes[i], false, NULL))
             node_new(document, object, flagged_shapes[i], object->line);
     reshape_points(document, object, "polygon");
     reshape_points(document, object, "polyline");
@@ -170,31 +144,18 @@ static void reshape_object(struct document *document, struct node *object)
         text->text = node_string(text, "text", "");
 }
 
-static void reshape_tileset(struct document *document, struct node *tileset)
+/* Before Tiled 1.2, "tiles" was an object whose keys are the ids. */
+static void reshape_old_tiles(struct document *document, struct node *tileset)
 {
-    tileset->name = "tileset";
-    reshape_image(document, tileset);
-    /* Before Tiled 1.2, "tiles" was an object whose keys are the ids. */
     struct node *by_id = node_child(tileset, "tiles");
-    if (by_id && !by_id->in_array) {
-        for (struct node *tile = by_id->first_child; tile; tile = tile->next) {
-            node_set(document, tile, "id", tile->name);
-            tile->name = "tile";
-        }
-        move_children(by_id, "tile", tileset, "tile");
-    } else {
-        move_children(tileset, "tiles", tileset, "tile");
+    if (!by_id || by_id->in_array)
+        return;
+    for (struct node *tile = by_id->first_child; tile; tile = tile->next) {
+        node_set(document, tile, "id", tile->name);
+        tile->name = "tiles";
     }
-    FOR_EACH_CHILD (tile, tileset, "tile") {
-        reshape_image(document, tile);
-        wrap_children(document, tile, "animation", "animation", "frame");
-        reshape_properties(document, tile);
-        FOR_EACH_CHILD (group, tile, "objectgroup")
-            FOR_EACH_CHILD (object, group, "objects")
-                reshape_object(document, object);
-    }
-    if (document->keeps_details)
-        reshape_tileset_details(document, tileset);
+    by_id->name = "";
+    move_children(by_id, "tiles", tileset, "tiles");
 }
 
 static void reshape_chunks(struct document *document, struct node *layer)
@@ -219,31 +180,59 @@ static void check_keys(struct document *document, const struct node *node)
                           NAMES("layers", "tilesets", "data", "chunks", "objects", "image"));
 }
 
-static void reshape_layers(struct document *document, struct node *parent)
+static const char *layer_name(struct document *document, const struct node *layer)
 {
-    FOR_EACH_CHILD (layer, parent, "layers") {
-        bool has_cells = node_child(layer, "data") || node_child(layer, "chunks");
-        const char *type = node_string(layer, "type", has_cells ? "tilelayer" : "");
-        check_keys(document, layer);
-        reshape_properties(document, layer);
-        if (!strcmp(type, "tilelayer")) {
-            layer->name = "layer";
-            reshape_chunks(document, layer);
-        } else if (!strcmp(type, "objectgroup")) {
-            layer->name = type;
-            FOR_EACH_CHILD (object, layer, "objects")
-                reshape_object(document, object);
-        } else if (!strcmp(type, "imagelayer")) {
-            layer->name = type;
-            reshape_image(document, layer);
-        } else if (!strcmp(type, "group")) {
-            layer->name = type;
-            reshape_layers(document, layer);
-        } else {
-            fail_in_layer(document, layer, layer->line,
-                          "unknown type '%s'; expected tilelayer, objectgroup, imagelayer or group",
-                          type);
-        }
+    check_keys(document, layer);
+    bool has_cells = node_child(layer, "data") || node_child(layer, "chunks");
+    const char *type = node_string(layer, "type", has_cells ? "tilelayer" : "");
+    if (!strcmp(type, "tilelayer"))
+        return "layer";
+    if (name_find(layer_kinds, type) <= TILE_LAYER)
+        fail_in_layer(document, layer, layer->line,
+                      "unknown type '%s'; expected tilelayer, objectgroup, imagelayer or group",
+                      type);
+    return type;
+}
+
+/* Returns what TMX calls a child, or NULL if the child has no parts to reshape. */
+static const char *name_in_tmx(struct document *document, const struct node *child)
+{
+    static const struct {
+        const char *key, *parent, *name;
+    } names[] = {
+        {"objects", "objectgroup", "object"},   {"tiles", "tileset", "tile"},
+        {"objectgroup", "tile", "objectgroup"}, {"tilesets", "map", "tileset"},
+        {"terrains", "tileset", "terrain"},     {"wangsets", "tileset", "wangset"},
+        {"colors", "wangset", "wangcolor"},     {"wangtiles", "wangset", "wangtile"},
+        {"tileset", "template", "tileset"},     {"object", "template", "object"},
+    };
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (node_is(child, names[i].key) && node_is(child->parent, names[i].parent))
+            return names[i].name;
+    bool is_layer = node_is(child, "layers") &&
+                    (node_is(child->parent, "map") || node_is(child->parent, "group"));
+    return is_layer ? layer_name(document, child) : NULL;
+}
+
+static void reshape(struct document *document, struct node *node)
+{
+    reshape_properties(document, node);
+    if (node_is(node, "tileset") || node_is(node, "tile") || node_is(node, "imagelayer"))
+        reshape_image(document, node);
+    if (node_is(node, "object"))
+        reshape_object(document, node);
+    else if (node_is(node, "tile"))
+        wrap_children(document, node, "animation", "animation", "frame");
+    else if (node_is(node, "tileset"))
+        reshape_old_tiles(document, node);
+    else if (node_is(node, "layer"))
+        reshape_chunks(document, node);
+    for (struct node *child = node->first_child; child; child = child->next) {
+        const char *name = name_in_tmx(document, child);
+        if (!name || document->failed)
+            continue;
+        child->name = name;
+        reshape(document, child);
     }
 }
 
@@ -268,16 +257,7 @@ void reshape_json(struct document *document)
 {
     struct node *root = document->root;
     root->name = kind_of_file(document);
-    if (node_is(root, "tileset"))
-        reshape_tileset(document, root);
-    FOR_EACH_CHILD (tileset, root, node_is(root, "map") ? "tilesets" : "tileset")
-        reshape_tileset(document, tileset);
-    FOR_EACH_CHILD (object, root, "object")
-        reshape_object(document, object);
-    if (document->keeps_details && !node_is(root, "tileset"))
-        reshape_properties(document, root);
-    if (node_is(root, "map")) {
+    if (node_is(root, "map"))
         check_keys(document, root);
-        reshape_layers(document, root);
-    }
+    reshape(document, root);
 }
