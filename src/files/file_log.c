@@ -61,20 +61,6 @@ void file_log_free(struct file_log *log)
     free(log);
 }
 
-static uint64_t hash_status(const struct file_status *status, enum question question)
-{
-    /* A folder that takes another's place has to be watched afresh, and a link may lead elsewhere.
-     * But a regular file that was only looked at may be an output, and is replaced without harm. */
-    uint64_t facts[] = {status->type, 0, 0, 0};
-    if (question == ASK_VERSION || status->type != FILE_REGULAR) {
-        facts[1] = status->identity.device;
-        facts[2] = status->identity.inode;
-    }
-    if (question == ASK_VERSION)
-        facts[3] = status->version;
-    return digest_of(facts, sizeof facts).low;
-}
-
 /* Names come in any order, so their hashes are summed. Hidden files are editors' and our own
  * temporary ones, and no search takes them. */
 static void add_name(void *sum, const char *name)
@@ -91,41 +77,39 @@ static uint64_t ask(const char *path, enum question question)
     }
     struct file_status status;
     enum link_rule rule = question == ASK_LINK_TYPE ? KEEP_LINK : FOLLOW_LINK;
-    return file_get_status(&disk_files, path, rule, &status) ? hash_status(&status, question) : 0;
+    if (!file_get_status(&disk_files, path, rule, &status))
+        return 0;
+    /* A folder that takes another's place has to be watched afresh, and a link may lead elsewhere.
+     * But a regular file that was only looked at may be an output, and is replaced without harm. */
+    uint64_t facts[] = {status.type, 0, 0, 0};
+    if (question == ASK_VERSION || status.type != FILE_REGULAR) {
+        facts[1] = status.identity.device;
+        facts[2] = status.identity.inode;
+    }
+    if (question == ASK_VERSION)
+        facts[3] = status.version;
+    return digest_of(facts, sizeof facts).low;
 }
 
-/* The first answer is kept, so a file that changes in the middle of a run counts as changed. */
-static void add_entry(struct file_log *log, struct entry entry)
+/* The first answer is kept, so a file that changes in the middle of a run counts as changed. It is
+ * taken before the caller's own, for the same reason. */
+static void add_question(const struct logged_files *files, const char *path, enum question question)
 {
-    int saved_errno = errno;
+    struct file_log *log = files->log;
     mutex_lock(&log->lock);
-    if (dictionary_add_key(log->asked[entry.question], entry.path)) {
-        entry.path = arena_string(&log->arena, entry.path);
+    if (dictionary_add_key(log->asked[question], path)) {
+        struct entry entry = {arena_string(&log->arena, path), question, ask(path, question)};
         ARENA_APPEND(&log->arena, log->entries, entry);
     }
     mutex_unlock(&log->lock);
-    errno = saved_errno;
-}
-
-/* Asks the disk, unless the log has the answer already. */
-static void add_question(const struct logged_files *files, const char *path, enum question question)
-{
-    mutex_lock(&files->log->lock);
-    bool was_asked = dictionary_find(files->log->asked[question], path, strlen(path));
-    mutex_unlock(&files->log->lock);
-    if (!was_asked)
-        add_entry(files->log, (struct entry){path, question, ask(path, question)});
 }
 
 static bool get_status(const struct file_source *source, const char *path, enum link_rule rule,
                        struct file_status *status)
 {
     const struct logged_files *files = (const struct logged_files *)source;
-    enum question question = rule == KEEP_LINK ? ASK_LINK_TYPE : ASK_TYPE;
-    bool exists = files->inner->status(files->inner, path, rule, status);
-    add_entry(files->log,
-              (struct entry){path, question, exists ? hash_status(status, question) : 0});
-    return exists;
+    add_question(files, path, rule == KEEP_LINK ? ASK_LINK_TYPE : ASK_TYPE);
+    return files->inner->status(files->inner, path, rule, status);
 }
 
 static bool list_folder(const struct file_source *source, const char *folder, name_visitor visit,

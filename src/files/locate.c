@@ -24,6 +24,12 @@ const char *file_tidy_path(struct arena *arena, const struct file_source *files,
     return path_normalize(arena, path, (struct detour_test){is_real_folder, files});
 }
 
+const char *real_path_with_slash(struct arena *arena, const char *path)
+{
+    char real[MAX_PATH_SIZE];
+    return system_real_path(path, real) ? path_join(arena, real, "") : NULL;
+}
+
 /* These are the formats of Tiled's Qt, in Qt's order. Some we can only refuse by name, but to pass
  * over one would be to draw another picture than Tiled does. */
 const char *const implied_extensions[] = {"",      ".ase",  ".aseprite", ".bmp",  ".cur", ".gif",

@@ -7,6 +7,9 @@
 bool file_is_absent(const struct file_source *files, const char *path);
 /* Names the same file with no "./", and with no "folder/../" unless the folder is a link. */
 const char *file_tidy_path(struct arena *arena, const struct file_source *files, const char *path);
+/* The absolute path of a file on the disk, with no symbolic link in it and a slash after it. It
+ * then starts with that of each folder that holds the file. It is NULL if there is no such file. */
+const char *real_path_with_slash(struct arena *arena, const char *path);
 /* Finds the file that a map means by `path`. It tries the path as written, then with '\' as '/',
  * then in another letter case or form of accents. If none of these exists, it returns `path`. */
 const char *file_locate_whole_name(struct arena *arena, const struct file_source *files,

@@ -16,9 +16,8 @@ _Static_assert(MAX_TEMPORARY_FILES >= 2 * MAX_WORKERS, "each thread may have two
 struct output_file {
     struct arena arena;
     struct byte_sink sink;
-    int descriptor;
-    const char *target; /* Where the temporary file goes, or NULL if there is none. */
-    struct temporary_file temporary;
+    const char *target;              /* Where the temporary file goes, or NULL if there is none. */
+    struct temporary_file temporary; /* Without a target, only its descriptor is set. */
 };
 
 static bool is_absent(const void *files, const char *path)
@@ -26,19 +25,14 @@ static bool is_absent(const void *files, const char *path)
     return file_is_absent(files, path);
 }
 
-/* "new/../a.png" is "a.png", once the folder is made. */
-static const char *skip_missing_detours(struct arena *arena, const char *path)
-{
-    if (!strstr(path, "/."))
-        return path;
-    return path_normalize(arena, path, (struct detour_test){is_absent, &disk_files});
-}
-
 /* Unlike a real path, this also follows a link to a file that is yet to be made. */
 struct destination output_file_look_up(struct arena *arena, const char *path)
 {
     for (int link_count = 0;; link_count++) {
-        struct destination found = {.path = skip_missing_detours(arena, path)};
+        /* "new/../a.png" is "a.png", once the folder is made. */
+        if (strstr(path, "/."))
+            path = path_normalize(arena, path, (struct detour_test){is_absent, &disk_files});
+        struct destination found = {.path = path};
         found.exists = file_get_status(&disk_files, found.path, KEEP_LINK, &found.status);
         if (!found.exists || found.status.type != FILE_LINK || link_count == MAX_LINKS)
             return found;
@@ -117,84 +111,71 @@ bool output_folder_make(const char *folder, struct error *err)
     return is_made;
 }
 
-static bool open_temporary(struct output_file *file, const char *target, bool replaces)
+static bool write_to_file(void *file, const void *data, size_t size)
 {
-    if (!temporary_file_create(&file->temporary, target, replaces))
-        return false;
-    file->descriptor = file->temporary.descriptor;
-    file->target = target;
-    return true;
-}
-
-/* The folder is usually there, so it is made only once the file could not be. */
-static bool open_new(struct output_file *file, const char *target)
-{
-    if (open_temporary(file, target, false))
-        return true;
-    if (errno != ENOENT || !make_folders(&file->arena, target))
-        return false;
-    return open_temporary(file, target, false);
+    return descriptor_write(((struct output_file *)file)->temporary.descriptor, data, size);
 }
 
 static bool open_destination(struct output_file *file, const char *path)
 {
     if (!strcmp(path, "-")) {
         file->sink.name = "standard output";
-        file->descriptor = descriptor_duplicate(STANDARD_OUTPUT);
-        return file->descriptor >= 0;
+        file->temporary.descriptor = descriptor_duplicate(STANDARD_OUTPUT);
+        return file->temporary.descriptor >= 0;
     }
-    struct destination old = output_file_look_up(&file->arena, file->sink.name);
-    if (!old.exists)
-        return errno == ENOENT ? open_new(file, old.path) : false;
-    if (old.status.type == FILE_REGULAR)
-        return system_may_write(old.path) ? open_temporary(file, old.path, true) : false;
-    /* The only link that is left is one such as /dev/stdout, which stands for an open file. */
-    file->descriptor = descriptor_open_to_append(old.path);
-    return file->descriptor >= 0;
+    struct destination old = output_file_look_up(&file->arena, path);
+    if (old.exists && old.status.type != FILE_REGULAR) {
+        /* The only link that is left is one such as /dev/stdout, which stands for an open file. */
+        file->temporary.descriptor = descriptor_open_to_append(old.path);
+        return file->temporary.descriptor >= 0;
+    }
+    if (old.exists ? !system_may_write(old.path) : errno != ENOENT)
+        return false;
+    file->target = old.path;
+    if (temporary_file_create(&file->temporary, old.path, old.exists))
+        return true;
+    /* The folder is usually there, so it is made only once the file could not be. */
+    return errno == ENOENT && make_folders(&file->arena, old.path) &&
+           temporary_file_create(&file->temporary, old.path, false);
 }
 
-static bool write_to_file(void *file, const void *data, size_t size)
+static void free_file(struct output_file *file)
 {
-    return descriptor_write(((struct output_file *)file)->descriptor, data, size);
+    free(file->sink.held.items);
+    arena_free(&file->arena);
+    free(file);
 }
 
-static bool fail_with_errno(const struct output_file *file, struct error *err)
-{
-    return FAIL(err, "%s: cannot write: %s", file->sink.name, strerror(errno));
-}
-
-static struct output_file *output_file_new(const char *name)
+/* If `is_unnamed`, the path is the folder of a file that is to be renamed. */
+static struct output_file *open_file(const char *path, bool is_unnamed, struct error *err)
 {
     struct output_file *file = allocate(1, sizeof *file);
     file->sink = (struct byte_sink){
-        .drain = write_to_file, .context = file, .name = arena_string(&file->arena, name)};
-    file->descriptor = -1;
-    return file;
-}
-
-struct output_file *output_file_open(const char *path, struct error *err)
-{
-    struct output_file *file = output_file_new(path);
-    if (!open_destination(file, path)) {
-        fail_with_errno(file, err);
-    } else if (!file->target && descriptor_is_terminal(file->descriptor)) {
+        .drain = write_to_file, .context = file, .name = arena_string(&file->arena, path)};
+    if (is_unnamed)
+        file->target = path_join(&file->arena, path, ".unnamed");
+    if (is_unnamed ? !temporary_file_create(&file->temporary, file->target, false)
+                   : !open_destination(file, file->sink.name)) {
+        error_set(err, "%s: cannot write: %s", file->sink.name, strerror(errno));
+    } else if (!file->target && descriptor_is_terminal(file->temporary.descriptor)) {
+        descriptor_close(file->temporary.descriptor);
         error_set(err, "%s is a terminal", file->sink.name);
         error_classify(err, ERROR_OUTPUT_IS_TERMINAL);
     } else {
         return file;
     }
-    output_file_finish(file, false, err);
+    free_file(file);
     return NULL;
+}
+
+struct output_file *output_file_open(const char *path, struct error *err)
+{
+    return open_file(path, false, err);
 }
 
 struct output_file *output_file_open_unnamed(const char *folder, struct error *err)
 {
-    struct output_file *file = output_file_new(folder);
-    if (open_temporary(file, path_join(&file->arena, folder, ".unnamed"), false))
-        return file;
-    fail_with_errno(file, err);
-    output_file_finish(file, false, err);
-    return NULL;
+    return open_file(folder, true, err);
 }
 
 void output_file_rename(struct output_file *file, const char *path)
@@ -208,32 +189,20 @@ struct byte_sink *output_file_sink(struct output_file *file)
     return &file->sink;
 }
 
-static bool commit(struct output_file *file, struct error *err)
-{
-    bool done = file->target ? temporary_file_commit(&file->temporary, file->target)
-                             : descriptor_close(file->descriptor);
-    return done || fail_with_errno(file, err);
-}
-
-static void discard(struct output_file *file)
-{
-    if (file->target)
-        temporary_file_discard(&file->temporary);
-    else if (file->descriptor >= 0)
-        descriptor_close(file->descriptor);
-}
-
 bool output_file_finish(struct output_file *file, bool is_whole, struct error *err)
 {
-    bool done = is_whole ? sink_flush(&file->sink, err) : false;
-    if (done)
-        done = commit(file, err);
+    is_whole = is_whole && sink_flush(&file->sink, err);
+    bool is_closed = true;
+    if (!file->target)
+        is_closed = descriptor_close(file->temporary.descriptor);
+    else if (is_whole)
+        is_closed = temporary_file_commit(&file->temporary, file->target);
     else
-        discard(file);
-    free(file->sink.held.items);
-    arena_free(&file->arena);
-    free(file);
-    return done;
+        temporary_file_discard(&file->temporary);
+    if (is_whole && !is_closed)
+        error_set(err, "%s: cannot write: %s", file->sink.name, strerror(errno));
+    free_file(file);
+    return is_whole && is_closed;
 }
 
 bool output_file_save(const char *path, const void *data, size_t size, struct error *err)

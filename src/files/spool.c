@@ -67,22 +67,18 @@ struct spool_record spool_add(struct spool *spool, const void *data, size_t size
     return record;
 }
 
-static bool fail_with(const struct spool *spool, int cause, struct error *err)
-{
-    return FAIL(err, "%s: cannot use a temporary file there: %s", spool->folder, strerror(cause));
-}
-
 bool spool_read(const struct spool *spool, struct spool_record record, void *data,
                 struct error *err)
 {
-    if (spool->failure)
-        return fail_with(spool, spool->failure, err);
-    if (!record.size)
-        return true;
-    if (record.offset >= spool->file_size) {
+    int failure = spool->failure;
+    if (!failure && record.size && record.offset >= spool->file_size) {
         memcpy(data, spool->held.items + (record.offset - spool->file_size), record.size);
-        return true;
+    } else if (!failure && record.size) {
+        errno = EIO; /* A short read sets none. */
+        if ((size_t)descriptor_read_at(spool->file.descriptor, record.offset, data, record.size) !=
+            record.size)
+            failure = errno;
     }
-    ptrdiff_t count = descriptor_read_at(spool->file.descriptor, record.offset, data, record.size);
-    return (size_t)count == record.size || fail_with(spool, count < 0 ? errno : EIO, err);
+    return !failure ||
+           FAIL(err, "%s: cannot use a temporary file there: %s", spool->folder, strerror(failure));
 }

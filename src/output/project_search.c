@@ -27,13 +27,6 @@ struct project {
     LIST(struct broken_file) broken_files;
 };
 
-/* The result ends in a slash. It is NULL if the folder does not exist. */
-static const char *real_folder(struct arena *arena, const char *folder)
-{
-    char real[MAX_PATH_SIZE];
-    return system_real_path(folder, real) ? path_join(arena, real, "") : NULL;
-}
-
 static void note_root_sign(void *is_root, const char *name)
 {
     if (!strcmp(name, ".git") || !strcasecmp(path_extension(name), "tiled-project"))
@@ -53,7 +46,7 @@ static const char *find_root(struct arena *arena, const char *folder)
         if (is_root)
             return above;
     }
-    const char *current = real_folder(arena, ".");
+    const char *current = real_path_with_slash(arena, ".");
     return current && text_starts_with(folder, current) ? current : folder;
 }
 
@@ -200,7 +193,7 @@ static bool check_project_of(struct project_search *search, const char *image, c
                              struct error *err)
 {
     struct arena *arena = search->arena;
-    const char *folder = real_folder(arena, path_folder(arena, image));
+    const char *folder = real_path_with_slash(arena, path_folder(arena, image));
     if (!folder)
         return true;
     const struct project *project = project_of(search, folder);
@@ -210,7 +203,7 @@ static bool check_project_of(struct project_search *search, const char *image, c
                     "folders, too many to search",
                     path, project->root, MAX_PROJECT_ENTRIES);
     const char *user = find_user(arena, project, image);
-    const char *current = real_folder(arena, ".");
+    const char *current = real_path_with_slash(arena, ".");
     if (user && current && text_starts_with(user, current))
         user += strlen(current);
     return !user || FAIL(err, "%s: refusing to overwrite an image that %s uses", path, user);

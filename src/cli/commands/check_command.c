@@ -21,32 +21,38 @@ struct check {
     struct byte_sink *out;
 };
 
-static void print_line(struct byte_sink *out, const char *label, const char *text)
+/* Counts the verdict, and prints its line unless it has passed. */
+static void announce(struct check *check, const struct verdict *verdict)
 {
+    enum verdict_kind kind = verdict->kind;
+    check->goldens.verdicts.count_of[kind]++;
+    if (kind == VERDICT_PASSED)
+        return;
+    static const char *const labels[VERDICT_KINDS] = {
+        [VERDICT_UPDATED] = "UPDATED ", [VERDICT_PRUNED] = "PRUNED ", [VERDICT_ERROR] = "ERROR "};
+    const char *text = verdict->input;
+    if (kind != VERDICT_ERROR && kind != VERDICT_PRUNED)
+        text = arena_format(&check->arena, "%s: %s", text, verdict->message);
     report_clear_bar();
-    sink_format(out, "%s ", label);
-    print_escaped(out, text);
-    sink_text(out, "\n");
+    sink_text(check->out, labels[kind] ? labels[kind] : "FAIL ");
+    print_escaped(check->out, text);
+    sink_text(check->out, "\n");
     /* A failed write is reported at the end of the run. */
     struct error ignored;
-    sink_flush(out, &ignored);
+    sink_flush(check->out, &ignored);
 }
 
-static const char *describe_image(struct arena *arena, const struct verdict *verdict)
-{
-    if (verdict->unseen_change)
-        return verdict->unseen_change;
-    if (verdict->pixels.differ)
-        return pixel_changes_describe(arena, &verdict->pixels);
-    return verdict->kind == VERDICT_MISSING ? "the golden is missing; --update writes it"
-                                            : "written";
-}
-
-static const char *describe_sum(struct arena *arena, const struct verdict *verdict)
+/* It is not for a verdict that passed, or for an error. */
+static const char *describe_finding(struct arena *arena, const struct verdict *verdict, bool is_sum)
 {
     const struct pixel_changes *pixels = &verdict->pixels;
     if (verdict->kind == VERDICT_MISSING)
-        return "the sum is missing; --update writes it";
+        return arena_format(arena, "the %s is missing; --update writes it",
+                            is_sum ? "sum" : "golden");
+    if (verdict->unseen_change)
+        return verdict->unseen_change;
+    if (pixels->differ && !is_sum)
+        return pixel_changes_describe(arena, pixels);
     if (verdict->kind == VERDICT_UPDATED)
         return "written";
     if (verdict->is_disputed)
@@ -61,16 +67,6 @@ static const char *describe_sum(struct arena *arena, const struct verdict *verdi
                         "%s; the options may differ from those of --update, or else "
                         "'tmrender diff --git REVISION --report DIR' shows how",
                         change);
-}
-
-/* What a verdict found, in words. It is not for one that passed, or for an error. */
-static const char *describe_verdict(struct arena *arena, const struct verdict *verdict, bool is_sum)
-{
-    const char *finding = is_sum ? describe_sum(arena, verdict) : describe_image(arena, verdict);
-    /* A line of sums is usually named after its input. */
-    if (!strcmp(path_kept_inside(arena, verdict->golden), path_kept_inside(arena, verdict->input)))
-        return finding;
-    return arena_format(arena, "%s: %s", verdict->golden, finding);
 }
 
 /* Returns how many failed. */
@@ -101,92 +97,49 @@ static bool judge_output(void *context, const struct output_job *output,
 static void note_verdict(void *context, const struct output_job *output, const char *failure)
 {
     struct check *check = context;
+    struct arena *arena = &check->arena;
     struct verdict *verdict = &check->goldens.verdicts.items[output->number];
     if (failure) {
         verdict->kind = VERDICT_ERROR;
-        verdict->message = arena_string(&check->arena, failure);
-        print_line(check->out, "ERROR", verdict->input);
+        verdict->message = arena_string(arena, failure);
     } else if (verdict->kind != VERDICT_PASSED) {
-        verdict->message = describe_verdict(&check->arena, verdict, check->goldens.sums != NULL);
-        print_line(check->out, verdict_is_failure(verdict) ? "FAIL" : "UPDATED",
-                   arena_format(&check->arena, "%s: %s", verdict->input, verdict->message));
+        verdict->message = describe_finding(arena, verdict, check->goldens.sums != NULL);
+        /* A line of sums is usually named after its input. */
+        if (strcmp(path_kept_inside(arena, verdict->golden),
+                   path_kept_inside(arena, verdict->input)) != 0)
+            verdict->message = arena_format(arena, "%s: %s", verdict->golden, verdict->message);
     }
-    check->goldens.verdicts.count_of[verdict->kind]++;
+    announce(check, verdict);
 }
 
-static void prune(struct check *check, struct verdict *verdict)
+/* `verdict` is that of an unclaimed golden, and may become that of a pruned one. */
+static bool settle_unclaimed(struct check *check, struct verdict *verdict, struct error *err)
 {
-    struct error cause;
-    if (check->goldens.sums) {
-        sums_file_change(check->goldens.sums, verdict->golden, NULL);
-    } else if (!overwrite_remove_stale(check->goldens.overwrite_rule, verdict->golden, NULL,
-                                       &cause)) {
-        verdict->kind = VERDICT_ERROR;
-        verdict->message = arena_string(&check->arena, cause.message);
-        report_error(verdict->message);
-    }
-    print_line(check->out, verdict->kind == VERDICT_ERROR ? "ERROR" : "PRUNED", verdict->golden);
-}
-
-static void blame_broken_file(struct check *check, struct unclaimed_golden golden,
-                              struct verdict *verdict)
-{
-    const char *message = arena_format(&check->arena, "%s; it has the golden %s, so it was a map",
-                                       golden.broken_file->failure, golden.path);
-    *verdict = (struct verdict){.kind = VERDICT_ERROR,
-                                .input = golden.broken_file->path,
-                                .golden = golden.path,
-                                .message = message};
-    report_error(message);
-    print_line(check->out, "ERROR", verdict->input);
-    check->goldens.verdicts.count_of[VERDICT_ERROR]++;
-}
-
-static bool judge_unclaimed(struct check *check, const char *golden, struct verdict *verdict,
-                            struct error *err)
-{
-    bool is_foreign = !check->goldens.sums && overwrite_judge_removal(check->goldens.overwrite_rule,
-                                                                      golden) != REMOVAL_ALLOWED;
-    bool prunes = check->options->check.prunes && !is_foreign;
-    *verdict = (struct verdict){
-        .kind = prunes ? VERDICT_PRUNED : VERDICT_UNCLAIMED, .input = golden, .golden = golden};
-    if (is_foreign)
+    const struct golden_check *goldens = &check->goldens;
+    if (!goldens->sums &&
+        overwrite_judge_removal(goldens->overwrite_rule, verdict->golden) != REMOVAL_ALLOWED) {
         verdict->message =
             "no map claims this image, and --prune leaves it, since tmrender did not "
             "write it; move it, or delete it with --update --prune --force";
-    else if (prunes)
+    } else if (check->options->check.prunes) {
+        verdict->kind = VERDICT_PRUNED;
         verdict->message = "no map claimed this golden, so it was deleted";
-    else
+    } else {
         verdict->message = "no map claims this golden; --update --prune deletes it";
+    }
     /* The report takes its picture while the golden is still there. */
-    if (!golden_report_unjudged(&check->goldens, verdict, err))
+    if (!golden_report_unjudged(goldens, verdict, err))
         return false;
-    if (prunes)
-        prune(check, verdict);
-    else
-        print_line(check->out, "FAIL",
-                   arena_format(&check->arena, "%s: %s", golden, verdict->message));
-    check->goldens.verdicts.count_of[verdict->kind]++;
+    if (verdict->kind != VERDICT_PRUNED)
+        return true;
+    struct error cause;
+    if (goldens->sums) {
+        sums_file_change(goldens->sums, verdict->golden, NULL);
+    } else if (!overwrite_remove_stale(goldens->overwrite_rule, verdict->golden, NULL, &cause)) {
+        verdict->kind = VERDICT_ERROR;
+        verdict->message = arena_string(&check->arena, cause.message);
+    }
     return true;
-}
-
-static struct golden_check golden_check_of(const struct options *options, const struct plan *plan)
-{
-    return (struct golden_check){
-        .files = options->files,
-        .encoding = &plan->request.encoding,
-        .tolerance = &options->tolerance,
-        .animates = options->animates,
-        .is_frame = options->frame_count > 0,
-        .loop_duration = options->loop_duration,
-        .updates = options->check.updates,
-        .overwrite_rule = plan->overwrite_rule,
-    };
-}
-
-static bool spares_goldens(const struct plan *plan, const char *path, struct error *err)
-{
-    return !plan_claims(plan, path) || FAIL(err, "%s: refusing to overwrite a golden", path);
 }
 
 static bool read_sums(struct check *check, const struct plan *plan, struct error *err)
@@ -206,25 +159,22 @@ static bool read_sums(struct check *check, const struct plan *plan, struct error
     return check->goldens.sums;
 }
 
-static bool prepare_junit(const struct check *check, const struct plan *plan, struct error *err)
-{
-    const char *junit = check->options->check.junit;
-    if (!junit)
-        return true;
-    if (!spares_goldens(plan, junit, err))
-        return false;
-    return overwrite_allows(plan->overwrite_rule, junit, OVERWRITE_OURS, err);
-}
-
-static bool open_report(struct check *check, const struct plan *plan, struct error *err)
+/* Makes sure that the JUnit file and the report may be written, and opens the report. */
+static bool prepare_results(struct check *check, const struct plan *plan, struct error *err)
 {
     const struct check_options *options = &check->options->check;
-    struct arena *arena = &check->arena;
-    if (!options->report_folder)
-        return true;
-    const char *page = path_join(arena, options->report_folder, REPORT_PAGE);
-    if (!spares_goldens(plan, page, err))
+    const char *page = options->report_folder
+                           ? path_join(&check->arena, options->report_folder, REPORT_PAGE)
+                           : NULL;
+    const char *const paths[] = {options->junit, page};
+    for (size_t i = 0; i < COUNT_OF(paths); i++)
+        if (paths[i] && plan_claims(plan, paths[i]))
+            return FAIL(err, "%s: refusing to overwrite a golden", paths[i]);
+    if (options->junit &&
+        !overwrite_allows(plan->overwrite_rule, options->junit, OVERWRITE_OURS, err))
         return false;
+    if (!page)
+        return true;
     if (!outputs_are_apart("--junit", options->junit, "--report", page, err))
         return false;
     if (!outputs_are_apart("--sums", options->sums, "--report", page, err))
@@ -239,16 +189,12 @@ static bool open_report(struct check *check, const struct plan *plan, struct err
     return check->goldens.report;
 }
 
-static bool write_junit(const struct check *check, struct error *err)
-{
-    if (!check->options->check.junit)
-        return true;
-    return junit_save(&check->goldens.verdicts, "check", check->options->check.junit, err);
-}
-
-static bool finish_report(const struct check *check, struct error *err)
+static bool write_results(const struct check *check, struct error *err)
 {
     const struct verdicts *verdicts = &check->goldens.verdicts;
+    const char *junit = check->options->check.junit;
+    if (junit && !junit_save(verdicts, "check", junit, err))
+        return false;
     if (!check->goldens.report)
         return true;
     for (size_t i = 0; i < verdicts->count; i++) {
@@ -258,17 +204,6 @@ static bool finish_report(const struct check *check, struct error *err)
             return false;
     }
     return report_finish(check->goldens.report, verdicts->count_of[VERDICT_PASSED], err);
-}
-
-static unclaimed_list find_unclaimed(struct check *check, const struct plan *plan)
-{
-    if (check->options->check.prunes && !goldens_can_be_unclaimed(plan))
-        warn(&warning_printer,
-             "--prune deletes nothing when single maps are named; name their folder");
-    if (!check->goldens.sums)
-        return goldens_find_unclaimed(&check->arena, plan, NULL);
-    string_list names = sums_file_names(check->goldens.sums);
-    return goldens_find_unclaimed(&check->arena, plan, &names);
 }
 
 /* A map that was saved on macOS may have decomposed accents, which git composes in the golden's
@@ -287,7 +222,12 @@ static bool judge_all(struct check *check, struct plan *plan, struct error *err)
 {
     struct verdicts *verdicts = &check->goldens.verdicts;
     const output_list *outputs = &plan->outputs;
-    unclaimed_list unclaimed = find_unclaimed(check, plan);
+    if (check->options->check.prunes && !goldens_can_be_unclaimed(plan))
+        warn(&warning_printer,
+             "--prune deletes nothing when single maps are named; name their folder");
+    struct sums_file *sums = check->goldens.sums;
+    verdict_list unclaimed =
+        goldens_find_unclaimed(&check->arena, plan, sums ? sums_file_names(sums) : NULL);
     verdicts->count = outputs->count + unclaimed.count;
     verdicts->items = arena_allocate(&check->arena, verdicts->count, sizeof *verdicts->items);
     for (size_t i = 0; i < outputs->count; i++) {
@@ -297,51 +237,42 @@ static bool judge_all(struct check *check, struct plan *plan, struct error *err)
     /* Pruning comes first. Where names ignore case, a renamed map's golden is then written anew. */
     for (size_t i = 0; i < unclaimed.count; i++) {
         struct verdict *verdict = &verdicts->items[outputs->count + i];
-        if (unclaimed.items[i].broken_file)
-            blame_broken_file(check, unclaimed.items[i], verdict);
-        else if (!judge_unclaimed(check, unclaimed.items[i].path, verdict, err))
+        *verdict = unclaimed.items[i];
+        if (verdict->kind == VERDICT_UNCLAIMED && !settle_unclaimed(check, verdict, err))
             return false;
+        if (verdict->kind == VERDICT_ERROR)
+            report_error(verdict->message);
+        announce(check, verdict);
     }
     batch_run(plan, &(struct batch_work){
                         check, judge_output, note_verdict, {report_error, progress_bar}});
-    if (!check->goldens.sums || !check->goldens.updates)
-        return true;
-    return sums_file_save(check->goldens.sums, err);
+    return sums && check->goldens.updates ? sums_file_save(sums, err) : true;
 }
 
 static enum outcome check_plan(struct check *check, struct plan *plan, struct error *err)
 {
     const struct verdicts *verdicts = &check->goldens.verdicts;
-    check->goldens = golden_check_of(check->options, plan);
+    const struct options *options = check->options;
+    check->goldens = (struct golden_check){.files = options->files,
+                                           .encoding = &plan->request.encoding,
+                                           .tolerance = &options->tolerance,
+                                           .animates = options->animates,
+                                           .is_frame = options->frame_count > 0,
+                                           .loop_duration = options->loop_duration,
+                                           .updates = options->check.updates,
+                                           .overwrite_rule = plan->overwrite_rule};
     if (!read_sums(check, plan, err))
         return OUTCOME_ERROR;
-    if (!prepare_junit(check, plan, err))
-        return OUTCOME_ERROR;
-    if (!open_report(check, plan, err))
+    if (!prepare_results(check, plan, err))
         return OUTCOME_ERROR;
     if (!judge_all(check, plan, err))
         return OUTCOME_ERROR;
     size_t failed = print_summary(check->out, verdicts);
-    if (!write_junit(check, err))
-        return OUTCOME_ERROR;
-    if (!finish_report(check, err))
+    if (!write_results(check, err))
         return OUTCOME_ERROR;
     if (verdicts->count_of[VERDICT_ERROR])
         return OUTCOME_REPORTED_ERRORS;
     return failed ? OUTCOME_DIFFERENT : OUTCOME_SUCCESS;
-}
-
-static bool check_usage_of_sums(const struct options *options, struct error *err)
-{
-    const struct tolerance *tolerance = &options->tolerance;
-    if (options->check.golden)
-        return FAIL(err, "--golden keeps pictures and --sums their hashes; choose one of them");
-    if (tolerance->levels || tolerance->pixels || tolerance->ignored.count)
-        return FAIL(err,
-                    "a sum is exact; --tolerance, --max-diff-pixels and --ignore need --golden");
-    if (options->format_extension || options->encoding.quality)
-        warn(&warning_printer, "--format and --quality have no effect with --sums");
-    return true;
 }
 
 static bool check_usage(const struct options *options, struct error *err)
@@ -352,13 +283,19 @@ static bool check_usage(const struct options *options, struct error *err)
         return FAIL(err, "--animate checks one file and --frames many; choose one of them");
     if (options->check.prunes && !options->check.updates)
         return FAIL(err, "--prune deletes goldens, and needs --update");
-    if (options->check.sums)
-        return check_usage_of_sums(options, err);
-    if (options->check.sum_names)
+    if (!options->check.sums && options->check.sum_names)
         return FAIL(err, "--sum-names names the lines of a file of sums, and needs --sums");
-    return options->check.golden ||
-           FAIL(err,
-                "no goldens were given; name their folder with --golden DIR, or give --sums FILE");
+    if (!options->check.sums)
+        return options->check.golden || FAIL(err, "no goldens were given; name their folder with "
+                                                  "--golden DIR, or give --sums FILE");
+    if (options->check.golden)
+        return FAIL(err, "--golden keeps pictures and --sums their hashes; choose one of them");
+    if (options->tolerance.levels || options->tolerance.pixels || options->tolerance.ignored.count)
+        return FAIL(err,
+                    "a sum is exact; --tolerance, --max-diff-pixels and --ignore need --golden");
+    if (options->format_extension || options->encoding.quality)
+        warn(&warning_printer, "--format and --quality have no effect with --sums");
+    return true;
 }
 
 /* A golden that a lossy format has spoiled could never pass. */
@@ -375,26 +312,25 @@ static bool check_format(const struct options *options, const struct encode_opti
     return true;
 }
 
-static const char *names_of_sums(struct arena *arena, const struct options *options)
-{
-    if (options->check.sum_names)
-        return options->check.sum_names;
-    return arena_format(arena, "{path}%s%s", options->part_size.x ? "#{x},{y}" : "",
-                        options->frame_count ? "#{frame}" : "");
-}
-
 static struct plan_request request_plan(struct arena *arena, const struct options *options)
 {
     struct plan_request request = options_plan_request(options);
     request.compares_first = true;
-    if (options->check.sums) {
-        request.target = names_of_sums(arena, options);
-        request.has_names_only = true;
-        request.format_extension = "png";
-        request.encoding.format = FORMAT_PNG;
-    } else {
-        request.target = goldens_target(arena, options->check.golden);
+    const char *golden = options->check.golden;
+    if (golden) {
+        /* It is a folder, whether or not that exists yet, unless it is a template or an image. */
+        bool is_bare_folder =
+            path_name(golden)[0] && !strchr(golden, '{') && !path_names_image(&disk_files, golden);
+        request.target = is_bare_folder ? arena_format(arena, "%s/", golden) : golden;
+        return request;
     }
+    request.target = options->check.sum_names;
+    if (!request.target)
+        request.target = arena_format(arena, "{path}%s%s", options->part_size.x ? "#{x},{y}" : "",
+                                      options->frame_count ? "#{frame}" : "");
+    request.has_names_only = true;
+    request.format_extension = "png";
+    request.encoding.format = FORMAT_PNG;
     return request;
 }
 

@@ -1,5 +1,7 @@
 /* The disk inside one folder, for confined_files_new(). */
+#include "base/text.h"
 #include "files/file_source.h"
+#include "files/locate.h"
 #include "files/output_file.h"
 
 #include <errno.h>
@@ -7,47 +9,32 @@
 
 struct confined_files {
     struct file_source source;
-    char root[MAX_PATH_SIZE];
+    const char *root; /* It is a real path, and ends in a slash. */
 };
 
-/* Resolves as much of `path` as exists. */
-static bool resolve_existing(const char *path, char resolved[MAX_PATH_SIZE])
+/* Resolves as much of `path` as exists. Returns NULL on failure. */
+static const char *resolve_existing(struct arena *arena, const char *path)
 {
     if (strlen(path) >= MAX_PATH_SIZE)
-        return false;
-    if (system_real_path(path, resolved))
-        return true;
-    struct arena scratch = {0};
-    char *part = arena_string(&scratch, output_file_destination(&scratch, path));
-    bool found = false;
-    while (!found && errno != ENOMEM) {
-        char *slash = strrchr(part, '/');
-        if (!slash)
-            break;
+        return NULL;
+    const char *resolved = real_path_with_slash(arena, path);
+    char *part = resolved ? NULL : arena_string(arena, output_file_destination(arena, path));
+    for (char *slash; !resolved && errno != ENOMEM && (slash = strrchr(part, '/'));) {
         *slash = 0;
-        found = system_real_path(part[0] ? part : "/", resolved);
+        resolved = real_path_with_slash(arena, part[0] ? part : "/");
     }
-    arena_free(&scratch);
-    if (!found && errno != ENOMEM)
-        found = system_real_path(".", resolved);
-    return found;
-}
-
-static bool lies_inside(const char *path, const char *folder)
-{
-    size_t length = strlen(folder);
-    if (strncmp(path, folder, length) != 0)
-        return false;
-    return !path[length] || path[length] == '/' || folder[length - 1] == '/';
+    return resolved || errno == ENOMEM ? resolved : real_path_with_slash(arena, ".");
 }
 
 static bool allows(const struct file_source *files, const char *path, struct error *err)
 {
-    char resolved[MAX_PATH_SIZE];
-    const char *root = ((const struct confined_files *)files)->root;
-    if (resolve_existing(path, resolved) && lies_inside(resolved, root))
-        return true;
-    return FAIL(err, "%s: refusing to read a file outside %s", path, setting_name(SETTING_ROOT));
+    struct arena scratch = {0};
+    const char *resolved = resolve_existing(&scratch, path);
+    bool is_inside =
+        resolved && text_starts_with(resolved, ((const struct confined_files *)files)->root);
+    arena_free(&scratch);
+    return is_inside ||
+           FAIL(err, "%s: refusing to read a file outside %s", path, setting_name(SETTING_ROOT));
 }
 
 const struct file_source *confined_files_new(struct arena *arena, const char *folder,
@@ -57,7 +44,8 @@ const struct file_source *confined_files_new(struct arena *arena, const char *fo
     files->source = disk_files;
     files->source.allows = allows;
     system_trust_share_of(folder);
-    if (!system_real_path(folder, files->root)) {
+    files->root = real_path_with_slash(arena, folder);
+    if (!files->root) {
         error_set(err, "%s: %s", folder, strerror(errno));
         return NULL;
     }

@@ -11,25 +11,16 @@
 #include "files/path.h"
 #include "load/file_kind.h"
 #include "output/seal.h"
-#include "review/pixels/row_source.h"
 #include "review/report/report_folder.h"
 
 #include <string.h>
 
-const char *goldens_target(struct arena *arena, const char *golden)
-{
-    bool is_bare_folder =
-        path_name(golden)[0] && !strchr(golden, '{') && !path_names_image(&disk_files, golden);
-    return is_bare_folder ? arena_format(arena, "%s/", golden) : golden;
-}
-
-/* The goldens that a run answers for, because it searches a folder or names an input. */
-struct scope {
+struct claim {
     struct path_pattern pattern;
-    const char *input; /* It is NULL for a folder. */
+    const struct input_file *file; /* It is NULL for a searched folder. */
 };
 
-typedef LIST(struct path_pattern) pattern_list;
+typedef LIST(struct claim) claim_list;
 
 struct search {
     struct arena *arena;
@@ -38,10 +29,10 @@ struct search {
     size_t folder_length;        /* All the goldens' paths share so many bytes. */
     struct dictionary *inputs;   /* Its keys are the inputs' paths. */
     struct dictionary *listings; /* It gives the names in each folder of inputs. */
-    LIST(struct scope) scopes;
-    pattern_list spared;           /* These fit the goldens of what is there, but is not checked. */
-    pattern_list *broken_patterns; /* Each of the plan's broken files has a list. */
-    unclaimed_list unclaimed;
+    claim_list scopes; /* The run answers for these, as it searches a folder or names an input. */
+    claim_list spared; /* These fit the goldens of what is there, but is not checked. */
+    claim_list broken; /* These are of the plan's broken files. */
+    verdict_list unclaimed;
 };
 
 /* The plan's target, with a placeholder for the number that is added to the name of a frame. */
@@ -83,35 +74,42 @@ static struct path_pattern pattern_of(const struct search *search, struct arena 
                                             [PLACEHOLDER_PATH] = stem}};
 }
 
-/* A file's goldens have its extension in their names if another input has the same stem, so a file
- * that the plan left out has two patterns. */
-static void add_both_patterns(const struct search *search, pattern_list *patterns,
-                              struct input_file file)
+static bool is_input(const struct search *search, const char *path)
 {
-    struct arena *arena = search->arena;
-    const char *path = path_kept_inside(arena, file.path);
-    ARENA_APPEND(arena, *patterns, pattern_of(search, arena, file.folder, path));
-    ARENA_APPEND(arena, *patterns, pattern_of(search, arena, file.folder, path_stem(arena, path)));
+    path = file_tidy_path(search->arena, &disk_files, path);
+    return dictionary_find(search->inputs, path, strlen(path));
 }
 
-static bool any_matches(const pattern_list *patterns, const char *path)
+/* Adds the patterns of each file that is no input. Its goldens have its extension in their names if
+ * another input has the same stem, so it has two. */
+static void add_left_out(const struct search *search, claim_list *claims, input_file_list files)
 {
-    for (size_t i = 0; i < patterns->count; i++)
-        if (path_pattern_matches(&patterns->items[i], path))
-            return true;
-    return false;
+    struct arena *arena = search->arena;
+    for (size_t number = 0; number < files.count; number++) {
+        const struct input_file *file = &files.items[number];
+        if (is_input(search, file->path))
+            continue;
+        const char *path = path_kept_inside(arena, file->path);
+        const char *const stems[] = {path, path_stem(arena, path)};
+        for (size_t i = 0; i < COUNT_OF(stems); i++)
+            ARENA_APPEND(arena, *claims,
+                         (struct claim){pattern_of(search, arena, file->folder, stems[i]), file});
+    }
+}
+
+/* Returns the first claim that `path` fits, or NULL. */
+static const struct claim *find_claim(const claim_list *claims, const char *path)
+{
+    for (size_t i = 0; i < claims->count; i++)
+        if (path_pattern_matches(&claims->items[i].pattern, path))
+            return &claims->items[i];
+    return NULL;
 }
 
 /* Accepts NULL, which a pattern takes for any name. */
 static const char *composed(const struct search *search, const char *name)
 {
     return name ? name_compose(search->arena, name) : NULL;
-}
-
-static bool is_input(const struct search *search, const char *path)
-{
-    path = file_tidy_path(search->arena, &disk_files, path);
-    return dictionary_find(search->inputs, path, strlen(path));
 }
 
 static void add_input(struct search *search, const struct planned_input *input)
@@ -124,7 +122,7 @@ static void add_input(struct search *search, const struct planned_input *input)
         /* A folder that cannot be read may hold any map. */
         if (file_is_folder(&disk_files, input->file.path))
             pattern = (struct path_pattern){.template = &search->template};
-        ARENA_APPEND(search->arena, search->spared, pattern);
+        ARENA_APPEND(search->arena, search->spared, (struct claim){pattern, &input->file});
         return;
     }
     for (size_t i = 0; i < input->unselected.count; i++) {
@@ -133,18 +131,12 @@ static void add_input(struct search *search, const struct planned_input *input)
         spared.values[PLACEHOLDER_MAP] = composed(search, subject->map_name);
         spared.values[PLACEHOLDER_OBJECT] = composed(search, subject->object_name);
         spared.values[PLACEHOLDER_LAYER] = composed(search, subject->layer_name);
-        ARENA_APPEND(search->arena, search->spared, spared);
+        ARENA_APPEND(search->arena, search->spared, (struct claim){spared, &input->file});
     }
     if (!input->is_world && input->subjects.count)
         pattern.values[PLACEHOLDER_MAP] = composed(search, input->subjects.items[0].map_name);
     if (splits_inputs(&search->template))
-        ARENA_APPEND(search->arena, search->scopes, (struct scope){pattern, input->file.path});
-}
-
-static void spare_unless_input(struct search *search, struct input_file file)
-{
-    if (!is_input(search, file.path))
-        add_both_patterns(search, &search->spared, file);
+        ARENA_APPEND(search->arena, search->scopes, (struct claim){pattern, &input->file});
 }
 
 /* The search is made again in full, since the template may not show which folder a map is in. */
@@ -156,18 +148,16 @@ static void spare_excluded(struct search *search)
     struct input_files all = {0};
     struct error impossible;
     inputs_gather(search->arena, plan->request.session.files, &request, &all, &impossible);
-    for (size_t i = 0; names_inputs(&search->template) && i < all.worlds.count; i++)
-        spare_unless_input(search, all.worlds.items[i]);
+    if (names_inputs(&search->template))
+        add_left_out(search, &search->spared, all.worlds);
     struct dictionary *found = dictionary_new(search->arena);
-    for (size_t i = 0; i < plan->files.list.count; i++) {
-        const char *path = plan->files.list.items[i].path;
-        dictionary_add_key(found, path);
-    }
-    for (size_t i = 0; i < all.list.count; i++) {
-        struct input_file file = all.list.items[i];
-        if (!dictionary_find(found, file.path, strlen(file.path)))
-            spare_unless_input(search, file);
-    }
+    for (size_t i = 0; i < plan->files.list.count; i++)
+        dictionary_add_key(found, plan->files.list.items[i].path);
+    input_file_list excluded = {0};
+    for (size_t i = 0; i < all.list.count; i++)
+        if (dictionary_add_key(found, all.list.items[i].path))
+            ARENA_APPEND(search->arena, excluded, all.list.items[i]);
+    add_left_out(search, &search->spared, excluded);
 }
 
 static void list_patterns(struct search *search)
@@ -179,18 +169,15 @@ static void list_patterns(struct search *search)
         struct path_pattern pattern = {.template = &search->template,
                                        .path_start =
                                            composed(search, path_join(arena, inside, ""))};
-        ARENA_APPEND(arena, search->scopes, (struct scope){pattern, NULL});
+        ARENA_APPEND(arena, search->scopes, (struct claim){pattern, NULL});
     }
     for (size_t i = 0; i < search->plan->inputs.count; i++)
         add_input(search, &search->plan->inputs.items[i]);
-    for (size_t i = 0; names_inputs(&search->template) && i < files->worlds.count; i++)
-        spare_unless_input(search, files->worlds.items[i]);
+    if (names_inputs(&search->template))
+        add_left_out(search, &search->spared, files->worlds);
     if (search->plan->request.inputs.excludes.count)
         spare_excluded(search);
-    const input_file_list *broken = &search->plan->broken_files;
-    search->broken_patterns = arena_allocate(arena, broken->count, sizeof(pattern_list));
-    for (size_t i = 0; i < broken->count; i++)
-        add_both_patterns(search, &search->broken_patterns[i], broken->items[i]);
+    add_left_out(search, &search->broken, search->plan->broken_files);
 }
 
 static bool is_alternative_input(const char *path, const char *input)
@@ -203,13 +190,13 @@ static bool is_alternative_input(const char *path, const char *input)
 
 /* With {name}-{layer}, cave-2-Ground could be a layer of cave, but is rather one of cave-2 if such
  * a map lies beside it. */
-static bool is_of_neighbour(const struct search *search, const struct scope *scope,
+static bool is_of_neighbour(const struct search *search, const struct claim *scope,
                             const char *golden)
 {
-    if (!scope->input || !names_inputs(&search->template))
+    if (!scope->file || !names_inputs(&search->template))
         return false;
     struct arena scratch = {0};
-    const char *folder = path_folder(&scratch, scope->input);
+    const char *folder = path_folder(&scratch, scope->file->path);
     const char ***listing =
         (const char ***)dictionary_slot(search->listings, folder, strlen(folder));
     if (!*listing)
@@ -224,18 +211,22 @@ static bool is_of_neighbour(const struct search *search, const struct scope *sco
         struct path_pattern pattern =
             pattern_of(search, &scratch, scope->pattern.values[PLACEHOLDER_DIR], stem);
         found = strlen(path_name(stem)) > own_length && path_pattern_matches(&pattern, golden) &&
-                !is_input(search, path) && is_alternative_input(path, scope->input);
+                !is_input(search, path) && is_alternative_input(path, scope->file->path);
     }
     arena_free(&scratch);
     return found;
 }
 
-static bool is_in_scope(const struct search *search, const char *path)
+static bool is_unclaimed(const struct search *search, const char *path)
 {
-    if (any_matches(&search->spared, path))
+    if (!shard_takes(search->plan->request.shard, shard_key_add(0, path + search->folder_length)) ||
+        plan_claims(search->plan, path))
+        return false;
+    path = composed(search, path);
+    if (find_claim(&search->spared, path))
         return false;
     for (size_t i = 0; i < search->scopes.count; i++) {
-        const struct scope *scope = &search->scopes.items[i];
+        const struct claim *scope = &search->scopes.items[i];
         if (path_pattern_matches(&scope->pattern, path) && !is_of_neighbour(search, scope, path))
             return true;
     }
@@ -260,43 +251,17 @@ static bool is_golden(const struct search *search, const char *path, bool is_amo
     return overwrite_judge_removal(search->plan->overwrite_rule, path) != REMOVAL_NEVER;
 }
 
-static bool is_of_this_shard(const struct search *search, const char *path)
-{
-    return shard_takes(search->plan->request.shard, shard_key_add(0, path + search->folder_length));
-}
-
-static bool is_unclaimed(const struct search *search, const char *path)
-{
-    return is_of_this_shard(search, path) && !plan_claims(search->plan, path) &&
-           is_in_scope(search, composed(search, path));
-}
-
-static const struct input_file *find_broken_claimant(const struct search *search,
-                                                     const char *golden)
-{
-    const input_file_list *broken = &search->plan->broken_files;
-    for (size_t i = 0; i < broken->count; i++)
-        if (any_matches(&search->broken_patterns[i], composed(search, golden)))
-            return &broken->items[i];
-    return NULL;
-}
-
 static void add_unclaimed(struct search *search, const char *path)
 {
-    struct unclaimed_golden golden = {arena_string(search->arena, path),
-                                      find_broken_claimant(search, path)};
-    ARENA_APPEND(search->arena, search->unclaimed, golden);
-}
-
-static bool holds_tiled_files(struct arena *arena, const char *folder, const char **names)
-{
-    for (; *names; names++) {
-        if (has_image_extension(*names))
-            continue;
-        if (tiled_file_kind(&disk_files, path_join(arena, folder, *names)))
-            return true;
+    path = arena_string(search->arena, path);
+    struct verdict verdict = {VERDICT_UNCLAIMED, path, .golden = path};
+    const struct claim *broken = find_claim(&search->broken, composed(search, path));
+    if (broken) {
+        verdict = (struct verdict){VERDICT_ERROR, broken->file->path, .golden = path};
+        verdict.message = arena_format(search->arena, "%s; it has the golden %s, so it was a map",
+                                       broken->file->failure, path);
     }
-    return false;
+    ARENA_APPEND(search->arena, search->unclaimed, verdict);
 }
 
 /* `folder` is "" or ends in a slash. Hidden files, links to folders and the images of reports are
@@ -305,7 +270,9 @@ static void search_folder(struct search *search, const char *folder, bool is_amo
 {
     struct arena scratch = {0};
     const char **names = file_list_folder(&scratch, &disk_files, folder[0] ? folder : ".");
-    is_among_others = is_among_others || holds_tiled_files(&scratch, folder, names);
+    for (const char **name = names; *name && !is_among_others; name++)
+        is_among_others = !has_image_extension(*name) &&
+                          tiled_file_kind(&disk_files, path_join(&scratch, folder, *name));
     for (const char **name = names; *name; name++) {
         const char *path = arena_format(&scratch, "%s%s", folder, *name);
         if (**name == '.' || !strcmp(*name, REPORT_PARTS))
@@ -321,29 +288,23 @@ static void search_folder(struct search *search, const char *folder, bool is_amo
     arena_free(&scratch);
 }
 
-/* Returns the path with a slash at its end, or "" if there is no such file. */
-static const char *real_path(struct arena *arena, const char *path)
-{
-    char real[MAX_PATH_SIZE];
-    return system_real_path(path, real) ? path_join(arena, real, "") : "";
-}
-
 static bool holds_inputs(const struct search *search, const char *folder)
 {
-    const char *start = real_path(search->arena, folder[0] ? folder : ".");
-    for (size_t i = 0; i < search->plan->inputs.count; i++) {
-        const char *input = real_path(search->arena, search->plan->inputs.items[i].file.path);
-        if (text_starts_with(input, start))
+    const char *start = real_path_with_slash(search->arena, folder[0] ? folder : ".");
+    for (size_t i = 0; start && i < search->plan->inputs.count; i++) {
+        const char *input =
+            real_path_with_slash(search->arena, search->plan->inputs.items[i].file.path);
+        if (input && text_starts_with(input, start))
             return true;
     }
     return false;
 }
 
-unclaimed_list goldens_find_unclaimed(struct arena *arena, const struct plan *plan,
-                                      const string_list *names)
+verdict_list goldens_find_unclaimed(struct arena *arena, const struct plan *plan,
+                                    const string_list *names)
 {
     if (!goldens_can_be_unclaimed(plan))
-        return (unclaimed_list){0};
+        return (verdict_list){0};
     struct search search = {.arena = arena,
                             .plan = plan,
                             .template = whole_template(arena, plan),

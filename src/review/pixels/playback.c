@@ -1,15 +1,19 @@
 #include "review/pixels/playback.h"
 
 #include "animation/animation.h"
+#include "base/stated_limits.h"
 #include "codec/frames.h"
 #include "files/path.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* Browsers show a frame that states no duration for this long. */
 enum { DEFAULT_FRAME_MS = 100 };
+/* What a frame costs besides its pixels, in the steps of FREE_STEPS. */
+enum { STEPS_PER_FRAME = 16 * 1024 };
 
 /* What a playback is opened from: a map, or else an image if there are `files`. */
 struct playback_origin {
@@ -279,6 +283,100 @@ void playback_free(struct playback *playback)
 const struct playback_state *playback_state(const struct playback *playback)
 {
     return &playback->state;
+}
+
+/* Whether no later time can show a pair of pictures that has not been seen, but for those that come
+ * of one loop stopping before the other. */
+static bool has_seen_all(const struct playback_state *a, const struct playback_state *b,
+                         int64_t time, int64_t rest_start)
+{
+    if (a->until == FOR_EVER && b->until == FOR_EVER)
+        return true;
+    if (a->until == FOR_EVER || b->until == FOR_EVER) {
+        const struct playback_state *moving = a->until == FOR_EVER ? b : a;
+        return moving->run_length && time >= rest_start + moving->run_length;
+    }
+    if (!a->run_length || !b->run_length)
+        return false;
+    /* Two loops that agree for the sum of their lengths agree for ever (Fine and Wilf). */
+    return a->run_length == b->run_length || time >= a->run_length + b->run_length;
+}
+
+static bool area_has_changes(struct comparison comparison, struct rect area, bool *has_changes,
+                             struct error *err)
+{
+    *has_changes = false;
+    for (int64_t y = area.top; y < area.bottom && !*has_changes; y++) {
+        struct row_pair rows;
+        if (!comparison_read_rows(comparison, y, &rows, err))
+            return false;
+        struct changed_run run = {.right = area.left};
+        *has_changes = row_pair_next_run(&rows, area.right, &run);
+    }
+    return true;
+}
+
+/* Steps two playbacks together from one change to the next, until they differ or can show nothing
+ * new. */
+static bool play_together(struct playback *sides[2], struct comparison comparison,
+                          cluster_list *clusters, struct pixel_changes *changes, struct error *err)
+{
+    const struct playback_state *a = &sides[0]->state, *b = &sides[1]->state;
+    struct position size = comparison_size(comparison);
+    int64_t time = 0, steps = 0;
+    int64_t rest_start = 0; /* If one of the two has stopped for good, it did so then. */
+    while (!changes->differ && !has_seen_all(a, b, time, rest_start)) {
+        bool one_rests = max64(a->until, b->until) == FOR_EVER;
+        time = min64(a->until, b->until);
+        if (!one_rests)
+            rest_start = time;
+        struct rect changed = {0};
+        for (int i = 0; i < 2; i++) {
+            if (sides[i]->state.until != time)
+                continue;
+            if (!playback_advance(sides[i], err))
+                return false;
+            changed = rect_union(changed, sides[i]->state.changed);
+        }
+        /* Where all agreed, only what has changed since has to be compared. */
+        bool needs_count = changes->count > 0;
+        if (!needs_count && !area_has_changes(comparison, changed, &needs_count, err))
+            return false;
+        /* A still may have had to be read again from its start. */
+        steps +=
+            STEPS_PER_FRAME + (needs_count || one_rests ? size.x * size.y : rect_area(changed));
+        if ((double)steps > FREE_STEPS)
+            return FAIL(err, "comparing the animations passes the limit on work at %" PRId64 " ms",
+                        time);
+        if (needs_count &&
+            !pixel_changes_find(comparison, (struct comparison_extras){.clusters = clusters},
+                                changes, err))
+            return false;
+    }
+    changes->is_timed = changes->count > 0;
+    changes->time = time;
+    return true;
+}
+
+bool playback_changes_find(struct playback *before, struct playback *after,
+                           const struct tolerance *tolerance, struct comparison_extras extras,
+                           struct pixel_changes *changes, struct error *err)
+{
+    const struct playback_state *a = &before->state, *b = &after->state;
+    struct comparison comparison = {a->row_source, b->row_source, tolerance};
+    if (!pixel_changes_find(comparison, extras, changes, err))
+        return false;
+    if (!a->is_animated && !b->is_animated)
+        return true;
+    if (!play_together((struct playback *[]){before, after}, comparison, extras.clusters, changes,
+                       err))
+        return false;
+    bool stop_together =
+        (double)a->plays * (double)a->run_length == (double)b->plays * (double)b->run_length;
+    changes->plays_differ =
+        !changes->differ && a->until != FOR_EVER && b->until != FOR_EVER && !stop_together;
+    changes->differ |= changes->plays_differ;
+    return true;
 }
 
 /* A map holds a palette as fully as a PNG does. An image whose name does not give its format is in

@@ -245,9 +245,9 @@ const struct sum_line *sums_file_find(const struct sums_file *file, const char *
     return stored;
 }
 
-string_list sums_file_names(const struct sums_file *file)
+const string_list *sums_file_names(const struct sums_file *file)
 {
-    return file->names;
+    return &file->names;
 }
 
 void sums_file_change(struct sums_file *file, const char *name, const struct picture_sum *sum)

@@ -19,7 +19,7 @@ struct sum_line {
 
 /* These two give what the file held when it was read. The first returns NULL for no line. */
 const struct sum_line *sums_file_find(const struct sums_file *file, const char *name);
-string_list sums_file_names(const struct sums_file *file);
+const string_list *sums_file_names(const struct sums_file *file);
 
 /* A NULL `sum` deletes the line. */
 void sums_file_change(struct sums_file *file, const char *name, const struct picture_sum *sum);
