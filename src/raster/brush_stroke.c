@@ -202,11 +202,9 @@ static struct stroked_line line_along(const struct stroke *stroke, struct segmen
     return line;
 }
 
-/* The first segment may go on from the last. */
-static bool is_joined_to_next(const struct outline *outline, size_t index)
+static bool are_joined(const struct outline *outline, size_t first, size_t second)
 {
-    struct point end = outline->segments[index].to;
-    struct point start = outline->segments[(index + 1) % outline->count].from;
+    struct point end = outline->segments[first].to, start = outline->segments[second].from;
     return end.x == start.x && end.y == start.y;
 }
 
@@ -218,14 +216,17 @@ static void cover_segment(struct stroke *stroke, size_t index)
     if (rect_is_empty(pixels_round(stroke, segment, (struct point){reach, reach})))
         return;
     stroke->line = line_along(stroke, segment);
-    struct point ahead = stroke->line.unit, back = {-ahead.x, -ahead.y}, next = back;
+    struct point ahead = stroke->line.unit, back = {-ahead.x, -ahead.y}, in = back, out = back;
+    size_t before = (index ? index : outline->count) - 1, after = (index + 1) % outline->count;
     /* A dot has no true direction, so it sees to all the pixels round it. */
     bool is_dot = stroke->line.length <= MAX_DOT_LENGTH;
-    if (!is_dot && is_joined_to_next(outline, index))
-        next = line_along(stroke, stretched_segment(stroke, (index + 1) % outline->count)).unit;
-    struct rect start = {0}, end = pixels_of_joint(stroke, segment.to, ahead, next);
-    if (is_dot || !is_joined_to_next(outline, (index ? index : outline->count) - 1))
-        start = pixels_of_joint(stroke, segment.from, back, ahead);
+    if (!is_dot && are_joined(outline, before, index))
+        in = line_along(stroke, stretched_segment(stroke, before)).unit;
+    if (!is_dot && are_joined(outline, index, after))
+        out = line_along(stroke, stretched_segment(stroke, after)).unit;
+    /* Both segments cover a joint, since they may round a tie differently. */
+    struct rect start = pixels_of_joint(stroke, segment.from, in, ahead);
+    struct rect end = pixels_of_joint(stroke, segment.to, ahead, out);
     struct rect beside =
         pixels_round(stroke, segment, (struct point){reach * fabs(ahead.y), reach * fabs(ahead.x)});
     if (ahead.x != 0 && ahead.y != 0) {
