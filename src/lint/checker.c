@@ -60,7 +60,7 @@ void add_problem_as(struct checker *checker, struct problem problem, const char 
     va_end(arguments);
     problem.message = keep_text(checker, text.message);
     problem.key = problem.key ? keep_text(checker, problem.key) : problem.message;
-    ARENA_APPEND(&checker->arena, checker->problems, problem);
+    LIST_APPEND(checker->problems, problem);
 }
 
 /* The memo keeps the value for the whole run, so it need not be held. */

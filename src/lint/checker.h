@@ -74,9 +74,9 @@ struct checker {
     struct shared_cache *memo;   /* All threads share it, and it forgets nothing. */
     struct shared_cache *tilesets;
 
-    struct arena arena; /* It lasts for the whole run, and holds all from here to `name_uses`. */
     problem_list problems;
-    string_list files; /* These are the files that this thread has claimed. */
+    struct arena arena; /* It lasts for the whole run, and holds all from here to `name_uses`. */
+    string_list files;  /* These are the files that this thread has claimed. */
     struct dictionary *texts, *path_facts, *image_facts, *spellings;
     LIST(struct noted_map *) maps;
     LIST(struct name_use *) name_uses;

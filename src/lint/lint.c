@@ -67,9 +67,12 @@ static void collect(struct arena *arena, struct checker *checker, struct lint_re
     for (size_t i = 0; i < checker->files.count; i++)
         ARENA_APPEND(arena, result->files, checker->files.items[i]);
     for (size_t i = 0; i < checker->problems.count; i++) {
-        ARENA_APPEND(arena, result->problems, checker->problems.items[i]);
-        ARENA_APPEND(arena, result->files, checker->problems.items[i].place.file);
+        struct problem problem = checker->problems.items[i];
+        if (!i || problem.place.file != checker->problems.items[i - 1].place.file)
+            ARENA_APPEND(arena, result->files, problem.place.file);
+        LIST_APPEND(result->problems, problem);
     }
+    free(checker->problems.items);
     arena_free(&checker->scratch);
     arena_defer(arena, free_arena, arena_copy(arena, &checker->arena, 1, sizeof checker->arena));
 }
@@ -142,6 +145,7 @@ static bool find_problems(struct arena *arena, struct lint_request request,
     shared_cache_free(common.memo);
     for (size_t i = 0; i < MAX_WORKERS; i++)
         collect(arena, &lint.checkers[i], result);
+    arena_defer(arena, free, result->problems.items);
     sort_problems(&result->problems);
     sort_files(&result->files);
     return is_done;

@@ -28,11 +28,13 @@ static const char *line_of(struct arena *arena, const struct problem *problem)
                         severity_of(problem), problem->message, rules[problem->rule].name);
 }
 
-static void print_text(struct arena *arena, problem_list problems, struct byte_sink *out)
+static void print_text(problem_list problems, struct byte_sink *out)
 {
     for (size_t i = 0; i < problems.count; i++) {
-        print_escaped(out, line_of(arena, &problems.items[i]));
+        struct arena scratch = {0};
+        print_escaped(out, line_of(&scratch, &problems.items[i]));
         sink_text(out, "\n");
+        arena_free(&scratch);
     }
 }
 
@@ -201,7 +203,7 @@ static enum outcome lint(struct arena *arena, const struct options *options, str
     if (options->json)
         print_json(result.problems);
     else
-        print_text(arena, result.problems,
+        print_text(result.problems,
                    writes_junit_to_standard_output(options) ? &standard_error : &standard_output);
     if (options->check.junit && !write_junit(arena, options, &result, err))
         return OUTCOME_ERROR;
