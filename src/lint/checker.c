@@ -164,13 +164,27 @@ struct image_request {
     const struct image_reference *image;
 };
 
+/* The rows of a PNG can be checked without making pixels of more than one. */
+static const struct bitmap *verify_image(struct image_store *store,
+                                         const struct image_reference *image, struct error *err)
+{
+    const struct bitmap *bitmap = image_store_reserve(store, image, err);
+    if (!bitmap || bitmap->pixels)
+        return bitmap;
+    uint32_t *first_row = image_store_decode_once(store, bitmap, 1);
+    if (!first_row)
+        return image_store_get(store, image, err);
+    free(first_row);
+    return bitmap;
+}
+
 /* A session of its own frees the pixels at once, and can draw a map that serves as an image. */
 static struct cached decode_image(void *context)
 {
     const struct image_request *request = context;
     struct session *session = session_new(request->options, NULL);
     struct error cause;
-    const struct bitmap *bitmap = image_store_get(session->images, request->image, &cause);
+    const struct bitmap *bitmap = verify_image(session->images, request->image, &cause);
     size_t length = bitmap ? 0 : strlen(cause.message);
     struct image_facts *facts = allocate(1, sizeof *facts + length + 1);
     if (bitmap)

@@ -68,11 +68,18 @@ property() {
     printf '<<<<<<< ours\n<map/>\n=======\n<map/>\n>>>>>>> theirs\n' >merged.tmx
     printf 'version https://git-lfs.github.com/spec/v1\noid sha256:%s\nsize 9\n' "$(repeated 64 0)" >pointer.png
     head -c 50 tiles.png >cut.png
+    /usr/bin/python3 -c 'import struct, zlib
+def chunk(body): return struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
+rows = (b"\0" + bytes(64)) * 3 + b"\x09" + bytes(64)
+open("last-row.png", "wb").write(b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR" + struct.pack(">IIBBBBB", 16, 4, 8, 6, 0, 0, 0))
+    + chunk(b"IDAT" + zlib.compress(rows)) + chunk(b"IEND"))'
+    atlas_map last-row.png >c.tmx
     atlas_map pointer.png >a.tmx
     atlas_map cut.png >b.tmx
     lints 1 'cut.png:1: error: *?unreadable?
+last-row.png:1: error: *?unreadable?
 merged.tmx:1: error: *merge conflict*?unreadable?
-pointer.png:1: error: *LFS*?unreadable?' a.tmx b.tmx merged.tmx
+pointer.png:1: error: *LFS*?unreadable?' a.tmx b.tmx c.tmx merged.tmx
 }
 
 @test "a missing tileset, image, template or member is reported where it is named" {
