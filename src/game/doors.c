@@ -115,6 +115,19 @@ static const char *next_character(const char *text)
     return text + character_at(text, strnlen(text, 4)).size;
 }
 
+/* Steps over a number's placeholder, or over one part of the glob that matches one character. */
+static bool take_fixed(const char **glob, const char *value, const char **text, struct span *parts)
+{
+    int part = placeholder_at(*glob);
+    if (part < 0)
+        return **text && glob_take_match(glob, text, GLOB_ANY_TEXT);
+    *glob += strlen(placeholders[part]);
+    parts[part].start = *text;
+    bool is_number = take_number(value, text);
+    parts[part].end = *text;
+    return is_number;
+}
+
 /* Each star and each name takes as little as it can. After a mismatch the latest of them takes one
  * more character. Earlier ones never need to, so no value can make the search explode. */
 static bool match_value(const char *glob, const char *value, struct span *parts)
@@ -123,30 +136,23 @@ static bool match_value(const char *glob, const char *value, struct span *parts)
     const char *text = value, *after_stretch = NULL;
     while (*glob || *text) {
         int part = placeholder_at(glob);
-        bool matches;
-        if (*glob == '*' || is_name(part)) {
-            if (part >= 0 && !*text)
+        if (*glob == '*') {
+            stretch = &star;
+            star.end = text;
+            after_stretch = glob + 1;
+        } else if (is_name(part)) {
+            if (!*text)
                 return false;
-            stretch = part < 0 ? &star : &parts[part];
-            *stretch = (struct span){text, part < 0 ? text : next_character(text)};
-            after_stretch = glob + (part < 0 ? 1 : strlen(placeholders[part]));
-            glob = after_stretch;
-            text = stretch->end;
+            stretch = &parts[part];
+            *stretch = (struct span){text, next_character(text)};
+            after_stretch = glob + strlen(placeholders[part]);
+        } else if (take_fixed(&glob, value, &text, parts)) {
             continue;
-        }
-        if (part >= 0) {
-            parts[part].start = text;
-            matches = take_number(value, &text);
-            parts[part].end = text;
-            glob += strlen(placeholders[part]);
+        } else if (stretch && *stretch->end) {
+            stretch->end = next_character(stretch->end);
         } else {
-            matches = *text && glob_take_match(&glob, &text, GLOB_ANY_TEXT);
-        }
-        if (matches)
-            continue;
-        if (!stretch || !*stretch->end)
             return false;
-        stretch->end = next_character(stretch->end);
+        }
         glob = after_stretch;
         text = stretch->end;
     }

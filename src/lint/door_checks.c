@@ -41,6 +41,11 @@ struct noted_map {
     const struct dictionary *spelling; /* It is of those names, and is made when it is needed. */
 };
 
+static bool names_world(const char *path)
+{
+    return !strcasecmp(path_extension(path), "world");
+}
+
 static void note_objects(struct checker *checker, const struct element *layer,
                          struct noted_map *noted)
 {
@@ -64,7 +69,7 @@ static struct noted_map *note_map(struct checker *checker, const struct element 
     const struct world *world = element->world;
     struct noted_map *noted = ARENA_NEW(&checker->arena, struct noted_map);
     noted->place = place_of(checker, element);
-    noted->is_world = world || !strcasecmp(path_extension(element->file), "world");
+    noted->is_world = world || names_world(element->file);
     noted->failure = element->failure ? keep_text(checker, element->failure) : NULL;
     for (size_t i = 0; world && i < world->map_count; i++)
         ARENA_APPEND(&checker->arena, noted->members, keep_text(checker, world->maps[i].map->path));
@@ -97,8 +102,9 @@ struct game {
     const struct file_source *files;
     struct game_directory *directory;
     struct dictionary *listed_folders;
-    string_list stems;                 /* These are the names of the maps, for suggestions. */
-    const struct dictionary *spelling; /* It is of those, and is made when it is needed. */
+    struct game_directory *project_maps; /* It is made when it is needed. */
+    string_list stems;                   /* These are the names of the maps, for suggestions. */
+    const struct dictionary *spelling;   /* It is of those, and is made when it is needed. */
 };
 
 static struct game_map *add_entry(struct game *game, const char *path, bool is_world)
@@ -149,7 +155,7 @@ static void list_folder_of(struct game *game, const char *owner, const struct do
     const char *extension = path_extension(may_be_tiled_file(path) ? path : owner);
     if (dictionary_add_key(game->listed_folders, path_join(&scratch, folder, extension))) {
         for (const char **name = file_list_folder(&scratch, game->files, folder); *name; name++) {
-            bool is_world = !strcasecmp(path_extension(*name), "world");
+            bool is_world = names_world(*name);
             if (!is_world && strcasecmp(path_extension(*name), extension) != 0)
                 continue;
             const char *file = path_skip_current_folder(path_join(game->arena, folder, *name));
@@ -167,6 +173,35 @@ static void list_folders(struct game *game, const struct noted_map *map)
     const char *owner = owner_path(game, map);
     for (size_t i = 0; i < map->doors.count; i++)
         list_folder_of(game, owner, &map->doors.items[i].door);
+}
+
+static struct game_directory *list_project(struct game *game, const char *project)
+{
+    struct game_directory *directory = game_directory_new(game->arena, game->files);
+    struct input_request search = {.takes_worlds = true};
+    struct input_files found = {0};
+    struct error ignored;
+    if (inputs_of_project(game->arena, game->files, project, NULL, &search.names, &ignored))
+        inputs_gather(game->arena, game->files, &search, &found, &ignored);
+    for (size_t i = 0; i < found.list.count; i++)
+        game_directory_add(directory, found.list.items[i].path,
+                           names_world(found.list.items[i].path));
+    return directory;
+}
+
+/* A name that leads nowhere else may mean a map anywhere in the project. */
+static struct namesakes find_map(struct game *game, const char *owner, const struct door *door)
+{
+    const char *project = game->checker->request->session.scene.project_classes.project;
+    struct namesakes found = game_directory_find(game->directory, owner, door);
+    if (found.map || !project)
+        return found;
+    if (!game->project_maps)
+        game->project_maps = list_project(game, project);
+    found = game_directory_find(game->project_maps, owner, door);
+    if (found.map && !found.rival)
+        found.map = add_entry(game, found.map->path, found.map->is_world);
+    return found;
 }
 
 static void add_objects(struct game *game, struct noted_map *scope, const struct noted_map *map)
@@ -266,8 +301,7 @@ static void follow_doors(struct game *game, const struct noted_map *map)
 {
     const char *owner = owner_path(game, map);
     for (size_t i = 0; i < map->doors.count; i++) {
-        struct namesakes found =
-            game_directory_find(game->directory, owner, &map->doors.items[i].door);
+        struct namesakes found = find_map(game, owner, &map->doors.items[i].door);
         if (map->is_input)
             check_door(game, &map->doors.items[i], found);
         if (!found.map || found.rival)
@@ -288,8 +322,10 @@ static struct game_map *find_start(struct game *game, struct error *err)
     const char *name = game->checker->request->doors.start;
     if (file_has_type(game->files, name, FOLLOW_LINK, FILE_REGULAR))
         add_entry(game, name, false);
-    list_folder_of(game, owner_path(game, game->checker->maps.items[0]),
-                   &(struct door){.map = name});
+    /* The directory gains the map that a door of that name would lead to. */
+    const char *owner = owner_path(game, game->checker->maps.items[0]);
+    list_folder_of(game, owner, &(struct door){.map = name});
+    find_map(game, owner, &(struct door){.map = name});
     struct game_map *start = game_directory_find_start(game->directory, name, err);
     if (start)
         noted_map_of(game, start);

@@ -211,8 +211,9 @@ static const char *counterpart_of(const struct history *history, enum version ve
 }
 
 /* A project that git does not have serves both trees. One that only the later tree has, or that
- * cannot be read in the earlier, gives the earlier no classes. */
-static bool read_schemas(const struct history *history, const struct session_options *session,
+ * cannot be read in the earlier, gives the earlier no classes. `session` gets the path in the
+ * trees. */
+static bool read_schemas(const struct history *history, struct session_options *session,
                          const struct schema *schemas[VERSION_COUNT], struct error *err)
 {
     struct arena *arena = history->arena;
@@ -222,6 +223,7 @@ static bool read_schemas(const struct history *history, const struct session_opt
         return true;
     const char *path = tree_path_of(arena, &trees[AFTER], project);
     if (path && file_exists(trees[AFTER].files, path)) {
+        session->scene.project_classes.project = path;
         schemas[BEFORE] = schema_read(arena, trees[BEFORE].files, path, err);
         schemas[AFTER] = schema_read(arena, trees[AFTER].files, path, err);
     } else {

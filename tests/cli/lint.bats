@@ -166,6 +166,9 @@ game/home.tmx:8: error: object 6 'f' leads to 'cave2', but there is no such map 
 checked 2 files and 7 doors: 3 broken-door" "$TMRENDER" lint game --link map,place
     lints 1 '*"line":6,*"layer":1,"object":4}*' game --link map,place --json
     lints 0 '' game/caves --link map
+    room "$(thing 1 a map=home)" >game/caves/pit.tmx
+    echo '{"folders": ["game"]}' >game.tiled-project
+    lints 0 '' game/caves --link map --project game.tiled-project --start home --disable unreachable-map
     mkdir game/old
     room >game/old/cave.tmx
     lints 1 "game/home.tmx:3: *'CAVE', which may be game/caves/cave.tmx or game/old/cave.tmx; give its path*" game --link map

@@ -13,8 +13,7 @@ static OPTION_SETTER(add_link)
 const struct option_group door_options = {
     "Doors",
     (const struct option_spec[]){
-        {"link", 0,
-         OPTION("PATTERN", add_link, "doors: MAP[,OBJECT], MAP,X,Y or NAME=TEXT")},
+        {"link", 0, OPTION("PATTERN", add_link, "doors: MAP[,OBJECT], MAP,X,Y or NAME=TEXT")},
         {"link-pixels", 0, FLAG(doors.in_pixels, "their X and Y are pixels, and not cells")},
         {"start", 0, TEXT("MAP", doors.start, "the map where the game begins")},
         {0},

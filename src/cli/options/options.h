@@ -73,8 +73,6 @@ struct options {
 
 /* Fills zeroed options. They are to be freed whatever the result. */
 bool options_parse(struct options *options, int argc, char **argv, struct error *err);
-/* Applies --root, and then reads the project if one is named. */
-bool options_open_files(struct options *options, struct error *err);
 /* Warns of options that had no effect. Call it after the command, which learns what kinds of input
  * there are. */
 void warn_of_idle_options(const struct options *options);
