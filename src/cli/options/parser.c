@@ -28,6 +28,7 @@ struct arguments {
 
 static const char blanks[] = " \t\n\v\f\r";
 
+/* Splits the text of an @FILE into words, as a shell would. */
 struct lexer {
     const char *rest;
     char *out; /* The words are written here, one after another. */
@@ -289,8 +290,8 @@ static bool fail_unknown(const struct parser *parser, const char *word, const ch
                          struct error *err)
 {
     const struct command *command = parser->options->command;
-    for (size_t i = 0; strlen(typed) > 1 && commands[i] && !option_find(command->groups, typed);
-         i++)
+    bool may_be_anothers = strlen(typed) > 1 && !option_find(command->groups, typed);
+    for (size_t i = 0; may_be_anothers && commands[i]; i++)
         if (option_find(commands[i]->groups, typed))
             return FAIL(err, "--%s is an option of 'tmrender %s', not of 'tmrender %s'", typed,
                         commands[i]->name, command->name);
@@ -321,7 +322,8 @@ static bool take_option(const struct parser *parser, int code, const char *word,
      * "-output" is a slip, and not -o with a value. */
     bool is_long = word[1] == '-';
     bool is_abbreviated = is_long && spec && strcmp(typed, spec->name) != 0;
-    bool lacks_a_dash = !is_long && typed[1] && option_find(options->command->groups, typed);
+    bool lacks_a_dash =
+        !is_long && strlen(typed) > 1 && option_find(options->command->groups, typed);
     if (!spec || is_abbreviated || lacks_a_dash)
         return fail_unknown(parser, word, typed, err);
     bool is_own = option_find(options->command->groups, spec->name);
@@ -339,7 +341,7 @@ static bool take_option(const struct parser *parser, int code, const char *word,
         return true;
     }
     struct error expected;
-    const char *const *paths = NAMES("FILE", "DIR", "GLOB", "IMAGE", "IMAGE@X,Y[,Z]");
+    const char *const *paths = NAMES("FILE", "DIR", "MAP", "GLOB", "IMAGE", "IMAGE@X,Y[,Z]");
     bool is_path = spec->value_name && name_find(paths, spec->value_name) >= 0;
     const char *value = is_path ? typed_path(&options->arena, optarg) : optarg;
     if (!spec->apply(options, spec, value, &expected))
