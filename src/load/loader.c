@@ -115,12 +115,14 @@ static void add_property_files(struct loader *loader, const struct document *doc
 {
     is_in_class |= node_is(node, "value");
     bool has_members = is_in_class || (node_is(node, "properties") && !node->in_array);
-    for (const struct attribute *member = node->attributes; member; member = member->next)
-        if (has_members && member->json_type == JSON_STRING)
+    for (const struct attribute *member = node->attributes; member && has_members;
+         member = member->next)
+        if (member->json_type == JSON_STRING)
             add_property_file(loader, document, member->value);
-    bool is_untyped_text = !strcmp(node_string(node, GUESSED_TYPE, ""), "string");
-    if (is_untyped_text || !strcmp(node_string(node, "type", ""), "file"))
-        add_property_file(loader, document, node_string(node, "value", ""));
+    const char *value = node_string(node, "value", NULL);
+    if (value && (!strcmp(node_string(node, "type", ""), "file") ||
+                  !strcmp(node_string(node, GUESSED_TYPE, ""), "string")))
+        add_property_file(loader, document, value);
     for (const struct node *child = node->first_child; child; child = child->next)
         add_property_files(loader, document, child, is_in_class);
 }

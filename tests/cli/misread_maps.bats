@@ -73,6 +73,15 @@ conflicted() {
     renders_like expected.png a.tmj
 }
 
+@test "JSON's escapes and comments may cross the end of a read anywhere" {
+    json_map "$(json_layer "$CELLS")" '' '"a": "\/\"\\" /* " **/, "b": 1' >short.tmj
+    start=$(grep --byte-offset --only-matching '"a":' short.tmj | cut -d : -f 1)
+    for ((before = 5; before < 24; before++)); do
+        { printf '{%*s' $((65536 - start - before)) '' && tail -c +2 short.tmj; } >long.tmj
+        renders_like expected.png long.tmj
+    done
+}
+
 @test "an object at nan is left out with a warning" {
     for content in '<object x="nan" y="1"/>' '<object width="-nan"/>' \
         '<object><polygon points="0,0 4,nan 4,4"/></object>'; do

@@ -56,6 +56,7 @@ END
     atlas_map spring >art.tmx
     mv tiles.png spring.png
     renders_like expected.png art.tmx
+    "$TMRENDER" lint art.tmx
     images 'noise spring.bmp 20x4 RGB' 'noise spring.webp 20x4 RGB'
     atlas_map spring.bmp >whole.tmx
     renders whole.tmx -o whole.png

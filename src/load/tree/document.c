@@ -71,12 +71,18 @@ void node_append(struct node *parent, struct node *child)
     parent->last_child = child;
 }
 
+static uint32_t initial_bit(const char *name)
+{
+    return 1U << (name[0] & 31);
+}
+
 struct attribute *node_set(struct document *document, struct node *node, const char *name,
                            const char *value)
 {
     struct attribute *attribute = ARENA_NEW(&document->arena, struct attribute);
     *attribute = (struct attribute){.name = name, .value = value, .next = node->attributes};
     node->attributes = attribute;
+    node->initials |= initial_bit(name);
     return attribute;
 }
 
@@ -97,6 +103,9 @@ size_t node_count_children(const struct node *node, const char *name)
 
 const char *node_string(const struct node *node, const char *name, const char *fallback)
 {
+    /* Most of the attributes that readers ask for are absent. */
+    if (!(node->initials & initial_bit(name)))
+        return fallback;
     for (const struct attribute *a = node->attributes; a; a = a->next)
         if (a->name[0] == name[0] && !strcmp(a->name, name))
             return a->value[0] ? a->value : fallback;

@@ -26,6 +26,7 @@ struct attribute {
 struct node {
     const char *name;
     const struct attribute *attributes;
+    uint32_t initials; /* It has a bit for the first letter of each attribute's name. */
     struct node *parent, *first_child, *last_child, *next;
     int line;
     bool in_array;    /* It is an item of a JSON array. */

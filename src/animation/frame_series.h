@@ -1,1 +1,0 @@
-#include "animation/animation.h"
