@@ -36,7 +36,7 @@ const char *keep_text(struct checker *checker, const char *text)
     return *copy;
 }
 
-struct location place_of(struct checker *checker, const struct element *element)
+struct location location_of(struct checker *checker, const struct element *element)
 {
     const struct position *cell = element->cell;
     return (struct location){.file = keep_text(checker, element->file),

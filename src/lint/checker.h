@@ -70,9 +70,8 @@ struct element object_element(const struct element *layer, const struct object *
 /* One thread's share of a run. */
 struct checker {
     const struct lint_request *request;
-    const struct schema *schema; /* It is NULL if there is no project. */
-    struct shared_cache *memo;   /* All threads share it, and it forgets nothing. */
-    struct shared_cache *tilesets;
+    const struct schema *schema;          /* It is NULL if there is no project. */
+    struct shared_cache *memo, *tilesets; /* All threads share them. The memo forgets nothing. */
 
     problem_list problems;
     struct arena arena; /* It lasts for the whole run, and holds all from here to `name_uses`. */
@@ -90,8 +89,8 @@ struct checker {
 
 /* Returns a copy that lasts for the whole run. Equal texts share one. */
 const char *keep_text(struct checker *checker, const char *text);
-/* The place lasts for the whole run. */
-struct location place_of(struct checker *checker, const struct element *element);
+/* The result lasts for the whole run. */
+struct location location_of(struct checker *checker, const struct element *element);
 
 /* `problem` has all but its message, which is also its key if that is NULL. Nothing is added if the
  * rule does not apply to the file. */
@@ -99,7 +98,7 @@ void add_problem_as(struct checker *checker, struct problem problem, const char 
     PRINTF_LIKE(3);
 #define add_problem(checker, rule, element, key, ...)                                              \
     add_problem_as((checker),                                                                      \
-                   (struct problem){(rule), place_of((checker), (element)), NULL, (key), 0},       \
+                   (struct problem){(rule), location_of((checker), (element)), NULL, (key), 0},    \
                    __VA_ARGS__)
 
 /* Returns true for only the first checker that claims a file, which must then check it. */

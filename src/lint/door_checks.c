@@ -4,7 +4,6 @@
 #include "game/directory.h"
 #include "lint/checks.h"
 #include "lint/spelling.h"
-#include "map/details.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -32,9 +31,9 @@ struct noted_map {
     LIST(struct noted_object) objects;
     LIST(struct noted_door) doors;
     string_list members;
+    bool is_input;
 
     /* These are set once the notes of all threads are together. */
-    bool is_input;
     struct game_map *entry;
     bool has_known_objects;            /* The directory has its objects. */
     string_list object_names;          /* Of a world, these are its members' objects. */
@@ -58,8 +57,9 @@ static void note_objects(struct checker *checker, const struct element *layer,
         door_list doors = doors_in_properties(arena, &checker->request->doors,
                                               object_properties(&checker->scratch, object));
         for (size_t k = 0; k < doors.count; k++)
-            ARENA_APPEND(arena, noted->doors,
-                         (struct noted_door){doors.items[k], owner, place_of(checker, &element)});
+            ARENA_APPEND(
+                arena, noted->doors,
+                (struct noted_door){doors.items[k], owner, location_of(checker, &element)});
     }
 }
 
@@ -68,7 +68,7 @@ static struct noted_map *note_map(struct checker *checker, const struct element 
     const struct map *map = element->map;
     const struct world *world = element->world;
     struct noted_map *noted = ARENA_NEW(&checker->arena, struct noted_map);
-    noted->place = place_of(checker, element);
+    noted->place = location_of(checker, element);
     noted->is_world = world || names_world(element->file);
     noted->failure = element->failure ? keep_text(checker, element->failure) : NULL;
     for (size_t i = 0; world && i < world->map_count; i++)

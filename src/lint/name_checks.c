@@ -31,7 +31,7 @@ static void note_use(struct checker *checker, const struct element *element, str
     struct name_use **known =
         (struct name_use **)dictionary_slot(checker->name_uses_by_file, key, sizeof key);
     if (!*known) {
-        use.place = place_of(checker, element);
+        use.place = location_of(checker, element);
         *known = arena_copy(&checker->arena, &use, 1, sizeof use);
         ARENA_APPEND(&checker->arena, checker->name_uses, *known);
     }

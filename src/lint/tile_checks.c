@@ -64,7 +64,7 @@ static void check_cells(struct checker *checker, const struct element *element)
     cell.y += layer->cell_shift.y;
     struct element first = *element;
     first.cell = &cell;
-    struct problem problem = {RULE_MISSING_TILE, place_of(checker, &first), .key = "cells",
+    struct problem problem = {RULE_MISSING_TILE, location_of(checker, &first), .key = "cells",
                               .count = cell_count};
     add_problem_as(checker, problem,
                    "layer '%s': %zu %s no tile; at %" PRId64 ",%" PRId64 " is gid %" PRIu32
