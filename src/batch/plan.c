@@ -24,16 +24,7 @@ struct planner {
     struct plan *plan;
     struct arena scratch;
     LIST(const struct claim *) claims; /* There is one for each output. */
-    struct dictionary *extensions; /* It maps an output's name to the extension of its inputs. */
 };
-
-static const char several_extensions[] = "";
-
-static const char *input_stem(struct arena *arena, struct input_file file, bool keeps_extension)
-{
-    const char *path = strcmp(file.path, "-") ? path_kept_inside(arena, file.path) : "stdin";
-    return keeps_extension ? path : path_stem(arena, path);
-}
 
 /* The number of the column or row of parts that starts at that pixel. */
 static const char *name_part(struct arena *arena, int64_t start, int64_t side)
@@ -41,17 +32,17 @@ static const char *name_part(struct arena *arena, int64_t start, int64_t side)
     return side ? arena_format(arena, "%" PRId64, start / side) : "";
 }
 
-static const char *name_output(struct arena *arena, const struct plan *plan, struct input_file file,
-                               bool keeps_extension, struct subject subject, int64_t frame)
+static const char *name_output(struct arena *arena, const struct plan *plan,
+                               const struct planned_input *input, struct subject subject,
+                               int64_t frame)
 {
     int64_t frame_count = plan->request.frame_count;
     int digits = snprintf(NULL, 0, "%" PRId64, max64(frame_count - 1, 0));
-    const char *path = input_stem(arena, file, keeps_extension);
     struct position side = plan->request.part_size;
     const char *const values[] = {
-        [PLACEHOLDER_NAME] = path_name(path),
-        [PLACEHOLDER_DIR] = file.folder,
-        [PLACEHOLDER_PATH] = path,
+        [PLACEHOLDER_NAME] = path_name(input->stem),
+        [PLACEHOLDER_DIR] = input->file.folder,
+        [PLACEHOLDER_PATH] = input->stem,
         [PLACEHOLDER_LAYER] = subject.layer_name,
         [PLACEHOLDER_FRAME] = arena_format(arena, "%0*" PRId64, digits, frame),
         [PLACEHOLDER_MAP] = subject.map_name,
@@ -59,41 +50,40 @@ static const char *name_output(struct arena *arena, const struct plan *plan, str
         [PLACEHOLDER_X] = name_part(arena, subject.focus.part.left, side.x),
         [PLACEHOLDER_Y] = name_part(arena, subject.focus.part.top, side.y),
     };
-    path = path_template_fill(arena, &plan->target, values);
+    const char *path = path_template_fill(arena, &plan->target, values);
     if (!frame_count || plan->target.uses[PLACEHOLDER_FRAME])
         return path;
-
     return path_with_suffix(arena, path, arena_format(arena, "%" PRId64, frame));
 }
 
-/* Twins are inputs such as map.tmx and map.json, whose outputs would have one name. They share a
- * slot, which holds their extension, or `several_extensions`. */
-static const char **extension_slot(struct planner *planner, struct input_file file)
+static const char *input_name(struct arena *arena, struct input_file file)
 {
-    struct arena scratch = {0};
-    const char *key = name_output(&scratch, planner->plan, file, false, WHOLE_INPUT, 0);
-    void **slot = dictionary_slot(planner->extensions, key, strlen(key));
-    arena_free(&scratch);
-    return (const char **)slot;
+    return strcmp(file.path, "-") ? path_kept_inside(arena, file.path) : "stdin";
 }
 
-static void find_twins(struct planner *planner)
+/* Twins such as map.tmx and map.json keep their extensions, or their outputs would have one name.
+ */
+static void choose_stems(struct plan *plan, struct arena *scratch)
 {
-    for (size_t i = 0; i < planner->plan->inputs.count; i++) {
-        struct input_file file = planner->plan->inputs.items[i].file;
-        const char **known = extension_slot(planner, file);
-        const char *extension = path_extension(file.path);
-        if (!*known)
-            *known = extension;
-        else if (strcmp(*known, extension) != 0)
-            *known = several_extensions;
+    struct namesakes {
+        const char *extension; /* It is that of the first. */
+        bool are_twins;
+    } **groups = arena_allocate(scratch, plan->inputs.count, sizeof(struct namesakes *));
+    struct dictionary *by_output = dictionary_new(scratch);
+    for (size_t i = 0; i < plan->inputs.count; i++) {
+        struct planned_input *input = &plan->inputs.items[i];
+        input->stem = path_stem(&plan->arena, input_name(&plan->arena, input->file));
+        const char *output = name_output(scratch, plan, input, WHOLE_INPUT, 0);
+        struct namesakes first = {path_extension(input->file.path), false};
+        void **group = dictionary_slot(by_output, output, strlen(output));
+        if (!*group)
+            *group = arena_copy(scratch, &first, 1, sizeof first);
+        groups[i] = *group;
+        groups[i]->are_twins |= strcmp(groups[i]->extension, first.extension) != 0;
     }
-}
-
-static bool needs_extension(struct planner *planner, struct input_file file)
-{
-    return planner->plan->request.has_names_only ||
-           *extension_slot(planner, file) == several_extensions;
+    for (size_t i = 0; i < plan->inputs.count; i++)
+        if (plan->request.has_names_only || groups[i]->are_twins)
+            plan->inputs.items[i].stem = input_name(&plan->arena, plan->inputs.items[i].file);
 }
 
 /* Returns a text that is the same for all the spellings of an output's path. */
@@ -124,11 +114,11 @@ static uint64_t shard_key(struct input_file file, struct subject subject)
     return shard_key_add(key, subject.map_name);
 }
 
-static void add_outputs(struct planner *planner, struct input_file file, struct subject subject,
-                        bool has_name)
+static void add_outputs(struct planner *planner, const struct planned_input *input,
+                        struct subject subject, bool has_name)
 {
     struct plan *plan = planner->plan;
-    bool keeps_extension = needs_extension(planner, file);
+    struct input_file file = input->file;
     for (int64_t frame = 0; frame < max64(plan->request.frame_count, 1); frame++) {
         struct output_job output = {.number = plan->outputs.count,
                                     .input = file.path,
@@ -138,7 +128,7 @@ static void add_outputs(struct planner *planner, struct input_file file, struct 
         const struct claim *claim = NULL;
         if (has_name) {
             struct arena scratch = {0};
-            const char *path = name_output(&scratch, plan, file, keeps_extension, subject, frame);
+            const char *path = name_output(&scratch, plan, input, subject, frame);
             output.path = arena_string(&plan->arena, path);
             claim = claim_path(plan, path, file.path);
             arena_free(&scratch);
@@ -153,13 +143,11 @@ static void add_outputs(struct planner *planner, struct input_file file, struct 
 static void add_input_outputs(struct planner *planner, struct planned_input *input)
 {
     struct plan *plan = planner->plan;
-    bool keeps_extension = needs_extension(planner, input->file);
-    input->stem = input_stem(&plan->arena, input->file, keeps_extension);
     input->first_output = plan->outputs.count;
     if (input->file.failure)
-        add_outputs(planner, input->file, WHOLE_INPUT, !path_template_divides(&plan->target));
+        add_outputs(planner, input, WHOLE_INPUT, !path_template_divides(&plan->target));
     for (size_t i = 0; i < input->subjects.count; i++)
-        add_outputs(planner, input->file, input->subjects.items[i], true);
+        add_outputs(planner, input, input->subjects.items[i], true);
     input->output_count = plan->outputs.count - input->first_output;
 }
 
@@ -222,14 +210,6 @@ static bool check_placeholders(const struct plan *plan, struct error *err)
     return true;
 }
 
-/* A frame's number is set apart, or else it would run on from the row's. */
-static const char *part_suffix(const struct plan_request *request)
-{
-    if (!request->part_size.x)
-        return "";
-    return request->frame_count ? "-{x}-{y}-{frame}" : "-{x}-{y}";
-}
-
 static const char *target_template(struct arena *arena, const struct plan_request *request)
 {
     const char *text = request->target;
@@ -240,7 +220,9 @@ static const char *target_template(struct arena *arena, const struct plan_reques
         text = path_template_quote(arena, text);
     if (!request->is_literal && (is_folder || !path_name(text)[0])) {
         const char *extension = request->format_extension ? request->format_extension : "png";
-        const char *place = part_suffix(request);
+        /* A frame's number is set apart, or else it would run on from the row's. */
+        const char *part = request->frame_count ? "-{x}-{y}-{frame}" : "-{x}-{y}";
+        const char *place = request->part_size.x ? part : "";
         text = path_join(arena, text, arena_format(arena, "{dir}/{name}%s.%s", place, extension));
     }
     return text;
@@ -327,8 +309,7 @@ struct plan *plan_new(const struct plan_request *request, struct error *err)
         return NULL;
     }
     struct planner planner = {.plan = plan};
-    planner.extensions = dictionary_new(&planner.scratch);
-    find_twins(&planner);
+    choose_stems(plan, &planner.scratch);
     for (size_t i = 0; i < plan->inputs.count; i++)
         add_input_outputs(&planner, &plan->inputs.items[i]);
     check_outputs(&planner);

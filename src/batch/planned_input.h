@@ -1,4 +1,4 @@
-/* planned_input.h: what a plan knows of each input, and the steps of plan_new() that learn it. */
+/* planned_input.h: what a plan knows of each input, and the step of plan_new() that learns it. */
 #pragma once
 
 #include "batch/inputs.h"
@@ -53,6 +53,3 @@ struct scan_result {
  * inputs and the overwrite rule, and warns of selectors that match nothing. Files that a search
  * found and that are not maps are left out, with a warning if they are broken. */
 void plan_scan_inputs(struct plan *plan);
-/* Fills the input's subjects from its loaded session. */
-bool plan_list_subjects(struct plan *plan, struct planned_input *input,
-                        const struct session *session, struct error *err);

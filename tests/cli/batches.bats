@@ -236,11 +236,11 @@ make_maps() {
     diff -r batch single
 }
 
-@test "a batch opens a shared tileset and atlas once" {
+@test "a batch opens a shared tileset once, and its atlas once for the size and once for the pixels" {
     skip_if_sanitized 'sanitizers do not run under strace'
     make_maps maps/{1..20}.tmx
     strace -f -o calls -e trace=openat "$TMRENDER" maps -j 4 -o out/
-    [[ $(grep -c 'tiles\.tsx' calls) == 1 && $(grep -c 'tiles\.png' calls) == 1 ]]
+    [[ $(grep -c 'tiles\.tsx' calls) == 1 && $(grep -c 'tiles\.png' calls) == 2 ]]
 }
 
 @test "another program's image is replaced only at a path typed in full, or with --force" {
