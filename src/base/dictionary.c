@@ -1,4 +1,5 @@
-/* A hash table whose buckets are chains, and which doubles as it fills. */
+/* A hash table whose buckets are chains, and which doubles as it fills. Its address, which differs
+ * from run to run, seeds the hash, so a file cannot choose names that collide. */
 #include "base/dictionary.h"
 
 #include "base/hash.h"
@@ -18,28 +19,22 @@ struct pair {
 struct dictionary {
     struct arena *arena;
     struct pair **buckets;
-    size_t bucket_count; /* It is a power of two, or 0 at first. */
+    size_t bucket_count; /* It is a power of two. */
     size_t count;
 };
 
 struct dictionary *dictionary_new(struct arena *arena)
 {
     struct dictionary *dictionary = ARENA_NEW(arena, struct dictionary);
-    dictionary->arena = arena;
+    *dictionary =
+        (struct dictionary){arena, arena_allocate(arena, FIRST_BUCKET_COUNT, sizeof(struct pair *)),
+                            FIRST_BUCKET_COUNT, 0};
     return dictionary;
-}
-
-/* The table's address differs from run to run, so a file cannot choose names that collide. */
-static uint64_t hash_key(const struct dictionary *dictionary, const void *key, size_t key_size)
-{
-    return hash_bytes((uintptr_t)dictionary, key, key_size);
 }
 
 static struct pair *find_pair(const struct dictionary *dictionary, uint64_t hash, const void *key,
                               size_t key_size)
 {
-    if (!dictionary->count)
-        return NULL;
     struct pair *pair = dictionary->buckets[hash & (dictionary->bucket_count - 1)];
     for (; pair; pair = pair->next)
         if (pair->hash == hash && pair->key_size == key_size && !memcmp(pair->key, key, key_size))
@@ -58,7 +53,7 @@ static void grow(struct dictionary *dictionary)
 {
     struct pair **old_buckets = dictionary->buckets;
     size_t old_count = dictionary->bucket_count;
-    dictionary->bucket_count = old_count ? 2 * old_count : FIRST_BUCKET_COUNT;
+    dictionary->bucket_count = 2 * old_count;
     dictionary->buckets =
         arena_allocate(dictionary->arena, dictionary->bucket_count, sizeof(struct pair *));
     for (size_t i = 0; i < old_count; i++) {
@@ -72,7 +67,7 @@ static void grow(struct dictionary *dictionary)
 
 void **dictionary_slot(struct dictionary *dictionary, const void *key, size_t key_size)
 {
-    uint64_t hash = hash_key(dictionary, key, key_size);
+    uint64_t hash = hash_bytes((uintptr_t)dictionary, key, key_size);
     struct pair *pair = find_pair(dictionary, hash, key, key_size);
     if (pair)
         return &pair->value;
@@ -90,7 +85,7 @@ void **dictionary_slot(struct dictionary *dictionary, const void *key, size_t ke
 void *dictionary_find(const struct dictionary *dictionary, const void *key, size_t key_size)
 {
     const struct pair *pair =
-        find_pair(dictionary, hash_key(dictionary, key, key_size), key, key_size);
+        find_pair(dictionary, hash_bytes((uintptr_t)dictionary, key, key_size), key, key_size);
     return pair ? pair->value : NULL;
 }
 

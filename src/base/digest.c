@@ -1,5 +1,6 @@
 #include "base/digest.h"
 
+#include "base/hash.h"
 #include "base/memory.h"
 #include "platform/simd.h"
 
@@ -19,6 +20,11 @@ static struct digest from_library(XXH128_hash_t hash)
 struct digest digest_of(const void *data, size_t size)
 {
     return use_avx2() ? digest_of_avx2(data, size) : from_library(XXH3_128bits(data, size));
+}
+
+uint64_t hash_bytes(uint64_t hash, const void *data, size_t size)
+{
+    return XXH3_64bits_withSeed(data, size, hash);
 }
 
 bool digests_equal(struct digest a, struct digest b)

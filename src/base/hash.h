@@ -3,7 +3,6 @@
 
 #include <stddef.h>
 #include <stdint.h>
-#include <string.h>
 
 /* Folds `value` into a running hash. It is one-to-one in each argument. */
 static inline uint64_t hash_mix(uint64_t hash, uint64_t value)
@@ -14,18 +13,4 @@ static inline uint64_t hash_mix(uint64_t hash, uint64_t value)
 }
 
 /* Folds `size` bytes into a running hash. */
-static inline uint64_t hash_bytes(uint64_t hash, const void *data, size_t size)
-{
-    const unsigned char *bytes = data;
-    uint64_t word;
-    hash = hash_mix(hash, size);
-    for (; size >= sizeof word; size -= sizeof word) {
-        memcpy(&word, bytes, sizeof word);
-        hash = hash_mix(hash, word);
-        bytes += sizeof word;
-    }
-    word = 0;
-    for (size_t i = 0; i < size; i++)
-        word = word << 8 | bytes[i];
-    return hash_mix(hash, word);
-}
+uint64_t hash_bytes(uint64_t hash, const void *data, size_t size);

@@ -52,7 +52,7 @@ char *take_field(char **rest, const char *separators)
 int name_find(const char *const *names, const char *name)
 {
     for (int i = 0; names[i]; i++)
-        if (!strcmp(names[i], name))
+        if (names[i][0] == name[0] && !strcmp(names[i], name))
             return i;
     return -1;
 }

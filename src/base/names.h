@@ -11,6 +11,9 @@ char *name_fold_case(struct arena *arena, const char *text);
  * gives decomposed. Text that is not UTF-8 is kept. */
 char *name_compose(struct arena *arena, const char *text);
 
+/* Makes a list of strings that ends with NULL. */
+#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
 /* Returns the place of `name` in a NULL-terminated list, or -1. */
 int name_find(const char *const *names, const char *name);
 /* Whether `name` is among `count` names, in any ASCII letter case. */

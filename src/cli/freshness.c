@@ -14,15 +14,6 @@ const struct option_group freshness_options = {
     },
 };
 
-static bool check_can_be_watched(const char *const *paths, size_t count, struct error *err)
-{
-    for (size_t i = 0; i < count; i++)
-        if (output_file_is_stream(paths[i]))
-            return FAIL(err, "--watch needs files that can be read again, and '%s' is a stream",
-                        paths[i]);
-    return true;
-}
-
 bool freshness_check(const struct options *options, const char *target, struct error *err)
 {
     if (!options->watches && !options->is_incremental)
@@ -30,13 +21,16 @@ bool freshness_check(const struct options *options, const char *target, struct e
     if (output_file_is_stream(target))
         return FAIL(err, "%s keeps files up to date, and the output '%s' is a stream",
                     options->watches ? "--watch" : "--incremental", target);
-    if (!options->watches)
-        return true;
-    if (!check_can_be_watched(options->operands.items, options->operands.count, err))
-        return false;
-    if (!check_can_be_watched(options->argument_files.items, options->argument_files.count, err))
-        return false;
-    return check_can_be_watched(&options->input_list, options->input_list ? 1 : 0, err);
+    const string_list inputs[] = {
+        options->operands,
+        options->argument_files,
+        {(const char *[]){options->input_list}, options->input_list != NULL, 0}};
+    for (size_t list = 0; options->watches && list < COUNT_OF(inputs); list++)
+        for (size_t i = 0; i < inputs[list].count; i++)
+            if (output_file_is_stream(inputs[list].items[i]))
+                return FAIL(err, "--watch needs files that can be read again, and '%s' is a stream",
+                            inputs[list].items[i]);
+    return true;
 }
 
 struct reuse_options freshness_reuse_options(const struct options *options)

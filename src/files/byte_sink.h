@@ -26,5 +26,11 @@ void sink_format(struct byte_sink *sink, const char *format, ...) PRINTF_LIKE(2)
 /* Writes text from a file or a file's name so that it is one line, and safe on a terminal: control
  * characters and bytes that are not UTF-8 become \xNN. */
 void print_escaped(struct byte_sink *out, const char *text);
+/* Writes text for HTML or XML: an element's content or a quoted attribute; not for scripts, styles
+ * or URLs. Tabs and line ends are kept, as references. Other control characters, and bytes that are
+ * not UTF-8, become U+FFFD, since XML has no way to write most of them. */
+void markup_print_text(struct byte_sink *out, const char *text);
+/* Prints a built-in page as far as `gap`, which it must have, and returns what follows the gap. */
+const char *markup_print_up_to(struct byte_sink *out, const char *page, const char *gap);
 
 bool sink_flush(struct byte_sink *sink, struct error *err);

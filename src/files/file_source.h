@@ -30,6 +30,14 @@ typedef bool (*file_test)(const struct file_source *files, const char *path);
 const struct file_source *confined_files_new(struct arena *arena, const char *folder,
                                              struct error *err);
 
+/* `files` as it looks from `folder`. Relative paths start from there, and may lead out of it. This
+ * and the next borrow their arguments. */
+const struct file_source *subtree_files_new(struct arena *arena, const struct file_source *files,
+                                            const char *folder);
+/* `files`, but with the one file `path` taken from `donor`, which has the same name as a source. */
+const struct file_source *swapped_files_new(struct arena *arena, const struct file_source *files,
+                                            const char *path, const struct file_source *donor);
+
 /* Whether the source lets `path` be read. The answer does not reveal whether the file exists. */
 bool file_is_allowed(const struct file_source *files, const char *path, struct error *err);
 

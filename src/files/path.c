@@ -135,9 +135,20 @@ const char *path_stem(struct arena *arena, const char *path)
     return dot ? arena_substring(arena, path, (size_t)(dot - path)) : path;
 }
 
+/* Joins the first `length` bytes of `start`, a slash if it `needs_slash`, and `end`. */
+static char *concatenate(struct arena *arena, const char *start, size_t length, bool needs_slash,
+                         const char *end)
+{
+    char *path = arena_allocate(arena, length + needs_slash + strlen(end) + 1, 1);
+    memcpy(path, start, length);
+    path[length] = '/';
+    memcpy(path + length + needs_slash, end, strlen(end) + 1);
+    return path;
+}
+
 char *path_join(struct arena *arena, const char *folder, const char *name)
 {
-    return arena_format(arena, "%s%s%s", folder, path_name(folder)[0] ? "/" : "", name);
+    return concatenate(arena, folder, strlen(folder), path_name(folder)[0], name);
 }
 
 char *path_folder(struct arena *arena, const char *path)
@@ -149,8 +160,8 @@ char *path_folder(struct arena *arena, const char *path)
 char *path_beside(struct arena *arena, const char *owner, const char *reference)
 {
     reference = path_from_native(arena, reference);
-    int folder_length = path_is_absolute(reference) ? 0 : (int)(path_name(owner) - owner);
-    return arena_format(arena, "%.*s%s", folder_length, owner, reference);
+    size_t folder_length = path_is_absolute(reference) ? 0 : (size_t)(path_name(owner) - owner);
+    return concatenate(arena, owner, folder_length, false, reference);
 }
 
 char *path_with_slashes(struct arena *arena, const char *path)

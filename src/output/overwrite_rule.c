@@ -1,15 +1,36 @@
 #include "output/overwrite_rule.h"
 
 #include "base/dictionary.h"
+#include "base/names.h"
+#include "base/text.h"
 #include "files/locate.h"
 #include "files/output_file.h"
 #include "files/path.h"
 #include "load/file_kind.h"
-#include "output/project_search.h"
+#include "load/loader.h"
 #include "output/seal.h"
+#include "platform/threads.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <string.h>
+#include <strings.h>
+
+enum { MAX_PROJECT_ENTRIES = 100000, IDLE_TILESET_BYTES = 16 * 1024 * 1024 };
+
+/* The loader knows only the names that come before the damage, so the text itself is kept. */
+struct broken_file {
+    const char *path;
+    const char *text; /* It is in lower case. */
+};
+
+struct project {
+    const char *root;
+    bool is_too_large;
+    struct dictionary *users;      /* It gives a Tiled file that names a file, by its identity. */
+    struct dictionary *names_seen; /* Its keys are the paths that Tiled files name. */
+    LIST(struct broken_file) broken_files;
+};
 
 struct spared_files {
     struct dictionary *users; /* It gives the input that names a file, by the file's key. */
@@ -21,7 +42,10 @@ struct overwrite_rule {
     const struct file_source *files;
     bool is_forced;
     struct spared_files inputs, property_files;
-    struct project_search *projects;
+
+    struct mutex lock; /* It guards all that follows. */
+    struct arena *project_arena;
+    struct dictionary *projects; /* It gives the project of each real folder, once that is read. */
 };
 
 /* The key is the same for all names of one file, even if it is yet to be made. */
@@ -45,13 +69,14 @@ static void add_user(struct overwrite_rule *rule, struct dictionary *users, cons
 struct overwrite_rule *overwrite_rule_create(struct arena *arena, const struct file_source *files,
                                              bool is_forced)
 {
-    struct project_search projects = {files, arena_child(arena), .lock = MUTEX_INITIALIZER};
     struct overwrite_rule rule = {arena,
                                   files,
                                   is_forced,
                                   .inputs = {dictionary_new(arena), dictionary_new(arena)},
                                   .property_files = {dictionary_new(arena), dictionary_new(arena)},
-                                  .projects = arena_copy(arena, &projects, 1, sizeof projects)};
+                                  .lock = MUTEX_INITIALIZER,
+                                  .project_arena = arena_child(arena)};
+    rule.projects = dictionary_new(rule.project_arena);
     add_user(&rule, rule.inputs.users, "/dev/stdin", "standard input");
     return arena_copy(arena, &rule, 1, sizeof rule);
 }
@@ -98,6 +123,201 @@ bool overwrite_is_forced(const struct overwrite_rule *rule)
     return rule->is_forced;
 }
 
+static void note_root_sign(void *is_root, const char *name)
+{
+    if (!strcmp(name, ".git") || !strcasecmp(path_extension(name), "tiled-project"))
+        *(bool *)is_root = true;
+}
+
+/* A project is the nearest folder above that has .git or a .tiled-project; else the current folder,
+ * if that is above; else the folder itself. `folder` and the result are real paths. */
+static const char *find_root(struct arena *arena, const char *folder)
+{
+    char *above = arena_string(arena, folder);
+    for (size_t end = strlen(above); end >= path_root_length(folder); end--) {
+        if (above[end - 1] != '/')
+            continue;
+        above[end] = 0;
+        bool is_root = false;
+        system_list_folder(above, note_root_sign, &is_root);
+        if (is_root)
+            return above;
+    }
+    const char *current = real_path_with_slash(arena, ".");
+    return current && text_starts_with(folder, current) ? current : folder;
+}
+
+/* Follows no link to a folder. Returns false once there are too many entries. */
+static bool list_documents(struct arena *arena, const char *folder, string_list *documents,
+                           size_t *entry_count)
+{
+    for (const char **name = file_list_folder(arena, &disk_files, folder); *name; name++) {
+        if (++*entry_count > MAX_PROJECT_ENTRIES)
+            return false;
+        const char *path = path_join(arena, folder, *name);
+        if (!file_has_type(&disk_files, path, KEEP_LINK, FILE_FOLDER)) {
+            if (may_be_tiled_file(path) &&
+                file_has_type(&disk_files, path, FOLLOW_LINK, FILE_REGULAR))
+                ARENA_APPEND(arena, *documents, path);
+        } else if (strcmp(*name, ".git") != 0) {
+            if (!list_documents(arena, path, documents, entry_count))
+                return false;
+        }
+    }
+    return true;
+}
+
+static void note_names(struct arena *arena, struct project *project, const char *const *paths,
+                       size_t count, const char *user)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (!dictionary_add_key(project->names_seen, paths[i]))
+            continue;
+        /* Tiled follows a file: URL, which the loader takes for a path below the map's folder. */
+        const char *url = strstr(paths[i], "/file:/");
+        const char *found =
+            file_locate(arena, &disk_files, url ? url + strlen("/file:") : paths[i]);
+        const char *key = file_identity_key(arena, &disk_files, found);
+        void **known = key ? dictionary_slot(project->users, key, strlen(key)) : NULL;
+        if (known && !*known)
+            *known = arena_string(arena, user);
+    }
+}
+
+/* Dropping the zero bytes leaves the ASCII of UTF-16 readable. */
+static void note_broken_file(struct arena *arena, struct project *project, const char *path)
+{
+    struct bytes text = {0};
+    struct error ignored;
+    file_read_whole(&disk_files, path, &text, &ignored);
+    size_t size = 0;
+    for (size_t i = 0; i < text.count; i++)
+        if (text.items[i])
+            text.items[size++] = (unsigned char)tolower(text.items[i]);
+    text.count = size;
+    struct broken_file file = {arena_string(arena, path), bytes_into_string(arena, &text)};
+    ARENA_APPEND(arena, project->broken_files, file);
+}
+
+/* The loader refuses a tileset or template as an input, but still tells what that names. */
+static void read_document(struct overwrite_rule *rule, struct project *project,
+                          struct shared_cache *tilesets, const char *path)
+{
+    struct error ignored;
+    bool is_allowed = file_is_allowed(rule->files, path, &ignored);
+    const struct file_source *files = is_allowed ? rule->files : &disk_files;
+    if (!tiled_file_kind(files, path) && !file_may_be_broken_map(files, path))
+        return;
+    struct loader *loader =
+        loader_new(files, &(struct load_options){.skips_cells = true}, tilesets);
+    if (!loader_read_input(loader, path, &ignored) && !file_is_well_formed(files, path))
+        note_broken_file(rule->project_arena, project, path);
+    size_t count;
+    const char *const *known = loader_known_files(loader, &count);
+    note_names(rule->project_arena, project, known, count, path);
+    string_list properties = loader_property_files(loader);
+    note_names(rule->project_arena, project, properties.items, properties.count, path);
+    loader_free(loader);
+}
+
+static struct project *read_project(struct overwrite_rule *rule, const char *root)
+{
+    struct project *project = ARENA_NEW(rule->project_arena, struct project);
+    project->root = root;
+    project->users = dictionary_new(rule->project_arena);
+    project->names_seen = dictionary_new(rule->project_arena);
+    struct arena scratch = {0};
+    string_list documents = {0};
+    size_t entry_count = 0;
+    project->is_too_large = !list_documents(&scratch, root, &documents, &entry_count);
+    struct shared_cache *tilesets = shared_cache_new(IDLE_TILESET_BYTES);
+    for (size_t i = 0; i < documents.count && !project->is_too_large; i++)
+        read_document(rule, project, tilesets, documents.items[i]);
+    shared_cache_free(tilesets);
+    arena_free(&scratch);
+    return project;
+}
+
+static const struct project *project_of(struct overwrite_rule *rule, const char *folder)
+{
+    const struct project **known =
+        (const struct project **)dictionary_slot(rule->projects, folder, strlen(folder));
+    if (!*known) {
+        const char *root = find_root(rule->project_arena, folder);
+        *known = strcmp(root, folder) ? project_of(rule, root) : read_project(rule, root);
+    }
+    return *known;
+}
+
+/* A file may spell any other character of a name as an escape, or in another encoding. */
+static bool is_plain(char c)
+{
+    return c > 0 && (isalnum(c) || strchr("._-", c));
+}
+
+/* Whether a value in the text ends with the name, or with as much of its end as is plain. */
+static bool mentions(const char *text, const char *name)
+{
+    const char *end = name + strlen(name), *tail = end;
+    while (tail > name && is_plain(tail[-1]))
+        tail--;
+    if (tail == end)
+        return false;
+    for (const char *found = strstr(text, tail); found; found = strstr(found + 1, tail)) {
+        bool starts_name = tail > name || (found > text && strchr("\"'/\\", found[-1]));
+        if (starts_name && !is_plain(found[end - tail]))
+            return true;
+    }
+    return false;
+}
+
+/* Returns a Tiled file that uses the image, or NULL. */
+static const char *find_user(struct arena *arena, const struct project *project, const char *image)
+{
+    const char *key = file_identity_key(arena, &disk_files, image);
+    const char *user = key ? dictionary_find(project->users, key, strlen(key)) : NULL;
+    const char *name = name_fold_case(arena, path_name(image));
+    for (size_t i = 0; !user && i < project->broken_files.count; i++) {
+        struct broken_file file = project->broken_files.items[i];
+        if (mentions(file.text, name) || mentions(file.text, path_stem(arena, name)))
+            user = file.path;
+    }
+    return user;
+}
+
+/* `image` is `path`, or the file that it links to. */
+static bool check_project_of(struct overwrite_rule *rule, const char *image, const char *path,
+                             struct error *err)
+{
+    struct arena *arena = rule->project_arena;
+    const char *folder = real_path_with_slash(arena, path_folder(arena, image));
+    if (!folder)
+        return true;
+    const struct project *project = project_of(rule, folder);
+    if (project->is_too_large)
+        return FAIL(err,
+                    "%s: refusing to replace an image that a map may use: %s has over %d files and "
+                    "folders, too many to search",
+                    path, project->root, MAX_PROJECT_ENTRIES);
+    const char *user = find_user(arena, project, image);
+    const char *current = real_path_with_slash(arena, ".");
+    if (user && current && text_starts_with(user, current))
+        user += strlen(current);
+    return !user || FAIL(err, "%s: refusing to overwrite an image that %s uses", path, user);
+}
+
+/* Fails if a Tiled file uses the image at `path`, or if its project is too large to tell. */
+static bool check_projects(struct overwrite_rule *rule, const char *path, struct error *err)
+{
+    char target[MAX_PATH_SIZE];
+    mutex_lock(&rule->lock);
+    bool is_unused = check_project_of(rule, path, path, err);
+    if (is_unused && system_real_path(path, target))
+        is_unused = check_project_of(rule, target, path, err);
+    mutex_unlock(&rule->lock);
+    return is_unused;
+}
+
 static bool check_unused(const struct dictionary *users, struct arena *scratch, const char *path,
                          struct error *err)
 {
@@ -120,12 +340,6 @@ static bool is_stream(struct destination destination)
     return has_type(destination, FILE_SPECIAL) || !strcmp(destination.path, "-");
 }
 
-/* A search for maps also reads scripts and XML, which may be the outputs of an earlier run. */
-static bool is_own_document(const char *path)
-{
-    return has_generic_extension(path) && file_authorship(path) == AUTHOR_TMRENDER;
-}
-
 static bool check_name(const struct overwrite_rule *rule, struct arena *scratch,
                        struct destination destination, struct error *err)
 {
@@ -134,7 +348,9 @@ static bool check_name(const struct overwrite_rule *rule, struct arena *scratch,
         return true;
     if (!path_name(path)[0] || has_type(destination, FILE_FOLDER))
         return FAIL(err, "%s: this is a folder; name the file to write", path);
-    if (!check_unused(rule->inputs.users, scratch, path, err) && !is_own_document(path))
+    /* A search for maps also reads scripts and XML, which may be the outputs of an earlier run. */
+    if (!check_unused(rule->inputs.users, scratch, path, err) &&
+        !(has_generic_extension(path) && file_authorship(path) == AUTHOR_TMRENDER))
         return false;
     if (has_tiled_extension(path))
         return FAIL(err, "%s: refusing to %s a map, tileset, template or world", path,
@@ -142,23 +358,16 @@ static bool check_name(const struct overwrite_rule *rule, struct arena *scratch,
     return true;
 }
 
-/* The only link that is a destination is one such as /dev/stdout, which is appended to. */
-static bool has_content_to_lose(struct destination destination)
+/* An empty or missing file counts as ours, and so does one such as /dev/stdout, which is appended
+ * to. */
+static enum author find_author(struct destination destination)
 {
-    return has_type(destination, FILE_REGULAR) && destination.status.size > 0;
-}
-
-/* An empty or missing file counts as ours. */
-static enum author find_author(struct arena *scratch, struct destination destination)
-{
-    if (!has_content_to_lose(destination))
+    if (!has_type(destination, FILE_REGULAR) || !destination.status.size)
         return AUTHOR_TMRENDER;
     enum author author = file_authorship(destination.path);
     /* Another shard may have removed a file of ours while it was being read. */
-    if (author == AUTHOR_OTHER &&
-        !has_content_to_lose(output_file_look_up(scratch, destination.path)))
-        return AUTHOR_TMRENDER;
-    return author;
+    return author == AUTHOR_OTHER && file_is_absent(&disk_files, destination.path) ? AUTHOR_TMRENDER
+                                                                                   : author;
 }
 
 static const char *describe(enum author author)
@@ -167,36 +376,39 @@ static const char *describe(enum author author)
                                    : "a file that tmrender did not write";
 }
 
-static bool check_content(const struct overwrite_rule *rule, struct arena *scratch,
-                          const char *path, struct destination destination,
-                          enum overwrite_scope scope, struct error *err)
+/* Applies all of the rule but its third part. Gives the `author` of the file unless the answer is
+ * never. */
+static enum removal judge(const struct overwrite_rule *rule, const char *path, enum author *author,
+                          struct error *err)
 {
-    enum author author = find_author(scratch, destination);
-    if (author == AUTHOR_TMRENDER)
-        return true;
-    if (!check_unused(rule->property_files.users, scratch, destination.path, err))
-        return false;
-    if (rule->is_forced)
-        return true;
-    if (author != AUTHOR_OTHER_IMAGE || scope != OVERWRITE_ANY_IMAGE)
-        error_set(err, "%s: refusing to replace %s", path, describe(author));
-    else if (project_search_finds_unused(rule->projects, path, err))
-        return true;
-    error_classify(err, ERROR_FOREIGN_FILE);
-    return false;
+    struct arena scratch = {0};
+    struct destination destination = output_file_look_up(&scratch, path);
+    enum removal removal = REMOVAL_NEVER;
+    if (check_name(rule, &scratch, destination, err)) {
+        *author = is_stream(destination) ? AUTHOR_TMRENDER : find_author(destination);
+        if (*author == AUTHOR_TMRENDER)
+            removal = REMOVAL_ALLOWED;
+        else if (check_unused(rule->property_files.users, &scratch, destination.path, err))
+            removal = rule->is_forced ? REMOVAL_ALLOWED : REMOVAL_NEEDS_FORCE;
+    }
+    arena_free(&scratch);
+    return removal;
 }
 
 bool overwrite_allows(const struct overwrite_rule *rule, const char *path,
                       enum overwrite_scope scope, struct error *err)
 {
-    if (!strcmp(path, "-"))
+    enum author author;
+    enum removal removal = strcmp(path, "-") ? judge(rule, path, &author, err) : REMOVAL_ALLOWED;
+    if (removal != REMOVAL_NEEDS_FORCE)
+        return removal == REMOVAL_ALLOWED;
+    if (author != AUTHOR_OTHER_IMAGE || scope != OVERWRITE_ANY_IMAGE)
+        error_set(err, "%s: refusing to replace %s", path, describe(author));
+    /* Only the cache of projects changes, under its lock. */
+    else if (check_projects((struct overwrite_rule *)rule, path, err))
         return true;
-    struct arena scratch = {0};
-    struct destination destination = output_file_look_up(&scratch, path);
-    bool allowed = check_name(rule, &scratch, destination, err) &&
-                   check_content(rule, &scratch, path, destination, scope, err);
-    arena_free(&scratch);
-    return allowed;
+    error_classify(err, ERROR_FOREIGN_FILE);
+    return false;
 }
 
 bool overwrite_allows_name(const struct overwrite_rule *rule, const char *path, struct error *err)
@@ -219,18 +431,9 @@ bool overwrite_allows_new_source(const char *path, struct error *err)
 
 enum removal overwrite_judge_removal(const struct overwrite_rule *rule, const char *path)
 {
-    struct arena scratch = {0};
+    enum author author;
     struct error refusal;
-    struct destination destination = output_file_look_up(&scratch, path);
-    enum removal removal = REMOVAL_NEVER;
-    if (!is_stream(destination) && check_name(rule, &scratch, destination, &refusal)) {
-        if (find_author(&scratch, destination) == AUTHOR_TMRENDER)
-            removal = REMOVAL_ALLOWED;
-        else if (check_unused(rule->property_files.users, &scratch, destination.path, &refusal))
-            removal = rule->is_forced ? REMOVAL_ALLOWED : REMOVAL_NEEDS_FORCE;
-    }
-    arena_free(&scratch);
-    return removal;
+    return output_file_is_stream(path) ? REMOVAL_NEVER : judge(rule, path, &author, &refusal);
 }
 
 bool overwrite_remove_stale(const struct overwrite_rule *rule, const char *path,

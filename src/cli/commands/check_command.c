@@ -6,9 +6,9 @@
 #include "files/locate.h"
 #include "files/output_file.h"
 #include "files/path.h"
-#include "review/goldens/judge.h"
-#include "review/goldens/unclaimed.h"
+#include "review/goldens/goldens.h"
 #include "review/report/junit.h"
+#include "review/report/report.h"
 #include "review/report/report_folder.h"
 
 #include <inttypes.h>

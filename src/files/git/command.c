@@ -36,21 +36,20 @@ bool git_start(struct git_target target, const char *const *words, struct child_
     struct arena scratch = {0};
     string_list arguments = {0}, variables = {0};
     /* Without the option, some commands that only read would refresh the index. */
-    git_add_words(&scratch, &arguments, GIT_WORDS("git", "--no-optional-locks"));
+    git_add_words(&scratch, &arguments, NAMES("git", "--no-optional-locks"));
     git_add_words(&scratch, &variables, unwanted_variables);
     if (target.folder) {
         git_add_words(&scratch, &arguments,
-                      GIT_WORDS("-C", target.folder, "-c", "safe.bareRepository=all"));
+                      NAMES("-C", target.folder, "-c", "safe.bareRepository=all"));
         git_add_words(&scratch, &variables, repository_variables);
     }
     if (target.git_folder)
-        git_add_words(&scratch, &arguments,
-                      GIT_WORDS("--git-dir", target.git_folder, "--work-tree=."));
+        git_add_words(&scratch, &arguments, NAMES("--git-dir", target.git_folder, "--work-tree=."));
     if (target.index_file) {
         /* The repository's settings for its index would write beside that, or run programs. */
         git_add_words(&scratch, &arguments,
-                      GIT_WORDS("-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false",
-                                "-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null"));
+                      NAMES("-c", "core.splitIndex=false", "-c", "core.sparseCheckout=false", "-c",
+                            "core.fsmonitor=", "-c", "core.hooksPath=/dev/null"));
         ARENA_APPEND(&scratch, variables,
                      arena_format(&scratch, "GIT_INDEX_FILE=%s", target.index_file));
     }

@@ -2,11 +2,8 @@
 #pragma once
 
 #include "base/error.h"
-#include "base/memory.h"
+#include "base/names.h"
 #include "platform/child_process.h"
-
-/* Makes a list of strings that ends with NULL. */
-#define GIT_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* Which repository git works on. With all zero, git finds it as it would for the user: from the
  * current folder and the environment. */

@@ -491,16 +491,16 @@ working_tree_files_new(struct arena *arena, const struct repository *repository,
     tree->top.disk_path = repository->top;
     tree->by_loose_path = dictionary_new(tree->arena);
     const char *setting =
-        git_ask(arena, USERS_REPOSITORY, GIT_WORDS("config", "--bool", "core.ignorecase"), err);
+        git_ask(arena, USERS_REPOSITORY, NAMES("config", "--bool", "core.ignorecase"), err);
     tree->ignores_case = !texts_differ(setting, "true");
     /* git-lfs would write to the repository. Without it, a file whose time has changed may merely
      * be taken for modified, and its content then decides. */
-    char *record = git_ask(arena, USERS_REPOSITORY,
-                           GIT_WORDS("-c", "filter.lfs.process=", "-c", "filter.lfs.clean=", "-c",
-                                     "filter.lfs.required=false", "ls-files", "-z", "-v",
-                                     "--full-name", "--stage", "--cached", "--modified", "--others",
-                                     "--exclude-standard", "--", ":/"),
-                           err);
+    char *record =
+        git_ask(arena, USERS_REPOSITORY,
+                NAMES("-c", "filter.lfs.process=", "-c", "filter.lfs.clean=", "-c",
+                      "filter.lfs.required=false", "ls-files", "-z", "-v", "--full-name", "--stage",
+                      "--cached", "--modified", "--others", "--exclude-standard", "--", ":/"),
+                err);
     /* An untracked file's record is "? PATH". Another repository has one that ends in a slash, and
      * is passed over as git's diff passes it over. */
     LIST(char *) untracked = {0};

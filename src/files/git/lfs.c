@@ -17,9 +17,9 @@ enum { MAX_POINTER_SIZE = 1024, ID_LENGTH = 64 };
 static const char *find_storage(struct arena *arena, struct git_target target, struct error *err)
 {
     struct error is_unset;
-    const char *chosen = git_ask(arena, target, GIT_WORDS("config", "lfs.storage"), &is_unset);
+    const char *chosen = git_ask(arena, target, NAMES("config", "lfs.storage"), &is_unset);
     const char *common = git_ask(
-        arena, target, GIT_WORDS("rev-parse", "--path-format=absolute", "--git-common-dir"), err);
+        arena, target, NAMES("rev-parse", "--path-format=absolute", "--git-common-dir"), err);
     return common ? path_beside(arena, path_join(arena, common, ""), chosen ? chosen : "lfs")
                   : NULL;
 }
@@ -47,11 +47,10 @@ static bool prepare_downloads(struct lfs_store *store, struct error *err)
     const char *file = path_join(arena, folder, "config");
     const char *const keys[] = {"lfs.storage", "core.hooksPath"};
     for (size_t i = 0; i < COUNT_OF(keys); i++)
-        if (!git_ask(arena, store->target, GIT_WORDS("config", "--file", file, keys[i], folder),
-                     err))
+        if (!git_ask(arena, store->target, NAMES("config", "--file", file, keys[i], folder), err))
             return false;
     const char *git_folder =
-        git_ask(arena, store->target, GIT_WORDS("rev-parse", "--absolute-git-dir"), err);
+        git_ask(arena, store->target, NAMES("rev-parse", "--absolute-git-dir"), err);
     if (!git_folder)
         return false;
     char *glob = arena_string(arena, git_folder);
@@ -63,7 +62,7 @@ static bool prepare_downloads(struct lfs_store *store, struct error *err)
      * take a remote on this machine for the same repository. The working tree is best, because the
      * path of such a remote may start from there. */
     const char *found = git_ask(arena, (struct git_target){.folder = store->top},
-                                GIT_WORDS("rev-parse", "--absolute-git-dir"), err);
+                                NAMES("rev-parse", "--absolute-git-dir"), err);
     store->start_folder =
         store->top[0] && !texts_differ(found, git_folder) ? store->top : git_folder;
     store->complaints = dictionary_new(arena);
@@ -79,12 +78,11 @@ static bool download(struct lfs_store *store, const char *id, const char *path,
         return false;
     char **complaint = (char **)dictionary_slot(store->complaints, id, ID_LENGTH);
     if (!*complaint) {
-        bool is_done =
-            git_run((struct git_target){.folder = store->start_folder},
-                    GIT_WORDS("-c", store->download_option, "-c", "lfs.fetchinclude=", "-c",
-                              "lfs.fetchexclude=", "-c", "lfs.skipdownloaderrors=false", "lfs",
-                              "smudge", "--", path),
-                    pointer, NULL, err);
+        bool is_done = git_run((struct git_target){.folder = store->start_folder},
+                               NAMES("-c", store->download_option, "-c", "lfs.fetchinclude=", "-c",
+                                     "lfs.fetchexclude=", "-c", "lfs.skipdownloaderrors=false",
+                                     "lfs", "smudge", "--", path),
+                               pointer, NULL, err);
         *complaint = arena_string(store->arena, is_done ? "" : err->message);
     }
     return file_exists(&disk_files, path_in_storage(store->arena, store->downloads.path, id)) ||

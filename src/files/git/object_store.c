@@ -118,7 +118,7 @@ static bool has_other_filters_than_lfs(struct arena *arena, struct git_target ta
 {
     struct error has_none;
     const char *line = git_ask(
-        arena, target, GIT_WORDS("config", "--name-only", "--get-regexp", "^filter[.]"), &has_none);
+        arena, target, NAMES("config", "--name-only", "--get-regexp", "^filter[.]"), &has_none);
     for (; line; line = strchr(line, '\n')) {
         line += *line == '\n';
         if (strncmp(line, "filter.lfs.", strlen("filter.lfs.")) != 0)
@@ -135,13 +135,13 @@ struct object_store *object_store_new(struct arena *arena, struct git_target tar
         (struct object_store){.lfs = {target, top, arena_child(arena), .lock = MUTEX_INITIALIZER},
                               .lock = MUTEX_INITIALIZER};
     arena_defer(arena, free_answers, store);
-    store->objects = channel_new(arena, target, GIT_WORDS("cat-file", "--batch"), err);
+    store->objects = channel_new(arena, target, NAMES("cat-file", "--batch"), err);
     if (!store->objects)
         return NULL;
     if (!has_other_filters_than_lfs(arena, target))
         return store;
     store->attributes =
-        channel_new(arena, target, GIT_WORDS("check-attr", "--stdin", "-z", "filter"), err);
+        channel_new(arena, target, NAMES("check-attr", "--stdin", "-z", "filter"), err);
     return store->attributes ? store : NULL;
 }
 
@@ -245,6 +245,6 @@ bool object_store_read_file(struct object_store *store, const char *id, const ch
     if (!strcmp(filter, "unspecified") || !strcmp(filter, "unset") || !strcmp(filter, "lfs"))
         return object_store_read(store, id, content, err);
     /* With --batch, git would state the size that the file had before the filter. */
-    return git_run(store->lfs.target, GIT_WORDS("cat-file", "--filters", "--path", path, id), NULL,
+    return git_run(store->lfs.target, NAMES("cat-file", "--filters", "--path", path, id), NULL,
                    content, err);
 }

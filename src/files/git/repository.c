@@ -1,7 +1,6 @@
 #include "files/git/repository.h"
 
 #include "base/dictionary.h"
-#include "base/text.h"
 #include "files/git/object_store.h"
 #include "files/path.h"
 #include "platform/temporary_file.h"
@@ -19,13 +18,13 @@ static const char *ask(struct arena *arena, const char *const *words, struct err
 const struct repository *repository_open(struct arena *arena, struct error *err)
 {
     struct repository *repository = ARENA_NEW(arena, struct repository);
-    repository->git_folder = ask(arena, GIT_WORDS("rev-parse", "--absolute-git-dir"), err);
+    repository->git_folder = ask(arena, NAMES("rev-parse", "--absolute-git-dir"), err);
     if (!repository->git_folder)
         return NULL;
     struct error is_bare;
-    const char *top = ask(arena, GIT_WORDS("rev-parse", "--show-toplevel"), &is_bare);
+    const char *top = ask(arena, NAMES("rev-parse", "--show-toplevel"), &is_bare);
     repository->top = top ? top : "";
-    repository->prefix = ask(arena, GIT_WORDS("rev-parse", "--show-prefix"), err);
+    repository->prefix = ask(arena, NAMES("rev-parse", "--show-prefix"), err);
     if (repository->prefix)
         repository->objects = object_store_new(arena, USERS_REPOSITORY, repository->top, err);
     return repository->objects ? repository : NULL;
@@ -39,7 +38,7 @@ static void explain_missing_history(struct arena *arena, const struct error *cau
     if (cause->message[0])
         error_append(err, ": %s", cause->message);
     struct error ignored;
-    const char *answer = ask(arena, GIT_WORDS("rev-parse", "--is-shallow-repository"), &ignored);
+    const char *answer = ask(arena, NAMES("rev-parse", "--is-shallow-repository"), &ignored);
     if (answer && !strcmp(answer, "true"))
         error_append(err, "; this clone is shallow, and 'git fetch --unshallow' gets the rest");
 }
@@ -53,11 +52,10 @@ static const char *resolve(struct arena *arena, const char *revision, const char
     const char *id = name;
     /* What follows a colon, as in ":/fix" or "main:maps", would take the suffix in. */
     if (strchr(name, ':'))
-        id = ask(arena, GIT_WORDS("rev-parse", "-q", "--verify", "--end-of-options", name), &cause);
+        id = ask(arena, NAMES("rev-parse", "-q", "--verify", "--end-of-options", name), &cause);
     if (id) {
         const char *typed = arena_format(arena, "%s^{%s}", id, type);
-        id =
-            ask(arena, GIT_WORDS("rev-parse", "-q", "--verify", "--end-of-options", typed), &cause);
+        id = ask(arena, NAMES("rev-parse", "-q", "--verify", "--end-of-options", typed), &cause);
     }
     if (id && id[0] != '^')
         return id;
@@ -81,7 +79,7 @@ static const char *find_merge_base(struct arena *arena, const char *left, const 
     if (!right_id)
         return NULL;
     struct error cause;
-    const char *base = ask(arena, GIT_WORDS("merge-base", left_id, right_id), &cause);
+    const char *base = ask(arena, NAMES("merge-base", left_id, right_id), &cause);
     if (!base) {
         error_set(err, "'%s...%s' has no merge base", left, right);
         explain_missing_history(arena, &cause, err);
@@ -146,12 +144,12 @@ const struct dictionary *repository_select(struct arena *arena, string_list path
         bytes_append(&records, record, strlen(record) + 1);
     }
     string_list words = {0};
-    git_add_words(arena, &words, GIT_WORDS("ls-files", "-z", "--full-name", "--"));
+    git_add_words(arena, &words, NAMES("ls-files", "-z", "--full-name", "--"));
     for (size_t i = 0; i < pathspecs.count; i++)
         ARENA_APPEND(arena, words, pathspecs.items[i]);
     ARENA_APPEND(arena, words, NULL);
     const char *path = NULL;
-    if (git_run(target, GIT_WORDS("update-index", "-z", "--index-info"), &records, NULL, err))
+    if (git_run(target, NAMES("update-index", "-z", "--index-info"), &records, NULL, err))
         path = git_ask(arena, target, words.items, err);
     free(records.items);
     temporary_folder_remove(&folder);

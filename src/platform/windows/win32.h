@@ -24,8 +24,7 @@ bool path_from_wide(const wchar_t *wide, char path[MAX_PATH_SIZE]);
 wchar_t *text_to_wide(const char *text);
 char *text_from_wide(const wchar_t *wide);
 
-/* Opens a file or folder that exists. On failure it sets errno, and returns INVALID_HANDLE_VALUE.
- */
+/* Opens a file or folder that exists. On failure it sets errno, and gives INVALID_HANDLE_VALUE. */
 HANDLE open_existing(const struct wide_path *path, DWORD access, DWORD flags);
 
 /* A descriptor is a handle, all of which fit in an int, or one of the three standard numbers. */

@@ -1,11 +1,10 @@
-#include "review/goldens/judge.h"
+#include "review/goldens/goldens.h"
 
 #include "animation/animation.h"
 #include "files/locate.h"
-#include "review/pixels/playback.h"
+#include "review/report/report.h"
 
 #include <stdio.h>
-#include <string.h>
 
 /* The work on one picture. */
 struct picture_check {

@@ -1,7 +1,7 @@
 /* Each input and each searched folder gives a pattern for the paths of its goldens. A file is
  * unclaimed if it fits such a pattern and no output has its path. Patterns and paths are compared
  * with their accents composed, since a map and its golden may spell them differently. */
-#include "review/goldens/unclaimed.h"
+#include "review/goldens/goldens.h"
 
 #include "base/dictionary.h"
 #include "base/names.h"

@@ -1,4 +1,5 @@
-#include "review/sums/picture_sum.h"
+/* A picture's hash is one of its rows' hashes, so that threads can share the work. */
+#include "review/sums/sums.h"
 
 #include "base/pipeline.h"
 

@@ -1,5 +1,4 @@
-/* tmrender-rules(7) defines the format. Users store it, so every later release must read it. */
-#include "review/sums/sums_file.h"
+#include "review/sums/sums.h"
 
 #include "base/character.h"
 #include "base/dictionary.h"
@@ -31,6 +30,18 @@ struct sums_text {
     bool ends_lines_in_crlf, has_version;
     bool
         is_in_base; /* The last line is in the part of a conflict that shows the common ancestor. */
+};
+
+struct sums_file {
+    const char *path;
+    struct dictionary *stored; /* It finds a sum_line by its name. */
+    string_list names;
+
+    struct mutex lock; /* It guards all that follows. */
+    struct arena arena;
+    struct dictionary *changed; /* It has the names of the lines that are replaced or deleted. */
+    LIST(struct sum_line) new_lines;
+    bool needs_saving;
 };
 
 /* Returns NULL if a backslash starts no escape. */
@@ -143,62 +154,6 @@ static bool read_text(struct arena *arena, const char *path, struct sums_text *t
     return text->has_version || !text->has_conflict || FAIL(err, "%s: " NOT_SUMS, path);
 }
 
-/* A space at either end is escaped too, since editors trim those. */
-static void print_name(struct byte_sink *out, const char *name)
-{
-    size_t length = strlen(name);
-    for (size_t i = 0; i < length;) {
-        struct character character = character_at(name + i, length - i);
-        bool is_outer_space = name[i] == ' ' && (i == 0 || i + 1 == length);
-        bool is_escaped =
-            !character.is_valid || character.is_control || name[i] == '\\' || is_outer_space;
-        for (size_t end = i + character.size; i < end; i++) {
-            if (is_escaped)
-                sink_format(out, "\\x%02x", (unsigned char)name[i]);
-            else
-                sink_append(out, name + i, 1);
-        }
-    }
-}
-
-static int compare_lines(const void *first, const void *second)
-{
-    const struct sum_line *a = first, *b = second;
-    int order = strcmp(a->name, b->name);
-    return order ? order : strcmp(a->sum.hash.digits, b->sum.hash.digits);
-}
-
-/* Sorts the lines, and prints each once. */
-static void print_text(struct sums_text *text, struct byte_sink *out)
-{
-    const char *line_end = text->ends_lines_in_crlf ? "\r\n" : "\n";
-    if (text->lines.count)
-        qsort(text->lines.items, text->lines.count, sizeof *text->lines.items, compare_lines);
-    sink_format(out, SIGNATURE VERSION "%s", line_end);
-    for (size_t i = 0; i < text->lines.count; i++) {
-        const struct sum_line *line = &text->lines.items[i];
-        if (i && !strcmp(line[-1].name, line->name) &&
-            picture_sums_equal(&line[-1].sum, &line->sum))
-            continue;
-        sink_format(out, "%s %" PRId64 "x%" PRId64 " ", line->sum.hash.digits, line->sum.size.x,
-                    line->sum.size.y);
-        print_name(out, line->name);
-        sink_text(out, line_end);
-    }
-}
-
-struct sums_file {
-    const char *path;
-    struct dictionary *stored; /* It finds a sum_line by its name. */
-    string_list names;
-
-    struct mutex lock; /* It guards all that follows. */
-    struct arena arena;
-    struct dictionary *changed; /* It has the names of the lines that are replaced or deleted. */
-    LIST(struct sum_line) new_lines;
-    bool needs_saving;
-};
-
 struct sums_file *sums_file_read(const char *path, bool to_be_updated, struct error *err)
 {
     struct sums_file *file = allocate(1, sizeof *file);
@@ -261,21 +216,57 @@ void sums_file_change(struct sums_file *file, const char *name, const struct pic
     mutex_unlock(&file->lock);
 }
 
-static bool print_changed_text(struct sums_file *file, struct byte_sink *out, struct error *err)
+/* A space at either end is escaped too, since editors trim those. */
+static void print_name(struct byte_sink *out, const char *name)
+{
+    size_t length = strlen(name);
+    for (size_t i = 0; i < length;) {
+        struct character character = character_at(name + i, length - i);
+        bool is_outer_space = name[i] == ' ' && (i == 0 || i + 1 == length);
+        bool is_escaped =
+            !character.is_valid || character.is_control || name[i] == '\\' || is_outer_space;
+        for (size_t end = i + character.size; i < end; i++) {
+            if (is_escaped)
+                sink_format(out, "\\x%02x", (unsigned char)name[i]);
+            else
+                sink_append(out, name + i, 1);
+        }
+    }
+}
+
+static int compare_lines(const void *first, const void *second)
+{
+    const struct sum_line *a = first, *b = second;
+    int order = strcmp(a->name, b->name);
+    return order ? order : strcmp(a->sum.hash.digits, b->sum.hash.digits);
+}
+
+/* Prints the file as it is now, with the run's changes. The lines are sorted, and each comes once.
+ */
+static bool print_text(struct sums_file *file, struct byte_sink *out, struct error *err)
 {
     struct sums_text text = {0};
     if (!read_text(&file->arena, file->path, &text, err))
         return false;
-    size_t kept = 0;
     for (size_t i = 0; i < text.lines.count; i++) {
         struct sum_line line = text.lines.items[i];
         if (!dictionary_find(file->changed, line.name, strlen(line.name)))
-            text.lines.items[kept++] = line;
+            ARENA_APPEND(&file->arena, file->new_lines, line);
     }
-    text.lines.count = kept;
-    for (size_t i = 0; i < file->new_lines.count; i++)
-        ARENA_APPEND(&file->arena, text.lines, file->new_lines.items[i]);
-    print_text(&text, out);
+    const char *line_end = text.ends_lines_in_crlf ? "\r\n" : "\n";
+    if (file->new_lines.count)
+        qsort(file->new_lines.items, file->new_lines.count, sizeof(struct sum_line), compare_lines);
+    sink_format(out, SIGNATURE VERSION "%s", line_end);
+    for (size_t i = 0; i < file->new_lines.count; i++) {
+        const struct sum_line *line = &file->new_lines.items[i];
+        if (i && !strcmp(line[-1].name, line->name) &&
+            picture_sums_equal(&line[-1].sum, &line->sum))
+            continue;
+        sink_format(out, "%s %" PRId64 "x%" PRId64 " ", line->sum.hash.digits, line->sum.size.x,
+                    line->sum.size.y);
+        print_name(out, line->name);
+        sink_text(out, line_end);
+    }
     return true;
 }
 
@@ -292,7 +283,7 @@ bool sums_file_save(struct sums_file *file, struct error *err)
         error_set(err, "%s: cannot lock its folder: %s", file->path, strerror(errno));
         return output_file_finish(output, false, err);
     }
-    bool is_whole = print_changed_text(file, output_file_sink(output), err);
+    bool is_whole = print_text(file, output_file_sink(output), err);
     bool saved = output_file_finish(output, is_whole, err);
     folder_lock_release(lock);
     return saved;
