@@ -15,6 +15,8 @@ REPOSITORY = Path(__file__).resolve().parent.parent
 SAMPLES = REPOSITORY / "testdata" / "samples"
 REFERENCE = ["tmxrasterizer"]
 HEADLESS = {**os.environ, "QT_QPA_PLATFORM": "offscreen"}
+GAMES = REPOSITORY / "tools" / "benchmarks" / "games.tsv"
+WHOLE_GAME = "whole"  # the class of a row that names a folder of maps
 
 
 class RenderError(Exception):
@@ -48,6 +50,14 @@ def read_table(table: Path) -> list[Case]:
             )
             for row in csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)
         ]
+
+
+def read_games(checkouts: Path) -> list[Case]:
+    """The rows of games.tsv. Each repository is checked out, at its row's commit, in OWNER+NAME."""
+    with GAMES.open(encoding="utf-8") as lines:
+        return [Case(row["id"], row["class"],
+                     checkouts.absolute() / row["repository"].replace("/", "+") / row["path"], [])
+                for row in csv.DictReader(lines, delimiter="\t")]
 
 
 def is_selected(case_id: str, group: str, id_pattern: str, groups: list[str] | None) -> bool:
