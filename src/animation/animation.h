@@ -1,5 +1,4 @@
-/* animation.h: writes a map's animated tiles as one looping APNG or GIF, or as a series of files.
- */
+/* animation.h: writes a map's animated tiles as a looping APNG or GIF, or as a series of files. */
 #pragma once
 
 #include "animation/scene_window.h"

@@ -1,6 +1,6 @@
 /* A generated map as TMX. The cells are CSV, so the bytes are the same on every machine. */
 #include "base/character.h"
-#include "files/markup.h"
+#include "files/byte_sink.h"
 #include "files/output_file.h"
 #include "files/path.h"
 #include "generate/generate.h"

@@ -8,9 +8,6 @@
 
 struct details; /* See details.h. */
 
-/* Makes a list of names that ends with NULL. */
-#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
-
 enum orientation { ORTHOGONAL, ISOMETRIC, STAGGERED, HEXAGONAL, OBLIQUE };
 /* These are in the order of the enum, and end with NULL. */
 extern const char *const orientation_names[];

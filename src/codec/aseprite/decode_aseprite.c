@@ -1,7 +1,6 @@
 /* Reads the first frame of an Aseprite file, and flattens its visible layers as Aseprite does. */
 #include "base/color.h"
 #include "base/intern_table.h"
-#include "base/memory.h"
 #include "base/stated_limits.h"
 #include "codec/aseprite/aseprite_blend.h"
 #include "codec/decode.h"
@@ -33,7 +32,7 @@ struct cel {
     struct stored_pixels data;
 };
 
-struct layer {
+struct aseprite_layer {
     size_t parent; /* It comes earlier in the list. */
     int level;     /* It is as the file states it, and may skip numbers. */
     int depth;     /* It counts the ancestors, and is at most MAX_NESTING. */
@@ -50,7 +49,7 @@ struct layer {
     int64_t member_count;          /* Hidden members count too. */
 };
 
-struct tileset {
+struct aseprite_tileset {
     struct position tile_size;
     int64_t tile_count;
     bool first_is_empty;
@@ -78,8 +77,8 @@ struct aseprite_file {
     uint32_t palette[PALETTE_CAPACITY];
     size_t color_count;
     /* They run from the bottom up, each group before its members. The first holds all the rest. */
-    LIST(struct layer) layers;
-    LIST(struct tileset) tilesets;
+    LIST(struct aseprite_layer) layers;
+    LIST(struct aseprite_tileset) tilesets;
     struct intern_table tileset_ids; /* It numbers the ids as `tilesets` has them. */
 
     /* These serve flattening. */
@@ -215,14 +214,14 @@ static size_t tileset_index(struct aseprite_file *file, uint32_t id)
 {
     size_t index = intern_table_get(&file->tileset_ids, id);
     if (index == file->tilesets.count)
-        LIST_APPEND(file->tilesets, (struct tileset){0});
+        LIST_APPEND(file->tilesets, (struct aseprite_tileset){0});
     return index;
 }
 
 static void read_tileset(struct aseprite_file *file, struct cursor *in)
 {
     size_t index = tileset_index(file, read_u32(in));
-    struct tileset *tileset = &file->tilesets.items[index];
+    struct aseprite_tileset *tileset = &file->tilesets.items[index];
     uint32_t flags = read_u32(in);
     tileset->first_is_empty = flags & TILESET_FIRST_IS_EMPTY;
     tileset->tile_count = read_u32(in);
@@ -259,7 +258,7 @@ static bool read_layer(struct aseprite_file *file, struct cursor *in)
 
     size_t parent = find_parent(file, level);
     bool is_visible = flags & LAYER_VISIBLE && !(flags & LAYER_REFERENCE);
-    struct layer layer = {
+    struct aseprite_layer layer = {
         .parent = parent,
         .level = level,
         .depth = file->layers.items[parent].depth + 1,
@@ -304,7 +303,7 @@ static bool read_cel(struct aseprite_file *file, struct cursor *in)
     size_t index = 1 + (size_t)read_u16(in);
     if (index >= file->layers.count)
         return FAIL(file->err, "the Aseprite file is damaged: a cel has no layer");
-    struct layer *layer = &file->layers.items[index];
+    struct aseprite_layer *layer = &file->layers.items[index];
     struct cel cel = {0};
     cel.corner.x = read_s16(in);
     cel.corner.y = read_s16(in);
@@ -352,7 +351,8 @@ static bool read_chunk(struct aseprite_file *file, int type, struct cursor *in)
 
 static bool read_first_frame(struct aseprite_file *file, struct cursor *in)
 {
-    LIST_APPEND(file->layers, (struct layer){.level = -1, .is_group = true, .is_shown = true});
+    LIST_APPEND(file->layers,
+                (struct aseprite_layer){.level = -1, .is_group = true, .is_shown = true});
     take(in, 4); /* the frame's size */
     int magic = read_u16(in);
     uint32_t short_count = (uint32_t)read_u16(in);
@@ -406,7 +406,7 @@ struct canvas {
     uint32_t *colors;
 };
 
-static struct rect cel_area(const struct aseprite_file *file, const struct layer *layer)
+static struct rect cel_area(const struct aseprite_file *file, const struct aseprite_layer *layer)
 {
     const struct cel *cel = &layer->cel;
     struct position unit = {1, 1};
@@ -420,12 +420,12 @@ static struct rect cel_area(const struct aseprite_file *file, const struct layer
 static bool find_areas(struct aseprite_file *file)
 {
     for (size_t i = file->layers.count - 1; i > ROOT; i--) {
-        struct layer *layer = &file->layers.items[i];
+        struct aseprite_layer *layer = &file->layers.items[i];
         if (layer->cel.is_tilemap && !file->tilesets.items[layer->tileset].data.bytes)
             return FAIL(file->err, "the tiles of its Aseprite tilemap are not in the file");
         if (!layer->is_group)
             layer->area = cel_area(file, layer);
-        struct layer *parent = &file->layers.items[layer->parent];
+        struct aseprite_layer *parent = &file->layers.items[layer->parent];
         parent->area = rect_union(parent->area, layer->area);
     }
     return true;
@@ -446,7 +446,7 @@ static int compare_items(const void *left, const void *right)
 static void list_items(struct aseprite_file *file)
 {
     for (size_t i = ROOT + 1; i < file->layers.count; i++) {
-        const struct layer *layer = &file->layers.items[i];
+        const struct aseprite_layer *layer = &file->layers.items[i];
         size_t group = file->composes_groups ? layer->parent : ROOT;
         int64_t place = file->layers.items[group].member_count++;
         if (rect_is_empty(layer->area) || (layer->is_group && !file->composes_groups))
@@ -458,14 +458,14 @@ static void list_items(struct aseprite_file *file)
     if (file->items.count)
         qsort(file->items.items, file->items.count, sizeof(struct draw_item), compare_items);
     for (size_t i = file->items.count; i--;) {
-        struct layer *group = &file->layers.items[file->items.items[i].group];
+        struct aseprite_layer *group = &file->layers.items[file->items.items[i].group];
         group->first_item = i;
         group->item_count++;
     }
 }
 
 /* The factors have 32 and twice 16 bits, so the product fits. */
-static uint64_t tileset_pixel_count(const struct tileset *tileset)
+static uint64_t tileset_pixel_count(const struct aseprite_tileset *tileset)
 {
     return (uint64_t)tileset->tile_count * (uint64_t)(tileset->tile_size.x * tileset->tile_size.y);
 }
@@ -486,7 +486,7 @@ static bool check_limits(const struct aseprite_file *file, size_t file_size)
 {
     int64_t total = file->size.x * file->size.y;
     for (size_t i = 0; i < file->items.count; i++) {
-        const struct layer *layer = &file->layers.items[file->items.items[i].layer];
+        const struct aseprite_layer *layer = &file->layers.items[file->items.items[i].layer];
         int64_t stored = layer->cel.size.x * layer->cel.size.y, drawn = rect_area(layer->area);
         if (!count_pixels((uint64_t)max64(stored, drawn), &total, file->err))
             return false;
@@ -537,11 +537,12 @@ static uint32_t color_at(const struct aseprite_file *file, const unsigned char *
 }
 
 /* `place` is from the cel's corner. An id with no tile shows nothing, as in Aseprite. */
-static uint32_t tilemap_color_at(const struct aseprite_file *file, const struct layer *layer,
-                                 const unsigned char *cells, struct position place)
+static uint32_t tilemap_color_at(const struct aseprite_file *file,
+                                 const struct aseprite_layer *layer, const unsigned char *cells,
+                                 struct position place)
 {
     const struct cel *cel = &layer->cel;
-    const struct tileset *tileset = &file->tilesets.items[layer->tileset];
+    const struct aseprite_tileset *tileset = &file->tilesets.items[layer->tileset];
     struct position size = tileset->tile_size;
     uint32_t cell;
     int64_t cell_index = place.y / size.y * cel->size.x + place.x / size.x;
@@ -561,7 +562,7 @@ static uint32_t tilemap_color_at(const struct aseprite_file *file, const struct 
     return color_at(file, tileset->pixels, (id * size.y + within.y) * size.x + within.x);
 }
 
-static bool unpack_tileset(struct aseprite_file *file, struct tileset *tileset)
+static bool unpack_tileset(struct aseprite_file *file, struct aseprite_tileset *tileset)
 {
     if (!tileset->pixels)
         tileset->pixels =
@@ -592,7 +593,7 @@ static void blend_onto(const struct aseprite_file *file, uint32_t *out, const ui
     }
 }
 
-static bool draw_cel(struct aseprite_file *file, const struct layer *layer,
+static bool draw_cel(struct aseprite_file *file, const struct aseprite_layer *layer,
                      const struct canvas *canvas)
 {
     const struct cel *cel = &layer->cel;
@@ -619,10 +620,10 @@ static bool draw_cel(struct aseprite_file *file, const struct layer *layer,
     return true;
 }
 
-static bool draw_members(struct aseprite_file *file, const struct layer *group,
+static bool draw_members(struct aseprite_file *file, const struct aseprite_layer *group,
                          const struct canvas *canvas);
 
-static bool draw_group(struct aseprite_file *file, const struct layer *group,
+static bool draw_group(struct aseprite_file *file, const struct aseprite_layer *group,
                        const struct canvas *canvas)
 {
     struct rect area = group->area;
@@ -635,12 +636,12 @@ static bool draw_group(struct aseprite_file *file, const struct layer *group,
     return drawn;
 }
 
-static bool draw_members(struct aseprite_file *file, const struct layer *group,
+static bool draw_members(struct aseprite_file *file, const struct aseprite_layer *group,
                          const struct canvas *canvas)
 {
     bool drawn = true;
     for (size_t i = group->first_item; drawn && i < group->first_item + group->item_count; i++) {
-        const struct layer *layer = &file->layers.items[file->items.items[i].layer];
+        const struct aseprite_layer *layer = &file->layers.items[file->items.items[i].layer];
         drawn = layer->is_group ? draw_group(file, layer, canvas) : draw_cel(file, layer, canvas);
     }
     return drawn;

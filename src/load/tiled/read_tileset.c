@@ -2,6 +2,7 @@
 #include "base/base64.h"
 #include "base/color.h"
 #include "base/dictionary.h"
+#include "base/names.h"
 #include "base/stated_limits.h"
 #include "files/locate.h"
 #include "files/path.h"

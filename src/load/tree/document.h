@@ -47,9 +47,9 @@ struct document {
     struct error *err;
     struct arena arena; /* It holds the tree. */
     struct node *root;
-    bool skips_cells, keeps_details,
-        keeps_few_attributes; /* These are as in `struct load_options`. */
-    bool keeps_list_items;    /* Each scalar of a JSON array becomes a node with text. */
+    /* These three are as in `struct load_options`. */
+    bool skips_cells, keeps_details, keeps_few_attributes;
+    bool keeps_list_items; /* Each scalar of a JSON array becomes a node with text. */
     bool is_json, failed;
     /* These two tell why the document has failed. */
     bool is_placeholder; /* The file is empty, an LFS pointer, or in a merge conflict. */

@@ -2,22 +2,19 @@
 #pragma once
 
 #include "base/stated_limits.h"
-#include "files/byte_source.h"
 #include "files/file_source.h"
 #include "load/tree/document.h"
 
 /* `document` has its path, model and err set. Its arena is to be freed whatever the result. */
 bool document_parse(struct document *document, struct byte_source *source);
 
-/* JSON is an object, or a script round one. Numbers are in brackets, and a list has other things.
- */
 enum text_start {
     STARTS_BLANK,
     STARTS_XML,
-    STARTS_JSON,
-    STARTS_NUMBERS,
-    STARTS_LIST,
-    STARTS_OTHER
+    STARTS_JSON,    /* an object, or a script round one */
+    STARTS_NUMBERS, /* an array of them */
+    STARTS_LIST,    /* an array of other things */
+    STARTS_OTHER,
 };
 
 /* What an open file starts as. It does not move on, so a pipe gives STARTS_OTHER. */

@@ -3,6 +3,7 @@
  * Most of a map is the text of its cells, and libxml2 would take longer to scan that than the
  * decoder takes to read it. So libxml2 is given the file up to the end of a <data> or <chunk> tag,
  * and the plain text after it goes straight to the decoder. */
+#include "base/names.h"
 #include "files/text/xml.h"
 #include "load/tree/cell_decoder.h"
 #include "load/tree/parse.h"
