@@ -28,7 +28,7 @@ static struct byte_source *open_disk_file(const struct file_source *files, const
                                           struct error *err)
 {
     (void)files;
-    int descriptor = descriptor_open_to_read(path);
+    int descriptor = descriptor_open(path, OPEN_TO_READ);
     if (descriptor >= 0)
         return byte_source_of_descriptor(descriptor);
     error_set(err, "%s", strerror(errno));

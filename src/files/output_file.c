@@ -126,7 +126,7 @@ static bool open_destination(struct output_file *file, const char *path)
     struct destination old = output_file_look_up(&file->arena, path);
     if (old.exists && old.status.type != FILE_REGULAR) {
         /* The only link that is left is one such as /dev/stdout, which stands for an open file. */
-        file->temporary.descriptor = descriptor_open_to_append(old.path);
+        file->temporary.descriptor = descriptor_open(old.path, OPEN_TO_APPEND);
         return file->temporary.descriptor >= 0;
     }
     if (old.exists ? !system_may_write(old.path) : errno != ENOENT)

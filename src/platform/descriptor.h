@@ -8,10 +8,11 @@
 
 enum { STANDARD_INPUT, STANDARD_OUTPUT, STANDARD_ERROR };
 
-/* These three return a descriptor, or -1. */
-int descriptor_open_to_read(const char *path);
-/* Opens a device, a pipe or a file that exists, to write after what it holds. */
-int descriptor_open_to_append(const char *path);
+/* To append is to write after what a device, a pipe or a file that exists holds. */
+enum open_mode { OPEN_TO_READ, OPEN_TO_APPEND };
+
+/* These two return a descriptor, or -1. */
+int descriptor_open(const char *path, enum open_mode mode);
 int descriptor_duplicate(int descriptor);
 /* Some file systems report a failed write only here. */
 bool descriptor_close(int descriptor);

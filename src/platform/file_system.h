@@ -49,6 +49,8 @@ bool system_make_folder(const char *path);
 /* Replaces a few bytes inside a regular file. */
 bool system_patch_file(const char *path, int64_t offset, const void *data, size_t size);
 bool system_remove_file(const char *path);
+/* Removes the file if it is a temporary one of a run that was killed, and tells whether it did. */
+bool system_remove_if_left_behind(const char *path);
 /* Fails unless the folder is empty. */
 bool system_remove_folder(const char *path);
 

@@ -155,7 +155,7 @@ static bool read_sums(struct check *check, const struct plan *plan, struct error
         return false;
     if (options->updates && !overwrite_allows_name(plan->overwrite_rule, options->sums, err))
         return false;
-    check->goldens.sums = sums_file_read(options->sums, options->updates, err);
+    check->goldens.sums = sums_file_read(&check->arena, options->sums, options->updates, err);
     return check->goldens.sums;
 }
 
@@ -347,7 +347,6 @@ static enum outcome run(const struct options *options, struct error *err)
     if (plan && check_format(options, &plan->request.encoding, err))
         outcome = check_plan(&check, plan, err);
     report_free(check.goldens.report);
-    sums_file_free(check.goldens.sums);
     plan_free(plan);
     arena_free(&check.arena);
     return outcome;

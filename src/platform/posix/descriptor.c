@@ -6,14 +6,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-int descriptor_open_to_read(const char *path)
+int descriptor_open(const char *path, enum open_mode mode)
 {
-    return open(path, O_RDONLY | O_NOCTTY | O_CLOEXEC);
-}
-
-int descriptor_open_to_append(const char *path)
-{
-    return open(path, O_WRONLY | O_APPEND | O_NOCTTY | O_CLOEXEC);
+    return open(path,
+                (mode == OPEN_TO_READ ? O_RDONLY : O_WRONLY | O_APPEND) | O_NOCTTY | O_CLOEXEC);
 }
 
 int descriptor_duplicate(int descriptor)

@@ -16,6 +16,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define NAME_START ".tmrender-"
+
 enum { PERMISSION_BITS = 0777, NEW_FILE_PERMISSIONS = 0666, MAX_NAME_SIZE = 48 };
 
 /* This is what a signal handler must remove. The handler may run on any thread while the others go
@@ -66,20 +68,20 @@ static bool create_listed(struct temporary_file *file, char *path, mode_t permis
     return file->descriptor >= 0;
 }
 
-/* Whether the path still names the file that was opened by it. */
-static bool is_still_at(int descriptor, const char *path)
+bool system_remove_if_left_behind(const char *path)
 {
-    struct stat opened;
-    struct stat named;
-    return !fstat(descriptor, &opened) && !lstat(path, &named) && opened.st_ino == named.st_ino;
-}
-
-static bool remove_if_left_behind(const char *path)
-{
+    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
+    int length = 0;
+    sscanf(name, NAME_START "%*8[0-9a-f]-%*[0-9]%n", &length);
+    if (!length || name[length])
+        return false;
     int descriptor = open(path, O_RDWR | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
     if (descriptor < 0)
         return false;
-    bool is_left_behind = !flock(descriptor, LOCK_EX | LOCK_NB) && is_still_at(descriptor, path);
+    /* By the time that it is locked, the path may name another file. */
+    struct stat opened, named;
+    bool is_left_behind = !flock(descriptor, LOCK_EX | LOCK_NB) && !fstat(descriptor, &opened) &&
+                          !lstat(path, &named) && opened.st_ino == named.st_ino;
     bool is_removed = is_left_behind && !unlink(path);
     close(descriptor);
     return is_removed;
@@ -90,12 +92,11 @@ static bool remove_if_left_behind(const char *path)
 static bool create_locked(struct temporary_file *file, char *path, mode_t permissions)
 {
     while (!create_listed(file, path, permissions)) {
-        if (errno != EEXIST)
+        int cause = errno;
+        bool is_free = cause == EEXIST && system_remove_if_left_behind(path);
+        errno = cause;
+        if (!is_free)
             return false;
-        if (!remove_if_left_behind(path)) {
-            errno = EEXIST;
-            return false;
-        }
     }
     flock(file->descriptor, LOCK_EX);
     /* Another writer may have come upon the file before it was locked. */
@@ -142,7 +143,7 @@ bool temporary_file_create(struct temporary_file *file, const char *target, bool
     unsigned hash = hash_name(target + folder_length), serial = 0;
     bool created;
     do {
-        snprintf(path + folder_length, MAX_NAME_SIZE, ".tmrender-%08x-%u", hash, serial++);
+        snprintf(path + folder_length, MAX_NAME_SIZE, NAME_START "%08x-%u", hash, serial++);
         created = create_locked(file, path, permissions);
     } while (!created && errno == EEXIST);
 

@@ -12,23 +12,14 @@ static DWORD transfer_size(size_t size)
     return size < MAX_TRANSFER ? (DWORD)size : MAX_TRANSFER;
 }
 
-static int open_descriptor(const char *path, DWORD access)
+int descriptor_open(const char *path, enum open_mode mode)
 {
     struct wide_path wide;
     if (!path_to_wide(path, &wide))
         return -1;
-    return descriptor_of(open_existing(&wide, access, 0));
-}
-
-int descriptor_open_to_read(const char *path)
-{
-    return open_descriptor(path, GENERIC_READ);
-}
-
-int descriptor_open_to_append(const char *path)
-{
-    int descriptor = open_descriptor(path, GENERIC_WRITE);
-    if (descriptor_size(descriptor))
+    int descriptor =
+        descriptor_of(open_existing(&wide, mode == OPEN_TO_READ ? GENERIC_READ : GENERIC_WRITE, 0));
+    if (mode == OPEN_TO_APPEND && descriptor >= 0 && descriptor_size(descriptor))
         SetFilePointerEx(handle_of(descriptor), (LARGE_INTEGER){0}, NULL, FILE_END);
     return descriptor;
 }

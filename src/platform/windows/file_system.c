@@ -145,7 +145,7 @@ bool system_read_link(const char *path, char target[MAX_PATH_SIZE])
 
 bool system_may_write(const char *path)
 {
-    int descriptor = descriptor_open_to_append(path);
+    int descriptor = descriptor_open(path, OPEN_TO_APPEND);
     /* Another program's hold on the file is no matter of permission. */
     return descriptor >= 0 ? descriptor_close(descriptor) : errno == EBUSY;
 }
@@ -164,7 +164,7 @@ bool system_make_folder(const char *path)
 
 bool system_patch_file(const char *path, int64_t offset, const void *data, size_t size)
 {
-    int descriptor = descriptor_open_to_append(path);
+    int descriptor = descriptor_open(path, OPEN_TO_APPEND);
     if (descriptor < 0)
         return false;
     SetFilePointerEx(handle_of(descriptor), (LARGE_INTEGER){.QuadPart = offset}, NULL, FILE_BEGIN);

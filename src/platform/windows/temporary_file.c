@@ -148,6 +148,12 @@ void temporary_file_discard(struct temporary_file *file)
     CloseHandle(handle_of(file->descriptor));
 }
 
+bool system_remove_if_left_behind(const char *path)
+{
+    (void)path;
+    return false;
+}
+
 void temporary_files_abandon(void)
 {
     abandoned = true;

@@ -20,10 +20,10 @@ bool picture_sum_find(struct playback *playback, int threads, struct progress pr
  * them. Names are stored with their accents composed, and are found in either form. */
 struct sums_file;
 
-/* Borrows `path`. A file that is not there has no lines. A merge conflict is an error unless the
- * file is `to_be_updated`. Returns NULL on failure. */
-struct sums_file *sums_file_read(const char *path, bool to_be_updated, struct error *err);
-void sums_file_free(struct sums_file *file); /* accepts NULL */
+/* It lasts as long as `arena`, and borrows `path`. A file that is not there has no lines. A merge
+ * conflict is an error unless the file is `to_be_updated`. Returns NULL on failure. */
+struct sums_file *sums_file_read(struct arena *arena, const char *path, bool to_be_updated,
+                                 struct error *err);
 
 struct sum_line {
     const char *name;

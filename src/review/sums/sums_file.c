@@ -38,7 +38,7 @@ struct sums_file {
     string_list names;
 
     struct mutex lock; /* It guards all that follows. */
-    struct arena arena;
+    struct arena *arena;
     struct dictionary *changed; /* It has the names of the lines that are replaced or deleted. */
     LIST(struct sum_line) new_lines;
     bool needs_saving;
@@ -154,21 +154,21 @@ static bool read_text(struct arena *arena, const char *path, struct sums_text *t
     return text->has_version || !text->has_conflict || FAIL(err, "%s: " NOT_SUMS, path);
 }
 
-struct sums_file *sums_file_read(const char *path, bool to_be_updated, struct error *err)
+struct sums_file *sums_file_read(struct arena *arena, const char *path, bool to_be_updated,
+                                 struct error *err)
 {
-    struct sums_file *file = allocate(1, sizeof *file);
-    *file = (struct sums_file){.path = path, .lock = MUTEX_INITIALIZER};
-    file->stored = dictionary_new(&file->arena);
-    file->changed = dictionary_new(&file->arena);
     struct sums_text text = {0};
-    bool is_sound = read_text(&file->arena, path, &text, err);
-    if (is_sound && text.has_conflict && !to_be_updated)
-        is_sound = FAIL_AS(err, ERROR_SUMS_IN_CONFLICT,
-                           "%s: the file has an unresolved merge conflict (<<<<<<<)", path);
-    if (!is_sound) {
-        sums_file_free(file);
+    if (!read_text(arena, path, &text, err))
+        return NULL;
+    if (text.has_conflict && !to_be_updated) {
+        error_set(err, "%s: the file has an unresolved merge conflict (<<<<<<<)", path);
+        error_classify(err, ERROR_SUMS_IN_CONFLICT);
         return NULL;
     }
+    struct sums_file *file = ARENA_NEW(arena, struct sums_file);
+    *file = (struct sums_file){path, dictionary_new(arena), .lock = MUTEX_INITIALIZER,
+                               .arena = arena_child(arena)};
+    file->changed = dictionary_new(file->arena);
     file->needs_saving = text.has_conflict || !text.lines.count;
     for (size_t i = 0; i < text.lines.count; i++) {
         struct sum_line *line = &text.lines.items[i];
@@ -176,19 +176,11 @@ struct sums_file *sums_file_read(const char *path, bool to_be_updated, struct er
             (struct sum_line **)dictionary_slot(file->stored, line->name, strlen(line->name));
         if (!*first) {
             *first = line;
-            ARENA_APPEND(&file->arena, file->names, line->name);
+            ARENA_APPEND(file->arena, file->names, line->name);
         }
         (*first)->is_disputed |= !picture_sums_equal(&(*first)->sum, &line->sum);
     }
     return file;
-}
-
-void sums_file_free(struct sums_file *file)
-{
-    if (!file)
-        return;
-    arena_free(&file->arena);
-    free(file);
 }
 
 const struct sum_line *sums_file_find(const struct sums_file *file, const char *name)
@@ -208,10 +200,10 @@ const string_list *sums_file_names(const struct sums_file *file)
 void sums_file_change(struct sums_file *file, const char *name, const struct picture_sum *sum)
 {
     mutex_lock(&file->lock);
-    name = name_compose(&file->arena, name);
+    name = name_compose(file->arena, name);
     dictionary_add_key(file->changed, name);
     if (sum)
-        ARENA_APPEND(&file->arena, file->new_lines, (struct sum_line){name, .sum = *sum});
+        ARENA_APPEND(file->arena, file->new_lines, (struct sum_line){name, .sum = *sum});
     file->needs_saving = true;
     mutex_unlock(&file->lock);
 }
@@ -246,12 +238,12 @@ static int compare_lines(const void *first, const void *second)
 static bool print_text(struct sums_file *file, struct byte_sink *out, struct error *err)
 {
     struct sums_text text = {0};
-    if (!read_text(&file->arena, file->path, &text, err))
+    if (!read_text(file->arena, file->path, &text, err))
         return false;
     for (size_t i = 0; i < text.lines.count; i++) {
         struct sum_line line = text.lines.items[i];
         if (!dictionary_find(file->changed, line.name, strlen(line.name)))
-            ARENA_APPEND(&file->arena, file->new_lines, line);
+            ARENA_APPEND(file->arena, file->new_lines, line);
     }
     const char *line_end = text.ends_lines_in_crlf ? "\r\n" : "\n";
     if (file->new_lines.count)
@@ -277,9 +269,9 @@ bool sums_file_save(struct sums_file *file, struct error *err)
     struct output_file *output = output_file_open(file->path, err);
     if (!output)
         return false;
-    const char *destination = output_file_destination(&file->arena, file->path);
+    const char *destination = output_file_destination(file->arena, file->path);
     intptr_t lock;
-    if (!folder_lock_take(path_folder(&file->arena, destination), &lock)) {
+    if (!folder_lock_take(path_folder(file->arena, destination), &lock)) {
         error_set(err, "%s: cannot lock its folder: %s", file->path, strerror(errno));
         return output_file_finish(output, false, err);
     }

@@ -45,7 +45,8 @@ static int apply_quotas(int count, const char *group, bool is_version_2)
     return count;
 }
 
-/* Each line of the list is "number:controllers:group". Version 2 names no controllers. */
+/* Each line of the list is "number:controllers:group". Version 2 names no controllers. Only Linux
+ * has the list. */
 static int apply_container_quotas(int count)
 {
     FILE *groups = fopen("/proc/self/cgroup", "re");
@@ -67,20 +68,19 @@ static int apply_container_quotas(int count)
     return count;
 }
 
-static int allowed_processors(void)
-{
-    cpu_set_t allowed;
-    if (!sched_getaffinity(0, sizeof allowed, &allowed))
-        return CPU_COUNT(&allowed);
-    /* That call fails on machines with more processors than the set can hold. */
-    long online = sysconf(_SC_NPROCESSORS_ONLN);
-    return online > 1 ? (int)online : 1;
-}
-
 int available_processors(void)
 {
     static int count;
+    if (count)
+        return count;
+#ifdef __linux__
+    /* The call fails on machines with more processors than the set can hold. */
+    cpu_set_t allowed;
+    if (!sched_getaffinity(0, sizeof allowed, &allowed))
+        count = CPU_COUNT(&allowed);
+#endif
     if (!count)
-        count = apply_container_quotas(allowed_processors());
+        count = (int)sysconf(_SC_NPROCESSORS_ONLN);
+    count = count > 1 ? apply_container_quotas(count) : 1;
     return count;
 }
