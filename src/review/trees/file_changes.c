@@ -2,6 +2,8 @@
 
 #include "base/dictionary.h"
 #include "base/names.h"
+#include "base/text.h"
+#include "codec/format.h"
 #include "files/git_marks.h"
 #include "files/locate.h"
 #include "files/path.h"
@@ -17,7 +19,7 @@ struct file_changes {
     const struct tree *trees;
     struct mutex lock; /* It guards all that follows. */
     struct arena arena;
-    struct dictionary *answers;
+    struct dictionary *differing, *unaffected; /* They have the answers so far, by path. */
     /* For each folder that has lacked a file, these have the set of its loose names. */
     struct dictionary *folders[VERSION_COUNT];
 };
@@ -39,7 +41,8 @@ struct file_changes *file_changes_new(struct arena *arena, const struct tree tre
     struct file_changes *changes = ARENA_NEW(arena, struct file_changes);
     changes->trees = trees;
     changes->lock = (struct mutex)MUTEX_INITIALIZER;
-    changes->answers = dictionary_new(&changes->arena);
+    changes->differing = dictionary_new(&changes->arena);
+    changes->unaffected = dictionary_new(&changes->arena);
     changes->folders[BEFORE] = dictionary_new(&changes->arena);
     changes->folders[AFTER] = dictionary_new(&changes->arena);
     arena_defer(arena, free_changes, changes);
@@ -187,20 +190,78 @@ static bool compare_files(struct arena *scratch, struct file_changes *changes, c
     return presences[AFTER] == PRESENT && file_contents_differ(trees, paths);
 }
 
-/* Two threads may work out one answer, which is cheaper than having all others wait. */
-bool file_differs(struct file_changes *changes, const char *path)
+/* Returns NULL if there is no answer yet. */
+static const bool *recall(struct file_changes *changes, struct dictionary *answers,
+                          const char *path)
 {
     mutex_lock(&changes->lock);
-    const bool *known = dictionary_find(changes->answers, path, strlen(path));
+    const bool *known = dictionary_find(answers, path, strlen(path));
     mutex_unlock(&changes->lock);
+    return known;
+}
+
+/* Two threads may work out one answer, which is cheaper than having all others wait. */
+static bool remember(struct file_changes *changes, struct dictionary *answers, const char *path,
+                     bool answer)
+{
+    mutex_lock(&changes->lock);
+    *dictionary_slot(answers, path, strlen(path)) =
+        arena_copy(&changes->arena, &answer, 1, sizeof answer);
+    mutex_unlock(&changes->lock);
+    return answer;
+}
+
+bool file_differs(struct file_changes *changes, const char *path)
+{
+    const bool *known = recall(changes, changes->differing, path);
     if (known)
         return *known;
     struct arena scratch = {0};
     bool differs = compare_files(&scratch, changes, path);
     arena_free(&scratch);
-    mutex_lock(&changes->lock);
-    *dictionary_slot(changes->answers, path, strlen(path)) =
-        arena_copy(&changes->arena, &differs, 1, sizeof differs);
-    mutex_unlock(&changes->lock);
-    return differs;
+    return remember(changes, changes->differing, path, differs);
+}
+
+/* TMX names files only in these attributes. A reference that needs decoding, or a mere mention of
+ * the word, leads to no file, and so to doubt. */
+static bool names_only_unaffected(struct arena *scratch, struct file_changes *changes,
+                                  const char *path, const char *xml)
+{
+    static const char *const attributes[] = {"source", "template"};
+    for (size_t i = 0; i < COUNT_OF(attributes); i++) {
+        for (const char *rest = xml; (rest = strstr(rest, attributes[i]));) {
+            rest += strlen(attributes[i]);
+            if (rest[strspn(rest, " \t\r\n")] != '=')
+                continue;
+            if (!text_starts_with(rest, "=\""))
+                return false;
+            const char *reference = arena_substring(scratch, rest + 2, strcspn(rest + 2, "\""));
+            if (!file_is_surely_unaffected(changes, path_beside(scratch, path, reference)))
+                return false;
+        }
+    }
+    return true;
+}
+
+bool file_is_surely_unaffected(struct file_changes *changes, const char *path)
+{
+    const bool *known = recall(changes, changes->unaffected, path);
+    if (known)
+        return *known;
+    const struct file_source *files = changes->trees[AFTER].files;
+    bool is_same = file_exists(files, path) && !file_differs(changes, path);
+    if (!is_same || !path_may_name_svg(path))
+        return remember(changes, changes->unaffected, path, is_same);
+    /* Files that name each other in a circle stay in doubt. */
+    remember(changes, changes->unaffected, path, false);
+    struct arena scratch = {0};
+    struct error ignored;
+    struct bytes content = {0};
+    bool is_read = has_tiled_extension(path) && file_read_whole(files, path, &content, &ignored);
+    size_t size = content.count;
+    const char *xml = bytes_into_string(&scratch, &content);
+    is_same = is_read && xml[0] == '<' && strlen(xml) == size &&
+              names_only_unaffected(&scratch, changes, file_tidy_path(&scratch, files, path), xml);
+    arena_free(&scratch);
+    return remember(changes, changes->unaffected, path, is_same);
 }

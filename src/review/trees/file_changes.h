@@ -12,6 +12,9 @@ struct file_changes *file_changes_new(struct arena *arena, const struct tree tre
 /* Whether a map that names `path` could get anything else from one tree than from the other. So a
  * file differs if it appears, vanishes or cannot be read. */
 bool file_differs(struct file_changes *changes, const char *path);
+/* Whether a file is the same in both trees, as are all that it leads to. It only searches XML for
+ * references, which is far quicker than loading that, and says no wherever it cannot be sure. */
+bool file_is_surely_unaffected(struct file_changes *changes, const char *path);
 
 /* Whether two files, one in each tree, have other content or cannot be read. */
 bool file_contents_differ(const struct tree trees[VERSION_COUNT],

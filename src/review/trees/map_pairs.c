@@ -173,6 +173,7 @@ enum {
 
 /* The smallest hashes of a file's distinct features, in order. They are a fair sample of it. */
 struct sketch {
+    struct position map_size;
     size_t count;
     uint64_t hashes[SKETCH_SIZE];
 };
@@ -255,6 +256,7 @@ static void add_cells(struct sketch *sketch, const struct map *map, const struct
 
 static void add_map(struct sketch *sketch, const struct map *map)
 {
+    sketch->map_size = (struct position){map->grid.columns, map->grid.rows};
     for (const struct layer *layer = map->layers; layer; layer = layer->next) {
         if (layer->cells)
             add_cells(sketch, map, layer->cells);
@@ -287,6 +289,10 @@ static struct sketch sketch_of_file(const struct file_source *files, const char 
  * share too little to be taken for versions of one. */
 static int sketches_similarity(const struct sketch *a, const struct sketch *b)
 {
+    /* A few tiles can be put together in only a few ways, which unrelated maps share. */
+    bool is_poor = a->count < SKETCH_SIZE && b->count < SKETCH_SIZE;
+    if (is_poor && (a->map_size.x != b->map_size.x || a->map_size.y != b->map_size.y))
+        return 0;
     int sampled = 0, shared = 0;
     for (size_t i = 0, j = 0; sampled < SKETCH_SIZE && (i < a->count || j < b->count); sampled++) {
         if (sampled == FIRST_SAMPLES && !shared)

@@ -193,6 +193,14 @@ static bool is_unedited(const struct tree_comparison *comparison, const struct m
     return is_in_place && !file_differs(comparison->changes, pair->paths[AFTER]);
 }
 
+/* A warning tells of those that match in no map, so all must then be read. */
+static bool has_selectors(const struct selection *selection)
+{
+    struct wanted_names wanted = selection_wants(selection);
+    return selection->show_layers.count || selection->hide_layers.count ||
+           selection->opacities.count || wanted.objects || wanted.classes;
+}
+
 static void screen_pair(void *context, struct job job)
 {
     struct run *run = context;
@@ -204,6 +212,11 @@ static void screen_pair(void *context, struct job job)
         git_files_prefetch(later->files, pair[PREFETCH_DISTANCE].paths[AFTER]);
     if (!is_unedited(comparison, pair))
         return;
+    if (!pair->may_be_foreign && !has_selectors(&run->diff->session.scene.selection) &&
+        file_is_surely_unaffected(comparison->changes, pair->paths[AFTER])) {
+        run->screenings[job.index] = UNCHANGED;
+        return;
+    }
     struct session *session = load_outline(comparison, AFTER, pair->paths[AFTER]);
     run->screenings[job.index] = screen_outline(comparison, pair, session);
     if (run->screenings[job.index] == UNCHANGED && session->world) {
