@@ -349,3 +349,27 @@ torch_tileset() {
     sed -i 's/tiles.png/moved.png/' b/tiles.tsx
     entries_are '[["moved.png", "tiles.tsx"]]' 'm["causes"]' --exclude red.tmx
 }
+
+@test "a change that other maps cover is no cause of a world, however large that is" {
+    make_folders
+    local name
+    for name in under seen torch; do cp map.tmx "a/$name.tmx"; done
+    tile_map 1,2/3,1 | tee b/under.tmx >b/seen.tmx
+    tile_map 1,2/3,4 "$(objects '<object gid="2" x="20" y="4"/>')" >b/torch.tmx
+    world under.tmx@0,0 maps/red.tmx@0,0 seen.tmx@8,0 torch.tmx@0,8 maps/red.tmx@24,8 |
+        tee a/small.world >b/small.world
+    sed 's/"x": 24, "y": 8/"x": 10000, "y": 10000/' a/small.world | tee a/large.world >b/large.world
+    entries_are '[["seen.tmx", "torch.tmx"], ["seen.tmx", "torch.tmx"]]' \
+        'm["causes"]' --exclude '*.tmx'
+}
+
+@test "references are followed however their XML is written" {
+    make_folders
+    rm {a,b}/maps/*
+    repaint_green
+    sed "s/source=\"tiles.tsx\"/source = 'tiles.tsx'/" map.tmx | tee a/quoted.tmx >b/quoted.tmx
+    sed 's/"tiles.tsx"/"\&#116;iles.tsx"/' map.tmx | tee a/coded.tmx >b/coded.tmx
+    echo "<template>$TILES<object gid=\"2\"/></template>" | tee a/bush.tx >b/bush.tx
+    map "$(objects '<object template="bush.tx" y="4"/>')" | tee a/instance.tmx >b/instance.tmx
+    entries_are '["coded.tmx", "instance.tmx", "quoted.tmx"]' 'm["path"]'
+}

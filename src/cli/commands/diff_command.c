@@ -235,7 +235,7 @@ static bool compare_files(struct diff *diff, struct error *err)
         return false;
     struct map_changes changes = operands_find_changes(&diff->arena, NULL, diff->operands);
     struct report_entry entry = {.kind = ENTRY_CHANGED, .pixels = &pixels, .changes = &changes};
-    if (!add_only_entry(diff, entry, err))
+    if (!add_only_entry(diff, entry, err) || !finish_summary(diff, NULL, err))
         return false;
     report_clear_bar();
     if (diff->options->json)
@@ -243,7 +243,7 @@ static bool compare_files(struct diff *diff, struct error *err)
     else if (!is_standard_stream(diff->options->diff.markdown))
         print_files_changes(diff, &pixels, &changes,
                             is_standard_stream(output) ? &standard_error : &standard_output);
-    return finish_summary(diff, NULL, err) && finish_outputs(diff, err);
+    return finish_outputs(diff, err);
 }
 
 static bool is_different(const struct report_entry *entry)

@@ -1,6 +1,6 @@
 #include "review/maps/cell_changes.h"
 
-#include "map/detail_text.h"
+#include "map/details.h"
 
 #include <stdlib.h>
 

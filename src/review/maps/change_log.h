@@ -1,6 +1,9 @@
-/* change_log.h: collects the values that differ between two versions, each with its owner. */
+/* change_log.h: collects the values that differ between two versions, each with its owner. The
+ * comparisons of details and of tilesets, which write to it, are declared here too. */
 #pragma once
 
+#include "base/dictionary.h"
+#include "map/details.h"
 #include "render/session.h"
 #include "review/maps/pairing.h"
 
@@ -61,3 +64,26 @@ typedef LIST(struct ranked_item) ranking;
 void ranking_add(ranking *list, struct change_log log, size_t group, const struct pair *pair);
 /* Logs the fewest items whose moving explains the new order, and frees the list. */
 void log_moved_items(ranking list);
+
+/* Compares attributes, properties and parts, but not an object's gid. Does nothing if either
+ * is NULL, as in a bare grid. */
+void compare_details(struct change_log log, const struct details *before,
+                     const struct details *after);
+/* Compares only the custom properties. Either may be NULL, which has none. */
+void compare_properties(struct change_log log, const struct details *before,
+                        const struct details *after);
+/* A key that things share if they are equal but for their id, gid and references to objects. */
+const char *details_content_key(struct arena *arena, const struct details *details);
+
+/* Whether one is from TMX and the other from JSON. Either may be NULL, and then it is false. */
+bool have_different_formats(const struct details *a, const struct details *b);
+/* Tiled writes six digits in TMX and many more in JSON, so a number equals its rounded self. */
+bool numbers_differ(double a, double b);
+
+/* `log` has the map for its owner, and `map_name` is NULL unless that is in a world. The maps of a
+ * world share `compared`, so that a change in a tileset's file is logged once. */
+void compare_tilesets(struct change_log log, const char *map_name, pair_list pairs,
+                      struct dictionary *compared);
+/* Compares the images of an image layer. Either may be NULL. */
+void compare_image_art(struct change_log log, const struct image_reference *before,
+                       const struct image_reference *after);

@@ -2,8 +2,7 @@
 
 #include "base/names.h"
 #include "base/text.h"
-#include "map/detail_text.h"
-#include "map/summary.h"
+#include "map/details.h"
 
 #include <inttypes.h>
 #include <string.h>

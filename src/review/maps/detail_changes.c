@@ -1,11 +1,12 @@
-#include "review/maps/detail_changes.h"
-
+/* Compares what two versions of a file say of one thing, and logs each value whose meaning differs.
+ */
 #include "base/color.h"
 #include "base/digest.h"
 #include "base/names.h"
 #include "base/text.h"
 #include "files/locate.h"
-#include "map/detail_text.h"
+#include "map/details.h"
+#include "review/maps/change_log.h"
 #include "review/maps/tile_identity.h"
 
 #include <stdio.h>

@@ -2,10 +2,7 @@
 
 #include "base/text.h"
 #include "files/path.h"
-#include "map/detail_text.h"
-#include "map/summary.h"
-#include "review/maps/detail_changes.h"
-#include "review/maps/tileset_changes.h"
+#include "map/details.h"
 
 #include <inttypes.h>
 

@@ -1,10 +1,10 @@
-#include "review/maps/tileset_changes.h"
-
+/* Finds how the tilesets and the art of two versions of a map differ. Only images whose bytes
+ * differ are decoded. */
 #include "base/digest.h"
 #include "files/locate.h"
 #include "files/path.h"
 #include "files/shared_cache.h"
-#include "review/maps/detail_changes.h"
+#include "review/maps/change_log.h"
 #include "review/maps/tile_identity.h"
 
 #include <inttypes.h>

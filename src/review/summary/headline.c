@@ -156,6 +156,8 @@ static const char *describe_value(const struct sentence *sentence,
         return " moved";
     if (!strcmp(own, "width") || !strcmp(own, "height"))
         return " resized";
+    if (!strcmp(own, "position") && !change->subject.map)
+        return !change->before ? " added" : change->after ? " moved" : " removed";
     if (!strcmp(own, "order"))
         return " reordered";
     if (!strcmp(own, "visible") && change->after)
@@ -168,6 +170,15 @@ static const char *describe_value(const struct sentence *sentence,
                         quoted(sentence, change->after));
 }
 
+static void tell_value(struct sentence *sentence, const struct attribute_change *change)
+{
+    if (change->subject.is_unpaired || change_is_bookkeeping(change))
+        return;
+    const char *owner = strcmp(change->owner, "map") ? quoted(sentence, change->owner) : "map";
+    SAY(sentence, change->subject, "%s%s", change->subject.layer ? "" : owner,
+        describe_value(sentence, change));
+}
+
 /* Tells of the objects, or else of the layers and all the rest. */
 static void tell_things(struct sentence *sentence, const struct map_changes *changes,
                         bool of_objects)
@@ -177,15 +188,9 @@ static void tell_things(struct sentence *sentence, const struct map_changes *cha
         if (things->items[i].kind != CHANGE_EDITED)
             say_of(sentence, things->items[i].subject,
                    things->items[i].kind == CHANGE_ADDED ? " added" : " removed");
-    for (size_t i = 0; i < changes->attributes.count; i++) {
-        const struct attribute_change *change = &changes->attributes.items[i];
-        struct subject subject = change->subject;
-        if (subject.is_unpaired || change_is_bookkeeping(change) || of_objects == !subject.object)
-            continue;
-        const char *owner = strcmp(change->owner, "map") ? quoted(sentence, change->owner) : "map";
-        SAY(sentence, subject, "%s%s", subject.layer ? "" : owner,
-            describe_value(sentence, change));
-    }
+    for (size_t i = 0; i < changes->attributes.count; i++)
+        if (of_objects == (changes->attributes.items[i].subject.object != NULL))
+            tell_value(sentence, &changes->attributes.items[i]);
 }
 
 static const char *describe_picture(struct arena *arena, const struct pixel_changes *pixels,
@@ -214,7 +219,12 @@ const char *headline_of(struct arena *arena, const struct report_entry *entry,
     struct arena scratch = {0};
     struct sentence sentence = {&scratch, .by_text = dictionary_new(&scratch)};
     bool has_other_cause = entry->cause && strcmp(entry->cause, CAUSE_EDITED) != 0;
-    if (!has_other_cause) {
+    const attribute_change_list *values = &entry->changes->attributes;
+    /* The maps of a world have headlines of their own. */
+    for (size_t i = 0; sites->is_world && i < values->count; i++)
+        if (!values->items[i].subject.map)
+            tell_value(&sentence, &values->items[i]);
+    if (!has_other_cause && !sites->is_world) {
         tell_cells(&sentence, entry->changes);
         tell_things(&sentence, entry->changes, true);
         tell_things(&sentence, entry->changes, false);

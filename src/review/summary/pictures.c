@@ -12,7 +12,7 @@
 
 #define FRAME_COLOR rgba(32, 34, 40, 255)
 #define BACKDROP_COLOR rgba(96, 96, 104, 255) /* It shows through what is transparent. */
-#define OUTLINE_COLOR rgba(255, 0, 255, 255)
+#define OUTLINE_COLOR rgba(0, 255, 255, 255)
 
 enum {
     MAX_TOTAL_BYTES = 5 * 1000 * 1000,
@@ -134,9 +134,10 @@ struct change_sites change_sites_find(const struct report_entry *entry, cluster_
         struct rect cell = rect_at(0, 0, map->grid.tile_width, map->grid.tile_height);
         sites.cell_size =
             rect_size(rect_transformed(cell, affine_without_shift(places.view->world_to_output)));
-        if (!world_has_own_file(world) && entry->pixels->count)
+        sites.is_world = world_has_own_file(world);
+        if (!sites.is_world && entry->pixels->count)
             sites.cells = places_find_cells_under(&places, entry->pixels->box).cells;
-        if (!world_has_own_file(world) && !map->infinite)
+        if (!sites.is_world && !map->infinite)
             sites.map_size = (struct position){map->grid.columns, map->grid.rows};
         add_undrawn_sites(&sites, &places, entry);
     }
@@ -258,13 +259,25 @@ static void fill(const struct surface *out, struct rect area, uint32_t color)
 }
 
 /* It lies just outside the area, so that it hides no changed pixel. */
-static void draw_outline(const struct surface *out, struct rect area)
+static void draw_outline(const struct surface *out, struct rect area, int64_t width, uint32_t color)
 {
-    struct rect outer = rect_grown(area, OUTLINE_WIDTH, OUTLINE_WIDTH);
-    fill(out, (struct rect){outer.left, outer.top, outer.right, area.top}, OUTLINE_COLOR);
-    fill(out, (struct rect){outer.left, area.bottom, outer.right, outer.bottom}, OUTLINE_COLOR);
-    fill(out, (struct rect){outer.left, area.top, area.left, area.bottom}, OUTLINE_COLOR);
-    fill(out, (struct rect){area.right, area.top, outer.right, area.bottom}, OUTLINE_COLOR);
+    struct rect outer = rect_grown(area, width, width);
+    fill(out, (struct rect){outer.left, outer.top, outer.right, area.top}, color);
+    fill(out, (struct rect){outer.left, area.bottom, outer.right, outer.bottom}, color);
+    fill(out, (struct rect){outer.left, area.top, area.left, area.bottom}, color);
+    fill(out, (struct rect){area.right, area.top, outer.right, area.bottom}, color);
+}
+
+/* A black edge lets them show on art of their own colour. */
+static void draw_outlines(const struct surface *out, struct panel panel,
+                          const struct area_set *areas)
+{
+    for (size_t i = 0; i < areas->count; i++) {
+        if (!rect_contains(panel.crop, areas->items[i]))
+            continue;
+        draw_outline(out, in_panel(panel, areas->items[i]), OUTLINE_WIDTH + 1, COLOR_OPAQUE);
+        draw_outline(out, in_panel(panel, areas->items[i]), OUTLINE_WIDTH, OUTLINE_COLOR);
+    }
 }
 
 static void draw_label(const struct surface *out, enum version version, int64_t left)
@@ -310,10 +323,8 @@ static bool draw_picture(const struct summary_picture *picture, const struct ope
             if (!draw_crop(&out, panels[i], playback_state(operands[version].playback)->row_source,
                            err))
                 return false;
-            const struct area_set *areas = &picture->sites.areas;
-            for (size_t j = 0; is_pair && j < areas->count; j++)
-                if (rect_contains(panels[i].crop, areas->items[j]))
-                    draw_outline(&out, in_panel(panels[i], areas->items[j]));
+            if (is_pair)
+                draw_outlines(&out, panels[i], &picture->sites.areas);
         }
     }
     return true;

@@ -20,6 +20,7 @@ struct change_sites {
     struct position cell_size;
     struct rect cells;        /* These lie under the changed pixels. It is empty unless a map's. */
     struct position map_size; /* It is in cells, and is 0 unless there is one finite map. */
+    bool is_world;
 };
 
 /* The entry has its sides, pixels and changes. `clusters` are those of its comparison. */

@@ -76,11 +76,6 @@ static const char *describe_picture(struct arena *arena, const struct report_ent
     return "the picture is the same";
 }
 
-static bool is_world(const char *path)
-{
-    return !strcasecmp(path_extension(path), "world");
-}
-
 static bool is_edited(const struct report_entry *entry)
 {
     return entry->cause && !strcmp(entry->cause, CAUSE_EDITED);
@@ -152,7 +147,7 @@ void summary_add(struct summary *summary, const struct report_entry *entry,
     if (sites)
         add_markdown_parts(&summary->arena, &line, entry, sites);
     ARENA_APPEND(&summary->arena, group->lines, line);
-    group->world_count += is_world(entry->path);
+    group->world_count += !strcasecmp(path_extension(entry->path), "world");
     summary->count_of[entry->kind]++;
 }
 
@@ -213,8 +208,8 @@ static void lift_common_details(struct arena *arena, struct summary_group *group
 static int compare_lines(const void *left, const void *right)
 {
     const struct summary_line *a = left, *b = right;
-    if (is_world(a->path) != is_world(b->path))
-        return is_world(a->path) - is_world(b->path);
+    if (a->picture->sites.is_world != b->picture->sites.is_world)
+        return COMPARE(a->picture->sites.is_world, b->picture->sites.is_world);
     if (a->picture->pixels.count != b->picture->pixels.count)
         return COMPARE(b->picture->pixels.count, a->picture->pixels.count);
     if (!a->headline[0] != !b->headline[0])
@@ -244,7 +239,7 @@ void summary_finish(struct summary *summary)
 static bool deserves_picture(const struct summary_group *group, const struct summary_line *line)
 {
     const struct summary_picture *picture = line->picture;
-    if (group->kind == ENTRY_BROKEN || (group->cause && is_world(line->path)))
+    if (group->kind == ENTRY_BROKEN || (group->cause && picture->sites.is_world))
         return false;
     return picture->sites.areas.count || !picture->paths[BEFORE] != !picture->paths[AFTER];
 }
@@ -408,7 +403,7 @@ static void write_details(struct page *page, const string_list *details, const c
     if (told.count > page->max_details)
         sink_format(out, "- and %zu more\n", told.count - page->max_details);
     if (details->count > told.count)
-        sink_format(out, "- %zu of bookkeeping, such as ids\n", details->count - told.count);
+        sink_format(out, "- bookkeeping, such as ids: %zu\n", details->count - told.count);
     sink_text(out, "\n</details>\n");
 }
 
@@ -480,7 +475,7 @@ static void write_groups(struct page *page, size_t max_causes,
             write(page, group);
     }
     if (cause_count > max_causes)
-        sink_format(&page->out, "\nOther causes: %zu\n", cause_count - max_causes);
+        sink_format(&page->out, "\nFurther causes: %zu\n", cause_count - max_causes);
 }
 
 static void write_page(struct page *page)
@@ -505,7 +500,7 @@ static void write_page(struct page *page)
         sink_format(
             &page->out, "\nIn %s:\n",
             code_span(&page->arena, arena_substring(&page->arena, first, length), MAX_SPAN_SIZE));
-    if (count > 1) {
+    if (summary->groups.count > 1) {
         sink_text(&page->out, "\n");
         write_groups(page, page->max_lines ? OVERVIEW_CAUSES : 0, write_overview_line);
     }

@@ -3,8 +3,8 @@
 #include "base/dictionary.h"
 #include "base/names.h"
 #include "codec/format.h"
+#include "files/file_source.h"
 #include "files/locate.h"
-#include "files/sources/redirected_files.h"
 #include "load/file_kind.h"
 
 #include <stdlib.h>

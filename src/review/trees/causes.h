@@ -2,7 +2,7 @@
 #pragma once
 
 #include "review/operand.h"
-#include "review/trees/file_changes.h"
+#include "review/trees/tree.h"
 
 #define CAUSE_EDITED "map edited"
 

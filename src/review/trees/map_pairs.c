@@ -6,7 +6,6 @@
 #include "base/text.h"
 #include "files/path.h"
 #include "load/loader.h"
-#include "review/trees/file_changes.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -173,7 +172,7 @@ enum {
 
 /* The smallest hashes of a file's distinct features, in order. They are a fair sample of it. */
 struct sketch {
-    struct position map_size;
+    int64_t map_area; /* It is in cells. */
     size_t count;
     uint64_t hashes[SKETCH_SIZE];
 };
@@ -256,7 +255,7 @@ static void add_cells(struct sketch *sketch, const struct map *map, const struct
 
 static void add_map(struct sketch *sketch, const struct map *map)
 {
-    sketch->map_size = (struct position){map->grid.columns, map->grid.rows};
+    sketch->map_area = map->grid.columns * map->grid.rows;
     for (const struct layer *layer = map->layers; layer; layer = layer->next) {
         if (layer->cells)
             add_cells(sketch, map, layer->cells);
@@ -289,9 +288,10 @@ static struct sketch sketch_of_file(const struct file_source *files, const char 
  * share too little to be taken for versions of one. */
 static int sketches_similarity(const struct sketch *a, const struct sketch *b)
 {
-    /* A few tiles can be put together in only a few ways, which unrelated maps share. */
+    /* A few tiles can be put together in only a few ways, which unrelated maps share. Such
+     * maps must be of a like size too. */
     bool is_poor = a->count < SKETCH_SIZE && b->count < SKETCH_SIZE;
-    if (is_poor && (a->map_size.x != b->map_size.x || a->map_size.y != b->map_size.y))
+    if (is_poor && max64(a->map_area, b->map_area) / 2 > min64(a->map_area, b->map_area))
         return 0;
     int sampled = 0, shared = 0;
     for (size_t i = 0, j = 0; sampled < SKETCH_SIZE && (i < a->count || j < b->count); sampled++) {

@@ -12,8 +12,7 @@
 #include <string.h>
 
 enum {
-    /* Maps hold the images of both trees at once, so this keeps more than a batch does. */
-    IDLE_CACHE_BYTES = 64 * 1024 * 1024,
+    CACHE_BYTES = 32 * 1024 * 1024,
     ATLAS_CHANGES_BYTES = 8 * 1024 * 1024,
     /* Git is asked for a map so many pairs early, or it and the threads would take turns to wait.
      */
@@ -562,7 +561,7 @@ const struct tree_comparison *tree_diff_run(struct arena *arena, const struct tr
     run->atlas_changes = shared_cache_new(ATLAS_CHANGES_BYTES);
     run->comparison = (struct tree_comparison){.trees = diff->trees,
                                                .settings = diff->settings,
-                                               .cache = shared_cache_new(IDLE_CACHE_BYTES),
+                                               .cache = shared_cache_new(CACHE_BYTES),
                                                .changes = file_changes_new(arena, diff->trees)};
     arena_defer(arena, free_caches, run);
     bool succeeded = compare_trees(arena, run, err);
