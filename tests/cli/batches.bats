@@ -236,11 +236,12 @@ make_maps() {
     diff -r batch single
 }
 
-@test "a batch opens a shared tileset once, and its atlas once for the size and once for the pixels" {
+@test "a batch opens a shared tileset once, and its atlas once more than it has threads at most" {
     skip_if_sanitized 'sanitizers do not run under strace'
     make_maps maps/{1..20}.tmx
     strace -f -o calls -e trace=openat "$TMRENDER" maps -j 4 -o out/
-    [[ $(grep -c 'tiles\.tsx' calls) == 1 && $(grep -c 'tiles\.png' calls) == 2 ]]
+    # Each thread may read the atlas's size before any has decoded it.
+    [[ $(grep -c 'tiles\.tsx' calls) == 1 && $(grep -c 'tiles\.png' calls) -le 5 ]]
 }
 
 @test "another program's image is replaced only at a path typed in full, or with --force" {
