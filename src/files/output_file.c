@@ -16,6 +16,7 @@ _Static_assert(MAX_TEMPORARY_FILES >= 2 * MAX_WORKERS, "each thread may have two
 struct output_file {
     struct arena arena;
     struct byte_sink sink;
+    struct hasher *hasher;           /* Only an unnamed file has one. */
     const char *target;              /* Where the temporary file goes, or NULL if there is none. */
     struct temporary_file temporary; /* Without a target, only its descriptor is set. */
 };
@@ -111,9 +112,12 @@ bool output_folder_make(const char *folder, struct error *err)
     return is_made;
 }
 
-static bool write_to_file(void *file, const void *data, size_t size)
+static bool write_to_file(void *context, const void *data, size_t size)
 {
-    return descriptor_write(((struct output_file *)file)->temporary.descriptor, data, size);
+    const struct output_file *file = context;
+    if (file->hasher)
+        hasher_add(file->hasher, data, size);
+    return descriptor_write(file->temporary.descriptor, data, size);
 }
 
 static bool open_destination(struct output_file *file, const char *path)
@@ -162,6 +166,7 @@ static struct output_file *open_file(const char *path, bool is_unnamed, struct e
         error_set(err, "%s is a terminal", file->sink.name);
         error_classify(err, ERROR_OUTPUT_IS_TERMINAL);
     } else {
+        file->hasher = is_unnamed ? hasher_new() : NULL;
         return file;
     }
     free_file(file);
@@ -176,6 +181,11 @@ struct output_file *output_file_open(const char *path, struct error *err)
 struct output_file *output_file_open_unnamed(const char *folder, struct error *err)
 {
     return open_file(folder, true, err);
+}
+
+struct digest output_file_digest(struct output_file *file)
+{
+    return hasher_finish(file->hasher);
 }
 
 void output_file_rename(struct output_file *file, const char *path)

@@ -4,6 +4,7 @@
  * one thread, which may have two open at a time. */
 #pragma once
 
+#include "base/digest.h"
 #include "files/byte_sink.h"
 #include "platform/file_system.h"
 
@@ -35,8 +36,10 @@ bool output_folder_make(const char *folder, struct error *err);
 /* "-" is standard output. It makes missing folders, and refuses a terminal. Returns NULL on
  * failure. */
 struct output_file *output_file_open(const char *path, struct error *err);
-/* The same for a file in an existing folder, whose name will be known only once it is written. */
+/* The same for a file in an existing folder, that is to be named after its content. */
 struct output_file *output_file_open_unnamed(const char *folder, struct error *err);
+/* Gives the digest of all that has been flushed to such a file. Call it exactly once. */
+struct digest output_file_digest(struct output_file *file);
 /* Gives such a file its path, which must lie in that folder. A link there is not followed. */
 void output_file_rename(struct output_file *file, const char *path);
 struct byte_sink *output_file_sink(struct output_file *file);

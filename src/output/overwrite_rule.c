@@ -18,6 +18,11 @@
 
 enum { MAX_PROJECT_ENTRIES = 100000, IDLE_TILESET_BYTES = 16 * 1024 * 1024 };
 
+struct spared_files {
+    struct dictionary *users; /* It gives a file that names another, by the other's key. */
+    struct dictionary *paths; /* Its keys are the names that have been added. */
+};
+
 /* The loader knows only the names that come before the damage, so the text itself is kept. */
 struct broken_file {
     const char *path;
@@ -27,14 +32,8 @@ struct broken_file {
 struct project {
     const char *root;
     bool is_too_large;
-    struct dictionary *users;      /* It gives a Tiled file that names a file, by its identity. */
-    struct dictionary *names_seen; /* Its keys are the paths that Tiled files name. */
+    struct spared_files used;
     LIST(struct broken_file) broken_files;
-};
-
-struct spared_files {
-    struct dictionary *users; /* It gives the input that names a file, by the file's key. */
-    struct dictionary *paths; /* Its keys are the names that have been added. */
 };
 
 struct overwrite_rule {
@@ -55,29 +54,33 @@ static const char *file_key(struct arena *arena, const char *path)
     return key ? key : output_file_place(arena, path);
 }
 
-static void add_user(struct overwrite_rule *rule, struct dictionary *users, const char *path,
-                     const char *user)
+static void spare(struct arena *arena, struct spared_files set, const char *path, const char *user)
 {
     struct arena scratch = {0};
     const char *key = file_key(&scratch, path);
-    void **known = dictionary_slot(users, key, strlen(key));
+    void **known = dictionary_slot(set.users, key, strlen(key));
     if (!*known)
-        *known = arena_string(rule->arena, user);
+        *known = arena_string(arena, user);
     arena_free(&scratch);
+}
+
+/* Returns NULL if the set does not have the file. */
+static const char *user_in(struct arena *scratch, struct spared_files set, const char *path)
+{
+    const char *key = file_key(scratch, path);
+    return dictionary_find(set.users, key, strlen(key));
 }
 
 struct overwrite_rule *overwrite_rule_create(struct arena *arena, const struct file_source *files,
                                              bool is_forced)
 {
-    struct overwrite_rule rule = {arena,
-                                  files,
-                                  is_forced,
-                                  .inputs = {dictionary_new(arena), dictionary_new(arena)},
-                                  .property_files = {dictionary_new(arena), dictionary_new(arena)},
-                                  .lock = MUTEX_INITIALIZER,
-                                  .project_arena = arena_child(arena)};
+    struct overwrite_rule rule = {
+        .arena = arena, .files = files, .is_forced = is_forced, .lock = MUTEX_INITIALIZER};
+    rule.inputs = (struct spared_files){dictionary_new(arena), dictionary_new(arena)};
+    rule.property_files = (struct spared_files){dictionary_new(arena), dictionary_new(arena)};
+    rule.project_arena = arena_child(arena);
     rule.projects = dictionary_new(rule.project_arena);
-    add_user(&rule, rule.inputs.users, "/dev/stdin", "standard input");
+    spare(arena, rule.inputs, "/dev/stdin", "standard input");
     return arena_copy(arena, &rule, 1, sizeof rule);
 }
 
@@ -100,11 +103,11 @@ void overwrite_rule_add_file(struct overwrite_rule *rule, const char *path, cons
         return;
     struct arena scratch = {0};
     const char *found = file_locate(&scratch, rule->files, path);
-    add_user(rule, rule->inputs.users, found, user);
+    spare(rule->arena, rule->inputs, found, user);
     size_t rival_count = count_rival_endings(rule, path, found);
     for (size_t i = 0; i < rival_count; i++)
-        add_user(rule, rule->inputs.users,
-                 arena_format(&scratch, "%s%s", path, implied_extensions[i]), user);
+        spare(rule->arena, rule->inputs,
+              arena_format(&scratch, "%s%s", path, implied_extensions[i]), user);
     arena_free(&scratch);
 }
 
@@ -114,7 +117,7 @@ void overwrite_rule_add_property_file(struct overwrite_rule *rule, const char *p
     if (!dictionary_add_key(rule->property_files.paths, path))
         return;
     struct arena scratch = {0};
-    add_user(rule, rule->property_files.users, file_locate(&scratch, rule->files, path), user);
+    spare(rule->arena, rule->property_files, file_locate(&scratch, rule->files, path), user);
     arena_free(&scratch);
 }
 
@@ -171,16 +174,12 @@ static void note_names(struct arena *arena, struct project *project, const char 
                        size_t count, const char *user)
 {
     for (size_t i = 0; i < count; i++) {
-        if (!dictionary_add_key(project->names_seen, paths[i]))
+        if (!dictionary_add_key(project->used.paths, paths[i]))
             continue;
         /* Tiled follows a file: URL, which the loader takes for a path below the map's folder. */
         const char *url = strstr(paths[i], "/file:/");
-        const char *found =
-            file_locate(arena, &disk_files, url ? url + strlen("/file:") : paths[i]);
-        const char *key = file_identity_key(arena, &disk_files, found);
-        void **known = key ? dictionary_slot(project->users, key, strlen(key)) : NULL;
-        if (known && !*known)
-            *known = arena_string(arena, user);
+        const char *path = url ? url + strlen("/file:") : paths[i];
+        spare(arena, project->used, file_locate(arena, &disk_files, path), user);
     }
 }
 
@@ -224,8 +223,8 @@ static struct project *read_project(struct overwrite_rule *rule, const char *roo
 {
     struct project *project = ARENA_NEW(rule->project_arena, struct project);
     project->root = root;
-    project->users = dictionary_new(rule->project_arena);
-    project->names_seen = dictionary_new(rule->project_arena);
+    project->used.users = dictionary_new(rule->project_arena);
+    project->used.paths = dictionary_new(rule->project_arena);
     struct arena scratch = {0};
     string_list documents = {0};
     size_t entry_count = 0;
@@ -274,8 +273,7 @@ static bool mentions(const char *text, const char *name)
 /* Returns a Tiled file that uses the image, or NULL. */
 static const char *find_user(struct arena *arena, const struct project *project, const char *image)
 {
-    const char *key = file_identity_key(arena, &disk_files, image);
-    const char *user = key ? dictionary_find(project->users, key, strlen(key)) : NULL;
+    const char *user = user_in(arena, project->used, image);
     const char *name = name_fold_case(arena, path_name(image));
     for (size_t i = 0; !user && i < project->broken_files.count; i++) {
         struct broken_file file = project->broken_files.items[i];
@@ -318,11 +316,10 @@ static bool check_projects(struct overwrite_rule *rule, const char *path, struct
     return is_unused;
 }
 
-static bool check_unused(const struct dictionary *users, struct arena *scratch, const char *path,
+static bool check_unused(struct spared_files set, struct arena *scratch, const char *path,
                          struct error *err)
 {
-    const char *key = file_key(scratch, path);
-    const char *user = dictionary_find(users, key, strlen(key));
+    const char *user = user_in(scratch, set, path);
     return !user ||
            FAIL(err, "%s: refusing to overwrite an input: %s uses this file; choose another output",
                 path, user);
@@ -349,7 +346,7 @@ static bool check_name(const struct overwrite_rule *rule, struct arena *scratch,
     if (!path_name(path)[0] || has_type(destination, FILE_FOLDER))
         return FAIL(err, "%s: this is a folder; name the file to write", path);
     /* A search for maps also reads scripts and XML, which may be the outputs of an earlier run. */
-    if (!check_unused(rule->inputs.users, scratch, path, err) &&
+    if (!check_unused(rule->inputs, scratch, path, err) &&
         !(has_generic_extension(path) && file_authorship(path) == AUTHOR_TMRENDER))
         return false;
     if (has_tiled_extension(path))
@@ -388,7 +385,7 @@ static enum removal judge(const struct overwrite_rule *rule, const char *path, e
         *author = is_stream(destination) ? AUTHOR_TMRENDER : find_author(destination);
         if (*author == AUTHOR_TMRENDER)
             removal = REMOVAL_ALLOWED;
-        else if (check_unused(rule->property_files.users, &scratch, destination.path, err))
+        else if (check_unused(rule->property_files, &scratch, destination.path, err))
             removal = rule->is_forced ? REMOVAL_ALLOWED : REMOVAL_NEEDS_FORCE;
     }
     arena_free(&scratch);

@@ -132,6 +132,13 @@ is_writing() {
     diff <(echo "$before") <(ls -A)
 }
 
+@test "a report clears away the temporary files of killed runs, and no other hidden file" {
+    mkdir -p report/tmrender-images
+    touch report/tmrender-images/{.tmrender-0123abcd-7,.tmrender-notes}
+    "$TMRENDER" check map.tmx --golden expected.png --report report
+    [[ $(ls -A report/tmrender-images) == .tmrender-notes ]]
+}
+
 @test "an atlas is never overwritten, by any of its names" {
     ln -s tiles.png soft.png
     ln tiles.png hard.png

@@ -1,11 +1,13 @@
 #include "review/pixels/pixel_changes.h"
 
 #include "base/color.h"
-#include "review/pixels/clusters.h"
+#include "base/memory.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
+enum { MIN_SQUARE_SIDE = 8 };
 enum { SKIPPED_AT_ONCE = 256, PIXELS_IN_GROUP = 16, CLUSTER_SQUARES = 256, ROWS_PER_PROGRESS = 64 };
 
 struct position comparison_size(struct comparison comparison)
@@ -154,6 +156,63 @@ static uint8_t raise_largest_step(uint8_t largest, const struct row_pair *rows,
     return largest;
 }
 
+static struct rect *box_at(const struct cluster_grid *grid, int64_t x, int64_t y)
+{
+    return &grid->boxes[y * grid->count.x + x];
+}
+
+void cluster_grid_add(struct cluster_grid *grid, struct rect area)
+{
+    if (!grid->boxes) {
+        struct position size = grid->picture_size;
+        grid->square.x = max64(ceil_divide(size.x, grid->max_squares_a_side), MIN_SQUARE_SIDE);
+        grid->square.y = max64(ceil_divide(size.y, grid->max_squares_a_side), MIN_SQUARE_SIDE);
+        grid->count.x = ceil_divide(size.x, grid->square.x);
+        grid->count.y = ceil_divide(size.y, grid->square.y);
+        grid->boxes = allocate((size_t)(grid->count.x * grid->count.y), sizeof *grid->boxes);
+    }
+    struct rect squares = rect_in_steps(area, grid->square);
+    for (int64_t y = squares.top; y < squares.bottom; y++) {
+        for (int64_t x = squares.left; x < squares.right; x++) {
+            struct rect part =
+                rect_intersection(area, rect_magnified(rect_at(x, y, 1, 1), grid->square));
+            *box_at(grid, x, y) = rect_union(*box_at(grid, x, y), part);
+        }
+    }
+}
+
+static struct rect take_group(struct cluster_grid *grid, struct position first)
+{
+    struct rect group = {0}, all = rect_at(0, 0, grid->count.x, grid->count.y);
+    LIST(struct position) waiting = {0};
+    LIST_APPEND(waiting, first);
+    while (waiting.count) {
+        struct position square = waiting.items[--waiting.count];
+        struct rect near = rect_intersection(rect_at(square.x - 1, square.y - 1, 3, 3), all);
+        for (int64_t y = near.top; y < near.bottom; y++) {
+            for (int64_t x = near.left; x < near.right; x++) {
+                if (rect_is_empty(*box_at(grid, x, y)))
+                    continue;
+                group = rect_union(group, *box_at(grid, x, y));
+                *box_at(grid, x, y) = (struct rect){0};
+                LIST_APPEND(waiting, (struct position){x, y});
+            }
+        }
+    }
+    free(waiting.items);
+    return group;
+}
+
+void cluster_grid_finish(struct cluster_grid *grid, cluster_list *clusters)
+{
+    for (int64_t i = 0; clusters && i < grid->count.x * grid->count.y; i++)
+        if (!rect_is_empty(grid->boxes[i]))
+            LIST_APPEND(*clusters,
+                        take_group(grid, (struct position){i % grid->count.x, i / grid->count.x}));
+    free(grid->boxes);
+    *grid = (struct cluster_grid){0};
+}
+
 bool pixel_changes_find(struct comparison comparison, struct comparison_extras extras,
                         struct pixel_changes *changes, struct error *err)
 {
@@ -185,9 +244,7 @@ bool pixel_changes_find(struct comparison comparison, struct comparison_extras e
             progress_note(extras.progress, (double)y / (double)size.y);
     }
     changes->differ = changes->resized || changes->count > comparison.tolerance->pixels;
-    struct rect box;
-    while (clusters && cluster_grid_take(&grid, &box))
-        LIST_APPEND(*clusters, box);
+    cluster_grid_finish(&grid, clusters);
     return sound;
 }
 

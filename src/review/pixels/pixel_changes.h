@@ -44,6 +44,20 @@ struct pixel_changes {
 /* The boxes round groups of nearby changes. The caller frees the items. */
 typedef LIST(struct rect) cluster_list;
 
+/* Groups nearby changes on a coarse grid, whose memory is bounded whatever the size of the picture.
+ * It starts zeroed, but for its first two members. */
+struct cluster_grid {
+    struct position picture_size;
+    int64_t max_squares_a_side; /* Fewer squares cost less, and group changes from further apart. */
+    struct position square, count; /* The grid has `count` squares of `square` pixels. */
+    struct rect *boxes;            /* Each surrounds the changes in one square. */
+};
+
+void cluster_grid_add(struct cluster_grid *grid, struct rect area);
+/* Appends the box of each group of touching squares to `clusters`, unless that is NULL, and frees
+ * the grid. */
+void cluster_grid_finish(struct cluster_grid *grid, cluster_list *clusters);
+
 /* Any member may be zero. */
 struct comparison_extras {
     struct progress progress;

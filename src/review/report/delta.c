@@ -1,7 +1,6 @@
 #include "review/report/delta.h"
 
 #include "base/color.h"
-#include "review/pixels/clusters.h"
 
 #include <stdlib.h>
 
@@ -63,9 +62,7 @@ struct run_observer delta_observer(struct delta *delta)
 
 struct mosaic delta_finish(struct delta *delta, cluster_list *clusters)
 {
-    struct rect box;
-    while (clusters && cluster_grid_take(&delta->clusters, &box))
-        LIST_APPEND(*clusters, box);
+    cluster_grid_finish(&delta->clusters, clusters);
     return mosaic_finish(delta->builder);
 }
 

@@ -1,6 +1,5 @@
 #include "review/report/junit.h"
 
-#include "files/markup.h"
 #include "output/seal.h"
 
 static void print_attribute(struct byte_sink *out, const char *name, const char *value)

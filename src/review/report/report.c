@@ -1,7 +1,6 @@
 #include "review/report/report.h"
 
 #include "base/dictionary.h"
-#include "files/markup.h"
 #include "platform/embed.h"
 #include "platform/threads.h"
 #include "review/report/delta.h"
@@ -59,16 +58,19 @@ struct report {
 
 struct report *report_open(const struct report_options *options, struct error *err)
 {
+    struct arena arena = {0};
     struct report_folder *folder =
-        report_folder_open(options->folder, options->overwrite_rule, err);
-    if (!folder)
+        report_folder_open(&arena, options->folder, options->overwrite_rule, err);
+    if (!folder) {
+        arena_free(&arena);
         return NULL;
+    }
     struct encode_options encoding = {.format = FORMAT_PNG,
                                       .small = options->encoding.small,
                                       .threads = options->encoding.threads,
                                       .max_pixels = options->encoding.max_pixels};
     struct report *report = allocate(1, sizeof *report);
-    *report = (struct report){.options = *options, .lock = MUTEX_INITIALIZER};
+    *report = (struct report){.options = *options, .lock = MUTEX_INITIALIZER, .arena = arena};
     report->known = dictionary_new(&report->arena);
     report->store = (struct picture_store){.folder = folder, .encoding = encoding};
     report->store.sheets = sheets_new(folder, &report->store.encoding, options->folder);
@@ -80,8 +82,6 @@ void report_free(struct report *report)
     if (!report)
         return;
     sheets_free(report->store.sheets);
-    report_folder_free(report->store.folder);
-    free((void *)report->entries.items);
     arena_free(&report->arena);
     free(report);
 }
@@ -188,7 +188,7 @@ static void list_entry(struct report *report, const struct report_entry *entry,
     void **place = dictionary_slot(report->known, listed.key, strlen(listed.key));
     if (!*place) {
         *place = ARENA_NEW(arena, struct listed_entry);
-        LIST_APPEND(report->entries, *place);
+        ARENA_APPEND(arena, report->entries, *place);
     }
     *(struct listed_entry *)*place = listed;
     mutex_unlock(&report->lock);

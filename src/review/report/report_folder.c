@@ -9,7 +9,6 @@
 #include "output/seal.h"
 #include "platform/threads.h"
 
-#include <errno.h>
 #include <libdeflate.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,93 +20,53 @@ struct report_folder {
     const struct overwrite_rule *rule;
     const char *page_path, *parts_path;
     struct mutex lock; /* It guards all that follows. */
-    struct arena arena;
+    struct arena *arena;
     struct dictionary *added; /* It has the names of this report's parts. */
 };
 
-struct report_folder *report_folder_open(const char *path, const struct overwrite_rule *rule,
-                                         struct error *err)
+struct report_folder *report_folder_open(struct arena *arena, const char *path,
+                                         const struct overwrite_rule *rule, struct error *err)
 {
-    struct report_folder *folder = allocate(1, sizeof *folder);
-    *folder = (struct report_folder){.rule = rule, .lock = MUTEX_INITIALIZER};
-    folder->page_path = path_join(&folder->arena, path, REPORT_PAGE);
-    folder->parts_path = path_join(&folder->arena, path, REPORT_PARTS);
-    folder->added = dictionary_new(&folder->arena);
-    if (overwrite_allows(rule, folder->page_path, OVERWRITE_OURS, err) &&
-        output_folder_make(folder->parts_path, err))
-        return folder;
-    report_folder_free(folder);
-    return NULL;
-}
-
-void report_folder_free(struct report_folder *folder)
-{
-    if (!folder)
-        return;
-    arena_free(&folder->arena);
-    free(folder);
-}
-
-/* A part on its way to a temporary file. What is written to `sink` is hashed as it passes. */
-struct new_part {
-    struct output_file *file;
-    struct hasher *hasher;
-    struct byte_sink sink;
-};
-
-static bool hash_and_write(void *context, const void *data, size_t size)
-{
-    const struct new_part *part = context;
-    struct byte_sink *out = output_file_sink(part->file);
-    struct error described_by_errno;
-    hasher_add(part->hasher, data, size);
-    bool written = sink_write(out, data, size, &described_by_errno);
-    errno = out->failure;
-    return written;
-}
-
-static bool start_part(const struct report_folder *folder, struct new_part *part, struct error *err)
-{
-    part->file = output_file_open_unnamed(folder->parts_path, err);
-    if (!part->file)
-        return false;
-    part->hasher = hasher_new();
-    part->sink =
-        (struct byte_sink){.drain = hash_and_write, .context = part, .name = folder->parts_path};
-    return true;
+    struct report_folder *folder = ARENA_NEW(arena, struct report_folder);
+    *folder = (struct report_folder){rule, path_join(arena, path, REPORT_PAGE),
+                                     path_join(arena, path, REPORT_PARTS),
+                                     .lock = MUTEX_INITIALIZER, .arena = arena_child(arena)};
+    folder->added = dictionary_new(folder->arena);
+    if (!overwrite_allows(rule, folder->page_path, OVERWRITE_OURS, err))
+        return NULL;
+    return output_folder_make(folder->parts_path, err) ? folder : NULL;
 }
 
 /* Names the part and puts it in place if it `is_whole`, and otherwise discards it and fails. */
-static bool finish_part(struct report_folder *folder, struct new_part *part, bool is_whole,
+static bool finish_part(struct report_folder *folder, struct output_file *file, bool is_whole,
                         const char *extension, struct part_name *name, struct error *err)
 {
-    is_whole = is_whole && sink_flush(&part->sink, err);
-    free(part->sink.held.items);
+    is_whole = is_whole && sink_flush(output_file_sink(file), err);
     snprintf(name->text, sizeof name->text, "%.*s.%.4s", HASH_DIGITS,
-             digest_to_text(hasher_finish(part->hasher)).digits, extension);
+             digest_to_text(output_file_digest(file)).digits, extension);
     mutex_lock(&folder->lock);
     bool is_new = is_whole && dictionary_add_key(folder->added, name->text);
-    const char *path = path_join(&folder->arena, folder->parts_path, name->text);
+    const char *path = path_join(folder->arena, folder->parts_path, name->text);
     mutex_unlock(&folder->lock);
     if (!is_new) {
-        output_file_finish(part->file, false, err);
+        output_file_finish(file, false, err);
         return is_whole;
     }
-    output_file_rename(part->file, path);
+    output_file_rename(file, path);
     bool is_allowed = overwrite_allows(folder->rule, path, OVERWRITE_OURS, err);
-    return output_file_finish(part->file, is_allowed, err);
+    return output_file_finish(file, is_allowed, err);
 }
 
 bool report_folder_add_image(struct report_folder *folder, const struct pixel_source *source,
                              const struct encode_options *encoding, struct part_name *name,
                              struct error *err)
 {
-    struct new_part part;
-    if (!start_part(folder, &part, err))
+    struct output_file *file = output_file_open_unnamed(folder->parts_path, err);
+    if (!file)
         return false;
-    bool is_encoded = image_encode(source, encoding, &part.sink, err);
+    bool is_encoded = image_encode(source, encoding, output_file_sink(file), err);
     const char *extension = encoding->format == FORMAT_WEBP ? "webp" : "png";
-    return finish_part(folder, &part, is_encoded, extension, name, err);
+    return finish_part(folder, file, is_encoded, extension, name, err);
 }
 
 struct color_rows {
@@ -138,8 +97,8 @@ bool report_folder_add_colors(struct report_folder *folder, const uint32_t *colo
 bool report_folder_add_json(struct report_folder *folder, struct bytes json, struct part_name *name,
                             struct error *err)
 {
-    struct new_part part;
-    if (!start_part(folder, &part, err))
+    struct output_file *file = output_file_open_unnamed(folder->parts_path, err);
+    if (!file)
         return false;
     struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(JSON_COMPRESSION_LEVEL);
     if (!compressor)
@@ -153,10 +112,10 @@ bool report_folder_add_json(struct report_folder *folder, struct bytes json, str
     struct byte_sink script = {0};
     sink_format(&script, "tmrenderData(\"%s\");\n", digits);
     seal_text(&script, SEAL_IN_SCRIPT);
-    bool is_written = sink_write(&part.sink, script.held.items, script.held.count, err);
+    bool is_written = sink_write(output_file_sink(file), script.held.items, script.held.count, err);
     free(script.held.items);
     free(digits);
-    return finish_part(folder, &part, is_written, "js", name, err);
+    return finish_part(folder, file, is_written, "js", name, err);
 }
 
 struct part_job_results {
@@ -201,10 +160,10 @@ bool report_folder_finish(struct report_folder *folder, struct byte_sink *page, 
     /* The run may have found more inputs since the folder was opened. */
     bool is_done = overwrite_allows(folder->rule, folder->page_path, OVERWRITE_OURS, err) &&
                    output_file_save(folder->page_path, page->held.items, page->held.count, err);
-    const char **names = file_list_folder(&folder->arena, &disk_files, folder->parts_path);
+    const char **names = file_list_folder(folder->arena, &disk_files, folder->parts_path);
     for (; is_done && *names; names++) {
-        const char *path = path_join(&folder->arena, folder->parts_path, *names);
-        if (is_stale_part(folder, *names))
+        const char *path = path_join(folder->arena, folder->parts_path, *names);
+        if (!system_remove_if_left_behind(path) && is_stale_part(folder, *names))
             is_done = overwrite_remove_stale(folder->rule, path, NULL, err);
     }
     return is_done;

@@ -17,10 +17,10 @@ struct part_name {
 
 struct report_folder;
 
-/* Borrows both. Returns NULL if the rule does not let the page be written there. */
-struct report_folder *report_folder_open(const char *path, const struct overwrite_rule *rule,
-                                         struct error *err);
-void report_folder_free(struct report_folder *folder); /* accepts NULL */
+/* It lasts as long as `arena`, and borrows the rule. Returns NULL if the rule does not let the page
+ * be written there. */
+struct report_folder *report_folder_open(struct arena *arena, const char *path,
+                                         const struct overwrite_rule *rule, struct error *err);
 
 /* Any thread may call these three. The first takes PNG or WebP as its format. */
 bool report_folder_add_image(struct report_folder *folder, const struct pixel_source *source,
