@@ -4,7 +4,6 @@
 
 #include "raster/kernels.h"
 #include "raster/resample.h"
-#include "raster/surface.h"
 #include "scene/scene.h"
 
 /* Passes whose numbers are 64 apart share a bit, so a set may hold more than were put in. */

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "raster/kernels.h"
-#include "raster/surface.h"
 #include "scene/scene.h"
 
 struct projector;

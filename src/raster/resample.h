@@ -4,7 +4,6 @@
 #pragma once
 
 #include "raster/kernels.h"
-#include "raster/surface.h"
 #include "scene/scene.h"
 
 enum axis_filter { AXIS_NEAREST, AXIS_AREA, AXIS_BILINEAR };

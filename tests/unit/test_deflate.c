@@ -2,7 +2,6 @@
 #include "codec/png/deflate/deflate.h"
 #include "codec/png/deflate/deflate_small.h"
 #include "codec/png/deflate/huffman.h"
-#include "codec/png/filter_choice.h"
 #include "codec/png/filters.h"
 #include "support.h"
 

@@ -8,7 +8,6 @@
 #include "codec/mark.h"
 #include "codec/palette/pack_indexes.h"
 #include "codec/png/deflate/compressor.h"
-#include "codec/png/deflate/deflate.h"
 
 #include <libdeflate.h>
 #include <png.h>

@@ -5,7 +5,6 @@
 #include "base/color.h"
 #include "base/memory.h"
 #include "codec/png/row_filter.h"
-#include "codec/png/unfilter_avx2.h"
 #include "platform/simd.h"
 
 #include <stdlib.h>

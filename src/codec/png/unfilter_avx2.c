@@ -1,7 +1,7 @@
 /* A pixel depends on those to its left and above it, so one row gives a vector little to do. But
  * the pixels of a diagonal do not depend on each other. So each row is moved one pixel to the right
  * of the row above, which turns diagonals into columns, and each row then takes one lane. */
-#include "codec/png/unfilter_avx2.h"
+#include "codec/png/unfilter.h"
 
 #include "base/color.h"
 #include "codec/png/row_filter.h"

@@ -2,7 +2,6 @@
 
 #include "base/memory.h"
 #include "codec/png/deflate/deflate_small.h"
-#include "codec/png/filter_choice.h"
 #include "codec/png/filters.h"
 
 #include <stdlib.h>
