@@ -3,6 +3,8 @@
 #include "files/path.h"
 #include "webmap/place_index.h"
 
+#include <stdio.h>
+
 struct showing {
     struct place_index *page;
     const struct indexed_member *member; /* It is NULL for a whole world, or a broken map. */
@@ -120,10 +122,10 @@ static void add_entrances(struct connector *connector, struct place_index *here,
 static void connect_marker(struct connector *connector, struct place_index *here,
                            struct landmark *marker, const struct door *door, struct namesakes found)
 {
-    const char *subject =
-        arena_format(&connector->arena, "%s:%d: door '%s' leads",
-                     here->members.items[marker->member].path, marker->line, marker->name);
-    if (found.rival) {
+    char subject[1024];
+    snprintf(subject, sizeof subject, "%s:%d: door '%s' leads",
+             here->members.items[marker->member].path, marker->line, marker->name);
+    if (found.map && found.rival) {
         warn(connector->warnings, "%s nowhere: '%s' may be %s or %s; give its path", subject,
              door->map, found.map->path, found.rival->path);
         return;
@@ -153,7 +155,9 @@ static void connect_landmark(struct connector *connector, struct place_index *he
                              struct landmark *landmark)
 {
     const struct indexed_member *owner = &here->members.items[landmark->member];
-    landmark->destinations.count = 0;
+    landmark->destinations = (door_end_list){
+        arena_allocate(&here->arena, landmark->doors.count, sizeof(struct door_end)), 0,
+        landmark->doors.count};
     for (size_t i = 0; i < landmark->doors.count; i++) {
         const struct door *door = &landmark->doors.items[i];
         struct namesakes found = game_directory_find(connector->directory, owner->path, door);

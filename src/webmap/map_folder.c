@@ -137,6 +137,8 @@ static bool walk_folder(const struct map_file *folder, enum depth depth, map_fil
     for (const char **name = names; goes_on && *name; name++) {
         struct map_file file = *folder;
         file.path = path_join(&arena, folder->path, *name);
+        if (system_remove_if_left_behind(file.path))
+            continue;
         enum depth inner = depth;
         struct file_status status;
         if (!read_name(&arena, *name, depth, &file, &inner) ||
@@ -152,8 +154,8 @@ static bool walk_folder(const struct map_file *folder, enum depth depth, map_fil
     return goes_on;
 }
 
-/* Visits all such files but the page, and each subfolder after its files. It follows no link.
- * Returns false if the visitor did. */
+/* Visits all such files but the page, and each subfolder after its files. It follows no link,
+ * and clears away what a killed run left. Returns false if the visitor did. */
 static bool map_files_walk(const char *folder, map_file_visitor visit, void *context)
 {
     struct map_file top = {.path = folder, .kind = MAP_SUBFOLDER};
@@ -240,11 +242,9 @@ static bool choose_levels(struct map_run *run, struct position size, struct erro
                        run->path, size.x, size.y, max_pixels);
     int64_t side = options->piece_side ? options->piece_side : USUAL_PIECE_SIDE;
     int last_zoom = options->limits_zoom ? options->last_zoom : MAX_ZOOM;
-    int first_zoom = options->first_zoom;
     /* The maps of a site have all sizes, so a small one keeps its top level. */
-    if (folder->site)
-        first_zoom = (int)min64(first_zoom, pyramid_top_zoom(size, side));
-    if (!pyramid_levels_init(&run->levels, size, side, first_zoom, last_zoom, err))
+    if (!pyramid_levels_init(&run->levels, size, side, options->first_zoom, last_zoom,
+                             folder->site != NULL, err))
         return FAIL_IN(err, "%s", run->session->world->path);
     return true;
 }
@@ -400,38 +400,30 @@ static bool write_thumbnail(struct map_run *run)
     return done;
 }
 
-static bool write_markers(struct map_run *run)
-{
-    struct byte_sink text = {0};
-    markers_write_geojson(&text, run->folder->place_index);
-    const char *path = path_join(&run->arena, run->path, MARKERS_NAME);
-    return output_save_text(&run->folder->output, path, &text, SEAL_IN_JSON, run->err);
-}
-
-static const char *page_title(const struct map_run *run)
-{
-    const struct map_folder *folder = run->folder;
-    if (folder->site)
-        return path_name(folder->place_index->folder);
-    return folder->options->title ? folder->options->title : path_name(run->session->world->path);
-}
-
 static bool write_page_and_its_files(struct map_run *run)
 {
+    const struct map_folder *folder = run->folder;
     if (run->thumbnail && !write_thumbnail(run))
         return false;
-    if (run->has_markers_file && !write_markers(run))
-        return false;
-    struct map_page page = {.title = page_title(run),
-                            .site = run->folder->site,
+    if (run->has_markers_file) {
+        struct byte_sink markers = {0};
+        markers_write_geojson(&markers, folder->place_index);
+        if (!output_save_text(&folder->output, path_join(&run->arena, run->path, MARKERS_NAME),
+                              &markers, SEAL_IN_JSON, run->err))
+            return false;
+    }
+    const char *title =
+        folder->site ? path_name(folder->place_index->folder) : folder->options->title;
+    struct map_page page = {.title = title ? title : path_name(run->session->world->path),
+                            .site = folder->site,
                             .session = run->session,
-                            .place_index = run->folder->place_index,
+                            .place_index = folder->place_index,
                             .levels = &run->levels,
                             .slices = &run->slices};
     struct byte_sink text = {0};
     map_page_write(&text, &page);
     const char *path = path_join(&run->arena, run->path, PAGE_NAME);
-    return output_save_text(&run->folder->output, path, &text, SEAL_IN_MARKUP, run->err);
+    return output_save_text(&folder->output, path, &text, SEAL_IN_MARKUP, run->err);
 }
 
 /* The old page keeps its pieces until the new one is in place. */

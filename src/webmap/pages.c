@@ -1,7 +1,6 @@
 #include "webmap/pages.h"
 
 #include "files/json_writer.h"
-#include "files/markup.h"
 #include "files/path.h"
 #include "platform/embed.h"
 
@@ -194,7 +193,7 @@ static void write_slice(struct json_writer *json, const struct slice *slice)
         json_bool(json, "visible", slice->starts_shown);
     }
     const struct listed_piece *pieces = slice->pieces.items;
-    json_begin_array(json, "pieces");
+    json_begin_array(json, "tiles");
     for (size_t first = 0, end = 0; first < slice->pieces.count; first = end) {
         while (end < slice->pieces.count && pieces[end].key - pieces[first].key == end - first)
             end++;
@@ -292,13 +291,15 @@ struct digest map_page_hash_links(const struct place_index *place_index, const s
     return hash;
 }
 
+/* A broken map keeps the page of an earlier version, which the viewer must still read. So keys keep
+ * their names, and a piece is a tile here. */
 void map_page_write(struct byte_sink *out, const struct map_page *page)
 {
     const struct pyramid_levels *levels = page->levels;
     struct json_writer *json = begin_page(out, page->site, page->place_index->folder, page->title);
     json_integer(json, "width", levels->size.x);
     json_integer(json, "height", levels->size.y);
-    json_integer(json, "pieceSide", levels->piece_side);
+    json_integer(json, "tileSize", levels->piece_side);
     json_integer(json, "topZoom", levels->top_zoom);
     json_integer(json, "firstZoom", levels->first_zoom);
     json_integer(json, "lastZoom", levels->last_zoom);

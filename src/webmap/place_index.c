@@ -99,8 +99,10 @@ static const char *plain_id(struct arena *arena, const struct place_index *index
                             const struct landmark *marker)
 {
     const char *id = marker->name[0] ? marker->name : marker->class_name;
-    if (marker->object_id || !id[0])
-        id = marker->object_id ? arena_format(arena, "%" PRId64, marker->object_id) : "Marker";
+    if (marker->object_id)
+        id = arena_format(arena, "%" PRId64, marker->object_id);
+    else if (!id[0])
+        id = "Marker";
     if (!index->is_world)
         return id;
     return arena_format(arena, "%s:%s", index->members.items[marker->member].name, id);
@@ -239,20 +241,23 @@ static void fill_index(struct indexer *indexer, const struct session *session)
     if (!view || !indexer->filter || !indexer->revealing_filter)
         return;
     indexer->picture_size = point_of(view->size);
-    index->members.count = world->map_count;
-    index->members.items =
-        arena_allocate(&index->arena, world->map_count, sizeof *index->members.items);
-    for (size_t i = 0; i < world->map_count; i++)
-        index->members.items[i] =
-            (struct indexed_member){.path = arena_string(&index->arena, world->maps[i].map->path),
-                                    .name = member_name(&index->arena, world, i),
-                                    .is_infinite = world->maps[i].map->infinite,
-                                    .layout = member_layout(session, i, view)};
+    for (size_t i = 0; i < world->map_count; i++) {
+        const struct map *map = world->maps[i].map;
+        struct indexed_member member = {.path = arena_string(&index->arena, map->path),
+                                        .name = member_name(&index->arena, world, i),
+                                        .is_infinite = map->infinite,
+                                        .layout = member_layout(session, i, view)};
+        ARENA_APPEND(&index->arena, index->members, member);
+    }
     for (size_t i = 0; i < objects.count; i++)
         add_object(indexer, &objects.items[i]);
     index->marker_count = index->landmarks.count;
     for (size_t i = 0; i < indexer->others.count; i++)
         LIST_APPEND(index->landmarks, indexer->others.items[i]);
+    /* A site holds all its indexes to the end, so they keep no spare room. */
+    index->landmarks.capacity = index->landmarks.count;
+    index->landmarks.items =
+        reallocate(index->landmarks.items, index->landmarks.count, sizeof(struct landmark));
     give_ids(index, scratch);
 }
 
@@ -310,31 +315,38 @@ static bool is_published(struct arena *scratch, const string_list *names, const 
 }
 
 bool place_indexes_check(const place_index_list *maps, const struct pyramid_options *options,
-                         const struct warning_sink *warnings, struct error *err)
+                         bool is_whole_game, const struct warning_sink *warnings, struct error *err)
 {
     struct arena scratch = {0};
     string_list names = {0}, hidden_layers = {0};
-    bool has_marker = false, has_door = false;
+    unsigned *parts_by_link =
+        arena_allocate(&scratch, options->doors.links.count, sizeof(unsigned));
+    bool has_marker = false, shows_door = false;
     for (size_t i = 0; i < maps->count; i++) {
         const struct place_index *map = maps->items[i];
+        has_marker |= map->marker_count > 0;
+        is_whole_game &= map->members.count > 0; /* A broken map may have the only doors. */
         if (map->outside_marker_count)
             warn(warnings, "%s: markers left out, as they lie outside the picture: %zu", map->path,
                  map->outside_marker_count);
         for (size_t k = 0; k < map->hidden_layers.count; k++)
             ARENA_APPEND(&scratch, hidden_layers, map->hidden_layers.items[k]);
-        for (size_t k = 0; k < map->marker_count; k++) {
-            const struct landmark *marker = &map->landmarks.items[k];
-            has_marker = true;
-            has_door |= marker->doors.count > 0;
-            for (size_t n = 0; n < marker->properties.count; n += 2)
-                ARENA_APPEND(&scratch, names, marker->properties.items[n]);
+        for (size_t k = 0; k < map->landmarks.count; k++) {
+            const struct landmark *landmark = &map->landmarks.items[k];
+            shows_door |= landmark->id && landmark->doors.count;
+            for (size_t n = 0; n < landmark->doors.count; n++)
+                parts_by_link[landmark->doors.items[n].link] |= landmark->doors.items[n].parts;
+            for (size_t n = 0; n < landmark->properties.count; n += 2)
+                ARENA_APPEND(&scratch, names, landmark->properties.items[n]);
         }
     }
-    bool is_sound = !hidden_layers.count || refuse_hidden_markers(&hidden_layers, err);
+    bool is_sound = hidden_layers.count
+                        ? refuse_hidden_markers(&hidden_layers, err)
+                        : !is_whole_game || links_check_use(&options->doors, parts_by_link, err);
     for (size_t i = 0; is_sound && has_marker && i < options->marker_properties.count; i++)
         if (!is_published(&scratch, &names, options->marker_properties.items[i]))
             warn(warnings, "no marker has the property '%s'", options->marker_properties.items[i]);
-    if (is_sound && has_marker && options->doors.links.count && !has_door)
+    if (is_sound && has_marker && options->doors.links.count && !shows_door)
         warn(warnings, "no doors are shown, since %s matches no marker",
              setting_name(SETTING_LINK));
     arena_free(&scratch);

@@ -85,10 +85,11 @@ struct place_index *place_index_new(const struct session *session,
                                     const struct pyramid_options *options);
 void place_index_free(void *context); /* It suits arena_defer(). */
 
-/* Fails if there are markers on invisible layers, and the options do not say what to do with them.
- * Warns of markers outside the pictures, and of each property to publish that no marker has. */
+/* Fails if there are markers on invisible layers that the options leave in doubt, or if a pattern
+ * for doors matches nothing in a whole game. Warns of other things that will not be shown. */
 bool place_indexes_check(const place_index_list *maps, const struct pyramid_options *options,
-                         const struct warning_sink *warnings, struct error *err);
+                         bool is_whole_game, const struct warning_sink *warnings,
+                         struct error *err);
 /* Sets all that the indexes say of each other: destinations, listing pages, entrances and the way
  * from the start. It warns of markers whose doors lead nowhere, as to an input that has no page.
  * The maps are in `files`. It fails if the start is not among them. */

@@ -158,9 +158,9 @@ static void add_map(struct web_map *web, const char *path, const char *folder,
         *input = path;
 }
 
-static void report_failure(struct web_map *web, const char *message)
+static void report_failure(struct web_map *web, const char *path, const char *cause)
 {
-    web->request->monitor.report_error(message);
+    web->request->monitor.report_error(arena_format(&web->arena, "%s: %s", path, cause));
     web->all_written = false;
 }
 
@@ -176,9 +176,8 @@ static bool add_site_input(struct web_map *web, const struct planned_input *inpu
         .is_due = shard_takes(web->request->plan.shard, shard_key_add(0, folder)),
         .has_failed = web->plan->outputs.items[web->maps.count].failure != NULL};
     if (!is_utf8(folder)) {
-        const char *cause = "a page cannot link to a name that is not UTF-8; rename it";
         if (state.is_due)
-            report_failure(web, arena_format(&web->arena, "%s: %s", path, cause));
+            report_failure(web, path, "a page cannot link to a name that is not UTF-8; rename it");
         state = (struct map_state){.has_failed = true};
     }
     add_map(web, path, folder, state);
@@ -195,10 +194,7 @@ static void add_if_former_map(struct web_map *web, struct input_file file)
         if (!holds_map(web->top, folder) || dictionary_find(web->inputs, folder, strlen(folder)))
             continue;
         add_map(web, file.path, folder, (struct map_state){.has_failed = true});
-        report_failure(web, arena_format(&web->arena,
-                                         "%s: this map cannot be read, so its page "
-                                         "stays as it was",
-                                         file.path));
+        report_failure(web, file.path, "this map cannot be read, so its page stays as it was");
         return;
     }
 }
@@ -324,12 +320,6 @@ static bool drop_failed_maps(struct web_map *web)
     return dropped_any;
 }
 
-static bool connect_maps(struct web_map *web, struct error *err)
-{
-    return place_indexes_connect(&web->maps, &web->request->options->doors,
-                                 web->request->plan.session.files, web->output.warnings, err);
-}
-
 static void draw_due_maps(struct web_map *web)
 {
     struct batch_work work = {web, draw_map, note_result, web->request->monitor};
@@ -343,7 +333,8 @@ static void unlink_dropped_maps(struct web_map *web)
     for (size_t i = 0; i < web->maps.count; i++)
         links[i] = map_page_hash_links(web->maps.items[i], web->site);
     struct error ignored; /* The start was found before. */
-    connect_maps(web, &ignored);
+    place_indexes_connect(&web->maps, &web->request->options->doors,
+                          web->request->plan.session.files, web->output.warnings, &ignored);
     for (size_t i = 0; i < web->maps.count; i++)
         web->states[i].is_due &=
             !web->states[i].has_failed &&
@@ -354,8 +345,7 @@ static void unlink_dropped_maps(struct web_map *web)
 static bool draw_maps(struct web_map *web, struct error *err)
 {
     struct reuse_options reuse = web->request->reuse;
-    /* The page's fingerprint speaks for all the pieces, and no shard of one map has seen them all.
-     */
+    /* The page's fingerprint speaks for all the pieces, which no shard of one map has seen. */
     if (!web->site && web->request->plan.shard.count > 1)
         reuse.is_incremental = false;
     web->reuse = reuse_start(web->plan, &reuse,
@@ -498,24 +488,6 @@ static bool write_site(struct web_map *web, struct error *err)
     return is_first_shard ? write_top_files(web, err) : true;
 }
 
-/* Only a site whose maps were all read can show that a pattern matches nothing. */
-static bool check_links_are_used(struct web_map *web, struct error *err)
-{
-    const struct door_options *options = &web->request->options->doors;
-    unsigned *parts = arena_allocate(&web->arena, options->links.count, sizeof *parts);
-    for (size_t i = 0; i < web->maps.count; i++) {
-        const struct place_index *map = web->maps.items[i];
-        if (!web->site || !map->members.count)
-            return true;
-        for (size_t k = 0; k < map->landmarks.count; k++) {
-            const door_list *doors = &map->landmarks.items[k].doors;
-            for (size_t n = 0; n < doors->count; n++)
-                parts[doors->items[n].link] |= doors->items[n].parts;
-        }
-    }
-    return links_check_use(options, parts, err);
-}
-
 static bool write_web_map(struct web_map *web, struct error *err)
 {
     const struct web_map_request *request = web->request;
@@ -534,9 +506,10 @@ static bool write_web_map(struct web_map *web, struct error *err)
                                    request->plan.encoding.format, &web->maps};
     }
     drop_failed_maps(web);
-    if (!check_links_are_used(web, err) ||
-        !place_indexes_check(&web->maps, request->options, web->output.warnings, err) ||
-        !connect_maps(web, err))
+    if (!place_indexes_check(&web->maps, request->options, request->is_site, web->output.warnings,
+                             err) ||
+        !place_indexes_connect(&web->maps, &request->options->doors, request->plan.session.files,
+                               web->output.warnings, err))
         return false;
     return request->is_site ? write_site(web, err) : write_lone_map(web, err);
 }

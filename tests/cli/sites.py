@@ -52,10 +52,10 @@ def shows(folder: str, render: str, tolerance: str = "0", *switched_off: str) ->
     The layers are as the page first shows them, less those that are named.
     """
     data = data_of(folder)
-    side = data["pieceSide"]
+    side = data["tileSize"]
     picture = Image.new("RGBA", (side << data["topZoom"],) * 2)
     for layer in data["layers"]:
-        for zoom, x, first_y, hashes in layer["pieces"]:
+        for zoom, x, first_y, hashes in layer["tiles"]:
             if zoom != data["topZoom"] or not layer.get("visible", True) or layer.get("name") in switched_off:
                 continue
             for y in range(first_y, first_y + len(hashes) // 8):

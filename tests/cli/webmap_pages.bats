@@ -112,6 +112,16 @@ json.dump(dict(type="map", orientation="orthogonal", width=side, height=side, ti
     in_browsers 'plays_world site'
 }
 
+@test "the page of 0.2.0 that a broken map keeps works with today's viewer" {
+    cp -r "$REPO"/testdata/release-0.2.0/{maps,site} .
+    gunzip -r site
+    cp site/pond/index.html before.html
+    echo '<map' >maps/pond.tmx
+    ends_with 2 '*maps/pond.tmx*' "$TMRENDER" pyramid maps --piece-size 32 --markers '*' -o site
+    cmp before.html site/pond/index.html
+    in_browsers 'opens site/pond'
+}
+
 @test "a piece that failed to load is asked for again" {
     object_map a.tmj 8 </dev/null
     renders pyramid a.tmj --background red -o web

@@ -102,7 +102,8 @@ def plays_from_folder(site: str) -> None:
         assert sorted(texts(page, ".maps b")) == ["cellar", "inn", "island", "lighthouse"]
         assert search(page, "ZOE") == ["Zoë"]
         page.press(Keys.ESCAPE)
-        assert search(page, "down the well") == ["Zoë"] and "says: I dropped a key" in texts(page, "#results a")[0]
+        assert search(page, "down the well") == ["Zoë"]
+        assert "says: I dropped a key" in texts(page, "#results a")[0]
         page.press(Keys.ENTER)
         arrive(page, "island", "Zoë")
         assert_marker_at(page, 360, 198)
@@ -175,15 +176,18 @@ def switches(island: str) -> None:
         assert fragment(page) == "#3/344/326&marker=1" and page.find("input[value=Roofs]").is_selected()
         assert "ferry_intro" not in page.run("return document.documentElement.outerHTML")
         go_to(page, "#9e9/%/x&marker=nobody&at=1")
-        assert fragment(page) == "#2/320/208" and texts(page, "#notice") == ['This map has no marker "nobody".']
+        assert fragment(page) == "#2/320/208"
+        assert texts(page, "#notice") == ['This map has no marker "nobody".']
         go_to(page, "#marker=the+gull+inn&hide=chest&off=Roofs")
         assert not page.find("#notice").is_displayed()
-        assert texts(page, "#doors legend, #doors a") == ["To", "inn", "lighthouse", "From", "inn", "lighthouse"]
+        assert texts(page, "#doors legend") == ["To", "From"]
+        assert texts(page, "#doors a") == ["inn", "lighthouse"] * 2
         page.find(".through").click()
         arrive(page, "inn", "Front door")
         page.find("#doors fieldset:last-child a[href*=island]").click()
         arrive(page, "island", "The Gull Inn")
-        assert fragment(page).endswith("&hide=chest&off=Roofs") and not page.find("input[value=Roofs]").is_selected()
+        assert fragment(page).endswith("&hide=chest&off=Roofs")
+        assert not page.find("input[value=Roofs]").is_selected()
 
 
 @command
@@ -312,7 +316,8 @@ def keeps_links(first: str, second: str) -> None:
         page.go(f"{second}/index.html")
         for link, says, has_notice in zip(links, ("hello", "one", "two"), (False, False, True)):
             go_to(page, link)
-            assert texts(page, ".popup dd") == [says] and page.find("#notice").is_displayed() == has_notice, link
+            assert texts(page, ".popup dd") == [says], link
+            assert page.find("#notice").is_displayed() == has_notice, link
 
 
 @command
@@ -325,7 +330,8 @@ def fits_popups(folder: str, *markers: str) -> None:
             for marker in markers:
                 go_to(page, f"#marker={marker}")
                 popup, door = boxes(page, ".leaflet-popup")[0], boxes(page, ".through")[0]
-                assert popup[0] >= 0 and popup[2] <= size[0] and door[3] <= popup[3], f"{size}, {marker}: {popup}"
+                assert popup[0] >= 0 and popup[2] <= size[0], f"{size}, {marker}: {popup}"
+                assert door[3] <= popup[3], f"{size}, {marker}: {door}"
                 assert_apart([popup, *boxes(page, "header, .card:not([hidden])")], f"{size}, {marker}")
 
 
@@ -344,6 +350,13 @@ def plays_world(site: str) -> None:
         assert search(page, "field.")[0] == "field.tmj"
         page.press(Keys.ENTER)
         page.wait_until(lambda: view(page)[1:] == [192, 64])
+
+
+@command
+def opens(folder: str) -> None:
+    with opened(f"{folder}/index.html") as page:
+        settle(page)
+        assert search(page, os.path.basename(folder))[0] == texts(page, "h1")[0]
 
 
 @command

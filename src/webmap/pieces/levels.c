@@ -6,22 +6,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-int pyramid_top_zoom(struct position size, int64_t piece_side)
+bool pyramid_levels_init(struct pyramid_levels *levels, struct position size, int64_t piece_side,
+                         int first_zoom, int last_zoom, bool may_be_small, struct error *err)
 {
     int top = 0;
     while (piece_side << top < max64(size.x, size.y))
         top++;
-    return top;
-}
-
-bool pyramid_levels_init(struct pyramid_levels *levels, struct position size, int64_t piece_side,
-                         int first_zoom, int last_zoom, struct error *err)
-{
-    int top = pyramid_top_zoom(size, piece_side);
     if (top > MAX_ZOOM)
         return FAIL_AS(err, ERROR_TOO_MANY_ZOOMS,
                        "the pyramid would need zoom %d, past the limit of %d", top, MAX_ZOOM);
-    if (first_zoom > top)
+    if (first_zoom > top && !may_be_small)
         return FAIL_AS(err, ERROR_TOO_FEW_ZOOMS,
                        "%s starts at %d, but a picture of %" PRId64 " x %" PRId64
                        " has levels 0 to %d",
@@ -29,7 +23,7 @@ bool pyramid_levels_init(struct pyramid_levels *levels, struct position size, in
     *levels = (struct pyramid_levels){.size = size,
                                       .piece_side = piece_side,
                                       .top_zoom = top,
-                                      .first_zoom = first_zoom,
+                                      .first_zoom = (int)min64(first_zoom, top),
                                       .last_zoom = (int)min64(last_zoom, top)};
     return true;
 }

@@ -60,11 +60,9 @@ static inline struct piece piece_ancestor(struct piece piece, int zoom)
     return (struct piece){zoom, piece.x >> (piece.zoom - zoom), piece.y >> (piece.zoom - zoom)};
 }
 
-/* Returns the zoom that shows a picture of that size 1:1. */
-int pyramid_top_zoom(struct position size, int64_t piece_side);
-/* A `last_zoom` past the top stands for the top. */
+/* A `last_zoom` past the top stands for the top, and so does a `first_zoom` if `may_be_small`. */
 bool pyramid_levels_init(struct pyramid_levels *levels, struct position size, int64_t piece_side,
-                         int first_zoom, int last_zoom, struct error *err);
+                         int first_zoom, int last_zoom, bool may_be_small, struct error *err);
 /* Returns the pixels of the picture that the piece shows, which are none if the pyramid has no
  * such piece. */
 struct rect piece_area(const struct pyramid_levels *levels, struct piece piece);

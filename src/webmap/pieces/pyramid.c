@@ -22,7 +22,7 @@ enum {
     LEVELS_IN_PART = 3, /* So many levels lie below a part's own, or fewer in a small pyramid. */
     MAX_PARTS = 1 << 18,
     MEMORY_FOR_WORKERS = 96 * 1024 * 1024,
-    MEMORY_FOR_FILES = 8 * 1024 * 1024,
+    MEMORY_FOR_FILES = 1024 * 1024,
     THUMBNAIL_WIDTH = 320, /* It is at most this large. */
     THUMBNAIL_HEIGHT = 256,
 };
@@ -362,19 +362,15 @@ static struct finished_piece draw_top_piece(struct builder *builder, int worker,
     return (struct finished_piece){drawn, image.coverage};
 }
 
-static bool shows_empty_as_clear(const struct kept_palette *kept)
-{
-    return !alpha_of(kept->map.colors[kept->empty_index]);
-}
-
 /* It is false only if the piece is empty. */
 static bool may_show_something(struct builder *builder, int worker, struct piece piece)
 {
     struct rect area = piece_area(builder->levels, piece);
     if (rect_is_empty(area))
         return false;
-    if (builder->kept && !shows_empty_as_clear(builder->kept))
-        return true;
+    const struct kept_palette *kept = builder->kept;
+    if (kept && alpha_of(kept->map.colors[kept->empty_index]))
+        return true; /* Empty pixels have a colour. */
     return !picture_is_clear(builder->picture, worker, area);
 }
 
@@ -404,8 +400,7 @@ static void make_part(void *context, struct job job)
     part->coverage = finished.coverage;
     if (finished.coverage == COVERS_NOTHING || !piece.zoom)
         return;
-    if (!part->pixels)
-        part->pixels = allocate_unset(builder->pixel_count, sizeof *part->pixels);
+    part->pixels = allocate_unset(builder->pixel_count, sizeof *part->pixels);
     memcpy(part->pixels, finished.pixels, builder->pixel_count * sizeof *part->pixels);
 }
 
@@ -436,7 +431,7 @@ static void add_to_overview(struct builder *builder, size_t index, const struct 
 static bool take_part(void *context, struct job job)
 {
     struct builder *builder = context;
-    const struct finished_part *part = &builder->slots[job.slot];
+    struct finished_part *part = &builder->slots[job.slot];
     if (part->result.failed) {
         builder->all.err = part->result.err;
         return false;
@@ -445,6 +440,8 @@ static bool take_part(void *context, struct job job)
         LIST_APPEND(builder->all.present, part->result.present.items[i]);
     if (takes_overview(builder->request))
         add_to_overview(builder, job.index, part);
+    free(part->pixels);
+    part->pixels = NULL;
     progress_note(builder->request->encoding.progress,
                   (double)(job.index + 1) / (double)builder->parts.count);
     return !builder->all.failed;

@@ -1,7 +1,7 @@
 // The map page: joins its parts, and keeps them and the address in step. It comes last in the script, and ends by
 // starting whichever page this is.
-/* global addCellReadout, addPicture, byId, createView, findMarker, formatFragment, listNeighbours, loadSiteEntries, MarkerLayer,
-   pageEntries, pageUrl, parseFragment, popupContent, startIndexPage, startSearchBox, Switches, toLatLng, toPoint */
+/* global addCellReadout, addPicture, byId, createView, element, findMarker, formatFragment, listNeighbours, loadSiteEntries,
+   MarkerLayer, pageEntries, pageUrl, parseFragment, popupContent, startIndexPage, startSearchBox, Switches, toLatLng, toPoint */
 
 const narrowScreen = matchMedia("(max-width: 640px)"); // The width is also in viewer.css.
 const POPUP = { gap: 8, frame: 52, widest: 260, tallest: 320 }; // The frame is what Leaflet adds round the content.
@@ -69,13 +69,18 @@ class MapPage {
   startSearch() {
     const { site, grids, markers } = this.data;
     const ownEntries = async () => pageEntries(this.data, site && site.folder, this.urlOf);
-    const otherEntries = () => loadSiteEntries(this.root, [site.folder, ...site.memberFolders], this.urlOf);
+    const otherEntries = () => loadSiteEntries(this.root, [site.folder, ...site.memberFolders || []], this.urlOf);
     if (site) startSearchBox(async () => (await ownEntries()).concat(await otherEntries()), "Search all maps");
     else if (grids.length > 1 || markers.length) startSearchBox(ownEntries, grids.length > 1 ? "Search this world" : "Search markers");
   }
 
+  // The script makes these parts, since a broken map may keep a page from before they existed.
   startPanels() {
-    for (const panel of byId("panels").children) {
+    const doors = element("details", { id: "doors", className: "card", hidden: true }, element("summary", {}, "Doors"));
+    const panels = element("div", { id: "panels" }, byId("switches"), doors);
+    byId("buttons").before(element("div", { id: "corner" }, panels, document.querySelector("footer")));
+    byId("search").after(element("p", { id: "notice", role: "alert" }));
+    for (const panel of panels.children) {
       panel.open = !narrowScreen.matches;
       panel.addEventListener("toggle", () => {
         if (!panel.open || !narrowScreen.matches) return;

@@ -27,7 +27,7 @@ function addToPanel(id, legend, rows) {
 }
 
 // Lists each other page's map once, with the first door between it and this page.
-function listNeighbours({ markers, entrances }, urlOf) {
+function listNeighbours({ markers, entrances = [] }, urlOf) {
   const exits = markers.flatMap((marker) => marker.doors || []).filter((door) => door.folder !== undefined);
   byId("doors").replaceChildren(byId("doors").firstChild);
   for (const [legend, doors] of [["To", exits], ["From", entrances]]) {

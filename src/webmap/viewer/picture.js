@@ -11,13 +11,13 @@ const RETRY_MILLISECONDS = 3000;
 // The pieces of one layer: which exist, and the images of those lately drawn.
 class PieceSet {
   // `redraw` is called whenever the picture should be drawn again.
-  constructor({ folder, extension, pieces }, redraw) {
+  constructor({ folder, extension, tiles }, redraw) {
     this.folder = folder;
     this.extension = extension;
     this.redraw = redraw;
     // A run is some pieces, one below another, with their hashes joined.
     this.runsByZoom = new Map();
-    for (const [zoom, x, firstY, hashes] of pieces) {
+    for (const [zoom, x, firstY, hashes] of tiles) {
       if (!this.runsByZoom.has(zoom)) this.runsByZoom.set(zoom, []);
       this.runsByZoom.get(zoom).push({ x, firstY, hashes });
     }
@@ -120,7 +120,7 @@ function clearBeyond(context, corner) {
 }
 
 // `isShown(layer)` is asked at each drawing. Returns a function that draws again.
-function addPicture(map, { width, height, topZoom, layers, pieceSide, firstZoom, lastZoom }, isShown) {
+function addPicture(map, { width, height, topZoom, layers, tileSize, firstZoom, lastZoom }, isShown) {
   const canvas = map.getPane("tilePane").appendChild(element("canvas", { className: "leaflet-zoom-animated" }));
   const context = canvas.getContext("2d");
   const pieceSets = layers.map((layer) => new PieceSet(layer, drawSoon));
@@ -144,7 +144,7 @@ function addPicture(map, { width, height, topZoom, layers, pieceSide, firstZoom,
     const level = Math.min(Math.max(Math.round(zoom + Math.log2(devicePixelRatio)), firstZoom), lastZoom);
     const frame = {
       level,
-      pieceSide,
+      pieceSide: tileSize,
       scale: 2 ** (zoom - level) * devicePixelRatio,
       origin: map.getPixelBounds().min.multiplyBy(devicePixelRatio),
     };
