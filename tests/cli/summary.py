@@ -108,7 +108,7 @@ def keeps_as_text(summary, *texts):
     """As GitHub's parser reads it, each text is in a code span, and there is only markup of ours."""
     page = Rendering()
     page.feed(subprocess.check_output(["cmark-gfm", "--unsafe", "-e", "autolink", summary], text=True))
-    assert page.tags <= {"h2", "h3", "p", "ul", "li", "strong", "code", "img", "details", "summary"}, page.tags
+    assert page.tags <= set("h2 h3 p ul li strong code img details summary".split()), page.tags
     assert not re.search("[@#<*`]", page.plain), page.plain
     assert all(text in page.spans for text in texts), page.spans
 
@@ -124,7 +124,7 @@ def large_merge():
             Path(side, f"{'x' * 200}{number}.tmx").write_text(f"""
                 <map orientation="orthogonal" width="12" height="12" tilewidth="32" tileheight="32">
                 <tileset firstgid="1" tilewidth="32" tileheight="32"><image source="art.png"/></tileset>
-                <layer name="Ground" width="12" height="12"><data encoding="csv">{cells}</data></layer></map>""")
+                <layer width="12" height="12"><data encoding="csv">{cells}</data></layer></map>""")
 
 
 COMMANDS = {function.__name__: function

@@ -228,7 +228,8 @@ static bool draw_crop(const struct surface *out, struct panel panel, struct row_
     if (rect_is_empty(crop))
         return true;
     size = rect_size(in_panel(panel, crop));
-    int64_t count = min64(panel.shrink, MAX_SAMPLES), columns[MAX_PANEL_WIDTH * MAX_SAMPLES];
+    int64_t count = min64(panel.shrink, MAX_SAMPLES);
+    int64_t columns[MAX_PANEL_WIDTH * MAX_SAMPLES] = {0};
     for (int64_t i = 0; i < size.x * count; i++)
         columns[i] = min64(crop.left + sample_at(panel, i, count), crop.right - 1);
     uint32_t weight = (uint32_t)ceil_divide(1 << 16, count * count);

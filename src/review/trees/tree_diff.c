@@ -12,7 +12,7 @@
 #include <string.h>
 
 enum {
-    CACHE_BYTES = 32 * 1024 * 1024,
+    CACHE_BYTES = 28 * 1024 * 1024,
     ATLAS_CHANGES_BYTES = 8 * 1024 * 1024,
     /* Git is asked for a map so many pairs early, or it and the threads would take turns to wait.
      */
@@ -358,9 +358,9 @@ static bool compare(const struct run *run, struct verdict *verdict, struct error
     }
     if (has_same_sources(verdict))
         return true;
-    struct comparison_extras extras = {.clusters = &verdict->clusters};
-    if (!run->diff->finds_sites)
-        extras.clusters = NULL;
+    struct comparison_extras extras = {0};
+    if (run->diff->finds_sites)
+        extras.clusters = &verdict->clusters;
     /* A delta that observes the comparison saves the report from drawing both sides again. */
     if (run->diff->report && !settings->animates) {
         operands_fill_sides(verdict->operands, verdict->entry.sides);

@@ -1,6 +1,6 @@
 /* tree_diff.h: compares all the maps and worlds of two trees, each drawn with its own tree's files.
  * Any map may depend on any file, even on another map that serves as an image. So each is first
- * read without its cells, and only those that name a file that differs are loaded whole. */
+ * searched for the files that it names, and only those with one that differs are loaded whole. */
 #pragma once
 
 #include "batch/inputs.h"
