@@ -7,6 +7,7 @@ import re
 import shlex
 import subprocess
 import sys
+from collections.abc import Callable
 from html.parser import HTMLParser
 from pathlib import Path
 from urllib.parse import unquote
@@ -20,16 +21,16 @@ BACKDROP = (96, 96, 104, 255)
 OUTLINE = (0, 255, 255)
 
 
-def linked(summary):
+def linked(summary: str) -> list[Path]:
     links = re.findall(r"^!\[.*?\]\((.*)\)$", Path(summary).read_text(), re.MULTILINE)
     return [Path(summary).parent / unquote(link) for link in links]
 
 
-def numbers(text):
+def numbers(text: str) -> list[int]:
     return [int(part) for part in text.split(",")]
 
 
-def scaled_crop(render, crop, scale):
+def scaled_crop(render: str, crop: list[int], scale: str) -> np.ndarray:
     """`scale` is xN to enlarge, or /N to shrink."""
     x, y, width, height = crop
     image = Image.open(render).convert("RGBA").crop((x, y, x + width, y + height))
@@ -40,7 +41,7 @@ def scaled_crop(render, crop, scale):
     return np.asarray(image).repeat(factor, 0).repeat(factor, 1).astype(int)
 
 
-def ring(shape, box, width):
+def ring(shape: tuple[int, ...], box: list[int], width: int) -> np.ndarray:
     left, top, right, bottom = box
     mask = np.zeros(shape[:2], bool)
     mask[max(top - width, 0):bottom + width, max(left - width, 0):right + width] = True
@@ -48,14 +49,14 @@ def ring(shape, box, width):
     return mask
 
 
-def halves(summary, before, after, *rows):
+def halves(summary: str, before: str, after: str, *rows: str) -> None:
     """The first picture has these rows, each CROP:SCALE:OUTLINE with boxes in the renders' pixels."""
     picture = np.asarray(Image.open(linked(summary)[0]).convert("RGB")).astype(int)
     column = (picture.shape[1] - GAP) // 2
     top = LABELS_HEIGHT
     for row in rows:
-        crop, scale, outline = row.split(":")
-        crop, (x, y, width, height) = numbers(crop), numbers(outline)
+        shown, scale, outline = row.split(":")
+        crop, (x, y, width, height) = numbers(shown), numbers(outline)
         factor = int(scale[1:]) ** (1 if scale[0] == "x" else -1)
         x, y = x - crop[0], y - crop[1]
         box = [round(side * factor) for side in (x, y, x + width, y + height)]
@@ -69,13 +70,13 @@ def halves(summary, before, after, *rows):
     assert top == picture.shape[0], f"the picture is {picture.shape[0]} high, not {top}"
 
 
-def thumbnail(summary, render, scale):
+def thumbnail(summary: str, render: str, scale: str) -> None:
     picture = np.asarray(Image.open(linked(summary)[0]).convert("RGB"))
-    want = scaled_crop(render, (0, 0, *Image.open(render).size), scale)
+    want = scaled_crop(render, [0, 0, *Image.open(render).size], scale)
     assert np.array_equal(picture[GAP:-GAP, GAP:-GAP], want)
 
 
-def within_limits(summary, folder, count):
+def within_limits(summary: str, folder: str, count: str) -> None:
     """The folder has that many pictures, and the summary shows just those."""
     files = list(Path(folder).iterdir())
     assert sorted(path.resolve() for path in files) == sorted({path.resolve() for path in linked(summary)})
@@ -86,25 +87,28 @@ def within_limits(summary, folder, count):
 
 
 class Rendering(HTMLParser):
-    def __init__(self):
+    def __init__(self) -> None:
         super().__init__()
-        self.tags, self.spans, self.plain, self.is_in_code = set(), [], "", False
+        self.tags: set[str] = set()
+        self.spans: list[str] = []
+        self.plain = ""
+        self.is_in_code = False
 
-    def handle_starttag(self, tag, attrs):
+    def handle_starttag(self, tag: str, attrs: object) -> None:
         self.tags.add(tag)
         self.is_in_code = tag == "code"
 
-    def handle_endtag(self, tag):
+    def handle_endtag(self, tag: str) -> None:
         self.is_in_code = False
 
-    def handle_data(self, data):
+    def handle_data(self, data: str) -> None:
         if self.is_in_code:
             self.spans.append(data)
         else:
             self.plain += data
 
 
-def keeps_as_text(summary, *texts):
+def keeps_as_text(summary: str, *texts: str) -> None:
     """As GitHub's parser reads it, each text is in a code span, and there is only markup of ours."""
     page = Rendering()
     page.feed(subprocess.check_output(["cmark-gfm", "--unsafe", "-e", "autolink", summary], text=True))
@@ -113,7 +117,7 @@ def keeps_as_text(summary, *texts):
     assert all(text in page.spans for text in texts), page.spans
 
 
-def large_merge():
+def large_merge() -> None:
     """Makes folders a and b. Their art is noise, which no picture can pack."""
     chance = random.Random(1)
     for side in "ab":
@@ -127,8 +131,9 @@ def large_merge():
                 <layer width="12" height="12"><data encoding="csv">{cells}</data></layer></map>""")
 
 
-COMMANDS = {function.__name__: function
-            for function in (halves, thumbnail, within_limits, keeps_as_text, large_merge)}
+COMMANDS: dict[str, Callable[..., None]] = {
+    "halves": halves, "thumbnail": thumbnail, "within_limits": within_limits,
+    "keeps_as_text": keeps_as_text, "large_merge": large_merge}
 
 for line in sys.stdin:
     name, *arguments = shlex.split(line)

@@ -88,7 +88,7 @@ static void say_of(struct sentence *sentence, struct subject subject, const char
     }
     struct phrase *phrase = *slot;
     const void *thing = subject.object ? (const void *)subject.object : subject.layer;
-    if (thing == phrase->latest)
+    if (!subject.layer || thing == phrase->latest)
         return;
     phrase->latest = thing;
     phrase->count++;
