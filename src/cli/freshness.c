@@ -82,8 +82,9 @@ static enum outcome run_round(struct options *options, const struct options *fir
 
 enum outcome watch_command(const struct options *options, int argc, char **argv, struct error *err)
 {
-    struct watch_history history = {.scans = scan_memory_new()};
-    struct file_log *log = file_log_new();
+    struct arena arena = {0};
+    struct watch_history history = {.scans = scan_memory_new(&arena)};
+    struct file_log *log = file_log_new(&arena);
     for (bool is_watching = true; is_watching; history.round_count++) {
         struct arena scratch = {0};
         scan_memory_start_round(history.scans, file_log_refresh(log, &scratch));
@@ -100,8 +101,7 @@ enum outcome watch_command(const struct options *options, int argc, char **argv,
         heap_trim();
         is_watching = file_log_await_change(log, err);
     }
-    file_log_free(log);
-    scan_memory_free(history.scans);
+    arena_free(&arena);
     arena_free(&history.arena);
     return OUTCOME_ERROR;
 }

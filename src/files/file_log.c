@@ -7,7 +7,6 @@
 #include "platform/watch.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* A save is several events, so a round starts only after so many quiet milliseconds. A writer that
@@ -25,9 +24,9 @@ struct entry {
 };
 
 struct file_log {
-    struct arena wrappers; /* It holds the sources of one round. */
-    struct mutex lock;     /* It guards all that follows. */
-    struct arena arena;
+    struct arena *wrappers; /* It holds the sources of one round. */
+    struct mutex lock;      /* It guards all that follows. */
+    struct arena *arena;
     struct dictionary *asked[QUESTION_COUNT];
     LIST(struct entry) entries;
     size_t needed_count; /* So many entries were there when the log was last filled afresh. */
@@ -41,24 +40,18 @@ struct logged_files {
 
 static void clear(struct file_log *log)
 {
-    arena_free(&log->arena);
-    *log = (struct file_log){.lock = MUTEX_INITIALIZER};
+    arena_free(log->arena);
+    *log = (struct file_log){log->wrappers, .lock = MUTEX_INITIALIZER, .arena = log->arena};
     for (size_t i = 0; i < QUESTION_COUNT; i++)
-        log->asked[i] = dictionary_new(&log->arena);
+        log->asked[i] = dictionary_new(log->arena);
 }
 
-struct file_log *file_log_new(void)
+struct file_log *file_log_new(struct arena *arena)
 {
-    struct file_log *log = allocate(1, sizeof *log);
+    struct file_log *log = ARENA_NEW(arena, struct file_log);
+    *log = (struct file_log){arena_child(arena), .arena = arena_child(arena)};
     clear(log);
     return log;
-}
-
-void file_log_free(struct file_log *log)
-{
-    arena_free(&log->wrappers);
-    arena_free(&log->arena);
-    free(log);
 }
 
 /* Names come in any order, so their hashes are summed. Hidden files are editors' and our own
@@ -98,8 +91,8 @@ static void add_question(const struct logged_files *files, const char *path, enu
     struct file_log *log = files->log;
     mutex_lock(&log->lock);
     if (dictionary_add_key(log->asked[question], path)) {
-        struct entry entry = {arena_string(&log->arena, path), question, ask(path, question)};
-        ARENA_APPEND(&log->arena, log->entries, entry);
+        struct entry entry = {arena_string(log->arena, path), question, ask(path, question)};
+        ARENA_APPEND(log->arena, log->entries, entry);
     }
     mutex_unlock(&log->lock);
 }
@@ -140,7 +133,7 @@ static bool allows(const struct file_source *source, const char *path, struct er
 
 const struct file_source *file_log_wrap(struct file_log *log, const struct file_source *files)
 {
-    struct logged_files *logged = ARENA_NEW(&log->wrappers, struct logged_files);
+    struct logged_files *logged = ARENA_NEW(log->wrappers, struct logged_files);
     *logged = (struct logged_files){
         {files->name, get_status, list_folder, open_file, allows}, files, log};
     return &logged->source;
@@ -255,7 +248,7 @@ bool file_log_await_change(const struct file_log *log, struct error *err)
 
 const struct dictionary *file_log_refresh(struct file_log *log, struct arena *arena)
 {
-    arena_free(&log->wrappers);
+    arena_free(log->wrappers);
     if (!log->needed_count)
         log->needed_count = log->entries.count;
     /* A log that is kept gathers files that are no longer used, and is dropped in time. */

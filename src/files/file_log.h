@@ -8,8 +8,8 @@
 struct dictionary;
 struct file_log;
 
-struct file_log *file_log_new(void);
-void file_log_free(struct file_log *log);
+/* It lasts as long as `arena`. */
+struct file_log *file_log_new(struct arena *arena);
 /* A source that answers as `files` does, and notes each question in the log. `files` must be the
  * disk, or a part of it. It lasts until the log is refreshed. */
 const struct file_source *file_log_wrap(struct file_log *log, const struct file_source *files);

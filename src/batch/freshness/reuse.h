@@ -14,7 +14,7 @@
 struct watch_history {
     struct arena arena;
     struct dictionary *outputs;
-    struct scan_memory *scans; /* The watch itself makes and frees it. */
+    struct scan_memory *scans; /* The watch itself makes it. */
     int64_t round_count;       /* The watch itself counts those that are over. */
 };
 

@@ -2,11 +2,10 @@
 
 #include "base/dictionary.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 struct round {
-    struct arena arena;
+    struct arena *arena;
     struct dictionary *results; /* Its keys are the inputs' paths. */
     struct dictionary *texts;   /* Maps share the names of their common files. */
 };
@@ -17,16 +16,11 @@ struct scan_memory {
     const struct dictionary *edited;
 };
 
-struct scan_memory *scan_memory_new(void)
+struct scan_memory *scan_memory_new(struct arena *arena)
 {
-    return allocate(1, sizeof(struct scan_memory));
-}
-
-void scan_memory_free(struct scan_memory *memory)
-{
-    arena_free(&memory->rounds[0].arena);
-    arena_free(&memory->rounds[1].arena);
-    free(memory);
+    struct scan_memory memory = {
+        .rounds = {{.arena = arena_child(arena)}, {.arena = arena_child(arena)}}};
+    return arena_copy(arena, &memory, 1, sizeof memory);
 }
 
 void scan_memory_start_round(struct scan_memory *memory, const struct dictionary *edited)
@@ -34,9 +28,9 @@ void scan_memory_start_round(struct scan_memory *memory, const struct dictionary
     memory->edited = memory->rounds[memory->current].results ? edited : NULL;
     memory->current = !memory->current;
     struct round *round = &memory->rounds[memory->current];
-    arena_free(&round->arena);
-    round->results = dictionary_new(&round->arena);
-    round->texts = dictionary_new(&round->arena);
+    arena_free(round->arena);
+    round->results = dictionary_new(round->arena);
+    round->texts = dictionary_new(round->arena);
 }
 
 static bool is_any_edited(const struct scan_memory *memory, string_list paths)
@@ -65,7 +59,7 @@ static const char *keep_text(struct round *round, const char *text)
 {
     const char **kept = (const char **)dictionary_slot(round->texts, text, strlen(text));
     if (!*kept)
-        *kept = arena_string(&round->arena, text);
+        *kept = arena_string(round->arena, text);
     return *kept;
 }
 
@@ -73,7 +67,7 @@ static string_list keep_paths(struct round *round, string_list paths)
 {
     string_list kept = {0};
     for (size_t i = 0; i < paths.count; i++)
-        ARENA_APPEND(&round->arena, kept, keep_text(round, paths.items[i]));
+        ARENA_APPEND(round->arena, kept, keep_text(round, paths.items[i]));
     return kept;
 }
 
@@ -87,7 +81,7 @@ static struct planned_input keep_input(struct round *round, const struct planned
         subject.map_name = keep_text(round, subject.map_name);
         subject.object_name = keep_text(round, subject.object_name);
         subject.layer_name = keep_text(round, subject.layer_name);
-        ARENA_APPEND(&round->arena, kept.subjects, subject);
+        ARENA_APPEND(round->arena, kept.subjects, subject);
     }
     return kept;
 }
@@ -95,12 +89,12 @@ static struct planned_input keep_input(struct round *round, const struct planned
 void scan_memory_keep(struct scan_memory *memory, const struct scan_result *result)
 {
     struct round *round = &memory->rounds[memory->current];
-    struct scan_result *kept = arena_copy(&round->arena, result, 1, sizeof *result);
+    struct scan_result *kept = arena_copy(round->arena, result, 1, sizeof *result);
     kept->input = keep_input(round, &result->input);
     kept->property_files = keep_paths(round, result->property_files);
     kept->other_paths = keep_paths(round, result->other_paths);
     if (result->audit)
-        kept->audit = selector_audit_copy(&round->arena, result->audit);
+        kept->audit = selector_audit_copy(round->arena, result->audit);
     const char *path = result->input.file.path;
     *dictionary_slot(round->results, path, strlen(path)) = kept;
 }

@@ -8,8 +8,8 @@
 
 struct scan_memory;
 
-struct scan_memory *scan_memory_new(void);
-void scan_memory_free(struct scan_memory *memory);
+/* It lasts as long as `arena`. */
+struct scan_memory *scan_memory_new(struct arena *arena);
 
 /* Begins a round, and forgets all but the last one. The keys of `edited` are the paths whose
  * content has changed since that. It is borrowed for the round, and is NULL if anything else has

@@ -429,7 +429,7 @@ static struct byte_source *open_file(const struct file_source *files, const char
     bool is_read = entry->disk_path
                        ? file_read_whole(&disk_files, entry->disk_path, &content, err)
                        : object_store_read_file(objects, entry->id, own_path, &content, err);
-    if (is_read && lfs_resolve(object_store_lfs(objects), own_path, &content, err))
+    if (is_read && object_store_resolve_lfs(objects, own_path, &content, err))
         return byte_source_of_bytes(content);
     free(content.items);
     return NULL;

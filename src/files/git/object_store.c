@@ -2,16 +2,26 @@
  * with "NAME missing". It answers in order, so several requests may be under way. */
 #include "files/git/object_store.h"
 
+#include "base/dictionary.h"
 #include "base/integers.h"
+#include "base/text.h"
+#include "files/file_source.h"
+#include "files/git_marks.h"
 #include "files/path.h"
 #include "platform/descriptor.h"
+#include "platform/temporary_file.h"
 #include "platform/threads.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#define ID_KEY "\noid sha256:" /* It is in an LFS pointer. */
+
 enum {
+    MAX_POINTER_SIZE = 1024,
+    ID_LENGTH = 64,
     MAX_LINE_SIZE = 256,
     MAX_OBJECT_SIZE = INT32_MAX - 1,
     BUFFER_SIZE = 64 * 1024,
@@ -32,6 +42,23 @@ struct request {
     char name[MAX_LINE_SIZE];
     bool is_missing;
     struct bytes content;
+};
+
+/* The files that Git LFS keeps outside the objects. One that has not been fetched is downloaded by
+ * git-lfs into a temporary folder, so the repository stays as it is. */
+struct lfs_store {
+    struct git_target target;
+    const char *top;     /* It is the working tree, or "" for none. */
+    struct arena *arena; /* It is the store's alone. */
+    struct mutex lock;   /* It guards the arena, and all that follows. */
+    const char *storage; /* The repository keeps its files here. It is found when first needed. */
+
+    /* The first download sets the rest. */
+    struct dictionary
+        *complaints; /* For each id that git-lfs was asked for, it has its complaint, or "". */
+    struct temporary_folder downloads;
+    const char *download_option; /* This setting for git makes git-lfs write to `downloads`. */
+    const char *start_folder;    /* git-lfs runs here. */
 };
 
 struct object_store {
@@ -145,11 +172,6 @@ struct object_store *object_store_new(struct arena *arena, struct git_target tar
     return store->attributes ? store : NULL;
 }
 
-struct lfs_store *object_store_lfs(struct object_store *store)
-{
-    return &store->lfs;
-}
-
 static bool send_request(struct object_store *store, const char *name)
 {
     struct request *request = &store->requests[store->request_count++];
@@ -247,4 +269,119 @@ bool object_store_read_file(struct object_store *store, const char *id, const ch
     /* With --batch, git would state the size that the file had before the filter. */
     return git_run(store->lfs.target, NAMES("cat-file", "--filters", "--path", path, id), NULL,
                    content, err);
+}
+
+/* All the worktrees of a repository share one folder, which its settings may move. */
+static const char *find_storage(struct arena *arena, struct git_target target, struct error *err)
+{
+    struct error is_unset;
+    const char *chosen = git_ask(arena, target, NAMES("config", "lfs.storage"), &is_unset);
+    const char *common = git_ask(
+        arena, target, NAMES("rev-parse", "--path-format=absolute", "--git-common-dir"), err);
+    return common ? path_beside(arena, path_join(arena, common, ""), chosen ? chosen : "lfs")
+                  : NULL;
+}
+
+static const char *path_in_storage(struct arena *arena, const char *storage, const char *id)
+{
+    return arena_format(arena, "%s/objects/%.2s/%.2s/%s", storage, id, id + 2, id);
+}
+
+static void remove_downloads(void *folder)
+{
+    temporary_folder_remove(folder);
+}
+
+/* Sends git-lfs's files to a temporary folder, along with the hooks that it installs whenever it
+ * runs. The settings hold for this repository alone, since git-lfs must still find the files of a
+ * remote on this machine. */
+static bool prepare_downloads(struct lfs_store *store, struct error *err)
+{
+    struct arena *arena = store->arena;
+    if (!temporary_folder_create(&store->downloads))
+        return FAIL(err, "no temporary folder can be made: %s", strerror(errno));
+    arena_defer(arena, remove_downloads, &store->downloads);
+    const char *folder = store->downloads.path;
+    const char *file = path_join(arena, folder, "config");
+    const char *const keys[] = {"lfs.storage", "core.hooksPath"};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (!git_ask(arena, store->target, NAMES("config", "--file", file, keys[i], folder), err))
+            return false;
+    const char *git_folder =
+        git_ask(arena, store->target, NAMES("rev-parse", "--absolute-git-dir"), err);
+    if (!git_folder)
+        return false;
+    char *glob = arena_string(arena, git_folder);
+    for (char *c = glob; *c; c++)
+        if (strchr("*[\\=\n", *c))
+            *c = '?';
+    store->download_option = arena_format(arena, "includeIf.gitdir:%s.path=%s", glob, file);
+    /* git-lfs must find the repository from its current folder, since with GIT_DIR set it would
+     * take a remote on this machine for the same repository. The working tree is best, because the
+     * path of such a remote may start from there. */
+    const char *found = git_ask(arena, (struct git_target){.folder = store->top},
+                                NAMES("rev-parse", "--absolute-git-dir"), err);
+    store->start_folder =
+        store->top[0] && !texts_differ(found, git_folder) ? store->top : git_folder;
+    store->complaints = dictionary_new(arena);
+    return true;
+}
+
+/* Asks git-lfs once for each id. The settings that leave files out of a checkout do not apply to a
+ * file that is needed. */
+static bool download(struct lfs_store *store, const char *id, const char *path,
+                     const struct bytes *pointer, struct error *err)
+{
+    if (!store->complaints && !prepare_downloads(store, err))
+        return false;
+    char **complaint = (char **)dictionary_slot(store->complaints, id, ID_LENGTH);
+    if (!*complaint) {
+        bool is_done = git_run((struct git_target){.folder = store->start_folder},
+                               NAMES("-c", store->download_option, "-c", "lfs.fetchinclude=", "-c",
+                                     "lfs.fetchexclude=", "-c", "lfs.skipdownloaderrors=false",
+                                     "lfs", "smudge", "--", path),
+                               pointer, NULL, err);
+        *complaint = arena_string(store->arena, is_done ? "" : err->message);
+    }
+    return file_exists(&disk_files, path_in_storage(store->arena, store->downloads.path, id)) ||
+           FAIL(err, "%s", **complaint ? *complaint : "git-lfs did not download it");
+}
+
+/* Returns where the file lies, or NULL if it cannot be had. */
+static const char *obtain(struct arena *arena, struct lfs_store *store, const char *path,
+                          const struct bytes *pointer, struct error *err)
+{
+    const char *line =
+        strstr(arena_substring(arena, (const char *)pointer->items, pointer->count), ID_KEY);
+    if (!line || strspn(line + strlen(ID_KEY), "0123456789abcdef") != ID_LENGTH) {
+        error_set(err, "it has no proper id");
+        return NULL;
+    }
+    const char *id = arena_substring(arena, line + strlen(ID_KEY), ID_LENGTH);
+    if (!store->storage)
+        store->storage = find_storage(store->arena, store->target, err);
+    if (!store->storage)
+        return NULL;
+    const char *fetched = path_in_storage(arena, store->storage, id);
+    if (file_exists(&disk_files, fetched))
+        return fetched;
+    return download(store, id, path, pointer, err)
+               ? path_in_storage(arena, store->downloads.path, id)
+               : NULL;
+}
+
+bool object_store_resolve_lfs(struct object_store *objects, const char *path, struct bytes *content,
+                              struct error *err)
+{
+    if (content->count > MAX_POINTER_SIZE || !is_lfs_pointer(content->items, content->count))
+        return true;
+    struct lfs_store *store = &objects->lfs;
+    struct arena scratch = {0};
+    mutex_lock(&store->lock);
+    const char *place = obtain(&scratch, store, path, content, err);
+    mutex_unlock(&store->lock);
+    content->count = 0;
+    bool is_read = place && file_read_whole(&disk_files, place, content, err);
+    arena_free(&scratch);
+    return is_read || FAIL_IN(err, "it is a Git LFS pointer whose file cannot be had");
 }

@@ -2,7 +2,7 @@
  * store. Any thread may read. */
 #pragma once
 
-#include "files/git/lfs.h"
+#include "files/git/command.h"
 
 struct object_store;
 
@@ -10,7 +10,6 @@ struct object_store;
  * failure. */
 struct object_store *object_store_new(struct arena *arena, struct git_target target,
                                       const char *top, struct error *err);
-struct lfs_store *object_store_lfs(struct object_store *store);
 
 /* Asks for an object ahead of need, so that git can look for it while the caller works. It is then
  * kept until it is read. */
@@ -23,3 +22,7 @@ bool object_store_read(struct object_store *store, const char *name, struct byte
  * LFS pointer is left as it is. `path` is from the top of the repository. */
 bool object_store_read_file(struct object_store *store, const char *id, const char *path,
                             struct bytes *content, struct error *err);
+/* If `content` is an LFS pointer, replaces it with the file that it stands for. Any other content
+ * is left as it is. */
+bool object_store_resolve_lfs(struct object_store *objects, const char *path, struct bytes *content,
+                              struct error *err);

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "files/file_source.h"
