@@ -132,10 +132,11 @@ static void note_root_sign(void *is_root, const char *name)
         *(bool *)is_root = true;
 }
 
-/* A project is the nearest folder above that has .git or a .tiled-project; else the current folder,
- * if that is above; else the folder itself. `folder` and the result are real paths. */
-static const char *find_root(struct arena *arena, const char *folder)
+const char *project_root_of(struct arena *arena, const char *path)
 {
+    const char *folder = real_path_with_slash(arena, path);
+    if (!folder)
+        return NULL;
     char *above = arena_string(arena, folder);
     for (size_t end = strlen(above); end >= path_root_length(folder); end--) {
         if (above[end - 1] != '/')
@@ -242,8 +243,9 @@ static const struct project *project_of(struct overwrite_rule *rule, const char 
     const struct project **known =
         (const struct project **)dictionary_slot(rule->projects, folder, strlen(folder));
     if (!*known) {
-        const char *root = find_root(rule->project_arena, folder);
-        *known = strcmp(root, folder) ? project_of(rule, root) : read_project(rule, root);
+        const char *root = project_root_of(rule->project_arena, folder);
+        *known =
+            root && strcmp(root, folder) != 0 ? project_of(rule, root) : read_project(rule, folder);
     }
     return *known;
 }

@@ -45,3 +45,8 @@ enum removal overwrite_judge_removal(const struct overwrite_rule *rule, const ch
  * delete gets a warning. Fails only if the system does. */
 bool overwrite_remove_stale(const struct overwrite_rule *rule, const char *path,
                             const struct warning_sink *warnings, struct error *err);
+
+/* A folder's project is the nearest folder above it that has .git or a .tiled-project; else the
+ * current folder, if that is above it; else the folder itself. This gives its real path with a
+ * slash at the end, or NULL if `path` does not exist. */
+const char *project_root_of(struct arena *arena, const char *path);

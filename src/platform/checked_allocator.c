@@ -38,6 +38,7 @@ IN_FRONT_OF(realloc)(void *block, size_t size);
 #include <dlfcn.h>
 
 /* A function of the program hides that of a shared C library. */
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): it starts a declaration */
 #define IN_FRONT_OF(function) __attribute__((visibility("default"))) void *function
 #define NEXT(function) (__extension__(__typeof__(&(function))) dlsym(RTLD_NEXT, #function))
 

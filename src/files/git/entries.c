@@ -9,6 +9,7 @@
 #include "base/text.h"
 #include "files/git/object_store.h"
 #include "files/path.h"
+#include "platform/threads.h"
 
 #include <errno.h>
 #include <stdio.h>
