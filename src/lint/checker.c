@@ -30,9 +30,11 @@ struct element object_element(const struct element *layer, const struct object *
 
 const char *keep_text(struct checker *checker, const char *text)
 {
+    if (!text)
+        return NULL;
     void **copy = dictionary_slot(checker->texts, text, strlen(text));
     if (!*copy)
-        *copy = arena_string(&checker->arena, text);
+        *copy = arena_string(checker->arena, text);
     return *copy;
 }
 
@@ -45,7 +47,7 @@ struct location location_of(struct checker *checker, const struct element *eleme
                              .object_id = element->object ? element->object->id : 0,
                              .tile_id = element->tile ? element->tile->id : -1,
                              .cell =
-                                 cell ? arena_copy(&checker->arena, cell, 1, sizeof *cell) : NULL};
+                                 cell ? arena_copy(checker->arena, cell, 1, sizeof *cell) : NULL};
 }
 
 void add_problem_as(struct checker *checker, struct problem problem, const char *format, ...)
@@ -89,7 +91,7 @@ bool claim_file(struct checker *checker, const char *path)
     bool is_first = false;
     recall(checker, key, note_first_claim, &is_first);
     if (is_first)
-        ARENA_APPEND(&checker->arena, checker->files, arena_string(&checker->arena, path));
+        ARENA_APPEND(checker->arena, checker->files, arena_string(checker->arena, path));
     return is_first;
 }
 
@@ -128,18 +130,18 @@ static struct path_facts find_path_facts(struct checker *checker, const char *pa
         is_image ? file_locate(scratch, files, path) : file_locate_whole_name(scratch, files, path);
     struct error refusal;
     if (!file_is_allowed(files, found, &refusal))
-        return (struct path_facts){.refusal = arena_string(&checker->arena, refusal.message)};
+        return (struct path_facts){.refusal = arena_string(checker->arena, refusal.message)};
     if (!file_exists(files, found)) {
         if (errno == ENOENT || errno == ENOTDIR)
             return (struct path_facts){0};
         return (struct path_facts){
-            .refusal = arena_format(&checker->arena, "%s: %s", found, strerror(errno))};
+            .refusal = arena_format(checker->arena, "%s: %s", found, strerror(errno))};
     }
     const char *extension = implied_extensions[implied_extension_index(path, found)];
     bool is_exact = !strcmp(found, arena_format(scratch, "%s%s", path, extension));
     if (is_exact && ignores_case(scratch, files, found))
         is_exact = has_exact_case(scratch, files, found, written);
-    return (struct path_facts){.file = file_tidy_path(&checker->arena, files, found),
+    return (struct path_facts){.file = file_tidy_path(checker->arena, files, found),
                                .is_misspelt = !is_exact};
 }
 
@@ -154,7 +156,7 @@ const struct path_facts *examine_path(struct checker *checker, const char *path,
     free(key.items);
     if (!*known) {
         struct path_facts facts = find_path_facts(checker, path, written, is_image);
-        *known = arena_copy(&checker->arena, &facts, 1, sizeof facts);
+        *known = arena_copy(checker->arena, &facts, 1, sizeof facts);
     }
     return *known;
 }

@@ -13,6 +13,9 @@ struct lint_request {
     const struct lint_options *options;
     struct door_options doors;
     bool is_whole_game; /* Each link pattern must then find a door. */
+    /* Without a project, a door's map that is no input is looked for here, if this is not NULL. */
+    const char *game_folder;
+    string_list excludes;
 };
 
 struct lint_result {
@@ -33,10 +36,9 @@ enum element_kind {
     A_PART = 1 << 6,           /* It is a Wang set, a collision shape or the like. */
     A_REFERENCE = 1 << 7,      /* It is the path of a tileset, image, template or world's map. */
     A_FILE_PROPERTY = 1 << 8,  /* It is the path in a property. */
-    A_FAILURE = 1 << 9,        /* It is a file of Tiled's, or an image, that cannot be read. */
+    A_FAILURE = 1 << 9,        /* It is a tileset, template or image that cannot be read. */
     A_DOUBTFUL_FILE = 1 << 10, /* It is a file that is too broken to tell whether it is a map. */
-    A_BROKEN_MAP = 1 << 11,    /* It is a map or world that is also A_FAILURE. */
-    ANY_ELEMENT = (1 << 12) - 1,
+    A_BROKEN_MAP = 1 << 11,    /* It is a map or world that cannot be read. */
 };
 
 /* A path that a file holds, and what is there. */
@@ -74,8 +76,8 @@ struct checker {
     struct shared_cache *memo, *tilesets; /* All threads share them. The memo forgets nothing. */
 
     problem_list problems;
-    struct arena arena; /* It lasts for the whole run, and holds all from here to `name_uses`. */
-    string_list files;  /* These are the files that this thread has claimed. */
+    struct arena *arena; /* It lasts for the whole run, and holds all from here to `name_uses`. */
+    string_list files;   /* These are the files that this thread has claimed. */
     struct dictionary *texts, *path_facts, *image_facts, *spellings;
     LIST(struct noted_map *) maps;
     LIST(struct name_use *) name_uses;
@@ -87,7 +89,7 @@ struct checker {
     struct dictionary *name_uses_by_file;
 };
 
-/* Returns a copy that lasts for the whole run. Equal texts share one. */
+/* Returns a copy that lasts for the whole run. Equal texts share one, and NULL stays NULL. */
 const char *keep_text(struct checker *checker, const char *text);
 /* The result lasts for the whole run. */
 struct location location_of(struct checker *checker, const struct element *element);

@@ -9,14 +9,17 @@
 typedef void element_check(struct checker *checker, const struct element *element);
 
 /* file_checks.c */
-element_check check_unreadable, check_warnings, check_malformed, check_missing_file,
+element_check check_failure, check_size, check_map_values, check_layer_values, check_object_values,
+    check_tileset_values, check_warnings, check_malformed, check_missing_file,
     check_unportable_path;
 
 /* tile_checks.c */
-element_check check_missing_tile, check_atlas_resized, check_overlapping_gids, check_unused_tileset;
+element_check check_cells, check_tile_object, check_frames, check_atlas_resized,
+    check_overlapping_gids, check_unused_tileset;
 
 /* map_checks.c */
-element_check check_object_ids, check_outside_map, check_layer_names, check_empty_world;
+element_check check_object_ids, check_outside_map, check_duplicate_layers, check_required_layers,
+    check_empty_world;
 
 /* class_checks.c */
 element_check check_classes;

@@ -25,13 +25,8 @@ static const char *suggest_among(struct checker *checker, string_list names, con
     const void **spelling =
         (const void **)dictionary_slot(checker->spellings, &names.items, sizeof names.items);
     if (!*spelling)
-        *spelling = spelling_of(&checker->arena, names);
+        *spelling = spelling_of(checker->arena, names);
     return suggestion(&checker->scratch, spelling_find(*spelling, name));
-}
-
-static bool is_wanted(const struct checker *checker, enum rule rule)
-{
-    return rule_is_on(checker->request->options, rule);
 }
 
 /* Returns the type of that name that may be used so, or else reports the name and returns NULL. */
@@ -39,7 +34,7 @@ static const struct custom_type *expect_type(struct checker *checker, const stru
                                              const char *name, const char *use)
 {
     const struct custom_type *type = schema_find(checker->schema, name, use);
-    if (type || !is_wanted(checker, RULE_UNKNOWN_CLASS))
+    if (type || !rule_is_on(checker->request->options, RULE_UNKNOWN_CLASS))
         return type;
     if (schema_find(checker->schema, name, NULL))
         add_problem(checker, RULE_UNKNOWN_CLASS, element, name,
@@ -140,13 +135,19 @@ static void check_value(struct checker *checker, const struct element *element, 
         check_members(checker, element, value.name, property->members, custom);
 }
 
-static void report_unknown(struct checker *checker, const struct element *element,
-                           struct value value, const struct custom_type *class)
+/* `class` may be NULL. A property that `is_inherited` is no stranger to the class. */
+static void check_member(struct checker *checker, struct element element, struct value value,
+                         const struct custom_type *class, bool is_inherited)
 {
-    if (is_wanted(checker, RULE_UNKNOWN_PROPERTY))
-        add_problem(checker, RULE_UNKNOWN_PROPERTY, element, value.property->name,
+    const char *name = value.property->name;
+    const struct value_type *expected = class_find_member(class, name);
+    element.line = value.property->line;
+    if (class && !expected && !is_inherited &&
+        rule_is_on(checker->request->options, RULE_UNKNOWN_PROPERTY))
+        add_problem(checker, RULE_UNKNOWN_PROPERTY, &element, name,
                     "property '%s' is no member of the class '%s'%s", value.name, class->name,
-                    suggest_among(checker, class->member_names, value.property->name));
+                    suggest_among(checker, class->member_names, name));
+    check_value(checker, &element, value, expected);
 }
 
 /* These are the members of a class's value, or the items of a list. `class` may be NULL. */
@@ -160,28 +161,8 @@ static void check_members(struct checker *checker, const struct element *element
             member, member->name[0]
                         ? arena_format(&checker->scratch, "%.200s.%s", outer_name, member->name)
                         : arena_format(&checker->scratch, "%.200s.%zu", outer_name, i + 1)};
-        struct element of_member = *element;
-        of_member.line = member->line;
-        const struct value_type *expected = class_find_member(class, member->name);
-        if (class && !expected)
-            report_unknown(checker, &of_member, value, class);
-        check_value(checker, &of_member, value, expected);
+        check_member(checker, *element, value, class, false);
     }
-}
-
-/* Returns the word that a project has for the element, among the uses of a class. */
-static const char *use_of(const struct details *details)
-{
-    return name_find(layer_kinds, details->kind) >= 0 ? "layer" : details->kind;
-}
-
-/* Returns what an object would be with only its template and its tile. */
-static struct object inherited_part(const struct object *object)
-{
-    struct object inherited = *object;
-    inherited.details = object->details->template;
-    inherited.class_name = details_string(inherited.details, "class", NULL);
-    return inherited;
 }
 
 /* An inherited value is checked where it is written, unless the object gives it another class. */
@@ -204,11 +185,14 @@ void check_classes(struct checker *checker, const struct element *element)
         return;
     const struct details *details = element->details;
     const char *name = details_string(details, "class", NULL);
-    const struct custom_type *class =
-        name ? expect_type(checker, element, name, use_of(details)) : NULL;
+    const char *use = name_find(layer_kinds, details->kind) >= 0 ? "layer" : details->kind;
+    const struct custom_type *class = name ? expect_type(checker, element, name, use) : NULL;
     property_list inherited = {0};
     if (element->kind == AN_OBJECT) {
-        struct object parent = inherited_part(element->object);
+        /* This is what the object would be with only its template and its tile. */
+        struct object parent = *element->object;
+        parent.details = details->template;
+        parent.class_name = details_string(parent.details, "class", NULL);
         const char *parent_class = object_class(&parent);
         inherited = object_properties(&checker->scratch, &parent);
         if (!name && parent_class)
@@ -218,11 +202,6 @@ void check_classes(struct checker *checker, const struct element *element)
     }
     for (size_t i = 0; i < details->properties.count; i++) {
         struct value value = {&details->properties.items[i], details->properties.items[i].name};
-        struct element of_property = *element;
-        of_property.line = value.property->line;
-        const struct value_type *expected = class_find_member(class, value.name);
-        if (class && !expected && !property_find(inherited, value.name))
-            report_unknown(checker, &of_property, value, class);
-        check_value(checker, &of_property, value, expected);
+        check_member(checker, *element, value, class, property_find(inherited, value.name));
     }
 }

@@ -35,9 +35,8 @@ struct noted_map {
 
     /* These are set once the notes of all threads are together. */
     struct game_map *entry;
-    bool has_known_objects;            /* The directory has its objects. */
-    string_list object_names;          /* Of a world, these are its members' objects. */
-    const struct dictionary *spelling; /* It is of those names, and is made when it is needed. */
+    LIST(const struct noted_door *) entrances; /* These are the inputs' doors that lead here. */
+    bool has_door_to_object;                   /* One of those names an object. */
 };
 
 static bool names_world(const char *path)
@@ -45,21 +44,23 @@ static bool names_world(const char *path)
     return !strcasecmp(path_extension(path), "world");
 }
 
-static void note_objects(struct checker *checker, const struct element *layer,
-                         struct noted_map *noted)
+/* The lists are in the scratch arena, and only the texts are kept. */
+static void note_object(struct checker *checker, const struct element *element,
+                        struct noted_map *noted)
 {
-    struct arena *arena = &checker->arena;
-    for (size_t i = 0; i < layer->layer->object_count; i++) {
-        const struct object *object = &layer->layer->objects[i];
-        struct element element = object_element(layer, object);
-        struct noted_object owner = {keep_text(checker, object->name), object->id};
-        ARENA_APPEND(arena, noted->objects, owner);
-        door_list doors = doors_in_properties(arena, &checker->request->doors,
-                                              object_properties(&checker->scratch, object));
-        for (size_t k = 0; k < doors.count; k++)
-            ARENA_APPEND(
-                arena, noted->doors,
-                (struct noted_door){doors.items[k], owner, location_of(checker, &element)});
+    struct arena *scratch = &checker->scratch;
+    struct noted_object owner = {keep_text(checker, element->object->name), element->object->id};
+    ARENA_APPEND(scratch, noted->objects, owner);
+    door_list doors = doors_in_properties(scratch, &checker->request->doors,
+                                          object_properties(scratch, element->object));
+    for (size_t i = 0; i < doors.count; i++) {
+        struct door *door = &doors.items[i];
+        door->property = keep_text(checker, door->property);
+        door->map = keep_text(checker, door->map);
+        door->path = keep_text(checker, door->path);
+        door->place = keep_text(checker, door->place);
+        ARENA_APPEND(scratch, noted->doors,
+                     (struct noted_door){*door, owner, location_of(checker, element)});
     }
 }
 
@@ -67,31 +68,36 @@ static struct noted_map *note_map(struct checker *checker, const struct element 
 {
     const struct map *map = element->map;
     const struct world *world = element->world;
-    struct noted_map *noted = ARENA_NEW(&checker->arena, struct noted_map);
+    struct noted_map *noted = ARENA_NEW(checker->arena, struct noted_map);
+    ARENA_APPEND(checker->arena, checker->maps, noted);
     noted->place = location_of(checker, element);
     noted->is_world = world || names_world(element->file);
-    noted->failure = element->failure ? keep_text(checker, element->failure) : NULL;
+    noted->failure = keep_text(checker, element->failure);
     for (size_t i = 0; world && i < world->map_count; i++)
-        ARENA_APPEND(&checker->arena, noted->members, keep_text(checker, world->maps[i].map->path));
+        ARENA_APPEND(checker->arena, noted->members, keep_text(checker, world->maps[i].map->path));
     if (!map)
         return noted;
     noted->has_edges = !map->infinite;
     noted->grid = map->grid;
     for (const struct layer *layer = map->layers; layer; layer = layer->next) {
         struct element of_layer = layer_element(element, layer);
-        note_objects(checker, &of_layer, noted);
+        for (size_t i = 0; i < layer->object_count; i++) {
+            struct element object = object_element(&of_layer, &layer->objects[i]);
+            note_object(checker, &object, noted);
+        }
     }
+    noted->objects.items = arena_copy(checker->arena, noted->objects.items, noted->objects.count,
+                                      sizeof(struct noted_object));
+    noted->doors.items = arena_copy(checker->arena, noted->doors.items, noted->doors.count,
+                                    sizeof(struct noted_door));
     return noted;
 }
 
 void note_doors(struct checker *checker, const struct element *element)
 {
     const struct door_options *options = &checker->request->doors;
-    if (!options->links.count && !options->start)
-        return;
-    struct noted_map *noted = note_map(checker, element);
-    noted->is_input = true;
-    ARENA_APPEND(&checker->arena, checker->maps, noted);
+    if (options->links.count || options->start)
+        note_map(checker, element)->is_input = true;
 }
 
 /* The maps that have been noted are the checker's, and that list grows as doors lead out of the
@@ -102,15 +108,16 @@ struct game {
     const struct file_source *files;
     struct game_directory *directory;
     struct dictionary *listed_folders;
-    struct game_directory *project_maps; /* It is made when it is needed. */
-    string_list stems;                   /* These are the names of the maps, for suggestions. */
-    const struct dictionary *spelling;   /* It is of those, and is made when it is needed. */
+    struct game_directory *all_maps;   /* It has the whole game, and is made when it is needed. */
+    string_list stems;                 /* These are the names of the maps, for suggestions. */
+    const struct dictionary *spelling; /* It is of those, and is made when it is needed. */
 };
 
-static struct game_map *add_entry(struct game *game, const char *path, bool is_world)
+static struct game_map *add_entry(struct game *game, struct game_directory *directory,
+                                  const char *path, bool is_world)
 {
     ARENA_APPEND(game->arena, game->stems, path_stem(game->arena, path_name(path)));
-    return game_directory_add(game->directory, path, is_world);
+    return game_directory_add(directory, path, is_world);
 }
 
 /* Returns what is known of a map, and reads it now if it was no input. */
@@ -132,7 +139,6 @@ static struct noted_map *noted_map_of(struct game *game, struct game_map *entry)
     loader_free(loader);
     noted->entry = entry;
     entry->data = noted;
-    ARENA_APPEND(&game->checker->arena, game->checker->maps, noted);
     return noted;
 }
 
@@ -159,7 +165,7 @@ static void list_folder_of(struct game *game, const char *owner, const struct do
             if (!is_world && strcasecmp(path_extension(*name), extension) != 0)
                 continue;
             const char *file = path_skip_current_folder(path_join(game->arena, folder, *name));
-            struct game_map *entry = add_entry(game, file, is_world);
+            struct game_map *entry = add_entry(game, game->directory, file, is_world);
             /* A world joins its maps, though no door may name it. */
             if (is_world && game->checker->request->doors.start)
                 noted_map_of(game, entry);
@@ -175,42 +181,43 @@ static void list_folders(struct game *game, const struct noted_map *map)
         list_folder_of(game, owner, &map->doors.items[i].door);
 }
 
-static struct game_directory *list_project(struct game *game, const char *project)
+/* The game is the folders of its project file, if it has one. Of files that may be another
+ * program's, only those count that have the `extension` of the game's maps. */
+static struct game_directory *list_all_maps(struct game *game, const char *extension)
 {
-    struct game_directory *directory = game_directory_new(game->arena, game->files);
-    struct input_request search = {.takes_worlds = true};
+    const struct lint_request *request = game->checker->request;
+    const char *project = request->session.scene.project_classes.project;
+    struct input_request search = {.excludes = request->excludes, .takes_worlds = true};
     struct input_files found = {0};
     struct error ignored;
-    if (inputs_of_project(game->arena, game->files, project, NULL, &search.names, &ignored))
-        inputs_gather(game->arena, game->files, &search, &found, &ignored);
-    for (size_t i = 0; i < found.list.count; i++)
-        game_directory_add(directory, found.list.items[i].path,
-                           names_world(found.list.items[i].path));
+    if (project)
+        inputs_of_project(game->arena, game->files, project, NULL, &search.names, &ignored);
+    else if (request->game_folder)
+        ARENA_APPEND(game->arena, search.names, request->game_folder);
+    inputs_gather(game->arena, game->files, &search, &found, &ignored);
+    struct game_directory *directory = game_directory_new(game->arena, game->files);
+    for (size_t i = 0; i < found.list.count; i++) {
+        struct input_file file = found.list.items[i];
+        if (file.failure ||
+            (file.may_be_foreign && strcasecmp(path_extension(file.path), extension) != 0))
+            continue;
+        add_entry(game, directory, path_skip_current_folder(file.path), names_world(file.path));
+    }
     return directory;
 }
 
-/* A name that leads nowhere else may mean a map anywhere in the project. */
+/* A name that leads nowhere else may mean a map anywhere in the game. */
 static struct namesakes find_map(struct game *game, const char *owner, const struct door *door)
 {
-    const char *project = game->checker->request->session.scene.project_classes.project;
     struct namesakes found = game_directory_find(game->directory, owner, door);
-    if (found.map || !project)
+    if (found.map)
         return found;
-    if (!game->project_maps)
-        game->project_maps = list_project(game, project);
-    found = game_directory_find(game->project_maps, owner, door);
+    if (!game->all_maps)
+        game->all_maps = list_all_maps(game, path_extension(owner));
+    found = game_directory_find(game->all_maps, owner, door);
     if (found.map && !found.rival)
-        found.map = add_entry(game, found.map->path, found.map->is_world);
+        found.map = add_entry(game, game->directory, found.map->path, found.map->is_world);
     return found;
-}
-
-static void add_objects(struct game *game, struct noted_map *scope, const struct noted_map *map)
-{
-    for (size_t i = 0; i < map->objects.count; i++) {
-        const struct noted_object *object = &map->objects.items[i];
-        game_directory_add_object(game->directory, scope, object->name, object->id, object);
-        ARENA_APPEND(game->arena, scope->object_names, object->name);
-    }
 }
 
 /* Returns NULL if the file is not there, which is another rule's problem. */
@@ -220,80 +227,95 @@ static struct noted_map *member_of(struct game *game, const struct noted_map *wo
     return path ? noted_map_of(game, game_directory_add(game->directory, path, false)) : NULL;
 }
 
-static bool has_object(struct game *game, struct noted_map *map, const char *name)
+/* The map's name is left out of a door's key if it can be, since the door is no worse if that map
+ * is renamed. `fault` is what follows "leads to". */
+static void report_door(struct game *game, struct arena *scratch, const struct noted_door *noted,
+                        bool has_map, const char *fault)
 {
-    if (!map->has_known_objects) {
-        add_objects(game, map, map);
-        for (size_t i = 0; i < map->members.count; i++) {
-            const struct noted_map *member = member_of(game, map, i);
-            if (member)
-                add_objects(game, map, member);
-        }
-    }
-    map->has_known_objects = true;
-    return game_directory_find_object(game->directory, map, name, NULL);
+    const struct door *door = &noted->door;
+    struct problem problem = {RULE_BROKEN_DOOR, noted->place, .key = path_name(door->map)};
+    if (has_map && door->place)
+        problem.key = arena_format(scratch, "at %s", door->place);
+    struct object owner = {.name = noted->owner.name, .id = noted->owner.id};
+    add_problem_as(game->checker, problem, "%s leads to %s", object_title(scratch, &owner), fault);
 }
 
-static const char *suggest_map(struct game *game, const struct door *door)
+/* Returns why the door's name means no one map. */
+static const char *describe_lost_map(struct game *game, struct arena *scratch,
+                                     const struct door *door, struct namesakes found)
 {
+    if (found.rival)
+        return arena_format(scratch, "'%s', which may be %s or %s; give its path", door->map,
+                            found.map->path, found.rival->path);
     if (!game->spelling)
         game->spelling = spelling_of(game->arena, game->stems);
     const char *name = path_name(door->map);
-    const char *stem = may_be_tiled_file(name) ? path_stem(game->arena, name) : name;
-    return suggestion(game->arena, spelling_find(game->spelling, stem));
+    const char *stem = may_be_tiled_file(name) ? path_stem(scratch, name) : name;
+    return arena_format(scratch, "'%s', but there is no such map%s", door->map,
+                        suggestion(scratch, spelling_find(game->spelling, stem)));
 }
 
-static const char *suggest_object(struct game *game, struct noted_map *map, const char *name)
+/* A map and its objects, which in a world are its members'. It lasts while the doors that lead
+ * there are checked. */
+struct target {
+    struct arena arena;
+    const struct noted_map *map;
+    struct game_directory *objects;
+    string_list names;
+    const struct dictionary *spelling; /* It is of those names, and is made when it is needed. */
+};
+
+static void add_objects(struct target *target, const struct noted_map *map)
 {
-    if (!map->spelling)
-        map->spelling = spelling_of(game->arena, map->object_names);
-    return suggestion(game->arena, spelling_find(map->spelling, name));
+    for (size_t i = 0; map && i < map->objects.count; i++) {
+        const struct noted_object *object = &map->objects.items[i];
+        game_directory_add_object(target->objects, NULL, object->name, object->id, object);
+        ARENA_APPEND(&target->arena, target->names, object->name);
+    }
 }
 
-/* Returns what follows "leads to", if the door cannot arrive in the map where it says, or else
- * NULL. */
-static const char *find_arrival_fault(struct game *game, const struct door *door,
-                                      struct noted_map *target)
+/* Returns NULL if the door can arrive where it says. */
+static const char *find_arrival_fault(struct target *target, const struct door *door)
 {
-    struct arena *arena = game->arena;
+    struct arena *arena = &target->arena;
+    const struct noted_map *map = target->map;
     if (door->arrival == ARRIVES_AT_NO_NUMBER)
         return arena_format(arena, "'%s' at '%s', which is not two numbers", door->map,
                             door->place);
     /* An input has an error of its own. */
-    if (target->failure && target->is_input)
+    if (map->failure && map->is_input)
         return NULL;
-    if (target->failure)
-        return arena_format(arena, "'%s', which cannot be read: %s", door->map, target->failure);
-    if (door->arrival == ARRIVES_AT_OBJECT && !has_object(game, target, door->place))
+    if (map->failure)
+        return arena_format(arena, "'%s', which cannot be read: %s", door->map, map->failure);
+    if (door->arrival == ARRIVES_AT_OBJECT &&
+        !game_directory_find_object(target->objects, NULL, door->place, NULL)) {
+        if (!target->spelling)
+            target->spelling = spelling_of(arena, target->names);
         return arena_format(arena, "'%s', which has no object '%s'%s", door->map, door->place,
-                            suggest_object(game, target, door->place));
-    if (!target->has_edges || door_arrives_inside(door, &target->grid))
+                            suggestion(arena, spelling_find(target->spelling, door->place)));
+    }
+    if (!map->has_edges || door_arrives_inside(door, &map->grid))
         return NULL;
     return arena_format(arena, "%s %s of '%s', which has only %" PRId64 " x %" PRId64 " cells",
                         door->arrival == ARRIVES_AT_PIXEL ? "pixel" : "cell", door->place,
-                        door->map, target->grid.columns, target->grid.rows);
+                        door->map, map->grid.columns, map->grid.rows);
 }
 
-static void check_door(struct game *game, const struct noted_door *noted, struct namesakes found)
+static void check_entrances(struct game *game, const struct noted_map *map)
 {
-    const struct door *door = &noted->door;
-    struct problem problem = {RULE_BROKEN_DOOR, noted->place, .key = path_name(door->map)};
-    const char *fault;
-    if (!found.map) {
-        fault = arena_format(game->arena, "'%s', but there is no such map%s", door->map,
-                             suggest_map(game, door));
-    } else if (found.rival) {
-        fault = arena_format(game->arena, "'%s', which may be %s or %s; give its path", door->map,
-                             found.map->path, found.rival->path);
-    } else {
-        fault = find_arrival_fault(game, door, noted_map_of(game, found.map));
-        /* The map's name is left out, since the door is no worse if that map is renamed. */
-        problem.key = door->place ? arena_format(game->arena, "at %s", door->place) : problem.key;
+    struct target target = {.map = map};
+    target.objects = game_directory_new(&target.arena, game->files);
+    if (map->has_door_to_object) {
+        add_objects(&target, map);
+        for (size_t i = 0; i < map->members.count; i++)
+            add_objects(&target, member_of(game, map, i));
     }
-    struct object owner = {.name = noted->owner.name, .id = noted->owner.id};
-    if (fault)
-        add_problem_as(game->checker, problem, "%s leads to %s", object_title(game->arena, &owner),
-                       fault);
+    for (size_t i = 0; i < map->entrances.count; i++) {
+        const char *fault = find_arrival_fault(&target, &map->entrances.items[i]->door);
+        if (fault)
+            report_door(game, &target.arena, map->entrances.items[i], true, fault);
+    }
+    arena_free(&target.arena);
 }
 
 /* Only the doors of inputs are checked. Those of other maps still lead on, towards the inputs. */
@@ -301,13 +323,20 @@ static void follow_doors(struct game *game, const struct noted_map *map)
 {
     const char *owner = owner_path(game, map);
     for (size_t i = 0; i < map->doors.count; i++) {
-        struct namesakes found = find_map(game, owner, &map->doors.items[i].door);
-        if (map->is_input)
-            check_door(game, &map->doors.items[i], found);
-        if (!found.map || found.rival)
-            continue;
-        noted_map_of(game, found.map);
-        game_directory_add_door(game->directory, map->entry, found.map);
+        const struct noted_door *noted = &map->doors.items[i];
+        struct namesakes found = find_map(game, owner, &noted->door);
+        if (found.map && !found.rival) {
+            struct noted_map *target = noted_map_of(game, found.map);
+            game_directory_add_door(game->directory, map->entry, found.map);
+            if (map->is_input)
+                ARENA_APPEND(game->arena, target->entrances, noted);
+            target->has_door_to_object |= noted->door.arrival == ARRIVES_AT_OBJECT;
+        } else if (map->is_input) {
+            struct arena scratch = {0};
+            report_door(game, &scratch, noted, false,
+                        describe_lost_map(game, &scratch, &noted->door, found));
+            arena_free(&scratch);
+        }
     }
     for (size_t i = 0; i < map->members.count; i++) {
         const struct noted_map *member = member_of(game, map, i);
@@ -321,7 +350,7 @@ static struct game_map *find_start(struct game *game, struct error *err)
 {
     const char *name = game->checker->request->doors.start;
     if (file_has_type(game->files, name, FOLLOW_LINK, FILE_REGULAR))
-        add_entry(game, name, false);
+        add_entry(game, game->directory, name, false);
     /* The directory gains the map that a door of that name would lead to. */
     const char *owner = owner_path(game, game->checker->maps.items[0]);
     list_folder_of(game, owner, &(struct door){.map = name});
@@ -382,7 +411,7 @@ bool check_doors(struct checker *checker, struct lint_result *result, struct err
     qsort(checker->maps.items, input_count, sizeof(struct noted_map *), compare_maps);
     for (size_t i = 0; i < input_count; i++) {
         struct noted_map *map = checker->maps.items[i];
-        map->entry = add_entry(&game, map->place.file, map->is_world);
+        map->entry = add_entry(&game, game.directory, map->place.file, map->is_world);
         map->entry->data = map;
     }
     for (size_t i = 0; i < input_count; i++)
@@ -395,6 +424,8 @@ bool check_doors(struct checker *checker, struct lint_result *result, struct err
             list_folders(&game, checker->maps.items[i]);
         follow_doors(&game, checker->maps.items[i]);
     }
+    for (size_t i = 0; i < checker->maps.count; i++)
+        check_entrances(&game, checker->maps.items[i]);
     if (start) {
         check_reach(checker, start);
         result->start = keep_text(checker, start->path);

@@ -41,8 +41,12 @@ static void check_value(struct checker *checker, const struct element *element,
 }
 
 /* A canvas that is too large has the message that drawing would give. */
-static void check_size(struct checker *checker, struct world world)
+void check_size(struct checker *checker, const struct element *element)
 {
+    struct placed_map only = {.map = element->map};
+    struct world world =
+        element->world ? *element->world
+                       : (struct world){.path = only.map->path, .maps = &only, .map_count = 1};
     for (size_t i = 0; i < world.map_count; i++)
         if (!world.maps[i].map->details)
             return;
@@ -52,18 +56,16 @@ static void check_size(struct checker *checker, struct world world)
         check_value(checker, &(struct element){.file = world.path}, cause.message);
 }
 
-static void check_map_values(struct checker *checker, const struct element *element)
+void check_map_values(struct checker *checker, const struct element *element)
 {
     const struct map *map = element->map;
     check_value(checker, element, map->unreadable.render_order);
     check_value(checker, element, map->unreadable.stagger);
     check_value(checker, element, map->unreadable.background);
     check_value(checker, element, map->unreadable.parallax_origin);
-    struct placed_map only = {.map = map};
-    check_size(checker, (struct world){.path = map->path, .maps = &only, .map_count = 1});
 }
 
-static void check_layer_values(struct checker *checker, const struct element *element)
+void check_layer_values(struct checker *checker, const struct element *element)
 {
     const struct layer *layer = element->layer;
     check_value(checker, element, layer->unreadable.visible);
@@ -75,7 +77,7 @@ static void check_layer_values(struct checker *checker, const struct element *el
         check_value(checker, element, layer->image->unreadable);
 }
 
-static void check_object_values(struct checker *checker, const struct element *element)
+void check_object_values(struct checker *checker, const struct element *element)
 {
     const struct object *object = element->object;
     check_value(checker, element, object->unreadable);
@@ -83,7 +85,7 @@ static void check_object_values(struct checker *checker, const struct element *e
         check_value(checker, element, object->text->unreadable);
 }
 
-static void check_tileset_values(struct checker *checker, const struct element *element)
+void check_tileset_values(struct checker *checker, const struct element *element)
 {
     const struct tileset *tileset = element->tileset;
     if (tileset->failure)
@@ -95,21 +97,11 @@ static void check_tileset_values(struct checker *checker, const struct element *
         check_value(checker, element, tileset->atlas->unreadable);
 }
 
-void check_unreadable(struct checker *checker, const struct element *element)
+void check_failure(struct checker *checker, const struct element *element)
 {
-    if (element->kind == A_WORLD)
-        check_size(checker, *element->world);
-    else if (element->kind == A_MAP)
-        check_map_values(checker, element);
-    else if (element->kind == A_LAYER)
-        check_layer_values(checker, element);
-    else if (element->kind == AN_OBJECT)
-        check_object_values(checker, element);
-    else if (element->kind == A_TILESET)
-        check_tileset_values(checker, element);
-    else if (element->kind == A_FAILURE && element->line)
+    if (element->line)
         add_problem(checker, RULE_UNREADABLE, element, "", "%s", element->failure);
-    else if (element->kind == A_FAILURE)
+    else
         add_failure(checker, RULE_UNREADABLE, *element, element->failure);
 }
 

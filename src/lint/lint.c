@@ -39,29 +39,14 @@ static void check_input(void *context, struct job job)
     session_free(checker->session);
 }
 
-static void start_checker(struct checker *checker, const struct checker *common)
-{
-    *checker = *common;
-    checker->texts = dictionary_new(&checker->arena);
-    checker->path_facts = dictionary_new(&checker->arena);
-    checker->spellings = dictionary_new(&checker->arena);
-    checker->image_facts = dictionary_new(&checker->arena);
-}
-
 static void gather_notes(struct checker *first, const struct checker *other)
 {
     for (size_t i = 0; i < other->maps.count; i++)
-        ARENA_APPEND(&first->arena, first->maps, other->maps.items[i]);
+        ARENA_APPEND(first->arena, first->maps, other->maps.items[i]);
     for (size_t i = 0; i < other->name_uses.count; i++)
-        ARENA_APPEND(&first->arena, first->name_uses, other->name_uses.items[i]);
+        ARENA_APPEND(first->arena, first->name_uses, other->name_uses.items[i]);
 }
 
-static void free_arena(void *arena)
-{
-    arena_free(arena);
-}
-
-/* The checker's memory passes to `arena`. */
 static void collect(struct arena *arena, struct checker *checker, struct lint_result *result)
 {
     for (size_t i = 0; i < checker->files.count; i++)
@@ -74,7 +59,6 @@ static void collect(struct arena *arena, struct checker *checker, struct lint_re
     }
     free(checker->problems.items);
     arena_free(&checker->scratch);
-    arena_defer(arena, free_arena, arena_copy(arena, &checker->arena, 1, sizeof checker->arena));
 }
 
 static int compare_problems(const void *left, const void *right)
@@ -127,12 +111,20 @@ static bool find_problems(struct arena *arena, struct lint_request request,
     request.session.load.warnings = NULL;
     request.session.scene.warnings = NULL;
     struct lint lint = {.inputs = inputs};
-    struct checker common = {.request = &request,
-                             .schema = schema,
-                             .memo = shared_cache_new(SIZE_MAX),
-                             .tilesets = shared_cache_new(IDLE_TILESET_BYTES)};
-    for (size_t i = 0; i < MAX_WORKERS; i++)
-        start_checker(&lint.checkers[i], &common);
+    struct shared_cache *memo = shared_cache_new(SIZE_MAX),
+                        *tilesets = shared_cache_new(IDLE_TILESET_BYTES);
+    for (size_t i = 0; i < MAX_WORKERS; i++) {
+        struct arena *own = arena_child(arena);
+        lint.checkers[i] = (struct checker){&request,
+                                            schema,
+                                            memo,
+                                            tilesets,
+                                            .arena = own,
+                                            .texts = dictionary_new(own),
+                                            .path_facts = dictionary_new(own),
+                                            .image_facts = dictionary_new(own),
+                                            .spellings = dictionary_new(own)};
+    }
     pipeline_run_far_ahead(
         &(struct pipeline){inputs->count, request.session.threads, &lint, check_input, NULL});
 
@@ -141,8 +133,8 @@ static bool find_problems(struct arena *arena, struct lint_request request,
         gather_notes(&lint.checkers[0], &lint.checkers[i]);
     check_spelling(&lint.checkers[0]);
     bool is_done = check_doors(&lint.checkers[0], result, err);
-    shared_cache_free(common.tilesets);
-    shared_cache_free(common.memo);
+    shared_cache_free(tilesets);
+    shared_cache_free(memo);
     for (size_t i = 0; i < MAX_WORKERS; i++)
         collect(arena, &lint.checkers[i], result);
     arena_defer(arena, free, result->problems.items);

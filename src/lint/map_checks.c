@@ -96,7 +96,7 @@ void check_outside_map(struct checker *checker, const struct element *element)
                     object_title(&checker->scratch, object), object->x, object->y);
 }
 
-static void check_duplicate_layers(struct checker *checker, const struct element *element)
+void check_duplicate_layers(struct checker *checker, const struct element *element)
 {
     struct dictionary *by_name = dictionary_new(&checker->scratch);
     for (const struct layer *layer = element->map->layers; layer; layer = layer->next) {
@@ -130,13 +130,11 @@ static void check_required_layer(struct checker *checker, const struct element *
                 required, suggestion(&checker->scratch, nearest));
 }
 
-void check_layer_names(struct checker *checker, const struct element *element)
+void check_required_layers(struct checker *checker, const struct element *element)
 {
-    const struct lint_options *options = checker->request->options;
-    if (rule_is_on(options, RULE_DUPLICATE_LAYER))
-        check_duplicate_layers(checker, element);
-    for (size_t i = 0; i < options->required_layers.count; i++)
-        check_required_layer(checker, element, options->required_layers.items[i]);
+    const string_list *required = &checker->request->options->required_layers;
+    for (size_t i = 0; i < required->count; i++)
+        check_required_layer(checker, element, required->items[i]);
 }
 
 void check_empty_world(struct checker *checker, const struct element *element)

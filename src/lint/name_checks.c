@@ -32,8 +32,8 @@ static void note_use(struct checker *checker, const struct element *element, str
         (struct name_use **)dictionary_slot(checker->name_uses_by_file, key, sizeof key);
     if (!*known) {
         use.place = location_of(checker, element);
-        *known = arena_copy(&checker->arena, &use, 1, sizeof use);
-        ARENA_APPEND(&checker->arena, checker->name_uses, *known);
+        *known = arena_copy(checker->arena, &use, 1, sizeof use);
+        ARENA_APPEND(checker->arena, checker->name_uses, *known);
     }
     (*known)->count++;
 }
@@ -41,8 +41,6 @@ static void note_use(struct checker *checker, const struct element *element, str
 /* A name counts where it is written, and not where it is inherited. */
 void note_names(struct checker *checker, const struct element *element)
 {
-    if (!rule_is_on(checker->request->options, RULE_MISSPELT_NAME))
-        return;
     const char *own_class = details_string(element->details, "class", NULL);
     const char *class_name = element->object ? object_class(element->object) : own_class;
     const struct custom_type *class =

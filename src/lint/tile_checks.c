@@ -37,13 +37,13 @@ static const char *find_gid_fault(struct checker *checker, const struct tileset_
 }
 
 /* A layer has one problem for all its cells, since one cause may spoil thousands. */
-static void check_cells(struct checker *checker, const struct element *element)
+void check_cells(struct checker *checker, const struct element *element)
 {
     const struct layer *layer = element->layer;
     const struct cells *cells = layer->cells;
     const char *first_fault = NULL;
     size_t *uses = NULL, first_code = 0, cell_count = 0;
-    for (size_t code = 1; code < cells_code_count(cells); code++) {
+    for (size_t code = 1; cells && code < cells_code_count(cells); code++) {
         const char *fault =
             find_gid_fault(checker, &element->map->tilesets, cells_gid(cells, code));
         if (!fault)
@@ -74,7 +74,7 @@ static void check_cells(struct checker *checker, const struct element *element)
                    cells_gid(cells, first_code) & ~GID_FLAGS, first_fault);
 }
 
-static void check_tile_object(struct checker *checker, const struct element *element)
+void check_tile_object(struct checker *checker, const struct element *element)
 {
     const struct object *object = element->object;
     /* A gid that comes from a template is the template's fault. */
@@ -86,7 +86,7 @@ static void check_tile_object(struct checker *checker, const struct element *ele
                     object_title(&checker->scratch, object), object->gid & ~GID_FLAGS, fault);
 }
 
-static void check_frames(struct checker *checker, const struct element *element)
+void check_frames(struct checker *checker, const struct element *element)
 {
     const struct tile *tile = tileset_find_tile(element->tileset, element->details->id);
     const char *fault = NULL;
@@ -95,16 +95,6 @@ static void check_frames(struct checker *checker, const struct element *element)
     if (fault)
         add_problem(checker, RULE_MISSING_TILE, element, fault,
                     "a frame of tile %" PRId64 "'s animation names no tile: %s", tile->id, fault);
-}
-
-void check_missing_tile(struct checker *checker, const struct element *element)
-{
-    if (element->kind == A_TILE)
-        check_frames(checker, element);
-    else if (element->kind == AN_OBJECT)
-        check_tile_object(checker, element);
-    else if (element->layer->cells)
-        check_cells(checker, element);
 }
 
 void check_atlas_resized(struct checker *checker, const struct element *element)
@@ -168,8 +158,6 @@ void check_overlapping_gids(struct checker *checker, const struct element *eleme
 
 void check_unused_tileset(struct checker *checker, const struct element *element)
 {
-    if (!rule_is_on(checker->request->options, RULE_UNUSED_TILESET))
-        return;
     const struct map *map = element->map;
     struct dictionary *used = dictionary_new(&checker->scratch);
     for (const struct layer *layer = map->layers; layer; layer = layer->next) {

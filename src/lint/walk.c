@@ -6,38 +6,52 @@
 
 #include <string.h>
 
+#define MANY_RULES RULE_COUNT
+
 static const struct {
     element_check *check;
+    enum rule rule; /* The check is passed over if this is off. */
     unsigned kinds; /* These are the bits of `enum element_kind` for which it is called. */
 } checks[] = {
-    {check_unreadable, ANY_ELEMENT},
-    {check_warnings, A_WORLD | A_MAP},
-    {check_malformed, A_DOUBTFUL_FILE | A_LAYER},
-    {check_missing_file, A_REFERENCE | A_FILE_PROPERTY},
-    {check_unportable_path, A_REFERENCE | A_FILE_PROPERTY},
-    {check_missing_tile, A_LAYER | AN_OBJECT | A_TILE},
-    {check_atlas_resized, A_TILESET},
-    {check_overlapping_gids, A_MAP},
-    {check_unused_tileset, A_MAP},
-    {check_object_ids, A_MAP},
-    {check_outside_map, AN_OBJECT},
-    {check_layer_names, A_MAP},
-    {check_empty_world, A_WORLD},
-    {check_classes, A_WORLD | A_MAP | A_LAYER | AN_OBJECT | A_TILESET | A_TILE | A_PART},
-    {note_names, A_MAP | AN_OBJECT},
-    {note_doors, A_WORLD | A_MAP | A_BROKEN_MAP},
+    {check_failure, RULE_UNREADABLE, A_FAILURE | A_BROKEN_MAP},
+    {check_size, RULE_UNREADABLE, A_WORLD | A_MAP},
+    {check_map_values, RULE_UNREADABLE, A_MAP},
+    {check_layer_values, RULE_UNREADABLE, A_LAYER},
+    {check_object_values, RULE_UNREADABLE, AN_OBJECT},
+    {check_tileset_values, RULE_UNREADABLE, A_TILESET},
+    {check_warnings, RULE_MALFORMED, A_WORLD | A_MAP},
+    {check_malformed, RULE_MALFORMED, A_DOUBTFUL_FILE | A_LAYER},
+    {check_missing_file, MANY_RULES, A_REFERENCE | A_FILE_PROPERTY},
+    {check_unportable_path, RULE_UNPORTABLE_PATH, A_REFERENCE | A_FILE_PROPERTY},
+    {check_cells, RULE_MISSING_TILE, A_LAYER},
+    {check_tile_object, RULE_MISSING_TILE, AN_OBJECT},
+    {check_frames, RULE_MISSING_TILE, A_TILE},
+    {check_atlas_resized, RULE_ATLAS_RESIZED, A_TILESET},
+    {check_overlapping_gids, RULE_OVERLAPPING_GIDS, A_MAP},
+    {check_unused_tileset, RULE_UNUSED_TILESET, A_MAP},
+    {check_object_ids, MANY_RULES, A_MAP},
+    {check_outside_map, RULE_OUTSIDE_MAP, AN_OBJECT},
+    {check_duplicate_layers, RULE_DUPLICATE_LAYER, A_MAP},
+    {check_required_layers, RULE_MISSING_LAYER, A_MAP},
+    {check_empty_world, RULE_EMPTY_WORLD, A_WORLD},
+    {check_classes, MANY_RULES,
+     A_WORLD | A_MAP | A_LAYER | AN_OBJECT | A_TILESET | A_TILE | A_PART},
+    {note_names, RULE_MISSPELT_NAME, A_MAP | AN_OBJECT},
+    {note_doors, MANY_RULES, A_WORLD | A_MAP | A_BROKEN_MAP},
 };
 
 static void apply_checks(struct checker *checker, const struct element *element)
 {
     for (size_t i = 0; i < COUNT_OF(checks); i++)
-        if (checks[i].kinds & element->kind)
+        if (checks[i].kinds & element->kind &&
+            (checks[i].rule == MANY_RULES || rule_is_on(checker->request->options, checks[i].rule)))
             checks[i].check(checker, element);
 }
 
-static void visit_failure(struct checker *checker, const char *file, const char *failure)
+static void visit_failure(struct checker *checker, enum element_kind kind, const char *file,
+                          const char *failure)
 {
-    apply_checks(checker, &(struct element){.kind = A_FAILURE, .file = file, .failure = failure});
+    apply_checks(checker, &(struct element){.kind = kind, .file = file, .failure = failure});
 }
 
 /* Returns the element of `details`, which lies in `owner`. */
@@ -118,13 +132,10 @@ static void visit_image(struct checker *checker, const struct element *owner,
     const char *failure = examine_image(checker, image)->failure;
     if (!*failure)
         return;
-    struct element embedded = *owner;
-    embedded.kind = A_FAILURE;
-    embedded.failure = failure;
-    if (file)
-        visit_failure(checker, file, failure);
-    else
-        apply_checks(checker, &embedded);
+    struct element element = file ? (struct element){.file = file} : *owner;
+    element.kind = A_FAILURE;
+    element.failure = failure;
+    apply_checks(checker, &element);
 }
 
 static void visit_tileset(struct checker *checker, const struct tileset *tileset)
@@ -157,7 +168,7 @@ static void visit_tileset_entry(struct checker *checker, struct tileset_entry en
     if (entry.tileset->details)
         visit_tileset(checker, entry.tileset);
     else
-        visit_failure(checker, file, entry.tileset->failure);
+        visit_failure(checker, A_FAILURE, file, entry.tileset->failure);
 }
 
 static void visit_tileset_file(struct checker *checker, const char *path)
@@ -169,7 +180,7 @@ static void visit_tileset_file(struct checker *checker, const char *path)
     if (tileset)
         visit_tileset(checker, tileset);
     else
-        visit_failure(checker, path, cause.message);
+        visit_failure(checker, A_FAILURE, path, cause.message);
 }
 
 static void visit_template_file(struct checker *checker, const char *path)
@@ -179,7 +190,7 @@ static void visit_template_file(struct checker *checker, const char *path)
     struct error cause;
     const struct object *object = loader_read_template(checker->session->loader, path, &cause);
     if (!object) {
-        visit_failure(checker, path, cause.message);
+        visit_failure(checker, A_FAILURE, path, cause.message);
         return;
     }
     for (size_t i = 0; object->tilesets && i < object->tilesets->count; i++)
@@ -215,13 +226,6 @@ static void visit_map(struct checker *checker, const struct map *map)
     }
 }
 
-static void visit_broken_map(struct checker *checker, const char *path, const char *failure)
-{
-    visit_failure(checker, path, failure);
-    apply_checks(checker,
-                 &(struct element){.kind = A_BROKEN_MAP, .file = path, .failure = failure});
-}
-
 /* A map that is not there is the fault of the world's entry that names it. */
 static void visit_member(struct checker *checker, const char *named)
 {
@@ -233,7 +237,7 @@ static void visit_member(struct checker *checker, const char *named)
     if (map)
         visit_map(checker, map);
     else
-        visit_broken_map(checker, path, cause.message);
+        visit_failure(checker, A_BROKEN_MAP, path, cause.message);
 }
 
 static void visit_world(struct checker *checker, const struct world *world)
@@ -254,7 +258,7 @@ static void visit_map_or_world(struct checker *checker, const char *path, const 
                                const struct error *cause)
 {
     if (!world)
-        visit_broken_map(checker, path, cause->message);
+        visit_failure(checker, A_BROKEN_MAP, path, cause->message);
     else if (world->details)
         visit_world(checker, world);
     else if (world->maps[0].map->details)
@@ -289,19 +293,19 @@ static void visit_possibly_foreign(struct checker *checker, const char *path)
     bool may_be_tileds = file_looks_like_document(files, path) || file_is_placeholder(files, path);
     if (may_be_tileds && visit_shared_file(checker, path))
         return;
-    struct element element = {.kind = A_DOUBTFUL_FILE, .file = path, .failure = cause.message};
     if (!world && !has_tiled_extension(path) && file_may_be_broken_map(files, path))
-        apply_checks(checker, &element);
+        visit_failure(checker, A_DOUBTFUL_FILE, path, cause.message);
 }
 
 void walk_input(struct checker *checker, struct input_file input)
 {
     const char *path = file_tidy_path(&checker->scratch, checker->session->files, input.path);
     if (input.failure) {
-        visit_failure(checker, input.path, input.failure);
+        visit_failure(checker, A_FAILURE, input.path, input.failure);
     } else if (input.may_be_foreign) {
         visit_possibly_foreign(checker, path);
-    } else if (!visit_shared_file(checker, path) && claim_file(checker, path)) {
+    } else if (!visit_shared_file(checker, path) &&
+               claim_file(checker, strcmp(path, "-") ? path : "standard input")) {
         struct error cause;
         const struct world *world = loader_read_input(checker->session->loader, path, &cause);
         visit_map_or_world(checker, path, world, &cause);

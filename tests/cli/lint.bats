@@ -167,7 +167,10 @@ checked 2 files and 7 doors: 3 broken-door" "$TMRENDER" lint game --link map,pla
     lints 1 '*"line":6,*"layer":1,"object":4}*' game --link map,place --json
     lints 0 '' game/caves --link map
     room "$(thing 1 a map=home)" >game/caves/pit.tmx
+    lints 0 '' game/caves/pit.tmx --link map
+    lints 1 "game/caves/pit.tmx:3: *'home', but there is no such map*" game/caves/pit.tmx --link map --exclude home.tmx
     echo '{"folders": ["game"]}' >game.tiled-project
+    (cd game/caves && lints 0 '' pit.tmx --link map)
     lints 0 '' game/caves --link map --project game.tiled-project --start home --disable unreachable-map
     mkdir game/old
     room >game/old/cave.tmx

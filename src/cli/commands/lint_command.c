@@ -170,14 +170,31 @@ static bool covers_whole_game(const struct options *options)
     return !options->operands.count;
 }
 
+/* A tree's paths start at the top of its repository. */
+static const char *find_game_folder(struct arena *arena, const struct options *options)
+{
+    if (options->diff.revisions)
+        return ".";
+    const char *first = options->operands.items[0];
+    if (!file_is_folder(options->files, first))
+        first = options->load.base_folder ? options->load.base_folder : path_folder(arena, first);
+    const char *top = project_root_of(arena, first);
+    struct error ignored;
+    return top && file_is_allowed(options->files, top, &ignored) ? top : options->root;
+}
+
 static bool find_problems(struct arena *arena, const struct options *options,
                           struct lint_result *result, struct error *err)
 {
     struct plan_request plan = options_plan_request(options);
     plan.inputs.takes_worlds = true;
     plan.inputs.takes_shared_files = true;
-    struct lint_request request = {plan.session, &options->lint, options->doors,
-                                   covers_whole_game(options)};
+    struct lint_request request = {plan.session,
+                                   &options->lint,
+                                   options->doors,
+                                   covers_whole_game(options),
+                                   find_game_folder(arena, options),
+                                   plan.inputs.excludes};
     if (options->diff.revisions) {
         struct tree trees[VERSION_COUNT];
         return trees_of_revisions(arena, options->files, options->diff.revisions, options->operands,
