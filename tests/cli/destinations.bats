@@ -132,11 +132,16 @@ is_writing() {
     diff <(echo "$before") <(ls -A)
 }
 
-@test "a report clears away the temporary files of killed runs, and no other hidden file" {
+@test "a report and a site clear away the temporary files of killed runs, and no other hidden file" {
     mkdir -p report/tmrender-images
     touch report/tmrender-images/{.tmrender-0123abcd-7,.tmrender-notes}
     "$TMRENDER" check map.tmx --golden expected.png --report report
     [[ $(ls -A report/tmrender-images) == .tmrender-notes ]]
+    renders pyramid map.tmx -o site
+    mkdir -p site/8/14
+    touch site/8/14/.tmrender-0123abcd-0
+    renders pyramid map.tmx -o site
+    [[ ! -e site/8/14/.tmrender-0123abcd-0 ]]
 }
 
 @test "an atlas is never overwritten, by any of its names" {

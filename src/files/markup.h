@@ -1,3 +1,0 @@
-#pragma once
-
-#include "files/byte_sink.h"
