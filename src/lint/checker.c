@@ -8,22 +8,27 @@
 #include <stdlib.h>
 #include <string.h>
 
+struct element element_in(const struct element *owner, enum element_kind kind,
+                          const struct details *details)
+{
+    struct element element = *owner;
+    element.kind = kind;
+    element.file = details->file;
+    element.line = details->line;
+    element.details = details;
+    return element;
+}
+
 struct element layer_element(const struct element *map, const struct layer *layer)
 {
-    struct element element = *map;
-    element.kind = A_LAYER;
-    element.line = layer->line;
-    element.details = layer->details;
+    struct element element = element_in(map, A_LAYER, layer->details);
     element.layer = layer;
     return element;
 }
 
 struct element object_element(const struct element *layer, const struct object *object)
 {
-    struct element element = *layer;
-    element.kind = AN_OBJECT;
-    element.line = object->line;
-    element.details = object->details;
+    struct element element = element_in(layer, AN_OBJECT, object->details);
     element.object = object;
     return element;
 }

@@ -2,7 +2,7 @@
 #include "base/color.h"
 #include "base/names.h"
 #include "base/text.h"
-#include "lint/checks.h"
+#include "lint/checker.h"
 #include "lint/spelling.h"
 #include "load/tree/document.h"
 #include "scene/selectors.h"

@@ -2,7 +2,7 @@
 #include "files/locate.h"
 #include "files/path.h"
 #include "game/directory.h"
-#include "lint/checks.h"
+#include "lint/checker.h"
 #include "lint/spelling.h"
 
 #include <inttypes.h>

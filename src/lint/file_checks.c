@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "files/path.h"
 #include "files/url.h"
-#include "lint/checks.h"
+#include "lint/checker.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -2,7 +2,6 @@
 
 #include "base/pipeline.h"
 #include "base/text.h"
-#include "lint/checks.h"
 #include "review/trees/map_pairs.h"
 
 #include <inttypes.h>
@@ -37,14 +36,6 @@ static void check_input(void *context, struct job job)
     walk_input(checker, lint->inputs->items[job.index]);
     arena_free(&checker->scratch);
     session_free(checker->session);
-}
-
-static void gather_notes(struct checker *first, const struct checker *other)
-{
-    for (size_t i = 0; i < other->maps.count; i++)
-        ARENA_APPEND(first->arena, first->maps, other->maps.items[i]);
-    for (size_t i = 0; i < other->name_uses.count; i++)
-        ARENA_APPEND(first->arena, first->name_uses, other->name_uses.items[i]);
 }
 
 static void collect(struct arena *arena, struct checker *checker, struct lint_result *result)
@@ -129,10 +120,15 @@ static bool find_problems(struct arena *arena, struct lint_request request,
         &(struct pipeline){inputs->count, request.session.threads, &lint, check_input, NULL});
 
     *result = (struct lint_result){0};
-    for (size_t i = 1; i < MAX_WORKERS; i++)
-        gather_notes(&lint.checkers[0], &lint.checkers[i]);
-    check_spelling(&lint.checkers[0]);
-    bool is_done = check_doors(&lint.checkers[0], result, err);
+    struct checker *first = lint.checkers;
+    for (const struct checker *other = first + 1; other < first + MAX_WORKERS; other++) {
+        for (size_t i = 0; i < other->maps.count; i++)
+            ARENA_APPEND(first->arena, first->maps, other->maps.items[i]);
+        for (size_t i = 0; i < other->name_uses.count; i++)
+            ARENA_APPEND(first->arena, first->name_uses, other->name_uses.items[i]);
+    }
+    check_spelling(first);
+    bool is_done = check_doors(first, result, err);
     shared_cache_free(tilesets);
     shared_cache_free(memo);
     for (size_t i = 0; i < MAX_WORKERS; i++)

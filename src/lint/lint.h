@@ -2,7 +2,6 @@
  * loader that rendering uses, and checks each file once, however many others name it. */
 #pragma once
 
-#include "batch/inputs.h"
 #include "lint/checker.h"
 #include "review/trees/tree.h"
 

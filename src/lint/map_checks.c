@@ -1,7 +1,6 @@
 /* The rules about the layers and objects of one map, and the maps of one world. */
-#include "lint/checks.h"
+#include "lint/checker.h"
 #include "lint/spelling.h"
-#include "map/details.h"
 #include "map/grid.h"
 
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 /* The rule about names that are rare, and much like a common one. */
 #include "base/text.h"
-#include "lint/checks.h"
+#include "lint/checker.h"
 #include "lint/spelling.h"
 #include "scene/selectors.h"
 

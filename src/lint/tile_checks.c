@@ -1,7 +1,6 @@
 /* The rules about tilesets, and about the gids that name their tiles. */
 #include "files/path.h"
-#include "lint/checks.h"
-#include "map/details.h"
+#include "lint/checker.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "files/locate.h"
 #include "files/path.h"
-#include "lint/checks.h"
+#include "lint/checker.h"
 #include "load/file_kind.h"
 #include "load/tree/parse.h"
 
@@ -54,16 +54,13 @@ static void visit_failure(struct checker *checker, enum element_kind kind, const
     apply_checks(checker, &(struct element){.kind = kind, .file = file, .failure = failure});
 }
 
-/* Returns the element of `details`, which lies in `owner`. */
-static struct element element_in(const struct element *owner, enum element_kind kind,
-                                 const struct details *details)
+static void visit_path(struct checker *checker, struct element owner, enum element_kind kind,
+                       int line, const struct reference *reference)
 {
-    struct element element = *owner;
-    element.kind = kind;
-    element.file = details->file;
-    element.line = details->line;
-    element.details = details;
-    return element;
+    owner.kind = kind;
+    owner.line = line;
+    owner.reference = reference;
+    apply_checks(checker, &owner);
 }
 
 /* Visits the path in an attribute of `owner`. Returns the file that it leads to, or NULL. */
@@ -77,11 +74,7 @@ static const char *visit_reference(struct checker *checker, const struct element
     if (attribute->path)
         reference.target =
             examine_path(checker, attribute->path, attribute->value, !strcmp(thing, "image"));
-    struct element element = *owner;
-    element.kind = A_REFERENCE;
-    element.line = attribute->line;
-    element.reference = &reference;
-    apply_checks(checker, &element);
+    visit_path(checker, *owner, A_REFERENCE, attribute->line, &reference);
     return reference.target ? reference.target->file : NULL;
 }
 
@@ -99,11 +92,7 @@ static void visit_file_properties(struct checker *checker, const struct element 
             .thing = arena_format(&checker->scratch, "property '%.200s': file", name),
             .written = property->value,
             .target = examine_path(checker, property->path, property->value, false)};
-        struct element element = *owner;
-        element.kind = A_FILE_PROPERTY;
-        element.line = property->line;
-        element.reference = &reference;
-        apply_checks(checker, &element);
+        visit_path(checker, *owner, A_FILE_PROPERTY, property->line, &reference);
     }
 }
 
@@ -195,8 +184,7 @@ static void visit_template_file(struct checker *checker, const char *path)
     }
     for (size_t i = 0; object->tilesets && i < object->tilesets->count; i++)
         visit_tileset_entry(checker, object->tilesets->entries[i]);
-    struct element element =
-        object_element(&(struct element){.file = object->details->file}, object);
+    struct element element = object_element(&(struct element){0}, object);
     visit(checker, &element);
 }
 

@@ -63,6 +63,7 @@ COMMANDS = [
     "check --golden g --tolerance 2 --max-diff-pixels 3 --ignore 0,0,4,4",
     "diff --json",
     "info --at 3,4",
+    "--channels rgb --fit 40x30 -o a.png",
     "pyramid --zoom 0-2 --piece-size 64",
     "generate --cells 9x9 --seed 3 --style random",
 ]
@@ -102,6 +103,8 @@ def option_seeds() -> Iterator[bytes]:
         yield f"{command} {options} files/{next(inputs)}".encode()
     for options in GRID_OPTIONS:
         yield f"{options} files/export.csv".encode()
+    for options in LINT_OPTIONS:
+        yield f"{options} --project files/game.tiled-project files/yard.tmx".encode()
 
 
 def seeds(target: str) -> Iterator[bytes]:

@@ -3,14 +3,6 @@
 #include "base/names.h"
 #include "load/tree/parse.h"
 
-#include <string.h>
-
-static bool is_project(const struct document *document)
-{
-    const struct node *root = document->root;
-    return document->is_json && (node_has(root, "propertyTypes") || node_has(root, "folders"));
-}
-
 /* Returns bits of `enum class_use`. A class that does not say is for everything. */
 static unsigned read_uses(const struct node *type)
 {
@@ -26,37 +18,25 @@ static unsigned read_uses(const struct node *type)
     return uses;
 }
 
-static void read_levels(struct document *document, struct project_classes *classes)
+static void read_classes(struct document *document, struct project_classes *classes)
 {
-    const struct node *root = document->root;
-    struct class_level *levels =
-        arena_allocate(document->model, node_count_children(root, "propertyTypes"), sizeof *levels);
-    FOR_EACH_CHILD (type, root, "propertyTypes") {
-        struct z_level level = read_level(document, type, (struct z_level){0});
-        if (!level.given && !level.unreadable)
-            continue;
+    size_t count = node_count_children(document->root, "propertyTypes");
+    struct class_color *colors = arena_allocate(document->model, count, sizeof *colors);
+    struct class_level *levels = arena_allocate(document->model, count, sizeof *levels);
+    *classes =
+        (struct project_classes){.project = document->path, .items = colors, .levels = levels};
+    FOR_EACH_CHILD (type, document->root, "propertyTypes") {
         const char *name = arena_string(document->model, node_string(type, "name", ""));
-        levels[classes->level_count++] = (struct class_level){name, read_uses(type), level};
-    }
-    classes->levels = levels;
-}
-
-static struct project_classes read_colors(struct document *document)
-{
-    const struct node *root = document->root;
-    struct class_color *items =
-        arena_allocate(document->model, node_count_children(root, "propertyTypes"), sizeof *items);
-    size_t count = 0;
-    FOR_EACH_CHILD (type, root, "propertyTypes") {
+        struct z_level level = read_level(document, type, (struct z_level){0});
+        if (level.given || level.unreadable)
+            levels[classes->level_count++] = (struct class_level){name, read_uses(type), level};
         if (!node_has(type, "color") || !(read_uses(type) & CLASS_FOR_OBJECTS))
             continue;
-        struct class_color item = {
-            .name = arena_string(document->model, node_string(type, "name", ""))};
-        item.color = node_color(document, type, "color", 0, &item.unreadable);
-        item.filled = node_flag(document, type, "drawFill", true, &item.unreadable);
-        items[count++] = item;
+        struct class_color *item = &colors[classes->count++];
+        item->name = name;
+        item->color = node_color(document, type, "color", 0, &item->unreadable);
+        item->filled = node_flag(document, type, "drawFill", true, &item->unreadable);
     }
-    return (struct project_classes){.project = document->path, .items = items, .count = count};
 }
 
 bool project_parse(struct document *document, const struct file_source *files)
@@ -65,7 +45,9 @@ bool project_parse(struct document *document, const struct file_source *files)
     if (!source)
         return false;
     document->keeps_list_items = true;
-    if (document_parse(document, source) && !is_project(document))
+    const struct node *root = document_parse(document, source) ? document->root : NULL;
+    if (root &&
+        !(document->is_json && (node_has(root, "propertyTypes") || node_has(root, "folders"))))
         document_fail(document, 0, "not a Tiled project");
     byte_source_close(source);
     return !document->failed;
@@ -76,10 +58,8 @@ bool read_project(struct arena *arena, const struct file_source *files, const ch
 {
     struct document document = {.path = path, .model = arena, .err = err};
     bool is_parsed = project_parse(&document, files);
-    if (is_parsed) {
-        *classes = read_colors(&document);
-        read_levels(&document, classes);
-    }
+    if (is_parsed)
+        read_classes(&document, classes);
     arena_free(&document.arena);
-    return is_parsed && !document.failed;
+    return is_parsed;
 }

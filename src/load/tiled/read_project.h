@@ -3,7 +3,6 @@
 
 #include "files/file_source.h"
 #include "load/tree/document.h"
-#include "map/map.h"
 
 /* `document` has its path, model and err set. Its arena is to be freed whatever the result. */
 bool project_parse(struct document *document, const struct file_source *files);

@@ -1,1 +1,0 @@
-#include "map/details.h"
