@@ -336,7 +336,7 @@ static void paint_map(struct image_store *store, struct stored_image *image)
 {
     struct error cause;
     const char *path = image->source.path;
-    if (store->map_depth > MAX_NESTING) {
+    if (store->map_depth >= MAX_NESTING) {
         error_set(&cause, "%s: maps used as images pass the limit of %d levels", path, MAX_NESTING);
         keep_failure(image, &cause);
         return;
