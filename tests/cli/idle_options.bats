@@ -24,6 +24,7 @@ load helpers
 }
 
 @test "an option warns if the format, or the lack of another option, leaves it idle" {
+    warns '--channels has no effect on this format*' map.tmx --channels rgba -o a.webp
     warns '--quality has no effect on this format*' map.tmx --quality 50 -o out/
     warns '--compression has no effect on this format*' --compression small map.tmx out.bmp
     renders map.tmx --quality 50 --format jpeg -o out/

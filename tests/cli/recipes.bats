@@ -170,6 +170,8 @@ END
     make_repository
     follow "Find broken maps before a merge"
     grep -q 'failures="0"' lint.xml
+    follow "Check a game's doors"
+    assert_like "$(<complaints)" 'checked * doors: no problems'
 }
 
 @test "a watch draws a map that arrives" {

@@ -238,9 +238,11 @@ static enum outcome run(const struct options *options, struct error *err)
         return OUTCOME_ERROR;
     if (!freshness_check(options, request.target, err))
         return OUTCOME_ERROR;
-    bool is_piped = !strcmp(request.target, "-") || !texts_differ(options->depfile, "-");
+    const char *const *pipes = NAMES("-", "/dev/stdout");
+    bool is_piped = name_find(pipes, request.target) >= 0 ||
+                    (options->depfile && name_find(pipes, options->depfile) >= 0);
     if (options->json && is_piped) {
-        error_set(err, "--json and the file '-' cannot share standard output");
+        error_set(err, "--json and an output cannot share standard output");
         return OUTCOME_ERROR;
     }
     struct renderer renderer = {.options = options, .plan = plan_new(&request, err)};

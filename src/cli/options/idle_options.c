@@ -83,6 +83,8 @@ static void check_format(const struct options *options)
         output_format_of_path(target, &format, &ignored);
     if (format != FORMAT_JPEG && format != FORMAT_WEBP)
         warn_if_given(options, NAMES("quality"), "on this format; it is for JPEG and WebP");
+    if (format == FORMAT_JPEG || (format != FORMAT_PNG && !options->scene.flatten))
+        warn_if_given(options, NAMES("channels"), "on this format; it is for PNG");
     if (format != FORMAT_PNG && format != FORMAT_WEBP)
         warn_if_given(options, NAMES("compression"), "on this format; it is for PNG and WebP");
 }
