@@ -92,7 +92,7 @@ static size_t frames_in_part(const struct plan *plan)
  * that decoding its art again costs little. */
 static ptrdiff_t drawing_bytes(const struct world *world)
 {
-    const double most_bytes = 12 * 1024 * 1024;
+    const double most_bytes = 14 * 1024 * 1024;
     double pixels = 0;
     for (size_t i = 0; world && i < world->map_count; i++) {
         const struct grid *grid = &world->maps[i].map->grid;

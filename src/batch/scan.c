@@ -407,22 +407,21 @@ static void remember(struct scanner *scanner, struct scan_result result,
 static void note_read(struct scanner *scanner, struct planned_input input, struct scan *scan)
 {
     struct plan *plan = scanner->plan;
-    session_protect_files(scan->session, plan->overwrite_rule, input.file.path);
-    bool is_wanted = is_wanted_input(input.file, scan->session);
+    const struct session *session = scan->session;
+    session_protect_files(session, plan->overwrite_rule, input.file.path);
+    bool is_wanted = is_wanted_input(input.file, session);
     bool is_sound;
     if (is_wanted) {
         note_loaded(scanner, &input, scan);
         LIST_APPEND(plan->inputs, input);
         is_sound = !input.file.failure;
     } else {
-        const struct session *session = scan->session;
         is_sound = session->world || !file_may_be_broken_map(session->files, input.file.path);
         if (!is_sound)
             note_broken(plan, input.file, scan);
     }
     if (scanner->memory && is_sound && !scan->is_kept)
-        remember(scanner, (struct scan_result){.input = input, .is_wanted = is_wanted},
-                 scan->session);
+        remember(scanner, (struct scan_result){.input = input, .is_wanted = is_wanted}, session);
 }
 
 /* It has the effects that reading the input again would have. */
