@@ -42,7 +42,7 @@ struct animation_writer {
     /* The first pass uses these. */
     size_t first_moment, band_count;
     struct change *changes; /* There is one for each moment. */
-    struct tally *tallies[MAX_WORKERS];
+    struct color_tally *tallies[MAX_WORKERS];
     struct band {
         struct animation_writer *writer;
         struct change change;
@@ -88,7 +88,7 @@ static void examine_patch(void *context, const struct patch *patch)
     struct band *band = context;
     struct animation_writer *writer = band->writer;
     size_t count = (size_t)rect_area(patch->area);
-    tally_add(writer->tallies[patch->worker], patch->colors, count);
+    color_tally_add(writer->tallies[patch->worker], patch->colors, count);
     if (!patch->moment)
         return;
     struct change *change = &band->change;
@@ -110,7 +110,7 @@ static void examine_band(void *context, struct job job)
     struct animation_writer *writer = context;
     struct scene_window *window = &writer->window;
     if (!writer->tallies[job.worker])
-        writer->tallies[job.worker] = tally_new(writer->options->format == FORMAT_GIF);
+        writer->tallies[job.worker] = color_tally_new(writer->options->format == FORMAT_GIF);
     int64_t top = (int64_t)(job.index % writer->band_count) * BAND_ROWS;
     struct band *band = &writer->slots[job.slot];
     *band = (struct band){.writer = writer};
@@ -226,10 +226,10 @@ static bool plan_frames(struct animation_writer *writer)
     writer->band_count = (size_t)ceil_divide(window->size.y, BAND_ROWS);
     writer->changes = allocate(window->moments.count, sizeof *writer->changes);
     writer->changes[0].area = rect_at(0, 0, window->size.x, window->size.y);
-    writer->tallies[0] = tally_new(options->format == FORMAT_GIF);
+    writer->tallies[0] = color_tally_new(options->format == FORMAT_GIF);
     bool is_examined = examine_moments(writer);
     for (int i = 1; i < MAX_WORKERS; i++)
-        tally_absorb(writer->tallies[0], writer->tallies[i]);
+        color_tally_absorb(writer->tallies[0], writer->tallies[i]);
     if (!is_examined)
         return false;
     if (window->palette.count)
@@ -402,7 +402,7 @@ static bool write_all_moments(struct animation_writer *writer, const char *path)
     if (quiet.format == FORMAT_PNG)
         writer->png = png_writer_new(&quiet, writer->sink, writer->err);
     bool written = plan_frames(writer);
-    tally_free(writer->tallies[0]);
+    color_tally_free(writer->tallies[0]);
     free(writer->changes);
     if (written)
         written = write_frames(writer);

@@ -88,12 +88,12 @@ static void libpng_reads_back_every_layout_and_shape(void **state)
 
 static struct color_table *table_from_two_tallies(const uint32_t *colors, size_t count, size_t cut)
 {
-    struct tally *tally = tally_new(true), *other = tally_new(true);
-    tally_add(tally, colors + cut, count - cut);
-    tally_add(other, colors, cut);
-    tally_absorb(tally, other);
+    struct color_tally *tally = color_tally_new(true), *other = color_tally_new(true);
+    color_tally_add(tally, colors + cut, count - cut);
+    color_tally_add(other, colors, cut);
+    color_tally_absorb(tally, other);
     struct color_table *table = color_table_new(tally);
-    tally_free(tally);
+    color_tally_free(tally);
     return table;
 }
 

@@ -116,17 +116,17 @@ static struct color_table *convert_to_indexes(const struct whole_picture *pictur
 {
     size_t width = (size_t)picture->source->width;
     uint32_t *colors = allocate(width, sizeof *colors);
-    struct tally *tally = tally_new(true);
+    struct color_tally *tally = color_tally_new(true);
     for (int64_t y = 0; y < picture->source->height; y++) {
         read_gif_row(picture, y, colors);
-        tally_add(tally, colors, width);
+        color_tally_add(tally, colors, width);
     }
     struct color_table *palette = color_table_new(tally);
     for (int64_t y = 0; y < picture->source->height; y++) {
         read_gif_row(picture, y, colors);
         color_table_index(palette, colors, width, picture->pixels + (size_t)y * width);
     }
-    tally_free(tally);
+    color_tally_free(tally);
     free(colors);
     return palette;
 }

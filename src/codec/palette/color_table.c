@@ -16,7 +16,7 @@ struct bin {
     uint64_t count, sums[3];
 };
 
-struct tally {
+struct color_tally {
     bool quantizes, overflowed, shows_clear;
     struct color_set exact;
     struct intern_table bin_numbers;
@@ -35,7 +35,7 @@ static uint32_t bin_key(uint32_t color)
            (color >> 3 * shift & mask << 2 * BIN_BITS);
 }
 
-static void add_to_bin(struct tally *tally, struct bin more)
+static void add_to_bin(struct color_tally *tally, struct bin more)
 {
     uint32_t number = intern_table_get(&tally->bin_numbers, more.key);
     if (number == tally->bins.count)
@@ -46,7 +46,7 @@ static void add_to_bin(struct tally *tally, struct bin more)
         bin->sums[channel] += more.sums[channel];
 }
 
-static void flush_recent(struct tally *tally, struct recent_color *recent)
+static void flush_recent(struct color_tally *tally, struct recent_color *recent)
 {
     uint32_t color = recent->color;
     uint64_t count = recent->count;
@@ -59,23 +59,23 @@ static void flush_recent(struct tally *tally, struct recent_color *recent)
     add_to_bin(tally, bin);
 }
 
-struct tally *tally_new(bool quantizes)
+struct color_tally *color_tally_new(bool quantizes)
 {
-    struct tally *tally = allocate(1, sizeof *tally);
+    struct color_tally *tally = allocate(1, sizeof *tally);
     tally->quantizes = quantizes;
     /* No place may start with a colour that belongs there, or that would be taken as known. */
     tally->recent[color_hash(0, RECENT_BITS)].color = 1;
     return tally;
 }
 
-static void note_color(struct tally *tally, uint32_t color)
+static void note_color(struct color_tally *tally, uint32_t color)
 {
     tally->shows_clear |= !color;
     if (!tally->overflowed)
         tally->overflowed = !color_set_add(&tally->exact, color);
 }
 
-void tally_add(struct tally *tally, const uint32_t *colors, size_t count)
+void color_tally_add(struct color_tally *tally, const uint32_t *colors, size_t count)
 {
     if (tally->overflowed && !tally->quantizes)
         return;
@@ -90,13 +90,13 @@ void tally_add(struct tally *tally, const uint32_t *colors, size_t count)
     }
 }
 
-static void flush_all_recent(struct tally *tally)
+static void flush_all_recent(struct color_tally *tally)
 {
     for (size_t i = 0; i < COUNT_OF(tally->recent); i++)
         flush_recent(tally, &tally->recent[i]);
 }
 
-void tally_absorb(struct tally *tally, struct tally *other)
+void color_tally_absorb(struct color_tally *tally, struct color_tally *other)
 {
     if (!other)
         return;
@@ -107,10 +107,10 @@ void tally_absorb(struct tally *tally, struct tally *other)
         tally->overflowed = true;
     for (size_t i = 0; i < other->bins.count; i++)
         add_to_bin(tally, other->bins.items[i]);
-    tally_free(other);
+    color_tally_free(other);
 }
 
-void tally_free(struct tally *tally)
+void color_tally_free(struct color_tally *tally)
 {
     if (!tally)
         return;
@@ -127,7 +127,7 @@ static void take_exact_colors(struct color_table *palette, const struct color_se
     color_set_sort(&palette->set);
 }
 
-static void take_quantized_colors(struct color_table *palette, struct tally *tally)
+static void take_quantized_colors(struct color_table *palette, struct color_tally *tally)
 {
     flush_all_recent(tally);
     size_t count = tally->bins.count;
@@ -149,7 +149,7 @@ static void take_quantized_colors(struct color_table *palette, struct tally *tal
     free(samples);
 }
 
-struct color_table *color_table_new(struct tally *tally)
+struct color_table *color_table_new(struct color_tally *tally)
 {
     if (tally->overflowed && !tally->quantizes)
         return NULL;

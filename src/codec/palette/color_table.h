@@ -5,7 +5,7 @@
 #include "codec/palette/color_set.h"
 
 /* A tally counts colours. It belongs to one thread. */
-struct tally;
+struct color_tally;
 
 struct color_table {
     /* In a chosen palette, transparent black is the first, unless the pictures lack it and need all
@@ -18,14 +18,14 @@ struct color_table {
 };
 
 /* With `quantizes` there may be any number of colours, each opaque or transparent black. */
-struct tally *tally_new(bool quantizes);
-void tally_add(struct tally *tally, const uint32_t *colors, size_t count);
+struct color_tally *color_tally_new(bool quantizes);
+void color_tally_add(struct color_tally *tally, const uint32_t *colors, size_t count);
 /* Adds `other` to `tally`, and frees it. Accepts a NULL `other`. */
-void tally_absorb(struct tally *tally, struct tally *other);
-void tally_free(struct tally *tally); /* accepts NULL */
+void color_tally_absorb(struct color_tally *tally, struct color_tally *other);
+void color_tally_free(struct color_tally *tally); /* accepts NULL */
 
 /* Returns NULL if there are too many colours and the tally does not quantize. */
-struct color_table *color_table_new(struct tally *tally);
+struct color_table *color_table_new(struct color_tally *tally);
 /* Makes a table of exactly these colours, in their order. */
 struct color_table *color_table_of_map(const struct color_map *map);
 void color_table_free(struct color_table *palette); /* accepts NULL */
