@@ -1,13 +1,13 @@
 #include "review/report/report.h"
 
 #include "base/dictionary.h"
+#include "base/text.h"
 #include "platform/embed.h"
 #include "platform/threads.h"
 #include "review/report/delta.h"
 #include "review/report/entry_parts.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #define PAGE_FOLDER "src/review/report/page/"
 
@@ -278,6 +278,19 @@ static bool write_data(struct report *report, size_t unchanged, struct byte_sink
     return written;
 }
 
+/* Indentation and lines of comment are for us, and would be a sixth of a small report. No string in
+ * the scripts runs over a line's end. */
+static void print_script(struct byte_sink *out, const char *script)
+{
+    while (*script) {
+        script += strspn(script, " \n");
+        size_t length = strcspn(script, "\n");
+        if (length && !text_starts_with(script, "//"))
+            sink_format(out, "%.*s\n", (int)length, script);
+        script += length;
+    }
+}
+
 static bool write_page(struct report *report, size_t unchanged, struct byte_sink *out,
                        struct error *err)
 {
@@ -291,7 +304,7 @@ static bool write_page(struct report *report, size_t unchanged, struct byte_sink
         sink_format(out, "%s%s", i ? "," : "", report->entries.items[i]->description);
     rest = markup_print_up_to(out, rest, "{script}");
     for (size_t i = 0; i < COUNT_OF(scripts); i++)
-        sink_text(out, (const char *)scripts[i]);
+        print_script(out, (const char *)scripts[i]);
     sink_text(out, rest);
     return true;
 }
