@@ -88,11 +88,15 @@ static size_t frames_in_part(const struct plan *plan)
     return (size_t)max64(plan->request.frame_count, 1);
 }
 
-/* Drawing takes about a byte a pixel, until it goes in bands. A picture that large takes so long
- * that decoding its art again costs little. */
-static ptrdiff_t drawing_bytes(const struct world *world)
+/* Drawing takes about a byte for each pixel of the map, until it goes in bands. A picture that
+ * large takes so long that decoding its art again costs little. A thumbnail takes far less. */
+static ptrdiff_t drawing_bytes(const struct session *session)
 {
-    const double most_bytes = 14 * 1024 * 1024;
+    const struct world *world = session->world;
+    struct position box = session->options.shrink_box;
+    double most_bytes = 14 * 1024 * 1024;
+    if (box.x)
+        most_bytes = fmin(most_bytes, 16 * (double)box.x * (double)box.y);
     double pixels = 0;
     for (size_t i = 0; world && i < world->map_count; i++) {
         const struct grid *grid = &world->maps[i].map->grid;
@@ -111,7 +115,7 @@ static const struct session *loaded_session(struct input_run *run, struct error 
     if (!input->session) {
         input->session = session_new(&plan->request.session, plan->cache);
         session_load(input->session, input->file.path, &run->load_failure);
-        run->reserved_bytes = drawing_bytes(input->session->world);
+        run->reserved_bytes = drawing_bytes(input->session);
         shared_cache_reserve(plan->cache, run->reserved_bytes);
     }
     mutex_unlock(&run->lock);

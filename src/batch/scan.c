@@ -12,6 +12,7 @@
 #include "load/file_kind.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 /* This bounds the tilesets that are kept for the next member of a world. */
@@ -338,13 +339,24 @@ static void list_member_sources(struct scanner *scanner, struct planned_input *i
     shared_cache_free(tilesets);
 }
 
-/* Each of the first four tilesets gives 16 bits, from the highest. */
+/* The largest atlases cost most to decode again. Each of the three largest gives a part of the key,
+ * from the highest: how many bits its area has, and then a hash of its name. */
 static uint64_t art_order(const struct tileset_list *tilesets)
 {
-    uint64_t order = 0;
-    for (size_t i = 0; i < 4; i++) {
-        const char *name = i < tilesets->count ? tilesets->entries[i].tileset->name : "";
-        order = order << 16 | (uint16_t)hash_bytes(0, name, strlen(name));
+    uint64_t order = 0, last_part = UINT64_MAX;
+    for (size_t rank = 0; rank < 3; rank++) {
+        uint64_t best = 0;
+        for (size_t i = 0; i < tilesets->count; i++) {
+            const struct tileset *tileset = tilesets->entries[i].tileset;
+            double area = (double)tileset->saved_atlas_size.x * (double)tileset->saved_atlas_size.y;
+            uint64_t bits = (uint64_t)clamp64(floor64(log2(area)), 0, 31);
+            uint64_t part =
+                bits << 16 | (uint16_t)hash_bytes(0, tileset->name, strlen(tileset->name));
+            if (part < last_part && part > best)
+                best = part;
+        }
+        order = order << 21 | best;
+        last_part = best;
     }
     return order;
 }
