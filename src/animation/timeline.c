@@ -162,7 +162,7 @@ bool timeline_cut(const struct animated_tiles *animated, int64_t start, int64_t 
     for (size_t i = 0; i < cutter.cuts.keys.count; i++)
         LIST_APPEND(*moments, (struct moment){.end = start + (int64_t)cutter.cuts.keys.items[i]});
     intern_table_free(&cutter.cuts);
-    qsort(moments->items, moments->count, sizeof *moments->items, compare_moments);
+    LIST_SORT(*moments, compare_moments);
     for (size_t i = 0; i < moments->count; i++)
         moments->items[i].duration =
             moments->items[i].end - (i ? moments->items[i - 1].end : start);

@@ -2,7 +2,7 @@
  * from run to run, seeds the hash, so a file cannot choose names that collide. */
 #include "base/dictionary.h"
 
-#include "base/hash.h"
+#include "base/digest.h"
 
 #include <string.h>
 
@@ -87,6 +87,14 @@ void *dictionary_find(const struct dictionary *dictionary, const void *key, size
     const struct pair *pair =
         find_pair(dictionary, hash_bytes((uintptr_t)dictionary, key, key_size), key, key_size);
     return pair ? pair->value : NULL;
+}
+
+size_t *dictionary_counter(struct dictionary *dictionary, const char *key)
+{
+    void **count = dictionary_slot(dictionary, key, strlen(key));
+    if (!*count)
+        *count = ARENA_NEW(dictionary->arena, size_t);
+    return *count;
 }
 
 bool dictionary_add_key(struct dictionary *dictionary, const char *key)

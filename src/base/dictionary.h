@@ -13,5 +13,7 @@ struct dictionary *dictionary_new(struct arena *arena);
 void **dictionary_slot(struct dictionary *dictionary, const void *key, size_t key_size);
 /* The value of `key`, or NULL. Any number of threads may look while none adds. */
 void *dictionary_find(const struct dictionary *dictionary, const void *key, size_t key_size);
+/* For a dictionary that counts texts. Returns the count of `key`, which starts at 0. */
+size_t *dictionary_counter(struct dictionary *dictionary, const char *key);
 /* For a dictionary that serves as a set of texts. Returns whether `key` is new to it. */
 bool dictionary_add_key(struct dictionary *dictionary, const char *key);

@@ -1,6 +1,5 @@
 #include "base/digest.h"
 
-#include "base/hash.h"
 #include "base/memory.h"
 #include "platform/simd.h"
 

@@ -30,3 +30,15 @@ void hasher_add(struct hasher *hasher, const void *data, size_t size);
 void hasher_add_text(struct hasher *hasher, const char *text);
 /* Frees the hasher. */
 struct digest hasher_finish(struct hasher *hasher);
+
+/* These two are quicker, shorter hashes, for tables. The first folds `value` into a running hash,
+ * and is one-to-one in each argument. */
+static inline uint64_t hash_mix(uint64_t hash, uint64_t value)
+{
+    hash = (hash ^ value) * 0x9e3779b97f4a7c15U;
+    hash = (hash ^ hash >> 32) * 0xd6e8feb86659fd93U;
+    return hash ^ hash >> 32;
+}
+
+/* Folds `size` bytes into a running hash. */
+uint64_t hash_bytes(uint64_t hash, const void *data, size_t size);

@@ -2,7 +2,7 @@
  * It starts zeroed. Any number of threads may look up while none adds. */
 #pragma once
 
-#include "base/hash.h"
+#include "base/digest.h"
 #include "base/memory.h"
 
 #include <stdint.h>

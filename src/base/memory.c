@@ -51,6 +51,12 @@ void *list_grow(void *items, size_t needed, size_t *capacity, size_t size)
     return reallocate(items, *capacity, size);
 }
 
+void list_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *))
+{
+    if (count)
+        qsort(items, count, size, compare);
+}
+
 void bytes_append(struct bytes *bytes, const void *data, size_t count)
 {
     LIST_RESERVE(*bytes, count);

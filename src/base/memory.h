@@ -29,8 +29,12 @@ RETURNS_BLOCK void *reallocate(void *block, size_t count, size_t size);
     ((list).items = list_grow((list).items, (list).count + (extra), &(list).capacity,              \
                               sizeof(__typeof__((list).items[0]))))
 #define LIST_APPEND(list, ...) (LIST_RESERVE(list, 1), (list).items[(list).count++] = (__VA_ARGS__))
+#define LIST_SORT(list, compare)                                                                   \
+    list_sort((void *)(list).items, (list).count, sizeof(__typeof__((list).items[0])), (compare))
 
 RETURNS_BLOCK void *list_grow(void *items, size_t needed, size_t *capacity, size_t size);
+/* This is qsort(), but `items` may be NULL if there are none. */
+void list_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *));
 
 typedef LIST(const char *) string_list;
 

@@ -2,7 +2,7 @@
  * key, which is the same on every machine. */
 #pragma once
 
-#include "base/hash.h"
+#include "base/digest.h"
 
 #include <stdbool.h>
 

@@ -13,10 +13,12 @@ int compare_texts(const void *left, const void *right)
     return strcmp(*(const char *const *)left, *(const char *const *)right);
 }
 
-void string_list_sort(string_list *list)
+bool string_list_has(string_list list, const char *text)
 {
-    if (list->count)
-        qsort((void *)list->items, list->count, sizeof *list->items, compare_texts);
+    for (size_t i = 0; i < list.count; i++)
+        if (!strcmp(list.items[i], text))
+            return true;
+    return false;
 }
 
 void bytes_append_text(struct bytes *bytes, const char *text)

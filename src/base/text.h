@@ -15,7 +15,7 @@ static inline bool text_starts_with(const char *text, const char *start)
 bool texts_differ(const char *a, const char *b);
 /* For qsort() on an array of strings. */
 int compare_texts(const void *left, const void *right);
-void string_list_sort(string_list *list);
+bool string_list_has(string_list list, const char *text);
 
 /* Appends text without its NUL. */
 void bytes_append_text(struct bytes *bytes, const char *text);

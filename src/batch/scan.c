@@ -3,7 +3,7 @@
 #include "batch/planned_input.h"
 
 #include "base/dictionary.h"
-#include "base/hash.h"
+#include "base/digest.h"
 #include "base/pipeline.h"
 #include "base/stated_limits.h"
 #include "batch/freshness/scan_memory.h"
@@ -306,10 +306,9 @@ static string_list list_sources(struct scanner *scanner, const struct loader *lo
 {
     string_list sources = {0};
     struct arena *arena = &scanner->plan->arena;
-    size_t count;
-    const char *const *paths = loader_known_files(loader, &count);
-    for (size_t i = 0; i < count; i++) {
-        const char *path = paths[i];
+    string_list paths = loader_known_files(loader);
+    for (size_t i = 0; i < paths.count; i++) {
+        const char *path = paths.items[i];
         const char **name =
             (const char **)dictionary_slot(scanner->source_names, path, strlen(path));
         if (!*name)

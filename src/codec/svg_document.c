@@ -3,7 +3,7 @@
 #include "base/base64.h"
 #include "base/stated_limits.h"
 #include "codec/format.h"
-#include "codec/png/png_in_memory.h"
+#include "codec/png/png_writer.h"
 #include "files/locate.h"
 #include "files/path.h"
 #include "files/text/xml.h"

@@ -151,8 +151,7 @@ const char **file_list_folder(struct arena *arena, const struct file_source *fil
     struct listing listing = {.arena = arena};
     files->list(files, folder, add_entry, &listing);
     size_t count = listing.entries.count;
-    if (count)
-        qsort(listing.entries.items, count, sizeof *listing.entries.items, compare_entries);
+    LIST_SORT(listing.entries, compare_entries);
     const char **names = arena_allocate(arena, count + 1, sizeof *names);
     for (size_t i = 0; i < count; i++)
         names[i] = listing.entries.items[i].name;

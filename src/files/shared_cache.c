@@ -1,6 +1,6 @@
 #include "files/shared_cache.h"
 
-#include "base/hash.h"
+#include "base/digest.h"
 #include "base/memory.h"
 #include "platform/threads.h"
 

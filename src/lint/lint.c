@@ -76,7 +76,7 @@ static void sort_problems(problem_list *problems)
 {
     if (!problems->count)
         return;
-    qsort(problems->items, problems->count, sizeof *problems->items, compare_problems);
+    LIST_SORT(*problems, compare_problems);
     size_t kept = 1;
     for (size_t i = 1; i < problems->count; i++)
         if (!repeats(&problems->items[i], &problems->items[kept - 1]))
@@ -86,7 +86,7 @@ static void sort_problems(problem_list *problems)
 
 static void sort_files(string_list *files)
 {
-    string_list_sort(files);
+    LIST_SORT(*files, compare_texts);
     size_t kept = 0;
     for (size_t i = 0; i < files->count; i++)
         if (!kept || strcmp(files->items[i], files->items[kept - 1]) != 0)

@@ -358,10 +358,9 @@ bool loader_knows(const struct loader *loader, const char *path)
     return dictionary_find(loader->paths, path, strlen(path));
 }
 
-const char *const *loader_known_files(const struct loader *loader, size_t *count)
+string_list loader_known_files(const struct loader *loader)
 {
-    *count = loader->known_paths.count;
-    return loader->known_paths.items;
+    return loader->known_paths;
 }
 
 string_list loader_property_files(const struct loader *loader)

@@ -61,7 +61,7 @@ bool tileset_is_built_in(const char *source);
 const char *loader_remember(struct loader *loader, const char *path);
 bool loader_knows(const struct loader *loader, const char *path);
 /* The files that were read, and those that they name, even if missing. */
-const char *const *loader_known_files(const struct loader *loader, size_t *count);
+string_list loader_known_files(const struct loader *loader);
 /* The files that the input's own properties may name. They are not among the known files, since no
  * picture depends on them. */
 string_list loader_property_files(const struct loader *loader);

@@ -136,8 +136,7 @@ void cells_arrange_chunks(struct cells *cells, const struct chunk *chunks, size_
             for (int64_t x = blocks.left; x < blocks.right; x++)
                 LIST_APPEND(fragments, (struct fragment){{x, y}, &chunks[i]});
     }
-    if (fragments.count)
-        qsort(fragments.items, fragments.count, sizeof *fragments.items, compare_fragments);
+    LIST_SORT(fragments, compare_fragments);
 
     packed_array_seal(&cells->codes);
     struct packed_array appended = cells->codes;

@@ -206,8 +206,7 @@ attribute_list details_attributes(struct arena *arena, const struct details *det
     if (*overrides)
         ARENA_APPEND(arena, list,
                      (struct named_value){"overrides", overrides, NULL, details->line});
-    if (list.count)
-        qsort(list.items, list.count, sizeof *list.items, compare_texts);
+    LIST_SORT(list, compare_texts);
     return list;
 }
 
@@ -223,7 +222,7 @@ static property_list inherit(struct arena *arena, property_list own, const struc
     for (size_t i = 0; i < parent->properties.count; i++)
         if (!property_find(own, parent->properties.items[i].name))
             ARENA_APPEND(arena, all, parent->properties.items[i]);
-    qsort(all.items, all.count, sizeof *all.items, compare_texts);
+    LIST_SORT(all, compare_texts);
     return all;
 }
 

@@ -171,15 +171,15 @@ static bool list_documents(struct arena *arena, const char *folder, string_list 
     return true;
 }
 
-static void note_names(struct arena *arena, struct project *project, const char *const *paths,
-                       size_t count, const char *user)
+static void note_names(struct arena *arena, struct project *project, string_list paths,
+                       const char *user)
 {
-    for (size_t i = 0; i < count; i++) {
-        if (!dictionary_add_key(project->used.paths, paths[i]))
+    for (size_t i = 0; i < paths.count; i++) {
+        if (!dictionary_add_key(project->used.paths, paths.items[i]))
             continue;
         /* Tiled follows a file: URL, which the loader takes for a path below the map's folder. */
-        const char *url = strstr(paths[i], "/file:/");
-        const char *path = url ? url + strlen("/file:") : paths[i];
+        const char *url = strstr(paths.items[i], "/file:/");
+        const char *path = url ? url + strlen("/file:") : paths.items[i];
         spare(arena, project->used, file_locate(arena, &disk_files, path), user);
     }
 }
@@ -212,11 +212,8 @@ static void read_document(struct overwrite_rule *rule, struct project *project,
         loader_new(files, &(struct load_options){.skips_cells = true}, tilesets);
     if (!loader_read_input(loader, path, &ignored) && !file_is_well_formed(files, path))
         note_broken_file(rule->project_arena, project, path);
-    size_t count;
-    const char *const *known = loader_known_files(loader, &count);
-    note_names(rule->project_arena, project, known, count, path);
-    string_list properties = loader_property_files(loader);
-    note_names(rule->project_arena, project, properties.items, properties.count, path);
+    note_names(rule->project_arena, project, loader_known_files(loader), path);
+    note_names(rule->project_arena, project, loader_property_files(loader), path);
     loader_free(loader);
 }
 

@@ -96,10 +96,9 @@ bool session_load(struct session *session, const char *path, struct error *err)
 void session_protect_files(const struct session *session, struct overwrite_rule *rule,
                            const char *user)
 {
-    size_t count;
-    const char *const *paths = loader_known_files(session->loader, &count);
-    for (size_t i = 0; i < count; i++)
-        overwrite_rule_add_file(rule, paths[i], user);
+    string_list paths = loader_known_files(session->loader);
+    for (size_t i = 0; i < paths.count; i++)
+        overwrite_rule_add_file(rule, paths.items[i], user);
     string_list property_files = loader_property_files(session->loader);
     for (size_t i = 0; i < property_files.count; i++)
         overwrite_rule_add_property_file(rule, property_files.items[i], user);

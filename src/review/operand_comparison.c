@@ -5,7 +5,7 @@
 
 #include "animation/timeline.h"
 #include "base/dictionary.h"
-#include "base/hash.h"
+#include "base/digest.h"
 #include "base/stated_limits.h"
 #include "raster/painter.h"
 #include "scene/visit.h"

@@ -325,8 +325,7 @@ bool sprite_cache_finish(struct sprite_cache *cache)
     arena_defer(cache->arena, free, cache->rows);
     size_t count = cache->sources.count;
     /* The largest start first, so that no thread is left to finish one alone. */
-    if (count)
-        qsort(cache->sources.items, count, sizeof(struct source *), compare_larger_first);
+    LIST_SORT(cache->sources, compare_larger_first);
     pipeline_run(
         &(struct pipeline){count, image_store_threads(cache->images), cache, finish_source, NULL});
     for (size_t i = 0; i < count; i++)

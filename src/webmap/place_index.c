@@ -85,14 +85,6 @@ struct indexer {
     LIST(struct landmark) others; /* These landmarks are no markers. */
 };
 
-static size_t *count_of(struct arena *arena, struct dictionary *counts, const char *key)
-{
-    size_t **count = (size_t **)dictionary_slot(counts, key, strlen(key));
-    if (!*count)
-        *count = ARENA_NEW(arena, size_t);
-    return *count;
-}
-
 /* The id is the object's own. Old maps have none, so there it is the marker's name, or else its
  * class. In a world, the member's name comes first. */
 static const char *plain_id(struct arena *arena, const struct place_index *index,
@@ -114,14 +106,14 @@ static void give_ids(struct place_index *index, struct arena *scratch)
 {
     struct dictionary *plain = dictionary_new(scratch), *given = dictionary_new(scratch);
     for (size_t i = 0; i < index->marker_count; i++)
-        *count_of(scratch, plain, plain_id(scratch, index, &index->landmarks.items[i])) += 1;
+        *dictionary_counter(plain, plain_id(scratch, index, &index->landmarks.items[i])) += 1;
     for (size_t i = 0; i < index->marker_count; i++) {
         struct landmark *marker = &index->landmarks.items[i];
         const char *id = plain_id(scratch, index, marker);
-        if (!marker->object_id && *count_of(scratch, plain, id) > 1)
+        if (!marker->object_id && *dictionary_counter(plain, id) > 1)
             id = arena_format(scratch, "%s@%" PRId64 ",%" PRId64, id, marker->place.x,
                               marker->place.y);
-        size_t number = ++*count_of(scratch, given, id);
+        size_t number = ++*dictionary_counter(given, id);
         marker->id = number > 1 ? arena_format(&index->arena, "%s~%zu", id, number)
                                 : arena_string(&index->arena, id);
     }
@@ -288,7 +280,7 @@ void place_index_free(void *context)
 /* `layers` has a name for each marker. */
 static bool refuse_hidden_markers(string_list *layers, struct error *err)
 {
-    string_list_sort(layers);
+    LIST_SORT(*layers, compare_texts);
     error_set(err, "%s matches objects on invisible layers:", setting_name(SETTING_MARKERS));
     size_t end = 0;
     for (size_t first = 0, named = 0; first < layers->count && named < MAX_LAYERS_NAMED;

@@ -180,7 +180,7 @@ string_list catalog_list_files(struct arena *arena, const struct catalog *catalo
         if (path && dictionary_add_key(listed, path))
             ARENA_APPEND(arena, paths, path);
     }
-    string_list_sort(&paths);
+    LIST_SORT(paths, compare_texts);
     return paths;
 }
 

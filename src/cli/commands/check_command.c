@@ -2,7 +2,7 @@
 #include "batch/batch.h"
 #include "cli/command.h"
 #include "cli/messages.h"
-#include "cli/options/option_groups.h"
+#include "cli/options/option_spec.h"
 #include "files/locate.h"
 #include "files/output_file.h"
 #include "files/path.h"

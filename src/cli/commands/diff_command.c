@@ -1,6 +1,6 @@
 #include "cli/command.h"
 #include "cli/messages.h"
-#include "cli/options/option_groups.h"
+#include "cli/options/option_spec.h"
 #include "files/output_file.h"
 #include "files/path.h"
 #include "load/file_kind.h"

@@ -4,7 +4,7 @@
 #include "base/names.h"
 #include "cli/command.h"
 #include "cli/messages.h"
-#include "cli/options/option_groups.h"
+#include "cli/options/option_spec.h"
 #include "files/json_writer.h"
 #include "files/locate.h"
 #include "files/output_file.h"
@@ -505,14 +505,13 @@ static void write_pick(struct arena *scratch, struct pick pick)
 static void list_files(struct arena *arena, const struct session *session, struct info *info)
 {
     const struct loader *loader = session->loader;
-    size_t count;
-    const char *const *paths = loader_known_files(loader, &count);
-    for (size_t i = 0; i < count; i++) {
-        const char *found = file_locate_readable(arena, session->files, paths[i]);
+    string_list paths = loader_known_files(loader);
+    for (size_t i = 0; i < paths.count; i++) {
+        const char *found = file_locate_readable(arena, session->files, paths.items[i]);
         if (!found) {
-            if (!output_file_is_stream(paths[i]))
-                ARENA_APPEND(arena, info->missing_files, paths[i]);
-        } else if (found == paths[i] || !loader_knows(loader, found)) {
+            if (!output_file_is_stream(paths.items[i]))
+                ARENA_APPEND(arena, info->missing_files, paths.items[i]);
+        } else if (found == paths.items[i] || !loader_knows(loader, found)) {
             ARENA_APPEND(arena, info->files, found);
         }
     }

@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/messages.h"
-#include "cli/options/option_groups.h"
+#include "cli/options/option_spec.h"
 #include "files/json_writer.h"
 #include "files/path.h"
 #include "lint/lint.h"

@@ -2,7 +2,7 @@
 #include "cli/command.h"
 #include "cli/freshness.h"
 #include "cli/messages.h"
-#include "cli/options/option_groups.h"
+#include "cli/options/option_spec.h"
 #include "webmap/pieces/levels.h"
 #include "webmap/web_map.h"
 

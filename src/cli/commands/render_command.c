@@ -6,10 +6,9 @@
 #include "cli/command.h"
 #include "cli/freshness.h"
 #include "cli/messages.h"
-#include "cli/options/option_groups.h"
+#include "cli/options/option_spec.h"
 #include "files/json_writer.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 struct renderer {

@@ -2,7 +2,7 @@
 #include "base/color.h"
 #include "base/names.h"
 #include "base/stated_limits.h"
-#include "cli/options/option_groups.h"
+#include "cli/options/option_spec.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #include "batch/freshness/reuse.h"
 #include "cli/command.h"
 #include "cli/messages.h"
-#include "cli/options/option_groups.h"
+#include "cli/options/option_spec.h"
 #include "files/path.h"
 #include "review/pixels/row_source.h"
 

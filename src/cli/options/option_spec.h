@@ -87,3 +87,16 @@ bool parse_position(const char *text, struct position *position, struct error *e
 bool parse_rectangle(const char *text, struct rect *rectangle, struct error *err);
 /* Reads WxH, or N for both, each from 1 to `longest`. */
 bool parse_size(const char *text, int64_t longest, struct position *size, struct error *err);
+
+/* More than one command takes each of these. */
+extern const struct option_group size_options, selection_options, framing_options, camera_options,
+    projection_options, overlay_options, palette_options, grid_options, input_options, art_options,
+    format_options, compression_options, batch_options, series_options, search_options,
+    comparison_options, compared_animation_options, door_options, force_options, general_options;
+
+/* These lead from a model to its picture. */
+#define VIEW_GROUPS                                                                                \
+    &size_options, &selection_options, &framing_options, &camera_options, &projection_options,     \
+        &overlay_options, &palette_options
+/* A command that draws its inputs lists these, so that the same options give the same picture. */
+#define PICTURE_GROUPS VIEW_GROUPS, &grid_options, &input_options, &art_options

@@ -3,7 +3,7 @@
 #include "base/stated_limits.h"
 #include "cli/command.h"
 #include "cli/messages.h"
-#include "cli/options/option_groups.h"
+#include "cli/options/option_spec.h"
 #include "files/file_source.h"
 #include "files/locate.h"
 #include "files/path.h"

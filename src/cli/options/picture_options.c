@@ -1,7 +1,7 @@
 /* The options that set a picture's size and choose what is in it. */
 #include "base/color.h"
 #include "base/stated_limits.h"
-#include "cli/options/option_groups.h"
+#include "cli/options/option_spec.h"
 #include "files/file_source.h"
 
 #include <errno.h>

@@ -1,7 +1,9 @@
-/* The options that say how a run goes, and how its images are stored and compared. */
+/* The options that say how a run goes, how its images are stored and compared, and how its
+ * maps are joined. */
 #include "base/names.h"
+
 #include "base/stated_limits.h"
-#include "cli/options/option_groups.h"
+#include "cli/options/option_spec.h"
 
 #include <string.h>
 
@@ -164,6 +166,25 @@ const struct option_group compared_animation_options = {
         {"animate", 0, FLAG(animates, "compare a map's whole loop, not one picture")},
         {"duration", 0,
          INTEGER("MS", loop_duration, 1, MAX_TIME, "its length (default: one whole cycle)")},
+        {0},
+    },
+};
+
+static OPTION_SETTER(add_link)
+{
+    struct link_pattern link;
+    if (!link_pattern_parse(&options->arena, value, &link, err))
+        return false;
+    ARENA_APPEND(&options->arena, options->doors.links, link);
+    return true;
+}
+
+const struct option_group door_options = {
+    "Doors",
+    (const struct option_spec[]){
+        {"link", 0, OPTION("PATTERN", add_link, "doors: MAP[,OBJECT], MAP,X,Y or NAME=TEXT")},
+        {"link-pixels", 0, FLAG(doors.in_pixels, "their X and Y are pixels, and not cells")},
+        {"start", 0, TEXT("MAP", doors.start, "the map where the game begins")},
         {0},
     },
 };

@@ -2,7 +2,7 @@
 
 #include "base/names.h"
 #include "base/stated_limits.h"
-#include "cli/options/option_groups.h"
+#include "cli/options/option_spec.h"
 
 #include <math.h>
 #include <string.h>

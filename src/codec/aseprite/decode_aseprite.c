@@ -455,8 +455,7 @@ static void list_items(struct aseprite_file *file)
         LIST_APPEND(file->items,
                     (struct draw_item){group, !layer->is_background, place + z_index, z_index, i});
     }
-    if (file->items.count)
-        qsort(file->items.items, file->items.count, sizeof(struct draw_item), compare_items);
+    LIST_SORT(file->items, compare_items);
     for (size_t i = file->items.count; i--;) {
         struct aseprite_layer *group = &file->layers.items[file->items.items[i].group];
         group->first_item = i;

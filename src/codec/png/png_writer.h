@@ -2,6 +2,8 @@
  * thread, and keeps its buffers from one image to the next. */
 #pragma once
 
+#include "base/memory.h"
+#include "codec/decode.h"
 #include "codec/encode.h"
 #include "codec/png/chunk.h"
 
@@ -30,3 +32,7 @@ bool png_writer_put_end(struct png_writer *writer);
 
 /* Returns whether one frame can last exactly so many ms. */
 bool png_writer_holds_duration(int64_t duration);
+
+/* Makes a PNG of a small bitmap with straight alpha, for code that can take an image only as a
+ * file. `file` starts empty, and the caller frees it whatever the result. */
+bool png_write_in_memory(const struct bitmap *bitmap, struct bytes *file, struct error *err);

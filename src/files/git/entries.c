@@ -4,7 +4,7 @@
 #include "files/git/repository.h"
 
 #include "base/dictionary.h"
-#include "base/hash.h"
+#include "base/digest.h"
 #include "base/names.h"
 #include "base/text.h"
 #include "files/git/object_store.h"

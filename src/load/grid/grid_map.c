@@ -1,6 +1,6 @@
 #include "load/grid/grid_map.h"
 
-#include "codec/png/png_in_memory.h"
+#include "codec/png/png_writer.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -69,7 +69,7 @@ void log_moved_items(ranking list)
 {
     if (!list.count)
         return;
-    qsort(list.items, list.count, sizeof *list.items, compare_new_ranks);
+    LIST_SORT(list, compare_new_ranks);
     bool *unmoved = find_unmoved(list);
     for (size_t i = 0; i < list.count; i++) {
         const struct ranked_item *item = &list.items[i];

@@ -243,8 +243,7 @@ static bool store_mosaics(void *context, size_t index, struct error *err)
 static bool finish_entries(struct report *report, struct error *err)
 {
     size_t count = report->entries.count;
-    if (count)
-        qsort((void *)report->entries.items, count, sizeof(struct listed_entry *), compare_entries);
+    LIST_SORT(report->entries, compare_entries);
     for (size_t i = 0; i < count; i++)
         for (size_t j = 0; j < MOSAIC_COUNT; j++)
             if (!mosaic_assign_numbers(report->store.sheets, &report->entries.items[i]->mosaics[j],

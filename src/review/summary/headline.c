@@ -7,7 +7,6 @@
 #include "review/maps/change_output.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 enum {
     MAX_NAME_SIZE = 80,

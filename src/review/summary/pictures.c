@@ -173,7 +173,7 @@ static struct area_set choose_crops(const struct summary_picture *picture)
             rect_grown(picture->sites.areas.items[i], MARGIN_CELLS * cell.x, MARGIN_CELLS * cell.y);
         add_area(&crops, rect_intersection(crop, whole), MAX_ROWS, cell);
     }
-    qsort(crops.items, crops.count, sizeof *crops.items, compare_crops);
+    LIST_SORT(crops, compare_crops);
     return crops;
 }
 

@@ -168,15 +168,6 @@ static int compare_groups(const void *left, const void *right)
     return strcmp(a->cause, b->cause);
 }
 
-/* Returns how many lines in a row, from the group's first, have that detail. It starts at 0. */
-static size_t *count_of(struct arena *arena, struct dictionary *counts, const char *detail)
-{
-    void **count = dictionary_slot(counts, detail, strlen(detail));
-    if (!*count)
-        *count = ARENA_NEW(arena, size_t);
-    return *count;
-}
-
 /* An edit to a tileset is told once, and not for each of its maps. */
 static void lift_common_details(struct arena *arena, struct summary_group *group)
 {
@@ -187,7 +178,7 @@ static void lift_common_details(struct arena *arena, struct summary_group *group
     for (size_t i = 0; i < line_count; i++) {
         const string_list *details = &group->lines.items[i].details;
         for (size_t j = 0; j < details->count; j++) {
-            size_t *count = count_of(arena, counts, details->items[j]);
+            size_t *count = dictionary_counter(counts, details->items[j]);
             *count += *count == i;
         }
     }
@@ -196,7 +187,7 @@ static void lift_common_details(struct arena *arena, struct summary_group *group
         size_t kept = 0;
         for (size_t j = 0; j < details->count; j++) {
             const char *detail = details->items[j];
-            if (*count_of(arena, counts, detail) < line_count)
+            if (*dictionary_counter(counts, detail) < line_count)
                 details->items[kept++] = detail;
             else if (!i)
                 ARENA_APPEND(arena, group->details, detail);
@@ -221,9 +212,7 @@ static int compare_lines(const void *left, const void *right)
 
 void summary_finish(struct summary *summary)
 {
-    if (summary->groups.count)
-        qsort(summary->groups.items, summary->groups.count, sizeof(struct summary_group *),
-              compare_groups);
+    LIST_SORT(summary->groups, compare_groups);
     for (size_t i = 0; i < summary->groups.count; i++) {
         struct summary_group *group = summary->groups.items[i];
         lift_common_details(&summary->arena, group);

@@ -246,8 +246,7 @@ static bool print_text(struct sums_file *file, struct byte_sink *out, struct err
             ARENA_APPEND(file->arena, file->new_lines, line);
     }
     const char *line_end = text.ends_lines_in_crlf ? "\r\n" : "\n";
-    if (file->new_lines.count)
-        qsort(file->new_lines.items, file->new_lines.count, sizeof(struct sum_line), compare_lines);
+    LIST_SORT(file->new_lines, compare_lines);
     sink_format(out, SIGNATURE VERSION "%s", line_end);
     for (size_t i = 0; i < file->new_lines.count; i++) {
         const struct sum_line *line = &file->new_lines.items[i];

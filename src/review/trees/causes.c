@@ -2,6 +2,7 @@
 
 #include "base/dictionary.h"
 #include "base/names.h"
+#include "base/text.h"
 #include "codec/format.h"
 #include "files/file_source.h"
 #include "files/locate.h"
@@ -44,12 +45,13 @@ string_list causes_find_possible(struct arena *arena, const struct tree_comparis
         const struct operand *operand = &operands[version];
         if (!operand->session)
             continue;
-        size_t count;
-        const char *const *paths = loader_known_files(operand->session->loader, &count);
-        for (size_t i = 0; i < count; i++) {
-            if (!strcmp(paths[i], operand->path) || !file_differs(comparison->changes, paths[i]))
+        string_list paths = loader_known_files(operand->session->loader);
+        for (size_t i = 0; i < paths.count; i++) {
+            if (!strcmp(paths.items[i], operand->path) ||
+                !file_differs(comparison->changes, paths.items[i]))
                 continue;
-            const char *path = file_changes_locate(arena, comparison->changes, version, paths[i]);
+            const char *path =
+                file_changes_locate(arena, comparison->changes, version, paths.items[i]);
             if (wanted && has_image_extension(path) && !dictionary_find(wanted, path, strlen(path)))
                 continue;
             if (dictionary_add_key(listed, name_compose(arena, path)))
@@ -62,11 +64,10 @@ string_list causes_find_possible(struct arena *arena, const struct tree_comparis
 static bool names_file(struct arena *arena, const struct tree_comparison *comparison,
                        const struct session *later, const char *path)
 {
-    size_t count;
-    const char *const *named = loader_known_files(later->loader, &count);
-    for (size_t i = 0; i < count; i++)
-        if (file_differs(comparison->changes, named[i]) &&
-            !strcmp(file_changes_locate(arena, comparison->changes, AFTER, named[i]), path))
+    string_list named = loader_known_files(later->loader);
+    for (size_t i = 0; i < named.count; i++)
+        if (file_differs(comparison->changes, named.items[i]) &&
+            !strcmp(file_changes_locate(arena, comparison->changes, AFTER, named.items[i]), path))
             return true;
     return false;
 }
@@ -284,9 +285,8 @@ static const char *describe_cause(struct arena *arena, const struct tree_compari
 const char *causes_describe(struct arena *arena, const struct tree_comparison *comparison,
                             const struct operand operands[VERSION_COUNT], string_list causes)
 {
-    for (size_t i = 0; i < causes.count; i++)
-        if (!strcmp(causes.items[i], operands[AFTER].path))
-            return CAUSE_EDITED;
+    if (string_list_has(causes, operands[AFTER].path))
+        return CAUSE_EDITED;
     const char *text = "";
     for (size_t i = 0; i < causes.count && i < CAUSES_NAMED; i++)
         text = arena_format(arena, "%s%s%s", text, i ? ", " : "",

@@ -1,7 +1,7 @@
 #include "review/trees/map_pairs.h"
 
 #include "base/dictionary.h"
-#include "base/hash.h"
+#include "base/digest.h"
 #include "base/names.h"
 #include "base/text.h"
 #include "files/path.h"
@@ -461,6 +461,6 @@ bool map_pairs_find(struct arena *arena, const struct tree trees[VERSION_COUNT],
     if (!pairs->count)
         return !finder.selected || FAIL(err, "the paths select no map or world on either side");
     join_renames(trees, pairs);
-    qsort(pairs->items, pairs->count, sizeof *pairs->items, compare_pairs);
+    LIST_SORT(*pairs, compare_pairs);
     return true;
 }

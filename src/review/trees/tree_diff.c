@@ -121,10 +121,9 @@ static struct session *load_outline(const struct tree_comparison *comparison, en
 static bool names_changed_file(const struct tree_comparison *comparison,
                                const struct session *session)
 {
-    size_t count;
-    const char *const *paths = loader_known_files(session->loader, &count);
-    for (size_t i = 0; i < count; i++)
-        if (file_differs(comparison->changes, paths[i]))
+    string_list paths = loader_known_files(session->loader);
+    for (size_t i = 0; i < paths.count; i++)
+        if (file_differs(comparison->changes, paths.items[i]))
             return true;
     return false;
 }
@@ -133,10 +132,9 @@ static bool names_changed_file(const struct tree_comparison *comparison,
  * finds them, or if a missing file had a substitute. */
 static bool may_have_named_others(const struct session *later)
 {
-    size_t count;
-    const char *const *paths = loader_known_files(later->loader, &count);
-    for (size_t i = 0; i < count; i++)
-        if (!file_exists(later->files, paths[i]))
+    string_list paths = loader_known_files(later->loader);
+    for (size_t i = 0; i < paths.count; i++)
+        if (!file_exists(later->files, paths.items[i]))
             return true;
     return loader_pattern_folder(later->loader);
 }
@@ -162,11 +160,10 @@ static bool names_unavailable_file(const struct session *session)
 {
     if (is_read_whole(session->world))
         return false;
-    size_t count;
-    const char *const *paths = loader_known_files(session->loader, &count);
-    for (size_t i = 0; i < count; i++)
-        if (may_be_tiled_file(paths[i]) && file_exists(session->files, paths[i]) &&
-            file_is_unavailable(session->files, paths[i]))
+    string_list paths = loader_known_files(session->loader);
+    for (size_t i = 0; i < paths.count; i++)
+        if (may_be_tiled_file(paths.items[i]) && file_exists(session->files, paths.items[i]) &&
+            file_is_unavailable(session->files, paths.items[i]))
             return true;
     return false;
 }
@@ -375,14 +372,6 @@ static bool compare(const struct run *run, struct verdict *verdict, struct error
     return true;
 }
 
-static bool is_among(const char *path, string_list paths)
-{
-    for (size_t i = 0; i < paths.count; i++)
-        if (!strcmp(paths.items[i], path))
-            return true;
-    return false;
-}
-
 /* Art that changes nothing in this map is none of its changes. */
 static void drop_idle_art(struct verdict *verdict)
 {
@@ -393,8 +382,8 @@ static void drop_idle_art(struct verdict *verdict)
         struct file_changes *files = verdict->comparison->changes;
         bool is_repainted = change->is_art && file_differs(files, change->image);
         if (!is_repainted ||
-            is_among(file_changes_locate(&verdict->arena, files, AFTER, change->image),
-                     verdict->entry.causes))
+            string_list_has(verdict->entry.causes,
+                            file_changes_locate(&verdict->arena, files, AFTER, change->image)))
             changes->items[kept++] = *change;
     }
     changes->count = kept;
@@ -427,7 +416,7 @@ static void settle_causes(struct verdict *verdict)
         narrow_causes(verdict);
     if (verdict->is_edited)
         ARENA_APPEND(&verdict->arena, entry->causes, entry->path);
-    string_list_sort(&entry->causes);
+    LIST_SORT(entry->causes, compare_texts);
     drop_idle_art(verdict);
     if (entry->kind == ENTRY_CHANGED)
         entry->cause =

@@ -76,8 +76,7 @@ static int compare_keys(const void *left, const void *right)
 
 void listed_pieces_sort(listed_pieces *pieces)
 {
-    if (pieces->count)
-        qsort(pieces->items, pieces->count, sizeof *pieces->items, compare_keys);
+    LIST_SORT(*pieces, compare_keys);
 }
 
 bool listed_pieces_have(const listed_pieces *pieces, struct piece piece)
