@@ -174,6 +174,19 @@ END
     assert_like "$(<complaints)" 'checked * doors: no problems'
 }
 
+@test "an old game's CI is green with a broken door, and fails once a branch breaks another" {
+    SAMPLES=$REPO/testdata/recipes/game make_repository
+    sed -i 's/"value": "Way out"/"value": "Way in"/' maps/island.tmj
+    git commit --quiet --all --message 'Break a door'
+    git switch --quiet --create topic
+    follow "Get a green CI on an old game"
+    assert_like "$(<printed)" "*Way in*broken-door*"
+    sed -i 's/"value": "Stairs up"/"value": "Stairs down"/' maps/indoors/inn.tmj
+    git commit --quiet --all --message 'Break another'
+    PATH=$PWD/bin:$PATH ends_with 1 '*Stairs down*' bash -c "$(tail -n 1 recipe.sh)"
+    [[ $output != *'Way in'* ]]
+}
+
 @test "a watch draws a map that arrives" {
     make_repository
     follow "Refresh previews on every save"
