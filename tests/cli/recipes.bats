@@ -78,7 +78,7 @@ make_repository() {
     needs_full_suite ImageMagick
     make_repository
     follow "Review a pull request"
-    assert_like "$(<printed)" "*2 changed*maps/island.tmx*'Scenery'*opacity*atlas maps/village-ground.png*village.tmx*"
+    assert_like "$(<printed)" "*2 changed*In ?maps/*island.tmx*'Scenery'*opacity*atlas maps/village-ground.png*village.tmx*"
     [[ -s review/index.html ]]
 }
 

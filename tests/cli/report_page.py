@@ -153,7 +153,7 @@ def assert_shows(page: Page, selector: str, path: Path) -> None:
 
 
 def check_both_pictures_are_rebuilt(page: Page, folder: Path) -> None:
-    page.run("drawOutline = () => {}")
+    page.run("window.drawOutline = () => {}")
     for name in "opacity", "grown", "turned", "route-007":
         visit(page, entry=f"{name}.tmx", view="side", at="0,0,1")
         assert_shows(page, "#before canvas", folder / "old-pictures" / f"{name}.png")
