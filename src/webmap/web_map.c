@@ -146,8 +146,10 @@ static void add_map(struct web_map *web, const char *path, const char *folder,
                     struct map_state state)
 {
     struct place_index *index = dictionary_find(web->indexed, path, strlen(path));
-    if (!index)
-        index = ARENA_NEW(&web->arena, struct place_index);
+    if (!index) {
+        index = allocate(1, sizeof *index);
+        arena_defer(&web->arena, place_index_free, index);
+    }
     index->path = path;
     index->folder = folder;
     index->has_page = true;
