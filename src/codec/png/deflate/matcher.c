@@ -1,10 +1,10 @@
 /* A row of a map is mostly rows of tiles that came a little earlier. So it is taken in segments of
  * 16 words, and a segment that continues the current match, or that was seen before, costs one
- * comparison. The others are searched in groups of 4 words. Each step either continues the current
- * match, or starts a span with the best that it finds.
+ * comparison. The others are searched step by step, with no branch that depends on the pixels:
+ * each step either continues the current match, or starts a span with the best that it finds.
  *
- * In plain rows a group that has no match is then searched word by word, since pixel art is made of
- * short runs of few colours. In filtered rows such short matches cost more than their literals. */
+ * In plain rows a step is one word, since pixel art is made of short runs of few colours. In
+ * filtered rows short matches cost more than their literals, so a step is four words. */
 #include "codec/png/deflate/matcher.h"
 
 #include "platform/simd.h"
@@ -17,7 +17,7 @@
 
 enum {
     SEGMENT_WORDS = 16,
-    GROUP_WORDS = 4,
+    FILTERED_STEP_WORDS = 4,
     SEGMENTS_BEFORE_FLAT_RUN = 4,
     MIN_FLAT_RUN = 4 * MAX_MATCH_LENGTH, /* Fewer bytes are not worth ending a match for. */
 };
@@ -103,51 +103,24 @@ ALWAYS_INLINE size_t look_up(const struct search *search, uint16_t *table, size_
     return if_equal(key, load(here - distance, size), distance, otherwise);
 }
 
-/* Returns the distance that serves `size` bytes: the current one if it can, and else `found`. */
-ALWAYS_INLINE size_t choose_distance(const struct search *search, size_t offset, size_t size,
-                                     size_t found)
-{
-    /* At distance 0 nothing differs, and yet there is no match to continue. So a match
-     * continues just where these two are equal. */
-    uint64_t differing = mismatch(search->stretch + offset, search->distance, size);
-    return if_equal(differing, !search->distance, search->distance, found);
-}
-
-/* This has no branch, which would depend on the pixels. */
-ALWAYS_INLINE void take_step(struct search *search, size_t offset, size_t distance)
-{
-    *search->next_span = (struct span){(uint16_t)offset, (uint16_t)distance};
-    search->next_span += (distance != search->distance) | !distance;
-    search->distance = distance;
-}
-
-/* A longer match is preferred. `starts_group` says that the group from here has none. */
-ALWAYS_INLINE void search_word(struct search *search, size_t offset, size_t word_size,
-                               bool starts_group)
+ALWAYS_INLINE void search_step(struct search *search, size_t offset, size_t word_size,
+                               size_t step_size)
 {
     struct matcher *matcher = search->matcher;
-    size_t found = look_up(search, matcher->singles, offset, word_size, 0);
-    found = look_up(search, matcher->pairs, offset, 8, found);
-    if (!starts_group)
-        found = look_up(search, matcher->groups, offset, GROUP_WORDS * word_size, found);
-    take_step(search, offset, choose_distance(search, offset, word_size, found));
-}
-
-ALWAYS_INLINE void search_group(struct search *search, size_t offset, size_t word_size,
-                                size_t step_size)
-{
-    size_t size = GROUP_WORDS * word_size;
-    size_t found = look_up(search, search->matcher->groups, offset, size, 0);
-    /* A run of one colour gets the shortest distance, which is the cheapest. */
-    if (step_size == word_size && search->origin + offset >= word_size)
-        found = if_equal(mismatch(search->stretch + offset, word_size, size), 0, word_size, found);
-    found = choose_distance(search, offset, size, found);
-    if (step_size == size || found) {
-        take_step(search, offset, found);
-        return;
+    size_t found;
+    if (step_size == word_size) {
+        found = look_up(search, matcher->singles, offset, word_size, 0);
+        found = look_up(search, matcher->groups, offset, 8, found);
+    } else {
+        found = look_up(search, matcher->groups, offset, step_size, 0);
     }
-    for (size_t i = 0; i < size; i += word_size)
-        search_word(search, offset + i, word_size, i == 0);
+    /* At distance 0 nothing differs, and yet there is no match to continue. So a match
+     * continues just where these two are equal. */
+    uint64_t differing = mismatch(search->stretch + offset, search->distance, step_size);
+    uint64_t is_literal = !search->distance;
+    *search->next_span = (struct span){(uint16_t)offset, (uint16_t)found};
+    search->next_span += differing != is_literal;
+    search->distance = if_equal(differing, is_literal, search->distance, found);
 }
 
 ALWAYS_INLINE void start_match(struct search *search, size_t offset, size_t distance)
@@ -202,26 +175,23 @@ ALWAYS_INLINE size_t match_flat_run(struct search *search, size_t offset, size_t
 ALWAYS_INLINE size_t find_spans(struct search *search, size_t size, size_t word_size,
                                 size_t step_size, segment_test are_equal)
 {
-    size_t segment_size = SEGMENT_WORDS * word_size, group_size = GROUP_WORDS * word_size;
-    size_t offset = 0, alike = 0;
+    size_t segment_size = SEGMENT_WORDS * word_size, offset = 0, alike = 0;
     uint64_t last_key = 0;
     if (search->origin >= word_size)
         offset = match_flat_run(search, 0, size, word_size, are_equal);
     while (offset + segment_size <= size) {
         uint64_t key = segment_key(search->stretch + offset, segment_size);
         if (!match_segment(search, offset, segment_size, key, are_equal))
-            for (size_t i = 0; i < segment_size; i += group_size)
-                search_group(search, offset + i, word_size, step_size);
+            for (size_t i = 0; i < segment_size; i += step_size)
+                search_step(search, offset + i, word_size, step_size);
         offset += segment_size;
         alike = if_equal(key, last_key, alike + 1, 0);
         last_key = key;
         if (alike == SEGMENTS_BEFORE_FLAT_RUN)
             offset = match_flat_run(search, offset, size, word_size, are_equal);
     }
-    for (; offset + group_size <= size; offset += group_size)
-        search_group(search, offset, word_size, step_size);
-    for (; step_size == word_size && offset + word_size <= size; offset += word_size)
-        search_word(search, offset, word_size, false);
+    for (; offset + step_size <= size; offset += step_size)
+        search_step(search, offset, word_size, step_size);
 
     const unsigned char *rest = search->stretch + offset;
     if (search->distance && !memcmp(rest, rest - search->distance, size - offset))
@@ -234,7 +204,7 @@ ALWAYS_INLINE size_t find_spans(struct search *search, size_t size, size_t word_
 ALWAYS_INLINE size_t leading_words(const unsigned char *here, size_t distance, size_t word_size)
 {
     size_t count = 0, repeats = 1;
-    for (size_t i = 0; i < GROUP_WORDS - 1; i++) {
+    for (size_t i = 0; i < FILTERED_STEP_WORDS - 1; i++) {
         repeats &= !mismatch(here + i * word_size, distance, word_size);
         count += repeats;
     }
@@ -245,7 +215,7 @@ ALWAYS_INLINE size_t leading_words(const unsigned char *here, size_t distance, s
 ALWAYS_INLINE size_t trailing_words(const unsigned char *here, size_t distance, size_t word_size)
 {
     size_t count = 0, repeats = 1;
-    for (size_t i = 1; i < GROUP_WORDS; i++) {
+    for (size_t i = 1; i < FILTERED_STEP_WORDS; i++) {
         repeats &= !mismatch(here - i * word_size, distance, word_size);
         count += repeats;
     }
@@ -256,7 +226,7 @@ ALWAYS_INLINE size_t trailing_words(const unsigned char *here, size_t distance, 
  * other words of such a step to the matches beside it. */
 ALWAYS_INLINE void widen_matches(const struct search *search, struct span *spans, size_t word_size)
 {
-    uint16_t matches[MAX_STRETCH_WORDS / GROUP_WORDS + 1];
+    uint16_t matches[MAX_STRETCH_WORDS / FILTERED_STEP_WORDS + 1];
     size_t match_count = 0, span_count = (size_t)(search->next_span - spans);
     for (size_t i = 1; i + 1 < span_count; i++) {
         matches[match_count] = (uint16_t)i;
@@ -265,7 +235,7 @@ ALWAYS_INLINE void widen_matches(const struct search *search, struct span *spans
     for (size_t i = 0; i < match_count; i++) {
         struct span *span = &spans[matches[i]];
         size_t start = span->start, end = span[1].start, distance = span->distance;
-        if (search->origin + start < distance + GROUP_WORDS * word_size)
+        if (search->origin + start < distance + FILTERED_STEP_WORDS * word_size)
             continue;
         size_t before = trailing_words(search->stretch + start, distance, word_size) * word_size;
         size_t after = leading_words(search->stretch + end, distance, word_size) * word_size;
@@ -342,11 +312,11 @@ ALWAYS_INLINE void add_tokens(struct matcher *matcher, size_t start, size_t end,
                               struct tokens *tokens, segment_test are_equal)
 {
     if (tokens->word_size == 3 && matcher->is_filtered)
-        add_stretch(matcher, start, end, tokens, 3, GROUP_WORDS, are_equal);
+        add_stretch(matcher, start, end, tokens, 3, FILTERED_STEP_WORDS, are_equal);
     else if (tokens->word_size == 3)
         add_stretch(matcher, start, end, tokens, 3, 1, are_equal);
     else if (matcher->is_filtered)
-        add_stretch(matcher, start, end, tokens, 4, GROUP_WORDS, are_equal);
+        add_stretch(matcher, start, end, tokens, 4, FILTERED_STEP_WORDS, are_equal);
     else
         add_stretch(matcher, start, end, tokens, 4, 1, are_equal);
 }

@@ -14,10 +14,10 @@ enum {
 struct matcher {
     const unsigned char *bytes;
     bool is_filtered, has_avx2;
-    /* These hash one word, two, a group and a segment. An entry has the low bits of the position
-     * where its hash was last seen. */
-    uint16_t singles[1 << MATCHER_HASH_BITS], pairs[1 << MATCHER_HASH_BITS];
-    uint16_t groups[1 << MATCHER_HASH_BITS], segments[1 << MATCHER_HASH_BITS];
+    /* These hash one word, a few and a segment. An entry has the low bits of the position where its
+     * hash was last seen. */
+    uint16_t singles[1 << MATCHER_HASH_BITS], groups[1 << MATCHER_HASH_BITS];
+    uint16_t segments[1 << MATCHER_HASH_BITS];
 };
 
 /* Borrows the band's bytes, and forgets all others. */
