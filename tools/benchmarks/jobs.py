@@ -124,7 +124,8 @@ def run(renderer: list[str], folder: Path, seed: int, runs: int, reference_runs:
     if any("batch" in job.id for job in chosen):
         print(f"The batch has {write_batch(batch, renderer, folder)} maps.\n")
     if any("game" in job.id for job in chosen):
-        game.write(renderer, batch, folder / "game")
+        # The conformance maps, which are the default batch, are all too small for it.
+        game.write(renderer, [*batch, *sorted(SAMPLES.glob("*.tmx"))], folder / "game")
     print_head("Job", "tmrender ms", "Rival ms", "Speed-up", "tmrender MiB")
     for job in chosen:
         if job.prepare:
