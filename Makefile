@@ -124,8 +124,8 @@ CORE_OBJECTS := $(filter-out $(BUILD)/src/cli/% %_allocator.o,$(OBJECTS))
 MANUAL := $(notdir $(wildcard man/*.[17]))
 TEST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/unit/*.c))
 
-.PHONY: all check unit-tests fault-libraries install uninstall dist deb clean check-packages \
-	print-packages print-sources print-cflags
+.PHONY: all check check-units check-conformance check-commands unit-tests fault-libraries \
+	install uninstall dist deb clean check-packages print-packages print-sources print-cflags
 .DELETE_ON_ERROR:
 
 all: $(BUILD)/tmrender$(EXE) $(MANUAL:%=$(BUILD)/%)
@@ -163,9 +163,15 @@ $(BUILD)/src/codec/stb.o: PROJECT_CFLAGS += -fwrapv
 
 # With QUICK=0, the tests that need browsers and other large programs are not skipped.
 QUICK ?= 1
-check: all unit-tests
+check: check-units check-conformance check-commands
+
+check-units: unit-tests
 	$(BUILD)/unit-tests
+
+check-conformance: all
 	scripts/conform $(BUILD)/tmrender $(wildcard testdata/*/cases.tsv)
+
+check-commands: all
 	MAKEFLAGS= TMRENDER=$(BUILD)/tmrender TMRENDER_QUICK=$(QUICK) \
 		bats --jobs "$$(getconf _NPROCESSORS_ONLN)" --no-parallelize-within-files tests/cli
 

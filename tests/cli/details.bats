@@ -26,6 +26,7 @@ json_has() {
 }
 
 @test "diff names, and info shows, any one edit of a JSON map and its tilesets" {
+    needs_full_suite 'over a second'
     every_edit_is_named rich.tmj rich.tmj '2[0-9][0-9]'
 }
 

@@ -295,6 +295,7 @@ finds() {
 }
 
 @test "maps that are fetched ahead of need are told apart, whether equal, edited or changed by an atlas" {
+    needs_full_suite 'over a second'
     local number
     enter_new_repository many
     add_art art

@@ -46,11 +46,13 @@ needs_plain_malloc() {
 }
 
 @test "each allocation of a render fails in turn" {
+    needs_full_suite 'several seconds'
     needs_plain_malloc
     on_render sweep allocation
 }
 
 @test "each allocation of the text libraries fails in turn" {
+    needs_full_suite 'several seconds'
     needs_plain_malloc
     old_outputs text.png
     install -D "$DEJAVU/DejaVuSerif.ttf" fonts/serif.ttf
@@ -59,11 +61,13 @@ needs_plain_malloc() {
 }
 
 @test "each allocation of a batch fails in turn" {
+    needs_full_suite 'several seconds'
     needs_plain_malloc
     on_batch sweep allocation
 }
 
 @test "each allocation of a pyramid fails in turn" {
+    needs_full_suite 'several seconds'
     needs_plain_malloc
     on_pyramid sweep allocation
 }
@@ -84,6 +88,7 @@ needs_plain_malloc() {
 }
 
 @test "each step of writing any other output fails in turn" {
+    needs_full_suite 'over a second'
     old_outputs map.png changes.png golden/map.png
     sweep output map.tmx -o out/map.png --depfile out/map.d
     sweep output map.tmx --frames 2 -o out/frame.png

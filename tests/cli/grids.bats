@@ -65,6 +65,7 @@ rejects() {
 }
 
 @test "a long grid is read whole, wherever its pieces end" {
+    needs_full_suite 'over a second'
     for _ in {1..300}; do repeated 75 '0,"1",2.0,003,' && printf '\r\n'; done >long.csv
     renders long.csv "${PALETTE[@]}" --cell 1 -o long.png
     repeated 22500 '0,1,2,3,' >flat.csv

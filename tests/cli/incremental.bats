@@ -149,6 +149,7 @@ redraws() {
 }
 
 @test "each format carries its fingerprint, stays readable, and is made again if any byte changes" {
+    needs_full_suite 'over a second'
     for format in png jpg gif webp bmp tga; do
         for size in 8 64; do
             redraws "a.$format" map.tmx --scale $((size / 8)) -o "out/a.$format"
@@ -291,6 +292,7 @@ warning_map() {
 }
 
 @test "random edits never leave a picture that differs from a fresh run's" {
+    needs_full_suite 'several seconds'
     python_script random_edits "$TMRENDER" "$DEJAVU" incremental 1 120
 }
 

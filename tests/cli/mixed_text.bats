@@ -5,6 +5,7 @@ load helpers
 load limits
 
 @test "the longest mixed text takes little memory, and its lines start and end as short ones do" {
+    needs_full_suite 'several seconds'
     local unit align
     for unit in 'aع' 'عa' 'aα'; do
         for align in left right; do

@@ -11,6 +11,7 @@ slowly() {
 }
 
 @test "work of over a second shows a bar and clears it, on a terminal only and not with -q" {
+    needs_full_suite 'over a second'
     slowly quiet on_terminal -q 3>&- &
     quiet=$!
     slowly redirected "$TMRENDER" 3>&- &

@@ -129,6 +129,7 @@ json.dump(dict(type="map", orientation="orthogonal", width=side, height=side, ti
 }
 
 @test "the index asks only for the thumbnails in view" {
+    needs_full_suite 'Chromium and Firefox'
     mkdir maps
     for i in {10..69}; do echo "Guard $i|npc|8|8" | object_map "maps/room$i.tmj" 2; done
     renders pyramid maps --markers npc -o site
