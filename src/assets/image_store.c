@@ -114,7 +114,7 @@ static struct stored_image *find_file(struct image_store *store, struct image_re
     /* Stand-ins must not be taken for colours by another store with the same cache. */
     if (key && store->keeps_palettes)
         key = arena_format(&store->arena, "%s indexes", key);
-    void **known = key ? dictionary_slot(store->by_file, key, strlen(key)) : NULL;
+    void **known = key ? dictionary_text_slot(store->by_file, key) : NULL;
     if (known && *known)
         return *known;
     struct stored_image *image = add_image(store, source);
@@ -127,8 +127,7 @@ static struct stored_image *find_file(struct image_store *store, struct image_re
 static struct stored_image *find_image(struct image_store *store,
                                        const struct image_reference *reference)
 {
-    uintptr_t address = (uintptr_t)reference;
-    void **known = dictionary_slot(store->by_reference, &address, sizeof address);
+    void **known = dictionary_slot(store->by_reference, ADDRESS_KEY(reference));
     if (*known)
         return *known;
     bool is_file = !reference->data && !reference->is_url;
@@ -412,8 +411,7 @@ uint32_t *image_store_decode_once(const struct image_store *store, const struct 
     if (store->cache || !has_format(encoded, FORMAT_PNG))
         return NULL;
     struct bitmap part;
-    struct error ignored;
-    image_decode_straight(encoded, &part, &ignored);
+    image_decode_straight(encoded, &part, IGNORE_ERROR);
     release_file(image);
     return part.pixels;
 }
@@ -469,8 +467,7 @@ static uint32_t marker_pixel(struct position size, int64_t x, int64_t y)
 
 const struct bitmap *image_store_marker(struct image_store *store, struct position size)
 {
-    struct stored_image **known =
-        (struct stored_image **)dictionary_slot(store->markers, &size, sizeof size);
+    struct stored_image **known = dictionary_slot(store->markers, &size, sizeof size);
     if (!*known) {
         uint32_t *pixels = allocate((size_t)(size.x * size.y), sizeof *pixels);
         for (int64_t y = 0; y < size.y; y++)

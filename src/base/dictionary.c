@@ -65,7 +65,7 @@ static void grow(struct dictionary *dictionary)
     }
 }
 
-void **dictionary_slot(struct dictionary *dictionary, const void *key, size_t key_size)
+void *dictionary_slot(struct dictionary *dictionary, const void *key, size_t key_size)
 {
     uint64_t hash = hash_bytes((uintptr_t)dictionary, key, key_size);
     struct pair *pair = find_pair(dictionary, hash, key, key_size);
@@ -89,18 +89,52 @@ void *dictionary_find(const struct dictionary *dictionary, const void *key, size
     return pair ? pair->value : NULL;
 }
 
+void *dictionary_record(struct dictionary *dictionary, const void *key, size_t key_size,
+                        size_t size)
+{
+    void **record = dictionary_slot(dictionary, key, key_size);
+    if (!*record)
+        *record = arena_allocate(dictionary->arena, 1, size);
+    return *record;
+}
+
+void *dictionary_text_slot(struct dictionary *dictionary, const char *key)
+{
+    return dictionary_slot(dictionary, key, strlen(key));
+}
+
+void *dictionary_get(const struct dictionary *dictionary, const char *key)
+{
+    return dictionary_find(dictionary, key, strlen(key));
+}
+
+void dictionary_put(struct dictionary *dictionary, const char *key, const void *value)
+{
+    *(const void **)dictionary_text_slot(dictionary, key) = value;
+}
+
 size_t *dictionary_counter(struct dictionary *dictionary, const char *key)
 {
-    void **count = dictionary_slot(dictionary, key, strlen(key));
-    if (!*count)
-        *count = ARENA_NEW(dictionary->arena, size_t);
-    return *count;
+    return dictionary_record(dictionary, key, strlen(key), sizeof(size_t));
+}
+
+const char *dictionary_intern(struct dictionary *dictionary, const char *text)
+{
+    const char **copy = dictionary_text_slot(dictionary, text);
+    if (!*copy)
+        *copy = arena_string(dictionary->arena, text);
+    return *copy;
+}
+
+bool dictionary_add(struct dictionary *dictionary, const void *key, size_t key_size)
+{
+    void **slot = dictionary_slot(dictionary, key, key_size);
+    bool is_new = !*slot;
+    *slot = dictionary;
+    return is_new;
 }
 
 bool dictionary_add_key(struct dictionary *dictionary, const char *key)
 {
-    void **slot = dictionary_slot(dictionary, key, strlen(key));
-    bool is_new = !*slot;
-    *slot = dictionary;
-    return is_new;
+    return dictionary_add(dictionary, key, strlen(key));
 }

@@ -15,6 +15,9 @@ struct error {
     char message[2048];   /* It is unescaped, and may quote any bytes of a file. */
 };
 
+/* Stands for `err` in a call whose cause of failure is of no interest. */
+#define IGNORE_ERROR (&(struct error){0})
+
 /* These start an error. */
 void error_set(struct error *err, const char *format, ...) PRINTF_LIKE(2);
 void error_vset(struct error *err, const char *format, va_list arguments)

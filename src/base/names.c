@@ -40,6 +40,11 @@ char *name_compose(struct arena *arena, const char *text)
     return copy;
 }
 
+char *name_loosened(struct arena *arena, const char *text)
+{
+    return name_fold_case(arena, name_compose(arena, text));
+}
+
 char *take_field(char **rest, const char *separators)
 {
     char *field = *rest;

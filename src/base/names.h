@@ -10,6 +10,8 @@ char *name_fold_case(struct arena *arena, const char *text);
 /* Returns `text` with its accents composed (Unicode's form NFC), as git stores the names that macOS
  * gives decomposed. Text that is not UTF-8 is kept. */
 char *name_compose(struct arena *arena, const char *text);
+/* It is the same for names that differ only in letter case, or in how their accents are stored. */
+char *name_loosened(struct arena *arena, const char *text);
 
 /* Makes a list of strings that ends with NULL. */
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})

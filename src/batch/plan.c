@@ -75,7 +75,7 @@ static void choose_stems(struct plan *plan, struct arena *scratch)
         input->stem = path_stem(&plan->arena, input_name(&plan->arena, input->file));
         const char *output = name_output(scratch, plan, input, WHOLE_INPUT, 0);
         struct namesakes first = {path_extension(input->file.path), false};
-        void **group = dictionary_slot(by_output, output, strlen(output));
+        void **group = dictionary_text_slot(by_output, output);
         if (!*group)
             *group = arena_copy(scratch, &first, 1, sizeof first);
         groups[i] = *group;
@@ -97,7 +97,7 @@ static struct claim *claim_path(struct plan *plan, const char *path, const char 
 {
     struct arena scratch = {0};
     const char *place = place_of(&scratch, plan, path);
-    struct claim **claim = (struct claim **)dictionary_slot(plan->claims, place, strlen(place));
+    struct claim **claim = dictionary_text_slot(plan->claims, place);
     arena_free(&scratch);
     if (*claim)
         (*claim)->rival = input;
@@ -334,7 +334,7 @@ bool plan_claims(const struct plan *plan, const char *path)
 {
     struct arena scratch = {0};
     const char *place = place_of(&scratch, plan, path);
-    bool claimed = dictionary_find(plan->claims, place, strlen(place));
+    bool claimed = dictionary_get(plan->claims, place);
     arena_free(&scratch);
     return claimed;
 }

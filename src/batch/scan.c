@@ -41,7 +41,7 @@ struct namer {
 static unsigned **suffix_slot(struct namer namer, const char *name)
 {
     const char *key = path_comparable(namer.arena, name);
-    return (unsigned **)dictionary_slot(namer.last_suffixes, key, strlen(key));
+    return dictionary_text_slot(namer.last_suffixes, key);
 }
 
 static const char *unique_name(struct namer namer, const char *wanted)
@@ -75,8 +75,7 @@ static struct position measure(const struct divider *divider, struct subject sub
     focus_request(&request, subject.focus);
     request.cache = divider->views;
     struct arena scratch = {0};
-    struct error ignored;
-    const struct view *view = view_of_request(&scratch, &request, &ignored);
+    const struct view *view = view_of_request(&scratch, &request, IGNORE_ERROR);
     struct position size = view ? view->size : (struct position){1, 1};
     arena_free(&scratch);
     return size;
@@ -307,14 +306,8 @@ static string_list list_sources(struct scanner *scanner, const struct loader *lo
     string_list sources = {0};
     struct arena *arena = &scanner->plan->arena;
     string_list paths = loader_known_files(loader);
-    for (size_t i = 0; i < paths.count; i++) {
-        const char *path = paths.items[i];
-        const char **name =
-            (const char **)dictionary_slot(scanner->source_names, path, strlen(path));
-        if (!*name)
-            *name = arena_string(arena, path);
-        ARENA_APPEND(arena, sources, *name);
-    }
+    for (size_t i = 0; i < paths.count; i++)
+        ARENA_APPEND(arena, sources, dictionary_intern(scanner->source_names, paths.items[i]));
     return sources;
 }
 
@@ -327,9 +320,8 @@ static void list_member_sources(struct scanner *scanner, struct planned_input *i
     options.load = (struct load_options){.skips_cells = true};
     struct shared_cache *tilesets = shared_cache_new(IDLE_TILESET_BYTES);
     for (size_t i = 0; i < world->map_count; i++) {
-        struct error ignored;
         struct session *session = session_new(&options, tilesets);
-        session_load(session, world->maps[i].map->path, &ignored);
+        session_load(session, world->maps[i].map->path, IGNORE_ERROR);
         struct member_sources member = {list_sources(scanner, session->loader),
                                         world->maps[i].position};
         ARENA_APPEND(&plan->arena, input->members, member);
@@ -483,7 +475,7 @@ void plan_scan_inputs(struct plan *plan)
     if (plan_has_many_inputs(plan) && !plan->request.input_visitor.visit)
         scanner->memory = plan->request.scan_memory;
     scanner->audit = selector_audit_new(&scratch, &options->scene.selection);
-    scanner->source_names = dictionary_new(&scratch);
+    scanner->source_names = dictionary_new(&plan->arena);
     struct pipeline pipeline = {plan->files.list.count, options->threads, scanner, load_input,
                                 note_input};
     if (needs_cells(plan))

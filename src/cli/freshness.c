@@ -56,12 +56,11 @@ void freshness_report(const struct options *options, const struct tally *tally)
 /* Files of arguments and of names are read from the disk itself, so the log is told of them. */
 static void log_argument_files(struct file_log *log, const struct options *options)
 {
-    struct error ignored;
     const struct file_source *disk = file_log_wrap(log, &disk_files);
     for (size_t i = 0; i < options->argument_files.count; i++)
-        byte_source_close(file_open(disk, options->argument_files.items[i], &ignored));
+        byte_source_close(file_open(disk, options->argument_files.items[i], IGNORE_ERROR));
     if (options->input_list)
-        byte_source_close(file_open(disk, options->input_list, &ignored));
+        byte_source_close(file_open(disk, options->input_list, IGNORE_ERROR));
 }
 
 /* The arguments are parsed afresh, since a file of them may be what has changed. */

@@ -39,8 +39,7 @@ static struct {
 /* Whole lines are written at once, so that the messages of parallel runs do not mix. */
 static void send_text(void)
 {
-    struct error ignored;
-    sink_flush(&state.out, &ignored);
+    sink_flush(&state.out, IGNORE_ERROR);
 }
 
 static void erase_bar(void)

@@ -425,8 +425,7 @@ bool svg_document_embed_links(struct svg_document *svg, struct error *err)
             if (!embed_link(svg, element, link, err))
                 return FAIL_IN(err, "linked image");
         } else if (may_show_hidden && svg->link_cost <= MAX_LINKED_PIXELS) {
-            struct error ignored;
-            embed_link(svg, element, link, &ignored);
+            embed_link(svg, element, link, IGNORE_ERROR);
         }
     }
     return true;
@@ -434,12 +433,11 @@ bool svg_document_embed_links(struct svg_document *svg, struct error *err)
 
 void svg_file_list_links(const struct file_source *files, const char *path, struct bytes *links)
 {
-    struct error ignored;
     struct bytes file = {0};
-    bool is_read = file_read_whole(files, path, &file, &ignored);
+    bool is_read = file_read_whole(files, path, &file, IGNORE_ERROR);
     struct encoded_image image = {
         .data = file.items, .size = file.count, .path = path, .files = files};
-    struct svg_document *svg = is_read ? svg_document_parse(image, &ignored) : NULL;
+    struct svg_document *svg = is_read ? svg_document_parse(image, IGNORE_ERROR) : NULL;
     free(file.items);
     if (!svg)
         return;

@@ -219,8 +219,7 @@ bool file_read_input(const struct file_source *files, const char *path, struct b
 ptrdiff_t file_read_start(const struct file_source *files, const char *path, void *start,
                           size_t size)
 {
-    struct error ignored;
-    struct byte_source *source = file_open(files, path, &ignored);
+    struct byte_source *source = file_open(files, path, IGNORE_ERROR);
     ptrdiff_t count = source ? byte_source_read_at(source, 0, start, size) : -1;
     byte_source_close(source);
     return count;

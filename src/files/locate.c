@@ -38,12 +38,6 @@ const char *const implied_extensions[] = {"",      ".ase",  ".aseprite", ".bmp",
                                           ".tiff", ".wbmp", ".webp",     ".xbm",  ".xpm", NULL};
 static const char *const no_extension[] = {"", NULL};
 
-/* It is the same for names that differ only in letter case, or in how their accents are stored. */
-static const char *loose_form(struct arena *arena, const char *name)
-{
-    return name_fold_case(arena, name_compose(arena, name));
-}
-
 /* The name in `folder` that is loosely `part`, with the earliest of `endings` that any
  * name has. `folder` is empty or ends in a slash. Returns NULL if there is none. */
 static const char *find_name(struct arena *arena, const struct file_source *files,
@@ -52,12 +46,12 @@ static const char *find_name(struct arena *arena, const struct file_source *file
     if (!endings[1] &&
         file_exists(files, arena_format(arena, "%s%s", folder, part[0] ? part : "/")))
         return part;
-    const char *wanted = loose_form(arena, part);
+    const char *wanted = name_loosened(arena, part);
     const char *best = NULL;
     int best_rank = INT_MAX;
     const char **names = file_list_folder(arena, files, folder[0] ? folder : ".");
     for (; *names; names++) {
-        const char *folded = loose_form(arena, *names);
+        const char *folded = name_loosened(arena, *names);
         int rank =
             text_starts_with(folded, wanted) ? name_find(endings, folded + strlen(wanted)) : -1;
         if (rank >= 0 && rank < best_rank) {
@@ -114,8 +108,7 @@ static const char *locate(struct arena *arena, const struct file_source *files, 
     if (!found && !exists && strstr(slashed, "./"))
         found =
             find_loosely(&scratch, files, path_normalize(&scratch, slashed, ANY_DETOUR), endings);
-    struct error ignored;
-    if (found && file_is_allowed(files, found, &ignored))
+    if (found && file_is_allowed(files, found, IGNORE_ERROR))
         path = arena_string(arena, found);
     arena_free(&scratch);
     return path;
@@ -136,8 +129,8 @@ const char *file_locate(struct arena *arena, const struct file_source *files, co
 size_t implied_extension_index(const char *path, const char *found)
 {
     struct arena scratch = {0};
-    const char *written = loose_form(&scratch, path_name(path_with_slashes(&scratch, path)));
-    const char *name = loose_form(&scratch, path_name(found));
+    const char *written = name_loosened(&scratch, path_name(path_with_slashes(&scratch, path)));
+    const char *name = name_loosened(&scratch, path_name(found));
     int index = text_starts_with(name, written)
                     ? name_find(implied_extensions, name + strlen(written))
                     : -1;
@@ -148,11 +141,10 @@ size_t implied_extension_index(const char *path, const char *found)
 const char *file_locate_readable(struct arena *arena, const struct file_source *files,
                                  const char *path)
 {
-    struct error ignored;
     path = file_locate(arena, files, path);
     if (!file_has_type(files, path, FOLLOW_LINK, FILE_REGULAR))
         return NULL;
-    return file_is_allowed(files, path, &ignored) ? path : NULL;
+    return file_is_allowed(files, path, IGNORE_ERROR) ? path : NULL;
 }
 
 static bool name_matches(struct arena *arena, const char *pattern, const char *name)

@@ -26,20 +26,18 @@ struct game_directory *game_directory_new(struct arena *arena, const struct file
 
 static const char *name_key(struct arena *scratch, const char *name)
 {
-    return name_fold_case(scratch, name_compose(scratch, path_with_slashes(scratch, name)));
+    return name_loosened(scratch, path_with_slashes(scratch, name));
 }
 
 static void add_name(struct game_directory *directory, const char *key, struct game_map *map)
 {
-    struct namesakes **known =
-        (struct namesakes **)dictionary_slot(directory->by_name, key, strlen(key));
-    if (!*known)
-        *known = ARENA_NEW(directory->arena, struct namesakes);
-    const struct game_map *first = (*known)->map;
+    struct namesakes *known =
+        dictionary_record(directory->by_name, key, strlen(key), sizeof *known);
+    const struct game_map *first = known->map;
     if (!first || (first->is_world && !map->is_world))
-        **known = (struct namesakes){map, NULL};
+        *known = (struct namesakes){map, NULL};
     else if (first != map && first->is_world == map->is_world)
-        (*known)->rival = map;
+        known->rival = map;
 }
 
 /* A map goes by each ending of its path, with or without the extension. */
@@ -59,8 +57,7 @@ struct game_map *game_directory_add(struct game_directory *directory, const char
     const char *key = file_identity_key(&scratch, directory->files, path);
     if (!key)
         key = path;
-    struct game_map **map =
-        (struct game_map **)dictionary_slot(directory->by_identity, key, strlen(key));
+    struct game_map **map = dictionary_text_slot(directory->by_identity, key);
     if (!*map) {
         *map = ARENA_NEW(directory->arena, struct game_map);
         **map = (struct game_map){.path = path, .is_world = is_world, .distance = UNREACHED};
@@ -74,14 +71,14 @@ static struct game_map *find_by_path(const struct game_directory *directory, str
                                      const char *path)
 {
     const char *key = file_identity_key(scratch, directory->files, path);
-    return key ? dictionary_find(directory->by_identity, key, strlen(key)) : NULL;
+    return key ? dictionary_get(directory->by_identity, key) : NULL;
 }
 
 static struct namesakes find_by_name(const struct game_directory *directory, struct arena *scratch,
                                      const char *name)
 {
     const char *key = name_key(scratch, name);
-    const struct namesakes *named = dictionary_find(directory->by_name, key, strlen(key));
+    const struct namesakes *named = dictionary_get(directory->by_name, key);
     return named ? *named : (struct namesakes){0};
 }
 
@@ -146,14 +143,12 @@ void game_directory_add_object(struct game_directory *directory, const void *sco
     const char *id_text = arena_format(&scratch, "%" PRId64, id);
     for (enum naming naming = BY_NAME; naming < NAMING_COUNT; naming++) {
         const char *key = object_key(&scratch, scope, naming, naming == BY_ID ? id_text : name);
-        struct candidates **known =
-            (struct candidates **)dictionary_slot(directory->objects, key, strlen(key));
-        if (!*known)
-            *known = ARENA_NEW(directory->arena, struct candidates);
-        if (!(*known)->first)
-            (*known)->first = object;
-        else if (!(*known)->second)
-            (*known)->second = object;
+        struct candidates *known =
+            dictionary_record(directory->objects, key, strlen(key), sizeof *known);
+        if (!known->first)
+            known->first = object;
+        else if (!known->second)
+            known->second = object;
     }
     arena_free(&scratch);
 }
@@ -165,7 +160,7 @@ const void *game_directory_find_object(const struct game_directory *directory, c
     const struct candidates *found = NULL;
     for (enum naming naming = BY_NAME; naming < NAMING_COUNT && !found; naming++) {
         const char *key = object_key(&scratch, scope, naming, name);
-        found = dictionary_find(directory->objects, key, strlen(key));
+        found = dictionary_get(directory->objects, key);
     }
     arena_free(&scratch);
     if (!found)

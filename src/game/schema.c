@@ -37,8 +37,7 @@ static void read_class(struct arena *arena, const struct node *node, struct cust
         const char *custom_type = node_string(member, "propertyType", NULL);
         struct value_type value = {arena_string(arena, node_string(member, "type", "string")),
                                    custom_type ? arena_string(arena, custom_type) : NULL};
-        *dictionary_slot(type->members, name, strlen(name)) =
-            arena_copy(arena, &value, 1, sizeof value);
+        dictionary_put(type->members, name, arena_copy(arena, &value, 1, sizeof value));
         ARENA_APPEND(arena, type->member_names, name);
     }
 }
@@ -57,7 +56,7 @@ static const struct schema *read_types(struct arena *arena, const struct node *p
             read_enum(arena, node, type);
         else
             read_class(arena, node, type);
-        void **slot = dictionary_slot(schema->types, type->name, strlen(type->name));
+        void **slot = dictionary_text_slot(schema->types, type->name);
         type->namesake = *slot;
         *slot = type;
         ARENA_APPEND(arena, schema->names, type->name);
@@ -78,7 +77,7 @@ const struct schema *schema_read(struct arena *arena, const struct file_source *
 const struct custom_type *schema_find(const struct schema *schema, const char *name,
                                       const char *use)
 {
-    const struct custom_type *type = dictionary_find(schema->types, name, strlen(name));
+    const struct custom_type *type = dictionary_get(schema->types, name);
     for (; type; type = type->namesake)
         if (!use || type->has_any_use || name_is_among(use, type->uses.items, type->uses.count))
             return type;
@@ -87,7 +86,7 @@ const struct custom_type *schema_find(const struct schema *schema, const char *n
 
 const struct value_type *class_find_member(const struct custom_type *class, const char *name)
 {
-    return class ? dictionary_find(class->members, name, strlen(name)) : NULL;
+    return class ? dictionary_get(class->members, name) : NULL;
 }
 
 /* The number is a value's index, or has a bit for each flag. */
@@ -105,7 +104,7 @@ bool enum_allows(const struct custom_type *type, const char *value)
     if (type->is_stored_as_number)
         return allows_number(type, value);
     if (!type->has_flags)
-        return dictionary_find(type->value_set, value, strlen(value));
+        return dictionary_get(type->value_set, value);
     while (*value) {
         size_t length = strcspn(value, ",");
         if (length && !dictionary_find(type->value_set, value, length))

@@ -35,12 +35,7 @@ struct element object_element(const struct element *layer, const struct object *
 
 const char *keep_text(struct checker *checker, const char *text)
 {
-    if (!text)
-        return NULL;
-    void **copy = dictionary_slot(checker->texts, text, strlen(text));
-    if (!*copy)
-        *copy = arena_string(checker->arena, text);
-    return *copy;
+    return text ? dictionary_intern(checker->texts, text) : NULL;
 }
 
 struct location location_of(struct checker *checker, const struct element *element)
@@ -210,7 +205,7 @@ const struct image_facts *examine_image(struct checker *checker,
     const char *name =
         image->data ? arena_format(scratch, "%s %zu", image->path, image->size) : image->path;
     /* Each distinct tile of each layer asks, so the thread keeps the answers out of the lock. */
-    void **known = dictionary_slot(checker->image_facts, name, strlen(name));
+    void **known = dictionary_text_slot(checker->image_facts, name);
     struct image_request request = {&checker->request->session, image};
     if (!*known)
         *known = recall(checker, arena_format(scratch, "image %s", name), decode_image, &request);

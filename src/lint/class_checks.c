@@ -22,8 +22,7 @@ struct value {
 /* `names` is one of the schema's lists. */
 static const char *suggest_among(struct checker *checker, string_list names, const char *name)
 {
-    const void **spelling =
-        (const void **)dictionary_slot(checker->spellings, &names.items, sizeof names.items);
+    const void **spelling = dictionary_slot(checker->spellings, &names.items, sizeof names.items);
     if (!*spelling)
         *spelling = spelling_of(checker->arena, names);
     return suggestion(&checker->scratch, spelling_find(*spelling, name));

@@ -189,12 +189,11 @@ static struct game_directory *list_all_maps(struct game *game, const char *exten
     const char *project = request->session.scene.project_classes.project;
     struct input_request search = {.excludes = request->excludes, .takes_worlds = true};
     struct input_files found = {0};
-    struct error ignored;
     if (project)
-        inputs_of_project(game->arena, game->files, project, NULL, &search.names, &ignored);
+        inputs_of_project(game->arena, game->files, project, NULL, &search.names, IGNORE_ERROR);
     else if (request->game_folder)
         ARENA_APPEND(game->arena, search.names, request->game_folder);
-    inputs_gather(game->arena, game->files, &search, &found, &ignored);
+    inputs_gather(game->arena, game->files, &search, &found, IGNORE_ERROR);
     struct game_directory *directory = game_directory_new(game->arena, game->files);
     for (size_t i = 0; i < found.list.count; i++) {
         struct input_file file = found.list.items[i];

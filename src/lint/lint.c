@@ -183,8 +183,7 @@ static void add_inputs(struct history *history, const struct map_pair *pair)
         struct input_file input = {
             .path = path, .folder = "", .may_be_foreign = pair->may_be_foreign};
         ARENA_APPEND(history->arena, history->inputs[version], input);
-        *(const char **)dictionary_slot(history->counterparts[version], path, strlen(path)) =
-            other ? other : "";
+        dictionary_put(history->counterparts[version], path, other ? other : "");
     }
 }
 
@@ -192,7 +191,7 @@ static void add_inputs(struct history *history, const struct map_pair *pair)
 static const char *counterpart_of(const struct history *history, enum version version,
                                   const char *path)
 {
-    const char *known = dictionary_find(history->counterparts[version], path, strlen(path));
+    const char *known = dictionary_get(history->counterparts[version], path);
     if (known)
         return known;
     return file_exists(history->trees[version == BEFORE ? AFTER : BEFORE].files, path) ? path : "";
@@ -260,7 +259,7 @@ static candidate_list list_candidates(const struct history *history, enum versio
         const struct problem *problem = &problems->items[i];
         const char *file = problem->place.file, *other = counterpart_of(history, version, file);
         /* Renames are known only of inputs. Other files that one tree lacks all count as one. */
-        if (!other[0] && !dictionary_find(history->counterparts[version], file, strlen(file)))
+        if (!other[0] && !dictionary_get(history->counterparts[version], file))
             file = "";
         else if (other[0] && version == BEFORE)
             file = other;

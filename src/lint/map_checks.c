@@ -14,8 +14,7 @@ static struct dictionary *index_objects(struct checker *checker, const struct ma
     for (const struct layer *layer = map->layers; layer; layer = layer->next) {
         for (size_t i = 0; i < layer->object_count; i++) {
             const struct object *object = &layer->objects[i];
-            const void **first =
-                (const void **)dictionary_slot(by_id, &object->id, sizeof object->id);
+            const void **first = dictionary_slot(by_id, &object->id, sizeof object->id);
             if (!*first)
                 *first = object;
         }
@@ -101,8 +100,7 @@ void check_duplicate_layers(struct checker *checker, const struct element *eleme
     for (const struct layer *layer = element->map->layers; layer; layer = layer->next) {
         const char *key =
             arena_format(&checker->scratch, "%p %s", (const void *)layer->group, layer->name);
-        const struct layer **first =
-            (const struct layer **)dictionary_slot(by_name, key, strlen(key));
+        const struct layer **first = dictionary_text_slot(by_name, key);
         struct element of_layer = layer_element(element, layer);
         if (*first)
             add_problem(checker, RULE_DUPLICATE_LAYER, &of_layer, layer->name,

@@ -28,8 +28,7 @@ static void note_use(struct checker *checker, const struct element *element, str
     use.name = keep_text(checker, use.name);
     uintptr_t key[] = {(uintptr_t)element->file, use.kind, (uintptr_t)use.class_name,
                        (uintptr_t)use.name};
-    struct name_use **known =
-        (struct name_use **)dictionary_slot(checker->name_uses_by_file, key, sizeof key);
+    struct name_use **known = dictionary_slot(checker->name_uses_by_file, key, sizeof key);
     if (!*known) {
         use.place = location_of(checker, element);
         *known = arena_copy(checker->arena, &use, 1, sizeof use);
@@ -106,7 +105,7 @@ static void check_family(struct checker *checker, struct name_use *const *uses, 
     string_list common = {0};
     struct dictionary *by_name = dictionary_new(&scratch);
     for (size_t i = 0; i < count && uses[i]->total >= COMMON_TO_RARE; i++) {
-        void **first = dictionary_slot(by_name, uses[i]->name, strlen(uses[i]->name));
+        void **first = dictionary_text_slot(by_name, uses[i]->name);
         if (!*first)
             ARENA_APPEND(&scratch, common, uses[i]->name);
         *first = uses[i];
@@ -117,7 +116,7 @@ static void check_family(struct checker *checker, struct name_use *const *uses, 
         if (use->is_declared || use->total * COMMON_TO_RARE > uses[0]->total)
             continue;
         const char *like = spelling_find(spelling, use->name);
-        const struct name_use *usual = like ? dictionary_find(by_name, like, strlen(like)) : NULL;
+        const struct name_use *usual = like ? dictionary_get(by_name, like) : NULL;
         if (!usual || use->total * COMMON_TO_RARE > usual->total)
             continue;
         struct problem problem = {RULE_MISSPELT_NAME, use->place, .key = describe(&scratch, use),

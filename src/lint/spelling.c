@@ -40,11 +40,11 @@ const struct dictionary *spelling_of(struct arena *arena, string_list names)
     for (size_t rank = names.count; rank--;) {
         struct arena scratch = {0};
         const char *name = name_fold_case(&scratch, names.items[rank]);
-        *dictionary_slot(spelling, name, strlen(name)) = &names.items[rank];
+        dictionary_put(spelling, name, &names.items[rank]);
         for (const char *here = name; *here && may_slip(name); here = skip_character(here)) {
             const char *form = splice(&scratch, name, here, skip_character(here), BLANK);
             if (!isdigit((unsigned char)*here))
-                *dictionary_slot(spelling, form, strlen(form)) = &names.items[rank];
+                dictionary_put(spelling, form, &names.items[rank]);
         }
         arena_free(&scratch);
     }
@@ -80,8 +80,7 @@ const char *spelling_find(const struct dictionary *spelling, const char *name)
         list_slips(&scratch, forms.items[0], &forms);
     const char *const *best = NULL;
     for (size_t i = 0; i < forms.count; i++) {
-        const char *const *found =
-            dictionary_find(spelling, forms.items[i], strlen(forms.items[i]));
+        const char *const *found = dictionary_get(spelling, forms.items[i]);
         if (found && (!best || found < best))
             best = found;
     }

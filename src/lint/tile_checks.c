@@ -119,8 +119,7 @@ static void note_use(struct dictionary *used, const struct tileset_list *tileset
     const struct tileset_entry *entry = gid & ~GID_FLAGS ? tileset_list_find(tilesets, gid) : NULL;
     if (!entry)
         return;
-    uintptr_t address = (uintptr_t)entry->tileset;
-    *dictionary_slot(used, &address, sizeof address) = used;
+    dictionary_add(used, ADDRESS_KEY(entry->tileset));
 }
 
 /* Returns the element of the map that names or holds the tileset. */
@@ -167,8 +166,7 @@ void check_unused_tileset(struct checker *checker, const struct element *element
     }
     for (size_t i = 0; i < map->tilesets.count; i++) {
         struct tileset_entry entry = map->tilesets.entries[i];
-        uintptr_t address = (uintptr_t)entry.tileset;
-        if (entry.tileset->failure || dictionary_find(used, &address, sizeof address))
+        if (entry.tileset->failure || dictionary_find(used, ADDRESS_KEY(entry.tileset)))
             continue;
         struct element unused = entry_element(element, entry);
         add_problem(checker, RULE_UNUSED_TILESET, &unused, NULL, "tileset '%s' is never used",

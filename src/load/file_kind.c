@@ -18,11 +18,10 @@ struct content {
 
 static struct content read_content(const struct file_source *files, const char *path)
 {
-    struct error ignored;
     struct arena model = {0};
     struct document document = {
-        .path = path, .model = &model, .err = &ignored, .skips_cells = true};
-    struct byte_source *source = file_open(files, path, &ignored);
+        .path = path, .model = &model, .err = IGNORE_ERROR, .skips_cells = true};
+    struct byte_source *source = file_open(files, path, IGNORE_ERROR);
     if (!source)
         return (struct content){.is_placeholder = !file_exists(files, path)};
     bool is_parsed = document_parse(&document, source);
@@ -65,11 +64,10 @@ static bool is_json(struct document *document, struct byte_source *source)
 
 bool file_is_well_formed(const struct file_source *files, const char *path)
 {
-    struct error ignored;
-    struct byte_source *source = file_open(files, path, &ignored);
+    struct byte_source *source = file_open(files, path, IGNORE_ERROR);
     bool is_xml = source && source_start(source) == STARTS_XML;
     bool is_sound =
-        source && !is_xml && is_json(&(struct document){.path = path, .err = &ignored}, source);
+        source && !is_xml && is_json(&(struct document){.path = path, .err = IGNORE_ERROR}, source);
     byte_source_close(source);
     return is_xml ? read_content(files, path).is_parsed : is_sound;
 }
@@ -95,9 +93,8 @@ static bool has_tiled_words(struct bytes *text)
 bool file_may_be_broken_map(const struct file_source *files, const char *path)
 {
     struct bytes text = {0};
-    struct error ignored;
-    bool is_read = file_read_whole(files, path, &text, &ignored);
-    bool has_marks = text.count && find_git_marks(text.items, text.count, &ignored);
+    bool is_read = file_read_whole(files, path, &text, IGNORE_ERROR);
+    bool has_marks = text.count && find_git_marks(text.items, text.count, IGNORE_ERROR);
     bool has_words = has_tiled_words(&text);
     bool is_blank = !text.items[strspn((const char *)text.items, " \t\r\n")];
     free(text.items);

@@ -36,7 +36,7 @@ void loader_free(struct loader *loader)
 
 const char *loader_remember(struct loader *loader, const char *path)
 {
-    const char **copy = (const char **)dictionary_slot(loader->paths, path, strlen(path));
+    const char **copy = dictionary_text_slot(loader->paths, path);
     if (!*copy) {
         *copy = arena_string(&loader->model, path);
         ARENA_APPEND(&loader->model, loader->known_paths, *copy);
@@ -48,7 +48,7 @@ const char *loader_remember(struct loader *loader, const char *path)
 static bool is_real_folder(const void *context, const char *folder)
 {
     const struct loader *loader = context;
-    void **known = dictionary_slot(loader->real_folders, folder, strlen(folder));
+    void **known = dictionary_text_slot(loader->real_folders, folder);
     if (!*known && file_has_type(loader->files, folder, KEEP_LINK, FILE_FOLDER))
         *known = known;
     return *known;
@@ -57,7 +57,7 @@ static bool is_real_folder(const void *context, const char *folder)
 const char *loader_resolve(struct loader *loader, struct document *document, const char *reference)
 {
     const char *path = path_beside(&document->arena, document->base, reference);
-    const char **known = (const char **)dictionary_slot(loader->paths, path, strlen(path));
+    const char **known = dictionary_text_slot(loader->paths, path);
     struct detour_test test = {is_real_folder, loader};
     if (!*known)
         *known = loader_remember(loader, path_normalize(&document->arena, path, test));
@@ -250,8 +250,7 @@ const void *loader_read_file(struct loader *loader, const char *path, const char
     /* Thousands of objects may name one template, so a name is looked for on disk only once. */
     path = loader_remember(loader, path);
     uintptr_t key[] = {(uintptr_t)path, (uintptr_t)read};
-    struct outcome **known =
-        (struct outcome **)dictionary_slot(loader->outcomes_by_path, key, sizeof key);
+    struct outcome **known = dictionary_slot(loader->outcomes_by_path, key, sizeof key);
     if (!*known)
         *known = find_and_read(loader, path, kind, read);
     if ((*known)->failure)
@@ -331,13 +330,12 @@ const struct world *loader_read_input(struct loader *loader, const char *path, s
     /* An image may be a map or an SVG, which name further files, so the list grows meanwhile. */
     for (size_t i = 0; i < loader->known_paths.count; i++) {
         const char *named = loader->known_paths.items[i];
-        if (dictionary_find(loader->documents, named, strlen(named)))
+        if (dictionary_get(loader->documents, named))
             continue;
-        struct error ignored;
         bool may_be_map =
             !has_image_extension(named) &&
             may_be_map_as_image(loader->files, file_locate(&loader->model, loader->files, named));
-        if (!may_be_map || !loader_read_map(loader, named, &ignored))
+        if (!may_be_map || !loader_read_map(loader, named, IGNORE_ERROR))
             remember_svg_links(loader, named);
     }
     return world;
@@ -355,7 +353,7 @@ const char *loader_pattern_folder(const struct loader *loader)
 
 bool loader_knows(const struct loader *loader, const char *path)
 {
-    return dictionary_find(loader->paths, path, strlen(path));
+    return dictionary_get(loader->paths, path);
 }
 
 string_list loader_known_files(const struct loader *loader)

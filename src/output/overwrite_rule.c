@@ -58,7 +58,7 @@ static void spare(struct arena *arena, struct spared_files set, const char *path
 {
     struct arena scratch = {0};
     const char *key = file_key(&scratch, path);
-    void **known = dictionary_slot(set.users, key, strlen(key));
+    void **known = dictionary_text_slot(set.users, key);
     if (!*known)
         *known = arena_string(arena, user);
     arena_free(&scratch);
@@ -68,7 +68,7 @@ static void spare(struct arena *arena, struct spared_files set, const char *path
 static const char *user_in(struct arena *scratch, struct spared_files set, const char *path)
 {
     const char *key = file_key(scratch, path);
-    return dictionary_find(set.users, key, strlen(key));
+    return dictionary_get(set.users, key);
 }
 
 struct overwrite_rule *overwrite_rule_create(struct arena *arena, const struct file_source *files,
@@ -188,8 +188,7 @@ static void note_names(struct arena *arena, struct project *project, string_list
 static void note_broken_file(struct arena *arena, struct project *project, const char *path)
 {
     struct bytes text = {0};
-    struct error ignored;
-    file_read_whole(&disk_files, path, &text, &ignored);
+    file_read_whole(&disk_files, path, &text, IGNORE_ERROR);
     size_t size = 0;
     for (size_t i = 0; i < text.count; i++)
         if (text.items[i])
@@ -203,14 +202,13 @@ static void note_broken_file(struct arena *arena, struct project *project, const
 static void read_document(struct overwrite_rule *rule, struct project *project,
                           struct shared_cache *tilesets, const char *path)
 {
-    struct error ignored;
-    bool is_allowed = file_is_allowed(rule->files, path, &ignored);
+    bool is_allowed = file_is_allowed(rule->files, path, IGNORE_ERROR);
     const struct file_source *files = is_allowed ? rule->files : &disk_files;
     if (!tiled_file_kind(files, path) && !file_may_be_broken_map(files, path))
         return;
     struct loader *loader =
         loader_new(files, &(struct load_options){.skips_cells = true}, tilesets);
-    if (!loader_read_input(loader, path, &ignored) && !file_is_well_formed(files, path))
+    if (!loader_read_input(loader, path, IGNORE_ERROR) && !file_is_well_formed(files, path))
         note_broken_file(rule->project_arena, project, path);
     note_names(rule->project_arena, project, loader_known_files(loader), path);
     note_names(rule->project_arena, project, loader_property_files(loader), path);
@@ -237,8 +235,7 @@ static struct project *read_project(struct overwrite_rule *rule, const char *roo
 
 static const struct project *project_of(struct overwrite_rule *rule, const char *folder)
 {
-    const struct project **known =
-        (const struct project **)dictionary_slot(rule->projects, folder, strlen(folder));
+    const struct project **known = dictionary_text_slot(rule->projects, folder);
     if (!*known) {
         const char *root = project_root_of(rule->project_arena, folder);
         *known =
@@ -428,8 +425,7 @@ bool overwrite_allows_new_source(const char *path, struct error *err)
 enum removal overwrite_judge_removal(const struct overwrite_rule *rule, const char *path)
 {
     enum author author;
-    struct error refusal;
-    return output_file_is_stream(path) ? REMOVAL_NEVER : judge(rule, path, &author, &refusal);
+    return output_file_is_stream(path) ? REMOVAL_NEVER : judge(rule, path, &author, IGNORE_ERROR);
 }
 
 bool overwrite_remove_stale(const struct overwrite_rule *rule, const char *path,

@@ -103,9 +103,8 @@ struct sealed_text {
 static struct bytes read_lines(const char *path)
 {
     struct bytes text = {0};
-    struct error ignored;
     if (file_size(&disk_files, path) <= MAX_SEALED_TEXT)
-        file_read_whole(&disk_files, path, &text, &ignored);
+        file_read_whole(&disk_files, path, &text, IGNORE_ERROR);
     size_t size = 0;
     for (size_t i = 0; i < text.count; i++)
         if (text.items[i] != '\r')
@@ -171,12 +170,11 @@ struct marked_image {
 
 static struct marked_image open_image(const char *path)
 {
-    struct error ignored;
     struct file_status status;
     struct marked_image image = {0};
     /* Unlike file_open(), this learns the type and the size in one look at the file. */
     if (file_get_status(&disk_files, path, FOLLOW_LINK, &status) && status.type == FILE_REGULAR)
-        image.source = file_open_input(&disk_files, path, &ignored);
+        image.source = file_open_input(&disk_files, path, IGNORE_ERROR);
     if (image.source)
         image.is_marked = image_mark_find(image.source, status.size, &image.placed);
     return image;

@@ -50,9 +50,8 @@ static uint64_t hash_tile_art(struct ingredients *ingredients, const struct tile
 {
     const struct tile *tile = tileset_find_tile(tileset, id);
     const struct image_reference *image = tile && !tileset->atlas ? tile->image : tileset->atlas;
-    struct error ignored;
     const struct bitmap *bitmap =
-        image ? image_store_get(ingredients->images, image, &ignored) : NULL;
+        image ? image_store_get(ingredients->images, image, IGNORE_ERROR) : NULL;
     if (!bitmap)
         return 0;
     struct position size = {bitmap->width, bitmap->height};
@@ -119,9 +118,8 @@ static void add_stamp(void *context, const struct shown_stamp *shown)
 static void add_image_layers(struct ingredients *ingredients, const struct map *map)
 {
     for (const struct layer *layer = map->layers; layer; layer = layer->next) {
-        struct error ignored;
         const struct bitmap *bitmap =
-            layer->image ? image_store_get(ingredients->images, layer->image, &ignored) : NULL;
+            layer->image ? image_store_get(ingredients->images, layer->image, IGNORE_ERROR) : NULL;
         if (!bitmap)
             continue;
         add_layer_style(ingredients, layer);

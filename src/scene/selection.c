@@ -167,8 +167,7 @@ bool layer_filter_takes_layer(const struct layer_filter *filter, const struct la
         [IMAGE_LAYER] = selection->hide_image_layers,
         [GROUP_LAYER] = true,
     };
-    uintptr_t address = (uintptr_t)layer;
-    if (selection->slice && !dictionary_find(selection->slice, &address, sizeof address))
+    if (selection->slice && !dictionary_find(selection->slice, ADDRESS_KEY(layer)))
         return false;
     return (!selection->only_layer || selection->only_layer == layer) &&
            !kind_is_hidden[layer->kind] && is_selected(filter, layer) &&

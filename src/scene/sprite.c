@@ -209,8 +209,7 @@ static void make_pixels(struct sprite *sprite, const struct sprite_recipe *recip
 
 static struct source *source_of(struct sprite_cache *cache, const struct bitmap *bitmap)
 {
-    uintptr_t key = (uintptr_t)bitmap;
-    void **known = dictionary_slot(cache->by_bitmap, &key, sizeof key);
+    void **known = dictionary_slot(cache->by_bitmap, ADDRESS_KEY(bitmap));
     if (!*known) {
         struct source source = {.cache = cache, .bitmap = bitmap};
         *known = arena_copy(cache->arena, &source, 1, sizeof source);

@@ -108,10 +108,9 @@ static void add_entrances(struct connector *connector, struct place_index *here,
     for (size_t i = 0; i < showings->count; i++) {
         struct place_index *page = showings->items[i].page;
         const void *pair[] = {source, page};
-        void **joined = dictionary_slot(connector->joined, pair, sizeof pair);
-        if (*joined || choose_showing(source, page, true).page == page)
+        if (!dictionary_add(connector->joined, pair, sizeof pair) ||
+            choose_showing(source, page, true).page == page)
             continue;
-        *joined = page;
         const char *name = path_stem(&page->arena, path_name(source->path));
         ARENA_APPEND(&page->arena, page->entrances,
                      (struct door_end){.page = here, .map_name = name, .marker_id = marker->id});

@@ -224,12 +224,11 @@ static void fill_index(struct indexer *indexer, const struct session *session)
     const struct world *world = session->world;
     const struct selection *selection = &session->options.selection;
     placed_object_list objects = {0};
-    struct error ignored;
-    const struct view *view =
-        view_with_objects(scratch, world, &session->options, session->images, &objects, &ignored);
-    indexer->filter = layer_filter_new(scratch, selection, world, &ignored);
+    const struct view *view = view_with_objects(scratch, world, &session->options, session->images,
+                                                &objects, IGNORE_ERROR);
+    indexer->filter = layer_filter_new(scratch, selection, world, IGNORE_ERROR);
     indexer->revealing_filter =
-        layer_filter_new(scratch, revealing(scratch, selection), world, &ignored);
+        layer_filter_new(scratch, revealing(scratch, selection), world, IGNORE_ERROR);
     if (!view || !indexer->filter || !indexer->revealing_filter)
         return;
     indexer->picture_size = point_of(view->size);

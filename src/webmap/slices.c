@@ -43,7 +43,7 @@ static void add_slice(struct cutter *cutter, const char *name, bool starts_shown
 static const char *switch_name(struct cutter *cutter, const struct layer *toggled)
 {
     const char *key = name_fold_case(cutter->arena, toggled->name);
-    const char **spelling = (const char **)dictionary_slot(cutter->spellings, key, strlen(key));
+    const char **spelling = dictionary_text_slot(cutter->spellings, key);
     if (!*spelling)
         *spelling = toggled->name;
     return *spelling;
@@ -88,8 +88,7 @@ static void cut_map(struct cutter *cutter, const struct placed_map *member)
         if (!layer_filter_takes_layer(cutter->filter, layer))
             continue;
         number = find_slice(cutter, number, layer_filter_find_toggled(cutter->filter, layer));
-        uintptr_t address = (uintptr_t)layer;
-        *dictionary_slot(cutter->layers.items[number], &address, sizeof address) = cutter;
+        dictionary_add(cutter->layers.items[number], ADDRESS_KEY(layer));
         if (number && layer->mode != BLEND_NORMAL)
             warn(cutter->options->warnings,
                  "%s:%d: layer '%s' has a switch or lies above one, so it cannot blend with the "

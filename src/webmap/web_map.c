@@ -54,8 +54,7 @@ static yajl_val read_page_data(const char *top, const char *folder)
     struct arena scratch = {0};
     const char *path = path_join(&scratch, path_join(&scratch, top, folder), PAGE_NAME);
     struct bytes page = {0};
-    struct error ignored;
-    file_read_whole(&disk_files, path, &page, &ignored);
+    file_read_whole(&disk_files, path, &page, IGNORE_ERROR);
     bytes_append(&page, "", 1);
     char *text = strstr((char *)page.items, generator);
     if (text)
@@ -98,7 +97,7 @@ static void index_input(void *context, const char *path, const struct session *s
     struct web_map *web = context;
     struct place_index *index = place_index_new(session, web->request->options);
     mutex_lock(&web->lock);
-    *dictionary_slot(web->indexed, path, strlen(path)) = index;
+    dictionary_put(web->indexed, path, index);
     arena_defer(&web->arena, place_index_free, index);
     mutex_unlock(&web->lock);
 }
@@ -145,7 +144,7 @@ static const char *name_folder(struct web_map *web, struct input_file file, cons
 static void add_map(struct web_map *web, const char *path, const char *folder,
                     struct map_state state)
 {
-    struct place_index *index = dictionary_find(web->indexed, path, strlen(path));
+    struct place_index *index = dictionary_get(web->indexed, path);
     if (!index) {
         index = allocate(1, sizeof *index);
         arena_defer(&web->arena, place_index_free, index);
@@ -155,7 +154,7 @@ static void add_map(struct web_map *web, const char *path, const char *folder,
     index->has_page = true;
     web->states[web->maps.count] = state;
     ARENA_APPEND(&web->arena, web->maps, index);
-    const char **input = (const char **)dictionary_slot(web->inputs, folder, strlen(folder));
+    const char **input = dictionary_text_slot(web->inputs, folder);
     if (!*input)
         *input = path;
 }
@@ -193,7 +192,7 @@ static void add_if_former_map(struct web_map *web, struct input_file file)
     const char *stems[] = {file.path, path_stem(&web->arena, file.path)};
     for (size_t i = 0; i < COUNT_OF(stems); i++) {
         const char *folder = name_folder(web, file, stems[i]);
-        if (!holds_map(web->top, folder) || dictionary_find(web->inputs, folder, strlen(folder)))
+        if (!holds_map(web->top, folder) || dictionary_get(web->inputs, folder))
             continue;
         add_map(web, file.path, folder, (struct map_state){.has_failed = true});
         report_failure(web, file.path, "this map cannot be read, so its page stays as it was");
@@ -205,7 +204,7 @@ static void add_if_former_map(struct web_map *web, struct input_file file)
 static bool check_name(struct web_map *web, const struct place_index *map, struct error *err)
 {
     const char *folder = map->folder;
-    const char *first = dictionary_find(web->inputs, folder, strlen(folder));
+    const char *first = dictionary_get(web->inputs, folder);
     if (first != map->path)
         return FAIL(err,
                     "both %s and %s would be shown in the site's folder '%s'; name a folder that "
@@ -334,9 +333,9 @@ static void unlink_dropped_maps(struct web_map *web)
     struct digest *links = arena_allocate(&web->arena, web->maps.count, sizeof *links);
     for (size_t i = 0; i < web->maps.count; i++)
         links[i] = map_page_hash_links(web->maps.items[i], web->site);
-    struct error ignored; /* The start was found before. */
+    /* The start was found before, so this cannot fail. */
     place_indexes_connect(&web->maps, &web->request->options->doors,
-                          web->request->plan.session.files, web->output.warnings, &ignored);
+                          web->request->plan.session.files, web->output.warnings, IGNORE_ERROR);
     for (size_t i = 0; i < web->maps.count; i++)
         web->states[i].is_due &=
             !web->states[i].has_failed &&
@@ -392,7 +391,7 @@ static bool remove_other_maps(const struct web_map *web, const char *below, bool
                  file_has_type(&disk_files, member, KEEP_LINK, FILE_FOLDER))
             done = remove_other_maps(web, path_join(&arena, below, *name), &removed, err);
     }
-    bool is_kept = dictionary_find(web->inputs, below, strlen(below)) != NULL;
+    bool is_kept = dictionary_get(web->inputs, below) != NULL;
     if (done && has_page && !is_kept && holds_map(web->top, below)) {
         done = remove_map(web, &arena, path, err);
         removed = true;

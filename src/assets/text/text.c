@@ -180,7 +180,7 @@ static bool find_installed_face(struct fonts *fonts, struct font_query query, FT
     if (!is_found)
         return true;
     const char *key = arena_format(fonts->arena, "%d:%s", font.index, font.path);
-    FT_Face *known = (FT_Face *)dictionary_slot(fonts->installed_faces, key, strlen(key));
+    FT_Face *known = dictionary_text_slot(fonts->installed_faces, key);
     if (!*known) {
         tell_observer(fonts, font.path);
         FT_Error fault = font_api.FT_New_Face(fonts->library, font.path, font.index, known);
@@ -306,8 +306,7 @@ static const struct outline *trace_glyph(struct fonts *fonts, const struct text_
     int steps =
         (int)clamp64(ceil64(sqrt((double)text->pixel_size * request->zoom)), 4, MAX_CURVE_STEPS);
     uintptr_t key[] = {(uintptr_t)face, glyph, thicken, slant, (uintptr_t)steps};
-    const struct outline **known =
-        (const struct outline **)dictionary_slot(fonts->glyphs, key, sizeof key);
+    const struct outline **known = dictionary_slot(fonts->glyphs, key, sizeof key);
     if (*known)
         return *known;
     struct tracer tracer = {.slant = slant ? FALSE_SLANT : 0, .curve_steps = steps};

@@ -47,8 +47,7 @@ struct rule {
 static bool is_our_depfile(struct arena *arena, const struct plan *plan, const char *path)
 {
     struct bytes bytes = {0}, name = {0};
-    struct error ignored;
-    file_read_whole(&disk_files, path, &bytes, &ignored);
+    file_read_whole(&disk_files, path, &bytes, IGNORE_ERROR);
     const char *text = bytes_into_string(arena, &bytes), *last_line = text, *c = text;
     for (; *c; c++) {
         if (*c == '\\' && c[1])
@@ -201,7 +200,7 @@ static void add_prerequisite(struct depfile *depfile, struct rule *rule, const c
     /* In its place stands a name that no file has, so that the target is made every time. */
     if (!make_can_name(path))
         path = path_join(&depfile->arena, path, ".");
-    void **last = dictionary_slot(depfile->last_rules, path, strlen(path));
+    void **last = dictionary_text_slot(depfile->last_rules, path);
     if (*last == rule)
         return;
     if (!*last)
@@ -239,7 +238,7 @@ static const char *nearest_folder(struct arena *arena, const char *path)
 /* Returns NULL if there is no file that could be read. */
 static const char *locate(struct depfile *depfile, const char *source)
 {
-    char **known = (char **)dictionary_slot(depfile->located, source, strlen(source));
+    char **known = dictionary_text_slot(depfile->located, source);
     if (!*known) {
         const char *found =
             file_locate_readable(&depfile->arena, depfile->plan->request.session.files, source);
@@ -257,8 +256,7 @@ static const char *folder_of_rivals(struct depfile *depfile, const char *source)
     if (found)
         return implied_extension_index(source, found) ? path_folder(arena, found) : NULL;
     const char *path = output_file_destination(arena, path_with_slashes(arena, source));
-    struct error ignored;
-    bool may_come = file_is_allowed(depfile->plan->request.session.files, path, &ignored) &&
+    bool may_come = file_is_allowed(depfile->plan->request.session.files, path, IGNORE_ERROR) &&
                     !file_exists(&disk_files, path);
     return may_come ? nearest_folder(arena, path) : NULL;
 }

@@ -90,10 +90,9 @@ static void add_file(const struct reading *reading, const struct file_source *fi
                      const char *path, int64_t reach, struct hasher *hasher)
 {
     hasher_add_text(hasher, path_name(path));
-    struct error ignored;
     /* A watch follows the content only of files that were opened. */
     bool opens = reading->is_of_contents || reading->reuse->options->history;
-    struct byte_source *source = opens ? file_open(files, path, &ignored) : NULL;
+    struct byte_source *source = opens ? file_open(files, path, IGNORE_ERROR) : NULL;
     int64_t size = source ? 0 : -1;
     if (!reading->is_of_contents) {
         struct file_status status = {0};
@@ -113,11 +112,10 @@ static void hash_fonts(const struct reading *reading, const void *folder, struct
 {
     const struct file_source *files = reading->reuse->options->font_files;
     struct arena scratch = {0};
-    struct error ignored;
     /* Listing the folders puts them in a log of files, which then notices a new font. */
     if (folder)
         font_folders_list(&scratch, files, folder);
-    const struct catalog *catalog = catalog_new(&scratch, folder, &ignored);
+    const struct catalog *catalog = catalog_new(&scratch, folder, IGNORE_ERROR);
     string_list folders =
         catalog && !folder ? catalog_list_system_folders(&scratch, catalog) : (string_list){0};
     for (size_t i = 0; i < folders.count; i++)
@@ -229,7 +227,7 @@ static void read_sources(void *context, struct job job)
     if (history && history->outputs) {
         struct arena scratch = {0};
         const char *key = record_key(&scratch, output);
-        last = dictionary_find(history->outputs, key, strlen(key));
+        last = dictionary_get(history->outputs, key);
         arena_free(&scratch);
     }
     struct digest version = sum_output(&reuse->versions, output, last && last->needs_fonts);
@@ -306,8 +304,8 @@ static void write_history(const struct reuse *reuse, struct watch_history *histo
         record.version = sum_output(&reuse->versions, output, record.needs_fonts);
         record.circumstances = sum_circumstances(reuse, output);
         const char *key = record_key(&history->arena, output);
-        *dictionary_slot(history->outputs, key, strlen(key)) =
-            arena_copy(&history->arena, &record, 1, sizeof record);
+        dictionary_put(history->outputs, key,
+                       arena_copy(&history->arena, &record, 1, sizeof record));
     }
 }
 

@@ -36,7 +36,7 @@ void scan_memory_start_round(struct scan_memory *memory, const struct dictionary
 static bool is_any_edited(const struct scan_memory *memory, string_list paths)
 {
     for (size_t i = 0; i < paths.count; i++)
-        if (dictionary_find(memory->edited, paths.items[i], strlen(paths.items[i])))
+        if (dictionary_get(memory->edited, paths.items[i]))
             return true;
     return false;
 }
@@ -47,7 +47,7 @@ const struct scan_result *scan_memory_recall(const struct scan_memory *memory,
     if (!memory->edited || is_any_edited(memory, plan->request.session.argument_files))
         return NULL;
     const struct scan_result *result =
-        dictionary_find(memory->rounds[!memory->current].results, file.path, strlen(file.path));
+        dictionary_get(memory->rounds[!memory->current].results, file.path);
     if (!result || result->input.file.may_be_foreign != file.may_be_foreign)
         return NULL;
     if (is_any_edited(memory, result->input.sources) || is_any_edited(memory, result->other_paths))
@@ -55,19 +55,11 @@ const struct scan_result *scan_memory_recall(const struct scan_memory *memory,
     return result;
 }
 
-static const char *keep_text(struct round *round, const char *text)
-{
-    const char **kept = (const char **)dictionary_slot(round->texts, text, strlen(text));
-    if (!*kept)
-        *kept = arena_string(round->arena, text);
-    return *kept;
-}
-
 static string_list keep_paths(struct round *round, string_list paths)
 {
     string_list kept = {0};
     for (size_t i = 0; i < paths.count; i++)
-        ARENA_APPEND(round->arena, kept, keep_text(round, paths.items[i]));
+        ARENA_APPEND(round->arena, kept, dictionary_intern(round->texts, paths.items[i]));
     return kept;
 }
 
@@ -78,9 +70,9 @@ static struct planned_input keep_input(struct round *round, const struct planned
                                  .sources = keep_paths(round, input->sources)};
     for (size_t i = 0; i < input->subjects.count; i++) {
         struct subject subject = input->subjects.items[i];
-        subject.map_name = keep_text(round, subject.map_name);
-        subject.object_name = keep_text(round, subject.object_name);
-        subject.layer_name = keep_text(round, subject.layer_name);
+        subject.map_name = dictionary_intern(round->texts, subject.map_name);
+        subject.object_name = dictionary_intern(round->texts, subject.object_name);
+        subject.layer_name = dictionary_intern(round->texts, subject.layer_name);
         ARENA_APPEND(round->arena, kept.subjects, subject);
     }
     return kept;
@@ -96,5 +88,5 @@ void scan_memory_keep(struct scan_memory *memory, const struct scan_result *resu
     if (result->audit)
         kept->audit = selector_audit_copy(round->arena, result->audit);
     const char *path = result->input.file.path;
-    *dictionary_slot(round->results, path, strlen(path)) = kept;
+    dictionary_put(round->results, path, kept);
 }

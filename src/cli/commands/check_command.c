@@ -38,8 +38,7 @@ static void announce(struct check *check, const struct verdict *verdict)
     print_escaped(check->out, text);
     sink_text(check->out, "\n");
     /* A failed write is reported at the end of the run. */
-    struct error ignored;
-    sink_flush(check->out, &ignored);
+    sink_flush(check->out, IGNORE_ERROR);
 }
 
 /* It is not for a verdict that passed, or for an error. */

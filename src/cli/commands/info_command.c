@@ -190,11 +190,8 @@ static void print_tileset(struct byte_sink *line, struct tileset_entry entry,
         PRINT_LINE(line, 2, "'%s'", tileset->atlas->path);
     else
         PRINT_LINE(line, 2, "%s", tileset->failure ? tileset->failure : "a collection of images");
-    uintptr_t address = (uintptr_t)tileset;
-    void **seen = dictionary_slot(printed, &address, sizeof address);
-    if (*seen)
+    if (!dictionary_add(printed, ADDRESS_KEY(tileset)))
         return;
-    *seen = printed;
     print_details(line, tileset->details, NAMES("name", "tilewidth", "tileheight", "image.source"),
                   4);
     for (size_t i = 0; i < tileset->tile_details_count; i++) {

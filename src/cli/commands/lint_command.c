@@ -50,8 +50,7 @@ static void print_counts(struct arena *arena, const struct options *options,
     for (size_t i = 0; i < result->problems.count; i++)
         counts[result->problems.items[i].rule]++;
     /* The counts come last on a terminal. A failure to write is kept, for main() to report. */
-    struct error ignored;
-    sink_flush(&standard_output, &ignored);
+    sink_flush(&standard_output, IGNORE_ERROR);
     struct byte_sink *out = &standard_error;
     sink_format(out, "checked %s", counted(arena, result->files.count, "file"));
     if (options->doors.links.count)
@@ -179,8 +178,7 @@ static const char *find_game_folder(struct arena *arena, const struct options *o
     if (!file_is_folder(options->files, first))
         first = options->load.base_folder ? options->load.base_folder : path_folder(arena, first);
     const char *top = project_root_of(arena, first);
-    struct error ignored;
-    return top && file_is_allowed(options->files, top, &ignored) ? top : options->root;
+    return top && file_is_allowed(options->files, top, IGNORE_ERROR) ? top : options->root;
 }
 
 static bool find_problems(struct arena *arena, const struct options *options,

@@ -78,9 +78,8 @@ static void check_format(const struct options *options)
     if (!target)
         return;
     enum image_format format = options->encoding.format;
-    struct error ignored;
     if (!options->format_extension)
-        output_format_of_path(target, &format, &ignored);
+        output_format_of_path(target, &format, IGNORE_ERROR);
     if (format != FORMAT_JPEG && format != FORMAT_WEBP)
         warn_if_given(options, NAMES("quality"), "on this format; it is for JPEG and WebP");
     if (format == FORMAT_JPEG || (format != FORMAT_PNG && !options->scene.flatten))
@@ -127,8 +126,7 @@ static void check_template(const struct options *options)
     if (!options->output || options->command == &render_command)
         return;
     struct path_template template;
-    struct error ignored;
-    if (path_template_parse(options->output, &template, &ignored) && !template.is_plain)
+    if (path_template_parse(options->output, &template, IGNORE_ERROR) && !template.is_plain)
         warn(&warning_printer, "%s was taken as it is, since '%s' has no templates",
              options->output, options->command->name);
 }

@@ -121,8 +121,7 @@ bool git_run(struct git_target target, const char *const *words, const struct by
     bool is_read = byte_source_read_all(pipe, output ? output : &unwanted, err);
     free(unwanted.items);
     byte_source_close(pipe);
-    struct error ignored;
-    return git_finish(&child, is_read ? err : &ignored) && is_read;
+    return git_finish(&child, is_read ? err : IGNORE_ERROR) && is_read;
 }
 
 char *git_ask(struct arena *arena, struct git_target target, const char *const *words,

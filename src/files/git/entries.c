@@ -71,7 +71,7 @@ struct walk {
 
 static struct entry *find_exactly(const struct entry_tree *tree, const char *path)
 {
-    return dictionary_find(tree->entries, path, strlen(path));
+    return dictionary_get(tree->entries, path);
 }
 
 /* `mode` is as in git's trees, and `id` may be NULL. */
@@ -91,7 +91,7 @@ static struct entry *add_entry(struct entry_tree *tree, struct entry *folder, co
     if (child->is_submodule || (mode & MODE_TYPE) == MODE_FOLDER)
         child->type = FILE_FOLDER;
     folder->first_child = child;
-    *dictionary_slot(tree->entries, child->path, strlen(child->path)) = child;
+    dictionary_put(tree->entries, child->path, child);
     return child;
 }
 
@@ -183,7 +183,7 @@ static struct entry **loose_slot(struct entry_tree *tree, const char *path)
     const char *key = name_compose(&scratch, path);
     if (tree->ignores_case)
         key = name_fold_case(&scratch, key);
-    void **slot = dictionary_slot(tree->by_loose_path, key, strlen(key));
+    void **slot = dictionary_text_slot(tree->by_loose_path, key);
     arena_free(&scratch);
     return (struct entry **)slot;
 }
@@ -263,8 +263,7 @@ static void take_other_name(struct entry_tree *tree, struct entry *folder, const
 
 static bool load_disk_folder(struct entry_tree *tree, struct entry *folder)
 {
-    struct error ignored;
-    if (!file_can_search_folder(&disk_files, folder->disk_path, &ignored))
+    if (!file_can_search_folder(&disk_files, folder->disk_path, IGNORE_ERROR))
         return false;
     const char **names = file_list_folder(tree->arena, &disk_files, folder->disk_path);
     for (const char **name = names; *name; name++) {

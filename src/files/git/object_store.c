@@ -143,9 +143,8 @@ static void free_answers(void *data)
 
 static bool has_other_filters_than_lfs(struct arena *arena, struct git_target target)
 {
-    struct error has_none;
     const char *line = git_ask(
-        arena, target, NAMES("config", "--name-only", "--get-regexp", "^filter[.]"), &has_none);
+        arena, target, NAMES("config", "--name-only", "--get-regexp", "^filter[.]"), IGNORE_ERROR);
     for (; line; line = strchr(line, '\n')) {
         line += *line == '\n';
         if (strncmp(line, "filter.lfs.", strlen("filter.lfs.")) != 0)
@@ -274,8 +273,7 @@ bool object_store_read_file(struct object_store *store, const char *id, const ch
 /* All the worktrees of a repository share one folder, which its settings may move. */
 static const char *find_storage(struct arena *arena, struct git_target target, struct error *err)
 {
-    struct error is_unset;
-    const char *chosen = git_ask(arena, target, NAMES("config", "lfs.storage"), &is_unset);
+    const char *chosen = git_ask(arena, target, NAMES("config", "lfs.storage"), IGNORE_ERROR);
     const char *common = git_ask(
         arena, target, NAMES("rev-parse", "--path-format=absolute", "--git-common-dir"), err);
     return common ? path_beside(arena, path_join(arena, common, ""), chosen ? chosen : "lfs")
@@ -334,7 +332,7 @@ static bool download(struct lfs_store *store, const char *id, const char *path,
 {
     if (!store->complaints && !prepare_downloads(store, err))
         return false;
-    char **complaint = (char **)dictionary_slot(store->complaints, id, ID_LENGTH);
+    char **complaint = dictionary_slot(store->complaints, id, ID_LENGTH);
     if (!*complaint) {
         bool is_done = git_run((struct git_target){.folder = store->start_folder},
                                NAMES("-c", store->download_option, "-c", "lfs.fetchinclude=", "-c",

@@ -21,8 +21,7 @@ const struct repository *repository_open(struct arena *arena, struct error *err)
     repository->git_folder = ask(arena, NAMES("rev-parse", "--absolute-git-dir"), err);
     if (!repository->git_folder)
         return NULL;
-    struct error is_bare;
-    const char *top = ask(arena, NAMES("rev-parse", "--show-toplevel"), &is_bare);
+    const char *top = ask(arena, NAMES("rev-parse", "--show-toplevel"), IGNORE_ERROR);
     repository->top = top ? top : "";
     repository->prefix = ask(arena, NAMES("rev-parse", "--show-prefix"), err);
     if (repository->prefix)
@@ -37,8 +36,7 @@ static void explain_missing_history(struct arena *arena, const struct error *cau
 {
     if (cause->message[0])
         error_append(err, ": %s", cause->message);
-    struct error ignored;
-    const char *answer = ask(arena, NAMES("rev-parse", "--is-shallow-repository"), &ignored);
+    const char *answer = ask(arena, NAMES("rev-parse", "--is-shallow-repository"), IGNORE_ERROR);
     if (answer && !strcmp(answer, "true"))
         error_append(err, "; this clone is shallow, and 'git fetch --unshallow' gets the rest");
 }
@@ -66,9 +64,8 @@ static const char *resolve(struct arena *arena, const char *revision, const char
 
 bool repository_has_commit(struct arena *arena, const char *revision)
 {
-    struct error ignored;
     /* In a path, a colon starts git's magic, but in a revision it would start a search. */
-    return revision[0] != ':' && resolve(arena, revision, "commit", &ignored);
+    return revision[0] != ':' && resolve(arena, revision, "commit", IGNORE_ERROR);
 }
 
 static const char *find_merge_base(struct arena *arena, const char *left, const char *right,

@@ -678,13 +678,12 @@ static bool read_layer(struct grid_reader *reader, const char *path, struct byte
 static struct cached measure_atlas(void *context)
 {
     const struct shared_file *atlas = context;
-    struct error ignored;
     struct bytes file = {0};
     struct bitmap *size = allocate(1, sizeof *size);
-    if (file_read_whole(atlas->asker->files, atlas->path, &file, &ignored))
+    if (file_read_whole(atlas->asker->files, atlas->path, &file, IGNORE_ERROR))
         image_decode(
             (struct encoded_image){.data = file.items, .size = file.count, .size_only = true}, size,
-            &ignored);
+            IGNORE_ERROR);
     free(file.items);
     return (struct cached){size, sizeof *size, free};
 }

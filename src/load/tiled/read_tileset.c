@@ -68,7 +68,7 @@ static struct dictionary *find_animation_properties(struct document *document,
                 continue;
             if (!found)
                 found = dictionary_new(&document->arena);
-            void **first = dictionary_slot(found, name, strlen(name));
+            void **first = dictionary_text_slot(found, name);
             if (!*first)
                 *first = property;
         }
@@ -81,7 +81,7 @@ static const struct node *find_numbered_property(const struct dictionary *proper
 {
     char name[64];
     snprintf(name, sizeof name, "%s%zu", prefix, number);
-    return dictionary_find(properties, name, strlen(name));
+    return dictionary_get(properties, name);
 }
 
 static void read_frames(struct document *document, const struct node *node, struct tile *tile)
@@ -207,9 +207,8 @@ bool tileset_is_built_in(const char *source)
 
 static bool can_locate(struct arena *arena, const struct file_source *files, const char *path)
 {
-    struct error ignored;
     path = file_locate_whole_name(arena, files, path);
-    return file_is_allowed(files, path, &ignored) && file_exists(files, path);
+    return file_is_allowed(files, path, IGNORE_ERROR) && file_exists(files, path);
 }
 
 /* Maps exported to JSON often still name the TSX of a tileset that was exported too. */

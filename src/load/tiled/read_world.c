@@ -84,9 +84,8 @@ static void add_map(struct world_reader *reader, const struct node *node, const 
 /* Returns one of document_kinds, "placeholder" or "other". */
 static const char *find_kind(const struct file_source *files, const char *path)
 {
-    struct error ignored;
     /* What a file outside the root holds must make no difference. */
-    if (!file_is_allowed(files, path, &ignored))
+    if (!file_is_allowed(files, path, IGNORE_ERROR))
         return has_image_extension(path) ? "other" : "map";
     const char *kind = tiled_file_kind(files, path);
     if (kind)
@@ -98,7 +97,7 @@ static const char *find_kind(const struct file_source *files, const char *path)
  * that has lost its content counts if maps have such an extension, or the pattern spells it out. */
 static bool could_be_map(struct world_reader *reader, const char *name, bool matches_to_end)
 {
-    const char **kind = (const char **)dictionary_slot(reader->kinds, name, strlen(name));
+    const char **kind = dictionary_text_slot(reader->kinds, name);
     if (!*kind)
         *kind = find_kind(reader->loader->files,
                           path_beside(&reader->document->arena, reader->document->base, name));

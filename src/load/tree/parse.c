@@ -201,8 +201,7 @@ enum text_start source_start(struct byte_source *source)
 
 bool file_looks_like_document(const struct file_source *files, const char *path)
 {
-    struct error ignored;
-    struct byte_source *source = file_open(files, path, &ignored);
+    struct byte_source *source = file_open(files, path, IGNORE_ERROR);
     enum text_start start = source ? source_start(source) : STARTS_OTHER;
     byte_source_close(source);
     return start == STARTS_XML || start == STARTS_JSON;

@@ -42,8 +42,7 @@ static struct path_template whole_template(struct arena *arena, const struct pla
     if (plan->request.frame_count && !plan->target.uses[PLACEHOLDER_FRAME])
         text = path_with_suffix(arena, text, "{frame}");
     struct path_template template;
-    struct error impossible;
-    path_template_parse(text, &template, &impossible);
+    path_template_parse(text, &template, IGNORE_ERROR);
     return template;
 }
 
@@ -77,7 +76,7 @@ static struct path_pattern pattern_of(const struct search *search, struct arena 
 static bool is_input(const struct search *search, const char *path)
 {
     path = file_tidy_path(search->arena, &disk_files, path);
-    return dictionary_find(search->inputs, path, strlen(path));
+    return dictionary_get(search->inputs, path);
 }
 
 /* Adds the patterns of each file that is no input. Its goldens have its extension in their names if
@@ -146,8 +145,7 @@ static void spare_excluded(struct search *search)
     struct input_request request = {.names = plan->files.searched_folders,
                                     .takes_grids = plan->request.inputs.takes_grids};
     struct input_files all = {0};
-    struct error impossible;
-    inputs_gather(search->arena, plan->request.session.files, &request, &all, &impossible);
+    inputs_gather(search->arena, plan->request.session.files, &request, &all, IGNORE_ERROR);
     if (names_inputs(&search->template))
         add_left_out(search, &search->spared, all.worlds);
     struct dictionary *found = dictionary_new(search->arena);
@@ -197,8 +195,7 @@ static bool is_of_neighbour(const struct search *search, const struct claim *sco
         return false;
     struct arena scratch = {0};
     const char *folder = path_folder(&scratch, scope->file->path);
-    const char ***listing =
-        (const char ***)dictionary_slot(search->listings, folder, strlen(folder));
+    const char ***listing = dictionary_text_slot(search->listings, folder);
     if (!*listing)
         *listing = file_list_folder(search->arena, &disk_files, folder);
     size_t own_length = strlen(scope->pattern.values[PLACEHOLDER_NAME]);

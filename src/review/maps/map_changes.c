@@ -247,13 +247,9 @@ static void list_objects(struct map_search *search, const struct pair *layers, s
 
 /* Returns where `numbers` keeps a number for a layer, or for the map if that is NULL. It starts at
  * 0. */
-static size_t *number_of(struct arena *arena, struct dictionary *numbers, const struct layer *layer)
+static size_t *number_of(struct dictionary *numbers, const struct layer *layer)
 {
-    uintptr_t address = (uintptr_t)layer;
-    void **number = dictionary_slot(numbers, &address, sizeof address);
-    if (!*number)
-        *number = ARENA_NEW(arena, size_t);
-    return *number;
+    return dictionary_record(numbers, ADDRESS_KEY(layer), sizeof(size_t));
 }
 
 /* Layers are paired by path and id, by path, and then by id. Those without ids, as in old maps and
@@ -265,7 +261,7 @@ static candidate_list list_layers(struct arena *arena, const struct map *map)
     for (const struct layer *layer = map ? map->layers : NULL; layer; layer = layer->next) {
         const char *path = layer_path(arena, layer);
         const char *id = arena_format(arena, "%d %" PRId64, (int)layer->kind, layer->id);
-        size_t *siblings = number_of(arena, child_counts, layer->group);
+        size_t *siblings = number_of(child_counts, layer->group);
         struct candidate candidate = {.thing = layer,
                                       .label = path,
                                       .keys = {arena_format(arena, "%s %s", id, path),
@@ -285,7 +281,7 @@ static struct dictionary *number_layers(struct arena *arena, pair_list pairs)
     for (size_t i = 0; i < pairs.count; i++)
         for (enum version version = BEFORE; version < VERSION_COUNT; version++)
             if (pairs.items[i].of[version])
-                *number_of(arena, numbers, pair_thing(&pairs.items[i], version)) = i + 1;
+                *number_of(numbers, pair_thing(&pairs.items[i], version)) = i + 1;
     return numbers;
 }
 
@@ -302,8 +298,8 @@ static void compare_layer(struct change_log log, const struct pair *pair,
         compare_properties(log, a ? a->details : NULL, b ? b->details : NULL);
         return;
     }
-    size_t group = *number_of(log.arena, numbers, b->group);
-    if (*number_of(log.arena, numbers, a->group) == group)
+    size_t group = *number_of(numbers, b->group);
+    if (*number_of(numbers, a->group) == group)
         ranking_add(order, log, group, pair);
     else
         log_change(log, "group", group_path(log.arena, a), group_path(log.arena, b));

@@ -15,7 +15,7 @@ static void pair_by_key(int key, pair_list earlier, pair_list later)
     for (size_t i = earlier.count; i--;) {
         const char *text = earlier.items[i].of[BEFORE]->keys[key];
         if (text && !earlier.items[i].of[AFTER]) {
-            void **first = dictionary_slot(queues, text, strlen(text));
+            void **first = dictionary_text_slot(queues, text);
             next[i] = *first;
             *first = &earlier.items[i];
         }
@@ -23,9 +23,9 @@ static void pair_by_key(int key, pair_list earlier, pair_list later)
     for (size_t i = 0; i < later.count; i++) {
         struct pair *pair = &later.items[i];
         const char *text = pair->of[BEFORE] ? NULL : pair->of[AFTER]->keys[key];
-        struct pair *match = text ? dictionary_find(queues, text, strlen(text)) : NULL;
+        struct pair *match = text ? dictionary_get(queues, text) : NULL;
         if (match) {
-            *dictionary_slot(queues, text, strlen(text)) = next[match - earlier.items];
+            dictionary_put(queues, text, next[match - earlier.items]);
             match->of[AFTER] = pair->of[AFTER];
             *pair = *match;
         }

@@ -40,8 +40,7 @@ static void add_tileset(struct tile_identities *identities, enum version version
 {
     struct arena *arena = identities->arena;
     struct known_tilesets *known = &identities->known[version];
-    uintptr_t address = (uintptr_t)tileset;
-    void **number = dictionary_slot(known->by_address, &address, sizeof address);
+    void **number = dictionary_slot(known->by_address, ADDRESS_KEY(tileset));
     if (*number)
         return;
     const char *main_file = main_file_of(tileset);
@@ -51,7 +50,7 @@ static void add_tileset(struct tile_identities *identities, enum version version
                                      tileset->tile_height, tileset->name);
     const char *description = file ? arena_format(arena, "%s\n%s", shape, file)
                                    : arena_format(arena, "%s\n%p", shape, (const void *)tileset);
-    void **described = dictionary_slot(known->by_description, description, strlen(description));
+    void **described = dictionary_text_slot(known->by_description, description);
     if (!*described) {
         *described = ARENA_NEW(arena, uint64_t);
         struct candidate candidate = {
@@ -100,8 +99,8 @@ struct tile_identities *tile_identities_new(struct arena *arena,
         for (enum version version = BEFORE; version < VERSION_COUNT; version++) {
             const struct candidate *tileset = tilesets->items[i].of[version];
             if (tileset)
-                *(uint64_t *)dictionary_find(identities->known[version].by_description,
-                                             tileset->label, strlen(tileset->label)) = i + 1;
+                *(uint64_t *)dictionary_get(identities->known[version].by_description,
+                                            tileset->label) = i + 1;
         }
     }
     return identities;
@@ -116,7 +115,6 @@ uint64_t tile_identity(const struct tile_identities *identities, enum version ve
     const struct tileset_entry *entry = tileset_list_find(tilesets, gid);
     if (!entry)
         return gid;
-    uintptr_t address = (uintptr_t)entry->tileset;
-    const uint64_t *number = dictionary_find(known->by_address, &address, sizeof address);
+    const uint64_t *number = dictionary_find(known->by_address, ADDRESS_KEY(entry->tileset));
     return *number << 32 | (gid - entry->first_gid);
 }

@@ -26,10 +26,9 @@ static struct digest digest_of_image(struct arena *arena, const struct file_sour
 {
     if (image->data)
         return digest_of(image->data, image->size);
-    struct error ignored;
     struct bytes file = {0};
     if (!image->is_url)
-        file_read_whole(files, file_locate(arena, files, image->path), &file, &ignored);
+        file_read_whole(files, file_locate(arena, files, image->path), &file, IGNORE_ERROR);
     struct digest digest = file.count ? digest_of(file.items, file.count) : (struct digest){0};
     free(file.items);
     return digest;
@@ -61,9 +60,8 @@ static void decode_if_different(struct change_log log, const struct image_refere
     if (digests_equal(found->digests[BEFORE], found->digests[AFTER]))
         return;
     for (enum version version = BEFORE; version < VERSION_COUNT; version++) {
-        struct error ignored;
         found->bitmaps[version] =
-            image_store_get(log.sessions[version]->images, images[version], &ignored);
+            image_store_get(log.sessions[version]->images, images[version], IGNORE_ERROR);
     }
 }
 
@@ -350,12 +348,11 @@ void compare_tilesets(struct change_log log, const char *map_name, pair_list pai
         inner.owner = map_name;
         compare_entries(log_within(inner, title), a, b, &order);
         uintptr_t key[] = {(uintptr_t)a, (uintptr_t)b};
-        void **seen = dictionary_slot(compared, key, sizeof key);
+        bool is_new = dictionary_add(compared, key, sizeof key);
         /* What is in a tileset's own file belongs to no one map of a world. */
         inner.owner = b->path ? NULL : map_name;
-        if (!*seen && a != b)
+        if (is_new && a != b)
             compare_contents(log_within(inner, title), a, b);
-        *seen = compared;
     }
     log_moved_items(order);
 }

@@ -79,9 +79,8 @@ static bool add_art(struct report_folder *folder, const struct attribute_change 
     const struct tileset *tileset = change->tilesets[version];
     const struct image_reference *image = tileset ? tileset->atlas : change->images[version];
     const struct tile *tile = image ? NULL : tileset_find_tile(tileset, change->tiles.items[0]);
-    struct error ignored;
     struct art art = {.bitmap = image_store_get(places->sides[version].request->session->images,
-                                                tile ? tile->image : image, &ignored)};
+                                                tile ? tile->image : image, IGNORE_ERROR)};
     if (!art.bitmap)
         return true;
     struct rect whole = rect_at(0, 0, art.bitmap->width, art.bitmap->height);

@@ -13,8 +13,7 @@ struct places places_of(struct arena *arena, const struct entry_side sides[VERSI
     if (side->scene) {
         places.view = &side->scene->view;
     } else if (request) {
-        struct error ignored;
-        places.view = view_of_request(arena, request, &ignored);
+        places.view = view_of_request(arena, request, IGNORE_ERROR);
     }
     return places;
 }

@@ -185,7 +185,7 @@ static void list_entry(struct report *report, const struct report_entry *entry,
     /* The separator sorts before any other character of a path. */
     listed.key = arena_format(arena, "%s\1%s", entry->path, entry->golden ? entry->golden : "");
     listed.description = arena_substring(arena, (const char *)description.items, description.count);
-    void **place = dictionary_slot(report->known, listed.key, strlen(listed.key));
+    void **place = dictionary_text_slot(report->known, listed.key);
     if (!*place) {
         *place = ARENA_NEW(arena, struct listed_entry);
         ARENA_APPEND(arena, report->entries, *place);

@@ -150,8 +150,7 @@ bool part_jobs_run(struct part_jobs jobs, struct error *err)
 /* A picture that a user has rendered into the folder is tmrender's too, but is no part. */
 static bool is_stale_part(const struct report_folder *folder, const char *name)
 {
-    return strspn(name, "0123456789abcdef") == HASH_DIGITS &&
-           !dictionary_find(folder->added, name, strlen(name));
+    return strspn(name, "0123456789abcdef") == HASH_DIGITS && !dictionary_get(folder->added, name);
 }
 
 bool report_folder_finish(struct report_folder *folder, struct byte_sink *page, struct error *err)

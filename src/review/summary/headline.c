@@ -80,7 +80,7 @@ static void say_of(struct sentence *sentence, struct subject subject, const char
 {
     struct arena *arena = sentence->arena;
     const char *key = arena_format(arena, "%d%d%s", !subject.layer, !subject.object, text);
-    struct phrase **slot = (struct phrase **)dictionary_slot(sentence->by_text, key, strlen(key));
+    struct phrase **slot = dictionary_text_slot(sentence->by_text, key);
     if (!*slot) {
         *slot = arena_copy(arena, &(struct phrase){text, .first = subject}, 1, sizeof **slot);
         ARENA_APPEND(arena, sentence->phrases, *slot);

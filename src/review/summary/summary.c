@@ -110,8 +110,7 @@ static struct summary_group *group_of(struct summary *summary, const struct repo
     const char *cause =
         entry->cause && !is_edited(entry) ? arena_string(arena, entry->cause) : NULL;
     const char *key = cause ? cause : entry_kind_words[entry->kind];
-    struct summary_group **group =
-        (struct summary_group **)dictionary_slot(summary->groups_by_cause, key, strlen(key));
+    struct summary_group **group = dictionary_text_slot(summary->groups_by_cause, key);
     if (!*group) {
         *group = ARENA_NEW(arena, struct summary_group);
         **group = (struct summary_group){.kind = entry->kind, .cause = cause};
@@ -379,8 +378,7 @@ static void write_details(struct page *page, const string_list *details, const c
 {
     string_list told = {0};
     for (size_t i = 0; i < details->count; i++)
-        if (!dictionary_find(page->summary->bookkeeping, details->items[i],
-                             strlen(details->items[i])))
+        if (!dictionary_get(page->summary->bookkeeping, details->items[i]))
             ARENA_APPEND(&page->arena, told, details->items[i]);
     if (!told.count)
         return;

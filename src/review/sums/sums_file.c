@@ -172,8 +172,7 @@ struct sums_file *sums_file_read(struct arena *arena, const char *path, bool to_
     file->needs_saving = text.has_conflict || !text.lines.count;
     for (size_t i = 0; i < text.lines.count; i++) {
         struct sum_line *line = &text.lines.items[i];
-        struct sum_line **first =
-            (struct sum_line **)dictionary_slot(file->stored, line->name, strlen(line->name));
+        struct sum_line **first = dictionary_text_slot(file->stored, line->name);
         if (!*first) {
             *first = line;
             ARENA_APPEND(file->arena, file->names, line->name);
@@ -187,7 +186,7 @@ const struct sum_line *sums_file_find(const struct sums_file *file, const char *
 {
     struct arena scratch = {0};
     name = name_compose(&scratch, name);
-    const struct sum_line *stored = dictionary_find(file->stored, name, strlen(name));
+    const struct sum_line *stored = dictionary_get(file->stored, name);
     arena_free(&scratch);
     return stored;
 }
@@ -242,7 +241,7 @@ static bool print_text(struct sums_file *file, struct byte_sink *out, struct err
         return false;
     for (size_t i = 0; i < text.lines.count; i++) {
         struct sum_line line = text.lines.items[i];
-        if (!dictionary_find(file->changed, line.name, strlen(line.name)))
+        if (!dictionary_get(file->changed, line.name))
             ARENA_APPEND(file->arena, file->new_lines, line);
     }
     const char *line_end = text.ends_lines_in_crlf ? "\r\n" : "\n";

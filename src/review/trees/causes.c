@@ -52,7 +52,7 @@ string_list causes_find_possible(struct arena *arena, const struct tree_comparis
                 continue;
             const char *path =
                 file_changes_locate(arena, comparison->changes, version, paths.items[i]);
-            if (wanted && has_image_extension(path) && !dictionary_find(wanted, path, strlen(path)))
+            if (wanted && has_image_extension(path) && !dictionary_get(wanted, path))
                 continue;
             if (dictionary_add_key(listed, name_compose(arena, path)))
                 ARENA_APPEND(arena, causes, arena_string(arena, path));
@@ -86,12 +86,11 @@ bool comparison_load_map(const struct tree_comparison *comparison, enum version 
 static bool draw_differently(struct operand operands[VERSION_COUNT],
                              const struct diff_settings *settings)
 {
-    struct error ignored;
     for (enum version version = BEFORE; version <= AFTER; version++)
-        if (!operand_prepare(&operands[version], &operands[version], settings, &ignored))
+        if (!operand_prepare(&operands[version], &operands[version], settings, IGNORE_ERROR))
             return true;
     struct pixel_changes pixels;
-    if (!operands_compare(operands, settings, (struct comparison_extras){0}, &pixels, &ignored))
+    if (!operands_compare(operands, settings, (struct comparison_extras){0}, &pixels, IGNORE_ERROR))
         return true;
     return pixels.differ || pixels.count;
 }
@@ -110,8 +109,7 @@ struct trial {
 static struct rect area_shown(struct scene_request request)
 {
     struct arena scratch = {0};
-    struct error ignored;
-    const struct view *view = view_of_request(&scratch, &request, &ignored);
+    const struct view *view = view_of_request(&scratch, &request, IGNORE_ERROR);
     struct rect area = {0};
     if (view)
         area = rect_moved(rect_transformed(view->window, view_to_flat(view)), view->canvas_corner.x,
@@ -185,10 +183,9 @@ static bool changes_picture(const struct trial *trial, size_t member, const char
     const char *map =
         trial->extents ? operand_world(trial->later)->maps[member].map->path : trial->later->path;
     struct operand operands[VERSION_COUNT] = {{0}};
-    struct error ignored;
-    bool changes = comparison_load_map(&swapped, AFTER, map, &operands[AFTER], &ignored) &&
+    bool changes = comparison_load_map(&swapped, AFTER, map, &operands[AFTER], IGNORE_ERROR) &&
                    names_file(&scratch, comparison, operands[AFTER].session, path);
-    if (changes && comparison_load_map(&swapped, BEFORE, map, &operands[BEFORE], &ignored))
+    if (changes && comparison_load_map(&swapped, BEFORE, map, &operands[BEFORE], IGNORE_ERROR))
         changes = trial->extents ? differ_in_world(&scratch, trial, member, operands)
                                  : draw_differently(operands, &comparison->settings);
     operand_free(&operands[BEFORE]);

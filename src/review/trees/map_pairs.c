@@ -43,7 +43,7 @@ static bool is_selected(const struct finder *finder, enum version version,
     if (tree->repository && git_files_ignore(tree->files, file->path))
         return false;
     const char *path = path_to_select(finder->arena, file);
-    if (!finder->selected || dictionary_find(finder->selected, path, strlen(path)))
+    if (!finder->selected || dictionary_get(finder->selected, path))
         return true;
     const char *folder = path_join(finder->arena, path_from_top(file), "");
     for (size_t i = 0; file->failure && i < finder->named_paths.count; i++)
@@ -193,9 +193,8 @@ static void add_hash(struct sketch *sketch, uint64_t hash)
 
 static void add_lines(struct sketch *sketch, const struct file_source *files, const char *path)
 {
-    struct error ignored;
     struct bytes text = {0};
-    bool is_read = file_read_whole(files, path, &text, &ignored);
+    bool is_read = file_read_whole(files, path, &text, IGNORE_ERROR);
     size_t start = 0;
     for (size_t i = 0; is_read && i < text.count; i++) {
         bool ends_line = text.items[i] == '\n' || text.items[i] == '\r';
@@ -273,9 +272,8 @@ static struct sketch sketch_of_file(const struct file_source *files, const char 
                                     struct shared_cache *tilesets)
 {
     struct sketch sketch = {0};
-    struct error ignored;
     struct loader *loader = loader_new(files, &(struct load_options){0}, tilesets);
-    const struct world *world = loader_read_input(loader, path, &ignored);
+    const struct world *world = loader_read_input(loader, path, IGNORE_ERROR);
     if (!loader_input_is_map(loader))
         add_lines(&sketch, files, path);
     else if (world)

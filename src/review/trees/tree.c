@@ -116,29 +116,22 @@ struct file_changes *file_changes_new(struct arena *arena, const struct tree tre
     return changes;
 }
 
-/* It is the same for all the spellings that file_locate() takes for one name. */
-static const char *loose_name(struct arena *arena, const char *name)
-{
-    return name_fold_case(arena, name_compose(arena, name));
-}
-
 /* A name counts with and without its extension, since an image may be named either way. */
 static bool folder_may_hold(struct arena *scratch, struct file_changes *changes,
                             enum version version, const char *folder, const char *name)
 {
     mutex_lock(&changes->lock);
-    struct dictionary **names =
-        (struct dictionary **)dictionary_slot(changes->folders[version], folder, strlen(folder));
+    struct dictionary **names = dictionary_text_slot(changes->folders[version], folder);
     if (!*names) {
         *names = dictionary_new(&changes->arena);
         const char **held = file_list_folder(scratch, changes->trees[version].files, folder);
         for (; *held; held++) {
-            dictionary_add_key(*names, loose_name(scratch, *held));
-            dictionary_add_key(*names, loose_name(scratch, path_stem(scratch, *held)));
+            dictionary_add_key(*names, name_loosened(scratch, *held));
+            dictionary_add_key(*names, name_loosened(scratch, path_stem(scratch, *held)));
         }
     }
-    name = loose_name(scratch, name);
-    bool may_hold = dictionary_find(*names, name, strlen(name));
+    name = name_loosened(scratch, name);
+    bool may_hold = dictionary_get(*names, name);
     mutex_unlock(&changes->lock);
     return may_hold;
 }
@@ -181,9 +174,8 @@ static void drop_carriage_returns(struct bytes *text)
 
 bool file_digest(const struct file_source *files, const char *path, struct digest *digest)
 {
-    struct error ignored;
     struct bytes content = {0};
-    bool is_read = file_read_whole(files, path, &content, &ignored);
+    bool is_read = file_read_whole(files, path, &content, IGNORE_ERROR);
     if (may_be_tiled_file(path))
         drop_carriage_returns(&content);
     *digest = digest_of(content.items, content.count);
@@ -207,9 +199,8 @@ static enum presence find_presence(const struct file_source *files, const char *
 bool file_is_unavailable(const struct file_source *files, const char *path)
 {
     struct arena scratch = {0};
-    struct error ignored;
     path = file_locate(&scratch, files, path);
-    enum presence presence = find_presence(files, path, &ignored);
+    enum presence presence = find_presence(files, path, IGNORE_ERROR);
     bool is_unavailable = presence != ABSENT;
     if (presence == PRESENT) {
         unsigned char start[POINTER_START_SIZE];
@@ -262,7 +253,7 @@ static const bool *recall(struct file_changes *changes, struct dictionary *answe
                           const char *path)
 {
     mutex_lock(&changes->lock);
-    const bool *known = dictionary_find(answers, path, strlen(path));
+    const bool *known = dictionary_get(answers, path);
     mutex_unlock(&changes->lock);
     return known;
 }
@@ -272,8 +263,7 @@ static bool remember(struct file_changes *changes, struct dictionary *answers, c
                      bool answer)
 {
     mutex_lock(&changes->lock);
-    *dictionary_slot(answers, path, strlen(path)) =
-        arena_copy(&changes->arena, &answer, 1, sizeof answer);
+    dictionary_put(answers, path, arena_copy(&changes->arena, &answer, 1, sizeof answer));
     mutex_unlock(&changes->lock);
     return answer;
 }
@@ -323,10 +313,9 @@ static bool is_unaffected(struct file_changes *changes, const char *path, int de
     if (!is_same || names_no_files)
         return remember(changes, changes->unaffected, path, is_same);
     struct arena scratch = {0};
-    struct error ignored;
     struct bytes content = {0};
     bool is_read = depth <= MAX_SEARCH_DEPTH && has_tiled_extension(path) &&
-                   file_read_whole(files, path, &content, &ignored);
+                   file_read_whole(files, path, &content, IGNORE_ERROR);
     bytes_append(&content, "", 1);
     const char *xml = (const char *)content.items;
     is_same = is_read && xml[0] == '<' && strlen(xml) + 1 == content.count &&

@@ -113,8 +113,7 @@ static struct session *load_outline(const struct tree_comparison *comparison, en
     options.load.keeps_details = false;
     options.load.warnings = NULL;
     struct session *session = session_new(&options, comparison->cache);
-    struct error ignored;
-    session_load(session, path, &ignored);
+    session_load(session, path, IGNORE_ERROR);
     return session;
 }
 

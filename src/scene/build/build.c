@@ -12,11 +12,8 @@ static void list_if_animated(struct builder *builder, const struct tileset_list 
     const struct tile *tile = tileset_list_find_tile(tilesets, gid);
     if (!tile || !tile->frame_count)
         return;
-    uintptr_t key = (uintptr_t)tile;
-    void **listed = dictionary_slot(builder->listed_animations, &key, sizeof key);
-    if (*listed)
+    if (!dictionary_add(builder->listed_animations, ADDRESS_KEY(tile)))
         return;
-    *listed = builder; /* Any pointer would do, since the dictionary is only a set. */
     const struct tileset *tileset = tileset_list_find(tilesets, gid)->tileset;
     ARENA_APPEND(builder->arena, builder->animations, (struct animated_tile){tileset, tile});
 }

@@ -91,8 +91,7 @@ static struct corners corners_in_view(struct object_place *at, struct tile_art *
 {
     const struct object *object = at->object;
     if (object->gid) {
-        struct error ignored;
-        tile_art_find(at->builder, object->tilesets, object->gid, art, &ignored);
+        tile_art_find(at->builder, object->tilesets, object->gid, art, IGNORE_ERROR);
         stand_tile_up(at, art);
     } else if (object->shape == SHAPE_TEXT) {
         stand_up(at);

@@ -44,8 +44,7 @@ static const struct outline *shared_outline(struct builder *builder, enum shared
                                             int steps)
 {
     int key[] = {(int)figure, steps};
-    const struct outline **known =
-        (const struct outline **)dictionary_slot(builder->shared_outlines, key, sizeof key);
+    const struct outline **known = dictionary_slot(builder->shared_outlines, key, sizeof key);
     if (*known)
         return *known;
     struct pen pen = {0};

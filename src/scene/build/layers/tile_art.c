@@ -178,8 +178,7 @@ static struct rect frame_part(struct builder *builder, const struct tile_art *ar
     const struct tile *tile = tileset_find_tile(art->tileset, frame.tile_id);
     if (!tile || !tile->image)
         return (struct rect){0};
-    struct error ignored;
-    const struct bitmap *bitmap = image_store_measure(builder->images, tile->image, &ignored);
+    const struct bitmap *bitmap = image_store_measure(builder->images, tile->image, IGNORE_ERROR);
     return bitmap ? part_of(tile, bitmap) : (struct rect){0};
 }
 

@@ -46,10 +46,7 @@ static void require_room(struct art_budget *budget, int64_t bytes)
 /* Returns the bitmap's size the first time that it is seen, and 0 after that. */
 static int64_t bytes_if_new(struct art_budget *budget, const struct bitmap *bitmap)
 {
-    uintptr_t key = (uintptr_t)bitmap;
-    void **counted = dictionary_slot(budget->counted_bitmaps, &key, sizeof key);
-    bool is_new = !*counted;
-    *counted = budget;
+    bool is_new = dictionary_add(budget->counted_bitmaps, ADDRESS_KEY(bitmap));
     return is_new ? bytes_of(bitmap->width * bitmap->height) : 0;
 }
 
