@@ -26,6 +26,17 @@ void bytes_append_text(struct bytes *bytes, const char *text)
     bytes_append(bytes, text, strlen(text));
 }
 
+void bytes_drop_each(struct bytes *bytes, unsigned char byte)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < bytes->count; i++)
+        if (bytes->items[i] != byte)
+            bytes->items[kept++] = bytes->items[i];
+    bytes->count = kept;
+    LIST_RESERVE(*bytes, 1);
+    bytes->items[kept] = 0;
+}
+
 char *bytes_into_string(struct arena *arena, struct bytes *bytes)
 {
     char *text = arena_substring(arena, (const char *)bytes->items, bytes->count);

@@ -19,5 +19,7 @@ bool string_list_has(string_list list, const char *text);
 
 /* Appends text without its NUL. */
 void bytes_append_text(struct bytes *bytes, const char *text);
+/* Takes out each `byte`, and puts a NUL after the rest. */
+void bytes_drop_each(struct bytes *bytes, unsigned char byte);
 /* Returns the bytes as a string in the arena, and frees them. */
 char *bytes_into_string(struct arena *arena, struct bytes *bytes);

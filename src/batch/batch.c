@@ -16,7 +16,6 @@ struct result {
 struct batch {
     struct plan *plan;
     const struct batch_work *work;
-    output_test is_left_out; /* It may be NULL. */
     struct planned_input **order;
     struct mutex lock;      /* It guards all that follows. */
     struct result *results; /* There is one for each output. */
@@ -144,6 +143,7 @@ static void run_part(void *context, struct job job)
 {
     struct input_run *run = context;
     struct batch *batch = run->batch;
+    const struct batch_work *work = batch->work;
     size_t frame_count = frames_in_part(batch->plan);
     struct error cause;
     /* After a frame that failed, the later ones are not tried. */
@@ -151,7 +151,7 @@ static void run_part(void *context, struct job job)
     for (size_t i = 0; i < frame_count; i++) {
         const struct output_job *output = &run->outputs[job.index * frame_count + i];
         struct output_progress progress = {batch, 0};
-        bool is_left_out = batch->is_left_out && batch->is_left_out(batch->work->context, output);
+        bool is_left_out = work->is_left_out && work->is_left_out(work->context, output);
         if (output->failure)
             failure = output->failure;
         if (!is_left_out && !failure) {
@@ -217,10 +217,9 @@ static int compare_by_art(const void *left, const void *right)
     return a->art_order != b->art_order ? COMPARE(a->art_order, b->art_order) : COMPARE(a, b);
 }
 
-bool batch_run_except(struct plan *plan, const struct batch_work *work, output_test is_left_out)
+bool batch_run(struct plan *plan, const struct batch_work *work)
 {
-    struct batch batch = {
-        .plan = plan, .work = work, .is_left_out = is_left_out, .lock = MUTEX_INITIALIZER};
+    struct batch batch = {.plan = plan, .work = work, .lock = MUTEX_INITIALIZER};
     batch.results = arena_allocate(&batch.arena, plan->outputs.count, sizeof *batch.results);
     batch.order = arena_allocate(&batch.arena, plan->inputs.count, sizeof(struct planned_input *));
     for (size_t i = 0; i < plan->inputs.count; i++)
@@ -231,9 +230,4 @@ bool batch_run_except(struct plan *plan, const struct batch_work *work, output_t
     bool succeeded = !batch.last_failure;
     arena_free(&batch.arena);
     return succeeded;
-}
-
-bool batch_run(struct plan *plan, const struct batch_work *work)
-{
-    return batch_run_except(plan, work, NULL);
 }

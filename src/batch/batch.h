@@ -19,15 +19,11 @@ struct batch_work {
      * otherwise been reported. */
     void (*finish)(void *context, const struct output_job *output, const char *failure);
     struct batch_monitor monitor;
+    /* An output that passes this test, which may be NULL, is not made and loads no input. It counts
+     * as a success even if the plan has failed it. Any thread may call it. */
+    bool (*is_left_out)(void *context, const struct output_job *output);
 };
 
 /* Goes on past a failure, and returns whether there was none. Another run of the same plan reads
  * the inputs again. */
 bool batch_run(struct plan *plan, const struct batch_work *work);
-
-/* Takes the work's context, on any thread. */
-typedef bool (*output_test)(void *context, const struct output_job *output);
-
-/* The same, but an output that passes `is_left_out` is not made, and counts as a success even if
- * the plan has failed it. No input is loaded for such outputs. */
-bool batch_run_except(struct plan *plan, const struct batch_work *work, output_test is_left_out);

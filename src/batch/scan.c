@@ -434,14 +434,9 @@ static void note_recalled(struct scanner *scanner, struct input_file file,
     struct plan *plan = scanner->plan;
     const struct session_options *options = &plan->request.session;
     result.input.file = file;
-    for (size_t i = 0; i < result.input.sources.count; i++)
-        overwrite_rule_add_file(plan->overwrite_rule, result.input.sources.items[i], file.path);
-    for (size_t i = 0; i < result.property_files.count; i++)
-        overwrite_rule_add_property_file(plan->overwrite_rule, result.property_files.items[i],
-                                         file.path);
-    for (size_t i = 0; i < options->argument_files.count; i++)
-        overwrite_rule_add_file(plan->overwrite_rule, options->argument_files.items[i],
-                                "the command line");
+    overwrite_rule_add_files(plan->overwrite_rule, result.input.sources, file.path);
+    overwrite_rule_add_property_files(plan->overwrite_rule, result.property_files, file.path);
+    overwrite_rule_add_files(plan->overwrite_rule, options->argument_files, "the command line");
     if (result.is_wanted) {
         selector_audit_merge(scanner->audit, result.audit);
         LIST_APPEND(plan->inputs, result.input);

@@ -44,11 +44,13 @@ struct json_writer *json_writer_new(struct byte_sink *out, bool indented)
     yajl_gen_config(json->generator, yajl_gen_print_callback, print, out);
     yajl_gen_config(json->generator, yajl_gen_beautify, (int)indented);
     yajl_gen_config(json->generator, yajl_gen_indent_string, "  ");
+    json_begin_object(json, NULL);
     return json;
 }
 
-void json_writer_free(struct json_writer *json)
+void json_writer_finish(struct json_writer *json)
 {
+    json_end_object(json);
     if (!json->indented)
         sink_text(json->out, "\n");
     yajl_gen_free(json->generator);

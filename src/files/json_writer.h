@@ -1,6 +1,6 @@
-/* json_writer.h: streams one JSON value. Bytes that are not UTF-8 become U+FFFD, and control
+/* json_writer.h: streams one JSON object. Bytes that are not UTF-8 become U+FFFD, and control
  * characters and '<' are escaped, so the text is safe on a terminal and in an HTML script element.
- * Each `key` names a member of the open object, and is NULL in an array and at the top.
+ * Each `key` names a member of the open object, and is NULL in an array.
  * A failed write shows when the sink is flushed. */
 #pragma once
 
@@ -12,9 +12,10 @@
 
 struct json_writer;
 
-/* Borrows `out`. Without `indented`, all is on one line. Either way a newline ends it. */
+/* Opens the object, and borrows `out`. Without `indented`, all is on one line. */
 struct json_writer *json_writer_new(struct byte_sink *out, bool indented);
-void json_writer_free(struct json_writer *json);
+/* Closes the object, ends the line, and frees the writer. */
+void json_writer_finish(struct json_writer *json);
 
 /* These nest up to 127 deep. */
 void json_begin_object(struct json_writer *json, const char *key);

@@ -1,6 +1,7 @@
 #include "load/file_kind.h"
 
 #include "base/names.h"
+#include "base/text.h"
 #include "codec/format.h"
 #include "files/git_marks.h"
 #include "files/path.h"
@@ -78,12 +79,7 @@ static bool has_tiled_words(struct bytes *text)
     static const char *const words[] = {"<map",       "<tileset",     "tilewidth",
                                         "tileheight", "tilelayer",    "objectgroup",
                                         "firstgid",   "tiledversion", "compressionlevel"};
-    size_t size = 0;
-    for (size_t i = 0; i < text->count; i++)
-        if (text->items[i])
-            text->items[size++] = text->items[i];
-    text->count = size;
-    bytes_append(text, "", 1);
+    bytes_drop_each(text, 0);
     for (size_t i = 0; i < COUNT_OF(words); i++)
         if (strstr((const char *)text->items, words[i]))
             return true;

@@ -111,13 +111,20 @@ void overwrite_rule_add_file(struct overwrite_rule *rule, const char *path, cons
     arena_free(&scratch);
 }
 
-void overwrite_rule_add_property_file(struct overwrite_rule *rule, const char *path,
-                                      const char *user)
+void overwrite_rule_add_files(struct overwrite_rule *rule, string_list paths, const char *user)
 {
-    if (!dictionary_add_key(rule->property_files.paths, path))
-        return;
+    for (size_t i = 0; i < paths.count; i++)
+        overwrite_rule_add_file(rule, paths.items[i], user);
+}
+
+void overwrite_rule_add_property_files(struct overwrite_rule *rule, string_list paths,
+                                       const char *user)
+{
     struct arena scratch = {0};
-    spare(rule->arena, rule->property_files, file_locate(&scratch, rule->files, path), user);
+    for (size_t i = 0; i < paths.count; i++)
+        if (dictionary_add_key(rule->property_files.paths, paths.items[i]))
+            spare(rule->arena, rule->property_files,
+                  file_locate(&scratch, rule->files, paths.items[i]), user);
     arena_free(&scratch);
 }
 

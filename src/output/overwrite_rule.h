@@ -19,10 +19,11 @@ struct overwrite_rule *overwrite_rule_create(struct arena *arena, const struct f
 /* Spares a file that the run reads, or that an input names, even if it is missing. `user` is the
  * input to name in a refusal. */
 void overwrite_rule_add_file(struct overwrite_rule *rule, const char *path, const char *user);
-/* Spares a file that is only the value of an input's property, unless the file is ours: a map may
+void overwrite_rule_add_files(struct overwrite_rule *rule, string_list paths, const char *user);
+/* Spares the files that are only values of an input's properties, unless they are ours: a map may
  * well name its own preview. */
-void overwrite_rule_add_property_file(struct overwrite_rule *rule, const char *path,
-                                      const char *user);
+void overwrite_rule_add_property_files(struct overwrite_rule *rule, string_list paths,
+                                       const char *user);
 bool overwrite_is_forced(const struct overwrite_rule *rule);
 
 enum overwrite_scope {

@@ -105,13 +105,7 @@ static struct bytes read_lines(const char *path)
     struct bytes text = {0};
     if (file_size(&disk_files, path) <= MAX_SEALED_TEXT)
         file_read_whole(&disk_files, path, &text, IGNORE_ERROR);
-    size_t size = 0;
-    for (size_t i = 0; i < text.count; i++)
-        if (text.items[i] != '\r')
-            text.items[size++] = text.items[i];
-    text.count = size;
-    LIST_RESERVE(text, 1);
-    text.items[size] = 0;
+    bytes_drop_each(&text, '\r');
     return text;
 }
 

@@ -96,14 +96,9 @@ bool session_load(struct session *session, const char *path, struct error *err)
 void session_protect_files(const struct session *session, struct overwrite_rule *rule,
                            const char *user)
 {
-    string_list paths = loader_known_files(session->loader);
-    for (size_t i = 0; i < paths.count; i++)
-        overwrite_rule_add_file(rule, paths.items[i], user);
-    string_list property_files = loader_property_files(session->loader);
-    for (size_t i = 0; i < property_files.count; i++)
-        overwrite_rule_add_property_file(rule, property_files.items[i], user);
-    for (size_t i = 0; i < session->argument_files.count; i++)
-        overwrite_rule_add_file(rule, session->argument_files.items[i], "the command line");
+    overwrite_rule_add_files(rule, loader_known_files(session->loader), user);
+    overwrite_rule_add_property_files(rule, loader_property_files(session->loader), user);
+    overwrite_rule_add_files(rule, session->argument_files, "the command line");
 }
 
 struct scene_request session_request(const struct session *session)
@@ -152,8 +147,8 @@ const struct view *measure_view_anew(struct arena *arena, const struct scene_req
     struct scene_options options = request->options;
     options.warnings = NULL;
     request->session->nested_maps->font_observer = options.font_observer;
-    animated_tile_list unused;
-    return view_measure(arena, &request->world, &options, request->session->images, &unused, err);
+    return view_measure(arena, &request->world, &options, request->session->images,
+                        (struct view_extras){0}, err);
 }
 
 struct scene *scene_for_format(const struct scene_request *request, enum image_format format,

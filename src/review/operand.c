@@ -33,8 +33,7 @@ static bool play(struct operand *operand, const struct diff_settings *settings,
     struct encode_options encoding = settings->encoding;
     encoding.format = format;
     operand->playback =
-        animates ? playback_of_map(&operand->request, &encoding, settings->loop_duration, err)
-                 : playback_of_scene(&operand->request, &encoding, err);
+        playback_of_map(&operand->request, &encoding, animates, settings->loop_duration, err);
     return operand->playback;
 }
 

@@ -63,17 +63,6 @@ bool scene_change_view(struct scene *scene, const struct view *view, const char 
                        struct error *err);
 void scene_free(struct scene *scene); /* accepts NULL */
 
-/* Works out, in `arena`, the view and the animations that scene_new() would give. It needs no
- * tile's art, unless the framing depends on that. Returns NULL on failure. */
-const struct view *view_measure(struct arena *arena, const struct world *world,
-                                const struct scene_options *options, struct image_store *images,
-                                animated_tile_list *animations, struct error *err);
-/* Takes a view that is cropped to one object, and makes it the view of another. Unlike
- * view_measure(), it takes no longer on a larger world. A failure leaves the view as it was. */
-bool view_move_to_object(struct view *view, const struct world *world,
-                         const struct scene_options *options, struct image_store *images,
-                         struct found_object found, struct error *err);
-
 struct placed_object {
     size_t member; /* Its map has this place in the world. */
     const struct layer *layer;
@@ -83,12 +72,22 @@ struct placed_object {
 
 typedef LIST(struct placed_object) placed_object_list;
 
-/* The same as view_measure(), but it lists every object, drawn or not, in the order of the maps and
- * their layers. */
-const struct view *view_with_objects(struct arena *arena, const struct world *world,
-                                     const struct scene_options *options,
-                                     struct image_store *images, placed_object_list *objects,
-                                     struct error *err);
+/* These lists start empty, and either may be NULL. */
+struct view_extras {
+    animated_tile_list *animations;
+    placed_object_list *objects; /* It gets all, drawn or not, in the order of maps and layers. */
+};
+
+/* Works out, in `arena`, the view and the extras that scene_new() would give. It needs no
+ * tile's art, unless the framing depends on that. Returns NULL on failure. */
+const struct view *view_measure(struct arena *arena, const struct world *world,
+                                const struct scene_options *options, struct image_store *images,
+                                struct view_extras extras, struct error *err);
+/* Takes a view that is cropped to one object, and makes it the view of another. Unlike
+ * view_measure(), it takes no longer on a larger world. A failure leaves the view as it was. */
+bool view_move_to_object(struct view *view, const struct world *world,
+                         const struct scene_options *options, struct image_store *images,
+                         struct found_object found, struct error *err);
 
 /* Fills `found`, which has room for all the passes, with those that may touch a part of the flat
  * canvas, in order. Returns how many. */

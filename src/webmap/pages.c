@@ -107,7 +107,6 @@ static struct json_writer *begin_page(struct byte_sink *out, const struct site *
     sink_text(out, rest);
     sink_text(out, "<script id=\"data\" type=\"application/json\">");
     struct json_writer *json = json_writer_new(out, false);
-    json_begin_object(json, NULL);
     json_string(json, "title", title);
     return json;
 }
@@ -116,8 +115,7 @@ static struct json_writer *begin_page(struct byte_sink *out, const struct site *
 static void end_page(struct byte_sink *out, const struct site *site, const char *folder,
                      struct json_writer *json)
 {
-    json_end_object(json);
-    json_writer_free(json);
+    json_writer_finish(json);
     if (site) {
         sink_text(out, "</script>\n<script src=\"");
         write_shared_url(out, site, folder, SCRIPT_NAME);
@@ -281,11 +279,9 @@ struct digest map_page_hash_links(const struct place_index *place_index, const s
 {
     struct byte_sink text = {0};
     struct json_writer *json = json_writer_new(&text, false);
-    json_begin_object(json, NULL);
     json_string(json, "viewer", site ? site->viewer_version : NULL);
     write_links(json, place_index, site);
-    json_end_object(json);
-    json_writer_free(json);
+    json_writer_finish(json);
     struct digest hash = digest_of(text.held.items, text.held.count);
     free(text.held.items);
     return hash;
@@ -340,14 +336,12 @@ static void write_feature(struct json_writer *json, const struct landmark *marke
 void markers_write_geojson(struct byte_sink *out, const struct place_index *place_index)
 {
     struct json_writer *json = json_writer_new(out, false);
-    json_begin_object(json, NULL);
     json_string(json, "type", "FeatureCollection");
     json_begin_array(json, "features");
     for (size_t i = 0; i < place_index->marker_count; i++)
         write_feature(json, &place_index->landmarks.items[i]);
     json_end_array(json);
-    json_end_object(json);
-    json_writer_free(json);
+    json_writer_finish(json);
 }
 
 /* Lists the site's maps for its index or its search. A map that is shown in several pages has its
@@ -355,7 +349,7 @@ void markers_write_geojson(struct byte_sink *out, const struct place_index *plac
 static int64_t write_maps(struct json_writer *json, const struct site *site, bool is_for_search)
 {
     int64_t marker_count = 0;
-    json_begin_array(json, is_for_search ? NULL : "maps");
+    json_begin_array(json, "maps");
     for (size_t i = 0; i < site->maps->count; i++) {
         const struct place_index *map = site->maps->items[i];
         if (!map->has_page)
@@ -398,5 +392,6 @@ void search_list_write(struct byte_sink *out, const struct site *site)
     sink_text(out, "window.tmrenderSearch = ");
     struct json_writer *json = json_writer_new(out, false);
     write_maps(json, site, true);
-    json_writer_free(json);
+    json_writer_finish(json);
+    sink_text(out, ".maps;\n");
 }

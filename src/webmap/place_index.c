@@ -224,8 +224,8 @@ static void fill_index(struct indexer *indexer, const struct session *session)
     const struct world *world = session->world;
     const struct selection *selection = &session->options.selection;
     placed_object_list objects = {0};
-    const struct view *view = view_with_objects(scratch, world, &session->options, session->images,
-                                                &objects, IGNORE_ERROR);
+    const struct view *view = view_measure(scratch, world, &session->options, session->images,
+                                           (struct view_extras){.objects = &objects}, IGNORE_ERROR);
     indexer->filter = layer_filter_new(scratch, selection, world, IGNORE_ERROR);
     indexer->revealing_filter =
         layer_filter_new(scratch, revealing(scratch, selection), world, IGNORE_ERROR);

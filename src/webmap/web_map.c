@@ -323,8 +323,8 @@ static bool drop_failed_maps(struct web_map *web)
 
 static void draw_due_maps(struct web_map *web)
 {
-    struct batch_work work = {web, draw_map, note_result, web->request->monitor};
-    web->all_written &= batch_run_except(web->plan, &work, is_left_out);
+    struct batch_work work = {web, draw_map, note_result, web->request->monitor, is_left_out};
+    web->all_written &= batch_run(web->plan, &work);
 }
 
 /* Some faults show only when a map is drawn. The pages that link to it are then written again. */

@@ -24,7 +24,7 @@ struct depfile {
     const struct plan *plan;
     const char *path;
     struct mutex lock; /* It guards the arena while outputs are drawn. */
-    struct arena arena;
+    struct arena *arena;
     struct observed_output *observed; /* There is one for each output. */
 
     struct bytes text;
@@ -84,26 +84,16 @@ static bool check_path(struct arena *arena, const struct plan *plan, const char 
     return overwrite_allows(plan->overwrite_rule, path, OVERWRITE_OURS, err);
 }
 
-struct depfile *depfile_new(const struct plan *plan, const char *path, struct error *err)
+struct depfile *depfile_new(struct arena *arena, const struct plan *plan, const char *path,
+                            struct error *err)
 {
-    struct depfile *depfile = allocate(1, sizeof *depfile);
-    *depfile = (struct depfile){plan, path, .lock = MUTEX_INITIALIZER};
-    struct arena *arena = &depfile->arena;
+    arena = arena_child(arena);
+    struct depfile *depfile = ARENA_NEW(arena, struct depfile);
+    *depfile = (struct depfile){plan, path, .lock = MUTEX_INITIALIZER, .arena = arena};
     depfile->observed = arena_allocate(arena, plan->outputs.count, sizeof *depfile->observed);
     depfile->located = dictionary_new(arena);
     depfile->last_rules = dictionary_new(arena);
-    if (check_path(arena, plan, path, err))
-        return depfile;
-    depfile_free(depfile);
-    return NULL;
-}
-
-void depfile_free(struct depfile *depfile)
-{
-    if (!depfile)
-        return;
-    arena_free(&depfile->arena);
-    free(depfile);
+    return check_path(arena, plan, path, err) ? depfile : NULL;
 }
 
 static void note_font(void *context, const char *path)
@@ -113,7 +103,7 @@ static void note_font(void *context, const char *path)
     if (!path)
         return;
     mutex_lock(&depfile->lock);
-    ARENA_APPEND(&depfile->arena, output->fonts, arena_string(&depfile->arena, path));
+    ARENA_APPEND(depfile->arena, output->fonts, arena_string(depfile->arena, path));
     mutex_unlock(&depfile->lock);
 }
 
@@ -124,7 +114,7 @@ struct path_observer depfile_observe(struct depfile *depfile, const struct outpu
     const char *folder = loader_pattern_folder(request->session->loader);
     mutex_lock(&depfile->lock);
     observed->depfile = depfile;
-    observed->pattern_folder = folder ? arena_string(&depfile->arena, folder) : NULL;
+    observed->pattern_folder = folder ? arena_string(depfile->arena, folder) : NULL;
     mutex_unlock(&depfile->lock);
     return (struct path_observer){note_font, observed};
 }
@@ -189,7 +179,7 @@ static struct rule *start_rule(struct depfile *depfile, size_t first, size_t end
 {
     if (!print_targets(&depfile->text, depfile->plan->outputs.items + first, end - first))
         return NULL;
-    return arena_copy(&depfile->arena, &(struct rule){first, end, " "}, 1, sizeof(struct rule));
+    return arena_copy(depfile->arena, &(struct rule){first, end, " "}, 1, sizeof(struct rule));
 }
 
 /* `path` lasts as long as the depfile. A NULL one adds nothing. */
@@ -199,12 +189,12 @@ static void add_prerequisite(struct depfile *depfile, struct rule *rule, const c
         return;
     /* In its place stands a name that no file has, so that the target is made every time. */
     if (!make_can_name(path))
-        path = path_join(&depfile->arena, path, ".");
+        path = path_join(depfile->arena, path, ".");
     void **last = dictionary_text_slot(depfile->last_rules, path);
     if (*last == rule)
         return;
     if (!*last)
-        ARENA_APPEND(&depfile->arena, depfile->prerequisites, path);
+        ARENA_APPEND(depfile->arena, depfile->prerequisites, path);
     *last = rule;
     bytes_append_text(&depfile->text, rule->separator);
     rule->separator = CONTINUATION;
@@ -219,7 +209,7 @@ static void add_prerequisite(struct depfile *depfile, struct rule *rule, const c
 static void await_files(struct depfile *depfile, struct rule *rule, const char *folder)
 {
     if (folder && file_exists(&disk_files, folder))
-        add_prerequisite(depfile, rule, path_join(&depfile->arena, folder, "."));
+        add_prerequisite(depfile, rule, path_join(depfile->arena, folder, "."));
 }
 
 /* The last folder on the way to `path` that exists. */
@@ -241,8 +231,8 @@ static const char *locate(struct depfile *depfile, const char *source)
     char **known = dictionary_text_slot(depfile->located, source);
     if (!*known) {
         const char *found =
-            file_locate_readable(&depfile->arena, depfile->plan->request.session.files, source);
-        *known = arena_string(&depfile->arena, found ? found : "");
+            file_locate_readable(depfile->arena, depfile->plan->request.session.files, source);
+        *known = arena_string(depfile->arena, found ? found : "");
     }
     return **known ? *known : NULL;
 }
@@ -251,7 +241,7 @@ static const char *locate(struct depfile *depfile, const char *source)
  * the source is missing, or lacks its extension. */
 static const char *folder_of_rivals(struct depfile *depfile, const char *source)
 {
-    struct arena *arena = &depfile->arena;
+    struct arena *arena = depfile->arena;
     const char *found = locate(depfile, source);
     if (found)
         return implied_extension_index(source, found) ? path_folder(arena, found) : NULL;
@@ -277,7 +267,7 @@ static void add_sources_and_fonts(struct depfile *depfile, struct rule *rule, st
         }
     }
     if (searched_folder && !depfile->font_folders.count)
-        depfile->font_folders = font_folders_list(&depfile->arena, &disk_files, folder);
+        depfile->font_folders = font_folders_list(depfile->arena, &disk_files, folder);
     for (size_t i = 0; searched_folder && i < depfile->font_folders.count; i++)
         await_files(depfile, rule, depfile->font_folders.items[i]);
 }

@@ -7,10 +7,10 @@
 
 struct depfile;
 
-/* Borrows the plan, which must list its sources. Returns NULL if the depfile may not be written to
- * `path`. */
-struct depfile *depfile_new(const struct plan *plan, const char *path, struct error *err);
-void depfile_free(struct depfile *depfile); /* accepts NULL */
+/* Borrows the plan, which must list its sources. It lasts as long as `arena`. Returns NULL if the
+ * depfile may not be written to `path`. */
+struct depfile *depfile_new(struct arena *arena, const struct plan *plan, const char *path,
+                            struct error *err);
 
 /* Notes what only loading tells of an output, and returns the observer that its scenes are to tell
  * of their fonts. Threads may call it for different outputs. */

@@ -184,7 +184,7 @@ static bool prepare_results(struct check *check, const struct plan *plan, struct
                                     .encoding = plan->request.encoding,
                                     .tolerance = &check->options->tolerance,
                                     .overwrite_rule = plan->overwrite_rule};
-    check->goldens.report = report_open(&report, err);
+    check->goldens.report = report_open(&check->arena, &report, err);
     return check->goldens.report;
 }
 
@@ -243,8 +243,9 @@ static bool judge_all(struct check *check, struct plan *plan, struct error *err)
             report_error(verdict->message);
         announce(check, verdict);
     }
-    batch_run(plan, &(struct batch_work){
-                        check, judge_output, note_verdict, {report_error, progress_bar}});
+    struct batch_work work = {
+        check, judge_output, note_verdict, {report_error, progress_bar}, NULL};
+    batch_run(plan, &work);
     return sums && check->goldens.updates ? sums_file_save(sums, err) : true;
 }
 
@@ -345,7 +346,6 @@ static enum outcome run(const struct options *options, struct error *err)
     enum outcome outcome = OUTCOME_ERROR;
     if (plan && check_format(options, &plan->request.encoding, err))
         outcome = check_plan(&check, plan, err);
-    report_free(check.goldens.report);
     plan_free(plan);
     arena_free(&check.arena);
     return outcome;

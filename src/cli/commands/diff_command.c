@@ -48,7 +48,6 @@ static struct json_writer *open_json(struct diff *diff)
     if (diff->json)
         return diff->json;
     diff->json = json_writer_new(&standard_output, false);
-    json_begin_object(diff->json, NULL);
     if (diff->has_trees)
         json_begin_array(diff->json, "maps");
     return diff->json;
@@ -110,7 +109,7 @@ static bool prepare_outputs(struct diff *diff, struct error *err)
                                     .encoding = diff->settings.encoding,
                                     .tolerance = &options->tolerance,
                                     .overwrite_rule = rule};
-    diff->report = report_open(&report, err);
+    diff->report = report_open(&diff->arena, &report, err);
     return diff->report;
 }
 
@@ -195,7 +194,6 @@ static void write_changes(struct json_writer *json, bool are_equal,
     json_bool(json, "equal", are_equal);
     pixel_changes_write_json(pixels, json);
     map_changes_write_json(changes, json);
-    json_end_object(json);
 }
 
 /* Two files make one entry of the report and the Markdown, if anything differs. */
@@ -265,6 +263,7 @@ static void write_entry(struct json_writer *json, const struct report_entry *ent
         json_string(json, entry->kind == ENTRY_MENDED ? "old_error" : "error", entry->message);
     json_strings(json, "causes", entry->causes.items, entry->causes.count);
     write_changes(json, !is_different(entry), entry->pixels, entry->changes);
+    json_end_object(json);
 }
 
 static void take_entry(void *context, const struct report_entry *entry,
@@ -318,7 +317,7 @@ static bool compare_trees(struct diff *diff, struct error *err)
     if (diff->options->json) {
         json_end_array(open_json(diff));
         json_bool(diff->json, "equal", !diff->pictures_differ);
-        json_end_object(diff->json);
+
     } else if (!is_standard_stream(diff->options->diff.markdown)) {
         summary_print(&diff->summary, &standard_output);
     }
@@ -369,8 +368,7 @@ static bool check_usage(const struct options *options, bool has_trees, struct er
 static void free_diff(struct diff *diff)
 {
     if (diff->json)
-        json_writer_free(diff->json);
-    report_free(diff->report);
+        json_writer_finish(diff->json);
     arena_free(&diff->summary.arena);
     arena_free(&diff->arena);
     for (enum version version = BEFORE; version <= AFTER; version++)
@@ -391,9 +389,7 @@ static enum outcome run(const struct options *options, struct error *err)
                      options->loop_duration, options->scene.keeps_palette},
     };
     diff.overwrite_rule = overwrite_rule_create(&diff.arena, options->files, options->force);
-    for (size_t i = 0; i < options->argument_files.count; i++)
-        overwrite_rule_add_file(diff.overwrite_rule, options->argument_files.items[i],
-                                "the command line");
+    overwrite_rule_add_files(diff.overwrite_rule, options->argument_files, "the command line");
     bool succeeded = has_trees ? compare_trees(&diff, err) : compare_files(&diff, err);
     free_diff(&diff);
     if (!succeeded)

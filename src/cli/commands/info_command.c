@@ -432,7 +432,6 @@ static void write_info(const struct info *info)
     const struct world *world = info->world;
     const struct placed_map *first = world->maps, *end = first + world->map_count;
     struct json_writer *json = json_writer_new(&standard_output, true);
-    json_begin_object(json, NULL);
     json_integer(json, "width", info->size.x);
     json_integer(json, "height", info->size.y);
     json_begin_array(json, "origin");
@@ -458,8 +457,7 @@ static void write_info(const struct info *info)
     json_end_array(json);
     json_strings(json, "files", info->files.items, info->files.count);
     json_strings(json, "missing", info->missing_files.items, info->missing_files.count);
-    json_end_object(json);
-    json_writer_free(json);
+    json_writer_finish(json);
 }
 
 static void write_hit(struct json_writer *json, struct arena *scratch,
@@ -490,13 +488,11 @@ static void write_hit(struct json_writer *json, struct arena *scratch,
 static void write_pick(struct arena *scratch, struct pick pick)
 {
     struct json_writer *json = json_writer_new(&standard_output, false);
-    json_begin_object(json, NULL);
     if (pick.source)
         write_hit(json, scratch, pick.source, pick.cell);
     else
         json_null(json, "hit");
-    json_end_object(json);
-    json_writer_free(json);
+    json_writer_finish(json);
 }
 
 static void list_files(struct arena *arena, const struct session *session, struct info *info)
@@ -531,7 +527,8 @@ static bool describe(struct arena *scratch, const struct options *options, struc
 {
     animated_tile_list animations;
     const struct view *view =
-        view_measure(scratch, session->world, &session->options, session->images, &animations, err);
+        view_measure(scratch, session->world, &session->options, session->images,
+                     (struct view_extras){.animations = &animations}, err);
     if (!view)
         return false;
     struct info info = {

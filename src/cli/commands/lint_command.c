@@ -86,7 +86,6 @@ static void write_place(struct json_writer *json, const struct location *place)
 static void print_json(problem_list problems)
 {
     struct json_writer *json = json_writer_new(&standard_output, false);
-    json_begin_object(json, NULL);
     json_begin_array(json, "problems");
     for (size_t i = 0; i < problems.count; i++) {
         const struct problem *problem = &problems.items[i];
@@ -100,8 +99,7 @@ static void print_json(problem_list problems)
         json_end_object(json);
     }
     json_end_array(json);
-    json_end_object(json);
-    json_writer_free(json);
+    json_writer_finish(json);
 }
 
 /* Each file is a test case, whose failure lists its problems. */

@@ -123,7 +123,6 @@ static void print_json(const output_list *outputs, const struct result *results)
 {
     report_clear_bar();
     struct json_writer *json = json_writer_new(&standard_output, false);
-    json_begin_object(json, NULL);
     json_begin_array(json, "outputs");
     for (size_t i = 0; i < outputs->count; i++) {
         if (results[i].failure)
@@ -150,8 +149,7 @@ static void print_json(const output_list *outputs, const struct result *results)
         json_end_object(json);
     }
     json_end_array(json);
-    json_end_object(json);
-    json_writer_free(json);
+    json_writer_finish(json);
 }
 
 static enum outcome render_plan(struct renderer *renderer, struct error *err)
@@ -159,7 +157,7 @@ static enum outcome render_plan(struct renderer *renderer, struct error *err)
     const struct options *options = renderer->options;
     struct plan *plan = renderer->plan;
     if (options->depfile) {
-        renderer->depfile = depfile_new(plan, options->depfile, err);
+        renderer->depfile = depfile_new(&renderer->arena, plan, options->depfile, err);
         if (!renderer->depfile)
             return OUTCOME_ERROR;
     }
@@ -171,8 +169,9 @@ static enum outcome render_plan(struct renderer *renderer, struct error *err)
         renderer->results = arena_allocate(&renderer->arena, count, sizeof *renderer->results);
     struct reuse_options reuse = freshness_reuse_options(options);
     renderer->reuse = reuse_start(plan, &reuse, (struct folder_outputs){0});
-    struct batch_work work = {renderer, render_output, note_output, {report_error, progress_bar}};
-    bool all_written = batch_run_except(plan, &work, is_left_out);
+    struct batch_work work = {
+        renderer, render_output, note_output, {report_error, progress_bar}, is_left_out};
+    bool all_written = batch_run(plan, &work);
     /* A series whose last frame was kept has not been freed. */
     for (size_t i = 0; i < series_count; i++)
         frame_series_free(&renderer->series[i]);
@@ -246,7 +245,6 @@ static enum outcome run(const struct options *options, struct error *err)
     }
     struct renderer renderer = {.options = options, .plan = plan_new(&request, err)};
     enum outcome outcome = renderer.plan ? render_plan(&renderer, err) : OUTCOME_ERROR;
-    depfile_free(renderer.depfile);
     plan_free(renderer.plan);
     arena_free(&renderer.arena);
     return outcome;

@@ -30,11 +30,9 @@ static bool open_actual(struct picture_check *picture, struct error *err)
     const struct golden_check *check = picture->check;
     /* An animated golden stays one, and is compared as one, even if no animation is asked for. */
     bool golden_moves = picture->golden && playback_state(picture->golden)->is_animated;
-    if (check->animates || (golden_moves && !check->is_frame))
-        picture->actual =
-            playback_of_map(picture->request, check->encoding, check->loop_duration, err);
-    else
-        picture->actual = playback_of_scene(picture->request, check->encoding, err);
+    bool animates = check->animates || (golden_moves && !check->is_frame);
+    picture->actual =
+        playback_of_map(picture->request, check->encoding, animates, check->loop_duration, err);
     if (picture->actual)
         picture->verdict->pixels.size_after =
             row_source_size(playback_state(picture->actual)->row_source);

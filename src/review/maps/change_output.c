@@ -76,20 +76,12 @@ string_list map_changes_lines(struct arena *arena, const struct map_changes *cha
 
 bool change_is_bookkeeping(const struct attribute_change *change)
 {
-    static const char *const names[] = {"id",
-                                        "nextobjectid",
-                                        "nextlayerid",
-                                        "version",
-                                        "tiledversion",
-                                        "firstgid",
-                                        "tilecount",
-                                        "columns",
-                                        "image.width",
-                                        "image.height",
-                                        "compressionlevel",
-                                        "encoding",
-                                        "compression",
-                                        NULL};
+    static const char *const names[] = {
+        "id",           "nextobjectid", "nextlayerid",      "version",
+        "tiledversion", "firstgid",     "tilecount",        "columns",
+        "image.width",  "image.height", "compressionlevel", "encoding",
+        "compression",  NULL,
+    };
     bool is_of_layer = change->subject.layer && !change->subject.object;
     if (change->is_property)
         return false;

@@ -243,20 +243,13 @@ struct playback *playback_of_image(const struct file_source *files, const char *
     return open_playback((struct playback_origin){path, .files = files}, err);
 }
 
-struct playback *playback_of_scene(const struct scene_request *request,
-                                   const struct encode_options *options, struct error *err)
-{
-    return open_playback(
-        (struct playback_origin){request->world.path, NULL, *request, .encoding = *options}, err);
-}
-
 struct playback *playback_of_map(const struct scene_request *request,
-                                 const struct encode_options *options, int64_t duration_ms,
-                                 struct error *err)
+                                 const struct encode_options *options, bool animates,
+                                 int64_t duration_ms, struct error *err)
 {
-    return open_playback(
-        (struct playback_origin){request->world.path, NULL, *request, *options, true, duration_ms},
-        err);
+    struct playback_origin origin = {request->world.path, NULL, *request, *options, animates,
+                                     duration_ms};
+    return open_playback(origin, err);
 }
 
 struct playback *playback_of_indexes(const struct playback *colors, struct error *err)

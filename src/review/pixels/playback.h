@@ -19,7 +19,7 @@ struct playback_state {
     int64_t run_length;  /* It is 0 until the first run is over. */
     int64_t plays;       /* There are so many runs. With 0, they never end. */
     bool is_animated;
-    struct scene *scene; /* It is NULL unless playback_of_scene() made it. */
+    struct scene *scene; /* It is NULL for an image, or a map that animates. */
 };
 
 /* Each playback starts at time 0. This one takes `row_source` over. */
@@ -27,13 +27,11 @@ struct playback *playback_of_still(struct row_source *row_source);
 /* The rest return NULL on failure. They borrow `path`, or the request's session. */
 struct playback *playback_of_image(const struct file_source *files, const char *path,
                                    struct error *err);
-/* What write_still() would write with these arguments. */
-struct playback *playback_of_scene(const struct scene_request *request,
-                                   const struct encode_options *options, struct error *err);
-/* What write_animation() would write with these arguments, but for a GIF's limit on colours. */
+/* What write_still() would write or, if it `animates`, write_animation(), but for a GIF's limit on
+ * colours. */
 struct playback *playback_of_map(const struct scene_request *request,
-                                 const struct encode_options *options, int64_t duration_ms,
-                                 struct error *err);
+                                 const struct encode_options *options, bool animates,
+                                 int64_t duration_ms, struct error *err);
 /* Opens the same image or map again, to show plain stand-ins for the indexes of its palette. */
 struct playback *playback_of_indexes(const struct playback *colors, struct error *err);
 void playback_free(struct playback *playback); /* accepts NULL */

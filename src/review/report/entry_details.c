@@ -206,11 +206,9 @@ bool entry_details_add(struct report_folder *folder, const struct map_changes *c
         return true;
     struct byte_sink text = {0};
     struct json_writer *json = json_writer_new(&text, false);
-    json_begin_object(json, NULL);
     write_clusters(json, places, clusters);
     bool is_whole = !changes || write_tables(folder, json, changes, places, err);
-    json_end_object(json);
-    json_writer_free(json);
+    json_writer_finish(json);
     bool is_added = is_whole && report_folder_add_json(folder, text.held, name, err);
     free(text.held.items);
     return is_added;

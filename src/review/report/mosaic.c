@@ -39,27 +39,27 @@ struct sheets {
     struct mutex lock;       /* It guards `ids` and `swatches` while swatches are added. */
     struct intern_table ids; /* It turns hashes into ids. */
     LIST(struct known_swatch) swatches; /* A swatch's id is its place here. */
+    struct arena *arena;                /* It holds the series. */
     LIST(struct series) series;
 };
 
-struct sheets *sheets_new(struct report_folder *folder, const struct encode_options *encoding,
-                          const char *spool_folder)
+static void release_sheets(void *data)
 {
-    struct sheets *sheets = allocate(1, sizeof *sheets);
-    *sheets = (struct sheets){.folder = folder, .encoding = encoding, .lock = MUTEX_INITIALIZER};
-    sheets->spool = spool_new(spool_folder);
-    return sheets;
+    struct sheets *sheets = data;
+    intern_table_free(&sheets->ids);
+    free(sheets->swatches.items);
+    spool_free(sheets->spool);
 }
 
-void sheets_free(struct sheets *sheets)
+struct sheets *sheets_new(struct arena *arena, struct report_folder *folder,
+                          const struct encode_options *encoding, const char *spool_folder)
 {
-    for (size_t i = 0; i < sheets->series.count; i++)
-        free(sheets->series.items[i].ids.items);
-    free(sheets->series.items);
-    free(sheets->swatches.items);
-    intern_table_free(&sheets->ids);
-    spool_free(sheets->spool);
-    free(sheets);
+    struct sheets *sheets = ARENA_NEW(arena, struct sheets);
+    *sheets = (struct sheets){.folder = folder, .encoding = encoding, .lock = MUTEX_INITIALIZER};
+    sheets->arena = arena_child(arena);
+    sheets->spool = spool_new(spool_folder);
+    arena_defer(arena, release_sheets, sheets);
+    return sheets;
 }
 
 static size_t bytes_in_swatch(struct position size)
@@ -284,7 +284,7 @@ static struct series *find_series(struct sheets *sheets, struct position swatch_
         if (series->swatch_size.x == swatch_size.x && series->swatch_size.y == swatch_size.y)
             return series;
     }
-    LIST_APPEND(sheets->series, (struct series){.swatch_size = swatch_size});
+    ARENA_APPEND(sheets->arena, sheets->series, (struct series){.swatch_size = swatch_size});
     return &sheets->series.items[sheets->series.count - 1];
 }
 
@@ -295,7 +295,7 @@ static void assign_number(struct sheets *sheets, struct position swatch_size, in
         return;
     struct series *series = find_series(sheets, swatch_size);
     swatch->number = (int32_t)series->ids.count;
-    LIST_APPEND(series->ids, id);
+    ARENA_APPEND(sheets->arena, series->ids, id);
 }
 
 /* The caller frees the items, even after a failure. */

@@ -12,10 +12,9 @@
 #include "review/report/places.h"
 #include "review/report/report_folder.h"
 
-/* All the mosaics of a report share them. They borrow the arguments. */
-struct sheets *sheets_new(struct report_folder *folder, const struct encode_options *encoding,
-                          const char *spool_folder);
-void sheets_free(struct sheets *sheets);
+/* All the mosaics of a report share them. They last as long as `arena`. */
+struct sheets *sheets_new(struct arena *arena, struct report_folder *folder,
+                          const struct encode_options *encoding, const char *spool_folder);
 
 /* It is all zero for no mosaic. */
 struct mosaic {

@@ -51,39 +51,29 @@ struct report {
     struct report_options options;
     struct picture_store store;
     struct mutex lock; /* It guards all that follows. */
-    struct arena arena;
+    struct arena *arena;
     LIST(struct listed_entry *) entries;
     struct dictionary *known; /* It has the items of `entries`, by key. */
 };
 
-struct report *report_open(const struct report_options *options, struct error *err)
+struct report *report_open(struct arena *arena, const struct report_options *options,
+                           struct error *err)
 {
-    struct arena arena = {0};
     struct report_folder *folder =
-        report_folder_open(&arena, options->folder, options->overwrite_rule, err);
-    if (!folder) {
-        arena_free(&arena);
+        report_folder_open(arena, options->folder, options->overwrite_rule, err);
+    if (!folder)
         return NULL;
-    }
     struct encode_options encoding = {.format = FORMAT_PNG,
                                       .small = options->encoding.small,
                                       .threads = options->encoding.threads,
                                       .max_pixels = options->encoding.max_pixels};
-    struct report *report = allocate(1, sizeof *report);
-    *report = (struct report){.options = *options, .lock = MUTEX_INITIALIZER, .arena = arena};
-    report->known = dictionary_new(&report->arena);
+    struct report *report = ARENA_NEW(arena, struct report);
+    *report = (struct report){
+        .options = *options, .lock = MUTEX_INITIALIZER, .arena = arena_child(arena)};
+    report->known = dictionary_new(report->arena);
     report->store = (struct picture_store){.folder = folder, .encoding = encoding};
-    report->store.sheets = sheets_new(folder, &report->store.encoding, options->folder);
+    report->store.sheets = sheets_new(arena, folder, &report->store.encoding, options->folder);
     return report;
-}
-
-void report_free(struct report *report)
-{
-    if (!report)
-        return;
-    sheets_free(report->store.sheets);
-    arena_free(&report->arena);
-    free(report);
 }
 
 struct delta *report_new_delta(struct report *report, const struct entry_side sides[VERSION_COUNT])
@@ -126,7 +116,6 @@ static void describe_entry(struct byte_sink *out, const struct report_entry *ent
                            const struct stored_picture *picture, struct part_name details)
 {
     struct json_writer *json = json_writer_new(out, false);
-    json_begin_object(json, NULL);
     json_string(json, "change", entry->was_broken ? "still-broken" : kind_names[entry->kind]);
     json_string(json, "path", entry->path);
     json_string(json, "golden", entry->golden);
@@ -144,8 +133,7 @@ static void describe_entry(struct byte_sink *out, const struct report_entry *ent
     json_string(json, "picture", picture->png.text);
     json_string(json, "thumbnail", picture->thumbnail.text);
     json_string(json, "details", details.text);
-    json_end_object(json);
-    json_writer_free(json);
+    json_writer_finish(json);
 }
 
 static bool side_has_picture(struct entry_side side)
@@ -180,7 +168,7 @@ static bool store_entry(struct report *report, const struct report_entry *entry,
 static void list_entry(struct report *report, const struct report_entry *entry,
                        struct listed_entry listed, struct bytes description)
 {
-    struct arena *arena = &report->arena;
+    struct arena *arena = report->arena;
     mutex_lock(&report->lock);
     /* The separator sorts before any other character of a path. */
     listed.key = arena_format(arena, "%s\1%s", entry->path, entry->golden ? entry->golden : "");
@@ -225,13 +213,11 @@ static bool store_mosaics(void *context, size_t index, struct error *err)
         return true;
     struct byte_sink text = {0};
     struct json_writer *json = json_writer_new(&text, false);
-    json_begin_object(json, NULL);
     bool is_stored = true;
     for (size_t i = 0; is_stored && i < MOSAIC_COUNT; i++)
         is_stored =
             mosaic_write(report->store.sheets, &listed->mosaics[i], json, mosaic_names[i], err);
-    json_end_object(json);
-    json_writer_free(json);
+    json_writer_finish(json);
     if (is_stored)
         is_stored =
             report_folder_add_json(report->store.folder, text.held, &listed->mosaics_part, err);
@@ -258,7 +244,6 @@ static bool write_data(struct report *report, size_t unchanged, struct byte_sink
 {
     const struct report_options *options = &report->options;
     struct json_writer *json = json_writer_new(out, false);
-    json_begin_object(json, NULL);
     json_string(json, "command", options->command == REPORT_OF_CHECK ? "check" : "diff");
     json_string(json, "subject", options->subject);
     json_integer(json, "unchanged", (int64_t)unchanged);
@@ -272,8 +257,7 @@ static bool write_data(struct report *report, size_t unchanged, struct byte_sink
         json_string(json, NULL, report->entries.items[i]->mosaics_part.text);
     json_end_array(json);
     bool written = sheets_write(report->store.sheets, json, err);
-    json_end_object(json);
-    json_writer_free(json);
+    json_writer_finish(json);
     return written;
 }
 

@@ -55,9 +55,10 @@ struct report_entry {
     struct delta *delta;
 };
 
-/* Call this before the work. It returns NULL if the overwrite rule refuses the page. It borrows
- * what the options point to. */
-struct report *report_open(const struct report_options *options, struct error *err);
+/* Call this before the work. It returns NULL if the overwrite rule refuses the page. It lasts as
+ * long as `arena`, and borrows what the options point to. */
+struct report *report_open(struct arena *arena, const struct report_options *options,
+                           struct error *err);
 /* An empty delta for an entry with these sides. The caller frees it. */
 struct delta *report_new_delta(struct report *report, const struct entry_side sides[VERSION_COUNT]);
 /* Any number of threads may add entries, in any order. Nothing of `entry` is kept. It takes the
@@ -66,4 +67,3 @@ bool report_add(struct report *report, const struct report_entry *entry, struct 
 /* Writes the page, and then removes the files that only earlier reports used. `unchanged` counts
  * the pictures that have no entry. */
 bool report_finish(struct report *report, size_t unchanged, struct error *err);
-void report_free(struct report *report); /* accepts NULL */

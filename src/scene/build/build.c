@@ -148,26 +148,6 @@ bool scene_change_view(struct scene *scene, const struct view *view, const char 
     return true;
 }
 
-static bool measure_view(struct builder *builder)
-{
-    if (!check_scene_limits(builder))
-        return false;
-    return build_view(builder);
-}
-
-const struct view *view_measure(struct arena *arena, const struct world *world,
-                                const struct scene_options *options, struct image_store *images,
-                                animated_tile_list *animations, struct error *err)
-{
-    struct builder builder;
-    bool measured = builder_start(&builder, arena, world, options, images, err);
-    if (measured)
-        measured = measure_view(&builder);
-    *animations = builder.animations;
-    builder_release(&builder);
-    return measured ? arena_copy(arena, &builder.view, 1, sizeof builder.view) : NULL;
-}
-
 static void place_objects(struct builder *builder, const struct layer_place *place,
                           placed_object_list *objects)
 {
@@ -180,18 +160,18 @@ static void place_objects(struct builder *builder, const struct layer_place *pla
     }
 }
 
-const struct view *view_with_objects(struct arena *arena, const struct world *world,
-                                     const struct scene_options *options,
-                                     struct image_store *images, placed_object_list *objects,
-                                     struct error *err)
+const struct view *view_measure(struct arena *arena, const struct world *world,
+                                const struct scene_options *options, struct image_store *images,
+                                struct view_extras extras, struct error *err)
 {
     struct builder builder;
-    bool measured = builder_start(&builder, arena, world, options, images, err);
-    if (measured)
-        measured = measure_view(&builder);
+    bool measured = builder_start(&builder, arena, world, options, images, err) &&
+                    check_scene_limits(&builder) && build_view(&builder);
     struct layer_place place = {0};
-    while (measured && builder_next_layer(&builder, &place))
-        place_objects(&builder, &place, objects);
+    while (measured && extras.objects && builder_next_layer(&builder, &place))
+        place_objects(&builder, &place, extras.objects);
+    if (extras.animations)
+        *extras.animations = builder.animations;
     builder_release(&builder);
     return measured ? arena_copy(arena, &builder.view, 1, sizeof builder.view) : NULL;
 }

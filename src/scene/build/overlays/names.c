@@ -135,10 +135,7 @@ static struct rect buckets_of(struct rect box)
 static box_list *bucket_at(struct name_placement *placement, int64_t x, int64_t y)
 {
     struct position key = {x, y};
-    void **bucket = dictionary_slot(placement->buckets, &key, sizeof key);
-    if (!*bucket)
-        *bucket = ARENA_NEW(&placement->scratch, box_list);
-    return *bucket;
+    return dictionary_record(placement->buckets, &key, sizeof key, sizeof(box_list));
 }
 
 static bool is_free(struct name_placement *placement, struct rect box)
