@@ -1,4 +1,4 @@
-/* Each loop also has a form for AVX2, since wider vectors halve its time. */
+/* The plain loops also have a form for AVX2, since wider vectors halve their time. */
 #include "webmap/pieces/piece_pixels.h"
 
 #include "platform/simd.h"
@@ -98,7 +98,7 @@ void piece_subsample(const uint32_t *pixels, size_t side, uint32_t *half)
             half[y * side + x] = pixels[2 * y * side + 2 * x];
 }
 
-ALWAYS_INLINE size_t segment_slot(const uint32_t *colors)
+static size_t segment_slot(const uint32_t *colors)
 {
     uint64_t key = 0;
     for (size_t i = 0; i < SEGMENT_LENGTH; i += 2) {
@@ -109,17 +109,19 @@ ALWAYS_INLINE size_t segment_slot(const uint32_t *colors)
     return (size_t)(key * UINT64_C(0x9e3779b97f4a7c15) >> (64 - SEGMENT_TABLE_BITS));
 }
 
-ALWAYS_INLINE bool segments_equal(const uint32_t *a, const uint32_t *b)
+/* Once unrolled, the loop would not be vectorized. musl's memcmp() takes a byte at a time. */
+static bool segments_equal(const uint32_t *a, const uint32_t *b)
 {
     uint32_t difference = 0;
+#pragma GCC unroll 1
     for (size_t i = 0; i < SEGMENT_LENGTH; i++)
         difference |= a[i] ^ b[i];
     return !difference;
 }
 
 /* A segment that was seen before gets the indexes that it had there. */
-ALWAYS_INLINE bool index_segments(struct color_set *set, const uint32_t *colors, size_t count,
-                                  unsigned char *indexes)
+bool piece_index_colors(struct color_set *set, const uint32_t *colors, size_t count,
+                        unsigned char *indexes)
 {
     uint32_t last_seen[1 << SEGMENT_TABLE_BITS] = {0};
     size_t start = 0;
@@ -135,17 +137,4 @@ ALWAYS_INLINE bool index_segments(struct color_set *set, const uint32_t *colors,
             return false;
     }
     return color_set_index(set, colors + start, count - start, indexes + start);
-}
-
-TARGET_AVX2 static bool index_avx2(struct color_set *set, const uint32_t *colors, size_t count,
-                                   unsigned char *indexes)
-{
-    return index_segments(set, colors, count, indexes);
-}
-
-bool piece_index_colors(struct color_set *set, const uint32_t *colors, size_t count,
-                        unsigned char *indexes)
-{
-    return use_avx2() ? index_avx2(set, colors, count, indexes)
-                      : index_segments(set, colors, count, indexes);
 }
