@@ -407,6 +407,10 @@ class ReleaseTests(unittest.TestCase):
         # Gigapixels that do not repeat take far longer than the test needs.
         with self.running(island, "--scale", "100", "--filter", "smooth", "-o", "out/a.png") as process:
             self.wait_until(lambda: len(os.listdir(self.folder / "out")) > 1)
+            if self.program.is_under_wine:
+                # Wine kills outright, with no handler. That leaves an empty file if it comes between
+                # the two calls that make the file and mark it for deletion.
+                self.wait_until(lambda: all(path.stat().st_size for path in (self.folder / "out").iterdir()))
             process.send_signal(getattr(signal, "CTRL_BREAK_EVENT", signal.SIGTERM))
             self.assertNotEqual(process.wait(PATIENCE_SECONDS), 0)
         self.wait_until(lambda: os.listdir(self.folder / "out") == ["a.png"])
