@@ -196,11 +196,9 @@ static void note_broken_file(struct arena *arena, struct project *project, const
 {
     struct bytes text = {0};
     file_read_whole(&disk_files, path, &text, IGNORE_ERROR);
-    size_t size = 0;
+    bytes_drop_each(&text, 0);
     for (size_t i = 0; i < text.count; i++)
-        if (text.items[i])
-            text.items[size++] = (unsigned char)tolower(text.items[i]);
-    text.count = size;
+        text.items[i] = (unsigned char)tolower(text.items[i]);
     struct broken_file file = {arena_string(arena, path), bytes_into_string(arena, &text)};
     ARENA_APPEND(arena, project->broken_files, file);
 }

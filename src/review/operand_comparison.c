@@ -68,7 +68,7 @@ static uint64_t hash_tile(struct ingredients *ingredients, const struct stamp_so
         return 0;
     int64_t id = (source->gid & ~GID_FLAGS) - entry->first_gid;
     uint64_t key[] = {(uintptr_t)entry->tileset, (uint64_t)id};
-    uint64_t **known = (uint64_t **)dictionary_slot(ingredients->tile_hashes, key, sizeof key);
+    uint64_t **known = dictionary_slot(ingredients->tile_hashes, key, sizeof key);
     if (*known)
         return **known;
     const struct tile *tile = source->animated;

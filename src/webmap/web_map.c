@@ -391,7 +391,7 @@ static bool remove_other_maps(const struct web_map *web, const char *below, bool
                  file_has_type(&disk_files, member, KEEP_LINK, FILE_FOLDER))
             done = remove_other_maps(web, path_join(&arena, below, *name), &removed, err);
     }
-    bool is_kept = dictionary_get(web->inputs, below) != NULL;
+    bool is_kept = dictionary_get(web->inputs, below);
     if (done && has_page && !is_kept && holds_map(web->top, below)) {
         done = remove_map(web, &arena, path, err);
         removed = true;

@@ -317,7 +317,6 @@ static bool compare_trees(struct diff *diff, struct error *err)
     if (diff->options->json) {
         json_end_array(open_json(diff));
         json_bool(diff->json, "equal", !diff->pictures_differ);
-
     } else if (!is_standard_stream(diff->options->diff.markdown)) {
         summary_print(&diff->summary, &standard_output);
     }

@@ -183,9 +183,9 @@ static struct entry **loose_slot(struct entry_tree *tree, const char *path)
     const char *key = name_compose(&scratch, path);
     if (tree->ignores_case)
         key = name_fold_case(&scratch, key);
-    void **slot = dictionary_text_slot(tree->by_loose_path, key);
+    struct entry **slot = dictionary_text_slot(tree->by_loose_path, key);
     arena_free(&scratch);
-    return (struct entry **)slot;
+    return slot;
 }
 
 /* Finds or adds the entry for `path`, and those of the folders on the way. An untracked path may be
